@@ -1,0 +1,78 @@
+"""A parsed roll. Rolling, odds and the reading in words each walk this one tree."""
+
+from attrs import frozen
+
+from campaign.problems import Invalid
+from campaign.rules.dice.limits import MOST_DICE, TOO_MANY_DICE
+from campaign.rules.dice.modifiers import Clamp, Count, Explode, Keep, Reroll, kept_ranks, refuse_endless
+from campaign.rules.dice.operators import Value
+
+
+@frozen
+class Number:
+    value: Value
+    text: str
+
+
+@frozen
+class Name:
+    name: str
+
+
+@frozen
+class Dice:
+    """Modifiers act in the order of these fields, and a reroll applies to the dice of an explosion too."""
+
+    number: "Node"
+    sides: "Node | None"  # None is a Fudge die.
+    reroll: Reroll | None = None
+    explode: Explode | None = None
+    clamp: Clamp | None = None
+    keeps: tuple[Keep, ...] = ()
+    count: Count | None = None
+
+    def check(self, number: int, faces: range) -> None:
+        """Refuse what can't be rolled, once the number of dice and their faces are known."""
+        if number < 0:
+            raise Invalid(f"You can't roll {number:,} dice. The number before the d must be 0 or more.")
+        if number > MOST_DICE:
+            raise Invalid(TOO_MANY_DICE)
+        if self.reroll or self.explode:
+            refuse_endless(faces, self.reroll, self.explode)
+        if self.keeps:
+            kept_ranks(self.keeps, number)
+
+
+@frozen
+class Group:
+    members: "tuple[Node, ...]"
+    keeps: tuple[Keep, ...] = ()
+    count: Count | None = None
+
+
+@frozen
+class Chain:
+    """Operators of one precedence, from left to right. It is flat so that a long sum isn't a deep tree."""
+
+    first: "Node"
+    rest: "tuple[tuple[str, Node], ...]"
+
+
+@frozen
+class Call:
+    function: str
+    argument: "Node"
+
+
+@frozen
+class Brackets:
+    inner: "Node"
+
+
+@frozen
+class Tagged:
+    inner: "Node"
+    tag: str
+
+
+Node = Number | Name | Dice | Group | Chain | Call | Brackets | Tagged
