@@ -18,7 +18,7 @@ _ROLL = re.compile(
       | [^\s\#:;,] | ,(?!\s*[^\W\d_]{{3,}}+(?!\())
       | \s++(?=
             \(*+\s*+(?:
-                (?!\d+(?:st|nd|rd|th)\b) [-+*/\d.%!<>=≤≥@\[\]{{}}),]
+                (?!\d+(?:st|nd|rd|th)\b | </?[a-z]) [-+*/\d.%!<>=≤≥@\[\]{{}}),]
               | (?:{_ADVANTAGE} | (?:dis)?advantage\b | (?:floor|ceil|round|abs)\s*\()
               | (?:k[hl]?|d[hlf]?|p[hl]|r[or]?|xo?)(?![\w'’-])
               | {_KEYWORD}\s*[-+*/]?[\d<>=≤≥]
