@@ -5,7 +5,7 @@ import re
 from campaign.problems import Invalid
 
 _PREFIX = re.compile(r"\s*(?:[/!](?:(?P<secret>gmroll|gmr|gr)|roll|r)(?![a-ce-z])\s*)?", re.IGNORECASE)
-_PASTED = str.maketrans("−–—‐‑×✕∗·÷", "-----****/")
+_PASTED = str.maketrans("−–—‐‑×✕∗·÷＋－", "-----****/+-")
 
 _KEYWORD = r"(?:k[hl]?|d[hlf]?|p[hl]|r[or]?|xo?|e|min?|max?|cs|f)"
 _ADVANTAGE = r"(?:with\s+(?:dis)?adv(?:antage)?|adv|disadv|dis)\b"
@@ -18,11 +18,11 @@ _ROLL = re.compile(
       | [^\s\#:;,] | ,(?!\s*[^\W\d_]{{3,}}+(?!\())
       | \s++(?=
             \(*+\s*+(?:
-                (?!\d+(?:st|nd|rd|th)\b | </?[a-z]) [-+*/\d.%!<>=≤≥@\[\]{{}}),]
+                (?!\d+(?:st|nd|rd|th)\b | </?[a-z]) [-+*/^\d.%!<>=≤≥@\[\]{{}}),]
               | (?:{_ADVANTAGE} | (?:dis)?advantage\b | (?:floor|ceil|round|abs)\s*\()
               | (?:k[hl]?|d[hlf]?|p[hl]|r[or]?|xo?)(?![\w'’-])
               | {_KEYWORD}\s*[-+*/]?[\d<>=≤≥]
-              | (?:{_KEYWORD}{{1,3}}|[a-z]{{1,2}})[\d%]
+              | (?:{_KEYWORD}{{1,3}}|(?![ad]c)[a-z]{{1,2}})[\d%]
               | df{_KEYWORD}\b
             )
         )
@@ -31,7 +31,8 @@ _ROLL = re.compile(
 )
 _NOTATION_IN_LABEL = re.compile(
     rf"{_DIE} | \+\s*[\d@(] | (?<!\w)[-*/]\s*[\d@] | [<>]=?\s*\d | \b{_ADVANTAGE}"
-    r" | \b(?:k[hl]?|d[hl]|p[hl]|r[or]|min?|max?|x)\d",
+    r" | \b(?:k[hl]?|d[hl]|p[hl]|r[or]|min?|max?|x)\d"
+    r" | \b(?:plus|minus|keep|drop|reroll)\s+(?:\d|(?:the\s+)?(?:high|low)est)",
     re.IGNORECASE | re.VERBOSE,
 )
 DIE = re.compile(_DIE, re.IGNORECASE)

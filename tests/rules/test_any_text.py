@@ -1,0 +1,48 @@
+"""Whatever is typed gives a result or a clear refusal, and nothing else."""
+
+from contextlib import suppress
+from random import Random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from campaign.problems import Invalid
+from campaign.rules import odds
+from campaign.rules.dice import Pool, parse, roll
+
+SHEET = {"STR": 3}
+TERMS = ["2d6", "d4", "3dF", "0d6", "1d1", "(1d3)d2", "{d4,d6}", "{2d4}", "@STR", "2", "ceil(d6/2)", "(d4-2)"]
+MODIFIERS = ["kh", "kl2", "d1", "!", "!!", "!p", "xo", "ro1", "rr<=2", "r", "min2", "max3", ">=3", ">2", "f1", "cs2"]
+STRAYS = [*"+-*/(){}[],@#%.d09 \n−×≥ıſK\ud800", " adv", "floor(", "/gr ", "[fire]", " hit", "@{", "9" * 16]
+
+terms = st.builds(
+    lambda term, more: term + "".join(more), st.sampled_from(TERMS), st.lists(st.sampled_from(MODIFIERS), max_size=2)
+)
+plausible = st.builds(str.join, st.sampled_from("+-*/"), st.lists(terms, min_size=1, max_size=2))
+near_misses = st.lists(st.sampled_from(TERMS + MODIFIERS + STRAYS), max_size=6).map("".join)
+dialects = st.sampled_from([None, "roll20", "foundry", "avrae"])
+
+
+@settings(derandomize=True, deadline=None, max_examples=1000)
+@given(st.text() | near_misses | plausible, dialects)
+def test_any_text_is_refused_or_rolls_and_replays(text, dialect):
+    with suppress(Invalid):
+        Pool.parse(text)
+    try:
+        notation = parse(text, dialect)
+        first = roll(notation, values=SHEET, rng=Random(1))
+    except Invalid as refusal:
+        assert refusal.detail.encode().endswith(b".")
+    else:
+        assert roll(notation, values=SHEET, faces=first.faces, rng=Random(2)) == first
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(plausible, dialects)
+def test_odds_are_refused_or_allow_what_is_rolled(text, dialect):
+    try:
+        notation = parse(text, dialect)
+        chances = odds.of_roll(notation, SHEET).distribution
+    except Invalid:
+        return
+    assert roll(notation, values=SHEET, rng=Random(1)).total in chances

@@ -1,0 +1,121 @@
+import math
+from collections import Counter
+from itertools import product
+from random import Random
+
+import pytest
+
+from campaign.problems import Invalid
+from campaign.rules import era, levels, odds
+from campaign.rules.dice import Pool, parse, roll
+from campaign.rules.era import ARMORS
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        *[("2d8+1", 10), ("4d6kh3", 15869 / 1296), ("2d20kh1", 13.825), ("10d10>=8", 3), ("100d6", 350)],
+        *[("1000d6", 3500), ("d1000000", 500000.5), ("2d1000kl1", 333.8335), ("1d6!", 4.2), ("10d10!", 550 / 9)],
+        *[("1d6!p", 4), ("1d6!*1000000", 4200000), ("1d6!>=3", 10.5), ("(1d4!)d6", 35 / 3)],
+    ],
+)
+def test_means_known_from_arithmetic(text, mean):
+    assert odds.of_roll(parse(text)).mean == pytest.approx(mean, abs=1e-6)
+
+
+def test_a_distribution_lists_every_total():
+    assert odds.of_roll(parse("2d2+@STR"), {"str": 1}).to_json() == {
+        "mean": 4,
+        "min": 3,
+        "max": 5,
+        "distribution": {"3": 0.25, "4": 0.5, "5": 0.25},
+        "left_out": 0,
+    }
+
+
+def test_an_exploding_die_says_how_much_is_left_out():
+    result = odds.of_roll(parse("1d6!"))
+    assert result.left_out == pytest.approx(6.0 ** -(result.max // 6), rel=1e-6, abs=0)
+    assert result.left_out < 1e-9
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["2d10+3", "4d6kh3", "5d6dl1dh1", "1d20+5 adv", "d20 dis", "3d6!", "2d6xo", "2d4!!kh1", "2d4!p", "3d4!kh2"],
+        *["3d4!pdl1", "3d4xokl2", "2d4xo>=1kh2", "2d6!<=2", "2d6ro<=2", "2d6rr1", "2d4ro1!", "2d4rr1!!max6", "1d6!7"],
+        *["2d6min3max5", "2d4!pmin2", "5d10>=8f1", "4d6!6>=5", "4d6kh2>=@N", "3d4!kh2>=3", "4dF", "3dF!", "(1d4)d6"],
+        *["1d(1d6)", "(1d3-1)d4!", "{1d6,1d8,1d8}kh2", "{2d4,1d8+1}>=5", "-1d8/2", "ceil(1d8/1d3)", "abs(1d6-1d6)"],
+        *["round(1d6*0.5+1d4/3)", "1d4*1d4-@N", "floor({1d4/2,1d4/2})", "floor({1d4/2,1d6/3}kh1)", "2d6kh0"],
+    ],
+)
+def test_rolled_results_agree_with_the_exact_odds(text):
+    notation, rng, times = parse(text), Random(text), 3000
+    exact = odds.of_roll(notation, {"N": 4}).distribution
+    seen = Counter(roll(notation, values={"N": 4}, rng=rng).total for _ in range(times))
+    assert set(seen) <= set(exact)
+    gap = 0
+    for total, chance in exact.items():
+        gap += seen[total] / times - chance
+        assert abs(gap) < 2 / math.sqrt(times)  # The Kolmogorov-Smirnov bound at 1 in 1,000.
+
+
+@pytest.mark.parametrize("text", ["1000d1000000", "1000d100kh500", "d1000000*d1000000", "100d100!>=2", "(1d1000)d100"])
+def test_odds_that_would_take_too_long_are_refused(text):
+    with pytest.raises(Invalid, match="2 seconds"):
+        odds.of_roll(parse(text))
+
+
+@pytest.mark.parametrize("text", ["1d6/(1d2-1)", "(1d2)d6d2", "1d6+@LUCK"])
+def test_a_roll_that_could_be_refused_has_no_odds(text):
+    with pytest.raises(Invalid):
+        odds.of_roll(parse(text))
+
+
+@pytest.mark.parametrize(
+    ("damage", "means"),
+    [
+        ("2d12", [13, 12.3385, 11.1339, 10.6641, 9.2508, 7.3652]),
+        ("2d8+1", [11, 10.2695, 8.3597, 7.4590, 5.4488, 4.2526]),
+        ("2d8-2", [5.25, 3.9180, 1.7399, 1.5859, 1.1462, 0.8872]),
+    ],
+)
+def test_mean_damage_against_each_armor(damage, means):
+    found = [odds.of_damage(Pool.parse(damage), armor).mean for armor in ARMORS.values()]
+    assert found == pytest.approx(means, abs=1e-4)
+
+
+def test_the_designers_figures_for_arrows_at_thirty_yards():
+    def mean(grains, armor):
+        return odds.of_damage(era.plan_shot(draw=120, strength=20, grains=grains, yards=30).damage, ARMORS[armor]).mean
+
+    means = [round(mean(grains, armor), 2) for armor in ("none", "full_plate") for grains in (800, 500)]
+    shares = [round(100 * mean(500, armor) / mean(800, armor)) for armor in ("chain", "banded", "plate", "full_plate")]
+    assert (means, shares) == ([13, 11, 7.37, 4.25], [75, 70, 59, 58])
+
+
+def test_damage_odds_match_every_throw_put_to_soak():
+    damage, armor = Pool(4, 4, -1), Pool(2, 3)
+    throws = product(product(damage.faces, repeat=4), product(armor.faces, repeat=2))
+    seen = Counter(era.soak(damage.values(blows), guards).damage for blows, guards in throws)
+    assert odds.of_damage(damage, armor) == odds.Distribution.of(seen)
+
+
+def test_too_many_dice_to_pair_are_refused():
+    with pytest.raises(Invalid, match="2 seconds"):
+        odds.of_damage(Pool(1000, 200), Pool(1000, 200))
+
+
+def test_the_chance_of_each_kind_of_check():
+    assert odds.of_check(era.opposed()) == (1 - 0.067) / 2
+    assert odds.of_dog_throw(skill=14, rating=15) == 15 / 81
+    assert odds.of_level_check(3, 4) == 1 / 3
+    assert odds.of_level_check(1, levels.die_of(2)) == 1 / 8
+
+
+@pytest.mark.parametrize("drops", [4, lambda damage: damage > 3])
+def test_an_attack_must_hit_to_drop_its_target(drops):
+    attack = odds.of_attack(era.opposed(), Pool(1, 4), era.NO_SOAK, drops)
+    assert (attack.on_hit.mean, attack.damage.min) == (2.5, 0)
+    assert (attack.drop, attack.damage.mean) == pytest.approx((attack.hit / 4, attack.hit * 2.5))
+    assert attack.damage.at_least(1) == pytest.approx(attack.hit)
