@@ -1,0 +1,26 @@
+from events.catalog import Event, event
+from events.marks import OnSheet, Public, Subject
+
+
+@event("character_created")
+class CharacterCreated(Event):
+    character: Subject[str]
+    name: Public[str]
+    party: Public[bool]
+    hidden: bool
+    hp: OnSheet[int]
+    stamina: OnSheet[int]
+    pain_threshold: OnSheet[int | None]
+    qort: OnSheet[int]
+    qort_recovery: OnSheet[int | None]
+    qort_progression: OnSheet[int]
+    magic_user: OnSheet[bool]
+    armor: OnSheet[str]
+    attributes: OnSheet[dict[str, int]]
+    levels: OnSheet[dict[str, int]]
+    gm_notes: str | None
+
+
+@event("character_revealed")
+class CharacterRevealed(Event):
+    character: Subject[str]

@@ -1,0 +1,52 @@
+"""An entry's events as they are stored: a line of names, and a JSON array of payloads."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from types import GenericAlias
+
+import msgspec
+
+from events.catalog import Event, catalog, stored_name
+
+Decode = Callable[[bytes], Sequence[Event]]
+
+
+class DamagedLog(Exception):
+    """An entry that can't be read. Nothing after it can be trusted, so it is never skipped."""
+
+    def __init__(self, position: int, cause: str) -> None:
+        super().__init__(position, cause)
+        self.position, self.cause = position, cause
+
+    def __str__(self) -> str:
+        return f"The entry at position {self.position} can't be read: {self.cause}."
+
+
+def encode(events: Sequence[Event]) -> tuple[str, bytes]:
+    return " ".join([stored_name(type(event)) for event in events]), msgspec.json.encode(events)
+
+
+def decode(position: int, types: str, payloads: bytes) -> Sequence[Event]:
+    """Read an entry's events, each as its latest version."""
+    try:
+        return _decoder(types)(payloads)
+    except (ValueError, TypeError) as error:
+        raise DamagedLog(position, str(error)) from error
+
+
+@lru_cache(maxsize=1024)
+def _decoder(types: str) -> Decode:
+    """Few runs of names recur, and a decoder for the whole run reads an entry in one call."""
+    names = types.split()
+    if unknown := set(names) - catalog().keys():
+        raise ValueError(f"this release knows no event {min(unknown)}")
+    kinds = tuple(catalog()[name] for name in names)
+    read: Decode = msgspec.json.Decoder(GenericAlias(tuple, kinds)).decode
+    if all(kind.upcast is Event.upcast for kind in kinds):
+        return read
+    return lambda payloads: [_latest(event) for event in read(payloads)]
+
+
+def _latest(event: Event) -> Event:
+    newer = event.upcast()
+    return event if newer is event else _latest(newer)

@@ -1,0 +1,14 @@
+from events.catalog import Event, event
+from events.marks import Public, Subject
+
+
+@event("dice_rolled")
+class DiceRolled(Event):
+    """Any throw of dice. Every command that rolls records one, which is how undo knows that dice fell."""
+
+    character: Subject[str | None] = None
+    expression: Public[str]
+    label: Public[str] = ""
+    faces: Public[tuple[int, ...]]
+    total: Public[int]
+    by_hand: Public[bool]

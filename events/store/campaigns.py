@@ -1,0 +1,48 @@
+"""The list of campaigns, and what is known of each without reading its log."""
+
+from itertools import starmap
+from typing import Any
+
+from msgspec import Struct, structs
+from sqlalchemy import Connection, bindparam, func, insert, select, update
+
+from events.campaign import RuleSet
+from events.store.tables import campaigns, entries
+
+
+class Listing(Struct, frozen=True):
+    id: str
+    name: str
+    """A copy of the state's, so that listing campaigns loads none."""
+    rules: RuleSet
+    epoch: str
+    created_at: str
+    archived: bool = False
+    ready: bool = True
+    """False while a fork or an import is still being written. Until then it is as good as absent."""
+    playback: bytes | None = None
+    head: int = 0
+
+
+_head = select(func.max(entries.c.position)).where(entries.c.campaign == campaigns.c.id).scalar_subquery()
+_READY = select(campaigns, func.coalesce(_head, 0)).where(campaigns.c.ready)
+_ONE = _READY.where(campaigns.c.id == bindparam("id"))
+
+
+def find(connection: Connection, id: str) -> Listing | None:
+    row = connection.execute(_ONE, {"id": id}).first()
+    return None if row is None else Listing(*row)
+
+
+def every(connection: Connection) -> list[Listing]:
+    return list(starmap(Listing, connection.execute(_READY.order_by(campaigns.c.created_at, campaigns.c.id))))
+
+
+def add(connection: Connection, listing: Listing) -> None:
+    row = structs.asdict(listing)
+    del row["head"]
+    connection.execute(insert(campaigns), row)
+
+
+def change(connection: Connection, id: str, **columns: Any) -> None:
+    connection.execute(update(campaigns).where(campaigns.c.id == id).values(columns))

@@ -1,0 +1,80 @@
+"""The embedded database, for one machine. The caller holds the data folder's lock, so this is the only writer."""
+
+import sqlite3
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event
+
+from events.store.database import Database
+from events.store.hold import Hold
+
+_PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 67108864")
+
+
+class SQLite(Database):
+    is_shared = False
+
+    def __init__(self, file: Path) -> None:
+        self.location = file
+        # SQLite gives its journal the mode of the file, so this keeps both private.
+        if not file.exists():
+            file.touch(mode=0o600)
+        self._readers = _engine(file, "query_only = ON", pool_size=4, max_overflow=-1)
+        self._writer = _engine(file, "journal_mode = WAL", pool_size=1, max_overflow=0)
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        return _transaction(self._readers, "BEGIN")
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        return _transaction(self._writer, "BEGIN IMMEDIATE")
+
+    @contextmanager
+    def holding(self, campaigns: Collection[str]) -> Iterator[Hold]:
+        # Deciding happens outside the write transaction, so a slow undo keeps no other campaign waiting.
+        hold = Hold(self._readers.connect)
+        try:
+            yield hold
+        finally:
+            hold.close()
+        if hold.has_writes:
+            with self.writing() as connection:
+                hold.write(connection)
+
+    def migrating(self) -> AbstractContextManager[Connection]:
+        return self.writing()
+
+    def listen(self, wake: Callable[[str], None]) -> AbstractContextManager[None]:
+        return nullcontext()
+
+    def close(self) -> None:
+        self._readers.dispose()
+        self._writer.dispose()
+
+
+def _engine(file: Path, pragma: str, *, pool_size: int, max_overflow: int) -> Engine:
+    engine = create_engine(
+        URL.create("sqlite", database=str(file)),
+        connect_args={"isolation_level": None, "timeout": 30},
+        pool_size=pool_size,
+        max_overflow=max_overflow,
+        pool_use_lifo=True,
+        hide_parameters=True,
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        for setting in (pragma, *_PRAGMAS):
+            connection.execute(f"PRAGMA {setting}")
+
+    return engine
+
+
+@contextmanager
+def _transaction(engine: Engine, begin: str) -> Iterator[Connection]:
+    """The driver's own BEGIN is turned off: it comes too late for reads, and can't be IMMEDIATE."""
+    with engine.connect() as connection:
+        connection.exec_driver_sql(begin)
+        yield connection
+        connection.commit()

@@ -1,0 +1,131 @@
+"""The schema as it is today. A test holds the migrations to it."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData(naming_convention={"pk": "%(table_name)s_pkey", "fk": "%(table_name)s_%(column_0_name)s_fkey"})
+
+
+def _campaign(*, primary_key: bool = True) -> Column[str]:
+    return Column("campaign", Text, ForeignKey("campaigns.id"), primary_key=primary_key, nullable=False)
+
+
+def _sparse_index(name: str, *columns: str, of: str, unique: bool = False) -> Index:
+    given = text(f"{of} IS NOT NULL")
+    return Index(name, *columns, unique=unique, sqlite_where=given, postgresql_where=given)
+
+
+settings = Table(
+    "settings",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+campaigns = Table(
+    "campaigns",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("rules", Text, nullable=False),
+    Column("epoch", Text, nullable=False),
+    Column("created_at", Text, nullable=False),
+    Column("archived", Boolean, nullable=False),
+    Column("ready", Boolean, nullable=False),
+    Column("playback", LargeBinary),
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    _campaign(),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("at", Text, nullable=False),
+    Column("seat", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("types", Text, nullable=False),
+    Column("payloads", LargeBinary, nullable=False),
+    Column("forms", LargeBinary, nullable=False),
+    Column("about", Text, nullable=False),
+    Column("shown", Text),
+    Column("words", Text, nullable=False),
+    Column("landmark", Text),
+    Column("key", LargeBinary),
+    Column("digest", LargeBinary),
+    _sparse_index("entries_by_landmark", "campaign", "landmark", "position", of="landmark"),
+    _sparse_index("entries_by_key", "key", of="key", unique=True),
+)
+
+# The fold of the log's undo and redo events, kept apart so that no entry is ever rewritten.
+struck = Table(
+    "struck",
+    metadata,
+    _campaign(),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("undone_by", Integer, nullable=False),
+    Index("struck_by_undo", "campaign", "undone_by"),
+)
+
+snapshots = Table(
+    "snapshots",
+    metadata,
+    _campaign(),
+    Column("version", Integer, primary_key=True, autoincrement=False),
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("state", LargeBinary, nullable=False),
+)
+
+seats = Table(
+    "seats",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _campaign(primary_key=False),
+    Column("name", Text, nullable=False),
+    Column("role", Text, nullable=False),
+    Column("characters", Text, nullable=False),
+    Column("real_dice", Boolean, nullable=False),
+    Column("token_hash", Text, nullable=False),
+    Column("created_at", Text, nullable=False),
+    Index("seats_by_campaign", "campaign"),
+    Index("seats_by_token", "token_hash", unique=True),
+)
+
+# Which seats have a socket open on which node. Only nodes that share a database need it.
+presence = Table(
+    "presence",
+    metadata,
+    _campaign(),
+    Column("node", Text, primary_key=True),
+    Column("seats", Text, nullable=False),
+    Column("seen_at", Double, nullable=False),
+)
+
+# Tracks live in the database, in parts, so that every node can serve them and every backup holds them.
+audio = Table(
+    "audio",
+    metadata,
+    _campaign(),
+    Column("id", Text, primary_key=True),
+    Column("media_type", Text, nullable=False),
+    Column("size", Integer, nullable=False),
+)
+
+audio_parts = Table(
+    "audio_parts",
+    metadata,
+    _campaign(),
+    Column("audio", Text, primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("content", LargeBinary, nullable=False),
+)

@@ -1,0 +1,38 @@
+"""How events change the state, and whether they still fit it after an undo.
+
+Each projection keeps its own records, so the folds of one event may run in any order.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from events.catalog import Event
+from projections.state import State
+
+E = TypeVar("E", bound=Event)
+Fold = Callable[[State, E], None]
+Fit = Callable[[State, E], bool]
+
+FOLDS: defaultdict[type[Event], list[Fold[Any]]] = defaultdict(list)
+FITS: defaultdict[type[Event], list[Fit[Any]]] = defaultdict(list)
+
+
+def fold(kind: type[E]) -> Callable[[Fold[E]], Fold[E]]:
+    """Declare what an event changes. A fold only adds, clamps and advances."""
+
+    def declare(function: Fold[E]) -> Fold[E]:
+        FOLDS[kind].append(function)
+        return function
+
+    return declare
+
+
+def fit(kind: type[E]) -> Callable[[Fit[E]], Fit[E]]:
+    """Declare what an event rests on. Hit points and settings never count."""
+
+    def declare(function: Fit[E]) -> Fit[E]:
+        FITS[kind].append(function)
+        return function
+
+    return declare

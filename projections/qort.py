@@ -1,0 +1,92 @@
+"""Permanent Q'ort: what each character has, has spent, and has bound in arrows."""
+
+from events.character import CharacterCreated
+from events.health import Rested
+from events.item import ItemDestroyed
+from events.qort import ArrowDispelled, ArrowEnchanted, ArrowRecalled, QortTrained
+from projections.fold import fit, fold
+from projections.state import Enchantment, Qort, State
+
+
+@fold(CharacterCreated)
+def endow(state: State, event: CharacterCreated) -> None:
+    qort = Qort(id=event.character, total=event.qort, recovery=event.qort_recovery, progression=event.qort_progression)
+    state.put(qort)
+
+
+@fit(ArrowEnchanted)
+def can_enchant(state: State, event: ArrowEnchanted) -> bool:
+    return (
+        event.item in state.items
+        and event.item not in state.enchantments
+        and (event.enchanter is None or state.is_living(event.enchanter))
+        and _can_pay(state, event.source, event.points)
+    )
+
+
+@fold(ArrowEnchanted)
+def enchant(state: State, event: ArrowEnchanted) -> None:
+    enchantment = Enchantment(
+        id=event.item,
+        spell=event.spell,
+        source=event.source,
+        points=event.points,
+        recall_cost=event.recall_cost,
+        past_obstacles=event.past_obstacles,
+        phrase=event.phrase,
+    )
+    state.put(enchantment)
+    state.edit(state.qort[event.source]).bound_in[event.item] = event.points
+
+
+@fit(ArrowRecalled)
+def can_recall(state: State, event: ArrowRecalled) -> bool:
+    if event.item not in state.enchantments:
+        return False
+    arrow = state.items[event.item]
+    return arrow.place == "loosed" and arrow.owner == event.character and _can_pay(state, arrow.owner, event.cost)
+
+
+@fold(ArrowRecalled)
+def pay_for_recall(state: State, event: ArrowRecalled) -> None:
+    state.edit(state.qort[event.character]).spent += event.cost
+
+
+@fit(ArrowDispelled)
+def can_dispel(state: State, event: ArrowDispelled) -> bool:
+    enchantment = state.enchantments.get(event.item)
+    if enchantment is None or enchantment.source != event.character:
+        return False
+    return _can_pay(state, event.character, event.cost - enchantment.points)
+
+
+@fold(ArrowDispelled)
+def pay_for_dispelling(state: State, event: ArrowDispelled) -> None:
+    state.edit(state.qort[event.character]).spent += event.cost
+
+
+@fold(ItemDestroyed)
+def release(state: State, event: ItemDestroyed) -> None:
+    if enchantment := state.enchantments.get(event.item):
+        del state.edit(state.qort[enchantment.source]).bound_in[event.item]
+        state.drop(enchantment)
+
+
+@fit(QortTrained)
+def can_train(state: State, event: QortTrained) -> bool:
+    return state.is_living(event.character)
+
+
+@fold(QortTrained)
+def train(state: State, event: QortTrained) -> None:
+    state.edit(state.qort[event.character]).total += event.points
+
+
+@fold(Rested)
+def recover(state: State, event: Rested) -> None:
+    qort = state.edit(state.qort[event.character])
+    qort.spent = max(0, qort.spent - event.allowance)
+
+
+def _can_pay(state: State, character: str, points: int) -> bool:
+    return state.is_living(character) and state.qort[character].available >= points

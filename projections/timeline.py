@@ -1,0 +1,23 @@
+"""Which entries count, after undo and redo."""
+
+from collections.abc import Iterable
+
+from events.catalog import Event
+from events.timeline import Redone, Undone
+
+Struck = dict[int, int]
+"""The position of each entry that is struck out, and of the undo that struck it."""
+
+
+def revise(struck: Struck, position: int, events: Iterable[Event]) -> None:
+    """Fold one entry, in force or not, into the timeline."""
+    for event in events:
+        if isinstance(event, Undone):
+            struck.update(dict.fromkeys(event.positions, position))
+        elif isinstance(event, Redone):
+            for restored in event.positions:
+                struck.pop(restored, None)
+
+
+def revises(events: Iterable[Event]) -> bool:
+    return any(isinstance(event, Undone | Redone) for event in events)

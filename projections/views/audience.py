@@ -1,0 +1,106 @@
+"""One entry as it may be told to the game master or to the table."""
+
+from collections.abc import Callable, Container, Iterable
+from functools import cache
+from typing import Any, get_type_hints
+
+import attrs
+
+from events.catalog import Event
+from events.marks import Mark
+from projections.state import Character, Item, State
+from projections.views.sight import Sight, is_item_seen, is_seen, is_sheet_seen
+from projections.views.state import Json
+
+
+class Audience(Sight):
+    """Sight of a state whose journal holds one entry. It also sees what that entry has just taken away.
+
+    It remembers the characters that it was told of, because the entry rests on their being visible.
+    """
+
+    def __init__(self, state: State, *, is_gm: bool, entries: Container[int] = ()) -> None:
+        super().__init__(state, is_gm=is_gm)
+        self.entries = entries
+        self.named: dict[str, None] = {}
+
+    def sees(self, character: str) -> bool:
+        seen = self.is_gm or is_seen(self._character(character))
+        if seen:
+            self.named[character] = None
+        return seen
+
+    def sees_sheet(self, character: str) -> bool:
+        return (self.is_gm or is_sheet_seen(self._character(character))) and self.sees(character)
+
+    def sees_item(self, item: str) -> bool:
+        """An item that leaves the party is seen going, and one that joins it is seen coming."""
+        record = self.state.items.get(item)
+        if record is None or not (self.is_gm or is_item_seen(record, self._character)):
+            record = self.state.before(Item, item)
+        return record is not None and (self.is_gm or is_item_seen(record, self._character)) and self.sees(record.owner)
+
+    def sees_entry(self, position: int) -> bool:
+        return self.is_gm or position in self.entries
+
+    def _character(self, id: str) -> Character | None:
+        return self.state.characters.get(id) or self.state.before(Character, id)
+
+    def who(self, character: Character) -> str:
+        """A name for a sentence. Names reach sentences only through here and the three methods below."""
+        return character.name if self.sees(character.id) else "someone unseen"
+
+    def who_all(self, characters: Iterable[Character]) -> list[str]:
+        """The hidden are left out, since even their number is a secret."""
+        return [character.name for character in characters if self.sees(character.id)]
+
+    def what(self, item: Item) -> str:
+        return item.name if self.sees_item(item.id) else "something"
+
+    def what_all(self, items: Iterable[Item]) -> list[str]:
+        return [item.name for item in items if self.sees_item(item.id)]
+
+    def show(self, event: Event) -> Json | None:
+        """Keep the fields whose marks allow it, or nothing if the event is about something unseen."""
+        shown: Json = {"type": event.type}
+        subject = None
+        for name, mark in _marked_fields(type(event), self.is_gm):
+            value = getattr(event, name)
+            if value is None or (mark is Mark.ON_SHEET and not (subject and self.sees_sheet(subject))):
+                continue
+            if mark in _TESTS:
+                value = self._seen_of(value, _TESTS[mark])
+                if mark in _SUBJECTS and not value:
+                    return None
+                if mark in (Mark.SUBJECT, Mark.SHEET_OF):
+                    subject = value
+            if value is not None:
+                shown[name] = value
+        return shown if self.is_gm or len(shown) > 1 else None
+
+    def _seen_of(self, value: Any, sees: Callable[["Audience", Any], bool]) -> Any:
+        if isinstance(value, dict):
+            return {id: part for id, part in value.items() if sees(self, id)}
+        if isinstance(value, tuple):
+            return [id for id in value if sees(self, id)]
+        return value if sees(self, value) else None
+
+
+_SUBJECTS = (Mark.SUBJECT, Mark.SHEET_OF, Mark.GEAR, Mark.ENTRIES)
+_TESTS: dict[Mark, Callable[[Audience, Any], bool]] = {
+    Mark.SUBJECT: Audience.sees,
+    Mark.NAMED: Audience.sees,
+    Mark.SHEET_OF: Audience.sees_sheet,
+    Mark.GEAR: Audience.sees_item,
+    Mark.NAMED_ITEM: Audience.sees_item,
+    Mark.ENTRIES: Audience.sees_entry,
+}
+
+
+@cache
+def _marked_fields(kind: type[Any], is_gm: bool) -> list[tuple[str, Mark]]:
+    """The fields that this audience could ever see, with the subject first."""
+    hints = get_type_hints(kind, include_extras=True)
+    unmarked = Mark.PUBLIC if is_gm else None
+    marks = ((field.name, getattr(hints[field.name], "__metadata__", [unmarked])[0]) for field in attrs.fields(kind))
+    return sorted(((name, mark) for name, mark in marks if mark), key=lambda field: field[1] not in _SUBJECTS)
