@@ -18,21 +18,23 @@ FOLDS: defaultdict[type[Event], list[Fold[Any]]] = defaultdict(list)
 FITS: defaultdict[type[Event], list[Fit[Any]]] = defaultdict(list)
 
 
-def fold(kind: type[E]) -> Callable[[Fold[E]], Fold[E]]:
-    """Declare what an event changes. A fold only adds, clamps and advances."""
+def fold(*kinds: type[Event]) -> Callable[[Fold[E]], Fold[E]]:
+    """Declare what these events change. A fold only adds, clamps and advances."""
 
     def declare(function: Fold[E]) -> Fold[E]:
-        FOLDS[kind].append(function)
+        for kind in kinds:
+            FOLDS[kind].append(function)
         return function
 
     return declare
 
 
-def fit(kind: type[E]) -> Callable[[Fit[E]], Fit[E]]:
-    """Declare what an event rests on. Hit points and settings never count."""
+def fit(*kinds: type[Event]) -> Callable[[Fit[E]], Fit[E]]:
+    """Declare what these events rest on. Hit points and settings never count."""
 
     def declare(function: Fit[E]) -> Fit[E]:
-        FITS[kind].append(function)
+        for kind in kinds:
+            FITS[kind].append(function)
         return function
 
     return declare

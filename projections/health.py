@@ -3,9 +3,7 @@ from projections.fold import fit, fold
 from projections.state import State
 
 
-@fit(Wounded)
-@fit(Healed)
-@fit(Rested)
+@fit(Wounded, Healed, Rested)
 def is_living(state: State, event: Wounded | Healed | Rested) -> bool:
     return state.is_living(event.character)
 

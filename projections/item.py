@@ -29,8 +29,7 @@ def add(state: State, event: ItemAdded) -> None:
     state.edit(state.belongings[event.owner]).items.append(event.item)
 
 
-@fit(ItemMoved)
-@fit(ItemDestroyed)
+@fit(ItemMoved, ItemDestroyed)
 def exists(state: State, event: ItemMoved | ItemDestroyed) -> bool:
     return event.item in state.items
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from events.catalog import Event
+from events.entry import Entry
 from events.timeline import Redone, Undone
 
 Struck = dict[int, int]
@@ -21,3 +22,8 @@ def revise(struck: Struck, position: int, events: Iterable[Event]) -> None:
 
 def revises(events: Iterable[Event]) -> bool:
     return any(isinstance(event, Undone | Redone) for event in events)
+
+
+def is_action(entry: Entry) -> bool:
+    """Undo takes actions only, and not the entries that shape the history itself."""
+    return entry.position > 1 and entry.kind not in ("undo", "redo", "fork")

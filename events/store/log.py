@@ -36,7 +36,7 @@ _FACTS = (
 _APPEND = insert(entries)
 _HEAD = select(func.coalesce(func.max(entries.c.position), 0)).where(_in_campaign)
 _BY_KEY = _ENTRIES.where(entries.c.key.in_(bindparam("keys", expanding=True)))
-_LANDMARKS = _ENTRIES.where(_in_campaign, entries.c.landmark == bindparam("landmark"), struck.c.undone_by.is_(None))
+_LANDMARKS = _ENTRIES.where(_in_campaign, entries.c.landmark == bindparam("landmark"))
 
 
 @frozen(kw_only=True)
@@ -115,7 +115,7 @@ class Log:
         return next(self.entries(position - 1, position), None)
 
     def landmarks(self, landmark: str) -> list[Entry]:
-        """The entries in force that hold such an event, oldest first."""
+        """The entries that hold such an event, undone ones too, oldest first."""
         rows = self.connection.execute(_LANDMARKS, {"campaign": self.campaign, "landmark": landmark})
         return sorted(starmap(Entry, rows), key=lambda entry: entry.position)
 

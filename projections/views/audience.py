@@ -64,7 +64,8 @@ class Audience(Sight):
         """Keep the fields whose marks allow it, or nothing if the event is about something unseen."""
         shown: Json = {"type": event.type}
         subject = None
-        for name, mark in _marked_fields(type(event), self.is_gm):
+        kind: type = type(event)
+        for name, mark in _marked_fields(kind, self.is_gm):
             value = getattr(event, name)
             if value is None or (mark is Mark.ON_SHEET and not (subject and self.sees_sheet(subject))):
                 continue
