@@ -1,1 +1,1 @@
-"""An event-sourced server for tabletop campaigns."""
+"""An event-sourced server for tabletop campaigns. Its public Python interface is `campaign.client`."""

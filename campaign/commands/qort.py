@@ -1,0 +1,179 @@
+from collections import Counter
+
+from campaign.fields import CharacterId, ItemId, Name, Several
+from campaign.play.command import Command, Telling, Told, command
+from campaign.play.scene import Scene, living, standing
+from campaign.problems import Forbidden, Invalid, Refused
+from campaign.prose import counted, listed, tallied
+from campaign.validation import suggestion
+from events.house import Spell
+from events.item import ItemDestroyed
+from events.qort import ArrowDispelled, ArrowEnchanted, ArrowRecalled, QortTrained
+from projections.state import Character, Item
+from projections.views.audience import Audience
+
+
+def require_qort(scene: Scene, character: Character, points: int, need: str, fix: str) -> None:
+    available = scene.state.qort[character.id].available
+    if available < points:
+        amount = available if scene.sight.sees_sheet(character.id) else "too little"
+        raise Refused(f"{character.name} has {amount} Q'ort available and {need} {points}. {fix}")
+
+
+@command("enchant", sent_by="player")
+class Enchant(Command):
+    """Bind Q'ort into arrows, so that they can be recalled: all of them or none.
+
+    The points come from each arrow's owner, or from the `source`, and return only when the arrow is destroyed.
+    """
+
+    items: Several[ItemId]
+    spell: Name
+    source: CharacterId | None = None
+    enchanter: CharacterId | None = None
+    phrase: Name = "revertetur ad me nunc"
+
+    def decide(self, scene: Scene) -> Telling:
+        arrows = [scene.own_item(id) for id in self.items]
+        sources = [scene.own_character(self.source or arrow.owner) for arrow in arrows]
+        enchanter = self._enchanter(scene)
+        spell = self._spell(scene)
+        for arrow in arrows:
+            self._require_blank(scene, arrow)
+        for id, count in Counter(source.id for source in sources).items():
+            source = living(scene.character(id), "give Q'ort")
+            need = f"{counted(count, f'{self.spell} arrow')} would bind"
+            require_qort(scene, source, count * spell.bound, need, "Rest, or name another source.")
+        for arrow, source in zip(arrows, sources, strict=True):
+            scene.record(
+                ArrowEnchanted(
+                    item=arrow.id,
+                    spell=self.spell,
+                    source=source.id,
+                    points=spell.bound,
+                    recall_cost=spell.recall_cost,
+                    past_obstacles=spell.past_obstacles,
+                    phrase=self.phrase,
+                    enchanter=self.enchanter,
+                )
+            )
+
+        def tell(to: Audience) -> str:
+            seen = [(arrow, source) for arrow, source in zip(arrows, sources, strict=True) if to.sees_item(arrow.id)]
+            mage = to.who(enchanter) if enchanter else "A mage"
+            givers = listed(dict.fromkeys(to.who(source) for _, source in seen))
+            points = len(seen) * spell.bound
+            return (
+                f"{mage} enchants {tallied(to.what_all(arrows))} as {self.spell}, binding {points} Q'ort of {givers}."
+            )
+
+        return tell
+
+    def _enchanter(self, scene: Scene) -> Character | None:
+        if self.enchanter is None:
+            scene.require_gm("leave out the `enchanter`")
+            return None
+        enchanter = scene.character(self.enchanter)
+        if not scene.sight.sees_sheet(enchanter.id):
+            raise Forbidden(f"{enchanter.name} is outside the party. Ask the game master.")
+        if not enchanter.magic_user:
+            raise Refused(f"{enchanter.name} is not a magic user. Name an enchanter who is.")
+        return standing(enchanter, "enchant")
+
+    def _spell(self, scene: Scene) -> Spell:
+        if self.spell not in scene.house.spells:
+            raise Invalid(f"`spell`: there is none of that name. {suggestion(self.spell, scene.house.spells)}")
+        return scene.house.spells[self.spell]
+
+    def _require_blank(self, scene: Scene, arrow: Item) -> None:
+        if arrow.kind != "arrow":
+            raise Refused(f"{arrow.name} is not an arrow, and only arrows hold these spells.")
+        if arrow.id in scene.state.enchantments:
+            raise Refused(f"{arrow.name} is already enchanted, and an arrow holds one spell. Take another.")
+        if arrow.place == "lost":
+            raise Refused(f"{arrow.name} is lost. It has to be found first.")
+
+
+@command("recall", sent_by="player")
+class Recall(Command):
+    """Call loosed arrows back. Their owner spends Q'ort on all of them, or on none.
+
+    If the way is `obstructed`, a returning arrow stays put and the point is still spent.
+    """
+
+    items: Several[ItemId]
+    obstructed: bool = False
+
+    def decide(self, scene: Scene) -> Telling:
+        arrows = [scene.own_item(id) for id in self.items]
+        recalls = [self._recall(scene, arrow) for arrow in arrows]
+        costs = Counter[str]()
+        for recall in recalls:
+            costs[recall.character] += recall.cost
+        for id, cost in costs.items():
+            owner = standing(scene.character(id), "recall an arrow")
+            require_qort(scene, owner, cost, "this recall costs", "Rest, or recall fewer arrows.")
+        for recall in recalls:
+            scene.record(recall)
+
+        def tell(to: Audience) -> Told:
+            seen = [(arrow, recall) for arrow, recall in zip(arrows, recalls, strict=True) if to.sees_item(arrow.id)]
+            callers = listed(dict.fromkeys(to.who(scene.owner(arrow)) for arrow, _ in seen))
+            back = [arrow for arrow, recall in seen if recall.returned]
+            stuck = [arrow for arrow, recall in seen if not recall.returned]
+            text = f"{callers} spends {sum(recall.cost for _, recall in seen)} Q'ort"
+            text += f" and recalls {tallied(to.what_all(back))}" if back else ""
+            text += f", but the way is blocked for {tallied(to.what_all(stuck))}" if stuck else ""
+            return Told(f"{text}.", {"returned": [arrow.id for arrow in back]})
+
+        return tell
+
+    def _recall(self, scene: Scene, arrow: Item) -> ArrowRecalled:
+        enchantment = scene.state.enchantments.get(arrow.id)
+        if enchantment is None:
+            raise Refused(f"{arrow.name} is not enchanted. Go and pick it up.")
+        if arrow.place == "carried":
+            raise Refused(f"{arrow.name} is still in the quiver. Only a loosed arrow can be recalled.")
+        if arrow.place == "lost":
+            raise Refused(f"{arrow.name} is lost beyond recall. Have it found, or let its source dispel it.")
+        # Today's house rules set the price. The engraved one holds if the spell is no longer among them.
+        terms = scene.house.spells.get(enchantment.spell) or enchantment
+        returned = terms.past_obstacles or not self.obstructed
+        return ArrowRecalled(item=arrow.id, character=arrow.owner, cost=terms.recall_cost, returned=returned)
+
+
+@command("dispel", sent_by="player")
+class Dispel(Command):
+    """Have an arrow's source destroy it from afar. That frees its points, and then spends some."""
+
+    item: ItemId
+
+    def decide(self, scene: Scene) -> Telling:
+        enchantment = scene.state.enchantments.get(self.item)
+        # A source feels its own arrow, even in a foe's hands where the table can't see it.
+        is_felt = enchantment and scene.controls(enchantment.source) and scene.sight.sees_sheet(enchantment.source)
+        arrow = scene.state.items[self.item] if is_felt else scene.item(self.item)
+        if enchantment is None:
+            raise Refused(f"{arrow.name} is not enchanted. Use `destroy_item` to be rid of it.")
+        if not is_felt:
+            raise Forbidden(f"Only the source of {arrow.name} can dispel it, and that is not this seat's character.")
+        source, cost = living(scene.character(enchantment.source), "dispel"), scene.house.dispel_cost
+        require_qort(scene, source, cost - enchantment.points, "beyond the points freed, dispelling costs", "Rest.")
+        scene.record(ArrowDispelled(character=source.id, item=arrow.id, cost=cost))
+        scene.record(ItemDestroyed(item=arrow.id))
+        return lambda to: (
+            f"{to.who(source)} dispels {to.what(arrow)}, freeing {enchantment.points} Q'ort and spending {cost}."
+        )
+
+
+@command("train_qort")
+class TrainQort(Command):
+    """Raise a character's total Q'ort by their progression."""
+
+    character: CharacterId
+
+    def decide(self, scene: Scene) -> Telling:
+        pupil = living(scene.character(self.character), "train")
+        points = scene.state.qort[pupil.id].progression
+        scene.record(QortTrained(character=pupil.id, points=points))
+        return lambda to: f"{to.who(pupil)} trains, and gains {points} Q'ort."

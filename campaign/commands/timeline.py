@@ -1,0 +1,107 @@
+from collections.abc import Sequence
+
+from campaign.fields import Amount, Position, Positive
+from campaign.history.past import Past
+from campaign.history.revision import Revision
+from campaign.play.command import Command, Telling, Told, command
+from campaign.play.scene import Scene
+from campaign.problems import Forbidden, HasDependents, Invalid, Refused
+from campaign.prose import counted, listed
+from events.roll import DiceRolled
+from projections.timeline import is_action
+from projections.views.audience import Audience
+
+_NAMED_AT_MOST = 8
+
+
+@command("undo", sent_by="player", runs_alone=True)
+class Undo(Command):
+    """Strike out the latest action, the one at a `position`, a game `session`, or everything `after` a position.
+
+    With `cascade`, later entries that rest on it go too. With `seen`, the last position that you saw, it is
+    refused if it would touch anything newer. A player may undo only their own latest action, if it rolled no dice.
+    """
+
+    position: Position | None = None
+    session: Positive | None = None
+    after: Amount | None = None
+    cascade: bool = False
+    seen: Position | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        if not scene.actor.is_gm:
+            self._require_own_latest(scene)
+        revision = self.plan(scene.past)
+        self._require_seen(revision, scene.past.head)
+        if revision.misfits and not self.cascade:
+            raise HasDependents(
+                f"That can't be undone alone: {entries(revision.misfits)} would no longer fit. "
+                "Undo it with `cascade` to take them too.",
+                dependents=revision.misfits,
+            )
+        scene.revise(revision)
+        return _telling(scene, "undoes", "undone", revision)
+
+    def plan(self, past: Past) -> Revision:
+        """Work the undo out and change nothing. A preview uses this too."""
+        if [self.position, self.session, self.after].count(None) < 2:
+            raise Invalid("Give only one of `position`, `session` and `after`.")
+        if self.session is not None:
+            return past.without(*past.session_bounds(self.session))
+        if self.after is None:
+            position = past.action(self.position).position
+            return past.without(position, position)
+        revision = past.without(max(self.after, 1) + 1, past.head) if self.after < past.head else None
+        if revision is None or not revision.chosen:
+            raise Refused(f"No action after position {self.after} is in force, so there is nothing to undo.")
+        return revision
+
+    def _require_seen(self, revision: Revision, head: int) -> None:
+        means_latest = self.position is None and self.session is None and self.after is None
+        newest = head if means_latest else revision.positions[-1]
+        if self.seen is not None and newest > self.seen:
+            raise Refused(f"More has happened since position {self.seen}. Read it, and then undo again.")
+
+    def _require_own_latest(self, scene: Scene) -> None:
+        if self.session is None and self.after is None:
+            for entry in scene.past.log.entries(newest_first=True, page=4):
+                if entry.seat != scene.actor.id:
+                    break
+                if entry.undone_by is None and is_action(entry):
+                    if any(isinstance(event, DiceRolled) for event in entry.events()):
+                        raise Forbidden("A player can't take back dice. Ask the game master.")
+                    if self.position in (None, entry.position):
+                        return
+                    break
+        raise Forbidden("A player may undo only their own latest action, before anyone else acts. Ask the game master.")
+
+
+@command("redo", runs_alone=True)
+class Redo(Command):
+    """Bring back what one undo struck out: the undo at `position`, or the latest one in force."""
+
+    position: Position | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        revision = scene.past.before_undo(self.position or scene.past.latest_undo())
+        if revision.misfits:
+            raise Refused(
+                f"That can't come back: {entries(revision.misfits)} would not fit. Undo what has taken its place.",
+                conflicts=revision.misfits,
+            )
+        scene.revise(revision)
+        return _telling(scene, "redoes", "redone", revision)
+
+
+def entries(positions: Sequence[int]) -> str:
+    if len(positions) > _NAMED_AT_MOST:
+        return f"{counted(len(positions), 'entry', 'entries')} from {positions[0]} to {positions[-1]}"
+    return f"{'entry' if len(positions) == 1 else 'entries'} {listed(positions)}"
+
+
+def _telling(scene: Scene, verb: str, outcome: str, revision: Revision) -> Telling:
+    def tell(to: Audience) -> Told:
+        positions = [position for position in revision.positions if to.sees_entry(position)]
+        return Told(f"{scene.actor.name} {verb} {entries(positions)}.", {outcome: positions})
+
+    return tell

@@ -1,0 +1,38 @@
+"""Kinds of field that commands and requests share. Each carries its limits, for validation and for the schema."""
+
+from typing import Annotated, TypeVar
+
+from msgspec import Meta
+
+from campaign import limits
+
+T = TypeVar("T")
+
+_LINE = {"text": "line"}
+
+
+def _reference(to: str) -> Meta:
+    """`x-ref` lets the command line take a name for the field, and the pages offer a picker."""
+    return Meta(min_length=1, max_length=limits.NAME_CHARACTERS, extra=_LINE, extra_json_schema={"x-ref": to})
+
+
+Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS, extra=_LINE)]
+Text = Annotated[str, Meta(min_length=1, max_length=limits.TEXT_CHARACTERS, extra={"text": "prose"})]
+NewId = Annotated[Name, Meta(description="Generated if it is left out.")]
+Expression = Annotated[str, Meta(min_length=1, max_length=1000, extra=_LINE, examples=["2d10+3"])]
+
+CharacterId = Annotated[str, _reference("character")]
+ItemId = Annotated[str, _reference("item")]
+SeatId = Annotated[str, _reference("seat")]
+
+Number = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
+Amount = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
+Positive = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
+Position = Annotated[int, Meta(ge=1, le=2**31 - 1, extra_json_schema={"x-ref": "position"})]
+Faces = Annotated[tuple[Number, ...], Meta(max_length=1000, description="Real dice, as they fell.")]
+
+Distinct = Annotated[tuple[T, ...], Meta(max_length=limits.CHARACTERS, extra_json_schema={"uniqueItems": True})]
+Several = Annotated[
+    tuple[T, ...], Meta(min_length=1, max_length=limits.CHARACTERS, extra_json_schema={"uniqueItems": True})
+]
+ByName = Annotated[dict[Name, T], Meta(max_length=200)]

@@ -1,0 +1,1 @@
+"""Reading a campaign's past out of its log."""

@@ -1,0 +1,45 @@
+"""The log as one seat may read it: paged, filtered and searched."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from campaign.history.sessions import game_session
+from campaign.wire.history import LogQuery
+from events.entry import Entry, searchable, split_ids
+from events.seat import Seat
+from events.store.log import END, Log, Narrowing
+from projections.views.entry import SeenEntry, seen_by
+
+
+def read_page(log: Log, seat: Seat, query: LogQuery) -> list[SeenEntry]:
+    """Oldest first. With `before` and no `after` it is the page that ends there, and otherwise the one that starts."""
+    backwards = query.before is not None and query.after is None
+    page = list(islice(_matches(log, seat, query, backwards), query.limit))
+    return page[::-1] if backwards else page
+
+
+def _matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[SeenEntry]:
+    after, until = query.after or 0, (query.before or END) - 1
+    if query.session is not None:
+        session = game_session(log, END, query.session)
+        after, until = max(after, session.first - 1), min(until, session.last)
+    words = tuple(searchable(query.search or "").split())
+    if query.search and not words:
+        return
+    kinds = tuple(kind.strip() for kind in query.kind.split(",")) if query.kind else ()
+    narrowing = Narrowing(shown_to_table=not seat.is_gm, character=query.character, kinds=kinds, words=words)
+    for entry in log.entries(after, until, newest_first=backwards, narrowing=narrowing, page=query.limit):
+        seen = seen_by(entry, seat)
+        # The database matched on all forms. Only what this seat is told may count.
+        if seen and _says(seen, words) and (query.character is None or query.character in _concerns(entry, seat)):
+            yield seen
+
+
+def _says(seen: SeenEntry, words: tuple[str, ...]) -> bool:
+    return not words or all(map(searchable(seen.text).__contains__, words))
+
+
+def _concerns(entry: Entry, seat: Seat) -> list[str]:
+    if seat.is_gm:
+        return split_ids(entry.about)
+    return split_ids(entry.shown) if entry.undone_by is None else []

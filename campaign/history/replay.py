@@ -1,0 +1,72 @@
+"""The state at any position: the nearest snapshot, and the entries after it."""
+
+import zlib
+
+from attrs import Factory, define
+from msgspec import msgpack
+
+from events.store import snapshots
+from events.store.log import Log
+from events.store.snapshots import Snapshot
+from projections.evolve import VERSION, evolve
+from projections.state import State
+
+_SNAPSHOT_EVERY = 100
+_states = msgpack.Decoder(State)
+
+
+def pack(state: State) -> bytes:
+    """zlib's checksum is what tells a damaged snapshot from a good one."""
+    return zlib.compress(msgpack.encode(state), 1)
+
+
+def unpack(snapshot: Snapshot) -> State | None:
+    try:
+        return _states.decode(zlib.decompress(snapshot.state))
+    except (zlib.error, ValueError, TypeError):
+        return None
+
+
+@define
+class Replay:
+    """A state on its way through the log, and the snapshots that it has taken which are not yet saved."""
+
+    state: State = Factory(State)
+    position: int = 0
+    last_snapshot: int = 0
+    taken: list[Snapshot] = Factory(list)
+
+    @classmethod
+    def nearest(cls, log: Log, until: int) -> "Replay":
+        """Start at the latest sound snapshot that is not past a position, or else at the very beginning."""
+        while snapshot := snapshots.latest(log, VERSION, until):
+            if (state := unpack(snapshot)) is not None:
+                return cls(state, snapshot.position, snapshot.position)
+            until = snapshot.position - 1
+        return cls()
+
+    def advance(self, log: Log, until: int) -> "Replay":
+        state = self.state
+        for _, events in log.facts(self.position, until):
+            evolve(state, events)
+        self.position = until
+        return self
+
+    def advance_with_snapshots(self, log: Log, until: int) -> "Replay":
+        for position, events in log.facts(self.position, until):
+            evolve(self.state, events)
+            self.reach(position)
+        self.reach(until)
+        return self
+
+    def reach(self, position: int) -> None:
+        """Note that an entry has been folded. A large state is saved less often, so an entry's share stays flat."""
+        self.position = position
+        since = position - self.last_snapshot
+        if since >= _SNAPSHOT_EVERY and since >= len(self.state.characters) + len(self.state.items):
+            self.taken.append(Snapshot(VERSION, position, pack(self.state)))
+            self.last_snapshot = position
+
+
+def state_at(log: Log, position: int) -> State:
+    return Replay.nearest(log, position).advance(log, position).state

@@ -1,0 +1,39 @@
+"""Where each game session begins and ends."""
+
+from campaign.problems import NotFound
+from campaign.wire.history import GameSession
+from events.session import SessionEnded, SessionStarted
+from events.store.log import Log
+
+
+def game_sessions(log: Log, head: int) -> list[GameSession]:
+    sessions: list[GameSession] = []
+    for entry in log.landmarks("session"):
+        for event in entry.events() if entry.undone_by is None else ():
+            if isinstance(event, SessionStarted):
+                sessions.append(GameSession(event.number, entry.position, head, True, entry.at, title=event.title))
+            elif isinstance(event, SessionEnded):
+                ended = sessions[-1]
+                ended.last, ended.open, ended.ended_at = entry.position, False, entry.at
+    return sessions
+
+
+def game_session(log: Log, head: int, number: int | None) -> GameSession:
+    """One game session, or the latest."""
+    sessions = game_sessions(log, head)
+    for session in reversed(sessions):
+        if number in (session.number, None):
+            return session
+    if not sessions:
+        raise NotFound("No game session has been played yet. Start one with `start_session`.")
+    raise NotFound(f"There is no game session {number}. The latest is {sessions[-1].number}.")
+
+
+def was_undone(log: Log, number: int) -> bool:
+    """Whether a game session of this number was started, and every such start has been undone."""
+    starts = [
+        entry
+        for entry in log.landmarks("session")
+        if any(isinstance(event, SessionStarted) and event.number == number for event in entry.events())
+    ]
+    return bool(starts) and all(entry.undone_by for entry in starts)

@@ -1,0 +1,85 @@
+"""Processes for long jobs, which in a thread would slow every table by holding the interpreter."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import cache
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from campaign.problems import Unavailable
+from events.store.database import Database, Location, open_database
+from events.store.log import Log
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+NEAR = 5_000
+"""So many entries are folded sooner than a person notices."""
+
+_PROCESSES = 4
+
+
+class Workers:
+    """Jobs are module-level functions that only read: SQLite's one writer stays in the server's process."""
+
+    def __init__(self, location: Location) -> None:
+        self._location = location
+        self._pool: ProcessPoolExecutor | None = None
+        self._starting = threading.Lock()
+
+    def run(self, job: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Block until the job is done. Call it from a thread."""
+        with self._starting:
+            spawn = multiprocessing.get_context("spawn")
+            pool = self._pool = self._pool or ProcessPoolExecutor(_PROCESSES, spawn, _follow_the_server)
+        try:
+            result: T = pool.submit(_work, self._location, job, args, kwargs).result()
+        except BrokenProcessPool as error:
+            if self._pool is pool:
+                self._pool = None
+            raise Unavailable("A worker process stopped before it finished. Nothing changed. Try again.") from error
+        return result
+
+    def over(
+        self, distance: int, log: Log, job: Callable[Concatenate[Log, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a job that reads about `distance` entries: here if they are few, and in a worker if not."""
+        if distance <= NEAR:
+            return job(log, *args, **kwargs)
+        result: T = self.run(_on_log, log.campaign, job, args, kwargs)
+        return result
+
+    def close(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+_database = cache(open_database)
+
+
+def _work(location: Location, job: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    return job(_database(location), *args, **kwargs)
+
+
+def _on_log(
+    database: Database, campaign: str, job: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Any:
+    with database.reading() as connection:
+        return job(Log(connection, campaign), *args, **kwargs)
+
+
+def _follow_the_server() -> None:
+    """Leave Ctrl+C to the server, and never outlive it, even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def wait_and_exit() -> None:
+        server = multiprocessing.parent_process()
+        assert server
+        server.join()
+        os._exit(1)
+
+    threading.Thread(target=wait_and_exit, daemon=True).start()

@@ -1,0 +1,1 @@
+"""What every command is built on: how it is declared, what it decides with, and how its entry is told."""

@@ -1,0 +1,77 @@
+"""Declaring a command, and reading one from JSON."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
+
+import attrs
+
+from campaign.problems import Invalid
+from campaign.validation import suggestion, validate
+from events.catalog import import_features
+from projections.views.audience import Audience
+
+if TYPE_CHECKING:
+    from campaign.play.scene import Scene
+
+
+class Told(NamedTuple):
+    text: str
+    outcome: dict[str, Any]
+
+
+Telling = Callable[[Audience], str | Told]
+"""An entry's sentence, and its outcome if it has one. It is asked once for each audience, after the events."""
+
+
+class Command:
+    """A request. Its docstring is its help, on the command line, in the pages and in the reference."""
+
+    __slots__ = ()
+
+    type: ClassVar[str]
+    sent_by: ClassVar[Literal["gm", "player"]]
+    runs_alone: ClassVar[bool]
+
+    def decide(self, scene: "Scene") -> Telling:
+        """Refuse by raising a `Problem`, or record events in the scene and say how to tell them."""
+        raise TypeError(f"{self.type} decides nothing.")
+
+
+C = TypeVar("C", bound=Command)
+_declared: dict[str, type[Command]] = {}
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+def command(
+    name: str, *, sent_by: Literal["gm", "player"] = "gm", runs_alone: bool = False
+) -> Callable[[type[C]], type[C]]:
+    """Declare a frozen attrs class as a command.
+
+    One that reads the past or may take long `runs_alone`: it shares no commit, so no other campaign waits for it.
+    """
+
+    def declare(plain: type[C]) -> type[C]:
+        kind = attrs.frozen(plain, kw_only=True, weakref_slot=False)
+        kind.type, kind.sent_by, kind.runs_alone = name, sent_by, runs_alone
+        if _declared.setdefault(name, kind) is not kind:
+            raise TypeError(f"Two commands are called {name}.")
+        return kind
+
+    return declare
+
+
+@cache
+def commands() -> dict[str, type[Command]]:
+    import_features("campaign.commands")
+    return _declared
+
+
+def parse_command(raw: object) -> Command:
+    if not isinstance(raw, dict) or not isinstance(name := raw.get("type"), str):
+        raise Invalid('A command is a JSON object with a `type`, such as {"type": "next_turn"}.', field="type")
+    if name not in commands():
+        raise Invalid(f"`type`: there is no command {name[:60]!r}. {suggestion(name, commands())}", field="type")
+    fields = dict(raw)
+    del fields["type"]
+    return validate(fields, commands()[name])

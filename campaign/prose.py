@@ -1,0 +1,30 @@
+"""Small pieces of English for the log and for refusals."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+
+def listed(parts: Iterable[object], word: str = "and") -> str:
+    """ "Mira", "Mira and Bran", "Mira, Bran and Pip"."""
+    *first, last = [str(part) for part in parts] or ["nobody"]
+    return f"{', '.join(first)} {word} {last}" if first else last
+
+
+def tallied(names: Iterable[str]) -> str:
+    """A list in which things of one name are counted: "Arrow ×3 and Rope"."""
+    counts = Counter(names)
+    return listed(name if count == 1 else f"{name} ×{count}" for name, count in counts.items()) if counts else "nothing"
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def agreeing(subjects: Sequence[object], one: str, many: str) -> str:
+    """Subjects and their verb: "Mira rests", "Mira and Bran rest"."""
+    return f"{listed(subjects)} {many if len(subjects) > 1 else one}"
+
+
+def sentence(text: str) -> str:
+    """End in a full stop, unless someone's own words already did."""
+    return text if text.rstrip("\"'”’)").endswith((".", "!", "?", "…")) else f"{text}."

@@ -1,0 +1,33 @@
+"""What a seat is told when something goes wrong underneath."""
+
+import logging
+
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+from campaign.problems import Problem, Unavailable
+from events.codec import DamagedLog
+
+logger = logging.getLogger("campaign.runtime")
+
+
+def as_problem(error: Exception) -> Problem:
+    """Log a fault, and put it in words that repeat nothing from the log or the command."""
+    if isinstance(error, Problem):
+        return error
+    if isinstance(error, DamagedLog):
+        logger.error("An entry can't be read.", extra={"position": error.position})
+        return Unavailable(
+            f"This campaign can't be opened: its entry at position {error.position} is damaged, or was written by a "
+            "newer release. Restore the campaign from a backup, or upgrade.",
+            position=error.position,
+        )
+    if isinstance(error, SQLAlchemyError | OSError):
+        cause = error.orig if isinstance(error, DBAPIError) else error
+        summary = str(cause).partition("\n")[0]
+        logger.error("The store failed.", extra={"cause": summary})
+        return Unavailable(
+            "The store failed, so this may not be saved. Its disk may be full, or its database out of reach. "
+            "Try again with the same key, which never acts twice."
+        )
+    logger.error("A request failed.", exc_info=error)
+    return Unavailable("The server could not carry this out. Its log says why.")

@@ -1,0 +1,39 @@
+"""A new campaign's first entry, and the seats that are handed out."""
+
+from random import SystemRandom
+
+from sqlalchemy import Connection
+
+from campaign import clock
+from campaign.play.scene import Scene
+from campaign.play.telling import settle
+from campaign.prose import sentence
+from campaign.tokens import hash_token, new_id, new_token
+from campaign.wire.campaigns import NewCampaign, NewSeat
+from events.campaign import CampaignCreated
+from events.seat import Seat, owner_seat
+from events.store import campaigns, log, seats
+from events.store.campaigns import Listing
+from projections.state import State
+
+FIRST_SEAT = NewSeat("Game master", "gm")
+
+
+def found(connection: Connection, new: NewCampaign) -> tuple[Seat, str]:
+    """Create a campaign, and return its game master's seat and token."""
+    id, now = new_id(), clock.now()
+    scene = Scene(State(), owner_seat(id), {}, SystemRandom(), now)
+    scene.record(CampaignCreated(name=new.name, rules=new.rules))
+    entry = settle(scene, lambda to: sentence(f"The campaign begins: {new.name}"), "create_campaign", 1)
+    campaigns.add(connection, Listing(id, new.name, new.rules, epoch=new_id(), created_at=now))
+    log.append(connection, [log.row_of(id, entry)])
+    seat, token = new_seat(id, FIRST_SEAT)
+    seats.save(connection, seat)
+    return seat, token
+
+
+def new_seat(campaign: str, new: NewSeat) -> tuple[Seat, str]:
+    token = new_token()
+    return Seat(
+        new_id(), campaign, new.name, new.role, new.characters, new.real_dice, hash_token(token), clock.now()
+    ), token

@@ -1,0 +1,42 @@
+"""A command on its way to the log."""
+
+from collections.abc import Callable
+from hashlib import blake2b
+
+import msgspec
+from msgspec import Struct
+
+from campaign.play.command import Command, parse_command
+from campaign.problems import Forbidden, Problem
+from events.entry import Entry
+from events.seat import Seat
+
+Answer = Callable[[Entry | Problem], None]
+
+_canonical = msgspec.json.Encoder(order="sorted")
+
+
+class Order(Struct):
+    seat: Seat
+    command: Command
+    answer: Answer
+    key: bytes | None = None
+    """The idempotency key, hashed with its campaign and seat so that one short index holds them all."""
+    digest: bytes | None = None
+    """A hash of the command, which tells a retry from another command under the same key."""
+
+
+def order_for(seat: Seat, raw: object, key: str | None, answer: Answer) -> Order:
+    if seat.role == "viewer":
+        raise Forbidden("A viewer only watches. Ask the game master for a player's link.")
+    command = parse_command(raw)
+    if command.sent_by == "gm" and not seat.is_gm:
+        raise Forbidden(f"Only the game master may send `{command.type}`. Ask them.")
+    if key is None:
+        return Order(seat, command, answer)
+    scoped_key = f"{seat.campaign}\n{seat.id}\n{key}".encode()
+    return Order(seat, command, answer, _hash(scoped_key), _hash(_canonical.encode(raw)))
+
+
+def _hash(content: bytes) -> bytes:
+    return blake2b(content, digest_size=16).digest()

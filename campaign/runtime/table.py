@@ -1,0 +1,81 @@
+"""One socket's place at a campaign, and the frames that wait to be sent to it."""
+
+import asyncio
+
+from campaign.problems import Problem, Unavailable
+from campaign.runtime.news import encode
+from campaign.wire.frames import RefusedFrame
+from events.seat import Seat
+
+BACKLOG_LIMIT = 4 * 1024**2
+"""Characters that may wait behind a send which isn't finishing."""
+
+# Many clients cap a frame at 1 MiB, and a character is at most 4 bytes.
+_FRAME_LIMIT = 250_000
+
+
+class Table:
+    __slots__ = ("_allowance", "_backlog", "_frames", "_waiter", "closed_by", "seat", "sender", "wants_notices")
+
+    def __init__(self, seat: Seat, *, wants_notices: bool = False) -> None:
+        self.seat, self.wants_notices = seat, wants_notices
+        self.closed_by: Problem | None = None
+        self.sender: asyncio.Task[None] | None = None
+        """The task that sends. It is cancelled if the client falls too far behind."""
+        self._frames: list[str] = []
+        self._backlog, self._allowance = 0, BACKLOG_LIMIT
+        self._waiter: asyncio.Future[None] | None = None
+
+    @property
+    def has_frames(self) -> bool:
+        return bool(self._frames)
+
+    def start(self, frames: list[str]) -> None:
+        """Queue what a table gets on joining. A large state is no sign of a slow client, so none of it counts."""
+        self._frames += frames
+        self._backlog += sum(map(len, frames))
+        self._allowance = self._backlog + BACKLOG_LIMIT
+
+    def send(self, frame: str) -> None:
+        if self.closed_by:
+            return
+        if self._waiter is None and self._backlog > self._allowance:
+            self._overflow()
+            return
+        self._frames.append(frame)
+        self._backlog += len(frame)
+        if self._waiter is not None and not self._waiter.done():
+            self._waiter.set_result(None)
+
+    def close(self, problem: Problem) -> None:
+        """Say why, after whatever is already waiting, and take no more."""
+        self.send(encode(RefusedFrame(problem.to_json())))
+        self.closed_by = self.closed_by or problem
+
+    def _overflow(self) -> None:
+        self._frames, self._backlog = [], 0
+        self.closed_by = Unavailable("This socket fell too far behind. Connect again with `since`.")
+        if self.sender:
+            self.sender.cancel()
+
+    async def next_frame(self) -> str | None:
+        """All that is waiting, as one frame where it fits, or None once the table is closed."""
+        if not self._frames and not self.closed_by:
+            self._waiter = asyncio.get_running_loop().create_future()
+            try:
+                await self._waiter
+            finally:
+                self._waiter = None
+        if not self._frames:
+            return None
+        frames = self._take()
+        return frames[0] if len(frames) == 1 else f"[{','.join(frames)}]"
+
+    def _take(self) -> list[str]:
+        count, size = len(self._frames), self._backlog
+        while size > _FRAME_LIMIT and count > 1:
+            count -= 1
+            size -= len(self._frames[count])
+        frames, self._frames = self._frames[:count], self._frames[count:]
+        self._backlog -= size
+        return frames

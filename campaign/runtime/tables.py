@@ -1,0 +1,120 @@
+"""All the sockets that one campaign has on this node."""
+
+import asyncio
+from collections import Counter
+
+from campaign.problems import Problem, Unauthorized
+from campaign.runtime.book import Book
+from campaign.runtime.news import encode
+from campaign.runtime.playback import play_back
+from campaign.runtime.storage import Storage
+from campaign.runtime.table import Table
+from campaign.wire.frames import EntryFrame, NoticeFrame
+from events.seat import Seat
+from events.store.campaigns import Listing
+from events.store.log import Log
+from projections.views.entry import seen_by
+
+_REVOKED = "This link has been revoked. Ask the game master for a new one."
+
+
+def missed_frames(log: Log, seat: Seat, after: int, until: int) -> list[str]:
+    seen = (seen_by(entry, seat) for entry in log.entries(after, until))
+    return [encode(EntryFrame(entry)) for entry in seen if entry]
+
+
+class Tables:
+    def __init__(self, campaign: str, storage: Storage) -> None:
+        self._campaign, self._storage = campaign, storage
+        self._tables: dict[Table, None] = {}
+        self.seats_here = Counter[str]()
+        self._seats_elsewhere = frozenset[str]()
+        self._known_seats: dict[str, Seat] | None = None
+        self._known_listing: Listing | None = None
+        self._playing: asyncio.Task[None] | None = None
+
+    def __len__(self) -> int:
+        return len(self._tables)
+
+    async def join(self, table: Table, book: Book, since: int | None) -> None:
+        """The caller holds the campaign, so no entry can slip between those that were missed and the state."""
+        seat = book.current(table.seat)
+        if seat is None:
+            raise Unauthorized(_REVOKED)
+        missed = []
+        if since is not None and since < book.position:
+            missed = await self._storage.read_log(self._campaign, missed_frames, seat, since, book.position)
+        views = book.views or await self._storage.in_thread(book.watched)
+        if table.closed_by:
+            return
+        table.start([*missed, views.state_frame(book.position, is_gm=seat.is_gm)])
+        table.seat = seat
+        self._tables[table] = None
+        self.seats_here[seat.id] += 1
+        if self.seats_here[seat.id] == 1:
+            self._notify(NoticeFrame("presence"), only_gm=True)
+        if len(self) == 1:
+            self._follow_playback(book.listing.playback)
+
+    def leave(self, table: Table) -> None:
+        if table in self._tables:
+            del self._tables[table]
+            self.seats_here[table.seat.id] -= 1
+            if not self.seats_here[table.seat.id]:
+                del self.seats_here[table.seat.id]
+                self._notify(NoticeFrame("presence"), only_gm=True)
+
+    def publish(self, book: Book) -> None:
+        """Send what the book has committed or caught up with. Revoked seats go first, and hear none of it."""
+        if book.seats is not self._known_seats:
+            self._known_seats = book.seats
+            self._check_seats(book)
+        if book.listing is not self._known_listing:
+            self._check_listing(book.listing)
+        for news in book.take_news():
+            for table in self._tables:
+                if frame := news.frame_for(table.seat):
+                    table.send(frame)
+        if not self._tables:
+            book.views = None
+
+    def _check_seats(self, book: Book) -> None:
+        for table in self._tables:
+            if seat := book.current(table.seat):
+                table.seat = seat
+            else:
+                table.close(Unauthorized(_REVOKED))
+        self._notify(NoticeFrame("seats"))
+
+    def _check_listing(self, listing: Listing) -> None:
+        known, self._known_listing = self._known_listing or listing, listing
+        if listing.archived != known.archived:
+            self._notify(NoticeFrame("campaign"))
+        if listing.playback != known.playback:
+            self._follow_playback(listing.playback)
+
+    def _follow_playback(self, playback: bytes | None) -> None:
+        if self._playing:
+            self._playing.cancel()
+        if playback and self._tables:
+            self._playing = asyncio.create_task(play_back(self._storage, self._campaign, playback, self._broadcast))
+
+    def note_seats_elsewhere(self, seats: frozenset[str]) -> None:
+        if seats != self._seats_elsewhere:
+            self._seats_elsewhere = seats
+            self._notify(NoticeFrame("presence"), only_gm=True)
+
+    def _broadcast(self, frame: str) -> None:
+        for table in self._tables:
+            table.send(frame)
+
+    def _notify(self, notice: NoticeFrame, *, only_gm: bool = False) -> None:
+        frame = encode(notice)
+        for table in self._tables:
+            if table.wants_notices and (table.seat.is_gm or not only_gm):
+                table.send(frame)
+
+    def close(self, problem: Problem) -> None:
+        self._follow_playback(None)
+        for table in self._tables:
+            table.close(problem)

@@ -1,0 +1,1 @@
+"""What travels between server and client. Both sides, and the API reference, use these classes."""

@@ -1,0 +1,71 @@
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from campaign.fields import CharacterId, Distinct, Name
+from events.campaign import RuleSet
+from events.seat import Role
+
+
+class NewCampaign(Struct):
+    name: Name
+    rules: RuleSet = "era"
+
+
+class Invitation(Struct):
+    """The only time that a token is shown. `id` is that of the campaign or the seat that was made."""
+
+    id: str
+    token: str
+    link: str
+
+
+class CampaignInfo(Struct):
+    id: str
+    name: str
+    rules: RuleSet
+    created_at: str
+    archived: bool
+    position: int
+
+
+class Campaigns(Struct):
+    campaigns: list[CampaignInfo]
+
+
+class CampaignChange(Struct):
+    """An archived campaign can be read, and takes no commands."""
+
+    archived: bool
+
+
+class NewSeat(Struct):
+    name: Name
+    role: Role
+    characters: Distinct[CharacterId] = ()
+    real_dice: bool = True
+
+
+class SeatChange(Struct, omit_defaults=True):
+    name: Name | None = None
+    characters: Distinct[CharacterId] | None = None
+    real_dice: bool | None = None
+
+
+class SeatInfo(Struct, omit_defaults=True):
+    id: str
+    name: str
+    role: Role
+    characters: list[str]
+    real_dice: bool
+    connected: Annotated[bool, Meta(description="Only game masters are told.")] | None = None
+
+
+class Seats(Struct):
+    you: SeatInfo
+    seats: list[SeatInfo]
+
+
+class OwnerLink(Struct):
+    token: str
+    link: str
