@@ -1,0 +1,52 @@
+"""Writing to a terminal. Users' text passes through `harmless`, so that it can't steer one."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+import click
+import msgspec
+
+from projections.views.entry import SeenEntry
+
+_STEERING = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def harmless(text: str) -> str:
+    return _STEERING.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def say(text: str = "") -> None:
+    click.echo(harmless(text))
+
+
+def print_json(value: object) -> None:
+    text = msgspec.json.encode(value).decode()
+    click.echo(_STEERING.sub(lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+def local_time(at: str, pattern: str = "%Y-%m-%d %H:%M") -> str:
+    return datetime.fromisoformat(at).astimezone().strftime(pattern)
+
+
+def print_entry(entry: SeenEntry, *, as_json: bool = False) -> None:
+    if as_json:
+        print_json(entry)
+        return
+    marks = "".join(f"[{mark}] " for mark, applies in (("undone", entry.undone), ("secret", entry.secret)) if applies)
+    # Further lines are indented, so that a note can't pass for an entry of its own.
+    text = harmless(marks + entry.text).replace("\n", "\n" + " " * 8)
+    stamp = click.style(f"({harmless(entry.by)}, {local_time(entry.at)})", dim=True)
+    click.echo(f"{entry.position:>6}  {click.style(text, strikethrough=entry.undone or None)}  {stamp}")
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Columns that are empty in every row are left out."""
+    from rich.cells import cell_len
+
+    cells = [[harmless(str(cell)) for cell in row] for row in rows]
+    used = [index for index in range(len(headings)) if any(row[index] for row in cells)]
+    widths = {index: max(cell_len(row[index]) for row in (headings, *cells)) for index in used}
+    for row in (headings, *cells) if cells else ():
+        line = "  ".join(row[index] + " " * (widths[index] - cell_len(row[index])) for index in used).rstrip()
+        click.echo(click.style(line, bold=True) if row is headings else line)

@@ -1,0 +1,75 @@
+"""A server in the foreground: it starts, prints the links to open, and stops on a signal."""
+
+import asyncio
+import signal
+import socket
+import sys
+
+import segno
+from attrs import frozen
+
+from campaign.cli.output import say
+from campaign.demo import find_demo, stage_demo
+from campaign.folder import RunningServer, announce
+from campaign.links import Link
+from campaign.runtime.host import Host
+from campaign.server.node import running
+from campaign.settings import Settings
+
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
+
+
+@frozen
+class Serving:
+    settings: Settings
+    listener: socket.socket
+    address: str
+    local_address: str
+    demo: bool
+    lan: bool
+
+    def run(self) -> None:
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+            runner.run(self._serve())
+
+    async def _serve(self) -> None:
+        stop, loop = asyncio.Event(), asyncio.get_running_loop()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        async with running(self.settings, self.listener, self.address) as host:
+            if not self.settings.database_url:
+                announce(self.settings.data, RunningServer(self.local_address, host.local_token))
+            await self._greet(host)
+            await stop.wait()
+
+    async def _greet(self, host: Host) -> None:
+        where = "PostgreSQL" if self.settings.database_url else self.settings.data
+        lines = [f"Serving at {self.address}, from {where}. Ctrl+C stops.", "", *await self._owner_lines(host)]
+        if self.demo:
+            lines += ["", *await self._demo_lines(host)]
+        say("\n".join(lines))
+        if self.lan:
+            say(f"\nPhones on this network open {self.address}, or scan this. Each needs a seat's link to sit down.")
+            segno.make(self.address, micro=False).terminal(compact=True)
+        sys.stdout.flush()
+
+    async def _owner_lines(self, host: Host) -> list[str]:
+        if not await host.has_owner():
+            link = Link(self.address, None, await host.reissue_owner_token())
+            return ["The owner's link creates campaigns. Keep it: only its hash is stored.", f"  {link}"]
+        if sys.stdout.isatty():
+            return ["An owner's link, good until this server stops:", f"  {Link(self.address, None, host.local_token)}"]
+        if self.settings.owner_token:
+            return [f"The owner opens {self.address}/# followed by their token."]
+        return ["If the owner's link is lost, `campaign owner` makes a new one."]
+
+    async def _demo_lines(self, host: Host) -> list[str]:
+        if campaign := await find_demo(host):
+            link = Link(self.address, campaign, host.local_token)
+            return ["The demo is as you left it, and its links still work. To open it and make more:", f"  {link}"]
+        seats = await stage_demo(host)
+        links = (f"  {seat.name:<16}{Link(self.address, seat.campaign, token)}" for seat, token in seats)
+        return ["The demo campaign. Open these side by side:", *links]

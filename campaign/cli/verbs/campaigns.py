@@ -1,0 +1,68 @@
+"""Creating, listing and naming campaigns."""
+
+from typing import get_args
+
+import click
+
+from campaign.cli.group import cli
+from campaign.cli.output import local_time, print_entry, print_json, print_table, say
+from campaign.cli.reach import Reach, with_campaign, with_json, with_server
+from events.campaign import RuleSet
+
+
+@cli.command()
+@click.argument("name")
+@click.option("--rules", type=click.Choice(get_args(RuleSet)), default="era", show_default=True)
+@with_json
+@with_server
+def new(reach: Reach, name: str, rules: RuleSet, as_json: bool) -> None:
+    """Create a campaign, and print its game master's link."""
+    with reach.owner() as owner:
+        made = owner.create(name, rules)
+    if as_json:
+        print_json(made)
+    else:
+        say(f"Created {name}. While `campaign serve` runs, its game master opens:\n{made.link}")
+
+
+@cli.command("list")
+@with_json
+@with_server
+def list_campaigns(reach: Reach, as_json: bool) -> None:
+    """List the campaigns."""
+    with reach.owner() as owner:
+        campaigns = owner.campaigns()
+    if as_json:
+        print_json(campaigns)
+    elif not campaigns:
+        say('There is no campaign yet. Create one with `campaign new "Its name"`.')
+    else:
+        rows = (
+            (each.name, each.id, each.rules, each.position, local_time(each.created_at), each.archived * "archived")
+            for each in campaigns
+        )
+        print_table(("Name", "Id", "Rules", "Entries", "Created", ""), rows)
+
+
+@cli.command()
+@click.argument("name")
+@with_json
+@with_campaign
+def rename(reach: Reach, name: str, as_json: bool) -> None:
+    """Give a campaign another name."""
+    with reach.client() as client:
+        print_entry(client.do("rename_campaign", name=name), as_json=as_json)
+
+
+@cli.command()
+@click.option("--undo", is_flag=True, help="Bring the campaign back from the archive.")
+@with_json
+@with_campaign
+def archive(reach: Reach, undo: bool, as_json: bool) -> None:
+    """Put a campaign away. It can still be read, and takes no commands."""
+    with reach.client() as client:
+        info = client.archive(not undo)
+    if as_json:
+        print_json(info)
+    else:
+        say(f"{info.name} is {'archived' if info.archived else 'back in play'}.")

@@ -1,0 +1,145 @@
+"""Sending commands: one from the command line, or many from a file."""
+
+from typing import Any, BinaryIO
+
+import click
+
+from campaign.cli.arguments import read_command
+from campaign.cli.group import cli
+from campaign.cli.names import Names, Schema, options_of
+from campaign.cli.output import print_entry, print_table, say
+from campaign.cli.reach import Reach, with_campaign, with_json
+from campaign.problems import Invalid, Problem
+from campaign.prose import counted
+from campaign.text import decode_text
+from campaign.validation import read_json, suggestion
+
+
+def _complete_type(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from campaign.play.command import commands
+
+    return sorted(name for name in commands() if name.startswith(typed))
+
+
+@cli.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
+@click.argument("type", required=False, shell_complete=_complete_type)
+@click.argument("fields", nargs=-1, type=click.UNPROCESSED)
+@click.option("-h", "--help", "wants_help", is_flag=True, help="List the commands, or describe the one named.")
+@with_json
+@with_campaign
+def do(reach: Reach, type: str | None, fields: tuple[str, ...], wants_help: bool, as_json: bool) -> None:
+    """Carry out one command.
+
+    Write fields as field=value, lists with commas, and parts of an object with dots. Required fields can be given
+    bare, in order. Names work wherever an id does.
+
+    \b
+      campaign do create_character Mira 12 party=yes attributes.STR=14
+      campaign do wound Mira 5
+      campaign do roll "2d10+3 to climb" character=Mira dice=4,9
+    """
+    if wants_help or type is None:
+        _print_help(type)
+        return
+    with reach.client() as client:
+        schemas = client.commands()
+        if type.startswith("{"):
+            command = _as_command(type)
+        else:
+            type = type.replace("-", "_")
+            command = read_command(type, fields, _schema(schemas, type))
+        print_entry(client.send(Names(client).resolve(command, _schema(schemas, command["type"]))), as_json=as_json)
+
+
+@cli.command()
+@click.argument("file", type=click.File("rb"))
+@with_json
+@with_campaign
+def play(reach: Reach, file: BinaryIO, as_json: bool) -> None:
+    """Carry out the commands in a file, one JSON object on each line.
+
+    FILE may be - for standard input. Blank lines, and lines that start with #, are skipped. Nothing is played unless
+    every line is well formed, and play stops at the first command that the rules refuse.
+    """
+    script = _read_script(decode_text(file.read()))
+    with reach.client() as client:
+        schemas, names = client.commands(), Names(client)
+        for played, (number, command) in enumerate(script):
+            try:
+                entry = client.send(names.resolve(command, _schema(schemas, command["type"])))
+            except Problem as problem:
+                done = f"{counted(played, 'command')} before it {'was' if played == 1 else 'were'} played."
+                raise _at_line(number, problem, done) from None
+            print_entry(entry, as_json=as_json)
+
+
+def _read_script(text: str) -> list[tuple[int, dict[str, Any]]]:
+    from campaign.play.command import parse_command
+
+    script = []
+    # Not splitlines, which also breaks at separators that a JSON string may hold.
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        if (line := line.strip()) and not line.startswith("#"):
+            try:
+                script.append((number, _as_command(line)))
+                parse_command(script[-1][1])
+            except Problem as problem:
+                raise _at_line(number, problem, "Nothing was played.") from None
+    if not script:
+        raise Invalid("This file holds no commands. Write one JSON object on each line.")
+    return script
+
+
+def _at_line(number: int, problem: Problem, consequence: str) -> Problem:
+    return problem.__class__(f"Line {number}: {problem.detail} {consequence}", **problem.extra, line=number)
+
+
+def _as_command(text: str) -> dict[str, Any]:
+    command = read_json(text)
+    if not isinstance(command, dict) or not isinstance(command.get("type"), str):
+        raise Invalid('A command is a JSON object with a `type`, such as {"type": "next_turn"}.')
+    return command
+
+
+def _schema(schemas: dict[str, Schema], type: str) -> Schema:
+    if type not in schemas:
+        raise Invalid(f"There is no command {type!r}. {suggestion(type, schemas)}")
+    return schemas[type]
+
+
+def _print_help(type: str | None) -> None:
+    from campaign.schemas import command_schemas
+
+    schemas = command_schemas()
+    if type is None:
+        say(click.get_current_context().get_help() + "\n")
+        summaries = ((name, schemas[name]["description"].partition("\n")[0]) for name in sorted(schemas))
+        print_table(("Command", "What it does"), summaries)
+        return
+    schema = _schema(schemas, type.replace("-", "_"))
+    required = schema["required"][1:]
+    say(f"Usage: campaign do {type} {' '.join([*map(str.upper, required), '[field=value]...'])}\n")
+    say(f"{schema['description']}\n")
+    fields = [(name, field) for name, field in schema["properties"].items() if name != "type"]
+    print_table(
+        ("Field", "Takes", ""), ((name, _takes(field), _need(field, name in required)) for name, field in fields)
+    )
+
+
+def _takes(field: Schema) -> str:
+    def one(shape: Schema) -> str:
+        if "enum" in shape:
+            return " | ".join(map(str, shape["enum"]))
+        if "items" in shape:
+            return f"list of {_takes(shape['items'])}"
+        if "properties" in shape:
+            return f"{{{', '.join(shape['properties'])}}}"
+        return str(shape.get("x-ref", shape.get("type", "anything")))
+
+    return " or ".join(map(one, options_of(field)))
+
+
+def _need(field: Schema, is_required: bool) -> str:
+    if is_required:
+        return "required"
+    return f"default: {field['default']}" if field.get("default") else ""

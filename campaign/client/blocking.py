@@ -1,0 +1,75 @@
+"""Blocking twins of the async classes, so that no logic is written twice."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+from functools import partial, wraps
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, Self, TypeVar
+
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+
+
+class Closable(Protocol):
+    async def close(self) -> None: ...
+
+
+A = TypeVar("A", bound=Closable)
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Blocking(Generic[A]):
+    """Runs its async twin on an event loop in another thread, so it also works where a loop is already running."""
+
+    def __init__(self, twin: A, portal: BlockingPortal | None = None) -> None:
+        self._twin = twin
+        self._resources = ExitStack()
+        self._portal = portal or self._resources.enter_context(start_blocking_portal())
+
+    def _wait_for(self, work: Callable[[], Awaitable[T]]) -> T:
+        future: Future[T] = self._portal.start_task_soon(work)
+        try:
+            return future.result()
+        finally:
+            # After Ctrl+C the work must not go on, or closing would wait for it.
+            future.cancel()
+
+    def close(self) -> None:
+        with self._resources:
+            self._portal.call(self._twin.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def blocking(method: Callable[Concatenate[A, P], Awaitable[T]]) -> Callable[Concatenate[Blocking[A], P], T]:
+    @wraps(method)
+    def call(self: Blocking[A], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._wait_for(partial(method, self._twin, *args, **kwargs))
+
+    return call
+
+
+def blocking_iterator(
+    method: Callable[Concatenate[A, P], AsyncGenerator[T, None]],
+) -> Callable[Concatenate[Blocking[A], P], Iterator[T]]:
+    @wraps(method)
+    def iterate(self: Blocking[A], /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
+        items = method(self._twin, *args, **kwargs)
+        end: Any = object()
+
+        async def step() -> Any:
+            return await anext(items, end)
+
+        try:
+            while (item := self._wait_for(step)) is not end:
+                yield item
+        finally:
+            # If the client has been closed first, its loop has already closed the generator.
+            with suppress(RuntimeError):
+                self._portal.call(items.aclose)
+
+    return iterate

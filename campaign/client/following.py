@@ -1,0 +1,86 @@
+"""Following a campaign over its websocket, through any number of reconnects."""
+
+import math
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any
+
+import msgspec
+from attrs import frozen
+
+from campaign.client.http import Backoff, is_local
+from campaign.links import Link
+from campaign.problems import Problem, Unavailable
+from campaign.wire.frames import HelloFrame
+from projections.views.entry import SeenEntry
+from projections.views.patch import merge
+
+
+@frozen
+class Update:
+    """A new entry and the state with it, or without an entry, a fresh state. No later update changes this one."""
+
+    entry: SeenEntry | None
+    state: dict[str, Any]
+    position: int
+    epoch: str
+
+
+class Follower:
+    def __init__(self, link: Link, since: int | None, epoch: str | None) -> None:
+        self._link, self._since, self._epoch = link, since, epoch
+        self._state: dict[str, Any] = {}
+
+    async def updates(self, patience: float, *, reconnect: bool) -> AsyncGenerator[Update, None]:
+        backoff = Backoff(patience)
+        while True:
+            try:
+                async with aclosing(self._connection()) as updates:
+                    async for update in updates:
+                        backoff = Backoff(math.inf if reconnect else 0)
+                        yield update
+            except Unavailable as problem:
+                await backoff.wait_or_raise(problem)
+
+    async def _connection(self) -> AsyncGenerator[Update, None]:
+        from websockets.asyncio.client import connect
+        from websockets.exceptions import WebSocketException
+
+        address = self._link.address
+        url = f"ws{address.removeprefix('http')}/api/campaigns/{self._link.campaign}/live"
+        missed: list[SeenEntry] = []
+        try:
+            async with connect(
+                url, max_size=None, proxy=None if is_local(address) else True, close_timeout=1
+            ) as socket:
+                await socket.send(
+                    msgspec.json.encode(HelloFrame(self._link.token, self._since, self._epoch)), text=True
+                )
+                while True:
+                    frame = msgspec.json.decode(await socket.recv())
+                    for message in frame if isinstance(frame, list) else [frame]:
+                        for update in self._take(message, missed):
+                            yield update
+        except (OSError, WebSocketException) as error:
+            raise Unavailable(f"The connection to {address} was lost.") from error
+
+    def _take(self, message: dict[str, Any], missed: list[SeenEntry]) -> list[Update]:
+        """Missed entries carry no patch, so they wait for the state that follows them."""
+        match message["type"]:
+            case "refused":
+                raise Problem.from_json(message["problem"])
+            case "entry" if "patch" not in message:
+                missed.append(msgspec.convert(message["entry"], SeenEntry))
+            case "entry":
+                self._state = merge(self._state, message["patch"])
+                return [self._update(msgspec.convert(message["entry"], SeenEntry), message["entry"]["position"])]
+            case "state":
+                self._state, self._epoch = message["state"], message["epoch"]
+                updates = [self._update(entry, entry.position) for entry in missed]
+                missed.clear()
+                return [*updates, self._update(None, message["position"])]
+        return []
+
+    def _update(self, entry: SeenEntry | None, position: int) -> Update:
+        self._since = position
+        return Update(entry, self._state, position, self._epoch or "")

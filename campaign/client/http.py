@@ -1,0 +1,104 @@
+"""Requests, with refusals raised as problems, and retries where a retry can't act twice."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import httpx2
+import msgspec
+
+from campaign.links import Link
+from campaign.problems import Invalid, Problem, RateLimited, Unavailable
+
+T = TypeVar("T")
+
+PATIENCE_SECONDS = 30.0
+
+
+def is_local(address: str) -> bool:
+    """A system proxy can't reach this machine, and must not be handed its tokens."""
+    return urlsplit(address).hostname in ("127.0.0.1", "::1", "localhost")
+
+
+class Backoff:
+    """Pauses that grow, until the patience is used up."""
+
+    def __init__(self, patience: float) -> None:
+        self._deadline = time.monotonic() + patience
+        self._pause = 0.05
+
+    async def wait_or_raise(self, problem: Problem) -> None:
+        # A campaign with a damaged entry names its position, and waiting won't mend it.
+        if time.monotonic() >= self._deadline or "position" in problem.extra:
+            raise problem
+        await asyncio.sleep(self._pause)
+        self._pause = min(self._pause * 2, 2.0)
+
+
+class Http:
+    def __init__(self, link: Link, patience: float = PATIENCE_SECONDS) -> None:
+        self.link, self.patience = link, patience
+        self._client = httpx2.AsyncClient(
+            base_url=link.address,
+            headers={b"Authorization": f"Bearer {link.token}".encode(errors="replace")},
+            timeout=httpx2.Timeout(600, connect=5),
+            trust_env=not is_local(link.address),
+        )
+
+    async def call(
+        self, method: str, path: str, answer: type[T], *, body: object = None, query: object = None, key: str = ""
+    ) -> T:
+        """Send JSON and read JSON. Only a read, or a command with a key, is sent again after a failure."""
+        headers = {"Content-Type": b"application/json"} | ({"Idempotency-Key": key.encode()} if key else {})
+        content = None if body is None else _encode(body)
+        backoff = Backoff(self.patience)
+        while True:
+            try:
+                async with self.open(method, path, query=query, content=content, headers=headers) as response:
+                    return msgspec.json.decode(await response.aread() or b"null", type=answer)
+            except (Unavailable, RateLimited) as problem:
+                if not (method == "GET" or key):
+                    raise
+                await backoff.wait_or_raise(problem)
+
+    @asynccontextmanager
+    async def open(
+        self,
+        method: str,
+        path: str,
+        *,
+        query: object = None,
+        content: bytes | AsyncIterator[bytes] | None = None,
+        headers: Mapping[str, bytes] | None = None,
+    ) -> AsyncIterator[httpx2.Response]:
+        """One attempt, whose answer can be streamed."""
+        params = {name: value for name, value in msgspec.to_builtins(query or {}).items() if value is not None}
+        raw_headers = [(name.encode(), value) for name, value in (headers or {}).items()]
+        try:
+            async with self._client.stream(method, path, params=params, content=content, headers=raw_headers) as reply:
+                if not reply.is_success:
+                    raise _problem(reply.status_code, await reply.aread())
+                yield reply
+        except httpx2.TransportError as error:
+            raise Unavailable(f"The server at {self.link.address} can't be reached. Is it running?") from error
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+
+def _encode(body: object) -> bytes:
+    try:
+        return msgspec.json.encode(body)
+    except UnicodeError:
+        raise Invalid("Some of this text is not valid Unicode. Type it again.") from None
+
+
+def _problem(status: int, content: bytes) -> Problem:
+    try:
+        body: dict[str, Any] = msgspec.json.decode(content, type=dict)
+        return Problem.from_json(body)
+    except (ValueError, KeyError):
+        return Unavailable(f"Something other than a campaign server answered, with status {status}. Check the link.")

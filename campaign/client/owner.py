@@ -1,0 +1,51 @@
+"""What the owner of a server can do."""
+
+from typing import Self
+
+from anyio.from_thread import BlockingPortal
+
+from campaign.client.blocking import Blocking, blocking
+from campaign.client.http import PATIENCE_SECONDS, Http
+from campaign.links import Link
+from campaign.wire.campaigns import CampaignInfo, Campaigns, Invitation, NewCampaign, OwnerLink
+from events.campaign import RuleSet
+
+
+class AsyncOwner:
+    """The whole server, opened with the owner's link."""
+
+    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
+        self.link = Link.parse(link)
+        self._http = Http(self.link, patience)
+
+    async def create(self, name: str, rules: RuleSet = "era") -> Invitation:
+        """Create a campaign. The answer holds its game master's link."""
+        return await self._http.call("POST", "/api/campaigns", Invitation, body=NewCampaign(name, rules))
+
+    async def campaigns(self) -> list[CampaignInfo]:
+        return (await self._http.call("GET", "/api/campaigns", Campaigns)).campaigns
+
+    async def reissue_link(self) -> OwnerLink:
+        """Give the owner a new link. The old one stops working."""
+        return await self._http.call("POST", "/api/owner-link", OwnerLink)
+
+    async def close(self) -> None:
+        await self._http.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+class Owner(Blocking[AsyncOwner]):
+    """`AsyncOwner`, blocking."""
+
+    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS, portal: BlockingPortal | None = None) -> None:
+        super().__init__(AsyncOwner(link, patience=patience), portal)
+        self.link = self._twin.link
+
+    create = blocking(AsyncOwner.create)
+    campaigns = blocking(AsyncOwner.campaigns)
+    reissue_link = blocking(AsyncOwner.reissue_link)

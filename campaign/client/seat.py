@@ -1,0 +1,103 @@
+"""All that one seat can do in its campaign."""
+
+import secrets
+from collections.abc import AsyncGenerator, Mapping
+from typing import Any, Self
+
+from anyio.from_thread import BlockingPortal
+
+from campaign.client.blocking import blocking, blocking_iterator
+from campaign.client.following import Follower, Update
+from campaign.client.history import AsyncHistory, History
+from campaign.client.http import PATIENCE_SECONDS, Http
+from campaign.client.keeping import AsyncKeeping, Keeping
+from campaign.client.odds import AsyncOdds, Odds
+from campaign.client.rosters import AsyncRosters, Rosters
+from campaign.client.seating import AsyncSeating, Seating
+from campaign.links import Link
+from campaign.problems import Invalid
+from campaign.wire.campaigns import CampaignChange, CampaignInfo
+from campaign.wire.history import LogPage, LogQuery, StateAt, StateQuery
+from projections.views.entry import SeenEntry
+
+
+class AsyncClient(AsyncHistory, AsyncKeeping, AsyncOdds, AsyncRosters, AsyncSeating):
+    """One seat, opened with its link. A refusal is raised as a `Problem`.
+
+    Reads and commands are tried again for `patience` seconds while the server is away. No retry acts twice.
+    """
+
+    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
+        self.link = Link.parse(link)
+        if self.link.campaign is None:
+            raise Invalid("That is the owner's link, which names no campaign. Use a seat's link.")
+        self._http = Http(self.link, patience)
+        self._base = f"/api/campaigns/{self.link.campaign}"
+
+    async def do(self, type: str, /, **fields: Any) -> SeenEntry:
+        """Carry out a command, such as `do("wound", character="mira", amount=3)`."""
+        return await self.send({"type": type, **fields})
+
+    async def send(self, command: Mapping[str, Any], *, key: str | None = None) -> SeenEntry:
+        """Carry out a command given as JSON. Give your own `key` to make it safe to repeat after a crash."""
+        path = f"{self._base}/commands"
+        return await self._http.call("POST", path, SeenEntry, body=dict(command), key=key or secrets.token_hex(16))
+
+    async def commands(self) -> dict[str, dict[str, Any]]:
+        """The JSON Schema of each command that the server knows."""
+        return await self._http.call("GET", "/api/commands", dict[str, dict[str, Any]])
+
+    async def info(self) -> CampaignInfo:
+        return await self._http.call("GET", self._base, CampaignInfo)
+
+    async def state(self, at: int | None = None) -> StateAt:
+        """The present, or the state at a position."""
+        return await self._http.call("GET", f"{self._base}/state", StateAt, query=StateQuery(at))
+
+    async def log(
+        self,
+        *,
+        after: int | None = None,
+        before: int | None = None,
+        limit: int = 100,
+        character: str | None = None,
+        kind: str | None = None,
+        session: int | None = None,
+        search: str | None = None,
+    ) -> list[SeenEntry]:
+        """One page, oldest first: the one that starts `after` a position, or ends `before` one."""
+        query = LogQuery(after, before, limit, character, kind, session, search)
+        return (await self._http.call("GET", f"{self._base}/log", LogPage, query=query)).entries
+
+    def follow(
+        self, *, since: int | None = None, epoch: str | None = None, reconnect: bool = True
+    ) -> AsyncGenerator[Update, None]:
+        """The state, and then each entry once and in order. To resume, give an update's position and epoch."""
+        return Follower(self.link, since, epoch).updates(self._http.patience, reconnect=reconnect)
+
+    async def archive(self, archived: bool = True) -> CampaignInfo:
+        return await self._http.call("PATCH", self._base, CampaignInfo, body=CampaignChange(archived))
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+class Client(History, Keeping, Odds, Rosters, Seating):
+    """`AsyncClient`, blocking."""
+
+    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS, portal: BlockingPortal | None = None) -> None:
+        twin = AsyncClient(link, patience=patience)
+        super().__init__(twin, portal)
+        self.link = twin.link
+
+    do = blocking(AsyncClient.do)
+    send = blocking(AsyncClient.send)
+    commands = blocking(AsyncClient.commands)
+    info = blocking(AsyncClient.info)
+    state = blocking(AsyncClient.state)
+    log = blocking(AsyncClient.log)
+    follow = blocking_iterator(AsyncClient.follow)
+    archive = blocking(AsyncClient.archive)

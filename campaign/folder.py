@@ -1,0 +1,73 @@
+"""The data folder's lock, and the private file through which the command line finds a running server."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import msgspec
+from filelock import FileLock, Timeout
+from msgspec import Struct
+
+from campaign.problems import Unavailable
+
+_PATIENCE_SECONDS = 60
+
+
+class RunningServer(Struct):
+    url: str
+    token: str
+
+
+def make_private_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+@contextmanager
+def claim(folder: Path) -> Iterator[RunningServer | None]:
+    """Hold the folder and yield None, or yield the server that holds it.
+
+    A holder that names no server is a passing command, or a server that is starting. It is waited for.
+    """
+    make_private_folder(folder)
+    lock = FileLock(folder / "lock", mode=0o600, thread_local=False)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not _acquire(lock):
+        if server := _running_server(folder):
+            yield server
+            return
+        if time.monotonic() > deadline:
+            raise Unavailable(f"Another `campaign` command is using {folder}. Let it finish, and try again.")
+    try:
+        # A server that was killed leaves its address behind.
+        _address_file(folder).unlink(missing_ok=True)
+        yield None
+    finally:
+        _address_file(folder).unlink(missing_ok=True)
+        lock.release()
+
+
+def announce(folder: Path, server: RunningServer) -> None:
+    draft = folder / "server.json.part"
+    draft.touch(mode=0o600)
+    draft.write_bytes(msgspec.json.encode(server))
+    draft.replace(_address_file(folder))
+
+
+def _acquire(lock: FileLock) -> bool:
+    try:
+        lock.acquire(timeout=0.02, poll_interval=0.02)
+    except Timeout:
+        return False
+    return True
+
+
+def _running_server(folder: Path) -> RunningServer | None:
+    try:
+        return msgspec.json.decode(_address_file(folder).read_bytes(), type=RunningServer)
+    except FileNotFoundError:
+        return None
+
+
+def _address_file(folder: Path) -> Path:
+    return folder / "server.json"

@@ -1,0 +1,28 @@
+"""Links carry their token in the fragment, which a browser never sends and no log records."""
+
+import re
+from typing import NamedTuple
+
+from campaign.problems import Invalid
+
+_LINK = re.compile(r"(?P<address>https?://[^#?\s]+?)(?:/c/(?P<campaign>\w+))?/?#(?P<token>\S+)")
+
+
+class Link(NamedTuple):
+    """A seat's link names a campaign. The owner's doesn't."""
+
+    address: str
+    campaign: str | None
+    token: str
+
+    def __str__(self) -> str:
+        return f"{self.address}/{f'c/{self.campaign}' if self.campaign else ''}#{self.token}"
+
+    def __repr__(self) -> str:
+        return f"Link({self.address!r}, {self.campaign!r}, ...)"
+
+    @classmethod
+    def parse(cls, text: str) -> "Link":
+        if not (match := _LINK.fullmatch(text.strip())):
+            raise Invalid("That is not a link to a seat. Paste all of it, with the part after `#`, in quotes.")
+        return cls(**match.groupdict())

@@ -1,0 +1,1 @@
+"""HTTP and the websocket, on Starlette and uvicorn."""

@@ -1,0 +1,169 @@
+"""Declaring an HTTP endpoint once gives it authorization, validation, JSON and its place in the API reference."""
+
+import re
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import cache
+from typing import Any, Literal, TypeVar, get_type_hints
+
+import msgspec
+from attrs import frozen
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from campaign import limits
+from campaign.links import Link
+from campaign.problems import Forbidden, Invalid, Problem, TooLarge, Unauthorized
+from campaign.runtime.faults import as_problem
+from campaign.runtime.host import Host
+from campaign.runtime.live import LiveCampaign
+from campaign.validation import read_json, validate
+from events.catalog import import_features
+from events.seat import Seat
+
+C = "/api/campaigns/{campaign}"
+
+Who = Literal["anyone", "token", "seat", "gm", "owner"]
+"""`token` is any valid one. `seat` and `gm` mean the campaign in the path, where the owner counts as a game master."""
+
+Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
+
+_NOBODY = Seat("", "", "", "viewer")
+_PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
+
+@frozen
+class Call:
+    request: Request
+    host: Host
+    seat: Seat
+
+    @property
+    def campaign(self) -> LiveCampaign:
+        return self.host.campaign(self.seat.campaign)
+
+    def link(self, campaign: str | None, token: str) -> str:
+        """It names the server's own address and never the Host header, which the sender chooses."""
+        return str(Link(self.request.app.state.address, campaign, token))
+
+    async def stream(self, limit: int, what: str) -> AsyncIterator[bytes]:
+        too_large = TooLarge(f"{what} may be {_size(limit)} at most. Send a smaller one.")
+        if int(self.request.headers.get("content-length", 0)) > limit:
+            raise too_large
+        size = 0
+        async for chunk in self.request.stream():
+            size += len(chunk)
+            if size > limit:
+                raise too_large
+            yield chunk
+
+    async def content(self, limit: int, what: str) -> bytes:
+        return b"".join([chunk async for chunk in self.stream(limit, what)])
+
+    async def json(self) -> Any:
+        return read_json(await self.content(limits.COMMAND_BYTES, "A request"))
+
+
+@frozen(kw_only=True)
+class Endpoint:
+    """The handler takes a `Call`, the path's other parameters, and a typed `query` or `body` if it names one."""
+
+    method: str
+    path: str
+    who: Who
+    status: int
+    accepts: str | None
+    """The media type of a body that the handler reads itself."""
+    gives: str | None
+    """The media type of a `Response` that the handler builds itself."""
+    handler: Callable[..., Awaitable[Any]]
+    hints: dict[str, Any]
+
+    @property
+    def parameters(self) -> list[str]:
+        return re.findall(r"{(\w+)", self.path)
+
+    def route(self) -> Route:
+        return Route(self.path, self._respond, methods=[self.method], name=self.handler.__name__)
+
+    async def _respond(self, request: Request) -> Response:
+        try:
+            call = Call(request, request.app.state.host, await self._authorize(request))
+            answer = await self.handler(call, **await self._arguments(call))
+        except ClientDisconnect:
+            return problem_response(Invalid("The request was cut short. Send it again."))
+        except Exception as error:
+            return problem_response(as_problem(error))
+        if isinstance(answer, Response):
+            answer.headers.update({name: value for name, value in _PRIVATE.items() if name not in answer.headers})
+            return answer
+        if answer is None:
+            return Response(status_code=self.status)
+        return Response(msgspec.json.encode(answer), self.status, _PRIVATE, "application/json")
+
+    async def _authorize(self, request: Request) -> Seat:
+        if self.who == "anyone":
+            return _NOBODY
+        scheme, _, token = request.headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer" or not token.strip():
+            raise Unauthorized("Send the header `Authorization: Bearer TOKEN`. A link holds its token after the `#`.")
+        host: Host = request.app.state.host
+        seat = await host.authenticate(token.strip(), request.path_params.get("campaign"))
+        if self.who == "owner" and not seat.is_owner:
+            raise Forbidden("Only the server's owner may do this. Ask them.")
+        if self.who == "gm" and not seat.is_gm:
+            raise Forbidden("Only a game master may do this. Ask one.")
+        return seat
+
+    async def _arguments(self, call: Call) -> dict[str, Any]:
+        arguments = {name: value for name, value in call.request.path_params.items() if name in self.hints}
+        if "query" in self.hints:
+            arguments["query"] = validate(dict(call.request.query_params), self.hints["query"], from_text=True)
+        if "body" in self.hints:
+            arguments["body"] = validate(await call.json(), self.hints["body"])
+        return arguments
+
+
+_declared: list[Endpoint] = []
+
+
+def endpoint(
+    method: str, path: str, who: Who, *, status: int = 200, accepts: str | None = None, gives: str | None = None
+) -> Callable[[Handler], Handler]:
+    def declare(handler: Handler) -> Handler:
+        hints = get_type_hints(handler, include_extras=True)
+        _declared.append(
+            Endpoint(
+                method=method,
+                path=path,
+                who=who,
+                status=status,
+                accepts=accepts,
+                gives=gives,
+                handler=handler,
+                hints=hints,
+            )
+        )
+        return handler
+
+    return declare
+
+
+@cache
+def endpoints() -> list[Endpoint]:
+    import_features("campaign.server.routes")
+    return _declared
+
+
+def problem_response(problem: Problem) -> Response:
+    headers = dict(_PRIVATE)
+    if isinstance(problem, Unauthorized):
+        headers["WWW-Authenticate"] = "Bearer"
+    if "retry_after" in problem.extra:
+        headers["Retry-After"] = str(problem.extra["retry_after"])
+    return Response(msgspec.json.encode(problem.to_json()), problem.status, headers, "application/problem+json")
+
+
+def _size(count: int) -> str:
+    power = min(3, (count.bit_length() - 1) // 10)
+    return f"{count / 1024**power:g} {('bytes', 'KiB', 'MiB', 'GiB')[power]}"

@@ -1,0 +1,1 @@
+"""Each module here declares the endpoints of one topic."""

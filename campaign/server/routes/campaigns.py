@@ -1,0 +1,53 @@
+from campaign.problems import Refused
+from campaign.runtime.book import Book, no_such_campaign
+from campaign.runtime.founding import found
+from campaign.server.endpoint import C, Call, endpoint
+from campaign.wire.campaigns import CampaignChange, CampaignInfo, Campaigns, Invitation, NewCampaign, OwnerLink
+from events.store import campaigns
+from events.store.campaigns import Listing
+from events.store.hold import Hold
+
+
+@endpoint("POST", "/api/campaigns", "owner", status=201)
+async def create_campaign(call: Call, body: NewCampaign) -> Invitation:
+    """Create a campaign, with a seat for its game master."""
+    seat, token = await call.host.storage.write(found, body)
+    return Invitation(seat.campaign, token, call.link(seat.campaign, token))
+
+
+@endpoint("GET", "/api/campaigns", "owner")
+async def list_campaigns(call: Call) -> Campaigns:
+    """Every campaign, archived ones too, oldest first."""
+    return Campaigns([_info(listing) for listing in await call.host.storage.read(campaigns.every)])
+
+
+@endpoint("GET", C, "seat")
+async def describe_campaign(call: Call) -> CampaignInfo:
+    """The campaign's name and rules, and whether it is archived."""
+    if listing := await call.host.storage.read(campaigns.find, call.seat.campaign):
+        return _info(listing)
+    raise no_such_campaign()
+
+
+@endpoint("PATCH", C, "gm")
+async def archive_campaign(call: Call, body: CampaignChange) -> CampaignInfo:
+    """Archive the campaign, or bring it back. To rename it, send the command `rename_campaign`."""
+
+    def archive(book: Book, hold: Hold) -> None:
+        hold.also(lambda connection: campaigns.change(connection, book.id, archived=body.archived))
+
+    await call.campaign.change(archive)
+    return await describe_campaign(call)
+
+
+@endpoint("POST", "/api/owner-link", "owner")
+async def reissue_owner_link(call: Call) -> OwnerLink:
+    """Give the owner a new link. The old one stops working."""
+    if call.host.settings.owner_token:
+        raise Refused("The owner's token is set by CAMPAIGN_OWNER_TOKEN. Change it there, and restart the server.")
+    token = await call.host.reissue_owner_token()
+    return OwnerLink(token, call.link(None, token))
+
+
+def _info(listing: Listing) -> CampaignInfo:
+    return CampaignInfo(listing.id, listing.name, listing.rules, listing.created_at, listing.archived, listing.head)

@@ -1,0 +1,170 @@
+"""The websocket. One task always receives, so that pongs are read, and another sends."""
+
+import asyncio
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketDisconnected
+
+from campaign import limits
+from campaign.problems import Invalid, Problem, TooLarge, Unauthorized, Unavailable
+from campaign.runtime.faults import as_problem
+from campaign.runtime.host import Host
+from campaign.runtime.live import LiveCampaign
+from campaign.runtime.news import encode
+from campaign.runtime.order import order_for
+from campaign.runtime.table import Table
+from campaign.runtime.tables import missed_frames
+from campaign.validation import read_json, validate
+from campaign.wire.frames import CommandFrame, DoneFrame, HelloFrame, RefusedFrame
+from events.entry import Entry
+from events.store import campaigns
+from projections.views.entry import answer_for
+
+HELLO_SECONDS = 10.0
+_SEND_SECONDS = 30.0
+_CLOSE_SECONDS = 2.0
+_COMMANDS_IN_FLIGHT = 256
+_CATCH_UP_PAGE = 500
+_GONE = (WebSocketDisconnect, WebSocketDisconnected, TimeoutError)
+
+
+async def serve_socket(socket: WebSocket) -> None:
+    host: Host = socket.app.state.host
+    with suppress(*_GONE):
+        await socket.accept()
+        try:
+            hello = await _hear_hello(socket)
+            seat = await host.authenticate(hello.token, socket.path_params["campaign"])
+        except _GONE:
+            raise
+        except Exception as error:
+            await _turn_away(socket, as_problem(error))
+            return
+        table = Table(seat, wants_notices=hello.notices)
+        await Conversation(socket, host, host.campaign(seat.campaign), table).run(hello.since, hello.epoch)
+
+
+async def _hear_hello(socket: WebSocket) -> HelloFrame:
+    try:
+        async with asyncio.timeout(HELLO_SECONDS):
+            frame = _read(await _receive(socket))
+    except TimeoutError:
+        frame = {}
+    if frame.pop("type", None) != "hello" or "token" not in frame:
+        raise Unauthorized('The first frame must be {"type": "hello", "token": TOKEN}, and come at once.')
+    return validate(frame, HelloFrame)
+
+
+async def _receive(socket: WebSocket) -> str | bytes:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    content: str | bytes = message.get("text") or message.get("bytes") or ""
+    return content
+
+
+def _read(content: str | bytes) -> dict[str, Any]:
+    frame = read_json(content)
+    if not isinstance(frame, dict):
+        raise Invalid("A frame is one JSON object with a `type`.")
+    return frame
+
+
+async def _turn_away(socket: WebSocket, problem: Problem) -> None:
+    async with asyncio.timeout(_CLOSE_SECONDS):
+        await socket.send_text(encode(RefusedFrame(problem.to_json())))
+    await _close(socket, problem)
+
+
+async def _close(socket: WebSocket, problem: Problem) -> None:
+    """Code 1013 invites the client to come back, and 1008 tells it not to."""
+    async with asyncio.timeout(_CLOSE_SECONDS):
+        await socket.close(1013 if isinstance(problem, Unavailable) else 1008, problem.code)
+
+
+class Conversation:
+    __slots__ = ("_campaign", "_host", "_room", "_socket", "_table")
+
+    def __init__(self, socket: WebSocket, host: Host, campaign: LiveCampaign, table: Table) -> None:
+        self._socket, self._host, self._campaign, self._table = socket, host, campaign, table
+        # There is no room until the table is seated, so no answer can overtake the state.
+        self._room = asyncio.Semaphore(0)
+
+    async def run(self, since: int | None, epoch: str | None) -> None:
+        table = self._table
+        sending = table.sender = asyncio.create_task(self._keep_sending(since, epoch))
+        receiving = asyncio.create_task(self._keep_receiving())
+        try:
+            await asyncio.wait((sending, receiving), return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            sending.cancel()
+            receiving.cancel()
+            table.close(Unavailable("The socket has closed."))
+            self._campaign.tables.leave(table)
+        assert table.closed_by
+        await _close(self._socket, table.closed_by)
+
+    async def _keep_sending(self, since: int | None, epoch: str | None) -> None:
+        with suppress(*_GONE):
+            try:
+                await self._campaign.seat_table(self._table, await self._catch_up(since, epoch))
+            except _GONE:
+                raise
+            except Exception as error:
+                self._table.close(as_problem(error))
+            for _ in range(_COMMANDS_IN_FLIGHT):
+                self._room.release()
+            while (frame := await self._table.next_frame()) is not None:
+                await self._socket.send({"type": "websocket.send", "text": frame})
+
+    async def _catch_up(self, since: int | None, epoch: str | None) -> int | None:
+        """Send all but the last page of what was missed, at the client's pace and without holding the campaign."""
+        if since is None:
+            return None
+        storage, id = self._host.storage, self._campaign.id
+        while True:
+            listing = await storage.read(campaigns.find, id)
+            if listing is None or listing.epoch != epoch or since > listing.head:
+                return None
+            if listing.head - since <= _CATCH_UP_PAGE:
+                return since
+            self._table.start(
+                await storage.read_log(id, missed_frames, self._table.seat, since, since + _CATCH_UP_PAGE)
+            )
+            since += _CATCH_UP_PAGE
+            async with asyncio.timeout(_SEND_SECONDS):
+                while self._table.has_frames and (frame := await self._table.next_frame()):
+                    await self._socket.send_text(frame)
+
+    async def _keep_receiving(self) -> None:
+        with suppress(*_GONE):
+            while True:
+                content = await _receive(self._socket)
+                await self._room.acquire()
+                self._take(content)
+                del content
+
+    def _take(self, content: str | bytes) -> None:
+        id = None
+        try:
+            raw = _read(content)
+            id = raw["id"][: limits.NAME_CHARACTERS] if isinstance(raw.get("id"), str) else None
+            if len(content.encode() if isinstance(content, str) else content) > limits.COMMAND_BYTES:
+                raise TooLarge(f"A frame may be {limits.COMMAND_BYTES // 1024} KiB at most. Send a smaller one.")
+            if raw.pop("type", None) != "command":
+                raise Invalid('After the hello, send only {"type": "command", "id": KEY, "command": {...}}.')
+            frame = validate(raw, CommandFrame)
+            seat = self._table.seat
+            self._host.pace.spend(seat)
+            self._campaign.submit(order_for(seat, frame.command, frame.id, partial(self._answer, frame.id)))
+        except Problem as problem:
+            self._answer(id, problem)
+
+    def _answer(self, id: str | None, result: Entry | Problem) -> None:
+        self._room.release()
+        if isinstance(result, Problem):
+            self._table.send(encode(RefusedFrame(result.to_json(), id)))
+        else:
+            self._table.send(encode(DoneFrame(id or "", answer_for(result, self._table.seat))))

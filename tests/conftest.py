@@ -1,0 +1,60 @@
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from events.store import schema
+from events.store.database import open_database
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.server import Server  # noqa: E402
+from tests.support.table import Table  # noqa: E402
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    file = tmp_path_factory.mktemp("migrated") / "campaigns.sqlite"
+    database = open_database(file)
+    schema.upgrade(database)
+    database.close()
+    return file
+
+
+@pytest.fixture
+def database(migrated_file, tmp_path):
+    database = open_database(shutil.copy(migrated_file, tmp_path / "table.sqlite"))
+    yield database
+    database.close()
+
+
+@pytest.fixture
+def table(database):
+    """A new Era campaign. Whatever a test does to it, the log alone must give the same state."""
+    table = Table(database)
+    yield table
+    assert table.replayed() == table.book.state
+    table.workers.close()
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One server for all the tests that need nothing but a campaign of their own."""
+    with Server(tmp_path_factory.mktemp("server")) as server:
+        yield server
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """A server that a test may kill, or fill."""
+    with Server(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+def gm(server):
+    """The game master's client, in a new campaign on the shared server."""
+    return server.new_campaign()

@@ -1,0 +1,30 @@
+"""Commands that many tests begin with."""
+
+
+def hero(id="mira", **fields):
+    return {"type": "create_character", "id": id, "name": id.title(), "hp": 12, "party": True, **fields}
+
+
+def stranger(id="miller", **fields):
+    """Outside the party, and in plain sight."""
+    return hero(id, **{"party": False, "hidden": False, **fields})
+
+
+def lurker(id="gorzag", **fields):
+    return hero(id, **{"party": False, **fields})
+
+
+def arrow(id="a1", owner="mira", grains=300, **fields):
+    return gear(id, owner, **{"name": f"{grains}-grain arrow", "kind": "arrow", "grains": grains, **fields})
+
+
+def gear(id="rope", owner="mira", **fields):
+    return {"type": "add_item", "id": id, "owner": owner, "name": id.title(), "kind": "gear", **fields}
+
+
+def enchanted(*items, spell="returning", **fields):
+    return {"type": "enchant", "items": items, "spell": spell, **fields}
+
+
+def moved(item, place):
+    return {"type": "move_item", "item": item, "place": place}
