@@ -60,7 +60,9 @@ def test_rolled_results_agree_with_the_exact_odds(text):
         assert abs(gap) < 2 / math.sqrt(times)  # The Kolmogorov-Smirnov bound at 1 in 1,000.
 
 
-@pytest.mark.parametrize("text", ["1000d1000000", "1000d100kh500", "d1000000*d1000000", "100d100!>=2", "(1d1000)d100"])
+@pytest.mark.parametrize(
+    "text", ["1000d1000000", "1000d100kh500", "d1000000*d1000000", "100d100!>=2", "1d1000!>=3kh1", "(1d1000)d100"]
+)
 def test_odds_that_would_take_too_long_are_refused(text):
     with pytest.raises(Invalid, match="2 seconds"):
         odds.of_roll(parse(text))

@@ -129,11 +129,9 @@ class _Planner:
     def run_of(self, explosion: "_Explosion", worth: Callable[[Step], Step], number: int) -> Step:
         """The worth of one die together with all the dice that its explosions add."""
         chance = explosion.chance
-        once = explosion.rule.style == "once"
-        depth = 1 if once else math.ceil(math.log(self.tail / number) / math.log(chance))
         run = worth(self.plan.known(explosion.as_extra(explosion.throw)))
-        run.left_out = 0.0 if once else float(chance)
-        for further in reversed(range(depth)):
+        run.left_out = 0.0 if explosion.rule.style == "once" else float(chance)
+        for further in reversed(range(explosion.depth(self.tail / number))):
             going, resting = (explosion.as_extra(part) if further else part for part in explosion.parts)
             cases = [(chance, self.plan.combined(worth(self.plan.known(going)), "+", run))]
             if resting:
@@ -147,14 +145,19 @@ class _Planner:
         parts = (explosion.resting, explosion.going, explosion.as_extra(explosion.going), explosion.as_extra(last))
         keys = [frozenset(part.items()) for part in parts]
         steps = {key: self.clamped(dice, self.plan.known(dict(key))) for key in set(keys) if key}
+        kinds = [steps.get(key) for key in keys]
+        # The chances are exact fractions, which grow longer with each explosion that has to be allowed for.
+        longest = explosion.depth(self.tail) + float(number * explosion.chance / (1 - explosion.chance or 1))
+        bits = (longest + number) * explosion.chance.denominator.bit_length()
+        self.plan.charge(longest * min(number, longest), 100 + bits**2 / 5_000)
         pools: defaultdict[frozenset[tuple[Step, int]], Fraction] = defaultdict(Fraction)
         left_out = Fraction(1)
         for explosions in counting():
             for first, chance in explosion.ways(number, explosions):
-                self.plan.charge(1, 300)
+                self.plan.charge(1, 200)
                 pool: Counter[Step] = Counter()
-                for key, times in zip(keys, (number - first, first, explosions - first, first), strict=True):
-                    pool.update({steps[key]: times} if times else {})
+                for kind, times in zip(kinds, (number - first, first, explosions - first, first), strict=True):
+                    pool.update({kind: times} if kind and times else {})
                 pools[frozenset(pool.items())] += chance
                 left_out -= chance
             if left_out <= (0 if explosion.rule.style == "once" else self.tail):
@@ -173,6 +176,10 @@ class _Explosion:
         self.resting = {face: weight for face, weight in throw.items() if face not in self.going}
         self.parts = self.going, self.resting
         self.chance = Fraction(sum(self.going.values()), sum(throw.values()))
+
+    def depth(self, tail: float) -> int:
+        """How many explosions in a row to follow, so that a longer run is no likelier than `tail`."""
+        return 1 if self.rule.style == "once" else math.ceil(math.log(tail) / math.log(self.chance))
 
     def as_extra(self, part: Weights) -> Weights:
         return mapped(part, self.rule.extra_value)
