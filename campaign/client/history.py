@@ -4,12 +4,43 @@ from types import NoneType
 
 from campaign.client.blocking import blocking
 from campaign.client.topic import AsyncTopic, Topic
-from campaign.wire.history import GameSession, GameSessions, NewPlayback
+from campaign.wire.history import (
+    Fallen,
+    GameSession,
+    GameSessions,
+    Memorial,
+    MemorialQuery,
+    NewPlayback,
+    RecapQuery,
+    UndoPreview,
+    ValueHistory,
+    WhyQuery,
+)
 
 
 class AsyncHistory(AsyncTopic):
     async def sessions(self) -> list[GameSession]:
         return (await self._http.call("GET", f"{self._base}/sessions", GameSessions)).sessions
+
+    async def preview_undo(
+        self, *, position: int | None = None, session: int | None = None, after: int | None = None
+    ) -> UndoPreview:
+        """What an undo would do. It changes nothing."""
+        body = {"position": position, "session": session, "after": after}
+        return await self._http.call("POST", f"{self._base}/undo-preview", UndoPreview, body=body)
+
+    async def why(self, path: str, *, before: int | None = None, limit: int = 50) -> ValueHistory:
+        """The entries that changed a value, such as `characters.mira.qort.available`."""
+        return await self._http.call("GET", f"{self._base}/why", ValueHistory, query=WhyQuery(path, before, limit))
+
+    async def memorial(self, *, everyone: bool = False, before: int | None = None) -> list[Fallen]:
+        query = MemorialQuery(everyone, before)
+        return (await self._http.call("GET", f"{self._base}/memorial", Memorial, query=query)).fallen
+
+    async def recap(self, session: int | None = None, *, secrets: bool = False) -> str:
+        """A game session as Markdown. A game master gets the `secrets` only by asking."""
+        async with self._http.open("GET", f"{self._base}/recap", query=RecapQuery(session, secrets)) as response:
+            return (await response.aread()).decode()
 
     async def play_back(self, session: int | None = None, *, seconds_per_entry: float = 3.0) -> None:
         """Show a game session to every table, without touching the log."""
@@ -21,5 +52,9 @@ class AsyncHistory(AsyncTopic):
 
 class History(Topic):
     sessions = blocking(AsyncHistory.sessions)
+    preview_undo = blocking(AsyncHistory.preview_undo)
+    why = blocking(AsyncHistory.why)
+    memorial = blocking(AsyncHistory.memorial)
+    recap = blocking(AsyncHistory.recap)
     play_back = blocking(AsyncHistory.play_back)
     stop_playback = blocking(AsyncHistory.stop_playback)

@@ -1,13 +1,15 @@
-"""What a command that looks back may ask of the log."""
+"""One campaign's log up to a head, as commands and readers that look back ask about it."""
 
 from attrs import frozen
 
 from campaign.history import revision, sessions
+from campaign.history.replay import Replay
 from campaign.history.revision import Revision
 from campaign.history.workers import Workers
 from campaign.problems import NotFound, Refused
 from events.entry import Entry
 from events.store.log import Log, Narrowing
+from projections.state import State
 from projections.timeline import is_action
 
 
@@ -21,6 +23,10 @@ class Past:
         if position > self.head or (entry := self.log.entry(position)) is None:
             raise NotFound(f"There is no entry {position}. The log ends at {self.head}.")
         return entry
+
+    def state_at(self, position: int) -> State:
+        replay = Replay.nearest(self.log, position)
+        return self.workers.over(position - replay.position, self.log, replay.advance, position).state
 
     def action(self, position: int | None) -> Entry:
         """An entry that can be undone: the one at a position, or the latest."""

@@ -28,12 +28,16 @@ class Revision:
     """The entries that no longer fit, directly or not. The state leaves them out."""
     public: set[int] = Factory(set)
     whispered: dict[int, list[str]] = Factory(dict)
+    concerns: dict[str, int] = Factory(dict)
+    """Each character whom these entries are about, and the first that is."""
 
     @property
     def positions(self) -> tuple[int, ...]:
         return tuple(sorted({*self.chosen, *self.misfits}))
 
-    def note_audience(self, entry: Entry) -> None:
+    def note(self, entry: Entry) -> None:
+        for character in split_ids(entry.about):
+            self.concerns.setdefault(character, entry.position)
         if entry.shown is None:
             return
         forms = forms_of(entry)
@@ -67,10 +71,10 @@ def _refold(log: Log, start: int, head: int, is_chosen: Callable[[Entry], bool])
         if is_chosen(entry):
             counts = not counts
             revision.chosen.append(entry.position)
-            revision.note_audience(entry)
+            revision.note(entry)
         if counts and not _fold_if_it_fits(replay.state, entry):
             revision.misfits.append(entry.position)
-            revision.note_audience(entry)
+            revision.note(entry)
         replay.reach(entry.position)
     return revision
 

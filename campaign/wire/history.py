@@ -3,12 +3,16 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 
 from campaign import limits
-from campaign.fields import CharacterId, Name, Position, Positive
+from campaign.fields import CharacterId, Name, Position, Positive, SeatId
 from projections.views.entry import SeenEntry
+
+AsSeat = Annotated[SeatId, Meta(description="For a game master: answer as this seat would be answered.")]
+Limit = Annotated[int, Meta(ge=1, le=limits.LOG_PAGE)]
 
 
 class StateQuery(Struct):
     at: Position | None = None
+    as_seat: AsSeat | None = None
 
 
 class StateAt(Struct):
@@ -19,11 +23,12 @@ class StateAt(Struct):
 class LogQuery(Struct, omit_defaults=True):
     after: Annotated[int, Meta(ge=0, le=2**31 - 1)] | None = None
     before: Position | None = None
-    limit: Annotated[int, Meta(ge=1, le=limits.LOG_PAGE)] = 100
+    limit: Limit = 100
     character: CharacterId | None = None
     kind: Annotated[Name, Meta(description="Command types, with commas between them.")] | None = None
     session: Positive | None = None
     search: Name | None = None
+    as_seat: AsSeat | None = None
 
 
 class LogPage(Struct):
@@ -51,3 +56,90 @@ class NewPlayback(Struct):
 
     session: Positive | None = None
     seconds_per_entry: Annotated[float, Meta(ge=0.05, le=60)] = 3.0
+
+
+class Change(Struct):
+    """One value of the state. A side is null where the value is absent."""
+
+    path: str
+    label: str
+    text: str
+    before: Any
+    after: Any
+
+
+class StandingDeath(Struct):
+    character: str
+    position: int
+    text: str
+
+
+class UndoPreview(Struct):
+    """Send `position` as the undo's `seen`. Long lists of entries are cut short, and their counts are whole."""
+
+    position: int
+    text: str
+    count: int
+    entries: list[SeenEntry]
+    dependent_count: int
+    dependents: list[SeenEntry]
+    changes: list[Change]
+    deaths: list[StandingDeath]
+
+
+class WhyQuery(Struct):
+    path: Annotated[Name, Meta(examples=["characters.mira.qort.available"])]
+    before: Position | None = None
+    limit: Limit = 50
+    as_seat: AsSeat | None = None
+
+
+class ValueChange(Struct, omit_defaults=True):
+    """There is no `entry` if the change was made behind the screen."""
+
+    position: int
+    before: Any
+    after: Any
+    entry: SeenEntry | None = None
+
+
+class ValueHistory(Struct):
+    """The latest changes, oldest first. If there are `more`, ask again with the first one's position as `before`."""
+
+    changes: list[ValueChange]
+    more: bool
+
+
+class MemorialQuery(Struct):
+    """The memorial holds the party's dead and all who had a funeral, or with `everyone`, every foe as well."""
+
+    everyone: bool = False
+    before: Position | None = None
+    limit: Limit = 1000
+    as_seat: AsSeat | None = None
+
+
+class Fallen(Struct, omit_defaults=True):
+    """`position` and `at` are those of the death, and `funeral` is the log's sentence for it."""
+
+    character: str
+    name: str
+    party: bool
+    position: int
+    at: str
+    cause: str | None = None
+    session: int | None = None
+    rites: str | None = None
+    eulogy: str | None = None
+    funeral: str | None = None
+
+
+class Memorial(Struct):
+    fallen: list[Fallen]
+
+
+class RecapQuery(Struct):
+    """A game master's recap holds the secrets, marked as such, unless `secrets` is false. Nobody else's does."""
+
+    session: Positive | None = None
+    secrets: bool = True

@@ -1,58 +1,111 @@
+from collections.abc import Callable
+from typing import TypeVar
+
+from starlette.responses import Response
+
+from campaign.commands.timeline import Undo
+from campaign.history.memorial import memorial
 from campaign.history.pages import read_page
-from campaign.history.replay import Replay
+from campaign.history.past import Past
+from campaign.history.preview import preview
+from campaign.history.recap import recap
 from campaign.history.sessions import game_session, game_sessions
-from campaign.history.workers import Workers
-from campaign.problems import Invalid
+from campaign.history.why import value_history
+from campaign.problems import Forbidden, Invalid, NotFound
 from campaign.runtime.book import Book
 from campaign.runtime.playback import plan
 from campaign.server.endpoint import C, Call, endpoint
-from campaign.wire.history import GameSessions, LogPage, LogQuery, NewPlayback, StateAt, StateQuery
-from events.store import campaigns
+from campaign.wire.history import (
+    GameSessions,
+    LogPage,
+    LogQuery,
+    Memorial,
+    MemorialQuery,
+    NewPlayback,
+    RecapQuery,
+    StateAt,
+    StateQuery,
+    UndoPreview,
+    ValueHistory,
+    WhyQuery,
+)
+from events.seat import Seat
+from events.store import campaigns, seats
 from events.store.hold import Hold
-from events.store.log import Log
 from projections.views.sight import Sight
 from projections.views.state import show
+
+T = TypeVar("T")
 
 
 @endpoint("GET", C + "/state", "seat")
 async def read_state(call: Call, query: StateQuery) -> StateAt:
     """The state as this seat sees it: now, or `at` a position of the story as it now stands."""
-    is_gm, storage = call.seat.is_gm, call.host.storage
-    if query.at is None:
+    is_gm = (await _onlooker(call, query.as_seat)).is_gm
+    if (at := query.at) is None:
         return await call.campaign.read(lambda book: StateAt(book.position, show(Sight(book.state, is_gm=is_gm))))
-    return await storage.read_log(call.seat.campaign, _past_state, storage.workers, query.at, is_gm)
 
+    def past_state(past: Past) -> StateAt:
+        if at > past.head:
+            raise Invalid(f"`at` is past the end of the log. Use a position from 1 to {past.head}.", field="at")
+        return StateAt(at, show(Sight(past.state_at(at), is_gm=is_gm)))
 
-def _past_state(log: Log, workers: Workers, at: int, is_gm: bool) -> StateAt:
-    if at > (head := log.head()):
-        raise Invalid(f"`at` is past the end of the log. Use a position from 1 to {head}.", field="at")
-    replay = Replay.nearest(log, at)
-    state = workers.over(at - replay.position, log, replay.advance, at).state
-    return StateAt(at, show(Sight(state, is_gm=is_gm)))
+    return await _look_back(call, past_state)
 
 
 @endpoint("GET", C + "/log", "seat")
 async def read_log(call: Call, query: LogQuery) -> LogPage:
     """A page of the log, oldest first: the one that starts `after` a position, or ends `before` one."""
-    return LogPage(await call.host.storage.read_log(call.seat.campaign, read_page, call.seat, query))
+    seat = await _onlooker(call, query.as_seat)
+    return LogPage(await call.host.storage.read_log(seat.campaign, read_page, seat, query))
 
 
 @endpoint("GET", C + "/sessions", "seat")
 async def list_sessions(call: Call) -> GameSessions:
     """The game sessions, with their dates, titles and bounds."""
-    return GameSessions(
-        await call.host.storage.read_log(call.seat.campaign, lambda log: game_sessions(log, log.head()))
-    )
+    return GameSessions(await _look_back(call, lambda past: game_sessions(past.log, past.head)))
+
+
+@endpoint("POST", C + "/undo-preview", "gm")
+async def preview_undo(call: Call, body: Undo) -> UndoPreview:
+    """What an undo with these fields would do. It changes nothing."""
+    return await _look_back(call, lambda past: preview(past, body.plan(past), call.seat))
+
+
+@endpoint("GET", C + "/why", "seat")
+async def explain_value(call: Call, query: WhyQuery) -> ValueHistory:
+    """The entries that changed the value at a dotted `path` of the state, with what it was before and after each."""
+    seat = await _onlooker(call, query.as_seat)
+    return await _look_back(call, lambda past: value_history(past, seat, query))
+
+
+@endpoint("GET", C + "/memorial", "seat")
+async def read_memorial(call: Call, query: MemorialQuery) -> Memorial:
+    """The fallen, in the order of their deaths, with each one's cause, game session, rites and eulogy."""
+    seat = await _onlooker(call, query.as_seat)
+    return Memorial(await call.host.storage.read_log(seat.campaign, memorial, seat, query))
+
+
+@endpoint("GET", C + "/recap", "seat", gives="text/markdown")
+async def read_recap(call: Call, query: RecapQuery) -> Response:
+    """A game session as Markdown for the group's chat. Without `session`, it is the latest."""
+
+    def write(past: Past) -> str:
+        session = game_session(past.log, past.head, query.session)
+        with_secrets = call.seat.is_gm and query.secrets
+        return past.workers.over(session.last - session.first, past.log, recap, session, with_secrets)
+
+    return Response(await _look_back(call, write), media_type="text/markdown")
 
 
 @endpoint("POST", C + "/playback", "gm", status=204)
 async def start_playback(call: Call, body: NewPlayback) -> None:
     """Play a game session back to every table, in `playback` frames. The log is not touched."""
 
-    def planned(log: Log) -> bytes:
-        return plan(log, game_session(log, log.head(), body.session), body.seconds_per_entry)
+    def planned(past: Past) -> bytes:
+        return plan(past.log, game_session(past.log, past.head, body.session), body.seconds_per_entry)
 
-    await _set_playback(call, await call.host.storage.read_log(call.seat.campaign, planned))
+    await _set_playback(call, await _look_back(call, planned))
 
 
 @endpoint("DELETE", C + "/playback", "gm", status=204)
@@ -66,3 +119,19 @@ async def _set_playback(call: Call, playback: bytes | None) -> None:
         hold.also(lambda connection: campaigns.change(connection, book.id, playback=playback))
 
     await call.campaign.change(save)
+
+
+async def _look_back(call: Call, look: Callable[[Past], T]) -> T:
+    storage = call.host.storage
+    return await storage.read_log(call.seat.campaign, lambda log: look(Past(log, log.head(), storage.workers)))
+
+
+async def _onlooker(call: Call, as_seat: str | None) -> Seat:
+    """ "View as" goes through the same filter as the seat itself would, so it can't differ from it."""
+    if as_seat is None:
+        return call.seat
+    if not call.seat.is_gm:
+        raise Forbidden("Only a game master may look as another seat. Leave `as_seat` out.")
+    if seat := (await call.host.storage.read(seats.of_campaign, call.seat.campaign)).get(as_seat):
+        return seat
+    raise NotFound("`as_seat`: there is no such seat in this campaign. Use an id from its list of seats.")

@@ -1,0 +1,211 @@
+"""Undoing, and looking back."""
+
+import sys
+import time
+
+import click
+
+from campaign.cli.group import cli
+from campaign.cli.names import Names
+from campaign.cli.output import local_time, print_entry, print_json, print_table, say
+from campaign.cli.reach import Reach, with_campaign, with_json
+from campaign.cli.verbs.look import forwards
+from campaign.history.changes import changes_between
+from campaign.problems import NotFound
+from campaign.wire.history import UndoPreview
+
+
+@cli.command()
+@click.argument("position", type=int, required=False)
+@click.option("--session", type=int, metavar="NUMBER", help="Undo a whole game session.")
+@click.option("--after", type=int, metavar="POSITION", help="Undo everything after this entry.")
+@click.option("--cascade", is_flag=True, help="Also undo the later entries that rest on it.")
+@click.option("--seen", type=int, metavar="POSITION", help="Refuse if it would touch anything newer than this.")
+@click.option("--preview", is_flag=True, help="Say what would happen, and change nothing.")
+@with_json
+@with_campaign
+def undo(
+    reach: Reach,
+    position: int | None,
+    session: int | None,
+    after: int | None,
+    cascade: bool,
+    seen: int | None,
+    preview: bool,
+    as_json: bool,
+) -> None:
+    """Undo the latest action, or the one at POSITION. `campaign redo` brings it back."""
+    with reach.client() as client:
+        if not preview:
+            entry = client.do("undo", position=position, session=session, after=after, cascade=cascade, seen=seen)
+            print_entry(entry, as_json=as_json)
+        elif as_json:
+            print_json(client.preview_undo(position=position, session=session, after=after))
+        else:
+            _print_preview(client.preview_undo(position=position, session=session, after=after))
+
+
+def _print_preview(preview: UndoPreview) -> None:
+    say(preview.text)
+    for heading, entries, count in (
+        ("Undone", preview.entries, preview.count),
+        ("Undone too, with --cascade", preview.dependents, preview.dependent_count),
+    ):
+        if entries:
+            say(f"\n{heading}:")
+        for entry in entries:
+            print_entry(entry)
+        if count > len(entries):
+            say(f"        and {count - len(entries):,} more")
+    say("\nToday's values:" if preview.changes else "\nNone of today's values would change.")
+    for change in preview.changes:
+        say(f"        {change.text}")
+
+
+@cli.command()
+@click.argument("position", type=int, required=False)
+@with_json
+@with_campaign
+def redo(reach: Reach, position: int | None, as_json: bool) -> None:
+    """Take back the latest undo, or the one at POSITION."""
+    with reach.client() as client:
+        print_entry(client.do("redo", position=position), as_json=as_json)
+
+
+@cli.command()
+@with_json
+@with_campaign
+def sessions(reach: Reach, as_json: bool) -> None:
+    """List the game sessions."""
+    with reach.client() as client:
+        played = client.sessions()
+    if as_json:
+        print_json(played)
+    elif not played:
+        say("No game session has been played yet. Start one with `campaign do start_session`.")
+    else:
+        rows = (
+            (
+                each.number,
+                local_time(each.started_at),
+                each.title or "",
+                f"{each.first}-{each.last}",
+                each.open * "open",
+            )
+            for each in played
+        )
+        print_table(("Session", "Started", "Title", "Entries", ""), rows)
+
+
+@cli.command()
+@click.argument("session", type=int, required=False)
+@click.option("--pace", type=click.FloatRange(min=0), metavar="SECONDS", help="Go on by itself, at this pace.")
+@click.option("--everyone", is_flag=True, help="Play it back at every table, and not here.")
+@click.option("--stop", is_flag=True, help="End a playback at the tables.")
+@with_json
+@with_campaign
+def replay(reach: Reach, session: int | None, pace: float | None, everyone: bool, stop: bool, as_json: bool) -> None:
+    """Step through a game session, with what each entry changed. Without SESSION, it is the latest."""
+    with reach.client() as client:
+        if stop:
+            client.stop_playback()
+            return
+        if everyone:
+            client.play_back(session, seconds_per_entry=3 if pace is None else pace)
+            return
+        played = [each for each in client.sessions() if session in (each.number, None)]
+        if not played:
+            raise NotFound("There is no such game session. `campaign sessions` lists them.")
+        # It is all read first, so that the data folder is free while somebody steps slowly.
+        steps, before = [], client.state(played[-1].first - 1).state
+        for entry in forwards(client.log, played[-1].first - 1, played[-1].last + 1):
+            if not entry.undone and entry.kind not in ("undo", "redo"):
+                after = client.state(entry.position).state
+                steps.append((entry, changes_between(before, after)))
+                before = after
+    by_key = pace is None and sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+    if by_key:
+        say("Any key steps on, and q stops.")
+    for entry, changes in steps:
+        if as_json:
+            print_json({"entry": entry, "changes": changes})
+        else:
+            print_entry(entry)
+            for change in changes:
+                say(f"          {change.text}")
+        if by_key and click.getchar() == "q":
+            return
+        time.sleep(pace or 0)
+
+
+@cli.command()
+@click.argument("who")
+@click.argument("value", required=False)
+@click.option("--item", is_flag=True, help="WHO is an item, and not a character.")
+@click.option("-n", "--limit", type=int, default=30, show_default=True, help="How many changes.")
+@click.option("--before", type=int, metavar="POSITION", help="End before this entry.")
+@with_json
+@with_campaign
+def why(reach: Reach, who: str, value: str | None, item: bool, limit: int, before: int | None, as_json: bool) -> None:
+    """List the entries that changed a value.
+
+    \b
+      campaign why Mira qort.available
+      campaign why --item "Yew bow" owner
+      campaign why party.qort.bound
+    """
+    with reach.client() as client:
+        kind = "item" if item else "character"
+        path = who if value is None else f"{kind}s.{Names(client).id_of(who, kind)}.{value}"
+        history = client.why(path, before=before, limit=limit)
+    if as_json:
+        print_json(history)
+        return
+    if not history.changes:
+        say("There has never been such a value. `campaign state --json` shows those that there are.")
+    rows = (
+        (change.position, _shown(change.before), _shown(change.after))
+        + ((entry.by, local_time(entry.at), " ".join(entry.text.split())) if (entry := change.entry) else ("", "", ""))
+        for change in history.changes
+    )
+    print_table(("Entry", "Before", "After", "Who", "When", "What"), rows)
+    if history.more:
+        say(f"For earlier changes, add --before {history.changes[0].position}.")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_shown(part)}" for name, part in value.items() if part != {})
+    return "-" if value is None else str(value)
+
+
+@cli.command()
+@click.argument("session", type=int, required=False)
+@click.option("--secrets", is_flag=True, help="The game master's version, which is not for sharing.")
+@with_campaign
+def recap(reach: Reach, session: int | None, secrets: bool) -> None:
+    """Print a game session as Markdown for the group's chat. Without SESSION, it is the latest."""
+    with reach.client() as client:
+        say(client.recap(session, secrets=secrets).rstrip())
+
+
+@cli.command()
+@click.option("--everyone", is_flag=True, help="Foes too, and not only the party and those who had a funeral.")
+@with_json
+@with_campaign
+def memorial(reach: Reach, everyone: bool, as_json: bool) -> None:
+    """Remember the fallen."""
+    with reach.client() as client:
+        honored = client.memorial(everyone=everyone)
+        while honored and (earlier := client.memorial(everyone=everyone, before=honored[0].position)):
+            honored[:0] = earlier
+    if as_json:
+        print_json(honored)
+        return
+    if not honored:
+        say("Nobody has fallen.")
+    for fallen in honored:
+        when = f"in game session {fallen.session}" if fallen.session else f"on {local_time(fallen.at, '%Y-%m-%d')}"
+        say(f"{fallen.name} died {when}" + (f": {fallen.cause}" if fallen.cause else "."))
+        if fallen.funeral:
+            say(f"  {fallen.funeral}")

@@ -1,0 +1,113 @@
+"""A game session as Markdown. It is built from entries as they are seen, so it can hold no more than the log does."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any
+
+from campaign.history.markdown import escape
+from campaign.history.replay import state_at
+from campaign.prose import counted
+from campaign.wire.history import GameSession
+from events.seat import Seat
+from events.store.log import Log, Narrowing
+from projections.views.entry import SeenEntry, seen_by
+from projections.views.sight import Sight
+
+# An entry goes under the first heading that has one of its events. What has none is bookkeeping, and is left out.
+_TOLD_UNDER = {
+    "The fallen": {"character_died", "character_resurrected", "funeral_held"},
+    "Enchantments": {"arrow_enchanted", "arrow_dispelled", "qort_trained"},
+    "What happened": {
+        "noted",
+        "character_created",
+        "character_revealed",
+        "item_added",
+        "item_given",
+        "item_destroyed",
+        "rested",
+    },
+}
+_NOTABLE_ROLLS = 12
+
+
+def recap(log: Log, session: GameSession, with_secrets: bool) -> str:
+    """The players' version is a viewer's, so that it holds not even the whispers of whoever pastes it."""
+    reader = Seat("", "", "", "gm" if with_secrets else "viewer")
+    in_force = log.entries(session.first, session.last, narrowing=Narrowing(in_force=True))
+    entries = [seen for entry in in_force if (seen := seen_by(entry, reader))]
+    told = {heading: [_line(entry) for entry in entries if _heading(entry) == heading] for heading in _TOLD_UNDER}
+    sections = {
+        "What happened": told["What happened"],
+        "Notable rolls": [_line(entry) for entry in _notable_rolls(entries)],
+        "Wounds": _wounds(entries, _Names(log, with_secrets)),
+        "Enchantments": told["Enchantments"],
+        "The fallen": told["The fallen"],
+    }
+    blocks = ["\n- ".join([f"## {heading}\n", *lines]) for heading, lines in sections.items() if lines]
+    return "\n\n".join([*_title(session, with_secrets), *(blocks or ["Nothing of note has happened yet."])]) + "\n"
+
+
+def _title(session: GameSession, with_secrets: bool) -> Iterator[str]:
+    yield f"# Game session {session.number}" + (f": {escape(session.title)}" if session.title else "")
+    # The server's own time zone is the table's, when it runs on a laptop at the table.
+    day = datetime.fromisoformat(session.started_at).astimezone()
+    yield f"*{day.day} {day:%B %Y}{', still in play' if session.open else ''}*"
+    if with_secrets:
+        yield "**The game master's version, with secrets. Don't share it.**"
+
+
+def _heading(entry: SeenEntry) -> str | None:
+    types = {event["type"] for event in entry.events}
+    return next((heading for heading, wanted in _TOLD_UNDER.items() if types & wanted), None)
+
+
+def _line(entry: SeenEntry) -> str:
+    author = f" *({escape(entry.by)})*" if entry.kind == "note" else ""
+    return ("**Secret:** " if entry.secret else "") + escape(entry.text) + author
+
+
+def _events(entries: Iterable[SeenEntry], type: str) -> Iterator[tuple[SeenEntry, dict[str, Any]]]:
+    return ((entry, event) for entry in entries for event in entry.events if event["type"] == type)
+
+
+def _notable_rolls(entries: list[SeenEntry]) -> list[SeenEntry]:
+    """The best and the worst roll of the evening, its hardest blow, and then those that somebody cared to label."""
+    rolls = list(_events((entry for entry in entries if entry.kind == "roll"), "dice_rolled"))
+    blows = list(_events((entry for entry, _ in _events(entries, "dice_rolled")), "wounded"))
+    notable = [choose(rolls, key=lambda roll: roll[1]["total"]) for choose in (max, min) if rolls]
+    notable += [max(blows, key=lambda blow: blow[1]["amount"])] if blows else []
+    notable += [roll for roll in rolls if roll[1]["label"]]
+    chosen = list({entry.position: entry for entry, _ in notable}.values())[:_NOTABLE_ROLLS]
+    return sorted(chosen, key=lambda entry: entry.position)
+
+
+class _Names:
+    """Each character's name when an entry first named it to this reader, which holds even if it has since left."""
+
+    def __init__(self, log: Log, is_gm: bool) -> None:
+        self._log, self._is_gm = log, is_gm
+        self._known: dict[str, str] = {}
+
+    def at(self, position: int, id: str) -> str:
+        if id not in self._known:
+            sight = Sight(state_at(self._log, position), is_gm=self._is_gm)
+            self._known |= {each.id: each.name for each in sight.state.characters.values() if sight.sees(each.id)}
+        return self._known.get(id, "Someone")
+
+
+def _wounds(entries: list[SeenEntry], names: _Names) -> list[str]:
+    damage, count, healing = Counter[str](), Counter[str](), Counter[str]()
+    named: dict[str, str] = {}
+    for entry, event in _events(entries, "wounded"):
+        id = event["character"]
+        named[id] = names.at(entry.position, id)
+        damage[id] += event["amount"]
+        count[id] += 1
+    for _, event in _events(entries, "healed"):
+        healing[event["character"]] += event["amount"]
+    return [
+        f"{escape(named[id])} took {total} damage from {counted(count[id], 'wound')}"
+        + (f", and was healed for {healing[id]}." if healing[id] else ".")
+        for id, total in damage.most_common()
+    ]

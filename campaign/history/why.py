@@ -1,0 +1,89 @@
+"""Why is it so? The entries that changed one value, found by replaying with the journal open."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from campaign.history.past import Past
+from campaign.history.replay import state_at
+from campaign.problems import Invalid
+from campaign.validation import suggestion
+from campaign.wire.history import ValueChange, ValueHistory, WhyQuery
+from events.seat import Seat
+from events.store.log import Log
+from projections.evolve import evolve
+from projections.views.entry import seen_by
+from projections.views.sight import Sight
+from projections.views.state import COLLECTIONS, SECTIONS, Part, show_part
+from projections.views.touched import touched_parts
+
+_FIRST_STRETCH = 500
+
+
+class _Step(NamedTuple):
+    position: int
+    before: Any
+    after: Any
+
+
+def value_history(past: Past, seat: Seat, query: WhyQuery) -> ValueHistory:
+    """It looks back in stretches that grow, so a value that changes often costs only the recent past."""
+    parts = _parts_that_may_hold(query.path)
+    steps: list[_Step] = []
+    until, stretch = min(past.head, (query.before or past.head + 1) - 1), _FIRST_STRETCH
+    while until > 0 and len(steps) <= query.limit:
+        after = max(0, until - stretch)
+        found, existed = past.workers.over(until - after, past.log, _steps, parts, query.path, seat.is_gm, after, until)
+        steps[:0] = found
+        until, stretch = after if existed or not steps else 0, stretch * 4
+    changes = [
+        ValueChange(step.position, step.before, step.after, seen_by(past.entry(step.position), seat))
+        for step in steps[-query.limit :]
+    ]
+    return ValueHistory(changes, more=len(steps) > query.limit)
+
+
+def _parts_that_may_hold(path: str) -> frozenset[Part]:
+    """An id may hold dots, so any beginning of the rest of the path may be it."""
+    name, _, rest = path.partition(".")
+    if name in SECTIONS:
+        return frozenset([(name, "")])
+    if name not in COLLECTIONS:
+        raise Invalid(f"`path` must start with a part of the state. {suggestion(name, [*SECTIONS, *COLLECTIONS])}")
+    if not rest:
+        raise Invalid(f"`path` must name one of the {name}, as in {name}.ID.name.", field="path")
+    return frozenset((name, id) for id, _ in _splits(rest) if id)
+
+
+def _steps(
+    log: Log, parts: frozenset[Part], path: str, is_gm: bool, after: int, until: int
+) -> tuple[list[_Step], bool]:
+    """Each change in one stretch of the log, and whether what holds the value existed before it."""
+    state = state_at(log, after)
+    sight = Sight(state, is_gm=is_gm)
+    existed = any(not id or show_part(Sight(state, is_gm=True), (name, id)) for name, id in parts)
+    steps, value = [], _value(sight, parts, path)
+    with state.journaling() as journal:
+        for position, events in log.facts(after, until):
+            evolve(state, events)
+            if journal and not parts.isdisjoint(touched_parts(state)) and (new := _value(sight, parts, path)) != value:
+                steps.append(_Step(position, value, new))
+                value = new
+            journal.clear()
+    return steps, existed
+
+
+def _value(sight: Sight, parts: frozenset[Part], path: str) -> Any:
+    return _dig({".".join(filter(None, part)): show_part(sight, part) for part in parts}, path)
+
+
+def _dig(value: Any, path: str) -> Any:
+    if not path or not isinstance(value, dict):
+        return None if path else value
+    found = (_dig(value[name], rest) for name, rest in _splits(path) if name in value)
+    return next((part for part in found if part is not None), None)
+
+
+def _splits(path: str) -> Iterator[tuple[str, str]]:
+    names = path.split(".")
+    for count in range(1, len(names) + 1):
+        yield ".".join(names[:count]), ".".join(names[count:])

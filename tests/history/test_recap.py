@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from campaign.history.markdown import escape
+from campaign.problems import NotFound
+from tests.support.cast import arrow, enchanted, hero, lurker
+
+
+@pytest.fixture
+def phone(server, gm):
+    for command in (hero(qort=4), hero("aldric"), lurker(), arrow()):
+        gm.send(command)
+    phone = server.invite(gm, "Phone", characters=["mira"])
+    gm.do("start_session", title="The *orc* road")
+    gm.do("note", text="Rain.\n# Then @everyone ran")
+    gm.do("note", text="An ambush at Crowford", secret=True)
+    phone.do("note", text="I pocket the Moonstone", secret=True)
+    phone.do("roll", expression="1d20 to jump", character="mira", dice=[17])
+    gm.send(enchanted("a1"))
+    for id, amount in (("aldric", 5), ("gorzag", 2), ("mira", 9), ("aldric", 8)):
+        gm.do("wound", character=id, amount=amount)
+    gm.do("undo", position=gm.log(character="mira", kind="wound")[0].position)
+    gm.do("declare_death", character="aldric", cause="An axe")
+    gm.do("end_session")
+    gm.do("note", text="Between evenings")
+    return phone
+
+
+def test_the_players_recap_tells_the_evening_without_secrets_or_what_was_undone(gm, phone):
+    title, _, *rest = phone.recap(1, secrets=True).split("\n\n")
+    assert title == r"# Game session 1: The \*orc\* road"
+    assert rest == [
+        "## What happened",
+        "- Rain. \\# Then @\u200beveryone ran *(Game master)*",
+        "## Notable rolls",
+        r"- Mira rolls 1d20 (to jump) by hand: \[17\] = 17.",
+        "## Wounds",
+        "- Aldric took 13 damage from 2 wounds.",
+        "## Enchantments",
+        "- A mage enchants 300-grain arrow as returning, binding 2 Q'ort of Mira.",
+        "## The fallen",
+        "- Aldric dies: An axe.\n",
+    ]
+    assert gm.recap() == phone.recap(1)
+
+
+def test_the_game_masters_recap_marks_its_secrets(gm, phone):
+    recap = gm.recap(1, secrets=True)
+    assert "- **Secret:** An ambush at Crowford" in recap
+    assert "Gorzag took 2 damage" in recap
+    with pytest.raises(NotFound, match="The latest is 1"):
+        gm.recap(2)
+
+
+@given(st.text("ab1 .)\n\t\\`*_[]()<>#|~&;!-+=:/@", min_size=1).filter(str.strip))
+def test_any_text_renders_as_itself(text):
+    tokens = MarkdownIt("commonmark").enable(["strikethrough", "table"]).parse(f"- {escape(text)}")
+    [inline] = [token for token in tokens if token.type == "inline"]
+    assert len(tokens) == 7
+    assert {child.type for child in inline.children} == {"text"}
+    assert "".join(child.content for child in inline.children).replace("\u200b", "") == " ".join(text.split())
