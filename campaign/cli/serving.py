@@ -1,9 +1,11 @@
 """A server in the foreground: it starts, prints the links to open, and stops on a signal."""
 
 import asyncio
+import logging
 import signal
 import socket
 import sys
+from contextlib import suppress
 
 import segno
 from attrs import frozen
@@ -13,6 +15,7 @@ from campaign.demo import find_demo, stage_demo
 from campaign.folder import RunningServer, announce
 from campaign.links import Link
 from campaign.runtime.host import Host
+from campaign.server.logs import log_to_standard_error
 from campaign.server.node import running
 from campaign.settings import Settings
 
@@ -20,6 +23,20 @@ if sys.platform == "win32":
     from asyncio import new_event_loop
 else:
     from uvloop import new_event_loop
+
+logger = logging.getLogger("campaign.server")
+
+
+def _allow_many_sockets() -> None:
+    """The usual allowance of open files, 256 or 1,024, would turn tables away. A process may raise its own."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS reports no ceiling, and refuses more than this.
+        wanted = 10_240 if most == resource.RLIM_INFINITY else most
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
 
 
 @frozen
@@ -32,6 +49,8 @@ class Serving:
     lan: bool
 
     def run(self) -> None:
+        log_to_standard_error()
+        _allow_many_sockets()
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             runner.run(self._serve())
 
@@ -43,7 +62,10 @@ class Serving:
             if not self.settings.database_url:
                 announce(self.settings.data, RunningServer(self.local_address, host.local_token))
             await self._greet(host)
+            logger.info("Serving.", extra={"address": self.address, "node": host.storage.node})
             await stop.wait()
+            logger.info("Stopping.")
+        logger.info("Stopped.")
 
     async def _greet(self, host: Host) -> None:
         where = "PostgreSQL" if self.settings.database_url else self.settings.data
@@ -57,8 +79,8 @@ class Serving:
         sys.stdout.flush()
 
     async def _owner_lines(self, host: Host) -> list[str]:
-        if not await host.has_owner():
-            link = Link(self.address, None, await host.reissue_owner_token())
+        if token := await host.owner.issue_first():
+            link = Link(self.address, None, token)
             return ["The owner's link creates campaigns. Keep it: only its hash is stored.", f"  {link}"]
         if sys.stdout.isatty():
             return ["An owner's link, good until this server stops:", f"  {Link(self.address, None, host.local_token)}"]

@@ -32,6 +32,10 @@ def no_such_campaign() -> NotFound:
     return NotFound("There is no such campaign. Check the link, or ask the game master for a new one.")
 
 
+def revoked() -> Unauthorized:
+    return Unauthorized("This link has been revoked. Ask the game master for a new one.")
+
+
 class Book:
     def __init__(self, connection: Connection, id: str, workers: Workers, rng: Random | None = None) -> None:
         self.id, self._workers, self._rng = id, workers, rng or SystemRandom()
@@ -81,7 +85,7 @@ class Book:
     def _play(self, hold: Hold, order: Order, now: str, answered: dict[bytes, Entry]) -> Entry:
         seat = self.current(order.seat)
         if seat is None:
-            raise Unauthorized("This link has been revoked. Ask the game master for a new one.")
+            raise revoked()
         if order.key in answered:
             if answered[order.key].digest != order.digest:
                 raise Invalid("This idempotency key was used for another command. Give each command its own key.")
@@ -139,11 +143,14 @@ class Book:
         self.is_stale, self.news = True, []
 
     def catch_up(self, connection: Connection) -> None:
-        """Take in what other nodes, or other requests, have written."""
-        self.listing = self._read_listing(connection)
+        """Take in what other nodes, or other requests, have written. If this raises, discard the book."""
+        epoch, self.listing = self.listing.epoch, self._read_listing(connection)
         if (now := seats.of_campaign(connection, self.id)) != self.seats:
             self.seats = now
         head, log = self.listing.head, Log(connection, self.id)
+        if self.listing.epoch != epoch or head < self._published:
+            # A backup was put in place underneath. The tables have missed nothing: they hold another history.
+            self.is_stale, self._published = True, head
         if self.is_stale or head - self.position > NEAR:
             self._start_afresh(log, head)
         elif head != self.position:
@@ -153,7 +160,7 @@ class Book:
         self._replay = self._load(log, head)
         if self.views:
             self.views = Views(self.state, self.listing.epoch)
-            self.news += [self.views.news(entry, NO_CHANGE) for entry in log.entries(self._published, head)]
+            self.news = [self.views.news(entry, NO_CHANGE) for entry in log.entries(self._published, head)]
             self.news.append(self.views.fresh_start(head))
         self.is_stale = False
 

@@ -4,24 +4,27 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
+from msgspec import structs
 from sqlalchemy import Connection
 
 from campaign.problems import Problem, Unauthorized
 from campaign.runtime.book import no_such_campaign
 from campaign.runtime.faults import as_problem
 from campaign.runtime.live import LiveCampaign, Observer
+from campaign.runtime.neighbors import Neighbors
 from campaign.runtime.opening import connect, prepare
+from campaign.runtime.owner import OwnerTokens
 from campaign.runtime.pace import Pace
-from campaign.runtime.presence import SharedPresence
 from campaign.runtime.storage import Storage
 from campaign.settings import Settings
-from campaign.tokens import hash_token, new_token
+from campaign.tokens import hash_token
 from events.seat import Seat, owner_seat
-from events.store import campaigns, presence, seats, settings
+from events.store import campaigns, presence, seats
 from events.store.database import Database
 
 IDLE_SECONDS = 600.0
 POLL_SECONDS = 1.0
+_OWNER = owner_seat("").id
 
 
 class Host:
@@ -32,89 +35,110 @@ class Host:
         self.observers: list[Observer] = []
         """Each is called with the results of every batch, on the event loop."""
         self.campaigns: dict[str, LiveCampaign] = {}
-        self.local_token = new_token()
-        """An owner's token that lasts until this process ends, for the command line on this machine."""
-        self._owner_hashes = {hash_token(token) for token in (self.local_token, config.owner_token) if token}
+        self.owner = OwnerTokens(self.storage, config.owner_token)
+        self.local_token = self.owner.local
+        self.is_stopping = False
+        self._neighbors = Neighbors(self.storage, self.wake)
         self._refreshing: dict[str, asyncio.Task[None]] = {}
         self._woken: set[str] = set()
 
     def campaign(self, id: str) -> LiveCampaign:
         if id not in self.campaigns:
-            self.campaigns[id] = LiveCampaign(id, self.storage, self.observers)
+            self.campaigns[id] = LiveCampaign(id, self.storage, self.observers, is_closed=self.is_stopping)
         return self.campaigns[id]
 
     async def authenticate(self, token: str, campaign: str | None = None) -> Seat:
         """The seat that a token opens. If a campaign is named, it must be a seat there."""
         token_hash = hash_token(token)
         live = self.campaigns.get(campaign or "")
-        if live and live.book and not live.book.is_stale and not self.storage.database.is_shared:
-            if token_hash in self._owner_hashes:
-                return owner_seat(live.id)
-            for seat in live.book.seats.values():
-                if seat.token_hash == token_hash:
-                    return seat
+        book = live.book if live and not self.storage.database.is_shared else None
+        if book and book.is_stale:
+            book = None
+        if token_hash in self.owner.fixed_hashes and (book or campaign is None):
+            return _seat_of_owner(campaign, token_hash)
+        for seat in book.seats.values() if book else ():
+            if seat.token_hash == token_hash:
+                return seat
         return await self.storage.read(self._look_up, token_hash, campaign)
 
     def _look_up(self, connection: Connection, token_hash: str, campaign: str | None) -> Seat:
-        seat = seats.find(connection, token_hash)
-        if seat is None and not self._is_owner(connection, token_hash):
+        if seat := seats.find(connection, token_hash):
+            if campaign in (None, seat.campaign):
+                return seat
+        elif token_hash not in self.owner.hashes(connection):
             raise Unauthorized("This token opens nothing here. Ask the game master for a new link.")
-        if campaign is None:
-            return seat or owner_seat("")
-        if seat is None and campaign.isalnum() and campaigns.find(connection, campaign):
-            return owner_seat(campaign)
-        if seat is None or seat.campaign != campaign:
-            raise no_such_campaign()
-        return seat
-
-    def _is_owner(self, connection: Connection, token_hash: str) -> bool:
-        if token_hash in self._owner_hashes:
-            return True
-        return not self.settings.owner_token and token_hash == settings.read(connection, "owner_token_hash")
-
-    async def has_owner(self) -> bool:
-        return bool(self.settings.owner_token or await self.storage.read(settings.read, "owner_token_hash"))
+        elif campaign is None or (campaign.isalnum() and campaigns.find(connection, campaign)):
+            return _seat_of_owner(campaign, token_hash)
+        raise no_such_campaign()
 
     async def reissue_owner_token(self) -> str:
-        token = new_token()
-        await self.storage.write(settings.write, "owner_token_hash", hash_token(token))
+        token = await self.owner.reissue()
+        await self._dismiss_former_owners()
         return token
+
+    async def _dismiss_former_owners(self) -> None:
+        seated = [live.tables for live in self.campaigns.values() if _OWNER in live.tables.seats_here]
+        # Chosen before the tokens are read, or one that sat down meanwhile could be newer than they are.
+        if owners := [table for tables in seated for table in tables if table.seat.is_owner]:
+            hashes = await self.storage.read(self.owner.hashes)
+            for table in owners:
+                if table.seat.token_hash not in hashes:
+                    table.close(Unauthorized("The owner has a new link, and this one no longer works."))
 
     def wake(self, id: str) -> None:
         """Another node may have written. However many wake-ups come, one refresh runs and one more may wait."""
-        if id in self.campaigns and self.campaigns[id].tables:
+        if id in self.campaigns and self.campaigns[id].tables and not self.is_stopping:
             self._woken.add(id)
             if id not in self._refreshing:
-                self._refreshing[id] = asyncio.create_task(self._refresh_while_woken(id))
+                self._refreshing[id] = asyncio.create_task(self._refresh_while_woken(self.campaigns[id]))
 
-    async def _refresh_while_woken(self, id: str) -> None:
-        while id in self._woken:
-            self._woken.remove(id)
-            with suppress(Problem):
-                await self.campaigns[id].refresh()
-        del self._refreshing[id]
+    async def _refresh_while_woken(self, live: LiveCampaign) -> None:
+        try:
+            while live.id in self._woken:
+                self._woken.remove(live.id)
+                with suppress(Problem):
+                    await live.refresh()
+        finally:
+            del self._refreshing[live.id]
 
     async def connected_seats(self, live: LiveCampaign) -> set[str]:
         seats = set(live.tables.seats_here)
         if self.storage.database.is_shared:
-            seats |= await self.storage.read(presence.elsewhere, live.id, self.storage.node)
+            seats |= (await self.storage.read(presence.elsewhere, self.storage.node, [live.id]))[live.id]
         return seats
 
     async def keep_house(self) -> None:
-        sharing = SharedPresence(self.storage)
         while True:
             await asyncio.sleep(POLL_SECONDS)
-            self.pace.forget_rested()
-            loaded = [live for live in self.campaigns.values() if live.book]
-            for live in loaded:
-                if self.storage.database.is_shared or (live.book and live.book.is_stale):
-                    self.wake(live.id)
-                live.release_if_idle(IDLE_SECONDS)
-            if self.storage.database.is_shared:
-                try:
-                    await sharing.exchange(loaded)
-                except Exception as error:
-                    as_problem(error)
+            try:
+                await self._make_the_rounds()
+            except Exception as error:
+                as_problem(error)
+
+    async def _make_the_rounds(self) -> None:
+        self.pace.forget_rested()
+        for live in self.campaigns.values():
+            if live.book and live.book.is_stale:
+                self.wake(live.id)
+            live.release_if_idle(IDLE_SECONDS)
+        if self.storage.database.is_shared and not self.is_stopping:
+            await self._neighbors.exchange([live for live in self.campaigns.values() if live.tables])
+            await self._dismiss_former_owners()
+
+    async def wind_down(self) -> None:
+        """Take no more commands, answer those already taken, and tell the tables to come back later."""
+        if self.is_stopping:
+            return
+        self.is_stopping = True
+        await asyncio.gather(*(live.close() for live in self.campaigns.values()), *self._refreshing.values())
+        try:
+            await self._neighbors.exchange([])
+        except Exception as error:
+            as_problem(error)
+
+
+def _seat_of_owner(campaign: str | None, token_hash: str) -> Seat:
+    return structs.replace(owner_seat(campaign or ""), token_hash=token_hash)
 
 
 @asynccontextmanager
@@ -135,7 +159,6 @@ async def hosting(config: Settings) -> AsyncIterator[Host]:
                 yield host
             finally:
                 housekeeping.cancel()
-                for live in list(host.campaigns.values()):
-                    await live.close()
+                await host.wind_down()
     finally:
         host.storage.close()

@@ -15,6 +15,7 @@ from campaign.runtime.order import Order, order_for
 from campaign.runtime.storage import Storage
 from campaign.runtime.table import Table
 from campaign.runtime.tables import Tables
+from events.codec import DamagedLog
 from events.entry import Entry
 from events.seat import Seat
 from events.store.hold import Hold
@@ -25,18 +26,31 @@ Observer = Callable[[str, Results], None]
 _BATCH_LIMIT = 128
 
 
+def stopping() -> Unavailable:
+    return Unavailable("The server is stopping. Connect again with `since`, and send what has no answer again.")
+
+
 class LiveCampaign:
-    def __init__(self, id: str, storage: Storage, observers: list[Observer]) -> None:
+    def __init__(self, id: str, storage: Storage, observers: list[Observer], *, is_closed: bool = False) -> None:
         self.id, self._storage, self._observers = id, storage, observers
         self.tables = Tables(id, storage)
         self.book: Book | None = None
         self.used_at = time.monotonic()
+        self._is_closed = is_closed
         self._lock = asyncio.Lock()
         self._waiting: deque[Order] = deque()
         self._draining: asyncio.Task[None] | None = None
+        self._refreshed_at = 0.0
+        """When the latest refresh that succeeded began."""
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
 
     def submit(self, order: Order) -> None:
         """Queue a command. It is answered once it is on disk, even if its sender has gone."""
+        if self._is_closed:
+            raise stopping()
         self._waiting.append(order)
         self._draining = self._draining or asyncio.create_task(self._drain())
 
@@ -53,12 +67,16 @@ class LiveCampaign:
     async def _drain(self) -> None:
         while self._waiting:
             async with self._lock:
-                orders = self._take_batch()
+                orders, began = self._take_batch(), time.perf_counter()
                 results = await self._commit(orders)
+                self._storage.tally.count_batch(results, time.perf_counter() - began)
                 for order, result in zip(orders, results, strict=True):
                     order.answer(result)
-            for observe in self._observers:
-                observe(self.id, results)
+            try:
+                for observe in self._observers:
+                    observe(self.id, results)
+            except Exception as error:
+                as_problem(error, self.id)
         self._draining, self.used_at = None, time.monotonic()
 
     def _take_batch(self) -> list[Order]:
@@ -80,13 +98,14 @@ class LiveCampaign:
     def _failed(self, error: Exception) -> Problem:
         if self.book:
             self.book.discard()
-        problem = as_problem(error)
-        if isinstance(problem, NotFound):
+        problem = as_problem(error, self.id)
+        if isinstance(problem, NotFound) or isinstance(error, DamagedLog):
             self.tables.close(problem)
         return problem
 
     async def _refresh(self) -> Book:
         """Load the book, or bring it up to date. The caller holds the lock."""
+        began = time.monotonic()
         try:
             if self.book is None:
                 self.book = await self._storage.read(Book, self.id, self._storage.workers)
@@ -94,19 +113,20 @@ class LiveCampaign:
                 await self._storage.read(self.book.catch_up)
         except Exception as error:
             raise self._failed(error) from None
+        self._refreshed_at = began
         self.tables.publish(self.book)
         return self.book
 
-    async def _opened(self) -> Book:
-        self.used_at = time.monotonic()
-        if self.book is None or self.book.is_stale or self._storage.database.is_shared:
-            return await self._refresh()
-        return self.book
+    async def _exclusively(self, work: Callable[[Book], Awaitable[T]], *, refresh: bool = False) -> T:
+        asked_at = self.used_at = time.monotonic()
 
-    async def _exclusively(self, work: Callable[[Book], Awaitable[T]]) -> T:
         async def locked() -> T:
             async with self._lock:
-                return await work(await self._opened())
+                # One refresh serves all who asked before it began, so a crowd that joins at once shares a few.
+                may_be_behind = (refresh or self._storage.database.is_shared) and self._refreshed_at <= asked_at
+                if self.book is None or self.book.is_stale or may_be_behind:
+                    return await work(await self._refresh())
+                return await work(self.book)
 
         # A thread can't be cancelled, so the lock must outlast a caller that is.
         return await asyncio.shield(locked())
@@ -120,7 +140,11 @@ class LiveCampaign:
 
         def write(book: Book) -> T:
             with self._storage.database.holding([self.id]) as hold:
-                book.catch_up(hold.connection)
+                try:
+                    book.catch_up(hold.connection)
+                except Exception:
+                    book.discard()
+                    raise
                 return make(book, hold)
 
         async def write_and_refresh(book: Book) -> T:
@@ -137,22 +161,24 @@ class LiveCampaign:
 
         async def seat(book: Book) -> None:
             await self.tables.join(table, book, since)
+            if self._is_closed:
+                table.close(stopping())
 
         await self._exclusively(seat)
 
     async def refresh(self) -> None:
-        async def refresh_if_local(book: Book) -> None:
-            if not self._storage.database.is_shared:
-                await self._refresh()
-
-        await self._exclusively(refresh_if_local)
+        await self._exclusively(lambda book: asyncio.sleep(0), refresh=True)
 
     def release_if_idle(self, seconds: float) -> None:
-        if not (self.tables or self._draining or self._lock.locked()) and time.monotonic() - self.used_at >= seconds:
+        if self.tables or self._draining or self._lock.locked():
+            self.used_at = time.monotonic()
+        elif time.monotonic() - self.used_at >= seconds:
             self.book = None
 
     async def close(self) -> None:
-        """Finish the commands that are waiting, and send the tables away."""
+        """Take no more commands, finish those that are waiting, and send the tables away."""
+        self._is_closed = True
         if self._draining:
             await self._draining
-        self.tables.close(Unavailable("The server is stopping. Connect again with `since`."))
+        async with self._lock:
+            self.tables.close(stopping())

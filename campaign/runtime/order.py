@@ -12,6 +12,7 @@ from events.entry import Entry
 from events.seat import Seat
 
 Answer = Callable[[Entry | Problem], None]
+"""Called once, on the event loop. It must not raise, or the campaign's queue would stop."""
 
 _canonical = msgspec.json.Encoder(order="sorted")
 

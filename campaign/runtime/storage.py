@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 
 from campaign.history.workers import Workers
 from campaign.runtime.commits import Commits
+from campaign.runtime.tally import Tally
 from campaign.tokens import new_id
 from events.store.database import Database
 from events.store.log import Log
@@ -22,6 +23,7 @@ class Storage:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.node = new_id()
+        self.tally = Tally()
         self.workers = Workers(database.location)
         self._threads = ThreadPoolExecutor(16, "storage")
         # Those that wait for a long job have threads of their own, so they can't use up the quick ones.

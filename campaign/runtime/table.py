@@ -15,11 +15,22 @@ _FRAME_LIMIT = 250_000
 
 
 class Table:
-    __slots__ = ("_allowance", "_backlog", "_frames", "_waiter", "closed_by", "seat", "sender", "wants_notices")
+    __slots__ = (
+        "_allowance",
+        "_backlog",
+        "_frames",
+        "_waiter",
+        "closed_by",
+        "fell_behind",
+        "seat",
+        "sender",
+        "wants_notices",
+    )
 
     def __init__(self, seat: Seat, *, wants_notices: bool = False) -> None:
         self.seat, self.wants_notices = seat, wants_notices
         self.closed_by: Problem | None = None
+        self.fell_behind = False
         self.sender: asyncio.Task[None] | None = None
         """The task that sends. It is cancelled if the client falls too far behind."""
         self._frames: list[str] = []
@@ -32,6 +43,8 @@ class Table:
 
     def start(self, frames: list[str]) -> None:
         """Queue what a table gets on joining. A large state is no sign of a slow client, so none of it counts."""
+        if self.closed_by:
+            return
         self._frames += frames
         self._backlog += sum(map(len, frames))
         self._allowance = self._backlog + BACKLOG_LIMIT
@@ -53,7 +66,7 @@ class Table:
         self.closed_by = self.closed_by or problem
 
     def _overflow(self) -> None:
-        self._frames, self._backlog = [], 0
+        self._frames, self._backlog, self.fell_behind = [], 0, True
         self.closed_by = Unavailable("This socket fell too far behind. Connect again with `since`.")
         if self.sender:
             self.sender.cancel()
@@ -73,9 +86,11 @@ class Table:
 
     def _take(self) -> list[str]:
         count, size = len(self._frames), self._backlog
-        while size > _FRAME_LIMIT and count > 1:
-            count -= 1
-            size -= len(self._frames[count])
+        if size > _FRAME_LIMIT:
+            count, size = 1, len(self._frames[0])
+            while count < len(self._frames) and size + len(self._frames[count]) <= _FRAME_LIMIT:
+                size += len(self._frames[count])
+                count += 1
         frames, self._frames = self._frames[:count], self._frames[count:]
         self._backlog -= size
         return frames

@@ -2,9 +2,12 @@
 
 import asyncio
 from collections import Counter
+from collections.abc import Iterator
 
-from campaign.problems import Problem, Unauthorized
-from campaign.runtime.book import Book
+from sqlalchemy import Connection
+
+from campaign.problems import Problem
+from campaign.runtime.book import Book, revoked
 from campaign.runtime.news import encode
 from campaign.runtime.playback import play_back
 from campaign.runtime.storage import Storage
@@ -15,11 +18,9 @@ from events.store.campaigns import Listing
 from events.store.log import Log
 from projections.views.entry import seen_by
 
-_REVOKED = "This link has been revoked. Ask the game master for a new one."
 
-
-def missed_frames(log: Log, seat: Seat, after: int, until: int) -> list[str]:
-    seen = (seen_by(entry, seat) for entry in log.entries(after, until))
+def missed_frames(connection: Connection, seat: Seat, after: int, until: int) -> list[str]:
+    seen = (seen_by(entry, seat) for entry in Log(connection, seat.campaign).entries(after, until))
     return [encode(EntryFrame(entry)) for entry in seen if entry]
 
 
@@ -36,14 +37,17 @@ class Tables:
     def __len__(self) -> int:
         return len(self._tables)
 
+    def __iter__(self) -> Iterator[Table]:
+        return iter(self._tables)
+
     async def join(self, table: Table, book: Book, since: int | None) -> None:
         """The caller holds the campaign, so no entry can slip between those that were missed and the state."""
         seat = book.current(table.seat)
         if seat is None:
-            raise Unauthorized(_REVOKED)
+            raise revoked()
         missed = []
         if since is not None and since < book.position:
-            missed = await self._storage.read_log(self._campaign, missed_frames, seat, since, book.position)
+            missed = await self._storage.read(missed_frames, seat, since, book.position)
         views = book.views or await self._storage.in_thread(book.watched)
         if table.closed_by:
             return
@@ -63,6 +67,9 @@ class Tables:
             if not self.seats_here[table.seat.id]:
                 del self.seats_here[table.seat.id]
                 self._notify(NoticeFrame("presence"), only_gm=True)
+            if not self._tables:
+                self._follow_playback(None)
+            self._storage.tally.sockets_dropped += table.fell_behind
 
     def publish(self, book: Book) -> None:
         """Send what the book has committed or caught up with. Revoked seats go first, and hear none of it."""
@@ -83,7 +90,7 @@ class Tables:
             if seat := book.current(table.seat):
                 table.seat = seat
             else:
-                table.close(Unauthorized(_REVOKED))
+                table.close(revoked())
         self._notify(NoticeFrame("seats"))
 
     def _check_listing(self, listing: Listing) -> None:

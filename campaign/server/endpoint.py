@@ -1,5 +1,6 @@
 """Declaring an HTTP endpoint once gives it authorization, validation, JSON and its place in the API reference."""
 
+import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import cache
@@ -28,6 +29,8 @@ Who = Literal["anyone", "token", "seat", "gm", "owner"]
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 
+BODY_SECONDS = 60.0
+
 _NOBODY = Seat("", "", "", "viewer")
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
@@ -50,8 +53,8 @@ class Call:
         too_large = TooLarge(f"{what} may be {_size(limit)} at most. Send a smaller one.")
         if int(self.request.headers.get("content-length", 0)) > limit:
             raise too_large
-        size = 0
-        async for chunk in self.request.stream():
+        size, chunks = 0, self.request.stream()
+        while chunk := await _next_chunk(chunks):
             size += len(chunk)
             if size > limit:
                 raise too_large
@@ -153,6 +156,14 @@ def endpoint(
 def endpoints() -> list[Endpoint]:
     import_features("campaign.server.routes")
     return _declared
+
+
+async def _next_chunk(chunks: AsyncIterator[bytes]) -> bytes:
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            return await anext(chunks, b"")
+    except TimeoutError:
+        raise Invalid(f"No more of this request came for {BODY_SECONDS:g} seconds. Send it again.") from None
 
 
 def problem_response(problem: Problem) -> Response:

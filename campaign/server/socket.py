@@ -5,10 +5,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketDisconnected
+from sqlalchemy import Connection
+from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from campaign import limits
 from campaign.problems import Invalid, Problem, TooLarge, Unauthorized, Unavailable
+from campaign.runtime.book import revoked
 from campaign.runtime.faults import as_problem
 from campaign.runtime.host import Host
 from campaign.runtime.live import LiveCampaign
@@ -19,15 +21,16 @@ from campaign.runtime.tables import missed_frames
 from campaign.validation import read_json, validate
 from campaign.wire.frames import CommandFrame, DoneFrame, HelloFrame, RefusedFrame
 from events.entry import Entry
-from events.store import campaigns
+from events.seat import Seat
+from events.store import campaigns, seats
 from projections.views.entry import answer_for
 
 HELLO_SECONDS = 10.0
-_SEND_SECONDS = 30.0
 _CLOSE_SECONDS = 2.0
 _COMMANDS_IN_FLIGHT = 256
 _CATCH_UP_PAGE = 500
-_GONE = (WebSocketDisconnect, WebSocketDisconnected, TimeoutError)
+# After a keepalive timeout or an oversized frame, uvicorn answers a send with a plain RuntimeError.
+_GONE = (WebSocketDisconnect, RuntimeError, TimeoutError)
 
 
 async def serve_socket(socket: WebSocket) -> None:
@@ -37,8 +40,8 @@ async def serve_socket(socket: WebSocket) -> None:
         try:
             hello = await _hear_hello(socket)
             seat = await host.authenticate(hello.token, socket.path_params["campaign"])
-        except _GONE:
-            raise
+        except WebSocketDisconnect:
+            return
         except Exception as error:
             await _turn_away(socket, as_problem(error))
             return
@@ -84,6 +87,14 @@ async def _close(socket: WebSocket, problem: Problem) -> None:
         await socket.close(1013 if isinstance(problem, Unavailable) else 1008, problem.code)
 
 
+def _resumable_head(connection: Connection, seat: Seat, epoch: str | None) -> int | None:
+    """The head of the log, if it is still the history that the client knows."""
+    if not seat.is_owner and seats.find(connection, seat.token_hash) is None:
+        raise revoked()
+    listing = campaigns.find(connection, seat.campaign)
+    return listing.head if listing and listing.epoch == epoch else None
+
+
 class Conversation:
     __slots__ = ("_campaign", "_host", "_room", "_socket", "_table")
 
@@ -110,8 +121,8 @@ class Conversation:
         with suppress(*_GONE):
             try:
                 await self._campaign.seat_table(self._table, await self._catch_up(since, epoch))
-            except _GONE:
-                raise
+            except WebSocketDisconnect:
+                return
             except Exception as error:
                 self._table.close(as_problem(error))
             for _ in range(_COMMANDS_IN_FLIGHT):
@@ -121,29 +132,31 @@ class Conversation:
 
     async def _catch_up(self, since: int | None, epoch: str | None) -> int | None:
         """Send all but the last page of what was missed, at the client's pace and without holding the campaign."""
-        if since is None:
-            return None
-        storage, id = self._host.storage, self._campaign.id
-        while True:
-            listing = await storage.read(campaigns.find, id)
-            if listing is None or listing.epoch != epoch or since > listing.head:
+        storage, table = self._host.storage, self._table
+        while since is not None:
+            head = await storage.read(_resumable_head, table.seat, epoch)
+            if head is None or since > head:
                 return None
-            if listing.head - since <= _CATCH_UP_PAGE:
-                return since
-            self._table.start(
-                await storage.read_log(id, missed_frames, self._table.seat, since, since + _CATCH_UP_PAGE)
-            )
+            if head - since <= _CATCH_UP_PAGE:
+                break
+            table.start(await storage.read(missed_frames, table.seat, since, since + _CATCH_UP_PAGE))
             since += _CATCH_UP_PAGE
-            async with asyncio.timeout(_SEND_SECONDS):
-                while self._table.has_frames and (frame := await self._table.next_frame()):
+            try:
+                while table.has_frames and (frame := await table.next_frame()):
                     await self._socket.send_text(frame)
+            except RuntimeError as error:
+                raise WebSocketDisconnect from error
+        return since
 
     async def _keep_receiving(self) -> None:
         with suppress(*_GONE):
             while True:
                 content = await _receive(self._socket)
                 await self._room.acquire()
-                self._take(content)
+                if self._table.closed_by:
+                    self._room.release()
+                else:
+                    self._take(content)
                 del content
 
     def _take(self, content: str | bytes) -> None:
@@ -159,12 +172,15 @@ class Conversation:
             seat = self._table.seat
             self._host.pace.spend(seat)
             self._campaign.submit(order_for(seat, frame.command, frame.id, partial(self._answer, frame.id)))
-        except Problem as problem:
-            self._answer(id, problem)
+        except Exception as error:
+            self._answer(id, as_problem(error))
 
     def _answer(self, id: str | None, result: Entry | Problem) -> None:
         self._room.release()
-        if isinstance(result, Problem):
-            self._table.send(encode(RefusedFrame(result.to_json(), id)))
-        else:
-            self._table.send(encode(DoneFrame(id or "", answer_for(result, self._table.seat))))
+        if not isinstance(result, Problem):
+            try:
+                self._table.send(encode(DoneFrame(id or "", answer_for(result, self._table.seat))))
+                return
+            except Exception as error:
+                result = as_problem(error)
+        self._table.send(encode(RefusedFrame(result.to_json(), id)))

@@ -6,9 +6,10 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.applications import Starlette
 
 from campaign import limits
+from campaign.server.connections import Http, Socket, keep_sweeping, see_sockets_off
 
 _GRACE_SECONDS = 3
 
@@ -30,22 +31,29 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def carrying(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+async def carrying(app: Starlette, listener: socket.socket) -> AsyncIterator[None]:
     server = _Server(_config(app))
     serving = asyncio.create_task(server.serve([listener]))
     starting = asyncio.create_task(server.is_up.wait())
+    sweeping = asyncio.create_task(keep_sweeping(server.server_state.connections))
     try:
         await asyncio.wait((serving, starting), return_when=asyncio.FIRST_COMPLETED)
         yield
     finally:
         starting.cancel()
+        # uvicorn begins by closing every socket, which would leave the commands that came over them unanswered.
+        await app.state.host.wind_down()
+        await see_sockets_off(server.server_state.connections)
         server.should_exit = True
         await serving
+        sweeping.cancel()
 
 
-def _config(app: ASGIApp) -> uvicorn.Config:
+def _config(app: Starlette) -> uvicorn.Config:
     return uvicorn.Config(
         app,
+        http=Http,
+        ws=Socket,
         # A frame a little too large gets a refusal that names the limit. Past this, the socket is closed.
         ws_max_size=4 * limits.COMMAND_BYTES,
         ws_per_message_deflate=False,

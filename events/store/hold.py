@@ -1,6 +1,6 @@
 """The writes of one commit, gathered while its commands are decided."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection
@@ -27,7 +27,7 @@ class Hold:
     def log(self, campaign: str) -> Log:
         return Log(self.connection, campaign)
 
-    def find_keys(self, keys: Collection[bytes]) -> dict[bytes, Entry]:
+    def find_keys(self, keys: Sequence[bytes]) -> dict[bytes, Entry]:
         return log.find_keys(self.connection, keys) if keys else {}
 
     def append(self, campaign: str, entry: Entry) -> None:

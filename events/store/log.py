@@ -1,6 +1,6 @@
 """Appending to a campaign's log, and reading it."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import starmap
 from typing import Any
@@ -159,6 +159,8 @@ def append(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
         connection.execute(_APPEND, rows)
 
 
-def find_keys(connection: Connection, keys: Collection[bytes]) -> dict[bytes, Entry]:
-    found = starmap(Entry, connection.execute(_BY_KEY, {"keys": list(keys)}))
+def find_keys(connection: Connection, keys: Sequence[bytes]) -> dict[bytes, Entry]:
+    """A few at a time, since a statement takes only so many parameters."""
+    parts = (keys[start : start + _PARTITION] for start in range(0, len(keys), _PARTITION))
+    found = (Entry(*row) for part in parts for row in connection.execute(_BY_KEY, {"keys": part}))
     return {entry.key: entry for entry in found if entry.key}

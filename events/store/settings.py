@@ -12,6 +12,15 @@ def read(connection: Connection, name: str) -> str | None:
 
 
 def write(connection: Connection, name: str, value: str) -> None:
-    insert = (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(settings)
-    row = insert.values(name=name, value=value)
+    row = _insert(connection).values(name=name, value=value)
     connection.execute(row.on_conflict_do_update(index_elements=[settings.c.name], set_={"value": value}))
+
+
+def add(connection: Connection, name: str, value: str) -> bool:
+    """Write a value unless there is one, and say whether this one stands."""
+    connection.execute(_insert(connection).values(name=name, value=value).on_conflict_do_nothing())
+    return read(connection, name) == value
+
+
+def _insert(connection: Connection) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(settings) if connection.dialect.name == "sqlite" else postgresql.insert(settings)

@@ -1,0 +1,49 @@
+"""Keeping up with the other nodes: who is connected there, and what they wrote whose wake-up was lost.
+
+A round costs the same few queries however many campaigns there are.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import Connection
+
+from campaign.runtime.live import LiveCampaign
+from campaign.runtime.storage import Storage
+from events.store import presence, pulse
+from events.store.pulse import Pulse
+
+SeatsByCampaign = dict[str, frozenset[str]]
+
+
+class Neighbors:
+    def __init__(self, storage: Storage, wake: Callable[[str], None]) -> None:
+        self._storage, self._wake = storage, wake
+        self._pulses: dict[str, Pulse] = {}
+        self._reported: SeatsByCampaign = {}
+        self._renewed_at = 0.0
+
+    async def exchange(self, watched: Sequence[LiveCampaign]) -> None:
+        """`watched` are the campaigns that have tables here."""
+        if watched:
+            pulses, elsewhere = await self._storage.read(self._look, [live.id for live in watched])
+            for live in watched:
+                live.tables.note_seats_elsewhere(elsewhere[live.id])
+                if pulses[live.id] != self._pulses.get(live.id):
+                    self._wake(live.id)
+            self._pulses = pulses
+        await self._report({live.id: frozenset(live.tables.seats_here) for live in watched})
+
+    def _look(self, connection: Connection, ids: list[str]) -> tuple[dict[str, Pulse], SeatsByCampaign]:
+        return pulse.take(connection, ids), presence.elsewhere(connection, self._storage.node, ids)
+
+    async def _report(self, here: SeatsByCampaign) -> None:
+        now = time.monotonic()
+        is_due = now - self._renewed_at > presence.LIFETIME / 3
+        changes = {id: frozenset[str]() for id in self._reported.keys() - here.keys()}
+        changes |= {id: seats for id, seats in here.items() if is_due or seats != self._reported.get(id)}
+        if changes:
+            await self._storage.write(presence.report, self._storage.node, changes)
+        self._reported = here
+        if is_due:
+            self._renewed_at = now

@@ -1,0 +1,35 @@
+"""The tokens that make someone the server's owner."""
+
+from sqlalchemy import Connection
+
+from campaign.runtime.storage import Storage
+from campaign.tokens import hash_token, new_token
+from events.store import settings
+
+_STORED = "owner_token_hash"
+
+
+class OwnerTokens:
+    def __init__(self, storage: Storage, configured: str | None) -> None:
+        self._storage, self._is_configured = storage, bool(configured)
+        self.local = new_token()
+        """One that lasts until this process ends, for the command line on this machine."""
+        self.fixed_hashes = {hash_token(token) for token in (self.local, configured) if token}
+        """Those that are known without asking the database."""
+
+    def hashes(self, connection: Connection) -> set[str]:
+        stored = None if self._is_configured else settings.read(connection, _STORED)
+        return self.fixed_hashes | {stored} if stored else self.fixed_hashes
+
+    async def issue_first(self) -> str | None:
+        """A token, if there is no owner yet. Of nodes that start together, one gets it."""
+        stored = await self._storage.read(settings.read, _STORED)
+        if stored or self._is_configured:
+            return None
+        token = new_token()
+        return token if await self._storage.write(settings.add, _STORED, hash_token(token)) else None
+
+    async def reissue(self) -> str:
+        token = new_token()
+        await self._storage.write(settings.write, _STORED, hash_token(token))
+        return token
