@@ -1,0 +1,113 @@
+"""Disks that fill, data that rots, and two servers after one folder."""
+
+import resource
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from tests.faults.evening import Evening, replayed_views
+from tests.faults.trial import fault, tampering
+from tests.server.watching import is_turned_away
+from tests.support.cast import hero
+from tests.support.server import CAMPAIGN
+
+_FAIL_AT_COMMIT = """
+    CREATE OR REPLACE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS
+        $$ BEGIN RAISE disk_full; END $$;
+    CREATE CONSTRAINT TRIGGER no_room AFTER INSERT ON entries INITIALLY DEFERRED
+        FOR EACH ROW EXECUTE FUNCTION no_room()
+"""
+
+
+@contextmanager
+def _without_room(trial, server, evening):
+    """SQLite's writes are refused by the kernel, first part of the way through. PostgreSQL fails its COMMIT."""
+    if trial.database == "postgres":
+        trial.cluster.run(_FAIL_AT_COMMIT, url=trial.url)
+        yield
+        trial.cluster.run("DROP TRIGGER no_room ON entries", url=trial.url)
+        return
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("Only Linux can limit the files of a running process.")
+    pid, kind = server.process.pid, resource.RLIMIT_FSIZE
+    allowed, refusals = resource.prlimit(pid, kind), evening.counts()["unavailable"]
+    resource.prlimit(pid, kind, (trial.rng.randint(100_000, 3_000_000), allowed[1]))
+    evening.wait_until(lambda: evening.counts()["unavailable"] > refusals)
+    resource.prlimit(pid, kind, (0, allowed[1]))
+    yield
+    resource.prlimit(pid, kind, allowed)
+
+
+@fault()
+def the_disk_fills(trial):
+    server, times = trial.node(), trial.size(2, 20)
+    with Evening([server], trial.rng) as evening:
+        gm = evening.gm
+        for _ in range(times):
+            evening.play_on(trial.rng.randint(20, 120))
+            with _without_room(trial, server, evening):
+                refusal = server.ask(gm, "POST", "/commands", json=hero("unsaved"))
+                assert (refusal.status_code, refusal.json()["code"]) == (503, "unavailable")
+                assert server.ask(gm, "POST", "/commands", json=hero("unsaved")).status_code == 503
+                assert gm.state().state == replayed_views(server, gm.link.campaign)[True]
+        return {"times": times, **evening.reckon(), "told unavailable": evening.counts()["unavailable"]}
+
+
+@fault()
+def snapshots_are_damaged(trial):
+    server, times = trial.node(), trial.size(2, 10)
+    with Evening([server], trial.rng) as evening:
+        for turn in range(times):
+            evening.play_on(250)
+            server.kill()
+            with tampering(server) as run:
+                saved = run("SELECT position, state FROM snapshots ORDER BY position DESC").all()
+                assert saved
+                for position, state in saved[: 1 if turn % 2 else None]:
+                    at = trial.rng.randrange(len(state))
+                    damaged = state[:at] + (bytes([state[at] ^ 0x55]) + state[at + 1 :] if turn % 3 else b"")
+                    run("UPDATE snapshots SET state = :state WHERE position = :at", state=damaged, at=position)
+            server.start()
+        return {"times": times, **evening.reckon()}
+
+
+@fault()
+def an_event_is_damaged(trial):
+    server = trial.node()
+    gm = server.new_campaign("The unlucky one")
+    position = gm.send(hero()).position
+    gm.do("note", text="Later.")
+    before, where = gm.state(), f"WHERE campaign = '{gm.link.campaign}' AND position = {position}"
+    with Evening([server], trial.rng) as evening:
+        server.kill()
+        with tampering(server) as run:
+            sound = run(f"SELECT payloads FROM entries {where}").scalar_one()
+            run(f"UPDATE entries SET payloads = :cut {where}", cut=sound[: trial.rng.randrange(len(sound))])
+        server.start()
+        for reply in (server.ask(gm, "GET", "/state"), server.ask(gm, "POST", "/commands", json=hero("aldric"))):
+            assert (reply.status_code, reply.json()["position"]) == (503, position)
+        table = server.open_socket(gm.link.campaign)
+        table.send(type="hello", token=gm.link.token)
+        assert is_turned_away(table, "unavailable")
+        evening.play_on(trial.size(50, 1000))
+        figures = evening.reckon()
+    server.kill()
+    with tampering(server) as run:
+        run(f"UPDATE entries SET payloads = :sound {where}", sound=sound)
+    server.start()
+    assert gm.state() == before
+    return figures
+
+
+@fault("sqlite")
+def a_second_server_starts(trial):
+    server, times = trial.node(), trial.size(1, 5)
+    with Evening([server], trial.rng, pause=0.01) as evening:
+        for _ in range(times):
+            command = [*CAMPAIGN, "serve", "--port", "0"]
+            second = subprocess.run(command, env=server.environment, capture_output=True, text=True, timeout=90)
+            assert second.returncode == 1
+            assert f"A server at {server.url} is already using" in second.stderr
+            evening.play_on(20)
+        return {"times": times, **evening.reckon()}
