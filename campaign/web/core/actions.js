@@ -1,0 +1,24 @@
+/** Sending commands. Every one passes here, so none can be sent from the past or through another seat's eyes. */
+
+import { Problem } from "./api.js";
+import { shown } from "./lens.js";
+import { live } from "./live.js";
+import { redraw } from "./screen.js";
+
+/** What became of the latest command. */
+export const latest = { wasRefused: false };
+
+/** @param {Command} command @returns {Promise<Entry>} */
+export async function send(command) {
+  if (!shown.canAct || !live.outbox) {
+    const detail = live.archived
+      ? "This campaign is archived. Bring it back to play on."
+      : "You are only looking. Go back to the present, as yourself, to act.";
+    throw new Problem({ code: "refused", detail });
+  }
+  redraw();
+  latest.wasRefused = true;
+  const entry = await live.outbox.send(command);
+  latest.wasRefused = false;
+  return entry;
+}

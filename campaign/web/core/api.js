@@ -1,0 +1,55 @@
+/** Requests to the server. The token stays in this tab's fragment, and leaves it only in a header or a frame. */
+
+export const token = location.hash.slice(1);
+export const campaignId = location.pathname.match(/^\/c\/(\w+)/)?.[1] ?? "";
+export const C = `/api/campaigns/${campaignId}`;
+
+/** A refusal. Its message says what is wrong and what to do. */
+export class Problem extends Error {
+  /** @param {{code: string, detail: string} & Json} body */
+  constructor(body) {
+    super(body.detail);
+    this.code = body.code;
+    this.body = body;
+  }
+}
+
+/** @param {string} method @param {string} path @param {Json | Blob} [body] */
+export async function request(method, path, body) {
+  const isFile = body instanceof Blob;
+  const headers = {
+    Authorization: `Bearer ${token}`,
+    "Content-Type": isFile ? body.type || "application/octet-stream" : "application/json",
+  };
+  const detail = "The server can't be reached. Check the connection, and try again.";
+  const unreachable = { code: "unavailable", detail };
+  const response = await fetch(path, { method, headers, body: isFile ? body : JSON.stringify(body) }).catch(() => {
+    throw new Problem(unreachable);
+  });
+  if (!response.ok) throw new Problem(await response.json().catch(() => unreachable));
+  return response;
+}
+
+/** @param {string} method @param {string} path @param {Json | Blob} [body] @returns {Promise<any>} */
+export async function call(method, path, body) {
+  const response = await request(method, path, body);
+  return response.status === 204 ? undefined : response.json();
+}
+
+/** @param {string} path @param {Json} query Empty values are left out. */
+export function withQuery(path, query) {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+/** @param {string} path @param {Json} [query] */
+export const get = (path, query = {}) => call("GET", withQuery(path, query));
+
+/** @param {string} path @param {string} name */
+export async function download(path, name) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await (await request("GET", path)).blob());
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

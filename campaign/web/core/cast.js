@@ -1,0 +1,55 @@
+/** Looking things up in the state that is shown. */
+
+import { shown } from "./lens.js";
+
+/** @type {WeakMap<object, Map<string, Held[]>>} */
+const gearByOwner = new WeakMap();
+
+/** @param {string | undefined} id */
+export const nameOf = (id) => shown.state.characters[id ?? ""]?.name ?? "Someone unseen";
+
+/** @param {string} owner @returns {Held[]} */
+export function gearOf(owner) {
+  const { items } = shown.state;
+  let index = gearByOwner.get(items);
+  if (!index) {
+    index = grouped(Object.entries(items), ([, item]) => item.owner);
+    gearByOwner.set(items, index);
+  }
+  return index.get(owner) ?? [];
+}
+
+/** @template T @param {T[]} things @param {(thing: T) => string} keyOf @returns {Map<string, T[]>} */
+export function grouped(things, keyOf) {
+  const groups = new Map();
+  for (const thing of things) {
+    const key = keyOf(thing);
+    if (groups.has(key)) groups.get(key).push(thing);
+    else groups.set(key, [thing]);
+  }
+  return groups;
+}
+
+/** @param {string} id */
+export const controls = (id) => shown.isGm || (shown.seat.role === "player" && shown.seat.characters.includes(id));
+
+/** @param {Character} character */
+export const isDead = ({ status }) => status === "dead" || status === "at_rest";
+
+export const ownCharacters = () => shown.seat.characters.filter((id) => shown.state.characters[id]);
+
+/** Everyone outside the party, with the dead last. */
+export function others() {
+  const { characters } = shown.state;
+  const ids = Object.keys(characters).filter((id) => !characters[id].party);
+  return ids.sort((a, b) => Number(isDead(characters[a])) - Number(isDead(characters[b])));
+}
+
+export const everyone = () => [...shown.state.party.members, ...others(), ...shown.state.party.fallen];
+
+export const living = () => everyone().filter((id) => !isDead(shown.state.characters[id]));
+
+/** @param {string[]} ids @returns {Choice[]} */
+export const named = (ids) => ids.map((id) => [id, nameOf(id)]);
+
+export const isEra = () => shown.state.rules === "era";

@@ -1,0 +1,75 @@
+/** What the page is looking at: the present, a past position, another seat's view or a playback. */
+
+import { C, get } from "./api.js";
+import { live } from "./live.js";
+import { merge } from "./merge.js";
+import { forgetAnswers, remote } from "./remote.js";
+
+export const lens = {
+  /** A position in the past. */
+  at: /** @type {number | undefined} */ (undefined),
+  /** The id of the seat that a game master is looking through. */
+  asSeat: /** @type {string | undefined} */ (undefined),
+};
+
+/** Everything that views draw from. It is settled once before each drawing. */
+export const shown = {
+  state: /** @type {State} */ ({}),
+  seat: /** @type {Seat} */ ({}),
+  entries: /** @type {Entry[]} */ ([]),
+  position: 0,
+  isGm: false,
+  canAct: false,
+  isStale: false,
+  problem: /** @type {Error | undefined} */ (undefined),
+};
+
+const elsewhere = remote(
+  /** @param {number} at @param {string | undefined} as_seat @param {number} _revision */
+  async (at, as_seat, _revision) => {
+    const [{ state }, { entries }] = await Promise.all([
+      get(`${C}/state`, { at, as_seat }),
+      get(`${C}/log`, { before: at + 1, limit: 40, as_seat }),
+    ]);
+    return { state: /** @type {State} */ (merge({}, state)), entries, position: at };
+  },
+);
+
+/** @returns {boolean} Whether there is anything to show yet. */
+export function settleShown() {
+  const { you, state, playback } = live;
+  if (!you || !state) return false;
+  const other = live.seats.find((seat) => seat.id === lens.asSeat);
+  if (lens.asSeat && !other) lookAs(undefined);
+  if (lens.at && lens.at > live.position) lens.at = undefined;
+  const seat = other ?? you;
+  const isPresent = !lens.at && !other && !playback;
+  const canAct = isPresent && you.role !== "viewer" && !live.archived;
+  const present = { state, entries: live.recent, position: live.position };
+  Object.assign(shown, present, { seat, canAct, isGm: seat.role === "gm", isStale: false, problem: undefined });
+  if (playback) {
+    Object.assign(shown, { state: playback.state, entries: [playback.entry], position: playback.entry.position });
+  } else if (!isPresent) {
+    const { value, isStale, problem } = elsewhere(lens.at ?? live.position, lens.asSeat, live.revision);
+    Object.assign(shown, value, { isStale, problem });
+    // Until the server's filter has answered, another seat's view holds nothing of the game master's.
+    if (other && !value) Object.assign(shown, { state: blank(state), entries: [] });
+  }
+  return true;
+}
+
+/** @param {State} state @returns {State} */
+function blank({ name, rules }) {
+  return merge({}, { name, rules, characters: {}, items: {}, party: { members: [], fallen: [] } });
+}
+
+/** @param {number | undefined} position Nothing, or the head of the log, means the present. */
+export function lookAt(position) {
+  lens.at = position && position < live.position ? position : undefined;
+}
+
+/** @param {string | undefined} seat */
+export function lookAs(seat) {
+  lens.asSeat = seat;
+  forgetAnswers();
+}

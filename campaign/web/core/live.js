@@ -1,0 +1,135 @@
+/** The campaign as it is now, kept current from the socket. */
+
+import { C, get, Problem } from "./api.js";
+import { merge } from "./merge.js";
+import { Outbox } from "./outbox.js";
+import { forgetAnswers, refreshAnswers } from "./remote.js";
+import { redraw, redrawSoon } from "./screen.js";
+import { keepConnected } from "./socket.js";
+
+const RECENT = 60;
+const RETRY_MS = 2000;
+
+export const live = {
+  /** @type {"connecting" | "live" | "reconnecting" | "closed"} */
+  link: "connecting",
+  closedBecause: "",
+  epoch: "",
+  position: 0,
+  /** Counts the times that the past has changed, by an undo, a redo or a spell out of touch. */
+  revision: 0,
+  state: /** @type {State | undefined} */ (undefined),
+  /** The latest entries, oldest first. */
+  recent: /** @type {Entry[]} */ ([]),
+  you: /** @type {Seat | undefined} */ (undefined),
+  seats: /** @type {Seat[]} */ ([]),
+  archived: false,
+  playback: /** @type {Playback | undefined} */ (undefined),
+  outbox: /** @type {Outbox | undefined} */ (undefined),
+};
+
+/** @type {((entry?: Entry, patch?: Json) => void)[]} */
+const followers = [];
+
+/** @param {(entry?: Entry, patch?: Json) => void} follower Called with each new entry, and without one for a new state. */
+export const follow = (follower) => followers.push(follower);
+
+/** @type {(frame: Json) => void} */
+let transmit;
+/** @type {(problem: Problem) => void} */
+let report;
+
+/** @param {(problem: Problem) => void} reporter */
+export function sitDown(reporter) {
+  report = reporter;
+  transmit = keepConnected({ hear, lost, isOwedAnswer: () => Boolean(live.outbox?.size) });
+}
+
+/** @param {boolean} isFinal */
+function lost(isFinal) {
+  live.link = isFinal ? "closed" : "reconnecting";
+  live.playback = undefined;
+  live.outbox?.close();
+  redraw();
+}
+
+/** @param {Json} frame */
+function hear(frame) {
+  if (frame.type === "state") takeState(frame);
+  else if (frame.type === "entry") takeEntry(frame.entry, frame.patch);
+  else if (frame.type === "notice") (frame.changed === "campaign" ? loadCampaign : loadSeats)();
+  else if (frame.type === "playback") live.playback = frame.entry && merge({}, frame);
+  else if (frame.type === "refused" && !frame.id) live.closedBecause = frame.problem.detail;
+  else if (frame.type === "done" || frame.type === "refused") live.outbox?.settle(frame);
+  redrawSoon();
+}
+
+/** @param {Json} frame */
+function takeState({ state, position, epoch }) {
+  if (epoch !== live.epoch) {
+    live.recent = [];
+    forgetAnswers();
+  }
+  Object.assign(live, { state: merge({}, state), position, epoch, link: "live", revision: live.revision + 1 });
+  live.outbox?.open(epoch, transmit);
+  refreshAnswers();
+  for (const load of [loadSeats, loadCampaign, loadRecent]) load();
+  for (const follower of followers) follower();
+}
+
+/** @param {Entry} entry @param {Json} [patch] */
+function takeEntry(entry, patch = {}) {
+  live.state = merge(live.state, patch);
+  live.position = entry.position;
+  live.recent = [...live.recent.slice(1 - RECENT), entry];
+  if (entry.events.some(({ type }) => type === "undone" || type === "redone")) {
+    live.revision += 1;
+    loadRecent();
+  }
+  // A seat's list of characters leaves out those that it can't see.
+  if (Object.values(patch.characters ?? {}).some((change) => change?.name) && live.you?.role === "player") loadSeats();
+  for (const follower of followers) follower(entry, patch);
+}
+
+/**
+ * Only the newest request counts, and one that fails is repeated for as long as the socket is up.
+ * @template T @param {() => Promise<T>} ask @param {(answer: T) => void} take
+ */
+function loader(ask, take) {
+  let newest = 0;
+  return async function load() {
+    const turn = ++newest;
+    try {
+      const answer = await ask();
+      if (turn === newest) take(answer);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      setTimeout(() => turn === newest && live.link === "live" && load(), RETRY_MS);
+    }
+    redraw();
+  };
+}
+
+const loadSeats = loader(
+  () => get(`${C}/seats`),
+  ({ you, seats }) => {
+    Object.assign(live, { you, seats });
+    live.outbox ??= new Outbox(you.id, report);
+    if (live.link === "live") live.outbox.open(live.epoch, transmit);
+  },
+);
+
+const loadCampaign = loader(
+  () => get(C),
+  ({ archived }) => Object.assign(live, { archived }),
+);
+
+const loadRecent = loader(
+  async () => {
+    const until = live.position;
+    return { until, ...(await get(`${C}/log`, { before: until + 1, limit: RECENT })) };
+  },
+  ({ until, entries }) => {
+    live.recent = [...entries, ...live.recent.filter((entry) => entry.position > until)];
+  },
+);

@@ -1,0 +1,115 @@
+/** Brings the document in line with a view, and leaves focus, typing and scrolling alone. */
+
+/** @typedef {{key: string, node: Element | Text, view: View | string, inputs?: unknown[], children: Mount[]}} Mount */
+
+const SVG_TAGS = new Set(["svg", "g", "path", "rect", "circle", "line", "text"]);
+const NOT_ATTRIBUTES = new Set(["key", "class", "value", "checked", "vars", "mounted"]);
+
+/** @param {Element} root @param {() => void} afterEvent @returns {(view: Child) => void} */
+export function renderer(root, afterEvent) {
+  /** @type {WeakMap<EventTarget, Props>} */
+  const propsOf = new WeakMap();
+  /** @type {(() => void)[]} */
+  const arrivals = [];
+
+  /** @this {Element} @param {Event} event */
+  function dispatch(event) {
+    propsOf.get(this)?.[`on${event.type}`]?.(event);
+    afterEvent();
+  }
+
+  /** @param {Element} parent @param {Mount[]} before @param {Child[]} children */
+  function updateChildren(parent, before, children) {
+    const known = new Map(before.map((mount) => [mount.key, mount]));
+    const mounts = keyed(children, "", []).map(([key, view]) => {
+      const old = known.get(key);
+      known.delete(key);
+      return update(old, key, view);
+    });
+    const kept = new Set(mounts.map((mount) => mount.node));
+    for (const { node } of before) if (!kept.has(node)) node.remove();
+    arrange(parent, mounts);
+    return mounts;
+  }
+
+  /** @param {Mount | undefined} old @param {string} key @param {View | string} view @returns {Mount} */
+  function update(old, key, view) {
+    if (typeof view === "string") {
+      const node = old?.node instanceof Text ? old.node : new Text();
+      if (node.data !== view) node.data = view;
+      return { key, node, view, children: [] };
+    }
+    if (view.build) {
+      if (old?.inputs && view.inputs?.every((input, index) => input === old.inputs?.[index])) return old;
+      return { ...update(old, key, view.build()), inputs: view.inputs };
+    }
+    const last = typeof old?.view === "object" && old.view.selector === view.selector ? old.view : undefined;
+    const node = /** @type {Element} */ (last ? old?.node : create(view));
+    propsOf.set(node, view.props);
+    for (const name in view.props) if (name.startsWith("on")) node.addEventListener(name.slice(2), dispatch);
+    setAttributes(node, view, last);
+    const children = updateChildren(node, last && old ? old.children : [], view.children);
+    setEntered(node, view.props, last?.props);
+    if (!last && view.props.mounted) arrivals.push(() => view.props.mounted?.(node));
+    return { key, node, view, children };
+  }
+
+  /** @type {Mount[]} */
+  let mounts = [];
+  root.replaceChildren();
+  return (view) => {
+    mounts = updateChildren(root, mounts, [view]);
+    for (const arrive of arrivals.splice(0)) arrive();
+  };
+}
+
+/**
+ * A child without a key is known by its place, gaps included, so a sibling that comes or goes never replaces it.
+ * @param {Child[]} children @param {string} path @param {[string, View | string][]} found
+ */
+function keyed(children, path, found) {
+  children.forEach((child, index) => {
+    if (Array.isArray(child)) keyed(child, `${path}${index}.`, found);
+    else if (child && typeof child === "object") {
+      found.push([child.props.key === undefined ? path + index : `${path}=${child.props.key}`, child]);
+    } else if (child || child === 0) found.push([path + index, String(child)]);
+  });
+  return found;
+}
+
+/** Moving an element blurs it, so the others move around the one with focus. @param {Element} parent @param {Mount[]} mounts */
+function arrange(parent, mounts) {
+  let cursor = parent.firstChild;
+  for (const { node } of mounts) {
+    if (node === cursor || node.contains(document.activeElement)) cursor = node.nextSibling;
+    else parent.insertBefore(node, cursor);
+  }
+}
+
+/** @param {View} view */
+function create({ selector }) {
+  const [tag] = selector.split(".");
+  return SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+}
+
+/** @param {Element} node @param {View} view @param {View | undefined} last */
+function setAttributes(node, { selector, props }, last) {
+  const classes = [...selector.split(".").slice(1), ...(props.class ?? [])].filter(Boolean).join(" ");
+  if (classes !== (node.getAttribute("class") ?? "")) node.setAttribute("class", classes);
+  for (const name in { ...last?.props, ...props }) {
+    const value = props[name];
+    if (value === last?.props[name] || NOT_ATTRIBUTES.has(name) || name.startsWith("on")) continue;
+    if (value === undefined || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);
+    else node.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
+  }
+  for (const name in props.vars) /** @type {HTMLElement} */ (node).style.setProperty(`--${name}`, props.vars[name]);
+}
+
+/** Text is written only when the view itself changes it. @param {Element} node @param {Props} props @param {Props} [last] */
+function setEntered(node, props, last) {
+  const control = /** @type {HTMLInputElement} */ (node);
+  if ("checked" in props) control.checked = Boolean(props.checked);
+  const isNew = props.value !== last?.value || node instanceof HTMLSelectElement;
+  const text = String(props.value ?? "");
+  if ("value" in props && (!last || (isNew && control.value !== text))) control.value = text;
+}

@@ -1,0 +1,55 @@
+/** Turning the server's names and numbers into words. */
+
+/** @type {Record<string, string>} */
+const SPELLINGS = { hp: "hit points", qort: "Q'ort", gm: "game master", str: "STR", dyne: "DynE" };
+
+/** `max_hp` becomes "max hit points". @param {string} name */
+export function spoken(name) {
+  return name
+    .split("_")
+    .map((word) => (Object.hasOwn(SPELLINGS, word) ? SPELLINGS[word] : word))
+    .join(" ");
+}
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {string} name */
+export const titled = (name) => capital(spoken(name));
+
+/** Help text names fields in backticks. @param {string} text */
+export const plain = (text) => text.replace(/`([a-z_]+)`/g, (_, name) => `“${spoken(name)}”`).replaceAll("`", "");
+
+/** @param {number} count @param {string} one @param {string} [many] */
+export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString()} ${count === 1 ? one : many}`;
+
+/** @param {number} chance */
+export function percent(chance) {
+  if (chance > 0 && chance < 0.005) return "<1%";
+  return chance < 1 && chance >= 0.995 ? ">99%" : `${Math.round(chance * 100)}%`;
+}
+
+/** @param {number} number */
+export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+
+const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+
+/** @param {string} at */
+export const day = (at) => calendar.format(new Date(at));
+
+/** The time if it was today, and otherwise the day. @param {string} at */
+export const when = (at) => (day(at) === calendar.format() ? clock.format(new Date(at)) : day(at));
+
+/** @param {string} text */
+const bare = (text) =>
+  text
+    .normalize("NFD")
+    .replace(/[\p{M}'’]/gu, "")
+    .toLowerCase();
+
+/** Whether the text holds every word of the search, whatever the case and accents. @param {string} search */
+export function matcher(search) {
+  const words = bare(search).split(/\s+/).filter(Boolean);
+  return (/** @type {string} */ text) => words.every((word) => bare(text).includes(word));
+}
