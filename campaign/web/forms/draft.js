@@ -1,0 +1,29 @@
+import { isRecord } from "../core/merge.js";
+
+/** A map that is being edited. It is kept as rows, because names change while they are typed. */
+export class Rows {
+  /** @param {Json} [map] @param {(value: any) => any} [prepare] */
+  constructor(map = {}, prepare = (value) => value) {
+    /** @type {{name?: string, value?: any}[]} */
+    this.rows = Object.entries(map).map(([name, value]) => ({ name, value: prepare(value) }));
+  }
+}
+
+/** A draft as the server takes it, without all that was left blank. @param {any} draft @returns {any} */
+export function filledIn(draft) {
+  if (draft instanceof Rows) {
+    const named = draft.rows.filter(({ name, value }) => name || filledIn(value) !== undefined);
+    // A half-filled row is sent as it is, so that the server names it and nothing is dropped unseen.
+    const entries = named.map(({ name, value }) => [name ?? "", filledIn(value) ?? null]);
+    return entries.length ? Object.fromEntries(entries) : undefined;
+  }
+  if (Array.isArray(draft)) {
+    const values = draft.map(filledIn).filter((value) => value !== undefined);
+    return values.length ? values : undefined;
+  }
+  if (!isRecord(draft)) return draft;
+  const entries = Object.entries(draft)
+    .map(([name, value]) => [name, filledIn(value)])
+    .filter(([, value]) => value !== undefined);
+  return entries.length ? Object.fromEntries(entries) : undefined;
+}

@@ -1,0 +1,44 @@
+/** Entries of the log, newest first, wherever they are listed. */
+
+import { live } from "../core/live.js";
+import { h, memo } from "../core/view.js";
+import { when } from "../core/words.js";
+import { iconButton } from "../parts/controls.js";
+import { secretTag, tag } from "../parts/layout.js";
+import { openEntryMenu } from "./entry-menu.js";
+
+/** @param {Entry[]} entries Oldest first. @param {{hasMenus?: boolean}} [options] */
+export function entryList(entries, { hasMenus = true } = {}) {
+  const rows = entries.map((entry) => memo(entry.position, [entry, live.seats], () => entryRow(entry, hasMenus)));
+  return h("ol.entries", rows.reverse());
+}
+
+/** @param {Entry} entry @returns {number | undefined} */
+export const rollTotal = (entry) => entry.outcome.total;
+
+/** @param {Entry} entry @param {boolean} hasMenu */
+function entryRow(entry, hasMenu) {
+  const total = rollTotal(entry);
+  return h(
+    "li.entry",
+    { class: [`kind-${entry.kind}`, entry.secret && "secret", entry.undone && "undone"] },
+    h(
+      "div.entry-body",
+      h("p.entry-text", entry.text),
+      h(
+        "p.entry-meta",
+        entry.secret && secretTag(secrecy(entry)),
+        entry.undone && tag("Undone"),
+        h("span", `${entry.by} · `, h("time", { datetime: entry.at }, when(entry.at)), ` · #${entry.position}`),
+      ),
+    ),
+    total !== undefined && h("span.total", { "aria-hidden": true }, total),
+    hasMenu && iconButton("more", `Entry ${entry.position}`, () => openEntryMenu(entry)),
+  );
+}
+
+/** @param {Entry} entry */
+export function secrecy({ to = [] }) {
+  const hearers = live.seats.filter((seat) => to.includes(seat.id) && seat.role !== "gm");
+  return hearers.length ? `Whisper: ${hearers.map((seat) => seat.name).join(", ")}` : "Secret";
+}

@@ -1,0 +1,122 @@
+/** The bar that scrubs the whole page into the past. */
+
+import { C, get } from "../core/api.js";
+import { lens, lookAt, shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { goTo, openTab } from "../core/place.js";
+import { redraw } from "../core/screen.js";
+import { h } from "../core/view.js";
+import { day } from "../core/words.js";
+import { openFork } from "../owner/copies.js";
+import { button, iconButton, select } from "../parts/controls.js";
+import { complain } from "../parts/toasts.js";
+import { gameSessions, sessionName } from "./sessions.js";
+
+const STEP_MS = 1600;
+const MARKS_AT_MOST = 60;
+
+const bar = { isOpen: false, session: /** @type {number | undefined} */ (undefined), player: 0 };
+
+const here = () => lens.at ?? live.position;
+
+/** Show the table as it stood at a position. @param {number} position @param {number} [session] The span of the bar. */
+export function travelTo(position, session) {
+  Object.assign(bar, { isOpen: true, session });
+  lookAt(position);
+  if (openTab() === "history") goTo(undefined);
+}
+
+export function backToNow() {
+  pause();
+  Object.assign(bar, { isOpen: false, session: undefined });
+  lookAt(undefined);
+}
+
+/** Steps are entries that this seat can see, so none seems to do nothing. @param {1 | -1} direction */
+async function step(direction) {
+  const from = here();
+  const { entries } = await get(`${C}/log`, {
+    [direction > 0 ? "after" : "before"]: from,
+    limit: 1,
+    as_seat: lens.asSeat,
+  });
+  const to = entries[0]?.position ?? (direction > 0 ? live.position : 1);
+  const span = gameSessions().find(({ number }) => number === bar.session);
+  const isPastSpan = span && (to > span.last || to < span.first);
+  if (to >= (span?.last ?? live.position)) pause();
+  if (from === here()) travelTo(to, isPastSpan ? undefined : bar.session);
+  redraw();
+}
+
+/** @param {1 | -1} direction */
+const tryStep = (direction) =>
+  step(direction).catch((problem) => {
+    pause();
+    complain(problem);
+  });
+
+function pause() {
+  clearInterval(bar.player);
+  bar.player = 0;
+}
+
+/** @param {number} first @param {number} last */
+function play(first, last) {
+  if (here() >= last) travelTo(first, bar.session);
+  bar.player = setInterval(tryStep, STEP_MS, 1);
+}
+
+export function timeline() {
+  if (live.playback || !(bar.isOpen || lens.at || openTab() === "history")) return undefined;
+  const sessions = gameSessions();
+  const { first, last } = sessions.find(({ number }) => number === bar.session) ?? { first: 1, last: live.position };
+  const entry = shown.entries.at(-1);
+  const moment = [shown.state.session && `Session ${shown.state.session.number}`, entry && day(entry.at), `#${here()}`];
+  return h(
+    "section.timeline",
+    { "aria-label": "Timeline", class: [lens.at && "past"] },
+    h(
+      "p.moment",
+      h("strong", lens.at ? "You are looking at the past" : "The present"),
+      h("span", moment.filter(Boolean).join(" · ")),
+    ),
+    h(
+      "div.transport",
+      iconButton("back", "One entry back", () => tryStep(-1), { "data-repeats": true }),
+      bar.player ? iconButton("pause", "Pause", pause) : iconButton("play", "Play from here", () => play(first, last)),
+      iconButton("next", "One entry on", () => tryStep(1), { "data-repeats": true }),
+      scrubber(first, last, bar.session ? [] : sessions),
+    ),
+    h(
+      "div.buttons",
+      spanChoice(sessions),
+      live.you?.role === "gm" && iconButton("fork", "Fork from here", () => openFork(C, shown.state.name, here())),
+      button("Back to now", backToNow, { look: "primary small", disabled: !bar.isOpen && !lens.at }),
+    ),
+  );
+}
+
+/** @param {number} first @param {number} last @param {GameSession[]} sessions */
+function scrubber(first, last, sessions) {
+  const marked = sessions.filter((_, index) => index % Math.ceil(sessions.length / MARKS_AT_MOST) === 0);
+  const oninput = (/** @type {Entered} */ { target }) => travelTo(Number(target.value), bar.session);
+  return h(
+    "div.scrubber",
+    marked.map((session) => h("i", { vars: { at: (session.first - first) / (last - first || 1) } })),
+    h("input", { type: "range", "aria-label": "Position in the log", min: first, max: last, value: here(), oninput }),
+  );
+}
+
+/** @param {GameSession[]} sessions */
+function spanChoice(sessions) {
+  const span = {
+    get session() {
+      return bar.session;
+    },
+    set session(number) {
+      travelTo(sessions.find((session) => session.number === number)?.first ?? here(), number);
+    },
+  };
+  const choices = sessions.map((session) => /** @type {Choice} */ ([session.number, sessionName(session)]));
+  return select(span, "session", choices.reverse(), { blank: "Whole campaign", "aria-label": "Span of the timeline" });
+}

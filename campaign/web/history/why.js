@@ -1,0 +1,54 @@
+/** Why is it so? Any value on a sheet opens its own history. */
+
+import { C, get } from "../core/api.js";
+import { lens, shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { remote } from "../core/remote.js";
+import { h } from "../core/view.js";
+import { when } from "../core/words.js";
+import { button } from "../parts/controls.js";
+import { openDialog } from "../parts/dialogs.js";
+import { answered, empty } from "../parts/layout.js";
+
+const LIMIT = 50;
+
+/** @param {string} path @param {number} before @param {number} limit @returns {Promise<{changes: ValueChange[], more: boolean}>} */
+export const valueHistory = (path, before, limit) => get(`${C}/why`, { path, before, limit, as_seat: lens.asSeat });
+
+/** @param {string} path @param {string} title @param {Child} value */
+export function traced(path, title, value) {
+  return h("button.traced", { type: "button", title: `${title}: history`, onclick: () => openWhy(path, title) }, value);
+}
+
+/** @param {string} path @param {string} title */
+function openWhy(path, title) {
+  const page = remote((/** @type {number} */ before, /** @type {number} */ _revision) =>
+    valueHistory(path, before, LIMIT),
+  );
+  /** @type {number | undefined} */
+  let before;
+  openDialog(title, () =>
+    answered(page(before ?? shown.position + 1, live.revision), ({ changes, more }) => [
+      changes.length ? h("ol.entries", changes.map(changeRow).reverse()) : empty("Nothing has changed this value."),
+      h(
+        "div.buttons",
+        before && button("Latest", () => (before = undefined)),
+        more && button("Earlier", () => (before = changes[0].position)),
+      ),
+    ]),
+  );
+}
+
+/** @param {ValueChange} change */
+function changeRow({ position, before, after, entry }) {
+  return h(
+    "li.entry",
+    { key: position, class: [entry?.secret && "secret"] },
+    h(
+      "div.entry-body",
+      h("p.entry-text", entry?.text ?? "Something happened behind the screen."),
+      entry && h("p.entry-meta", `${entry.by} · ${when(entry.at)} · #${position}`),
+    ),
+    h("span.change", before !== null && `${before} → `, h("b", String(after ?? "none"))),
+  );
+}

@@ -1,0 +1,28 @@
+import { campaignId, token } from "./core/api.js";
+import { sitDown } from "./core/live.js";
+import { show } from "./core/screen.js";
+import { ignoreSecondTaps } from "./core/taps.js";
+import { h } from "./core/view.js";
+import { ownerPage } from "./owner/page.js";
+import { noticePage } from "./parts/layout.js";
+import { applyTheme } from "./parts/theme.js";
+import { complain } from "./parts/toasts.js";
+import { listenForShortcuts } from "./shell/keyboard.js";
+import { seatPage } from "./shell/page.js";
+
+applyTheme();
+ignoreSecondTaps();
+addEventListener("hashchange", () => location.reload());
+
+if (!token) {
+  const advice = campaignId
+    ? "Open the whole link that your game master gave you, with the part after the #."
+    : "Open the link that the server printed when it started, or the one that your game master gave you.";
+  show(() => noticePage("This table needs a link", h("p", advice)));
+} else if (campaignId) {
+  sitDown(complain);
+  listenForShortcuts();
+  show(seatPage);
+} else {
+  show(ownerPage);
+}

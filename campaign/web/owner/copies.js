@@ -1,0 +1,31 @@
+/** Forks and exports, which the owner's page and a game master's both offer. */
+
+import { call, download } from "../core/api.js";
+import { h } from "../core/view.js";
+import { field, textInput } from "../parts/controls.js";
+import { openForm } from "../parts/dialogs.js";
+import { showInvitation } from "../parts/invitation.js";
+import { complain, toast } from "../parts/toasts.js";
+
+/** @param {string} path The campaign's. @param {string} name @param {number} [at] @param {() => void} [done] */
+export function openFork(path, name, at, done) {
+  const draft = { name: `${name} (what if)`, at };
+  const fields = () => [
+    h(
+      "p",
+      `A new campaign with this one's history${at ? ` up to entry ${at}` : ""}, and none of its seats. This one is not touched.`,
+    ),
+    field("Name", textInput(draft, "name", { required: true, autofocus: true })),
+  ];
+  openForm("Fork the campaign", fields, "Fork", async () => {
+    const { link } = await call("POST", `${path}/forks`, draft);
+    done?.();
+    showInvitation(draft.name, link, "This is the game master's link to the fork. Keep it to yourself.");
+  });
+}
+
+/** @param {string} path @param {string} name The file's. */
+export function saveFile(path, name) {
+  toast(`Preparing ${name}…`);
+  download(path, name).then(() => toast(`${name} is in your downloads.`), complain);
+}

@@ -1,0 +1,115 @@
+/** Modal dialogs, which rise from the bottom edge on a phone. They are redrawn with the page, so they stay live. */
+
+import { redraw } from "../core/screen.js";
+import { h } from "../core/view.js";
+import { button, iconButton, submitting } from "./controls.js";
+import { refusal } from "./layout.js";
+import { complain, toasts } from "./toasts.js";
+
+/** @import { IconName } from "./icons.js" */
+/** @typedef {{close(): void, attempt(work: () => Promise<unknown>): void, isBusy: boolean, problem?: Error}} Dialog */
+/** @typedef {{label: string, run(): unknown, icon?: IconName, look?: string}} MenuItem */
+
+/** @type {{key: number, title: string, look: string, dialog: Dialog, body(dialog: Dialog): Child}[]} */
+let stack = [];
+let opened = 0;
+
+export const hasDialog = () => stack.length > 0;
+
+/** @param {string} title @param {(dialog: Dialog) => Child} body @param {string} [look] */
+export function openDialog(title, body, look = "") {
+  const key = ++opened;
+  const opener = /** @type {HTMLElement | null} */ (document.activeElement);
+  const isOpen = () => stack.some((each) => each.key === key);
+  /** @type {Dialog} */
+  const dialog = {
+    isBusy: false,
+    close() {
+      if (!isOpen()) return;
+      stack = stack.filter((each) => each.key !== key);
+      redraw();
+      queueMicrotask(() => opener?.focus({ preventScroll: true }));
+    },
+    /** Closes once the work is done. A refusal leaves it open, with all that was entered. */
+    async attempt(work) {
+      if (dialog.isBusy) return;
+      Object.assign(dialog, { isBusy: true, problem: undefined });
+      try {
+        await work();
+        dialog.close();
+      } catch (problem) {
+        dialog.problem = /** @type {Error} */ (problem);
+        if (!isOpen()) complain(dialog.problem);
+      }
+      dialog.isBusy = false;
+      redraw();
+    },
+  };
+  stack.push({ key, title, look, dialog, body });
+  redraw();
+}
+
+export function closeDialogs() {
+  stack = [];
+  redraw();
+}
+
+/**
+ * @param {Dialog} dialog @param {Child} fields @param {Child} verb @param {() => Promise<unknown>} work
+ * @param {{look?: string, disabled?: boolean, beside?: Child, takesFocus?: boolean}} [options]
+ */
+export function dialogForm(dialog, fields, verb, work, { look = "primary", disabled, beside, takesFocus } = {}) {
+  const submit = h("button.button", { class: [look], disabled, mounted: (node) => takesFocus && node.focus() }, verb);
+  const waiting = dialog.isBusy && h("span.hint.waiting", "Waiting for the server…");
+  return h(
+    "form.stack",
+    { onsubmit: submitting(() => dialog.attempt(work)) },
+    fields,
+    h("div.dialog-foot", refusal(dialog.problem), h("div.buttons", waiting, beside, submit)),
+  );
+}
+
+/** @param {string} title @param {() => Child} fields @param {string} verb @param {() => Promise<unknown>} work @param {string} [look] */
+export function openForm(title, fields, verb, work, look) {
+  openDialog(title, (dialog) => dialogForm(dialog, fields(), verb, work, { look }));
+}
+
+/** @param {string} title @param {(MenuItem | false | undefined)[]} items @param {() => Child} [above] */
+export function openMenu(title, items, above) {
+  /** @param {Dialog} dialog @param {MenuItem} item */
+  const choice = (dialog, { label, run, icon, look = "" }) => {
+    const choose = () => {
+      dialog.close();
+      queueMicrotask(run);
+    };
+    return button(label, choose, { icon, look: `quiet ${look}` });
+  };
+  const list = (/** @type {Dialog} */ dialog) => items.map((item) => item && choice(dialog, item));
+  openDialog(title, (dialog) => [above?.(), h("div.menu", list(dialog))], "narrow");
+}
+
+/** All else is inert behind a dialog, so messages are shown inside the topmost one. */
+export function overlays() {
+  const dialogs = stack.map(({ key, title, look, dialog, body }, index) =>
+    h(
+      "dialog",
+      {
+        key,
+        class: [look],
+        "aria-label": title,
+        mounted: (node) => node.showModal(),
+        onclose: dialog.close,
+        onmousedown: (/** @type {MouseEvent} */ event) => {
+          if (event.target === event.currentTarget && event.detail === 1) dialog.close();
+        },
+      },
+      h(
+        "div.dialog-frame",
+        h("div.dialog-head", h("h2", title), iconButton("close", "Close", dialog.close)),
+        h("div.dialog-body", body(dialog)),
+      ),
+      index === stack.length - 1 && toasts(),
+    ),
+  );
+  return [dialogs, !stack.length && toasts()];
+}

@@ -1,0 +1,42 @@
+/** The pieces that every view is laid out with. */
+
+import { h } from "../core/view.js";
+import { plain } from "../core/words.js";
+import { icon } from "./icons.js";
+
+/** @param {string} title @param {Child} tools @param {Child[]} content */
+export const section = (title, tools, ...content) =>
+  h("section.section", { key: title }, h("div.section-head", h("h2", title), h("div.tools", tools)), content);
+
+/** @param {string} title @param {Child[]} content */
+export const part = (title, ...content) => h("section.part", { key: title }, h("h3", title), content);
+
+/** What stands where there is nothing yet. @param {Child[]} content */
+export const empty = (...content) => h("p.empty", content);
+
+/** @param {Child} text @param {string} [look] */
+export const tag = (text, look) => h("span.tag", { class: [look] }, text);
+
+/** @param {string} text */
+export const secretTag = (text) => tag([icon("secret"), text], "secret");
+
+/** @param {Error | undefined} problem */
+export const refusal = (problem) => problem && h("p.refusal", { role: "alert" }, plain(problem.message));
+
+/** @template T @param {Answer<T>} answer @param {(value: T) => Child} view */
+export function answered({ value, problem }, view) {
+  return refusal(problem) ?? (value === undefined ? h("p.loading", "Loading…") : view(value));
+}
+
+/** @param {string} label @param {Child[]} headings @param {Child[][]} rows The first cell of each is its heading. */
+export function table(label, headings, rows) {
+  const head = h("tr", ...headings.map((heading) => h("th", { scope: "col" }, heading)));
+  const body = rows.map(([first, ...rest]) =>
+    h("tr", h("th", { scope: "row" }, first), ...rest.map((cell) => h("td", cell))),
+  );
+  const region = { role: "group", "aria-label": label, tabindex: 0 };
+  return h("div.table", region, h("table", h("thead", head), h("tbody", body)));
+}
+
+/** @param {string} title @param {Child[]} content */
+export const noticePage = (title, ...content) => h("main.notice-page", icon("die"), h("h1", title), content);

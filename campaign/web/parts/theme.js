@@ -1,0 +1,25 @@
+import { kept } from "../core/kept.js";
+import { segments } from "./controls.js";
+
+const choice = kept("theme", "auto");
+
+const setting = {
+  get theme() {
+    return choice.get();
+  },
+  set theme(theme) {
+    choice.set(theme);
+    applyTheme();
+  },
+};
+
+export function applyTheme() {
+  document.documentElement.dataset.theme = choice.get();
+}
+
+export const themeSwitch = () =>
+  segments(setting, "theme", "Theme", [
+    ["auto", "Automatic"],
+    ["light", "Light"],
+    ["dark", "Dark"],
+  ]);

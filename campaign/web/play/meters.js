@@ -1,0 +1,71 @@
+/** A character's numbers as bars, and their state as tags. */
+
+import { isEra } from "../core/cast.js";
+import { h } from "../core/view.js";
+import { capital, counted, spoken } from "../core/words.js";
+import { secretTag, tag } from "../parts/layout.js";
+
+/** @typedef {(path: string, title: string, value: Child) => Child} Trace Wraps a value, given its path on the sheet. */
+
+/** @type {Trace} */
+const untraced = (_path, _title, value) => value;
+
+/** @type {Record<string, string>} */
+const HEALTH_LOOKS = { unhurt: "good", hurt: "warm", bloodied: "bad", down: "bad" };
+
+/** @param {string} look @param {string} label @param {Child} figure @param {[share: number, look?: string][]} fills */
+function meter(look, label, figure, fills) {
+  const bars = fills.map(([share, part]) => h("i", { class: [part], vars: { share: share || 0 } }));
+  return h("div.meter", { class: [look] }, h("span", label), h("span.figure", figure), h("div.track", bars));
+}
+
+/** @param {Character} character @param {Trace} [trace] */
+export function vitals({ hp, stamina, temp_hp, health }, trace = untraced) {
+  /** @param {string} name @param {string} label @param {Pool} pool @param {Child} [extra] */
+  const pooled = (name, label, { current, max }, extra) =>
+    meter(`${name} ${health}`, label, trace(`${name}.current`, label, [h("b", current), extra, ` / ${max}`]), [
+      [current / max],
+    ]);
+  return [
+    hp && pooled("hp", "Hit points", hp, temp_hp > 0 && h("b.temporary", ` +${temp_hp}`)),
+    stamina && stamina.max > 0 && pooled("stamina", "Stamina", stamina),
+  ];
+}
+
+/** @param {Qort | undefined} qort @param {Trace} [trace] */
+export function qortMeter(qort, trace = untraced) {
+  if (!isEra() || !qort?.total) return undefined;
+  const parts = /** @type {const} */ (["available", "spent", "bound"]);
+  const figure = trace("qort.available", "Available Q'ort", [h("b", qort.available), ` / ${qort.total}`]);
+  const key = parts.map((part) =>
+    h("span", { class: [part] }, trace(`qort.${part}`, `${capital(part)} Q'ort`, `${qort[part]} ${part}`)),
+  );
+  return [
+    meter(
+      "qort",
+      "Q'ort",
+      figure,
+      parts.map((part) => [qort[part] / qort.total, part]),
+    ),
+    h("p.qort-key", key),
+  ];
+}
+
+/** @param {Character} character */
+export function healthTag({ status, health }) {
+  return tag(capital(status === "at_rest" ? "at rest" : health), HEALTH_LOOKS[health]);
+}
+
+/** @param {string} name @param {Json} condition */
+export const conditionText = (name, { rounds }) =>
+  capital(spoken(name)) + (rounds ? ` · ${counted(rounds, "round")}` : "");
+
+/** @param {Character} character */
+export function stateTags(character) {
+  const { hidden, hp, status, conditions } = character;
+  return [
+    hidden && secretTag("Hidden"),
+    (!hp || status !== "alive") && healthTag(character),
+    Object.entries(conditions).map(([name, condition]) => tag(conditionText(name, condition), "warm")),
+  ];
+}

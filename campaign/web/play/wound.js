@@ -1,0 +1,56 @@
+/** A wound or a healing: one tap to open, a number, and one tap to apply. */
+
+import { send } from "../core/actions.js";
+import { nameOf } from "../core/cast.js";
+import { shown } from "../core/lens.js";
+import { isWide } from "../core/screen.js";
+import { h } from "../core/view.js";
+import { button, checkbox, numberInput } from "../parts/controls.js";
+import { dialogForm, openDialog } from "../parts/dialogs.js";
+import { vitals } from "./meters.js";
+
+/** @param {string} character */
+export function openWound(character) {
+  const draft = { amount: /** @type {number | undefined} */ (undefined), direct: false };
+  openDialog(
+    nameOf(character),
+    (dialog) => {
+      const { amount, direct } = draft;
+      const target = shown.state.characters[character];
+      const disabled = amount === undefined;
+      const heal = () => dialog.attempt(() => send({ type: "heal", character, amount }));
+      // The pad stands in for the phone's own keyboard, which would cover the buttons.
+      const entry = { min: 0, "aria-label": "Amount", placeholder: "0", autofocus: true, class: ["amount"] };
+      const fields = [
+        target && vitals(target),
+        numberInput(draft, "amount", isWide() ? entry : { ...entry, inputmode: "none" }),
+        keypad(draft),
+        Boolean(target?.stamina?.max) && checkbox(draft, "direct", "Direct: stamina doesn't shield"),
+      ];
+      return dialogForm(dialog, fields, "Wound", () => send({ type: "wound", character, amount, direct }), {
+        look: "danger large",
+        disabled,
+        beside: button("Heal", heal, { look: "good large", disabled }),
+      });
+    },
+    "narrow",
+  );
+}
+
+/** @param {{amount?: number}} draft */
+function keypad(draft) {
+  /** @param {Child} label @param {() => number | undefined} next @param {Props} [props] */
+  const key = (label, next, props) => button(label, () => (draft.amount = next()), { "data-repeats": true, ...props });
+  const digit = (/** @type {number} */ number) => key(number, () => (draft.amount ?? 0) * 10 + number);
+  return h(
+    "div.keypad",
+    [1, 2, 3, 4, 5, 6, 7, 8, 9].map(digit),
+    key("Clear", () => undefined, { look: "quiet" }),
+    digit(0),
+    key("", () => Math.floor((draft.amount ?? 0) / 10) || undefined, {
+      look: "quiet",
+      icon: "back",
+      "aria-label": "Erase",
+    }),
+  );
+}

@@ -1,0 +1,34 @@
+/** The latest entries: always in view on a phone, and read out by a screen reader as they come. */
+
+import { lens, shown } from "../core/lens.js";
+import { follow } from "../core/live.js";
+import { h } from "../core/view.js";
+import { rollTotal } from "../history/entries.js";
+import { icon } from "../parts/icons.js";
+
+/** @type {Entry | undefined} */
+let newest;
+follow((entry) => (newest = entry));
+
+export const announcer = () =>
+  h("div.unseen", { "aria-live": "polite" }, newest && !lens.asSeat && h("p", { key: newest.position }, newest.text));
+
+/** @param {() => void} openLog */
+export function ticker(openLog) {
+  const lines = shown.entries
+    .slice(-2)
+    .map((entry) =>
+      h(
+        "span.ticker-line",
+        { key: entry.position, class: [entry.undone && "undone", entry.secret && "secret"] },
+        entry.secret && [icon("secret"), h("span.unseen", "Secret: ")],
+        h("span.entry-text", entry.text),
+        rollTotal(entry) !== undefined && h("span.total", rollTotal(entry)),
+      ),
+    );
+  return h(
+    "section",
+    { "aria-label": "Latest entries" },
+    h("button.ticker", { onclick: openLog }, h("span.unseen", "Open the log."), lines),
+  );
+}

@@ -1,0 +1,42 @@
+/** Whenever the page isn't simply the present as this seat sees it, a banner says so. */
+
+import { C, call } from "../core/api.js";
+import { lens, lookAs, shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { h } from "../core/view.js";
+import { button } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { complain } from "../parts/toasts.js";
+
+/** @param {string} look @param {import("../parts/icons.js").IconName} name @param {string} text @param {Child} [way] */
+const banner = (look, name, text, way) =>
+  h("section.banner", { class: [look], "aria-label": text }, icon(name), h("strong", text), way);
+
+export function banners() {
+  const { playback, archived } = live;
+  const isGm = live.you?.role === "gm";
+  const small = { look: "small" };
+  return [
+    playback &&
+      banner(
+        "past",
+        "clock",
+        `Previously, in session ${playback.session} · ${playback.step} of ${playback.steps}`,
+        isGm && button("Stop", () => call("DELETE", `${C}/playback`).catch(complain), small),
+      ),
+    lens.asSeat &&
+      banner(
+        "secret",
+        "eye",
+        `Viewing as ${shown.seat.name}`,
+        button("Back to my screen", () => lookAs(undefined), small),
+      ),
+    archived &&
+      banner(
+        "",
+        "book",
+        "This campaign is archived",
+        isGm && button("Bring it back", () => call("PATCH", C, { archived: false }).catch(complain), small),
+      ),
+  ];
+}

@@ -1,0 +1,49 @@
+import { latest } from "../core/actions.js";
+import { shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { isWide } from "../core/screen.js";
+import { h } from "../core/view.js";
+import { openCommand } from "../forms/command.js";
+import { sessionName } from "../history/sessions.js";
+import { openUndo } from "../history/undo.js";
+import { action, iconAction } from "../parts/acting.js";
+import { button, iconButton } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { openCommandBar } from "./command-bar.js";
+import { openMainMenu } from "./menu.js";
+
+export function header() {
+  const { name, session } = shown.state;
+  const isRunning = shown.isGm && !live.playback;
+  const subtitle = session?.open ? sessionName(session) : session ? "Between sessions" : "Before the first session";
+  return h(
+    "header.header",
+    icon("die"),
+    h("div.title", h("h1", name), h("p", subtitle)),
+    isRunning &&
+      isWide() &&
+      !session?.open &&
+      action("Start a session", () => openCommand("start_session"), { look: "small", icon: "play" }),
+    h(
+      "div.header-tools",
+      isRunning &&
+        isWide() &&
+        button(["Do anything", h("kbd", "Ctrl K")], openCommandBar, { icon: "search", look: "finder" }),
+      connection(),
+      isRunning && iconAction("undo", "Undo", () => openUndo()),
+      iconButton("more", "Menu", openMainMenu),
+    ),
+  );
+}
+
+/** Whether the page is connected, and whether what was done here is on the server's disk. */
+function connection() {
+  const waiting = live.outbox?.size ?? 0;
+  /** @param {string} look @param {string} text */
+  const status = (look, text) => h("p.connection", { role: "status", class: [look] }, text);
+  if (live.link !== "live")
+    return status("lost", waiting ? `Offline · ${waiting} not saved yet` : "Offline · reconnecting");
+  if (waiting) return status("saving", "Live · saving…");
+  if (latest.wasRefused) return status("saving", "Live · not saved");
+  return status("live", shown.seat.role === "viewer" ? "Live" : "Live · saved");
+}

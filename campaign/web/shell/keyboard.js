@@ -1,0 +1,29 @@
+import { shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { openUndo } from "../history/undo.js";
+import { act } from "../parts/acting.js";
+import { hasDialog } from "../parts/dialogs.js";
+import { openCommandBar } from "./command-bar.js";
+
+export function listenForShortcuts() {
+  addEventListener("keydown", (event) => {
+    // A held key must not press a button, or send a form, again and again.
+    if (event.repeat && event.key === "Enter") event.preventDefault();
+    const run = live.you && live.you.role !== "viewer" && !hasDialog() && shortcut(event);
+    if (!run) return;
+    event.preventDefault();
+    if (!event.repeat) run();
+  });
+}
+
+/** @param {KeyboardEvent} event @returns {(() => unknown) | undefined} */
+function shortcut({ key = "", ctrlKey, metaKey, shiftKey, target }) {
+  const field = /** @type {HTMLInputElement} */ (target);
+  const isInField = field.matches("textarea, input:not([type=checkbox], [type=range])");
+  const chord = ctrlKey || metaKey ? key.toLowerCase() : "";
+  if (chord === "k" || (key === "/" && !isInField)) return openCommandBar;
+  // In a field that holds text, Ctrl+Z belongs to the text.
+  if (chord !== "z" || (isInField && field.value) || !shown.canAct) return undefined;
+  if (!shown.isGm) return shiftKey ? undefined : () => act({ type: "undo", seen: live.position });
+  return shiftKey ? () => act({ type: "redo" }) : () => openUndo();
+}

@@ -1,0 +1,57 @@
+/** A seat's page: its frame, and which view fills it. */
+
+import { lens, settleShown, shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { goTo } from "../core/place.js";
+import { isWide } from "../core/screen.js";
+import { h } from "../core/view.js";
+import { entryList } from "../history/entries.js";
+import { timeline } from "../history/timeline.js";
+import { overlays } from "../parts/dialogs.js";
+import { noticePage, refusal } from "../parts/layout.js";
+import { noteComposer } from "../play/notes.js";
+import { diceTray } from "../play/tray.js";
+import { displayView } from "../views/display.js";
+import { announcer, ticker } from "./announcements.js";
+import { banners } from "./banners.js";
+import { header } from "./header.js";
+import { currentTab, navigation } from "./tabs.js";
+
+export function seatPage() {
+  if (live.link === "closed") return noticePage("This link doesn't open the table", h("p", live.closedBecause));
+  if (!settleShown()) {
+    const isLost = live.link === "reconnecting";
+    return noticePage("Setting the table…", isLost && h("p", "The server isn't answering. This page keeps trying."));
+  }
+  const title = `${shown.state.name} · ${shown.seat.name}`;
+  if (document.title !== title) document.title = title;
+  const isDisplay = shown.seat.role === "viewer" || live.playback;
+  const moods = [(lens.at || live.playback) && "in-the-past", lens.asSeat && "as-another"];
+  return [
+    h(
+      "div.page",
+      { class: [isDisplay ? "display" : "seated", ...moods], "aria-busy": shown.isStale },
+      h("div.top", header(), banners(), timeline()),
+      isDisplay ? displayView() : seated(),
+      announcer(),
+    ),
+    overlays(),
+  ];
+}
+
+function seated() {
+  const tab = currentTab();
+  const view = h("main.view", { key: tab.id, "aria-label": tab.label }, refusal(shown.problem), tab.view());
+  if (isWide()) return [navigation(), view, rail()];
+  return [view, h("div.dock", tab.id !== "log" && ticker(() => goTo("log")), navigation())];
+}
+
+/** On a wide screen the dice, the notes and the log stay beside every view. */
+function rail() {
+  return h(
+    "aside.rail",
+    { "aria-label": "Dice, notes and the log" },
+    h("div.rail-tools", shown.isGm && diceTray(), noteComposer()),
+    h("section.rail-log", { "aria-label": "The log", tabindex: 0 }, entryList(shown.entries)),
+  );
+}

@@ -1,0 +1,55 @@
+/** The views that each seat has, and the bar that switches between them. */
+
+import { shown } from "../core/lens.js";
+import { goTo, openTab } from "../core/place.js";
+import { isWide } from "../core/screen.js";
+import { h } from "../core/view.js";
+import { openMenu } from "../parts/dialogs.js";
+import { icon } from "../parts/icons.js";
+import { logView } from "../views/log.js";
+import { memorialView } from "../views/memorial.js";
+import { seatsView } from "../views/seats.js";
+import { tableView } from "../views/table.js";
+
+/** @typedef {{id: string, label: string, icon: import("../parts/icons.js").IconName, view(): Child}} Tab */
+
+const ON_A_PHONE = 4;
+
+/** @returns {Tab[]} */
+export function tabs() {
+  const { isGm } = shown;
+  /** @type {(Tab | false)[]} */
+  const all = [
+    { id: "table", label: "Table", icon: "sword", view: tableView },
+    !isWide() && { id: "log", label: isGm ? "Log" : "Notes", icon: "quill", view: logView },
+    { id: "memorial", label: "Memorial", icon: "flame", view: memorialView },
+    isGm && { id: "seats", label: "Seats", icon: "people", view: seatsView },
+  ];
+  return all.filter((tab) => tab !== false);
+}
+
+export function currentTab() {
+  const all = tabs();
+  return all.find((tab) => tab.id === openTab()) ?? all[0];
+}
+
+export function navigation() {
+  const all = tabs();
+  const current = currentTab();
+  const inBar = isWide() ? all : all.slice(0, ON_A_PHONE);
+  const rest = all.slice(inBar.length).map((tab) => ({ ...tab, run: () => goTo(tab.id) }));
+  /** @param {Pick<Tab, "label" | "icon">} tab @param {boolean} isCurrent @param {() => void} onclick */
+  const link = (tab, isCurrent, onclick) =>
+    h("button", { key: tab.label, "aria-current": isCurrent ? "page" : undefined, onclick }, icon(tab.icon), tab.label);
+  return h(
+    "nav.tabs",
+    { "aria-label": "Views" },
+    inBar.map((tab) => link(tab, tab.id === current.id, () => goTo(tab.id))),
+    rest.length > 0 &&
+      link(
+        { label: "More", icon: "more" },
+        rest.some(({ id }) => id === current.id),
+        () => openMenu("More", rest),
+      ),
+  );
+}

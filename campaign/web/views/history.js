@@ -1,0 +1,117 @@
+/** The game sessions, and a search through the whole log. */
+
+import { C, call, get } from "../core/api.js";
+import { everyone, named } from "../core/cast.js";
+import { lens, shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { remote } from "../core/remote.js";
+import { h } from "../core/view.js";
+import { counted, day } from "../core/words.js";
+import { commandChoices } from "../forms/catalog.js";
+import { entryList } from "../history/entries.js";
+import { openRecap } from "../history/recap.js";
+import { gameSessions, sessionName } from "../history/sessions.js";
+import { travelTo } from "../history/timeline.js";
+import { openUndo } from "../history/undo.js";
+import { openFork } from "../owner/copies.js";
+import { iconAction } from "../parts/acting.js";
+import { button, field, numberInput, select, textInput } from "../parts/controls.js";
+import { openForm, openMenu } from "../parts/dialogs.js";
+import { answered, empty, section, tag } from "../parts/layout.js";
+
+const PAGE = 50;
+const FIRST_SESSIONS = 5;
+
+/** @type {{search?: string, character?: string, kind?: string, session?: number}} */
+export const filter = {};
+/** The ends of the pages that were turned, which hold only for the filter that they were turned under. */
+let turned = { filter: "", ends: /** @type {number[]} */ ([]) };
+let sessionsShown = FIRST_SESSIONS;
+
+const page = remote((/** @type {Json} */ query, /** @type {number} */ _revision) => get(`${C}/log`, query));
+
+export function historyView() {
+  const sessions = gameSessions().reverse();
+  return [
+    section(
+      "Game sessions",
+      undefined,
+      sessions.length
+        ? h("ul.rows", sessions.slice(0, sessionsShown).map(sessionRow))
+        : empty("None has been played yet."),
+      sessions.length > sessionsShown &&
+        button("Earlier sessions", () => (sessionsShown *= 5), { look: "quiet small" }),
+    ),
+    section("Search the log", undefined, filters(sessions), results()),
+  ];
+}
+
+/** @param {GameSession} session */
+function sessionRow(session) {
+  const { number, first, last, started_at, open } = session;
+  return h(
+    "li",
+    { key: number },
+    h(
+      "div.grow",
+      h("strong.name", sessionName(session)),
+      h(
+        "p.hint",
+        `${day(started_at)} · ${counted(last - first + 1, "entry", "entries")} `,
+        open && tag("In play", "good"),
+      ),
+    ),
+    h(
+      "div.tools",
+      button("Recap", () => openRecap(number), { look: "small" }),
+      button("Revisit", () => travelTo(first, number), { look: "small quiet", icon: "clock" }),
+      shown.isGm && iconAction("more", `More for session ${number}`, () => openSessionMenu(session)),
+    ),
+  );
+}
+
+/** @param {GameSession} session */
+function openSessionMenu(session) {
+  openMenu(sessionName(session), [
+    { label: "Play it back to every table", icon: "play", run: () => openPlayback(session.number) },
+    { label: "Fork from its end", icon: "fork", run: () => openFork(C, shown.state.name, session.last) },
+    { label: "Undo the whole session", icon: "undo", look: "danger", run: () => openUndo({ session: session.number }) },
+  ]);
+}
+
+/** @param {number} session */
+function openPlayback(session) {
+  const draft = { session, seconds_per_entry: 3 };
+  const pace = () => numberInput(draft, "seconds_per_entry", { min: 0.05, max: 60, step: "any", required: true });
+  const fields = () =>
+    field("Seconds for each entry", pace(), "Everyone sees it without secrets. The log is not touched.");
+  openForm("Previously on…", fields, "Play", () => call("POST", `${C}/playback`, draft));
+}
+
+/** @param {GameSession[]} sessions */
+function filters(sessions) {
+  const numbers = sessions.map((session) => /** @type {Choice} */ ([session.number, sessionName(session)]));
+  return h(
+    "div.filters",
+    { role: "search" },
+    textInput(filter, "search", { type: "search", placeholder: "A name, a place, a word…", "aria-label": "Search" }),
+    select(filter, "character", named(everyone()), { blank: "Anyone", "aria-label": "Character" }),
+    select(filter, "kind", commandChoices(), { blank: "Any kind", "aria-label": "Kind" }),
+    select(filter, "session", numbers, { blank: "Any session", "aria-label": "Game session" }),
+  );
+}
+
+function results() {
+  if (turned.filter !== JSON.stringify(filter)) turned = { filter: JSON.stringify(filter), ends: [] };
+  const { ends } = turned;
+  const before = ends.at(-1) ?? shown.position + 1;
+  const query = { ...filter, search: filter.search?.trim(), before, limit: PAGE, as_seat: lens.asSeat };
+  return answered(page(query, live.revision), ({ entries }) => [
+    entries.length ? entryList(entries) : empty("Nothing in the log matches."),
+    h(
+      "div.buttons",
+      ends.length > 0 && button("Newer", () => ends.pop(), { icon: "back" }),
+      entries.length === PAGE && button("Older", () => ends.push(entries[0].position), { icon: "next" }),
+    ),
+  ]);
+}

@@ -1,0 +1,50 @@
+import { C, get } from "../core/api.js";
+import { lens, shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { remote } from "../core/remote.js";
+import { h } from "../core/view.js";
+import { capital, day } from "../core/words.js";
+import { openCommand } from "../forms/command.js";
+import { action } from "../parts/acting.js";
+import { button, checkbox } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { answered, empty, section } from "../parts/layout.js";
+
+const PAGE = 60;
+
+const choice = { everyone: false, before: /** @type {number | undefined} */ (undefined) };
+const memorial = remote((/** @type {Json} */ query, /** @type {number} */ _revision) => get(`${C}/memorial`, query));
+
+export function memorialView() {
+  const query = { ...choice, before: choice.before ?? shown.position + 1, limit: PAGE, as_seat: lens.asSeat };
+  return section(
+    "The fallen",
+    checkbox(choice, "everyone", "Foes too"),
+    answered(memorial(query, live.revision), ({ fallen }) => [
+      fallen.length ? h("ul.stones", fallen.map(stone).reverse()) : empty("Nobody has fallen. Long may it last."),
+      h(
+        "div.buttons",
+        choice.before && button("The latest", () => (choice.before = undefined)),
+        fallen.length === PAGE && button("Earlier", () => (choice.before = fallen[0].position)),
+      ),
+    ]),
+  );
+}
+
+/** @param {Json} fallen */
+function stone({ character, name, position, at, cause, session, rites, eulogy }) {
+  const awaitsFuneral = shown.state.characters[character]?.status === "dead";
+  return h(
+    "li.stone",
+    { key: position },
+    icon("flame"),
+    h("h3", name),
+    h("p.hint", session ? `Fell in session ${session} · ` : "Fell ", day(at)),
+    cause && h("p", capital(cause)),
+    eulogy && h("blockquote", eulogy),
+    h("p.hint", rites ? `Laid to rest with ${rites}` : "No funeral has been held"),
+    shown.isGm &&
+      awaitsFuneral &&
+      action("Hold the funeral", () => openCommand("hold_funeral", { characters: [character] })),
+  );
+}

@@ -1,0 +1,120 @@
+/** Who sits at the table, who is here now, and what each of them sees. */
+
+import { C, call } from "../core/api.js";
+import { everyone, named, nameOf } from "../core/cast.js";
+import { lookAs, shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { goTo } from "../core/place.js";
+import { h } from "../core/view.js";
+import { action, iconAction } from "../parts/acting.js";
+import { button, checkbox, field, segments, textInput } from "../parts/controls.js";
+import { openForm, openMenu } from "../parts/dialogs.js";
+import { showInvitation } from "../parts/invitation.js";
+import { section, tag } from "../parts/layout.js";
+import { picker } from "../parts/picker.js";
+
+const ROLES = { player: "Player", viewer: "Shared display", gm: "Game master" };
+const ADVICE = {
+  player: "Scan it with a phone, or send the link. Whoever has it sits in this seat.",
+  viewer: "Open it on the screen that everyone can see. It is never sent a secret, and it can't act.",
+  gm: "Whoever has this link sees every secret and can change anything.",
+};
+
+export function seatsView() {
+  return section(
+    "Seats",
+    [
+      action("Add a display", () => openInvite("viewer"), { icon: "screen", look: "quiet" }),
+      action("Invite", () => openInvite("player"), { icon: "plus", look: "primary" }),
+    ],
+    h("ul.rows", live.seats.map(seatRow)),
+  );
+}
+
+/** @param {Seat} seat */
+function seatRow(seat) {
+  const isYou = seat.id === live.you?.id;
+  const plays = seat.characters
+    .filter((id) => shown.state.characters[id])
+    .map(nameOf)
+    .join(", ");
+  const facts = [ROLES[seat.role], plays, seat.role === "player" && !seat.real_dice && "no real dice"];
+  return h(
+    "li",
+    { key: seat.id },
+    h("div.grow", h("strong.name", seat.name, isYou && " (you)"), h("p.hint", facts.filter(Boolean).join(" · "))),
+    h(
+      "div.tools",
+      seat.connected ? tag("Connected", "good") : tag("Away"),
+      seat.role !== "gm" &&
+        button("View as", () => viewAs(seat), { icon: "eye", look: "small", "aria-label": `View as ${seat.name}` }),
+      iconAction("more", `More for ${seat.name}`, () => openSeatMenu(seat, isYou)),
+    ),
+  );
+}
+
+/** @param {Seat} seat */
+export function viewAs(seat) {
+  lookAs(seat.id);
+  goTo(undefined);
+}
+
+/** @param {Seat["role"]} role */
+export function openInvite(role) {
+  const draft = {
+    role,
+    name: role === "viewer" ? "Shared display" : undefined,
+    characters: /** @type {string[]} */ ([]),
+    real_dice: true,
+  };
+  const fields = () => [segments(draft, "role", "Role", Object.entries(ROLES)), seatFields(draft, draft.role)];
+  openForm("Invite", fields, "Make the link", async () => {
+    const characters = draft.role === "player" ? draft.characters : [];
+    const { link } = await call("POST", `${C}/seats`, { ...draft, characters });
+    showInvitation(`A seat for ${draft.name}`, link, ADVICE[draft.role]);
+  });
+}
+
+/** @param {Json} draft @param {Seat["role"]} role */
+const seatFields = (draft, role) => [
+  field("Name", textInput(draft, "name", { required: true, autofocus: true })),
+  role === "player" && [
+    picker(
+      draft,
+      "characters",
+      "Plays",
+      named(everyone().filter((id) => shown.state.characters[id].party || draft.characters.includes(id))),
+    ),
+    checkbox(draft, "real_dice", "May enter real dice"),
+  ],
+];
+
+/** @param {Seat} seat @param {boolean} isYou */
+function openSeatMenu(seat, isYou) {
+  const path = `${C}/seats/${seat.id}`;
+  const draft = { name: seat.name, characters: seat.characters, real_dice: seat.real_dice };
+  const edit = () =>
+    openForm(
+      "Change the seat",
+      () => seatFields(draft, seat.role),
+      "Save",
+      () => call("PATCH", path, draft),
+    );
+  const warning = () => h("p", `The link that ${seat.name} has now stops working at once.`);
+  const reissue = async () =>
+    showInvitation(`A new link for ${seat.name}`, (await call("POST", `${path}/link`)).link, ADVICE[seat.role]);
+  openMenu(seat.name, [
+    { label: "Change the name or characters", icon: "quill", run: edit },
+    !isYou && {
+      label: "Make a new link",
+      icon: "redo",
+      run: () => openForm("Make a new link", warning, "Make it", reissue),
+    },
+    !isYou && {
+      label: "Revoke the seat",
+      icon: "close",
+      look: "danger",
+      run: () => openForm("Revoke the seat", warning, "Revoke", () => call("DELETE", path), "danger"),
+    },
+  ]);
+}
