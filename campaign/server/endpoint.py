@@ -28,6 +28,7 @@ Who = Literal["anyone", "token", "seat", "gm", "owner"]
 """`token` is any valid one. `seat` and `gm` mean the campaign in the path, where the owner counts as a game master."""
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
+ByCookie = Callable[[Request], Awaitable[Seat]]
 
 BODY_SECONDS = 60.0
 
@@ -79,6 +80,8 @@ class Endpoint:
     """The media type of a body that the handler reads itself."""
     gives: str | None
     """The media type of a `Response` that the handler builds itself."""
+    by_cookie: ByCookie | None
+    """Finds the seat of a request that has no token."""
     handler: Callable[..., Awaitable[Any]]
     hints: dict[str, Any]
 
@@ -107,6 +110,8 @@ class Endpoint:
     async def _authorize(self, request: Request) -> Seat:
         if self.who == "anyone":
             return _NOBODY
+        if self.by_cookie and request.cookies and "authorization" not in request.headers:
+            return await self.by_cookie(request)
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token.strip():
             raise Unauthorized("Send the header `Authorization: Bearer TOKEN`. A link holds its token after the `#`.")
@@ -131,7 +136,14 @@ _declared: list[Endpoint] = []
 
 
 def endpoint(
-    method: str, path: str, who: Who, *, status: int = 200, accepts: str | None = None, gives: str | None = None
+    method: str,
+    path: str,
+    who: Who,
+    *,
+    status: int = 200,
+    accepts: str | None = None,
+    gives: str | None = None,
+    by_cookie: ByCookie | None = None,
 ) -> Callable[[Handler], Handler]:
     def declare(handler: Handler) -> Handler:
         hints = get_type_hints(handler, include_extras=True)
@@ -143,6 +155,7 @@ def endpoint(
                 status=status,
                 accepts=accepts,
                 gives=gives,
+                by_cookie=by_cookie,
                 handler=handler,
                 hints=hints,
             )

@@ -1,9 +1,8 @@
 """Values that belong to the installation and not to a campaign."""
 
 from sqlalchemy import Connection, select
-from sqlalchemy.dialects import postgresql, sqlite
 
-from events.store.tables import settings
+from events.store.tables import settings, upsert
 
 
 def read(connection: Connection, name: str) -> str | None:
@@ -12,15 +11,11 @@ def read(connection: Connection, name: str) -> str | None:
 
 
 def write(connection: Connection, name: str, value: str) -> None:
-    row = _insert(connection).values(name=name, value=value)
+    row = upsert(connection, settings).values(name=name, value=value)
     connection.execute(row.on_conflict_do_update(index_elements=[settings.c.name], set_={"value": value}))
 
 
 def add(connection: Connection, name: str, value: str) -> bool:
     """Write a value unless there is one, and say whether this one stands."""
-    connection.execute(_insert(connection).values(name=name, value=value).on_conflict_do_nothing())
+    connection.execute(upsert(connection, settings).values(name=name, value=value).on_conflict_do_nothing())
     return read(connection, name) == value
-
-
-def _insert(connection: Connection) -> sqlite.Insert | postgresql.Insert:
-    return sqlite.insert(settings) if connection.dialect.name == "sqlite" else postgresql.insert(settings)

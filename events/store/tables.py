@@ -3,6 +3,7 @@
 from sqlalchemy import (
     Boolean,
     Column,
+    Connection,
     Double,
     ForeignKey,
     Index,
@@ -13,8 +14,14 @@ from sqlalchemy import (
     Text,
     text,
 )
+from sqlalchemy.dialects import postgresql, sqlite
 
 metadata = MetaData(naming_convention={"pk": "%(table_name)s_pkey", "fk": "%(table_name)s_%(column_0_name)s_fkey"})
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An insert that can be told what to do on a conflict."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 def _campaign(*, primary_key: bool = True) -> Column[str]:
@@ -119,6 +126,8 @@ audio = Table(
     Column("id", Text, primary_key=True),
     Column("media_type", Text, nullable=False),
     Column("size", Integer, nullable=False),
+    Column("created_at", Text, nullable=False),
+    Column("ready", Boolean, nullable=False),
 )
 
 audio_parts = Table(

@@ -32,6 +32,8 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("media_type", sa.Text(), nullable=False),
         sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.Text(), nullable=False),
+        sa.Column("ready", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["campaign"], ["campaigns.id"], name=op.f("audio_campaign_fkey")),
         sa.PrimaryKeyConstraint("campaign", "id", name=op.f("audio_pkey")),
     )

@@ -1,0 +1,1 @@
+"""Audio, forks, exports, backups, and checking that all is still sound."""

@@ -1,0 +1,7 @@
+from msgspec import Struct
+
+
+class StoredAudio(Struct):
+    id: str
+    media_type: str
+    size: int

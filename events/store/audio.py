@@ -1,0 +1,61 @@
+"""Audio files, in parts, so that neither storing nor playing one makes a long transaction."""
+
+from itertools import starmap
+
+from msgspec import Struct, structs
+from sqlalchemy import Connection, select, update
+
+from events.store.tables import audio, audio_parts, upsert
+
+PART_BYTES = 512 * 1024
+"""Of each part but the last. It is part of the stored format."""
+
+
+class Audio(Struct, frozen=True):
+    id: str
+    """A digest of the content, so that a file is stored once, and damage to it shows."""
+    media_type: str
+    size: int
+
+    @property
+    def parts(self) -> range:
+        return range(-(-self.size // PART_BYTES))
+
+
+_READY = select(audio.c.id, audio.c.media_type, audio.c.size).where(audio.c.ready)
+
+
+def find(connection: Connection, campaign: str, id: str) -> Audio | None:
+    row = connection.execute(_READY.where(audio.c.campaign == campaign, audio.c.id == id)).first()
+    return None if row is None else Audio(*row)
+
+
+def exists(connection: Connection, campaign: str, id: str) -> bool:
+    return find(connection, campaign, id) is not None
+
+
+def every(connection: Connection, campaign: str) -> list[Audio]:
+    return list(starmap(Audio, connection.execute(_READY.where(audio.c.campaign == campaign).order_by(audio.c.id))))
+
+
+def read_part(connection: Connection, campaign: str, id: str, number: int) -> bytes | None:
+    columns = audio_parts.c
+    query = select(columns.content).where(columns.campaign == campaign, columns.audio == id, columns.number == number)
+    content: bytes | None = connection.scalar(query)
+    return content
+
+
+def begin(connection: Connection, campaign: str, file: Audio, now: str) -> None:
+    """Until `finish`, the file is as good as absent. Two uploads of one file may overlap: they write the same."""
+    row = upsert(connection, audio).values(campaign=campaign, created_at=now, ready=False, **structs.asdict(file))
+    connection.execute(row.on_conflict_do_update(index_elements=audio.primary_key, set_={"created_at": now}))
+
+
+def add_part(connection: Connection, campaign: str, id: str, number: int, content: bytes) -> None:
+    row = upsert(connection, audio_parts).values(campaign=campaign, audio=id, number=number, content=content)
+    replacement = {"content": row.excluded.content}
+    connection.execute(row.on_conflict_do_update(index_elements=audio_parts.primary_key, set_=replacement))
+
+
+def finish(connection: Connection, campaign: str, id: str) -> None:
+    connection.execute(update(audio).where(audio.c.campaign == campaign, audio.c.id == id).values(ready=True))
