@@ -6,7 +6,8 @@ from itertools import islice
 from campaign.history.sessions import game_session
 from campaign.wire.history import LogQuery
 from events.entry import Entry, searchable, split_ids
-from events.seat import Seat
+from events.seat import Seat, owner_seat
+from events.store import seats
 from events.store.log import END, Log, Narrowing
 from projections.views.entry import SeenEntry, seen_by
 
@@ -28,11 +29,17 @@ def _matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator
         return
     kinds = tuple(kind.strip() for kind in query.kind.split(",")) if query.kind else ()
     narrowing = Narrowing(shown_to_table=not seat.is_gm, character=query.character, kinds=kinds, words=words)
+    left_out = _game_masters(log) if query.by_players else ()
     for entry in log.entries(after, until, newest_first=backwards, narrowing=narrowing, page=query.limit):
-        seen = seen_by(entry, seat)
+        seen = entry.seat not in left_out and seen_by(entry, seat)
         # The database matched on all forms. Only what this seat is told may count.
         if seen and _says(seen, words) and (query.character is None or query.character in _concerns(entry, seat)):
             yield seen
+
+
+def _game_masters(log: Log) -> set[str]:
+    everyone = [owner_seat(log.campaign), *seats.of_campaign(log.connection, log.campaign).values()]
+    return {seat.id for seat in everyone if seat.is_gm}
 
 
 def _says(seen: SeenEntry, words: tuple[str, ...]) -> bool:

@@ -29,6 +29,7 @@ class LogQuery(Struct, omit_defaults=True):
     session: Positive | None = None
     search: Name | None = None
     as_seat: AsSeat | None = None
+    by_players: Annotated[bool, Meta(description="Leave out what the game masters did.")] = False
 
 
 class LogPage(Struct):

@@ -1,0 +1,28 @@
+"""What the pages ask of the server, beyond the game itself."""
+
+import re
+
+from campaign.clock import now
+
+
+def test_the_log_can_leave_out_what_game_masters_did(server, gm):
+    seat = gm.invite("Ann", "player")
+    gm.do("note", text="A month passes.")
+    server.client(seat.link).do("note", text="I sharpen my sword.")
+    gm.revoke(seat.id)
+    (entry,) = server.ask(gm, "GET", "/log?by_players=true&after=1").json()["entries"]
+    assert entry["by"] == "Ann"
+
+
+def test_the_server_tells_its_time(server):
+    assert now() <= server.request("GET", "/api/time", token=None).json()["now"] <= now()
+
+
+def test_files_are_named_by_their_contents_and_served_under_a_strict_policy(server):
+    page = server.http.get("/c/any")
+    assert "default-src 'none'; script-src 'self';" in page.headers["content-security-policy"]
+    assert page.headers["cache-control"] == "no-cache"
+    script = server.http.get(re.search(r'src="(.+?)"', page.text)[1])
+    assert script.headers["content-type"].startswith("text/javascript")
+    assert "immutable" in script.headers["cache-control"]
+    assert server.http.get("/web/an-older-release/main.js").status_code == 404
