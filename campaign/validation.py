@@ -20,6 +20,7 @@ T = TypeVar("T")
 Check = Callable[[Any, str], None]
 
 _FORBIDDEN = {"line": re.compile("[\0-\x1f\x7f\ud800-\udfff]"), "prose": re.compile("[\0\ud800-\udfff]")}
+_HALF_A_PAIR = re.compile(rb"(?i)\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]")
 _TYPE_WORDS = {
     "int": "a whole number",
     "float": "a number",
@@ -35,6 +36,8 @@ def read_json(content: bytes | str) -> Any:
     try:
         return msgspec.json.decode(content)
     except (ValueError, RecursionError) as error:
+        if _HALF_A_PAIR.search(content.encode() if isinstance(content, str) else content):
+            raise Invalid("Some text here holds half of a character, as when an emoji is cut. Remove it.") from None
         raise Invalid(f"This is not valid JSON in UTF-8 ({error}). Send one JSON object.") from None
 
 

@@ -8,6 +8,7 @@ from events.store.database import open_database
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support.postgres import Cluster  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
@@ -68,3 +69,26 @@ def own_server(tmp_path):
 def gm(server):
     """The game master's client, in a new campaign on the shared server."""
     return server.new_campaign()
+
+
+@pytest.fixture(scope="session")
+def postgres_cluster():
+    with Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def postgres(postgres_cluster):
+    """The URL of a new, empty database."""
+    return postgres_cluster.new_database()
+
+
+@pytest.fixture(scope="session")
+def nodes(postgres_cluster, tmp_path_factory):
+    """Two servers on one PostgreSQL database, for tests that need nothing but a campaign of their own."""
+    url = postgres_cluster.new_database()
+    with (
+        Server(tmp_path_factory.mktemp("near"), CAMPAIGN_DATABASE_URL=url) as near,
+        Server(tmp_path_factory.mktemp("far"), CAMPAIGN_DATABASE_URL=url) as far,
+    ):
+        yield near, far

@@ -1,6 +1,7 @@
 """The websocket. One task always receives, so that pongs are read, and another sends."""
 
 import asyncio
+import json
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -73,6 +74,14 @@ def _read(content: str | bytes) -> dict[str, Any]:
     if not isinstance(frame, dict):
         raise Invalid("A frame is one JSON object with a `type`.")
     return frame
+
+
+def _id_in(content: str | bytes) -> str | None:
+    """A refused frame's sender is waiting. This reader takes what the strict one won't, such as half an emoji."""
+    with suppress(ValueError, RecursionError, KeyError, TypeError):
+        if isinstance(id := json.loads(content)["id"], str):
+            return id[: limits.NAME_CHARACTERS].encode(errors="replace").decode()
+    return None
 
 
 async def _turn_away(socket: WebSocket, problem: Problem) -> None:
@@ -160,10 +169,8 @@ class Conversation:
                 del content
 
     def _take(self, content: str | bytes) -> None:
-        id = None
         try:
             raw = _read(content)
-            id = raw["id"][: limits.NAME_CHARACTERS] if isinstance(raw.get("id"), str) else None
             if len(content.encode() if isinstance(content, str) else content) > limits.COMMAND_BYTES:
                 raise TooLarge(f"A frame may be {limits.COMMAND_BYTES // 1024} KiB at most. Send a smaller one.")
             if raw.pop("type", None) != "command":
@@ -173,7 +180,7 @@ class Conversation:
             self._host.pace.spend(seat)
             self._campaign.submit(order_for(seat, frame.command, frame.id, partial(self._answer, frame.id)))
         except Exception as error:
-            self._answer(id, as_problem(error))
+            self._answer(_id_in(content), as_problem(error))
 
     def _answer(self, id: str | None, result: Entry | Problem) -> None:
         self._room.release()

@@ -1,6 +1,5 @@
 import pytest
 
-from tests.support.postgres import postgres, postgres_cluster  # noqa: F401
 from tests.support.server import Server
 
 

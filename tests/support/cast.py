@@ -28,3 +28,11 @@ def enchanted(*items, spell="returning", **fields):
 
 def moved(item, place):
     return {"type": "move_item", "item": item, "place": place}
+
+
+def note(text="All quiet.", **fields):
+    return {"type": "note", "text": text, **fields}
+
+
+def wounded(character="mira", amount=1):
+    return {"type": "wound", "character": character, "amount": amount}

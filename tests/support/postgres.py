@@ -1,7 +1,4 @@
-"""A real PostgreSQL on loopback, in a temporary folder. Each pytest process that asks for one gets its own.
-
-A conftest.py offers it with `pytest_plugins`, or by importing both `postgres_cluster` and `postgres`.
-"""
+"""A real PostgreSQL on loopback, in a temporary folder."""
 
 import os
 import secrets
@@ -108,15 +105,3 @@ class Cluster:
         name = f"test_{secrets.token_hex(6)}"
         self.run(f"CREATE DATABASE {name}")
         return self.url(name)
-
-
-@pytest.fixture(scope="session")
-def postgres_cluster():
-    with Cluster() as cluster:
-        yield cluster
-
-
-@pytest.fixture
-def postgres(postgres_cluster):
-    """The URL of a new, empty database."""
-    return postgres_cluster.new_database()

@@ -93,15 +93,20 @@ class Server:
     def invite(self, gm, name, role="player", characters=()):
         return self.client(gm.invite(name, role, characters).link)
 
-    def open_socket(self, campaign, **options):
-        url = f"ws://127.0.0.1:{self.port}/api/campaigns/{campaign}/live"
+    def open_socket(self, campaign, query="", **options):
+        url = f"ws://127.0.0.1:{self.port}/api/campaigns/{campaign}/live{query}"
         options = {"proxy": None, "max_size": None, "max_queue": None, "close_timeout": 1} | options
         return Socket(self.resources.enter_context(connect(url, **options)))
 
+    def knock(self, seat, **hello):
+        """A socket that has said hello."""
+        table = self.open_socket(seat.link.campaign)
+        table.send(**{"type": "hello", "token": seat.link.token} | hello)
+        return table
+
     def sit(self, seat, **hello):
         """A socket that has said hello and has its state."""
-        table = self.open_socket(seat.link.campaign)
-        table.send(type="hello", token=seat.link.token, **hello)
+        table = self.knock(seat, **hello)
         table.wait_for("state")
         return table
 
@@ -114,6 +119,11 @@ class Socket:
 
     def send(self, **frame):
         self.connection.send(json.dumps(frame))
+
+    def command(self, id, command):
+        """Send one, and return the frame that answers it."""
+        self.send(type="command", id=id, command=command)
+        return self.wait_for("done", "refused")
 
     def next(self, timeout=30):
         if not self._unread:

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from campaign import limits
@@ -11,6 +12,10 @@ from projections.views.entry import SeenEntry, answer_for
 async def send_command(call: Call) -> SeenEntry:
     """Carry out a command. The answer comes once it is on disk, and a repeated `Idempotency-Key` never acts twice."""
     key = call.request.headers.get("idempotency-key")
+    if key:
+        # Headers are read as Latin-1. This makes a key in UTF-8 the same here as over the socket.
+        with suppress(UnicodeError):
+            key = key.encode("latin-1").decode()
     if key is not None and not 0 < len(key) <= limits.NAME_CHARACTERS:
         raise Invalid(f"`Idempotency-Key` must have 1 to {limits.NAME_CHARACTERS} characters.")
     command = await call.json()

@@ -1,0 +1,55 @@
+"""Nodes and the database under them: starting together, lost wake-ups, and silence."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+from tests.nodes.relay import Relay
+from tests.server.watching import eventually, is_turned_away, logged
+from tests.support.cast import note
+from tests.support.server import Server
+
+_WAITING = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+
+
+def test_nodes_that_start_together_migrate_once_and_make_one_owner(postgres_cluster, postgres, tmp_path):
+    nodes = [Server(tmp_path / name, CAMPAIGN_DATABASE_URL=postgres, CAMPAIGN_OWNER_TOKEN="") for name in "abc"]
+    with ExitStack() as running, ThreadPoolExecutor() as threads:
+        with postgres_cluster.driver.connect(postgres) as gate:
+            # No table can be made until every node has found the database empty.
+            gate.execute("LOCK pg_catalog.pg_class IN SHARE MODE")
+            starting = [threads.submit(running.enter_context, node) for node in nodes]
+            eventually(lambda: postgres_cluster.run(_WAITING) == [(3,)], pause=0.1)
+        for start in starting:
+            start.result()
+        eventually(lambda: all(map(logged, nodes)))
+        [token] = [word.partition("#")[2] for node in nodes for word in node.output.read_text().split() if "#" in word]
+        assert [node.request("GET", "/api/campaigns", token).status_code for node in nodes] == [200] * 3
+
+
+def test_tables_hear_of_changes_that_came_with_no_wake_up(postgres_cluster, nodes):
+    near, _ = nodes
+    gm = near.new_campaign()
+    anna = near.invite(gm, "Anna")
+    hers, screen = near.sit(anna), near.sit(gm)
+
+    def quietly(statement):
+        postgres_cluster.run(statement, [gm.link.campaign], url=near.environment["CAMPAIGN_DATABASE_URL"])
+
+    gm.send(note())
+    columns = "at, seat, kind, types, payloads, forms, about, shown, words"
+    quietly(f"INSERT INTO entries SELECT campaign, 3, {columns} FROM entries WHERE campaign = %s AND position = 2")
+    screen.reach(3)
+    quietly("DELETE FROM seats WHERE campaign = %s AND name = 'Anna'")
+    assert is_turned_away(hers, "unauthorized")
+
+
+def test_a_database_that_hangs_gets_a_refusal_and_play_resumes_with_it(postgres, tmp_path):
+    with Relay(postgres) as relay, Server(tmp_path, CAMPAIGN_DATABASE_URL=f"{relay.url}?connect_timeout=2") as node:
+        table = node.sit(node.new_campaign())
+        relay.freeze()
+        assert table.command("once", note())["problem"]["code"] == "unavailable"
+        assert [node.request("GET", path).status_code for path in ("/healthz", "/readyz")] == [200, 503]
+        relay.thaw()
+        eventually(lambda: node.request("GET", "/readyz").is_success)
+        assert table.command("once", note())["entry"]["position"] == 2
+        assert table.positions() == [2]

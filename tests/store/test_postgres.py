@@ -1,0 +1,65 @@
+"""What only a shared database has to do."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from events.store import campaigns, presence, schema
+from events.store.campaigns import Listing
+from events.store.database import open_database
+from tests.server.watching import eventually
+from tests.store.test_contract import NOW, append, entry
+
+
+@pytest.fixture
+def pair(postgres):
+    with closing(open_database(postgres)) as near, closing(open_database(postgres)) as far:
+        schema.upgrade(near)
+        with near.writing() as connection:
+            for id in ("road", "sea"):
+                campaigns.add(connection, Listing(id, id, "era", "epoch", NOW))
+        yield near, far
+
+
+def test_a_hold_keeps_other_nodes_out_of_that_campaign_alone(pair, postgres_cluster):
+    near, far = pair
+
+    def head_once_held():
+        with far.holding(["road"]) as hold:
+            return hold.log("road").head()
+
+    with ThreadPoolExecutor() as threads:
+        with near.holding(["road"]) as hold:
+            hold.append("road", entry(1))
+            append(far, entry(1), to="sea")
+            waiting = threads.submit(head_once_held)
+            eventually(lambda: postgres_cluster.run("SELECT 1 FROM pg_locks WHERE NOT granted"))
+        assert waiting.result() == 1
+
+
+def test_a_node_is_woken_by_the_writes_of_others_alone(pair, postgres_cluster, postgres):
+    near, far = pair
+    listening = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND query ^@ 'LISTEN' AND state = %s"
+    woken = []
+    with near.listen(woken.append):
+        eventually(lambda: postgres_cluster.run(listening, ["idle"], url=postgres))
+        append(near, entry(1))
+        append(far)
+        append(far, entry(1), to="sea")
+        assert eventually(lambda: woken) == ["sea"]
+
+
+def test_commits_are_synced_even_where_the_database_is_set_not_to(postgres_cluster, postgres):
+    postgres_cluster.run(f"ALTER DATABASE {postgres.rpartition('/')[2]} SET synchronous_commit = off")
+    with closing(open_database(postgres)) as database, database.writing() as connection:
+        assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
+
+
+def test_the_seats_of_a_node_that_stopped_reporting_are_forgotten(pair):
+    with pair[0].writing() as connection:
+        presence.report(connection, "dead", {"road": ["anna"]})
+        presence.report(connection, "here", {"road": ["ben"], "deleted": ["ben"]})
+        assert presence.elsewhere(connection, "here", ["road", "sea"]) == {"road": {"anna"}, "sea": set()}
+        connection.exec_driver_sql(f"UPDATE presence SET seen_at = seen_at - {presence.LIFETIME + 1}")
+        assert presence.elsewhere(connection, "here", ["road"]) == {"road": set()}
