@@ -1,0 +1,126 @@
+"""At ten times the usual size, work and memory grow no faster than the job. Work is counted in lines run, not timed."""
+
+import sys
+import tracemalloc
+from typing import NamedTuple
+
+import pytest
+
+from campaign.history.pages import read_page
+from campaign.history.past import Past
+from campaign.history.recap import recap
+from campaign.history.replay import Replay
+from campaign.history.sessions import game_session
+from campaign.history.why import value_history
+from campaign.problems import Problem
+from campaign.runtime.commits import Batch, commit
+from campaign.runtime.news import Views
+from campaign.runtime.order import order_for
+from campaign.runtime.tables import missed_frames
+from campaign.wire.history import LogQuery, WhyQuery
+from tests.support.cast import arrow, enchanted, hero, moved, note, wounded
+from tests.support.table import Table, as_json
+
+USUAL = 20
+"""Characters. Each brings three items and six entries."""
+
+
+class Cost(NamedTuple):
+    lines: int
+    bytes: int
+
+
+def cost_of(work):
+    lines = 0
+
+    def count(frame, event, argument):
+        nonlocal lines
+        lines += 1
+        return count
+
+    tracer = sys.gettrace()
+    tracemalloc.start()
+    sys.settrace(count)
+    try:
+        work()
+        return Cost(lines, tracemalloc.get_traced_memory()[1])
+    finally:
+        sys.settrace(tracer)
+        tracemalloc.stop()
+
+
+def play(table, *commands):
+    """As the server does, with none of the checks that a `Table` adds."""
+    orders = [order_for(table.seat, as_json(command), None, print) for command in commands]
+    [results] = commit(table.database, [Batch(table.book, orders)])
+    assert [result for result in results if isinstance(result, Problem)] == []
+    table.book.take_news()
+
+
+def campaign_of(database, size):
+    table = Table(database)
+    table.size = size
+    table.foes = [f"foe{number}" for number in range(size)]
+    table.arrows = [f"{foe}.{number}" for foe in table.foes for number in range(3)]
+    play(table, {"type": "start_session"}, hero(hp=1000, qort=10 * size, magic_user=True), arrow())
+    play(table, *(hero(foe, party=False, hidden=False, hp=1000) for foe in table.foes))
+    play(table, *(arrow(id, owner=id.partition(".")[0]) for id in table.arrows))
+    play(table, *(command for foe in table.foes for command in (wounded(foe), wounded())))
+    return table
+
+
+def looking_back(table, look):
+    return table.read(lambda log: look(Past(log, log.head(), table.workers)))
+
+
+FLAT = {
+    "a note": lambda table: play(table, note()),
+    "a wound": lambda table: play(table, wounded()),
+    "a move": lambda table: play(table, moved("a1", "loosed")),
+    "a new character": lambda table: play(table, hero(f"new{table.position}")),
+    "a new item": lambda table: play(table, arrow(f"new{table.position}")),
+    "the latest page": lambda table: table.read(read_page, table.seat, LogQuery(before=table.position, limit=20)),
+    "a short absence": lambda table: table.read(lambda log: missed_frames(log.connection, table.seat, 80, 100)),
+}
+
+LINEAR = {
+    "loading": lambda table: table.restart(),
+    "a whole replay": lambda table: table.read(lambda log: Replay().advance_with_snapshots(log, log.head())),
+    "joining": lambda table: Views(table.book.state, "").state_frame(1, is_gm=True),
+    "a long absence": lambda table: table.read(lambda log: missed_frames(log.connection, table.seat, 0, log.head())),
+    "a search": lambda table: table.read(read_page, table.display.seat, LogQuery(search="foe", limit=1000)),
+    "a recap": lambda table: looking_back(
+        table, lambda past: recap(past.log, game_session(past.log, past.head, 1), True)
+    ),
+    "a value's history": lambda table: looking_back(
+        table, lambda past: value_history(past, table.seat, WhyQuery("characters.mira.hp.current", limit=1000))
+    ),
+    "undoing everything": lambda table: (play(table, {"type": "undo", "after": 1}), play(table, {"type": "redo"})),
+    "an undo with dependents": lambda table: (
+        play(table, {"type": "undo", "position": 3, "cascade": True}),
+        play(table, {"type": "redo"}),
+    ),
+    "a rest for all": lambda table: play(table, {"type": "rest", "hours": 8, "characters": table.foes}),
+    "enchanting all": lambda table: (
+        play(table, enchanted(*table.arrows, source="mira")),
+        play(table, {"type": "undo"}),
+    ),
+    "many dice": lambda table: play(table, {"type": "roll", "expression": f"{4 * table.size}d6ro1kh{table.size}"}),
+    "a long roll": lambda table: play(table, {"type": "roll", "expression": "+".join(["1d6"] * table.size)}),
+    "a long note": lambda table: play(table, note("Íñigo waits. " * 7 * table.size)),
+}
+
+
+@pytest.mark.parametrize("name", [*FLAT, *LINEAR])
+def test_ten_times_the_campaign(database, name):
+    job, allowed = (FLAT[name], 1.2) if name in FLAT else (LINEAR[name], 12)
+    costs = []
+    for size in (USUAL, 10 * USUAL):
+        table = campaign_of(database, size)
+        # The first run fills caches, and either of the next two may be the one that takes a snapshot.
+        job(table)
+        costs.append(min(cost_of(lambda table=table: job(table)) for _ in range(2)))
+    usual, tenfold = costs
+    assert tenfold.lines < allowed * usual.lines
+    # Containers grow by doubling.
+    assert tenfold.bytes < 2 * allowed * usual.bytes

@@ -1,0 +1,70 @@
+"""Limits that have to do with the clock, which these tests shorten or stop."""
+
+import socket
+from types import SimpleNamespace
+
+import pytest
+
+from campaign.runtime import pace
+from campaign.server import connections, endpoint
+from campaign.server import socket as live
+from tests.guards.conftest import InProcess
+from tests.server.watching import is_turned_away
+from tests.support.cast import note
+
+
+@pytest.fixture
+def server(tmp_path):
+    with InProcess(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture
+def impatient(monkeypatch, tmp_path):
+    monkeypatch.setattr(live, "HELLO_SECONDS", 0.05)
+    monkeypatch.setattr(endpoint, "BODY_SECONDS", 0.05)
+    monkeypatch.setattr(connections, "SWEEP_SECONDS", 0.1)
+    with InProcess(tmp_path) as server:
+        yield server
+
+
+def all_that_comes_back(server, sent):
+    with socket.create_connection(("127.0.0.1", server.port), 30) as line:
+        line.sendall(sent.encode())
+        return line.makefile("rb").read()
+
+
+def test_a_socket_that_never_says_hello_is_closed(impatient):
+    assert is_turned_away(impatient.open_socket("any"), "unauthorized")
+
+
+@pytest.mark.parametrize("sent", ["", "GET /healthz HTTP/1.1\r\nHost: he"], ids=["nothing", "half a request"])
+def test_a_connection_that_never_asks_is_closed(impatient, sent):
+    assert all_that_comes_back(impatient, sent) == b""
+
+
+def test_a_body_that_stops_coming_is_refused_and_its_connection_closed(impatient):
+    token = impatient.owner().link.token
+    head = f"POST /api/campaigns HTTP/1.1\r\nHost: here\r\nAuthorization: Bearer {token}\r\nContent-Length: 99\r\n\r\n"
+    assert all_that_comes_back(impatient, head + '{"name"').startswith(b"HTTP/1.1 422")
+
+
+def test_a_seat_may_send_50_commands_a_second_in_bursts_of_500(server, gm, monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0.0)
+    monkeypatch.setattr(pace, "time", clock)
+    anna = server.invite(gm, "Anna")
+    table = server.sit(anna)
+
+    def taken_of(count):
+        for number in range(count):
+            table.send(type="command", id=f"{clock.monotonic()} {number}", command=note())
+        return sum(table.wait_for("done", "refused")["type"] == "done" for _ in range(count))
+
+    assert taken_of(600) == pytest.approx(500, abs=1)
+    assert server.sit(anna).command("on another socket", note())["problem"]["code"] == "rate_limited"
+    refusal = server.ask(anna, "POST", "/commands", json=note())
+    assert (refusal.status_code, refusal.headers["Retry-After"]) == (429, "1")
+    assert "50 commands a second, in bursts of 500" in refusal.json()["detail"]
+    assert server.ask(gm, "POST", "/commands", json=note()).is_success
+    clock.monotonic = lambda: 1.0
+    assert taken_of(100) == pytest.approx(50, abs=1)
