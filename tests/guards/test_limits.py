@@ -7,7 +7,7 @@ from itertools import repeat
 import pytest
 
 from tests.server.watching import hear_out
-from tests.support.cast import gear, hero, note
+from tests.support.cast import hero, note
 
 KIB, MIB = 1024, 1024**2
 
