@@ -24,15 +24,25 @@ Expression = Annotated[str, Meta(min_length=1, max_length=1000, extra=_LINE, exa
 CharacterId = Annotated[str, _reference("character")]
 ItemId = Annotated[str, _reference("item")]
 SeatId = Annotated[str, _reference("seat")]
+GoalId = Annotated[str, _reference("goal")]
+ComplicationId = Annotated[str, _reference("complication")]
+TrackId = Annotated[str, _reference("track")]
+PlaylistId = Annotated[str, _reference("playlist")]
 
 Number = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
 Amount = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=limits.NUMBER)]
 Position = Annotated[int, Meta(ge=1, le=2**31 - 1, extra_json_schema={"x-ref": "position"})]
+Count = Annotated[int, Meta(ge=1, le=limits.AT_ONCE)]
+Reach = Annotated[float, Meta(ge=0, le=limits.NUMBER)]
+Share = Annotated[float, Meta(ge=0, le=1)]
+Rate = Annotated[int, Meta(ge=1, le=10_000)]
+Volleys = Annotated[int, Meta(ge=1, le=20)]
+Level = Annotated[Annotated[int, Meta(ge=1, le=6)] | Name, Meta(description="A number on the ladder, or its name.")]
 Faces = Annotated[tuple[Number, ...], Meta(max_length=1000, description="Real dice, as they fell.")]
 
 Distinct = Annotated[tuple[T, ...], Meta(max_length=limits.CHARACTERS, extra_json_schema={"uniqueItems": True})]
 Several = Annotated[
     tuple[T, ...], Meta(min_length=1, max_length=limits.CHARACTERS, extra_json_schema={"uniqueItems": True})
 ]
-ByName = Annotated[dict[Name, T], Meta(max_length=200)]
+ByName = Annotated[dict[Name, T], Meta(max_length=limits.NAMED_VALUES)]

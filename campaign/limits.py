@@ -6,6 +6,12 @@ TEXT_CHARACTERS = 20_000
 NUMBER = 10**9
 CHARACTERS = 5_000
 ITEMS = 50_000
+AT_ONCE = 200
+"""Characters that one command creates or fires at, and items that it adds for each."""
+NAMED_VALUES = 200
+"""Of each sort on one sheet, and of each sort of house definition."""
+SHELVED = 2_000
+"""Goals, complications, tracks and playlists, each."""
 SEATS = 200
 LOG_PAGE = 1_000
 ROSTER_BYTES = 10 * 1024**2

@@ -1,7 +1,7 @@
 """Small pieces of English for the log and for refusals."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 
 def listed(parts: Iterable[object], word: str = "and") -> str:
@@ -28,3 +28,21 @@ def agreeing(subjects: Sequence[object], one: str, many: str) -> str:
 def sentence(text: str) -> str:
     """End in a full stop, unless someone's own words already did."""
     return text if text.rstrip("\"'”’)").endswith((".", "!", "?", "…")) else f"{text}."
+
+
+def sentences(*parts: object) -> str:
+    """Those parts that are text, so that each can stand behind its own condition."""
+    return " ".join(sentence(part) for part in parts if isinstance(part, str) and part)
+
+
+def labelled(what: str, label: str | None) -> str:
+    return f"{what} ({label})" if label else what
+
+
+def settings_listed(settings: Mapping[str, object]) -> str:
+    """ "pain threshold 5 and magic user yes"."""
+    words = {True: "yes", False: "no"}
+    return listed(
+        f"{name.replace('_', ' ')} {words[value] if isinstance(value, bool) else value}"
+        for name, value in settings.items()
+    )

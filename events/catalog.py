@@ -17,6 +17,7 @@ class Event:
     type: ClassVar[str]
     version: ClassVar[int]
     landmark: ClassVar[str | None]
+    public: ClassVar[bool]
 
     def upcast(self) -> "Event":
         """A version that has a successor overrides this, to return the same fact as the next version."""
@@ -28,12 +29,17 @@ _declared: dict[str, type[Event]] = {}
 
 
 @dataclass_transform(frozen_default=True, kw_only_default=True)
-def event(name: str, version: int = 1, *, landmark: str | None = None) -> Callable[[type[E]], type[E]]:
-    """Declare a frozen attrs class as an event. Entries that hold a `landmark` can be listed without a scan."""
+def event(
+    name: str, version: int = 1, *, landmark: str | None = None, public: bool = False
+) -> Callable[[type[E]], type[E]]:
+    """Declare a frozen attrs class as an event. Entries that hold a `landmark` can be listed without a scan.
+
+    One that has no marked field is the game master's alone, unless it is declared `public`.
+    """
 
     def declare(plain: type[E]) -> type[E]:
         kind = attrs.frozen(plain, kw_only=True, weakref_slot=False)
-        kind.type, kind.version, kind.landmark = name, version, landmark
+        kind.type, kind.version, kind.landmark, kind.public = name, version, landmark, public
         if _declared.setdefault(stored_name(kind), kind) is not kind:
             raise TypeError(f"Two events are stored as {stored_name(kind)}.")
         return kind

@@ -24,3 +24,31 @@ class CharacterCreated(Event):
 @event("character_revealed")
 class CharacterRevealed(Event):
     character: Subject[str]
+
+
+@event("character_hidden")
+class CharacterHidden(Event):
+    character: str
+
+
+@event("character_renamed")
+class CharacterRenamed(Event):
+    character: Subject[str]
+    name: Public[str]
+
+
+@event("character_annotated")
+class CharacterAnnotated(Event):
+    character: str
+    gm_notes: str | None
+
+
+@event("side_changed")
+class SideChanged(Event):
+    character: Subject[str]
+    party: Public[bool]
+
+
+@event("character_retired")
+class CharacterRetired(Event):
+    character: Subject[str]

@@ -13,6 +13,7 @@ class ItemAdded(Event):
     name: Public[str]
     kind: Public[str]
     traits: Public[dict[str, Any]]
+    hidden: bool
     gm_notes: str | None
 
 
@@ -32,3 +33,41 @@ class ItemGiven(Event):
 @event("item_destroyed")
 class ItemDestroyed(Event):
     item: Gear[str]
+
+
+@event("item_edited")
+class ItemEdited(Event):
+    item: Gear[str]
+    name: Public[str | None]
+    traits: Public[dict[str, Any]]
+
+
+@event("item_annotated")
+class ItemAnnotated(Event):
+    item: str
+    gm_notes: str | None
+
+
+@event("item_hidden")
+class ItemHidden(Event):
+    item: str
+
+
+@event("item_revealed")
+class ItemRevealed(Event):
+    item: Gear[str]
+
+
+@event("item_veiled")
+class ItemVeiled(Event):
+    """What an unidentified item really is. The table can't even tell that there is more to it."""
+
+    item: str
+    true_name: str
+    traits: dict[str, Any]
+
+
+@event("item_identified")
+class ItemIdentified(Event):
+    item: Gear[str]
+    name: Public[str]

@@ -1,5 +1,5 @@
 from events.catalog import Event, event
-from events.marks import Public, Subject
+from events.marks import Named, Public, Subject
 
 
 @event("dice_rolled")
@@ -9,6 +9,19 @@ class DiceRolled(Event):
     character: Subject[str | None] = None
     expression: Public[str]
     label: Public[str] = ""
+    faces: Public[tuple[int, ...]]
+    total: Public[int]
+    by_hand: Public[bool]
+
+
+@event("roll_revealed")
+class RollRevealed(Event):
+    """A public copy of the secret roll at `position`."""
+
+    position: Public[int]
+    character: Named[str | None]
+    expression: Public[str]
+    label: Public[str]
     faces: Public[tuple[int, ...]]
     total: Public[int]
     by_hand: Public[bool]

@@ -1,5 +1,13 @@
-from events.character import CharacterCreated, CharacterRevealed
-from projections.fold import fit, fold
+from events.character import (
+    CharacterAnnotated,
+    CharacterCreated,
+    CharacterHidden,
+    CharacterRenamed,
+    CharacterRetired,
+    CharacterRevealed,
+    SideChanged,
+)
+from projections.fold import character_exists, fit, fold
 from projections.state import Character, State
 
 
@@ -31,11 +39,44 @@ def create(state: State, event: CharacterCreated) -> None:
     state.put(character)
 
 
-@fit(CharacterRevealed)
-def can_reveal(state: State, event: CharacterRevealed) -> bool:
-    return event.character in state.characters
+fit(CharacterRevealed, CharacterHidden, CharacterRenamed, CharacterAnnotated, SideChanged)(character_exists)
 
 
 @fold(CharacterRevealed)
 def reveal(state: State, event: CharacterRevealed) -> None:
     state.edit(state.characters[event.character]).hidden = False
+
+
+@fold(CharacterHidden)
+def hide(state: State, event: CharacterHidden) -> None:
+    state.edit(state.characters[event.character]).hidden = True
+
+
+@fold(CharacterRenamed)
+def rename(state: State, event: CharacterRenamed) -> None:
+    state.edit(state.characters[event.character]).name = event.name
+
+
+@fold(CharacterAnnotated)
+def annotate(state: State, event: CharacterAnnotated) -> None:
+    state.edit(state.characters[event.character]).gm_notes = event.gm_notes
+
+
+@fold(SideChanged)
+def change_side(state: State, event: SideChanged) -> None:
+    state.edit(state.characters[event.character]).party = event.party
+
+
+@fit(CharacterRetired)
+def is_free_to_go(state: State, event: CharacterRetired) -> bool:
+    id = event.character
+    return (
+        id in state.characters
+        and not (state.belongings[id].items or state.qort[id].bound_in)
+        and not (state.encounter and id in state.encounter.initiative)
+    )
+
+
+@fold(CharacterRetired)
+def retire(state: State, event: CharacterRetired) -> None:
+    state.drop(state.characters[event.character])

@@ -5,12 +5,12 @@ Each projection keeps its own records, so the folds of one event may run in any 
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from events.catalog import Event
 from projections.state import State
 
-E = TypeVar("E", bound=Event)
+E = TypeVar("E")
 Fold = Callable[[State, E], None]
 Fit = Callable[[State, E], bool]
 
@@ -38,3 +38,25 @@ def fit(*kinds: type[Event]) -> Callable[[Fit[E]], Fit[E]]:
         return function
 
     return declare
+
+
+class AboutSomeone(Protocol):
+    @property
+    def character(self) -> str: ...
+
+
+def character_exists(state: State, event: AboutSomeone) -> bool:
+    return event.character in state.characters
+
+
+def character_lives(state: State, event: AboutSomeone) -> bool:
+    return state.is_living(event.character)
+
+
+class AboutAnItem(Protocol):
+    @property
+    def item(self) -> str: ...
+
+
+def item_exists(state: State, event: AboutAnItem) -> bool:
+    return event.item in state.items

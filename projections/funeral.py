@@ -1,11 +1,8 @@
 from events.funeral import CharacterDied, CharacterResurrected, FuneralHeld
-from projections.fold import fit, fold
+from projections.fold import character_lives, fit, fold
 from projections.state import State
 
-
-@fit(CharacterDied)
-def can_die(state: State, event: CharacterDied) -> bool:
-    return state.is_living(event.character)
+fit(CharacterDied)(character_lives)
 
 
 @fold(CharacterDied)

@@ -1,19 +1,19 @@
-from events.health import Healed, Rested, Wounded
-from projections.fold import fit, fold
-from projections.state import State
+from events.health import Fatigued, Healed, Rested, TempHpGranted, Winded, Wounded
+from projections.fold import character_lives, fit, fold
+from projections.state import Character, State
 
-
-@fit(Wounded, Healed, Rested)
-def is_living(state: State, event: Wounded | Healed | Rested) -> bool:
-    return state.is_living(event.character)
+fit(Wounded, Healed, Rested, TempHpGranted, Winded, Fatigued)(character_lives)
 
 
 @fold(Wounded)
 def wound(state: State, event: Wounded) -> None:
     character = state.edit(state.characters[event.character])
-    shielded = min(event.amount, event.threshold, character.stamina)
+    amount = event.amount
+    if character.temp_hp:
+        amount, character.temp_hp = max(0, amount - character.temp_hp), max(0, character.temp_hp - amount)
+    shielded = 0 if event.direct else min(amount, event.threshold, character.stamina)
     character.stamina -= shielded
-    character.hp = max(0, character.hp - (event.amount - shielded))
+    character.hp = max(0, character.hp - (amount - shielded))
 
 
 @fold(Healed)
@@ -27,3 +27,27 @@ def rest(state: State, event: Rested) -> None:
     character = state.edit(state.characters[event.character])
     character.stamina = character.max_stamina
     character.fatigue = 0
+    if event.heals:
+        character.hp, character.temp_hp = character.max_hp, 0
+
+
+@fold(TempHpGranted)
+def grant(state: State, event: TempHpGranted) -> None:
+    character = state.edit(state.characters[event.character])
+    character.temp_hp = max(character.temp_hp, event.amount)
+
+
+@fold(Winded)
+def wind(state: State, event: Winded) -> None:
+    character = state.edit(state.characters[event.character])
+    character.stamina = max(0, character.stamina - event.stamina)
+
+
+@fold(Fatigued)
+def tire(state: State, event: Fatigued) -> None:
+    state.edit(state.characters[event.character]).fatigue += event.dyne
+
+
+def damage_that_drops(character: Character, threshold: int, stamina_spent: int = 0) -> int:
+    """The least wound that leaves no hit points."""
+    return character.hp and character.hp + character.temp_hp + min(threshold, character.stamina - stamina_spent)

@@ -1,13 +1,29 @@
-from events.character import CharacterCreated
-from events.item import ItemAdded, ItemDestroyed, ItemGiven, ItemMoved
+from events.character import CharacterCreated, CharacterRetired
+from events.item import (
+    ItemAdded,
+    ItemAnnotated,
+    ItemDestroyed,
+    ItemEdited,
+    ItemGiven,
+    ItemHidden,
+    ItemIdentified,
+    ItemMoved,
+    ItemRevealed,
+    ItemVeiled,
+)
 from events.qort import ArrowRecalled
-from projections.fold import fit, fold
+from projections.fold import fit, fold, item_exists
 from projections.state import Belongings, Item, State
 
 
 @fold(CharacterCreated)
 def open_belongings(state: State, event: CharacterCreated) -> None:
     state.put(Belongings(id=event.character))
+
+
+@fold(CharacterRetired)
+def close_belongings(state: State, event: CharacterRetired) -> None:
+    state.drop(state.belongings[event.character])
 
 
 @fit(ItemAdded)
@@ -23,15 +39,16 @@ def add(state: State, event: ItemAdded) -> None:
         kind=event.kind,
         owner=event.owner,
         traits=dict(event.traits),
+        hidden=event.hidden,
         gm_notes=event.gm_notes,
     )
     state.put(item)
     state.edit(state.belongings[event.owner]).items.append(event.item)
 
 
-@fit(ItemMoved, ItemDestroyed)
-def exists(state: State, event: ItemMoved | ItemDestroyed) -> bool:
-    return event.item in state.items
+fit(ItemMoved, ItemDestroyed, ItemEdited, ItemAnnotated, ItemHidden, ItemRevealed, ItemVeiled, ItemIdentified)(
+    item_exists
+)
 
 
 @fold(ItemMoved)
@@ -63,3 +80,33 @@ def destroy(state: State, event: ItemDestroyed) -> None:
 def come_back(state: State, event: ArrowRecalled) -> None:
     if event.returned:
         state.edit(state.items[event.item]).place = "carried"
+
+
+@fold(ItemEdited)
+def edit(state: State, event: ItemEdited) -> None:
+    item = state.edit(state.items[event.item])
+    item.name = event.name or item.name
+    item.traits |= event.traits
+
+
+@fold(ItemAnnotated)
+def annotate(state: State, event: ItemAnnotated) -> None:
+    state.edit(state.items[event.item]).gm_notes = event.gm_notes
+
+
+@fold(ItemHidden, ItemRevealed)
+def hide_or_reveal(state: State, event: ItemHidden | ItemRevealed) -> None:
+    state.edit(state.items[event.item]).hidden = isinstance(event, ItemHidden)
+
+
+@fold(ItemVeiled)
+def veil(state: State, event: ItemVeiled) -> None:
+    item = state.edit(state.items[event.item])
+    item.true_name = event.true_name
+    item.secret_traits |= event.traits
+
+
+@fold(ItemIdentified)
+def identify(state: State, event: ItemIdentified) -> None:
+    item = state.edit(state.items[event.item])
+    item.name, item.traits, item.true_name, item.secret_traits = event.name, item.true_traits, None, {}

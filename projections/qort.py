@@ -1,10 +1,11 @@
 """Permanent Q'ort: what each character has, has spent, and has bound in arrows."""
 
-from events.character import CharacterCreated
+from events.character import CharacterCreated, CharacterRetired
 from events.health import Rested
 from events.item import ItemDestroyed
 from events.qort import ArrowDispelled, ArrowEnchanted, ArrowRecalled, QortTrained
-from projections.fold import fit, fold
+from events.sheet import SheetEdited, ValuesOverruled
+from projections.fold import character_lives, fit, fold
 from projections.state import Enchantment, Qort, State
 
 
@@ -72,9 +73,7 @@ def release(state: State, event: ItemDestroyed) -> None:
         state.drop(enchantment)
 
 
-@fit(QortTrained)
-def can_train(state: State, event: QortTrained) -> bool:
-    return state.is_living(event.character)
+fit(QortTrained)(character_lives)
 
 
 @fold(QortTrained)
@@ -86,6 +85,28 @@ def train(state: State, event: QortTrained) -> None:
 def recover(state: State, event: Rested) -> None:
     qort = state.edit(state.qort[event.character])
     qort.spent = max(0, qort.spent - event.allowance)
+
+
+@fold(SheetEdited)
+def edit(state: State, event: SheetEdited) -> None:
+    qort = state.edit(state.qort[event.character])
+    if event.qort is not None:
+        qort.total = event.qort
+    if event.qort_recovery is not None or "qort_recovery" in event.cleared:
+        qort.recovery = event.qort_recovery
+    if event.qort_progression is not None:
+        qort.progression = event.qort_progression
+
+
+@fold(ValuesOverruled)
+def overrule(state: State, event: ValuesOverruled) -> None:
+    if event.spent_qort is not None:
+        state.edit(state.qort[event.character]).spent = event.spent_qort
+
+
+@fold(CharacterRetired)
+def retire(state: State, event: CharacterRetired) -> None:
+    state.drop(state.qort[event.character])
 
 
 def _can_pay(state: State, character: str, points: int) -> bool:

@@ -2,11 +2,13 @@
 
 from typing import Any, Literal
 
-from msgspec import field
+from msgspec import Struct, field
 
 from events.campaign import RuleSet
+from events.goal import GoalStatus
 from events.house import House
 from events.item import Place
+from events.music import Clip
 from projections.journal import Journaled, Record
 
 
@@ -24,6 +26,17 @@ class Session(Record, kw_only=True):
     open: bool
 
 
+class Condition(Struct, omit_defaults=True):
+    rounds: int | None = None
+    since: str | None = None
+    """Whose turn it began in. It loses a round each time that the turn comes back there."""
+
+
+class Resource(Struct, omit_defaults=True):
+    current: int
+    max: int | None = None
+
+
 class Character(Record, kw_only=True):
     shelf = "characters"
     name: str
@@ -33,6 +46,7 @@ class Character(Record, kw_only=True):
     fate: Literal["dead", "at_rest"] | None = None
     hp: int
     max_hp: int
+    temp_hp: int = 0
     stamina: int = 0
     max_stamina: int = 0
     pain_threshold: int | None = None
@@ -41,6 +55,9 @@ class Character(Record, kw_only=True):
     armor: str = "none"
     attributes: dict[str, int] = {}
     levels: dict[str, int] = {}
+    """On the ladder of six, whichever ladder the campaign uses."""
+    conditions: dict[str, Condition] = {}
+    resources: dict[str, Resource] = {}
     gm_notes: str | None = None
 
     @property
@@ -86,7 +103,22 @@ class Item(Record, kw_only=True):
     owner: str
     place: Place = "carried"
     traits: dict[str, Any] = {}
+    fired: int = 0
+    hidden: bool = False
+    true_name: str | None = None
+    """Only an unidentified item has one."""
+    secret_traits: dict[str, Any] = {}
     gm_notes: str | None = None
+
+    @property
+    def true_traits(self) -> dict[str, Any]:
+        return self.traits | self.secret_traits
+
+    @property
+    def loaded(self) -> int | None:
+        """The rounds in a gun, if they are counted."""
+        capacity: int | None = self.traits.get("ammunition")
+        return None if capacity is None else max(0, capacity - self.fired)
 
 
 class Belongings(Record, kw_only=True):
@@ -102,6 +134,62 @@ class Party(Record, kw_only=True):
     shelf = "party"
     members: list[str] = []
     fallen: list[str] = []
+    resources: dict[str, Resource] = {}
+
+
+class Encounter(Record, kw_only=True):
+    shelf = "encounter"
+    round: int = 1
+    turn: str | None = None
+    order: list[str] = []
+    initiative: dict[str, int] = {}
+    purpose: str | None = None
+    bursts: list[str] = []
+    """Who has fired a burst in this round."""
+
+
+class Goal(Record, kw_only=True):
+    shelf = "goals"
+    title: str
+    status: GoalStatus = "open"
+
+
+class Complication(Record, kw_only=True):
+    shelf = "complications"
+    text: str
+    goal: str | None = None
+
+
+class Track(Record, kw_only=True):
+    shelf = "tracks"
+    name: str
+    audio: str
+    seconds: float
+    group: str
+    cue: str | None = None
+    scene: str | None = None
+
+
+class Playlist(Record, kw_only=True):
+    shelf = "playlists"
+    name: str
+    tracks: list[str] = []
+
+
+class Music(Record, kw_only=True):
+    """What was last set playing. Each table works out from the time where in it to come in."""
+
+    shelf = "music"
+    name: str
+    queue: tuple[Clip, ...]
+    loop: bool
+    started_at: str
+
+
+class Effect(Record, kw_only=True):
+    shelf = "effect"
+    clip: Clip
+    started_at: str
 
 
 class Census(Record, kw_only=True):
@@ -121,6 +209,17 @@ class State(Journaled, kw_only=True):
     belongings: dict[str, Belongings] = {}
     party: Party = field(default_factory=Party)
     census: Census = field(default_factory=Census)
+    encounter: Encounter | None = None
+    goals: dict[str, Goal] = {}
+    complications: dict[str, Complication] = {}
+    tracks: dict[str, Track] = {}
+    playlists: dict[str, Playlist] = {}
+    music: Music | None = None
+    effect: Effect | None = None
+
+    def holder(self, character: str | None) -> Character | Party:
+        """Resources are a character's, or else the party's."""
+        return self.party if character is None else self.characters[character]
 
     def is_living(self, character: str) -> bool:
         return character in self.characters and self.characters[character].fate is None

@@ -46,7 +46,8 @@ class Names:
     def _fetch(self, kind: str) -> dict[str, str]:
         if kind == "seat":
             return {seat.id: seat.name for seat in self._client.seats().seats}
-        return {id: record["name"] for id, record in self._client.state().state.get(f"{kind}s", {}).items()}
+        records = self._client.state().state.get(f"{kind}s", {})
+        return {id: record.get("name") or record.get("title") or record["text"] for id, record in records.items()}
 
     def resolve(self, value: Any, schema: Schema) -> Any:
         for option in options_of(schema):

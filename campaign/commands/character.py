@@ -1,22 +1,54 @@
+from typing import Annotated
+
 from attrs import Factory
+from msgspec import Meta
 
 from campaign import limits
-from campaign.fields import Amount, ByName, CharacterId, Name, NewId, Number, Positive, Text
+from campaign.commands.condition import afflict
+from campaign.commands.gear import NewItem
+from campaign.commands.sheet import Overrule, levels_of
+from campaign.fields import (
+    Amount,
+    ByName,
+    CharacterId,
+    Count,
+    Distinct,
+    Level,
+    Name,
+    NewId,
+    Number,
+    Positive,
+    Several,
+    Text,
+)
+from campaign.fights.armor import armor_named
 from campaign.play.command import Command, Telling, Told, command
-from campaign.play.scene import Scene
-from campaign.problems import Refused
-from events.character import CharacterCreated, CharacterRevealed
+from campaign.play.scene import Scene, require_room
+from campaign.problems import Invalid, Refused
+from campaign.prose import agreeing, tallied
+from events.character import CharacterCreated, CharacterHidden, CharacterRetired, CharacterRevealed
+from events.item import ItemDestroyed
+from events.resource import ResourceSet
+from projections.state import Character
+from projections.views.audience import Audience
+
+_MOST_PARTS = 5_000
 
 
 @command("create_character")
 class CreateCharacter(Command):
-    """Add a character. One outside the `party` starts hidden, unless `hidden` is false."""
+    """Add a character, or a `count` of numbered ones. One outside the `party` starts hidden, unless `hidden` is false.
+
+    Each gets the `gear`, `conditions` and `resources` (by their maximums). To start in mid-story, give `current_hp`,
+    `current_stamina`, `spent_qort` or `fatigue`, and an `enchantment` or a `place` for any of the gear.
+    """
 
     id: NewId | None = None
     name: Name
     hp: Positive
     party: bool = False
     hidden: bool | None = None
+    count: Count = 1
     stamina: Amount = 0
     pain_threshold: Amount | None = None
     qort: Amount = 0
@@ -25,15 +57,42 @@ class CreateCharacter(Command):
     magic_user: bool = False
     armor: Name = "none"
     attributes: ByName[Number] = Factory(dict)
-    levels: ByName[Positive] = Factory(dict)
+    levels: ByName[Level] = Factory(dict)
+    resources: ByName[Amount] = Factory(dict)
+    conditions: Distinct[Name] = ()
+    gear: Annotated[tuple[NewItem, ...], Meta(max_length=limits.AT_ONCE)] = ()
+    current_hp: Amount | None = None
+    current_stamina: Amount | None = None
+    spent_qort: Amount | None = None
+    fatigue: Amount | None = None
     gm_notes: Text | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        if len(scene.state.characters) >= limits.CHARACTERS:
-            raise Refused(f"A campaign holds {limits.CHARACTERS:,} characters at most. Retire some first.")
+        require_room(len(scene.state.characters) + self.count, "characters in a campaign", limits.CHARACTERS)
+        parts = len(self.resources) + len(self.conditions) + sum(item.count for item in self.gear)
+        if self.count * parts > _MOST_PARTS:
+            raise Invalid(f"One command adds {_MOST_PARTS:,} items, conditions and resources at most. Split it.")
+        created = [self._create(scene, number) for number in self._numbers(scene)]
+        verbs = ("joins the party", "join the party") if self.party else ("appears", "appear")
+        verbs = ("waits unseen", "wait unseen") if created[0].hidden else verbs
+        outcome = {"id": created[0].id, "ids": [character.id for character in created]}
+        return lambda to: Told(f"{agreeing(to.who_all(created), *verbs)}.", outcome)
+
+    def _numbers(self, scene: Scene) -> list[int | None]:
+        """A second wave of orcs goes on counting from the first."""
+        if self.count == 1:
+            return [None]
+        names = (each.name.rpartition(" ") for each in scene.state.characters.values())
+        last = max((int(tail) for name, _, tail in names if name == self.name and tail.isdecimal()), default=0)
+        if len(f"{self.name} {last + self.count}") > limits.NAME_CHARACTERS:
+            raise Invalid("`name` is too long to take a number after it. Shorten it.", field="name")
+        return list(range(last + 1, last + self.count + 1))
+
+    def _create(self, scene: Scene, number: int | None) -> Character:
+        suffix = f"-{number}" if number else ""
         event = CharacterCreated(
-            character=scene.fresh_id(self.id, scene.state.characters),
-            name=self.name,
+            character=scene.fresh_id(self.id and self.id + suffix, scene.state.characters),
+            name=f"{self.name} {number}" if number else self.name,
             party=self.party,
             hidden=not self.party if self.hidden is None else self.hidden,
             hp=self.hp,
@@ -43,26 +102,94 @@ class CreateCharacter(Command):
             qort_recovery=self.qort_recovery,
             qort_progression=scene.house.qort_progression if self.qort_progression is None else self.qort_progression,
             magic_user=self.magic_user,
-            armor=self.armor,
+            armor=armor_named(scene, self.armor),
             attributes=self.attributes,
-            levels=self.levels,
+            levels=levels_of(scene, self.levels),
             gm_notes=self.gm_notes,
         )
         scene.record(event)
         character = scene.character(event.character)
-        arrival = "waits unseen" if event.hidden else "joins the party" if event.party else "appears"
-        return lambda to: Told(f"{to.who(character)} {arrival}.", {"id": character.id})
+        self._bring_up_to_date(scene, character, suffix)
+        return character
+
+    def _bring_up_to_date(self, scene: Scene, character: Character, suffix: str) -> None:
+        for item in self.gear:
+            item.give(scene, character, suffix)
+        for condition in self.conditions:
+            afflict(scene, character, condition)
+        for resource, most in self.resources.items():
+            scene.record(ResourceSet(character=character.id, resource=resource, current=most, max=most))
+        worn = Overrule(
+            character=character.id,
+            hp=self.current_hp,
+            stamina=self.current_stamina,
+            spent_qort=self.spent_qort,
+            fatigue=self.fatigue,
+        )
+        if len(worn.given()) > 1:
+            worn.decide(scene)
 
 
 @command("reveal")
 class Reveal(Command):
-    """Let the table see a hidden character."""
+    """Let the table see a hidden `character`, and any `others` with them."""
+
+    character: CharacterId
+    others: Distinct[CharacterId] = ()
+
+    def decide(self, scene: Scene) -> Telling:
+        revealed = [scene.character(id) for id in dict.fromkeys((self.character, *self.others))]
+        for character in revealed:
+            if not character.hidden:
+                raise Refused(f"{character.name} is already in plain sight.")
+            scene.record(CharacterRevealed(character=character.id))
+        return lambda to: f"{agreeing(to.who_all(revealed), 'is', 'are')} revealed."
+
+
+@command("hide")
+class Hide(Command):
+    """Take a character out of the table's sight. What it has already read stays in its log."""
 
     character: CharacterId
 
     def decide(self, scene: Scene) -> Telling:
         character = scene.character(self.character)
-        if not character.hidden:
-            raise Refused(f"{character.name} is already in plain sight.")
-        scene.record(CharacterRevealed(character=character.id))
-        return lambda to: f"{to.who(character)} is revealed."
+        if character.hidden:
+            raise Refused(f"{character.name} is already hidden.")
+        scene.record(CharacterHidden(character=character.id))
+        return lambda to: f"{to.who(character)} is hidden."
+
+
+@command("retire")
+class Retire(Command):
+    """Take finished characters out of the state. The log and the memorial keep them.
+
+    Their gear must be handed on first, or destroyed along with them by `with_gear`.
+    """
+
+    characters: Several[CharacterId]
+    with_gear: bool = False
+
+    def decide(self, scene: Scene) -> Telling:
+        leaving = [scene.character(id) for id in self.characters]
+        for character in leaving if self.with_gear else ():
+            for item in tuple(scene.state.belongings[character.id].items):
+                scene.record(ItemDestroyed(item=item))
+        for character in leaving:
+            _require_free_to_go(scene, character)
+            scene.record(CharacterRetired(character=character.id))
+
+        def tell(to: Audience) -> str:
+            return f"{agreeing(to.who_all(leaving), 'leaves', 'leave')} the story."
+
+        return tell
+
+
+def _require_free_to_go(scene: Scene, character: Character) -> None:
+    state, name = scene.state, character.name
+    if gear := [state.items[id].name for id in state.belongings[character.id].items]:
+        raise Refused(f"{name} still has {tallied(gear)}. Hand it on, or retire them `with_gear`.")
+    if arrows := [state.items[id].name for id in state.qort[character.id].bound_in]:
+        raise Refused(f"{name}'s Q'ort is still bound in {tallied(arrows)}. Destroy that first.")
+    if state.encounter and character.id in state.encounter.initiative:
+        raise Refused(f"{name} is in the encounter. End it, or use `leave_encounter` first.")

@@ -2,7 +2,7 @@ from campaign.fields import CharacterId, Distinct, ItemId, Name, Several, Text
 from campaign.play.command import Command, Telling, command
 from campaign.play.scene import Scene, living
 from campaign.problems import Refused
-from campaign.prose import agreeing, listed, sentence, tallied
+from campaign.prose import agreeing, listed, sentence, sentences, tallied
 from events.funeral import CharacterDied, CharacterResurrected, FuneralHeld
 from events.item import ItemDestroyed
 from projections.state import Character, Item
@@ -77,7 +77,7 @@ class HoldFuneral(Command):
                 seen_goods and f"Grave goods: {tallied(seen_goods)}",
                 self.eulogy and f"“{self.eulogy}”",
             ]
-            return " ".join(sentence(part) for part in parts if isinstance(part, str))
+            return sentences(*parts)
 
         return tell
 

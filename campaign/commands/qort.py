@@ -3,14 +3,15 @@ from collections import Counter
 from campaign.fields import CharacterId, ItemId, Name, Several
 from campaign.play.command import Command, Telling, Told, command
 from campaign.play.scene import Scene, living, standing
-from campaign.problems import Forbidden, Invalid, Refused
+from campaign.problems import Forbidden, Refused
 from campaign.prose import counted, listed, tallied
-from campaign.validation import suggestion
-from events.house import Spell
+from campaign.spelling import one_of
 from events.item import ItemDestroyed
 from events.qort import ArrowDispelled, ArrowEnchanted, ArrowRecalled, QortTrained
 from projections.state import Character, Item
 from projections.views.audience import Audience
+
+PHRASE = "revertetur ad me nunc"
 
 
 def require_qort(scene: Scene, character: Character, points: int, need: str, fix: str) -> None:
@@ -31,24 +32,25 @@ class Enchant(Command):
     spell: Name
     source: CharacterId | None = None
     enchanter: CharacterId | None = None
-    phrase: Name = "revertetur ad me nunc"
+    phrase: Name = PHRASE
 
     def decide(self, scene: Scene) -> Telling:
         arrows = [scene.own_item(id) for id in self.items]
         sources = [scene.own_character(self.source or arrow.owner) for arrow in arrows]
         enchanter = self._enchanter(scene)
-        spell = self._spell(scene)
+        name = one_of(self.spell, scene.house.spells, "spell")
+        spell = scene.house.spells[name]
         for arrow in arrows:
             self._require_blank(scene, arrow)
         for id, count in Counter(source.id for source in sources).items():
             source = living(scene.character(id), "give Q'ort")
-            need = f"{counted(count, f'{self.spell} arrow')} would bind"
+            need = f"{counted(count, f'{name} arrow')} would bind"
             require_qort(scene, source, count * spell.bound, need, "Rest, or name another source.")
         for arrow, source in zip(arrows, sources, strict=True):
             scene.record(
                 ArrowEnchanted(
                     item=arrow.id,
-                    spell=self.spell,
+                    spell=name,
                     source=source.id,
                     points=spell.bound,
                     recall_cost=spell.recall_cost,
@@ -63,9 +65,7 @@ class Enchant(Command):
             mage = to.who(enchanter) if enchanter else "A mage"
             givers = listed(dict.fromkeys(to.who(source) for _, source in seen))
             points = len(seen) * spell.bound
-            return (
-                f"{mage} enchants {tallied(to.what_all(arrows))} as {self.spell}, binding {points} Q'ort of {givers}."
-            )
+            return f"{mage} enchants {tallied(to.what_all(arrows))} as {name}, binding {points} Q'ort of {givers}."
 
         return tell
 
@@ -79,11 +79,6 @@ class Enchant(Command):
         if not enchanter.magic_user:
             raise Refused(f"{enchanter.name} is not a magic user. Name an enchanter who is.")
         return standing(enchanter, "enchant")
-
-    def _spell(self, scene: Scene) -> Spell:
-        if self.spell not in scene.house.spells:
-            raise Invalid(f"`spell`: there is none of that name. {suggestion(self.spell, scene.house.spells)}")
-        return scene.house.spells[self.spell]
 
     def _require_blank(self, scene: Scene, arrow: Item) -> None:
         if arrow.kind != "arrow":

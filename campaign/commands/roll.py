@@ -1,9 +1,62 @@
-from campaign.fields import CharacterId, Distinct, Expression, Faces, SeatId
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from campaign.fields import CharacterId, Distinct, Expression, Faces, Position, SeatId
 from campaign.play.command import Command, Telling, Told, command
 from campaign.play.scene import Scene, living
+from campaign.problems import Invalid, NotFound, Refused
+from campaign.prose import labelled
 from campaign.rules import dice
-from events.roll import DiceRolled
+from events.roll import DiceRolled, RollRevealed
+from projections.state import Character
 from projections.views.audience import Audience
+from projections.views.entry import forms_of, seen_by
+from projections.views.sight import is_sheet_seen
+
+
+@frozen
+class Throw:
+    event: DiceRolled
+    steps: str
+
+    @property
+    def working(self) -> str:
+        return f"{self.steps}{' by hand' if self.event.by_hand else ''} = {self.event.total}"
+
+
+def named_values(scene: Scene, character: Character | None) -> dict[str, int]:
+    """What `@name` can read. An attribute wins over a level or a resource of the same name."""
+    if character is None or not scene.sight.sees_sheet(character.id):
+        return {}
+    resources = {name: resource.current for name, resource in character.resources.items()}
+    levels = {name: scene.house.on_ladder(level) for name, level in character.levels.items()}
+    return {name.casefold(): value for name, value in (resources | levels | character.attributes).items()}
+
+
+def throw(
+    scene: Scene,
+    notation: dice.Notation,
+    roller: Character | None,
+    real: Sequence[int] | None,
+    label: str,
+    *,
+    hidden: bool,
+) -> Throw:
+    if real is not None:
+        scene.require_real_dice()
+    values = named_values(scene, roller) if notation.names else {}
+    rolled = dice.roll(notation, values=values, faces=real, rng=scene.rng)
+    event = DiceRolled(
+        character=roller.id if roller else None,
+        expression=notation.expression,
+        label=label,
+        faces=rolled.faces,
+        total=rolled.total,
+        by_hand=real is not None,
+    )
+    scene.record(event, behind_screen=hidden)
+    return Throw(event, rolled.working)
 
 
 @command("roll", sent_by="player")
@@ -11,39 +64,72 @@ class Roll(Command):
     """Roll dice, such as `2d10+3`, or enter real ones in `dice`. Words after the roll are its label.
 
     A `secret` roll reaches its author and the game masters. Naming seats in `to` makes it a whisper to them.
+    Only the game masters see how a `blind` roll falls.
     """
 
     expression: Expression
     character: CharacterId | None = None
     secret: bool = False
+    blind: bool = False
     to: Distinct[SeatId] | None = None
     dice: Faces | None = None
 
     def decide(self, scene: Scene) -> Telling:
+        if self.blind and self.to:
+            raise Invalid("A `blind` roll reaches only the game masters. Leave `to` out.", field="to")
         roller = living(scene.own_character(self.character), "roll") if self.character else None
-        if self.dice is not None:
-            scene.require_real_dice()
-        notation = dice.parse(self.expression)
-        if self.secret or self.to or notation.secret:
+        notation = scene.parse(self.expression)
+        if self.secret or self.blind or self.to or notation.secret:
             scene.keep_secret(self.to or ())
-        values = roller.attributes if roller and scene.sight.sees_sheet(roller.id) else {}
-        rolled = dice.roll(notation, values=values, faces=self.dice, rng=scene.rng)
-        event = DiceRolled(
-            character=self.character,
-            expression=notation.expression,
-            label=notation.label,
-            faces=rolled.faces,
-            total=rolled.total,
-            by_hand=self.dice is not None,
-        )
         # A roll that reads a foe's sheet would give its numbers away.
-        scene.record(event, behind_screen=bool(notation.names and roller and not roller.party))
+        hidden = self.blind or bool(notation.names and roller and not is_sheet_seen(roller))
+        thrown = throw(scene, notation, roller, self.dice, notation.label, hidden=hidden)
 
         def tell(to: Audience) -> Told:
-            who = to.who(roller) if roller else scene.actor.name
-            label = f" ({event.label})" if event.label else ""
-            by_hand = " by hand" if event.by_hand else ""
-            text = f"{who} rolls {event.expression}{label}{by_hand}: {rolled.working} = {event.total}."
-            return Told(text, {"total": event.total, "reading": notation.reading})
+            rolls = f"{to.who(roller) if roller else scene.actor.name} rolls {_named(thrown.event)}"
+            if self.blind and not to.is_gm:
+                return Told(f"{rolls} blind.", {"reading": notation.reading})
+            outcome = {"total": thrown.event.total, "reading": notation.reading}
+            return Told(f"{rolls}{' blind' if self.blind else ''}: {thrown.working}.", outcome)
 
         return tell
+
+
+@command("reveal_roll", sent_by="player", runs_alone=True)
+class RevealRoll(Command):
+    """Show the table a secret or blind roll, as a public copy. A player may reveal their own secret rolls."""
+
+    position: Position
+
+    def decide(self, scene: Scene) -> Telling:
+        entry = scene.past.log.entry(self.position) if self.position <= scene.past.head else None
+        seen = entry and (scene.actor.is_gm or entry.seat == scene.actor.id) and seen_by(entry, scene.actor)
+        if not (entry and seen and seen.kind == "roll" and seen.events):
+            raise NotFound("There is no roll of yours to reveal at that position. Look for it in the log.")
+        forms, [roll] = forms_of(entry), entry.events()
+        assert isinstance(roll, DiceRolled)
+        if forms.public or seen.undone:
+            raise Refused(f"Entry {entry.position} is {'undone' if seen.undone else 'no secret'}. Name another.")
+        roller = scene.state.characters.get(roll.character or "")
+        scene.record(
+            RollRevealed(
+                position=entry.position,
+                character=roller.id if roller else None,
+                expression=roll.expression,
+                label=roll.label,
+                faces=roll.faces,
+                total=roll.total,
+                by_hand=roll.by_hand,
+            )
+        )
+
+        def tell(to: Audience) -> Told:
+            who = to.who(roller) if roller and to.sees(roller.id) else forms.by
+            fell = f"{list(roll.faces)}{' by hand' if roll.by_hand else ''}, for {roll.total}"
+            return Told(f"A secret roll is revealed. {who} rolled {_named(roll)}: {fell}.", {"total": roll.total})
+
+        return tell
+
+
+def _named(roll: DiceRolled) -> str:
+    return labelled(roll.expression, roll.label)

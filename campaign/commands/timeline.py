@@ -33,12 +33,8 @@ class Undo(Command):
             self._require_own_latest(scene)
         revision = self.plan(scene.past)
         self._require_seen(revision, scene.past.head)
-        if revision.misfits and not self.cascade:
-            raise HasDependents(
-                f"That can't be undone alone: {entries(revision.misfits)} would no longer fit. "
-                "Undo it with `cascade` to take them too.",
-                dependents=revision.misfits,
-            )
+        if not self.cascade:
+            refuse_dependents(revision)
         scene.revise(revision)
         return _telling(scene, "undoes", "undone", revision)
 
@@ -91,6 +87,15 @@ class Redo(Command):
             )
         scene.revise(revision)
         return _telling(scene, "redoes", "redone", revision)
+
+
+def refuse_dependents(revision: Revision) -> None:
+    if revision.misfits:
+        raise HasDependents(
+            f"That can't be undone alone: {entries(revision.misfits)} would no longer fit. "
+            "Send it with `cascade` to take them too.",
+            dependents=revision.misfits,
+        )
 
 
 def entries(positions: Sequence[int]) -> str:

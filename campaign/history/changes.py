@@ -9,6 +9,7 @@ Json = dict[str, Any]
 
 _WORDS = {
     "hp.current": "hit points",
+    "temp_hp": "temporary hit points",
     "hp.max": "maximum hit points",
     "stamina.current": "stamina",
     "stamina.max": "maximum stamina",

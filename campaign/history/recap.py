@@ -18,6 +18,7 @@ from projections.views.sight import Sight
 _TOLD_UNDER = {
     "The fallen": {"character_died", "character_resurrected", "funeral_held"},
     "Enchantments": {"arrow_enchanted", "arrow_dispelled", "qort_trained"},
+    "Goals and complications": {"goal_added", "goal_settled", "complication_sprung", "complication_planned"},
     "What happened": {
         "noted",
         "character_created",
@@ -25,7 +26,12 @@ _TOLD_UNDER = {
         "item_added",
         "item_given",
         "item_destroyed",
+        "item_identified",
         "rested",
+        "side_changed",
+        "level_raised",
+        "encounter_started",
+        "encounter_ended",
     },
 }
 _NOTABLE_ROLLS = 12
@@ -39,6 +45,7 @@ def recap(log: Log, session: GameSession, with_secrets: bool) -> str:
     told = {heading: [_line(entry) for entry in entries if _heading(entry) == heading] for heading in _TOLD_UNDER}
     sections = {
         "What happened": told["What happened"],
+        "Goals and complications": told["Goals and complications"],
         "Notable rolls": [_line(entry) for entry in _notable_rolls(entries)],
         "Wounds": _wounds(entries, _Names(log, with_secrets)),
         "Enchantments": told["Enchantments"],
@@ -58,7 +65,8 @@ def _title(session: GameSession, with_secrets: bool) -> Iterator[str]:
 
 
 def _heading(entry: SeenEntry) -> str | None:
-    types = {event["type"] for event in entry.events}
+    # What an entry is about comes first, after any dice. A character who arrives with gear is no enchantment.
+    types = {next((event["type"] for event in entry.events if event["type"] != "dice_rolled"), "")}
     return next((heading for heading, wanted in _TOLD_UNDER.items() if types & wanted), None)
 
 

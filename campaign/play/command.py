@@ -1,10 +1,12 @@
 """Declaring a command, and reading one from JSON."""
 
+import inspect
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
 
 import attrs
+import msgspec
 
 from campaign.problems import Invalid
 from campaign.validation import suggestion, validate
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
 class Told(NamedTuple):
     text: str
     outcome: dict[str, Any]
+
+    @classmethod
+    def of(cls, told: "str | Told") -> "Told":
+        return told if isinstance(told, Told) else cls(told, {})
 
 
 Telling = Callable[[Audience], str | Told]
@@ -37,6 +43,10 @@ class Command:
         """Refuse by raising a `Problem`, or record events in the scene and say how to tell them."""
         raise TypeError(f"{self.type} decides nothing.")
 
+    def given(self) -> dict[str, Any]:
+        """The fields that have a value, as JSON."""
+        return {name: value for name, value in msgspec.to_builtins(self).items() if value not in (None, (), [])}
+
 
 C = TypeVar("C", bound=Command)
 _declared: dict[str, type[Command]] = {}
@@ -52,13 +62,18 @@ def command(
     """
 
     def declare(plain: type[C]) -> type[C]:
-        kind = attrs.frozen(plain, kw_only=True, weakref_slot=False)
+        kind = attrs.frozen(plain, kw_only=True, weakref_slot=False, field_transformer=own_fields_first)
         kind.type, kind.sent_by, kind.runs_alone = name, sent_by, runs_alone
         if _declared.setdefault(name, kind) is not kind:
             raise TypeError(f"Two commands are called {name}.")
         return kind
 
     return declare
+
+
+def own_fields_first(kind: type, fields: list["attrs.Attribute[Any]"]) -> list["attrs.Attribute[Any]"]:
+    """Forms and the command line ask in this order, and what a command shares with others matters least."""
+    return sorted(fields, key=lambda field: field.name not in inspect.get_annotations(kind))
 
 
 @cache

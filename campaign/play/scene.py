@@ -2,12 +2,15 @@
 
 from collections.abc import Container, Iterable, Mapping
 from random import Random
+from typing import TypeVar
 
 from attrs import Factory, define
 
+from campaign import limits
 from campaign.history.past import Past
 from campaign.history.revision import Revision
 from campaign.problems import Forbidden, NotFound, Refused
+from campaign.rules import dice
 from campaign.tokens import new_id
 from events.catalog import Event
 from events.house import House
@@ -15,7 +18,11 @@ from events.seat import Seat
 from events.timeline import Redone, Undone
 from projections.evolve import evolve_while_fitting
 from projections.state import Character, Item, State
+from projections.views.audience import Audience
 from projections.views.sight import Sight
+from projections.views.state import Json
+
+R = TypeVar("R")
 
 
 @define
@@ -55,6 +62,10 @@ class Scene:
         if behind_screen:
             self.withheld.add(len(self.events))
         self.events.append(event)
+
+    def shown_to(self, audience: Audience) -> list[Json]:
+        events = (event for index, event in enumerate(self.events) if audience.is_gm or index not in self.withheld)
+        return [shown for event in events if (shown := audience.show(event))]
 
     def revise(self, revision: Revision) -> None:
         """Record an undo or a redo, and go on in the state that it leaves."""
@@ -99,6 +110,16 @@ class Scene:
             raise Forbidden(f"{character.name} is not this seat's character. Ask the game master.")
         return character
 
+    def own_sheet(self, id: str) -> Character:
+        character = self.own_character(id)
+        if not self.sight.sees_sheet(id):
+            raise Forbidden(f"{character.name} is outside the party, so only the game master keeps their numbers.")
+        return character
+
+    def parse(self, expression: str) -> dice.Notation:
+        dialect = self.house.dice_dialect
+        return dice.parse(expression, None if dialect == "none" else dialect)
+
     def item(self, id: str) -> Item:
         if id not in self.state.items or not self.sight.sees_item(id):
             raise NotFound("There is no such item. Use the id of one in the campaign's state.")
@@ -114,9 +135,21 @@ class Scene:
         return self.state.characters[item.owner]
 
     def fresh_id(self, wanted: str | None, taken: Container[str]) -> str:
-        if wanted in taken:
+        if wanted and (wanted in taken or len(wanted) > limits.NAME_CHARACTERS):
             raise Refused("That `id` can't be used here. Choose another, or leave it out.")
         return wanted or new_id()
+
+
+def find(shelf: Mapping[str, R], id: str, kind: str) -> R:
+    """For what has no secret from whoever may send the command."""
+    if id not in shelf:
+        raise NotFound(f"There is no such {kind}. Use the id of one in the campaign's state.")
+    return shelf[id]
+
+
+def require_room(count: int, what: str, limit: int = limits.NAMED_VALUES) -> None:
+    if count > limit:
+        raise Refused(f"There can be {limit:,} {what} at most. Remove some first.")
 
 
 def living(character: Character, doing: str) -> Character:

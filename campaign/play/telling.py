@@ -9,7 +9,7 @@ from campaign.play.scene import Scene
 from events import codec
 from events.entry import Entry, Form, Forms, id_lines, words_of
 from projections.state import Character, Qort
-from projections.views.audience import Audience
+from projections.views.audience import UNSEEN, Audience
 
 
 def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
@@ -56,13 +56,6 @@ def _table(scene: Scene, entries: Container[int]) -> Audience:
 
 
 def _form(scene: Scene, telling: Telling, audience: Audience) -> Form:
-    events = [
-        shown
-        for index, event in enumerate(scene.events)
-        if (audience.is_gm or index not in scene.withheld) and (shown := audience.show(event))
-    ]
-    told = telling(audience)
-    text, outcome = told if isinstance(told, Told) else (told, {})
-    if text.startswith("someone unseen"):
-        text = "S" + text[1:]
-    return Form(text, events, outcome)
+    events = scene.shown_to(audience)
+    text, outcome = Told.of(telling(audience))
+    return Form(text.replace(UNSEEN, UNSEEN.capitalize(), 1) if text.startswith(UNSEEN) else text, events, outcome)

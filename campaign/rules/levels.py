@@ -8,7 +8,6 @@ from campaign.problems import Invalid, Refused
 from campaign.rules.dice.pool import Pool
 
 NAMES = ("Inept", "Novice", "Trained", "Skilled", "Expert", "Master")
-TRAINED = 3
 FEET_PER_UNIT = 2
 
 Moving = Literal["toward", "away"]
@@ -25,11 +24,6 @@ def level_of(written: int | str, *, ladder: int = 6) -> int:
 
 def name_of(level: int) -> str:
     return NAMES[level - 1]
-
-
-def number_of(level: int, *, ladder: int = 6) -> int:
-    """What a sheet on this ladder calls the level."""
-    return level - (len(NAMES) - ladder)
 
 
 def die_of(level: int) -> Pool:
@@ -68,10 +62,6 @@ def concentration_on(
     if not exposed or moving is None:
         return exposed
     return max(exposed + (movement if moving == "toward" else -movement), 0)
-
-
-def defense_die(dodge: int | None, *, default_dodge: int = TRAINED) -> Pool:
-    return die_of(dodge or default_dodge)
 
 
 def hits(concentration: int, defense: int) -> int:

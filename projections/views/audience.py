@@ -12,6 +12,8 @@ from projections.state import Character, Item, State
 from projections.views.sight import Sight, is_item_seen, is_seen, is_sheet_seen
 from projections.views.state import Json
 
+UNSEEN = "someone unseen"
+
 
 class Audience(Sight):
     """Sight of a state whose journal holds one entry. It also sees what that entry has just taken away.
@@ -48,7 +50,7 @@ class Audience(Sight):
 
     def who(self, character: Character) -> str:
         """A name for a sentence. Names reach sentences only through here and the three methods below."""
-        return character.name if self.sees(character.id) else "someone unseen"
+        return character.name if self.sees(character.id) else UNSEEN
 
     def who_all(self, characters: Iterable[Character]) -> list[str]:
         """The hidden are left out, since even their number is a secret."""
@@ -65,7 +67,8 @@ class Audience(Sight):
         shown: Json = {"type": event.type}
         subject = None
         kind: type = type(event)
-        for name, mark in _marked_fields(kind, self.is_gm):
+        fields = _marked_fields(kind, self.is_gm)
+        for name, mark in fields:
             value = getattr(event, name)
             if value is None or (mark is Mark.ON_SHEET and not (subject and self.sees_sheet(subject))):
                 continue
@@ -77,7 +80,7 @@ class Audience(Sight):
                     subject = value
             if value is not None:
                 shown[name] = value
-        return shown if self.is_gm or len(shown) > 1 else None
+        return shown if self.is_gm or fields or event.public else None
 
     def _seen_of(self, value: Any, sees: Callable[["Audience", Any], bool]) -> Any:
         if isinstance(value, dict):

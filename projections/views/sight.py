@@ -14,7 +14,7 @@ def is_sheet_seen(character: Character | None) -> bool:
 
 
 def is_item_seen(item: Item | None, find_owner: Callable[[str], Character | None]) -> bool:
-    return item is not None and is_sheet_seen(find_owner(item.owner))
+    return item is not None and not item.hidden and is_sheet_seen(find_owner(item.owner))
 
 
 class Sight:

@@ -3,9 +3,32 @@
 from collections.abc import Callable, Iterator
 
 from projections.journal import Record
-from projections.state import Campaign, Character, Enchantment, Item, Party, Qort, Session, State
+from projections.state import (
+    Campaign,
+    Character,
+    Complication,
+    Effect,
+    Enchantment,
+    Encounter,
+    Goal,
+    Item,
+    Music,
+    Party,
+    Playlist,
+    Qort,
+    Session,
+    State,
+    Track,
+)
 from projections.views.sight import is_seen, is_sheet_seen
 from projections.views.state import Part
+
+
+def _campaign(state: State, id: str) -> Iterator[Part]:
+    yield from (("name", ""), ("rules", ""), ("house", ""))
+    then = state.before(Campaign, id)
+    if then and then.house.ladder != state.campaign.house.ladder:
+        yield from (("characters", character) for character in state.characters)
 
 
 def _character(state: State, id: str) -> Iterator[Part]:
@@ -13,7 +36,7 @@ def _character(state: State, id: str) -> Iterator[Part]:
     then, now = state.before(Character, id), state.characters.get(id)
     if (is_seen(then), is_sheet_seen(then)) == (is_seen(now), is_sheet_seen(now)):
         return
-    yield "party", ""
+    yield from (("party", ""), ("encounter", ""))
     if now is not None:
         for item in (*state.belongings[id].items, *state.qort[id].bound_in):
             yield from _item(state, item)
@@ -31,18 +54,18 @@ def _qort(state: State, id: str) -> Iterator[Part]:
         yield "party", ""
 
 
-def _sections(*names: str) -> Callable[[State, str], Iterator[Part]]:
-    return lambda state, id: ((name, "") for name in names)
+def _only(name: str) -> Callable[[State, str], Iterator[Part]]:
+    return lambda state, id: iter([(name, id)])
 
 
 _SHOWN_IN: dict[type[Record], Callable[[State, str], Iterator[Part]]] = {
-    Campaign: _sections("name", "rules"),
-    Session: _sections("session"),
-    Party: _sections("party"),
+    Campaign: _campaign,
     Character: _character,
     Qort: _qort,
     Item: _item,
     Enchantment: _item,
+    **{kind: _only(kind.shelf) for kind in (Session, Party, Encounter, Goal, Complication)},
+    **{kind: _only(kind.shelf) for kind in (Track, Playlist, Music, Effect)},
 }
 
 

@@ -35,7 +35,7 @@ def test_the_players_recap_tells_the_evening_without_secrets_or_what_was_undone(
         "## What happened",
         "- Rain. \\# Then @\u200beveryone ran *(Game master)*",
         "## Notable rolls",
-        r"- Mira rolls 1d20 (to jump) by hand: \[17\] = 17.",
+        r"- Mira rolls 1d20 (to jump): \[17\] by hand = 17.",
         "## Wounds",
         "- Aldric took 13 damage from 2 wounds.",
         "## Enchantments",

@@ -22,9 +22,8 @@ def test_a_tie_goes_to_the_defender_unless_the_house_says_otherwise():
 
 def test_the_working_names_each_modifier_and_the_cap():
     check = era.opposed([Modifier(9, "aim"), 3], [Modifier(-2, "prone")])
-    assert check.working([1, 2], [5, 5]) == (
-        "[1, 2] (+9 aim, +3, capped at +10) against [5, 5] (-2 prone), net +10, held at the cap: 13 to 10"
-    )
+    assert check.attacker.beside("[1, 2]") == "[1, 2] (+9 aim, +3, capped at +10)"
+    assert check.settled([1, 2], [5, 5]) == "net +10, held at the cap: 13 to 10"
 
 
 def test_each_threshold_met_adds_one():
@@ -131,7 +130,6 @@ def test_fists_in_chain_or_heavier_deal_two_dice():
 def test_impact_is_felt_for_each_die_stopped():
     charge = era.impact_of(0, ARMORS["plate"], charging=True)
     assert era.stamina_lost(era.soak([5, 3], [9, 7]), charge) == 4
-    assert era.stamina_lost(era.soak([5, 3], [9, 7]), charge, rolls_with=True) == 1
     assert era.impact_of(0, ARMORS["leather"], charging=True) == 0
 
 
@@ -142,7 +140,7 @@ def test_a_dagger_finds_gaps_only_in_the_pinned():
 
 def test_maneuvers_change_conditions():
     assert era.plan_maneuver("pin", [], ["prone"]).target_gains == "pinned"
-    assert era.plan_maneuver("break_free", ["pinned"]).actor_loses == {"grappled", "pinned"}
+    assert era.plan_maneuver("break_free", ["pinned"]).actor_loses == ("grappled", "pinned")
     assert not era.plan_maneuver("stand", ["prone"]).needs_check
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from campaign.problems import Invalid, Refused
 from campaign.rules import levels
+from events.house import Numbers
 
 
 @pytest.mark.parametrize(
@@ -17,7 +18,7 @@ from campaign.rules import levels
 def test_both_ladders_use_the_same_dice(written, ladder, name, sides):
     level = levels.level_of(written, ladder=ladder)
     assert (levels.name_of(level), levels.die_of(level).sides) == (name, sides)
-    assert levels.level_of(levels.number_of(level, ladder=ladder), ladder=ladder) == level
+    assert levels.level_of(Numbers(ladder=ladder).on_ladder(level), ladder=ladder) == level
 
 
 @pytest.mark.parametrize(("written", "ladder"), [(0, 6), (7, 6), (6, 5), ("Inept", 5), ("great", 6)])
@@ -40,7 +41,6 @@ def test_a_level_check_must_beat_its_number():
 def test_a_sweep_of_twelve_feet():
     fire = levels.concentration(rate=10, width_feet=12)
     assert [levels.hits(fire, defense) for defense in (5, 4, 3, 2, 1)] == [0, 1, 1, 2, 4]
-    assert levels.defense_die(None).sides == 6
 
 
 @pytest.mark.parametrize(

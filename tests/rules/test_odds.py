@@ -115,9 +115,8 @@ def test_the_chance_of_each_kind_of_check():
     assert odds.of_level_check(1, levels.die_of(2)) == 1 / 8
 
 
-@pytest.mark.parametrize("drops", [4, lambda damage: damage > 3])
-def test_an_attack_must_hit_to_drop_its_target(drops):
-    attack = odds.of_attack(era.opposed(), Pool(1, 4), era.NO_SOAK, drops)
+def test_an_attack_must_hit_to_drop_its_target():
+    attack = odds.of_attack(odds.of_check(era.opposed()), Pool(1, 4), era.NO_SOAK, drops=4)
     assert (attack.on_hit.mean, attack.damage.min) == (2.5, 0)
     assert (attack.drop, attack.damage.mean) == pytest.approx((attack.hit / 4, attack.hit * 2.5))
     assert attack.damage.at_least(1) == pytest.approx(attack.hit)

@@ -71,6 +71,10 @@ def heaviest_arrow(draw: int) -> int:
     return max(grains for grains, arrow in ARROWS.items() if arrow.heavy_from <= power(draw))
 
 
+def aim(bonus: int) -> Modifier:
+    return Modifier(bonus, "aim")
+
+
 def plan_shot(
     *,
     draw: int,
@@ -89,9 +93,9 @@ def plan_shot(
     acting_draw = acts_as_draw or draw
     _check_strength(acting_draw, strength, str_bonus)
     weight = _weight(grains, acting_draw)
-    damage = _damage(arrow_of(acts_as_grains or grains), yards, range_bonus)
+    damage = damage_at(arrow_of(acts_as_grains or grains), yards, range_bonus)
     _check_ceiling(yards, ceiling_feet, open_sky_feet)
-    to_hit = (Modifier(TO_HIT[weight][_column(yards)], f"{weight} arrow at {yards:g} yd"), Modifier(aim_bonus, "aim"))
+    to_hit = (Modifier(TO_HIT[weight][_column(yards)], f"{weight} arrow at {yards:g} yd"), aim(aim_bonus))
     dyne = min(arrow_of(grains).dyne, ARROWS[heaviest_arrow(draw)].dyne)
     return Shot(weight, tuple(modifier for modifier in to_hit if modifier.amount), damage, dyne)
 
@@ -115,7 +119,7 @@ def _column(yards: float) -> int:
     return next(column for column, covered in enumerate(YARDS) if yards <= covered)
 
 
-def _damage(arrow: Arrow, yards: float, range_bonus: int) -> Pool:
+def damage_at(arrow: Arrow, yards: float, range_bonus: int = 0) -> Pool:
     if not yards >= 0 or range_bonus < 0:
         raise Invalid("A distance and a range bonus are 0 or more.")
     reach = YARDS[min(arrow.columns + range_bonus, len(YARDS)) - 1]

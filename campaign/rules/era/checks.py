@@ -34,9 +34,9 @@ class Side:
     def total(self) -> int:
         return min(self.uncapped, MODIFIER_CAP)
 
-    def __str__(self) -> str:
+    def beside(self, dice: str) -> str:
         cap = [f"capped at +{MODIFIER_CAP}"] if self.uncapped > MODIFIER_CAP else []
-        return ", ".join([*map(str, self.modifiers), *cap]) or "no modifiers"
+        return f"{dice} ({', '.join([*map(str, self.modifiers), *cap])})" if self.modifiers else dice
 
 
 @frozen
@@ -55,13 +55,9 @@ class Opposed:
         margin = sum(attack) + self.net - sum(defense)
         return margin >= 0 if self.attacker_wins_ties else margin > 0
 
-    def working(self, attack: Sequence[int], defense: Sequence[int]) -> str:
-        """The whole check for the game master. It names the defender's modifiers."""
-        mine = f" ({self.attacker})" if self.attacker.modifiers else ""
-        theirs = f" ({self.defender})" if self.defender.modifiers else ""
+    def settled(self, attack: Sequence[int], defense: Sequence[int]) -> str:
         held = ", held at the cap" if self.net != self.attacker.total - self.defender.total else ""
-        totals = f"{sum(attack) + self.net} to {sum(defense)}"
-        return f"{list(attack)}{mine} against {list(defense)}{theirs}, net {self.net:+}{held}: {totals}"
+        return f"net {self.net:+}{held}: {sum(attack) + self.net} to {sum(defense)}"
 
 
 def opposed(

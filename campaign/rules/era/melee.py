@@ -12,10 +12,9 @@ from campaign.rules.era.damage import ARMORS, NO_SOAK, Soaked
 BARE_FIST = Pool(1, 4)
 ARMORED_FIST = Pool(2, 4)  # A shield deals the same.
 CHARGE_IMPACT = 2
-ROLL_WITH_COST = 1
 
 Move = Literal["push", "grapple", "knock_down", "pin", "break_free", "stand"]
-HELD = frozenset({"grappled", "pinned"})
+HELD = ("grappled", "pinned")
 
 
 def is_metal(armor: Pool) -> bool:
@@ -36,21 +35,23 @@ def impact_of(weapon_impact: int, armor: Pool, *, charging: bool, charge_impact:
     return max(weapon_impact, charge_impact) if charging and is_metal(armor) else weapon_impact
 
 
-def stamina_lost(soaked: Soaked, impact: int, *, rolls_with: bool = False, roll_with_cost: int = ROLL_WITH_COST) -> int:
-    """Momentum passes through armor, unless the defender pays to roll with the blow."""
-    return roll_with_cost if rolls_with else soaked.stopped * impact
+def stamina_lost(soaked: Soaked, impact: int) -> int:
+    """Momentum passes through armor."""
+    return soaked.stopped * impact
 
 
 def soak_allowed(armor: Pool, target_conditions: Collection[str], *, finds_gaps: bool) -> Pool:
     return NO_SOAK if finds_gaps and "pinned" in target_conditions else armor
 
 
-@frozen
+@frozen(kw_only=True)
 class Maneuver:
-    """What a maneuver changes if it works."""
-
     target_gains: str | None = None
-    actor_loses: frozenset[str] = frozenset()
+    needs: tuple[str, ...] = ()
+    """The target must have one of these conditions."""
+    actor_loses: tuple[str, ...] = ()
+    """The actor must have one of these, too."""
+    barred_by: tuple[str, ...] = ()
     needs_check: bool = True
 
 
@@ -58,20 +59,18 @@ MANEUVERS: dict[Move, Maneuver] = {
     "push": Maneuver(),
     "grapple": Maneuver(target_gains="grappled"),
     "knock_down": Maneuver(target_gains="prone"),
-    "pin": Maneuver(target_gains="pinned"),
+    "pin": Maneuver(target_gains="pinned", needs=("grappled", "prone")),
     "break_free": Maneuver(actor_loses=HELD),
-    "stand": Maneuver(actor_loses=frozenset({"prone"}), needs_check=False),
+    "stand": Maneuver(actor_loses=("prone",), barred_by=HELD, needs_check=False),
 }
 
 
 def plan_maneuver(move: Move, actor_conditions: Collection[str], target_conditions: Collection[str] = ()) -> Maneuver:
-    is_held = not HELD.isdisjoint(actor_conditions)
-    if move == "pin" and {"grappled", "prone"}.isdisjoint(target_conditions):
+    maneuver, deed = MANEUVERS[move], move.replace("_", " ")
+    if maneuver.needs and set(maneuver.needs).isdisjoint(target_conditions):
         raise Refused("Only someone grappled or prone can be pinned. Grapple them or knock them down first.")
-    if move == "break_free" and not is_held:
-        raise Refused("Only someone grappled or pinned can break free.")
-    if move == "stand" and is_held:
-        raise Refused("Nobody can stand while grappled or pinned. Break free first.")
-    if move == "stand" and "prone" not in actor_conditions:
-        raise Refused("Only someone prone can stand up.")
-    return MANEUVERS[move]
+    if set(maneuver.barred_by).intersection(actor_conditions):
+        raise Refused(f"Nobody can {deed} while {' or '.join(maneuver.barred_by)}. Break free first.")
+    if maneuver.actor_loses and set(maneuver.actor_loses).isdisjoint(actor_conditions):
+        raise Refused(f"Only someone {' or '.join(maneuver.actor_loses)} can {deed}.")
+    return maneuver

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import product
 
 from attrs import frozen
@@ -23,6 +24,7 @@ class Attack:
     drop: float | None  # None if nothing was said about the target's hit points.
 
 
+@lru_cache(maxsize=256)
 def of_check(check: era.Opposed) -> float:
     return _chance(check.succeeds, era.CHECK_DICE, era.CHECK_DICE)
 
@@ -61,19 +63,13 @@ def of_damage(damage: Pool, armor: Pool = era.NO_SOAK) -> Distribution:
     return Distribution.of(result)
 
 
-def of_attack(
-    check: era.Opposed, damage: Pool, armor: Pool, drops: int | Callable[[int], bool] | None = None
-) -> Attack:
-    """`drops` is the least damage that drops the target, or says whether a given damage does."""
-    hit, on_hit = of_check(check), of_damage(damage, armor)
+def of_attack(hit: float, damage: Pool, armor: Pool, drops: int | None = None) -> Attack:
+    """`hit` is the chance to hit, and `drops` the least damage that drops the target."""
+    on_hit = of_damage(damage, armor)
     chances = {0: 1 - hit}
     for amount, chance in on_hit.distribution.items():
         chances[amount] = chances.get(amount, 0) + hit * chance
-    drop = None
-    if isinstance(drops, int):
-        drop = hit * on_hit.at_least(drops)
-    elif drops:
-        drop = hit * math.fsum(chance for amount, chance in on_hit.distribution.items() if drops(amount))
+    drop = None if drops is None else hit * on_hit.at_least(drops)
     return Attack(hit, on_hit, Distribution(hit * on_hit.mean, chances), drop)
 
 

@@ -1,0 +1,102 @@
+from campaign.fields import Amount, CharacterId, Distinct, ItemId, Positive, Reach, Several
+from campaign.fights.blow import AttackDice, Blow
+from campaign.fights.contest import Question, carried, in_hand, opponent, the_only
+from campaign.fights.opposition import OpposedContest
+from campaign.fights.shot import bow_of, known_traits, plan_shot
+from campaign.play.command import Command, Telling, Told, command
+from campaign.play.cup import Cup
+from campaign.play.scene import Scene, living, standing
+from campaign.problems import Refused
+from campaign.prose import counted, listed, tallied
+from campaign.rules import era, odds
+from events.health import Fatigued
+from events.item import ItemMoved
+from projections.state import Character, Item
+from projections.views.audience import Audience
+
+
+@command("shoot", sent_by="player")
+class Shoot(OpposedContest):
+    """Era: loose an arrow. `bow` and `arrow` can be left out if there is only one sort, or one sort of `grains`."""
+
+    character: CharacterId
+    target: CharacterId
+    yards: Reach
+    bow: ItemId | None = None
+    arrow: ItemId | None = None
+    grains: Positive | None = None
+    ceiling_feet: Reach | None = None
+    dice: AttackDice | None = None
+    force_damage: Amount | None = None
+
+    def resolve(self, scene: Scene, cup: Cup) -> Telling:
+        archer, target, bow, arrow = self._cast(scene)
+        shot, to_hit = plan_shot(scene, archer, bow.true_traits | arrow.true_traits, self.yards, self.ceiling_feet)
+        unexplained = [era.aim(bow.secret_traits.get("aim_bonus", 0))]
+        clash = self.opposition(scene, archer, target, to_hit, unexplained).throw(cup)
+        hit = self.verdict(clash.succeeds)
+        self.record(scene, archer, target, hit, bow=bow, arrow=arrow)
+        harm = Blow(archer, target, shot.damage).land(cup, hit, self.force_damage)
+        scene.record(ItemMoved(item=arrow.id, place="loosed"))
+        scene.record(Fatigued(character=archer.id, dyne=shot.dyne))
+
+        def tell(to: Audience) -> Told:
+            what = f" {to.what(arrow)}" if to.sees_item(arrow.id) else ""
+            result = f"{to.who(archer)} shoots{what} at {to.who(target)}, and {harm.result(to)}"
+            outcome = {"hit": hit, **clash.modifier(to), **harm.outcome(to)}
+            effort = {"weight": shot.weight, "dyne": shot.dyne} if to.sees_sheet(archer.id) else {}
+            return Told(self.told(to, result, clash.working(to), harm.working(to)), {**outcome, **effort})
+
+        return tell
+
+    def question(self, scene: Scene) -> Question:
+        archer, target, bow, arrow = self._cast(scene)
+        traits = known_traits(scene, bow) | known_traits(scene, arrow)
+        shot, to_hit = plan_shot(scene, archer, traits, self.yards, self.ceiling_feet)
+        check = self.opposition(scene, archer, target, to_hit).as_known(scene.sight)
+        return Blow(archer, target, shot.damage).question(scene, odds.of_check(check))
+
+    def _cast(self, scene: Scene) -> tuple[Character, Character, Item, Item]:
+        archer = standing(scene.own_character(self.character), "shoot")
+        target, bow = opponent(scene, self.target, archer, "be shot"), bow_of(scene, archer, self.bow)
+        if self.arrow:
+            return archer, target, bow, in_hand(scene, archer, self.arrow, "arrow")
+        quiver = (each for each in carried(scene, archer, "arrow") if self.grains in (None, each.traits["grains"]))
+        return archer, target, bow, the_only(scene, archer, quiver, "arrow")
+
+
+@command("collect_arrows", sent_by="player")
+class CollectArrows(Command):
+    """Pick up the loosed arrows of the party, or of the `characters` named. Those in `lost` are not found."""
+
+    characters: Several[CharacterId] | None = None
+    lost: Distinct[ItemId] = ()
+
+    def decide(self, scene: Scene) -> Telling:
+        arrows = {id: item for owner in self._owners(scene) for id, item in _loosed_arrows(scene, owner).items()}
+        for item in map(scene.item, self.lost):
+            if item.id not in arrows:
+                raise Refused(f"{item.name} is not among the loosed arrows. Leave it out of `lost`.")
+        if not arrows:
+            raise Refused("There is no loosed arrow to collect. A lost one is found with `move_item`.")
+        for id in arrows:
+            scene.record(ItemMoved(item=id, place="lost" if id in self.lost else "carried"))
+
+        def tell(to: Audience) -> Told:
+            found = [arrow for arrow in arrows.values() if arrow.place == "carried" and to.sees_item(arrow.id)]
+            owners = listed(dict.fromkeys(to.who(scene.owner(arrow)) for arrow in found))
+            lost = to.what_all(arrows[id] for id in self.lost)
+            text = f"{counted(len(found), 'arrow')} collected for {owners}." + (f" Lost: {tallied(lost)}." * bool(lost))
+            return Told(text, {"collected": [arrow.id for arrow in found]})
+
+        return tell
+
+    def _owners(self, scene: Scene) -> list[Character]:
+        if self.characters:
+            return [living(scene.own_character(id), "collect arrows") for id in self.characters]
+        return [scene.character(id) for id in scene.state.party.members if scene.controls(id) and scene.sight.sees(id)]
+
+
+def _loosed_arrows(scene: Scene, owner: Character) -> dict[str, Item]:
+    items = (scene.state.items[id] for id in scene.state.belongings[owner.id].items if scene.sight.sees_item(id))
+    return {item.id: item for item in items if item.kind == "arrow" and item.place == "loosed"}

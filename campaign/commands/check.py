@@ -1,0 +1,94 @@
+from functools import partial
+from typing import Literal
+
+from attrs import frozen
+
+from campaign.fields import CharacterId, Faces, Name, Number
+from campaign.fights.contest import Contest, Question, opponent
+from campaign.fights.opposition import CheckDice, OpposedContest, Opposition
+from campaign.play.command import Telling, Told, command
+from campaign.play.cup import Cup
+from campaign.play.scene import Scene, living
+from campaign.prose import labelled
+from campaign.rules import era, odds
+from campaign.rules.dice import Pool
+from campaign.wire.odds import Odds
+from projections.views.audience import Audience
+
+
+@command("check", sent_by="player")
+class Check(OpposedContest):
+    """Era: an opposed check, 2d10 on each side, `against` another character or against the world."""
+
+    character: CharacterId
+    against: CharacterId | None = None
+    label: Name | None = None
+    secret: bool = False
+    dice: CheckDice | None = None
+
+    def resolve(self, scene: Scene, cup: Cup) -> Telling:
+        opposition = self._set_up(scene)
+        actor, other = opposition.attacker, opposition.defender
+        if self.secret or actor.hidden:
+            scene.keep_secret()
+        clash = opposition.throw(cup)
+        success = self.verdict(clash.succeeds)
+        self.record(scene, actor, other, success)
+
+        def tell(to: Audience) -> Told:
+            against = f" against {to.who(other)}" if other and to.sees(other.id) else ""
+            result = f"{to.who(actor)} {'passes' if success else 'fails'} {labelled('a check', self.label)}{against}"
+            return Told(self.told(to, result, clash.working(to)), {"success": success, **clash.modifier(to)})
+
+        return tell
+
+    def question(self, scene: Scene) -> Question:
+        return partial(Odds, odds.of_check(self._set_up(scene).as_known(scene.sight)))
+
+    def _set_up(self, scene: Scene) -> Opposition:
+        actor = living(scene.own_character(self.character), "make a check")
+        other = opponent(scene, self.against, actor, "resist") if self.against else None
+        return self.opposition(scene, actor, other)
+
+
+@frozen(kw_only=True)
+class SwingDice:
+    swing: Faces | None = None
+
+
+@command("dog_throw", sent_by="player")
+class DogThrow(Contest):
+    """Era: a fixed `skill` against a `difficulty` that swings by 4dF, and must come out below the skill."""
+
+    character: CharacterId
+    skill: Number
+    difficulty: Number | Literal["average", "tough", "challenging"]
+    label: Name | None = None
+    secret: bool = False
+    dice: SwingDice | None = None
+
+    def resolve(self, scene: Scene, cup: Cup) -> Telling:
+        actor = living(scene.own_character(self.character), "try that")
+        if self.secret:
+            scene.keep_secret()
+        swing = cup.throw("swing", Pool.fudge(scene.house.swing_dice), actor)
+        thrown = era.dog_throw(self.skill, self._rating, swing)
+        success = self.verdict(thrown.success)
+        self.record(scene, actor, None, success)
+
+        def tell(to: Audience) -> Told:
+            result = f"{to.who(actor)} {'passes' if success else 'fails'} {labelled('a dog throw', self.label)}"
+            if not to.sees_sheet(actor.id):
+                return Told(self.told(to, result), {"success": success})
+            working = f"Skill {self.skill} against {self._rating} + {cup.shown('swing', swing)} = {thrown.difficulty}"
+            return Told(self.told(to, result, working), {"success": success, "difficulty": thrown.difficulty})
+
+        return tell
+
+    def question(self, scene: Scene) -> Question:
+        living(scene.own_character(self.character), "try that")
+        return partial(Odds, odds.of_dog_throw(self.skill, self._rating, Pool.fudge(scene.house.swing_dice)))
+
+    @property
+    def _rating(self) -> int:
+        return era.DIFFICULTIES[self.difficulty] if isinstance(self.difficulty, str) else self.difficulty

@@ -1,0 +1,174 @@
+from typing import Annotated
+
+from attrs import frozen
+from msgspec import Meta
+
+from campaign import limits
+from campaign.commands.roll import Throw, throw
+from campaign.fields import CharacterId, Expression, Faces, Text
+from campaign.fights.duel import level_in
+from campaign.play.command import Command, Telling, command
+from campaign.play.scene import Scene, living
+from campaign.problems import Forbidden, Invalid, Refused
+from campaign.prose import sentences
+from campaign.rules import era, levels
+from events.encounter import EncounterEnded, EncounterJoined, EncounterLeft, EncounterStarted, MovedInOrder, TurnPassed
+from projections.condition import timed_conditions
+from projections.state import Character, Encounter
+from projections.views.audience import Audience
+from projections.views.sight import is_seen, is_sheet_seen
+
+_MOST_DICE = 20_000
+
+
+@frozen(kw_only=True)
+class Participant:
+    character: CharacterId
+    initiative: Annotated[Expression, Meta(description="A roll or a number. The campaign has a default.")] | None = None
+    dice: Faces | None = None
+
+    def roll(self, scene: Scene) -> tuple[Character, Throw]:
+        character = living(scene.character(self.character), "take turns")
+        notation = scene.parse(self.initiative or _usual_initiative(scene, character))
+        return character, throw(
+            scene, notation, character, self.dice, "initiative", hidden=not is_sheet_seen(character)
+        )
+
+
+def _usual_initiative(scene: Scene, character: Character) -> str:
+    if scene.house.initiative != "usual":
+        return scene.house.initiative
+    level_die = levels.die_of(level_in(scene, character, "initiative"))
+    return {"era": era.CHECK_DICE.notation, "levels": level_die.notation, "other": "1d20"}[scene.state.campaign.rules]
+
+
+def _placed(to: Audience, character: Character, thrown: Throw) -> str:
+    return f"{to.who(character)} ({thrown.working})" if to.sees_sheet(character.id) else to.who(character)
+
+
+@command("start_encounter")
+class StartEncounter(Command):
+    """Roll initiative, for a fight or any other scene. The highest goes first. The table sees the `purpose`."""
+
+    participants: Annotated[tuple[Participant, ...], Meta(min_length=1, max_length=limits.CHARACTERS)]
+    purpose: Text | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        if len({each.character for each in self.participants}) < len(self.participants):
+            raise Invalid("`participants` names someone twice. Name each once.", field="participants")
+        if scene.state.encounter:
+            raise Refused("An encounter is under way. End it, or let newcomers in with `join_encounter`.")
+        rolled, dice = [], 0
+        for participant in self.participants:
+            rolled.append(participant.roll(scene))
+            if (dice := dice + len(rolled[-1][1].event.faces)) > _MOST_DICE:
+                raise Invalid(f"Initiative may take {_MOST_DICE:,} dice in all. Use fewer.", field="participants")
+        rolled.sort(key=lambda each: -each[1].event.total)
+        initiative = {character.id: thrown.event.total for character, thrown in rolled}
+        scene.record(EncounterStarted(order=tuple(initiative), initiative=initiative, purpose=self.purpose))
+
+        def tell(to: Audience) -> str:
+            order = ", ".join(_placed(to, character, thrown) for character, thrown in rolled if to.sees(character.id))
+            begins = f"An encounter begins: {self.purpose}" if self.purpose else "An encounter begins"
+            return sentences(begins, order and f"Order: {order}")
+
+        return tell
+
+
+@command("next_turn", sent_by="player")
+class NextTurn(Command):
+    """Pass the turn on. A player may end only their own. The dead lose their turns."""
+
+    def decide(self, scene: Scene) -> Telling:
+        encounter = _under_way(scene)
+        was, round = scene.state.characters.get(encounter.turn or ""), encounter.round
+        if not scene.actor.is_gm and not (was and is_seen(was) and scene.controls(was.id)):
+            raise Forbidden("It is not this seat's turn. A player may end only their own.")
+        if not any(map(scene.state.is_living, encounter.order)):
+            raise Refused("Nobody is left to take a turn. End the encounter.")
+        timed = timed_conditions(scene.state, encounter)
+        scene.record(TurnPassed())
+        now = scene.state.characters[encounter.turn or ""]
+        ended = [(character, name) for character, name, _ in timed if name not in character.conditions]
+        # Counting turns that pass between the hidden would give their number away.
+        if encounter.round == round and not any(map(is_seen, (was, now, *(character for character, _ in ended)))):
+            scene.keep_secret()
+
+        def tell(to: Audience) -> str:
+            passed = f"{to.who(was)}'s turn ends" if was and to.sees(was.id) else None
+            return sentences(
+                "A new round begins" if encounter.round > round else None,
+                *(f"{to.who(character)} is no longer {name}" for character, name in ended if to.sees(character.id)),
+                f"It is {to.who(now)}'s turn" if to.sees(now.id) else passed,
+            )
+
+        return tell
+
+
+@command("join_encounter")
+class JoinEncounter(Participant, Command):
+    """Roll a latecomer into the order."""
+
+    def decide(self, scene: Scene) -> Telling:
+        if self.character in _under_way(scene).initiative:
+            raise Refused(f"{scene.character(self.character).name} already has a turn. Use `move_in_order`.")
+        character, thrown = self.roll(scene)
+        scene.record(EncounterJoined(character=character.id, initiative=thrown.event.total))
+        return lambda to: f"{_placed(to, character, thrown)} joins the encounter."
+
+
+@command("leave_encounter")
+class LeaveEncounter(Command):
+    """Take someone out of the order. If it was their turn, it passes on."""
+
+    character: CharacterId
+
+    def decide(self, scene: Scene) -> Telling:
+        leaver = _participant(scene, self.character)
+        scene.record(EncounterLeft(character=leaver.id))
+        return lambda to: f"{to.who(leaver)} leaves the encounter."
+
+
+@command("move_in_order")
+class MoveInOrder(Command):
+    """Move someone to just `before` another in the order, or else to the end."""
+
+    character: CharacterId
+    before: CharacterId | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        if self.before == self.character:
+            raise Invalid("`before` names the one who moves. Name another, or leave it out.", field="before")
+        mover, other = _participant(scene, self.character), _participant(scene, self.before) if self.before else None
+        scene.record(MovedInOrder(character=mover.id, before=self.before))
+
+        def tell(to: Audience) -> str:
+            place = f", to just before {to.who(other)}" if other and to.sees(other.id) else ""
+            return f"{to.who(mover)} moves in the order{place}."
+
+        return tell
+
+
+@command("end_encounter")
+class EndEncounter(Command):
+    """End the encounter, and the conditions that count its rounds. The recap tells what it `led_to`."""
+
+    led_to: Text | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        _under_way(scene)
+        scene.record(EncounterEnded(led_to=self.led_to))
+        return lambda to: sentences(f"The encounter ends: {self.led_to}" if self.led_to else "The encounter ends")
+
+
+def _under_way(scene: Scene) -> Encounter:
+    if scene.state.encounter is None:
+        raise Refused("No encounter is under way. Start one first.")
+    return scene.state.encounter
+
+
+def _participant(scene: Scene, id: str) -> Character:
+    character = scene.character(id)
+    if id not in _under_way(scene).initiative:
+        raise Refused(f"{character.name} is not in this encounter. Use `join_encounter` first.")
+    return character

@@ -1,0 +1,238 @@
+"""Making items and changing what they are. `item.py` moves them about."""
+
+from typing import Any, Literal
+
+import attrs
+from attrs import frozen
+
+from campaign import limits
+from campaign.commands.qort import PHRASE, Enchant
+from campaign.fields import (
+    Amount,
+    ByName,
+    CharacterId,
+    Count,
+    Distinct,
+    Expression,
+    ItemId,
+    Name,
+    NewId,
+    Number,
+    Positive,
+    Rate,
+    Text,
+)
+from campaign.play.command import Command, Telling, Told, command, own_fields_first
+from campaign.play.scene import Scene, require_room
+from campaign.problems import Invalid, Refused
+from campaign.prose import sentences, settings_listed, tallied
+from campaign.rules import era
+from campaign.rules.dice import Pool
+from events.item import (
+    ItemAdded,
+    ItemAnnotated,
+    ItemEdited,
+    ItemHidden,
+    ItemIdentified,
+    ItemMoved,
+    ItemRevealed,
+    ItemVeiled,
+    Place,
+)
+from projections.state import Character, Item
+from projections.views.audience import Audience
+
+# The first trait of each kind is required.
+_TRAITS = {
+    "bow": ("draw", "str_bonus", "aim_bonus", "range_bonus", "acts_as_draw", "thresholds"),
+    "arrow": ("grains", "acts_as_grains"),
+    "weapon": ("damage", "impact", "finds_gaps", "thresholds"),
+    "gun": ("rate", "damage", "ammunition"),
+    "gear": (),
+}
+_MAGIC = {"str_bonus", "aim_bonus", "range_bonus", "acts_as_draw", "acts_as_grains"}
+_CHECKS = {
+    "draw": era.check_draw,
+    "acts_as_draw": era.check_draw,
+    "grains": era.arrow_of,
+    "acts_as_grains": era.arrow_of,
+}
+
+
+@frozen(kw_only=True)
+class Traits:
+    draw: Positive | None = None
+    str_bonus: Number | None = None
+    aim_bonus: Number | None = None
+    range_bonus: Amount | None = None
+    acts_as_draw: Positive | None = None
+    grains: Positive | None = None
+    acts_as_grains: Positive | None = None
+    damage: Expression | None = None
+    impact: Amount | None = None
+    finds_gaps: bool | None = None
+    thresholds: ByName[Number] | None = None
+    rate: Rate | None = None
+    ammunition: Positive | None = None
+
+    def traits(self, scene: Scene, kind: str) -> dict[str, Any]:
+        given = {
+            field.name: value for field in attrs.fields(Traits) if (value := getattr(self, field.name)) is not None
+        }
+        for name, value in given.items():
+            if name not in _TRAITS[kind]:
+                raise Invalid(f"`{name}` doesn't apply to the kind `{kind}`. Leave it out.", field=name)
+            try:
+                _CHECKS.get(name, str)(value)
+                # Another game's weapon may deal anything, such as 1d8+1d6 fire. It is rolled, and never struck with.
+                if name == "damage":
+                    (scene.parse if scene.state.campaign.rules == "other" else Pool.parse)(value)
+            except Invalid as problem:
+                raise Invalid(f"`{name}`: {problem.detail}", field=name) from None
+        if given.keys() & _MAGIC:
+            scene.require_gm("add magic gear")
+        return given
+
+
+def _apart(traits: dict[str, Any], *, unidentified: bool) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The traits that the table sees, and the magic that it doesn't."""
+    secret = {name: value for name, value in traits.items() if unidentified and name in _MAGIC}
+    return {name: value for name, value in traits.items() if name not in secret}, secret
+
+
+@frozen(kw_only=True)
+class OldEnchantment:
+    spell: Name
+    source: CharacterId | None = None
+    phrase: Name = PHRASE
+
+
+@frozen(kw_only=True, field_transformer=own_fields_first)
+class NewItem(Traits):
+    id: NewId | None = None
+    name: Name
+    kind: Literal["gear", "bow", "arrow", "weapon", "gun"]
+    count: Count = 1
+    place: Place = "carried"
+    hidden: bool = False
+    true_name: Name | None = None
+    enchantment: OldEnchantment | None = None
+    gm_notes: Text | None = None
+
+    def give(self, scene: Scene, owner: Character, suffix: str = "") -> list[Item]:
+        traits = self.traits(scene, self.kind)
+        if (needed := _TRAITS[self.kind][:1]) and needed[0] not in traits:
+            raise Invalid(f"The kind `{self.kind}` needs `{needed[0]}`. Add it.", field=needed[0])
+        if self.hidden or self.true_name or self.enchantment or self.gm_notes:
+            scene.require_gm("give an item secrets or an enchantment")
+        require_room(len(scene.state.items) + self.count, "items in a campaign", limits.ITEMS)
+        numbers = [f"-{number}" for number in range(1, self.count + 1)] if self.count > 1 else [""]
+        ids = tuple(self._add(scene, owner, self.id and self.id + suffix + number, traits) for number in numbers)
+        if spell := self.enchantment:
+            Enchant(items=ids, spell=spell.spell, source=spell.source, phrase=spell.phrase).decide(scene)
+        for id in ids if self.place != "carried" else ():
+            scene.record(ItemMoved(item=id, place=self.place))
+        return [scene.state.items[id] for id in ids]
+
+    def _add(self, scene: Scene, owner: Character, wanted: str | None, traits: dict[str, Any]) -> str:
+        id = scene.fresh_id(wanted, scene.state.items)
+        plain, magic = _apart(traits, unidentified=bool(self.true_name))
+        scene.record(
+            ItemAdded(
+                item=id,
+                owner=owner.id,
+                name=self.name,
+                kind=self.kind,
+                traits=plain,
+                hidden=self.hidden,
+                gm_notes=self.gm_notes,
+            )
+        )
+        if self.true_name:
+            scene.record(ItemVeiled(item=id, true_name=self.true_name, traits=magic))
+        return id
+
+
+@command("add_item", sent_by="player")
+class AddItem(NewItem, Command):
+    """Give a character something new, or a `count` of them: a `bow`, an `arrow`, a `weapon`, a `gun` or plain `gear`.
+
+    The table doesn't see a `hidden` item. One with a `true_name` is unidentified: it sees neither that nor its magic.
+    """
+
+    owner: CharacterId
+
+    def decide(self, scene: Scene) -> Telling:
+        owner = scene.own_character(self.owner)
+        items = self.give(scene, owner)
+        outcome = {"id": items[0].id, "ids": [item.id for item in items]}
+        return lambda to: Told(f"{to.who(owner)} gains {tallied(map(to.what, items))}.", outcome)
+
+
+@command("edit_item", sent_by="player")
+class EditItem(Traits, Command):
+    """Rename an item. The game master may also change its traits and secrets, or hide it."""
+
+    item: ItemId
+    name: Name | None = None
+    true_name: Name | None = None
+    hidden: Literal[True] | None = None
+    gm_notes: Text | None = None
+    clear: Distinct[Literal["gm_notes"]] = ()
+
+    def decide(self, scene: Scene) -> Telling:
+        item = scene.own_item(self.item)
+        if self != EditItem(item=self.item, name=self.name):
+            scene.require_gm("change more of an item than its name")
+        old_name, true_name = item.name, self.true_name or item.true_name
+        plain, magic = _apart(self.traits(scene, item.kind), unidentified=bool(true_name))
+        if self.hidden:
+            scene.keep_secret()
+            scene.record(ItemHidden(item=item.id))
+        if self.name or plain:
+            scene.record(ItemEdited(item=item.id, name=self.name, traits=plain))
+        if true_name and (self.true_name or magic):
+            scene.record(ItemVeiled(item=item.id, true_name=true_name, traits=magic))
+        if self.gm_notes or self.clear:
+            scene.record(ItemAnnotated(item=item.id, gm_notes=self.gm_notes))
+        if not scene.events:
+            raise Invalid("Say what changes, such as `name`.")
+
+        def tell(to: Audience) -> str:
+            changes = ({"name": self.name} if self.name else {}) | plain
+            if to.is_gm:
+                secrets = {"true_name": self.true_name, "hidden": self.hidden, "notes": self.gm_notes and "changed"}
+                changes |= magic | {name: value for name, value in secrets.items() if value}
+                changes |= {"notes": "cleared"} if self.clear and not self.gm_notes else {}
+            return sentences(f"{to.who(scene.owner(item))}'s {old_name} is edited: {settings_listed(changes)}")
+
+        return tell
+
+
+@command("reveal_item")
+class RevealItem(Command):
+    """Let the table see a hidden item, if it sees its owner's gear."""
+
+    item: ItemId
+
+    def decide(self, scene: Scene) -> Telling:
+        item = scene.item(self.item)
+        if not item.hidden:
+            raise Refused(f"{item.name} is not hidden. To tell what it really is, use `identify_item`.")
+        scene.record(ItemRevealed(item=item.id))
+        return lambda to: f"{to.who(scene.owner(item))} turns out to have {to.what(item)}."
+
+
+@command("identify_item")
+class IdentifyItem(Command):
+    """Give an unidentified item its true name, and let the table see its magic."""
+
+    item: ItemId
+
+    def decide(self, scene: Scene) -> Telling:
+        item = scene.item(self.item)
+        if item.true_name is None:
+            raise Refused(f"{item.name} is just what it seems. To give it a `true_name`, use `edit_item`.")
+        seemed = item.name
+        scene.record(ItemIdentified(item=item.id, name=item.true_name))
+        return lambda to: f"{to.who(scene.owner(item))}'s {seemed} turns out to be {to.what(item)}."

@@ -1,0 +1,94 @@
+from functools import partial
+from typing import Annotated
+
+from msgspec import Meta
+
+from campaign.fields import Amount, CharacterId, Level, Name
+from campaign.fights.contest import Contest, Question, opponent
+from campaign.fights.duel import Duel, level_in
+from campaign.fights.opposition import CheckDice
+from campaign.play.command import Command, Telling, Told, command
+from campaign.play.cup import Cup
+from campaign.play.scene import Scene, living, require_room
+from campaign.problems import Invalid
+from campaign.rules import levels
+from campaign.spelling import as_known
+from campaign.validation import suggestion
+from campaign.wire.odds import Odds
+from events.sheet import LevelRaised
+from projections.state import Character
+from projections.views.audience import Audience
+
+
+@command("level_check", sent_by="player")
+class LevelCheck(Contest):
+    """Levels: roll the die of a `skill` to `beat` a number, or `against` another character's die.
+
+    The other rolls the same skill, or `against_skill`. Give a `level` for a skill that isn't on the sheet.
+    """
+
+    character: CharacterId
+    skill: Name
+    beat: Amount | None = None
+    against: CharacterId | None = None
+    against_skill: Name | None = None
+    level: Level | None = None
+    secret: bool = False
+    dice: CheckDice | None = None
+
+    def resolve(self, scene: Scene, cup: Cup) -> Telling:
+        duel = self._set_up(scene)
+        actor, other = duel.actor, duel.opponent
+        if self.secret or actor.hidden:
+            scene.keep_secret()
+        exchange = duel.throw(cup)
+        success = self.verdict(exchange.succeeds)
+        self.record(scene, actor, other, success)
+
+        def tell(to: Audience) -> Told:
+            against = f" against {to.who(other)}" if other and to.sees(other.id) else ""
+            result = f"{to.who(actor)} {'passes' if success else 'fails'} a check of {self.skill}{against}"
+            return Told(self.told(to, result, exchange.working(to)), {"success": success})
+
+        return tell
+
+    def question(self, scene: Scene) -> Question:
+        duel = self._set_up(scene)
+        is_unknown = duel.opponent and not scene.sight.sees_sheet(duel.opponent.id)
+        assumes = "The opponent's level is unknown, so this takes it to be average." if is_unknown else None
+        return partial(Odds, duel.chance(scene), assumes=assumes)
+
+    def _set_up(self, scene: Scene) -> Duel:
+        if (self.beat is None) == (self.against is None):
+            raise Invalid("Give either a number to `beat`, or a character to roll `against`.", field="beat")
+        actor = living(scene.own_character(self.character), "make a check")
+        other = opponent(scene, self.against, actor, "resist") if self.against else None
+        against = level_in(scene, other, self.against_skill or self.skill) if other else self.beat or 0
+        return Duel(actor, self._level(scene, actor), other, against, scene.house.ties_succeed)
+
+    def _level(self, scene: Scene, actor: Character) -> int:
+        if self.level is not None:
+            return levels.level_of(self.level, ladder=scene.house.ladder)
+        sheet = actor.levels if scene.sight.sees_sheet(actor.id) else {}
+        if (skill := as_known(self.skill, sheet)) not in sheet:
+            fix = f"{suggestion(skill, sheet)} Or give" if sheet else "Give"
+            raise Invalid(f"{actor.name}'s sheet shows no level in {skill}. {fix} a `level`.", field="skill")
+        return sheet[skill]
+
+
+@command("raise_level")
+class RaiseLevel(Command):
+    """Levels: move a `skill` up the ladder. One that isn't on the sheet starts from average."""
+
+    character: CharacterId
+    skill: Name
+    steps: Annotated[int, Meta(ge=1, le=5)] = 1
+
+    def decide(self, scene: Scene) -> Telling:
+        pupil = living(scene.character(self.character), "advance")
+        skill = as_known(self.skill, pupil.levels)
+        levels.raised(level_in(scene, pupil, skill), self.steps)
+        start, top = scene.house.default_level, len(levels.NAMES)
+        scene.record(LevelRaised(character=pupil.id, skill=skill, steps=self.steps, start=start, top=top))
+        require_room(len(pupil.levels), "levels on a sheet")
+        return lambda to: f"{to.who(pupil)} advances in {skill}, to {levels.name_of(pupil.levels[skill])}."

@@ -1,0 +1,176 @@
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from campaign import limits
+from campaign.fields import Distinct, Name, NewId, PlaylistId, Text, TrackId
+from campaign.play.command import Command, Telling, Told, command
+from campaign.play.scene import Scene, find, require_room
+from campaign.problems import Invalid, NotFound, Refused
+from campaign.prose import counted
+from campaign.spelling import as_known
+from events.music import (
+    Clip,
+    EffectPlayed,
+    MusicStarted,
+    MusicStopped,
+    PlaylistRemoved,
+    PlaylistSaved,
+    TrackAdded,
+    TrackEdited,
+    TrackRemoved,
+)
+from events.store import audio
+from projections.state import Track
+
+
+@command("add_track", runs_alone=True)
+class AddTrack(Command):
+    """Put uploaded `audio` in the jukebox, in a `group` such as battle or effects. Only game masters see tracks."""
+
+    id: NewId | None = None
+    name: Name
+    audio: Annotated[Name, Meta(description="The id that the upload was answered with.")]
+    seconds: Annotated[float, Meta(ge=0.01, le=86_400, description="How long it plays.")]
+    group: Name = "music"
+    cue: Text | None = None
+    scene: Name | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        if not audio.exists(scene.past.log.connection, scene.past.log.campaign, self.audio):
+            raise NotFound("`audio`: this campaign has no such upload. Upload the file first.", field="audio")
+        id, group = scene.fresh_id(self.id, scene.state.tracks), _group(scene, self.group)
+        scene.record(
+            TrackAdded(
+                track=id,
+                name=self.name,
+                audio=self.audio,
+                seconds=self.seconds,
+                group=group,
+                cue=self.cue,
+                scene=self.scene,
+            )
+        )
+        require_room(len(scene.state.tracks), "tracks", limits.SHELVED)
+        return lambda to: Told(f"The track “{self.name}” joins {group}.", {"id": id})
+
+
+@command("edit_track")
+class EditTrack(Command):
+    """Change a track's name, group, cue note or scene, or `clear` one of the last two."""
+
+    track: TrackId
+    name: Name | None = None
+    group: Name | None = None
+    cue: Text | None = None
+    scene: Name | None = None
+    clear: Distinct[Literal["cue", "scene"]] = ()
+
+    def decide(self, scene: Scene) -> Telling:
+        track = find(scene.state.tracks, self.track, "track")
+        group = self.group and _group(scene, self.group)
+        given = {"name": self.name, "group": group, "cue": self.cue, "scene": self.scene}
+        changes = {name: value for name, value in given.items() if value or name in self.clear}
+        if not changes:
+            raise Invalid("Say what changes: `name`, `group`, `cue` or `scene`.")
+        scene.record(TrackEdited(track=track.id, changes=changes))
+        return lambda to: f"The track “{self.name or track.name}” is edited."
+
+
+@command("remove_track")
+class RemoveTrack(Command):
+    """Take a track out of the jukebox and its playlists."""
+
+    track: TrackId
+
+    def decide(self, scene: Scene) -> Telling:
+        track = find(scene.state.tracks, self.track, "track")
+        scene.record(TrackRemoved(track=track.id))
+        return lambda to: f"The track “{track.name}” is removed."
+
+
+@command("save_playlist")
+class SavePlaylist(Command):
+    """Make a playlist of `tracks` in order, or replace the one that has this `id`."""
+
+    id: NewId | None = None
+    name: Name
+    tracks: Annotated[tuple[TrackId, ...], Meta(min_length=1, max_length=limits.AT_ONCE)]
+
+    def decide(self, scene: Scene) -> Telling:
+        for track in self.tracks:
+            find(scene.state.tracks, track, "track")
+        id = scene.fresh_id(self.id, ())
+        scene.record(PlaylistSaved(playlist=id, name=self.name, tracks=self.tracks))
+        require_room(len(scene.state.playlists), "playlists", limits.SHELVED)
+        return lambda to: Told(f"The playlist “{self.name}” has {counted(len(self.tracks), 'track')}.", {"id": id})
+
+
+@command("remove_playlist")
+class RemovePlaylist(Command):
+    """Remove a playlist. Its tracks stay."""
+
+    playlist: PlaylistId
+
+    def decide(self, scene: Scene) -> Telling:
+        playlist = find(scene.state.playlists, self.playlist, "playlist")
+        scene.record(PlaylistRemoved(playlist=playlist.id))
+        return lambda to: f"The playlist “{playlist.name}” is removed."
+
+
+@command("play_music")
+class PlayMusic(Command):
+    """Play a `track`, a `playlist` or the tracks of a `scene` at every table, once or in a `loop`."""
+
+    track: TrackId | None = None
+    playlist: PlaylistId | None = None
+    scene: Name | None = None
+    loop: bool = False
+
+    def decide(self, scene: Scene) -> Telling:
+        name, tracks = self._chosen(scene)
+        if not tracks:
+            raise Refused(f"“{name}” has no tracks. Add some first.")
+        ids, queue = tuple(track.id for track in tracks), tuple(Clip(track.audio, track.seconds) for track in tracks)
+        scene.record(MusicStarted(name=name, tracks=ids, queue=queue, loop=self.loop, started_at=scene.now))
+        return lambda to: f"Music plays: “{name}”." if to.is_gm else "Music plays."
+
+    def _chosen(self, scene: Scene) -> tuple[str, list[Track]]:
+        tracks = scene.state.tracks
+        match self.track, self.playlist, self.scene:
+            case str(id), None, None:
+                return find(tracks, id, "track").name, [tracks[id]]
+            case None, str(id), None:
+                playlist = find(scene.state.playlists, id, "playlist")
+                return playlist.name, [tracks[track] for track in playlist.tracks]
+            case None, None, str(name):
+                tied = (track for track in tracks.values() if (track.scene or "").casefold() == name.casefold())
+                return name, sorted(tied, key=lambda track: (track.name, track.id))
+        raise Invalid("Give exactly one of `track`, `playlist` and `scene`.")
+
+
+@command("play_effect")
+class PlayEffect(Command):
+    """Play a track once, over the music."""
+
+    track: TrackId
+
+    def decide(self, scene: Scene) -> Telling:
+        track = find(scene.state.tracks, self.track, "track")
+        scene.record(EffectPlayed(track=track.id, clip=Clip(track.audio, track.seconds), started_at=scene.now))
+        return lambda to: f"A sound is heard: “{track.name}”." if to.is_gm else "A sound is heard."
+
+
+@command("stop_music")
+class StopMusic(Command):
+    """Stop the music and any effect."""
+
+    def decide(self, scene: Scene) -> Telling:
+        if not (scene.state.music or scene.state.effect):
+            raise Refused("Nothing is playing.")
+        scene.record(MusicStopped())
+        return lambda to: "The music stops."
+
+
+def _group(scene: Scene, typed: str) -> str:
+    return as_known(typed, sorted({track.group for track in scene.state.tracks.values()}))

@@ -1,0 +1,134 @@
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from attrs import Factory
+
+from campaign.fields import Amount, ByName, CharacterId, Distinct, Level, Name, Number, Positive, Text
+from campaign.fights.armor import armor_named
+from campaign.play.command import Command, Telling, command
+from campaign.play.scene import Scene, require_room
+from campaign.problems import Invalid
+from campaign.prose import sentences, settings_listed
+from campaign.rules import levels
+from campaign.spelling import as_known, one_of
+from events.character import CharacterAnnotated, CharacterRenamed, SideChanged
+from events.sheet import SheetEdited, ValuesOverruled, ValuesSet
+from projections.views.audience import Audience
+
+_NUMBERS = ("hp", "stamina", "pain_threshold", "qort", "qort_recovery", "qort_progression", "magic_user")
+
+
+def levels_of(scene: Scene, written: Mapping[str, int | str]) -> dict[str, int]:
+    try:
+        return {skill: levels.level_of(level, ladder=scene.house.ladder) for skill, level in written.items()}
+    except Invalid as problem:
+        raise Invalid(f"`levels`: {problem.detail}", field="levels") from None
+
+
+@command("edit_character")
+class EditCharacter(Command):
+    """Rename a character, move them in or out of the party, or change their sheet.
+
+    `hp`, `stamina` and `qort` are maximums, and wounds and bound Q'ort stay. `clear` empties the notes, or hands a
+    number back to the house rule.
+    """
+
+    character: CharacterId
+    name: Name | None = None
+    party: bool | None = None
+    hp: Positive | None = None
+    stamina: Amount | None = None
+    pain_threshold: Amount | None = None
+    qort: Amount | None = None
+    qort_recovery: Amount | None = None
+    qort_progression: Amount | None = None
+    magic_user: bool | None = None
+    armor: Name | None = None
+    gm_notes: Text | None = None
+    clear: Distinct[Literal["gm_notes", "pain_threshold", "qort_recovery"]] = ()
+
+    def decide(self, scene: Scene) -> Telling:
+        character = scene.character(self.character)
+        id, old_name = character.id, character.name
+        sheet: dict[str, Any] = {name: value for name, value in self.given().items() if name in _NUMBERS}
+        sheet |= {"armor": armor_named(scene, self.armor)} if self.armor else {}
+        cleared = tuple(name for name in self.clear if name != "gm_notes" and name not in sheet)
+        if renamed := self.name not in (None, old_name):
+            scene.record(CharacterRenamed(character=id, name=self.name or old_name))
+        if crossed := self.party not in (None, character.party):
+            scene.record(SideChanged(character=id, party=not character.party))
+        if sheet or cleared:
+            scene.record(SheetEdited(character=id, **sheet, cleared=cleared))
+        if annotated := bool(self.gm_notes) or "gm_notes" in self.clear:
+            scene.record(CharacterAnnotated(character=id, gm_notes=self.gm_notes))
+        if not scene.events:
+            raise Invalid(f"This changes nothing about {old_name}. Give a new value, such as `name` or `hp`.")
+
+        def tell(to: Audience) -> str:
+            who, changes = to.who(character), sheet | dict.fromkeys(cleared, "by the house rule")
+            return sentences(
+                renamed and f"{old_name} is now called {who}",
+                crossed and f"{who} {'joins' if character.party else 'leaves'} the party",
+                bool(changes) and to.sees_sheet(id) and f"{who} now has {settings_listed(changes)}",
+                annotated and to.is_gm and f"The notes on {who} are changed",
+            )
+
+        return tell
+
+
+@command("set_values", sent_by="player")
+class SetValues(Command):
+    """Write named values on a sheet, such as STR or AC, which a roll reads as `@STR`. Or `remove` some by name.
+
+    Only the game master may change `levels`.
+    """
+
+    character: CharacterId
+    attributes: ByName[Number] = Factory(dict)
+    levels: ByName[Level] = Factory(dict)
+    remove: Distinct[Name] = ()
+
+    def decide(self, scene: Scene) -> Telling:
+        character = scene.own_sheet(self.character)
+        attributes = {as_known(name, character.attributes): value for name, value in self.attributes.items()}
+        skills = {as_known(name, character.levels): level for name, level in levels_of(scene, self.levels).items()}
+        removed = tuple(one_of(name, character.attributes | character.levels, "remove") for name in self.remove)
+        if not (attributes or skills or removed):
+            raise Invalid('Say what changes, as in {"attributes": {"STR": 14}}.', field="attributes")
+        if skills or character.levels.keys() & removed:
+            scene.require_gm("change levels")
+        scene.record(ValuesSet(character=character.id, attributes=attributes, levels=skills, removed=removed))
+        require_room(max(len(character.attributes), len(character.levels)), "attributes, or levels, on a sheet")
+        named = {skill: levels.name_of(level) for skill, level in skills.items()}
+        changes = [*(f"no {name}" for name in removed), *(f"{n} {value}" for n, value in (attributes | named).items())]
+        return lambda to: f"{to.who(character)} now has {', '.join(changes)}."
+
+
+@command("overrule")
+class Overrule(Command):
+    """Set a character's current values outright. Only game masters see the `reason`."""
+
+    character: CharacterId
+    hp: Amount | None = None
+    temp_hp: Amount | None = None
+    stamina: Amount | None = None
+    fatigue: Amount | None = None
+    spent_qort: Amount | None = None
+    reason: Name | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        character = scene.character(self.character)
+        values = {name: value for name, value in self.given().items() if name not in ("character", "reason")}
+        if not values:
+            raise Invalid("Say which value to set, such as `hp`.", field="hp")
+        qort = scene.state.qort[character.id]
+        highest = {"hp": character.max_hp, "stamina": character.max_stamina, "spent_qort": qort.total - qort.bound}
+        for name in values.keys() & highest:
+            if values[name] > (most := max(0, highest[name])):
+                raise Invalid(
+                    f"`{name}` can be {most} at most for {character.name}. Raise their maximum first.", field=name
+                )
+        scene.record(ValuesOverruled(character=character.id, **values, reason=self.reason))
+        return lambda to: sentences(
+            f"The game master rules that {to.who(character)} has {settings_listed(values)}", to.is_gm and self.reason
+        )

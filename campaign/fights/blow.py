@@ -1,0 +1,101 @@
+"""A hit: damage dice against the target's soak."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from attrs import frozen
+
+from campaign.fields import Faces
+from campaign.fights.armor import soak_of
+from campaign.fights.contest import Question
+from campaign.fights.opposition import CheckDice
+from campaign.play.cup import Cup
+from campaign.play.scene import Scene
+from campaign.rules import era, odds
+from campaign.rules.dice import Pool
+from campaign.wire.odds import Odds, distribution_of
+from events.health import Wounded
+from projections.health import damage_that_drops
+from projections.state import Character
+from projections.views.audience import Audience
+
+
+@frozen(kw_only=True)
+class AttackDice(CheckDice):
+    damage: Faces | None = None
+    soak: Faces | None = None
+
+
+def pain_threshold(scene: Scene, target: Character) -> int:
+    return scene.house.pain_threshold if target.pain_threshold is None else target.pain_threshold
+
+
+def inflict(scene: Scene, target: Character, amount: int, *, direct: bool = False) -> None:
+    scene.record(Wounded(character=target.id, amount=amount, threshold=pain_threshold(scene, target), direct=direct))
+
+
+@frozen
+class Blow:
+    attacker: Character
+    target: Character
+    damage: Pool
+    finds_gaps: bool = False
+
+    def soak(self, scene: Scene) -> Pool:
+        return era.soak_allowed(soak_of(scene, self.target), self.target.conditions, finds_gaps=self.finds_gaps)
+
+    def land(self, cup: Cup, hits: int, forced: int | None = None) -> "Harm":
+        """Each hit is a wound of its own. No hit at all throws no dice."""
+        # Asked before the hits are counted, so that a refusal can't tell a hit from a miss.
+        soak = self.soak(cup.scene)
+        blows = cup.throw_several("damage", self.damage, self.attacker, hits)
+        guards = cup.throw_several("soak", soak, self.target, hits)
+        soaked = [era.soak(self.damage.values(a), soak.values(b)) for a, b in zip(blows, guards, strict=True)]
+        amounts = [each.damage if forced is None else forced for each in soaked]
+        for amount in filter(None, amounts):
+            inflict(cup.scene, self.target, amount)
+        return Harm(self, cup, soak, blows, guards, soaked, sum(amounts))
+
+    def question(self, scene: Scene, chance: float, *, stamina_spent: int = 0) -> Question:
+        if not scene.sight.sees_sheet(self.target.id):
+            return partial(_odds, chance, self.damage, era.NO_SOAK, None)
+        drops = damage_that_drops(self.target, pain_threshold(scene, self.target), stamina_spent)
+        return partial(_odds, chance, self.damage, self.soak(scene), drops)
+
+
+def _odds(chance: float, damage: Pool, soak: Pool, drops: int | None) -> Odds:
+    attack = odds.of_attack(chance, damage, soak, drops)
+    assumes = None if drops is not None else "The target's numbers are unknown, so this takes it to have no armor."
+    return Odds(chance, distribution_of(attack.damage), distribution_of(attack.on_hit), attack.drop, assumes)
+
+
+@frozen
+class Harm:
+    blow: Blow
+    cup: Cup
+    soak: Pool
+    blows: Sequence[Sequence[int]]
+    guards: Sequence[Sequence[int]]
+    soaked: Sequence[era.Soaked]
+    damage: int
+
+    def outcome(self, to: Audience) -> dict[str, int]:
+        return {"damage": self.damage} if to.sees(self.blow.target.id) else {}
+
+    def result(self, to: Audience) -> str:
+        if not self.soaked:
+            return "misses"
+        return f"hits for {self.damage}" if to.sees(self.blow.target.id) else "hits"
+
+    def working(self, to: Audience) -> str | None:
+        sees_blows, sees_guards = (to.sees_sheet(each.id) for each in (self.blow.attacker, self.blow.target))
+        if not self.soaked:
+            return None
+        damage = f"Damage {self.blow.damage}: {self._shown('damage', self.blows)}" if sees_blows else ""
+        if not (sees_guards and self.soak.count):
+            return damage
+        soak = f"{self.soak}: {self._shown('soak', self.guards)}"
+        return f"{damage}, against soak {soak}: {'; '.join(map(str, self.soaked))}" if damage else f"Soak {soak}"
+
+    def _shown(self, name: str, handfuls: Sequence[Sequence[int]]) -> str:
+        return self.cup.shown(name, [face for handful in handfuls for face in handful])

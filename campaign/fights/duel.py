@@ -1,0 +1,65 @@
+"""A level's die against a number, or against another character's die."""
+
+from attrs import frozen
+
+from campaign.play.cup import Cup
+from campaign.play.scene import Scene
+from campaign.rules import levels, odds
+from campaign.spelling import as_known
+from projections.state import Character
+from projections.views.audience import Audience
+
+
+def level_in(scene: Scene, character: Character, skill: str) -> int:
+    """Whoever lacks a skill is average at it."""
+    return character.levels.get(as_known(skill, character.levels), scene.house.default_level)
+
+
+def level_named(level: int) -> str:
+    return f"{levels.name_of(level)} d{levels.die_of(level).sides}"
+
+
+@frozen
+class Duel:
+    actor: Character
+    level: int
+    opponent: Character | None
+    against: int
+    """The opponent's level, or without one, the number to beat."""
+    wins_ties: bool
+
+    def throw(self, cup: Cup) -> "Exchange":
+        [mine] = cup.throw("attack", levels.die_of(self.level), self.actor)
+        [theirs] = cup.throw("defense", levels.die_of(self.against), self.opponent) if self.opponent else [self.against]
+        return Exchange(self, cup, mine, theirs)
+
+    def chance(self, scene: Scene) -> float:
+        """A level that the asker can't see is taken to be average."""
+        level = self.level if scene.sight.sees_sheet(self.actor.id) else scene.house.default_level
+        if self.opponent is None:
+            return odds.of_level_check(level, self.against, wins_ties=self.wins_ties)
+        theirs = self.against if scene.sight.sees_sheet(self.opponent.id) else scene.house.default_level
+        return odds.of_level_check(level, levels.die_of(theirs), wins_ties=self.wins_ties)
+
+
+@frozen
+class Exchange:
+    duel: Duel
+    cup: Cup
+    mine: int
+    theirs: int
+
+    @property
+    def succeeds(self) -> bool:
+        return levels.level_check(self.mine, self.theirs, wins_ties=self.duel.wins_ties)
+
+    def working(self, to: Audience) -> str | None:
+        duel = self.duel
+        against = str(self.theirs)
+        if duel.opponent:
+            defense = f"{self.cup.shown('defense', [self.theirs])} ({level_named(duel.against)})"
+            against = defense if to.sees_sheet(duel.opponent.id) else ""
+        if not to.sees_sheet(duel.actor.id):
+            return f"Defended with {against}" if duel.opponent and against else None
+        attack = f"Rolled {self.cup.shown('attack', [self.mine])} ({level_named(duel.level)})"
+        return f"{attack} against {against}" if against else attack

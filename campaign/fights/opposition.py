@@ -1,0 +1,101 @@
+"""Era's opposed check between two characters, and how much of it each audience is shown."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from attrs import frozen
+from msgspec import Meta
+
+from campaign.fields import Faces, Number
+from campaign.fights.contest import Contest
+from campaign.play.cup import Cup
+from campaign.play.scene import Scene
+from campaign.rules import era
+from projections.state import Character
+from projections.views.audience import Audience
+from projections.views.sight import Sight
+
+Modifiers = Annotated[tuple[Number, ...], Meta(max_length=50)]
+
+
+@frozen(kw_only=True)
+class CheckDice:
+    attack: Faces | None = None
+    defense: Faces | None = None
+
+
+@frozen
+class Opposition:
+    attacker: Character
+    defender: Character | None
+    check: era.Opposed
+    unexplained: tuple[era.Modifier, ...]
+    """The attacker's modifiers that come from unidentified gear."""
+
+    def as_known(self, sight: Sight) -> era.Opposed:
+        """The check without the modifiers that an audience may not know."""
+        if sight.is_gm:
+            return self.check
+        own = [modifier for modifier in self.check.attacker.modifiers if modifier not in self.unexplained]
+        return era.opposed(
+            own if sight.sees_sheet(self.attacker.id) else (),
+            self.check.defender.modifiers if self.shows_defense(sight) else (),
+            attacker_wins_ties=self.check.attacker_wins_ties,
+        )
+
+    def shows_defense(self, sight: Sight) -> bool:
+        return sight.is_gm or (self.defender is not None and sight.sees_sheet(self.defender.id))
+
+    def throw(self, cup: Cup) -> "Clash":
+        attack = cup.throw("attack", era.CHECK_DICE, self.attacker)
+        return Clash(self, cup, attack, cup.throw("defense", era.CHECK_DICE, self.defender))
+
+
+@frozen
+class Clash:
+    opposition: Opposition
+    cup: Cup
+    attack: tuple[int, ...]
+    defense: tuple[int, ...]
+
+    @property
+    def succeeds(self) -> bool:
+        return self.opposition.check.succeeds(self.attack, self.defense)
+
+    def modifier(self, to: Audience) -> dict[str, int]:
+        """The outcome's net modifier. For the table it leaves out a foe's share."""
+        return {"modifier": self.opposition.as_known(to).net} if to.sees_sheet(self.opposition.attacker.id) else {}
+
+    def working(self, to: Audience) -> str | None:
+        check = self.opposition.as_known(to)
+        attack = check.attacker.beside(self.cup.shown("attack", self.attack))
+        defense = check.defender.beside(self.cup.shown("defense", self.defense))
+        match to.sees_sheet(self.opposition.attacker.id), self.opposition.shows_defense(to):
+            case True, True:
+                return f"Rolled {attack} against {defense}, {check.settled(self.attack, self.defense)}"
+            case True, False:
+                return f"Rolled {attack} = {sum(self.attack) + check.net}"
+            case False, True:
+                return f"Defended with {defense}"
+        return None
+
+
+@frozen(kw_only=True)
+class OpposedContest(Contest):
+    modifiers: Modifiers = ()
+    against_modifiers: Modifiers = ()
+
+    def opposition(
+        self,
+        scene: Scene,
+        attacker: Character,
+        defender: Character | None,
+        from_gear: Iterable[era.Modifier] = (),
+        unexplained: Iterable[era.Modifier] = (),
+    ) -> Opposition:
+        if self.against_modifiers:
+            scene.require_gm("give an opponent's modifiers")
+        mine = [*from_gear, *(era.Modifier(amount, "given") for amount in self.modifiers)]
+        theirs = [era.Modifier(amount, "given") for amount in self.against_modifiers]
+        check = era.opposed(mine, theirs, attacker_wins_ties=scene.house.ties_succeed)
+        return Opposition(attacker, defender, check, tuple(unexplained))

@@ -1,0 +1,30 @@
+"""Setting up a shot from the gear and the sheet that are in the state."""
+
+from typing import Any
+
+from campaign.fights.contest import carried, in_hand, the_only
+from campaign.play.scene import Scene
+from campaign.rules import era
+from campaign.spelling import as_known
+from projections.state import Character, Item
+
+
+def bow_of(scene: Scene, archer: Character, id: str | None) -> Item:
+    return in_hand(scene, archer, id, "bow") if id else the_only(scene, archer, carried(scene, archer, "bow"), "bow")
+
+
+def known_traits(scene: Scene, item: Item) -> dict[str, Any]:
+    return item.true_traits if scene.actor.is_gm else item.traits
+
+
+def plan_shot(
+    scene: Scene, archer: Character, traits: dict[str, Any], yards: float, ceiling_feet: float | None
+) -> tuple[era.Shot, list[era.Modifier]]:
+    """The shot and all its modifiers to hit, from the traits of a bow and of an arrow together."""
+    house, traits = scene.house, dict(traits)
+    leaning = era.thresholds_met(traits.pop("thresholds", {}), archer.attributes, bonus=house.threshold_bonus)
+    strength = archer.attributes.get(as_known("STR", archer.attributes), house.average_strength)
+    shot = era.plan_shot(
+        **traits, yards=yards, strength=strength, ceiling_feet=ceiling_feet, open_sky_feet=house.open_sky_feet
+    )
+    return shot, [*shot.to_hit, *leaning]

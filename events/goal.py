@@ -1,0 +1,42 @@
+from typing import Literal
+
+from events.catalog import Event, event
+from events.marks import Public
+
+GoalStatus = Literal["open", "won", "lost"]
+
+
+@event("goal_added")
+class GoalAdded(Event):
+    goal: Public[str]
+    title: Public[str]
+
+
+@event("goal_settled")
+class GoalSettled(Event):
+    goal: Public[str]
+    status: Public[GoalStatus]
+
+
+@event("goal_removed")
+class GoalRemoved(Event):
+    goal: Public[str]
+
+
+@event("complication_planned")
+class ComplicationPlanned(Event):
+    complication: str
+    text: str
+    goal: str | None
+
+
+@event("complication_sprung")
+class ComplicationSprung(Event):
+    complication: str
+    text: Public[str]
+    goal: Public[str | None]
+
+
+@event("complication_dropped")
+class ComplicationDropped(Event):
+    complication: str

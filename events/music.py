@@ -1,0 +1,67 @@
+"""The jukebox. The table hears the audio, and never learns a track's name, which may give the story away."""
+
+from attrs import frozen
+
+from events.catalog import Event, event
+from events.marks import Public
+
+
+@frozen
+class Clip:
+    audio: str
+    seconds: float
+
+
+@event("track_added")
+class TrackAdded(Event):
+    track: str
+    name: str
+    audio: str
+    seconds: float
+    group: str
+    cue: str | None
+    scene: str | None
+
+
+@event("track_edited")
+class TrackEdited(Event):
+    track: str
+    changes: dict[str, str | None]
+
+
+@event("track_removed")
+class TrackRemoved(Event):
+    track: str
+
+
+@event("playlist_saved")
+class PlaylistSaved(Event):
+    playlist: str
+    name: str
+    tracks: tuple[str, ...]
+
+
+@event("playlist_removed")
+class PlaylistRemoved(Event):
+    playlist: str
+
+
+@event("music_started")
+class MusicStarted(Event):
+    name: str
+    tracks: tuple[str, ...]
+    queue: tuple[Clip, ...]
+    loop: Public[bool]
+    started_at: Public[str]
+
+
+@event("music_stopped", public=True)
+class MusicStopped(Event):
+    pass
+
+
+@event("effect_played")
+class EffectPlayed(Event):
+    track: str
+    clip: Clip
+    started_at: Public[str]

@@ -1,0 +1,50 @@
+from events.catalog import Event, event
+from events.marks import Public, SheetOf
+
+
+@event("sheet_edited")
+class SheetEdited(Event):
+    """`hp` and `stamina` are maximums. What is left out stays, and what is `cleared` goes back to the house rule."""
+
+    character: SheetOf[str]
+    hp: Public[int | None] = None
+    stamina: Public[int | None] = None
+    pain_threshold: Public[int | None] = None
+    qort: Public[int | None] = None
+    qort_recovery: Public[int | None] = None
+    qort_progression: Public[int | None] = None
+    magic_user: Public[bool | None] = None
+    armor: Public[str | None] = None
+    cleared: Public[tuple[str, ...]] = ()
+
+
+@event("values_set")
+class ValuesSet(Event):
+    character: SheetOf[str]
+    attributes: Public[dict[str, int]]
+    levels: Public[dict[str, int]]
+    removed: Public[tuple[str, ...]]
+
+
+@event("level_raised")
+class LevelRaised(Event):
+    """`start` is where a skill that isn't on the sheet begins, and `top` the highest that any can reach."""
+
+    character: SheetOf[str]
+    skill: Public[str]
+    steps: Public[int]
+    start: int
+    top: int
+
+
+@event("values_overruled")
+class ValuesOverruled(Event):
+    """Current values, set outright."""
+
+    character: SheetOf[str]
+    hp: Public[int | None] = None
+    temp_hp: Public[int | None] = None
+    stamina: Public[int | None] = None
+    fatigue: Public[int | None] = None
+    spent_qort: Public[int | None] = None
+    reason: str | None = None
