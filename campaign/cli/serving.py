@@ -27,7 +27,7 @@ else:
 logger = logging.getLogger("campaign.server")
 
 
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     """The usual allowance of open files, 256 or 1,024, would turn tables away. A process may raise its own."""
     if sys.platform != "win32":
         import resource
@@ -50,7 +50,7 @@ class Serving:
 
     def run(self) -> None:
         log_to_standard_error()
-        _allow_many_sockets()
+        allow_many_sockets()
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             runner.run(self._serve())
 

@@ -1,0 +1,116 @@
+"""From a command to every table, against boardgame.io and Colyseus. Each round is a new game on a warm server."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
+from statistics import median
+
+from benchmarks.figures import US, Comparison, Sample, Samples, Target, in_turns
+from benchmarks.logs import Folders
+from benchmarks.ours import Campaign
+from benchmarks.peers.boardgame import Match
+from benchmarks.peers.colyseus import NAME as COLYSEUS
+from benchmarks.peers.colyseus import Room
+from benchmarks.servers import Game, Meter, Server, node_server, our_server
+from benchmarks.workload import Workload
+
+ON_DISK, IN_MEMORY = "boardgame.io saving to disk", "boardgame.io in memory"
+_ROUNDS = 5
+_PAUSE_SECONDS = 0.02
+
+NewGame = Callable[[Workload], Game]
+
+
+@contextmanager
+def _contenders(folders: Folders, *names: str) -> Iterator[dict[str, NewGame]]:
+    known: dict[str, tuple[type[Game], AbstractContextManager[Server]]] = {
+        US: (Campaign, our_server(folders.fresh())),
+        ON_DISK: (Match, node_server("boardgame.mjs", folders.fresh())),
+        IN_MEMORY: (Match, node_server("boardgame.mjs")),
+        COLYSEUS: (Room, node_server("colyseus.mjs")),
+    }
+    with ExitStack() as running:
+        yield {name: partial(known[name][0], [running.enter_context(known[name][1])]) for name in names}
+
+
+async def _rounds(
+    contenders: Mapping[str, NewGame], measure: Callable[[Game], Awaitable[Sample]], rounds: int = _ROUNDS
+) -> Samples:
+    async def one_round(new_game: NewGame) -> Sample:
+        sample = await measure(new_game(Workload()))
+        # The server is still seeing the tables off, which must not count against the next contender.
+        await asyncio.sleep(0.2)
+        return sample
+
+    return await in_turns({name: partial(one_round, new_game) for name, new_game in contenders.items()}, rounds)
+
+
+async def _warm_up(contenders: Mapping[str, NewGame]) -> None:
+    """Node compiles what it runs often."""
+    await _rounds(contenders, partial(latency_of, tables=20, commands=600), rounds=1)
+
+
+async def latency_of(game: Game, tables: int, commands: int) -> Sample:
+    """Each command is sent as soon as the last table has the one before."""
+    async with game.seated(tables) as crowd:
+        await crowd.play(game.frames(commands // 10))
+        frames = game.frames(commands)
+        with Meter(game.servers) as meter:
+            latencies = await crowd.play(frames)
+    return Sample(median(latencies), *meter.cpu)
+
+
+async def _latency_at_leisure(game: Game) -> Sample:
+    latencies = []
+    async with game.seated(6) as crowd:
+        for frame in game.frames(40):
+            await asyncio.sleep(_PAUSE_SECONDS)
+            latencies += await crowd.play([frame])
+    return Sample(median(latencies))
+
+
+async def latency(folders: Folders) -> AsyncIterator[Comparison]:
+    with _contenders(folders, US, ON_DISK, IN_MEMORY, COLYSEUS) as contenders:
+        await _warm_up(contenders)
+        for tables, commands, target in (
+            (6, 300, Target(ON_DISK, at_most=0.25)),
+            (100, 150, Target(IN_MEMORY, at_most=0.5)),
+            (1000, 30, Target(IN_MEMORY, at_most=0.5)),
+        ):
+            samples = await _rounds(contenders, partial(latency_of, tables=tables, commands=commands))
+            yield Comparison(f"A command to the last of {tables:,} tables", "ms", samples, target)
+        samples = await _rounds(contenders, _latency_at_leisure, rounds=3)
+        yield Comparison("A command to the last of 6 tables, after a pause of 20 ms", "ms", samples)
+
+
+async def deliveries(folders: Folders) -> AsyncIterator[Comparison]:
+    async def rate(game: Game) -> Sample:
+        async with game.seated(1000) as crowd:
+            await crowd.play(game.frames(40), in_flight=8)
+            frames = game.frames(320)
+            with Meter(game.servers) as meter:
+                await crowd.play(frames, in_flight=8)
+        return Sample(len(frames) * len(crowd.sockets) / meter.seconds, *meter.cpu)
+
+    with _contenders(folders, US, COLYSEUS) as contenders:
+        await _warm_up(contenders)
+        samples = await _rounds(contenders, rate)
+    title = "Deliveries to 1,000 tables, 8 commands in flight"
+    yield Comparison(title, "a second", samples, Target(COLYSEUS, at_least=2))
+
+
+async def memory(folders: Folders) -> AsyncIterator[Comparison]:
+    async def each(name: str, tables: int = 1000) -> Sample:
+        """How far a new server's resident memory grows, once it has served a small game."""
+        with _contenders(folders, name) as contenders:
+            await latency_of(contenders[name](Workload()), tables=6, commands=100)
+            game = contenders[name](Workload())
+            before = game.servers[0].process.memory_info().rss
+            async with game.seated(tables) as crowd:
+                await crowd.play(game.frames(1))
+                await asyncio.sleep(1)
+                return Sample((game.servers[0].process.memory_info().rss - before) / tables / 1024)
+
+    samples = await in_turns({name: partial(each, name) for name in (US, COLYSEUS)}, rounds=3)
+    yield Comparison("Memory for each of 1,000 idle connections", "KiB", samples, Target(COLYSEUS, at_most=1))

@@ -1,0 +1,1 @@
+"""Each peer in its best configuration, playing the same game."""
