@@ -1,11 +1,31 @@
 """Exact odds."""
 
+from typing import Any
+
+from campaign.client.blocking import blocking
 from campaign.client.topic import AsyncTopic, Topic
+from campaign.wire import odds as wire
 
 
 class AsyncOdds(AsyncTopic):
-    pass
+    async def odds(self, type: str, /, **fields: Any) -> wire.Odds:
+        """The odds of a roll, a check or an attack, given as you would give it to `do`. Nothing is rolled."""
+        return await self._http.call("POST", f"{self._base}/odds", wire.Odds, body={"type": type, **fields})
+
+    async def best_arrow(
+        self,
+        character: str,
+        yards: float,
+        *,
+        bow: str | None = None,
+        target: str | None = None,
+        armor: str | None = None,
+    ) -> wire.BestArrows:
+        """Each sort of arrow that a character carries, the best first."""
+        query = wire.BestArrowQuery(character, yards, bow, target, armor)
+        return await self._http.call("GET", f"{self._base}/best-arrow", wire.BestArrows, query=query)
 
 
 class Odds(Topic):
-    pass
+    odds = blocking(AsyncOdds.odds)
+    best_arrow = blocking(AsyncOdds.best_arrow)

@@ -1,9 +1,9 @@
 from campaign.fields import Amount, CharacterId, Distinct, ItemId, Positive, Reach, Several
 from campaign.fights.blow import AttackDice, Blow
-from campaign.fights.contest import Question, carried, in_hand, opponent, the_only
+from campaign.fights.contest import carried, in_hand, opponent, the_only
 from campaign.fights.opposition import OpposedContest
 from campaign.fights.shot import bow_of, known_traits, plan_shot
-from campaign.play.command import Command, Telling, Told, command
+from campaign.play.command import Command, Question, Telling, Told, command
 from campaign.play.cup import Cup
 from campaign.play.scene import Scene, living, standing
 from campaign.problems import Refused
@@ -51,8 +51,7 @@ class Shoot(OpposedContest):
 
     def question(self, scene: Scene) -> Question:
         archer, target, bow, arrow = self._cast(scene)
-        traits = known_traits(scene, bow) | known_traits(scene, arrow)
-        shot, to_hit = plan_shot(scene, archer, traits, self.yards, self.ceiling_feet)
+        shot, to_hit = plan_shot(scene, archer, known_traits(scene, bow, arrow), self.yards, self.ceiling_feet)
         check = self.opposition(scene, archer, target, to_hit).as_known(scene.sight)
         return Blow(archer, target, shot.damage).question(scene, odds.of_check(check))
 

@@ -4,9 +4,9 @@ from typing import Literal
 from attrs import frozen
 
 from campaign.fields import CharacterId, Faces, Name, Number
-from campaign.fights.contest import Contest, Question, opponent
+from campaign.fights.contest import Contest, opponent
 from campaign.fights.opposition import CheckDice, OpposedContest, Opposition
-from campaign.play.command import Telling, Told, command
+from campaign.play.command import Question, Telling, Told, command
 from campaign.play.cup import Cup
 from campaign.play.scene import Scene, living
 from campaign.prose import labelled

@@ -7,9 +7,9 @@ from msgspec import Meta
 from campaign import limits
 from campaign.fields import Amount, CharacterId, Expression, Faces, ItemId, Name, Rate, Reach, Share, Volleys
 from campaign.fights.blow import AttackDice, Blow, Harm
-from campaign.fights.contest import Contest, Question, carried, in_hand, opponent, the_only
+from campaign.fights.contest import Contest, carried, in_hand, opponent, the_only
 from campaign.fights.duel import Duel, level_in, level_named
-from campaign.play.command import Command, Telling, Told, command
+from campaign.play.command import Command, Question, Telling, Told, command
 from campaign.play.cup import Cup
 from campaign.play.scene import Scene, standing
 from campaign.problems import Invalid, Refused

@@ -4,10 +4,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from campaign.fields import Amount, CharacterId, Level, Name
-from campaign.fights.contest import Contest, Question, opponent
+from campaign.fights.contest import Contest, opponent
 from campaign.fights.duel import Duel, level_in
 from campaign.fights.opposition import CheckDice
-from campaign.play.command import Command, Telling, Told, command
+from campaign.play.command import Command, Question, Telling, Told, command
 from campaign.play.cup import Cup
 from campaign.play.scene import Scene, living, require_room
 from campaign.problems import Invalid

@@ -5,9 +5,9 @@ from attrs import frozen
 from campaign.fields import Amount, CharacterId, ItemId
 from campaign.fights.armor import soak_of
 from campaign.fights.blow import AttackDice, Blow
-from campaign.fights.contest import Question, in_hand, opponent
+from campaign.fights.contest import in_hand, opponent
 from campaign.fights.opposition import CheckDice, OpposedContest, Opposition
-from campaign.play.command import Telling, Told, command
+from campaign.play.command import Question, Telling, Told, command
 from campaign.play.cup import Cup
 from campaign.play.scene import Scene, standing
 from campaign.problems import Invalid, Refused

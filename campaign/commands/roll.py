@@ -1,9 +1,11 @@
 from collections.abc import Sequence
+from functools import partial
 
 from attrs import frozen
 
 from campaign.fields import CharacterId, Distinct, Expression, Faces, Position, SeatId
-from campaign.play.command import Command, Telling, Told, command
+from campaign.fights.questions import about_a_roll
+from campaign.play.command import Command, Question, Telling, Told, command
 from campaign.play.scene import Scene, living
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import labelled
@@ -93,6 +95,10 @@ class Roll(Command):
             return Told(f"{rolls}{' blind' if self.blind else ''}: {thrown.working}.", outcome)
 
         return tell
+
+    def question(self, scene: Scene) -> Question:
+        roller = scene.own_character(self.character) if self.character else None
+        return partial(about_a_roll, scene.parse(self.expression), named_values(scene, roller))
 
 
 @command("reveal_roll", sent_by="player", runs_alone=True)

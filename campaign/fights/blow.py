@@ -7,8 +7,8 @@ from attrs import frozen
 
 from campaign.fields import Faces
 from campaign.fights.armor import soak_of
-from campaign.fights.contest import Question
 from campaign.fights.opposition import CheckDice
+from campaign.play.command import Question
 from campaign.play.cup import Cup
 from campaign.play.scene import Scene
 from campaign.rules import era, odds

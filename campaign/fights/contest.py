@@ -1,6 +1,6 @@
 """A command in which a character tries something, and dice say whether it works."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Literal
 
 import attrs
@@ -12,14 +12,10 @@ from campaign.play.cup import Cup
 from campaign.play.scene import Scene, living
 from campaign.problems import Refused
 from campaign.prose import sentences
-from campaign.wire.odds import Odds
 from events.contest import Contested, ResultOverruled
 from projections.state import Character, Item
 from projections.views.audience import Audience
 from projections.views.sight import is_seen
-
-Question = Callable[[], Odds]
-"""Odds that are yet to be worked out. It holds no state, so another process can do it."""
 
 _NOT_REPEATED = {"dice", "force", "force_damage", "reason"}
 
@@ -46,10 +42,6 @@ class Contest(Command):
 
     def resolve(self, scene: Scene, cup: Cup) -> Telling:
         raise TypeError(f"{self.type} resolves nothing.")
-
-    def question(self, scene: Scene) -> Question:
-        """Set the contest up as `resolve` does, but from no more than the asker may know."""
-        raise TypeError(f"{self.type} has no odds.")
 
     @property
     def is_overruled(self) -> bool:

@@ -13,8 +13,10 @@ def bow_of(scene: Scene, archer: Character, id: str | None) -> Item:
     return in_hand(scene, archer, id, "bow") if id else the_only(scene, archer, carried(scene, archer, "bow"), "bow")
 
 
-def known_traits(scene: Scene, item: Item) -> dict[str, Any]:
-    return item.true_traits if scene.actor.is_gm else item.traits
+def known_traits(scene: Scene, *items: Item) -> dict[str, Any]:
+    """Odds go by these, so that they don't give away the magic of an unidentified item."""
+    known = (item.true_traits if scene.actor.is_gm else item.traits for item in items)
+    return {name: value for traits in known for name, value in traits.items()}
 
 
 def plan_shot(

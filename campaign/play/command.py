@@ -10,6 +10,7 @@ import msgspec
 
 from campaign.problems import Invalid
 from campaign.validation import suggestion, validate
+from campaign.wire.odds import Odds
 from events.catalog import import_features
 from projections.views.audience import Audience
 
@@ -29,6 +30,9 @@ class Told(NamedTuple):
 Telling = Callable[[Audience], str | Told]
 """An entry's sentence, and its outcome if it has one. It is asked once for each audience, after the events."""
 
+Question = Callable[[], Odds]
+"""Odds that are yet to be worked out. It holds no state, so another process can do that."""
+
 
 class Command:
     """A request. Its docstring is its help, on the command line, in the pages and in the reference."""
@@ -42,6 +46,10 @@ class Command:
     def decide(self, scene: "Scene") -> Telling:
         """Refuse by raising a `Problem`, or record events in the scene and say how to tell them."""
         raise TypeError(f"{self.type} decides nothing.")
+
+    def question(self, scene: "Scene") -> Question:
+        """If dice decide it, set it up as `decide` does, but from no more than the asker may know."""
+        raise Invalid(f"`{self.type}` has no odds. Ask about a roll, a check or a single attack.", field="type")
 
     def given(self) -> dict[str, Any]:
         """The fields that have a value, as JSON."""

@@ -49,11 +49,6 @@ def test_soak_pairs_from_high_to_low(blows, guards, damage, working):
     assert (soaked.damage, str(soaked)) == (damage, working)
 
 
-def test_an_unknown_armor_lists_the_known_ones():
-    with pytest.raises(Invalid, match="leather, chain"):
-        era.soak_dice("mithril")
-
-
 def shot(**given):
     return era.plan_shot(**{"draw": 120, "strength": 20, "grains": 500, "yards": 30, **given})
 

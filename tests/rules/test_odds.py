@@ -24,13 +24,9 @@ def test_means_known_from_arithmetic(text, mean):
 
 
 def test_a_distribution_lists_every_total():
-    assert odds.of_roll(parse("2d2+@STR"), {"str": 1}).to_json() == {
-        "mean": 4,
-        "min": 3,
-        "max": 5,
-        "distribution": {"3": 0.25, "4": 0.5, "5": 0.25},
-        "left_out": 0,
-    }
+    found = odds.of_roll(parse("2d2+@STR"), {"str": 1})
+    assert (found.mean, found.min, found.max, found.left_out) == (4, 3, 5, 0)
+    assert found.distribution == {3: 0.25, 4: 0.5, 5: 0.25}
 
 
 def test_an_exploding_die_says_how_much_is_left_out():

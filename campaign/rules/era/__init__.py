@@ -4,6 +4,7 @@ from campaign.rules.era.bows import (
     ARROWS,
     AVERAGE_STRENGTH,
     YARDS,
+    Arrow,
     Shot,
     aim,
     arrow_of,
@@ -25,7 +26,7 @@ from campaign.rules.era.checks import (
     opposed,
     thresholds_met,
 )
-from campaign.rules.era.damage import ARMORS, NO_SOAK, Pair, Soaked, soak, soak_dice
+from campaign.rules.era.damage import ARMORS, NO_SOAK, Pair, Soaked, soak
 from campaign.rules.era.melee import (
     ARMORED_FIST,
     BARE_FIST,
@@ -52,6 +53,7 @@ __all__ = [
     "NO_SOAK",
     "SWING_DICE",
     "YARDS",
+    "Arrow",
     "DogThrow",
     "Maneuver",
     "Modifier",
@@ -75,7 +77,6 @@ __all__ = [
     "power",
     "soak",
     "soak_allowed",
-    "soak_dice",
     "stamina_lost",
     "strength_needed",
     "thresholds_met",

@@ -1,11 +1,10 @@
 """Damage against soak, die by die."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from attrs import frozen
 
-from campaign.problems import Invalid
 from campaign.rules.dice.pool import Pool
 
 NO_SOAK = Pool(0, 1)
@@ -17,12 +16,6 @@ ARMORS = {
     "plate": Pool(2, 10),
     "full_plate": Pool(2, 12),
 }
-
-
-def soak_dice(armor: str, armors: Mapping[str, Pool] = ARMORS) -> Pool:
-    if armor not in armors:
-        raise Invalid(f"There is no armor called {armor!r}. Choose from {', '.join(armors)}.")
-    return armors[armor]
 
 
 def stops(guard: int, blow: int) -> bool:

@@ -34,7 +34,3 @@ class Distribution:
 
     def at_least(self, least: int) -> float:
         return min(math.fsum(chance for total, chance in self.distribution.items() if total >= least), 1.0)
-
-    def to_json(self) -> dict[str, Any]:
-        chances = {str(total): chance for total, chance in self.distribution.items()}
-        return {"mean": self.mean, "min": self.min, "max": self.max, "distribution": chances, "left_out": self.left_out}

@@ -40,6 +40,7 @@ def of_level_check(level: int, against: int | Pool, *, wins_ties: bool = False) 
     return sum(levels.level_check(mine, other, wins_ties=wins_ties) for mine, other in throws) / len(throws)
 
 
+@lru_cache(maxsize=256)
 def of_damage(damage: Pool, armor: Pool = era.NO_SOAK) -> Distribution:
     """What gets past the armor, given a hit."""
     plan = Plan()

@@ -5,7 +5,9 @@ Prices are in microseconds. They are fitted to measurements, and err on the dear
 
 import math
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from typing import Any
 
@@ -22,8 +24,25 @@ _STEP_PRICE = 150
 _MOST_OUTCOMES_TO_PEEK_AT = 20_000
 
 
-def too_dear() -> Invalid:
-    return Invalid(
+_allowance = ContextVar[float]("allowance", default=MOST_SECONDS)
+
+
+class TooDear(Invalid):
+    pass
+
+
+@contextmanager
+def allowing(seconds: float) -> Iterator[None]:
+    """Refuse sooner than the limit, for a caller that has somewhere better to run a long job."""
+    token = _allowance.set(seconds)
+    try:
+        yield
+    finally:
+        _allowance.reset(token)
+
+
+def too_dear() -> TooDear:
+    return TooDear(
         f"These odds would take more than the limit of about {MOST_SECONDS} seconds to work out exactly. "
         "Use fewer dice, fewer sides or fewer modifiers."
     )
@@ -54,7 +73,7 @@ class Plan:
 
     def charge(self, operations: float, price_each: float) -> None:
         # Dividing, because a count of operations can be too large for a float.
-        if operations > (MOST_SECONDS * 1e6 - self._price) / price_each:
+        if operations > (_allowance.get() * 1e6 - self._price) / price_each:
             raise too_dear()
         self._price += operations * price_each
 

@@ -1,0 +1,72 @@
+"""An archer's questions: which arrow, and what does it do at each range?"""
+
+from collections.abc import Callable
+from functools import partial
+
+from campaign.fights.armor import armors, soak_of
+from campaign.fights.contest import carried, sorts_of
+from campaign.fights.shot import bow_of, known_traits, plan_shot
+from campaign.play.scene import Scene
+from campaign.problems import Invalid, Refused
+from campaign.rules import era, odds
+from campaign.rules.dice import Pool
+from campaign.spelling import one_of
+from campaign.wire.odds import ArrowOdds, BestArrowQuery, BestArrows, DamageByRange, RangeQuery
+
+
+def known_armors(scene: Scene) -> dict[str, Pool]:
+    """The table knows the rule book's armors as they were printed, and any that the party wears."""
+    every = armors(scene.house)
+    if scene.actor.is_gm:
+        return every
+    worn = {scene.state.characters[id].armor for id in scene.state.party.members if scene.sight.sees(id)}
+    return era.ARMORS | {name: soak for name, soak in every.items() if name in worn}
+
+
+def best_arrow(scene: Scene, query: BestArrowQuery) -> Callable[[], BestArrows]:
+    archer = scene.own_character(query.character)
+    bow = bow_of(scene, archer, query.bow)
+    target = scene.character(query.target) if query.target else None
+    if target and scene.sight.sees_sheet(target.id):
+        armor, soak = target.armor, soak_of(scene, target)
+    else:
+        known = known_armors(scene)
+        soak = known[armor := one_of(query.armor or "none", known, "armor")]
+    shots: list[tuple[ArrowOdds, Pool | None]] = []
+    for sort in sorts_of(scene, carried(scene, archer, "arrow")):
+        row, traits = ArrowOdds(sort[0].id, sort[0].name, len(sort)), known_traits(scene, bow, sort[0])
+        try:
+            shot, to_hit = plan_shot(scene, archer, traits, query.yards, query.ceiling_feet)
+        except Refused as refusal:
+            row.refusal = refusal.detail
+            shots.append((row, None))
+        else:
+            row.weight = shot.weight
+            row.chance = odds.of_check(era.opposed(to_hit, attacker_wins_ties=scene.house.ties_succeed))
+            shots.append((row, shot.damage))
+    return partial(_ranked, shots, armor, soak)
+
+
+def _ranked(shots: list[tuple[ArrowOdds, Pool | None]], armor: str, soak: Pool) -> BestArrows:
+    for row, damage in shots:
+        if damage and row.chance is not None:
+            row.mean = row.chance * odds.of_damage(damage, soak).mean
+    rows = sorted((row for row, _ in shots), key=lambda row: (row.mean is None, -(row.mean or 0)))
+    return BestArrows(rows, armor)
+
+
+def damage_by_range(scene: Scene, query: RangeQuery) -> Callable[[], DamageByRange]:
+    if (query.arrow is None) == (query.grains is None):
+        raise Invalid("Give either an `arrow` or its `grains`.", field="arrow")
+    traits = known_traits(scene, scene.item(query.arrow)) if query.arrow else {"grains": query.grains or 0}
+    if "grains" not in traits:
+        raise Refused("That item is not an arrow. Name one that is.")
+    return partial(_by_range, era.arrow_of(traits.get("acts_as_grains", traits["grains"])), known_armors(scene))
+
+
+def _by_range(arrow: era.Arrow, soaks: dict[str, Pool]) -> DamageByRange:
+    pools = [era.damage_at(arrow, yards) if column < arrow.columns else None for column, yards in enumerate(era.YARDS)]
+    means = {
+        name: [odds.of_damage(pool, soak).mean if pool else None for pool in pools] for name, soak in soaks.items()
+    }
+    return DamageByRange(list(era.YARDS), means)

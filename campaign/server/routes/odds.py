@@ -1,0 +1,71 @@
+from collections.abc import Callable
+from random import Random
+from typing import TypeVar, cast
+
+import msgspec
+
+from campaign import clock
+from campaign.fights import advice, questions
+from campaign.play.command import parse_command
+from campaign.play.scene import Scene
+from campaign.rules.odds.plan import TooDear, allowing
+from campaign.runtime.book import Book
+from campaign.server.endpoint import C, Call, endpoint
+from campaign.wire.odds import BestArrowQuery, BestArrows, DamageByRange, Distribution, Odds, OddsQuery, RangeQuery
+from events.store.database import Database
+
+T = TypeVar("T")
+
+_IN_A_THREAD_SECONDS = 0.25
+
+
+@endpoint("GET", "/api/odds", "token")
+async def odds_of_dice(call: Call, query: OddsQuery) -> Distribution:
+    """The exact distribution of a `roll`, or of Era's `damage` past an `armor`. Write a plus sign as %2B."""
+    return await _work_out(call, await call.host.storage.in_thread(questions.about_dice, query))
+
+
+@endpoint("POST", C + "/odds", "seat", accepts="application/json")
+async def odds_of_command(call: Call) -> Odds:
+    """The odds of a roll, a check or an attack, given as its command. It goes by what this seat may know."""
+    command = parse_command(await call.json())
+    return await _ask(call, command.question)
+
+
+@endpoint("GET", C + "/best-arrow", "seat")
+async def rank_arrows(call: Call, query: BestArrowQuery) -> BestArrows:
+    """Each sort of arrow that a character carries, by the mean damage of one shot at this range."""
+    return await _ask(call, lambda scene: advice.best_arrow(scene, query))
+
+
+@endpoint("GET", C + "/damage-by-range", "seat")
+async def chart_arrow(call: Call, query: RangeQuery) -> DamageByRange:
+    """The mean damage of an arrow's hit, at each range and against each armor."""
+    return await _ask(call, lambda scene: advice.damage_by_range(scene, query))
+
+
+async def _ask(call: Call, set_up: Callable[[Scene], Callable[[], T]]) -> T:
+    def look(book: Book) -> Callable[[], T]:
+        return set_up(Scene(book.state, call.seat, book.seats, Random(), clock.now()))
+
+    return await _work_out(call, await call.campaign.read(look))
+
+
+async def _work_out(call: Call, question: Callable[[], T]) -> T:
+    """Everyday odds are answered sooner than a worker process could start. The rest would hold up the tables."""
+    call.host.pace.spend(call.seat)
+    storage = call.host.storage
+
+    def answer() -> bytes:
+        try:
+            with allowing(_IN_A_THREAD_SECONDS):
+                return msgspec.json.encode(question())
+        except TooDear:
+            return storage.workers.run(_answer_in_a_worker, question)
+
+    # A million totals are encoded where they were worked out, and pass through here as they are.
+    return cast(T, msgspec.Raw(await storage.at_length(answer)))
+
+
+def _answer_in_a_worker(database: Database, question: Callable[[], object]) -> bytes:
+    return msgspec.json.encode(question())
