@@ -51,9 +51,10 @@ class Http:
     async def call(
         self, method: str, path: str, answer: type[T], *, body: object = None, query: object = None, key: str = ""
     ) -> T:
-        """Send JSON and read JSON. Only a read, or a command with a key, is sent again after a failure."""
-        headers = {"Content-Type": b"application/json"} | ({"Idempotency-Key": key.encode()} if key else {})
-        content = None if body is None else _encode(body)
+        """Send JSON or bytes, and read JSON. Only a read, or a command with a key, is sent again after a failure."""
+        media_type = b"application/octet-stream" if isinstance(body, bytes) else b"application/json"
+        headers = {"Content-Type": media_type} | ({"Idempotency-Key": key.encode()} if key else {})
+        content = body if body is None or isinstance(body, bytes) else _encode(body)
         backoff = Backoff(self.patience)
         while True:
             try:

@@ -6,13 +6,12 @@ from datetime import datetime
 from typing import Any
 
 from campaign.history.markdown import escape
-from campaign.history.replay import state_at
+from campaign.history.names import Names
 from campaign.prose import counted
 from campaign.wire.history import GameSession
 from events.seat import Seat
 from events.store.log import Log, Narrowing
 from projections.views.entry import SeenEntry, seen_by
-from projections.views.sight import Sight
 
 # An entry goes under the first heading that has one of its events. What has none is bookkeeping, and is left out.
 _TOLD_UNDER = {
@@ -47,7 +46,7 @@ def recap(log: Log, session: GameSession, with_secrets: bool) -> str:
         "What happened": told["What happened"],
         "Goals and complications": told["Goals and complications"],
         "Notable rolls": [_line(entry) for entry in _notable_rolls(entries)],
-        "Wounds": _wounds(entries, _Names(log, with_secrets)),
+        "Wounds": _wounds(entries, Names(log, with_secrets)),
         "Enchantments": told["Enchantments"],
         "The fallen": told["The fallen"],
     }
@@ -90,21 +89,7 @@ def _notable_rolls(entries: list[SeenEntry]) -> list[SeenEntry]:
     return sorted(chosen, key=lambda entry: entry.position)
 
 
-class _Names:
-    """Each character's name when an entry first named it to this reader, which holds even if it has since left."""
-
-    def __init__(self, log: Log, is_gm: bool) -> None:
-        self._log, self._is_gm = log, is_gm
-        self._known: dict[str, str] = {}
-
-    def at(self, position: int, id: str) -> str:
-        if id not in self._known:
-            sight = Sight(state_at(self._log, position), is_gm=self._is_gm)
-            self._known |= {each.id: each.name for each in sight.state.characters.values() if sight.sees(each.id)}
-        return self._known.get(id, "Someone")
-
-
-def _wounds(entries: list[SeenEntry], names: _Names) -> list[str]:
+def _wounds(entries: list[SeenEntry], names: Names) -> list[str]:
     damage, count, healing = Counter[str](), Counter[str](), Counter[str]()
     named: dict[str, str] = {}
     for entry, event in _events(entries, "wounded"):

@@ -1,0 +1,17 @@
+from campaign.history.replay import state_at
+from events.store.log import Log
+from projections.views.sight import Sight
+
+
+class Names:
+    """Each character's name when an entry first named it to this reader, which holds even if it has since left."""
+
+    def __init__(self, log: Log, is_gm: bool) -> None:
+        self._log, self._is_gm = log, is_gm
+        self._known: dict[str, str] = {}
+
+    def at(self, position: int, id: str) -> str:
+        if id not in self._known:
+            sight = Sight(state_at(self._log, position), is_gm=self._is_gm)
+            self._known |= {each.id: each.name for each in sight.state.characters.values() if sight.sees(each.id)}
+        return self._known.setdefault(id, "Someone")

@@ -1,0 +1,85 @@
+"""A CSV or xlsx file as numbered rows of text."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+
+from campaign import limits
+from campaign.problems import Invalid, TooLarge
+from campaign.text import decode_text
+
+Row = tuple[int, list[str]]
+Sheet = Iterator[Row]
+
+MOST_COLUMNS = 1_000
+_MOST_UNPACKED = 10 * limits.ROSTER_BYTES
+_SAMPLE_LINES = 50
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_SAVE_AS = "Save it as .xlsx or CSV, without a password."
+
+
+def sheets_of(content: bytes) -> Iterator[Sheet]:
+    if content.startswith(_OLD_EXCEL):
+        raise Invalid(f"This is an old .xls workbook, or a locked one. {_SAVE_AS}")
+    return _workbook(content) if is_workbook(content) else iter([_csv(decode_text(content))])
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith(b"PK\x03\x04")
+
+
+def _csv(text: str) -> Sheet:
+    from clevercsv import Detector
+
+    lines = io.StringIO(text, newline=None).readlines()
+    sample = "".join([line for line in lines if line.strip()][:_SAMPLE_LINES])[:20_000]
+    dialect = Detector().detect(sample, delimiters=list(",;\t|"))
+    reader = csv.reader(lines, delimiter=(dialect and dialect.delimiter) or ",", skipinitialspace=True)
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield from _tidied(number, cells)
+    except csv.Error as error:
+        raise Invalid(f"Row {number + 1} can't be read ({error}). Look for a quote that is never closed.") from None
+
+
+def _workbook(content: bytes) -> Iterator[Sheet]:
+    import openpyxl
+
+    try:
+        if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MOST_UNPACKED:
+            raise TooLarge(f"A workbook may unpack to {_MOST_UNPACKED // 1024**2} MiB at most. Save the roster alone.")
+        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    except TooLarge:
+        raise
+    except Exception as error:
+        raise _damaged() from error
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            # Some programs write a wrong size into the file, which would cut rows off.
+            sheet.reset_dimensions()
+            yield _rows(sheet.iter_rows(values_only=True))
+
+
+def _rows(values: Iterable[Iterable[object]]) -> Sheet:
+    try:
+        for number, cells in enumerate(values, 1):
+            yield from _tidied(number, cells)
+    except TooLarge:
+        raise
+    except Exception as error:
+        raise _damaged() from error
+
+
+def _damaged() -> Invalid:
+    return Invalid(f"This file is not a whole .xlsx workbook. {_SAVE_AS}")
+
+
+def _tidied(number: int, cells: Iterable[object]) -> Sheet:
+    """The row with plain spaces in its cells, or nothing if it is empty."""
+    texts = ["" if cell is None else " ".join(str(cell).replace("\u200b", "").split()) for cell in cells]
+    if any(texts[MOST_COLUMNS:]):
+        raise TooLarge(f"A roster may have {MOST_COLUMNS:,} columns at most, and row {number} has more.")
+    if any(texts):
+        yield number, texts[:MOST_COLUMNS]

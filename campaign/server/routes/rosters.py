@@ -1,0 +1,85 @@
+from random import Random
+
+from starlette.responses import Response
+
+from campaign import clock, limits
+from campaign.history.changes import changes_between
+from campaign.play.command import Told, parse_command
+from campaign.play.scene import Scene
+from campaign.rosters.reading import Roster, read_roster
+from campaign.rosters.sheets import is_workbook
+from campaign.rosters.writing import rolls_csv, roster_csv
+from campaign.runtime.book import Book
+from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.routes.commands import idempotency_key
+from campaign.wire.rosters import RosterPreview, RosterQuery
+from events.seat import Seat
+from events.store.database import Database
+from events.store.log import Log
+from projections.views.audience import Audience
+from projections.views.entry import SeenEntry, answer_for
+from projections.views.sight import Sight
+from projections.views.state import show
+
+_IN_A_THREAD_BYTES = 64 * 1024
+
+
+@endpoint("POST", C + "/roster", "gm", accepts="application/octet-stream")
+async def import_roster(call: Call, query: RosterQuery) -> SeenEntry | RosterPreview:
+    """Import a CSV or xlsx file as one entry, whose outcome names the `unused_columns`. A `preview` changes nothing."""
+    key, storage = idempotency_key(call), call.host.storage
+    content = await call.content(limits.ROSTER_BYTES, "A roster")
+    call.host.pace.spend(call.seat)
+    # A small workbook can unpack to a large one.
+    if is_workbook(content) or len(content) > _IN_A_THREAD_BYTES:
+        roster = await storage.at_length(storage.workers.run, _read_in_a_worker, content)
+    else:
+        roster = await storage.in_thread(read_roster, content)
+    command = {"type": "import_roster", "rows": roster.rows}
+    if query.preview:
+        return await call.campaign.read(lambda book: _preview(book, call.seat, command, roster))
+    entry = answer_for(await call.campaign.do(call.seat, command, key), call.seat)
+    entry.outcome |= {"unused_columns": roster.unused_columns, "skipped_rows": roster.skipped_rows}
+    return entry
+
+
+def _read_in_a_worker(database: Database, content: bytes) -> Roster:
+    return read_roster(content)
+
+
+def _preview(book: Book, gm: Seat, command: object, roster: Roster) -> RosterPreview:
+    state, sight = book.state, Sight(book.state, is_gm=True)
+    before = show(sight)
+    with state.journaling():
+        telling = parse_command(command).decide(Scene(state, gm, book.seats, Random(), clock.now()))
+        outcome, after = Told.of(telling(Audience(state, is_gm=True))).outcome, show(sight)
+        state.roll_back()
+    after["characters"] = {id: after["characters"][id] for id in before["characters"]}
+    return RosterPreview(
+        **outcome,
+        unused_columns=roster.unused_columns,
+        skipped_rows=roster.skipped_rows,
+        changes=changes_between(before, after),
+    )
+
+
+@endpoint("GET", C + "/roster.csv", "seat", gives="text/csv")
+async def export_roster(call: Call) -> Response:
+    """The sheets that this seat sees, in a form that can be imported again."""
+    content = await call.campaign.read(lambda book: roster_csv(show(Sight(book.state, is_gm=call.seat.is_gm))))
+    return _download(content, "roster.csv")
+
+
+@endpoint("GET", C + "/rolls.csv", "seat", gives="text/csv")
+async def export_rolls(call: Call) -> Response:
+    """Every throw of dice in this seat's log."""
+    storage = call.host.storage
+
+    def write(log: Log) -> bytes:
+        return storage.workers.over(head := log.head(), log, rolls_csv, call.seat, head)
+
+    return _download(await storage.read_log(call.seat.campaign, write), "rolls.csv")
+
+
+def _download(content: bytes, name: str) -> Response:
+    return Response(content, media_type="text/csv", headers={"Content-Disposition": f'attachment; filename="{name}"'})
