@@ -1,6 +1,7 @@
 """Past each of these, the answer is a quick refusal that names it."""
 
 COMMAND_BYTES = 256 * 1024
+ENTRY_BYTES = 4 * 1024**2
 NAME_CHARACTERS = 200
 TEXT_CHARACTERS = 20_000
 NUMBER = 10**9

@@ -78,8 +78,9 @@ class CollectArrows(Command):
                 raise Refused(f"{item.name} is not among the loosed arrows. Leave it out of `lost`.")
         if not arrows:
             raise Refused("There is no loosed arrow to collect. A lost one is found with `move_item`.")
+        not_found = set(self.lost)
         for id in arrows:
-            scene.record(ItemMoved(item=id, place="lost" if id in self.lost else "carried"))
+            scene.record(ItemMoved(item=id, place="lost" if id in not_found else "carried"))
 
         def tell(to: Audience) -> Told:
             found = [arrow for arrow in arrows.values() if arrow.place == "carried" and to.sees_item(arrow.id)]

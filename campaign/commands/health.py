@@ -35,7 +35,8 @@ class WoundSeveral(Command):
     direct: bool = False
 
     def decide(self, scene: Scene) -> Telling:
-        whole = [id for id in self.characters if id not in self.halved]
+        halved = set(self.halved)
+        whole = [id for id in self.characters if id not in halved]
         groups = [
             ([living(scene.character(id), "be wounded") for id in ids], amount)
             for ids, amount in ((whole, self.amount), (self.halved, self.amount // 2))

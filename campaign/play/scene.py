@@ -4,12 +4,13 @@ from collections.abc import Container, Iterable, Mapping
 from random import Random
 from typing import TypeVar
 
+import msgspec
 from attrs import Factory, define
 
 from campaign import limits
 from campaign.history.past import Past
 from campaign.history.revision import Revision
-from campaign.problems import Forbidden, NotFound, Refused
+from campaign.problems import Forbidden, Invalid, NotFound, Refused
 from campaign.rules import dice
 from campaign.tokens import new_id
 from events.catalog import Event
@@ -23,6 +24,9 @@ from projections.views.sight import Sight
 from projections.views.state import Json
 
 R = TypeVar("R")
+
+_FEW_EVENTS = 8
+"""So few can't be far larger than their command, and spare the usual one from being weighed."""
 
 
 @define
@@ -39,6 +43,7 @@ class Scene:
     """The indexes of events that stay behind the screen, whatever their marks say."""
     secret_to: list[str] | None = None
     revision: Revision | None = None
+    _bytes: int = 0
 
     @property
     def house(self) -> House:
@@ -62,6 +67,14 @@ class Scene:
         if behind_screen:
             self.withheld.add(len(self.events))
         self.events.append(event)
+        if len(self.events) > _FEW_EVENTS:
+            self._weigh(event)
+
+    def _weigh(self, event: Event) -> None:
+        """A short command can ask for thousands of copies of a long note. One that runs alone may bring a roster."""
+        self._bytes += len(msgspec.json.encode(event))
+        if self._bytes > (limit := limits.ENTRY_BYTES + (2 * limits.ROSTER_BYTES if self._past else 0)):
+            raise Invalid(f"One command may add {limit // 1024**2} MiB to the log at most. Split it.")
 
     def shown_to(self, audience: Audience) -> list[Json]:
         events = (event for index, event in enumerate(self.events) if audience.is_gm or index not in self.withheld)

@@ -76,6 +76,7 @@ def looking_back(table, look):
 FLAT = {
     "a note": lambda table: play(table, note()),
     "a wound": lambda table: play(table, wounded()),
+    "a blow": lambda table: play(table, {"type": "strike", "character": "mira", "target": "foe1", "force": "success"}),
     "a move": lambda table: play(table, moved("a1", "loosed")),
     "a new character": lambda table: play(table, hero(f"new{table.position}")),
     "a new item": lambda table: play(table, arrow(f"new{table.position}")),
@@ -99,6 +100,13 @@ LINEAR = {
     "an undo with dependents": lambda table: (
         play(table, {"type": "undo", "position": 3, "cascade": True}),
         play(table, {"type": "redo"}),
+    ),
+    "a wound for all": lambda table: play(table, {"type": "wound_several", "characters": table.foes, "amount": 1}),
+    "an encounter": lambda table: play(
+        table,
+        {"type": "start_encounter", "participants": [{"character": foe} for foe in table.foes]},
+        {"type": "next_turn"},
+        {"type": "end_encounter"},
     ),
     "a rest for all": lambda table: play(table, {"type": "rest", "hours": 8, "characters": table.foes}),
     "enchanting all": lambda table: (

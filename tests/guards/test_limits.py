@@ -7,7 +7,7 @@ from itertools import repeat
 import pytest
 
 from tests.server.watching import hear_out
-from tests.support.cast import hero, note
+from tests.support.cast import gear, hero, note
 
 KIB, MIB = 1024, 1024**2
 
@@ -78,6 +78,10 @@ COSTLY = {
     "long type": json.dumps({"type": "wound" * 40_000}),
     "long field": json.dumps({"type": "rest", "hours" * 40_000: 1}),
     "many fields": json.dumps(note() | dict.fromkeys(map(str, range(15_000)), 1)),
+    "copies of a note": json.dumps(
+        hero(count=200, gear=[{"name": "Rope", "kind": "gear", "count": 25, "gm_notes": "x" * 20_000}])
+    ),
+    "copies of a sheet": json.dumps(hero(count=200, attributes={f"{number:x>200}": 1 for number in range(200)})),
     "long list": json.dumps({"type": "rest", "hours": 1, "characters": list(map(str, range(20_000)))}),
 }
 
@@ -134,6 +138,19 @@ def test_a_campaign_has_200_seats(capped, gm):
     replies = [capped.ask(gm, "POST", "/seats", json={"name": "Guest", "role": "viewer"}) for _ in range(200)]
     assert [reply.status_code for reply in replies] == [201] * 199 + [409]
     assert "200 seats" in replies[-1].json()["detail"]
+
+
+def test_a_campaign_plays_on_with_5000_characters_and_50000_items_and_takes_no_more(capped, gm):
+    table = capped.sit(gm)
+    quiver = {"name": "Arrow", "kind": "arrow", "grains": 300, "count": 10, "place": "loosed"}
+    for wave in range(25):
+        assert table.command(str(wave), hero(f"orc{wave}", name="Orc", count=200, gear=[quiver]))["type"] == "done"
+        table.heard.clear()
+    for command, limit in ((hero(), "5,000 characters"), (gear(owner="orc0-1"), "50,000 items")):
+        assert limit in table.command("more", command)["problem"]["detail"]
+        assert limit in capped.ask(gm, "POST", "/commands", json=command).json()["detail"]
+    gm.do("wound_several", characters=list(table.state["characters"]), amount=1)
+    assert len(gm.do("collect_arrows", lost=list(table.state["items"])[:5000]).outcome["collected"]) == 45_000
 
 
 def test_a_page_of_the_log_has_1000_entries(capped, gm):

@@ -1,6 +1,3 @@
-import json
-import subprocess
-
 import pytest
 
 from campaign.links import Link
@@ -8,18 +5,11 @@ from campaign.problems import Forbidden, NotFound, Unauthorized
 from campaign.tokens import hash_token
 from tests.server.watching import eventually, is_turned_away
 from tests.support.cast import gear, hero, lurker, note
-from tests.support.server import CAMPAIGN, Server
+from tests.support.server import Server
 
 
 def id_of(seat):
     return seat.seats().you.id
-
-
-def run(server, *words):
-    """A verb on the server's own machine."""
-    done = subprocess.run([*CAMPAIGN, *words, "--json"], env=server.environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
 
 
 def test_a_link_holds_its_token_in_the_fragment_and_ignores_the_host_header(server, gm):
@@ -104,10 +94,10 @@ def test_lost_links_are_replaced_on_the_machine_whether_or_not_a_server_runs(dat
         lost, as_owner = server.client(made["link"]), server.client(printed._replace(campaign=made["id"]))
 
         table = server.sit(as_owner)
-        owner = run(server, "owner")
+        owner = server.run("owner")
         assert is_turned_away(table, "unauthorized")
         server.kill()
-        found = server.client(run(server, "reissue", "Game master")["link"])
+        found = server.client(server.run("reissue", "Game master")["link"])
         server.start()
 
         assert [server.ask(seat, "GET", "/state").status_code for seat in (lost, as_owner)] == [401, 401]

@@ -72,6 +72,12 @@ class Server:
         self.kill()
         self.start()
 
+    def run(self, *words):
+        """What a verb prints as JSON, on the server's own machine."""
+        done = subprocess.run([*CAMPAIGN, *words, "--json"], env=self.environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
     def request(self, method, path, token=OWNER_TOKEN, headers=None, **details):
         bearer = {"Authorization": f"Bearer {token}"} if token else {}
         return self.http.request(method, path, headers=bearer | (headers or {}), **details)
