@@ -1,8 +1,11 @@
 """The data folder's lock, and the private file through which the command line finds a running server."""
 
+import os
+import re
+import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -10,6 +13,7 @@ from filelock import FileLock, Timeout
 from msgspec import Struct
 
 from campaign.problems import Unavailable
+from events.entry import searchable
 
 _PATIENCE_SECONDS = 60
 
@@ -21,6 +25,32 @@ class RunningServer(Struct):
 
 def make_private_folder(folder: Path) -> None:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def plain_name(name: str) -> str:
+    """A campaign's name as part of a file's, on any system."""
+    return "-".join(re.findall("[a-z0-9]+", searchable(name)))[:60] or "campaign"
+
+
+@contextmanager
+def replacing(file: Path) -> Iterator[Path]:
+    """A private draft, which takes the file's place once it is whole and on disk."""
+    draft = file.with_name(f"{file.name}.part")
+    draft.unlink(missing_ok=True)
+    draft.touch(mode=0o600, exist_ok=False)
+    try:
+        yield draft
+        with draft.open("r+b") as written:
+            os.fsync(written.fileno())
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+    if sys.platform != "win32":
+        # Its new name must be on disk too, before anything is removed on the strength of it.
+        folder = os.open(file.parent, os.O_RDONLY)
+        with suppress(OSError):
+            os.fsync(folder)
+        os.close(folder)
 
 
 @contextmanager
@@ -48,10 +78,8 @@ def claim(folder: Path) -> Iterator[RunningServer | None]:
 
 
 def announce(folder: Path, server: RunningServer) -> None:
-    draft = folder / "server.json.part"
-    draft.touch(mode=0o600)
-    draft.write_bytes(msgspec.json.encode(server))
-    draft.replace(_address_file(folder))
+    with replacing(_address_file(folder)) as draft:
+        draft.write_bytes(msgspec.json.encode(server))
 
 
 def _acquire(lock: FileLock) -> bool:

@@ -1,12 +1,21 @@
 """Forks, exports and audio."""
 
 from campaign.client.blocking import blocking
-from campaign.client.files import File, send_file
+from campaign.client.files import File, fetch_file, send_file
 from campaign.client.topic import AsyncTopic, Topic
-from campaign.wire.keeping import StoredAudio
+from campaign.wire.campaigns import Invitation
+from campaign.wire.keeping import NewFork, StoredAudio
 
 
 class AsyncKeeping(AsyncTopic):
+    async def fork(self, name: str, *, at: int | None = None) -> Invitation:
+        """A new campaign with the history up to a position. The answer holds its game master's link."""
+        return await self._http.call("POST", f"{self._base}/forks", Invitation, body=NewFork(name, at))
+
+    async def export(self, file: File) -> None:
+        """Save the whole history and its audio as a zip file."""
+        await fetch_file(self._http, f"{self._base}/export", file)
+
     async def upload_audio(self, file: File) -> StoredAudio:
         """Store an audio file. Its id is what `add_track` takes."""
         return await send_file(self._http, f"{self._base}/audio", file, StoredAudio)
@@ -17,5 +26,7 @@ class AsyncKeeping(AsyncTopic):
 
 
 class Keeping(Topic):
+    fork = blocking(AsyncKeeping.fork)
+    export = blocking(AsyncKeeping.export)
     upload_audio = blocking(AsyncKeeping.upload_audio)
     audio = blocking(AsyncKeeping.audio)

@@ -5,9 +5,11 @@ from typing import Self
 from anyio.from_thread import BlockingPortal
 
 from campaign.client.blocking import Blocking, blocking
+from campaign.client.files import File, send_file
 from campaign.client.http import PATIENCE_SECONDS, Http
 from campaign.links import Link
 from campaign.wire.campaigns import CampaignInfo, Campaigns, Invitation, NewCampaign, OwnerLink
+from campaign.wire.keeping import Deletion, Rebuilt
 from events.campaign import RuleSet
 
 
@@ -24,6 +26,18 @@ class AsyncOwner:
 
     async def campaigns(self) -> list[CampaignInfo]:
         return (await self._http.call("GET", "/api/campaigns", Campaigns)).campaigns
+
+    async def import_campaign(self, file: File) -> Invitation:
+        """Make a new campaign from an export. The answer holds its game master's link."""
+        return await send_file(self._http, "/api/imports", file, Invitation)
+
+    async def delete(self, campaign: str) -> Deletion:
+        """Delete a campaign by its id. The answer says where the server has left its export."""
+        return await self._http.call("DELETE", f"/api/campaigns/{campaign}", Deletion)
+
+    async def rebuild(self, campaign: str) -> Rebuilt:
+        """Discard a campaign's snapshots, and make them again from its log."""
+        return await self._http.call("POST", f"/api/campaigns/{campaign}/rebuild", Rebuilt)
 
     async def reissue_link(self) -> OwnerLink:
         """Give the owner a new link. The old one stops working."""
@@ -48,4 +62,7 @@ class Owner(Blocking[AsyncOwner]):
 
     create = blocking(AsyncOwner.create)
     campaigns = blocking(AsyncOwner.campaigns)
+    import_campaign = blocking(AsyncOwner.import_campaign)
+    delete = blocking(AsyncOwner.delete)
+    rebuild = blocking(AsyncOwner.rebuild)
     reissue_link = blocking(AsyncOwner.reissue_link)

@@ -1,4 +1,4 @@
-"""Taking in an audio file. Its content says what it is, whatever its name or its sender claims."""
+"""Audio files. The content says what each is, whatever its name or its sender claims."""
 
 import hashlib
 import re
@@ -6,11 +6,15 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import IO
 
+from sqlalchemy import Connection
+
 from campaign import clock
 from campaign.problems import Invalid
-from events.store import audio
+from events.catalog import catalog
+from events.store import audio, search
 from events.store.audio import PART_BYTES, Audio
-from events.store.database import Database
+from events.store.bulk import Step
+from events.store.log import Log
 
 # All that is ever served. A browser runs none of these as a page.
 _BEGINNINGS = {
@@ -22,6 +26,7 @@ _BEGINNINGS = {
     "audio/aac": rb"\xff[\xf0\xf1\xf8\xf9]",
     "audio/mpeg": rb"ID3[\x02-\x04]|\0*\xff[\xe2\xe3\xf2-\xf5\xfa-\xfd]",
 }
+_ENDINGS = {"mpeg": "mp3", "mp4": "m4a"}
 
 
 def parts_of(file: IO[bytes]) -> Iterator[bytes]:
@@ -47,12 +52,34 @@ def _media_type(beginning: bytes) -> str:
     raise Invalid("This is not audio that browsers play. Save it as MP3, M4A, AAC, Ogg, Opus, FLAC, WAV or WebM.")
 
 
-def store(database: Database, campaign: str, file: Audio, parts: Iterable[bytes]) -> None:
-    """A transaction for each part, so that commands get their turns in between."""
-    with database.writing() as connection:
-        audio.begin(connection, campaign, file, clock.now())
+def storing(campaign: str, file: Audio, parts: Iterable[bytes]) -> Iterator[Step]:
+    yield partial(audio.begin, campaign=campaign, file=file, now=clock.now())
     for number, part in enumerate(parts):
-        with database.writing() as connection:
-            audio.add_part(connection, campaign, file.id, number, part)
-    with database.writing() as connection:
-        audio.finish(connection, campaign, file.id)
+        yield partial(audio.add_part, campaign=campaign, id=file.id, number=number, content=part)
+    yield partial(audio.finish, campaign=campaign, id=file.id)
+
+
+def stored_parts(connection: Connection, campaign: str, file: Audio) -> Iterator[bytes]:
+    return (audio.read_part(connection, campaign, file.id, number) or b"" for number in file.parts)
+
+
+def is_intact(file: Audio, parts: Iterable[bytes]) -> bool:
+    try:
+        return identify(parts) == file
+    except Invalid:
+        return False
+
+
+def file_name(file: Audio) -> str:
+    """In an export or a backup. The ending lets a person play it."""
+    subtype = file.media_type.removeprefix("audio/")
+    return f"audio/{file.id}.{_ENDINGS.get(subtype, subtype)}"
+
+
+def in_use(log: Log, until: int) -> list[Audio]:
+    """The files that an event names in its field `audio`, even an event that is undone."""
+    if not (stored := audio.every(log.connection, log.campaign)):
+        return []
+    kinds = [kind for kind in catalog().values() if hasattr(kind, "audio")]
+    named = {getattr(event, "audio", None) for _, events in search.holding(log, kinds, until) for event in events}
+    return [file for file in stored if file.id in named]

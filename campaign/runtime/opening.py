@@ -1,8 +1,13 @@
 """Opening the database at start, and saying plainly why not."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from campaign.problems import Invalid, Refused, Unavailable
+from campaign.keeping.backups import back_up
+from campaign.problems import Invalid, NotFound, Refused, Unavailable
 from campaign.settings import Settings
 from events.store import schema
 from events.store.database import Database, open_database
@@ -21,10 +26,33 @@ def connect(settings: Settings) -> Database:
         raise Invalid(_NOT_POSTGRESQL) from None
 
 
+@contextmanager
+def existing(settings: Settings) -> Iterator[Database]:
+    """For work beside a server, or without one. It creates nothing, and migrates nothing."""
+    if isinstance(settings.location, Path) and not settings.location.exists():
+        raise NotFound(f"There are no campaigns in {settings.data}. Check --data.")
+    with closing(connect(settings)) as database, plain_refusals():
+        yield database
+
+
 def prepare(database: Database, settings: Settings) -> None:
+    with plain_refusals():
+        schema.upgrade(database, lambda: back_up(database, settings, "migration"))
+
+
+@contextmanager
+def plain_refusals() -> Iterator[None]:
     try:
-        schema.upgrade(database)
+        yield
     except schema.NewerDatabase as error:
         raise Refused(str(error)) from None
     except DBAPIError as error:
+        if is_damage(error):
+            raise Unavailable(
+                f"The database is damaged ({error.orig}). Run `campaign restore` with a backup."
+            ) from None
         raise Unavailable(f"The database can't be opened: {error.orig}") from None
+
+
+def is_damage(error: DBAPIError) -> bool:
+    return getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))

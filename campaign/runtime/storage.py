@@ -28,6 +28,8 @@ class Storage:
         self._threads = ThreadPoolExecutor(16, "storage")
         # Those that wait for a long job have threads of their own, so they can't use up the quick ones.
         self._patient_threads = ThreadPoolExecutor(16, "jobs")
+        self.copying = asyncio.Semaphore(2)
+        """Held by each fork, export and import, which so leave some workers free for undos."""
         self.commits = Commits(database, self._threads, self._patient_threads)
 
     async def in_thread(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

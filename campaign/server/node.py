@@ -4,6 +4,7 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from campaign.keeping.tending import tending
 from campaign.runtime.host import Host, hosting
 from campaign.server.app import create_app
 from campaign.server.transport import carrying
@@ -14,7 +15,11 @@ from events.store import settings as stored
 @asynccontextmanager
 async def running(settings: Settings, listener: socket.socket, address: str | None) -> AsyncIterator[Host]:
     """Serve on a socket. Links begin with `address`, or without one, with the address that was last served."""
-    async with hosting(settings) as host, carrying(create_app(host, await _remember(host, address)), listener):
+    async with (
+        hosting(settings) as host,
+        tending(host, is_passing=address is None),
+        carrying(create_app(host, await _remember(host, address)), listener),
+    ):
         yield host
 
 

@@ -3,7 +3,7 @@
 from itertools import starmap
 
 from msgspec import Struct, structs
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, func, select, update
 
 from events.store.tables import audio, audio_parts, upsert
 
@@ -38,6 +38,10 @@ def every(connection: Connection, campaign: str) -> list[Audio]:
     return list(starmap(Audio, connection.execute(_READY.where(audio.c.campaign == campaign).order_by(audio.c.id))))
 
 
+def total_size(connection: Connection) -> int:
+    return connection.scalar(select(func.sum(audio.c.size))) or 0
+
+
 def read_part(connection: Connection, campaign: str, id: str, number: int) -> bytes | None:
     columns = audio_parts.c
     query = select(columns.content).where(columns.campaign == campaign, columns.audio == id, columns.number == number)
@@ -59,3 +63,9 @@ def add_part(connection: Connection, campaign: str, id: str, number: int, conten
 
 def finish(connection: Connection, campaign: str, id: str) -> None:
     connection.execute(update(audio).where(audio.c.campaign == campaign, audio.c.id == id).values(ready=True))
+
+
+def unfinished(connection: Connection, before: str) -> list[tuple[str, str]]:
+    """The campaign and id of each file whose upload began before a time, and never ended."""
+    query = select(audio.c.campaign, audio.c.id).where(~audio.c.ready, audio.c.created_at < before)
+    return [(campaign, id) for campaign, id in connection.execute(query)]

@@ -46,3 +46,7 @@ def add(connection: Connection, listing: Listing) -> None:
 
 def change(connection: Connection, id: str, **columns: Any) -> None:
     connection.execute(update(campaigns).where(campaigns.c.id == id).values(columns))
+
+
+def unfinished(connection: Connection, before: str) -> list[str]:
+    return list(connection.scalars(select(campaigns.c.id).where(~campaigns.c.ready, campaigns.c.created_at < before)))

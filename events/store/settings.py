@@ -10,6 +10,10 @@ def read(connection: Connection, name: str) -> str | None:
     return value
 
 
+def every(connection: Connection) -> dict[str, str]:
+    return dict(connection.execute(select(settings.c.name, settings.c.value)).all())
+
+
 def write(connection: Connection, name: str, value: str) -> None:
     row = upsert(connection, settings).values(name=name, value=value)
     connection.execute(row.on_conflict_do_update(index_elements=[settings.c.name], set_={"value": value}))

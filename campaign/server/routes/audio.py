@@ -8,7 +8,8 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from campaign import limits
-from campaign.keeping.audio import identify, parts_of, store
+from campaign.keeping.audio import identify, parts_of, storing
+from campaign.keeping.writing import in_turns
 from campaign.problems import NotFound, Unauthorized
 from campaign.runtime.host import Host
 from campaign.server.endpoint import C, Call, endpoint
@@ -29,7 +30,7 @@ async def upload_audio(call: Call) -> StoredAudio:
     def take_in(path: Path) -> StoredAudio:
         with path.open("rb") as content:
             file = identify(parts_of(content))
-            store(call.host.storage.database, call.seat.campaign, file, parts_of(content))
+            in_turns(call.host.storage.database, storing(call.seat.campaign, file, parts_of(content)))
         return StoredAudio(file.id, file.media_type, file.size)
 
     async with uploaded(call, limits.AUDIO_BYTES, "An audio file") as path:

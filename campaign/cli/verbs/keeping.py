@@ -1,0 +1,123 @@
+"""Forks, exports, imports and deletion, on any server."""
+
+from datetime import date
+from pathlib import Path
+
+import click
+
+from campaign.cli.group import cli
+from campaign.cli.names import pick
+from campaign.cli.output import harmless, print_json, say
+from campaign.cli.reach import Reach, with_campaign, with_json, with_server
+from campaign.cli.waiting import showing_progress
+from campaign.folder import plain_name
+from campaign.problems import Problem, Refused
+from campaign.prose import counted
+from campaign.wire.campaigns import Invitation
+
+OLD_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+NEW_FILE = click.Path(path_type=Path)
+
+
+def new_file(given: Path | None, usual_name: str) -> Path:
+    """A folder stands for the usual name in it. No file is ever overwritten."""
+    file = (given or Path()) / usual_name if given is None or given.is_dir() else given
+    if file.exists():
+        raise Refused(f"{file} already exists. Name another file.")
+    if not file.parent.is_dir():
+        raise Refused(f"There is no folder {file.parent}. Create it first.")
+    return file
+
+
+@cli.command()
+@click.argument("name")
+@click.option("--at", type=int, metavar="POSITION", help="The last entry to take along. Default: the latest.")
+@with_json
+@with_campaign
+def fork(reach: Reach, name: str, at: int | None, as_json: bool) -> None:
+    """Make a new campaign from this one's history, for a what-if or a second group."""
+    with reach.client() as client, showing_progress("Forking"):
+        made = client.fork(name, at=at)
+    _announce(made, f"Forked as {name}.", as_json)
+
+
+@cli.command()
+@click.argument("file", type=NEW_FILE, required=False)
+@with_json
+@with_campaign
+def export(reach: Reach, file: Path | None, as_json: bool) -> None:
+    """Save a campaign's whole history and its audio as a zip file, with no seats."""
+    with reach.client() as client, showing_progress("Exporting"):
+        file = new_file(file, f"{plain_name(client.info().name)}-{date.today()}.zip")
+        client.export(file)
+    if as_json:
+        print_json({"file": str(file)})
+    else:
+        say(f"Exported to {file}. It holds the game master's secrets.")
+
+
+@cli.command("import")
+@click.argument("file", type=OLD_FILE)
+@with_json
+@with_server
+def import_campaign(reach: Reach, file: Path, as_json: bool) -> None:
+    """Make a new campaign from an export."""
+    with reach.owner() as owner, showing_progress("Importing"):
+        made = owner.import_campaign(file)
+    _announce(made, f"Imported {file.name}.", as_json)
+
+
+def _announce(made: Invitation, what: str, as_json: bool) -> None:
+    if as_json:
+        print_json(made)
+    else:
+        say(f"{what} Its id is {made.id}. While `campaign serve` runs, its game master opens:\n{made.link}")
+
+
+@cli.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Don't ask first.")
+@with_json
+@with_server
+def delete(reach: Reach, name: str, yes: bool, as_json: bool) -> None:
+    """Delete a campaign and its seats. Its export is left in the folder of backups."""
+    with reach.owner() as owner:
+        campaigns = {each.id: each for each in owner.campaigns()}
+    chosen = campaigns[pick(name, {id: each.name for id, each in campaigns.items()}, "campaign")]
+    if not yes:
+        question = f"Delete {chosen.name}, with its {counted(chosen.position, 'entry', 'entries')} and all its seats?"
+        click.confirm(harmless(question), abort=True, err=True)
+    with reach.owner() as owner, showing_progress("Exporting and deleting"):
+        left = owner.delete(chosen.id)
+    if as_json:
+        print_json(left)
+    elif left.backup:
+        say(f"Deleted {chosen.name}. An import would refuse {left.export}, so `campaign restore` has {left.backup}")
+    else:
+        say(f"Deleted {chosen.name}. `campaign import` brings it back from {left.export}")
+
+
+@cli.command()
+@with_json
+@with_campaign
+def rebuild(reach: Reach, as_json: bool) -> None:
+    """Discard the snapshots of every campaign, or of one, and make them again from the log."""
+    results, failures = {}, []
+    with reach.owner() as owner, showing_progress("Rebuilding") as progress:
+        only = reach.campaign and reach.choose_campaign(owner)
+        campaigns = [each for each in owner.campaigns() if not only or each.id == only]
+        for done, each in enumerate(campaigns):
+            progress(f"Rebuilding {each.name}", done, len(campaigns) if len(campaigns) > 1 else 0)
+            try:
+                results[each.id] = owner.rebuild(each.id)
+            except Problem as problem:
+                failures.append(f"{each.name}: {problem.detail}")
+    if not as_json:
+        for each in campaigns:
+            if rebuilt := results.get(each.id):
+                made = f"{counted(rebuilt.snapshots, 'snapshot')} from {counted(rebuilt.entries, 'entry', 'entries')}"
+                say(f"{each.name}: {made}.{' Its state was wrong, and is now right.' * rebuilt.changed}")
+    if failures:
+        raise Refused("\n".join(failures))
+    if as_json:
+        print_json(results)

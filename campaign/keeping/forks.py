@@ -1,0 +1,66 @@
+"""A new campaign whose state is another's at one position, with the history up to there."""
+
+from collections.abc import Iterator
+from functools import partial
+from random import SystemRandom
+
+from campaign import clock
+from campaign.history.past import Past
+from campaign.history.replay import state_at
+from campaign.history.workers import Workers
+from campaign.keeping.audio import in_use
+from campaign.keeping.replaying import timeline_at
+from campaign.keeping.writing import add_campaign
+from campaign.play.scene import Scene
+from campaign.play.telling import settle
+from campaign.prose import sentence
+from campaign.runtime.book import no_such_campaign
+from campaign.tokens import new_id
+from campaign.wire.keeping import NewFork
+from events.campaign import CampaignRenamed
+from events.entry import Entry
+from events.seat import Seat
+from events.store import bulk, campaigns, search
+from events.store.bulk import Step
+from events.store.database import Database
+from events.store.log import Log, append, row_of
+from events.timeline import Redone, Undone
+from projections.state import State
+from projections.timeline import Struck, revise
+
+
+def fork(database: Database, workers: Workers, by: Seat, new: NewFork) -> tuple[Seat, str]:
+    """The original is read at one moment, so play goes on there meanwhile."""
+    with database.reading() as connection:
+        if (original := campaigns.find(connection, by.campaign)) is None:
+            raise no_such_campaign()
+        log = Log(connection, original.id)
+        at = Past(log, original.head, workers).entry(new.at or original.head).position
+        # Not in a worker, which would see a later moment. The snapshots keep it short.
+        state, struck = state_at(log, at), timeline_at(log, at)
+        parting = _parting(by, new.name, at, state, then=struck, now=search.struck_out(log, at))
+        revise(struck, parting.position, parting.events())
+        id = new_id()
+        return add_campaign(database, id, state.campaign, _copying(log, id, parting, struck))
+
+
+def _parting(by: Seat, name: str, at: int, state: State, *, then: Struck, now: Struck) -> Entry:
+    """The fork's own first entry. It stands in for the later undos and redos that reached back past it."""
+    scene = Scene(state, by, {}, SystemRandom(), clock.now())
+    text = sentence(f"The story parts from {state.campaign.name} after entry {at}, and goes on as {name}")
+    with state.journaling():
+        if restored := then.keys() - now.keys():
+            scene.record(Redone(positions=tuple(sorted(restored))))
+        if undone := [position for position, undo in now.items() if undo > at]:
+            scene.record(Undone(positions=tuple(sorted(undone))))
+        scene.record(CampaignRenamed(name=name))
+        return settle(scene, lambda to: text, "fork", at + 1)
+
+
+def _copying(log: Log, id: str, parting: Entry, struck: Struck) -> Iterator[Step]:
+    at = parting.position - 1
+    yield from bulk.copy_log(log.connection, log.campaign, id, at)
+    yield partial(append, rows=[row_of(id, parting)])
+    yield from bulk.add_struck(id, struck)
+    for file in in_use(log, at):
+        yield from bulk.copy_audio(log.connection, log.campaign, id, file.id)

@@ -1,0 +1,111 @@
+"""Copying and erasing whole campaigns, as steps that are each small enough to be a transaction."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, Table, delete, literal, null, select
+from sqlalchemy.exc import DBAPIError
+
+from events.store.log import END
+from events.store.tables import audio, audio_parts, campaigns, entries, metadata, snapshots, struck
+
+Step = Callable[[Connection], object]
+
+# Rows to a step. The other tables' rows are tiny.
+_ROWS = {entries.name: 500, snapshots.name: 50, audio_parts.name: 2}
+_TINY_ROWS = 2000
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
+    """Each row has all of the table's columns. The drivers' own ways in are several times as fast as an insert."""
+    quote = connection.dialect.identifier_preparer.quote
+    target = f"{quote(table.name)} ({', '.join(quote(column.name) for column in table.c)})"
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql(
+            f"INSERT INTO {target} VALUES ({', '.join('?' * len(table.c))})", list(map(tuple, rows))
+        )
+        return
+    try:
+        with closing(connection.connection.cursor()) as cursor, cursor.copy(f"COPY {target} FROM STDIN") as stream:
+            for row in rows:
+                stream.write_row(row)
+    except connection.dialect.loaded_dbapi.Error as error:
+        raise DBAPIError(None, None, error) from error
+
+
+def pages(source: Connection, query: Select[Any], table: Table) -> Iterator[Sequence[Sequence[Any]]]:
+    with source.execute(query.execution_options(yield_per=_ROWS.get(table.name, _TINY_ROWS))) as result:
+        yield from result.partitions()
+
+
+def _copy_rows(source: Connection, query: Select[Any], table: Table) -> Iterator[Step]:
+    return (partial(insert_rows, table=table, rows=rows) for rows in pages(source, query, table))
+
+
+def copy_log(source: Connection, id: str, to: str, until: int = END) -> Iterator[Step]:
+    """Entries and snapshots. A key belongs to its campaign, so a copy under another id has none."""
+    without = () if to == id else ("key", "digest")
+    for table in (entries, snapshots):
+        query = _rows_of(table, id, to, without).where(table.c.position <= until).order_by(table.c.position)
+        yield from _copy_rows(source, query, table)
+
+
+def copy_struck(source: Connection, id: str, to: str) -> Iterator[Step]:
+    return _copy_rows(source, _rows_of(struck, id, to), struck)
+
+
+def add_struck(campaign: str, undone_by: dict[int, int]) -> Iterator[Step]:
+    rows = [(campaign, position, undo) for position, undo in undone_by.items()]
+    for start in range(0, len(rows), _TINY_ROWS):
+        yield partial(insert_rows, table=struck, rows=rows[start : start + _TINY_ROWS])
+
+
+def copy_audio(source: Connection, id: str, to: str, file: str) -> Iterator[Step]:
+    yield from _copy_rows(source, _rows_of(audio, id, to).where(audio.c.id == file), audio)
+    yield from _copy_rows(source, _rows_of(audio_parts, id, to).where(audio_parts.c.audio == file), audio_parts)
+
+
+def _rows_of(table: Table, id: str, to: str, without: Sequence[str] = ()) -> Select[Any]:
+    replaced: dict[str, Any] = {"campaign": literal(to)} | {name: null() for name in without}
+    return select(*(replaced.get(column.name, column) for column in table.c)).where(table.c.campaign == id)
+
+
+def erase(source: Connection, id: str) -> list[Step]:
+    """Its row in the list goes last, so that an erasure which was cut short can be found and finished."""
+    steps = [
+        *_erase_in_stretches(source, entries, entries.c.position, id),
+        *_erase_in_stretches(source, struck, struck.c.position, id),
+        *_erase_in_stretches(source, snapshots, snapshots.c.position, id),
+    ]
+    for file in source.scalars(select(audio.c.id).where(audio.c.campaign == id)).all():
+        steps += erase_audio(source, id, file)
+    others = (table for table in reversed(metadata.sorted_tables) if "campaign" in table.c)
+    return [
+        *steps,
+        *(_erasing(table, table.c.campaign == id) for table in others),
+        _erasing(campaigns, campaigns.c.id == id),
+    ]
+
+
+def erase_audio(source: Connection, id: str, file: str) -> list[Step]:
+    parts = _erase_in_stretches(source, audio_parts, audio_parts.c.number, id, audio_parts.c.audio == file)
+    return [*parts, _erasing(audio, audio.c.campaign == id, audio.c.id == file)]
+
+
+def erase_struck(connection: Connection, id: str) -> None:
+    connection.execute(delete(struck).where(struck.c.campaign == id))
+
+
+def _erase_in_stretches(
+    source: Connection, table: Table, order: ColumnElement[int], id: str, *conditions: ColumnElement[bool]
+) -> list[Step]:
+    conditions = (table.c.campaign == id, *conditions)
+    keys = source.scalars(select(order).where(*conditions).order_by(order.desc())).all()
+    ends = keys[:: 4 * _ROWS.get(table.name, _TINY_ROWS)]
+    return [_erasing(table, *conditions, order <= end) for end in reversed(ends)]
+
+
+def _erasing(table: Table, *conditions: ColumnElement[bool]) -> Step:
+    return lambda connection: connection.execute(delete(table).where(*conditions))
