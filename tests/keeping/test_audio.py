@@ -4,6 +4,7 @@ from campaign import limits
 from campaign.keeping.audio import identify
 from campaign.problems import Forbidden, Invalid, NotFound, TooLarge
 from events.store.audio import PART_BYTES
+from tests.keeping.home import unzipped, zipped
 from tests.support.sound import noise
 
 SOUND = noise(seconds=70)
@@ -116,3 +117,28 @@ def test_the_cookie_reads_audio_and_nothing_else_until_its_seat_is_revoked(serve
 def test_the_owner_gets_a_cookie_too(server, gm, sound):
     owner = server.client(gm.link._replace(token=server.owner().link.token))
     assert with_cookie(server, owner, f"/audio/{sound.id}", cookie_of(server, owner)).content == SOUND
+
+
+def test_players_hear_a_track_only_while_it_plays(server, gm, sound):
+    player = server.invite(gm, "Ana")
+    cookie, path = cookie_of(server, player), f"/audio/{sound.id}"
+    gm.do("add_track", id="rain", name="Rain", audio=sound.id, seconds=70)
+    assert with_cookie(server, player, path, cookie).status_code == 404
+    gm.do("play_music", track="rain")
+    assert with_cookie(server, player, path, cookie).content == player.audio(sound.id) == SOUND
+    gm.do("stop_music")
+    assert with_cookie(server, player, path, cookie).status_code == 404
+
+
+def test_forks_and_exports_take_the_audio_that_the_log_names_even_if_undone(server, gm, sound, tmp_path):
+    unused = server.ask(gm, "POST", "/audio", content=noise()).json()["id"]
+    gm.do("add_track", name="Rain", audio=sound.id, seconds=70)
+    gm.do("undo")
+    gm.export(tmp_path / "road.zip")
+    for made in (gm.fork("What if"), server.owner().import_campaign(tmp_path / "road.zip")):
+        copy = server.client(made.link)
+        assert copy.audio(sound.id) == SOUND
+        with pytest.raises(NotFound):
+            copy.audio(unused)
+    files = unzipped((tmp_path / "road.zip").read_bytes()) | {f"audio/{sound.id}.wav": noise(seconds=70, seed=1)}
+    assert ".wav in this export is damaged" in server.request("POST", "/api/imports", content=zipped(files)).text

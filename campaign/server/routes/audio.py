@@ -19,6 +19,7 @@ from campaign.wire.keeping import StoredAudio
 from events.seat import Seat, owner_seat
 from events.store import audio, seats
 from events.store.audio import PART_BYTES
+from projections.views.music import is_audible
 
 _ONE_RANGE = re.compile(r"bytes=(?:(?P<first>[0-9]{1,20})-(?P<last>[0-9]{1,20})?|-(?P<tail>[0-9]{1,20}))")
 
@@ -81,7 +82,7 @@ async def _seat_of_cookie(request: Request) -> Seat:
 @endpoint("GET", C + "/audio/{id}", "seat", gives="audio/*", by_cookie=_seat_of_cookie)
 async def read_audio(call: Call, id: str) -> Response:
     """An audio file, or the `Range` of it that is asked for. Only game masters get what isn't being played."""
-    may_hear = call.seat.is_gm
+    may_hear = call.seat.is_gm or await call.campaign.read(lambda book: is_audible(book.state, id))
     file = await call.host.storage.read(audio.find, call.seat.campaign, id) if may_hear and id.isalnum() else None
     if file is None:
         raise NotFound("There is no such audio file. Use an id from the state.")
