@@ -21,7 +21,7 @@ from campaign.fields import (
     Several,
     Text,
 )
-from campaign.fights.armor import armor_named
+from campaign.fights.armor import Armor, armor_named
 from campaign.play.command import Command, Telling, Told, command
 from campaign.play.scene import Scene, require_room
 from campaign.problems import Invalid, Refused
@@ -55,7 +55,7 @@ class CreateCharacter(Command):
     qort_recovery: Amount | None = None
     qort_progression: Amount | None = None
     magic_user: bool = False
-    armor: Name = "none"
+    armor: Armor = "none"
     attributes: ByName[Number] = Factory(dict)
     levels: ByName[Level] = Factory(dict)
     resources: ByName[Amount] = Factory(dict)

@@ -1,9 +1,10 @@
 """Making items and changing what they are. `item.py` moves them about."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import attrs
 from attrs import frozen
+from msgspec import Meta
 
 from campaign import limits
 from campaign.commands.qort import PHRASE, Enchant
@@ -42,6 +43,8 @@ from events.item import (
 from projections.state import Character, Item
 from projections.views.audience import Audience
 
+Grains = Annotated[Positive, Meta(examples=list(era.ARROWS))]
+
 # The first trait of each kind is required.
 _TRAITS = {
     "bow": ("draw", "str_bonus", "aim_bonus", "range_bonus", "acts_as_draw", "thresholds"),
@@ -66,8 +69,8 @@ class Traits:
     aim_bonus: Number | None = None
     range_bonus: Amount | None = None
     acts_as_draw: Positive | None = None
-    grains: Positive | None = None
-    acts_as_grains: Positive | None = None
+    grains: Grains | None = None
+    acts_as_grains: Grains | None = None
     damage: Expression | None = None
     impact: Amount | None = None
     finds_gaps: bool | None = None

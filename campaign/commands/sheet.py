@@ -4,7 +4,7 @@ from typing import Any, Literal
 from attrs import Factory
 
 from campaign.fields import Amount, ByName, CharacterId, Distinct, Level, Name, Number, Positive, Text
-from campaign.fights.armor import armor_named
+from campaign.fights.armor import Armor, armor_named
 from campaign.play.command import Command, Telling, command
 from campaign.play.scene import Scene, require_room
 from campaign.problems import Invalid
@@ -43,7 +43,7 @@ class EditCharacter(Command):
     qort_recovery: Amount | None = None
     qort_progression: Amount | None = None
     magic_user: bool | None = None
-    armor: Name | None = None
+    armor: Armor | None = None
     gm_notes: Text | None = None
     clear: Distinct[Literal["gm_notes", "pain_threshold", "qort_recovery"]] = ()
 

@@ -1,5 +1,10 @@
 """The armors of one campaign: the rule book's, and those that its game master has defined."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
+from campaign.fields import Name
 from campaign.play.scene import Scene
 from campaign.problems import Refused
 from campaign.rules import era
@@ -7,6 +12,8 @@ from campaign.rules.dice import Pool
 from campaign.spelling import as_known, one_of
 from events.house import House
 from projections.state import Character
+
+Armor = Annotated[Name, Meta(examples=list(era.ARMORS))]
 
 
 def armors(house: House) -> dict[str, Pool]:
