@@ -3,6 +3,7 @@ import { sitDown } from "./core/live.js";
 import { show } from "./core/screen.js";
 import { ignoreSecondTaps } from "./core/taps.js";
 import { h } from "./core/view.js";
+import { startListening } from "./music/speakers.js";
 import { ownerPage } from "./owner/page.js";
 import { noticePage } from "./parts/layout.js";
 import { applyTheme } from "./parts/theme.js";
@@ -21,6 +22,7 @@ if (!token) {
   show(() => noticePage("This table needs a link", h("p", advice)));
 } else if (campaignId) {
   sitDown(complain);
+  startListening();
   listenForShortcuts();
   show(seatPage);
 } else {

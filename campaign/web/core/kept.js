@@ -1,5 +1,7 @@
 /** Small things that this browser remembers. Where storage is blocked or full, they last as long as the page. */
 
+import { campaignId } from "./api.js";
+
 /**
  * @template T
  * @param {string} name @param {T} initial @param {"localStorage" | "sessionStorage"} [shelf]
@@ -22,5 +24,17 @@ export function kept(name, initial, shelf = "localStorage") {
         // It is still remembered above.
       }
     },
+  };
+}
+
+/**
+ * Something that belongs to one seat, so that two tabs of one browser don't mix.
+ * @template T @param {string} name @param {() => T} initial @returns {(seat: string) => {get(): T, set(value: T): void}}
+ */
+export function keptBySeat(name, initial) {
+  const shelves = new Map();
+  return (seat) => {
+    if (!shelves.has(seat)) shelves.set(seat, kept(`${name}:${campaignId}:${seat}`, initial()));
+    return shelves.get(seat);
   };
 }

@@ -60,7 +60,8 @@ export function settleShown() {
 
 /** @param {State} state @returns {State} */
 function blank({ name, rules }) {
-  return merge({}, { name, rules, characters: {}, items: {}, party: { members: [], fallen: [] } });
+  const house = { spells: {}, rests: {} };
+  return merge({}, { name, rules, house, characters: {}, items: {}, party: { members: [], fallen: [] } });
 }
 
 /** @param {number | undefined} position Nothing, or the head of the log, means the present. */

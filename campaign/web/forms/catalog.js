@@ -12,6 +12,7 @@ export const schemas = remote(() => get("/api/commands"));
 /** @type {Record<string, string>} */
 const LABELS = {
   create_character: "Add a character",
+  import_roster: "Import a roster",
   start_session: "Start a session",
   end_session: "End the session",
   hold_funeral: "Hold a funeral",
@@ -26,7 +27,11 @@ const offered = () => Object.entries(schemas().value ?? {}).filter(([type]) => i
 export const offeredCommands = () =>
   offered()
     .filter(([, schema]) => shown.isGm || schema["x-sent-by"] === "player")
-    .map(([type, { description }]) => ({ type, label: commandLabel(type), summary: plain(offeredHelp(description)) }));
+    .map(([type, { description }]) => ({
+      type,
+      label: commandLabel(type),
+      summary: plain(offeredHelp(description).split(". ")[0]),
+    }));
 
 /** @returns {Choice[]} */
 export const commandChoices = () =>

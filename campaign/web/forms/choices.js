@@ -1,35 +1,123 @@
-/** What a field may hold, by name and never by id. */
+/** What a field is called and what it may hold, by name and never by id. */
 
-import { everyone, named, nameOf } from "../core/cast.js";
+import { controls, everyone, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { titled } from "../core/words.js";
 import { isOffered } from "./offers.js";
 
 /** @type {Record<string, string>} */
-const LABELS = { gm_notes: "Game master's notes", party: "In the party", to: "Whisper to", dice: "Real dice" };
+const LABELS = {
+  gm_notes: "Game master's notes",
+  party: "In the party",
+  to: "Whisper to",
+  dice: "Real dice",
+  count: "How many",
+  draw: "Draw (lb)",
+  width_feet: "Width (feet)",
+  height_feet: "Height (feet)",
+  ceiling_feet: "Ceiling (feet)",
+  temp_hp: "Temporary hit points",
+  max: "Maximum",
+  led_to: "What it led to",
+  cue: "Cue note",
+  label: "What for",
+  beat: "Number to beat",
+  force: "Force the result",
+  rolls_with: "The target rolls with it",
+  against_modifiers: "Opponent's modifiers",
+  with_gear: "Destroy their gear too",
+};
 
 /** @param {string} name */
 export const labelFor = (name) => LABELS[name] ?? titled(name);
 
+/** @param {string} collection @param {(record: Json) => string} label @returns {() => Choice[]} */
+const among = (collection, label) => () =>
+  Object.entries(shown.state[collection] ?? {}).map(([id, record]) => [id, label(record)]);
+
+/** @param {Json} record @returns {Choice[]} */
+const namesIn = (record) => Object.keys(record).map((name) => [name, titled(name)]);
+
+/** @param {(item: Item) => unknown} fits @returns {Choice[]} */
+const gear = (fits) =>
+  Object.entries(shown.state.items)
+    .filter(([, item]) => controls(item.owner) && fits(item))
+    .map(([id, item]) => [id, `${item.name} (${nameOf(item.owner)})`]);
+
+/** @param {(character: Character, id: string) => unknown} fits */
+const cast = (fits) => named(everyone().filter((id) => fits(shown.state.characters[id], id)));
+
 /** @type {Record<string, () => Choice[]>} */
 const REFERENCES = {
-  character: () => named(everyone()),
-  item: () => Object.entries(shown.state.items).map(([id, item]) => [id, `${item.name} (${nameOf(item.owner)})`]),
+  character: () => cast(() => true),
+  item: () => gear(() => true),
   seat: () => live.seats.map((seat) => [seat.id, seat.name]),
+  position: () =>
+    shown.entries.toReversed().map(({ position, text }) => [position, `#${position} ${text.slice(0, 80)}`]),
+  goal: among("goals", ({ title }) => title),
+  complication: among("complications", ({ text }) => text.slice(0, 80)),
+  track: among("tracks", ({ name }) => name),
+  playlist: among("playlists", ({ name }) => name),
 };
 
-/** @param {string} _name @param {Schema} schema @returns {Choice[] | undefined} */
-export function choicesFor(_name, schema) {
+/** @param {string} kind */
+const atHand =
+  (kind) =>
+  (/** @type {Json} */ { character }) =>
+    gear((item) => item.kind === kind && item.owner === character && item.place === "carried");
+
+const inEncounter = (/** @type {Character} */ _, /** @type {string} */ id) => shown.state.encounter?.order.includes(id);
+
+/**
+ * Shorter lists, where most choices would make no sense. They go by command and field, or by field alone.
+ * @type {Record<string, (draft: Json) => Choice[]>}
+ */
+const SHORTLISTS = {
+  spell: () => namesIn(shown.state.house.spells),
+  bow: atHand("bow"),
+  weapon: atHand("weapon"),
+  gun: atHand("gun"),
+  enchanter: () => cast(({ magic_user }) => magic_user),
+  grave_goods: ({ characters }) => gear(({ owner }) => characters?.includes(owner)),
+  halved: ({ characters }) => cast((_, id) => characters?.includes(id)),
+  before: () => cast(inEncounter),
+  "rest.kind": () => namesIn(shown.state.house.rests),
+  "enchant.items": () => gear(({ kind, enchantment }) => kind === "arrow" && !enchantment),
+  "recall.items": () => gear(({ place, enchantment }) => place === "loosed" && enchantment),
+  "collect_arrows.lost": () => gear(({ place }) => place === "loosed"),
+  "hold_funeral.characters": () => cast(({ status }) => status === "dead"),
+  "move_in_order.character": () => cast(inEncounter),
+  "join_encounter.character": () => cast((character, id) => !inEncounter(character, id)),
+};
+
+/** @param {Json} draft @param {string} name @param {Schema} schema @returns {Choice[] | undefined} */
+export function choicesFor(draft, name, schema) {
+  const shortlist = SHORTLISTS[`${schema.command}.${name}`] ?? SHORTLISTS[name];
+  if (shortlist) return shortlist(draft);
   if (schema.type === "boolean")
     return [
       [true, "Yes"],
       [false, "No"],
     ];
-  if (schema.enum)
-    return schema.enum
-      .map(String)
-      .filter(isOffered)
-      .map((/** @type {string} */ value) => [value, titled(value)]);
-  return REFERENCES[schema["x-ref"]]?.();
+  /** @type {Choice[] | undefined} */
+  const fixed = schema.enum?.map((/** @type {string | number} */ value) => [value, titled(String(value))]);
+  return fixed?.filter(([value]) => isOffered(String(value))) ?? REFERENCES[schema["x-ref"]]?.();
+}
+
+/** @param {string} name */
+const usedOnTracks = (name) => () => Object.values(shown.state.tracks ?? {}).map((track) => track[name]);
+
+/** @type {Record<string, (draft: Json) => string[]>} */
+const SUGGESTIONS = {
+  armor: () => Object.keys(shown.state.house.armors ?? {}),
+  skill: ({ character }) => Object.keys(shown.state.characters[character]?.levels ?? {}),
+  group: () => ["search", "battle", "triumph", "effects", ...usedOnTracks("group")()],
+  scene: usedOnTracks("scene"),
+};
+
+/** For a field that also takes other words. @param {Json} draft @param {string} name @param {Schema} [schema] @returns {string[]} */
+export function suggestionsFor(draft, name, { examples = [], words = [] } = {}) {
+  const known = [...(examples.length > 1 ? examples : []), ...words, ...(SUGGESTIONS[name]?.(draft) ?? [])];
+  return [...new Set(known.filter(Boolean).map(String))];
 }

@@ -8,20 +8,93 @@ import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { answered } from "../parts/layout.js";
 import { commandLabel, schemas } from "./catalog.js";
 import { filledIn } from "./draft.js";
-import { schemaField } from "./fields.js";
-import { isOffered, offeredHelp } from "./offers.js";
+import { offeredFields, schemaFields } from "./fields.js";
+import { offeredHelp } from "./offers.js";
 
-/** @param {string} type @param {Json} [preset] */
-export function openCommand(type, preset = {}) {
+/**
+ * @typedef {object} Layout
+ * @property {string} [title]
+ * @property {string} [verb]
+ * @property {string} [help] In place of the schema's, which also speaks to programs.
+ * @property {string[] | ((draft: Json) => string[])} [only] The fields in view. Others that were preset are sent unseen.
+ * @property {string[]} [more] The fields under "More".
+ * @property {(filled: Json) => Json} [finish] Has the last word on what is sent.
+ */
+
+/** @type {Record<string, Layout>} */
+const LAYOUTS = {
+  create_character: {
+    verb: "Add",
+    help: "A name and hit points are enough. Anyone outside the party starts hidden.",
+    only: ["name", "hp", "count", "stamina", "armor", "qort", "party", "magic_user"],
+    more: [
+      "hidden",
+      "pain_threshold",
+      "qort_recovery",
+      "qort_progression",
+      "attributes",
+      "levels",
+      "resources",
+      "gm_notes",
+    ],
+  },
+  start_session: { verb: "Start" },
+  wound_several: { verb: "Wound", only: ["amount", "direct", "characters", "halved"] },
+};
+
+/** @param {string} type @param {Json} [preset] @param {Layout} [layout] */
+export function openCommand(type, preset = {}, layout = {}) {
+  const {
+    title = commandLabel(type),
+    verb = commandLabel(type),
+    help,
+    only,
+    more = [],
+    finish,
+  } = { ...LAYOUTS[type], ...layout };
   const draft = structuredClone(preset);
-  openDialog(commandLabel(type), (dialog) =>
-    answered(schemas(), ({ [type]: { description, properties, required } }) => {
-      const names = Object.keys(properties).filter((name) => name !== "type" && name !== "id" && isOffered(name));
-      const fields = names
-        .filter((name) => shown.isGm || name !== "gm_notes")
-        .map((name) => schemaField(draft, name, properties[name], { required: required.includes(name) }));
-      const body = [h("p.hint", plain(offeredHelp(description))), h("div.fields", fields)];
-      return dialogForm(dialog, body, commandLabel(type), () => send({ type, ...filledIn(draft) }));
+  const submit = () => {
+    const filled = filledIn(draft) ?? {};
+    return send({ type, ...(finish ? finish(filled) : filled) });
+  };
+  openDialog(title, (dialog) =>
+    answered(schemas(), ({ [type]: schema }) => {
+      const names = typeof only === "function" ? only(draft) : (only ?? offeredFields(schema));
+      const advice = help ?? plain(offeredHelp(schema.description));
+      const body = [
+        advice && h("p.hint", advice),
+        schemaFields(draft, schema, names, true),
+        moreFields(draft, schema, more),
+      ];
+      return dialogForm(dialog, body, verb, submit, { disabled: !shown.canAct, takesFocus: !names.length });
     }),
   );
+}
+
+/** @param {Json} draft @param {Schema} schema @param {string[]} names */
+export function moreFields(draft, schema, names) {
+  const fields = schemaFields(draft, schema, names);
+  return fields && h("details", h("summary", "More"), fields);
+}
+
+/**
+ * A form that starts from today's values and sends only those that were changed, so it undoes nobody else's change.
+ * @param {string} type @param {Json} subject @param {Json} values @param {Layout} [layout]
+ */
+export function openEdit(type, subject, values, layout) {
+  /** @param {Json} filled */
+  const finish = (filled) => {
+    const changed = Object.keys({ ...values, ...filled }).filter(
+      (name) => JSON.stringify(filled[name]) !== JSON.stringify(filledIn(values[name])),
+    );
+    const clear = changed.filter(
+      (name) => filled[name] === undefined && schemas().value?.[type].properties.clear?.items.enum.includes(name),
+    );
+    return {
+      ...subject,
+      ...Object.fromEntries(changed.map((name) => [name, filled[name]])),
+      ...(clear.length > 0 && { clear }),
+    };
+  };
+  openCommand(type, values, { verb: "Save", help: "", only: Object.keys(values), finish, ...layout });
 }

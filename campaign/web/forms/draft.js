@@ -27,3 +27,6 @@ export function filledIn(draft) {
     .filter(([, value]) => value !== undefined);
   return entries.length ? Object.fromEntries(entries) : undefined;
 }
+
+/** @param {Json} record @param {string[]} names @returns {Json} */
+export const picked = (record, names) => Object.fromEntries(names.map((name) => [name, record[name]]));

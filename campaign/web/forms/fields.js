@@ -1,92 +1,130 @@
 /** A field for any JSON Schema that a command may have. */
 
+import { shown } from "../core/lens.js";
 import { h } from "../core/view.js";
 import { plain, titled } from "../core/words.js";
-import { button, field, iconButton, numberInput, select, textInput, tick } from "../parts/controls.js";
+import { button, field, iconButton, numberInput, select, suggesting, textInput, tick } from "../parts/controls.js";
 import { facesInput } from "../parts/faces.js";
 import { picker } from "../parts/picker.js";
-import { choicesFor, labelFor } from "./choices.js";
+import { choicesFor, labelFor, suggestionsFor } from "./choices.js";
 import { Rows } from "./draft.js";
+import { isOffered } from "./offers.js";
 
 const LONGEST_LINE = 1000;
+const FOR_PROGRAMS = ["type", "id", "seen"];
+const FOR_GAME_MASTERS =
+  "gm_notes hidden true_name enchantment levels force force_damage reason rolls_with against_modifiers defense soak".split(
+    " ",
+  );
 
 /** An optional field's schema without its null. @param {Schema} schema @returns {Schema} */
 export function solid({ anyOf, ...rest }) {
   /** @type {Schema[]} */
   const kinds = anyOf?.filter((/** @type {Schema} */ kind) => kind.type !== "null") ?? [];
-  return kinds.length > 1 ? { ...rest, type: "either" } : { ...kinds[0], ...rest };
+  if (kinds.length > 1) return { ...rest, type: "either", words: kinds.flatMap((kind) => kind.enum ?? []) };
+  return kinds.length ? { ...solid(kinds[0]), ...rest } : rest;
 }
 
-/** @param {Json} draft @param {string} name @param {Schema} whole @param {Props} [props] @param {string} [label] @returns {Child} */
-export function schemaField(draft, name, whole, props = {}, label = labelFor(name)) {
+/** The fields that this seat has a use for. @param {Schema} schema */
+export const offeredFields = ({ properties }) =>
+  Object.keys(properties).filter(
+    (name) => !FOR_PROGRAMS.includes(name) && isOffered(name) && (shown.isGm || !FOR_GAME_MASTERS.includes(name)),
+  );
+
+/** @param {Json} draft @param {Schema} schema An object's. @param {string[]} names @param {boolean} [takesFocus] */
+export function schemaFields(draft, schema, names, takesFocus = false) {
+  const command = schema.properties.type?.const;
+  const offered = offeredFields(schema);
+  const fields = names
+    .filter((name) => offered.includes(name))
+    .map((name, index) => {
+      // A browser would insist on the required fields of a part that was left out altogether.
+      const props = { required: Boolean(command) && schema.required.includes(name), autofocus: takesFocus && !index };
+      const view = schemaField(draft, name, { ...schema.properties[name], command }, props);
+      return { ...view, props: { ...view.props, key: name } };
+    });
+  return fields.length > 0 && h("div.fields", fields);
+}
+
+/** @param {Json} draft @param {string} name @param {Schema} whole @param {Props} props @param {string} [label] @returns {View} */
+function schemaField(draft, name, whole, props, label = labelFor(name)) {
   const schema = solid(whole);
   const hint = schema.description && plain(schema.description);
-  if (schema.type === "array") return listField(draft, name, solid(schema.items), label, hint);
+  if (schema.type === "array") return listField(draft, name, schema, label, hint);
   if (schema.properties) {
     draft[name] ??= {};
-    return group(label, h("div.fields", objectFields(draft[name], schema)));
+    return group(label, schemaFields(draft[name], schema, offeredFields(schema)));
   }
   if (schema.type === "object") return mapField(draft, name, solid(schema.additionalProperties ?? {}), label);
-  if (schema.type === "boolean" && typeof schema.default === "boolean") {
+  if (schema.type === "boolean" && typeof (draft[name] ?? schema.default) === "boolean" && name !== "hidden") {
     return h(
       "div.field.flag",
       tick(label, draft[name] ?? schema.default, (isOn) => (draft[name] = isOn)),
+      hint && h("small.hint", hint),
     );
   }
-  return field(label, control(draft, name, schema, props), hint);
+  return field(label, control(draft, name, schema, props, choicesFor(draft, name, schema)), hint);
 }
-
-/** @param {Json} draft @param {Schema} schema */
-const objectFields = (draft, schema) =>
-  Object.entries(schema.properties).map(([name, part]) => schemaField(draft, name, part));
 
 /** @param {string} label @param {Child[]} content */
 const group = (label, ...content) => h("fieldset.group", h("legend.label", label), content);
 
-/** @param {Json} draft @param {string} name @param {Schema} schema @param {Props} props */
-function control(draft, name, schema, props) {
-  const choices = choicesFor(name, schema);
+/** @param {Json} draft @param {string} name @param {Schema} schema @param {Props} props @param {Choice[]} [choices] */
+function control(draft, name, schema, props, choices) {
   const preset = schema.default ?? undefined;
   if (choices) {
     const blank = choices.find(([value]) => value === preset)?.[1] ?? (props.required ? "Choose…" : "—");
-    const others = choices.filter(([value]) => value !== preset);
-    return select(draft, name, others, { blank, ...props });
+    return select(
+      draft,
+      name,
+      choices.filter(([value]) => value !== preset),
+      { blank, ...props },
+    );
   }
-  const placeholder = preset ?? schema.examples?.[0];
+  const placeholder = preset ?? (props.required ? schema.examples?.[0] : undefined);
+  return suggesting(name, suggestionsFor(draft, name, schema), (list) =>
+    typed(draft, name, schema, { placeholder, list, ...props }),
+  );
+}
+
+/** @param {Json} draft @param {string} name @param {Schema} schema @param {Props} props */
+function typed(draft, name, schema, props) {
   if (schema.type === "integer" || schema.type === "number") {
     const step = schema.type === "number" ? "any" : undefined;
-    return numberInput(draft, name, { min: schema.minimum, max: schema.maximum, step, placeholder, ...props });
+    return numberInput(draft, name, { min: schema.minimum, max: schema.maximum, step, ...props });
   }
-  if (schema.type === "string") {
-    return textInput(draft, name, { placeholder, ...props }, schema.maxLength > LONGEST_LINE ? "textarea" : "input");
-  }
+  if (schema.type === "string")
+    return textInput(draft, name, props, schema.maxLength > LONGEST_LINE ? "textarea" : "input");
   /** @param {Entered} event */
   const oninput = ({ target: { value } }) =>
     (draft[name] = /^(0|-?[1-9]\d*)$/.test(value) ? +value : value || undefined);
-  return h("input", { value: draft[name], oninput, placeholder, ...props });
+  return h("input", { value: draft[name], oninput, ...props });
 }
 
-/** @param {Json} draft @param {string} name @param {Schema} item @param {string} label @param {Child} hint */
-function listField(draft, name, item, label, hint) {
-  const choices = choicesFor(name, item);
-  if (choices) return picker(draft, name, label, choices, hint);
-  if (item.type === "integer") return facesInput(draft, name, label);
-  draft[name] ??= [item.properties ? {} : undefined];
+/** @param {Json} draft @param {string} name @param {Schema} schema @param {string} label @param {Child} hint */
+function listField(draft, name, schema, label, hint) {
+  /** @type {Schema} */
+  const item = { ...solid(schema.items), command: schema.command };
+  const choices = choicesFor(draft, name, item);
+  if (choices && schema.uniqueItems) return picker(draft, name, label, choices, hint);
+  if (item.type === "integer") return facesInput(draft, name, label, {}, name.endsWith("modifiers") ? "number" : "die");
+  const blank = () => (item.properties ? {} : undefined);
+  draft[name] ??= [blank()];
   /** @type {any[]} */
   const list = draft[name];
   const rows = list.map((value, index) =>
     h(
       "div.row",
       item.properties
-        ? h("div.fields", objectFields(value, item))
-        : control(list, String(index), item, { "aria-label": `${label} ${index + 1}` }),
+        ? schemaFields(value, item, offeredFields(item))
+        : control(list, String(index), item, { "aria-label": `${label} ${index + 1}` }, choices),
       iconButton("close", `Remove row ${index + 1}`, () => list.splice(index, 1)),
     ),
   );
   return group(
     label,
     rows,
-    another(label, () => list.push(item.properties ? {} : undefined)),
+    another(label, () => list.push(blank())),
   );
 }
 

@@ -13,18 +13,30 @@ export function entryList(entries, { hasMenus = true } = {}) {
   return h("ol.entries", rows.reverse());
 }
 
-/** @param {Entry} entry @returns {number | undefined} */
-export const rollTotal = (entry) => entry.outcome.total;
+/** How the dice came out, in a number or a word. @param {Entry} entry @returns {number | string | undefined} */
+export function verdict({ outcome: { total, hit, success, hits } }) {
+  if (hit !== undefined) return hit ? "Hit" : "Miss";
+  if (success !== undefined) return success ? "Pass" : "Fail";
+  return hits ? "Burst" : total;
+}
+
+/** A fight's first sentence says what happened, and the rest is its working. @param {Entry} entry */
+export function entryText(entry) {
+  const isContest = typeof verdict(entry) === "string";
+  const [, result = entry.text, working] =
+    (isContest && entry.text.match(/^(.+?\.) ((?:Rolled|Defended|Skill) .+)$/s)) || [];
+  return h("p.entry-text", result, working && h("small.working", ` ${working}`));
+}
 
 /** @param {Entry} entry @param {boolean} hasMenu */
 function entryRow(entry, hasMenu) {
-  const total = rollTotal(entry);
+  const total = verdict(entry);
   return h(
     "li.entry",
     { class: [`kind-${entry.kind}`, entry.secret && "secret", entry.undone && "undone"] },
     h(
       "div.entry-body",
-      h("p.entry-text", entry.text),
+      entryText(entry),
       h(
         "p.entry-meta",
         entry.secret && secretTag(secrecy(entry)),

@@ -3,6 +3,7 @@
 import { C } from "../core/api.js";
 import { shown } from "../core/lens.js";
 import { h } from "../core/view.js";
+import { openCommand } from "../forms/command.js";
 import { openFork } from "../owner/copies.js";
 import { act } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
@@ -10,12 +11,40 @@ import { travelTo } from "./timeline.js";
 import { openUndo } from "./undo.js";
 
 /** @param {Entry} entry */
-export function openEntryMenu({ position, kind, text, undone }) {
+export function openEntryMenu({ position, kind, text, undone, secret, by, outcome }) {
   const runs = shown.isGm && shown.canAct;
   const isAction = position > 1 && kind !== "undo" && kind !== "redo";
+  const isContest = "hit" in outcome || "success" in outcome;
+  const corrects = runs && !undone;
+  /** @param {string} type @param {string[]} only */
+  const correct = (type, only) => () =>
+    openCommand(type, { position }, { only, more: ["cascade"], help: `${text} The same dice are used again.` });
+  const mayReveal =
+    shown.canAct &&
+    kind === "roll" &&
+    secret === true &&
+    !undone &&
+    (runs || (by === shown.seat.name && "total" in outcome));
   openMenu(
     `Entry ${position}`,
     [
+      mayReveal && {
+        label: "Show the table this roll",
+        icon: "eye",
+        run: () => act({ type: "reveal_roll", position }),
+      },
+      corrects &&
+        (isContest || kind === "wound" || kind === "heal") && {
+          label: "Wrong target",
+          icon: "arrow",
+          run: correct("retarget", ["target"]),
+        },
+      corrects &&
+        isContest && {
+          label: "Overrule the result",
+          icon: "book",
+          run: correct("overrule_result", ["force", "force_damage", "reason", "modifiers", "against_modifiers"]),
+        },
       { label: "See the table at this moment", icon: "clock", run: () => travelTo(position) },
       shown.isGm && { label: "Fork from here", icon: "fork", run: () => openFork(C, shown.state.name, position) },
       runs && kind === "undo" && { label: "Redo", icon: "redo", run: () => act({ type: "redo", position }) },

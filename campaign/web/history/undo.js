@@ -2,13 +2,19 @@
 
 import { send } from "../core/actions.js";
 import { C, call } from "../core/api.js";
+import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
 import { counted } from "../core/words.js";
+import { act } from "../parts/acting.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { answered, part } from "../parts/layout.js";
+import { changeList } from "./changes.js";
 import { entryList } from "./entries.js";
+
+/** A player's own latest action needs no preview. */
+export const undoLatest = () => (shown.isGm ? openUndo() : act({ type: "undo", seen: live.position }));
 
 /** @param {{position?: number, session?: number, after?: number}} [target] Nothing means the latest action. */
 export function openUndo(target = {}) {
@@ -36,14 +42,7 @@ function consequences({ text, entries, count, dependents, dependent_count, chang
     h("p", text),
     listed(entries, count),
     dependent_count > 0 && part("These rest on it, and go too", listed(dependents, dependent_count)),
-    changes.length > 0 &&
-      part(
-        "What changes today",
-        h(
-          "ul.lines",
-          changes.map((/** @type {Json} */ change) => h("li", change.text)),
-        ),
-      ),
+    changeList("What changes today", changes),
     deaths.map((/** @type {Json} */ death) => h("p.warning", death.text)),
   ];
 }

@@ -85,6 +85,32 @@ export function segments(draft, name, label, choices) {
   );
 }
 
+/** A small number that may be negative, which a phone's number pad can't type. @param {Json} draft @param {string} name @param {string} label */
+export function stepper(draft, name, label) {
+  /** @param {"minus" | "plus"} sign @param {number} by */
+  const step = (sign, by) =>
+    iconButton(sign, `${label} ${sign} 1`, () => (draft[name] = (draft[name] ?? 0) + by), {
+      look: "square",
+      "data-repeats": true,
+    });
+  const input = numberInput(draft, name, { placeholder: "0", "aria-label": label });
+  return h("div.field", h("span.label", label), h("div.row.stepper", step("minus", -1), input, step("plus", 1)));
+}
+
+/** An input with words to choose from. @param {string} name @param {string[]} words @param {(list?: string) => Child} input */
+export function suggesting(name, words, input) {
+  const id = words.length ? `suggested-${name}` : undefined;
+  return [
+    input(id),
+    id &&
+      h(
+        "datalist",
+        { id },
+        words.map((value) => h("option", { value })),
+      ),
+  ];
+}
+
 /** @param {() => unknown} submit */
 export const submitting = (submit) => (/** @type {Event} */ event) => {
   event.preventDefault();

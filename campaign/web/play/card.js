@@ -1,29 +1,44 @@
-/** A character at a glance. */
+/** Characters at a glance. A wound is a tap on the drop, a number, and one more tap. */
 
 import { controls, isDead } from "../core/cast.js";
 import { shown } from "../core/lens.js";
-import { h } from "../core/view.js";
+import { live } from "../core/live.js";
+import { h, memo } from "../core/view.js";
 import { iconAction } from "../parts/acting.js";
+import { openWound } from "./amount.js";
+import { openAttack } from "./attack.js";
 import { qortMeter, stateTags, vitals } from "./meters.js";
-import { openWound } from "./wound.js";
+import { resourceTags } from "./resources.js";
+import { openSheet, tracer } from "./sheet.js";
 
-/** @param {string[]} ids */
-export const cards = (ids) => h("ul.cards", ids.map(card));
+/** @param {string[]} ids @param {string} [look] */
+export function cards(ids, look) {
+  const { characters, encounter, rules } = shown.state;
+  /** @param {string} id */
+  const inputs = (id) => [characters[id], encounter?.turn === id, shown.canAct, shown.seat, rules, live.seats];
+  return h(
+    "ul.cards",
+    { class: [look] },
+    ids.map((id) => memo(id, inputs(id), () => card(id))),
+  );
+}
 
 /** @param {string} id */
 function card(id) {
   const character = shown.state.characters[id];
-  const canWound = controls(id) && !isDead(character);
+  const { name, hidden, qort, party } = character;
+  const small = { look: "quiet square small" };
+  const tools = controls(id) &&
+    !isDead(character) && [
+      hidden && iconAction("eye", `Reveal ${name}`, { type: "reveal", character: id }, small),
+      shown.state.rules !== "other" && iconAction("sword", `Attack with ${name}`, () => openAttack(id), small),
+      iconAction("drop", `Wound or heal ${name}`, () => openWound(id), { look: "quiet square small blood" }),
+    ];
   return h(
     "li.card",
-    { key: id, class: [character.hidden && "secret"] },
-    h(
-      "div.card-head",
-      h("h3", character.name),
-      canWound && iconAction("drop", `Wound or heal ${character.name}`, () => openWound(id)),
-    ),
-    vitals(character),
-    qortMeter(character.qort),
-    h("div.chips", stateTags(character)),
+    { "aria-current": shown.state.encounter?.turn === id, class: [hidden && "secret", isDead(character) && "dead"] },
+    h("div.card-head", h("h3", h("button.name", { onclick: () => openSheet(id) }, name)), tools),
+    !isDead(character) && [vitals(character, tracer(id)), party && qortMeter(qort, tracer(id))],
+    h("div.chips", stateTags(character), party && resourceTags(character.resources)),
   );
 }

@@ -1,9 +1,8 @@
 /** The dice tray: tap dice or type a roll, keep the usual ones, and enter real dice face by face. */
 
 import { send } from "../core/actions.js";
-import { campaignId } from "../core/api.js";
 import { isEra } from "../core/cast.js";
-import { kept } from "../core/kept.js";
+import { keptBySeat } from "../core/kept.js";
 import { shown } from "../core/lens.js";
 import { h } from "../core/view.js";
 import { filledIn } from "../forms/draft.js";
@@ -13,6 +12,7 @@ import { openDialog, openForm, openMenu } from "../parts/dialogs.js";
 import { facesInput } from "../parts/faces.js";
 import { empty } from "../parts/layout.js";
 import { addressed, audienceChoice } from "./audience.js";
+import { openRollOdds } from "./roll-odds.js";
 
 const SIDES = [4, 6, 8, 10, 12, 20, 100];
 
@@ -23,16 +23,8 @@ const draft = {
   byHand: false,
 };
 
-/** @type {Map<string, ReturnType<typeof kept<string[]>>>} */
-const shelves = new Map();
-
-/** Saved rolls belong to one seat of one campaign, in this browser. */
-function savedRolls() {
-  const name = `rolls:${campaignId}:${shown.seat.id}`;
-  const shelf = shelves.get(name) ?? kept(name, isEra() ? ["2d10"] : /** @type {string[]} */ ([]));
-  shelves.set(name, shelf);
-  return shelf;
-}
+const shelves = keptBySeat("rolls", () => (isEra() ? ["2d10"] : /** @type {string[]} */ ([])));
+const savedRolls = () => shelves(shown.seat.id);
 
 /** @param {string} [character] Who rolls. */
 export function diceTray(character) {
@@ -76,7 +68,7 @@ export function diceTray(character) {
       iconAction("star", "Save this roll", () => expression && savedRolls().set([...new Set([...saved, expression])]), {
         disabled: !expression,
       }),
-      iconAction("more", "More for dice", () => openTrayMenu()),
+      iconAction("more", "More for dice", () => openTrayMenu(expression, character)),
     ),
   );
 }
@@ -101,8 +93,12 @@ function roll(expression, character) {
   return openForm(expression, fields, "Enter the roll", () => send({ ...command, dice: filledIn(thrown.dice) }));
 }
 
-function openTrayMenu() {
-  openMenu("Dice", [{ label: "Remove saved rolls", icon: "star", run: openSavedRolls }]);
+/** @param {string | undefined} expression @param {string} [character] */
+function openTrayMenu(expression, character) {
+  openMenu("Dice", [
+    { label: "Show the odds", icon: "chart", run: () => openRollOdds(expression ?? "2d6", character) },
+    { label: "Remove saved rolls", icon: "star", run: openSavedRolls },
+  ]);
 }
 
 function openSavedRolls() {

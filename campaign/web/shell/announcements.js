@@ -3,7 +3,7 @@
 import { lens, shown } from "../core/lens.js";
 import { follow } from "../core/live.js";
 import { h } from "../core/view.js";
-import { rollTotal } from "../history/entries.js";
+import { verdict } from "../history/entries.js";
 import { icon } from "../parts/icons.js";
 
 /** @type {Entry | undefined} */
@@ -23,7 +23,7 @@ export function ticker(openLog) {
         { key: entry.position, class: [entry.undone && "undone", entry.secret && "secret"] },
         entry.secret && [icon("secret"), h("span.unseen", "Secret: ")],
         h("span.entry-text", entry.text),
-        rollTotal(entry) !== undefined && h("span.total", rollTotal(entry)),
+        verdict(entry) !== undefined && h("span.total", verdict(entry)),
       ),
     );
   return h(

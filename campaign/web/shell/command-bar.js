@@ -7,10 +7,15 @@ import { h } from "../core/view.js";
 import { matcher } from "../core/words.js";
 import { offeredCommands } from "../forms/catalog.js";
 import { openCommand } from "../forms/command.js";
-import { openUndo } from "../history/undo.js";
+import { undoLatest } from "../history/undo.js";
 import { act } from "../parts/acting.js";
 import { textInput } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
+import { openAttack } from "../play/attack.js";
+import { openInitiative } from "../play/initiative.js";
+import { openNewItem } from "../play/item-form.js";
+import { openRosterImport } from "../play/roster.js";
+import { openSheet } from "../play/sheet.js";
 import { filter } from "../views/history.js";
 import { campaignChores } from "./menu.js";
 import { tabs } from "./tabs.js";
@@ -19,6 +24,16 @@ import { tabs } from "./tabs.js";
 
 const AT_MOST = 40;
 const LOOKS_LIKE_DICE = /^([/!]\w+\s|\(*\d*d[\d%]|\d+df\b)/i;
+
+/** @type {Record<string, () => unknown>} */
+const OWN_FORMS = {
+  undo: undoLatest,
+  start_encounter: openInitiative,
+  add_item: openNewItem,
+  next_turn: () => act({ type: "next_turn" }),
+  import_roster: openRosterImport,
+  add_track: () => goTo("music"),
+};
 
 export function openCommandBar() {
   const draft = { text: "" };
@@ -75,9 +90,14 @@ function offers(text) {
   const startsSo = (/** @type {Offer} */ { label }) => Number(label.toLowerCase().startsWith(text.toLowerCase()));
   const chores = campaignChores().filter((chore) => chore !== false);
   const named = [
-    ...(shown.canAct ? commands() : []).filter(({ label }) => !chores.some((chore) => chore.label === label)),
-    ...chores,
     ...tabs().map((tab) => ({ label: tab.label, hint: "Go to", run: () => goTo(tab.id) })),
+    ...chores,
+    ...(shown.canAct ? commands() : []).filter(({ label }) => !chores.some((chore) => chore.label === label)),
+    ...everyone().map((id) => ({ label: nameOf(id), hint: "Open the sheet", run: () => openSheet(id) })),
+    ...(shown.canAct && shown.state.rules !== "other" ? living().filter(controls) : []).map((id) => ({
+      label: `Attack with ${nameOf(id)}`,
+      run: () => openAttack(id),
+    })),
   ];
   const found = named.filter(({ label }) => matches(label)).sort((a, b) => startsSo(b) - startsSo(a));
   if (!text) return found;
@@ -99,7 +119,7 @@ function commands() {
   return offeredCommands().map(({ type, label, summary }) => ({
     label,
     hint: summary,
-    run: () => (type === "undo" && shown.isGm ? openUndo() : openCommand(type)),
+    run: () => (OWN_FORMS[type] ?? openCommand.bind(null, type))(),
   }));
 }
 

@@ -6,6 +6,7 @@ import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
 import { sessionName } from "../history/sessions.js";
 import { openUndo } from "../history/undo.js";
+import { listenerButton } from "../music/listener.js";
 import { action, iconAction } from "../parts/acting.js";
 import { button, iconButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
@@ -30,6 +31,7 @@ export function header() {
         isWide() &&
         button(["Do anything", h("kbd", "Ctrl K")], openCommandBar, { icon: "search", look: "finder" }),
       connection(),
+      listenerButton(),
       isRunning && iconAction("undo", "Undo", () => openUndo()),
       iconButton("more", "Menu", openMainMenu),
     ),

@@ -1,6 +1,6 @@
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
-import { openUndo } from "../history/undo.js";
+import { undoLatest } from "../history/undo.js";
 import { act } from "../parts/acting.js";
 import { hasDialog } from "../parts/dialogs.js";
 import { openCommandBar } from "./command-bar.js";
@@ -24,6 +24,6 @@ function shortcut({ key = "", ctrlKey, metaKey, shiftKey, target }) {
   if (chord === "k" || (key === "/" && !isInField)) return openCommandBar;
   // In a field that holds text, Ctrl+Z belongs to the text.
   if (chord !== "z" || (isInField && field.value) || !shown.canAct) return undefined;
-  if (!shown.isGm) return shiftKey ? undefined : () => act({ type: "undo", seen: live.position });
-  return shiftKey ? () => act({ type: "redo" }) : () => openUndo();
+  if (!shiftKey) return undoLatest;
+  return shown.isGm ? () => act({ type: "redo" }) : undefined;
 }

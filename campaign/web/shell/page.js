@@ -7,9 +7,11 @@ import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { entryList } from "../history/entries.js";
 import { timeline } from "../history/timeline.js";
+import { silenceBanner } from "../music/listener.js";
 import { overlays } from "../parts/dialogs.js";
 import { noticePage, refusal } from "../parts/layout.js";
 import { noteComposer } from "../play/notes.js";
+import { paper } from "../play/paper.js";
 import { diceTray } from "../play/tray.js";
 import { displayView } from "../views/display.js";
 import { announcer, ticker } from "./announcements.js";
@@ -31,11 +33,12 @@ export function seatPage() {
     h(
       "div.page",
       { class: [isDisplay ? "display" : "seated", ...moods], "aria-busy": shown.isStale },
-      h("div.top", header(), banners(), timeline()),
+      h("div.top", header(), banners(), silenceBanner(), timeline()),
       isDisplay ? displayView() : seated(),
       announcer(),
     ),
     overlays(),
+    paper(),
   ];
 }
 

@@ -6,9 +6,15 @@ import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { openMenu } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
+import { historyView } from "../views/history.js";
 import { logView } from "../views/log.js";
 import { memorialView } from "../views/memorial.js";
+import { musicView } from "../views/music.js";
+import { picturesView } from "../views/pictures.js";
+import { playerView } from "../views/player.js";
+import { rulesView } from "../views/rules.js";
 import { seatsView } from "../views/seats.js";
+import { storyView } from "../views/story.js";
 import { tableView } from "../views/table.js";
 
 /** @typedef {{id: string, label: string, icon: import("../parts/icons.js").IconName, view(): Child}} Tab */
@@ -20,10 +26,16 @@ export function tabs() {
   const { isGm } = shown;
   /** @type {(Tab | false)[]} */
   const all = [
+    !isGm && { id: "sheet", label: "Sheet", icon: "shield", view: playerView },
     { id: "table", label: "Table", icon: "sword", view: tableView },
     !isWide() && { id: "log", label: isGm ? "Log" : "Notes", icon: "quill", view: logView },
+    { id: "story", label: "Goals", icon: "flag", view: storyView },
+    isGm && { id: "music", label: "Music", icon: "music", view: musicView },
+    { id: "history", label: "History", icon: "clock", view: historyView },
+    { id: "pictures", label: "Pictures", icon: "chart", view: picturesView },
     { id: "memorial", label: "Memorial", icon: "flame", view: memorialView },
     isGm && { id: "seats", label: "Seats", icon: "people", view: seatsView },
+    isGm && { id: "rules", label: "Rules", icon: "book", view: rulesView },
   ];
   return all.filter((tab) => tab !== false);
 }

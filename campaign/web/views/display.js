@@ -1,6 +1,86 @@
-import { shown } from "../core/lens.js";
-import { h } from "../core/view.js";
-import { entryList } from "../history/entries.js";
-import { tableView } from "./table.js";
+/** The screen that everyone can see. Nobody scrolls it, so what matters most comes first and the rest falls off. */
 
-export const displayView = () => h("main.view", tableView(), entryList(shown.entries, { hasMenus: false }));
+import { isDead, nameOf, others } from "../core/cast.js";
+import { shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { h } from "../core/view.js";
+import { entryList, entryText, verdict } from "../history/entries.js";
+import { qortMeter, stateTags, vitals } from "../play/meters.js";
+import { upcoming, whoseTurn } from "../play/turns.js";
+
+const UPCOMING_AT_MOST = 8;
+const OTHERS_AT_MOST = 12;
+const ENTRIES_AT_MOST = 6;
+
+export function displayView() {
+  const featured = live.playback?.entry ?? shown.entries.findLast(isRoll);
+  const rest = shown.entries.filter((entry) => entry !== featured).slice(-ENTRIES_AT_MOST);
+  return h(
+    "main.stage",
+    h("div.stage-side", turns(), cast()),
+    h(
+      "div.stage-side",
+      featured && spotlight(featured),
+      h("section.stage-log", { "aria-label": "Latest entries" }, entryList(rest, { hasMenus: false })),
+    ),
+  );
+}
+
+/** @param {Entry} entry */
+const isRoll = (entry) => !entry.undone && verdict(entry) !== undefined;
+
+/** @param {Entry} entry */
+function spotlight(entry) {
+  const label = live.playback ? "This moment" : "The latest roll";
+  return h(
+    "section.spotlight",
+    { key: entry.position, "aria-label": label },
+    h("strong", verdict(entry)),
+    entryText(entry),
+  );
+}
+
+function turns() {
+  const { encounter } = shown.state;
+  if (!encounter) return undefined;
+  const waiting = upcoming().filter((id) => id !== encounter.turn);
+  return h(
+    "section.stage-turn",
+    { "aria-label": "Turn order" },
+    h("p.hint", `Round ${encounter.round}`, encounter.purpose && ` · ${encounter.purpose}`),
+    h("h2", whoseTurn(encounter.turn)),
+    h("ol", few(waiting, UPCOMING_AT_MOST, nameOf)),
+  );
+}
+
+function cast() {
+  const { characters, party } = shown.state;
+  const standing = others().filter((id) => !isDead(characters[id]));
+  /** @param {string} id */
+  const card = (id) =>
+    h(
+      "li.card",
+      { key: id, "aria-current": id === shown.state.encounter?.turn },
+      h("div.card-head", h("h3.name", nameOf(id)), stateTags(characters[id])),
+      vitals(characters[id]),
+      qortMeter(characters[id].qort),
+    );
+  return [
+    h(
+      "ul.cards",
+      { "aria-label": "The party", class: [party.members.length > 6 && "crowded"] },
+      party.members.map(card),
+    ),
+    h(
+      "ul.onlookers",
+      { "aria-label": "Others" },
+      few(standing, OTHERS_AT_MOST, (id) => [h("span.name", nameOf(id)), stateTags(characters[id])]),
+    ),
+  ];
+}
+
+/** @param {string[]} ids @param {number} limit @param {(id: string) => Child} view */
+const few = (ids, limit, view) => [
+  ids.slice(0, limit).map((id) => h("li", { key: id }, view(id))),
+  ids.length > limit && h("li.hint", `and ${ids.length - limit} more`),
+];

@@ -1,11 +1,104 @@
-import { others } from "../core/cast.js";
+/** The party and everyone else at a glance, under the turn order. */
+
+import { isEra, nameOf, others } from "../core/cast.js";
 import { shown } from "../core/lens.js";
+import { h } from "../core/view.js";
+import { matcher } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
-import { action } from "../parts/acting.js";
-import { section } from "../parts/layout.js";
+import { downtimeChanges } from "../history/downtime.js";
+import { action, iconAction } from "../parts/acting.js";
+import { textInput } from "../parts/controls.js";
+import { openMenu } from "../parts/dialogs.js";
+import { empty, section } from "../parts/layout.js";
 import { cards } from "../play/card.js";
+import { firstSteps } from "../play/first-steps.js";
+import { openInitiative } from "../play/initiative.js";
+import { resourceRows } from "../play/resources.js";
+import { openRosterImport } from "../play/roster.js";
+import { turnBar, turnOrder } from "../play/turns.js";
+
+const SEARCHED_FROM = 13;
+const SHOWN_AT_MOST = 120;
+const SMALL = { look: "small" };
+
+const search = { text: "" };
 
 export function tableView() {
-  const add = shown.isGm && action("Add", () => openCommand("create_character"), { icon: "plus", look: "small" });
-  return [section("The party", add, cards(shown.state.party.members)), section("Others", undefined, cards(others()))];
+  const { encounter, party, session } = shown.state;
+  const runs = shown.isGm && shown.canAct;
+  const changes = runs && downtimeChanges();
+  return [
+    runs && firstSteps(),
+    !session?.open && changes,
+    turnBar(),
+    turnOrder(),
+    section(
+      "The party",
+      shown.isGm && [
+        !encounter && action("Initiative", openInitiative, { ...SMALL, icon: "sword" }),
+        action("Rest", () => openRest(), SMALL),
+        iconAction("more", "More for the party", openPartyMenu),
+      ],
+      party.members.length ? cards(party.members) : empty("Nobody is in the party yet."),
+      resourceRows(party.resources),
+      isEra() && partyQort(party.qort),
+    ),
+    othersSection(),
+    party.fallen.length > 0 && section("The fallen", undefined, cards(party.fallen, "dense")),
+    session?.open && changes,
+  ];
+}
+
+/** @param {Qort | undefined} qort */
+const partyQort = (qort) =>
+  qort &&
+  qort.total > 0 &&
+  h(
+    "p.hint",
+    `The party's Q'ort: ${qort.available} available, ${qort.spent} spent and ${qort.bound} bound, of ${qort.total}.`,
+  );
+
+function othersSection() {
+  const all = others();
+  if (!all.length && !shown.isGm) return undefined;
+  const isSearched = all.length >= SEARCHED_FROM;
+  const matches = matcher((isSearched && search.text) || "");
+  const inFight = new Set(shown.state.encounter?.order);
+  const found = all.filter((id) => matches(nameOf(id))).sort((a, b) => Number(inFight.has(b)) - Number(inFight.has(a)));
+  return section(
+    "Foes and others",
+    [
+      isSearched &&
+        textInput(search, "text", { type: "search", placeholder: "Find…", "aria-label": "Find a character" }),
+      shown.isGm && action("Add foes", () => openCommand("create_character"), { ...SMALL, icon: "plus" }),
+    ],
+    found.length
+      ? cards(found.slice(0, SHOWN_AT_MOST), "dense")
+      : empty(all.length ? "Nobody has that name." : "Foes start hidden, until you reveal them."),
+    found.length > SHOWN_AT_MOST && h("p.hint", `Search for the other ${found.length - SHOWN_AT_MOST}.`),
+  );
+}
+
+function openRest() {
+  const hasKinds = Object.keys(shown.state.house.rests).length > 0;
+  const help = "The whole party rests, unless you choose who does.";
+  openCommand("rest", hasKinds ? {} : { hours: 8 }, {
+    help,
+    only: hasKinds ? ["kind", "hours"] : ["hours"],
+    more: ["characters"],
+  });
+}
+
+function openPartyMenu() {
+  openMenu("The party", [
+    { label: "Add a character", icon: "plus", run: () => openCommand("create_character", { party: true }) },
+    { label: "Import a roster", icon: "upload", run: openRosterImport },
+    { label: "Wound several at once", icon: "drop", run: () => openCommand("wound_several") },
+    isEra() && { label: "Collect the arrows", icon: "arrow", run: () => openCommand("collect_arrows") },
+    {
+      label: "Add a shared resource",
+      icon: "star",
+      run: () => openCommand("set_resource", {}, { only: ["resource", "current", "max"] }),
+    },
+  ]);
 }

@@ -1,4 +1,4 @@
-/** A wound or a healing: one tap to open, a number, and one tap to apply. */
+/** Taking some away or giving some back: one tap to open, a number, and one tap to apply. */
 
 import { send } from "../core/actions.js";
 import { nameOf } from "../core/cast.js";
@@ -9,28 +9,47 @@ import { button, checkbox, numberInput } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { vitals } from "./meters.js";
 
+/** @typedef {[verb: string, apply: (amount: number) => Promise<unknown>]} Way */
+
 /** @param {string} character */
 export function openWound(character) {
-  const draft = { amount: /** @type {number | undefined} */ (undefined), direct: false };
-  openDialog(
+  const draft = { direct: false };
+  const context = () => {
+    const target = shown.state.characters[character];
+    return (
+      target && [
+        h("div.vitals", vitals(target)),
+        Boolean(target.stamina?.max) && checkbox(draft, "direct", "Direct: stamina doesn't shield"),
+      ]
+    );
+  };
+  openAmount(
     nameOf(character),
+    ["Wound", (amount) => send({ type: "wound", character, amount, ...draft })],
+    ["Heal", (amount) => send({ type: "heal", character, amount })],
+    context,
+  );
+}
+
+/** @param {string} title @param {Way} loss @param {Way} gain @param {() => Child} [context] */
+export function openAmount(title, [takeVerb, take], [giveVerb, give], context) {
+  const draft = { amount: /** @type {number | undefined} */ (undefined) };
+  openDialog(
+    title,
     (dialog) => {
-      const { amount, direct } = draft;
-      const target = shown.state.characters[character];
-      const disabled = amount === undefined;
-      const heal = () => dialog.attempt(() => send({ type: "heal", character, amount }));
+      const { amount = 0 } = draft;
+      const disabled = draft.amount === undefined;
       // The pad stands in for the phone's own keyboard, which would cover the buttons.
       const entry = { min: 0, "aria-label": "Amount", placeholder: "0", autofocus: true, class: ["amount"] };
       const fields = [
-        target && vitals(target),
+        context?.(),
         numberInput(draft, "amount", isWide() ? entry : { ...entry, inputmode: "none" }),
         keypad(draft),
-        Boolean(target?.stamina?.max) && checkbox(draft, "direct", "Direct: stamina doesn't shield"),
       ];
-      return dialogForm(dialog, fields, "Wound", () => send({ type: "wound", character, amount, direct }), {
+      return dialogForm(dialog, fields, takeVerb, () => take(amount), {
         look: "danger large",
         disabled,
-        beside: button("Heal", heal, { look: "good large", disabled }),
+        beside: button(giveVerb, () => dialog.attempt(() => give(amount)), { look: "good large", disabled }),
       });
     },
     "narrow",

@@ -1,0 +1,26 @@
+/** What the players changed since the last game session ended, for the game master to look over. */
+
+import { C, get } from "../core/api.js";
+import { live } from "../core/live.js";
+import { remote } from "../core/remote.js";
+import { h } from "../core/view.js";
+import { entryList } from "./entries.js";
+import { gameSessions } from "./sessions.js";
+
+const AT_MOST = 1000;
+
+const between = remote((/** @type {Json} */ span, /** @type {number} */ _revision) =>
+  get(`${C}/log`, { ...span, by_players: true, limit: AT_MOST }),
+);
+
+export function downtimeChanges() {
+  const sessions = gameSessions();
+  const ended = sessions.findLast(({ open }) => !open);
+  if (!ended) return undefined;
+  const before = sessions.find(({ open }) => open)?.first ?? live.position + 1;
+  /** @type {Entry[]} */
+  const entries = between({ after: ended.last, before }, live.revision).value?.entries ?? [];
+  const count = entries.length === AT_MOST ? `the first ${AT_MOST}` : entries.length;
+  const summary = `What players changed since session ${ended.number} (${count})`;
+  return entries.length > 0 && h("details.panel.downtime", h("summary", summary), entryList(entries));
+}

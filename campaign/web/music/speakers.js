@@ -1,0 +1,103 @@
+/** Two audio elements, for the music and for effects, that are kept where the server's clock says they should be. */
+
+import { C, call } from "../core/api.js";
+import { keptBySeat } from "../core/kept.js";
+import { follow, live } from "../core/live.js";
+import { redraw } from "../core/screen.js";
+import { setClock } from "./clock.js";
+import { effectCue, musicCue } from "./cue.js";
+
+/** @import { Cue } from "./cue.js" */
+
+const CHECK_MS = 1000;
+const RETRY_MS = 5000;
+/** A seek is audible, so a smaller drift is left alone. */
+const DRIFT_SECONDS = 0.4;
+
+const preferences = keptBySeat("listening", () => ({ volume: 0.7, isMuted: false }));
+export const listening = () => preferences(live.you?.id ?? "");
+
+export const sound = { isReady: false, isBlocked: false, hasFailed: false };
+
+/** @param {string} name @param {() => Cue | undefined} currentCue */
+function speaker(name, currentCue) {
+  const element = document.body.appendChild(Object.assign(new Audio(), { id: name }));
+  let failedAt = -Infinity;
+  let wasDue = false;
+
+  function keepInStep() {
+    const cue = currentCue();
+    if (wasDue !== Boolean(cue)) redraw();
+    wasDue = Boolean(cue);
+    const { volume, isMuted } = listening().get();
+    if (!cue || isMuted || !sound.isReady || !live.you || live.link === "closed") return element.pause();
+    Object.assign(element, { volume, loop: cue.repeats });
+    const source = `${C}/audio/${cue.audio}`;
+    const mayRetry = element.error && performance.now() - failedAt > RETRY_MS;
+    if (element.getAttribute("src") !== source || mayRetry) element.src = source;
+    if (element.error) return;
+    if (isAdrift(cue)) element.currentTime = cue.elapsed;
+    if (element.paused && !element.ended) element.play().catch(noteRefusal);
+  }
+
+  /** An element that is still fetching is left to finish, or a slow network would never get to play. @param {Cue} cue */
+  function isAdrift({ elapsed, seconds, repeats }) {
+    if (element.seeking || element.readyState < element.HAVE_FUTURE_DATA) return false;
+    const drift = Math.abs(element.currentTime - elapsed);
+    return Math.min(drift, repeats && !element.ended ? seconds - drift : drift) > DRIFT_SECONDS;
+  }
+
+  element.onloadedmetadata = () => {
+    const elapsed = currentCue()?.elapsed ?? 0;
+    if (elapsed > DRIFT_SECONDS) element.currentTime = elapsed;
+  };
+  element.onended = keepInStep;
+  element.onplaying = () => report({ isBlocked: false, hasFailed: false });
+  element.onerror = () => {
+    failedAt = performance.now();
+    report({ hasFailed: true });
+  };
+  return { element, keepInStep };
+}
+
+/** @param {Partial<typeof sound>} news */
+function report(news) {
+  Object.assign(sound, news);
+  redraw();
+}
+
+/** @param {Error} error Any other failure is also an `error` event. */
+function noteRefusal({ name }) {
+  if (name === "NotAllowedError" && !sound.isBlocked) report({ isBlocked: true });
+}
+
+/** @type {ReturnType<typeof speaker>[]} */
+let speakers = [];
+
+export function keepInStep() {
+  for (const each of speakers) each.keepInStep();
+}
+
+/** `<audio>` can't send the token, so it gets a cookie. Both this and the clock are renewed with each connection. */
+function tuneIn() {
+  Promise.all([call("POST", `${C}/audio-cookie`), setClock()]).then(
+    () => {
+      sound.isReady = true;
+      keepInStep();
+    },
+    () => setTimeout(() => live.link === "live" && tuneIn(), RETRY_MS),
+  );
+}
+
+/** Browsers allow sound only after a tap or a key, and Safari only for the elements that were touched during one. */
+function unlock() {
+  for (const { element } of speakers) if (!element.src) element.load();
+  keepInStep();
+}
+
+export function startListening() {
+  speakers = [speaker("music", musicCue), speaker("effect", effectCue)];
+  follow((entry) => (entry ? keepInStep() : tuneIn()));
+  setInterval(keepInStep, CHECK_MS);
+  for (const gesture of ["click", "keydown"]) addEventListener(gesture, unlock);
+}

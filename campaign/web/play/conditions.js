@@ -1,0 +1,48 @@
+/** A character's conditions: tap one to add it, or to end it. */
+
+import { send } from "../core/actions.js";
+import { nameOf } from "../core/cast.js";
+import { shown } from "../core/lens.js";
+import { h } from "../core/view.js";
+import { button, field, numberInput, textInput } from "../parts/controls.js";
+import { dialogForm, openDialog } from "../parts/dialogs.js";
+import { conditionText } from "./meters.js";
+
+const COMMON = ["prone", "stunned", "poisoned", "blinded", "frightened", "grappled"];
+const AT_MOST = 20;
+
+/** @param {string} character */
+export function openConditions(character) {
+  /** @type {{condition?: string, rounds?: number}} */
+  const draft = {};
+  const add = (condition = draft.condition) =>
+    send({ type: "add_condition", character, condition, rounds: draft.rounds });
+  openDialog(`Conditions of ${nameOf(character)}`, (dialog) => {
+    const held = shown.state.characters[character]?.conditions ?? {};
+    const inPlay = Object.values(shown.state.characters).flatMap(({ conditions }) => Object.keys(conditions));
+    const names = [...new Set([...Object.keys(held), ...[...COMMON, ...inPlay].slice(0, AT_MOST)])];
+    /** @param {string} condition */
+    const toggle = (condition) => () =>
+      dialog.attempt(() =>
+        held[condition] ? send({ type: "remove_condition", character, condition }) : add(condition),
+      );
+    const fields = [
+      h(
+        "div.chips",
+        names.map((name) =>
+          button(conditionText(name, held[name] ?? {}), toggle(name), {
+            key: name,
+            look: "toggle",
+            "aria-pressed": name in held,
+          }),
+        ),
+      ),
+      h(
+        "div.fields",
+        field("Another", textInput(draft, "condition", { required: true })),
+        shown.state.encounter && field("Rounds", numberInput(draft, "rounds", { min: 1, placeholder: "Until ended" })),
+      ),
+    ];
+    return dialogForm(dialog, fields, "Add", add);
+  });
+}

@@ -1,0 +1,42 @@
+/** The odds of an attack or a check, as the server reckons them from what this seat may know. */
+
+import { C, call } from "../core/api.js";
+import { live } from "../core/live.js";
+import { remote } from "../core/remote.js";
+import { h } from "../core/view.js";
+import { percent, plain } from "../core/words.js";
+import { labelFor } from "../forms/choices.js";
+
+/** @returns {(command: Command, schema: Schema, isFrozen: boolean) => Child} */
+export function oddsPanel() {
+  const odds = remote((/** @type {Command} */ command, /** @type {number} */ _position) =>
+    call("POST", `${C}/odds`, command),
+  );
+  let position = live.position;
+  return (command, { required }, isFrozen) => {
+    if (!isFrozen) position = live.position;
+    const missing = required.find((/** @type {string} */ name) => command[name] === undefined);
+    /** @type {Answer<Json>} */
+    const { value, problem, isStale } = missing ? { isStale: false } : odds(command, position);
+    const waiting = missing
+      ? `The odds wait for: ${labelFor(missing).toLowerCase()}.`
+      : problem && plain(problem.message);
+    return h(
+      "div.odds",
+      { role: "status", "aria-label": "The odds", "aria-busy": isStale },
+      value ? figures(value) : h("p.hint", waiting),
+    );
+  };
+}
+
+/** @param {Json} odds */
+function figures({ chance, distribution, on_hit, drop, assumes }) {
+  /** @param {string} number @param {string} meaning */
+  const odd = (number, meaning) => h("p.odd", h("strong", number), h("span.hint", meaning));
+  return [
+    odd(percent(chance), distribution ? "to hit" : "to succeed"),
+    on_hit && odd(on_hit.mean.toFixed(1), "mean damage of a hit"),
+    drop !== undefined && odd(percent(drop), "to drop them"),
+    assumes && h("p.hint", assumes),
+  ];
+}

@@ -1,0 +1,72 @@
+/** A character sheet on paper. It is for the player, so it leaves out what only the game master knows. */
+
+import { gearOf, isEra } from "../core/cast.js";
+import { shown } from "../core/lens.js";
+import { redraw } from "../core/screen.js";
+import { h } from "../core/view.js";
+import { capital, day, titled } from "../core/words.js";
+import { part, table } from "../parts/layout.js";
+import { sheetFacts } from "./facts.js";
+import { asItSeems } from "./item-form.js";
+import { itemFacts, stacked } from "./items.js";
+import { conditionText } from "./meters.js";
+import { poolText } from "./resources.js";
+
+/** @type {string | undefined} */
+let printing;
+
+addEventListener("afterprint", () => {
+  printing = undefined;
+  redraw();
+});
+
+/** @param {string} character */
+export function printSheet(character) {
+  printing = character;
+  redraw();
+  setTimeout(print);
+}
+
+export function paper() {
+  const character = printing && shown.state.characters[printing];
+  if (!printing || !character) return undefined;
+  const { name, hp, stamina, qort, conditions, resources = {} } = character;
+  /** @type {([string, Child] | false | undefined)[]} */
+  const pools = [
+    hp && ["Hit points", poolText(hp)],
+    Boolean(stamina?.max) && stamina && ["Stamina", poolText(stamina)],
+    isEra() &&
+      qort &&
+      qort.total > 0 && [
+        "Q'ort",
+        [`${qort.available} / ${qort.total}`, h("small", `${qort.bound} bound, ${qort.spent} spent`)],
+      ],
+    ...Object.entries(resources).map(([label, pool]) => /** @type {[string, Child]} */ ([label, poolText(pool)])),
+  ];
+  const gear = stacked(gearOf(printing).filter(([, item]) => !item.hidden));
+  const afflictions = Object.entries(conditions).map(([label, condition]) => conditionText(label, condition));
+  return h(
+    "article.paper",
+    h("h1", name),
+    h("p", `${shown.state.name} · ${day(new Date().toISOString())}`),
+    boxes(pools.filter((pool) => Array.isArray(pool))),
+    boxes(sheetFacts(character).map(({ label, value }) => [label, value])),
+    afflictions.length > 0 && part("Conditions", h("p", afflictions.join(", "))),
+    part(
+      "Gear",
+      table(
+        "Gear",
+        ["Item", "Number", "Details", "Place"],
+        gear.map(({ item, ids }) => [item.name, ids.length, capital(itemFacts(asItSeems(item))), titled(item.place)]),
+      ),
+    ),
+    part("Notes", h("div.ruled")),
+  );
+}
+
+/** @param {[string, Child][]} facts */
+const boxes = (facts) =>
+  h(
+    "dl.facts",
+    facts.map(([label, value]) => h("div", h("dt", label), h("dd", value))),
+  );

@@ -1,0 +1,69 @@
+/** Whatever a table counts: spell slots, gold, sanity. Without a character, it is the party's. */
+
+import { send } from "../core/actions.js";
+import { controls } from "../core/cast.js";
+import { shown } from "../core/lens.js";
+import { h } from "../core/view.js";
+import { openCommand } from "../forms/command.js";
+import { traced } from "../history/why.js";
+import { iconAction } from "../parts/acting.js";
+import { openMenu } from "../parts/dialogs.js";
+import { tag } from "../parts/layout.js";
+import { openAmount } from "./amount.js";
+
+const ON_A_CARD = 3;
+
+/** @typedef {{current: number, max?: number}} Resource */
+
+/** @param {Resource} pool */
+export const poolText = ({ current, max }) => (max === undefined ? `${current}` : `${current} / ${max}`);
+
+/** @param {Record<string, Resource>} [resources] */
+export const resourceTags = (resources = {}) =>
+  Object.entries(resources)
+    .slice(0, ON_A_CARD)
+    .map(([name, pool]) => tag(`${name} ${poolText(pool)}`));
+
+/** @param {Record<string, Resource>} [resources] @param {string} [character] */
+export function resourceRows(resources = {}, character) {
+  const mayChange = character ? controls(character) : shown.seat.role !== "viewer";
+  const holder = character ? `characters.${character}` : "party";
+  const rows = Object.entries(resources).map(([resource, pool]) => {
+    const one = { character, resource, amount: 1 };
+    return h(
+      "li",
+      { key: resource },
+      h("strong.grow", resource),
+      mayChange && iconAction("minus", `Spend 1 of ${resource}`, { type: "spend", ...one }),
+      h("span.count", traced(`${holder}.resources.${resource}.current`, resource, poolText(pool))),
+      mayChange && iconAction("plus", `Gain 1 of ${resource}`, { type: "gain", ...one }),
+      mayChange && iconAction("more", `More for ${resource}`, () => openResourceMenu({ character, resource }, pool)),
+    );
+  });
+  return rows.length > 0 && h("ul.rows.tight", rows);
+}
+
+/** @param {{character?: string, resource: string}} which @param {Resource} pool */
+function openResourceMenu(which, pool) {
+  /** @param {string} type */
+  const change = (type) => (/** @type {number} */ amount) => send({ type, ...which, amount });
+  openMenu(which.resource, [
+    {
+      label: "Spend or gain several",
+      icon: "plus",
+      run: () => openAmount(which.resource, ["Spend", change("spend")], ["Gain", change("gain")]),
+    },
+    {
+      label: "Set it",
+      icon: "quill",
+      run: () =>
+        openCommand("set_resource", { ...which, ...pool }, { only: ["current", "max"], title: which.resource }),
+    },
+    {
+      label: "Remove it",
+      icon: "close",
+      look: "danger",
+      run: () => openCommand("remove_resource", which, { only: [], title: `Remove ${which.resource}` }),
+    },
+  ]);
+}

@@ -1,0 +1,81 @@
+/** The party's goals, and the complications that the game master plans against them. */
+
+import { shown } from "../core/lens.js";
+import { h } from "../core/view.js";
+import { titled } from "../core/words.js";
+import { openCommand } from "../forms/command.js";
+import { act, action, iconAction } from "../parts/acting.js";
+import { openMenu } from "../parts/dialogs.js";
+import { empty, secretTag, section, tag } from "../parts/layout.js";
+
+/** @type {Record<string, string>} */
+const LOOKS = { open: "warm", won: "good", lost: "bad" };
+const ADD = /** @type {const} */ ({ icon: "plus", look: "small" });
+
+export function storyView() {
+  const goals = Object.entries(shown.state.goals ?? {}).sort(
+    ([, a], [, b]) => Number(b.status === "open") - Number(a.status === "open"),
+  );
+  const planned = Object.entries(shown.state.complications ?? {});
+  return [
+    section(
+      "Goals",
+      shown.isGm && action("Add a goal", () => openCommand("add_goal"), ADD),
+      goals.length ? h("ul.rows", goals.map(goalRow)) : empty("The party has no long-term goal yet."),
+    ),
+    shown.isGm &&
+      section(
+        "Complications",
+        action("Plan one", () => openCommand("plan_complication"), ADD),
+        planned.length
+          ? h("ul.rows", planned.map(complicationRow))
+          : empty("What you plan here stays secret until you spring it."),
+      ),
+  ];
+}
+
+/** @param {[string, Json]} entry */
+function goalRow([goal, { title, status }]) {
+  /** @param {string} to @param {string} label @param {import("../parts/icons.js").IconName} icon */
+  const settle = (to, label, icon) =>
+    status !== to && { label, icon, run: () => act({ type: "settle_goal", goal, status: to }) };
+  const more = () =>
+    openMenu(title, [
+      settle("won", "It is won", "check"),
+      settle("lost", "It is lost", "close"),
+      settle("open", "Open it again", "flag"),
+      { label: "Plan a complication", icon: "secret", run: () => openCommand("plan_complication", { goal }) },
+      { label: "Remove it", icon: "close", look: "danger", run: () => act({ type: "remove_goal", goal }) },
+    ]);
+  return h(
+    "li",
+    { key: goal },
+    h("strong.name.grow", title),
+    tag(titled(status), LOOKS[status]),
+    shown.isGm && iconAction("more", `More for ${title}`, more),
+  );
+}
+
+/** Springing can't be unsent, so it asks first. @param {[string, Json]} entry */
+function complicationRow([complication, { text, goal }]) {
+  const against = shown.state.goals[goal]?.title;
+  return h(
+    "li.secret",
+    { key: complication },
+    h("div.grow", h("p.entry-text", text), h("p.entry-meta", secretTag("Secret"), against && `Against: ${against}`)),
+    h(
+      "div.tools",
+      action(
+        "Spring",
+        () =>
+          openCommand(
+            "spring_complication",
+            { complication, text },
+            { only: ["text"], verb: "Spring it", help: "The table will read this. You can reword it first." },
+          ),
+        { look: "small" },
+      ),
+      iconAction("close", "Drop this complication", { type: "drop_complication", complication }),
+    ),
+  );
+}
