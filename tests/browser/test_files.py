@@ -1,0 +1,57 @@
+"""Files that go in and come out: rosters, exports, and paper."""
+
+from playwright.sync_api import expect
+
+from tests.browser.gestures import button, dialog, press, submit
+
+ROSTER = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,HP,Party\nMira,12,yes\nBrand,18,yes\n"}
+
+
+def download(page, *steps):
+    with page.expect_download() as started:
+        for step in steps:
+            press(page, step)
+    return started.value.path()
+
+
+def test_a_roster_is_previewed_then_imported_and_comes_out_as_csv(gm, sit):
+    page = sit(gm.link)
+    press(page, "Import a roster")
+    page.get_by_label("Choose a file").set_input_files(ROSTER)
+    expect(dialog(page)).to_contain_text("Mira, Brand")
+    assert gm.state().state["characters"] == {}
+    submit(page, "Import")
+    expect(page.locator(".card h3")).to_have_text(["Mira", "Brand"])
+    gm.do("roll", expression="1d20 to parley")
+    assert "Brand" in download(page, "Menu", "Export the roster as CSV").read_text("utf-8")
+    assert "to parley" in download(page, "Menu", "Export the rolls as CSV").read_text("utf-8")
+
+
+def test_the_owner_exports_archives_imports_and_opens_a_campaign(server, sit):
+    server.new_campaign("Salt Marsh").do("create_character", name="Mira", hp=12, party=True)
+    page = sit(server.owner_link)
+    export = download(page, "More for Salt Marsh", "Export")
+    press(page, "More for Salt Marsh")
+    press(page, "Archive")
+    expect(page.locator(".archived", has_text="Salt Marsh")).to_be_visible()
+    page.get_by_label("Import").set_input_files(export)
+    page.locator(".spine:not(.archived)").get_by_role("link", name="Salt Marsh").click()
+    expect(button(page, "Wound or heal Mira")).to_be_enabled()
+
+
+def test_a_printed_sheet_holds_the_character_and_no_secret(gm, sit):
+    gear = [
+        {"name": "Ring", "kind": "gear", "true_name": "Doom"},
+        {"name": "Cursed coin", "kind": "gear", "hidden": True},
+        {"name": "Old bow", "kind": "bow", "draw": 30, "aim_bonus": 3, "true_name": "Heartseeker"},
+    ]
+    gm.do("create_character", name="Mira", hp=12, party=True, gm_notes="A changeling.", gear=gear)
+    page = sit(gm.link)
+    page.evaluate("window.print = () => {}; 0")
+    for step in ("Mira", "More for Mira", "Print the sheet"):
+        press(page, step)
+    page.emulate_media(media="print")
+    expect(page.get_by_role("article", include_hidden=True)).to_be_visible()
+    printed = page.locator("body").inner_text()
+    assert all(word in printed for word in ("Mira", "12 / 12", "Ring", "30 lb"))
+    assert not any(word in printed for word in ("Doom", "Cursed", "changeling", "aim", "Heartseeker", "Live"))
