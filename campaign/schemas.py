@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 
 from campaign.play.command import commands
+from events.catalog import Event, catalog
 
 
 def tagged_schema(kind: type, name: str) -> dict[str, Any]:
@@ -37,3 +38,10 @@ def command_schemas() -> dict[str, dict[str, Any]]:
         name: tagged_schema(kind, name) | {"x-sent-by": kind.sent_by, "x-feature": kind.__module__.rpartition(".")[2]}
         for name, kind in commands().items()
     }
+
+
+@cache
+def event_schemas() -> dict[str, dict[str, Any]]:
+    """Events as entries show them. Any field may be missing, because it is empty or because it is a secret."""
+    latest = (kind for kind in catalog().values() if kind.upcast is Event.upcast)
+    return {kind.type: tagged_schema(kind, kind.type) | {"required": ["type"]} for kind in latest}

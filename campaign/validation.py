@@ -32,9 +32,18 @@ _TYPE_WORDS = {
 }
 
 
+def _number(text: str) -> int | float:
+    """JSON has one kind of number, and some programs write twelve as 12.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+_json = msgspec.json.Decoder(float_hook=_number)
+
+
 def read_json(content: bytes | str) -> Any:
     try:
-        return msgspec.json.decode(content)
+        return _json.decode(content)
     except (ValueError, RecursionError) as error:
         if _HALF_A_PAIR.search(content.encode() if isinstance(content, str) else content):
             raise Invalid("Some text here holds half of a character, as when an emoji is cut. Remove it.") from None

@@ -16,13 +16,17 @@ def pick(typed: str, names: Mapping[str, str], kind: str) -> str:
     if typed in names:
         return typed
     matches = [id for id, name in names.items() if name == typed]
-    loosely = searchable(typed).strip()
-    matches = matches or [id for id, name in names.items() if loosely and searchable(name).strip() == loosely]
+    loosely = _loosely(typed)
+    matches = matches or [id for id, name in names.items() if loosely and loosely in map(_loosely, (name, id))]
     if not matches:
         raise NotFound(f"There is no {kind} called {typed!r}. Check the spelling, or use an id.")
     if len(matches) > 1:
         raise Invalid(f"More than one {kind} is called {typed!r}. Use an id: {listed(matches[:20], 'or')}.")
     return matches[0]
+
+
+def _loosely(name: str) -> str:
+    return " ".join(searchable(name).split())
 
 
 def options_of(schema: Schema) -> list[Schema]:

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from fractions import Fraction
 
 from campaign import limits
 from campaign.rosters.writing import unguarded
 
 _NOTHING = {"", "-", "–", "—", "n/a", "na", "none", "null"}
-_WHOLE = re.compile(r"([+-]?\d{1,12})(?:[.,]0{1,2}|[.,]0{4,})? ?(?:hp|pts?|points?)?")
+# Three digits after a point or a comma may be thousands or may be decimals, so they are never guessed at.
+_NUMBER = re.compile(r"([+-]?\d{1,12}(?:[.,](?!\d{3}(?![\de]))\d{1,20})?(?:e[+-]?\d{1,2})?) ?(?:hp|pts?|points?)?")
 _GROUPED = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
 _PAIR = re.compile(r"(.+?)\s*[ :=]\s*(\S+)")
 _YES = {"yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "pc", "party", "ja", "oui", "si", "sí", "wahr", "vrai"}
@@ -27,11 +29,12 @@ def name(text: str) -> str:
 
 def number(text: str, least: int = -limits.NUMBER) -> int:
     plain = _GROUPED.sub("", unicodedata.normalize("NFKC", text).lower().lstrip("'").replace("−", "-"))
-    if not (whole := _WHOLE.fullmatch(plain)):
+    written = _NUMBER.fullmatch(plain)
+    if not written or (value := Fraction(written[1].replace(",", "."))).denominator != 1:
         raise ValueError("a whole number in plain digits, such as 12 or 1200")
-    if not least <= int(whole[1]) <= limits.NUMBER:
+    if not least <= value <= limits.NUMBER:
         raise ValueError(f"a number from {least:,} to {limits.NUMBER:,}")
-    return int(whole[1])
+    return int(value)
 
 
 def meter(text: str, least: int) -> tuple[int | None, int]:

@@ -32,6 +32,9 @@ def is_workbook(content: bytes) -> bool:
 def _csv(text: str) -> Sheet:
     from clevercsv import Detector
 
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise Invalid(f"Line {line} holds a NUL character, so this is not a whole text file. {_SAVE_AS}")
     lines = io.StringIO(text, newline=None).readlines()
     sample = "".join([line for line in lines if line.strip()][:_SAMPLE_LINES])[:20_000]
     dialect = Detector().detect(sample, delimiters=list(",;\t|"))

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, Literal, TypeVar, get_type_hints
 
@@ -70,7 +71,7 @@ class Call:
 
 @frozen(kw_only=True)
 class Endpoint:
-    """The handler takes a `Call`, the path's other parameters, and a typed `query` or `body` if it names one."""
+    """The handler takes a `Call`, the path's other parameters, and if it names them, a `query`, `body` or `key`."""
 
     method: str
     path: str
@@ -127,6 +128,8 @@ class Endpoint:
         arguments = {name: value for name, value in call.request.path_params.items() if name in self.hints}
         if "query" in self.hints:
             arguments["query"] = validate(dict(call.request.query_params), self.hints["query"], from_text=True)
+        if "key" in self.hints:
+            arguments["key"] = _idempotency_key(call.request)
         if "body" in self.hints:
             arguments["body"] = validate(await call.json(), self.hints["body"])
         return arguments
@@ -169,6 +172,17 @@ def endpoint(
 def endpoints() -> list[Endpoint]:
     import_features("campaign.server.routes")
     return _declared
+
+
+def _idempotency_key(request: Request) -> str | None:
+    key = request.headers.get("idempotency-key")
+    if key:
+        # Headers are read as Latin-1. This makes a key in UTF-8 the same here as over the socket.
+        with suppress(UnicodeError):
+            key = key.encode("latin-1").decode()
+    if key is not None and not 0 < len(key) <= limits.NAME_CHARACTERS:
+        raise Invalid(f"`Idempotency-Key` must have 1 to {limits.NAME_CHARACTERS} characters.")
+    return key
 
 
 async def _next_chunk(chunks: AsyncIterator[bytes]) -> bytes:

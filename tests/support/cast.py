@@ -36,3 +36,21 @@ def note(text="All quiet.", **fields):
 
 def wounded(character="mira", amount=1):
     return {"type": "wound", "character": character, "amount": amount}
+
+
+def bow(id="bow", owner="mira", draw=50, **fields):
+    return gear(id, owner, **{"kind": "bow", "draw": draw, **fields})
+
+
+def weapon(id="mace", owner="mira", damage="2d6", **fields):
+    return gear(id, owner, kind="weapon", damage=damage, **fields)
+
+
+def in_order(*characters, **fields):
+    """An encounter whose order is the one given."""
+    participants = [{"character": id, "initiative": str(100 - place)} for place, id in enumerate(characters)]
+    return {"type": "start_encounter", "participants": participants, **fields}
+
+
+HIT = {"attack": [10, 10], "defense": [1, 1]}
+MISS = {"attack": [1, 1], "defense": [10, 10]}

@@ -1,5 +1,6 @@
 """Sending commands: one from the command line, or many from a file."""
 
+import io
 from typing import Any, BinaryIO
 
 import click
@@ -58,44 +59,53 @@ def do(reach: Reach, type: str | None, fields: tuple[str, ...], wants_help: bool
 def play(reach: Reach, file: BinaryIO, as_json: bool) -> None:
     """Carry out the commands in a file, one JSON object on each line.
 
-    FILE may be - for standard input. Blank lines, and lines that start with #, are skipped. Nothing is played unless
-    every line is well formed, and play stops at the first command that the rules refuse.
+    One JSON array of them works too, and FILE may be - for standard input. Blank lines, and lines that start with #
+    or //, are skipped. Nothing is played unless every command is well formed, and play stops at the first one that
+    the rules refuse.
     """
     script = _read_script(decode_text(file.read()))
     with reach.client() as client:
         schemas, names = client.commands(), Names(client)
-        for played, (number, command) in enumerate(script):
+        for played, (place, command) in enumerate(script):
             try:
                 entry = client.send(names.resolve(command, _schema(schemas, command["type"])))
             except Problem as problem:
                 done = f"{counted(played, 'command')} before it {'was' if played == 1 else 'were'} played."
-                raise _at_line(number, problem, done) from None
+                raise _at(place, problem, done) from None
             print_entry(entry, as_json=as_json)
 
 
-def _read_script(text: str) -> list[tuple[int, dict[str, Any]]]:
+def _read_script(text: str) -> list[tuple[str, dict[str, Any]]]:
     from campaign.play.command import parse_command
 
     script = []
-    # Not splitlines, which also breaks at separators that a JSON string may hold.
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if (line := line.strip()) and not line.startswith("#"):
-            try:
-                script.append((number, _as_command(line)))
-                parse_command(script[-1][1])
-            except Problem as problem:
-                raise _at_line(number, problem, "Nothing was played.") from None
+    for place, source in _sources(text):
+        try:
+            script.append((place, _as_command(source)))
+            parse_command(script[-1][1])
+        except Problem as problem:
+            raise _at(place, problem, "Nothing was played.") from None
     if not script:
         raise Invalid("This file holds no commands. Write one JSON object on each line.")
     return script
 
 
-def _at_line(number: int, problem: Problem, consequence: str) -> Problem:
-    return problem.__class__(f"Line {number}: {problem.detail} {consequence}", **problem.extra, line=number)
+def _sources(text: str) -> list[tuple[str, Any]]:
+    """Each command, as text or as an element of an array, and where it is."""
+    # Not splitlines, which also breaks at separators that a JSON string may hold.
+    lines = enumerate((line.strip() for line in io.StringIO(text, newline=None)), 1)
+    kept = [(f"Line {number}", line) for number, line in lines if line and not line.startswith(("#", "//", "```"))]
+    if not kept or not kept[0][1].startswith("["):
+        return kept
+    return [(f"Command {number}", each) for number, each in enumerate(read_json("".join(line for _, line in kept)), 1)]
 
 
-def _as_command(text: str) -> dict[str, Any]:
-    command = read_json(text)
+def _at(place: str, problem: Problem, consequence: str) -> Problem:
+    return problem.__class__(f"{place}: {problem.detail} {consequence}", **problem.extra)
+
+
+def _as_command(source: Any) -> dict[str, Any]:
+    command = read_json(source) if isinstance(source, str) else source
     if not isinstance(command, dict) or not isinstance(command.get("type"), str):
         raise Invalid('A command is a JSON object with a `type`, such as {"type": "next_turn"}.')
     return command

@@ -11,7 +11,6 @@ from campaign.rosters.sheets import is_workbook
 from campaign.rosters.writing import rolls_csv, roster_csv
 from campaign.runtime.book import Book
 from campaign.server.endpoint import C, Call, endpoint
-from campaign.server.routes.commands import idempotency_key
 from campaign.wire.rosters import RosterPreview, RosterQuery
 from events.seat import Seat
 from events.store.database import Database
@@ -25,9 +24,9 @@ _IN_A_THREAD_BYTES = 64 * 1024
 
 
 @endpoint("POST", C + "/roster", "gm", accepts="application/octet-stream")
-async def import_roster(call: Call, query: RosterQuery) -> SeenEntry | RosterPreview:
+async def import_roster(call: Call, query: RosterQuery, key: str | None) -> SeenEntry | RosterPreview:
     """Import a CSV or xlsx file as one entry, whose outcome names the `unused_columns`. A `preview` changes nothing."""
-    key, storage = idempotency_key(call), call.host.storage
+    storage = call.host.storage
     content = await call.content(limits.ROSTER_BYTES, "A roster")
     call.host.pace.spend(call.seat)
     # A small workbook can unpack to a large one.

@@ -1,0 +1,90 @@
+import pytest
+
+from tests.support.cast import hero, in_order, lurker, stranger
+
+
+@pytest.fixture
+def fight(table):
+    table.given(hero(), hero("bran"), stranger("orc"), hero("pip"), in_order("mira", "bran", "orc"))
+    return table
+
+
+def standing(seat):
+    encounter = seat.state()["encounter"]
+    return encounter["round"], encounter.get("turn")
+
+
+def pass_turns(table, count):
+    return [table.do("next_turn") for _ in range(count)][-1]
+
+
+def test_the_highest_goes_first_and_ties_keep_their_listing(table):
+    table.given(hero(), hero("bran"), stranger("orc", attributes={"DEX": 4}))
+    rolls = (("mira", "2d10+1", [3, 3]), ("orc", "1d12+@DEX", [7]), ("bran", None, [2, 5]))
+    table.do("start_encounter", participants=[{"character": c, "initiative": i, "dice": d} for c, i, d in rolls])
+    assert table.state()["encounter"]["order"] == ["orc", "mira", "bran"]
+    assert table.display.state()["encounter"]["initiative"] == {"mira": 7, "bran": 7}
+    assert not table.display.knows("DEX")
+
+
+def test_the_dead_lose_their_turns_and_an_undo_hands_the_turn_back(fight):
+    fight.do("declare_death", character="bran")
+    assert pass_turns(fight, 2).text == "A new round begins. It is Mira's turn."
+    fight.do("undo")
+    assert standing(fight) == (1, "orc")
+
+
+def test_a_player_ends_only_their_own_turn(fight):
+    phone = fight.invite("Ana", characters=["mira"])
+    phone.do("next_turn")
+    phone.is_refused("forbidden", "next_turn")
+
+
+def test_people_join_late_leave_and_are_moved(fight):
+    fight.do("join_encounter", character="pip", initiative="99")
+    fight.do("move_in_order", character="orc", before="bran")
+    fight.do("leave_encounter", character="mira")
+    assert (fight.state()["encounter"]["order"], standing(fight)) == (["orc", "bran", "pip"], (1, "orc"))
+    for character in ("orc", "bran", "pip"):
+        fight.do("leave_encounter", character=character)
+    fight.is_refused("refused", "next_turn")
+    fight.do("join_encounter", character="mira")
+    assert standing(fight)[1] == "mira"
+
+
+def test_a_condition_lasts_until_the_turn_in_which_it_began_comes_round(fight):
+    pass_turns(fight, 1)
+    fight.do("add_condition", character="mira", condition="Stunned", rounds=2)
+    pass_turns(fight, 5)
+    assert fight.display.character("mira")["conditions"] == {"stunned": {"rounds": 1}}
+    assert pass_turns(fight, 1).text == "Mira is no longer stunned. It is Bran's turn."
+
+
+def test_a_condition_still_ends_if_its_cause_has_left(fight):
+    fight.do("add_condition", character="orc", condition="blinded", rounds=1)
+    fight.do("leave_encounter", character="mira")
+    pass_turns(fight, 2)
+    assert fight.character("orc")["conditions"] == {}
+
+
+def test_ending_an_encounter_ends_only_the_conditions_that_count_rounds(fight):
+    fight.do("add_condition", character="mira", condition="stunned", rounds=9)
+    fight.do("add_condition", character="mira", condition="cursed")
+    fight.do("end_encounter")
+    assert ("encounter" in fight.state(), fight.character("mira")["conditions"]) == (False, {"cursed": {}})
+    fight.do("remove_condition", character="mira", condition="Cursed")
+    fight.is_refused("refused", "remove_condition", character="mira", condition="cursed")
+
+
+def test_the_table_cannot_count_the_hidden_by_their_turns(table):
+    table.given(hero(), lurker(count=3), in_order("mira", "gorzag-1", "gorzag-2", "gorzag-3"))
+    pass_turns(table, 3)
+    assert standing(table.display) == (1, None)
+    pass_turns(table, 1)
+    told = [entry.text for entry in table.display.log(kind="next_turn")]
+    assert told == ["Mira's turn ends.", "A new round begins. It is Mira's turn."]
+
+
+def test_turns_rest_on_their_encounter(fight):
+    began, turn = fight.position, pass_turns(fight, 1)
+    assert fight.is_refused("has_dependents", "undo", position=began).extra["dependents"] == [turn.position]

@@ -1,0 +1,42 @@
+import pytest
+
+from tests.support.cast import hero, lurker
+
+
+@pytest.fixture
+def phone(table):
+    table.given(hero())
+    return table.invite("Ana", characters=["mira"])
+
+
+def test_a_secret_roll_reaches_its_author_and_those_it_names(table, phone):
+    friend = table.invite("Bo")
+    phone.do("roll", expression="/gmroll 1d20 to pick a pocket")
+    phone.do("note", text="Psst, the key.", to=["Bo"])
+    assert phone.knows("pocket") and table.knows("pocket") and not friend.knows("pocket")
+    assert friend.knows("psst") and not table.display.knows("psst")
+
+
+def test_only_the_game_master_sees_how_a_blind_roll_fell(table, phone):
+    entry = phone.do("roll", character="mira", expression="1d20+987000 listen", blind=True)
+    assert (entry.text, entry.events) == ("Mira rolls 1d20+987000 (listen) blind.", [])
+    total = table.log()[-1].outcome["total"]
+    assert not phone.knows(str(total)) and not table.display.knows("listen")
+    phone.is_refused("forbidden", "undo")
+    phone.is_refused("not_found", "reveal_roll", position=entry.position)
+    table.do("reveal_roll", position=entry.position)
+    assert table.display.log()[-1].outcome == {"total": total}
+
+
+def test_a_player_reveals_only_their_own_secret_rolls(table, phone):
+    theirs, own = (seat.do("roll", expression="1d6", secret=True, dice=[4]) for seat in (table, phone))
+    refusals = [phone.is_refused("not_found", "reveal_roll", position=at).detail for at in (theirs.position, 2, 999)]
+    assert len(set(refusals)) == 1
+    revealed = phone.do("reveal_roll", position=own.position)
+    assert revealed.text == "A secret roll is revealed. Ana rolled 1d6: [4] by hand, for 4."
+
+
+def test_revealing_a_hidden_characters_roll_does_not_reveal_them(table):
+    _, roll = table.given(lurker(), {"type": "roll", "character": "gorzag", "expression": "1d6"})
+    table.do("reveal_roll", position=roll.position)
+    assert table.display.log()[-1].kind == "reveal_roll" and not table.display.knows("gorzag")
