@@ -17,7 +17,7 @@ def _at_some_moment(trial, evening):
 
 @fault()
 def kills(trial):
-    server, times = trial.node(), trial.size(4, 200)
+    server, times = trial.node(), trial.size(3, 200)
     with Evening([server], trial.rng) as evening:
         for _ in range(times):
             _at_some_moment(trial, evening)

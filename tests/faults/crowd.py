@@ -34,10 +34,11 @@ class Sitter:
             {"type": "heal", "character": rng.choice(["mira", "gorzag"]), "amount": rng.randint(1, 9)},
             {"type": "add_item", "id": key, "owner": "mira", "name": key, "kind": "gear"},
             {"type": "destroy_item", "item": self._items[0] if self._items else "nothing"},
+            {"type": "strike", "character": "mira", "target": "gorzag"},
             {"type": "undo"},
             {"type": "redo"},
         ]
-        [command] = rng.choices(choices, [6, 6, 6, 6, 3, 4, 1, 0.5])
+        [command] = rng.choices(choices, [6, 6, 6, 6, 3, 4, 2, 1, 0.5])
         if command["type"] == "add_item":
             self._items.append(key)
         elif command["type"] == "destroy_item":
@@ -60,7 +61,10 @@ class Sitter:
     async def play_over_http(self):
         path, token = f"/api/campaigns/{self.link.campaign}/commands", self.link.token
         async with httpx2.AsyncClient(trust_env=False, timeout=None, verify=False) as http:
-            while self.in_flight or self.unanswered:
+            while True:
+                if not (self.in_flight or self.unanswered):
+                    await asyncio.sleep(0.05)
+                    continue
                 key = next(iter(self.unanswered), None) or self._next_command()
                 headers = {"Authorization": f"Bearer {token}", "Idempotency-Key": key}
                 url, must_retry = self.rng.choice(self.nodes).url + path, True
@@ -107,8 +111,9 @@ class Sitter:
 
     def _hear(self, message):
         if message["type"] == "state":
+            if message["epoch"] != self.epoch:
+                self.heard, self.joined_at = [], message["position"]
             self.state, self.epoch, self.position = message["state"], message["epoch"], message["position"]
-            self.joined_at = self.joined_at or self.position
         elif message["type"] == "entry":
             entry = message["entry"]
             self.position = entry["position"]

@@ -1,4 +1,4 @@
-"""Disks that fill, data that rots, and two servers after one folder."""
+"""Disks that fill, data that rots, backups that are put back, and two servers after one folder."""
 
 import resource
 import subprocess
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.faults.evening import Evening, replayed_views
+from tests.faults.evening import Evening, replayed_views, whole_log
 from tests.faults.trial import fault, tampering
 from tests.server.watching import is_turned_away
 from tests.support.cast import hero
@@ -87,9 +87,7 @@ def an_event_is_damaged(trial):
         server.start()
         for reply in (server.ask(gm, "GET", "/state"), server.ask(gm, "POST", "/commands", json=hero("aldric"))):
             assert (reply.status_code, reply.json()["position"]) == (503, position)
-        table = server.open_socket(gm.link.campaign)
-        table.send(type="hello", token=gm.link.token)
-        assert is_turned_away(table, "unavailable")
+        assert is_turned_away(server.knock(gm), "unavailable")
         evening.play_on(trial.size(50, 1000))
         figures = evening.reckon()
     server.kill()
@@ -98,6 +96,38 @@ def an_event_is_damaged(trial):
     server.start()
     assert gm.state() == before
     return figures
+
+
+@fault()
+def an_older_backup_is_restored(trial):
+    server, times, taken_back = trial.node(), trial.size(1, 10), 0
+    with Evening([server], trial.rng, pause=0.01) as evening:
+        gm, tables = evening.gm, evening.tables
+        for _ in range(times):
+            banished, safe = server.invite(gm, "Banished"), gm.info().position
+            backup = server.run("backup")["file"]
+            gm.revoke(banished.seats().you.id)
+            evening.play_on(trial.rng.randint(20, 120))
+            evening.reckon()
+            before, epoch = [(entry.at, entry.events) for entry in whole_log(gm)], tables[0].epoch
+
+            assert server.stop() == 0
+            server.run("restore", backup)
+            server.start()
+            after = [(entry.at, entry.events) for entry in whole_log(gm)]
+            assert safe <= len(after) < len(before)
+            assert after == before[: len(after)]
+            assert server.ask(banished, "GET", "/state").status_code == 401
+            evening.wait_until(lambda old=epoch: all(table.epoch != old for table in tables))
+
+            # The new history now passes the old positions, so only the epoch tells a latecomer's apart.
+            evening.begin_again()
+            evening.play_on(len(before) - len(after) + 10)
+            latecomer = server.sit(gm, since=len(before), epoch=epoch)
+            assert (latecomer.positions(), latecomer.epoch) == ([], tables[0].epoch)
+            taken_back += len(before) - len(after)
+        evening.reckon()
+    return {"restores": times, "entries taken back": taken_back}
 
 
 @fault("sqlite")

@@ -17,6 +17,9 @@ from tests.server.watching import eventually
 from tests.support.cast import hero, lurker
 from tests.support.table import as_json
 
+_IN_FLIGHT = 4
+"""The commands that a socket keeps unanswered. Over HTTP it is one at a time."""
+
 
 def location_of(server):
     return server.environment.get("CAMPAIGN_DATABASE_URL") or server.data / "campaigns.sqlite"
@@ -52,12 +55,12 @@ class Evening:
         def sitter(name, link, **options):
             return Sitter(name, link, nodes, Random(rng.random()), **options)
 
-        def writer(name, in_flight):
-            return sitter(name, Link.parse(gm.invite(name, "gm").link), is_gm=True, in_flight=in_flight, pause=pause)
+        def writer(name):
+            return sitter(name, Link.parse(gm.invite(name, "gm").link), is_gm=True, in_flight=_IN_FLIGHT, pause=pause)
 
-        self.tables = [writer(f"socket{number}", in_flight=4) for number in range(3)]
+        self.tables = [writer(f"socket{number}") for number in range(3)]
         self.tables += [sitter(f"viewer{number}", self.viewer.link, is_gm=False) for number in range(viewers)]
-        self._over_http = writer("http", in_flight=1)
+        self._over_http = writer("http")
         self._writers = [*self.tables[:3], self._over_http]
 
     def __enter__(self):
@@ -106,6 +109,12 @@ class Evening:
         self._check_answers(log)
         self._check_tables(log)
         return {"commands answered": self.answered(), "retries found saved": self.counts()["found saved"]}
+
+    def begin_again(self):
+        """Play on after a reckoning. The next one is of what is answered from here on."""
+        self._set_up_until = self.gm.info().position
+        for writer in self._writers:
+            writer.answers, writer.in_flight = {}, _IN_FLIGHT
 
     def _check_answers(self, log):
         answers = [answer for writer in self._writers for answer in writer.answers.values()]

@@ -14,7 +14,7 @@ _RESIDENT_MEGABYTES = 400
 _PROCESSOR_SECONDS = 30
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def limited_server(tmp_path_factory):
     if not hasattr(resource, "prlimit"):
         pytest.skip("Only Linux can limit a running process.")

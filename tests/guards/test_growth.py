@@ -2,6 +2,8 @@
 
 import sys
 import tracemalloc
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 import pytest
@@ -12,12 +14,17 @@ from campaign.history.recap import recap
 from campaign.history.replay import Replay
 from campaign.history.sessions import game_session
 from campaign.history.why import value_history
+from campaign.keeping.exports import write_export
+from campaign.keeping.forks import fork
+from campaign.keeping.imports import adopt, stage
 from campaign.problems import Problem
+from campaign.rosters.reading import read_roster
 from campaign.runtime.commits import Batch, commit
 from campaign.runtime.news import Views
 from campaign.runtime.order import order_for
 from campaign.runtime.tables import missed_frames
 from campaign.wire.history import LogQuery, WhyQuery
+from campaign.wire.keeping import NewFork
 from tests.support.cast import arrow, enchanted, hero, moved, note, wounded
 from tests.support.table import Table, as_json
 
@@ -73,6 +80,17 @@ def looking_back(table, look):
     return table.read(lambda log: look(Past(log, log.head(), table.workers)))
 
 
+def export_and_import(table):
+    folder = Path(mkdtemp(dir=table.database.location.parent))
+    table.read(write_export, folder / "export.zip")
+    adopt(table.database, stage(table.database, folder / "export.zip", folder))
+
+
+def import_a_roster(table):
+    sheet = "Name,HP\n" + "".join(f"{foe},9\n" for foe in table.foes)
+    play(table, {"type": "import_roster", "rows": read_roster(sheet.encode()).rows})
+
+
 FLAT = {
     "a note": lambda table: play(table, note()),
     "a wound": lambda table: play(table, wounded()),
@@ -113,6 +131,9 @@ LINEAR = {
         play(table, enchanted(*table.arrows, source="mira")),
         play(table, {"type": "undo"}),
     ),
+    "a roster": import_a_roster,
+    "a fork": lambda table: fork(table.database, table.workers, table.seat, NewFork("What if")),
+    "an export and its import": export_and_import,
     "many dice": lambda table: play(table, {"type": "roll", "expression": f"{4 * table.size}d6ro1kh{table.size}"}),
     "a long roll": lambda table: play(table, {"type": "roll", "expression": "+".join(["1d6"] * table.size)}),
     "a long note": lambda table: play(table, note("Íñigo waits. " * 7 * table.size)),

@@ -120,7 +120,13 @@ def status_of_head(server, head):
 
 @pytest.mark.parametrize(
     ("path", "limit"),
-    [("{C}/commands", 256 * KIB), ("{C}/seats", 256 * KIB), ("{C}/audio", 100 * MIB)],
+    [
+        ("{C}/commands", 256 * KIB),
+        ("{C}/seats", 256 * KIB),
+        ("{C}/roster", 10 * MIB),
+        ("{C}/audio", 100 * MIB),
+        ("/api/imports", 4096 * MIB),
+    ],
 )
 def test_a_body_past_its_limit_is_refused_before_any_of_it_is_sent(capped, gm, path, limit):
     path = path.format(C=f"/api/campaigns/{gm.link.campaign}")

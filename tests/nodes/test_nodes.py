@@ -140,3 +140,11 @@ def test_audio_and_its_cookie_work_on_another_node(gm, near, far):
     cookie = near.ask(gm, "POST", "/audio-cookie").headers["set-cookie"].partition(";")[0]
     path = f"/api/campaigns/{gm.link.campaign}/audio/{id}"
     assert far.request("GET", path, None, {"Cookie": cookie, "Range": "bytes=1000-"}).content == sound[1000:]
+
+
+def test_a_fork_made_on_one_node_plays_on_another_and_its_deletion_closes_the_tables_there(gm, near, far):
+    fork = near.client(near.ask(gm, "POST", "/forks", json={"name": "What if"}).json()["link"])
+    table = far.sit(fork)
+    assert table.command("1", wounded())["type"] == "done"
+    assert near.request("DELETE", f"/api/campaigns/{fork.link.campaign}").is_success
+    assert is_turned_away(table, "not_found")

@@ -1,0 +1,273 @@
+"""Who may do what: every route and command, against every role and another campaign's token.
+
+A new route or command fails a test here until it has a line in `ROUTES` or `COMMANDS`.
+"""
+
+from types import SimpleNamespace
+
+import pytest
+
+from campaign.play.command import commands
+from campaign.server.app import create_app
+from tests.server.watching import is_turned_away
+from tests.support.cast import arrow, enchanted, gear, hero, lurker, moved, note, stranger
+from tests.support.server import OWNER_TOKEN
+from tests.support.sound import noise
+
+# Each caller may do all that those before it may. Anna plays Mira, and Ben is another player.
+CALLERS = ["nobody", "a guess", "another campaign's", "viewer", "ben", "anna", "gm", "owner"]
+ANYONE, ANY_TOKEN, ANY_SEAT, ANY_PLAYER, HER_PLAYER, GM, OWNER = (CALLERS[start:] for start in (0, 2, 3, 4, 5, 6, 7))
+
+C = "/api/campaigns/{campaign}"
+ROUTES = {
+    "GET /": ANYONE,
+    "GET /c/{campaign}": ANYONE,
+    "GET /web/{version}/{name:path}": ANYONE,
+    "GET /healthz": ANYONE,
+    "GET /readyz": ANYONE,
+    "GET /api/time": ANYONE,
+    "GET /api/commands": ANYONE,
+    "POST /api/qr": ANY_TOKEN,
+    "GET /api/odds": ANY_TOKEN,
+    "POST /api/imports": OWNER,
+    "GET /metrics": OWNER,
+    "GET /api/campaigns": OWNER,
+    "POST /api/campaigns": OWNER,
+    "POST /api/owner-link": OWNER,
+    "GET C": ANY_SEAT,
+    "PATCH C": GM,
+    "DELETE C": OWNER,
+    "SOCKET C/live": ANY_SEAT,
+    "POST C/commands": ANY_PLAYER,
+    "GET C/state": ANY_SEAT,
+    "GET C/log": ANY_SEAT,
+    "GET C/sessions": ANY_SEAT,
+    "GET C/why": ANY_SEAT,
+    "GET C/memorial": ANY_SEAT,
+    "GET C/recap": ANY_SEAT,
+    "POST C/undo-preview": GM,
+    "POST C/playback": GM,
+    "DELETE C/playback": GM,
+    "POST C/odds": ANY_SEAT,
+    "GET C/best-arrow": ANY_SEAT,
+    "GET C/damage-by-range": ANY_SEAT,
+    "POST C/roster": GM,
+    "GET C/roster.csv": ANY_SEAT,
+    "GET C/rolls.csv": ANY_SEAT,
+    "POST C/forks": GM,
+    "GET C/export": GM,
+    "POST C/rebuild": OWNER,
+    "GET C/seats": ANY_SEAT,
+    "POST C/seats": GM,
+    "PATCH C/seats/{seat}": GM,
+    "POST C/seats/{seat}/link": GM,
+    "DELETE C/seats/{seat}": GM,
+    "POST C/audio": GM,
+    "POST C/audio-cookie": ANY_SEAT,
+    "GET C/audio/{id}": ANY_SEAT,
+}
+
+MIRA, AT_THE_MILLER = {"character": "mira"}, {"character": "mira", "target": "miller"}
+DEATH = {"type": "declare_death", "character": "miller"}
+STRIKE = {"type": "strike", **AT_THE_MILLER}
+FIGHT = {
+    "type": "start_encounter",
+    "participants": [{"character": "mira", "initiative": "20"}, {"character": "miller", "initiative": "1"}],
+}
+
+# Who may send it, fields that the game master can send, and any commands that it needs first.
+COMMANDS = {
+    "note": (ANY_PLAYER, note()),
+    "roll": (ANY_PLAYER, {"expression": "2d10"}),
+    "reveal_roll": (HER_PLAYER, {"position": 2}),
+    "undo": (HER_PLAYER, {}, note()),
+    "redo": (GM, {}, note(), {"type": "undo"}),
+    "rename_campaign": (GM, {"name": "The Sea Road"}),
+    "start_session": (GM, {}, {"type": "end_session"}),
+    "end_session": (GM, {}),
+    "set_house_rules": (GM, {"ties_succeed": True}),
+    "define_spell": (GM, {"name": "homing", "bound": 1, "recall_cost": 1}),
+    "define_armor": (GM, {"name": "bark", "soak": "1d4"}),
+    "define_rest": (GM, {"name": "nap", "hours": 1}),
+    "create_character": (GM, hero("aldric")),
+    "import_roster": (GM, {"rows": [{"name": "Aldric", "hp": 9}]}),
+    "edit_character": (GM, MIRA | {"hp": 20}),
+    "set_values": (HER_PLAYER, MIRA | {"attributes": {"STR": 14}}),
+    "overrule": (GM, MIRA | {"hp": 1}),
+    "raise_level": (GM, MIRA | {"skill": "dodge"}),
+    "reveal": (GM, {"character": "gorzag"}),
+    "hide": (GM, {"character": "miller"}),
+    "retire": (GM, {"characters": ["gorzag"]}),
+    "wound": (HER_PLAYER, MIRA | {"amount": 1}),
+    "wound_several": (GM, {"characters": ["mira"], "amount": 1}),
+    "heal": (HER_PLAYER, MIRA | {"amount": 1}),
+    "grant_temp_hp": (HER_PLAYER, MIRA | {"amount": 1}),
+    "rest": (GM, {"hours": 8}),
+    "add_condition": (HER_PLAYER, MIRA | {"condition": "prone"}),
+    "remove_condition": (HER_PLAYER, MIRA | {"condition": "merry"}),
+    "set_resource": (HER_PLAYER, MIRA | {"resource": "gold", "current": 1}),
+    "spend": (HER_PLAYER, MIRA | {"resource": "gold"}),
+    "gain": (HER_PLAYER, MIRA | {"resource": "gold"}),
+    "remove_resource": (HER_PLAYER, MIRA | {"resource": "gold"}),
+    "declare_death": (GM, MIRA),
+    "resurrect": (GM, {"character": "miller"}, DEATH),
+    "hold_funeral": (GM, {"characters": ["miller"]}, DEATH),
+    "add_item": (HER_PLAYER, gear()),
+    "edit_item": (HER_PLAYER, {"item": "bow", "name": "Old Yew"}),
+    "move_item": (HER_PLAYER, moved("a1", "loosed")),
+    "destroy_item": (HER_PLAYER, {"item": "bow"}),
+    "reveal_item": (GM, {"item": "ring"}),
+    "identify_item": (GM, {"item": "ring"}),
+    "enchant": (HER_PLAYER, enchanted("a2", enchanter="mira"), arrow("a2")),
+    "recall": (HER_PLAYER, {"items": ["a1"]}, moved("a1", "loosed")),
+    "dispel": (HER_PLAYER, {"item": "a1"}),
+    "train_qort": (GM, MIRA),
+    "check": (HER_PLAYER, MIRA),
+    "dog_throw": (HER_PLAYER, MIRA | {"skill": 5, "difficulty": 5}),
+    "shoot": (HER_PLAYER, AT_THE_MILLER | {"yards": 10}),
+    "collect_arrows": (HER_PLAYER, {"characters": ["mira"]}, moved("a1", "loosed")),
+    "strike": (HER_PLAYER, AT_THE_MILLER),
+    "maneuver": (HER_PLAYER, AT_THE_MILLER | {"move": "push"}),
+    "level_check": (HER_PLAYER, MIRA | {"skill": "dodge", "beat": 3}),
+    "fire": (HER_PLAYER, AT_THE_MILLER),
+    "burst": (HER_PLAYER, MIRA | {"width_feet": 10, "targets": [{"character": "miller"}]}),
+    "reload": (HER_PLAYER, {"item": "gun"}, {"type": "fire", **AT_THE_MILLER}),
+    "retarget": (GM, {"target": "gorzag"}, STRIKE),
+    "overrule_result": (GM, {"force_damage": 1}, STRIKE),
+    "start_encounter": (GM, FIGHT),
+    "next_turn": (HER_PLAYER, {}, FIGHT),
+    "join_encounter": (GM, {"character": "gorzag"}, FIGHT),
+    "leave_encounter": (GM, MIRA, FIGHT),
+    "move_in_order": (GM, MIRA, FIGHT),
+    "end_encounter": (GM, {}, FIGHT),
+    "add_goal": (GM, {"title": "Get home"}),
+    "settle_goal": (GM, {"goal": "bell", "status": "won"}),
+    "remove_goal": (GM, {"goal": "bell"}),
+    "plan_complication": (GM, {"text": "Fog."}),
+    "spring_complication": (GM, {"complication": "flood"}),
+    "drop_complication": (GM, {"complication": "flood"}),
+    "add_track": (GM, {"name": "Wind", "audio": "AUDIO", "seconds": 1}),
+    "edit_track": (GM, {"track": "rain", "name": "Drizzle"}),
+    "remove_track": (GM, {"track": "rain"}),
+    "save_playlist": (GM, {"name": "Weather", "tracks": ["rain"]}),
+    "remove_playlist": (GM, {"playlist": "road"}),
+    "play_music": (GM, {"track": "rain"}),
+    "play_effect": (GM, {"track": "rain"}),
+    "stop_music": (GM, {}),
+}
+
+SCENE = [
+    {"type": "start_session"},
+    hero(hp=99, qort=9, magic_user=True, levels={"dodge": 3, "guns": 3}, resources={"gold": 5}, conditions=["merry"]),
+    stranger(hp=999),
+    lurker(),
+    gear("bow", kind="bow", draw=30),
+    gear("gun", kind="gun", damage="1d6", rate=3, ammunition=30),
+    gear("ring", hidden=True, true_name="The Ring of Bells"),
+    arrow(grains=150),
+    enchanted("a1"),
+    {"type": "add_goal", "id": "bell", "title": "Find the bell"},
+    {"type": "plan_complication", "id": "flood", "text": "The ford floods."},
+    {"type": "add_track", "id": "rain", "name": "Rain", "audio": "AUDIO", "seconds": 1},
+    {"type": "save_playlist", "id": "road", "name": "The road", "tracks": ["rain"]},
+    {"type": "play_music", "track": "rain", "loop": True},
+]
+
+
+def set_the_scene(server):
+    gm = server.new_campaign()
+    seats = {"gm": gm, "viewer": server.invite(gm, "Display", "viewer")}
+    seats |= {name: server.invite(gm, name) for name in ("anna", "ben")}
+    seats["anna"].do("roll", expression="1d6", secret=True)
+    audio = server.ask(gm, "POST", "/audio", content=noise()).json()["id"]
+
+    def filled_in(command):
+        return {name: audio if value == "AUDIO" else value for name, value in command.items()}
+
+    head = [gm.send(filled_in(command)) for command in SCENE][-1].position
+    gm.change_seat(seats["anna"].seats().you.id, characters=["mira"])
+    tokens = {"nobody": None, "a guess": "0" * 48, "another campaign's": server.new_campaign().link.token}
+    tokens |= {name: seat.link.token for name, seat in seats.items()} | {"owner": OWNER_TOKEN}
+    return SimpleNamespace(**seats, tokens=tokens, audio=audio, filled_in=filled_in, head=head)
+
+
+@pytest.fixture(scope="module")
+def scene(server):
+    return set_the_scene(server)
+
+
+def refusal_for(caller, path=C):
+    """Another campaign's token isn't told whether this one exists."""
+    if caller not in ANY_TOKEN:
+        return "unauthorized"
+    return "not_found" if caller not in ANY_SEAT and C in path else "forbidden"
+
+
+def test_every_route_and_command_is_listed():
+    served = {
+        f"{method} {route.path.replace(C, 'C')}"
+        for route in create_app(None, "").routes
+        for method in getattr(route, "methods", {"SOCKET"}) - {"HEAD"}
+    }
+    assert served == set(ROUTES)
+    assert set(commands()) == set(COMMANDS)
+
+
+@pytest.mark.parametrize("route", [route for route in ROUTES if not route.startswith("SOCKET")])
+def test_route(server, scene, route):
+    """No request has a body, so one that is let in may then be `invalid`."""
+    method, path = route.replace(" C", f" {C}").split()
+    if route == "DELETE C":
+        scene = set_the_scene(server)
+    if path.startswith("/web/"):
+        path = server.request("GET", "/").text.partition('"stylesheet" href="')[2].partition('"')[0]
+    for caller in CALLERS:
+        seat = scene.gm.invite("Guest").id if "{seat}" in path else None
+        url = path.format(campaign=scene.gm.link.campaign, seat=seat, id=scene.audio)
+        reply = server.request(method, url, scene.tokens[caller], json={} if "commands" in path else None)
+        server.http.cookies.clear()
+        if caller in ROUTES[route]:
+            assert reply.is_success or reply.json()["code"] in ("invalid", "refused"), caller
+        else:
+            assert reply.json()["code"] == refusal_for(caller, path), caller
+
+
+@pytest.fixture(scope="module")
+def sockets(server, scene):
+    return {caller: server.sit(scene.gm, token=scene.tokens[caller]) for caller in ROUTES["SOCKET C/live"]}
+
+
+def test_the_socket_turns_the_others_away(server, scene, sockets):
+    for caller in set(CALLERS) - set(sockets):
+        table = server.knock(scene.gm, token=scene.tokens[caller] or "")
+        assert is_turned_away(table, refusal_for(caller))
+        assert len(table.heard) == 1
+
+
+@pytest.mark.parametrize("type", COMMANDS)
+def test_command(server, scene, sockets, type):
+    allowed, fields, *needed = COMMANDS[type]
+    command, path = scene.filled_in({"type": type, **fields}), f"/api/campaigns/{scene.gm.link.campaign}/commands"
+
+    def over_http(caller):
+        return server.request("POST", path, scene.tokens[caller], json=command).json()
+
+    def over_the_socket(caller):
+        return sockets[caller].command(type, command).get("problem", {})
+
+    def reset():
+        server.ask(scene.gm, "POST", "/commands", json={"type": "undo", "after": scene.head})
+        for step in needed:
+            (scene.anna if "anna" in COMMANDS[step["type"]][0] else scene.gm).send(step)
+
+    reset()
+    for caller in CALLERS:
+        for send in (over_http, over_the_socket) if caller in sockets else (over_http,):
+            answer = send(caller)
+            if caller in allowed:
+                assert "code" not in answer, (caller, answer)
+                reset()
+            else:
+                # Whose a secret roll is, is itself a secret.
+                expected = "not_found" if (type, caller) == ("reveal_roll", "ben") else refusal_for(caller)
+                assert answer.get("code") == expected, (caller, answer)
