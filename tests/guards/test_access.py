@@ -27,6 +27,7 @@ ROUTES = {
     "GET /readyz": ANYONE,
     "GET /api/time": ANYONE,
     "GET /api/commands": ANYONE,
+    "GET /api/openapi.json": ANYONE,
     "POST /api/qr": ANY_TOKEN,
     "GET /api/odds": ANY_TOKEN,
     "POST /api/imports": OWNER,
