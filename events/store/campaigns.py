@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from events.campaign import RuleSet
+from events.store.prepared import Prepared
 from events.store.tables import campaigns, entries
 
 
@@ -26,12 +27,13 @@ class Listing(Struct, frozen=True):
 
 _head = select(func.max(entries.c.position)).where(entries.c.campaign == campaigns.c.id).scalar_subquery()
 _READY = select(campaigns, func.coalesce(_head, 0)).where(campaigns.c.ready)
-_ONE = _READY.where(campaigns.c.id == bindparam("id"))
+_ONE = Prepared(_READY.where(campaigns.c.id == bindparam("id")))
 
 
 def find(connection: Connection, id: str) -> Listing | None:
-    row = connection.execute(_ONE, {"id": id}).first()
-    return None if row is None else Listing(*row)
+    for *first, archived, ready, playback, head in _ONE.rows(connection, {"id": id}):
+        return Listing(*first, bool(archived), bool(ready), playback, head)
+    return None
 
 
 def every(connection: Connection) -> list[Listing]:

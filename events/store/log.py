@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from itertools import starmap
+from itertools import starmap, zip_longest
 from typing import Any
 
 from attrs import frozen
@@ -12,12 +12,15 @@ from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, delet
 from events import codec
 from events.catalog import Event
 from events.entry import Entry, id_lines
+from events.store.prepared import Prepared
 from events.store.tables import entries, struck
 
 END = 2**31 - 1
 """A position past that of any entry."""
 
 _PARTITION = 1000
+_FACTS_AT_ONCE = 250
+_KEYS_AT_ONCE = 64
 _with_struck = entries.outerjoin(
     struck, and_(struck.c.campaign == entries.c.campaign, struck.c.position == entries.c.position)
 )
@@ -27,15 +30,19 @@ _in_range = and_(_in_campaign, entries.c.position > bindparam("after"), entries.
 _ENTRIES = select(*(entries.c[name] for name in Entry.__struct_fields__[:-1]), struck.c.undone_by).select_from(
     _with_struck
 )
-_FACTS = (
-    select(entries.c.position, entries.c.types, entries.c.payloads, struck.c.undone_by)
-    .select_from(_with_struck)
-    .where(_in_range)
+_STRUCK = select(struck.c.position).where(
+    struck.c.campaign == bindparam("campaign"),
+    struck.c.position > bindparam("after"),
+    struck.c.position <= bindparam("until"),
+)
+_FACTS = Prepared(
+    select(entries.c.position, entries.c.types, entries.c.payloads)
+    .where(_in_range, entries.c.position.not_in(_STRUCK))
     .order_by(entries.c.position)
 )
-_APPEND = insert(entries)
-_HEAD = select(func.coalesce(func.max(entries.c.position), 0)).where(_in_campaign)
-_BY_KEY = _ENTRIES.where(entries.c.key.in_(bindparam("keys", expanding=True)))
+_POSITIONS = Prepared(select(entries.c.position).where(_in_range))
+_APPEND = Prepared(insert(entries))
+_HEAD = Prepared(select(func.max(entries.c.position)).where(_in_campaign))
 _LANDMARKS = _ENTRIES.where(_in_campaign, entries.c.landmark == bindparam("landmark"))
 
 
@@ -71,22 +78,24 @@ class Log:
     campaign: str
 
     def head(self) -> int:
-        head: int = self.connection.execute(_HEAD, {"campaign": self.campaign}).scalar_one()
-        return head
+        return _HEAD.rows(self.connection, {"campaign": self.campaign})[0][0] or 0
 
     def facts(self, after: int, until: int) -> Iterator[tuple[int, Sequence[Event]]]:
         """The position and events of each entry in force. This is what a replay reads."""
-        expected = after + 1
-        for start in range(after, until, _PARTITION):
-            bounds = {"campaign": self.campaign, "after": start, "until": min(start + _PARTITION, until)}
-            for position, types, payloads, undone_by in self.connection.execute(_FACTS, bounds).all():
-                if position != expected:
-                    raise codec.DamagedLog(expected, "it is missing")
-                expected += 1
-                if undone_by is None:
-                    yield position, codec.decode(position, types, payloads)
-        if expected <= until:
-            raise codec.DamagedLog(expected, "it is missing")
+        for start in range(after, until, _FACTS_AT_ONCE):
+            end = min(start + _FACTS_AT_ONCE, until)
+            rows = _FACTS.rows(self.connection, {"campaign": self.campaign, "after": start, "until": end})
+            missing = self._first_missing(start, end) if len(rows) < end - start else None
+            for position, types, payloads in rows:
+                if missing and position > missing:
+                    break
+                yield position, codec.decode(position, types, payloads)
+            if missing:
+                raise codec.DamagedLog(missing, "it is missing")
+
+    def _first_missing(self, after: int, until: int) -> int | None:
+        present = _POSITIONS.rows(self.connection, {"campaign": self.campaign, "after": after, "until": until})
+        return min(set(range(after + 1, until + 1)).difference(position for (position,) in present), default=None)
 
     def entries(
         self,
@@ -156,11 +165,21 @@ def row_of(campaign: str, entry: Entry) -> dict[str, Any]:
 def append(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
     """The primary key refuses a position that is taken, so two writers can never both win."""
     if rows:
-        connection.execute(_APPEND, rows)
+        _APPEND.run_for_each(connection, rows)
 
 
 def find_keys(connection: Connection, keys: Sequence[bytes]) -> dict[bytes, Entry]:
     """A few at a time, since a statement takes only so many parameters."""
-    parts = (keys[start : start + _PARTITION] for start in range(0, len(keys), _PARTITION))
-    found = (Entry(*row) for part in parts for row in connection.execute(_BY_KEY, {"keys": part}))
+    found: list[Entry] = []
+    for start in range(0, len(keys), _KEYS_AT_ONCE):
+        some = keys[start : start + _KEYS_AT_ONCE]
+        names, query = _by_keys((len(some) - 1).bit_length())
+        found += starmap(Entry, query.rows(connection, dict(zip_longest(names, some))))
     return {entry.key: entry for entry in found if entry.key}
+
+
+@cache
+def _by_keys(power: int) -> tuple[list[str], Prepared]:
+    """A statement for each power of two serves any number of keys, since spare parameters can be null."""
+    names = [f"key_{number}" for number in range(2**power)]
+    return names, Prepared(_ENTRIES.where(entries.c.key.in_([bindparam(name) for name in names])))

@@ -6,19 +6,21 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from events.entry import id_lines, split_ids
 from events.seat import Seat
+from events.store.prepared import Prepared
 from events.store.tables import seats
 
-_OF_CAMPAIGN = select(seats).where(seats.c.campaign == bindparam("campaign")).order_by(seats.c.created_at, seats.c.id)
-_BY_TOKEN = select(seats).where(seats.c.token_hash == bindparam("token_hash"))
+_OF_CAMPAIGN = Prepared(
+    select(seats).where(seats.c.campaign == bindparam("campaign")).order_by(seats.c.created_at, seats.c.id)
+)
+_BY_TOKEN = Prepared(select(seats).where(seats.c.token_hash == bindparam("token_hash")))
 
 
 def of_campaign(connection: Connection, campaign: str) -> dict[str, Seat]:
-    return {row.id: _seat(row) for row in connection.execute(_OF_CAMPAIGN, {"campaign": campaign})}
+    return {seat.id: seat for seat in map(_seat, _OF_CAMPAIGN.rows(connection, {"campaign": campaign}))}
 
 
 def find(connection: Connection, token_hash: str) -> Seat | None:
-    row = connection.execute(_BY_TOKEN, {"token_hash": token_hash}).first()
-    return None if row is None else _seat(row)
+    return next(map(_seat, _BY_TOKEN.rows(connection, {"token_hash": token_hash})), None)
 
 
 def save(connection: Connection, seat: Seat) -> None:
@@ -31,5 +33,5 @@ def remove(connection: Connection, id: str) -> None:
 
 
 def _seat(row: Sequence[Any]) -> Seat:
-    id, campaign, name, role, characters, *rest = row
-    return Seat(id, campaign, name, role, tuple(split_ids(characters)), *rest)
+    id, campaign, name, role, characters, real_dice, *rest = row
+    return Seat(id, campaign, name, role, tuple(split_ids(characters)), bool(real_dice), *rest)

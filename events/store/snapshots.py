@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, insert, select
 
 from events.store.log import Log
+from events.store.prepared import Prepared
 from events.store.tables import snapshots
 
 
@@ -15,7 +16,7 @@ class Snapshot(NamedTuple):
     state: bytes
 
 
-_LATEST = (
+_LATEST = Prepared(
     select(snapshots.c.version, snapshots.c.position, snapshots.c.state)
     .where(
         snapshots.c.campaign == bindparam("campaign"),
@@ -30,8 +31,8 @@ _SAVE = insert(snapshots)
 
 
 def latest(log: Log, version: int, until: int) -> Snapshot | None:
-    row = log.connection.execute(_LATEST, {"campaign": log.campaign, "version": version, "until": until}).first()
-    return None if row is None else Snapshot(*row)
+    rows = _LATEST.rows(log.connection, {"campaign": log.campaign, "version": version, "until": until})
+    return Snapshot(*rows[0]) if rows else None
 
 
 def replace_from(log: Log, start: int, taken: Iterable[Snapshot]) -> None:

@@ -5,12 +5,14 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, create_engine, event, text
 
 from events.store.database import Database
 from events.store.hold import Hold
+from events.store.prepared import Prepared
 
 _PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 67108864")
+_BEGIN, _BEGIN_WRITING = Prepared(text("BEGIN")), Prepared(text("BEGIN IMMEDIATE"))
 
 
 class SQLite(Database):
@@ -25,10 +27,10 @@ class SQLite(Database):
         self._writer = _engine(file, "journal_mode = WAL", pool_size=1, max_overflow=0)
 
     def reading(self) -> AbstractContextManager[Connection]:
-        return _transaction(self._readers, "BEGIN")
+        return _transaction(self._readers, _BEGIN)
 
     def writing(self) -> AbstractContextManager[Connection]:
-        return _transaction(self._writer, "BEGIN IMMEDIATE")
+        return _transaction(self._writer, _BEGIN_WRITING)
 
     @contextmanager
     def holding(self, campaigns: Collection[str]) -> Iterator[Hold]:
@@ -61,6 +63,7 @@ def _engine(file: Path, pragma: str, *, pool_size: int, max_overflow: int) -> En
         max_overflow=max_overflow,
         pool_use_lifo=True,
         hide_parameters=True,
+        paramstyle="named",
     )
 
     @event.listens_for(engine, "connect")
@@ -72,9 +75,10 @@ def _engine(file: Path, pragma: str, *, pool_size: int, max_overflow: int) -> En
 
 
 @contextmanager
-def _transaction(engine: Engine, begin: str) -> Iterator[Connection]:
+def _transaction(engine: Engine, begin: Prepared) -> Iterator[Connection]:
     """The driver's own BEGIN is turned off: it comes too late for reads, and can't be IMMEDIATE."""
     with engine.connect() as connection:
-        connection.exec_driver_sql(begin)
+        connection.begin()
+        begin.rows(connection, {})
         yield connection
         connection.commit()

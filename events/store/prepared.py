@@ -1,0 +1,40 @@
+"""Statements that run for every command, or over every entry of a replay."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ClauseElement, Connection
+from sqlalchemy.exc import DBAPIError
+
+Parameters = Mapping[str, Any]
+
+
+class Prepared:
+    """SQLAlchemy writes it once for each database, and the driver runs it, which is several times as quick.
+
+    Values pass unconverted, so SQLite gives a boolean as a number.
+    """
+
+    def __init__(self, statement: ClauseElement) -> None:
+        self._statement = statement
+        self._compiled: dict[str, tuple[str, dict[str, Any]]] = {}
+
+    def rows(self, connection: Connection, parameters: Parameters) -> list[Any]:
+        sql, constants = self._compile(connection)
+        try:
+            cursor = connection.connection.cursor()
+            cursor.execute(sql, {**constants, **parameters})
+            return list(cursor.fetchall())
+        except connection.dialect.loaded_dbapi.Error as error:
+            raise DBAPIError(sql, None, error) from error
+
+    def run_for_each(self, connection: Connection, rows: Sequence[Parameters]) -> None:
+        sql, _ = self._compile(connection)
+        connection.exec_driver_sql(sql, rows)
+
+    def _compile(self, connection: Connection) -> tuple[str, dict[str, Any]]:
+        dialect = connection.dialect
+        if dialect.name not in self._compiled:
+            compiled = self._statement.compile(dialect=dialect)
+            self._compiled[dialect.name] = str(compiled), compiled.params or {}
+        return self._compiled[dialect.name]
