@@ -1,6 +1,7 @@
 """A server in the foreground: it starts, prints the links to open, and stops on a signal."""
 
 import asyncio
+import gc
 import logging
 import signal
 import socket
@@ -39,6 +40,15 @@ def allow_many_sockets() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
 
 
+def _favor_the_tables() -> None:
+    """Two settings of the interpreter, for a process that is all ours and has finished starting."""
+    # The modules are here for good, and what a round of the tables allocates is freed without the collector.
+    gc.freeze()
+    gc.set_threshold(10_000, 2, 2)
+    # A commit needs the interpreter a dozen times, and would wait 5 ms for each behind a thread that is busy.
+    sys.setswitchinterval(0.0005)
+
+
 @frozen
 class Serving:
     settings: Settings
@@ -62,6 +72,7 @@ class Serving:
             if not self.settings.database_url:
                 announce(self.settings.data, RunningServer(self.local_address, host.local_token))
             await self._greet(host)
+            _favor_the_tables()
             logger.info("Serving.", extra={"address": self.address, "node": host.storage.node})
             await stop.wait()
             logger.info("Stopping.")

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
+from threading import Thread
 from typing import NamedTuple
 
 from campaign import clock
@@ -18,6 +20,9 @@ Results = list[Entry | Problem]
 class Batch(NamedTuple):
     book: Book
     orders: Sequence[Order]
+
+
+_Waiting = tuple[Batch, asyncio.Future[Results]]
 
 
 def commit(database: Database, batches: Sequence[Batch]) -> list[Results]:
@@ -36,9 +41,10 @@ class Commits:
 
     def __init__(self, database: Database, threads: ThreadPoolExecutor, patient_threads: ThreadPoolExecutor) -> None:
         self._database, self._threads, self._patient_threads = database, threads, patient_threads
-        self._writer = ThreadPoolExecutor(1, "commits")
-        self._waiting: list[tuple[Batch, asyncio.Future[Results]]] = []
-        self._sharing: asyncio.Task[None] | None = None
+        self._waiting: SimpleQueue[_Waiting | None] = SimpleQueue()
+        # A thread with a queue begins the next commit at once, however busy the event loop is with sockets.
+        self._writer = Thread(target=self._share_commits, name="commits", daemon=True)
+        self._writer.start()
 
     async def commit(self, batch: Batch) -> Results:
         loop = asyncio.get_running_loop()
@@ -47,24 +53,35 @@ class Commits:
             threads = self._patient_threads if runs_alone else self._threads
             return (await loop.run_in_executor(threads, commit, self._database, [batch]))[0]
         committed: asyncio.Future[Results] = loop.create_future()
-        self._waiting.append((batch, committed))
-        self._sharing = self._sharing or loop.create_task(self._share_commits())
+        self._waiting.put((batch, committed))
         return await committed
 
-    async def _share_commits(self) -> None:
-        loop = asyncio.get_running_loop()
-        while self._waiting:
-            batches, futures = zip(*self._waiting, strict=True)
-            self._waiting = []
-            try:
-                results = await loop.run_in_executor(self._writer, commit, self._database, batches)
-            except Exception as error:
-                for future in futures:
-                    future.set_exception(error)
-            else:
-                for future, result in zip(futures, results, strict=True):
-                    future.set_result(result)
-        self._sharing = None
+    def _share_commits(self) -> None:
+        while True:
+            taken = [self._waiting.get() for _ in range(max(1, self._waiting.qsize()))]
+            if waiting := [each for each in taken if each]:
+                self._commit_together(waiting)
+            if None in taken:
+                return
+
+    def _commit_together(self, waiting: Sequence[_Waiting]) -> None:
+        batches, futures = zip(*waiting, strict=True)
+        try:
+            outcomes: Sequence[Results | Exception] = commit(self._database, batches)
+        except Exception as error:
+            outcomes = [error] * len(batches)
+        futures[0].get_loop().call_soon_threadsafe(_settle, futures, outcomes)
 
     def close(self) -> None:
-        self._writer.shutdown()
+        self._waiting.put(None)
+        self._writer.join()
+
+
+def _settle(futures: Sequence[asyncio.Future[Results]], outcomes: Sequence[Results | Exception]) -> None:
+    for future, outcome in zip(futures, outcomes, strict=True):
+        if future.cancelled():
+            continue
+        if isinstance(outcome, Exception):
+            future.set_exception(outcome)
+        else:
+            future.set_result(outcome)

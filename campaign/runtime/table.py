@@ -1,6 +1,8 @@
 """One socket's place at a campaign, and the frames that wait to be sent to it."""
 
 import asyncio
+from bisect import bisect
+from itertools import accumulate
 
 from campaign.problems import Problem, Unavailable
 from campaign.runtime.news import encode
@@ -50,6 +52,11 @@ class Table:
         self._allowance = self._backlog + BACKLOG_LIMIT
 
     def send(self, frame: str) -> None:
+        self.queue(frame)
+        self.wake()
+
+    def queue(self, frame: str) -> None:
+        """The frame waits until the table is woken, and leaves together with any that follow it."""
         if self.closed_by:
             return
         if self._waiter is None and self._backlog > self._allowance:
@@ -57,7 +64,9 @@ class Table:
             return
         self._frames.append(frame)
         self._backlog += len(frame)
-        if self._waiter is not None and not self._waiter.done():
+
+    def wake(self) -> None:
+        if self._frames and self._waiter is not None and not self._waiter.done():
             self._waiter.set_result(None)
 
     def close(self, problem: Problem) -> None:
@@ -85,12 +94,11 @@ class Table:
         return frames[0] if len(frames) == 1 else f"[{','.join(frames)}]"
 
     def _take(self) -> list[str]:
-        count, size = len(self._frames), self._backlog
-        if size > _FRAME_LIMIT:
-            count, size = 1, len(self._frames[0])
-            while count < len(self._frames) and size + len(self._frames[count]) <= _FRAME_LIMIT:
-                size += len(self._frames[count])
-                count += 1
-        frames, self._frames = self._frames[:count], self._frames[count:]
-        self._backlog -= size
+        frames = self._frames
+        if self._backlog <= _FRAME_LIMIT:
+            self._frames, self._backlog = [], 0
+            return frames
+        count = max(1, bisect(list(accumulate(map(len, frames))), _FRAME_LIMIT))
+        frames, self._frames = frames[:count], frames[count:]
+        self._backlog -= sum(map(len, frames))
         return frames

@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from sqlalchemy import Connection
 
@@ -18,6 +19,8 @@ from events.store.campaigns import Listing
 from events.store.log import Log
 from projections.views.entry import seen_by
 
+_WOKEN_AT_ONCE = 32
+
 
 def missed_frames(connection: Connection, seat: Seat, after: int, until: int) -> list[str]:
     seen = (seen_by(entry, seat) for entry in Log(connection, seat.campaign).entries(after, until))
@@ -28,6 +31,8 @@ class Tables:
     def __init__(self, campaign: str, storage: Storage) -> None:
         self._campaign, self._storage = campaign, storage
         self._tables: dict[Table, None] = {}
+        self._round: dict[Table, None] = {}
+        """The tables that have yet to be woken for what was published, in their order."""
         self.seats_here = Counter[str]()
         self._seats_elsewhere = frozenset[str]()
         self._known_seats: dict[str, Seat] | None = None
@@ -81,9 +86,21 @@ class Tables:
         for news in book.take_news():
             for table in self._tables:
                 if frame := news.frame_for(table.seat):
-                    table.send(frame)
+                    table.queue(frame)
         if not self._tables:
             book.views = None
+        is_going_round = bool(self._round)
+        self._round |= self._tables
+        if not is_going_round:
+            self._go_round()
+
+    def _go_round(self) -> None:
+        """Wake a few tables at a time. So a crowd holds up no other campaign, and new entries join those that wait."""
+        for table in list(islice(self._round, _WOKEN_AT_ONCE)):
+            del self._round[table]
+            table.wake()
+        if self._round:
+            asyncio.get_running_loop().call_soon(self._go_round)
 
     def _check_seats(self, book: Book) -> None:
         for table in self._tables:

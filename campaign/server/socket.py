@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection
+from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from campaign import limits
@@ -30,12 +31,21 @@ HELLO_SECONDS = 10.0
 _CLOSE_SECONDS = 2.0
 _COMMANDS_IN_FLIGHT = 256
 _CATCH_UP_PAGE = 500
-# After a keepalive timeout or an oversized frame, uvicorn answers a send with a plain RuntimeError.
-_GONE = (WebSocketDisconnect, RuntimeError, TimeoutError)
+# A send on a closed socket raises OSError, or a plain RuntimeError after a keepalive timeout or an oversized frame.
+_GONE = (WebSocketDisconnect, OSError, RuntimeError, TimeoutError)
 
 
-async def serve_socket(socket: WebSocket) -> None:
-    host: Host = socket.app.state.host
+class LiveSockets:
+    """A bare ASGI application, since each layer around `send` is paid for at every table for every entry."""
+
+    def __init__(self, host: Host) -> None:
+        self._host = host
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await _serve(WebSocket(scope, receive, send), send, self._host)
+
+
+async def _serve(socket: WebSocket, send: Send, host: Host) -> None:
     with suppress(*_GONE):
         await socket.accept()
         try:
@@ -47,7 +57,7 @@ async def serve_socket(socket: WebSocket) -> None:
             await _turn_away(socket, as_problem(error))
             return
         table = Table(seat, wants_notices=hello.notices)
-        await Conversation(socket, host, host.campaign(seat.campaign), table).run(hello.since, hello.epoch)
+        await Conversation(socket, send, host, host.campaign(seat.campaign), table).run(hello.since, hello.epoch)
 
 
 async def _hear_hello(socket: WebSocket) -> HelloFrame:
@@ -105,10 +115,10 @@ def _resumable_head(connection: Connection, seat: Seat, epoch: str | None) -> in
 
 
 class Conversation:
-    __slots__ = ("_campaign", "_host", "_room", "_socket", "_table")
+    __slots__ = ("_campaign", "_host", "_room", "_send", "_socket", "_table")
 
-    def __init__(self, socket: WebSocket, host: Host, campaign: LiveCampaign, table: Table) -> None:
-        self._socket, self._host, self._campaign, self._table = socket, host, campaign, table
+    def __init__(self, socket: WebSocket, send: Send, host: Host, campaign: LiveCampaign, table: Table) -> None:
+        self._socket, self._send, self._host, self._campaign, self._table = socket, send, host, campaign, table
         # There is no room until the table is seated, so no answer can overtake the state.
         self._room = asyncio.Semaphore(0)
 
@@ -137,7 +147,7 @@ class Conversation:
             for _ in range(_COMMANDS_IN_FLIGHT):
                 self._room.release()
             while (frame := await self._table.next_frame()) is not None:
-                await self._socket.send({"type": "websocket.send", "text": frame})
+                await self._send({"type": "websocket.send", "text": frame})
 
     async def _catch_up(self, since: int | None, epoch: str | None) -> int | None:
         """Send all but the last page of what was missed, at the client's pace and without holding the campaign."""

@@ -3,7 +3,7 @@
 from itertools import starmap
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import Struct, convert, structs
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from events.campaign import RuleSet
@@ -31,9 +31,9 @@ _ONE = Prepared(_READY.where(campaigns.c.id == bindparam("id")))
 
 
 def find(connection: Connection, id: str) -> Listing | None:
-    for *first, archived, ready, playback, head in _ONE.rows(connection, {"id": id}):
-        return Listing(*first, bool(archived), bool(ready), playback, head)
-    return None
+    rows = _ONE.rows(connection, {"id": id})
+    # SQLite gives its booleans as numbers.
+    return convert(dict(zip(Listing.__struct_fields__, rows[0], strict=True)), Listing, strict=False) if rows else None
 
 
 def every(connection: Connection) -> list[Listing]:

@@ -46,6 +46,15 @@ def test_messages_that_are_waiting_share_a_frame(server, gm):
     assert [message["type"] for message in frame] == ["entry", "state"]
 
 
+def test_a_crowd_that_is_woken_a_few_at_a_time_gets_every_entry_in_order(server, gm):
+    tables = [server.sit(gm) for _ in range(70)]
+    for number in range(5):
+        tables[0].send(type="command", id=str(number), command={"type": "note", "text": "Hear ye."})
+    for table in tables:
+        table.reach(6)
+        assert table.positions() == [2, 3, 4, 5, 6]
+
+
 def test_a_shared_frame_stays_under_the_mebibyte_at_which_clients_give_up(server, gm):
     writer = server.sit(gm)
     for number in range(15):
