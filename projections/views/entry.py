@@ -5,6 +5,7 @@ from typing import Any, Protocol
 import msgspec
 from msgspec import Struct
 
+from events.codec import DamagedLog
 from events.entry import Entry, Form, Forms
 
 _forms = msgspec.json.Decoder(Forms)
@@ -35,7 +36,10 @@ class SeenEntry(Struct, omit_defaults=True):
 
 
 def forms_of(entry: Entry) -> Forms:
-    return _forms.decode(entry.forms)
+    try:
+        return _forms.decode(entry.forms)
+    except (ValueError, TypeError) as error:
+        raise DamagedLog(entry.position, str(error)) from error
 
 
 def seen_by(entry: Entry, seat: Onlooker) -> SeenEntry | None:

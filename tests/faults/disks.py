@@ -79,20 +79,22 @@ def an_event_is_damaged(trial):
     position = gm.send(hero()).position
     gm.do("note", text="Later.")
     before, where = gm.state(), f"WHERE campaign = '{gm.link.campaign}' AND position = {position}"
+    rewrite = f"UPDATE entries SET payloads = :payloads, forms = :forms {where}"
     with Evening([server], trial.rng) as evening:
         server.kill()
         with tampering(server) as run:
-            sound = run(f"SELECT payloads FROM entries {where}").scalar_one()
-            run(f"UPDATE entries SET payloads = :cut {where}", cut=sound[: trial.rng.randrange(len(sound))])
+            sound = run(f"SELECT payloads, forms FROM entries {where}").mappings().one()
+            run(rewrite, **{column: whole[: trial.rng.randrange(len(whole))] for column, whole in sound.items()})
         server.start()
-        for reply in (server.ask(gm, "GET", "/state"), server.ask(gm, "POST", "/commands", json=hero("aldric"))):
+        for method, path in (("GET", "/state"), ("GET", "/log"), ("POST", "/commands")):
+            reply = server.ask(gm, method, path, json=hero("aldric"))
             assert (reply.status_code, reply.json()["position"]) == (503, position)
         assert is_turned_away(server.knock(gm), "unavailable")
         evening.play_on(trial.size(50, 1000))
         figures = evening.reckon()
     server.kill()
     with tampering(server) as run:
-        run(f"UPDATE entries SET payloads = :sound {where}", sound=sound)
+        run(rewrite, **sound)
     server.start()
     assert gm.state() == before
     return figures

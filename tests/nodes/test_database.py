@@ -1,8 +1,9 @@
 """Nodes and the database under them: starting together, lost wake-ups, and silence."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
+from events.store.database import open_database
 from tests.nodes.relay import Relay
 from tests.server.watching import eventually, is_turned_away, logged
 from tests.support.cast import note
@@ -53,3 +54,16 @@ def test_a_database_that_hangs_gets_a_refusal_and_play_resumes_with_it(postgres,
         eventually(lambda: node.request("GET", "/readyz").is_success)
         assert table.command("once", note())["entry"]["position"] == 2
         assert table.positions() == [2]
+
+
+def test_a_node_that_freezes_while_it_holds_a_campaign_holds_up_no_other(nodes):
+    near, _ = nodes
+    gm, other = near.new_campaign(), near.new_campaign()
+    table = near.sit(gm)
+    with closing(open_database(near.environment["CAMPAIGN_DATABASE_URL"])) as frozen:
+        with frozen.holding([gm.link.campaign]) as hold:
+            table.send(type="command", id="once", command=note())
+            assert other.send(note()).position == 2
+            assert table.wait_for("done", "refused")["problem"]["code"] == "unavailable"
+            assert hold.connection.exec_driver_sql("SHOW idle_in_transaction_session_timeout").scalar() == "2min"
+        assert table.command("once", note())["entry"]["position"] == 2
