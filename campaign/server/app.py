@@ -18,7 +18,7 @@ from campaign.server.socket import LiveSockets
 def create_app(host: Host, address: str) -> Starlette:
     """`address` is what links begin with."""
     sockets = Router([WebSocketRoute(C + "/live", LiveSockets(host))], redirect_slashes=False)
-    routes = [*(each.route() for each in endpoints()), *page_routes()]
+    routes = [*sockets.routes, *(each.route() for each in endpoints()), *page_routes()]
     app = Starlette(
         routes=routes,
         middleware=[Middleware(_sockets_first, sockets)],
