@@ -50,6 +50,7 @@ export const everyone = () => [...shown.state.party.members, ...others(), ...sho
 export const living = () => everyone().filter((id) => !isDead(shown.state.characters[id]));
 
 /** @param {string[]} ids @returns {Choice[]} */
-export const named = (ids) => ids.map((id) => [id, nameOf(id)]);
+export const named = (ids) =>
+  ids.map((id) => [id, nameOf(id) + (shown.state.characters[id]?.hidden ? " (hidden)" : "")]);
 
 export const isEra = () => shown.state.rules === "era";

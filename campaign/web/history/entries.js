@@ -20,12 +20,12 @@ export function verdict({ outcome: { total, hit, success, hits } }) {
   return hits ? "Burst" : total;
 }
 
-/** A fight's first sentence says what happened, and the rest is its working. @param {Entry} entry */
+/** In a fight, what happened comes first and its working is set in small type. @param {Entry} entry */
 export function entryText(entry) {
-  const isContest = typeof verdict(entry) === "string";
-  const [, result = entry.text, working] =
-    (isContest && entry.text.match(/^(.+?\.) ((?:Rolled|Defended|Skill) .+)$/s)) || [];
-  return h("p.entry-text", result, working && h("small.working", ` ${working}`));
+  const hasWorking = entry.kind === "start_encounter" || typeof verdict(entry) === "string";
+  const at = hasWorking ? entry.text.search(/(?<=\. )(Rolled |Defended |Skill |Order: )/) : -1;
+  if (at < 0) return h("p.entry-text", entry.text);
+  return h("p.entry-text", entry.text.slice(0, at), h("small.working", entry.text.slice(at)));
 }
 
 /** @param {Entry} entry @param {boolean} hasMenu */

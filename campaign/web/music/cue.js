@@ -4,25 +4,40 @@ import { live } from "../core/live.js";
 import { secondsSince } from "./clock.js";
 
 /** @typedef {{audio: string, seconds: number}} Piece */
-/** @typedef {Piece & {elapsed: number, repeats: boolean}} Cue */
+/** @typedef {Piece & {id: string, elapsed: number, repeats: boolean, slack: number}} Cue It may be `slack` seconds out. */
 
-/** @param {string} startedAt @param {Piece[]} queue @param {boolean} loop @returns {Cue | undefined} */
-function cueIn(startedAt, queue, loop) {
-  let elapsed = secondsSince(startedAt);
+/** A seek is audible, so a small drift is left alone. */
+const MUSIC_SLACK = 0.4;
+/** An effect is better a little late than cut short. */
+const EFFECT_SLACK = 2;
+
+/** @returns {Cue | undefined} */
+export function musicCue() {
+  if (!live.state?.music) return undefined;
+  /** @type {{started_at: string, queue: Piece[], loop: boolean}} */
+  const { started_at, queue, loop } = live.state.music;
+  const repeats = loop && queue.length === 1;
+  let elapsed = secondsSince(started_at);
   if (loop) elapsed %= queue.reduce((sum, { seconds }) => sum + seconds, 0);
-  for (const piece of queue) {
-    if (elapsed < piece.seconds) return { ...piece, elapsed, repeats: loop && queue.length === 1 };
+  for (const [place, piece] of queue.entries()) {
+    if (elapsed < piece.seconds)
+      return { ...piece, id: `${started_at} ${place}`, elapsed, repeats, slack: MUSIC_SLACK };
     elapsed -= piece.seconds;
   }
   return undefined;
 }
 
-export function musicCue() {
-  const music = live.state?.music;
-  return music && cueIn(music.started_at, music.queue, music.loop);
-}
-
+/** @returns {Cue | undefined} */
 export function effectCue() {
-  const effect = live.state?.effect;
-  return effect && cueIn(effect.started_at, [effect], false);
+  if (!live.state?.effect) return undefined;
+  const { started_at, audio, seconds } = live.state.effect;
+  const cue = {
+    audio,
+    seconds: seconds + EFFECT_SLACK,
+    id: started_at,
+    elapsed: secondsSince(started_at),
+    repeats: false,
+    slack: EFFECT_SLACK,
+  };
+  return cue.elapsed < cue.seconds ? cue : undefined;
 }

@@ -4,7 +4,7 @@ import { h } from "../core/view.js";
 import { button, field, iconButton, tick } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
-import { musicCue } from "./cue.js";
+import { effectCue, musicCue } from "./cue.js";
 import { keepInStep, listening, sound } from "./speakers.js";
 
 /** @param {{volume?: number, isMuted?: boolean}} change */
@@ -31,15 +31,15 @@ export function listenerButton() {
 
 /** Why there is no sound when there should be. */
 export function silenceBanner() {
-  const isDue = musicCue() || sound.isBlocked;
-  if (!isDue || listening().get().isMuted || !(sound.isBlocked || sound.hasFailed)) return undefined;
+  if (!(musicCue() ?? effectCue()) || listening().get().isMuted || !(sound.isBlocked || sound.hasFailed))
+    return undefined;
   const text = sound.isBlocked ? "This browser waits for a tap to play sound" : "This music can't be played here yet";
   return h(
     "section.banner",
     { "aria-label": "Sound is off" },
     icon("music"),
     h("strong", text),
-    sound.isBlocked && button("Listen", () => (sound.isBlocked = false), { look: "small primary" }),
+    sound.isBlocked && button("Listen", keepInStep, { look: "small primary" }),
     button("Mute", () => adjust({ isMuted: true }), { look: "small" }),
   );
 }

@@ -11,8 +11,6 @@ import { effectCue, musicCue } from "./cue.js";
 
 const CHECK_MS = 1000;
 const RETRY_MS = 5000;
-/** A seek is audible, so a smaller drift is left alone. */
-const DRIFT_SECONDS = 0.4;
 
 const preferences = keptBySeat("listening", () => ({ volume: 0.7, isMuted: false }));
 export const listening = () => preferences(live.you?.id ?? "");
@@ -23,35 +21,45 @@ export const sound = { isReady: false, isBlocked: false, hasFailed: false };
 function speaker(name, currentCue) {
   const element = document.body.appendChild(Object.assign(new Audio(), { id: name }));
   let failedAt = -Infinity;
-  let wasDue = false;
+  let timer = 0;
+  /** @type {string | undefined} */
+  let cued;
 
   function keepInStep() {
     const cue = currentCue();
-    if (wasDue !== Boolean(cue)) redraw();
-    wasDue = Boolean(cue);
+    const isNew = cue?.id !== cued;
+    cued = cue?.id;
+    if (isNew) redraw();
+    clearTimeout(timer);
+    if (cue) timer = setTimeout(keepInStep, Math.min(CHECK_MS, (cue.seconds - cue.elapsed) * 1000));
     const { volume, isMuted } = listening().get();
-    if (!cue || isMuted || !sound.isReady || !live.you || live.link === "closed") return element.pause();
+    if (!cue || isMuted || !sound.isReady || !live.you || live.link === "closed") {
+      // It starts afresh when it is next heard, which also ends any download.
+      if (element.src) empty();
+      return;
+    }
     Object.assign(element, { volume, loop: cue.repeats });
-    const source = `${C}/audio/${cue.audio}`;
     const mayRetry = element.error && performance.now() - failedAt > RETRY_MS;
-    if (element.getAttribute("src") !== source || mayRetry) element.src = source;
-    if (element.error) return;
-    if (isAdrift(cue)) element.currentTime = cue.elapsed;
-    if (element.paused && !element.ended) element.play().catch(noteRefusal);
+    if (isNew || !element.src || mayRetry) element.src = `${C}/audio/${cue.audio}`;
+    if (element.error || element.ended) return;
+    // An element that is still fetching is left to finish, or a slow network would never get to play.
+    if (!element.seeking && element.readyState >= element.HAVE_FUTURE_DATA) catchUp(cue);
+    if (element.paused) element.play().catch(noteRefusal);
   }
 
-  /** An element that is still fetching is left to finish, or a slow network would never get to play. @param {Cue} cue */
-  function isAdrift({ elapsed, seconds, repeats }) {
-    if (element.seeking || element.readyState < element.HAVE_FUTURE_DATA) return false;
-    const drift = Math.abs(element.currentTime - elapsed);
-    return Math.min(drift, repeats && !element.ended ? seconds - drift : drift) > DRIFT_SECONDS;
+  function empty() {
+    element.removeAttribute("src");
+    element.load();
   }
 
-  element.onloadedmetadata = () => {
-    const elapsed = currentCue()?.elapsed ?? 0;
-    if (elapsed > DRIFT_SECONDS) element.currentTime = elapsed;
-  };
-  element.onended = keepInStep;
+  /** @param {Cue | undefined} cue */
+  function catchUp(cue) {
+    if (!cue) return;
+    const drift = Math.abs(element.currentTime - cue.elapsed);
+    if (Math.min(drift, cue.repeats ? cue.seconds - drift : drift) > cue.slack) element.currentTime = cue.elapsed;
+  }
+
+  element.onloadedmetadata = () => catchUp(currentCue());
   element.onplaying = () => report({ isBlocked: false, hasFailed: false });
   element.onerror = () => {
     failedAt = performance.now();
@@ -98,6 +106,5 @@ function unlock() {
 export function startListening() {
   speakers = [speaker("music", musicCue), speaker("effect", effectCue)];
   follow((entry) => (entry ? keepInStep() : tuneIn()));
-  setInterval(keepInStep, CHECK_MS);
   for (const gesture of ["click", "keydown"]) addEventListener(gesture, unlock);
 }

@@ -18,7 +18,13 @@ export function showInvitation(title, link, advice) {
       "div.stack.invitation",
       answered(code(), ({ rows }) => qrCode(rows)),
       h("p", advice),
-      isLocal && h("p.hint", "This link works only on this computer. For phones, start the server with --lan."),
+      isLocal &&
+        h(
+          "p.hint",
+          "This link works only on this computer. For phones, start the server with ",
+          h("kbd", "--lan"),
+          ".",
+        ),
       h("input", { readonly: true, value: link, "aria-label": "Link" }),
       h(
         "div.buttons",

@@ -2,9 +2,8 @@
 
 import { controls, isDead } from "../core/cast.js";
 import { shown } from "../core/lens.js";
-import { live } from "../core/live.js";
 import { h, memo } from "../core/view.js";
-import { iconAction } from "../parts/acting.js";
+import { action, iconAction } from "../parts/acting.js";
 import { openWound } from "./amount.js";
 import { openAttack } from "./attack.js";
 import { qortMeter, stateTags, vitals } from "./meters.js";
@@ -15,7 +14,7 @@ import { openSheet, tracer } from "./sheet.js";
 export function cards(ids, look) {
   const { characters, encounter, rules } = shown.state;
   /** @param {string} id */
-  const inputs = (id) => [characters[id], encounter?.turn === id, shown.canAct, shown.seat, rules, live.seats];
+  const inputs = (id) => [characters[id], encounter?.turn === id, shown.canAct, shown.seat, rules];
   return h(
     "ul.cards",
     { class: [look] },
@@ -30,7 +29,6 @@ function card(id) {
   const small = { look: "quiet square small" };
   const tools = controls(id) &&
     !isDead(character) && [
-      hidden && iconAction("eye", `Reveal ${name}`, { type: "reveal", character: id }, small),
       shown.state.rules !== "other" && iconAction("sword", `Attack with ${name}`, () => openAttack(id), small),
       iconAction("drop", `Wound or heal ${name}`, () => openWound(id), { look: "quiet square small blood" }),
     ];
@@ -39,6 +37,11 @@ function card(id) {
     { "aria-current": shown.state.encounter?.turn === id, class: [hidden && "secret", isDead(character) && "dead"] },
     h("div.card-head", h("h3", h("button.name", { onclick: () => openSheet(id) }, name)), tools),
     !isDead(character) && [vitals(character, tracer(id)), party && qortMeter(qort, tracer(id))],
-    h("div.chips", stateTags(character), party && resourceTags(character.resources)),
+    h(
+      "div.chips",
+      stateTags(character),
+      hidden && action("Reveal", { type: "reveal", character: id }, { look: "small", "aria-label": `Reveal ${name}` }),
+      party && resourceTags(character.resources),
+    ),
   );
 }

@@ -35,7 +35,7 @@ function figures({ chance, distribution, on_hit, drop, assumes }) {
   const odd = (number, meaning) => h("p.odd", h("strong", number), h("span.hint", meaning));
   return [
     odd(percent(chance), distribution ? "to hit" : "to succeed"),
-    on_hit && odd(on_hit.mean.toFixed(1), "mean damage of a hit"),
+    on_hit && odd(on_hit.mean.toFixed(1), "damage per hit"),
     drop !== undefined && odd(percent(drop), "to drop them"),
     assumes && h("p.hint", assumes),
   ];

@@ -38,6 +38,7 @@ export function sheet(id, { isOwn, dice } = {}) {
   );
   const acts = controls(id) && !isDead(character);
   const counts = resourceRows(resources, id);
+  const numbers = [facts.length > 0 && h("dl.facts", facts), counts && part("Resources", counts)];
   return h(
     "div.sheet",
     { key: id },
@@ -56,10 +57,9 @@ export function sheet(id, { isOwn, dice } = {}) {
         hp && deeds(id, acts),
       ),
       gm_notes && h("div.gm-note", secretTag("Secret"), h("p", gm_notes)),
-      dice,
-      quiver(id),
+      dice ?? numbers,
     ),
-    hp && h("div.stack", facts.length > 0 && h("dl.facts", facts), counts && part("Resources", counts), gearList(id)),
+    hp && h("div.stack", quiver(id), dice && numbers, gearList(id)),
   );
 }
 

@@ -73,8 +73,8 @@ function nowPlaying() {
       h("h2", isOn ? music.name : "Silence"),
       h("p.hint", isOn ? `Playing ${music.loop ? "in a loop" : "once"}, at every table` : "Nothing is playing"),
     ),
-    volumeControls(),
     action("Stop", { type: "stop_music" }, { icon: "stop", disabled: !isOn }),
+    volumeControls(),
   );
 }
 

@@ -1,6 +1,6 @@
 /** The party and everyone else at a glance, under the turn order. */
 
-import { isEra, nameOf, others } from "../core/cast.js";
+import { isDead, isEra, nameOf, others } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { h } from "../core/view.js";
 import { matcher } from "../core/words.js";
@@ -18,6 +18,7 @@ import { openRosterImport } from "../play/roster.js";
 import { turnBar, turnOrder } from "../play/turns.js";
 
 const SEARCHED_FROM = 13;
+const ROOMY_UP_TO = 6;
 const SHOWN_AT_MOST = 120;
 const SMALL = { look: "small" };
 
@@ -39,7 +40,9 @@ export function tableView() {
         action("Rest", () => openRest(), SMALL),
         iconAction("more", "More for the party", openPartyMenu),
       ],
-      party.members.length ? cards(party.members) : empty("Nobody is in the party yet."),
+      party.members.length
+        ? cards(party.members, party.members.length > ROOMY_UP_TO ? "dense" : "")
+        : empty("Nobody is in the party yet."),
       resourceRows(party.resources),
       isEra() && partyQort(party.qort),
     ),
@@ -61,6 +64,7 @@ const partyQort = (qort) =>
 function othersSection() {
   const all = others();
   if (!all.length && !shown.isGm) return undefined;
+  const dead = all.filter((id) => isDead(shown.state.characters[id]));
   const isSearched = all.length >= SEARCHED_FROM;
   const matches = matcher((isSearched && search.text) || "");
   const inFight = new Set(shown.state.encounter?.order);
@@ -70,6 +74,9 @@ function othersSection() {
     [
       isSearched &&
         textInput(search, "text", { type: "search", placeholder: "Find…", "aria-label": "Find a character" }),
+      shown.isGm &&
+        dead.length > 0 &&
+        action("Retire the dead", () => openCommand("retire", { characters: dead }), { look: "small quiet" }),
       shown.isGm && action("Add foes", () => openCommand("create_character"), { ...SMALL, icon: "plus" }),
     ],
     found.length

@@ -1,0 +1,79 @@
+from datetime import UTC, datetime, timedelta
+
+from playwright.sync_api import expect
+
+from tests.browser.conftest import PHONE
+from tests.browser.gestures import dialog, fill, go_to, press, submit
+from tests.browser.staging import add_track
+from tests.support.sound import noise
+
+# Playwright's own scripts count as a tap, which would unlock the sound before a test could see it blocked.
+BLOCK_AUTOPLAY = """
+let wasTapped = false;
+addEventListener("click", () => (wasTapped = true), true);
+const play = HTMLMediaElement.prototype.play;
+HTMLMediaElement.prototype.play = function () {
+  return wasTapped ? play.call(this) : Promise.reject(new DOMException("", "NotAllowedError"));
+};
+"""
+
+
+def expect_sound(page, speaker="music", playing=True):
+    expect(page.locator(f"#{speaker}")).to_have_js_property("paused", not playing)
+
+
+def wav(name, content):
+    return {"name": name, "mimeType": "audio/wav", "buffer": content}
+
+
+def test_an_uploaded_track_plays_at_every_table_with_an_effect_over_it(server, gm, sit):
+    add_track(server, gm, "War horn", 60, group="effects")
+    page, phone = sit(gm.link), sit(gm.invite("Ann", "player").link, PHONE)
+    press(phone, "Sound")
+    go_to(page, "Music")
+    page.get_by_label("Add audio").set_input_files([wav("Notes.wav", b"No sound"), wav("Ambush.wav", noise(60))])
+    fill(page, "Group", "battle")
+    press(page, "Add")
+    expect(page.get_by_role("alert")).to_contain_text("Notes.wav was left out")
+    submit(page, "Add")
+    press(page, "Loop Ambush")
+    press(page, "Sound War horn")
+    for table in (page, phone):
+        expect_sound(table)
+        expect_sound(table, "effect")
+    assert "Ambush" not in phone.content()
+
+    fill(phone, "Volume on this device", 0.2)
+    expect(phone.locator("#music")).to_have_js_property("volume", 0.2)
+    dialog(phone).get_by_label("Mute").check()
+    expect_sound(phone, playing=False)
+    expect_sound(page)
+
+    press(page, "Stop")
+    expect_sound(page, playing=False)
+    go_to(page, "History")
+    fill(page, "Position in the log", gm.log(kind="play_effect")[0].position)
+    go_to(page, "Music")
+    expect(page.get_by_role("heading", name="Ambush")).to_be_visible()
+    expect_sound(page, playing=False)
+    expect_sound(page, "effect", playing=False)
+
+
+def test_a_late_table_with_a_wrong_clock_is_asked_to_tap_and_comes_in_at_the_right_track(server, gm, sit):
+    tracks = [add_track(server, gm, "Sting", 0.1), add_track(server, gm, "March", 300)]
+    gm.do("play_music", playlist=gm.do("save_playlist", name="Road", tracks=tracks).outcome["id"], loop=True)
+    music = gm.state().state["music"]
+    display = sit("about:blank")
+    display.add_init_script(BLOCK_AUTOPLAY)
+    display.clock.set_system_time(datetime.now(UTC) + timedelta(seconds=150))
+    display.goto(gm.invite("Television", "viewer").link)
+    expect(display.get_by_label("Sound is off")).to_be_visible()
+    press(display, "Listen")
+    expect_sound(display)
+    speaker = display.locator("#music")
+    expect(speaker).to_have_js_property("readyState", 4)
+    expect(speaker).not_to_have_js_property("currentTime", 0)
+    assert speaker.get_attribute("src").endswith(music["queue"][1]["audio"])
+    position = speaker.evaluate("audio => audio.currentTime")
+    assert position < (datetime.now(UTC) - datetime.fromisoformat(music["started_at"])).total_seconds() + 5
+    expect(display.get_by_label("Sound is off")).to_have_count(0)
