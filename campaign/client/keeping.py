@@ -1,5 +1,7 @@
 """Forks, exports and audio."""
 
+from urllib.parse import quote
+
 from campaign.client.blocking import blocking
 from campaign.client.files import File, fetch_file, send_file
 from campaign.client.topic import AsyncTopic, Topic
@@ -21,7 +23,7 @@ class AsyncKeeping(AsyncTopic):
         return await send_file(self._http, f"{self._base}/audio", file, StoredAudio)
 
     async def audio(self, id: str) -> bytes:
-        async with self._http.open("GET", f"{self._base}/audio/{id}") as response:
+        async with self._http.open("GET", f"{self._base}/audio/{quote(id, safe='')}") as response:
             return await response.aread()
 
 

@@ -1,6 +1,7 @@
 """What the owner of a server can do."""
 
 from typing import Self
+from urllib.parse import quote
 
 from anyio.from_thread import BlockingPortal
 
@@ -11,6 +12,10 @@ from campaign.links import Link
 from campaign.wire.campaigns import CampaignInfo, Campaigns, Invitation, NewCampaign, OwnerLink
 from campaign.wire.keeping import Deletion, Rebuilt
 from events.campaign import RuleSet
+
+
+def _path(campaign: str) -> str:
+    return f"/api/campaigns/{quote(campaign, safe='')}"
 
 
 class AsyncOwner:
@@ -33,11 +38,11 @@ class AsyncOwner:
 
     async def delete(self, campaign: str) -> Deletion:
         """Delete a campaign by its id. The answer says where the server has left its export."""
-        return await self._http.call("DELETE", f"/api/campaigns/{campaign}", Deletion)
+        return await self._http.call("DELETE", _path(campaign), Deletion)
 
     async def rebuild(self, campaign: str) -> Rebuilt:
         """Discard a campaign's snapshots, and make them again from its log."""
-        return await self._http.call("POST", f"/api/campaigns/{campaign}/rebuild", Rebuilt)
+        return await self._http.call("POST", f"{_path(campaign)}/rebuild", Rebuilt)
 
     async def reissue_link(self) -> OwnerLink:
         """Give the owner a new link. The old one stops working."""

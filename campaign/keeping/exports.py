@@ -11,7 +11,7 @@ from msgspec import Meta, Raw, Struct
 from campaign import clock
 from campaign.folder import replacing
 from campaign.keeping import zips
-from campaign.keeping.audio import file_name, in_use, stored_parts
+from campaign.keeping.audio import file_name, in_use, is_intact, stored_parts
 from campaign.runtime.book import no_such_campaign
 from events.codec import DamagedLog
 from events.entry import split_ids
@@ -34,6 +34,8 @@ class Manifest(Struct):
     exported_at: str
     entries: int
     audio: list[Audio]
+    damaged_audio: list[str] = []
+    """Left out, since an import would refuse the whole history over it."""
 
 
 class Line(Struct):
@@ -52,7 +54,12 @@ class Line(Struct):
 def write_export(log: Log, file: Path) -> Manifest:
     if (listing := campaigns.find(log.connection, log.campaign)) is None:
         raise no_such_campaign()
-    manifest = Manifest(FORMAT, listing.name, clock.now(), listing.head, in_use(log, listing.head))
+    manifest = Manifest(FORMAT, listing.name, clock.now(), listing.head, [])
+    for each in in_use(log, listing.head):
+        if is_intact(each, stored_parts(log.connection, log.campaign, each)):
+            manifest.audio.append(each)
+        else:
+            manifest.damaged_audio.append(each.id)
     with replacing(file) as draft, zips.new_zip(draft) as archive:
         zips.add_json(archive, MANIFEST, manifest)
         lines, encoder = _lines(log), msgspec.json.Encoder()

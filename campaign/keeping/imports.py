@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime
 from itertools import islice
+from operator import itemgetter
 from pathlib import Path
 from typing import IO
 
@@ -32,12 +33,14 @@ from events.store.audio import Audio
 from events.store.bulk import Step
 from events.store.campaigns import Listing
 from events.store.database import Database, open_database
-from events.store.log import Log, append, row_of
+from events.store.log import Log, row_of
+from events.store.tables import entries
 from projections.state import Campaign
 
 _STAGED = "staged"
 _LONGEST_LINE = 64 * 1024**2
 _lines, _forms = msgspec.json.Decoder(Line), msgspec.json.Decoder(Forms)
+_columns = itemgetter(*entries.c.keys())
 
 
 class Staged(Struct):
@@ -88,9 +91,9 @@ def _read_manifest(files: Unpacking) -> Manifest:
 
 def _replay(log: Log, lines: IO[bytes], count: int) -> Campaign:
     try:
-        rows = (row_of(log.campaign, entry) for entry in _entries(lines, count))
-        while page := list(islice(rows, 20)):
-            append(log.connection, page)
+        rows = (_columns(row_of(log.campaign, entry)) for entry in _entries(lines, count))
+        while page := list(islice(rows, 50)):
+            bulk.insert_rows(log.connection, entries, page)
         struck = timeline_at(log, count)
         replay = replay_afresh(log, count, struck, must_fit=True)
     except DamagedLog as error:
@@ -134,9 +137,11 @@ def _text_lines(content: IO[bytes]) -> Iterator[str]:
 def _entry(line: Line) -> Entry:
     forms = _forms.decode(line.forms)
     _check_forms(forms)
+    if (moment := datetime.fromisoformat(line.at)).tzinfo is None:
+        raise ValueError("its time has no zone")
     entry = Entry(
         position=line.position,
-        at=clock.stamp(datetime.fromisoformat(line.at)),
+        at=clock.stamp(moment),
         seat="",
         kind=line.kind,
         types=" ".join(line.types),

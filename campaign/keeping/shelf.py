@@ -118,7 +118,8 @@ def _spread_over_time(backups: list[Backup]) -> Iterator[Path]:
 
 def _last_good_copies(folder: Path, newest: Backup, backups: list[Backup]) -> Iterator[Path]:
     """For each campaign that is damaged now, or gone without an export, the latest backup that has it whole."""
-    safe = _sound_ids(newest) | {file.stem.rpartition("-")[2] for file in folder.glob(f"{DELETED}/*.zip")}
+    exported = {file.stem.rpartition("-")[2] for file in folder.glob(f"{DELETED}/*.zip")}
+    safe = _sound_ids(newest) | (exported - {held.id for held in newest.manifest.campaigns})
     for backup in backups:
         if _sound_ids(backup) - safe and _reads_back(backup.file):
             safe |= _sound_ids(backup)

@@ -68,7 +68,10 @@ class Unpacking:
             raise Invalid("This zip has a password. Unpack it, and zip it again without one.")
         if info.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise Invalid("This zip uses an unusual kind of compression. Unpack it, and zip it again with Deflate.")
-        return self.archive.open(info)
+        try:
+            return self.archive.open(info)
+        except (OSError, ValueError, OverflowError):
+            raise BadZipFile(f"{name} is not where its index says") from None
 
     def test(self) -> None:
         if name := self.archive.testzip():

@@ -6,9 +6,12 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from campaign.problems import Forbidden, NotFound, Unauthorized
+from campaign.keeping.exports import write_export
+from campaign.keeping.imports import stage
+from campaign.problems import Forbidden, Invalid, NotFound, TooLarge, Unauthorized
 from tests.keeping.home import unzipped, zipped
 from tests.support.cast import hero, lurker
+from tests.support.sound import noise
 
 
 @pytest.fixture(scope="module")
@@ -152,3 +155,26 @@ def test_a_deleted_campaign_leaves_an_export_that_brings_it_back(server, gm):
     with pytest.raises(NotFound):
         owner.delete(gm.link.campaign)
     assert server.client(owner.import_campaign(left.export).link).log() == log
+
+
+def test_a_changed_byte_is_either_refused_or_of_no_account(laptop, tmp_path):
+    laptop.table().read(write_export, tmp_path / "road.zip")
+    content = (tmp_path / "road.zip").read_bytes()
+    refused = 0
+    for at in [*range(0, len(content) - 160, 23), *range(len(content) - 160, len(content))]:
+        (folder := tmp_path / str(at)).mkdir()
+        (folder / "road.zip").write_bytes(content[:at] + bytes([content[at] ^ 0x81]) + content[at + 1 :])
+        try:
+            assert stage(laptop.database, folder / "road.zip", folder).campaign.name == "The Orc Road"
+        except (Invalid, TooLarge):
+            refused += 1
+    assert refused > 80
+
+
+def test_damaged_audio_does_not_cost_an_export_its_history(laptop, tmp_path):
+    table = laptop.table()
+    sound = laptop.upload(table, noise())
+    table.do("add_track", name="Rain", audio=sound.id, seconds=1)
+    laptop.run("DELETE FROM audio_parts")
+    assert table.read(write_export, tmp_path / "road.zip").damaged_audio == [sound.id]
+    assert stage(laptop.database, tmp_path / "road.zip", tmp_path).audio == []
