@@ -13,7 +13,7 @@ from campaign.play.command import Command, Telling, Told, command, parse_command
 from campaign.play.cup import Cup
 from campaign.play.scene import Scene
 from campaign.problems import Invalid, Refused
-from events.contest import Contested
+from events.contest import Contested, ResultOverruled
 from events.entry import Entry
 from events.health import Healed, Wounded
 from events.roll import DiceRolled
@@ -89,7 +89,17 @@ class Retarget(Correction):
         if request[field] == self.target:
             raise Refused(f"That is already the target of entry {entry.position}. Name another.")
         modifiers = {} if self.against_modifiers is None else {"against_modifiers": list(self.against_modifiers)}
-        return self.replace(scene, entry, request | {field: self.target} | modifiers, "Wrong target.")
+        return self.replace(scene, entry, request | _ruling(entry) | {field: self.target} | modifiers, "Wrong target.")
+
+
+def _ruling(entry: Entry) -> dict[str, Any]:
+    """A result that was forced stays forced."""
+    for event in entry.events():
+        if isinstance(event, ResultOverruled):
+            force = None if event.success is None else "success" if event.success else "failure"
+            damage = {} if event.damage is None else {"force_damage": event.damage}
+            return {"force": force, "reason": event.reason, **damage}
+    return {}
 
 
 @command("overrule_result", runs_alone=True)

@@ -71,7 +71,8 @@ def test_a_result_is_overruled_after_the_dice_have_fallen(ambush):
     shoot(ambush, MISS)
     entry = ambush.do("overrule_result", force="success", force_damage=3, reason="Flanked")
     assert (entry.outcome["hit"], hit_points(ambush)) == (True, [9, 12, 12])
-    assert not ambush.display.knows("flanked")
+    ambush.do("retarget", target="orc")
+    assert hit_points(ambush) == [12, 9, 12] and not ambush.display.knows("flanked")
 
 
 def test_a_forgotten_modifier_is_added_to_the_same_dice(ambush):

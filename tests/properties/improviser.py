@@ -1,0 +1,95 @@
+"""Plausible commands, made up from their schemas, so that a new command is played without a line here."""
+
+from campaign.schemas import command_schemas
+
+ROLLS = ("1d6", "2d10+3", "4d6kh3", "1d20+@STR", "2d8+1", "12")
+WORDS = {
+    "spell": ("returning", "teleporting", "blinking"),
+    "armor": ("none", "leather", "plate", "hide"),
+    "condition": ("prone", "grappled", "stunned"),
+    "conditions": ("prone", "grappled"),
+    "resource": ("gold", "luck"),
+    "resources": ("gold", "luck"),
+    "attributes": ("STR", "DEX"),
+    "thresholds": ("STR", "DEX"),
+    "remove": ("DEX",),
+    "levels": ("dodge", "guns"),
+    "skill": ("dodge", "guns"),
+    "against_skill": ("dodge", "guns"),
+    "level": ("Expert",),
+    "default_level": ("Novice",),
+    "kind": ("long",),
+    "scene": ("cave",),
+    "name": ("blinking", "hide", "long", "Íñigo", "Orc"),
+}
+NUMBERS = {
+    "draw": (30, 40, 50),
+    "acts_as_draw": (50,),
+    "grains": (150, 200),
+    "acts_as_grains": (400,),
+    "attributes": (9, 14, 16),
+    "hp": (3, 12, 30),
+    "qort": (6, 12),
+    "rate": (6, 10),
+    "ammunition": (12, 40),
+    "yards": (10, 40),
+    "exposure": (0.5, 1),
+    "fraction": (0.5, 1),
+    "count": (1, 2),
+}
+TRAITS = {"bow": "draw", "arrow": "grains", "weapon": "damage", "gun": "rate"}
+
+
+class Improviser:
+    """`known` maps each kind of reference to the ids that may be named. `fresh` begins new ids and names."""
+
+    def __init__(self, rng, known, *, fresh="", audio=""):
+        self.rng, self.known, self.fresh, self.audio = rng, known, fresh, audio
+
+    def command(self, type):
+        return self._value(command_schemas()[type], type)
+
+    def _value(self, schema, name):
+        rng = self.rng
+        schema = rng.choice([option for option in schema.get("anyOf", [schema]) if option.get("type") != "null"])
+        if "anyOf" in schema:
+            return self._value(schema, name)
+        if "const" in schema or "enum" in schema:
+            return rng.choice(schema.get("enum") or [schema["const"]])
+        if "x-ref" in schema:
+            return rng.choice(self.known.get(schema["x-ref"]) or ["nothing"])
+        match schema["type"]:
+            case "boolean":
+                return rng.random() < 0.5
+            case "integer" | "number":
+                return max(schema.get("minimum", 0), rng.choice(NUMBERS.get(name, (0, 1, 1, 2, 3, 5))))
+            case "string":
+                return self._text(schema, name)
+            case "array":
+                return [self._value(schema["items"], name) for _ in range(rng.choice((1, 1, 1, 2, 3)))]
+            case _ if "properties" in schema:
+                return self._object(schema)
+        return {self._text({}, name): self._value(schema["additionalProperties"], name)}
+
+    def _text(self, schema, name):
+        if name == "id":
+            return f"{self.fresh}{self.rng.choice('abcdefgh')}"
+        if name == "audio":
+            return self.audio
+        text = self.rng.choice(ROLLS if "examples" in schema else WORDS.get(name, ("Rain.", "A *bell* rings")))
+        return self.fresh + text if name == "name" else text
+
+    def _object(self, schema):
+        fields = schema["properties"]
+        optional = [name for name in fields if name not in schema["required"] and name != "dice"]
+        chosen = [*schema["required"], *self.rng.sample(optional, min(len(optional), self.rng.choice((0, 1, 1, 2, 3))))]
+        made = {name: self._value(fields[name], name) for name in chosen}
+        if (trait := TRAITS.get(made.get("kind"))) in fields:
+            made[trait] = self._value(fields[trait], trait)
+        return dict(sorted(made.items()))
+
+
+def references(state):
+    """What a state holds that a command can name."""
+    kinds = ("character", "item", "goal", "complication", "track", "playlist")
+    return {kind: sorted(state[f"{kind}s"]) for kind in kinds}

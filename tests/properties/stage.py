@@ -1,0 +1,38 @@
+"""A campaign with enough in it that most commands can succeed."""
+
+import shutil
+
+from campaign.keeping.audio import identify, storing
+from campaign.keeping.writing import in_turns
+from events.store.database import open_database
+from tests.support.cast import hero, in_order, stranger
+from tests.support.sound import noise
+from tests.support.table import Table
+
+SOUND = noise(0.01)
+AUDIO = identify([SOUND])
+
+
+def equipped(sheet):
+    gear = [
+        {"name": "Bow", "kind": "bow", "draw": 30},
+        {"name": "Arrow", "kind": "arrow", "grains": 150, "count": 2},
+        {"name": "Heron", "kind": "arrow", "grains": 150, "enchantment": {"spell": "returning"}, "place": "loosed"},
+        {"name": "Mace", "kind": "weapon", "damage": "2d6", "impact": 1},
+        {"name": "Gun", "kind": "gun", "rate": 6, "damage": "1d4", "ammunition": 30},
+    ]
+    numbers = {"hp": 30, "stamina": 5, "qort": 9, "attributes": {"STR": 14, "DEX": 12}, "levels": {"guns": 4}}
+    gear = [{"id": f"{sheet['id']}-{item['name'].lower()}", **item} for item in gear]
+    return sheet | numbers | {"gear": gear, "magic_user": True, "resources": {"luck": 3}}
+
+
+def staged(migrated_file, folder):
+    database = open_database(shutil.copy(migrated_file, folder / "stage.sqlite"))
+    table = Table(database)
+    in_turns(database, storing(table.campaign, AUDIO, [SOUND]))
+    ring = {"id": "ring", "name": "Ring", "kind": "gear", "true_name": "Band of bells"}
+    cloak = {"id": "cloak", "name": "Cloak", "kind": "gear", "hidden": True}
+    table.given(equipped(hero()), hero("bran", gear=[ring, cloak]), equipped(stranger(armor="chain")))
+    table.given(in_order("mira", "miller"))
+    table.do("add_track", id="drums", name="Drums", audio=AUDIO.id, seconds=3, scene="cave")
+    return table

@@ -1,0 +1,105 @@
+"""However a campaign is played, undone and restarted, every way of arriving at its state gives the same one."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
+
+from campaign.history import replay
+from campaign.keeping.exports import write_export
+from campaign.keeping.imports import adopt, stage
+from campaign.play.command import commands
+from campaign.problems import Problem
+from projections.evolve import evolve_while_fitting
+from projections.state import State
+from tests.properties.improviser import Improviser, references
+from tests.properties.stage import AUDIO, staged
+from tests.support.table import Table
+
+seeds = st.integers(0, 2**32)
+ATTEMPTS = 25
+
+
+class Campaign(RuleBasedStateMachine):
+    """The table itself checks, after every command, that each seat's patched state is the live one."""
+
+    def __init__(self, migrated_file, folder, played):
+        super().__init__()
+        self.folder, self.played = folder, played
+        self.table = staged(migrated_file, folder)
+        self.phone = self.table.invite("Ana", characters=["mira"])
+
+    def attempt(self, seat, type, rng):
+        last = self.table.position
+        known = references(self.table.state()) | {
+            "seat": [self.phone.id],
+            "position": range(max(1, last - 12), last + 1),
+        }
+        for _ in range(ATTEMPTS):
+            try:
+                seat.send(Improviser(rng, known, audio=AUDIO.id).command(type))
+            except Problem as problem:
+                assert problem.code != "unavailable", problem.__cause__
+            else:
+                self.played[type] += 1
+                return
+
+    @rule(seed=seeds, by_player=st.booleans())
+    def play(self, seed, by_player):
+        rng = Random(f"{seed} {self.table.position}")
+        for type in rng.sample(sorted(commands()), 10):
+            self.attempt(self.phone if by_player and commands()[type].sent_by == "player" else self.table, type, rng)
+
+    @rule(seed=seeds, type=st.sampled_from(["undo", "undo", "redo"]))
+    def revise(self, seed, type):
+        self.attempt(self.table, type, Random(seed))
+
+    @rule(back=st.integers(0, 40))
+    def undo_and_redo_changes_nothing(self, back):
+        before = self.table.state()
+        try:
+            self.table.do("undo", position=max(1, self.table.position - back), cascade=True)
+        except Problem as problem:
+            assert problem.code == "refused"
+        else:
+            self.table.do("redo")
+        assert self.table.state() == before
+
+    @rule()
+    def restart(self):
+        live = self.table.book.state
+        self.table.restart()
+        assert self.table.book.state == live
+
+    @invariant()
+    def the_log_alone_gives_the_live_state_and_all_of_it_fits(self):
+        state = State()
+        for _, events in self.table.read(lambda log: list(log.facts(0, log.head()))):
+            assert evolve_while_fitting(state, events)
+        assert state == self.table.book.state
+
+    @invariant()
+    def a_snapshot_and_its_tail_give_it_too(self):
+        assert self.table.read(replay.state_at, self.table.position) == self.table.book.state
+
+    def teardown(self):
+        table = self.table
+        table.read(write_export, self.folder / "export.zip")
+        seat, _ = adopt(table.database, stage(table.database, self.folder / "export.zip", self.folder))
+        copy = Table(table.database, campaign=seat.campaign)
+        assert (copy.book.state, copy.log(), copy.display.log()) == (table.book.state, table.log(), table.display.log())
+        table.database.close()
+
+
+def test_every_way_to_the_state_agrees(migrated_file, tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(replay, "_SNAPSHOT_EVERY", 5)
+    played = Counter()
+    run_state_machine_as_test(
+        lambda: Campaign(migrated_file, tmp_path_factory.mktemp("machine"), played),
+        settings=settings(max_examples=20, stateful_step_count=40),
+    )
+    if missing := set(commands()) - set(+played):
+        pytest.fail(f"The improviser never got these accepted: {sorted(missing)}. Teach it their words.")

@@ -1,0 +1,182 @@
+"""Two histories that differ only in their secrets look the same to a player.
+
+Where one does anything behind the screen, the other writes a secret note, so that both have the same gaps.
+"""
+
+import json
+import re
+from collections import Counter
+from random import Random
+
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from campaign import clock
+from campaign.history.memorial import memorial
+from campaign.history.recap import recap
+from campaign.history.sessions import game_sessions
+from campaign.play.command import commands, parse_command
+from campaign.play.scene import Scene
+from campaign.problems import Problem
+from campaign.rosters.writing import rolls_csv
+from campaign.schemas import command_schemas
+from campaign.wire.history import MemorialQuery
+from tests.properties.improviser import Improviser, references
+from tests.properties.stage import AUDIO, equipped, staged
+from tests.support.cast import lurker, stranger
+from tests.support.table import as_json
+
+IDS = Random()
+NOTHING = {"type": "note", "text": "Nothing.", "secret": True}
+CONTESTS = ("check", "shoot", "strike", "maneuver", "level_check", "fire")
+# These bring the hidden into the open, or into the order of turns, which the table can feel.
+UNMASKING = {"reveal", "start_encounter", "join_encounter"}
+ABOUT_SOMEONE = sorted(
+    type
+    for type, schema in command_schemas().items()
+    if {"character", "characters", "owner", "item", "items"} & set(schema["required"]) and type not in UNMASKING
+)
+SECRETS = (
+    {"type": "roll", "expression": "1d20 ambush", "secret": True},
+    {"type": "roll", "expression": "1d20", "character": "mira", "blind": True},
+    {"type": "check", "character": "mira", "secret": True},
+    {"type": "check", "character": "wraith", "against": "mira"},
+    {"type": "edit_character", "character": "mira", "gm_notes": "A changeling."},
+    {"type": "edit_character", "character": "duke", "qort": 99, "armor": "banded", "magic_user": True},
+    {"type": "set_values", "character": "duke", "attributes": {"STR": 3}, "levels": {"dodge": 1}},
+    {"type": "set_resource", "character": "duke", "resource": "gold", "max": 500},
+    {"type": "add_item", "owner": "duke", "name": "Poison", "kind": "gear"},
+    {"type": "add_item", "owner": "mira", "name": "Arrow", "kind": "arrow", "grains": 200, "hidden": True},
+    {"type": "edit_item", "item": "mira-mace", "gm_notes": "Cursed."},
+    {"type": "edit_track", "track": "drums", "cue": "When the duke turns."},
+    {"type": "define_armor", "name": "wyrmscale", "soak": "3d12"},
+)
+
+
+class World:
+    def __init__(self, table, duke):
+        self.table = table
+        table.given(stranger("duke", hp=5000, **duke), {"type": "start_session"})
+        self.phone = table.invite("Ana", characters=["mira"])
+        self.asked = []
+        # Each die takes one draw, whatever its size, so a foe's larger die leaves the next ones as they were.
+        table.rng.choice = lambda faces: faces[int(table.rng.random() * len(faces))]
+
+    def send(self, command, seed, *, by_player=False):
+        self.table.rng.seed(seed)
+        IDS.seed(seed)
+        try:
+            return (self.phone if by_player else self.table).send(command)
+        except Problem as problem:
+            assert problem.code != "unavailable", problem.__cause__
+            return None
+
+    def ask_the_odds(self, command):
+        scene = Scene(self.table.book.state, self.phone.seat, {}, Random(), "")
+        try:
+            self.asked.append(as_json(parse_command(command).question(scene)()))
+        except Problem as problem:
+            self.asked.append(problem.to_json())
+
+    def as_the_player_knows_it(self):
+        table, phone = self.table, self.phone
+        recaps = table.read(lambda log: [recap(log, each, False) for each in game_sessions(log, table.position)])
+        known = {
+            "heard": phone.heard,
+            "odds": self.asked,
+            "log": phone.log(),
+            "searches": [phone.log(search="a"), phone.log(character="wraith"), phone.log(kind="note,roll")],
+            "past": [phone.state(at) for at in range(1, table.position + 1, 5)],
+            "memorial": table.read(memorial, phone.seat, MemorialQuery(everyone=True)),
+            "recaps": recaps,
+            "rolls": table.read(rolls_csv, phone.seat, table.position).decode().splitlines(),
+        }
+        return json.loads(re.sub(f"{phone.id}|{table.book.listing.epoch}", "", json.dumps(as_json(known))))
+
+
+def behind_the_screen(rng, plain, scheming, done):
+    state = scheming.table.state()
+    hidden = [id for id in sorted(state["characters"]) if id in ("wraith", "ghoul")]
+    known = {
+        "character": hidden,
+        "item": [id for id, item in sorted(state["items"].items()) if item["owner"] in hidden],
+    }
+    for _ in range(10):
+        secret = (
+            rng.choice(SECRETS)
+            if rng.random() < 0.4
+            else Improviser(rng, known, fresh="x").command(rng.choice(ABOUT_SOMEONE))
+        )
+        if "to" not in secret and scheming.send(secret, rng.random()):
+            plain.table.send(NOTHING)
+            done["secret"] += 1
+            return
+
+
+def in_the_open(rng, plain, scheming, done):
+    """Say whether the two can go on. A secret may stop the game master, as a hidden item stops a retirement."""
+    known = references(plain.table.state())
+    known["character"] = [id for id in known["character"] if id not in ("duke", "ghoul")]
+    # Settling an attack on the duke again would let his numbers decide it.
+    told = (entry for entry in plain.phone.log(after=8) if "Duke" not in entry.text)
+    known["position"] = [entry.position for entry in told][-8:] or [1]
+    type = rng.choice(sorted(set(commands()) - {"redo"}))
+    by_player = commands()[type].sent_by == "player" and type not in ("undo", "reveal_roll") and rng.random() < 0.6
+    if by_player:
+        # The player also guesses at names that they shouldn't know.
+        known["character"] = [*known["character"], "mira", "mira", "wraith"]
+        known["item"] = [*known["item"], "wraith-bow"]
+    for _ in range(10):
+        command = Improviser(rng, known, audio=AUDIO.id).command(type)
+        if "position" in command_schemas()[type]["properties"]:
+            command = {name: value for name, value in command.items() if name not in ("session", "after", "seen")}
+            command["position"] = rng.choice(known["position"])
+        seed = rng.random()
+        entries = [world.send(command, seed, by_player=by_player) for world in (plain, scheming)]
+        if any(entries):
+            done["open"] += 1
+            return all(entries) or by_player
+    return True
+
+
+def at_the_duke(rng, plain, scheming, done):
+    """His numbers differ. The odds must not, nor an attack whose result is the same."""
+    type, seed = rng.choice(CONTESTS), rng.random()
+    fields = command_schemas()[type]["properties"]
+    given = {"yards": 20, "arrow": "mira-arrow-1", "move": "push", "skill": "guns", "target": "duke", "against": "duke"}
+    command = {"type": type, "character": "mira", **{name: given[name] for name in given.keys() & fields}}
+    for world, modifiers in ((plain, [0]), (scheming, [6])):
+        world.ask_the_odds(command)
+        ruling = {"force": "success", "force_damage": 2, "against_modifiers": modifiers}
+        done["duke"] += bool(world.send(command | {name: ruling[name] for name in ruling.keys() & fields}, seed))
+    return True
+
+
+def test_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory, monkeypatch):
+    monkeypatch.setattr(clock, "now", lambda: "2030-01-01T20:00:00.000Z")
+    monkeypatch.setattr("campaign.play.scene.new_id", lambda: IDS.randbytes(6).hex())
+    done = Counter()
+
+    @settings(max_examples=15, phases=[Phase.generate])
+    @given(st.integers(0, 2**32))
+    def compare(seed):
+        rng = Random(seed)
+        plain = World(staged(migrated_file, tmp_path_factory.mktemp("plain")), {})
+        scheming = World(
+            staged(migrated_file, tmp_path_factory.mktemp("scheming")), {"armor": "plate", "levels": {"dodge": 6}}
+        )
+        plain.table.given(NOTHING, NOTHING)
+        scheming.table.given(equipped(lurker("wraith")), equipped(lurker("ghoul")))
+        for _ in range(60):
+            behind_the_screen(rng, plain, scheming, done)
+            if not (at_the_duke if rng.random() < 0.15 else in_the_open)(rng, plain, scheming, done):
+                return
+            assert plain.phone.patched == scheming.phone.patched
+        known, also_known = plain.as_the_player_knows_it(), scheming.as_the_player_knows_it()
+        for part in known:
+            for one, other in zip(known[part], also_known[part], strict=True):
+                assert one == other, f"{part}:\n{one}\n{other}"
+        done["compared"] += 1
+
+    compare()
+    assert done["compared"] >= 10 and min(done["secret"], done["open"]) > 300 and done["duke"] > 50, done
