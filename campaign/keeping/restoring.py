@@ -23,7 +23,7 @@ from campaign.keeping.unpacked import Unpacked, unpacked
 from campaign.keeping.verifying import damage_to, damage_to_file
 from campaign.problems import Refused
 from campaign.prose import counted
-from campaign.runtime.opening import connect, is_damage, plain_refusals, prepare
+from campaign.runtime.opening import connect, damage_behind, plain_refusals, prepare
 from campaign.settings import Settings
 from campaign.tokens import new_id
 from events.seat import Seat
@@ -51,24 +51,9 @@ def restore(settings: Settings, file: Path, choose: Choose | None = None, progre
     ):
         job = _Restoring(settings, backup, progress, is_whole=choose is None)
         job.take(chosen(backup.connection, choose))
-        with closing(connect(settings)) as today:
-            is_damaged = _is_damaged(today)
-            if not is_damaged:
-                job.write_into(today)
-        if is_damaged:
+        if not job.write_unless_damaged():
             job.replace_the_file()
     return job.done
-
-
-def _is_damaged(database: Database) -> bool:
-    try:
-        with database.reading() as connection:
-            schema.is_current(schema.revision_of(connection))
-            return damage_to_file(connection) is not None
-    except DBAPIError as error:
-        if is_damage(error):
-            return True
-        raise
 
 
 @define
@@ -93,7 +78,22 @@ class _Restoring:
                 " ".join(["Nothing was restored.", *(self.done.warnings or ["This backup has no campaign."])])
             )
 
-    def write_into(self, today: Database) -> None:
+    def write_unless_damaged(self) -> bool:
+        """Some damage shows only when today's data is read in full, to be kept."""
+        try:
+            with closing(connect(self.settings)) as today:
+                with today.reading() as connection:
+                    schema.is_current(schema.revision_of(connection))
+                    if damage_to_file(connection):
+                        return False
+                self._write_into(today)
+        except DBAPIError as error:
+            if damage_behind(error):
+                return False
+            raise
+        return True
+
+    def _write_into(self, today: Database) -> None:
         prepare(today, self.settings)
         with today.reading() as connection:
             is_replacing = any(campaigns.find(connection, listing.id) for listing in self.chosen)

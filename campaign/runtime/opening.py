@@ -47,12 +47,14 @@ def plain_refusals() -> Iterator[None]:
     except schema.NewerDatabase as error:
         raise Refused(str(error)) from None
     except DBAPIError as error:
-        if is_damage(error):
-            raise Unavailable(
-                f"The database is damaged ({error.orig}). Run `campaign restore` with a backup."
-            ) from None
+        if cause := damage_behind(error):
+            raise Unavailable(f"The database is damaged ({cause}). Run `campaign restore` with a backup.") from None
         raise Unavailable(f"The database can't be opened: {error.orig}") from None
 
 
-def is_damage(error: DBAPIError) -> bool:
-    return getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+def damage_behind(error: DBAPIError) -> str | None:
+    """What is wrong with a SQLite file, unless the trouble is elsewhere, such as a full disk."""
+    if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+        return str(error.orig)
+    # The driver finds this itself, gives it no code, and quotes the text.
+    return "some text in it is garbled" if str(error.orig).startswith("Could not decode to UTF-8") else None

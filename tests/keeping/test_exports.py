@@ -178,3 +178,12 @@ def test_damaged_audio_does_not_cost_an_export_its_history(laptop, tmp_path):
     laptop.run("DELETE FROM audio_parts")
     assert table.read(write_export, tmp_path / "road.zip").damaged_audio == [sound.id]
     assert stage(laptop.database, tmp_path / "road.zip", tmp_path).audio == []
+
+
+def test_a_deletion_on_one_node_sends_away_the_tables_of_another(nodes):
+    here, there = nodes
+    gm = here.new_campaign()
+    table = there.sit(gm)
+    here.owner().delete(gm.link.campaign)
+    with pytest.raises(ConnectionClosed):
+        table.wait_for("nothing")

@@ -113,6 +113,16 @@ def test_what_can_be_read_of_a_damaged_file_is_carried_over(laptop):
     assert laptop.contents() == expected
 
 
+def test_so_is_it_when_only_some_text_is_garbled(laptop):
+    road = laptop.table()
+    file = laptop.back_up()
+    laptop.table("Started since")
+    expected = laptop.contents()
+    laptop.run("UPDATE entries SET words = CAST(x'ff' AS TEXT) WHERE campaign = :id", id=road.campaign)
+    assert laptop.restore(file).kept.endswith(".damaged")
+    assert laptop.contents() == expected
+
+
 def test_large_audio_is_shared_by_automatic_backups_and_inside_manual_ones(home, laptop, tmp_path, monkeypatch):
     monkeypatch.setattr(backups, "AUDIO_INSIDE_BYTES", 1000)
     table = home.table()
