@@ -17,13 +17,16 @@ from benchmarks.measures.growth import large_cast, long_log
 from benchmarks.measures.nodes import nodes
 from benchmarks.measures.reading import reading
 from benchmarks.measures.tables import deliveries, latency, memory
+from benchmarks.measures.wide import command_line, jobs, page, play
 from benchmarks.measures.writing import writing
+from benchmarks.wide.timings import Timings
 from campaign.cli.serving import allow_many_sockets
 
-Measure = Callable[[Folders], AsyncIterator[Comparison]]
+Measure = Callable[[Folders], AsyncIterator[Comparison | Timings]]
 
 _USUAL: tuple[Measure, ...] = (reading, writing, latency, deliveries, memory, long_log, large_cast, nodes)
-_MEASURES = {measure.__name__: measure for measure in _USUAL}
+_WIDE: tuple[Measure, ...] = (play, jobs, command_line, page)
+_MEASURES = {measure.__name__: [measure] for measure in (*_USUAL, *_WIDE)} | {"wide": list(_WIDE)}
 # A temporary folder is often in memory, where a synced commit costs nothing.
 _FOLDER = Path(".bench")
 
@@ -32,7 +35,10 @@ _FOLDER = Path(".bench")
 @click.argument("names", nargs=-1, type=click.Choice(list(_MEASURES)))
 @click.option("--keep", is_flag=True, help=f"Keep the long logs in {_FOLDER}, and use any that are there.")
 def main(names: Sequence[str], keep: bool) -> None:
-    """Run the measures that are named, or all but `wide`. The exit status is 1 if a target is missed."""
+    """Run the measures that are named, or those that have peers and targets. `wide` names the last four.
+
+    The exit status is 1 if a target is missed.
+    """
     allow_many_sockets()
     print(
         _machine(),
@@ -43,7 +49,7 @@ def main(names: Sequence[str], keep: bool) -> None:
     with TemporaryDirectory(dir=_FOLDER) as scratch, asyncio.Runner(loop_factory=new_event_loop) as runner:
         folders = Folders(_FOLDER if keep else Path(scratch), Path(scratch))
         with Stopwatch() as watch:
-            missed = runner.run(_run([_MEASURES[name] for name in names] or _USUAL, folders))
+            missed = runner.run(_run([each for name in names for each in _MEASURES[name]] or _USUAL, folders))
     print(f"Finished in {watch.seconds:.0f} s.", f"Missed: {'; '.join(missed)}." if missed else "No target was missed.")
     sys.exit(bool(missed))
 

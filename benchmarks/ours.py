@@ -27,6 +27,13 @@ class Campaign(Game):
         self._tokens: dict[int, str] = {}
         self._first_state = b""
 
+    @classmethod
+    def found_on(cls, server: Server, workload: Workload) -> "Campaign":
+        """The one campaign that a server's data folder came with."""
+        return cls(
+            [server], workload, Http(server.port).json("GET", "/api/campaigns", OWNER_TOKEN)["campaigns"][0]["id"]
+        )
+
     def token(self, number: int) -> str:
         number = min(number, PARTY)
         if number not in self._tokens:

@@ -9,8 +9,7 @@ from statistics import mean, median
 from benchmarks.figures import Comparison, Sample, Stopwatch, Target, in_turns
 from benchmarks.logs import Folders, after
 from benchmarks.ours import Campaign
-from benchmarks.servers import OWNER_TOKEN, Meter, our_server
-from benchmarks.sockets import Http
+from benchmarks.servers import Meter, our_server
 from benchmarks.workload import Workload, require
 
 _ROUNDS = 7
@@ -68,8 +67,7 @@ async def long_log(folders: Folders) -> AsyncIterator[Comparison]:
         for entries in (1_000_000, 10_000):
             commands = entries - 1 - len(Workload().opening())
             server = running.enter_context(our_server(folders.copy_of(await folders.our_workload(commands))))
-            id = Http(server.port).json("GET", "/api/campaigns", OWNER_TOKEN)["campaigns"][0]["id"]
-            campaigns[entries] = Campaign([server], after(commands), id)
+            campaigns[entries] = Campaign.found_on(server, after(commands))
         async with campaigns[1_000_000].seated(6), campaigns[10_000].seated(6):
             for title, step in _STEPS.items():
                 sizes = {f"{size:,} entries": partial(_median_of, step, at, size) for size, at in campaigns.items()}

@@ -1,0 +1,52 @@
+"""Every feature, on a small campaign and on one of ten years."""
+
+from collections.abc import AsyncIterator
+
+from benchmarks.logs import Folders
+from benchmarks.wide import terminal
+from benchmarks.wide.jobs import time_jobs
+from benchmarks.wide.page import time_page
+from benchmarks.wide.play import time_commands, time_joining, time_requests
+from benchmarks.wide.stage import staged
+from benchmarks.wide.timings import INSTANT_MILLISECONDS, Timings
+
+_SESSIONS = {"3 game sessions": 3, "500 game sessions": 500}
+
+
+async def play(folders: Folders) -> AsyncIterator[Timings]:
+    socket, http = Timings("Over the socket", INSTANT_MILLISECONDS), Timings("Over HTTP", INSTANT_MILLISECONDS)
+    for name, sessions in _SESSIONS.items():
+        async with staged(folders, name, sessions) as stage:
+            await time_joining(socket, stage)
+            time_requests(http, stage)
+            await time_commands(socket, stage)
+    yield socket
+    yield http
+
+
+async def jobs(folders: Folders) -> AsyncIterator[Timings]:
+    taken, waits = Timings("Long jobs"), Timings("Another campaign's slowest command meanwhile", INSTANT_MILLISECONDS)
+    for name, sessions in _SESSIONS.items():
+        async with staged(folders, name, sessions) as stage:
+            await time_jobs(taken, waits, stage)
+    yield taken
+    yield waits
+
+
+async def command_line(folders: Folders) -> AsyncIterator[Timings]:
+    served, alone = Timings("The command line, with a server running"), Timings("The command line, without one")
+    for name, sessions in _SESSIONS.items():
+        async with staged(folders, name, sessions) as stage:
+            terminal.time_verbs(served, name, stage.data, terminal.WITH_A_SERVER)
+            terminal.time_verbs(served, name, stage.data, terminal.LONG, times=1)
+        terminal.time_verbs(alone, name, stage.data, terminal.WITHOUT_A_SERVER)
+    yield served
+    yield alone
+
+
+async def page(folders: Folders) -> AsyncIterator[Timings]:
+    timings = Timings("The game master's page")
+    for name, sessions in _SESSIONS.items():
+        async with staged(folders, name, sessions) as stage:
+            await time_page(timings, stage)
+    yield timings

@@ -1,0 +1,1 @@
+"""Every feature, timed on a small campaign and on one of ten years."""

@@ -1,0 +1,53 @@
+"""Long jobs, and what each does to the tables of another campaign on the same server."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from benchmarks.ours import Campaign
+from benchmarks.servers import OWNER_TOKEN
+from benchmarks.wide.play import roster
+from benchmarks.wide.saga import do
+from benchmarks.wide.stage import Stage
+from benchmarks.wide.timings import Timings
+from benchmarks.workload import Workload
+
+_PAUSE_SECONDS = 0.01
+
+
+def _jobs(stage: Stage) -> Iterator[tuple[str, Callable[[], object]]]:
+    campaign, first = stage.campaign, stage.first_wound()
+    get, post = partial(campaign.fetch, "GET"), partial(campaign.fetch, "POST")
+    as_owner = partial(campaign.http.json, token=OWNER_TOKEN)
+    exports, copies = list[bytes](), list[str]()
+    yield "Previewing an undo in the first game session", partial(post, "/undo-preview", {"position": first})
+    yield "Undoing a wound in the first game session", partial(post, "/commands", do("undo", position=first))
+    yield "Redoing it", partial(post, "/commands", do("redo"))
+    yield "Undoing the whole second game session", partial(post, "/commands", do("undo", session=2, cascade=True))
+    yield "Redoing that", partial(post, "/commands", do("redo"))
+    yield "A search that finds nothing", partial(get, "/log?search=basilisk")
+    yield "The history of a value that never changed", partial(get, "/why?path=characters.hero-1.attributes.STR")
+    yield "The memorial, with every foe", partial(get, "/memorial?everyone=true")
+    yield "Every roll as CSV", partial(get, "/rolls.csv")
+    yield "Heavy odds", partial(post, "/odds", do("roll", expression="40d20kh20"))
+    yield "Fork", lambda: copies.append(campaign.json("POST", "/forks", {"name": "Another road"})["id"])
+    yield "Export", lambda: exports.append(get("/export"))
+    yield "Import", lambda: as_owner("POST", "/api/imports", body=exports.pop())
+    yield "Deleting the fork", lambda: as_owner("DELETE", f"/api/campaigns/{copies.pop()}")
+    yield "Rebuilding the snapshots", partial(as_owner, "POST", f"{campaign.path}/rebuild")
+    yield "Importing a roster of 2,000", partial(post, "/roster", roster(2000))
+    yield "The state, with those 2,000", partial(get, "/state")
+
+
+async def time_jobs(jobs: Timings, waits: Timings, stage: Stage) -> None:
+    """The other campaign's six tables get a command every 10 ms, and `waits` takes the slowest of them."""
+    neighbor = Campaign(stage.campaign.servers, Workload())
+    async with neighbor.seated(6) as crowd:
+        for feature, job in _jobs(stage):
+            running = asyncio.create_task(asyncio.to_thread(jobs.time, feature, stage.name, job))
+            latencies: list[float] = []
+            while not running.done():
+                latencies += await crowd.play(neighbor.frames(1))
+                await asyncio.sleep(_PAUSE_SECONDS)
+            await running
+            waits.add(feature, stage.name, max(latencies))

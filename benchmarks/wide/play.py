@@ -1,0 +1,113 @@
+"""What a person does during play, over the socket and HTTP."""
+
+import io
+import wave
+from collections.abc import Iterator
+from functools import partial
+from statistics import median
+
+from benchmarks.figures import Stopwatch
+from benchmarks.wide.saga import ARCHER, Evening, do
+from benchmarks.wide.stage import Stage
+from benchmarks.wide.timings import Timings
+from benchmarks.workload import Command, require
+from campaign.play.command import commands
+
+_PLAYER = 1
+_SLOWEST = 4
+
+
+def roster(rows: int) -> bytes:
+    return "\n".join(["name,hp,STR,armor", *(f"Guard {row},12,11,chain" for row in range(rows))]).encode()
+
+
+def _silence(seconds: int) -> bytes:
+    with wave.open(file := io.BytesIO(), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(seconds * 16_000))
+    return file.getvalue()
+
+
+def _seldom(stage: Stage) -> Iterator[Command]:
+    audio = stage.campaign.json("POST", "/audio", _silence(5))["id"]
+    yield do("add_track", id="drums", name="Drums", audio=audio, seconds=5)
+    yield do("edit_track", track="drums", group="battle")
+    yield do("save_playlist", id="war", name="War", tracks=["drums"])
+    yield from (do("play_music", playlist="war"), do("play_effect", track="drums"), do("stop_music"))
+    yield from (do("remove_playlist", playlist="war"), do("remove_track", track="drums"))
+    yield do("set_house_rules", pain_threshold=5)
+    yield do("define_spell", name="homing", bound=2, recall_cost=1)
+    yield do("define_armor", name="scale", soak="2d6")
+    yield do("define_rest", name="nap", hours=1)
+    yield do("rename_campaign", name="The Long Salt Road")
+    yield do("import_roster", rows=[{"name": "Ferryman", "hp": 8}])
+    yield do("roll", expression="1d20", secret=True)
+    yield do("reveal_roll", position=stage.head)
+
+
+async def time_commands(timings: Timings, stage: Stage) -> None:
+    """One more evening, which holds every command, from sending each to its answer."""
+    campaign, taken = stage.campaign, dict[str, list[float]]()
+    socket = await campaign.join(0)
+    for script in (Evening(stage.sessions + 1).commands()[:-1], _seldom(stage), [do("end_session")]):
+        for command in script:
+            frame, answer = campaign.frame(command), b""
+            with Stopwatch() as watch:
+                socket.transport.write(frame)
+                while b'{"type":"done"' not in answer:
+                    answer = await socket.expect(b"")
+                    require(b'{"type":"refused"' not in answer, f"{command} was refused: {answer!r}")
+            taken.setdefault(command["type"], []).append(watch.milliseconds)
+    socket.transport.abort()
+    if untimed := commands().keys() - taken.keys():
+        print(f"Not timed: {', '.join(sorted(untimed))}.")
+    timings.add(f"Each of {len(taken)} kinds of command", stage.name, *map(median, taken.values()))
+    for kind in sorted(taken, key=lambda kind: -median(taken[kind]))[:_SLOWEST]:
+        timings.add(f"Among the slowest: {kind}", stage.name, *taken[kind])
+
+
+async def time_joining(timings: Timings, stage: Stage) -> None:
+    for _ in range(5):
+        with Stopwatch() as watch:
+            socket = await stage.campaign.join(_PLAYER)
+        socket.transport.abort()
+        timings.add("Joining", stage.name, watch.milliseconds)
+
+
+def time_requests(timings: Timings, stage: Stage) -> None:
+    head, campaign = stage.head, stage.campaign
+    shot = do("shoot", character=ARCHER, target="hero-1", bow="bow", arrow="arrow-300", yards=30)
+    requests: dict[str, tuple[str, object]] = {
+        "A roll": ("/commands", do("roll", expression="2d6")),
+        "The state": ("/state", None),
+        "A past state": (f"/state?at={head // 3}", None),
+        "The latest page of the log": (f"/log?before={head}", None),
+        "One character's log": (f"/log?before={head}&character=hero-3", None),
+        "The log of a character long gone": (f"/log?before={head}&character=foe-1-0", None),
+        "The log of a rare kind of command": (f"/log?before={head}&kind=define_spell", None),
+        "The first game session's log": ("/log?session=1", None),
+        "A search for a common word": (f"/log?before={head}&search=ferryman", None),
+        "A search that finds nothing": (f"/log?before={head}&search=basilisk", None),
+        "The list of game sessions": ("/sessions", None),
+        "The latest recap": ("/recap", None),
+        "The first recap": ("/recap?session=1", None),
+        "The memorial": ("/memorial", None),
+        "The history of hit points": ("/why?path=characters.hero-1.hp.current", None),
+        "The history of a value that never changed": ("/why?path=characters.hero-1.attributes.STR", None),
+        "The history of a keepsake's owner": ("/why?path=items.hero-1-gear-0.owner", None),
+        "The history of the party's Q'ort": ("/why?path=party.qort.bound", None),
+        "A preview of undoing the latest action": ("/undo-preview", {}),
+        "The odds of a shot": ("/odds", shot),
+        "The odds of a roll": ("/odds", do("roll", expression="8d6kh3+2d10!")),
+        "The best arrow": (f"/best-arrow?character={ARCHER}&yards=40", None),
+        "Damage by range": ("/damage-by-range?grains=300", None),
+        "A preview of a roster of 50": ("/roster?preview=true", roster(50)),
+        "The roster as CSV": ("/roster.csv", None),
+        "The seats": ("/seats", None),
+        "A new seat": ("/seats", {"name": "Guest", "role": "viewer"}),
+        "Uploading a minute of audio": ("/audio", _silence(60)),
+    }
+    for feature, (path, body) in requests.items():
+        timings.time(feature, stage.name, partial(campaign.fetch, "GET" if body is None else "POST", path, body), 5)
+    qr = partial(campaign.http.fetch, "POST", "/api/qr", campaign.token(0), {"link": stage.link()})
+    timings.time("A QR code", stage.name, qr, 5)
