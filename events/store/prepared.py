@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import ClauseElement, Connection
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
 
 Parameters = Mapping[str, Any]
@@ -35,6 +36,9 @@ class Prepared:
     def _compile(self, connection: Connection) -> tuple[str, dict[str, Any]]:
         dialect = connection.dialect
         if dialect.name not in self._compiled:
-            compiled = self._statement.compile(dialect=dialect)
+            # SQLite's driver takes parameters by name too, though SQLAlchemy gives it them by position.
+            compiled = self._statement.compile(
+                dialect=sqlite.dialect(paramstyle="named") if dialect.positional else dialect
+            )
             self._compiled[dialect.name] = str(compiled), compiled.params or {}
         return self._compiled[dialect.name]

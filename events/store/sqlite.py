@@ -63,7 +63,6 @@ def _engine(file: Path, pragma: str, *, pool_size: int, max_overflow: int) -> En
         max_overflow=max_overflow,
         pool_use_lifo=True,
         hide_parameters=True,
-        paramstyle="named",
     )
 
     @event.listens_for(engine, "connect")
