@@ -24,6 +24,8 @@ class Throw:
 
     @property
     def working(self) -> str:
+        if self.steps == str(self.event.total):
+            return self.steps
         return f"{self.steps}{' by hand' if self.event.by_hand else ''} = {self.event.total}"
 
 

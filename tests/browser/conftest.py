@@ -15,7 +15,11 @@ expect.set_options(timeout=30_000)
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("Chromium is not on PATH.")
-    arguments = [f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1", "--no-proxy-server"]
+    arguments = [
+        f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1",
+        "--no-proxy-server",
+        "--autoplay-policy=document-user-activation-required",
+    ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=arguments)
 

@@ -7,15 +7,13 @@ from tests.browser.gestures import dialog, fill, go_to, press, submit
 from tests.browser.staging import add_track
 from tests.support.sound import noise
 
-# Playwright's own scripts count as a tap, which would unlock the sound before a test could see it blocked.
-BLOCK_AUTOPLAY = """
-let wasTapped = false;
-addEventListener("click", () => (wasTapped = true), true);
-const play = HTMLMediaElement.prototype.play;
-HTMLMediaElement.prototype.play = function () {
-  return wasTapped ? play.call(this) : Promise.reject(new DOMException("", "NotAllowedError"));
-};
-"""
+UNTIL_BLOCKED = """new Promise((resolve) => {
+  setInterval(() => document.querySelector("[aria-label='Sound is off']") && resolve(), 50);
+})"""
+WHERE_IT_RETURNS_TO = """(audio) => new Promise((resolve) => {
+  audio.currentTime = 280;
+  audio.addEventListener("seeked", () => audio.currentTime < 280 && resolve(audio.currentTime));
+})"""
 
 
 def expect_sound(page, speaker="music", playing=True):
@@ -64,16 +62,19 @@ def test_a_late_table_with_a_wrong_clock_is_asked_to_tap_and_comes_in_at_the_rig
     gm.do("play_music", playlist=gm.do("save_playlist", name="Road", tracks=tracks).outcome["id"], loop=True)
     music = gm.state().state["music"]
     display = sit("about:blank")
-    display.add_init_script(BLOCK_AUTOPLAY)
     display.clock.set_system_time(datetime.now(UTC) + timedelta(seconds=150))
     display.goto(gm.invite("Television", "viewer").link)
-    expect(display.get_by_label("Sound is off")).to_be_visible()
-    press(display, "Listen")
+    # Playwright's own ways of looking count as a tap, which would allow the sound.
+    watcher = display.context.new_cdp_session(display)
+    watcher.send("Runtime.evaluate", {"expression": UNTIL_BLOCKED, "awaitPromise": True})
+    display.mouse.click(5, 400)
     expect_sound(display)
-    speaker = display.locator("#music")
-    expect(speaker).to_have_js_property("readyState", 4)
-    expect(speaker).not_to_have_js_property("currentTime", 0)
-    assert speaker.get_attribute("src").endswith(music["queue"][1]["audio"])
-    position = speaker.evaluate("audio => audio.currentTime")
-    assert position < (datetime.now(UTC) - datetime.fromisoformat(music["started_at"])).total_seconds() + 5
     expect(display.get_by_label("Sound is off")).to_have_count(0)
+    speaker = display.locator("#music")
+    assert speaker.get_attribute("src").endswith(music["queue"][1]["audio"])
+
+    def elapsed():
+        return (datetime.now(UTC) - datetime.fromisoformat(music["started_at"])).total_seconds()
+
+    before, position, after = elapsed(), speaker.evaluate(WHERE_IT_RETURNS_TO), elapsed()
+    assert before - 5 < position < after + 5

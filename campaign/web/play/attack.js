@@ -163,6 +163,7 @@ function realDice(draft, schema) {
   draft.dice ??= {};
   return h(
     "div.handfuls",
+    { mounted: (node) => node.scrollIntoView({ block: "nearest" }) },
     schemaFields(draft.dice, schema, offeredFields(schema)),
     h("p.hint", "The server rolls any that you leave empty."),
   );

@@ -10,14 +10,16 @@ import { qortMeter, stateTags, vitals } from "./meters.js";
 import { resourceTags } from "./resources.js";
 import { openSheet, tracer } from "./sheet.js";
 
-/** @param {string[]} ids @param {string} [look] */
-export function cards(ids, look) {
+const ROOMY_UP_TO = 6;
+
+/** @param {string[]} ids @param {number} [crowd] How many there are before any search. */
+export function cards(ids, crowd = ids.length) {
   const { characters, encounter, rules } = shown.state;
   /** @param {string} id */
   const inputs = (id) => [characters[id], encounter?.turn === id, shown.canAct, shown.seat, rules];
   return h(
     "ul.cards",
-    { class: [look] },
+    { class: [crowd > ROOMY_UP_TO && "dense"] },
     ids.map((id) => memo(id, inputs(id), () => card(id))),
   );
 }

@@ -79,12 +79,7 @@ export function openInvite(role) {
 const seatFields = (draft, role) => [
   field("Name", textInput(draft, "name", { required: true, autofocus: true })),
   role === "player" && [
-    picker(
-      draft,
-      "characters",
-      "Plays",
-      named(everyone().filter((id) => shown.state.characters[id].party || draft.characters.includes(id))),
-    ),
+    picker(draft, "characters", "Plays", named(everyone())),
     checkbox(draft, "real_dice", "May enter real dice"),
   ],
 ];

@@ -18,7 +18,6 @@ import { openRosterImport } from "../play/roster.js";
 import { turnBar, turnOrder } from "../play/turns.js";
 
 const SEARCHED_FROM = 13;
-const ROOMY_UP_TO = 6;
 const SHOWN_AT_MOST = 120;
 const SMALL = { look: "small" };
 
@@ -40,14 +39,12 @@ export function tableView() {
         action("Rest", () => openRest(), SMALL),
         iconAction("more", "More for the party", openPartyMenu),
       ],
-      party.members.length
-        ? cards(party.members, party.members.length > ROOMY_UP_TO ? "dense" : "")
-        : empty("Nobody is in the party yet."),
+      party.members.length ? cards(party.members) : empty("Nobody is in the party yet."),
       resourceRows(party.resources),
       isEra() && partyQort(party.qort),
     ),
     othersSection(),
-    party.fallen.length > 0 && section("The fallen", undefined, cards(party.fallen, "dense")),
+    party.fallen.length > 0 && section("The fallen", undefined, cards(party.fallen)),
     session?.open && changes,
   ];
 }
@@ -80,7 +77,7 @@ function othersSection() {
       shown.isGm && action("Add foes", () => openCommand("create_character"), { ...SMALL, icon: "plus" }),
     ],
     found.length
-      ? cards(found.slice(0, SHOWN_AT_MOST), "dense")
+      ? cards(found.slice(0, SHOWN_AT_MOST), all.length)
       : empty(all.length ? "Nobody has that name." : "Foes start hidden, until you reveal them."),
     found.length > SHOWN_AT_MOST && h("p.hint", `Search for the other ${found.length - SHOWN_AT_MOST}.`),
   );
