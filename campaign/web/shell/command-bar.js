@@ -72,7 +72,7 @@ export function openCommandBar() {
           "aria-expanded": true,
           "aria-controls": "offers",
           "aria-activedescendant": `offer-${chosen}`,
-          placeholder: "2d6+3, a name and a number, or a command",
+          placeholder: "2d6+3, mira 5, or a command",
           autofocus: true,
           onkeydown,
           onbeforeinput: () => (chosen = 0),

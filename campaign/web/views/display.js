@@ -8,6 +8,7 @@ import { entryList, entryText, verdict } from "../history/entries.js";
 import { qortMeter, stateTags, vitals } from "../play/meters.js";
 import { upcoming, whoseTurn } from "../play/turns.js";
 
+const ROOMY_UP_TO = 4;
 const UPCOMING_AT_MOST = 8;
 const OTHERS_AT_MOST = 12;
 const ENTRIES_AT_MOST = 6;
@@ -68,7 +69,7 @@ function cast() {
   return [
     h(
       "ul.cards",
-      { "aria-label": "The party", class: [party.members.length > 6 && "crowded"] },
+      { "aria-label": "The party", class: [party.members.length > ROOMY_UP_TO && "crowded"] },
       party.members.map(card),
     ),
     h(
