@@ -18,7 +18,7 @@ import { offeredHelp } from "./offers.js";
  * @property {string} [help] In place of the schema's, which also speaks to programs.
  * @property {string[] | ((draft: Json) => string[])} [only] The fields in view. Others that were preset are sent unseen.
  * @property {string[]} [more] The fields under "More".
- * @property {(filled: Json) => Json} [finish] Has the last word on what is sent.
+ * @property {(filled: Json) => Json | undefined} [finish] Has the last word on what is sent, if anything is.
  */
 
 /** @type {Record<string, Layout>} */
@@ -53,9 +53,10 @@ export function openCommand(type, preset = {}, layout = {}) {
     finish,
   } = { ...LAYOUTS[type], ...layout };
   const draft = structuredClone(preset);
-  const submit = () => {
+  const submit = async () => {
     const filled = filledIn(draft) ?? {};
-    return send({ type, ...(finish ? finish(filled) : filled) });
+    const fields = finish ? finish(filled) : filled;
+    if (fields) await send({ type, ...fields });
   };
   openDialog(title, (dialog) =>
     answered(schemas(), ({ [type]: schema }) => {
@@ -87,6 +88,7 @@ export function openEdit(type, subject, values, layout) {
     const changed = Object.keys({ ...values, ...filled }).filter(
       (name) => JSON.stringify(filled[name]) !== JSON.stringify(filledIn(values[name])),
     );
+    if (!changed.length) return undefined;
     const clear = changed.filter(
       (name) => filled[name] === undefined && schemas().value?.[type].properties.clear?.items.enum.includes(name),
     );
