@@ -14,7 +14,7 @@ def tagged_schema(kind: type, name: str) -> dict[str, Any]:
     """A class's schema with its `type` added, standing alone, and as strict about unknown fields as the server is."""
     (reference,), definitions = msgspec.json.schema_components([kind], ref_template="{name}")
     schema: dict[str, Any] = _inlined(reference, definitions)
-    schema["description"] = inspect.cleandoc(kind.__doc__ or "")
+    schema["description"] = inspect.cleandoc(vars(kind).get("__doc__") or "")
     schema["properties"] = {"type": {"const": name}, **schema["properties"]}
     schema["required"] = ["type", *schema.get("required", ())]
     return schema

@@ -1,8 +1,11 @@
 """The state, for reading in a terminal."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from campaign.cli.output import print_table, say
+from campaign.prose import tallied
 
 Json = dict[str, Any]
 
@@ -20,20 +23,31 @@ def print_state(state: Json, position: int) -> None:
         if rows := [_character(id, each) for id, each in characters.items() if each["party"] == in_party]:
             say()
             print_table((heading, "Id", "Health", "HP", "Stamina", "Q'ort", ""), rows)
+    if resources := _resources(state["party"]):
+        say(f"\nThe party has {', '.join(resources)}.")
     if items := state["items"]:
         say()
-        print_table(("Gear", "Id", "Owner", "Place", ""), (_item(id, each, characters) for id, each in items.items()))
+        print_table(("Gear", "Id", "Owner", "Place", ""), _gear(items, characters))
+    if goals := state["goals"]:
+        say()
+        print_table(("Goal", ""), ((goal["title"], goal["status"]) for goal in goals.values()))
 
 
 def _character(id: str, character: Json) -> tuple[str, ...]:
     health = "at rest" if character["status"] == "at_rest" else character["health"]
-    remarks = ", ".join([*character["conditions"], *(["hidden"] if character.get("hidden") else [])])
+    temporary = [f"{character['temp_hp']} temporary HP"] if character.get("temp_hp") else []
+    hidden = ["hidden"] if character.get("hidden") else []
+    remarks = ", ".join([*character["conditions"], *temporary, *_resources(character), *hidden])
     meters = (_meter(character.get("hp")), _meter(character.get("stamina")), _qort(character.get("qort")))
     return character["name"], id, health, *meters, remarks
 
 
+def _resources(holder: Json) -> list[str]:
+    return [f"{name} {_meter(each) or each['current']}" for name, each in holder.get("resources", {}).items()]
+
+
 def _meter(meter: Json | None) -> str:
-    return f"{meter['current']}/{meter['max']}" if meter and meter["max"] else ""
+    return f"{meter['current']}/{meter['max']}" if meter and meter.get("max") else ""
 
 
 def _qort(qort: Json | None) -> str:
@@ -43,6 +57,16 @@ def _qort(qort: Json | None) -> str:
     return f"{qort['available']}/{qort['total']}" + (f" ({losses})" if losses else "")
 
 
-def _item(id: str, item: Json, characters: Json) -> tuple[str, ...]:
-    spell = item.get("enchantment", {}).get("spell", "")
-    return item["name"], id, characters[item["owner"]]["name"], item["place"], spell
+def _gear(items: Json, characters: Json) -> Iterator[tuple[str, ...]]:
+    """Like items share a row, under the id of the first."""
+    alike = defaultdict[tuple[str, ...], list[str]](list)
+    for id, item in items.items():
+        marks = (
+            item.get("enchantment", {}).get("spell"),
+            "loaded" in item and f"{item['loaded']} loaded",
+            "true_name" in item and f"really {item['true_name']}",
+            item.get("hidden") and "hidden",
+        )
+        alike[item["name"], item["owner"], item["place"], ", ".join(mark for mark in marks if mark)].append(id)
+    for (name, owner, place, remarks), ids in alike.items():
+        yield tallied([name] * len(ids)), ids[0], characters[owner]["name"], place, remarks

@@ -17,7 +17,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 def guarded(text: str) -> str:
     """A spreadsheet reads a cell as text, whatever follows, if it starts with an apostrophe."""
-    return f"'{text}" if text.lstrip().lstrip("'").startswith(_FORMULA_STARTS) or text[:1] in ("\t", "\r") else text
+    return f"'{text}" if text.lstrip("' \t\r\n").startswith(_FORMULA_STARTS) or text[:1] in ("\t", "\r") else text
 
 
 def unguarded(text: str) -> str:

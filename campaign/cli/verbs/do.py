@@ -6,14 +6,15 @@ from typing import Any, BinaryIO
 import click
 
 from campaign.cli.arguments import read_command
+from campaign.cli.command_help import print_help, schema_of
 from campaign.cli.group import cli
-from campaign.cli.names import Names, Schema, options_of
-from campaign.cli.output import print_entry, print_table, say
+from campaign.cli.names import Names
+from campaign.cli.output import print_entry
 from campaign.cli.reach import Reach, with_campaign, with_json
 from campaign.problems import Invalid, Problem
 from campaign.prose import counted
 from campaign.text import decode_text
-from campaign.validation import read_json, suggestion
+from campaign.validation import read_json
 
 
 def _complete_type(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
@@ -40,7 +41,7 @@ def do(reach: Reach, type: str | None, fields: tuple[str, ...], wants_help: bool
       campaign do roll "2d10+3 to climb" character=Mira dice=4,9
     """
     if wants_help or type is None:
-        _print_help(type)
+        print_help(type)
         return
     with reach.client() as client:
         schemas = client.commands()
@@ -48,8 +49,8 @@ def do(reach: Reach, type: str | None, fields: tuple[str, ...], wants_help: bool
             command = _as_command(type)
         else:
             type = type.replace("-", "_")
-            command = read_command(type, fields, _schema(schemas, type))
-        print_entry(client.send(Names(client).resolve(command, _schema(schemas, command["type"]))), as_json=as_json)
+            command = read_command(type, fields, schema_of(schemas, type))
+        print_entry(client.send(Names(client).resolve(command, schema_of(schemas, command["type"]))), as_json=as_json)
 
 
 @cli.command()
@@ -68,7 +69,7 @@ def play(reach: Reach, file: BinaryIO, as_json: bool) -> None:
         schemas, names = client.commands(), Names(client)
         for played, (place, command) in enumerate(script):
             try:
-                entry = client.send(names.resolve(command, _schema(schemas, command["type"])))
+                entry = client.send(names.resolve(command, schema_of(schemas, command["type"])))
             except Problem as problem:
                 done = f"{counted(played, 'command')} before it {'was' if played == 1 else 'were'} played."
                 raise _at(place, problem, done) from None
@@ -109,47 +110,3 @@ def _as_command(source: Any) -> dict[str, Any]:
     if not isinstance(command, dict) or not isinstance(command.get("type"), str):
         raise Invalid('A command is a JSON object with a `type`, such as {"type": "next_turn"}.')
     return command
-
-
-def _schema(schemas: dict[str, Schema], type: str) -> Schema:
-    if type not in schemas:
-        raise Invalid(f"There is no command {type!r}. {suggestion(type, schemas)}")
-    return schemas[type]
-
-
-def _print_help(type: str | None) -> None:
-    from campaign.schemas import command_schemas
-
-    schemas = command_schemas()
-    if type is None:
-        say(click.get_current_context().get_help() + "\n")
-        summaries = ((name, schemas[name]["description"].partition("\n")[0]) for name in sorted(schemas))
-        print_table(("Command", "What it does"), summaries)
-        return
-    schema = _schema(schemas, type.replace("-", "_"))
-    required = schema["required"][1:]
-    say(f"Usage: campaign do {type} {' '.join([*map(str.upper, required), '[field=value]...'])}\n")
-    say(f"{schema['description']}\n")
-    fields = [(name, field) for name, field in schema["properties"].items() if name != "type"]
-    print_table(
-        ("Field", "Takes", ""), ((name, _takes(field), _need(field, name in required)) for name, field in fields)
-    )
-
-
-def _takes(field: Schema) -> str:
-    def one(shape: Schema) -> str:
-        if "enum" in shape:
-            return " | ".join(map(str, shape["enum"]))
-        if "items" in shape:
-            return f"list of {_takes(shape['items'])}"
-        if "properties" in shape:
-            return f"{{{', '.join(shape['properties'])}}}"
-        return str(shape.get("x-ref", shape.get("type", "anything")))
-
-    return " or ".join(map(one, options_of(field)))
-
-
-def _need(field: Schema, is_required: bool) -> str:
-    if is_required:
-        return "required"
-    return f"default: {field['default']}" if field.get("default") else ""

@@ -1,0 +1,71 @@
+import asyncio
+import threading
+
+import pytest
+
+from campaign.client import AsyncClient, AsyncOwner, Client, Owner
+from campaign.problems import HasDependents, Invalid, Unauthorized, Unavailable
+from tests.support.cast import hero, lurker
+
+
+@pytest.mark.parametrize(("blocking", "twin"), [(Client, AsyncClient), (Owner, AsyncOwner)])
+def test_the_blocking_client_has_all_that_the_async_one_has(blocking, twin):
+    assert {name for name in dir(blocking) if name[0] != "_"} == {name for name in dir(twin) if name[0] != "_"}
+
+
+def test_a_refusal_is_raised_with_all_its_fields(gm):
+    created, wound = gm.send(hero()), gm.do("wound", character="mira", amount=1)
+    with pytest.raises(HasDependents) as refusal:
+        gm.do("undo", position=created.position)
+    assert refusal.value.extra["dependents"] == [wound.position]
+
+
+def test_a_key_of_your_own_acts_once(gm):
+    first, again = (gm.send({"type": "roll", "expression": "9d100"}, key="clé") for _ in range(2))
+    assert first == again and gm.state().position == 2
+
+
+def test_a_link_is_checked_and_never_printed(server, gm):
+    for text in (str(gm.link).partition("#")[0], server.owner_link):
+        with pytest.raises(Invalid):
+            Client(text)
+    assert gm.link.token not in repr(gm.link)
+
+
+def test_a_command_waits_for_a_server_that_is_away(own_server):
+    gm = own_server.new_campaign()
+    own_server.kill()
+    with pytest.raises(Unavailable, match="can't be reached"):
+        own_server.client(gm.link, patience=0).state()
+    returning = threading.Thread(target=own_server.start)
+    returning.start()
+    assert gm.do("note", text="Still here.").position == 2
+    returning.join()
+
+
+def test_following_misses_nothing_across_a_restart_and_ends_when_revoked(own_server):
+    gm = own_server.new_campaign()
+    phone = own_server.invite(gm, "Ana")
+    updates = phone.follow()
+    assert next(updates).entry is None
+    own_server.restart()
+    for command in (hero(), lurker(), {"type": "wound", "character": "mira", "amount": 5}):
+        gm.send(command)
+    heard = (update for update in updates if update.entry)
+    assert [next(heard).position, (last := next(heard)).position] == [2, 4]
+    assert last.state == phone.state().state
+    gm.revoke(phone.seats().you.id)
+    with pytest.raises(Unauthorized):
+        next(heard)
+
+
+def test_another_run_goes_on_from_a_position_and_an_epoch(gm):
+    async def first_update(**resume):
+        async with AsyncClient(str(gm.link)) as client:
+            async for update in client.follow(**resume):
+                return update
+        return None
+
+    stopped = asyncio.run(first_update())
+    gm.do("note", text="While you were out.")
+    assert asyncio.run(first_update(since=stopped.position, epoch=stopped.epoch)).entry.text == "While you were out."

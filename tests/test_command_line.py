@@ -1,0 +1,97 @@
+import json
+import subprocess
+from importlib.metadata import version
+
+import pytest
+from click.testing import CliRunner
+
+from campaign.cli.group import cli
+from events.catalog import import_features
+from tests.support.cast import hero, lurker
+from tests.support.server import CAMPAIGN, Server, clean_environment
+
+import_features("campaign.cli.verbs")
+
+SCRIPT = [hero(name="Íñigo"), {"type": "wound", "character": " inigo", "amount": 5.0}]
+LINES = "\n".join(json.dumps(command, ensure_ascii=False) for command in SCRIPT)
+
+
+def run(seat, *words, input=None):
+    return CliRunner().invoke(cli, words, env={"CAMPAIGN_LINK": str(seat.link)} if seat else {}, input=input)
+
+
+def test_it_works_with_no_server_and_through_one_that_starts_later(tmp_path):
+    server = Server(tmp_path)
+
+    def campaign(*words):
+        environment = clean_environment(CAMPAIGN_DATA=str(server.data))
+        return subprocess.run([*CAMPAIGN, *words], env=environment, capture_output=True, text=True, check=True).stdout
+
+    assert "#" in campaign("new", "The Orc Road")
+    campaign("do", "create_character", "Mira", "12", "party=yes")
+    with server:
+        campaign("do", "wound", "mira", "5")
+    assert "7/12" in campaign("state") and "The Orc Road" in campaign("list")
+
+
+def test_a_players_link_does_what_the_player_may_and_no_more(server, gm):
+    gm.send(hero())
+    gm.send(lurker())
+    phone = server.invite(gm, "Ana", characters=["mira"])
+    assert "[4] + 1 by hand = 5" in run(phone, "do", "roll", "1d6+1", "character=Mira", "dice=4").output
+    assert "Gorzag" in run(gm, "state").output + run(gm, "log").output
+    assert "Gorzag" not in run(phone, "state").output + run(phone, "log").output + run(phone, "csv", "roster").output
+    refused = run(phone, "do", "rest", "hours=8", "--json")
+    assert (refused.exit_code, json.loads(refused.stdout)["code"]) == (1, "forbidden")
+
+
+def test_a_note_cannot_steer_the_terminal(gm):
+    gm.do("note", text="\x1b[2Jgone\n     3  Mira dies.")
+    output = run(gm, "log").output
+    assert "\x1b" not in output and "\n     3" not in output
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINES.encode(),
+        f"# An evening\r\n\r\n{LINES}\r\n// ends\r\n".encode("utf-8-sig"),
+        LINES.encode("utf-16"),
+        LINES.encode("cp1252"),
+        f"```json\n{LINES}\n```".encode(),
+        json.dumps(SCRIPT, indent=2).encode(),
+    ],
+    ids=["clean", "remarks", "utf-16", "windows-1252", "fenced", "an array"],
+)
+def test_a_file_of_commands_as_people_save_it(gm, content):
+    assert run(gm, "play", "-", input=content).exit_code == 0
+    assert [entry.text for entry in gm.log(after=1)] == ["Íñigo joins the party.", "Íñigo takes 5 damage."]
+
+
+@pytest.mark.parametrize(
+    ("last", "said", "played"),
+    [
+        ('{"type": "heal"', "Nothing was played", 0),
+        ('{"type": "note", "text": "x", "secrt": true}', "Did you mean `secret`?", 0),
+        ('{"type": "end_session"}', "2 commands before it were played", 2),
+    ],
+)
+def test_a_bad_line_is_named(gm, last, said, played):
+    result = run(gm, "play", "-", input=f"{LINES}\n{last}".encode())
+    assert (result.exit_code, gm.state().position) == (1, 1 + played)
+    assert "Line 3: " in result.output and said in result.output
+
+
+def test_dice_and_odds_need_no_campaign():
+    assert json.loads(run(None, "roll", "2d1", "+", "3", "--json").output)["total"] == 5
+    assert "    7   16.67%    58.33%  ████" in run(None, "odds", "2d6").output
+    assert len(run(None, "odds", "200d6").output.splitlines()) < 45
+    refused = run(None, "roll", "2d6r1")
+    assert refused.exit_code == 1 and "ro to reroll once" in refused.output
+
+
+def test_every_verb_has_help_and_the_shell_completes_commands():
+    assert version("campaign-server") in run(None, "--version").output
+    assert all(len(run(None, verb, "--help").output) > 80 for verb in cli.commands)
+    asking = {"_CAMPAIGN_COMPLETE": "bash_complete", "COMP_WORDS": "campaign do hold_", "COMP_CWORD": "2"}
+    assert CliRunner().invoke(cli, env=asking, prog_name="campaign").output == "plain,hold_funeral\n"

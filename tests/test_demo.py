@@ -1,0 +1,13 @@
+import re
+
+from tests.support.server import Server
+
+
+def test_the_demo_prints_its_links_and_is_played_once(tmp_path):
+    with Server(tmp_path, "--demo") as server:
+        server.stop()
+        server.start()
+        gm, phone, _ = map(server.client, re.findall(r"http\S+/c/\S+", server.output.read_text())[:3])
+        assert {"shoot", "recall", "hold_funeral"} <= {entry.kind for entry in phone.log()}
+        assert len(gm.state().state["characters"]) == len(phone.state().state["characters"]) + 1
+        assert len(server.owner().campaigns()) == 1

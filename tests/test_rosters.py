@@ -1,0 +1,176 @@
+import csv
+import io
+import zipfile
+from contextlib import suppress
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from campaign.problems import Forbidden, Invalid, Problem, TooLarge
+from campaign.rosters.reading import read_roster
+from campaign.rosters.writing import guarded, unguarded
+from tests.support.cast import arrow, enchanted, hero, lurker
+
+ROWS = [
+    ["Name", "HP", "Stamina", "Q’ort", "Armor", "STR", "Dodge", "Party"],
+    ["Íñigo Montañés", 12, 6, 7, "Leather", 14, "Expert", "yes"],
+    ["Aldric, the Bold", 14, 10, 3, "Full plate", -1, 2, "yes"],
+    ["Müller", 12, 0, 2, "", 10, "", "no"],
+]
+
+
+def as_csv(rows=ROWS, encoding="utf-8", **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue().encode(encoding)
+
+
+def as_xlsx(*sheets):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def changed(row, column, cell):
+    return as_csv(
+        [[cell if (r, c) == (row, column) else old for c, old in enumerate(cells)] for r, cells in enumerate(ROWS)]
+    )
+
+
+def characters(content):
+    return [{name: value for name, value in row.items() if name != "row"} for row in read_roster(content).rows]
+
+
+def by_name(seat):
+    return {sheet["name"]: sheet for sheet in seat.state().state["characters"].values()}
+
+
+OTHER_HEADINGS = [" CHARACTER ", "Hit Points (max)", "stam.", "Mana", "Armour", "Strength", "dodge", "In party?"]
+SAVED = {
+    "semicolons and a mark": as_csv(encoding="utf-8-sig", delimiter=";"),
+    "tabs in UTF-16": as_csv(encoding="utf-16", delimiter="\t"),
+    "Windows-1252": as_csv(encoding="cp1252"),
+    "old Mac lines": as_csv(lineterminator="\r"),
+    "all quoted": as_csv(quoting=csv.QUOTE_ALL),
+    "a title and gaps": as_csv([["Our party, at last"], [], ROWS[0], [""] * 8, *ROWS[1:], []], delimiter=";"),
+    "Excel's separator line": b"sep=;\r\n" + as_csv(delimiter=";"),
+    "other headings": as_csv([OTHER_HEADINGS, *ROWS[1:]]),
+    "a margin, headings again and totals": as_csv(
+        [["", *row] for row in [*ROWS[:2], ROWS[0], *ROWS[2:], ["Total", 38]]]
+    ),
+    "numbers as a spreadsheet prints them": as_csv(
+        [ROWS[0], [ROWS[1][0], "1.2E+01", "6.0", "7,00", *ROWS[1][4:]], *ROWS[2:]]
+    ),
+    "decomposed accents and hard spaces": changed(1, 0, "I\u0301n\u0303igo\xa0Montan\u0303e\u0301s "),
+    "a pasted minus": changed(2, 5, "−1"),
+    "the second sheet of a workbook": as_xlsx([["Notes"]], [["Our party"], [], *ROWS]),
+}
+
+
+@pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
+def test_a_file_as_people_save_it_reads_as_a_clean_one(content):
+    assert characters(content) == characters(as_csv())
+
+
+def test_an_import_is_one_entry_that_can_be_undone(server, gm):
+    entry = gm.import_roster(as_xlsx([[*ROWS[0], "Player"], *([*row, "Ana"] for row in ROWS[1:])]))
+    assert (entry.position, entry.outcome["unused_columns"]) == (2, ["Player"])
+    inigo, miller = by_name(gm)["Íñigo Montañés"], by_name(gm)["Müller"]
+    assert (inigo["hp"]["max"], inigo["stamina"]["max"], inigo["qort"]["total"]) == (12, 6, 7)
+    assert (inigo["armor"], inigo["attributes"], inigo["levels"]) == ("leather", {"STR": 14}, {"dodge": 5})
+    assert (miller["party"], miller["hidden"]) == (False, True)
+    phone = server.invite(gm, "Ana")
+    assert "Müller" not in str(phone.log())
+    with pytest.raises(Forbidden):
+        phone.import_roster(as_csv())
+    gm.do("undo")
+    assert by_name(gm) == {}
+
+
+def test_importing_again_updates_by_name_and_keeps_wounds_and_bound_qort(gm):
+    for command in (hero(qort=6), arrow(), enchanted("a1"), {"type": "wound", "character": "mira", "amount": 3}):
+        gm.send(command)
+    roster, before = b"name,hp,qort,armor\nMIRA,14,8,chain mail\nBran,9/12,,\n", gm.state()
+    preview = gm.preview_roster(roster)
+    assert (preview.added, preview.updated, gm.state()) == (["Bran"], ["Mira"], before)
+    assert "Mira, maximum hit points: 12 → 14" in [change.text for change in preview.changes]
+    gm.import_roster(roster)
+    assert gm.import_roster(roster).outcome["unchanged"] == ["Mira", "Bran"]
+    mira, bran = by_name(gm).values()
+    assert (mira["hp"], mira["qort"]["available"], mira["armor"]) == ({"current": 11, "max": 14}, 6, "chain")
+    assert (bran["party"], bran["hp"]["current"]) == (True, 9)
+
+
+BAD = [
+    (changed(2, 1, "lots"), "Row 3, column B (HP) holds “lots”"),
+    (changed(2, 1, ""), "Row 3, column B (HP) holds nothing"),
+    (changed(2, 1, "0"), "Row 3, column B (HP)"),
+    (changed(2, 2, "2.5"), "Row 3, column C (Stamina)"),
+    (changed(2, 1, "1,200"), "plain digits"),
+    (changed(3, 4, "mithril"), "Row 4, column armor"),
+    (changed(3, 6, "9"), "Row 4, column G (Dodge)"),
+    (changed(3, 7, "maybe"), "Row 4, column H (Party)"),
+    (changed(3, 0, "aldric, the bold"), "also in row 3"),
+    (changed(0, 2, "Health"), "“HP” and “Health” mean the same"),
+    (changed(0, 1, "Age"), "HP beside Name"),
+    (changed(1, 0, "Mi\0ra"), "NUL"),
+    (b"Name,HP\nMira,12\nBran,9,5\n", "Row 3 has more cells"),
+    (b"Name,HP\n", "no character below"),
+    (b"", "Name and HP"),
+    (as_xlsx(ROWS)[:900], "not a whole .xlsx"),
+    (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old .xls"),
+]
+
+
+@pytest.mark.parametrize(("content", "cause"), BAD, ids=[cause for _, cause in BAD])
+def test_a_bad_file_names_the_cause_and_imports_nothing(gm, content, cause):
+    with pytest.raises(Invalid) as refusal:
+        gm.import_roster(content)
+    assert cause in refusal.value.detail and gm.state().position == 1
+
+
+def test_a_file_past_a_limit_is_refused():
+    bomb = io.BytesIO()
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        file.writestr("xl/sharedStrings.xml", bytes(101 * 1024**2))
+    for content in (bomb.getvalue(), b"Name,HP\n" + b"Orc,1\n" * 5001, b"Name,HP" + b",x" * 1000):
+        with pytest.raises(TooLarge):
+            read_roster(content)
+
+
+@given(st.text('Name,HP;\t"\\\r\n 1/é\0\x0b', max_size=60))
+def test_any_text_gives_characters_or_a_refusal(text):
+    with suppress(Problem):
+        assert all(row["name"] and row["hp"] > 0 for row in read_roster(f"Name,HP\n{text}".encode()).rows)
+
+
+@given(st.text("'=+-@ \ta1", max_size=5))
+def test_text_is_never_a_formula_and_comes_back_as_it_was(text):
+    assert not guarded(text).lstrip().startswith(("=", "+", "-", "@")) and unguarded(guarded(text)) == text
+
+
+def test_the_exports_hold_no_formula_and_no_secret(server, gm):
+    gm.send(hero(name="=HYPERLINK(1)", attributes={"@luck": -2}, levels={"guns": 5}, current_hp=7))
+    gm.send(lurker())
+    gm.do("roll", character="mira", expression="-1d4 # +cmd", dice=[3])
+    gm.do("roll", expression="1d6 ambush", secret=True)
+    phone = server.invite(gm, "@Ana")
+    [sheet], [roll] = (
+        csv.DictReader(io.StringIO(file.decode("utf-8-sig"))) for file in (phone.roster_csv(), phone.rolls_csv())
+    )
+    assert (sheet["Name"], sheet["Attribute: @luck"], sheet["Level: guns"]) == ("'=HYPERLINK(1)", "-2", "Expert")
+    assert [roll[name] for name in ("Character", "Roll", "Label", "Total")] == [
+        "'=HYPERLINK(1)",
+        "'-1d4",
+        "'+cmd",
+        "-3",
+    ]
+    other = server.new_campaign()
+    other.import_roster(gm.roster_csv())
+    assert by_name(other) == by_name(gm)
