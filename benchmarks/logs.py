@@ -1,6 +1,7 @@
 """Long logs to measure on. Each is played through real commands, once for a folder."""
 
 import asyncio
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -41,7 +42,10 @@ class Folders:
         return Path(mkdtemp(dir=self.scratch))
 
     def copy_of(self, folder: Path) -> Path:
-        return shutil.copytree(folder, self.fresh() / "data")
+        copy = shutil.copytree(folder, self.fresh() / "data")
+        # Or the first commits would wait for the copy to reach the disk.
+        os.sync()
+        return copy
 
     async def our_log(self, name: str, commands: Iterator[Command]) -> Path:
         """A data folder with one campaign."""

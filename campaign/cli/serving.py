@@ -15,6 +15,7 @@ from campaign.cli.output import say
 from campaign.demo import find_demo, stage_demo
 from campaign.folder import RunningServer, announce
 from campaign.links import Link
+from campaign.rules import dice
 from campaign.runtime.host import Host
 from campaign.server.logs import log_to_standard_error
 from campaign.server.node import running
@@ -41,10 +42,11 @@ def allow_many_sockets() -> None:
 
 
 def _favor_the_tables() -> None:
-    """Two settings of the interpreter, for a process that is all ours and has finished starting."""
-    # The modules are here for good, and what a round of the tables allocates is freed without the collector.
+    """For a process that is all ours, and about to serve."""
+    # Otherwise the first roll builds the parser, inside a commit that other campaigns share.
+    dice.parse("1d6")
+    # The modules are here for good, so the collector need never pause over them.
     gc.freeze()
-    gc.set_threshold(10_000, 2, 2)
     # A commit needs the interpreter a dozen times, and would wait 5 ms for each behind a thread that is busy.
     sys.setswitchinterval(0.0005)
 
@@ -61,6 +63,7 @@ class Serving:
     def run(self) -> None:
         log_to_standard_error()
         allow_many_sockets()
+        _favor_the_tables()
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             runner.run(self._serve())
 
@@ -72,7 +75,6 @@ class Serving:
             if not self.settings.database_url:
                 announce(self.settings.data, RunningServer(self.local_address, host.local_token))
             await self._greet(host)
-            _favor_the_tables()
             logger.info("Serving.", extra={"address": self.address, "node": host.storage.node})
             await stop.wait()
             logger.info("Stopping.")

@@ -29,9 +29,11 @@ class AsyncHistory(AsyncTopic):
         body = {"position": position, "session": session, "after": after}
         return await self._http.call("POST", f"{self._base}/undo-preview", UndoPreview, body=body)
 
-    async def why(self, path: str, *, before: int | None = None, limit: int = 50) -> ValueHistory:
+    async def why(self, path: str, *, after: int = 0, before: int | None = None, limit: int = 50) -> ValueHistory:
         """The entries that changed a value, such as `characters.mira.qort.available`."""
-        return await self._http.call("GET", f"{self._base}/why", ValueHistory, query=WhyQuery(path, before, limit))
+        return await self._http.call(
+            "GET", f"{self._base}/why", ValueHistory, query=WhyQuery(path, before, limit, after)
+        )
 
     async def memorial(self, *, everyone: bool = False, before: int | None = None) -> list[Fallen]:
         query = MemorialQuery(everyone, before)

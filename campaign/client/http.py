@@ -46,6 +46,8 @@ class Http:
             headers={b"Authorization": f"Bearer {link.token}".encode(errors="replace")},
             timeout=httpx2.Timeout(600, connect=5),
             trust_env=not is_local(link.address),
+            # Plain HTTP has no certificate to check, and loading the authorities takes longer than most requests.
+            verify=not link.address.startswith("http://"),
         )
 
     async def call(

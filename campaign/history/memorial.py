@@ -1,5 +1,6 @@
 """The fallen, read from the entries that a seat may see, so that it outlasts their sheets and keeps secrets."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
@@ -48,4 +49,5 @@ def _seen_events(log: Log, seat: Seat) -> Iterator[tuple[SeenEntry, dict[str, An
 
 
 def _session_at(sessions: list[GameSession], position: int) -> int | None:
-    return next((session.number for session in sessions if session.first <= position <= session.last), None)
+    started = bisect(sessions, position, key=lambda session: session.first)
+    return sessions[started - 1].number if started and position <= sessions[started - 1].last else None

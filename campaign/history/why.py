@@ -30,8 +30,8 @@ def value_history(past: Past, seat: Seat, query: WhyQuery) -> ValueHistory:
     parts = _parts_that_may_hold(query.path)
     steps: list[_Step] = []
     until, stretch = min(past.head, (query.before or past.head + 1) - 1), _FIRST_STRETCH
-    while until > 0 and len(steps) <= query.limit:
-        after = max(0, until - stretch)
+    while until > query.after and len(steps) <= query.limit:
+        after = max(query.after, until - stretch)
         found, existed = past.workers.over(until - after, past.log, _steps, parts, query.path, seat.is_gm, after, until)
         steps[:0] = found
         until, stretch = after if existed or not steps else 0, stretch * 4

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -73,8 +74,10 @@ def _on_log(
 
 
 def _follow_the_server() -> None:
-    """Leave Ctrl+C to the server, and never outlive it, even if it is killed."""
+    """Leave Ctrl+C and the first claim on the processor to the server, and never outlive it, even if it is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        os.nice(5)
 
     def wait_and_exit() -> None:
         server = multiprocessing.parent_process()

@@ -92,6 +92,7 @@ class WhyQuery(Struct):
     path: Annotated[Name, Meta(examples=["characters.mira.qort.available"])]
     before: Position | None = None
     limit: Limit = 50
+    after: Annotated[int, Meta(ge=0, description="Look no further back than this position.")] = 0
     as_seat: AsSeat | None = None
 
 

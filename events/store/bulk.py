@@ -103,7 +103,7 @@ def _erase_in_stretches(
 ) -> list[Step]:
     conditions = (table.c.campaign == id, *conditions)
     keys = source.scalars(select(order).where(*conditions).order_by(order.desc())).all()
-    ends = keys[:: 4 * _ROWS.get(table.name, _TINY_ROWS)]
+    ends = keys[:: _ROWS.get(table.name, _TINY_ROWS)]
     return [_erasing(table, *conditions, order <= end) for end in reversed(ends)]
 
 

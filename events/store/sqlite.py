@@ -12,6 +12,9 @@ from events.store.hold import Hold
 from events.store.prepared import Prepared
 
 _PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 67108864")
+_FOR_READERS = ("query_only = ON", *_PRAGMAS)
+# Keys are random, so each command changes another page of their index. The cache is in KiB.
+_FOR_THE_WRITER = ("journal_mode = WAL", "cache_size = -16384", *_PRAGMAS)
 _BEGIN, _BEGIN_WRITING = Prepared(text("BEGIN")), Prepared(text("BEGIN IMMEDIATE"))
 
 
@@ -23,8 +26,8 @@ class SQLite(Database):
         # SQLite gives its journal the mode of the file, so this keeps both private.
         if not file.exists():
             file.touch(mode=0o600)
-        self._readers = _engine(file, "query_only = ON", pool_size=4, max_overflow=-1)
-        self._writer = _engine(file, "journal_mode = WAL", pool_size=1, max_overflow=0)
+        self._readers = _engine(file, _FOR_READERS, pool_size=4, max_overflow=-1)
+        self._writer = _engine(file, _FOR_THE_WRITER, pool_size=1, max_overflow=0)
 
     def reading(self) -> AbstractContextManager[Connection]:
         return _transaction(self._readers, _BEGIN)
@@ -55,7 +58,7 @@ class SQLite(Database):
         self._writer.dispose()
 
 
-def _engine(file: Path, pragma: str, *, pool_size: int, max_overflow: int) -> Engine:
+def _engine(file: Path, pragmas: tuple[str, ...], *, pool_size: int, max_overflow: int) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(file)),
         connect_args={"isolation_level": None, "timeout": 30},
@@ -67,7 +70,7 @@ def _engine(file: Path, pragma: str, *, pool_size: int, max_overflow: int) -> En
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
-        for setting in (pragma, *_PRAGMAS):
+        for setting in pragmas:
             connection.execute(f"PRAGMA {setting}")
 
     return engine

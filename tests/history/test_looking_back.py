@@ -58,6 +58,8 @@ def test_a_values_history_pages_back_over_snapshots_and_skips_what_is_undone(gm)
     latest = gm.why("characters.st.anne.hp.current", limit=2)
     assert (steps(latest), latest.more) == ([(first, 12, 11), (last, 11, 7)], True)
     assert steps(gm.why("characters.st.anne.hp.current", before=first)) == [(born, None, 12)]
+    assert steps(gm.why("characters.st.anne.hp.current", after=first)) == [(last, 11, 7)]
+    assert steps(gm.why("characters.st.anne.hp.max", after=born)) == []
 
 
 def test_a_player_learns_no_history_of_what_they_cannot_see(server, gm):

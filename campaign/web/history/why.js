@@ -13,7 +13,8 @@ import { answered, empty } from "../parts/layout.js";
 const LIMIT = 50;
 
 /** @param {string} path @param {number} before @param {number} limit @returns {Promise<{changes: ValueChange[], more: boolean}>} */
-export const valueHistory = (path, before, limit) => get(`${C}/why`, { path, before, limit, as_seat: lens.asSeat });
+export const valueHistory = (path, before, limit, after = 0) =>
+  get(`${C}/why`, { path, after, before, limit, as_seat: lens.asSeat });
 
 /** @param {string} path @param {string} title @param {Child} value */
 export function traced(path, title, value) {

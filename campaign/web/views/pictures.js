@@ -18,6 +18,8 @@ import { stacked } from "../play/items.js";
 import { rollOdds } from "../play/roll-odds.js";
 
 const CHANGES_AT_MOST = 500;
+// About forty game sessions. A value that seldom changes would otherwise be sought through the whole log.
+const ENTRIES_AT_MOST = 20_000;
 const TICKS_AT_MOST = 5;
 
 const choice = { character: "", arrow: /** @type {Choice[0]} */ ("") };
@@ -38,8 +40,11 @@ export function picturesView() {
 
 const histories = remote(
   (/** @type {string[]} */ paths, /** @type {number} */ position, /** @type {number} */ _revision) =>
-    Promise.all(paths.map((path) => valueHistory(path, position + 1, CHANGES_AT_MOST))),
+    Promise.all(paths.map((path) => valueHistory(path, position + 1, CHANGES_AT_MOST, horizon(position)))),
 );
+
+/** @param {number} position */
+const horizon = (position) => Math.max(0, position - ENTRIES_AT_MOST);
 
 function overTime() {
   const sheets = everyone().filter((id) => shown.state.characters[id].hp);
@@ -53,7 +58,13 @@ function overTime() {
   };
   const paths = Object.keys(values).map((path) => `characters.${choice.character}.${path}`);
   const chart = answered(histories(paths, shown.position, live.revision), (found) => {
-    const series = Object.values(values).map((name, index) => ({ name, points: steps(found[index]?.changes ?? []) }));
+    const series = Object.entries(values).map(([path, name], index) => ({
+      name,
+      points: steps(
+        found[index],
+        path.split(".").reduce((part, key) => part[key], /** @type {any} */ (character)),
+      ),
+    }));
     // Where one line's history is cut short, they all start there.
     const start = Math.max(1, ...series.map(({ points }) => points[0]?.[0] ?? 1));
     return lineChart(
@@ -65,10 +76,13 @@ function overTime() {
   return picture("Over time", select(choice, "character", named(sheets), { "aria-label": "Character" }), chart);
 }
 
-/** @param {ValueChange[]} changes @returns {[number, number][]} */
-function steps(changes) {
-  const last = changes.slice(-1).map((change) => ({ ...change, position: shown.position }));
-  return [...changes, ...last].map(({ position, after }) => [position, after ?? 0]);
+/** @param {{changes: ValueChange[], more: boolean} | undefined} history @param {number} now @returns {[number, number][]} */
+function steps(history, now) {
+  const { changes = [], more = false } = history ?? {};
+  const points = changes.map(({ position, after }) => /** @type {[number, number]} */ ([position, after ?? 0]));
+  const first = changes.length ? changes[0].before : now;
+  if (!more && first !== null) points.unshift([horizon(shown.position), first]);
+  return [...points, [shown.position, now]];
 }
 
 /** @param {number} start @param {[number, number][]} points @returns {[number, number][]} */
