@@ -18,6 +18,8 @@ def browser():
     arguments = [
         f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1",
         "--no-proxy-server",
+        # Each new window would otherwise load pages for its own toolbar.
+        "--disable-features=HttpsUpgrades,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI",
         "--autoplay-policy=document-user-activation-required",
     ]
     with sync_playwright() as playwright:
