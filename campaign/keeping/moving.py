@@ -18,7 +18,6 @@ from events.seat import Seat
 from events.store import audio, bulk, campaigns, seats
 from events.store import settings as stored
 from events.store.campaigns import Listing
-from events.store.log import Log
 
 
 def carry(
@@ -33,9 +32,9 @@ def carry(
         bulk.copy_struck(source, id, id),
         *(bulk.copy_audio(source, id, id, file.id) for file in audio.every(source, id)),
     )
-    for step in steps:
+    for done, step in enumerate(steps, start=1):
         step(target)
-        progress(f"Writing {listing.name}", Log(target, id).head(), listing.head)
+        progress(f"Writing {listing.name}", min(done * bulk.ENTRIES_A_STEP, listing.head), listing.head)
 
 
 def carry_settings(source: Connection, target: Connection) -> None:

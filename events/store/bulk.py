@@ -13,8 +13,9 @@ from events.store.tables import audio, audio_parts, campaigns, entries, metadata
 
 Step = Callable[[Connection], object]
 
+ENTRIES_A_STEP = 500
 # Rows to a step. The other tables' rows are tiny.
-_ROWS = {entries.name: 500, snapshots.name: 50, audio_parts.name: 2}
+_ROWS = {entries.name: ENTRIES_A_STEP, snapshots.name: 50, audio_parts.name: 2}
 _TINY_ROWS = 2000
 
 
@@ -102,9 +103,11 @@ def _erase_in_stretches(
     source: Connection, table: Table, order: ColumnElement[int], id: str, *conditions: ColumnElement[bool]
 ) -> list[Step]:
     conditions = (table.c.campaign == id, *conditions)
-    keys = source.scalars(select(order).where(*conditions).order_by(order.desc())).all()
-    ends = keys[:: _ROWS.get(table.name, _TINY_ROWS)]
-    return [_erasing(table, *conditions, order <= end) for end in reversed(ends)]
+    keys = source.scalars(select(order).where(*conditions).order_by(order)).all()
+    size = _ROWS.get(table.name, _TINY_ROWS)
+    # Bounded on both sides, or PostgreSQL would walk past all the rows that earlier steps deleted.
+    stretches = (keys[start : start + size] for start in range(0, len(keys), size))
+    return [_erasing(table, *conditions, order.between(stretch[0], stretch[-1])) for stretch in stretches]
 
 
 def _erasing(table: Table, *conditions: ColumnElement[bool]) -> Step:
