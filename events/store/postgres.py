@@ -12,6 +12,7 @@ from sqlalchemy import Connection, bindparam, create_engine, event, func, make_u
 
 from events.store.database import Database
 from events.store.hold import Hold
+from events.store.prepared import Prepared
 from events.store.tables import campaigns as campaign_table
 from events.store.watchdog import Watchdog
 
@@ -21,13 +22,12 @@ _CHANNEL = "campaign_held"
 _MIGRATION_LOCK = 0x63616D70
 # A node that freezes while it holds a campaign loses its session, and so lets the others in.
 _HOLDER_TIMEOUT = func.set_config("idle_in_transaction_session_timeout", "120s", True)
-_LOCK_ROWS = (
+_LOCK_ROW = Prepared(
     select(campaign_table.c.id, _HOLDER_TIMEOUT)
-    .where(campaign_table.c.id.in_(bindparam("ids", expanding=True)))
-    .order_by(campaign_table.c.id)
+    .where(campaign_table.c.id == bindparam("id"))
     .with_for_update(key_share=True)
 )
-_NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("message")))
+_NOTIFY = Prepared(select(func.pg_notify(_CHANNEL, bindparam("message"))))
 
 # The URL's own parameters come before these. Keepalives find a connection whose other end has vanished.
 _CONNECTING = {
@@ -81,13 +81,14 @@ class PostgreSQL(Database):
     @contextmanager
     def holding(self, campaigns: Collection[str]) -> Iterator[Hold]:
         with self.writing() as connection:
-            connection.execute(_LOCK_ROWS, {"ids": list(campaigns)})
+            for campaign in sorted(campaigns):
+                _LOCK_ROW.rows(connection, {"id": campaign})
             hold = Hold(lambda: connection)
             yield hold
             if hold.has_writes:
                 hold.write(connection)
                 for campaign in campaigns:
-                    connection.execute(_NOTIFY, {"message": f"{self._sender} {campaign}"})
+                    _NOTIFY.rows(connection, {"message": f"{self._sender} {campaign}"})
 
     @contextmanager
     def migrating(self) -> Iterator[Connection]:

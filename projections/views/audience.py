@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable
 from functools import cache
-from typing import Any, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 import attrs
 
@@ -68,15 +68,15 @@ class Audience(Sight):
         subject = None
         kind: type = type(event)
         fields = _marked_fields(kind, self.is_gm)
-        for name, mark in fields:
+        for name, test, is_subject, has_sheet, is_on_sheet in fields:
             value = getattr(event, name)
-            if value is None or (mark is Mark.ON_SHEET and not (subject and self.sees_sheet(subject))):
+            if value is None or (is_on_sheet and not (subject and self.sees_sheet(subject))):
                 continue
-            if mark in _TESTS:
-                value = self._seen_of(value, _TESTS[mark])
-                if mark in _SUBJECTS and not value:
+            if test:
+                value = self._seen_of(value, test)
+                if is_subject and not value:
                     return None
-                if mark in (Mark.SUBJECT, Mark.SHEET_OF):
+                if has_sheet:
                     subject = value
             if value is not None:
                 shown[name] = value
@@ -101,10 +101,25 @@ _TESTS: dict[Mark, Callable[[Audience, Any], bool]] = {
 }
 
 
+class _Field(NamedTuple):
+    """What a field's mark means, worked out once, since every event is shown twice."""
+
+    name: str
+    test: Callable[[Audience, Any], bool] | None
+    is_subject: bool
+    has_sheet: bool
+    is_on_sheet: bool
+
+
 @cache
-def _marked_fields(kind: type[Any], is_gm: bool) -> list[tuple[str, Mark]]:
+def _marked_fields(kind: type[Any], is_gm: bool) -> list[_Field]:
     """The fields that this audience could ever see, with the subject first."""
     hints = get_type_hints(kind, include_extras=True)
     unmarked = Mark.PUBLIC if is_gm else None
     marks = ((field.name, getattr(hints[field.name], "__metadata__", [unmarked])[0]) for field in attrs.fields(kind))
-    return sorted(((name, mark) for name, mark in marks if mark), key=lambda field: field[1] not in _SUBJECTS)
+    fields = (
+        _Field(name, _TESTS.get(mark), mark in _SUBJECTS, mark in (Mark.SUBJECT, Mark.SHEET_OF), mark is Mark.ON_SHEET)
+        for name, mark in marks
+        if mark
+    )
+    return sorted(fields, key=lambda field: not field.is_subject)
