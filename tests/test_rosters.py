@@ -69,6 +69,13 @@ SAVED = {
     ),
     "decomposed accents and hard spaces": changed(1, 0, "I\u0301n\u0303igo\xa0Montan\u0303e\u0301s "),
     "a pasted minus": changed(2, 5, "−1"),
+    "a remark beside the table in a workbook": as_xlsx([ROWS[0], [*ROWS[1], None, "ask Ana"], *ROWS[2:]]),
+    "a pasted line break in a workbook": as_xlsx([["Name", "Hit_x000D_\npoints", *ROWS[0][2:]], *ROWS[1:]]),
+    "totals, and spare rows with a checkbox": as_xlsx([*ROWS, ["Total", 38], *[[None, 0, *[None] * 5, False]] * 3]),
+    "numbered spare rows": as_csv([["No.", *ROWS[0]], *([n, *row] for n, row in enumerate([*ROWS[1:], [], []], 1))]),
+    "modifiers and tallies in columns of their own": as_csv(
+        [[*ROWS[0], "STR (mod)", "HP (temp)", "Q'ort [spent]"], *([*row, 2, 0, 1] for row in ROWS[1:])]
+    ),
     "the second sheet of a workbook": as_xlsx([["Notes"]], [["Our party"], [], *ROWS]),
 }
 
@@ -76,6 +83,10 @@ SAVED = {
 @pytest.mark.parametrize("content", SAVED.values(), ids=SAVED)
 def test_a_file_as_people_save_it_reads_as_a_clean_one(content):
     assert characters(content) == characters(as_csv())
+
+
+def test_a_column_of_level_names_is_a_skill_even_if_someone_lacks_it():
+    assert [row["levels"] for row in characters(b"Name,HP,Guns\nMira,12,Expert\nBran,9,-")] == [{"guns": "Expert"}, {}]
 
 
 def test_an_import_is_one_entry_that_can_be_undone(server, gm):
@@ -121,6 +132,8 @@ BAD = [
     (changed(0, 1, "Age"), "HP beside Name"),
     (changed(1, 0, "Mi\0ra"), "NUL"),
     (b"Name,HP\nMira,12\nBran,9,5\n", "Row 3 has more cells"),
+    (b'Name,HP,Notes\nMira,12,"likes cats\nBran,9,\n', "Row 2 has a quote that is never closed"),
+    (changed(2, 0, ""), "Row 3, column A (Name) holds nothing"),
     (b"Name,HP\n", "no character below"),
     (b"", "Name and HP"),
     (as_xlsx(ROWS)[:900], "not a whole .xlsx"),

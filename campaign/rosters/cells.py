@@ -20,6 +20,11 @@ def is_blank(text: str) -> bool:
     return text.casefold() in _NOTHING
 
 
+def is_unset(text: str) -> bool:
+    """What the spare rows of a sheet hold: nothing, an unticked box, or a formula that comes to 0."""
+    return is_blank(text) or text.casefold() in _NO
+
+
 def name(text: str) -> str:
     text = unicodedata.normalize("NFC", unguarded(text))
     if not 0 < len(text) <= limits.NAME_CHARACTERS or any(unicodedata.category(each) == "Cc" for each in text):

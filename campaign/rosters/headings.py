@@ -44,6 +44,7 @@ _METERS = ("hp", "stamina")
 _MAXIMUM = re.compile(r"^(?:max|maximum|total)|(?:max|maximum|total)$")
 _CURRENT = re.compile(r"^(?:current|cur|curr)|(?:current|now|left)$")
 _MARKED = re.compile(r"(attribute|attr|level|skill) ?: ?(.+)|(.+?) \(?(attribute|level|skill)\)?", re.IGNORECASE)
+_OTHER_NUMBER = re.compile(r"[(\[].*\b(mod|bonus|sav[ei]|temp|spent|used|bound|avail|recov|regen)", re.IGNORECASE)
 
 
 def _key(heading: str) -> str:
@@ -68,7 +69,9 @@ def meaning_of(heading: str) -> Meaning | None:
         return Meaning("attributes", name) if mark.lower().startswith("attr") else Meaning("levels", name.lower())
     if key == "dodge":
         return Meaning("levels", key)
-    # A remark in brackets, such as "Party (y/n)".
+    # A remark in brackets, such as "Party (y/n)". But "STR (mod)" is not STR.
+    if _OTHER_NUMBER.search(heading[:100]):
+        return None
     bare_heading = re.sub(r"\s*[(\[][^()\[\]]*[)\]]$", "", heading)
     return meaning_of(bare_heading) if bare_heading != heading and len(heading) < 100 else None
 

@@ -10,7 +10,7 @@ from campaign import limits
 from campaign.problems import Invalid, TooLarge
 from campaign.rosters import cells
 from campaign.rosters.headings import Meaning, attribute_named, meaning_of
-from campaign.rosters.sheets import Row, sheets_of
+from campaign.rosters.sheets import Row, is_workbook, sheets_of
 from campaign.rules.levels import NAMES
 
 _ROWS_ABOVE_HEADINGS = 100
@@ -34,7 +34,11 @@ def read_roster(content: bytes) -> Roster:
             fields = {meaning.field for meaning in map(meaning_of, headings) if meaning}
             has_names |= "name" in fields
             if "name" in fields and fields & {"hp", "max_hp"}:
-                return _read((number, headings), list(islice(sheet, 2 * limits.CHARACTERS + 1)))
+                rows = list(islice(sheet, 2 * limits.CHARACTERS + 1))
+                if is_workbook(content):
+                    # Its rows end at their last cell, so a longer one only has a column without a heading.
+                    headings += [""] * max((len(texts) - len(headings) for _, texts in rows), default=0)
+                return _read((number, headings), rows)
     missing = "HP beside Name" if has_names else "Name and HP"
     raise Invalid(f"No row of headings with {missing} was found. Put one above the characters, such as `Name,HP`.")
 
@@ -43,7 +47,8 @@ def _read(heading_row: Row, rows: list[Row]) -> Roster:
     headings = heading_row[1]
     columns = _columns(headings, rows)
     name_at = next(index for index, meaning in columns.items() if meaning.field == "name")
-    kept = [row for row in rows if not _is_no_character(row[1], headings, name_at, is_last=row is rows[-1])]
+    filled = [row for row in rows if _cell(row, name_at) or not all(cells.is_unset(_cell(row, at)) for at in columns)]
+    kept = [row for row in filled if not _is_no_character(row[1], headings, name_at, is_last=row is filled[-1])]
     if len(kept) > limits.CHARACTERS or len(rows) > 2 * limits.CHARACTERS:
         raise TooLarge(f"A roster may hold {limits.CHARACTERS:,} characters at most. Split it.")
     if not kept:
@@ -73,7 +78,7 @@ def _columns(headings: list[str], rows: list[Row]) -> dict[int, Meaning]:
 
 def _by_content(heading: str, index: int, rows: list[Row]) -> Meaning | None:
     """A column of words such as Trained and Expert is a skill, whatever it is called."""
-    texts = {_cell(row, index).casefold() for row in rows} - {"", heading.casefold()}
+    texts = {text.casefold() for row in rows if not cells.is_blank(text := _cell(row, index))} - {heading.casefold()}
     return Meaning("levels", heading.lower()) if heading and texts and texts <= _LEVEL_NAMES else None
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Iterator
 
@@ -16,6 +17,8 @@ MOST_COLUMNS = 1_000
 _MOST_UNPACKED = 10 * limits.ROSTER_BYTES
 _SAMPLE_LINES = 50
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+# A space of no width, and the carriage return of a line break as Excel writes it in a workbook.
+_INVISIBLE = re.compile("\u200b|_x000D_")
 _SAVE_AS = "Save it as .xlsx or CSV, without a password."
 
 
@@ -38,10 +41,13 @@ def _csv(text: str) -> Sheet:
     lines = io.StringIO(text, newline=None).readlines()
     sample = "".join([line for line in lines if line.strip()][:_SAMPLE_LINES])[:20_000]
     dialect = Detector().detect(sample, delimiters=list(",;\t|"))
-    reader = csv.reader(lines, delimiter=(dialect and dialect.delimiter) or ",", skipinitialspace=True)
+    # The added line is read as an empty row, unless a quote that is still open swallows it with all the rows before.
+    reader = csv.reader([*lines, "\n"], delimiter=(dialect and dialect.delimiter) or ",", skipinitialspace=True)
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
+            if cells and reader.line_num > len(lines):
+                raise Invalid(f"Row {number} has a quote that is never closed. Close it, or remove it.", row=number)
             yield from _tidied(number, cells)
     except csv.Error as error:
         raise Invalid(f"Row {number + 1} can't be read ({error}). Look for a quote that is never closed.") from None
@@ -81,7 +87,7 @@ def _damaged() -> Invalid:
 
 def _tidied(number: int, cells: Iterable[object]) -> Sheet:
     """The row with plain spaces in its cells, or nothing if it is empty."""
-    texts = ["" if cell is None else " ".join(str(cell).replace("\u200b", "").split()) for cell in cells]
+    texts = ["" if cell is None else " ".join(_INVISIBLE.sub("", str(cell)).split()) for cell in cells]
     if any(texts[MOST_COLUMNS:]):
         raise TooLarge(f"A roster may have {MOST_COLUMNS:,} columns at most, and row {number} has more.")
     if any(texts):
