@@ -30,7 +30,7 @@ class SetHouseRules(Command):
     qort_progression: Annotated[Amount, Meta(description="Q'ort for each training, for new characters.")] | None = None
     dispel_cost: Annotated[Amount, Meta(description="Q'ort that dispelling an arrow spends.")] | None = None
     swing_dice: Annotated[int, Meta(ge=0, le=8, description="Fudge dice in a dog throw.")] | None = None
-    average_strength: Annotated[Number, Meta(description="The STR of an archer whose sheet has none.")] | None = None
+    average_strength: Annotated[Number, Meta(description="The STR of a character whose sheet has none.")] | None = None
     open_sky_feet: Annotated[Amount, Meta(description="The ceiling that counts as open sky.")] | None = None
     threshold_bonus: Annotated[Amount, Meta(description="To hit, for each threshold of a weapon met.")] | None = None
     bare_fist: Expression | None = None

@@ -5,7 +5,7 @@ from attrs import frozen
 from campaign.fields import Amount, CharacterId, ItemId
 from campaign.fights.armor import soak_of
 from campaign.fights.blow import AttackDice, Blow
-from campaign.fights.contest import in_hand, opponent
+from campaign.fights.contest import in_hand, opponent, thresholds_met
 from campaign.fights.opposition import CheckDice, OpposedContest, Opposition
 from campaign.play.command import Question, Telling, Told, command
 from campaign.play.cup import Cup
@@ -95,7 +95,7 @@ class Strike(OpposedContest):
         fist = era.fist(
             armor, shield=self.shield, bare=Pool.parse(house.bare_fist), armored=Pool.parse(house.armored_fist)
         )
-        leaning = era.thresholds_met(traits.get("thresholds", {}), attacker.attributes, bonus=house.threshold_bonus)
+        leaning = thresholds_met(scene, attacker, traits.get("thresholds", {}))
         return _Swing(
             self.opposition(scene, attacker, target, leaning),
             Blow(attacker, target, Pool.parse(traits["damage"]) if weapon else fist, traits.get("finds_gaps", False)),

@@ -1,6 +1,6 @@
 """A command in which a character tries something, and dice say whether it works."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 import attrs
@@ -12,6 +12,8 @@ from campaign.play.cup import Cup
 from campaign.play.scene import Scene, living
 from campaign.problems import Refused
 from campaign.prose import sentences
+from campaign.rules import era
+from campaign.spelling import as_known
 from events.contest import Contested, ResultOverruled
 from projections.state import Character, Item
 from projections.views.audience import Audience
@@ -79,6 +81,15 @@ def opponent(scene: Scene, id: str, of: Character, doing: str) -> Character:
     if target is of:
         raise Refused(f"{of.name} can't be their own opponent. Name another.")
     return target
+
+
+def strength_of(scene: Scene, character: Character) -> int:
+    return character.attributes.get(as_known("STR", character.attributes), scene.house.average_strength)
+
+
+def thresholds_met(scene: Scene, wielder: Character, thresholds: Mapping[str, int]) -> list[era.Modifier]:
+    attributes = wielder.attributes | {"STR": strength_of(scene, wielder)}
+    return era.thresholds_met(thresholds, attributes, bonus=scene.house.threshold_bonus)
 
 
 def in_hand(scene: Scene, bearer: Character, id: str, kind: str) -> Item:

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from campaign.fights.contest import carried, in_hand, the_only
+from campaign.fights.contest import carried, in_hand, strength_of, the_only, thresholds_met
 from campaign.play.scene import Scene
 from campaign.rules import era
-from campaign.spelling import as_known
 from projections.state import Character, Item
 
 
@@ -24,8 +23,7 @@ def plan_shot(
 ) -> tuple[era.Shot, list[era.Modifier]]:
     """The shot and all its modifiers to hit, from the traits of a bow and of an arrow together."""
     house, traits = scene.house, dict(traits)
-    leaning = era.thresholds_met(traits.pop("thresholds", {}), archer.attributes, bonus=house.threshold_bonus)
-    strength = archer.attributes.get(as_known("STR", archer.attributes), house.average_strength)
+    leaning, strength = thresholds_met(scene, archer, traits.pop("thresholds", {})), strength_of(scene, archer)
     shot = era.plan_shot(
         **traits, yards=yards, strength=strength, ceiling_feet=ceiling_feet, open_sky_feet=house.open_sky_feet
     )

@@ -81,3 +81,9 @@ def test_someone_who_is_down_cannot_attack_and_nobody_attacks_themselves(lists):
     lists.is_refused("refused", "strike", character="baron", target="aldric", weapon="mace")
     lists.do("overrule", character="aldric", hp=0)
     lists.is_refused("refused", "strike", character="aldric", target="baron")
+
+
+@pytest.mark.parametrize(("attributes", "modifier"), [({}, 1), ({"str": 9}, 0)])
+def test_a_sheet_without_str_counts_as_10_for_a_threshold(lists, attributes, modifier):
+    lists.given(hero(attributes=attributes), weapon("club", thresholds={"STR": 10, "DEX": 10}))
+    assert lists.do("strike", character="mira", target="baron", weapon="club").outcome["modifier"] == modifier
