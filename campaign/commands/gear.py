@@ -24,7 +24,7 @@ from campaign.fields import (
     Text,
 )
 from campaign.play.command import Command, Telling, Told, command, own_fields_first
-from campaign.play.scene import Scene, require_room
+from campaign.play.scene import Scene, living, require_room
 from campaign.problems import Invalid, Refused
 from campaign.prose import sentences, settings_listed, tallied
 from campaign.rules import era
@@ -167,6 +167,8 @@ class AddItem(NewItem, Command):
 
     def decide(self, scene: Scene) -> Telling:
         owner = scene.own_character(self.owner)
+        if not scene.actor.is_gm:
+            living(owner, "take up gear")
         items = self.give(scene, owner)
         outcome = {"id": items[0].id, "ids": [item.id for item in items]}
         return lambda to: Told(f"{to.who(owner)} gains {tallied(map(to.what, items))}.", outcome)

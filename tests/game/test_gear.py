@@ -81,3 +81,10 @@ def test_only_the_game_master_finds_what_is_lost(table, phone):
     table.given(moved("rope", "carried"))
     phone.do("move_item", item="rope", owner="miller")
     assert phone.state()["items"] == {}
+
+
+def test_only_the_game_master_gives_gear_to_the_dead(table, phone):
+    table.do("declare_death", character="mira")
+    phone.is_refused("refused", "add_item", owner="mira", name="Coin", kind="gear")
+    table.send(gear("coin"))
+    assert phone.item("coin")["owner"] == "mira"
