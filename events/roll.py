@@ -1,12 +1,12 @@
 from events.catalog import Event, event
-from events.marks import Named, Public, Subject
+from events.marks import Named, Public
 
 
 @event("dice_rolled")
 class DiceRolled(Event):
     """Any throw of dice. Every command that rolls records one, which is how undo knows that dice fell."""
 
-    character: Subject[str | None] = None
+    character: Named[str | None] = None
     expression: Public[str]
     label: Public[str] = ""
     faces: Public[tuple[int, ...]]

@@ -87,6 +87,8 @@ class Roll(Command):
             scene.keep_secret(self.to or ())
         # A roll that reads a foe's sheet would give its numbers away.
         hidden = self.blind or bool(notation.names and roller and not is_sheet_seen(roller))
+        # A hidden character's roll reaches only the seats that it is whispered to, as someone unseen's.
+        hidden |= bool(roller and roller.hidden and not self.to)
         thrown = throw(scene, notation, roller, self.dice, notation.label, hidden=hidden)
 
         def tell(to: Audience) -> Told:

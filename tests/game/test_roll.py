@@ -40,3 +40,11 @@ def test_revealing_a_hidden_characters_roll_does_not_reveal_them(table):
     _, roll = table.given(lurker(), {"type": "roll", "character": "gorzag", "expression": "1d6"})
     table.do("reveal_roll", position=roll.position)
     assert table.display.log()[-1].kind == "reveal_roll" and not table.display.knows("gorzag")
+
+
+def test_a_hidden_characters_roll_reaches_only_the_seats_that_it_names(table, phone):
+    before = table.send(lurker()).position
+    table.do("roll", character="gorzag", expression="1d6 to sneak", dice=[2])
+    table.do("roll", character="gorzag", expression="1d6 to hide", dice=[3], secret=True, to=[phone.id])
+    assert [entry.text for entry in phone.log(after=before)] == ["Someone unseen rolls 1d6 (to hide): [3] by hand = 3."]
+    assert not phone.knows("gorzag") and table.display.log(after=before) == []
