@@ -19,6 +19,7 @@ def endow(state: State, event: CharacterCreated) -> None:
 def can_enchant(state: State, event: ArrowEnchanted) -> bool:
     return (
         event.item in state.items
+        and state.items[event.item].place != "lost"
         and event.item not in state.enchantments
         and (event.enchanter is None or state.is_living(event.enchanter))
         and _can_pay(state, event.source, event.points)

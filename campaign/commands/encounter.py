@@ -95,7 +95,8 @@ class NextTurn(Command):
             scene.keep_secret()
 
         def tell(to: Audience) -> str:
-            passed = f"{to.who(was)}'s turn ends" if was and to.sees(was.id) else None
+            # To ask about someone is to name them, and the entry would then rest on their being visible.
+            passed = f"{to.who(was)}'s turn ends" if was and not to.sees(now.id) and to.sees(was.id) else None
             return sentences(
                 "A new round begins" if encounter.round > round else None,
                 *(f"{to.who(character)} is no longer {name}" for character, name in ended if to.sees(character.id)),

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from events.codec import DamagedLog
 from events.entry import Entry, Form, Forms
+from events.timeline import Redone, Undone
 
 _forms = msgspec.json.Decoder(Forms)
 _DICE_FIELDS = ("type", "expression", "label", "faces", "total", "by_hand")
@@ -49,7 +50,9 @@ def seen_by(entry: Entry, seat: Onlooker) -> SeenEntry | None:
         return None
     seen = SeenEntry(entry.position, entry.at, forms.by, entry.kind, form.text, form.events, form.outcome, undone)
     if not forms.public:
-        seen.secret, seen.to = True, forms.to
+        # An undo goes to the listeners of every whisper that it strikes out, and they don't know of each other.
+        is_shared = seat.is_gm or not any(event["type"] in (Undone.type, Redone.type) for event in form.events)
+        seen.secret, seen.to = True, forms.to if is_shared else [seat.id]
     return seen
 
 

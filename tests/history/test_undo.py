@@ -2,7 +2,7 @@ import pytest
 
 from campaign.history import workers
 from campaign.history.replay import Replay
-from tests.support.cast import arrow, enchanted, hero, lurker, moved, stranger
+from tests.support.cast import arrow, enchanted, hero, in_order, lurker, moved, stranger
 
 
 def wound(table, character, amount):
@@ -163,6 +163,28 @@ def test_undoing_a_secret_is_secret_and_those_who_heard_a_whisper_are_told(table
     table.do("undo")
     assert [entry.outcome for entry in phone.log(after=2)] == [{"undone": [whisper]}]
     assert table.display.log(after=2) == []
+
+
+def test_an_undo_does_not_tell_a_player_who_else_heard_a_whisper(table, phone):
+    other = table.invite("Ben")
+    first = table.do("note", text="You smell smoke", to=[phone.id]).position
+    table.do("note", text="You lit it", to=[other.id])
+    assert other.id in table.do("undo", after=first - 1).to
+    table.do("redo")
+    assert not phone.knows(other.id)
+
+
+def test_an_enchantment_rests_on_its_arrow_having_been_found(table):
+    table.given(hero(qort=4), arrow(), moved("a1", "lost"))
+    found, spell = table.given(moved("a1", "carried"), enchanted("a1"))
+    assert table.is_refused("has_dependents", "undo", position=found.position).extra["dependents"] == [spell.position]
+
+
+def test_a_turn_rests_only_on_the_reveal_of_someone_whom_it_names(table):
+    table.given(hero(), lurker(), in_order("gorzag", "mira"))
+    reveal = table.do("reveal", character="gorzag").position
+    _, his_turn = table.do("next_turn"), table.do("next_turn").position
+    assert table.is_refused("has_dependents", "undo", position=reveal).extra["dependents"] == [his_turn]
 
 
 def test_a_retry_after_an_undo_does_not_act_again(table, phone):
