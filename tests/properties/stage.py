@@ -34,5 +34,8 @@ def staged(migrated_file, folder):
     cloak = {"id": "cloak", "name": "Cloak", "kind": "gear", "hidden": True}
     table.given(equipped(hero()), hero("bran", gear=[ring, cloak]), equipped(stranger(armor="chain")))
     table.given(in_order("mira", "miller"))
+    for shooter, target in (("mira", "miller"), ("miller", "mira")):
+        table.do("fire", character=shooter, target=target, force="failure")
+    table.do("roll", expression="1d6", secret=True)
     table.do("add_track", id="drums", name="Drums", audio=AUDIO.id, seconds=3, scene="cave")
     return table
