@@ -21,6 +21,7 @@ Check = Callable[[Any, str], None]
 
 _FORBIDDEN = {"line": re.compile("[\0-\x1f\x7f\ud800-\udfff]"), "prose": re.compile("[\0\ud800-\udfff]")}
 _HALF_A_PAIR = re.compile(rb"(?i)\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]")
+_BLANK = re.compile(r"[\s\u00ad\u200b-\u200f\u2060\ufeff]*")
 _TYPE_WORDS = {
     "int": "a whole number",
     "float": "a number",
@@ -132,7 +133,7 @@ def _text_check(forbidden: re.Pattern[str]) -> Check:
     def check(value: Any, path: str) -> None:
         if not isinstance(value, str):
             return
-        if not value or value.isspace():
+        if _BLANK.fullmatch(value):
             raise Invalid(f"`{path}` is blank. Give it some text.", field=path)
         if found := forbidden.search(value):
             raise Invalid(f"`{path}` holds the character U+{ord(found[0]):04X}, which it can't. Remove it.", field=path)
