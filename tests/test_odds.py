@@ -86,3 +86,20 @@ def test_damage_by_range_lists_only_the_armors_that_a_seat_knows(server, gm, pho
     charts = [server.ask(seat, "GET", "/damage-by-range", params={"arrow": "a-1"}).json() for seat in (gm, phone)]
     assert charts[0]["armors"].keys() - charts[1]["armors"].keys() == {"wyrmscale"}
     assert (charts[1]["yards"][0], charts[1]["armors"]["none"]) == (30, [11, 9, 7, 5.25, None])
+
+
+def test_a_game_master_can_ask_for_the_odds_as_another_seat(server, gm, phone):
+    gm.do("define_armor", name="wyrmscale", soak="3d12")
+    for method, path, query, body in [
+        ("POST", "/odds", {}, {"type": "shoot", **SHOT}),
+        ("GET", "/best-arrow", {"character": "mira", "yards": 30, "target": "knight"}, None),
+        ("GET", "/damage-by-range", {"arrow": "a-1"}, None),
+    ]:
+        own, as_player, players = (
+            server.ask(seat, method, path, params=query | lens, json=body).json()
+            for seat, lens in [(gm, {}), (gm, {"as_seat": phone.seats().you.id}), (phone, {})]
+        )
+        assert own != as_player == players
+        assert (
+            server.ask(phone, method, path, params=query | {"as_seat": gm.seats().you.id}, json=body).status_code == 403
+        )

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec import Meta, Struct
 
 from campaign.fields import CharacterId, Expression, ItemId, Name, Positive, Reach
+from campaign.wire.history import AsSeat
 
 if TYPE_CHECKING:
     from campaign.rules import odds
@@ -17,6 +18,10 @@ class OddsQuery(Struct, omit_defaults=True):
     damage: Expression | None = None
     armor: Name | None = None
     soak: Expression | None = None
+
+
+class CommandOddsQuery(Struct):
+    as_seat: AsSeat | None = None
 
 
 class Distribution(Struct):
@@ -52,6 +57,7 @@ class BestArrowQuery(Struct, omit_defaults=True):
     target: CharacterId | None = None
     armor: Name | None = None
     ceiling_feet: Reach | None = None
+    as_seat: AsSeat | None = None
 
 
 class ArrowOdds(Struct, omit_defaults=True):
@@ -78,6 +84,7 @@ class RangeQuery(Struct, omit_defaults=True):
 
     arrow: ItemId | None = None
     grains: Positive | None = None
+    as_seat: AsSeat | None = None
 
 
 class DamageByRange(Struct):

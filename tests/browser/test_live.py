@@ -142,3 +142,18 @@ def test_a_whisper_reaches_one_seat_and_view_as_shows_what_a_seat_sees(gm, ann, 
         expect(page.get_by_text("You smell smoke.")).to_have_count(hears)
         assert "Gorzag" not in page.content()
         press(page, "Back to my screen")
+
+
+def test_view_as_draws_an_arrows_damage_as_that_seat_would_see_it(gm, ann, sit):
+    gm.do("define_armor", name="wyrmscale", soak="3d12")
+    page, players = sit(gm.link), sit(ann.link)
+
+    def figures(table):
+        go_to(table, "Pictures")
+        settle(table)
+        return table.get_by_label("Average damage", exact=True).text_content()
+
+    assert figures(page) != figures(players)
+    go_to(page, "Seats")
+    press(page, "View as Ann")
+    assert figures(page) == figures(players)

@@ -41,7 +41,7 @@ T = TypeVar("T")
 @endpoint("GET", C + "/state", "seat")
 async def read_state(call: Call, query: StateQuery) -> StateAt:
     """The state as this seat sees it: now, or `at` a position of the story as it now stands."""
-    is_gm = (await _onlooker(call, query.as_seat)).is_gm
+    is_gm = (await onlooker(call, query.as_seat)).is_gm
     if (at := query.at) is None:
         return await call.campaign.read(lambda book: StateAt(book.position, show(Sight(book.state, is_gm=is_gm))))
 
@@ -56,7 +56,7 @@ async def read_state(call: Call, query: StateQuery) -> StateAt:
 @endpoint("GET", C + "/log", "seat")
 async def read_log(call: Call, query: LogQuery) -> LogPage:
     """A page of the log, oldest first: the one that starts `after` a position, or ends `before` one."""
-    seat = await _onlooker(call, query.as_seat)
+    seat = await onlooker(call, query.as_seat)
     return LogPage(await call.host.storage.read_log(seat.campaign, read_page, seat, query))
 
 
@@ -75,14 +75,14 @@ async def preview_undo(call: Call, body: Undo) -> UndoPreview:
 @endpoint("GET", C + "/why", "seat")
 async def explain_value(call: Call, query: WhyQuery) -> ValueHistory:
     """The entries that changed the value at a dotted `path` of the state, with what it was before and after each."""
-    seat = await _onlooker(call, query.as_seat)
+    seat = await onlooker(call, query.as_seat)
     return await _look_back(call, lambda past: value_history(past, seat, query))
 
 
 @endpoint("GET", C + "/memorial", "seat")
 async def read_memorial(call: Call, query: MemorialQuery) -> Memorial:
     """The fallen, in the order of their deaths, with each one's cause, game session, rites and eulogy."""
-    seat = await _onlooker(call, query.as_seat)
+    seat = await onlooker(call, query.as_seat)
     return Memorial(await call.host.storage.read_log(seat.campaign, memorial, seat, query))
 
 
@@ -126,7 +126,7 @@ async def _look_back(call: Call, look: Callable[[Past], T]) -> T:
     return await storage.read_log(call.seat.campaign, lambda log: look(Past(log, log.head(), storage.workers)))
 
 
-async def _onlooker(call: Call, as_seat: str | None) -> Seat:
+async def onlooker(call: Call, as_seat: str | None) -> Seat:
     """ "View as" goes through the same filter as the seat itself would, so it can't differ from it."""
     if as_seat is None:
         return call.seat

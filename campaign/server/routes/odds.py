@@ -11,7 +11,17 @@ from campaign.play.scene import Scene
 from campaign.rules.odds.plan import TooDear, allowing
 from campaign.runtime.book import Book
 from campaign.server.endpoint import C, Call, endpoint
-from campaign.wire.odds import BestArrowQuery, BestArrows, DamageByRange, Distribution, Odds, OddsQuery, RangeQuery
+from campaign.server.routes.history import onlooker
+from campaign.wire.odds import (
+    BestArrowQuery,
+    BestArrows,
+    CommandOddsQuery,
+    DamageByRange,
+    Distribution,
+    Odds,
+    OddsQuery,
+    RangeQuery,
+)
 from events.store.database import Database
 
 T = TypeVar("T")
@@ -26,27 +36,29 @@ async def odds_of_dice(call: Call, query: OddsQuery) -> Distribution:
 
 
 @endpoint("POST", C + "/odds", "seat", accepts="application/json")
-async def odds_of_command(call: Call) -> Odds:
+async def odds_of_command(call: Call, query: CommandOddsQuery) -> Odds:
     """The odds of a roll, a check or an attack, given as its command. It goes by what this seat may know."""
     command = parse_command(await call.json())
-    return await _ask(call, command.question)
+    return await _ask(call, query.as_seat, command.question)
 
 
 @endpoint("GET", C + "/best-arrow", "seat")
 async def rank_arrows(call: Call, query: BestArrowQuery) -> BestArrows:
     """Each sort of arrow that a character carries, by the mean damage of one shot at this range."""
-    return await _ask(call, lambda scene: advice.best_arrow(scene, query))
+    return await _ask(call, query.as_seat, lambda scene: advice.best_arrow(scene, query))
 
 
 @endpoint("GET", C + "/damage-by-range", "seat")
 async def chart_arrow(call: Call, query: RangeQuery) -> DamageByRange:
     """The mean damage of an arrow's hit, at each range and against each armor."""
-    return await _ask(call, lambda scene: advice.damage_by_range(scene, query))
+    return await _ask(call, query.as_seat, lambda scene: advice.damage_by_range(scene, query))
 
 
-async def _ask(call: Call, set_up: Callable[[Scene], Callable[[], T]]) -> T:
+async def _ask(call: Call, as_seat: str | None, set_up: Callable[[Scene], Callable[[], T]]) -> T:
+    seat = await onlooker(call, as_seat)
+
     def look(book: Book) -> Callable[[], T]:
-        return set_up(Scene(book.state, call.seat, book.seats, Random(), clock.now()))
+        return set_up(Scene(book.state, seat, book.seats, Random(), clock.now()))
 
     return await _work_out(call, await call.campaign.read(look))
 

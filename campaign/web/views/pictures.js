@@ -2,7 +2,7 @@
 
 import { C, get } from "../core/api.js";
 import { everyone, isEra, named, nameOf, ownCharacters } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { lens, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
@@ -165,7 +165,7 @@ function damageByRange() {
   const choices = arrowChoices();
   if (!choices.length) return undefined;
   if (!choices.some(([value]) => value === choice.arrow)) [[choice.arrow]] = choices;
-  const query = { [typeof choice.arrow === "number" ? "grains" : "arrow"]: choice.arrow };
+  const query = { [typeof choice.arrow === "number" ? "grains" : "arrow"]: choice.arrow, as_seat: lens.asSeat };
   const tools = select(choice, "arrow", choices, { "aria-label": "Arrow" });
   const chart = answered(damages(query, live.state?.house), ({ yards, armors }) => {
     /** @type {[string, (number | null)[]][]} */
