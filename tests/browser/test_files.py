@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import button, dialog, press, submit
+from tests.browser.gestures import button, connection, dialog, press, submit
 
 ROSTER = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,HP,Party\nMira,12,yes\nBrand,18,yes\n"}
 
@@ -37,6 +37,23 @@ def test_the_owner_exports_archives_imports_and_opens_a_campaign(server, sit):
     page.get_by_label("Import").set_input_files(export)
     page.locator(".spine:not(.archived)").get_by_role("link", name="Salt Marsh").click()
     expect(button(page, "Wound or heal Mira")).to_be_enabled()
+
+
+def test_the_owner_is_asked_before_a_deletion_and_can_import_the_export_that_it_names(server, sit):
+    table = sit(server.new_campaign("False Start").link)
+    page = sit(server.owner_link)
+    listed = page.locator(".spine", has_text="False Start")
+    for step in ("More for False Start", "Delete", "Close"):
+        press(page, step)
+    expect(connection(table)).to_have_text("Live · saved")
+    for step in ("More for False Start", "Delete", "Delete"):
+        press(page, step)
+    export = dialog(page).locator("code").text_content()
+    expect(listed).to_have_count(0)
+    expect(table.get_by_role("heading", name="This link doesn't open the table")).to_be_visible()
+    press(page, "Close")
+    page.get_by_label("Import").set_input_files(export)
+    expect(listed).to_be_visible()
 
 
 def test_a_printed_sheet_holds_the_character_and_no_secret(gm, sit):

@@ -12,6 +12,7 @@ import { noticePage, section } from "../parts/layout.js";
 import { themeSwitch } from "../parts/theme.js";
 import { complain, toast } from "../parts/toasts.js";
 import { openFork, saveFile } from "./copies.js";
+import { openDeletion } from "./deletion.js";
 
 /** @typedef {{id: string, name: string, rules: State["rules"], created_at: string, archived: boolean, position: number}} Listing */
 
@@ -99,6 +100,7 @@ function openCampaignMenu({ id, name, archived }) {
       icon: "book",
       run: () => call("PATCH", path, { archived: !archived }).then(reload, complain),
     },
+    { label: "Delete", icon: "close", look: "danger", run: () => openDeletion(path, name, reload) },
   ]);
 }
 
