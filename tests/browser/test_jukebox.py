@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import dialog, fill, go_to, press, submit
+from tests.browser.gestures import button, dialog, fill, go_to, press, settle, submit
 from tests.browser.staging import add_track
 from tests.support.sound import noise
 
@@ -78,3 +78,26 @@ def test_a_late_table_with_a_wrong_clock_is_asked_to_tap_and_comes_in_at_the_rig
 
     before, position, after = elapsed(), speaker.evaluate(WHERE_IT_RETURNS_TO), elapsed()
     assert before - 5 < position < after + 5
+
+
+def test_only_what_has_not_ended_is_shown_as_playing(server, gm, sit):
+    sting, horn = add_track(server, gm, "Sting", 0.01), add_track(server, gm, "War horn", 300, group="effects")
+    gm.do("play_music", track=sting)
+    gm.do("play_effect", track=sting)
+    page = sit(gm.link)
+    go_to(page, "Music")
+    playing = page.locator(".turn-bar h2")
+    expect(playing).to_have_text("Silence")
+    expect(button(page, "Stop")).to_be_disabled()
+
+    afterwards = gm.do("note", text="All is quiet.").position
+    gm.do("play_effect", track=horn)
+    expect(playing).to_have_text("War horn")
+    press(page, "Stop")
+    expect(playing).to_have_text("Silence")
+
+    go_to(page, "History")
+    fill(page, "Position in the log", afterwards)
+    go_to(page, "Music")
+    settle(page)
+    expect(playing).to_have_text("Silence")

@@ -5,19 +5,20 @@ import { secondsSince } from "./clock.js";
 
 /** @typedef {{audio: string, seconds: number}} Piece */
 /** @typedef {Piece & {id: string, elapsed: number, repeats: boolean, slack: number}} Cue It may be `slack` seconds out. */
+/** @typedef {(at: string) => number} Stopwatch The seconds since a time. */
 
 /** A seek is audible, so a small drift is left alone. */
 const MUSIC_SLACK = 0.4;
 /** An effect is better a little late than cut short. */
 const EFFECT_SLACK = 2;
 
-/** @returns {Cue | undefined} */
-export function musicCue() {
-  if (!live.state?.music) return undefined;
+/** @param {Stopwatch} since @returns {Cue | undefined} */
+export function musicCue(state = live.state, since = secondsSince) {
+  if (!state?.music) return undefined;
   /** @type {{started_at: string, queue: Piece[], loop: boolean}} */
-  const { started_at, queue, loop } = live.state.music;
+  const { started_at, queue, loop } = state.music;
   const repeats = loop && queue.length === 1;
-  let elapsed = secondsSince(started_at);
+  let elapsed = since(started_at);
   if (loop) elapsed %= queue.reduce((sum, { seconds }) => sum + seconds, 0);
   for (const [place, piece] of queue.entries()) {
     if (elapsed < piece.seconds)
@@ -27,17 +28,13 @@ export function musicCue() {
   return undefined;
 }
 
-/** @returns {Cue | undefined} */
-export function effectCue() {
-  if (!live.state?.effect) return undefined;
-  const { started_at, audio, seconds } = live.state.effect;
-  const cue = {
-    audio,
-    seconds: seconds + EFFECT_SLACK,
-    id: started_at,
-    elapsed: secondsSince(started_at),
-    repeats: false,
-    slack: EFFECT_SLACK,
-  };
-  return cue.elapsed < cue.seconds ? cue : undefined;
+/** It outlasts the effect by its slack. @param {Stopwatch} since @returns {Cue | undefined} */
+export function effectCue(state = live.state, since = secondsSince) {
+  if (!state?.effect) return undefined;
+  const { started_at, audio, seconds } = state.effect;
+  const cue = { audio, seconds, id: started_at, elapsed: since(started_at), repeats: false, slack: EFFECT_SLACK };
+  return cue.elapsed < seconds + EFFECT_SLACK ? cue : undefined;
 }
+
+/** @param {Cue | undefined} cue */
+export const secondsLeft = (cue) => (cue ? Math.max(0, cue.seconds - cue.elapsed) : 0);

@@ -4,7 +4,7 @@ import { h } from "../core/view.js";
 import { button, field, iconButton, tick } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
-import { effectCue, musicCue } from "./cue.js";
+import { effectCue, musicCue, secondsLeft } from "./cue.js";
 import { keepInStep, listening, sound } from "./speakers.js";
 
 /** @param {{volume?: number, isMuted?: boolean}} change */
@@ -31,7 +31,7 @@ export function listenerButton() {
 
 /** Why there is no sound when there should be. */
 export function silenceBanner() {
-  if (!(musicCue() ?? effectCue()) || listening().get().isMuted || !(sound.isBlocked || sound.hasFailed))
+  if (!secondsLeft(musicCue() ?? effectCue()) || listening().get().isMuted || !(sound.isBlocked || sound.hasFailed))
     return undefined;
   const text = sound.isBlocked ? "This browser waits for a tap to play sound" : "This music can't be played here yet";
   return h(

@@ -5,7 +5,7 @@ import { keptBySeat } from "../core/kept.js";
 import { follow, live } from "../core/live.js";
 import { redraw } from "../core/screen.js";
 import { setClock } from "./clock.js";
-import { effectCue, musicCue } from "./cue.js";
+import { effectCue, musicCue, secondsLeft } from "./cue.js";
 
 /** @import { Cue } from "./cue.js" */
 
@@ -24,14 +24,17 @@ function speaker(name, currentCue) {
   let timer = 0;
   /** @type {string | undefined} */
   let cued;
+  let wasOver = true;
 
   function keepInStep() {
     const cue = currentCue();
     const isNew = cue?.id !== cued;
     cued = cue?.id;
-    if (isNew) redraw();
+    const left = secondsLeft(cue);
+    if (isNew || wasOver !== !left) redraw();
+    wasOver = !left;
     clearTimeout(timer);
-    if (cue) timer = setTimeout(keepInStep, Math.min(CHECK_MS, (cue.seconds - cue.elapsed) * 1000));
+    if (cue) timer = setTimeout(keepInStep, Math.min(CHECK_MS, left * 1000 || CHECK_MS));
     const { volume, isMuted } = listening().get();
     if (!cue || isMuted || !sound.isReady || !live.you || live.link === "closed") {
       // It starts afresh when it is next heard, which also ends any download.

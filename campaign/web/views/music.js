@@ -1,11 +1,11 @@
 /** The game master's jukebox. */
 
 import { grouped } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { lens, shown } from "../core/lens.js";
 import { h } from "../core/view.js";
 import { capital, matcher } from "../core/words.js";
 import { openCommand, openEdit } from "../forms/command.js";
-import { musicCue } from "../music/cue.js";
+import { effectCue, musicCue, secondsLeft } from "../music/cue.js";
 import { volumeControls } from "../music/listener.js";
 import { openUpload } from "../music/upload.js";
 import { act, action, iconAction } from "../parts/acting.js";
@@ -63,17 +63,27 @@ export function musicView() {
   ];
 }
 
+/** @param {State} state */
+const effectName = ({ tracks, effect }) =>
+  Object.values(tracks).find(({ audio }) => audio === effect?.audio)?.name ?? "An effect";
+
+/** The state keeps a piece after its end, so the clock decides. In the past, that is the time of the entry in view. */
 function nowPlaying() {
-  const { music } = shown.state;
-  const isOn = music && (!shown.canAct || musicCue());
+  const { state, entries } = shown;
+  const then = lens.at && entries.at(-1)?.at;
+  const since = then ? (/** @type {string} */ at) => (Date.parse(then) - Date.parse(at)) / 1000 : undefined;
+  const music = musicCue(state, since) && state.music;
+  const effect = secondsLeft(effectCue(state, since)) > 0 && { name: effectName(state) };
+  const playing = music || effect;
+  const how = `Playing ${music?.loop ? "in a loop" : "once"}, at every table`;
   return h(
     "div.turn-bar",
     h(
       "div.grow",
-      h("h2", isOn ? music.name : "Silence"),
-      h("p.hint", isOn ? `Playing ${music.loop ? "in a loop" : "once"}, at every table` : "Nothing is playing"),
+      h("h2", playing ? playing.name : "Silence"),
+      h("p.hint", playing ? how : "Nothing is playing", music && effect && ` · ${effect.name} over it`),
     ),
-    action("Stop", { type: "stop_music" }, { icon: "stop", disabled: !isOn }),
+    action("Stop", { type: "stop_music" }, { icon: "stop", disabled: !playing }),
     volumeControls(),
   );
 }
