@@ -4,7 +4,7 @@ from functools import reduce
 
 from playwright.sync_api import Locator, expect
 
-from tests.browser.gestures import go_to, within_reach
+from tests.browser.gestures import dialog, fill, go_to, press, submit, within_reach
 from tests.browser.staging import stage
 
 FIELD_ROLES = ("textbox", "spinbutton", "combobox")
@@ -82,3 +82,18 @@ def test_the_rarer_tools_work_from_the_keyboard(server, sit):
     assert (state["house"]["pain_threshold"], state["house"]["spells"]["teleporting"]["recall_cost"]) == (6, 2)
     assert [len(playlist["tracks"]) for playlist in state["playlists"].values()] == [2]
     assert not any("cue" in track for track in state["tracks"].values())
+
+
+def test_initiative_takes_real_dice_face_by_face(gm, sit):
+    for name in ("Mira", "Brand", "Tam"):
+        gm.do("create_character", id=name.lower(), name=name, hp=12, party=True)
+    page = sit(gm.link)
+    press(page, "Initiative")
+    dialog(page).get_by_label("Real dice").check()
+    fill(page, "Initiative of Brand", "3d6+1")
+    fill(page, "Initiative of Tam", "2")
+    for name, faces in {"Mira": [9, 4], "Brand": [6, 5, 4]}.items():
+        for die, face in enumerate(faces, 1):
+            fill(page, f"Faces for {name}, die {die}", face)
+    submit(page, "Roll for 3")
+    assert gm.state().state["encounter"]["initiative"] == {"brand": 16, "mira": 13, "tam": 2}

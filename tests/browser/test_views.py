@@ -117,3 +117,13 @@ def test_an_edit_sends_only_what_was_changed(gm, sit):
     submit(page, "Save")
     mira = gm.state().state["characters"]["mira"]
     assert (mira["name"], mira["hp"]["max"], mira.get("gm_notes")) == ("Mira the Bold", 15, None)
+
+
+def test_a_player_with_two_characters_and_long_names_stays_inside_the_phone(gm, sit):
+    name = "Sir Bartholomew Fitzwilliam-Throckmorton the Third of the Salt Marshes"
+    gm.do("create_character", id="mira", name="Mira", hp=12, party=True)
+    gm.do("create_character", id="knight", name=name, hp=30, party=True)
+    phone = sit(gm.invite("Ann", "player", ["mira", "knight"]).link, PHONE)
+    press(phone, name)
+    expect(phone.get_by_text("30 / 30")).to_be_visible()
+    assert phone.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
