@@ -1,6 +1,7 @@
 """The writes of one commit, gathered while its commands are decided."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from sqlalchemy import Connection
@@ -11,8 +12,10 @@ from events.store.log import Log
 
 
 class Hold:
-    def __init__(self, connect: Callable[[], Connection]) -> None:
-        self._connect = connect
+    def __init__(
+        self, connect: Callable[[], Connection], borrow_writer: Callable[[], AbstractContextManager[Connection]]
+    ) -> None:
+        self._connect, self._borrow_writer = connect, borrow_writer
         self._connection: Connection | None = None
         self._rows: list[dict[str, Any]] = []
         self._steps: list[Callable[[Connection], object]] = []
@@ -28,7 +31,11 @@ class Hold:
         return Log(self.connection, campaign)
 
     def find_keys(self, keys: Sequence[bytes]) -> dict[bytes, Entry]:
-        return log.find_keys(self.connection, keys) if keys else {}
+        """On the writer's connection, which has their index cached. Every commit empties a SQLite reader's cache."""
+        if not keys:
+            return {}
+        with self._borrow_writer() as connection:
+            return log.find_keys(connection, keys)
 
     def append(self, campaign: str, entry: Entry) -> None:
         self._rows.append(log.row_of(campaign, entry))

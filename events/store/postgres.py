@@ -4,7 +4,7 @@ import logging
 import secrets
 import threading
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import psycopg
@@ -83,7 +83,7 @@ class PostgreSQL(Database):
         with self.writing() as connection:
             for campaign in sorted(campaigns):
                 _LOCK_ROW.rows(connection, {"id": campaign})
-            hold = Hold(lambda: connection)
+            hold = Hold(lambda: connection, lambda: nullcontext(connection))
             yield hold
             if hold.has_writes:
                 hold.write(connection)

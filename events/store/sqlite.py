@@ -38,7 +38,7 @@ class SQLite(Database):
     @contextmanager
     def holding(self, campaigns: Collection[str]) -> Iterator[Hold]:
         # Deciding happens outside the write transaction, so a slow undo keeps no other campaign waiting.
-        hold = Hold(self._readers.connect)
+        hold = Hold(self._readers.connect, self._writer.connect)
         try:
             yield hold
         finally:
