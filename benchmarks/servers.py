@@ -30,6 +30,17 @@ class Server:
     port: int
     process: psutil.Process
 
+    @property
+    def kibibytes(self) -> float:
+        """Its resident memory."""
+        return self.process.memory_info().rss / 1024
+
+    @property
+    def cpu_seconds(self) -> float:
+        """Its own, and those of the processes that it has started."""
+        family = [self.process, *self.process.children()]
+        return sum(sum(process.cpu_times()[:4]) for process in family)
+
 
 @contextmanager
 def _serving(command: Sequence[str | Path], port: int, environment: Mapping[str, str]) -> Iterator[Server]:
@@ -86,16 +97,16 @@ class Meter(Stopwatch):
         self._servers = servers
 
     def __enter__(self) -> "Meter":
-        self._before = self._cpu_seconds()
+        self._servers_before = sum(server.cpu_seconds for server in self._servers)
+        self._client_before = time.process_time()
         super().__enter__()
         return self
 
     def __exit__(self, *exception: object) -> None:
         super().__exit__()
-        self.cpu = [(now - then) / self.seconds for now, then in zip(self._cpu_seconds(), self._before, strict=True)]
-
-    def _cpu_seconds(self) -> tuple[float, float]:
-        return time.process_time(), sum(sum(server.process.cpu_times()[:2]) for server in self._servers)
+        client = time.process_time() - self._client_before
+        self.server_seconds = sum(server.cpu_seconds for server in self._servers) - self._servers_before
+        self.cpu = client / self.seconds, self.server_seconds / self.seconds
 
 
 class Game(ABC):

@@ -12,7 +12,7 @@ from benchmarks.in_process import shown, standing_of
 from benchmarks.logs import PEER_CAMPAIGN, Folders, after
 from benchmarks.peers.event_sourcing import NAME as PEER
 from benchmarks.peers.event_sourcing import Campaigns
-from benchmarks.workload import Standing, Workload, require
+from benchmarks.workload import Workload, require
 from campaign.history.past import Past
 from campaign.history.replay import Replay
 from campaign.history.workers import Workers
@@ -22,7 +22,6 @@ from events.store import campaigns
 from events.store.database import open_database
 from events.store.log import Log
 from projections.state import State
-from projections.views.state import Json
 
 # Both sides take a snapshot every 100 entries, so an average campaign ends 50 past one.
 _ENTRIES = 100_050
@@ -46,10 +45,10 @@ class Ours:
         with self.database.reading() as connection:
             return Book(connection, self._id, self._workers).state
 
-    def past_state(self, position: int) -> Json:
+    def past_state(self, position: int) -> State:
         with self.database.reading() as connection:
             log = Log(connection, self._id)
-            return shown(Past(log, log.head(), self._workers).state_at(position))
+            return Past(log, log.head(), self._workers).state_at(position)
 
 
 async def reading(folders: Folders) -> AsyncIterator[Comparison]:
@@ -66,7 +65,7 @@ async def reading(folders: Folders) -> AsyncIterator[Comparison]:
         peer_end.check(PEER, bare_peer.get(PEER_CAMPAIGN).standing)
         peer_end.check(PEER, peer.get(PEER_CAMPAIGN).standing)
         midway = after(54_300)
-        midway.check(US, Standing.shown_in(ours.past_state(54_301 + _OPENING)))
+        midway.check(US, standing_of(ours.past_state(54_301 + _OPENING)))
         midway.check(PEER, peer.get(PEER_CAMPAIGN, 54_301).standing)
 
         replays = {US: partial(_rate, ours.replay), PEER: partial(_rate, lambda: bare_peer.get(PEER_CAMPAIGN))}
@@ -80,7 +79,11 @@ async def reading(folders: Folders) -> AsyncIterator[Comparison]:
         samples = await in_turns(openings, _ROUNDS)
         yield Comparison("Opening a campaign of 100,000 entries", "ms", samples, Target(PEER, at_most=1))
 
-        pasts = {US: partial(_time, ours.past_state), PEER: partial(_time, partial(peer.get, PEER_CAMPAIGN))}
+        pasts = {
+            US: partial(_time, lambda position: shown(ours.past_state(position))),
+            PEER: partial(_time, partial(peer.get, PEER_CAMPAIGN)),
+            f"{US}, before filtering": partial(_time, ours.past_state),
+        }
         samples = await in_turns(pasts, _ROUNDS)
         yield Comparison("Its state at a random position", "ms", samples, Target(PEER, at_most=1))
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, AsyncExitStack, ExitStack, contextmanager
 from functools import partial
 from statistics import median
 
@@ -17,6 +17,7 @@ from benchmarks.workload import Workload
 
 ON_DISK, IN_MEMORY = "boardgame.io saving to disk", "boardgame.io in memory"
 _ROUNDS = 5
+_CAMPAIGNS = 100
 _PAUSE_SECONDS = 0.02
 
 NewGame = Callable[[Workload], Game]
@@ -106,11 +107,22 @@ async def memory(folders: Folders) -> AsyncIterator[Comparison]:
         with _contenders(folders, name) as contenders:
             await latency_of(contenders[name](Workload()), tables=6, commands=100)
             game = contenders[name](Workload())
-            before = game.servers[0].process.memory_info().rss
+            before = game.servers[0].kibibytes
             async with game.seated(tables) as crowd:
                 await crowd.play(game.frames(1))
                 await asyncio.sleep(1)
-                return Sample((game.servers[0].process.memory_info().rss - before) / tables / 1024)
+                return Sample((game.servers[0].kibibytes - before) / tables)
 
     samples = await in_turns({name: partial(each, name) for name in (US, COLYSEUS)}, rounds=3)
     yield Comparison("Memory for each of 1,000 idle connections", "KiB", samples, Target(COLYSEUS, at_most=1))
+
+    with _contenders(folders, US) as contenders:
+        await latency_of(game := contenders[US](Workload()), tables=6, commands=100)
+        before = game.servers[0].kibibytes
+        async with AsyncExitStack() as seated:
+            for seed in range(_CAMPAIGNS):
+                game = contenders[US](Workload(seed))
+                await (await seated.enter_async_context(game.seated(6))).play(game.frames(1))
+            grown = game.servers[0].kibibytes - before
+    title = f"Memory for each of {_CAMPAIGNS} campaigns with its 6 tables"
+    yield Comparison(title, "KiB", {US: [Sample(grown / _CAMPAIGNS)]})

@@ -14,7 +14,6 @@ from benchmarks.workload import Command, require
 from campaign.play.command import commands
 
 _PLAYER = 1
-_SLOWEST = 4
 
 
 def roster(rows: int) -> bytes:
@@ -62,8 +61,7 @@ async def time_commands(timings: Timings, stage: Stage) -> None:
     if untimed := commands().keys() - taken.keys():
         print(f"Not timed: {', '.join(sorted(untimed))}.")
     timings.add(f"Each of {len(taken)} kinds of command", stage.name, *map(median, taken.values()))
-    for kind in sorted(taken, key=lambda kind: -median(taken[kind]))[:_SLOWEST]:
-        timings.add(f"Among the slowest: {kind}", stage.name, *taken[kind])
+    timings.add("The slowest kind", stage.name, max(map(median, taken.values())))
 
 
 async def time_joining(timings: Timings, stage: Stage) -> None:

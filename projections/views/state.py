@@ -88,8 +88,9 @@ def item(sight: Sight, id: str) -> Json | None:
             phrase=enchantment.phrase,
         )
     if sight.is_gm:
-        shown |= _given(hidden=record.hidden, true_name=record.true_name, gm_notes=record.gm_notes)
-        shown |= record.secret_traits
+        shown["hidden"] = record.hidden
+        if record.true_name or record.gm_notes or record.secret_traits:
+            shown |= _given(true_name=record.true_name, gm_notes=record.gm_notes) | record.secret_traits
     return shown
 
 
