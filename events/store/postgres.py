@@ -57,8 +57,9 @@ class PostgreSQL(Database):
         self._engine = create_engine(
             given.set(drivername="postgresql", query={**_CONNECTING, **given.query}),
             isolation_level="READ COMMITTED",
-            pool_size=10,
-            max_overflow=10,
+            # One that is opened past the pool's size is closed again at once, and opening costs several commands.
+            pool_size=20,
+            max_overflow=0,
             pool_timeout=10,
             pool_pre_ping=True,
             pool_use_lifo=True,
