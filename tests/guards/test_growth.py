@@ -2,6 +2,7 @@
 
 import sys
 import tracemalloc
+from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
@@ -146,9 +147,10 @@ def test_ten_times_the_campaign(database, name):
     costs = []
     for size in (USUAL, 10 * USUAL):
         table = campaign_of(database, size)
-        # The first run fills caches, and either of the next two may be the one that takes a snapshot.
+        # The first run fills caches. Any later one may take a snapshot, or be the one in which a cache grows.
         job(table)
-        costs.append(min(cost_of(lambda table=table: job(table)) for _ in range(2)))
+        runs = [cost_of(partial(job, table)) for _ in range(3)]
+        costs.append(Cost(min(run.lines for run in runs), min(run.bytes for run in runs)))
     usual, tenfold = costs
     assert tenfold.lines < allowed * usual.lines
     # Containers grow by doubling.
