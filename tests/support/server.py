@@ -37,7 +37,10 @@ class Server:
         self.environment = clean_environment(**defaults | settings)
         self.owner_link = f"{self.url}/#{OWNER_TOKEN}"
         self.resources = ExitStack()
-        self.http = self.resources.enter_context(httpx2.Client(base_url=self.url, trust_env=False, timeout=60))
+        # By default both ends drop an idle connection after 5 seconds, and a request sent just then is reset.
+        limits = httpx2.Limits(keepalive_expiry=1)
+        self.http = httpx2.Client(base_url=self.url, trust_env=False, timeout=60, limits=limits)
+        self.resources.enter_context(self.http)
 
     def __enter__(self):
         self.start()
