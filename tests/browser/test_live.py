@@ -157,3 +157,48 @@ def test_view_as_draws_an_arrows_damage_as_that_seat_would_see_it(gm, ann, sit):
     go_to(page, "Seats")
     press(page, "View as Ann")
     assert figures(page) == figures(players)
+
+
+def test_the_sheet_turns_to_the_character_whose_turn_begins(gm, ann, sit):
+    gm.do("create_character", id="wolf", name="Wolf", hp=7, party=True)
+    phone = sit(gm.invite("Ben", "player", ["mira", "wolf"]).link, PHONE)
+    expect(phone.get_by_text("12 / 12")).to_be_visible()
+    gm.do("start_encounter", participants=[{"character": "wolf"}])
+    expect(phone.get_by_text("7 / 7")).to_be_visible()
+    press(phone, "Mira")
+    gm.do("wound", character="mira", amount=1)
+    expect(phone.get_by_text("11 / 12")).to_be_visible()
+
+
+def test_undoing_a_players_typing_never_undoes_their_last_action(gm, ann, sit):
+    page = sit(ann.link)
+    press(page, "Spend 1 of Rations")
+    page.get_by_label("Note", exact=True).press_sequentially("Hm")
+    for _ in range(4):
+        page.keyboard.press("Control+z")
+    page.keyboard.type("Onward\n")
+    expect(page.locator(".kind-note")).to_contain_text("Onward")
+    assert [entry.kind for entry in gm.log(after=2)] == ["spend", "note"]
+
+
+def test_an_unsaved_action_is_not_lost_in_silence_to_a_closed_tab_or_a_restore(own_server, sit, tmp_path):
+    gm = own_server.new_campaign()
+    own_server.run("backup", str(backup := tmp_path / "before.zip"))
+    gm.do("note", text="After the backup.")
+    page = sit(gm.link)
+    expect(page.locator(".kind-note")).to_be_visible()
+    own_server.stop()
+    expect(connection(page)).to_contain_text("Offline")
+    press(page, "2d10")
+    with page.expect_event("dialog") as question:
+        page.close(run_before_unload=True)
+    question.value.dismiss()
+
+    own_server.run("restore", str(backup))
+    own_server.start()
+    expect(page.locator(".toast")).to_contain_text("restored from a backup")
+    expect(connection(page)).to_have_text("Live · not saved")
+    fill(page, "Note", "Again.")
+    press(page, "Write")
+    expect(page.locator(".kind-note .entry-text")).to_have_text(["Again."])
+    assert [entry.kind for entry in gm.log(after=1)] == ["note"]

@@ -43,6 +43,10 @@ let report;
 export function sitDown(reporter) {
   report = reporter;
   transmit = keepConnected({ hear, lost, isOwedAnswer: () => Boolean(live.outbox?.size) });
+  // What waits in the outbox goes with the tab, so the browser asks first.
+  addEventListener("beforeunload", (event) => {
+    if (live.link === "reconnecting" && live.outbox?.size) event.preventDefault();
+  });
 }
 
 /** @param {boolean} isFinal */

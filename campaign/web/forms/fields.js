@@ -53,7 +53,9 @@ function schemaField(draft, name, whole, props, label = labelFor(name)) {
   if (schema.type === "array") return listField(draft, name, schema, label, hint);
   if (schema.properties) {
     draft[name] ??= {};
-    return group(label, schemaFields(draft[name], schema, offeredFields(schema)));
+    const fields = schemaFields(draft[name], schema, offeredFields(schema));
+    // A burst has handfuls of dice for each target, which would bury the targets themselves.
+    return name === "dice" ? h("details.folded", h("summary", label), fields) : group(label, fields);
   }
   if (schema.type === "object") return mapField(draft, name, solid(schema.additionalProperties ?? {}), label);
   if (schema.type === "boolean" && typeof (draft[name] ?? schema.default) === "boolean" && name !== "hidden") {

@@ -53,7 +53,7 @@ export function openInitiative() {
         "div.tools",
         h(
           "p.hint.grow",
-          isByHand() ? "The server rolls any that you leave empty." : "Type a roll such as 2d10+3, or a total.",
+          isByHand() ? "Enter each face. An empty line is rolled." : "Type a roll such as 2d10+3, or a total.",
         ),
         button("Everyone", () => setAll(true), { look: "small" }),
         button("Party only", () => setAll(false), { look: "small" }),

@@ -22,8 +22,8 @@ function shortcut({ key = "", ctrlKey, metaKey, shiftKey, target }) {
   const isInField = field.matches("textarea, input:not([type=checkbox], [type=range])");
   const chord = ctrlKey || metaKey ? key.toLowerCase() : "";
   if (chord === "k" || (key === "/" && !isInField)) return openCommandBar;
-  // In a field that holds text, Ctrl+Z belongs to the text.
-  if (chord !== "z" || (isInField && field.value) || !shown.canAct) return undefined;
+  // Ctrl+Z belongs to a field that holds text. A player's undo has no preview, so theirs belongs to an emptied one too.
+  if (chord !== "z" || (isInField && (field.value || !shown.isGm)) || !shown.canAct) return undefined;
   if (!shiftKey) return undoLatest;
   return shown.isGm ? () => act({ type: "redo" }) : undefined;
 }

@@ -1,6 +1,7 @@
 /** A player's own page: whose turn it is, the sheet, and the dice. */
 
 import { named, ownCharacters } from "../core/cast.js";
+import { shown } from "../core/lens.js";
 import { segments, select } from "../parts/controls.js";
 import { empty, part } from "../parts/layout.js";
 import { sheet } from "../play/sheet.js";
@@ -9,10 +10,14 @@ import { turnBar } from "../play/turns.js";
 
 const SIDE_BY_SIDE = 3;
 
-const choice = { character: "" };
+const choice = { character: "", turn: "" };
 
 export function playerView() {
   const own = ownCharacters();
+  const turn = shown.state.encounter?.turn ?? "";
+  // Otherwise "Your turn" would stand over the buttons of the seat's other character.
+  if (turn !== choice.turn && own.includes(turn)) choice.character = turn;
+  choice.turn = turn;
   if (!own.includes(choice.character)) [choice.character] = own;
   const { character } = choice;
   const dice = part("Dice", diceTray(character));
