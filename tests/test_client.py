@@ -69,3 +69,10 @@ def test_another_run_goes_on_from_a_position_and_an_epoch(gm):
     stopped = asyncio.run(first_update())
     gm.do("note", text="While you were out.")
     assert asyncio.run(first_update(since=stopped.position, epoch=stopped.epoch)).entry.text == "While you were out."
+
+
+def test_closing_in_the_middle_of_following_is_quiet(gm, caplog):
+    with Client(str(gm.link)) as client:
+        updates = client.follow()
+        next(updates)
+    assert caplog.records == []

@@ -1,9 +1,9 @@
 """Following a campaign over its websocket, through any number of reconnects."""
 
 import math
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
-from typing import Any
+from collections.abc import AsyncGenerator, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from attrs import frozen
@@ -14,6 +14,9 @@ from campaign.problems import Problem, Unavailable
 from campaign.wire.frames import HelloFrame
 from projections.views.entry import SeenEntry
 from projections.views.patch import merge
+
+if TYPE_CHECKING:
+    from websockets.asyncio.client import connect
 
 
 @frozen
@@ -32,37 +35,42 @@ class Follower:
         self._state: dict[str, Any] = {}
 
     async def updates(self, patience: float, *, reconnect: bool) -> AsyncGenerator[Update, None]:
+        # One generator, not one inside another: a loop that shuts down closes all of them at once, and they'd collide.
         backoff = Backoff(patience)
         while True:
             try:
-                async with aclosing(self._connection()) as updates:
-                    async for update in updates:
-                        backoff = Backoff(math.inf if reconnect else 0)
-                        yield update
+                with self._as_unavailable():
+                    async with self._connect() as socket:
+                        hello = HelloFrame(self._link.token, self._since, self._epoch)
+                        await socket.send(msgspec.json.encode(hello), text=True)
+                        missed: list[SeenEntry] = []
+                        while True:
+                            for update in self._read(await socket.recv(), missed):
+                                backoff = Backoff(math.inf if reconnect else 0)
+                                yield update
             except Unavailable as problem:
                 await backoff.wait_or_raise(problem)
 
-    async def _connection(self) -> AsyncGenerator[Update, None]:
+    def _connect(self) -> "connect":
         from websockets.asyncio.client import connect
-        from websockets.exceptions import WebSocketException
 
         address = self._link.address
         url = f"ws{address.removeprefix('http')}/api/campaigns/{self._link.campaign}/live"
-        missed: list[SeenEntry] = []
+        return connect(url, max_size=None, proxy=None if is_local(address) else True, close_timeout=1)
+
+    @contextmanager
+    def _as_unavailable(self) -> Iterator[None]:
+        from websockets.exceptions import WebSocketException
+
         try:
-            async with connect(
-                url, max_size=None, proxy=None if is_local(address) else True, close_timeout=1
-            ) as socket:
-                await socket.send(
-                    msgspec.json.encode(HelloFrame(self._link.token, self._since, self._epoch)), text=True
-                )
-                while True:
-                    frame = msgspec.json.decode(await socket.recv())
-                    for message in frame if isinstance(frame, list) else [frame]:
-                        for update in self._take(message, missed):
-                            yield update
+            yield
         except (OSError, WebSocketException) as error:
-            raise Unavailable(f"The connection to {address} was lost.") from error
+            raise Unavailable(f"The connection to {self._link.address} was lost.") from error
+
+    def _read(self, frame: str | bytes, missed: list[SeenEntry]) -> Iterator[Update]:
+        messages = msgspec.json.decode(frame)
+        for message in messages if isinstance(messages, list) else [messages]:
+            yield from self._take(message, missed)
 
     def _take(self, message: dict[str, Any], missed: list[SeenEntry]) -> list[Update]:
         """Missed entries carry no patch, so they wait for the state that follows them."""

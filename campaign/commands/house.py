@@ -24,7 +24,12 @@ class SetHouseRules(Command):
     initiative: (
         Annotated[Expression, Meta(description="What is rolled unless another is given, or `usual`.")] | None
     ) = None
-    dice_dialect: Literal["none", "roll20", "foundry", "avrae"] | None = None
+    dice_dialect: (
+        Annotated[
+            Literal["none", "roll20", "foundry", "avrae"], Meta(description="Whose meaning a bare r, > or < has.")
+        ]
+        | None
+    ) = None
     ties_succeed: Annotated[bool, Meta(description="Whether a tie in a check goes to the attacker.")] | None = None
     qort_recovery: Annotated[Amount, Meta(description="Spent Q'ort that an hour of rest returns.")] | None = None
     qort_progression: Annotated[Amount, Meta(description="Q'ort for each training, for new characters.")] | None = None
@@ -33,8 +38,8 @@ class SetHouseRules(Command):
     average_strength: Annotated[Number, Meta(description="The STR of a character whose sheet has none.")] | None = None
     open_sky_feet: Annotated[Amount, Meta(description="The ceiling that counts as open sky.")] | None = None
     threshold_bonus: Annotated[Amount, Meta(description="To hit, for each threshold of a weapon met.")] | None = None
-    bare_fist: Expression | None = None
-    armored_fist: Expression | None = None
+    bare_fist: Annotated[Expression, Meta(description="The damage of a fist.")] | None = None
+    armored_fist: Annotated[Expression, Meta(description="The damage of a mailed fist, or a shield.")] | None = None
     charge_impact: Annotated[Amount, Meta(description="The impact of a charge in metal armor.")] | None = None
     roll_with_cost: Annotated[Amount, Meta(description="Stamina for rolling with a blow.")] | None = None
     ladder: Annotated[Literal[5, 6], Meta(description="The ladder whose numbers sheets use.")] | None = None
