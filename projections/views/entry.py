@@ -52,7 +52,7 @@ def seen_by(entry: Entry, seat: Onlooker) -> SeenEntry | None:
     if not forms.public:
         # An undo goes to the listeners of every whisper that it strikes out, and they don't know of each other.
         is_shared = seat.is_gm or not any(event["type"] in (Undone.type, Redone.type) for event in form.events)
-        seen.secret, seen.to = True, forms.to if is_shared else [seat.id]
+        seen.secret, seen.to = True, forms.to if is_shared else []
     return seen
 
 

@@ -171,7 +171,7 @@ def test_an_undo_does_not_tell_a_player_who_else_heard_a_whisper(table, phone):
     table.do("note", text="You lit it", to=[other.id])
     assert other.id in table.do("undo", after=first - 1).to
     table.do("redo")
-    assert not phone.knows(other.id)
+    assert not phone.knows(other.id) and not other.knows(phone.id)
 
 
 def test_an_enchantment_rests_on_its_arrow_having_been_found(table):

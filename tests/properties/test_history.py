@@ -97,9 +97,22 @@ class Campaign(RuleBasedStateMachine):
 def test_every_way_to_the_state_agrees(migrated_file, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(replay, "_SNAPSHOT_EVERY", 5)
     played = Counter()
-    run_state_machine_as_test(
-        lambda: Campaign(migrated_file, tmp_path_factory.mktemp("machine"), played),
-        settings=settings(max_examples=20, stateful_step_count=40),
-    )
-    if missing := set(commands()) - set(+played):
-        pytest.fail(f"The improviser never got these accepted: {sorted(missing)}. Teach it their words.")
+
+    def start():
+        ids = Random(0)
+        monkeypatch.setattr("campaign.play.scene.new_id", lambda: ids.randbytes(6).hex())
+        return Campaign(migrated_file, tmp_path_factory.mktemp("machine"), played)
+
+    run_state_machine_as_test(start, settings=settings(max_examples=15, stateful_step_count=40))
+    # A command that needs much to be in place, such as a correction, may not have come up by chance.
+    for seed in range(100):
+        if not (missing := sorted(set(commands()) - set(+played))):
+            return
+        machine = start()
+        for step in range(5):
+            machine.play(f"{seed} {step}", by_player=False)
+            for type in missing:
+                machine.attempt(machine.table, type, Random(f"{seed} {step}"))
+            machine.the_log_alone_gives_the_live_state_and_all_of_it_fits()
+        machine.teardown()
+    pytest.fail(f"The improviser never got these accepted: {missing}. Teach it their words.")

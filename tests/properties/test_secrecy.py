@@ -8,9 +8,6 @@ import re
 from collections import Counter
 from random import Random
 
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
-
 from campaign import clock
 from campaign.history.memorial import memorial
 from campaign.history.recap import recap
@@ -26,6 +23,7 @@ from tests.properties.stage import AUDIO, equipped, staged
 from tests.support.cast import lurker, stranger
 from tests.support.table import as_json
 
+HISTORIES = 15
 IDS = Random()
 NOTHING = {"type": "note", "text": "Nothing.", "secret": True}
 CONTESTS = ("check", "shoot", "strike", "maneuver", "level_check", "fire")
@@ -157,8 +155,6 @@ def test_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory,
     monkeypatch.setattr("campaign.play.scene.new_id", lambda: IDS.randbytes(6).hex())
     done = Counter()
 
-    @settings(max_examples=15, phases=[Phase.generate])
-    @given(st.integers(0, 2**32))
     def compare(seed):
         rng = Random(seed)
         plain = World(staged(migrated_file, tmp_path_factory.mktemp("plain")), {})
@@ -178,5 +174,6 @@ def test_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory,
                 assert one == other, f"{part}:\n{one}\n{other}"
         done["compared"] += 1
 
-    compare()
+    for seed in range(HISTORIES):
+        compare(seed)
     assert done["compared"] >= 10 and min(done["secret"], done["open"]) > 300 and done["duke"] > 50, done

@@ -18,7 +18,7 @@ from campaign.wire.campaigns import NewCampaign, NewSeat
 from campaign.wire.history import LogQuery
 from events.store import seats
 from events.store.log import Log
-from projections.views.entry import answer_for
+from projections.views.entry import answer_for, seen_by
 from projections.views.patch import merge
 from projections.views.sight import Sight
 from projections.views.state import show
@@ -75,9 +75,13 @@ class Chair:
         past = [self.state(at) for at in range(1, self.table.position + 1)]
         return word.lower() in json.dumps([self.heard, as_json(self.log()), past], ensure_ascii=False).lower()
 
-    def hear(self, news):
-        if frame := news.frame_for(self.seat):
-            self.heard.append(message := json.loads(frame))
+    def hear(self, news, entry):
+        """A frame is encoded once for many seats, and must still be what this one would read in its log."""
+        frame = news.frame_for(self.seat)
+        message = json.loads(frame or "{}")
+        assert message.get("entry") == as_json(seen_by(entry, self.seat))
+        if frame:
+            self.heard.append(message)
             self.patched = message["state"] if message["type"] == "state" else merge(self.patched, message["patch"])
 
 
@@ -123,7 +127,7 @@ class Table(Chair):
         [[result]] = commit(self.database, [Batch(self.book, [order])])
         for news in self.book.take_news():
             for chair in self.chairs:
-                chair.hear(news)
+                chair.hear(news, result)
         for chair in self.chairs:
             assert chair.patched == chair.state()
         return result
