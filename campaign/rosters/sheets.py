@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from campaign import limits
 from campaign.problems import Invalid, TooLarge
@@ -39,7 +40,7 @@ def _csv(text: str) -> Sheet:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise Invalid(f"Line {line} holds a NUL character, so this is not a whole text file. {_SAVE_AS}")
     lines = io.StringIO(text, newline=None).readlines()
-    sample = "".join([line for line in lines if line.strip()][:_SAMPLE_LINES])[:20_000]
+    sample = "".join(islice(filter(str.strip, lines), _SAMPLE_LINES))[:20_000]
     dialect = Detector().detect(sample, delimiters=list(",;\t|"))
     # The added line is read as an empty row, unless a quote that is still open swallows it with all the rows before.
     reader = csv.reader([*lines, "\n"], delimiter=(dialect and dialect.delimiter) or ",", skipinitialspace=True)
@@ -48,7 +49,9 @@ def _csv(text: str) -> Sheet:
         for number, cells in enumerate(reader, 1):
             if cells and reader.line_num > len(lines):
                 raise Invalid(f"Row {number} has a quote that is never closed. Close it, or remove it.", row=number)
-            yield from _tidied(number, cells)
+            # A spreadsheet may save a million empty rows.
+            if any(cells):
+                yield from _tidied(number, cells)
     except csv.Error as error:
         raise Invalid(f"Row {number + 1} can't be read ({error}). Look for a quote that is never closed.") from None
 
