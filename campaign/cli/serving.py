@@ -48,7 +48,7 @@ def _favor_the_tables() -> None:
     # The modules are here for good, so the collector need never pause over them.
     gc.freeze()
     # A commit needs the interpreter a dozen times, and would wait 5 ms for each behind a thread that is busy.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
 
 
 @frozen

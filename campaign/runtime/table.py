@@ -21,6 +21,7 @@ class Table:
         "_allowance",
         "_backlog",
         "_frames",
+        "_loop",
         "_waiter",
         "closed_by",
         "fell_behind",
@@ -37,6 +38,7 @@ class Table:
         """The task that sends. It is cancelled if the client falls too far behind."""
         self._frames: list[str] = []
         self._backlog, self._allowance = 0, BACKLOG_LIMIT
+        self._loop = asyncio.get_running_loop()
         self._waiter: asyncio.Future[None] | None = None
 
     @property
@@ -52,18 +54,18 @@ class Table:
         self._allowance = self._backlog + BACKLOG_LIMIT
 
     def send(self, frame: str) -> None:
-        self.queue(frame)
+        self.queue([frame], len(frame))
         self.wake()
 
-    def queue(self, frame: str) -> None:
-        """The frame waits until the table is woken, and leaves together with any that follow it."""
-        if self.closed_by:
+    def queue(self, frames: list[str], size: int) -> None:
+        """They wait until the table is woken, and leave together with any that follow. `size` is their length."""
+        if self.closed_by or not frames:
             return
         if self._waiter is None and self._backlog > self._allowance:
             self._overflow()
             return
-        self._frames.append(frame)
-        self._backlog += len(frame)
+        self._frames += frames
+        self._backlog += size
 
     def wake(self) -> None:
         if self._frames and self._waiter is not None and not self._waiter.done():
@@ -83,7 +85,7 @@ class Table:
     async def next_frame(self) -> str | None:
         """All that is waiting, as one frame where it fits, or None once the table is closed."""
         if not self._frames and not self.closed_by:
-            self._waiter = asyncio.get_running_loop().create_future()
+            self._waiter = self._loop.create_future()
             try:
                 await self._waiter
             finally:

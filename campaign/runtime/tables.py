@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from campaign.problems import Problem
 from campaign.runtime.book import Book, revoked
-from campaign.runtime.news import encode
+from campaign.runtime.news import News, encode
 from campaign.runtime.playback import play_back
 from campaign.runtime.storage import Storage
 from campaign.runtime.table import Table
@@ -83,12 +83,20 @@ class Tables:
             self._check_seats(book)
         if book.listing is not self._known_listing:
             self._check_listing(book.listing)
-        for news in book.take_news():
-            for table in self._tables:
-                if frame := news.frame_for(table.seat):
-                    table.queue(frame)
+        if news := book.take_news():
+            self._deliver(news)
         if not self._tables:
             book.views = None
+
+    def _deliver(self, news: list[News]) -> None:
+        # A crowd shares a few seats, so each seat's frames are picked once.
+        owed: dict[str, tuple[list[str], int]] = {}
+        for table in self._tables:
+            seat = table.seat
+            if seat.id not in owed:
+                frames = [frame for each in news if (frame := each.frame_for(seat))]
+                owed[seat.id] = frames, sum(map(len, frames))
+            table.queue(*owed[seat.id])
         is_going_round = bool(self._round)
         self._round |= self._tables
         if not is_going_round:
