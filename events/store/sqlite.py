@@ -1,6 +1,7 @@
 """The embedded database, for one machine. The caller holds the data folder's lock, so this is the only writer."""
 
 import sqlite3
+import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
@@ -11,6 +12,7 @@ from events.store.database import Database
 from events.store.hold import Hold
 from events.store.prepared import Prepared
 
+_PATIENCE_SECONDS = 30
 _PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 67108864")
 _FOR_READERS = ("query_only = ON", *_PRAGMAS)
 # Keys are random, so each command changes another page of their index. The cache is in KiB.
@@ -27,18 +29,40 @@ class SQLite(Database):
         if not file.exists():
             file.touch(mode=0o600)
         self._readers = _engine(file, _FOR_READERS, pool_size=4, max_overflow=-1)
-        self._writer = _engine(file, _FOR_THE_WRITER, pool_size=1, max_overflow=0)
+        self._writers = _engine(file, _FOR_THE_WRITER, pool_size=1, max_overflow=0)
+        # It is kept out of its pool, since going in and out twice would be a fifth of a lone command's time.
+        self._writer: Connection | None = None
+        self._turn = threading.Lock()
 
     def reading(self) -> AbstractContextManager[Connection]:
-        return _transaction(self._readers, _BEGIN)
+        return _transaction(self._readers.connect(), _BEGIN)
 
     def writing(self) -> AbstractContextManager[Connection]:
-        return _transaction(self._writer, _BEGIN_WRITING)
+        return _transaction(self._borrow_writer(), _BEGIN_WRITING)
+
+    @contextmanager
+    def _borrow_writer(self) -> Iterator[Connection]:
+        if not self._turn.acquire(timeout=_PATIENCE_SECONDS):
+            raise TimeoutError("The writer stayed busy.")
+        try:
+            self._writer = self._writer or self._writers.connect()
+            yield self._writer
+        except BaseException:
+            self._return_writer()
+            raise
+        finally:
+            self._turn.release()
+
+    def _return_writer(self) -> None:
+        """The pool rolls back whatever was left open."""
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.close()
 
     @contextmanager
     def holding(self, campaigns: Collection[str]) -> Iterator[Hold]:
         # Deciding happens outside the write transaction, so a slow undo keeps no other campaign waiting.
-        hold = Hold(self._readers.connect, self._writer.connect)
+        hold = Hold(self._readers.connect, self._borrow_writer)
         try:
             yield hold
         finally:
@@ -55,13 +79,15 @@ class SQLite(Database):
 
     def close(self) -> None:
         self._readers.dispose()
-        self._writer.dispose()
+        with self._turn:
+            self._return_writer()
+        self._writers.dispose()
 
 
 def _engine(file: Path, pragmas: tuple[str, ...], *, pool_size: int, max_overflow: int) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(file)),
-        connect_args={"isolation_level": None, "timeout": 30},
+        connect_args={"isolation_level": None, "timeout": _PATIENCE_SECONDS},
         pool_size=pool_size,
         max_overflow=max_overflow,
         pool_use_lifo=True,
@@ -77,9 +103,9 @@ def _engine(file: Path, pragmas: tuple[str, ...], *, pool_size: int, max_overflo
 
 
 @contextmanager
-def _transaction(engine: Engine, begin: Prepared) -> Iterator[Connection]:
+def _transaction(borrowing: AbstractContextManager[Connection], begin: Prepared) -> Iterator[Connection]:
     """The driver's own BEGIN is turned off: it comes too late for reads, and can't be IMMEDIATE."""
-    with engine.connect() as connection:
+    with borrowing as connection:
         connection.begin()
         begin.rows(connection, {})
         yield connection
