@@ -68,7 +68,7 @@ async def _time_gestures(timings: Timings, stage: Stage, page: Page) -> None:
         timings.add(f"The view {view}", stage.name, await _gesture(tab, f"main[aria-label={view}]"))
     await page.get_by_role("navigation").get_by_role("button", name="History").click()
     found = await _gesture(page.get_by_label("Search", exact=True), "main .entry-text", "Night 1.", entering="night 1.")
-    timings.add("A search, typing pause included", stage.name, found)
+    timings.add("A search", stage.name, found)
     scrubber, head = page.get_by_label("Position in the log"), stage.head
     for step in range(1, 11):
         entry = stage.campaign.json("GET", f"/log?after={head * step // 12}&kind=note&limit=1")["entries"][0]

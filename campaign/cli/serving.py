@@ -15,6 +15,7 @@ from campaign.cli.output import say
 from campaign.demo import find_demo, stage_demo
 from campaign.folder import RunningServer, announce
 from campaign.links import Link
+from campaign.play.command import commands
 from campaign.rules import dice
 from campaign.runtime.host import Host
 from campaign.server.logs import log_to_standard_error
@@ -43,7 +44,8 @@ def allow_many_sockets() -> None:
 
 def _favor_the_tables() -> None:
     """For a process that is all ours, and about to serve."""
-    # Otherwise the first roll builds the parser, inside a commit that other campaigns share.
+    # Otherwise the first command imports them all, and the first roll builds the parser, while every table waits.
+    commands()
     dice.parse("1d6")
     # The modules are here for good, so the collector need never pause over them.
     gc.freeze()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from random import SystemRandom
 
 from campaign import clock
@@ -21,12 +22,16 @@ from events.campaign import CampaignRenamed
 from events.entry import Entry
 from events.seat import Seat
 from events.store import bulk, campaigns, search
+from events.store.audio import Audio
 from events.store.bulk import Step
+from events.store.campaigns import Listing
 from events.store.database import Database
 from events.store.log import Log, append, row_of
 from events.timeline import Redone, Undone
 from projections.state import State
 from projections.timeline import Struck, revise
+
+_READ_AT_ONCE = 2000
 
 
 def fork(database: Database, workers: Workers, by: Seat, new: NewFork) -> tuple[Seat, str]:
@@ -41,7 +46,11 @@ def fork(database: Database, workers: Workers, by: Seat, new: NewFork) -> tuple[
         parting = _parting(by, new.name, at, state, then=struck, now=search.struck_out(log, at))
         revise(struck, parting.position, parting.events())
         id = new_id()
-        return add_campaign(database, id, state.campaign, _copying(log, id, parting, struck))
+        # An undo can change these, so they are read now. The entries and the audio never change.
+        settled = [*bulk.copy_snapshots(connection, original.id, id, at), *bulk.add_struck(id, struck)]
+        settled.append(partial(append, rows=[row_of(id, parting)]))
+        files = in_use(log, at)
+    return add_campaign(database, id, state.campaign, chain(_copying(database, original, id, at, files), settled))
 
 
 def _parting(by: Seat, name: str, at: int, state: State, *, then: Struck, now: Struck) -> Entry:
@@ -57,10 +66,15 @@ def _parting(by: Seat, name: str, at: int, state: State, *, then: Struck, now: S
         return settle(scene, lambda to: text, "fork", at + 1)
 
 
-def _copying(log: Log, id: str, parting: Entry, struck: Struck) -> Iterator[Step]:
-    at = parting.position - 1
-    yield from bulk.copy_log(log.connection, log.campaign, id, at)
-    yield partial(append, rows=[row_of(id, parting)])
-    yield from bulk.add_struck(id, struck)
-    for file in in_use(log, at):
-        yield from bulk.copy_audio(log.connection, log.campaign, id, file.id)
+def _copying(database: Database, original: Listing, id: str, at: int, files: list[Audio]) -> Iterator[Step]:
+    """In short reads. SQLite can't empty its journal during one, and all tables would then wait while it caught up."""
+    stretches = ((after, min(after + _READ_AT_ONCE, at)) for after in range(0, at, _READ_AT_ONCE))
+    parts = [
+        *(partial(bulk.copy_entries, after=after, until=until) for after, until in stretches),
+        *(partial(bulk.copy_audio, file=file.id) for file in files),
+    ]
+    for copy in parts:
+        with database.reading() as connection:
+            if campaigns.find(connection, original.id) is None:
+                raise no_such_campaign()
+            yield from copy(connection, original.id, id)

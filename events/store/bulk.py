@@ -45,12 +45,20 @@ def _copy_rows(source: Connection, query: Select[Any], table: Table) -> Iterator
     return (partial(insert_rows, table=table, rows=rows) for rows in pages(source, query, table))
 
 
-def copy_log(source: Connection, id: str, to: str, until: int = END) -> Iterator[Step]:
-    """Entries and snapshots. A key belongs to its campaign, so a copy under another id has none."""
-    without = () if to == id else ("key", "digest")
-    for table in (entries, snapshots):
-        query = _rows_of(table, id, to, without).where(table.c.position <= until).order_by(table.c.position)
-        yield from _copy_rows(source, query, table)
+def copy_log(source: Connection, id: str, to: str) -> Iterator[Step]:
+    yield from copy_entries(source, id, to, 0, END)
+    yield from copy_snapshots(source, id, to, END)
+
+
+def copy_entries(source: Connection, id: str, to: str, after: int, until: int) -> Iterator[Step]:
+    """A key belongs to its campaign, so a copy under another id has none."""
+    query = _rows_of(entries, id, to, () if to == id else ("key", "digest"))
+    query = query.where(entries.c.position > after, entries.c.position <= until)
+    return _copy_rows(source, query.order_by(entries.c.position), entries)
+
+
+def copy_snapshots(source: Connection, id: str, to: str, until: int) -> Iterator[Step]:
+    return _copy_rows(source, _rows_of(snapshots, id, to).where(snapshots.c.position <= until), snapshots)
 
 
 def copy_struck(source: Connection, id: str, to: str) -> Iterator[Step]:

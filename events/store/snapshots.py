@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from events.store.log import Log
 from events.store.prepared import Prepared
@@ -26,7 +26,13 @@ _LATEST = Prepared(
     .order_by(snapshots.c.position.desc())
     .limit(1)
 )
-_DROP = delete(snapshots).where(snapshots.c.campaign == bindparam("id"), snapshots.c.position >= bindparam("start"))
+_in_campaign = snapshots.c.campaign == bindparam("id")
+_NEXT_VERSION = Prepared(
+    select(func.min(snapshots.c.version)).where(_in_campaign, snapshots.c.version > bindparam("of"))
+)
+_DROP = delete(snapshots).where(
+    _in_campaign, snapshots.c.version == bindparam("of"), snapshots.c.position >= bindparam("start")
+)
 _SAVE = insert(snapshots)
 
 
@@ -37,6 +43,9 @@ def latest(log: Log, version: int, until: int) -> Snapshot | None:
 
 def replace_from(log: Log, start: int, taken: Iterable[Snapshot]) -> None:
     """Drop the snapshots of every version from a position on, and save these in their place."""
-    log.connection.execute(_DROP, {"id": log.campaign, "start": start})
+    # A version at a time, which the key can seek. All at once would read every snapshot that the campaign has.
+    version = -1
+    while (version := _NEXT_VERSION.rows(log.connection, {"id": log.campaign, "of": version})[0][0]) is not None:
+        log.connection.execute(_DROP, {"id": log.campaign, "of": version, "start": start})
     if rows := [{"campaign": log.campaign, **snapshot._asdict()} for snapshot in taken]:
         log.connection.execute(_SAVE, rows)

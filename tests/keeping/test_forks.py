@@ -8,7 +8,7 @@ from campaign.keeping.progress import unwatched
 from campaign.keeping.verifying import verify
 from campaign.problems import Forbidden, NotFound, Problem, Refused
 from campaign.wire.keeping import NewFork
-from events.store import campaigns
+from events.store import bulk, campaigns
 from tests.support.cast import hero
 from tests.support.table import Table
 
@@ -62,7 +62,8 @@ def test_what_a_later_undo_struck_out_can_be_brought_back_by_name(server, gm):
     assert (hit_points(other), other.state().state["name"]) == (7, "What if")
 
 
-def test_a_fork_at_any_position_has_the_state_that_the_original_shows_there(home):
+def test_a_fork_at_any_position_has_the_state_that_the_original_shows_there(home, monkeypatch):
+    monkeypatch.setattr("campaign.keeping.forks._READ_AT_ONCE", 25)
     table, rng = home.table(), Random(1)
     while table.position < 130:
         command = rng.choice(
@@ -85,3 +86,18 @@ def test_a_fork_at_any_position_has_the_state_that_the_original_shows_there(home
         assert home.read(verify, home.read(campaigns.find, seat.campaign), unwatched).faults == []
         corrections |= {event["type"] for event in other.log()[at].events}
     assert corrections == {"undone", "redone", "campaign_renamed"}
+
+
+def test_a_fork_whose_original_is_deleted_meanwhile_leaves_nothing(home, monkeypatch):
+    table, copy_entries = home.table(), bulk.copy_entries
+
+    def copy_and_delete(*arguments, **details):
+        yield from copy_entries(*arguments, **details)
+        yield lambda connection: campaigns.change(connection, table.campaign, ready=False)
+
+    monkeypatch.setattr("campaign.keeping.forks._READ_AT_ONCE", 1)
+    monkeypatch.setattr(bulk, "copy_entries", copy_and_delete)
+    with pytest.raises(NotFound):
+        fork(home.database, table.workers, table.seat, NewFork("Too late"))
+    assert home.read(campaigns.every) == []
+    assert home.read(campaigns.unfinished, "9999") == [table.campaign]
