@@ -1,9 +1,12 @@
 """A new campaign whose state is another's at one position, with the history up to there."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain
 from random import SystemRandom
+
+from sqlalchemy import Connection
 
 from campaign import clock
 from campaign.history.past import Past
@@ -67,14 +70,19 @@ def _parting(by: Seat, name: str, at: int, state: State, *, then: Struck, now: S
 
 
 def _copying(database: Database, original: Listing, id: str, at: int, files: list[Audio]) -> Iterator[Step]:
-    """In short reads. SQLite can't empty its journal during one, and all tables would then wait while it caught up."""
-    stretches = ((after, min(after + _READ_AT_ONCE, at)) for after in range(0, at, _READ_AT_ONCE))
-    parts = [
-        *(partial(bulk.copy_entries, after=after, until=until) for after, until in stretches),
-        *(partial(bulk.copy_audio, file=file.id) for file in files),
-    ]
-    for copy in parts:
-        with database.reading() as connection:
-            if campaigns.find(connection, original.id) is None:
-                raise no_such_campaign()
-            yield from copy(connection, original.id, id)
+    """Entries are written between reads: SQLite can't empty its journal during one, and catching up stalls tables."""
+    for after in range(0, at, _READ_AT_ONCE):
+        with _reading_again(database, original) as connection:
+            steps = list(bulk.copy_entries(connection, original.id, id, after, min(after + _READ_AT_ONCE, at)))
+        yield from steps
+    for file in files:
+        with _reading_again(database, original) as connection:
+            yield from bulk.copy_audio(connection, original.id, id, file.id)
+
+
+@contextmanager
+def _reading_again(database: Database, original: Listing) -> Iterator[Connection]:
+    with database.reading() as connection:
+        if campaigns.find(connection, original.id) is None:
+            raise no_such_campaign()
+        yield connection
