@@ -66,5 +66,9 @@ def searchable(text: str) -> str:
     return anyascii(text).lower().replace("'", "").replace("`", "")
 
 
+def landmark_of(events: Iterable[Event]) -> str | None:
+    return next((event.landmark for event in events if event.landmark), None)
+
+
 def words_of(forms: Forms) -> str:
     return searchable("\n".join(form.text for form in (forms.gm, forms.table, forms.whisper) if form))

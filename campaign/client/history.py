@@ -41,8 +41,7 @@ class AsyncHistory(AsyncTopic):
 
     async def recap(self, session: int | None = None, *, secrets: bool = False) -> str:
         """A game session as Markdown. A game master gets the `secrets` only by asking."""
-        async with self._http.open("GET", f"{self._base}/recap", query=RecapQuery(session, secrets)) as response:
-            return (await response.aread()).decode()
+        return (await self._http.read(f"{self._base}/recap", query=RecapQuery(session, secrets))).decode()
 
     async def play_back(self, session: int | None = None, *, seconds_per_entry: float = 3.0) -> None:
         """Show a game session to every table, without touching the log."""

@@ -67,6 +67,11 @@ class Http:
                     raise
                 await backoff.wait_or_raise(problem)
 
+    async def read(self, path: str, *, query: object = None) -> bytes:
+        """Fetch what is not JSON, in one attempt."""
+        async with self.open("GET", path, query=query) as response:
+            return await response.aread()
+
     @asynccontextmanager
     async def open(
         self,

@@ -23,8 +23,7 @@ class AsyncKeeping(AsyncTopic):
         return await send_file(self._http, f"{self._base}/audio", file, StoredAudio)
 
     async def audio(self, id: str) -> bytes:
-        async with self._http.open("GET", f"{self._base}/audio/{quote(id, safe='')}") as response:
-            return await response.aread()
+        return await self._http.read(f"{self._base}/audio/{quote(id, safe='')}")
 
 
 class Keeping(Topic):

@@ -20,14 +20,10 @@ class AsyncRosters(AsyncTopic):
         )
 
     async def roster_csv(self) -> bytes:
-        return await self._download("roster.csv")
+        return await self._http.read(f"{self._base}/roster.csv")
 
     async def rolls_csv(self) -> bytes:
-        return await self._download("rolls.csv")
-
-    async def _download(self, name: str) -> bytes:
-        async with self._http.open("GET", f"{self._base}/{name}") as response:
-            return await response.aread()
+        return await self._http.read(f"{self._base}/rolls.csv")
 
 
 class Rosters(Topic):

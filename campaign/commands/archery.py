@@ -1,8 +1,8 @@
 from campaign.fields import Amount, CharacterId, Distinct, ItemId, Positive, Reach, Several
 from campaign.fights.blow import AttackDice, Blow
-from campaign.fights.contest import carried, in_hand, opponent, the_only
+from campaign.fights.contest import carried, gear_of, in_hand, opponent, the_only, wielded
 from campaign.fights.opposition import OpposedContest
-from campaign.fights.shot import bow_of, known_traits, plan_shot
+from campaign.fights.shot import known_traits, plan_shot
 from campaign.play.command import Command, Question, Telling, Told, command
 from campaign.play.cup import Cup
 from campaign.play.scene import Scene, living, standing
@@ -57,7 +57,7 @@ class Shoot(OpposedContest):
 
     def _cast(self, scene: Scene) -> tuple[Character, Character, Item, Item]:
         archer = standing(scene.own_character(self.character), "shoot")
-        target, bow = opponent(scene, self.target, archer, "be shot"), bow_of(scene, archer, self.bow)
+        target, bow = opponent(scene, self.target, archer, "be shot"), wielded(scene, archer, self.bow, "bow")
         if self.arrow:
             return archer, target, bow, in_hand(scene, archer, self.arrow, "arrow")
         quiver = (each for each in carried(scene, archer, "arrow") if self.grains in (None, each.traits["grains"]))
@@ -72,7 +72,7 @@ class CollectArrows(Command):
     lost: Distinct[ItemId] = ()
 
     def decide(self, scene: Scene) -> Telling:
-        arrows = {id: item for owner in self._owners(scene) for id, item in _loosed_arrows(scene, owner).items()}
+        arrows = {item.id: item for owner in self._owners(scene) for item in gear_of(scene, owner, "arrow", "loosed")}
         for item in map(scene.item, self.lost):
             if item.id not in arrows:
                 raise Refused(f"{item.name} is not among the loosed arrows. Leave it out of `lost`.")
@@ -95,8 +95,3 @@ class CollectArrows(Command):
         if self.characters:
             return [living(scene.own_character(id), "collect arrows") for id in self.characters]
         return [scene.character(id) for id in scene.state.party.members if scene.controls(id) and scene.sight.sees(id)]
-
-
-def _loosed_arrows(scene: Scene, owner: Character) -> dict[str, Item]:
-    items = (scene.state.items[id] for id in scene.state.belongings[owner.id].items if scene.sight.sees_item(id))
-    return {item.id: item for item in items if item.kind == "arrow" and item.place == "loosed"}

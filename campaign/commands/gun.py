@@ -7,7 +7,7 @@ from msgspec import Meta
 from campaign import limits
 from campaign.fields import Amount, CharacterId, Expression, Faces, ItemId, Name, Rate, Reach, Share, Volleys
 from campaign.fights.blow import AttackDice, Blow, Harm
-from campaign.fights.contest import Contest, carried, in_hand, opponent, the_only
+from campaign.fights.contest import Contest, in_hand, opponent, wielded
 from campaign.fights.duel import Duel, level_in, level_named
 from campaign.play.command import Command, Question, Telling, Told, command
 from campaign.play.cup import Cup
@@ -82,7 +82,7 @@ class Burst(Command):
         if len({aimed.character for aimed in self.targets}) < len(self.targets):
             raise Invalid("`targets` names someone twice. Name each once.", field="targets")
         shooter = standing(scene.own_character(self.character), "fire")
-        gun = _gun_of(scene, shooter, self.gun) if self.gun or self.rate is None else None
+        gun = wielded(scene, shooter, self.gun, "gun") if self.gun or self.rate is None else None
         traits, volleys = gun.traits if gun else {}, self.volleys or scene.house.volleys
         rate, dice = self.rate or traits["rate"], self.damage or traits.get("damage")
         damage = Pool.parse(dice) if dice else None
@@ -162,7 +162,7 @@ class Fire(Contest):
 
     def _set_up(self, scene: Scene) -> tuple[Duel, Blow, Item]:
         shooter = standing(scene.own_character(self.character), "fire")
-        target, gun = opponent(scene, self.target, shooter, "be shot"), _gun_of(scene, shooter, self.gun)
+        target, gun = opponent(scene, self.target, shooter, "be shot"), wielded(scene, shooter, self.gun, "gun")
         if "damage" not in gun.traits:
             raise Refused(f"{gun.name} has no `damage`. Give it some with `edit_item`.")
         aim, dodge = level_in(scene, shooter, self.skill), level_in(scene, target, "dodge")
@@ -183,10 +183,6 @@ class Reload(Command):
             raise Refused(f"{gun.name} needs no reloading.")
         scene.record(GunReloaded(item=gun.id))
         return lambda to: f"{to.who(shooter)} reloads {to.what(gun)}."
-
-
-def _gun_of(scene: Scene, shooter: Character, id: str | None) -> Item:
-    return in_hand(scene, shooter, id, "gun") if id else the_only(scene, shooter, carried(scene, shooter, "gun"), "gun")
 
 
 def _spend_rounds(scene: Scene, gun: Item, rounds: int) -> None:

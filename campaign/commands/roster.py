@@ -46,8 +46,9 @@ class RosterRow:
     def create(self, scene: Scene) -> Character:
         fields = attrs.asdict(self, filter=lambda field, value: value is not None and field.name != "row")
         fields |= {"armor": self._armor(scene) or "none", "party": self.party is not False}
-        outcome = Told.of(CreateCharacter(**fields).decide(scene)(Audience(scene.state, is_gm=True))).outcome
-        return scene.character(outcome["id"])
+        id = scene.fresh_id(None, ())
+        CreateCharacter(id=id, **fields).decide(scene)
+        return scene.character(id)
 
     def update(self, scene: Scene, character: Character) -> None:
         """Only what differs is recorded. What is left of hit points is the campaign's to know, and not the file's."""

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from campaign.fights.armor import armors, soak_of
-from campaign.fights.contest import carried, sorts_of
-from campaign.fights.shot import bow_of, known_traits, plan_shot
+from campaign.fights.contest import carried, sorts_of, wielded
+from campaign.fights.shot import known_traits, plan_shot
 from campaign.play.scene import Scene
 from campaign.problems import Invalid, Refused
 from campaign.rules import era, odds
@@ -25,7 +25,7 @@ def known_armors(scene: Scene) -> dict[str, Pool]:
 
 def best_arrow(scene: Scene, query: BestArrowQuery) -> Callable[[], BestArrows]:
     archer = scene.own_character(query.character)
-    bow = bow_of(scene, archer, query.bow)
+    bow = wielded(scene, archer, query.bow, "bow")
     target = scene.character(query.target) if query.target else None
     if target and scene.sight.sees_sheet(target.id):
         armor, soak = target.armor, soak_of(scene, target)

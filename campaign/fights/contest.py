@@ -15,6 +15,7 @@ from campaign.prose import sentences
 from campaign.rules import era
 from campaign.spelling import as_known
 from events.contest import Contested, ResultOverruled
+from events.item import Place
 from projections.state import Character, Item
 from projections.views.audience import Audience
 from projections.views.sight import is_seen
@@ -103,10 +104,19 @@ def in_hand(scene: Scene, bearer: Character, id: str, kind: str) -> Item:
     return item
 
 
+def wielded(scene: Scene, bearer: Character, id: str | None, kind: str) -> Item:
+    """The one that is named, or else the only sort that the bearer carries."""
+    return in_hand(scene, bearer, id, kind) if id else the_only(scene, bearer, carried(scene, bearer, kind), kind)
+
+
+def gear_of(scene: Scene, owner: Character, kind: str, place: Place) -> list[Item]:
+    items = (scene.state.items[id] for id in scene.state.belongings[owner.id].items if scene.sight.sees_item(id))
+    return [item for item in items if item.kind == kind and item.place == place]
+
+
 def carried(scene: Scene, bearer: Character, kind: str) -> list[Item]:
     """What a command may choose from if it names nothing. A hidden item is used only by name."""
-    items = (scene.state.items[id] for id in scene.state.belongings[bearer.id].items if scene.sight.sees_item(id))
-    return [item for item in items if item.kind == kind and item.place == "carried" and not item.hidden]
+    return [item for item in gear_of(scene, bearer, kind, "carried") if not item.hidden]
 
 
 def sorts_of(scene: Scene, items: Iterable[Item]) -> list[list[Item]]:

@@ -2,14 +2,10 @@
 
 from typing import Any
 
-from campaign.fights.contest import carried, in_hand, strength_of, the_only, thresholds_met
+from campaign.fights.contest import strength_of, thresholds_met
 from campaign.play.scene import Scene
 from campaign.rules import era
 from projections.state import Character, Item
-
-
-def bow_of(scene: Scene, archer: Character, id: str | None) -> Item:
-    return in_hand(scene, archer, id, "bow") if id else the_only(scene, archer, carried(scene, archer, "bow"), "bow")
 
 
 def known_traits(scene: Scene, *items: Item) -> dict[str, Any]:

@@ -32,17 +32,21 @@ class Workers:
         self._pool: ProcessPoolExecutor | None = None
         self._starting = threading.Lock()
 
-    def run(self, job: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+    def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Block until the job is done. Call it from a thread."""
         with self._starting:
             spawn = multiprocessing.get_context("spawn")
             pool = self._pool = self._pool or ProcessPoolExecutor(_PROCESSES, spawn, _follow_the_server)
         try:
-            result: T = pool.submit(_work, self._location, job, args, kwargs).result()
+            return pool.submit(job, *args, **kwargs).result()
         except BrokenProcessPool as error:
             if self._pool is pool:
                 self._pool = None
             raise Unavailable("A worker process stopped before it finished. Nothing changed. Try again.") from error
+
+    def on_database(self, job: Callable[Concatenate[Database, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run a job with the worker's own connection to the database."""
+        result: T = self.run(_on_database, self._location, job, args, kwargs)
         return result
 
     def over(
@@ -51,7 +55,7 @@ class Workers:
         """Run a job that reads about `distance` entries: here if they are few, and in a worker if not."""
         if distance <= NEAR:
             return job(log, *args, **kwargs)
-        result: T = self.run(_on_log, log.campaign, job, args, kwargs)
+        result: T = self.on_database(_on_log, log.campaign, job, args, kwargs)
         return result
 
     def close(self) -> None:
@@ -62,7 +66,7 @@ class Workers:
 _database = cache(open_database)
 
 
-def _work(location: Location, job: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+def _on_database(location: Location, job: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     return job(_database(location), *args, **kwargs)
 
 

@@ -25,7 +25,7 @@ def leave_export(database: Database, settings: Settings, listing: Listing) -> De
         write_export(Log(connection, listing.id), file)
     try:
         with scratch_folder(settings) as scratch:
-            stage(database, file, scratch)
+            stage(file, scratch)
     except (Invalid, TooLarge):
         return Deletion(str(file), str(back_up(database, settings, "deletion").file))
     return Deletion(str(file))

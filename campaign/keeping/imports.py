@@ -26,7 +26,7 @@ from campaign.tokens import new_id
 from campaign.validation import validate
 from campaign.wire.campaigns import NewCampaign
 from events.codec import DamagedLog
-from events.entry import Entry, Forms, id_lines, words_of
+from events.entry import Entry, Forms, id_lines, landmark_of, words_of
 from events.seat import Seat
 from events.store import bulk, campaigns, snapshots
 from events.store.audio import Audio
@@ -52,7 +52,7 @@ class Staged(Struct):
     audio: list[Audio]
 
 
-def stage(_: Database, export: Path, folder: Path) -> Staged:
+def stage(export: Path, folder: Path) -> Staged:
     """A job for a worker. It writes only in the folder."""
     with unpacking(export, "export") as files, scratch_database(folder / "staged.sqlite") as connection:
         if files.size > limits.IMPORT_BYTES:
@@ -151,7 +151,7 @@ def _entry(line: Line) -> Entry:
         shown=None if line.shown is None else id_lines(line.shown),
         words=words_of(forms).replace("\0", ""),
     )
-    entry.landmark = next((event.landmark for event in entry.events() if event.landmark), None)
+    entry.landmark = landmark_of(entry.events())
     return entry
 
 

@@ -7,7 +7,7 @@ import msgspec
 from campaign.play.command import Telling, Told
 from campaign.play.scene import Scene
 from events import codec
-from events.entry import Entry, Form, Forms, id_lines, words_of
+from events.entry import Entry, Form, Forms, id_lines, landmark_of, words_of
 from projections.state import Character, Qort
 from projections.views.audience import UNSEEN, Audience
 
@@ -30,7 +30,7 @@ def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
         about=id_lines(gm.named | table.named | dict.fromkeys(touched)),
         shown=id_lines(table.named) if forms.public or forms.to else None,
         words=words_of(forms),
-        landmark=next((event.landmark for event in scene.events if event.landmark), None),
+        landmark=landmark_of(scene.events),
     )
 
 

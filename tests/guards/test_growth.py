@@ -84,7 +84,7 @@ def looking_back(table, look):
 def export_and_import(table):
     folder = Path(mkdtemp(dir=table.database.location.parent))
     table.read(write_export, folder / "export.zip")
-    adopt(table.database, stage(table.database, folder / "export.zip", folder))
+    adopt(table.database, stage(folder / "export.zip", folder))
 
 
 def import_a_roster(table):

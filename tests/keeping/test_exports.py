@@ -165,7 +165,7 @@ def test_a_changed_byte_is_either_refused_or_of_no_account(laptop, tmp_path):
         (folder := tmp_path / str(at)).mkdir()
         (folder / "road.zip").write_bytes(content[:at] + bytes([content[at] ^ 0x81]) + content[at + 1 :])
         try:
-            assert stage(laptop.database, folder / "road.zip", folder).campaign.name == "The Orc Road"
+            assert stage(folder / "road.zip", folder).campaign.name == "The Orc Road"
         except (Invalid, TooLarge):
             refused += 1
     assert refused > 80
@@ -177,7 +177,7 @@ def test_damaged_audio_does_not_cost_an_export_its_history(laptop, tmp_path):
     table.do("add_track", name="Rain", audio=sound.id, seconds=1)
     laptop.run("DELETE FROM audio_parts")
     assert table.read(write_export, tmp_path / "road.zip").damaged_audio == [sound.id]
-    assert stage(laptop.database, tmp_path / "road.zip", tmp_path).audio == []
+    assert stage(tmp_path / "road.zip", tmp_path).audio == []
 
 
 def test_a_deletion_on_one_node_sends_away_the_tables_of_another(nodes):

@@ -44,7 +44,7 @@ def check(home, folder):
 
 
 def bring_in(home, export, scratch):
-    adopt(home.database, stage(home.database, export, scratch))
+    adopt(home.database, stage(export, scratch))
 
 
 @each_folder

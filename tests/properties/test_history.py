@@ -88,7 +88,7 @@ class Campaign(RuleBasedStateMachine):
     def teardown(self):
         table = self.table
         table.read(write_export, self.folder / "export.zip")
-        seat, _ = adopt(table.database, stage(table.database, self.folder / "export.zip", self.folder))
+        seat, _ = adopt(table.database, stage(self.folder / "export.zip", self.folder))
         copy = Table(table.database, campaign=seat.campaign)
         assert (copy.book.state, copy.log(), copy.display.log()) == (table.book.state, table.log(), table.display.log())
         table.database.close()

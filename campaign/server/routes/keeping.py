@@ -90,7 +90,7 @@ async def delete_campaign(call: Call) -> Deletion:
             seats.remove(connection, seat)
 
     async with storage.copying:
-        left = await storage.at_length(storage.workers.run, leave_export, call.host.settings, listing)
+        left = await storage.at_length(storage.workers.on_database, leave_export, call.host.settings, listing)
         await call.campaign.change(hide)
         await storage.at_length(erase, storage.database, listing.id)
     return left

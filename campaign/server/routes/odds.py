@@ -22,7 +22,6 @@ from campaign.wire.odds import (
     OddsQuery,
     RangeQuery,
 )
-from events.store.database import Database
 
 T = TypeVar("T")
 
@@ -71,13 +70,13 @@ async def _work_out(call: Call, question: Callable[[], T]) -> T:
     def answer() -> bytes:
         try:
             with allowing(_IN_A_THREAD_SECONDS):
-                return msgspec.json.encode(question())
+                return _encoded(question)
         except TooDear:
-            return storage.workers.run(_answer_in_a_worker, question)
+            return storage.workers.run(_encoded, question)
 
     # A million totals are encoded where they were worked out, and pass through here as they are.
     return cast(T, msgspec.Raw(await storage.at_length(answer)))
 
 
-def _answer_in_a_worker(database: Database, question: Callable[[], object]) -> bytes:
+def _encoded(question: Callable[[], object]) -> bytes:
     return msgspec.json.encode(question())

@@ -13,7 +13,6 @@ from campaign.runtime.book import Book
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.rosters import RosterPreview, RosterQuery
 from events.seat import Seat
-from events.store.database import Database
 from events.store.log import Log
 from projections.views.audience import Audience
 from projections.views.entry import SeenEntry, answer_for
@@ -31,7 +30,7 @@ async def import_roster(call: Call, query: RosterQuery, key: str | None) -> Seen
     call.host.pace.spend(call.seat)
     # A small workbook can unpack to a large one.
     if is_workbook(content) or len(content) > _IN_A_THREAD_BYTES:
-        roster = await storage.at_length(storage.workers.run, _read_in_a_worker, content)
+        roster = await storage.at_length(storage.workers.run, read_roster, content)
     else:
         roster = await storage.in_thread(read_roster, content)
     command = {"type": "import_roster", "rows": roster.rows}
@@ -40,10 +39,6 @@ async def import_roster(call: Call, query: RosterQuery, key: str | None) -> Seen
     entry = answer_for(await call.campaign.do(call.seat, command, key), call.seat)
     entry.outcome |= {"unused_columns": roster.unused_columns, "skipped_rows": roster.skipped_rows}
     return entry
-
-
-def _read_in_a_worker(database: Database, content: bytes) -> Roster:
-    return read_roster(content)
 
 
 def _preview(book: Book, gm: Seat, command: object, roster: Roster) -> RosterPreview:
