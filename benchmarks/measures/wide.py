@@ -9,7 +9,7 @@ from benchmarks.servers import our_server
 from benchmarks.wide import terminal, world
 from benchmarks.wide.bestiary import IMPORTING, time_bestiary
 from benchmarks.wide.jobs import time_jobs
-from benchmarks.wide.page import time_page
+from benchmarks.wide.page import COLD, time_page
 from benchmarks.wide.play import time_commands, time_joining, time_questions, time_requests
 from benchmarks.wide.stage import staged
 from benchmarks.wide.timings import INSTANT_MILLISECONDS, Timings
@@ -65,7 +65,7 @@ async def command_line(folders: Folders) -> AsyncIterator[Timings]:
 
 
 async def page(folders: Folders) -> AsyncIterator[Timings]:
-    timings = Timings("The game master's page", bounds={"The first visit to Charts": 250})
+    timings = Timings("The game master's page", bounds={COLD: 370, "The first visit to Charts": 250})
     for name, sessions in _SESSIONS.items():
         async with staged(folders, name, sessions) as stage:
             await time_page(timings, stage)

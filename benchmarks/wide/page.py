@@ -8,6 +8,7 @@ from playwright.async_api import Locator, Page, async_playwright
 from benchmarks.wide.stage import Stage
 from benchmarks.wide.timings import Timings
 
+COLD = "First paint of the party, nothing cached"
 _TIMES = 5
 _VIEWS = ("History", "Memorial", "Charts", "Goals", "Music", "Seats", "Rules", "Table")
 
@@ -49,7 +50,7 @@ async def time_page(timings: Timings, stage: Stage) -> None:
             page = await browser.new_page(viewport={"width": 1366, "height": 800})
             await page.add_init_script(_WHEN_SHOWN)
             await page.goto(stage.link())
-            timings.add("First paint of the party, nothing cached", stage.name, await page.evaluate("firstShown"))
+            timings.add(COLD, stage.name, await page.evaluate("firstShown"))
             await page.reload()
             timings.add("First paint on coming back", stage.name, await page.evaluate("firstShown"))
         await _time_gestures(timings, stage, page)

@@ -6,7 +6,7 @@ Their addresses hold a hash of them all, so a browser keeps them for good and st
 import gzip
 import json
 from base64 import b64encode
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from html import escape
 from pathlib import Path
@@ -19,6 +19,8 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
 from campaign.engine.rulesets import RuleSet, installed
+from campaign.engine.schemas import command_schemas
+from campaign.server.bundle import bundled
 
 _WEB = Path(__file__).parent.parent / "web"
 # Not `mimetypes`: on Windows it reads the registry, which often calls JavaScript plain text.
@@ -58,13 +60,13 @@ class _Site(NamedTuple):
 
 @cache
 def _site() -> _Site:
-    core = _read(_WEB, "")
-    added = {name: _read(each.pages, f"rulesets/{name}/") for name, each in installed().items() if each.pages}
+    core = bundled(_read(_WEB, "") | {"forms/schemas.js": _schemas_module()}, "main.js", "public.js")
+    added = {name: _rule_set_files(name, each.pages) for name, each in installed().items() if each.pages}
     files = core | {path: content for folder in added.values() for path, content in folder.items()}
     version = sha256(repr(files).encode()).hexdigest()[:12]
     root = f"/web/{version}"
     links = [_links(root, core), *(_template(root, installed()[name], folder) for name, folder in added.items())]
-    imports = json.dumps({"imports": {"campaign": f"{root}/public.js"}})
+    imports = json.dumps({"imports": {"campaign": f"{root}/main.js"}})
     page = Template((_WEB / "index.html").read_text("utf-8"))
     return _Site(
         version,
@@ -77,6 +79,18 @@ def _site() -> _Site:
 def _read(folder: Path, prefix: str) -> dict[str, bytes]:
     paths = sorted(path for path in folder.rglob("*") if path.suffix in _MEDIA_TYPES)
     return {prefix + path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _schemas_module() -> bytes:
+    """With these, every form opens while the server is away. A browser reads JSON much sooner than JavaScript."""
+    text = json.dumps(command_schemas(), separators=(",", ":"))
+    return f"export const schemas = JSON.parse({json.dumps(text)});".encode()
+
+
+def _rule_set_files(name: str, folder: Path) -> dict[str, bytes]:
+    """Other people's modules may use all of JavaScript, so they are served as they are."""
+    files = _read(folder, f"rulesets/{name}/")
+    return bundled(files, f"rulesets/{name}/index.js") if folder.is_relative_to(_WEB.parent) else files
 
 
 def _links(root: str, files: dict[str, bytes]) -> str:
@@ -102,7 +116,7 @@ def _template(root: str, ruleset: RuleSet, files: dict[str, bytes]) -> str:
     )
 
 
-_compressed = cache(gzip.compress)
+_compressed = cache(partial(gzip.compress, compresslevel=6))
 
 
 def _send(request: Request, content: bytes, media_type: str, caching: str) -> Response:

@@ -1,21 +1,9 @@
 /** The commands that the server takes, from their schemas. */
 
-import { get } from "../core/api.js";
 import { shown } from "../core/lens.js";
-import { remote } from "../core/remote.js";
 import { ruleSets } from "../core/rulesets.js";
 import { titled } from "../core/words.js";
-
-const asked = remote(() => get("/api/commands"));
-/** @type {Record<string, Schema> | undefined} */
-let known;
-
-/** They are the same for every seat and moment, so the last answer stands. @returns {Answer<Record<string, Schema>>} */
-export function schemas() {
-  const answer = asked();
-  known = answer.value ?? known;
-  return known ? { value: known, isStale: false } : answer;
-}
+import { schemas } from "./schemas.js";
 
 /** An optional field's schema without its null. @param {Schema} schema @returns {Schema} */
 export function solid({ anyOf, ...rest }) {
@@ -34,9 +22,9 @@ export const isOffered = (schema) =>
   (isInPlay(schema["x-ruleset"]) || Boolean(schema["x-offered-in"]?.includes(shown.state.rules)));
 
 /** @param {string} type */
-export const commandLabel = (type) => schemas().value?.[type]?.["x-label"] ?? titled(type);
+export const commandLabel = (type) => schemas[type]?.["x-label"] ?? titled(type);
 
-const offered = () => Object.entries(schemas().value ?? {}).filter(([, schema]) => isOffered(schema));
+const offered = () => Object.entries(schemas).filter(([, schema]) => isOffered(schema));
 
 /** Those that this seat may send. */
 export const offeredCommands = () =>

@@ -5,11 +5,11 @@ import { shown } from "../core/lens.js";
 import { momentOf } from "../core/moment.js";
 import { h } from "../core/view.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
-import { answered } from "../parts/layout.js";
-import { commandLabel, schemas } from "./catalog.js";
+import { commandLabel } from "./catalog.js";
 import { adviceOn } from "./choices.js";
 import { filledIn } from "./draft.js";
 import { addedFields, moreFields, offeredFields, schemaFields } from "./fields.js";
+import { schemas } from "./schemas.js";
 import { helpFor } from "./wording.js";
 
 /** @typedef {string[] | ((draft: Json, schema: Schema) => string[])} Names */
@@ -102,19 +102,18 @@ export function openCommand(type, preset = {}, layout = {}) {
       throw problem;
     });
   };
-  openDialog(title, (dialog) =>
-    answered(schemas(), ({ [type]: schema }) => {
-      const listed = (/** @type {Names} */ names) => (typeof names === "function" ? names(draft, schema) : names);
-      const names = listed(only ?? offeredFields(schema));
-      const advice = help ?? helpFor(schema, [...names, ...listed(more)]);
-      const body = [
-        advice && h("p.hint", advice),
-        schemaFields(draft, schema, names, true),
-        moreFields(draft, schema, listed(more)),
-      ];
-      return dialogForm(dialog, body, verb, submit, { disabled: !shown.canAct, takesFocus: !names.length });
-    }),
-  );
+  openDialog(title, (dialog) => {
+    const schema = schemas[type];
+    const listed = (/** @type {Names} */ names) => (typeof names === "function" ? names(draft, schema) : names);
+    const names = listed(only ?? offeredFields(schema));
+    const advice = help ?? helpFor(schema, [...names, ...listed(more)]);
+    const body = [
+      advice && h("p.hint", advice),
+      schemaFields(draft, schema, names, true),
+      moreFields(draft, schema, listed(more)),
+    ];
+    return dialogForm(dialog, body, verb, submit, { disabled: !shown.canAct, takesFocus: !names.length });
+  });
 }
 
 /**
@@ -129,7 +128,7 @@ export function openEdit(type, subject, values, layout) {
     );
     if (!changed.length) return undefined;
     const clear = changed.filter(
-      (name) => filled[name] === undefined && schemas().value?.[type].properties.clear?.items.enum.includes(name),
+      (name) => filled[name] === undefined && schemas[type].properties.clear?.items.enum.includes(name),
     );
     return {
       ...subject,

@@ -2,9 +2,10 @@
 
 import { declared } from "../core/rulesets.js";
 import { act } from "../parts/acting.js";
-import { offeredCommands, schemas, solid } from "./catalog.js";
+import { offeredCommands, solid } from "./catalog.js";
 import { openCommand } from "./command.js";
 import { offeredFields } from "./fields.js";
+import { schemas } from "./schemas.js";
 
 /** @param {string} place @returns {(Offer & {type: string, label: string})[]} */
 export const offeredIn = (place) =>
@@ -22,7 +23,7 @@ export const menuItems = (place, id = "", record = {}) =>
     .filter(({ when }) => !when || when(record))
     .map(({ type, label, icon = "star", look, run }) => {
       const usual = () => {
-        const schema = /** @type {Schema} */ (schemas().value?.[type]);
+        const schema = schemas[type];
         const subject = subjectOf(schema, place, id);
         const only = offeredFields(schema).filter((name) => !(name in subject));
         if (!only.length) return act({ type, ...subject });

@@ -1,14 +1,15 @@
 /** What commands, fields and choices are called. The schemas say, and the server's backticks point into them. */
 
 import { spoken, titled } from "../core/words.js";
-import { commandLabel, schemas, solid } from "./catalog.js";
+import { commandLabel, solid } from "./catalog.js";
+import { schemas } from "./schemas.js";
 
 const CODE = /`([^`]+)`/g;
 const PATH = /^[a-z_]+(?:[.[].*)?$/;
 const BEFORE_A_NAME = /(?:^|\.\s+|\b(?:with|by|in)\s+)$/i;
 
 /** @param {string} name */
-const isCommand = (name) => Object.hasOwn(schemas().value ?? {}, name);
+const isCommand = (name) => Object.hasOwn(schemas, name);
 
 /** The schema of what a field holds, whether it holds one or a list. @param {Schema} field @returns {Schema} */
 function held(field) {
@@ -18,8 +19,7 @@ function held(field) {
 
 /** Outside its own command, a name means what it means in the first that has it. @param {string} name @param {string} [command] @returns {Schema | undefined} */
 function fieldOf(name, command = "") {
-  const all = schemas().value ?? {};
-  const owners = isCommand(name) ? [all[command]] : [all[command], ...Object.values(all)];
+  const owners = isCommand(name) ? [schemas[command]] : [schemas[command], ...Object.values(schemas)];
   return owners.find((each) => each && Object.hasOwn(each.properties, name))?.properties[name];
 }
 

@@ -4,10 +4,11 @@ import { send } from "../core/actions.js";
 import { C, call } from "../core/api.js";
 import { named } from "../core/cast.js";
 import { h } from "../core/view.js";
-import { commandLabel, isOffered, schemas } from "../forms/catalog.js";
+import { commandLabel, isOffered } from "../forms/catalog.js";
 import { filledIn } from "../forms/draft.js";
 import { eligible } from "../forms/eligible.js";
 import { schemaFields } from "../forms/fields.js";
+import { schemas } from "../forms/schemas.js";
 import { field, select } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { answered } from "../parts/layout.js";
@@ -31,7 +32,7 @@ function parties({ events, kind }) {
 /** @type {Record<string, (entry: Entry) => boolean>} */
 export const MAY_CORRECT = {
   retarget: (entry) => !entry.undone && parties(entry).targets.length > 0,
-  overrule_result: (entry) => !entry.undone && isContest(entry) && isOffered(schemas().value?.overrule_result),
+  overrule_result: (entry) => !entry.undone && isContest(entry) && isOffered(schemas.overrule_result),
 };
 
 /** @param {string} type @param {Entry} entry */
@@ -42,18 +43,16 @@ export function openCorrection(type, entry) {
   const draft = {};
   const label = commandLabel(type);
   openDialog(label, (dialog) =>
-    answered(schemas(), ({ [type]: schema }) =>
-      answered(preview(dialog), (found) => {
-        const cascade = found.dependent_count > 0;
-        const body = [
-          h("p.hint", `${text} The same dice are used again.`),
-          type === "retarget" ? targetFields(draft, entry) : schemaFields(draft, schema, RULINGS),
-          dependentList(found),
-        ];
-        const correct = () => send({ type, position, ...filledIn(draft), cascade, seen: found.position });
-        return dialogForm(dialog, body, cascade ? `${label}, and undo ${found.dependent_count} more` : label, correct);
-      }),
-    ),
+    answered(preview(dialog), (found) => {
+      const cascade = found.dependent_count > 0;
+      const body = [
+        h("p.hint", `${text} The same dice are used again.`),
+        type === "retarget" ? targetFields(draft, entry) : schemaFields(draft, schemas[type], RULINGS),
+        dependentList(found),
+      ];
+      const correct = () => send({ type, position, ...filledIn(draft), cascade, seen: found.position });
+      return dialogForm(dialog, body, cascade ? `${label}, and undo ${found.dependent_count} more` : label, correct);
+    }),
   );
 }
 

@@ -4,13 +4,13 @@ import { send } from "../core/actions.js";
 import { gearOf, living, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { h } from "../core/view.js";
-import { schemas, solid } from "../forms/catalog.js";
+import { solid } from "../forms/catalog.js";
 import { itemName } from "../forms/choices.js";
 import { filledIn, picked } from "../forms/draft.js";
 import { moreFields, offeredFields, schemaFields } from "../forms/fields.js";
+import { schemas } from "../forms/schemas.js";
 import { checkbox, field, segments, select, stepper } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
-import { answered } from "../parts/layout.js";
 import { oddsPanel } from "./contest-odds.js";
 
 const LAID_OUT_HERE = ["character", "target", "against", "modifiers", "against_modifiers", "dice"];
@@ -71,50 +71,49 @@ function openContest(title, contests, draft, remember) {
   for (const [name, value] of contests.flatMap(({ preset = {} }) => Object.entries(preset))) draft[name] ??= value;
   const odds = oddsPanel();
   const ownControls = contests.map(({ control }) => control?.make(draft));
-  openDialog(title, (dialog) =>
-    answered(schemas(), ({ [draft.type]: schema }) => {
-      const chosen = types.indexOf(draft.type);
-      const contest = contests[chosen];
-      const { fields = [], control } = contest;
-      const inView = [...LAID_OUT_HERE, contest.arms, ...fields, ...(control?.fields ?? [])];
-      const offered = offeredFields(schema);
-      const mayThrow = shown.seat.real_dice && offered.includes("dice");
-      const body = [
-        types.length > 1 &&
-          segments(
-            draft,
-            "type",
-            "Kind",
-            contests.map(({ type, label }) => [type, label]),
-          ),
-        h(
-          "div.fields",
-          opponent(draft, offered),
-          arms(draft, contest),
-          schemaFields(draft, schema, fields),
-          modifiers(draft, offered, contest),
-        ),
-        ownControls[chosen]?.(),
-        schema["x-has-odds"] && odds(commandOf(draft, offered), schema, dialog.isBusy),
-        mayThrow && draft.byHand && realDice(draft, solid(schema.properties.dice)),
-        moreFields(
+  openDialog(title, (dialog) => {
+    const schema = schemas[draft.type];
+    const chosen = types.indexOf(draft.type);
+    const contest = contests[chosen];
+    const { fields = [], control } = contest;
+    const inView = [...LAID_OUT_HERE, contest.arms, ...fields, ...(control?.fields ?? [])];
+    const offered = offeredFields(schema);
+    const mayThrow = shown.seat.real_dice && offered.includes("dice");
+    const body = [
+      types.length > 1 &&
+        segments(
           draft,
-          schema,
-          offered.filter((name) => !inView.includes(name)),
+          "type",
+          "Kind",
+          contests.map(({ type, label }) => [type, label]),
         ),
-      ];
-      const roll = () => {
-        const dice =
-          mayThrow && draft.byHand
-            ? filledIn(picked(draft.dice, offeredFields(solid(schema.properties.dice))))
-            : undefined;
-        return send({ ...commandOf(draft, offered), dice }).then(remember);
-      };
-      const beside = mayThrow && checkbox(draft, "byHand", "Real dice", { class: ["grow"] });
-      const disabled = lacksArms(draft, contest) || (control && !control.isReady(draft));
-      return dialogForm(dialog, body, "Roll", roll, { beside, disabled });
-    }),
-  );
+      h(
+        "div.fields",
+        opponent(draft, offered),
+        arms(draft, contest),
+        schemaFields(draft, schema, fields),
+        modifiers(draft, offered, contest),
+      ),
+      ownControls[chosen]?.(),
+      schema["x-has-odds"] && odds(commandOf(draft, offered), schema, dialog.isBusy),
+      mayThrow && draft.byHand && realDice(draft, solid(schema.properties.dice)),
+      moreFields(
+        draft,
+        schema,
+        offered.filter((name) => !inView.includes(name)),
+      ),
+    ];
+    const roll = () => {
+      const dice =
+        mayThrow && draft.byHand
+          ? filledIn(picked(draft.dice, offeredFields(solid(schema.properties.dice))))
+          : undefined;
+      return send({ ...commandOf(draft, offered), dice }).then(remember);
+    };
+    const beside = mayThrow && checkbox(draft, "byHand", "Real dice", { class: ["grow"] });
+    const disabled = lacksArms(draft, contest) || (control && !control.isReady(draft));
+    return dialogForm(dialog, body, "Roll", roll, { beside, disabled });
+  });
 }
 
 /** @param {Json} draft @param {string[]} offered @returns {Command} */

@@ -3,10 +3,11 @@
 import { nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
-import { schemas, solid } from "../forms/catalog.js";
+import { solid } from "../forms/catalog.js";
 import { openCommand, openEdit } from "../forms/command.js";
 import { picked } from "../forms/draft.js";
 import { addedFields } from "../forms/fields.js";
+import { schemas } from "../forms/schemas.js";
 import { kindOf } from "./items.js";
 
 const PARTICULARS = ["value", "weight", "description"];
@@ -15,7 +16,7 @@ const SECRETS = ["hidden", "true_name", "gm_notes"];
 /** A rule set that doesn't say which kinds its traits suit has them offered for all. @param {string} type @param {string} kind */
 function traitsOf(type, kind) {
   const { fields, magic } = kindOf(kind);
-  const schema = schemas().value?.[type] ?? { properties: {} };
+  const schema = schemas[type];
   const sorters = ruleSets.filter(({ itemKinds }) => itemKinds).map(({ name }) => name);
   const unsorted = addedFields(schema).filter((name) => !sorters.includes(solid(schema.properties[name])["x-ruleset"]));
   return [...new Set([...fields, ...(shown.isGm ? magic : []), ...unsorted])];

@@ -3,11 +3,12 @@
 import { controls, isDead } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { isRecord } from "../core/merge.js";
-import { schemas, solid } from "../forms/catalog.js";
+import { solid } from "../forms/catalog.js";
 import { adviceOn, mayRise } from "../forms/choices.js";
 import { openCommand, openEdit } from "../forms/command.js";
 import { offeredFields } from "../forms/fields.js";
 import { menuItems } from "../forms/offered.js";
+import { schemas } from "../forms/schemas.js";
 import { act } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
 import { choosePicture } from "../parts/picture.js";
@@ -76,7 +77,7 @@ export function openSheetMenu(character) {
 
 /** Today's value for each field of a command that changes a sheet. @param {string} type @param {Character} record @returns {Json} */
 function valuesFor(type, record) {
-  const schema = schemas().value?.[type] ?? { properties: {} };
+  const schema = schemas[type];
   /** @param {string} name */
   const current = (name) => {
     const value = adviceOn(name, type).current?.(record) ?? record[name];

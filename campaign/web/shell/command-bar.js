@@ -6,10 +6,11 @@ import { shown } from "../core/lens.js";
 import { goTo } from "../core/place.js";
 import { h } from "../core/view.js";
 import { matcher } from "../core/words.js";
-import { offeredCommands, schemas } from "../forms/catalog.js";
+import { offeredCommands } from "../forms/catalog.js";
 import { hasChoices } from "../forms/choices.js";
 import { openCommand } from "../forms/command.js";
 import { eligible } from "../forms/eligible.js";
+import { schemas } from "../forms/schemas.js";
 import { plain } from "../forms/wording.js";
 import { MAY_CORRECT, openCorrection } from "../history/correction.js";
 import { undoLatest } from "../history/undo.js";
@@ -163,9 +164,8 @@ function offers(text) {
 
 /** @returns {Match[]} */
 function commands() {
-  const known = schemas().value ?? {};
   return offeredCommands()
-    .filter(({ type }) => (!NEEDS[type] || NEEDS[type]()) && hasChoices(known[type]))
+    .filter(({ type }) => (!NEEDS[type] || NEEDS[type]()) && hasChoices(schemas[type]))
     .map(({ type, label, summary }) => ({
       label,
       hint: plain(summary, type),

@@ -6,7 +6,6 @@ import { goTo } from "../core/place.js";
 import { loadRuleSets } from "../core/rulesets.js";
 import { isWide, redraw } from "../core/screen.js";
 import { h } from "../core/view.js";
-import { schemas } from "../forms/catalog.js";
 import { entryList } from "../history/entries.js";
 import { openEntryMenu } from "../history/entry-menu.js";
 import { timeline } from "../history/timeline.js";
@@ -29,7 +28,7 @@ import { currentTab, navigation } from "./tabs.js";
 /** @type {"unasked" | "loading" | "loaded"} */
 let modules = "unasked";
 
-/** Whether the rule sets' modules are here, and the schemas that let every form open while the server is away. */
+/** Whether the rule sets' modules are here, and the cookie that lets pictures load. */
 function isEquipped() {
   if (!live.state) return false;
   if (modules === "unasked") {
@@ -40,8 +39,7 @@ function isEquipped() {
       redraw();
     });
   }
-  const { value, problem } = schemas();
-  return modules === "loaded" && Boolean(value ?? problem);
+  return modules === "loaded";
 }
 
 export function seatPage() {

@@ -4,13 +4,14 @@ import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { counted, titled } from "../core/words.js";
-import { schemas, solid } from "../forms/catalog.js";
+import { solid } from "../forms/catalog.js";
 import { openCommand, openEdit } from "../forms/command.js";
 import { offeredFields } from "../forms/fields.js";
 import { offeredIn } from "../forms/offered.js";
+import { schemas } from "../forms/schemas.js";
 import { labelFor, phraseFor, plain } from "../forms/wording.js";
 import { action, iconAction } from "../parts/acting.js";
-import { answered, empty, section } from "../parts/layout.js";
+import { empty, section } from "../parts/layout.js";
 
 const QUIET = { look: "small quiet" };
 
@@ -29,6 +30,7 @@ const OFFERS = {
 };
 
 export function rulesView() {
+  const { set_house_rules } = schemas;
   const offered = offeredIn("rules").map((offer) => ({ ...offer, ...OFFERS[offer.type] }));
   return [
     ruleSets.map((each) => each.rules?.()),
@@ -39,11 +41,9 @@ export function rulesView() {
         action("Rename the campaign", () => openEdit("rename_campaign", {}, { name: shown.state.name }), QUIET),
       ],
       h("p.hint", "A change counts from now on. What has already happened stays as it was."),
-      answered(schemas(), ({ set_house_rules }) =>
-        h(
-          "ul.rows.tight",
-          offeredFields(set_house_rules).map((name) => setting(name, solid(set_house_rules.properties[name]))),
-        ),
+      h(
+        "ul.rows.tight",
+        offeredFields(set_house_rules).map((name) => setting(name, solid(set_house_rules.properties[name]))),
       ),
     ),
     h(

@@ -70,7 +70,7 @@ function arrowChoices() {
   const held = Object.entries(shown.state.items).filter(([id, { kind }]) => kind === "arrow" && live.state?.items[id]);
   const sorts = stacked(held, ({ name, grains }) => [name, grains]);
   /** @type {number[]} */
-  const weights = solid(schemas().value?.add_item.properties.grains ?? {}).examples ?? [];
+  const weights = solid(schemas.add_item.properties.grains ?? {}).examples ?? [];
   return [
     ...sorts.map(({ item, ids }) => /** @type {Choice} */ ([ids[0], `${item.name} (${item.grains})`])),
     ...weights.map((grains) => /** @type {Choice} */ ([grains, `${grains} grains`])),

@@ -1,0 +1,67 @@
+"""Many modules as one, and many style sheets as one. A browser spends far more on a request than on a small file.
+
+Each module becomes a function that is called once, after those that it imports. That keeps their meaning as long as
+they import in no circle and export nothing that is assigned again, so only the plainest forms of both are taken.
+"""
+
+import posixpath
+import re
+from collections.abc import Mapping
+
+_FROM = re.compile(r'^(import|export) \{([^}]*)\} from "([^"]+)";', re.MULTILINE)
+_DECLARED = re.compile(r"^export (?=(?:const|class|function|async function) ([\w$]+))", re.MULTILINE)
+_DEFAULT = re.compile(r"^export default ", re.MULTILINE)
+_ANY_OTHER = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
+
+
+def bundled(files: Mapping[str, bytes], *entries: str) -> dict[str, bytes]:
+    """The first entry becomes a module that runs them all and has all their exports, with one style sheet beside it."""
+    script = _Script(files)
+    for entry in entries:
+        script.add_entry(entry)
+    together = {name: content for name, content in files.items() if not name.endswith((".js", ".css"))}
+    together[entries[0]] = "\n".join(script.parts).encode()
+    if styles := [content for name, content in files.items() if name.endswith(".css")]:
+        together[entries[0].removesuffix(".js") + ".css"] = b"\n".join(styles)
+    return together
+
+
+class _Script:
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.parts: list[str] = []
+        self._files = files
+        self._exports: dict[str, list[str]] = {}
+
+    def add_entry(self, name: str) -> None:
+        module = self._variable(name)
+        for export in self._exports[name]:
+            declared = "default" if export == "default" else f"const {export} ="
+            self.parts.append(f"export {declared} {module}.{export};")
+
+    def _variable(self, name: str) -> str:
+        """What holds a module's exports, from here on in the script."""
+        if name not in self._exports:
+            self._exports[name] = []
+            self.parts.append(self._wrapped(name) if name.endswith(".js") else self._imported(name))
+        return f"${list(self._exports).index(name)}"
+
+    def _imported(self, name: str) -> str:
+        return f'import * as {self._variable(name)} from "{name}";'
+
+    def _wrapped(self, name: str) -> str:
+        source, exports = self._files[name].decode(), self._exports[name]
+
+        def bound(statement: re.Match[str]) -> str:
+            verb, names, origin = statement.groups()
+            if origin.startswith("."):
+                origin = posixpath.normpath(f"{name}/../{origin}")
+            if verb == "export":
+                exports.extend(re.findall(r"([\w$]+)\s*(?:,|$)", names))
+            return f"const {{{names.replace(' as ', ': ')}}} = {self._variable(origin)};"
+
+        body = _DEFAULT.sub("const $default = ", _DECLARED.sub("", _FROM.sub(bound, source)))
+        if other := _ANY_OTHER.search(body):
+            raise ValueError(f"{name} can't be bundled, because of: {other[0]}")
+        exports += _DECLARED.findall(source) + ["default" for _ in _DEFAULT.findall(source)]
+        members = ", ".join("default: $default" if export == "default" else export for export in exports)
+        return f"// {name}\nconst {self._variable(name)} = (() => {{\n{body}\nreturn {{ {members} }};\n}})();"
