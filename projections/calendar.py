@@ -1,7 +1,5 @@
 """The date in the world, and the events that are coming."""
 
-from bisect import bisect
-
 from msgspec.structs import replace
 
 from events.calendar import (
@@ -23,6 +21,7 @@ from projections.views.marked import Json
 from projections.views.sight import Sight, clearance
 
 HOURS_A_DAY = 24
+_AN_AGE = 10**12
 
 Day = tuple[int, int, int]
 """A year, and a month and a day that are counted from 1."""
@@ -47,9 +46,13 @@ class Calendar(Record, kw_only=True):
         return self._start_of(year) + sum(self.lengths(year)[: month - 1]) + of_month - 1
 
     def day(self, number: int) -> Day:
-        years = range(-abs(number) - 1, abs(number) + 2)
-        year = years[bisect(years, number, key=self._start_of) - 1]
-        left, month, lengths = number - self._start_of(year), 0, self.lengths(year)
+        # A guess from the mean year, which leap days put off by a day or two.
+        year = number * _AN_AGE // self._start_of(_AN_AGE + 1) + 1
+        while (left := number - self._start_of(year)) < 0:
+            year -= 1
+        while left >= sum(lengths := self.lengths(year)):
+            left, year = left - sum(lengths), year + 1
+        month = 0
         while left >= lengths[month]:
             left, month = left - lengths[month], month + 1
         return year, month + 1, left + 1
@@ -75,8 +78,8 @@ class Calendar(Record, kw_only=True):
     def _leap_years_to(self, year: int) -> int:
         if (leap := self.leap) is None:
             return 0
-        periods = ((1, leap.every), (-1, leap.except_every), (1, leap.unless_every))
-        return sum(sign * (year // period) for sign, period in periods if period)
+        skipped = year // leap.except_every if leap.except_every else 0
+        return year // leap.every - skipped + (year // leap.unless_every if leap.unless_every else 0)
 
 
 @record("date", single=True)

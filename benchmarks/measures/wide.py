@@ -44,7 +44,7 @@ async def bestiary(folders: Folders) -> AsyncIterator[Timings]:
 async def jobs(folders: Folders) -> AsyncIterator[Timings]:
     taken, waits = (
         Timings("Long jobs", bounds=_JOBS),
-        Timings("Another campaign's slowest command meanwhile", INSTANT_MILLISECONDS),
+        Timings("Another campaign's slowest command meanwhile", 50),
     )
     for name, sessions in _SESSIONS.items():
         async with staged(folders, name, sessions) as stage:

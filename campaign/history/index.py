@@ -4,7 +4,7 @@ Each subject has three facets: the terms that both audiences have, the game mast
 player's question never reads a secret, and what all are told is stored once.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from xxhash import xxh32_hexdigest
 from events.rulesets import load_rule_sets
 from events.store import postings
 from events.store.log import Log
-from events.store.postings import STRETCH, Postings, Terms, positions_in, stretch_of
+from events.store.postings import STRETCH, Lookup, Postings, Terms, positions_in, stretch_of
 from projections.evolve import VERSION
 from projections.records import RECORDS, SHOWN
 
@@ -26,11 +26,10 @@ _FIRST_READ = 4
 
 
 class Condition(NamedTuple):
-    """An entry has a term that holds one of the needles, or if `unless`, has none."""
+    """An entry has a term that holds one of the needles."""
 
     subject: str
-    needles: Sequence[str]
-    unless: bool = False
+    needles: Sequence[bytes]
 
 
 class Lead(NamedTuple):
@@ -42,12 +41,16 @@ class Lead(NamedTuple):
     """Oldest first. None where the index has a gap, so that any entry may match."""
 
 
-def exactly(term: str) -> str:
-    return f"\n{term}\n"
+def anywhere(part: str) -> bytes:
+    return part.encode()
 
 
-def beginning(term: str) -> str:
-    return f"\n{term}"
+def exactly(term: str) -> bytes:
+    return anywhere(f"\n{term}\n")
+
+
+def beginning(term: str) -> bytes:
+    return anywhere(f"\n{term}")
 
 
 def facet(subject: str, audience: str) -> str:
@@ -72,41 +75,70 @@ def rows_of(subject: str, stretch: int, gm: Terms, players: Terms) -> list[Posti
     return [Postings.of(facet(subject, audience), stretch, terms) for audience, terms in facets.items()]
 
 
+class Stretch(NamedTuple):
+    """The part of one stretch that a question is about. A set of its entries is a number, with a bit for each."""
+
+    after: int
+    until: int
+    lookups: dict[str, tuple[Lookup, Lookup]] | None
+    """For each subject, in the shared facet and in the audience's own. None where the index has a gap."""
+
+    @property
+    def every(self) -> int:
+        return ((1 << self.until - self.after) - 1) << self.after % STRETCH
+
+    def meeting(self, condition: Condition, among: int) -> int:
+        assert self.lookups
+        shared, own = self.lookups[condition.subject]
+        found = shared.holding(condition.needles, among)
+        return found | own.holding(condition.needles, among ^ found)
+
+    def positions(self, entries: int) -> list[int]:
+        return list(positions_in(stretch_of(self.until), entries)) if entries else []
+
+
+def stretches(
+    log: Log, subjects: Collection[str], after: int, until: int, *, is_gm: bool, newest_first: bool
+) -> Iterator[Stretch]:
+    """The index is read for only as long as the caller goes on."""
+    unpacker, audiences = zstandard.ZstdDecompressor(), ("both", "gm" if is_gm else "players")
+    left, count = range(stretch_of(after + 1), stretch_of(until) + 1)[:: -1 if newest_first else 1], _FIRST_READ
+    while left and after < until:
+        some, left, count = left[:count], left[count:], count * 2
+        facets = {
+            subject: [postings.read(log, facet(subject, each), min(some), max(some)) for each in audiences]
+            for subject in subjects
+        }
+        for number in some:
+            lookups = {
+                subject: (Lookup(shared[number], unpacker), Lookup(own[number], unpacker))
+                for subject, (shared, own) in facets.items()
+                if number in shared and number in own
+            }
+            start, end = max(after, number * STRETCH), min(until, (number + 1) * STRETCH)
+            yield Stretch(start, end, lookups if len(lookups) == len(facets) else None)
+
+
 def leads(
     log: Log, conditions: Sequence[Condition], after: int, until: int, *, is_gm: bool, newest_first: bool
 ) -> Iterator[Lead]:
-    """For entries that meet every condition. The index is read for only as long as the caller goes on."""
-    stretches, count = range(stretch_of(after + 1), stretch_of(until) + 1)[:: -1 if newest_first else 1], _FIRST_READ
-    while stretches and after < until:
-        some, stretches, count = stretches[:count], stretches[count:], count * 2
-        for stretch, places in _meeting(log, conditions, some, is_gm).items():
-            start, end = max(after, stretch * STRETCH), min(until, (stretch + 1) * STRETCH)
-            if places is None:
-                yield Lead(start, end)
-            elif positions := [position for position in positions_in(stretch, places) if start < position <= end]:
-                yield Lead(start, end, positions)
+    """For entries that meet every condition."""
+    subjects, conditions = {condition.subject for condition in conditions}, list(conditions)
+    for stretch in stretches(log, subjects, after, until, is_gm=is_gm, newest_first=newest_first):
+        if stretch.lookups is None:
+            yield Lead(stretch.after, stretch.until)
+        elif found := _meeting_all(stretch, conditions):
+            yield Lead(stretch.after, stretch.until, stretch.positions(found))
 
 
-def _meeting(log: Log, conditions: Sequence[Condition], stretches: range, is_gm: bool) -> dict[int, int | None]:
-    """The entries of each stretch that meet them all, or None for a gap."""
-    unpacker, audiences = zstandard.ZstdDecompressor(), ("both", "gm" if is_gm else "players")
-    left: dict[int, int] = dict.fromkeys(stretches, 2**STRETCH - 1)
-    gaps: set[int] = set()
-
-    @cache
-    def facets_of(subject: str) -> list[dict[int, Postings]]:
-        return [postings.read(log, facet(subject, each), min(stretches), max(stretches)) for each in audiences]
-
-    for subject, needles, unless in conditions:
-        wanted = [needle.encode() for needle in needles]
-        for stretch in [stretch for stretch, places in left.items() if places and stretch not in gaps]:
-            shared, own = (rows.get(stretch) for rows in facets_of(subject))
-            if shared and own:
-                found = shared.holding(wanted, unpacker) | own.holding(wanted, unpacker)
-                left[stretch] &= ~found if unless else found
-            else:
-                gaps.add(stretch)
-    return {stretch: None if stretch in gaps else places for stretch, places in left.items()}
+def _meeting_all(stretch: Stretch, conditions: list[Condition]) -> int:
+    """The condition that rules a stretch out moves to the front, since it is likely to rule out the next one too."""
+    found = stretch.every
+    for index, condition in enumerate(conditions):
+        if not (found := stretch.meeting(condition, found)):
+            conditions.insert(0, conditions.pop(index))
+            break
+    return found
 
 
 def forget_revised(log: Log, first: int, last: int, renamed: dict[int, bytes]) -> None:

@@ -2,15 +2,18 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 from campaign.history.replay import state_at
-from campaign.history.sessions import game_sessions
+from campaign.history.sessions import session_bounds
 from campaign.wire.history import Fallen, GameSession, MemorialQuery
+from events.entry import Entry
+from events.health import CharacterDied, CharacterResurrected, FuneralHeld
 from events.pictures import PORTRAIT, PortraitSet
 from events.seat import Seat
+from events.store import search
 from events.store.log import END, Log
 from projections.pictures import Portrait
 from projections.views.entry import SeenEntry, seen_by
@@ -18,13 +21,13 @@ from projections.views.entry import SeenEntry, seen_by
 
 def memorial(log: Log, seat: Seat, query: MemorialQuery) -> list[Fallen]:
     """In the order of their deaths."""
-    dead = _the_dead(log, seat)
+    dead = _the_dead(log.landmarks("fallen") if query.everyone else log.entries_at(_of_the_honored(log)), seat)
     honored = [
         fallen
         for fallen in dead
         if (query.everyone or fallen.party or fallen.rites) and fallen.position < (query.before or END)
     ][-query.limit :]
-    sessions = game_sessions(log, END) if honored else []
+    sessions = session_bounds(log, END) if honored else []
     for fallen in honored:
         fallen.session = _session_at(sessions, fallen.position)
     _add_portraits(log, seat, dead, honored)
@@ -46,10 +49,26 @@ def _add_portraits(log: Log, seat: Seat, dead: list[Fallen], honored: list[Falle
                 fallen.portrait = sitting.picture
 
 
-def _the_dead(log: Log, seat: Seat) -> list[Fallen]:
+def _of_the_honored(log: Log) -> list[int]:
+    """The entries about any who died in the party or had a funeral. Most deaths are foes', and needn't be read."""
+    honored, about = set[str](), defaultdict[str, list[int]](list)
+    for position, events in search.landmarks(log, "fallen"):
+        for event in events:
+            if isinstance(event, FuneralHeld):
+                honored.update(event.characters)
+                for id in event.characters:
+                    about[id].append(position)
+            elif isinstance(event, CharacterDied | CharacterResurrected):
+                about[event.character].append(position)
+                if isinstance(event, CharacterDied) and event.party:
+                    honored.add(event.character)
+    return sorted({position for id in honored for position in about[id]})
+
+
+def _the_dead(entries: Iterable[Entry], seat: Seat) -> list[Fallen]:
     # A retired character's id can be used again, so one id may have died more than once.
     deaths: defaultdict[str, list[Fallen]] = defaultdict(list)
-    for entry, event in _seen_events(log, seat):
+    for entry, event in _seen_events(entries, seat):
         match event["type"]:
             case "character_died":
                 id, cause = event["character"], event.get("cause")
@@ -62,8 +81,8 @@ def _the_dead(log: Log, seat: Seat) -> list[Fallen]:
     return sorted(chain.from_iterable(deaths.values()), key=lambda fallen: fallen.position)
 
 
-def _seen_events(log: Log, seat: Seat) -> Iterator[tuple[SeenEntry, dict[str, Any]]]:
-    for entry in log.landmarks("fallen"):
+def _seen_events(entries: Iterable[Entry], seat: Seat) -> Iterator[tuple[SeenEntry, dict[str, Any]]]:
+    for entry in entries:
         if entry.undone_by is None and (seen := seen_by(entry, seat)):
             yield from ((seen, event) for event in seen.events)
 

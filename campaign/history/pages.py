@@ -7,7 +7,7 @@ from typing import TypeVar
 import msgspec
 
 from campaign import limits
-from campaign.history.index import LABELS, WORDS, Condition, Lead, exactly, leads
+from campaign.history.index import LABELS, WORDS, Condition, Lead, anywhere, exactly, leads
 from campaign.history.sessions import game_session
 from campaign.history.terms import BY_PLAYER, label, sentences
 from campaign.wire.history import LogPage, LogQuery
@@ -70,7 +70,7 @@ def _conditions(
     if character is not None:
         yield Condition(LABELS, [exactly(label("character", character))])
     for word in sorted(set(words), key=len, reverse=True):
-        yield Condition(WORDS, [word])
+        yield Condition(WORDS, [anywhere(word)])
     if kinds:
         yield Condition(LABELS, [exactly(label("kind", kind)) for kind in kinds])
     if by_players:

@@ -29,7 +29,8 @@ def recap(
     log: Log, session: GameSession, with_secrets: bool, zone: tzinfo | None = None, *, links_pages: bool = False
 ) -> str:
     """Without a time `zone` it takes the server's, which is the table's when it runs on a laptop there."""
-    evening = Evening(log, session, world_days(log), with_secrets=with_secrets, links_pages=links_pages)
+    days = world_days(log, session.first, session.last)
+    evening = Evening(log, session, days, with_secrets=with_secrets, links_pages=links_pages)
     when = in_words(day_played(session, zone)) + (", still in play" if session.open else "")
     blocks = [f"# Game session {session.number}" + (f": {escape(session.title)}" if session.title else ""), f"*{when}*"]
     if dates := dates_in_the_world(session, evening.days):
@@ -41,7 +42,7 @@ def recap(
 
 def write_up(log: Log, session: GameSession, days: list[WorldDay] | None = None) -> str:
     """The table's story of it, without a title or the dice: a first draft for a page."""
-    days = world_days(log) if days is None else days
+    days = world_days(log, session.first, session.last) if days is None else days
     return Evening(log, session, days, with_secrets=False, links_pages=True).told(with_numbers=False)
 
 

@@ -1,9 +1,11 @@
 """Why is it so? The entries that changed one value, found by replaying where the index points."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
+from functools import lru_cache, partial
+from itertools import chain, groupby, islice
 from typing import Any, NamedTuple
 
-from campaign.history.index import CHANGES, Condition, Lead, beginning, exactly, leads
+from campaign.history.index import CHANGES, Condition, beginning, exactly, leads, stretches
 from campaign.history.pages import within_bytes
 from campaign.history.past import Past
 from campaign.history.replay import state_at
@@ -11,11 +13,12 @@ from campaign.problems import Invalid
 from campaign.wire.history import ValueChange, ValueHistory, WhyQuery
 from campaign.wire.validation import suggestion
 from events.seat import Seat
-from events.store.log import Log
+from events.store.log import Fact, Log
 from projections.evolve import evolve
-from projections.state import Campaign
+from projections.state import Campaign, State
 from projections.views.entry import seen_by
-from projections.views.state import Part, collections, sections
+from projections.views.sight import Sight
+from projections.views.state import Part, collections, sections, show_part
 from projections.views.view import Watcher
 
 _WORTH_A_JUMP = 150
@@ -28,15 +31,50 @@ class _Step(NamedTuple):
     after: Any
 
 
+class _Run(NamedTuple):
+    """A part of the log to replay."""
+
+    after: int
+    until: int
+    leads: Container[int] | None = None
+    """The only entries in it that may change the value. None where the index has a gap."""
+
+
+class _Replayed(NamedTuple):
+    first: Any
+    steps: list[_Step]
+    last: Any
+
+
+class _Value(NamedTuple):
+    """One path, as one audience sees it."""
+
+    path: str
+    places: dict[Part, str]
+    """Each part that may hold it, and the rest of the path from there."""
+    is_gm: bool
+
+    @property
+    def setting(self) -> Condition:
+        """An entry that gives it a value, or changes any part of that."""
+        return Condition(CHANGES, [exactly(self.path), beginning(f"{self.path}.")])
+
+    @property
+    def removing(self) -> Condition:
+        """An entry that takes away something that holds it."""
+        return Condition(CHANGES, [exactly(holder) for holder, rest in _splits(self.path) if rest])
+
+    def seen_in(self, show: Callable[[Part], Any]) -> Any:
+        found = (_dig(show(part), rest) for part, rest in self.places.items())
+        return next((value for value in found if value is not None), None)
+
+
 def value_history(past: Past, seat: Seat, query: WhyQuery) -> ValueHistory:
-    parts = _parts_that_may_hold(query.path, _rules_of(past.log))
-    steps: list[_Step] = []
-    latest = min(past.head, (query.before or past.head + 1) - 1)
-    for after, until in _runs(past.log, query.path, seat.is_gm, query.after, latest):
-        steps[:0] = past.workers.over(until - after, past.log, _steps, parts, query.path, seat.is_gm, after, until)
-        if len(steps) > query.limit:
-            break
-    shown = steps[::-1][: query.limit]
+    places = _places_that_may_hold(query.path, _rules_of(past.log))
+    value = _Value(query.path.replace("\n", " ").rstrip("."), places, seat.is_gm)
+    latest, wanted = min(past.head, (query.before or past.head + 1) - 1), query.limit + 1
+    steps = list(islice(_newest_first(past, value, min(query.after, latest), latest, wanted), wanted))
+    shown = steps[: query.limit]
     changes, cut_short = within_bytes(
         ValueChange(step.position, step.before, step.after, seen_by(entry, seat))
         for step, entry in zip(shown, past.log.entries_at([step.position for step in shown]), strict=True)
@@ -44,70 +82,99 @@ def value_history(past: Past, seat: Seat, query: WhyQuery) -> ValueHistory:
     return ValueHistory(changes[::-1], more=cut_short or len(steps) > query.limit)
 
 
-def _runs(log: Log, path: str, is_gm: bool, after: int, until: int) -> Iterator[tuple[int, int]]:
-    """The parts of the log to replay, newest first. Gaps in the index are joined into runs that grow."""
-    path = path.replace("\n", " ").rstrip(".")
-    needles = [beginning(f"{path}."), *(exactly(holder) for holder, _ in _splits(path))]
-    gaps: list[Lead] = []
-    longest = 1
-    for lead in leads(log, [Condition(CHANGES, needles)], after, until, is_gm=is_gm, newest_first=True):
-        if gaps and (lead.positions or lead.until < gaps[-1].after):
-            yield gaps[-1].after, gaps[0].until
-            gaps = []
-        if lead.positions:
-            yield from _around(lead.positions)[::-1]
-        elif len(gaps := [*gaps, lead]) == longest:
-            yield lead.after, gaps[0].until
-            gaps, longest = [], longest * 4
-    if gaps:
-        yield gaps[-1].after, gaps[0].until
+def _newest_first(past: Past, value: _Value, after: int, until: int, wanted: int) -> Iterator[_Step]:
+    """Between the runs that set a value it can only be removed, so that is looked for only where it has gone."""
+    resumed_at, resumed_as = until, _replay(past.log, value, _Run(until, until, ())).first
+    for run in chain(_runs(past.log, value, after, until, wanted), [_Run(after, after, ())]):
+        first, steps, last = past.workers.over(run.until - run.after, past.log, _replay, value, run)
+        if last != resumed_as:
+            yield from islice(_removals(past.log, value, run.until, resumed_at), 1)
+        yield from reversed(steps)
+        resumed_at, resumed_as = run.after, first
 
 
-def _around(positions: list[int]) -> list[tuple[int, int]]:
-    runs: list[tuple[int, int]] = []
-    for position in positions:
-        is_near = runs and position - runs[-1][1] < _WORTH_A_JUMP
-        runs.append((runs.pop()[0] if is_near else position - 1, position))
-    return runs
+def _removals(log: Log, value: _Value, after: int, until: int) -> Iterator[_Step]:
+    for lead in leads(log, [value.removing], after, until, is_gm=value.is_gm, newest_first=False):
+        for position in lead.positions or ():
+            yield from _replay(log, value, _Run(position - 1, position, [position])).steps
+
+
+def _runs(log: Log, value: _Value, after: int, until: int, wanted: int) -> Iterator[_Run]:
+    """Those that may set it, newest first. Gaps in the index are joined into runs that grow."""
+    setting, removing, longest = value.setting, value.removing, 1
+    found = stretches(log, [CHANGES], after, until, is_gm=value.is_gm, newest_first=True)
+    for is_gap, some in groupby(found, lambda stretch: stretch.lookups is None):
+        while is_gap and (gaps := list(islice(some, longest))):
+            yield _Run(gaps[-1].after, gaps[0].until)
+            longest *= 4
+        for stretch in some:
+            if setters := set(stretch.positions(stretch.meeting(setting, stretch.every))):
+                stops = setters.union(stretch.positions(stretch.meeting(removing, stretch.every)))
+                groups = (near for near in _near_each_other(sorted(stops), wanted) if not setters.isdisjoint(near))
+                yield from (_Run(near[0] - 1, near[-1], stops) for near in groups)
+                wanted -= len(setters)
+
+
+def _near_each_other(positions: list[int], wanted: int) -> Iterator[list[int]]:
+    """The latest group first. One ends where enough are found, since the rest may never be asked for."""
+    end = len(positions)
+    for start in reversed(range(end)):
+        if not start or positions[start] - positions[start - 1] >= _WORTH_A_JUMP or len(positions) - start == wanted:
+            yield positions[start:end]
+            end = start
 
 
 def _rules_of(log: Log) -> str:
     return state_at(log, 1).campaign.rules
 
 
-def _parts_that_may_hold(path: str, rules: str) -> frozenset[Part]:
+def _places_that_may_hold(path: str, rules: str) -> dict[Part, str]:
     """An id may hold dots, so any beginning of the rest of the path may be it."""
     name, _, rest = path.partition(".")
     if name in sections(rules):
-        return frozenset([(name, "")])
+        return {(name, ""): rest}
     if name not in collections(rules):
         raise Invalid(
             f"`path` must start with a part of the state. {suggestion(name, [*sections(rules), *collections(rules)])}"
         )
     if not rest:
         raise Invalid(f"`path` must name one of the {name}, as in {name}.ID.name.", field="path")
-    return frozenset((name, id) for id, _ in _splits(rest) if id)
+    return {(name, id): inside for id, inside in _splits(rest) if id}
 
 
-def _steps(log: Log, parts: frozenset[Part], path: str, is_gm: bool, after: int, until: int) -> list[_Step]:
-    state = state_at(log, after)
-    if not after:
+def _replay(log: Log, value: _Value, run: _Run) -> _Replayed:
+    state = state_at(log, run.after)
+    if not run.after:
         state.change(Campaign).rules = _rules_of(log)
-    sight = Watcher(state, is_gm=is_gm)
-    steps, value = [], _value(sight, parts, path)
+    facts = log.facts(run.after, run.until)
+    if run.leads is None:
+        watcher = Watcher(state, is_gm=value.is_gm)
+        show, stops = watcher.show_part, _where_stale(state, facts, watcher, value.places.keys())
+    else:
+        show, stops = partial(show_part, Sight(state, is_gm=value.is_gm)), _at_leads(state, facts, run.leads)
+    first = now = value.seen_in(show)
+    steps = []
+    for position in stops:
+        if (new := value.seen_in(show)) != now:
+            steps.append(_Step(position, now, new))
+            now = new
+    return _Replayed(first, steps, now)
+
+
+def _at_leads(state: State, facts: Iterable[Fact], positions: Container[int]) -> Iterator[int]:
+    for position, events in facts:
+        evolve(state, events)
+        if position in positions:
+            yield position
+
+
+def _where_stale(state: State, facts: Iterable[Fact], watcher: Watcher, parts: Set[Part]) -> Iterator[int]:
     with state.journaling() as journal:
-        for position, events in log.facts(after, until):
+        for position, events in facts:
             evolve(state, events)
-            is_stale = journal and not parts.isdisjoint(sight.stale_parts(journal))
-            if is_stale and (new := _value(sight, parts, path)) != value:
-                steps.append(_Step(position, value, new))
-                value = new
+            if journal and not parts.isdisjoint(watcher.stale_parts(journal)):
+                yield position
             journal.clear()
-    return steps
-
-
-def _value(sight: Watcher, parts: frozenset[Part], path: str) -> Any:
-    return _dig({".".join(filter(None, part)): sight.show_part(part) for part in parts}, path)
 
 
 def _dig(value: Any, path: str) -> Any:
@@ -117,7 +184,7 @@ def _dig(value: Any, path: str) -> Any:
     return next((part for part in found if part is not None), None)
 
 
-def _splits(path: str) -> Iterator[tuple[str, str]]:
+@lru_cache(maxsize=64)
+def _splits(path: str) -> Sequence[tuple[str, str]]:
     names = path.split(".")
-    for count in range(1, len(names) + 1):
-        yield ".".join(names[:count]), ".".join(names[count:])
+    return [(".".join(names[:count]), ".".join(names[count:])) for count in range(1, len(names) + 1)]

@@ -50,23 +50,32 @@ class Postings(NamedTuple):
 
     @property
     def is_intact(self) -> bool:
-        parts = self.terms, self.places
-        return all(
-            isinstance(part, bytes) and part[:4] == _checksum(self.facet, self.stretch, part[4:]) for part in parts
-        )
+        facet, stretch, terms, places = self
+        return _is_intact(facet, stretch, terms) and _is_intact(facet, stretch, places)
 
-    def holding(self, needles: Iterable[bytes], unpacker: zstandard.ZstdDecompressor) -> int:
-        """The entries with a term that holds any of these. A line break in one stands for the edge of a term."""
-        terms, places, found = unpacker.decompress(self.terms[4:]), b"", 0
+
+class Lookup:
+    """Finds terms in one row. Its places take several times as long to unpack as its terms, so they wait for a find."""
+
+    def __init__(self, row: Postings, unpacker: zstandard.ZstdDecompressor) -> None:
+        self._row, self._unpacker = row, unpacker
+        self.terms, self._places = unpacker.decompress(row.terms[4:]), b""
+
+    def holding(self, needles: Iterable[bytes], among: int) -> int:
+        """Those of these entries with a term that holds any needle. A line break stands for the edge of a term."""
+        terms, missing = self.terms, among
         for needle in needles:
-            at, counted, line = terms.find(needle), 0, -1
-            while at >= 0:
-                line += terms.count(b"\n", counted, at + 1)
-                places = places or unpacker.decompress(self.places[4:])
-                found |= int.from_bytes(places[line * _WIDTH : (line + 1) * _WIDTH], "little")
+            counted, start = 0, -_WIDTH
+            while missing and (at := terms.find(needle, counted)) >= 0:
+                start += _WIDTH * terms.count(b"\n", counted, at + 1)
+                self._places = self._places or self._unpacker.decompress(self._row.places[4:])
+                missing &= ~int.from_bytes(self._places[start : start + _WIDTH], "little")
                 counted = at + 1
-                at = terms.find(needle, counted)
-        return found
+        return among ^ missing
+
+
+def _is_intact(facet: str, stretch: int, part: object) -> bool:
+    return isinstance(part, bytes) and part[:4] == _checksum(facet, stretch, part[4:])
 
 
 def _checksum(facet: str, stretch: int, part: bytes) -> bytes:

@@ -1,21 +1,35 @@
 """Questions about a whole log that are answered without replaying it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import starmap
+from operator import itemgetter
 
-from sqlalchemy import ColumnElement, Text, cast, false, func, or_, select
+from sqlalchemy import ColumnElement, Text, bindparam, cast, exists, false, func, or_, select
 
 from events.catalog import Event
 from events.store.log import Fact, Log, checked_fact
+from events.store.prepared import Prepared
 from events.store.schema import entries, snapshots, struck
 from events.story import SessionEnded
+
+_is_struck = exists().where(struck.c.campaign == entries.c.campaign, struck.c.position == entries.c.position)
+_FACTS = select(entries.c.position, entries.c.types, entries.c.payloads, entries.c.events_checksum)
+_LANDMARKS = Prepared(
+    _FACTS.where(entries.c.campaign == bindparam("campaign"), entries.c.landmark == bindparam("landmark"), ~_is_struck)
+)
+
+
+def landmarks(log: Log, landmark: str) -> list[Fact]:
+    """Those in force, oldest first. It is several times as quick as reading their whole entries."""
+    rows = _LANDMARKS.rows(log.connection, {"campaign": log.campaign, "landmark": landmark.encode()})
+    return sorted(starmap(checked_fact, rows), key=itemgetter(0))
 
 
 def holding(log: Log, kinds: Collection[type[Event]], until: int) -> Iterator[Fact]:
     """The position and events of each entry, in force or not, that may hold one of these in any version."""
     names = {kind.type for kind in kinds}
     query = (
-        select(entries.c.position, entries.c.types, entries.c.payloads, entries.c.events_checksum)
-        .where(entries.c.campaign == log.campaign, entries.c.position <= until)
+        _FACTS.where(entries.c.campaign == log.campaign, entries.c.position <= until)
         .where(or_(false(), *(_holds(log, name) for name in sorted(names))))
         .order_by(entries.c.position)
     )

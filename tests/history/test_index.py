@@ -98,11 +98,35 @@ def test_answers_are_the_same_with_an_index_with_gaps_and_with_damage(table):
     assert answers(table) == unaided
 
 
+@pytest.mark.parametrize("asked", [{}, {"limit": 2}, {"after": 2500}, {"after": 2400, "before": 3000}, {"before": 1}])
+def test_a_value_is_seen_to_go_with_what_holds_it_however_long_after_it_was_set(table, asked):
+    def ring(**fields):
+        return {"type": "add_item", "id": "ring", "name": "Ring", "kind": "gear", "owner": "mira", **fields}
+
+    gone, start = {"type": "destroy_item", "item": "ring"}, table.book.position
+    play(table, ring(gm_notes="Cursed."), *chatter(400), gone, ring(), gone, *chatter(200), ring(gm_notes="Warm."))
+    play(table, gone, ring(gm_notes="Cold."), *chatter(1400), gone, ring(), gone, *chatter(900))
+
+    def why(log):
+        query = WhyQuery("items.ring.gm_notes", **asked)
+        found = value_history(Past(log, log.head(), table.workers), table.seat, query)
+        return [(each.position, each.before, each.after) for each in found.changes], found.more
+
+    steps = {1: "Cursed.", 402: None, 605: "Warm.", 606: None, 607: "Cold.", 2008: None}
+    every = [
+        (start + at, before, after) for (at, after), before in zip(steps.items(), [None, *steps.values()], strict=False)
+    ]
+    within = [step for step in every if asked.get("after", 0) < step[0] < asked.get("before", 9999)]
+    limit, unaided = asked.get("limit", 50), table.read(why)
+    fill(table)
+    assert table.read(why) == unaided == (within[-limit:], len(within) > limit)
+
+
 def test_the_index_leads_a_player_to_no_secret(table):
     fill(table)
 
     def found(log, is_gm):
-        return list(leads(log, [Condition(WORDS, ["mill"])], 0, 2000, is_gm=is_gm, newest_first=False))
+        return list(leads(log, [Condition(WORDS, [b"mill"])], 0, 2000, is_gm=is_gm, newest_first=False))
 
     assert (table.read(found, True), table.read(found, False)) == ([(0, 1000, [7])], [])
 
