@@ -1,10 +1,8 @@
 /** Which page is open, and asking the server about pages. None of them is in the state. */
 
-import { C, get } from "../core/api.js";
 import { lens } from "../core/lens.js";
-import { follow, live } from "../core/live.js";
-import { remote } from "../core/remote.js";
 import { redraw } from "../core/screen.js";
+import { topic } from "../core/topic.js";
 import { closeDialogs } from "../parts/dialogs.js";
 
 /** @import { IconName } from "../parts/icons.js" */
@@ -22,30 +20,9 @@ export const KINDS = {
 /** @param {string} kind */
 export const kindOf = (kind) => (Object.hasOwn(KINDS, kind) ? KINDS[kind] : { many: kind, icon: KINDS.lore.icon });
 
-let changes = 0;
-
-function notePagesChanged() {
-  changes += 1;
-}
-
-follow((entry) => {
-  if (entry?.events.some(({ type }) => /^(page|vault)_/.test(type))) notePagesChanged();
-});
-
-/** It differs whenever an answer about the world may. */
-export const edition = () => `${changes} ${live.revision}`;
-
-/** @returns {(path: string, query?: Json, ...alsoOn: unknown[]) => Answer<any>} */
-export function asking() {
-  const ask = remote((/** @type {string} */ path, /** @type {Json} */ query, /** @type {unknown} */ _on) =>
-    get(C + path, query).then((value) => ({ path, value })),
-  );
-  return (path, query = {}, ...alsoOn) => {
-    const { value, problem, isStale } = ask(path, { ...query, as_seat: lens.asSeat }, [edition(), alsoOn]);
-    // The last answer stays in view only while it is about the same thing.
-    return { value: value?.path === path ? value.value : undefined, problem: isStale ? undefined : problem, isStale };
-  };
-}
+const world = topic(/^(page|vault)_/, () => ({ as_seat: lens.asSeat }));
+export const asking = world.asking;
+export const edition = world.edition;
 
 /** @param {string} what @param {string} id */
 export const about = (what, id) => `/${what}/${encodeURIComponent(id)}`;
@@ -57,7 +34,7 @@ export const spot = () => history.state ?? {};
 export function visit(to, { replace = false } = {}) {
   closeDialogs();
   // Nothing tells a player that a page has been hidden, so each step asks afresh.
-  notePagesChanged();
+  world.noteChange();
   history[replace ? "replaceState" : "pushState"]({ tab: "world", ...to }, "");
   scrollTo(0, 0);
   document.querySelector("main.view")?.scrollTo(0, 0);

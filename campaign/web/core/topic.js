@@ -1,0 +1,29 @@
+/** A topic that isn't in the state, such as the bestiary. It is asked about, and again whenever it may have changed. */
+
+import { C, get } from "./api.js";
+import { follow, live } from "./live.js";
+import { remote } from "./remote.js";
+
+/** @param {RegExp} changedBy The types of its events. @param {() => Json} [always] What every question about it says. */
+export function topic(changedBy, always = () => ({})) {
+  let changes = 0;
+  const noteChange = () => (changes += 1);
+  follow((entry) => entry?.events.some(({ type }) => changedBy.test(type)) && noteChange());
+
+  /** It differs whenever an answer may. */
+  const edition = () => `${changes} ${live.revision}`;
+
+  /** One for each place that asks. @returns {(path: string, query?: Json, ...alsoOn: unknown[]) => Answer<any>} */
+  function asking() {
+    const ask = remote((/** @type {string} */ path, /** @type {Json} */ query, /** @type {unknown} */ _on) =>
+      get(C + path, query).then((value) => ({ path, value })),
+    );
+    return (path, query = {}, ...alsoOn) => {
+      const { value, problem, isStale } = ask(path, { ...query, ...always() }, [edition(), alsoOn]);
+      // The last answer stays in view only while it is about the same thing.
+      return { value: value?.path === path ? value.value : undefined, problem: isStale ? undefined : problem, isStale };
+    };
+  }
+
+  return { asking, edition, noteChange };
+}
