@@ -84,3 +84,17 @@ def test_a_session_is_played_back_to_the_display(gm, page, sit):
     press(page, "Stop")
     settle(display)
     expect(display.locator(".card")).to_contain_text("5 / 12")
+
+
+def test_a_chart_shows_the_latest_changes_and_looks_further_back(gm, page):
+    gm.do("start_session")
+    for _ in range(55):
+        gm.do("heal", character="mira", amount=1)
+        gm.do("wound", character="mira", amount=1)
+    go_to(page, "Charts")
+    chart = page.get_by_label("Mira over time")
+    expect(chart).to_contain_text("Now")
+    expect(chart).not_to_contain_text("Session")
+    press(page, "Look further back")
+    expect(chart).to_contain_text("Session 1")
+    expect(page.get_by_text("Look further back")).to_have_count(0)

@@ -122,6 +122,13 @@ def test_damage_odds_match_every_throw_put_to_soak():
     assert chances.of_damage(damage, armor) == Distribution.of(seen)
 
 
+@pytest.mark.parametrize("damage", ["1d6", "2d12", "2d8+1", "2d6-3", "4d4-1"])
+@pytest.mark.parametrize("armor", [*ARMORS.values(), Pool(1, 6, 2), Pool(5, 4, -2)], ids=str)
+def test_the_mean_of_damage_is_that_of_its_distribution(damage, armor):
+    pool = Pool.parse(damage)
+    assert chances.mean_damage(pool, armor) == pytest.approx(chances.of_damage(pool, armor).mean)
+
+
 def test_too_many_dice_to_pair_are_refused():
     with pytest.raises(Invalid, match="2 seconds"):
         chances.of_damage(Pool(1000, 200), Pool(1000, 200))

@@ -81,7 +81,7 @@ def damage_by_range(scene: Scene, query: RangeQuery) -> Callable[[], DamageByRan
 def _by_range(arrow: era.Arrow, soaks: dict[str, Pool]) -> DamageByRange:
     pools = [era.damage_at(arrow, yards) if column < arrow.columns else None for column, yards in enumerate(era.YARDS)]
     means = {
-        name: [chances.of_damage(pool, soak).mean if pool else None for pool in pools] for name, soak in soaks.items()
+        name: [chances.mean_damage(pool, soak) if pool else None for pool in pools] for name, soak in soaks.items()
     }
     return DamageByRange(list(era.YARDS), means)
 

@@ -57,6 +57,30 @@ def of_damage(damage: Pool, armor: Pool = era.NO_SOAK) -> Distribution:
     return Distribution.of(result)
 
 
+def mean_damage(damage: Pool, armor: Pool) -> float:
+    """Far cheaper than the whole distribution: means add up, so each pair of dice is put to the rule by itself."""
+    Plan().charge(damage.count * damage.sides * armor.sides, 3 + damage.count)
+    mean = 0.0
+    for rank in range(damage.count):
+        guards = _ranked(armor, rank) if rank < armor.count else {(): 1.0}
+        for (blow, chance), (guard, meeting) in product(_ranked(damage, rank).items(), guards.items()):
+            mean += chance * meeting * era.soak(blow, guard).damage
+    return mean
+
+
+def _ranked(pool: Pool, rank: int) -> dict[tuple[int, ...], float]:
+    """The chances of the die that has `rank` others above it, as a hand of one."""
+
+    def among_the_lowest(faces: int) -> float:
+        low = faces / pool.sides
+        return sum(math.comb(pool.count, n) * (1 - low) ** n * low ** (pool.count - n) for n in range(rank + 1))
+
+    chances: defaultdict[tuple[int, ...], float] = defaultdict(float)
+    for lower, face in enumerate(pool.faces):
+        chances[(pool.value(face),)] += among_the_lowest(lower + 1) - among_the_lowest(lower)
+    return chances
+
+
 def of_attack(hit: float, damage: Pool, armor: Pool, drops: int | None = None) -> Attack:
     """`hit` is the chance to hit, and `drops` the least damage that drops the target."""
     on_hit = of_damage(damage, armor)

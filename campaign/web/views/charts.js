@@ -9,17 +9,19 @@ import { h } from "../core/view.js";
 import { gameSessions } from "../history/sessions.js";
 import { valueHistory } from "../history/why.js";
 import { lineChart, picture } from "../parts/charts.js";
-import { select } from "../parts/controls.js";
+import { button, select } from "../parts/controls.js";
 import { answered, empty } from "../parts/layout.js";
 import { rollOdds } from "../play/roll-odds.js";
 import { luckPicture } from "./luck.js";
 
-const CHANGES_AT_MOST = 500;
+// Each change is a step along, and a chart is a few hundred pixels wide.
+const CHANGES_AT_FIRST = 100;
+const CHANGES_AT_MOST = 1000;
 // About forty game sessions. A value that seldom changes would otherwise be sought through the whole log.
 const ENTRIES_AT_MOST = 20_000;
-const TICKS_AT_MOST = 5;
+const TICKS_AT_MOST = 3;
 
-const choice = { character: "" };
+const choice = { character: "", changes: CHANGES_AT_FIRST };
 const anyRoll = rollOdds("2d10");
 
 export function chartsView() {
@@ -33,8 +35,13 @@ export function chartsView() {
 }
 
 const histories = remote(
-  (/** @type {string[]} */ paths, /** @type {number} */ position, /** @type {number} */ _revision) =>
-    Promise.all(paths.map((path) => valueHistory(path, position + 1, CHANGES_AT_MOST, horizon(position)))),
+  /** @param {string[]} paths @param {number} position @param {number} limit @param {number} _revision */
+  async ([first, ...others], position, limit, _revision) => {
+    const leading = await valueHistory(first, position + 1, limit, horizon(position));
+    // Where one line is cut short they all start, so the others aren't sought further back.
+    const after = (leading.more && leading.changes[0]?.position) || horizon(position);
+    return [leading, ...(await Promise.all(others.map((path) => valueHistory(path, position + 1, limit, after))))];
+  },
 );
 
 /** @param {number} position */
@@ -48,7 +55,7 @@ function overTime() {
   /** @type {Record<string, string>} */
   const values = Object.assign({ "hp.current": "Hit points" }, ...ruleSets.map((each) => each.charted?.(character)));
   const paths = Object.keys(values).map((path) => `characters.${choice.character}.${path}`);
-  const chart = answered(histories(paths, shown.position, live.revision), (found) => {
+  const chart = answered(histories(paths, shown.position, choice.changes, live.revision), (found) => {
     const series = Object.entries(values).map(([path, name], index) => ({
       name,
       points: steps(
@@ -56,7 +63,6 @@ function overTime() {
         path.split(".").reduce((part, key) => part[key], /** @type {any} */ (character)),
       ),
     }));
-    // Where one line's history is cut short, they all start there.
     const start = Math.max(1, ...series.map(({ points }) => points[0]?.[0] ?? 1));
     const lines = series.map(({ name, points }) => ({ name, points: from(start, points) }));
     const sessions = gameSessions().filter(({ first }) => first >= start && first <= shown.position);
@@ -65,11 +71,17 @@ function overTime() {
       ...lines.flatMap(({ points }) => points.map(([x]) => x)),
       ...sessions.map(({ first }) => first),
     ]);
-    return lineChart(
-      `${character.name} over time`,
-      lines.map(({ name, points }) => ({ name, points: points.map(([x, y]) => [stepOf(x), y]) })),
-      { ticks: sessionTicks(sessions, stepOf), isStepped: true },
-    );
+    const lookFurther = () => (choice.changes = Math.min(CHANGES_AT_MOST, choice.changes * 4));
+    return [
+      lineChart(
+        `${character.name} over time`,
+        lines.map(({ name, points }) => ({ name, points: points.map(([x, y]) => [stepOf(x), y]) })),
+        { ticks: sessionTicks(sessions, stepOf), isStepped: true },
+      ),
+      found.some(({ more }) => more) &&
+        choice.changes < CHANGES_AT_MOST &&
+        h("div.buttons", button("Look further back", lookFurther, { look: "small quiet" })),
+    ];
   });
   return picture("Over time", select(choice, "character", named(sheets), { "aria-label": "Character" }), chart);
 }
