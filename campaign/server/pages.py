@@ -35,7 +35,7 @@ _POLICY = (
     "default-src 'none'",
     "script-src 'self' 'sha256-{import_map}'",
     "style-src 'self'",
-    "img-src 'self'",
+    "img-src 'self' blob:",
     "media-src 'self' blob:",
     "manifest-src 'self'",
     "connect-src 'self'",

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAPTOP, PHONE
-from tests.browser.gestures import choose, dialog, fill, go_to, press, submit
+from tests.browser.gestures import button, choose, dialog, fill, go_to, press, submit
 from tests.test_bestiary_files import BOG_WYRM
 
 
@@ -63,3 +63,22 @@ def test_a_prepared_fight(server, sit, screen):
     characters = gm.state().state["characters"]
     assert [each["name"] for each in characters.values()] == ["Sela", "Ripple 2"]
     assert characters["sela"]["resources"]["gold"]["current"] == 12
+
+
+def test_the_owner_copies_creatures_from_another_campaign(server, sit):
+    old, new = server.new_campaign("The Fens", rules="other"), server.new_campaign(rules="other")
+    for name in ("Bog leech", "Bog wyrm", "Heron"):
+        old.do("define_creature", name=name, hp=5)
+    guest = sit(server.invite(new, "Sam", "gm").link)
+    go_to(guest, "Bestiary")
+    expect(button(guest, "Copy from another campaign")).to_have_count(0)
+
+    phone = sit(str(server.owner_link).replace("/#", f"/c/{new.link.campaign}#"), PHONE)
+    go_to(phone, "Bestiary")
+    press(phone, "Copy from another campaign")
+    choose(phone, "From", "The Fens")
+    fill(phone, "Only those that match", "bog")
+    expect(dialog(phone)).to_contain_text("2 creatures: Bog leech, Bog wyrm.")
+    submit(phone, "Copy")
+    expect(button(guest, "Spawn Bog wyrm")).to_be_visible()
+    assert new.export_creatures() == old.export_creatures("bog")

@@ -67,6 +67,16 @@ def test_a_portrait_is_chosen_and_a_picture_and_a_page_are_shown(server, gm, sit
         is_drawn(page.locator(".shown-page img"))
 
 
+def test_a_players_new_picture_is_in_the_preview_before_the_page_is_saved(server, gm, sit):
+    phone = sit(server.invite(gm, "Ann").link, PHONE)
+    go_to(phone, "World")
+    press(phone, "New page")
+    choose_picture(phone, "Picture", "green")
+    expect(phone.get_by_label("Text", exact=True)).not_to_be_empty()
+    press(phone, "Preview")
+    is_drawn(phone.locator(".prose img"))
+
+
 def test_a_past_session_is_entered_and_a_recap_is_written_up(gm, sit):
     page = sit(gm.link)
     go_to(page, "History")

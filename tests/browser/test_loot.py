@@ -69,3 +69,6 @@ def test_a_fight_and_its_spoils(server, sit):
     press(phone, "Roll")
     go_to(phone, "Charts")
     expect(phone.get_by_text("40 throws, averaging")).to_be_visible()
+    fallen = phone.locator(".luck", has_text="40 throws")
+    fallen.get_by_text("How often each face fell").tap()
+    expect(fallen.get_by_text("2 of each expected")).to_be_visible()

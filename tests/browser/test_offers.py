@@ -220,3 +220,44 @@ def test_one_who_is_in_the_fight_is_offered_only_for_more_turns(gm, cast, sit):
     expect(listed(page, "Character")).to_have_text(["Brand", "Pip", "Lurker (hidden)"])
     dialog(page).get_by_role("spinbutton", name="Turns").fill("2")
     expect(listed(page, "Character")).to_contain_text(["Orc"])
+
+
+@pytest.fixture
+def d20(server):
+    gm = server.client(server.owner().create("The Sunken Keep", game="d20").link)
+    for name in ("Sela", "Bram"):
+        gm.do("create_character", id=name.lower(), name=name, hp=20, party=True)
+    gm.do("create_character", id="rat", name="Rat", hp=40, hidden=False)
+    gm.do("define_action", character="sela", name="Old faithful", like="Longsword")
+    gm.do("define_action", character="sela", name="Mend", heals="1d4")
+    return gm
+
+
+@pytest.mark.parametrize(("action", "others"), [("old faithful", ["Bram"]), ("Mend", ["Sela", "Bram"])])
+def test_wrong_target_offers_the_actor_only_what_does_no_harm(d20, sit, action, others):
+    d20.do("wound", character="rat", amount=5)
+    acted = d20.do("act", character="sela", action=action, targets=["rat"]).position
+    page = sit(d20.link)
+    press(page, f"Entry {acted}")
+    press(page, "Wrong target")
+    expect(listed(page, "Target")).to_have_text(others)
+
+
+def test_what_is_to_be_removed_is_chosen_from_what_is_there(d20, sit):
+    d20.do("set_resource", resource="Torches", current=3)
+    d20.do("set_resource", character="bram", resource="Luck", current=1)
+    page = sit(d20.link)
+    take(page, "Remove action")
+    expect(listed(page, "Character")).to_have_text(["Sela"])
+    choose(page, "Character", "Sela")
+    expect(listed(page, "Action")).to_have_text(["Old faithful", "Mend"])
+    choose(page, "Action", "Mend")
+    submit(page, "Remove action")
+    take(page, "Remove resource")
+    expect(listed(page, "Resource")).to_have_text(["Torches"])
+    choose(page, "Character", "Bram")
+    choose(page, "Resource", "Luck")
+    submit(page, "Remove resource")
+    sheets = d20.state().state["characters"]
+    assert list(sheets["sela"]["actions"]) == ["Old faithful"]
+    assert "Luck" not in sheets["bram"]["resources"]

@@ -83,6 +83,8 @@ const DEPENDENT = {
   grave_goods: ({ characters }) => gearChoices(({ owner }) => characters?.includes(owner)),
   "remove_condition.condition": ({ character }) =>
     Object.keys(shown.state.characters[character]?.conditions ?? {}).map((name) => [name, name]),
+  "remove_resource.resource": ({ character }) =>
+    Object.keys((shown.state.characters[character] ?? shown.state.party).resources ?? {}).map((name) => [name, name]),
   halved: ({ characters }) => castChoices((_, id) => characters?.includes(id)),
 };
 

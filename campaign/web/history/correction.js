@@ -5,6 +5,7 @@ import { C, call } from "../core/api.js";
 import { named } from "../core/cast.js";
 import { h } from "../core/view.js";
 import { commandLabel, isOffered } from "../forms/catalog.js";
+import { adviceOn } from "../forms/choices.js";
 import { filledIn } from "../forms/draft.js";
 import { eligible } from "../forms/eligible.js";
 import { schemaFields } from "../forms/fields.js";
@@ -19,11 +20,11 @@ const RULINGS = ["force", "force_damage", "reason", "modifiers", "against_modifi
 /** @param {Entry} entry */
 const isContest = ({ events }) => events.some((event) => event.request);
 
-/** Who did it, and to whom. @param {Entry} entry @returns {{actor?: string, targets: string[]}} */
+/** What was asked for, and against whom. @param {Entry} entry @returns {{request?: Json, targets: string[]}} */
 function parties({ events, kind }) {
-  const request = events.find((event) => event.request)?.request;
-  if (request)
-    return { actor: request.character, targets: [request.targets ?? request.target ?? request.against ?? []].flat() };
+  const contest = events.find((event) => event.request);
+  const request = contest && { type: contest.action, ...contest.request };
+  if (request) return { request, targets: [request.targets ?? request.target ?? request.against ?? []].flat() };
   const changes = events.filter(({ type }) => type !== "undone");
   const isPlain = ["wound", "heal", "retarget"].includes(kind) && changes.length === 1;
   return { targets: isPlain ? [changes[0].character] : [] };
@@ -58,14 +59,16 @@ export function openCorrection(type, entry) {
 
 /** @param {Json} draft @param {Entry} entry */
 function targetFields(draft, entry) {
-  const { actor, targets } = parties(entry);
-  // An action with a list of targets, such as a healing, may be turned on whoever takes it.
-  const mayBeOwn = entry.events.some((event) => event.request?.targets);
-  const others = eligible(["living"]).filter((id) => !targets.includes(id) && (mayBeOwn || id !== actor));
+  const { request, targets } = parties(entry);
+  // A rule set knows which of its actions, such as a healing, may be turned on whoever takes it.
+  const fitting = request && adviceOn("targets", request.type).choices?.(request);
+  const others = (fitting ?? named(eligible(["living", "other"], request))).filter(
+    ([id]) => !targets.includes(String(id)),
+  );
   const required = { blank: "Choose…", required: true };
   return h(
     "div.fields",
-    field("Target", select(draft, "target", named(others), required)),
+    field("Target", select(draft, "target", others, required)),
     targets.length > 1 && field("Instead of", select(draft, "instead_of", named(targets), required)),
   );
 }

@@ -6,13 +6,20 @@ import { openDialog } from "./dialogs.js";
 
 const KINDS = "image/png,image/jpeg,image/webp,image/gif";
 
+/** The address of this page's own copy of each picture that it stored. @type {Map<string, string>} */
+const chosenHere = new Map();
+
 /** `<img>` can't send the token, so it gets a cookie. */
 export const allowPictures = () => call("POST", `${C}/picture-cookie`);
 
 /** @param {string} id @param {"thumbnail" | "small" | "full"} size @param {Props} [props] */
 export function picture(id, size, props = {}) {
-  // In the past there may be one that this seat can no longer fetch.
-  const onerror = (/** @type {{target: HTMLElement}} */ { target }) => target.toggleAttribute("hidden", true);
+  /** A player can't fetch one that nothing uses yet, nor some from the past. @param {{target: HTMLImageElement}} event */
+  const onerror = ({ target }) => {
+    const own = chosenHere.get(id);
+    if (own && target.src !== own) target.src = own;
+    else target.hidden = true;
+  };
   return h("img.picture", { key: id, src: `${C}/pictures/${id}?size=${size}`, alt: "", onerror, ...props });
 }
 
@@ -32,6 +39,13 @@ export const portrait = ({ portrait }) => portrait && picture(portrait, "thumbna
 /** Ask for a file, and store it. @param {(stored: {id: string, embed: string}) => unknown} use @param {(problem: Error) => void} fail */
 export function choosePicture(use, fail) {
   const input = Object.assign(document.createElement("input"), { type: "file", accept: KINDS });
-  input.onchange = () => input.files?.length && call("POST", `${C}/pictures`, input.files[0]).then(use).catch(fail);
+  input.onchange = () => input.files?.length && store(input.files[0]).then(use).catch(fail);
   input.click();
+}
+
+/** @param {File} file */
+async function store(file) {
+  const stored = await call("POST", `${C}/pictures`, file);
+  chosenHere.set(stored.id, URL.createObjectURL(file));
+  return stored;
 }

@@ -1,20 +1,23 @@
 /** What the game master has ready: fights that are prepared, and the creatures to make them of. */
 
-import { C, call, download, get, withQuery } from "../core/api.js";
+import { C, call, campaignId, download, get, request, withQuery } from "../core/api.js";
 import { askingTheBestiary, preparedEncounters } from "../core/bestiary.js";
 import { shown } from "../core/lens.js";
+import { live } from "../core/live.js";
 import { goTo } from "../core/place.js";
+import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
 import { counted, titled } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
 import { picked } from "../forms/draft.js";
 import { act, action, iconAction } from "../parts/acting.js";
-import { button, fileButton, textInput } from "../parts/controls.js";
-import { openDialog, openMenu } from "../parts/dialogs.js";
+import { button, field, fileButton, select, textInput } from "../parts/controls.js";
+import { dialogForm, openDialog, openMenu } from "../parts/dialogs.js";
 import { answered, empty, part, section } from "../parts/layout.js";
 import { complain, toast } from "../parts/toasts.js";
 
 const LISTED_AT_MOST = 100;
+const NAMED_AT_MOST = 12;
 const ADD = /** @type {const} */ ({ icon: "plus", look: "small" });
 const PLANNED = ["id", "name", "foes", "purpose", "notes", "loot", "track", "playlist", "roll_hp"];
 
@@ -42,7 +45,11 @@ export function bestiaryView() {
         isStocked &&
           textInput(filter, "text", { type: "search", placeholder: "Find…", "aria-label": "Find a creature" }),
         action("New creature", () => openCommand("define_creature"), ADD),
-        fileButton("Import", ".json,.csv,.tsv,.txt,.xlsx", importFile, { look: "small", disabled: !shown.canAct }),
+        fileButton("Import", ".json,.csv,.tsv,.txt,.xlsx", ([file]) => importCreatures(file).catch(complain), {
+          look: "small",
+          disabled: !shown.canAct,
+        }),
+        live.you?.id === "owner" && action("Copy from another campaign", openCopying, { look: "small" }),
         isStocked && button(search ? "Download these" : "Download", save, { icon: "download", look: "small" }),
       ],
       answered(matches, ({ creatures, count }) => [
@@ -55,15 +62,48 @@ export function bestiaryView() {
   ];
 }
 
-/** @param {File[]} files */
-async function importFile([file]) {
-  try {
-    const { text, outcome } = await call("POST", `${C}/bestiary`, file);
-    const unused = outcome.unused_columns.join(", ");
-    toast(unused ? `${text} These columns are not used: ${unused}.` : text);
-  } catch (problem) {
-    complain(/** @type {Error} */ (problem));
-  }
+/** @param {Blob} file */
+async function importCreatures(file) {
+  const { text, outcome } = await call("POST", `${C}/bestiary`, file);
+  const unused = outcome.unused_columns.join(", ");
+  toast(unused ? `${text} These columns are not used: ${unused}.` : text);
+}
+
+/** Only the owner's link opens other campaigns. */
+function openCopying() {
+  const draft = { source: "", search: "" };
+  const campaigns = remote(() => get("/api/campaigns"));
+  const found = remote((/** @type {typeof draft} */ { source, search }) =>
+    get(`/api/campaigns/${source}/bestiary`, { search, limit: NAMED_AT_MOST }),
+  );
+  const copy = async () => {
+    const path = withQuery(`/api/campaigns/${draft.source}/bestiary.json`, { search: draft.search });
+    await importCreatures(await (await request("GET", path)).blob());
+  };
+  openDialog("Copy creatures", (dialog) =>
+    answered(campaigns(), (/** @type {{campaigns: Json[]}} */ listing) => {
+      /** @type {Choice[]} */
+      const others = listing.campaigns.filter(({ id }) => id !== campaignId).map(({ id, name }) => [id, name]);
+      if (!others.length) return empty("There is no other campaign on this server.");
+      const matches = draft.source ? found({ ...draft }) : undefined;
+      const body = [
+        h(
+          "div.fields",
+          field("From", select(draft, "source", others, { blank: "Choose…", required: true })),
+          field("Only those that match", textInput(draft, "search", { type: "search" })),
+        ),
+        matches && answered(matches, (value) => h("p", { role: "status" }, someNames(value))),
+        h("p.hint", "A creature whose name is known here replaces the one that has it."),
+      ];
+      return dialogForm(dialog, body, "Copy", copy, { disabled: !matches?.value?.count });
+    }),
+  );
+}
+
+/** @param {{creatures: Json[], count: number}} found */
+function someNames({ creatures, count }) {
+  const names = creatures.map(({ name }) => name).join(", ");
+  return count ? `${counted(count, "creature")}: ${names}${count > creatures.length ? "…" : "."}` : "No creatures.";
 }
 
 /** @param {Json} plan */

@@ -62,13 +62,19 @@ function die({ die, by_hand, count, mean, expected_mean, faces, expected_each, v
       h("span", (index + 1) % labelEvery === 0 && face),
     ),
   );
-  const label = `${name}. ${counts.map(([face, times]) => `${face}: ${times}`).join(", ")}. ${expected_each} of each expected`;
+  const tally = `${counts.map(([face, times]) => `${face}:\u00a0${times}`).join(", ")}. ${expected_each} of each expected.`;
   return h(
     "figure.luck",
     { key: name },
     h("p", h("strong", name), ` ${verdict}`),
     h("p.hint", `${counted(count, "throw")}, averaging ${mean} where ${expected_mean} is expected`),
-    bars.length > 0 &&
-      h("div.bars", { role: "img", "aria-label": label, vars: { expected: expected_each / tallest } }, bars),
+    bars.length > 0 && [
+      h(
+        "div.bars",
+        { role: "img", "aria-label": `The faces of ${name}`, vars: { expected: expected_each / tallest } },
+        bars,
+      ),
+      h("details.working", h("summary", "How often each face fell"), h("p", tally)),
+    ],
   );
 }

@@ -12,7 +12,6 @@ import {
   filledIn,
   h,
   live,
-  living,
   nameOf,
   openDialog,
   percent,
@@ -22,7 +21,7 @@ import {
   shown,
   stepper,
 } from "campaign";
-import { actionsOf, harms, inFull, needsTarget, takesAdvantage, takesTarget } from "./game.js";
+import { actionsOf, inFull, needsTarget, possibleTargets, takesAdvantage, takesTarget } from "./game.js";
 
 const MOST_ODDS = 8;
 const NOBODY = "";
@@ -130,9 +129,7 @@ function targetsFor(character, action) {
     4 * Number(Boolean(characters[id].hidden)) +
     2 * Number(isHostile && characters[id].status !== "alive") +
     Number(!encounter?.order.includes(id));
-  return living()
-    .filter((id) => id !== character || !harms(action))
-    .sort((a, b) => remoteness(a) - remoteness(b));
+  return possibleTargets(character, action).sort((a, b) => remoteness(a) - remoteness(b));
 }
 
 /** @param {string} id */

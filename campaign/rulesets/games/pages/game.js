@@ -1,21 +1,31 @@
 /** Looking things up in the campaign's game. */
 
-import { shown } from "campaign";
+import { living, shown } from "campaign";
 
 /** @typedef {{name: string, action: Json}} NamedAction */
 
 /** @returns {Json} */
 export const game = () => shown.state.game ?? {};
 
+/** @param {string} name */
+const plain = (name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
+
+/** @param {string} name As anyone may type it. @param {Json} [actions] @returns {Json | undefined} */
+const among = (name, actions = {}) => Object.entries(actions).find(([each]) => plain(each) === plain(name))?.[1];
+
 /** An action with what it takes from the game's, which says how to offer it. @param {Json} action @returns {Json} */
 export function inFull(action) {
-  /** @param {string} name */
-  const plain = (name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
-  const like = action.like && Object.entries(game().actions ?? {}).find(([name]) => plain(name) === plain(action.like));
+  const like = action.like && among(action.like, game().actions);
   if (!like) return action;
-  const base = inFull(like[1]);
+  const base = inFull(like);
   return { ...base, ...action, values: { ...base.values, ...action.values }, template: action.template };
 }
+
+/** @param {string} id */
+export const ownActions = (id) => shown.state.characters[id]?.actions ?? {};
+
+/** The character's own, or else the game's. @param {string} id @param {string} name */
+export const actionCalled = (id, name) => inFull(among(name, ownActions(id)) ?? among(name, game().actions) ?? {});
 
 /** @param {Json} action @param {RegExp} pattern */
 const mentions = ({ text, ...action }, pattern) => pattern.test(JSON.stringify(action));
@@ -35,7 +45,10 @@ export function actionsOf(id) {
 }
 
 /** @param {Json} action */
-export const harms = ({ damage, rolled_by }) => Boolean(damage) || rolled_by === "target";
+const harms = ({ damage, rolled_by }) => Boolean(damage) || rolled_by === "target";
+
+/** Nobody is offered themselves to harm. @param {string} actor @param {Json} action */
+export const possibleTargets = (actor, action) => living().filter((id) => id !== actor || !harms(action));
 
 /** @param {Json} action */
 export const needsTarget = (action) => harms(action) || mentions(action, /@\{?target\./i);

@@ -1,9 +1,9 @@
 /** What a game from a file adds to the pages. Any campaign may have sheets that act, so every one loads it. */
 
-import { capital, h, tag, titled } from "campaign";
+import { capital, castChoices, controls, h, named, tag, titled } from "campaign";
 import { openAction } from "./acting.js";
 import { gameSection } from "./editor.js";
-import { actionsOf, game, takesTarget, valueIn } from "./game.js";
+import { actionCalled, actionsOf, game, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
 import { AN_ATTACK, actionPanel, openDefinition, templates, textPanel, writtenOn } from "./sheet.js";
 import { groupsOn, valuePanels } from "./values.js";
 
@@ -39,6 +39,16 @@ export default {
     "set_values.remove_text": ELSEWHERE,
     "set_values.damage_taken": ELSEWHERE,
     "define_action.like": { choices: templates },
+    "remove_action.character": {
+      choices: () => castChoices((_, id) => controls(id) && Object.keys(ownActions(id)).length),
+    },
+    "remove_action.action": {
+      choices: ({ character }) => Object.keys(ownActions(character)).map((name) => [name, capital(name)]),
+      isDependent: true,
+    },
+    "act.targets": {
+      choices: ({ character, action = "" }) => named(possibleTargets(character, actionCalled(character, action))),
+    },
     force_result: { isForGm: true },
     "act.open": { isForGm: true },
   },

@@ -15,7 +15,7 @@ import {
   tag,
 } from "campaign";
 import { openAction } from "./acting.js";
-import { actionsOf, game } from "./game.js";
+import { actionsOf, game, ownActions } from "./game.js";
 
 const SMALL = { look: "small quiet" };
 export const AN_ATTACK = [{ name: "hit", total: ">=@target.AC", deals: "full" }, { name: "miss" }];
@@ -68,7 +68,7 @@ export const templates = () =>
 
 /** @param {string} character */
 function openOwnActions(character) {
-  const names = Object.keys(shown.state.characters[character].actions ?? {});
+  const names = Object.keys(ownActions(character));
   /** @param {string} name */
   const remove = (name) =>
     openCommand("remove_action", { character, action: name }, { only: [], title: `Remove ${name}` });
