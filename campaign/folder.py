@@ -33,6 +33,7 @@ def claim(folder: Path) -> Iterator[RunningServer | None]:
         if server := _running_server(folder):
             yield server
             return
+        time.sleep(0.02)
         if time.monotonic() > deadline:
             raise Unavailable(f"Another `campaign` command is using {folder}. Let it finish, and try again.")
     try:
@@ -51,7 +52,7 @@ def announce(folder: Path, server: RunningServer) -> None:
 
 def _acquire(lock: FileLock) -> bool:
     try:
-        lock.acquire(timeout=0.02, poll_interval=0.02)
+        lock.acquire(blocking=False)
     except Timeout:
         return False
     return True

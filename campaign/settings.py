@@ -1,9 +1,7 @@
 """How one installation is set up."""
 
+from dataclasses import dataclass, field
 from pathlib import Path
-
-from attrs import Factory, field, frozen
-from platformdirs import user_data_path
 
 from campaign import limits
 
@@ -11,12 +9,14 @@ DEFAULT_PORT = 8417
 
 
 def default_data_folder() -> Path:
+    from platformdirs import user_data_path
+
     return user_data_path("campaign-server", appauthor=False)
 
 
-@frozen(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
-    data: Path = Factory(default_data_folder)
+    data: Path = field(default_factory=default_data_folder)
     database_url: str | None = field(default=None, repr=False)
     owner_token: str | None = field(default=None, repr=False)
     rate_limit: float = limits.COMMANDS_PER_SECOND

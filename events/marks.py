@@ -5,13 +5,12 @@ An event's field without a mark is the game master's alone, and so is an event w
 
 from typing import Annotated, Any, TypeVar
 
-from attrs import frozen
+from msgspec import Struct
 
 T = TypeVar("T")
 
 
-@frozen
-class Mark:
+class Mark(Struct, frozen=True):
     clearance: str | None = None
     """What an audience must know of each id in the field. `projections.views.sight` declares these."""
     is_subject: bool = False

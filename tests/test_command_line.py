@@ -35,6 +35,36 @@ def test_it_works_with_no_server_and_through_one_that_starts_later(tmp_path):
     assert "7/12" in campaign("state") and "The Orc Road" in campaign("list")
 
 
+NEEDED_BY_A_SERVER = {"asyncio", "anyio", "sqlalchemy", "starlette", "uvicorn", "websockets", "campaign.engine"}
+NEEDED_FOR_DICE = {"lark", "icepool"}
+SELDOM_NEEDED = {
+    *("alembic", "chardet", "httpx2", "jinja2", "markdown_it", "openpyxl", "PIL", "prometheus_client", "rich.console"),
+    *("segno", "sqlalchemy.dialects.postgresql", "yaml"),
+}
+
+
+def imported_by(line, data):
+    listing = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    command = [sys.executable, "-c", f"{listing}; from campaign.cli import main; main()", *line.split()]
+    environment = clean_environment(CAMPAIGN_DATA=str(data))
+    modules = set(subprocess.run(command, env=environment, capture_output=True, text=True, check=True).stderr.split())
+    assert "click" in modules
+    return modules
+
+
+def test_a_short_verb_imports_only_what_it_needs(own_server):
+    own_server.new_campaign().send(hero())
+    for line in ("--help", "state", "do wound Mira 1", "undo", "log", "why Mira hp.current"):
+        unwanted = NEEDED_BY_A_SERVER | NEEDED_FOR_DICE | SELDOM_NEEDED | {"attrs", "campaign.dice"}
+        assert not imported_by(line, own_server.data) & unwanted, line
+    for line in ("roll 2d6", "odds 4d6kh3", "odds d20 + 3 --json"):
+        unwanted = NEEDED_BY_A_SERVER | SELDOM_NEEDED | {"campaign.client", "filelock"}
+        assert not imported_by(line, own_server.data) & unwanted, line
+    own_server.stop()
+    for line in ("state", "do wound Mira 1"):
+        assert not imported_by(line, own_server.data) & (NEEDED_FOR_DICE | SELDOM_NEEDED), line
+
+
 def test_a_players_link_does_what_the_player_may_and_no_more(server, gm):
     gm.send(hero())
     gm.send(lurker())
@@ -95,6 +125,8 @@ def test_dice_and_odds_need_no_campaign():
     assert json.loads(run(None, "roll", "2d1", "+", "3", "--json").output)["total"] == 5
     assert "    7   16.67%    58.33%  ████" in run(None, "odds", "2d6").output
     assert len(run(None, "odds", "200d6").output.splitlines()) < 45
+    assert "Damage 2d6, against leather" in run(None, "odds", "2d6", "--armor=leather").output
+    assert "--soak" in run(None, "odds", "-h").output
     refused = run(None, "roll", "2d6r1")
     assert refused.exit_code == 1 and "ro to reroll once" in refused.output
 

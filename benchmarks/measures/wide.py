@@ -54,7 +54,9 @@ async def jobs(folders: Folders) -> AsyncIterator[Timings]:
 
 
 async def command_line(folders: Folders) -> AsyncIterator[Timings]:
-    served, alone = Timings("The command line, with a server running"), Timings("The command line, without one")
+    served = Timings("The command line, with a server running", bounds=terminal.SERVED_BOUNDS)
+    alone = Timings("The command line, without one", terminal.ALONE_BOUND)
+    terminal.compile_as_installed()
     for name, sessions in _SESSIONS.items():
         async with staged(folders, name, sessions) as stage:
             terminal.time_verbs(served, name, stage.data, terminal.WITH_A_SERVER)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from contextlib import closing
+from dataclasses import replace
 from itertools import chain
 
-from attrs import evolve
 from sqlalchemy import Connection
 
 from campaign.archive.integrity import verify
@@ -46,7 +46,7 @@ def carry_settings(source: Connection, target: Connection) -> None:
 
 def move_to_postgresql(settings: Settings, progress: Progress) -> list[Listing]:
     """All or nothing. The SQLite file stays as it is."""
-    here = evolve(settings, database_url=None)
+    here = replace(settings, database_url=None)
     with exclusive_access(here), existing(here) as old, closing(connect(settings)) as new:
         prepare(old, here)
         prepare(new, settings)

@@ -10,7 +10,7 @@ from zipfile import ZipInfo
 import msgspec
 from msgspec import Struct
 
-from campaign import limits, pictures
+from campaign import limits
 from campaign.archive.audio import BUNDLE, identify, own_name, parts_of, storing
 from campaign.archive.zips import Unpacking, add_audio, new_zip, unpacking
 from campaign.files import decode_text
@@ -107,6 +107,8 @@ def _notes_in(files: Unpacking, vault: Vault, pictured: dict[str, ZipInfo]) -> I
 
 
 def _take_picture(vault: Vault, path: str, content: bytes, held: Container[Audio], *, is_preview: bool) -> None:
+    from campaign import pictures
+
     try:
         if len(content) > limits.PICTURE_BYTES:
             raise TooLarge(f"A picture may be {byte_size(limits.PICTURE_BYTES)} at most. Save a smaller one.")

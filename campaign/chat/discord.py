@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 import httpx2
 import msgspec
 
-from campaign.client.http import is_local
+from campaign.client.transport import is_local
 from campaign.problems import Invalid
 
 LONGEST_MESSAGE = 2000

@@ -1,23 +1,22 @@
 """Reaching a campaign: by a link, through the server that holds the data folder, or by being that server briefly."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
-from anyio.from_thread import BlockingPortal, start_blocking_portal
-from attrs import frozen
 
 from campaign.cli.group import WANTS_JSON
 from campaign.cli.names import pick
-from campaign.client import Client, Owner
-from campaign.folder import claim
 from campaign.problems import Invalid, NotFound
 from campaign.prose import listed
 from campaign.settings import Settings, default_data_folder
 from campaign.wire.tokens import Link
+
+if TYPE_CHECKING:
+    from campaign.client import Client, Owner
 
 Verb = Callable[..., None]
 
@@ -71,34 +70,39 @@ def with_campaign(verb: Verb) -> Verb:
     return setting("--campaign", "-c", envvar="CAMPAIGN_NAME", metavar="NAME", help=help)(with_server(verb))
 
 
-@frozen
-class Connector:
+class Connector(NamedTuple):
     settings: Settings
     link: Link | None
     campaign: str | None
 
     @contextmanager
-    def owner(self) -> Iterator[Owner]:
-        with self._server() as (link, portal), Owner(str(link), patience=_PATIENCE_SECONDS, portal=portal) as owner:
+    def owner(self) -> Iterator["Owner"]:
+        from campaign.client import Owner
+
+        with self._server() as link, Owner(str(link), patience=_PATIENCE_SECONDS) as owner:
             yield owner
 
     @contextmanager
-    def client(self) -> Iterator[Client]:
-        with self._server() as (link, portal):
+    def client(self) -> Iterator["Client"]:
+        from campaign.client import Client
+
+        with self._server() as link:
             if link.campaign is None:
-                with Owner(str(link), patience=_PATIENCE_SECONDS, portal=portal) as owner:
+                with self._replace(link=link).owner() as owner:
                     link = link._replace(campaign=self.choose_campaign(owner))
-            with Client(str(link), patience=_PATIENCE_SECONDS, portal=portal) as client:
+            with Client(str(link), patience=_PATIENCE_SECONDS) as client:
                 yield client
 
     def would_hold_the_folder(self) -> bool:
         """Whether reaching the data means holding it, which keeps every other command waiting."""
+        from campaign.folder import claim
+
         if self.link or self.settings.database_url:
             return False
         with claim(self.settings.data) as server:
             return server is None
 
-    def choose_campaign(self, owner: Owner) -> str:
+    def choose_campaign(self, owner: "Owner") -> str:
         campaigns = owner.campaigns()
         if self.campaign:
             return pick(self.campaign, {each.id: each.name for each in campaigns}, "campaign")
@@ -110,22 +114,17 @@ class Connector:
         return candidates[0].id
 
     @contextmanager
-    def _server(self) -> Iterator[tuple[Link, BlockingPortal]]:
-        with ExitStack() as stack:
-            # The folder is claimed first, so that it is released only after the loop has stopped.
-            is_local_file = not (self.link or self.settings.database_url)
-            server = stack.enter_context(claim(self.settings.data) if is_local_file else nullcontext())
-            portal = stack.enter_context(start_blocking_portal())
-            link = self.link or (Link(server.url, None, server.token) if server else None)
-            yield link or stack.enter_context(self._own_server(portal)), portal
+    def _server(self) -> Iterator[Link]:
+        from campaign.folder import claim
 
-    @contextmanager
-    def _own_server(self, portal: BlockingPortal) -> Iterator[Link]:
-        from campaign.server.address import listen, local_url
-        from campaign.server.node import running
+        if self.link:
+            yield self.link
+            return
+        with nullcontext() if self.settings.database_url else claim(self.settings.data) as server:
+            if server:
+                yield Link(server.url, None, server.token)
+                return
+            from campaign.server.passing import passing_server
 
-        with (
-            listen("127.0.0.1", 0) as listener,
-            portal.wrap_async_context_manager(running(self.settings, listener, address=None)) as host,
-        ):
-            yield Link(local_url(listener), None, host.local_token)
+            with passing_server(self.settings) as link:
+                yield link

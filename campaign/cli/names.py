@@ -1,12 +1,14 @@
 """People type names, and the server takes ids."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from campaign.client import Client
 from campaign.problems import Invalid, NotFound
 from campaign.prose import listed
 from events.entry import searchable
+
+if TYPE_CHECKING:
+    from campaign.client import Client
 
 Schema = dict[str, Any]
 
@@ -37,7 +39,7 @@ def options_of(schema: Schema) -> list[Schema]:
 class Names:
     """Resolves the fields that a command's schema marks with `x-ref`."""
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: "Client") -> None:
         self._client = client
         self._known: dict[str, dict[str, str]] = {}
 

@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 import segno
 from attrs import frozen
@@ -25,6 +26,8 @@ from campaign.wire.tokens import Link
 
 logger = logging.getLogger("campaign.server")
 
+_IMPORTED_ON_USE = ("campaign.world.book", "yaml")
+
 
 def allow_many_sockets() -> None:
     """The usual allowance of open files, 256 or 1,024, would turn connections away. A process may raise its own."""
@@ -42,9 +45,14 @@ def _tune_for_latency() -> None:
     """For a process that is all ours, and about to serve."""
     # Otherwise the first command imports them all, and the first roll builds the parser, while every connection waits.
     commands()
+    for name in _IMPORTED_ON_USE:
+        import_module(name)
     dice.parse("1d6")
     # The modules are here for good, so the collector need never pause over them.
+    gc.collect()
     gc.freeze()
+    # Rounds of the connections make many objects and little garbage. By default it is sought every 700.
+    gc.set_threshold(10_000, 2, 2)
     # A commit needs the interpreter a dozen times, and would wait 5 ms for each behind a thread that is busy.
     sys.setswitchinterval(0.0001)
 

@@ -1,46 +1,99 @@
 """Blocking twins of the async classes, so that no logic is written twice."""
 
+import threading
 import weakref
-from collections.abc import AsyncGenerator, Awaitable, Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial, wraps
-from typing import Any, Concatenate, Generic, ParamSpec, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
-from anyio.from_thread import BlockingPortal, start_blocking_portal
+from campaign.client.http import PATIENCE_SECONDS, Http
+from campaign.wire.tokens import Link
 
-from campaign.client.http import Http
-
-
-class Closable(Protocol):
-    async def close(self) -> None: ...
+if TYPE_CHECKING:
+    from anyio.from_thread import BlockingPortal
 
 
-A = TypeVar("A", bound=Closable)
+class Twin:
+    """The async half of a client."""
+
+    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
+        self.link = Link.parse(link)
+        self._http = Http(self.link, patience)
+
+    async def close(self) -> None:
+        await self._http.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+A = TypeVar("A", bound=Twin)
 P = ParamSpec("P")
 T = TypeVar("T")
+Work = Callable[[], Coroutine[Any, Any, T]]
 
 
-class Blocking(Generic[A]):
-    """Runs its async twin on an event loop in another thread, so it also works where a loop is already running."""
+class _Loop:
+    """An event loop in another thread, which starts when it is first needed."""
 
-    def __init__(self, twin: A, portal: BlockingPortal | None = None) -> None:
-        self._twin = twin
-        resources = ExitStack()
-        self._portal = portal or resources.enter_context(start_blocking_portal())
-        if portal is None:
-            resources.callback(self._portal.call, self._portal.stop, True)
-        resources.callback(self._portal.call, twin.close)
-        # This also runs as a script ends, while the loop's thread still does. Any later, it would wait for ever.
-        self._close = weakref.finalize(self, resources.close)
+    def __init__(self) -> None:
+        self._portal: BlockingPortal | None = None
+        self._starting, self._is_closed = threading.Lock(), False
+        self._resources = ExitStack()
 
-    def _wait_for(self, work: Callable[[], Awaitable[T]]) -> T:
-        future: Future[T] = self._portal.start_task_soon(work)
+    def wait_for(self, work: Work[T]) -> T:
+        future = self.start().start_task_soon(work)
         try:
             return future.result()
         finally:
             # After Ctrl+C the work must not go on, or closing would wait for it.
             future.cancel()
+
+    def start(self) -> "BlockingPortal":
+        from anyio.from_thread import start_blocking_portal
+
+        with self._starting:
+            if self._is_closed:
+                raise RuntimeError("This client has been closed.")
+            if self._portal is None:
+                self._portal = self._resources.enter_context(start_blocking_portal())
+                self._resources.callback(self._portal.call, self._portal.stop, True)
+            return self._portal
+
+    def close(self) -> None:
+        self._is_closed = True
+        self._resources.close()
+
+
+def _straight_through(work: Work[T]) -> T:
+    """For work whose every wait blocks, so that it never suspends."""
+    try:
+        work().send(None)
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
+    raise RuntimeError("This waits for an event loop, and has none.")
+
+
+class Blocking(Generic[A]):
+    """It never runs a loop in the caller's thread, so it also works where one is already running."""
+
+    def __init__(self, twin: A) -> None:
+        self._twin, self.link, self._loop = twin, twin.link, _Loop()
+        resources = ExitStack()
+        resources.callback(self._loop.close)
+        self._wait_for = _straight_through
+        if not twin._http.block_if_possible():
+            # Now, since no thread can be started to close it as a script ends.
+            self._loop.start()
+            self._wait_for = self._loop.wait_for
+        resources.callback(self._wait_for, twin.close)
+        # This also runs as a script ends, while the loop's thread still does. Any later, it would wait for ever.
+        self._close = weakref.finalize(self, resources.close)
 
     def close(self) -> None:
         self._close()
@@ -52,7 +105,7 @@ class Blocking(Generic[A]):
         self.close()
 
 
-def blocking(method: Callable[Concatenate[A, P], Awaitable[T]]) -> Callable[Concatenate[Blocking[A], P], T]:
+def blocking(method: Callable[Concatenate[A, P], Coroutine[Any, Any, T]]) -> Callable[Concatenate[Blocking[A], P], T]:
     @wraps(method)
     def call(self: Blocking[A], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return self._wait_for(partial(method, self._twin, *args, **kwargs))
@@ -72,25 +125,21 @@ def blocking_iterator(
             return await anext(items, end)
 
         try:
-            while (item := self._wait_for(step)) is not end:
+            while (item := self._loop.wait_for(step)) is not end:
                 yield item
         finally:
             # If the client has been closed first, its loop has already closed the generator.
             with suppress(RuntimeError):
-                self._portal.call(items.aclose)
+                self._loop.wait_for(items.aclose)
 
     return iterate
 
 
-class AsyncTopic:
+class AsyncTopic(Twin):
     """A seat's client is put together from topics, each with an async class and its blocking twin."""
 
-    _http: Http
     _base: str
     """The path of the seat's campaign."""
-
-    async def close(self) -> None:
-        await self._http.close()
 
 
 Topic = Blocking[Any]

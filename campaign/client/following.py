@@ -3,12 +3,13 @@
 import math
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from attrs import frozen
 
-from campaign.client.http import Backoff, is_local
+from campaign.client.http import Backoff
+from campaign.client.transport import is_local
 from campaign.problems import Problem, Unavailable
 from campaign.wire.frames import HelloFrame
 from campaign.wire.tokens import Link
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from websockets.asyncio.client import connect
 
 
-@frozen
+@dataclass(frozen=True, slots=True)
 class Update:
     """A new entry and the state with it, or without an entry, a fresh state. No later update changes this one."""
 
@@ -35,6 +36,8 @@ class Follower:
         self._state: dict[str, Any] = {}
 
     async def updates(self, patience: float, *, reconnect: bool) -> AsyncGenerator[Update, None]:
+        import asyncio
+
         # One generator, not one inside another: a loop that shuts down closes all of them at once, and they'd collide.
         backoff = Backoff(patience)
         while True:
@@ -49,7 +52,7 @@ class Follower:
                                 backoff = Backoff(math.inf if reconnect else 0)
                                 yield update
             except Unavailable as problem:
-                await backoff.wait_or_raise(problem)
+                await asyncio.sleep(backoff.pause_or_raise(problem))
 
     def _connect(self) -> "connect":
         from websockets.asyncio.client import connect

@@ -1,7 +1,6 @@
 """Looking back."""
 
 from types import NoneType
-from urllib.parse import urlencode
 
 from campaign.client.blocking import AsyncTopic, Topic, blocking
 from campaign.client.http import File, fetch_file
@@ -76,9 +75,7 @@ class AsyncHistory(AsyncTopic):
 
     async def export_book(self, file: File) -> None:
         """Save the whole campaign, as the table knows it, as one HTML file."""
-        await fetch_file(
-            self._http, f"{self._base}/book?{urlencode({'zone': zone} if (zone := _own_zone()) else {})}", file
-        )
+        await fetch_file(self._http, f"{self._base}/book", file, query={"zone": _own_zone()})
 
     async def play_back(self, session: int | None = None, *, seconds_per_entry: float = 3.0) -> None:
         """Show a game session to every table, without touching the log."""

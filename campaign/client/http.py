@@ -1,18 +1,17 @@
 """Requests, with refusals raised as problems, and retries where a retry can't act twice."""
 
-import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import urlencode
 
-import anyio
-import httpx2
 import msgspec
 
+from campaign.client.transport import CHUNK_BYTES, Content, Reply, Transport, is_local
 from campaign.files import replacing
 from campaign.problems import Invalid, Problem, RateLimited, Unavailable
 from campaign.wire.tokens import Link
@@ -22,12 +21,6 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 30.0
 
 File = str | PathLike[str]
-_CHUNK_BYTES = 1024**2
-
-
-def is_local(address: str) -> bool:
-    """A system proxy can't reach this machine, and must not be handed its tokens."""
-    return urlsplit(address).hostname in ("127.0.0.1", "::1", "localhost")
 
 
 class Backoff:
@@ -37,25 +30,33 @@ class Backoff:
         self._deadline = time.monotonic() + patience
         self._pause = 0.05
 
-    async def wait_or_raise(self, problem: Problem) -> None:
+    def pause_or_raise(self, problem: Problem) -> float:
         # A campaign with a damaged entry names its position, and waiting won't mend it.
         if time.monotonic() + problem.extra.get("retry_after", 0) >= self._deadline or "position" in problem.extra:
             raise problem
-        await asyncio.sleep(self._pause)
-        self._pause = min(self._pause * 2, 2.0)
+        pause, self._pause = self._pause, min(self._pause * 2, 2.0)
+        return pause
 
 
 class Http:
-    def __init__(self, link: Link, patience: float = PATIENCE_SECONDS) -> None:
+    """Each transport is imported only if it is used."""
+
+    def __init__(self, link: Link, patience: float) -> None:
         self.link, self.patience = link, patience
-        self._client = httpx2.AsyncClient(
-            base_url=link.address,
-            headers={b"Authorization": f"Bearer {link.token}".encode(errors="replace")},
-            timeout=httpx2.Timeout(600, connect=5),
-            trust_env=not is_local(link.address),
-            # Plain HTTP has no certificate to check, and loading the authorities takes longer than most requests.
-            verify=not link.address.startswith("http://"),
-        )
+
+    @cached_property
+    def transport(self) -> Transport:
+        from campaign.client.on_a_loop import OnALoop
+
+        return OnALoop(self.link.address)
+
+    def block_if_possible(self) -> bool:
+        """Whether from now on it waits by blocking, and so needs no event loop."""
+        if is_possible := self.link.address.startswith("http://") and is_local(self.link.address):
+            from campaign.client.direct import Direct
+
+            self.transport = Direct(self.link.address)
+        return is_possible
 
     async def call(
         self, method: str, path: str, answer: type[T], *, body: object = None, query: object = None, key: str = ""
@@ -76,7 +77,7 @@ class Http:
     async def _persist(self, method: str, path: str, is_repeatable: bool, **request: Any) -> bytes:
         async def attempt() -> bytes:
             async with self.open(method, path, **request) as response:
-                return await response.aread()
+                return await response.read()
 
         return await self.retrying(attempt, lambda problem: is_repeatable)
 
@@ -91,7 +92,7 @@ class Http:
                 if isinstance(problem, Unavailable) and not may_repeat(problem):
                     raise
                 backoff = backoff or Backoff(self.patience)
-                await backoff.wait_or_raise(problem)
+                await self.transport.pause(backoff.pause_or_raise(problem))
 
     @asynccontextmanager
     async def open(
@@ -100,22 +101,21 @@ class Http:
         path: str,
         *,
         query: object = None,
-        content: bytes | AsyncIterator[bytes] | None = None,
+        content: Content = None,
         headers: Mapping[str, bytes] | None = None,
-    ) -> AsyncIterator[httpx2.Response]:
+    ) -> AsyncIterator[Reply]:
         """One attempt, whose answer can be streamed."""
-        params = {name: value for name, value in msgspec.to_builtins(query or {}).items() if value is not None}
-        raw_headers = [(name.encode(), value) for name, value in (headers or {}).items()]
-        try:
-            async with self._client.stream(method, path, params=params, content=content, headers=raw_headers) as reply:
-                if not reply.is_success:
-                    raise _problem(reply.status_code, await reply.aread())
-                yield reply
-        except httpx2.TransportError as error:
-            raise Unavailable(f"The server at {self.link.address} can't be reached. Is it running?") from error
+        given = {name: value for name, value in msgspec.to_builtins(query or {}).items() if value is not None}
+        params = {name: str(value).lower() if isinstance(value, bool) else value for name, value in given.items()}
+        target = f"{path}?{urlencode(params, doseq=True)}" if params else path
+        headers = {"Authorization": f"Bearer {self.link.token}".encode(errors="replace"), **(headers or {})}
+        async with self.transport.request(method, target, headers, content) as reply:
+            if not 200 <= reply.status < 300:
+                raise _problem(reply.status, await reply.read())
+            yield reply
 
     async def close(self) -> None:
-        await self._client.aclose()
+        await self.transport.close()
 
 
 def _encode(body: object) -> bytes:
@@ -140,32 +140,33 @@ async def send_file(
 
     Unless it is repeatable, it is sent again only if the server can't have had all of it.
     """
-    size = (await anyio.Path(file).stat()).st_size
+    run = http.transport.run
+    size = (await run(Path(file).stat)).st_size
     sent = 0
 
     async def attempt() -> T:
         nonlocal sent
         sent = 0
-        async with await anyio.open_file(file, "rb") as source:
+        with await run(lambda: Path(file).open("rb")) as source:
 
             async def chunks() -> AsyncIterator[bytes]:
                 nonlocal sent
-                while chunk := await source.read(_CHUNK_BYTES):
+                while chunk := await run(partial(source.read, CHUNK_BYTES)):
                     sent += len(chunk)
                     yield chunk
 
             headers = {"Content-Length": b"%d" % size}
             async with http.open("POST", path, query=query, content=chunks(), headers=headers) as response:
-                return msgspec.json.decode(await response.aread(), type=answer)
+                return msgspec.json.decode(await response.read(), type=answer)
 
     return await http.retrying(attempt, lambda problem: is_repeatable or sent < size)
 
 
-async def fetch_file(http: Http, path: str, file: File) -> None:
+async def fetch_file(http: Http, path: str, file: File, *, query: object = None) -> None:
     async def attempt() -> None:
-        with replacing(Path(file)) as draft:
-            async with http.open("GET", path) as response, await anyio.open_file(draft, "wb") as target:
-                async for chunk in response.aiter_bytes(_CHUNK_BYTES):
-                    await target.write(chunk)
+        with replacing(Path(file)) as draft, draft.open("wb") as target:
+            async with http.open("GET", path, query=query) as response:
+                async for chunk in response.chunks:
+                    await http.transport.run(partial(target.write, chunk))
 
     await http.retrying(attempt, lambda problem: True)

@@ -1,13 +1,10 @@
 """What the owner of a server can do."""
 
 from types import NoneType
-from typing import Self
 from urllib.parse import quote
 
-from anyio.from_thread import BlockingPortal
-
-from campaign.client.blocking import Blocking, blocking
-from campaign.client.http import PATIENCE_SECONDS, File, Http, send_file
+from campaign.client.blocking import Blocking, Twin, blocking
+from campaign.client.http import PATIENCE_SECONDS, File, send_file
 from campaign.wire.campaigns import (
     CampaignInfo,
     Campaigns,
@@ -21,19 +18,14 @@ from campaign.wire.campaigns import (
     RunningJobs,
 )
 from campaign.wire.chat import ChatStatus, NewWebhook, WebhookChange
-from campaign.wire.tokens import Link
 
 
 def _path(campaign: str) -> str:
     return f"/api/campaigns/{quote(campaign, safe='')}"
 
 
-class AsyncOwner:
+class AsyncOwner(Twin):
     """The whole server, opened with the owner's link."""
-
-    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
-        self.link = Link.parse(link)
-        self._http = Http(self.link, patience)
 
     async def create(self, name: str, rules: str | None = None, *, game: str | None = None) -> Invitation:
         """Create a campaign. The answer holds its game master's link."""
@@ -76,22 +68,12 @@ class AsyncOwner:
         """Give the owner a new link. The old one stops working."""
         return await self._http.call("POST", "/api/owner-link", OwnerLink)
 
-    async def close(self) -> None:
-        await self._http.close()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        await self.close()
-
 
 class Owner(Blocking[AsyncOwner]):
     """`AsyncOwner`, blocking."""
 
-    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS, portal: BlockingPortal | None = None) -> None:
-        super().__init__(AsyncOwner(link, patience=patience), portal)
-        self.link = self._twin.link
+    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
+        super().__init__(AsyncOwner(link, patience=patience))
 
     create = blocking(AsyncOwner.create)
     campaigns = blocking(AsyncOwner.campaigns)

@@ -2,9 +2,7 @@
 
 import secrets
 from collections.abc import AsyncGenerator, Mapping
-from typing import Any, Self
-
-from anyio.from_thread import BlockingPortal
+from typing import Any
 
 from campaign.client.archive import Archive, AsyncArchive
 from campaign.client.bestiary import AsyncBestiary, Bestiary
@@ -12,7 +10,7 @@ from campaign.client.blocking import blocking, blocking_iterator
 from campaign.client.following import Follower, Update
 from campaign.client.game import AsyncGameFile, GameFile
 from campaign.client.history import AsyncHistory, History
-from campaign.client.http import PATIENCE_SECONDS, Http
+from campaign.client.http import PATIENCE_SECONDS
 from campaign.client.odds import AsyncOdds, Odds
 from campaign.client.pictures import AsyncPictures, Pictures
 from campaign.client.rosters import AsyncRosters, Rosters
@@ -21,7 +19,6 @@ from campaign.client.world import AsyncWorld, World
 from campaign.problems import Invalid
 from campaign.wire.campaigns import CampaignChange, CampaignInfo
 from campaign.wire.history import LogPage, LogQuery, StateAt, StateQuery
-from campaign.wire.tokens import Link
 from projections.views.entry import SeenEntry
 
 
@@ -42,10 +39,9 @@ class AsyncClient(
     """
 
     def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
-        self.link = Link.parse(link)
+        super().__init__(link, patience=patience)
         if self.link.campaign is None:
             raise Invalid("That is the owner's link, which names no campaign. Use a seat's link.")
-        self._http = Http(self.link, patience)
         self._base = f"/api/campaigns/{self.link.campaign}"
 
     async def do(self, type: str, /, **fields: Any) -> SeenEntry:
@@ -57,9 +53,9 @@ class AsyncClient(
         path = f"{self._base}/commands"
         return await self._http.call("POST", path, SeenEntry, body=dict(command), key=key or secrets.token_hex(16))
 
-    async def commands(self) -> dict[str, dict[str, Any]]:
-        """The JSON Schema of each command that the server knows."""
-        return await self._http.call("GET", "/api/commands", dict[str, dict[str, Any]])
+    async def commands(self, type: str | None = None) -> dict[str, dict[str, Any]]:
+        """The JSON Schema of each command that the server knows, or of one `type`."""
+        return await self._http.call("GET", "/api/commands", dict[str, dict[str, Any]], query={"type": type})
 
     async def info(self) -> CampaignInfo:
         return await self._http.call("GET", self._base, CampaignInfo)
@@ -92,20 +88,12 @@ class AsyncClient(
     async def archive(self, archived: bool = True) -> CampaignInfo:
         return await self._http.call("PATCH", self._base, CampaignInfo, body=CampaignChange(archived))
 
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *exception: object) -> None:
-        await self.close()
-
 
 class Client(Bestiary, GameFile, History, Archive, Odds, Pictures, Rosters, Seating, World):
     """`AsyncClient`, blocking."""
 
-    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS, portal: BlockingPortal | None = None) -> None:
-        twin = AsyncClient(link, patience=patience)
-        super().__init__(twin, portal)
-        self.link = twin.link
+    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
+        super().__init__(AsyncClient(link, patience=patience))
 
     do = blocking(AsyncClient.do)
     send = blocking(AsyncClient.send)

@@ -5,9 +5,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 from urllib.parse import quote
-from zipfile import ZipFile
-
-import anyio
 
 from campaign.client.blocking import AsyncTopic, Topic, blocking
 from campaign.client.http import File, fetch_file, send_file
@@ -78,13 +75,15 @@ class AsyncWorld(AsyncTopic):
 
     async def _send_vault(self, source: Path, answer: type[T], *, preview: bool) -> T:
         with TemporaryDirectory() as scratch:
-            file = await anyio.to_thread.run_sync(_as_one_file, source, Path(scratch))
+            file = await self._http.transport.run(lambda: _as_one_file(source, Path(scratch)))
             return await send_file(
                 self._http, f"{self._base}/vault", file, answer, query=VaultQuery(preview, file.name)
             )
 
 
 def _as_one_file(source: Path, scratch: Path) -> Path:
+    from zipfile import ZipFile
+
     if not source.is_dir():
         return source
     with ZipFile(scratch / "vault.zip", "w", strict_timestamps=False) as archive:

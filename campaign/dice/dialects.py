@@ -1,11 +1,10 @@
 """The spellings to which Roll20, Foundry and Avrae give different meanings."""
 
 from collections.abc import Callable
-from typing import Literal
 
 from campaign.problems import Invalid
+from campaign.wire.fields import Dialect as Dialect
 
-Dialect = Literal["roll20", "foundry", "avrae"]
 Rounding = Callable[[Dialect], str]
 
 _SYNONYMS = {"≥": ">=", "≤": "<=", "==": "=", "≠": "!="}

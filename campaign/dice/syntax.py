@@ -1,9 +1,14 @@
 """The grammar's parser. Each refusal carries a `place` in the text."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib.util import cache_from_source, source_hash
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
+import lark
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from campaign.dice.advice import advice
@@ -13,7 +18,24 @@ from campaign.problems import Invalid
 
 Syntax = Any  # A lark tree. The grammar, not its type, says which children are tokens.
 
-_PARSER = Lark.open_from_package(__package__, "notation.lark", parser="lalr")
+
+def _parser(grammar: Path) -> Lark:
+    """Building its tables takes longer than all the rest of a roll at the terminal, so they are kept as bytecode is."""
+    source = grammar.read_bytes()
+    kept = Path(cache_from_source(grammar)).with_suffix(f".{source_hash(source + lark.__version__.encode()).hex()}")
+    with suppress(OSError, EOFError, UnpicklingError), kept.open("rb") as file:
+        return Lark.load(file)
+    parser = Lark(source.decode(), parser="lalr")
+    # Lark's own cache is written in place, where two processes could mix theirs.
+    with suppress(OSError):
+        draft = kept.with_name(f"{kept.name}.{os.getpid()}")
+        with draft.open("wb") as target:
+            parser.save(target)
+        draft.replace(kept)
+    return parser
+
+
+_PARSER = _parser(Path(__file__).with_name("notation.lark"))
 _NAMING_FACES = {"REROLL", "EXPLODE", "PICK", "CS", "CF"}
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar, d
 import attrs
 
 from campaign import limits
-from campaign.engine.extensions import Extensible, composed
+from campaign.engine.extensions import Extensible, as_fields, composed
 from campaign.problems import Invalid, Refused, TooLarge
 from campaign.prose import byte_size
 from campaign.wire.odds import Odds
@@ -99,7 +99,7 @@ def command(
     """
 
     def declare(plain: type[C]) -> type[C]:
-        kind = attrs.frozen(plain, kw_only=True, weakref_slot=False, field_transformer=own_fields_first)
+        kind: type[C] = as_fields(plain, field_transformer=own_fields_first)
         kind.type, kind.sent_by, kind.runs_alone, kind.offered = name, sent_by, runs_alone, offered
         kind.most_bytes, kind.menu_label = most_bytes, label or in_words(name)
         if _declared.setdefault(name, kind) is not kind:
@@ -116,10 +116,16 @@ def own_fields_first(kind: type, fields: list["attrs.Attribute[Any]"]) -> list["
 
 
 @cache
-def commands() -> dict[str, type[Command]]:
+def declared_commands() -> dict[str, Any]:
+    """As they are written. Composing one takes a while, which a process that parses a single command is spared."""
     import_features("campaign.commands")
     load_rule_sets()
-    return {name: composed(kind) for name, kind in _declared.items()}
+    return _declared
+
+
+@cache
+def commands() -> dict[str, type[Command]]:
+    return {name: composed(kind) for name, kind in declared_commands().items()}
 
 
 def require_size(raw: object, size: int) -> None:
@@ -134,8 +140,9 @@ def require_size(raw: object, size: int) -> None:
 def parse_command(raw: object) -> Command:
     if not isinstance(raw, dict) or not isinstance(name := raw.get("type"), str):
         raise Invalid('A command is a JSON object with a `type`, such as {"type": "next_turn"}.', field="type")
-    if name not in commands():
-        raise Invalid(f"`type`: there is no command {name[:60]!r}. {suggestion(name, commands())}", field="type")
+    if name not in (declared := declared_commands()):
+        raise Invalid(f"`type`: there is no command {name[:60]!r}. {suggestion(name, declared)}", field="type")
     fields = dict(raw)
     del fields["type"]
-    return validate(fields, commands()[name])
+    command: Command = validate(fields, composed(declared[name]))
+    return command

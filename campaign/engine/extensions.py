@@ -36,6 +36,9 @@ class Fields:
 
     __slots__ = ()
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.given()})"
+
     def given(self) -> dict[str, Any]:
         """The fields that have a value, as JSON."""
         return {name: value for name, value in msgspec.to_builtins(self).items() if value not in (None, (), [])}
@@ -48,6 +51,11 @@ class Fields:
             f"{mid_sentence(labels.get(name) or in_words(name))} {words[value] if isinstance(value, bool) else value}"
             for name, value in values.items()
         )
+
+
+def as_fields(plain: type, **options: Any) -> Any:
+    """A frozen attrs class with no generated method but `__init__`, since each start would compile hundreds more."""
+    return attrs.frozen(plain, kw_only=True, eq=False, repr=False, weakref_slot=False, **options)
 
 
 class Extension(Fields):
@@ -116,7 +124,7 @@ def extends(target: type[Extensible]) -> Callable[[type[X]], type[X]]:
     """Declare a frozen attrs class as an extension of a command, or of a part of one."""
 
     def declare(plain: type[X]) -> type[X]:
-        kind: Any = attrs.frozen(plain, kw_only=True)
+        kind = as_fields(plain)
         if required := [field.name for field in attrs.fields(kind) if field.default is attrs.NOTHING]:
             raise TypeError(f"{plain.__name__}.{required[0]} needs a default, since other campaigns leave it out.")
         _extensions[target].append(kind)
@@ -153,10 +161,8 @@ def composed(kind: Any) -> Any:
     body = {name: field.default for name, field in added.items() if field.default is not attrs.NOTHING}
     body |= {"__annotations__": {name: _tagged(field) for name, field in added.items()}}
     body |= {"__doc__": vars(kind).get("__doc__"), "__module__": kind.__module__}
-    return attrs.frozen(
+    return as_fields(
         type(kind.__name__, (kind,), body),
-        kw_only=True,
-        weakref_slot=False,
         field_transformer=lambda _, fields: sorted(fields, key=lambda field: order.index(field.name)),
     )
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from campaign.engine.command import Command, commands
+from campaign.engine.command import Command, declared_commands
+from campaign.engine.extensions import composed
 from campaign.engine.rulesets import installed
 from events.catalog import latest_events
 from events.rulesets import rule_set_of
@@ -35,10 +36,15 @@ def _inlined(part: Any, definitions: dict[str, Any]) -> Any:
     return {name: _inlined(value, definitions) for name, value in part.items()}
 
 
-@cache
-def command_schemas() -> dict[str, dict[str, Any]]:
+def command_schemas(only: str | None = None) -> dict[str, dict[str, Any]]:
     """The keys that begin with `x-` are in docs/protocol.md."""
-    return {name: _with_borrowers(name, _command_schema(kind)) for name, kind in commands().items()}
+    return {name: _schema_named(name) for name in declared_commands() if only in (None, name)}
+
+
+@cache
+def _schema_named(name: str) -> dict[str, Any]:
+    schema: dict[str, Any] = _with_borrowers(name, _command_schema(composed(declared_commands()[name])))
+    return schema
 
 
 def _command_schema(kind: type[Command]) -> dict[str, Any]:

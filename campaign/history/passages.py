@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator
-
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
+from functools import cache
+from typing import TYPE_CHECKING
 
 from campaign.history.markdown import LINK, MENTION, UNRINGING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
 
 _PAGE_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
 _HEADING = re.compile(r"^( {0,3})#{1,3}(?= )", re.MULTILINE)
@@ -15,7 +18,12 @@ _OUT_OF_BOUNDS = re.compile(r"(?P<escaped>\\.)|<(?=[^\s=])|(?<=!)\[(?!\[)|(?<!\]
 """HTML, a picture from elsewhere, and a definition, which would make links of words in other entries."""
 _PICTURE_SIGN = re.compile(r"!(?=\[[^\[\]\n]*\]\()")
 
-_parser = MarkdownIt("js-default")
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("js-default")
 
 
 def contained(note: str, *, links_pages: bool) -> str:
@@ -24,7 +32,7 @@ def contained(note: str, *, links_pages: bool) -> str:
     text = _HEADING.sub(r"\1####", text if links_pages else _PAGE_LINK.sub(r"\1", text))
     parts = LINK.split(_PICTURE_SIGN.sub("", text))
     text = "".join(MENTION.sub("%40", part) if index % 2 else _bounded(part) for index, part in enumerate(parts))
-    if _FENCE.search(text) and (last := _parser.parse(f"{text}\n\nend")[-1]).type == "fence":
+    if _FENCE.search(text) and (last := _parser().parse(f"{text}\n\nend")[-1]).type == "fence":
         return f"{text}\n{last.markup}"
     return text
 
@@ -40,10 +48,12 @@ def quoted(markdown: str) -> str:
 
 def as_text(markdown: str) -> str:
     """For wherever Markdown isn't rendered."""
-    return "\n\n".join(_blocks(SyntaxTreeNode(_parser.parse(markdown)))) + "\n"
+    from markdown_it.tree import SyntaxTreeNode
+
+    return "\n\n".join(_blocks(SyntaxTreeNode(_parser().parse(markdown)))) + "\n"
 
 
-def _blocks(parent: SyntaxTreeNode) -> Iterator[str]:
+def _blocks(parent: "SyntaxTreeNode") -> Iterator[str]:
     for node in parent.children:
         match node.type:
             case "heading":
@@ -62,7 +72,7 @@ def _blocks(parent: SyntaxTreeNode) -> Iterator[str]:
                 yield "* * *" if node.type == "hr" else _words(node).rstrip()
 
 
-def _words(node: SyntaxTreeNode) -> str:
+def _words(node: "SyntaxTreeNode") -> str:
     if node.type.endswith("break"):
         return "\n"
     words = "".join(map(_words, node.children)) if node.children or not node.token else node.content

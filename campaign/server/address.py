@@ -5,10 +5,12 @@ import socket
 from collections.abc import Collection, Iterable
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
-
-import ifaddr
+from typing import TYPE_CHECKING
 
 from campaign.problems import Unavailable
+
+if TYPE_CHECKING:
+    from ifaddr import Adapter
 
 _EVERYWHERE = ("0.0.0.0", "::")
 # Containers, virtual machines and tunnels: as Linux and macOS name them, and as Windows describes them.
@@ -43,6 +45,8 @@ def local_url(listener: socket.socket) -> str:
 
 def reachable_url(listener: socket.socket) -> str:
     """The address for other devices, if the server listens for them."""
+    import ifaddr
+
     host, port = listener.getsockname()[:2]
     if host in _EVERYWHERE and (found := home_address(ifaddr.get_adapters(), _with_a_gateway(), _versions(listener))):
         return _url(found, port)
@@ -50,11 +54,11 @@ def reachable_url(listener: socket.socket) -> str:
 
 
 def home_address(
-    adapters: Iterable[ifaddr.Adapter], with_a_gateway: Collection[str], versions: Collection[int]
+    adapters: Iterable["Adapter"], with_a_gateway: Collection[str], versions: Collection[int]
 ) -> str | None:
     """The one that a phone in the same room is likeliest to reach."""
 
-    def doubts(adapter: ifaddr.Adapter, address: IPv4Address | IPv6Address) -> tuple[bool, ...]:
+    def doubts(adapter: "Adapter", address: IPv4Address | IPv6Address) -> tuple[bool, ...]:
         return (
             bool(_VIRTUAL.search(adapter.nice_name)),
             address.version == 6,

@@ -6,7 +6,7 @@ import socket
 import threading
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from subprocess import Popen
 
@@ -15,7 +15,6 @@ from campaign.archive.automatic import DAY, Occasion, attend, report_failure
 from campaign.archive.cleanup import sweep
 from campaign.archive.opening import open_migrated
 from campaign.archive.room import keep_reserve
-from campaign.chat.posting import posting
 from campaign.runtime.commits import Results
 from campaign.runtime.host import Host, hosting
 from campaign.runtime.storage import as_problem
@@ -42,10 +41,16 @@ async def running(settings: Settings, listener: socket.socket, address: str | No
         hosting(settings, database) as host,
         _maintaining(host, is_passing=address is None) as deletions,
         indexing(host, is_passing=address is None),
-        nullcontext() if address is None else posting(host.storage),
+        nullcontext() if address is None else _posting(host),
         carrying(create_app(host, deletions, await _remember(host, address)), listener),
     ):
         yield host
+
+
+def _posting(host: Host) -> AbstractAsyncContextManager[object]:
+    from campaign.chat.posting import posting
+
+    return posting(host.storage)
 
 
 async def _remember(host: Host, address: str | None) -> str:

@@ -1,13 +1,13 @@
 """uvicorn: its protocols, with the deadlines that they lack, and the settings that it needs.
 
 This leans on more than uvicorn documents: its HTTP protocol's callbacks, how it makes a websocket's protocol, and its
-set of connections. That is why pyproject.toml caps its version.
+sets of connections and tasks. That is why pyproject.toml caps its version.
 """
 
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
 import uvicorn
@@ -94,6 +94,23 @@ class _Server(uvicorn.Server):
         await super().startup(sockets)
         self.is_up.set()
 
+    async def stop(self, serving: asyncio.Task[None]) -> None:
+        """Its own way sleeps for up to a fifth of a second, which only a request that is under way can need."""
+        self.should_exit = True
+        if serving.done() or not self.started or self.server_state.tasks:
+            return await serving
+        serving.cancel()
+        for server in self.servers:
+            server.close()
+        for connection in list(self.server_state.connections):
+            connection.shutdown()
+        # An answer that is all written may not all be sent yet.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_GRACE_SECONDS):
+                while self.server_state.connections:  # noqa: ASYNC110
+                    await asyncio.sleep(0.001)
+        return None
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
@@ -113,8 +130,7 @@ async def carrying(app: Starlette, listener: socket.socket) -> AsyncIterator[Non
         # uvicorn begins by closing every socket, which would leave the commands that came over them unanswered.
         await app.state.host.wind_down()
         await see_sockets_off(server.server_state.connections)
-        server.should_exit = True
-        await serving
+        await server.stop(serving)
         sweeping.cancel()
 
 

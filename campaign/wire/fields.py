@@ -30,6 +30,7 @@ PageText = Annotated[
     str, Meta(max_length=limits.PAGE_CHARACTERS, extra={"text": "prose", "may_be_blank": True}, description="Markdown.")
 ]
 NewId = Annotated[Name, Meta(description="Generated if it is left out.")]
+Dialect = Literal["roll20", "foundry", "avrae"]
 Expression = Annotated[str, Meta(min_length=1, max_length=1000, extra=_LINE, examples=["2d10+3"])]
 
 CharacterId = Annotated[str, _reference("character")]

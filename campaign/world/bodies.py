@@ -6,7 +6,6 @@ from hashlib import blake2b
 from typing import Any
 
 import msgspec
-import yaml
 from msgspec import Struct
 
 from campaign.problems import Unavailable
@@ -18,8 +17,6 @@ from events.store.log import Log
 from events.world import PageWritten, Writing
 
 _LONGEST_FRONT_MATTER = 20_000
-_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-"""It makes nothing but text, lists and mappings."""
 
 
 class Note(Struct, omit_defaults=True):
@@ -83,8 +80,11 @@ class Body:
         # Nesting without end would overflow the stack of the parser.
         if not inside or len(inside) > _LONGEST_FRONT_MATTER or sum(map(inside.count, ("[", "{", "- "))) > 1000:
             return {}
+        import yaml
+
         try:
-            fields: Any = yaml.load(inside, _LOADER)
+            # This loader makes nothing but text, lists and mappings.
+            fields: Any = yaml.load(inside, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
         except (yaml.YAMLError, RecursionError):
             return {}
         return {name.lower(): _values(value) for name, value in fields.items()} if isinstance(fields, dict) else {}

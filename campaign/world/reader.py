@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from attrs import define, evolve
 
@@ -13,13 +14,15 @@ from campaign.world.atlas import Atlas, Guide, Source, names_of
 from campaign.world.bodies import Body, Reading, require_text
 from campaign.world.library import Library
 from campaign.world.links import key
-from campaign.world.rendering import Renderer
 from campaign.world.secrets import parted
 from events.seat import Seat
 from events.store.log import END, Log
 from projections.pictures import Attachment
 from projections.state import State
 from projections.world import Page
+
+if TYPE_CHECKING:
+    from campaign.world.rendering import Renderer
 
 
 @define(slots=False)
@@ -60,7 +63,9 @@ class Reader:
         spelled = self.guide.spell(plain, source)
         return body.note.text if spelled == body.parts.text and self.seat.is_gm else spelled
 
-    def renderer(self, source: Source, *, embeds: bool = True) -> Renderer:
+    def renderer(self, source: Source, *, embeds: bool = True) -> "Renderer":
+        from campaign.world.rendering import Renderer
+
         return Renderer(self.guide, source, (lambda page: self.body(page).parts.table) if embeds else None)
 
     def preview(self, text: str) -> str:

@@ -13,7 +13,7 @@ from sqlalchemy.exc import InvalidatePoolError
 from events.store.database import Database, PendingWrites
 from events.store.prepared import Prepared
 from events.store.schema import campaigns as campaign_table
-from events.store.schema import presence
+from events.store.schema import describe_for_postgresql, presence
 from events.store.sessions import SETTINGS_OF_A_TRANSACTION, Session, has_been_closed, open_session, read_url
 from events.store.watchdog import Watchdog
 
@@ -43,6 +43,7 @@ class PostgreSQL(Database):
     is_shared = True
 
     def __init__(self, url: str) -> None:
+        describe_for_postgresql()
         self.location, self._url = url, read_url(url)
         self._has_sessions = self._url.query.get("pool_mode") != "transaction"
         self._engine = self._create_engine(_POOL)

@@ -1,5 +1,7 @@
 """The database's tables as they are today. A test holds the migrations to them."""
 
+from typing import TYPE_CHECKING
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -15,14 +17,21 @@ from sqlalchemy import (
     Text,
     text,
 )
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
+
+if TYPE_CHECKING:
+    from sqlalchemy.dialects import postgresql
 
 metadata = MetaData(naming_convention={"pk": "%(table_name)s_pkey", "fk": "%(table_name)s_%(column_0_name)s_fkey"})
 
 
-def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(connection: Connection, table: Table) -> "sqlite.Insert | postgresql.Insert":
     """An insert that can be told what to do on a conflict."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    if connection.dialect.name == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)
 
 
 def _campaign(*, primary_key: bool = True) -> Column[str]:
@@ -30,8 +39,13 @@ def _campaign(*, primary_key: bool = True) -> Column[str]:
 
 
 def _sparse_index(name: str, *columns: str, of: str, unique: bool = False) -> Index:
-    given = text(f"{of} IS NOT NULL")
-    return Index(name, *columns, unique=unique, sqlite_where=given, postgresql_where=given)
+    return Index(name, *columns, unique=unique, sqlite_where=text(f"{of} IS NOT NULL"))
+
+
+def describe_for_postgresql() -> None:
+    """Naming an option of PostgreSQL imports its whole dialect, which a start on SQLite shouldn't wait for."""
+    for index in (index for table in metadata.tables.values() for index in table.indexes):
+        index.dialect_options["postgresql"]["where"] = index.dialect_options["sqlite"]["where"]
 
 
 settings = Table(

@@ -11,7 +11,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 from websockets.sync.client import connect
 
-from campaign.cli import cli
+from campaign.cli.group import cli
 from events.catalog import import_features
 from tests.support.cast import note
 from tests.support.programs import changed, nginx, program

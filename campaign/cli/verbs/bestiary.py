@@ -2,15 +2,14 @@
 
 from typing import BinaryIO
 
-import attrs
 import click
 import msgspec
 
-from campaign import limits
 from campaign.cli.connector import Connector, with_campaign, with_json
 from campaign.cli.group import cli
 from campaign.cli.output import print_entry, print_json, say
-from campaign.problems import Invalid, NotFound, TooLarge
+from campaign.cli.verbs.rosters import read_spreadsheet
+from campaign.problems import Invalid, NotFound
 from campaign.prose import listed
 
 
@@ -44,8 +43,7 @@ def import_bestiary(connector: Connector, file: BinaryIO, encoding: str | None, 
 
     One with a known id or name is replaced. It is one entry, so `campaign undo` takes it back.
     """
-    if len(content := file.read(limits.ROSTER_BYTES + 1)) > limits.ROSTER_BYTES:
-        raise TooLarge(f"A bestiary may be {limits.ROSTER_BYTES // 1024**2} MiB at most. Import it in parts.")
+    content = read_spreadsheet(file, "A bestiary", "Import it in parts.")
     with connector.client() as client:
         entry = client.import_creatures(content, encoding=encoding)
     print_entry(entry, as_json=as_json)
@@ -62,7 +60,7 @@ def copy_creatures(connector: Connector, source: str, search: tuple[str, ...], a
     """Copy the creatures of the campaign SOURCE, or those that match SEARCH, into this one."""
     if connector.link and connector.link.campaign:
         raise Invalid("A seat's link opens one campaign. Copying takes the owner's.")
-    with attrs.evolve(connector, campaign=source).client() as client:
+    with connector._replace(campaign=source).client() as client:
         creatures = client.export_creatures(" ".join(search))
     if not creatures:
         raise NotFound("That campaign has no such creature." if search else "That campaign's bestiary is empty.")

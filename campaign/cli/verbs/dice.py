@@ -1,28 +1,29 @@
 """Dice and their odds. Only a question about a character needs a campaign."""
 
+from collections.abc import Sequence
 from random import SystemRandom
 from typing import get_args
 
 import click
 
-from campaign import dice
-from campaign.cli.arguments import read_command
+from campaign.cli.arguments import read_command, schema_of
 from campaign.cli.connector import Connector, with_campaign, with_json
 from campaign.cli.group import cli
 from campaign.cli.histogram import print_histogram
 from campaign.cli.names import Names
 from campaign.cli.output import print_json, say
 from campaign.prose import labelled, listed
-from campaign.wire.odds import Odds
+from campaign.wire.fields import Dialect
+from campaign.wire.odds import Distribution, Odds
 
 _FREE_TEXT = {"ignore_unknown_options": True}
 
 
 @cli.command(context_settings=_FREE_TEXT)
 @click.argument("words", metavar="ROLL", nargs=-1, required=True, type=click.UNPROCESSED)
-@click.option("--dialect", type=click.Choice(get_args(dice.Dialect)), help="Whose meaning applies where tools differ.")
+@click.option("--dialect", type=click.Choice(get_args(Dialect)), help="Whose meaning applies where tools differ.")
 @with_json
-def roll(words: tuple[str, ...], dialect: dice.Dialect | None, as_json: bool) -> None:
+def roll(words: tuple[str, ...], dialect: Dialect | None, as_json: bool) -> None:
     """Roll dice, outside any campaign.
 
     To roll into a campaign's log, use `campaign do roll`.
@@ -31,6 +32,8 @@ def roll(words: tuple[str, ...], dialect: dice.Dialect | None, as_json: bool) ->
       campaign roll 4d6kh3
       campaign roll "1d20+5 adv to hit"
     """
+    from campaign import dice
+
     notation = dice.parse(" ".join(words), dialect)
     rolled = dice.roll(notation, rng=SystemRandom())
     if as_json:
@@ -50,9 +53,19 @@ def _questions() -> dict[str, tuple[str, str | None]]:
 
 
 class _WithRuleSetsOptions(click.Command):
+    """The rule sets are slow to load, so they are asked only if an option is typed that may be theirs, or for help."""
+
+    _theirs: Sequence[click.Option] = ()
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        own = {flag for each in self.params for flag in each.opts}
+        flags = {word.partition("=")[0] for word in args if word.startswith("--") or word in ctx.help_option_names}
+        if flags - own or ctx.resilient_parsing:
+            self._theirs = [click.Option([f"--{name}"], help=about) for name, (_, about) in _questions().items()]
+        return super().parse_args(ctx, args)
+
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        theirs = (click.Option([f"--{name}"], help=about) for name, (_, about) in _questions().items())
-        return [*theirs, *super().get_params(ctx)]
+        return [*self._theirs, *super().get_params(ctx)]
 
 
 @cli.command(cls=_WithRuleSetsOptions, context_settings=_FREE_TEXT)
@@ -66,25 +79,46 @@ def odds(connector: Connector, words: tuple[str, ...], as_json: bool, **options:
       campaign odds 4d6kh3
       campaign odds roll 1d20+@STR character=Mira
     """
-    from campaign.engine.command import commands
-    from campaign.engine.extensions import composed
-    from campaign.engine.odds import OddsQuery
-    from campaign.wire.validation import validate
+    from campaign import dice
+    from campaign.dice.odds import of_roll
 
-    if (type := words[0].replace("-", "_")) in commands():
+    if _is_a_command(type := words[0].replace("-", "_")):
         with connector.client() as client:
-            schema = client.commands()[type]
+            schema = schema_of(client.commands(type), type)
             fields = Names(client).resolve(read_command(type, words[1:], schema), schema)
             (print_json if as_json else _print_odds)(client.odds(fields.pop("type"), **fields))
         return
     text, given = " ".join(words), {name: value for name, value in options.items() if value}
-    field = _questions()[min(given)][0] if given else "roll"
-    distribution = validate({field: text, **given}, composed(OddsQuery)).question()()
+    if given:
+        title, distribution = _ask_a_rule_set(text, given)
+    else:
+        title, distribution = dice.parse(text).reading, of_roll(dice.parse(text))
     if as_json:
         print_json(distribution)
     else:
-        say(f"{field.capitalize()} {text}, against {listed(given.values())}" if given else dice.parse(text).reading)
+        say(title)
         print_histogram(distribution)
+
+
+def _is_a_command(word: str) -> bool:
+    """Dice are told at a glance, without loading every command."""
+    from campaign.dice.labels import DIE
+
+    if not word.isidentifier() or DIE.match(word):
+        return False
+    from campaign.engine.command import declared_commands
+
+    return word in declared_commands()
+
+
+def _ask_a_rule_set(text: str, given: dict[str, str]) -> tuple[str, Distribution]:
+    from campaign.engine.extensions import composed
+    from campaign.engine.odds import OddsQuery
+    from campaign.wire.validation import validate
+
+    field = _questions()[min(given)][0]
+    question = validate({field: text, **given}, composed(OddsQuery)).question()
+    return f"{field.capitalize()} {text}, against {listed(given.values())}", question()
 
 
 def _print_odds(odds: Odds) -> None:

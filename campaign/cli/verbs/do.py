@@ -18,9 +18,9 @@ from campaign.wire.validation import read_json
 
 
 def _complete_type(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
-    from campaign.engine.command import commands
+    from campaign.engine.command import declared_commands
 
-    return sorted(name for name in commands() if name.startswith(typed))
+    return sorted(name for name in declared_commands() if name.startswith(typed))
 
 
 @cli.command(add_help_option=False, context_settings={"ignore_unknown_options": True})
@@ -43,14 +43,12 @@ def do(connector: Connector, type: str | None, fields: tuple[str, ...], wants_he
     if wants_help or type is None:
         print_help(type)
         return
+    whole = _as_command(type) if type.startswith("{") else None
+    type = whole["type"] if whole else type.replace("-", "_")
     with connector.client() as client:
-        schemas = client.commands()
-        if type.startswith("{"):
-            command = _as_command(type)
-        else:
-            type = type.replace("-", "_")
-            command = read_command(type, fields, schema_of(schemas, type))
-        entry = client.send(Names(client).resolve(command, schema_of(schemas, command["type"])))
+        # All of them are needed only to suggest one.
+        schema = schema_of(client.commands(type) or client.commands(), type)
+        entry = client.send(Names(client).resolve(whole or read_command(type, fields, schema), schema))
         print_entry(entry, as_json=as_json)
         if entry.kind in ("pass_time", "rest") and not as_json:
             print_date(client.state().state, only_due=True)

@@ -13,7 +13,6 @@ from campaign.cli.output import local_time, print_entry, print_json, print_table
 from campaign.cli.verbs.archive import NEW_FILE, new_file
 from campaign.cli.verbs.look import forwards
 from campaign.files import plain_name
-from campaign.history.changes import changes_between
 from campaign.problems import NotFound
 from campaign.wire.history import UndoPreview
 
@@ -117,6 +116,8 @@ def replay(
     connector: Connector, session: int | None, pace: float | None, everyone: bool, stop: bool, as_json: bool
 ) -> None:
     """Step through a game session, with what each entry changed. Without SESSION, it is the latest."""
+    from campaign.history.changes import changes_between
+
     with connector.client() as client:
         if stop:
             client.stop_playback()

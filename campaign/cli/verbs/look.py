@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,9 +15,12 @@ from campaign.cli.group import cli
 from campaign.cli.names import Names
 from campaign.cli.output import print_entry, print_json, say
 from campaign.cli.sheets import print_state
-from campaign.client import SeenEntry, Update
 from campaign.problems import Unauthorized, Unavailable
 from campaign.wire.history import date_at
+from projections.views.entry import SeenEntry
+
+if TYPE_CHECKING:
+    from campaign.client import Update
 
 Page = Callable[..., list[SeenEntry]]
 
@@ -104,7 +108,7 @@ def watch(connector: Connector, as_json: bool) -> None:
             time.sleep(1)
 
 
-def _updates(connector: Connector, latest: Update | None) -> Iterator[Update]:
+def _updates(connector: Connector, latest: "Update | None") -> Iterator["Update"]:
     """Follow for as long as one server lasts. A server on this machine has a new address and token at each start."""
     since, epoch = (latest.position, latest.epoch) if latest else (None, None)
     # With no server running, it takes one look and lets go, so that other commands can have the data folder.

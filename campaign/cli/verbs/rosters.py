@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
@@ -10,13 +10,22 @@ from campaign import limits
 from campaign.cli.connector import Connector, with_campaign, with_json
 from campaign.cli.group import cli
 from campaign.cli.output import print_entry, print_json, say
-from campaign.client import Client
 from campaign.problems import Invalid, TooLarge
-from campaign.prose import listed
+from campaign.prose import byte_size, listed
 from projections.views.entry import SeenEntry
+
+if TYPE_CHECKING:
+    from campaign.client import Client
 
 _WHO_JOINS = "The file doesn't say who is in the party."
 _WHO_JOINS_FIX = f"{_WHO_JOINS} Add `--party yes` if the new characters join it, or `--party no` for hidden foes."
+
+
+def read_spreadsheet(file: BinaryIO, what: str, advice: str) -> bytes:
+    """No more is read than the server would take, since the file may be a pipe without end."""
+    if len(content := file.read(limits.ROSTER_BYTES + 1)) > limits.ROSTER_BYTES:
+        raise TooLarge(f"{what} may be {byte_size(limits.ROSTER_BYTES)} at most. {advice}")
+    return content
 
 
 @cli.command()
@@ -36,8 +45,7 @@ def roster(
     It needs columns for name and hit points. Importing again updates by name, and keeps wounds. It is one entry, so
     `campaign undo` takes it back.
     """
-    if len(content := file.read(limits.ROSTER_BYTES + 1)) > limits.ROSTER_BYTES:
-        raise TooLarge(f"A roster may be {limits.ROSTER_BYTES // 1024**2} MiB at most. Save the characters alone.")
+    content = read_spreadsheet(file, "A roster", "Save the characters alone.")
     with connector.client() as client:
         if not preview:
             entry = _import(client, content, party, encoding)
@@ -59,7 +67,7 @@ def roster(
         say(_WHO_JOINS_FIX)
 
 
-def _import(client: Client, content: bytes, party: bool | None, encoding: str | None) -> SeenEntry:
+def _import(client: "Client", content: bytes, party: bool | None, encoding: str | None) -> SeenEntry:
     try:
         return client.import_roster(content, party=party, encoding=encoding)
     except Invalid as problem:

@@ -1,12 +1,11 @@
 from contextlib import nullcontext
+from dataclasses import replace
 
 import click
-from attrs import evolve
 
 from campaign import limits
 from campaign.cli.connector import setting, with_settings
 from campaign.cli.group import cli
-from campaign.folder import claim
 from campaign.problems import Invalid, Refused
 from campaign.settings import DEFAULT_PORT, Settings
 
@@ -40,6 +39,7 @@ def serve(
 ) -> None:
     """Run the server, until Ctrl+C."""
     from campaign.cli.serving import Serving
+    from campaign.folder import claim
     from campaign.server.address import listen, local_url, reachable_url
 
     if public_url and not public_url.startswith(("http://", "https://")):
@@ -48,7 +48,7 @@ def serve(
         raise Invalid(
             f"An owner's token that short can be guessed. Give it {_SHORTEST_OWNER_TOKEN} characters or more."
         )
-    settings = evolve(settings, owner_token=owner_token, rate_limit=rate_limit)
+    settings = replace(settings, owner_token=owner_token, rate_limit=rate_limit)
     with nullcontext() if settings.database_url else claim(settings.data) as other:
         if other:
             raise Refused(f"A server at {other.url} is already using {settings.data}. Stop it, or use another --data.")

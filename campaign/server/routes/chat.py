@@ -1,6 +1,5 @@
 from sqlalchemy import Connection
 
-from campaign.chat.discord import checked_address
 from campaign.problems import Refused
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.chat import ChatStatus, NewWebhook, WebhookChange
@@ -12,6 +11,8 @@ from events.store.webhooks import Webhook
 @endpoint("PUT", C + "/webhook", "owner", status=204)
 async def set_webhook(call: Call, body: NewWebhook) -> None:
     """Post the table's recaps to a webhook in Discord's format, from now on. Those still owed go there too."""
+    from campaign.chat.discord import checked_address
+
     id, url = call.seat.campaign, checked_address(body.url)
 
     def save(connection: Connection) -> None:

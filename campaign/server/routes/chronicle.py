@@ -17,7 +17,6 @@ from campaign.server.routes.archive import Download
 from campaign.server.routes.world import reading
 from campaign.wire.history import BookQuery, RecapQuery
 from campaign.world.atlas import Source
-from campaign.world.book import write_book
 from events.store.log import END, Log
 
 _zones = cache(available_timezones)
@@ -53,6 +52,8 @@ async def read_recap(call: Call, query: RecapQuery) -> Response:
 @endpoint("GET", C + "/book", "seat", gives="text/html", takes_turn=False)
 async def export_book(call: Call, query: BookQuery) -> Response:
     """The whole campaign as the table knows it, whoever asks: one HTML file that works offline and prints well."""
+    from campaign.world.book import write_book
+
     storage = call.host.storage
     name = await call.campaign.read(lambda loaded: loaded.state.campaign.name)
     with ExitStack() as scratch:

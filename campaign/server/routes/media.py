@@ -13,7 +13,7 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from campaign import limits, pictures
+from campaign import limits
 from campaign.archive.audio import identify, not_audio, own_name, parts_of, storing
 from campaign.archive.jobs import in_turns
 from campaign.problems import Forbidden, NotFound, Unauthorized
@@ -59,6 +59,8 @@ async def upload_picture(call: Call) -> StoredPicture:
     storage = call.host.storage
 
     def take_in(path: Path) -> StoredPicture:
+        from campaign import pictures
+
         content = io.BytesIO(storage.workers.run(pictures.cleaned, path.read_bytes()))
         file = identify(parts_of(content))
         call.host.pace.spend_on_a_picture(call.seat, file.size)
@@ -160,6 +162,8 @@ async def _reduced(call: Call, id: str, side: int) -> tuple[bytes, str]:
     storage, campaign = call.host.storage, call.seat.campaign
 
     async def reduce() -> tuple[bytes, str]:
+        from campaign import pictures
+
         content = await storage.read_log(campaign, lambda log: audio.picture(log.connection, campaign, id))
         return await storage.at_length(storage.workers.run, pictures.reduced, content or b"", side)
 

@@ -45,10 +45,16 @@ async def describe_api(call: Call) -> dict[str, Any]:
     return await call.host.storage.in_thread(openapi)
 
 
+class CommandsQuery(Struct):
+    """With a `type`, the answer holds only that command, if there is one."""
+
+    type: str | None = None
+
+
 @endpoint("GET", "/api/commands", "anyone")
-async def describe_commands(call: Call) -> dict[str, dict[str, Any]]:
+async def describe_commands(call: Call, query: CommandsQuery) -> dict[str, dict[str, Any]]:
     """The JSON Schema of each command, by its type. Forms and the command line are built from these."""
-    return command_schemas()
+    return command_schemas(query.type)
 
 
 class RuleSetInfo(Struct):
