@@ -74,6 +74,18 @@ def test_a_file_is_read_as_it_was_saved_and_searched_by_type(gm, encoding):
     assert [each.name for each in gm.creatures("ÉLAN")] == ["Élan"]
 
 
+@pytest.mark.parametrize("around", ["```json\n{}\n```", "// From the marsh\r\n{}", "# Mine\r\r{}"])
+def test_json_is_read_among_remarks_and_fences(gm, around):
+    gm.import_creatures(around.format(json.dumps([BOG_WYRM], indent=2)).encode())
+    assert [(each["name"], each["hp"]) for each in gm.export_creatures()] == [("Bog Wyrm", 45)]
+
+
+def test_a_name_with_its_accents_apart_replaces_the_same_creature(gm):
+    for name, hp in (("Élan noir", 9), ("E\u0301lan\u00a0noir", 12)):
+        gm.import_creatures(json.dumps([{"name": name, "hp": hp}]).encode())
+    assert [each["hp"] for each in gm.export_creatures()] == [12]
+
+
 def test_a_spreadsheet_becomes_creatures(gm):
     entry = gm.import_creatures(b"Name;HP;STR;Lair\nWolf;11;12;Woods\nBear;34;19;Cave\n")
     assert entry.outcome["unused_columns"] == ["Lair"]
@@ -87,7 +99,11 @@ def test_a_spreadsheet_becomes_creatures(gm):
     ("content", "cause"),
     [
         (json.dumps([BOG_WYRM, BOG_WYRM]), "listed twice"),
-        (json.dumps([BOG_WYRM | {"actions": 3}]), "Monster 1, Bog Wyrm"),
+        (json.dumps([BOG_WYRM | {"actions": 3}]), "Monster 1, Bog Wyrm: `actions` isn't in the shape"),
+        (json.dumps([BOG_WYRM, {"hit_points": 3}]), "Monster 2: `name` is missing"),
+        (json.dumps([BOG_WYRM, {"name": "Elk", "hp": 9, "about": 3}]), "Creature 2, Elk: `about`: Expected text"),
+        ('// Mine\r\n[\r\n{"name": "Elk",\r\n"hp": NaN}]', "Line 4 is not valid JSON .* near .*NaN"),
+        ('[{"name": "Elk", "hp": 9}', "Check that the file is whole"),
         (json.dumps([BOG_WYRM])[:-9], "JSON"),
         ('[{"name": "Imp"}]', "hp"),
     ],

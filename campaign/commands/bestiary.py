@@ -22,6 +22,7 @@ from campaign.history.bestiary import templates
 from campaign.problems import Invalid, NotFound, Problem, Refused
 from campaign.prose import counted, listed, sentences
 from campaign.rosters.columns import fields
+from campaign.rosters.matching import name_key
 from campaign.wire.fields import CharacterId, Count, CreatureId, Expression, Name, NewId, Positive
 from campaign.wire.validation import about_field
 from events.bestiary import CreatureRemoved, CreaturesDefined, Template
@@ -110,13 +111,13 @@ def _on_trial(scene: Scene) -> Scene:
 def _define(scene: Scene, creatures: Sequence[NewCreature]) -> Telling:
     """Each takes the place of the one with its id or, if it has no id, with its name."""
     known, trial, made = scene.state[Creature], _on_trial(scene), dict[str, Template]()
-    ids = {each.name.casefold(): each.id for each in known.values()}
+    ids = {name_key(each.name): each.id for each in known.values()}
     for number, creature in enumerate(creatures, 1):
-        id = creature.id or ids.get(creature.name.casefold()) or scene.fresh_id(None, ())
+        id = creature.id or ids.get(name_key(creature.name)) or scene.fresh_id(None, ())
         try:
             if id in made:
                 raise Invalid(f"It is listed twice, as {made[id].name} too. Give each a name of its own.")
-            made[id], ids[creature.name.casefold()] = creature.template(id, trial), id
+            made[id], ids[name_key(creature.name)] = creature.template(id, trial), id
         except Problem as problem:
             place = f"Creature {number}, {creature.name}: " if len(creatures) > 1 else ""
             raise type(problem)(place + problem.detail, **problem.extra) from None

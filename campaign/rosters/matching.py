@@ -15,16 +15,16 @@ def match(rows: list[Json], characters: Mapping[str, Character]) -> dict[int, Ch
     free = dict(characters)
     found: dict[int, Character | Problem] = {}
     # An id counts only beside its name, since people copy a row to make someone new. Numbering may have changed it.
-    for same in (_key, _stem):
+    for same in (name_key, _stem):
         for index, row in enumerate(rows):
             if index not in found and (had := free.get(row.get("id", ""))) and same(had.name) == same(row["name"]):
                 found[index] = free.pop(had.id)
     waiting = defaultdict[str, list[int]](list)
     for index, row in enumerate(rows):
         if index not in found:
-            waiting[_key(row["name"])].append(index)
-    named = _grouped(free, _key)
-    numbered = _grouped({id: each for id, each in free.items() if _key(each.name) not in waiting}, _stem)
+            waiting[name_key(row["name"])].append(index)
+    named = _grouped(free, name_key)
+    numbered = _grouped({id: each for id, each in free.items() if name_key(each.name) not in waiting}, _stem)
     for key, indexes in waiting.items():
         try:
             found |= zip(indexes, _meant([rows[index] for index in indexes], named[key], numbered[key]), strict=False)
@@ -62,9 +62,9 @@ def _grouped(characters: Mapping[str, Character], by: Callable[[str], str]) -> d
     return groups
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
 
 
 def _stem(name: str) -> str:
-    return re.sub(r"(?: \d+)+$", "", _key(name))
+    return re.sub(r"(?: \d+)+$", "", name_key(name))

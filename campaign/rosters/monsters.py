@@ -11,6 +11,8 @@ from typing import Any
 
 from projections.views.state import Json
 
+MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
+
 _ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _DEFENSES = {"damage_vulnerabilities": 2, "damage_resistances": 0.5, "damage_immunities": 0}
 _SECTIONS = {"special_abilities": "", "actions": "", "reactions": "Reaction: ", "legendary_actions": "Legendary: "}
@@ -25,7 +27,7 @@ def is_monster(listed: object) -> bool:
 
 
 def creature_from(monster: Json) -> Json:
-    """It raises LookupError, TypeError, AttributeError or ValueError for what isn't in the database's shape."""
+    """It raises one of `MISSHAPEN` for what isn't in the database's shape."""
     creature: Json = {"name": monster["name"], "hp": monster["hit_points"], "attributes": _values(monster)}
     actions: Json = {}
     text = dict(_description(monster))
@@ -40,6 +42,18 @@ def creature_from(monster: Json) -> Json:
     optional = {"id": monster.get("index"), "hp_roll": monster.get("hit_points_roll"), "about": about}
     optional |= {"actions": actions, "text": text, "damage_taken": simple}
     return creature | {field: value for field, value in optional.items() if value}
+
+
+def fault_in(monster: Json) -> str:
+    """Why one can't be read: the first field that can't be by itself."""
+    if "name" not in monster:
+        return "`name` is missing"
+    for field, value in monster.items():
+        try:
+            creature_from({"name": "", "hit_points": 1, field: value})
+        except MISSHAPEN:
+            return f"`{field:.60}` isn't in the shape that the database gives it"
+    return "it isn't in the shape that the database gives them"
 
 
 def _values(monster: Json) -> dict[str, int]:

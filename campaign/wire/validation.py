@@ -60,6 +60,27 @@ def read_json(content: bytes | str) -> Any:
         raise Invalid(f"This is not valid JSON in UTF-8 ({error}). Send one JSON object.") from None
 
 
+def without_remarks(text: str) -> list[str]:
+    """The lines of a file of JSON. Remarks, and the fences that come with a copy from a chat, are left blank."""
+    # Not splitlines, which also breaks at separators that a JSON string may hold.
+    lines = (line.strip() for line in re.split("\r\n?|\n", text))
+    return ["" if line.startswith(("#", "//", "```")) else line for line in lines]
+
+
+def read_json_file(lines: list[str]) -> Any:
+    """One value, written over these lines. A mistake is pointed at by its line."""
+    content = "\n".join(lines).encode(errors="replace")
+    try:
+        return _json.decode(content)
+    except (ValueError, RecursionError) as error:
+        found = re.fullmatch(r"JSON is malformed: (.+) \(byte (\d+)\)", str(error))
+        if not found:
+            raise Invalid(f"This is not valid JSON ({error}). Check that the file is whole.") from None
+    place = int(found[2])
+    line, near = content.count(b"\n", 0, place) + 1, content[max(place - 20, 0) : place + 20].decode(errors="ignore")
+    raise Invalid(f"Line {line} is not valid JSON ({found[1]}), near {' '.join(near.split())!r}. Mend it.")
+
+
 def validate(raw: object, kind: type[T], *, from_text: bool = False) -> T:
     """`from_text` is for a query string, in which numbers too arrive as text."""
     request: type = kind

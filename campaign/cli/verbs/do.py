@@ -1,6 +1,5 @@
 """Sending commands: one from the command line, or many from a file."""
 
-import io
 from typing import Any, BinaryIO
 
 import click
@@ -14,7 +13,7 @@ from campaign.cli.verbs.calendar import print_date
 from campaign.files import decode_text
 from campaign.problems import Invalid, Problem
 from campaign.prose import counted
-from campaign.wire.validation import read_json
+from campaign.wire.validation import read_json, read_json_file, without_remarks
 
 
 def _complete_type(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
@@ -94,12 +93,10 @@ def _read_script(text: str) -> list[tuple[str, dict[str, Any]]]:
 
 def _sources(text: str) -> list[tuple[str, Any]]:
     """Each command, as text or as an element of an array, and where it is."""
-    # Not splitlines, which also breaks at separators that a JSON string may hold.
-    lines = enumerate((line.strip() for line in io.StringIO(text, newline=None)), 1)
-    kept = [(f"Line {number}", line) for number, line in lines if line and not line.startswith(("#", "//", "```"))]
-    if not kept or not kept[0][1].startswith("["):
-        return kept
-    return [(f"Command {number}", each) for number, each in enumerate(read_json("".join(line for _, line in kept)), 1)]
+    lines = without_remarks(text)
+    if next(filter(None, lines), "").startswith("["):
+        return [(f"Command {number}", each) for number, each in enumerate(read_json_file(lines), 1)]
+    return [(f"Line {number}", line) for number, line in enumerate(lines, 1) if line]
 
 
 def _at(place: str, problem: Problem, consequence: str) -> Problem:

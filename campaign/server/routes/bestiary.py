@@ -1,5 +1,6 @@
 """The game master's creatures and prepared encounters."""
 
+import re
 from typing import Any
 
 import msgspec
@@ -10,13 +11,14 @@ from campaign.files import decode_text, encoding_named
 from campaign.history.bestiary import plan_of, templates
 from campaign.problems import Invalid, NotFound
 from campaign.rosters.faults import all_at_once
-from campaign.rosters.monsters import creature_from, is_monster
+from campaign.rosters.matching import name_key
+from campaign.rosters.monsters import MISSHAPEN, creature_from, fault_in, is_monster
 from campaign.rosters.reading import read_roster
 from campaign.rosters.sheets import is_workbook
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.bestiary import BestiaryFileQuery, BestiaryQuery, Creatures, ListedCreature, PreparedEncounters
-from campaign.wire.validation import read_json
+from campaign.wire.validation import read_json_file, without_remarks
 from events.bestiary import Template
 from events.entry import searchable
 from events.store.log import Log
@@ -40,7 +42,7 @@ async def _matching(call: Call, search: str) -> list[Creature]:
 
     def narrowed() -> list[Creature]:
         found = (each for each in every if all(map(searchable(f"{each.name} {each.about}").__contains__, words)))
-        return sorted(found if words else every, key=lambda each: each.name.casefold())
+        return sorted(found if words else every, key=lambda each: name_key(each.name))
 
     return await call.host.storage.in_thread(narrowed)
 
@@ -84,31 +86,44 @@ async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None
         else:
             creatures, unused = await storage.in_thread(_read, content, query.encoding, rules)
     command = {"type": ImportCreatures.type, "creatures": creatures}
-    entry = answer_for(await call.campaign.do(call.seat, command, key), call.seat)
+    try:
+        entry = answer_for(await call.campaign.do(call.seat, command, key), call.seat)
+    except Invalid as problem:
+        # The refusal counts from 0 in a command that the sender never saw.
+        if not (at := re.search(r"`creatures\[(\d+)\]\.", problem.detail)):
+            raise
+        which = _called("Creature", int(at[1]) + 1, creatures[int(at[1])])
+        raise Invalid(f"{which}: {problem.detail.replace(at[0], '`')}", **problem.extra) from None
     entry.outcome |= {"unused_columns": unused}
     return entry
 
 
 def _read(content: bytes, encoding: str | None, rules: str) -> tuple[list[Any], list[str]]:
     """The creatures in a file, and any columns that weren't used."""
-    text = "" if is_workbook(content) else decode_text(content, encoding and encoding_named(encoding)).lstrip()
-    if not text.startswith(("[", "{")):
+    text = "" if is_workbook(content) else decode_text(content, encoding and encoding_named(encoding))
+    lines = without_remarks(text)
+    if not next(filter(None, lines), "").startswith(("[", "{")):
         roster = read_roster(content, encoding, rules)
         if roster.faults:
             raise all_at_once(roster.faults)
         return list(map(creature_in, roster.rows)), roster.unused_columns
-    listed = read_json(text)
+    listed = read_json_file(lines)
     return [_creature(*each) for each in enumerate(listed if isinstance(listed, list) else [listed], 1)], []
 
 
 def _creature(number: int, listed: Any) -> Any:
     try:
         return creature_from(listed) if is_monster(listed) else listed
-    except (LookupError, TypeError, AttributeError, ValueError):
-        name = f", {listed['name']!s:.60}," if "name" in listed else ""
+    except MISSHAPEN:
         raise Invalid(
-            f"Monster {number}{name} isn't in the shape that the database gives them. Mend it, or take it out."
+            f"{_called('Monster', number, listed)}: {fault_in(listed)}. Mend it, or take the monster out."
         ) from None
+
+
+def _called(kind: str, number: int, listed: Json) -> str:
+    name = listed.get("name")
+    is_fit_to_show = isinstance(name, str) and name.strip() and name.isprintable()
+    return f"{kind} {number}, {name:.60}" if is_fit_to_show else f"{kind} {number}"
 
 
 @endpoint("GET", C + "/encounters", "gm")
