@@ -3,6 +3,7 @@
 These are the records that every feature refers to. The rest are declared beside their folds.
 """
 
+from collections.abc import Set
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -82,9 +83,9 @@ class Character(Record, kw_only=True):
         return self.fate or ("alive" if self.hp else "down")
 
     @property
-    def open_conditions(self) -> set[str]:
+    def open_conditions(self) -> Set[str]:
         """The only ones that rules may read, since a modifier or a refusal would give a secret one away."""
-        return {name for name, each in self.conditions.items() if not each.secret}
+        return {name: each for name, each in self.conditions.items() if not each.secret}.keys()
 
 
 @record("items", clearance="item", words={"gm_notes": "game master's notes"}, phrases={"owner": "characters"})

@@ -210,18 +210,14 @@ def afflict(
     secret: bool = False,
 ) -> str:
     """Conditions are kept in lower case, so that the rules know "Prone" when they see it."""
-    known = _known_conditions(character, with_secrets=secret)
+    known = character.conditions if secret else character.open_conditions
     condition = as_known(typed.lower(), known)
-    if secret and condition in known and not character.conditions[condition].secret:
+    if secret and condition in character.open_conditions:
         raise Refused(f"The table knows that {character.name} is {condition}. End that first.")
     event = ConditionBegan(character=character.id, condition=condition, rounds=rounds, until=until, secret=secret)
     scene.record(event, behind_screen=secret)
     require_room(len(character.conditions), "conditions on one character")
     return condition
-
-
-def _known_conditions(character: Character, *, with_secrets: bool) -> list[str]:
-    return [name for name, each in character.conditions.items() if with_secrets or not each.secret]
 
 
 @command("add_condition", sent_by="player")
@@ -263,7 +259,7 @@ class RemoveCondition(Command):
 
     def decide(self, scene: Scene) -> Telling:
         character = scene.own_or_ally(self.character)
-        known = _known_conditions(character, with_secrets=scene.actor.is_gm)
+        known = character.conditions if scene.actor.is_gm else character.open_conditions
         if (condition := as_known(self.condition, known)) not in known:
             raise Refused(f"{character.name} is not {condition}. Name a condition that they have.")
         ended = ConditionsEnded(character=character.id, conditions=(condition,))
