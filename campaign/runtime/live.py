@@ -56,11 +56,16 @@ class LiveCampaign:
         self._waiting.append(order)
         self._draining = self._draining or asyncio.create_task(self._drain())
 
-    async def do(self, seat: Seat, command: object, key: str | None = None) -> Entry:
+    async def do(self, seat: Seat, command: object, key: str | None = None, *, is_large: bool = False) -> Entry:
+        """One that `is_large` is validated in a thread, so that the event loop goes on meanwhile."""
         answered: asyncio.Future[Entry | Problem] = asyncio.get_running_loop().create_future()
-        self.submit(
-            order_for(seat, command, key, lambda result: None if answered.done() else answered.set_result(result))
-        )
+
+        def order() -> Order:
+            return order_for(
+                seat, command, key, lambda result: None if answered.done() else answered.set_result(result)
+            )
+
+        self.submit(await self._storage.in_thread(order) if is_large else order())
         result = await answered
         if isinstance(result, Problem):
             raise result

@@ -3,13 +3,25 @@
 import hashlib
 import re
 import secrets
+import threading
 from typing import NamedTuple
 
 from campaign.problems import Invalid
 
+_ID_LENGTH = 12
+_IDS_AT_ONCE = 500
+_this_thread = threading.local()
+
 
 def new_id() -> str:
-    return secrets.token_hex(6)
+    """They are drawn in bulk, for the sake of other threads.
+
+    Each draw lets go of the interpreter for an instant. That is too brief for a waiting thread to take it, yet starts
+    its wait anew, so a draw for each row of an import would keep every other campaign out.
+    """
+    unused: str = getattr(_this_thread, "unused", "") or secrets.token_hex(_IDS_AT_ONCE * _ID_LENGTH // 2)
+    _this_thread.unused = unused[_ID_LENGTH:]
+    return unused[:_ID_LENGTH]
 
 
 def new_token() -> str:

@@ -17,6 +17,7 @@ from campaign.rosters.reading import read_roster
 from campaign.rosters.sheets import is_workbook
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.uploads import read_upload
 from campaign.wire.bestiary import BestiaryFileQuery, BestiaryQuery, Creatures, ListedCreature, PreparedEncounters
 from campaign.wire.validation import read_json_file, without_remarks
 from events.bestiary import Template
@@ -25,8 +26,6 @@ from events.store.log import Log
 from projections.bestiary import Creature, PreparedEncounter
 from projections.views.entry import SeenEntry, answer_for
 from projections.views.state import Json
-
-_IN_A_THREAD_BYTES = 2 * 1024**2
 
 
 @endpoint("GET", C + "/bestiary", "gm")
@@ -76,18 +75,12 @@ def _as_defined(template: Template) -> Json:
 @endpoint("POST", C + "/bestiary", "gm", accepts="application/octet-stream")
 async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None) -> SeenEntry:
     """Import a spreadsheet, or a JSON list of creatures or of the fifth-edition database's monsters, as one entry."""
-    storage, content = call.host.storage, await call.content(limits.ROSTER_BYTES, "A bestiary")
+    content = await call.content(limits.ROSTER_BYTES, "A bestiary")
     call.host.pace.spend(call.seat)
-    rules = await call.campaign.read(lambda loaded: loaded.state.campaign.rules)
-    async with call.turn():
-        # A small workbook can unpack to a large one.
-        if is_workbook(content) or len(content) > _IN_A_THREAD_BYTES:
-            creatures, unused = await storage.at_length(storage.workers.run, _read, content, query.encoding, rules)
-        else:
-            creatures, unused = await storage.in_thread(_read, content, query.encoding, rules)
+    creatures, unused = await read_upload(call, _read, content, query.encoding)
     command = {"type": ImportCreatures.type, "creatures": creatures}
     try:
-        entry = answer_for(await call.campaign.do(call.seat, command, key), call.seat)
+        entry = answer_for(await call.campaign.do(call.seat, command, key, is_large=True), call.seat)
     except Invalid as problem:
         # The refusal counts from 0 in a command that the sender never saw.
         if not (at := re.search(r"`creatures\[(\d+)\]\.", problem.detail)):

@@ -11,10 +11,10 @@ from campaign.problems import Problem
 from campaign.rosters.columns import PARTY
 from campaign.rosters.faults import all_at_once, misfits
 from campaign.rosters.reading import Roster, read_roster
-from campaign.rosters.sheets import is_workbook
 from campaign.rosters.writing import rolls_csv, roster_csv
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.uploads import read_upload
 from campaign.wire.rosters import RosterPreview, RosterQuery
 from events.seat import Seat
 from events.store.log import Log
@@ -23,29 +23,21 @@ from projections.views.entry import SeenEntry, answer_for
 from projections.views.sight import Sight
 from projections.views.state import show
 
-_IN_A_THREAD_BYTES = 64 * 1024
-
 
 @endpoint("POST", C + "/roster", "gm", accepts="application/octet-stream")
 async def import_roster(call: Call, query: RosterQuery, key: str | None) -> SeenEntry | RosterPreview:
     """Import a CSV or xlsx file as one entry, whose outcome names the `unused_columns`. A `preview` changes nothing."""
-    storage = call.host.storage
     content = await call.content(limits.ROSTER_BYTES, "A roster")
     call.host.pace.spend(call.seat)
-    rules = await call.campaign.read(lambda loaded: loaded.state.campaign.rules)
     party = None if query.party is None else query.party == "yes"
+    roster = await read_upload(call, read_roster, content, query.encoding)
     async with call.turn():
-        # A small workbook can unpack to a large one.
-        if is_workbook(content) or len(content) > _IN_A_THREAD_BYTES:
-            roster = await storage.at_length(storage.workers.run, read_roster, content, query.encoding, rules)
-        else:
-            roster = await storage.in_thread(read_roster, content, query.encoding, rules)
         if roster.faults:
             raise await call.campaign.read(lambda book: _refusal(book, call.seat, roster))
         if query.preview:
             return await call.campaign.read(lambda book: _preview(book, call.seat, roster, party))
     command = {"type": "import_roster", "rows": roster.rows, "party": party}
-    entry = answer_for(await call.campaign.do(call.seat, command, key), call.seat)
+    entry = answer_for(await call.campaign.do(call.seat, command, key, is_large=True), call.seat)
     entry.outcome |= {
         "unused_columns": roster.unused_columns,
         "skipped_rows": roster.skipped_rows,
