@@ -1,10 +1,10 @@
 """Clearing away what a crash left half-written."""
 
 from campaign.archive import backup_folder, room
-from campaign.archive.jobs import erase, in_turns
+from campaign.archive.jobs import erase
 from campaign.settings import Settings
 from events.store import audio, bulk, campaigns, deletions
-from events.store.database import Database
+from events.store.database import Database, in_turns
 
 
 def sweep(database: Database, settings: Settings, before: str) -> None:

@@ -1,6 +1,5 @@
 """What long jobs share: a database to work in, and writing in short transactions."""
 
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,12 +16,10 @@ from events.seat import Seat
 from events.store import bulk, campaigns, migrate, seats
 from events.store.bulk import Step
 from events.store.campaigns import Listing
-from events.store.database import Database
+from events.store.database import Database, in_turns
 from projections.state import Campaign
 
 T = TypeVar("T")
-
-_PAUSE_SECONDS = 0.002
 
 
 def unwatched(doing: str, done: int, total: int) -> None:
@@ -54,14 +51,6 @@ def scratch_database(file: Path, revision: str = migrate.REVISION) -> Iterator[C
         connection.exec_driver_sql("PRAGMA synchronous = OFF")
         migrate.create(connection, revision)
         yield connection
-
-
-def in_turns(database: Database, steps: Iterable[Step]) -> None:
-    for step in steps:
-        with database.writing() as connection:
-            step(connection)
-        # Without a pause this thread would have SQLite's one writer back before a waiting commit woke.
-        time.sleep(_PAUSE_SECONDS)
 
 
 def add_campaign(database: Database, id: str, campaign: Campaign, steps: Iterable[Step]) -> tuple[Seat, str]:

@@ -37,7 +37,7 @@ class _Filling(NamedTuple):
     """The campaign at the moment when it was read."""
     rows: dict[_Gap, list[Postings]]
     taken: list[Snapshot]
-    """For stretches that had no snapshot, as after an upgrade."""
+    """Where there were too few, as after an upgrade or a far-reaching undo."""
 
 
 class _Terms:
@@ -102,8 +102,9 @@ def _work_out(database: Database, id: str, gaps: list[_Gap]) -> _Filling | None:
             if CHANGES in gap.subjects:
                 if replay.position != after:
                     replay = Replay.nearest(log, after).advance(log, after)
+                last_snapshot, replay.taken = replay.last_snapshot, []
                 found = [_changes(log, replay)]
-                filling.taken.extend(_missing_snapshots(log, replay))
+                filling.taken.extend(_missing_snapshots(log, replay.taken, last_snapshot))
             else:
                 found = _words_and_labels(log, after)
             filling.rows[gap] = [
@@ -139,10 +140,13 @@ def _changes(log: Log, replay: Replay) -> _Terms:
     return terms
 
 
-def _missing_snapshots(log: Log, replay: Replay) -> list[Snapshot]:
-    taken, replay.taken = replay.taken, []
-    latest = snapshots.latest(log, VERSION, replay.position)
-    return [] if latest and latest.position > replay.position - STRETCH else taken
+def _missing_snapshots(log: Log, taken: list[Snapshot], after: int) -> Iterator[Snapshot]:
+    """Those for which the store has none since the one before."""
+    for snapshot in taken:
+        stored = snapshots.latest(log, VERSION, snapshot.position)
+        if stored is None or stored.position <= after:
+            yield snapshot
+        after = snapshot.position
 
 
 def _save(connection: Connection, filling: _Filling) -> None:

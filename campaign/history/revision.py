@@ -1,15 +1,19 @@
 """Working out an undo or a redo, on scratch state. No command has undo code of its own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import pairwise
 
 from attrs import Factory, define
+from sqlalchemy import Connection
 
-from campaign.history.index import forget_revised
+from campaign.history.index import CHANGES, forget_revised
 from campaign.history.replay import Replay, unpack
 from events.codec import DamagedLog
 from events.entry import Entry, Forms, split_ids
-from events.store import snapshots
+from events.store import postings, snapshots
 from events.store.log import END, MISSING, Log
+from events.store.postings import STRETCH, stretch_of
 from events.store.snapshots import Snapshot
 from events.timeline import Undone
 from projections.evolve import VERSION, event_fits, evolve, premises_hold
@@ -19,6 +23,9 @@ from projections.views.entry import forms_of
 from projections.views.hindsight import is_still_cleared
 
 _LEG = 500
+_STRETCHES_IN_A_TURN = 15
+_SNAPSHOT_BYTES = 256 * 1024
+"""About as much as a revision saves of them, while it holds the writer. The rest come as the index is filled again."""
 
 
 @define
@@ -56,6 +63,11 @@ class Revision:
         elif forms.whispers:
             self.whispered[entry.position] = [seat for whisper in forms.whispers for seat in whisper.to]
 
+    def clearing(self, campaign: str, by: int) -> Iterator[Callable[[Connection], None]]:
+        """Steps that drop most of the caches which a far-reaching `save` would, so that it is short."""
+        turns = range(stretch_of(self.start) + 1, stretch_of(min(self.end, by - 1)), _STRETCHES_IN_A_TURN)
+        return (partial(_drop_caches, campaign, first, following - 1) for first, following in pairwise(turns))
+
     def save(self, log: Log, by: int, taken: list[Snapshot], renamed: dict[int, bytes]) -> None:
         """Bring all that is derived from the log into line with it. `by` is the position of the undo or redo."""
         snapshots.replace_from(log, self.start, taken, self.end)
@@ -65,6 +77,13 @@ class Revision:
             log.strike(dict.fromkeys(self.positions, by))
         else:
             log.unstrike(self.reversed_undo)
+
+
+def _drop_caches(campaign: str, first: int, last: int, connection: Connection) -> None:
+    """Of whole stretches. Should the undo fail after all, the gap in the index is what brings the snapshots back."""
+    log = Log(connection, campaign)
+    snapshots.replace_from(log, first * STRETCH + 1, (), (last + 1) * STRETCH)
+    postings.forget(log, CHANGES, first, last)
 
 
 def strike(log: Log, first: int, last: int, head: int) -> Revision:
@@ -86,7 +105,7 @@ def restore(log: Log, undo: int, first: int, last: int, head: int) -> Revision:
 def _refold(log: Log, start: int, last: int, head: int, is_chosen: Callable[[Entry], bool]) -> Revision:
     """Once it is past the chosen entries and meets a state of today's history, all that follows must be the same."""
     replay = Replay.nearest(log, start - 1).advance(log, start - 1)
-    revision, today = Revision(start, replay), _Today(log)
+    revision, today = Revision(start, replay), _Today(log, head)
     while replay.position < head:
         until = min(head, max(last, replay.position) + _LEG)
         saved = snapshots.latest(log, VERSION, until)
@@ -117,9 +136,18 @@ def _fold_until(until: int, revision: Revision, today: "_Today", is_chosen: Call
         if counts and not _fold_if_it_fits(replay, entry, today):
             revision.misfits.append(entry.position)
             revision.note(entry)
-        replay.reach(entry.position)
+        if _may_take_a_snapshot(revision, entry.position, today.head):
+            replay.reach(entry.position)
+        replay.position = entry.position
     if replay.position != until:
         raise DamagedLog(replay.position + 1, MISSING)
+
+
+def _may_take_a_snapshot(revision: Revision, position: int, head: int) -> bool:
+    """They are spread evenly, but for the last stretch, which has all that it should since it isn't indexed."""
+    if not (taken := revision.replay.taken) or position > head - head % STRETCH:
+        return True
+    return (position - taken[-1].position) * _SNAPSHOT_BYTES >= len(taken[-1].state) * (head - revision.start)
 
 
 def _fold_if_it_fits(replay: Replay, entry: Entry, today: "_Today") -> bool:
@@ -151,6 +179,7 @@ class _Today:
     """The history as it stands. Format 1's undos could leave an entry unsound, and no later one is to blame."""
 
     log: Log
+    head: int
     _replay: Replay | None = None
 
     def excuses(self, entry: Entry, forms: Forms) -> bool:

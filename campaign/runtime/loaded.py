@@ -131,6 +131,7 @@ class LoadedCampaign:
     def _adopt(self, writes: PendingWrites, revision: Revision, position: int) -> None:
         self._replay = replay = revision.replay
         taken, renamed, replay.taken, replay.renamed = replay.taken, replay.renamed, [], {}
+        writes.clearing += revision.clearing(self.id, position)
         writes.also(lambda connection: revision.save(Log(connection, self.id), position, taken, renamed))
 
     def _save_snapshots(self, writes: PendingWrites, start: int) -> None:

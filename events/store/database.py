@@ -1,8 +1,9 @@
 """What the product asks of a database, whichever one it is."""
 
 import secrets
+import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,8 @@ from events.store.rows import Row
 PATIENCE_SECONDS = 5
 """How long a write waits for a campaign that another node holds."""
 
+_PAUSE_SECONDS = 0.002
+
 
 class PendingWrites:
     """The writes of one commit, gathered while its commands are decided."""
@@ -28,6 +31,8 @@ class PendingWrites:
         self._connection: Connection | None = None
         self._rows: list[Row] = []
         self._steps: list[Callable[[Connection], object]] = []
+        self.clearing: list[Callable[[Connection], object]] = []
+        """Parts of this commit's work that do no harm alone. Where all share one writer, they go ahead in turns."""
 
     @property
     def connection(self) -> Connection:
@@ -124,3 +129,11 @@ class Database(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+
+def in_turns(database: Database, steps: Iterable[Callable[[Connection], object]]) -> None:
+    for step in steps:
+        with database.writing() as connection:
+            step(connection)
+        # Without a pause this thread would have SQLite's one writer back before a waiting commit woke.
+        time.sleep(_PAUSE_SECONDS)

@@ -72,6 +72,7 @@ _FACTS = Prepared(
 )
 _FACT = Prepared(_EVENTS.where(_in_campaign, entries.c.position == bindparam("position")))
 _APPEND = Prepared(insert(entries))
+_STRIKE, _RENAME = Prepared(insert(struck)), Prepared(insert(renamed))
 _HEAD = Prepared(select(func.max(entries.c.position)).where(_in_campaign))
 _LANDMARKS = Prepared(_ENTRIES.where(_in_campaign, entries.c.landmark == bindparam("landmark")))
 
@@ -217,9 +218,7 @@ class Log:
         return position
 
     def strike(self, undone_by: Mapping[int, int]) -> None:
-        rows = [{"campaign": self.campaign, "position": at, "undone_by": undo} for at, undo in undone_by.items()]
-        if rows:
-            self.connection.execute(insert(struck), rows)
+        _STRIKE.run_for_each(self.connection, [(self.campaign, *each) for each in undone_by.items()])
 
     def unstrike(self, undo: int) -> None:
         self.connection.execute(delete(struck).where(struck.c.campaign == self.campaign, struck.c.undone_by == undo))
@@ -232,8 +231,7 @@ class Log:
         """Replace the new names of all entries from a position on."""
         replaced = renamed.c.campaign == self.campaign, renamed.c.position.between(start, until)
         self.connection.execute(delete(renamed).where(*replaced))
-        if rows := [{"campaign": self.campaign, "position": at, "names": each} for at, each in names.items()]:
-            self.connection.execute(insert(renamed), rows)
+        _RENAME.run_for_each(self.connection, [(self.campaign, *each) for each in names.items()])
 
 
 def _unlisted_campaigns() -> Select[Any]:

@@ -25,11 +25,11 @@ def landmarks(log: Log, landmark: str) -> list[Fact]:
     return sorted(starmap(checked_fact, rows), key=itemgetter(0))
 
 
-def holding(log: Log, kinds: Collection[type[Event]], until: int) -> Iterator[Fact]:
+def holding(log: Log, kinds: Collection[type[Event]], until: int, after: int = 0) -> Iterator[Fact]:
     """The position and events of each entry, in force or not, that may hold one of these in any version."""
     names = {kind.type for kind in kinds}
     query = (
-        _FACTS.where(entries.c.campaign == log.campaign, entries.c.position <= until)
+        _FACTS.where(entries.c.campaign == log.campaign, entries.c.position.between(after + 1, until))
         .where(or_(false(), *(_holds(log, name) for name in sorted(names))))
         .order_by(entries.c.position)
     )

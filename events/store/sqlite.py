@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import URL, Connection, Engine, create_engine, event, text
 from sqlalchemy.exc import DBAPIError
 
-from events.store.database import Database, PendingWrites
+from events.store.database import Database, PendingWrites, in_turns
 from events.store.prepared import Prepared
 
 _PATIENCE_SECONDS = 30
@@ -80,6 +80,8 @@ class SQLite(Database):
             yield writes
         finally:
             writes.close()
+        if writes.clearing:
+            in_turns(self, writes.clearing)
         if writes.has_writes:
             # One statement is a transaction by itself.
             with self._borrow_writer() if writes.is_one_statement else self.writing() as connection:

@@ -10,13 +10,13 @@ from sqlalchemy import delete, text
 
 from campaign.archive.audio import identify, parts_of, stored_parts, storing
 from campaign.archive.backups import back_up
-from campaign.archive.jobs import in_turns
 from campaign.archive.opening import connect, prepare
 from campaign.archive.restoring import restore
 from campaign.files import make_private_folder
 from campaign.history.replay import state_at
 from campaign.settings import Settings
 from events.store import audio, campaigns, seats
+from events.store.database import in_turns
 from events.store.log import Log, append
 from events.store.rows import Row
 from events.store.schema import entries

@@ -1,7 +1,7 @@
 import pytest
 
 from campaign.archive.audio import identify, storing
-from campaign.archive.jobs import in_turns
+from events.store.database import in_turns
 from projections.music import is_audible
 from tests.support.sound import noise
 

@@ -1,21 +1,26 @@
 """The index only saves time: every answer is the same with it, without it, and with any gap in it."""
 
+from itertools import pairwise
+
 import pytest
 from sqlalchemy import delete, update
 
 from campaign.archive.integrity import verify
 from campaign.archive.jobs import unwatched
-from campaign.history import indexing
+from campaign.history import indexing, revision
 from campaign.history.index import WORDS, Condition, leads
 from campaign.history.indexing import fill_some, gaps_in
 from campaign.history.past import Past
+from campaign.history.retired import retired
 from campaign.history.why import value_history
 from campaign.runtime.commits import Batch, commit
 from campaign.runtime.order import order_for
 from campaign.wire.history import WhyQuery
 from events.entry import Entry
-from events.store import campaigns
+from events.store import campaigns, search
+from events.store.log import Log
 from events.store.schema import postings
+from projections.evolve import VERSION
 from tests.archive.home import Home
 from tests.server.watching import eventually
 from tests.support.cast import hero, lurker, note, wounded
@@ -144,8 +149,57 @@ def test_answers_follow_an_undo_and_a_redo(table, position):
 
 
 def test_an_undo_goes_no_further_than_its_effect(table):
-    revision = table.read(lambda log: Past(log, log.head(), table.workers).without(5, 5))
-    assert (610 < revision.end < 1200, revision.replay.state) == (True, table.book.state)
+    revised = table.read(lambda log: Past(log, log.head(), table.workers).without(5, 5))
+    assert (610 < revised.end < 1200, revised.replay.state) == (True, table.book.state)
+
+
+def saved_at(table):
+    return sorted(table.read(search.snapshot_positions, VERSION))
+
+
+@pytest.fixture
+def far_reaching(table, monkeypatch):
+    """To its undos, a few stretches are a long way."""
+    monkeypatch.setattr(revision, "_STRETCHES_IN_A_TURN", 1)
+    monkeypatch.setattr(revision, "_SNAPSHOT_BYTES", 1000)
+    play(table, *chatter(1300))
+    fill(table)
+    return table
+
+
+def test_a_far_reaching_undo_saves_few_snapshots_and_the_index_brings_the_rest(far_reaching):
+    table, before = far_reaching, saved_at(far_reaching)
+    table.send({"type": "undo", "position": 6})
+    sparse, at_once = saved_at(table), answers(table)
+    assert len(sparse) < len(before) / 2
+    fill(table)
+    assert max(later - earlier for earlier, later in pairwise(saved_at(table))) < 200
+    assert (answers(table), faults(table)) == (at_once, [])
+
+
+def test_a_far_reaching_undo_that_fails_at_the_last_changes_nothing(far_reaching, monkeypatch):
+    def fail(*args):
+        raise OSError("The disk is full.")
+
+    table, before = far_reaching, (answers(far_reaching), saved_at(far_reaching))
+    monkeypatch.setattr(Log, "strike", fail)
+    with pytest.raises(OSError, match="full"):
+        play(table, {"type": "undo", "position": 6})
+    assert (answers(table), faults(table)) == (before[0], [])
+    fill(table)
+    assert saved_at(table) == before[1]
+
+
+def test_the_retired_are_the_same_with_an_index(table):
+    retire = {"type": "retire", "characters": ["pip"]}
+    play(table, retire, *chatter(1000), retire | {"characters": ["spy"]})
+
+    def gone(log):
+        return [[each.id for each in retired(log, (), chair.seat)] for chair in (table, table.ana)]
+
+    unaided = table.read(gone)
+    fill(table)
+    assert table.read(gone) == unaided == [["spy", "pip"], ["pip"]]
 
 
 def test_what_was_indexed_before_an_undo_is_not_saved_after_it(table, monkeypatch):

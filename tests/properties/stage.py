@@ -3,8 +3,8 @@
 import shutil
 
 from campaign.archive.audio import identify, storing
-from campaign.archive.jobs import in_turns
 from events.store.backends import open_database
+from events.store.database import in_turns
 from tests.support.cast import hero, in_order, stranger
 from tests.support.pictures import PAINTING, PICTURE
 from tests.support.sound import noise

@@ -5,7 +5,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from campaign.archive.jobs import in_turns
 from campaign.archive.vaults import read_vault
 from campaign.commands.vaults import ImportVault
 from campaign.runtime.order import order_for
@@ -19,6 +18,7 @@ from campaign.world.reader import Reader, cast_of
 from campaign.world.search import list_pages
 from campaign.world.vaults import departures
 from campaign.world.versions import page_history
+from events.store.database import in_turns
 from tests.support.table import as_json
 
 

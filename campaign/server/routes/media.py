@@ -15,7 +15,6 @@ from starlette.responses import Response, StreamingResponse
 
 from campaign import limits
 from campaign.archive.audio import identify, not_audio, own_name, parts_of, storing
-from campaign.archive.jobs import in_turns
 from campaign.problems import Forbidden, NotFound, Unauthorized
 from campaign.runtime.host import Host
 from campaign.runtime.loaded import LoadedCampaign
@@ -27,6 +26,7 @@ from campaign.world.pictures import is_in_view
 from events.seat import Seat, owner_seat
 from events.store import audio, seats
 from events.store.audio import PART_BYTES, Audio
+from events.store.database import in_turns
 from projections.music import is_audible
 from projections.pictures import is_a_portrait_in_sight
 

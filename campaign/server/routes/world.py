@@ -8,7 +8,6 @@ import msgspec
 from starlette.responses import Response
 
 from campaign import limits
-from campaign.archive.jobs import in_turns
 from campaign.archive.room import scratch_folder
 from campaign.archive.vaults import read_vault, write_vault
 from campaign.commands.vaults import ImportVault
@@ -51,6 +50,7 @@ from campaign.world.vaults import plan
 from campaign.world.versions import page_history
 from events.seat import Seat
 from events.store import audio
+from events.store.database import in_turns
 from events.store.log import Log
 from projections.views.entry import SeenEntry, answer_for
 from projections.world import Page
