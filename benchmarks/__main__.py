@@ -35,7 +35,8 @@ _FOLDER = Path(".bench")
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(list(_MEASURES)))
 @click.option("--keep", is_flag=True, help=f"Keep the long logs in {_FOLDER}, and use any that are there.")
-def main(names: Sequence[str], keep: bool) -> None:
+@click.option("--seed", type=click.IntRange(0), default=0, help="Play the wide measures on another saga.")
+def main(names: Sequence[str], keep: bool, seed: int) -> None:
     """Run the measures that are named, or those that have peers and targets. `wide` names those from `play` on.
 
     The exit status is 1 if a target is missed.
@@ -48,7 +49,7 @@ def main(names: Sequence[str], keep: bool) -> None:
     )
     _FOLDER.mkdir(exist_ok=True)
     with TemporaryDirectory(dir=_FOLDER) as scratch, asyncio.Runner(loop_factory=new_event_loop) as runner:
-        folders = Folders(_FOLDER if keep else Path(scratch), Path(scratch))
+        folders = Folders(_FOLDER if keep else Path(scratch), Path(scratch), seed)
         with Stopwatch() as watch:
             missed = runner.run(_run([each for name in names for each in _MEASURES[name]] or _USUAL, folders))
     print(f"Finished in {watch.seconds:.0f} s.", f"Missed: {'; '.join(missed)}." if missed else "No target was missed.")

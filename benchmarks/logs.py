@@ -38,6 +38,8 @@ class Folders:
 
     kept: Path
     scratch: Path
+    seed: int = 0
+    """Which saga the wide measures play."""
 
     def fresh(self) -> Path:
         return Path(mkdtemp(dir=self.scratch))

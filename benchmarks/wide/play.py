@@ -106,7 +106,7 @@ async def time_commands(timings: Timings, stage: Stage) -> None:
     """One more evening, which holds every command, from sending each to its answer."""
     campaign, taken = stage.campaign, dict[str, list[float]]()
     socket = await campaign.join(0)
-    for script in (Evening(stage.sessions + 1).commands()[:-1], _seldom(stage), [do("end_session")]):
+    for script in (Evening(stage.sessions + 1, stage.seed).commands()[:-1], _seldom(stage), [do("end_session")]):
         for command in script:
             taken.setdefault(command["type"], []).append(await time_command(campaign, socket, command))
     socket.transport.abort()

@@ -8,6 +8,7 @@ from typing import Any
 from benchmarks.workload import PARTY, Command, Workload
 
 SESSION_ENTRIES = 500
+_SESSIONS_AT_MOST = 1_000_000
 HEROES = [f"hero-{number}" for number in range(PARTY)]
 ARCHER = HEROES[0]
 # Nobody may go down, however the dice fall, or a later command would be refused.
@@ -19,7 +20,7 @@ def do(type: str, **fields: Any) -> Command:
     return {"type": type, **fields}
 
 
-def saga(sessions: int) -> Iterator[Command]:
+def saga(sessions: int, seed: int) -> Iterator[Command]:
     for number, id in enumerate(HEROES):
         name = ("Mira", "Brand", "Oswin", "Tamsin", "Pip", "Aldric")[number]
         yield do("create_character", id=id, name=name, party=True, qort=12, magic_user=True, **_SHEET)
@@ -31,12 +32,14 @@ def saga(sessions: int) -> Iterator[Command]:
         yield do("add_item", id=f"arrow-{grains}", owner=ARCHER, name=f"{grains}-grain", kind="arrow", grains=grains)
     yield do("set_calendar", preset="gregorian", year=1204, month=3, day=1)
     for number in range(1, sessions + 1):
-        yield from Evening(number).commands()
+        yield from Evening(number, seed).commands()
 
 
 class Evening:
-    def __init__(self, number: int) -> None:
-        self._number, self._random = number, Random(number)
+    def __init__(self, number: int, seed: int) -> None:
+        """No evening of one seed is dealt like any of another."""
+        self._number, self._seed = number, seed * _SESSIONS_AT_MOST + number
+        self._random = Random(self._seed)
         self._foes = [f"foe-{number}-{each}" for each in range(5)]
         self._hireling = f"hireling-{number}"
 
@@ -54,7 +57,7 @@ class Evening:
 
     def _talk(self) -> Iterator[Command]:
         """The usual workload's rolls, wounds and notes, with a tenth of the rolls behind the screen."""
-        for command in chain.from_iterable(map(Workload(self._number).deal, [SESSION_ENTRIES] * 2)):
+        for command in chain.from_iterable(map(Workload(self._seed).deal, [SESSION_ENTRIES] * 2)):
             if command["type"] == "roll" and self._random.random() < 0.1:
                 yield command | {"secret": True}
             elif command["type"] != "move_item":

@@ -17,6 +17,7 @@ from benchmarks.workload import Workload
 class Stage:
     name: str
     sessions: int
+    seed: int
     data: Path
     campaign: Campaign
 
@@ -36,6 +37,7 @@ class Stage:
 
 @asynccontextmanager
 async def staged(folders: Folders, name: str, sessions: int) -> AsyncIterator[Stage]:
-    data = folders.copy_of(await folders.our_log(f"saga-{sessions}", saga(sessions)))
+    kept_as = f"saga-{sessions}" + (f"-seed-{folders.seed}" if folders.seed else "")
+    data = folders.copy_of(await folders.our_log(kept_as, saga(sessions, folders.seed)))
     with our_server(data) as server:
-        yield Stage(name, sessions, data, Campaign.found_on(server, Workload()))
+        yield Stage(name, sessions, folders.seed, data, Campaign.found_on(server, Workload()))
