@@ -13,7 +13,8 @@ from campaign.dice.sizes import dice_behind
 from campaign.wire.history import DieLuck, Luck, PlayerLuck
 from events.roll import DiceRolled
 from events.seat import Seat
-from events.store.log import Log, Narrowing
+from events.store import search
+from events.store.log import Log
 from events.timeline import Undone
 from projections.views.entry import seen_by
 from projections.views.marked import Json
@@ -47,8 +48,8 @@ def luck(log: Log, after: int, until: int) -> Luck:
 def _throws(log: Log, after: int, until: int) -> Iterator[tuple[str, Json]]:
     """Dice that were undone still fell. Those that a correction kept fell only once."""
     undone: dict[int, list[Json]] = {}
-    for entry in log.entries(after, until, narrowing=Narrowing(shown_to_table=True)):
-        if DiceRolled.type not in entry.types or not (seen := seen_by(entry, _VIEWER)):
+    for entry in log.entries_at(search.positions_holding(log, [DiceRolled], after, until)):
+        if not (seen := seen_by(entry, _VIEWER)):
             continue
         throws = [event for event in seen.events if event["type"] == DiceRolled.type and event["faces"]]
         if seen.undone:

@@ -31,7 +31,7 @@ def _retirements(log: Log) -> Iterator[Entry]:
     """Those in force, the latest first."""
     retiring = Condition(LABELS, [exactly(label("kind", "retire"))])
     for after, until, positions in leads(log, [retiring], 0, log.head(), is_gm=True, newest_first=True):
-        found = positions or [position for position, _ in search.holding(log, [CharacterRetired], until, after)]
+        found = positions or search.positions_holding(log, [CharacterRetired], after, until)
         yield from (entry for entry in log.entries_at(found[::-1]) if entry.undone_by is None)
 
 

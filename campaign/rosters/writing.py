@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from campaign.engine.columns import Column
@@ -11,7 +12,8 @@ from campaign.rosters.cells import guarded, yes_or_no
 from campaign.rosters.columns import fields
 from events.roll import DiceRolled, RollRevealed
 from events.seat import Seat
-from events.store.log import Log, Narrowing
+from events.store import search
+from events.store.log import Log
 from projections.views.entry import SeenEntry, seen_by
 
 _THROWS = (DiceRolled.type, RollRevealed.type)
@@ -20,7 +22,9 @@ _THROWS = (DiceRolled.type, RollRevealed.type)
 def _as_csv(rows: Iterable[Sequence[object]]) -> bytes:
     """Excel needs the byte order mark to read UTF-8. The quotes keep a cell whole where `;` is the separator."""
     file = io.StringIO()
-    safe = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    # Most cells are the same few words.
+    guard = lru_cache(maxsize=4096)(guarded)
+    safe = ([guard(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(safe)
     return file.getvalue().encode("utf-8-sig")
 
@@ -60,8 +64,8 @@ def rolls_csv(log: Log, seat: Seat, head: int) -> bytes:
         yield "Position", "Time", "By", "Action", "Character", "Roll", "Label", "Faces", "Total", "By hand", "Undone"
         names = Names(log, seat.is_gm)
         listed: set[int] = set()
-        for entry in log.entries(0, head, narrowing=Narrowing(shown_to_table=not seat.is_gm)):
-            if any(type in entry.types for type in _THROWS) and (seen := seen_by(entry, seat)):
+        for entry in log.entries_at(search.positions_holding(log, [DiceRolled, RollRevealed], 0, head)):
+            if seen := seen_by(entry, seat):
                 # A revealed roll names the position of the secret one, which this seat may have had already.
                 throws = [event for event in seen.events if event["type"] in _THROWS and event["faces"]]
                 yield from (_throw(seen, event, names) for event in throws if event.get("position") not in listed)

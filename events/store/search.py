@@ -3,14 +3,17 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import starmap
 from operator import itemgetter
+from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Text, bindparam, cast, exists, false, func, or_, select
+from sqlalchemy import ColumnElement, Select, Text, bindparam, cast, exists, false, func, or_, select
 
 from events.catalog import Event
 from events.store.log import Fact, Log, checked_fact
 from events.store.prepared import Prepared
 from events.store.schema import entries, snapshots, struck
 from events.story import SessionEnded
+
+S = TypeVar("S", bound=Select[Any])
 
 _is_struck = exists().where(struck.c.campaign == entries.c.campaign, struck.c.position == entries.c.position)
 _FACTS = select(entries.c.position, entries.c.types, entries.c.payloads, entries.c.events_checksum)
@@ -25,15 +28,21 @@ def landmarks(log: Log, landmark: str) -> list[Fact]:
     return sorted(starmap(checked_fact, rows), key=itemgetter(0))
 
 
-def holding(log: Log, kinds: Collection[type[Event]], until: int, after: int = 0) -> Iterator[Fact]:
+def holding(log: Log, kinds: Collection[type[Event]], until: int) -> Iterator[Fact]:
     """The position and events of each entry, in force or not, that may hold one of these in any version."""
-    names = {kind.type for kind in kinds}
-    query = (
-        _FACTS.where(entries.c.campaign == log.campaign, entries.c.position.between(after + 1, until))
-        .where(or_(false(), *(_holds(log, name) for name in sorted(names))))
+    return starmap(checked_fact, log.connection.execute(_holding(_FACTS, log, kinds, 0, until)).all())
+
+
+def positions_holding(log: Log, kinds: Collection[type[Event]], after: int, until: int) -> Sequence[int]:
+    return log.connection.scalars(_holding(select(entries.c.position), log, kinds, after, until)).all()
+
+
+def _holding(query: S, log: Log, kinds: Collection[type[Event]], after: int, until: int) -> S:
+    return (
+        query.where(entries.c.campaign == log.campaign, entries.c.position.between(after + 1, until))
+        .where(or_(false(), *(_holds(log, name) for name in sorted({kind.type for kind in kinds}))))
         .order_by(entries.c.position)
     )
-    return (checked_fact(*row) for row in log.connection.execute(query).all())
 
 
 def _holds(log: Log, event: str) -> ColumnElement[bool]:
