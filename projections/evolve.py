@@ -1,8 +1,9 @@
 """All the projections, run together."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from events.catalog import Event, import_features
+from events.catalog import Event, catalog, import_features
 from projections.fold import FITS, FOLDS, PREMISES, Fit
 from projections.state import State
 
@@ -14,6 +15,13 @@ def evolve(state: State, events: Iterable[Event]) -> None:
     for event in events:
         for fold in FOLDS[type(event)]:
             fold(state, event)
+
+
+@lru_cache(maxsize=1024)
+def may_change_state(types: bytes) -> bool:
+    """By an entry's line of event names. Rolls and notes are half of a log, and a replay need not decode them."""
+    kinds = map(catalog().get, types.decode().split())
+    return any(kind is None or kind.upcast is not Event.upcast or FOLDS[kind] for kind in kinds)
 
 
 def evolve_while_fitting(state: State, events: Iterable[Event]) -> bool:

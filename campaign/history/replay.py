@@ -11,7 +11,7 @@ from events.store import snapshots
 from events.store.log import Log
 from events.store.snapshots import Snapshot
 from projections.bestiary import Creature
-from projections.evolve import VERSION, evolve
+from projections.evolve import VERSION, evolve, may_change_state
 from projections.state import State
 from projections.views.hindsight import new_names
 from projections.world import Page
@@ -60,7 +60,8 @@ class Replay:
         return cls()
 
     def advance(self, log: Log, until: int) -> "Replay":
-        evolve(self.state, chain.from_iterable(map(_events_of, log.facts(self.position, until))))
+        facts = log.facts(self.position, until, may_change_state)
+        evolve(self.state, chain.from_iterable(map(_events_of, facts)))
         self.position = until
         return self
 

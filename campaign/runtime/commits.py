@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from campaign import clock
 from campaign.problems import Problem, Unavailable
@@ -21,9 +21,9 @@ Results = list[Entry | Problem]
 
 BATCH_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0)
 
-# So long may a commit keep the event loop, and so many commands may it hold.
-_QUICK_SECONDS = 0.002
-_FEW_ORDERS = 4
+# So long may a commit keep the event loop, with a little more for each campaign, and so many may share it.
+_QUICK_SECONDS, _SECONDS_A_CAMPAIGN = 0.002, 0.00025
+_QUEUES_AT_ONCE = 64
 
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.001, 0.02
 
@@ -58,37 +58,61 @@ def _play(writes: PendingWrites, batches: Collection[Batch]) -> list[Results]:
     return [batch.loaded.play(writes, batch.orders, now, answered) for batch in batches]
 
 
+class Queue(Protocol):
+    """A campaign's waiting commands."""
+
+    def take_quick_batch(self) -> Batch | None:
+        """If it has only a few plain commands, and nothing else is using it."""
+
+    def settle(self, orders: Sequence[Order], outcome: Results | Exception, seconds: float) -> None: ...
+
+    def carry_on(self) -> None:
+        """Whatever still waits must go by way of `commit`."""
+
+
 class Commits:
     def __init__(self, database: Database, patient_threads: ThreadPoolExecutor) -> None:
         self._database, self._patient_threads = database, patient_threads
         self._lane = Lane[Batch, Results | LeftOut]("commits", self._commit_together)
-        self._under_way = 0
+        self._queues: list[Queue] = []
         self._was_quick = False
 
-    async def commit(self, batch: Batch) -> Results:
-        if batch.orders[0].command.runs_alone:
-            return await self._commit_alone(batch)
-        self._under_way += 1
+    def call_at(self, queue: Queue) -> None:
+        """On the event loop's next turn, so that commands which came in the same moment share a commit."""
+        if not self._queues:
+            asyncio.get_running_loop().call_soon(self._go_round)
+        self._queues.append(queue)
+
+    def _go_round(self) -> None:
+        """With a quick local disk, the way to a thread and back would be much of a command's time."""
+        queues, self._queues = self._queues[:_QUEUES_AT_ONCE], self._queues[_QUEUES_AT_ONCE:]
+        if self._queues:
+            asyncio.get_running_loop().call_soon(self._go_round)
+        if self._was_quick and (turn := self._database.local_turn) and turn.acquire(blocking=False):
+            try:
+                self._commit_here({queue: batch for queue in queues if (batch := queue.take_quick_batch())})
+            finally:
+                turn.release()
+        for queue in queues:
+            queue.carry_on()
+
+    def _commit_here(self, batches: dict[Queue, Batch]) -> None:
+        outcomes: Sequence[Results | Exception]
+        began = time.perf_counter()
         try:
-            return await self._commit_here(batch) or await self._share_a_commit(batch)
-        finally:
-            self._under_way -= 1
+            outcomes = self._commit_timed(list(batches.values())) if batches else ()
+        except Exception as error:
+            outcomes = [error] * len(batches)
+        seconds = time.perf_counter() - began
+        for (queue, batch), outcome in zip(batches.items(), outcomes, strict=True):
+            queue.settle(batch.orders, outcome, seconds)
+
+    async def commit(self, batch: Batch) -> Results:
+        return await (self._commit_alone if batch.orders[0].command.runs_alone else self._share_a_commit)(batch)
 
     async def _commit_alone(self, batch: Batch) -> Results:
         loop = asyncio.get_running_loop()
         return (await loop.run_in_executor(self._patient_threads, commit, self._database, [batch]))[0]
-
-    async def _commit_here(self, batch: Batch) -> Results | None:
-        """With a quick disk and nobody else waiting, the way to a thread and back would be much of a command's time."""
-        if self._database.is_shared or not self._was_quick or self._under_way > 1 or len(batch.orders) > _FEW_ORDERS:
-            return None
-        # Commands that came in the same moment get to say so.
-        await asyncio.sleep(0)
-        if self._under_way == 1:
-            with self._database.reserving_the_writer() as is_reserved:
-                if is_reserved:
-                    return self._commit_timed([batch])[0]
-        return None
 
     async def _share_a_commit(self, batch: Batch) -> Results:
         """A campaign that is held elsewhere tries again with a later commit, and so ties up no thread or connection."""
@@ -106,7 +130,7 @@ class Commits:
     def _commit_timed(self, batches: Sequence[Batch]) -> list[Results]:
         self._was_quick, began = False, time.perf_counter()
         results = commit(self._database, batches)
-        self._was_quick = time.perf_counter() - began < _QUICK_SECONDS
+        self._was_quick = time.perf_counter() - began < _QUICK_SECONDS + _SECONDS_A_CAMPAIGN * len(batches)
         return results
 
     def close(self) -> None:

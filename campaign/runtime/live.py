@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
@@ -22,7 +22,7 @@ from events.store.database import PendingWrites
 T = TypeVar("T")
 Observer = Callable[[str, Results], None]
 
-_BATCH_LIMIT = 128
+_BATCH_LIMIT, _FEW_ORDERS = 128, 4
 
 
 def stopping() -> Unavailable:
@@ -40,6 +40,7 @@ class LiveCampaign:
         self._is_closed = is_closed
         self._lock = asyncio.Lock()
         self._waiting: deque[Order] = deque()
+        self._is_busy = False
         self._draining: asyncio.Task[None] | None = None
         self._refreshed_at = 0.0
         """When the latest refresh that succeeded began."""
@@ -54,7 +55,9 @@ class LiveCampaign:
             raise stopping()
         order.shares = self._shares
         self._waiting.append(order)
-        self._draining = self._draining or asyncio.create_task(self._drain())
+        if not self._is_busy:
+            self._is_busy = True
+            self._storage.commits.call_at(self)
 
     async def do(self, seat: Seat, command: object, key: str | None = None, *, is_large: bool = False) -> Entry:
         """One that `is_large` is validated in a thread, so that the event loop goes on meanwhile."""
@@ -71,36 +74,50 @@ class LiveCampaign:
             raise result
         return result
 
+    def take_quick_batch(self) -> Batch | None:
+        """It is settled before the event loop turns again, so it needs no lock."""
+        if self.loaded is None or self.loaded.is_stale or self._lock.locked() or len(self._waiting) > _FEW_ORDERS:
+            return None
+        return None if self._waiting[0].command.runs_alone else Batch(self.loaded, self._take_orders())
+
+    def carry_on(self) -> None:
+        self._draining = asyncio.create_task(self._drain()) if self._waiting else None
+        self._is_busy, self.used_at = bool(self._waiting), time.monotonic()
+
     async def _drain(self) -> None:
         while self._waiting:
             async with self._lock:
-                orders, began = self._take_batch(), time.perf_counter()
-                results = await self._commit(orders)
-                self._storage.counters.count_batch(results, time.perf_counter() - began)
-                for order, result in zip(orders, results, strict=True):
-                    order.answer(result)
-            try:
-                for observe in self._observers:
-                    observe(self.id, results)
-            except Exception as error:
-                as_problem(error, self.id)
-        self._draining, self.used_at = None, time.monotonic()
+                orders, began = self._take_orders(), time.perf_counter()
+                outcome: Results | Exception
+                try:
+                    loaded = self.loaded if self.loaded and not self.loaded.is_stale else await self._refresh()
+                    outcome = await self._storage.commits.commit(Batch(loaded, orders))
+                except Exception as error:
+                    outcome = error
+                self.settle(orders, outcome, time.perf_counter() - began)
+        self.carry_on()
 
-    def _take_batch(self) -> list[Order]:
+    def _take_orders(self) -> list[Order]:
         orders = [self._waiting.popleft()]
         if not orders[0].command.runs_alone:
             while self._waiting and len(orders) < _BATCH_LIMIT and not self._waiting[0].command.runs_alone:
                 orders.append(self._waiting.popleft())
         return orders
 
-    async def _commit(self, orders: list[Order]) -> Results:
+    def settle(self, orders: Sequence[Order], outcome: Results | Exception, seconds: float) -> None:
+        """Publish what was committed, and answer the senders."""
+        if isinstance(outcome, Exception):
+            outcome = [self._failed(outcome)] * len(orders)
+        elif self.loaded:
+            self.connections.publish(self.loaded)
+        self._storage.counters.count_batch(outcome, seconds)
+        for order, result in zip(orders, outcome, strict=True):
+            order.answer(result)
         try:
-            loaded = self.loaded if self.loaded and not self.loaded.is_stale else await self._refresh()
-            results = await self._storage.commits.commit(Batch(loaded, orders))
+            for observe in self._observers:
+                observe(self.id, outcome)
         except Exception as error:
-            return [self._failed(error)] * len(orders)
-        self.connections.publish(loaded)
-        return results
+            as_problem(error, self.id)
 
     def _failed(self, error: Exception) -> Problem:
         if self.loaded:
@@ -191,7 +208,7 @@ class LiveCampaign:
         await self._exclusively(lambda loaded: asyncio.sleep(0), refresh=True)
 
     def release_if_idle(self, seconds: float) -> None:
-        if self.connections or self._draining or self._lock.locked():
+        if self.connections or self._is_busy or self._lock.locked():
             self.used_at = time.monotonic()
         elif time.monotonic() - self.used_at >= seconds:
             self.loaded = None
@@ -199,7 +216,7 @@ class LiveCampaign:
     async def close(self) -> None:
         """Take no more commands, finish those that are waiting, and send the connections away."""
         self._is_closed = True
-        if self._draining:
-            await self._draining
+        while self._is_busy:
+            await (self._draining or asyncio.sleep(0))
         async with self._lock:
             self.connections.close(stopping())

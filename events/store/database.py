@@ -4,9 +4,10 @@ import secrets
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
+from threading import RLock
 
 from sqlalchemy import Connection
 
@@ -24,10 +25,8 @@ _PAUSE_SECONDS = 0.002
 class PendingWrites:
     """The writes of one commit, gathered while its commands are decided."""
 
-    def __init__(
-        self, connect: Callable[[], Connection], borrow_writer: Callable[[], AbstractContextManager[Connection]]
-    ) -> None:
-        self._connect, self._borrow_writer = connect, borrow_writer
+    def __init__(self, connect: Callable[[], Connection], writer: AbstractContextManager[Connection]) -> None:
+        self._connect, self._writer = connect, writer
         self._connection: Connection | None = None
         self._rows: list[Row] = []
         self._steps: list[Callable[[Connection], object]] = []
@@ -48,7 +47,7 @@ class PendingWrites:
         """On the writer's connection, which has their index cached. Every commit empties a SQLite reader's cache."""
         if not keys:
             return {}
-        with self._borrow_writer() as connection:
+        with self._writer as connection:
             return log.find_keys(connection, keys)
 
     def append(self, row: Row) -> None:
@@ -84,6 +83,8 @@ class Database(ABC):
     location: Location
     is_shared: bool
     """Whether other nodes write to it too. If none does, what this process holds in memory is never stale."""
+    local_turn: "RLock | None" = None
+    """If there is one, a thread that holds it has writes that wait for nothing but the local disk."""
 
     @cached_property
     def node(self) -> str:
@@ -111,10 +112,6 @@ class Database(ABC):
         """The same without waiting. It also gives the campaigns that it did not lock, since others hold them."""
         with self.locking(campaigns) as writes:
             yield writes, ()
-
-    def reserving_the_writer(self) -> AbstractContextManager[bool]:
-        """Whether, within the block, this thread's writes will wait for nothing but the local disk."""
-        return nullcontext(False)
 
     @abstractmethod
     def migrating(self) -> AbstractContextManager[Connection]:

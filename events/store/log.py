@@ -1,6 +1,6 @@
 """Appending to a campaign's log, and reading it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, compress, zip_longest
 from operator import add
@@ -36,7 +36,7 @@ END = 2**31 - 1
 MISSING = "it is missing"
 
 _PARTITION = 1000
-_FACTS_AT_ONCE = 250
+_FACTS_AT_ONCE = 500
 _KEYS_AT_ONCE = 64
 _as_revised = entries.outerjoin(
     struck, and_(struck.c.campaign == entries.c.campaign, struck.c.position == entries.c.position)
@@ -71,6 +71,7 @@ _FACTS = Prepared(
     )
 )
 _FACT = Prepared(_EVENTS.where(_in_campaign, entries.c.position == bindparam("position")))
+_BY_KEY = Prepared(_ENTRIES.where(entries.c.key == bindparam("key")))
 _APPEND = Prepared(insert(entries))
 _STRIKE, _RENAME = Prepared(insert(struck)), Prepared(insert(renamed))
 _HEAD = Prepared(select(func.max(entries.c.position)).where(_in_campaign))
@@ -99,12 +100,15 @@ class Log:
     def head(self) -> int:
         return _HEAD.rows(self.connection, {"campaign": self.campaign})[0][0] or 0
 
-    def facts(self, after: int, until: int) -> Iterator[Fact]:
-        """The position and events of each entry in force. This is what a replay reads."""
-        starts = range(after, until, _FACTS_AT_ONCE)
-        return chain.from_iterable(self._facts(start, min(start + _FACTS_AT_ONCE, until)) for start in starts)
+    def facts(self, after: int, until: int, matters: Callable[[bytes], bool] = bool) -> Iterator[Fact]:
+        """The position and events of each entry in force. This is what a replay reads.
 
-    def _facts(self, after: int, until: int) -> Iterable[Fact]:
+        All are checked, but one may be left out if its line of event names is not one that `matters`.
+        """
+        starts = range(after, until, _FACTS_AT_ONCE)
+        return chain.from_iterable(self._facts(start, min(start + _FACTS_AT_ONCE, until), matters) for start in starts)
+
+    def _facts(self, after: int, until: int, matters: Callable[[bytes], bool]) -> Iterable[Fact]:
         """Column by column, so that the loops run in C. The checksums vouch for the order."""
         bounds = {"campaign": self.campaign, "after": after, "until": until}
         positions = range(after + 1, until + 1)
@@ -113,9 +117,9 @@ class Log:
         types, payloads = ((column or b"").split(b"\n") for column in joined)
         checksums = map(xxh32_intdigest, map(add, types, payloads), positions)
         if len(types) == len(payloads) == len(positions) and total == sum(checksums):
-            if not left_out:
-                return codec.decode_many(positions, types, payloads)
-            kept = [position not in left_out for position in positions]
+            kept = list(map(matters, types))
+            for position in left_out:
+                kept[position - positions.start] = False
             return codec.decode_many(list(compress(positions, kept)), compress(types, kept), compress(payloads, kept))
         # One of them is damaged. It matters only if it is in force, and then its position does.
         return (self._fact(position) for position in positions if position not in left_out)
@@ -272,17 +276,18 @@ def append(connection: Connection, rows: Sequence[Row]) -> None:
 
 
 def find_keys(connection: Connection, keys: Sequence[bytes]) -> dict[bytes, Entry]:
-    """A few at a time, since a statement takes only so many parameters."""
-    found: list[Entry] = []
+    """A few at a time, since a statement takes only so many parameters. Nearly always, none is found."""
+    found: dict[bytes, Entry] = {}
     for start in range(0, len(keys), _KEYS_AT_ONCE):
         some = keys[start : start + _KEYS_AT_ONCE]
-        names, query = _by_keys((len(some) - 1).bit_length())
-        found += map(_entry, query.rows(connection, dict(zip_longest(names, some))))
-    return {entry.key: entry for entry in found if entry.key}
+        names, query = _used_keys((len(some) - 1).bit_length())
+        for (key,) in query.rows(connection, dict(zip_longest(names, some))):
+            found[key] = _entry(_BY_KEY.rows(connection, {"key": key})[0])
+    return found
 
 
 @cache
-def _by_keys(power: int) -> tuple[list[str], Prepared]:
+def _used_keys(power: int) -> tuple[list[str], Prepared]:
     """A statement for each power of two serves any number of keys, since spare parameters can be null."""
     names = [f"key_{number}" for number in range(2**power)]
-    return names, Prepared(_ENTRIES.where(entries.c.key.in_([bindparam(name) for name in names])))
+    return names, Prepared(select(entries.c.key).where(entries.c.key.in_([bindparam(name) for name in names])))

@@ -92,7 +92,7 @@ class PostgreSQL(Database):
     def locking(self, campaigns: Collection[str]) -> Iterator[PendingWrites]:
         with self.writing() as connection:
             locked = self._lock(connection, _LOCK, campaigns)
-            writes = PendingWrites(lambda: connection, lambda: nullcontext(connection))
+            writes = PendingWrites(lambda: connection, nullcontext(connection))
             yield writes
             self._write(connection, writes, locked)
 
@@ -102,7 +102,7 @@ class PostgreSQL(Database):
             locked = self._lock(connection, _LOCK_THE_FREE, campaigns)
             if others := list(set(campaigns).difference(locked)):
                 others = [id for (id,) in _EXISTING.rows(connection, {"ids": others})]
-            writes = PendingWrites(lambda: connection, lambda: nullcontext(connection))
+            writes = PendingWrites(lambda: connection, nullcontext(connection))
             yield writes, others
             self._write(connection, writes, locked)
 

@@ -24,6 +24,46 @@ sqlite3.register_adapter(bytes, bytes)
 sqlite3.register_adapter(type(None), lambda nothing: nothing)
 
 
+class _Writer:
+    """The one connection that writes, lent to a thread at a time.
+
+    It is kept out of its pool, since going in and out twice would be a fifth of a lone command's time.
+    """
+
+    def __init__(self, file: Path) -> None:
+        self._engine = _engine(file, _FOR_THE_WRITER, pool_size=1, max_overflow=0)
+        self._connection: Connection | None = None
+        self.turn = threading.RLock()
+
+    def __enter__(self) -> Connection:
+        if not self.turn.acquire(timeout=_PATIENCE_SECONDS):
+            raise TimeoutError("The writer stayed busy.")
+        try:
+            self._connection = self._connection or self._engine.connect()
+        except BaseException:
+            self.turn.release()
+            raise
+        return self._connection
+
+    def __exit__(self, raised: type[BaseException] | None, *details: object) -> None:
+        try:
+            if raised:
+                self._give_back()
+        finally:
+            self.turn.release()
+
+    def _give_back(self) -> None:
+        """The pool rolls back whatever was left open."""
+        connection, self._connection = self._connection, None
+        if connection:
+            connection.close()
+
+    def close(self) -> None:
+        with self.turn:
+            self._give_back()
+        self._engine.dispose()
+
+
 class SQLite(Database):
     is_shared = False
 
@@ -33,49 +73,19 @@ class SQLite(Database):
         if not file.exists():
             file.touch(mode=0o600)
         self._readers = _engine(file, _FOR_READERS, pool_size=4, max_overflow=-1)
-        self._writers = _engine(file, _FOR_THE_WRITER, pool_size=1, max_overflow=0)
-        # It is kept out of its pool, since going in and out twice would be a fifth of a lone command's time.
-        self._writer: Connection | None = None
-        self._turn = threading.RLock()
+        self._writer = _Writer(file)
+        self.local_turn = self._writer.turn
 
     def reading(self) -> AbstractContextManager[Connection]:
         return _transaction(self._readers.connect(), _BEGIN)
 
     def writing(self) -> AbstractContextManager[Connection]:
-        return _transaction(self._borrow_writer(), _BEGIN_WRITING)
-
-    @contextmanager
-    def _borrow_writer(self) -> Iterator[Connection]:
-        if not self._turn.acquire(timeout=_PATIENCE_SECONDS):
-            raise TimeoutError("The writer stayed busy.")
-        try:
-            self._writer = self._writer or self._writers.connect()
-            yield self._writer
-        except BaseException:
-            self._return_writer()
-            raise
-        finally:
-            self._turn.release()
-
-    @contextmanager
-    def reserving_the_writer(self) -> Iterator[bool]:
-        is_reserved = self._turn.acquire(blocking=False)
-        try:
-            yield is_reserved
-        finally:
-            if is_reserved:
-                self._turn.release()
-
-    def _return_writer(self) -> None:
-        """The pool rolls back whatever was left open."""
-        writer, self._writer = self._writer, None
-        if writer:
-            writer.close()
+        return _transaction(self._writer, _BEGIN_WRITING)
 
     @contextmanager
     def locking(self, campaigns: Collection[str]) -> Iterator[PendingWrites]:
         # Deciding happens outside the write transaction, so a slow undo keeps no other campaign waiting.
-        writes = PendingWrites(self._readers.connect, self._borrow_writer)
+        writes = PendingWrites(self._readers.connect, self._writer)
         try:
             yield writes
         finally:
@@ -84,7 +94,7 @@ class SQLite(Database):
             in_turns(self, writes.clearing)
         if writes.has_writes:
             # One statement is a transaction by itself.
-            with self._borrow_writer() if writes.is_one_statement else self.writing() as connection:
+            with self._writer if writes.is_one_statement else self.writing() as connection:
                 writes.write(connection)
 
     @contextmanager
@@ -92,7 +102,7 @@ class SQLite(Database):
         with self.writing() as connection:
             yield connection
         # This gives back the room of tables that were rewritten. Without room to do so, the file only stays larger.
-        with suppress(DBAPIError), self._borrow_writer() as connection:
+        with suppress(DBAPIError), self._writer as connection:
             for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
                 Prepared(text(statement)).rows(connection, {})
 
@@ -101,9 +111,7 @@ class SQLite(Database):
 
     def close(self) -> None:
         self._readers.dispose()
-        with self._turn:
-            self._return_writer()
-        self._writers.dispose()
+        self._writer.close()
 
 
 def _engine(file: Path, pragmas: tuple[str, ...], *, pool_size: int, max_overflow: int) -> Engine:
