@@ -2,7 +2,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated
 
-from attrs import frozen
+from msgspec import Struct
 
 from campaign import dice
 from campaign.engine.command import Command, Question, Telling, Told, command
@@ -20,8 +20,7 @@ from projections.views.entry import forms_of, seen_by
 from projections.views.sight import is_sheet_seen
 
 
-@frozen
-class Throw:
+class Throw(Struct, frozen=True):
     event: DiceRolled
     steps: str
     totals: tuple[int, ...]
@@ -42,12 +41,15 @@ def values_on(scene: Scene, character: Character) -> dict[str, int]:
     """Of values with one name, an attribute wins over a rule set's, and that over a resource."""
     values = {name.casefold(): resource.current for name, resource in character.resources.items()}
     for each in kept_in(scene.rules):
-        values |= by_lower_case(each.named_values(scene, character))
-    return values | by_lower_case(character.attributes)
+        if named := each.named_values(scene, character):
+            values.update(by_lower_case(named))
+    values.update(by_lower_case(character.attributes))
+    return values
 
 
-def by_lower_case(values: Mapping[str, int]) -> dict[str, int]:
-    return dict(zip(map(str.casefold, values), values.values(), strict=True))
+def by_lower_case(values: Mapping[str, int]) -> Mapping[str, int]:
+    names = "".join(values)
+    return values if names == names.casefold() else {name.casefold(): value for name, value in values.items()}
 
 
 def rule_sets_values(scene: Scene, character: Character) -> dict[str, int]:

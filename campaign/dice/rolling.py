@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from types import MappingProxyType
 
-from attrs import define, frozen
+from attrs import define
+from msgspec import Struct
 
 from campaign.dice.limits import within_limit
 from campaign.dice.modifiers import FUDGE_FACES, Explode, Reroll, Sift, faces_of, kept_ranks, look_up
@@ -17,8 +18,7 @@ NO_VALUES: Mapping[str, int] = MappingProxyType({})
 _SIGNS = {"//": "/", "mod": "%", "=": "is", "!=": "is not"}
 
 
-@frozen
-class Roll:
+class Roll(Struct, frozen=True):
     total: int
     faces: tuple[int, ...]
     working: str
@@ -38,9 +38,13 @@ def roll(
 
 def roll_from(notation: Notation, values: Mapping[str, int], throws: Throws) -> Roll:
     """It leaves any real faces that it has no use for."""
-    rolls = [_evaluate(notation.tree, throws, values) for _ in range(notation.times)]
-    totals = tuple(int(total) for total, _ in rolls)
-    working = rolls[0][1] if len(rolls) == 1 else "".join(f"{shown} = {total}; " for total, shown in rolls) + "in all"
+    if notation.times == 1:
+        value, working = _evaluate(notation.tree, throws, values)
+        totals: tuple[int, ...] = (int(value),)
+    else:
+        rolls = [_evaluate(notation.tree, throws, values) for _ in range(notation.times)]
+        totals = tuple(int(value) for value, _ in rolls)
+        working = "".join(f"{shown} = {value}; " for value, shown in rolls) + "in all"
     total = int(within_limit(sum(totals)))
     return Roll(total, tuple(throws.thrown), working, totals, tuple(throws.landed), tuple(throws.kept))
 

@@ -103,6 +103,7 @@ def shipped_games() -> dict[str, tuple[str, Shipped]]:
     return {name: (rules, game) for rules, each in installed().items() for name, game in each.games().items()}
 
 
-def kept_in(rules: str | None) -> list[RuleSet]:
+@cache
+def kept_in(rules: str | None) -> Sequence[RuleSet]:
     """The rule sets whose values a campaign keeps, or with None, all of them."""
     return [each for each in installed().values() if rules is None or each.is_kept_in(rules)]

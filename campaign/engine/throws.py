@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import ClassVar
 
-from attrs import Factory, frozen
-from msgspec import to_builtins
+from msgspec import Struct, to_builtins
 
 from campaign.dice import Notation, Pool, Roll
 from campaign.dice.modifiers import die_name
@@ -44,8 +43,7 @@ class _Named(Source):
             return super().take(number, faces)
 
 
-@frozen(eq=False)
-class Rolled:
+class Rolled(Struct, frozen=True, eq=False):
     """A roll that has been made, and is yet to be recorded."""
 
     name: str
@@ -64,16 +62,15 @@ class Rolled:
         return f"{self.roll.working}{' by hand' if self.by_hand else ''} = {self.total}"
 
 
-@frozen
-class Throws:
+class Throws(Struct, frozen=True):
     scene: Scene
     real: Mapping[str, Sequence[int]]
-    kept: list[DiceRolled] = Factory(list)
+    kept: list[DiceRolled] = []
     """Throws of an action that is being tried again. Each stands if the same dice are called for."""
     is_secret: bool = False
-    _thrown: dict[str, DiceRolled] = Factory(dict)
-    _withheld: set[str] = Factory(set)
-    _read: dict[str, int] = Factory(dict)
+    _thrown: dict[str, DiceRolled] = {}
+    _withheld: set[str] = set()
+    _read: dict[str, int] = {}
     """How many of each handful's real faces the rolls so far have used."""
 
     @classmethod

@@ -12,7 +12,7 @@ from events.store.log import Log
 from events.store.snapshots import Snapshot
 from projections.bestiary import Creature
 from projections.evolve import VERSION, evolve, may_change_state
-from projections.state import State
+from projections.state import Character, Item, State
 from projections.views.hindsight import new_names
 from projections.world import Page
 
@@ -66,10 +66,9 @@ class Replay:
         return self
 
     def advance_with_snapshots(self, log: Log, until: int) -> "Replay":
-        for position, events in log.facts(self.position, until):
-            evolve(self.state, events)
-            self.reach(position)
-        self.reach(until)
+        while self.position < until:
+            due = max(self.position + 1, self.last_snapshot + self._spacing())
+            self.advance(log, min(due, until)).reach(self.position)
         return self
 
     def follow_names(self, position: int, forms: Forms) -> None:
@@ -78,14 +77,15 @@ class Replay:
             self.renamed[position] = names
 
     def reach(self, position: int) -> None:
-        """Note that an entry has been folded. A large state is saved less often, so an entry's share stays flat."""
+        """Note that an entry has been folded."""
         self.position = position
-        since, state = position - self.last_snapshot, self.state
-        if since >= _SNAPSHOT_EVERY and since >= len(state.characters) + len(state.items) + len(state[Page]) + len(
-            state[Creature]
-        ):
+        if (since := position - self.last_snapshot) >= _SNAPSHOT_EVERY and since >= self._spacing():
             self.taken.append(Snapshot(VERSION, position, pack(self.state, position)))
             self.last_snapshot = position
+
+    def _spacing(self) -> int:
+        """A large state is saved less often, so an entry's share stays flat."""
+        return max(_SNAPSHOT_EVERY, sum(len(self.state[kind]) for kind in (Character, Item, Page, Creature)))
 
 
 def state_at(log: Log, position: int) -> State:

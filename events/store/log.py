@@ -11,6 +11,7 @@ from sqlalchemy import (
     Connection,
     LargeBinary,
     Select,
+    Text,
     and_,
     bindparam,
     cast,
@@ -52,12 +53,10 @@ _PAGE = {
 }
 _SOME = [f"position_{number}" for number in range(32)]
 _AT = Prepared(_ENTRIES.where(_in_campaign, entries.c.position.in_(map(bindparam, _SOME))))
-_STRUCK = Prepared(
-    select(struck.c.position).where(
-        struck.c.campaign == bindparam("campaign"),
-        struck.c.position > bindparam("after"),
-        struck.c.position <= bindparam("until"),
-    )
+_STRUCK = select(func.aggregate_strings(cast(struck.c.position, Text), literal_column("' '"))).where(
+    struck.c.campaign == bindparam("campaign"),
+    struck.c.position > bindparam("after"),
+    struck.c.position <= bindparam("until"),
 )
 _EVENTS = select(entries.c.types, entries.c.payloads, entries.c.events_checksum)
 _in_order = _EVENTS.where(_in_range).order_by(entries.c.position).subquery().c
@@ -68,6 +67,7 @@ _FACTS = Prepared(
         cast(func.aggregate_strings(_in_order.types, _LINE_BREAK), LargeBinary),
         cast(func.aggregate_strings(_in_order.payloads, _LINE_BREAK), LargeBinary),
         func.sum(_in_order.events_checksum),
+        _STRUCK.scalar_subquery(),
     )
 )
 _FACT = Prepared(_EVENTS.where(_in_campaign, entries.c.position == bindparam("position")))
@@ -112,8 +112,8 @@ class Log:
         """Column by column, so that the loops run in C. The checksums vouch for the order."""
         bounds = {"campaign": self.campaign, "after": after, "until": until}
         positions = range(after + 1, until + 1)
-        left_out = {position for (position,) in _STRUCK.rows(self.connection, bounds)}
-        [(*joined, total)] = _FACTS.rows(self.connection, bounds)
+        [(*joined, total, undone)] = _FACTS.rows(self.connection, bounds)
+        left_out = set(map(int, (undone or "").split()))
         types, payloads = ((column or b"").split(b"\n") for column in joined)
         checksums = map(xxh32_intdigest, map(add, types, payloads), positions)
         if len(types) == len(payloads) == len(positions) and total == sum(checksums):

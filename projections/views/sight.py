@@ -1,6 +1,6 @@
 """What the table may know. Every view, entry and refusal asks here."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, KeysView
 from functools import cached_property
 from typing import Any
 
@@ -47,7 +47,7 @@ class Sight:
         """A record that is `always` there."""
         return self.find(kind, id) or kind(id=id)
 
-    def ids(self, kind: type[R]) -> Iterable[str]:
+    def ids(self, kind: type[R]) -> KeysView[str]:
         return self._state[kind].keys()
 
     def glimpses(self, kind: type[R], id: str) -> Iterable[R | None]:

@@ -1,6 +1,6 @@
 """The state as JSON, for the game master or for the table. It holds what records' marks allow, and nothing else."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -21,7 +21,7 @@ Part = tuple[str, str]
 AT_THE_TOP = ("name", "rules")
 """The campaign's own fields, each of which is a section."""
 
-_SCALARS = (int, str)
+_SCALARS = frozenset((int, str, bool))
 _Field = tuple[str | None, str | None, str | None, Callable[..., Any], bool]
 
 ShowRecord = Callable[[Sight, type[Record], str], Json | None]
@@ -41,22 +41,26 @@ def layout(rules: str, is_gm: bool) -> dict[type[Record], list[Shown]]:
 @cache
 def _unpacked(kind: type[Record], rules: str, is_gm: bool) -> list[_Field]:
     """A record's layout as plain tuples, which a loop takes apart several times as fast as named ones."""
-    fields = layout(rules, is_gm)[kind]
-    return [(each.name, each.mark.about_subject, each.mark.clearance, each.read, each.is_computed) for each in fields]
+    return [
+        (each.name, None if is_gm else each.mark.about_subject, each.mark.clearance, each.read, each.is_computed)
+        for each in layout(rules, is_gm)[kind]
+    ]
 
 
-def sections(rules: str) -> list[str]:
-    return [*AT_THE_TOP, *(kind.shelf for kind in layout(rules, True) if kind.single and not kind.of)]
+@cache
+def sections(rules: str) -> tuple[str, ...]:
+    return (*AT_THE_TOP, *(kind.shelf for kind in layout(rules, True) if kind.single and not kind.of))
 
 
-def collections(rules: str) -> dict[str, type[Record]]:
+@cache
+def collections(rules: str) -> Mapping[str, type[Record]]:
     return {kind.shelf: kind for kind in layout(rules, True) if not (kind.single or kind.of)}
 
 
 def show_record(sight: Sight, kind: type[Record], id: str) -> Json | None:
     """The fields that one record gives its part. A merge patch can't carry a null, so the state holds none."""
     record = sight.get(kind, id) if kind.always else sight.find(kind, id)
-    if record is None or (kind.clearance and not sight.knows(kind.clearance, id)):
+    if record is None or not (sight.is_gm or not kind.clearance or sight.knows(kind.clearance, id)):
         return None
     shown: Json = {}
     asked, is_cleared = None, True
@@ -71,7 +75,7 @@ def show_record(sight: Sight, kind: type[Record], id: str) -> Json | None:
         if clearance:
             if (value := known_of(value, clearance, sight.knows)) is None:
                 continue
-        elif not (is_computed or isinstance(value, _SCALARS)):
+        elif not (is_computed or type(value) in _SCALARS):
             # A view is kept, and must not change when the record does.
             value = msgspec.to_builtins(value)
         if name is None:
@@ -82,22 +86,24 @@ def show_record(sight: Sight, kind: type[Record], id: str) -> Json | None:
 
 
 def show_part(sight: Sight, part: Part, showing: ShowRecord = show_record) -> Any:
-    """A record, with all that are attached to it."""
     name, id = part
     if name in AT_THE_TOP:
         return getattr(sight.get(Campaign), name)
-    kind, kinds = RECORDS[name], layout(sight.rules, sight.is_gm)
-    if (own := showing(sight, kind, id)) is None:
-        return None
-    shown = dict(own)
-    for attached in ATTACHED[kind]:
-        if attached in kinds:
-            shown |= showing(sight, attached, id) or {}
-    return shown or None
+    return _show_parts(sight, RECORDS[name], (id,), showing).get(id)
+
+
+def _show_parts(sight: Sight, kind: type[Record], ids: Iterable[str], showing: ShowRecord) -> dict[str, Json]:
+    """Those of these records that are in sight, each with all that are attached to it."""
+    parts = {id: dict(own) for id in ids if (own := showing(sight, kind, id)) is not None}
+    for attached in ATTACHED[kind] if parts else ():
+        if attached in layout(sight.rules, sight.is_gm):
+            for id in parts if attached.always else parts.keys() & sight.ids(attached):
+                parts[id] |= showing(sight, attached, id) or {}
+    return parts if all(parts.values()) else {id: shown for id, shown in parts.items() if shown}
 
 
 def show(sight: Sight, showing: ShowRecord = show_record) -> Json:
     whole = {name: shown for name in sections(sight.rules) if (shown := show_part(sight, (name, ""), showing))}
     for name, kind in collections(sight.rules).items():
-        whole[name] = {id: shown for id in sight.ids(kind) if (shown := show_part(sight, (name, id), showing))}
+        whole[name] = _show_parts(sight, kind, sight.ids(kind), showing)
     return whole

@@ -18,7 +18,7 @@ from campaign.engine.scene import Scene, living, standing
 from campaign.engine.throws import RealDice, Throws
 from campaign.problems import Invalid, Refused
 from campaign.prose import listed
-from campaign.rulesets.games.attempt import Attempt, action_named, discreetly, names_tested, roll_of
+from campaign.rulesets.games.attempt import Attempt, action_named, discreetly, roll_of
 from campaign.rulesets.games.formulas import TARGET, Values, worked_out
 from campaign.rulesets.games.judging import bars_of, plainest, succeeds
 from campaign.rulesets.games.odds import odds_of
@@ -120,15 +120,18 @@ class Act(Contest):
 
     def _set_up(self, scene: Scene) -> tuple[Attempt, list[Character]]:
         actor = living(scene.own_sheet(self.character), "act")
-        name, action, read = action_named(scene, actor, self.action)
+        name, plan = action_named(scene, actor, self.action)
+        action, read = plan.action, plan.reads
         if action.only_while_down and actor.status != "down":
             raise Refused(f"{name} is for those who are down, and {actor.name} is not.")
         if not (action.while_down or action.only_while_down):
             standing(actor, "act")
         targets = [living(scene.character(id), "be a target") for id in self.targets]
         sheet = values_on(scene, actor)
-        with about_field("modifiers"):
-            given = {"modifier": sum(worked_out(each, sheet) for each in self.modifiers)}
+        given = {"modifier": 0}
+        for modifier in self.modifiers:
+            with about_field("modifiers"):
+                given["modifier"] += worked_out(modifier, sheet)
         notation = roll_of(action, read, self.advantage - self.disadvantage, given["modifier"])
         read |= notation.names if notation else frozenset()
         if not targets and (action.rolled_by == "target" or any(each.startswith(TARGET) for each in read)):
@@ -139,16 +142,14 @@ class Act(Contest):
         elif "value" in read and "value" not in sheet.keys() | action.values.keys():
             raise Invalid(f"{name} rolls one of the sheet's values. Name it in `value`.", field="value")
         with discreetly(name, actor):
-            attempt = Attempt.of(name, action, actor, notation, given, sheet)
+            attempt = Attempt.of(name, plan, actor, notation, given, sheet)
         return attempt, targets
 
 
 def _supposed(scene: Scene, attempt: Attempt) -> tuple[Values, str | None]:
     """A foe as a player must picture it: with the values that the game gives every sheet."""
     rolled = attempt.notation.names if attempt.notation else frozenset()
-    read = {
-        name.removeprefix(TARGET) for name in rolled | names_tested(attempt.action.results) if name.startswith(TARGET)
-    }
+    read = {name.removeprefix(TARGET) for name in rolled | attempt.plan.tested if name.startswith(TARGET)}
     if attempt.is_rolled_by_target:
         read |= {name for name in rolled if "." not in name and name not in attempt.given}
     game = game_in(scene.state)

@@ -1,11 +1,10 @@
 """An action as one character is about to take it: its roll, and the values that it reads."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from typing import NamedTuple
+from functools import partial
 
-from attrs import frozen
+from msgspec import Struct
 
 from campaign import dice
 from campaign.dice.operators import COMPARISONS
@@ -13,36 +12,69 @@ from campaign.dice.tree import Chain
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.rulesets.games.checking import in_full
-from campaign.rulesets.games.formulas import ACTOR, TARGET, Same, Values, comparison_in, number_in, roll_in, worked_out
+from campaign.rulesets.games.formulas import (
+    ACTOR,
+    TARGET,
+    Values,
+    comparison_in,
+    dice_in,
+    number_in,
+    once_for_each,
+    roll_in,
+    worked_out,
+)
 from campaign.wire.validation import as_known, suggestion
 from events.games.game import Action, Game, Result
 from projections.games.sheet import game_in, sheet_of
 from projections.state import Character
 
 
-class Prepared(NamedTuple):
-    name: str
+class Plan(Struct, frozen=True):
+    """What follows from an action and its game alone, and so is worked out once."""
+
     action: Action
     """In full."""
+    tested: frozenset[str]
     reads: frozenset[str]
     """The names in its tests and its own values."""
+    damage: dict[str, dice.Notation]
+    damage_again: dict[str, dice.Notation]
+    """The dice alone, if any result doubles them."""
+    amounts: tuple[str | int, ...]
+    """The formulas of all that its results gain, spend and heal."""
 
 
-@lru_cache(maxsize=1024)
-def _prepared(name: str, own: Same[Action], game: Same[Game]) -> Prepared:
-    action = in_full(own.thing, game.thing)
-    in_values = (number_in(formula).names for formula in action.values.values())
-    return Prepared(name, action, names_tested(action.results).union(*in_values))
+def _plan(game: Game, own: Action) -> Plan:
+    action = in_full(own, game)
+    tested = names_tested(action.results)
+    doubled = action.damage if any(result.deals == "double" for result in action.results) else {}
+    return Plan(
+        action,
+        tested,
+        tested.union(*(number_in(formula).names for formula in action.values.values())),
+        {kind: roll_in(formula) for kind, formula in action.damage.items()},
+        {kind: alone for kind, formula in doubled.items() if (alone := dice_in(formula))},
+        tuple(dict.fromkeys(formula for result in action.results for formula in amounts_of(result))),
+    )
 
 
-def action_named(scene: Scene, character: Character, typed: str) -> Prepared:
+def amounts_of(result: Result) -> list[str | int]:
+    return [*result.gain.values(), *result.spend.values(), *(() if result.heals is None else (result.heals,))]
+
+
+@once_for_each
+def _planner(game: Game) -> Callable[[Action], Plan]:
+    return once_for_each(partial(_plan, game))
+
+
+def action_named(scene: Scene, character: Character, typed: str) -> tuple[str, Plan]:
     """The sheet's own action of that name, or else the game's."""
     game, own = game_in(scene.state), sheet_of(scene.state, character.id).actions
     for actions in (own, game.actions):
         if (name := as_known(typed, actions)) in actions:
             if (like := actions[name].like) and as_known(like, game.actions) not in game.actions:
                 raise Refused(f"{name} is like {like}, which the game no longer has. Define it again.")
-            return _prepared(name, Same(actions[name]), Same(game))
+            return name, _planner(game)(actions[name])
     fix = suggestion(typed, {*own, *game.actions}) if own or game.actions else "Add one with `define_action`."
     raise NotFound(f"{character.name} has no action called {typed}. {fix}", field="action")
 
@@ -70,9 +102,9 @@ def roll_of(action: Action, reads: frozenset[str], edge: int, modifier: int) -> 
     return roll_in(f"({text}){modifier:+}" if is_comparison else f"{text}{modifier:+}")
 
 
-@frozen
-class Attempt:
+class Attempt(Struct, frozen=True):
     name: str
+    plan: Plan
     action: Action
     actor: Character
     notation: dice.Notation | None
@@ -83,12 +115,12 @@ class Attempt:
 
     @classmethod
     def of(
-        cls, name: str, action: Action, actor: Character, notation: dice.Notation | None, given: Values, sheet: Values
+        cls, name: str, plan: Plan, actor: Character, notation: dice.Notation | None, given: Values, sheet: Values
     ) -> "Attempt":
         own, values = dict(given), {**sheet, **given}
-        for key, formula in action.values.items():
+        for key, formula in plan.action.values.items():
             own[key.casefold()] = values[key.casefold()] = worked_out(formula, values)
-        return cls(name, action, actor, notation, own, _Sheets(values, values, None))
+        return cls(name, plan, plan.action, actor, notation, own, _Sheets(values, values, None))
 
     @property
     def is_rolled_by_target(self) -> bool:

@@ -1,12 +1,10 @@
 """A game's formulas and tests, which are dice notation and nothing more."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from random import Random
-from typing import Generic, NamedTuple, TypeVar
-
-from attrs import field, frozen
+from typing import NamedTuple, TypeVar
 
 from campaign import dice
 from campaign.dice.modifiers import Target, look_up
@@ -22,14 +20,25 @@ _TEST = re.compile(r"\s*(>=|<=|!=|==|[=<>≥≤≠])\s*(.+)")
 _SPELLINGS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!="}
 _NEVER_ASKED = Random()
 
+_MOST_CACHED = 256
+
 T = TypeVar("T")
+R = TypeVar("R")
 
 
-@frozen
-class Same(Generic[T]):
-    """A game or an action as a cache's key. They never change, so identity will do."""
+def once_for_each(work_out: Callable[[T], R]) -> Callable[[T], R]:
+    """A cache for a game or an action. They never change and can't be hashed, so it goes by identity."""
+    known: dict[int, tuple[T, R]] = {}
 
-    thing: T = field(eq=id)
+    def cached(thing: T) -> R:
+        if (found := known.get(id(thing))) is None:
+            if len(known) >= _MOST_CACHED:
+                known.clear()
+            # Holding the thing keeps its id from passing to another.
+            found = known[id(thing)] = thing, work_out(thing)
+        return found[1]
+
+    return cached
 
 
 @lru_cache(maxsize=4096)
@@ -58,7 +67,7 @@ def dice_in(formula: str | int) -> dice.Notation | None:
 def worked_out(formula: str | int, values: Values) -> int:
     if isinstance(formula, int):
         return formula
-    return _worked_out(formula, tuple([(name, look_up(name, values)) for name in _names_in(formula)]))
+    return _worked_out(formula, *[look_up(name, values) for name in _names_in(formula)])
 
 
 @lru_cache(maxsize=4096)
@@ -67,8 +76,9 @@ def _names_in(formula: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def _worked_out(formula: str, values: tuple[tuple[str, int], ...]) -> int:
-    return dice.roll(number_in(formula), values=dict(values), rng=_NEVER_ASKED).total
+def _worked_out(formula: str, *values: int) -> int:
+    named = dict(zip(_names_in(formula), values, strict=True))
+    return dice.roll(number_in(formula), values=named, rng=_NEVER_ASKED).total
 
 
 class Test(NamedTuple):

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from campaign.dice import Roll
 from campaign.dice.modifiers import Target
@@ -15,7 +16,7 @@ UNCONTESTED = Result(name="done", deals="full", success=True)
 NO_RESULT = Result(name="no effect", success=False)
 
 
-class Bar(NamedTuple):
+class Bar(Struct, frozen=True):
     """A result, with the numbers that its tests have against one target."""
 
     result: Result

@@ -7,7 +7,7 @@ tell a hit from a miss, and so a foe's numbers.
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from attrs import Factory, define
+from msgspec import Struct
 
 from campaign import limits
 from campaign.commands.health import inflict
@@ -19,8 +19,8 @@ from campaign.engine.scene import Scene, require_room
 from campaign.engine.throws import Rolled, Throws
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted, labelled, listed
-from campaign.rulesets.games.attempt import Attempt, discreetly, names_tested
-from campaign.rulesets.games.formulas import ACTOR, TARGET, dice_in, roll_in
+from campaign.rulesets.games.attempt import Attempt, amounts_of, discreetly, names_tested
+from campaign.rulesets.games.formulas import ACTOR, TARGET, roll_in
 from campaign.rulesets.games.judging import Bar, bars_of, dealt, judge, multiplier, succeeds
 from campaign.rulesets.games.odds import NO_ROLL
 from campaign.rulesets.games.supplies import begin, maximums, when_full
@@ -35,8 +35,7 @@ from projections.views.audience import Audience
 from projections.views.sight import is_seen, is_sheet_seen
 
 
-@define
-class _Outcome:
+class _Outcome(Struct):
     """How it went for one target, or for the actor if there is none."""
 
     subject: Character
@@ -49,7 +48,7 @@ class _Outcome:
     damage: int = 0
     healed: int = 0
     condition: str | None = None
-    changes: list[str] = Factory(list)
+    changes: list[str] = []
 
 
 class Resolution:
@@ -88,7 +87,7 @@ class Resolution:
 
     def _could_tell(self, outcome: _Outcome, ruled: Result) -> bool:
         """Whether the table could tell that its dice don't give a ruling. If not, to hide them would give it away."""
-        rests_on_a_foe = any(name.startswith(TARGET) for name in names_tested(self._action.results))
+        rests_on_a_foe = any(name.startswith(TARGET) for name in self._attempt.plan.tested)
         is_on_the_dice = any(each.natural or each.shows for each in (outcome.result, ruled))
         return is_on_the_dice or not rests_on_a_foe or is_sheet_seen(outcome.subject)
 
@@ -104,17 +103,13 @@ class Resolution:
         return cost
 
     def _throw_effects(self) -> None:
-        action, throws, values = self._action, self._throws, self._attempt.values
-        rolls = {kind: roll_in(formula) for kind, formula in action.damage.items()}
-        self._damage = {kind: throws.roll("damage", notation, values) for kind, notation in rolls.items()}
+        action, plan, throws, values = self._action, self._attempt.plan, self._throws, self._attempt.values
+        self._damage = {kind: throws.roll("damage", notation, values) for kind, notation in plan.damage.items()}
         self._has_second_handful = throws.has_more("damage")
-        self._again: dict[str, Rolled] = {}
-        if any(result.deals == "double" for result in action.results):
-            source = "damage" if self._has_second_handful else None
-            doubled = {kind: alone for kind, formula in action.damage.items() if (alone := dice_in(formula))}
-            self._again = {
-                kind: throws.roll("damage dice again", each, values, source) for kind, each in doubled.items()
-            }
+        source = "damage" if self._has_second_handful else None
+        self._again = {
+            kind: throws.roll("damage dice again", each, values, source) for kind, each in plan.damage_again.items()
+        }
         self._healing = None if action.heals is None else throws.roll("heals", roll_in(action.heals), values)
         throws.finish("damage", "heals")
 
@@ -127,8 +122,7 @@ class Resolution:
             rolled = self._throws.roll("roll", attempt.notation, rolled_with) if attempt.notation else None
             roll = rolled.roll if rolled else NO_ROLL
             rolled_with["total"] = roll.total
-            formulas = dict.fromkeys(formula for result in self._action.results for formula in _amounts_of(result))
-            amounts = {each: self._throws.roll("effect", roll_in(each), rolled_with) for each in formulas}
+            amounts = {each: self._throws.roll("effect", roll_in(each), rolled_with) for each in attempt.plan.amounts}
         return _Outcome(subject, roller, rolled, bars, amounts, judge(bars, roll))
 
     def _require_damage_dice(self) -> None:
@@ -183,7 +177,7 @@ class Resolution:
         outcome.damage = self._damage_to(outcome)
         if outcome.damage and self._targets:
             inflict(scene, subject, outcome.damage)
-        for formula in dict.fromkeys(_amounts_of(result)):
+        for formula in dict.fromkeys(amounts_of(result)):
             self._record(outcome.amounts[formula], outcome.roller, outcome, is_shown=is_seen(subject))
         if result.heals is not None:
             outcome.healed += max(0, outcome.amounts[result.heals].total)
@@ -294,7 +288,3 @@ class Resolution:
         summary: dict[str, Any] = {"result": outcome.result.name} if self._action.results else {}
         summary |= {"total": outcome.roll.total} if outcome.roll and self._sees(to, outcome.roll) else {}
         return summary | {"damage": outcome.damage} | ({"healed": outcome.healed} if outcome.healed else {})
-
-
-def _amounts_of(result: Result) -> list[str | int]:
-    return [*result.gain.values(), *result.spend.values(), *(() if result.heals is None else (result.heals,))]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from campaign.commands.roll import by_lower_case
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid
-from campaign.rulesets.games.formulas import Same, Values, number_in, worked_out
+from campaign.rulesets.games.formulas import Values, number_in, once_for_each, worked_out
 from events.games.game import Game
 from events.marks import OnSheet
 from projections.games.sheet import NO_GAME, game_in
@@ -43,42 +43,47 @@ class _Sheet(NamedTuple):
     """Both, for formulas to read."""
 
 
-@lru_cache(maxsize=64)
-def _workings(game: Same[Game]) -> tuple[Formulas, frozenset[str]]:
-    """The formulas, and the counts that they read, such as hit points."""
-    formulas = in_working_order(game.thing)
-    read = frozenset().union(*(number_in(formula).names for _, formula in formulas))
-    return formulas, read - {name.casefold() for name in (*game.thing.values, *game.thing.derived)}
+class _Workings:
+    """A game's formulas, and the sheets that they have lately given."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, self._formulas = game, in_working_order(game)
+        read = frozenset().union(*(number_in(formula).names for _, formula in self._formulas))
+        self._counts_read = read - {name.casefold() for name in (*game.values, *game.derived)}
+        self._none_held = dict.fromkeys(map(str.casefold, (*game.resources, *game.tracks)), 0)
+        self._worked_out = lru_cache(maxsize=64)(self._work_out)
+
+    def counts(self, character: Character) -> dict[str, int]:
+        counts = self._none_held.copy()
+        for name, resource in character.resources.items():
+            counts[name.casefold()] = resource.current
+        counts["hp"], counts["max_hp"] = character.hp, character.max_hp
+        return counts
+
+    def sheet(self, character: Character) -> _Sheet:
+        """It is worked out again only if something that it reads has changed, which a wound seldom is."""
+        read = self._counts_read
+        counts = tuple(each for each in self.counts(character).items() if each[0] in read) if read else ()
+        return self._worked_out(tuple(character.attributes.items()), counts)
+
+    def _work_out(self, own: Pairs, counts: Pairs) -> _Sheet:
+        """A sheet's own value wins over a formula. One that can't be worked out, as by dividing by 0, is left out."""
+        spelled = {name.casefold(): name for name in self._game.values}
+        attributes = self._game.values | {spelled.get(name.casefold(), name): value for name, value in own}
+        values, derived = {**dict(counts), **by_lower_case(attributes)}, {}
+        for name, formula in self._formulas:
+            key = name.casefold()
+            with suppress(Invalid):
+                derived[name] = values[key] = values[key] if key in values else worked_out(formula, values)
+        return _Sheet(attributes, derived, values)
 
 
-@lru_cache(maxsize=1024)
-def _worked_out(game: Same[Game], own: Pairs, counts: Pairs) -> _Sheet:
-    """A sheet's own value wins over a formula. One that can't be worked out, as by dividing by 0, is left out."""
-    spelled = {name.casefold(): name for name in game.thing.values}
-    attributes = game.thing.values | {spelled.get(name.casefold(), name): value for name, value in own}
-    values, derived = dict(counts) | by_lower_case(attributes), {}
-    for name, formula in _workings(game)[0]:
-        key = name.casefold()
-        with suppress(Invalid):
-            derived[name] = values[key] = values[key] if key in values else worked_out(formula, values)
-    return _Sheet(attributes, derived, values)
-
-
-def _sheet(game: Game, character: Character) -> _Sheet:
-    """It is worked out again only if something that it reads has changed, which a wound seldom is."""
-    read = _workings(same := Same(game))[1]
-    counts = tuple(each for each in _counts(game, character).items() if each[0] in read) if read else ()
-    return _worked_out(same, tuple(character.attributes.items()), counts)
-
-
-def _counts(game: Game, character: Character) -> dict[str, int]:
-    held = dict.fromkeys((*game.resources, *game.tracks), 0)
-    held |= {name: resource.current for name, resource in character.resources.items()}
-    return by_lower_case(held) | {"hp": character.hp, "max_hp": character.max_hp}
+_workings_of = once_for_each(_Workings)
 
 
 def values_under(game: Game, character: Character) -> Values:
-    return _counts(game, character) | _sheet(game, character).values
+    workings = _workings_of(game)
+    return workings.counts(character) | workings.sheet(character).values
 
 
 def named_values(scene: Scene, character: Character) -> Values:
@@ -101,6 +106,6 @@ def can_advance(game: Game, character: Character) -> bool:
 def under_the_game(sight: Sight, character: Character) -> OnSheet[Json]:
     if (game := game_in(sight)) is NO_GAME:
         return {}
-    attributes, derived, _ = _sheet(game, character)
+    attributes, derived, _ = _workings_of(game).sheet(character)
     sheet: Json = {"attributes": dict(attributes), "derived": dict(derived)}
     return sheet | {"can_advance": True} if can_advance(game, character) else sheet
