@@ -104,8 +104,8 @@ class Commits:
         except Exception as error:
             outcomes = [error] * len(batches)
         seconds = time.perf_counter() - began
-        for (queue, batch), outcome in zip(batches.items(), outcomes, strict=True):
-            queue.settle(batch.orders, outcome, seconds)
+        for index, (queue, batch) in enumerate(batches.items()):
+            queue.settle(batch.orders, outcomes[index], seconds)
 
     async def commit(self, batch: Batch) -> Results:
         return await (self._commit_alone if batch.orders[0].command.runs_alone else self._share_a_commit)(batch)

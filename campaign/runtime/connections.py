@@ -1,166 +1,29 @@
-"""The sockets that one campaign has on this node, and the frames that wait to be sent to each."""
+"""The sockets that one campaign has on this node, and what they are told."""
 
 import asyncio
-from bisect import bisect
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
-from typing import Protocol
+from collections.abc import Iterator
 
-from campaign.problems import Problem, Unavailable
+from campaign.problems import Problem
 from campaign.runtime.broadcasts import Broadcast, encode, missed_frames
+from campaign.runtime.delivery import Bookmark, ClientConnection, Group
 from campaign.runtime.loaded import LoadedCampaign, revoked
 from campaign.runtime.playback import play_back
 from campaign.runtime.storage import Storage
-from campaign.wire.frames import NoticeFrame, RefusedFrame
+from campaign.wire.frames import NoticeFrame
 from events.seat import Seat
 from events.store.campaigns import Listing
 
-BACKLOG_LIMIT = 4 * 1024**2
-"""Characters that may wait for a client that isn't reading."""
-
-# Many clients cap a frame at 1 MiB, and a character is at most 4 bytes.
-_FRAME_LIMIT = 250_000
-
 _FLUSHED_AT_ONCE = 64
-
-
-class Line(Protocol):
-    """The way to one client. When it turns writable again, its owner flushes the connection."""
-
-    is_writable: bool
-
-    def write(self, messages: tuple[str, ...]) -> None: ...
-
-    def hang_up(self, problem: Problem) -> None: ...
-
-
-class Bookmark:
-    """A place in what a campaign publishes. Each connection holds one, so publishing costs a crowd nothing until it is
-    written to, and what all have read past is freed.
-    """
-
-    __slots__ = ("_broadcasts", "_owed", "next")
-
-    def __init__(self) -> None:
-        self.next: Bookmark | None = None
-        self._broadcasts: Sequence[Broadcast] = ()
-        self._owed: dict[str, tuple[tuple[str, ...], int, Bookmark]] = {}
-
-    def follow_with(self, broadcasts: Sequence[Broadcast]) -> "Bookmark":
-        self._broadcasts, self.next = broadcasts, Bookmark()
-        return self.next
-
-    def owed_to(self, seat: Seat) -> tuple[tuple[str, ...], int, "Bookmark"]:
-        """The frames from here on, their length, and the end. A crowd shares a few seats, so they are picked once."""
-        owed = self._owed.get(seat.id)
-        if owed is None or owed[2].next:
-            frames: list[str] = []
-            end = self
-            while end.next:
-                frames += (frame for each in end._broadcasts if (frame := each.frame_for(seat)))
-                end = end.next
-            owed = self._owed[seat.id] = tuple(frames), sum(map(len, frames)), end
-        return owed
-
-
-class ClientConnection:
-    __slots__ = (
-        "_allowance",
-        "_backlog",
-        "_frames",
-        "_line",
-        "bookmark",
-        "closed_by",
-        "fell_behind",
-        "seat",
-        "wants_notices",
-    )
-
-    def __init__(self, seat: Seat, line: Line, *, wants_notices: bool = False) -> None:
-        self.seat, self._line, self.wants_notices = seat, line, wants_notices
-        self.closed_by: Problem | None = None
-        self.fell_behind = False
-        self.bookmark = Bookmark()
-        self._frames: list[str] = []
-        self._backlog, self._allowance = 0, BACKLOG_LIMIT
-
-    def start(self, frames: list[str]) -> None:
-        """Send what a connection gets on joining. A large state is no sign of a slow client, so none of it counts."""
-        if self.closed_by:
-            return
-        self._frames += frames
-        self._backlog += sum(map(len, frames))
-        self._allowance = self._backlog + BACKLOG_LIMIT
-        self.flush()
-
-    def send(self, frame: str) -> None:
-        """After all that has been published."""
-        self._queue_the_published()
-        self._queue((frame,), len(frame))
-        self.flush()
-
-    def reseat(self, seat: Seat) -> None:
-        self._queue_the_published()
-        self.seat = seat
-
-    def _queue_the_published(self) -> None:
-        if self.bookmark.next:
-            frames, size, self.bookmark = self.bookmark.owed_to(self.seat)
-            self._queue(frames, size)
-
-    def _queue(self, frames: Sequence[str], size: int) -> None:
-        if self.closed_by:
-            return
-        if self._backlog > self._allowance and not self._line.is_writable:
-            self._overflow()
-            return
-        self._frames += frames
-        self._backlog += size
-
-    def flush(self) -> None:
-        """Write all that is waiting, as one frame where it fits, for as long as the client keeps up."""
-        line = self._line
-        if self.bookmark.next:
-            owed, size, self.bookmark = self.bookmark.owed_to(self.seat)
-            if line.is_writable and 0 < size <= _FRAME_LIMIT and not (self._frames or self.closed_by):
-                line.write(owed)
-                return
-            self._queue(owed, size)
-        while self._frames and line.is_writable:
-            line.write(tuple(self._take_a_frameful()))
-        if self.closed_by and not self._frames:
-            line.hang_up(self.closed_by)
-
-    def close(self, problem: Problem) -> None:
-        """Say why, after whatever is already waiting, and take no more."""
-        refusal = encode(RefusedFrame(problem.to_json()))
-        self._queue_the_published()
-        self._queue((refusal,), len(refusal))
-        self.closed_by = self.closed_by or problem
-        self.flush()
-
-    def _overflow(self) -> None:
-        self._frames, self._backlog, self.fell_behind = [], 0, True
-        self.closed_by = Unavailable("This socket fell too far behind. Connect again with `since`.")
-        self.flush()
-
-    def _take_a_frameful(self) -> list[str]:
-        if self._backlog <= _FRAME_LIMIT:
-            frames, self._frames, self._backlog = self._frames, [], 0
-            return frames
-        count = max(1, bisect(list(accumulate(map(len, self._frames))), _FRAME_LIMIT))
-        frames, self._frames = self._frames[:count], self._frames[count:]
-        self._backlog -= sum(map(len, frames))
-        return frames
 
 
 class Connections:
     def __init__(self, campaign: str, storage: Storage) -> None:
         self._campaign, self._storage = campaign, storage
         self._connections: dict[ClientConnection, None] = {}
-        self._round: dict[ClientConnection, None] = {}
-        """The connections that have yet to be flushed for what was published, in their order."""
+        self._groups: dict[Group, None] = {}
+        self._round: dict[Group, None] = {}
+        """The groups that have yet to be flushed for what was published, in their order."""
         self._end = Bookmark()
         self.seats_here = Counter[str]()
         self._seats_elsewhere = frozenset[str]()
@@ -186,7 +49,8 @@ class Connections:
         if connection.closed_by:
             return
         connection.start([*missed, views.state_frame(loaded.position, is_gm=seat.is_gm)])
-        connection.seat, connection.bookmark = seat, self._end
+        connection.seat = seat
+        self._group_for(seat).add(connection)
         self._connections[connection] = None
         self.seats_here[seat.id] += 1
         if self.seats_here[seat.id] == 1:
@@ -194,10 +58,17 @@ class Connections:
         if len(self) == 1:
             self._follow_playback(loaded.listing.playback)
 
+    def _group_for(self, seat: Seat) -> Group:
+        has_room = (each for each in self._groups if each.seat.id == seat.id and len(each.lines) < _FLUSHED_AT_ONCE)
+        self._groups[group := next(has_room, None) or Group(seat, self._end)] = None
+        return group
+
     def leave(self, connection: ClientConnection) -> None:
-        if connection in self._connections:
+        if group := connection.group:
             del self._connections[connection]
-            connection.bookmark = Bookmark()
+            group.remove(connection)
+            if not group.lines:
+                del self._groups[group]
             self.seats_here[connection.seat.id] -= 1
             if not self.seats_here[connection.seat.id]:
                 del self.seats_here[connection.seat.id]
@@ -223,22 +94,26 @@ class Connections:
         if not self._round:
             # Not at once, so that a sender's answer shares a frame with its entry.
             asyncio.get_running_loop().call_soon(self._go_round)
-        self._round |= self._connections
+        self._round |= self._groups
 
     def _go_round(self) -> None:
         """Flush a few at a time. So a crowd holds up no other campaign, and new entries join those that wait."""
-        for connection in list(islice(self._round, _FLUSHED_AT_ONCE)):
-            del self._round[connection]
-            connection.flush()
+        room = _FLUSHED_AT_ONCE
+        while self._round and room > 0:
+            del self._round[group := next(iter(self._round))]
+            group.flush()
+            room -= len(group.lines)
         if self._round:
             asyncio.get_running_loop().call_soon(self._go_round)
 
     def _check_seats(self, loaded: LoadedCampaign) -> None:
-        for connection in self._connections:
-            if seat := loaded.current(connection.seat):
-                connection.reseat(seat)
-            else:
-                connection.close(revoked())
+        for group in self._groups:
+            for connection in group.lines:
+                if seat := loaded.current(connection.seat):
+                    connection.seat = seat
+                    group.reseat(seat)
+                else:
+                    connection.close(revoked())
         self._notify(NoticeFrame("seats"))
 
     def _check_listing(self, listing: Listing) -> None:

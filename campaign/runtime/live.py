@@ -9,7 +9,8 @@ from typing import TypeVar
 
 from campaign.problems import NotFound, Problem, Unavailable
 from campaign.runtime.commits import Batch, Results
-from campaign.runtime.connections import ClientConnection, Connections
+from campaign.runtime.connections import Connections
+from campaign.runtime.delivery import ClientConnection
 from campaign.runtime.loaded import LoadedCampaign, no_such_campaign
 from campaign.runtime.order import Order, order_for
 from campaign.runtime.shares import Shares

@@ -14,7 +14,7 @@ from campaign import limits
 from campaign.engine.command import require_size
 from campaign.problems import Invalid, Problem, Unauthorized, Unavailable
 from campaign.runtime.broadcasts import encode, missed_frames
-from campaign.runtime.connections import ClientConnection
+from campaign.runtime.delivery import ClientConnection
 from campaign.runtime.host import Host
 from campaign.runtime.live import LiveCampaign
 from campaign.runtime.loaded import revoked
@@ -123,7 +123,7 @@ class LiveSocket(WebSocket):
             self._connection.close(problem)
             return
         if self.is_writable:
-            self.write((encode(RefusedFrame(problem.to_json())),))
+            self.write(self.framed((encode(RefusedFrame(problem.to_json())),)))
         self.hang_up(problem)
 
     async def _catch_up(self, connection: ClientConnection, since: int | None, epoch: str | None) -> int | None:

@@ -7,6 +7,7 @@ import asyncio
 import logging
 from abc import ABC, abstractmethod
 from collections import deque
+from collections.abc import Callable
 from functools import lru_cache
 from http import HTTPStatus
 from typing import Any, cast
@@ -28,15 +29,11 @@ _SWEEPS_TO_CLOSE = 2
 _logger = logging.getLogger("uvicorn.error")
 
 
-@lru_cache(maxsize=8)
-def _framed(messages: tuple[str, ...]) -> bytes:
-    """A server's frames aren't masked, so the sockets of a crowd, which are written to in turn, share these bytes."""
-    text = messages[0] if len(messages) == 1 else f"[{','.join(messages)}]"
-    return Frame(Opcode.TEXT, text.encode()).serialize(mask=False)
-
-
 class WebSocket(Watched, ABC):
     """uvicorn hands over the transport, and then the whole of the request that asked for an upgrade."""
+
+    write: Callable[[bytes], None]
+    """Send what is `framed`, if `is_writable`. That turns false when the client falls behind."""
 
     def __init__(self, connections: set[Any]) -> None:
         self._connections = connections
@@ -64,10 +61,12 @@ class WebSocket(Watched, ABC):
     def on_end(self) -> None:
         """Called once and from the event loop itself, when an accepted socket will carry no more messages."""
 
-    def write(self, messages: tuple[str, ...]) -> None:
-        """Send JSON messages as one frame, if `is_writable`. That turns false when the client falls behind."""
-        if not self.transport.is_closing():
-            self.transport.write(_framed(messages))
+    @staticmethod
+    @lru_cache(maxsize=8)
+    def framed(messages: tuple[str, ...]) -> bytes:
+        """JSON messages as one frame. A server's frames aren't masked, so all who hear the same share these bytes."""
+        text = messages[0] if len(messages) == 1 else f"[{','.join(messages)}]"
+        return Frame(Opcode.TEXT, text.encode()).serialize(mask=False)
 
     def read_on(self) -> None:
         must_pause = bool(self.unread)
@@ -88,6 +87,7 @@ class WebSocket(Watched, ABC):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
+        self.write = self.transport.write
         self._connections.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:

@@ -53,14 +53,14 @@ _PAGE = {
 }
 _SOME = [f"position_{number}" for number in range(32)]
 _AT = Prepared(_ENTRIES.where(_in_campaign, entries.c.position.in_(map(bindparam, _SOME))))
-_STRUCK = select(func.aggregate_strings(cast(struck.c.position, Text), literal_column("' '"))).where(
+_LINE_BREAK: Any = literal_column("'\n'")
+_STRUCK = select(func.aggregate_strings(cast(struck.c.position, Text), _LINE_BREAK)).where(
     struck.c.campaign == bindparam("campaign"),
     struck.c.position > bindparam("after"),
     struck.c.position <= bindparam("until"),
 )
 _EVENTS = select(entries.c.types, entries.c.payloads, entries.c.events_checksum)
 _in_order = _EVENTS.where(_in_range).order_by(entries.c.position).subquery().c
-_LINE_BREAK: Any = literal_column("'\n'")
 # One row for many entries, since making a row costs the driver more than decoding its events does.
 _FACTS = Prepared(
     select(

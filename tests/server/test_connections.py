@@ -2,7 +2,7 @@
 
 from campaign.problems import Unauthorized
 from campaign.runtime.broadcasts import Broadcast
-from campaign.runtime.connections import BACKLOG_LIMIT, Bookmark, ClientConnection
+from campaign.runtime.delivery import BACKLOG_LIMIT, Bookmark, ClientConnection, Group
 from events.seat import Seat
 
 GM, PLAYER = (Seat("anna", "road", "Anna", role) for role in ("gm", "player"))
@@ -12,16 +12,18 @@ class Line:
     def __init__(self):
         self.is_writable, self.frames, self.problem = True, [], None
 
-    def write(self, messages):
-        self.frames.append(list(messages))
+    framed = list
+
+    def write(self, frame):
+        self.frames.append(frame)
 
     def hang_up(self, problem):
         self.problem = problem
 
 
-def seated(seat, at):
+def seated(seat, at, group=None):
     connection = ClientConnection(seat, line := Line())
-    connection.bookmark = at
+    (group or Group(seat, at)).add(connection)
     return connection, line
 
 
@@ -33,20 +35,39 @@ def test_connections_of_one_seat_hear_the_same_however_their_turns_fall():
     end = Bookmark()
     (early, first), (late, second) = seated(PLAYER, end), seated(PLAYER, end)
     end = publish(end, "one")
-    early.flush()
+    early.group.flush()
     publish(end, "two")
     late.send("answer")
-    early.flush()
+    early.group.flush()
     assert (first.frames, second.frames) == ([["one"], ["two"]], [["one", "two", "answer"]])
 
 
 def test_an_entry_is_told_to_a_seat_as_that_was_when_it_was_published():
     connection, line = seated(PLAYER, end := Bookmark())
     end = publish(end, "one")
-    connection.reseat(GM)
+    connection.group.reseat(GM)
     publish(end, "two")
-    connection.flush()
-    assert line.frames == [["one", "secret two"]]
+    connection.group.flush()
+    assert line.frames == [["one"], ["secret two"]]
+
+
+def test_a_group_gives_each_member_its_own_at_its_own_pace():
+    group = Group(PLAYER, end := Bookmark())
+    (sender, first), (slow, second), (closed, third) = (seated(PLAYER, end, group) for _ in range(3))
+    second.is_writable = False
+    closed.close(Unauthorized("Revoked."))
+    end = publish(end, "one")
+    sender.send("answer")
+    end = publish(end, "two")
+    _, latecomer = seated(PLAYER, end, group)
+    publish(end, "three")
+    group.flush()
+    second.is_writable = True
+    slow.flush()
+    assert first.frames == [["one", "answer"], ["two"], ["three"]]
+    assert second.frames == [["one", "two", "three"]]
+    assert ["Revoked." in message for frame in third.frames for message in frame] == [True]
+    assert latecomer.frames == [["three"]]
 
 
 def test_a_closed_connection_hears_what_came_before_and_nothing_after():
@@ -68,5 +89,5 @@ def test_a_connection_that_takes_nothing_is_dropped_past_its_backlog():
     for _ in range(6):
         assert line.problem is None
         end = publish(end, "x" * (BACKLOG_LIMIT // 4))
-        connection.flush()
+        connection.group.flush()
     assert (line.frames, line.problem.code) == ([], "unavailable")

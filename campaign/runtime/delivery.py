@@ -1,0 +1,176 @@
+"""Getting frames to sockets in order, and at each client's pace."""
+
+from bisect import bisect
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Protocol
+
+from campaign.problems import Problem, Unavailable
+from campaign.runtime.broadcasts import Broadcast, encode
+from campaign.wire.frames import RefusedFrame
+from events.seat import Seat
+
+BACKLOG_LIMIT = 4 * 1024**2
+"""Characters that may wait for a client that isn't reading."""
+
+# Many clients cap a frame at 1 MiB, and a character is at most 4 bytes.
+_FRAME_LIMIT = 250_000
+
+
+class Line(Protocol):
+    """The way to one client. When it turns writable again, its owner flushes the connection."""
+
+    is_writable: bool
+    write: Callable[[bytes], None]
+
+    def framed(self, messages: tuple[str, ...]) -> bytes:
+        """The same for every line."""
+
+    def hang_up(self, problem: Problem) -> None: ...
+
+
+class Bookmark:
+    """A place in what a campaign publishes. Each group holds one, so publishing costs a crowd nothing until it is
+    written to, and what all have read past is freed.
+    """
+
+    __slots__ = ("_broadcasts", "_owed", "next")
+
+    def __init__(self) -> None:
+        self.next: Bookmark | None = None
+        self._broadcasts: Sequence[Broadcast] = ()
+        self._owed: dict[str, tuple[tuple[str, ...], int, Bookmark]] = {}
+
+    def follow_with(self, broadcasts: Sequence[Broadcast]) -> "Bookmark":
+        self._broadcasts, self.next = broadcasts, Bookmark()
+        return self.next
+
+    def owed_to(self, seat: Seat) -> tuple[tuple[str, ...], int, "Bookmark"]:
+        """The frames from here on, their length, and the end. A crowd shares a few seats, so they are picked once."""
+        owed = self._owed.get(seat.id)
+        if owed is None or owed[2].next:
+            frames: list[str] = []
+            end = self
+            while end.next:
+                frames += (frame for each in end._broadcasts if (frame := each.frame_for(seat)))
+                end = end.next
+            owed = self._owed[seat.id] = tuple(frames), sum(map(len, frames)), end
+        return owed
+
+
+class ClientConnection:
+    """While its line is writable, nothing waits here."""
+
+    __slots__ = (
+        "_allowance",
+        "_backlog",
+        "_frames",
+        "closed_by",
+        "fell_behind",
+        "group",
+        "line",
+        "seat",
+        "wants_notices",
+    )
+
+    def __init__(self, seat: Seat, line: Line, *, wants_notices: bool = False) -> None:
+        self.seat, self.line, self.wants_notices = seat, line, wants_notices
+        self.closed_by: Problem | None = None
+        self.fell_behind = False
+        self.group: Group | None = None
+        self._frames: list[str] = []
+        self._backlog, self._allowance = 0, BACKLOG_LIMIT
+
+    def start(self, frames: list[str]) -> None:
+        """Send what a connection gets on joining. A large state is no sign of a slow client, so none of it counts."""
+        if self.closed_by:
+            return
+        self._frames += frames
+        self._backlog += sum(map(len, frames))
+        self._allowance = self._backlog + BACKLOG_LIMIT
+        self.flush()
+
+    def send(self, frame: str) -> None:
+        """After all that has been published."""
+        self._queue_after_the_published(frame)
+        self.flush()
+
+    def _queue_after_the_published(self, frame: str) -> None:
+        if self.group:
+            self.group.flush(but=self)
+        self.queue((frame,), len(frame))
+
+    def queue(self, frames: Sequence[str], size: int) -> None:
+        if self.closed_by:
+            return
+        if self._backlog > self._allowance and not self.line.is_writable:
+            self._overflow()
+            return
+        self._frames += frames
+        self._backlog += size
+
+    def flush(self) -> None:
+        """Write all that is waiting, as one frame where it fits, for as long as the client keeps up."""
+        line = self.line
+        while self._frames and line.is_writable:
+            line.write(line.framed(tuple(self._take_a_frameful())))
+        if self.closed_by and not self._frames:
+            line.hang_up(self.closed_by)
+
+    def close(self, problem: Problem) -> None:
+        """Say why, after whatever is already waiting, and take no more."""
+        self._queue_after_the_published(encode(RefusedFrame(problem.to_json())))
+        self.closed_by = self.closed_by or problem
+        self.flush()
+
+    def _overflow(self) -> None:
+        self._frames, self._backlog, self.fell_behind = [], 0, True
+        self.closed_by = Unavailable("This socket fell too far behind. Connect again with `since`.")
+        self.flush()
+
+    def _take_a_frameful(self) -> list[str]:
+        if self._backlog <= _FRAME_LIMIT:
+            frames, self._frames, self._backlog = self._frames, [], 0
+            return frames
+        count = max(1, bisect(list(accumulate(map(len, self._frames))), _FRAME_LIMIT))
+        frames, self._frames = self._frames[:count], self._frames[count:]
+        self._backlog -= sum(map(len, frames))
+        return frames
+
+
+class Group:
+    """Some connections of one seat, at one place in the log. So a crowd costs little more than a write for each."""
+
+    __slots__ = ("_bookmark", "lines", "seat")
+
+    def __init__(self, seat: Seat, bookmark: Bookmark) -> None:
+        self.seat, self._bookmark = seat, bookmark
+        self.lines: dict[ClientConnection, Line] = {}
+
+    def add(self, connection: ClientConnection) -> None:
+        """It gets only what is published from now on."""
+        self.reseat(connection.seat)
+        self.lines[connection], connection.group = connection.line, self
+
+    def remove(self, connection: ClientConnection) -> None:
+        del self.lines[connection]
+        connection.group = None
+
+    def reseat(self, seat: Seat) -> None:
+        self.flush()
+        self.seat = seat
+
+    def flush(self, but: ClientConnection | None = None) -> None:
+        """Hand out all that has been published. One connection may be left to flush it with more of its own."""
+        if not self._bookmark.next:
+            return
+        owed, size, self._bookmark = self._bookmark.owed_to(self.seat)
+        frame, fits = b"", 0 < size <= _FRAME_LIMIT
+        for connection, line in self.lines.items():
+            if connection is but:
+                connection.queue(owed, size)
+            elif fits and line.is_writable and not connection.closed_by:
+                line.write(frame := frame or line.framed(owed))
+            else:
+                connection.queue(owed, size)
+                connection.flush()
