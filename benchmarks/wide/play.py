@@ -140,6 +140,7 @@ def time_questions(timings: Timings, stage: Stage) -> None:
         "The history of the party's Q'ort": "/why?path=party.qort.bound",
         "A search for words that never meet": f"/log?before={head}&search=ferryman+healed",
         "The history of a passing item's notes": "/why?path=items.charm.gm_notes",
+        "The history of the game session's number": "/why?path=session.number",
         "The history of the round": "/why?path=encounter.round",
         "A search for many short words": f"/log?before={head}&search=the+a+e+z+q+x",
         "A search among one kind of command": f"/log?before={head}&kind=roll&search=healed",

@@ -1,28 +1,30 @@
-"""Why is it so? The entries that changed one value, found by replaying where the index points."""
+"""Why is it so? The entries that changed one value, found by looking where the index points."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence, Set
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import chain, groupby, islice
+from itertools import chain, groupby, islice, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from campaign.history.index import CHANGES, Condition, beginning, exactly, leads, stretches
 from campaign.history.pages import within_bytes
 from campaign.history.past import Past
-from campaign.history.replay import state_at
+from campaign.history.replay import Replay, state_at
 from campaign.problems import Invalid
 from campaign.wire.history import ValueChange, ValueHistory, WhyQuery
 from campaign.wire.validation import suggestion
 from events.seat import Seat
-from events.store.log import Fact, Log
+from events.store.log import Log
 from projections.evolve import evolve
-from projections.state import Campaign, State
+from projections.state import Campaign
 from projections.views.entry import seen_by
 from projections.views.sight import Sight
 from projections.views.state import Part, collections, sections, show_part
 from projections.views.view import Watcher
 
-_WORTH_A_JUMP = 150
-"""Fewer entries are folded sooner than a snapshot is read."""
+_Before = tuple[int, Any]
+"""A position, and the value just before it."""
 
 
 class _Step(NamedTuple):
@@ -32,18 +34,12 @@ class _Step(NamedTuple):
 
 
 class _Run(NamedTuple):
-    """A part of the log to replay."""
+    """A part of the log in which a value may be set."""
 
     after: int
     until: int
-    leads: Container[int] | None = None
+    leads: list[int] | None = None
     """The only entries in it that may change the value. None where the index has a gap."""
-
-
-class _Replayed(NamedTuple):
-    first: Any
-    steps: list[_Step]
-    last: Any
 
 
 class _Value(NamedTuple):
@@ -72,8 +68,8 @@ class _Value(NamedTuple):
 def value_history(past: Past, seat: Seat, query: WhyQuery) -> ValueHistory:
     places = _places_that_may_hold(query.path, _rules_of(past.log))
     value = _Value(query.path.replace("\n", " ").rstrip("."), places, seat.is_gm)
-    latest, wanted = min(past.head, (query.before or past.head + 1) - 1), query.limit + 1
-    steps = list(islice(_newest_first(past, value, min(query.after, latest), latest, wanted), wanted))
+    latest = min(past.head, (query.before or past.head + 1) - 1)
+    steps = list(islice(_newest_first(past, value, min(query.after, latest), latest), query.limit + 1))
     shown = steps[: query.limit]
     changes, cut_short = within_bytes(
         ValueChange(step.position, step.before, step.after, seen_by(entry, seat))
@@ -82,25 +78,26 @@ def value_history(past: Past, seat: Seat, query: WhyQuery) -> ValueHistory:
     return ValueHistory(changes[::-1], more=cut_short or len(steps) > query.limit)
 
 
-def _newest_first(past: Past, value: _Value, after: int, until: int, wanted: int) -> Iterator[_Step]:
-    """Between the runs that set a value it can only be removed, so that is looked for only where it has gone."""
-    resumed_at, resumed_as = until, _replay(past.log, value, _Run(until, until, ())).first
-    for run in chain(_runs(past.log, value, after, until, wanted), [_Run(after, after, ())]):
-        first, steps, last = past.workers.over(run.until - run.after, past.log, _replay, value, run)
-        if last != resumed_as:
-            yield from islice(_removals(past.log, value, run.until, resumed_at), 1)
-        yield from reversed(steps)
-        resumed_at, resumed_as = run.after, first
+def _newest_first(past: Past, value: _Value, after: int, until: int) -> Iterator[_Step]:
+    """Between its runs a value can only be removed, so that is looked for only where it has gone."""
+    log, now = past.log, _value_at(past.log, value, until)
+    for run in chain(_runs(log, value, after, until), [_Run(after, after, [])]):
+        if now is None and run.until < until and (now := _value_at(log, value, run.until)) is not None:
+            yield _Step(_removal(log, value, run.until, until), now, None)
+        befores = (
+            reversed(past.workers.over(run.until - run.after, log, _watched, value, run))
+            if run.leads is None
+            else _before_each(log, value, run.after, run.leads)
+        )
+        for position, before in befores:
+            if before != now:
+                yield _Step(position, before, now)
+                now = before
+        until = run.after
 
 
-def _removals(log: Log, value: _Value, after: int, until: int) -> Iterator[_Step]:
-    for lead in leads(log, [value.removing], after, until, is_gm=value.is_gm, newest_first=False):
-        for position in lead.positions or ():
-            yield from _replay(log, value, _Run(position - 1, position, [position])).steps
-
-
-def _runs(log: Log, value: _Value, after: int, until: int, wanted: int) -> Iterator[_Run]:
-    """Those that may set it, newest first. Gaps in the index are joined into runs that grow."""
+def _runs(log: Log, value: _Value, after: int, until: int) -> Iterator[_Run]:
+    """Newest first. Gaps in the index are joined into runs that grow."""
     setting, removing, longest = value.setting, value.removing, 1
     found = stretches(log, [CHANGES], after, until, is_gm=value.is_gm, newest_first=True)
     for is_gap, some in groupby(found, lambda stretch: stretch.lookups is None):
@@ -108,20 +105,59 @@ def _runs(log: Log, value: _Value, after: int, until: int, wanted: int) -> Itera
             yield _Run(gaps[-1].after, gaps[0].until)
             longest *= 4
         for stretch in some:
-            if setters := set(stretch.positions(stretch.meeting(setting, stretch.every))):
-                stops = setters.union(stretch.positions(stretch.meeting(removing, stretch.every)))
-                groups = (near for near in _near_each_other(sorted(stops), wanted) if not setters.isdisjoint(near))
-                yield from (_Run(near[0] - 1, near[-1], stops) for near in groups)
-                wanted -= len(setters)
+            if setters := stretch.meeting(setting, stretch.every):
+                removers = stretch.meeting(removing, stretch.every)
+                yield _Run(stretch.after, stretch.until, stretch.positions(setters | removers))
 
 
-def _near_each_other(positions: list[int], wanted: int) -> Iterator[list[int]]:
-    """The latest group first. One ends where enough are found, since the rest may never be asked for."""
-    end = len(positions)
-    for start in reversed(range(end)):
-        if not start or positions[start] - positions[start - 1] >= _WORTH_A_JUMP or len(positions) - start == wanted:
-            yield positions[start:end]
-            end = start
+def _removal(log: Log, value: _Value, after: int, until: int) -> int:
+    found = leads(log, [value.removing], after, until, is_gm=value.is_gm, newest_first=False)
+    positions = (position for lead in found for position in lead.positions or ())
+    return next(position for position in positions if _value_at(log, value, position) is None)
+
+
+def _before_each(log: Log, value: _Value, after: int, positions: list[int]) -> Iterator[_Before]:
+    """Newest first. A value holds from one of these to the next, so a snapshot between them shows it with no replay."""
+    left = list(pairwise([after, *positions]))
+    while left:
+        replay = _nearest(log, left[-1][1] - 1)
+        reached = bisect(left, replay.position, key=itemgetter(1))
+        left, within = left[:reached], left[reached:]
+        yield from reversed([(position, _value_from(replay, log, value, since)) for since, position in within])
+
+
+def _watched(log: Log, value: _Value, run: _Run) -> list[_Before]:
+    """Oldest first. With no index, it is shown again after each entry that touches what it was worked out from."""
+    state = _nearest(log, run.after).advance(log, run.after).state
+    watcher, befores = Watcher(state, is_gm=value.is_gm), []
+    now = value.seen_in(watcher.show_part)
+    with state.journaling() as journal:
+        for position, events in log.facts(run.after, run.until):
+            evolve(state, events)
+            is_stale = journal and not watcher.stale_parts(journal).isdisjoint(value.places)
+            if is_stale and (new := value.seen_in(watcher.show_part)) != now:
+                befores.append((position, now))
+                now = new
+            journal.clear()
+    return befores
+
+
+def _value_at(log: Log, value: _Value, position: int) -> Any:
+    return _value_from(_nearest(log, position), log, value, position)
+
+
+def _value_from(replay: Replay, log: Log, value: _Value, position: int) -> Any:
+    """At a position, or where the replay is if that is later."""
+    state = replay.advance(log, max(position, replay.position)).state
+    return value.seen_in(partial(show_part, Sight(state, is_gm=value.is_gm)))
+
+
+def _nearest(log: Log, position: int) -> Replay:
+    """Even before the first entry, a state must say which game it is of to be shown."""
+    replay = Replay.nearest(log, position)
+    if not replay.position:
+        replay.state.change(Campaign).rules = _rules_of(log)
+    return replay
 
 
 def _rules_of(log: Log) -> str:
@@ -140,41 +176,6 @@ def _places_that_may_hold(path: str, rules: str) -> dict[Part, str]:
     if not rest:
         raise Invalid(f"`path` must name one of the {name}, as in {name}.ID.name.", field="path")
     return {(name, id): inside for id, inside in _splits(rest) if id}
-
-
-def _replay(log: Log, value: _Value, run: _Run) -> _Replayed:
-    state = state_at(log, run.after)
-    if not run.after:
-        state.change(Campaign).rules = _rules_of(log)
-    facts = log.facts(run.after, run.until)
-    if run.leads is None:
-        watcher = Watcher(state, is_gm=value.is_gm)
-        show, stops = watcher.show_part, _where_stale(state, facts, watcher, value.places.keys())
-    else:
-        show, stops = partial(show_part, Sight(state, is_gm=value.is_gm)), _at_leads(state, facts, run.leads)
-    first = now = value.seen_in(show)
-    steps = []
-    for position in stops:
-        if (new := value.seen_in(show)) != now:
-            steps.append(_Step(position, now, new))
-            now = new
-    return _Replayed(first, steps, now)
-
-
-def _at_leads(state: State, facts: Iterable[Fact], positions: Container[int]) -> Iterator[int]:
-    for position, events in facts:
-        evolve(state, events)
-        if position in positions:
-            yield position
-
-
-def _where_stale(state: State, facts: Iterable[Fact], watcher: Watcher, parts: Set[Part]) -> Iterator[int]:
-    with state.journaling() as journal:
-        for position, events in facts:
-            evolve(state, events)
-            if journal and not parts.isdisjoint(watcher.stale_parts(journal)):
-                yield position
-            journal.clear()
 
 
 def _dig(value: Any, path: str) -> Any:
