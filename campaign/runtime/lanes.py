@@ -2,48 +2,46 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from queue import SimpleQueue
-from threading import Thread
+from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar
 
 J = TypeVar("J")
 R = TypeVar("R")
 
+_TURNS_BETWEEN = 6
+"""So many turns of the event loop send one go's answers, and bring the commands that wait in sockets as far as here."""
+
 
 class Lane(Generic[J, R]):
-    """A thread with a queue begins the next go at once, however busy the event loop is with sockets."""
+    """The event loop catches up between goes. They are then fewer, and compete with it less for the interpreter."""
 
     def __init__(self, name: str, work: Callable[[Sequence[J]], Sequence[R | Exception]]) -> None:
         """`work` gives an outcome for each job. If it raises, they all fail."""
         self._work = work
-        self._waiting: SimpleQueue[tuple[J, asyncio.Future[R]] | None] = SimpleQueue()
-        self._thread = Thread(target=self._keep_working, name=name, daemon=True)
-        self._thread.start()
+        self._thread = ThreadPoolExecutor(1, name)
+        self._waiting: list[tuple[J, asyncio.Future[R]]] = []
+        self._working: asyncio.Task[None] | None = None
 
     def run(self, job: J) -> asyncio.Future[R]:
         done: asyncio.Future[R] = asyncio.get_running_loop().create_future()
-        self._waiting.put((job, done))
+        self._waiting.append((job, done))
+        self._working = self._working or asyncio.create_task(self._keep_working())
         return done
 
-    def _keep_working(self) -> None:
-        while True:
-            taken = [self._waiting.get() for _ in range(max(1, self._waiting.qsize()))]
-            if waiting := [each for each in taken if each]:
-                self._work_on(waiting)
-            if None in taken:
-                return
-
-    def _work_on(self, waiting: Sequence[tuple[J, asyncio.Future[R]]]) -> None:
-        jobs, futures = zip(*waiting, strict=True)
-        try:
-            outcomes = self._work(jobs)
-        except Exception as error:
-            outcomes = [error] * len(jobs)
-        futures[0].get_loop().call_soon_threadsafe(_settle, futures, outcomes)
+    async def _keep_working(self) -> None:
+        while self._waiting:
+            (jobs, futures), self._waiting = zip(*self._waiting, strict=True), []
+            try:
+                outcomes = await asyncio.get_running_loop().run_in_executor(self._thread, self._work, jobs)
+            except Exception as error:
+                outcomes = [error] * len(jobs)
+            _settle(futures, outcomes)
+            for _ in range(_TURNS_BETWEEN):
+                await asyncio.sleep(0)
+        self._working = None
 
     def close(self) -> None:
-        self._waiting.put(None)
-        self._thread.join()
+        self._thread.shutdown()
 
 
 def _settle(futures: Sequence[asyncio.Future[R]], outcomes: Sequence[R | Exception]) -> None:
