@@ -9,11 +9,11 @@ from events.bestiary import (
 )
 from events.marks import Internal, Secret
 from events.story import Reward
+from projections.encounter import Encounter
 from projections.fold import fit, fold
 from projections.records import Record, record, shown
 from projections.state import State
 from projections.story import in_words
-from projections.turns import Encounter
 from projections.views.sight import Sight
 
 

@@ -1,17 +1,7 @@
-"""Turns, and the conditions that count by them.
-
-The order is a list of slots, of which most characters hold one. Each slot gets one turn in a round: the next goes to
-the first that hasn't had one.
-"""
-
-from collections.abc import Container, Iterator
-from itertools import groupby
+"""How an encounter starts, passes its turn, changes its order and ends."""
 
 from events.character import CharacterRetired
-from events.marks import Internal, Named, NamedSheet, Public
 from events.turns import (
-    ConditionBegan,
-    ConditionsEnded,
     EncounterEnded,
     EncounterJoined,
     EncounterLeft,
@@ -19,220 +9,21 @@ from events.turns import (
     MovedInOrder,
     TurnDelayed,
     TurnPassed,
-    Until,
     holder_of,
     slot_of,
 )
-from projections.fold import character_lives, fit, fold, premise
-from projections.records import Record, record, shown
-from projections.state import Character, Condition, State
-from projections.views.marked import Json
-from projections.views.sight import Sight
-
-
-@record(
-    "encounter",
-    single=True,
-    words={"initiative.*": "{who}'s initiative", "awaited": "rolls awaited", "awaited.*": "roll awaited from {who}"}
-    | dict.fromkeys(("waiting", "next", "place", "folded")),
-    phrases={"turn": "characters", "order": "characters"},
+from projections.conditions import (
+    bound_to_turns,
+    count_down,
+    lose_a_round,
+    mark_turn,
+    note_bystander,
+    timed_conditions,
+    vacate,
 )
-class Encounter(Record, kw_only=True):
-    round: Public[int] = 1
-    turn: Internal[str | None] = None
-    order: Internal[list[str]] = []
-    initiative: Internal[dict[str, int]] = {}
-    purpose: Public[str | None] = None
-    had_turn: Internal[dict[str, None]] = {}
-    """The slots whose turn in this round has come, or was passed over."""
-    bystanders: Internal[list[str]] = []
-    """Those outside the order who have a condition that counts its rounds."""
-    tiebreaks: Internal[dict[str, float]] = {}
-    ties: Internal[str | None] = None
-    bands: Internal[dict[str, str]] = {}
-    awaited: Internal[dict[str, str]] = {}
-    listed: Internal[list[str]] = []
-    is_gathering: Internal[bool] = False
-    """Whether the first turn still waits for players to roll."""
-
-    def slots(self, character: str) -> list[str]:
-        return [slot for slot in self.order if holder_of(slot) == character]
-
-
-@shown(
-    Character,
-    words={
-        "conditions.*": "{}",
-        "conditions.*.rounds": "rounds left of {}",
-        "conditions.*.until": "{} until",
-        "conditions.*.secret": "{} in secret",
-    },
-    phrases={"conditions.*.until": {"turn_start": "their turn starts", "turn_end": "their turn ends"}},
-)
-def conditions(sight: Sight, character: Character) -> Public[Json]:
-    return {name: _details(each) for name, each in character.conditions.items() if sight.is_gm or not each.secret}
-
-
-def _details(condition: Condition) -> Json:
-    details = {"rounds": condition.rounds, "until": condition.until, "secret": condition.secret}
-    return {name: value for name, value in details.items() if value}
-
-
-fit(ConditionBegan)(character_lives)
-
-
-@fold(ConditionBegan)
-def afflict(state: State, event: ConditionBegan) -> None:
-    character, encounter = state.edit(state.characters[event.character]), state.find(Encounter)
-    had = None if event.shortens else character.conditions.get(event.condition)
-    # What the table knows of takes the place of a secret, and never the other way round.
-    if had and event.secret and not had.secret:
-        return
-    if had is None or had.secret != event.secret or not (event.rounds or event.until):
-        had = character.conditions[event.condition] = Condition(secret=event.secret)
-    elif not (had.rounds or had.until):
-        return
-    if event.until and _length(1, event.until) >= _length(had.turns_off, had.until):
-        had.until, had.turns_off = event.until, 1
-    if event.rounds and event.rounds >= (had.rounds or 0):
-        had.rounds, had.place, had.since, had.counted = event.rounds, None, None, 0
-        if encounter and encounter.turn:
-            had.place, had.since, had.counted = encounter.turn, encounter.turn, encounter.round
-    if encounter and (event.rounds or event.until):
-        note_bystander(state, encounter, character)
-
-
-def _length(turns_off: int, until: Until | None) -> tuple[int, bool]:
-    return turns_off, until == "turn_end"
-
-
-@fit(ConditionsEnded)
-def has_any(state: State, event: ConditionsEnded) -> bool:
-    character = state.characters.get(event.character)
-    return character is not None and not character.conditions.keys().isdisjoint(event.conditions)
-
-
-@fold(ConditionsEnded)
-def lift(state: State, event: ConditionsEnded) -> None:
-    character = state.edit(state.characters[event.character])
-    for name in event.conditions:
-        character.conditions.pop(name, None)
-
-
-def note_bystander(state: State, encounter: Encounter, character: Character) -> None:
-    if character.id not in encounter.initiative and character.id not in encounter.bystanders:
-        state.edit(encounter).bystanders.append(character.id)
-
-
-def count_down(state: State, encounter: Encounter, reached: Container[str] | None) -> None:
-    """The turn has come to these places, or else to the end of the round, where all that have yet to count do."""
-    for character, name, condition in timed_conditions(state, encounter):
-        is_due = condition.counted < encounter.round and (reached is None or condition.place in reached)
-        if condition.rounds and is_due:
-            lose_a_round(state, character, name)
-            condition.counted = encounter.round
-
-
-def lose_a_round(state: State, character: Character, name: str) -> None:
-    condition = state.edit(character).conditions[name]
-    condition.rounds = (condition.rounds or 0) - 1
-    if not condition.rounds and not condition.until:
-        del character.conditions[name]
-
-
-def mark_turn(state: State, slot: str, moment: Until) -> None:
-    """A turn starts or ends, and so may the conditions of whoever takes it."""
-    for character, name, condition in _bound_to_turns(state, slot):
-        condition.turns_off = max(0, condition.turns_off - (moment == "turn_start"))
-        if condition.until == moment and not condition.turns_off:
-            condition.until = None
-            if not condition.rounds:
-                del character.conditions[name]
-
-
-def _bound_to_turns(state: State, slot: str) -> list[tuple[Character, str, Condition]]:
-    character = state.characters[holder_of(slot)]
-    return [(state.edit(character), name, each) for name, each in character.conditions.items() if each.until]
-
-
-def vacate(state: State, encounter: Encounter, leaving: str) -> None:
-    """Conditions that count from someone's place go on counting from there, and so from whoever is next."""
-    following = encounter.order[encounter.order.index(leaving) + 1 :]
-    for character, _, condition in timed_conditions(state, encounter):
-        if condition.place == leaving:
-            state.edit(character)
-            condition.place = next(iter(following), None)
-
-
-def timed_conditions(state: State, encounter: Encounter) -> list[tuple[Character, str, Condition]]:
-    present = _present(state, encounter)
-    return [(each, name, it) for each in present for name, it in each.conditions.items() if it.rounds or it.until]
-
-
-def _present(state: State, encounter: Encounter) -> Iterator[Character]:
-    """Each once, since no character has the id of a further slot."""
-    return (state.characters[id] for id in (*encounter.order, *encounter.bystanders) if id in state.characters)
-
-
-def to_come(state: State | Sight, encounter: Encounter) -> list[str]:
-    """The slots that have yet to get their turn in this round."""
-    return [slot for slot in encounter.order if slot not in encounter.had_turn and state.is_living(holder_of(slot))]
-
-
-def coming(state: State | Sight, encounter: Encounter) -> Iterator[str]:
-    """The slots to come, to the end of the next round."""
-    yield from to_come(state, encounter)
-    yield from (slot for slot in encounter.order if state.is_living(holder_of(slot)))
-
-
-@shown(Encounter)
-def turn(sight: Sight, encounter: Encounter) -> Named[str | None]:
-    return encounter.turn and holder_of(encounter.turn)
-
-
-@shown(Encounter)
-def order(sight: Sight, encounter: Encounter) -> Named[list[str]]:
-    """Whoever has two turns is in it twice."""
-    return list(map(holder_of, encounter.order))
-
-
-@shown(Encounter)
-def place(sight: Sight, encounter: Encounter) -> Public[int | None]:
-    """Where the turn is in as much of the order as is in sight, counted from 0."""
-    seen = _in_sight(sight, encounter)
-    return seen.index(encounter.turn) if encounter.turn in seen else None
-
-
-@shown(Encounter)
-def initiative(sight: Sight, encounter: Encounter) -> NamedSheet[dict[str, int]]:
-    return {slot: total for slot, total in encounter.initiative.items() if slot == holder_of(slot)}
-
-
-@shown(Encounter)
-def waiting(sight: Sight, encounter: Encounter) -> Named[list[str]]:
-    return list(map(holder_of, to_come(sight, encounter)))
-
-
-@shown(Encounter)
-def folded(sight: Sight, encounter: Encounter) -> Public[list[list[str]] | None]:
-    """Each run of those who shared a roll. The hidden neither join one nor break one."""
-    runs = groupby(_in_sight(sight, encounter), key=encounter.bands.get) if encounter.bands else ()
-    return [line for band, run in runs if band and len(line := list(run)) > 1] or None
-
-
-@shown(Encounter)
-def awaited(sight: Sight, encounter: Encounter) -> Public[dict[str, str] | None]:
-    """Those whose players have yet to roll, and what."""
-    return {id: roll for id, roll in encounter.awaited.items() if sight.sees_sheet(id) and sight.is_living(id)} or None
-
-
-@shown(Encounter, spread=True)
-def next_in_sight(sight: Sight, encounter: Encounter) -> Public[Json]:
-    return next(({"next": id} for id in map(holder_of, coming(sight, encounter)) if sight.sees(id)), {})
-
-
-def _in_sight(sight: Sight, encounter: Encounter) -> list[str]:
-    return [slot for slot in encounter.order if sight.sees(holder_of(slot))]
+from projections.encounter import Encounter
+from projections.fold import fit, fold, premise
+from projections.state import State
 
 
 @fit(CharacterRetired)
@@ -325,7 +116,7 @@ def delay(state: State, event: TurnDelayed) -> None:
     others = [slot for slot in encounter.order if slot != event.slot]
     _put_at(state, encounter, event.slot, others.index(event.behind) + 1 if event.behind else len(others))
     encounter.had_turn.pop(event.slot, None)
-    for _, _, condition in _bound_to_turns(state, event.slot):
+    for _, _, condition in bound_to_turns(state, event.slot):
         condition.turns_off += 1
 
 

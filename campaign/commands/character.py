@@ -42,11 +42,11 @@ from events.character import (
 from events.gear import ItemDestroyed
 from events.sheet import ResourceSet
 from events.wording import called
+from projections.encounter import Encounter
 from projections.gear import Belongings
 from projections.namesakes import split_name
 from projections.records import with_attached
 from projections.state import Character
-from projections.turns import Encounter
 from projections.views.audience import Audience
 
 _MOST_PARTS = 5_000

@@ -19,9 +19,9 @@ from campaign.wire.fields import CharacterId, Expression, Faces, Living, Name, O
 from events.roll import DiceRolled
 from events.turns import EncounterJoined, EncounterStarted
 from events.wording import called
+from projections.encounter import Encounter, awaited
 from projections.namesakes import split_name
 from projections.state import Character
-from projections.turns import Encounter, awaited
 from projections.views.audience import Audience
 from projections.views.sight import Sight, is_sheet_seen
 

@@ -24,8 +24,9 @@ from events.turns import ConditionsEnded, EncounterEnded
 from events.wording import called
 from projections.bestiary import PreparedEncounter, Sprung
 from projections.character import Party
+from projections.conditions import timed_conditions
+from projections.encounter import Encounter
 from projections.music import Playlist, Track
-from projections.turns import Encounter, timed_conditions
 from projections.views.audience import Audience
 
 _MOST_FOES = 500

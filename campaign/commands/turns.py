@@ -22,8 +22,9 @@ from events.turns import (
     holder_of,
 )
 from events.wording import called
+from projections.conditions import timed_conditions
+from projections.encounter import Encounter, coming, to_come
 from projections.state import Character
-from projections.turns import Encounter, coming, timed_conditions, to_come
 from projections.views.audience import Audience
 from projections.views.sight import is_seen
 

@@ -12,12 +12,12 @@ from events.era.sheet import (
 from events.health import Rested
 from events.marks import Internal, OnSheet, Secret
 from events.roll import Contested
+from projections.encounter import Encounter
 from projections.fold import character_exists, character_lives, fit, fold, premise
 from projections.gear import MAGIC
 from projections.house import House
 from projections.records import Record, record
 from projections.state import Character, State
-from projections.turns import Encounter
 
 MAGIC.update(("str_bonus", "aim_bonus", "range_bonus", "acts_as_draw", "acts_as_grains"))
 

@@ -1,10 +1,10 @@
 from events.levels.guns import BurstFired, GunReloaded, RoundsFired, SingleShotFired
 from events.marks import Internal, Public
+from projections.encounter import Encounter
 from projections.fold import fit, fold, item_exists, premise
 from projections.records import Record, record, shown
 from projections.roll import can_act
 from projections.state import Item, State
-from projections.turns import Encounter
 from projections.views.sight import Sight
 
 

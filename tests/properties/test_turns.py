@@ -9,9 +9,9 @@ import pytest
 
 from campaign.problems import Problem
 from events.turns import EncounterStarted, TurnDelayed, TurnPassed, holder_of
+from projections.encounter import Encounter
 from projections.evolve import evolve
 from projections.state import State
-from projections.turns import Encounter
 from tests.support.cast import hero, stranger
 
 CAST = "abcdef"

@@ -9,9 +9,9 @@ from campaign.rulesets.era.sheet import house
 from campaign.wire.validation import as_known, suggestion
 from events.catalog import Event
 from events.era.sheet import StanceReliedOn
+from projections.encounter import Encounter
 from projections.era.sheet import EraSheet
 from projections.state import Character
-from projections.turns import Encounter
 
 
 def from_the_sheet(scene: Scene, character: Character | None, written: str, field: str) -> tuple[str, int]:
