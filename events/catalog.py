@@ -86,6 +86,7 @@ def part_holding(field: str, kind: Any, *, name: str, version: int, of: type[Eve
     return event(name, version, part_of=of)(_KeywordsOnly(name.title().replace("_", ""), (Event,), body))
 
 
+@cache
 def stored_name(kind: type[Event]) -> str:
     return f"{kind.type}.{kind.version}"
 

@@ -1,7 +1,7 @@
 """An entry's events as they are stored: a line of names, and a JSON array of payloads."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import call
 from types import GenericAlias
 
@@ -24,9 +24,21 @@ class DamagedLog(Exception):
 
 
 def encode(events: Sequence[Event]) -> tuple[str, bytes]:
+    return join(events, list(map(payload_of, events)))
+
+
+def payload_of(event: Event) -> bytes:
     """An event's fields are stored in the order of their names. What they hold keeps its own order."""
-    payloads = msgspec.json.encode([dict(sorted(event.fields().items())) for event in events])
-    return " ".join([stored_name(type(event)) for event in events]), payloads
+    return msgspec.json.encode(_field_order(type(event)) | event.fields())
+
+
+def join(events: Sequence[Event], payloads: Sequence[bytes]) -> tuple[str, bytes]:
+    return " ".join(map(stored_name, map(type, events))), b"[%b]" % b",".join(payloads)
+
+
+@cache
+def _field_order(kind: type[Event]) -> dict[str, None]:
+    return dict.fromkeys(sorted(kind.__struct_fields__))
 
 
 def decode(position: int, types: str, payloads: bytes) -> Sequence[Event]:

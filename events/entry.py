@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from anyascii import anyascii
@@ -14,6 +15,7 @@ KEY_BYTES, DIGEST_BYTES = 12, 6
 """How much is kept of the hashes of an idempotency key and of its command."""
 
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
+_landmark = attrgetter("landmark")
 
 Sentence = list[str | int]
 """Words, and between them the indexes of the entry's `names`."""
@@ -101,7 +103,7 @@ def searchable(text: str) -> str:
 
 
 def landmark_of(events: Iterable[Event]) -> str | None:
-    return next((event.landmark for event in events if event.landmark), None)
+    return next(filter(None, map(_landmark, events)), None)
 
 
 def mention(shelf: str, id: str, name: str, *, former: bool = False) -> str:

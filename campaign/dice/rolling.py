@@ -90,6 +90,11 @@ def _roll_group(group: Group, throws: Throws, values: Mapping[str, int]) -> tupl
 
 
 def _roll_dice(dice: Dice, throws: Throws, values: Mapping[str, int]) -> tuple[Value, str]:
+    if dice.plain:
+        results = throws.take(*dice.plain)
+        throws.landed += results
+        throws.kept += results
+        return sum(results), str(results)
     number = int(_evaluate(dice.number, throws, values)[0])
     faces = faces_of(int(_evaluate(dice.sides, throws, values)[0])) if dice.sides else FUDGE_FACES
     dice.check(number, faces)

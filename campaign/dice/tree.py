@@ -1,5 +1,6 @@
 """A parsed roll. Rolling, odds and the reading in words each walk this one tree."""
 
+from functools import cached_property
 from typing import Literal
 
 from attrs import frozen
@@ -53,6 +54,14 @@ class Dice:
         if self.sides is None:
             return FUDGE_FACES
         return faces_of(int(self.sides.value)) if isinstance(self.sides, Number) else None
+
+    @cached_property
+    def plain(self) -> tuple[int, range] | None:
+        """Their number and faces, if they are only added up, as most are."""
+        if isinstance(self.number, Number) and (faces := self.known_faces) and self == Dice(self.number, self.sides):
+            self.check(number := int(self.number.value), faces)
+            return number, faces
+        return None
 
     @property
     def is_one_die(self) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Container, Iterable, Mapping
 from random import Random
 from typing import TypeVar
 
-import msgspec
 from attrs import Factory, define
 
 from campaign import dice, limits
@@ -14,6 +13,7 @@ from campaign.history.revision import Revision
 from campaign.problems import Forbidden, Invalid, NotFound, Refused
 from campaign.prose import byte_size
 from campaign.wire.tokens import new_id
+from events import codec
 from events.catalog import Event
 from events.house import CommonSettings, S
 from events.seat import Seat
@@ -35,6 +35,8 @@ class Scene:
     _past: Past | None = None
 
     events: list[Event] = Factory(list)
+    payloads: list[bytes] = Factory(list)
+    """Each event as it will be stored."""
     _withheld: set[int] = Factory(set)
     secret_to: list[str] | None = None
     revision: Revision | None = None
@@ -75,11 +77,13 @@ class Scene:
         if behind_screen:
             self.withhold(event)
         self.events.append(event)
-        self._weigh(event)
+        self.payloads.append(payload := codec.payload_of(event))
+        self.weight += len(payload)
+        if self.weight > limits.PLAYER_ENTRY_BYTES:
+            self._require_light()
 
-    def _weigh(self, event: Event) -> None:
+    def _require_light(self) -> None:
         """A short command can ask for thousands of copies of a long note. One that runs alone may bring a roster."""
-        self.weight += len(msgspec.json.encode(event))
         usual = limits.ENTRY_BYTES if self.actor.is_gm else limits.PLAYER_ENTRY_BYTES
         if self.weight > (limit := usual + (2 * limits.ROSTER_BYTES if self._past else 0)):
             raise Invalid(f"One command from this seat may add {byte_size(limit)} to the log at most. Split it.")

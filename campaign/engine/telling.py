@@ -32,28 +32,19 @@ def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
     for record, id in scene.state.journal or ():
         if record is Character or record.of is Character:
             about[id] = None
-    types, payloads = codec.encode(scene.events)
-    stored: dict[str, Any] = {
-        "position": position,
-        "at": scene.now,
-        "seat": scene.actor.id,
-        "kind": kind,
-        "types": types,
-        "payloads": payloads,
-        "forms": msgspec.json.encode(forms),
-        "about": id_lines(about),
-        "shown": None if shown is None else id_lines(shown),
-        "landmark": landmark_of(scene.events),
-    }
+    types, payloads = codec.join(scene.events, scene.payloads)
+    stored = position, scene.now, scene.actor.id, kind, types, payloads, msgspec.json.encode(forms), id_lines(about)
+    labels = None if shown is None else id_lines(shown), landmark_of(scene.events)
     if forms.table is None or forms.whispers:
-        return Entry(**stored)
+        return Entry(*stored, *labels)
+    names = [name.text for name in forms.names]
 
     def seen(heard: _Heard) -> SeenEntry:
-        text = spoken(heard.told.text or [], [name.text for name in forms.names])
+        text = spoken(heard.told.text or [], names)
         return SeenEntry(position, scene.now, forms.by, kind, text, heard.events, heard.told.outcome, False)
 
     for_table = seen(table)
-    return FreshEntry(**stored, for_gm=for_table if gm is table else seen(gm), for_table=for_table)
+    return FreshEntry(*stored, *labels, for_gm=for_table if gm is table else seen(gm), for_table=for_table)
 
 
 class _Teller:
