@@ -9,13 +9,14 @@ from benchmarks.servers import our_server
 from benchmarks.wide import terminal, world
 from benchmarks.wide.bestiary import IMPORTING, time_bestiary
 from benchmarks.wide.jobs import time_jobs
-from benchmarks.wide.page import COLD, time_page
+from benchmarks.wide.page import COLD_LOADS, time_page
 from benchmarks.wide.play import time_commands, time_joining, time_questions, time_requests
 from benchmarks.wide.stage import staged
 from benchmarks.wide.timings import INSTANT_MILLISECONDS, Timings
 from benchmarks.workload import Workload
 
 _SESSIONS = {"3 game sessions": 3, "500 game sessions": 500}
+_PAGE = dict.fromkeys(COLD_LOADS, 370) | {"The first visit to Charts": 250}
 _JOBS = {"Undoing a wound in the first game session": 1000, "Fork": 2000, "Import": 5000}
 
 
@@ -67,7 +68,7 @@ async def command_line(folders: Folders) -> AsyncIterator[Timings]:
 
 
 async def page(folders: Folders) -> AsyncIterator[Timings]:
-    timings = Timings("The game master's page", bounds={COLD: 370, "The first visit to Charts": 250})
+    timings = Timings("The game master's page", bounds=_PAGE)
     for name, sessions in _SESSIONS.items():
         async with staged(folders, name, sessions) as stage:
             await time_page(timings, stage)

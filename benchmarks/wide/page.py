@@ -8,7 +8,9 @@ from playwright.async_api import Locator, Page, async_playwright
 from benchmarks.wide.stage import Stage
 from benchmarks.wide.timings import Timings
 
-COLD = "First paint of the party, nothing cached"
+COLD_LOADS = {"First paint of the party, nothing cached": 0, "The same, once the window has finished opening": 1500}
+"""Each waits so many milliseconds first. Chromium draws a new window's toolbar as pages, which compete with ours."""
+
 _TIMES = 5
 _VIEWS = ("History", "Memorial", "Charts", "Goals", "Music", "Seats", "Rules", "Table")
 
@@ -46,11 +48,12 @@ def _button(page: Page, name: str) -> Locator:
 async def time_page(timings: Timings, stage: Stage) -> None:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--no-proxy-server"])
-        for _ in range(3):
+        for feature, wait in [*COLD_LOADS.items()] * 3:
             page = await browser.new_page(viewport={"width": 1366, "height": 800})
             await page.add_init_script(_WHEN_SHOWN)
+            await page.wait_for_timeout(wait)
             await page.goto(stage.link())
-            timings.add(COLD, stage.name, await page.evaluate("firstShown"))
+            timings.add(feature, stage.name, await page.evaluate("firstShown"))
             await page.reload()
             timings.add("First paint on coming back", stage.name, await page.evaluate("firstShown"))
         await _time_gestures(timings, stage, page)
