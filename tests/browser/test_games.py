@@ -113,6 +113,8 @@ def test_the_game_is_edited_with_a_live_check(server, sit):
     with page.expect_download() as download:
         press(page, "Download the game")
     assert download.value.path().read_text() == source
+    press(page, "Edit the game")
+    expect(dialog(page).get_by_label("Game file")).to_have_js_property("selectionStart", 0)
 
 
 def test_starred_rolls_move_from_the_browser_to_the_character(server, sit):

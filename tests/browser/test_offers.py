@@ -243,6 +243,27 @@ def test_wrong_target_offers_the_actor_only_what_does_no_harm(d20, sit, action, 
     expect(listed(page, "Target")).to_have_text(others)
 
 
+def test_an_action_is_overruled_to_one_of_its_own_results(d20, sit):
+    acted = d20.do("act", character="sela", action="Old faithful", targets=["rat"], dice={"roll": [1]}).position
+    page = sit(d20.link, PHONE)
+    go_to(page, "Log")
+    press(page, f"Entry {acted}")
+    press(page, "Overrule the result")
+    choose(page, "Name the result", "Critical")
+    submit(page, "Overrule result")
+    assert [entry.outcome["result"] for entry in d20.log(after=acted)] == ["critical"]
+
+
+def test_the_odds_of_a_save_are_those_of_failing_it(d20, sit):
+    results = [{"name": "saved", "total": ">=16", "deals": "half"}, {"name": "failed", "deals": "full"}]
+    blast = {"roll": "1d20", "rolled_by": "target", "damage": {"fire": "2d6"}, "results": results}
+    d20.do("define_action", character="rat", name="Blast", **blast)
+    page = sit(d20.link)
+    press(page, "Rat")
+    press(page, "Blast")
+    expect(dialog(page).locator(".target", has_text="Sela")).to_contain_text("75% to fail the save")
+
+
 def test_what_is_to_be_removed_is_chosen_from_what_is_there(d20, sit):
     d20.do("set_resource", resource="Torches", current=3)
     d20.do("set_resource", character="bram", resource="Luck", current=1)

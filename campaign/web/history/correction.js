@@ -6,9 +6,9 @@ import { named } from "../core/cast.js";
 import { h } from "../core/view.js";
 import { commandLabel, isOffered } from "../forms/catalog.js";
 import { adviceOn } from "../forms/choices.js";
-import { filledIn } from "../forms/draft.js";
+import { filledIn, picked } from "../forms/draft.js";
 import { eligible } from "../forms/eligible.js";
-import { schemaFields } from "../forms/fields.js";
+import { addedFields, schemaFields } from "../forms/fields.js";
 import { schemas } from "../forms/schemas.js";
 import { field, select } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
@@ -43,15 +43,20 @@ export function openCorrection(type, entry) {
   /** @type {Json} */
   const draft = {};
   const label = commandLabel(type);
+  // What a rule set adds to the ruling is asked as its own command asks it, and only for such an entry.
+  const { request = {} } = parties(entry);
+  const added = addedFields(schemas[type]).filter((name) => schemas[request.type]?.properties[name]);
   openDialog(label, (dialog) =>
     answered(preview(dialog), (found) => {
       const cascade = found.dependent_count > 0;
       const body = [
         h("p.hint", `${text} The same dice are used again.`),
         type === "retarget" ? targetFields(draft, entry) : schemaFields(draft, schemas[type], RULINGS),
+        added.length > 0 && schemaFields(request, schemas[request.type], added),
         dependentList(found),
       ];
-      const correct = () => send({ type, position, ...filledIn(draft), cascade, seen: found.position });
+      const correct = () =>
+        send({ type, position, ...filledIn({ ...draft, ...picked(request, added) }), cascade, seen: found.position });
       return dialogForm(dialog, body, cascade ? `${label}, and undo ${found.dependent_count} more` : label, correct);
     }),
   );

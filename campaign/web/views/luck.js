@@ -62,7 +62,7 @@ function die({ die, by_hand, count, mean, expected_mean, faces, expected_each, v
       h("span", (index + 1) % labelEvery === 0 && face),
     ),
   );
-  const tally = `${counts.map(([face, times]) => `${face}:\u00a0${times}`).join(", ")}. ${expected_each} of each expected.`;
+  const tally = counts.map(([face, times]) => `${face}\u00a0×\u00a0${times}`).join(", ");
   return h(
     "figure.luck",
     { key: name },
@@ -74,7 +74,12 @@ function die({ die, by_hand, count, mean, expected_mean, faces, expected_each, v
         { role: "img", "aria-label": `The faces of ${name}`, vars: { expected: expected_each / tallest } },
         bars,
       ),
-      h("details.working", h("summary", "How often each face fell"), h("p", tally)),
+      h(
+        "details.working",
+        h("summary", "How often each face fell"),
+        h("p", tally),
+        h("p", `${expected_each} of each expected`),
+      ),
     ],
   );
 }

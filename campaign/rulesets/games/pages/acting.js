@@ -185,11 +185,14 @@ const realDice = ({ dice }, { roll, rolled_by, damage, heals }) =>
     h("p.hint", "The server rolls any that you leave empty."),
   );
 
+/** A save's dice are the target's, whose failure is the action's success. @param {Json} action */
+const aim = ({ rolled_by, damage }) => (rolled_by === "target" ? "fail the save" : damage ? "hit" : "succeed");
+
 /** @param {Json | undefined} odds @param {Json} action */
 function inBrief(odds, action) {
   const { chance, on_hit, distribution, drop, refusal } = odds ?? {};
   const parts = [
-    chance !== undefined && action.roll && `${percent(chance)} to ${action.damage ? "hit" : "succeed"}`,
+    chance !== undefined && action.roll && `${percent(chance)} to ${aim(action)}`,
     on_hit && `${on_hit.mean.toFixed(1)} damage`,
     !action.roll && !action.damage && distribution && `heals ${distribution.mean.toFixed(1)}`,
     drop > 0 && `${percent(drop)} to drop`,

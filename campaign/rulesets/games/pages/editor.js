@@ -76,6 +76,8 @@ async function openEditor() {
     spellcheck: "false",
     autocapitalize: "off",
     wrap: "off",
+    // The focus would otherwise scroll to the file's end.
+    mounted: (/** @type {HTMLTextAreaElement} */ area) => area.setSelectionRange(0, 0),
   };
   openDialog(
     "The game",

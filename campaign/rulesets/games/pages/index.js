@@ -16,6 +16,10 @@ const printedValues = (character) =>
     .flatMap(([, { values, action, folded }]) => values.filter((name) => action || !folded || valueIn(character, name)))
     .map((name) => [titled(name), valueIn(character, name)]);
 
+/** @param {{results?: Json[]}} action @returns {Choice[]} */
+const resultsOf = ({ results = [] }) =>
+  [...new Set(results.map(({ name }) => name))].map((name) => [name, capital(name)]);
+
 /** @type {RuleSetPages} */
 export default {
   meters: ({ can_advance }) => can_advance && h("div.chips", tag("Can advance", "good")),
@@ -49,6 +53,7 @@ export default {
     "act.targets": {
       choices: ({ character, action = "" }) => named(possibleTargets(character, actionCalled(character, action))),
     },
+    "act.force_result": { choices: ({ character, action = "" }) => resultsOf(actionCalled(character, action)) },
     force_result: { isForGm: true },
     "act.open": { isForGm: true },
   },
