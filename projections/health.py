@@ -63,21 +63,24 @@ def damage_that_drops(character: Character, threshold: int, stamina_spent: int =
 @fold(Wounded)
 def wound(state: State, event: Wounded) -> None:
     character = state.edit(state.characters[event.character])
-    shield = 0 if event.direct else min(event.threshold, character.stamina)
-    absorbed, shielded, bled = shares(event.amount, character.temp_hp, shield)
-    character.temp_hp -= absorbed
-    character.stamina -= shielded
-    character.hp = max(0, character.hp - bled)
-    if not character.hp:
-        character.unshown_wounds = 0
+    bled = event.amount
+    if character.temp_hp or character.stamina:
+        shield = 0 if event.direct else min(event.threshold, character.stamina)
+        absorbed, shielded, bled = shares(event.amount, character.temp_hp, shield)
+        character.temp_hp -= absorbed
+        character.stamina -= shielded
+    character.hp -= bled
+    if character.hp <= 0:
+        character.hp = character.unshown_wounds = 0
 
 
 @fold(Healed)
 def heal(state: State, event: Healed) -> None:
     character = state.edit(state.characters[event.character])
-    to_spare = max(0, character.hp + event.amount - character.max_hp)
-    character.unshown_wounds = max(0, character.unshown_wounds - to_spare)
-    character.hp += event.amount - to_spare
+    character.hp += event.amount
+    if (to_spare := character.hp - character.max_hp) > 0:
+        character.hp = character.max_hp
+        character.unshown_wounds = max(0, character.unshown_wounds - to_spare)
 
 
 @fold(Rested)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cache
+from operator import attrgetter
 from typing import Any, Self
 
 from msgspec import Struct, defstruct, msgpack, structs
@@ -11,6 +12,8 @@ from projections.records import ATTACHED, RECORDS, R, Record
 
 Journal = dict[tuple[Any, str], bytes | None]
 """What each touched record held at first, by its class and id. None stands for one that didn't exist."""
+
+_id_of = attrgetter("id")
 
 
 class Journaled:
@@ -36,10 +39,11 @@ class Journaled:
 
     def change(self, kind: type[R], id: str = "") -> R:
         """A record that the caller is about to change. One that is `always` there is made if need be."""
-        if kind.always and id not in self._shelves[kind]:
+        shelf = self._shelves[kind]
+        if kind.always and id not in shelf:
             self.put(kind(id=id))
-        record: R = self._shelves[kind][id]
-        return self.edit(record)
+        record: R = shelf[id]
+        return record if self.journal is None else self.edit(record)
 
     def edit(self, record: R) -> R:
         """Hand back a record that the caller is about to change."""
@@ -93,7 +97,7 @@ class Journaled:
         """It raises ValueError for records that no installed rule set declares in that version."""
         state, shelves = cls(), _decoder().decode(packed)
         for records in filter(None, structs.astuple(shelves)):
-            state._shelves[type(records[0])].update({record.id: record for record in records})
+            state._shelves[type(records[0])].update(zip(map(_id_of, records), records, strict=True))
         return state
 
 

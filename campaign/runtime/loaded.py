@@ -32,6 +32,8 @@ from projections.timeline import revises
 
 logger = logging.getLogger("campaign.runtime")
 
+_DICE = SystemRandom()
+
 
 def no_such_campaign() -> NotFound:
     return NotFound("There is no such campaign. Check the link, or ask the game master for a new one.")
@@ -42,8 +44,8 @@ def revoked() -> Unauthorized:
 
 
 class LoadedCampaign:
-    def __init__(self, connection: Connection, id: str, workers: Workers, rng: Random | None = None) -> None:
-        self.id, self._workers, self._rng = id, workers, rng or SystemRandom()
+    def __init__(self, connection: Connection, id: str, workers: Workers, rng: Random = _DICE) -> None:
+        self.id, self._workers, self._rng = id, workers, rng
         self.views: Views | None = None
         self.broadcasts: list[Broadcast] = []
         """What the connections are owed, once it is committed."""

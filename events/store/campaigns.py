@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import starmap
 from typing import Any
 
-from msgspec import Struct, convert, structs
+from msgspec import Struct, structs
 from sqlalchemy import Connection, bindparam, func, insert, select, update
 
 from events.store.prepared import Prepared
@@ -32,9 +32,11 @@ _ONE = Prepared(_READY.where(campaigns.c.id == bindparam("id")))
 
 
 def find(connection: Connection, id: str) -> Listing | None:
-    rows = _ONE.rows(connection, {"id": id})
+    if not (rows := _ONE.rows(connection, {"id": id})):
+        return None
+    [(id, name, rules, epoch, created_at, archived, ready, playback, head)] = rows
     # SQLite gives its booleans as numbers.
-    return convert(dict(zip(Listing.__struct_fields__, rows[0], strict=True)), Listing, strict=False) if rows else None
+    return Listing(id, name, rules, epoch, created_at, bool(archived), bool(ready), playback, head)
 
 
 def every(connection: Connection) -> list[Listing]:
