@@ -63,7 +63,7 @@ class Forms(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
         return [self.table, *self.whispers] if self.table else self.whispers
 
 
-class Entry(Struct):
+class Entry(Struct, array_like=True, gc=False):
     position: int
     at: str
     seat: str

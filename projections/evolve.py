@@ -27,9 +27,11 @@ def may_change_state(types: bytes) -> bool:
 def evolve_while_fitting(state: State, events: Iterable[Event]) -> bool:
     """Fold events until one doesn't fit, and say whether they all did."""
     for event in events:
-        if not event_fits(state, event):
-            return False
-        evolve(state, (event,))
+        for test in FITS[type(event)]:
+            if not test(state, event):
+                return False
+        for fold in FOLDS[type(event)]:
+            fold(state, event)
     return True
 
 

@@ -10,8 +10,8 @@ from campaign.archive import room
 from campaign.archive.backup_folder import DELETED
 from campaign.archive.backups import back_up
 from campaign.archive.exports import write_export
-from campaign.archive.imports import stage
 from campaign.archive.jobs import erase
+from campaign.archive.vetting import vet
 from campaign.files import make_private_folder, plain_name
 from campaign.history.workers import Progress, Workers
 from campaign.problems import Invalid, Refused, TooLarge
@@ -75,8 +75,8 @@ def _copy(database: Database, settings: Settings, id: str, progress: Progress) -
         listing = next(each for each in campaigns.hidden(connection) if each.id == id)
         file = _export(Log(connection, id), listing, Path(note.export), progress)
     if file:
-        with suppress(Invalid, Refused, TooLarge), room.scratch_folder(settings) as scratch:
-            stage(file, scratch, progress)
+        with suppress(Invalid, Refused, TooLarge):
+            vet(file, progress)
             return Note(str(file), is_copied=True)
     backup = back_up(database, settings, "deletion", progress=progress)
     return Note(str(file) if file else None, str(backup.file), is_copied=True)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Raw, Struct, structs
+from msgspec import Raw, Struct, structs
 from xxhash import xxh3_64_hexdigest
 
 from campaign import clock
@@ -26,8 +25,6 @@ FORMAT = 2
 MANIFEST = "campaign.json"
 LOG = "log.jsonl"
 
-_Word = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]+\Z")]
-
 
 class Manifest(Struct):
     """Its counts are how an import knows that nothing is missing."""
@@ -46,12 +43,12 @@ class Line(Struct):
 
     position: int
     at: str
-    kind: _Word
+    kind: str
     types: list[str]
     payloads: Raw
     forms: Raw
-    about: list[_Word]
-    shown: list[_Word] | None = None
+    about: list[str]
+    shown: list[str] | None = None
     checksum: str = ""
     """Format 1 has none."""
 

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from campaign import clock
 from campaign.archive.audio import in_use
 from campaign.archive.integrity import timeline_at
-from campaign.archive.jobs import Progress, add_campaign, counting_steps, unwatched
+from campaign.archive.jobs import Progress, add_campaign, counting, unwatched
 from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
 from campaign.history.past import Past
@@ -56,9 +56,10 @@ def fork(
         settled = [*bulk.copy_derived(connection, original.id, id, at), *bulk.add_struck(id, struck)]
         settled.append(partial(append, rows=[Row.of(id, parting, log.checksum_at(at))]))
         files = in_use(log, at)
-    steps = chain(_copying(database, original, id, at, files), settled)
+    copying = chain(_copying(database, original, id, at, files), settled)
+    steps = counting(copying, progress, "Writing the campaign", at // bulk.SHARED_A_STEP + 1)
     try:
-        return add_campaign(database, id, state.campaign, counting_steps(steps, progress, at, bulk.SHARED_A_STEP))
+        return add_campaign(database, id, state.campaign, steps)
     except bulk.Incomplete:
         with _reading_again(database, original):
             raise Refused("This campaign's log lacks entries, so no fork was made. Run `campaign verify`.") from None

@@ -18,7 +18,7 @@ from campaign.wire.campaigns import Rebuilt
 from campaign.wire.tokens import new_id
 from events.catalog import Event
 from events.codec import DamagedLog
-from events.entry import Entry, spoken
+from events.entry import Entry
 from events.store import audio, bulk, campaigns, postings, search, snapshots
 from events.store.audio import Audio
 from events.store.campaigns import Listing
@@ -67,15 +67,15 @@ def walk(log: Log, head: int, struck: Struck, replay: Replay) -> Iterator[int]:
 
 
 def take_in(entry: Entry, events: Sequence[Event], replay: Replay, *, in_force: bool, must_fit: bool = False) -> None:
-    if (entry.position == 1) != any(isinstance(event, CampaignCreated) for event in events):
+    if (entry.position == 1) != (CampaignCreated in map(type, events)):
         raise DamagedLog(entry.position, "a campaign's creation is its first entry, and no other")
     fits = True
     try:
         forms = forms_of(entry)
-        names = [name.text for name in forms.names]
         for form in (forms.gm, *forms.for_players):
-            if form.text:
-                spoken(form.text, names)
+            for part in form.text or ():
+                if type(part) is int:
+                    forms.names[part]  # It raises if the sentence points past them.
         if in_force:
             with replay.state.journaling():
                 if must_fit:

@@ -35,13 +35,6 @@ def counting(parts: Iterable[T], progress: Progress, doing: str, total: int) -> 
         yield part
 
 
-def counting_steps(
-    steps: Iterable[Step], progress: Progress, entries: int, a_step: int = bulk.ENTRIES_A_STEP
-) -> Iterator[Step]:
-    """Those that write a campaign, whose entries come first and take longest."""
-    return counting(steps, progress, "Writing the campaign", entries // a_step + 1)
-
-
 @contextmanager
 def scratch_database(file: Path, revision: str = migrate.REVISION) -> Iterator[Connection]:
     """A new SQLite file. It need not survive a crash, so it doesn't compete with commits for the disk."""

@@ -1,5 +1,6 @@
 """Processes for long jobs, which in a thread would slow every table by holding the interpreter."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -135,6 +136,7 @@ def _follow_the_server(pipe: "Pipe[Any, Any]") -> None:
     """Leave Ctrl+C and the first claim on the processor to the server, and never outlive it, even if it is killed."""
     global _to_the_server
     _to_the_server = pipe
+    gc.set_threshold(10_000, 2, 2)  # Jobs make many objects and little garbage.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(5)

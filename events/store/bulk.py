@@ -1,9 +1,9 @@
 """Copying and erasing whole campaigns, as steps that are each small enough to be a transaction."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, Table, and_, delete, func, insert, literal, null, select
@@ -13,6 +13,7 @@ from events.store.database import Database
 from events.store.log import END
 from events.store.postings import STRETCH
 from events.store.schema import audio, audio_parts, campaigns, entries, metadata, postings, renamed, snapshots, struck
+from events.store.snapshots import Snapshot
 
 Step = Callable[[Connection], object]
 
@@ -23,6 +24,8 @@ _TINY_ROWS = 2000
 # Fewer, since each erased entry changes another page of the index of keys.
 _ERASED_ROWS = {entries.name: 200, snapshots.name: 10, postings.name: 50, audio_parts.name: 1}
 SHARED_A_STEP = 2000
+_MOST_PARAMETERS = 999
+"""What every build of SQLite takes in one statement."""
 
 
 class Incomplete(Exception):
@@ -34,9 +37,11 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[An
     quote = connection.dialect.identifier_preparer.quote
     target = f"{quote(table.name)} ({', '.join(quote(column.name) for column in table.c)})"
     if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql(
-            f"INSERT INTO {target} VALUES ({', '.join('?' * len(table.c))})", list(map(tuple, rows))
-        )
+        # Many to a statement, since the driver gives up the interpreter and waits to have it back for each.
+        marks = f"({', '.join('?' * len(table.c))})"
+        for some in _runs(rows, _MOST_PARAMETERS // len(table.c)):
+            values = tuple(chain.from_iterable(some))
+            connection.exec_driver_sql(f"INSERT INTO {target} VALUES {', '.join([marks] * len(some))}", values)
         return
     try:
         with closing(connection.connection.cursor()) as cursor, cursor.copy(f"COPY {target} FROM STDIN") as stream:
@@ -84,9 +89,22 @@ def copy_struck(source: Connection, id: str, to: str) -> Iterator[Step]:
 
 
 def add_struck(campaign: str, undone_by: dict[int, int]) -> Iterator[Step]:
-    rows = [(campaign, position, undo) for position, undo in undone_by.items()]
-    for start in range(0, len(rows), _TINY_ROWS):
-        yield partial(insert_rows, table=struck, rows=rows[start : start + _TINY_ROWS])
+    return _adding(struck, campaign, undone_by.items())
+
+
+def add_derived(campaign: str, taken: Iterable[Snapshot], names: dict[int, bytes]) -> Iterator[Step]:
+    yield from _adding(snapshots, campaign, taken)
+    yield from _adding(renamed, campaign, names.items())
+
+
+def _adding(table: Table, campaign: str, values: Iterable[Sequence[Any]]) -> Iterator[Step]:
+    rows = [(campaign, *each) for each in values]
+    for some in _runs(rows, _ROWS.get(table.name, _TINY_ROWS)):
+        yield partial(insert_rows, table=table, rows=some)
+
+
+def _runs(rows: Sequence[Sequence[Any]], size: int) -> Iterator[Sequence[Sequence[Any]]]:
+    return (rows[start : start + size] for start in range(0, len(rows), size))
 
 
 def copy_audio(source: Connection, id: str, to: str, file: str) -> Iterator[Step]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from xxhash import xxh3_64_digest, xxh32_digest, xxh32_intdigest
+from zlib_ng import zlib_ng
 
 from events.codec import DamagedLog
 from events.entry import Entry
@@ -53,10 +54,11 @@ class Row(NamedTuple):
     """The command's digest, and a checksum of it and the key. They are outside the chain, since a fork has none."""
 
     @classmethod
-    def of(cls, campaign: str, entry: Entry, previous: bytes) -> "Row":
+    def of(cls, campaign: str, entry: Entry, previous: bytes, *, hastily: bool = False) -> "Row":
+        """`hastily` packs it in half the time and a few bytes more, which an import saves by having no keys."""
         position, at, types, payloads = entry.position, _milliseconds(entry.at), entry.types.encode(), entry.payloads
         labels = f"{entry.kind}\0{entry.seat}\0{entry.about}\0{entry.shown or ''}\0"
-        details = _deflate(labels.encode() + entry.forms, _PHRASES + payloads)
+        details = _deflate(labels.encode() + entry.forms, _PHRASES + payloads, hastily)
         landmark = entry.landmark.encode() if entry.landmark else None
         facts = position, at, types, payloads, events_checksum(position, types, payloads), details, landmark, previous
         receipt = _receipt(entry.key, entry.digest or b"") if entry.key else None
@@ -121,10 +123,11 @@ def _receipt(key: bytes, digest: bytes) -> bytes:
     return digest + xxh32_digest(key + digest)
 
 
-def _deflate(content: bytes, known: bytes) -> bytes:
+def _deflate(content: bytes, known: bytes, hastily: bool) -> bytes:
     # Setting up is most of the cost, and grows with the window. zlib keeps 262 bytes of it for looking ahead.
     window = min(zlib.MAX_WBITS, (len(known) + len(content) + 262).bit_length())
-    packer = zlib.compressobj(6, zlib.DEFLATED, -window, window - 8, zlib.Z_DEFAULT_STRATEGY, known)
+    start, level = (zlib_ng.compressobj, 1) if hastily else (zlib.compressobj, 6)
+    packer = start(level, zlib.DEFLATED, -window, window - 8, zlib.Z_DEFAULT_STRATEGY, known)
     return packer.compress(content) + packer.flush()
 
 

@@ -3,6 +3,7 @@
 import io
 import json
 import subprocess
+from contextlib import closing
 from zipfile import ZipFile
 
 from msgspec import structs
@@ -10,8 +11,10 @@ from sqlalchemy import delete, text
 
 from campaign.archive.audio import identify, parts_of, stored_parts, storing
 from campaign.archive.backups import back_up
+from campaign.archive.imports import import_export
 from campaign.archive.opening import connect, prepare
 from campaign.archive.restoring import restore
+from campaign.archive.room import scratch_folder
 from campaign.files import make_private_folder
 from campaign.history.replay import state_at
 from campaign.settings import Settings
@@ -22,7 +25,7 @@ from events.store.rows import Row
 from events.store.schema import entries
 from tests.support.cast import hero
 from tests.support.server import CAMPAIGN, clean_environment
-from tests.support.table import Table
+from tests.support.table import InProcess, Table
 
 
 class Home:
@@ -54,6 +57,11 @@ class Home:
         table = Table(self.database)
         table.given({"type": "rename_campaign", "name": name}, hero())
         return table
+
+    def bring_in(self, export, workers=InProcess):
+        """Return the seat of the new campaign's game master."""
+        with closing(workers(self.database.location)) as pool, scratch_folder(self.settings) as scratch:
+            return import_export(self.database, pool, export, scratch)[0]
 
     def read(self, job, *args):
         with self.database.reading() as connection:

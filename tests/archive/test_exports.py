@@ -2,18 +2,26 @@ import json
 import re
 import struct
 from pathlib import Path
+from random import Random
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED
 
 import msgspec
 import pytest
+from sqlalchemy import func, select
 from websockets.exceptions import ConnectionClosed
 
+from campaign.archive.checking import check_database
 from campaign.archive.exports import Line, write_export
-from campaign.archive.imports import stage
+from campaign.archive.jobs import unwatched
+from campaign.archive.vetting import vet
+from campaign.history.workers import Workers
 from campaign.problems import Forbidden, Invalid, NotFound, TooLarge, Unauthorized
+from events.store import campaigns
+from events.store.schema import entries
 from tests.archive.home import unzipped, zipped
-from tests.support.cast import hero, lurker
+from tests.support.cast import hero, lurker, note, wounded
 from tests.support.sound import noise
+from tests.support.table import Table
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +102,7 @@ RESAVED = {
     "on Windows": lambda files: zipped({f"road\\{name}": each for name, each in files.items()}),
     "on a Mac": lambda files: zipped(files | {"__MACOSX/._log.jsonl": b"\0\5", ".DS_Store": b"\0"}),
     "CRLF": lambda files: zipped({name: each.replace(b"\n", b"\r\n") for name, each in files.items()}),
+    "CR": with_log(lambda log: log.replace(b"\n", b"\r")),
     "byte order mark": lambda files: zipped({name: b"\xef\xbb\xbf" + each for name, each in files.items()}),
     "blank lines": with_log(lambda log: log.replace(b"\n", b"\n\n").rstrip()),
     "formatted again": with_lines(lambda lines: [json.dumps(json.loads(line)).encode() + b"\n" for line in lines]),
@@ -164,6 +173,47 @@ def test_a_spoiled_export_is_refused_with_the_cause_and_imports_nothing(server, 
     assert server.request("GET", "/api/campaigns").json() == before
 
 
+@pytest.mark.parametrize("field", [b'"kind":"', b'"about":["', b'"shown":["'])
+def test_a_separator_in_a_word_is_refused(server, export, field):
+    spoil = with_sound_checksums(lambda log: log.replace(field, field + b"\\u0000"))
+    assert "matching regex" in send(server, spoil(unzipped(export)))["detail"]
+
+
+@pytest.fixture
+def long_log(home, tmp_path):
+    """Its export is read in several pages, by two workers at once, and its last entry undoes one of the first."""
+    table, rng = home.table(), Random(1)
+    table.given(wounded(), *(note(rng.randbytes(5000).hex()) for _ in range(100)), {"type": "undo", "position": 4})
+    table.read(write_export, tmp_path / "long.zip")
+    return table, unzipped((tmp_path / "long.zip").read_bytes())
+
+
+def test_a_long_export_is_imported_whole(home, long_log, tmp_path):
+    table, _ = long_log
+    copy = Table(home.database, campaign=home.bring_in(tmp_path / "long.zip", Workers).campaign)
+    assert (copy.book.state, copy.log()) == (table.book.state, table.log())
+    verdicts = check_database(home.settings, None, unwatched)
+    assert [(each.name, each.faults) for each in verdicts] == [("The Orc Road", [])] * 2
+
+
+def test_a_long_export_that_is_refused_late_leaves_no_row(home, long_log, tmp_path):
+    _, files = long_log
+    misfit = with_sound_checksums(lambda log: log.replace(b'"positions":[4]', b'"positions":[3]'))
+    spoiled = {
+        "position 4 can't be read: it doesn't fit": misfit(files),
+        # The reader's refusal is given before the replay's, though that is of an earlier entry.
+        "added to": with_manifest(entries=104)(unzipped(misfit(files))),
+        "position 105 can't be read: its line": with_log(lambda log: log[:-30])(files),
+    }
+    for cause, content in spoiled.items():
+        (tmp_path / "long.zip").write_bytes(content)
+        for way in (home.bring_in, vet):
+            with pytest.raises(Invalid, match=cause):
+                way(tmp_path / "long.zip")
+        assert (home.read(campaigns.hidden), len(home.read(campaigns.every))) == ([], 1)
+        assert home.read(lambda connection: connection.scalar(select(func.count()).select_from(entries))) == 105
+
+
 def test_a_time_in_another_zone_is_imported_as_utc(server, export):
     content = with_time("2024-03-01T20:00:00.1239+02:00")(unzipped(export))
     imported = send(server, content)
@@ -199,7 +249,7 @@ def test_a_changed_byte_is_either_refused_or_of_no_account(laptop, tmp_path):
         (folder := tmp_path / str(at)).mkdir()
         (folder / "road.zip").write_bytes(content[:at] + bytes([content[at] ^ 0x81]) + content[at + 1 :])
         try:
-            assert stage(folder / "road.zip", folder).campaign.name == "The Orc Road"
+            assert vet(folder / "road.zip").campaign.name == "The Orc Road"
         except (Invalid, TooLarge):
             refused += 1
     assert refused > 80
@@ -217,7 +267,7 @@ def test_any_changed_digit_of_the_log_is_refused(laptop, tmp_path):
         (folder / "road.zip").write_bytes(zipped(files | {"log.jsonl": changed}))
         position = log.count(b"\n", 0, at) + 1
         with pytest.raises(Invalid, match=f"at position {position} "):
-            stage(folder / "road.zip", folder)
+            vet(folder / "road.zip")
 
 
 def test_damaged_audio_does_not_cost_an_export_its_history(laptop, tmp_path):
@@ -226,7 +276,7 @@ def test_damaged_audio_does_not_cost_an_export_its_history(laptop, tmp_path):
     table.do("add_track", name="Rain", audio=sound.id, seconds=1)
     laptop.run("DELETE FROM audio_parts")
     assert table.read(write_export, tmp_path / "road.zip").damaged_audio == [sound.id]
-    assert stage(tmp_path / "road.zip", tmp_path).audio == []
+    assert vet(tmp_path / "road.zip").audio == []
 
 
 def test_a_deletion_on_one_node_sends_away_the_tables_of_another(nodes):

@@ -6,7 +6,6 @@ import pytest
 
 from campaign.archive.checking import check_database
 from campaign.archive.exports import write_export
-from campaign.archive.imports import adopt, stage
 from campaign.archive.jobs import unwatched
 from campaign.files import make_private_folder
 from events.catalog import Event, catalog, event
@@ -43,10 +42,6 @@ def check(home, folder):
     assert table.state() == today["gm"]
 
 
-def bring_in(home, export, scratch):
-    adopt(home.database, stage(export, scratch))
-
-
 @each_folder
 def test_a_frozen_database_opens(laptop, folder):
     make_private_folder(laptop.settings.data)
@@ -55,8 +50,8 @@ def test_a_frozen_database_opens(laptop, folder):
 
 
 @each_folder
-def test_a_frozen_export_imports(home, folder, tmp_path):
-    bring_in(home, folder / "export.zip", tmp_path)
+def test_a_frozen_export_imports(home, folder):
+    home.bring_in(folder / "export.zip")
     check(home, folder)
 
 
@@ -114,6 +109,6 @@ def test_an_old_event_is_upcast_on_reading_and_stays_as_it_was_stored(laptop, tm
     laptop.rewrite_latest(table, types="mended.1", payloads=old)
     table.read(write_export, tmp_path / "old.zip")
     assert old in unzipped((tmp_path / "old.zip").read_bytes())["log.jsonl"]
-    bring_in(laptop, tmp_path / "old.zip", tmp_path)
+    laptop.bring_in(tmp_path / "old.zip")
     copies = [Table(laptop.database, campaign=listing.id) for listing in laptop.read(campaigns.every)]
     assert [copy.character("mira")["hp"]["current"] for copy in copies] == [8, 8]

@@ -7,9 +7,9 @@ import pytest
 
 from campaign.archive import backup_folder
 from campaign.archive.checking import check_database
-from campaign.archive.imports import adopt, stage
 from campaign.archive.jobs import unwatched
 from campaign.archive.opening import connect
+from campaign.archive.vetting import vet
 from campaign.files import make_private_folder
 from campaign.problems import Invalid
 from campaign.runtime.commits import Batch, commit
@@ -69,8 +69,8 @@ def test_a_backup_restores(home):
     check_every_seat(home)
 
 
-def test_an_export_imports(home, tmp_path):
-    gm, _ = adopt(home.database, stage(format_1.FOLDER / "export.zip", tmp_path))
+def test_an_export_imports(home):
+    gm = home.bring_in(format_1.FOLDER / "export.zip")
     table = Table(home.database, campaign=gm.campaign)
     then = {seat["name"]: seat for seat in format_1.seats_then()}
     check_what_is_seen(table, then["Game master"])
@@ -84,7 +84,7 @@ def test_an_export_whose_copies_of_an_event_disagree_is_refused(tmp_path):
     wound["payloads"][0]["amount"] += 20
     (tmp_path / "old.zip").write_bytes(zipped(files | {"log.jsonl": "\n".join(map(json.dumps, lines))}))
     with pytest.raises(Invalid, match=f"position {wound['position']} can't be read: its two copies"):
-        stage(tmp_path / "old.zip", tmp_path)
+        vet(tmp_path / "old.zip")
 
 
 def test_an_entry_that_was_already_damaged_stays_so_and_holds_up_no_other_campaign(home):

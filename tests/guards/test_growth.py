@@ -11,7 +11,8 @@ import pytest
 
 from campaign.archive.exports import write_export
 from campaign.archive.forks import fork
-from campaign.archive.imports import adopt, stage
+from campaign.archive.imports import import_export
+from campaign.archive.vetting import vet
 from campaign.history.pages import read_page
 from campaign.history.past import Past
 from campaign.history.recap import recap
@@ -26,7 +27,7 @@ from campaign.runtime.order import order_for
 from campaign.wire.campaigns import NewFork
 from campaign.wire.history import LogQuery, WhyQuery
 from tests.support.cast import arrow, enchanted, hero, moved, note, wounded
-from tests.support.table import Table, as_json
+from tests.support.table import InProcess, Table, as_json
 
 USUAL = 20
 """Characters. Each brings three items and six entries."""
@@ -83,7 +84,9 @@ def looking_back(table, look):
 def export_and_import(table):
     folder = Path(mkdtemp(dir=table.database.location.parent))
     table.read(write_export, folder / "export.zip")
-    adopt(table.database, stage(folder / "export.zip", folder))
+    # An import does this in other threads, whose lines are not counted.
+    vet(folder / "export.zip")
+    import_export(table.database, InProcess(table.database.location), folder / "export.zip", folder)
 
 
 def import_a_roster(table):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from campaign.archive.exports import write_export
-from campaign.archive.imports import adopt, stage
+from campaign.archive.imports import import_export
 from campaign.engine.command import commands
 from campaign.history import replay
 from campaign.problems import Problem
@@ -17,7 +17,7 @@ from projections.evolve import evolve_while_fitting
 from projections.state import State
 from tests.properties.improviser import Improviser, references
 from tests.properties.stage import AUDIO, staged
-from tests.support.table import Table
+from tests.support.table import InProcess, Table
 
 seeds = st.integers(0, 2**32)
 ATTEMPTS = 25
@@ -88,7 +88,9 @@ class Campaign(RuleBasedStateMachine):
     def teardown(self):
         table = self.table
         table.read(write_export, self.folder / "export.zip")
-        seat, _ = adopt(table.database, stage(self.folder / "export.zip", self.folder))
+        seat, _ = import_export(
+            table.database, InProcess(table.database.location), self.folder / "export.zip", self.folder
+        )
         copy = Table(table.database, campaign=seat.campaign)
         assert (copy.book.state, copy.log(), copy.display.log()) == (table.book.state, table.log(), table.display.log())
         table.database.close()

@@ -85,6 +85,13 @@ class Chair:
             self.patched = message["state"] if message["type"] == "state" else merge(self.patched, message["patch"])
 
 
+class InProcess(Workers):
+    """Workers that run each job in the caller's thread, which spares a test the start of a process."""
+
+    def run(self, job, *args, **kwargs):
+        return job(*args, **kwargs)
+
+
 class Table(Chair):
     """The game master's seat, and the campaign behind it. Every command is checked against every seat's patches."""
 

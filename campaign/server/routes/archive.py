@@ -7,7 +7,7 @@ from starlette.types import Receive, Scope, Send
 from campaign import limits
 from campaign.archive.exports import Manifest, write_export
 from campaign.archive.forks import fork
-from campaign.archive.imports import adopt, stage
+from campaign.archive.imports import import_export
 from campaign.archive.integrity import rebuild
 from campaign.archive.room import scratch_folder
 from campaign.files import plain_name
@@ -15,7 +15,6 @@ from campaign.history.workers import Progress
 from campaign.server.deletions import Deletions
 from campaign.server.endpoint import C, Call, endpoint, uploaded
 from campaign.wire.campaigns import Deletion, DeletionQuery, Invitation, NewFork, Rebuilt, RunningJobs
-from events.seat import Seat
 from events.store.log import Log
 
 ZIP = "application/zip"
@@ -63,14 +62,10 @@ async def export_campaign(call: Call) -> Response:
 async def import_campaign(call: Call) -> Invitation:
     """Make a new campaign from an export, with a seat for its game master."""
     storage = call.host.storage
-
-    def take_in(file: Path, progress: Progress) -> tuple[Seat, str]:
-        with storage.workers.relaying(progress) as relay:
-            staged = storage.workers.run(stage, file, file.parent, relay)
-        return adopt(storage.database, staged, progress)
-
     async with uploaded(call, limits.IMPORT_BYTES, "An export") as file, call.job("import") as progress:
-        seat, token = await storage.at_length(take_in, file, progress)
+        seat, token = await storage.at_length(
+            import_export, storage.database, storage.workers, file, file.parent, progress
+        )
     call.host.unindexed.add(seat.campaign)
     return Invitation(seat.campaign, token, call.link(seat.campaign, token))
 
