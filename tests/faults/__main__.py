@@ -23,7 +23,7 @@ def main(names, database, seed, kills):
         if (not names or fault.__name__ in names) and database in (None, kind):
             began = time.monotonic()
             with (
-                tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+                tempfile.TemporaryDirectory() as folder,
                 Trial(Path(folder), kind, seed, is_long=True, kills=kills) as trial,
             ):
                 figures = "; ".join(f"{name}: {figure:,}" for name, figure in fault(trial).items())
