@@ -3,6 +3,8 @@
 import hashlib
 import shutil
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 from zipfile import ZipFile
@@ -23,6 +25,7 @@ from campaign.runtime.findings import Findings
 from campaign.settings import Settings
 from events.store import audio, bulk, campaigns, deletions, migrate
 from events.store.audio import PART_BYTES, Audio
+from events.store.backends import open_database
 from events.store.campaigns import Listing
 from events.store.database import Database
 from events.store.schema import audio_parts, presence, webhooks
@@ -68,7 +71,6 @@ class _Writing:
             with zips.new_zip(draft) as archive:
                 with database.reading() as source:
                     self._take(source, self.scratch / backup_folder.DATABASE, archive, manifest)
-                self._pack(self.scratch / backup_folder.DATABASE, archive)
                 zips.add_json(archive, backup_folder.MANIFEST, manifest)
             with zips.unpacking(draft, "backup") as files:
                 files.test()
@@ -82,21 +84,32 @@ class _Writing:
         with scratch_database(file, revision) as copy:
             # An older schema is copied as it is, audio and all, so that the older release can restore it too.
             self._copy_tables(source, copy, but={presence.name, audio_parts.name} if is_current else set())
-            if is_current:
+            if is_current and self.reason in ("deletion", "restore"):
                 # These two are made so that nothing is lost, which goes for a campaign that is only hidden, too.
-                for id in deletions.uncopied(copy) if self.reason in ("deletion", "restore") else ():
+                for id in deletions.uncopied(copy):
                     deletions.take_back(copy, id)
-                listings = campaigns.every(copy)
-                marks = fingerprints(source, listings)
-                manifest.campaigns = [
-                    SavedCampaign(
-                        each.id, each.name, each.epoch, each.head, marks[each.id], damage_to(copy, each, self.progress)
-                    )
-                    for each in listings
-                ]
-                for held in manifest.campaigns:
-                    self.findings.record(held.id, held.damage)
-                self._add_audio(source, archive, manifest)
+        if not is_current:
+            self._pack(file, archive, self.progress)
+            return
+        with ThreadPoolExecutor(1) as thread:
+            packing = thread.submit(self._pack, file, archive, unwatched)
+            manifest.campaigns = self._check(source, file)
+        packing.result()
+        self._add_audio(source, archive, manifest)
+
+    def _check(self, source: Connection, file: Path) -> list[SavedCampaign]:
+        with closing(open_database(file)) as database, database.reading() as copy:
+            listings = campaigns.every(copy)
+            marks = fingerprints(source, listings)
+            saved = [
+                SavedCampaign(
+                    each.id, each.name, each.epoch, each.head, marks[each.id], damage_to(copy, each, self.progress)
+                )
+                for each in listings
+            ]
+        for held in saved:
+            self.findings.record(held.id, held.damage)
+        return saved
 
     def _copy_tables(self, source: Connection, copy: Connection, but: set[str]) -> None:
         tables = MetaData()
@@ -120,10 +133,10 @@ class _Writing:
             else:
                 held.damage = held.damage or f"The {file.noun} {file.id} is damaged."
 
-    def _pack(self, file: Path, archive: ZipFile) -> None:
+    def _pack(self, file: Path, archive: ZipFile, progress: Progress) -> None:
         def parts() -> Iterator[bytes]:
             for number, part in enumerate(self._sparing(parts_of(content))):
-                self.progress("Packing", number * PART_BYTES, size)
+                progress("Packing", number * PART_BYTES, size)
                 yield part
 
         size = file.stat().st_size

@@ -73,16 +73,16 @@ def write_export(log: Log, file: Path, progress: Progress = unwatched, listing: 
             counting(_lines(log, listing.rules), progress, "Writing the log", listing.head),
             msgspec.json.Encoder(),
         )
-        zips.add_packed(archive, LOG, iter(lambda: encoder.encode_lines(islice(lines, 100)), b""))
+        zips.add_packed(archive, LOG, iter(lambda: encoder.encode_lines(islice(lines, 250)), b""))
         for each in counting(manifest.audio, progress, "Copying audio and pictures", len(manifest.audio)):
             zips.add_audio(archive, file_name(each), stored_parts(log.connection, log.campaign, each))
     return manifest
 
 
 def _lines(log: Log, rules: str) -> Iterator[Line]:
-    checksum, position = "", 0
+    checksum, position, can_decode = "", 0, rules in installed()
     for entry in log.entries():
-        if rules in installed():
+        if can_decode:
             entry.events()  # An export that looks whole and can't be imported is worse than none.
         line = Line(
             position := entry.position,

@@ -21,8 +21,9 @@ from events.codec import DamagedLog
 from events.entry import Entry
 from events.store import audio, bulk, campaigns, postings, search, snapshots
 from events.store.audio import Audio
+from events.store.bulk import Step
 from events.store.campaigns import Listing
-from events.store.database import Database
+from events.store.database import Database, in_turns, make_way
 from events.store.log import END, MISSING, Fact, Log
 from events.store.snapshots import Snapshot
 from events.story import CampaignCreated, CampaignRenamed
@@ -35,6 +36,7 @@ from projections.views.entry import forms_of
 FOLD_ERRORS = (LookupError, ValueError, TypeError, AttributeError, AssertionError, ArithmeticError)
 """What a fold raises when its event and the state have nothing to do with each other."""
 
+_SNAPSHOTS_A_STEP = 200
 _REBUILD = "Every entry is intact, and only what is derived from them is at fault. Run `campaign rebuild`."
 _REPAIR = "The facts themselves are damaged, which no rebuild mends. Run `campaign repair`."
 
@@ -218,14 +220,22 @@ def rebuild(database: Database, workers: Workers, id: str) -> Rebuilt:
     with database.reading() as connection:
         log = Log(connection, id)
         fresh = workers.over(log.head(), log, _work_out)
-    with database.locking([id]) as writes:
-        writes.also(partial(_save, id=id, fresh=fresh))
+    for step in _saving(id, fresh):
+        with database.locking([id]) as writes:
+            writes.also(partial(_require_same_history, id=id, head=fresh.head))
+            writes.also(step)
+        make_way()
+    with database.reading() as connection:
+        forgetting = bulk.erase_postings(connection, id)
+    in_turns(database, forgetting)
     return Rebuilt(fresh.head, len(fresh.taken), fresh.changed)
 
 
 def rebuild_within(log: Log) -> None:
     """In a transaction that has the campaign to itself."""
-    _save(log.connection, log.campaign, _work_out(log))
+    for step in _saving(log.campaign, _work_out(log)):
+        step(log.connection)
+    postings.forget(log)
 
 
 def _work_out(log: Log) -> _Fresh:
@@ -240,14 +250,33 @@ def _work_out(log: Log) -> _Fresh:
     return _Fresh(head, replay.state.campaign.name, replay.taken, struck, misstruck, replay.renamed, changed)
 
 
-def _save(connection: Connection, id: str, fresh: _Fresh) -> None:
-    log = Log(connection, id)
-    for entry in log.entries(fresh.head):
+def _require_same_history(connection: Connection, id: str, head: int) -> None:
+    for entry in Log(connection, id).entries(head):
         if revises(events := entry.events()) or any(isinstance(event, CampaignRenamed) for event in events):
-            raise Refused("Someone changed this campaign's history meanwhile, so nothing was saved. Rebuild it again.")
-    snapshots.replace_from(log, 0, fresh.taken)
+            raise Refused("Someone changed this campaign's history meanwhile, which stopped this. Rebuild it again.")
+
+
+def _saving(id: str, fresh: _Fresh) -> Iterator[Step]:
+    """Snapshots are replaced a stretch at a time, so that other campaigns' commits come between.
+
+    The latest are saved with the new epoch, so a rebuild that follows a stopped one still finds the state wrong.
+    """
+
+    def replace(connection: Connection, start: int, taken: list[Snapshot]) -> None:
+        snapshots.replace_from(Log(connection, id), start, taken, until=taken[-1].position)
+
+    start, left = 0, fresh.taken
+    while len(left) > 2 * _SNAPSHOTS_A_STEP:
+        taken, left = left[:_SNAPSHOTS_A_STEP], left[_SNAPSHOTS_A_STEP:]
+        yield partial(replace, start=start, taken=taken)
+        start = taken[-1].position + 1
+    yield partial(_save_the_rest, id=id, fresh=fresh, start=start, taken=left)
+
+
+def _save_the_rest(connection: Connection, id: str, fresh: _Fresh, start: int, taken: list[Snapshot]) -> None:
+    log = Log(connection, id)
+    snapshots.replace_from(log, start, taken)
     log.rename_from(0, fresh.renamed)
-    postings.forget(log)
     campaigns.change(connection, id, name=fresh.name)
     if fresh.misstruck:
         bulk.erase_struck(connection, id)

@@ -4,6 +4,7 @@ import time
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeVar
@@ -25,8 +26,13 @@ def new_zip(file: Path) -> ZipFile:
 
 
 def add_packed(archive: ZipFile, name: str, chunks: Iterable[bytes]) -> None:
-    with archive.open(name, "w", force_zip64=True) as member:
-        member.writelines(chunks)
+    """A thread packs each chunk while the next is made, since zlib doesn't hold the interpreter."""
+    with archive.open(name, "w", force_zip64=True) as member, ThreadPoolExecutor(1) as thread:
+        packing = thread.submit(member.write, b"")
+        for chunk in chunks:
+            packing.result()
+            packing = thread.submit(member.write, chunk)
+        packing.result()
 
 
 def add_json(archive: ZipFile, name: str, value: object) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, and_, delete, func, insert, literal, null, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, and_, case, delete, func, insert, literal, null, select
 from sqlalchemy.exc import DBAPIError
 
 from events.store.database import Database
@@ -21,8 +21,9 @@ ENTRIES_A_STEP = 500
 # Rows to a step. The other tables' rows are tiny.
 _ROWS = {entries.name: ENTRIES_A_STEP, snapshots.name: 200, postings.name: 200, audio_parts.name: 2}
 _TINY_ROWS = 2000
-# Fewer, since each erased entry changes another page of the index of keys.
-_ERASED_ROWS = {entries.name: 200, snapshots.name: 10, postings.name: 50, audio_parts.name: 1}
+_ERASED_ROWS = {entries.name: 1000, snapshots.name: 10, postings.name: 50, audio_parts.name: 1}
+# An entry with a key counts for several, since to erase it changes another page of the index of keys.
+_WEIGHTS = {entries.name: case((entries.c.key.is_(None), 1), else_=5)}
 SHARED_A_STEP = 2000
 _MOST_PARAMETERS = 999
 """What every build of SQLite takes in one statement."""
@@ -123,7 +124,7 @@ def erase(source: Connection, id: str) -> list[Step]:
         *_erase_in_stretches(source, entries, entries.c.position, id),
         *_erase_in_stretches(source, struck, struck.c.position, id),
         *_erase_in_stretches(source, snapshots, snapshots.c.position, id),
-        *_erase_in_stretches(source, postings, postings.c.stretch, id),
+        *erase_postings(source, id),
     ]
     for file in source.scalars(select(audio.c.id).where(audio.c.campaign == id)).all():
         steps += erase_audio(source, id, file)
@@ -133,6 +134,10 @@ def erase(source: Connection, id: str) -> list[Step]:
         *(_erasing(table, table.c.campaign == id) for table in others),
         _erasing(campaigns, campaigns.c.id == id),
     ]
+
+
+def erase_postings(source: Connection, id: str) -> list[Step]:
+    return _erase_in_stretches(source, postings, postings.c.stretch, id)
 
 
 def erase_audio(source: Connection, id: str, file: str) -> list[Step]:
@@ -157,9 +162,11 @@ def _erase_in_stretches(
     conditions = (table.c.campaign == id, *conditions)
     size = _ERASED_ROWS.get(table.name, _TINY_ROWS)
     # The database picks the bounds. To fetch every key would hold the interpreter, and every table with it.
-    numbered = select(order.label("key"), func.row_number().over(order_by=order).label("number")).where(*conditions)
-    key, number = numbered.subquery().c
-    starts = source.scalars(select(key).where((number - 1) % size == 0).order_by(key)).all()
+    weight = _WEIGHTS.get(table.name, literal(1))
+    running = func.sum(weight).over(order_by=order, rows=(None, 0))
+    weighed = select(order.label("key"), weight.label("own"), running.label("so_far")).where(*conditions)
+    key, own, so_far = weighed.subquery().c
+    starts = source.scalars(select(key).where((so_far - 1) % size < own).order_by(key)).all()
     # Bounded on both sides, or PostgreSQL would walk past all the rows that earlier steps deleted.
     stretches = [and_(order >= start, order < end) for start, end in pairwise(starts)]
     return [_erasing(table, *conditions, stretch) for stretch in (*stretches, *(order >= at for at in starts[-1:]))]

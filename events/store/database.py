@@ -132,5 +132,9 @@ def in_turns(database: Database, steps: Iterable[Callable[[Connection], object]]
     for step in steps:
         with database.writing() as connection:
             step(connection)
-        # Without a pause this thread would have SQLite's one writer back before a waiting commit woke.
-        time.sleep(_PAUSE_SECONDS)
+        make_way()
+
+
+def make_way() -> None:
+    """Without a pause this thread would have SQLite's one writer back before a waiting commit woke."""
+    time.sleep(_PAUSE_SECONDS)

@@ -2,10 +2,12 @@ import json
 
 import pytest
 
+from campaign.archive import integrity
 from campaign.archive.checking import check_database
 from campaign.archive.integrity import rebuild
 from campaign.archive.jobs import unwatched
 from campaign.history.replay import pack
+from campaign.problems import Refused
 from events.store import campaigns
 from tests.support.sound import noise
 
@@ -38,6 +40,23 @@ def test_verify_finds_all_that_the_log_disagrees_with_and_rebuild_mends_it(home,
     assert "1 snapshot from 105 entries. Its state was wrong" in home.campaign("rebuild")
     assert (faults(home), home.contents()) == ("", expected)
     assert home.read(campaigns.find, long_table.campaign).epoch != epoch
+
+
+def test_a_rebuild_that_an_undo_stops_part_of_the_way_is_finished_by_the_next(home, long_table, monkeypatch):
+    long_table.given(*[{"type": "note", "text": "And on."}] * 300)
+    long_table.book.state.characters["mira"].hp = 1
+    for position in (100, 200, 300, 400):
+        wrong = pack(long_table.book.state, position)
+        home.run("UPDATE snapshots SET state = :state WHERE position = :at", state=wrong, at=position)
+    long_table.restart()
+    monkeypatch.setattr(integrity, "_SNAPSHOTS_A_STEP", 1)
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(integrity, "make_way", lambda: long_table.do("undo"))
+        with pytest.raises(Refused, match="changed this campaign's history meanwhile"):
+            rebuild(home.database, long_table.workers, long_table.campaign)
+    assert "3 snapshots, first at position 200" in faults(home)
+    assert rebuild(home.database, long_table.workers, long_table.campaign).changed
+    assert faults(home) == ""
 
 
 def test_verify_reads_what_loading_never_does(home, long_table):
