@@ -6,7 +6,7 @@ from campaign.archive import integrity
 from campaign.archive.checking import check_database
 from campaign.archive.integrity import rebuild
 from campaign.archive.jobs import unwatched
-from campaign.history.replay import pack
+from campaign.history.replay import pack, state_at
 from campaign.problems import Refused
 from events.store import campaigns
 from tests.support.sound import noise
@@ -42,16 +42,15 @@ def test_verify_finds_all_that_the_log_disagrees_with_and_rebuild_mends_it(home,
     assert home.read(campaigns.find, long_table.campaign).epoch != epoch
 
 
-def test_a_rebuild_that_an_undo_stops_part_of_the_way_is_finished_by_the_next(home, long_table, monkeypatch):
+def test_a_rebuild_that_is_stopped_part_of_the_way_is_finished_by_the_next(home, long_table, monkeypatch):
     long_table.given(*[{"type": "note", "text": "And on."}] * 300)
-    long_table.book.state.characters["mira"].hp = 1
+    (state := long_table.read(state_at, 100)).characters["mira"].hp = 1
     for position in (100, 200, 300, 400):
-        wrong = pack(long_table.book.state, position)
+        wrong = pack(state, position)
         home.run("UPDATE snapshots SET state = :state WHERE position = :at", state=wrong, at=position)
-    long_table.restart()
     monkeypatch.setattr(integrity, "_SNAPSHOTS_A_STEP", 1)
     with monkeypatch.context() as meanwhile:
-        meanwhile.setattr(integrity, "make_way", lambda: long_table.do("undo"))
+        meanwhile.setattr(integrity, "make_way", lambda: long_table.do("rename_campaign", name="Another"))
         with pytest.raises(Refused, match="changed this campaign's history meanwhile"):
             rebuild(home.database, long_table.workers, long_table.campaign)
     assert "3 snapshots, first at position 200" in faults(home)
