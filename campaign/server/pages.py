@@ -22,6 +22,9 @@ from campaign.engine.rulesets import RuleSet, installed
 from campaign.engine.schemas import command_schemas
 from campaign.server.bundle import bundled
 
+ENTRIES = ("main.js", "public.js")
+"""What starts the page, and what it exports to rule sets."""
+
 _WEB = Path(__file__).parent.parent / "web"
 # Not `mimetypes`: on Windows it reads the registry, which often calls JavaScript plain text.
 _MEDIA_TYPES = {
@@ -60,7 +63,7 @@ class _Site(NamedTuple):
 
 @cache
 def _site() -> _Site:
-    core = bundled(_read(_WEB, "") | {"forms/schemas.js": _schemas_module()}, "main.js", "public.js")
+    core = bundled(own_files(), *ENTRIES)
     added = {name: _rule_set_files(name, each.pages) for name, each in installed().items() if each.pages}
     files = core | {path: content for folder in added.values() for path, content in folder.items()}
     version = sha256(repr(files).encode()).hexdigest()[:12]
@@ -81,10 +84,11 @@ def _read(folder: Path, prefix: str) -> dict[str, bytes]:
     return {prefix + path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
-def _schemas_module() -> bytes:
-    """With these, every form opens while the server is away. A browser reads JSON much sooner than JavaScript."""
+def own_files() -> dict[str, bytes]:
+    """With the commands' schemas among them, every form opens while the server is away."""
+    # A browser parses JSON sooner than JavaScript.
     text = json.dumps(command_schemas(), separators=(",", ":"))
-    return f"export const schemas = JSON.parse({json.dumps(text)});".encode()
+    return _read(_WEB, "") | {"forms/schemas.js": f"export const schemas = JSON.parse({json.dumps(text)});".encode()}
 
 
 def _rule_set_files(name: str, folder: Path) -> dict[str, bytes]:

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import LAPTOP, PHONE
 from tests.browser.gestures import choose, dialog, fill, go_to, press, settle, submit
+from tests.browser.insides import opened_up, run
 from tests.browser.staging import stage
 from tests.browser.tour import GM_VIEWS, game_masters_tour, players_tour
 
@@ -60,7 +61,7 @@ def test_another_game_shows_nothing_of_era_in_any_view_or_form(server, sit):
     gm = server.new_campaign("Lost Mine", "other")
     sword = {"name": "Sword", "kind": "weapon", "damage": "1d8"}
     gm.do("create_character", name="Tordek", hp=20, party=True, gear=[sword])
-    page = sit(gm.link)
+    page = opened_up(sit(gm.link))
 
     def assert_clean():
         settle(page)
@@ -72,12 +73,7 @@ def test_another_game_shows_nothing_of_era_in_any_view_or_form(server, sit):
     for step in ("Tordek", "More for Tordek", "Edit the sheet"):
         press(page, step)
         assert_clean()
-    forms = page.evaluate("""async () => {
-      const root = document.querySelector("script[src]").src;
-      const { offeredCommands } = await import(new URL("forms/catalog.js", root));
-      const { openCommand } = await import(new URL("forms/command.js", root));
-      return offeredCommands().map(({ type }) => openCommand(type)).length;
-    }""")
+    forms = run(page, "(own) => own.offeredCommands().map(({ type }) => own.openCommand(type)).length")
     expect(page.locator("dialog")).to_have_count(forms + 2)
     assert forms > 30
     assert_clean()

@@ -11,6 +11,7 @@ from campaign.history.changes import changes_between
 from campaign.rulesets.games.files import shipped_file
 from tests.browser.conftest import PHONE
 from tests.browser.gestures import dialog, go_to, settle
+from tests.browser.insides import opened_up, run
 from tests.browser.staging import stage
 from tests.browser.tour import game_masters_tour, players_tour
 
@@ -27,7 +28,6 @@ WORDS = """() => {
   while (walker.nextNode()) labels.push(walker.currentNode.data);
   return labels;
 }"""
-MODULE = """(path) => import(new URL(path, document.querySelector("script[src]").src))"""
 LEFT_EDGES = """(line, words) => words.map((word) => {
   const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
   while (walker.nextNode() && !walker.currentNode.data.includes(word));
@@ -45,13 +45,8 @@ def code_in(page):
     return {text for text in page.evaluate(WORDS) if CODE.search(text)}
 
 
-def run(page, path, script, argument=None):
-    """Call a function with one of the page's own modules."""
-    return page.evaluate(f"async (argument) => ({script})(await ({MODULE})('{path}'), argument)", argument)
-
-
 def close_dialogs(page):
-    run(page, "parts/dialogs.js", "({ closeDialogs }) => closeDialogs()")
+    run(page, "({ closeDialogs }) => closeDialogs()")
 
 
 def views_of(page):
@@ -79,32 +74,30 @@ def test_no_view_form_or_refusal_of_any_command_shows_code(server, sit, rules):
         gm.do("set_game", source=shipped_file("d20"))
     gm.do("create_character", name="Mira", hp=12, party=True, gear=[{"name": "Rope", "kind": "gear"}])
     gm.do("set_calendar", preset="gregorian", year=1204, month=3, day=1)
-    page, found = sit(gm.link), set()
+    page, found = opened_up(sit(gm.link)), set()
     for view in views_of(page):
         go_to(page, view)
         found |= code_in(page)
-    types = run(page, "forms/catalog.js", "({ offeredCommands }) => offeredCommands().map(({ type }) => type)")
+    types = run(page, "({ offeredCommands }) => offeredCommands().map(({ type }) => type)")
     assert len(types) > 60
-    run(page, "forms/command.js", "({ openCommand }, types) => types.forEach((type) => openCommand(type))", types)
+    run(page, "({ openCommand }, types) => types.forEach((type) => openCommand(type))", types)
     expect(page.locator("dialog")).to_have_count(len(types))
     found |= code_in(page)
     close_dialogs(page)
 
     mira = next(iter(gm.state().state["characters"]))
-    refusals = page.evaluate(
-        f"""async ([types, mira]) => {{
-          const load = {MODULE};
-          const [{{ send }}, {{ explained }}, {{ schemas }}] =
-            await Promise.all(["core/actions.js", "forms/wording.js", "forms/catalog.js"].map(load));
+    refusals = run(
+        page,
+        """async ({ send, explained, schemas }, [types, mira]) => {
           const refusals = [];
-          for (const type of types) {{
-            const {{ properties }} = schemas().value[type];
-            for (const character of [undefined, ...(properties.character ? [mira, "0123456789ab"] : [])]) {{
-              await send({{ type, character }}).catch((problem) => refusals.push(explained(problem)));
-            }}
-          }}
+          for (const type of types) {
+            const { properties } = schemas[type];
+            for (const character of [undefined, ...(properties.character ? [mira, "0123456789ab"] : [])]) {
+              await send({ type, character }).catch((problem) => refusals.push(explained(problem)));
+            }
+          }
           return refusals;
-        }}""",
+        }""",
         [types, mira],
     )
     assert len(refusals) > len(types)
@@ -114,8 +107,7 @@ def test_no_view_form_or_refusal_of_any_command_shows_code(server, sit, rules):
 def test_a_refusal_names_fields_and_commands_by_their_labels(gm, sit):
     gm.do("create_character", id="mira", name="Mira", hp=12, party=True)
     gm.do("create_character", id="orc", name="Orc", hp=12, hidden=False)
-    page = sit(gm.link)
-    expect(page.get_by_text("Mira").first).to_be_visible()
+    page = opened_up(sit(gm.link))
     strike = {"type": "strike", "character": "mira", "target": "orc", "force": "success"}
     for command, words in [
         (strike | {"dice": {"damage": [1, 2]}}, "“Real dice, Damage”: this takes 1d4, so give 1 face."),
@@ -124,7 +116,7 @@ def test_a_refusal_names_fields_and_commands_by_their_labels(gm, sit):
         ({"type": "add_item", "owner": "mira", "name": "Yew", "kind": "bow"}, "needs “Draw (lb)”."),
         ({"type": "resurrect", "character": "mira"}, "Use “Declare death” if they should be."),
     ]:
-        run(page, "parts/acting.js", "({ act }, command) => act(command)", command)
+        run(page, "({ act }, command) => act(command)", command)
         expect(page.locator(".toast")).to_contain_text(words)
 
 
@@ -136,12 +128,12 @@ def test_no_preview_of_an_undo_shows_code(server, sit):
     gm.do("move_item", item="wren", owner="brand")
     gm.do("join_encounter", character=gm.do("create_character", name="Wolf", hp=5).outcome["ids"][0])
     gm.do("next_turn")
-    page, found, log = sit(gm.link), set(), gm.log()
+    page, found, log = opened_up(sit(gm.link)), set(), gm.log()
     go_to(page, "History")
     funeral = next(entry.position for entry in log if entry.kind == "hold_funeral")
     for target in [*({"position": entry.position} for entry in log[-9:]), {"after": 7}, {"position": funeral}]:
         close_dialogs(page)
-        run(page, "history/undo.js", "({ openUndo }, target) => openUndo(target)", target)
+        run(page, "({ openUndo }, target) => openUndo(target)", target)
         expect(dialog(page)).to_contain_text("This would undo")
         found |= code_in(page)
     assert found == set()
@@ -207,7 +199,7 @@ def test_names_in_hebrew_and_arabic_leave_a_sentence_in_order(gm, sit):
     gm.do("create_character", id="layla", name="ليلى 2", hp=12, party=True)
     gm.do("create_character", id="dan", name="דן", hp=12, party=True)
     gm.do("award", resource="gold", amount=57)
-    pages = [sit(gm.link), sit(gm.invite("Television", "viewer").link)]
+    pages = [opened_up(sit(gm.link)), sit(gm.invite("Television", "viewer").link)]
     for page in pages:
         line = latest(page).locator(".entry-text")
         expect(line).to_have_text("אבי, ليلى 2 and דן each gain 57 gold.")
@@ -216,7 +208,7 @@ def test_names_in_hebrew_and_arabic_leave_a_sentence_in_order(gm, sit):
         assert edges == sorted(edges)
 
     page = pages[0]
-    run(page, "parts/toasts.js", "({ toast }) => toast('אבי: 5 → 12')")
+    run(page, "({ toast }) => toast('אבי: 5 → 12')")
     edges = page.locator(".toast").evaluate(LEFT_EDGES, ["אבי", "5", "12"])
     assert edges == sorted(edges)
 
