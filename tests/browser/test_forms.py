@@ -119,6 +119,7 @@ def test_arrows_of_one_name_are_told_apart_and_the_sort_never_changes_unasked(gm
     submit(phone, "Roll")
     attack()
     expect(dialog(phone)).to_contain_text("None is left")
+    expect(dialog(phone)).to_contain_text("The odds wait for: arrow.")
     expect(button(phone, "Roll")).to_be_disabled()
     phone.reload()
     attack()

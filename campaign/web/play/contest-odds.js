@@ -8,15 +8,15 @@ import { h } from "../core/view.js";
 import { percent } from "../core/words.js";
 import { explained, labelFor } from "../forms/wording.js";
 
-/** @returns {(command: Command, schema: Schema, isFrozen: boolean) => Child} */
+/** @returns {(command: Command, needed: string[], isFrozen: boolean) => Child} */
 export function oddsPanel() {
   const odds = remote((/** @type {Command} */ command, /** @type {number} */ _position) =>
     call("POST", `${C}/odds`, command),
   );
   let position = live.position;
-  return (command, { required }, isFrozen) => {
+  return (command, needed, isFrozen) => {
     if (!isFrozen) position = live.position;
-    const missing = required.find((/** @type {string} */ name) => command[name] === undefined);
+    const missing = needed.find((name) => command[name] === undefined);
     /** @type {Answer<Json>} */
     const { value, problem, isStale } = missing ? { isStale: false } : odds(command, position);
     const waiting = missing

@@ -79,6 +79,7 @@ function openContest(title, contests, draft, remember) {
     const inView = [...LAID_OUT_HERE, contest.arms, ...fields, ...(control?.fields ?? [])];
     const offered = offeredFields(schema);
     const mayThrow = shown.seat.real_dice && offered.includes("dice");
+    const awaited = () => (control && !control.isReady(draft) ? control.fields : []);
     const body = [
       types.length > 1 &&
         segments(
@@ -95,7 +96,7 @@ function openContest(title, contests, draft, remember) {
         modifiers(draft, offered, contest),
       ),
       ownControls[chosen]?.(),
-      schema["x-has-odds"] && odds(commandOf(draft, offered), schema, dialog.isBusy),
+      schema["x-has-odds"] && odds(commandOf(draft, offered), [...schema.required, ...awaited()], dialog.isBusy),
       mayThrow && draft.byHand && realDice(draft, solid(schema.properties.dice)),
       moreFields(
         draft,
