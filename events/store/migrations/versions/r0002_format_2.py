@@ -100,16 +100,18 @@ def _converted(connection: sa.Connection, campaign: str) -> Iterator[list[Row]]:
     # As bytes, or one garbled letter would stop SQLite's driver, and with it the upgrade of every campaign.
     as_bytes = "CAST({} AS BLOB)" if connection.dialect.name == "sqlite" else "convert_to({}, 'UTF8')"
     texts = ", ".join(map(as_bytes.format, ("at", "seat", "kind", "types", "about", "shown", "landmark")))
+    # One query for all. Without statistics, PostgreSQL would sort the rest of the log again for each page.
     query = sa.text(
         f"SELECT position, {texts}, payloads, forms, key, digest FROM {_OLD} "
-        f"WHERE campaign = :campaign AND position > :after ORDER BY position LIMIT {_AT_ONCE}"
-    )
+        "WHERE campaign = :campaign AND position > 0 ORDER BY position"
+    ).execution_options(yield_per=_AT_ONCE)
     # Of every campaign, since a fork's entries name its original's seats.
     game_masters = set(connection.scalars(sa.text("SELECT id FROM seats WHERE role = 'gm'")))
-    after, previous = 0, ORIGIN
-    while page := connection.execute(query, {"campaign": campaign, "after": after}).all():
-        rows = []
-        for old in page:
-            rows.append(row := format_1.convert_row(campaign, format_1.OldRow(*old), previous, game_masters))
-            after, previous = row.position, row.checksum
-        yield rows
+    previous = ORIGIN
+    with connection.execute(query, {"campaign": campaign}) as result:
+        for page in result.partitions(_AT_ONCE):
+            rows = []
+            for old in page:
+                rows.append(row := format_1.convert_row(campaign, format_1.OldRow(*old), previous, game_masters))
+                previous = row.checksum
+            yield rows
