@@ -12,7 +12,7 @@ from pathlib import Path
 from campaign.problems import Invalid
 from events.entry import searchable
 
-_DETECTED = {
+_USUAL = {
     "utf-8": "Unicode, UTF-8",
     "utf-8-sig": "Unicode, UTF-8 with a mark",
     "utf-16": "Unicode, UTF-16",
@@ -25,8 +25,7 @@ _DETECTED = {
     "gb18030": "Simplified Chinese",
     "big5hkscs": "Traditional Chinese",
 }
-# A few names are too little to tell these from the ones above, so they are read only on request.
-ENCODINGS = _DETECTED | {
+_RARER = {
     "cp1250": "Central European",
     "cp1253": "Greek",
     "cp1254": "Turkish",
@@ -34,23 +33,34 @@ ENCODINGS = _DETECTED | {
     "cp1256": "Arabic",
     "cp1257": "Baltic",
     "cp874": "Thai",
+}
+_ON_REQUEST = {
     "mac-roman": "Western European, old Mac",
     "iso8859-1": "Western European, Latin-1",
     "iso8859-2": "Central European, Latin-2",
     "koi8-r": "Cyrillic, KOI8-R",
     "shift_jis": "Japanese, Shift JIS",
 }
+ENCODINGS = _USUAL | _RARER | _ON_REQUEST
+# Fantasy names are in no language, so in Western text they score as well as Chinese, and often better as Turkish.
+_WEIGHTS = dict.fromkeys(_USUAL, 1.0) | dict.fromkeys(_RARER, 0.44) | {"cp1252": 1.1}
 
 
 def encoding_of(content: bytes) -> str:
     import chardet
 
-    found = chardet.detect(
-        content, include_encodings=_DETECTED, max_bytes=len(content) + 1, compat_names=False, no_match_encoding=None
+    guesses = chardet.detect_all(
+        content,
+        ignore_threshold=True,
+        include_encodings=_WEIGHTS,
+        max_bytes=len(content) + 1,
+        compat_names=False,
+        no_match_encoding=None,
     )
-    if found["encoding"] is None:
+    scores = {name: each["confidence"] * _WEIGHTS[name] for each in guesses if (name := each["encoding"])}
+    if not scores:
         raise Invalid("This file holds NUL or other bytes that are not text. Save it again as UTF-8.")
-    return found["encoding"]
+    return max(scores, key=scores.__getitem__)
 
 
 def encoding_named(typed: str) -> str:

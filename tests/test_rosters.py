@@ -256,6 +256,11 @@ def test_a_list_of_skills_holds_levels_or_bonuses_or_is_left_alone(skills, read)
         ("cp932", ["魔法使い", "ゴブリン"]),
         ("cp949", ["고블린", "전사"]),
         ("cp1252", ["Zoë", "Søren"]),
+        ("cp1252", ["Lúthien", "Ångström", "Éowyn", "Théoden"]),
+        ("cp1252", ["Éowyn", "Íñigo", "Müller", "Chloé"]),
+        ("cp1252", ["Þóra", "Dáin", "Nazgûl", "Fëanor", "Jürgen", "João"]),
+        ("cp1250", ["Łukasz", "Małgorzata", "Świętosław", "Błażej"]),
+        ("cp1253", ["Νίκος", "Ελένη", "Οδυσσέας"]),
     ],
 )
 def test_the_encoding_is_found_and_named(encoding, names):
