@@ -56,7 +56,14 @@ def line(about: str) -> Meta:
 
 
 def roll(about: str) -> Meta:
-    return Meta(min_length=1, max_length=1000, extra={"text": "line"}, examples=["2d10+3"], description=about)
+    return Meta(
+        min_length=1,
+        max_length=1000,
+        extra={"text": "line"},
+        examples=["2d10+3"],
+        extra_json_schema={"x-notation": "dice"},
+        description=about,
+    )
 
 
 @settings("common_settings")

@@ -117,9 +117,7 @@ def takes(field: Schema) -> str:
             return f"{{NAME: {takes(shape['additionalProperties'])}}}"
         if "anyOf" in shape:
             return takes(shape)
-        return str(
-            shape.get("x-ref") or ("dice" if "examples" in shape else _IN_WORDS.get(shape["type"], shape["type"]))
-        )
+        return str(shape.get("x-ref") or shape.get("x-notation") or _IN_WORDS.get(shape["type"], shape["type"]))
 
     return " or ".join(map(one, options_of(field)))
 

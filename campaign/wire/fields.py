@@ -31,7 +31,9 @@ PageText = Annotated[
 ]
 NewId = Annotated[Name, Meta(description="Generated if it is left out.")]
 Dialect = Literal["roll20", "foundry", "avrae"]
-Expression = Annotated[str, Meta(min_length=1, max_length=1000, extra=_LINE, examples=["2d10+3"])]
+Expression = Annotated[
+    str, Meta(min_length=1, max_length=1000, extra=_LINE, examples=["2d10+3"], extra_json_schema={"x-notation": "dice"})
+]
 
 CharacterId = Annotated[str, _reference("character")]
 ItemId = Annotated[str, _reference("item")]

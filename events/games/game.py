@@ -12,7 +12,16 @@ Word = Annotated[str, Meta(min_length=1, max_length=200, extra={"text": "line"})
 Prose = Annotated[str, Meta(min_length=1, max_length=20_000, extra={"text": "prose"})]
 Whole = Annotated[int, Meta(ge=-(10**9), le=10**9)]
 Count = Annotated[int, Meta(ge=1, le=10**9)]
-Roll = Annotated[str, Meta(min_length=1, max_length=1000, extra={"text": "line"}, examples=["1d20+@DEX"])]
+Roll = Annotated[
+    str,
+    Meta(
+        min_length=1,
+        max_length=1000,
+        extra={"text": "line"},
+        examples=["1d20+@DEX"],
+        extra_json_schema={"x-notation": "dice"},
+    ),
+]
 Test = Annotated[str, Meta(min_length=1, max_length=1000, extra={"text": "line"}, examples=[">=@target.AC"])]
 Formula = Roll | Whole
 Table = Annotated[dict[Word, T], Meta(max_length=200)]
