@@ -128,11 +128,13 @@ def _waiting(settings: Settings) -> BaseFileLock:
     return FileLock(settings.data / "backup-wanted.lock", timeout=0, mode=0o600)
 
 
-def report_failure(settings: Settings) -> None:
+def report_failure(settings: Settings) -> str:
     """Pass on what the latest such process had to say."""
-    if (file := _errors(settings)).exists() and (said := file.read_text("utf-8", errors="replace").strip()):
+    said = file.read_text("utf-8", errors="replace").strip() if (file := _errors(settings)).exists() else ""
+    if said:
         logger.error("The last automatic backup reported: %s", said)
         file.write_text("")
+    return said
 
 
 def _errors(settings: Settings) -> Path:

@@ -41,6 +41,8 @@ class Host:
         self.campaigns: dict[str, LiveCampaign] = {}
         self.owner = OwnerTokens(self.storage, config.owner_token)
         self.local_token = self.owner.local
+        self.backup_failure: str | None = None
+        """Why the automatic backup that is due could not be made."""
         self.is_stopping = False
         self._peers = Peers(self.storage, self.wake)
         self._refreshing: dict[str, asyncio.Task[None]] = {}

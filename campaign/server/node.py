@@ -79,7 +79,7 @@ async def _maintaining(host: Host, *, is_passing: bool) -> AsyncIterator[Deletio
 
 class _Maintenance:
     def __init__(self, host: Host) -> None:
-        self._storage, self._settings = host.storage, host.settings
+        self._host, self._storage, self._settings = host, host.storage, host.settings
         self._started_at = clock.now()
         self._working = threading.Lock()
         self.session_ended = asyncio.Event()
@@ -101,7 +101,8 @@ class _Maintenance:
             if process := await self.make_round("serving"):
                 while process.poll() is None:  # noqa: ASYNC110
                     await asyncio.sleep(0.5)
-                await self._storage.in_thread(report_failure, self._settings)
+                said = await self._storage.in_thread(report_failure, self._settings) or "Its process was stopped."
+                self._host.backup_failure = said.splitlines()[-1] if process.returncode else None
             # Where game sessions end all the time, each backup serves many of them.
             await asyncio.sleep(_REST_PER_SECOND_WORKED * (time.monotonic() - began))
 
@@ -111,11 +112,14 @@ class _Maintenance:
             finishing = await self.deletions.resume() if occasion != "server_stops" else []
             if occasion == "command_ends":
                 await asyncio.gather(*finishing)
-            return await self._storage.at_length(self._round, occasion)
+            process = await self._storage.at_length(self._round, occasion)
         except Exception as error:
-            cause = error if isinstance(error, OSError) else as_problem(error).detail
-            logger.error("No automatic backup could be made: %s", cause)
+            self._host.backup_failure = str(error) if isinstance(error, OSError) else as_problem(error).detail
+            logger.error("No automatic backup could be made: %s", self._host.backup_failure)
             return None
+        if process is None:
+            self._host.backup_failure = None
+        return process
 
     def _round(self, occasion: Occasion | None) -> Popen[bytes] | None:
         database = self._storage.database

@@ -55,8 +55,9 @@ class CampaignInfo(Struct, omit_defaults=True):
     is_copy: Annotated[bool, Meta(description="A fork or an import, made at `created_at`.")] = False
 
 
-class Campaigns(Struct):
+class Campaigns(Struct, omit_defaults=True):
     campaigns: list[CampaignInfo]
+    backup_failure: Annotated[str, Meta(description="Why this node's latest automatic backup failed.")] | None = None
 
 
 class CampaignChange(Struct):

@@ -163,6 +163,23 @@ def test_the_command_line_says_when_none_can_be_made(laptop):
     )
 
 
+@pytest.mark.parametrize("seconds", [1, 300], ids=["small", "in a process"])
+def test_the_owner_is_told_for_as_long_as_they_fail(laptop, tmp_path, seconds):
+    laptop.upload(laptop.table(), noise(seconds=seconds))
+    (in_the_way := laptop.backup_folder / "audio" / f"{'0' * 32}.mp3").mkdir(parents=True)
+    with Server(tmp_path, CAMPAIGN_DATA=str(laptop.settings.data)) as server:
+        gm = server.new_campaign()
+
+        def failure():
+            gm.do("start_session")
+            gm.do("end_session")
+            return server.request("GET", "/api/campaigns").json().get("backup_failure")
+
+        assert "directory" in eventually(failure, pause=0.5)
+        in_the_way.rmdir()
+        eventually(lambda: not failure(), pause=0.5)
+
+
 def test_none_takes_the_last_of_a_disk(laptop, monkeypatch):
     laptop.table()
     usage = shutil.disk_usage(laptop.settings.data)._replace(free=1024**2)

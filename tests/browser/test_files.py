@@ -93,6 +93,14 @@ def test_a_printed_sheet_holds_the_character_and_no_secret(gm, sit):
     assert not any(word in printed for word in ("Doom", "Cursed", "changeling", "aim", "Heartseeker", "Live"))
 
 
+def test_the_owner_sees_that_backups_fail(own_server, sit):
+    gm, page = own_server.new_campaign(), sit(own_server.owner_link)
+    (own_server.data / "backups" / "campaigns.lock").mkdir(parents=True)
+    gm.do("start_session")
+    gm.do("end_session")
+    expect(page.get_by_role("alert")).to_contain_text("The latest automatic backup failed.")
+
+
 def test_the_owner_sees_damage_as_it_is_found_and_a_deletion_as_it_goes_on(own_server, sit):
     large, hurt = large_campaign(own_server), own_server.new_campaign("The Hurt One")
     page = sit(own_server.owner_link)

@@ -23,7 +23,7 @@ async def create_campaign(call: Call, body: NewCampaign) -> Invitation:
 @endpoint("GET", "/api/campaigns", "owner")
 async def list_campaigns(call: Call) -> Campaigns:
     """Every campaign, archived ones too, oldest first."""
-    return Campaigns(await _described(call, await call.host.storage.read(campaigns.every)))
+    return Campaigns(await _described(call, await call.host.storage.read(campaigns.every)), call.host.backup_failure)
 
 
 @endpoint("GET", C, "seat")

@@ -1,4 +1,4 @@
-/** Damage to a log, which a backup or a check may find at any time, so an open page keeps asking. */
+/** Damage to a log, and backups that fail. Either may be found at any time, so an open page keeps asking. */
 
 import { C, campaignId, get } from "../core/api.js";
 import { redraw } from "../core/screen.js";
@@ -7,23 +7,27 @@ export const REPAIR = "On the server, run “campaign repair”, which mends it 
 
 const LOOK_MILLISECONDS = campaignId ? 30_000 : 3000;
 
-/** @type {{name: string, damage?: string}[]} */
-let found = [];
+/** @type {{campaigns: {name: string, damage?: string}[], backup_failure?: string}} */
+let found = { campaigns: [] };
 let isLooking = false;
 
 /** On the owner's page every campaign that is damaged, and on a game master's, that one if it is. */
-export function damaged() {
+export const damaged = () => findings().campaigns;
+export const backupFailure = () => findings().backup_failure;
+
+function findings() {
   if (!isLooking) look();
   isLooking = true;
   return found;
 }
 
 async function look() {
-  const asking = campaignId ? get(C).then((one) => [one]) : get("/api/campaigns").then((all) => all.campaigns);
+  const asking = campaignId ? get(C).then((one) => ({ campaigns: [one] })) : get("/api/campaigns");
   // The rest of the page says when the server is away.
   /** @type {typeof found} */
-  const campaigns = await asking.catch(() => found);
-  const now = campaigns.filter(({ damage }) => damage).map(({ name, damage }) => ({ name, damage }));
+  const { campaigns, backup_failure } = await asking.catch(() => found);
+  const hurt = campaigns.filter(({ damage }) => damage).map(({ name, damage }) => ({ name, damage }));
+  const now = { campaigns: hurt, backup_failure };
   if (JSON.stringify(now) !== JSON.stringify(found)) {
     found = now;
     redraw();

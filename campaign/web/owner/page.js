@@ -15,7 +15,7 @@ import { themeSwitch } from "../parts/theme.js";
 import { complain } from "../parts/toasts.js";
 import { openChat } from "./chat.js";
 import { openFork, saveFile } from "./copies.js";
-import { damaged, REPAIR } from "./damage.js";
+import { backupFailure, damaged, REPAIR } from "./damage.js";
 import { openDeletion, unfinishedDeletions } from "./deletion.js";
 import { Watch } from "./progress.js";
 
@@ -69,6 +69,7 @@ export function ownerPage() {
         watch.view(`Importing ${importing}`),
         unfinishedDeletions(),
         damaged().map(({ name, damage }) => refusal(new Error(`${name} is damaged. ${damage} ${REPAIR}`))),
+        backupFailure() && refusal(new Error(`The latest automatic backup failed. ${backupFailure()}`)),
         active.length
           ? h("ul.shelf", active.map(spine))
           : h("p.empty", "Start a new campaign, or import one that was exported."),
