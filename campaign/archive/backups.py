@@ -28,6 +28,7 @@ from events.store.audio import PART_BYTES, Audio
 from events.store.backends import open_database
 from events.store.campaigns import Listing
 from events.store.database import Database
+from events.store.prepared import insert_rows
 from events.store.schema import audio_parts, presence, webhooks
 
 T = TypeVar("T")
@@ -117,7 +118,7 @@ class _Writing:
         for table in tables.sorted_tables:
             total, done = source.scalar(select(func.count()).select_from(table)) or 0, 0
             for rows in self._sparing(bulk.pages(source, select(table), table)):
-                bulk.insert_rows(copy, table, rows)
+                insert_rows(copy, table, rows)
                 self.progress(f"Copying {table.name}", done := done + len(rows), total)
 
     def _add_audio(self, source: Connection, archive: ZipFile, manifest: Manifest) -> None:

@@ -15,7 +15,7 @@ from campaign.archive.jobs import Progress, add_campaign, counting, unwatched
 from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
 from campaign.history.past import Past
-from campaign.history.replay import state_at
+from campaign.history.replay import check_struck, state_at
 from campaign.history.workers import Workers
 from campaign.problems import Refused
 from campaign.prose import sentence
@@ -47,9 +47,10 @@ def fork(
             raise no_such_campaign()
         log = Log(connection, original.id)
         at = Past(log, original.head, workers).entry(new.at or original.head).position
+        check_struck(log, 0)
         # Not in a worker, which would see a later moment. The snapshots keep it short.
         state, struck = state_at(log, at), timeline_at(log, at)
-        parting = _parting(by, new.name, at, state, then=struck, now=search.struck_out(log, at))
+        parting = _parting(by, new.name, at, state, then=struck, now=search.struck_out(log, until=at))
         revise(struck, parting.position, parting.events())
         id = new_id()
         # An undo can change these, so they are read now. The entries and the audio never change.

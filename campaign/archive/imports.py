@@ -23,6 +23,7 @@ from events.seat import Seat
 from events.store import bulk, campaigns
 from events.store.bulk import Step
 from events.store.database import Database
+from events.store.prepared import insert_rows
 from events.store.rows import ORIGIN, Row
 from events.store.schema import entries
 from projections.state import Campaign
@@ -106,7 +107,7 @@ def _steps(
     for rows in pages:
         if any(half.done() and half.exception() for half in (reading, replaying)):
             break
-        yield partial(bulk.insert_rows, table=entries, rows=rows)
+        yield partial(insert_rows, table=entries, rows=rows)
         written += len(rows)
         if replaying.done() and not replaying.exception():
             progress("Writing the campaign", written, replaying.result().entries)

@@ -24,7 +24,7 @@ from events.store.audio import Audio
 from events.store.bulk import Step
 from events.store.campaigns import Listing
 from events.store.database import Database, in_turns, make_way
-from events.store.log import END, MISSING, Fact, Log
+from events.store.log import MISSING, Fact, Log
 from events.store.snapshots import Snapshot
 from events.story import CampaignCreated, CampaignRenamed
 from events.timeline import Redone, Undone
@@ -43,7 +43,7 @@ _REPAIR = "The facts themselves are damaged, which no rebuild mends. Run `campai
 
 def timeline_at(log: Log, until: int) -> Struck:
     """What was struck out when the log ended at a position."""
-    return timeline_of(search.holding(log, (Undone, Redone), until))
+    return timeline_of(search.revisions(log, 0, until))
 
 
 def timeline_of(facts: Iterable[Fact]) -> Struck:
@@ -176,7 +176,7 @@ def _stale_results(log: Log, listing: Listing, progress: Progress) -> Iterator[s
             wrong.append(position)
     if wrong := wrong + sorted(position for position in saved if position > listing.head):
         yield f"The log disagrees with {counted(len(wrong), 'snapshot')}, first at position {wrong[0]}. {_REBUILD}"
-    if struck != search.struck_out(log, END) or replay.renamed != log.renamed():
+    if struck != search.struck_out(log) or replay.renamed != log.renamed():
         yield f"The log disagrees with the list of what is undone. {_REBUILD}"
     if not postings.is_sound(log):
         yield f"The search index is damaged. {_REBUILD}"
@@ -242,7 +242,7 @@ def _work_out(log: Log) -> _Fresh:
     head = log.head()
     struck = timeline_at(log, head)
     replay = replay_afresh(log, head, struck)
-    misstruck = struck != search.struck_out(log, END)
+    misstruck = struck != search.struck_out(log)
     try:
         changed = misstruck or state_at(log, head) != replay.state
     except FOLD_ERRORS:

@@ -74,7 +74,7 @@ def _recover(log: Log, listing: Listing, lost: dict[int, Row | None]) -> tuple[d
     if 1 in lost:
         events[1] = events[1] or [CampaignCreated(name=listing.name, rules=listing.rules)]
     known = dict(search.holding(log, (Undone, Redone), END)) | events
-    today, struck = search.struck_out(log, END), Struck()
+    today, struck = search.struck_out(log), Struck()
     redone_at = {
         each: at for at in sorted(known) for event in known[at] if isinstance(event, Redone) for each in event.positions
     }

@@ -6,13 +6,15 @@ from operator import itemgetter
 
 from attrs import Factory, define
 
+from campaign.problems import Unavailable
 from events.entry import Forms
-from events.store import snapshots
-from events.store.log import Log
+from events.store import search, snapshots
+from events.store.log import END, Log
 from events.store.snapshots import Snapshot
 from projections.bestiary import Creature
 from projections.evolve import VERSION, evolve, may_change_state
 from projections.state import Character, Item, State
+from projections.timeline import Struck, revise
 from projections.views.hindsight import new_names
 from projections.world import Page
 
@@ -90,3 +92,15 @@ class Replay:
 
 def state_at(log: Log, position: int) -> State:
     return Replay.nearest(log, position).advance(log, position).state
+
+
+def check_struck(log: Log, after: int) -> None:
+    """Before anything is built on a replay from there. Only later entries undo one, so no earlier one is read."""
+    struck: Struck = {}
+    for position, events in search.revisions(log, after, END):
+        revise(struck, position, events)
+    if {position: undo for position, undo in struck.items() if position > after} != search.struck_out(log, after):
+        raise Unavailable(
+            "This campaign's list of what is undone disagrees with its log. Nothing is lost: "
+            "the server's owner can run `campaign rebuild`."
+        )

@@ -8,7 +8,7 @@ from attrs import Factory, define
 from sqlalchemy import Connection
 
 from campaign.history.index import CHANGES, forget_revised
-from campaign.history.replay import Replay, unpack
+from campaign.history.replay import Replay, check_struck, unpack
 from events.codec import DamagedLog
 from events.entry import Entry, Forms, split_ids
 from events.store import postings, snapshots
@@ -104,8 +104,9 @@ def restore(log: Log, undo: int, first: int, last: int, head: int) -> Revision:
 
 def _refold(log: Log, start: int, last: int, head: int, is_chosen: Callable[[Entry], bool]) -> Revision:
     """Once it is past the chosen entries and meets a state of today's history, all that follows must be the same."""
-    replay = Replay.nearest(log, start - 1).advance(log, start - 1)
-    revision, today = Revision(start, replay), _Today(log, head)
+    replay = Replay.nearest(log, start - 1)
+    check_struck(log, replay.position)
+    revision, today = Revision(start, replay.advance(log, start - 1)), _Today(log, head)
     while replay.position < head:
         until = min(head, max(last, replay.position) + _LEG)
         saved = snapshots.latest(log, VERSION, until)

@@ -11,7 +11,7 @@ from campaign.engine.deciding import decide
 from campaign.engine.rulesets import rule_set_named
 from campaign.engine.scene import Scene
 from campaign.history.past import Past
-from campaign.history.replay import Replay
+from campaign.history.replay import Replay, check_struck
 from campaign.history.revision import Revision
 from campaign.history.workers import NEAR, Workers
 from campaign.problems import Invalid, NotFound, Problem, Refused, Unauthorized, Unavailable
@@ -219,4 +219,5 @@ class LoadedCampaign:
     def _load(self, log: Log, head: int) -> Replay:
         """Snapshots that were missing are made on the way, and saved with the next command."""
         replay = Replay.nearest(log, head)
+        check_struck(log, replay.position)
         return self._workers.over(head - replay.position, log, replay.advance_with_snapshots, head)

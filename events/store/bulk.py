@@ -1,17 +1,16 @@
 """Copying and erasing whole campaigns, as steps that are each small enough to be a transaction."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from functools import partial
-from itertools import chain, pairwise
+from itertools import pairwise
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, Table, and_, case, delete, func, insert, literal, null, select
-from sqlalchemy.exc import DBAPIError
 
 from events.store.database import Database
 from events.store.log import END
 from events.store.postings import STRETCH
+from events.store.prepared import insert_rows
 from events.store.schema import audio, audio_parts, campaigns, entries, metadata, postings, renamed, snapshots, struck
 from events.store.snapshots import Snapshot
 
@@ -25,31 +24,10 @@ _ERASED_ROWS = {entries.name: 1000, snapshots.name: 10, postings.name: 50, audio
 # An entry with a key counts for several, since to erase it changes another page of the index of keys.
 _WEIGHTS = {entries.name: case((entries.c.key.is_(None), 1), else_=5)}
 SHARED_A_STEP = 2000
-_MOST_PARAMETERS = 999
-"""What every build of SQLite takes in one statement."""
 
 
 class Incomplete(Exception):
     """Entries that were to be copied are not there."""
-
-
-def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
-    """Each row has all of the table's columns. The drivers' own ways in are several times as fast as an insert."""
-    quote = connection.dialect.identifier_preparer.quote
-    target = f"{quote(table.name)} ({', '.join(quote(column.name) for column in table.c)})"
-    if connection.dialect.name == "sqlite":
-        # Many to a statement, since the driver gives up the interpreter and waits to have it back for each.
-        marks = f"({', '.join('?' * len(table.c))})"
-        for some in _runs(rows, _MOST_PARAMETERS // len(table.c)):
-            values = tuple(chain.from_iterable(some))
-            connection.exec_driver_sql(f"INSERT INTO {target} VALUES {', '.join([marks] * len(some))}", values)
-        return
-    try:
-        with closing(connection.connection.cursor()) as cursor, cursor.copy(f"COPY {target} FROM STDIN") as stream:
-            for row in rows:
-                stream.write_row(row)
-    except connection.dialect.loaded_dbapi.Error as error:
-        raise DBAPIError(None, None, error) from error
 
 
 def pages(source: Connection, query: Select[Any], table: Table) -> Iterator[Sequence[Sequence[Any]]]:
@@ -100,12 +78,8 @@ def add_derived(campaign: str, taken: Iterable[Snapshot], names: dict[int, bytes
 
 def _adding(table: Table, campaign: str, values: Iterable[Sequence[Any]]) -> Iterator[Step]:
     rows = [(campaign, *each) for each in values]
-    for some in _runs(rows, _ROWS.get(table.name, _TINY_ROWS)):
-        yield partial(insert_rows, table=table, rows=some)
-
-
-def _runs(rows: Sequence[Sequence[Any]], size: int) -> Iterator[Sequence[Sequence[Any]]]:
-    return (rows[start : start + size] for start in range(0, len(rows), size))
+    for start in range(0, len(rows), size := _ROWS.get(table.name, _TINY_ROWS)):
+        yield partial(insert_rows, table=table, rows=rows[start : start + size])
 
 
 def copy_audio(source: Connection, id: str, to: str, file: str) -> Iterator[Step]:

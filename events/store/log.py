@@ -17,7 +17,6 @@ from sqlalchemy import (
     cast,
     delete,
     func,
-    insert,
     literal_column,
     select,
 )
@@ -27,7 +26,7 @@ from events import codec
 from events.catalog import Event
 from events.codec import DamagedLog
 from events.entry import Entry
-from events.store.prepared import Prepared
+from events.store.prepared import Prepared, insert_rows
 from events.store.rows import CHANGED, ORIGIN, Row, events_checksum
 from events.store.schema import campaigns, entries, renamed, struck
 
@@ -43,24 +42,24 @@ _as_revised = entries.outerjoin(
     struck, and_(struck.c.campaign == entries.c.campaign, struck.c.position == entries.c.position)
 ).outerjoin(renamed, and_(renamed.c.campaign == entries.c.campaign, renamed.c.position == entries.c.position))
 _in_campaign = entries.c.campaign == bindparam("campaign")
-_in_range = and_(_in_campaign, entries.c.position > bindparam("after"), entries.c.position <= bindparam("until"))
+IN_RANGE, STRUCK_IN_RANGE = (
+    and_(row.campaign == bindparam("campaign"), row.position > bindparam("after"), row.position <= bindparam("until"))
+    for row in (entries.c, struck.c)
+)
+"""Their parameters are `Log.bounds`."""
 
 _ENTRIES = select(entries, struck.c.undone_by, renamed.c.names).select_from(_as_revised)
-_ROWS = Prepared(select(entries).where(_in_range).order_by(entries.c.position))
+_ROWS = Prepared(select(entries).where(IN_RANGE).order_by(entries.c.position))
 _PAGE = {
-    newest_first: Prepared(_ENTRIES.where(_in_range).order_by(order).limit(bindparam("page")))
+    newest_first: Prepared(_ENTRIES.where(IN_RANGE).order_by(order).limit(bindparam("page")))
     for newest_first, order in ((False, entries.c.position), (True, entries.c.position.desc()))
 }
 _SOME = [f"position_{number}" for number in range(32)]
 _AT = Prepared(_ENTRIES.where(_in_campaign, entries.c.position.in_(map(bindparam, _SOME))))
 _LINE_BREAK: Any = literal_column("'\n'")
-_STRUCK = select(func.aggregate_strings(cast(struck.c.position, Text), _LINE_BREAK)).where(
-    struck.c.campaign == bindparam("campaign"),
-    struck.c.position > bindparam("after"),
-    struck.c.position <= bindparam("until"),
-)
+_STRUCK = select(func.aggregate_strings(cast(struck.c.position, Text), _LINE_BREAK)).where(STRUCK_IN_RANGE)
 _EVENTS = select(entries.c.types, entries.c.payloads, entries.c.events_checksum)
-_in_order = _EVENTS.where(_in_range).order_by(entries.c.position).subquery().c
+_in_order = _EVENTS.where(IN_RANGE).order_by(entries.c.position).subquery().c
 # One row for many entries, since making a row costs the driver more than decoding its events does.
 _FACTS = Prepared(
     select(
@@ -72,8 +71,6 @@ _FACTS = Prepared(
 )
 _FACT = Prepared(_EVENTS.where(_in_campaign, entries.c.position == bindparam("position")))
 _BY_KEY = Prepared(_ENTRIES.where(entries.c.key == bindparam("key")))
-_APPEND = Prepared(insert(entries))
-_STRIKE, _RENAME = Prepared(insert(struck)), Prepared(insert(renamed))
 _HEAD = Prepared(select(func.max(entries.c.position)).where(_in_campaign))
 _LANDMARKS = Prepared(_ENTRIES.where(_in_campaign, entries.c.landmark == bindparam("landmark")))
 
@@ -97,6 +94,9 @@ class Log:
     connection: Connection
     campaign: str
 
+    def bounds(self, after: int, until: int) -> dict[str, Any]:
+        return {"campaign": self.campaign, "after": after, "until": until}
+
     def head(self) -> int:
         return _HEAD.rows(self.connection, {"campaign": self.campaign})[0][0] or 0
 
@@ -110,9 +110,8 @@ class Log:
 
     def _facts(self, after: int, until: int, matters: Callable[[bytes], bool]) -> Iterable[Fact]:
         """Column by column, so that the loops run in C. The checksums vouch for the order."""
-        bounds = {"campaign": self.campaign, "after": after, "until": until}
         positions = range(after + 1, until + 1)
-        [(*joined, total, undone)] = _FACTS.rows(self.connection, bounds)
+        [(*joined, total, undone)] = _FACTS.rows(self.connection, self.bounds(after, until))
         left_out = set(map(int, (undone or "").split()))
         types, payloads = ((column or b"").split(b"\n") for column in joined)
         checksums = map(xxh32_intdigest, map(add, types, payloads), positions)
@@ -131,8 +130,7 @@ class Log:
 
     def rows(self, after: int = 0, until: int = END) -> list[Row]:
         """As they are stored, unchecked."""
-        bounds = {"campaign": self.campaign, "after": after, "until": until}
-        return list(map(Row._make, _ROWS.rows(self.connection, bounds)))
+        return list(map(Row._make, _ROWS.rows(self.connection, self.bounds(after, until))))
 
     def checksum_at(self, position: int) -> bytes:
         """It stands for the whole history up to there, and is what the next entry follows."""
@@ -175,8 +173,7 @@ class Log:
         """Rows that follow on from each other, each with what undos have done to it."""
         last: Row | None = None
         while True:
-            bounds = {"campaign": self.campaign, "after": after, "until": until, "page": page}
-            found = _PAGE[newest_first].rows(self.connection, bounds)
+            found = _PAGE[newest_first].rows(self.connection, {**self.bounds(after, until), "page": page})
             for columns in found:
                 row = Row._make(columns[:-2])
                 if last:
@@ -222,7 +219,7 @@ class Log:
         return position
 
     def strike(self, undone_by: Mapping[int, int]) -> None:
-        _STRIKE.run_for_each(self.connection, [(self.campaign, *each) for each in undone_by.items()])
+        insert_rows(self.connection, struck, [(self.campaign, *each) for each in undone_by.items()])
 
     def unstrike(self, undo: int) -> None:
         self.connection.execute(delete(struck).where(struck.c.campaign == self.campaign, struck.c.undone_by == undo))
@@ -235,7 +232,7 @@ class Log:
         """Replace the new names of all entries from a position on."""
         replaced = renamed.c.campaign == self.campaign, renamed.c.position.between(start, until)
         self.connection.execute(delete(renamed).where(*replaced))
-        _RENAME.run_for_each(self.connection, [(self.campaign, *each) for each in names.items()])
+        insert_rows(self.connection, renamed, [(self.campaign, *each) for each in names.items()])
 
 
 def _unlisted_campaigns() -> Select[Any]:
@@ -271,8 +268,7 @@ def checked_fact(position: int, types: object, payloads: object, checksum: objec
 
 def append(connection: Connection, rows: Sequence[Row]) -> None:
     """The primary key refuses a position that is taken, so two writers can never both win."""
-    if rows:
-        _APPEND.run_for_each(connection, rows)
+    insert_rows(connection, entries, rows)
 
 
 def find_keys(connection: Connection, keys: Sequence[bytes]) -> dict[bytes, Entry]:

@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
+from functools import lru_cache
+from itertools import chain
 from typing import Any
 
-from sqlalchemy import ClauseElement, Connection
+from sqlalchemy import ClauseElement, Connection, Table
 from sqlalchemy.exc import DBAPIError, StatementError
 
 Parameters = Mapping[str, Any]
 
-# Each driver takes parameters both by name and by position, though SQLAlchemy uses only one way.
-_STYLES = {
-    ("sqlite", True): "named",
-    ("sqlite", False): "qmark",
-    ("postgresql", True): "pyformat",
-    ("postgresql", False): "format",
-}
+_BY_NAME = {"sqlite": "named", "postgresql": "pyformat"}
+_MOST_PARAMETERS = 999
+"""What every build of SQLite takes in one statement."""
 
 
 class Prepared:
@@ -29,7 +27,7 @@ class Prepared:
         self._compiled: dict[str, tuple[str, dict[str, Any]]] = {}
 
     def rows(self, connection: Connection, parameters: Parameters) -> list[Any]:
-        sql, constants = self._compile(connection, by_name=True)
+        sql, constants = self._compile(connection)
         try:
             cursor = connection.connection.cursor()
             cursor.execute(sql, {**constants, **parameters})
@@ -37,27 +35,39 @@ class Prepared:
         except connection.dialect.loaded_dbapi.Error as error:
             raise _wrapped(connection, sql, error) from error
 
-    def run_for_each(self, connection: Connection, rows: Sequence[Sequence[Any]]) -> None:
-        """Each row has the values in the statement's order, which spares the driver looking them up."""
-        sql, _ = self._compile(connection, by_name=False)
-        try:
-            cursor = connection.connection.cursor()
-            # For many, PostgreSQL's driver sets up a pipeline, which one is quicker without.
-            if len(rows) == 1:
-                cursor.execute(sql, rows[0])
-            else:
-                cursor.executemany(sql, rows)
-        except connection.dialect.loaded_dbapi.Error as error:
-            raise _wrapped(connection, sql, error) from error
-
-    def _compile(self, connection: Connection, *, by_name: bool) -> tuple[str, dict[str, Any]]:
-        style = _STYLES[connection.dialect.name, by_name]
+    def _compile(self, connection: Connection) -> tuple[str, dict[str, Any]]:
+        style = _BY_NAME[connection.dialect.name]
         if style not in self._compiled:
             dialect = copy(connection.dialect)
-            dialect.paramstyle, dialect.positional = style, not by_name
+            dialect.paramstyle, dialect.positional = style, False
             compiled = self._statement.compile(dialect=dialect)
             self._compiled[style] = str(compiled), compiled.params or {}
         return self._compiled[style]
+
+
+def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
+    """Each row has all of the table's columns, in order."""
+    target, is_sqlite = _target(table), connection.dialect.name == "sqlite"
+    try:
+        cursor = connection.connection.cursor()
+        if is_sqlite or len(rows) <= 1:
+            # Many to a statement, since the driver gives up the interpreter and waits to have it back for each.
+            marks = f"({', '.join(['?' if is_sqlite else '%s'] * len(table.c))})"
+            for start in range(0, len(rows), size := _MOST_PARAMETERS // len(table.c)):
+                some = rows[start : start + size]
+                cursor.execute(f"INSERT INTO {target} VALUES {', '.join([marks] * len(some))}", [*chain(*some)])
+        else:
+            with cursor.copy(f"COPY {target} FROM STDIN") as stream:
+                for row in rows:
+                    stream.write_row(row)
+    except connection.dialect.loaded_dbapi.Error as error:
+        raise _wrapped(connection, f"INSERT INTO {target}", error) from error
+
+
+@lru_cache
+def _target(table: Table) -> str:
+    columns = (f'"{column.name}"' for column in table.c)
+    return f'"{table.name}" ({", ".join(columns)})'
 
 
 def _wrapped(connection: Connection, sql: str, error: Exception) -> StatementError:

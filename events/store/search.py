@@ -1,6 +1,7 @@
 """Questions about a whole log that are answered without replaying it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache
 from itertools import starmap
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -8,10 +9,11 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Select, Text, bindparam, cast, exists, false, func, or_, select
 
 from events.catalog import Event
-from events.store.log import Fact, Log, checked_fact
+from events.store.log import END, IN_RANGE, STRUCK_IN_RANGE, Fact, Log, checked_fact
 from events.store.prepared import Prepared
 from events.store.schema import entries, snapshots, struck
 from events.story import SessionEnded
+from events.timeline import Redone, Undone
 
 S = TypeVar("S", bound=Select[Any])
 
@@ -20,6 +22,7 @@ _FACTS = select(entries.c.position, entries.c.types, entries.c.payloads, entries
 _LANDMARKS = Prepared(
     _FACTS.where(entries.c.campaign == bindparam("campaign"), entries.c.landmark == bindparam("landmark"), ~_is_struck)
 )
+_STRUCK = Prepared(select(struck.c.position, struck.c.undone_by).where(STRUCK_IN_RANGE))
 
 
 def landmarks(log: Log, landmark: str) -> list[Fact]:
@@ -30,33 +33,39 @@ def landmarks(log: Log, landmark: str) -> list[Fact]:
 
 def holding(log: Log, kinds: Collection[type[Event]], until: int) -> Iterator[Fact]:
     """The position and events of each entry, in force or not, that may hold one of these in any version."""
-    return starmap(checked_fact, log.connection.execute(_holding(_FACTS, log, kinds, 0, until)).all())
+    query = _holding(_FACTS, log.connection.dialect.name, kinds)
+    return starmap(checked_fact, log.connection.execute(query, log.bounds(0, until)).all())
 
 
 def positions_holding(log: Log, kinds: Collection[type[Event]], after: int, until: int) -> Sequence[int]:
-    return log.connection.scalars(_holding(select(entries.c.position), log, kinds, after, until)).all()
+    query = _holding(select(entries.c.position), log.connection.dialect.name, kinds)
+    return log.connection.scalars(query, log.bounds(after, until)).all()
 
 
-def _holding(query: S, log: Log, kinds: Collection[type[Event]], after: int, until: int) -> S:
-    return (
-        query.where(entries.c.campaign == log.campaign, entries.c.position.between(after + 1, until))
-        .where(or_(false(), *(_holds(log, name) for name in sorted({kind.type for kind in kinds}))))
-        .order_by(entries.c.position)
-    )
+def revisions(log: Log, after: int, until: int) -> Iterator[Fact]:
+    """Of each entry, in force or not, that may undo or redo others."""
+    query = _revisions(log.connection.dialect.name)
+    return starmap(checked_fact, query.rows(log.connection, log.bounds(after, until)))
 
 
-def _holds(log: Log, event: str) -> ColumnElement[bool]:
-    is_sqlite = log.connection.dialect.name == "sqlite"
-    types = cast(entries.c.types, Text) if is_sqlite else func.encode(entries.c.types, "escape", type_=Text)
+@cache
+def _revisions(dialect: str) -> Prepared:
+    return Prepared(_holding(_FACTS, dialect, (Undone, Redone)))
+
+
+def _holding(query: S, dialect: str, kinds: Collection[type[Event]]) -> S:
+    holds = (_holds(dialect, name) for name in sorted({kind.type for kind in kinds}))
+    return query.where(IN_RANGE, or_(false(), *holds)).order_by(entries.c.position)
+
+
+def _holds(dialect: str, event: str) -> ColumnElement[bool]:
+    types = cast(entries.c.types, Text) if dialect == "sqlite" else func.encode(entries.c.types, "escape", type_=Text)
     return types.contains(f"{event}.", autoescape=True)
 
 
-def struck_out(log: Log, until: int) -> dict[int, int]:
+def struck_out(log: Log, after: int = 0, until: int = END) -> dict[int, int]:
     """The position of each entry that is struck out today, and of the undo that struck it."""
-    query = select(struck.c.position, struck.c.undone_by).where(
-        struck.c.campaign == log.campaign, struck.c.position <= until
-    )
-    return dict(log.connection.execute(query).all())
+    return dict(_STRUCK.rows(log.connection, log.bounds(after, until)))
 
 
 def snapshot_positions(log: Log, version: int) -> Sequence[int]:
@@ -69,6 +78,6 @@ def has_ended_session(log: Log, after: int) -> bool:
         entries.c.campaign == log.campaign,
         entries.c.landmark == str(SessionEnded.landmark).encode(),
         entries.c.position > after,
-        _holds(log, SessionEnded.type),
+        _holds(log.connection.dialect.name, SessionEnded.type),
     )
     return log.connection.scalar(query.limit(1)) is not None

@@ -107,3 +107,32 @@ def test_a_wound_of_13_that_became_33_is_never_believed(home, table, tmp_path):
         with pytest.raises(DamagedLog, match="position 5"):
             step()
     assert "position 5" in back_up(home.database, home.settings, "manual").manifest.campaigns[0].damage
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "DELETE FROM struck",
+        "UPDATE struck SET position = position - 1",
+        "UPDATE struck SET position = position + 1048576",
+        "UPDATE struck SET undone_by = undone_by - 1",
+        "INSERT INTO struck SELECT campaign, position - 1, undone_by FROM struck",
+    ],
+)
+def test_nothing_is_built_on_a_wrong_list_of_what_is_undone(home, table, fault):
+    table.do("undo")
+    expected = home.contents()
+    home.run(fault)
+    for verb in (["state"], ["do", "wound", "Mira", "1"], ["fork", "What if"]):
+        assert "campaign rebuild" in home.campaign(*verb, fails=True)
+    home.campaign("rebuild")
+    assert (faults(home), home.contents()) == ([], expected)
+
+
+def test_an_undo_checks_that_list_as_far_back_as_it_reaches(home, table):
+    wound = table.book.position
+    table.given({"type": "undo"}, *[{"type": "note", "text": "And on."}] * 120)
+    home.run("DELETE FROM struck")
+    home.campaign("do", "heal", "Mira", "1")
+    home.campaign("undo")
+    assert "campaign rebuild" in home.campaign("undo", str(wound - 1), fails=True)

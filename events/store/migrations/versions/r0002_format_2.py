@@ -6,7 +6,8 @@ from typing import Any
 import sqlalchemy as sa
 from alembic import op
 
-from events.store import bulk, format_1
+from events.store import format_1
+from events.store.prepared import insert_rows
 from events.store.rows import ORIGIN, Row
 
 revision = "0002"
@@ -91,7 +92,7 @@ def _convert(connection: sa.Connection, entries: sa.Table) -> None:
     done, total = 0, connection.scalar(sa.select(sa.func.count()).select_from(sa.table(_OLD)))
     for campaign in connection.scalars(sa.text("SELECT id FROM campaigns")).all():
         for rows in _converted(connection, campaign):
-            bulk.insert_rows(connection, entries, rows)
+            insert_rows(connection, entries, rows)
             if progress:
                 progress("Upgrading the log", done := done + len(rows), total)
 
