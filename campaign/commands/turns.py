@@ -1,6 +1,7 @@
 """The order of turns, and the conditions that count by it."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import Annotated
 
 from msgspec import Meta
@@ -209,16 +210,33 @@ def afflict(
     until: Until | None = None,
     *,
     secret: bool = False,
+    reveals: bool = False,
 ) -> str:
-    """Conditions are kept in lower case, so that the rules know "Prone" when they see it."""
+    """Conditions are kept in lower case, so that the rules know "Prone" when they see it.
+
+    Only one that `reveals` takes the place of a secret of that name.
+    """
     known = character.conditions if secret else character.open_conditions
     condition = as_known(typed.lower(), known)
     if secret and condition in character.open_conditions:
         raise Refused(f"The table knows that {character.name} is {condition}. End that first.")
+    if not (secret or reveals):
+        _move_secret_aside(scene, character, condition)
     event = ConditionBegan(character=character.id, condition=condition, rounds=rounds, until=until, secret=secret)
     scene.record(event, behind_screen=secret)
     require_room(len(character.conditions), "conditions on one character")
     return condition
+
+
+def _move_secret_aside(scene: Scene, character: Character, name: str) -> None:
+    """Or else it would end with the open one, and a player could cure a curse that they know nothing of."""
+    if (had := character.conditions.get(name)) and had.secret:
+        aside = next(each for number in count(2) if (each := f"{name} {number}") not in character.conditions)
+        moved = ConditionBegan(
+            character=character.id, condition=aside, rounds=had.rounds or None, until=had.until, secret=True
+        )
+        scene.record(moved, behind_screen=True)
+        scene.record(ConditionsEnded(character=character.id, conditions=(name,)), behind_screen=True)
 
 
 @command("add_condition", sent_by="player")
@@ -243,7 +261,9 @@ class AddCondition(Command):
         if self.rounds and self.until:
             raise Invalid("Give only one of `rounds` and `until`.", field="until")
         character = living(scene.own_or_ally(self.character), "have a condition")
-        condition = afflict(scene, character, self.condition, self.rounds, self.until, secret=self.secret)
+        condition = afflict(
+            scene, character, self.condition, self.rounds, self.until, secret=self.secret, reveals=scene.actor.is_gm
+        )
         has = character.conditions[condition]
         at_least = "" if (has.rounds or None, has.until) == (self.rounds, self.until) else "at least "
         length = f" for {at_least}{counted(self.rounds, 'round')}" if self.rounds else ""

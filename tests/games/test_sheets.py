@@ -99,6 +99,24 @@ def test_a_secret_condition_comes_and_goes_unseen(gm):
     assert gm.anna.character("sela")["conditions"] == {"hexed": {}}
 
 
+def test_a_secret_condition_outlasts_an_open_one_of_its_name(gm):
+    gm.do("add_condition", character="odo", condition="burning", rounds=3, secret=True)
+    gm.anna.do("add_condition", character="odo", condition="Burning")
+    gm.anna.do("undo")
+    assert gm.character("odo")["conditions"] == {"burning": {"rounds": 3, "secret": True}}
+    gm.anna.do("add_condition", character="odo", condition="burning")
+    gm.anna.do("remove_condition", character="odo", condition="burning")
+    gm.do("add_condition", character="odo", condition="burning", secret=True)
+    gm.do("act", character="sela", action="firebomb", targets=["odo"], dice={"roll": [1]})
+    assert gm.character("odo")["conditions"] == {
+        "burning": {},
+        "burning 2": {"rounds": 3, "secret": True},
+        "burning 3": {"secret": True},
+    }
+    assert gm.anna.character("odo")["conditions"] == {"burning": {}}
+    assert not gm.anna.knows("burning 2") and not gm.anna.knows("burning 3")
+
+
 def test_a_secret_clock_fills_unseen(gm):
     gm.do("set_resource", resource="ambush", max=4, track=True, secret=True)
     gm.do("set_resource", resource="ambush", max=3)

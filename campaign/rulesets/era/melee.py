@@ -3,6 +3,7 @@ from typing import Annotated
 
 from attrs import frozen
 
+from campaign.commands.turns import afflict
 from campaign.dice import Pool
 from campaign.engine.command import Question, Telling, Told, command
 from campaign.engine.contest import opponent
@@ -19,7 +20,7 @@ from campaign.wire.fields import Amount, ItemId, Opponent, OwnStanding
 from campaign.wire.odds import Odds
 from events.era.sheet import StanceReliedOn
 from events.health import Winded
-from events.turns import ConditionBegan, ConditionsEnded
+from events.turns import ConditionsEnded
 from events.wording import called
 from projections.state import Character, Item
 from projections.views.audience import Audience
@@ -74,7 +75,7 @@ class Strike(OpposedContest):
         if winded := hit and not rolled and era.stamina_lost(harm.soaked[0], swing.impact):
             scene.record(Winded(character=target.id, stamina=winded))
         if felled := hit and self.charge and not rolled:
-            scene.record(ConditionBegan(character=target.id, condition="prone"))
+            afflict(scene, target, "prone")
 
         def tell(to: Audience) -> Told:
             weapon = f" with {to.what(swing.weapon)}" if swing.weapon and to.sees_item(swing.weapon.id) else ""
@@ -147,7 +148,7 @@ class Maneuver(OpposedContest):
         elif target and rolled:
             _roll_with_it(scene, target)
         elif target and success and maneuver.target_gains:
-            scene.record(ConditionBegan(character=target.id, condition=maneuver.target_gains))
+            afflict(scene, target, maneuver.target_gains)
         choke = _choke(scene, maneuver, opposition)
         harm = choke.land(throws, success, self.force_damage) if choke else None
 
