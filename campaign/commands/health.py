@@ -137,7 +137,11 @@ class Rest(Command):
         time_the_rest(scene, resting, hours)
         holders = (self.characters or [*scene.state.get(Party).members, None]) if kind.resources else ()
         refilled = {typed for id in holders for typed in _refill(scene, id, kind.resources)}
-        unknown = [typed.strip() for typed in kind.resources if typed not in refilled]
+        # A rule set may know of resources that only some characters have, which are then no slip of the pen.
+        known = [name for each in extensions for name in each.finish(scene, kind) or ()]
+        unknown = [
+            typed.strip() for typed in kind.resources if typed not in refilled and as_known(typed, known) not in known
+        ]
         length = f"for {counted(hours, 'hour')}" + (f" ({_as_a_rest(name)})" if name else "")
 
         def tell(to: Audience) -> str:

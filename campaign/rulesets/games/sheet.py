@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from campaign.commands.awards import Award
 from campaign.commands.character import CreateCharacter
+from campaign.commands.health import Rest
 from campaign.commands.sheet import EditCharacter, Gain, SetValues
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.extensions import Extension, extends
@@ -100,6 +101,14 @@ class Joining(Extension):
     def finish(self, scene: Scene, subject: Character) -> None:
         before = scene.state.before(Character, subject.id)
         provide(scene, subject, maximums(game_in(scene.state), before if before and before.party else None))
+
+
+@extends(Rest)
+class Resting(Extension):
+    def finish(self, scene: Scene, subject: object) -> dict[str, object]:
+        """What the game gives a maximum, whether or not anyone has it yet."""
+        game = game_in(scene.state)
+        return {name: each for name, each in game.resources.items() if each.max is not None} | {**game.tracks}
 
 
 @extends(Gain)
