@@ -295,7 +295,8 @@ def filled(name: str, resource: Resource, meaning: object) -> str | None:
     """What is said of a track that has just become full."""
     if not (resource.track and resource.current == resource.max):
         return None
-    return f"The {name} track is full" + (f": {meaning}" if meaning else "")
+    bare = name[len("the ") :] if name.casefold().startswith("the ") else name
+    return f"The {bare} track is full" + (f": {meaning}" if meaning else "")
 
 
 @command("remove_resource", sent_by="player")

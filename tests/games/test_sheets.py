@@ -146,3 +146,17 @@ def test_a_rest_speaks_only_of_resources_that_the_game_cannot_refill(d20):
     assert d20.do("rest", kind="long").text == "The party rests for 8 hours (long rest)."
     d20.do("define_rest", name="nap", hours=1, resources=["Pact slots", "pact slits", "xp"])
     assert "No pact slits or xp was refilled" in d20.do("rest", kind="nap").text
+
+
+def test_the_working_names_the_value_and_leaves_out_empty_handfuls(d20):
+    check = {"character": "ilse", "action": "skill check", "value": "stealth", "dice": {"roll": [6]}}
+    assert d20.do("act", **check).text.endswith("Rolled [6] + 7 (stealth) by hand = 13.")
+    d20.do("set_game", source=shipped_file("pool"))
+    check |= {"action": "action roll", "value": "sneak", "dice": {"roll": [2, 5]}}
+    assert d20.do("act", **check).text.endswith("Rolled [2, 5 dropped] by hand = 2.")
+    assert d20.do("act", **check, modifiers=[2]).text.endswith("Rolled [2 dropped, 5] by hand = 5.")
+
+
+def test_a_full_track_has_one_article(gm):
+    gm.do("set_resource", resource="The tide", max=1, track=True)
+    assert gm.do("gain", resource="the tide").text.endswith(". The tide track is full.")

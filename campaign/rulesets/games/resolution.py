@@ -4,6 +4,7 @@ All that could be refused is worked out before any result is known. Otherwise a 
 tell a hit from a miss, and so a foe's numbers.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -33,6 +34,9 @@ from projections.games.sheet import game_in, sheet_of
 from projections.state import Character
 from projections.views.audience import Audience
 from projections.views.sight import is_seen, is_sheet_seen
+
+_NO_DICE = re.compile(r"^\[\] \+ | \+ \[\](?= [+=b-]|$)")
+"""A roll that picks between handfuls leaves the others empty."""
 
 
 class _Outcome(Struct):
@@ -236,13 +240,13 @@ class Resolution:
         if len(outcomes) == 1:
             [only] = outcomes
             parts += [f"{head}: {effects}" if (effects := self._effects(only)) else head]
-            parts += [(working := self._working(to, only)) and f"Rolled {working}"]
+            parts += [(working := self._working(to, only, value)) and f"Rolled {working}"]
             told |= {"total": only.roll.total} if only.roll and self._sees(to, only.roll) else {}
             told |= {"result": only.result.name} if self._action.results else {}
         else:
             parts.append(head)
             for each in outcomes:
-                effects = labelled(self._effects(each) or "done", self._working(to, each))
+                effects = labelled(self._effects(each) or "done", self._working(to, each, value))
                 parts.append(f"{to.who(each.subject)}: {effects}")
         parts += self._effect_workings(to)
         for each in outcomes:
@@ -268,12 +272,15 @@ class Resolution:
         ]
         return ", ".join(part for part in parts if isinstance(part, str))
 
-    def _working(self, to: Audience, outcome: _Outcome) -> str | None:
+    def _working(self, to: Audience, outcome: _Outcome, value: str | None) -> str | None:
         if not (outcome.roll and self._sees(to, outcome.roll)):
             return None
         bars = [bar.total.number for bar in outcome.bars if bar.total]
         is_known = len(bars) == 1 and to.sees_sheet(outcome.subject.id) and to.sees_sheet(self._actor.id)
-        return outcome.roll.working + (f" against {bars[0]}" if is_known else "")
+        working = _NO_DICE.sub("", outcome.roll.working)
+        if value and to.sees(self._actor.id):
+            working = working.replace(" (value)", f" ({value})")
+        return working + (f" against {bars[0]}" if is_known else "")
 
     def _effect_workings(self, to: Audience) -> Iterator[str]:
         for kind, rolled in self._damage.items():
