@@ -1,6 +1,7 @@
 """A fight is prepared, sprung and cleared up, while a player's phone shows only what the table knows."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -82,3 +83,17 @@ def test_the_owner_copies_creatures_from_another_campaign(server, sit):
     submit(phone, "Copy")
     expect(button(guest, "Spawn Bog wyrm")).to_be_visible()
     assert new.export_creatures() == old.export_creatures("bog")
+
+
+def test_a_crowd_folds_on_the_display_and_has_odds_to_the_last(server, sit):
+    gm = server.client(server.owner().create("The Warren", game="d20").link)
+    gm.do("create_character", id="sela", name="Sela", hp=20, party=True, attributes={"initiative": 99})
+    gm.do("define_creature", id="rat", name="Rat", hp=9, attributes={"AC": 13})
+    gm.do("prepare_encounter", id="swarm", name="The swarm", foes=[{"creature": "rat", "count": 12}])
+    gm.do("spring_encounter", encounter="swarm", share_rolls=True)
+    page, display = sit(gm.link), sit(server.invite(gm, "Wall", "viewer").link)
+
+    expect(display.get_by_role("region", name="Turn order").get_by_role("listitem")).to_have_text(["Rat ×12"])
+    expect(page.locator(".kind-spring_encounter .entry-text")).to_have_text(re.compile(r"An encounter begins\.$"))
+    press(page, "Act with Sela")
+    expect(dialog(page).locator(".target", has_text="50% to hit")).to_have_count(12)

@@ -3,6 +3,7 @@
 import { ruleSets } from "../core/rulesets.js";
 
 const OPENERS = ["Rolled", "Order:", "Order so far:"];
+const WITH_INITIATIVE = ["start_encounter", "spring_encounter"];
 const NO_HARM = / for 0(?=[.,]| \()/g;
 
 /** How the dice came out, in a number or a word. @param {Entry} entry @returns {number | string | undefined} */
@@ -18,7 +19,8 @@ export function told(entry) {
   const { text, kind, outcome } = entry;
   /** @type {string[]} */
   const working = [];
-  if (kind !== "start_encounter" && !outcome.hits && typeof verdict(entry) !== "string") return { lead: text, working };
+  if (!WITH_INITIATIVE.includes(kind) && !outcome.hits && typeof verdict(entry) !== "string")
+    return { lead: text, working };
   const openers = [...OPENERS, ...ruleSets.flatMap(({ workingWords = [] }) => workingWords)];
   const sentences = new RegExp(`(?<=[.!?…]) ((?:${openers.join("|")}) .*?\\.)(?= \\p{Lu}| \\p{Lo}|$)`, "gu");
   const clauses = ruleSets.flatMap(({ workingClauses = [] }) => workingClauses.map(({ source }) => source));

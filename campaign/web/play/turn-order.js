@@ -7,6 +7,20 @@ export function upcoming(encounter) {
   return waiting.length || !next || next === turn ? waiting : [next];
 }
 
+/** Those to come, with each run of those who shared a roll together. @param {State["encounter"]} encounter */
+export function upcomingLines(encounter) {
+  /** @type {string[][]} */
+  const folded = encounter?.folded ?? [];
+  /** @type {string[][]} */
+  const all = [];
+  for (const id of upcoming(encounter)) {
+    const line = all.at(-1) ?? [];
+    if (!line.includes(id) && folded.some((run) => run.includes(id) && run.includes(line[0]))) line.push(id);
+    else all.push([id]);
+  }
+  return all;
+}
+
 /**
  * The order, with each run of those who shared a roll as one line. `nth` says which of a character's turns it is.
  * @param {NonNullable<State["encounter"]>} encounter @returns {{ids: string[], nth: number, isNow: boolean}[]}

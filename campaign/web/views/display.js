@@ -10,7 +10,7 @@ import { portrait } from "../parts/picture.js";
 import { exhibitView } from "../pictures/exhibit.js";
 import { showing } from "../pictures/showing.js";
 import { ruleSetMeters, stateTags, vitals } from "../play/meters.js";
-import { upcoming } from "../play/turn-order.js";
+import { upcomingLines } from "../play/turn-order.js";
 import { whoseTurn } from "../play/turns.js";
 
 const ROOMY_UP_TO = 4;
@@ -53,7 +53,7 @@ function spotlight(entry) {
 function turns() {
   const { encounter } = shown.state;
   if (!encounter) return undefined;
-  const next = upcoming(encounter);
+  const next = upcomingLines(encounter);
   return h(
     "section.stage-turn",
     { "aria-label": "Turn order" },
@@ -61,8 +61,8 @@ function turns() {
     h("h2", whoseTurn(encounter.turn)),
     h(
       "ol",
-      next.slice(0, UPCOMING_AT_MOST).map((id) => h("li", nameOf(id))),
-      more(next.length - UPCOMING_AT_MOST),
+      next.slice(0, UPCOMING_AT_MOST).map((ids) => h("li", nameOfAll(ids))),
+      more(next.slice(UPCOMING_AT_MOST).flat().length),
     ),
   );
 }
@@ -81,13 +81,7 @@ function cast() {
     );
   const crowds = crowdsOf(standing);
   /** @param {string[]} ids */
-  const crowd = ([first, ...rest]) =>
-    h(
-      "li",
-      { key: first },
-      h("span.name", rest.length ? `${stemOf(first)} ×${rest.length + 1}` : nameOf(first)),
-      stateTags(characters[first]),
-    );
+  const crowd = (ids) => h("li", { key: ids[0] }, h("span.name", nameOfAll(ids)), stateTags(characters[ids[0]]));
   const shownOthers = crowds.slice(0, CAST_AT_MOST);
   const unseen = standing.length - shownOthers.flat().length;
   return h(
@@ -108,6 +102,9 @@ function cast() {
 
 /** @param {string} id */
 const stemOf = (id) => nameOf(id).replace(/ \d+$/, "");
+
+/** @param {string[]} ids Namesakes. */
+const nameOfAll = (ids) => (ids.length > 1 ? `${stemOf(ids[0])} ×${ids.length}` : nameOf(ids[0]));
 
 /** Those in the fight come first. Among many, numbered namesakes who fare alike count as one. @param {string[]} ids */
 function crowdsOf(ids) {

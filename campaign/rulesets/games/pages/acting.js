@@ -23,7 +23,9 @@ import {
 } from "campaign";
 import { actionsOf, inFull, needsTarget, possibleTargets, takesAdvantage, takesTarget } from "./game.js";
 
-const MOST_ODDS = 8;
+const FIRST_ODDS = 8;
+/** A seat may have 50 reads unanswered. */
+const MOST_ODDS = 48;
 const NOBODY = "";
 
 /** @type {Choice[]} */
@@ -40,7 +42,7 @@ const habits = new Map();
 export function openAction(character, { name, value, edge = "", above } = {}) {
   /** @type {Json} */
   const draft = { name: name ?? habits.get(character), edge, targets: [], dice: {} };
-  const odds = remote(askOdds);
+  const [firstOdds, laterOdds] = [remote(askOdds), remote(askOdds)];
   let position = live.position;
   openDialog(name ? `${nameOf(character)}: ${value ?? name}` : `${nameOf(character)} acts`, (dialog) => {
     const offered =
@@ -52,6 +54,7 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
       Object.assign(draft, { name: chosen.name, setUpFor: chosen.name, several: action.rolled_by === "target" });
     const ids = takesTarget(action) ? targetsFor(character, action) : [NOBODY];
     draft.targets = draft.targets.filter((/** @type {string} */ id) => ids.includes(id));
+    if (!throwsDice(action)) draft.byHand = false;
     const isAtOnce = takesTarget(action) && !draft.several && !draft.byHand;
     const command = { type: "act", character, action: chosen.name, value, ...adjustments(draft, action) };
     /** @param {string[]} targets */
@@ -64,8 +67,13 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
       draft.targets = others.length < draft.targets.length ? others : [...(draft.several ? others : []), id];
     };
     if (!dialog.isBusy) position = live.position;
-    const answer = odds(command, [...new Set(ids.map(alike(ids)))].slice(0, MOST_ODDS), position);
-    const known = answer.isStale ? {} : (answer.value ?? {});
+    const asked = [...new Set(ids.map(alike(ids)))];
+    const answer = firstOdds(command, asked.slice(0, FIRST_ODDS), position);
+    // The likeliest targets don't wait for the rest.
+    const rest = answer.isStale ? [] : asked.slice(FIRST_ODDS, MOST_ODDS);
+    const later = rest.length ? laterOdds(command, rest, position) : undefined;
+    /** @type {Record<string, Json>} */
+    const known = answer.isStale ? {} : { ...answer.value, ...(!later?.isStale && later?.value) };
     const body = [
       above?.(),
       !name && actionChoice(draft, offered),
@@ -151,6 +159,9 @@ const actionChoice = (draft, offered) =>
     ),
   );
 
+/** @param {Json} action */
+const throwsDice = ({ roll, damage, heals }) => Boolean(roll || damage || heals);
+
 /** What changes the odds. @param {Json} draft @param {Json} action */
 const adjustments = ({ edge, modifier }, action) => ({
   ...(edge && takesAdvantage(action) && { [edge]: true }),
@@ -168,7 +179,7 @@ const options = (draft, character, action) =>
   h(
     "div.chips",
     takesTarget(action) && checkbox(draft, "several", "Several targets"),
-    shown.seat.real_dice && checkbox(draft, "byHand", "Real dice"),
+    shown.seat.real_dice && throwsDice(action) && checkbox(draft, "byHand", "Real dice"),
     !takesTarget(action) && checkbox(draft, "secret", "Secret"),
     shown.isGm &&
       (!shown.state.characters[character].party || action.rolled_by === "target") &&
