@@ -5,7 +5,21 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, and_, case, delete, func, insert, literal, null, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Integer,
+    Select,
+    Table,
+    and_,
+    case,
+    delete,
+    func,
+    insert,
+    literal,
+    null,
+    select,
+)
 
 from events.store.database import Database
 from events.store.log import END
@@ -21,8 +35,10 @@ ENTRIES_A_STEP = 500
 _ROWS = {entries.name: ENTRIES_A_STEP, snapshots.name: 200, postings.name: 200, audio_parts.name: 2}
 _TINY_ROWS = 2000
 _ERASED_ROWS = {entries.name: 1000, snapshots.name: 10, postings.name: 50, audio_parts.name: 1}
-# An entry with a key counts for several, since to erase it changes another page of the index of keys.
-_WEIGHTS = {entries.name: case((entries.c.key.is_(None), 1), else_=5)}
+# An entry counts for more with a key, which is on another page of their index, and for each KiB. On a full disk, the
+# pages that a step changes must fit in the room that SQLite's journal has.
+_KIB = (func.length(entries.c.payloads, type_=Integer) + func.length(entries.c.details)) // 1024
+_WEIGHTS = {entries.name: case((entries.c.key.is_(None), 1), else_=5) + _KIB}
 SHARED_A_STEP = 2000
 
 
