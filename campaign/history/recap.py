@@ -122,7 +122,7 @@ class Evening:
 
 def _without_the_order(entry: SeenEntry) -> str:
     """Initiative is no part of the story."""
-    return (entry.kind == "start_encounter" and _ORDER.split(entry.text)[0]) or entry.text
+    return (entry.kind in ("start_encounter", "spring_encounter") and _ORDER.split(entry.text)[0]) or entry.text
 
 
 def _list(lines: Iterable[str]) -> str:
@@ -151,7 +151,9 @@ def _notable_rolls(entries: list[SeenEntry]) -> list[SeenEntry]:
     """The best and the worst roll of the evening, its hardest blow, and then those that somebody cared to label."""
     rolls = list(_events((entry for entry in entries if entry.kind == "roll"), "dice_rolled"))
     blows = list(_events((entry for entry, _ in _events(entries, "dice_rolled")), "wounded"))
-    notable = [choose(rolls, key=lambda roll: roll[1]["total"]) for choose in (max, min) if rolls]
+    acts = _events((entry for entry in entries if entry.kind == "act"), "dice_rolled")
+    tries = [*rolls, *(throw for throw in acts if throw[1]["label"] == "roll")]
+    notable = [choose(tries, key=lambda roll: roll[1]["total"]) for choose in (max, min) if tries]
     notable += [max(blows, key=lambda blow: blow[1]["amount"])] if blows else []
     notable += [roll for roll in rolls if roll[1]["label"]]
     chosen = list({entry.position: entry for entry, _ in notable}.values())[:_NOTABLE_ROLLS]

@@ -104,3 +104,20 @@ def test_a_recap_is_dated_in_its_readers_time_zone(server, gm):
     east, west = (server.ask(gm, "GET", f"/recap?zone={zone}").text for zone in ("Etc/GMT-14", "Pacific/Midway"))
     assert east != west
     assert server.ask(gm, "GET", "/recap?zone=../Narnia").json()["field"] == "zone"
+
+
+def test_a_sprung_fight_is_told_without_its_order_and_actions_are_among_the_rolls(server):
+    gm = server.new_campaign(rules="other")
+    sword = {"roll": "1d20+2", "results": [{"name": "hit", "total": ">=10"}, {"name": "miss"}]}
+    gm.send(hero(actions={"Sword": sword}))
+    gm.do("define_creature", id="rat", name="Rat", hp=2)
+    gm.do("prepare_encounter", id="cellar", name="The cellar", foes=[{"creature": "rat"}])
+    gm.do("start_session")
+    assert "Order: " in gm.do("spring_encounter", encounter="cellar").text
+    worst, middling, best = (
+        gm.do("act", character="mira", action="Sword", dice={"roll": [face]}) for face in (1, 9, 20)
+    )
+    recap = gm.recap()
+    assert "Rat" in recap
+    assert "Order" not in recap
+    assert [escape(entry.text) in recap for entry in (worst, middling, best)] == [True, False, True]
