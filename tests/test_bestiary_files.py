@@ -95,6 +95,12 @@ def test_a_spreadsheet_becomes_creatures(gm):
     ]
 
 
+def test_its_hit_points_may_be_dice(gm):
+    gm.import_creatures("Name,HP\nBat,1 (1d4 − 1)\nGhoul,22 (5d8)\nRat,2d6+1\n".encode())
+    held = [(each["hp"], each.get("hp_roll")) for each in gm.export_creatures()]
+    assert held == [(1, "1d4 - 1"), (22, "5d8"), ("2d6+1", None)]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

@@ -153,7 +153,7 @@ class ImportCreatures(Command):
 
 def creature_in(row: Json) -> Json:
     """A roster's row as a creature. Only what has a maximum comes with each that is spawned."""
-    creature = {field: value for field, value in row.items() if field in ("name", "hp", *_sheet_fields())}
+    creature = {field: value for field, value in row.items() if field in ("name", "hp", "hp_roll", *_sheet_fields())}
     held = {name: each.get("max") or each["current"] for name, each in creature.get("resources", {}).items()}
     return creature | {"resources": held}
 

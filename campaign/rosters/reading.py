@@ -31,15 +31,20 @@ class Roster:
     """The cells that can't be read, and are missing from the rows. With any, nothing may be imported."""
 
 
-def read_roster(content: bytes, encoding: str | None = None, rules: str = DEFAULT_RULES) -> Roster:
+def read_roster(
+    content: bytes, encoding: str | None = None, rules: str = DEFAULT_RULES, *, of_creatures: bool = False
+) -> Roster:
+    """Creatures may have dice for their hit points."""
     if is_workbook(content):
         heading_row, rows = _table(workbook_sheets(content), rules)
         # Its rows end at their last cell, so a longer one only has a column without a heading.
         width = max(len(row.texts) for row in (heading_row, *rows))
-        return _read([heading_row.text(index) for index in range(width)], heading_row.number, rows, None, rules)
-    encoding = encoding_named(encoding) if encoding else encoding_of(content)
-    heading_row, rows = _table(csv_sheets(decode_text(content, encoding)), rules)
-    return _read(heading_row.texts, heading_row.number, rows, encoding, rules)
+        headings, encoding = [heading_row.text(index) for index in range(width)], None
+    else:
+        encoding = encoding_named(encoding) if encoding else encoding_of(content)
+        heading_row, rows = _table(csv_sheets(decode_text(content, encoding)), rules)
+        headings = heading_row.texts
+    return _read(headings, heading_row.number, rows, encoding, rules, of_creatures)
 
 
 def _table(sheets: Iterator[Sheet], rules: str) -> tuple[Row, list[Row]]:
@@ -65,7 +70,9 @@ def _table(sheets: Iterator[Sheet], rules: str) -> tuple[Row, list[Row]]:
     )
 
 
-def _read(headings: list[str], heading_number: int, rows: list[Row], encoding: str | None, rules: str) -> Roster:
+def _read(
+    headings: list[str], heading_number: int, rows: list[Row], encoding: str | None, rules: str, of_creatures: bool
+) -> Roster:
     body = [row for row in rows if not _repeats(row, headings)]
     columns = columns_under(
         headings, lambda at: [row.text(at) for row in body if not cells.is_blank(row.text(at))], rules
@@ -86,7 +93,7 @@ def _read(headings: list[str], heading_number: int, rows: list[Row], encoding: s
         headings, lambda at: [row.text(at) for row in kept if not cells.is_blank(row.text(at))], rules
     )
     faults: list[Problem] = []
-    characters = [_character(row, headings, columns, faults) for row in kept]
+    characters = [_character(row, headings, columns, faults, of_creatures) for row in kept]
     used = [index for index, heading in enumerate(headings) if heading or any(row.text(index) for row in kept)]
     unused = [headings[index] or f"column {_letters(index)}" for index in used if index not in columns]
     skipped = sorted({row.number for row in rows} - {row.number for row in kept})
@@ -104,7 +111,9 @@ def _is_aside(row: Row, name_at: int, *, is_last: bool) -> bool:
     return is_remark or (is_last and first.casefold().rstrip(":") in _FOOTERS and first in row.texts[: name_at + 1])
 
 
-def _character(row: Row, headings: list[str], columns: dict[int, Meaning], faults: list[Problem]) -> Json:
+def _character(
+    row: Row, headings: list[str], columns: dict[int, Meaning], faults: list[Problem], is_creature: bool
+) -> Json:
     character: Json = {"row": row.number}
     if any(row.texts[len(headings) :]):
         fix = "Put quotes around a cell that holds the separator."
@@ -113,7 +122,7 @@ def _character(row: Row, headings: list[str], columns: dict[int, Meaning], fault
     for index, meaning in columns.items():
         text = row.lines(index) if meaning.column.keeps_lines else row.text(index)
         try:
-            values = meaning.read(text)
+            values = (is_creature and meaning.column.field == "hp" and cells.hit_dice(text)) or meaning.read(text)
         except ValueError as wanted:
             held = f"“{row.text(index)[:60]}”" if text else "nothing"
             where = f"Row {row.number}, column {_letters(index)} ({headings[index]})"

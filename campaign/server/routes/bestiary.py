@@ -96,7 +96,7 @@ def _read(content: bytes, encoding: str | None, rules: str) -> tuple[list[Any], 
     text = "" if is_workbook(content) else decode_text(content, encoding and encoding_named(encoding))
     lines = without_remarks(text)
     if not next(filter(None, lines), "").startswith(("[", "{")):
-        roster = read_roster(content, encoding, rules)
+        roster = read_roster(content, encoding, rules, of_creatures=True)
         if roster.faults:
             raise all_at_once(roster.faults)
         return list(map(creature_in, roster.rows)), roster.unused_columns
