@@ -96,9 +96,9 @@ def test_a_spreadsheet_becomes_creatures(gm):
 
 
 def test_its_hit_points_may_be_dice(gm):
-    gm.import_creatures("Name,HP\nBat,1 (1d4 − 1)\nGhoul,22 (5d8)\nRat,2d6+1\n".encode())
+    gm.import_creatures("Name,HP\nBat,1 (1d4 − 1)\nGhoul,22 (5d8)\nRat,2d6+1\nWolf,2d8+2 (11)\n".encode())
     held = [(each["hp"], each.get("hp_roll")) for each in gm.export_creatures()]
-    assert held == [(1, "1d4 - 1"), (22, "5d8"), ("2d6+1", None)]
+    assert held == [(1, "1d4 - 1"), (22, "5d8"), ("2d6+1", None), (11, "2d8+2")]
 
 
 @pytest.mark.parametrize(

@@ -22,8 +22,7 @@ _MODIFIER = re.compile(r"(?<=\d) ?/ ?[+−-]\d+$")
 _AFTER_DICE = re.compile(r"\d*d\d[\dd+\- ]*\(([^()]*)\)")
 _FIRST_OF_SEVERAL = re.compile(r"(?:[a-z]+:? ?)??(?<![a-z])(-?\d+)(?:$|[,;/]\D|['’]| ?[a-z]{2}| w/)")
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DICE = r"\d{0,4}[dD]\d{1,4}(?: ?[+-] ?\d{1,6})?"
-_HIT_DICE = re.compile(rf"(?P<alone>{_DICE})|(?P<usual>\d+) ?\((?P<roll>{_DICE})\)")
+_DICE = re.compile(r"\b\d{0,4}d\d(?:[\dd+\- ]{0,60}\d)?", re.IGNORECASE)
 _DATE = re.compile(rf"\d+([-/.])\d+\1\d+(?: .*)?|\d+[-. ]+{_MONTH}.*|{_MONTH}[-. ]+\d+|\d+月\d+日", re.IGNORECASE)
 _PAIR = re.compile(r"(.+?)(?:[ :=]+|(?=[+−]))([+−-]? ?\w+(?:\.0)?)")
 _YES = {
@@ -139,9 +138,9 @@ def meter(text: str, least: int = 0) -> tuple[int | None, int]:
 
 def hit_dice(text: str) -> dict[str, int | str] | None:
     """ "5d8", or "22 (5d8)" as in a stat block."""
-    if not (found := _HIT_DICE.fullmatch(unguarded(text).replace("−", "-"))):
+    if not (dice := _DICE.search(text.replace("−", "-"))):
         return None
-    return {"hp": found["alone"]} if found["alone"] else {"hp": number(found["usual"], 1), "hp_roll": found["roll"]}
+    return {"hp": dice[0]} if len(dice[0]) == len(text) else {"hp": meter(text, least=1)[1], "hp_roll": dice[0]}
 
 
 def truth(text: str) -> bool:
