@@ -18,7 +18,7 @@ from attrs import frozen
 from benchmarks.figures import Stopwatch
 from benchmarks.sockets import Crowd, Socket
 from benchmarks.workload import Command, Standing, Workload, require
-from tests.support.server import clean_environment, free_port
+from tests.support.server import clean_environment, end_backups, free_port
 
 OWNER_TOKEN = "the-owner-of-a-benchmark"
 _NODE_FOLDER = Path(__file__).parent / "node"
@@ -71,6 +71,7 @@ def our_server(data: Path, database_url: str = "") -> Iterator[Server]:
         settings["CAMPAIGN_DATABASE_URL"] = database_url
     with _serving([sys.executable, "-m", "campaign", "serve", "--port", str(port)], port, settings) as server:
         yield server
+    end_backups(data)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from benchmarks.wide.play import time_commands, time_joining, time_questions, ti
 from benchmarks.wide.stage import staged
 from benchmarks.wide.timings import INSTANT_MILLISECONDS, Timings
 from benchmarks.workload import Workload
+from tests.support.server import end_backups
 
 _SESSIONS = {"3 game sessions": 3, "500 game sessions": 500}
 _PAGE = dict.fromkeys(COLD_LOADS, 370) | {"The first visit to Charts": 250}
@@ -63,6 +64,7 @@ async def command_line(folders: Folders) -> AsyncIterator[Timings]:
             terminal.time_verbs(served, name, stage.data, terminal.WITH_A_SERVER)
             terminal.time_verbs(served, name, stage.data, terminal.LONG, times=1)
         terminal.time_verbs(alone, name, stage.data, terminal.WITHOUT_A_SERVER)
+        end_backups(stage.data)
     yield served
     yield alone
 

@@ -1,17 +1,15 @@
 """What a fault is tried on, and the list of faults."""
 
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from random import Random
 
-import psutil
 from sqlalchemy import text
 
 from events.store.backends import open_database
 from tests.faults.evening import location_of
-from tests.server.watching import eventually
 from tests.support.postgres import Cluster
-from tests.support.server import Server
+from tests.support.server import Server, end_backups
 
 FAULTS = []
 """Each fault with each database that it applies to. A fault takes a `Trial`, and returns its figures."""
@@ -46,22 +44,8 @@ class Trial(ExitStack):
         self._nodes += 1
         settings |= {"CAMPAIGN_DATABASE_URL": url or self.url} if self.database == "postgres" else {}
         server = Server(self.folder / f"node{self._nodes}", **settings)
-        self.callback(_end_backups, server)
+        self.callback(end_backups, server.data)
         return self.enter_context(server)
-
-
-def _end_backups(server):
-    """A large automatic backup outlives the server or command that began it, and would go on writing in the folder."""
-    errors = str(server.data.resolve() / "backup-errors.txt")
-
-    def is_its_backup(process):
-        with suppress(psutil.Error):
-            return "backup" in process.cmdline() and any(file.path == errors for file in process.open_files())
-
-    for process in filter(is_its_backup, psutil.process_iter()):
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
-        eventually(lambda process=process: not is_its_backup(process))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 
 import httpx2
+import psutil
 from websockets.sync.client import connect
 
 from campaign.client import Client, Owner
@@ -34,6 +35,21 @@ def reserved_port():
         holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         holder.bind(("127.0.0.1", 0))
         yield holder.getsockname()[1]
+
+
+def end_backups(data):
+    """A large automatic backup outlives the server or command that began it, and would go on working in the folder."""
+    errors = str(data.resolve() / "backup-errors.txt")
+
+    def is_its_backup(process):
+        with suppress(psutil.Error):
+            return "backup" in process.cmdline() and any(file.path == errors for file in process.open_files())
+
+    for process in filter(is_its_backup, psutil.process_iter()):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+        while is_its_backup(process):
+            time.sleep(0.02)
 
 
 class Server:
