@@ -6,7 +6,7 @@ from itertools import starmap
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Select, Text, bindparam, cast, exists, false, func, or_, select
+from sqlalchemy import ColumnElement, Select, Text, bindparam, exists, false, func, or_, select
 
 from events.catalog import Event
 from events.store.log import END, IN_RANGE, STRUCK_IN_RANGE, Fact, Log, checked_fact
@@ -59,8 +59,9 @@ def _holding(query: S, dialect: str, kinds: Collection[type[Event]]) -> S:
 
 
 def _holds(dialect: str, event: str) -> ColumnElement[bool]:
-    types = cast(entries.c.types, Text) if dialect == "sqlite" else func.encode(entries.c.types, "escape", type_=Text)
-    return types.contains(f"{event}.", autoescape=True)
+    if dialect == "sqlite":
+        return func.instr(entries.c.types, f"{event}.".encode()) > 0
+    return func.encode(entries.c.types, "escape", type_=Text).contains(f"{event}.", autoescape=True)
 
 
 def struck_out(log: Log, after: int = 0, until: int = END) -> dict[int, int]:
