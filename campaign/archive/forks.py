@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from campaign import clock
 from campaign.archive.audio import in_use
-from campaign.archive.integrity import timeline_at
+from campaign.archive.integrity import timeline_of
 from campaign.archive.jobs import Progress, add_campaign, counting, unwatched
 from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
@@ -47,9 +47,9 @@ def fork(
             raise no_such_campaign()
         log = Log(connection, original.id)
         at = Past(log, original.head, workers).entry(new.at or original.head).position
-        check_struck(log, 0)
+        struck = timeline_of(fact for fact in check_struck(log, 0) if fact[0] <= at)
         # Not in a worker, which would see a later moment. The snapshots keep it short.
-        state, struck = state_at(log, at), timeline_at(log, at)
+        state = state_at(log, at)
         parting = _parting(by, new.name, at, state, then=struck, now=search.struck_out(log, until=at))
         revise(struck, parting.position, parting.events())
         id = new_id()

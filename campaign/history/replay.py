@@ -9,7 +9,7 @@ from attrs import Factory, define
 from campaign.problems import Unavailable
 from events.entry import Forms
 from events.store import search, snapshots
-from events.store.log import END, Log
+from events.store.log import END, Fact, Log
 from events.store.snapshots import Snapshot
 from projections.bestiary import Creature
 from projections.evolve import VERSION, evolve, may_change_state
@@ -94,13 +94,17 @@ def state_at(log: Log, position: int) -> State:
     return Replay.nearest(log, position).advance(log, position).state
 
 
-def check_struck(log: Log, after: int) -> None:
-    """Before anything is built on a replay from there. Only later entries undo one, so no earlier one is read."""
-    struck: Struck = {}
-    for position, events in search.revisions(log, after, END):
+def check_struck(log: Log, after: int) -> list[Fact]:
+    """Before anything is built on a replay from there. Only later entries undo one, so no earlier one is read.
+
+    Return the undos and redos that it read.
+    """
+    revisions, struck = list(search.revisions(log, after, END)), Struck()
+    for position, events in revisions:
         revise(struck, position, events)
     if {position: undo for position, undo in struck.items() if position > after} != search.struck_out(log, after):
         raise Unavailable(
             "This campaign's list of what is undone disagrees with its log. Nothing is lost: "
             "the server's owner can run `campaign rebuild`."
         )
+    return revisions
