@@ -102,9 +102,11 @@ def check_struck(log: Log, after: int) -> list[Fact]:
     revisions, struck = list(search.revisions(log, after, END)), Struck()
     for position, events in revisions:
         revise(struck, position, events)
-    if {position: undo for position, undo in struck.items() if position > after} != search.struck_out(log, after):
+    listed = search.struck_out(log, after)
+    if wrong := [at for at in {*struck, *listed} if at > after and struck.get(at) != listed.get(at)]:
         raise Unavailable(
             "This campaign's list of what is undone disagrees with its log. Nothing is lost: "
-            "the server's owner can run `campaign rebuild`."
+            "the server's owner can run `campaign rebuild`.",
+            position=min(wrong),
         )
     return revisions
