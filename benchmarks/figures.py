@@ -78,7 +78,7 @@ class Comparison:
     def _line(self, name: str) -> str:
         values, client_cpu, server_cpu = zip(*self.samples[name], strict=True)
         spread = f"{rounded(min(values))} to {rounded(max(values))}"
-        line = f"  {name:<38}{rounded(self.median(name)):>9}  {spread:<20}"
+        line = f"  {name:<38}{rounded(self.median(name)):>9}  {spread:<19} "
         if None not in client_cpu:
             line += f"CPU: client {median(client_cpu):4.0%}, server {median(server_cpu):4.0%}  "
         if name != next(iter(self.samples)):

@@ -7,13 +7,14 @@ from benchmarks.logs import Folders
 from benchmarks.ours import Campaign
 from benchmarks.servers import our_server
 from benchmarks.wide import terminal, world
-from benchmarks.wide.bestiary import IMPORTING, time_bestiary
+from benchmarks.wide.bestiary import IMPORTING, fill_bestiary, time_bestiary
 from benchmarks.wide.jobs import time_jobs
 from benchmarks.wide.page import COLD_LOADS, time_page
 from benchmarks.wide.play import time_commands, time_joining, time_questions, time_requests
 from benchmarks.wide.stage import staged
 from benchmarks.wide.timings import INSTANT_MILLISECONDS, Timings
 from benchmarks.workload import Workload
+from campaign import limits
 from tests.support.server import end_backups
 
 _SESSIONS = {"3 game sessions": 3, "500 game sessions": 500}
@@ -35,12 +36,18 @@ async def play(folders: Folders) -> AsyncIterator[Timings]:
     yield questions
 
 
-async def bestiary(folders: Folders) -> AsyncIterator[Timings]:
+async def bestiary(folders: Folders) -> AsyncIterator[Timings | Comparison]:
     timings = Timings("The bestiary", INSTANT_MILLISECONDS, bounds={IMPORTING: 1000})
     for name, sessions in _SESSIONS.items():
         async with staged(folders, name, sessions) as stage:
-            await time_bestiary(timings, stage)
+            time_bestiary(timings, name, stage.campaign)
+    with our_server(folders.fresh()) as server:
+        full, empty = Campaign([server], Workload()), Campaign([server], Workload())
+        fill_bestiary(full)
+        comparisons = await world.compare_play(full, empty, limits.CREATURES, "creatures")
     yield timings
+    for comparison in comparisons:
+        yield comparison
 
 
 async def jobs(folders: Folders) -> AsyncIterator[Timings]:
@@ -84,7 +91,7 @@ async def pages_of_a_world(folders: Folders) -> AsyncIterator[Timings | Comparis
         full, empty = Campaign([server], Workload()), Campaign([server], Workload())
         world.time_import(moving, full)
         world.time_reading(reading, full)
-        comparisons = await world.compare_play(full, empty)
+        comparisons = await world.compare_play(full, empty, world.PAGES, "pages")
     yield moving
     yield reading
     for comparison in comparisons:

@@ -5,8 +5,7 @@ from typing import Any
 
 import msgspec
 
-from benchmarks.wide.play import time_joining
-from benchmarks.wide.stage import Stage
+from benchmarks.ours import Campaign
 from benchmarks.wide.timings import Timings
 from campaign import limits
 
@@ -32,16 +31,17 @@ def _monster(number: int) -> dict[str, Any]:
     }
 
 
-async def time_bestiary(timings: Timings, stage: Stage) -> None:
-    fetch = stage.campaign.fetch
-    monsters = msgspec.json.encode(list(map(_monster, range(334))))
-    await time_joining(timings, stage, "Joining, with no creatures")
-    timings.time(IMPORTING, stage.name, partial(fetch, "POST", "/bestiary", monsters), 3)
-    for start in range(334, limits.CREATURES, 2000):
+def fill_bestiary(campaign: Campaign, first: int = 0) -> None:
+    for start in range(first, limits.CREATURES, 2000):
         more = range(start, min(start + 2000, limits.CREATURES))
-        fetch("POST", "/bestiary", msgspec.json.encode(list(map(_monster, more))))
-    await time_joining(timings, stage, "Joining, with 10,000 creatures")
-    timings.time("Searching them", stage.name, partial(fetch, "GET", "/bestiary?search=ford+0042"), 5)
-    [found] = stage.campaign.json("GET", "/bestiary?search=05000")["creatures"]
+        campaign.fetch("POST", "/bestiary", msgspec.json.encode(list(map(_monster, more))))
+
+
+def time_bestiary(timings: Timings, column: str, campaign: Campaign) -> None:
+    monsters = msgspec.json.encode(list(map(_monster, range(334))))
+    timings.time(IMPORTING, column, partial(campaign.fetch, "POST", "/bestiary", monsters), 3)
+    fill_bestiary(campaign, 334)
+    timings.time("Searching 10,000", column, partial(campaign.fetch, "GET", "/bestiary?search=ford+0042"), 5)
+    [found] = campaign.json("GET", "/bestiary?search=05000")["creatures"]
     spawn = {"type": "spawn", "creature": found["id"], "count": 4}
-    timings.time("Spawning four", stage.name, partial(fetch, "POST", "/commands", spawn), 5)
+    timings.time("Spawning four", column, partial(campaign.fetch, "POST", "/commands", spawn), 5)

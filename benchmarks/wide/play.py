@@ -116,12 +116,12 @@ async def time_commands(timings: Timings, stage: Stage) -> None:
     timings.add("The slowest kind", stage.name, max(map(median, taken.values())))
 
 
-async def time_joining(timings: Timings, stage: Stage, feature: str = "Joining") -> None:
+async def time_joining(timings: Timings, stage: Stage) -> None:
     for _ in range(5):
         with Stopwatch() as watch:
             socket = await stage.campaign.join(_PLAYER)
         socket.transport.abort()
-        timings.add(feature, stage.name, watch.milliseconds)
+        timings.add("Joining", stage.name, watch.milliseconds)
 
 
 def time_questions(timings: Timings, stage: Stage) -> None:

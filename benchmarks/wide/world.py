@@ -97,7 +97,7 @@ def time_reading(timings: Timings, campaign: Campaign) -> None:
         timings.time("Opening a page after a write", "The game master", partial(campaign.fetch, "GET", "/pages/new"))
 
 
-async def compare_play(full: Campaign, empty: Campaign) -> list[Comparison]:
+async def compare_play(full: Campaign, empty: Campaign, count: int, what: str) -> list[Comparison]:
     async def join(campaign: Campaign) -> Sample:
         with Stopwatch() as watch:
             for _ in range(_AT_A_TIME):
@@ -110,7 +110,7 @@ async def compare_play(full: Campaign, empty: Campaign) -> list[Comparison]:
                 campaign.fetch("POST", "/commands", do("roll", expression="2d6"))
         return Sample(watch.milliseconds / _AT_A_TIME)
 
-    campaigns, target = {f"{PAGES:,} pages": full, "No pages": empty}, Target("No pages", at_most=1.2)
+    campaigns, target = {f"{count:,} {what}": full, f"No {what}": empty}, Target(f"No {what}", at_most=1.2)
     return [
         Comparison(
             title, "ms", await in_turns({name: partial(use, each) for name, each in campaigns.items()}, 7), target
