@@ -43,7 +43,7 @@ _ON_REQUEST = {
 }
 ENCODINGS = _USUAL | _RARER | _ON_REQUEST
 # Fantasy names are in no language, so in Western text they score as well as Chinese, and often better as Turkish.
-_WEIGHTS = dict.fromkeys(_USUAL, 1.0) | dict.fromkeys(_RARER, 0.44) | {"cp1252": 1.1}
+_WEIGHTS = dict.fromkeys((*_USUAL, "ascii"), 1.0) | dict.fromkeys(_RARER, 0.44) | {"cp1252": 1.1}
 
 
 def encoding_of(content: bytes) -> str:
@@ -60,7 +60,7 @@ def encoding_of(content: bytes) -> str:
     scores = {name: each["confidence"] * _WEIGHTS[name] for each in guesses if (name := each["encoding"])}
     if not scores:
         raise Invalid("This file holds NUL or other bytes that are not text. Save it again as UTF-8.")
-    return max(scores, key=scores.__getitem__)
+    return max(scores, key=scores.__getitem__).replace("ascii", "utf-8")
 
 
 def encoding_named(typed: str) -> str:

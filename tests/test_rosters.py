@@ -251,6 +251,7 @@ def test_a_list_of_skills_holds_levels_or_bonuses_or_is_left_alone(skills, read)
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
+        ("utf-8", ["Mira", "Gorzag"]),
         ("utf-8", ["Rat №7"]),
         ("cp1251", ["Святослав", "Людмила"]),
         ("cp932", ["魔法使い", "ゴブリン"]),
