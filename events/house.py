@@ -7,7 +7,7 @@ from msgspec import Meta, Struct, structs
 
 from events.catalog import Event, event, part_holding, some_of
 from events.marks import Public
-from events.wording import called
+from events.wording import called, notation
 
 
 @event("house_rules_changed", 2, recap=None, public=True)
@@ -55,17 +55,6 @@ def line(about: str) -> Meta:
     return Meta(min_length=1, max_length=200, extra={"text": "line"}, description=about)
 
 
-def roll(about: str) -> Meta:
-    return Meta(
-        min_length=1,
-        max_length=1000,
-        extra={"text": "line"},
-        examples=["2d10+3"],
-        extra_json_schema={"x-notation": "dice"},
-        description=about,
-    )
-
-
 @settings("common_settings")
 class CommonSettings(Settings, frozen=True, kw_only=True):
     pain_threshold: Annotated[int, number("The most that stamina takes of one wound.")] = 4
@@ -73,7 +62,7 @@ class CommonSettings(Settings, frozen=True, kw_only=True):
         int, number("Hit points on coming back to life.", least=1), called("Hit points on resurrection")
     ] = 1
     resurrection_after_funeral: Annotated[bool, Meta(description="Whether those at rest can return.")] = False
-    initiative: Annotated[str, roll("What is rolled unless another is given, or `usual`.")] = "usual"
+    initiative: Annotated[str, notation("What is rolled unless another is given, or `usual`.")] = "usual"
     initiative_ties: Annotated[
         str, line("The value on a sheet, such as DEX, that breaks ties, or `none`."), called("Break initiative ties by")
     ] = "none"

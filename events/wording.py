@@ -12,6 +12,18 @@ def called(label: str | None = None, /, **phrases: str) -> Meta:
     return Meta(extra_json_schema={key: value for key, value in given.items() if value})
 
 
+def notation(about: str | None = None, *, like: str = "2d10+3") -> Meta:
+    """Annotate a field that takes dice."""
+    return Meta(
+        min_length=1,
+        max_length=1000,
+        extra={"text": "line"},
+        examples=[like],
+        extra_json_schema={"x-notation": "dice"},
+        description=about,
+    )
+
+
 def in_words(name: str) -> str:
     """The label of whatever declares none: `pain_threshold` is "Pain threshold"."""
     return name[:1].upper() + name[1:].replace("_", " ")

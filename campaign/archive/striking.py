@@ -73,7 +73,7 @@ def _recover(log: Log, listing: Listing, lost: dict[int, Row | None]) -> tuple[d
     events = {position: _events_in(row) for position, row in lost.items()}
     if 1 in lost:
         events[1] = events[1] or [CampaignCreated(name=listing.name, rules=listing.rules)]
-    known = dict(search.holding(log, (Undone, Redone), END)) | events
+    known = dict(search.revisions(log, 0, END)) | events
     today, struck = search.struck_out(log), Struck()
     redone_at = {
         each: at for at in sorted(known) for event in known[at] if isinstance(event, Redone) for each in event.positions

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeVar
 from msgspec import Meta
 
 from campaign import limits
+from events.wording import notation
 
 T = TypeVar("T")
 
@@ -31,9 +32,7 @@ PageText = Annotated[
 ]
 NewId = Annotated[Name, Meta(description="Generated if it is left out.")]
 Dialect = Literal["roll20", "foundry", "avrae"]
-Expression = Annotated[
-    str, Meta(min_length=1, max_length=1000, extra=_LINE, examples=["2d10+3"], extra_json_schema={"x-notation": "dice"})
-]
+Expression = Annotated[str, notation()]
 
 CharacterId = Annotated[str, _reference("character")]
 ItemId = Annotated[str, _reference("item")]

@@ -7,10 +7,10 @@ from msgspec import Meta
 
 from events.catalog import Event, event
 from events.character import CharacterCreated
-from events.house import Settings, number, roll, settings
+from events.house import Settings, number, settings
 from events.marks import OnSheet, Public, SheetOf, Subject
 from events.sheet import SheetEdited, ValuesOverruled
-from events.wording import called
+from events.wording import called, notation
 
 
 @settings("era_settings")
@@ -25,8 +25,8 @@ class EraSettings(Settings, frozen=True, kw_only=True):
     average_strength: Annotated[int, number("The STR of a character whose sheet has none.", least=-(10**9))] = 10
     open_sky_feet: Annotated[int, number("The ceiling that counts as open sky."), called("Open sky (feet)")] = 30
     threshold_bonus: Annotated[int, number("To hit, for each threshold of a weapon met.")] = 1
-    bare_fist: Annotated[str, roll("The damage of a fist.")] = "1d4"
-    armored_fist: Annotated[str, roll("The damage of a mailed fist, or a shield.")] = "2d4"
+    bare_fist: Annotated[str, notation("The damage of a fist.")] = "1d4"
+    armored_fist: Annotated[str, notation("The damage of a mailed fist, or a shield.")] = "2d4"
     charge_impact: Annotated[int, number("The impact of a charge in metal armor.")] = 2
     roll_with_cost: Annotated[
         int, number("Stamina for rolling with a blow."), called("Cost of rolling with a blow")

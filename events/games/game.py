@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
-from events.wording import called
+from events.wording import called, notation
 
 T = TypeVar("T")
 
@@ -12,16 +12,7 @@ Word = Annotated[str, Meta(min_length=1, max_length=200, extra={"text": "line"})
 Prose = Annotated[str, Meta(min_length=1, max_length=20_000, extra={"text": "prose"})]
 Whole = Annotated[int, Meta(ge=-(10**9), le=10**9)]
 Count = Annotated[int, Meta(ge=1, le=10**9)]
-Roll = Annotated[
-    str,
-    Meta(
-        min_length=1,
-        max_length=1000,
-        extra={"text": "line"},
-        examples=["1d20+@DEX"],
-        extra_json_schema={"x-notation": "dice"},
-    ),
-]
+Roll = Annotated[str, notation(like="1d20+@DEX")]
 Test = Annotated[str, Meta(min_length=1, max_length=1000, extra={"text": "line"}, examples=[">=@target.AC"])]
 Formula = Roll | Whole
 Table = Annotated[dict[Word, T], Meta(max_length=200)]
