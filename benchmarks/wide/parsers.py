@@ -1,0 +1,121 @@
+"""Each parser on awkward input of one size, and of ten times that size."""
+
+import io
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from functools import partial
+from random import Random
+from typing import Any
+
+import openpyxl
+from attrs import frozen
+
+from benchmarks.figures import rounded
+from benchmarks.logs import Folders
+from campaign import dice
+from campaign.dice import notation
+from campaign.problems import Problem
+from campaign.rosters.monsters import creature_from
+from campaign.rosters.reading import read_roster
+from campaign.rulesets.games import formulas
+from campaign.rulesets.games.checking import check_game
+from campaign.rulesets.games.files import by_line, read_game
+
+_MOST_GROWTH = 20
+"""At ten times the size, a linear parser takes about 10 times as long, and a quadratic one 100."""
+_ROUNDS, _ROUND_SECONDS = 5, 0.02
+_CACHES = (notation.parse, notation._understand, formulas.roll_in, formulas.number_in, formulas.dice_in)
+
+
+@frozen
+class Case:
+    """`write` makes the input of a size, and `read` parses it or refuses it. Ten times `size` is within the limits."""
+
+    name: str
+    read: Callable[[Any], object]
+    write: Callable[[int], Any]
+    size: int
+
+
+def _roll(text: str) -> None:
+    dice.roll(dice.parse(text), rng=Random(0))
+
+
+def _game(source: str) -> None:
+    with by_line(source):
+        check_game(read_game(source))
+
+
+def _derived(count: int) -> str:
+    lines = (f'v{number + 1} = "@v{number} + {number}"' for number in range(count))
+    return 'name = "Chain"\nvalues = { v0 = 1 }\n[derived]\n' + "\n".join(lines)
+
+
+def _rows(count: int) -> list[list[str]]:
+    return [["Name", "HP", "STR"], *([f"Guard {number}", "9 of 12", "14 (+2)"] for number in range(count))]
+
+
+def _csv(rows: list[list[str]]) -> bytes:
+    return "\n".join(map(",".join, rows)).encode()
+
+
+def _workbook(rows: list[list[str]]) -> bytes:
+    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def _monster(*actions: dict[str, Any]) -> dict[str, Any]:
+    return {"name": "Troll", "hit_points": 9, "actions": [{"name": "Claw"} | action for action in actions]}
+
+
+CASES = [
+    Case("Dice: a long sum", _roll, lambda size: "1d6+" * size + "1", 24),
+    Case("Dice: many dice", _roll, lambda size: f"{size}d6ro1kh3", 80),
+    Case("Games: derived values", _game, _derived, 20),
+    Case("Rosters: rows of CSV", read_roster, lambda size: _csv(_rows(size)), 500),
+    Case("Rosters: rows of a workbook", read_roster, lambda size: _workbook(_rows(size)), 200),
+    Case("Monsters: actions", creature_from, lambda size: _monster(*[{"attack_bonus": 1}] * size), 200),
+]
+
+
+@frozen
+class Growth:
+    milliseconds: dict[str, tuple[float, float]]
+    title: str = "Parsing, and then ten times as much"
+
+    @property
+    def is_missed(self) -> bool:
+        return any(large > small * _MOST_GROWTH for small, large in self.milliseconds.values())
+
+    def __str__(self) -> str:
+        lines = [f"{self.title} (ms of processor time, target at most {_MOST_GROWTH} times as long)"]
+        for name, (small, large) in self.milliseconds.items():
+            verdict = "  MISSED" if large > small * _MOST_GROWTH else ""
+            lines.append(f"  {name:<48}{rounded(small):>9}{rounded(large):>9}{large / small:>7.1f}x{verdict}")
+        return "\n".join(lines)
+
+
+async def parsers(folders: Folders) -> AsyncIterator[Growth]:
+    yield Growth({case.name: (_fastest(case, case.size), _fastest(case, 10 * case.size)) for case in CASES})
+
+
+def _fastest(case: Case, size: int) -> float:
+    read = partial(case.read, case.write(size))
+    return min(_milliseconds(read) for _ in range(_ROUNDS))
+
+
+def _milliseconds(read: Callable[[], object]) -> float:
+    """The mean of as many readings as fill a round, with nothing remembered from one to the next."""
+    began, readings = time.process_time(), 0
+    while (seconds := time.process_time() - began) < _ROUND_SECONDS or not readings:
+        for cache in _CACHES:
+            cache.cache_clear()
+        with suppress(Problem):
+            read()
+        readings += 1
+    return seconds * 1000 / readings
