@@ -70,4 +70,4 @@ def erase(database: Database, id: str, progress: Progress = unwatched) -> None:
     for done, step in enumerate(steps):
         progress("Erasing", done, len(steps))
         in_turns(database, [step])
-        bulk.empty_journal(database)
+        database.checkpoint()

@@ -21,7 +21,6 @@ from sqlalchemy import (
     select,
 )
 
-from events.store.database import Database
 from events.store.log import END
 from events.store.postings import STRETCH
 from events.store.prepared import insert_rows
@@ -133,13 +132,6 @@ def erase_postings(source: Connection, id: str) -> list[Step]:
 def erase_audio(source: Connection, id: str, file: str) -> list[Step]:
     parts = _erase_in_stretches(source, audio_parts, audio_parts.c.number, id, audio_parts.c.audio == file)
     return [*parts, _erasing(audio, audio.c.campaign == id, audio.c.id == file)]
-
-
-def empty_journal(database: Database) -> None:
-    """So that SQLite's journal stays small on a full disk, and no command's commit is left to empty it."""
-    if not database.is_shared:
-        with database.reading() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def erase_struck(connection: Connection, id: str) -> None:

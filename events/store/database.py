@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
-from threading import RLock
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection
 
@@ -15,6 +15,9 @@ from events.entry import Entry
 from events.store import log
 from events.store.log import Log
 from events.store.rows import Row
+
+if TYPE_CHECKING:
+    from events.store.turn import Turn
 
 PATIENCE_SECONDS = 5
 """How long a write waits for a campaign that another node holds."""
@@ -83,7 +86,7 @@ class Database(ABC):
     location: Location
     is_shared: bool
     """Whether other nodes write to it too. If none does, what this process holds in memory is never stale."""
-    local_turn: "RLock | None" = None
+    local_turn: "Turn | None" = None
     """If there is one, a thread that holds it has writes that wait for nothing but the local disk."""
 
     @cached_property
@@ -116,6 +119,9 @@ class Database(ABC):
     @abstractmethod
     def migrating(self) -> AbstractContextManager[Connection]:
         """A transaction that only one node at a time can be in."""
+
+    def checkpoint(self) -> None:  # noqa: B027  (A database server does this itself.)
+        """Empty the journal, so that it stays small on a full disk and no command's commit is left to do so."""
 
     @abstractmethod
     def listen(self, wake: Callable[[Sequence[str]], None]) -> AbstractContextManager[None]:

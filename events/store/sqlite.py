@@ -1,7 +1,6 @@
-"""The embedded database, for one machine. The caller holds the data folder's lock, so this is the only writer."""
+"""The embedded database, for one machine. One connection writes and checkpoints, and the others only read."""
 
 import sqlite3
-import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -11,6 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from events.store.database import Database, PendingWrites, in_turns
 from events.store.prepared import Prepared
+from events.store.turn import Turn
 
 _PATIENCE_SECONDS = 30
 _PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 67108864")
@@ -18,6 +18,7 @@ _FOR_READERS = ("query_only = ON", *_PRAGMAS)
 # Keys are random, so each command changes another page of their index. The cache is in KiB.
 _FOR_THE_WRITER = ("journal_mode = WAL", "cache_size = -16384", *_PRAGMAS)
 _BEGIN, _BEGIN_WRITING = Prepared(text("BEGIN")), Prepared(text("BEGIN IMMEDIATE"))
+_CHECKPOINT = Prepared(text("PRAGMA wal_checkpoint(PASSIVE)"))
 
 # The driver looks for an adapter for each such value, and finding none takes a third of an insert's time.
 sqlite3.register_adapter(bytes, bytes)
@@ -33,10 +34,10 @@ class _Writer:
     def __init__(self, file: Path) -> None:
         self._engine = _engine(file, _FOR_THE_WRITER, pool_size=1, max_overflow=0)
         self._connection: Connection | None = None
-        self.turn = threading.RLock()
+        self.turn = Turn(file.with_suffix(".turn"))
 
     def __enter__(self) -> Connection:
-        if not self.turn.acquire(timeout=_PATIENCE_SECONDS):
+        if not self.turn.acquire(_PATIENCE_SECONDS):
             raise TimeoutError("The writer stayed busy.")
         try:
             self._connection = self._connection or self._engine.connect()
@@ -59,8 +60,7 @@ class _Writer:
             connection.close()
 
     def close(self) -> None:
-        with self.turn:
-            self._give_back()
+        self.turn.close(self._give_back)
         self._engine.dispose()
 
 
@@ -105,6 +105,10 @@ class SQLite(Database):
         with suppress(DBAPIError), self._writer as connection:
             for statement in ("VACUUM", "PRAGMA wal_checkpoint(TRUNCATE)"):
                 Prepared(text(statement)).rows(connection, {})
+
+    def checkpoint(self) -> None:
+        with self._writer as connection:
+            _CHECKPOINT.rows(connection, {})
 
     def listen(self, wake: Callable[[Sequence[str]], None]) -> AbstractContextManager[None]:
         return nullcontext()
