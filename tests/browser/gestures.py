@@ -1,4 +1,4 @@
-"""What a person does on a page, by the names that they see or hear."""
+"""What a person does on a page, by the names that they see or hear, and with nothing but clicks and keys."""
 
 from playwright.sync_api import expect
 
@@ -20,12 +20,50 @@ def press(page, name):
     button(page, name).click()
 
 
+def type_in(box, text):
+    """Type over what a box holds. A date is given as 2031-05-17."""
+    text = str(text)
+    if box.get_attribute("type") == "date":
+        year, month, day = text.split("-")
+        box.press_sequentially(month + day + year)
+        return
+    box.click()
+    keyboard = box.page.keyboard
+    keyboard.press("ControlOrMeta+a")
+    keyboard.type(text) if text else keyboard.press("Backspace")
+
+
+def pick(choices, option):
+    """Open a list, and go to an option with the arrow keys."""
+    expect(choices.get_by_role("option", name=option, exact=True).first).to_be_attached()
+    steps = choices.evaluate(
+        "(list, label) => [...list.options].findIndex((each) => each.label === label) - list.selectedIndex", option
+    )
+    choices.click()
+    for key in ["ArrowDown"] * steps + ["ArrowUp"] * -steps + ["Enter"]:
+        choices.page.keyboard.press(key)
+
+
 def fill(page, label, text):
-    within_reach(page).get_by_label(label, exact=True).fill(str(text))
+    type_in(within_reach(page).get_by_label(label, exact=True), text)
 
 
 def choose(page, label, option):
-    within_reach(page).get_by_role("combobox", name=label, exact=True).select_option(label=option)
+    pick(within_reach(page).get_by_role("combobox", name=label, exact=True), option)
+
+
+def slide(page, label, value):
+    """Move a slider with the arrow keys, a step at a time."""
+    slider = within_reach(page).get_by_role("slider", name=label, exact=True)
+    steps = round((value - float(slider.input_value())) / float(slider.get_attribute("step") or 1))
+    for key in ["ArrowRight"] * steps + ["ArrowLeft"] * -steps:
+        slider.press(key)
+    expect(slider).to_have_value(str(value))
+
+
+def tick(page, label, is_on=True):
+    """Click a tick box, if it isn't so already, and see that it stays so."""
+    within_reach(page).get_by_role("checkbox", name=label, exact=True).set_checked(is_on)
 
 
 def submit(page, name):

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAPTOP, PHONE
-from tests.browser.gestures import button, choose, dialog, fill, go_to, press, submit
+from tests.browser.gestures import button, choose, dialog, fill, go_to, press, submit, type_in
 from tests.test_bestiary_files import BOG_WYRM
 
 
@@ -32,18 +32,18 @@ def test_a_prepared_fight(server, sit, screen):
     assert gm.export_creatures() == [imported[0] | {"hp": 46}]
 
     press(page, "New creature")
-    dialog(page).get_by_role("textbox", name="Name").fill("Leech")
+    type_in(dialog(page).get_by_role("textbox", name="Name"), "Leech")
     fill(page, "Hit points", "1d4")
     press(page, "Add to: Actions")
-    dialog(page).get_by_role("textbox", name="Name").nth(1).fill("Latch")
+    type_in(dialog(page).get_by_role("textbox", name="Name").nth(1), "Latch")
     fill(page, "Roll", "1d20+2")
     submit(page, "Save")
     assert [each["name"] for each in gm.export_creatures("leech")[0]["actions"]["Latch"]["results"]] == ["hit", "miss"]
     press(page, "Prepare one")
-    dialog(page).get_by_label("Name", exact=True).first.fill("The sinking path")
+    type_in(dialog(page).get_by_label("Name", exact=True).first, "The sinking path")
     choose(page, "Creature", "Leech")
-    dialog(page).get_by_role("spinbutton", name="How many").fill("2")
-    dialog(page).get_by_label("Name", exact=True).nth(1).fill("Ripple")
+    type_in(dialog(page).get_by_role("spinbutton", name="How many"), "2")
+    type_in(dialog(page).get_by_label("Name", exact=True).nth(1), "Ripple")
     fill(page, "Notes", "Salt drives them off.")
     dialog(page).get_by_text("More", exact=True).click()
     fill(page, "Resource", "gold")

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import dialog, fill, go_to, press, submit
+from tests.browser.gestures import dialog, fill, go_to, press, submit, type_in
 from tests.support.cast import hero
 from tests.support.pictures import painted
 
@@ -24,7 +24,7 @@ def test_the_calendar_reminds_the_game_master_and_dates_the_log(gm, sit):
     press(page, "Set one up")
     press(page, "Make your own")
     for label, text in {"Name": "Thaw", "Days": 30, "Day": 29, "Month": 1, "Year": 412}.items():
-        page.get_by_role("textbox" if label == "Name" else "spinbutton", name=label, exact=True).fill(str(text))
+        type_in(page.get_by_role("textbox" if label == "Name" else "spinbutton", name=label, exact=True), text)
     submit(page, "Set")
     press(page, "Add an event")
     fill(page, "What is coming", "The raid")

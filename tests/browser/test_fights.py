@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit
+from tests.browser.gestures import button, choose, dialog, fill, go_to, pick, press, settle, submit
 
 BOW = {"name": "Short bow", "kind": "bow", "draw": 30}
 ARROWS = {"name": "Arrow", "kind": "arrow", "grains": 150, "count": 12}
@@ -79,7 +79,7 @@ def test_a_sheet_names_its_levels_and_a_burst_has_odds(server, sit):
     fill(phone, "Width (feet)", 12)
     press(phone, "Add to: Targets")
     for row in range(2):
-        dialog(phone).get_by_role("combobox", name="Character").nth(row).select_option(label=f"Thug {row + 1}")
+        pick(dialog(phone).get_by_role("combobox", name="Character").nth(row), f"Thug {row + 1}")
     expect(dialog(phone).locator(".odds")).to_contain_text("Thug 2: 67% to hit, 1.3 hits")
     dialog(phone).locator(".odds").scroll_into_view_if_needed()
     submit(phone, "Roll")

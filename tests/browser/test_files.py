@@ -4,7 +4,7 @@ from filelock import FileLock
 from playwright.sync_api import expect
 
 from tests.archive.test_deleting import large_campaign
-from tests.browser.gestures import button, connection, dialog, press, submit
+from tests.browser.gestures import button, connection, dialog, pick, press, submit
 from tests.faults.trial import tampering
 
 ROSTER = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,HP,Party\nMira,12,yes\nBrand,18,yes\n"}
@@ -36,7 +36,7 @@ def test_a_roster_that_leaves_the_party_and_the_encoding_open_is_asked_about(gm,
     page.get_by_label("Choose a file").set_input_files(ROSTER | {"buffer": b"Name,HP\nMira,lots\nBrand,\n"})
     expect(dialog(page).get_by_role("alert").locator("p")).to_have_count(2)
     page.get_by_label("Choose a file").set_input_files(ROSTER | {"buffer": "NPC,HP\nŁucja,9\n".encode("cp1250")})
-    page.get_by_label("Encoding").select_option("cp1250")
+    pick(page.get_by_label("Encoding"), "Central European (cp1250)")
     expect(dialog(page)).to_contain_text("Łucja")
     expect(dialog(page).get_by_role("button", name="Import", exact=True)).to_be_disabled()
     press(page, "Hidden foes")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit
+from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit, tick, type_in
 
 BOW = {"name": "Short bow", "kind": "bow", "draw": 30}
 ARROW = {"name": "Arrow", "kind": "arrow", "grains": 150}
@@ -24,6 +24,29 @@ def chosen(page, label):
 
 def arrow(page):
     return dialog(page).locator(".sorts label:has(:checked) .grow")
+
+
+def test_ticks_and_lists_outlast_a_redrawing_between_input_and_change(server, gm, sit):
+    add_mira(gm)
+    ann = server.invite(gm, "Ann", characters=["mira"])
+    phone = sit(ann.link, PHONE)
+    go_to(phone, "World")
+    press(phone, "New page")
+    fill(phone, "Title", "My diary")
+    tick(phone, "Keep it from other players")
+    choose(phone, "Character", "Mira")
+    submit(phone, "Save")
+    (listed,) = server.ask(gm, "GET", "/pages").json()["pages"]
+    assert server.ask(gm, "GET", f"/pages/{listed['id']}").json()["character"] == "mira"
+    assert server.ask(server.invite(gm, "Ben"), "GET", "/pages").json()["pages"] == []
+
+
+def test_a_number_is_left_as_it_is_being_typed(gm, sit):
+    add_mira(gm)
+    page = sit(gm.link)
+    press(page, "Attack with Mira")
+    fill(page, "Modifier", "-02")
+    expect(dialog(page).get_by_label("Modifier", exact=True)).to_have_value("-02")
 
 
 def test_a_name_that_was_unticked_is_not_halved(gm, sit):
@@ -154,7 +177,7 @@ def test_a_complication_with_its_text_emptied_is_not_sprung(gm, sit):
         fill(page, "What the table will read", nothing)
         expect(dialog(page).get_by_role("alert")).to_contain_text("Write what the table will read")
         expect(button(page, "Spring it")).to_be_disabled()
-    dialog(page).get_by_role("textbox").fill("The ferry is late.")
+    type_in(dialog(page).get_by_role("textbox"), "The ferry is late.")
     submit(page, "Spring it")
     settle(page)
     assert gm.log(kind="spring_complication")[0].text == "A complication: The ferry is late."

@@ -6,7 +6,18 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit, within_reach
+from tests.browser.gestures import (
+    button,
+    choose,
+    dialog,
+    fill,
+    go_to,
+    press,
+    settle,
+    submit,
+    type_in,
+    within_reach,
+)
 
 
 class Evening(NamedTuple):
@@ -60,7 +71,7 @@ def test_an_evening(server, sit, game):
 
     assert "total" in tapped(phone, lambda: press(phone, f"Roll {evening.value}")).outcome
     press(phone, "Add an action")
-    dialog(phone).get_by_role("textbox", name="Name").fill("Old faithful")
+    type_in(dialog(phone).get_by_role("textbox", name="Name"), "Old faithful")
     choose(phone, "Like", evening.like)
     submit(phone, "Save")
     gm.do("start_encounter", participants=[{"character": "sela", "initiative": "99"}, {"character": "rat"}])

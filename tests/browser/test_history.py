@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import button, dialog, fill, go_to, press, settle, submit
+from tests.browser.gestures import button, dialog, fill, go_to, pick, press, settle, slide, submit
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def page(gm, sit):
 
 def test_the_timeline_takes_the_whole_page_into_the_past_and_forks_there(server, gm, page):
     go_to(page, "History")
-    fill(page, "Position in the log", 4)
+    slide(page, "Position in the log", 4)
     expect(page.get_by_label("Timeline", exact=True)).to_contain_text("You are looking at the past")
     expect(page.locator(".card")).to_contain_text("9 / 12")
     expect(button(page, "Wound or heal Mira")).to_be_disabled()
@@ -59,7 +59,7 @@ def test_a_slip_is_put_right_from_its_entry(gm, page):
     gm.do("create_character", id="brand", name="Brand", hp=20, party=True)
     press(page, "Entry 5")
     press(page, "Wrong target")
-    dialog(page).get_by_role("combobox").select_option(label="Brand")
+    pick(dialog(page).get_by_role("combobox"), "Brand")
     submit(page, "Retarget")
     expect(page.locator(".card")).to_contain_text(["9 / 12", "16 / 20"])
 

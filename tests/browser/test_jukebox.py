@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import button, dialog, fill, go_to, press, settle, submit
+from tests.browser.gestures import button, dialog, fill, go_to, press, settle, slide, submit
 from tests.browser.staging import add_track
 from tests.support.sound import noise
 
@@ -41,7 +41,7 @@ def test_an_uploaded_track_plays_at_every_table_with_an_effect_over_it(server, g
         expect_sound(table, "effect")
     assert "Ambush" not in phone.content()
 
-    fill(phone, "Volume on this device", 0.2)
+    slide(phone, "Volume on this device", 0.2)
     expect(phone.locator("#music")).to_have_js_property("volume", 0.2)
     dialog(phone).get_by_label("Mute").check()
     expect_sound(phone, playing=False)
@@ -50,7 +50,7 @@ def test_an_uploaded_track_plays_at_every_table_with_an_effect_over_it(server, g
     press(page, "Stop")
     expect_sound(page, playing=False)
     go_to(page, "History")
-    fill(page, "Position in the log", gm.log(kind="play_effect")[0].position)
+    slide(page, "Position in the log", gm.log(kind="play_effect")[0].position)
     go_to(page, "Music")
     expect(page.get_by_role("heading", name="Ambush")).to_be_visible()
     expect_sound(page, playing=False)
@@ -97,7 +97,7 @@ def test_only_what_has_not_ended_is_shown_as_playing(server, gm, sit):
     expect(playing).to_have_text("Silence")
 
     go_to(page, "History")
-    fill(page, "Position in the log", afterwards)
+    slide(page, "Position in the log", afterwards)
     go_to(page, "Music")
     settle(page)
     expect(playing).to_have_text("Silence")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAPTOP, PHONE
-from tests.browser.gestures import fill, go_to, press
+from tests.browser.gestures import fill, go_to, press, slide
 from tests.browser.staging import stage
 from tests.browser.tour import game_masters_tour, players_tour
 
@@ -80,7 +80,7 @@ def test_the_odds_have_a_bar_for_each_face_and_a_phone_can_ask_for_this_or_more(
     press(phone, "More for dice")
     press(phone, "Show the odds")
     expect(phone.locator(".odds-chart .bar")).to_have_count(100)
-    fill(phone, "Total", 76)
+    slide(phone, "Total", 76)
     expect(phone.locator("figcaption")).to_contain_text("76 or more: 25% · exactly 76: 1%")
     fill(phone, "Roll", "1d1000")
     expect(phone.locator("figcaption")).to_contain_text("Each bar is 9 totals")

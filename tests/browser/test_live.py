@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import button, choose, connection, dialog, fill, go_to, press, settle
+from tests.browser.gestures import button, choose, connection, dialog, fill, go_to, press, settle, type_in
 
 HOSTILE = "<img src=x onerror=alert(1)>\"'</p><script>alert(1)</script>"
 
@@ -69,7 +69,7 @@ def test_a_double_tap_on_a_touch_screen_acts_once(gm, ann, sit):
 def test_news_never_takes_the_focus_or_what_is_being_typed(gm, ann, sit):
     page = sit(gm.link)
     note = page.get_by_label("Note", exact=True)
-    note.fill("The ferryman lies")
+    type_in(note, "The ferryman lies")
     note.press("Home")
     gm.do("start_encounter", participants=[{"character": "mira"}])
     expect(page.get_by_role("heading", name="Mira's turn")).to_be_visible()

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import choose, dialog, fill, go_to, press, submit
+from tests.browser.gestures import choose, dialog, fill, go_to, press, submit, type_in
 
 
 def test_a_fight_and_its_spoils(server, sit):
@@ -37,7 +37,7 @@ def test_a_fight_and_its_spoils(server, sit):
 
     press(laptop, "Add loot")
     for label, value in {"Name": "Bolt", "How many": 30, "Value": 0.5, "Description": "Owl feathers."}.items():
-        dialog(laptop).get_by_label(label, exact=True).fill(str(value))
+        type_in(dialog(laptop).get_by_label(label, exact=True), value)
     submit(laptop, "Add")
     go_to(phone, "Table")
     press(phone, "More for Bolt")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit
+from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit, type_in
 
 
 @pytest.fixture
@@ -218,7 +218,7 @@ def test_one_who_is_in_the_fight_is_offered_only_for_more_turns(gm, cast, sit):
     page = sit(gm.link)
     take(page, "Join encounter")
     expect(listed(page, "Character")).to_have_text(["Brand", "Pip", "Lurker (hidden)"])
-    dialog(page).get_by_role("spinbutton", name="Turns").fill("2")
+    type_in(dialog(page).get_by_role("spinbutton", name="Turns"), "2")
     expect(listed(page, "Character")).to_contain_text(["Orc"])
 
 

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.gestures import dialog, fill, go_to, press, settle
+from tests.browser.gestures import dialog, go_to, press, settle, slide
 
 ON_THE_PAGE = "page => page.innerHTML.replace(/<time.*?<\\/time>|\\d+:\\d\\d/g, '')"
 
@@ -42,7 +42,7 @@ def all_that_a_player_sees(page):
     go_to(page, "History")
     expect(page.get_by_label("Position in the log")).to_have_attribute("max", "6")
     yield look()
-    fill(page, "Position in the log", 4)
+    slide(page, "Position in the log", 4)
     expect(page.get_by_text("9 / 12")).to_be_visible()
     yield look()
 

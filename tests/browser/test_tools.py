@@ -4,7 +4,7 @@ from functools import reduce
 
 from playwright.sync_api import Locator, expect
 
-from tests.browser.gestures import dialog, fill, go_to, press, submit, within_reach
+from tests.browser.gestures import dialog, fill, go_to, pick, press, submit, type_in, within_reach
 from tests.browser.staging import stage
 
 FIELD_ROLES = ("textbox", "spinbutton", "combobox")
@@ -53,9 +53,9 @@ def take_step(page, step):
     roles = (within_reach(page).get_by_role(role, name=label, exact=True) for role in FIELD_ROLES)
     field = reduce(Locator.or_, roles)
     if field.evaluate("field => field.tagName") == "SELECT":
-        field.select_option(label=value)
+        pick(field, value)
     else:
-        field.fill(value)
+        type_in(field, value)
 
 
 def test_the_rarer_tools_work_from_the_keyboard(server, sit):

@@ -20,6 +20,9 @@ export function renderer(root, afterEvent, names) {
   const propsOf = new WeakMap();
   /** @type {(() => void)[]} */
   const arrivals = [];
+  /** @type {Event | undefined} */
+  let gesture;
+  for (const type of ["click", "input"]) root.addEventListener(type, (event) => (gesture = event), true);
 
   /** @this {Element} @param {Event} event */
   function dispatch(event) {
@@ -79,7 +82,8 @@ export function renderer(root, afterEvent, names) {
     isWritten ||= WRITTEN.test(view.selector);
     const children = updateChildren(node, last && old ? old.children : [], view.children);
     isWritten = wasWritten;
-    setEntered(node, view.props, last?.props);
+    if (!last || !isBeforeChange(gesture)) setChosen(node, view.props);
+    setTyped(node, view.props, last?.props);
     if (!last && view.props.mounted) arrivals.push(() => view.props.mounted?.(node));
     return { key, node, view, children };
   }
@@ -135,11 +139,30 @@ function setAttributes(node, { selector, props }, last) {
   for (const name in props.vars) /** @type {HTMLElement} */ (node).style.setProperty(`--${name}`, props.vars[name]);
 }
 
+/**
+ * A tick box or a list holds a person's choice during `click` and `input`, but a view only learns of it from `change`.
+ * A drawing in between would write the old choice back.
+ * @param {Event | undefined} event
+ */
+function isBeforeChange(event) {
+  if (!event || event.eventPhase === Event.NONE) return false;
+  const target = /** @type {Element} */ (event.target);
+  return target.matches("[type=checkbox], [type=radio]") || (event.type === "input" && target.matches("select"));
+}
+
+/** The view has the last word on a tick box or a list, so a choice that it didn't take is not left showing. @param {Element} node @param {Props} props */
+function setChosen(node, props) {
+  if ("checked" in props) /** @type {HTMLInputElement} */ (node).checked = Boolean(props.checked);
+  const value = String(props.value ?? "");
+  if (node instanceof HTMLSelectElement && "value" in props && node.value !== value) node.value = value;
+}
+
 /** Text is written only when the view itself changes it. @param {Element} node @param {Props} props @param {Props} [last] */
-function setEntered(node, props, last) {
+function setTyped(node, props, last) {
+  if (!("value" in props) || node instanceof HTMLSelectElement || (last && props.value === last.value)) return;
   const control = /** @type {HTMLInputElement} */ (node);
-  if ("checked" in props) control.checked = Boolean(props.checked);
-  const isNew = props.value !== last?.value || node instanceof HTMLSelectElement;
   const text = String(props.value ?? "");
-  if ("value" in props && (!last || (isNew && control.value !== text))) control.value = text;
+  // "1.0" and "-0" are on the way to other numbers.
+  const isSame = control.value === text || (control.value !== "" && Number(control.value) === props.value);
+  if (!last || !isSame) control.value = text;
 }
