@@ -1,15 +1,23 @@
 """What an undo or a redo would do. It changes nothing."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from campaign.engine.command import commands
 from campaign.history.changes import changes_between
 from campaign.history.past import Past
+from campaign.history.replay import state_at
 from campaign.history.revision import Revision
+from campaign.history.summary import records_affected
 from campaign.prose import counted
-from campaign.wire.history import StandingDeath, UndoPreview
+from campaign.wire.history import EntriesOfAKind, StandingDeath, UndoPreview
 from events.health import CharacterDied
 from events.seat import Seat
-from projections.views.entry import SeenEntry, answer_for
+from events.store.log import Log
+from events.wording import in_words
+from projections.evolve import evolve, may_change_state
+from projections.state import State
+from projections.views.entry import SeenEntry, answer_for, forms_of
 from projections.views.sight import Sight
 from projections.views.state import show
 
@@ -18,41 +26,88 @@ _LISTED_AT_MOST = 100
 
 def preview(past: Past, revision: Revision, gm: Seat) -> UndoPreview:
     """The values are those after an undo with `cascade`, which is the only kind allowed if there are dependents."""
-    today = show(Sight(past.state_at(past.head), is_gm=True))
-    deaths = [] if revision.reversed_undo else list(_standing_deaths(past, revision))
+    today, then, positions = past.state_at(past.head), revision.replay.state, revision.positions
+    kinds, authors = past.workers.over(len(positions), past.log, _tally, positions)
     return UndoPreview(
         position=past.head,
-        text=_summary(revision, deaths),
+        text=_headline(revision),
         count=len(revision.chosen),
         entries=_listed(past, revision.chosen, gm),
         dependent_count=len(revision.misfits),
         dependents=_listed(past, revision.misfits, gm),
-        changes=changes_between(today, show(Sight(revision.replay.state, is_gm=True))),
-        deaths=deaths,
+        changes=changes_between(show(Sight(today, is_gm=True)), show(Sight(then, is_gm=True))),
+        deaths=[] if revision.reversed_undo else _standing_deaths(past, revision),
+        kinds=[EntriesOfAKind(kind, _label(kind), count) for kind, count in kinds.most_common()],
+        authors=authors,
+        records=records_affected(today, then),
     )
 
 
-def _listed(past: Past, positions: Sequence[int], gm: Seat) -> list[SeenEntry]:
-    return [answer_for(past.entry(position), gm) for position in positions[:_LISTED_AT_MOST]]
-
-
-def _standing_deaths(past: Past, revision: Revision) -> Iterator[StandingDeath]:
-    """A death is declared and never derived, so undoing the blow that led to it leaves it in force."""
-    characters = revision.replay.state.characters
-    dead = {id: since for id, since in revision.concerns.items() if id in characters and characters[id].fate}
-    undone = set(revision.positions)
-    for entry in reversed(past.log.landmarks("fallen") if dead else []):
-        for event in entry.events() if entry.undone_by is None and entry.position not in undone else ():
-            if isinstance(event, CharacterDied) and dead.pop(event.character, past.head) < entry.position:
-                name = characters[event.character].name
-                text = f"{name} would still be dead. To take that back too, undo entry {entry.position}."
-                yield StandingDeath(event.character, entry.position, text)
-
-
-def _summary(revision: Revision, deaths: list[StandingDeath]) -> str:
+def _headline(revision: Revision) -> str:
     verb = "bring back" if revision.reversed_undo else "undo"
     sentences = [f"This would {verb} {counted(len(revision.chosen), 'entry', 'entries')}."]
     if revision.misfits:
         later = counted(len(revision.misfits), "later entry rests", "later entries rest")
         sentences.append(f"{later} on that, and would have to go too.")
-    return " ".join([*sentences, *(death.text for death in deaths)])
+    return " ".join(sentences)
+
+
+def _listed(past: Past, positions: Sequence[int], gm: Seat) -> list[SeenEntry]:
+    return [answer_for(entry, gm) for entry in past.log.entries_at(positions[:_LISTED_AT_MOST])]
+
+
+def _tally(log: Log, positions: Sequence[int]) -> tuple[Counter[str], list[str]]:
+    """How many of these entries are of each kind, and the names of the seats that made them."""
+    kinds, authors = Counter[str](), dict[str, None]()
+    for entry in log.entries_at(positions):
+        kinds[entry.kind] += 1
+        authors[forms_of(entry).by] = None
+    return kinds, list(authors)
+
+
+def _label(kind: str) -> str:
+    return commands()[kind].menu_label if kind in commands() else in_words(kind)
+
+
+def _standing_deaths(past: Past, revision: Revision) -> list[StandingDeath]:
+    """A death is declared and never derived, so undoing the blow that led to it leaves it in force."""
+    characters, undone = revision.replay.state.characters, set(revision.positions)
+    dead = {id: since for id, since in revision.concerns.items() if id in characters and characters[id].fate}
+    deaths = [
+        (entry.position, event.character)
+        for entry in reversed(past.log.landmarks("fallen") if dead else [])
+        if entry.undone_by is None and entry.position not in undone
+        for event in entry.events()
+        if isinstance(event, CharacterDied) and dead.pop(event.character, past.head) < entry.position
+    ][::-1]
+    if not deaths:
+        return []
+    averted = past.workers.over(deaths[-1][0] - revision.start, past.log, _without_a_fall, deaths, undone)
+    advice = "{} would still be dead. To take that back too, undo entry {}."
+    return [StandingDeath(id, position, advice.format(characters[id].name, position)) for position, id in averted]
+
+
+def _without_a_fall(log: Log, deaths: list[tuple[int, str]], undone: set[int]) -> list[tuple[int, str]]:
+    """The deaths of those who were down when they died, and who without the undone entries would have been standing."""
+    moments = [position - 1 for position, _ in deaths]
+    return [
+        (position, id)
+        for (position, id), revised in zip(deaths, _revised_states(log, undone, moments), strict=True)
+        if _is_standing(revised, id) and not _is_standing(state_at(log, position - 1), id)
+    ]
+
+
+def _revised_states(log: Log, undone: set[int], moments: list[int]) -> Iterator[State]:
+    """One state, folded on to each position in turn without the undone entries."""
+    reached = min(undone) - 1
+    state = state_at(log, reached)
+    for moment in moments:
+        for position, events in log.facts(reached, moment, may_change_state):
+            if position not in undone:
+                evolve(state, events)
+        reached = moment
+        yield state
+
+
+def _is_standing(state: State, character: str) -> bool:
+    return character in state.characters and state.characters[character].status == "alive"

@@ -96,8 +96,23 @@ class StandingDeath(Struct):
     text: str
 
 
+class EntriesOfAKind(Struct):
+    kind: str
+    label: str
+    count: int
+
+
+class RecordsAffected(Struct):
+    """All of one `kind`, such as `pages`, that would meet one `fate`, such as `removed`. `text` names the first few."""
+
+    kind: str
+    fate: str
+    names: list[str]
+    text: str
+
+
 class UndoPreview(Struct):
-    """Send `position` as the undo's `seen`. Long lists of entries are cut short, and their counts are whole."""
+    """Send `position` as the undo's `seen`. Long lists of entries are cut short, and all else covers every entry."""
 
     position: int
     text: str
@@ -107,6 +122,9 @@ class UndoPreview(Struct):
     dependents: list[SeenEntry]
     changes: list[Change]
     deaths: list[StandingDeath]
+    kinds: list[EntriesOfAKind] = []
+    authors: list[str] = []
+    records: list[RecordsAffected] = []
 
 
 class WhyQuery(Struct):

@@ -40,6 +40,64 @@ def test_a_preview_points_out_a_death_that_would_stand(gm):
     assert gm.preview_undo(after=blow - 1).deaths == []
 
 
+def test_a_preview_warns_only_of_a_death_that_it_bears_on(gm):
+    gm.do("create_character", id="mira", name="Mira", hp=12, party=True)
+    gm.do("create_character", id="pip", name="Pip", hp=12, party=True)
+
+    def warned(entry):
+        preview = gm.preview_undo(position=entry.position)
+        assert "dead" not in preview.text
+        return [death.character for death in preview.deaths]
+
+    healed = gm.do("wound", character="mira", amount=12)
+    gm.do("heal", character="mira", amount=12)
+    rope = gm.do("add_item", owner="mira", name="Rope", kind="gear")
+    scratch = gm.do("wound", character="pip", amount=1)
+    weakening = gm.do("wound", character="mira", amount=5)
+    last = gm.do("wound", character="mira", amount=7)
+    gm.do("declare_death", character="mira")
+    gm.do("declare_death", character="pip", cause="old age")
+    assert [warned(each) for each in (healed, rope, scratch, weakening, last)] == [[], [], [], ["mira"], ["mira"]]
+
+
+def test_a_preview_sums_up_every_entry_and_all_that_no_view_shows(server, gm):
+    for id in ("ford", "inn", "crypt", "mill"):
+        gm.do("write_page", id=id, title=id.title(), text="Old.", hidden=id == "inn")
+    start = gm.do("import_creatures", creatures=[{"id": "rat", "name": "Rat", "hp": 1}]).position
+    for _ in range(105):
+        gm.do("roll", expression="1d6")
+    for number in range(12):
+        gm.do("write_page", title=f"Tale {number}", text="Once.")
+    gm.do("write_page", id="ford", title="Ford", text="New.")
+    gm.do("reveal_page", page="inn")
+    gm.do("hide_page", page="crypt")
+    gm.do("remove_page", page="mill")
+    gm.do("import_creatures", creatures=[{"id": "rat", "name": "Rat", "hp": 2}, {"id": "bat", "name": "Bat", "hp": 1}])
+    gm.do("prepare_encounter", name="Cellar", foes=[{"creature": "bat"}])
+    gm.do("add_goal", title="Go home")
+    server.invite(gm, "Ann").do("note", text="At last.")
+
+    undo = gm.preview_undo(after=start)
+    tales = ", ".join(f"Tale {number}" for number in range(10))
+    assert {each.text for each in undo.records} == {
+        f"12 pages would be removed: {tales} and 2 more",
+        "1 page would be rewritten: Ford",
+        "1 page would be hidden: Inn",
+        "1 page would be revealed: Crypt",
+        "1 page would be added: Mill",
+        "1 creature would be changed: Rat",
+        "1 creature would be removed: Bat",
+        "1 prepared encounter would be removed: Cellar",
+        "1 goal would be removed: Go home",
+    }
+    assert [(each.label, each.count) for each in undo.kinds[:2]] == [("Roll", 105), ("Write page", 13)]
+    assert (sum(each.count for each in undo.kinds), undo.authors) == (undo.count, ["Game master", "Ann"])
+    gm.do("undo", after=start)
+    redo = gm.preview_redo()
+    assert redo.kinds == undo.kinds
+    assert [len(each.names) for each in redo.records if (each.kind, each.fate) == ("pages", "added")] == [12]
+
+
 def test_a_values_history_holds_entries_that_never_name_the_character(gm):
     born, _, _, spell = given(gm, hero(qort=4), hero("bran"), arrow(owner="bran"), enchanted("a1", source="mira"))
     gm.do("wound", character="mira", amount=1)

@@ -27,6 +27,17 @@ def test_preview_undo_and_redo(gm, campaign):
     assert gm.state().position == 6
 
 
+def test_a_preview_sums_up_and_warns_of_a_death_once(gm, campaign):
+    blow = gm.do("wound", character="mira", amount=7).position
+    gm.do("declare_death", character="mira")
+    death = gm.state().position
+    assert campaign("undo", str(blow), "--preview").count("Mira would still be dead") == 1
+    gm.do("write_page", title="The barrow", text="Here she lies.")
+    gm.do("roll", expression="1d6")
+    told = campaign("undo", "--after", str(death), "--preview")
+    assert "1 page would be removed: The barrow\nBy kind: Write page ×1, Roll ×1" in told
+
+
 def test_replay_shows_each_entry_with_what_it_changed(campaign):
     lines = [line.strip() for line in campaign("replay", "1").splitlines()]
     assert lines[0].startswith("3  Game session 1 begins: The orc road.")

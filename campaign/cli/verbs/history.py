@@ -49,6 +49,12 @@ def undo(
 
 def _print_preview(preview: UndoPreview, fate: str) -> None:
     say(preview.text)
+    for death in preview.deaths:
+        say(death.text)
+    for records in preview.records:
+        say(records.text)
+    if preview.count + preview.dependent_count > 1:
+        say("By kind: " + ", ".join(f"{each.label} ×{each.count:,}" for each in preview.kinds))
     for heading, entries, count in (
         (fate, preview.entries, preview.count),
         ("Undone too, with --cascade", preview.dependents, preview.dependent_count),

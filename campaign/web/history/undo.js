@@ -61,12 +61,13 @@ export function openUndo(target = {}) {
         if (choice.firstTry && target.position) openRedo(target.position);
       };
       const body = [
-        whoseWork([...found.entries, ...found.dependents]),
-        consequences(found),
+        whoseWork(found.authors),
+        summary(found),
         isCorrection && [
           h("p.hint", "That was a correction. Undoing it leaves neither try in force."),
           checkbox(choice, "firstTry", "Then bring back the first try"),
         ],
+        particulars(found),
       ];
       return dialogForm(dialog, body, verb, undo, { look: "danger", takesFocus: true });
     }),
@@ -78,27 +79,42 @@ export function openRedo(position) {
   const preview = previewing(() => call("POST", `${C}/redo-preview`, { position }));
   const redo = () => send({ type: "redo", position });
   openDialog("Redo", (dialog) =>
-    answered(preview(dialog), (found) => dialogForm(dialog, consequences(found), "Redo", redo, { takesFocus: true })),
+    answered(preview(dialog), (found) =>
+      dialogForm(dialog, [summary(found), particulars(found)], "Redo", redo, { takesFocus: true }),
+    ),
   );
 }
 
-/** With several game masters, the latest action is often not one's own. @param {Entry[]} entries */
-function whoseWork(entries) {
-  const others = [...new Set(entries.map(({ by }) => by))].filter((name) => name !== shown.seat.name);
+/** With several game masters, the latest action is often not one's own. @param {string[]} authors */
+function whoseWork(authors) {
+  const others = authors.filter((name) => name !== shown.seat.name);
   const names = new Intl.ListFormat("en").format(others);
   return others.length > 0 && h("p.warning", `This takes back what ${names} did.`);
 }
 
-/** @param {Json} preview */
-function consequences(preview) {
+/** It covers every entry, however many there are. @param {Json} preview */
+function summary({ text, deaths, records, kinds, count, dependent_count }) {
+  const tally = kinds.map((/** @type {Json} */ { label, count }) => `${label}\u00a0×${count.toLocaleString()}`);
   return [
-    h("p", preview.text),
-    listed(preview.entries, preview.count),
-    dependentList(preview),
-    changeList("What changes today", preview.changes),
-    preview.deaths.map((/** @type {Json} */ death) => h("p.warning", death.text)),
+    h("p", text),
+    deaths.map((/** @type {Json} */ death) => h("p.warning", death.text)),
+    records.length > 0 && h("ul.lines", records.map(recordsLine)),
+    count + dependent_count > 1 && h("p.hint", `By kind: ${tally.join(", ")}`),
   ];
 }
+
+/** A line that names only the first few unfolds to name them all. @param {{text: string, names: string[]}} records */
+function recordsLine({ text, names }) {
+  const isWhole = names.every((name) => text.includes(name));
+  return h("li", text, !isWhole && h("details", h("summary", "Name them all"), h("p.hint", names.join(", "))));
+}
+
+/** @param {Json} preview */
+const particulars = (preview) => [
+  listed(preview.entries, preview.count),
+  dependentList(preview),
+  changeList("What changes today", preview.changes),
+];
 
 /** @param {Json} preview */
 export const dependentList = ({ dependents, dependent_count }) =>

@@ -106,7 +106,7 @@ function enter(form, atItsButton) {
   const fields = controls.filter((each) => !each.closest(".dialog-foot, details:not([open])"));
   const first = atItsButton || !fields.length ? controls.at(-1) : (fields.find((each) => each.autofocus) ?? fields[0]);
   // What can't be taken back is never one key press away, unless its form says so.
-  if (atItsButton || !first?.matches(".danger")) first?.focus();
+  if (atItsButton || !first?.matches(".danger")) first?.focus({ preventScroll: atItsButton });
 }
 
 /** @param {string} title @param {() => Child} fields @param {string} verb @param {() => Promise<unknown>} work @param {string} [look] */
