@@ -3,18 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from campaign.engine.command import commands
 from campaign.history.changes import changes_between
 from campaign.history.past import Past
 from campaign.history.replay import state_at
 from campaign.history.revision import Revision
 from campaign.history.summary import records_affected
 from campaign.prose import counted
-from campaign.wire.history import EntriesOfAKind, StandingDeath, UndoPreview
+from campaign.wire.history import StandingDeath, UndoPreview
 from events.health import CharacterDied
 from events.seat import Seat
 from events.store.log import Log
-from events.wording import in_words
 from projections.evolve import evolve, may_change_state
 from projections.state import State
 from projections.views.entry import SeenEntry, answer_for, forms_of
@@ -37,7 +35,7 @@ def preview(past: Past, revision: Revision, gm: Seat) -> UndoPreview:
         dependents=_listed(past, revision.misfits, gm),
         changes=changes_between(show(Sight(today, is_gm=True)), show(Sight(then, is_gm=True))),
         deaths=[] if revision.reversed_undo else _standing_deaths(past, revision),
-        kinds=[EntriesOfAKind(kind, _label(kind), count) for kind, count in kinds.most_common()],
+        kinds=dict(kinds.most_common()),
         authors=authors,
         records=records_affected(today, then),
     )
@@ -63,10 +61,6 @@ def _tally(log: Log, positions: Sequence[int]) -> tuple[Counter[str], list[str]]
         kinds[entry.kind] += 1
         authors[forms_of(entry).by] = None
     return kinds, list(authors)
-
-
-def _label(kind: str) -> str:
-    return commands()[kind].menu_label if kind in commands() else in_words(kind)
 
 
 def _standing_deaths(past: Past, revision: Revision) -> list[StandingDeath]:

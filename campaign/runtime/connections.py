@@ -8,7 +8,7 @@ from campaign.problems import Problem
 from campaign.runtime.broadcasts import Broadcast, encode, missed_frames
 from campaign.runtime.delivery import Bookmark, ClientConnection, Group
 from campaign.runtime.loaded import LoadedCampaign, revoked
-from campaign.runtime.playback import play_back
+from campaign.runtime.playback import current_frame, play_back
 from campaign.runtime.storage import Storage
 from campaign.wire.frames import NoticeFrame
 from events.seat import Seat
@@ -46,9 +46,12 @@ class Connections:
         if since is not None and since < loaded.position:
             missed = await self._storage.read(missed_frames, seat, since, loaded.position)
         views = loaded.views or await self._storage.in_thread(loaded.watched)
+        step = await current_frame(self._storage, self._campaign, loaded.listing.playback)
         if connection.closed_by:
             return
-        connection.start([*missed, views.state_frame(loaded.position, is_gm=seat.is_gm)])
+        # The task may have sent its last frame meanwhile, and nothing would then end this connection's playback.
+        steps = [step] if step and not (self._connections and self._playing and self._playing.done()) else []
+        connection.start([*missed, views.state_frame(loaded.position, is_gm=seat.is_gm), *steps])
         connection.seat = seat
         self._group_for(seat).add(connection)
         self._connections[connection] = None

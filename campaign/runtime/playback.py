@@ -36,11 +36,23 @@ def plan(log: Log, session: GameSession, seconds_per_entry: float) -> bytes:
     return msgspec.json.encode(Plan(session.number, positions, time.time(), seconds_per_entry))
 
 
+def _step_now(plan: Plan) -> int:
+    """The first second is the first step's, however quick the pace, since the plan takes a moment to reach a node."""
+    elapsed = time.time() - plan.started_at
+    return 0 if elapsed < 1 else int(elapsed / plan.seconds_per_entry)
+
+
+async def current_frame(storage: Storage, campaign: str, stored: bytes | None) -> str | None:
+    """For a connection that joins in the middle, and must not show the present until the next step."""
+    plan = msgspec.json.decode(stored, type=Plan) if stored else None
+    if plan is None or (step := _step_now(plan)) >= len(plan.positions):
+        return None
+    return await storage.read_log(campaign, _frame, plan, step)
+
+
 async def play_back(storage: Storage, campaign: str, stored: bytes, broadcast: Callable[[str], None]) -> None:
     plan = msgspec.json.decode(stored, type=Plan)
-    first = max(0, int((time.time() - plan.started_at) / plan.seconds_per_entry))
-    if time.time() - plan.started_at < 1:
-        first = 0
+    first = _step_now(plan)
     if first >= len(plan.positions):
         return
     try:

@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, get_type_hints
 
 import anyio
 import msgspec
-from attrs import frozen
+from attrs import evolve, frozen
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -19,7 +19,7 @@ from campaign import limits
 from campaign.archive.room import scratch_folder
 from campaign.engine.extensions import with_extensions
 from campaign.history.workers import Progress
-from campaign.problems import Forbidden, Invalid, Problem, TooLarge, Unauthorized
+from campaign.problems import Forbidden, Invalid, NotFound, Problem, TooLarge, Unauthorized
 from campaign.prose import byte_size
 from campaign.runtime.host import Host
 from campaign.runtime.live import LiveCampaign
@@ -28,6 +28,7 @@ from campaign.wire.tokens import Link
 from campaign.wire.validation import read_json, validate
 from events.catalog import import_features
 from events.seat import Seat
+from events.store import seats
 
 C = "/api/campaigns/{campaign}"
 
@@ -39,6 +40,9 @@ ByCookie = Callable[[Request], Awaitable[Seat]]
 
 BODY_SECONDS = 60.0
 
+THE_TABLE = "table"
+"""As a value of `as_seat`, it stands for a viewer to whom nothing was ever whispered."""
+
 _NOBODY = Seat("", "", "", "viewer")
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
@@ -48,6 +52,9 @@ class Call:
     request: Request
     host: Host
     seat: Seat
+    """Whom the answer is for."""
+    sender: Seat
+    """Whose token it came with. It is the same seat, unless the request says `as_seat`."""
 
     @property
     def campaign(self) -> LiveCampaign:
@@ -58,8 +65,18 @@ class Call:
         return str(Link(self.request.app.state.address, campaign, token))
 
     def turn(self) -> AbstractAsyncContextManager[None]:
-        """This seat's turn to read, which it is charged for. Take it once the request's body has come."""
-        return self.host.pace.reading(self.seat)
+        """The sender's turn to read, which it is charged for. Take it once the request's body has come."""
+        return self.host.pace.reading(self.sender)
+
+    async def as_seat(self, id: str) -> "Call":
+        """The same request from another seat. It goes through that seat's own filter, so it can't differ from it."""
+        if id == THE_TABLE:
+            return evolve(self, seat=Seat(THE_TABLE, self.sender.campaign, "The table", "viewer"))
+        if not self.sender.is_gm:
+            raise Forbidden("Only a game master may look as another seat. Leave `as_seat` out.")
+        if seat := (await self.host.storage.read(seats.of_campaign, self.sender.campaign)).get(id):
+            return evolve(self, seat=seat)
+        raise NotFound("`as_seat`: there is no such seat in this campaign. Use an id from its list of seats.")
 
     @asynccontextmanager
     async def job(self, kind: JobKind) -> AsyncIterator[Progress]:
@@ -110,6 +127,11 @@ class Endpoint:
         return re.findall(r"{(\w+)", self.path)
 
     @property
+    def takes_as_seat(self) -> bool:
+        """Every read of a campaign does, so that no screen for the table has to be filled with a game master's."""
+        return self.method == "GET" and self.who in ("seat", "gm")
+
+    @property
     def described_path(self) -> str:
         """A parameter that may hold slashes is `{name:path}` to the router alone."""
         return self.path.replace(":path}", "}")
@@ -121,8 +143,12 @@ class Endpoint:
         host: Host = request.app.state.host
         seat = _NOBODY
         try:
-            call = Call(request, host, seat := await self._authorize(request))
-            arguments = await self._arguments(call)
+            seat, query = await self._authorize(request), dict(request.query_params)
+            call = Call(request, host, seat, seat)
+            if self.takes_as_seat and "as_seat" in query:
+                call = await call.as_seat(query.pop("as_seat"))
+                self._require_role(call.seat)
+            arguments = await self._arguments(call, query)
             async with call.turn() if self.takes_turn else nullcontext():
                 answer = await self.handler(call, **arguments)
         except ClientDisconnect:
@@ -146,16 +172,19 @@ class Endpoint:
             raise Unauthorized("Send the header `Authorization: Bearer TOKEN`. A link holds its token after the `#`.")
         host: Host = request.app.state.host
         seat = await host.authenticate(token.strip(), request.path_params.get("campaign"))
+        self._require_role(seat)
+        return seat
+
+    def _require_role(self, seat: Seat) -> None:
         if self.who == "owner" and not seat.is_owner:
             raise Forbidden("Only the server's owner may do this. Ask them.")
         if self.who == "gm" and not seat.is_gm:
             raise Forbidden("Only a game master may do this. Ask one.")
-        return seat
 
-    async def _arguments(self, call: Call) -> dict[str, Any]:
+    async def _arguments(self, call: Call, query: dict[str, str]) -> dict[str, Any]:
         arguments = {name: value for name, value in call.request.path_params.items() if name in self.hints}
         if "query" in self.hints:
-            arguments["query"] = validate(dict(call.request.query_params), self.hints["query"], from_text=True)
+            arguments["query"] = validate(query, self.hints["query"], from_text=True)
         if "key" in self.hints:
             arguments["key"] = _idempotency_key(call.request)
         if "body" in self.hints:

@@ -15,6 +15,7 @@ from campaign.engine.schemas import command_schemas, event_schemas
 from campaign.problems import Problem
 from campaign.server.endpoint import Endpoint, endpoints
 from campaign.wire.frames import ClientFrame, ServerFrame
+from campaign.wire.history import AsSeat
 
 Json = dict[str, Any]
 
@@ -130,9 +131,13 @@ def _parameters(endpoint: Endpoint) -> Iterator[Json]:
     if "key" in endpoint.hints:
         key = {"type": "string", "minLength": 1, "maxLength": limits.NAME_CHARACTERS}
         yield {"name": "Idempotency-Key", "in": "header", "schema": key}
+    if endpoint.takes_as_seat and endpoint.who == "seat":
+        yield {"name": "as_seat", "in": "query", "required": False, "schema": msgspec.json.schema(AsSeat)}
     if "query" in endpoint.hints:
         [query] = msgspec.json.schema_components([endpoint.hints["query"]])[1].values()
         for name, schema in query["properties"].items():
+            if name == "as_seat" and endpoint.takes_as_seat:
+                continue
             # A query string has no null.
             [given] = [option for option in schema.get("anyOf", [schema]) if option.get("type") != "null"]
             about = {"description": schema["description"]} if "description" in schema else {}

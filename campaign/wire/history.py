@@ -7,13 +7,12 @@ from campaign import limits
 from campaign.wire.fields import CharacterId, Name, Position, Positive, SeatId
 from projections.views.entry import SeenEntry
 
-AsSeat = Annotated[SeatId, Meta(description="For a game master: answer as this seat would be answered.")]
+AsSeat = Annotated[SeatId, Meta(description="Answer as this seat would be answered. Any seat may name `table`.")]
 Limit = Annotated[int, Meta(ge=1, le=limits.LOG_PAGE)]
 
 
 class StateQuery(Struct):
     at: Position | None = None
-    as_seat: AsSeat | None = None
 
 
 class StateAt(Struct):
@@ -29,7 +28,6 @@ class LogQuery(Struct, omit_defaults=True):
     kind: Annotated[Name, Meta(description="Command types, with commas between them.")] | None = None
     session: Positive | None = None
     search: Name | None = None
-    as_seat: AsSeat | None = None
     by_players: Annotated[bool, Meta(description="Leave out what the game masters did.")] = False
 
 
@@ -80,6 +78,20 @@ class NewPlayback(Struct):
     seconds_per_entry: Annotated[float, Meta(ge=0.05, le=60)] = 3.0
 
 
+class Showings(Struct):
+    entries: list[SeenEntry]
+
+
+class RedoableQuery(Struct):
+    position: Position | None = None
+
+
+class Redoable(Struct):
+    """Each is a `position` for a redo."""
+
+    undos: list[int]
+
+
 class Change(Struct):
     """One value of the state. A side is null where the value is absent."""
 
@@ -94,12 +106,6 @@ class StandingDeath(Struct):
     character: str
     position: int
     text: str
-
-
-class EntriesOfAKind(Struct):
-    kind: str
-    label: str
-    count: int
 
 
 class RecordsAffected(Struct):
@@ -122,7 +128,7 @@ class UndoPreview(Struct):
     dependents: list[SeenEntry]
     changes: list[Change]
     deaths: list[StandingDeath]
-    kinds: list[EntriesOfAKind] = []
+    kinds: Annotated[dict[str, int], Meta(description="How many entries of each command, the most first.")] = {}
     authors: list[str] = []
     records: list[RecordsAffected] = []
 
@@ -132,7 +138,6 @@ class WhyQuery(Struct):
     before: Position | None = None
     limit: Limit = 50
     after: Annotated[int, Meta(ge=0, description="Look no further back than this position.")] = 0
-    as_seat: AsSeat | None = None
 
 
 class ValueChange(Struct, omit_defaults=True):
@@ -157,7 +162,6 @@ class MemorialQuery(Struct):
     everyone: bool = False
     before: Position | None = None
     limit: Limit = 1000
-    as_seat: AsSeat | None = None
 
 
 class Fallen(Struct, omit_defaults=True):
@@ -229,10 +233,6 @@ class RecapQuery(Struct):
     secrets: bool = False
     format: RecapFormat = "markdown"
     zone: Zone | None = None
-
-
-class RetiredQuery(Struct):
-    as_seat: AsSeat | None = None
 
 
 class Retired(Struct):

@@ -55,6 +55,8 @@ ROUTES = {
     "GET C/recap": ANY_SEAT,
     "POST C/undo-preview": GM,
     "POST C/redo-preview": GM,
+    "GET C/redoable": GM,
+    "GET C/showings": ANY_SEAT,
     "POST C/playback": GM,
     "DELETE C/playback": GM,
     "POST C/odds": ANY_SEAT,

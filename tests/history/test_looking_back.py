@@ -90,8 +90,8 @@ def test_a_preview_sums_up_every_entry_and_all_that_no_view_shows(server, gm):
         "1 prepared encounter would be removed: Cellar",
         "1 goal would be removed: Go home",
     }
-    assert [(each.label, each.count) for each in undo.kinds[:2]] == [("Roll", 105), ("Write page", 13)]
-    assert (sum(each.count for each in undo.kinds), undo.authors) == (undo.count, ["Game master", "Ann"])
+    assert list(undo.kinds.items())[:2] == [("roll", 105), ("write_page", 13)]
+    assert (sum(undo.kinds.values()), undo.authors) == (undo.count, ["Game master", "Ann"])
     gm.do("undo", after=start)
     redo = gm.preview_redo()
     assert redo.kinds == undo.kinds
@@ -202,3 +202,18 @@ def test_a_correction_and_its_first_try_are_never_both_in_force(gm):
     gm.do("redo", position=correction)
     with pytest.raises(Refused, match="since been brought back"):
         gm.do("redo", position=undo)
+
+
+def test_only_what_a_redo_would_take_is_redoable(server, gm):
+    def redoable(position=None):
+        return server.ask(gm, "GET", "/redoable", params={"position": position} if position else {}).json()["undos"]
+
+    gm.do("create_character", id="mira", name="Mira", hp=12, party=True)
+    gm.do("create_character", id="pip", name="Pip", hp=12, party=True)
+    wound = gm.do("wound", character="mira", amount=1).position
+    correction = gm.do("retarget", target="pip").position
+    assert redoable() == redoable(wound) == redoable(correction) == []
+    undo = gm.do("undo").position
+    assert (redoable(), redoable(wound), redoable(correction)) == ([undo], [correction], [correction, undo])
+    gm.do("redo", position=correction)
+    assert redoable() == redoable(undo) == redoable(correction) == []

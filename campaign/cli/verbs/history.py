@@ -15,6 +15,7 @@ from campaign.cli.verbs.look import forwards
 from campaign.files import plain_name
 from campaign.problems import NotFound
 from campaign.wire.history import UndoPreview
+from events.wording import in_words
 
 
 @cli.command()
@@ -54,7 +55,7 @@ def _print_preview(preview: UndoPreview, fate: str) -> None:
     for records in preview.records:
         say(records.text)
     if preview.count + preview.dependent_count > 1:
-        say("By kind: " + ", ".join(f"{each.label} ×{each.count:,}" for each in preview.kinds))
+        say("By kind: " + ", ".join(f"{in_words(kind)} ×{count:,}" for kind, count in preview.kinds.items()))
     for heading, entries, count in (
         (fate, preview.entries, preview.count),
         ("Undone too, with --cascade", preview.dependents, preview.dependent_count),

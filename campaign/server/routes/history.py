@@ -9,10 +9,12 @@ from campaign.history.memorial import memorial
 from campaign.history.pages import read_page
 from campaign.history.past import Past
 from campaign.history.preview import preview
+from campaign.history.redoable import redoable
 from campaign.history.retired import retired
 from campaign.history.sessions import game_session, game_sessions
+from campaign.history.showings import showings
 from campaign.history.why import value_history
-from campaign.problems import Forbidden, Invalid, NotFound
+from campaign.problems import Invalid
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.runtime.playback import plan
 from campaign.server.endpoint import C, Call, endpoint
@@ -25,8 +27,10 @@ from campaign.wire.history import (
     Memorial,
     MemorialQuery,
     NewPlayback,
+    Redoable,
+    RedoableQuery,
     RetiredCharacters,
-    RetiredQuery,
+    Showings,
     StateAt,
     StateQuery,
     UndoPreview,
@@ -35,7 +39,7 @@ from campaign.wire.history import (
     WorldDays,
 )
 from events.seat import Seat
-from events.store import campaigns, seats
+from events.store import campaigns
 from events.store.database import PendingWrites
 from projections.views.sight import Sight
 from projections.views.state import show
@@ -46,7 +50,7 @@ T = TypeVar("T")
 @endpoint("GET", C + "/state", "seat")
 async def read_state(call: Call, query: StateQuery) -> StateAt:
     """The state as this seat sees it: now, or `at` a position of the story as it now stands."""
-    is_gm = (await onlooker(call, query.as_seat)).is_gm
+    is_gm = call.seat.is_gm
     if (at := query.at) is None:
         return await call.campaign.read(lambda loaded: StateAt(loaded.position, show(Sight(loaded.state, is_gm=is_gm))))
 
@@ -61,7 +65,7 @@ async def read_state(call: Call, query: StateQuery) -> StateAt:
 @endpoint("GET", C + "/log", "seat")
 async def read_log(call: Call, query: LogQuery) -> LogPage:
     """A page of the log, oldest first: the one that starts `after` a position, or ends `before` one."""
-    seat = await onlooker(call, query.as_seat)
+    seat = call.seat
     return await call.host.storage.read_log(seat.campaign, read_page, seat, query)
 
 
@@ -89,17 +93,32 @@ async def preview_redo(call: Call, body: Redo) -> UndoPreview:
     return await _look_back(call, lambda past: preview(past, body.plan(past), call.seat))
 
 
+@endpoint("GET", C + "/redoable", "gm")
+async def list_redoable(call: Call, query: RedoableQuery) -> Redoable:
+    """Which of the entry at `position` and the undo that struck it out can be redone. By default, the latest undo."""
+    return Redoable(await _look_back(call, lambda past: redoable(past, query.position)))
+
+
+@endpoint("GET", C + "/showings", "seat")
+async def list_showings(call: Call, query: StateQuery) -> Showings:
+    """The `show` entry that is up on this seat's screen, now or `at` a position. A game master gets every seat's."""
+    screens = await call.campaign.read(lambda loaded: {id for id, seat in loaded.seats.items() if not seat.is_gm})
+    return Showings(
+        await _look_back(call, lambda past: list(showings(past.log, call.seat, screens, query.at or past.head)))
+    )
+
+
 @endpoint("GET", C + "/why", "seat")
 async def explain_value(call: Call, query: WhyQuery) -> ValueHistory:
     """The entries that changed the value at a dotted `path` of the state, with what it was before and after each."""
-    seat = await onlooker(call, query.as_seat)
+    seat = call.seat
     return await _look_back(call, lambda past: value_history(past, seat, query))
 
 
 @endpoint("GET", C + "/memorial", "seat")
 async def read_memorial(call: Call, query: MemorialQuery) -> Memorial:
     """The fallen, in the order of their deaths, with each one's cause, game session, rites and eulogy."""
-    seat = await onlooker(call, query.as_seat)
+    seat = call.seat
     return Memorial(await call.host.storage.read_log(seat.campaign, memorial, seat, query))
 
 
@@ -116,9 +135,9 @@ async def read_luck(call: Call, query: LuckQuery) -> Luck:
 
 
 @endpoint("GET", C + "/retired", "seat")
-async def list_retired(call: Call, query: RetiredQuery) -> RetiredCharacters:
+async def list_retired(call: Call) -> RetiredCharacters:
     """The latest 1,000 characters whom this seat saw retire, for `bring_back` and for filtering the log."""
-    seat = await onlooker(call, query.as_seat)
+    seat = call.seat
     present = await call.campaign.read(
         lambda loaded: set(filter(Sight(loaded.state, is_gm=seat.is_gm).sees, loaded.state.characters))
     )
@@ -154,11 +173,4 @@ async def _look_back(call: Call, look: Callable[[Past], T]) -> T:
 
 
 async def onlooker(call: Call, as_seat: str | None) -> Seat:
-    """ "View as" goes through the same filter as the seat itself would, so it can't differ from it."""
-    if as_seat is None:
-        return call.seat
-    if not call.seat.is_gm:
-        raise Forbidden("Only a game master may look as another seat. Leave `as_seat` out.")
-    if seat := (await call.host.storage.read(seats.of_campaign, call.seat.campaign)).get(as_seat):
-        return seat
-    raise NotFound("`as_seat`: there is no such seat in this campaign. Use an id from its list of seats.")
+    return (call if as_seat is None else await call.as_seat(as_seat)).seat

@@ -8,6 +8,7 @@ import { latestAction, latestUndo } from "../core/moment.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
 import { counted } from "../core/words.js";
+import { commandLabel } from "../forms/catalog.js";
 import { act } from "../parts/acting.js";
 import { checkbox } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
@@ -94,7 +95,7 @@ function whoseWork(authors) {
 
 /** It covers every entry, however many there are. @param {Json} preview */
 function summary({ text, deaths, records, kinds, count, dependent_count }) {
-  const tally = kinds.map((/** @type {Json} */ { label, count }) => `${label}\u00a0×${count.toLocaleString()}`);
+  const tally = Object.entries(kinds).map(([kind, count]) => `${commandLabel(kind)}\u00a0×${count.toLocaleString()}`);
   return [
     h("p", text),
     deaths.map((/** @type {Json} */ death) => h("p.warning", death.text)),

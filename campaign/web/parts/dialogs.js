@@ -1,6 +1,7 @@
 /** Modal dialogs, which rise from the bottom edge on a phone. They are redrawn with the page, so they stay live. */
 
 import { isCancellation } from "../core/api.js";
+import { eyes } from "../core/eyes.js";
 import { live } from "../core/live.js";
 import { redraw } from "../core/screen.js";
 import { h } from "../core/view.js";
@@ -12,15 +13,19 @@ import { complain, superseding, toast, toasts } from "./toasts.js";
 /** @typedef {{close(): void, attempt(work: () => Promise<unknown>): void, isBusy: boolean, problem?: Error}} Dialog */
 /** @typedef {{label: string, run(): unknown, icon?: IconName, look?: string}} MenuItem */
 
-/** @type {{key: number, title: string, look: string, dialog: Dialog, body(dialog: Dialog): Child}[]} */
+/** @type {{key: number, title: string, look: string, seat?: string, dialog: Dialog, body(dialog: Dialog): Child}[]} */
 let stack = [];
 let opened = 0;
 
-export const hasDialog = () => stack.length > 0;
+/** A dialog belongs to the screen that it was opened on. It waits out a playback, with all that was entered. */
+const onScreen = () => stack.filter(({ seat }) => seat === eyes.seat);
+
+export const hasDialog = () => onScreen().length > 0;
 
 /** @param {string} title @param {(dialog: Dialog) => Child} body @param {string} [look] */
 export function openDialog(title, body, look = "") {
   const key = ++opened;
+  const { seat } = eyes;
   const opener = /** @type {HTMLElement | null} */ (document.activeElement);
   const isOpen = () => stack.some((each) => each.key === key);
   /** @type {Dialog} */
@@ -63,7 +68,7 @@ export function openDialog(title, body, look = "") {
       if (isOpen()) queueMicrotask(() => focused?.focus({ preventScroll: true }));
     },
   };
-  const open = () => stack.push({ key, title, look, dialog, body });
+  const open = () => stack.push({ key, title, look, seat, dialog, body });
   open();
   redraw();
 }
@@ -130,7 +135,8 @@ export function openMenu(title, items, above) {
 
 /** All else is inert behind a dialog, so messages are shown inside the topmost one. */
 export function overlays() {
-  const dialogs = stack.map(({ key, title, look, dialog, body }, index) =>
+  stack = stack.filter(({ seat }) => !seat || seat === eyes.seat);
+  const dialogs = onScreen().map(({ key, title, look, dialog, body }, index, all) =>
     h(
       "dialog",
       {
@@ -148,8 +154,8 @@ export function overlays() {
         h("div.dialog-head", h("h2", title), iconButton("close", "Close", dialog.close)),
         h("div.dialog-body", body(dialog)),
       ),
-      index === stack.length - 1 && toasts(),
+      index === all.length - 1 && toasts(),
     ),
   );
-  return [dialogs, !stack.length && toasts()];
+  return [dialogs, !dialogs.length && toasts()];
 }

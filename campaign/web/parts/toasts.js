@@ -1,25 +1,30 @@
 /** Short messages about what has just happened. A refusal stays longer, since it has to be read. */
 
-import { isCancellation } from "../core/api.js";
+import { isCancellation, Problem } from "../core/api.js";
+import { eyes, THE_TABLE } from "../core/eyes.js";
 import { redraw } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { explained } from "../forms/wording.js";
 import { iconButton } from "./controls.js";
 
-/** @type {{text: string, isRefusal: boolean} | undefined} */
+/** @type {{text: string, isRefusal: boolean, seat?: string} | undefined} */
 let current;
 let timer = 0;
 
-/** @param {string} text */
-export function toast(text, isRefusal = false) {
-  current = { text, isRefusal };
+/** @param {string} text @param {boolean} [isOwn] Whether it is for the page's own seat, whoever it is looking as. */
+export function toast(text, isRefusal = false, isOwn = eyes.seat === THE_TABLE.id) {
+  current = { text, isRefusal, seat: isOwn ? undefined : eyes.seat };
   clearTimeout(timer);
   timer = setTimeout(dismiss, isRefusal ? 15_000 : 4000);
   redraw();
 }
 
 /** @param {Error} problem */
-export const complain = (problem) => toast(explained(problem), !isCancellation(problem));
+export function complain(problem) {
+  // A command's refusal may come long after it was sent.
+  const isOfACommand = problem instanceof Problem && problem.command !== undefined;
+  toast(explained(problem), !isCancellation(problem), isOfACommand || undefined);
+}
 
 /**
  * A refusal that was on show when some work began is out of date once that succeeds. One that came meanwhile is not.
@@ -40,6 +45,7 @@ function dismiss() {
 export function toasts() {
   const message =
     current &&
+    current.seat === eyes.seat &&
     h(
       "div.toast",
       { class: [current.isRefusal && "refused"] },

@@ -3,6 +3,7 @@
 import { send } from "../core/actions.js";
 import { C, call, withQuery } from "../core/api.js";
 import { isDead, living, named } from "../core/cast.js";
+import { perSeat } from "../core/eyes.js";
 import { shown } from "../core/lens.js";
 import { remote } from "../core/remote.js";
 import { redraw } from "../core/screen.js";
@@ -21,13 +22,13 @@ import { removeRoll, savedRolls, saveRoll } from "./saved-rolls.js";
 
 const SIDES = [4, 6, 8, 10, 12, 20, 100];
 
-const draft = {
+const draft = perSeat({
   expression: /** @type {string | undefined} */ (undefined),
   audience: "all",
   isSpent: false,
   byHand: false,
   sheet: /** @type {string | undefined} */ (undefined),
-};
+});
 
 /** @param {string} roll @returns {Promise<{reading: string, label: string, secret: boolean, blind: boolean}>} */
 const read = (roll) => call("GET", withQuery(`${C}/reading`, { roll }));

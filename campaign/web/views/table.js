@@ -1,6 +1,7 @@
 /** The party and everyone else at a glance, under the turn order. */
 
 import { isDead, nameOf, others } from "../core/cast.js";
+import { perSeat } from "../core/eyes.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
@@ -24,7 +25,7 @@ const SEARCHED_FROM = 13;
 const SHOWN_AT_MOST = 120;
 const SMALL = { look: "small" };
 
-const search = { text: "" };
+const search = perSeat({ text: "" });
 
 export function tableView() {
   const { encounter, party, session } = shown.state;

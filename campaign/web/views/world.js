@@ -1,6 +1,7 @@
 /** The world: its pages listed and searched, or one of them open. */
 
 import { C, download, withQuery } from "../core/api.js";
+import { perSeat } from "../core/eyes.js";
 import { lens, lookAt, shown } from "../core/lens.js";
 import { goTo } from "../core/place.js";
 import { h } from "../core/view.js";
@@ -21,7 +22,7 @@ import { openVaultImport } from "../world/vault.js";
 const AT_ONCE = 100;
 
 /** @type {Json} */
-const filter = {};
+const filter = perSeat({});
 const paging = { of: "", offset: 0 };
 const listing = asking();
 const contents = asking();

@@ -1,0 +1,47 @@
+"""What the game master has put on the screens. Each seat goes by its own log, so a whisper stays one."""
+
+from collections.abc import Iterator, Set
+
+from msgspec.structs import replace
+
+from campaign.history.pages import matches
+from campaign.history.sessions import session_bounds
+from campaign.wire.history import LogQuery
+from events.pictures import PageShown
+from events.seat import Seat
+from events.store import search
+from events.store.log import END, Log
+from events.world import PageHidden, PageRemoved
+from projections.views.entry import SeenEntry
+
+
+def showings(log: Log, seat: Seat, screens: Set[str], at: int) -> Iterator[SeenEntry]:
+    """The entry that is up on this seat's screen. A game master gets all that are up on any, the latest first.
+
+    Each seat goes by the latest that it was shown or that was put away for it. The end of a game session clears all.
+    `screens` are the seats that can be whispered to, and a whisper's `to` keeps those of them that still have it up.
+    """
+    ends = (session.last for session in session_bounds(log, at) if not session.open and session.last <= at)
+    query = LogQuery(after=max(ends, default=0), before=at + 1, kind="show,stop_showing")
+    undecided = set(screens)
+    for entry in matches(log, seat, query, backwards=True):
+        if entry.undone:
+            continue
+        to = [id for id in entry.to if id in undecided]
+        if entry.kind == "show" and (to or not entry.secret) and not _is_withdrawn(log, entry):
+            yield replace(entry, to=to)
+        if not (entry.secret and seat.is_gm):
+            return
+        undecided -= {*to}
+
+
+def _is_withdrawn(log: Log, showing: SeenEntry) -> bool:
+    """Whether its page has since been hidden or removed. Revealing it again doesn't put it back up."""
+    pages = {event["page"] for event in showing.events if event["type"] == PageShown.type}
+    later = search.positions_holding(log, (PageHidden, PageRemoved), showing.position, END) if pages else ()
+    return any(
+        isinstance(event, PageHidden | PageRemoved) and event.page in pages
+        for entry in log.entries_at(later)
+        if entry.undone_by is None
+        for event in entry.events()
+    )

@@ -1,0 +1,33 @@
+/**
+ * Whose screen this is. Under View as and in a playback it is not that of the seat whose link opened the page,
+ * and then nothing that the page has fetched, been told or had typed into it as that seat may show.
+ */
+
+import { forgetAnswers } from "./remote.js";
+
+/** The server's name for a viewer to whom nothing was ever whispered. @type {Seat} */
+export const THE_TABLE = { id: "table", name: "The table", role: "viewer", characters: [], real_dice: false };
+
+/** The id of the seat that every read is answered for, unless that is the page's own. */
+export const eyes = { seat: /** @type {string | undefined} */ (undefined) };
+
+/** @type {{values: Json, initial: Json, bySeat: Map<string | undefined, Json>}[]} */
+const drafts = [];
+
+/** What is typed into a view. Each seat that is looked through has its own. @template {Json} T @param {T} values */
+export function perSeat(values) {
+  drafts.push({ values, initial: structuredClone(values), bySeat: new Map() });
+  return values;
+}
+
+/** @param {string | undefined} seat */
+export function lookThrough(seat) {
+  if (seat === eyes.seat) return;
+  for (const { values, initial, bySeat } of drafts) {
+    bySeat.set(eyes.seat, { ...values });
+    for (const name of Object.keys(values)) delete values[name];
+    Object.assign(values, bySeat.get(seat) ?? structuredClone(initial));
+  }
+  eyes.seat = seat;
+  forgetAnswers();
+}
