@@ -11,13 +11,16 @@ from campaign.commands.character import CreateCharacter
 from campaign.engine.columns import Column
 from campaign.engine.command import Command, Telling, Told, command, parse_command
 from campaign.engine.extensions import Added, Extensible, composed, not_in_these_rules
+from campaign.engine.naming import in_the_way, new_names
 from campaign.engine.rulesets import kept_in
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid, Problem
 from campaign.prose import counted, listed, sentences
+from campaign.rosters import cells
+from campaign.rosters.cast import Cast, Member, cast_of, name_key
 from campaign.rosters.columns import fields
 from campaign.rosters.faults import all_at_once, in_row
-from campaign.rosters.matching import match
+from campaign.rosters.matching import is_renamed, match
 from campaign.wire.fields import Name, Positive
 from campaign.wire.validation import as_known
 from events.character import RosterImported
@@ -62,23 +65,34 @@ class ImportRoster(Command):
             {field: value for field, value in row.items() if value is not None}
             for row in msgspec.to_builtins(self.rows)
         )
-        rows = [{"row": place} | row for place, row in enumerate(given, 1)]
+        rows: list[Json] = [{"row": place} | row for place, row in enumerate(given, 1)]
         for field in {field for row in rows for field in row} - {*fields(scene.rules), "row"}:
             raise not_in_these_rules(field)
-        meant = match([{"party": self.party} | row for row in rows], scene.state.characters)
+        cast = cast_of(scene.past, scene.state.characters)
+        meant = match([{"party": self.party} | row for row in rows], cast)
         scene.record(RosterImported(rows=len(rows)))
+        here = {index: each for index, each in meant.items() if isinstance(each, Member) and each.character}
+        renamed = {each.id: rows[index]["name"] for index, each in here.items() if is_renamed(rows[index], each, cast)}
+        _rename(scene, renamed)
         done: dict[str, list[Character]] = {"added": [], "updated": [], "unchanged": []}
+        retired, matched = list[str](), list[Json]()
         faults: dict[Problem, Problem] = {}
         for index, row in enumerate(rows):
             recorded, known = len(scene.events), meant.get(index)
             try:
                 if isinstance(known, Problem):
                     raise known
-                if known:
-                    _update(scene, known.id, row)
-                    done["updated" if len(scene.events) > recorded else "unchanged"].append(known)
+                if not known:
+                    id = _create(scene, {"party": bool(self.party)} | row, cast)
+                    done["added"].append(scene.character(id))
+                elif known.character:
+                    _update(scene, id := known.id, row)
+                    is_changed = len(scene.events) > recorded or id in renamed
+                    done["updated" if is_changed else "unchanged"].append(scene.character(id))
                 else:
-                    done["added"].append(_create(scene, {"party": bool(self.party)} | row))
+                    id = known.id
+                    retired.append(known.name)
+                matched.append({field: row[field] for field in ("name", "id") if field in row} | {"character": id})
             except Problem as problem:
                 faults[problem] = in_row(problem, row["row"])
         if faults:
@@ -95,17 +109,33 @@ class ImportRoster(Command):
             changes = (
                 seen[how] and f"{how.capitalize()}: {_named(to.who_all(seen[how]))}" for how in ("added", "updated")
             )
+            text = sentences("A roster is imported", *changes)
             # Names in an outcome can't follow an undo, so the table gets none.
-            outcome = {how: [each.name for each in characters] for how, characters in done.items() if to.is_gm}
-            return Told(sentences("A roster is imported", *changes), outcome)
+            if not to.is_gm:
+                return Told(text, {})
+            names = {how: [each.name for each in characters] for how, characters in done.items()}
+            left_out = f"Retired, and left out: {_named(retired)}" if retired else None
+            return Told(sentences(text, left_out), names | {"retired": retired, "rows": matched})
 
         return tell
 
 
-def _create(scene: Scene, row: Json) -> Character:
+def _rename(scene: Scene, names: dict[str, str]) -> None:
+    """A name that is taken gets a number. The second round is for one that was given up during the first."""
+    for is_last_round in (False, True):
+        for id, wanted in names.items():
+            character = scene.character(id)
+            others = [each for each in in_the_way(scene, wanted, hidden=character.hidden) if each.id != id]
+            if character.name != wanted and not (others and is_last_round):
+                [name] = new_names(scene, wanted, 1, hidden=character.hidden) if others else [wanted]
+                _send(scene, [{"type": "edit_character", "character": id, "name": name}])
+
+
+def _create(scene: Scene, row: Json, cast: Cast) -> str:
     """An export's id is kept if it is free, so that the same file finds the same character again."""
     given = {column: column.settle(scene, row[field]) for field, column in fields(scene.rules).items() if field in row}
-    id = scene.fresh_id(None if row.get("id") in scene.state.characters else row.get("id"), ())
+    is_taken = row.get("id") in scene.state.characters or cast.with_id(row.get("id", ""))
+    id = scene.fresh_id(None if is_taken else row.get("id"), ())
     create = composed(CreateCharacter)
     at_once = {
         column.field: value
@@ -117,7 +147,7 @@ def _create(scene: Scene, row: Json) -> Character:
     for column, value in given.items():
         if column.start and value != column.held(sheet := _sheet(scene, id)):
             _send(scene, column.start(value, sheet, row))
-    return scene.character(id)
+    return id
 
 
 def _update(scene: Scene, id: str, row: Json) -> None:
@@ -131,9 +161,15 @@ def _update(scene: Scene, id: str, row: Json) -> None:
 
 
 def _differing(column: Column, new: Any, old: Any) -> Any:
-    if column.family:
-        return {name: value for name, value in new.items() if old.get(as_known(name, old)) != value}
-    return None if new == old else new
+    """A cell can't hold all of a text's spacing, so what differs only in that is the same."""
+    if not column.family:
+        return None if cells.as_read(new) == cells.as_read(old) else new
+    spelled = {name_key(name): name for name in reversed(old)} if new.keys() - old.keys() else {}
+    known = {
+        name if name in old else spelled.get(name_key(name)) or as_known(name, old): value
+        for name, value in new.items()
+    }
+    return {name: value for name, value in known.items() if cells.as_read(old.get(name)) != cells.as_read(value)}
 
 
 def _sheet(scene: Scene, id: str) -> Json:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from campaign import limits
+from campaign.rosters.sheets import visible
 
 T = TypeVar("T")
 
@@ -64,6 +65,11 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 
+def as_read(value: T) -> T | str:
+    """A value as it would come back from a cell."""
+    return re.sub("\r\n?", "\n", visible(value)).strip() if isinstance(value, str) else value
+
+
 def is_blank(text: str) -> bool:
     return text.casefold() in _NOTHING
 
@@ -78,14 +84,19 @@ def optional(read: Callable[[str], T]) -> Callable[[str], T | None]:
 
 
 def name(text: str) -> str:
-    text = unicodedata.normalize("NFC", unguarded(text))
+    return label(unguarded(text))
+
+
+def label(text: str) -> str:
+    """A name from inside a cell or a heading, where no apostrophe was put before it."""
+    text = unicodedata.normalize("NFC", text)
     if not 0 < len(text) <= limits.NAME_CHARACTERS or any(unicodedata.category(each) == "Cc" for each in text):
         raise ValueError(f"a name of 1 to {limits.NAME_CHARACTERS} printable characters")
     return text
 
 
 def names(text: str) -> list[str]:
-    return list(dict.fromkeys(map(name, _parts(unguarded(text)))))
+    return list(dict.fromkeys(map(label, _parts(unguarded(text)))))
 
 
 def prose(text: str) -> str | None:
@@ -155,7 +166,7 @@ def yes_or_no(truth: bool) -> str:
 
 def pairs(text: str) -> dict[str, str]:
     """ "STR 14, DEX: 12" or "Stealth +6 (+10 in fog); Sleight of Hand +4"."""
-    found = [_PAIR.fullmatch(name(part)) for part in _parts(_REMARK.sub("", unguarded(text)))]
+    found = [_PAIR.fullmatch(label(part)) for part in _parts(_REMARK.sub("", unguarded(text)))]
     if not all(found):
         raise ValueError("names with their values, such as STR 14, DEX 12")
     return {pair[1]: pair[2] for pair in found if pair}

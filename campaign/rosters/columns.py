@@ -29,8 +29,25 @@ NAME = Column(
     is_needed=True,
 )
 
+
+def _looks_blank(id: str) -> bool:
+    """An id such as `na` gets an apostrophe, or it would be read as none."""
+    return cells.is_blank(id.lstrip("'"))
+
+
+def _id(text: str) -> str | None:
+    id = cells.name(text)
+    return (id.removeprefix("'") or None) if _looks_blank(id) else id
+
+
 ID = Column(
-    field="id", kind=Name, title="Roster id", headings="roster id", read=optional(cells.name), held=itemgetter("id")
+    field="id",
+    kind=Name,
+    title="Roster id",
+    headings="roster id",
+    read=optional(_id),
+    held=itemgetter("id"),
+    write=lambda id, state: f"'{id}" if _looks_blank(id) else id,
 )
 
 

@@ -37,7 +37,7 @@ class Meaning(NamedTuple):
         column, family = self.column, self.column.family
         if family:
             written = {self.member: text} if self.member else {} if cells.is_blank(text) else self._listed(text)
-            values = {cells.name(name): family.readers.get(name, column.read)(each) for name, each in written.items()}
+            values = {cells.label(name): family.readers.get(name, column.read)(each) for name, each in written.items()}
             return {column.field: {name: value for name, value in values.items() if value is not None}}
         value = column.read(text)
         if column.left and value:

@@ -39,6 +39,10 @@ def is_workbook(content: bytes) -> bool:
     return content.startswith((b"PK\x03\x04", _OLD_EXCEL))
 
 
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
 def csv_sheets(text: str) -> Iterator[Sheet]:
     """The text as each separator would split it. The right one is the one that brings out the headings."""
     if "\0" in text:
@@ -99,7 +103,7 @@ def _damaged() -> Invalid:
 
 def _tidied(number: int, cells: Iterable[object]) -> Sheet:
     """The row, or nothing if it is empty."""
-    as_typed = ["" if cell is None else _INVISIBLE.sub("", str(cell)) for cell in cells]
+    as_typed = ["" if cell is None else visible(str(cell)) for cell in cells]
     texts = [" ".join(text.split()) for text in as_typed]
     if any(texts[MOST_COLUMNS:]):
         raise TooLarge(f"A roster may have {MOST_COLUMNS:,} columns at most, and row {number} has more.")

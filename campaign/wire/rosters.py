@@ -14,7 +14,7 @@ class RosterQuery(Struct):
 
 
 class RosterPreview(Struct):
-    """What an import would do. `changes` are those to characters who are already there.
+    """What an import would do. `changes` are those to characters who are already there. The `retired` stay so.
 
     If it `needs_party`, the import is refused without `party`. `encoding` is how a CSV file was read, of `encodings`.
     """
@@ -28,3 +28,4 @@ class RosterPreview(Struct):
     needs_party: bool
     encoding: str | None
     encodings: dict[str, str]
+    retired: list[str] = []

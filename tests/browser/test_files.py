@@ -30,6 +30,20 @@ def test_a_roster_is_previewed_then_imported_and_comes_out_as_csv(gm, sit):
     assert "to parley" in download(page, "Menu", "Export the rolls as CSV").read_text("utf-8")
 
 
+def test_a_roster_imported_again_shows_who_is_renamed_and_who_stays_retired(gm, sit):
+    gm.import_roster(b"Name,HP,Party,Roster id\nMira,12,yes,mira\nBrand,9,yes,brand\n")
+    edited = gm.roster_csv().replace(b"Mira", b"Mirabel")
+    gm.do("retire", characters=["brand"])
+    page = sit(gm.link)
+    press(page, "Menu")
+    press(page, "Import a roster")
+    page.get_by_label("Choose a file").set_input_files(ROSTER | {"buffer": edited})
+    expect(dialog(page)).to_contain_text("Updated (1)MirabelRetired, and left out (1)Brand")
+    expect(dialog(page)).to_contain_text("Mira → Mirabel")
+    submit(page, "Import")
+    expect(page.locator(".card h3")).to_have_text(["Mirabel"])
+
+
 def test_a_roster_that_leaves_the_party_and_the_encoding_open_is_asked_about(gm, sit):
     page = sit(gm.link)
     press(page, "Import a roster")

@@ -57,7 +57,9 @@ def roster(
     if as_json:
         print_json(would)
         return
-    _print_lists(would_add=would.added, would_update=would.updated, unchanged=would.unchanged)
+    _print_lists(
+        would_add=would.added, would_update=would.updated, unchanged=would.unchanged, still_retired=would.retired
+    )
     for change in would.changes:
         say(f"  {change.text}")
     _print_lists(unused_columns=would.unused_columns, skipped_rows=would.skipped_rows)

@@ -1,6 +1,6 @@
 """What Levels adds to a character's sheet, to a roster and to the house rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from operator import itemgetter
 from typing import Annotated, Any
 
@@ -18,13 +18,17 @@ from campaign.rosters.cells import optional
 from campaign.rulesets.levels import rules as levels
 from campaign.wire.fields import ByName
 from campaign.wire.validation import about_field, as_known
+from events.character import RosterImported
 from events.levels import ladder
 from events.levels.ladder import LevelsBegun, LevelsSet, LevelsSettings
 from projections.levels.ladder import Skills
 from projections.levels.ladder import levels as on_the_ladder
 from projections.state import Character
+from projections.views.state import Json
 
 Level = Annotated[ladder.Level, Meta(description="A number on the ladder, or its name.")]
+
+_INEPT = ("Inept", "Unskilled")
 
 
 def house(scene: Scene) -> LevelsSettings:
@@ -40,9 +44,19 @@ def levels_on_the_sheet(scene: Scene, character: Character) -> dict[str, int]:
 
 
 def _levels_of(scene: Scene, written: Mapping[str, int | str]) -> dict[str, int]:
-    rungs = house(scene).ladder
+    is_from_a_roster = bool(scene.events) and isinstance(scene.events[0], RosterImported)
+    return _on_the_ladder_of_six(scene, written, may_be_inept=is_from_a_roster)
+
+
+def _on_the_ladder_of_six(scene: Scene, written: Mapping[str, int | str], *, may_be_inept: bool) -> dict[str, int]:
+    """The ladder of five has no Inept to give. But a sheet may keep one from before, as 0, and so may a roster."""
+
+    def level_of(level: int | str) -> int:
+        is_inept = level == 0 or str(level).capitalize() in _INEPT
+        return 1 if may_be_inept and is_inept else levels.level_of(level, ladder=house(scene).ladder)
+
     with about_field("levels"):
-        return {skill: levels.level_of(level, ladder=rungs) for skill, level in written.items()}
+        return {skill: level_of(level) for skill, level in written.items()}
 
 
 @extends(CreateCharacter)
@@ -93,7 +107,12 @@ def _level(text: str) -> int | str:
 
 
 def _as_on_a_sheet(scene: Scene, written: dict[str, Any]) -> dict[str, int]:
-    return {skill: house(scene).on_ladder(level) for skill, level in _levels_of(scene, written).items()}
+    of_six = _on_the_ladder_of_six(scene, written, may_be_inept=True)
+    return {skill: house(scene).on_ladder(level) for skill, level in of_six.items()}
+
+
+def _set(changed: dict[str, int], sheet: Json, row: Json) -> Iterable[Json]:
+    return sets("levels")({skill: level or _INEPT[0] for skill, level in changed.items()}, sheet, row)
 
 
 COLUMN = Column(
@@ -105,6 +124,6 @@ COLUMN = Column(
     held=itemgetter("levels"),
     write=lambda level, state: levels.NAMES[level - state["house"]["ladder"] - 1],
     settle=_as_on_a_sheet,
-    change=sets("levels"),
+    change=_set,
     family=Family(marks=("Level", "skill"), members={"dodge": "dodge"}, spell=str.lower, is_member=_is_level_name),
 )

@@ -10,8 +10,8 @@ from campaign.commands.bestiary import ImportCreatures, creature_in, sheet_of
 from campaign.files import decode_text, encoding_named
 from campaign.history.bestiary import plan_of, templates
 from campaign.problems import Invalid, NotFound
+from campaign.rosters.cast import name_key
 from campaign.rosters.faults import all_at_once
-from campaign.rosters.matching import name_key
 from campaign.rosters.monsters import MISSHAPEN, creature_from, fault_in, is_monster
 from campaign.rosters.reading import read_roster
 from campaign.rosters.sheets import is_workbook

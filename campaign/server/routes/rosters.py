@@ -7,6 +7,7 @@ from campaign.engine.command import Told, parse_command
 from campaign.engine.scene import Scene
 from campaign.files import ENCODINGS
 from campaign.history.changes import changes_between
+from campaign.history.past import Past
 from campaign.problems import Problem
 from campaign.rosters.columns import PARTY
 from campaign.rosters.faults import all_at_once, misfits
@@ -35,7 +36,7 @@ async def import_roster(call: Call, query: RosterQuery, key: str | None) -> Seen
         if roster.faults:
             raise await call.campaign.read(lambda book: _refusal(book, call.seat, roster))
         if query.preview:
-            return await call.campaign.read(lambda book: _preview(book, call.seat, roster, party))
+            return await call.campaign.read(lambda book: _preview(call, book, roster, party))
     command = {"type": "import_roster", "rows": roster.rows, "party": party}
     entry = answer_for(await call.campaign.do(call.seat, command, key, is_large=True), call.seat)
     entry.outcome |= {
@@ -51,17 +52,18 @@ def _refusal(book: LoadedCampaign, gm: Seat, roster: Roster) -> Problem:
     return all_at_once([*roster.faults, *misfits(scene, roster.rows)])
 
 
-def _preview(book: LoadedCampaign, gm: Seat, roster: Roster, party: bool | None) -> RosterPreview:
+def _preview(call: Call, book: LoadedCampaign, roster: Roster, party: bool | None) -> RosterPreview:
     command = {"type": "import_roster", "rows": roster.rows, "party": bool(party)}
     state, sight = book.state, Sight(book.state, is_gm=True)
     before = show(sight)
-    with state.journaling():
-        telling = parse_command(command).decide(Scene(state, gm, book.seats, Random(), clock.now()))
+    with call.host.storage.database.reading() as connection, state.journaling():
+        past = Past(Log(connection, book.id), book.position, call.host.storage.workers)
+        telling = parse_command(command).decide(Scene(state, call.seat, book.seats, Random(), clock.now(), past))
         outcome, after = Told.of(telling(Audience(state, is_gm=True))).outcome, show(sight)
         state.roll_back()
     after["characters"] = {id: after["characters"][id] for id in before["characters"]}
     return RosterPreview(
-        **outcome,
+        **{how: outcome[how] for how in ("added", "updated", "unchanged", "retired")},
         unused_columns=roster.unused_columns,
         skipped_rows=roster.skipped_rows,
         changes=changes_between(before, after),

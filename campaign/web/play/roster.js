@@ -75,13 +75,14 @@ function faults(problem) {
 }
 
 /** @param {Json} preview */
-function consequences({ added, updated, unchanged, unused_columns, skipped_rows, changes }) {
+function consequences({ added, updated, unchanged, retired, unused_columns, skipped_rows, changes }) {
   /** @param {string} title @param {string[]} names */
   const listed = (title, names) => names.length > 0 && part(`${title} (${names.length})`, h("p", names.join(", ")));
   return [
     listed("New", added),
     listed("Updated", updated),
     listed("Unchanged", unchanged),
+    listed("Retired, and left out", retired),
     unused_columns.length > 0 && h("p.warning", `These columns are not used: ${unused_columns.join(", ")}.`),
     skipped_rows.length > 0 && h("p.warning", `These rows are skipped: ${skipped_rows.join(", ")}.`),
     changeList("What changes", changes),

@@ -1,0 +1,112 @@
+"""Everyone who has been in a campaign, and which of them the rows of its earlier rosters stood for."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+from attrs import Factory, define
+
+from campaign.history.past import Past
+from campaign.rosters.sheets import visible
+from events.character import CharacterCreated, CharacterRenamed, CharacterRetired, CharacterReturned, RosterImported
+from events.store import search
+from projections.namesakes import split_name
+from projections.state import Character
+from projections.views.entry import forms_of
+from projections.views.state import Json
+
+_TELLING = (CharacterCreated, CharacterRenamed, CharacterRetired, CharacterReturned, RosterImported)
+
+
+def name_key(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", visible(name)).casefold().replace("’", "'").split())
+
+
+def stem_key(name: str) -> str:
+    """What a name is without the number that tells namesakes apart."""
+    return split_name(name_key(name))[0]
+
+
+@define(eq=False)
+class Member:
+    id: str
+    order: int
+    name: str = ""
+    key: str = ""
+    keys: set[str] = Factory(set)
+    """Every name that they have had, as a `name_key`."""
+    is_named_by_roster: bool = False
+    """Whether a roster gave them the name that they have now."""
+    character: Character | None = None
+    """None once they have retired."""
+
+
+@define
+class Cast:
+    members: dict[str, Member] = Factory(dict)
+    listed: defaultdict[str, list[list[Member]]] = Factory(lambda: defaultdict(list))
+    """By a name's key: whom its rows stood for in each import, the surest last."""
+    by_row: dict[tuple[str, str], Member] = Factory(dict)
+    """The same for a row with an id, by that and its name's key."""
+    by_id_key: dict[str, Member] = Factory(dict)
+    """For an id that a cell has tidied, and for those of another campaign's rows, which were matched by name."""
+
+    def with_id(self, id: str) -> Member | None:
+        return self.members.get(id) or self.by_id_key.get(name_key(id))
+
+    def name(self, id: str, name: str, *, by_roster: bool) -> Member:
+        member = self.members.setdefault(id, Member(id, len(self.members)))
+        member.name, member.key, member.is_named_by_roster = name, name_key(name), by_roster
+        member.keys.add(member.key)
+        self.by_id_key[name_key(id)] = member
+        return member
+
+    def remember(self, rows: list[Json]) -> None:
+        """A row with an id will be found by that again, so its name counts for less than that of a row without."""
+        groups = defaultdict[tuple[str, bool], list[Member]](list)
+        for row in reversed(rows):
+            # The character's creation may have been undone since.
+            if member := self.members.get(row["character"]):
+                groups[key := name_key(row["name"]), "id" in row].append(member)
+                if "id" in row:
+                    self.by_row[row["id"], key] = member
+                    self.by_id_key.setdefault(name_key(row["id"]), member)
+        for (key, have_ids), group in groups.items():
+            self.listed[key].insert(0 if have_ids else len(self.listed[key]), group[::-1])
+
+
+def cast_of(past: Past, characters: Mapping[str, Character]) -> Cast:
+    cast, present, struck = Cast(), dict[str, Member](), search.struck_out(past.log)
+    for position, events in search.holding(past.log, _TELLING, past.head):
+        if position in struck:
+            continue
+        is_import = False
+        for event in events:
+            match event:
+                case RosterImported():
+                    is_import = True
+                case CharacterCreated() | CharacterRenamed() | CharacterReturned():
+                    member = present[event.character] = cast.name(event.character, event.name, by_roster=is_import)
+                    if isinstance(event, CharacterCreated) and event.party and not is_import:
+                        # A foe's name may be used again for another, but a member of the party is never twinned.
+                        cast.listed[member.key].insert(0, [member])
+                case CharacterRetired():
+                    present.pop(event.character, None)
+        if is_import:
+            outcome = forms_of(past.entry(position)).gm.outcome
+            cast.remember(outcome["rows"] if "rows" in outcome else _rows_guessed(outcome, present.values()))
+    for id, character in characters.items():
+        cast.members[id].character = character
+    return cast
+
+
+def _rows_guessed(outcome: Json, present: Iterable[Member]) -> list[Json]:
+    """Older imports name only their characters, of whom a Guard 2 beside a Guard may have been a second Guard row."""
+    names = {name for how in ("added", "updated", "unchanged") for name in outcome.get(how, ())}
+    keys = set(map(name_key, names))
+    return [
+        {"name": key, "character": member.id}
+        for member in present
+        if member.name in names
+        for key in keys & {member.key, stem_key(member.name)}
+    ]
