@@ -34,7 +34,18 @@ ROSTER_BYTES = 10 * 1024**2
 GAME_BYTES = 256 * 1024
 AUDIO_BYTES = 100 * 1024**2
 PICTURE_BYTES = 25 * 1024**2
+PICTURE_MEMORY_BYTES = 1024**3
+PICTURE_SECONDS = 60
+PICTURE_SIDE = 65_500
 PICTURE_PIXELS = 100 * 10**6
+PIXELS_BY_FORMAT = {
+    "progressive JPEG": 70 * 10**6,
+    **dict.fromkeys(("AVIF", "HEIC"), 52 * 10**6),
+    **dict.fromkeys(("WebP", "transparent AVIF", "transparent HEIC"), 25 * 10**6),
+}
+"""These take more memory for each pixel. benchmarks/pictures.py measures the worst of each."""
+FRAME_PIXELS = 9 * 10**6
+FRAMES = 2_000
 PLAYER_PICTURE_BYTES_AN_HOUR = 100 * 1024**2
 IMPORT_BYTES = 4 * 1024**3
 COMMANDS_PER_SECOND = 50.0
@@ -48,3 +59,4 @@ READS_OF_THE_TABLE = 3
 """All of a campaign's players and viewers together, which leaves a turn for its game masters."""
 READS_OF_A_CAMPAIGN = 4
 COPIES_OF_A_NODE = 2
+PICTURES_OF_A_NODE = 4

@@ -10,7 +10,7 @@ from zipfile import ZipInfo
 import msgspec
 from msgspec import Struct
 
-from campaign import limits
+from campaign import limits, pictures
 from campaign.archive.audio import BUNDLE, identify, own_name, parts_of, storing
 from campaign.archive.zips import Unpacking, add_audio, new_zip, unpacking
 from campaign.files import decode_text
@@ -28,7 +28,7 @@ from events.store.bulk import Step
 from events.world import PICTURE_FILE
 
 _NOTE = re.compile(r"\.(md|markdown)\Z", re.IGNORECASE)
-_PICTURE = re.compile(r"\.(png|jpe?g|webp|gif)\Z", re.IGNORECASE)
+_PICTURE = re.compile(r"\.(png|jpe?g|webp|gif|avif|hei[cf])\Z", re.IGNORECASE)
 _CLUTTER = re.compile(r"(?:^|/)(?:\.[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)(?:/|\Z)")
 _CONTROL = re.compile("[\0-\x1f\x7f]")
 _NAMES_ARE_UTF_8 = 0x800
@@ -93,7 +93,7 @@ def _notes_in(files: Unpacking, vault: Vault, pictured: dict[str, ZipInfo]) -> I
         elif len(path) > _LONGEST_PATH or _CONTROL.search(path):
             vault.left_out.append(LeftOut(_CONTROL.sub("?", path[:200]), "Its name is too long, or isn't text."))
         elif not (_NOTE.search(path) or _PICTURE.search(path)):
-            vault.left_out.append(LeftOut(path, "It isn't Markdown, or a PNG, JPEG, WebP or GIF."))
+            vault.left_out.append(LeftOut(path, f"It isn't Markdown, or a {pictures.FORMATS}."))
         elif (notes if _NOTE.search(path) else pictured).setdefault(path, info) is not info:
             vault.left_out.append(LeftOut(path, "The zip holds it twice, and the first is used."))
     vault.left_out += [LeftOut(path, "It is a program's own, and no note.") for path in passed_over]
@@ -107,21 +107,28 @@ def _notes_in(files: Unpacking, vault: Vault, pictured: dict[str, ZipInfo]) -> I
 
 
 def _take_picture(vault: Vault, path: str, content: bytes, held: Container[Audio], *, is_preview: bool) -> None:
-    from campaign import pictures
-
     try:
         if len(content) > limits.PICTURE_BYTES:
             raise TooLarge(f"A picture may be {byte_size(limits.PICTURE_BYTES)} at most. Save a smaller one.")
-        pictures.check(content)
-        if not (is_preview or identify([content]) in held):
-            content = pictures.cleaned(content)
+        if _is_held(content, held):
+            file = identify([content])
+        elif is_preview:
+            file = identify([content], pictures.check(content))
+        else:
+            file = identify([content := pictures.cleaned(content)])
     except (Invalid, TooLarge) as problem:
         vault.left_out.append(LeftOut(path, problem.detail))
         return
-    vault.pictures.append(file := identify([content]))
+    vault.pictures.append(file)
     vault.filings.append(Filing(path=path, file=own_name(file)))
     if not is_preview:
         (vault.folder / file.id).write_bytes(content)
+
+
+def _is_held(content: bytes, held: Container[Audio]) -> bool:
+    with suppress(Invalid):
+        return (file := identify([content])).is_picture and file in held
+    return False
 
 
 def _name_of(info: ZipInfo) -> str:

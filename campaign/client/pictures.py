@@ -9,7 +9,7 @@ from campaign.wire.campaigns import PictureQuery, PictureSize, StoredPicture
 
 class AsyncPictures(AsyncTopic):
     async def upload_picture(self, file: File) -> StoredPicture:
-        """Store a PNG, JPEG, WebP or GIF, without its metadata."""
+        """Store a PNG, JPEG, WebP, GIF, AVIF or HEIC, without its metadata."""
         return await send_file(self._http, f"{self._base}/pictures", file, StoredPicture)
 
     async def picture(self, id: str, *, size: PictureSize = "full") -> bytes:

@@ -128,6 +128,12 @@ class Shares:
             yield
 
     @asynccontextmanager
+    async def decoding(self, campaign: str) -> AsyncIterator[None]:
+        """Wait for a turn to work on a picture. A campaign has one at a time, so it can't fill the node's."""
+        async with self._lane(1, campaign, "pictures"), self._lane(limits.PICTURES_OF_A_NODE, "pictures"):
+            yield
+
+    @asynccontextmanager
     async def _unanswered_read(self, seat: Seat) -> AsyncIterator[None]:
         if self._is_limited and not seat.is_owner and self._unanswered[seat.id] >= limits.UNANSWERED_READS:
             raise RateLimited(

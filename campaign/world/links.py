@@ -23,7 +23,7 @@ _DEFINITIONS = re.compile(_DEFINITION, re.MULTILINE)
 _CODE = re.compile(CODE, re.MULTILINE)
 _TRAILING_TITLE = re.compile(r"""\s("[^"]*"|'[^']*')\Z""")
 _UNFIT_FOR_A_LINK = re.compile(r'[\[\]|#\\/:*?"<>]')
-_FILE = re.compile(r"\.(png|jpe?g|webp|gif|svg|bmp|avif|heic|pdf|mp[34]|ogg|wav|m4a|flac|webm|mov|canvas)\Z", re.I)
+_FILE = re.compile(r"\.(png|jpe?g|webp|gif|svg|bmp|avif|hei[cf]|pdf|mp[34]|ogg|wav|m4a|flac|webm|mov|canvas)\Z", re.I)
 
 
 class Link(NamedTuple):

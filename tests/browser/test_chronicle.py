@@ -11,7 +11,8 @@ from tests.support.pictures import painted
 def choose_picture(page, name, color):
     with page.expect_file_chooser() as chooser:
         press(page, name)
-    chooser.value.set_files({"name": "a.png", "mimeType": "image/png", "buffer": painted(color)})
+    assert ".avif" in chooser.value.element.get_attribute("accept")
+    chooser.value.set_files({"name": "a.avif", "mimeType": "image/avif", "buffer": painted(color, format="AVIF")})
 
 
 def is_drawn(picture):

@@ -1,21 +1,31 @@
 # ruff: noqa: F811  (Fixtures are imported.)
 
+import asyncio
 import io
+import struct
+import sys
+import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
+import pillow_heif
 import pytest
 from PIL import Image, ImageCms, PngImagePlugin
 
-from campaign import pictures
+from campaign import limits, pictures
 from campaign.problems import Invalid, NotFound, TooLarge
+from campaign.runtime.shares import Shares
 from campaign.world.pictures import embedded
 from tests.archive.conftest import home, laptop  # noqa: F401
 from tests.support.cast import hero, lurker
 from tests.support.pictures import opened, painted
 from tests.support.server import OWNER_TOKEN
 from tests.support.world import all_of_the_world, import_notes, reading, zipped
+
+pillow_heif.register_heif_opener()
+
+SIDEWAYS = 0x0112, 3, 1, b"\x06"
 
 
 def upload(seat, content):
@@ -36,7 +46,39 @@ def vault_of(server, seat):
         return {name: vault.read(name) for name in vault.namelist()}
 
 
-@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP"])
+def exif_with(*tags):
+    """Each is a number, a type, a count, and four bytes that hold its value or say where that is."""
+    listed = b"".join(struct.pack("<HHI4s", *tag) for tag in tags)
+    return b"Exif\0\0II*\0\x08\0\0\0" + struct.pack("<H", len(tags)) + listed + bytes(4)
+
+
+def photo_with(exif, format):
+    """One that lies on its side. Pillow won't write faulty EXIF, so that takes the place of sound EXIF afterwards."""
+    sound = exif_with(SIDEWAYS, (0x0131, 2, 4, b"Zzy"))
+    photo = painted(format=format, exif=exif if format in ("JPEG", "PNG", "WEBP") else sound)
+    if format in ("AVIF", "HEIF"):
+        at = photo.index(b"Exif\0\0II") + 6 if b"Exif\0\0II" in photo else photo.index(b"II*\0")
+        return photo[:at] + exif[6:32].ljust(26) + photo[at + 26 :]
+    return photo
+
+
+def blank_webp(width, height):
+    """38 bytes, of any size."""
+    bits = struct.pack("<BI", 0x2F, width - 1 | height - 1 << 14) + b"\x88\x88\x08".ljust(13, b"\0")
+    return b"RIFF" + struct.pack("<I", 30) + b"WEBPVP8L" + struct.pack("<I", 18) + bits
+
+
+def png_claiming(width, height):
+    header = b"IHDR" + struct.pack("!II", width, height) + painted()[24:29]
+    return painted()[:12] + header + struct.pack("!I", zlib.crc32(header)) + painted()[33:]
+
+
+def animation(format, frames, size=(4, 4)):
+    later = [Image.new("RGB", size, (0, number % 256, 0)) for number in range(1, frames)]
+    return painted("red", size, format, save_all=True, append_images=later, duration=50)
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "AVIF", "HEIF"])
 def test_a_phones_photo_is_turned_the_right_way_up_and_loses_its_metadata(format):
     exif, notes = Image.Exif(), PngImagePlugin.PngInfo()
     exif[0x0112], exif[0x010F] = 6, "Zzyxphone"
@@ -44,16 +86,39 @@ def test_a_phones_photo_is_turned_the_right_way_up_and_loses_its_metadata(format
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     photo = Image.new("RGB", (40, 20), "blue")
     photo.paste("red", (0, 0, 20, 20))
-    extras = {"exif": exif, "pnginfo": notes, "xmp": b"Zzyxmp", "comment": b"Zzyx", "icc_profile": profile}
+    extras = {"exif": exif.tobytes(), "pnginfo": notes, "xmp": b"Zzyxmp", "comment": b"Zzyx", "icc_profile": profile}
     photo.save(file := io.BytesIO(), format, **extras)
     clean = pictures.cleaned(file.getvalue() + b"Zzyxtrailer")
     upright = opened(clean)
     assert b"Zzyx" not in clean and not upright.getexif() and not upright.info.get("icc_profile")
-    assert (upright.format, upright.size) == (format, (20, 40))
+    assert (upright.format, upright.size) == (format if format in ("PNG", "WEBP") else "JPEG", (20, 40))
     assert upright.getpixel((10, 5))[0] > 200 > upright.getpixel((10, 35))[0]
 
 
-@pytest.mark.parametrize("format", ["GIF", "WEBP", "PNG"])
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "AVIF", "HEIF"])
+def test_a_tag_of_any_type_costs_neither_the_photo_nor_its_orientation(format):
+    # Make, resolution, its unit, and the pointers to more tags and to the place.
+    for tag in (0x010F, 0x011A, 0x0128, 0x8769, 0x8825):
+        for type in range(14):
+            faulty = tag, type, 1, b"\x08"
+            assert opened(pictures.cleaned(photo_with(exif_with(faulty, SIDEWAYS), format))).size == (20, 40), faulty
+
+
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "AVIF", "HEIF"])
+def test_a_photo_whose_exif_cannot_be_read_is_taken(format):
+    mistyped = (exif_with((0x0112, type, 2, b"6")) for type in range(14))
+    for exif in (b"Exif\0\0garbage!", exif_with(SIDEWAYS)[:18], *mistyped):
+        assert sorted(opened(pictures.cleaned(photo_with(exif, format))).size) == [20, 40]
+
+
+@pytest.mark.parametrize("format", ["AVIF", "HEIF"])
+def test_what_not_every_browser_shows_keeps_its_transparency(format):
+    Image.new("RGBA", (64, 64), (255, 0, 0, 0)).save(file := io.BytesIO(), format)
+    clean = opened(pictures.cleaned(file.getvalue()))
+    assert (clean.format, clean.getpixel((9, 9))[3]) == ("PNG", 0)
+
+
+@pytest.mark.parametrize("format", ["GIF", "WEBP", "PNG", "AVIF"])
 def test_an_animation_still_moves(format):
     frames = [Image.new("RGB", (8, 8), "blue")]
     clean = pictures.cleaned(painted("red", (8, 8), format, save_all=True, append_images=frames, comment=b"Zzyx"))
@@ -76,11 +141,83 @@ def test_what_is_no_picture_is_refused(content):
         pictures.cleaned(content)
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
-def test_too_many_pixels_are_refused():
-    Image.new("1", (10_001, 10_000)).save(file := io.BytesIO(), "PNG")
-    with pytest.raises(TooLarge, match="100 megapixels"):
+@pytest.mark.parametrize(
+    ("make", "limit"),
+    [
+        (lambda: png_claiming(10_001, 10_000), "100 megapixels"),
+        (lambda: png_claiming(1, 10**8), "65,500 pixels wide or high"),
+        (lambda: blank_webp(10_000, 10_000), "WebP format may have 25 megapixels"),
+        (lambda: blank_webp(16_000, 16_000), "100 megapixels"),
+        (lambda: animation("PNG", 2, (3001, 3000)), "9 megapixels in a frame"),
+        (lambda: animation("GIF", 2001), "2,000 frames"),
+        (lambda: animation("PNG", 2001), "2,000 frames"),
+    ],
+)
+def test_a_picture_past_a_limit_is_refused_with_it(make, limit):
+    with pytest.raises(TooLarge, match=limit):
+        pictures.cleaned(make())
+
+
+def test_one_that_an_older_release_took_past_the_limits_is_sent_as_it_is():
+    assert opened(pictures.cleaned(blank_webp(50, 50))).size == (50, 50)
+    assert pictures.reduced(large := blank_webp(10_000, 10_000), 320) == (large, "image/webp")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces a limit on memory.")
+def test_a_decoder_is_stopped_at_the_limit_on_memory_whatever_the_file_claims():
+    import resource
+
+    Image.new("1", (10_000, 10_000)).save(file := io.BytesIO(), "PNG")
+    pictures.check(file.getvalue())
+    [process] = pictures._idle
+    # With less room, so that a picture within the limits will do.
+    usual, most = resource.prlimit(process.pid, resource.RLIMIT_DATA)
+    assert 0 < usual < limits.PICTURE_MEMORY_BYTES
+    resource.prlimit(process.pid, resource.RLIMIT_DATA, (150 * 1024**2, most))
+    with pytest.raises(TooLarge, match="1 GiB of memory"):
         pictures.cleaned(file.getvalue())
+    resource.prlimit(process.pid, resource.RLIMIT_DATA, (usual, most))
+    assert pictures.cleaned(file.getvalue())
+
+
+@pytest.mark.parametrize("format", ["AVIF", "HEIF"])
+def test_a_file_that_names_only_its_container_is_read(format):
+    content = painted(format=format)
+    assert opened(pictures.cleaned(content[:8] + b"mif1" + content[12:])).size == (40, 20)
+
+
+def test_one_campaigns_pictures_leave_turns_for_anothers():
+    shares, begun = Shares(0), []
+
+    async def decode(campaign):
+        async with shares.decoding(campaign):
+            begun.append(campaign)
+            await asyncio.sleep(0)
+
+    async def crowd():
+        await asyncio.gather(*map(decode, [*["busy"] * 20, "quiet"]))
+
+    asyncio.run(crowd())
+    assert begun[:2] == ["busy", "quiet"]
+
+
+def test_a_decoder_that_was_killed_is_replaced():
+    pictures.check(painted())
+    [process] = pictures._idle
+    process.kill()
+    process.wait()
+    assert pictures.check(painted()) == "image/png"
+
+
+def test_a_vault_takes_every_format_and_names_each_picture_that_it_leaves_out(server, gm):
+    files = {"a.avif": painted(format="AVIF"), "b.HEIC": painted("blue", format="HEIF")}
+    files |= {"odd.jpg": photo_with(exif_with((0x011A, 2, 3, b"72"), SIDEWAYS), "JPEG")}
+    files |= {"torn.heic": files["b.HEIC"][:-20], "vast.webp": blank_webp(10_000, 10_000)}
+    vault = zipped(files | {"Album.md": "![[a.avif]] ![[b.HEIC]] ![[odd.jpg]]"})
+    assert server.ask(gm, "POST", "/vault?preview=true", content=vault).json()["pictures"] >= 3
+    report = server.ask(gm, "POST", "/vault", content=vault).json()["outcome"]["report"]
+    assert (report["pictures"], [each["path"] for each in report["left_out"]]) == (3, ["torn.heic", "vast.webp"])
+    assert gm.page(gm.pages()[0].id).html.count("<img") == 3
 
 
 def test_a_portrait_is_seen_with_its_character_and_outlasts_them_on_the_memorial(server, gm):

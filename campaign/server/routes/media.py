@@ -13,7 +13,7 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
-from campaign import limits
+from campaign import limits, pictures
 from campaign.archive.audio import identify, not_audio, own_name, parts_of, storing
 from campaign.problems import Forbidden, NotFound, Unauthorized
 from campaign.runtime.host import Host
@@ -53,21 +53,23 @@ async def upload_audio(call: Call) -> StoredAudio:
 
 @endpoint("POST", C + "/pictures", "seat", status=201, accepts="image/*")
 async def upload_picture(call: Call) -> StoredPicture:
-    """Store a PNG, JPEG, WebP or GIF, upright and without its metadata. No player gets it until something uses it."""
+    """Store a PNG, JPEG, WebP, GIF, AVIF or HEIC, upright and without metadata. No player gets it until it is used."""
     if call.seat.role == "viewer":
         raise Forbidden("A viewer only watches. Ask the game master for a player's seat.")
     storage = call.host.storage
 
     def take_in(path: Path) -> StoredPicture:
-        from campaign import pictures
-
-        content = io.BytesIO(storage.workers.run(pictures.cleaned, path.read_bytes()))
+        content = io.BytesIO(pictures.cleaned(path.read_bytes()))
         file = identify(parts_of(content))
         call.host.pace.spend_on_a_picture(call.seat, file.size)
         in_turns(storage.database, storing(call.seat.campaign, file, parts_of(content)))
         return StoredPicture(file.id, file.media_type, file.size, f"![[{own_name(file)}]]")
 
-    async with uploaded(call, limits.PICTURE_BYTES, "A picture") as path, call.turn():
+    async with (
+        uploaded(call, limits.PICTURE_BYTES, "A picture") as path,
+        call.turn(),
+        call.host.pace.decoding(call.seat.campaign),
+    ):
         return await storage.at_length(take_in, path)
 
 
@@ -162,10 +164,9 @@ async def _reduced(call: Call, id: str, side: int) -> tuple[bytes, str]:
     storage, campaign = call.host.storage, call.seat.campaign
 
     async def reduce() -> tuple[bytes, str]:
-        from campaign import pictures
-
-        content = await storage.read_log(campaign, lambda log: audio.picture(log.connection, campaign, id))
-        return await storage.at_length(storage.workers.run, pictures.reduced, content or b"", side)
+        async with call.host.pace.decoding(campaign):
+            content = await storage.read_log(campaign, lambda log: audio.picture(log.connection, campaign, id))
+            return await storage.at_length(pictures.reduced, content or b"", side)
 
     latest, wanted = _reductions.setdefault(call.request.app, {}), (campaign, id, side)
     work = latest[wanted] = latest.pop(wanted) if wanted in latest else asyncio.create_task(reduce())

@@ -4,7 +4,8 @@ import { C, call } from "../core/api.js";
 import { h } from "../core/view.js";
 import { openDialog } from "./dialogs.js";
 
-const KINDS = "image/png,image/jpeg,image/webp,image/gif";
+// The endings are for systems that know no media type for these.
+const KINDS = "image/png,image/jpeg,image/webp,image/gif,image/avif,image/heic,image/heif,.avif,.heic,.heif";
 
 /** The address of this page's own copy of each picture that it stored. @type {Map<string, string>} */
 const chosenHere = new Map();

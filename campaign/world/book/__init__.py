@@ -17,7 +17,7 @@ from campaign.history.memorial import memorial
 from campaign.history.recap import dates_in_the_world, day_played, in_words, write_up
 from campaign.history.replay import state_at
 from campaign.history.sessions import game_sessions
-from campaign.problems import Invalid
+from campaign.problems import Invalid, TooLarge
 from campaign.wire.campaigns import PICTURE_SIDES
 from campaign.wire.history import MemorialQuery
 from campaign.world.atlas import Guide, Source
@@ -80,7 +80,7 @@ def _source(log: Log, id: str, size: str) -> str:
     side = PICTURE_SIDES["small" if size == "small" else "thumbnail"]
     try:
         content, media_type = pictures.reduced(audio.picture(log.connection, log.campaign, id) or b"", side)
-    except Invalid:
+    except (Invalid, TooLarge):
         return "hidden"
     return f'src="data:{media_type};base64,{base64.b64encode(content).decode()}"'
 
