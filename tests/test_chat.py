@@ -1,3 +1,4 @@
+import asyncio
 import io
 import subprocess
 from zipfile import ZipFile
@@ -7,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from campaign.chat.discord import checked_address, lines_that_fit, size
+from campaign.chat.discord import Answer, checked_address, lines_that_fit, send, size
 from campaign.history.markdown import escape
 from campaign.problems import Invalid
 from campaign.wire.chat import ChatStatus
@@ -118,6 +119,54 @@ def test_it_waits_as_long_as_it_is_asked_to(server, gm, chat):
     chat.heard("The ford")
     first, second, third = chat.tries
     assert second - first >= 1.6 and third - second >= 2
+
+
+@pytest.mark.parametrize("version", ["", "/v6", "/v10"])
+def test_any_address_is_posted_to_in_version_10(chat, version):
+    chat.next_answers.append(rate_limited(1.4))
+    assert asyncio.run(send(chat.url.replace("/api", f"/api{version}"), "Hello")) == Answer("busy", 1.4)
+    assert chat.versions == [10]
+
+
+def test_a_service_without_versions_gets_the_address_as_it_was_given(chat):
+    chat.has_versions = False
+    assert (asyncio.run(send(chat.url, "Hello")).result, chat.messages) == ("taken", ["Hello"])
+
+
+@pytest.mark.parametrize(("in_the_body", "pause"), [(1.4, 1.4), (0, 0), (-1, 1400), ("soon", 1400), (None, 1400)])
+def test_the_wait_is_the_bodys_unless_that_has_none(chat, in_the_body, pause):
+    chat.next_answers.append(rate_limited(in_the_body, header=1400))
+    assert asyncio.run(send(chat.url, "Hello")) == Answer("busy", pause)
+
+
+@pytest.mark.parametrize(
+    ("answer", "words", "stopped"),
+    [(rate_limited(1370), "within 23 minutes", False), (UNKNOWN_WEBHOOK, "stopped", True)],
+)
+def test_a_silent_chat_shows_in_the_owners_list_alone(server, gm, chat, answer, words, stopped):
+    owner, id = server.owner(), gm.link.campaign
+    connect(server, gm, chat)
+    chat.usual_answer = answer
+    play_evening(gm, "The ford")
+    eventually(lambda: owner.webhook(id).problem)
+    [listed] = (each for each in owner.campaigns() if each.id == id)
+    assert words in listed.chat_problem and gm.info().chat_problem is None
+    assert owner.webhook(id) == ChatStatus(True, False, listed.chat_problem, stopped)
+    listing = subprocess.run([*CAMPAIGN, "list"], env=server.environment, capture_output=True, text=True)
+    assert words in " ".join(listing.stdout.split())
+    owner.remove_webhook(id)
+
+
+def test_a_past_game_session_is_posted_only_if_there_is_something_to_tell(server, gm, chat):
+    connect(server, gm, chat)
+    for number, notes in ((7, []), (3, ["We met at the inn."]), (4, [])):
+        gm.do("start_session", number=number, date="2019-03-01")
+        for text in notes:
+            gm.do("note", text=text)
+        gm.do("end_session")
+    play_evening(gm, "Tonight", "We go on.")
+    posted = chat.heard("Tonight")
+    assert len(chat.messages) == 2 and "the inn" in posted and "Nothing of note" not in posted
 
 
 def test_a_half_posted_recap_goes_on_after_a_crash_without_what_was_undone(own_server, chat):

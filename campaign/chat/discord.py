@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib.metadata import version
 from typing import Literal, NamedTuple
 
 import httpx2
@@ -22,13 +23,20 @@ _PATIENCE_SECONDS = 30.0
 _LONGEST_PAUSE_SECONDS = 24 * 3600.0
 _HOST = re.compile(rb"[\w.:-]+")
 _DISCORD = re.compile(r"(.+\.)?discord(app)?\.(com|gg)")
-_WEBHOOK = re.compile(r"/api(/v\d+)?/webhooks/\d+/[\w-]+/?")
+_WEBHOOK = re.compile(r"/api(?:/v\d+)?(?P<route>/webhooks/\d+/[\w-]+)/?")
+_DEAD_WEBHOOK = (10015, 50027)
+"""Discord's codes for an unknown webhook, and for a wrong token."""
+# Discord may block a client that doesn't name itself in this form.
+_HEADERS = {"User-Agent": f"DiscordBot (pkg:generic/campaign-server, {version('campaign-server')})"}
 
 
 class Answer(NamedTuple):
-    """`rejected` is about the one message, and `gone` about the webhook. `pause` is what Discord asks for."""
+    """`rejected` is about the one message, and `gone` about the webhook. `pause` is what Discord asks for.
 
-    result: Literal["taken", "busy", "failed", "rejected", "gone"]
+    `unrouted` is gone too, but without Discord's word for it, so the service may only lack that path.
+    """
+
+    result: Literal["taken", "busy", "failed", "rejected", "gone", "unrouted"]
     pause: float = 0.0
     problem: str | None = None
 
@@ -64,11 +72,26 @@ def lines_that_fit(text: str) -> Iterator[str]:
 
 async def send(address: str, content: str) -> Answer:
     # Without `wait`, Discord says yes to a message that it then fails to save.
-    url = httpx2.URL(address).copy_set_param("wait", "true")
+    given = httpx2.URL(address).copy_set_param("wait", "true")
+    # A copied address names no version, and so gets version 6, whose waits are in milliseconds.
+    webhook = _WEBHOOK.fullmatch(given.path)
+    url = given.copy_with(path=f"/api/v10{webhook['route']}") if webhook else given
+    answer = await _post(url, content)
+    # Another service may copy Discord's paths, and have no versions.
+    if answer.result == "unrouted" and url != given and not _DISCORD.fullmatch(url.host):
+        return await _post(given, content)
+    return answer
+
+
+async def _post(url: httpx2.URL, content: str) -> Answer:
     message = {"content": content, "allowed_mentions": {"parse": []}}
     # In a thread, since loading the certificate authorities would hold up every table.
     client = await asyncio.to_thread(
-        httpx2.AsyncClient, trust_env=not is_local(address), verify=url.scheme == "https", timeout=None
+        httpx2.AsyncClient,
+        headers=_HEADERS,
+        trust_env=not is_local(str(url)),
+        verify=url.scheme == "https",
+        timeout=None,
     )
     try:
         async with client, asyncio.timeout(_PATIENCE_SECONDS), client.stream("POST", url, json=message) as reply:
@@ -79,26 +102,32 @@ async def send(address: str, content: str) -> Answer:
 
 async def _understood(reply: httpx2.Response) -> Answer:
     status, headers = reply.status_code, reply.headers
-    is_used_up = headers.get("X-RateLimit-Remaining") == "0"
-    pause = _seconds(headers.get("Retry-After"), is_used_up and headers.get("X-RateLimit-Reset-After"))
+    refill = headers.get("X-RateLimit-Reset-After") if headers.get("X-RateLimit-Remaining") == "0" else None
     if reply.is_success:
-        return Answer("taken", pause)
+        return Answer("taken", _seconds(refill))
+    body = await _body(reply)
+    pause = _seconds(body.get("retry_after"), headers.get("Retry-After"), refill)
     if status == 429:
-        # What stands in front of Discord answers with a page of its own.
-        with suppress(ValueError):
-            body = msgspec.json.decode(await anext(reply.aiter_bytes(4096), b""), type=dict)
-            pause = max(pause, _seconds(body.get("retry_after")))
         return Answer("busy", pause)
     if status in (401, 404, 410):
-        return Answer("gone", problem="This webhook is gone, so posting has stopped. Give a new one's address.")
+        result: Literal["gone", "unrouted"] = "gone" if body.get("code") in _DEAD_WEBHOOK else "unrouted"
+        return Answer(result, problem="This webhook is gone, so posting has stopped. Give a new one's address.")
     if status in (400, 413):
         return Answer("rejected", pause, f"The chat turned a message away, with status {status}. Use a text channel.")
     return Answer("failed", pause, f"The chat answered with status {status}. The server keeps trying.")
 
 
+async def _body(reply: httpx2.Response) -> dict[str, object]:
+    # What stands in front of Discord answers with a page of its own.
+    with suppress(ValueError, RecursionError):
+        return msgspec.json.decode(await anext(reply.aiter_bytes(4096), b""), type=dict[str, object])
+    return {}
+
+
 def _seconds(*given: object) -> float:
-    numbers = [0.0]
+    """The first that is a length of time."""
     for each in given:
         with suppress(ValueError):
-            numbers.append(float(str(each)))
-    return min(max(filter(math.isfinite, numbers)), _LONGEST_PAUSE_SECONDS)
+            if 0 <= (seconds := float(str(each))) < math.inf:
+                return min(seconds, _LONGEST_PAUSE_SECONDS)
+    return 0.0

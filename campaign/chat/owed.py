@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from campaign.chat.discord import LONGEST_MESSAGE, lines_that_fit, size
 from campaign.history.markdown import escape
-from campaign.history.recap import recap
+from campaign.history.recap import Evening, recap
 from campaign.history.sessions import game_sessions
 from campaign.history.workers import Workers
+from campaign.wire.history import GameSession
 from events.roll import DiceRolled, RollRevealed
 from events.seat import Seat
 from events.store.log import Log, Narrowing
@@ -76,7 +77,14 @@ def _texts(log: Log, workers: Workers, webhook: Webhook, settled: int) -> Iterat
     if webhook.rolls and (first := next(rolls, None)):
         yield from chain([first], rolls)
     elif session:
-        yield _Text(session.last, True, workers.over(session.last - session.first, log, recap, session, False).strip())
+        yield _Text(session.last, True, workers.over(session.last - session.first, log, _recap, session))
+
+
+def _recap(log: Log, session: GameSession) -> str:
+    """One with a date was played before the campaign moved here. If it was only entered, there is nothing to tell."""
+    if session.date and not Evening(log, session, [], with_secrets=False, links_pages=False).told(with_numbers=True):
+        return ""
+    return recap(log, session, with_secrets=False).strip()
 
 
 def _rolls(log: Log, after: int, until: int) -> Iterator[_Text]:

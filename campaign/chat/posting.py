@@ -105,7 +105,7 @@ class _Poster:
 
     async def _send(self, id: str, webhook: Webhook, message: Message) -> Answer:
         if not message.content:
-            # An undo took all that was left of a recap.
+            # A recap has nothing to tell, or an undo took all that was left of it.
             return Answer("taken")
         sending = asyncio.create_task(discord.send(webhook.url, message.content))
         try:
@@ -153,7 +153,7 @@ def _heed(webhook: Webhook, now: float, message: Message, answer: Answer) -> Non
     if answer.result == "taken" or is_given_up:
         message.note_in(webhook.posted)
         webhook.failures, webhook.until = 0, now + answer.pause
-    elif answer.result == "gone":
+    elif answer.result in ("gone", "unrouted"):
         webhook.until = None
     else:
         webhook.until = now + (answer.pause or backoff)

@@ -53,6 +53,7 @@ class CampaignInfo(Struct, omit_defaults=True):
         Annotated[str, Meta(description="What was found wrong with its log. Only game masters are told.")] | None
     ) = None
     is_copy: Annotated[bool, Meta(description="A fork or an import, made at `created_at`.")] = False
+    chat_problem: Annotated[str, Meta(description="Why its chat gets nothing. Only the owner is told.")] | None = None
 
 
 class Campaigns(Struct, omit_defaults=True):

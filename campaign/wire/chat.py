@@ -15,8 +15,9 @@ class WebhookChange(Struct):
 
 
 class ChatStatus(Struct):
-    """`problem` says why the latest message didn't arrive."""
+    """`problem` says why messages aren't arriving. A chat that has `stopped` gets no more until it has an address."""
 
     connected: bool
     rolls: bool = False
     problem: str | None = None
+    stopped: bool = False

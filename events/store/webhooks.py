@@ -4,7 +4,7 @@ import time
 from typing import Any
 
 from msgspec import Struct, json
-from sqlalchemy import Connection, Double, cast, delete, extract, func, select
+from sqlalchemy import Connection, Double, Row, cast, delete, extract, func, select
 
 from events.store.schema import campaigns, entries, upsert, webhooks
 
@@ -47,7 +47,15 @@ def now(connection: Connection) -> float:
 def find(connection: Connection, campaign: str, *, to_change: bool = False) -> Webhook | None:
     query = select(webhooks).where(webhooks.c.campaign == campaign)
     row = connection.execute(query.with_for_update() if to_change else query).first()
-    return Webhook(row.url, row.rolls, json.decode(row.posted, type=Posted), *row[4:]) if row else None
+    return _webhook(row) if row else None
+
+
+def every(connection: Connection) -> dict[str, Webhook]:
+    return {row.campaign: _webhook(row) for row in connection.execute(select(webhooks))}
+
+
+def _webhook(row: Row[Any]) -> Webhook:
+    return Webhook(row.url, row.rolls, json.decode(row.posted, type=Posted), *row[4:])
 
 
 def heads(connection: Connection) -> dict[str, tuple[str, int]]:

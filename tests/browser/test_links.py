@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from campaign.problems import Unauthorized
 from tests.browser.conftest import PHONE
 from tests.browser.gestures import connection, dialog, fill, go_to, press, submit
-from tests.support.discord import TOKEN, Discord
+from tests.support.discord import TOKEN, UNKNOWN_WEBHOOK, Discord
 
 
 def test_the_owner_connects_a_chat_and_never_sees_its_address_again(server, sit):
@@ -29,6 +29,14 @@ def test_the_owner_connects_a_chat_and_never_sees_its_address_again(server, sit)
         submit(page, "Save")
         gm.do("roll", expression="1d6 for luck")
         chat.heard("for luck")
+        chat.usual_answer = UNKNOWN_WEBHOOK
+        gm.do("roll", expression="1d6")
+        expect(page.get_by_role("link", name="Chatty")).to_contain_text("posting has stopped", timeout=15_000)
+    open_chat()
+    page.get_by_label("Post the table's rolls too").uncheck()
+    submit(page, "Save")
+    expect(page.get_by_text("This webhook is gone")).to_have_count(2)
+    expect(page.get_by_text("Recaps will be posted")).to_have_count(0)
     open_chat()
     submit(page, "Stop posting")
     assert not server.owner().webhook(gm.link.campaign).connected

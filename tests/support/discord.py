@@ -1,6 +1,8 @@
 """A webhook on loopback that answers as Discord's documentation says, or with the failures that a test lines up."""
 
 import json
+import math
+import re
 import threading
 import time
 from collections import deque
@@ -13,17 +15,31 @@ TOKEN = "Secret-webhook_Token"
 BAD_GATEWAY = 502, {}, "<html>Bad gateway</html>"
 UNKNOWN_WEBHOOK = 404, {}, {"message": "Unknown Webhook", "code": 10015}
 INVALID_FORM = 400, {}, {"message": "Invalid Form Body", "code": 50035}
+NO_SUCH_PATH = 404, {}, {"message": "404: Not Found", "code": 0}
+BLOCKED = 403, {}, "<html>Cloudflare: access denied</html>"
+
+_DEFAULT_VERSION = 6
 
 
-def rate_limited(seconds):
-    return 429, {"Retry-After": int(seconds)}, {"message": "Rate limited.", "retry_after": seconds, "global": False}
+def rate_limited(seconds, header=None):
+    body = {"message": "You are being rate limited.", "retry_after": seconds, "global": False}
+    return 429, {"Retry-After": header or math.ceil(seconds), "X-RateLimit-Scope": "user"}, body
+
+
+def _in_version(version, status, headers, body):
+    """Before version 8, waits were in milliseconds."""
+    if version < 8 and isinstance(body, dict) and "retry_after" in body:
+        wait = round(1000 * body["retry_after"])
+        return status, headers | {"Retry-After": wait}, body | {"retry_after": wait}
+    return status, headers, body
 
 
 class Discord(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Webhook)
         self.url = f"http://127.0.0.1:{self.server_port}/api/webhooks/1/{TOKEN}"
-        self.messages, self.tries, self.queries = [], [], []
+        self.messages, self.tries, self.queries, self.versions = [], [], [], []
+        self.has_versions = True
         self.next_answers = deque()
         """None lets a message through."""
         self.usual_answer = None
@@ -58,13 +74,23 @@ class Discord(ThreadingHTTPServer):
 
 class _Webhook(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.queries.append(parse_qs(urlsplit(self.path).query))
-        status, headers, body = self.server.answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        status, headers, body = self._answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
         self.send_response(status)
         for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write((body if isinstance(body, str) else json.dumps(body)).encode())
+
+    def _answer(self, message):
+        url = urlsplit(self.path)
+        route = re.fullmatch(rf"/api(?:/v(\d+))?/webhooks/1/{TOKEN}", url.path)
+        if not re.match(r"DiscordBot \(\w+:\S+, [\d.]+\)", self.headers.get("User-Agent", "")):
+            return BLOCKED
+        if not route or (route[1] and not self.server.has_versions):
+            return NO_SUCH_PATH
+        self.server.queries.append(parse_qs(url.query))
+        self.server.versions.append(version := int(route[1] or _DEFAULT_VERSION))
+        return _in_version(version, *self.server.answer(message))
 
     def log_message(self, *details):
         pass

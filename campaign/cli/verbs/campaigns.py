@@ -65,6 +65,9 @@ def list_campaigns(connector: Connector, as_json: bool) -> None:
             for each in campaigns
         )
         print_table(("Name", "Id", "Rules", "Entries", "Created", ""), rows)
+        for each in campaigns:
+            if each.chat_problem:
+                say(f"The chat of {each.name}: {each.chat_problem}")
 
 
 @cli.command()

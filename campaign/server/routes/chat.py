@@ -1,5 +1,6 @@
 from sqlalchemy import Connection
 
+from campaign.chat.status import statuses
 from campaign.problems import Refused
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.chat import ChatStatus, NewWebhook, WebhookChange
@@ -45,8 +46,7 @@ async def change_webhook(call: Call, body: WebhookChange) -> None:
 @endpoint("GET", C + "/webhook", "owner")
 async def describe_webhook(call: Call) -> ChatStatus:
     """Whether the campaign posts to a chat, and how that is going."""
-    webhook = await call.host.storage.read(webhooks.find, call.seat.campaign)
-    return ChatStatus(True, webhook.rolls, webhook.problem) if webhook else ChatStatus(False)
+    return (await call.host.storage.read(statuses)).get(call.seat.campaign, ChatStatus(False))
 
 
 @endpoint("DELETE", C + "/webhook", "owner", status=204)

@@ -6,6 +6,7 @@ import { button, checkbox, field, textInput } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { complain, toast } from "../parts/toasts.js";
 
+const WHAT = "When a game session ends, its recap is posted to the chat. It holds only what the table has seen.";
 const WHERE = "In Discord, open the channel's settings, then Integrations and Webhooks, and use Copy Webhook URL.";
 
 /** @param {string} campaign Its path. */
@@ -14,17 +15,18 @@ export function openChat(campaign) {
   get(path).then((status) => openChatForm(path, status), complain);
 }
 
-/** @param {string} path @param {{connected: boolean, rolls: boolean, problem: string | null}} status */
-function openChatForm(path, { connected, rolls, problem }) {
+/** @param {string} path @param {{connected: boolean, rolls: boolean, problem: string | null, stopped: boolean}} status */
+function openChatForm(path, { connected, rolls, problem, stopped }) {
   const draft = { url: undefined, rolls };
   const save = async () => {
     await call(draft.url ? "PUT" : "PATCH", path, draft);
-    toast(draft.rolls ? "Recaps and rolls will be posted to the chat." : "Recaps will be posted to the chat.");
+    const now = await get(path);
+    toast(now.problem ?? `${now.rolls ? "Recaps and rolls" : "Recaps"} will be posted to the chat.`);
   };
   const stop = () => call("DELETE", path).then(() => toast("Nothing more will be posted."));
   openDialog("The group's chat", (dialog) => {
     const fields = [
-      h("p", "When a game session ends, its recap is posted to the chat. It holds only what the table has seen."),
+      !stopped && h("p", WHAT),
       connected && h("p", { role: "status" }, h("strong", problem ?? "A chat is connected.")),
       field(
         connected ? "Another webhook's address" : "The webhook's address",

@@ -1,4 +1,4 @@
-/** Damage to a log, and backups that fail. Either may be found at any time, so an open page keeps asking. */
+/** Damage to a log, and backups or chats that fail. Any may be found at any time, so an open page keeps asking. */
 
 import { C, campaignId, get } from "../core/api.js";
 import { redraw } from "../core/screen.js";
@@ -7,12 +7,14 @@ export const REPAIR = "On the server, run “campaign repair”, which mends it 
 
 const LOOK_MILLISECONDS = campaignId ? 30_000 : 3000;
 
-/** @type {{campaigns: {name: string, damage?: string}[], backup_failure?: string}} */
+/** @type {{campaigns: {id: string, name: string, damage?: string, chat_problem?: string}[], backup_failure?: string}} */
 let found = { campaigns: [] };
 let isLooking = false;
 
 /** On the owner's page every campaign that is damaged, and on a game master's, that one if it is. */
-export const damaged = () => findings().campaigns;
+export const damaged = () => findings().campaigns.filter(({ damage }) => damage);
+/** @param {string} id */
+export const chatProblem = (id) => findings().campaigns.find((each) => each.id === id)?.chat_problem;
 export const backupFailure = () => findings().backup_failure;
 
 function findings() {
@@ -26,7 +28,9 @@ async function look() {
   // The rest of the page says when the server is away.
   /** @type {typeof found} */
   const { campaigns, backup_failure } = await asking.catch(() => found);
-  const hurt = campaigns.filter(({ damage }) => damage).map(({ name, damage }) => ({ name, damage }));
+  const hurt = campaigns
+    .filter((each) => each.damage || each.chat_problem)
+    .map(({ id, name, damage, chat_problem }) => ({ id, name, damage, chat_problem }));
   const now = { campaigns: hurt, backup_failure };
   if (JSON.stringify(now) !== JSON.stringify(found)) {
     found = now;

@@ -15,7 +15,7 @@ import { themeSwitch } from "../parts/theme.js";
 import { complain } from "../parts/toasts.js";
 import { openChat } from "./chat.js";
 import { openFork, saveFile } from "./copies.js";
-import { backupFailure, damaged, REPAIR } from "./damage.js";
+import { backupFailure, chatProblem, damaged, REPAIR } from "./damage.js";
 import { openDeletion, unfinishedDeletions } from "./deletion.js";
 import { Watch } from "./progress.js";
 
@@ -93,6 +93,7 @@ function spine(campaign) {
       { href: `/c/${id}#${token}` },
       h("strong", name),
       h("span.hint", `${ruleSet(rules)?.title ?? rules} · ${counted(position, "entry", "entries")} · ${origin}`),
+      chatProblem(id) && h("span.refusal", { role: "status" }, `The group's chat: ${chatProblem(id)}`),
     ),
     iconButton("more", `More for ${name}`, () => openCampaignMenu(campaign)),
   );
