@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
+import httptools
 import uvicorn
 from starlette.applications import Starlette
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -23,6 +24,7 @@ _SWEPT_AT_ONCE = 256
 _FAREWELL_TICKS = 150
 _HEAD_BYTES = 512 * 1024
 _HEAD_TOO_LARGE = b"HTTP/1.1 431 Request Header Fields Too Large\r\nconnection: close\r\ncontent-length: 0\r\n\r\n"
+_HANDSHAKE_HEADERS = (b"host", b"origin", b"connection", b"upgrade", b"sec-websocket-")
 
 _GRACE_SECONDS = 3
 
@@ -37,17 +39,45 @@ class Http(Watched, HttpToolsProtocol):
     _unanswered = 0
     _head_bytes: int | None = None
     """How much has come of a request whose headers are still open."""
+    _plain_head = b""
+    """A request's head without its offer of an upgrade, which is to be parsed in its place."""
 
     def is_owed_a_request(self) -> bool:
         return not self._unanswered
 
     def data_received(self, data: bytes) -> None:
-        super().data_received(data)
+        self._unset_keepalive_if_required()
+        rest = data
+        while rest:
+            rest = self._parse(rest)
         if self._head_bytes is not None:
             self._head_bytes += len(data)
             if self._head_bytes > _HEAD_BYTES and not self.transport.is_closing():
                 self.transport.write(_HEAD_TOO_LARGE)
                 self.transport.close()
+
+    def _parse(self, data: bytes) -> bytes:
+        """Return what is left to parse.
+
+        At any offer of an upgrade, as `curl --http2` makes, the parser stops short of the body. HTTP lets a server
+        ignore the offer, so a new parser is given the same request without it.
+        """
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserError:
+            self.logger.warning(complaint := "Invalid HTTP request received.")
+            self.send_400_response(complaint)
+        except httptools.HttpParserUpgrade as upgrade:
+            if head := self._plain_head:
+                self._plain_head, self.parser = b"", httptools.HttpRequestParser(self)
+                self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # As uvicorn's own is set.
+                after: int = upgrade.args[0]
+                return head + data[after:]
+            if self._should_upgrade():
+                # websockets refuses a line over 8 KiB, which other sites' cookies for the same host can make.
+                self.scope["headers"] = [each for each in self.headers if each[0].startswith(_HANDSHAKE_HEADERS)]
+                self.handle_websocket_upgrade()
+        return b""
 
     def on_message_begin(self) -> None:
         self._head_bytes = 0
@@ -55,8 +85,20 @@ class Http(Watched, HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._head_bytes, self._stalled_for = None, 0
-        self._unanswered += 1
-        super().on_headers_complete()
+        if self._offers_another_protocol():
+            kept = (b"%s: %s" % each for each in self.headers if each[0] != b"upgrade")
+            start = b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, self.parser.get_http_version().encode())
+            self._plain_head = b"\r\n".join([start, *kept, b"", b""])
+        else:
+            self._unanswered += 1
+            super().on_headers_complete()
+
+    def _offers_another_protocol(self) -> bool:
+        return self.parser.should_upgrade() and self.parser.get_method() != b"CONNECT" and not self._should_upgrade()
+
+    def on_message_complete(self) -> None:
+        if not self._plain_head:
+            super().on_message_complete()
 
     def on_response_complete(self) -> None:
         self._unanswered -= 1
