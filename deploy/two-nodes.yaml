@@ -40,10 +40,7 @@ services:
   proxy:
     image: nginx:stable
     restart: unless-stopped
-    # nginx looks the nodes' addresses up once, as it starts.
-    depends_on:
-      node1: { condition: service_started, restart: true }
-      node2: { condition: service_started, restart: true }
+    depends_on: [node1, node2]
     ports: ["127.0.0.1:8417:80"]
     volumes: ["./nginx.conf:/etc/nginx/conf.d/default.conf:ro"]
 

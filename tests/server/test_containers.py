@@ -14,10 +14,12 @@ import pytest
 import yaml
 from websockets.sync.client import connect
 
-from tests.server.watching import metric
+from tests.server.watching import eventually, metric
 from tests.support.cast import note
+from tests.support.names import NameServer
 from tests.support.programs import changed, nginx
 from tests.support.server import OWNER_TOKEN, Server, Socket, reserved_port
+from tests.support.sound import noise
 
 ROOT = Path(__file__).parents[2]
 
@@ -83,7 +85,7 @@ def test_one_node_serves_links_that_its_host_can_open_and_keeps_its_data(image, 
         assert node.request("GET", f"/api/campaigns/{made['id']}/state", made["token"]).is_success
 
 
-def test_two_nodes_each_get_whole_campaigns_and_one_takes_over_from_the_other(
+def test_two_nodes_each_get_whole_campaigns_take_over_from_each_other_and_are_found_at_new_addresses(
     image, postgres_cluster, postgres, tmp_path
 ):
     stack = services("two-nodes.yaml", CAMPAIGN_OWNER_TOKEN=OWNER_TOKEN, POSTGRES_PASSWORD=postgres_cluster.password)
@@ -92,14 +94,19 @@ def test_two_nodes_each_get_whole_campaigns_and_one_takes_over_from_the_other(
         enter = running.enter_context
         nodes = {name: enter(container(image, tmp_path / name, stack[name], database)) for name in ("node1", "node2")}
         port, file = enter(reserved_port()), stack["proxy"]["volumes"][0].partition(":")[0]
-        changes = {f"{name}:8417": f"127.0.0.1:{node.port}" for name, node in nodes.items()}
+        changes = {f"{name}:8417": f"{name}:{node.port}" for name, node in nodes.items()}
+        names = enter(NameServer(node1="127.0.0.1", node2="127.0.0.1"))
+        lookouts = {"8401": enter(reserved_port()), "8402": enter(reserved_port())}
+        changes |= {form.format(old): form.format(new) for old, new in lookouts.items() for form in (".1:{}", " {} ")}
+        changes["127.0.0.11"] = names.address
         changes["listen 80"] = f"listen 127.0.0.1:{port}"
         owner = {"Authorization": f"Bearer {OWNER_TOKEN}"}
         http = enter(httpx2.Client(base_url=f"http://127.0.0.1:{port}", headers=owner, trust_env=False, timeout=60))
         enter(nginx(tmp_path, changed((ROOT / "deploy" / file).read_text(), changes), http))
 
         def play(path):
-            table = Socket(enter(connect(f"ws://127.0.0.1:{port}{path}/live", proxy=None, close_timeout=0)))
+            address, cookies = f"ws://127.0.0.1:{port}{path}/live", {"Cookie": "a=" + "b" * 20_000}
+            table = Socket(enter(connect(address, proxy=None, close_timeout=0, additional_headers=cookies)))
             table.send(type="hello", token=OWNER_TOKEN)
             table.wait_for("state")
             table.reach(http.post(f"{path}/commands", json=note()).json()["position"])
@@ -112,5 +119,17 @@ def test_two_nodes_each_get_whole_campaigns_and_one_takes_over_from_the_other(
         assert sum(loaded) == 30
         assert all(loaded)
 
-        nodes["node1"].kill()
+        moving, sound = nodes["node1"], noise(seconds=20)
+        moving.kill()
+        assert {http.post(f"{path}/audio", content=sound).json()["size"] for path in paths[:8]} == {len(sound)}
+        del names.addresses["node1"]
         assert [play(path) for path in paths] == [[4]] * 30
+        nodes["node2"].kill()
+        assert http.get("/readyz").status_code == 502
+
+        moving.arguments += ("--host", "127.0.0.2")
+        moving.http.base_url = f"http://127.0.0.2:{moving.port}"
+        moving.start()
+        names.addresses["node1"] = "127.0.0.2"
+        eventually(lambda: http.get("/readyz").is_success)
+        assert [play(path) for path in paths] == [[5]] * 30

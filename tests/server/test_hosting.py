@@ -64,7 +64,7 @@ def proxy(tmp_path):
 
 
 def test_the_page_routes_as_the_compose_file_does():
-    [route] = re.findall(r"map \$uri .*?consistent;", PAGE, re.DOTALL)
+    [route] = re.findall(r"map \$request_uri .*?\n}", PAGE, re.DOTALL)
     assert route in (Path(__file__).parents[2] / "deploy" / "nginx.conf").read_text()
 
 
@@ -76,7 +76,8 @@ def test_pages_sockets_and_audio_pass_through_the_proxy(proxy, tmp_path):
     assert "<html" in https.get(made["link"]).text
     base = f"/api/campaigns/{made['id']}"
 
-    with connect(f"wss://127.0.0.1:{https.base_url.port}{base}/live", ssl=trust, proxy=None) as connection:
+    address, cookies = f"wss://127.0.0.1:{https.base_url.port}{base}/live", {"Cookie": "a=" + "b" * 20_000}
+    with connect(address, ssl=trust, proxy=None, additional_headers=cookies) as connection:
         table = Socket(connection)
         table.send(type="hello", token=made["token"])
         assert table.command("1", note())["type"] == "done"
