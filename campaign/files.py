@@ -4,6 +4,7 @@ import codecs
 import errno
 import os
 import re
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,8 @@ from pathlib import Path
 
 from campaign.problems import Invalid
 from events.entry import searchable
+
+_NEARLY_FULL_BYTES = 256 * 1024**2
 
 _USUAL = {
     "utf-8": "Unicode, UTF-8",
@@ -93,17 +96,57 @@ def plain_name(name: str) -> str:
     return "-".join(re.findall("[a-z0-9]+", searchable(name)))[:60] or "campaign"
 
 
+class DiskFull(OSError):
+    """Its `filename` is a folder on that disk, if one is known."""
+
+    free_bytes = _NEARLY_FULL_BYTES
+
+    def __str__(self) -> str:
+        disk = f"The disk that holds {self.filename}" if self.filename else self.strerror
+        return f"{disk} is full. Nothing that was saved is lost. Make room there, or use another disk, and try again."
+
+
+def as_disk_full(error: BaseException) -> DiskFull | None:
+    """The system, SQLite and PostgreSQL each have their own way to say it."""
+    if isinstance(error, DiskFull):
+        return error
+    cause = getattr(error, "orig", error)
+    if getattr(cause, "sqlstate", None) == "53100":
+        full = DiskFull(errno.ENOSPC, "PostgreSQL's disk")
+        full.free_bytes = 0
+        return full
+    is_full = getattr(cause, "sqlite_errorname", None) in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE")
+    if is_full or getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return DiskFull(errno.ENOSPC, "The disk")
+    return None
+
+
+@contextmanager
+def naming_a_full_disk(folder: Path) -> Iterator[None]:
+    """A failed write doesn't say where it was going. Of all such blocks around it, the fullest folder is named."""
+    try:
+        yield
+    except Exception as error:
+        if (full := as_disk_full(error)) is None:
+            raise
+        with suppress(OSError):
+            if (free := shutil.disk_usage(folder).free) < full.free_bytes:
+                full.filename, full.free_bytes = str(folder), free
+        raise full from None
+
+
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
     """A private draft, which takes the file's place once it is whole and on disk."""
     draft = file.with_name(f"{file.name}.part")
     draft.unlink(missing_ok=True)
-    draft.touch(mode=0o600, exist_ok=False)
     try:
-        yield draft
-        with draft.open("r+b") as written:
-            _sync(written.fileno())
-        draft.replace(file)
+        with naming_a_full_disk(file.parent):
+            draft.touch(mode=0o600, exist_ok=False)
+            yield draft
+            with draft.open("r+b") as written:
+                _sync(written.fileno())
+            draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
     # Its new name must be on disk too, before anything is removed on the strength of it.

@@ -17,6 +17,7 @@ from campaign.archive.jobs import Progress
 from campaign.archive.opening import existing
 from campaign.archive.room import scratch_folder
 from campaign.archive.zips import Unpacking, unpacking
+from campaign.files import as_disk_full
 from campaign.problems import Invalid, Refused, Unavailable
 from campaign.runtime.findings import Findings
 from campaign.settings import Settings
@@ -79,6 +80,8 @@ def unpacked(file: Path, settings: Settings, progress: Progress) -> Iterator[Unp
                     "This backup was written by a newer release. Upgrade campaign-server to read it."
                 ) from None
             except DBAPIError as error:
+                if as_disk_full(error):
+                    raise
                 raise Invalid(f"The database in this backup can't be opened ({error.orig}). Use another one.") from None
             with database.reading() as connection:
                 yield Unpacked(file, manifest, connection, files, (file.parent, settings.backup_folder))

@@ -13,6 +13,7 @@ from campaign.archive import room
 from campaign.archive.backups import back_up
 from campaign.archive.integrity import FOLD_ERRORS
 from campaign.archive.jobs import Progress
+from campaign.files import DiskFull, naming_a_full_disk
 from campaign.folder import claim
 from campaign.history.indexing import fill_all
 from campaign.problems import Invalid, NotFound, Refused, Unavailable
@@ -52,7 +53,7 @@ def existing(settings: Settings) -> Iterator[Database]:
     """For work beside a server, or without one. It creates nothing, and migrates nothing."""
     if isinstance(settings.location, Path) and not settings.location.exists():
         raise NotFound(f"There are no campaigns in {settings.data}. Check --data.")
-    with closing(connect(settings)) as database, plain_refusals():
+    with closing(connect(settings)) as database, plain_refusals(settings):
         yield database
 
 
@@ -69,14 +70,26 @@ def open_migrated(settings: Settings) -> Database:
 
 def prepare(database: Database, settings: Settings) -> None:
     progress = _logged_progress()
-    with plain_refusals():
-        if migrate.upgrade(database, lambda: back_up(database, settings, "migration", progress=progress), progress):
+    with plain_refusals(settings):
+        if _upgrade(database, settings, progress):
             with database.reading() as connection:
                 listings = campaigns.every(connection)
             for listing in listings:
                 # A damaged campaign says so when it is opened, and must keep no other from starting.
                 with suppress(DamagedLog, *FOLD_ERRORS):
                     fill_all(database, listing, progress)
+
+
+def _upgrade(database: Database, settings: Settings, progress: Progress) -> bool:
+    try:
+        with naming_a_full_disk(settings.data):
+            return migrate.upgrade(
+                database, lambda: back_up(database, settings, "migration", progress=progress), progress
+            )
+    except DiskFull as full:
+        raise Unavailable(
+            f"To bring the data up to this release takes room for a backup, and for a second copy of the log. {full}"
+        ) from None
 
 
 def _logged_progress() -> Progress:
@@ -93,9 +106,10 @@ def _logged_progress() -> Progress:
 
 
 @contextmanager
-def plain_refusals() -> Iterator[None]:
+def plain_refusals(settings: Settings) -> Iterator[None]:
     try:
-        yield
+        with naming_a_full_disk(settings.data):
+            yield
     except migrate.NewerDatabase as error:
         raise Refused(str(error)) from None
     except DBAPIError as error:
@@ -116,7 +130,7 @@ def damage_behind(error: DBAPIError) -> str | None:
 def exclusive_access(settings: Settings) -> Iterator[None]:
     """Refuse while a server runs. On SQLite none can start before the block ends."""
     if settings.database_url:
-        with closing(connect(settings)) as database, plain_refusals():
+        with closing(connect(settings)) as database, plain_refusals(settings):
             _require_no_nodes(database)
         yield
         return

@@ -16,6 +16,7 @@ from campaign.archive.mending import Survey
 from campaign.archive.opening import exclusive_access, existing
 from campaign.archive.striking import Losses, strike
 from campaign.engine.rulesets import rule_set_named
+from campaign.files import naming_a_full_disk
 from campaign.problems import Invalid, Unavailable
 from campaign.runtime.findings import Findings
 from campaign.settings import Settings
@@ -44,7 +45,7 @@ class Repair(Struct):
 def mend(settings: Settings, file: Path | None, choose: Choose | None, progress: Progress) -> list[Repair]:
     """Put back only rows that were there before, so servers may run meanwhile."""
     with existing(settings) as database:
-        _mend_the_file(database)
+        _mend_the_file(database, settings)
         with database.reading() as connection:
             listings = chosen(connection, choose)
             surveys = {listing: Survey.of(Log(connection, listing.id), progress) for listing in listings}
@@ -68,14 +69,14 @@ def mend(settings: Settings, file: Path | None, choose: Choose | None, progress:
     return list(repairs.values())
 
 
-def _mend_the_file(database: Database) -> None:
+def _mend_the_file(database: Database, settings: Settings) -> None:
     """A changed bit in SQLite's file often only sets an index at odds with its table."""
     with database.reading() as connection:
         require_current(connection)
         if not damage_to_file(connection):
             return
     with database.writing() as connection:
-        with suppress(DBAPIError):
+        with suppress(DBAPIError), naming_a_full_disk(settings.data):
             connection.exec_driver_sql("REINDEX")
         if damage := damage_to_file(connection):
             raise Unavailable(f"The database is damaged past repair ({damage}). Run `campaign restore` with a backup.")

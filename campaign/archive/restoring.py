@@ -19,7 +19,7 @@ from campaign.archive.moving import carry, carry_settings
 from campaign.archive.opening import connect, damage_behind, exclusive_access, plain_refusals, prepare
 from campaign.archive.room import scratch_in
 from campaign.archive.seating import Seating
-from campaign.files import sync_folder
+from campaign.files import as_disk_full, sync_folder
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted
 from campaign.runtime.findings import Findings
@@ -53,7 +53,7 @@ def restore(
         backup_folder.lock(settings.backup_folder),
         exclusive_access(settings),
         unpacked(file, settings, progress) as backup,
-        plain_refusals(),
+        plain_refusals(settings),
     ):
         job = _Restoring(settings, backup, progress, is_whole=choose is None)
         job.take(chosen(backup.connection, choose), even_damaged)
@@ -147,7 +147,9 @@ class _Restoring:
                 try:
                     with damaged.reading() as source, target.begin_nested():
                         carry(source, target, listing, seats.of_campaign(source, listing.id).values(), self.progress)
-                except DBAPIError:
+                except DBAPIError as error:
+                    if as_disk_full(error):
+                        raise
                     self.done.warnings.append(
                         f"{listing.name} could not be read. Restore it from a backup that has it."
                     )

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from campaign.files import make_private_folder
+from campaign.files import make_private_folder, naming_a_full_disk
 from campaign.settings import Settings
 from campaign.wire.tokens import new_id
 
@@ -47,7 +47,7 @@ def scratch_in(place: Path) -> Iterator[Path]:
     """Its lock dies with the process, which is how a folder that a kill left is told from one in use."""
     _clear_abandoned(place)
     folder = place / f"scratch-{new_id()}.campaign"
-    with _holding(folder):
+    with _holding(folder), naming_a_full_disk(place):
         folder.mkdir(mode=0o700)
         yield folder
 

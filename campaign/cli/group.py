@@ -50,7 +50,9 @@ class _Verbs(click.Group):
         except BrokenPipeError:
             raise
         except OSError as error:
-            raise click.ClickException(harmless(str(error))) from None
+            from campaign.files import as_disk_full
+
+            raise click.ClickException(harmless(str(as_disk_full(error) or error))) from None
 
 
 @click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

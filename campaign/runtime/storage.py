@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
+from campaign.files import as_disk_full
 from campaign.history.workers import Workers
 from campaign.problems import Problem, Unavailable
 from campaign.runtime.commits import Commits, Counters
@@ -105,6 +106,13 @@ def as_problem(error: Exception, campaign: str | None = None) -> Problem:
             f"This campaign's entry at position {error.position} is damaged, or was written by a newer release. "
             "The server's owner can run `campaign repair`, or upgrade.",
             position=error.position,
+        )
+    if full := as_disk_full(error):
+        # Only the log names the folder, since any seat may get this answer.
+        logger.error("%s", full, extra={"cause": _name_of(error), **where})
+        return Unavailable(
+            "The server's disk is full, so this may not be saved. Once its owner has made room, try again with the "
+            "same key, which never acts twice."
         )
     if isinstance(error, DBAPIError | NoFreeConnection | OSError):
         logger.error("The store failed.", extra={"cause": _name_of(error), **where})

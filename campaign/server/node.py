@@ -15,6 +15,7 @@ from campaign.archive.automatic import DAY, Occasion, attend, report_failure
 from campaign.archive.cleanup import sweep
 from campaign.archive.opening import open_migrated
 from campaign.archive.room import keep_reserve
+from campaign.files import as_disk_full
 from campaign.runtime.commits import Results
 from campaign.runtime.host import Host, hosting
 from campaign.runtime.storage import as_problem
@@ -114,7 +115,8 @@ class _Maintenance:
                 await asyncio.gather(*finishing)
             process = await self._storage.at_length(self._round, occasion)
         except Exception as error:
-            self._host.backup_failure = str(error) if isinstance(error, OSError) else as_problem(error).detail
+            cause = as_disk_full(error) or error
+            self._host.backup_failure = str(cause) if isinstance(cause, OSError) else as_problem(cause).detail
             logger.error("No automatic backup could be made: %s", self._host.backup_failure)
             return None
         if process is None:

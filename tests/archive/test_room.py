@@ -1,5 +1,6 @@
 """A full data disk, and what a kill leaves on one."""
 
+import errno
 import os
 import shutil
 import subprocess
@@ -12,11 +13,14 @@ from campaign import files
 from campaign.archive import room
 from campaign.archive.cleanup import sweep
 from campaign.archive.exports import write_export
+from campaign.archive.opening import connect
 from campaign.history.workers import Workers
+from tests.archive import format_1
 from tests.archive.home import Home
 from tests.server.watching import eventually
 from tests.support.cast import hero, note
 from tests.support.server import Server
+from tests.support.sound import noise
 
 _DISK_BYTES = 40 * 1024**2
 
@@ -29,12 +33,18 @@ class SmallDisk:
         mount = ["mount", "-t", "tmpfs", "-o", f"size={_DISK_BYTES}", "tmpfs", folder]
         self.is_real = bool(shutil.which("mount")) and subprocess.run(mount, capture_output=True).returncode == 0
 
-    def fill(self):
+    def fill(self, but=0):
         if self.is_real:
             with suppress(OSError), (self.folder / "filler").open("ab", buffering=0) as filler:
                 while True:
                     filler.write(bytes(4096))
             assert room.free_bytes(self.folder) == 0
+            os.truncate(self.folder / "filler", (self.folder / "filler").stat().st_size - but)
+
+    def refuses(self, home, *words, where=None):
+        said = home.campaign(*words, fails=self.is_real)
+        assert not self.is_real or f"The disk that holds {where or self.folder} is full." in said, said
+        return said
 
 
 @pytest.fixture
@@ -92,6 +102,46 @@ def test_a_server_whose_disk_has_filled_exports_and_deletes_and_then_plays_on(di
     with Server(tmp_path / "another") as another:
         for export in (stick / "export.zip", left.export):
             assert another.client(another.owner().import_campaign(export).link).info().position == head
+
+
+def test_whatever_is_written_to_a_full_disk_names_it_and_leaves_nothing_there(disk, laptop):
+    laptop.table()
+    disk.fill()
+    for verb in ("backup", "export", "book"):
+        disk.refuses(laptop, verb, disk.folder / verb)
+    assert not disk.is_real or [path.name for path in disk.folder.iterdir()] == ["filler"]
+
+
+@pytest.mark.parametrize("full", ["backups", ""], ids=["in the backup", "in the rewriting"])
+def test_an_upgrade_without_room_says_so_and_goes_through_once_there_is_some(disk, stick, full):
+    with Home(disk.folder / "data") as home:
+        files.make_private_folder(home.settings.data)
+        with closing(connect(home.settings)) as database:
+            format_1.install(database)
+        disk.fill(but=64 * 1024)
+        said = disk.refuses(home, "list", *([] if full else ["--backups", stick]), where=home.settings.data / full)
+        assert ("a second copy of the log" in said) == disk.is_real
+        (disk.folder / "filler").unlink(missing_ok=True)
+        home.campaign("list")
+        assert "all sound" in home.campaign("verify")
+
+
+def test_a_restore_or_an_import_without_room_says_so(disk, laptop, tmp_path):
+    table = laptop.table()
+    table.do("add_track", name="Rain", seconds=100, audio=laptop.upload(table, noise(seconds=100)).id)
+    laptop.campaign("export", tmp_path / "export.zip")
+    with Home(disk.folder / "data") as home:
+        home.campaign("list")
+        disk.fill(but=256 * 1024)
+        disk.refuses(home, "restore", laptop.back_up(), where=home.settings.data)
+        assert ("disk is full" in home.campaign("import", tmp_path / "export.zip", fails=disk.is_real)) == disk.is_real
+
+
+@pytest.mark.parametrize(("code", "is_full"), [(errno.ENOSPC, True), (errno.EDQUOT, True), (errno.EACCES, False)])
+def test_a_folder_with_room_is_not_blamed(tmp_path, code, is_full):
+    with pytest.raises(OSError) as raised, files.naming_a_full_disk(tmp_path):
+        raise OSError(code, os.strerror(code))
+    assert str(raised.value).startswith("The disk is full.") == is_full
 
 
 def test_with_no_room_the_reserve_is_drawn_on_and_scratch_goes_elsewhere(laptop, stick, monkeypatch):
