@@ -6,6 +6,7 @@ from attrs import frozen
 from msgspec import Meta
 
 from campaign import limits
+from campaign.commands.stacks import StackCommand
 from campaign.engine.command import Command, Telling, Told, command, own_fields_first
 from campaign.engine.extensions import Added, Extensible, choices
 from campaign.engine.rulesets import ItemKind, kept_in
@@ -214,7 +215,7 @@ def _called(to: Audience, stack: list[Item]) -> str:
 
 
 @command("edit_item", sent_by="player")
-class EditItem(Traits, Command):
+class EditItem(Traits, StackCommand):
     """Rename or describe an item. The game master may also change its other traits and its secrets, or hide it."""
 
     item: ItemId
@@ -226,7 +227,7 @@ class EditItem(Traits, Command):
     clear: Annotated[Distinct[Literal["gm_notes", Particular]], called("Leave empty")] = ()
 
     def decide(self, scene: Scene) -> Telling:
-        item, *_ = stack = _stack(scene, self.item, self.count)
+        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count)
         if {*self.given(), *self.clear} - {"item", "count", "name", "clear", *attrs.fields_dict(Particulars)}:
             scene.require_gm("change more of an item than its name, description, value and weight")
         true_name, clears_notes = self.true_name or item.true_name, "gm_notes" in self.clear
@@ -262,14 +263,14 @@ class EditItem(Traits, Command):
 
 
 @command("reveal_item")
-class RevealItem(Command):
+class RevealItem(StackCommand):
     """Let the table see a hidden item, if it is in the stash or the table sees its owner's gear."""
 
     item: ItemId
     count: Annotated[Stack, called("How many")] = 1
 
     def decide(self, scene: Scene) -> Telling:
-        item, *_ = stack = _stack(scene, self.item, self.count)
+        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count)
         if not item.hidden:
             raise Refused(f"{item.name} is not hidden. To tell what it really is, use `identify_item`.")
         for each in stack:
@@ -279,13 +280,13 @@ class RevealItem(Command):
 
 
 @command("identify_item")
-class IdentifyItem(Command):
+class IdentifyItem(StackCommand):
     """Give an unidentified item its true name, and let the table see its magic."""
 
     item: ItemId
 
     def decide(self, scene: Scene) -> Telling:
-        item = scene.item(self.item)
+        item = scene.item(self.meant(scene, self.item))
         if item.true_name is None:
             raise Refused(f"{item.name} is just what it seems. To give it a `true_name`, use `edit_item`.")
         scene.record(ItemIdentified(item=item.id, name=item.true_name))
@@ -296,7 +297,7 @@ _ARRIVAL = {"carried": "is carried again", "loosed": "is loosed", "lost": "is lo
 
 
 @command("move_item", sent_by="player")
-class MoveItem(Command):
+class MoveItem(StackCommand):
     """Put an item, or a `count` of them, in another `place`, or hand it to another `owner`.
 
     Any of the party's players may hand out what is in the stash.
@@ -310,7 +311,7 @@ class MoveItem(Command):
     def decide(self, scene: Scene) -> Telling:
         if self.place is None and self.owner is None:
             raise Invalid("Say where the item goes, with `place` or `owner`.", field="place")
-        item, *_ = stack = _stack(scene, self.item, self.count, "move their gear")
+        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count, "move their gear")
         giver = scene.state.characters.get(item.owner or "")
         if item.place == "lost":
             scene.require_gm("find a lost item")
@@ -335,14 +336,14 @@ class MoveItem(Command):
 
 
 @command("stash_item", sent_by="player")
-class StashItem(Command):
+class StashItem(StackCommand):
     """Put an item, or a `count` of them, in the party's stash. `move_item` takes it out again."""
 
     item: ItemId
     count: Annotated[Stack, called("How many")] = 1
 
     def decide(self, scene: Scene) -> Telling:
-        item, *_ = stack = _stack(scene, self.item, self.count, "move their gear")
+        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count, "move their gear")
         if item.owner is None:
             raise Refused(f"{item.name} is in the stash already.")
         if item.place != "carried":
@@ -356,14 +357,14 @@ class StashItem(Command):
 
 
 @command("destroy_item", sent_by="player")
-class DestroyItem(Command):
+class DestroyItem(StackCommand):
     """Destroy an item, or a `count` of them, for good."""
 
     item: ItemId
     count: Annotated[Stack, called("How many")] = 1
 
     def decide(self, scene: Scene) -> Telling:
-        item, *_ = stack = _stack(scene, self.item, self.count, "destroy their gear")
+        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count, "destroy their gear")
         if item.place == "lost":
             scene.require_gm("destroy a lost item")
         for each in stack:

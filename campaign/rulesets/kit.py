@@ -5,6 +5,7 @@ from campaign.commands.gear import Traits
 from campaign.commands.health import Rest, inflict
 from campaign.commands.roll import throw
 from campaign.commands.sheet import EditCharacter, Overrule
+from campaign.commands.stacks import StackCommand
 from campaign.engine.columns import Column, edits
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.contest import Contest
@@ -66,6 +67,7 @@ __all__ = [
     "Settings",
     "SheetOf",
     "Sight",
+    "StackCommand",
     "State",
     "Subject",
     "Telling",

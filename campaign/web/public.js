@@ -7,6 +7,7 @@ export { lens, shown } from "./core/lens.js";
 export { live } from "./core/live.js";
 export { remote } from "./core/remote.js";
 export { redraw } from "./core/screen.js";
+export { likeness, stacked } from "./core/stacks.js";
 export { h } from "./core/view.js";
 export { capital, counted, percent, signed, spoken, titled } from "./core/words.js";
 export { solid } from "./forms/catalog.js";
@@ -34,5 +35,4 @@ export { answered, empty, part, refusal, section, table, tag } from "./parts/lay
 export { complain } from "./parts/toasts.js";
 export { openAttack, openCheck } from "./play/contest.js";
 export { itemRow } from "./play/gear.js";
-export { likeness, stacked } from "./play/items.js";
 export { meter } from "./play/meters.js";

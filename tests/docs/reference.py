@@ -29,7 +29,7 @@ def field_rows(schema, prefix=""):
         about = field.get("description") or ("" if "properties" in shape else shape.get("description", ""))
         yield f"| `{prefix}{name}` | {takes(field).replace('|', 'or')} | {default} | {about} |"
         inner = shape.get("items", shape)
-        if "properties" in inner and name not in ("dice", "gear"):
+        if "properties" in inner and name not in ("dice", "gear", "like"):
             yield from field_rows(inner, f"{prefix}{name}{'[]' if 'items' in shape else ''}.")
 
 

@@ -1,5 +1,6 @@
 from typing import Annotated
 
+from campaign.commands.stacks import StackCommand
 from campaign.engine.command import Command, Question, Telling, Told, command
 from campaign.engine.contest import opponent
 from campaign.engine.scene import Scene, living, standing
@@ -33,8 +34,10 @@ from projections.views.audience import Audience
 
 
 @command("shoot", sent_by="player")
-class Shoot(OpposedContest):
+class Shoot(OpposedContest, StackCommand):
     """Loose an arrow. `bow` and `arrow` can be left out if there is only one sort, or one sort of `grains`."""
+
+    stack_field = "arrow"
 
     character: OwnStanding
     target: Opponent
@@ -79,7 +82,7 @@ class Shoot(OpposedContest):
         archer = free_to_shoot(scene, standing(scene.own_character(self.character), "shoot"))
         target, bow = opponent(scene, self.target, archer, "be shot"), wielded(scene, archer, self.bow, "bow")
         if self.arrow:
-            return archer, target, bow, in_hand(scene, archer, self.arrow, "arrow")
+            return archer, target, bow, in_hand(scene, archer, self.meant(scene, self.arrow), "arrow")
         quiver = (each for each in carried(scene, archer, "arrow") if self.grains in (None, each.traits["grains"]))
         return archer, target, bow, the_only(scene, archer, quiver, "arrow")
 

@@ -7,6 +7,7 @@ from msgspec import Meta
 from campaign.commands.character import Retire
 from campaign.commands.gear import NewItem, whose
 from campaign.commands.health import Rest
+from campaign.commands.stacks import StackCommand
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.extensions import Extension, extends
 from campaign.engine.scene import Scene, living, require_room, standing
@@ -44,11 +45,13 @@ def require_qort(scene: Scene, character: Character, points: int, need: str, fix
 
 
 @command("enchant", sent_by="player", offered=("item",))
-class Enchant(Command):
+class Enchant(StackCommand):
     """Bind Q'ort into arrows, so that they can be recalled: all of them or none.
 
     The points come from each arrow's owner, or from the `source`, and return only when the arrow is destroyed.
     """
+
+    stack_field = "items"
 
     items: Several[ItemId]
     spell: Name
@@ -57,7 +60,7 @@ class Enchant(Command):
     phrase: Name = PHRASE
 
     def decide(self, scene: Scene) -> Telling:
-        arrows = [scene.own_item(id) for id in self.items]
+        arrows = [scene.own_item(id) for id in self.all_meant(scene, self.items)]
         sources = [scene.own_character(self.source or scene.owner(arrow).id) for arrow in arrows]
         enchanter = self._enchanter(scene)
         name = one_of(self.spell, scene.state.get(Spellbook).spells, "spell")
@@ -119,17 +122,19 @@ class Enchant(Command):
 
 
 @command("recall", sent_by="player", offered=("item",))
-class Recall(Command):
+class Recall(StackCommand):
     """Call loosed arrows back. Their owner spends Q'ort on all of them, or on none.
 
     If the way is `obstructed`, a returning arrow stays put and the point is still spent.
     """
 
+    stack_field = "items"
+
     items: Several[ItemId]
     obstructed: Annotated[bool, called("The way is blocked")] = False
 
     def decide(self, scene: Scene) -> Telling:
-        arrows = [scene.own_item(id) for id in self.items]
+        arrows = [scene.own_item(id) for id in self.all_meant(scene, self.items)]
         recalls = [self._recall(scene, arrow) for arrow in arrows]
         costs = Counter[str]()
         for recall in recalls:
@@ -167,19 +172,20 @@ class Recall(Command):
 
 
 @command("dispel", sent_by="player", offered=("item",))
-class Dispel(Command):
+class Dispel(StackCommand):
     """Have an arrow's source destroy it from afar. That frees its points, and then spends some."""
 
     item: ItemId
 
     def decide(self, scene: Scene) -> Telling:
-        enchantment = scene.state[Enchantment].get(self.item)
-        if enchantment is None or not is_felt(scene.sight, self.item):
-            raise Refused(f"{scene.item(self.item).name} is not enchanted. Use `destroy_item` to be rid of it.")
+        id = self.meant(scene, self.item)
+        enchantment = scene.state[Enchantment].get(id)
+        if enchantment is None or not is_felt(scene.sight, id):
+            raise Refused(f"{scene.item(id).name} is not enchanted. Use `destroy_item` to be rid of it.")
         if not (scene.controls(enchantment.source) and scene.sight.sees_sheet(enchantment.source)):
-            name = scene.item(self.item).name
+            name = scene.item(id).name
             raise Forbidden(f"Only the source of {name} can dispel it, and that is not this seat's character.")
-        arrow = scene.state.items[self.item]
+        arrow = scene.state.items[id]
         source, cost = living(scene.character(enchantment.source), "dispel"), house(scene).dispel_cost
         require_qort(scene, source, cost - enchantment.points, "beyond the points freed, dispelling costs", "Rest.")
         is_secret = not is_felt(Sight(scene.state, is_gm=False), arrow.id)

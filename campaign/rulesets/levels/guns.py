@@ -8,6 +8,7 @@ from msgspec import Meta
 from campaign import limits
 from campaign.commands.gear import Traits
 from campaign.commands.health import pain_threshold
+from campaign.commands.stacks import StackCommand
 from campaign.dice import Pool
 from campaign.engine.command import Command, Question, Telling, Told, command
 from campaign.engine.contest import Contest, opponent
@@ -252,14 +253,15 @@ class Fire(Contest):
 
 
 @command("reload", sent_by="player", offered=("item",))
-class Reload(Command):
+class Reload(StackCommand):
     """Fill a gun with its `ammunition` again."""
 
     item: ItemId
 
     def decide(self, scene: Scene) -> Telling:
-        shooter = standing(scene.owner(scene.own_item(self.item)), "reload")
-        gun = in_hand(scene, shooter, self.item, "gun")
+        id = self.meant(scene, self.item)
+        shooter = standing(scene.owner(scene.own_item(id)), "reload")
+        gun = in_hand(scene, shooter, id, "gun")
         if not scene.state.get(Magazine, gun.id).fired:
             raise Refused(f"{gun.name} needs no reloading.")
         scene.record(GunReloaded(item=gun.id))

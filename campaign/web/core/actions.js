@@ -5,6 +5,7 @@ import { shown } from "./lens.js";
 import { live } from "./live.js";
 import { momentOf } from "./moment.js";
 import { redraw } from "./screen.js";
+import { withLooks } from "./stacks.js";
 
 /** What became of the latest command. */
 export const latest = { wasRefused: false };
@@ -20,7 +21,7 @@ export async function send(command) {
   redraw();
   latest.wasRefused = false;
   try {
-    return await live.outbox.send({ ...momentOf(command.type, shown), ...command });
+    return await live.outbox.send({ ...momentOf(command.type, shown), ...withLooks(command, shown.state.items) });
   } catch (problem) {
     // A late one is listed with the reason, until it is dismissed.
     latest.wasRefused = !isCancellation(problem) && !live.outbox.refused.some((each) => each.problem === problem);

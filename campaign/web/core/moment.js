@@ -18,7 +18,7 @@ function whichTurn(encounter) {
 }
 
 /** The page fills these in, so no form asks for them. */
-export const MOMENT_FIELDS = ["ending", "delaying", "round", "number", "seen"];
+export const MOMENT_FIELDS = ["ending", "delaying", "round", "number", "seen", "like"];
 
 /** @param {string} type @param {{state: State, position: number}} shown @returns {Json} */
 export const momentOf = (type, { state, position }) => MOMENTS[type]?.(state, position) ?? {};

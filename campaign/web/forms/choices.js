@@ -127,7 +127,8 @@ const SHORTLISTS = {
     castChoices((character, id) => inEncounter(character, id) || shown.state.encounter?.awaited?.[id]),
   "remove_condition.character": () =>
     named(eligible(["ally"]).filter((id) => Object.keys(shown.state.characters[id].conditions).length)),
-  "move_item.owner": ({ item }) => castChoices((_, id) => id !== shown.state.items[item]?.owner),
+  "move_item.owner": ({ item, like }) =>
+    castChoices((_, id) => id !== (like?.[0].looks ?? shown.state.items[item])?.owner),
   "add_item.owner": () => named(eligible(shown.isGm ? [] : ["own", "living"])),
   "identify.characters": () => castChoices(({ true_name }) => true_name),
   "reveal_item.item": () => gearChoices(({ hidden }) => hidden),

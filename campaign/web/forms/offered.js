@@ -1,6 +1,7 @@
 /** The commands whose schemas ask for a place in a menu. */
 
 import { declared } from "../core/rulesets.js";
+import { withLooks } from "../core/stacks.js";
 import { act } from "../parts/acting.js";
 import { offeredCommands, solid } from "./catalog.js";
 import { openCommand } from "./command.js";
@@ -24,9 +25,9 @@ export const menuItems = (place, id = "", record = {}) =>
     .map(({ type, label, icon = "star", look, run }) => {
       const usual = () => {
         const schema = schemas[type];
-        const subject = subjectOf(schema, place, id);
+        const subject = withLooks({ type, ...subjectOf(schema, place, id) }, { [id]: record });
         const only = offeredFields(schema).filter((name) => !(name in subject));
-        if (!only.length) return act({ type, ...subject });
+        if (!only.length) return act(subject);
         return openCommand(type, subject, id ? { only, title: `${label}: ${record.name}` } : {});
       };
       return { label, icon, look, run: run ? () => run(id, record) : usual };

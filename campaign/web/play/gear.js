@@ -1,8 +1,9 @@
 /** What a character carries, and what can be done with each thing. */
 
-import { controls, gearOf, isDead, ownCharacters } from "../core/cast.js";
+import { controls, gearOf, isDead, nameOf, ownCharacters } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
+import { likeness, stacked, withLooks } from "../core/stacks.js";
 import { h } from "../core/view.js";
 import { titled } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
@@ -11,7 +12,7 @@ import { act, action, iconAction } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
 import { part, secretTag, section, tag } from "../parts/layout.js";
 import { openItemEdit, openNewItem, openNewLoot } from "./item-form.js";
-import { itemFacts, kindOf, likeness, stacked, totals } from "./items.js";
+import { itemFacts, kindOf, totals } from "./items.js";
 
 /** The gear of the dead is for the game master to hand on. @param {string} [owner] */
 const handles = (owner) => controls(owner) && (shown.isGm || !owner || !isDead(shown.state.characters[owner]));
@@ -70,29 +71,32 @@ function openItemMenu(item, ids) {
   const { isGm, state } = shown;
   const [id] = ids;
   const { name, kind } = item;
+  // The stack may change while the menu is open, and what is chosen is for the one that was tapped.
+  /** @param {Command} command */
+  const actAsSeen = (command) => act(withLooks(command, state.items));
   const lose = ids.length > 1 ? "Mark one lost" : "Mark it lost";
   /** @param {Item["place"]} from @param {Item["place"]} to @param {string} label */
   const move = (from, to, label) => {
     const one = ids.find((each) => state.items[each].place === from);
     return (
       Boolean(one) &&
-      /** @type {const} */ ({ label, icon: "pointer", run: () => act({ type: "move_item", item: one, place: to }) })
+      /** @type {const} */ ({
+        label,
+        icon: "pointer",
+        run: () => actAsSeen({ type: "move_item", item: one, place: to }),
+      })
     );
   };
   const alike = ids.filter((each) => likeness(state.items[each]) === likeness(item)).length;
   /** @param {string} type @param {string} verb @param {string[]} only @param {Json} [preset] */
   const ask = (type, verb, only, preset) => () =>
-    openCommand(
-      type,
-      { item: id, ...preset },
-      {
-        title: `${verb} ${name}`,
-        verb,
-        help: alike > 1 ? `There are ${alike}.` : "",
-        only: alike > 1 ? [...only, "count"] : only,
-      },
-    );
-  const taker = !item.owner && !isGm && ownCharacters().find((each) => state.party.members.includes(each));
+    openCommand(type, withLooks({ type, item: id, ...preset }, state.items), {
+      title: `${verb} ${name}`,
+      verb,
+      help: alike > 1 ? `There are ${alike}.` : "",
+      only: alike > 1 ? [...only, "count"] : only,
+    });
+  const takers = item.owner || isGm ? [] : ownCharacters().filter((each) => state.party.members.includes(each));
   const offered = item.owner ? menuItems("item", id, item) : [];
   const all = { item: id, count: alike };
   openMenu(
@@ -109,25 +113,31 @@ function openItemMenu(item, ids) {
       move("loosed", "carried", "Pick it up"),
       isGm && move("lost", "carried", "Have it found"),
       Boolean(item.owner) && (move("loosed", "lost", lose) || move("carried", "lost", lose)),
-      taker
-        ? { label: "Take it", icon: "download", run: ask("move_item", "Take", [], { owner: taker, count: alike }) }
-        : false,
+      ...takers.map((owner) => ({
+        label: takers.length > 1 ? `Take it for ${nameOf(owner)}` : "Take it",
+        icon: /** @type {const} */ ("download"),
+        run: ask("move_item", "Take", [], { owner, count: alike }),
+      })),
       { label: "Give it to someone", icon: "people", run: ask("move_item", "Give", ["owner"]) },
       Boolean(item.owner) &&
         item.place === "carried" && {
           label: "Put it in the stash",
           icon: "upload",
-          run: alike > 1 ? ask("stash_item", "Stash", [], all) : () => act({ type: "stash_item", item: id }),
+          run: alike > 1 ? ask("stash_item", "Stash", [], all) : () => actAsSeen({ type: "stash_item", item: id }),
         },
-      { label: "Edit", icon: "quill", run: () => openItemEdit(id, alike) },
+      { label: "Edit", icon: "quill", run: () => openItemEdit([id, item], alike) },
       isGm &&
         !item.hidden && {
           label: "Hide it from the table",
           icon: "secret",
-          run: () => act({ type: "edit_item", ...all, hidden: true }),
+          run: () => actAsSeen({ type: "edit_item", ...all, hidden: true }),
         },
-      item.hidden && { label: "Reveal it", icon: "eye", run: () => act({ type: "reveal_item", ...all }) },
-      item.true_name && { label: "Identify it", icon: "search", run: () => act({ type: "identify_item", item: id }) },
+      item.hidden && { label: "Reveal it", icon: "eye", run: () => actAsSeen({ type: "reveal_item", ...all }) },
+      item.true_name && {
+        label: "Identify it",
+        icon: "search",
+        run: () => actAsSeen({ type: "identify_item", item: id }),
+      },
       ...offered.filter(({ look }) => look === "danger"),
       {
         label: kind === "gear" ? "Use up or destroy" : "Destroy",

@@ -3,6 +3,7 @@
 import { nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
+import { withLooks } from "../core/stacks.js";
 import { solid } from "../forms/catalog.js";
 import { openCommand, openEdit } from "../forms/command.js";
 import { picked } from "../forms/draft.js";
@@ -39,10 +40,10 @@ function openNew(type, title, given, asked) {
   openCommand(type, { kind: "gear" }, { title, verb: "Add", help, only, more: SECRETS, finish });
 }
 
-/** @param {string} id @param {number} count How many like it are changed. */
-export function openItemEdit(id, count) {
-  const item = shown.state.items[id];
+/** @param {Held} held @param {number} count How many like it are changed. */
+export function openItemEdit([id, item], count) {
   const [traits, secrets] = shown.isGm ? [traitsOf("edit_item", item.kind), ["true_name", "gm_notes"]] : [[], []];
   const values = picked(item, ["name", ...traits, ...PARTICULARS, ...secrets]);
-  openEdit("edit_item", { item: id, count }, values, { title: `Edit ${item.name}${count > 1 ? ` × ${count}` : ""}` });
+  const subject = withLooks({ type: "edit_item", item: id, count }, { [id]: item });
+  openEdit("edit_item", subject, values, { title: `Edit ${item.name}${count > 1 ? ` × ${count}` : ""}` });
 }

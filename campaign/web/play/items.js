@@ -1,7 +1,5 @@
 /** Describing gear. */
 
-import { grouped } from "../core/cast.js";
-import { isRecord } from "../core/merge.js";
 import { ruleSets } from "../core/rulesets.js";
 import { picked } from "../forms/draft.js";
 
@@ -44,16 +42,3 @@ export function kindOf(kind) {
 
 /** An item without the magic that the table has yet to identify. @param {Item} item @returns {Item} */
 export const asItSeems = (item) => (item.true_name ? { ...item, ...picked({}, kindOf(item.kind).magic) } : item);
-
-/** The same text for values that are alike. @param {unknown} traits */
-export const likeness = (traits) => JSON.stringify(traits, sortedKeys);
-
-/** Things that are alike, together. @param {Held[]} gear @param {(item: Item) => unknown} [traitsOf] @returns {Stack[]} */
-export function stacked(gear, traitsOf = (item) => item) {
-  const groups = grouped(gear, ([, item]) => likeness(traitsOf(item)));
-  return [...groups.values()].map((group) => ({ item: group[0][1], ids: group.map(([id]) => id) }));
-}
-
-/** Patches add keys in any order. @param {string} _name @param {any} value */
-const sortedKeys = (_name, value) =>
-  isRecord(value) ? Object.entries(value).sort(([a], [b]) => a.localeCompare(b)) : value;

@@ -4,10 +4,11 @@ import { gearOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { redraw } from "../core/screen.js";
+import { stacked } from "../core/stacks.js";
 import { h } from "../core/view.js";
 import { capital, day, titled } from "../core/words.js";
 import { part, table } from "../parts/layout.js";
-import { asItSeems, itemFacts, stacked } from "./items.js";
+import { asItSeems, itemFacts } from "./items.js";
 import { conditionText, sheetFacts } from "./meters.js";
 import { poolText } from "./resources.js";
 

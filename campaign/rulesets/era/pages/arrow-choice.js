@@ -54,13 +54,16 @@ export function arrowChoice(draft) {
     // With the server away there is no ranking to wait for, and the shot goes to the outbox like any other tap.
     if (value || problem || live.link !== "live")
       draft.arrowSort ??= usable.find(({ item }) => !item.hidden && (!item.enchantment || hasOneSort))?.key;
-    draft.arrow = usable.find(({ key }) => key === draft.arrowSort)?.ids[0];
+    const { ids = [] } = usable.find(({ key }) => key === draft.arrowSort) ?? {};
+    // Those of one sort may differ in other ways, such as their engraving, and then can't stand in for each other.
+    const spokenFor = live.outbox?.waiting.map(({ letter }) => letter.command.arrow);
+    draft.arrow = ids.find((id) => !spokenFor?.includes(id)) ?? ids[0];
     if (!sorts.length) return empty("The quiver is empty.");
     const hasRunOut = draft.arrowSort && !sorts.some(({ key }) => key === draft.arrowSort);
     return h(
       "fieldset.sorts",
       h("legend.label", "Arrow"),
-      sorts.map((sort) => option(sort, sort.ids[0] === draft.arrow, () => choose(sort))),
+      sorts.map((sort) => option(sort, sort.ids.includes(draft.arrow), () => choose(sort))),
       hasRunOut && h("p.warning", "None is left of the sort that you chose. Choose another."),
       live.link === "live" && refusal(problem),
     );
