@@ -111,8 +111,36 @@ test("a refusal stays listed only if its command had to wait", async () => {
     outbox.refused.map(({ letter }) => letter.command),
     [SPEND],
   );
-  outbox.dismiss(outbox.refused[0].letter.id);
+  outbox.dismiss(outbox.refused[0].problem);
   assert.deepEqual(outbox.refused, []);
+});
+
+test("another tab's command is listed at once, and sent only if that tab doesn't", (t) => {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const [first, second] = [new Map()].flatMap((disk) => [load(disk), load(disk)]);
+  for (const tab of [first, second]) tab.connect();
+  first.outbox.send(SPEND);
+  second.outbox.keepUp();
+  assert.equal(second.outbox.waiting.length, 1);
+  first.answer();
+  first.outbox.send(WOUND);
+  second.outbox.keepUp();
+  assert.deepEqual(second.sent, []);
+  t.mock.timers.tick(3000);
+  assert.deepEqual(second.sent, first.sent.slice(1));
+});
+
+test("what one tab sends of an old page's is no longer listed in another", (t) => {
+  t.mock.timers.enable({ apis: ["Date"] });
+  const last = load();
+  last.outbox.send(WOUND);
+  t.mock.timers.tick(2 * 3_600_000);
+  const [first, second] = [load(last.disk), load(last.disk)];
+  first.connect();
+  first.outbox.release(first.outbox.waiting[0].letter.id);
+  first.answer();
+  second.outbox.keepUp();
+  assert.deepEqual(second.outbox.waiting, []);
 });
 
 test("nothing is sent into a campaign that was restored meanwhile", async () => {

@@ -44,12 +44,17 @@ async def invite(call: Call, body: NewSeat) -> Invitation:
 
 @endpoint("PATCH", C + "/seats/{seat}", "gm")
 async def change_seat(call: Call, seat: str, body: SeatChange) -> SeatInfo:
-    """Rename a seat, give it other characters, or turn its real dice off or on."""
+    """Rename a seat, give it other characters, or turn its real dice off or on.
+
+    Those of its characters who are retired or undone aren't listed, so they stay the seat's for when they come back.
+    """
 
     def change(loaded: LoadedCampaign, writes: PendingWrites) -> SeatInfo:
         old = _find(loaded, seat)
         _require_characters(loaded, set(body.characters or ()) - set(old.characters))
         new = structs.replace(old, **{name: to for name, to in structs.asdict(body).items() if to is not None})
+        away = (id for id in old.characters if id not in loaded.state.characters and id not in new.characters)
+        new = structs.replace(new, characters=(*new.characters, *away))
         _save(writes, new)
         return _info(loaded, call.seat, new, None)
 

@@ -41,9 +41,10 @@ export function keptBySeat(name, initial) {
 
 /**
  * Records that are each stored by themselves, so that two tabs never write over each other's.
- * @template {{id: string}} T @param {string} name @param {(record: T) => void} onRemoved Hears what another tab removes.
+ * @template {{id: string}} T @param {string} name
+ * @param {(removed?: T) => void} onChange Hears of each change that another tab makes, with what it removed, if anything.
  */
-export function keptRecords(name, onRemoved) {
+export function keptRecords(name, onChange) {
   const prefix = `${name}:`;
   /** @template R @param {() => R} use */
   const ifAllowed = (use) => {
@@ -54,7 +55,7 @@ export function keptRecords(name, onRemoved) {
     }
   };
   addEventListener("storage", ({ key, oldValue, newValue }) => {
-    if (key?.startsWith(prefix) && oldValue && !newValue) onRemoved(JSON.parse(oldValue));
+    if (key?.startsWith(prefix)) onChange(oldValue && !newValue ? JSON.parse(oldValue) : undefined);
   });
   const stored = () => Object.entries(localStorage).filter(([key]) => key.startsWith(prefix));
   return {

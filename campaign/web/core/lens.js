@@ -1,6 +1,7 @@
 /** What the page is looking at: the present, a past position, another seat's view or a playback. */
 
 import { C, get } from "./api.js";
+import { foreseen } from "./foresight.js";
 import { live } from "./live.js";
 import { merge } from "./merge.js";
 import { forgetAnswers, remote } from "./remote.js";
@@ -26,8 +27,8 @@ export const shown = {
 };
 
 const elsewhere = remote(
-  /** @param {number} at @param {string | undefined} as_seat @param {number} _revision */
-  async (at, as_seat, _revision) => {
+  /** @param {number} at @param {string | undefined} as_seat */
+  async (at, as_seat) => {
     const [{ state }, { entries }] = await Promise.all([
       get(`${C}/state`, { at, as_seat }),
       get(`${C}/log`, { before: at + 1, limit: 40, as_seat }),
@@ -46,7 +47,7 @@ export function settleShown() {
   const seat = other ?? you;
   const isPresent = !lens.at && !other && !playback;
   const canAct = isPresent && you.role !== "viewer" && !live.archived;
-  const present = { state, entries: live.recent, position: live.position };
+  const present = { state: isPresent ? expected(state) : state, entries: live.recent, position: live.position };
   Object.assign(shown, present, {
     seat,
     isPresent,
@@ -58,12 +59,25 @@ export function settleShown() {
   if (playback) {
     Object.assign(shown, { state: playback.state, entries: [playback.entry], position: playback.entry.position });
   } else if (!isPresent) {
-    const { value, isStale, problem } = elsewhere(lens.at ?? live.position, lens.asSeat, live.revision);
+    const { value, isStale, problem } = elsewhere(lens.at ?? live.position, lens.asSeat);
     Object.assign(shown, value, { isStale, problem });
     // Until the server's filter has answered, another seat's view holds nothing of the game master's.
     if (other && !value) Object.assign(shown, { state: blank(state), entries: [] });
   }
   return true;
+}
+
+/** @type {{inputs: unknown[], state?: State}} */
+let guess = { inputs: [] };
+
+/** It stays the same object until something changes, so that views can skip what hasn't. @param {State} state */
+function expected(state) {
+  const commands =
+    live.outbox?.waiting.filter(({ isLate, isHeld }) => isLate && !isHeld).map(({ letter }) => letter.command) ?? [];
+  const inputs = [state, ...commands];
+  if (inputs.length !== guess.inputs.length || inputs.some((input, index) => input !== guess.inputs[index]))
+    guess = { inputs, state: foreseen(state, commands) };
+  return guess.state;
 }
 
 /** @param {State} state @returns {State} */

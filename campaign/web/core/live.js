@@ -8,6 +8,8 @@ import { forgetAnswers, refreshAnswers } from "./remote.js";
 import { redraw, redrawSoon } from "./screen.js";
 import { keepConnected } from "./socket.js";
 
+/** @import { Letter } from "./outbox.js" */
+
 const RECENT = 60;
 const RETRY_MS = 2000;
 
@@ -62,11 +64,18 @@ function lost(isFinal) {
 function hear(frame) {
   if (frame.type === "state") takeState(frame);
   else if (frame.type === "entry") takeEntry(frame.entry, frame.patch);
-  else if (frame.type === "notice") (frame.changed === "campaign" ? loadCampaign : loadSeats)();
+  else if (frame.type === "notice") takeNotice(frame.changed);
   else if (frame.type === "playback") live.playback = frame.entry && merge({}, frame);
   else if (frame.type === "refused" && !frame.id) live.closedBecause = frame.problem.detail;
   else if (frame.type === "done" || frame.type === "refused") live.outbox?.settle(frame);
   redrawSoon();
+}
+
+/** @param {string} changed */
+function takeNotice(changed) {
+  (changed === "campaign" ? loadCampaign : loadSeats)();
+  // Answers name seats, and hold what a seat's characters let it see.
+  if (changed === "seats") refreshAnswers();
 }
 
 /** @param {Json} frame */
@@ -89,10 +98,12 @@ function takeEntry(entry, patch = {}) {
   live.recent = [...live.recent.slice(1 - RECENT), entry];
   if (entry.events.some(({ type }) => type === "undone" || type === "redone")) {
     live.revision += 1;
+    refreshAnswers();
     loadRecent();
   }
-  // A seat's list of characters leaves out those that it can't see.
-  if (Object.values(patch.characters ?? {}).some((change) => change?.name) && live.you?.role === "player") loadSeats();
+  // A seat's list of characters leaves out those that aren't in the state.
+  if (Object.values(patch.characters ?? {}).some((change) => !change || change.name) && live.you?.role !== "viewer")
+    loadSeats();
   for (const follower of followers) follower(entry, patch);
 }
 
@@ -117,9 +128,11 @@ function loader(ask, take) {
 
 /** @param {string} seat */
 function outboxOf(seat) {
-  // One that another tab removed unsent was cancelled there.
-  const store = keptRecords(`outbox:${campaignId}:${seat}`, (/** @type {import("./outbox.js").Letter} */ letter) => {
-    if (!letter.wasSent) live.outbox?.cancel(letter.id);
+  const store = keptRecords(`outbox:${campaignId}:${seat}`, (/** @type {Letter | undefined} */ removed) => {
+    // One that another tab removed unsent was cancelled there.
+    if (removed && !removed.wasSent) live.outbox?.cancel(removed.id);
+    live.outbox?.keepUp();
+    redraw();
   });
   return new Outbox(store, live.epoch, report);
 }

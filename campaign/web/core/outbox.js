@@ -1,6 +1,10 @@
-/** Commands that await an answer. They go one at a time, in order, and each keeps its key, so none acts twice. */
+/**
+ * Commands that await an answer. They go one at a time, in order, and each keeps its key, so none acts twice.
+ * The tabs of one seat share them: each lists the others', and sends any that its own tab doesn't.
+ */
 
 import { Problem } from "./api.js";
+import { MOMENT_FIELDS } from "./moment.js";
 
 /** @typedef {{id: string, command: Command, epoch: string, at: number, wasSent: boolean}} Letter */
 /** @typedef {{all(): Letter[], put(letter: Letter): void, remove(id: string): void}} Store Outlasts the tab. */
@@ -11,14 +15,25 @@ import { Problem } from "./api.js";
  * @property {Promise<true>} late Settles when it becomes late.
  * @property {() => void} delay
  * @property {boolean} isHeld It was left so long ago that it goes only if it is asked for again.
+ * @property {boolean} isOwn It was tapped on this page.
+ * @property {boolean} mayGo Another tab's goes only once that tab has had its chance, since it has the form to bring back.
  * @property {(entry: Entry) => void} resolve
  * @property {(why: Problem) => void} reject
  */
 
 const RETRY_MS = 1500;
+const OTHER_TABS_CHANCE_MS = 3000;
 const HELD_AFTER_MS = 3_600_000;
 const RESTORED = "The campaign was restored from a backup, so an action that was waiting has been dropped.";
 const MAY_HAVE_ARRIVED = "It won't be sent again, but it may have arrived already. The log will show.";
+
+/** What a command asks for, apart from the moment and the very item. @param {Command} command */
+function gistOf(command) {
+  const items = (command.like ?? []).flatMap((/** @type {Json} */ { items }) => items);
+  const fields = Object.entries(command).filter(([name]) => !MOMENT_FIELDS.includes(name));
+  const names = command.like?.map((/** @type {Json} */ { looks }) => looks.name);
+  return JSON.stringify([fields.sort(), names], (_, value) => (items.includes(value) ? null : value));
+}
 
 export class Outbox {
   /** Oldest first. @type {Waiting[]} */
@@ -31,14 +46,30 @@ export class Outbox {
   #inFlight;
   #store;
   #epoch;
+  #report;
+  #chance = 0;
 
-  /** @param {Store} store @param {string} epoch @param {(problem: Problem) => void} report Hears refusals of commands that an earlier page left. */
+  /** @param {Store} store @param {string} epoch @param {(problem: Problem) => void} report Hears refusals of commands that another page left. */
   constructor(store, epoch, report) {
     this.#store = store;
     this.#epoch = epoch;
-    for (const letter of store.all().sort((a, b) => a.at - b.at)) {
-      this.#hold(letter, Date.now() - letter.at > HELD_AFTER_MS).catch(report);
+    this.#report = report;
+    this.keepUp();
+    for (const waiting of this.waiting) waiting.mayGo = true;
+  }
+
+  /** Take in what other tabs have left, and let go of what they have since settled. */
+  keepUp() {
+    const stored = new Map(this.#store.all().map((letter) => [letter.id, letter]));
+    for (const waiting of this.waiting) {
+      const letter = stored.get(waiting.letter.id);
+      stored.delete(waiting.letter.id);
+      if (letter) waiting.letter.wasSent ||= letter.wasSent;
+      else if (!waiting.isOwn) this.#remove(waiting);
     }
+    for (const letter of stored.values()) this.#hold(letter, false).catch(this.#report);
+    this.waiting.sort((a, b) => a.letter.at - b.letter.at);
+    this.#postNext();
   }
 
   get isOwedAnswer() {
@@ -52,7 +83,9 @@ export class Outbox {
     const at = Math.max(Date.now(), (this.waiting.at(-1)?.letter.at ?? 0) + 1);
     const letter = { id, command: JSON.parse(JSON.stringify(command)), epoch: this.#epoch, at, wasSent: false };
     this.#store.put(letter);
-    const answer = this.#hold(letter, false);
+    const again = this.refused.find((each) => gistOf(each.letter.command) === gistOf(letter.command));
+    if (again) this.dismiss(again.problem);
+    const answer = this.#hold(letter, true);
     this.#postNext();
     return answer;
   }
@@ -71,27 +104,25 @@ export class Outbox {
   /** Send one that was held. @param {string} id */
   release(id) {
     const waiting = this.#find(id);
-    if (waiting) waiting.isHeld = false;
+    if (waiting) Object.assign(waiting, { isHeld: false, mayGo: true });
     this.#postNext();
   }
 
-  /** @param {string} id */
-  dismiss(id) {
-    this.refused = this.refused.filter(({ letter }) => letter.id !== id);
+  /** It has been read, or its command is being sent again. @param {unknown} problem */
+  dismiss(problem) {
+    this.refused = this.refused.filter((each) => each.problem !== problem);
   }
 
   /** @param {string} epoch @param {(frame: Json) => void} transmit */
   open(epoch, transmit) {
     this.#epoch = epoch;
     this.#transmit = transmit;
-    for (const waiting of this.waiting.filter(({ letter }) => letter.epoch !== epoch)) {
-      this.#refuse(waiting, { code: "refused", detail: RESTORED });
-    }
-    this.#postNext();
+    this.keepUp();
   }
 
   close() {
     this.#transmit = this.#inFlight = undefined;
+    clearTimeout(this.#chance);
     for (const waiting of this.waiting) waiting.delay();
   }
 
@@ -117,10 +148,11 @@ export class Outbox {
     return this.waiting.find(({ letter }) => letter.id === id);
   }
 
-  /** @param {Letter} letter @param {boolean} isHeld @returns {Promise<Entry>} */
-  #hold(letter, isHeld) {
+  /** @param {Letter} letter @param {boolean} isOwn @returns {Promise<Entry>} */
+  #hold(letter, isOwn) {
+    const isHeld = Date.now() - letter.at > HELD_AFTER_MS;
     return new Promise((resolve, reject) => {
-      const waiting = /** @type {Waiting} */ ({ letter, isLate: false, isHeld, resolve, reject });
+      const waiting = /** @type {Waiting} */ ({ letter, isLate: false, isHeld, isOwn, mayGo: isOwn, resolve, reject });
       waiting.late = new Promise((tell) => {
         waiting.delay = () => {
           waiting.isLate = true;
@@ -149,8 +181,23 @@ export class Outbox {
 
   #postNext() {
     if (this.#inFlight || !this.#transmit) return;
-    this.#inFlight = this.waiting.find(({ isHeld }) => !isHeld);
+    for (const waiting of this.waiting.filter(({ letter }) => letter.epoch !== this.#epoch)) {
+      this.#refuse(waiting, { code: "refused", detail: RESTORED });
+    }
+    const next = this.waiting.find(({ isHeld }) => !isHeld);
+    clearTimeout(this.#chance);
+    this.#inFlight = next?.mayGo ? next : undefined;
     if (this.#inFlight) this.#post(this.#inFlight);
+    else if (next) this.#chance = setTimeout(() => this.#takeOver(), OTHER_TABS_CHANCE_MS);
+  }
+
+  /** Their tab has been closed, or put to sleep. */
+  #takeOver() {
+    for (const waiting of this.waiting.filter(({ mayGo }) => !mayGo)) {
+      waiting.mayGo = true;
+      waiting.delay();
+    }
+    this.#postNext();
   }
 
   /** @param {Waiting} waiting */

@@ -1,17 +1,18 @@
 /** A topic that isn't in the state, such as the bestiary. It is asked about, and again whenever it may have changed. */
 
 import { C, get } from "./api.js";
-import { follow, live } from "./live.js";
+import { follow } from "./live.js";
 import { remote } from "./remote.js";
 
 /** @param {RegExp} changedBy The types of its events. @param {() => Json} [always] What every question about it says. */
 export function topic(changedBy, always = () => ({})) {
   let changes = 0;
-  const noteChange = () => (changes += 1);
-  follow((entry) => entry?.events.some(({ type }) => changedBy.test(type)) && noteChange());
+  follow((entry) => {
+    if (entry?.events.some(({ type }) => changedBy.test(type))) changes += 1;
+  });
 
-  /** It differs whenever an answer may. */
-  const edition = () => `${changes} ${live.revision}`;
+  /** It differs whenever an entry has changed the topic. */
+  const edition = () => changes;
 
   /** One for each place that asks. @returns {(path: string, query?: Json, ...alsoOn: unknown[]) => Answer<any>} */
   function asking() {
@@ -25,5 +26,5 @@ export function topic(changedBy, always = () => ({})) {
     };
   }
 
-  return { asking, edition, noteChange };
+  return { asking, edition };
 }

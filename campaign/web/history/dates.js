@@ -10,6 +10,6 @@ const list = remote((/** @type {unknown[]} */ ..._changes) => get(`${C}/dates`))
 export function worldDates() {
   const { calendar, date } = /** @type {Json} */ (live.state ?? {});
   /** @type {{first: number, date: string}[]} */
-  const days = (calendar && list(calendar.today, date, live.revision).value?.days) ?? [];
+  const days = (calendar && list(calendar.today, date).value?.days) ?? [];
   return (position) => days.findLast(({ first }) => first <= position)?.date;
 }

@@ -10,9 +10,7 @@ import { gameSessions } from "./sessions.js";
 
 const AT_MOST = 1000;
 
-const between = remote((/** @type {Json} */ span, /** @type {number} */ _revision) =>
-  get(`${C}/log`, { ...span, by_players: true, limit: AT_MOST }),
-);
+const between = remote((/** @type {Json} */ span) => get(`${C}/log`, { ...span, by_players: true, limit: AT_MOST }));
 
 export function downtimeChanges() {
   const sessions = gameSessions();
@@ -20,7 +18,7 @@ export function downtimeChanges() {
   if (!ended) return undefined;
   const before = sessions.find(({ open }) => open)?.first ?? live.position + 1;
   /** @type {{entries?: Entry[], cut_short?: boolean}} */
-  const { entries = [], cut_short } = between({ after: ended.last, before }, live.revision).value ?? {};
+  const { entries = [], cut_short } = between({ after: ended.last, before }).value ?? {};
   const count = cut_short || entries.length === AT_MOST ? `the first ${entries.length}` : entries.length;
   const summary = `What players changed since session ${ended.number} (${count})`;
   return entries.length > 0 && h("details.panel.downtime", h("summary", summary), entryList(entries, openEntryMenu));

@@ -7,7 +7,7 @@ const list = remote((/** @type {unknown[]} */ ..._changes) => get(`${C}/sessions
 /** The game sessions, oldest first. @returns {GameSession[]} */
 export function gameSessions() {
   /** @type {GameSession[]} */
-  const sessions = list(live.state?.session, live.revision).value?.sessions ?? [];
+  const sessions = list(live.state?.session).value?.sessions ?? [];
   return sessions.map((session) => (session.open ? { ...session, last: live.position } : session));
 }
 

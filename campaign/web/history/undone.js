@@ -2,13 +2,15 @@
 
 import { C, get } from "../core/api.js";
 import { shown } from "../core/lens.js";
-import { live } from "../core/live.js";
-import { redraw } from "../core/screen.js";
+import { remoteEach } from "../core/remote.js";
 
 const AT_MOST = 3;
 
-/** Those that are older than the page's part of the log. @type {Map<string, Entry | undefined>} */
-const fetched = new Map();
+/** Those that are older than the page's part of the log. @type {(position: number) => Entry | undefined} */
+const older = remoteEach(async (positions) => {
+  const pages = await Promise.all(positions.map((position) => get(`${C}/log`, { after: position - 1, limit: 1 })));
+  return Object.fromEntries(positions.map((position, index) => [position, pages[index].entries[0]]));
+});
 
 /** @param {Entry} entry @returns {number[]} */
 export const revisedBy = ({ outcome }) => (shown.isGm && (outcome.undone ?? outcome.redone)) || [];
@@ -17,18 +19,4 @@ export const revisedBy = ({ outcome }) => (shown.isGm && (outcome.undone ?? outc
 export const firstRevisedBy = (entry) => revisedBy(entry).slice(0, AT_MOST).map(entryAt);
 
 /** @param {number} position */
-function entryAt(position) {
-  const key = `${live.epoch} ${position}`;
-  const known = shown.entries.find((entry) => entry.position === position);
-  if (known || fetched.has(key)) return known ?? fetched.get(key);
-  fetched.set(key, undefined);
-  get(`${C}/log`, { after: position - 1, limit: 1 }).then(
-    ({ entries }) => {
-      fetched.set(key, entries[0]);
-      redraw();
-    },
-    // Its line still gives the entry's number.
-    () => {},
-  );
-  return undefined;
-}
+const entryAt = (position) => shown.entries.find((entry) => entry.position === position) ?? older(position);

@@ -45,6 +45,7 @@ export function openDialog(title, body, look = "") {
       if (dialog.isBusy) return;
       const focused = /** @type {HTMLElement | null} */ (document.activeElement);
       let isAside = false;
+      live.outbox?.dismiss(dialog.problem);
       Object.assign(dialog, { isBusy: true, problem: undefined });
       try {
         const before = live.outbox?.waiting.at(-1);

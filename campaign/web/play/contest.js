@@ -109,7 +109,8 @@ function openContest(title, contests, draft, remember) {
         mayThrow && draft.byHand
           ? filledIn(picked(draft.dice, offeredFields(solid(schema.properties.dice))))
           : undefined;
-      return send({ ...commandOf(draft, offered), dice }).then(remember);
+      remember?.();
+      return send({ ...commandOf(draft, offered), dice });
     };
     const beside = mayThrow && checkbox(draft, "byHand", "Real dice", { class: ["grow"] });
     const disabled = lacksArms(draft, contest) || (control && !control.isReady(draft));

@@ -55,7 +55,7 @@ function openUnsaved(outbox) {
       row(
         letter,
         explained(problem),
-        button("Dismiss", () => outbox.dismiss(letter.id), { look: "small" }),
+        button("Dismiss", () => outbox.dismiss(problem), { look: "small" }),
       ),
     );
     return [

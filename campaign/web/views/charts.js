@@ -35,8 +35,8 @@ export function chartsView() {
 }
 
 const histories = remote(
-  /** @param {string[]} paths @param {number} position @param {number} limit @param {number} _revision */
-  async ([first, ...others], position, limit, _revision) => {
+  /** @param {string[]} paths @param {number} position @param {number} limit */
+  async ([first, ...others], position, limit) => {
     const leading = await valueHistory(first, position + 1, limit, horizon(position));
     // Where one line is cut short they all start, so the others aren't sought further back.
     const after = (leading.more && leading.changes[0]?.position) || horizon(position);
@@ -55,7 +55,7 @@ function overTime() {
   /** @type {Record<string, string>} */
   const values = Object.assign({ "hp.current": "Hit points" }, ...ruleSets.map((each) => each.charted?.(character)));
   const paths = Object.keys(values).map((path) => `characters.${choice.character}.${path}`);
-  const chart = answered(histories(paths, shown.position, choice.changes, live.revision), (found) => {
+  const chart = answered(histories(paths, shown.position, choice.changes), (found) => {
     const series = Object.entries(values).map(([path, name], index) => ({
       name,
       points: steps(

@@ -30,8 +30,8 @@ export function luckPicture() {
       .map((each) => /** @type {Choice} */ ([each.number, sessionName(each)])),
   ];
   const onchange = (/** @type {Entered} */ { target }) => (choice.session = Number(target.value));
-  // All time reads the whole log, so it isn't asked for again at every roll.
-  const answer = luck(session, live.revision, latest, session === (latest?.number ?? ALL_TIME) && live.position);
+  const isGrowing = session === ALL_TIME || session === latest?.number;
+  const answer = luck(session, latest, isGrowing && live.position);
   return picture(
     "Luck",
     select({ session }, "session", spans, { "aria-label": "Luck in", onchange }),

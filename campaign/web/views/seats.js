@@ -89,14 +89,6 @@ const seatFields = (draft, role) => [
 /** @param {Seat} seat @param {boolean} isYou */
 function openSeatMenu(seat, isYou) {
   const path = `${C}/seats/${seat.id}`;
-  const draft = { name: seat.name, characters: seat.characters, real_dice: seat.real_dice };
-  const edit = () =>
-    openForm(
-      "Change the seat",
-      () => seatFields(draft, seat.role),
-      "Save",
-      () => call("PATCH", path, draft),
-    );
   const warning = () => h("p", `The link that ${seat.name} has now stops working at once.`);
   const reissue = async () => {
     const { link, token } = await call("POST", `${path}/link`);
@@ -105,7 +97,7 @@ function openSeatMenu(seat, isYou) {
     location.reload();
   };
   openMenu(seat.name, [
-    { label: "Change the name or characters", icon: "quill", run: edit },
+    { label: "Change the name or characters", icon: "quill", run: () => openChange(seat) },
     { label: "Make a new link", icon: "redo", run: () => openForm("Make a new link", warning, "Make it", reissue) },
     !isYou && {
       label: "Revoke the seat",
@@ -114,6 +106,32 @@ function openSeatMenu(seat, isYou) {
       run: () => openForm("Revoke the seat", warning, "Revoke", () => call("DELETE", path), "danger"),
     },
   ]);
+}
+
+/** It shows and sends the seat as it is now, but for what is changed here, so saving takes back nothing else. @param {Seat} seat */
+function openChange(seat) {
+  const now = () => (live.seats.find(({ id }) => id === seat.id) ?? seat).characters;
+  /** @type {Map<string, boolean>} */
+  const ticked = new Map();
+  const draft = {
+    name: seat.name,
+    real_dice: seat.real_dice,
+    get characters() {
+      return [...new Set([...now(), ...ticked.keys()])].filter((id) => ticked.get(id) !== false);
+    },
+    set characters(chosen) {
+      const before = draft.characters;
+      for (const id of chosen) if (!before.includes(id)) ticked.set(id, true);
+      for (const id of before) if (!chosen.includes(id)) ticked.set(id, false);
+    },
+  };
+  const save = () =>
+    call("PATCH", `${C}/seats/${seat.id}`, {
+      ...(draft.name !== seat.name && { name: draft.name }),
+      ...(draft.real_dice !== seat.real_dice && { real_dice: draft.real_dice }),
+      ...(ticked.size > 0 && { characters: draft.characters }),
+    });
+  openForm("Change the seat", () => seatFields(draft, seat.role), "Save", save);
 }
 
 /** A game master who replaces their own link comes back under the new one, and is then shown it. */

@@ -20,7 +20,8 @@ export const KINDS = {
 /** @param {string} kind */
 export const kindOf = (kind) => (Object.hasOwn(KINDS, kind) ? KINDS[kind] : { many: kind, icon: KINDS.lore.icon });
 
-const world = topic(/^(page|vault)_/, () => ({ as_seat: lens.asSeat }));
+// A page may belong to a character or a goal, and a search finds notes too.
+const world = topic(/^(page|vault|character|goal|note|item_annotated)/, () => ({ as_seat: lens.asSeat }));
 export const asking = world.asking;
 export const edition = world.edition;
 
@@ -33,8 +34,6 @@ export const spot = () => history.state ?? {};
 /** Each step is in the browser's history, so Back retraces a trail of links. @param {ReturnType<typeof spot>} to */
 export function visit(to, { replace = false } = {}) {
   closeDialogs();
-  // Nothing tells a player that a page has been hidden, so each step asks afresh.
-  world.noteChange();
   history[replace ? "replaceState" : "pushState"]({ tab: "world", ...to }, "");
   scrollTo(0, 0);
   document.querySelector("main.view")?.scrollTo(0, 0);

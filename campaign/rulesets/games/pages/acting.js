@@ -58,8 +58,10 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
     const isAtOnce = takesTarget(action) && !draft.several && !draft.byHand;
     const command = { type: "act", character, action: chosen.name, value, ...adjustments(draft, action) };
     /** @param {string[]} targets */
-    const roll = (targets) =>
-      send({ ...command, targets, ...manner(draft, action) }).then(() => habits.set(character, chosen.name));
+    const roll = (targets) => {
+      habits.set(character, chosen.name);
+      return send({ ...command, targets, ...manner(draft, action) });
+    };
     /** @param {string} id */
     const tap = (id) => () => {
       if (isAtOnce) return dialog.attempt(() => roll([id]));

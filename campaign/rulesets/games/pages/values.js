@@ -92,7 +92,8 @@ const lastRolls = new Map();
 function openFreeRoll(character, name, history) {
   const draft = { expression: lastRolls.get(name) ?? `1d20+@${/^\w+$/.test(name) ? name : `{${name}}`}` };
   const fields = () => [history(), field("Dice to roll", textInput(draft, "expression", { required: true }))];
-  openForm(`${nameOf(character)}: ${name}`, fields, "Roll", () =>
-    send({ type: "roll", character, ...draft }).then(() => lastRolls.set(name, draft.expression)),
-  );
+  openForm(`${nameOf(character)}: ${name}`, fields, "Roll", () => {
+    lastRolls.set(name, draft.expression);
+    return send({ type: "roll", character, ...draft });
+  });
 }
