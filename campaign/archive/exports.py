@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 import msgspec
-from msgspec import Raw, Struct, structs
+from msgspec import UNSET, Raw, Struct, UnsetType, structs
 from xxhash import xxh3_64_hexdigest
 
 from campaign import clock
@@ -14,6 +14,7 @@ from campaign.archive.audio import file_name, in_use, is_intact, stored_parts
 from campaign.archive.jobs import Progress, counting, unwatched
 from campaign.engine.rulesets import installed
 from campaign.files import replacing
+from campaign.history.throwers import Throwers
 from campaign.runtime.loaded import no_such_campaign
 from events.entry import split_ids
 from events.store import campaigns
@@ -51,6 +52,8 @@ class Line(Struct):
     shown: list[str] | None = None
     checksum: str = ""
     """Format 1 has none."""
+    thrower: str | UnsetType = UNSET
+    """Whose dice these are, if the sender's name doesn't tell: their seat was renamed, or has a namesake."""
 
     def checksum_after(self, previous: str) -> str:
         """Of the line as compact JSON, with the checksum of the line before in the place of its own."""
@@ -81,6 +84,7 @@ def write_export(log: Log, file: Path, progress: Progress = unwatched, listing: 
 
 def _lines(log: Log, rules: str) -> Iterator[Line]:
     checksum, position, can_decode = "", 0, rules in installed()
+    throwers = Throwers()
     for entry in log.entries():
         if can_decode:
             entry.events()  # An export that looks whole and can't be imported is worse than none.
@@ -93,6 +97,7 @@ def _lines(log: Log, rules: str) -> Iterator[Line]:
             Raw(entry.forms),
             split_ids(entry.about),
             None if entry.shown is None else split_ids(entry.shown),
+            thrower=throwers.of(entry) or UNSET,
         )
         line.checksum = checksum = line.checksum_after(checksum)
         yield line

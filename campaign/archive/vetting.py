@@ -22,6 +22,7 @@ from campaign.archive.jobs import Progress, unwatched
 from campaign.archive.zips import Unpacking, unpacking
 from campaign.engine.rulesets import rule_set_named
 from campaign.history.replay import Replay
+from campaign.history.throwers import former_seat
 from campaign.problems import Invalid, TooLarge
 from campaign.wire.campaigns import NewCampaign
 from campaign.wire.validation import validate
@@ -168,6 +169,8 @@ def _pages(content: IO[bytes], manifest: Manifest) -> Iterator[list[Entry]]:
 def _line(text: bytes) -> Line:
     line = _lines.decode(text)
     words = [line.kind, *line.about, *(line.shown or ())]
+    if line.thrower and "\0" in line.thrower:
+        raise ValueError("its `thrower` is no name")
     # To match each word would double the time that a line takes, so only a doubtful line is held to the pattern.
     if not (all(words) and "".join(words).isprintable()):
         _words.decode(text)
@@ -216,7 +219,8 @@ def _entry(line: Line) -> tuple[Entry, Sequence[Event]]:
         rule_set_named(events[0].rules)
     about, shown = id_lines(line.about), None if line.shown is None else id_lines(line.shown)
     forms, landmark = bytes(line.forms), landmark_of(events)
-    return Entry(position, line.at, "", line.kind, types, payloads, forms, about, shown, landmark), events
+    seat = former_seat(line.thrower) if line.thrower else ""
+    return Entry(position, line.at, seat, line.kind, types, payloads, forms, about, shown, landmark), events
 
 
 def _check_audio(files: Unpacking, listed: Audio) -> None:

@@ -5,18 +5,23 @@ It reads the log as a viewer does, so it is the same for every seat and holds no
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from math import sqrt
+from operator import attrgetter
 from statistics import NormalDist
+
+from attrs import Factory, define
 
 from campaign.dice.modifiers import die_name
 from campaign.dice.sizes import dice_behind
+from campaign.history.throwers import seat_of
 from campaign.wire.history import DieLuck, Luck, PlayerLuck
 from events.roll import DiceRolled
 from events.seat import Seat
-from events.store import search
+from events.store import campaigns, search, seats
 from events.store.log import Log
 from events.timeline import Undone
-from projections.views.entry import seen_by
+from projections.views.entry import SeenEntry, seen_by
 from projections.views.marked import Json
 
 _VIEWER = Seat("", "", "", "viewer")
@@ -26,26 +31,61 @@ _UNUSUAL, _REMARKABLE, _UNEVEN = 0.2, 0.05, 0.001
 """How often fair dice stray as far, in either direction, for each verdict."""
 
 
+@define
+class _Player:
+    name: str = ""
+    first_name: str = ""
+    last_at: str = ""
+    fallen: defaultdict[tuple[range, bool], Counter[int]] = Factory(lambda: defaultdict(Counter))
+    """The faces of each die, thrown by hand or not."""
+
+
 def luck(log: Log, after: int, until: int) -> Luck:
-    fallen: defaultdict[str, defaultdict[tuple[range, bool], Counter[int]]] = defaultdict(lambda: defaultdict(Counter))
+    by_seat: defaultdict[str, _Player] = defaultdict(_Player)
     unread = 0
-    for player, throw in _throws(log, after, until):
+    for seat, entry, throw in _throws(log, after, until):
+        player = by_seat[seat]
+        player.name, player.first_name, player.last_at = entry.by, player.first_name or entry.by, entry.at
         if (dice := dice_behind(throw["expression"], throw["faces"])) is None:
             unread += len(throw["faces"])
             continue
         for die, face in zip(dice, throw["faces"], strict=True):
             if len(die) > 1:
-                fallen[player][die, throw["by_hand"]][face] += 1
-    players = [
-        PlayerLuck(
-            name, [_judged(*kind, dice[kind]) for kind in sorted(dice, key=lambda k: (len(k[0]), k[0][0], k[1]))]
-        )
-        for name, dice in sorted(fallen.items())
-    ]
+                player.fallen[die, throw["by_hand"]][face] += 1
+    players, namesakes = [], Counter[str]()
+    for player in sorted((each for each in _players(log, by_seat) if each.fallen), key=attrgetter("name")):
+        namesakes[player.name] += 1
+        name = player.name if (number := namesakes[player.name]) == 1 else f"{player.name} ({number})"
+        kinds = sorted(player.fallen, key=lambda kind: (len(kind[0]), kind[0][0], kind[1]))
+        players.append(PlayerLuck(name, [_judged(*kind, player.fallen[kind]) for kind in kinds]))
     return Luck(players, unread)
 
 
-def _throws(log: Log, after: int, until: int) -> Iterator[tuple[str, Json]]:
+def _players(log: Log, by_seat: dict[str, _Player]) -> Iterator[_Player]:
+    """Each seat, by its name of today.
+
+    A fork or an import has none of the seats that played before it. Whoever is invited again there goes on with the
+    dice of their name, unless two seats on either side have it.
+    """
+    sitting, listing = seats.of_campaign(log.connection, log.campaign), campaigns.find(log.connection, log.campaign)
+    before, since = defaultdict[str, list[_Player]](list), defaultdict[str, list[_Player]](list)
+    for id, player in by_seat.items():
+        if id in sitting:
+            player.name = sitting[id].name
+        if id not in sitting and listing and player.last_at <= listing.created_at:
+            before[player.name].append(player)
+        else:
+            since[player.first_name].append(player)
+    for name, former in before.items():
+        if len(former) == len(since[name]) == 1:
+            for kind, faces in former[0].fallen.items():
+                since[name][0].fallen[kind] += faces
+        else:
+            yield from former
+    yield from chain.from_iterable(since.values())
+
+
+def _throws(log: Log, after: int, until: int) -> Iterator[tuple[str, SeenEntry, Json]]:
     """Dice that were undone still fell. Those that a correction kept fell only once."""
     undone: dict[int, list[Json]] = {}
     for entry in log.entries_at(search.positions_holding(log, [DiceRolled], after, until)):
@@ -57,7 +97,9 @@ def _throws(log: Log, after: int, until: int) -> Iterator[tuple[str, Json]]:
         corrects = entry.events()[0] if entry.types.startswith(Undone.type) else None
         replaced = corrects.positions if isinstance(corrects, Undone) else ()
         kept = [(each["label"], each["faces"]) for position in replaced for each in undone.get(position, ())]
-        yield from ((seen.by, each) for each in throws if (each["label"], each["faces"]) not in kept)
+        yield from (
+            (seat_of(entry, seen.by), seen, each) for each in throws if (each["label"], each["faces"]) not in kept
+        )
 
 
 def _judged(die: range, by_hand: bool, faces: Counter[int]) -> DieLuck:

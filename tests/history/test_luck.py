@@ -23,6 +23,8 @@ def counts(table):
         ("(@pool)d6", [1, 2, 3], "d6 d6 d6"),
         ("(1d4)d6", [2, 5, 5], "d4 d6 d6"),
         ("1d8+1, 2 times", [1, 8], "d8 d8"),
+        ("1d20 d", [7], "d20"),
+        ("1d20+5 -d 2", [7, 2], "d20 d2"),
         ("2dF", [-1, 0], "dF dF"),
         ("(@pool)d6+1d8", [1, 2], ""),
     ],
@@ -40,6 +42,25 @@ def test_real_dice_are_counted_apart_and_secret_ones_left_out(table):
     ana.do("roll", expression="1d20", blind=True)
     table.do("check", character="miller")
     assert counts(table) == {("Ana", "d4", False): 1, ("Ana", "d20", False): 2, ("Ana", "d20", True): 1}
+
+
+def test_luck_goes_with_the_seat_through_a_new_name_a_fork_and_an_import(server, gm, tmp_path):
+    def throws(seat):
+        return {each.name: each.dice[0].count for each in seat.luck().players}
+
+    first, second, bo = (server.invite(gm, name) for name in ("Ana", "Ana", "Bo"))
+    for seat, dice in ((first, "1d6"), (second, "2d6"), (bo, "4d6")):
+        seat.do("roll", expression=dice)
+    gm.change_seat(next(seat.id for seat in gm.seats().seats if seat.name == "Bo"), name="Boris")
+    assert throws(gm) == {"Ana": 1, "Ana (2)": 2, "Boris": 4}
+    bo.do("roll", expression="1d6")
+    gm.export(tmp_path / "export")
+    for invitation in (gm.fork("Another road"), server.owner().import_campaign(tmp_path / "export")):
+        copy = server.client(invitation.link)
+        assert throws(copy) == throws(gm) == {"Ana": 1, "Ana (2)": 2, "Boris": 5}
+        for name in ("Ana", "Boris"):
+            server.invite(copy, name).do("roll", expression="3d6")
+        assert throws(copy) == {"Ana": 1, "Ana (2)": 2, "Ana (3)": 3, "Boris": 8}
 
 
 def test_dice_that_a_correction_keeps_count_once_and_undone_ones_still_count(table):
