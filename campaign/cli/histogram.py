@@ -27,12 +27,18 @@ def print_histogram(odds: Distribution) -> None:
         bar = "█" * round(chance / max(rows.values()) * _WIDTH)
         say(f"{labels[start]:>{width}}  {chance:7.2%}  {max(0, at_least):8.2%}  {bar}".rstrip())
         at_least -= chance
-    say(f"Mean {odds.mean:,.2f}, from {odds.min} {'upward' if odds.left_out else f'to {odds.max}'}.")
+    say(f"Mean {odds.mean:,.2f}, {_span(odds)}.")
+
+
+def _span(odds: Distribution) -> str:
+    if odds.open_below:
+        return "with no lowest or highest total" if odds.open_above else f"from {odds.max} downward"
+    return f"from {odds.min} upward" if odds.open_above else f"from {odds.min} to {odds.max}"
 
 
 def _worth_drawing(odds: Distribution) -> tuple[int, int]:
     """The long thin tails of many dice would squeeze the rest into a few rows."""
-    if odds.max - odds.min < _MOST_ROWS:
+    if odds.max - odds.min < _MOST_ROWS and not (odds.open_above or odds.open_below):
         return odds.min, odds.max
     so_far = list(zip(odds.distribution, accumulate(odds.distribution.values()), strict=True))
     low, high = (next(total for total, share in so_far if share >= bound) for bound in (_UNSEEN, 1 - _UNSEEN))

@@ -85,7 +85,14 @@ type GameSession = {
   title?: string;
 };
 type ValueChange = { position: number; before: any; after: any; entry?: Entry };
-type Distribution = { mean: number; min: number; max: number; distribution: Record<string, number> };
+type Distribution = {
+  mean: number;
+  min: number;
+  max: number;
+  distribution: Record<string, number>;
+  open_above?: boolean;
+  open_below?: boolean;
+};
 
 type IconName = import("./parts/icons.js").IconName;
 /** Makes a value open its own history, given its path on the sheet. */

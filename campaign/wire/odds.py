@@ -29,13 +29,18 @@ class Reading(Struct):
 
 
 class Distribution(Struct):
-    """The chance of each total. Exploding dice have no highest total, and `left_out` bounds what was cut short."""
+    """The chance of each total. The longest runs of exploding dice are cut short, and `left_out` bounds their chance.
+
+    If it is `open_above`, there is no highest total, and `max` is only the highest listed. `open_below` is for `min`.
+    """
 
     mean: float
     min: int
     max: int
     distribution: dict[int, Chance]
     left_out: Chance
+    open_above: bool = False
+    open_below: bool = False
 
     @classmethod
     def of(cls, weights: Mapping[Any, float], left_out: float = 0.0) -> Self:

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from campaign.cli.histogram import print_histogram
 from campaign.dice import Pool, odds, parse, roll
 from campaign.problems import Invalid
 from campaign.rulesets.era import chances
@@ -46,6 +47,30 @@ def test_a_distribution_lists_every_total():
     found = odds.of_roll(parse("2d2+@STR"), {"str": 1})
     assert (found.mean, found.min, found.max, found.left_out) == (4, 3, 5, 0)
     assert found.distribution == {3: 0.25, 4: 0.5, 5: 0.25}
+
+
+@pytest.mark.parametrize(
+    ("rolls", "open_ends"),
+    [
+        (["3d6!", "1d2!", "5d10!10>=8", "3d6!!kh1", "(1d4!)d6", "100d6+1d6!", "abs(1d6!-1d6!)"], (False, True)),
+        (["-3d6!", "20-1d6!"], (True, False)),
+        (["1d6!-1d6!"], (True, True)),
+        (["3d6", "1d6xo", "3d6!kh2", "(3d6!)>=10", "1d6!!max9", "min(1d6!,10)", "1d6!%3"], (False, False)),
+    ],
+)
+def test_the_odds_say_which_ends_are_open(rolls, open_ends):
+    found = {text: odds.of_roll(parse(text)) for text in rolls}
+    assert {text: (each.open_below, each.open_above) for text, each in found.items()} == dict.fromkeys(rolls, open_ends)
+
+
+@pytest.mark.parametrize(
+    ("roll", "span"),
+    [("3d6!", "from 3 upward"), ("-1d2!", "from -1 downward"), ("3d6!kh1", "from 1 to 6"), ("d6!-d6!", "no lowest or")],
+)
+def test_the_terminal_calls_nothing_a_bound_that_is_none(roll, span, capsys):
+    print_histogram(odds.of_roll(parse(roll)))
+    *rows, summary = capsys.readouterr().out.splitlines()
+    assert span in summary and all(abs(int(row.split()[0])) < 45 for row in rows[1:])
 
 
 def test_an_exploding_die_says_how_much_is_left_out():

@@ -17,6 +17,8 @@ from campaign.dice.tree import Brackets, Call, Chain, Dice, Group, Name, Node, N
 from campaign.wire.odds import Distribution
 
 _LONGEST_TAIL = 1e-10
+_SHORT_TAIL = 0.1
+_THIN_END = 1e-6
 _MEAN_TOLERANCE = 1e-7
 
 
@@ -29,8 +31,16 @@ def of_roll(notation: Notation, values: Mapping[str, int] = NO_VALUES) -> Distri
         error = step.left_out * float(step.high - step.low)
         if error <= _MEAN_TOLERANCE:
             planner.plan.charge(step.size, 0.8 + step.bits / 1000)
-            return Distribution.of(planner.plan.run(step), step.left_out)
+            break
         tail *= _MEAN_TOLERANCE / error / 10
+    odds = Distribution.of(planner.plan.run(step), step.left_out)
+    if step.left_out:
+        # An end is open if it moves as more explosions are followed, and nothing piles up against it as at a cap.
+        planner = _Planner(values, _SHORT_TAIL)
+        short = planner.sum_of(notation.times, planner.node(notation.tree))
+        odds.open_above = step.high > short.high and odds.distribution[odds.max] < _THIN_END
+        odds.open_below = step.low < short.low and odds.distribution[odds.min] < _THIN_END
+    return odds
 
 
 class _Planner:

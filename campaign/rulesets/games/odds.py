@@ -35,16 +35,29 @@ def odds_of(
     odds = Odds(success, results=dict(by_name), assumes=assumes) if action.results else Odds(assumes=assumes)
     if action.damage:
         plan = Plan()
-        each = {deals: _damage(plan, action, own, deals, damage_taken) for deals in {r.deals for r, _ in results}}
-        odds.distribution = Distribution.of(_mixed((each[result.deals], chance) for result, chance in results))
+        rolled = {kind: of_roll(roll_in(formula), own) for kind, formula in action.damage.items()}
+        ways = {result.deals for result, _ in results}
+        each = {deals: _damage(plan, action, rolled, own, deals, damage_taken) for deals in ways}
+        felt = [roll for kind, roll in rolled.items() if multiplier(damage_taken, kind)]
+        odds.distribution = _from(felt, _mixed((each[result.deals], chance) for result, chance in results))
         if hits := [(each[result.deals], chance) for result, chance in results if result.deals != "none"]:
-            odds.on_hit = Distribution.of(_mixed(hits))
+            odds.on_hit = _from(felt, _mixed(hits))
         odds.drop = None if drops is None else odds.distribution.at_least(drops)
     elif notation:
         odds.distribution = of_roll(notation, rolled_with)
     elif action.heals is not None:
-        healed = of_roll(roll_in(action.heals), own).distribution
-        odds.distribution = Distribution.of(_mixed(({max(0, total): 1}, chance) for total, chance in healed.items()))
+        healed = of_roll(roll_in(action.heals), own)
+        odds.distribution = _from([healed], _mixed(({max(0, n): 1}, p) for n, p in healed.distribution.items()))
+    return odds
+
+
+def _from(rolls: Sequence[Distribution], amounts: Chances) -> Distribution:
+    """An amount that is never below 0, and has no highest if one of the rolls that make it up has none."""
+    odds = Distribution.of(amounts)
+    if odds.max:
+        # A critical hit throws each twice.
+        odds.left_out = 2 * sum(roll.left_out for roll in rolls)
+        odds.open_above = any(roll.open_above for roll in rolls)
     return odds
 
 
@@ -66,10 +79,17 @@ def _results(notation: dice.Notation | None, values: Values, bars: Sequence[Bar]
     return [(result, chances[key]) for key, result in results.items() if chances[key]]
 
 
-def _damage(plan: Plan, action: Action, values: Values, deals: str, damage_taken: Mapping[str, float]) -> Chances:
+def _damage(
+    plan: Plan,
+    action: Action,
+    rolled: Mapping[str, Distribution],
+    values: Values,
+    deals: str,
+    damage_taken: Mapping[str, float],
+) -> Chances:
     total: Chances = {0: 1.0}
     for kind, formula in action.damage.items() if deals != "none" else ():
-        thrown: Chances = of_roll(roll_in(formula), values).distribution
+        thrown: Chances = rolled[kind].distribution
         if deals == "double" and (again := dice_in(formula)):
             thrown = _added(plan, thrown, of_roll(again, values).distribution)
         by = multiplier(damage_taken, kind)

@@ -7,6 +7,7 @@ import { section } from "./layout.js";
 const BARS_AT_MOST = 120;
 const GAPS_UP_TO = 40;
 const LABELS_AT_MOST = 10;
+const UNSEEN_TAIL = 0.0005;
 
 /** A chart's frame. @param {string} title @param {Child} tools @param {Child} content */
 export const picture = (title, tools, content) => h("div.panel", section(title, tools, content));
@@ -16,12 +17,15 @@ const askedOf = new WeakMap();
 
 /** @param {Distribution} odds @param {{marked?: number, look?: string}} [options] */
 export function distributionChart(odds, { marked, look } = {}) {
-  const { distribution, mean, min, max } = odds;
+  const { distribution, mean } = odds;
   const chances = Object.entries(distribution).map(([total, chance]) => [Number(total), chance]);
+  chances.sort(([a], [b]) => a - b);
+  const min = odds.open_below ? pastTheTail(chances) : odds.min;
+  const max = odds.open_above ? pastTheTail([...chances].reverse()) : odds.max;
   const width = Math.ceil((max - min + 1) / BARS_AT_MOST);
   const binOf = (/** @type {number} */ total) => Math.floor((total - min) / width);
   const bins = new Array(binOf(max) + 1).fill(0);
-  for (const [total, chance] of chances) bins[binOf(total)] += chance;
+  for (const [total, chance] of chances) if (total >= min && total <= max) bins[binOf(total)] += chance;
   const tallest = Math.max(...bins);
   const labelEvery = Math.ceil(bins.length / LABELS_AT_MOST);
   const asked = askedOf.get(odds) ?? marked ?? Math.round(mean);
@@ -38,9 +42,10 @@ export function distributionChart(odds, { marked, look } = {}) {
       h("span", index % labelEvery === 0 && from),
     );
   });
-  const orMore = asked === min ? 1 : chances.reduce((sum, [total, chance]) => (total >= asked ? sum + chance : sum), 0);
+  const isCertain = asked === odds.min && !odds.open_below;
+  const orMore = isCertain ? 1 : chances.reduce((sum, [total, chance]) => (total >= asked ? sum + chance : sum), 0);
   const answer = `${asked} or more: ${percent(orMore)} · exactly ${asked}: ${percent(distribution[asked] ?? 0)}`;
-  const summary = `From ${min} to ${max}, ${mean.toFixed(1)} on average${width > 1 ? `. Each bar is ${width} totals` : ""}`;
+  const summary = `${span(odds)}, ${mean.toFixed(1)} on average${width > 1 ? `. Each bar is ${width} totals` : ""}`;
   /** @param {Entered} event */
   const oninput = ({ target }) => askedOf.set(odds, Number(target.value));
   return h(
@@ -50,6 +55,22 @@ export function distributionChart(odds, { marked, look } = {}) {
     h("input", { type: "range", min, max, value: asked, oninput, "aria-label": "Total", "aria-valuetext": answer }),
     h("figcaption", h("strong", answer), h("p.hint", summary)),
   );
+}
+
+/** Where to cut off an end that goes on for ever. @param {number[][]} chances Totals and their chances, from that end. */
+function pastTheTail(chances) {
+  let passed = 0;
+  for (const [total, chance] of chances) {
+    passed += chance;
+    if (passed >= UNSEEN_TAIL) return total;
+  }
+  return chances[0][0];
+}
+
+/** @param {Distribution} odds */
+function span({ min, max, open_above, open_below }) {
+  if (open_below) return open_above ? "No lowest or highest total" : `From ${max} downward`;
+  return open_above ? `From ${min} upward` : `From ${min} to ${max}`;
 }
 
 /**
