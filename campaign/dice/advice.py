@@ -2,12 +2,16 @@
 
 import re
 
+from campaign.dice.labels import NO_FLAGS
+
 # Each pattern is tried at the place where reading stopped. The first that fits gives the advice.
 _FIXES = [
+    (r"(?<=\d-)[hl]\b|(?<=-)l\b", "To drop the lowest die write 4d6dl1, and for the highest 4d6dh1."),
     (r"\?\{", "A roll can't ask a question. Write the answer in its place, as in 1d20+3."),
     (r"[&%$#][{\[]|\{\{", "Templates and macros aren't read. Write only the roll, as in 1d20+5."),
     (r"[!/](rrr|iterroll)", "To count hits in several rolls, write !rr 3 (1d20+5)>=15."),
     (r"[!/](rr|multiroll)", "Say how many times, and then the roll, as in !rr 3 1d20+5."),
+    (r"(?<=\s-)-?[a-z]|(?<=\s-d)[a-z]|(?<=\s--)[a-z]", f"{NO_FLAGS}. A value from the sheet is written as @STR."),
     (r"^[!/]", "Start with the dice, or with /r, /gmroll, /blindroll or !rr 3."),
     (r"(?<=\[\[)\s*/", "Leave the square brackets out, as in /gmroll 1d20."),
     (r"(?<=\*)\*|\^|pow\b", "There are no powers. Multiply instead, as in 1d6*2*2."),
@@ -23,7 +27,6 @@ _FIXES = [
     (r"ms", "For a margin of success, subtract the target, as in 3d6-10."),
     (r"sf", "Failed dice can't be subtracted. Leave them out, as in 3d6k>=3, or count them, as in 3d6>=5f<=2."),
     (r"mt?(?![a-z])", "Matching dice aren't counted. Sort them to see the matches, as in 5d6s."),
-    (r"(?<=-)[hl]\b", "To drop the lowest die write 4d6dl1, and for the highest 4d6dh1."),
     (r"[bh]\d|w\d|l\d", "To keep the best dice write 4d6kh3, and for the worst 4d6kl3."),
     (r"t\d", "To count successes, write a comparison, as in 5d10>=8."),
     (r"u(?![a-z])|uo", "Dice can't be made to differ. Write rr and the faces to throw again, as in 1d6rr3."),

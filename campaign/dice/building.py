@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
 
 from attrs import evolve
 from lark import Token, Tree
@@ -21,10 +22,10 @@ _COMPARE_A_TOTAL = "To compare a total, put it in round brackets, as in (1d20+5)
 
 
 class TreeBuilder:
-    def __init__(self, syntax: Syntax, dialect: dialects.Dialect | None) -> None:
+    def __init__(self, syntax: Syntax, dialect: dialects.Dialect | None, *, is_stored: bool) -> None:
         self.syntax = syntax
         self.dialect = dialect
-        self.modifying = Modifying(syntax, dialect, self.name)
+        self.modifying = Modifying(syntax, dialect, self.name, is_stored=is_stored)
         self.names: set[str] = set()
         self.times = _times(syntax.children[0])
         self.dice_thrown = 0
@@ -106,12 +107,15 @@ class TreeBuilder:
         self.names.add(name.casefold())
         return name
 
+    @cached_property
+    def picks_a_die(self) -> bool:
+        return bool(self.advantaged) or any(self.syntax.find_pred(lambda part: part.data in {"keep", "pick"}))
+
     def tag(self, token: Token) -> str:
         words = " ".join(token[1:-1].split())
         if DIE.match(words):
             raise Invalid("Square brackets hold words. Put dice in round brackets.", place=token.start_pos)
-        picks_a_die = self.advantaged or any(self.syntax.find_pred(lambda part: part.data in {"keep", "pick"}))
-        if ADVANTAGE.fullmatch(words) and not picks_a_die:
+        if ADVANTAGE.fullmatch(words) and not self.picks_a_die:
             raise Invalid("A tag changes no dice. Leave the brackets out, as in 1d20+5 adv.", place=token.start_pos)
         return words
 

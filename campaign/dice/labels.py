@@ -1,6 +1,7 @@
 """Telling a roll from the words around it, without ever taking notation for words."""
 
 import re
+from functools import cache
 
 from campaign.problems import Invalid
 
@@ -10,7 +11,19 @@ _PREFIX = re.compile(
     )(?![a-ce-z])\s*)?""",
     re.IGNORECASE | re.VERBOSE,
 )
-_PASTED = str.maketrans("−–—‐‑×✕∗·÷＋－", "-----****/+-")
+_LOOKALIKES = {
+    "-": "−–—‐‑‒―﹣－➖⁻",
+    "+": "＋﹢➕⁺",
+    "*": "×✕✖∗·⋅∙＊",
+    "/": "÷∕⁄／➗",
+    "≥": "⩾≧",
+    "≤": "⩽≦",
+    ">": "＞",
+    "<": "＜",
+    "=": "＝",
+    " ": "\u200b\u2060\ufeff\ufe0f",
+}
+_PASTED = {ord(pasted): sign for sign, lookalikes in _LOOKALIKES.items() for pasted in lookalikes}
 
 _KEYWORD = r"(?:k[hl]?|d[hlf]?|p[hl]?|r[ora]?|xo?|i?e|min?|max?|c[sf]|s[adf]?|f|ms|mt)"
 _LONE_KEYWORD = r"(?:k[hl]?|d[hlf]?|p[hl]?|r[ora]?|xo?|i?e|ea|c[sf]|s[adf]?|mt)(?![\w'’-]|\.\w)"
@@ -54,7 +67,24 @@ _FIXES_IN_LABELS = [
     (r"\bre-?roll(?:ing)?\s+(?:\d|ones|(?:the\s+)?(?:high|low)est)", "Write 2d6ro1 to reroll ones once"),
     (r"\bexplod(?:e|es|ing)\s*(?:$|\d|on\b|dice)", "Write 3d6! to explode"),
 ]
-_NOTATION_IN_LABELS = [(re.compile(pattern, re.IGNORECASE | re.VERBOSE), fix) for pattern, fix in _FIXES_IN_LABELS]
+NO_FLAGS = "Avrae's flags aren't read. Write what they add into the roll, as in 1d20+5+2 adv"
+_NO_MACROS = "Roll20's templates, macros and tracker aren't read. Write only the roll, as in 1d20+5"
+# What follows was once let through, so a roll that is already stored isn't held to it.
+_SLIPS_IN_LABELS = [
+    (r"(?<!\S)--?[a-z]", NO_FLAGS),
+    (r"[&%^$]\{ | \{\{ | \$\[ | &\#\d", _NO_MACROS),
+    (r"(?<!\S)[/!](?:r{1,3}|roll|[gsb]r|gmr|(?:gm|self|blind)roll|w)\b", "Put this first, as in /gmroll 1d20"),
+    (r"\b(?:[es]adv|sdis|(?:adv|dis)\d|ea\s*$)\b", "Write adv or dis right after the roll, or 3d20kh1 for three dice"),
+    (r"(?<!\w)@[\w{] | (?<!\+)\+\s*\w | (?<=[^\W\d])(?:\*\s*|/)\d | [≥≤≠]\s*\d | \bdf\b", _MOVE_IT),
+    (r"\b(?:k[hl]|d[hl]|r[or])\b | \bx\s+\d | \b(?:r|x|c[sf])=\d", _MOVE_IT),
+]
+_SLIP_AT_A_LABEL = re.compile(r"\s*+(?:[&|~$±]\s*\d|[½¼¾²³](?!\s*\w))")
+_SLIPS_IN_ROLLS = [
+    (r"[&^$]\{ | \[[?%]\{", f"{_NO_MACROS}."),
+    (r"(?<![^\s\d])-d\s (?![^\[\]{}]*\])", f"{NO_FLAGS}. To take a die away, write -1d4."),
+    (r"(?<=\s)\[\s*[-+*/]\s*\d+\s*\] | \[k[hl]\d*\]", "A tag changes nothing. Leave the brackets out, as in 1d20+5."),
+]
+_LETTER_BEFORE_WORDS = re.compile(r"(?<=\s)(?:[ekxs]|s[ad])$", re.IGNORECASE)
 DIE = re.compile(_DIE, re.IGNORECASE)
 ADVANTAGE = re.compile(_ADVANTAGE, re.IGNORECASE)
 
@@ -81,14 +111,37 @@ def split(text: str) -> tuple[int, int, str, str | None]:
     start, end = notation.span()
     label = text[end:].strip()
     if start < end and not label.startswith(("#", "\\")):
-        _refuse_notation_in_label(text, end)
+        _refuse_notation_in_label(text, end, _FIXES_IN_LABELS)
     if label.startswith(("#", "\\", ":", ";", ",")):
         label = label[1:].lstrip()
     return start, end, label, prefix.lastgroup
 
 
-def _refuse_notation_in_label(text: str, start: int) -> None:
-    for pattern, fix in _NOTATION_IN_LABELS:
-        if stray := pattern.search(plain_signs(text), start):
+def refuse_slips(text: str, start: int, end: int) -> None:
+    """Refuse what could be read, but not as whoever typed it meant it. The notation runs from `start` to `end`."""
+    plain = plain_signs(text)
+    for pattern, fix in _SLIPS_IN_ROLLS:
+        if slip := _compiled(pattern).search(plain, start, end):
+            raise pointing_at(text, slip.start(), fix)
+    label = plain[end:].strip()
+    if start == end or not label or label.startswith(("#", "\\")):
+        return
+    if label[0].isalpha() and (letter := _LETTER_BEFORE_WORDS.search(plain, start, end)):
+        fix = "This may be notation or a word. Join it to its dice, as in 3d6x, or start the label with #."
+        raise pointing_at(text, letter.start(), fix)
+    if _SLIP_AT_A_LABEL.match(plain, end):
+        raise pointing_at(text, end, "This is no sign that a roll has. Write +, -, * or /, or start the label with #.")
+    _refuse_notation_in_label(text, end, _SLIPS_IN_LABELS)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE | re.VERBOSE)
+
+
+def _refuse_notation_in_label(text: str, start: int, fixes: list[tuple[str, str]]) -> None:
+    plain = plain_signs(text)
+    for pattern, fix in fixes:
+        if stray := _compiled(pattern).search(plain, start):
             detail = f"This looks like part of the roll, but it is in the label. {fix}, or start the label with #."
             raise pointing_at(text, stray.start(), detail)

@@ -9,7 +9,7 @@ from lark import Token
 from campaign.dice import dialects
 from campaign.dice.dialects import OR_CHOOSE
 from campaign.dice.limits import within_limit
-from campaign.dice.modifiers import Clamp, Count, Explode, Keep, Mark, Reroll, Sift, Target, die_name
+from campaign.dice.modifiers import Clamp, Count, Explode, Keep, Mark, Reroll, Sift, Target, die_name, kept_ranks
 from campaign.dice.syntax import Syntax, blaming, tokens_of
 from campaign.dice.tree import Dice, Group, Number
 from campaign.problems import Invalid
@@ -20,7 +20,10 @@ _EXPLOSIONS: dict[str, Literal["once", "compound", "penetrate"]] = {"xo": "once"
 
 
 class Modifying:
-    def __init__(self, syntax: Syntax, dialect: dialects.Dialect | None, name: Callable[[Token], str]) -> None:
+    def __init__(
+        self, syntax: Syntax, dialect: dialects.Dialect | None, name: Callable[[Token], str], *, is_stored: bool
+    ) -> None:
+        self.is_stored = is_stored
         self.dialect = dialect
         self.name = name
         self.token_ends = {token.end_pos for token in tokens_of(syntax)}
@@ -121,7 +124,24 @@ class Modifying:
         if spelling == "d" and argument and int(argument) >= 4 and word.start_pos not in self.token_ends:
             raise Invalid(f"Write +d{argument} to add a die, or dl{argument} to drop the lowest {argument}.")
         self.refuse_after_counting(node)
-        return evolve(node, keeps=(*node.keeps, _keep(spelling, whole_number(argument) if argument else 1)))
+        keeps = (*node.keeps, _keep(spelling, whole_number(argument) if argument else 1))
+        if not self.is_stored and keeps[-1].verb == "drop":
+            self.refuse_a_stray_drop(evolve(node, keeps=keeps), word, has_number=bool(argument))
+        return evolve(node, keeps=keeps)
+
+    def refuse_a_stray_drop(self, node: Dice | Group, word: Token, *, has_number: bool) -> None:
+        """A d by itself is more often the start of another die, and nobody drops all their dice without saying so."""
+        is_apart = word.start_pos not in self.token_ends
+        if is_apart and not has_number and word.lower() == "d":
+            raise Invalid("Write +1d4 to add a die, or dl1 to drop the lowest. If this starts the label, put # first.")
+        if isinstance(node, Group):
+            thrown = len(node.members) if len(node.members) > 1 else 0
+        else:
+            thrown = int(node.number.value) if isinstance(node.number, Number) else 0
+        if thrown and (is_apart or not has_number) and not kept_ranks(node.keeps, thrown):
+            raise Invalid(
+                "This drops every die. Roll more than are dropped, as in 2d20dl1, or write +1d4 to add a die."
+            )
 
     def sifted(self, node: Selected, verb: Literal["keep", "drop"], argument: Syntax) -> Selected:
         if argument.data == "exactly" and self.dialect != "avrae":

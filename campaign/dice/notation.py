@@ -5,7 +5,7 @@ from functools import lru_cache
 from attrs import frozen
 
 from campaign.dice.dialects import Dialect
-from campaign.dice.labels import plain_signs, pointing_at, split
+from campaign.dice.labels import plain_signs, pointing_at, refuse_slips, split
 from campaign.dice.limits import MOST_CHARACTERS
 from campaign.dice.reading import in_words
 from campaign.dice.tree import Node
@@ -25,14 +25,19 @@ class Notation:
 
 
 @lru_cache(maxsize=1024)
-def parse(text: str, dialect: Dialect | None = None) -> Notation:
-    """Understand all of `text`, or raise Invalid pointing at the place that is wrong."""
+def parse(text: str, dialect: Dialect | None = None, *, is_stored: bool = False) -> Notation:
+    """Understand all of `text`, or raise Invalid pointing at the place that is wrong.
+
+    A roll that `is_stored` reads as it did when it was accepted, even if it would now be refused as a likely slip.
+    """
     if len(text) > MOST_CHARACTERS:
         raise Invalid(f"A roll may be at most {MOST_CHARACTERS:,} characters long, and this has {len(text):,}.")
     start, end, label, audience = split(text)
+    if not is_stored:
+        refuse_slips(text, start, end)
     expression = text[start:end]
     try:
-        tree, times, names = _understand(expression, dialect)
+        tree, times, names = _understand(expression, dialect, is_stored)
     except Invalid as problem:
         raise pointing_at(text, start + problem.extra["place"], problem.detail) from None
     reading = in_words(tree) if times == 1 else f"{in_words(tree)}, {times} times over"
@@ -40,11 +45,11 @@ def parse(text: str, dialect: Dialect | None = None) -> Notation:
 
 
 @lru_cache(maxsize=1024)
-def _understand(expression: str, dialect: Dialect | None) -> tuple[Node, int, frozenset[str]]:
+def _understand(expression: str, dialect: Dialect | None, is_stored: bool) -> tuple[Node, int, frozenset[str]]:
     # Importing lark and building its tables would slow every start of the command line.
     from campaign.dice.building import TreeBuilder
     from campaign.dice.syntax import syntax_of
 
-    builder = TreeBuilder(syntax_of(plain_signs(expression), dialect), dialect)
+    builder = TreeBuilder(syntax_of(plain_signs(expression), dialect), dialect, is_stored=is_stored)
     tree = builder.build()
     return tree, builder.times, frozenset(builder.names)

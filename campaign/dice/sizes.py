@@ -49,7 +49,7 @@ def _readings(expression: str) -> list[tuple[Notation, range | None]]:
     readings: list[tuple[Notation, range | None]] = []
     for dialect in (None, *get_args(Dialect)):
         with suppress(Invalid):
-            notation = parse(_REPEATED_POOL.sub("", expression), dialect)
+            notation = parse(_REPEATED_POOL.sub("", expression), dialect, is_stored=True)
             dice = [node for node in _nodes(notation.tree) if isinstance(node, Dice)]
             if len(kinds := {each.known_faces for each in dice}) == 1 and None not in kinds:
                 readings.append((notation, kinds.pop()))

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -49,6 +50,23 @@ def test_any_text_is_refused_or_rolls_and_replays(text, dialect):
 def test_advantage_is_never_taken_for_a_label(dice, before, word, after, dialect):
     with suppress(Invalid):
         assert "2 20-sided dice" in parse(dice + before + word + after, dialect).reading
+
+
+FLAGS = ["-d 2", "-d 1d6", '-d "1d6[fire]"', "-b 1d4", "-rr 2", "-t orc", "-h", "-mc 10", "-phrase hi", "eadv"]
+MACROS = ["&{tracker}", "&{tracker:+}", "&{template:x}", "{{a=b}}", "%{Mira|axe}", "^{key}", "$[[0]]", "?{Bonus}"]
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(
+    st.sampled_from(["1d20", "d20+5", "4d6kh3", "(1d8+2)", "2d6[fire]", "1d20+@STR", "1d20 adv"]),
+    st.sampled_from([" ", "  ", "\u00a0", " to hit ", ": ", ", attack "]),
+    st.sampled_from(FLAGS + MACROS),
+    st.sampled_from(["", " ", " again", " # why"]),
+    dialects,
+)
+def test_another_tools_flag_or_macro_is_always_refused(dice, before, foreign, after, dialect):
+    with pytest.raises(Invalid):
+        parse(dice + before + foreign + after, dialect)
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)

@@ -67,6 +67,7 @@ def _parsed(
         if formula is not None:
             with about_field(place + name):
                 notation = roll_in(formula)
+                dice.parse(str(formula))
             yield place + name, notation, may_read_target
 
 
@@ -115,6 +116,8 @@ def check_game(game: Game) -> list[str]:
     in_working_order(game)
     with about_field("game.initiative"):
         read = set(roll_in(game.initiative).names if game.initiative else ())
+        if game.initiative:
+            dice.parse(game.initiative)
     for name, action in game.actions.items():
         key = f"game.actions.{name}.like"
         if action.like and game.actions[one_of(action.like, game.actions, key)].like:

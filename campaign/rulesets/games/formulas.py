@@ -43,8 +43,8 @@ def once_for_each(work_out: Callable[[T], R]) -> Callable[[T], R]:
 
 @lru_cache(maxsize=4096)
 def roll_in(formula: str | int) -> dice.Notation:
-    """No house dialect applies, so a game means the same at every table."""
-    notation = dice.parse(str(formula))
+    """No house dialect applies, so a game means the same at every table. Slips are looked for when it is checked."""
+    notation = dice.parse(str(formula), is_stored=True)
     if notation.label:
         raise Invalid(f"“{notation.label[:60]}” is no part of a roll. Write a value as @name, or as @{{two words}}.")
     if notation.times > 1 or notation.secret or notation.blind:
