@@ -50,7 +50,13 @@ def _cases() -> Iterator[_Case]:
         yield _Case("AVIF", mode, of[f"{kind}AVIF"], _AVIF)
         yield _Case("HEIF", mode, of[f"{kind}HEIC"], _HEIC)
         yield _Case("HEIF", mode, of[f"{kind}HEIC"], _HEIC, "10-bit")
-    animated: dict[str, dict[str, Any]] = {"GIF": {}, "PNG": {}, "WEBP": {"lossless": True}, "AVIF": _AVIF}
+    animated: dict[str, dict[str, Any]] = {
+        "GIF": {},
+        "PNG": {},
+        "WEBP": {"lossless": True, "method": 2},
+        # Pillow's encoder crashes on an animation with an orientation.
+        "AVIF": {**_AVIF, "exif": b""},
+    }
     for format, options in animated.items():
         for frames in (most // limits.FRAME_PIXELS, limits.FRAMES):
             pixels = min(limits.FRAME_PIXELS, most // frames)
