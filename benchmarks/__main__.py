@@ -20,6 +20,7 @@ from benchmarks.measures.tables import batched, deliveries, latency, memory
 from benchmarks.measures.wide import bestiary, command_line, jobs, page, pages_of_a_world, play
 from benchmarks.measures.writing import writing
 from benchmarks.wide.acting import acting
+from benchmarks.wide.awkward_pages import awkward_pages
 from benchmarks.wide.parsers import Growth, parsers
 from benchmarks.wide.timings import Timings
 from campaign.cli.serving import allow_many_sockets
@@ -27,7 +28,17 @@ from campaign.cli.serving import allow_many_sockets
 Measure = Callable[[Folders], AsyncIterator[Comparison | Timings | Growth]]
 
 _USUAL: tuple[Measure, ...] = (reading, writing, latency, deliveries, batched, memory, long_log, large_cast, nodes)
-_WIDE: tuple[Measure, ...] = (play, acting, bestiary, jobs, command_line, page, pages_of_a_world, parsers)
+_WIDE: tuple[Measure, ...] = (
+    play,
+    acting,
+    bestiary,
+    jobs,
+    command_line,
+    page,
+    pages_of_a_world,
+    awkward_pages,
+    parsers,
+)
 _MEASURES = {measure.__name__: [measure] for measure in (*_USUAL, *_WIDE)} | {"wide": list(_WIDE)}
 # A temporary folder is often in memory, where a synced commit costs nothing.
 _FOLDER = Path(".bench")

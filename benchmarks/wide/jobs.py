@@ -59,12 +59,17 @@ def _jobs(stage: Stage) -> Iterator[tuple[str, Callable[[], object]]]:
 async def time_jobs(jobs: Timings, waits: Timings, stage: Stage) -> None:
     """The other campaign's six tables get a command every 10 ms, and `waits` takes the slowest of them."""
     neighbor = Campaign(stage.campaign.servers, Workload())
-    async with neighbor.seated(6) as crowd:
+    async with neighbor.seated(6):
         for feature, job in _jobs(stage):
-            running = asyncio.create_task(asyncio.to_thread(jobs.time, feature, stage.name, job))
-            latencies: list[float] = []
-            while not running.done():
-                latencies += await crowd.play(neighbor.frames(1))
-                await asyncio.sleep(_PAUSE_SECONDS)
-            await running
-            waits.add(feature, stage.name, max(latencies))
+            waits.add(feature, stage.name, await time_beside(neighbor, partial(jobs.time, feature, stage.name, job)))
+
+
+async def time_beside(neighbor: Campaign, job: Callable[[], object]) -> float:
+    """Play on in a campaign that is seated for as long as a job takes, and give its slowest command in milliseconds."""
+    running = asyncio.create_task(asyncio.to_thread(job))
+    latencies: list[float] = []
+    while not running.done():
+        latencies += await neighbor.crowd.play(neighbor.frames(1))
+        await asyncio.sleep(_PAUSE_SECONDS)
+    await running
+    return max(latencies)

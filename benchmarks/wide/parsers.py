@@ -13,6 +13,7 @@ from attrs import frozen
 
 from benchmarks.figures import rounded
 from benchmarks.logs import Folders
+from benchmarks.wide.awkward_pages import TEXTS, parse_in_every_way
 from campaign import dice
 from campaign.dice import notation
 from campaign.problems import Problem
@@ -80,6 +81,7 @@ CASES = [
     Case("Rosters: rows of CSV", read_roster, lambda size: _csv(_rows(size)), 500),
     Case("Rosters: rows of a workbook", read_roster, lambda size: _workbook(_rows(size)), 200),
     Case("Monsters: actions", creature_from, lambda size: _monster(*[{"attack_bonus": 1}] * size), 200),
+    *(Case(f"Pages: {name}", parse_in_every_way, write, 2_000) for name, write in TEXTS.items()),
 ]
 
 

@@ -3,9 +3,11 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 import socket
 import sys
+import threading
 from contextlib import suppress
 from importlib import import_module
 
@@ -27,6 +29,7 @@ from campaign.wire.tokens import Link
 logger = logging.getLogger("campaign.server")
 
 _IMPORTED_ON_USE = ("campaign.world.book", "yaml")
+_SECONDS_TO_LEAVE = 1.0
 
 
 def allow_many_sockets() -> None:
@@ -72,6 +75,10 @@ class Serving:
         _tune_for_latency()
         with asyncio.Runner(loop_factory=new_event_loop) as runner:
             runner.run(self._serve())
+        # All is saved and closed, but Python would still wait for long reads, whose answers nobody will get.
+        leaving = threading.Timer(_SECONDS_TO_LEAVE, os._exit, [0])
+        leaving.daemon = True
+        leaving.start()
 
     async def _serve(self) -> None:
         stop, loop = asyncio.Event(), asyncio.get_running_loop()

@@ -27,7 +27,7 @@ from campaign.wire.tokens import new_id
 from campaign.world.atlas import Atlas, Guide, Source, no_such_page
 from campaign.world.bodies import Body, Note, digest_of, fetch_one
 from campaign.world.reader import cast_of, is_subject_seen
-from campaign.world.secrets import with_revealed
+from campaign.world.secrets import marks_escaped, with_revealed
 from campaign.world.weaving import weave
 from campaign.world.writing import succeeding
 from events.catalog import Event
@@ -78,9 +78,9 @@ class WritePage(Command):
         id = f"{page.id[: limits.NAME_CHARACTERS // 2]}-{new_id()}" if page else self.id or new_id()
         is_hidden = by.is_gm if self.hidden is None else self.hidden
         readers = (() if by.is_gm else (by.id,)) if is_hidden else None
-        body = Body(Note(self.text))
+        body = Body(Note(self.text if by.is_gm else marks_escaped(self.text)))
         heading = self._heading(scene, Heading(title="", kind="lore"), body)
-        writing = Writing(page=id, heading=heading, digest=digest_of(self.text.encode()), told=readers)
+        writing = Writing(page=id, heading=heading, digest=digest_of(body.note.content), told=readers)
         written = _record(scene, writing if by.is_gm else evolve(writing, vouched=()), body)
         return lambda to: _told(f"{by.name} writes a {'hidden ' * (readers == ())}page: {to.title(written)}", written)
 
@@ -93,11 +93,11 @@ class WritePage(Command):
             _require_own(scene, page, "change who sees it")
             if self.hidden:
                 scene.require_gm("hide a page that the table has seen")
-        if self.hidden and by.is_gm and page.readers != ():
-            scene.record(PageHidden(page=page.id))
+        if self.hidden and by.is_gm and not _is_hidden(page):
+            _hide(scene, page)
             page = scene.state[Page][page.id]
         old, text, vouched = fetch_one(scene.past.log, page.revision, page.writing), self.text, None
-        guide = Guide(Atlas.of(scene.state), by)
+        guide = Guide(Atlas.of(scene.state), by, scene.past.workers)
         if not by.is_gm:
             text, vouched = weave(old.parts, text, guide, Source.of(page.shown_revision, page.writing))
         new = Body(Note(text))
@@ -202,9 +202,9 @@ class HidePage(Command):
 
     def decide(self, scene: Scene) -> Telling:
         page = _page(scene, self.page)
-        if page.readers == ():
+        if _is_hidden(page):
             raise Refused(f"“{page.name}” is already hidden.")
-        scene.record(PageHidden(page=page.id))
+        _hide(scene, page)
         return lambda to: _told(f"A page is hidden: {to.title(page)}", page)
 
 
@@ -239,6 +239,17 @@ class RemovePage(Command):
 
 def _page(scene: Scene, id: str) -> Page:
     return Guide(Atlas.of(scene.state), scene.actor).page(id)
+
+
+def _is_hidden(page: Page) -> bool:
+    return page.readers in ((), (page.author,))
+
+
+def _hide(scene: Scene, page: Page) -> None:
+    """A player who wrote it keeps it, as if they had kept it from the others."""
+    scene.record(PageHidden(page=page.id))
+    if page.author:
+        scene.record(PageRevealed(page=page.id, to=(page.author,)), behind_screen=True)
 
 
 def _require_own(scene: Scene, page: Page, to_do: str) -> None:

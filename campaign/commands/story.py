@@ -8,7 +8,7 @@ from campaign.engine.scene import Scene
 from campaign.problems import Refused
 from campaign.prose import sentence
 from campaign.wire.fields import Distinct, Name, Positive, SeatId, Text
-from campaign.world.notes import for_the_table
+from campaign.world.notes import for_the_table, has_markup
 from events.seat import Seat
 from events.story import (
     CampaignRenamed,
@@ -98,3 +98,7 @@ class Note(Command):
             return self.text
         reader = scene.seats[listeners[0]] if listeners and len(listeners) == 1 else Seat("", "", "", "viewer")
         return for_the_table(self.text, scene.state[Page], reader)
+
+
+# Parsing a note and following its links may take long. Plain words need neither, and still share a commit.
+Note.runs_alone = property(lambda note: has_markup(note.text))  # type: ignore[assignment]

@@ -9,7 +9,7 @@ import msgspec
 from campaign import limits
 from campaign.history.index import LABELS, WORDS, Condition, Lead, anywhere, exactly, leads
 from campaign.history.sessions import game_session
-from campaign.history.terms import BY_PLAYER, label, sentences
+from campaign.history.terms import BY_PLAYER, Search, label, sentences
 from campaign.wire.history import LogPage, LogQuery
 from events.entry import Entry, searchable, split_ids
 from events.seat import Seat
@@ -46,7 +46,8 @@ def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[
     if query.session is not None:
         session = game_session(log, END, query.session)
         after, until = max(after, session.first - 1), min(until, session.last)
-    words = tuple(searchable(query.search or "").split())
+    search = Search.of(query.search)
+    words = search.words
     if query.search and not words:
         return
     kinds = tuple(kind.strip() for kind in query.kind.split(",")) if query.kind else ()
@@ -57,9 +58,9 @@ def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[
         if query.character is not None and query.character not in _concerns(entry, seat):
             continue
         # Its sentences are a quick first look. Only what this very seat is told today may count.
-        if words and not _has_all(sentences(entry)[not seat.is_gm], words):
+        if words and not all(map(sentences(entry)[not seat.is_gm].__contains__, words)):
             continue
-        if (seen := seen_by(entry, seat)) and (not words or _has_all(searchable(seen.text), words)):
+        if (seen := seen_by(entry, seat)) and (not words or search.matches(searchable(seen.text))):
             yield seen
 
 
@@ -89,10 +90,6 @@ def _candidates(
             yield from log.entries(lead.after, lead.until, newest_first=backwards, narrowing=narrowing, page=page)
         else:
             yield from log.entries_at(lead.positions[:: -1 if backwards else 1])
-
-
-def _has_all(text: str, words: Iterable[str]) -> bool:
-    return all(map(text.__contains__, words))
 
 
 def _concerns(entry: Entry, seat: Seat) -> list[str]:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from campaign.history.markdown import LINK, MENTION, UNRINGING
+from campaign.markup import new_parser
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -21,9 +22,7 @@ _PICTURE_SIGN = re.compile(r"!(?=\[[^\[\]\n]*\]\()")
 
 @cache
 def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt("js-default")
+    return new_parser().disable("reference")
 
 
 def contained(note: str, *, links_pages: bool) -> str:

@@ -1,12 +1,43 @@
 """What an entry is found by. A search that reads entries and the index that spares it both take them from here."""
 
+import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from events.entry import Entry, searchable, split_ids, spoken
 from projections.views.entry import forms_of, names_of
 
 BY_PLAYER = "by player"
+
+_QUOTATION_MARK = re.compile('["“”„‟«»＂]')
+_IN_SINGLE_MARKS = re.compile(r"(?<!\S)['‘‚]([^'‘’]+)['’‘](?!\S)")
+_PUNCTUATION = {code: " " for code in range(128) if not chr(code).isalnum()}
+
+
+class Search(NamedTuple):
+    """What a person typed into a search box. Words in quotation marks must stand together, and in that order."""
+
+    words: tuple[str, ...]
+    """As `searchable`, with those of the phrases."""
+    phrases: tuple[str, ...]
+
+    @classmethod
+    def of(cls, typed: str | None) -> "Search":
+        """A quotation that isn't closed yet runs to the end."""
+        parts = [searchable(part) for part in _QUOTATION_MARK.split(_IN_SINGLE_MARKS.sub(r'"\1"', typed or ""))]
+        return cls(tuple(" ".join(parts).split()), tuple(filter(None, map(_bare, parts[1::2]))))
+
+    def matches(self, text: str) -> bool:
+        """`text` is as `searchable`."""
+        return all(map(text.__contains__, self.words)) and self.has_its_phrases_in(text)
+
+    def has_its_phrases_in(self, *texts: str) -> bool:
+        return not self.phrases or all(map("\n".join(map(_bare, texts)).__contains__, self.phrases))
+
+
+def _bare(text: str) -> str:
+    """A phrase is found across line ends, punctuation and markup."""
+    return " ".join(text.translate(_PUNCTUATION).split())
 
 
 def sentences(entry: Entry) -> tuple[str, str]:

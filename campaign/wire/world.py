@@ -17,6 +17,7 @@ class PagesQuery(Struct, omit_defaults=True):
     session: Positive | None = None
     offset: Amount = 0
     limit: Limit = limits.LOG_PAGE
+    at: Position | None = None
     as_seat: AsSeat | None = None
 
 
@@ -51,6 +52,7 @@ class Pages(Struct):
 
 class NotesQuery(Struct):
     search: Name
+    at: Position | None = None
     as_seat: AsSeat | None = None
 
 
@@ -76,8 +78,15 @@ class PageQuery(Struct):
     as_seat: AsSeat | None = None
 
 
+class HiddenName(Struct, omit_defaults=True):
+    """A link whose words name a `page` that not all the table reads, in the open text or in a secret `passage`."""
+
+    page: str
+    passage: int | None = None
+
+
 class PageRead(Struct, omit_defaults=True, kw_only=True):
-    """`titles` describes each page in `links` and `backlinks`."""
+    """`titles` describes each page in `links` and `backlinks`. `author` is the seat of a player who began it."""
 
     id: str
     title: str
@@ -97,6 +106,8 @@ class PageRead(Struct, omit_defaults=True, kw_only=True):
     folder: str = ""
     aliases: tuple[str, ...] = ()
     front_matter_tags: tuple[str, ...] = ()
+    author: str | None = None
+    names_hidden: tuple[HiddenName, ...] = ()
     character: str | None = None
     goal: str | None = None
     session: int | None = None
@@ -121,6 +132,7 @@ class HistoryQuery(Struct):
     before: Position | None = None
     limit: Annotated[int, Meta(ge=1, le=100)] = 20
     as_seat: AsSeat | None = None
+    at: Position | None = None
 
 
 class PageHistory(Struct):
@@ -148,6 +160,7 @@ class SessionAppearances(Struct, kw_only=True):
 class AppearancesQuery(Struct):
     before: Position | None = None
     as_seat: AsSeat | None = None
+    at: Position | None = None
 
 
 class Appearances(Struct):
@@ -159,6 +172,25 @@ class Appearances(Struct):
 
 class Draft(Struct):
     text: PageText
+
+
+class Edits(Struct):
+    """Two texts that were both made from `base`."""
+
+    base: PageText
+    mine: PageText
+    theirs: PageText
+
+
+class Clash(Struct):
+    mine: str
+    theirs: str
+
+
+class Merged(Struct):
+    """In order: the text that is settled, and the lines that both have changed in different ways."""
+
+    parts: list[str | Clash]
 
 
 class Rendered(Struct):

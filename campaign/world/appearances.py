@@ -11,7 +11,7 @@ from campaign.history.sessions import game_sessions
 from campaign.wire.history import LogQuery
 from campaign.wire.world import Appearance, Appearances, SessionAppearances
 from campaign.world.atlas import Source
-from campaign.world.links import as_prose, links_in
+from campaign.world.links import as_prose
 from campaign.world.reader import Reader
 from events.character import CharacterRenamed, CharacterRetired
 from events.entry import searchable
@@ -85,6 +85,6 @@ def _mentions(reader: Reader, page: Page, name: str, before: int) -> Iterator[tu
     for entry in matches(reader.log, reader.seat, LogQuery(before=before, search=name), backwards=True):
         if entry.undone or not any(event["type"] in _SPOKEN for event in entry.events):
             continue
-        leads = (reader.guide.follow(link, Source(entry.position, vouched=())) for link in links_in(entry.text))
-        if any(lead and lead.page is page for lead in leads) or said.search(searchable(as_prose(entry.text))):
+        source, guide = Source(entry.position, vouched=()), reader.guide
+        if said.search(searchable(as_prose(entry.text))) or page in guide.linked(entry.text, source):
             yield entry, False

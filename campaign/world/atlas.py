@@ -3,18 +3,23 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from campaign.history.workers import Workers
 from campaign.problems import NotFound
-from campaign.world.links import Link, as_prose, key, linkable, links_in, rewritten, title_key
+from campaign.world.links import Link, as_prose, key, linkable, replaced, title_key
+from campaign.world.namesakes import Claim, FilesOfAName, PagesOfAName
+from campaign.world.parsing import links_in
 from events.seat import Seat
 from events.store.log import END
 from events.world import PICTURE_FILE, Writing
 from projections.pictures import Attachment
 from projections.state import State
 from projections.world import Page, includes
+
+_SPARE_ROOM = 50_000
 
 
 def no_such_page() -> NotFound:
@@ -68,11 +73,12 @@ class Source(NamedTuple):
     revision: int
     page: str | None = None
     folder: str = ""
-    vouched: tuple[str, ...] | None = None
+    vouched: Collection[str] | None = None
 
     @classmethod
     def of(cls, revision: int, writing: Writing) -> "Source":
-        return cls(revision, writing.page, writing.heading.folder, writing.vouched)
+        vouched = None if writing.vouched is None else frozenset(writing.vouched)
+        return cls(revision, writing.page, writing.heading.folder, vouched)
 
     def vouches_for(self, link: Link) -> bool:
         """Whether a game master wrote it. One that a player typed holds no secret, and may not find one."""
@@ -87,8 +93,13 @@ class Lead(NamedTuple):
 class Guide:
     """An atlas as one seat knows it."""
 
-    def __init__(self, atlas: Atlas, seat: Seat) -> None:
-        self.atlas, self.seat = atlas, seat
+    def __init__(self, atlas: Atlas, seat: Seat, workers: Workers | None = None) -> None:
+        """A server gives it `workers`, to parse the texts that are thick with markup."""
+        self.atlas, self.seat, self.workers = atlas, seat, workers
+        self._pages_named: dict[tuple[str, bool], PagesOfAName] = {}
+        self._files_named: dict[str, FilesOfAName] = {}
+        self._leads: dict[tuple[str, str, int, bool], Lead | None] = {}
+        self._parsed: tuple[str, list[Link]] = "", []
 
     def pages(self) -> list[Page]:
         """By title."""
@@ -101,6 +112,16 @@ class Guide:
         if (page := self.atlas.pages.get(id)) is None or not page.is_read_by(self.seat):
             raise no_such_page()
         return page
+
+    def links_in(self, text: str) -> list[Link]:
+        """One read asks about the same text several times."""
+        if "[" not in text:
+            return []
+        if len(text) < len(self._parsed[0]):
+            return links_in(text, self.workers)
+        if text != self._parsed[0]:
+            self._parsed = text, links_in(text, self.workers)
+        return self._parsed[1]
 
     def leads_to(self, page: Page, target: str, source: Source) -> bool:
         named = self.atlas.by_name.get(name := title_key(target), ())
@@ -115,89 +136,86 @@ class Guide:
             return Lead(own) if own and own.is_read_by(self.seat) else None
         # A player who could try aliases, folders and old titles would learn which are right.
         is_trusted = self.seat.is_gm or source.vouches_for(link)
-        for name in dict.fromkeys((link.target, link.name)):
-            ranked = [
-                (rank, self._distance(page, link, source) if is_trusted else (), page.id, is_renamed)
-                for page in self.atlas.by_name.get(title_key(name), ())
-                if page.is_read_by(self.seat)
-                for rank, is_renamed in self._claims(page, title_key(name), source, is_trusted)
-            ]
-            if ranked:
-                *_, id, is_renamed = min(ranked, key=lambda each: (each[1][:1], each[0], each[1]))
-                return Lead(self.atlas.pages[id], is_renamed)
+        if (asked := (link.target, source.folder, source.revision, is_trusted)) not in self._leads:
+            self._leads[asked] = self._lead(link, source, is_trusted)
+        return self._leads[asked]
+
+    def _lead(self, link: Link, source: Source, is_trusted: bool) -> Lead | None:
+        for name in filter(self.atlas.by_name.__contains__, map(title_key, (link.target, link.name))):
+            if (name, is_trusted) not in self._pages_named:
+                self._pages_named[name, is_trusted] = PagesOfAName(self._claims(name, is_trusted), by_folder=is_trusted)
+            if claim := self._pages_named[name, is_trusted].meant(link.target, source.folder, source.revision):
+                return Lead(claim.page, claim.by == "former title")
         return None
 
-    def _claims(self, page: Page, name: str, source: Source, is_trusted: bool) -> Iterator[tuple[int, bool]]:
-        """The page that had the name when the link was written comes first, and so keeps the link when renamed."""
-        if title_key(page.name) == name:
-            has_taken_it_since = any(former.until > source.revision for former in page.former_titles)
-            yield (1 if has_taken_it_since else 0), False
-            return
-        for former in page.former_titles:
-            if title_key(former.title) == name and (is_trusted or includes(former.told, self.seat)):
-                yield (-1 if former.until > source.revision else 3), True
-        if is_trusted and name in map(title_key, page.writing.heading.aliases):
-            yield 2, False
-
-    def _distance(self, page: Page, link: Link, source: Source) -> tuple[bool, bool, int]:
-        """Among pages of one name: the one in the folder that is named, then the one beside, then the shallowest."""
-        folder, beside = key(page.writing.heading.folder), key(source.folder)
-        named = key(posixpath.dirname(link.target))
-        was = key(posixpath.dirname(page.origin.path)) if page.origin else folder
-        meant = posixpath.normpath(posixpath.join("/", beside, named)).strip("/")
-        is_named = not named or any(
-            each == meant or f"/{each}".endswith(f"/{named.strip('/')}") for each in (folder, was)
-        )
-        return not is_named, folder != (named or beside), folder.count("/") + bool(folder)
+    def _claims(self, name: str, is_trusted: bool) -> Iterator[Claim]:
+        for page in self.atlas.by_name[name]:
+            if not page.is_read_by(self.seat):
+                continue
+            if title_key(page.name) == name:
+                yield Claim(page, "title", max((former.until for former in page.former_titles), default=0))
+                continue
+            formers = [former for former in page.former_titles if title_key(former.title) == name]
+            for former in formers:
+                if is_trusted or includes(former.told, self.seat):
+                    yield Claim(page, "former title", former.until)
+            if is_trusted and (not formers or name in map(title_key, page.writing.heading.aliases)):
+                yield Claim(page, "alias")
 
     def picture(self, link: Link, source: Source) -> str | None:
         """The file that an embed shows. Nobody can guess an id, but a player could guess the name in a vault."""
-        if not (link.is_embed and link.is_file) or link.in_code or not (source.page or source.revision == END):
+        if not (link.is_embed and link.is_file and link.is_live and (source.page or source.revision == END)):
             return None
-        is_trusted = source.vouched is None or link.target in source.vouched
-        if is_trusted and (namesakes := self.atlas.attached.get(key(link.name))):
-            target, beside = key(link.target), key(source.folder)
-            meant = posixpath.normpath(posixpath.join("/", beside, target))
-
-            def distance(attachment: Attachment) -> tuple[bool, bool, int, str]:
-                path = f"/{key(attachment.id)}"
-                return path != meant, not path.endswith(f"/{target}"), path.count("/"), path
-
-            return min(namesakes, key=distance).file
+        if source.vouches_for(link) and (name := key(link.name)) in self.atlas.attached:
+            if name not in self._files_named:
+                self._files_named[name] = FilesOfAName(self.atlas.attached[name])
+            return self._files_named[name].meant(link.target, source.folder).file
         return link.name if PICTURE_FILE.fullmatch(link.name) else None
 
     def caption(self, link: Link) -> str:
         """Editors fill in a picture's words with its file's name, which is the game master's."""
         words = as_prose(link.words or "")
-        return "" if key(link.name.rpartition(".")[0]) in key(words) else words
+        return (
+            "" if any(key(link.name.rpartition(".")[0]) in each for each in (key(words), words.casefold())) else words
+        )
 
     def linked(self, text: str, source: Source) -> list[Page]:
-        leads = (self.follow(link, source) for link in links_in(text) if link.target and not link.in_code)
+        leads = (self.follow(link, source) for link in self.links_in(text) if link.target and link.is_live)
         return list({lead.page.id: lead.page for lead in leads if lead}.values())
 
     def spell(self, text: str, source: Source) -> str:
         """The text with its links as this seat may read them."""
-        return rewritten(text, links_in(text), lambda link: self.respelled(link, source, text))
+        return replaced(text, self.respellings(text, source))
 
-    def respelled(self, link: Link, source: Source, text: str) -> str | None:
+    def respellings(self, text: str, source: Source) -> Iterator[tuple[Link, str | None]]:
+        """Short links to a long title could make a text many times as long, so past its room they lead nowhere."""
+        room = len(text) + _SPARE_ROOM
+        for link in self.links_in(text):
+            spelling = self.respelled(link, source, text, follows=room > 0)
+            room -= len(spelling) - (link.end - link.start) if spelling else 0
+            yield link, spelling
+
+    def respelled(self, link: Link, source: Source, text: str, *, follows: bool = True) -> str | None:
         """None if it stands as it was written."""
-        lead = None if link.in_code or link.is_definition else self.follow(link, source)
+        lead = self.follow(link, source) if follows and link.is_live and not link.is_definition else None
         bar = "\\|" if "\\|" in text[link.start : link.end] else "|"
         if self.seat.is_gm:
             if not (lead and lead.is_renamed and self._may_spell_out(lead.page, source)):
                 return None
             place = linkable(lead.page.name) + (f"#{link.heading}" if link.heading else "")
             return _wiki(place, link.words, bar, is_embed=link.is_embed)
-        if link.in_code and not link.is_wiki and ".md" not in text[link.start : link.end]:
+        if link.in_code and not _names_a_page(text[link.start : link.end]):
             return None
         if file := self.picture(link, source):
             embed = _wiki(file, " ".join(re.sub(r"[\[\]]", "", self.caption(link)).split()), bar, is_embed=True)
             return None if embed == text[link.start : link.end] else embed
-        words = link.words and self.spell(link.words, source)
+        words = self.spell(link.words, source) if link.words and "[" in link.words else link.words
         if lead is None:
             if not source.vouches_for(link) and words == link.words:
                 return None
             if link.is_embed or link.is_definition:
+                return ""
+            if link.is_file and not link.words_without_its_file:
                 return ""
             return f"[[{link.name}]]" if words is None and link.name else words or ""
         # A heading may be in a secret passage, and an alias is in the front matter.
@@ -213,6 +231,11 @@ class Guide:
         own = self.atlas.pages.get(source.page or "")
         is_safe = renamed.readers is None or (own is not None and own.readers == ())
         return is_safe and len(self.atlas.by_name[title_key(renamed.name)]) == 1
+
+
+def _names_a_page(code: str) -> bool:
+    """Whether something in code that is written like a link is more than `a[0](b)`."""
+    return "[[" in code or ".md" in code or code.count("](") > 1
 
 
 def _wiki(place: str, words: str | None, bar: str, *, is_embed: bool) -> str:

@@ -1,22 +1,23 @@
 """Pages' texts. Each is in the entry that wrote it, or in a bundle: a stored file of many, from a vault."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from hashlib import blake2b
-from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from campaign.history.workers import Workers
 from campaign.problems import Unavailable
-from campaign.world.links import Link, as_prose, links_in, title_key
-from campaign.world.secrets import parted
+from campaign.world.front_matter import properties_of
+from campaign.world.links import Link, as_prose, candidates_in, title_key
+from campaign.world.parsing import links_in
+from campaign.world.secrets import marks_unescaped, parted
 from events.entry import searchable
 from events.store import audio
 from events.store.log import Log
 from events.world import PageWritten, Writing
-
-_LONGEST_FRONT_MATTER = 20_000
 
 
 class Note(Struct, omit_defaults=True):
@@ -44,24 +45,38 @@ class Reading:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self._live: frozenset[tuple[str, bool]] | None = None
 
     @cached_property
     def targets(self) -> dict[str, tuple[str, ...]]:
-        """Where its links lead, by the key of each name that they may mean."""
-        by_name: dict[str, tuple[str, ...]] = {}
-        for target in {link.target for link in links_in(self.text) if not link.in_code}:
+        """Where it may link to, by the key of each name that they may mean. `has_live` has the last word."""
+        by_name: defaultdict[str, list[str]] = defaultdict(list)
+        for target in {link.target for link in candidates_in(self.text)}:
             for name in {title_key(target), title_key(target.rpartition("/")[2])}:
-                by_name[name] = (*by_name.get(name, ()), target)
-        return by_name
+                by_name[name].append(target)
+        return {name: tuple(targets) for name, targets in by_name.items()}
 
     @cached_property
     def files(self) -> list[Link]:
-        return [link for link in links_in(self.text) if link.is_embed and link.is_file] if "![" in self.text else []
+        """One embed for each file that it may show. `has_live` has the last word."""
+        embeds = (link for link in candidates_in(self.text) if link.is_embed) if "![" in self.text else ()
+        return list({link.target: link for link in embeds if link.is_file}.values())
+
+    def has_live(self, target: str, workers: Workers | None, *, as_embed: bool = False) -> bool:
+        """Whether the parser finds a link to it. Parsing is slow, so ask only about one that matters."""
+        if self._live is None:
+            links = links_in(self.text, workers)
+            self._live = frozenset((link.target, link.is_embed) for link in links if link.is_live)
+        return (target, True) in self._live or (not as_embed and (target, False) in self._live)
+
+    @property
+    def prose(self) -> str:
+        return marks_unescaped(as_prose(self.text))
 
     @cached_property
     def words(self) -> str:
         """What a search looks through: each word once, and nothing of where a link leads."""
-        return " ".join(set(searchable(as_prose(self.text)).split()))
+        return " ".join(set(searchable(self.prose).split()))
 
 
 class Body:
@@ -75,19 +90,7 @@ class Body:
 
     @cached_property
     def properties(self) -> dict[str, list[str]]:
-        """What its front matter says. Whatever isn't YAML says nothing, and is still kept."""
-        inside = self.parts.front_matter.strip()[3:-3]
-        # Nesting without end would overflow the stack of the parser.
-        if not inside or len(inside) > _LONGEST_FRONT_MATTER or sum(map(inside.count, ("[", "{", "- "))) > 1000:
-            return {}
-        import yaml
-
-        try:
-            # This loader makes nothing but text, lists and mappings.
-            fields: Any = yaml.load(inside, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        except (yaml.YAMLError, RecursionError):
-            return {}
-        return {name.lower(): _values(value) for name, value in fields.items()} if isinstance(fields, dict) else {}
+        return properties_of(self.parts.front_matter)
 
     def listed(self, *names: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(value for name in names for value in self.properties.get(name, ())))
@@ -109,11 +112,6 @@ def require_text(body: Body) -> Body:
     if body is LOST:
         raise Unavailable("A page's stored text is missing or damaged. Import its vault again, which mends it.")
     return body
-
-
-def _values(value: object) -> list[str]:
-    values = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
-    return [each.strip() for each in values if isinstance(each, str) and each.strip()]
 
 
 def fetch(log: Log, versions: Iterable[tuple[int, Writing]]) -> Iterator[tuple[str, Body]]:

@@ -1,32 +1,46 @@
-"""Finding a text's links to other pages, in both styles: `[[Title|words]]` and `[words](Title.md)`."""
+"""How a link to another page is written, in both styles: `[[Title|words]]` and `[words](Title.md)`.
+
+This is more lenient than CommonMark, since a link that is slightly wrong must still keep from players where it leads.
+"""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 from urllib.parse import unquote
 
-from campaign.world.secrets import CODE
+from msgspec import Struct
+from msgspec.structs import replace
 
-ELSEWHERE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+from campaign import limits
+from campaign.markup import closers_in
 
-_WORDS = r"(?:[^\[\]\\\n]|\\.|\n(?!\n)|\[[^\[\]\n]*+\])*+"
+_SCHEMES = r"(?i:https?://|mailto:)"
+ELSEWHERE = re.compile(_SCHEMES)
+
+_LONGEST_TARGET = 1300
+"""Room for the longest folder and title."""
+
+# Each of these stops at the next sign that could begin it again, so no stretch of a text is read over and over.
 _TITLE = r"""(?:\s++(?:"[^"]*+"|'[^']*+'|\([^()]*+\)))?"""
-_WIKI = r"(?P<bang>!?)\[\[(?P<wiki>(?:[^\[\]\n]|\[[^\[\]\n]*+\]|\n(?!\n))++)\]\]"
-_INLINE = rf"(?P<mark>!?)\[(?P<words>{_WORDS})\]\((?P<to>\s*<[^<>\n]*+>{_TITLE}\s*|(?:[^()\\]|\\.|\([^()]*+\))*+)\)"
-_DEFINITION = rf"^[ \t>]*+\[(?P<label>[^\[\]^\n][^\[\]\n]*+)\]:\s*+(?P<means><[^<>\n]*+>|\S++|.*?\.md){_TITLE}[ \t]*$"
-_REFERENCE = r"(?P<sign>!?)\[(?P<text>[^\[\]\n]++)\](?:\[(?P<of>[^\[\]\n]*+)\])?"
-_LINKS = re.compile(rf"(?=[!\[])(?:{_WIKI}|{_INLINE})")
-_LINKS_AND_REFERENCES = re.compile(rf"{_WIKI}|{_INLINE}|{_DEFINITION}|{_REFERENCE}", re.MULTILINE)
-_DEFINITIONS = re.compile(_DEFINITION, re.MULTILINE)
-_CODE = re.compile(CODE, re.MULTILINE)
-_TRAILING_TITLE = re.compile(r"""\s("[^"]*"|'[^']*')\Z""")
+_WIKI = re.compile(r"\[\[((?:[^\[\]\n]++|\[[^\[\]\n]*+\]|\n(?!\n))++)\]\]")
+_PLAIN_DESTINATION = re.compile(rf"\(\s*+(?:<[^<>\n]*+>|[^\s()<\\]++){_TITLE}\s*+\)")
+_DEFINITION = re.compile(
+    rf"^[ \t>]*+\[(?P<label>[^\[\]^\n][^\[\]\n]*+)\]:\s*+(?P<means><[^<>\n]*+>|\S++|.*?\.md){_TITLE}[ \t]*+$",
+    re.MULTILINE,
+)
+_REFERENCE = re.compile(r"\[(?P<text>[^\[\]\n]++)\](?:\[(?P<of>[^\[\]\n]*+)\])?")
+_LEADS_ELSEWHERE = re.compile(rf"\s*+<*+{_SCHEMES}")
+_TRAILING_TITLE = re.compile(r"""\s("[^"]*+"|'[^']*+')\Z""")
 _UNFIT_FOR_A_LINK = re.compile(r'[\[\]|#\\/:*?"<>]')
-_FILE = re.compile(r"\.(png|jpe?g|webp|gif|svg|bmp|avif|hei[cf]|pdf|mp[34]|ogg|wav|m4a|flac|webm|mov|canvas)\Z", re.I)
+_FILE = re.compile(
+    r"\.(png|jpe?g|webp|gif|svg|bmp|avif|hei[cf]|tiff?|psd|pdf|epub|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|csv|json|html?"
+    r"|zip|mp[34]|og[gv]|opus|wav|m4a|flac|3gp|webm|mov|mkv|canvas|base|excalidraw)\Z",
+    re.IGNORECASE,
+)
 
 
-class Link(NamedTuple):
+class Link(Struct, gc=False):
     start: int
     end: int
     target: str
@@ -35,9 +49,12 @@ class Link(NamedTuple):
     words: str | None = None
     is_embed: bool = False
     is_wiki: bool = False
-    in_code: bool = False
     is_definition: bool = False
     """The line that says where `[words][label]` leads."""
+    is_live: bool = True
+    """Whether the parser takes it for a link. One that is escaped or in code leads nowhere."""
+    in_code: bool = False
+    """Whether it is plainly code, where `a[0](b)` gives nothing away."""
 
     @property
     def name(self) -> str:
@@ -45,49 +62,25 @@ class Link(NamedTuple):
 
     @property
     def is_file(self) -> bool:
-        return _FILE.search(self.target) is not None
+        return "." in self.target and _FILE.search(self.target) is not None
+
+    @property
+    def words_without_its_file(self) -> str | None:
+        """Editors fill in the words of a link to a file with the file's name, which is the game master's."""
+        if not self.is_file:
+            return self.words
+        return self.words if self.words and self.name.casefold() not in self.words.casefold() else ""
+
+
+def key(name: str) -> str:
+    """Names match whatever their case and spacing, and however a system composes their accents."""
+    # Composing takes the square of the length of a run of accents.
+    return _key(name[:_LONGEST_TARGET])
 
 
 @lru_cache(maxsize=2**16)
-def key(name: str) -> str:
-    """Names match whatever their case and spacing, and however a system composes their accents."""
+def _key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().replace("’", "'").split())
-
-
-def links_in(text: str) -> list[Link]:
-    if "[" not in text:
-        return []
-    links = list(_scan(text))
-    if links and ("`" in text or "~~~" in text):
-        spans = (found.span() for found in _CODE.finditer(text))
-        start, end = -1, -1
-        for index, link in enumerate(links):
-            while end <= link.start:
-                start, end = next(spans, (len(text), len(text)))
-            if start <= link.start:
-                links[index] = link._replace(in_code=True)
-    return links
-
-
-def rewritten(text: str, links: list[Link], rewrite: Callable[[Link], str | None]) -> str:
-    """Put something else in place of each link, or with None leave it."""
-    pieces, at = [], 0
-    for link in links:
-        if (new := rewrite(link)) is not None:
-            pieces += [text[at : link.start], new]
-            at = link.end
-    return "".join([*pieces, text[at:]])
-
-
-def as_prose(text: str) -> str:
-    """Each link as the words that it shows, which say nothing of where it leads."""
-
-    def words(link: Link) -> str:
-        if link.is_embed or link.is_definition:
-            return ""
-        return link.name if link.words is None else as_prose(link.words)
-
-    return rewritten(text, links_in(text), words)
 
 
 @lru_cache(maxsize=2**16)
@@ -100,42 +93,95 @@ def linkable(title: str) -> str:
     return " ".join(_UNFIT_FOR_A_LINK.sub(" ", title).split())
 
 
-def _scan(text: str) -> Iterator[Link]:
-    definitions = _DEFINITIONS.finditer(text) if "]:" in text else ()
-    defined = {key(found["label"]): found["means"] for found in definitions}
-    pattern, at = _LINKS_AND_REFERENCES if defined else _LINKS, 0
-    while found := pattern.search(text, at):
-        link = _link(found, defined)
-        # The words of a link that leads elsewhere may hold a picture from here.
-        at = found.end() if link else found.start() + 1
-        if link:
+def replaced(text: str, replacements: Iterable[tuple[Link, str | None]]) -> str:
+    """Put something else in place of each link, or with None leave it."""
+    pieces, at = [], 0
+    for link, new in replacements:
+        if new is not None:
+            pieces += [text[at : link.start], new]
+            at = link.end
+    return "".join([*pieces, text[at:]])
+
+
+def as_prose(text: str) -> str:
+    """Each link as the words that it shows, which say nothing of where it leads."""
+    return replaced(text, ((link, words_of(link)) for link in candidates_in(text)))
+
+
+def words_of(link: Link) -> str:
+    if link.is_embed or link.is_definition:
+        return ""
+    words = link.words_without_its_file
+    return link.name if words is None else as_prose(words)
+
+
+def candidates_in(text: str) -> list[Link]:
+    """All that is written like a link, in order. `parsing.links_in` tells which of these the parser takes for one."""
+    return list(_Scanner(text).links()) if "[" in text else []
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._closers = closers_in(text) if "](" in text else {}
+        self._definitions: dict[int, Link | None] = {}
+        self._defined: dict[str, Link | None] = {}
+        for found in _DEFINITION.finditer(text) if "]:" in text else ():
+            link = _leading_to(found["means"], *found.span())
+            self._defined[key(found["label"])] = link
+            self._definitions[found.start("label") - 1] = link and replace(link, words="", is_definition=True)
+
+    def links(self) -> Iterator[Link]:
+        text, at, floor = self._text, 0, 0
+        while (at := text.find("[", at)) >= 0:
+            link = self._link_at(at)
+            if link is None or link.start < floor:
+                # The words of a link that leads elsewhere may hold a picture from here.
+                at += 1
+                continue
+            if at > floor and text[at - 1] == "!":
+                link.start, link.is_embed = at - 1, True
             yield link
+            at = floor = link.end
 
-
-def _link(found: re.Match[str], defined: dict[str, str]) -> Link | None:
-    if inside := found["wiki"]:
-        # In a table, the bar is written `\|`.
-        place, bar, words = inside.replace("\\|", "|").partition("|")
-        target, _, heading = place.partition("#")
-        said = words.strip() if bar else None
-        return Link(*found.span(), _path(target), heading.strip(), said, bool(found["bang"]), is_wiki=True)
-    if found["to"] is not None:
-        return _to(found, found["to"], found["words"], is_embed=bool(found["mark"]))
-    if found["label"]:
-        link = _to(found, found["means"], "", is_embed=False)
-        return link and link._replace(is_definition=True)
-    means = defined.get(key(found["of"] or found["text"]))
-    return _to(found, means, found["text"], is_embed=bool(found["sign"])) if means else None
-
-
-def _to(found: re.Match[str], destination: str, words: str, *, is_embed: bool) -> Link | None:
-    destination = _TRAILING_TITLE.sub("", destination.strip()).strip().strip("<>")
-    if ELSEWHERE.match(destination):
+    def _link_at(self, at: int) -> Link | None:
+        if definition := self._definitions.get(at):
+            return definition
+        if found := _WIKI.match(self._text, at):
+            # In a table, the bar is written `\|`.
+            place, bar, words = found[1].replace("\\|", "|").partition("|")
+            target, _, heading = place.partition("#")
+            return Link(at, found.end(), _path(target), _heading(heading), words.strip() if bar else None, is_wiki=True)
+        closer = self._closers.get(at)
+        if closer and (end := self._end_of_destination(closer + 1)):
+            if _LEADS_ELSEWHERE.match(self._text, closer + 2):
+                return None
+            return _leading_to(self._text[closer + 2 : end - 1], at, end, self._text[at + 1 : closer])
+        found = _REFERENCE.match(self._text, at) if self._defined else None
+        if found and (meant := self._defined.get(key(found["of"] or found["text"]))):
+            return replace(meant, start=at, end=found.end(), words=found["text"])
         return None
-    target, _, heading = destination.partition("#")
-    return Link(*found.span(), _path(unquote(re.sub(r"\\(\W)", r"\1", target))), unquote(heading), words, is_embed)
+
+    def _end_of_destination(self, at: int) -> int | None:
+        if not self._text.startswith("(", at):
+            return None
+        if found := _PLAIN_DESTINATION.match(self._text, at):
+            return found.end()
+        return self._closers[at] + 1 if at in self._closers else None
+
+
+def _leading_to(destination: str, start: int, end: int, words: str | None = None) -> Link | None:
+    if _LEADS_ELSEWHERE.match(destination):
+        return None
+    target, _, heading = _TRAILING_TITLE.sub("", destination.strip()).strip().strip("<>").partition("#")
+    return Link(start, end, _path(unquote(re.sub(r"\\(\W)", r"\1", target))), _heading(unquote(heading)), words)
 
 
 def _path(target: str) -> str:
-    target = target.strip()
+    # The end is kept, since the folders are the game master's.
+    target = target.strip()[-_LONGEST_TARGET:]
     return target[:-3] if target[-3:].lower() == ".md" else target
+
+
+def _heading(heading: str) -> str:
+    return heading.strip()[: limits.NAME_CHARACTERS]

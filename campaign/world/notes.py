@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from campaign.world.atlas import Atlas, Guide, Source
+from campaign.world.links import candidates_in
 from campaign.world.reader import Reader
 from campaign.world.secrets import parted
 from events.entry import Entry
@@ -12,8 +13,13 @@ from events.store.log import END
 from projections.views.entry import SeenEntry, seen_by
 from projections.world import Page
 
-_PLAINLY_MEANT = re.compile(r"\[!secret|\.md\b|!\[\[|\[\[(?![^a-z]*d\d)[^\[\]]*[|#/]", re.IGNORECASE)
+_PLAINLY_MEANT = re.compile(r"\[!secret|\.md\b|!\[\[|\[\[(?=[^\[\]|#/]*+[|#/])(?![^a-z]{0,100}+d\d)", re.IGNORECASE)
 _MAY_BE_MEANT = re.compile(r"%%|<!--|\[")
+
+
+def has_markup(text: str) -> bool:
+    """Whether a note could hold a secret passage or a link."""
+    return _MAY_BE_MEANT.search(text) is not None
 
 
 def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat) -> str:
@@ -21,8 +27,10 @@ def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat) -> str:
 
     Until the reader has a page, only what is plainly meant so counts. Hidden pages can't decide, or that would show.
     """
-    is_plain = text.count("%%") > 1 or _PLAINLY_MEANT.search(text)
-    if not (is_plain or (_MAY_BE_MEANT.search(text) and any(page.is_read_by(reader) for page in pages.values()))):
+    if not has_markup(text):
+        return text
+    is_plain = text.count("%%") > 1 or _PLAINLY_MEANT.search(text) or any(link.is_file for link in candidates_in(text))
+    if not (is_plain or any(page.is_read_by(reader) for page in pages.values())):
         return text
     parts = parted(text, has_front_matter=False)
     table = Guide(Atlas(pages, {}), reader).spell(parts.table, Source(END))

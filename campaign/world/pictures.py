@@ -11,19 +11,26 @@ from events.store.log import END, Log
 from projections.views.entry import seen_by
 
 
-def embedded(reader: Reader) -> Iterator[str]:
-    """The file of each picture in the pages that this seat may read, as it may read them."""
+def embedded(reader: Reader, picture: str | None = None) -> Iterator[str]:
+    """The file of each picture in the pages that this seat may read, as it may read them, or of only one."""
+    guide = reader.guide
     for page, reading in reader.readings():
-        for link in reading.files:
-            if file := reader.guide.picture(link, Source.of(page.revision, page.writing)):
-                yield file
+        if reading.files:
+            source = Source.of(page.revision, page.writing)
+            files = ((link.target, guide.picture(link, source)) for link in reading.files)
+            yield from (
+                file
+                for target, file in files
+                if file and picture in (None, file.partition(".")[0])
+                if reading.has_live(target, guide.workers, as_embed=True)
+            )
 
 
 def is_in_view(reader: Reader, picture: str) -> bool:
     """Whether it was shown to this seat, or is in its pages or its memorial."""
     return (
         _was_shown(reader, picture)
-        or any(file.partition(".")[0] == picture for file in embedded(reader))
+        or any(embedded(reader, picture))
         or (_was_a_portrait(reader.log, picture) and _is_in_the_memorial(reader, picture))
     )
 

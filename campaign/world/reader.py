@@ -1,7 +1,8 @@
 """The world as one seat reads it. Every way out of a page passes through here."""
 
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,12 +10,12 @@ from attrs import define, evolve
 
 from campaign.history.pages import matches
 from campaign.wire.history import LogQuery
-from campaign.wire.world import Contents, PageRead, PageTitle
+from campaign.wire.world import Contents, HiddenName, PageRead, PageTitle
 from campaign.world.atlas import Atlas, Guide, Source, names_of
 from campaign.world.bodies import Body, Reading, require_text
 from campaign.world.library import Library
-from campaign.world.links import key
-from campaign.world.secrets import parted
+from campaign.world.links import as_prose, key, title_key
+from campaign.world.secrets import marks_escaped, marks_unescaped, parted
 from events.seat import Seat
 from events.store.log import END, Log
 from projections.pictures import Attachment
@@ -61,7 +62,9 @@ class Reader:
         """With the text's own line ends, unless something in it must be put otherwise."""
         plain = body.read_by(is_gm=self.seat.is_gm).text
         spelled = self.guide.spell(plain, source)
-        return body.note.text if spelled == body.parts.text and self.seat.is_gm else spelled
+        if not self.seat.is_gm:
+            return marks_unescaped(spelled)
+        return body.note.text if spelled == body.parts.text else spelled
 
     def renderer(self, source: Source, *, embeds: bool = True) -> "Renderer":
         from campaign.world.rendering import Renderer
@@ -69,7 +72,9 @@ class Reader:
         return Renderer(self.guide, source, (lambda page: self.body(page).parts.table) if embeds else None)
 
     def preview(self, text: str) -> str:
-        return self.renderer(Source(END, vouched=None if self.seat.is_gm else ())).page(parted(text))
+        if self.seat.is_gm:
+            return self.renderer(Source(END)).page(parted(text))
+        return self.renderer(Source(END, vouched=())).page(parted(marks_escaped(text)))
 
     def looking_back(self, state: State, at: int) -> "Reader":
         """A page that is hidden now, or has taken back what it said then, is closed to players in the past too."""
@@ -77,7 +82,9 @@ class Reader:
         if not self.seat.is_gm:
             still = {page.id for page in self.pages if page.sealed_at <= at}
             pages = {id: page for id, page in pages.items() if id in still}
-        return evolve(self, guide=Guide(Atlas(pages, state[Attachment]), self.seat), cast=cast_of(state))
+        return evolve(
+            self, guide=Guide(Atlas(pages, state[Attachment]), self.seat, self.guide.workers), cast=cast_of(state)
+        )
 
     def read(self, id: str) -> PageRead:
         page, seat = self.guide.page(id), self.seat
@@ -109,9 +116,26 @@ class Reader:
         )
         if seat.is_gm:
             read.folder, read.aliases, read.front_matter_tags = heading.folder, heading.aliases, body.tags
+            read.author, read.names_hidden = page.author, tuple(self._hidden_names(body, source))
         elif page.readers:
             read.to = (seat.id,)
         return read
+
+    def _hidden_names(self, body: Body, source: Source) -> Iterator[HiddenName]:
+        """Whoever can't follow a link still reads its words, which are a title unless others are given."""
+        passages, found = body.parts.passages, set[tuple[str, int | None]]()
+        for link in self.guide.links_in(body.parts.text):
+            lead = (
+                self.guide.follow(link, source) if link.is_live and not (link.is_embed or link.is_definition) else None
+            )
+            if lead is None or lead.page.readers is None or lead.page.id == source.page:
+                continue
+            if link.words is None or title_key(lead.page.name) in title_key(as_prose(link.words)[:1000]):
+                number = bisect_right(passages, link.start, key=lambda passage: passage.start) - 1
+                named = lead.page.id, number if number >= 0 and link.start < passages[number].end else None
+                if named not in found:
+                    found.add(named)
+                    yield HiddenName(*named)
 
     def subject(self, page: Page) -> str | None:
         character = page.writing.heading.character
@@ -124,12 +148,17 @@ class Reader:
         return PageTitle(page.id, heading.title, heading.kind, heading.folder, page.readers == (), page.readers or ())
 
     def backlinks(self, page: Page) -> list[Page]:
-        names, leads_to = names_of(page), self.guide.leads_to
+        names, guide = names_of(page), self.guide
+
+        def links_here(other: Page, reading: Reading) -> bool:
+            source = self.source(other)
+            targets = (target for name in reading.targets.keys() & names for target in reading.targets[name])
+            return any(guide.leads_to(page, to, source) and reading.has_live(to, guide.workers) for to in targets)
+
         return [
             other
             for other, reading in self.readings()
-            if not reading.targets.keys().isdisjoint(names) and other is not page
-            if any(leads_to(page, to, self.source(other)) for name in names for to in reading.targets.get(name, ()))
+            if not reading.targets.keys().isdisjoint(names) and other is not page and links_here(other, reading)
         ]
 
     def source(self, page: Page) -> Source:

@@ -5,14 +5,16 @@ from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
 
-from markdown_it import MarkdownIt
 from markdown_it.renderer import RendererHTML
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
+from campaign import limits
+from campaign.markup import new_parser
 from campaign.world.atlas import Guide, Source
-from campaign.world.links import ELSEWHERE, Link, links_in, rewritten
-from campaign.world.secrets import Parted, Passage
+from campaign.world.links import ELSEWHERE, Link, replaced, words_of
+from campaign.world.parsing import parse_with
+from campaign.world.secrets import Parted, Passage, marks_unescaped
 from projections.world import Page
 
 # Links and secret passages go through the parser as slots, written in characters that Unicode keeps for such use.
@@ -20,12 +22,16 @@ _OPEN, _OPEN_BLOCK, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 _SLOT = re.compile(f"[{_OPEN}{_OPEN_BLOCK}]([0-9]+){_CLOSE}")
 _BLOCK_SLOT = re.compile(f"{_OPEN_BLOCK}[0-9]+{_CLOSE}")
 _RESERVED = re.compile(f"[{_OPEN}-{_CLOSE}]")
-_CALLOUT = re.compile(r"\[!([\w-]+)[^\]\n]*\][-+]?[ \t]*(.*)\n?")
+_CALLOUT = re.compile(r"\[!([\w-]++)[^\]\n]*+\][-+]?[ \t]*(.*)\n?")
 _TASK = re.compile(r"\[([ xX])\] ")
 _BLOCK_ID = re.compile(r" \^[\w-]+$", re.MULTILINE)
 _PICTURE_SIZE = re.compile(r"([0-9]{1,4})(?:x[0-9]+)?")
 
 _EMBEDS_AT_MOST = 20
+_HTML_FOR_LINKS = 16 * limits.PAGE_CHARACTERS
+"""Room for a page of nothing but links. Past it, as with long ids and titles, a link is only its words."""
+_ROOM_FOR_A_CHARACTER, _SPARE_ROOM = 20, 2_000
+"""A few characters can refer to a long address, so a text has only so much room for its links to other sites."""
 
 Embed = Callable[[Page], str]
 """The table's version of a page. A game master reads its secrets where they can be revealed: on the page itself."""
@@ -35,7 +41,7 @@ class Renderer:
     def __init__(self, guide: Guide, source: Source, embed: Embed | None = None) -> None:
         self._guide, self._source, self._embed = guide, source, embed
         self._slots: list[str] = []
-        self._embeds = 0
+        self._embeds = self._embedded_characters = self._slot_characters = 0
 
     def page(self, parts: Parted) -> str:
         """A game master's has each secret passage marked and numbered."""
@@ -51,13 +57,14 @@ class Renderer:
         return self._render(_plain(text))
 
     def _render(self, text: str, *, is_inline: bool = False) -> str:
-        text = rewritten(text, links_in(text), lambda link: self._link(link, text))
-        render = _markdown.renderInline if is_inline else _markdown.render
-        html: str = render(text, {"slots": self._slots})
-        return _SLOT.sub("", html)
+        if is_inline and text.replace(" ", "").isalnum():
+            return text
+        text = replaced(text, ((link, self._link(link, text)) for link in self._guide.links_in(text)))
+        return parse_with(self._guide.workers, _as_html, text, self._slots, is_inline)
 
     def _slot(self, html: str, *, is_block: bool = False) -> str:
         self._slots.append(html)
+        self._slot_characters += len(html)
         number = f"{len(self._slots) - 1}{_CLOSE}"
         return f"\n\n{_OPEN_BLOCK}{number}\n\n" if is_block else _OPEN + number
 
@@ -73,16 +80,20 @@ class Renderer:
 
     def _link(self, link: Link, text: str) -> str | None:
         guide = self._guide
-        if link.in_code:
+        if not link.is_live:
             return None if guide.seat.is_gm else guide.respelled(link, self._source, text)
         if link.is_definition:
             return ""
+        if self._slot_characters > _HTML_FOR_LINKS:
+            return self._slot(escape(words_of(link)))
         if link.is_embed and link.is_file:
             return self._slot(self.picture(link))
         lead = guide.follow(link, self._source)
-        if lead and link.is_embed and self._embed and self._embeds < _EMBEDS_AT_MOST:
+        if lead and link.is_embed and self._has_room_to_embed():
             return self._embedded(lead.page, link, text)
         if link.is_embed and not (lead or guide.seat.is_gm):
+            return ""
+        if not (lead or guide.seat.is_gm) and self._source.vouches_for(link) and link.words_without_its_file == "":
             return ""
         if link.words:
             words = self._render(link.words, is_inline=True)
@@ -96,7 +107,9 @@ class Renderer:
         if not (guide.seat.is_gm or link.words is None):
             # As in the text that they are given, nothing shows that it was a link.
             return self._slot(words)
-        return self._slot(f'<span class="unwritten" data-title="{escape(link.name)}">{words}</span>')
+        return self._slot(
+            f'<span class="unwritten" data-title="{escape(link.name[: limits.NAME_CHARACTERS])}">{words}</span>'
+        )
 
     def anchor(self, page: Page, words: str, heading: str = "") -> str:
         look = ' class="hidden-page"' if self._guide.seat.is_gm and page.readers == () else ""
@@ -115,20 +128,32 @@ class Renderer:
         src = f"/api/campaigns/{self._guide.seat.campaign}/pictures/{id}?size=small"
         return f'<img src="{src}" {attributes} data-picture="{id}">'
 
+    def _has_room_to_embed(self) -> bool:
+        has_room = self._embeds < _EMBEDS_AT_MOST and self._embedded_characters < limits.PAGE_CHARACTERS
+        return has_room and self._embed is not None
+
     def _embedded(self, page: Page, link: Link, text: str) -> str:
         """Only a line of its own has room for another page, and that page's own embeds stay links."""
         assert self._embed
         title = self.anchor(page, escape(page.name))
         if text[link.start - 1 : link.start].strip("\n") or text[link.end : link.end + 1].strip("\n"):
             return self._slot(title)
+        whole = self._embed(page)
         self._embeds += 1
+        self._embedded_characters += len(whole)
         inner = type(self)(self._guide, Source.of(page.revision_for(self._guide.seat), page.writing))
-        html = inner.text(_section(self._embed(page), link.heading))
+        html = inner.text(_section(whole, link.heading))
         return self._slot(f'<section class="embed"><header>{title}</header>{html}</section>', is_block=True)
 
 
+def _as_html(text: str, slots: list[str], is_inline: bool) -> str:
+    render = _markdown.renderInline if is_inline else _markdown.render
+    html: str = render(text, {"slots": slots, "room": _ROOM_FOR_A_CHARACTER * len(text) + _SPARE_ROOM})
+    return _SLOT.sub("", html) if _CLOSE in html else html
+
+
 def _plain(text: str) -> str:
-    return _RESERVED.sub("\ufffd", text)
+    return _RESERVED.sub("\ufffd", marks_unescaped(text))
 
 
 def _section(text: str, heading: str) -> str:
@@ -166,28 +191,29 @@ def _filling(rule: str) -> Callable[..., str]:
     def render(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
         tokens[index].info = ""
         html = getattr(RendererHTML, rule)(renderer, tokens, index, options, env)
-        return _SLOT.sub(lambda slot: "".join(env["slots"][int(slot[1][:9]) :][:1]), html)
+        return _SLOT.sub(lambda slot: "".join(env["slots"][(number := int(slot[1][:9])) : number + 1]), html)
 
     return render
 
 
 def _link_out(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-    return f'<a href="{escape(str(tokens[index].attrs["href"]))}" target="_blank" rel="noopener noreferrer">'
+    address = str(tokens[index].attrs["href"])
+    env["room"] -= len(address)
+    if env["room"] < 0:
+        return "<a>"
+    return f'<a href="{escape(address)}" target="_blank" rel="noopener noreferrer">'
 
 
 def _picture_elsewhere(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
     """It becomes a link, since loading it would tell its host who is reading."""
     token = tokens[index]
     token.attrs["href"] = token.attrs["src"]
-    return f"{_link_out(renderer, tokens, index, options, env)}{escape(token.content or str(token.attrs['src']))}</a>"
+    opening = _link_out(renderer, tokens, index, options, env)
+    return f"{opening}{escape(token.content or str(token.attrs['src'])[: limits.NAME_CHARACTERS])}</a>"
 
 
-class _Markdown(MarkdownIt):
-    def validateLink(self, url: str) -> bool:
-        return ELSEWHERE.match(url) is not None
-
-
-_markdown = _Markdown("js-default", {"breaks": True, "maxNesting": 24})
+_markdown = new_parser(breaks=True)
+_markdown.validateLink = lambda url: ELSEWHERE.match(url) is not None  # type: ignore[method-assign]
 _markdown.core.ruler.after("block", "shape_blocks", _shape_blocks)
 _markdown.add_render_rule("link_open", _link_out)
 _markdown.add_render_rule("image", _picture_elsewhere)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from campaign.history.pages import read_page
+from campaign.history.terms import Search
 from campaign.wire.history import LogQuery
 from campaign.wire.world import NoteFound, Pages, PagesQuery
 from campaign.world.links import as_prose, key
@@ -25,26 +26,27 @@ _MARKUP = re.compile(r"%%|\[![\w-]+\]|[*_`~]+|^[ \t]*(?:[>#-]+[ \t]*)+", re.MULT
 
 def list_pages(reader: Reader, query: PagesQuery) -> Pages:
     """By title. In a search, those whose titles match come first."""
-    words = searchable(query.search or "").split()
+    search = Search.of(query.search)
+    words = search.words
     if query.search and query.search.strip() and not words:
         return Pages([], 0)
-    pages = _narrowed(reader, _found(reader, words) if words else reader.pages, query)
+    pages = _narrowed(reader, _found(reader, search) if words else reader.pages, query)
     shown = pages[query.offset : query.offset + query.limit]
     titles = list(map(reader.title, shown))
     for page, title in zip(shown[:_EXCERPTS] if words else (), titles, strict=False):
-        title.excerpt = excerpt(as_prose(reader.body(page).read_by(is_gm=reader.seat.is_gm).text), words)
+        title.excerpt = excerpt(reader.body(page).read_by(is_gm=reader.seat.is_gm).prose, search)
     return Pages(titles, len(pages))
 
 
-def _found(reader: Reader, words: list[str]) -> list[Page]:
+def _found(reader: Reader, search: Search) -> list[Page]:
     is_gm = reader.seat.is_gm
-    found = [(page, _labels(page.writing.heading, is_gm), reading.words) for page, reading in reader.readings()]
-    labelled = found
-    for word in sorted(words, key=len, reverse=True):
-        found = [each for each in found if word in each[1] or word in each[2]]
-        labelled = [each for each in labelled if word in each[1]]
-    phrase = " ".join(words)
-    first = sorted(labelled, key=lambda each: (not each[1].startswith(f"{phrase}\n"), not each[1].startswith(phrase)))
+    found = [(page, _labels(page.writing.heading, is_gm), reading) for page, reading in reader.readings()]
+    for word in sorted(search.words, key=len, reverse=True):
+        found = [each for each in found if word in each[1] or word in each[2].words]
+    if search.phrases:
+        found = [each for each in found if search.has_its_phrases_in(each[1], searchable(each[2].prose))]
+    labelled, title = [each for each in found if search.matches(each[1])], " ".join(search.words)
+    first = sorted(labelled, key=lambda each: (not each[1].startswith(f"{title}\n"), not each[1].startswith(title)))
     return list({page.id: page for page, _, _ in (*first, *found)}.values())
 
 
@@ -76,33 +78,41 @@ def _narrowed(reader: Reader, pages: list[Page], query: PagesQuery) -> list[Page
     return pages
 
 
-def excerpt(prose: str, words: Sequence[str]) -> str:
+def excerpt(prose: str, search: Search) -> str:
     """The words around the first hit, or the opening if only the title matched."""
     lines = _MARKUP.sub("", prose).splitlines()
-    start = next((number for number, line in enumerate(lines) if any(map(searchable(line).__contains__, words))), 0)
+    start = _first_hit(lines, search, 1)
     tokens = " ".join(lines[start : start + 4]).split()
-    hit = next((number for number, token in enumerate(tokens) if any(map(searchable(token).__contains__, words))), 0)
+    hit = _first_hit(tokens, search, _WORDS_BEFORE)
     first, last = max(0, hit - _WORDS_BEFORE), hit + _WORDS_AFTER
     return f"{'… ' * (first > 0)}{' '.join(tokens[first:last])[:300]}{' …' * (last < len(tokens))}"
 
 
-def in_the_log(log: Log, seat: Seat, search: str) -> list[NoteFound]:
-    words = searchable(search).split()
-    notes = read_page(log, seat, LogQuery(before=END, limit=_NOTES, kind="note", search=search)).entries
+def _first_hit(pieces: Sequence[str], search: Search, span: int) -> int:
+    """The first that has a word of the search. With a phrase, it is the first to hold that with the next few."""
+    hits = (number for number, piece in enumerate(pieces) if any(map(searchable(piece).__contains__, search.words)))
+    spans = ((number, searchable(" ".join(pieces[number : number + span]))) for number in hits)
+    return next((number for number, text in spans if search.has_its_phrases_in(text)), 0)
+
+
+def in_the_log(log: Log, seat: Seat, search: str, at: int | None) -> list[NoteFound]:
+    notes = read_page(
+        log, seat, LogQuery(before=END if at is None else at + 1, limit=_NOTES, kind="note", search=search)
+    ).entries
     return [
-        NoteFound(excerpt(as_prose(note.text), words), note.by, position=note.position)
+        NoteFound(excerpt(as_prose(note.text), Search.of(search)), note.by, position=note.position)
         for note in reversed(notes)
         if not note.undone
     ]
 
 
-def in_gm_notes(state: State, search: str) -> list[NoteFound]:
-    words = searchable(search).split()
+def in_gm_notes(state: State, typed: str) -> list[NoteFound]:
+    search = Search.of(typed)
 
     def found() -> Iterator[NoteFound]:
         for field, records in (("character", state.characters), ("item", state.items)):
             for id, each in records.items():
-                if each.gm_notes and all(map(searchable(each.gm_notes).__contains__, words)):
-                    yield NoteFound(excerpt(each.gm_notes, words), each.name, None, **{field: id})
+                if each.gm_notes and search.matches(searchable(each.gm_notes)):
+                    yield NoteFound(excerpt(each.gm_notes, search), each.name, None, **{field: id})
 
-    return list(islice(found(), _NOTES)) if words else []
+    return list(islice(found(), _NOTES)) if search.words else []

@@ -1,17 +1,23 @@
 """Parting a page's text into what the table may read and what is the game master's.
 
-Where Markdown can be read in two ways, whatever either reading makes secret is secret.
+Where Markdown can be read in two ways, whatever either reading makes secret is secret. So this asks no parser, whose
+one reading may change with its next release, and goes through a text a fixed number of times.
 """
 
 import re
 from collections.abc import Iterable, Iterator
+from heapq import merge
+from itertools import product
 from typing import Literal, NamedTuple
 
-CODE = (
-    r"^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)"
-    r"|(?<!`)(?P<ticks>`{1,3})(?!`)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)(?P=ticks)(?!`)"
+_FENCE = r"(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)"
+_CLOSING_FENCE = r"^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$"
+_TICKS = r"(?<!`)(?P<ticks>`{1,3})(?!`)(?:[^\n]|\n(?!\n)){1,1000}?(?<!`)(?P=ticks)(?!`)"
+_CODE = rf"^[ \t>]*+{_FENCE}(?s:.*?)(?:{_CLOSING_FENCE}|\Z)|{_TICKS}"
+_CONTAINED_CODE = (
+    rf"^(?=(?P<margin>[ \t>]?))[ \t>]*+{_FENCE}(?s:.*?)(?:{_CLOSING_FENCE}|^(?!(?P=margin)|\n(?!>))|\Z)|{_TICKS}"
 )
-"""A fenced block or a span of code. It needs `re.MULTILINE`."""
+"""A fence that is left open ends with the quote or the list item that it is in."""
 
 _FRONT_MATTER = re.compile(
     r"\s*+(?:---[ \t]*\n(?s:.*?)^(?:---|\.\.\.)[ \t]*$|\+\+\+[ \t]*\n(?s:.*?)^\+\+\+[ \t]*$"
@@ -21,11 +27,20 @@ _FRONT_MATTER = re.compile(
 )
 _MARKED = r"(?P<secret>%%(?s:.*?)(?:%%|\Z)"
 _EVERY_MARK = re.compile(rf"(?=[`%])(?:`%%`|{_MARKED}))")
-_MARKS_IN_PROSE = re.compile(rf"\\.|{CODE}|{_MARKED}|<!--(?s:.*?)(?:-->|\Z))", re.MULTILINE)
+_MARKS_IN_PROSE = [
+    re.compile(rf"\\.|{code}|{_MARKED}|<!--(?s:.*?)(?:-->|\Z))", re.MULTILINE) for code in (_CODE, _CONTAINED_CODE)
+]
 _QUOTED = r"(?:[^\S\n]|>|[-+*](?=\s)|\d{1,9}[.)](?=\s))*+"
 _CALLOUT = re.compile(rf"^(?P<quoted>{_QUOTED})\[![^\S\n]*secret[^\]\n]*\]?[-+]?", re.MULTILINE | re.IGNORECASE)
 _NEXT_LINE = re.compile(r"\n([ \t>]*)(.*)")
 _SPACE = re.compile(r"\s*")
+_WIDEST_MARGIN = 100
+
+_BEFORE_A_MARK = (
+    r"(?:(?<=%)(?=\\*+%)|(?<=<)(?=\\*+!--)|(?<=\[)(?=\\*+![^\S\n]*+(?i:secret))"
+    r"|\A\ufeff?\s*+(?=\\*+(?:---|\+\+\+)[ \t]*+[\r\n]))"
+)
+_MARK_TO_ESCAPE, _ESCAPED_MARK = re.compile(_BEFORE_A_MARK), re.compile(rf"({_BEFORE_A_MARK})\\")
 
 Form = Literal["front matter", "marks", "callout"]
 
@@ -78,8 +93,23 @@ def with_revealed(parts: Parted, passage: Passage) -> str:
     """The text, with one passage no longer secret."""
     opening = _CALLOUT.match(parts.source(passage)) if passage.form == "callout" else None
     within = opening["quoted"].rpartition(">")[0] if opening else ""
-    words = parts.words(passage).replace("\n", "\n" + re.sub(r"[^>\s]", " ", within))
+    words = parts.words(passage).replace("\n", "\n" + re.sub(r"[^>\s]", " ", within[:_WIDEST_MARGIN]))
     return parts.text[: passage.start] + within + words + parts.text[passage.end :]
+
+
+def marks_escaped(text: str) -> str:
+    """A player's text as it is stored. It has no secret passages, so a backslash breaks up whatever would open one."""
+    return _MARK_TO_ESCAPE.sub(r"\g<0>\\", text)
+
+
+def marks_unescaped(text: str) -> str:
+    """A text as it was typed. Call this only once it has been parted."""
+    return _ESCAPED_MARK.sub(r"\1", text) if "\\" in text else text
+
+
+def code_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Where each fenced block and span of code begins and ends."""
+    yield from (found.span() for found in re.finditer(_CODE, text, re.MULTILINE))
 
 
 def _passages(text: str, start: int) -> Iterator[Passage]:
@@ -87,17 +117,17 @@ def _passages(text: str, start: int) -> Iterator[Passage]:
     callouts = list(_callouts(text, start)) if has_callouts else []
     yield from callouts
     if "%%" in text or "<!--" in text:
-        in_prose = _MARKS_IN_PROSE if any(sign in text for sign in ("`", "~~~", "\\", "<!--")) else _EVERY_MARK
-        readings = (_EVERY_MARK, text), (in_prose, text), (in_prose, _masked(text, callouts))
-        marked = _merged(
-            Passage(*found.span(), "marks")
-            for marks, reading in dict.fromkeys(readings)
-            for found in marks.finditer(reading, start)
-            if found["secret"]
-        )
+        readings = [(_EVERY_MARK, text), (_EVERY_MARK, unquoted := _masked(text, callouts))]
+        if any(sign in text for sign in ("`", "~~~", "\\", "<!--")):
+            readings[1:] = product(_MARKS_IN_PROSE[: 1 + ("<!--" in text)], (text, unquoted))
+        marked = _merged(*(_marked(marks, reading, start) for marks, reading in dict.fromkeys(readings)))
         yield from marked
         # A blank line between marks doesn't end the callout that they are in.
         yield from _callouts(_masked(text, marked), start) if callouts else ()
+
+
+def _marked(marks: re.Pattern[str], text: str, start: int) -> Iterator[Passage]:
+    return (Passage(*found.span(), "marks") for found in marks.finditer(text, start) if found["secret"])
 
 
 def _callouts(text: str, start: int) -> Iterator[Passage]:
@@ -119,9 +149,10 @@ def _masked(text: str, passages: Iterable[Passage]) -> str:
     return "".join([*pieces, text[at:]])
 
 
-def _merged(passages: Iterable[Passage]) -> list[Passage]:
+def _merged(*readings: Iterable[Passage]) -> list[Passage]:
+    """Each reading is in order."""
     merged: list[Passage] = []
-    for passage in sorted(passages, key=lambda each: (each.start, -each.end)):
+    for passage in merge(*readings, key=_outer_first):
         if merged and passage.start < merged[-1].end:
             merged[-1] = merged[-1]._replace(end=max(passage.end, merged[-1].end))
         else:
@@ -129,8 +160,12 @@ def _merged(passages: Iterable[Passage]) -> list[Passage]:
     return merged
 
 
+def _outer_first(passage: Passage) -> tuple[int, int]:
+    return passage.start, -passage.end
+
+
 def _without(text: str, found: Iterable[Passage]) -> Parted:
-    passages = _merged(found)
+    passages = _merged(sorted(found, key=_outer_first))
     runs: list[tuple[int, int]] = []
     for start, end, _ in passages:
         if runs and not text[runs[-1][1] : start].strip():

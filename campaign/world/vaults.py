@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from attrs import frozen
@@ -120,14 +121,15 @@ def _move(old: str, new: str) -> tuple[str, str]:
 def paths(pages: Sequence[Page], *, is_gm: bool) -> Iterator[tuple[Page, str]]:
     """Folders and the names of the files that pages came from are the game master's."""
     taken: set[str] = set()
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
     at_home = {page.id: page.origin.path for page in pages if is_gm and page.origin and _is_where_it_was(page)}
     for page in sorted(pages, key=lambda page: page.id not in at_home):
         if (path := at_home.get(page.id)) is None or path in taken:
             folders = page.writing.heading.folder.split("/") if is_gm else []
             stem = "/".join(_file_name(name) for name in (*folders, page.name) if name)
-            path, number = f"{stem}.md", 1
+            path = f"{stem}.md"
             while key(path) in taken:
-                path = f"{stem} {(number := number + 1)}.md"
+                path = f"{stem} {next(numbers[key(stem)])}.md"
         taken |= {path, key(path)}
         yield page, path
 

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
+from campaign.history.pages import within_bytes
 from campaign.wire.world import Difference, HistoryQuery, PageHistory, Version
 from campaign.world.atlas import Source
 from campaign.world.bodies import fetch_one
+from campaign.world.differences import unchanged
 from campaign.world.reader import Reader
-from campaign.world.weaving import unchanged
 from events.codec import DamagedLog
 from events.entry import Entry
 from events.world import PageWritten, VaultImported, Writing
@@ -27,23 +28,21 @@ class _Written(NamedTuple):
 def page_history(reader: Reader, id: str, query: HistoryQuery) -> PageHistory:
     older = (each for each in _readable(reader, reader.guide.page(id)) if each.entry.position < (query.before or 2**31))
     versions = list(islice(older, query.limit + 1))
-    texts = [
+    texts = (
         reader.spelled(fetch_one(reader.log, entry.position, writing), Source.of(entry.position, writing))
         for entry, writing in versions
-    ]
-    return PageHistory(
-        [
-            Version(
-                revision=entry.position,
-                at=entry.at,
-                by=forms_of(entry).by,
-                title=writing.heading.title,
-                differences=differences(old, new),
-            )
-            for (entry, writing), (new, old) in zip(versions[: query.limit], pairwise([*texts, ""]), strict=False)
-        ],
-        has_more=len(versions) > query.limit,
     )
+    shown, _ = within_bytes(
+        Version(
+            revision=entry.position,
+            at=entry.at,
+            by=forms_of(entry).by,
+            title=writing.heading.title,
+            differences=differences(old, new),
+        )
+        for (entry, writing), (new, old) in zip(versions[: query.limit], pairwise(chain(texts, [""])), strict=False)
+    )
+    return PageHistory(shown, has_more=len(versions) > len(shown))
 
 
 def _readable(reader: Reader, page: Page) -> Iterator[_Written]:

@@ -8,6 +8,8 @@ from events.world import Heading, Writing
 from projections.world import Page
 
 _NEARBY, _WORDS_IN_A_PHRASE = 100, 3
+_CHARACTERS_SEARCHED = 10**9
+"""Each phrase is sought in the whole of the old text. Past so much of that, in doubt, the old versions are closed."""
 
 
 def succeeding(page: Page, old: Body, writing: Writing, new: Body, guide: Guide | None = None) -> Writing:
@@ -36,6 +38,7 @@ def _takes_back(old: Body, new: Body) -> bool:
     """Whether words that the table read are now in a secret passage: where they stood, or as a phrase anywhere."""
     was, now, text = _spaced(old.parts.table), _spaced(new.parts.table), new.parts.text
     known = set(map(old.parts.words, old.parts.passages))
+    sought: set[str] = set()
     for passage in new.parts.passages:
         if (words := new.parts.words(passage)) not in known:
             before = text[max(0, passage.start - _NEARBY) : passage.start].split()[-1:]
@@ -45,8 +48,10 @@ def _takes_back(old: Body, new: Body) -> bool:
                 _spaced(" ".join([*before, words]) + "".join(after)),
             ]
             phrases = [_spaced(line) for line in words.splitlines() if len(line.split()) >= _WORDS_IN_A_PHRASE]
-            if words and any(each in was and each not in now for each in (*in_place, *phrases)):
-                return True
+            for phrase in {*in_place, *phrases} - sought if words else ():
+                sought.add(phrase)
+                if len(sought) * len(was) > _CHARACTERS_SEARCHED or (phrase in was and phrase not in now):
+                    return True
     return False
 
 

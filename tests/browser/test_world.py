@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.gestures import fill, go_to, press, submit
+from tests.browser.gestures import choose, dialog, fill, go_to, press, slide, submit, tick
 
 
 def open_page(page, title):
@@ -50,10 +50,126 @@ def test_typed_text_outlasts_a_reload_and_a_refusal(gm, sit, ford):
     gm.do("write_page", id="ford", title="Reed Ford", text="Theirs.")
     screen.reload()
     press(screen, "Save")
-    expect(screen.get_by_label("Their text")).to_have_value("Theirs.")
+    expect(screen.locator(".clash pre")).to_have_text(["Mine.", "Theirs."])
     expect(screen.get_by_label("Text", exact=True)).to_have_value("Mine.")
-    press(screen, "Save mine over theirs")
-    expect(screen.locator("article .prose")).to_have_text("Mine.")
+    press(screen, "Keep both")
+    press(screen, "Save")
+    expect(screen.locator("article .prose")).to_have_text("Theirs. Mine.")
+
+
+def type_at(page, key, text):
+    page.get_by_label("Text", exact=True).click()
+    page.keyboard.press(f"ControlOrMeta+{key}")
+    page.keyboard.type(text)
+
+
+def test_two_people_edit_one_page_and_its_secrets_stay(server, gm, sit):
+    gm.do("write_page", id="ford", title="Reed Ford", text="A bridge. %%Trolls.%%\n\nA toll.", hidden=False)
+    gm.do("open_page", page="ford")
+    screen, phone = sit(gm.link), sit(server.invite(gm, "Ann").link, PHONE)
+    for page in (screen, phone):
+        open_page(page, "Reed Ford")
+        press(page, "Edit")
+    type_at(screen, "Home", "%%Old.%% Stone. ")
+    fill(screen, "Tags", "north")
+    type_at(phone, "End", " It is 100%% theft.")
+    press(screen, "Save")
+    expect(screen.locator("article .prose")).to_contain_text("Stone.")
+    press(phone, "Save")
+    expect(phone.locator("article .prose")).to_have_text("Stone. A bridge. A toll. It is 100%% theft.")
+    read = gm.page("ford")
+    assert (read.text, read.tags) == (
+        "%%Old.%% Stone. A bridge. %%Trolls.%%\n\nA toll. It is 100%\\% theft.",
+        ("north",),
+    )
+
+
+def test_a_diary_is_kept_from_the_others_and_never_from_its_author(server, gm, sit):
+    ann, ben = server.invite(gm, "Ann"), server.invite(gm, "Ben")
+    goal = gm.do("add_goal", title="Get home").outcome["id"]
+    screen, phone = sit(gm.link), sit(ann.link, PHONE)
+    go_to(phone, "World")
+    press(phone, "New page")
+    fill(phone, "Title", "Diary")
+    tick(phone, "Keep it from other players")
+    choose(phone, "Kind", "Write-up")
+    choose(phone, "Goal", "Get home")
+    fill(phone, "Text", "---\nDay 1: rain.")
+    press(phone, "Save")
+    expect(phone.locator("article .prose")).to_have_text("Day 1: rain.")
+    read = ann.page(ann.pages()[0].id)
+    assert (read.kind, read.goal, ben.pages()) == ("write-up", goal, [])
+    press(phone, "Reveal to the table")
+    open_page(screen, "Diary")
+    expect(screen.get_by_text("Shown to Ann")).to_have_count(0)
+    press(screen, "More for Diary")
+    press(screen, "Hide it")
+    expect(screen.get_by_text("Shown to Ann")).to_be_visible()
+    press(phone, "Edit")
+    type_at(phone, "End", " Sun.")
+    press(phone, "Save")
+    expect(phone.locator("article .prose")).to_have_text("Day 1: rain. Sun.")
+    assert ben.pages() == []
+
+
+def test_a_reveal_first_says_which_hidden_pages_are_named(gm, sit):
+    for title in ("The crypt", "The traitor"):
+        gm.do("write_page", title=title, text="")
+    gm.do("write_page", id="tale", title="A tale", text="Of [[The crypt]]. %%And [[The traitor]].%%")
+    open_page(screen := sit(gm.link), "A tale")
+    press(screen, "Show")
+    expect(dialog(screen)).to_contain_text("“The crypt”")
+    press(screen, "Go on")
+    expect(screen.get_by_label("Only to some seats")).to_be_visible()
+    press(screen, "Close")
+    press(screen, "Reveal to the table")
+    expect(dialog(screen)).to_contain_text("1 hidden page: “The crypt”.")
+    assert gm.page("tale").hidden
+    submit(screen, "Reveal anyway")
+    expect(screen.locator("article .warning")).to_contain_text("“The crypt”")
+    press(screen, "Reveal")
+    expect(dialog(screen)).to_contain_text("“The traitor”")
+
+
+def test_a_search_for_a_phrase_and_the_world_of_the_past(gm, sit, ford):
+    gm.do("write_page", id="ford", title="Troll Ford", text="No bridge, no toll.")
+    gm.do("write_page", title="The inn", text="By the toll bridge.")
+    gm.do("note", text="We cross the toll bridge.")
+    gm.do("note", text="The bridge takes its toll.")
+    go_to(screen := sit(gm.link), "World")
+    fill(screen, "Search the world", "“toll bridge”")
+    expect(screen.locator(".page-row .hint")).to_have_text(["By the toll bridge.", "We cross the toll bridge."])
+    go_to(screen, "History")
+    fill(screen, "Search", '"toll bridge"')
+    expect(screen.get_by_role("main").locator(".entry")).to_contain_text(["We cross the toll bridge."])
+    expect(screen.get_by_role("main").locator(".entry")).to_have_count(1)
+    slide(screen, "Position in the log", ford)
+    go_to(screen, "World")
+    expect(screen.locator(".page-row .name")).to_have_text(["Reed Ford"])
+
+
+def test_no_tab_destroys_the_draft_of_another(gm, sit, ford):
+    first = sit(gm.link)
+    (second := first.context.new_page()).goto(str(gm.link))
+    for tab in (first, second):
+        open_page(tab, "Reed Ford")
+        press(tab, "Edit")
+    type_at(first, "Home", "First. ")
+    type_at(second, "End", " Second.")
+    go_to(second, "History")
+    go_to(second, "World")
+    press(second, "New page")
+    fill(second, "Title", "Third")
+    first.reload()
+    expect(first.get_by_label("Text", exact=True)).to_have_value("First. A toll bridge. %%Trolls.%%")
+    second.close()
+    press(first, "Save")
+    press(first, "Go on editing")
+    press(first, "Save")
+    expect(first.locator("article .prose")).to_contain_text("Second.")
+    assert gm.page("ford").text == "First. A toll bridge. %%Trolls.%% Second."
+    press(first, "All pages")
+    expect(first.locator(".page-row", has_text="Not saved")).to_contain_text(["Third"])
 
 
 def test_a_save_waits_out_a_dropped_connection(own_server, sit):

@@ -82,6 +82,7 @@ ROUTES = {
     "GET C/versions/{page:path}": ANY_SEAT,
     "GET C/appearances/{page:path}": ANY_SEAT,
     "POST C/page-preview": ANY_SEAT,
+    "POST C/page-merge": ANY_SEAT,
     "GET C/notes": ANY_SEAT,
     "GET C/notes/html": ANY_SEAT,
     "POST C/vault": GM,

@@ -281,3 +281,100 @@ def test_saving_a_page_doesnt_spell_out_the_new_title_of_a_hidden_one(gm, anna):
 def test_in_a_campaign_without_pages_a_note_is_heard_as_it_was_typed(gm, anna):
     gm.do("note", text=(text := "100%% sure of [[1d20/2]], [1](2) and <!-- this -->"))
     assert anna.log(kind="note")[0].text == text
+
+
+OPENERS = [
+    "I am 100%% sure. Kept.",
+    "---\nDay 1: kept.",
+    "---\nKept.\n---\n%%%",
+    "<!-- Kept %\\%",
+    "> [!secret]\n> Kept.",
+]
+
+
+def test_a_players_words_are_never_taken_for_a_secret(server, gm, anna):
+    write(gm, "ours", "One. %%Zzyx%%", hidden=False)
+    gm.do("open_page", page="ours")
+    for number, text in enumerate(OPENERS):
+        own = write(anna, f"diary-{number}", text).outcome["id"]
+        write(anna, "ours", text)
+        write(gm, own, gm.page(own).text)
+        preview = server.ask(anna, "POST", "/page-preview", json={"text": text}).json()["html"]
+        assert (anna.page(own).text, anna.page("ours").text.strip(), anna.page(own).html) == (text, text, preview)
+        assert "kept" in preview.lower()
+        assert "Zzyx" in gm.page("ours").text
+    assert len(titles(anna, "kept")) == len(OPENERS) + 1
+
+
+def test_a_page_thick_with_links_is_read_whole(gm, anna, baron):
+    write(anna, "index", "- [[Reed Ford]]\n" * 5_000 + "\n`[[Baron Vessek]]`")
+    read = gm.page("index")
+    assert (read.html.count('<li><a data-page="ford">'), read.links) == (5_000, ["ford"])
+    assert ("index" in gm.page("ford").backlinks, "index" in gm.page("baron").backlinks) == (True, False)
+
+
+def test_a_link_to_a_file_keeps_its_name_from_players(gm, anna):
+    note = gm.do("note", text="See [[Zzyx.png]] this.").position
+    write(gm, "tale", "See [[Zzyx.png]], [Zzyx.pdf](Zzyx.pdf) and [the map](map.png).", hidden=False)
+    assert (anna.page("tale").text, titles(anna, "zzyx")) == ("See ,  and the map.", [])
+    assert "Zzyx" not in repr([anna.page("tale"), anna.pages("see"), anna.log(after=note - 1)])
+
+
+def test_hiding_a_players_page_leaves_it_to_them(gm, anna, ben):
+    write(anna, "diary", "Mine.")
+    write(anna, "letter", "Mine.")
+    gm.do("hide_page", page="diary")
+    write(gm, "letter", "Mine.", hidden=True)
+    write(anna, "diary", "Still mine.")
+    assert (titles(anna), titles(ben)) == (["Diary", "Letter"], [])
+    assert refusal(gm.do, "hide_page", page="diary") == "refused"
+
+
+def test_the_past_has_the_pages_that_there_were(server, gm, anna):
+    write(gm, "gone", "Old bones.", hidden=False)
+    write(gm, "late", "Old news.")
+    then = write(gm, "him", "Old and tall.", "A stranger", hidden=False).position
+    write(gm, "him", "Young.", "The king", kind="person")
+    write(gm, "new", "Old too.", hidden=False)
+    gm.do("reveal_page", page="late")
+    gm.do("remove_page", page="gone")
+    gm.do("note", text="Old talk.")
+
+    def ask(seat, path):
+        return server.ask(seat, "GET", f"{path}at={then}").json()
+
+    listed = [[each["title"] for each in ask(seat, "/pages?search=old&")["pages"]] for seat in (gm, anna)]
+    assert listed == [["A stranger", "Gone", "Late"], ["A stranger"]]
+    assert (ask(gm, "/contents?")["kinds"], ask(gm, "/notes?search=old&")["notes"]) == ({"lore": 3}, [])
+    assert [each["title"] for each in ask(anna, "/versions/him?")["versions"]] == ["A stranger"]
+
+
+def test_words_in_quotation_marks_are_found_together(gm, anna):
+    for id, text in (
+        ("one", "The *old*\n[[Zzyx|mill]] burns."),
+        ("two", "The mill is old."),
+        ("three", "Old %%mill%%"),
+    ):
+        write(gm, id, text, hidden=False)
+        gm.do("note", text=text)
+    for search in ('"old mill"', "“Old mill” the", "'old mill'", "„old mill“", '"old mi'):
+        assert (titles(anna, search), len(anna.search_notes(search)), len(anna.log(search=search))) == (["One"], 1, 1)
+    assert (titles(gm, '"old mill"'), titles(anna, "old mill"), titles(anna, '""')) == (
+        ["One", "Three"],
+        ["One", "Two"],
+        [],
+    )
+
+
+def test_a_game_master_is_told_which_hidden_pages_the_links_name(server, gm, anna, baron):
+    text = "[[Zzyxcrypt]] [[Baron Vessek|a man]] [[Reed Ford]] ![[Baron Vessek]] %%[[Baron Vessek]]%%"
+    write(gm, "tale", text, hidden=False)
+    assert [(each.page, each.passage) for each in gm.page("tale").names_hidden] == [("crypt", None), ("baron", 0)]
+    assert anna.page("tale").names_hidden == ()
+
+
+def test_a_link_means_the_nearest_of_many_pages_of_one_name(gm):
+    for folder in ("a/b", "b", "c/d", "c/d/e"):
+        write(gm, folder, "", "index", folder=folder)
+    write(gm, "tale", "[[index]] [[a/b/index]] [up](e/index.md) [[nowhere/index]]", folder="c/d")
+    assert gm.page("tale").links == ["c/d", "a/b", "c/d/e", "b"]

@@ -8,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from campaign.world.atlas import Atlas, Guide, Source
+from campaign.world.front_matter import properties_of
+from campaign.world.parsing import links_in
 from campaign.world.rendering import Renderer
-from campaign.world.secrets import parted, with_revealed
+from campaign.world.secrets import marks_unescaped, parted, with_revealed
 from campaign.world.weaving import weave
 from events.seat import Seat
 
@@ -44,6 +46,10 @@ FOR_THE_TABLE = {
     "[![](Zzyx.png)](https://example.invalid)": "[](https://example.invalid)",
     "[[Zzyx/One#zzyx]] | [[Zzyx\\|two]] |": "[[One]] | two |",
     "[One\ntwo](Zzyx.md) `[[Zzyx|three]]` `a[0](b)`": "One\ntwo `three` `a[0](b)`",
+    "\\[One](Zzyx) [two\n# three](Zzyx)\n\n    [four](Zzyx)": "\\One two\n# three\n\n    four",
+    "[One [two [three]]](Zzyx(a(b)).md) [four](Zzyx.md ':(')": "One [two [three]] four",
+    "> [!tip]\n> ```\n\nOne <!-- zzyx -->": "> [!tip]\n> ```\n\nOne",
+    "One[[Zzyx.png]][Zzyx.pdf](a/Zzyx.pdf)[[Zzyx.png|Zzyx.png]], [two](Zzyx.docx)": "One, two",
 }
 
 
@@ -70,6 +76,42 @@ def test_the_tables_version(text):
 def test_revealing_a_passage_reveals_no_other(text, revealed):
     parts = parted(text)
     assert with_revealed(parts, parts.passages[0]) == revealed
+
+
+@pytest.mark.parametrize(
+    ("text", "live"),
+    [
+        ("> [!tip]\n> ```\n> [[a]]\n\n[[b]]", "b"),
+        ("- ~~~\n  [[a]]\n\n[b](b.md)", "b"),
+        ("````\n```\n[[a]]\n````\n[[b]] ````[[c]]```` \\[[d]] \\`[[e]]`", "be"),
+        ("[[a]]\n\n    [[b]]\n\n- c\n\n    [[d]]", "ad"),
+        ("| a | b |\n|-|-|\n| [[a|one]] | [[b\\|two]] `[[c]]` |", "ab"),
+        ("> [one\n> two](a.md) `\n\n[[b]] `", "ab"),
+        ("".join("  " * depth + "- x\n" for depth in range(30)) + "\n[[a]]", "a"),
+    ],
+)
+def test_a_link_is_what_the_parser_takes_for_one(text, live):
+    assert "".join(link.target for link in links_in(text) if link.is_live) == live
+    assert "".join(re.findall(r'data-title="(\w)"', Renderer(GM, SOURCE).page(parted(text)))) == live
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[x]: https://a.invalid/" + "a" * 5_000 + "\n\n" + "[x] ![x] " * 500,
+        ("|a" * 200 + "\n" + "|-" * 200 + "\n" + "a\n" * 200 + "\n") * 8,
+        "[x]: " + "a" * 5_000 + ".md\n\n" + "[x] " * 1_000,
+        "[" * 2_000 + "a" + "](b)" * 2_000,
+    ],
+    ids=["addresses", "short rows", "targets", "nested words"],
+)
+def test_html_stays_in_proportion_to_its_text(text):
+    assert len(Renderer(GM, SOURCE).page(parted(text))) < 50 * len(text)
+
+
+@pytest.mark.parametrize("nesting", ["[", "{a: ", "- ", "? "])
+def test_front_matter_that_nests_without_end_says_nothing(nesting):
+    assert properties_of(f"---\ntags: [a]\nb:\n {nesting * 4_000}\n---") == {}
 
 
 def test_a_players_edit_leaves_each_secret_where_it_was():
@@ -99,11 +141,8 @@ def test_no_edit_by_a_player_shows_a_secret_or_loses_one(has_front_matter, piece
     source = SOURCE._replace(vouched=woven.vouched)
     assert "zzyx" not in (as_read(woven.text, source) + Renderer(PLAYER, source).page(parted(woven.text))).lower()
     assert set(re.findall(r"zzyx\d", old)) <= set(re.findall(r"zzyx\d", woven.text))
-    assert as_read(woven.text, source).strip() == as_read(typed, source._replace(vouched=())).strip(), (
-        old,
-        typed,
-        woven,
-    )
+    as_typed = PLAYER.spell(typed, source._replace(vouched=()))
+    assert marks_unescaped(as_read(woven.text, source)).strip() == as_typed.strip(), (old, typed, woven)
 
 
 class Tags(HTMLParser):

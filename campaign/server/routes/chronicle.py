@@ -17,6 +17,7 @@ from campaign.server.routes.archive import Download
 from campaign.server.routes.world import reading
 from campaign.wire.history import BookQuery, RecapQuery
 from campaign.world.atlas import Source
+from campaign.world.parsing import parse_with
 from events.store.log import END, Log
 
 _zones = cache(available_timezones)
@@ -38,7 +39,7 @@ async def read_recap(call: Call, query: RecapQuery) -> Response:
         whole = partial(recap, with_secrets=with_secrets, zone=_zone(query.zone), links_pages=query.format == "html")
         job = write_up if query.format == "write-up" else whole
         markdown = storage.workers.over(session.last - session.first, log, job, session)
-        return as_text(markdown) if query.format == "text" else markdown
+        return parse_with(storage.workers, as_text, markdown) if query.format == "text" else markdown
 
     told = await storage.read_log(call.seat.campaign, write)
     if query.format == "html":

@@ -26,7 +26,9 @@ from campaign.wire.world import (
     AsSeatQuery,
     Contents,
     Draft,
+    Edits,
     HistoryQuery,
+    Merged,
     NotesFound,
     NotesQuery,
     PageHistory,
@@ -44,6 +46,7 @@ from campaign.world import search
 from campaign.world.appearances import appearances
 from campaign.world.atlas import Guide
 from campaign.world.library import Library
+from campaign.world.merging import merge
 from campaign.world.notes import rendered_notes
 from campaign.world.reader import Reader, cast_of
 from campaign.world.vaults import plan
@@ -52,6 +55,7 @@ from events.seat import Seat
 from events.store import audio
 from events.store.database import in_turns
 from events.store.log import Log
+from projections.state import State
 from projections.views.entry import SeenEntry, answer_for
 from projections.world import Page
 
@@ -69,49 +73,59 @@ async def reading(
 
     def look(loaded: LoadedCampaign) -> Callable[[Log], T]:
         library = _libraries.setdefault(loaded, Library())
-        guide, cast = Guide(library.atlas(loaded.state), seat), cast_of(loaded.state)
+        guide, cast = Guide(library.atlas(loaded.state), seat, call.host.storage.workers), cast_of(loaded.state)
         return lambda log: work(Reader(log, library, guide, cast), *args, **kwargs)
 
     return await call.host.storage.read_log(seat.campaign, await call.campaign.read(look))
 
 
+async def reading_at(
+    call: Call, seat: Seat, at: int | None, work: Callable[Concatenate[Reader, P], T], *args: P.args, **kwargs: P.kwargs
+) -> T:
+    """Read the world as it was at a position, or without one as it is now."""
+
+    def read(reader: Reader) -> T:
+        return work(reader if at is None else reader.looking_back(_state_at(reader.log, call, at), at), *args, **kwargs)
+
+    return await reading(call, seat, read)
+
+
+def _state_at(log: Log, call: Call, at: int) -> State:
+    past = Past(log, log.head(), call.host.storage.workers)
+    if at > past.head:
+        raise Invalid(f"`at` is past the end of the log. Use a position from 1 to {past.head}.", field="at")
+    return past.state_at(at)
+
+
 @endpoint("GET", C + "/pages", "seat")
 async def list_pages(call: Call, query: PagesQuery) -> Pages:
     """The pages that this seat may read, by title. A `search` needs every word, and puts matching titles first."""
-    return await reading(call, await onlooker(call, query.as_seat), search.list_pages, query)
+    return await reading_at(call, await onlooker(call, query.as_seat), query.at, search.list_pages, query)
 
 
 @endpoint("GET", C + "/contents", "seat")
-async def count_pages(call: Call, query: AsSeatQuery) -> Contents:
+async def count_pages(call: Call, query: PageQuery) -> Contents:
     """The kinds, tags and folders of the pages that this seat may read."""
-    return await reading(call, await onlooker(call, query.as_seat), Reader.contents)
+    return await reading_at(call, await onlooker(call, query.as_seat), query.at, Reader.contents)
 
 
 @endpoint("GET", C + "/pages/{page:path}", "seat")
 async def read_page(call: Call, page: str, query: PageQuery) -> PageRead:
     """A page as this seat may read it: now, or `at` a position. A player must be able to read it then and now."""
-
-    def read(reader: Reader) -> PageRead:
-        if (at := query.at) is not None:
-            past = Past(reader.log, reader.log.head(), call.host.storage.workers)
-            if at > past.head:
-                raise Invalid(f"`at` is past the end of the log. Use a position from 1 to {past.head}.", field="at")
-            reader = reader.looking_back(past.state_at(at), at)
-        return reader.read(page)
-
-    return await reading(call, await onlooker(call, query.as_seat), read)
+    return await reading_at(call, await onlooker(call, query.as_seat), query.at, Reader.read, page)
 
 
 @endpoint("GET", C + "/versions/{page:path}", "seat")
 async def read_versions(call: Call, page: str, query: HistoryQuery) -> PageHistory:
     """The versions of a page that this seat may read, each with what it changed."""
-    return await reading(call, await onlooker(call, query.as_seat), page_history, page, query)
+    return await reading_at(call, await onlooker(call, query.as_seat), query.at, page_history, page, query)
 
 
 @endpoint("GET", C + "/appearances/{page:path}", "seat")
 async def read_appearances(call: Call, page: str, query: AppearancesQuery) -> Appearances:
     """Where a page's subject is in this seat's log, by game session, with meetings apart from mentions."""
-    return await reading(call, await onlooker(call, query.as_seat), appearances, page, query.before)
+    before = query.before or (query.at and query.at + 1)
+    return await reading_at(call, await onlooker(call, query.as_seat), query.at, appearances, page, before)
 
 
 @endpoint("POST", C + "/page-preview", "seat", accepts="application/json")
@@ -122,12 +136,27 @@ async def preview_page(call: Call) -> Rendered:
         return Rendered(await reading(call, call.seat, Reader.preview, draft.text))
 
 
+@endpoint("POST", C + "/page-merge", "seat", accepts="application/json")
+async def merge_edits(call: Call) -> Merged:
+    """`{base, mine, theirs}` merged, for when `write_page` is refused for its `revision`. It saves nothing."""
+    storage, content = call.host.storage, await call.content(3 * limits.PAGE_COMMAND_BYTES, "Three versions of a page")
+    async with call.turn():
+        edits = await storage.in_thread(lambda: validate(read_json(content), Edits))
+        return Merged(await storage.at_length(merge, edits.base, edits.mine, edits.theirs))
+
+
 @endpoint("GET", C + "/notes", "seat")
 async def search_notes(call: Call, query: NotesQuery) -> NotesFound:
     """The latest notes in the log that hold every word, and for a game master, their notes on characters and gear."""
     seat = await onlooker(call, query.as_seat)
-    own = await call.campaign.read(lambda loaded: search.in_gm_notes(loaded.state, query.search)) if seat.is_gm else []
-    return NotesFound(own + await call.host.storage.read_log(seat.campaign, search.in_the_log, seat, query.search))
+    storage, at, own = call.host.storage, query.at, []
+    if seat.is_gm and at is None:
+        own = await call.campaign.read(lambda loaded: search.in_gm_notes(loaded.state, query.search))
+    elif seat.is_gm and at:
+        own = await storage.read_log(
+            seat.campaign, lambda log: search.in_gm_notes(_state_at(log, call, at), query.search)
+        )
+    return NotesFound(own + await storage.read_log(seat.campaign, search.in_the_log, seat, query.search, at))
 
 
 @endpoint("GET", C + "/notes/html", "seat")

@@ -12,7 +12,8 @@ import { icon } from "../parts/icons.js";
 import { answered, empty, part, section, tag } from "../parts/layout.js";
 import { complain } from "../parts/toasts.js";
 import { openSheet } from "../play/sheet.js";
-import { drafts, edit, editorView } from "../world/editor.js";
+import { unsavedDrafts } from "../world/drafts.js";
+import { edit, editorView, goOnWith } from "../world/editor.js";
 import { pageView, readership } from "../world/page.js";
 import { asking, KINDS, kindOf, openPage, spot, visit } from "../world/pages.js";
 import { openVaultImport } from "../world/vault.js";
@@ -39,7 +40,7 @@ export function worldView() {
   const { page, draft } = spot();
   if (draft) return editorView(draft);
   if (page) return pageView(page);
-  const counts = contents("/contents").value;
+  const counts = contents("/contents", { at: lens.at }).value;
   const saveVault = () =>
     download(withQuery(`${C}/vault`, { as_seat: lens.asSeat }), `${shown.state.name}.zip`).catch(complain);
   const tools = [
@@ -113,19 +114,18 @@ const row = (key, name, title, open, beside, below) =>
   );
 
 function unsaved() {
-  const rows = drafts()
-    .filter(({ isTouched }) => isTouched)
-    .map(({ id, title, revision }) =>
-      row(id, "quill", title ?? "Untitled", () => visit({ page: revision && id, draft: id }), tag("Not saved", "warm")),
-    );
+  const rows = (lens.at ? [] : unsavedDrafts()).map((draft) => {
+    const { title = "Untitled", text = "" } = draft.fields;
+    return row(draft.id, "quill", title, () => goOnWith(draft), tag("Not saved", "warm"), text.slice(0, 80));
+  });
   return rows.length > 0 && h("ul.rows.page-rows", rows);
 }
 
 function pages() {
   const asked = JSON.stringify(filter);
-  if (paging.of !== asked) Object.assign(paging, { of: asked, offset: 0 });
+  if (paging.of !== asked + lens.at) Object.assign(paging, { of: asked + lens.at, offset: 0 });
   const { offset } = paging;
-  return answered(listing("/pages", { ...filter, offset, limit: AT_ONCE }), ({ pages, total }) => {
+  return answered(listing("/pages", { ...filter, offset, limit: AT_ONCE, at: lens.at }), ({ pages, total }) => {
     if (!total) return empty(asked === "{}" ? nothingYet() : "No page matches.");
     const rows = pages.map((/** @type {Json} */ page) =>
       row(
@@ -164,7 +164,7 @@ function notesFound(search) {
     goTo("history");
   };
   /** @type {Json[]} */
-  const found = notes("/notes", { search }).value?.notes ?? [];
+  const found = notes("/notes", { search, at: lens.at }).value?.notes ?? [];
   const rows = found.map((note, index) =>
     row(
       index,

@@ -3,9 +3,7 @@
 import { send } from "../core/actions.js";
 import { C, call, Problem } from "../core/api.js";
 import { everyone, named } from "../core/cast.js";
-import { keptBySeat } from "../core/kept.js";
 import { shown } from "../core/lens.js";
-import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { redraw } from "../core/screen.js";
 import { h } from "../core/view.js";
@@ -17,65 +15,100 @@ import { openForm } from "../parts/dialogs.js";
 import { answered, empty, refusal } from "../parts/layout.js";
 import { choosePicture } from "../parts/picture.js";
 import { complain, superseding } from "../parts/toasts.js";
+import { clashesView, fieldsOf, mergedFields, mergeWithTheirs } from "./clashes.js";
 import { linkCompletion, type } from "./completion.js";
-import { about, asking, KINDS, spot, visit } from "./pages.js";
+import { forget, keep, newId, openDraft, unsavedDrafts } from "./drafts.js";
+import { KINDS, spot, visit } from "./pages.js";
 import { prose } from "./prose.js";
+
+/** @import { Merge } from "./clashes.js" */
+/** @import { Draft } from "./drafts.js" */
 
 /** A frame of the socket has room for so many of any letters. */
 const LONGEST_BY_SOCKET = 150_000;
 
-const shelf = keptBySeat("drafts", () => /** @type {Record<string, Json>} */ ({}));
 const completion = linkCompletion();
-const newer = asking();
 const preview = remote((/** @type {string} */ text) => call("POST", `${C}/page-preview`, { text }));
-const editing = { mode: "write", saving: "", problem: /** @type {Error | undefined} */ (undefined) };
+/** @type {{mode: string, saving?: Draft, problem?: Error, merge?: Merge, isMerged?: boolean}} */
+const editing = { mode: "write" };
 
-/** What a game master is typing is no part of another seat's view. @returns {Json[]} */
-export const drafts = () => (shown.seat === live.you ? Object.values(shelf(shown.seat.id).get()) : []);
-
-/** @param {string} id @param {Json} [draft] Without one, it is forgotten. */
-function keep(id, draft) {
-  const kept = shelf(live.you?.id ?? "");
-  const others = Object.entries(kept.get()).filter(([each]) => each !== id);
-  kept.set(Object.fromEntries(draft ? [...others, [id, draft]] : others));
-}
+const clearNotices = () => Object.assign(editing, { problem: undefined, merge: undefined, isMerged: false });
 
 /** @param {Json} [page] One that was read, or the fields that a new one starts with. */
 export function edit(page = {}) {
-  const id = page.id ?? Array.from(crypto.getRandomValues(new Uint32Array(2)), (bits) => bits.toString(36)).join("");
-  const { title, text, kind = "lore", folder, character, goal, session, revision, tags = [] } = page;
-  if (!drafts().some((draft) => draft.id === id && draft.isTouched)) {
-    const hidden = revision ? undefined : shown.isGm;
-    keep(id, { id, title, text, kind, folder, character, goal, session, revision, hidden, tags: tags.join(", ") });
+  const fields = fieldsOf({ ...page, id: page.id ?? newId() });
+  let draft = unsavedDrafts().find((each) => each.fields.id === fields.id);
+  if (!draft) {
+    draft = { id: fields.id, fields, base: page.revision && { ...fields } };
+    if (!page.revision) fields.hidden = shown.isGm;
+    keep(draft);
   }
-  Object.assign(editing, { mode: "write", problem: undefined });
-  visit({ page: revision && id, draft: id }, { replace: Boolean(revision) && spot().page === id });
+  goOnWith(draft);
 }
 
-/** @param {Json} draft */
+/** @param {Draft} draft */
+export function goOnWith({ id, fields }) {
+  openDraft(id, { afresh: true });
+  editing.mode = "write";
+  clearNotices();
+  const page = fields.revision && fields.id;
+  visit({ page, draft: id }, { replace: Boolean(page) && spot().page === page });
+}
+
+/** @param {Draft} draft */
+function remember(draft) {
+  const isOpen = spot().draft === draft.id;
+  keep(Object.assign(draft, { isTouched: true }));
+  if (isOpen && spot().draft !== draft.id) history.replaceState({ ...spot(), draft: draft.id }, "");
+}
+
+/** @param {Draft} draft */
 async function save(draft) {
-  const { isTouched: _, tags = "", text = "", folder = "", ...fields } = draft;
-  const listed = tags.split(",").map((/** @type {string} */ tag) => tag.trim().replace(/^#/, ""));
-  const command = { type: "write_page", ...fields, text, tags: listed.filter(Boolean), folder, detach: true };
-  Object.assign(editing, { saving: draft.id, problem: undefined });
+  clearNotices();
+  editing.saving = draft;
   try {
-    const { outcome } = await superseding(
-      text.length > LONGEST_BY_SOCKET ? call("POST", `${C}/commands`, command) : send(command),
-    );
-    keep(draft.id);
-    if (spot().draft === draft.id) visit({ page: outcome.id }, { replace: true });
+    remember(draft);
+    const id = await write(draft);
+    if (id) forget(draft);
+    if (id && spot().draft === draft.id) visit({ page: id }, { replace: true });
   } catch (problem) {
     editing.problem = /** @type {Error} */ (problem);
   }
-  editing.saving = "";
+  editing.saving = undefined;
   redraw();
 }
 
-/** @param {Json} draft */
+/** @param {Draft} draft @returns {Promise<string | undefined>} The page's id, unless there are clashes to settle. */
+async function write(draft) {
+  const { tags = "", text = "", folder = "", ...fields } = draft.fields;
+  const listed = tags.split(",").map((/** @type {string} */ tag) => tag.trim().replace(/^#/, ""));
+  const command = { type: "write_page", ...fields, text, tags: listed.filter(Boolean), folder, detach: true };
+  try {
+    const sent = text.length > LONGEST_BY_SOCKET ? call("POST", `${C}/commands`, command) : send(command);
+    return (await superseding(sent)).outcome.id;
+  } catch (problem) {
+    if (!(problem instanceof Problem && problem.body.revision)) throw problem;
+  }
+  const merge = await mergeWithTheirs(draft);
+  if (merge.clashes.length) {
+    editing.merge = merge;
+    return undefined;
+  }
+  adopt(draft, merge);
+  return write(draft);
+}
+
+/** @param {Draft} draft @param {Merge} merge */
+function adopt(draft, merge) {
+  Object.assign(draft.fields, mergedFields(merge));
+  remember(Object.assign(draft, { base: merge.base }));
+}
+
+/** @param {Draft} draft */
 function discard(draft) {
   const leave = async () => {
-    keep(draft.id);
-    visit({ page: draft.revision && draft.id }, { replace: true });
+    forget(draft);
+    visit({ page: draft.fields.revision && draft.fields.id }, { replace: true });
   };
   if (draft.isTouched)
     openForm("Discard your changes?", () => h("p", "They can't be brought back."), "Discard", leave, "danger");
@@ -84,30 +117,42 @@ function discard(draft) {
 
 /** @param {string} id */
 export function editorView(id) {
-  const draft = drafts().find((each) => each.id === id);
+  const draft = openDraft(id);
   if (!draft) return [empty("This draft has been saved or discarded."), button("All pages", () => visit({}))];
-  const remember = () => keep(id, Object.assign(draft, { isTouched: true }));
+  const { fields } = draft;
+  const oninput = () => {
+    remember(draft);
+    // What was merged is not what is here now.
+    editing.merge = undefined;
+  };
   const onkeydown = (/** @type {KeyboardEvent} */ event) =>
     (event.ctrlKey || event.metaKey) && ["Enter", "s"].includes(event.key) && submitting(() => save(draft))(event);
   const title = { "aria-label": "Title", placeholder: "Title", required: true, maxlength: 200, class: ["title-input"] };
-  const isSaving = editing.saving === id;
+  const isSaving = editing.saving === draft;
   return h(
     "form.editor",
-    { key: id, onsubmit: submitting(() => save(draft)), oninput: remember, onchange: remember, onkeydown },
+    {
+      key: fields.revision ? fields.id : "new",
+      onsubmit: submitting(() => save(draft)),
+      oninput,
+      onchange: () => remember(draft),
+      onkeydown,
+    },
     h(
       "fieldset.stack",
       { disabled: isSaving },
       h(
         "div.buttons",
-        !draft.revision && checkbox(draft, "hidden", shown.isGm ? "Hidden from players" : "Keep it from other players"),
+        !fields.revision &&
+          checkbox(fields, "hidden", shown.isGm ? "Hidden from players" : "Keep it from other players"),
         isSaving && h("span.hint.waiting", "Waiting for the server. Your text is kept."),
         button(draft.isTouched ? "Discard" : "Cancel", () => discard(draft)),
         h("button.button.primary", { disabled: !shown.canAct }, "Save"),
       ),
       whyNotSaved(draft),
-      textInput(draft, "title", { ...title, mounted: (node) => draft.title || node.focus() }),
-      writingArea(draft),
-      details(draft),
+      textInput(fields, "title", { ...title, mounted: (node) => fields.title || node.focus() }),
+      writingArea(fields),
+      details(fields),
     ),
   );
 }
@@ -189,24 +234,24 @@ function details(draft) {
   );
 }
 
-/** @param {Json} draft */
+/** @param {Draft} draft */
 function whyNotSaved(draft) {
-  const { problem } = editing;
-  if (problem instanceof Problem && ["not_found", "forbidden"].includes(problem.code) && draft.revision) {
+  const { problem, merge, isMerged } = editing;
+  const { fields } = draft;
+  if (merge && merge.fields.id === fields.id) {
+    return clashesView(merge, () => {
+      adopt(draft, merge);
+      Object.assign(editing, { merge: undefined, isMerged: true });
+    });
+  }
+  if (isMerged) return h("p.warning", { role: "status" }, "The two are merged below. Look it over, and save.");
+  if (problem instanceof Problem && ["not_found", "forbidden"].includes(problem.code) && fields.revision) {
     const saveAsNew = () => {
-      keep(draft.id);
-      edit({ ...draft, id: undefined, revision: undefined, tags: [draft.tags] });
+      Object.assign(fields, { id: newId(), revision: undefined, hidden: shown.isGm });
+      remember(draft);
+      goOnWith(draft);
     };
     return [refusal(problem), action("Make a new page of my text", saveAsNew)];
   }
-  if (!(problem instanceof Problem && problem.body.revision)) return refusal(problem);
-  return h(
-    "div.warning.stack",
-    { role: "alert" },
-    h("p", "Someone else has saved this page meanwhile. Here is their text to copy from. Yours is still below."),
-    answered(newer(about("pages", draft.id), {}, problem.body.revision), ({ text, revision }) => [
-      h("textarea", { "aria-label": "Their text", readonly: true, rows: 8, value: text }),
-      action("Save mine over theirs", () => save(Object.assign(draft, { revision }))),
-    ]),
-  );
+  return refusal(problem);
 }

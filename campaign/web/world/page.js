@@ -5,7 +5,7 @@ import { nameOf } from "../core/cast.js";
 import { lens, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { h, memo } from "../core/view.js";
-import { capital, day, when } from "../core/words.js";
+import { capital, counted, day, when } from "../core/words.js";
 import { sessionName } from "../history/sessions.js";
 import { act, action, iconAction } from "../parts/acting.js";
 import { button, segments } from "../parts/controls.js";
@@ -14,7 +14,8 @@ import { icon } from "../parts/icons.js";
 import { answered, empty, part, secretTag, tag } from "../parts/layout.js";
 import { picker } from "../parts/picker.js";
 import { openShow } from "../pictures/showing.js";
-import { drafts, edit } from "./editor.js";
+import { unsavedDrafts } from "./drafts.js";
+import { edit } from "./editor.js";
 import { about, asking, kindOf, spot, visit } from "./pages.js";
 import { pageLink, prose } from "./prose.js";
 
@@ -36,6 +37,7 @@ export function pageView(id) {
     h("div.section-head", back, answer.value && tools(answer.value)),
     answered(answer, (page) => [
       h("header", h("h2", page.title), labels(page)),
+      !page.hidden && namesWarning(page, { to: page.to }),
       h(
         "div",
         { onclick: () => (reading.before = undefined) },
@@ -80,11 +82,24 @@ function labels(page) {
 function tools(page) {
   const { id, title, hidden, to, open, is_own, may_write } = page;
   const isUnseen = hidden || to;
+  const isHidden = hidden || (to?.length === 1 && to[0] === page.author);
+  const reveal = () => warned(page, { type: "reveal_page", page: id });
+  const show = () => {
+    const warning = namesWarning(page);
+    if (isUnseen && warning)
+      openForm(
+        `Show ${title}?`,
+        () => warning,
+        "Go on",
+        async () => openShow({ page: id }),
+      );
+    else openShow({ page: id });
+  };
   const remove = async () => (await act({ type: "remove_page", page: id })) && visit({}, { replace: true });
   const more = () =>
     openMenu(title, [
       isUnseen && { label: "Reveal to some seats", icon: "people", run: () => openRevealTo(page) },
-      shown.isGm && !hidden && { label: "Hide it", icon: "secret", run: () => act({ type: "hide_page", page: id }) },
+      shown.isGm && !isHidden && { label: "Hide it", icon: "secret", run: () => act({ type: "hide_page", page: id }) },
       {
         label: open ? "Stop players writing it" : "Let its readers write it",
         icon: "quill",
@@ -92,38 +107,76 @@ function tools(page) {
       },
       { label: "Remove it", icon: "close", look: "danger", run: remove },
     ]);
-  const hasDraft = drafts().some((draft) => draft.id === id && draft.isTouched);
+  const hasDraft = unsavedDrafts().some(({ fields }) => fields.id === id);
   return h(
     "div.tools",
-    is_own &&
-      isUnseen &&
-      action("Reveal to the table", { type: "reveal_page", page: id }, { icon: "eye", look: "small" }),
-    shown.isGm && action("Show", () => openShow({ page: id }), { icon: "screen", look: "small" }),
+    is_own && isUnseen && action("Reveal to the table", reveal, { icon: "eye", look: "small" }),
+    shown.isGm && action("Show", show, { icon: "screen", look: "small" }),
     may_write && action(hasDraft ? "Go on editing" : "Edit", () => edit(page), { icon: "quill", look: "small" }),
     is_own && iconAction("more", `More for ${title}`, more),
   );
 }
 
+/**
+ * Which hidden pages its readers would learn the titles of.
+ * @param {Json} page @param {{passage?: number, to?: string[]}} [revealed] By default its open text, to the table.
+ */
+function namesWarning({ names_hidden = [], titles }, { passage, to } = {}) {
+  /** @type {Json[]} */
+  const named = names_hidden
+    .filter((/** @type {Json} */ name) => name.passage === passage)
+    .map((/** @type {Json} */ name) => titles[name.page]);
+  const unknown = named.filter((page) => !to?.length || to.some((seat) => !page.to?.includes(seat)));
+  const names = unknown.map(({ title }) => `“${title}”`).join(", ");
+  return (
+    unknown.length > 0 &&
+    h(
+      "p.warning",
+      `Its links name ${counted(unknown.length, "hidden page")}: ${names}. Players can't open those, but they read a `,
+      "link's words. To keep a title from them, write [[Title|other words]].",
+    )
+  );
+}
+
+/** Reveal a page or a passage, and ask first if that gives away a title. @param {Json} page @param {Command} command */
+function warned(page, command) {
+  const { passage } = command;
+  const warning = namesWarning(page, { passage, to: passage === undefined ? undefined : page.to });
+  if (!warning || (passage !== undefined && page.hidden)) return act(command);
+  const title = `Reveal ${passage === undefined ? page.title : "this passage"}?`;
+  return openForm(
+    title,
+    () => warning,
+    "Reveal anyway",
+    () => send(command),
+  );
+}
+
 /** @param {Json} page */
-function openRevealTo({ id, title, to = [] }) {
+function openRevealTo(page) {
+  const { id, title, to = [] } = page;
   const draft = { to: [] };
   const others = live.seats.filter((seat) => seat.role !== "gm" && !to.includes(seat.id));
   /** @type {Choice[]} */
   const choices = others.map((seat) => [seat.id, seat.name]);
   const reveal = () => send({ type: "reveal_page", page: id, to: draft.to });
-  openForm(`Reveal ${title}`, () => picker(draft, "to", "To", choices), "Reveal", reveal);
+  openForm(`Reveal ${title}`, () => [picker(draft, "to", "To", choices), namesWarning(page, draft)], "Reveal", reveal);
 }
 
 /** @param {Json} page */
-function text({ id, html, revision }) {
+function text(page) {
+  const { id, html, revision } = page;
   const { canAct } = shown;
   const { heading } = spot();
   /** @param {number} passage */
   const reveal = (passage) =>
-    action("Reveal", { type: "reveal_passage", page: id, passage, revision }, { icon: "eye", look: "small reveal" });
+    action("Reveal", () => warned(page, { type: "reveal_passage", page: id, passage, revision }), {
+      icon: "eye",
+      look: "small reveal",
+    });
   const write = canAct ? (/** @type {string} */ title) => edit({ title }) : undefined;
   if (!html.trim()) return empty("Nothing is written here yet.");
-  return memo(`text ${heading}`, [html, revision, canAct], () =>
+  return memo(`text ${heading}`, [page, canAct], () =>
     h("div.prose", prose(html, { reveal: canAct ? reveal : undefined, write, heading })),
   );
 }
@@ -144,7 +197,7 @@ function backlinks({ backlinks, titles }) {
 
 /** @param {string} id */
 function inTheLog(id) {
-  const answer = appearances(about("appearances", id), { before: reading.before }, live.position);
+  const answer = appearances(about("appearances", id), { before: reading.before, at: lens.at }, live.position);
   return answered(answer, ({ sessions, before }) => {
     const last = !reading.before && sessions.find((/** @type {Json} */ { meetings }) => meetings.length);
     return [
@@ -204,8 +257,11 @@ function history(id) {
         differences.map((/** @type {string[]} */ [change, words]) => h(tags[change], words)),
       ),
     );
-  return answered(versions(about("versions", id), { before: reading.before }), ({ versions, has_more }) => [
-    versions.map(changed),
-    has_more && button("Earlier", () => (reading.before = versions.at(-1).revision)),
-  ]);
+  return answered(
+    versions(about("versions", id), { before: reading.before, at: lens.at }),
+    ({ versions, has_more }) => [
+      versions.map(changed),
+      has_more && button("Earlier", () => (reading.before = versions.at(-1).revision)),
+    ],
+  );
 }

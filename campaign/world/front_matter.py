@@ -1,0 +1,46 @@
+"""What a note's front matter says of it. Whatever isn't YAML says nothing, and is still kept."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from campaign import limits
+
+_READ = ("aliases", "alias", "tags", "tag", "kind", "type")
+_LONGEST = 20_000
+_DEEPEST = 50
+
+
+def properties_of(front_matter: str) -> dict[str, list[str]]:
+    inside = front_matter.strip()[3:-3]
+    if not inside or len(inside) > _LONGEST:
+        return {}
+    import yaml
+
+    # This loader makes nothing but text, lists and mappings.
+    loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    try:
+        may_be_deep = sum(map(inside.count, "[{-?:")) > _DEEPEST
+        fields = None if may_be_deep and _is_too_deep(yaml.parse(inside, loader)) else yaml.load(inside, loader)
+    except yaml.YAMLError:
+        return {}
+    by_name = {name.lower(): value for name, value in fields.items()} if isinstance(fields, dict) else {}
+    return {name: _values(by_name[name]) for name in _READ if name in by_name}
+
+
+def _is_too_deep(events: Iterable[object]) -> bool:
+    """Nesting overflows the loader's stack, and slows its scanner. Events come one at a time, so this stops early."""
+    import yaml
+
+    depth = 0
+    for event in events:
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > _DEEPEST:
+            return True
+    return False
+
+
+def _values(value: object) -> list[str]:
+    """YAML can repeat one long value for a few characters, so each is taken once, and no longer than a name."""
+    values = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
+    texts = dict.fromkeys(each for each in values if isinstance(each, str))
+    return [name for text in texts if (name := text.strip()[: limits.NAME_CHARACTERS])]
