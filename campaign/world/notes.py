@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from campaign.history.replay import state_at
 from campaign.world.atlas import Atlas, Guide, Source
 from campaign.world.links import candidates_in
 from campaign.world.reader import Reader
 from campaign.world.secrets import parted
 from events.entry import Entry
 from events.seat import Seat
-from events.store.log import END
+from events.store.log import END, Log
 from projections.views.entry import SeenEntry, seen_by
 from projections.world import Page
 
@@ -35,6 +36,17 @@ def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat) -> str:
     parts = parted(text, has_front_matter=False)
     table = Guide(Atlas(pages, {}), reader).spell(parts.table, Source(END))
     return text if table == parts.text else table
+
+
+def rendered_recap(guide: Guide, markdown: str) -> str:
+    from campaign.world.rendering import Renderer
+
+    return Renderer(guide, Source(0, vouched=())).text(markdown)
+
+
+def rendered_long_recap(log: Log, seat: Seat, markdown: str) -> str:
+    """A job for a worker. A recap has no limit, and one pass of a pattern over it keeps other threads waiting."""
+    return rendered_recap(Guide(Atlas.of(state_at(log, log.head())), seat), markdown)
 
 
 def rendered_notes(reader: Reader, positions: Iterable[int]) -> dict[int, str]:

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
+from campaign import limits
 from campaign.history.workers import Workers
 from campaign.markup import count_marks, new_parser
 from campaign.world.links import Link, candidates_in
@@ -25,8 +26,8 @@ _MARKS_IN_A_THREAD = 20_000
 def parse_with(
     workers: Workers | None, job: Callable[Concatenate[str, P], T], text: str, *args: P.args, **kwargs: P.kwargs
 ) -> T:
-    """Run a job that parses a text: here, or in a worker process if the text is thick with markup."""
-    if workers and len(text) > _MARKS_IN_A_THREAD and count_marks(text) > _MARKS_IN_A_THREAD:
+    """Run a job that parses a text: here, or in a worker process if the text is very long or thick with markup."""
+    if workers and (len(text) > 2 * limits.PAGE_CHARACTERS or count_marks(text) > _MARKS_IN_A_THREAD):
         return workers.run(job, text, *args, **kwargs)
     return job(text, *args, **kwargs)
 

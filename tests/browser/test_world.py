@@ -172,6 +172,25 @@ def test_no_tab_destroys_the_draft_of_another(gm, sit, ford):
     expect(first.locator(".page-row", has_text="Not saved")).to_contain_text(["Third"])
 
 
+def test_a_draft_from_an_earlier_release_is_still_there(gm, sit, ford):
+    screen, seat = sit(gm.link), gm.seats().seats[0]
+    draft = {
+        "id": "ford",
+        "title": "Reed Ford",
+        "text": "A toll road. %%Trolls.%%",
+        "revision": ford,
+        "isTouched": True,
+    }
+    shelf = [f"drafts:{gm.link.campaign}:{seat.id}", {"ford": draft}]
+    screen.evaluate("([name, drafts]) => localStorage.setItem(name, JSON.stringify(drafts))", shelf)
+    gm.do("write_page", id="ford", title="Reed Ford", text="A toll bridge. %%Ogres.%%")
+    go_to(screen, "World")
+    screen.locator(".page-row", has_text="Not saved").click()
+    press(screen, "Save")
+    expect(screen.locator("article .prose")).to_contain_text("A toll road.")
+    assert gm.page("ford").text == "A toll road. %%Ogres.%%"
+
+
 def test_a_save_waits_out_a_dropped_connection(own_server, sit):
     screen = sit(own_server.new_campaign().link)
     go_to(screen, "World")

@@ -31,3 +31,11 @@ def test_the_book_holds_all_that_the_table_knows_and_needs_nothing_else(server, 
     assert not re.search("Zzyx|Gorzag|<script|<i>", book)
     assert [source[:11] for source in re.findall('src="([^"]*)', book)] == ["data:image/"] * 2
     assert set(re.findall('href="#([^"]*)', book)) <= set(re.findall(' id="([^"]*)', book))
+
+
+def test_a_recap_that_is_longer_than_any_page_keeps_its_links(server, gm):
+    gm.do("write_page", id="ford", title="Reed Ford", text="", hidden=False)
+    gm.do("start_session")
+    for _ in range(27):
+        gm.do("note", text="At [[Reed Ford]]. " + "On and on " * 1_900)
+    assert server.ask(gm, "GET", "/recap?format=html").text.count('<a data-page="ford">') == 27

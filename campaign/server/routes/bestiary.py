@@ -9,6 +9,7 @@ from campaign import limits
 from campaign.commands.bestiary import ImportCreatures, creature_in, sheet_of
 from campaign.files import decode_text, encoding_named
 from campaign.history.bestiary import plan_of, templates
+from campaign.history.terms import Search
 from campaign.problems import Invalid, NotFound
 from campaign.rosters.cast import name_key
 from campaign.rosters.faults import all_at_once
@@ -36,12 +37,12 @@ async def list_creatures(call: Call, query: BestiaryQuery) -> Creatures:
 
 
 async def _matching(call: Call, search: str) -> list[Creature]:
-    words = searchable(search).split()
+    sought = Search.of(search)
     every = await call.campaign.read(lambda loaded: list(loaded.state[Creature].values()))
 
     def narrowed() -> list[Creature]:
-        found = (each for each in every if all(map(searchable(f"{each.name} {each.about}").__contains__, words)))
-        return sorted(found if words else every, key=lambda each: name_key(each.name))
+        found = (each for each in every if sought.matches(searchable(f"{each.name} {each.about}")))
+        return sorted(found if sought.words else every, key=lambda each: name_key(each.name))
 
     return await call.host.storage.in_thread(narrowed)
 

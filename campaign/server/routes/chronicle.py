@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from starlette.responses import Response
 
+from campaign import limits
 from campaign.archive.room import scratch_folder
 from campaign.files import plain_name
 from campaign.history.passages import as_text
@@ -16,7 +17,7 @@ from campaign.server.endpoint import C, Call, endpoint
 from campaign.server.routes.archive import Download
 from campaign.server.routes.world import reading
 from campaign.wire.history import BookQuery, RecapQuery
-from campaign.world.atlas import Source
+from campaign.world.notes import rendered_long_recap, rendered_recap
 from campaign.world.parsing import parse_with
 from events.store.log import END, Log
 
@@ -43,9 +44,12 @@ async def read_recap(call: Call, query: RecapQuery) -> Response:
 
     told = await storage.read_log(call.seat.campaign, write)
     if query.format == "html":
-        html = await reading(
-            call, call.seat, lambda reader: reader.renderer(Source(0, vouched=()), embeds=False).text(told)
-        )
+        if len(told) > limits.PAGE_CHARACTERS:
+            html = await storage.read_log(
+                call.seat.campaign, lambda log: storage.workers.over(END, log, rendered_long_recap, call.seat, told)
+            )
+        else:
+            html = await reading(call, call.seat, lambda reader: rendered_recap(reader.guide, told))
         return Response(html, media_type="text/html")
     return Response(told, media_type="text/plain" if query.format == "text" else "text/markdown")
 

@@ -9,17 +9,25 @@ import { campaignId } from "./api.js";
  */
 export function kept(name, initial) {
   let value = initial;
-  try {
-    value = JSON.parse(localStorage.getItem(name) ?? "null") ?? initial;
-  } catch {
-    // The initial value stands.
-  }
+  /** @type {string | null} */
+  let lastRead = null;
   return {
-    get: () => value,
+    // It is read each time, so that a change starts from what another tab has left there.
+    get() {
+      try {
+        const stored = localStorage.getItem(name);
+        if (stored !== lastRead) value = JSON.parse(stored ?? "null") ?? initial;
+        lastRead = stored;
+      } catch {
+        // The last value stands.
+      }
+      return value;
+    },
     set(next) {
       value = next;
       try {
         localStorage.setItem(name, JSON.stringify(next));
+        lastRead = localStorage.getItem(name);
       } catch {
         // It is still remembered above.
       }

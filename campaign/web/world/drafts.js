@@ -17,16 +17,15 @@ const opened = new Map();
 const stores = new Map();
 const earlierReleases = keptBySeat("drafts", () => /** @type {Record<string, Json>} */ ({}));
 
-addEventListener("storage", ({ key }) => key?.startsWith("draft:") && redraw());
-
 export const newId = () => Array.from(crypto.getRandomValues(new Uint32Array(2)), (bits) => bits.toString(36)).join("");
 
 function store() {
   const seat = live.you?.id ?? "";
   let records = stores.get(seat);
   if (!records) {
-    records = keptRecords(`draft:${campaignId}:${seat}`, (/** @type {Draft} */ gone) => {
-      if (gone.isTouched && opened.get(gone.id)?.stamp === gone.stamp) opened.delete(gone.id);
+    records = keptRecords(`draft:${campaignId}:${seat}`, (/** @type {Draft | undefined} */ gone) => {
+      if (gone?.isTouched && opened.get(gone.id)?.stamp === gone.stamp) opened.delete(gone.id);
+      redraw();
     });
     stores.set(seat, records);
     const shelf = earlierReleases(seat);
