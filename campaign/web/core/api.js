@@ -1,5 +1,7 @@
 /** Requests to the server. The token stays in this tab's fragment, and leaves it only in a header or a frame. */
 
+import { eyes } from "./eyes.js";
+
 export const token = location.hash.slice(1);
 export const campaignId = location.pathname.match(/^\/c\/(\w+)/)?.[1] ?? "";
 export const C = `/api/campaigns/${campaignId}`;
@@ -21,11 +23,20 @@ export const isCancellation = (problem) => problem instanceof Problem && problem
 
 const TRIES = 5;
 
+/** The address at which to read something for the seat whose screen this is. @param {string} path */
+export function throughEyes(path) {
+  if (!eyes.seat || !path.startsWith(`${C}/`)) return path;
+  return `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams({ as_seat: eyes.seat })}`;
+}
+
+/** @param {string} method @param {string} path @param {Json | Blob} [body] */
+export const request = (method, path, body) => patiently(method, method === "GET" ? throughEyes(path) : path, body);
+
 /**
  * A request past the seat's share has done nothing, so it waits as long as it is told to, and goes again.
  * @param {string} method @param {string} path @param {Json | Blob} [body]
  */
-export async function request(method, path, body) {
+async function patiently(method, path, body) {
   for (let tries = 1; ; tries += 1) {
     try {
       return await requestOnce(method, path, body);
@@ -68,6 +79,9 @@ export function withQuery(path, query) {
 
 /** @param {string} path @param {Json} [query] */
 export const get = (path, query = {}) => call("GET", withQuery(path, query));
+
+/** For what the page keeps of its own seat, whoever it is looking as. @param {string} path @param {Json} [query] */
+export const getOwn = async (path, query = {}) => (await patiently("GET", withQuery(path, query))).json();
 
 /** @param {string} path @param {string} name */
 export async function download(path, name) {

@@ -3,8 +3,6 @@
  * and then nothing that the page has fetched, been told or had typed into it as that seat may show.
  */
 
-import { forgetAnswers } from "./remote.js";
-
 /** The server's name for a viewer to whom nothing was ever whispered. @type {Seat} */
 export const THE_TABLE = { id: "table", name: "The table", role: "viewer", characters: [], real_dice: false };
 
@@ -22,12 +20,10 @@ export function perSeat(values) {
 
 /** @param {string | undefined} seat */
 export function lookThrough(seat) {
-  if (seat === eyes.seat) return;
   for (const { values, initial, bySeat } of drafts) {
     bySeat.set(eyes.seat, { ...values });
     for (const name of Object.keys(values)) delete values[name];
     Object.assign(values, bySeat.get(seat) ?? structuredClone(initial));
   }
   eyes.seat = seat;
-  forgetAnswers();
 }

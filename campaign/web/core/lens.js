@@ -1,6 +1,7 @@
 /** What the page is looking at: the present, a past position, another seat's view or a playback. */
 
 import { C, get } from "./api.js";
+import { eyes, lookThrough, THE_TABLE } from "./eyes.js";
 import { foreseen } from "./foresight.js";
 import { live } from "./live.js";
 import { merge } from "./merge.js";
@@ -27,11 +28,11 @@ export const shown = {
 };
 
 const elsewhere = remote(
-  /** @param {number} at @param {string | undefined} as_seat */
-  async (at, as_seat) => {
+  /** @param {number} at */
+  async (at) => {
     const [{ state }, { entries }] = await Promise.all([
-      get(`${C}/state`, { at, as_seat }),
-      get(`${C}/log`, { before: at + 1, limit: 40, as_seat }),
+      get(`${C}/state`, { at }),
+      get(`${C}/log`, { before: at + 1, limit: 40 }),
     ]);
     return { state: /** @type {State} */ (merge({}, state)), entries, position: at };
   },
@@ -44,7 +45,12 @@ export function settleShown() {
   const other = live.seats.find((seat) => seat.id === lens.asSeat);
   if (lens.asSeat && !other) lookAs(undefined);
   if (lens.at && lens.at > live.position) lens.at = undefined;
-  const seat = other ?? you;
+  const seat = playback ? THE_TABLE : (other ?? you);
+  const through = seat === you ? undefined : seat.id;
+  if (through !== eyes.seat) {
+    lookThrough(through);
+    forgetAnswers();
+  }
   const isPresent = !lens.at && !other && !playback;
   const canAct = isPresent && you.role !== "viewer" && !live.archived;
   const present = { state: isPresent ? expected(state) : state, entries: live.recent, position: live.position };
@@ -59,7 +65,7 @@ export function settleShown() {
   if (playback) {
     Object.assign(shown, { state: playback.state, entries: [playback.entry], position: playback.entry.position });
   } else if (!isPresent) {
-    const { value, isStale, problem } = elsewhere(lens.at ?? live.position, lens.asSeat);
+    const { value, isStale, problem } = elsewhere(lens.at ?? live.position);
     Object.assign(shown, value, { isStale, problem });
     // Until the server's filter has answered, another seat's view holds nothing of the game master's.
     if (other && !value) Object.assign(shown, { state: blank(state), entries: [] });
@@ -94,5 +100,4 @@ export function lookAt(position) {
 /** @param {string | undefined} seat */
 export function lookAs(seat) {
   lens.asSeat = seat;
-  forgetAnswers();
 }

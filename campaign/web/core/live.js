@@ -1,6 +1,6 @@
 /** The campaign as it is now, kept current from the socket. */
 
-import { C, campaignId, get, Problem } from "./api.js";
+import { C, campaignId, getOwn, Problem } from "./api.js";
 import { keptRecords } from "./kept.js";
 import { merge } from "./merge.js";
 import { Outbox } from "./outbox.js";
@@ -55,7 +55,8 @@ export function sitDown(reporter) {
 /** @param {boolean} isFinal */
 function lost(isFinal) {
   live.link = isFinal ? "closed" : "reconnecting";
-  live.playback = undefined;
+  // A game master's screen may be the one on the wall, and must not fall back to their own view unasked.
+  if (live.you?.role !== "gm") live.playback = undefined;
   live.outbox?.close();
   redraw();
 }
@@ -80,6 +81,8 @@ function takeNotice(changed) {
 
 /** @param {Json} frame */
 function takeState({ state, position, epoch }) {
+  // A playback that is still under way follows a new socket's state at once.
+  if (live.link !== "live") live.playback = undefined;
   if (epoch !== live.epoch) {
     live.recent = [];
     forgetAnswers();
@@ -138,7 +141,7 @@ function outboxOf(seat) {
 }
 
 const loadSeats = loader(
-  () => get(`${C}/seats`),
+  () => getOwn(`${C}/seats`),
   ({ you, seats }) => {
     Object.assign(live, { you, seats });
     live.outbox ??= outboxOf(you.id);
@@ -147,14 +150,14 @@ const loadSeats = loader(
 );
 
 const loadCampaign = loader(
-  () => get(C),
+  () => getOwn(C),
   ({ archived }) => Object.assign(live, { archived }),
 );
 
 const loadRecent = loader(
   async () => {
     const until = live.position;
-    return { until, ...(await get(`${C}/log`, { before: until + 1, limit: RECENT })) };
+    return { until, ...(await getOwn(`${C}/log`, { before: until + 1, limit: RECENT })) };
   },
   ({ until, entries }) => {
     live.recent = [...entries, ...live.recent.filter((entry) => entry.position > until)];

@@ -1,14 +1,11 @@
 import { C, get } from "../core/api.js";
-import { lens } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 
-const list = remote((/** @type {string | undefined} */ as_seat, /** @type {unknown[]} */ ..._changes) =>
-  get(`${C}/retired`, { as_seat }),
-);
+const list = remote((/** @type {unknown[]} */ ..._changes) => get(`${C}/retired`));
 
 /** Those whom this seat saw leave the story, the latest first. @returns {Choice[]} */
 export function retired() {
-  const { value } = list(lens.asSeat, live.revision, Object.keys(live.state?.characters ?? {}));
+  const { value } = list(live.revision, Object.keys(live.state?.characters ?? {}));
   return (value?.characters ?? []).map((/** @type {Json} */ { id, name }) => [id, name]);
 }

@@ -38,11 +38,7 @@ export function backToNow() {
 /** Steps are entries that this seat can see, so none seems to do nothing. @param {1 | -1} direction */
 async function step(direction) {
   const from = here();
-  const { entries } = await get(`${C}/log`, {
-    [direction > 0 ? "after" : "before"]: from,
-    limit: 1,
-    as_seat: lens.asSeat,
-  });
+  const { entries } = await get(`${C}/log`, { [direction > 0 ? "after" : "before"]: from, limit: 1 });
   const to = entries[0]?.position ?? (direction > 0 ? live.position : 1);
   const span = gameSessions().find(({ number }) => number === bar.session);
   const isPastSpan = span && (to > span.last || to < span.first);
@@ -111,7 +107,7 @@ const latestSeen = remote((/** @type {Json} */ query, /** @type {number} */ _rev
  * @param {number} first @param {number} last @param {GameSession[]} sessions @returns {Scale}
  */
 function seenEntries(first, last, sessions) {
-  const query = { before: last + 1, limit: STOPS_AT_MOST, as_seat: lens.asSeat };
+  const query = { before: last + 1, limit: STOPS_AT_MOST };
   /** @type {Entry[]} */
   const entries = latestSeen(query, live.revision).value?.entries ?? [];
   const known = new Set([first, ...sessions.map((each) => each.first), ...entries.map((each) => each.position)]);

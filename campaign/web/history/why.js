@@ -1,7 +1,7 @@
 /** Why is it so? Any value on a sheet opens its own history. */
 
 import { C, get } from "../core/api.js";
-import { lens, shown } from "../core/lens.js";
+import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
@@ -14,8 +14,7 @@ import { entryText, numbered } from "./entries.js";
 const LIMIT = 50;
 
 /** @param {string} path @param {number} before @param {number} limit @returns {Promise<{changes: ValueChange[], more: boolean}>} */
-export const valueHistory = (path, before, limit, after = 0) =>
-  get(`${C}/why`, { path, after, before, limit, as_seat: lens.asSeat });
+export const valueHistory = (path, before, limit, after = 0) => get(`${C}/why`, { path, after, before, limit });
 
 /** @param {string} path @param {string} title @param {Child} value */
 export function traced(path, title, value) {

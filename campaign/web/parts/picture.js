@@ -1,6 +1,6 @@
 /** Pictures from the campaign's store. */
 
-import { C, call } from "../core/api.js";
+import { C, call, throughEyes } from "../core/api.js";
 import { h } from "../core/view.js";
 import { openDialog } from "./dialogs.js";
 
@@ -21,12 +21,18 @@ export function picture(id, size, props = {}) {
     if (own && target.src !== own) target.src = own;
     else target.hidden = true;
   };
-  return h("img.picture", { key: id, src: `${C}/pictures/${id}?size=${size}`, alt: "", onerror, ...props });
+  return h("img.picture", {
+    key: id,
+    src: throughEyes(`${C}/pictures/${id}?size=${size}`),
+    alt: "",
+    onerror,
+    ...props,
+  });
 }
 
 /** A map's details need its full size. @param {string} id @param {string} [caption] */
 export function openPicture(id, caption) {
-  const whole = { href: `${C}/pictures/${id}`, target: "_blank" };
+  const whole = { href: throughEyes(`${C}/pictures/${id}`), target: "_blank" };
   openDialog("Picture", () => [figure(id, "small", caption), h("a", whole, "Open at full size")], "wide");
 }
 

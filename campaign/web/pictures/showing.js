@@ -1,11 +1,13 @@
-/** Holding a picture or a page up for the table. Each seat goes by its own log, so a whisper stays one. */
+/** Holding a picture or a page up for the table. */
 
 import { send } from "../core/actions.js";
-import { shown } from "../core/lens.js";
-import { follow, live } from "../core/live.js";
+import { lens, shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { topic } from "../core/topic.js";
 import { h } from "../core/view.js";
+import { secrecy } from "../history/entries.js";
 import { action } from "../parts/acting.js";
-import { checkbox, field, textInput } from "../parts/controls.js";
+import { button, checkbox, field, textInput } from "../parts/controls.js";
 import { openDialog, openForm } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { picker } from "../parts/picker.js";
@@ -13,10 +15,14 @@ import { choosePicture, picture } from "../parts/picture.js";
 import { complain } from "../parts/toasts.js";
 import { exhibitView } from "./exhibit.js";
 
-/** The entry that put something on this seat's screen, unless it has been put away. */
-export function showing() {
-  const latest = shown.entries.findLast(({ kind, undone }) => !undone && ["show", "stop_showing"].includes(kind));
-  return latest?.kind === "show" ? latest : undefined;
+const SMALL = { look: "small" };
+
+const ask = topic(/_shown$|^(show_ended|page_hidden|page_removed|session_ended)$/).asking();
+
+/** The entry that is up on this seat's screen. For a game master, all that are up on any. @returns {Entry[]} */
+export function showings() {
+  if (live.playback) return shown.entries.filter(({ kind }) => kind === "show");
+  return ask("/showings", { at: lens.at }, live.seats.length).value?.entries ?? [];
 }
 
 /** @param {{picture: string} | {page: string}} subject */
@@ -39,23 +45,40 @@ export function openShow(subject) {
 
 export const showAPicture = () => choosePicture(({ id }) => openShow({ picture: id }), complain);
 
-export function showingBanner() {
-  const entry = shown.isGm && shown.canAct && showing();
-  if (!entry) return undefined;
-  const to = entry.to?.filter((id) => live.seats.some((seat) => seat.id === id));
-  const putAway = action("Put it away", { type: "stop_showing", to: to?.length ? to : undefined }, { look: "small" });
-  return h("div.banner", icon("screen"), h("strong", entry.text), putAway);
+/** A game master has one for all that is up anywhere, and a player one that opens it again. */
+export function showingBanners() {
+  if (shown.seat.role === "viewer" || lens.at) return undefined;
+  const all = showings();
+  return all.map((entry) => {
+    const { position, text, secret, to } = entry;
+    // What everyone was shown can only be put away for everyone, which clears the whispers too.
+    const label = secret || all.length === 1 ? "Put it away" : "Put them all away";
+    const way = shown.isGm
+      ? action(label, { type: "stop_showing", to: secret ? to : undefined }, SMALL)
+      : button("Look", () => openShowing(entry), SMALL);
+    const words = shown.isGm && secret ? `${text} ${secrecy(entry)}` : text;
+    return h("div.banner", { key: position, class: [secret && "secret"] }, icon("screen"), h("strong", words), way);
+  });
 }
 
-// A phone opens it at once, and closes it when it is put away.
-follow((entry) => {
-  if (entry?.kind !== "show" || live.you?.role !== "player") return;
-  openDialog(
-    "The game master shows you",
-    (dialog) => {
-      if (showing()?.position !== entry.position) queueMicrotask(dialog.close);
-      return exhibitView(entry, "small");
-    },
-    "wide",
-  );
-});
+/** The position of the latest showing that this page has opened by itself. */
+let opened = 0;
+
+/** A phone opens each showing once, as soon as it learns of it. */
+export function showOnThePhone() {
+  const [entry] = shown.isPresent && shown.seat.role === "player" ? showings() : [];
+  if (!entry || entry.position <= opened) return;
+  opened = entry.position;
+  openShowing(entry);
+}
+
+/** It closes when the showing is over. @param {Entry} entry */
+function openShowing(entry) {
+  /** @param {import("../parts/dialogs.js").Dialog} dialog */
+  const body = (dialog) => {
+    const exhibit = showings()[0]?.position === entry.position && exhibitView(entry, "small");
+    if (!exhibit) queueMicrotask(dialog.close);
+    return exhibit;
+  };
+  openDialog("The game master shows you", body, "wide");
+}

@@ -1,7 +1,8 @@
 /** The latest entries: always in view on a phone, and read out by a screen reader as they come. */
 
-import { lens, shown } from "../core/lens.js";
-import { follow } from "../core/live.js";
+import { eyes } from "../core/eyes.js";
+import { shown } from "../core/lens.js";
+import { follow, live } from "../core/live.js";
 import { h } from "../core/view.js";
 import { verdict } from "../history/telling.js";
 import { icon } from "../parts/icons.js";
@@ -11,12 +12,10 @@ import { wordsOf } from "../world/notes.js";
 let newest;
 follow((entry) => (newest = entry));
 
-export const announcer = () =>
-  h(
-    "div.unseen",
-    { "aria-live": "polite" },
-    newest && !lens.asSeat && h("p", { key: newest.position }, wordsOf(newest)),
-  );
+export function announcer() {
+  const entry = eyes.seat ? live.playback?.entry : newest;
+  return h("div.unseen", { "aria-live": "polite" }, entry && h("p", { key: entry.position }, wordsOf(entry)));
+}
 
 /** @param {() => void} openLog */
 export function ticker(openLog) {

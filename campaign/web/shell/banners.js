@@ -13,6 +13,12 @@ import { complain } from "../parts/toasts.js";
 const banner = (look, name, text, way) =>
   h("section.banner", { class: [look], "aria-label": text }, icon(name), h("strong", text), way);
 
+/** This screen leaves it at once, even while the server is away. */
+function stopPlayback() {
+  live.playback = undefined;
+  call("DELETE", `${C}/playback`).catch(complain);
+}
+
 export function banners() {
   const { playback, archived } = live;
   const isGm = live.you?.role === "gm";
@@ -23,16 +29,17 @@ export function banners() {
         "past",
         "clock",
         `Previously, in session ${playback.session} · ${playback.step} of ${playback.steps}`,
-        isGm && button("Stop", () => call("DELETE", `${C}/playback`).catch(complain), small),
+        isGm && button("Stop", stopPlayback, small),
       ),
     lens.asSeat &&
+      !playback &&
       banner(
         "secret",
         "eye",
         `Viewing as ${shown.seat.name}`,
         button("Back to my screen", () => lookAs(undefined), small),
       ),
-    isGm &&
+    shown.isGm &&
       damaged().map(({ damage }) =>
         banner("secret", "book", "This campaign's log is damaged", h("span", `${damage} ${REPAIR}`)),
       ),

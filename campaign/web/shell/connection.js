@@ -2,7 +2,7 @@
 
 import { latest } from "../core/actions.js";
 import { nameOf } from "../core/cast.js";
-import { lens, shown } from "../core/lens.js";
+import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { h } from "../core/view.js";
 import { commandLabel } from "../forms/catalog.js";
@@ -18,7 +18,7 @@ const SUMMARY_AT_MOST = 120;
 export function connection() {
   const { outbox } = live;
   const [look, text] = standing();
-  const hasList = outbox && !lens.asSeat && outbox.waiting.length + outbox.refused.length > 0;
+  const hasList = outbox && shown.seat === live.you && outbox.waiting.length + outbox.refused.length > 0;
   return h(
     "p.connection",
     { role: "status", class: [look] },

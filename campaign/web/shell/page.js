@@ -14,7 +14,7 @@ import { overlays } from "../parts/dialogs.js";
 import { noticePage, refusal } from "../parts/layout.js";
 import { allowPictures } from "../parts/picture.js";
 import { complain } from "../parts/toasts.js";
-import { showingBanner } from "../pictures/showing.js";
+import { showingBanners, showOnThePhone } from "../pictures/showing.js";
 import { noteComposer } from "../play/notes.js";
 import { paper } from "../play/paper.js";
 import { diceTray } from "../play/tray.js";
@@ -50,13 +50,14 @@ export function seatPage() {
   }
   const title = `${shown.state.name} · ${shown.seat.name}`;
   if (document.title !== title) document.title = title;
-  const isDisplay = shown.seat.role === "viewer" || live.playback;
+  showOnThePhone();
+  const isDisplay = shown.seat.role === "viewer";
   const moods = [(lens.at || live.playback) && "in-the-past", lens.asSeat && "as-another"];
   return [
     h(
       "div.page",
       { class: [isDisplay ? "display" : "seated", ...moods], "aria-busy": shown.isStale },
-      h("div.top", header(), banners(), reminders(), showingBanner(), silenceBanner(), timeline()),
+      h("div.top", header(), banners(), reminders(), showingBanners(), silenceBanner(), timeline()),
       isDisplay ? displayView() : seated(),
       announcer(),
     ),

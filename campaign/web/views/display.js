@@ -8,7 +8,7 @@ import { entryList, entryText } from "../history/entries.js";
 import { verdict } from "../history/telling.js";
 import { portrait } from "../parts/picture.js";
 import { exhibitView } from "../pictures/exhibit.js";
-import { showing } from "../pictures/showing.js";
+import { showings } from "../pictures/showing.js";
 import { ruleSetMeters, stateTags, vitals } from "../play/meters.js";
 import { upcomingLines } from "../play/turn-order.js";
 import { whoseTurn } from "../play/turns.js";
@@ -21,8 +21,9 @@ const SCALES = [1, 0.9, 0.8, 0.75, 0.7, 0.65, 0.6, 0.55, 0.5];
 const ENTRIES_AT_MOST = 6;
 
 export function displayView() {
-  const exhibit = showing();
-  if (exhibit) return h("main.stage.showing", { tabindex: 0 }, exhibitView(exhibit, "full"));
+  const [showing] = showings();
+  const exhibit = showing && exhibitView(showing, "full");
+  if (exhibit) return h("main.stage.showing", { tabindex: 0 }, exhibit);
   const featured = live.playback?.entry ?? shown.entries.findLast(isRoll);
   const rest = shown.entries.filter((entry) => entry !== featured).slice(-ENTRIES_AT_MOST);
   return h(

@@ -2,7 +2,8 @@
 
 import { C, call, get } from "../core/api.js";
 import { everyone, named } from "../core/cast.js";
-import { lens, shown } from "../core/lens.js";
+import { perSeat } from "../core/eyes.js";
+import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { goTo } from "../core/place.js";
 import { remote } from "../core/remote.js";
@@ -27,7 +28,7 @@ const PAGE = 50;
 const FIRST_SESSIONS = 5;
 
 /** @type {{search?: string, character?: string, kind?: string, session?: number}} */
-let filter = {};
+const filter = perSeat({});
 /** The ends of the pages that were turned, which hold only for the filter that they were turned under. */
 let turned = { filter: "", ends: /** @type {number[]} */ ([]) };
 let sessionsShown = FIRST_SESSIONS;
@@ -36,7 +37,7 @@ const page = remote((/** @type {Json} */ query, /** @type {number} */ _revision)
 
 /** A search from elsewhere starts afresh, whatever the log was last narrowed to. @param {string} search */
 export function searchTheLog(search) {
-  filter = { search };
+  Object.assign(filter, { search, character: undefined, kind: undefined, session: undefined });
   goTo("history");
 }
 
@@ -124,7 +125,7 @@ function results() {
   if (turned.filter !== JSON.stringify(filter)) turned = { filter: JSON.stringify(filter), ends: [] };
   const { ends } = turned;
   const before = ends.at(-1) ?? shown.position + 1;
-  const query = { ...filter, search: filter.search?.trim(), before, limit: PAGE, as_seat: lens.asSeat };
+  const query = { ...filter, search: filter.search?.trim(), before, limit: PAGE };
   return answered(page(query, live.revision), ({ entries, cut_short }) => [
     entries.length ? entryList(entries, openEntryMenu) : empty("Nothing in the log matches."),
     h(

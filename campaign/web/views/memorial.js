@@ -1,5 +1,5 @@
 import { C, get } from "../core/api.js";
-import { lens, shown } from "../core/lens.js";
+import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
@@ -17,7 +17,7 @@ const choice = { everyone: false, before: /** @type {number | undefined} */ (und
 const memorial = remote((/** @type {Json} */ query, /** @type {number} */ _revision) => get(`${C}/memorial`, query));
 
 export function memorialView() {
-  const query = { ...choice, before: choice.before ?? shown.position + 1, limit: PAGE, as_seat: lens.asSeat };
+  const query = { ...choice, before: choice.before ?? shown.position + 1, limit: PAGE };
   return section(
     "The fallen",
     checkbox(choice, "everyone", "Foes too"),

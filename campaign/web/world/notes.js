@@ -1,7 +1,6 @@
 /** Notes in the log are Markdown. The server renders those in view, a batch at a time, and until then they are text. */
 
 import { C, get } from "../core/api.js";
-import { lens } from "../core/lens.js";
 import { remoteEach } from "../core/remote.js";
 import { told } from "../history/telling.js";
 import { edition } from "./pages.js";
@@ -10,9 +9,7 @@ import { unescaped } from "./prose.js";
 const HAS_MARKUP = /[*_`[~|]|%%|<https?:|^\s*([-+>#]|\d+[.)]\s)/m;
 
 /** @type {(position: number, ...alsoOn: unknown[]) => string | undefined} */
-const rendered = remoteEach(
-  async (positions) => (await get(`${C}/notes/html`, { positions: positions.join(), as_seat: lens.asSeat })).html,
-);
+const rendered = remoteEach(async (positions) => (await get(`${C}/notes/html`, { positions: positions.join() })).html);
 
 /** @param {Entry} entry @returns {string | undefined} */
 export function noteHtml({ kind, text, position }) {

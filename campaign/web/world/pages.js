@@ -1,6 +1,5 @@
 /** Which page is open, and asking the server about pages. None of them is in the state. */
 
-import { lens } from "../core/lens.js";
 import { redraw } from "../core/screen.js";
 import { topic } from "../core/topic.js";
 import { closeDialogs } from "../parts/dialogs.js";
@@ -21,7 +20,7 @@ export const KINDS = {
 export const kindOf = (kind) => (Object.hasOwn(KINDS, kind) ? KINDS[kind] : { many: kind, icon: KINDS.lore.icon });
 
 // A page may belong to a character or a goal, and a search finds notes too.
-const world = topic(/^(page|vault|character|goal|note|item_annotated)/, () => ({ as_seat: lens.asSeat }));
+const world = topic(/^(page|vault|character|goal|note|item_annotated)/);
 export const asking = world.asking;
 export const edition = world.edition;
 

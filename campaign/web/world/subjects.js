@@ -1,14 +1,14 @@
 /** From a character, a goal or a game session to its page. */
 
 import { C, get } from "../core/api.js";
-import { lens, shown } from "../core/lens.js";
+import { shown } from "../core/lens.js";
 import { complain, toast } from "../parts/toasts.js";
 import { edit } from "./editor.js";
 import { openPage } from "./pages.js";
 
 /** With none, it starts one. @param {Json} subject Such as `{character}`. @param {string} title @param {string} kind */
 export function openPageOf(subject, title, kind) {
-  get(`${C}/pages`, { ...subject, limit: 1, as_seat: lens.asSeat }).then(({ pages: [page] }) => {
+  get(`${C}/pages`, { ...subject, limit: 1 }).then(({ pages: [page] }) => {
     if (page) openPage(page.id);
     else if (shown.canAct) edit({ ...subject, title, kind });
     else toast(`${title} has no page.`);

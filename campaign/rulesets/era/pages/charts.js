@@ -8,7 +8,6 @@ import {
   get,
   h,
   holderOf,
-  lens,
   lineChart,
   live,
   nameOf,
@@ -81,7 +80,7 @@ export function damageByRange() {
   const choices = arrowChoices();
   if (!choices.length) return undefined;
   if (!choices.some(([value]) => value === choice.arrow)) [[choice.arrow]] = choices;
-  const query = { [typeof choice.arrow === "number" ? "grains" : "arrow"]: choice.arrow, as_seat: lens.asSeat };
+  const query = { [typeof choice.arrow === "number" ? "grains" : "arrow"]: choice.arrow };
   const tools = select(choice, "arrow", choices, { "aria-label": "Arrow" });
   const chart = answered(damages(query, live.state?.house), ({ yards, armors }) => {
     /** @type {[string, (number | null)[]][]} */
