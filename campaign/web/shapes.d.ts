@@ -189,6 +189,8 @@ type Offer = {
   label?: string;
   icon?: IconName;
   look?: string;
+  /** Whether this seat could send it at all just now. If not, no menu offers it, nor does the command bar. */
+  isPossible?(): boolean;
   /** Whether it suits this character or item. */
   when?(record: any): unknown;
   /** In place of the generated form. */

@@ -43,6 +43,11 @@ export const holderOf = ({ owner }) => (owner ? nameOf(owner) : "the stash");
 /** @param {Character} character */
 export const isDead = ({ status }) => status === "dead" || status === "at_rest";
 
+/** The gear of the dead is the game master's to hand on, and the stash is for the living. @param {string} [owner] */
+export const handles = (owner) =>
+  shown.isGm ||
+  (owner ? [owner] : shown.state.party.members).some((id) => controls(id) && !isDead(shown.state.characters[id]));
+
 /** Whoever plays one of the party may heal or bless the rest of it. @param {string} id */
 export function helps(id) {
   const { members, fallen } = shown.state.party;

@@ -24,29 +24,10 @@ export const MOMENT_FIELDS = ["ending", "delaying", "round", "number", "seen", "
 export const momentOf = (type, { state, position }) => MOMENTS[type]?.(state, position) ?? {};
 
 /** @param {Entry} entry */
-export const isAction = ({ position, kind }) => position > 1 && kind !== "undo" && kind !== "redo";
+export const isAction = ({ position, kind }) => position > 1 && !["undo", "redo", "fork"].includes(kind);
 
 /** What a bare undo means. @param {Entry[]} entries Oldest first. */
 export const latestAction = (entries) => entries.findLast((entry) => isAction(entry) && !entry.undone);
-
-/**
- * Whether what an entry struck out can be brought back: it is an undo in force, or a correction that was itself undone.
- * @param {Entry} entry @param {Entry[]} entries The latest, oldest first.
- */
-export function mayRedo({ position, kind, undone, outcome }, entries) {
-  const first = outcome.undone?.[0];
-  const isBack = entries.some((later) => later.position > position && later.outcome.redone?.includes(first));
-  return first !== undefined && (kind === "undo" || undone) && !isBack;
-}
-
-/** What a bare redo means. @param {Entry[]} entries Oldest first. */
-export const latestUndo = (entries) => entries.findLast((entry) => entry.kind === "undo" && mayRedo(entry, entries));
-
-/** What to redo to bring an undone entry back. @param {Entry} entry @param {Entry[]} entries Oldest first. */
-export function wayBack({ position }, entries) {
-  const striker = entries.findLast(({ outcome }) => outcome.undone?.includes(position));
-  return striker && mayRedo(striker, entries) ? striker : undefined;
-}
 
 /** @param {Entry} entry @param {Seat} seat */
 export const mayReveal = ({ kind, secret, undone, by, outcome }, { role, name }) =>

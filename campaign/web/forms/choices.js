@@ -1,7 +1,7 @@
 /** What a field may hold, by name and never by id. */
 
 import { creatureChoices, encounterChoices } from "../core/bestiary.js";
-import { controls, everyone, holderOf, named } from "../core/cast.js";
+import { controls, everyone, handles, holderOf, named } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { isAction, mayReveal } from "../core/moment.js";
@@ -38,7 +38,7 @@ export const itemName = (item) =>
 /** @param {(item: Item) => unknown} fits @returns {Choice[]} */
 export const gearChoices = (fits) =>
   Object.entries(shown.state.items)
-    .filter(([, item]) => controls(item.owner) && fits(item))
+    .filter(([, item]) => handles(item.owner) && fits(item))
     .map(([id, item]) => [id, `${itemName(item)} (${holderOf(item)})`]);
 
 /** @param {(character: Character, id: string) => unknown} fits */

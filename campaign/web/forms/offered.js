@@ -8,10 +8,13 @@ import { openCommand } from "./command.js";
 import { offeredFields } from "./fields.js";
 import { schemas } from "./schemas.js";
 
+/** A rule set may know that its command could only be refused just now. @param {string} type */
+export const isPossible = (type) => declared(({ offers }) => offers, type)?.isPossible?.() ?? true;
+
 /** @param {string} place @returns {(Offer & {type: string, label: string})[]} */
 export const offeredIn = (place) =>
   offeredCommands()
-    .filter(({ places }) => places.includes(place))
+    .filter(({ type, places }) => places.includes(place) && isPossible(type))
     .map(({ type, label }) => ({ type, label, ...declared(({ offers }) => offers, type) }));
 
 /**

@@ -2,7 +2,7 @@
 
 import { C } from "../core/api.js";
 import { shown } from "../core/lens.js";
-import { isAction, mayRedo, mayReveal, wayBack } from "../core/moment.js";
+import { isAction, latestAction, mayReveal } from "../core/moment.js";
 import { h } from "../core/view.js";
 import { openFork } from "../owner/copies.js";
 import { act } from "../parts/acting.js";
@@ -10,13 +10,16 @@ import { openMenu } from "../parts/dialogs.js";
 import { MAY_CORRECT, openCorrection } from "./correction.js";
 import { entryName } from "./entries.js";
 import { travelTo } from "./timeline.js";
-import { openRedo, openUndo } from "./undo.js";
+import { openRedo, openUndo, redoable } from "./undo.js";
 
 /** @param {Entry} entry */
-export function openEntryMenu(entry) {
-  const { position, kind, text, undone } = entry;
+export async function openEntryMenu(entry) {
+  const { position, text, undone, outcome } = entry;
   const runs = shown.isGm && shown.canAct;
-  const struckBy = undone ? wayBack(entry, shown.entries) : undefined;
+  // While the server is away there could be no preview, so the menu opens without them.
+  const undos = runs && (undone || outcome.undone) ? await redoable(position).catch(() => []) : [];
+  const struckBy = undos.find((undo) => undo !== position);
+  const isLast = position >= shown.entries[0]?.position && (latestAction(shown.entries)?.position ?? 0) <= position;
   /** @param {string} type @param {string} label @param {IconName} icon */
   const correction = (type, label, icon) =>
     runs && MAY_CORRECT[type](entry) && { label, icon, run: () => openCorrection(type, entry) };
@@ -33,16 +36,15 @@ export function openEntryMenu(entry) {
       correction("overrule_result", "Overrule the result", "book"),
       { label: "See the table at this moment", icon: "clock", run: () => travelTo(position) },
       shown.isGm && { label: "Fork from here", icon: "fork", run: () => openFork(C, shown.state.name, position) },
-      runs && struckBy && { label: "Bring it back", icon: "redo", run: () => openRedo(struckBy.position) },
-      runs &&
-        mayRedo(entry, shown.entries) && {
-          label: kind === "undo" ? "Redo" : "Bring back the first try",
-          icon: "redo",
-          run: () => openRedo(position),
-        },
+      struckBy !== undefined && { label: "Bring it back", icon: "redo", run: () => openRedo(struckBy) },
+      undos.some((undo) => undo === position) && {
+        label: isAction(entry) ? "Bring back the first try" : "Redo",
+        icon: "redo",
+        run: () => openRedo(position),
+      },
       runs && isAction(entry) && !undone && { label: "Undo this", icon: "undo", run: () => openUndo({ position }) },
       runs &&
-        position < shown.position && {
+        !isLast && {
           label: "Undo everything after it",
           icon: "undo",
           look: "danger",

@@ -1,10 +1,10 @@
 /** Undo and redo, after a look at what they would do. */
 
 import { send } from "../core/actions.js";
-import { C, call } from "../core/api.js";
+import { C, call, get } from "../core/api.js";
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
-import { latestAction, latestUndo } from "../core/moment.js";
+import { latestAction } from "../core/moment.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
 import { counted } from "../core/words.js";
@@ -13,22 +13,40 @@ import { act } from "../parts/acting.js";
 import { checkbox } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { answered, part } from "../parts/layout.js";
-import { toast } from "../parts/toasts.js";
+import { complain, toast } from "../parts/toasts.js";
 import { changeList } from "./changes.js";
 import { entryList } from "./entries.js";
+
+/** A player may take back only their own latest action, if it rolled no dice and nobody has acted since. */
+export function mayUndo() {
+  const { entries, seat, isGm } = shown;
+  const latest = latestAction(entries);
+  // An older one may lie beyond the entries that the page holds.
+  if (isGm) return Boolean(latest) || entries[0]?.position !== 1;
+  const isOwn = latest && entries.every(({ position, by }) => position < latest.position || by === seat.name);
+  return Boolean(isOwn) && !latest?.events.some(({ type }) => type === "dice_rolled");
+}
 
 /** A player's own latest action needs no preview. */
 export function undoLatest() {
   if (shown.isGm) return openUndo();
-  const position = latestAction(shown.entries)?.position;
-  return position ? act({ type: "undo", position }) : toast("There is nothing recent to take back.", true);
+  const position = mayUndo() && latestAction(shown.entries)?.position;
+  return position ? act({ type: "undo", position }) : toast("There is nothing that you can take back.", true);
 }
 
-export function redoLatest() {
-  const undo = latestUndo(shown.entries);
-  if (undo) openRedo(undo.position);
-  else toast("There is no recent undo. For an older one, use its menu in History.", true);
-}
+/**
+ * Which of an entry and the undo that struck it out can be redone, however long ago that was.
+ * @param {number} [position] Nothing means the latest undo in force. @returns {Promise<number[]>}
+ */
+export const redoable = async (position) => (await get(`${C}/redoable`, { position })).undos;
+
+const latestRedoable = remote((/** @type {number} */ _revision) => redoable());
+
+/** The position of the undo that a bare redo would take back, once the server has said. */
+export const latestUndo = () => (shown.isGm ? latestRedoable(live.revision).value?.[0] : undefined);
+
+export const redoLatest = () =>
+  redoable().then(([undo]) => (undo ? openRedo(undo) : toast("There is nothing to redo.", true)), complain);
 
 /**
  * A preview that follows the log, except while its dialog waits for the server.

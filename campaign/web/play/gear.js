@@ -1,6 +1,6 @@
 /** What a character carries, and what can be done with each thing. */
 
-import { controls, gearOf, isDead, nameOf, ownCharacters } from "../core/cast.js";
+import { gearOf, handles, nameOf, ownCharacters } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { likeness, stacked, withLooks } from "../core/stacks.js";
@@ -13,9 +13,6 @@ import { openMenu } from "../parts/dialogs.js";
 import { part, secretTag, section, tag } from "../parts/layout.js";
 import { openItemEdit, openNewItem, openNewLoot } from "./item-form.js";
 import { itemFacts, kindOf, totals } from "./items.js";
-
-/** The gear of the dead is for the game master to hand on. @param {string} [owner] */
-const handles = (owner) => controls(owner) && (shown.isGm || !owner || !isDead(shown.state.characters[owner]));
 
 /** @param {string} owner */
 export function gearList(owner) {
@@ -35,7 +32,7 @@ export function gearList(owner) {
 /** What the party holds in common. */
 export function stash() {
   const rows = stacked(gearOf()).map((stack) => itemRow(stack, undefined));
-  const add = controls() && action("Add loot", openNewLoot, { look: "small", icon: "plus" });
+  const add = handles() && action("Add loot", openNewLoot, { look: "small", icon: "plus" });
   return (rows.length > 0 || add) && section("The stash", add, rows.length > 0 && h("ul.rows.tight", rows), inAll());
 }
 

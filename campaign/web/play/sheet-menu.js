@@ -71,7 +71,11 @@ export function openSheetMenu(character) {
     runs &&
       status === "dead" &&
       form("Hold a funeral", "flame", "hold_funeral", undefined, { characters: [character] }),
-    runs && { ...form("Retire", "close", "retire", ["with_gear"], { characters: [character] }), look: "danger" },
+    runs &&
+      !shown.state.encounter?.order.includes(character) && {
+        ...form("Retire", "close", "retire", ["with_gear"], { characters: [character] }),
+        look: "danger",
+      },
   ]);
 }
 

@@ -1,6 +1,6 @@
 /** Initiative: whose turn it is, and who comes next. */
 
-import { controls, isDead, named, nameOf } from "../core/cast.js";
+import { controls, isDead, living, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { momentOf } from "../core/moment.js";
 import { h } from "../core/view.js";
@@ -15,7 +15,7 @@ import { lines } from "./turn-order.js";
 
 /** @param {string | undefined} turn */
 export function whoseTurn(turn) {
-  if (turn) return `${nameOf(turn)}'s turn`;
+  if (turn) return isDead(shown.state.characters[turn]) ? `${nameOf(turn)} has fallen` : `${nameOf(turn)}'s turn`;
   return shown.state.encounter?.awaited ? "Roll initiative" : "The game master's turn";
 }
 
@@ -25,6 +25,7 @@ export function turnBar() {
   if (!encounter) return undefined;
   const { round, turn, next, purpose, awaited, waiting, folded = [], prepared } = encounter;
   const isMine = !shown.isGm && Boolean(turn && controls(turn));
+  const hasDied = Boolean(turn) && isDead(shown.state.characters[turn ?? ""]);
   const isGathering = awaited && !turn;
   const facts = [
     `Round ${round}`,
@@ -33,21 +34,21 @@ export function turnBar() {
     purpose,
   ];
   const isInALine = folded.some((/** @type {string[]} */ run) => run.includes(turn ?? "") && run.includes(waiting[0]));
-  const passing = isMine ? "End turn" : isGathering ? "Begin" : "Next turn";
+  const passing = isMine && !hasDied ? "End turn" : isGathering ? "Begin" : "Next turn";
   return h(
     "div.turn-bar",
-    { class: [isMine && "mine"] },
+    { class: [isMine && !hasDied && "mine"] },
     h(
       "div.grow",
-      h("h2", isMine ? `Your turn, ${nameOf(turn)}` : whoseTurn(turn)),
+      h("h2", isMine && !hasDied ? `Your turn, ${nameOf(turn)}` : whoseTurn(turn)),
       h("p.hint", facts.filter(Boolean).join(" · ")),
       prepared?.notes && h("p.cue", secretTag(prepared.name), " ", prepared.notes),
     ),
     h(
       "div.tools",
-      shown.isGm && turn && quickDeeds(turn).map(({ label, icon, run }) => action(label, run, { icon })),
+      shown.isGm && turn && !hasDied && quickDeeds(turn).map(({ label, icon, run }) => action(label, run, { icon })),
       rollsAwaited(),
-      isMine && waiting.length > 0 && action("Delay", openDelay, { icon: "clock" }),
+      isMine && !hasDied && waiting.length > 0 && action("Delay", openDelay, { icon: "clock" }),
       shown.isGm && isInALine && action("All have gone", { type: "next_turn", whole_line: true }),
       (shown.isGm || isMine) && action(passing, { type: "next_turn" }, { look: "primary" }),
       shown.isGm && iconAction("more", "More for the encounter", openEncounterMenu),
@@ -70,9 +71,9 @@ function openDelay() {
 }
 
 function openEncounterMenu() {
-  const { turn, waiting = [] } = shown.state.encounter ?? {};
+  const { turn = "", waiting = [] } = shown.state.encounter ?? {};
   openMenu("The encounter", [
-    Boolean(turn) && waiting.length > 0 && { label: "Delay this turn", icon: "clock", run: openDelay },
+    living().includes(turn) && waiting.length > 0 && { label: "Delay this turn", icon: "clock", run: openDelay },
     { label: "Bring someone in", icon: "plus", run: () => openCommand("join_encounter") },
     { label: "Move someone in the order", icon: "next", run: () => openCommand("move_in_order") },
     { label: "End the encounter", icon: "stop", run: openEnding },

@@ -5,7 +5,7 @@ import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { zone } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
-import { redoLatest, undoLatest } from "../history/undo.js";
+import { latestUndo, mayUndo, redoLatest, undoLatest } from "../history/undo.js";
 import { openFork, saveFile } from "../owner/copies.js";
 import { showAPicture } from "../pictures/showing.js";
 import { openRosterImport } from "../play/roster.js";
@@ -22,8 +22,8 @@ export function campaignChores() {
       (state.session?.open
         ? { label: "End the session", icon: "stop", run: () => openCommand("end_session") }
         : { label: "Start a session", icon: "play", run: () => openCommand("start_session") }),
-    canAct && !isGm && { label: "Take back my last action", icon: "undo", run: undoLatest },
-    runs && { label: "Redo", icon: "redo", run: redoLatest },
+    canAct && !isGm && mayUndo() && { label: "Take back my last action", icon: "undo", run: undoLatest },
+    runs && Boolean(latestUndo()) && { label: "Redo", icon: "redo", run: redoLatest },
     runs && { label: "Show a picture", icon: "picture", run: showAPicture },
     runs && { label: "Import a roster", icon: "upload", run: openRosterImport },
     seat === live.you && seat.role !== "viewer" && saving("Export the roster as CSV", "roster.csv", " roster.csv"),

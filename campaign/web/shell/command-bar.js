@@ -1,7 +1,7 @@
 /** One line that reaches everything from the keyboard: "2d6+3", "mira 5", "rest", "history". */
 
 import { Problem } from "../core/api.js";
-import { controls, everyone, living, named, nameOf } from "../core/cast.js";
+import { controls, everyone, handles, living, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { goTo } from "../core/place.js";
 import { h } from "../core/view.js";
@@ -10,10 +10,11 @@ import { offeredCommands } from "../forms/catalog.js";
 import { hasChoices } from "../forms/choices.js";
 import { openCommand } from "../forms/command.js";
 import { eligible } from "../forms/eligible.js";
+import { isPossible } from "../forms/offered.js";
 import { schemas } from "../forms/schemas.js";
 import { plain } from "../forms/wording.js";
 import { MAY_CORRECT, openCorrection } from "../history/correction.js";
-import { undoLatest } from "../history/undo.js";
+import { latestUndo, mayUndo, undoLatest } from "../history/undo.js";
 import { act } from "../parts/acting.js";
 import { textInput } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
@@ -70,6 +71,7 @@ function correctLatest(type) {
 }
 
 const inEncounter = () => shown.state.encounter;
+const hasTheTurn = () => inEncounter()?.turn && controls(inEncounter()?.turn);
 
 /** What a command needs beside something to choose for each field. @type {Record<string, () => unknown>} */
 const NEEDS = {
@@ -78,9 +80,12 @@ const NEEDS = {
   start_encounter: () => !inEncounter(),
   join_encounter: inEncounter,
   end_encounter: inEncounter,
-  // A turn that this seat can't see is one that it can't name.
-  next_turn: () => (shown.isGm ? inEncounter() : inEncounter()?.turn),
-  delay_turn: () => inEncounter()?.turn && controls(inEncounter()?.turn) && inEncounter()?.waiting.length,
+  next_turn: () => (shown.isGm ? inEncounter() : hasTheTurn()),
+  delay_turn: () => hasTheTurn() && living().includes(inEncounter()?.turn ?? "") && inEncounter()?.waiting.length,
+  undo: mayUndo,
+  redo: latestUndo,
+  add_loot: () => handles(),
+  set_portrait: () => everyone().some(controls),
   retarget: () => correctable("retarget"),
   overrule_result: () => correctable("overrule_result"),
 };
@@ -165,7 +170,7 @@ function offers(text) {
 /** @returns {Match[]} */
 function commands() {
   return offeredCommands()
-    .filter(({ type }) => (!NEEDS[type] || NEEDS[type]()) && hasChoices(schemas[type]))
+    .filter(({ type }) => (!NEEDS[type] || NEEDS[type]()) && isPossible(type) && hasChoices(schemas[type]))
     .map(({ type, label, summary }) => ({
       label,
       hint: plain(summary, type),

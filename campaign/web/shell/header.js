@@ -1,10 +1,9 @@
 import { shown } from "../core/lens.js";
-import { live } from "../core/live.js";
 import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
 import { sessionName } from "../history/sessions.js";
-import { openUndo } from "../history/undo.js";
+import { latestUndo, mayUndo, openUndo } from "../history/undo.js";
 import { listenerButton } from "../music/listener.js";
 import { action, iconAction } from "../parts/acting.js";
 import { button, iconButton } from "../parts/controls.js";
@@ -16,8 +15,10 @@ import { openMainMenu } from "./menu.js";
 
 export function header() {
   const { name, session } = shown.state;
-  const isRunning = shown.isGm && !live.playback;
+  const isRunning = shown.isGm;
   const subtitle = session?.open ? sessionName(session) : session ? "Between sessions" : "Before the first session";
+  // Asked ahead, so that the menu knows whether to offer Redo when it opens.
+  latestUndo();
   const today = worldTime();
   return h(
     "header.header",
@@ -34,7 +35,7 @@ export function header() {
         button(["Do anything", h("kbd", "Ctrl K")], openCommandBar, { icon: "search", look: "finder" }),
       connection(),
       listenerButton(),
-      isRunning && iconAction("undo", "Undo", () => openUndo()),
+      isRunning && iconAction("undo", "Undo", () => openUndo(), { disabled: !mayUndo() }),
       iconButton("more", "Menu", openMainMenu),
     ),
   );

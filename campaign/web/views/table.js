@@ -1,6 +1,6 @@
 /** The party and everyone else at a glance, under the turn order. */
 
-import { isDead, nameOf, others } from "../core/cast.js";
+import { isDead, living, nameOf, others } from "../core/cast.js";
 import { perSeat } from "../core/eyes.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
@@ -39,7 +39,7 @@ export function tableView() {
     section(
       "The party",
       shown.isGm && [
-        !encounter && action("Initiative", openInitiative, { ...SMALL, icon: "sword" }),
+        !encounter && living().length > 0 && action("Initiative", openInitiative, { ...SMALL, icon: "sword" }),
         action("Award", () => openCommand("award"), SMALL),
         action("Rest", () => openRest(), SMALL),
         iconAction("more", "More for the party", openPartyMenu),
@@ -58,10 +58,10 @@ export function tableView() {
 function othersSection() {
   const all = others();
   if (!all.length && !shown.isGm) return undefined;
-  const dead = all.filter((id) => isDead(shown.state.characters[id]));
   const isSearched = all.length >= SEARCHED_FROM;
   const matches = matcher((isSearched && search.text) || "");
   const inFight = new Set(shown.state.encounter?.order);
+  const dead = all.filter((id) => isDead(shown.state.characters[id]) && !inFight.has(id));
   const found = all.filter((id) => matches(nameOf(id))).sort((a, b) => Number(inFight.has(b)) - Number(inFight.has(a)));
   return section(
     "Foes and others",

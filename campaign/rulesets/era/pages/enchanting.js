@@ -1,9 +1,32 @@
 /** Choosing arrows to enchant by sort and number, with what that costs. */
 
-import { controls, field, h, itemName, nameOf, numberInput, shown, stacked, titled } from "campaign";
+import {
+  castChoices,
+  controls,
+  field,
+  h,
+  isDead,
+  itemName,
+  nameOf,
+  numberInput,
+  shown,
+  stacked,
+  titled,
+} from "campaign";
 
 /** @param {Item} item */
 export const isPlainArrow = ({ kind, enchantment, place }) => kind === "arrow" && !enchantment && place !== "lost";
+
+/** Those outside the party are the game master's to name. */
+export const enchanters = () => castChoices(({ magic_user, status }) => magic_user && status === "alive");
+
+/** A game master needn't say who enchants, but someone living must have the Q'ort for a spell. */
+export function canEnchant() {
+  const { house } = shown.state;
+  const least = Math.min(...Object.values(house.spells ?? {}).map(({ bound }) => bound));
+  const sources = castChoices((each, id) => controls(id) && !isDead(each) && each.qort?.available >= least);
+  return sources.length > 0 && (shown.isGm || enchanters().length > 0);
+}
 
 /** @returns {Choice[]} */
 export const spellChoices = () =>

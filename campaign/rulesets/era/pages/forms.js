@@ -1,8 +1,9 @@
 /** What Era's generated forms can't tell from the schemas, and how its commands look in the menus. */
 
-import { act, atHand, castChoices, controls, gearChoices, openCommand, shown } from "campaign";
-import { arrowsToEnchant, isPlainArrow, spellChoices } from "./enchanting.js";
-import { boundArrows, openDispel } from "./qort.js";
+import { act, atHand, gearChoices, living, openCommand, shown } from "campaign";
+import { arrowsToEnchant, canEnchant, enchanters, isPlainArrow, spellChoices } from "./enchanting.js";
+import { boundArrows, mayDispel, openDispel } from "./qort.js";
+import { isCallable } from "./quiver.js";
 
 /** @param {Json} draft */
 const loosedArrows = ({ characters }) =>
@@ -12,7 +13,7 @@ const loosedArrows = ({ characters }) =>
   );
 
 /** @param {Item} item */
-const isCallable = ({ place, enchantment }) => place === "loosed" && enchantment;
+const isCollectable = ({ place, owner = "" }) => place === "loosed" && living().includes(owner);
 
 /** @type {Record<string, FieldAdvice>} */
 export const fields = {
@@ -31,10 +32,7 @@ export const fields = {
   weapon: { choices: atHand("weapon"), isDependent: true },
   lost: { choices: loosedArrows, isDependent: true },
   spell: { choices: spellChoices },
-  enchanter: {
-    choices: () => castChoices(({ magic_user, status }) => magic_user && status === "alive"),
-    isRequired: () => !shown.isGm,
-  },
+  enchanter: { choices: enchanters, isRequired: () => !shown.isGm },
   "enchant.items": { control: arrowsToEnchant },
   "dog_throw.skill": {
     suggestions: ({ character }) => Object.keys(shown.state.characters[character]?.attributes ?? {}),
@@ -51,14 +49,18 @@ export const offers = {
     when: isCallable,
     run: (id) => act({ type: "recall", items: [id], obstructed: true }),
   },
-  enchant: { when: isPlainArrow, run: (id) => openCommand("enchant", { items: [id] }) },
+  enchant: {
+    isPossible: () => canEnchant() && gearChoices(isPlainArrow).length > 0,
+    when: isPlainArrow,
+    run: (id) => openCommand("enchant", { items: [id] }),
+  },
   dispel: {
     icon: "close",
     look: "danger",
-    when: ({ enchantment }) => enchantment && controls(enchantment.source ?? ""),
+    when: ({ enchantment }) => enchantment && mayDispel(enchantment.source),
     run: (id, { name }) => openDispel(id, name),
   },
-  collect_arrows: { icon: "pointer" },
+  collect_arrows: { icon: "pointer", isPossible: () => gearChoices(isCollectable).length > 0 },
   define_spell: {
     label: "Spells",
     defined: () => shown.state.house.spells ?? {},

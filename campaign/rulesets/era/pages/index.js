@@ -1,6 +1,6 @@
 /** What Era adds to the pages. */
 
-import { gearOf, h, openAttack, openCheck, signed, spoken, titled } from "campaign";
+import { gearOf, h, openAttack, openCheck, shown, signed, spoken, titled } from "campaign";
 import { arrowChoice } from "./arrow-choice.js";
 import { boundQort, damageByRange } from "./charts.js";
 import { fields, offers } from "./forms.js";
@@ -38,6 +38,15 @@ const CHECKS = [
 /** @param {string} id */
 const hasBow = (id) => gearOf(id).some(([, { kind, place }]) => kind === "bow" && place === "carried");
 
+/** @param {string} id */
+const attack = (id) =>
+  /** @type {const} */ ({
+    label: "Attack",
+    icon: "sword",
+    isQuick: true,
+    run: () => openAttack(id, hasBow(id) ? [SHOT, ...MELEE] : MELEE),
+  });
+
 /** @type {RuleSetPages} */
 export default {
   meters: qortMeter,
@@ -48,7 +57,7 @@ export default {
   ],
   panels: (id) => [quiver(id), boundElsewhere(id)],
   deeds: (id) => [
-    { label: "Attack", icon: "sword", isQuick: true, run: () => openAttack(id, hasBow(id) ? [SHOT, ...MELEE] : MELEE) },
+    ...(shown.state.characters[id].status === "alive" ? [attack(id)] : []),
     { label: "Check", icon: "die", run: () => openCheck(id, CHECKS) },
   ],
   tally: partyQort,

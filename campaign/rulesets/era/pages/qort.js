@@ -56,10 +56,16 @@ function bindingsOf(source) {
   return Object.entries({ ...bound_in, ...away });
 }
 
+/** @param {string} [source] */
+export function mayDispel(source = "") {
+  const character = shown.state.characters[source];
+  return Boolean(character) && controls(source) && !isDead(character);
+}
+
 /** A source may dispel an arrow in anyone's hands. @returns {Choice[]} */
 export const boundArrows = () =>
   everyone()
-    .filter(controls)
+    .filter(mayDispel)
     .flatMap(bindingsOf)
     .map(([id]) => {
       const item = shown.state.items[id];
@@ -71,7 +77,7 @@ export const openDispel = (item, name) => openCommand("dispel", { item }, { only
 
 /** Arrows that hold a character's Q'ort and are in other hands. Their source can still dispel them. @param {string} source */
 export function boundElsewhere(source) {
-  const { characters, items } = shown.state;
+  const { items } = shown.state;
   const away = bindingsOf(source).filter(([id]) => items[id]?.owner !== source);
   const rows = away.map(([id, points]) => {
     const item = items[id];
@@ -80,8 +86,7 @@ export function boundElsewhere(source) {
       "li",
       { key: id },
       h("div.grow", h("strong", name), h("p.hint", `${points} bound`, item && ` · with ${holderOf(item)}`)),
-      controls(source) &&
-        !isDead(characters[source]) &&
+      mayDispel(source) &&
         action("Dispel", () => openDispel(id, item?.name ?? "the arrow"), {
           look: "small",
           "aria-label": `Dispel ${name}`,

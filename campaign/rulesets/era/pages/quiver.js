@@ -1,9 +1,13 @@
 /** Where each arrow is, and calling the enchanted ones back. */
 
-import { action, controls, gearOf, grouped, h, itemRow, part, stacked, tag, titled } from "campaign";
+import { action, controls, gearOf, grouped, h, isDead, itemRow, part, shown, stacked, tag, titled } from "campaign";
 
 const SHAFTS_AT_MOST = 60;
 const PLACE_LOOKS = { carried: "good", loosed: "warm", lost: "bad" };
+
+/** @param {Item} item */
+export const isCallable = ({ place, enchantment, owner }) =>
+  place === "loosed" && Boolean(enchantment) && shown.state.characters[owner ?? ""]?.status === "alive";
 
 /** @param {string} character */
 export function quiver(character) {
@@ -11,7 +15,7 @@ export function quiver(character) {
   if (!arrows.length) return undefined;
   const enchanted = arrows.filter(([, item]) => item.enchantment);
   const plain = arrows.filter(([, item]) => !item.enchantment);
-  const callable = enchanted.filter(([, item]) => item.place === "loosed" && !item.hidden).map(([id]) => id);
+  const callable = enchanted.filter(([, item]) => isCallable(item) && !item.hidden).map(([id]) => id);
   const small = { look: "small" };
   return part(
     "Quiver",
@@ -23,6 +27,7 @@ export function quiver(character) {
       ),
     ),
     controls(character) &&
+      !isDead(shown.state.characters[character]) &&
       h(
         "div.tools",
         callable.length > 1 && action(`Recall all ${callable.length}`, { type: "recall", items: callable }, small),
@@ -37,7 +42,7 @@ function enchantedRow([id, item]) {
   const recall = { look: "small primary", "aria-label": `Recall ${item.name}` };
   return itemRow({ item, ids: [id] }, undefined, [
     tag(titled(item.place), PLACE_LOOKS[item.place]),
-    item.place === "loosed" && controls(item.owner) && action("Recall", { type: "recall", items: [id] }, recall),
+    isCallable(item) && controls(item.owner) && action("Recall", { type: "recall", items: [id] }, recall),
   ]);
 }
 

@@ -21,6 +21,16 @@ function levelNamed(level) {
 
 const armors = () => Object.entries(shown.state.house.armors ?? {});
 
+/** @param {string} [id] */
+const isStanding = (id = "") => shown.state.characters[id]?.status === "alive";
+
+/** @param {Item} item */
+const mayReload = ({ loaded, owner }) => loaded !== undefined && isStanding(owner);
+
+/** @param {string} id */
+const attack = (id) =>
+  /** @type {const} */ ({ label: "Attack", icon: "sword", isQuick: true, run: () => openAttack(id, ATTACKS) });
+
 /** @type {RuleSetPages} */
 export default {
   facts: ({ levels = {}, armor = "none" }) => [
@@ -32,7 +42,7 @@ export default {
     ...(armor === "none" ? [] : [{ path: "armor", label: "Armor", value: titled(armor) }]),
   ],
   deeds: (id) => [
-    { label: "Attack", icon: "sword", isQuick: true, run: () => openAttack(id, ATTACKS) },
+    ...(isStanding(id) && atHand("gun")({ character: id }).length ? [attack(id)] : []),
     { label: "Check", icon: "die", run: () => openCheck(id, CHECKS) },
   ],
 
@@ -45,12 +55,12 @@ export default {
     skill: { suggestions: ({ character }) => Object.keys(shown.state.characters[character]?.levels ?? {}) },
     armor: { suggestions: () => armors().map(([name]) => name) },
     gun: { choices: atHand("gun"), isDependent: true },
-    "reload.item": { choices: () => gearChoices(({ loaded, owner }) => owner && loaded !== undefined) },
+    "reload.item": { choices: () => gearChoices(mayReload) },
     defense: { isForGm: true },
     soak: { isForGm: true },
   },
   offers: {
-    reload: { icon: "loop", when: ({ loaded }) => loaded !== undefined },
+    reload: { icon: "loop", when: mayReload },
     define_armor: {
       label: "Your own armors",
       defined: () => Object.fromEntries(armors().map(([name, soak]) => [name, { soak }])),
