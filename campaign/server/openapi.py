@@ -136,8 +136,6 @@ def _parameters(endpoint: Endpoint) -> Iterator[Json]:
     if "query" in endpoint.hints:
         [query] = msgspec.json.schema_components([endpoint.hints["query"]])[1].values()
         for name, schema in query["properties"].items():
-            if name == "as_seat" and endpoint.takes_as_seat:
-                continue
             # A query string has no null.
             [given] = [option for option in schema.get("anyOf", [schema]) if option.get("type") != "null"]
             about = {"description": schema["description"]} if "description" in schema else {}

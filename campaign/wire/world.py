@@ -4,7 +4,7 @@ from msgspec import Meta, Struct
 
 from campaign import limits
 from campaign.wire.fields import Amount, CharacterId, GoalId, Name, PageText, Position, Positive
-from campaign.wire.history import AsSeat, Limit
+from campaign.wire.history import Limit
 
 
 class PagesQuery(Struct, omit_defaults=True):
@@ -18,7 +18,6 @@ class PagesQuery(Struct, omit_defaults=True):
     offset: Amount = 0
     limit: Limit = limits.LOG_PAGE
     at: Position | None = None
-    as_seat: AsSeat | None = None
 
 
 class PageTitle(Struct, omit_defaults=True):
@@ -53,7 +52,6 @@ class Pages(Struct):
 class NotesQuery(Struct):
     search: Name
     at: Position | None = None
-    as_seat: AsSeat | None = None
 
 
 class NotesFound(Struct):
@@ -69,13 +67,8 @@ class Contents(Struct):
     folders: dict[str, int]
 
 
-class AsSeatQuery(Struct):
-    as_seat: AsSeat | None = None
-
-
 class PageQuery(Struct):
     at: Position | None = None
-    as_seat: AsSeat | None = None
 
 
 class HiddenName(Struct, omit_defaults=True):
@@ -131,7 +124,6 @@ class Version(Struct, kw_only=True):
 class HistoryQuery(Struct):
     before: Position | None = None
     limit: Annotated[int, Meta(ge=1, le=100)] = 20
-    as_seat: AsSeat | None = None
     at: Position | None = None
 
 
@@ -159,7 +151,6 @@ class SessionAppearances(Struct, kw_only=True):
 
 class AppearancesQuery(Struct):
     before: Position | None = None
-    as_seat: AsSeat | None = None
     at: Position | None = None
 
 
@@ -199,7 +190,6 @@ class Rendered(Struct):
 
 class PositionsQuery(Struct):
     positions: Annotated[str, Meta(pattern=r"^[0-9]{1,9}(,[0-9]{1,9}){0,99}$", description="With commas between.")]
-    as_seat: AsSeat | None = None
 
 
 class RenderedNotes(Struct):

@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from campaign.wire.fields import CharacterId, ItemId, Name, Positive, Reach
-from campaign.wire.history import AsSeat
 from campaign.wire.odds import Chance
 
 
@@ -16,7 +15,6 @@ class BestArrowQuery(Struct, omit_defaults=True):
     target: CharacterId | None = None
     armor: Name | None = None
     ceiling_feet: Reach | None = None
-    as_seat: AsSeat | None = None
 
 
 class ArrowOdds(Struct, omit_defaults=True):
@@ -43,7 +41,6 @@ class RangeQuery(Struct, omit_defaults=True):
 
     arrow: ItemId | None = None
     grains: Positive | None = None
-    as_seat: AsSeat | None = None
 
 
 class DamageByRange(Struct):

@@ -67,6 +67,6 @@ async def export_book(call: Call, query: BookQuery) -> Response:
         def write(log: Log) -> None:
             storage.workers.over(END, log, write_book, file, _zone(query.zone))
 
-        async with call.host.pace.copying(call.seat), call.turn():
+        async with call.host.pace.copying(call.sender), call.turn():
             await storage.read_log(call.seat.campaign, write)
         return Download(file, f"{plain_name(name)}.html", scratch.pop_all(), "text/html")

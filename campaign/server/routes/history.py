@@ -38,7 +38,6 @@ from campaign.wire.history import (
     WhyQuery,
     WorldDays,
 )
-from events.seat import Seat
 from events.store import campaigns
 from events.store.database import PendingWrites
 from projections.views.sight import Sight
@@ -170,7 +169,3 @@ async def _set_playback(call: Call, playback: bytes | None) -> None:
 async def _look_back(call: Call, look: Callable[[Past], T]) -> T:
     storage = call.host.storage
     return await storage.read_log(call.seat.campaign, lambda log: look(Past(log, log.head(), storage.workers)))
-
-
-async def onlooker(call: Call, as_seat: str | None) -> Seat:
-    return (call if as_seat is None else await call.as_seat(as_seat)).seat

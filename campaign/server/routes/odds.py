@@ -12,7 +12,6 @@ from campaign.engine.rulesets import installed
 from campaign.engine.scene import Scene
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
-from campaign.server.routes.history import onlooker
 from campaign.wire.odds import (
     CommandOddsQuery,
     Distribution,
@@ -43,7 +42,7 @@ async def odds_of_command(call: Call, query: CommandOddsQuery) -> Odds:
         return command.question(scene)
 
     async with call.turn():
-        return await _ask(call, query.as_seat, set_up)
+        return await _ask(call if query.as_seat is None else await call.as_seat(query.as_seat), set_up)
 
 
 @endpoint("GET", C + "/reading", "seat")
@@ -57,7 +56,7 @@ def _serve(path: str, set_up: Callable[[Scene, Any], Callable[[], Any]]) -> None
     """Make an endpoint of one of a rule set's `questions`, with the types and the description that it has."""
 
     async def answer(call: Call, query: Any) -> Any:
-        return await _ask(call, getattr(query, "as_seat", None), lambda scene: set_up(scene, query))
+        return await _ask(call, lambda scene: set_up(scene, query))
 
     hints = get_type_hints(set_up)
     answer.__name__, answer.__doc__ = set_up.__name__, set_up.__doc__
@@ -70,9 +69,8 @@ for rule_set in installed().values():
         _serve(*question)
 
 
-async def _ask(call: Call, as_seat: str | None, set_up: Callable[[Scene], Callable[[], T]]) -> T:
-    seat = await onlooker(call, as_seat)
-    return await _work_out(call, await call.campaign.read(lambda book: set_up(_scene(book, seat))))
+async def _ask(call: Call, set_up: Callable[[Scene], Callable[[], T]]) -> T:
+    return await _work_out(call, await call.campaign.read(lambda book: set_up(_scene(book, call.seat))))
 
 
 def _scene(book: LoadedCampaign, seat: Seat) -> Scene:

@@ -18,12 +18,10 @@ from campaign.problems import Invalid
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint, uploaded
 from campaign.server.routes.archive import ZIP, Download
-from campaign.server.routes.history import onlooker
 from campaign.wire.validation import read_json, validate
 from campaign.wire.world import (
     Appearances,
     AppearancesQuery,
-    AsSeatQuery,
     Contents,
     Draft,
     Edits,
@@ -100,32 +98,32 @@ def _state_at(log: Log, call: Call, at: int) -> State:
 @endpoint("GET", C + "/pages", "seat")
 async def list_pages(call: Call, query: PagesQuery) -> Pages:
     """The pages that this seat may read, by title. A `search` needs every word, and puts matching titles first."""
-    return await reading_at(call, await onlooker(call, query.as_seat), query.at, search.list_pages, query)
+    return await reading_at(call, call.seat, query.at, search.list_pages, query)
 
 
 @endpoint("GET", C + "/contents", "seat")
 async def count_pages(call: Call, query: PageQuery) -> Contents:
     """The kinds, tags and folders of the pages that this seat may read."""
-    return await reading_at(call, await onlooker(call, query.as_seat), query.at, Reader.contents)
+    return await reading_at(call, call.seat, query.at, Reader.contents)
 
 
 @endpoint("GET", C + "/pages/{page:path}", "seat")
 async def read_page(call: Call, page: str, query: PageQuery) -> PageRead:
     """A page as this seat may read it: now, or `at` a position. A player must be able to read it then and now."""
-    return await reading_at(call, await onlooker(call, query.as_seat), query.at, Reader.read, page)
+    return await reading_at(call, call.seat, query.at, Reader.read, page)
 
 
 @endpoint("GET", C + "/versions/{page:path}", "seat")
 async def read_versions(call: Call, page: str, query: HistoryQuery) -> PageHistory:
     """The versions of a page that this seat may read, each with what it changed."""
-    return await reading_at(call, await onlooker(call, query.as_seat), query.at, page_history, page, query)
+    return await reading_at(call, call.seat, query.at, page_history, page, query)
 
 
 @endpoint("GET", C + "/appearances/{page:path}", "seat")
 async def read_appearances(call: Call, page: str, query: AppearancesQuery) -> Appearances:
     """Where a page's subject is in this seat's log, by game session, with meetings apart from mentions."""
     before = query.before or (query.at and query.at + 1)
-    return await reading_at(call, await onlooker(call, query.as_seat), query.at, appearances, page, before)
+    return await reading_at(call, call.seat, query.at, appearances, page, before)
 
 
 @endpoint("POST", C + "/page-preview", "seat", accepts="application/json")
@@ -148,7 +146,7 @@ async def merge_edits(call: Call) -> Merged:
 @endpoint("GET", C + "/notes", "seat")
 async def search_notes(call: Call, query: NotesQuery) -> NotesFound:
     """The latest notes in the log that hold every word, and for a game master, their notes on characters and gear."""
-    seat = await onlooker(call, query.as_seat)
+    seat = call.seat
     storage, at, own = call.host.storage, query.at, []
     if seat.is_gm and at is None:
         own = await call.campaign.read(lambda loaded: search.in_gm_notes(loaded.state, query.search))
@@ -163,7 +161,7 @@ async def search_notes(call: Call, query: NotesQuery) -> NotesFound:
 async def render_notes(call: Call, query: PositionsQuery) -> RenderedNotes:
     """Those of these entries that are notes in this seat's log, as HTML with links to pages."""
     positions = set(map(int, query.positions.split(",")))
-    return RenderedNotes(await reading(call, await onlooker(call, query.as_seat), rendered_notes, positions))
+    return RenderedNotes(await reading(call, call.seat, rendered_notes, positions))
 
 
 @endpoint("POST", C + "/vault", "gm", accepts=ZIP)
@@ -197,9 +195,9 @@ async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEn
 
 
 @endpoint("GET", C + "/vault", "seat", gives=ZIP, takes_turn=False)
-async def export_vault(call: Call, query: AsSeatQuery) -> Response:
+async def export_vault(call: Call) -> Response:
     """The pages that this seat may read, as a zip of Markdown. A game master gets each unedited note as it came."""
-    seat = await onlooker(call, query.as_seat)
+    seat = call.seat
     name = await call.campaign.read(lambda loaded: loaded.state.campaign.name)
     with ExitStack() as scratch:
         file = scratch.enter_context(scratch_folder(call.host.settings)) / "vault.zip"

@@ -4,8 +4,8 @@ import { C, get } from "./api.js";
 import { follow } from "./live.js";
 import { remote } from "./remote.js";
 
-/** @param {RegExp} changedBy The types of its events. @param {() => Json} [always] What every question about it says. */
-export function topic(changedBy, always = () => ({})) {
+/** @param {RegExp} changedBy The types of its events. */
+export function topic(changedBy) {
   let changes = 0;
   follow((entry) => {
     if (entry?.events.some(({ type }) => changedBy.test(type))) changes += 1;
@@ -20,7 +20,7 @@ export function topic(changedBy, always = () => ({})) {
       get(C + path, query).then((value) => ({ path, value })),
     );
     return (path, query = {}, ...alsoOn) => {
-      const { value, problem, isStale } = ask(path, { ...query, ...always() }, [edition(), alsoOn]);
+      const { value, problem, isStale } = ask(path, query, [edition(), alsoOn]);
       // The last answer stays in view only while it is about the same thing.
       return { value: value?.path === path ? value.value : undefined, problem: isStale ? undefined : problem, isStale };
     };

@@ -1,6 +1,6 @@
 /** The world: its pages listed and searched, or one of them open. */
 
-import { C, download, withQuery } from "../core/api.js";
+import { C, download } from "../core/api.js";
 import { perSeat } from "../core/eyes.js";
 import { lens, lookAt, shown } from "../core/lens.js";
 import { goTo } from "../core/place.js";
@@ -41,8 +41,7 @@ export function worldView() {
   if (draft) return editorView(draft);
   if (page) return pageView(page);
   const counts = contents("/contents", { at: lens.at }).value;
-  const saveVault = () =>
-    download(withQuery(`${C}/vault`, { as_seat: lens.asSeat }), `${shown.state.name}.zip`).catch(complain);
+  const saveVault = () => download(`${C}/vault`, `${shown.state.name}.zip`).catch(complain);
   const tools = [
     counts?.total > 0 && iconButton("download", "Save as a vault", saveVault),
     shown.isGm && action("Import", openVaultImport, { icon: "upload", look: "small" }),
