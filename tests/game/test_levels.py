@@ -86,6 +86,17 @@ def test_one_burst_a_round(alley):
     assert hits(burst(alley, ([4], {}), width_feet=2)) == [2]
 
 
+def test_a_gun_too_small_for_a_burst_is_never_told_to_reload(alley):
+    alley.given(gear("smg", kind="gun", rate=10, ammunition=15))
+    aimed = {"character": "mira", "width_feet": 2, "targets": [{"character": "thug-1"}], "volleys": 2}
+    for _ in ("full", "half empty"):
+        assert alley.is_refused("refused", "burst", **aimed).detail.endswith(
+            "15 rounds when it is full, and this takes 20. Fire fewer `volleys`, or for a `fraction` of the round."
+        )
+        alley.do("burst", **aimed, fraction=0.3)
+    assert alley.is_refused("refused", "burst", **aimed, fraction=0.3).detail.endswith("takes 6. Reload it.")
+
+
 def test_a_gun_runs_dry_and_is_reloaded(alley):
     alley.given(gear("smg", kind="gun", rate=10, damage="1d4", ammunition=11))
     burst(alley, ([6], {}), rate=None)

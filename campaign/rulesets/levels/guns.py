@@ -271,6 +271,9 @@ class Reload(StackCommand):
 def _spend_rounds(scene: Scene, gun: Item, rounds: int) -> None:
     if (left := loaded(scene.state, gun)) is None:
         return
+    if rounds > (capacity := gun.traits["ammunition"]):
+        holds = f"{gun.name} holds {counted(capacity, 'round')} when it is full, and this takes {rounds}"
+        raise Refused(f"{holds}. Fire fewer `volleys`, or for a `fraction` of the round.")
     if left < rounds:
         raise Refused(f"{gun.name} holds {counted(left, 'round')}, and this takes {rounds}. Reload it.")
     scene.record(RoundsFired(item=gun.id, rounds=rounds))
