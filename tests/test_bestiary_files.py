@@ -129,3 +129,17 @@ def test_creatures_are_copied_between_campaigns_from_the_terminal(own_server, tm
     assert own_server.run("bestiary", "-c", "Peaks") == target.export_creatures()
     own_server.run("do", "spawn", "bog wyrm", "-c", "Peaks")
     assert [each["name"] for each in target.state().state["characters"].values()] == ["Bog Wyrm"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"challenge_rating": "1e999999999"},
+        {"actions": [{"name": "Claw", "attack_bonus": 1, "desc": "to hit" * 5000}]},
+        {"actions": [{"name": "Breath", "options": {"from": {"options": [{}] * 21}}}]},
+    ],
+    ids=["a rating", "a description", "options"],
+)
+def test_a_monster_that_would_take_for_ever_to_read_is_refused_by_its_field(gm, fields):
+    with pytest.raises(Invalid, match=f"Monster 1, Troll: `{next(iter(fields))}`"):
+        gm.import_creatures(json.dumps([{"name": "Troll", "hit_points": 9} | fields]).encode())

@@ -164,6 +164,16 @@ def test_a_file_past_a_limit_is_refused():
             read_roster(content)
 
 
+def test_a_small_workbook_that_stands_for_endless_empty_cells_is_refused():
+    rows = "".join(f'<row r="{number}"><c r="XFD{number}"/></row>' for number in range(5, 7000)).encode()
+    sparse = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(as_xlsx(ROWS))) as whole, zipfile.ZipFile(sparse, "w") as file:
+        for name in whole.namelist():
+            file.writestr(name, whole.read(name).replace(b"</row></sheetData>", b"</row>" + rows + b"</sheetData>"))
+    with pytest.raises(TooLarge):
+        read_roster(sparse.getvalue())
+
+
 @given(st.text('Name,HP;\t"\\\r\n 1/é\0\x0b', max_size=60))
 def test_any_text_gives_characters_or_a_refusal(text):
     with suppress(Problem):

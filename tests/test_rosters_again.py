@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from campaign.engine.command import Told
 from campaign.problems import Problem
 from campaign.rosters.reading import read_roster
 from campaign.rosters.writing import roster_csv
@@ -41,6 +42,19 @@ def test_each_guard_keeps_their_row_when_one_has_retired(table, gone):
         left = {name: hp for name, hp in {"Guard": 50, "Guard 2": 60, "Guard 3": 70}.items() if name != gone}
         assert hit_points(table) == left
     assert len(load(table, GUARDS + "Guard,8,no\n")["added"]) == 1
+
+
+def test_an_import_from_before_rows_were_noted_is_still_remembered(table, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        names_only = ("added", "updated", "unchanged")
+        earlier_release.setattr(
+            "campaign.commands.roster.Told", lambda text, all: Told(text, {how: all[how] for how in names_only if all})
+        )
+        assert "rows" not in load(table, GUARDS)
+    table.do("retire", characters=[id_of(table, "Guard")])
+    table.do("edit_character", character=id_of(table, "Guard 3"), name="Captain")
+    assert load(table, GUARDS.replace(",no", "0,no"))["retired"] == ["Guard"]
+    assert hit_points(table) == {"Guard 2": 60, "Captain": 70}
 
 
 def test_the_buried_stay_retired_until_they_are_brought_back(gm):

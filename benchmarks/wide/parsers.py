@@ -16,6 +16,7 @@ from benchmarks.logs import Folders
 from benchmarks.wide.awkward_pages import TEXTS, parse_in_every_way
 from campaign import dice
 from campaign.dice import notation
+from campaign.dice.odds import of_roll
 from campaign.problems import Problem
 from campaign.rosters.monsters import creature_from
 from campaign.rosters.reading import read_roster
@@ -61,6 +62,11 @@ def _csv(rows: list[list[str]]) -> bytes:
     return "\n".join(map(",".join, rows)).encode()
 
 
+def _ragged(size: int) -> bytes:
+    headings = ["Name", "HP", *(f"Attribute: a{number}" for number in range(size))]
+    return _csv([headings, *([f"Guard {number}", "9"] for number in range(size))])
+
+
 def _workbook(rows: list[list[str]]) -> bytes:
     book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
     sheet = book.create_sheet()
@@ -74,13 +80,31 @@ def _monster(*actions: dict[str, Any]) -> dict[str, Any]:
     return {"name": "Troll", "hit_points": 9, "actions": [{"name": "Claw"} | action for action in actions]}
 
 
+def _many_wounds(count: int) -> dict[str, Any]:
+    return _monster({"attack_bonus": 1, "desc": "to hit. Hit: 1 a damage" + " plus 1 a damage" * count})
+
+
+_SAVE = {"dc_type": {"index": "dex"}, "dc_value": 10}
+
 CASES = [
     Case("Dice: a long sum", _roll, lambda size: "1d6+" * size + "1", 24),
     Case("Dice: many dice", _roll, lambda size: f"{size}d6ro1kh3", 80),
+    Case("Dice: modifiers", _roll, lambda size: "900d6" + "d" * size, 99),
+    Case("Dice: tags", _roll, lambda size: "1d6" + "[a]" * size, 33),
+    Case("Dice: a label", _roll, lambda size: "1d6 a" + " (" * size + "a", 49),
+    Case("Dice: a repeated sum", _roll, lambda size: "!rr 100 1d6" + "-{1}" * size, 24),
+    Case("Odds: the sides of a die", lambda text: of_roll(dice.parse(text)), "1d{}+1".format, 5_000),
     Case("Games: derived values", _game, _derived, 20),
+    Case("Games: a long formula", _game, lambda size: f'name = "a"\nderived.a = "{"1+" * size}1"', 49),
+    Case("Games: a dotted key", _game, lambda size: "a." * size + "a = 1", 12_000),
+    Case("Games: a mistake after blank lines", _game, lambda size: 'name = "a"' + " \n" * size + "a = 1", 12_000),
     Case("Rosters: rows of CSV", read_roster, lambda size: _csv(_rows(size)), 500),
+    Case("Rosters: short rows under many headings", read_roster, _ragged, 99),
+    Case("Rosters: a list in a cell", read_roster, lambda size: b"Name,HP,Stats\na,1," + b"STR 1;" * size, 150),
     Case("Rosters: rows of a workbook", read_roster, lambda size: _workbook(_rows(size)), 200),
     Case("Monsters: actions", creature_from, lambda size: _monster(*[{"attack_bonus": 1}] * size), 200),
+    Case("Monsters: a long sentence", creature_from, lambda size: _monster({"dc": _SAVE, "desc": "a " * size}), 990),
+    Case("Monsters: parts of a hit", creature_from, _many_wounds, 100),
     *(Case(f"Pages: {name}", parse_in_every_way, write, 2_000) for name, write in TEXTS.items()),
 ]
 

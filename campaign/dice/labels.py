@@ -28,7 +28,7 @@ _PASTED = {ord(pasted): sign for sign, lookalikes in _LOOKALIKES.items() for pas
 _KEYWORD = r"(?:k[hl]?|d[hlf]?|p[hl]?|r[ora]?|xo?|i?e|min?|max?|c[sf]|s[adf]?|f|ms|mt)"
 _LONE_KEYWORD = r"(?:k[hl]?|d[hlf]?|p[hl]?|r[ora]?|xo?|i?e|ea|c[sf]|s[adf]?|mt)(?![\w'’-]|\.\w)"
 _ADVANTAGE = r"(?:(?:with|at|w)\s+|w/\s*)?(?:dis(?:adv(?:antage)?)?|adv(?:antage)?)\b"
-_DIE = r"(?<![^\W\d])(?:\d*d(?:\d|%)|\d+df?\b)"
+_DIE = r"(?<![^\W\d])(?:\d{0,20}+d(?:\d|%)|\d{1,20}+df?\b)"
 
 # The label starts at the first word that can't continue the roll. Tags and names may hold any words.
 _ROLL = re.compile(

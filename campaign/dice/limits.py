@@ -8,6 +8,7 @@ MOST_DICE = 1_000
 MOST_SIDES = 1_000_000
 MOST_CHARACTERS = 1_000
 MOST_NESTING = 20
+MOST_MODIFIERS = 20
 MOST_REPEATS = 100
 LARGEST_NUMBER = 2**53  # Past this, a browser reads a different number than the server wrote.
 

@@ -8,7 +8,7 @@ from lark import Token
 
 from campaign.dice import dialects
 from campaign.dice.dialects import OR_CHOOSE
-from campaign.dice.limits import within_limit
+from campaign.dice.limits import MOST_MODIFIERS, within_limit
 from campaign.dice.modifiers import Clamp, Count, Explode, Keep, Mark, Reroll, Sift, Target, die_name, kept_ranks
 from campaign.dice.syntax import Syntax, blaming, tokens_of
 from campaign.dice.tree import Dice, Group, Number
@@ -44,6 +44,9 @@ class Modifying:
 
     def refuse_other_meanings(self, modifiers: list[Syntax]) -> None:
         """Refuse two modifiers that the dialect's tool reads differently together than apart."""
+        if len(modifiers) > MOST_MODIFIERS and not self.is_stored:
+            detail = f"Dice may have at most {MOST_MODIFIERS} modifiers. Name faces together, as in rr<=2."
+            raise Invalid(detail, place=tokens_of(modifiers[MOST_MODIFIERS])[0].start_pos)
         spellings = [_spelling(modifier) for modifier in modifiers]
         for index, modifier in enumerate(modifiers):
             with blaming(tokens_of(modifier)[0]):

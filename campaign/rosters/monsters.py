@@ -5,10 +5,12 @@ from the sentence that describes the hit, and whatever a roll can't settle stays
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
+from campaign import limits
 from projections.views.state import Json
 
 MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError)
@@ -19,7 +21,9 @@ _SECTIONS = {"special_abilities": "", "actions": "", "reactions": "Reaction: ", 
 
 _DAMAGE = r"(\d+)(?: \(([\dd +−-]+)\))? (\w+) damage"
 _ON_A_HIT = re.compile(rf"Hit:\s*({_DAMAGE}(?:,? plus {_DAMAGE}(?! if| when))*)")
-_OF_FAILING = re.compile(r"[^.\n]*(?:fail|or take)[^.\n]*")
+_SENTENCE_END = re.compile(r"[.\n]")
+_MOST_CHOICES = 20
+"""Of damage, or of ways to use one action. The database has a handful at most."""
 
 
 def is_monster(listed: object) -> bool:
@@ -76,7 +80,7 @@ def _description(monster: Json) -> Iterator[tuple[str, str]]:
     lines = {
         "Type": kind,
         "Alignment": monster.get("alignment"),
-        "Challenge": rating is not None and f"CR {Fraction(rating).limit_denominator(8)}",
+        "Challenge": rating is not None and f"CR {_rating(rating)}",
         "Experience": monster.get("xp") and f"{monster['xp']:,}",
         "Other armor classes": isinstance(armor, list) and ", ".join(map(_armor, armor[1:])),
         "Speed": _pairs(monster.get("speed", {})),
@@ -90,6 +94,13 @@ def _description(monster: Json) -> Iterator[tuple[str, str]]:
         conditional = "; ".join(kind for kind in monster.get(field, ()) if not kind.isalpha())
         lines[field.replace("_", " ").capitalize()] = conditional
     return ((name, words) for name, words in lines.items() if words and words.strip())
+
+
+def _rating(rating: float | str) -> Fraction:
+    """0.25 or "1/4". Text with an exponent could ask for a number of any length."""
+    if isinstance(rating, str) and not re.fullmatch(r"\s*[\d.]{1,9}(/[1-9]\d{0,3})?\s*", rating):
+        raise ValueError
+    return Fraction(rating).limit_denominator(8)
 
 
 def _armor(armor: Json) -> str:
@@ -120,12 +131,15 @@ def _words(feature: Json) -> str:
 
 def _actions(feature: Json) -> Iterator[tuple[str, Json]]:
     name, said = feature["name"], feature.get("desc", "")
+    if len(said) > limits.TEXT_CHARACTERS:
+        raise ValueError
     text = {"text": words} if (words := _words(feature)) else {}
     if "attack_bonus" in feature and (not said or "to hit" in said):
-        yield name, _attack(feature["attack_bonus"], _dealt_by_a_hit(feature)) | text
+        dealt = _dealt_by_a_hit(feature)
+        yield name, _attack(feature["attack_bonus"], dealt) | text
         for option in (option for each in feature.get("damage", ())[:1] for option in _options(each)[1:]):
             if "notes" in option:
-                damage = _summed([*_listed([option]), *_dealt_by_a_hit(feature)[1:]])
+                damage = _summed([*_listed([option]), *dealt[1:]])
                 yield f"{name} ({option['notes'].lower()})", _attack(feature["attack_bonus"], [*damage.items()]) | text
     elif "dc" in feature:
         yield name, _save(feature, said) | text
@@ -135,12 +149,17 @@ def _actions(feature: Json) -> Iterator[tuple[str, Json]]:
 
 
 def _options(choice: Json) -> list[Json]:
-    options: list[Json] = choice.get("from", {}).get("options", [])
-    return options
+    return _few(choice.get("from", {}).get("options", []))
+
+
+def _few(choices: list[Json]) -> list[Json]:
+    if len(choices) > _MOST_CHOICES:
+        raise ValueError
+    return choices
 
 
 def _listed(damage: Any) -> list[tuple[str, str]]:
-    chosen = (next(iter(_options(each)), each) for each in damage or ())
+    chosen = (next(iter(_options(each)), each) for each in _few(damage or []))
     return [(each["damage_type"]["index"], each["damage_dice"]) for each in chosen if "damage_dice" in each]
 
 
@@ -157,7 +176,10 @@ def _compact(dice: str) -> str:
 
 
 def _summed(parts: list[tuple[str, str]]) -> dict[str, str]:
-    return {kind: "+".join(dice for other, dice in parts if other == kind) for kind, _ in parts}
+    by_kind = defaultdict[str, list[str]](list)
+    for kind, dice in parts:
+        by_kind[kind].append(dice)
+    return {kind: "+".join(dice) for kind, dice in by_kind.items()}
 
 
 def _attack(bonus: int, damage: list[tuple[str, str]]) -> Json:
@@ -173,7 +195,7 @@ def _attack(bonus: int, damage: list[tuple[str, str]]) -> Json:
 def _save(feature: Json, said: str) -> Json:
     """A target with no listed save rolls its ability's modifier."""
     ability, is_halved = feature["dc"]["dc_type"]["index"], feature["dc"].get("success_type") == "half"
-    of_failing = _compact(" ".join(_OF_FAILING.findall(said)))
+    of_failing = _compact(" ".join(each for each in _SENTENCE_END.split(said) if "fail" in each or "or take" in each))
     damage = [(kind, dice) for kind, dice in _listed(feature.get("damage")) if not said or f"({dice})" in of_failing]
     saved = {"name": "saved", "total": f">={feature['dc']['dc_value']}", "deals": "half" if is_halved else "none"}
     return {

@@ -1,6 +1,7 @@
 """From a spreadsheet to the command that imports it."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterator
 from itertools import islice
 
 from attrs import frozen
@@ -73,12 +74,11 @@ def _table(sheets: Iterator[Sheet], rules: str) -> tuple[Row, list[Row]]:
 def _read(
     headings: list[str], heading_number: int, rows: list[Row], encoding: str | None, rules: str, of_creatures: bool
 ) -> Roster:
-    body = [row for row in rows if not _repeats(row, headings)]
-    columns = columns_under(
-        headings, lambda at: [row.text(at) for row in body if not cells.is_blank(row.text(at))], rules
-    )
+    heading_words = _words(headings)
+    body = [row for row in rows if _words(row.texts) != heading_words]
+    columns = columns_under(headings, _by_column(body).__getitem__, rules)
     at = {meaning.column: index for index, meaning in columns.items()}
-    filled = [row for row in body if row.text(at[NAME]) or not all(cells.is_unset(row.text(i)) for i in columns)]
+    filled = [row for row in body if row.text(at[NAME]) or not all(map(cells.is_unset, _texts_in(row, columns)))]
     kept = [
         row
         for row in filled
@@ -89,19 +89,34 @@ def _read(
     if not kept:
         raise Invalid(f"There are headings in row {heading_number}, and no character below them. Add some.")
     # A guess stands or falls by the characters' cells, and not by an average below them.
-    columns = columns_under(
-        headings, lambda at: [row.text(at) for row in kept if not cells.is_blank(row.text(at))], rules
-    )
+    columns = columns_under(headings, _by_column(kept).__getitem__, rules)
+    # A blank cell in one of these may still say something, such as "not in the party".
+    always = {index for index, meaning in columns.items() if not meaning.column.family}
     faults: list[Problem] = []
-    characters = [_character(row, headings, columns, faults, of_creatures) for row in kept]
-    used = [index for index, heading in enumerate(headings) if heading or any(row.text(index) for row in kept)]
+    characters = [_character(row, headings, columns, always, faults, of_creatures) for row in kept]
+    with_text = {index for row in kept for index, text in enumerate(row.texts) if text}
+    used = [index for index, heading in enumerate(headings) if heading or index in with_text]
     unused = [headings[index] or f"column {_letters(index)}" for index in used if index not in columns]
     skipped = sorted({row.number for row in rows} - {row.number for row in kept})
     return Roster(characters, unused, skipped, encoding, faults)
 
 
-def _repeats(row: Row, headings: list[str]) -> bool:
-    return [*map(str.casefold, filter(None, row.texts))] == [*map(str.casefold, filter(None, headings))]
+def _words(texts: list[str]) -> list[str]:
+    return [text.casefold() for text in texts if text]
+
+
+def _by_column(rows: list[Row]) -> defaultdict[int, list[str]]:
+    """The cells that aren't blank. Going by the rows, short ones under many headings cost no more than their cells."""
+    found = defaultdict[int, list[str]](list)
+    for row in rows:
+        for index, text in enumerate(row.texts):
+            if text and not cells.is_blank(text):
+                found[index].append(text)
+    return found
+
+
+def _texts_in(row: Row, columns: Container[int]) -> Iterator[str]:
+    return (text for index, text in enumerate(row.texts) if index in columns)
 
 
 def _is_aside(row: Row, name_at: int, *, is_last: bool) -> bool:
@@ -112,14 +127,20 @@ def _is_aside(row: Row, name_at: int, *, is_last: bool) -> bool:
 
 
 def _character(
-    row: Row, headings: list[str], columns: dict[int, Meaning], faults: list[Problem], is_creature: bool
+    row: Row,
+    headings: list[str],
+    columns: dict[int, Meaning],
+    always: set[int],
+    faults: list[Problem],
+    is_creature: bool,
 ) -> Json:
     character: Json = {"row": row.number}
     if any(row.texts[len(headings) :]):
         fix = "Put quotes around a cell that holds the separator."
         faults.append(Invalid(f"Row {row.number} has more cells than there are headings. {fix}", row=row.number))
         return character
-    for index, meaning in columns.items():
+    for index in sorted(always.union(index for index, text in enumerate(row.texts) if text and index in columns)):
+        meaning = columns[index]
         text = row.lines(index) if meaning.column.keeps_lines else row.text(index)
         try:
             values = (is_creature and meaning.column.field == "hp" and cells.hit_dice(text)) or meaning.read(text)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from campaign import limits
@@ -28,6 +28,7 @@ Sheet = Iterator[Row]
 
 MOST_COLUMNS = 1_000
 _MOST_UNPACKED = 10 * limits.ROSTER_BYTES
+_ROW_BYTES = 20
 _SEPARATORS = ",;\t|"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 # A space of no width, and the carriage return of a line break as Excel writes it in a workbook.
@@ -74,27 +75,52 @@ def workbook_sheets(content: bytes) -> Iterator[Sheet]:
         raise Invalid(f"This is an old .xls workbook, or a locked one. {_SAVE_AS}")
     try:
         if sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist()) > _MOST_UNPACKED:
-            raise TooLarge(f"A workbook may unpack to {_MOST_UNPACKED // 1024**2} MiB at most. Save the roster alone.")
+            raise _too_large()
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
     except TooLarge:
         raise
     except Exception as error:
         raise _damaged() from error
+    allowance = _Allowance()
     for sheet in book.worksheets:
         if sheet.sheet_state == "visible":
             # Some programs write a wrong size into the file, which would cut rows off.
             sheet.reset_dimensions()
-            yield _rows(sheet.iter_rows(values_only=True))
+            yield _rows(sheet.iter_rows(values_only=True), allowance)
 
 
-def _rows(values: Iterable[Iterable[object]]) -> Sheet:
+class _Allowance:
+    """A few bytes of a workbook can stand for a million empty rows, a row of empty cells, or a long text once more."""
+
+    def __init__(self) -> None:
+        self._left = _MOST_UNPACKED
+
+    def spend(self, cells: Sequence[object]) -> None:
+        self._left -= _ROW_BYTES + len(cells) + sum(len(cell) for cell in filter(None, cells) if isinstance(cell, str))
+        if self._left < 0:
+            raise _too_large()
+
+
+def _too_large() -> TooLarge:
+    return TooLarge(f"A workbook may unpack to {_MOST_UNPACKED // 1024**2} MiB at most. Save the roster alone.")
+
+
+def _rows(values: Iterable[Sequence[object]], allowance: _Allowance) -> Sheet:
     try:
         for number, cells in enumerate(values, 1):
-            yield from _tidied(number, cells)
+            allowance.spend(cells)
+            if cells.count(None) < len(cells):
+                yield from _tidied(number, _trimmed(cells))
     except TooLarge:
         raise
     except Exception as error:
         raise _damaged() from error
+
+
+def _trimmed(cells: Sequence[object]) -> Sequence[object]:
+    """Without a long run of cells that are only formatted."""
+    rest = cells[MOST_COLUMNS:]
+    return cells[:MOST_COLUMNS] if rest.count(None) == len(rest) else cells
 
 
 def _damaged() -> Invalid:

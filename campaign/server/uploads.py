@@ -1,14 +1,16 @@
 """Reading a roster or a bestiary that has been sent, away from the event loop."""
 
+import pickle
 from collections.abc import Callable
-from typing import TypeVar
+from io import BytesIO
+from typing import TypeVar, cast
 
 from campaign.rosters.sheets import is_workbook
 from campaign.server.endpoint import Call
 
 T = TypeVar("T")
 
-_IN_A_THREAD_BYTES = 2 * 1024**2
+_IN_A_THREAD_BYTES = 1024**2
 """A worker may have to start first, which takes longer than reading most files."""
 
 
@@ -19,5 +21,23 @@ async def read_upload(call: Call, read: Callable[[bytes, str | None, str], T], f
     async with call.turn():
         # A small workbook can unpack to a large one.
         if is_workbook(file) or len(file) > _IN_A_THREAD_BYTES:
-            return await storage.at_length(storage.workers.run, read, file, encoding, rules)
+            pickled = await storage.at_length(storage.workers.run, _pickled, read, file, encoding, rules)
+            return cast(T, await storage.at_length(pickle.load, _InPieces(pickled)))
         return await storage.at_length(read, file, encoding, rules)
+
+
+def _pickled(read: Callable[..., object], *args: object) -> bytes:
+    return pickle.dumps(read(*args))
+
+
+class _InPieces:
+    """Unpickling keeps the interpreter to itself, except while it calls Python for the next 64 KiB."""
+
+    def __init__(self, content: bytes) -> None:
+        self._file = BytesIO(content)
+
+    def read(self, size: int) -> bytes:
+        return self._file.read(size)
+
+    def readline(self) -> bytes:
+        return self._file.readline()

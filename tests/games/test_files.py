@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from campaign.problems import Problem
-from campaign.rulesets.games.files import shipped, shipped_file
+from campaign.rulesets.games.files import read_game, shipped, shipped_file
 from tests.games.conftest import LANTERNS
 
 FILE = """name = "Café noir"  # Ours.
@@ -68,6 +68,14 @@ def test_a_mistake_names_its_line_and_changes_nothing(gm, right, wrong, line, ke
         gm.set_game(FILE.replace(right, wrong).encode())
     assert (refusal.value.code, refusal.value.extra["line"], refusal.value.extra.get("field")) == ("invalid", line, key)
     assert gm.state().position == 1
+
+
+@pytest.mark.parametrize(
+    "key", ["a." * 100_000 + "a = 1", "[" + "'a' . " * 30 + "a]", "a = {" + '"a".' * 30 + "a = 1}"], ids=len
+)
+def test_a_key_too_deep_to_read_in_time_is_refused(key):
+    with pytest.raises(Problem, match="Line 2 has a key of more than 20 parts"):
+        read_game(f'name = "Deep"\n{key}')
 
 
 def test_a_pasted_space_is_named(gm):

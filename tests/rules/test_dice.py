@@ -175,6 +175,7 @@ def test_what_is_not_fully_understood_is_refused(text):
         ("1000d6!", "1,000 dice"),
         ("(1000*1000)d6", "1,000 dice"),
         ("1d1000000rr<=999999", "1,000 dice"),
+        ("900d6" + "dl" * 21, "20 modifiers"),
         ("1d1000001", "1,000,000 sides"),
         ("1d6 " + "a" * 997, "1,000 characters"),
         ("(" * 21 + "1" + ")" * 21, "20 deep"),

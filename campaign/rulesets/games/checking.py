@@ -6,7 +6,15 @@ from msgspec import structs
 
 from campaign import dice
 from campaign.problems import Forbidden, Invalid
-from campaign.rulesets.games.formulas import ACTOR, TARGET, comparison_in, number_in, reads_the_target, roll_in
+from campaign.rulesets.games.formulas import (
+    ACTOR,
+    TARGET,
+    comparison_in,
+    new_roll_in,
+    number_in,
+    reads_the_target,
+    roll_in,
+)
 from campaign.rulesets.games.values import HIT_POINTS, in_working_order
 from campaign.wire.validation import about_field, as_known, one_of, suggestion
 from events.games.game import Action, Game, Result
@@ -66,8 +74,7 @@ def _parsed(
     for name, formula in formulas.items():
         if formula is not None:
             with about_field(place + name):
-                notation = roll_in(formula)
-                dice.parse(str(formula))
+                notation = new_roll_in(formula)
             yield place + name, notation, may_read_target
 
 
@@ -115,9 +122,7 @@ def check_game(game: Game) -> list[str]:
                 raise Invalid(f"@{unknown[0]} is not among `values`. {suggestion(unknown[0], known)}")
     in_working_order(game)
     with about_field("game.initiative"):
-        read = set(roll_in(game.initiative).names if game.initiative else ())
-        if game.initiative:
-            dice.parse(game.initiative)
+        read = set(new_roll_in(game.initiative).names if game.initiative else ())
     for name, action in game.actions.items():
         key = f"game.actions.{name}.like"
         if action.like and game.actions[one_of(action.like, game.actions, key)].like:

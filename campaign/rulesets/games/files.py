@@ -25,6 +25,11 @@ class _File(Struct):
 
 _SHIPPED = ("d20", "percentile", "2d6", "pool")
 
+# tomllib's time and memory grow with the square of the parts of a dotted key.
+_MOST_KEY_PARTS = 20
+_KEY_PART = r"""[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{{_MOST_KEY_PARTS}}}")
+
 
 def shipped_file(name: str) -> str:
     return files(__package__).joinpath("shipped", f"{name}.toml").read_text("utf-8")
@@ -40,6 +45,9 @@ def shipped() -> dict[str, Shipped]:
 
 
 def read_game(source: str) -> Game:
+    if deep := _DEEP_KEY.search(source):
+        line = source.count("\n", 0, deep.start()) + 1
+        raise Invalid(f"Line {line} has a key of more than {_MOST_KEY_PARTS} parts. No game's is so deep.", line=line)
     try:
         table = tomllib.loads(source)
     except tomllib.TOMLDecodeError as error:

@@ -43,13 +43,22 @@ def once_for_each(work_out: Callable[[T], R]) -> Callable[[T], R]:
 
 @lru_cache(maxsize=4096)
 def roll_in(formula: str | int) -> dice.Notation:
-    """No house dialect applies, so a game means the same at every table. Slips are looked for when it is checked."""
-    notation = dice.parse(str(formula), is_stored=True)
+    """No house dialect applies, so a game means the same at every table."""
+    try:
+        notation = dice.parse(str(formula))
+    except Invalid:
+        notation = dice.parse(str(formula), is_stored=True)
     if notation.label:
         raise Invalid(f"“{notation.label[:60]}” is no part of a roll. Write a value as @name, or as @{{two words}}.")
     if notation.times > 1 or notation.secret or notation.blind:
         raise Invalid("This is one roll. Leave out what comes before it.")
     return notation
+
+
+def new_roll_in(formula: str | int) -> dice.Notation:
+    """For one that is being defined, and may still be refused for a likely slip."""
+    dice.parse(str(formula))
+    return roll_in(formula)
 
 
 @lru_cache(maxsize=4096)
