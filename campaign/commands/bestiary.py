@@ -16,6 +16,7 @@ from campaign.commands.gear import NewItem
 from campaign.commands.roll import throw
 from campaign.dice.odds import of_roll
 from campaign.engine.command import Command, Telling, Told, command, parse_command
+from campaign.engine.definitions import Replace, name_taken
 from campaign.engine.extensions import Added, Extensible, composed, extensions_of
 from campaign.engine.scene import Scene, require_room
 from campaign.history.bestiary import templates
@@ -137,7 +138,16 @@ def _named(names: list[str]) -> str:
 class DefineCreature(NewCreature, Command):
     """Put a creature in the bestiary, or replace the one with this `id` or name. Only game masters see it."""
 
+    replace: Replace = True
+
     def decide(self, scene: Scene) -> Telling:
+        known = scene.state[Creature]
+        is_renamed = self.id not in known or name_key(known[self.id].name) != name_key(self.name)
+        for other in known.values() if is_renamed and not self.replace else ():
+            if name_key(other.name) == name_key(self.name):
+                if self.id in known:
+                    raise Refused(f"There is already a creature called {other.name}. Choose another name.")
+                raise name_taken("a creature", other.name)
         return _define(scene, [self])
 
 
@@ -164,6 +174,7 @@ class SaveAsCreature(Command):
 
     character: CharacterId
     name: Name | None = None
+    replace: Replace = True
 
     def decide(self, scene: Scene) -> Telling:
         character = scene.character(self.character)
@@ -183,7 +194,9 @@ class SaveAsCreature(Command):
         )
         gear = (show_part(scene.sight, ("items", id)) for id in scene.state.get(Belongings, character.id).items)
         sheet["gear"] = [{field: value for field, value in item.items() if field in copied} for item in gear]
-        return parse_command({"type": DefineCreature.type} | _without_nulls(sheet)).decide(scene)
+        return parse_command({"type": DefineCreature.type, "replace": self.replace} | _without_nulls(sheet)).decide(
+            scene
+        )
 
 
 @command("remove_creature")

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from typing import get_type_hints
 
 from campaign.engine.command import Command, Telling, command
+from campaign.engine.definitions import FormerName, Replace, name_taken
 from campaign.engine.extensions import Added, not_in_these_rules
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid
@@ -49,16 +50,26 @@ class DefineRest(Command):
     hours: Positive
     heals: bool = False
     resources: Distinct[Name] = ()
+    former_name: FormerName = None
+    replace: Replace = True
 
     def decide(self, scene: Scene) -> Telling:
-        name = as_known(self.name, scene.state.get(House).rests)
+        rests = scene.state.get(House).rests
+        former = self.former_name and one_of(self.former_name, rests, "former_name")
+        others = [each for each in rests if each != former]
+        if (name := as_known(self.name, others)) in others and not self.replace:
+            raise name_taken("a kind of rest", name)
+        is_renamed = former not in (None, name)
+        if former and is_renamed:
+            scene.record(RestRemoved(name=former))
         require_room(len(self.resources), "resources in a rest")
         resources = tuple(resource.strip() for resource in self.resources)
         scene.record(RestDefined(name=name, hours=self.hours, heals=self.heals, resources=resources))
         require_room(len(scene.state.get(House).rests), "kinds of rest")
         refilled = [*(["hit points"] if self.heals else []), *resources]
         refills = f", and refills {listed(refilled)}" if refilled else ""
-        return lambda to: f"A {name} rest takes {counted(self.hours, 'hour')}{refills}."
+        renamed = f" It was called {former}." if is_renamed else ""
+        return lambda to: f"A {name} rest takes {counted(self.hours, 'hour')}{refills}.{renamed}"
 
 
 @command("remove_rest", label="Remove a kind of rest")

@@ -1,23 +1,15 @@
-"""The core of an evening in Firefox and WebKitGTK. Playwright drives neither of Debian's, so each has its own."""
+"""The core of an evening in Firefox and WebKitGTK."""
 
-import os
-import subprocess
-from contextlib import contextmanager
 from operator import methodcaller
-from pathlib import Path
 
 import pytest
 from marionette_driver.errors import MarionetteException
-from marionette_driver.marionette import Marionette
-from selenium import webdriver
 from selenium.common.exceptions import WebDriverException
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.webkitgtk.service import Service
 
+from tests.browser.engines import firefox, visit, webkit
 from tests.server.watching import eventually
 from tests.support.cast import hero, lurker
-from tests.support.programs import program
-from tests.support.server import free_port
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 REACHABLE = "(//dialog[last()] | //*[@id='page'][not(.//dialog)])"
@@ -26,12 +18,11 @@ REACHABLE = "(//dialog[last()] | //*[@id='page'][not(.//dialog)])"
 class Window:
     """The two drivers name their commands alike, and neither waits for a page."""
 
-    def __init__(self, driver, visit):
-        self.driver, self._visit = driver, visit
+    def __init__(self, driver):
+        self.driver = driver
 
     def open(self, link):
-        self._visit("about:blank")
-        self._visit(str(link))
+        visit(self.driver, link)
 
     def _until(self, path, use):
         def has_worked():
@@ -59,44 +50,10 @@ class Window:
         self._until(within, lambda part: words in part.get_property("textContent"))
 
 
-@contextmanager
-def running(command, **options):
-    with subprocess.Popen(command, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-@contextmanager
-def firefox(folder):
-    port = free_port()
-    (folder / "user.js").write_text(f'user_pref("marionette.port", {port});\nuser_pref("network.proxy.type", 0);\n')
-    command = [program("firefox-esr", "firefox-esr"), "--headless", "--marionette", "--no-remote", "--profile", folder]
-    # With this it allows itself no connection beyond this machine.
-    with running(command, env={"HOME": str(folder), "PATH": os.defpath, "MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"}):
-        driver = Marionette("127.0.0.1", port)
-        driver.start_session()
-        yield Window(driver, driver.navigate)
-        driver.delete_session()
-
-
-@contextmanager
-def webkit(folder):
-    path = program("WebKitWebDriver", "webkit2gtk-driver")
-    options = webdriver.WebKitGTKOptions()
-    options.binary_location = str(next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser")))
-    options.add_argument("--automation")
-    with running([program("Xvfb", "xvfb"), "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as screen:
-        environment = {"DISPLAY": f":{screen.stdout.readline().strip()}", "HOME": str(folder), "PATH": os.defpath}
-        with webdriver.WebKitGTK(options, Service(path, env=environment)) as driver:
-            yield Window(driver, driver.get)
-
-
 @pytest.fixture(scope="module", params=[firefox, webkit])
 def window(request, tmp_path_factory):
-    with request.param(tmp_path_factory.mktemp("browser")) as window:
-        yield window
+    with request.param(tmp_path_factory.mktemp("browser")) as driver:
+        yield Window(driver)
 
 
 def test_an_owner_starts_a_campaign_and_wounds_undoes_and_invites(server, window):

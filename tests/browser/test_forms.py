@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaign.rulesets.games.files import shipped_file
 from tests.browser.conftest import PHONE
 from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit, tick, type_in
 
@@ -47,6 +48,129 @@ def test_a_number_is_left_as_it_is_being_typed(gm, sit):
     press(page, "Attack with Mira")
     fill(page, "Modifier", "-02")
     expect(dialog(page).get_by_label("Modifier", exact=True)).to_have_value("-02")
+
+
+def fight(gm):
+    add_mira(gm, BOW, ARROW | {"count": 3})
+    for name in ("Orc", "Wolf"):
+        gm.do("create_character", id=name.lower(), name=name, hp=99, hidden=False)
+    gm.do("start_encounter", participants=[{"character": "mira"}, {"character": "orc"}])
+
+
+def latest_request(gm):
+    return next(event["request"] for event in gm.log()[-1].events if "request" in event)
+
+
+def test_a_wrong_target_leaves_its_modifier_behind(gm, sit):
+    fight(gm)
+    position = gm.do("strike", character="mira", target="orc", against_modifiers=[7]).position
+    page = sit(gm.link)
+    press(page, f"Entry {position}")
+    press(page, "Wrong target")
+    expect(dialog(page).get_by_label("Opponent's modifiers 1")).to_have_value("")
+    choose(page, "Target", "Wolf")
+    submit(page, "Retarget")
+    assert (latest_request(gm)["target"], latest_request(gm).get("against_modifiers", [])) == ("wolf", [])
+
+
+def test_an_overruling_shows_the_modifiers_and_sends_what_becomes_of_them(gm, sit):
+    fight(gm)
+    position = gm.do("strike", character="mira", target="orc", modifiers=[2], against_modifiers=[7]).position
+    page = sit(gm.link)
+    press(page, f"Entry {position}")
+    press(page, "Overrule the result")
+    expect(dialog(page).get_by_label("Modifiers 1", exact=True)).to_have_value("2")
+    fill(page, "Modifiers 1", "")
+    fill(page, "Opponent's modifiers 1", -3)
+    submit(page, "Overrule result")
+    assert (latest_request(gm).get("modifiers", []), latest_request(gm)["against_modifiers"]) == ([], [-3])
+
+
+def test_a_condition_that_is_tapped_in_a_fight_waits_for_its_duration(gm, sit):
+    fight(gm)
+    phone = sit(gm.invite("Ann", "player", ["mira"]).link, PHONE)
+    press(phone, "Condition")
+    press(phone, "Prone")
+    fill(phone, "Rounds", 2)
+    submit(phone, "Add")
+    assert gm.state().state["characters"]["mira"]["conditions"]["prone"]["rounds"] == 2
+
+
+@pytest.mark.parametrize("rules, deed", [("era", "Attack"), ("other", "Unarmed strike")])
+def test_the_boxes_for_real_dice_are_in_view_with_roll(server, sit, rules, deed):
+    gm = server.new_campaign("Dice", rules)
+    if rules == "other":
+        gm.do("set_game", source=shipped_file("d20"))
+    gear = [BOW, *(ARROW | {"name": name, "count": 2} for name in "ABCDE")] if rules == "era" else []
+    gm.do("create_character", id="mira", name="Mira", hp=12, party=True, gear=gear)
+    gm.do("create_character", name="Orc", hp=99, hidden=False, count=12)
+    phone = sit(gm.invite("Ann", "player", ["mira"]).link, PHONE | {"viewport": {"width": 390, "height": 600}})
+    press(phone, deed)
+    tick(phone, "Real dice")
+    settle(phone)
+    for scrolled in (0, 5000):
+        dialog(phone).evaluate("(node, top) => node.scrollTo({ top })", scrolled)
+        for each in [button(phone, "Roll"), *dialog(phone).locator(".faces input").all()]:
+            expect(each).to_be_in_viewport(ratio=1)
+
+
+def test_a_starter_asks_before_it_takes_the_place_of_a_typed_game(gm, sit):
+    page, typed = sit(gm.link), 'name = "Ours"'
+    source = page.get_by_label("Game file")
+    go_to(page, "Rules")
+    press(page, "Choose a game")
+    press(page, "Percentile")
+    expect(source).to_have_value(shipped_file("percentile"))
+    fill(page, "Game file", typed)
+    press(page, "2d6")
+    expect(dialog(page)).to_contain_text("Discard your changes?")
+    press(page, "Close")
+    expect(source).to_have_value(typed)
+    page.keyboard.press("Escape")
+    gm.do("set_game", source=shipped_file("pool"))
+    press(page, "Edit the game")
+    expect(source).to_have_value(typed)
+    press(page, "Start from the game as it is now")
+    submit(page, "Discard")
+    expect(source).to_have_value(shipped_file("pool"))
+
+
+def test_a_new_creature_asks_before_it_replaces_one_of_its_name(server, gm, sit):
+    gm.do("define_creature", id="wolf", name="Wolf", hp=11, about="beast")
+    page = sit(gm.link)
+    go_to(page, "Bestiary")
+    press(page, "New creature")
+    type_in(dialog(page).get_by_role("textbox", name="Name"), "wolf")
+    fill(page, "Hit points", 3)
+    press(page, "Save")
+    expect(dialog(page).get_by_role("alert")).to_contain_text("already a creature called Wolf")
+    assert server.ask(gm, "GET", "/bestiary/wolf").json()["hp"] == 11
+    tick(page, "Replace it")
+    submit(page, "Save")
+    assert server.ask(gm, "GET", "/bestiary/wolf").json()["hp"] == 3
+
+
+def test_a_kind_of_rest_is_renamed_in_one_entry(gm, sit):
+    gm.do("define_rest", name="long", hours=8, heals=True)
+    before = gm.state().state["house"]["rests"]
+    page = sit(gm.link)
+    go_to(page, "Rules")
+    press(page, "Change: Long")
+    fill(page, "Name", "night")
+    submit(page, "Save")
+    assert gm.state().state["house"]["rests"] == {"night": before["long"]}
+    gm.do("undo")
+    assert gm.state().state["house"]["rests"] == before
+
+
+def test_a_refusal_names_a_box_as_its_form_does(gm, sit):
+    fight(gm)
+    page = sit(gm.link)
+    press(page, "Attack with Mira")
+    fill(page, "Modifier", 10**12)
+    expect(dialog(page).get_by_role("status", name="The odds")).to_contain_text("“Modifier”:")
+    press(page, "Roll")
+    expect(dialog(page).get_by_role("alert").last).to_contain_text("“Modifier”:")
 
 
 def test_a_name_that_was_unticked_is_not_halved(gm, sit):

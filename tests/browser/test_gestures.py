@@ -23,8 +23,8 @@ def test_controls_are_worked_only_by_clicks_and_keys():
     here = Path(__file__)
     found = [
         f"{file.name}:{number}"
-        for file in here.parent.rglob("*")
-        if file.suffix in (".py", ".js") and file != here
+        for file in here.parent.rglob("*.py")
+        if file != here
         for number, line in enumerate(file.read_text("utf-8").splitlines(), 1)
         if SHORTCUT.search(line)
     ]

@@ -9,6 +9,7 @@ from campaign.commands.gear import NewItem, whose
 from campaign.commands.health import Rest
 from campaign.commands.stacks import StackCommand
 from campaign.engine.command import Command, Telling, Told, command
+from campaign.engine.definitions import Replace, name_taken
 from campaign.engine.extensions import Extension, extends
 from campaign.engine.scene import Scene, living, require_room, standing
 from campaign.problems import Forbidden, Refused
@@ -221,9 +222,12 @@ class DefineSpell(Command):
     bound: Amount
     recall_cost: Amount
     past_obstacles: bool = False
+    replace: Replace = True
 
     def decide(self, scene: Scene) -> Telling:
-        name = as_known(self.name, scene.state.get(Spellbook).spells)
+        spells = scene.state.get(Spellbook).spells
+        if (name := as_known(self.name, spells)) in spells and not self.replace:
+            raise name_taken("a spell", name)
         scene.record(
             SpellDefined(name=name, bound=self.bound, recall_cost=self.recall_cost, past_obstacles=self.past_obstacles)
         )

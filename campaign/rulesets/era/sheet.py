@@ -12,6 +12,7 @@ from campaign.commands.sheet import EditCharacter, Overrule, require_at_most
 from campaign.dice import Pool
 from campaign.engine.columns import Column, edits
 from campaign.engine.command import Command, Telling, command, parse_command
+from campaign.engine.definitions import Replace, name_taken
 from campaign.engine.extensions import Extension, extends
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, Refused
@@ -150,11 +151,14 @@ class DefineArmor(Command):
 
     name: Name
     soak: Expression
+    replace: Replace = True
 
     def decide(self, scene: Scene) -> Telling:
         name, soak = as_known(self.name, armors(scene)), Pool.parse(self.soak)
         if era.ARMORS.get(name) is era.NO_SOAK:
             raise Invalid(f"`{name}` means no armor. Choose another name.", field="name")
+        if name in armors(scene) and not self.replace:
+            raise name_taken("an armor", name)
         if soak.count > _MOST_SOAK_DICE:
             raise Invalid(f"Armor has {_MOST_SOAK_DICE} soak dice at most. Use larger dice.", field="soak")
         scene.record(ArmorDefined(name=name, soak=soak.notation))

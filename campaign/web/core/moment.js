@@ -18,7 +18,12 @@ function whichTurn(encounter) {
 }
 
 /** The page fills these in, so no form asks for them. */
-export const MOMENT_FIELDS = ["ending", "delaying", "round", "number", "seen", "like"];
+const MOMENT_FIELDS = ["ending", "delaying", "round", "number", "seen", "like"];
+const ASKED_FOR = ["start_session.number", "define_action.like"];
+
+/** @param {string} name @param {string} [command] Without one, it is a field of some part of a command. */
+export const isMomentField = (name, command) =>
+  command !== undefined && MOMENT_FIELDS.includes(name) && !ASKED_FOR.includes(`${command}.${name}`);
 
 /** @param {string} type @param {{state: State, position: number}} shown @returns {Json} */
 export const momentOf = (type, { state, position }) => MOMENTS[type]?.(state, position) ?? {};

@@ -4,7 +4,7 @@
  */
 
 import { Problem } from "./api.js";
-import { MOMENT_FIELDS } from "./moment.js";
+import { isMomentField } from "./moment.js";
 
 /** @typedef {{id: string, command: Command, epoch: string, at: number, wasSent: boolean}} Letter */
 /** @typedef {{all(): Letter[], put(letter: Letter): void, remove(id: string): void}} Store Outlasts the tab. */
@@ -30,7 +30,7 @@ const MAY_HAVE_ARRIVED = "It won't be sent again, but it may have arrived alread
 /** What a command asks for, apart from the moment and the very item. @param {Command} command */
 function gistOf(command) {
   const items = (command.like ?? []).flatMap((/** @type {Json} */ { items }) => items);
-  const fields = Object.entries(command).filter(([name]) => !MOMENT_FIELDS.includes(name));
+  const fields = Object.entries(command).filter(([name]) => !isMomentField(name, command.type));
   const names = command.like?.map((/** @type {Json} */ { looks }) => looks.name);
   return JSON.stringify([fields.sort(), names], (_, value) => (items.includes(value) ? null : value));
 }

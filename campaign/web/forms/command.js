@@ -4,13 +4,14 @@ import { send } from "../core/actions.js";
 import { shown } from "../core/lens.js";
 import { momentOf } from "../core/moment.js";
 import { h } from "../core/view.js";
+import { checkbox } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { commandLabel } from "./catalog.js";
 import { adviceOn } from "./choices.js";
 import { filledIn } from "./draft.js";
 import { addedFields, moreFields, offeredFields, schemaFields } from "./fields.js";
 import { schemas } from "./schemas.js";
-import { helpFor } from "./wording.js";
+import { helpFor, labelFor } from "./wording.js";
 
 /** @typedef {string[] | ((draft: Json, schema: Schema) => string[])} Names */
 
@@ -21,6 +22,7 @@ import { helpFor } from "./wording.js";
  * @property {string} [help] In place of the schema's, which also speaks to programs.
  * @property {Names} [only] The fields in view. Others that were preset are sent unseen.
  * @property {Names} [more] The fields under "More".
+ * @property {boolean} [replaces] It is meant to take the place of the one with its name. Otherwise it asks first.
  * @property {(filled: Json) => Json | undefined} [finish] Has the last word on what is sent, if anything is.
  */
 
@@ -88,15 +90,21 @@ export function openCommand(type, preset = {}, layout = {}) {
     help,
     only,
     more = [],
+    replaces = false,
     finish,
   } = { ...LAYOUTS[type], ...layout };
   const draft = structuredClone(preset);
   let moment = momentOf(type, shown);
+  /** Set once the server has said that the name is taken. @type {{name: unknown, replace?: boolean} | undefined} */
+  let clash;
+  const isClashing = () => clash && clash.name === draft.name;
   const submit = async () => {
     const filled = filledIn(draft) ?? {};
     const fields = finish ? finish(filled) : filled;
     if (!fields) return;
-    await send({ type, ...moment, ...fields }).catch((problem) => {
+    const replace = schemas[type].properties.replace && (replaces || Boolean(isClashing() && clash?.replace));
+    await send({ type, ...moment, ...fields, replace }).catch((problem) => {
+      if (problem.body?.field === "replace") clash = { name: draft.name };
       // Whoever has read that play moved on, and presses again, means the present.
       moment = momentOf(type, shown);
       throw problem;
@@ -112,7 +120,8 @@ export function openCommand(type, preset = {}, layout = {}) {
       schemaFields(draft, schema, names, true),
       moreFields(draft, schema, listed(more)),
     ];
-    return dialogForm(dialog, body, verb, submit, { disabled: !shown.canAct, takesFocus: !names.length });
+    const beside = clash && isClashing() && checkbox(clash, "replace", labelFor("replace", type), { class: ["grow"] });
+    return dialogForm(dialog, body, verb, submit, { disabled: !shown.canAct, takesFocus: !names.length, beside });
   });
 }
 

@@ -1,7 +1,7 @@
 /** A field for any JSON Schema that a command may have. */
 
 import { shown } from "../core/lens.js";
-import { MOMENT_FIELDS } from "../core/moment.js";
+import { isMomentField } from "../core/moment.js";
 import { h } from "../core/view.js";
 import { titled } from "../core/words.js";
 import { button, field, iconButton, numberInput, select, suggesting, textInput, tick } from "../parts/controls.js";
@@ -13,7 +13,7 @@ import { Rows } from "./draft.js";
 import { plain } from "./wording.js";
 
 const LONGEST_LINE = 1000;
-const FOR_PROGRAMS = ["type", "id", ...MOMENT_FIELDS];
+const FOR_PROGRAMS = ["type", "id", "replace", "former_name"];
 const FOR_GAME_MASTERS = [
   "gm_notes",
   "hidden",
@@ -35,7 +35,11 @@ export function offeredFields({ properties }) {
     FOR_GAME_MASTERS.includes(`${properties.type?.const}.${name}`) ||
     adviceOn(name, properties.type?.const).isForGm;
   return Object.keys(properties).filter(
-    (name) => !FOR_PROGRAMS.includes(name) && isOffered(solid(properties[name])) && (shown.isGm || !isForGm(name)),
+    (name) =>
+      !FOR_PROGRAMS.includes(name) &&
+      !isMomentField(name, properties.type?.const) &&
+      isOffered(solid(properties[name])) &&
+      (shown.isGm || !isForGm(name)),
   );
 }
 

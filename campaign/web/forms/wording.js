@@ -56,8 +56,15 @@ function quoted(code, command) {
   return `“${pathLabel(code, command) ?? (isCommand(code) ? commandLabel(code) : spoken(code))}”`;
 }
 
-/** A refusal, with fields and commands as the pages label them. @param {{message: string, command?: string}} problem */
-export const explained = ({ message, command }) => message.replace(CODE, (_, code) => quoted(code, command));
+/**
+ * A refusal, with fields and commands as the pages label them.
+ * @param {{message: string, command?: string}} problem @param {Record<string, string>} [labels] A form's own, by path.
+ */
+export const explained = ({ message, command }, labels = {}) =>
+  message.replace(CODE, (_, code) => {
+    const path = [code, code.replace(/\[\d+\]$/, "")].find((each) => Object.hasOwn(labels, each));
+    return path ? `“${labels[path]}”` : quoted(code, command);
+  });
 
 /**
  * Help is written so that most names read as part of their sentence. One that is spoken of is given by its label.

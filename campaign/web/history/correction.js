@@ -10,12 +10,13 @@ import { filledIn, picked } from "../forms/draft.js";
 import { eligible } from "../forms/eligible.js";
 import { addedFields, schemaFields } from "../forms/fields.js";
 import { schemas } from "../forms/schemas.js";
+import { labelFor } from "../forms/wording.js";
 import { field, select } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { answered } from "../parts/layout.js";
 import { dependentList, previewing } from "./undo.js";
 
-const RULINGS = ["force", "force_damage", "reason", "modifiers", "against_modifiers"];
+const RULINGS = ["force", "force_damage", "reason", "modifiers"];
 
 /** @param {Entry} entry */
 const isContest = ({ events }) => events.some((event) => event.request);
@@ -40,26 +41,49 @@ export const MAY_CORRECT = {
 export function openCorrection(type, entry) {
   const { position, text } = entry;
   const preview = previewing(() => call("POST", `${C}/undo-preview`, { position }));
-  /** @type {Json} */
-  const draft = {};
   const label = commandLabel(type);
-  // What a rule set adds to the ruling is asked as its own command asks it, and only for such an entry.
   const { request = {} } = parties(entry);
-  const added = addedFields(schemas[type]).filter((name) => schemas[request.type]?.properties[name]);
+  // A ruling is asked as the entry's own command asks it, and only as far as that does.
+  const asked = schemas[request.type];
+  const names = [...(type === "retarget" ? [] : RULINGS), ...addedFields(schemas[type])].filter(
+    (name) => asked?.properties[name],
+  );
+  // What was said of the first target is not said of the next.
+  const before =
+    type === "retarget"
+      ? {}
+      : picked(
+          request,
+          names.filter((name) => canBeEmptied(request[name])),
+        );
+  const ruling = structuredClone({ ...request, ...picked(before, names) });
+  /** @type {Json} */
+  const aim = {};
   openDialog(label, (dialog) =>
     answered(preview(dialog), (found) => {
       const cascade = found.dependent_count > 0;
       const body = [
         h("p.hint", `${text} The same dice are used again.`),
-        type === "retarget" ? targetFields(draft, entry) : schemaFields(draft, schemas[type], RULINGS),
-        added.length > 0 && schemaFields(request, schemas[request.type], added),
+        type === "retarget" && targetFields(aim, entry),
+        asked && schemaFields(ruling, asked, names),
         dependentList(found),
       ];
       const correct = () =>
-        send({ type, position, ...filledIn({ ...draft, ...picked(request, added) }), cascade, seen: found.position });
+        send({ type, position, ...aim, ...changes(before, picked(ruling, names)), cascade, seen: found.position });
       return dialogForm(dialog, body, cascade ? `${label}, and undo ${found.dependent_count} more` : label, correct);
     }),
   );
+}
+
+/** A correction keeps whatever it leaves out, so only a list or a tick can be shown and then taken away. @param {unknown} value */
+const canBeEmptied = (value) => Array.isArray(value) || typeof value === "boolean";
+
+/** @param {Json} before @param {Json} ruling */
+function changes(before, ruling) {
+  const changed = Object.keys(ruling).filter(
+    (name) => JSON.stringify(filledIn(ruling[name])) !== JSON.stringify(filledIn(before[name])),
+  );
+  return Object.fromEntries(changed.map((name) => [name, filledIn(ruling[name]) ?? []]));
 }
 
 /** @param {Json} draft @param {Entry} entry */
@@ -74,6 +98,7 @@ function targetFields(draft, entry) {
   return h(
     "div.fields",
     field("Target", select(draft, "target", others, required)),
-    targets.length > 1 && field("Instead of", select(draft, "instead_of", named(targets), required)),
+    targets.length > 1 &&
+      field(labelFor("instead_of", "retarget"), select(draft, "instead_of", named(targets), required)),
   );
 }

@@ -11,6 +11,15 @@ import { complain, superseding, toast, toasts } from "./toasts.js";
 
 /** @import { IconName } from "./icons.js" */
 /** @typedef {{close(): void, attempt(work: () => Promise<unknown>): void, isBusy: boolean, problem?: Error}} Dialog */
+/**
+ * @typedef {object} FormOptions
+ * @property {string} [look] The button's.
+ * @property {boolean} [disabled]
+ * @property {Child} [above] Stays in view with the button, however long the form is.
+ * @property {Child} [beside]
+ * @property {boolean} [takesFocus] The button does, and no field.
+ * @property {Record<string, string>} [labels] For a refusal: what this form calls a command's fields, where it differs.
+ */
 /** @typedef {{label: string, run(): unknown, icon?: IconName, look?: string}} MenuItem */
 
 /** @type {{key: number, title: string, look: string, seat?: string, dialog: Dialog, body(dialog: Dialog): Child}[]} */
@@ -81,9 +90,10 @@ export function closeDialogs() {
 
 /**
  * @param {Dialog} dialog @param {Child} fields @param {Child} verb @param {() => Promise<unknown>} work
- * @param {{look?: string, disabled?: boolean, beside?: Child, takesFocus?: boolean}} [options]
+ * @param {FormOptions} [options]
  */
-export function dialogForm(dialog, fields, verb, work, { look = "primary", disabled, beside, takesFocus } = {}) {
+export function dialogForm(dialog, fields, verb, work, options = {}) {
+  const { look = "primary", disabled, above, beside, takesFocus, labels } = options;
   const submit = h("button.button", { class: [look], disabled }, verb);
   const waiting = dialog.isBusy && h("span.hint.waiting", "Waiting for the server…");
   return h(
@@ -97,7 +107,7 @@ export function dialogForm(dialog, fields, verb, work, { look = "primary", disab
       "fieldset.stack",
       { disabled: dialog.isBusy },
       fields,
-      h("div.dialog-foot", refusal(dialog.problem), h("div.buttons", waiting, beside, submit)),
+      h("div.dialog-foot", above, refusal(dialog.problem, labels), h("div.buttons", waiting, beside, submit)),
     ),
   );
 }
@@ -115,9 +125,9 @@ function enter(form, atItsButton) {
   if (atItsButton || !first?.matches(".danger")) first?.focus({ preventScroll: atItsButton });
 }
 
-/** @param {string} title @param {() => Child} fields @param {string} verb @param {() => Promise<unknown>} work @param {string} [look] */
-export function openForm(title, fields, verb, work, look) {
-  openDialog(title, (dialog) => dialogForm(dialog, fields(), verb, work, { look }));
+/** @param {string} title @param {() => Child} fields @param {string} verb @param {() => Promise<unknown>} work @param {string} [look] @param {FormOptions["labels"]} [labels] */
+export function openForm(title, fields, verb, work, look, labels) {
+  openDialog(title, (dialog) => dialogForm(dialog, fields(), verb, work, { look, labels }));
 }
 
 /** @param {string} title @param {(MenuItem | false | undefined)[]} items @param {() => Child} [above] */

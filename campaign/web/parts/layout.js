@@ -20,8 +20,8 @@ export const tag = (text, look) => h("span.tag", { class: [look] }, text);
 /** @param {string} text */
 export const secretTag = (text) => tag([icon("secret"), text], "secret");
 
-/** @param {Error | undefined} problem */
-export const refusal = (problem) => problem && h("p.refusal", { role: "alert" }, explained(problem));
+/** @param {Error | undefined} problem @param {Record<string, string>} [labels] */
+export const refusal = (problem, labels) => problem && h("p.refusal", { role: "alert" }, explained(problem, labels));
 
 /** @template T @param {Answer<T>} answer @param {(value: T) => Child} view */
 export function answered({ value, problem }, view) {

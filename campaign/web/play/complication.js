@@ -7,6 +7,7 @@ import { field, textInput } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { refusal } from "../parts/layout.js";
 
+const WORDING = "What the table will read";
 const UNWORDED = "Write what the table will read. To discard the plan unseen, drop the complication instead.";
 
 /** @param {string} complication */
@@ -19,7 +20,7 @@ export function openSpring(complication) {
     const against = shown.state.goals?.[goal]?.title;
     const fields = [
       field(
-        "What the table will read",
+        WORDING,
         textInput(draft, "text", { required: true, autofocus: true, rows: 4 }, "textarea"),
         against && `It will also read that this is against “${against}”.`,
       ),
@@ -28,6 +29,6 @@ export function openSpring(complication) {
     ];
     // Without a text, the server would publish the plan.
     const spring = () => send({ type: "spring_complication", complication, text });
-    return dialogForm(dialog, fields, "Spring it", spring, { disabled: !text });
+    return dialogForm(dialog, fields, "Spring it", spring, { disabled: !text, labels: { text: WORDING } });
   });
 }

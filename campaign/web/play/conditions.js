@@ -1,4 +1,4 @@
-/** A character's conditions: tap one to add it, or to end it. */
+/** A character's conditions: tap one to add it, or to end it. In an encounter, it first asks for how long. */
 
 import { send } from "../core/actions.js";
 import { nameOf } from "../core/cast.js";
@@ -15,9 +15,9 @@ const AT_MOST = 20;
 
 /** @param {string} character */
 export function openConditions(character) {
-  /** @type {{condition?: string, rounds?: number, until?: string, secret?: boolean}} */
+  /** @type {{tapped?: string, condition?: string, rounds?: number, until?: string, secret?: boolean}} */
   const draft = {};
-  const add = (condition = draft.condition) =>
+  const add = (condition = draft.tapped ?? draft.condition) =>
     send({
       type: "add_condition",
       character,
@@ -33,28 +33,33 @@ export function openConditions(character) {
     const others = [...new Set(inPlay)].slice(0, AT_MOST);
     const names = [...new Set([...Object.keys(held), ...usual, ...others])];
     /** @param {string} condition */
-    const toggle = (condition) => () =>
-      dialog.attempt(() =>
-        held[condition] ? send({ type: "remove_condition", character, condition }) : add(condition),
-      );
+    const toggle = (condition) => () => {
+      if (held[condition]) dialog.attempt(() => send({ type: "remove_condition", character, condition }));
+      else if (draft.tapped === condition) draft.tapped = undefined;
+      else if (draft.tapped || (shown.state.encounter && !draft.until && !draft.rounds)) draft.tapped = condition;
+      else dialog.attempt(() => add(condition));
+    };
     const fields = [
+      // It comes before what a tap may send at once.
+      shown.isGm && checkbox(draft, "secret", "Keep it from the table"),
       h(
         "div.chips",
         names.map((name) =>
           button(conditionText(name, held[name] ?? {}), toggle(name), {
             key: name,
             look: "toggle",
-            "aria-pressed": name in held,
+            "aria-pressed": name in held || (name === draft.tapped && "mixed"),
             title: meanings?.[name],
             icon: held[name]?.secret ? "secret" : undefined,
           }),
         ),
       ),
       Object.keys(held).map((name) => meanings?.[name] && h("p.hint", `${capital(name)}: ${meanings[name]}`)),
-      shown.isGm && checkbox(draft, "secret", "Keep it from the table"),
+      draft.tapped && h("p", { role: "status" }, `${capital(draft.tapped)}, for how long?`),
       h(
         "div.fields",
-        field("Another", textInput(draft, "condition", { required: true })),
+        { key: draft.tapped, mounted: (node) => draft.tapped && node.scrollIntoView({ block: "nearest" }) },
+        !draft.tapped && field("Another", textInput(draft, "condition", { required: true })),
         shown.state.encounter && [
           field(
             "Lasts",
@@ -69,6 +74,6 @@ export function openConditions(character) {
         ],
       ),
     ];
-    return dialogForm(dialog, fields, "Add", add);
+    return dialogForm(dialog, fields, "Add", add, { labels: { condition: "Another", until: "Lasts" } });
   });
 }

@@ -8,8 +8,8 @@ import { h } from "../core/view.js";
 import { percent } from "../core/words.js";
 import { explained, labelFor } from "../forms/wording.js";
 
-/** @returns {(command: Command, needed: string[], isFrozen: boolean) => Child} */
-export function oddsPanel() {
+/** @param {Record<string, string>} [labels] The form's own. @returns {(command: Command, needed: string[], isFrozen: boolean) => Child} */
+export function oddsPanel(labels) {
   const odds = remote((/** @type {Command} */ command, /** @type {number} */ _position) =>
     call("POST", `${C}/odds`, command),
   );
@@ -21,7 +21,7 @@ export function oddsPanel() {
     const { value, problem, isStale } = missing ? { isStale: false } : odds(command, position);
     const waiting = missing
       ? `The odds wait for: ${labelFor(missing, command.type).toLowerCase()}.`
-      : problem && explained(problem);
+      : problem && explained(problem, labels);
     return h(
       "div.odds",
       { role: "status", "aria-label": "The odds", "aria-busy": isStale },

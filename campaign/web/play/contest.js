@@ -14,6 +14,7 @@ import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { oddsPanel } from "./contest-odds.js";
 
 const LAID_OUT_HERE = ["character", "target", "against", "modifiers", "against_modifiers", "dice"];
+const LABELS = { modifiers: "Modifier", against_modifiers: "Opponent's modifier" };
 
 /** Each character's last attack, so that the next takes two taps. @type {Map<string, Json>} */
 const habits = new Map();
@@ -69,7 +70,7 @@ function openContest(title, contests, draft, remember) {
   const types = contests.map(({ type }) => type);
   if (!types.includes(draft.type)) [draft.type] = types;
   for (const [name, value] of contests.flatMap(({ preset = {} }) => Object.entries(preset))) draft[name] ??= value;
-  const odds = oddsPanel();
+  const odds = oddsPanel(LABELS);
   const ownControls = contests.map(({ control }) => control?.make(draft));
   openDialog(title, (dialog) => {
     const schema = schemas[draft.type];
@@ -97,7 +98,6 @@ function openContest(title, contests, draft, remember) {
       ),
       ownControls[chosen]?.(),
       schema["x-has-odds"] && odds(commandOf(draft, offered), [...schema.required, ...awaited()], dialog.isBusy),
-      mayThrow && draft.byHand && realDice(draft, solid(schema.properties.dice)),
       moreFields(
         draft,
         schema,
@@ -112,9 +112,10 @@ function openContest(title, contests, draft, remember) {
       remember?.();
       return send({ ...commandOf(draft, offered), dice });
     };
+    const above = mayThrow && draft.byHand && realDice(draft, solid(schema.properties.dice));
     const beside = mayThrow && checkbox(draft, "byHand", "Real dice", { class: ["grow"] });
     const disabled = lacksArms(draft, contest) || (control && !control.isReady(draft));
-    return dialogForm(dialog, body, "Roll", roll, { beside, disabled });
+    return dialogForm(dialog, body, "Roll", roll, { above, beside, disabled, labels: LABELS });
   });
 }
 
@@ -173,8 +174,8 @@ function modifiers(draft, offered, contest) {
   if (!values.some(([value]) => value === draft.fromSheet)) draft.fromSheet = undefined;
   return [
     values.length > 0 && field("From the sheet", select(draft, "fromSheet", values, { blank: "Nothing" })),
-    offered.includes("modifiers") && stepper(draft, "mine", "Modifier"),
-    offered.includes("against_modifiers") && stepper(draft, "theirs", "Opponent's modifier"),
+    offered.includes("modifiers") && stepper(draft, "mine", LABELS.modifiers),
+    offered.includes("against_modifiers") && stepper(draft, "theirs", LABELS.against_modifiers),
   ];
 }
 
@@ -183,7 +184,6 @@ function realDice(draft, schema) {
   draft.dice ??= {};
   return h(
     "div.handfuls",
-    { mounted: (node) => node.scrollIntoView({ block: "nearest" }) },
     schemaFields(draft.dice, schema, offeredFields(schema)),
     h("p.hint", "The server rolls any that you leave empty."),
   );

@@ -93,7 +93,8 @@ function openItemMenu(item, ids) {
       help: alike > 1 ? `There are ${alike}.` : "",
       only: alike > 1 ? [...only, "count"] : only,
     });
-  const takers = item.owner || isGm ? [] : ownCharacters().filter((each) => state.party.members.includes(each));
+  const takers =
+    item.owner || isGm ? [] : ownCharacters().filter((each) => state.party.members.includes(each) && handles(each));
   const offered = item.owner ? menuItems("item", id, item) : [];
   const all = { item: id, count: alike };
   openMenu(

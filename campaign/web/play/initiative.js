@@ -45,6 +45,8 @@ export function openInitiative() {
       isByHand() && lineOf(id).isIn && facesInput(lineOf(id), "dice", `Faces for ${nameOf(id)}`),
     );
   openDialog("Initiative", (dialog) => {
+    if (boss.character && !(living().includes(boss.character) && lineOf(boss.character).isIn))
+      boss.character = undefined;
     const participants = living()
       .filter((id) => lineOf(id).isIn)
       .map((character) => {
@@ -69,7 +71,7 @@ export function openInitiative() {
         button("Everyone", () => setAll(true), { look: "small" }),
         button("Party only", () => setAll(false), { look: "small" }),
       ),
-      h("ul.lineup", living().map(row)),
+      h("ul.lineup", { key: String(isByHand()), mounted: showFaces }, living().map(row)),
       h(
         "div.tools",
         checkbox(draft, "players_roll", "Players roll their own"),
@@ -101,11 +103,28 @@ export function openInitiative() {
       () => send({ type: "start_encounter", participants, ...draft }),
       {
         disabled: !participants.length,
+        labels: labelsOf(participants.map(({ character }) => character)),
         beside: shown.seat.real_dice && checkbox(throwing, "byHand", "Real dice", { class: ["grow"] }),
       },
     );
   });
 }
+
+/** @param {string[]} ids @returns {Record<string, string>} */
+const labelsOf = (ids) =>
+  Object.fromEntries([
+    ["ties", "Break ties on"],
+    ...ids.flatMap((id, index) => [
+      [`participants[${index}]`, nameOf(id)],
+      [`participants[${index}].initiative`, `Initiative of ${nameOf(id)}`],
+      [`participants[${index}].dice`, `Faces for ${nameOf(id)}`],
+      [`participants[${index}].turns`, "Turns in a round"],
+      [`participants[${index}].further_initiative`, "Initiative of further turns"],
+    ]),
+  ]);
+
+/** Their tick box is beside the button, which stays in view however far off the boxes are. @param {Element} lineup */
+const showFaces = (lineup) => lineup.querySelector(".faces")?.closest("li")?.scrollIntoView({ block: "center" });
 
 /** A player rolls with one tap, or says more. The game master can roll for whoever is away. */
 export function rollsAwaited() {

@@ -74,7 +74,7 @@ function definitions(title, type, records, describe, removedBy) {
     row(
       titled(name),
       describe(record).filter(Boolean).join(" · "),
-      () => openCommand(type, { name, ...record }, { verb: "Save" }),
+      () => openChange(type, name, record),
       removedBy && iconAction("close", `Remove: ${titled(name)}`, { type: removedBy, name }),
     ),
   );
@@ -84,6 +84,14 @@ function definitions(title, type, records, describe, removedBy) {
     "aria-label": `Add to: ${title}`,
   });
   return section(title, add, rows.length ? h("ul.rows.tight", rows) : empty("None yet."));
+}
+
+/** What can't be renamed doesn't show its name in a box. @param {string} type @param {string} name @param {Json} record */
+function openChange(type, name, record) {
+  const layout = { title: `Change: ${titled(name)}`, verb: "Save", help: "" };
+  if (schemas[type].properties.former_name) return openCommand(type, { name, former_name: name, ...record }, layout);
+  const only = offeredFields(schemas[type]).filter((each) => each !== "name");
+  return openCommand(type, { name, ...record }, { ...layout, only, replaces: true });
 }
 
 /** @param {string} name @param {Child} hint @param {() => void} edit @param {Child} [value] */

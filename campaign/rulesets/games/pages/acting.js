@@ -27,6 +27,7 @@ const FIRST_ODDS = 8;
 /** A seat may have 50 reads unanswered. */
 const MOST_ODDS = 48;
 const NOBODY = "";
+const LABELS = { modifiers: "Modifier", "dice.roll": "Roll", "dice.damage": "Damage", "dice.heals": "Healing" };
 
 /** @type {Choice[]} */
 export const EDGES = [
@@ -81,7 +82,11 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
       !name && actionChoice(draft, offered),
       action.text && h("p.hint.written", action.text),
       action.roll && takesAdvantage(action) && segments(draft, "edge", "Advantage", EDGES),
-      h("div.adjustments", action.roll && stepper(draft, "modifier", "Modifier"), options(draft, character, action)),
+      h(
+        "div.adjustments",
+        action.roll && stepper(draft, "modifier", LABELS.modifiers),
+        options(draft, character, action),
+      ),
       h(
         "div.stack",
         { role: "group", "aria-label": "The odds", "aria-busy": answer.isStale },
@@ -100,13 +105,14 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
           : inDetail(known[NOBODY]),
         [...new Set(Object.values(known).map((each) => each.assumes))].map((text) => text && h("p.hint", text)),
       ),
-      draft.byHand && realDice(draft, action),
     ];
     const disabled = takesTarget(action) && !draft.targets.length;
     const beside = isAtOnce && h("span.hint.grow", "Tap a target to roll.");
     return dialogForm(dialog, body, "Roll", () => roll(draft.targets), {
       disabled,
+      above: draft.byHand && realDice(draft, action),
       beside,
+      labels: LABELS,
       look: isAtOnce ? "gone" : undefined,
     });
   });
@@ -124,7 +130,7 @@ async function askOdds(command, ids, _position) {
   const ask = (id) =>
     call("POST", `${C}/odds`, { ...command, targets: id === NOBODY ? [] : [id] }).then(
       (odds) => [id, odds],
-      (problem) => [id, { refusal: explained(problem) }],
+      (problem) => [id, { refusal: explained(problem, LABELS) }],
     );
   return Object.fromEntries(await Promise.all(ids.map(ask)));
 }
@@ -192,9 +198,9 @@ const options = (draft, character, action) =>
 const realDice = ({ dice }, { roll, rolled_by, damage, heals }) =>
   h(
     "div.handfuls",
-    roll && (shown.isGm || rolled_by !== "target") && facesInput(dice, "roll", "Roll"),
-    damage && facesInput(dice, "damage", "Damage"),
-    heals !== undefined && facesInput(dice, "heals", "Healing"),
+    roll && (shown.isGm || rolled_by !== "target") && facesInput(dice, "roll", LABELS["dice.roll"]),
+    damage && facesInput(dice, "damage", LABELS["dice.damage"]),
+    heals !== undefined && facesInput(dice, "heals", LABELS["dice.heals"]),
     h("p.hint", "The server rolls any that you leave empty."),
   );
 

@@ -13,6 +13,7 @@ import {
   get,
   h,
   openDialog,
+  openForm,
   redraw,
   remote,
   request,
@@ -30,8 +31,21 @@ const textAt = async (path) => (await request("GET", path)).text();
 /** @param {string} source */
 const asFile = (source) => new Blob([source], { type: "application/toml" });
 
-/** What was being typed, which outlasts a dialog that is closed by a slip. @type {{from: unknown, source?: string}} */
-let draft = { from: null };
+/**
+ * What is being typed. It outlasts a dialog that is closed by a slip, and a game that is saved from elsewhere.
+ * @type {{source?: string, start?: string, game?: string}} `start` is what was typed over, and `game` the file in play then.
+ */
+const draft = {};
+
+const isTyped = () => Boolean(draft.source) && draft.source !== draft.start;
+
+/** @param {string} source @param {string} title */
+function startOver(source, title) {
+  const start = async () => Object.assign(draft, { source, start: source });
+  const warning = () => h("p", `${title} takes the place of what you have typed, which can't be brought back.`);
+  if (isTyped()) openForm("Discard your changes?", warning, "Discard", start, "danger");
+  else start().then(redraw);
+}
 
 export function gameSection() {
   const { game } = shown.state;
@@ -55,21 +69,26 @@ export function gameSection() {
 
 async function openEditor() {
   const { game } = shown.state;
-  if (draft.from !== game) {
-    try {
-      draft = { from: game, source: game ? await textAt(`${C}/game`) : BLANK };
-    } catch (problem) {
-      return complain(/** @type {Error} */ (problem));
-    }
+  const inPlay = game ? await textAt(`${C}/game`).catch((problem) => void complain(problem)) : BLANK;
+  if (!isTyped()) {
+    if (inPlay === undefined) return;
+    Object.assign(draft, { source: inPlay, start: inPlay, game: inPlay });
   }
   const check = remote((/** @type {string} */ source) => call("POST", `${C}/game?preview=true`, asFile(source)));
-  /** @param {string} name */
-  const startFrom = (name) =>
-    textAt(`/api/games/${name}`)
-      .then((source) => (draft.source = source), complain)
-      .then(redraw);
   /** @param {Json} each */
-  const starter = ({ name, title }) => button(title, () => startFrom(name), { key: name, look: "small" });
+  const starter = ({ name, title }) =>
+    button(title, () => textAt(`/api/games/${name}`).then((source) => startOver(source, title), complain), {
+      key: name,
+      look: "small",
+    });
+  const overtaken = () =>
+    inPlay !== undefined &&
+    ![draft.game, draft.start].includes(inPlay) &&
+    h(
+      "div.warning.stack",
+      h("p", "The game has changed since you began. Saving this replaces it."),
+      button("Start from the game as it is now", () => startOver(inPlay, "The game as it is now")),
+    );
   const typed = {
     class: ["source"],
     "aria-label": "Game file",
@@ -84,6 +103,7 @@ async function openEditor() {
     (dialog) => {
       const { value, problem, isStale } = check(draft.source ?? "");
       const body = [
+        overtaken(),
         h(
           "details.folded",
           { open: !game },
@@ -97,7 +117,7 @@ async function openEditor() {
           problem ? mistake(problem) : value && soundness(value),
         ),
       ];
-      const save = () => call("POST", `${C}/game`, asFile(draft.source ?? "")).then(() => (draft = { from: null }));
+      const save = () => call("POST", `${C}/game`, asFile(draft.source ?? "")).then(() => (draft.start = draft.source));
       return dialogForm(dialog, body, "Save", save, { disabled: Boolean(problem) && !isStale });
     },
     "wide",
