@@ -112,6 +112,7 @@ def test_its_hit_points_may_be_dice(gm):
         ('[{"name": "Elk", "hp": 9}', "Check that the file is whole"),
         (json.dumps([BOG_WYRM])[:-9], "JSON"),
         ('[{"name": "Imp"}]', "hp"),
+        pytest.param(json.dumps([{}] * 10_001), "10,000 creatures at most", id="too many"),
     ],
 )
 def test_a_bad_file_names_its_fault_and_changes_nothing(gm, content, cause):

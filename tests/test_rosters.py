@@ -57,6 +57,7 @@ def by_name(seat):
 OTHER_HEADINGS = [" CHARACTER ", "Hit Points (max)", "stam.", "Mana", "Armour", "Strength", "dodge", "In party?"]
 SAVED = {
     "semicolons and a mark": as_csv(encoding="utf-8-sig", delimiter=";"),
+    "fenced in a chat": b"```csv\n" + as_csv() + b"```\n",
     "tabs in UTF-16": as_csv(encoding="utf-16", delimiter="\t"),
     "Windows-1252": as_csv(encoding="cp1252"),
     "old Mac lines": as_csv(lineterminator="\r"),
@@ -337,6 +338,19 @@ def test_an_export_brings_everyone_as_they_are_to_a_new_campaign_and_changes_not
     assert len(gm.import_roster(export).outcome["unchanged"]) == 4
     other.do("undo")
     assert by_name(other) == {}
+
+
+def test_an_id_is_exported_so_that_a_spreadsheet_leaves_it_alone(gm):
+    ids = ["012345678901", "1234567e8901", "na"]
+    for id in ids:
+        gm.do("create_character", id=id, name=f"Orc {id}x", hp=5)
+    assert all(f'"\'{id}"'.encode() in gm.roster_csv() for id in ids)
+    assert [row["id"] for row in characters(gm.roster_csv())] == ids
+
+
+@pytest.mark.parametrize("cell", ["At rest.", "at_rest", "ａｔ ｒｅｓｔ"])
+def test_a_status_is_read_however_it_is_typed(cell):
+    assert characters(f"Name,HP,Status\nMira,9,{cell}".encode())[0]["status"] == "at_rest"
 
 
 def test_an_export_tells_namesakes_apart_in_any_order(server, gm):

@@ -1,5 +1,7 @@
 """The columns of a roster that every game has, in the order of an export."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from operator import itemgetter, methodcaller
@@ -30,14 +32,14 @@ NAME = Column(
 )
 
 
-def _looks_blank(id: str) -> bool:
-    """An id such as `na` gets an apostrophe, or it would be read as none."""
-    return cells.is_blank(id.lstrip("'"))
+def _is_misread(id: str) -> bool:
+    """Such an id gets an apostrophe: `na` would be read as none, and a spreadsheet would rewrite 012 or 12e34."""
+    return cells.is_blank(bare := id.lstrip("'")) or bool(re.fullmatch(r"0\d+|\d{12,}|\d+[eE]\d+", bare))
 
 
 def _id(text: str) -> str | None:
     id = cells.name(text)
-    return (id.removeprefix("'") or None) if _looks_blank(id) else id
+    return (id.removeprefix("'") or None) if _is_misread(id) else id
 
 
 ID = Column(
@@ -47,7 +49,7 @@ ID = Column(
     headings="roster id",
     read=optional(_id),
     held=itemgetter("id"),
-    write=lambda id, state: f"'{id}" if _looks_blank(id) else id,
+    write=lambda id, state: f"'{id}" if _is_misread(id) else id,
 )
 
 
@@ -119,7 +121,7 @@ _STATUSES = get_args(_Status)
 
 
 def _status(text: str) -> str:
-    if (status := as_known(text, _STATUSES)) not in _STATUSES:
+    if (status := as_known(unicodedata.normalize("NFKC", text).rstrip("."), _STATUSES)) not in _STATUSES:
         raise ValueError("alive, down, dead or at rest")
     return status
 

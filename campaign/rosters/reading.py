@@ -120,10 +120,15 @@ def _texts_in(row: Row, columns: Container[int]) -> Iterator[str]:
 
 
 def _is_aside(row: Row, name_at: int, *, is_last: bool) -> bool:
-    """A remark after a #, or a last row of totals."""
+    """A remark after a #, the fence of a copy from a chat, or a last row of totals."""
     first = next(filter(None, row.texts))
     is_remark = first.startswith("#") and (first[1:2] in " #" or sum(map(bool, row.texts)) == 1)
-    return is_remark or (is_last and first.casefold().rstrip(":") in _FOOTERS and first in row.texts[: name_at + 1])
+    is_fence = first.startswith("```") and sum(map(bool, row.texts)) == 1
+    return (
+        is_remark
+        or is_fence
+        or (is_last and first.casefold().rstrip(":") in _FOOTERS and first in row.texts[: name_at + 1])
+    )
 
 
 def _character(

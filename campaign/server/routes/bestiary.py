@@ -102,6 +102,8 @@ def _read(content: bytes, encoding: str | None, rules: str) -> tuple[list[Any], 
             raise all_at_once(roster.faults)
         return list(map(creature_in, roster.rows)), roster.unused_columns
     listed = read_json_file(lines)
+    if isinstance(listed, list) and len(listed) > limits.CREATURES:
+        raise Invalid(f"A bestiary may hold {limits.CREATURES:,} creatures at most. Split it.")
     return [_creature(*each) for each in enumerate(listed if isinstance(listed, list) else [listed], 1)], []
 
 
