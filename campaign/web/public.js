@@ -8,7 +8,7 @@ export { live } from "./core/live.js";
 export { remote } from "./core/remote.js";
 export { redraw } from "./core/screen.js";
 export { likeness, stacked } from "./core/stacks.js";
-export { h } from "./core/view.js";
+export { choice, h } from "./core/view.js";
 export { capital, counted, percent, signed, spoken, titled } from "./core/words.js";
 export { solid } from "./forms/catalog.js";
 export { atHand, castChoices, gearChoices, itemName } from "./forms/choices.js";

@@ -160,6 +160,6 @@ const loadRecent = loader(
     return { until, ...(await getOwn(`${C}/log`, { before: until + 1, limit: RECENT })) };
   },
   ({ until, entries }) => {
-    live.recent = [...entries, ...live.recent.filter((entry) => entry.position > until)];
+    live.recent = [...entries, ...live.recent.filter((entry) => entry.position > until)].slice(-RECENT);
   },
 );

@@ -19,3 +19,23 @@ export function h(selector, ...parts) {
 export function memo(key, inputs, build) {
   return { selector: "", props: { key }, children: [], inputs, build };
 }
+
+/**
+ * A choice in a view, such as whose sheet it shows. It keeps only what a person picked, so that until they do, and
+ * while their pick isn't on offer, it follows the campaign as a page that was just loaded would.
+ * @template T @returns {((offered: T[], usual?: T) => {value: T}) & {forget(): void}} Gives a draft for a control.
+ */
+export function choice() {
+  /** @type {T | undefined} */
+  let picked;
+  /** @param {T[]} offered */
+  const among = (offered, usual = offered[0]) => ({
+    get value() {
+      return picked !== undefined && offered.includes(picked) ? picked : usual;
+    },
+    set value(pick) {
+      picked = pick;
+    },
+  });
+  return Object.assign(among, { forget: () => (picked = undefined) });
+}

@@ -5,7 +5,7 @@ import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { ruleSets } from "../core/rulesets.js";
-import { h } from "../core/view.js";
+import { choice, h } from "../core/view.js";
 import { gameSessions } from "../history/sessions.js";
 import { valueHistory } from "../history/why.js";
 import { lineChart, picture } from "../parts/charts.js";
@@ -21,7 +21,8 @@ const CHANGES_AT_MOST = 1000;
 const ENTRIES_AT_MOST = 20_000;
 const TICKS_AT_MOST = 3;
 
-const choice = { character: "", changes: CHANGES_AT_FIRST };
+const characterAmong = choice();
+let changesShown = CHANGES_AT_FIRST;
 const anyRoll = rollOdds("2d10");
 
 export function chartsView() {
@@ -49,13 +50,16 @@ const horizon = (position) => Math.max(0, position - ENTRIES_AT_MOST);
 
 function overTime() {
   const sheets = everyone().filter((id) => shown.state.characters[id].hp);
-  if (!sheets.includes(choice.character)) choice.character = ownCharacters()[0] ?? sheets[0];
-  const character = shown.state.characters[choice.character];
+  const whose = characterAmong(
+    sheets,
+    ownCharacters().find((id) => sheets.includes(id)),
+  );
+  const character = shown.state.characters[whose.value];
   if (!character) return picture("Over time", undefined, empty("There are no characters yet."));
   /** @type {Record<string, string>} */
   const values = Object.assign({ "hp.current": "Hit points" }, ...ruleSets.map((each) => each.charted?.(character)));
-  const paths = Object.keys(values).map((path) => `characters.${choice.character}.${path}`);
-  const chart = answered(histories(paths, shown.position, choice.changes), (found) => {
+  const paths = Object.keys(values).map((path) => `characters.${whose.value}.${path}`);
+  const chart = answered(histories(paths, shown.position, changesShown), (found) => {
     const series = Object.entries(values).map(([path, name], index) => ({
       name,
       points: steps(
@@ -71,7 +75,7 @@ function overTime() {
       ...lines.flatMap(({ points }) => points.map(([x]) => x)),
       ...sessions.map(({ first }) => first),
     ]);
-    const lookFurther = () => (choice.changes = Math.min(CHANGES_AT_MOST, choice.changes * 4));
+    const lookFurther = () => (changesShown = Math.min(CHANGES_AT_MOST, changesShown * 4));
     return [
       lineChart(
         `${character.name} over time`,
@@ -79,11 +83,11 @@ function overTime() {
         { ticks: sessionTicks(sessions, stepOf), isStepped: true },
       ),
       found.some(({ more }) => more) &&
-        choice.changes < CHANGES_AT_MOST &&
+        changesShown < CHANGES_AT_MOST &&
         h("div.buttons", button("Look further back", lookFurther, { look: "small quiet" })),
     ];
   });
-  return picture("Over time", select(choice, "character", named(sheets), { "aria-label": "Character" }), chart);
+  return picture("Over time", select(whose, "value", named(sheets), { "aria-label": "Character" }), chart);
 }
 
 /** @param {{changes: ValueChange[], more: boolean} | undefined} history @param {number} now @returns {[number, number][]} */

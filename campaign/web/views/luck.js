@@ -3,7 +3,7 @@
 import { C, get } from "../core/api.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
-import { h } from "../core/view.js";
+import { choice, h } from "../core/view.js";
 import { counted } from "../core/words.js";
 import { gameSessions, sessionName } from "../history/sessions.js";
 import { picture } from "../parts/charts.js";
@@ -13,15 +13,13 @@ import { answered, empty, part } from "../parts/layout.js";
 const LABELS_AT_MOST = 10;
 const ALL_TIME = 0;
 
-const choice = { session: /** @type {number | undefined} */ (undefined) };
+const spanAmong = choice();
 const luck = remote((/** @type {number} */ session, /** @type {unknown[]} */ ..._changes) =>
   get(`${C}/luck`, { session: session || undefined }),
 );
 
 export function luckPicture() {
   const latest = live.state?.session;
-  if (choice.session && !gameSessions().some(({ number }) => number === choice.session)) choice.session = undefined;
-  const session = choice.session ?? latest?.number ?? ALL_TIME;
   /** @type {Choice[]} */
   const spans = [
     [ALL_TIME, "All time"],
@@ -29,12 +27,16 @@ export function luckPicture() {
       .toReversed()
       .map((each) => /** @type {Choice} */ ([each.number, sessionName(each)])),
   ];
-  const onchange = (/** @type {Entered} */ { target }) => (choice.session = Number(target.value));
+  const span = spanAmong(
+    spans.map(([number]) => number),
+    latest?.number,
+  );
+  const session = span.value;
   const isGrowing = session === ALL_TIME || session === latest?.number;
   const answer = luck(session, latest, isGrowing && live.position);
   return picture(
     "Luck",
-    select({ session }, "session", spans, { "aria-label": "Luck in", onchange }),
+    select(span, "value", spans, { "aria-label": "Luck in" }),
     answered(answer, ({ players, unread }) => [
       players.map((/** @type {Json} */ { name, dice }) => part(name, dice.map(die))),
       !players.length && empty("No dice have fallen in the open."),

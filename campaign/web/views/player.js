@@ -2,6 +2,7 @@
 
 import { named, ownCharacters } from "../core/cast.js";
 import { shown } from "../core/lens.js";
+import { choice } from "../core/view.js";
 import { segments, select } from "../parts/controls.js";
 import { empty, part } from "../parts/layout.js";
 import { sheet } from "../play/sheet.js";
@@ -10,21 +11,29 @@ import { turnBar } from "../play/turns.js";
 
 const SIDE_BY_SIDE = 3;
 
-const choice = { character: "", turn: "" };
+const characterAmong = choice();
+let lastTurn = "";
+
+/** Of a seat's characters, the one whose turn came last. @param {string[]} own */
+function lastToGo(own) {
+  const { order = [], waiting = [], turn = "", round = 1 } = shown.state.encounter ?? {};
+  const gone = [...(round > 1 ? order : []), ...order.filter((id) => !waiting.includes(id)), turn];
+  return gone.findLast((id) => own.includes(id));
+}
 
 export function playerView() {
   const own = ownCharacters();
   const turn = shown.state.encounter?.turn ?? "";
   // Otherwise "Your turn" would stand over the buttons of the seat's other character.
-  if (turn !== choice.turn && own.includes(turn)) choice.character = turn;
-  choice.turn = turn;
-  if (!own.includes(choice.character)) [choice.character] = own;
-  const { character } = choice;
+  if (turn !== lastTurn && own.includes(turn)) characterAmong.forget();
+  lastTurn = turn;
+  const whose = characterAmong(own, lastToGo(own));
+  const character = whose.value;
   const dice = part("Dice", diceTray(character));
   const switcher =
     own.length > SIDE_BY_SIDE
-      ? select(choice, "character", named(own), { "aria-label": "Character" })
-      : segments(choice, "character", "Character", named(own));
+      ? select(whose, "value", named(own), { "aria-label": "Character" })
+      : segments(whose, "value", "Character", named(own));
   return [
     turnBar(),
     own.length > 1 && switcher,

@@ -3,6 +3,7 @@
 import {
   answered,
   C,
+  choice,
   empty,
   everyone,
   get,
@@ -22,7 +23,7 @@ import {
   titled,
 } from "campaign";
 
-const choice = { arrow: /** @type {Choice[0]} */ ("") };
+const arrowAmong = choice();
 
 export function boundQort() {
   const { characters, items } = shown.state;
@@ -60,7 +61,7 @@ export function boundQort() {
   );
 }
 
-const damages = remote((/** @type {Json} */ query, /** @type {unknown} */ _armors) =>
+const damages = remote((/** @type {Json} */ query, /** @type {unknown[]} */ ..._changes) =>
   get(`${C}/damage-by-range`, query),
 );
 
@@ -79,10 +80,10 @@ function arrowChoices() {
 export function damageByRange() {
   const choices = arrowChoices();
   if (!choices.length) return undefined;
-  if (!choices.some(([value]) => value === choice.arrow)) [[choice.arrow]] = choices;
-  const query = { [typeof choice.arrow === "number" ? "grains" : "arrow"]: choice.arrow };
-  const tools = select(choice, "arrow", choices, { "aria-label": "Arrow" });
-  const chart = answered(damages(query, live.state?.house), ({ yards, armors }) => {
+  const arrow = arrowAmong(choices.map(([value]) => value));
+  const query = { [typeof arrow.value === "number" ? "grains" : "arrow"]: arrow.value };
+  const tools = select(arrow, "value", choices, { "aria-label": "Arrow" });
+  const chart = answered(damages(query, live.state?.house, live.state?.items[arrow.value]), ({ yards, armors }) => {
     /** @type {[string, (number | null)[]][]} */
     const rows = Object.entries(armors);
     const series = rows.map(([name, means]) => ({
