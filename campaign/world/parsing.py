@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_MARKS_IN_A_THREAD = 20_000
+_MARKS_IN_A_THREAD = 5_000
 """More make so many tokens that every campaign would wait while the garbage collector goes through them."""
 
 
