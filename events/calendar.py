@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from events.catalog import STORY, Event, event
 from events.health import Rested
-from events.marks import Internal, Public
+from events.marks import Internal, OfComingEvent, Public
 
 CLOCK = "clock"
 """The landmark of each entry that moves it."""
@@ -53,7 +53,7 @@ class RestTimed(Event):
 
 @event("event_scheduled", recap=None)
 class EventScheduled(Event):
-    event: Public[str]
+    event: OfComingEvent[str]
     title: Public[str]
     year: Public[int]
     month: Public[int]
@@ -64,16 +64,14 @@ class EventScheduled(Event):
 
 @event("event_revealed", recap=STORY)
 class EventRevealed(Event):
-    event: Public[str]
+    event: OfComingEvent[str]
 
 
-@event("event_happened", recap=STORY)
+@event("event_happened", 2, recap=STORY)
 class EventHappened(Event):
-    event: Public[str]
-    is_told: Internal[bool]
+    event: OfComingEvent[str]
 
 
-@event("event_cancelled", recap=None)
+@event("event_cancelled", 2, recap=None)
 class EventCancelled(Event):
-    event: Public[str]
-    is_told: Internal[bool]
+    event: OfComingEvent[str]

@@ -2,7 +2,7 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from functools import cache
 from typing import Any, ClassVar, TypedDict, TypeVar, dataclass_transform
@@ -39,6 +39,10 @@ class Event(Struct, metaclass=_KeywordsOnly, frozen=True, gc=False):
     def upcast(self) -> "Event | tuple[Event, ...]":
         """A version that has a successor overrides this, to return the same fact as the next version and its parts."""
         return self
+
+    def upcast_in(self, entry: Sequence["Event"]) -> "Event | tuple[Event, ...]":
+        """One whose meaning depends on the rest of its entry overrides this too."""
+        return self.upcast()
 
 
 E = TypeVar("E", bound=Event)
@@ -91,10 +95,10 @@ def stored_name(kind: type[Event]) -> str:
     return f"{kind.type}.{kind.version}"
 
 
-def as_latest(stored: Iterable[Event]) -> list[Event]:
+def as_latest(stored: Sequence[Event]) -> list[Event]:
     latest: list[Event] = []
     for each in stored:
-        if (newer := each.upcast()) is each:
+        if (newer := each.upcast_in(stored)) is each:
             latest.append(each)
         else:
             latest += as_latest(newer if isinstance(newer, tuple) else (newer,))
@@ -110,9 +114,19 @@ def catalog() -> dict[str, type[Event]]:
 
 
 def latest_events() -> list[type[Event]]:
-    """By module, so that the order is the same whichever was imported first."""
-    latest = (kind for kind in catalog().values() if kind.upcast is Event.upcast)
+    catalog()
+    return latest_so_far()
+
+
+def latest_so_far() -> list[type[Event]]:
+    """Of those that are imported. By module, so that the order is the same whichever was imported first."""
+    latest = (kind for kind in _declared.values() if kind.upcast is Event.upcast)
     return sorted(latest, key=lambda kind: kind.__module__)
+
+
+def carried_over(kind: type[E], old: Event, **more: Any) -> E:
+    """A new event, from the fields that it shares with another, as in an upcast."""
+    return kind(**{name: value for name, value in old.fields().items() if name in kind.__struct_fields__} | more)
 
 
 def import_features(package: str) -> None:

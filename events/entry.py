@@ -22,13 +22,15 @@ Sentence = list[str | int]
 
 
 class Name(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """A character or an item in a sentence, and what it was called when the entry was appended."""
+    """Someone or something in a sentence, and what it was called when the entry was appended."""
 
     shelf: str
     id: str
     text: str
     former: bool = False
     """Whether it is the name from before the entry."""
+    stand_in: str = ""
+    """What the sentence says instead, should an undo take the thing away. Without one, the entry rests on it."""
 
 
 class Form(Struct, omit_defaults=True):
@@ -40,7 +42,7 @@ class Form(Struct, omit_defaults=True):
     knows: dict[str, list[str | int]] = {}
     """The ids that the audience was cleared to know, by clearance. With the marks, these give its events."""
     withheld: list[int] = []
-    """The indexes of events that it isn't shown, whatever their marks say."""
+    """The indexes of events that it isn't shown at all: the concealed, and those whose gate it didn't pass."""
     to: list[str] = []
     """The seats that hear a whisper."""
 
@@ -106,9 +108,9 @@ def landmark_of(events: Iterable[Event]) -> str | None:
     return next(filter(None, map(_landmark, events)), None)
 
 
-def mention(shelf: str, id: str, name: str, *, former: bool = False) -> str:
+def mention(shelf: str, id: str, name: str, *, former: bool = False, stand_in: str = "") -> str:
     """A name as it stands in a sentence that is being put together. No user's text holds these separators."""
-    return f"\0{shelf}\1{id}\1{'former' if former else ''}\1{name}\0"
+    return f"\0{shelf}\1{id}\1{'former' if former else ''}\1{stand_in}\1{name}\0"
 
 
 def as_read(text: str) -> str:
@@ -121,8 +123,8 @@ def sentence_of(text: str, names: dict[Name, int]) -> Sentence:
     parts: Sentence = []
     for index, part in enumerate(text.split("\0")):
         if index % 2:
-            shelf, id, former, name = part.split("\1", 3)
-            parts.append(names.setdefault(Name(shelf, id, name, bool(former)), len(names)))
+            shelf, id, former, stand_in, name = part.split("\1", 4)
+            parts.append(names.setdefault(Name(shelf, id, name, bool(former), stand_in), len(names)))
         elif part:
             parts.append(part)
     return parts

@@ -5,17 +5,12 @@ It kept Era's and Levels' values in the events of every game. They are now those
 
 from typing import Any, Literal
 
-from events import character, gear, health, house, roll, sheet, story, turns
-from events.catalog import E, Event, catalog, event
+from events import character, format_2, gear, health, house, roll, sheet, story, turns
+from events.catalog import Event, carried_over, catalog, event
 from events.era.qort import QortRecovered
 from events.era.sheet import EraSettings, EraSheetBegun, EraSheetEdited, EraValuesOverruled
 from events.levels.ladder import LevelsBegun, LevelsSet, LevelsSettings
 from events.marks import Gear, Named, OnSheet, Public, SheetOf, Subject
-
-
-def _as(kind: type[E], old: Event, **more: Any) -> E:
-    """A new event, from the fields that it shares with an old one."""
-    return kind(**{name: value for name, value in old.fields().items() if name in kind.__struct_fields__}, **more)
 
 
 @event("campaign_created")
@@ -24,7 +19,7 @@ class CampaignCreated(Event):
     rules: Public[Literal["era", "levels", "other"]]
 
     def upcast(self) -> Event:
-        return _as(story.CampaignCreated, self)
+        return carried_over(story.CampaignCreated, self)
 
 
 @event("house_rules_changed")
@@ -60,7 +55,11 @@ class CharacterCreated(Event):
     gm_notes: str | None
 
     def upcast(self) -> tuple[Event, ...]:
-        return _as(character.CharacterCreated, self), _as(EraSheetBegun, self), _as(LevelsBegun, self)
+        return (
+            carried_over(character.CharacterCreated, self),
+            carried_over(EraSheetBegun, self),
+            carried_over(LevelsBegun, self),
+        )
 
 
 @event("values_set")
@@ -71,7 +70,7 @@ class ValuesSet(Event):
     removed: Public[tuple[str, ...]]
 
     def upcast(self) -> tuple[Event, ...]:
-        return _as(sheet.ValuesSet, self), _as(LevelsSet, self)
+        return carried_over(sheet.ValuesSet, self), carried_over(LevelsSet, self)
 
 
 @event("values_overruled")
@@ -85,7 +84,7 @@ class ValuesOverruled(Event):
     reason: str | None = None
 
     def upcast(self) -> tuple[Event, ...]:
-        return _as(sheet.ValuesOverruled, self), _as(EraValuesOverruled, self)
+        return carried_over(sheet.ValuesOverruled, self), carried_over(EraValuesOverruled, self)
 
 
 @event("rested")
@@ -96,7 +95,7 @@ class Rested(Event):
     heals: Public[bool]
 
     def upcast(self) -> tuple[Event, ...]:
-        return _as(health.Rested, self), _as(QortRecovered, self)
+        return carried_over(health.Rested, self), carried_over(QortRecovered, self)
 
 
 @event("contested")
@@ -109,7 +108,7 @@ class Contested(Event):
     request: dict[str, Any]
 
     def upcast(self) -> tuple[Event, ...]:
-        return _as(roll.Contested, self), _as(catalog()[f"{self.action}_requested.1"], self)
+        return carried_over(roll.Contested, self), carried_over(catalog()[f"{self.action}_requested.1"], self)
 
 
 @event("turn_passed", public=True)
@@ -125,7 +124,7 @@ class EncounterStarted(Event):
     purpose: Public[str | None]
 
     def upcast(self) -> Event:
-        return _as(turns.EncounterStarted, self)
+        return carried_over(turns.EncounterStarted, self)
 
 
 @event("encounter_joined")
@@ -134,7 +133,7 @@ class EncounterJoined(Event):
     initiative: OnSheet[int]
 
     def upcast(self) -> Event:
-        return _as(turns.EncounterJoined, self)
+        return carried_over(turns.EncounterJoined, self)
 
 
 @event("moved_in_order")
@@ -143,7 +142,7 @@ class MovedInOrder(Event):
     before: Named[str | None]
 
     def upcast(self) -> Event:
-        return _as(turns.MovedInOrder, self, slots=(self.character, self.before))
+        return carried_over(turns.MovedInOrder, self, slots=(self.character, self.before))
 
 
 @event("item_added")
@@ -157,7 +156,7 @@ class ItemAdded(Event):
     gm_notes: str | None
 
     def upcast(self) -> Event:
-        return _as(gear.ItemAdded, self)
+        return carried_over(gear.ItemAdded, self)
 
 
 @event("item_given")
@@ -167,7 +166,7 @@ class ItemGiven(Event):
     owner: Named[str]
 
     def upcast(self) -> Event:
-        return _as(gear.ItemGiven, self)
+        return carried_over(gear.ItemGiven, self)
 
 
 @event("character_resurrected")
@@ -176,7 +175,7 @@ class CharacterResurrected(Event):
     hp: int
 
     def upcast(self) -> Event:
-        return _as(health.CharacterResurrected, self)
+        return carried_over(health.CharacterResurrected, self)
 
 
 @event("condition_began")
@@ -186,7 +185,7 @@ class ConditionBegan(Event):
     rounds: Public[int | None] = None
 
     def upcast(self) -> Event:
-        return _as(turns.ConditionBegan, self, shortens=True)
+        return carried_over(format_2.ConditionBegan, self, shortens=True)
 
 
 @event("sheet_edited")
@@ -203,4 +202,4 @@ class SheetEdited(Event):
     cleared: Public[tuple[str, ...]] = ()
 
     def upcast(self) -> tuple[Event, ...]:
-        return _as(sheet.SheetEdited, self, forgets=True), _as(EraSheetEdited, self)
+        return carried_over(sheet.SheetEdited, self, forgets=True), carried_over(EraSheetEdited, self)

@@ -17,6 +17,8 @@ class Mark(Struct, frozen=True):
     """Whoever knows of none of its ids gets none of the event."""
     about_subject: str | None = None
     """What an audience must know of the event's subject."""
+    is_gate: bool = False
+    """Whoever knows of none of its ids gets none of the event, whatever its subject. It may mark a property."""
     is_name: bool = False
     is_secret: bool = False
     is_internal: bool = False
@@ -28,10 +30,19 @@ SheetOf = Annotated[T, Mark("sheet", is_subject=True)]  # characters whose numbe
 Gear = Annotated[T, Mark("item", is_subject=True)]
 Entries = Annotated[T, Mark("entry", is_subject=True)]  # positions in the log
 
+# These say what else an audience must know of, to be shown the event at all.
+OfAnyone = Annotated[T, Mark("character", is_gate=True)]
+OfCondition = Annotated[T, Mark("condition", is_gate=True)]
+OfClock = Annotated[T, Mark("clock", is_gate=True)]  # any of the party's resources
+OfReward = Annotated[T, Mark("reward", is_gate=True)]
+OfComingEvent = Annotated[T, Mark("coming event", is_gate=True)]
+OfPage = Annotated[T, Mark("page", is_gate=True)]
+
 # These are left out one by one.
 Named = Annotated[T, Mark("character")]  # other characters, unless they are hidden
 NamedSheet = Annotated[T, Mark("sheet")]  # other characters, unless their numbers are out of sight
 NamedItem = Annotated[T, Mark("item")]  # other items, unless they are out of sight
+NamedPage = Annotated[T, Mark("page")]  # pages, unless some of the audience can't read them
 Public = Annotated[T, Mark()]  # for all who see the event
 OnSheet = Annotated[T, Mark(about_subject="sheet")]  # for those who see the subject's numbers
 SubjectName = Annotated[T, Mark(is_name=True)]  # as the entry's sentence has it, so it follows an undone rename

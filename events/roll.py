@@ -1,7 +1,7 @@
 """Dice, and what they decide."""
 
 from events.catalog import Event, event
-from events.marks import Named, Public
+from events.marks import Named, OfAnyone, Public
 
 
 @event("dice_rolled", recap=None)
@@ -29,6 +29,15 @@ class RollRevealed(Event):
     by_hand: Public[bool]
 
 
+@event("result_revealed", recap=None)
+class ResultRevealed(Event):
+    """How the secret check or action at `position` turned out. Its dice are events of their own."""
+
+    position: Public[int]
+    character: Named[str]
+    success: Public[bool]
+
+
 @event("contested", 2, recap=None)
 class Contested(Event):
     """A check, a maneuver or an attack. Its dice and what it led to are events of their own.
@@ -42,6 +51,10 @@ class Contested(Event):
     success: Public[bool]
     gear: tuple[str, ...]
     """What the character had to be carrying."""
+
+    @property
+    def contestants(self) -> OfAnyone[list[str]]:
+        return [self.character, self.target] if self.target else [self.character]
 
 
 @event("result_overruled", recap=None)

@@ -1,7 +1,10 @@
 """The numbers on a sheet, and resources: whatever a table counts. One without a `character` is the party's."""
 
+from typing import Literal
+
 from events.catalog import LOOT, Event, event
-from events.marks import Internal, Public, SheetOf
+from events.ids import id_for
+from events.marks import Internal, OfClock, Public, SheetOf
 
 
 @event("sheet_edited", 2, recap=None)
@@ -35,55 +38,78 @@ class ValuesOverruled(Event):
     reason: str | None = None
 
 
-@event("resource_set", recap=None)
-class ResourceSet(Event):
+Basis = Literal["own", "kept", "unsaid"]
+"""Whose a maximum is. The sheet's `own` wins over the game's formula, and one that is `kept` gives way to it.
+
+Format 2 left that `unsaid`, so there it is the sheet's own unless it is what the formula gave.
+"""
+
+
+class AboutAResource(Event):
     character: SheetOf[str | None]
     resource: Public[str]
+    in_secret: Internal[bool | None] = False
+    """Which of two namesakes it means. Format 2 had only one of a name, and None means that one."""
+
+    @property
+    def id(self) -> str:
+        return id_for(self.resource, secret=bool(self.in_secret))
+
+    @property
+    def clock(self) -> OfClock[str | None]:
+        return None if self.character else self.id
+
+
+@event("resource_set", 2, recap=None)
+class ResourceSet(AboutAResource):
     current: Public[int]
     max: Public[int | None]
+    basis: Internal[Basis | None] = None
+    """None if it leaves the maximum as it is."""
+    begins: Internal[bool] = False
 
 
-@event("resource_marked", recap=None)
-class ResourceMarked(Event):
+@event("resource_marked", 2, recap=None)
+class ResourceMarked(AboutAResource):
     """A `track` is filled where another resource is used up. A `secret` one is the game master's."""
 
-    character: SheetOf[str | None]
-    resource: Public[str]
     track: Public[bool | None] = None
     secret: bool | None = None
+    formerly: Internal[str | None] = None
+    """Its id until now, if this reveals or hides it."""
+    by_player: Internal[bool] = False
 
 
-@event("resource_capped", recap=None)
-class ResourceCapped(Event):
+@event("resource_capped", 2, recap=None)
+class ResourceCapped(AboutAResource):
     """A new maximum. What it cuts off comes back if it is raised again before the resource is used."""
 
-    character: SheetOf[str | None]
-    resource: Public[str]
     max: Public[int]
+    basis: Internal[Basis | None] = "own"
+    """None if it only says the maximum again."""
 
 
-@event("resource_uncapped", recap=None)
-class ResourceUncapped(Event):
-    character: SheetOf[str | None]
-    resource: Public[str]
+@event("resource_uncapped", 2, recap=None)
+class ResourceUncapped(AboutAResource):
+    """The sheet's own maximum goes. What is left is none at all, or else the game's."""
+
+    to_the_games: Internal[bool] = False
 
 
-@event("resource_awarded", recap=LOOT)
-class ResourceAwarded(Event):
-    """A gain that starts the count if need be, so that no award rests on an earlier one."""
-
-    character: SheetOf[str | None]
-    resource: Public[str]
+@event("resource_awarded", 2, recap=LOOT)
+class ResourceAwarded(AboutAResource):
     by: Public[int]
+    may_begin: Internal[bool] = False
+    """Whether it starts the count if need be, so that no award of gold rests on an earlier one."""
 
 
-@event("resource_changed", recap=None)
-class ResourceChanged(Event):
+@event("resource_changed", 2, recap=None)
+class ResourceChanged(AboutAResource):
     """`by` is what was really gained or spent, so the log adds up."""
 
-    character: SheetOf[str | None]
-    resource: Public[str]
     by: Public[int]
+    is_counted: Internal[bool] = False
+    """Format 2 recorded what a rise in the game's maximum gave, which now follows from the rise."""
 
 
 @event("resources_refilled", recap=None)
@@ -94,7 +120,6 @@ class ResourcesRefilled(Event):
     resources: Public[tuple[str, ...]]
 
 
-@event("resource_removed", recap=None)
-class ResourceRemoved(Event):
-    character: SheetOf[str | None]
-    resource: Public[str]
+@event("resource_removed", 2, recap=None)
+class ResourceRemoved(AboutAResource):
+    pass

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from events.catalog import GOALS, STORY, Event, event
-from events.marks import Internal, Public
+from events.marks import Internal, NamedPage, OfReward, Public
 
 
 @event("campaign_created", 2, recap=None)
@@ -40,6 +40,13 @@ class SessionEnded(Event):
 @event("noted", recap=STORY)
 class Noted(Event):
     text: Public[str]
+
+
+@event("note_linked", part_of=Noted)
+class NoteLinked(Event):
+    """The pages that a note names only because its readers may read them, each with the title that it gives."""
+
+    pages: NamedPage[dict[str, str]]
 
 
 GoalStatus = Literal["open", "won", "lost"]
@@ -78,10 +85,12 @@ class GoalRenamed(Event):
     title: Public[str]
 
 
-@event("reward_set", recap=GOALS)
+@event("reward_set", 2, recap=GOALS)
 class RewardSet(Event):
-    goal: Public[str]
+    goal: OfReward[str]
     reward: Internal[Reward | None]
+    is_owed_afresh: Internal[bool] = False
+    """Whether a goal that has paid is to pay again when it is next won."""
 
 
 @event("reward_paid", recap=None)

@@ -2,8 +2,11 @@
 
 from typing import Literal
 
+from events.calendar import TimePassed
 from events.catalog import STORY, Event, event
-from events.marks import Internal, Named, OnSheet, Public, Subject
+from events.health import Rested
+from events.ids import borne_by, id_for
+from events.marks import Internal, Named, OfCondition, OnSheet, Public, Subject
 
 Until = Literal["turn_start", "turn_end"]
 
@@ -84,25 +87,69 @@ class MovedInOrder(Event):
     """The same two, as places in the order."""
 
 
-@event("encounter_ended", recap=STORY)
+@event("encounter_ended", 2, recap=STORY)
 class EncounterEnded(Event):
+    """The conditions that count its rounds or turns end with it."""
+
     led_to: Public[str | None]
+    spares_bystanders: Internal[bool] = False
+    """Whether those of anyone outside the order are left to events of their own, as they were in format 2."""
 
 
-@event("condition_began", 2, recap=None)
+@event("condition_began", 3, recap=None)
 class ConditionBegan(Event):
     character: Subject[str]
     condition: Public[str]
     rounds: Public[int | None] = None
     until: Public[Until | None] = None
     secret: Internal[bool] = False
+    continues: Internal[Literal["secret", "revealed"] | None] = None
+    """The namesake that it rests on: a secret one that it reveals, or one that was revealed before."""
+    is_alone: Internal[bool] = False
+    """Whether an open one takes the place of any secret namesake, as it did in format 2."""
     shortens: Internal[bool] = False
     """Whether it takes the place of a longer one, as it did in format 1."""
 
+    @property
+    def id(self) -> str:
+        return id_for(self.condition, secret=self.secret)
 
-@event("conditions_ended", recap=None)
+    @property
+    def borne(self) -> OfCondition[str]:
+        return borne_by(self.character, self.id)
+
+
+@event("conditions_ended", 2, recap=None)
 class ConditionsEnded(Event):
     """Whichever of these the character has."""
 
     character: Subject[str]
     conditions: Public[tuple[str, ...]]
+    secret: Internal[bool | None] = False
+    """Which of two namesakes it means. Format 2 had only one of a name, and None means that one."""
+
+    @property
+    def ids(self) -> list[str]:
+        sorts = (False, True) if self.secret is None else (self.secret,)
+        return [id_for(name, secret=secret) for name in self.conditions for secret in sorts]
+
+    @property
+    def borne(self) -> OfCondition[list[str]]:
+        return [borne_by(self.character, id) for id in self.ids]
+
+
+class DurationsRanDown(Event):
+    """Time passes for the conditions of these `characters`, or with None for everyone's."""
+
+    hours: Internal[int]
+    characters: Internal[tuple[str, ...] | None] = None
+
+
+@event("rest_ran_durations_down", part_of=Rested)
+class RestRanDurationsDown(DurationsRanDown):
+    pass
+
+
+@event("time_ran_durations_down", part_of=TimePassed)
+class TimeRanDurationsDown(DurationsRanDown):
+    pass

@@ -5,7 +5,7 @@ import re
 from attrs import frozen
 
 from events.catalog import STORY, Event, event
-from events.marks import Internal, Public
+from events.marks import Internal, OfPage, Public
 
 PICTURE_FILE = re.compile(r"(?P<id>[0-9a-f]{32})\.(?:png|jpg|webp|gif)")
 """How a page names an uploaded picture."""
@@ -61,7 +61,7 @@ class Writing:
 
 @event("page_written", recap=None)
 class PageWritten(Event):
-    page: Public[str]
+    page: OfPage[str]
     position: Internal[int]
     author: Internal[str | None]
     """The seat of a player who wrote it."""
@@ -85,7 +85,7 @@ class VaultImported(Event):
 
 @event("page_revealed", recap=STORY)
 class PageRevealed(Event):
-    page: Public[str]
+    page: OfPage[str]
     to: Readers
 
 
@@ -94,14 +94,12 @@ class PageHidden(Event):
     page: str
 
 
-@event("page_opened", recap=None)
+@event("page_opened", 2, recap=None)
 class PageOpened(Event):
-    page: Public[str]
+    page: OfPage[str]
     open: Public[bool]
-    told: Internal[Readers]
 
 
-@event("page_removed", recap=None)
+@event("page_removed", 2, recap=None)
 class PageRemoved(Event):
-    page: Public[str]
-    told: Internal[Readers]
+    page: OfPage[str]

@@ -10,7 +10,7 @@ from events.bestiary import (
 from events.marks import Internal, Secret
 from events.story import Reward
 from projections.encounter import Encounter
-from projections.fold import fit, fold
+from projections.fold import fit, fold, rests_on_nothing
 from projections.records import Record, record, shown
 from projections.state import State
 from projections.story import in_words
@@ -45,6 +45,9 @@ def loot(sight: Sight, sprung: Sprung) -> Secret[str | None]:
 
 def fights_with(state: State, creature: str) -> list[PreparedEncounter]:
     return [each for each in state[PreparedEncounter].values() if creature in each.creatures]
+
+
+rests_on_nothing(CreaturesDefined)
 
 
 @fold(CreaturesDefined)

@@ -14,7 +14,7 @@ from events.calendar import (
     TimePassed,
 )
 from events.marks import Internal, Public, Secret
-from projections.fold import fit, fold
+from projections.fold import fit, fold, rests_on_nothing
 from projections.records import Record, record, shown
 from projections.state import State
 from projections.views.marked import Json
@@ -102,7 +102,7 @@ class ComingEvent(Record, kw_only=True):
     secret: Secret[bool] = False
 
 
-@clearance("coming event")
+@clearance("coming event", of=ComingEvent)
 def _is_open(sight: Sight, id: str) -> bool:
     return (coming := sight.find(ComingEvent, id)) is not None and not coming.secret
 
@@ -120,6 +120,9 @@ def when(sight: Sight, coming: ComingEvent) -> Public[Json]:
         return {}
     days_away = calendar.number(coming.day) - calendar.number(date.today)
     return {"date": calendar.in_words(coming.day), "days_away": days_away}
+
+
+rests_on_nothing(CalendarSet)
 
 
 @fold(CalendarSet)
@@ -153,20 +156,14 @@ def schedule(state: State, event: EventScheduled) -> None:
     state.put(ComingEvent(id=event.event, title=event.title, day=day, yearly=event.yearly, secret=event.secret))
 
 
-@fit(EventRevealed)
-def is_coming(state: State, event: EventRevealed) -> bool:
+@fit(EventRevealed, EventHappened, EventCancelled)
+def is_coming(state: State, event: EventRevealed | EventHappened | EventCancelled) -> bool:
     return event.event in state[ComingEvent]
 
 
 @fold(EventRevealed)
 def reveal(state: State, event: EventRevealed) -> None:
     state.change(ComingEvent, event.event).secret = False
-
-
-@fit(EventHappened, EventCancelled)
-def is_known(state: State, event: EventHappened | EventCancelled) -> bool:
-    coming = state.find(ComingEvent, event.event)
-    return coming is not None and not (event.is_told and coming.secret)
 
 
 @fold(EventHappened, EventCancelled)

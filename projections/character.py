@@ -15,11 +15,12 @@ from events.character import (
     CharacterReturned,
     CharacterRevealed,
     CharacterVeiled,
+    RosterImported,
     SideChanged,
 )
 from events.health import CharacterDied, CharacterResurrected
 from events.marks import Internal, Named
-from projections.fold import character_exists, fit, fold
+from projections.fold import character_exists, fit, fold, rests_on_nothing
 from projections.namesakes import called, enter_name, remove_name
 from projections.records import Record, record, with_attached
 from projections.state import Character, Resource, State
@@ -39,6 +40,9 @@ class Census(Record, kw_only=True):
     """How many characters there have ever been, which gives each its place in the order of creation."""
 
     created: Internal[int] = 0
+
+
+rests_on_nothing(RosterImported)
 
 
 @fit(CharacterCreated)

@@ -1,11 +1,15 @@
-"""Conditions, and how an encounter's turns and rounds wear them off."""
+"""Conditions, and how turns, rounds and time wear them off."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable
 
+from events.ids import bearer_and_condition, id_for, is_secret
 from events.marks import Public
 from events.turns import (
     ConditionBegan,
     ConditionsEnded,
+    DurationsRanDown,
+    RestRanDurationsDown,
+    TimeRanDurationsDown,
     Until,
     holder_of,
 )
@@ -14,7 +18,19 @@ from projections.fold import character_lives, fit, fold
 from projections.records import shown
 from projections.state import Character, Condition, State
 from projections.views.marked import Json
-from projections.views.sight import Sight
+from projections.views.sight import Sight, clearance
+
+_ROUNDS_AN_HOUR = 600
+
+Borne = tuple[Character, str, Condition]
+"""A condition, with its bearer and its id."""
+
+
+@clearance("condition", of=Character)
+def _is_open(sight: Sight, id: str) -> bool:
+    bearer, condition = bearer_and_condition(id)
+    sheets = () if is_secret(condition) else sight.glimpses(Character, bearer)
+    return any(sheet and condition in sheet.conditions for sheet in sheets)
 
 
 @shown(
@@ -28,27 +44,35 @@ from projections.views.sight import Sight
     phrases={"conditions.*.until": {"turn_start": "their turn starts", "turn_end": "their turn ends"}},
 )
 def conditions(sight: Sight, character: Character) -> Public[Json]:
-    return {name: _details(each) for name, each in character.conditions.items() if sight.is_gm or not each.secret}
+    borne = character.conditions
+    return {name: _details(id, borne[id]) for name, id in sight.by_name(borne).items()} if borne else {}
 
 
-def _details(condition: Condition) -> Json:
-    details = {"rounds": condition.rounds, "until": condition.until, "secret": condition.secret}
+def _details(id: str, condition: Condition) -> Json:
+    details = {"rounds": condition.rounds, "until": condition.until, "secret": is_secret(id)}
     return {name: value for name, value in details.items() if value}
 
 
-fit(ConditionBegan)(character_lives)
+@fit(ConditionBegan)
+def can_begin(state: State, event: ConditionBegan) -> bool:
+    continued = event.continues and id_for(event.condition, secret=event.continues == "secret")
+    return character_lives(state, event) and (
+        not continued or continued in state.characters[event.character].conditions
+    )
 
 
 @fold(ConditionBegan)
 def afflict(state: State, event: ConditionBegan) -> None:
     character, encounter = state.edit(state.characters[event.character]), state.find(Encounter)
-    had = None if event.shortens else character.conditions.get(event.condition)
-    # What the table knows of takes the place of a secret, and never the other way round.
-    if had and event.secret and not had.secret:
+    borne = character.conditions
+    if event.is_alone and event.secret and event.condition in borne and not event.shortens:
         return
-    if had is None or had.secret != event.secret or not (event.rounds or event.until):
-        had = character.conditions[event.condition] = Condition(secret=event.secret)
-    elif not (had.rounds or had.until):
+    reveals = event.continues == "secret" or (event.is_alone and not event.secret)
+    is_revealed = reveals and borne.pop(id_for(event.condition, secret=True), None) is not None
+    had = borne.get(event.id)
+    if had is None or event.shortens or not (event.rounds or event.until):
+        had = borne[event.id] = Condition(was_secret=is_revealed or bool(had and had.was_secret))
+    elif not had.is_timed:
         return
     if event.until and _length(1, event.until) >= _length(had.turns_off, had.until):
         had.until, had.turns_off = event.until, 1
@@ -67,14 +91,24 @@ def _length(turns_off: int, until: Until | None) -> tuple[int, bool]:
 @fit(ConditionsEnded)
 def has_any(state: State, event: ConditionsEnded) -> bool:
     character = state.characters.get(event.character)
-    return character is not None and not character.conditions.keys().isdisjoint(event.conditions)
+    return character is not None and not character.conditions.keys().isdisjoint(event.ids)
 
 
 @fold(ConditionsEnded)
 def lift(state: State, event: ConditionsEnded) -> None:
     character = state.edit(state.characters[event.character])
-    for name in event.conditions:
-        character.conditions.pop(name, None)
+    for id in event.ids:
+        character.conditions.pop(id, None)
+
+
+@fold(RestRanDurationsDown, TimeRanDurationsDown)
+def run_down(state: State, event: DurationsRanDown) -> None:
+    for character, id, condition in timed_among(state, event.characters):
+        state.edit(character)
+        condition.rounds = max(0, (condition.rounds or 0) - event.hours * _ROUNDS_AN_HOUR)
+        condition.until, condition.turns_off = None, 0
+        if not condition.rounds:
+            del character.conditions[id]
 
 
 def note_bystander(state: State, encounter: Encounter, character: Character) -> None:
@@ -108,7 +142,7 @@ def mark_turn(state: State, slot: str, moment: Until) -> None:
                 del character.conditions[name]
 
 
-def bound_to_turns(state: State, slot: str) -> list[tuple[Character, str, Condition]]:
+def bound_to_turns(state: State, slot: str) -> list[Borne]:
     character = state.characters[holder_of(slot)]
     return [(state.edit(character), name, each) for name, each in character.conditions.items() if each.until]
 
@@ -122,11 +156,12 @@ def vacate(state: State, encounter: Encounter, leaving: str) -> None:
             condition.place = next(iter(following), None)
 
 
-def timed_conditions(state: State, encounter: Encounter) -> list[tuple[Character, str, Condition]]:
-    present = _present(state, encounter)
-    return [(each, name, it) for each in present for name, it in each.conditions.items() if it.rounds or it.until]
-
-
-def _present(state: State, encounter: Encounter) -> Iterator[Character]:
+def timed_conditions(state: State, encounter: Encounter) -> list[Borne]:
     """Each once, since no character has the id of a further slot."""
-    return (state.characters[id] for id in (*encounter.order, *encounter.bystanders) if id in state.characters)
+    return timed_among(state, (*encounter.order, *encounter.bystanders))
+
+
+def timed_among(state: State, ids: Iterable[str] | None) -> list[Borne]:
+    """The conditions that count rounds or turns, of whichever of these characters there are, or of everyone."""
+    bearers = state.characters.values() if ids is None else filter(None, map(state.characters.get, ids))
+    return [(each, id, it) for each in bearers if each.conditions for id, it in each.conditions.items() if it.is_timed]

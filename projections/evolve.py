@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from events.catalog import Event, catalog, import_features
-from projections.fold import FITS, FOLDS, PREMISES, Fit
+from projections.fold import FITS, FOLDS, require_fits
 from projections.state import State
 
-VERSION = 2
+VERSION = 3
 """Raise this when a fold or a record changes, so that older snapshots are ignored. A rule set raises its record's."""
 
 
@@ -35,19 +35,6 @@ def evolve_while_fitting(state: State, events: Iterable[Event]) -> bool:
     return True
 
 
-def event_fits(state: State, event: Event) -> bool:
-    return _all_pass(FITS[type(event)], state, event)
-
-
-def premises_hold(state: State, event: Event) -> bool:
-    return _all_pass(PREMISES[type(event)], state, event)
-
-
-def _all_pass(tests: list[Fit[Event]], state: State, event: Event) -> bool:
-    for test in tests:  # noqa: SIM110  (A generator would cost more than the tests.)
-        if not test(state, event):
-            return False
-    return True
-
-
+import_features("events")
 import_features("projections")
+require_fits(lambda module: module.rpartition(".")[0] == "events")

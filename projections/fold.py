@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol, TypeVar
 
-from events.catalog import Event
+from events.catalog import Event, latest_so_far
 from projections.state import State
 
 E = TypeVar("E")
@@ -26,6 +26,7 @@ class _Folds(dict[type[Event], list[Fold[Any]]]):
 FOLDS = _Folds()
 FITS: defaultdict[type[Event], list[Fit[Any]]] = defaultdict(list)
 PREMISES: defaultdict[type[Event], list[Fit[Any]]] = defaultdict(list)
+_FREE_STANDING: set[type[Event]] = set()
 
 
 def fold(*kinds: type[Event]) -> Callable[[Fold[E]], Fold[E]]:
@@ -44,11 +45,23 @@ def fit(*kinds: type[Event]) -> Callable[[Fit[E]], Fit[E]]:
 
 
 def premise(*kinds: type[Event]) -> Callable[[Fit[E]], Fit[E]]:
-    """Declare a fit that format 1 didn't hold its undos to, so that an old log which breaks it still opens.
+    """Declare a fit that an earlier release didn't hold its undos to, so that an old log which breaks it still opens.
 
     It is asked only of an event that fits.
     """
     return _declaring(PREMISES, kinds)
+
+
+def rests_on_nothing(*kinds: type[Event]) -> None:
+    """Declare that these events fit any state, so that no undo takes them along."""
+    _FREE_STANDING.update(kinds)
+
+
+def require_fits(is_meant: Callable[[str], bool]) -> None:
+    """Refuse any event, in the modules that are meant, that doesn't say what it rests on. A part rests on its whole."""
+    for kind in latest_so_far():
+        if is_meant(kind.__module__) and not (kind.part_of or FITS[kind] or kind in _FREE_STANDING):
+            raise TypeError(f"Say what {kind.type} rests on with a `fit`, or declare `rests_on_nothing`.")
 
 
 def _declaring(declared: Mapping[Any, list[Any]], kinds: tuple[Any, ...]) -> Callable[[F], F]:

@@ -4,7 +4,7 @@ from events.catalog import Event
 from events.house import SETTINGS, HouseRulesChanged, RestDefined, RestRemoved, S
 from events.marks import Internal, Public
 from events.rulesets import is_kept
-from projections.fold import fit, fold, fold_parts
+from projections.fold import fit, fold, fold_parts, rests_on_nothing
 from projections.records import Record, record, shown
 from projections.state import State
 from projections.views.marked import Json
@@ -32,6 +32,9 @@ def settings_in(source: State | Sight, kind: type[S]) -> S:
 def every_setting(sight: Sight, house: House) -> Public[Json]:
     kept = (settings_in(sight, kind).shown() for kind in SETTINGS if is_kept(kind, sight.rules))
     return {name: value for settings in kept for name, value in settings.items()}
+
+
+rests_on_nothing(HouseRulesChanged, RestDefined)
 
 
 @fold_parts(HouseRulesChanged)

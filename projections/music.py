@@ -15,7 +15,7 @@ from events.music import (
     TrackRemoved,
     TrackSilenced,
 )
-from projections.fold import fit, fold
+from projections.fold import fit, fold, rests_on_nothing
 from projections.records import Record, record
 from projections.state import State
 
@@ -80,8 +80,8 @@ def add(state: State, event: TrackAdded) -> None:
     state.put(track)
 
 
-@fit(TrackEdited, TrackRemoved, EffectPlayed)
-def track_exists(state: State, event: TrackEdited | TrackRemoved | EffectPlayed) -> bool:
+@fit(TrackEdited, TrackRemoved, TrackSilenced, EffectPlayed)
+def track_exists(state: State, event: TrackEdited | TrackRemoved | TrackSilenced | EffectPlayed) -> bool:
     return event.track in state[Track]
 
 
@@ -146,6 +146,9 @@ def _play_on_without(music: Music, removed: str, now: datetime) -> None:
     music.tracks = [track for track, _ in queue if track != removed]
     music.queue = [clip for track, clip in queue if track != removed]
     music.started_at = (now - timedelta(seconds=kept_so_far)).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+rests_on_nothing(MusicStopped)
 
 
 @fold(MusicStopped)

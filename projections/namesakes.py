@@ -2,7 +2,7 @@
 
 import re
 
-from events.character import CharacterCreated
+from events.character import CharacterCreated, CharacterRenamed
 from events.marks import Internal
 from projections.fold import fold, premise
 from projections.records import Record, record
@@ -35,9 +35,9 @@ def called(state: State, name: str) -> list[str]:
     return [id for id, theirs in namesakes(state, stem).items() if theirs == number]
 
 
-@premise(CharacterCreated)
-def has_a_name_of_their_own(state: State, event: CharacterCreated) -> bool:
-    return not called(state, event.name)
+@premise(CharacterCreated, CharacterRenamed)
+def has_a_name_of_their_own(state: State, event: CharacterCreated | CharacterRenamed) -> bool:
+    return called(state, event.name) in ([], [event.character])
 
 
 @fold(CharacterCreated)

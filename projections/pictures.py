@@ -1,8 +1,8 @@
 """Portraits, and the pictures that came with a vault."""
 
 from events.marks import Internal, Public
-from events.pictures import PageShown, PicturesFiled, PortraitSet
-from projections.fold import character_exists, fit, fold
+from events.pictures import PageShown, PicturesFiled, PictureShown, PortraitSet, ShowEnded
+from projections.fold import character_exists, fit, fold, rests_on_nothing
 from projections.records import Record, record
 from projections.state import Character, State
 from projections.views.sight import is_seen
@@ -31,6 +31,9 @@ fit(PortraitSet)(character_exists)
 @fold(PortraitSet)
 def portray(state: State, event: PortraitSet) -> None:
     state.change(Portrait, event.character).portrait = event.picture
+
+
+rests_on_nothing(PicturesFiled, PictureShown, ShowEnded)
 
 
 @fold(PicturesFiled)

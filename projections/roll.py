@@ -1,13 +1,21 @@
 from collections.abc import Iterable
 
-from events.roll import Contested, DiceRolled
-from projections.fold import fit
+from events.roll import Contested, DiceRolled, ResultOverruled, ResultRevealed, RollRevealed
+from projections.fold import character_exists, fit, premise, rests_on_nothing
 from projections.state import State
+
+rests_on_nothing(ResultOverruled, RollRevealed)
+fit(ResultRevealed)(character_exists)
 
 
 @fit(DiceRolled)
 def can_roll(state: State, event: DiceRolled) -> bool:
     return event.character is None or state.is_living(event.character)
+
+
+@premise(RollRevealed)
+def has_its_roller(state: State, event: RollRevealed) -> bool:
+    return event.character is None or event.character in state.characters
 
 
 @fit(Contested)

@@ -3,7 +3,6 @@
 These are the records that every feature refers to. The rest are declared beside their folds.
 """
 
-from collections.abc import Set
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -33,16 +32,30 @@ class Condition(Struct, omit_defaults=True):
     """With `rounds` too, it lasts until both have run out."""
     turns_off: int = 0
     """How many of its bearer's turns have yet to start, up to the one that `until` means."""
-    secret: bool = False
+    was_secret: bool = False
+
+    @property
+    def is_timed(self) -> bool:
+        return bool(self.rounds or self.until)
 
 
-class Resource(Struct, omit_defaults=True):
+class Resource(Struct, frozen=True, omit_defaults=True):
+    """As it was last written. Read it through `projections.resources`, which works the game's maximum into it."""
+
     current: int
     max: int | None = None
     cut_off: int = 0
     """What a lower maximum has no room for."""
-    track: bool = False
-    secret: bool = False
+    track: bool | None = None
+    """None leaves that to the game."""
+    basis: Literal["own", "kept", "game", "removed"] = "kept"
+    """The sheet's `own` maximum wins. With any other, the game's formula does, and only what was spent carries over.
+
+    One that is `kept` stays when the game no longer gives it, and one that is the `game`'s goes. One that was `removed`
+    is off the sheet, whatever the game gives.
+    """
+    was_secret: bool = False
+    is_a_players_track: bool = False
 
 
 @record(
@@ -75,17 +88,13 @@ class Character(Record, kw_only=True):
     pain_threshold: OnSheet[int | None] = None
     attributes: OnSheet[dict[str, int]] = {}
     conditions: Internal[dict[str, Condition]] = {}
+    """By the ids of `events.ids`, as resources are. So a rule that looks for one by name reads no secret."""
     resources: Internal[dict[str, Resource]] = {}
     gm_notes: Secret[str | None] = None
 
     @property
     def status(self) -> str:
         return self.fate or ("alive" if self.hp else "down")
-
-    @property
-    def open_conditions(self) -> Set[str]:
-        """The only ones that rules may read, since a modifier or a refusal would give a secret one away."""
-        return {name: each for name, each in self.conditions.items() if not each.secret}.keys()
 
 
 @record("items", clearance="item", words={"gm_notes": "game master's notes"}, phrases={"owner": "characters"})

@@ -15,17 +15,18 @@ from events.story import (
     GoalRenamed,
     GoalSettled,
     GoalStatus,
+    Noted,
     Reward,
     RewardPaid,
     RewardSet,
     SessionEnded,
     SessionStarted,
 )
-from projections.fold import fit, fold
+from projections.fold import fit, fold, premise, rests_on_nothing
 from projections.records import Record, record, shown
 from projections.state import Campaign, State
 from projections.views.marked import Json
-from projections.views.sight import Sight
+from projections.views.sight import Sight, clearance
 
 
 @record("session", single=True, words={"": "Game session", "open": "in play"})
@@ -46,15 +47,28 @@ class Goal(Record, kw_only=True):
     title: Public[str]
     status: Public[GoalStatus] = "open"
     reward: Internal[Reward | None] = None
-    is_paid: Internal[bool] = False
-    """A goal that is opened and won again doesn't pay twice."""
+    paid: Internal[Reward | None] = None
+    """What it has handed out. A goal that is opened and won again doesn't pay twice."""
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    @property
+    def is_reward_known(self) -> bool:
+        return self.reward is not None and (not self.reward.secret or self.reward == self.paid)
+
+
+@clearance("reward", of=Goal)
+def _is_promised(sight: Sight, id: str) -> bool:
+    return any(goal and goal.is_reward_known for goal in sight.glimpses(Goal, id))
 
 
 @shown(Goal, spread=True)
 def known_reward(sight: Sight, goal: Goal) -> Public[Json]:
-    if goal.reward is None or (goal.reward.secret and not goal.is_paid and not sight.is_gm):
+    if goal.reward is None or not sight.knows("reward", goal.id):
         return {}
-    return {"reward": to_builtins(goal.reward), "reward_in_words": in_words(goal.reward), "rewarded": goal.is_paid}
+    return {"reward": to_builtins(goal.reward), "reward_in_words": in_words(goal.reward), "rewarded": bool(goal.paid)}
 
 
 def in_words(reward: Reward) -> str:
@@ -67,6 +81,9 @@ def in_words(reward: Reward) -> str:
 class Complication(Record, kw_only=True):
     text: Secret[str]
     goal: Secret[str | None] = None
+
+
+rests_on_nothing(CampaignCreated, CampaignRenamed, Noted)
 
 
 @fold(CampaignCreated)
@@ -133,18 +150,18 @@ def rename_goal(state: State, event: GoalRenamed) -> None:
 @fold(RewardSet)
 def set_reward(state: State, event: RewardSet) -> None:
     goal = state.change(Goal, event.goal)
-    goal.reward, goal.is_paid = event.reward, False
+    goal.reward, goal.paid = event.reward, None if event.is_owed_afresh else goal.paid
 
 
 @fit(RewardPaid)
 def is_owed(state: State, event: RewardPaid) -> bool:
     goal = state.find(Goal, event.goal)
-    return goal is not None and goal.reward == event.reward and not goal.is_paid
+    return goal is not None and goal.reward == event.reward and goal.paid is None
 
 
 @fold(RewardPaid)
 def pay(state: State, event: RewardPaid) -> None:
-    state.change(Goal, event.goal).is_paid = True
+    state.change(Goal, event.goal).paid = event.reward
 
 
 @fold(GoalRemoved)
@@ -179,6 +196,11 @@ def edit(state: State, event: ComplicationEdited) -> None:
 @fit(ComplicationSprung, ComplicationDropped)
 def is_planned(state: State, event: ComplicationSprung | ComplicationDropped) -> bool:
     return event.complication in state[Complication]
+
+
+@premise(ComplicationSprung)
+def has_its_goal(state: State, event: ComplicationSprung) -> bool:
+    return event.goal is None or event.goal in state[Goal]
 
 
 @fold(ComplicationSprung, ComplicationDropped)

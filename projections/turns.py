@@ -212,10 +212,9 @@ def is_open(state: State, event: EncounterEnded) -> bool:
 
 @fold(EncounterEnded)
 def end(state: State, event: EncounterEnded) -> None:
-    """The conditions of bystanders end by events of their own."""
     encounter = state.change(Encounter)
     for character, name, _ in timed_conditions(state, encounter):
-        if character.id in encounter.initiative:
+        if character.id in encounter.initiative or not event.spares_bystanders:
             del state.edit(character).conditions[name]
     state.drop(encounter)
 

@@ -1,10 +1,13 @@
 """Which pages there are, and who may read them. No view shows these records, and none of them holds a page's text."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from events.marks import Internal
 from events.seat import Seat
+from events.story import NoteLinked
 from events.world import (
     Origin,
     PageHidden,
@@ -19,6 +22,7 @@ from events.world import (
 from projections.fold import fit, fold
 from projections.records import Record, record
 from projections.state import State
+from projections.views.sight import Sight, clearance
 
 _FORMER_TITLES = 20
 
@@ -62,9 +66,14 @@ def includes(readers: Readers, seat: Seat) -> bool:
     return readers is None or seat.is_gm or seat.id in readers
 
 
-def may_be_told(page: Page | None, told: Readers) -> bool:
-    """An entry that spoke of a page rests on whatever revealed it."""
+def may_be_told(page: Page | None, told: Collection[str] | None) -> bool:
+    """Whether all of these seats, or with None the whole table, may read a page."""
     return page is not None and (page.readers is None or (told is not None and set(told) <= set(page.readers)))
+
+
+@clearance("page", of=Page)
+def _is_read(sight: Sight, id: str) -> bool:
+    return may_be_told(sight.find(Page, id), sight.listeners)
 
 
 def _follows(state: State, writing: Writing) -> bool:
@@ -123,14 +132,14 @@ def take_in(state: State, event: VaultImported) -> None:
         _write(state, writing, event.position, None)
 
 
-@fit(PageRevealed, PageHidden)
-def exists(state: State, event: PageRevealed | PageHidden) -> bool:
+@fit(PageRevealed, PageHidden, PageOpened, PageRemoved)
+def exists(state: State, event: PageRevealed | PageHidden | PageOpened | PageRemoved) -> bool:
     return event.page in state[Page]
 
 
-@fit(PageOpened, PageRemoved)
-def is_known(state: State, event: PageOpened | PageRemoved) -> bool:
-    return may_be_told(state.find(Page, event.page), event.told)
+@fit(NoteLinked)
+def are_so_called(state: State, event: NoteLinked) -> bool:
+    return all(id in state[Page] and state[Page][id].name == title for id, title in event.pages.items())
 
 
 @fold(PageRevealed)

@@ -4,11 +4,13 @@ import os
 import sqlite3
 import subprocess
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from campaign.problems import HasDependents, Invalid, Refused
-from campaign.rulesets.kit import Event, Record, event, record
+from campaign.rulesets.kit import Event, Record, RuleSet, event, record, rests_on_nothing
+from events.catalog import catalog
 from projections.records import RECORDS
 from tests.support.cast import arrow, hero, stranger
 from tests.support.server import CAMPAIGN, Server
@@ -123,3 +125,18 @@ def test_a_missing_piece_is_an_error_at_import():
             coins: int
 
     assert "purses" not in RECORDS
+
+
+def test_an_event_must_say_what_it_rests_on():
+    @event("omen_seen", recap=None)
+    class OmenSeen(Event):
+        pass
+
+    declare = partial(RuleSet, name="omens", title="Omens", about="Signs.", packages=[__name__])
+    try:
+        with pytest.raises(TypeError, match="Say what omen_seen rests on"):
+            declare()
+        rests_on_nothing(OmenSeen)
+        assert declare().name == "omens"
+    finally:
+        del catalog()["omen_seen.1"]

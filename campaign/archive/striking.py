@@ -12,8 +12,9 @@ from campaign.archive.mending import Survey
 from campaign.engine.command import Told
 from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
+from campaign.history.fitting import try_folding
 from campaign.history.replay import Replay
-from campaign.history.revision import Revision, try_folding
+from campaign.history.revision import Revision
 from campaign.wire.tokens import new_id
 from events import codec
 from events.catalog import Event
@@ -134,10 +135,10 @@ def _refit(log: Log, first: int, empty: set[int]) -> Revision:
         if entry.undone_by is not None:
             continue
         with state.journaling():
-            fits, is_sound = try_folding(state, entry, forms := forms_of(entry))
+            flaws = try_folding(state, entry, forms := forms_of(entry))
             if entry.position in empty:
                 revision.chosen.append(entry.position)
-            elif not (fits and (is_sound or forms.is_format_1)):
+            elif flaws is None or any(not forms.is_format_1 or flaw[0] == "character" for flaw in flaws):
                 state.roll_back()
                 revision.misfits.append(entry.position)
                 revision.note(entry)

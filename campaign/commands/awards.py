@@ -4,18 +4,19 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
-from campaign.commands.sheet import filled
+from campaign.commands.resources import filled, held_by, room_in
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Refused
 from campaign.prose import agreeing, sentences
 from campaign.wire.fields import Living, Name, Positive, Several
 from campaign.wire.validation import as_known
+from events.ids import is_secret
 from events.sheet import ResourceAwarded
 from events.wording import called
 from projections.character import Party
-from projections.sheet import holder
-from projections.state import Character
+from projections.resources import Holder, holder, resources_of
+from projections.state import Character, Resource
 from projections.views.audience import Audience
 from projections.views.sight import is_sheet_seen
 
@@ -51,17 +52,15 @@ class Award(Command):
         if not takers and not self.split:
             raise Refused("The party has no living members. Name who gets it in `characters`.")
         name = _spelling(scene, self.resource, takers)
-        for id in (*(each.id for each in takers), *([None] if self.split else ())):
-            counted = holder(scene.state, id).resources
-            if (held := counted.get(as_known(name, counted))) and held.secret:
-                raise Refused(f"{name} is counted in secret, and an award is told to the table. Use `gain`.")
+        clocks = held_by(scene, scene.state.get(Party)) if self.split else {}
+        if (clock := clocks.get(as_known(name, clocks))) and is_secret(clock.id):
+            raise Refused(f"{name} is counted in secret, and an award is told to the table. Use `gain`.")
         due, spare = divmod(self.amount, len(takers)) if self.split and takers else (self.amount, 0)
         shares = [self._share(scene, each, name, due) for each in takers if due]
         # What a foe has no room for would tell of their maximum.
         spare += sum(due - gained for each, gained, _ in shares if self.split and is_sheet_seen(each))
         spare = spare if takers else self.amount
-        pooled = _give(scene, None, name, spare) if spare else 0
-        pool_is_full = pooled and self._filled(scene, None, name)
+        pooled, pool_is_full = self._give(scene, None, name, spare) if spare else (0, None)
 
         def tell(to: Audience) -> str:
             seen = sorted((each for each in shares if to.sees_sheet(each.character.id)), key=lambda each: -each.gained)
@@ -82,16 +81,20 @@ class Award(Command):
 
     def _share(self, scene: Scene, character: Character, name: str, due: int) -> _Share:
         """An extension's `finish` returns what the character can do now, and couldn't before."""
-        gained = _give(scene, character.id, name, due)
-        full = gained and self._filled(scene, character.id, name)
+        gained, full = self._give(scene, character.id, name, due)
         told = (each.finish(scene, character) or {} for each in self.extensions(Award, scene.rules))
         can = [f" can {each['can']}" for each in told if each]
         return _Share(character, gained, [f"'s {full.removeprefix('The ')}", *can] if full else can)
 
-    def _filled(self, scene: Scene, character: str | None, typed: str) -> str | None:
-        name = as_known(typed, held := holder(scene.state, character).resources)
+    def _give(self, scene: Scene, character: str | None, typed: str, due: int) -> tuple[int, str | None]:
+        """Return how much there was room for, and what is said if that fills a track."""
+        name = as_known(typed, held := _open_resources(scene, holder(scene.state, character)))
+        had = held.get(name)
+        gained, may_begin = room_in(had, due), had is None or not (had.max is not None or had.was_secret)
+        scene.record(ResourceAwarded(character=character, resource=name, by=gained, may_begin=may_begin))
+        require_room(len({*held, name}), "resources in one place")
         told = (each.decide(scene, name) or {} for each in self.extensions(Award, scene.rules))
-        return filled(name, held[name], next((each["when_full"] for each in told if each), None))
+        return gained, filled(name, had, gained, next((each["when_full"] for each in told if each), None))
 
     def _ids(self, scene: Scene) -> Sequence[str]:
         return self.characters or scene.state.get(Party).members
@@ -99,18 +102,12 @@ class Award(Command):
 
 def _spelling(scene: Scene, typed: str, takers: Sequence[Character]) -> str:
     """Whoever starts counting it now spells it as the party does."""
-    holders: list[Character | Party] = [*filter(is_sheet_seen, takers), scene.state.get(Party)]
-    return as_known(typed, [name for each in holders for name, it in each.resources.items() if not it.secret])
+    holders: list[Holder] = [*filter(is_sheet_seen, takers), scene.state.get(Party)]
+    return as_known(typed, [name for each in holders for name in _open_resources(scene, each)])
 
 
-def _give(scene: Scene, character: str | None, typed: str, amount: int) -> int:
-    """Return how much there was room for."""
-    name = as_known(typed, held := holder(scene.state, character).resources)
-    if (had := held.get(name)) and had.max is not None:
-        amount = min(amount, had.max - had.current)
-    scene.record(ResourceAwarded(character=character, resource=name, by=amount))
-    require_room(len(holder(scene.state, character).resources), "resources in one place")
-    return amount
+def _open_resources(scene: Scene, holder: Holder) -> dict[str, Resource]:
+    return {id: each for id, each in resources_of(scene.state, holder).items() if not is_secret(id)}
 
 
 def _gain(names: Sequence[str], gained: int, resource: str, due: int) -> str:

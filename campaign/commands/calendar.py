@@ -1,16 +1,18 @@
 """The world's calendar, the passing of its time, and what is to come."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Annotated, Literal
 
 from attrs import frozen
 from msgspec import Meta
 
 from campaign import limits
+from campaign.commands.conditions import worn_off
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.scene import Scene, find, require_room
 from campaign.problems import Invalid, Refused
-from campaign.prose import counted, listed, sentence
+from campaign.prose import counted, listed, sentence, sentences
 from campaign.wire.fields import ComingEventId, Name, NewId
 from campaign.wire.validation import one_of
 from events.calendar import (
@@ -24,9 +26,12 @@ from events.calendar import (
     RestTimed,
     TimePassed,
 )
+from events.turns import DurationsRanDown, RestRanDurationsDown, TimeRanDurationsDown
 from events.wording import called
 from projections.calendar import HOURS_A_DAY, Calendar, ComingEvent, Date, Day
+from projections.conditions import timed_among
 from projections.state import Character
+from projections.views.audience import Audience
 from projections.views.sight import is_seen
 
 Year = Annotated[int, Meta(ge=-limits.NUMBER, le=limits.NUMBER)]
@@ -150,16 +155,25 @@ class PassTime(Command):
         if not (self.days or self.hours):
             raise Invalid("Say how long: give `days`, `hours` or both.", field="days")
         _now(scene)
-        scene.record(TimePassed(hours=self.days * HOURS_A_DAY + self.hours))
+        scene.record(passed := TimePassed(hours=self.days * HOURS_A_DAY + self.hours))
+        wearing_off = _run_down(scene, TimeRanDurationsDown(hours=passed.hours))
         span = listed(counted(count, unit) for count, unit in ((self.days, "day"), (self.hours, "hour")) if count)
         verb = "passes" if self.days + self.hours == 1 else "pass"
-        return lambda to: sentence(" ".join(filter(None, (span, verb, self.doing))))
+        return lambda to: sentences(" ".join(filter(None, (span, verb, self.doing))), wearing_off(to))
 
 
-def time_the_rest(scene: Scene, resting: Iterable[Character], hours: int) -> None:
-    """A rest that the table can't see leaves its clock alone, which would give the sleepers away."""
-    if any(map(is_seen, resting)):
+def time_the_rest(scene: Scene, resting: Sequence[Character], hours: int) -> Callable[[Audience], str]:
+    """A rest that the table can't see passes for the sleepers alone, since its clock would give them away."""
+    if is_felt := any(map(is_seen, resting)):
         scene.record(RestTimed(hours=hours))
+    sleepers = None if is_felt else tuple(each.id for each in resting)
+    return _run_down(scene, RestRanDurationsDown(hours=hours, characters=sleepers))
+
+
+def _run_down(scene: Scene, event: DurationsRanDown) -> Callable[[Audience], str]:
+    timed = timed_among(scene.state, event.characters)
+    scene.record(event)
+    return partial(worn_off, timed)
 
 
 @command("schedule_event")
@@ -182,8 +196,6 @@ class ScheduleEvent(Command):
         calendar, date = _now(scene)
         year, month, day = when = self._when(calendar, date.today)
         id = scene.fresh_id(self.id, scene.state[ComingEvent])
-        if self.secret:
-            scene.keep_secret()
         scene.record(
             EventScheduled(
                 event=id, title=self.title, year=year, month=month, day=day, yearly=self.yearly, secret=self.secret
@@ -235,7 +247,5 @@ class CloseEvent(Command):
 
     def decide(self, scene: Scene) -> Telling:
         coming = find(scene.state[ComingEvent], self.event, "coming event")
-        if coming.secret:
-            scene.keep_secret()
-        scene.record((EventCancelled if self.cancelled else EventHappened)(event=coming.id, is_told=not coming.secret))
+        scene.record((EventCancelled if self.cancelled else EventHappened)(event=coming.id))
         return lambda to: sentence(f"{'Called off' if self.cancelled else 'The day has come'}: {coming.title}")

@@ -1,18 +1,18 @@
 from collections.abc import Callable
 from typing import Annotated
 
-import msgspec
 from attrs import Factory
 from msgspec import Meta
 
 from campaign import limits
+from campaign.commands.conditions import afflict
 from campaign.commands.gear import NewItem
+from campaign.commands.resources import begin
 from campaign.commands.sheet import Overrule
-from campaign.commands.turns import afflict
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.naming import in_the_way, make_room, new_names, renumbering
 from campaign.engine.scene import Scene, require_room
-from campaign.history.retired import retired
+from campaign.history.retired import retired, sheet_on_leaving
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import agreeing, sentences, tallied
 from campaign.wire.fields import (
@@ -40,12 +40,10 @@ from events.character import (
     CharacterVeiled,
 )
 from events.gear import ItemDestroyed
-from events.sheet import ResourceSet
 from events.wording import called
 from projections.encounter import Encounter
 from projections.gear import Belongings
 from projections.namesakes import split_name
-from projections.records import with_attached
 from projections.state import Character
 from projections.views.audience import Audience
 
@@ -140,7 +138,7 @@ class CreateCharacter(Command):
         for condition in self.conditions:
             afflict(scene, character, condition)
         for resource, most in self.resources.items():
-            scene.record(ResourceSet(character=character.id, resource=resource.strip(), current=most, max=most))
+            begin(scene, character, resource, most=most)
         if self.current_hp is not None or self.current_stamina is not None:
             Overrule(character=character.id, hp=self.current_hp, stamina=self.current_stamina).decide(scene)
 
@@ -252,11 +250,7 @@ class BringBack(Command):
         if in_the_way(scene, name := self.name or character.name, hidden=character.hidden):
             raise Refused(f"Someone else is called {name} now. Give another `name`.")
         moved = make_room(scene, [name])
-        # Gear was handed on, and a condition that counts rounds belongs to a fight that is over.
-        character.conditions = {what: each for what, each in character.conditions.items() if each.rounds is None}
-        records = (then.find(kind, found.id) for kind in with_attached(Character) if kind is not Belongings)
-        sheet = {each.shelf: msgspec.json.decode(msgspec.json.encode(each)) for each in records if each}
-        scene.record(CharacterReturned(character=found.id, name=name, sheet=sheet))
+        scene.record(CharacterReturned(character=found.id, name=name, sheet=sheet_on_leaving(then, found.id)))
         back = scene.character(found.id)
         return lambda to: Told(
             sentences(f"{to.who(back)} returns to the story", renumbering(to, moved)), {"id": back.id}

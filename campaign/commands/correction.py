@@ -77,7 +77,7 @@ class Correction(Command):
         return {name: value for name, value in values.items() if name not in ("position", "seen", "cascade", "dice")}
 
     def _again(self, scene: Scene, entry: Entry) -> Command:
-        again = parse_command(self.corrected(entry, _request_of(entry)))
+        again = parse_command(self.corrected(entry, request_of(entry)))
         again.require_played(scene)
         return again
 
@@ -90,10 +90,10 @@ class Correction(Command):
             telling = again.resolve(scene, Throws.holding(scene, getattr(self, "dice", None), kept))
         else:
             telling = again.decide(scene)
-        if scene.secret_to is not None and revision.public:
+        if scene.listeners is not None and revision.public:
             # The table saw the mistake, so it must see it go, even if it sees nothing of what replaces it.
-            scene.secret_to = None
-            scene.withhold(*scene.events[1:])
+            scene.listeners = None
+            scene.conceal(*scene.events[1:])
 
         def tell(to: Audience) -> Told:
             undone = {"undone": [position for position in revision.positions if to.sees_entry(position)]}
@@ -105,7 +105,7 @@ class Correction(Command):
         return tell
 
 
-def _request_of(entry: Entry) -> Request:
+def request_of(entry: Entry) -> Request:
     """The command that would do an entry again."""
     events = [event for event in entry.events() if not isinstance(event, Undone)]
     for event, part in pairwise(events):
@@ -145,13 +145,13 @@ class Retarget(Correction):
         targets = [self.target if id == wrong else id for id in former]
         changes = {name: value for name, value in self.changes().items() if name not in ("target", "instead_of")}
         changes[field] = self.target if isinstance(request[field], str) else targets
-        return {name: value for name, value in request.items() if name not in left_behind} | _ruling(entry) | changes
+        return {name: value for name, value in request.items() if name not in left_behind} | ruling_of(entry) | changes
 
     def decide(self, scene: Scene) -> Telling:
         return self.redo_it(scene, "Wrong target.")
 
 
-def _ruling(entry: Entry) -> Request:
+def ruling_of(entry: Entry) -> Request:
     """A result that was forced stays forced."""
     for event in entry.events():
         if isinstance(event, ResultOverruled):

@@ -234,7 +234,7 @@ class EditItem(Traits, StackCommand):
         plain, magic = _apart(self.traits(scene, item.kind), unidentified=bool(true_name))
         plain = {name: None for name in self.clear if name != "gm_notes"} | plain
         if self.hidden:
-            scene.keep_secret()
+            scene.whisper()
         for each in stack:
             if self.hidden:
                 scene.record(ItemHidden(item=each.id))

@@ -65,14 +65,13 @@ class NewReward:
 
 def _set_reward(scene: Scene, goal: Goal, reward: Reward | None) -> Telling:
     """To the table, a reward that turns secret is one that is withdrawn."""
-    was_known = goal.reward and (goal.is_paid or not goal.reward.secret)
-    is_known = reward and not reward.secret
-    scene.record(RewardSet(goal=goal.id, reward=reward), behind_screen=not (was_known or is_known))
+    was_known = goal.is_reward_known
+    scene.record(RewardSet(goal=goal.id, reward=reward, is_owed_afresh=goal.status != "won"))
 
     def tell(to: Audience) -> str:
-        if reward and (is_known or to.is_gm):
-            return f"The {'' if is_known else 'secret '}reward for “{goal.title}”: {in_words(reward)}"
-        return f"“{goal.title}” no longer promises a reward" if was_known or to.is_gm else ""
+        if reward and (goal.is_reward_known or to.is_gm):
+            return f"The {'' if goal.is_reward_known else 'secret '}reward for “{to.title(goal)}”: {in_words(reward)}"
+        return f"“{to.title(goal)}” no longer promises a reward" if was_known or to.is_gm else ""
 
     return tell
 
@@ -123,13 +122,14 @@ class EditGoal(Command):
     def decide(self, scene: Scene) -> Telling:
         goal = find(scene.state[Goal], self.goal, "goal")
         reward = self.reward.as_recorded() if self.reward else None if self.clear else goal.reward
-        title, was = self.title or goal.title, goal.title
-        if title != was:
-            scene.record(GoalRenamed(goal=goal.id, title=title))
+        if is_renamed := self.title not in (None, goal.title):
+            scene.record(GoalRenamed(goal=goal.id, title=self.title or goal.title))
         promise = reward != goal.reward and _set_reward(scene, goal, reward)
         if not scene.events:
             raise Invalid("This changes nothing. Give a new `title` or `reward`.")
-        return lambda to: sentences(title != was and f"The goal “{was}” is now: {title}", promise and promise(to))
+        return lambda to: sentences(
+            is_renamed and f"The goal “{to.formerly(goal)}” is now: {to.title(goal)}", promise and promise(to)
+        )
 
 
 @command("settle_goal")
@@ -144,8 +144,8 @@ class SettleGoal(Command):
         if goal.status == self.status:
             raise Refused(f"That goal is already {goal.status}.")
         scene.record(GoalSettled(goal=goal.id, status=self.status))
-        payout = self.status == "won" and not goal.is_paid and goal.reward and _pay(scene, goal, goal.reward)
-        return lambda to: sentences(f"{_SETTLED[self.status]}: {goal.title}", payout and payout(to))
+        payout = self.status == "won" and not goal.paid and goal.reward and _pay(scene, goal, goal.reward)
+        return lambda to: sentences(f"{_SETTLED[self.status]}: {to.title(goal)}", payout and payout(to))
 
 
 @command("remove_goal")
@@ -157,7 +157,7 @@ class RemoveGoal(Command):
     def decide(self, scene: Scene) -> Telling:
         goal = find(scene.state[Goal], self.goal, "goal")
         scene.record(GoalRemoved(goal=goal.id))
-        return lambda to: sentence(f"A goal is set aside: {goal.title}")
+        return lambda to: sentence(f"A goal is set aside: {to.title(goal)}")
 
 
 @command("plan_complication")
@@ -208,7 +208,7 @@ class SpringComplication(Command):
         planned = find(scene.state[Complication], self.complication, "complication")
         text, goal = self.text or planned.text, scene.state[Goal].get(planned.goal or "")
         scene.record(ComplicationSprung(complication=planned.id, text=text, goal=planned.goal))
-        return lambda to: sentence(f"A complication{f' for “{goal.title}”' if goal else ''}: {text}")
+        return lambda to: sentence(f"A complication{f' for “{to.title(goal)}”' if goal else ''}: {text}")
 
 
 @command("drop_complication")

@@ -25,10 +25,11 @@ from campaign.wire.fields import (
 from campaign.wire.validation import as_known, one_of
 from events.gear import ItemDestroyed
 from events.health import CharacterDied, CharacterResurrected, FuneralHeld, Healed, Rested, TempHpGranted, Wounded
+from events.ids import is_secret, name_in
 from events.sheet import ResourcesRefilled
 from projections.character import Party
 from projections.house import House, KindOfRest
-from projections.sheet import holder
+from projections.resources import holder, resources_of
 from projections.state import Character, Item
 from projections.views.audience import Audience
 
@@ -134,7 +135,7 @@ class Rest(Command):
             scene.record(rested := Rested(character=character.id, hours=hours, heals=kind.heals))
             for extension in extensions:
                 extension.decide(scene, rested)
-        time_the_rest(scene, resting, hours)
+        wearing_off = time_the_rest(scene, resting, hours)
         holders = (self.characters or [*scene.state.get(Party).members, None]) if kind.resources else ()
         refilled = {typed for id in holders for typed in _refill(scene, id, kind.resources)}
         # A rule set may know of resources that only some characters have, which are then no slip of the pen.
@@ -147,7 +148,7 @@ class Rest(Command):
         def tell(to: Audience) -> str:
             who = "The party rests" if self.characters is None else agreeing(to.who_all(resting), "rests", "rest")
             lacking = f"No {listed(unknown, 'or')} was refilled: nobody who rested has it with a maximum"
-            return sentences(f"{who} {length}", to.is_gm and unknown and lacking)
+            return sentences(f"{who} {length}", wearing_off(to), to.is_gm and unknown and lacking)
 
         return tell
 
@@ -159,10 +160,11 @@ def _as_a_rest(kind: str) -> str:
 
 def _refill(scene: Scene, character: str | None, wanted: Iterable[str]) -> list[str]:
     """Refill a holder's resources however the rest spells them, and return the spellings that matched."""
-    capped = [name for name, each in holder(scene.state, character).resources.items() if each.max is not None]
-    names = {typed: as_known(typed, capped) for typed in wanted}
+    held = resources_of(scene.state, holder(scene.state, character))
+    capped = [id for id, each in held.items() if each.max is not None]
+    names = {typed: as_known(typed, [id for id in capped if not is_secret(id)]) for typed in wanted}
     scene.record(ResourcesRefilled(character=character, resources=tuple(names.values())))
-    return [typed for typed, name in names.items() if name in capped]
+    return [typed for typed, name in names.items() if name.casefold() in {name_in(id).casefold() for id in capped}]
 
 
 @command("declare_death")

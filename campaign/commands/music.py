@@ -91,7 +91,9 @@ class RemoveTrack(Command):
         track = find(scene.state[Track], self.track, "track")
         music, effect = scene.state.find(Music), scene.state.find(Effect)
         is_playing = (music and track.id in music.tracks) or (effect and effect.track == track.id)
-        scene.record(TrackSilenced(track=track.id, at=scene.now), behind_screen=not is_playing)
+        scene.record(silenced := TrackSilenced(track=track.id, at=scene.now))
+        if not is_playing:
+            scene.conceal(silenced)
         scene.record(TrackRemoved(track=track.id))
         return lambda to: f"The track “{track.name}” is removed." if to.is_gm else "A track stops playing."
 

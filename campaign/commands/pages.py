@@ -185,10 +185,10 @@ class RevealPage(Command):
             narrow = " To show it to fewer, hide it first." if self.to else ""
             raise Refused(f"The table can already read “{page.name}”.{narrow}")
         if self.to:
-            scene.keep_secret(self.to)
-            if not scene.secret_to:
+            scene.whisper(self.to)
+            if not scene.listeners:
                 raise Refused("Game masters read every page. Name a player's seat in `to`.")
-        readers = None if scene.secret_to is None else tuple(scene.secret_to)
+        readers = None if scene.listeners is None else tuple(scene.listeners)
         scene.record(PageRevealed(page=page.id, to=readers))
         whom = f" to {listed(scene.seats[id].name for id in readers)}" if readers else ""
         return lambda to: _told(f"A page is revealed{whom}: {to.title(page)}", page)
@@ -220,7 +220,7 @@ class OpenPage(Command):
         _require_own(scene, page, "say who writes it")
         if page.open == self.open:
             raise Refused(f"“{page.name}” is already {'open' if self.open else 'closed'} to players' writing.")
-        _tell_readers(scene, PageOpened(page=page.id, open=self.open, told=page.readers), page.readers)
+        _tell_readers(scene, PageOpened(page=page.id, open=self.open), page.readers)
         return lambda to: _told(f"Players may {'now' if self.open else 'no longer'} write {to.title(page)}", page)
 
 
@@ -233,7 +233,7 @@ class RemovePage(Command):
     def decide(self, scene: Scene) -> Telling:
         page = _page(scene, self.page)
         _require_own(scene, page, "remove it")
-        _tell_readers(scene, PageRemoved(page=page.id, told=page.readers), page.readers)
+        _tell_readers(scene, PageRemoved(page=page.id), page.readers)
         return lambda to: Told(sentences(f"A page is removed: {to.title(page)}"), {})
 
 
@@ -249,7 +249,8 @@ def _hide(scene: Scene, page: Page) -> None:
     """A player who wrote it keeps it, as if they had kept it from the others."""
     scene.record(PageHidden(page=page.id))
     if page.author:
-        scene.record(PageRevealed(page=page.id, to=(page.author,)), behind_screen=True)
+        scene.record(kept := PageRevealed(page=page.id, to=(page.author,)))
+        scene.conceal(kept)
 
 
 def _require_own(scene: Scene, page: Page, to_do: str) -> None:
@@ -269,14 +270,16 @@ def _record(scene: Scene, writing: Writing, body: Body, *, is_told: bool = True)
     event = PageWritten(
         page=writing.page, position=scene.past.head + 1, author=author, writing=writing, text=body.note.text
     )
-    _tell_readers(scene, event, writing.told if is_told and not writing.is_quiet else ())
+    _tell_readers(scene, event, writing.told if is_told else None)
+    if writing.is_quiet or not is_told:
+        scene.conceal(event)
     return scene.state[Page][writing.page]
 
 
 def _tell_readers(scene: Scene, event: Event, readers: Readers) -> None:
-    scene.record(event, behind_screen=readers == ())
+    scene.record(event)
     if readers:
-        scene.keep_secret(seat for seat in readers if seat in scene.seats)
+        scene.whisper(seat for seat in readers if seat in scene.seats)
 
 
 def _told(text: str, page: Page) -> Told:

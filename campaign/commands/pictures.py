@@ -57,8 +57,8 @@ class Show(Command):
 
     def decide(self, scene: Scene) -> Telling:
         if self.to:
-            scene.keep_secret(self.to)
-            if not scene.secret_to:
+            scene.whisper(self.to)
+            if not scene.listeners:
                 raise Refused("Game masters see everything. Name a player's seat or a display in `to`.")
         if self.page and not (self.picture or self.caption):
             return self._show_page(scene, self.page)
@@ -70,7 +70,7 @@ class Show(Command):
 
     def _show_page(self, scene: Scene, id: str) -> Telling:
         page = Guide(Atlas.of(scene.state), scene.actor).page(id)
-        readers = None if scene.secret_to is None else tuple(scene.secret_to)
+        readers = None if scene.listeners is None else tuple(scene.listeners)
         if not may_be_told(page, readers):
             scene.record(PageRevealed(page=page.id, to=readers))
         scene.record(PageShown(page=page.id, told=readers))
@@ -85,6 +85,6 @@ class StopShowing(Command):
 
     def decide(self, scene: Scene) -> Telling:
         if self.to:
-            scene.keep_secret(self.to)
+            scene.whisper(self.to)
         scene.record(ShowEnded())
         return lambda to: "What was shown is put away."

@@ -20,11 +20,10 @@ from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import sentences
 from campaign.wire.fields import Count, CreatureId, EncounterId, Name, NewId, PlaylistId, Positive, Text, TrackId
 from events.bestiary import EncounterPrepared, EncounterSprung, Plan, PreparedEncounterRemoved
-from events.turns import ConditionsEnded, EncounterEnded
+from events.turns import EncounterEnded
 from events.wording import called
 from projections.bestiary import PreparedEncounter, Sprung
 from projections.character import Party
-from projections.conditions import timed_conditions
 from projections.encounter import Encounter
 from projections.music import Playlist, Track
 from projections.views.audience import Audience
@@ -146,11 +145,7 @@ class EndEncounter(Command):
         encounter, sprung = under_way(scene, self.round), scene.state.find(Sprung)
         if self.hand_out_loot and not (sprung and sprung.reward):
             raise Refused("This encounter was prepared with no loot. Use `award` or `add_loot`.")
-        timed = timed_conditions(scene.state, encounter)
         scene.record(EncounterEnded(led_to=self.led_to))
-        for character, name, had in timed:
-            if name in character.conditions:
-                scene.record(ConditionsEnded(character=character.id, conditions=(name,)), behind_screen=had.secret)
         present = (each for id, each in scene.state.characters.items() if id in encounter.initiative)
         fallen = [each for each in present if self.retire_fallen and not each.party and each.status != "alive"]
         retiring = (

@@ -9,14 +9,14 @@ from campaign.engine.command import Command, Question, Telling, Told, command
 from campaign.engine.odds import about_a_roll
 from campaign.engine.rulesets import kept_in
 from campaign.engine.scene import Scene, living
-from campaign.problems import Invalid, NotFound, Refused
+from campaign.problems import Invalid
 from campaign.prose import labelled
-from campaign.wire.fields import Distinct, Expression, Faces, OwnLiving, Position, SeatId
-from events.roll import DiceRolled, RollRevealed
+from campaign.wire.fields import Distinct, Expression, Faces, OwnLiving, SeatId
+from events.roll import DiceRolled
 from events.wording import called
+from projections.resources import resources_of
 from projections.state import Character
 from projections.views.audience import Audience
-from projections.views.entry import forms_of, seen_by
 from projections.views.sight import is_sheet_seen
 
 
@@ -39,7 +39,7 @@ def named_values(scene: Scene, character: Character | None) -> dict[str, int]:
 
 def values_on(scene: Scene, character: Character) -> dict[str, int]:
     """Of values with one name, an attribute wins over a rule set's, and that over a resource."""
-    values = {name.casefold(): resource.current for name, resource in character.resources.items()}
+    values = {name.casefold(): resource.current for name, resource in resources_of(scene.state, character).items()}
     for each in kept_in(scene.rules):
         if named := each.named_values(scene, character):
             values.update(by_lower_case(named))
@@ -77,7 +77,9 @@ def throw(
         total=rolled.total,
         by_hand=real is not None,
     )
-    scene.record(event, behind_screen=hidden)
+    scene.record(event)
+    if hidden:
+        scene.conceal(event)
     return Throw(event, rolled.working, rolled.totals)
 
 
@@ -104,7 +106,7 @@ class Roll(Command):
             raise Invalid("A `blind` roll reaches only the game masters. Leave `to` out.", field="to")
         roller = living(scene.own_character(self.character), "roll") if self.character else None
         if self.secret or blind or self.to or notation.secret:
-            scene.keep_secret(self.to or ())
+            scene.whisper(self.to or ())
         # A roll that reads a foe's sheet would give its numbers away.
         hidden = blind or bool(notation.names and roller and not is_sheet_seen(roller) and not self.open)
         # A hidden character's roll reaches only the seats that it is whispered to, as someone unseen's.
@@ -112,7 +114,7 @@ class Roll(Command):
         thrown = throw(scene, notation, roller, self.dice, notation.label, hidden=hidden)
 
         def tell(to: Audience) -> Told:
-            rolls = f"{to.who(roller) if roller else scene.actor.name} rolls {_named(thrown.event)}"
+            rolls = f"{to.who(roller) if roller else scene.actor.name} rolls {named_roll(thrown.event)}"
             if blind and not to.is_gm:
                 return Told(f"{rolls} blind.", {"reading": notation.reading})
             outcome: dict[str, object] = {"total": thrown.event.total, "reading": notation.reading}
@@ -127,41 +129,5 @@ class Roll(Command):
         return partial(about_a_roll, scene.parse(self.expression), named_values(scene, roller))
 
 
-@command("reveal_roll", sent_by="player", runs_alone=True)
-class RevealRoll(Command):
-    """Show the table a secret or blind roll, as a public copy. A player may reveal their own secret rolls."""
-
-    position: Annotated[Position, called("Entry")]
-
-    def decide(self, scene: Scene) -> Telling:
-        entry = scene.past.log.entry(self.position) if self.position <= scene.past.head else None
-        seen = entry and (scene.actor.is_gm or entry.seat == scene.actor.id) and seen_by(entry, scene.actor)
-        if not (entry and seen and seen.kind == "roll" and seen.events):
-            raise NotFound("There is no roll of yours to reveal at that position. Look for it in the log.")
-        forms, [roll] = forms_of(entry), entry.events()
-        assert isinstance(roll, DiceRolled)
-        if forms.table or seen.undone:
-            raise Refused(f"That roll is {'undone' if seen.undone else 'no secret'}. Name another.")
-        roller = scene.state.characters.get(roll.character or "")
-        scene.record(
-            RollRevealed(
-                position=entry.position,
-                character=roller.id if roller else None,
-                expression=roll.expression,
-                label=roll.label,
-                faces=roll.faces,
-                total=roll.total,
-                by_hand=roll.by_hand,
-            )
-        )
-
-        def tell(to: Audience) -> Told:
-            who = to.who(roller) if roller and to.sees(roller.id) else forms.by
-            fell = f"{list(roll.faces)}{' by hand' if roll.by_hand else ''}, for {roll.total}"
-            return Told(f"A secret roll is revealed. {who} rolled {_named(roll)}: {fell}.", {"total": roll.total})
-
-        return tell
-
-
-def _named(roll: DiceRolled) -> str:
+def named_roll(roll: DiceRolled) -> str:
     return labelled(roll.expression, roll.label)

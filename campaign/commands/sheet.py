@@ -1,35 +1,23 @@
-"""The numbers on a sheet, and the resources that a character or the party counts."""
+"""The numbers on a sheet."""
 
 from collections.abc import Iterator
-from itertools import count
-from typing import Annotated, Literal
+from typing import Annotated
 
-from attrs import Factory, frozen
+from attrs import Factory
 
 from campaign.commands.roll import rule_sets_values
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.extensions import Added, Extension, choices, extensions_of
 from campaign.engine.naming import in_the_way, make_room, renumbering
 from campaign.engine.scene import Scene, require_room
-from campaign.problems import Invalid, NotFound, Refused
+from campaign.problems import Invalid, Refused
 from campaign.prose import sentences
 from campaign.wire.fields import Amount, ByName, CharacterId, Distinct, Name, Number, OwnSheet, Positive, Text
-from campaign.wire.validation import as_known, one_of, suggestion
+from campaign.wire.validation import as_known, one_of
 from events.character import CharacterAnnotated, CharacterRenamed, SideChanged
-from events.sheet import (
-    ResourceCapped,
-    ResourceChanged,
-    ResourceMarked,
-    ResourceRemoved,
-    ResourceSet,
-    ResourceUncapped,
-    SheetEdited,
-    ValuesOverruled,
-    ValuesSet,
-)
+from events.sheet import SheetEdited, ValuesOverruled, ValuesSet
 from events.wording import called
-from projections.character import Party
-from projections.state import Character, Resource
+from projections.state import Character
 from projections.views.audience import Audience
 
 
@@ -165,147 +153,3 @@ class Overrule(Command):
 def require_at_most(character: Character, field: str, value: int | None, most: int) -> None:
     if value is not None and value > most:
         raise Invalid(f"`{field}` can be {most} at most for {character.name}. Raise their maximum first.", field=field)
-
-
-@frozen(kw_only=True)
-class AboutAResource(Command):
-    character: OwnSheet | None = None
-
-    def held(self, scene: Scene) -> dict[str, Resource]:
-        """Those that the sender knows of."""
-        held = (scene.own_sheet(self.character) if self.character else scene.state.get(Party)).resources
-        return {name: each for name, each in held.items() if scene.actor.is_gm or not each.secret}
-
-    def existing(self, scene: Scene, typed: str) -> str:
-        held = self.held(scene)
-        if (name := as_known(typed, held)) not in held:
-            fix = f"{suggestion(name, held)} Or add" if held else "Add"
-            raise NotFound(f"There is no resource called {name} there. {fix} it with `set_resource`.", field="resource")
-        return name
-
-    def record(
-        self, scene: Scene, event: ResourceCapped | ResourceChanged | ResourceRemoved | ResourceUncapped
-    ) -> None:
-        scene.record(event, behind_screen=self.held(scene)[event.resource].secret)
-
-    def holder(self, scene: Scene, to: Audience) -> str:
-        return to.who(scene.character(self.character)) if self.character else "The party"
-
-
-@command("set_resource", sent_by="player")
-class SetResource(AboutAResource):
-    """Count something, such as gold or spell slots, for a `character` or else for the party.
-
-    It starts full if it has a `max`. Left out, `current` and `max` stay as they were. `clear` takes the maximum away.
-    A `track`, or clock, starts empty and says when it is full. The table knows nothing of a `secret` one.
-    """
-
-    resource: Name
-    current: Amount | None = None
-    max: Annotated[Amount | None, called("Maximum")] = None
-    clear: Annotated[Distinct[Literal["max"]], called("Leave empty")] = ()
-    track: bool | None = None
-    secret: bool | None = None
-
-    def decide(self, scene: Scene) -> Telling:
-        if self.secret is not None:
-            scene.require_gm("keep a resource secret")
-        if self.secret and self.character:
-            raise Invalid("Only the party's resources can be `secret`. Leave `character` out.", field="secret")
-        held = self.held(scene)
-        if self.clear and self.max is None:
-            name = self.existing(scene, self.resource)
-            self.record(scene, ResourceUncapped(character=self.character, resource=name))
-            if self.current is None:
-                return lambda to: f"{self.holder(scene, to)} can hold any amount of {name}."
-        name = as_known(self.resource, held)
-        was = held.get(name)
-        most = was.max if was and self.max is None else self.max
-        secret = bool(was and was.secret) if self.secret is None else self.secret
-        is_marked = self.track is not None or self.secret is not None
-        if was and self.current is None and most is not None and not is_marked:
-            self.record(scene, ResourceCapped(character=self.character, resource=name, max=most))
-            return lambda to: f"{self.holder(scene, to)} can hold {most} {name} at most."
-        start = min(was.current, was.current if most is None else most) if was else 0 if self.track else most or 0
-        current = start if self.current is None else self.current
-        if most is not None and current > most:
-            raise Invalid(f"`current` is above the maximum of {most}. Raise `max` too.", field="current")
-        if not (was or self.character):
-            _move_secret_aside(scene, name)
-        mark = ResourceMarked(character=self.character, resource=name, track=self.track, secret=self.secret)
-        if was and is_marked:
-            scene.record(mark, behind_screen=secret)
-        scene.record(
-            ResourceSet(character=self.character, resource=name, current=current, max=most), behind_screen=secret
-        )
-        if is_marked and not was:
-            scene.record(mark, behind_screen=secret)
-        require_room(len(self.held(scene)), "resources in one place")
-        return lambda to: f"{self.holder(scene, to)} has {name}: {current}{'' if most is None else f' of {most}'}."
-
-
-def _move_secret_aside(scene: Scene, name: str) -> None:
-    """A player who chances on a secret's name gets a resource of their own, and learns nothing."""
-    held = scene.state.get(Party).resources
-    if secret := held.get(name):
-        aside = next(each for number in count(2) if (each := f"{name} {number}") not in held)
-        scene.record(
-            ResourceSet(character=None, resource=aside, current=secret.current, max=secret.max), behind_screen=True
-        )
-        scene.record(
-            ResourceMarked(character=None, resource=aside, track=secret.track, secret=True), behind_screen=True
-        )
-        scene.record(ResourceRemoved(character=None, resource=name), behind_screen=True)
-
-
-@command("spend", sent_by="player")
-class Spend(AboutAResource):
-    """Use up some of a resource of a `character`, or else of the party."""
-
-    resource: Name
-    amount: Positive = 1
-
-    def decide(self, scene: Scene) -> Telling:
-        name = self.existing(scene, self.resource)
-        if (left := self.held(scene)[name].current) < self.amount:
-            raise Refused(f"Only {left} {name} is left, and this takes {self.amount}. Spend less.")
-        self.record(scene, ResourceChanged(character=self.character, resource=name, by=-self.amount))
-        return lambda to: f"{self.holder(scene, to)} spends {self.amount} {name}."
-
-
-@command("gain", sent_by="player")
-class Gain(AboutAResource):
-    """Add to a resource of a `character`, or else of the party, up to its maximum."""
-
-    resource: Name
-    amount: Positive = 1
-
-    def decide(self, scene: Scene) -> Telling:
-        name = self.existing(scene, self.resource)
-        had = self.held(scene)[name]
-        gained = self.amount if had.max is None else min(self.amount, had.max - had.current)
-        self.record(scene, ResourceChanged(character=self.character, resource=name, by=gained))
-        no_more = ", with no room for more" if gained < self.amount else ""
-        told = (each.decide(scene, name) or {} for each in self.extensions(Gain, scene.rules))
-        full = gained and filled(name, had, next((each["when_full"] for each in told if each), None))
-        return lambda to: sentences(f"{self.holder(scene, to)} gains {gained} {name}{no_more}", full)
-
-
-def filled(name: str, resource: Resource, meaning: object) -> str | None:
-    """What is said of a track that has just become full."""
-    if not (resource.track and resource.current == resource.max):
-        return None
-    bare = name[len("the ") :] if name.casefold().startswith("the ") else name
-    return f"The {bare} track is full" + (f": {meaning}" if meaning else "")
-
-
-@command("remove_resource", sent_by="player")
-class RemoveResource(AboutAResource):
-    """Stop counting a resource of a `character`, or else of the party."""
-
-    resource: Name
-
-    def decide(self, scene: Scene) -> Telling:
-        name = self.existing(scene, self.resource)
-        self.record(scene, ResourceRemoved(character=self.character, resource=name))
-        return lambda to: f"{self.holder(scene, to)} no longer counts {name}."

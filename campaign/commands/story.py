@@ -3,16 +3,18 @@
 import datetime
 from typing import Annotated
 
+from campaign import clock
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.scene import Scene
 from campaign.problems import Refused
 from campaign.prose import sentence
 from campaign.wire.fields import Distinct, Name, Positive, SeatId, Text
-from campaign.world.notes import for_the_table, has_markup
+from campaign.world.notes import for_the_table, has_markup, titles_in
 from events.seat import Seat
 from events.story import (
     CampaignRenamed,
     Noted,
+    NoteLinked,
     SessionDated,
     SessionEnded,
     SessionStarted,
@@ -87,18 +89,20 @@ class Note(Command):
 
     def decide(self, scene: Scene) -> Telling:
         if self.secret or self.to:
-            scene.keep_secret(self.to or ())
-        heard = self._as_heard(scene)
-        scene.record(Noted(text=heard), behind_screen=not heard.strip())
+            scene.whisper(self.to or ())
+        if not scene.actor.is_gm or scene.listeners == [] or not has_markup(self.text):
+            scene.record(Noted(text=self.text))
+            return lambda to: self.text
+        clock.require_no_deadline()
+        heard = self._record_as_heard(scene)
         return lambda to: self.text if to.is_gm else heard
 
-    def _as_heard(self, scene: Scene) -> str:
-        listeners = scene.secret_to
-        if not scene.actor.is_gm or listeners == []:
-            return self.text
+    def _record_as_heard(self, scene: Scene) -> str:
+        listeners, pages = scene.listeners, scene.state[Page]
         reader = scene.seats[listeners[0]] if listeners and len(listeners) == 1 else Seat("", "", "", "viewer")
-        return for_the_table(self.text, scene.state[Page], reader)
-
-
-# Parsing a note and following its links may take long. Plain words need neither, and still share a commit.
-Note.runs_alone = property(lambda note: has_markup(note.text))  # type: ignore[assignment]
+        scene.record(note := Noted(text=for_the_table(self.text, pages, reader)))
+        if not note.text.strip():
+            scene.conceal(note)
+        if titles := titles_in(note.text, pages, reader):
+            scene.record(NoteLinked(pages=titles))
+        return note.text

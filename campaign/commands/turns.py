@@ -1,25 +1,22 @@
-"""The order of turns, and the conditions that count by it."""
+"""The order of turns."""
 
 from collections.abc import Callable
-from itertools import count
 from typing import Annotated
 
 from msgspec import Meta
 
+from campaign.commands.conditions import run_out, worn_off
 from campaign.engine.command import Command, Telling, command
-from campaign.engine.scene import Scene, living, require_room
+from campaign.engine.scene import Scene, living
 from campaign.problems import Forbidden, Invalid, Refused
 from campaign.prose import counted, sentences
-from campaign.wire.fields import CharacterId, LivingAlly, Name, Positive, among
-from campaign.wire.validation import as_known
+from campaign.wire.fields import CharacterId, Positive
+from events.ids import is_secret
 from events.turns import (
-    ConditionBegan,
-    ConditionsEnded,
     EncounterLeft,
     MovedInOrder,
     TurnDelayed,
     TurnPassed,
-    Until,
     holder_of,
 )
 from events.wording import called
@@ -30,7 +27,6 @@ from projections.views.audience import Audience
 from projections.views.sight import is_seen
 
 Nth = Annotated[Positive, Meta(description="Which of their places in the order, if they have several.")]
-_UNTIL = {"turn_start": "until the start of their next turn", "turn_end": "until the end of their next turn"}
 
 
 @command("next_turn", sent_by="player")
@@ -76,23 +72,19 @@ def pass_the_turn(
     while band and encounter.round == round and encounter.bands.get(encounter.turn or "") == band:
         passes.append(_pass_once(scene, encounter, None))
     now, ends_round = state.characters.get(holder_of(encounter.turn or "")), encounter.round > round
-    ended = [(character, name, had) for character, name, had in timed if name not in character.conditions]
+    freed = [character for character, id in run_out(timed) if not is_secret(id)]
     # Counting turns that pass between the hidden would give their number away.
-    is_felt = ends_round or any(map(is_seen, (was, now, *(each for each, _, had in ended if not had.secret))))
-    scene.withhold(*(passes[:-1] if is_felt else passes))
+    is_felt = ends_round or any(map(is_seen, (was, now, *freed)))
+    scene.conceal(*(passes[:-1] if is_felt else passes))
 
     def tell(to: Audience) -> str:
         # To ask about someone is to name them, and the entry would then rest on their being visible.
         is_named = now and to.sees(now.id)
         return sentences(
             ends_round and "A new round begins",
-            *(
-                f"{to.who(character)} is no longer {name}"
-                for character, name, had in ended
-                if (to.is_gm or not had.secret) and to.sees(character.id)
-            ),
+            worn_off(timed, to),
             now and is_named and f"It is {to.who(now)}'s turn",
-            was and not is_named and not by and to.sees(was.id) and f"{to.who(was)}'s turn ends",
+            was and not is_named and not by and to.sees(was.id) and f"{to.who(was, stand_in='Someone')}'s turn ends",
         )
 
     return tell
@@ -200,89 +192,3 @@ def _slot(scene: Scene, character: Character, nth: int = 1) -> str:
     if nth > len(slots):
         raise Refused(f"{character.name} has only {counted(len(slots), 'turn')} in a round.")
     return slots[nth - 1]
-
-
-def afflict(
-    scene: Scene,
-    character: Character,
-    typed: str,
-    rounds: int | None = None,
-    until: Until | None = None,
-    *,
-    secret: bool = False,
-    reveals: bool = False,
-) -> str:
-    """Conditions are kept in lower case, so that the rules know "Prone" when they see it.
-
-    Only one that `reveals` takes the place of a secret of that name.
-    """
-    known = character.conditions if secret else character.open_conditions
-    condition = as_known(typed.lower(), known)
-    if secret and condition in character.open_conditions:
-        raise Refused(f"The table knows that {character.name} is {condition}. End that first.")
-    if not (secret or reveals):
-        _move_secret_aside(scene, character, condition)
-    event = ConditionBegan(character=character.id, condition=condition, rounds=rounds, until=until, secret=secret)
-    scene.record(event, behind_screen=secret)
-    require_room(len(character.conditions), "conditions on one character")
-    return condition
-
-
-def _move_secret_aside(scene: Scene, character: Character, name: str) -> None:
-    """Or else it would end with the open one, and a player could cure a curse that they know nothing of."""
-    if (had := character.conditions.get(name)) and had.secret:
-        aside = next(each for number in count(2) if (each := f"{name} {number}") not in character.conditions)
-        moved = ConditionBegan(
-            character=character.id, condition=aside, rounds=had.rounds or None, until=had.until, secret=True
-        )
-        scene.record(moved, behind_screen=True)
-        scene.record(ConditionsEnded(character=character.id, conditions=(name,)), behind_screen=True)
-
-
-@command("add_condition", sent_by="player")
-class AddCondition(Command):
-    """Mark a character as stunned, poisoned or anything else. In an encounter, it can last a number of `rounds`.
-
-    Or it lasts `until` the start or the end of their next turn. If they already have it, the longer duration stays.
-    A player may mark an ally too. Only game masters know of a `secret` one, until it is added again without that.
-    """
-
-    character: LivingAlly
-    condition: Name
-    rounds: Positive | None = None
-    until: Annotated[
-        Until | None, called(turn_start="The start of their next turn", turn_end="The end of their next turn")
-    ] = None
-    secret: bool = False
-
-    def decide(self, scene: Scene) -> Telling:
-        if self.secret:
-            scene.require_gm("keep a condition secret")
-        if self.rounds and self.until:
-            raise Invalid("Give only one of `rounds` and `until`.", field="until")
-        character = living(scene.own_or_ally(self.character), "have a condition")
-        condition = afflict(
-            scene, character, self.condition, self.rounds, self.until, secret=self.secret, reveals=scene.actor.is_gm
-        )
-        has = character.conditions[condition]
-        at_least = "" if (has.rounds or None, has.until) == (self.rounds, self.until) else "at least "
-        length = f" for {at_least}{counted(self.rounds, 'round')}" if self.rounds else ""
-        length = f" {at_least}{_UNTIL[self.until]}" if self.until else length
-        return lambda to: f"{to.who(character)} is {condition}{length}."
-
-
-@command("remove_condition", sent_by="player")
-class RemoveCondition(Command):
-    """End a condition."""
-
-    character: Annotated[CharacterId, among("ally")]
-    condition: Name
-
-    def decide(self, scene: Scene) -> Telling:
-        character = scene.own_or_ally(self.character)
-        known = character.conditions if scene.actor.is_gm else character.open_conditions
-        if (condition := as_known(self.condition, known)) not in known:
-            raise Refused(f"{character.name} is not {condition}. Name a condition that they have.")
-        ended = ConditionsEnded(character=character.id, conditions=(condition,))
-        scene.record(ended, behind_screen=character.conditions[condition].secret)
-        return lambda to: f"{to.who(character)} is no longer {condition}."

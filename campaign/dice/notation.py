@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from attrs import frozen
 
+from campaign.clock import check_deadline
 from campaign.dice.dialects import Dialect
 from campaign.dice.labels import plain_signs, pointing_at, refuse_slips, split
 from campaign.dice.limits import MOST_CHARACTERS
@@ -50,6 +51,7 @@ def _understand(expression: str, dialect: Dialect | None, is_stored: bool) -> tu
     from campaign.dice.building import TreeBuilder
     from campaign.dice.syntax import syntax_of
 
+    check_deadline()
     builder = TreeBuilder(syntax_of(plain_signs(expression), dialect), dialect, is_stored=is_stored)
     tree = builder.build()
     return tree, builder.times, frozenset(builder.names)

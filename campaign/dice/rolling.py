@@ -7,6 +7,7 @@ from types import MappingProxyType
 from attrs import define
 from msgspec import Struct
 
+from campaign.clock import check_deadline
 from campaign.dice.limits import within_limit
 from campaign.dice.modifiers import FUDGE_FACES, Explode, Reroll, Sift, faces_of, kept_ranks, look_up
 from campaign.dice.notation import Notation
@@ -38,6 +39,7 @@ def roll(
 
 def roll_from(notation: Notation, values: Mapping[str, int], throws: Throws) -> Roll:
     """It leaves any real faces that it has no use for."""
+    check_deadline()
     if notation.times == 1:
         value, working = _evaluate(notation.tree, throws, values)
         totals: tuple[int, ...] = (int(value),)

@@ -17,7 +17,6 @@ from events.roll import Contested, ResultOverruled
 from events.wording import called
 from projections.state import Character, Item
 from projections.views.audience import Audience
-from projections.views.sight import is_seen
 
 _NOT_REPEATED = {"dice", "force", "force_damage", "reason"}
 
@@ -78,7 +77,7 @@ class Contest(Command):
         """If the table sees all that decides it, a result that goes against the dice takes them out of view."""
         success = by_the_dice if self.force is None else self.force == "success"
         if success != by_the_dice and is_in_view:
-            throws.withhold_all()
+            throws.conceal_all()
         return success
 
     def record(
@@ -93,7 +92,7 @@ class Contest(Command):
             success=success,
             gear=tuple(ids.values()),
         )
-        scene.record(event, behind_screen=not (is_seen(character) or is_seen(target)))
+        scene.record(event)
         request = {name: value for name, value in self.given().items() if name not in _NOT_REPEATED}
         scene.record(self._requested(request=request | ids))
         if self.is_overruled:

@@ -6,12 +6,14 @@ from typing import NamedTuple
 from attrs import evolve
 
 from campaign.engine.command import Command
+from campaign.engine.rulesets import kept_in
 from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
 from campaign.history.revision import Revision
 from events.entry import Entry
 from events.timeline import Redone, Undone
 from projections.journal import Journal
+from projections.state import Character
 
 
 class Decision(NamedTuple):
@@ -33,6 +35,15 @@ def decide(command: Command, scene: Scene, position: int, charge: Callable[[int]
         if revision:
             scene.record((Undone if revision.reversed_undo is None else Redone)(positions=revision.positions))
         entry = settle(scene, command.decide(scene), command.type, position)
+        _work_out_sheets(scene, touched)
         if charge:
             charge(scene.weight)
     return Decision(entry, touched, revision)
+
+
+def _work_out_sheets(scene: Scene, touched: Journal) -> None:
+    """The views will want their values. Here, unlike there, the entry can still be taken back if that runs long."""
+    for kind, id in touched:
+        if kind is Character and (character := scene.state.characters.get(id)):
+            for rule_set in kept_in(scene.rules):
+                rule_set.prepare_sheet(scene, character)

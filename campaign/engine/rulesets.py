@@ -10,6 +10,7 @@ from attrs import Factory, frozen
 from campaign.problems import Refused
 from events.catalog import import_features
 from events.rulesets import load_rule_sets
+from projections.fold import require_fits
 from projections.state import Character
 
 if TYPE_CHECKING:
@@ -59,6 +60,8 @@ class RuleSet:
     initiative: Callable[["Scene", Character], str] = lambda scene, character: "1d20"
     named_values: Callable[["Scene", Character], Mapping[str, int]] = lambda scene, character: {}
     """What a roll can read from its part of a sheet, as `@name`."""
+    prepare_sheet: Callable[["Scene", Character], object] = lambda scene, character: None
+    """Works out and caches whatever is slow to show of a sheet that a command has changed."""
     read_damage: Callable[["Scene", str], object] = lambda scene, damage: scene.parse(damage)
     """Refuses a weapon's `damage` if its attacks couldn't throw that."""
     questions: Mapping[str, Callable[["Scene", Any], Callable[[], Any]]] = Factory(dict)
@@ -71,6 +74,7 @@ class RuleSet:
     def __attrs_post_init__(self) -> None:
         for package in self.packages:
             import_features(package)
+        require_fits(lambda module: any(f"{module}.".startswith(f"{name}.") for name in self.packages))
 
     def is_played_in(self, rules: str) -> bool:
         return self.plays_anywhere or rules == self.name or rules in self.plays_in

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from attrs import Factory, define
 
-from campaign import dice, limits
+from campaign import clock, dice, limits
 from campaign.engine.rulesets import RuleSet, rule_set_named
 from campaign.history.past import Past
 from campaign.history.revision import Revision
@@ -37,8 +37,9 @@ class Scene:
     events: list[Event] = Factory(list)
     payloads: list[bytes] = Factory(list)
     """Each event as it will be stored."""
-    _withheld: set[int] = Factory(set)
-    secret_to: list[str] | None = None
+    _concealed: set[int] = Factory(set)
+    listeners: list[str] | None = None
+    """The seats that a whisper reaches, or None if the entry is for the whole table."""
     revision: Revision | None = None
     """What the command's `revise` gave."""
     weight: int = 0
@@ -69,13 +70,12 @@ class Scene:
         assert self._past, "Only a command that `runs_alone` can read the past."
         return self._past
 
-    def record(self, event: Event, *, behind_screen: bool = False) -> None:
+    def record(self, event: Event) -> None:
         """Fold an event at once, so that the rest of the command sees it. A later refusal takes it back."""
+        clock.check_deadline()
         # Whatever gets into the log must fit, or an undo of something else would find it dependent.
         if not evolve_while_fitting(self.state, (event,)):
             raise Refused("That doesn't fit the campaign as it stands. Look at the state, and try again.")
-        if behind_screen:
-            self.withhold(event)
         self.events.append(event)
         self.payloads.append(payload := codec.payload_of(event))
         self.weight += len(payload)
@@ -88,22 +88,22 @@ class Scene:
         if self.weight > (limit := usual + (2 * limits.ROSTER_BYTES if self._past else 0)):
             raise Invalid(f"One command from this seat may add {byte_size(limit)} to the log at most. Split it.")
 
-    def withhold(self, *events: Event) -> None:
-        """Keep events behind the screen, whatever their marks say."""
-        self._withheld.update(map(id, events))
+    def conceal(self, *events: Event) -> None:
+        """Keep events from the table that are themselves the secret, such as dice, and have no record to say so."""
+        self._concealed.update(map(id, events))
 
     @property
-    def withheld(self) -> list[int]:
+    def concealed(self) -> list[int]:
         """Their indexes. Parts don't count, since an upcast may add some."""
-        if not self._withheld:
+        if not self._concealed:
             return []
         wholes = (event for event in self.events if not event.part_of)
-        return [index for index, event in enumerate(wholes) if id(event) in self._withheld]
+        return [index for index, event in enumerate(wholes) if id(event) in self._concealed]
 
-    def keep_secret(self, to: Iterable[str] = ()) -> None:
-        """Let the entry reach only its author, the game masters, and these seats."""
+    def whisper(self, to: Iterable[str] = ()) -> None:
+        """Address the entry to only its author, the game masters, and these seats."""
         listeners = [self.actor, *map(self._seat, to)]
-        self.secret_to = list(dict.fromkeys(seat.id for seat in listeners if not seat.is_gm))
+        self.listeners = list(dict.fromkeys(seat.id for seat in listeners if not seat.is_gm))
 
     def _seat(self, id_or_name: str) -> Seat:
         if id_or_name in self.seats:

@@ -52,18 +52,18 @@ class _Teller:
         self._scene, self._telling = scene, telling
         self._names: dict[Name, int] = {}
         self._public = scene.revision.public if scene.revision else set()
-        self.table = self._tell_players(self._public, scene.withheld)
+        self.table = self._tell_players(self._public, scene.concealed)
         self.gm = self._tell_the_gm()
 
     def forms(self) -> Forms:
         scene = self._scene
         forms = Forms(by=scene.actor.name, gm=self.gm.told, by_player=not scene.actor.is_gm)
-        if self.table.events and scene.secret_to is None:
+        if self.table.events and scene.listeners is None:
             forms.table, listeners = self._form(self.table), []
         else:
             # A player is always answered, even if the table is shown nothing.
             author = [] if scene.actor.is_gm else [scene.actor.id]
-            listeners = (scene.secret_to or []) if self.table.events else author
+            listeners = (scene.listeners or []) if self.table.events else author
         if listeners or scene.revision:
             forms.whispers = self._whispers(listeners)
         forms.names = list(self._names)
@@ -75,8 +75,8 @@ class _Teller:
         whispers = [self._form(self.table, others)] if others else []
         for positions, seats in revised.items():
             # Whatever replaces a secret is for those who heard it, and not for those whose entries rested on it.
-            is_theirs = revision and (scene.secret_to is None or not set(positions).isdisjoint(revision.chosen))
-            withheld = scene.withheld if is_theirs else range(1, len(scene.events))
+            is_theirs = revision and (scene.listeners is None or not set(positions).isdisjoint(revision.chosen))
+            withheld = scene.concealed if is_theirs else range(1, len(scene.events))
             whispers.append(self._form(self._tell_players(self._public.union(positions), withheld), seats))
         return whispers
 
@@ -92,7 +92,8 @@ class _Teller:
         return alike
 
     def _tell_players(self, entries: Container[int], withheld: Collection[int]) -> _Heard:
-        audience = Audience(self._scene.state, is_gm=False, entries=entries, withheld=withheld)
+        scene = self._scene
+        audience = Audience(scene.state, is_gm=False, listeners=scene.listeners, entries=entries, withheld=withheld)
         events = audience.shown(self._scene.events)
         return _Heard(audience, self._told(audience) if events or not self._scene.actor.is_gm else Form(), events)
 
@@ -111,7 +112,7 @@ class _Teller:
         audience, told = heard.audience, heard.told
         text, outcome = (None, {}) if told is self.gm.told or told == self.gm.told else (told.text, told.outcome)
         knows = {clearance: list(ids) for clearance, ids in audience.cleared.items() if ids}
-        return Form(text, outcome, knows, list(audience.withheld), to or [])
+        return Form(text, outcome, knows, sorted(audience.withheld), to or [])
 
     def _told(self, audience: Audience) -> Form:
         text, outcome = Told.of(self._telling(audience))

@@ -69,7 +69,7 @@ class Throws(Struct, frozen=True):
     """Throws of an action that is being tried again. Each stands if the same dice are called for."""
     is_secret: bool = False
     _thrown: dict[str, DiceRolled] = {}
-    _withheld: set[str] = set()
+    _concealed: set[str] = set()
     _read: dict[str, int] = {}
     """How many of each handful's real faces the rolls so far have used."""
 
@@ -104,7 +104,7 @@ class Throws(Struct, frozen=True):
             total=sum(pool.values(faces)),
             by_hand=by_hand,
         )
-        self.scene.record(event, behind_screen=self.is_secret or not is_sheet_seen(thrower))
+        self._record(event, is_shown=is_sheet_seen(thrower))
         self._thrown[name] = event
         return handfuls
 
@@ -140,7 +140,12 @@ class Throws(Struct, frozen=True):
                 total=rolled.total,
                 by_hand=rolled.by_hand,
             )
-            self.scene.record(event, behind_screen=self.is_secret or not is_shown)
+            self._record(event, is_shown=is_shown)
+
+    def _record(self, event: DiceRolled, *, is_shown: bool) -> None:
+        self.scene.record(event)
+        if self.is_secret or not is_shown:
+            self.scene.conceal(event)
 
     def _former(self, name: str) -> DiceRolled | None:
         index = next((index for index, throw in enumerate(self.kept) if throw.label == name), None)
@@ -160,12 +165,12 @@ class Throws(Struct, frozen=True):
     def shown(self, name: str, faces: Sequence[int]) -> str:
         return f"{list(faces)}{' by hand' if name in self._thrown and self._thrown[name].by_hand else ''}"
 
-    def withhold(self, *names: str) -> None:
-        self._withheld.update(names)
-        self.scene.withhold(*(self._thrown[name] for name in names if name in self._thrown))
+    def conceal(self, *names: str) -> None:
+        self._concealed.update(names)
+        self.scene.conceal(*(self._thrown[name] for name in names if name in self._thrown))
 
-    def withhold_all(self) -> None:
-        self.withhold(*self._thrown)
+    def conceal_all(self) -> None:
+        self.conceal(*self._thrown)
 
     def is_shown(self, name: str, to: Audience) -> bool:
-        return to.is_gm or name not in self._withheld
+        return to.is_gm or name not in self._concealed

@@ -1,23 +1,37 @@
 """Those who have left the state, and may be brought back."""
 
 from collections.abc import Container, Iterator
+from typing import Any
 
+import msgspec
+
+from campaign.history.fitting import FormerHistory
 from campaign.history.index import LABELS, Condition, exactly, leads
 from campaign.history.terms import label
 from campaign.wire.history import Retired
-from events.character import CharacterRetired
+from events.catalog import Event
+from events.character import CharacterRetired, CharacterReturned
 from events.entry import Entry, split_ids
 from events.seat import Seat
 from events.store import search
 from events.store.log import Log
-from projections.state import Character
+from projections.gear import Belongings
+from projections.records import with_attached
+from projections.state import Character, State
 from projections.views.entry import forms_of, names_of, seen_by
+
+Sheet = dict[str, dict[str, Any]]
+"""A character's records as JSON, by shelf."""
+
+_RECORDED_BY = {CharacterRetired: ("retire", "end_encounter"), CharacterReturned: ("bring_back",)}
 
 
 def retired(log: Log, present: Container[str], seat: Seat) -> Iterator[Retired]:
     """Those whom the seat saw go, the latest first. An id that was used more than once stands for its last holder."""
     seen: set[str] = set()
-    for entry in _retirements(log):
+    for entry in _holding(log, CharacterRetired, 0, log.head()):
+        if entry.undone_by is not None:
+            continue
         forms = forms_of(entry)
         told = zip(forms.names, names_of(entry, forms), strict=True)
         names = {name.id: text for name, text in told if name.shelf == Character.shelf}
@@ -27,14 +41,75 @@ def retired(log: Log, present: Container[str], seat: Seat) -> Iterator[Retired]:
                 yield Retired(id, names.get(id, id), entry.position)
 
 
-def _retirements(log: Log) -> Iterator[Entry]:
-    """Those in force, the latest first."""
-    retiring = Condition(LABELS, [exactly(label("kind", "retire"))])
-    for after, until, positions in leads(log, [retiring], 0, log.head(), is_gm=True, newest_first=True):
-        found = positions or search.positions_holding(log, [CharacterRetired], after, until)
-        yield from (entry for entry in log.entries_at(found[::-1]) if entry.undone_by is None)
+def _holding(log: Log, kind: type[Event], after: int, until: int) -> Iterator[Entry]:
+    """The entries that may hold a sort of event, the latest first."""
+    sent = Condition(LABELS, [exactly(label("kind", command)) for command in _RECORDED_BY[kind]])
+    for start, end, positions in leads(log, [sent], after, until, is_gm=True, newest_first=True):
+        found = positions or search.positions_holding(log, [kind], start, end)
+        yield from log.entries_at(found[::-1])
 
 
 def _was_told(entry: Entry, seat: Seat, id: str, name: str | None) -> bool:
     seen = seen_by(entry, seat)
     return bool(seen and name and id in split_ids(entry.shown) and name in seen.text)
+
+
+def sheet_on_leaving(state: State, id: str) -> Sheet:
+    """The records that come back with a character. Their gear was handed on, and their fights are over."""
+    records = (state.find(kind, id) for kind in with_attached(Character) if kind is not Belongings)
+    sheet = {each.shelf: msgspec.json.decode(msgspec.json.encode(each)) for each in records if each}
+    for condition, borne in state.characters[id].conditions.items():
+        if borne.is_timed:
+            del sheet[Character.shelf]["conditions"][condition]
+    return sheet
+
+
+class Departures:
+    """A return holds a copy of a sheet, and so rests on all that made the sheet so, though the state has forgotten it.
+
+    This follows those who retire while a history is refolded, of the characters whom its revision `concerns`.
+    """
+
+    def __init__(self, log: Log, start: int, concerns: Container[str]) -> None:
+        self._log, self._start, self._concerns = log, start, concerns
+        self._left: dict[str, Sheet | None] = {}
+        """The gist of each one's sheet as they retired."""
+
+    def fits(self, state: State, entry: Entry) -> bool:
+        """Call this for each entry that counts, before it is folded."""
+        if CharacterRetired.type not in entry.types and CharacterReturned.type not in entry.types:
+            return True
+        for event in entry.events():
+            if isinstance(event, CharacterRetired) and (id := event.character) in self._concerns:
+                self._left[id] = _gist_in(state, id)
+            elif isinstance(event, CharacterReturned) and (id := event.character) in self._concerns:
+                left = self._left.pop(id) if id in self._left else self._formerly(id, self._start, None)
+                # An earlier release's undo may have left the copy out of step, and no later one is to blame.
+                return left == _gist(event.sheet) or left == self._formerly(id, entry.position, entry.undone_by)
+        return True
+
+    def has_a_return_after(self, position: int) -> bool:
+        later = _holding(self._log, CharacterReturned, position, self._log.head()) if self._left else ()
+        return any(id in self._left for entry in later if entry.undone_by is None for id in split_ids(entry.about))
+
+    def _formerly(self, id: str, before: int, undo: int | None) -> Sheet | None:
+        """How someone had last retired by a position, in the history as it stood before an undo, or stands today."""
+        history = FormerHistory(self._log, undo)
+        for entry in filter(history.counts, _holding(self._log, CharacterRetired, 0, before - 1)):
+            if CharacterRetired(character=id) in entry.events():
+                return _gist_in(history.state_at(entry.position - 1), id)
+        return None
+
+
+def _gist_in(state: State, id: str) -> Sheet | None:
+    return _gist(sheet_on_leaving(state, id)) if id in state.characters else None
+
+
+def _gist(sheet: Sheet) -> Sheet:
+    """Without what shows nowhere, and so may differ between two histories or two releases."""
+    own = sheet[Character.shelf]
+    held = {id: each for id, each in own.get("resources", {}).items() if each.get("basis") != "removed"}
+    counts = {id: (each["current"], each.get("max")) for id, each in held.items()}
+    lasting = {id for id, each in own.get("conditions", {}).items() if not each.get("until")}
+    records = {shelf: record for shelf, record in sheet.items() if record.keys() - {"id"}}
+    return records | {Character.shelf: own | {"order": 0, "resources": counts, "conditions": lasting}}

@@ -1,26 +1,27 @@
 """Working out an undo or a redo, on scratch state. No command has undo code of its own."""
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import pairwise
 
 from attrs import Factory, define
 from sqlalchemy import Connection
 
+from campaign.history.fitting import FormerHistory, try_folding
 from campaign.history.index import CHANGES, forget_revised
 from campaign.history.replay import Replay, check_struck, unpack
+from campaign.history.retired import Departures
 from events.codec import DamagedLog
-from events.entry import Entry, Forms, split_ids
+from events.entry import Entry, split_ids
 from events.store import postings, snapshots
 from events.store.log import END, MISSING, Log
 from events.store.postings import STRETCH, stretch_of
 from events.store.snapshots import Snapshot
 from events.timeline import Undone
-from projections.evolve import VERSION, event_fits, evolve, premises_hold
+from projections.evolve import VERSION
 from projections.state import State
 from projections.timeline import is_action
 from projections.views.entry import forms_of
-from projections.views.hindsight import is_still_cleared
 
 _LEG = 500
 _STRETCHES_IN_A_TURN = 15
@@ -106,15 +107,16 @@ def _refold(log: Log, start: int, last: int, head: int, is_chosen: Callable[[Ent
     """Once it is past the chosen entries and meets a state of today's history, all that follows must be the same."""
     replay = Replay.nearest(log, start - 1)
     check_struck(log, replay.position)
-    revision, today = Revision(start, replay.advance(log, start - 1)), _Today(log, head)
+    revision = Revision(start, replay.advance(log, start - 1))
+    refolding = _Refolding(log, head, revision, is_chosen)
     while replay.position < head:
         until = min(head, max(last, replay.position) + _LEG)
         saved = snapshots.latest(log, VERSION, until)
         if saved is None or saved.position <= max(last, replay.position):
-            _fold_until(until, revision, today, is_chosen)
+            refolding.fold_until(until)
             continue
-        _fold_until(saved.position, revision, today, is_chosen)
-        if _is_alike(unpack(saved), replay.state):
+        refolding.fold_until(saved.position)
+        if _is_alike(unpack(saved), replay.state) and not refolding.departures.has_a_return_after(saved.position):
             revision.end, revision.replay = saved.position, Replay.nearest(log, head).advance(log, head)
             revision.replay.taken, revision.replay.renamed = [*replay.taken, saved], replay.renamed
             break
@@ -126,22 +128,44 @@ def _is_alike(saved: State | None, state: State) -> bool:
     return saved == state and len({repr(sorted(each.contents().items())) for each in (saved, state) if each}) == 1
 
 
-def _fold_until(until: int, revision: Revision, today: "_Today", is_chosen: Callable[[Entry], bool]) -> None:
-    replay = revision.replay
-    for entry in today.log.entries(replay.position, until):
-        counts = entry.undone_by is None
-        if is_chosen(entry):
-            counts = not counts
-            revision.chosen.append(entry.position)
-            revision.note(entry)
-        if counts and not _fold_if_it_fits(replay, entry, today):
-            revision.misfits.append(entry.position)
-            revision.note(entry)
-        if _may_take_a_snapshot(revision, entry.position, today.head):
-            replay.reach(entry.position)
-        replay.position = entry.position
-    if replay.position != until:
-        raise DamagedLog(replay.position + 1, MISSING)
+class _Refolding:
+    """Folds the entries that count, and notes in the revision those that are chosen or no longer fit."""
+
+    def __init__(self, log: Log, head: int, revision: Revision, is_chosen: Callable[[Entry], bool]) -> None:
+        self._log, self._head, self._revision, self._is_chosen = log, head, revision, is_chosen
+        self._replay = revision.replay
+        self._former = cache(partial(FormerHistory, log))
+        self.departures = Departures(log, revision.start, revision.concerns)
+
+    def fold_until(self, until: int) -> None:
+        revision, replay = self._revision, self._replay
+        for entry in self._log.entries(replay.position, until):
+            counts = entry.undone_by is None
+            if self._is_chosen(entry):
+                counts = not counts
+                revision.chosen.append(entry.position)
+                revision.note(entry)
+            if counts and not self._fold_if_it_fits(entry):
+                revision.misfits.append(entry.position)
+                revision.note(entry)
+            if _may_take_a_snapshot(revision, entry.position, self._head):
+                replay.reach(entry.position)
+            replay.position = entry.position
+        if replay.position != until:
+            raise DamagedLog(replay.position + 1, MISSING)
+
+    def _fold_if_it_fits(self, entry: Entry) -> bool:
+        state, forms = self._replay.state, forms_of(entry)
+        if not self.departures.fits(state, entry):
+            return False
+        with state.journaling():
+            flaws = try_folding(state, entry, forms)
+            # No undo is to blame for what was wrong with an entry already.
+            if flaws is None or (flaws and not flaws <= self._former(entry.undone_by).flaws_of(entry, forms)):
+                state.roll_back()
+                return False
+            self._replay.follow_names(entry.position, forms)
+        return True
 
 
 def _may_take_a_snapshot(revision: Revision, position: int, head: int) -> bool:
@@ -149,47 +173,3 @@ def _may_take_a_snapshot(revision: Revision, position: int, head: int) -> bool:
     if not (taken := revision.replay.taken) or position > head - head % STRETCH:
         return True
     return (position - taken[-1].position) * _SNAPSHOT_BYTES >= len(taken[-1].state) * (head - revision.start)
-
-
-def _fold_if_it_fits(replay: Replay, entry: Entry, today: "_Today") -> bool:
-    state, forms = replay.state, forms_of(entry)
-    with state.journaling():
-        fits, is_sound = try_folding(state, entry, forms)
-        if not (fits and (is_sound or (forms.is_format_1 and today.excuses(entry, forms)))):
-            state.roll_back()
-            return False
-        replay.follow_names(entry.position, forms)
-    return True
-
-
-def try_folding(state: State, entry: Entry, forms: Forms) -> tuple[bool, bool]:
-    """Fold an entry. Say whether it fits, and whether its premises and all that it told the table are true too."""
-    is_sound = True
-    for event in entry.events():
-        if not event_fits(state, event):
-            return False, False
-        is_sound = is_sound and premises_hold(state, event)
-        evolve(state, (event,))
-    if is_sound and is_still_cleared(state, forms):
-        return True, True
-    return is_still_cleared(state, forms, only="character"), False
-
-
-@define
-class _Today:
-    """The history as it stands. Format 1's undos could leave an entry unsound, and no later one is to blame."""
-
-    log: Log
-    head: int
-    _replay: Replay | None = None
-
-    def excuses(self, entry: Entry, forms: Forms) -> bool:
-        if entry.undone_by is not None:
-            return True
-        if self._replay is None or entry.position - self._replay.position > _LEG:
-            self._replay = Replay.nearest(self.log, entry.position - 1)
-        state = self._replay.advance(self.log, entry.position - 1).state
-        with state.journaling():
-            _, is_sound = try_folding(state, entry, forms)
-            state.roll_back()
-        return not is_sound

@@ -21,7 +21,7 @@ from events.health import Rested
 from events.house import Settings, number, settings
 from events.marks import Gear, Internal, Named, OnSheet, Public, Secret, SheetOf, Subject
 from events.wording import called
-from projections.fold import character_exists, character_lives, fit, fold
+from projections.fold import character_exists, character_lives, fit, fold, rests_on_nothing
 from projections.records import Record, record, shown
 from projections.state import Character, Item, State
 from projections.views.audience import Audience
@@ -89,6 +89,7 @@ __all__ = [
     "living",
     "number",
     "record",
+    "rests_on_nothing",
     "settings",
     "shown",
     "standing",

@@ -31,6 +31,8 @@ _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.001, 0.02
 class Batch(NamedTuple):
     loaded: LoadedCampaign
     orders: Sequence[Order]
+    seconds: float | None = None
+    """How long deciding may take. The orders that don't make it get no result."""
 
 
 def commit(database: Database, batches: Sequence[Batch]) -> list[Results]:
@@ -55,7 +57,7 @@ def commit_the_ready(database: Database, batches: Sequence[Batch]) -> list[Resul
 def _play(writes: PendingWrites, batches: Collection[Batch]) -> list[Results]:
     answered = writes.find_keys([order.key for batch in batches for order in batch.orders if order.key])
     now = clock.now()
-    return [batch.loaded.play(writes, batch.orders, now, answered) for batch in batches]
+    return [batch.loaded.play(writes, batch.orders, now, answered, batch.seconds) for batch in batches]
 
 
 class Queue(Protocol):
@@ -108,7 +110,7 @@ class Commits:
             queue.settle(batch.orders, outcomes[index], seconds)
 
     async def commit(self, batch: Batch) -> Results:
-        return await (self._commit_alone if batch.orders[0].command.runs_alone else self._share_a_commit)(batch)
+        return await (self._commit_alone if batch.orders[0].runs_alone else self._share_a_commit)(batch)
 
     async def _commit_alone(self, batch: Batch) -> Results:
         loop = asyncio.get_running_loop()

@@ -24,6 +24,8 @@ T = TypeVar("T")
 Observer = Callable[[str, Results], None]
 
 _BATCH_LIMIT, _FEW_ORDERS = 128, 4
+_SHARED_SECONDS = 0.03
+"""So long may one campaign keep those that share its commit waiting."""
 
 
 def stopping() -> Unavailable:
@@ -79,7 +81,7 @@ class LiveCampaign:
         """It is settled before the event loop turns again, so it needs no lock."""
         if self.loaded is None or self.loaded.is_stale or self._lock.locked() or len(self._waiting) > _FEW_ORDERS:
             return None
-        return None if self._waiting[0].command.runs_alone else Batch(self.loaded, self._take_orders())
+        return None if self._waiting[0].runs_alone else Batch(self.loaded, self._take_orders(), _SHARED_SECONDS)
 
     def carry_on(self) -> None:
         self._draining = asyncio.create_task(self._drain()) if self._waiting else None
@@ -92,7 +94,8 @@ class LiveCampaign:
                 outcome: Results | Exception
                 try:
                     loaded = self.loaded if self.loaded and not self.loaded.is_stale else await self._refresh()
-                    outcome = await self._storage.commits.commit(Batch(loaded, orders))
+                    batch = Batch(loaded, orders, None if orders[0].runs_alone else _SHARED_SECONDS)
+                    outcome = await self._storage.commits.commit(batch)
                 except Exception as error:
                     outcome = error
                 self.settle(orders, outcome, time.perf_counter() - began)
@@ -100,19 +103,20 @@ class LiveCampaign:
 
     def _take_orders(self) -> list[Order]:
         orders = [self._waiting.popleft()]
-        if not orders[0].command.runs_alone:
-            while self._waiting and len(orders) < _BATCH_LIMIT and not self._waiting[0].command.runs_alone:
+        if not orders[0].runs_alone:
+            while self._waiting and len(orders) < _BATCH_LIMIT and not self._waiting[0].runs_alone:
                 orders.append(self._waiting.popleft())
         return orders
 
     def settle(self, orders: Sequence[Order], outcome: Results | Exception, seconds: float) -> None:
-        """Publish what was committed, and answer the senders."""
+        """Publish what was committed, and answer the senders. Any order that was left undone waits again."""
         if isinstance(outcome, Exception):
             outcome = [self._failed(outcome)] * len(orders)
         elif self.loaded:
             self.connections.publish(self.loaded)
         self._storage.counters.count_batch(outcome, seconds)
-        for order, result in zip(orders, outcome, strict=True):
+        self._waiting.extendleft(reversed(orders[len(outcome) :]))
+        for order, result in zip(orders, outcome, strict=False):
             order.answer(result)
         try:
             for observe in self._observers:

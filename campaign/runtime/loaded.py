@@ -1,12 +1,14 @@
 """One campaign in memory. All of this blocks, so it runs in a thread, and only one thread has a campaign at a time."""
 
 import logging
+import time
 from collections.abc import Sequence
 from functools import partial
 from random import Random, SystemRandom
 
 from sqlalchemy import Connection
 
+from campaign import clock
 from campaign.engine.deciding import decide
 from campaign.engine.rulesets import rule_set_named
 from campaign.engine.scene import Scene
@@ -50,6 +52,7 @@ class LoadedCampaign:
         self.broadcasts: list[Broadcast] = []
         """What the connections are owed, once it is committed."""
         self.is_stale = False
+        self._deadline: float | None = None
         self._digest = heads.digest_of(connection, id)
         self.listing: Listing = self._read_listing(connection)
         self.seats: dict[str, Seat] = seats.of_campaign(connection, id)
@@ -75,16 +78,27 @@ class LoadedCampaign:
         return now if now and now.token_hash == seat.token_hash else None
 
     def play(
-        self, writes: PendingWrites, orders: Sequence[Order], now: str, answered: dict[bytes, Entry]
+        self,
+        writes: PendingWrites,
+        orders: Sequence[Order],
+        now: str,
+        answered: dict[bytes, Entry],
+        seconds: float | None = None,
     ) -> list[Entry | Problem]:
-        """Decide each order and gather its writes. `answered` holds the entries of keys that were used before."""
-        name = self.state.campaign.name
+        """Decide each order and gather its writes. `answered` holds the entries of keys that were used before.
+
+        It stops at an order that is still being decided after so many `seconds`, which is then to run alone.
+        """
+        name, self._deadline = self.state.campaign.name, seconds and time.perf_counter() + seconds
         results: list[Entry | Problem] = []
         for order in orders:
             try:
                 results.append(self._play(writes, order, now, answered))
             except Problem as problem:
                 results.append(problem)
+            except clock.PastDeadline:
+                order.ran_long = True
+                break
         if self._replay.taken:
             self._save_snapshots(writes, self._replay.taken[0].position)
         if (new_name := self.state.campaign.name) != name:
@@ -114,14 +128,18 @@ class LoadedCampaign:
         past = Past(writes.log(self.id), self.position, self._workers) if command.runs_alone else None
         scene = Scene(self.state, seat, self.seats, self._rng, now, past)
         charge = partial(order.shares.spend_bytes, seat) if order.shares else None
+        # Only deciding can be taken back, so nothing else may meet the deadline.
+        clock.deadline.set(self._deadline)
         try:
             entry, touched, revision = decide(command, scene, self.position + 1, charge)
         except Exception as error:
-            if isinstance(error, Problem) or command.runs_alone:
+            if isinstance(error, Problem | clock.PastDeadline) or command.runs_alone:
                 raise
             # A fault in one command must not fail the others that share its commit.
             logger.exception("A command failed.", extra={"campaign": self.id, "command": command.type})
             raise Unavailable("The server could not carry this out, and changed nothing.") from error
+        finally:
+            clock.deadline.set(None)
         if revision:
             self._adopt(writes, revision, entry.position)
         if self.views:

@@ -28,6 +28,12 @@ class Order(Struct):
     """A hash of the command, which tells a retry from another command under the same key."""
     shares: Shares | None = None
     """What its bytes are charged to, once they are known."""
+    ran_long: bool = False
+    """Whether it was taken back out of a shared commit."""
+
+    @property
+    def runs_alone(self) -> bool:
+        return self.ran_long or self.command.runs_alone
 
 
 def order_for(seat: Seat, raw: object, key: str | None, answer: Answer) -> Order:

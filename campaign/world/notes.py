@@ -38,6 +38,12 @@ def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat) -> str:
     return text if table == parts.text else table
 
 
+def titles_in(heard: str, pages: Mapping[str, Page], reader: Seat) -> dict[str, str]:
+    """By id, of the pages that the table's version of a note links to."""
+    linked = Guide(Atlas(pages, {}), reader).linked(heard, Source(END)) if "[" in heard else ()
+    return {page.id: page.name for page in linked}
+
+
 def rendered_recap(guide: Guide, markdown: str) -> str:
     from campaign.world.rendering import Renderer
 

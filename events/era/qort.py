@@ -44,6 +44,10 @@ class ArrowDispelled(Event):
     item: NamedItem[str]
     cost: Public[int]
 
+    @property
+    def arrow(self) -> Annotated[str, Mark("felt", is_gate=True)]:
+        return self.item
+
 
 @event("qort_trained", recap="Enchantments")
 class QortTrained(Event):

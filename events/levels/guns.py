@@ -1,5 +1,5 @@
 from events.catalog import Event, event
-from events.marks import Gear, Named, Public
+from events.marks import Gear, Named, OfAnyone, Public
 
 
 @event("burst_fired", recap=None)
@@ -8,6 +8,10 @@ class BurstFired(Event):
     hits: Named[dict[str, int]]
     gear: tuple[str, ...]
     concentration: int
+
+    @property
+    def involved(self) -> OfAnyone[list[str]]:
+        return [self.character, *self.hits]
 
 
 @event("single_shot_fired", recap=None)

@@ -19,7 +19,7 @@ from events.gear import ItemGiven, ItemVeiled
 from events.marks import Internal, Named, OnSheet, Public
 from events.sheet import SheetEdited
 from projections.character import Party
-from projections.fold import character_lives, fit, fold, premise
+from projections.fold import character_lives, fit, fold, premise, rests_on_nothing
 from projections.house import House
 from projections.records import Record, record, shown
 from projections.state import Character, Item, State
@@ -86,12 +86,13 @@ class Enchantment(Record, kw_only=True):
         del state.change(Qort, self.source).bound_in[self.id]
 
 
-@clearance("spell")
+@clearance("spell", of=Item)
 def _is_spell_known(sight: Sight, id: str) -> bool:
     enchantment = sight.find(Enchantment, id)
     return sight.sees_item(id) and (bool(enchantment and enchantment.witnessed) or sight.knows("magic", id))
 
 
+@clearance("felt", of=Item)
 def is_felt(sight: Sight, arrow: str) -> bool:
     """A source feels an enchanted arrow that the table knew, even in a foe's hands where it can't be seen."""
     item, enchantment = sight.find(Item, arrow), sight.find(Enchantment, arrow)
@@ -134,6 +135,9 @@ def _summed(records: Iterable[Qort]) -> Json:
         spent += min(each.spent, max(0, each.total - each.bound))
         available += each.available
     return {"total": total, "bound": bound, "spent": spent, "available": available}
+
+
+rests_on_nothing(SpellDefined)
 
 
 @fold(SpellDefined)

@@ -13,7 +13,7 @@ from events.health import Rested
 from events.marks import Internal, OnSheet, Secret
 from events.roll import Contested
 from projections.encounter import Encounter
-from projections.fold import character_exists, character_lives, fit, fold, premise
+from projections.fold import character_exists, character_lives, fit, fold, premise, rests_on_nothing
 from projections.gear import MAGIC
 from projections.house import House
 from projections.records import Record, record
@@ -92,6 +92,9 @@ def rest(state: State, event: Rested) -> None:
         state.edit(sheet).fatigue = 0
 
 
+rests_on_nothing(ArmorDefined)
+
+
 @fold(ArmorDefined)
 def define_armor(state: State, event: ArmorDefined) -> None:
     state.change(Armory).armors[event.name] = event.soak
@@ -101,12 +104,10 @@ def define_armor(state: State, event: ArmorDefined) -> None:
 def has_stance(state: State, event: StanceReliedOn) -> bool:
     if event.character not in state.characters:
         return False
-    conditions = state.characters[event.character].open_conditions
+    conditions = state.characters[event.character].conditions.keys()
     return not (event.any_of and conditions.isdisjoint(event.any_of)) and conditions.isdisjoint(event.none_of)
 
 
 @premise(Contested)
 def has_a_free_weapon(state: State, event: Contested) -> bool:
-    return not (
-        event.action == "strike" and event.gear and "locked" in state.characters[event.character].open_conditions
-    )
+    return not (event.action == "strike" and event.gear and "locked" in state.characters[event.character].conditions)

@@ -1,12 +1,13 @@
 """The campaign's game, and what it adds to a sheet."""
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 
 from events.games.game import Action, Game
 from events.games.play import Acted, ActionRemoved, ActionsDefined, DamageTakenSet, GameSet, RollsSaved, TextSet
 from events.health import Healed, Rested
 from events.marks import Internal, OnSheet, Public
-from projections.fold import character_exists, fit, fold
+from projections.fold import character_exists, fit, fold, rests_on_nothing
 from projections.records import Record, record, shown
 from projections.roll import can_act
 from projections.state import Character, State
@@ -21,7 +22,10 @@ class GameInPlay(Record, kw_only=True):
 
 
 @record(
-    "game_sheets", of=Character, words={"text.*": "{}", "actions.*": "action “{}”", "damage_taken.*": "{} damage taken"}
+    "game_sheets",
+    of=Character,
+    always=True,
+    words={"text.*": "{}", "actions.*": "action “{}”", "damage_taken.*": "{} damage taken"},
 )
 class GameSheet(Record, kw_only=True):
     actions: Internal[dict[str, Action]] = {}
@@ -52,6 +56,9 @@ def whatever_is_written(sight: Sight, sheet: GameSheet) -> OnSheet[Json]:
     return {name: value for name, value in to_builtins(sheet).items() if name != "id"}
 
 
+rests_on_nothing(GameSet)
+
+
 @fold(GameSet)
 def set_game(state: State, event: GameSet) -> None:
     state.put(GameInPlay(game=event.game, source=event.source))
@@ -60,15 +67,9 @@ def set_game(state: State, event: GameSet) -> None:
 fit(ActionsDefined, TextSet, DamageTakenSet, RollsSaved)(character_exists)
 
 
-def _editing(state: State, character: str) -> GameSheet:
-    if state.find(GameSheet, character) is None:
-        state.put(GameSheet(id=character))
-    return state.change(GameSheet, character)
-
-
 @fold(ActionsDefined)
 def define_actions(state: State, event: ActionsDefined) -> None:
-    _editing(state, event.character).actions |= event.actions
+    state.change(GameSheet, event.character).actions |= event.actions
 
 
 @fit(ActionRemoved)
@@ -78,24 +79,24 @@ def has_action(state: State, event: ActionRemoved) -> bool:
 
 @fold(ActionRemoved)
 def remove_action(state: State, event: ActionRemoved) -> None:
-    del _editing(state, event.character).actions[event.action]
+    del state.change(GameSheet, event.character).actions[event.action]
 
 
 @fold(TextSet)
 def set_text(state: State, event: TextSet) -> None:
-    sheet = _editing(state, event.character)
+    sheet = state.change(GameSheet, event.character)
     sheet.text = {name: text for name, text in sheet.text.items() if name not in event.removed} | event.text
 
 
 @fold(DamageTakenSet)
 def set_damage_taken(state: State, event: DamageTakenSet) -> None:
-    sheet = _editing(state, event.character)
+    sheet = state.change(GameSheet, event.character)
     sheet.damage_taken = {kind: by for kind, by in (sheet.damage_taken | event.damage_taken).items() if by != 1}
 
 
 @fold(RollsSaved)
 def save_rolls(state: State, event: RollsSaved) -> None:
-    sheet = _editing(state, event.character)
+    sheet = state.change(GameSheet, event.character)
     sheet.saved_rolls = [
         roll for roll in dict.fromkeys((*sheet.saved_rolls, *event.rolls)) if roll not in event.removed
     ]
@@ -114,4 +115,4 @@ def clear_tracks(state: State, event: Healed | Rested) -> None:
         tracks = game_in(state).tracks
         for name in tracks.keys() & character.resources.keys():
             if tracks[name].cleared_by_healing:
-                state.edit(character).resources[name].current = 0
+                state.edit(character).resources[name] = replace(character.resources[name], current=0)

@@ -6,13 +6,17 @@ from typing import Any
 
 from events.catalog import Event
 from events.entry import mention
+from events.ids import borne_by, name_in
 from projections.records import R
 from projections.state import Character, Item, State
-from projections.views.marked import Json, show_events
+from projections.story import Goal
+from projections.views.marked import Gate, Json, gates, show_events
 from projections.views.sight import CLEARANCES, Sight
 from projections.world import Page
 
 UNSEEN = "someone unseen"
+CONDITIONS = "conditions"
+"""The shelf that a condition's name is said to be from."""
 
 
 class Audience(Sight):
@@ -22,11 +26,19 @@ class Audience(Sight):
     true for the entry to stay in force.
     """
 
-    def __init__(self, state: State, *, is_gm: bool, entries: Container[int] = (), withheld: Collection[int] = ()):
-        self._state, self._is_gm = state, is_gm
+    def __init__(
+        self,
+        state: State,
+        *,
+        is_gm: bool,
+        listeners: Collection[str] | None = None,
+        entries: Container[int] = (),
+        withheld: Iterable[int] = (),
+    ):
+        self._state, self._is_gm, self.listeners = state, is_gm, listeners
         self.was_told_apart = False
         """Whether anything has asked which audience it is. Until then, the other would be told the same."""
-        self.entries, self.withheld = entries, withheld
+        self.entries, self.withheld = entries, set(withheld)
         self.cleared: defaultdict[str, dict[Any, None]] = defaultdict(dict)
 
     @property
@@ -38,7 +50,7 @@ class Audience(Sight):
         cleared = self.cleared[clearance]
         if id not in cleared:
             # A game master is put to the test too, which notes the owner of an item as concerned.
-            passes = id in self.entries if clearance == "entry" else CLEARANCES[clearance](self, id)
+            passes = id in self.entries if clearance == "entry" else CLEARANCES[clearance].test(self, id)
             if not (passes or self.is_gm):
                 return False
             cleared[id] = None
@@ -55,12 +67,22 @@ class Audience(Sight):
         yield self._state.find(kind, id)
         yield self._state.before(kind, id)
 
+    def passes(self, gate: Gate) -> bool:
+        return any(CLEARANCES[gate.clearance].test(self, id) for id in gate.ids)
+
     def shown(self, events: Sequence[Event]) -> list[Json]:
+        for gate in () if self._is_gm else gates(events):
+            if not self.passes(gate):
+                self.withheld.add(gate.event)
         return show_events(events, self.knows, is_gm=self._is_gm, withheld=self.withheld)
 
-    def who(self, character: Character) -> str:
-        """A name for a sentence. Names reach sentences only through here and the methods below."""
-        return mention(character.shelf, character.id, character.name) if self.sees(character.id) else UNSEEN
+    def who(self, character: Character, *, stand_in: str = "") -> str:
+        """A name for a sentence. Names reach sentences only through here and the methods below.
+
+        With a `stand_in`, the entry doesn't rest on there being such a character.
+        """
+        name = mention(character.shelf, character.id, character.name, stand_in=stand_in)
+        return name if self.sees(character.id) else UNSEEN
 
     def who_all(self, characters: Iterable[Character]) -> list[str]:
         """The hidden are left out, since even their number is a secret."""
@@ -72,11 +94,15 @@ class Audience(Sight):
     def what_all(self, items: Iterable[Item]) -> list[str]:
         return [self.what(item) for item in items if self.sees_item(item.id)]
 
-    def title(self, page: Page) -> str:
-        """Only for an entry that goes to no more than the page's readers."""
-        return mention(page.shelf, page.id, page.name)
+    def title(self, named: Page | Goal) -> str:
+        """A page's is only for an entry that goes to no more than its readers."""
+        return mention(named.shelf, named.id, named.name)
 
-    def formerly(self, renamed: Character | Item | Page) -> str:
+    def ended(self, character: Character, condition: str) -> str:
+        """The name of a condition that has run out. Neither a turn nor a rest rests on there having been one."""
+        return mention(CONDITIONS, borne_by(character.id, condition), name_in(condition), stand_in="affected")
+
+    def formerly(self, renamed: Character | Item | Page | Goal) -> str:
         """The name before this entry, of someone or something that the audience sees."""
         before = self._state.before(type(renamed), renamed.id) or renamed
         return mention(renamed.shelf, renamed.id, before.name, former=True)

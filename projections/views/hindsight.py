@@ -1,32 +1,54 @@
-"""An old entry in a history that has since been revised: is what it told still true, and by what names?"""
+"""An old entry in a history that has since been revised: is what it told still true, and by what names?
+
+Call these while the state's journal holds the entry.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import msgspec
 
-from events.entry import Forms, Name
-from projections.state import Character, Item, State
-from projections.views.audience import Audience
-from projections.world import Page
+from events.catalog import Event
+from events.entry import Form, Forms, Name
+from events.ids import bearer_and_condition
+from events.sheet import ResourceSet
+from projections.records import RECORDS
+from projections.state import Character, State
+from projections.views.audience import CONDITIONS, Audience
+from projections.views.marked import gates
+from projections.views.sight import CLEARANCES
 
-_NAMED: dict[str, type[Character | Item | Page]] = {kind.shelf: kind for kind in (Character, Item, Page)}
 
-
-def is_still_cleared(state: State, forms: Forms, only: str | None = None) -> bool:
-    """Whether the table may know all that the entry told it, or all of one clearance. The journal holds the entry."""
-    table = Audience(state, is_gm=False)
+def lapses(state: State, events: Sequence[Event], forms: Forms) -> Iterator[tuple[str, Any]]:
+    """The clearance and id of each thing that an entry tells players, which they now have no way of knowing."""
     for form in forms.for_players:
+        audience = Audience(state, is_gm=False, listeners=form.to or None)
         for clearance, ids in form.knows.items():
-            for id in ids if clearance != "entry" and only in (None, clearance) else ():
-                if not table.knows(clearance, id) and _exists(table, str(id)):
-                    return False
-    return True
+            for id in ids if clearance != "entry" else ():
+                if not audience.knows(clearance, id) and audience.find(CLEARANCES[clearance].record, str(id)):
+                    yield clearance, id
+        for gate in gates(events):
+            if gate.event not in form.withheld and not audience.passes(gate):
+                yield gate.clearance, gate.event
+        yield from (("name", name) for name in _spoken(form, forms) if not (name.stand_in or _find(state, name)))
+    yield from _published_clocks(state, events, forms)
 
 
-def _exists(table: Audience, id: str) -> bool:
-    return any(table.find(kind, id) for kind in (Character, Item))
+def _spoken(form: Form, forms: Forms) -> list[Name]:
+    sentence = forms.gm.text if form.text is None else form.text
+    return [forms.names[part] for part in sentence or () if isinstance(part, int)]
+
+
+def _published_clocks(state: State, events: Sequence[Event], forms: Forms) -> Iterator[tuple[str, Any]]:
+    """Format 2 set a secret clock as it began an open one, so without its beginning the event would publish it."""
+    for event in () if forms.table else events:
+        clock = isinstance(event, ResourceSet) and event.in_secret is None and event.clock
+        if clock and Audience(state, is_gm=False).knows("clock", clock):
+            yield "clock", clock
 
 
 def new_names(state: State, forms: Forms) -> bytes | None:
-    """What goes in `Entry.renamed`. The journal holds the entry."""
+    """What goes in `Entry.renamed`."""
     for name in forms.names:
         if _name_of(state, name) != name.text:
             return msgspec.json.encode([_name_of(state, each) for each in forms.names])
@@ -34,7 +56,14 @@ def new_names(state: State, forms: Forms) -> bytes | None:
 
 
 def _name_of(state: State, name: Name) -> str:
-    kind = _NAMED[name.shelf]
+    if name.shelf == CONDITIONS:
+        id, condition = bearer_and_condition(name.id)
+        bearer = state.before(Character, id)
+        return name.text if bearer and condition in bearer.conditions else name.stand_in
+    return record.name if (record := _find(state, name)) else name.stand_in or name.text
+
+
+def _find(state: State, name: Name) -> Any:
+    kind = RECORDS[name.shelf]
     now = state.find(kind, name.id)
-    record = (state.before(kind, name.id) or now) if name.former or now is None else now
-    return record.name if record else name.text
+    return (state.before(kind, name.id) or now) if name.former or now is None else now

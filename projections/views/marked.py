@@ -1,8 +1,9 @@
 """Events as an audience is shown them, going by the marks on their fields."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, get_type_hints
+from inspect import getmembers
+from typing import Any, NamedTuple, get_type_hints
 
 from events.catalog import Event
 from events.marks import Mark, mark_of
@@ -46,7 +47,7 @@ def _show(event: Event, knows: Knows, is_gm: bool, names: Mapping[str, str]) -> 
         value = getattr(event, name)
         if value is None or (mark.about_subject and not (subject and knows(mark.about_subject, subject))):
             continue
-        if mark.clearance:
+        if mark.clearance and not mark.is_gate:
             value = known_of(value, mark.clearance, knows)
             if mark.is_subject and not (subject := value):
                 return None
@@ -63,6 +64,34 @@ def known_of(value: Any, clearance: str, knows: Knows) -> Any:
     if isinstance(value, (tuple, list)):
         return [id for id in value if knows(clearance, id)]
     return value if knows(clearance, value) else None
+
+
+class Gate(NamedTuple):
+    """An event is only for those who know of one of these ids. A part's gate is its whole's."""
+
+    event: int
+    """Its index in the entry, not counting parts."""
+    clearance: str
+    ids: Sequence[str]
+
+
+def gates(events: Sequence[Event]) -> Iterator[Gate]:
+    index = -1
+    for event in events:
+        index += not event.part_of
+        kind: type = type(event)
+        for name, clearance in _gates_of(kind):
+            if (ids := getattr(event, name)) is not None:
+                yield Gate(index, clearance, (ids,) if isinstance(ids, str) else ids)
+
+
+@cache
+def _gates_of(kind: type[Any]) -> list[tuple[str, str]]:
+    hints = get_type_hints(kind, include_extras=True)
+    for name, member in getmembers(kind, lambda member: isinstance(member, property)):
+        hints[name] = get_type_hints(member.fget, include_extras=True).get("return")
+    marks = ((name, mark_of(hint)) for name, hint in hints.items())
+    return [(name, mark.clearance) for name, mark in marks if mark and mark.is_gate and mark.clearance]
 
 
 @cache

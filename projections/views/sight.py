@@ -1,18 +1,33 @@
 """What the table may know. Every view, entry and refusal asks here."""
 
-from collections.abc import Callable, Iterable, KeysView
+from collections.abc import Callable, Collection, Iterable, KeysView
 from functools import cached_property
-from typing import Any
+from itertools import count
+from typing import Any, NamedTuple
 
-from projections.records import R
+from events.ids import is_secret, name_in
+from projections.records import R, Record
 from projections.state import Character, Item, State
 
 Test = Callable[["Sight", str], bool]
-CLEARANCES: dict[str, Test] = {}
+
+
+class Clearance(NamedTuple):
+    """One sort of thing that the table may or may not know of."""
+
+    record: type[Record]
+    """What its ids name, or what holds the things that they name."""
+    test: Test
+
+
+CLEARANCES: dict[str, Clearance] = {}
 
 
 class Sight:
     """The state as the game master or the table is allowed to see it."""
+
+    listeners: Collection[str] | None = None
+    """The seats that are looking, if they are only some of the table."""
 
     def __init__(self, state: State, *, is_gm: bool) -> None:
         self._state, self.is_gm = state, is_gm
@@ -22,7 +37,7 @@ class Sight:
         return self._state.campaign.rules
 
     def knows(self, clearance: str, id: Any) -> bool:
-        return self.is_gm or self.ask(CLEARANCES[clearance], id)
+        return self.is_gm or self.ask(CLEARANCES[clearance].test, id)
 
     def sees(self, character: str) -> bool:
         return self.knows("character", character)
@@ -32,6 +47,18 @@ class Sight:
 
     def sees_item(self, item: str) -> bool:
         return self.knows("item", item)
+
+    def by_name(self, ids: Collection[str]) -> dict[str, str]:
+        """The ids of those conditions or resources that are in sight, by the names that they go by here.
+
+        To a game master, a secret whose name an open one has too goes by that name with a number.
+        """
+        named = {id: id for id in ids if not is_secret(id)}
+        for id in filter(is_secret, ids) if len(named) < len(ids) and self.is_gm else ():
+            name = name_in(id)
+            numbered = (each for number in count(2) if (each := f"{name} {number}") not in map(name_in, ids))
+            named[next(each for each in numbered if each not in named) if name in named else name] = id
+        return named
 
     def is_living(self, character: str) -> bool:
         return self.ask(_is_living, character)
@@ -55,9 +82,9 @@ class Sight:
         return (self.find(kind, id),)
 
 
-def clearance(name: str) -> Callable[[Test], Test]:
+def clearance(name: str, *, of: type[Record]) -> Callable[[Test], Test]:
     """Declare one thing that the table may or may not know of an id. An entry that told it rests on it."""
-    return lambda test: CLEARANCES.setdefault(name, test)
+    return lambda test: CLEARANCES.setdefault(name, Clearance(of, test)).test
 
 
 def is_seen(character: Character | None) -> bool:
@@ -72,17 +99,17 @@ def _is_living(sight: Sight, id: str) -> bool:
     return (character := sight.find(Character, id)) is not None and character.fate is None
 
 
-@clearance("character")
+@clearance("character", of=Character)
 def _is_in_sight(sight: Sight, id: str) -> bool:
     return is_seen(sight.find(Character, id))
 
 
-@clearance("sheet")
+@clearance("sheet", of=Character)
 def _is_in_the_party(sight: Sight, id: str) -> bool:
     return (is_sheet_seen(sight.find(Character, id)) or sight.is_gm) and sight.sees(id)
 
 
-@clearance("item")
+@clearance("item", of=Item)
 def _is_the_partys(sight: Sight, id: str) -> bool:
     for item in sight.glimpses(Item, id):
         if item and (not item.hidden or sight.is_gm) and (item.owner is None or sight.sees_sheet(item.owner)):
@@ -90,7 +117,7 @@ def _is_the_partys(sight: Sight, id: str) -> bool:
     return False
 
 
-@clearance("magic")
+@clearance("magic", of=Item)
 def _is_identified(sight: Sight, id: str) -> bool:
     item = sight.find(Item, id)
     return item is not None and item.true_name is None and sight.sees_item(id)

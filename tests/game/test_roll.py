@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.cast import hero, lurker
+from tests.support.cast import hero, lurker, stranger
 
 
 @pytest.fixture
@@ -60,3 +60,35 @@ def test_a_repeated_roll_gives_each_total(phone):
     entry = phone.do("roll", character="mira", expression="!rr 2 1d20+5 arrows", dice=[7, 3])
     assert entry.text == "Mira rolls !rr 2 1d20+5 (arrows): [7] + 5 = 12; [3] + 5 = 8; in all by hand = 20."
     assert (entry.outcome["totals"], entry.outcome["total"]) == ([12, 8], 20)
+
+
+def test_a_secret_check_is_revealed_as_the_table_would_have_been_told_it(table):
+    table.given(hero(), stranger())
+    phone, friend = table.invite("Ana", characters=["mira"]), table.invite("Ben")
+    check = {"character": "mira", "against": "miller", "label": "lie", "modifiers": [2], "against_modifiers": [7]}
+    check["dice"] = {"attack": [9, 9], "defense": [1, 2]}
+    told = table.do("check", **check).position
+    secret = table.do("check", **check, secret=True).position
+    table.do("edit_character", character="mira", name="Lady Grey")
+    phone.is_refused("not_found", "reveal_roll", position=secret)
+    table.do("reveal_roll", position=secret)
+    openly, revealed = friend.log(after=told - 1)[0], friend.log()[-1]
+    assert revealed.text == "A secret roll is revealed. " + openly.text.replace("Mira", "Lady Grey")
+    assert [event.get("faces") for event in revealed.events] == [None, (9, 9)] and revealed.outcome == openly.outcome
+    own = phone.do("check", character="mira", secret=True).position
+    assert phone.do("reveal_roll", position=own).position == friend.log()[-1].position
+    table.is_refused("refused", "reveal_roll", position=told)
+
+
+def test_a_revealed_check_keeps_its_result_and_hides_a_ruling(table):
+    table.given(hero(attributes={"pick": 14}))
+    skilled = table.do("set_values", character="mira", attributes={"pick": 30})
+    throw = {"character": "mira", "skill": "pick", "difficulty": 20, "secret": True, "dice": {"swing": [0, 0, 0, 0]}}
+    passed, forced = table.do("dog_throw", **throw), table.do("dog_throw", **throw, force="failure", reason="Zzyx")
+    table.do("reveal_roll", position=forced.position)
+    table.do("undo", position=skilled.position)
+    table.do("reveal_roll", position=passed.position)
+    assert [(entry.text, len(entry.events)) for entry in table.display.log(kind="reveal_roll")] == [
+        ("A secret roll is revealed. Mira fails a dog throw.", 1),
+        ("A secret roll is revealed. Mira passes a dog throw.", 1),
+    ]

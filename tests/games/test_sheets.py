@@ -106,15 +106,11 @@ def test_a_secret_condition_outlasts_an_open_one_of_its_name(gm):
     assert gm.character("odo")["conditions"] == {"burning": {"rounds": 3, "secret": True}}
     gm.anna.do("add_condition", character="odo", condition="burning")
     gm.anna.do("remove_condition", character="odo", condition="burning")
-    gm.do("add_condition", character="odo", condition="burning", secret=True)
     gm.do("act", character="sela", action="firebomb", targets=["odo"], dice={"roll": [1]})
-    assert gm.character("odo")["conditions"] == {
-        "burning": {},
-        "burning 2": {"rounds": 3, "secret": True},
-        "burning 3": {"secret": True},
-    }
-    assert gm.anna.character("odo")["conditions"] == {"burning": {}}
-    assert not gm.anna.knows("burning 2") and not gm.anna.knows("burning 3")
+    assert gm.character("odo")["conditions"] == {"burning": {}, "burning 2": {"rounds": 3, "secret": True}}
+    assert gm.anna.character("odo")["conditions"] == {"burning": {}} and not gm.anna.knows("burning 2")
+    gm.anna.do("remove_condition", character="odo", condition="burning")
+    assert gm.character("odo")["conditions"] == {"burning": {"rounds": 3, "secret": True}}
 
 
 def test_a_secret_clock_fills_unseen(gm):
@@ -160,3 +156,10 @@ def test_the_working_names_the_value_and_leaves_out_empty_handfuls(d20):
 def test_a_full_track_has_one_article(gm):
     gm.do("set_resource", resource="The tide", max=1, track=True)
     assert gm.do("gain", resource="the tide").text.endswith(". The tide track is full.")
+
+
+def test_a_secret_action_is_revealed_without_being_taken_again(d20):
+    check = {"character": "ilse", "action": "skill check", "value": "stealth", "dice": {"roll": [6]}, "secret": True}
+    secret, before = d20.anna.do("act", **check), d20.state()
+    d20.anna.do("reveal_roll", position=secret.position)
+    assert d20.display.log()[-1].text == f"A secret roll is revealed. {secret.text}" and d20.state() == before

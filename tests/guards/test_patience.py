@@ -6,11 +6,12 @@ from types import SimpleNamespace
 import pytest
 
 from campaign.runtime import shares
+from campaign.runtime.loaded import LoadedCampaign
 from campaign.server import endpoint, transport
 from campaign.server import socket as live
 from tests.guards.conftest import InProcess
 from tests.server.watching import is_turned_away
-from tests.support.cast import note
+from tests.support.cast import hero, note
 
 
 @pytest.fixture
@@ -76,3 +77,23 @@ def test_a_seat_may_send_50_commands_a_second_in_bursts_of_500(server, gm, monke
     assert server.ask(gm, "POST", "/commands", json=note()).is_success
     clock.monotonic = lambda: 1.0
     assert taken_of(100) == pytest.approx(50, abs=1)
+
+
+def test_a_command_that_runs_long_leaves_the_shared_commit_and_acts_once_in_its_turn(server, monkeypatch):
+    gm = server.new_campaign()
+    gm.send(hero())
+    monkeypatch.setattr("campaign.runtime.live._SHARED_SECONDS", 1e-9)
+    shared, play = [], LoadedCampaign.play
+
+    def noting(loaded, writes, orders, now, answered, seconds):
+        results = play(loaded, writes, orders, now, answered, seconds)
+        shared.extend(results if seconds else ())
+        return results
+
+    monkeypatch.setattr(LoadedCampaign, "play", noting)
+    table = server.sit(gm)
+    for amount in (1, 2, 3):
+        table.send(type="command", id=str(amount), command={"type": "wound", "character": "mira", "amount": amount})
+    table.reach(5)
+    assert [entry.events[0]["amount"] for entry in gm.log(kind="wound")] == [1, 2, 3] and not shared
+    assert table.state["characters"]["mira"]["hp"]["current"] == 6

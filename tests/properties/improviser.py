@@ -1,5 +1,8 @@
 """Plausible commands, made up from their schemas, so that a new command is played without a line here."""
 
+import re
+from functools import cache
+
 from campaign.engine.schemas import command_schemas
 from tests.support.pictures import PICTURE
 
@@ -10,7 +13,7 @@ WORDS = {
     "armor": ("none", "leather", "plate", "hide"),
     "condition": ("prone", "grappled", "stunned"),
     "conditions": ("prone", "grappled"),
-    "resource": ("gold", "luck"),
+    "resource": ("gold", "luck", "grit", "wits"),
     "resources": ("gold", "luck"),
     "attributes": ("STR", "DEX"),
     "thresholds": ("STR", "DEX"),
@@ -44,10 +47,14 @@ TRAITS = {"bow": "draw", "arrow": "grains", "weapon": "damage", "gun": "rate"}
 
 
 class Improviser:
-    """`known` maps each kind of reference to the ids that may be named. `fresh` begins new ids and names."""
+    """`known` maps each kind of reference to the ids that may be named. `fresh` begins new ids and names.
 
-    def __init__(self, rng, known, *, fresh="", audio=""):
+    `words` gives other choices for the text of some fields, by the field's name.
+    """
+
+    def __init__(self, rng, known, *, fresh="", audio="", words=()):
         self.rng, self.known, self.fresh, self.audio = rng, known, fresh, audio
+        self.words = WORDS | dict(words)
 
     def command(self, type):
         self.type = type
@@ -86,7 +93,7 @@ class Improviser:
             return PICTURE.id
         if name == "audio":
             return self.audio
-        text = self.rng.choice(ROLLS if "examples" in schema else WORDS.get(name, ("Rain.", "A *bell* rings")))
+        text = self.rng.choice(ROLLS if "examples" in schema else self.words.get(name, ("Rain.", "A *bell* rings")))
         return self.fresh + text if name == "name" else text
 
     def _object(self, schema):
@@ -104,3 +111,21 @@ def references(state):
     kinds = ("character", "item", "goal", "complication", "coming_event", "track", "playlist")
     out_of_sight = {"page": ["a", "b", "letter"], "creature": ["a", "rat", "bat"], "encounter": ["a", "cellar"]}
     return {kind: sorted(state[f"{kind}s"]) for kind in kinds} | out_of_sight
+
+
+def related_commands(rng, type):
+    """Some that deal with the same sort of thing as this one does, so that play with them builds on itself."""
+    subjects = {name: _subjects(name) for name in command_schemas()}
+    takers = {subject: [name for name in subjects if subject in subjects[name]] for subject in sorted(subjects[type])}
+    narrowest = min((names for names in takers.values() if len(names) > 1), key=len, default=[type])
+    alike = takers[noun] if len(takers.get(noun := type.rpartition("_")[2], ())) > 1 else narrowest
+    telling = [name for name in alike if name.startswith(("reveal", "identify", "hide", "edit"))]
+    return [type, *telling, *rng.sample(alike, min(6, len(alike)))]
+
+
+@cache
+def _subjects(type):
+    """The sorts of id that a command takes or makes, and the fields that it can't do without."""
+    schema = command_schemas()[type]
+    sorts = re.findall(r"'x-ref': '(\w+)'", str(schema))
+    return {*sorts, type.rpartition("_")[2], *schema["required"]} - {"type", "name", "title", "text", "seat"}

@@ -13,6 +13,13 @@ from tests.support.table import Table
 SOUND = noise(0.01)
 AUDIO = identify([SOUND])
 JAB = [{"name": "hit", "total": ">=@target.STR+8", "deals": "full", "condition": "stunned"}, {"name": "miss"}]
+GAME = {
+    "name": "Grit",
+    "values": {"STR": 10, "DEX": 10},
+    "derived": {"knack": "@DEX/4"},
+    "resources": {"grit": {"max": "@STR/7"}, "wits": {"max": "(@knack>=3)*@knack"}, "xp": {}},
+    "tracks": {"strain": {"boxes": "@knack+1"}},
+}
 
 
 def equipped(sheet):
@@ -46,5 +53,6 @@ def staged(migrated_file, folder):
     table.do("write_page", id="letter", title="A letter", text="Come at once. %%It is a trap.%%")
     table.do("import_creatures", creatures=[{"id": id, "name": id.title(), "hp": "1d4"} for id in ("rat", "bat")])
     table.do("prepare_encounter", id="cellar", name="Cellar", foes=[{"creature": "rat", "name": "Shadow"}])
+    table.do("set_game", game=GAME)
     table.given(stranger("hermit"), {"type": "retire", "characters": ["hermit"]})
     return table

@@ -1,6 +1,10 @@
-"""However a campaign is played, undone and restarted, every way of arriving at its state gives the same one."""
+"""However a campaign is played, undone and restarted, every way of arriving at its state gives the same one.
+
+And that is a state which play could have reached with no undo.
+"""
 
 from collections import Counter
+from contextlib import suppress
 from random import Random
 
 import pytest
@@ -12,10 +16,9 @@ from campaign.archive.exports import write_export
 from campaign.archive.imports import import_export
 from campaign.engine.command import commands
 from campaign.history import replay
-from campaign.problems import Problem
-from projections.evolve import evolve_while_fitting
-from projections.state import State
-from tests.properties.improviser import Improviser, references
+from campaign.problems import NotFound, Problem, Refused
+from tests.properties import reachable
+from tests.properties.improviser import Improviser, references, related_commands
 from tests.properties.stage import AUDIO, staged
 from tests.support.table import InProcess, Table
 
@@ -53,6 +56,14 @@ class Campaign(RuleBasedStateMachine):
         for type in rng.sample(sorted(commands()), 10):
             self.attempt(self.phone if by_player and commands()[type].sent_by == "player" else self.table, type, rng)
 
+    @rule(seed=seeds)
+    def build_on_one_thing_and_take_a_step_of_it_back(self, seed):
+        rng, start = Random(f"{seed} {self.table.position}"), self.table.position
+        for type in rng.choices(related_commands(rng, rng.choice(sorted(commands()))), k=8):
+            self.attempt(self.table, type, rng)
+        with suppress(Refused, NotFound):
+            self.table.do("undo", position=rng.randint(start, self.table.position), cascade=True)
+
     @rule(seed=seeds, type=st.sampled_from(["undo", "undo", "redo"]))
     def revise(self, seed, type):
         self.attempt(self.table, type, Random(seed))
@@ -75,11 +86,8 @@ class Campaign(RuleBasedStateMachine):
         assert self.table.book.state == live
 
     @invariant()
-    def the_log_alone_gives_the_live_state_and_all_of_it_fits(self):
-        state = State()
-        for _, events in self.table.read(lambda log: list(log.facts(0, log.head()))):
-            assert evolve_while_fitting(state, events)
-        assert state == self.table.book.state
+    def the_log_alone_gives_the_live_state_and_play_could_reach_it(self):
+        reachable.check(self.table)
 
     @invariant()
     def a_snapshot_and_its_tail_give_it_too(self):
@@ -115,6 +123,6 @@ def test_every_way_to_the_state_agrees(migrated_file, tmp_path_factory, monkeypa
             machine.play(f"{seed} {step}", by_player=False)
             for type in missing:
                 machine.attempt(machine.table, type, Random(f"{seed} {step}"))
-            machine.the_log_alone_gives_the_live_state_and_all_of_it_fits()
+            machine.the_log_alone_gives_the_live_state_and_play_could_reach_it()
         machine.teardown()
     pytest.fail(f"The improviser never got these accepted: {missing}. Teach it their words.")

@@ -35,7 +35,18 @@ ABOUT_SOMEONE = sorted(
     for type, schema in command_schemas().items()
     if {"character", "characters", "owner", "item", "items"} & set(schema["required"]) and type not in UNMASKING
 )
+BEHIND_A_FLAG = sorted(
+    (type, flag)
+    for type, schema in command_schemas().items()
+    for flag in ("secret", "hidden")
+    if flag in schema["properties"] and type not in UNMASKING
+)
+# The player chances on the names of secrets, and the game master never uses them in the open.
+SECRET_WORDS = {"condition": ("hexed", "marked"), "resource": ("doom", "dread")}
 SECRETS = (
+    {"type": "edit_goal", "goal": "quest", "reward": {"text": "A barony.", "secret": True}},
+    {"type": "remove_condition", "character": "mira", "condition": "hexed 2"},
+    {"type": "gain", "resource": "doom 2"},
     {"type": "roll", "expression": "1d20 ambush", "secret": True},
     {"type": "roll", "expression": "1d20", "character": "mira", "blind": True},
     {"type": "check", "character": "mira", "secret": True},
@@ -75,6 +86,8 @@ class World:
     def __init__(self, table, duke):
         self.table = table
         table.given(stranger("duke", hp=5000, **duke), {"type": "start_session"})
+        table.do("add_goal", id="quest", title="A quest")
+        self.start = table.position
         self.phone = table.invite("Ana", characters=["mira"])
         self.asked = []
         # Each die takes one draw, whatever its size, so a foe's larger die leaves the next ones as they were.
@@ -121,15 +134,39 @@ def behind_the_screen(rng, plain, scheming, done):
         "item": [id for id, item in sorted(state["items"].items()) if item.get("owner") in hidden],
     }
     for _ in range(10):
-        secret = (
-            rng.choice(SECRETS)
-            if rng.random() < 0.4
-            else Improviser(rng, known, fresh="x").command(rng.choice(ABOUT_SOMEONE))
+        improviser, (type, flag) = Improviser(rng, known, fresh="x", words=SECRET_WORDS), rng.choice(BEHIND_A_FLAG)
+        secret_entries = [entry for entry in scheming.table.log(after=scheming.start + 2) if is_the_gms_alone(entry)]
+        revised = rng.choice(secret_entries[-12:] or [None])
+        secret = rng.choice(
+            [
+                *3 * [rng.choice(SECRETS)],
+                *4 * [improviser.command(rng.choice(ABOUT_SOMEONE))],
+                *2 * [improviser.command(type) | {flag: True}],
+                *2 * [revision_of(revised) if revised else NOTHING],
+            ]
         )
-        if "to" not in secret and scheming.send(secret, rng.random()):
+        if "to" not in secret and (entry := try_in_secret(scheming, secret, rng.random())):
             plain.table.send(NOTHING)
             done["secret"] += 1
+            done["secret revisions"] += entry.kind in ("undo", "redo")
             return
+
+
+def is_the_gms_alone(entry):
+    return entry.secret and entry.by == "Game master" and entry.kind != "redo"
+
+
+def revision_of(entry):
+    return {"type": "redo" if entry.kind == "undo" else "undo", "position": entry.position}
+
+
+def try_in_secret(world, command, seed):
+    """A name may mean the player's open namesake, and then the command is no secret."""
+    state = world.phone.patched
+    open_names = {*state["party"]["resources"], *state["characters"].get("mira", {}).get("conditions", ())}
+    open_names |= state["characters"].get("bran", {}).get("conditions", {}).keys()
+    is_open = command.get("resource") in open_names or command.get("condition") in open_names
+    return None if is_open else world.send(command, seed)
 
 
 def in_the_open(rng, plain, scheming, done):
@@ -137,16 +174,20 @@ def in_the_open(rng, plain, scheming, done):
     known = references(plain.table.state())
     known["character"] = [id for id in known["character"] if id not in ("duke", "ghoul")]
     # Settling an attack on the duke again would let his numbers decide it.
-    told = (entry for entry in plain.phone.log(after=8) if "Duke" not in entry.text)
+    told = (entry for entry in plain.phone.log(after=plain.start) if "Duke" not in entry.text)
     known["position"] = [entry.position for entry in told][-8:] or [1]
-    type = rng.choice(sorted(set(commands()) - {"redo"}))
+    known["goal"] = [id for id in known["goal"] if id != "quest"]
+    type = rng.choice([*commands(), *6 * ["undo"], *4 * ["redo"]])
+    if type == "redo":
+        known["position"] = [entry.position for entry in plain.table.log(kind="undo")] or [1]
     by_player = commands()[type].sent_by == "player" and type not in ("undo", "reveal_roll") and rng.random() < 0.6
     if by_player:
         # The player also guesses at names that they shouldn't know.
         known["character"] = [*known["character"], "mira", "mira", "wraith"]
         known["item"] = [*known["item"], "wraith-bow"]
     for _ in range(10):
-        command = Improviser(rng, known, audio=AUDIO.id).command(type)
+        words = SECRET_WORDS if by_player and rng.random() < 0.5 else {}
+        command = Improviser(rng, known, audio=AUDIO.id, words=words).command(type)
         if "position" in command_schemas()[type]["properties"]:
             command = {name: value for name, value in command.items() if name not in ("session", "after", "seen")}
             command["position"] = rng.choice(known["position"])
@@ -199,3 +240,4 @@ def test_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory,
     for seed in range(HISTORIES):
         compare(seed)
     assert done["compared"] >= 10 and min(done["secret"], done["open"]) > 300 and done["duke"] > 50, done
+    assert done["secret revisions"] > 50, done

@@ -39,7 +39,7 @@ class Blow:
     finds_gaps: bool = False
 
     def soak(self, scene: Scene) -> Pool:
-        return era.soak_allowed(soak_of(scene, self.target), self.target.open_conditions, finds_gaps=self.finds_gaps)
+        return era.soak_allowed(soak_of(scene, self.target), self.target.conditions, finds_gaps=self.finds_gaps)
 
     def land(self, throws: Throws, hits: int, forced: int | None = None) -> "Harm":
         """Each hit is a wound of its own. No hit at all throws no dice."""
@@ -50,9 +50,9 @@ class Blow:
         soaked = [era.soak(self.damage.values(a), soak.values(b)) for a, b in zip(blows, guards, strict=True)]
         amounts = [each.damage if forced is None else forced for each in soaked]
         if any(item.hidden for item in self.gear):
-            throws.withhold("damage")
+            throws.conceal("damage")
         if forced is not None and hits and self._contradicts(forced, blows[0], soaked[0]):
-            throws.withhold("damage", "soak")
+            throws.conceal("damage", "soak")
         for amount in filter(None, amounts):
             inflict(throws.scene, self.target, amount)
         return Harm(self, throws, soak, blows, guards, soaked, sum(amounts))

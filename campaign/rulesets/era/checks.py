@@ -39,7 +39,7 @@ class Check(OpposedContest):
         opposition = self._set_up(scene)
         actor, other = opposition.attacker, opposition.defender
         if self.secret or actor.hidden:
-            scene.keep_secret()
+            scene.whisper()
         clash = opposition.throw(throws)
         success = self.verdict(clash.succeeds, throws, is_in_view=clash.is_in_view)
         self.record(scene, actor, other, success)
@@ -80,7 +80,7 @@ class DogThrow(Contest):
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
         actor = living(scene.own_character(self.character), "try that")
         if self.secret:
-            scene.keep_secret()
+            scene.whisper()
         swing = throws.throw("swing", Pool.fudge(house(scene).swing_dice), actor)
         (skill, named), tired = self._skill(scene, actor), fatigue_of(scene, actor)
         numbers = {"skill": self.skill, "difficulty": self.difficulty}

@@ -35,11 +35,11 @@ def fatigue_of(scene: Scene, character: Character) -> era.Modifier:
 
 
 def position_of(scene: Scene, character: Character) -> era.Modifier:
-    return era.position(character.open_conditions, house(scene).position_modifier)
+    return era.position(character.conditions, house(scene).position_modifier)
 
 
 def free_to_shoot(scene: Scene, shooter: Character) -> Character:
-    if house(scene).position_modifier and (held := [name for name in era.HELD if name in shooter.open_conditions]):
+    if house(scene).position_modifier and (held := [name for name in era.HELD if name in shooter.conditions]):
         raise Refused(f"{shooter.name} is {held[-1]} and can't shoot. Break free first.")
     return shooter
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 from attrs import frozen
 
-from campaign.commands.turns import afflict
+from campaign.commands.conditions import afflict
 from campaign.dice import Pool
 from campaign.engine.command import Question, Telling, Told, command
 from campaign.engine.contest import opponent
@@ -102,7 +102,7 @@ class Strike(OpposedContest):
         target = opponent(scene, self.target, attacker, "be attacked")
         if self.rolls_with:
             _require_stamina_to_roll(scene, target)
-        if self.weapon and "locked" in attacker.open_conditions:
+        if self.weapon and "locked" in attacker.conditions:
             raise Refused(f"{attacker.name}'s weapon is locked. Break free first, or strike without it.")
         weapon = in_hand(scene, attacker, self.weapon, "weapon") if self.weapon else None
         traits, armor = weapon.traits if weapon else {}, soak_of(scene, attacker)
@@ -180,7 +180,7 @@ class Maneuver(OpposedContest):
         target = opponent(scene, self.target, actor, "resist") if self.target and self.move != "stand" else None
         if target and self.rolls_with:
             _require_stamina_to_roll(scene, target)
-        maneuver = era.plan_maneuver(self.move, actor.open_conditions, target.open_conditions if target else ())
+        maneuver = era.plan_maneuver(self.move, actor.conditions, target.conditions if target else ())
         return maneuver, self.opposition(scene, actor, target)
 
 
@@ -198,7 +198,7 @@ def _require_stamina_to_roll(scene: Scene, target: Character) -> None:
 
 def _roll_with_it(scene: Scene, target: Character) -> None:
     scene.record(Winded(character=target.id, stamina=house(scene).roll_with_cost))
-    if "prone" in target.open_conditions and target.open_conditions.isdisjoint(era.HELD):
+    if "prone" in target.conditions and target.conditions.keys().isdisjoint(era.HELD):
         scene.record(ConditionsEnded(character=target.id, conditions=("prone",)))
 
 

@@ -33,7 +33,6 @@ from projections.era.qort import Enchantment, Qort, Spellbook, is_felt
 from projections.era.sheet import EraSheet
 from projections.state import Character, Item
 from projections.views.audience import Audience
-from projections.views.sight import Sight
 
 PHRASE = "revertetur ad me nunc"
 
@@ -189,12 +188,11 @@ class Dispel(StackCommand):
         arrow = scene.state.items[id]
         source, cost = living(scene.character(enchantment.source), "dispel"), house(scene).dispel_cost
         require_qort(scene, source, cost - enchantment.points, "beyond the points freed, dispelling costs", "Rest.")
-        is_secret = not is_felt(Sight(scene.state, is_gm=False), arrow.id)
-        scene.record(ArrowDispelled(character=source.id, item=arrow.id, cost=cost), behind_screen=is_secret)
+        scene.record(ArrowDispelled(character=source.id, item=arrow.id, cost=cost))
         scene.record(ItemDestroyed(item=arrow.id))
 
         def tell(to: Audience) -> str:
-            if not to.sees_sheet(source.id) or (is_secret and not to.is_gm):
+            if not (to.sees_sheet(source.id) and to.knows("felt", arrow.id)):
                 return f"{whose(scene, to, arrow)} {to.what(arrow)} is destroyed."
             return f"{to.who(source)} dispels {to.what(arrow)}, freeing {enchantment.points} Q'ort and spending {cost}."
 

@@ -82,7 +82,7 @@ class Act(Contest):
         if self.force_result and not attempt.action.results:
             raise Invalid(f"{attempt.name} has no results. Leave `force_result` out.", field="force_result")
         if self.secret or not any(map(is_seen, (attempt.actor, *targets))):
-            scene.keep_secret()
+            scene.whisper()
         ruled = partial(self._ruled, attempt.action)
         resolution = Resolution(scene, throws, attempt, targets, ruled, self.force_damage, is_open=self.open)
         self.record(scene, attempt.actor, targets[0] if len(targets) == 1 else None, resolution.succeeded)

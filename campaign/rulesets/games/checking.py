@@ -15,7 +15,7 @@ from campaign.rulesets.games.formulas import (
     reads_the_target,
     roll_in,
 )
-from campaign.rulesets.games.values import HIT_POINTS, in_working_order
+from campaign.rulesets.games.values import HIT_POINTS, require_no_circle
 from campaign.wire.validation import about_field, as_known, one_of, suggestion
 from events.games.game import Action, Game, Result
 
@@ -120,7 +120,7 @@ def check_game(game: Game) -> list[str]:
         with about_field(key):
             if unknown := sorted(number_in(formula).names - known):
                 raise Invalid(f"@{unknown[0]} is not among `values`. {suggestion(unknown[0], known)}")
-    in_working_order(game)
+    require_no_circle(game)
     with about_field("game.initiative"):
         read = set(new_roll_in(game.initiative).names if game.initiative else ())
     for name, action in game.actions.items():

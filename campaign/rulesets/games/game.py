@@ -12,12 +12,9 @@ from campaign.problems import Invalid
 from campaign.prose import byte_size, listed, sentences
 from campaign.rulesets.games.checking import check_game
 from campaign.rulesets.games.files import by_line, read_game
-from campaign.rulesets.games.supplies import maximums, provide
 from events.games.game import Game
 from events.games.play import GameSet
-from projections.character import Party
 from projections.games.sheet import game_in
-from projections.house import House, KindOfRest
 from projections.state import Character
 from projections.views.audience import Audience
 
@@ -36,15 +33,10 @@ class SetGame(Command):
 
     def decide(self, scene: Scene) -> Telling:
         game, undefined = self.checked()
-        former = game_in(scene.state)
         scene.record(GameSet(name=game.name, game=game, source=self.source))
+        # Even those that the campaign has already, which an undo of an earlier game would take away.
         for name, rest in game.rests.items():
-            kind = KindOfRest(hours=rest.hours, heals=rest.heals, resources=list(rest.resources))
-            if scene.state.get(House).rests.get(name) != kind:
-                DefineRest(name=name, hours=rest.hours, heals=rest.heals, resources=rest.resources).decide(scene)
-        party = scene.state.get(Party)
-        for id in (*party.members, *party.fallen):
-            provide(scene, scene.state.characters[id], maximums(former, scene.state.characters[id]))
+            DefineRest(name=name, hours=rest.hours, heals=rest.heals, resources=rest.resources).decide(scene)
 
         def tell(to: Audience) -> Told:
             lacking = f"Its actions read {listed(f'@{name}' for name in undefined)}, which sheets must bring themselves"

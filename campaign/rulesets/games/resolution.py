@@ -11,10 +11,10 @@ from typing import Any
 from msgspec import Struct
 
 from campaign import limits
+from campaign.commands.conditions import afflict
 from campaign.commands.health import inflict
+from campaign.commands.resources import filled, room_in
 from campaign.commands.roll import values_on
-from campaign.commands.sheet import filled
-from campaign.commands.turns import afflict
 from campaign.engine.command import Told
 from campaign.engine.scene import Scene, require_room
 from campaign.engine.throws import Rolled, Throws
@@ -24,13 +24,14 @@ from campaign.rulesets.games.attempt import Attempt, amounts_of, discreetly, nam
 from campaign.rulesets.games.formulas import ACTOR, TARGET, roll_in
 from campaign.rulesets.games.judging import Bar, bars_of, dealt, judge, multiplier, succeeds
 from campaign.rulesets.games.odds import NO_ROLL
-from campaign.rulesets.games.supplies import begin, maximums, when_full
+from campaign.rulesets.games.values import provided, when_full
 from campaign.wire.validation import as_known
 from events.games.game import Result
 from events.games.play import Acted
 from events.health import Healed
-from events.sheet import ResourceChanged
-from projections.games.sheet import game_in, sheet_of
+from events.sheet import ResourceChanged, ResourceMarked, ResourceSet
+from projections.games.sheet import sheet_of
+from projections.resources import Provision, resources_of
 from projections.state import Character
 from projections.views.audience import Audience
 from projections.views.sight import is_seen, is_sheet_seen
@@ -96,7 +97,7 @@ class Resolution:
         return is_on_the_dice or not rests_on_a_foe or is_sheet_seen(outcome.subject)
 
     def _affordable_cost(self) -> dict[str, int]:
-        held, cost = self._actor.resources, {}
+        held, cost = resources_of(self._scene.state, self._actor), {}
         for typed, amount in self._action.cost.items():
             name = as_known(typed, held)
             cost[name] = amount
@@ -189,7 +190,7 @@ class Resolution:
             outcome.healed = min(outcome.healed, limits.NUMBER)
             scene.record(Healed(character=subject.id, amount=outcome.healed))
         if result.condition:
-            outcome.condition = afflict(scene, subject, result.condition, result.rounds)
+            outcome.condition = afflict(scene, subject, result.condition, result.rounds).condition
         for sign, amounts in ((1, result.gain), (-1, result.spend)):
             for name, formula in amounts.items():
                 outcome.changes += self._change(outcome.roller, name, sign * max(0, outcome.amounts[formula].total))
@@ -216,19 +217,29 @@ class Resolution:
 
     def _change(self, character: Character, typed: str, by: int) -> list[str]:
         """As much as there is, or is room for."""
-        scene, name = self._scene, as_known(typed, character.resources)
-        if name not in character.resources:
+        scene, held = self._scene, resources_of(self._scene.state, character)
+        if (name := as_known(typed, held)) not in held:
             if by <= 0:
                 return []
-            most = maximums(game_in(scene.state), character)
-            begin(scene, character, name := as_known(typed, most), most.get(name))
-        held = character.resources[name]
-        by = max(-held.current, min(by, (limits.NUMBER if held.max is None else held.max) - held.current))
-        if not by:
+            name = self._begin(character, typed)
+        had = resources_of(scene.state, character)[name]
+        if not (by := max(-had.current, room_in(had, min(by, limits.NUMBER - had.current)))):
             return []
         scene.record(ResourceChanged(character=character.id, resource=name, by=by))
         change = f"{'gains' if by > 0 else 'loses'} {abs(by)} {name}"
-        return [f"{change}. {full}" if (full := filled(name, held, when_full(scene, name))) else change]
+        return [f"{change}. {full}" if (full := filled(name, had, by, when_full(scene, name))) else change]
+
+    def _begin(self, character: Character, typed: str) -> str:
+        """A foe has none of the game's resources until an action gives them some."""
+        usual = provided(self._scene.state, character)
+        like = usual.get(name := as_known(typed, usual), Provision(None))
+        start = like.untouched.current
+        self._scene.record(
+            ResourceSet(character=character.id, resource=name, current=start, max=like.max, basis="kept", begins=True)
+        )
+        if like.track:
+            self._scene.record(ResourceMarked(character=character.id, resource=name, track=True))
+        return name
 
     def told(self, to: Audience, value: str | None, as_text: Callable[..., str]) -> Told:
         actor = self._actor

@@ -14,4 +14,5 @@ GAMES = RuleSet(
     games=files.shipped,
     initiative=game.initiative,
     named_values=values.named_values,
+    prepare_sheet=values.prepare_sheet,
 )

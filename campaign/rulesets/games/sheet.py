@@ -8,15 +8,15 @@ from msgspec import Meta
 from campaign.commands.awards import Award
 from campaign.commands.character import CreateCharacter
 from campaign.commands.health import Rest
-from campaign.commands.sheet import EditCharacter, Gain, SetValues
+from campaign.commands.resources import Gain
+from campaign.commands.sheet import SetValues
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.extensions import Extension, extends
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound
 from campaign.prose import listed, sentences
 from campaign.rulesets.games.checking import check_action, require_no_prying
-from campaign.rulesets.games.supplies import maximums, provide, when_full
-from campaign.rulesets.games.values import can_advance
+from campaign.rulesets.games.values import can_advance, when_full
 from campaign.wire.fields import ByName, Distinct, Expression, Name, OwnSheet, Text
 from campaign.wire.validation import about_field, as_known, one_of
 from events.games.game import Action, Count, Few, Formula, Multiplier, Results, Roll
@@ -76,7 +76,6 @@ class NewSheet(Extension):
             for name, action in self.actions.items():
                 check_action(action, game_in(scene.state), f"actions.{name}.")
             give_actions(scene, subject, self.actions)
-        provide(scene, subject, {})
 
 
 @extends(SetValues)
@@ -92,15 +91,7 @@ class Writing(Extension):
         if self.damage_taken:
             _set_damage_taken(scene, subject, self.damage_taken)
             told |= {f"{kind} damage": f"×{by:g}" for kind, by in self.damage_taken.items()}
-        provide(scene, subject, maximums(game_in(scene.state), scene.state.before(Character, subject.id)))
         return told
-
-
-@extends(EditCharacter)
-class Joining(Extension):
-    def finish(self, scene: Scene, subject: Character) -> None:
-        before = scene.state.before(Character, subject.id)
-        provide(scene, subject, maximums(game_in(scene.state), before if before and before.party else None))
 
 
 @extends(Rest)

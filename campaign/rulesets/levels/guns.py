@@ -44,7 +44,6 @@ from events.wording import called
 from projections.levels.guns import Magazine, has_fired, has_fired_a_burst, loaded
 from projections.state import Character, Item
 from projections.views.audience import Audience
-from projections.views.sight import is_seen
 
 _MOST_DICE = 5_000
 
@@ -138,7 +137,7 @@ class Burst(Command):
         facing = [_face_it(scene, sweep, aimed) for aimed in self.targets]
         hits = {each.target.id: each.hits for each in facing}
         event = BurstFired(character=shooter.id, hits=hits, gear=(gun.id,) if gun else (), concentration=concentration)
-        scene.record(event, behind_screen=not (is_seen(shooter) or any(is_seen(each.target) for each in facing)))
+        scene.record(event)
         rely_on_being_free(scene, shooter)
         gear = (gun,) if gun else ()
         harms = [

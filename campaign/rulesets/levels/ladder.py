@@ -123,7 +123,7 @@ class LevelCheck(Contest):
         duel = self._set_up(scene)
         actor, other = duel.sides.attacker, duel.sides.defender
         if self.secret or actor.hidden:
-            scene.keep_secret()
+            scene.whisper()
         exchange = duel.throw(throws)
         success = self.verdict(exchange.succeeds, throws, is_in_view=exchange.is_in_view)
         self.record(scene, actor, other, success)

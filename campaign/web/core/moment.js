@@ -35,5 +35,8 @@ export const isAction = ({ position, kind }) => position > 1 && !["undo", "redo"
 export const latestAction = (entries) => entries.findLast((entry) => isAction(entry) && !entry.undone);
 
 /** @param {Entry} entry @param {Seat} seat */
-export const mayReveal = ({ kind, secret, undone, by, outcome }, { role, name }) =>
-  kind === "roll" && secret === true && !undone && (role === "gm" || (by === name && "total" in outcome));
+export const mayReveal = ({ kind, secret, undone, by, outcome, events }, { role, name }) => {
+  const isContest = events.some(({ type }) => type === "contested");
+  const isTheirs = role === "gm" || (by === name && (isContest || "total" in outcome));
+  return (kind === "roll" || isContest) && secret === true && !undone && isTheirs;
+};

@@ -14,7 +14,7 @@ import { openAmount } from "./amount.js";
 const ON_A_CARD = 3;
 const MOST_BOXES = 12;
 
-/** @typedef {{current: number, max?: number, track?: boolean, secret?: boolean}} Resource */
+/** @typedef {{current: number, max?: number, track?: boolean, secret?: boolean, by_player?: boolean}} Resource */
 
 /** @param {Resource} pool */
 export const poolText = ({ current, max }) => (max === undefined ? `${current}` : `${current} / ${max}`);
@@ -59,6 +59,9 @@ const boxes = ({ track, current, max = 0 }) =>
 function openResourceMenu(which, pool) {
   /** @param {string} type */
   const change = (type) => (/** @type {number} */ amount) => send({ type, ...which, amount });
+  // Anyone may tick a game master's clock, but not reshape or remove it.
+  const hasSay = Boolean(shown.isGm || which.character || !pool.track || pool.by_player);
+  const options = { title: which.resource, only: hasSay ? undefined : ["current"] };
   openMenu(which.resource, [
     {
       label: "Spend or gain several",
@@ -68,7 +71,7 @@ function openResourceMenu(which, pool) {
     {
       label: "Set it",
       icon: "quill",
-      run: () => openEdit("set_resource", which, { current: pool.current, max: pool.max }, { title: which.resource }),
+      run: () => openEdit("set_resource", which, { current: pool.current, max: pool.max }, options),
     },
     shown.isGm &&
       !which.character && {
@@ -76,7 +79,7 @@ function openResourceMenu(which, pool) {
         icon: pool.secret ? "eye" : "secret",
         run: () => act({ type: "set_resource", ...which, secret: !pool.secret }),
       },
-    {
+    hasSay && {
       label: "Remove it",
       icon: "close",
       look: "danger",

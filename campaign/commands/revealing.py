@@ -1,0 +1,125 @@
+"""Showing the table a roll, a check or an action that was made in secret."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec.structs import replace
+
+from campaign.commands.correction import request_of, ruling_of
+from campaign.commands.roll import named_roll
+from campaign.engine.command import Command, Telling, Told, command, parse_command
+from campaign.engine.contest import Contest
+from campaign.engine.scene import Scene
+from campaign.engine.throws import Throws
+from campaign.problems import NotFound, Refused
+from campaign.wire.fields import Position
+from events.catalog import Event, carried_over
+from events.entry import Entry, Name, sentence_of, spoken
+from events.roll import Contested, DiceRolled, ResultRevealed, RollRevealed
+from events.wording import called
+from projections.state import Character
+from projections.views.audience import UNSEEN, Audience
+from projections.views.entry import forms_of, seen_by
+
+_PREFACE = "A secret roll is revealed."
+
+
+@command("reveal_roll", sent_by="player", runs_alone=True)
+class RevealRoll(Command):
+    """Show the table a secret or blind roll, or a secret check or action, as a public copy.
+
+    A player may reveal their own secret ones.
+    """
+
+    position: Annotated[Position, called("Entry")]
+
+    def decide(self, scene: Scene) -> Telling:
+        entry = scene.past.log.entry(self.position) if self.position <= scene.past.head else None
+        seen = entry and (scene.actor.is_gm or entry.seat == scene.actor.id) and seen_by(entry, scene.actor)
+        if not (entry and seen and seen.events and (seen.kind == "roll" or _contest_in(entry))):
+            raise NotFound("There is no roll of yours to reveal at that position. Look for it in the log.")
+        if not seen.secret or seen.undone:
+            raise Refused(f"That roll is {'undone' if seen.undone else 'no secret'}. Name another.")
+        contest = _contest_in(entry)
+        return _reveal_contest(scene, entry, contest) if contest else _reveal_roll(scene, entry)
+
+
+def _contest_in(entry: Entry) -> Contested | None:
+    return next((event for event in entry.events() if isinstance(event, Contested)), None)
+
+
+def _copy(scene: Scene, entry: Entry, roll: DiceRolled) -> None:
+    roller = roll.character if roll.character in scene.state.characters else None
+    scene.record(carried_over(RollRevealed, roll, character=roller, position=entry.position))
+
+
+def _reveal_roll(scene: Scene, entry: Entry) -> Telling:
+    [roll] = entry.events()
+    assert isinstance(roll, DiceRolled)
+    _copy(scene, entry, roll)
+    roller = scene.state.characters.get(roll.character or "")
+
+    def tell(to: Audience) -> Told:
+        who = to.who(roller) if roller and to.sees(roller.id) else forms_of(entry).by
+        fell = f"{list(roll.faces)}{' by hand' if roll.by_hand else ''}, for {roll.total}"
+        return Told(f"{_PREFACE} {who} rolled {named_roll(roll)}: {fell}.", {"total": roll.total})
+
+    return tell
+
+
+class _InTheOpen(NamedTuple):
+    """A contest as the table would have been told it."""
+
+    told: Told
+    audience: Audience
+    events: list[Event]
+    """Without parts, so that the audience's `withheld` are their indexes."""
+
+
+def _reveal_contest(scene: Scene, entry: Entry, contest: Contested) -> Telling:
+    if not (actor := scene.state.characters.get(contest.character)):
+        raise Refused("Whoever made that roll has left the story. Bring them back first.")
+    then = _settled_again(scene, entry, {})
+    if any(isinstance(event, Contested) and event.success != contest.success for event in then.events):
+        # An undo has changed the sheets since, and the result stands.
+        then = _settled_again(scene, entry, {"force": "success" if contest.success else "failure"})
+    scene.record(ResultRevealed(position=entry.position, character=actor.id, success=contest.success))
+    for index, event in enumerate(then.events):
+        if isinstance(event, DiceRolled) and index not in then.audience.withheld:
+            _copy(scene, entry, event)
+
+    def tell(to: Audience) -> Told:
+        # Asking makes the copy rest on all that it tells.
+        known = [to.knows(clearance, id) for clearance, ids in then.audience.cleared.items() for id in ids]
+        if not (to.is_gm or all(known)):
+            return Told(f"{_PREFACE} {to.who(actor)} {'succeeded' if contest.success else 'failed'}.", {})
+        return Told(f"{_PREFACE} {_by_todays_names(then.told.text, scene, to)}", then.told.outcome)
+
+    return tell
+
+
+def _settled_again(scene: Scene, entry: Entry, ruling: dict[str, str]) -> _InTheOpen:
+    """With the same dice, on a scratch copy of the sheets as they were."""
+    again = parse_command(request_of(entry) | ruling_of(entry) | ruling)
+    assert isinstance(again, Contest)
+    then = Scene(scene.past.state_at(entry.position - 1), replace(scene.actor, role="gm"), {}, scene.rng, scene.now)
+    with then.state.journaling():
+        kept = [event for event in entry.events() if isinstance(event, DiceRolled)]
+        telling = again.resolve(then, Throws.holding(then, None, kept))
+        table = Audience(then.state, is_gm=False, withheld=then.concealed)
+        return _InTheOpen(Told.of(telling(table)), table, [event for event in then.events if not event.part_of])
+
+
+def _by_todays_names(text: str, scene: Scene, to: Audience) -> str:
+    mentioned: dict[Name, int] = {}
+    parts, state = (
+        sentence_of(text.replace(UNSEEN, UNSEEN.capitalize(), text.startswith(UNSEEN)), mentioned),
+        scene.state,
+    )
+
+    def today(name: Name) -> str:
+        if name.shelf == Character.shelf:
+            return to.who(state.characters[name.id]) if name.id in state.characters else UNSEEN
+        return to.what(state.items[name.id]) if name.id in state.items else "something"
+
+    names = list(map(today, mentioned))
+    return spoken(parts, names)

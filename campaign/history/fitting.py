@@ -1,0 +1,73 @@
+"""Whether an entry still fits, once the history before it has been revised."""
+
+from collections.abc import Hashable
+
+from campaign.history.replay import Replay
+from events.entry import Entry, Forms
+from events.store import search
+from events.store.log import END, Log
+from events.timeline import Redone, Undone
+from projections.evolve import evolve
+from projections.fold import FITS, FOLDS, PREMISES
+from projections.state import State
+from projections.views.hindsight import lapses
+
+Flaws = set[tuple[Hashable, Hashable]]
+"""An entry's premises that don't hold, and what it tells players that they may not know."""
+
+_WORTH_A_SNAPSHOT = 500
+
+
+def try_folding(state: State, entry: Entry, forms: Forms) -> Flaws | None:
+    """Fold an entry into a state whose journal is open. Return its flaws, or None if it doesn't fit at all."""
+    flaws, events = Flaws(), entry.events()
+    for index, event in enumerate(events):
+        kind = type(event)
+        for fits in FITS[kind]:
+            if not fits(state, event):
+                return None
+        for holds in PREMISES[kind]:
+            if not holds(state, event):
+                flaws.add((holds, index))
+        for fold in FOLDS[kind]:
+            fold(state, event)
+    flaws.update(lapses(state, events, forms))
+    return flaws
+
+
+class FormerHistory:
+    """The history as it stood just before one undo, or with None as it stands today.
+
+    Earlier releases held undos to less, and so left some entries flawed. This tells which, for entries in rising order.
+    """
+
+    def __init__(self, log: Log, undo: int | None) -> None:
+        self._log, self._replay = log, Replay()
+        self._counted: dict[int, bool] = {}
+        """Whether each entry that has been undone or redone since was in force then."""
+        for _, events in search.revisions(log, undo - 1, END) if undo else ():
+            for event in events:
+                if isinstance(event, Undone | Redone):
+                    self._counted = dict.fromkeys(event.positions, isinstance(event, Undone)) | self._counted
+        self._first_revised = min(self._counted, default=END)
+
+    def counts(self, entry: Entry) -> bool:
+        return self._counted.get(entry.position, entry.undone_by is None)
+
+    def flaws_of(self, entry: Entry, forms: Forms) -> Flaws:
+        state = self.state_at(entry.position - 1)
+        with state.journaling():
+            flaws = try_folding(state, entry, forms)
+            state.roll_back()
+        return flaws or Flaws()
+
+    def state_at(self, position: int) -> State:
+        as_today = min(position, self._first_revised - 1)
+        if as_today - self._replay.position > _WORTH_A_SNAPSHOT:
+            self._replay = Replay.nearest(self._log, as_today)
+        replay = self._replay.advance(self._log, max(as_today, self._replay.position))
+        for entry in self._log.entries(replay.position, position):
+            if self.counts(entry):
+                evolve(replay.state, entry.events())
+        replay.position = position
+        return replay.state

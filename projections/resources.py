@@ -1,0 +1,313 @@
+"""Resources: whatever a character or the party counts.
+
+What a game gives each member of the party is computed from the sheet, and never recorded. So an undo of a level, a
+game or a leaving has nothing to put right.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from events.character import CharacterReturned, SideChanged
+from events.ids import id_for, is_secret, name_in
+from events.marks import OnSheet, Public
+from events.sheet import (
+    AboutAResource,
+    ResourceAwarded,
+    ResourceCapped,
+    ResourceChanged,
+    ResourceMarked,
+    ResourceRemoved,
+    ResourceSet,
+    ResourcesRefilled,
+    ResourceUncapped,
+)
+from projections.character import Party
+from projections.fold import fit, fold, premise
+from projections.records import shown
+from projections.state import Character, Resource, State
+from projections.views.marked import Json
+from projections.views.sight import Sight, clearance
+
+Holder = Character | Party
+
+
+class Provision(NamedTuple):
+    """What a game gives a sheet of one resource."""
+
+    max: int | None
+    track: bool = False
+
+    @property
+    def untouched(self) -> Resource:
+        current = 0 if self.track else self.max or 0
+        return Resource(current, self.max, basis="kept" if self.max is None else "game")
+
+
+PROVIDERS: list[Callable[[State | Sight, Character], Mapping[str, Provision]]] = []
+"""A rule set adds what works out its provisions, by the names that the sheet has for them."""
+
+
+def provisions(source: State | Sight, holder: Holder) -> Mapping[str, Provision]:
+    return _provided(source, holder) if isinstance(holder, Character) and holder.party else {}
+
+
+def _provided(source: State | Sight, character: Character) -> Mapping[str, Provision]:
+    return next(filter(None, (provide(source, character) for provide in PROVIDERS)), {})
+
+
+def counted(written: Resource | None, provision: Provision | None) -> Resource | None:
+    """A resource as it now stands, or None if the sheet goes without."""
+    if provision is None:
+        return None if written is None or written.basis in ("game", "removed") else written
+    resource = written or provision.untouched
+    if resource.basis == "removed":
+        return None
+    if resource.track is None:
+        resource = replace(resource, track=provision.track)
+    most = provision.max
+    if resource.basis == "own" or (resource.basis == "kept" and most in (None, resource.max)):
+        return resource
+    if most is None or most == 0:
+        return None if most == 0 else replace(resource, max=None, basis="kept")
+    if resource.track or resource.max is None:
+        return _capped(resource, most)
+    return replace(resource, current=max(0, resource.current + most - resource.max), max=most, cut_off=0)
+
+
+def _capped(resource: Resource, most: int) -> Resource:
+    whole = resource.current + resource.cut_off
+    return replace(resource, current=min(whole, most), max=most, cut_off=max(0, whole - most))
+
+
+def resources_of(source: State | Sight, holder: Holder) -> dict[str, Resource]:
+    """By id, as they now stand."""
+    written, provided = holder.resources, provisions(source, holder)
+    return {id: each for id in {**provided, **written} if (each := counted(written.get(id), provided.get(id)))}
+
+
+def holder(state: State, character: str | None) -> Holder:
+    """Resources are a character's, or else the party's."""
+    return state.get(Party) if character is None else state.characters[character]
+
+
+@clearance("clock", of=Party)
+def _is_open(sight: Sight, id: str) -> bool:
+    return not is_secret(id) and any(party and id in party.resources for party in sight.glimpses(Party, ""))
+
+
+_WORDS = {
+    "resources.*": "{}",
+    "resources.*.current": "{}",
+    "resources.*.max": "maximum {}",
+    "resources.*.track": "{} as a track",
+    "resources.*.secret": "{} in secret",
+    "resources.*.by_player": None,
+}
+
+
+@shown(Party, words=_WORDS)
+def resources(sight: Sight, holder: Holder) -> Public[Json]:
+    held = resources_of(sight, holder)
+    return {name: _counter(id, held[id]) for name, id in sight.by_name(held).items()}
+
+
+def _counter(id: str, resource: Resource) -> Json:
+    counter: Json = {"current": resource.current}
+    if resource.max is not None:
+        counter["max"] = resource.max
+    if resource.track:
+        counter["track"] = True
+    if resource.is_a_players_track:
+        counter["by_player"] = True
+    if is_secret(id):
+        counter["secret"] = True
+    return counter
+
+
+@shown(Character, spread=True, words=_WORDS)
+def own_resources(sight: Sight, character: Character) -> OnSheet[Json]:
+    return {"resources": resources(sight, character)}
+
+
+def _editing(state: State, character: str | None) -> dict[str, Resource]:
+    return (state.change(Party) if character is None else state.change(Character, character)).resources
+
+
+def _id(state: State, event: AboutAResource) -> str:
+    if event.in_secret is not None:
+        return event.id
+    written, secret = holder(state, event.character).resources, id_for(event.resource, secret=True)
+    return secret if secret in written and event.resource not in written else event.resource
+
+
+def _written(state: State, event: AboutAResource) -> Resource | None:
+    written = holder(state, event.character).resources.get(_id(state, event))
+    return None if written is None or written.basis == "removed" else written
+
+
+def _provision(state: State, event: AboutAResource) -> Provision | None:
+    return provisions(state, holder(state, event.character)).get(event.resource)
+
+
+def _now(state: State, event: AboutAResource) -> Resource | None:
+    """An event of format 2 may use what its sheet had only because an undo had left it wrong."""
+    written = holder(state, event.character).resources.get(_id(state, event))
+    return counted(written, _provision(state, event)) or (_written(state, event) if event.in_secret is None else None)
+
+
+def _held(state: State, event: AboutAResource) -> Resource:
+    resource = _now(state, event)
+    assert resource, "Its fit sees to that."
+    return resource
+
+
+def _write(state: State, event: AboutAResource, resource: Resource) -> None:
+    """Whether it is a track stays as it was written, so that it goes on following the game."""
+    written, id = _written(state, event), _id(state, event)
+    unmarked = False if event.in_secret is None else None
+    _editing(state, event.character)[id] = replace(resource, track=written.track if written else unmarked)
+
+
+@fit(ResourcesRefilled)
+def has_holder(state: State, event: AboutAResource | ResourcesRefilled) -> bool:
+    return event.character is None or event.character in state.characters
+
+
+@fit(ResourceCapped, ResourceChanged, ResourceRemoved, ResourceUncapped)
+def exists(state: State, event: AboutAResource) -> bool:
+    return has_holder(state, event) and _now(state, event) is not None
+
+
+@fit(ResourceSet, ResourceAwarded)
+def begins_or_exists(state: State, event: ResourceSet | ResourceAwarded) -> bool:
+    may_begin = event.begins if isinstance(event, ResourceSet) else event.may_begin
+    return has_holder(state, event) if may_begin else exists(state, event)
+
+
+@premise(ResourceSet)
+def takes_no_clocks_place(state: State, event: ResourceSet) -> bool:
+    return not (event.begins and event.in_secret is not None and event.clock in state.get(Party).resources)
+
+
+@fold(ResourceSet)
+def set_resource(state: State, event: ResourceSet) -> None:
+    if event.basis is None:
+        held = _held(state, event)
+        current = event.current if held.max is None else min(event.current, held.max)
+        _write(state, event, replace(held, current=current, cut_off=0))
+    else:
+        held, basis = _written(state, event) or Resource(0), _basis(state, event)
+        _write(state, event, replace(held, current=event.current, max=event.max, cut_off=0, basis=basis))
+
+
+def _basis(state: State, event: ResourceSet | ResourceCapped) -> str:
+    if event.basis != "unsaid":
+        return event.basis or "kept"
+    provision, written = _provision(state, event), _written(state, event)
+    is_as_it_was = written and written.basis != "own" and written.max == event.max
+    return "kept" if is_as_it_was or (provision and provision.max == event.max) else "own"
+
+
+@fit(ResourceMarked)
+def can_mark(state: State, event: ResourceMarked) -> bool:
+    if event.formerly is None:
+        return exists(state, event)
+    return event.formerly in (clocks := state.get(Party).resources) and event.id not in clocks
+
+
+@fold(ResourceMarked)
+def mark(state: State, event: ResourceMarked) -> None:
+    was = event.formerly or _id(state, event)
+    id = was if event.secret is None else id_for(event.resource, secret=event.secret)
+    resource = holder(state, event.character).resources.get(was) or _held(state, event)
+    if event.track is not None:
+        resource = replace(resource, track=event.track, is_a_players_track=event.track and event.by_player)
+    written = _editing(state, event.character)
+    if id != was:
+        del written[was]
+        resource = replace(resource, was_secret=True, is_a_players_track=False)
+    written[id] = resource
+
+
+@fold(ResourceCapped)
+def cap(state: State, event: ResourceCapped) -> None:
+    """Format 2 recorded it after the change of values that led to it, so there it starts from what was written."""
+    if event.basis is None:
+        return
+    held = (event.in_secret is None and _written(state, event)) or _held(state, event)
+    capped = replace(_capped(held, event.max), basis=_basis(state, event))
+    if event.basis == "kept" and not held.track and held.max is not None and capped.current < event.max > held.max:
+        capped = replace(capped, current=min(event.max, capped.current + event.max - held.max), cut_off=0)
+    _write(state, event, capped)
+
+
+@fold(ResourceUncapped)
+def uncap(state: State, event: ResourceUncapped) -> None:
+    held = _held(state, event)
+    uncapped = replace(held, current=held.current + held.cut_off, max=None, cut_off=0, basis="own")
+    _write(state, event, replace(held, basis="kept") if event.to_the_games else uncapped)
+
+
+@premise(ResourceChanged)
+def adds_up(state: State, event: ResourceChanged) -> bool:
+    held = _held(state, event)
+    left = held.current + event.by
+    return event.is_counted or (left >= 0 and (held.max is None or left <= held.max))
+
+
+@fold(ResourceChanged)
+def change(state: State, event: ResourceChanged) -> None:
+    if not event.is_counted:
+        _add(state, event, _held(state, event))
+
+
+@fold(ResourceAwarded)
+def award(state: State, event: ResourceAwarded) -> None:
+    if (held := _now(state, event)) is None:
+        held = Resource(0, basis="own" if event.in_secret is None or _provision(state, event) else "kept")
+    _add(state, event, held)
+
+
+def _add(state: State, event: ResourceChanged | ResourceAwarded, held: Resource) -> None:
+    current = max(0, held.current + event.by)
+    _write(state, event, replace(held, current=current if held.max is None else min(current, held.max), cut_off=0))
+
+
+@fold(ResourcesRefilled)
+def refill(state: State, event: ResourcesRefilled) -> None:
+    """One that the sheet goes without for now is refilled too, and what was never written is full already."""
+    wanted, refilled = {name.casefold() for name in event.resources}, holder(state, event.character)
+    provided = provisions(state, refilled) if refilled.resources else {}
+    for id, written in refilled.resources.items():
+        if name_in(id).casefold() in wanted and (held := counted(written, provided.get(id)) or written).max is not None:
+            current = 0 if held.track else held.max or 0
+            state.edit(refilled).resources[id] = replace(held, current=current, track=written.track)
+
+
+@fold(ResourceRemoved)
+def remove(state: State, event: ResourceRemoved) -> None:
+    id, written = _id(state, event), _editing(state, event.character)
+    if _provision(state, event):
+        written[id] = Resource(0, basis="removed")
+    else:
+        del written[id]
+
+
+@fold(SideChanged)
+def keep_on_leaving(state: State, event: SideChanged) -> None:
+    """Whoever leaves the party takes along what the game gave them, as it stands."""
+    character = state.characters[event.character]
+    for id, provision in () if event.party else _provided(state, character).items():
+        if (held := counted(character.resources.get(id), provision)) and held.basis != "own":
+            state.edit(character).resources[id] = replace(held, basis="kept")
+
+
+@fold(CharacterReturned)
+def tell_whose_each_maximum_is(state: State, event: CharacterReturned) -> None:
+    character = state.characters[event.character]
+    provided = provisions(state, character)
+    for id, written in character.resources.items() if event.is_basis_unsaid else ():
+        if id not in provided or provided[id].max != written.max:
+            character.resources[id] = replace(written, basis="own")

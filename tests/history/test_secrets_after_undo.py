@@ -1,0 +1,156 @@
+"""An undo takes back all that the table knew because of what it undoes, and publishes nothing."""
+
+import pytest
+
+from tests.support.cast import hero, in_order
+
+
+@pytest.fixture
+def gm(table):
+    table.given(hero(), hero("bran"))
+    table.ana = table.invite("Ana", characters=["mira"])
+    return table
+
+
+def newcomer_knows(table, word):
+    return table.invite("Newcomer", characters=["mira"]).knows(word)
+
+
+def clock(gm):
+    return gm.do("set_resource", resource="Zzyxsiege", max=6, track=True, secret=True)
+
+
+@pytest.mark.parametrize("later", [{"current": 4}, {"max": 8}, {"secret": False}, {"track": False}, {"clear": ["max"]}])
+def test_all_that_is_done_to_a_secret_clock_rests_on_its_making(gm, later):
+    made, changed = clock(gm), gm.do("set_resource", resource="Zzyxsiege", **later)
+    assert gm.is_refused("has_dependents", "undo", position=made.position).extra["dependents"] == [changed.position]
+    gm.do("undo", position=made.position, cascade=True)
+    assert gm.state()["party"]["resources"] == {} and not newcomer_knows(gm, "zzyx")
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        {"type": "gain"},
+        {"type": "set_resource", "current": 3},
+        {"type": "remove_resource"},
+        {"type": "award", "amount": 1, "split": True},
+    ],
+)
+def test_what_the_table_saw_of_a_clock_rests_on_its_reveal(gm, later):
+    clock(gm)
+    shown = gm.do("set_resource", resource="Zzyxsiege", secret=False)
+    gm.send(later | {"resource": "Zzyxsiege"})
+    gm.do("undo", position=shown.position, cascade=True)
+    assert gm.state()["party"]["resources"] == {"Zzyxsiege": {"current": 0, "max": 6, "track": True, "secret": True}}
+    assert not newcomer_knows(gm, "zzyx")
+
+
+def test_a_clock_that_is_hidden_again_ticks_unseen_and_that_rests_on_the_hiding(gm):
+    gm.do("set_resource", resource="Siege", max=6, track=True)
+    hidden = gm.do("set_resource", resource="Siege", secret=True)
+    ticked = gm.do("gain", resource="Siege")
+    assert ticked.secret and gm.ana.state()["party"]["resources"] == {}
+    assert gm.is_refused("has_dependents", "undo", position=hidden.position).extra["dependents"] == [ticked.position]
+
+
+def test_a_players_namesake_of_a_secret_clock_is_a_thing_apart(gm):
+    clock(gm)
+    theirs = gm.ana.do("set_resource", resource="Zzyxsiege", current=1)
+    gm.do("gain", resource="Zzyxsiege 2", amount=2)
+    gm.do("undo", position=theirs.position)
+    assert gm.state()["party"]["resources"] == {"Zzyxsiege": {"current": 2, "max": 6, "track": True, "secret": True}}
+
+
+def test_a_player_ticks_a_game_masters_clock_but_neither_reshapes_nor_removes_it(gm):
+    gm.do("set_resource", resource="Alarm", max=4, track=True)
+    gm.ana.do("gain", resource="alarm")
+    gm.ana.do("set_resource", resource="alarm", current=2, max=4, track=True)
+    gm.ana.is_refused("forbidden", "remove_resource", resource="alarm")
+    for change in ({"max": 99}, {"track": False}, {"clear": ["max"]}):
+        gm.ana.is_refused("forbidden", "set_resource", resource="alarm", **change)
+    gm.ana.do("set_resource", resource="Our plan", max=4, track=True)
+    gm.ana.do("remove_resource", resource="our plan")
+    assert gm.state()["party"]["resources"] == {"Alarm": {"current": 2, "max": 4, "track": True}}
+
+
+@pytest.mark.parametrize("later", [{"type": "remove_condition"}, {"type": "add_condition", "rounds": 9}])
+def test_what_the_table_saw_of_a_condition_rests_on_its_reveal(gm, later):
+    curse = {"character": "mira", "condition": "zzyxcurse"}
+    gm.do("add_condition", **curse, secret=True)
+    shown = gm.do("add_condition", **curse, rounds=2)
+    gm.send(later | curse)
+    gm.do("undo", position=shown.position, cascade=True)
+    assert gm.character("mira")["conditions"] == {"zzyxcurse": {"secret": True}} and not newcomer_knows(gm, "zzyx")
+
+
+def test_turns_that_were_played_forget_a_condition_that_is_undone(gm):
+    gm.given(in_order("mira", "bran"))
+    slip = gm.do("add_condition", character="bran", condition="zzyxcurse", rounds=1)
+    gm.do("next_turn")
+    assert "Bran is no longer zzyxcurse" in gm.do("next_turn").text
+    gm.do("undo", position=slip.position)
+    assert gm.state()["encounter"]["round"] == 2 and not newcomer_knows(gm, "zzyx")
+    gm.do("redo")
+    assert "Bran is no longer zzyxcurse" in gm.ana.log(kind="next_turn")[-1].text
+
+
+def test_turns_that_were_played_forget_a_bystander_who_is_undone(gm):
+    gm.given(in_order("mira"))
+    slip = gm.send(hero("x", name="Zzyx"))
+    gm.do("add_condition", character="x", condition="dazed", rounds=1)
+    gm.do("next_turn")
+    gm.do("undo", position=slip.position, cascade=True)
+    assert gm.state()["encounter"]["round"] == 2 and not newcomer_knows(gm, "zzyx")
+
+
+@pytest.mark.parametrize("undone", ["written", "revealed", "renamed"])
+@pytest.mark.parametrize("to", [None, ["Ana"]])
+def test_a_note_that_links_to_a_page_rests_on_its_being_known_by_that_title(gm, undone, to):
+    entries = {
+        "written": gm.do("write_page", id="lair", title="A lair", text="Damp."),
+        "revealed": gm.do("reveal_page", page="lair", to=to),
+        "renamed": gm.do("write_page", id="lair", title="Zzyxlair", text="Damp."),
+    }
+    gm.do("note", text="You find [[Zzyxlair|a cellar]].", to=to)
+    assert gm.ana.log(search="zzyxlair", kind="note")
+    gm.do("undo", position=entries[undone].position, cascade=True)
+    assert not gm.ana.log(search="zzyxlair")
+
+
+def test_sentences_follow_a_goals_title(gm):
+    gm.do("add_goal", id="bell", title="Find the bell")
+    gm.do("plan_complication", id="rust", goal="bell", text="Rust.")
+    renamed = gm.do("edit_goal", goal="bell", title="Unmask Zzyxduke")
+    gm.do("spring_complication", complication="rust")
+    gm.do("edit_goal", goal="bell", title="Ring the bell", reward={"text": "Thanks."})
+    gm.do("settle_goal", goal="bell", status="lost")
+    gm.do("undo", position=renamed.position)
+    assert not newcomer_knows(gm, "zzyx") and not gm.ana.log(search="zzyxduke")
+    assert gm.ana.log(kind="spring_complication")[0].text == "A complication for “Find the bell”: Rust."
+
+
+def test_a_goal_that_has_paid_stays_paid_when_its_reward_is_edited(gm):
+    gm.do("add_goal", id="bell", title="Find the bell", reward={"awards": [{"resource": "gold", "amount": 5}]})
+    gm.do("settle_goal", goal="bell", status="won")
+    gm.do("edit_goal", goal="bell", reward={"awards": [{"resource": "gold", "amount": 6}]})
+    assert gm.state()["goals"]["bell"]["rewarded"]
+    gm.do("edit_goal", goal="bell", reward={"text": "Zzyxbarony", "secret": True})
+    gm.do("settle_goal", goal="bell", status="open")
+    gm.do("settle_goal", goal="bell", status="won")
+    assert gm.character("mira")["resources"]["gold"] == {"current": 5} and not gm.ana.knows("zzyx")
+
+
+@pytest.mark.parametrize("gap", [0, 700])
+def test_a_return_rests_on_all_that_made_the_sheet(gm, gap):
+    gm.do("add_condition", character="bran", condition="zzyxcurse", secret=True)
+    rolled = gm.do("roll", character="bran", expression="1d6")
+    shown = gm.do("add_condition", character="bran", condition="zzyxcurse")
+    gm.do("retire", characters=["bran"])
+    gm.given(*gap * [{"type": "note", "text": "Rain."}])
+    back = gm.do("bring_back", character="bran")
+    gm.do("undo", position=rolled.position)
+    assert gm.is_refused("has_dependents", "undo", position=shown.position).extra["dependents"] == [back.position]
+    gone = gm.do("undo", position=back.position)
+    gm.do("undo", position=shown.position)
+    gm.is_refused("refused", "redo", position=gone.position)

@@ -1,0 +1,124 @@
+"""Whatever is undone or redone, no entry is left that names a thing which the table then has no way of knowing.
+
+Every name that play gives is a mark of its own. An entry may hold the marks that it brought to light itself, and those
+that the table could see just before or after it, in the history as it now stands.
+"""
+
+import json
+import os
+import re
+from collections import Counter
+from contextlib import suppress
+from itertools import count
+from random import Random
+
+import pytest
+
+from campaign.engine.schemas import command_schemas
+from campaign.problems import Problem
+from projections.evolve import evolve
+from projections.state import State
+from projections.views.sight import Sight
+from projections.views.state import show
+from projections.world import Page
+from tests.properties import reachable
+from tests.properties.improviser import Improviser, references, related_commands
+from tests.properties.stage import AUDIO, staged
+from tests.support.table import as_json
+
+NAMES = ("name", "title", "true_name", "resource", "condition")
+REVISIONS = ("undo", "redo", "retarget", "overrule_result")
+CAN_KEEP_A_SECRET = sorted(
+    type for type, schema in command_schemas().items() if re.search("'(secret|hidden|true_name)'", str(schema))
+)
+
+
+def marks_in(value):
+    return set(re.findall(r"zq\d+", json.dumps(as_json(value)).lower()))
+
+
+class Evening:
+    def __init__(self, table, rng):
+        self.table, self.rng, self.numbers = table, rng, count()
+        self.viewer, self.start = table.display, table.position
+        self.brought_to_light, self.kept_secret, self.played = {}, set(), Counter()
+
+    def in_sight(self, state):
+        titles = [page.name for page in state[Page].values() if page.is_read_by(self.viewer.seat)]
+        return marks_in([show(Sight(state, is_gm=False)), titles])
+
+    def improvise(self, type, *, in_secret=False):
+        state, pages = self.table.state(), self.table.book.state[Page]
+        holders = [state["party"], *state["characters"].values()]
+        held = {
+            "resource": [name for each in holders for name in each["resources"] if marks_in(name)],
+            "condition": [name for each in holders for name in each.get("conditions", ()) if marks_in(name)],
+        }
+        # What is defined belongs to the rules, on which nothing rests.
+        new = {} if type.startswith("define_") else {name: [f"Zq{next(self.numbers)}"] for name in NAMES}
+        words = new | {name: new.get(name, []) + 3 * them[-2:] for name, them in held.items() if them and not in_secret}
+        words["text"] = ["Rain.", *(f"See [[{page.name}|this]]." for page in pages.values() if marks_in(page.name))]
+        known = references(state) | {"page": sorted(pages), "position": [self.table.position]}
+        newest = {kind: [id for id in ids if len(str(id)) == 1] for kind, ids in known.items()}
+        known = {kind: ids + 4 * len(ids) * newest[kind] for kind, ids in known.items()}
+        known["character"] += 6 * ["mira"]
+        command = Improviser(self.rng, known, audio=AUDIO.id, words=words).command(type)
+        fields = command_schemas()[type]["properties"]
+        flags = {flag: True for flag in ("secret", "hidden") if in_secret and flag in fields}
+        return command | flags | ({"id": self.rng.choice("abcdefgh")} if "id" in fields else {})
+
+    def play(self, type, **how):
+        before = self.in_sight(self.table.book.state)
+        for _ in range(12):
+            with suppress(Problem):
+                command = self.improvise(type, **how)
+                entry, after = self.table.send(command), self.in_sight(self.table.book.state)
+                told = marks_in(self.viewer.log(after=entry.position - 1))
+                # An award counts a resource of its own on each sheet, whatever else has that name.
+                awarded = marks_in(command) if type == "award" and not command.get("split") else set()
+                self.brought_to_light[entry.position] = (told | after) - before | awarded
+                if command.get("secret") or command.get("hidden"):
+                    self.kept_secret |= marks_in(command) - before - after - told
+                self.played[type] += 1
+                return
+
+    def check(self):
+        state, seen = State(), {entry.position: entry for entry in self.viewer.log(after=self.start)}
+        after, to_light = set(), set()
+        for position, events in self.table.read(lambda log: list(log.facts(0, log.head()))):
+            evolve(state, events)
+            if position > self.start:
+                own = self.brought_to_light.get(position, set())
+                before, after, to_light = after, self.in_sight(state), to_light | own
+                assert marks_in(seen.get(position)) <= before | after | own, seen[position]
+                assert after & self.kept_secret <= to_light, position
+        reachable.check(self.table)
+
+
+def evening(migrated_file, folder, seed, opening):
+    rng = Random(seed)
+    played = Evening(staged(migrated_file, folder), rng)
+    related = [type for type in related_commands(rng, opening) if type not in REVISIONS]
+    played.play(opening, in_secret=True)
+    for type in rng.choices([*3 * related, "note", "next_turn", "rest"], k=14):
+        played.play(type)
+    actions = range(played.start + 1, played.table.position + 1)
+    for position in actions:
+        with suppress(Problem):
+            played.table.do("undo", position=position, cascade=True)
+            played.check()
+            if rng.random() < 0.8:
+                played.table.do("redo")
+    for undo in played.table.log(kind="undo"):
+        with suppress(Problem):
+            played.table.do("redo", position=undo.position)
+            played.check()
+    played.table.database.close()
+    return played
+
+
+@pytest.mark.parametrize("opening", CAN_KEEP_A_SECRET)
+def test_an_undo_leaves_no_name_that_the_table_has_no_way_of_knowing(migrated_file, tmp_path_factory, opening):
+    seeds = range(int(os.environ.get("HINDSIGHT_SEEDS", 2)))
+    evenings = [evening(migrated_file, tmp_path_factory.mktemp("evening"), seed, opening) for seed in seeds]
+    assert sum(each.played.total() for each in evenings) > 5
