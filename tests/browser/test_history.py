@@ -55,6 +55,17 @@ def test_an_undo_shows_what_rests_on_it_and_says_what_it_saw(gm, page):
     assert '"seen":6' in sent[-1]
 
 
+def test_a_long_preview_opens_at_its_summary(gm, page):
+    gm.do("write_page", title="The barrow", text="Cold.")
+    for _ in range(30):
+        gm.do("roll", expression="1d6")
+    press(page, "Entry 6")
+    press(page, "Undo everything after it")
+    expect(button(page, "Undo")).to_be_focused()
+    expect(dialog(page).get_by_text("1 page would be removed: The barrow")).to_be_in_viewport(ratio=1)
+    assert dialog(page).evaluate("(dialog) => dialog.scrollTop") == 0
+
+
 def test_a_slip_is_put_right_from_its_entry(gm, page):
     gm.do("create_character", id="brand", name="Brand", hp=20, party=True)
     press(page, "Entry 5")

@@ -10,7 +10,9 @@ from tests.browser.staging import stage
 # Whenever a screen for the table changes, this notes each mark in its text, attributes, fields and title.
 WATCH = """(mark) => {
   window.marksSeen = new Set();
+  window.bannersSeen = new Set();
   const look = () => {
+    bannersSeen.add(document.querySelector(".banner.past strong")?.textContent.split(" · ")[0]);
     if (!document.querySelector(".page.display, .page.as-another") && document.title.endsWith("Game master")) return;
     const typed = [...document.querySelectorAll("input, textarea")].map((field) => field.value);
     const all = [document.documentElement.outerHTML, ...typed].join(" ").toLowerCase();
@@ -144,7 +146,7 @@ def test_the_display_and_a_playback_hold_no_secret(server, marked, sit):
     expect(wall.locator(".shown-page")).to_contain_text("Reeds.")
     for session, pace in ((marker.session, 0.6), (marker.session - 1, 0.05)):
         server.ask(gm, "POST", "/playback", json={"session": session, "seconds_per_entry": pace})
-        expect(page.get_by_text(f"Previously, in session {session}")).to_be_visible()
+        page.wait_for_function("(banner) => bannersSeen.has(banner)", arg=f"Previously, in session {session}")
         gm.do("note", text=marker.word("a note written meanwhile"), secret=True)
         expect(page.get_by_text("Previously, in session")).to_have_count(0)
     expect(dialog(page)).to_contain_text("Resources")

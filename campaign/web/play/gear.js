@@ -1,6 +1,6 @@
 /** What a character carries, and what can be done with each thing. */
 
-import { gearOf, handles, nameOf, ownCharacters } from "../core/cast.js";
+import { gearOf, handles, living, nameOf, ownCharacters } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { likeness, stacked, withLooks } from "../core/stacks.js";
@@ -102,7 +102,7 @@ function openItemMenu(item, ids) {
     [
       ...offered.filter(({ look }) => look !== "danger"),
       !ruleSets.some(({ rollsDamage }) => rollsDamage) &&
-        item.owner &&
+        living().includes(item.owner ?? "") &&
         item.damage && {
           label: "Roll its damage",
           icon: "die",

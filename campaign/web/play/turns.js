@@ -71,10 +71,14 @@ function openDelay() {
 }
 
 function openEncounterMenu() {
-  const { turn = "", waiting = [] } = shown.state.encounter ?? {};
+  const { turn = "", waiting = [], order = [] } = shown.state.encounter ?? {};
   openMenu("The encounter", [
     living().includes(turn) && waiting.length > 0 && { label: "Delay this turn", icon: "clock", run: openDelay },
-    { label: "Bring someone in", icon: "plus", run: () => openCommand("join_encounter") },
+    living().some((id) => !order.includes(id)) && {
+      label: "Bring someone in",
+      icon: "plus",
+      run: () => openCommand("join_encounter"),
+    },
     { label: "Move someone in the order", icon: "next", run: () => openCommand("move_in_order") },
     { label: "End the encounter", icon: "stop", run: openEnding },
   ]);

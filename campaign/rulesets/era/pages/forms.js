@@ -51,7 +51,7 @@ export const offers = {
   },
   enchant: {
     isPossible: () => canEnchant() && gearChoices(isPlainArrow).length > 0,
-    when: isPlainArrow,
+    when: (item) => isPlainArrow(item) && living().includes(item.owner),
     run: (id) => openCommand("enchant", { items: [id] }),
   },
   dispel: {

@@ -1,6 +1,6 @@
 /** What a game from a file adds to the pages. Any campaign may have sheets that act, so every one loads it. */
 
-import { capital, castChoices, controls, h, named, tag, titled } from "campaign";
+import { capital, castChoices, controls, h, living, named, tag, titled } from "campaign";
 import { openAction } from "./acting.js";
 import { gameSection } from "./editor.js";
 import { actionCalled, actionsOf, game, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
@@ -57,7 +57,10 @@ export default {
     force_result: { isForGm: true },
     "act.open": { isForGm: true },
   },
-  offers: { define_action: { icon: "sword", run: (id) => openDefinition(id) } },
+  offers: {
+    act: { isPossible: () => living().some((id) => controls(id) && actionsOf(id).length > 0) },
+    define_action: { icon: "sword", run: (id) => openDefinition(id) },
+  },
   verdict: ({ result, results, total }) =>
     result?.length <= LONGEST_VERDICT ? capital(result) : result || results ? String(total ?? "•") : undefined,
   spellings: { dc: "DC" },
