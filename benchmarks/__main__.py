@@ -21,6 +21,7 @@ from benchmarks.measures.wide import bestiary, command_line, jobs, page, pages_o
 from benchmarks.measures.writing import writing
 from benchmarks.wide.acting import acting
 from benchmarks.wide.awkward_pages import awkward_pages
+from benchmarks.wide.costly import costly_input
 from benchmarks.wide.parsers import Growth, parsers
 from benchmarks.wide.timings import Timings
 from campaign.cli.serving import allow_many_sockets
@@ -38,6 +39,7 @@ _WIDE: tuple[Measure, ...] = (
     pages_of_a_world,
     awkward_pages,
     parsers,
+    costly_input,
 )
 _MEASURES = {measure.__name__: [measure] for measure in (*_USUAL, *_WIDE)} | {"wide": list(_WIDE)}
 # A temporary folder is often in memory, where a synced commit costs nothing.

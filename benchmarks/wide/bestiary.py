@@ -13,7 +13,7 @@ IMPORTING = "Importing 334 monsters"
 _WORDS = "It lurks under the bridge until a traveller comes, and then asks a toll that nobody can pay. " * 3
 
 
-def _monster(number: int) -> dict[str, Any]:
+def monster(number: int) -> dict[str, Any]:
     """Made up, in the fifth-edition database's shape, with three traits, two attacks and a save."""
     damage = [{"damage_type": {"index": "slashing"}, "damage_dice": f"{1 + number % 4}d6+3"}]
     hit = f"+5 to hit. Hit: 9 ({damage[0]['damage_dice']}) slashing damage. {_WORDS}"
@@ -34,11 +34,11 @@ def _monster(number: int) -> dict[str, Any]:
 def fill_bestiary(campaign: Campaign, first: int = 0) -> None:
     for start in range(first, limits.CREATURES, 2000):
         more = range(start, min(start + 2000, limits.CREATURES))
-        campaign.fetch("POST", "/bestiary", msgspec.json.encode(list(map(_monster, more))))
+        campaign.fetch("POST", "/bestiary", msgspec.json.encode(list(map(monster, more))))
 
 
 def time_bestiary(timings: Timings, column: str, campaign: Campaign) -> None:
-    monsters = msgspec.json.encode(list(map(_monster, range(334))))
+    monsters = msgspec.json.encode(list(map(monster, range(334))))
     timings.time(IMPORTING, column, partial(campaign.fetch, "POST", "/bestiary", monsters), 3)
     fill_bestiary(campaign, 334)
     timings.time("Searching 10,000", column, partial(campaign.fetch, "GET", "/bestiary?search=ford+0042"), 5)

@@ -1,0 +1,56 @@
+"""The costliest dice, games, rosters and monsters within the limits, and how long each keeps another campaign."""
+
+from collections.abc import AsyncIterator, Iterator
+from functools import partial
+
+import msgspec
+
+from benchmarks.logs import Folders
+from benchmarks.ours import Campaign
+from benchmarks.servers import OWNER_TOKEN, our_server
+from benchmarks.sockets import Http
+from benchmarks.wide.bestiary import monster
+from benchmarks.wide.jobs import time_beside
+from benchmarks.wide.saga import do
+from benchmarks.wide.timings import Timings
+from benchmarks.workload import Workload
+
+_ROSTER = "/roster?party=no"
+
+
+def _formula(number: int) -> str:
+    """As long as one may be, and unlike any other, so that none is found in a cache."""
+    return "1+" * 495 + str(number)
+
+
+def _roster(headings: str, cells: str, rows: int = 4_900) -> bytes:
+    return "\n".join([f"Name,HP,{headings}", *(f"Guard {number}x,5,{cells}" for number in range(rows))]).encode()
+
+
+def _inputs() -> Iterator[tuple[str, str, object]]:
+    derived = {f"v{number}": _formula(number) for number in range(200)}
+    gains = ({f"g{each}": _formula(1_000 + 12 * number + each) for each in range(12)} for number in range(20))
+    results = [{"name": f"r{number}", "total": ">=1", "gain": gain} for number, gain in enumerate(gains)]
+    action = do("define_action", character="sela", name="Ritual", roll="1d20", results=results)
+    attributes = ",".join(f"Attribute: a{number}" for number in range(200))
+    yield "The longest roll, 100 times over", "/commands", do("roll", expression="!rr 100 1d6" + "-{1}" * 247)
+    yield "The odds of d1000000", "/odds", do("roll", expression="d1000000")
+    yield "A game of 200 of the longest formulas", "/commands", do("set_game", game={"name": "A", "derived": derived})
+    yield "An action of 240 of them", "/commands", action
+    yield "A roster of 4,900 with 200 attributes each", _ROSTER, _roster(attributes, ",".join("1" * 200))
+    yield "A roster of 10 MB of notes", _ROSTER, _roster("Notes", "é b" * 500)
+    yield "3,500 monsters", "/bestiary", msgspec.json.encode(list(map(monster, range(3_500))))
+    yield "One monster among a million blank lines", "/bestiary", b"\n" * 10**6 + msgspec.json.encode(monster(0))
+
+
+async def costly_input(folders: Folders) -> AsyncIterator[Timings]:
+    waits = Timings("Another campaign's slowest command beside costly input", 200)
+    with our_server(folders.fresh()) as server:
+        neighbor = Campaign([server], Workload())
+        async with neighbor.seated(6):
+            for name, path, body in _inputs():
+                new = Http(server.port).json("POST", "/api/campaigns", OWNER_TOKEN, {"name": name, "game": "d20"})
+                campaign = Campaign([server], Workload(), new["id"])
+                campaign.fetch("POST", "/commands", do("create_character", id="sela", name="Sela", hp=9))
+                waits.add(name, "", await time_beside(neighbor, partial(campaign.fetch, "POST", path, body)))
+    yield waits
