@@ -62,8 +62,8 @@ class ImportRoster(Command):
 
     def decide(self, scene: Scene) -> Telling:
         given = (
-            {field: value for field, value in row.items() if value is not None}
-            for row in msgspec.to_builtins(self.rows)
+            {field: value for field, value in msgspec.to_builtins(row).items() if value is not None}
+            for row in self.rows
         )
         rows: list[Json] = [{"row": place} | row for place, row in enumerate(given, 1)]
         for field in {field for row in rows for field in row} - {*fields(scene.rules), "row"}:
