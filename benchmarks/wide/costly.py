@@ -13,7 +13,7 @@ from benchmarks.wide.bestiary import monster
 from benchmarks.wide.jobs import time_beside
 from benchmarks.wide.saga import do
 from benchmarks.wide.timings import Timings
-from benchmarks.workload import Workload
+from benchmarks.workload import Command, Workload
 
 _ROSTER = "/roster?party=no"
 
@@ -43,14 +43,28 @@ def _inputs() -> Iterator[tuple[str, str, object]]:
     yield "One monster among a million blank lines", "/bestiary", b"\n" * 10**6 + msgspec.json.encode(monster(0))
 
 
+def _acts() -> Iterator[tuple[str, str, list[Command], Command]]:
+    """Each with the commands that set it up. Every foe's sheet differs, and the wound changes all that is derived."""
+    hit = [{"name": "hit", "total": ">=@target.v199-@target.v199", "deals": "full"}]
+    for targets, terms in ((48, 10), (200, 10), (48, 160)):
+        derived = {f"v{number}": "@hp+1+" * terms + str(number) for number in range(200)}
+        action = {"roll": "1d20", "damage": {"fire": "1d6"}, "results": hit}
+        ids = [f"foe-{number}" for number in range(targets)]
+        foes = [do("create_character", id=id, name=id, hp=100 + 10 * n, hidden=False) for n, id in enumerate(ids)]
+        game = do("set_game", game={"name": "A", "derived": derived, "actions": {"blast": action}})
+        name = f"An action on {targets}, with 200 formulas of {6 * terms} characters"
+        yield name, "/commands", [*foes, game], do("act", character="sela", action="blast", targets=ids)
+
+
 async def costly_input(folders: Folders) -> AsyncIterator[Timings]:
     waits = Timings("Another campaign's slowest command beside costly input", 200)
     with our_server(folders.fresh()) as server:
         neighbor = Campaign([server], Workload())
         async with neighbor.seated(6):
-            for name, path, body in _inputs():
+            for name, path, setting_up, body in (*((name, path, [], body) for name, path, body in _inputs()), *_acts()):
                 new = Http(server.port).json("POST", "/api/campaigns", OWNER_TOKEN, {"name": name, "game": "d20"})
                 campaign = Campaign([server], Workload(), new["id"])
-                campaign.fetch("POST", "/commands", do("create_character", id="sela", name="Sela", hp=9))
+                for command in (do("create_character", id="sela", name="Sela", hp=9), *setting_up):
+                    campaign.fetch("POST", "/commands", command)
                 waits.add(name, "", await time_beside(neighbor, partial(campaign.fetch, "POST", path, body)))
     yield waits
