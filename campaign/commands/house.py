@@ -2,13 +2,13 @@ from collections.abc import Iterator
 from typing import get_type_hints
 
 from campaign.engine.command import Command, Telling, command
-from campaign.engine.definitions import FormerName, Replace, name_taken
+from campaign.engine.definitions import FormerName, Replace, name_to_define
 from campaign.engine.extensions import Added, not_in_these_rules
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid
 from campaign.prose import counted, listed
 from campaign.wire.fields import Distinct, Name, Positive
-from campaign.wire.validation import as_known, one_of
+from campaign.wire.validation import one_of
 from events.house import SETTINGS, HouseRulesChanged, RestDefined, RestRemoved
 from events.rulesets import is_kept, rule_set_of
 from projections.house import House
@@ -55,12 +55,8 @@ class DefineRest(Command):
 
     def decide(self, scene: Scene) -> Telling:
         rests = scene.state.get(House).rests
-        former = self.former_name and one_of(self.former_name, rests, "former_name")
-        others = [each for each in rests if each != former]
-        if (name := as_known(self.name, others)) in others and not self.replace:
-            raise name_taken("a kind of rest", name)
-        is_renamed = former not in (None, name)
-        if former and is_renamed:
+        name, former = name_to_define(self.name, rests, "a kind of rest", self.former_name, self.replace)
+        if former:
             scene.record(RestRemoved(name=former))
         require_room(len(self.resources), "resources in a rest")
         resources = tuple(resource.strip() for resource in self.resources)
@@ -68,7 +64,7 @@ class DefineRest(Command):
         require_room(len(scene.state.get(House).rests), "kinds of rest")
         refilled = [*(["hit points"] if self.heals else []), *resources]
         refills = f", and refills {listed(refilled)}" if refilled else ""
-        renamed = f" It was called {former}." if is_renamed else ""
+        renamed = f" It was called {former}." if former else ""
         return lambda to: f"A {name} rest takes {counted(self.hours, 'hour')}{refills}.{renamed}"
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Struct
 
 from campaign import dice
+from campaign.dice.modifiers import Sheet
 from campaign.engine.command import Command, Question, Telling, Told, command
 from campaign.engine.odds import about_a_roll
 from campaign.engine.rulesets import kept_in
@@ -37,14 +38,14 @@ def named_values(scene: Scene, character: Character | None) -> dict[str, int]:
     return values_on(scene, character) if character and scene.sight.sees_sheet(character.id) else {}
 
 
-def values_on(scene: Scene, character: Character) -> dict[str, int]:
+def values_on(scene: Scene, character: Character) -> Sheet:
     """Of values with one name, an attribute wins over a rule set's, and that over a resource."""
     values = {name.casefold(): resource.current for name, resource in resources_of(scene.state, character).items()}
     for each in kept_in(scene.rules):
         if named := each.named_values(scene, character):
             values.update(by_lower_case(named))
     values.update(by_lower_case(character.attributes))
-    return values
+    return Sheet(character.name, values)
 
 
 def by_lower_case(values: Mapping[str, int]) -> Mapping[str, int]:

@@ -22,6 +22,18 @@ def die_name(faces: range) -> str:
     return "dF" if faces == FUDGE_FACES else f"d{len(faces)}"
 
 
+class Sheet(dict[str, int]):
+    """Values by name, and whose they are, so that a refusal can say who lacks one."""
+
+    def __init__(self, owner: str, values: Mapping[str, int]) -> None:
+        super().__init__(values)
+        self.owner = owner
+
+    def source_of(self, name: str) -> tuple[Mapping[str, int], str]:
+        """The sheet that a name is read from, and the name on that sheet."""
+        return self, name
+
+
 def look_up(name: str, values: Mapping[str, int]) -> int:
     wanted = name.casefold()
     try:
@@ -31,6 +43,11 @@ def look_up(name: str, values: Mapping[str, int]) -> int:
     for known, value in values.items():
         if known.casefold() == wanted:
             return int(within_limit(value))
+    if isinstance(values, Sheet):
+        values, name = values.source_of(name)
+    if isinstance(values, Sheet):
+        advice = f"It has {', '.join(values)}." if values else "Write it there first."
+        raise Invalid(f"{values.owner}'s sheet has no value named @{name}. {advice}")
     advice = f"The sheet has {', '.join(values)}." if values else "Roll for a character whose sheet has it."
     raise Invalid(f"There is no value named @{name}. {advice}")
 

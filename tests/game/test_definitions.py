@@ -46,3 +46,16 @@ def test_a_kind_of_rest_is_changed_or_renamed_by_its_former_name(gm):
         gm.do("define_rest", name="nap", former_name="doze", hours=1)
     assert gm.do("define_rest", name="Long", former_name="long", hours=9).text.endswith("It was called long.")
     assert {name: rest["hours"] for name, rest in gm.state().state["house"]["rests"].items()} == {"short": 1, "Long": 9}
+
+
+def test_an_action_is_renamed_in_one_entry_and_takes_no_other_actions_place(gm):
+    gm.do(
+        "create_character", id="mira", name="Mira", hp=9, actions={name: {"roll": "1d6"} for name in ("Bite", "Claw")}
+    )
+    change = {"character": "mira", "former_name": "Bite", "roll": "1d8", "replace": False}
+    with pytest.raises(Refused, match="called Claw"):
+        gm.do("define_action", name="claw", **change)
+    gm.do("define_action", name="Maul", **change)
+    assert gm.state().state["characters"]["mira"]["actions"].keys() == {"Claw", "Maul"}
+    gm.do("undo")
+    assert gm.state().state["characters"]["mira"]["actions"].keys() == {"Bite", "Claw"}

@@ -7,6 +7,7 @@ from functools import partial
 from msgspec import Struct
 
 from campaign import dice
+from campaign.dice.modifiers import Sheet
 from campaign.dice.operators import COMPARISONS
 from campaign.dice.tree import Chain
 from campaign.engine.scene import Scene
@@ -117,10 +118,10 @@ class Attempt(Struct, frozen=True):
     def of(
         cls, name: str, plan: Plan, actor: Character, notation: dice.Notation | None, given: Values, sheet: Values
     ) -> "Attempt":
-        own, values = dict(given), {**sheet, **given}
+        own, values = dict(given), Sheet(actor.name, {**sheet, **given})
         for key, formula in plan.action.values.items():
             own[key.casefold()] = values[key.casefold()] = worked_out(formula, values)
-        return cls(name, plan, plan.action, actor, notation, own, _Sheets(values, values, None))
+        return cls(name, plan, plan.action, actor, notation, own, _Sheets(actor.name, values, values, None))
 
     @property
     def is_rolled_by_target(self) -> bool:
@@ -128,25 +129,30 @@ class Attempt(Struct, frozen=True):
 
     def against(self, target: Values | None) -> tuple[dict[str, int], Values]:
         """What the roll reads, and what its tests read."""
-        tested = _Sheets(self.values, self.values, target)
+        tested = _Sheets(self.actor.name, self.values, self.values, target)
         if target is None or not self.is_rolled_by_target:
             return tested, tested
-        sheet = dict(target)
+        sheet = Sheet(target.owner if isinstance(target, Sheet) else "The target", target)
         for name, formula in self.action.assumes.items():
             sheet.setdefault(name.casefold(), worked_out(formula, sheet))
-        return _Sheets({**sheet, **self.given}, self.values, target), tested
+        return _Sheets(sheet.owner, {**sheet, **self.given}, self.values, target), tested
 
 
-class _Sheets(dict[str, int]):
+class _Sheets(Sheet):
     """One sheet's values, through which `@actor.name` and `@target.name` are reached too."""
 
-    def __init__(self, plain: Values, actor: Values, target: Values | None) -> None:
-        super().__init__(plain)
-        self._others = {ACTOR: actor, TARGET: target or {}}
+    def __init__(self, owner: str, plain: Values, actor: Values, target: Values | None) -> None:
+        super().__init__(owner, plain)
+        self._others = {ACTOR: actor, TARGET: {} if target is None else target}
 
     def __missing__(self, name: str) -> int:
         whose, dot, rest = name.partition(".")
         return self._others[whose + dot][rest]
+
+    def source_of(self, name: str) -> tuple[Values, str]:
+        whose, dot, rest = name.partition(".")
+        other = self._others.get(whose.casefold() + dot)
+        return (self, name) if other is None else (other, rest)
 
 
 @contextmanager

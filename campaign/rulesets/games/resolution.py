@@ -121,8 +121,8 @@ class Resolution:
     def _roll(self, target: Character | None) -> _Outcome:
         attempt, subject = self._attempt, target or self._actor
         roller = subject if attempt.is_rolled_by_target else self._actor
-        rolled_with, tested = attempt.against(values_on(self._scene, target) if target else None)
         with discreetly(attempt.name, self._actor, target, is_in_view=self._scene.sight.sees_sheet(subject.id)):
+            rolled_with, tested = attempt.against(values_on(self._scene, target) if target else None)
             bars = bars_of(self._action, tested)
             rolled = self._throws.roll("roll", attempt.notation, rolled_with) if attempt.notation else None
             roll = rolled.roll if rolled else NO_ROLL

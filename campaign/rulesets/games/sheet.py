@@ -11,6 +11,7 @@ from campaign.commands.health import Rest
 from campaign.commands.resources import Gain
 from campaign.commands.sheet import SetValues
 from campaign.engine.command import Command, Telling, command
+from campaign.engine.definitions import FormerName, Replace, name_to_define
 from campaign.engine.extensions import Extension, extends
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound
@@ -137,6 +138,8 @@ class DefineAction(Command):
     with_disadvantage: Roll | None = None
     while_down: bool = False
     text: Text | None = None
+    former_name: FormerName = None
+    replace: Replace = True
 
     def decide(self, scene: Scene) -> Telling:
         character, game = scene.own_sheet(self.character), game_in(scene.state)
@@ -147,7 +150,11 @@ class DefineAction(Command):
         check_action(action, game)
         if not scene.actor.is_gm:
             require_no_prying(action, game)
-        [name] = give_actions(scene, character, {self.name: action})
+        own = sheet_of(scene.state, character.id).actions
+        name, renamed = name_to_define(self.name, own, "an action", self.former_name, self.replace)
+        if renamed:
+            scene.record(ActionRemoved(character=character.id, action=renamed))
+        give_actions(scene, character, {name: action})
         return lambda to: f"{to.who(character)} can now use {name}."
 
 

@@ -46,7 +46,7 @@ export function openDefinition(character, name) {
   const rest = ["roll", "values", "results", "rolled_by", "with_advantage", "with_disadvantage", "while_down", "text"];
   openCommand(
     "define_action",
-    { character, name, ...known },
+    { character, name, former_name: name, ...known },
     {
       title: name ? `Change ${name}` : `An action for ${nameOf(character)}`,
       verb: "Save",
