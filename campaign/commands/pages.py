@@ -196,7 +196,7 @@ class RevealPage(Command):
 
 @command("hide_page")
 class HidePage(Command):
-    """Take a page, and all its versions, out of every player's sight."""
+    """Take a page, and all its versions, out of the sight of every player but its author."""
 
     page: PageId
 
