@@ -126,3 +126,8 @@ def test_collecting_arrows_after_a_fight(butts):
     assert butts.do("collect_arrows").text == "1 arrow collected for Bran."
     assert [butts.item(id)["place"] for id in ("a-3", "b", "k", "gone")] == ["lost", "carried", "loosed", "lost"]
     butts.is_refused("refused", "collect_arrows")
+
+
+def test_a_description_a_value_and_a_weight_make_no_difference_to_a_shot(butts):
+    butts.given(arrow(grains=200, description="Grey feathers.", weight=0.1), bow("fine", value=30))
+    assert shoot(butts, bow="fine", dice=HIT).outcome["hit"]

@@ -5,7 +5,6 @@ that the table could see just before or after it, in the history as it now stand
 """
 
 import json
-import os
 import re
 from collections import Counter
 from contextlib import suppress
@@ -26,7 +25,9 @@ from tests.properties.improviser import Improviser, references, related_commands
 from tests.properties.stage import AUDIO, staged
 from tests.support.table import as_json
 
+SEEDS = 2
 NAMES = ("name", "title", "true_name", "resource", "condition")
+FOR_THE_PARTY = {"split": True, "amount": 1, "characters": None}
 REVISIONS = ("undo", "redo", "retarget", "overrule_result")
 CAN_KEEP_A_SECRET = sorted(
     type for type, schema in command_schemas().items() if re.search("'(secret|hidden|true_name)'", str(schema))
@@ -49,11 +50,12 @@ class Evening:
 
     def improvise(self, type, *, in_secret=False):
         state, pages = self.table.state(), self.table.book.state[Page]
-        holders = [state["party"], *state["characters"].values()]
-        held = {
-            "resource": [name for each in holders for name in each["resources"] if marks_in(name)],
-            "condition": [name for each in holders for name in each.get("conditions", ()) if marks_in(name)],
+        sheets = {None: state["party"], **state["characters"]}
+        holders = {
+            field: {name: id for id, sheet in sheets.items() for name in sheet.get(f"{field}s", ()) if marks_in(name)}
+            for field in ("resource", "condition")
         }
+        held = {field: list(names) for field, names in holders.items()}
         # What is defined belongs to the rules, on which nothing rests.
         new = {} if type.startswith("define_") else {name: [f"Zq{next(self.numbers)}"] for name in NAMES}
         words = new | {name: new.get(name, []) + 3 * them[-2:] for name, them in held.items() if them and not in_secret}
@@ -64,6 +66,10 @@ class Evening:
         known["character"] += 6 * ["mira"]
         command = Improviser(self.rng, known, audio=AUDIO.id, words=words).command(type)
         fields = command_schemas()[type]["properties"]
+        # A mark stands for one thing, so a command that repeats it goes to the same holder.
+        for field, names in holders.items():
+            if command.get(field) in names:
+                command |= {"character": names[command[field]]} if "character" in fields else FOR_THE_PARTY
         flags = {flag: True for flag in ("secret", "hidden") if in_secret and flag in fields}
         return command | flags | ({"id": self.rng.choice("abcdefgh")} if "id" in fields else {})
 
@@ -74,9 +80,9 @@ class Evening:
                 command = self.improvise(type, **how)
                 entry, after = self.table.send(command), self.in_sight(self.table.book.state)
                 told = marks_in(self.viewer.log(after=entry.position - 1))
-                # An award counts a resource of its own on each sheet, whatever else has that name.
-                awarded = marks_in(command) if type == "award" and not command.get("split") else set()
-                self.brought_to_light[entry.position] = (told | after) - before | awarded
+                # A thing can be revealed where the table doesn't see it yet.
+                told |= marks_in(entry) if type.startswith("reveal") else set()
+                self.brought_to_light[entry.position] = (told | after) - before
                 if command.get("secret") or command.get("hidden"):
                     self.kept_secret |= marks_in(command) - before - after - told
                 self.played[type] += 1
@@ -119,6 +125,5 @@ def evening(migrated_file, folder, seed, opening):
 
 @pytest.mark.parametrize("opening", CAN_KEEP_A_SECRET)
 def test_an_undo_leaves_no_name_that_the_table_has_no_way_of_knowing(migrated_file, tmp_path_factory, opening):
-    seeds = range(int(os.environ.get("HINDSIGHT_SEEDS", 2)))
-    evenings = [evening(migrated_file, tmp_path_factory.mktemp("evening"), seed, opening) for seed in seeds]
+    evenings = [evening(migrated_file, tmp_path_factory.mktemp("evening"), seed, opening) for seed in range(SEEDS)]
     assert sum(each.played.total() for each in evenings) > 5

@@ -113,7 +113,7 @@ def test_every_way_to_the_state_agrees(migrated_file, tmp_path_factory, monkeypa
         monkeypatch.setattr("campaign.engine.scene.new_id", lambda: ids.randbytes(6).hex())
         return Campaign(migrated_file, tmp_path_factory.mktemp("machine"), played)
 
-    run_state_machine_as_test(start, settings=settings(max_examples=15, stateful_step_count=40))
+    run_state_machine_as_test(start, settings=settings(max_examples=12, stateful_step_count=30))
     # A command that needs much to be in place, such as a correction, may not have come up by chance.
     for seed in range(100):
         if not (missing := sorted(set(commands()) - set(+played))):

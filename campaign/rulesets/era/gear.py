@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
+from attrs import fields_dict
 from msgspec import Meta
 
-from campaign.commands.gear import Traits
+from campaign.commands.gear import Particulars, Traits
 from campaign.engine.extensions import Extension, extends
 from campaign.engine.rulesets import ItemKind
 from campaign.engine.scene import Scene
@@ -120,7 +121,7 @@ def plan_shot(
     scene: Scene, archer: Character, traits: dict[str, Any], yards: float, ceiling_feet: float | None
 ) -> tuple[era.Shot, list[era.Modifier]]:
     """The shot and all its modifiers to hit, from the traits of a bow and of an arrow together."""
-    traits = dict(traits)
+    traits = {name: value for name, value in traits.items() if name not in fields_dict(Particulars)}
     leaning, strength = thresholds_met(scene, archer, traits.pop("thresholds", {})), strength_of(scene, archer)
     shot = era.plan_shot(
         **traits, yards=yards, strength=strength, ceiling_feet=ceiling_feet, open_sky_feet=house(scene).open_sky_feet
