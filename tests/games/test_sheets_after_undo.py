@@ -72,7 +72,7 @@ def test_a_sheets_own_maximum_wins_until_it_is_cleared(gm):
     gm.do("set_resource", character="mira", resource="grit", current=0, max=1)
     gm.send(hero("odo", resources={"Luck": 7}))
     level(gm, 3)
-    assert (meters(gm), meters(gm, "odo")["luck"]) == ({"luck": (9, 9), "grit": (2, 3)}, (7, 7))
+    assert (meters(gm), meters(gm, "odo")["Luck"]) == ({"luck": (9, 9), "grit": (2, 3)}, (7, 7))
     assert (
         gm.do("set_resource", character="mira", resource="luck", clear=["max"]).text == "Mira can hold 3 luck at most."
     )

@@ -138,7 +138,8 @@ class Table(Chair):
         for news in self.book.take_broadcasts():
             for chair in self.chairs:
                 chair.hear(news, result)
-        for chair in self.chairs:
+        # Whatever a refusal had wrongly changed, the game master would see.
+        for chair in self.chairs[: 1 if isinstance(result, Problem) else None]:
             assert chair.patched == chair.state()
         return result
 

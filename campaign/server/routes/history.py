@@ -64,8 +64,7 @@ async def read_state(call: Call, query: StateQuery) -> StateAt:
 @endpoint("GET", C + "/log", "seat")
 async def read_log(call: Call, query: LogQuery) -> LogPage:
     """A page of the log, oldest first: the one that starts `after` a position, or ends `before` one."""
-    seat = call.seat
-    return await call.host.storage.read_log(seat.campaign, read_page, seat, query)
+    return await call.host.storage.read_log(call.seat.campaign, read_page, call.seat, query)
 
 
 @endpoint("GET", C + "/sessions", "seat")
@@ -110,15 +109,13 @@ async def list_showings(call: Call, query: StateQuery) -> Showings:
 @endpoint("GET", C + "/why", "seat")
 async def explain_value(call: Call, query: WhyQuery) -> ValueHistory:
     """The entries that changed the value at a dotted `path` of the state, with what it was before and after each."""
-    seat = call.seat
-    return await _look_back(call, lambda past: value_history(past, seat, query))
+    return await _look_back(call, lambda past: value_history(past, call.seat, query))
 
 
 @endpoint("GET", C + "/memorial", "seat")
 async def read_memorial(call: Call, query: MemorialQuery) -> Memorial:
     """The fallen, in the order of their deaths, with each one's cause, game session, rites and eulogy."""
-    seat = call.seat
-    return Memorial(await call.host.storage.read_log(seat.campaign, memorial, seat, query))
+    return Memorial(await call.host.storage.read_log(call.seat.campaign, memorial, call.seat, query))
 
 
 @endpoint("GET", C + "/luck", "seat")
@@ -136,11 +133,12 @@ async def read_luck(call: Call, query: LuckQuery) -> Luck:
 @endpoint("GET", C + "/retired", "seat")
 async def list_retired(call: Call) -> RetiredCharacters:
     """The latest 1,000 characters whom this seat saw retire, for `bring_back` and for filtering the log."""
-    seat = call.seat
     present = await call.campaign.read(
-        lambda loaded: set(filter(Sight(loaded.state, is_gm=seat.is_gm).sees, loaded.state.characters))
+        lambda loaded: set(filter(Sight(loaded.state, is_gm=call.seat.is_gm).sees, loaded.state.characters))
     )
-    return RetiredCharacters(await _look_back(call, lambda past: list(islice(retired(past.log, present, seat), 1000))))
+    return RetiredCharacters(
+        await _look_back(call, lambda past: list(islice(retired(past.log, present, call.seat), 1000)))
+    )
 
 
 @endpoint("POST", C + "/playback", "gm", status=204, takes_turn=True)

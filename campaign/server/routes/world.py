@@ -146,15 +146,14 @@ async def merge_edits(call: Call) -> Merged:
 @endpoint("GET", C + "/notes", "seat")
 async def search_notes(call: Call, query: NotesQuery) -> NotesFound:
     """The latest notes in the log that hold every word, and for a game master, their notes on characters and gear."""
-    seat = call.seat
     storage, at, own = call.host.storage, query.at, []
-    if seat.is_gm and at is None:
+    if call.seat.is_gm and at is None:
         own = await call.campaign.read(lambda loaded: search.in_gm_notes(loaded.state, query.search))
-    elif seat.is_gm and at:
+    elif call.seat.is_gm and at:
         own = await storage.read_log(
-            seat.campaign, lambda log: search.in_gm_notes(_state_at(log, call, at), query.search)
+            call.seat.campaign, lambda log: search.in_gm_notes(_state_at(log, call, at), query.search)
         )
-    return NotesFound(own + await storage.read_log(seat.campaign, search.in_the_log, seat, query.search, at))
+    return NotesFound(own + await storage.read_log(call.seat.campaign, search.in_the_log, call.seat, query.search, at))
 
 
 @endpoint("GET", C + "/notes/html", "seat")
@@ -197,10 +196,9 @@ async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEn
 @endpoint("GET", C + "/vault", "seat", gives=ZIP, takes_turn=False)
 async def export_vault(call: Call) -> Response:
     """The pages that this seat may read, as a zip of Markdown. A game master gets each unedited note as it came."""
-    seat = call.seat
     name = await call.campaign.read(lambda loaded: loaded.state.campaign.name)
     with ExitStack() as scratch:
         file = scratch.enter_context(scratch_folder(call.host.settings)) / "vault.zip"
         async with call.turn():
-            await reading(call, seat, write_vault, file)
+            await reading(call, call.seat, write_vault, file)
         return Download(file, f"{plain_name(name)}-vault.zip", scratch.pop_all())
