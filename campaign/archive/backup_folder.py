@@ -16,7 +16,7 @@ from campaign.archive.zips import Unpacking, unpacking
 from campaign.files import make_private_folder
 from campaign.problems import Invalid
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "backup.json"
 DATABASE = "campaigns.sqlite"
 DELETED = "deleted"

@@ -22,7 +22,7 @@ from events.store.audio import Audio
 from events.store.campaigns import Listing
 from events.store.log import Log
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "campaign.json"
 LOG = "log.jsonl"
 

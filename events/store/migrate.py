@@ -11,7 +11,7 @@ from events.store.schema import metadata
 if TYPE_CHECKING:
     from alembic.config import Config
 
-REVISION = "0002"
+REVISION = "0003"
 """The newest migration. Knowing it here spares each start from importing Alembic."""
 
 _VERSION = table("alembic_version", column("version_num"))

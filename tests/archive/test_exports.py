@@ -136,7 +136,7 @@ SPOILED = {
     "another program's": lambda files: zipped(files | {"campaign.json": b'{"title": "Mine"}'}),
     "more than one": lambda files: zipped(files | {"old/log.jsonl": b""}),
     "compression": lambda files: zipped(files, compression=ZIP_BZIP2),
-    "written by a newer release": with_manifest(export_format=3, entries="any shape"),
+    "written by a newer release": with_manifest(export_format=4, entries="any shape"),
     "4 GiB at most": claiming_gigabytes,
     "64 MiB at most": lambda files: zipped(files | {"log.jsonl": b"x" * 2**26}, compression=ZIP_DEFLATED),
     "has 7 entries, and not 8": with_lines(lambda lines: lines[:-1]),

@@ -61,7 +61,7 @@ def test_a_database_is_upgraded_after_a_backup_that_the_old_release_can_read(hom
     check_every_seat(home)
     home.back_up()
     made = backup_folder.backups_in(home.backup_folder)
-    assert {each.manifest.reason: each.manifest.backup_format for each in made} == {"migration": 1, "manual": 2}
+    assert {each.manifest.reason: each.manifest.backup_format for each in made} == {"migration": 1, "manual": 3}
 
 
 def test_a_backup_restores(home):

@@ -227,7 +227,7 @@ def test_a_campaign_whose_seats_were_not_noted_as_it_was_deleted_comes_back_with
 
 
 def newer(files):
-    return zipped(files | {"backup.json": json.dumps({"backup_format": 3})})
+    return zipped(files | {"backup.json": json.dumps({"backup_format": 4})})
 
 
 @pytest.mark.parametrize(
