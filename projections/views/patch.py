@@ -1,4 +1,4 @@
-"""RFC 7396 merge patches."""
+"""RFC 7396 merge patches, which also keep keys in order: one that names every key of its target gives their order."""
 
 from typing import Any
 
@@ -8,6 +8,8 @@ def diff(old: Any, new: Any) -> Any:
     if not (isinstance(old, dict) and isinstance(new, dict)):
         return new
     patch = {name: diff(old.get(name), value) for name, value in new.items() if old.get(name) != value}
+    if not patch.keys() <= old.keys() and list(new) != [name for name in old | patch if name in new]:
+        patch = {name: patch.get(name, {} if isinstance(value, dict) else value) for name, value in new.items()}
     return patch if old.keys() <= new.keys() else patch | dict.fromkeys(old.keys() - new.keys())
 
 
@@ -15,10 +17,11 @@ def merge(target: Any, patch: Any) -> Any:
     """Apply a patch, and leave the target as it was."""
     if not isinstance(patch, dict):
         return patch
-    merged = dict(target) if isinstance(target, dict) else {}
+    target = target if isinstance(target, dict) else {}
+    merged = {} if target.keys() <= patch.keys() else dict(target)
     for name, value in patch.items():
         if value is None:
             merged.pop(name, None)
         else:
-            merged[name] = merge(merged.get(name), value)
+            merged[name] = merge(target.get(name), value)
     return merged

@@ -6,9 +6,9 @@ from typing import Any
 
 from projections.records import ATTACHED, R, Record
 from projections.state import Campaign, State
-from projections.views.patch import diff
+from projections.views.patch import diff, merge
 from projections.views.sight import Sight, Test
-from projections.views.state import AT_THE_TOP, Json, Part, layout, show, show_part, show_record
+from projections.views.state import AT_THE_TOP, Json, Part, collections, layout, show, show_part, show_record
 
 _Node = tuple[Any, str]
 """A record's class or a test, with an id."""
@@ -73,10 +73,14 @@ def _parts_of(kind: type[Record], id: str) -> list[Part]:
 
 
 class View:
-    """It filters first and compares afterwards, so a secret change gives an empty patch."""
+    """It filters first and compares afterwards, so a secret change gives an empty patch.
+
+    `shown` changes only as its patches say, so a client that joins gets things in the order that the others have them.
+    """
 
     def __init__(self, state: State, *, is_gm: bool) -> None:
         self._watch(state, is_gm)
+        self._collections = collections(state.campaign.rules).keys()
 
     def _watch(self, state: State, is_gm: bool) -> None:
         self._watcher = Watcher(state, is_gm=is_gm)
@@ -100,6 +104,10 @@ class View:
                     patches = patch.setdefault(name, {}) if id else patch
                     is_more = isinstance(change, dict) and patches.get(key)
                     patches[key] = patches[key] | change if is_more else change
+        for name in patch.keys() & self._collections:
+            if len(patch[name]) >= len(self.shown[name]):
+                # It may name every record, and would then be taken to give their order.
+                patch[name] = {id: patch[name][id] for id in self.shown[name] if id in patch[name]} | patch[name]
         return patch
 
     def _update(self, holder: Json, key: str, kind: type[Record], part: Part) -> Any:
@@ -108,11 +116,9 @@ class View:
         if old is not None and kind is not Campaign:
             was, piece = self._pieces.get((kind, part[1]), {}), self._show_record(self._watcher, kind, part[1])
             if piece or kind.of:
-                piece = piece or {}
-                for name in was.keys() - piece.keys():
-                    del old[name]
-                old |= piece
-                return diff(was, piece)
+                change = diff(was, piece or {})
+                holder[key] = merge(old, change)
+                return change
         # The part comes or goes as a whole.
         if (new := show_part(self._watcher, part, self._show_record)) is None:
             holder.pop(key, None)
@@ -126,4 +132,5 @@ class View:
         old = self.shown
         self._watch(state, self._watcher.is_gm)
         patch: Json = diff(old, self.shown)
+        self.shown = merge(old, patch)
         return patch

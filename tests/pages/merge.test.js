@@ -11,6 +11,12 @@ test("a patch adds, replaces and removes, at any depth", () => {
   assert.deepEqual(before, { mira: { hp: 9, prone: true }, tam: { hp: 1 } });
 });
 
+test("a patch that names every key gives their order", () => {
+  const before = merge({}, { a: { hp: 1 }, c: 3, d: 4 });
+  assert.equal(JSON.stringify(merge(before, { a: {}, b: 2, c: 3, d: null })), '{"a":{"hp":1},"b":2,"c":3}');
+  assert.deepEqual(Object.keys(merge(before, { b: 2, c: 5 })), ["a", "c", "d", "b"]);
+});
+
 test("lists and values of another type are replaced whole", () => {
   const after = merge({ order: ["a", "b"], x: 1, y: { z: 1 } }, { order: ["b"], x: { z: 2 }, y: 0 });
   assert.deepEqual(plain(after), { order: ["b"], x: { z: 2 }, y: 0 });

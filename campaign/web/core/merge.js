@@ -1,14 +1,16 @@
 /**
  * Apply an RFC 7396 merge patch. What it leaves alone stays the same object, which is how views know to skip it.
+ * A patch that names every key gives their order too, so that what an undo brings back is where it was.
  * Objects have no prototype, because their keys are users' text.
  * @param {any} target @param {any} patch @returns {any}
  */
 export function merge(target, patch) {
   if (!isRecord(patch)) return patch;
-  const merged = Object.assign(Object.create(null), isRecord(target) ? target : {});
+  const isWhole = !isRecord(target) || Object.keys(target).every((name) => Object.hasOwn(patch, name));
+  const merged = Object.assign(Object.create(null), isWhole ? {} : target);
   for (const [name, value] of Object.entries(patch)) {
     if (value === null) delete merged[name];
-    else merged[name] = merge(merged[name], value);
+    else merged[name] = merge(isRecord(target) ? target[name] : undefined, value);
   }
   return merged;
 }
