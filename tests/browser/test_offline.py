@@ -115,6 +115,16 @@ def test_what_was_refused_is_no_longer_unsaved_once_it_is_sent_again(gm, ann, si
     expect(connection(phone)).to_have_text("Live · saved")
 
 
+def test_taking_back_means_the_action_that_waits(gm, ann, sit):
+    phone = sit(ann.link, PHONE)
+    wound(phone, 2)
+    go_offline(phone)
+    wound(phone, 3)
+    tap(phone, "Menu", "Take back my last action")
+    come_back(phone)
+    assert [entry.text for entry in gm.log()[-1:]] == ["Mira takes 2 damage."]
+
+
 def test_an_open_tab_counts_and_sends_what_a_closed_one_left(gm, ann, sit):
     first = sit(ann.link, PHONE)
     second = first.context.new_page()

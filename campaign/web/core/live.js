@@ -19,8 +19,6 @@ export const live = {
   closedBecause: "",
   epoch: "",
   position: 0,
-  /** Counts the times that the past has changed, by an undo, a redo or a spell out of touch. */
-  revision: 0,
   state: /** @type {State | undefined} */ (undefined),
   /** The latest entries, oldest first. */
   recent: /** @type {Entry[]} */ ([]),
@@ -87,7 +85,7 @@ function takeState({ state, position, epoch }) {
     live.recent = [];
     forgetAnswers();
   }
-  Object.assign(live, { state: merge({}, state), position, epoch, link: "live", revision: live.revision + 1 });
+  Object.assign(live, { state: merge({}, state), position, epoch, link: "live" });
   live.outbox?.open(epoch, transmit);
   refreshAnswers();
   for (const load of [loadSeats, loadCampaign, loadRecent]) load();
@@ -100,7 +98,6 @@ function takeEntry(entry, patch = {}) {
   live.position = entry.position;
   live.recent = [...live.recent.slice(1 - RECENT), entry];
   if (entry.events.some(({ type }) => type === "undone" || type === "redone")) {
-    live.revision += 1;
     refreshAnswers();
     loadRecent();
   }

@@ -6,6 +6,6 @@ const list = remote((/** @type {unknown[]} */ ..._changes) => get(`${C}/retired`
 
 /** Those whom this seat saw leave the story, the latest first. @returns {Choice[]} */
 export function retired() {
-  const { value } = list(live.revision, Object.keys(live.state?.characters ?? {}));
+  const { value } = list(Object.keys(live.state?.characters ?? {}));
   return (value?.characters ?? []).map((/** @type {Json} */ { id, name }) => [id, name]);
 }

@@ -100,7 +100,7 @@ export function timeline() {
 /** @param {number} min @param {number} max @returns {Scale} */
 const everyEntry = (min, max) => ({ min, max, stopAt: (position) => position, positionOf: (stop) => stop });
 
-const latestSeen = remote((/** @type {Json} */ query, /** @type {number} */ _revision) => get(`${C}/log`, query));
+const latestSeen = remote((/** @type {Json} */ query) => get(`${C}/log`, query));
 
 /**
  * Evenly spaced stops, so that no gap counts what is hidden: the latest entries seen, and before those each game session.
@@ -109,7 +109,7 @@ const latestSeen = remote((/** @type {Json} */ query, /** @type {number} */ _rev
 function seenEntries(first, last, sessions) {
   const query = { before: last + 1, limit: STOPS_AT_MOST };
   /** @type {Entry[]} */
-  const entries = latestSeen(query, live.revision).value?.entries ?? [];
+  const entries = latestSeen(query).value?.entries ?? [];
   const known = new Set([first, ...sessions.map((each) => each.first), ...entries.map((each) => each.position)]);
   const stops = [...known].filter((position) => position >= first && position <= last).sort((a, b) => a - b);
   return {

@@ -17,12 +17,16 @@ import { complain, toast } from "../parts/toasts.js";
 import { changeList } from "./changes.js";
 import { entryList } from "./entries.js";
 
+/** The latest action, if it still waits for the server. */
+const latestUnsaved = () => live.outbox?.waiting.findLast(({ isLate, isHeld }) => isLate && !isHeld)?.letter;
+
 /** A player may take back only their own latest action, if it rolled no dice and nobody has acted since. */
 export function mayUndo() {
   const { entries, seat, isGm } = shown;
   const latest = latestAction(entries);
   // An older one may lie beyond the entries that the page holds.
   if (isGm) return Boolean(latest) || entries[0]?.position !== 1;
+  if (latestUnsaved()) return true;
   const isOwn = latest && entries.every(({ position, by }) => position < latest.position || by === seat.name);
   return Boolean(isOwn) && !latest?.events.some(({ type }) => type === "dice_rolled");
 }
@@ -30,6 +34,8 @@ export function mayUndo() {
 /** A player's own latest action needs no preview. */
 export function undoLatest() {
   if (shown.isGm) return openUndo();
+  const unsaved = latestUnsaved();
+  if (unsaved) return live.outbox?.cancel(unsaved.id);
   const position = mayUndo() && latestAction(shown.entries)?.position;
   return position ? act({ type: "undo", position }) : toast("There is nothing that you can take back.", true);
 }
@@ -40,10 +46,10 @@ export function undoLatest() {
  */
 export const redoable = async (position) => (await get(`${C}/redoable`, { position })).undos;
 
-const latestRedoable = remote((/** @type {number} */ _revision) => redoable());
+const latestRedoable = remote(() => redoable());
 
 /** The position of the undo that a bare redo would take back, once the server has said. */
-export const latestUndo = () => (shown.isGm ? latestRedoable(live.revision).value?.[0] : undefined);
+export const latestUndo = () => (shown.isGm ? latestRedoable().value?.[0] : undefined);
 
 export const redoLatest = () =>
   redoable().then(([undo]) => (undo ? openRedo(undo) : toast("There is nothing to redo.", true)), complain);

@@ -2,7 +2,6 @@
 
 import { C, get } from "../core/api.js";
 import { shown } from "../core/lens.js";
-import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
 import { spoken, when } from "../core/words.js";
@@ -23,13 +22,11 @@ export function traced(path, title, value) {
 
 /** @param {string} path @param {string} title */
 function openWhy(path, title) {
-  const page = remote((/** @type {number} */ before, /** @type {number} */ _revision) =>
-    valueHistory(path, before, LIMIT),
-  );
+  const page = remote((/** @type {number} */ before) => valueHistory(path, before, LIMIT));
   /** @type {number | undefined} */
   let before;
   openDialog(title, () =>
-    answered(page(before ?? shown.position + 1, live.revision), ({ changes, more }) => [
+    answered(page(before ?? shown.position + 1), ({ changes, more }) => [
       changes.length ? h("ol.entries", changes.map(changeRow).reverse()) : empty("Nothing has changed this value."),
       h(
         "div.buttons",

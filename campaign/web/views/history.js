@@ -4,7 +4,6 @@ import { C, call, get } from "../core/api.js";
 import { everyone, named } from "../core/cast.js";
 import { perSeat } from "../core/eyes.js";
 import { shown } from "../core/lens.js";
-import { live } from "../core/live.js";
 import { goTo } from "../core/place.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
@@ -33,7 +32,7 @@ const filter = perSeat({});
 let turned = { filter: "", ends: /** @type {number[]} */ ([]) };
 let sessionsShown = FIRST_SESSIONS;
 
-const page = remote((/** @type {Json} */ query, /** @type {number} */ _revision) => get(`${C}/log`, query));
+const page = remote((/** @type {Json} */ query) => get(`${C}/log`, query));
 
 /** A search from elsewhere starts afresh, whatever the log was last narrowed to. @param {string} search */
 export function searchTheLog(search) {
@@ -126,7 +125,7 @@ function results() {
   const { ends } = turned;
   const before = ends.at(-1) ?? shown.position + 1;
   const query = { ...filter, search: filter.search?.trim(), before, limit: PAGE };
-  return answered(page(query, live.revision), ({ entries, cut_short }) => [
+  return answered(page(query), ({ entries, cut_short }) => [
     entries.length ? entryList(entries, openEntryMenu) : empty("Nothing in the log matches."),
     h(
       "div.buttons",

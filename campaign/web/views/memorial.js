@@ -1,6 +1,5 @@
 import { C, get } from "../core/api.js";
 import { shown } from "../core/lens.js";
-import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
 import { capital, day } from "../core/words.js";
@@ -14,14 +13,14 @@ import { portrait } from "../parts/picture.js";
 const PAGE = 60;
 
 const choice = { everyone: false, before: /** @type {number | undefined} */ (undefined) };
-const memorial = remote((/** @type {Json} */ query, /** @type {number} */ _revision) => get(`${C}/memorial`, query));
+const memorial = remote((/** @type {Json} */ query) => get(`${C}/memorial`, query));
 
 export function memorialView() {
   const query = { ...choice, before: choice.before ?? shown.position + 1, limit: PAGE };
   return section(
     "The fallen",
     checkbox(choice, "everyone", "Foes too"),
-    answered(memorial(query, live.revision), ({ fallen }) => [
+    answered(memorial(query), ({ fallen }) => [
       fallen.length ? h("ul.stones", fallen.map(stone).reverse()) : empty("Nobody has fallen. Long may it last."),
       h(
         "div.buttons",
