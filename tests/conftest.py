@@ -22,6 +22,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--fail-on-skip", action="store_true", help="For machines that should have all that tests need.")
+    parser.addoption("--every-control", action="store_true", help="Try all in Firefox and WebKit, as in Chromium.")
 
 
 def pytest_sessionfinish(session):

@@ -145,5 +145,5 @@ export function openEdit(type, subject, values, layout) {
       ...(clear.length > 0 && { clear }),
     };
   };
-  openCommand(type, values, { verb: "Save", help: "", only: Object.keys(values), finish, ...layout });
+  openCommand(type, values, { verb: "Save", help: "", finish, ...layout, only: layout?.only ?? Object.keys(values) });
 }
