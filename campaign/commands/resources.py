@@ -59,7 +59,8 @@ def begin(
 ) -> str:
     """Start a count, and return its id. What is left out is as the game has it, if it gives one of that name."""
     provided = provisions(scene.state, holder)
-    name, usual = as_known(typed, holder.resources), provided.get(as_known(typed, provided), Provision(None))
+    usual = provided.get(as_known(typed, provided), Provision(None))
+    name = as_known(typed, [id for id in holder.resources if not is_secret(id)])
     most = usual.max if most is None else most
     start = 0 if (usual.track if track is None else track) else most or 0
     event = ResourceSet(

@@ -62,6 +62,12 @@ def test_a_players_namesake_of_a_secret_clock_is_a_thing_apart(gm):
     assert gm.state()["party"]["resources"] == {"Zzyxsiege": {"current": 2, "max": 6, "track": True, "secret": True}}
 
 
+def test_a_player_who_chances_on_a_secret_clocks_name_learns_not_even_its_spelling(gm):
+    clock(gm)
+    assert gm.ana.do("set_resource", resource="zzyxSIEGE", current=1).text == "The party has zzyxSIEGE: 1."
+    assert gm.state()["party"]["resources"].keys() == {"Zzyxsiege", "zzyxSIEGE"}
+
+
 def test_a_player_ticks_a_game_masters_clock_but_neither_reshapes_nor_removes_it(gm):
     gm.do("set_resource", resource="Alarm", max=4, track=True)
     gm.ana.do("gain", resource="alarm")
