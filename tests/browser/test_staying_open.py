@@ -46,7 +46,7 @@ window.fetch = async (...request) => {
 };
 """
 # All that can be seen or heard, but for the announcing of news, which a page that missed it has no reason to do.
-READ = """async () => {
+READ = """async (parts) => {
   const rest = () => new Promise((resume) => setTimeout(resume, 5));
   do await rest(); while (requestsUnderWay);
   const told = /^(class|style|d|points|src|href|title|disabled|max|aria-(label|current|pressed))$/;
@@ -58,7 +58,7 @@ READ = """async () => {
     const words = [...marks.map(({ name, value }) => `${name}=${value}`).sort(), ...entered];
     return [`<${node.localName} ${words.join(" ")}>`, ...[...node.childNodes].flatMap(lines)];
   };
-  return [document.title, ...[...document.querySelectorAll(".page, dialog")].flatMap(lines)].join("\\n");
+  return [document.title, ...[...document.querySelectorAll(parts)].flatMap(lines)].join("\\n");
 }"""
 
 
@@ -77,8 +77,10 @@ class Screen:
         self.fresh.reload()
         for page in self.pages:
             expect(connection(page)).to_contain_text("Live")
+        # A new tab opens what is being shown, which the other may have closed long ago.
+        self._compare(story, "the view left open", ".page")
+        for page in self.pages:
             dismiss_dialogs(page)
-        self._compare(story, "the view left open")
         views = views_of(self.fresh)
         for view in self.rng.sample(sorted(views), len(views)):
             for page in self.pages:
@@ -95,9 +97,9 @@ class Screen:
         for page in self.pages:
             dismiss_dialogs(page)
 
-    def _compare(self, story, where):
+    def _compare(self, story, where, parts=".page, dialog"):
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while (fresh := self.fresh.evaluate(READ)) != (stayed := self.open.evaluate(READ)):
+        while (fresh := self.fresh.evaluate(READ, parts)) != (stayed := self.open.evaluate(READ, parts)):
             if time.monotonic() > deadline:
                 lines = unified_diff(stayed.split("\n"), fresh.split("\n"), "stayed open", "just loaded", lineterm="")
                 pytest.fail("\n".join([*story[-20:], f"{self.open.title()}, in {where}:", *lines]), pytrace=False)

@@ -19,7 +19,7 @@ export function entryList(entries, openMenu) {
   const rows = entries.toReversed().flatMap((entry, index, all) => {
     const date = dateAt(entry.position);
     const isAnotherDay = date && (index === 0 || date !== dateAt(all[index - 1].position));
-    const row = memo(entry.position, [entry, noteHtml(entry), live.seats, shown.isGm, ...firstRevisedBy(entry)], () =>
+    const row = memo(entry.position, [entry, noteHtml(entry), live.seats, shown.isGm, ...revisedWords(entry)], () =>
       entryRow(entry, openMenu),
     );
     return isAnotherDay ? [h("li.world-day", { key: `day ${entry.position}` }, date), row] : [row];
@@ -45,10 +45,13 @@ export function entryText(entry, isUnfolded = false) {
 }
 
 /** @param {Entry} entry */
+const revisedWords = (entry) => firstRevisedBy(entry).map((each) => each && wordsOf(each));
+
+/** @param {Entry} entry */
 function revised(entry) {
-  const first = firstRevisedBy(entry);
+  const first = revisedWords(entry);
   const more = revisedBy(entry).length - first.length;
-  const lines = first.map((each) => each && h("li", wordsOf(each)));
+  const lines = first.map((words) => words && h("li", words));
   return first.length > 0 && h("ul.revised", lines, more > 0 && h("li", `And ${more} more.`));
 }
 
