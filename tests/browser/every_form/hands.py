@@ -15,6 +15,7 @@ WEBDRIVER_KEYS = {
     "Enter": Keys.RETURN,
     "Escape": Keys.ESCAPE,
     "ArrowUp": Keys.UP,
+    "ArrowLeft": Keys.LEFT,
     "ArrowRight": Keys.RIGHT,
     "ArrowDown": Keys.DOWN,
 }

@@ -18,7 +18,7 @@ FAULTY = """<div id="page"><nav></nav><main><form>
   <label>Lost <input></label>
   <label>Twin <input name="twin"></label> <label>Twin <input name="twin"></label>
   <label>Dead <input type="checkbox"></label>
-  <label>Stuck <input type="checkbox" name="stuck" oninput="this.checked = false"></label>
+  <label>Stuck <input type="checkbox" name="stuck" onclick="return false"></label>
   <label>Contrary <input type="checkbox" id="contrary"></label>
   <label>Far <input type="checkbox" onchange="far.hidden = false"></label>
   <button type="button">Idle</button> <button>Save</button>
