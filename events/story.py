@@ -44,7 +44,7 @@ class Noted(Event):
 
 @event("note_linked", part_of=Noted)
 class NoteLinked(Event):
-    """The pages that a note names only because its readers may read them, each with the title that it gives."""
+    """The pages that a note links to and its readers may read, each with the title that it gives."""
 
     pages: NamedPage[dict[str, str]]
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Container, Iterable
 
+from msgspec.structs import replace
+
 from events.ids import bearer_and_condition, id_for, is_secret
 from events.marks import Public
 from events.turns import (
@@ -68,10 +70,14 @@ def afflict(state: State, event: ConditionBegan) -> None:
     if event.is_alone and event.secret and event.condition in borne and not event.shortens:
         return
     reveals = event.continues == "secret" or (event.is_alone and not event.secret)
-    is_revealed = reveals and borne.pop(id_for(event.condition, secret=True), None) is not None
-    had = borne.get(event.id)
-    if had is None or event.shortens or not (event.rounds or event.until):
-        had = borne[event.id] = Condition(was_secret=is_revealed or bool(had and had.was_secret))
+    revealed = borne.pop(id_for(event.condition, secret=True), None) if reveals else None
+    is_timed, had = event.rounds or event.until, borne.get(event.id)
+    if revealed and not (had or event.is_alone):
+        had = borne[event.id] = replace(revealed, was_secret=True)
+        if not (is_timed and had.is_timed):
+            return
+    elif had is None or event.shortens or not is_timed:
+        had = borne[event.id] = Condition(was_secret=bool(revealed or (had and had.was_secret)))
     elif not had.is_timed:
         return
     if event.until and _length(1, event.until) >= _length(had.turns_off, had.until):

@@ -296,12 +296,19 @@ def remove(state: State, event: ResourceRemoved) -> None:
 
 
 @fold(SideChanged)
-def keep_on_leaving(state: State, event: SideChanged) -> None:
-    """Whoever leaves the party takes along what the game gave them, as it stands."""
-    character = state.characters[event.character]
-    for id, provision in () if event.party else _provided(state, character).items():
-        if (held := counted(character.resources.get(id), provision)) and held.basis != "own":
-            state.edit(character).resources[id] = replace(held, basis="kept")
+def lend_or_take_back(state: State, event: SideChanged) -> None:
+    """Whoever leaves the party takes along what the game gave them, until they rejoin it."""
+    character = state.change(Character, event.character)
+    if event.party:
+        lent = {id: each for id, each in character.resources.items() if each.basis == "lent"}
+        for id, each in lent.items():
+            is_earned = each.max is None and each.current > 0
+            character.resources[id] = replace(each, basis="kept" if is_earned else "game")
+        return
+    for id, provision in _provided(state, character).items():
+        if held := counted(character.resources.get(id), provision):
+            is_the_games = held.basis == "game" or id not in character.resources
+            character.resources[id] = replace(held, basis="lent") if is_the_games else held
 
 
 @fold(CharacterReturned)

@@ -48,11 +48,11 @@ class Resource(Struct, frozen=True, omit_defaults=True):
     """What a lower maximum has no room for."""
     track: bool | None = None
     """None leaves that to the game."""
-    basis: Literal["own", "kept", "game", "removed"] = "kept"
+    basis: Literal["own", "kept", "game", "lent", "removed"] = "kept"
     """The sheet's `own` maximum wins. With any other, the game's formula does, and only what was spent carries over.
 
-    One that is `kept` stays when the game no longer gives it, and one that is the `game`'s goes. One that was `removed`
-    is off the sheet, whatever the game gives.
+    One that is `kept` stays when the game no longer gives it, and one that is the `game`'s goes. That is only `lent` to
+    whoever has left the party, as it stood. One that was `removed` is off the sheet, whatever the game gives.
     """
     was_secret: bool = False
     is_a_players_track: bool = False

@@ -71,7 +71,8 @@ class AddCondition(Command):
     """Mark a character as stunned, poisoned or anything else. It can last a number of `rounds`, of 6 seconds each.
 
     Or it lasts `until` the start or the end of their next turn. If they already have it, the longer duration stays.
-    A player may mark an ally too. Only game masters know of a `secret` one, until it is added again without that.
+    A player may mark an ally too. Only game masters know of a `secret` one, until it is added again without that,
+    which leaves it the time that it has.
     """
 
     character: LivingAlly

@@ -100,7 +100,8 @@ class AboutAResource(Command):
 
     def require_say_over(self, scene: Scene, held: Held) -> None:
         """Anyone may tick a clock, but only its maker decides what it takes to fill it, or that it goes."""
-        if held.now.track and not (self.character or held.now.is_a_players_track):
+        is_the_games = provisions(scene.state, self.holder(scene)).get(held.id, Provision(None)).track
+        if held.now.track and not (held.now.is_a_players_track or is_the_games):
             scene.require_gm(f"change or remove the clock {held.name}")
 
     def who(self, scene: Scene, to: Audience) -> str:
@@ -134,8 +135,11 @@ class SetResource(AboutAResource):
         id = self._change(scene, held, is_cleared) if held else self._begin(scene)
         require_room(len(held_by(scene, self.holder(scene))), "resources in one place")
         name, now = name_in(id), resources_of(scene.state, self.holder(scene)).get(id, Resource(0, 0))
-        if any(isinstance(event, ResourceSet) for event in scene.events[-2:]):
+        if any(isinstance(event, ResourceSet) for event in scene.events):
             news = f"has {name}: {now.current}{'' if now.max is None else f' of {now.max}'}"
+        elif any(isinstance(event, ResourceMarked) for event in scene.events):
+            how = "" if self.secret is None else " in secret" if self.secret else " in the open"
+            news = f"counts {name}{' on a track' if now.track else ''}{f' of {now.max}' if now.max else ''}{how}"
         else:
             news = f"can hold any amount of {name}" if now.max is None else f"can hold {now.max} {name} at most"
         return lambda to: f"{self.who(scene, to)} {news}."
@@ -161,13 +165,12 @@ class SetResource(AboutAResource):
         if is_marked:
             id = self._mark(scene, self._id_once_marked(scene, held), formerly=id)
         most = resources_of(scene.state, self.holder(scene)).get(id, held.now).max if self.max is None else self.max
-        if self.current is None and not is_marked and (is_cleared or most is not None):
-            if not is_cleared and most is not None:
-                scene.record(ResourceCapped(**_which(holder, id), max=most, basis="own" if is_capped else None))
-            return id
-        start = held.now.current if most is None else min(held.now.current, most)
-        current = _within(start if self.current is None else self.current, most)
-        scene.record(ResourceSet(**_which(holder, id), current=current, max=most, basis="own" if is_capped else None))
+        basis: Literal["own"] | None = "own" if is_capped else None
+        if self.current is not None or not (is_cleared or is_marked or most is not None):
+            current = _within(held.now.current if self.current is None else self.current, most)
+            scene.record(ResourceSet(**_which(holder, id), current=current, max=most, basis=basis))
+        elif most is not None and (is_capped or not (is_cleared or is_marked)):
+            scene.record(ResourceCapped(**_which(holder, id), max=most, basis=basis))
         return id
 
     def _id_once_marked(self, scene: Scene, held: Held) -> str:
@@ -184,7 +187,7 @@ class SetResource(AboutAResource):
             track=self.track,
             secret=self.secret,
             formerly=None if formerly == id else formerly,
-            by_player=not (scene.actor.is_gm or self.character),
+            by_player=not scene.actor.is_gm,
         )
         scene.record(mark)
         return id

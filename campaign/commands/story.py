@@ -90,7 +90,7 @@ class Note(Command):
     def decide(self, scene: Scene) -> Telling:
         if self.secret or self.to:
             scene.whisper(self.to or ())
-        if not scene.actor.is_gm or scene.listeners == [] or not has_markup(self.text):
+        if scene.listeners == [] or not has_markup(self.text):
             scene.record(Noted(text=self.text))
             return lambda to: self.text
         clock.require_no_deadline()
@@ -100,7 +100,7 @@ class Note(Command):
     def _record_as_heard(self, scene: Scene) -> str:
         listeners, pages = scene.listeners, scene.state[Page]
         reader = scene.seats[listeners[0]] if listeners and len(listeners) == 1 else Seat("", "", "", "viewer")
-        scene.record(note := Noted(text=for_the_table(self.text, pages, reader)))
+        scene.record(note := Noted(text=for_the_table(self.text, pages, reader) if scene.actor.is_gm else self.text))
         if not note.text.strip():
             scene.conceal(note)
         if titles := titles_in(note.text, pages, reader):

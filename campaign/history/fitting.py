@@ -1,9 +1,14 @@
 """Whether an entry still fits, once the history before it has been revised."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 
+from campaign.history.index import LABELS, Condition, exactly, leads
 from campaign.history.replay import Replay
+from campaign.history.terms import label
+from events.catalog import Event
+from events.character import CharacterRetired, CharacterReturned
 from events.entry import Entry, Forms
+from events.roll import ResultRevealed, RollRevealed
 from events.store import search
 from events.store.log import END, Log
 from events.timeline import Redone, Undone
@@ -16,6 +21,11 @@ Flaws = set[tuple[Hashable, Hashable]]
 """An entry's premises that don't hold, and what it tells players that they may not know."""
 
 _WORTH_A_SNAPSHOT = 500
+_RECORDED_BY: dict[type[Event], tuple[str, ...]] = {
+    CharacterRetired: ("retire", "end_encounter"),
+    CharacterReturned: ("bring_back",),
+    RollRevealed: ("reveal_roll",),
+}
 
 
 def try_folding(state: State, entry: Entry, forms: Forms) -> Flaws | None:
@@ -71,3 +81,18 @@ class FormerHistory:
                 evolve(replay.state, entry.events())
         replay.position = position
         return replay.state
+
+
+def entries_holding(log: Log, kind: type[Event], after: int, until: int) -> Iterator[Entry]:
+    """Those that may hold a sort of event, in force or not, the latest first."""
+    sent = Condition(LABELS, [exactly(label("kind", command)) for command in _RECORDED_BY[kind]])
+    kinds: list[type[Event]] = [kind, ResultRevealed] if kind is RollRevealed else [kind]
+    for start, end, positions in leads(log, [sent], after, until, is_gm=True, newest_first=True):
+        found = positions or search.positions_holding(log, kinds, start, end)
+        yield from log.entries_at(found[::-1])
+
+
+def original_of(entry: Entry) -> int | None:
+    """The position of the secret roll that an entry is a public copy of."""
+    events = entry.events() if entry.kind == "reveal_roll" else ()
+    return next((event.position for event in events if isinstance(event, RollRevealed | ResultRevealed)), None)

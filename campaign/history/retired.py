@@ -5,15 +5,11 @@ from typing import Any
 
 import msgspec
 
-from campaign.history.fitting import FormerHistory
-from campaign.history.index import LABELS, Condition, exactly, leads
-from campaign.history.terms import label
+from campaign.history.fitting import FormerHistory, entries_holding
 from campaign.wire.history import Retired
-from events.catalog import Event
 from events.character import CharacterRetired, CharacterReturned
 from events.entry import Entry, split_ids
 from events.seat import Seat
-from events.store import search
 from events.store.log import Log
 from projections.gear import Belongings
 from projections.records import with_attached
@@ -23,13 +19,11 @@ from projections.views.entry import forms_of, names_of, seen_by
 Sheet = dict[str, dict[str, Any]]
 """A character's records as JSON, by shelf."""
 
-_RECORDED_BY = {CharacterRetired: ("retire", "end_encounter"), CharacterReturned: ("bring_back",)}
-
 
 def retired(log: Log, present: Container[str], seat: Seat) -> Iterator[Retired]:
     """Those whom the seat saw go, the latest first. An id that was used more than once stands for its last holder."""
     seen: set[str] = set()
-    for entry in _holding(log, CharacterRetired, 0, log.head()):
+    for entry in entries_holding(log, CharacterRetired, 0, log.head()):
         if entry.undone_by is not None:
             continue
         forms = forms_of(entry)
@@ -39,14 +33,6 @@ def retired(log: Log, present: Container[str], seat: Seat) -> Iterator[Retired]:
             if id not in seen and id not in present and (seat.is_gm or _was_told(entry, seat, id, names.get(id))):
                 seen.add(id)
                 yield Retired(id, names.get(id, id), entry.position)
-
-
-def _holding(log: Log, kind: type[Event], after: int, until: int) -> Iterator[Entry]:
-    """The entries that may hold a sort of event, the latest first."""
-    sent = Condition(LABELS, [exactly(label("kind", command)) for command in _RECORDED_BY[kind]])
-    for start, end, positions in leads(log, [sent], after, until, is_gm=True, newest_first=True):
-        found = positions or search.positions_holding(log, [kind], start, end)
-        yield from log.entries_at(found[::-1])
 
 
 def _was_told(entry: Entry, seat: Seat, id: str, name: str | None) -> bool:
@@ -89,13 +75,13 @@ class Departures:
         return True
 
     def has_a_return_after(self, position: int) -> bool:
-        later = _holding(self._log, CharacterReturned, position, self._log.head()) if self._left else ()
+        later = entries_holding(self._log, CharacterReturned, position, self._log.head()) if self._left else ()
         return any(id in self._left for entry in later if entry.undone_by is None for id in split_ids(entry.about))
 
     def _formerly(self, id: str, before: int, undo: int | None) -> Sheet | None:
         """How someone had last retired by a position, in the history as it stood before an undo, or stands today."""
         history = FormerHistory(self._log, undo)
-        for entry in filter(history.counts, _holding(self._log, CharacterRetired, 0, before - 1)):
+        for entry in filter(history.counts, entries_holding(self._log, CharacterRetired, 0, before - 1)):
             if CharacterRetired(character=id) in entry.events():
                 return _gist_in(history.state_at(entry.position - 1), id)
         return None

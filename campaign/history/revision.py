@@ -7,12 +7,13 @@ from itertools import pairwise
 from attrs import Factory, define
 from sqlalchemy import Connection
 
-from campaign.history.fitting import FormerHistory, try_folding
+from campaign.history.fitting import FormerHistory, entries_holding, original_of, try_folding
 from campaign.history.index import CHANGES, forget_revised
 from campaign.history.replay import Replay, check_struck, unpack
 from campaign.history.retired import Departures
 from events.codec import DamagedLog
 from events.entry import Entry, split_ids
+from events.roll import RollRevealed
 from events.store import postings, snapshots
 from events.store.log import END, MISSING, Log
 from events.store.postings import STRETCH, stretch_of
@@ -116,7 +117,7 @@ def _refold(log: Log, start: int, last: int, head: int, is_chosen: Callable[[Ent
             refolding.fold_until(until)
             continue
         refolding.fold_until(saved.position)
-        if _is_alike(unpack(saved), replay.state) and not refolding.departures.has_a_return_after(saved.position):
+        if _is_alike(unpack(saved), replay.state) and not refolding.is_copied_after(saved.position):
             revision.end, revision.replay = saved.position, Replay.nearest(log, head).advance(log, head)
             revision.replay.taken, revision.replay.renamed = [*replay.taken, saved], replay.renamed
             break
@@ -135,7 +136,7 @@ class _Refolding:
         self._log, self._head, self._revision, self._is_chosen = log, head, revision, is_chosen
         self._replay = revision.replay
         self._former = cache(partial(FormerHistory, log))
-        self.departures = Departures(log, revision.start, revision.concerns)
+        self._departures = Departures(log, revision.start, revision.concerns)
 
     def fold_until(self, until: int) -> None:
         revision, replay = self._revision, self._replay
@@ -154,9 +155,23 @@ class _Refolding:
         if replay.position != until:
             raise DamagedLog(replay.position + 1, MISSING)
 
+    def is_copied_after(self, position: int) -> bool:
+        """Whether a later entry holds a copy of something that is revised, which no state would show."""
+        secrets = set(self._revision.positions) - self._revision.public
+        copies = entries_holding(self._log, RollRevealed, position, self._head) if secrets else ()
+        is_revealed = any(entry.undone_by is None and original_of(entry) in secrets for entry in copies)
+        return is_revealed or self._departures.has_a_return_after(position)
+
+    def _has_its_original(self, entry: Entry) -> bool:
+        """A public copy rests on its secret roll, unless an earlier release had undone that beneath it."""
+        if (position := original_of(entry)) is None or (original := self._log.entry(position)) is None:
+            return True
+        counts = (original.undone_by is None) != (position in self._revision.positions)
+        return counts or not self._former(entry.undone_by).counts(original)
+
     def _fold_if_it_fits(self, entry: Entry) -> bool:
         state, forms = self._replay.state, forms_of(entry)
-        if not self.departures.fits(state, entry):
+        if not (self._departures.fits(state, entry) and self._has_its_original(entry)):
             return False
         with state.journaling():
             flaws = try_folding(state, entry, forms)

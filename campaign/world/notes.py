@@ -40,7 +40,7 @@ def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat) -> str:
 
 def titles_in(heard: str, pages: Mapping[str, Page], reader: Seat) -> dict[str, str]:
     """By id, of the pages that the table's version of a note links to."""
-    linked = Guide(Atlas(pages, {}), reader).linked(heard, Source(END)) if "[" in heard else ()
+    linked = Guide(Atlas(pages, {}), reader).linked(heard, Source(END, vouched=())) if "[" in heard else ()
     return {page.id: page.name for page in linked}
 
 

@@ -135,3 +135,12 @@ def test_taking_a_name_rests_on_its_being_free(gm):
     freed = gm.do("edit_character", character="mira", name="Lady Grey")
     taken = gm.do("edit_character", character="bran", name="Mira")
     assert gm.is_refused("has_dependents", "undo", position=freed.position).extra["dependents"] == [taken.position]
+
+
+def test_whoever_rejoins_the_party_follows_its_game_as_the_others_do(gm):
+    gm.do("set_game", game={"name": "G", "resources": {"luck": {"max": 3}, "xp": {}, "fame": {}}})
+    gm.do("edit_character", character="mira", party=False)
+    gm.do("award", resource="xp", amount=5, characters=["mira", "bran"])
+    gm.do("edit_character", character="mira", party=True)
+    gm.do("set_game", game=game(grit=2))
+    assert meters(gm) == meters(gm, "bran") == {"grit": (2, 2), "xp": (5, None)}

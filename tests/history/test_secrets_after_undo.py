@@ -147,8 +147,15 @@ def test_a_goal_that_has_paid_stays_paid_when_its_reward_is_edited(gm):
     assert gm.character("mira")["resources"]["gold"] == {"current": 5} and not gm.ana.knows("zzyx")
 
 
-@pytest.mark.parametrize("gap", [0, 700])
-def test_a_return_rests_on_all_that_made_the_sheet(gm, gap):
+@pytest.fixture
+def stopping_early(monkeypatch):
+    """An undo stops where it meets a snapshot of the same state, and these make that happen within a few entries."""
+    monkeypatch.setattr("campaign.history.replay._SNAPSHOT_EVERY", 2)
+    monkeypatch.setattr("campaign.history.revision._LEG", 3)
+
+
+@pytest.mark.parametrize("gap", [0, 8])
+def test_a_return_rests_on_all_that_made_the_sheet(gm, gap, stopping_early):
     gm.do("add_condition", character="bran", condition="zzyxcurse", secret=True)
     rolled = gm.do("roll", character="bran", expression="1d6")
     shown = gm.do("add_condition", character="bran", condition="zzyxcurse")
@@ -159,4 +166,47 @@ def test_a_return_rests_on_all_that_made_the_sheet(gm, gap):
     assert gm.is_refused("has_dependents", "undo", position=shown.position).extra["dependents"] == [back.position]
     gone = gm.do("undo", position=back.position)
     gm.do("undo", position=shown.position)
+    gm.is_refused("refused", "redo", position=gone.position)
+
+
+def test_a_players_note_rests_on_the_reveal_of_a_page_that_it_links_to(gm):
+    gm.do("write_page", id="baron", title="Zzyxbaron", text="Pale.")
+    shown = gm.do("reveal_page", page="baron")
+    gm.ana.do("note", text="I distrust [[Zzyxbaron]].")
+    gm.do("undo", position=shown.position, cascade=True)
+    assert not newcomer_knows(gm, "zzyx")
+
+
+def test_a_tick_can_be_undone_after_its_clock_is_revealed(gm):
+    clock(gm)
+    ticked = gm.do("gain", resource="Zzyxsiege")
+    shown = gm.do("set_resource", resource="Zzyxsiege", secret=False)
+    assert shown.text == "The party counts Zzyxsiege on a track of 6 in the open."
+    gm.do("undo", position=ticked.position)
+    assert gm.ana.state()["party"]["resources"]["Zzyxsiege"]["current"] == 0
+
+
+def test_a_game_masters_clock_on_a_players_sheet_is_not_theirs_to_remove(gm):
+    gm.do("set_resource", character="mira", resource="Taint", max=4, track=True)
+    gm.ana.is_refused("forbidden", "remove_resource", character="mira", resource="taint")
+    gm.ana.do("set_resource", character="mira", resource="Study", max=4, track=True)
+    gm.ana.do("remove_resource", character="mira", resource="study")
+    assert gm.character("mira")["resources"].keys() == {"Taint"}
+
+
+@pytest.mark.parametrize(("given", "left"), [({}, 3), ({"rounds": 1}, 3), ({"rounds": 9}, 9)])
+def test_a_condition_that_is_revealed_keeps_the_time_that_it_has(gm, given, left):
+    gm.do("add_condition", character="mira", condition="poisoned", rounds=3, secret=True)
+    gm.do("add_condition", character="mira", condition="poisoned", **given)
+    assert gm.ana.character("mira")["conditions"] == {"poisoned": {"rounds": left}}
+
+
+@pytest.mark.parametrize("secret", [{"type": "roll", "expression": "1d6"}, {"type": "check", "character": "mira"}])
+def test_a_public_copy_rests_on_its_secret_roll(gm, secret, stopping_early):
+    rolled = gm.send(secret | {"secret": True})
+    gm.given(*8 * [{"type": "note", "text": "Rain."}])
+    copy = gm.do("reveal_roll", position=rolled.position)
+    assert gm.is_refused("has_dependents", "undo", position=rolled.position).extra["dependents"] == [copy.position]
+    gone = gm.do("undo", position=copy.position)
+    gm.do("undo", position=rolled.position)
     gm.is_refused("refused", "redo", position=gone.position)

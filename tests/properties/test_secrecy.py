@@ -89,7 +89,7 @@ class World:
         table.do("add_goal", id="quest", title="A quest")
         self.start = table.position
         self.phone = table.invite("Ana", characters=["mira"])
-        self.asked = []
+        self.asked, self.secrets = [], []
         # Each die takes one draw, whatever its size, so a foe's larger die leaves the next ones as they were.
         table.rng.choice = lambda faces: faces[int(table.rng.random() * len(faces))]
 
@@ -135,8 +135,7 @@ def behind_the_screen(rng, plain, scheming, done):
     }
     for _ in range(10):
         improviser, (type, flag) = Improviser(rng, known, fresh="x", words=SECRET_WORDS), rng.choice(BEHIND_A_FLAG)
-        secret_entries = [entry for entry in scheming.table.log(after=scheming.start + 2) if is_the_gms_alone(entry)]
-        revised = rng.choice(secret_entries[-12:] or [None])
+        revised = rng.choice([entry for entry in scheming.secrets if entry.kind != "redo"][-12:] or [None])
         secret = rng.choice(
             [
                 *3 * [rng.choice(SECRETS)],
@@ -147,13 +146,10 @@ def behind_the_screen(rng, plain, scheming, done):
         )
         if "to" not in secret and (entry := try_in_secret(scheming, secret, rng.random())):
             plain.table.send(NOTHING)
+            scheming.secrets.append(entry)
             done["secret"] += 1
             done["secret revisions"] += entry.kind in ("undo", "redo")
             return
-
-
-def is_the_gms_alone(entry):
-    return entry.secret and entry.by == "Game master" and entry.kind != "redo"
 
 
 def revision_of(entry):

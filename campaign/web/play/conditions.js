@@ -54,6 +54,12 @@ export function openConditions(character) {
           }),
         ),
       ),
+      Object.keys(held).map((condition) => {
+        const reveal = () => dialog.attempt(() => send({ type: "add_condition", character, condition }));
+        return (
+          held[condition].secret && button(`Show the table: ${condition}`, reveal, { key: condition, icon: "eye" })
+        );
+      }),
       Object.keys(held).map((name) => meanings?.[name] && h("p.hint", `${capital(name)}: ${meanings[name]}`)),
       draft.tapped && h("p", { role: "status" }, `${capital(draft.tapped)}, for how long?`),
       h(

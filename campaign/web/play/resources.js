@@ -60,7 +60,8 @@ function openResourceMenu(which, pool) {
   /** @param {string} type */
   const change = (type) => (/** @type {number} */ amount) => send({ type, ...which, amount });
   // Anyone may tick a game master's clock, but not reshape or remove it.
-  const hasSay = Boolean(shown.isGm || which.character || !pool.track || pool.by_player);
+  const isTheGames = which.character && shown.state.game?.tracks?.[which.resource];
+  const hasSay = Boolean(shown.isGm || !pool.track || pool.by_player || isTheGames);
   const options = { title: which.resource, only: hasSay ? undefined : ["current"] };
   openMenu(which.resource, [
     {
