@@ -118,7 +118,7 @@ class Trial:
         for box in boxes:
             keys = text = self._number_for(box) if box["kind"] == "number" else next(self.words)
             if box["kind"] == "date":
-                # The same in any order of its parts, and no browser moves on after a 1. Firefox takes a part once it is left.
+                # Alike in any order. No browser moves on after a 1, and Firefox takes a part once it is left.
                 keys, text = ["1", "ArrowRight", "1", "ArrowRight", "1", "ArrowLeft"], "0001-01-01"
             self.worked.add(box["id"])
             self.tried.append(box)
