@@ -101,6 +101,10 @@ class ComingEvent(Record, kw_only=True):
     yearly: Public[bool] = False
     secret: Secret[bool] = False
 
+    @property
+    def name(self) -> str:
+        return self.title
+
 
 @clearance("coming event", of=ComingEvent)
 def _is_open(sight: Sight, id: str) -> bool:

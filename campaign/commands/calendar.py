@@ -235,7 +235,7 @@ class RevealEvent(Command):
         if not coming.secret:
             raise Refused("The table already knows of that event.")
         scene.record(EventRevealed(event=coming.id))
-        return lambda to: _foretold(coming.title, _now(scene)[0], coming.day)
+        return lambda to: _foretold(to.title(coming), _now(scene)[0], coming.day)
 
 
 @command("close_event")
@@ -248,4 +248,4 @@ class CloseEvent(Command):
     def decide(self, scene: Scene) -> Telling:
         coming = find(scene.state[ComingEvent], self.event, "coming event")
         scene.record((EventCancelled if self.cancelled else EventHappened)(event=coming.id))
-        return lambda to: sentence(f"{'Called off' if self.cancelled else 'The day has come'}: {coming.title}")
+        return lambda to: sentence(f"{'Called off' if self.cancelled else 'The day has come'}: {to.title(coming)}")

@@ -7,15 +7,17 @@ from campaign.history.replay import Replay
 from campaign.history.terms import label
 from events.catalog import Event
 from events.character import CharacterRetired, CharacterReturned
-from events.entry import Entry, Forms
+from events.entry import Entry, Form, Forms
 from events.roll import ResultRevealed, RollRevealed
 from events.store import search
 from events.store.log import END, Log
 from events.timeline import Redone, Undone
 from projections.evolve import evolve
 from projections.fold import FITS, FOLDS, PREMISES
+from projections.records import Record
 from projections.state import State
 from projections.views.hindsight import lapses
+from projections.views.sight import CLEARANCES
 
 Flaws = set[tuple[Hashable, Hashable]]
 """An entry's premises that don't hold, and what it tells players that they may not know."""
@@ -70,6 +72,15 @@ class FormerHistory:
             flaws = try_folding(state, entry, forms)
             state.roll_back()
         return flaws or Flaws()
+
+    def made_by(self, entry: Entry) -> list[tuple[type[Record], str]]:
+        """The new things that an entry brought into the story, of the sorts that can be secret."""
+        state, sorts = self.state_at(entry.position - 1), {each.record for each in CLEARANCES.values()}
+        with state.journaling() as journal:
+            try_folding(state, entry, Forms(by="", gm=Form()))
+            made = [(kind, id) for (kind, id), held in journal.items() if held is None and kind in sorts and id]
+            state.roll_back()
+        return [] if CharacterReturned.type in entry.types else made
 
     def state_at(self, position: int) -> State:
         as_today = min(position, self._first_revised - 1)

@@ -20,6 +20,7 @@ from events.store.postings import STRETCH, stretch_of
 from events.store.snapshots import Snapshot
 from events.timeline import Undone
 from projections.evolve import VERSION
+from projections.records import Record
 from projections.state import State
 from projections.timeline import is_action
 from projections.views.entry import forms_of
@@ -135,6 +136,7 @@ class _Refolding:
     def __init__(self, log: Log, head: int, revision: Revision, is_chosen: Callable[[Entry], bool]) -> None:
         self._log, self._head, self._revision, self._is_chosen = log, head, revision, is_chosen
         self._replay = revision.replay
+        self._displaced: set[tuple[type[Record], str]] = set()
         self._former = cache(partial(FormerHistory, log))
         self._departures = Departures(log, revision.start, revision.concerns)
 
@@ -149,6 +151,7 @@ class _Refolding:
             if counts and not self._fold_if_it_fits(entry):
                 revision.misfits.append(entry.position)
                 revision.note(entry)
+                self._note_displaced(entry)
             if _may_take_a_snapshot(revision, entry.position, self._head):
                 replay.reach(entry.position)
             replay.position = entry.position
@@ -162,6 +165,11 @@ class _Refolding:
         is_revealed = any(entry.undone_by is None and original_of(entry) in secrets for entry in copies)
         return is_revealed or self._departures.has_a_return_after(position)
 
+    def _note_displaced(self, misfit: Entry) -> None:
+        """If what it made can't be made because the id is in use, later entries must not be taken to mean that one."""
+        made = self._former(misfit.undone_by).made_by(misfit)
+        self._displaced.update((kind, id) for kind, id in made if id in self._replay.state[kind])
+
     def _has_its_original(self, entry: Entry) -> bool:
         """A public copy rests on its secret roll, unless an earlier release had undone that beneath it."""
         if (position := original_of(entry)) is None or (original := self._log.entry(position)) is None:
@@ -173,8 +181,10 @@ class _Refolding:
         state, forms = self._replay.state, forms_of(entry)
         if not (self._departures.fits(state, entry) and self._has_its_original(entry)):
             return False
-        with state.journaling():
+        with state.journaling() as touched:
             flaws = try_folding(state, entry, forms)
+            if self._displaced and not self._displaced.isdisjoint(touched):
+                flaws = None
             # No undo is to blame for what was wrong with an entry already.
             if flaws is None or (flaws and not flaws <= self._former(entry.undone_by).flaws_of(entry, forms)):
                 state.roll_back()

@@ -7,6 +7,7 @@ from typing import Any
 from events.catalog import Event
 from events.entry import mention
 from events.ids import borne_by, name_in
+from projections.calendar import ComingEvent
 from projections.records import R
 from projections.state import Character, Item, State
 from projections.story import Goal
@@ -94,8 +95,8 @@ class Audience(Sight):
     def what_all(self, items: Iterable[Item]) -> list[str]:
         return [self.what(item) for item in items if self.sees_item(item.id)]
 
-    def title(self, named: Page | Goal) -> str:
-        """A page's is only for an entry that goes to no more than its readers."""
+    def title(self, named: Page | Goal | ComingEvent) -> str:
+        """Only for an entry whose gate keeps it from whoever may not know of the thing."""
         return mention(named.shelf, named.id, named.name)
 
     def ended(self, character: Character, condition: str) -> str:

@@ -210,3 +210,13 @@ def test_a_public_copy_rests_on_its_secret_roll(gm, secret, stopping_early):
     gone = gm.do("undo", position=copy.position)
     gm.do("undo", position=rolled.position)
     gm.is_refused("refused", "redo", position=gone.position)
+
+
+def test_what_was_done_to_a_thing_never_passes_to_an_earlier_one_with_its_id(gm):
+    gm.do("create_character", id="x", name="Zzyxlich", hp=9)
+    gone = gm.do("retire", characters=["x"])
+    later = gm.given(
+        {"type": "create_character", "id": "x", "name": "Rat", "hp": 2}, {"type": "reveal", "character": "x"}
+    )
+    refusal = gm.is_refused("has_dependents", "undo", position=gone.position)
+    assert refusal.extra["dependents"] == [entry.position for entry in later]

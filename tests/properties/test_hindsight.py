@@ -25,7 +25,7 @@ from tests.properties.improviser import Improviser, references, related_commands
 from tests.properties.stage import AUDIO, staged
 from tests.support.table import as_json
 
-SEEDS = 2
+SEEDS = 3
 NAMES = ("name", "title", "true_name", "resource", "condition")
 FOR_THE_PARTY = {"split": True, "amount": 1, "characters": None}
 REVISIONS = ("undo", "redo", "retarget", "overrule_result")
@@ -85,6 +85,7 @@ class Evening:
                 self.brought_to_light[entry.position] = (told | after) - before
                 if command.get("secret") or command.get("hidden"):
                     self.kept_secret |= marks_in(command) - before - after - told
+                    assert not how or marks_in(command) <= self.kept_secret, entry
                 self.played[type] += 1
                 return
 
@@ -106,7 +107,10 @@ def evening(migrated_file, folder, seed, opening):
     played = Evening(staged(migrated_file, folder), rng)
     related = [type for type in related_commands(rng, opening) if type not in REVISIONS]
     played.play(opening, in_secret=True)
-    for type in rng.choices([*3 * related, "note", "next_turn", "rest"], k=14):
+    revealing = [type for type in related if type.startswith(("reveal", "identify"))]
+    editing = [type for type in related if type.startswith("edit")][:2]
+    using = rng.sample([*2 * related, "next_turn", "rest"], k=min(10, 2 * len(related) + 2))
+    for type in (*rng.choices(related, k=1), *revealing, *2 * editing, "note", "note", "note", *using):
         played.play(type)
     actions = range(played.start + 1, played.table.position + 1)
     for position in actions:
