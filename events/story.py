@@ -107,6 +107,13 @@ class GoalSettled(Event):
     status: Public[GoalStatus]
 
 
+@event("reward_paid_before", part_of=GoalSettled)
+class RewardPaidBefore(Event):
+    """A goal that is won again hands out nothing, because it has."""
+
+    goal: Internal[str]
+
+
 @event("goal_removed", recap=None)
 class GoalRemoved(Event):
     goal: Public[str]

@@ -18,6 +18,7 @@ from events.story import (
     Noted,
     Reward,
     RewardPaid,
+    RewardPaidBefore,
     RewardSet,
     SessionEnded,
     SessionStarted,
@@ -157,6 +158,11 @@ def set_reward(state: State, event: RewardSet) -> None:
 def is_owed(state: State, event: RewardPaid) -> bool:
     goal = state.find(Goal, event.goal)
     return goal is not None and goal.reward == event.reward and goal.paid is None
+
+
+@fit(RewardPaidBefore)
+def has_paid(state: State, event: RewardPaidBefore) -> bool:
+    return state[Goal][event.goal].paid is not None
 
 
 @fold(RewardPaid)

@@ -1,6 +1,6 @@
 """Taking an action back and doing it right, as one entry and with the same dice."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import cache
 from itertools import pairwise
 from typing import Annotated, Any, Literal
@@ -16,13 +16,16 @@ from campaign.engine.extensions import Added
 from campaign.engine.rulesets import installed
 from campaign.engine.scene import Scene
 from campaign.engine.throws import RealDice, Throws
+from campaign.history.past import Past
 from campaign.history.revision import Revision
 from campaign.problems import Invalid, Refused
 from campaign.wire.fields import Amount, CharacterId, Faces, Living, Name, Position
-from events.entry import Entry
-from events.health import Healed, Wounded
+from events.entry import Entry, split_ids
+from events.health import Healed, Rested, Wounded
 from events.roll import Contested, DiceRolled, ResultOverruled
 from events.rulesets import is_played, rule_set_of
+from events.sheet import ResourcesRefilled
+from events.store import search
 from events.timeline import Undone
 from events.wording import called
 from projections.views.audience import Audience
@@ -64,6 +67,7 @@ class Correction(Command):
             raise Refused(f"More has happened since entry {self.seen}. Read it, and then try again.")
         entry = scene.past.action(self.position)
         self._again(scene, entry)
+        _require_no_recovery(scene.past, entry.position, {*split_ids(entry.about), getattr(self, "target", None)})
         revision = scene.past.without(entry.position, entry.position)
         if not self.cascade:
             refuse_dependents(revision)
@@ -103,6 +107,19 @@ class Correction(Command):
             return Told(f"{preface} {text}" if to.sees_entry(entry.position) else text, outcome | undone)
 
         return tell
+
+
+def _require_no_recovery(past: Past, position: int, characters: Container[str | None]) -> None:
+    """A correction lands now, so it would wound or charge someone again whom a rest has made whole since."""
+    rests = past.log.entries_at(search.positions_holding(past.log, [Rested], position, past.head))
+    for rest in rests:
+        for event in rest.events() if rest.undone_by is None else ():
+            restores = isinstance(event, ResourcesRefilled) or (isinstance(event, Rested) and event.heals)
+            if restores and (who := event.fields()["character"]) and who in characters:
+                raise Refused(
+                    f"A correction lands now, and the rest in entry {rest.position} has made up for this since. "
+                    "Leave it, or undo it."
+                )
 
 
 def request_of(entry: Entry) -> Request:

@@ -27,6 +27,7 @@ from events.story import (
     GoalStatus,
     Reward,
     RewardPaid,
+    RewardPaidBefore,
     RewardSet,
 )
 from events.wording import called
@@ -144,6 +145,8 @@ class SettleGoal(Command):
         if goal.status == self.status:
             raise Refused(f"That goal is already {goal.status}.")
         scene.record(GoalSettled(goal=goal.id, status=self.status))
+        if self.status == "won" and goal.paid:
+            scene.record(RewardPaidBefore(goal=goal.id))
         payout = self.status == "won" and not goal.paid and goal.reward and _pay(scene, goal, goal.reward)
         return lambda to: sentences(f"{_SETTLED[self.status]}: {to.title(goal)}", payout and payout(to))
 

@@ -59,6 +59,8 @@ def _reveal_roll(scene: Scene, entry: Entry) -> Telling:
     roller = scene.state.characters.get(roll.character or "")
 
     def tell(to: Audience) -> Told:
+        if roller and "@" in roll.expression:
+            to.sees_sheet(roller.id)  # If the table does, the copy rests on that.
         who = to.who(roller) if roller and to.sees(roller.id) else forms_of(entry).by
         fell = f"{list(roll.faces)}{' by hand' if roll.by_hand else ''}, for {roll.total}"
         return Told(f"{_PREFACE} {who} rolled {named_roll(roll)}: {fell}.", {"total": roll.total})

@@ -115,6 +115,8 @@ class Roll(Command):
         thrown = throw(scene, notation, roller, self.dice, notation.label, hidden=hidden)
 
         def tell(to: Audience) -> Told:
+            if roller and notation.names and not self.open:
+                to.sees_sheet(roller.id)  # Asking makes the entry rest on it.
             rolls = f"{to.who(roller) if roller else scene.actor.name} rolls {named_roll(thrown.event)}"
             if blind and not to.is_gm:
                 return Told(f"{rolls} blind.", {"reading": notation.reading})

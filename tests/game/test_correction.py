@@ -79,3 +79,13 @@ def test_a_forgotten_modifier_is_added_to_the_same_dice(ambush):
     shoot(ambush, {"attack": [4, 4], "defense": [5, 5]})
     assert ambush.do("overrule_result", modifiers=[1], dice={"damage": [1, 1]}).outcome["damage"] == 2
     ambush.is_refused("refused", "overrule_result", force="failure", seen=ambush.position - 1)
+
+
+def test_a_correction_is_refused_once_a_rest_has_healed_someone_whom_it_concerns(ambush):
+    ambush.do("define_rest", name="long", hours=8, heals=True)
+    wound = ambush.do("wound", character="miller", amount=9)
+    ambush.do("rest", hours=1, characters=["miller"])
+    ambush.do("rest", kind="long", characters=["orc"])
+    assert "rest in entry" in ambush.is_refused("refused", "retarget", position=wound.position, target="orc").detail
+    ambush.do("retarget", position=wound.position, target="knight")
+    assert hit_points(ambush) == [12, 12, 3]

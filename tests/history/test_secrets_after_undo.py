@@ -220,3 +220,21 @@ def test_what_was_done_to_a_thing_never_passes_to_an_earlier_one_with_its_id(gm)
     )
     refusal = gm.is_refused("has_dependents", "undo", position=gone.position)
     assert refusal.extra["dependents"] == [entry.position for entry in later]
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_a_roll_that_reads_a_sheet_rests_on_its_being_the_partys(gm, secret):
+    gm.do("create_character", id="spy", name="Spy", hp=9, hidden=False, attributes={"Zzyx": 19})
+    joined = gm.do("edit_character", character="spy", party=True)
+    rolled = gm.do("roll", character="spy", expression="1d20+@Zzyx", secret=secret)
+    if secret:
+        gm.do("reveal_roll", position=rolled.position)
+    assert gm.is_refused("has_dependents", "undo", position=joined.position).extra["dependents"] == [gm.position]
+    gm.do("undo", position=joined.position, cascade=True)
+    assert not newcomer_knows(gm, "19 (zzyx)")
+
+
+def test_a_second_win_that_paid_nothing_rests_on_the_first(gm):
+    gm.do("add_goal", id="bell", title="Find the bell", reward={"awards": [{"resource": "xp", "amount": 5}]})
+    first, _, second = (gm.do("settle_goal", goal="bell", status=each) for each in ("won", "open", "won"))
+    assert gm.is_refused("has_dependents", "undo", position=first.position).extra["dependents"] == [second.position]

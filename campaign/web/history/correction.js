@@ -63,7 +63,7 @@ export function openCorrection(type, entry) {
     answered(preview(dialog), (found) => {
       const cascade = found.dependent_count > 0;
       const body = [
-        h("p.hint", `${text} The same dice are used again.`),
+        h("p.hint", `${text} It is done again now, after all later play, with the same dice.`),
         type === "retarget" && targetFields(aim, entry),
         asked && schemaFields(ruling, asked, names),
         dependentList(found),
