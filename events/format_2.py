@@ -6,10 +6,10 @@ They kept one condition or resource of a name, whether secret or not, and record
 from collections.abc import Sequence
 from typing import Any
 
-from events import calendar, character, sheet, story, turns, world
+from events import calendar, character, gear, sheet, story, turns, world
 from events.catalog import Event, carried_over, event
 from events.ids import id_for
-from events.marks import Internal, Public, SheetOf, Subject
+from events.marks import Gear, Internal, Public, SheetOf, Subject
 
 _SETS_OFF_THE_GAME = {"game_set", "values_set", "sheet_edited", "side_changed", "acted"}
 _MAY_BRING_ITS_OWN = {"character_created", "roster_imported"}
@@ -180,3 +180,11 @@ class PageRemoved(Event):
 
     def upcast(self) -> Event:
         return carried_over(world.PageRemoved, self)
+
+
+@event("item_destroyed")
+class ItemDestroyed(Event):
+    item: Gear[str]
+
+    def upcast(self) -> Event:
+        return carried_over(gear.ItemDestroyed, self)

@@ -1,7 +1,7 @@
 from typing import Any, Literal
 
 from events.catalog import LOOT, STORY, Event, event
-from events.marks import Gear, Named, Public
+from events.marks import Gear, Internal, Named, Public
 
 Place = Literal["carried", "loosed", "lost"]
 
@@ -32,9 +32,11 @@ class ItemGiven(Event):
     owner: Named[str | None]
 
 
-@event("item_destroyed", recap=STORY)
+@event("item_destroyed", 2, recap=STORY)
 class ItemDestroyed(Event):
     item: Gear[str]
+    used_by: Internal[str | None] = None
+    """Who had to have it, if it was used up."""
 
 
 @event("item_edited", recap=None)

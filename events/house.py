@@ -81,6 +81,13 @@ class RestDefined(Event):
     resources: Public[tuple[str, ...]]
 
 
+@event("rest_reopened", recap=None)
+class RestReopened(Event):
+    """The definition that follows changes this one, and so rests on it."""
+
+    name: str
+
+
 @event("rest_removed", recap=None)
 class RestRemoved(Event):
     name: Public[str]

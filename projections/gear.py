@@ -82,9 +82,7 @@ def add(state: State, event: ItemAdded) -> None:
     _changing(state, event.owner).append(event.item)
 
 
-fit(ItemMoved, ItemDestroyed, ItemEdited, ItemAnnotated, ItemHidden, ItemRevealed, ItemVeiled, ItemIdentified)(
-    item_exists
-)
+fit(ItemMoved, ItemEdited, ItemAnnotated, ItemHidden, ItemRevealed, ItemVeiled, ItemIdentified)(item_exists)
 
 
 @fold(ItemMoved)
@@ -103,6 +101,11 @@ def give(state: State, event: ItemGiven) -> None:
     state.edit(state.items[event.item]).owner = event.owner
     _changing(state, event.giver).remove(event.item)
     _changing(state, event.owner).append(event.item)
+
+
+@fit(ItemDestroyed)
+def can_destroy(state: State, event: ItemDestroyed) -> bool:
+    return item_exists(state, event) and event.used_by in (None, state.items[event.item].owner)
 
 
 @fold(ItemDestroyed)

@@ -43,7 +43,9 @@ class Session(Record, kw_only=True):
         return number > self.highest or any(first <= number <= last for first, last in self.gaps)
 
 
-@record("goals", words={"reward": None, "reward_in_words": "reward", "rewarded": "reward handed out"})
+@record(
+    "goals", words={"reward": None, "reward_in_words": "reward", "rewarded": "reward handed out", "paid_in_words": None}
+)
 class Goal(Record, kw_only=True):
     title: Public[str]
     status: Public[GoalStatus] = "open"
@@ -56,20 +58,23 @@ class Goal(Record, kw_only=True):
         return self.title
 
     @property
-    def is_reward_known(self) -> bool:
-        return self.reward is not None and (not self.reward.secret or self.reward == self.paid)
+    def is_promised(self) -> bool:
+        return self.reward is not None and not self.reward.secret
 
 
 @clearance("reward", of=Goal)
 def _is_promised(sight: Sight, id: str) -> bool:
-    return any(goal and goal.is_reward_known for goal in sight.glimpses(Goal, id))
+    return any(goal and goal.is_promised for goal in sight.glimpses(Goal, id))
 
 
 @shown(Goal, spread=True)
 def known_reward(sight: Sight, goal: Goal) -> Public[Json]:
-    if goal.reward is None or not sight.knows("reward", goal.id):
+    """What was handed out is known to all, whatever has been written in its place since."""
+    reward = (goal.reward if sight.knows("reward", goal.id) else None) or goal.paid
+    if reward is None:
         return {}
-    return {"reward": to_builtins(goal.reward), "reward_in_words": in_words(goal.reward), "rewarded": bool(goal.paid)}
+    shown = {"reward": to_builtins(reward), "reward_in_words": in_words(reward), "rewarded": bool(goal.paid)}
+    return shown | ({"paid_in_words": in_words(goal.paid)} if goal.paid and goal.paid != reward else {})
 
 
 def in_words(reward: Reward) -> str:

@@ -368,5 +368,5 @@ class DestroyItem(StackCommand):
         if item.place == "lost":
             scene.require_gm("destroy a lost item")
         for each in stack:
-            scene.record(ItemDestroyed(item=each.id))
+            scene.record(ItemDestroyed(item=each.id, used_by=each.owner))
         return lambda to: f"{whose(scene, to, item)} {_called(to, stack)} is destroyed."

@@ -66,12 +66,12 @@ class NewReward:
 
 def _set_reward(scene: Scene, goal: Goal, reward: Reward | None) -> Telling:
     """To the table, a reward that turns secret is one that is withdrawn."""
-    was_known = goal.is_reward_known
+    was_known = goal.is_promised
     scene.record(RewardSet(goal=goal.id, reward=reward, is_owed_afresh=goal.status != "won"))
 
     def tell(to: Audience) -> str:
-        if reward and (goal.is_reward_known or to.is_gm):
-            return f"The {'' if goal.is_reward_known else 'secret '}reward for “{to.title(goal)}”: {in_words(reward)}"
+        if reward and (goal.is_promised or to.is_gm):
+            return f"The {'' if goal.is_promised else 'secret '}reward for “{to.title(goal)}”: {in_words(reward)}"
         return f"“{to.title(goal)}” no longer promises a reward" if was_known or to.is_gm else ""
 
     return tell

@@ -9,7 +9,7 @@ from campaign.problems import Invalid
 from campaign.prose import counted, listed
 from campaign.wire.fields import Distinct, Name, Positive
 from campaign.wire.validation import one_of
-from events.house import SETTINGS, HouseRulesChanged, RestDefined, RestRemoved
+from events.house import SETTINGS, HouseRulesChanged, RestDefined, RestRemoved, RestReopened
 from events.rulesets import is_kept, rule_set_of
 from projections.house import House
 
@@ -58,6 +58,8 @@ class DefineRest(Command):
         name, former = name_to_define(self.name, rests, "a kind of rest", self.former_name, self.replace)
         if former:
             scene.record(RestRemoved(name=former))
+        elif self.former_name:
+            scene.record(RestReopened(name=name))
         require_room(len(self.resources), "resources in a rest")
         resources = tuple(resource.strip() for resource in self.resources)
         scene.record(RestDefined(name=name, hours=self.hours, heals=self.heals, resources=resources))

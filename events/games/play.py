@@ -20,6 +20,14 @@ class ActionsDefined(Event):
     actions: Public[dict[str, Action]]
 
 
+@event("action_reopened", recap=None)
+class ActionReopened(Event):
+    """The definition that follows changes this one, and so rests on it."""
+
+    character: str
+    action: str
+
+
 @event("action_removed", recap=None)
 class ActionRemoved(Event):
     character: SheetOf[str]

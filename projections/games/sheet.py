@@ -4,7 +4,16 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from events.games.game import Action, Game
-from events.games.play import Acted, ActionRemoved, ActionsDefined, DamageTakenSet, GameSet, RollsSaved, TextSet
+from events.games.play import (
+    Acted,
+    ActionRemoved,
+    ActionReopened,
+    ActionsDefined,
+    DamageTakenSet,
+    GameSet,
+    RollsSaved,
+    TextSet,
+)
 from events.health import Healed, Rested
 from events.marks import Internal, OnSheet, Public
 from projections.fold import character_exists, fit, fold, rests_on_nothing
@@ -72,8 +81,8 @@ def define_actions(state: State, event: ActionsDefined) -> None:
     state.change(GameSheet, event.character).actions |= event.actions
 
 
-@fit(ActionRemoved)
-def has_action(state: State, event: ActionRemoved) -> bool:
+@fit(ActionRemoved, ActionReopened)
+def has_action(state: State, event: ActionRemoved | ActionReopened) -> bool:
     return event.action in sheet_of(state, event.character).actions
 
 

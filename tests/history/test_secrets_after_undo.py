@@ -140,7 +140,7 @@ def test_a_goal_that_has_paid_stays_paid_when_its_reward_is_edited(gm):
     gm.do("add_goal", id="bell", title="Find the bell", reward={"awards": [{"resource": "gold", "amount": 5}]})
     gm.do("settle_goal", goal="bell", status="won")
     gm.do("edit_goal", goal="bell", reward={"awards": [{"resource": "gold", "amount": 6}]})
-    assert gm.state()["goals"]["bell"]["rewarded"]
+    assert gm.ana.state()["goals"]["bell"]["paid_in_words"] == "5 gold each"
     gm.do("edit_goal", goal="bell", reward={"text": "Zzyxbarony", "secret": True})
     gm.do("settle_goal", goal="bell", status="open")
     gm.do("settle_goal", goal="bell", status="won")
@@ -238,3 +238,28 @@ def test_a_second_win_that_paid_nothing_rests_on_the_first(gm):
     gm.do("add_goal", id="bell", title="Find the bell", reward={"awards": [{"resource": "xp", "amount": 5}]})
     first, _, second = (gm.do("settle_goal", goal="bell", status=each) for each in ("won", "open", "won"))
     assert gm.is_refused("has_dependents", "undo", position=first.position).extra["dependents"] == [second.position]
+
+
+def test_a_secret_reward_that_was_paid_stays_in_sight_as_it_was_paid(gm):
+    gm.do("add_goal", id="heist", title="Heist", reward={"text": "A ruby", "secret": True})
+    gm.do("settle_goal", goal="heist", status="won")
+    before = gm.ana.state()
+    assert gm.do("edit_goal", goal="heist", reward={"text": "Zzyx", "secret": True}).secret
+    assert gm.ana.state() == before and before["goals"]["heist"]["reward_in_words"] == "A ruby"
+
+
+def test_using_something_up_rests_on_having_it(gm):
+    gm.do("add_loot", id="potion", name="Potion", kind="gear")
+    taken = gm.ana.do("move_item", item="potion", owner="mira")
+    used = gm.ana.do("destroy_item", item="potion")
+    assert gm.is_refused("has_dependents", "undo", position=taken.position).extra["dependents"] == [used.position]
+
+
+@pytest.mark.parametrize(
+    "define", [{"type": "define_rest", "hours": 8}, {"type": "define_action", "character": "mira", "roll": "1d6"}]
+)
+def test_changing_a_definition_rests_on_its_having_that_name(gm, define):
+    gm.send(define | {"name": "long"})
+    renamed = gm.send(define | {"name": "sleep", "former_name": "long"})
+    changed = gm.send(define | {"name": "sleep", "former_name": "sleep"})
+    assert gm.is_refused("has_dependents", "undo", position=renamed.position).extra["dependents"] == [changed.position]

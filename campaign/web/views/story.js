@@ -40,7 +40,7 @@ export function storyView() {
 }
 
 /** @param {[string, Json]} entry */
-function goalRow([goal, { title, status, reward, reward_in_words: promised, rewarded }]) {
+function goalRow([goal, { title, status, reward, reward_in_words: promised, rewarded, paid_in_words: paid }]) {
   /** @param {string} to @param {string} label @param {import("../parts/icons.js").IconName} icon */
   const settle = (to, label, icon) =>
     status !== to && { label, icon, run: () => act({ type: "settle_goal", goal, status: to }) };
@@ -66,7 +66,7 @@ function goalRow([goal, { title, status, reward, reward_in_words: promised, rewa
       promised &&
         h(
           "p.hint",
-          `${rewarded ? "Handed out" : "Reward"}: ${promised} `,
+          `${rewarded ? "Handed out" : "Reward"}: ${paid ?? promised} `,
           reward.secret && !rewarded && secretTag("Secret"),
         ),
     ),
