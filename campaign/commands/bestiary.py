@@ -215,7 +215,7 @@ class RemoveCreature(Command):
 
 def find_creature(scene: Scene, id: str) -> Creature:
     if id not in scene.state[Creature]:
-        raise NotFound("There is no such creature. Use the id of one in the bestiary.")
+        raise NotFound("There is no such creature. Choose one from the bestiary.")
     return scene.state[Creature][id]
 
 

@@ -79,7 +79,10 @@ class Show(Command):
 
 @command("stop_showing")
 class StopShowing(Command):
-    """Take what is being shown off every screen, or off those of the seats named in `to`."""
+    """Take what is being shown off every screen, or off those of the seats named in `to`.
+
+    Where that was a whisper, they go back to what the whole table is being shown.
+    """
 
     to: Annotated[Several[SeatId] | None, called("Whisper to")] = None
 

@@ -83,7 +83,7 @@ class RemoveEncounter(Command):
 
 def _prepared(scene: Scene, id: str) -> PreparedEncounter:
     if id not in scene.state[PreparedEncounter]:
-        raise NotFound("There is no such prepared encounter. Use the id of one in the campaign's list.")
+        raise NotFound("There is no such prepared encounter. Choose one from the campaign's list.")
     return scene.state[PreparedEncounter][id]
 
 

@@ -1,6 +1,6 @@
 """What the game master has put on the screens. Each seat goes by its own log, so a whisper stays one."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 
 from msgspec.structs import replace
 
@@ -18,21 +18,41 @@ from projections.views.entry import SeenEntry
 def showings(log: Log, seat: Seat, screens: Set[str], at: int) -> Iterator[SeenEntry]:
     """The entry that is up on this seat's screen. A game master gets all that are up on any, the latest first.
 
-    Each seat goes by the latest that it was shown or that was put away for it. The end of a game session clears all.
-    `screens` are the seats that can be whispered to, and a whisper's `to` keeps those of them that still have it up.
+    A whisper covers what the whole table was shown, which is back once the whisper is over. The end of a game session
+    clears all. `screens` are the seats that can be whispered to, and a whisper's `to` keeps those that have it up.
     """
     ends = (session.last for session in session_bounds(log, at) if not session.open and session.last <= at)
     query = LogQuery(after=max(ends, default=0), before=at + 1, kind="show,stop_showing")
+    entries = (entry for entry in matches(log, seat, query, backwards=True) if not entry.undone)
+    return _on_any_screen(log, entries, screens) if seat.is_gm else _on_one_screen(log, entries)
+
+
+def _on_any_screen(log: Log, latest_first: Iterable[SeenEntry], screens: Set[str]) -> Iterator[SeenEntry]:
     undecided = set(screens)
-    for entry in matches(log, seat, query, backwards=True):
-        if entry.undone:
-            continue
+    for entry in latest_first:
         to = [id for id in entry.to if id in undecided]
-        if entry.kind == "show" and (to or not entry.secret) and not _is_withdrawn(log, entry):
+        if (to or not entry.secret) and _is_up(log, entry):
             yield replace(entry, to=to)
-        if not (entry.secret and seat.is_gm):
+        if not entry.secret:
             return
         undecided -= {*to}
+
+
+def _on_one_screen(log: Log, latest_first: Iterable[SeenEntry]) -> Iterator[SeenEntry]:
+    following = None
+    for entry in latest_first:
+        # With no whisper to put away, a `stop_showing` for this seat meant the table's showing.
+        is_current = following is None or (not entry.secret and following.kind == "show")
+        if is_current and _is_up(log, entry):
+            yield replace(entry, to=[])
+            return
+        if not entry.secret:
+            return
+        following = entry
+
+
+def _is_up(log: Log, entry: SeenEntry) -> bool:
+    return entry.kind == "show" and not _is_withdrawn(log, entry)
 
 
 def _is_withdrawn(log: Log, showing: SeenEntry) -> bool:

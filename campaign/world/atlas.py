@@ -23,7 +23,7 @@ _SPARE_ROOM = 50_000
 
 
 def no_such_page() -> NotFound:
-    return NotFound("There is no such page. Use the id of one in the campaign's list of pages.")
+    return NotFound("There is no such page. It may have been removed or undone. Look in the list of pages.")
 
 
 class Atlas:

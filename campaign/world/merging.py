@@ -31,14 +31,17 @@ class _Matcher:
         return self._runs
 
 
-def merge(base: str, mine: str, theirs: str) -> list[str | Clash]:
-    """By lines, and by words within lines that both have changed. A clash is always of whole lines."""
+def merge(base: str, mine: str, theirs: str, has_secrets: bool = True) -> list[str | Clash]:
+    """By lines, and by words within lines that both have changed. A clash is always of whole lines.
+
+    Without `has_secrets`, as in a player's text, the marks of a secret passage are words like any other.
+    """
     # With its line end, the last line is like any other.
     base, mine, theirs = (re.sub(r"\r\n?", "\n", text) + "\n" for text in (base, mine, theirs))
     parts: list[str | Clash] = []
     for lines in _pieces(base, mine, theirs, LINES):
         parts += _by_line(_pieces(*lines[:3], WORDS)) if lines.merged is None else [lines.merged]
-    if _exposes_a_secret(parts, mine, theirs):
+    if has_secrets and _exposes_a_secret(parts, mine, theirs):
         parts = list(_as_clashes(mine, theirs))
     return _tidied(parts)
 

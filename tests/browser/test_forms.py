@@ -135,6 +135,54 @@ def test_a_starter_asks_before_it_takes_the_place_of_a_typed_game(gm, sit):
     expect(source).to_have_value(shipped_file("pool"))
 
 
+def test_a_typed_game_outlasts_a_reload_and_another_tab_until_it_is_saved_or_discarded(gm, sit):
+    first = sit(gm.link)
+    (second := first.context.new_page()).goto(str(gm.link))
+    for tab, name in ((first, "Ours"), (second, "Theirs")):
+        go_to(tab, "Rules")
+        press(tab, "Choose a game")
+        fill(tab, "Game file", f'name = "{name}"')
+    second.close()
+    first.get_by_label("Game file").press("Space")
+    first.keyboard.press("Escape")
+    first.reload()
+    press(first, "Choose a game")
+    expect(first.get_by_label("Game file")).to_have_value('name = "Ours" ')
+    submit(first, "Save")
+    press(first, "Edit the game")
+    expect(first.get_by_label("Game file")).to_have_value('name = "Theirs"')
+    press(first, "Discard")
+    submit(first, "Discard")
+    first.reload()
+    press(first, "Edit the game")
+    expect(first.get_by_label("Game file")).to_have_value('name = "Ours" ')
+
+
+def test_a_tap_outside_closes_a_dialog_only_until_something_is_entered(gm, sit):
+    go_to(page := sit(gm.link), "Bestiary")
+    press(page, "New creature")
+    page.mouse.click(2, 2)
+    expect(page.locator("dialog")).to_have_count(0)
+    press(page, "New creature")
+    type_in(name := dialog(page).get_by_role("textbox", name="Name"), "Wo")
+    page.mouse.click(2, 2)
+    page.keyboard.type("lf")
+    expect(name).to_have_value("Wolf")
+
+
+def test_a_refused_attack_names_its_arms_as_the_form_does(gm, sit):
+    gear = [{"name": "Axe", "kind": "weapon", "damage": "1d6"}]
+    gm.do("create_character", id="mira", name="Mira", hp=12, party=True, gear=gear)
+    gm.do("create_character", name="Orc", hp=9, hidden=False)
+    phone = sit(gm.invite("Ann", "player", ["mira"]).link, PHONE)
+    press(phone, "Attack")
+    dialog(phone).get_by_text("More", exact=True).click()
+    tick(phone, "Shield")
+    press(phone, "Roll")
+    for role, name in (("alert", None), ("status", "The odds")):
+        expect(dialog(phone).get_by_role(role, name=name)).to_contain_text("Leave out “With” or “Shield”.")
+
+
 def test_a_new_creature_asks_before_it_replaces_one_of_its_name(server, gm, sit):
     gm.do("define_creature", id="wolf", name="Wolf", hp=11, about="beast")
     page = sit(gm.link)

@@ -182,6 +182,9 @@ def test_gear_is_offered_to_others_and_the_dead_handle_none(gm, cast, sit):
     press(phone, "More for Rope")
     press(phone, "Give it to someone")
     expect(dialog(phone).locator("option:not([value=''])")).to_have_text(["Brand", "Pip", "Orc", "Tam"])
+    press(phone, "Give")
+    expect(dialog(phone).locator("select:invalid")).to_be_focused()
+    expect(dialog(phone).get_by_role("alert")).to_have_count(0)
     press(phone, "Close")
     gm.do("declare_death", character="mira")
     for name in ("Add gear", "More for Rope"):

@@ -22,13 +22,17 @@ def test_each_showing_has_its_banner_and_reaches_a_phone_that_opens_late(server,
     expect(dialog(phone)).to_contain_text("The letter itself.")
     expect(screen.locator(".banner")).to_contain_text(["Letter", "Map"])
     press(screen, "Put it away")
-    expect(phone.locator("dialog, .banner")).to_have_count(0)
+    expect(phone.locator(".banner")).to_contain_text("Map")
+    expect(phone.locator("dialog")).to_have_count(0)
+    press(phone, "Look")
+    expect(dialog(phone)).to_contain_text("The map itself.")
     expect(screen.locator(".banner")).to_contain_text(["Map"])
     expect(screen.locator(".banner")).to_have_count(1)
     expect(display.get_by_role("main")).to_contain_text("The map itself.")
     press(screen, "Put it away")
     expect(display.locator(".shown-page")).to_have_count(0)
     expect(screen.locator(".banner")).to_have_count(0)
+    expect(phone.locator("dialog, .banner")).to_have_count(0)
 
 
 def test_a_page_that_is_withdrawn_leaves_every_screen(server, gm, ann, sit):

@@ -112,6 +112,38 @@ def test_a_diary_is_kept_from_the_others_and_never_from_its_author(server, gm, s
     assert ben.pages() == []
 
 
+def test_a_page_made_from_a_diary_starts_private(server, gm, sit):
+    ann, ben = server.invite(gm, "Ann"), server.invite(gm, "Ben")
+    written = ann.do("write_page", title="Diary", text="I fear [[Ben]].", hidden=True).position
+    open_page(phone := sit(ann.link, PHONE), "Diary")
+    phone.locator(".unwritten").click()
+    expect(phone.get_by_label("Keep it from other players")).to_be_checked()
+    press(phone, "Cancel")
+    open_page(phone, "Diary")
+    press(phone, "Edit")
+    type_at(phone, "End", " Truly.")
+    gm.do("undo", position=written)
+    phone.reload()
+    press(phone, "Save")
+    expect(phone.get_by_role("main").get_by_role("alert")).to_contain_text("It may have been removed or undone.")
+    press(phone, "Make a new page of my text")
+    expect(phone.get_by_label("Keep it from other players")).to_be_checked()
+    press(phone, "Save")
+    expect(phone.locator("article .prose")).to_have_text("I fear Ben. Truly.")
+    assert ben.pages() == []
+
+
+def test_a_players_percent_signs_cause_no_clash(server, gm, sit):
+    ann = server.invite(gm, "Ann")
+    ann.do("write_page", id="odds", title="Odds", text="I am 100%% sure.\n\nThe end.")
+    open_page(phone := sit(ann.link, PHONE), "Odds")
+    press(phone, "Edit")
+    type_at(phone, "Home", "Top %% x\n")
+    gm.do("write_page", id="odds", title="Odds", text=gm.page("odds").text + " Or not.")
+    press(phone, "Save")
+    expect(phone.locator("article .prose")).to_have_text("Top %% x I am 100%% sure. The end. Or not.")
+
+
 def test_a_reveal_first_says_which_hidden_pages_are_named(gm, sit):
     for title in ("The crypt", "The traitor"):
         gm.do("write_page", title=title, text="")

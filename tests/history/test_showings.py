@@ -25,7 +25,7 @@ def test_a_game_master_has_all_that_is_up_on_any_screen(gm, seats, up):
         gm.do("roll", expression="1d6")
     assert (up(gm), up(seats["Ana"]), up(gm, as_seat="table")) == (["riddle", "letter", "map"], ["letter"], ["map"])
     gm.do("stop_showing", to=["Ben"])
-    assert (up(gm), up(seats["Ben"]), up(seats["Ben"], at=both)) == (["letter", "map"], [], ["riddle"])
+    assert (up(gm), up(seats["Ben"]), up(seats["Ben"], at=both)) == (["letter", "map"], ["map"], ["riddle"])
     gm.do("stop_showing")
     assert up(gm) == up(seats["Ana"]) == []
     gm.do("undo")
@@ -33,6 +33,18 @@ def test_a_game_master_has_all_that_is_up_on_any_screen(gm, seats, up):
     gm.do("start_session")
     gm.do("end_session")
     assert up(gm) == up(seats["Ana"]) == []
+
+
+def test_a_whisper_only_covers_what_the_table_is_shown(gm, seats, up):
+    ana, ben = seats.values()
+    gm.do("show", page="map")
+    for page in ("riddle", "letter"):
+        gm.do("show", page=page, to=["Ana"])
+    gm.do("hide_page", page="letter")
+    assert up(ana) == ["map"]
+    for _ in range(2):
+        gm.do("stop_showing", to=["Ana", "Ben"])
+        assert (up(ana), up(ben)) == (["map"], [])
 
 
 @pytest.mark.parametrize(

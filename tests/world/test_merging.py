@@ -37,3 +37,9 @@ def test_an_edit_that_meets_no_other_stands(base, edited):
 def test_no_new_word_is_lost(base, one, two, three, four):
     merged = repr(merge(base, f"{one} Mine {two}", f"{three} Theirs {four}"))
     assert ("Mine" in merged, "Theirs" in merged) == (True, True)
+
+
+@pytest.mark.parametrize(("top", "old"), [("%% x", "100%% sure."), ("--> x", "<!-- a"), ("---\nDay: 1\n---", "a")])
+def test_a_players_marks_are_only_words(top, old):
+    merged = merge(f"{old}\n\nEnd.", f"{top}\n{old}\n\nEnd.", f"{old}\n\nEnd. More.", has_secrets=False)
+    assert merged == [f"{top}\n{old}\n\nEnd. More."]

@@ -97,7 +97,7 @@ class Strike(OpposedContest):
 
     def _set_up(self, scene: Scene) -> _Swing:
         if self.weapon and self.shield:
-            raise Invalid("A blow is struck with a `weapon` or with a `shield`. Leave one out.", field="shield")
+            raise Invalid("A blow is struck with one thing. Leave out `weapon` or `shield`.", field="shield")
         rules, attacker = house(scene), standing(scene.own_character(self.character), "attack")
         target = opponent(scene, self.target, attacker, "be attacked")
         if self.rolls_with:

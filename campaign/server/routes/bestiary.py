@@ -57,7 +57,7 @@ async def export_creatures(call: Call, query: BestiaryQuery) -> list[dict[str, A
 async def read_creature(call: Call, creature: str) -> dict[str, Any]:
     """One creature, as the fields of `define_creature`."""
     if not (found := await call.campaign.read(lambda loaded: loaded.state.find(Creature, creature))):
-        raise NotFound("There is no such creature. Use the id of one in the bestiary.")
+        raise NotFound("There is no such creature. Choose one from the bestiary.")
     return (await _whole(call, [found]))[0]
 
 

@@ -90,7 +90,7 @@ def _save(writes: PendingWrites, seat: Seat) -> None:
 
 def _find(loaded: LoadedCampaign, id: str) -> Seat:
     if id not in loaded.seats:
-        raise NotFound("There is no such seat in this campaign. Use an id from its list of seats.")
+        raise NotFound("There is no such seat in this campaign. Choose one from its list of seats.")
     return loaded.seats[id]
 
 

@@ -140,7 +140,7 @@ async def merge_edits(call: Call) -> Merged:
     storage, content = call.host.storage, await call.content(3 * limits.PAGE_COMMAND_BYTES, "Three versions of a page")
     async with call.turn():
         edits = await storage.in_thread(lambda: validate(read_json(content), Edits))
-        return Merged(await storage.at_length(merge, edits.base, edits.mine, edits.theirs))
+        return Merged(await storage.at_length(merge, edits.base, edits.mine, edits.theirs, call.seat.is_gm))
 
 
 @endpoint("GET", C + "/notes", "seat")

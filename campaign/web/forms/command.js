@@ -22,6 +22,7 @@ import { helpFor, labelFor } from "./wording.js";
  * @property {string} [help] In place of the schema's, which also speaks to programs.
  * @property {Names} [only] The fields in view. Others that were preset are sent unseen.
  * @property {Names} [more] The fields under "More".
+ * @property {Names} [required] Fields that must be filled in, beyond those that the schema requires.
  * @property {boolean} [replaces] It is meant to take the place of the one with its name. Otherwise it asks first.
  * @property {(filled: Json) => Json | undefined} [finish] Has the last word on what is sent, if anything is.
  */
@@ -71,6 +72,7 @@ const LAYOUTS = {
     more: ["purpose", "roll_hp", "track", "playlist", "loot"],
   },
   add_goal: { only: ["title"], more: ["reward"] },
+  move_item: { required: ({ place }) => (place ? [] : ["owner"]) },
   move_in_order: {
     only: ({ character, before }) => [
       "character",
@@ -90,6 +92,7 @@ export function openCommand(type, preset = {}, layout = {}) {
     help,
     only,
     more = [],
+    required = [],
     replaces = false,
     finish,
   } = { ...LAYOUTS[type], ...layout };
@@ -117,7 +120,7 @@ export function openCommand(type, preset = {}, layout = {}) {
     const advice = help ?? helpFor(schema, [...names, ...listed(more)]);
     const body = [
       advice && h("p.hint", advice),
-      schemaFields(draft, schema, names, true),
+      schemaFields(draft, { ...schema, required: [...schema.required, ...listed(required)] }, names, true),
       moreFields(draft, schema, listed(more)),
     ];
     const beside = clash && isClashing() && checkbox(clash, "replace", labelFor("replace", type), { class: ["grow"] });

@@ -10,7 +10,7 @@ import { refusal } from "./layout.js";
 import { complain, superseding, toast, toasts } from "./toasts.js";
 
 /** @import { IconName } from "./icons.js" */
-/** @typedef {{close(): void, attempt(work: () => Promise<unknown>): void, isBusy: boolean, problem?: Error}} Dialog */
+/** @typedef {{close(): void, attempt(work: () => Promise<unknown>): void, isBusy: boolean, isTouched?: boolean, problem?: Error}} Dialog */
 /**
  * @typedef {object} FormOptions
  * @property {string} [look] The button's.
@@ -144,6 +144,17 @@ export function openMenu(title, items, above) {
   openDialog(title, (dialog) => [above?.(), h("div.menu", list(dialog))], "narrow");
 }
 
+/** Show it, and notice when something is entered: typed, chosen, or set with a form's buttons. @param {HTMLDialogElement} node @param {Dialog} dialog */
+function show(node, dialog) {
+  node.addEventListener("input", () => (dialog.isTouched = true));
+  /** @param {Event} event */
+  const onclick = ({ target }) =>
+    (dialog.isTouched ||= Boolean(/** @type {Element} */ (target).closest("form button")));
+  // This hears of a click before the drawing that may take its button away.
+  node.addEventListener("click", onclick, true);
+  node.showModal();
+}
+
 /** All else is inert behind a dialog, so messages are shown inside the topmost one. */
 export function overlays() {
   stack = stack.filter(({ seat }) => !seat || seat === eyes.seat);
@@ -154,10 +165,13 @@ export function overlays() {
         key,
         class: [look],
         "aria-label": title,
-        mounted: (node) => node.showModal(),
+        mounted: (node) => show(node, dialog),
         onclose: dialog.close,
         onmousedown: (/** @type {MouseEvent} */ event) => {
-          if (event.target === event.currentTarget && event.detail === 1) dialog.close();
+          if (event.target !== event.currentTarget) return;
+          // A stray tap outside takes neither what was entered nor the focus.
+          if (dialog.isTouched) event.preventDefault();
+          else if (event.detail === 1) dialog.close();
         },
       },
       h(

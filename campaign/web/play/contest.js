@@ -14,6 +14,7 @@ import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { oddsPanel } from "./contest-odds.js";
 
 const LAID_OUT_HERE = ["character", "target", "against", "modifiers", "against_modifiers", "dice"];
+const ARMS = "With";
 const LABELS = { modifiers: "Modifier", against_modifiers: "Opponent's modifier" };
 
 /** Each character's last attack, so that the next takes two taps. @type {Map<string, Json>} */
@@ -70,7 +71,8 @@ function openContest(title, contests, draft, remember) {
   const types = contests.map(({ type }) => type);
   if (!types.includes(draft.type)) [draft.type] = types;
   for (const [name, value] of contests.flatMap(({ preset = {} }) => Object.entries(preset))) draft[name] ??= value;
-  const odds = oddsPanel(LABELS);
+  const labels = { ...LABELS, ...Object.fromEntries(contests.flatMap(({ arms }) => (arms ? [[arms, ARMS]] : []))) };
+  const odds = oddsPanel(labels);
   const ownControls = contests.map(({ control }) => control?.make(draft));
   openDialog(title, (dialog) => {
     const schema = schemas[draft.type];
@@ -91,7 +93,7 @@ function openContest(title, contests, draft, remember) {
         ),
       h(
         "div.fields",
-        opponent(draft, offered),
+        opponent(draft, offered, schema),
         arms(draft, contest),
         schemaFields(draft, schema, fields),
         modifiers(draft, offered, contest),
@@ -115,7 +117,7 @@ function openContest(title, contests, draft, remember) {
     const above = mayThrow && draft.byHand && realDice(draft, solid(schema.properties.dice));
     const beside = mayThrow && checkbox(draft, "byHand", "Real dice", { class: ["grow"] });
     const disabled = lacksArms(draft, contest) || (control && !control.isReady(draft));
-    return dialogForm(dialog, body, "Roll", roll, { above, beside, disabled, labels: LABELS });
+    return dialogForm(dialog, body, "Roll", roll, { above, beside, disabled, labels });
   });
 }
 
@@ -144,13 +146,14 @@ function opponents(character) {
     .sort((a, b) => remoteness(a) - remoteness(b));
 }
 
-/** @param {Json} draft @param {string[]} offered */
-function opponent(draft, offered) {
+/** @param {Json} draft @param {string[]} offered @param {Schema} schema */
+function opponent(draft, offered, { required }) {
   const ids = opponents(draft.character);
   // One who falls while the dialog is open is never swapped for another unasked.
   for (const name of ["target", "against"]) if (!ids.includes(draft[name])) draft[name] = undefined;
   if (offered.includes("against")) return field("Against", select(draft, "against", named(ids), { blank: "Nobody" }));
-  return offered.includes("target") && field("Target", select(draft, "target", named(ids), { blank: "Choose…" }));
+  const props = { blank: "Choose…", required: required.includes("target") };
+  return offered.includes("target") && field("Target", select(draft, "target", named(ids), props));
 }
 
 /** @param {Json} draft @param {Contest} contest */
@@ -160,7 +163,7 @@ function arms(draft, { arms: kind, unarmed }) {
   const choices = armsOf(draft.character, kind).map(([id, item]) => [id, itemName(item)]);
   if (!choices.some(([id]) => id === draft[kind])) draft[kind] = undefined;
   const blank = unarmed ?? (draft[kind] ? undefined : "Choose…");
-  return choices.length > 0 && field("With", select(draft, kind, choices, { blank }));
+  return choices.length > 0 && field(ARMS, select(draft, kind, choices, { blank }));
 }
 
 /** Left out, the arms would be the server's choice, which the form doesn't show. @param {Json} draft @param {Contest} contest */

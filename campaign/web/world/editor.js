@@ -40,7 +40,7 @@ export function edit(page = {}) {
   let draft = unsavedDrafts().find((each) => each.fields.id === fields.id);
   if (!draft) {
     draft = { id: fields.id, fields, base: page.revision && { ...fields } };
-    if (!page.revision) fields.hidden = shown.isGm;
+    if (!page.revision) fields.hidden = shown.isGm || Boolean(page.hidden);
     keep(draft);
   }
   goOnWith(draft);
@@ -247,7 +247,8 @@ function whyNotSaved(draft) {
   if (isMerged) return h("p.warning", { role: "status" }, "The two are merged below. Look it over, and save.");
   if (problem instanceof Problem && ["not_found", "forbidden"].includes(problem.code) && fields.revision) {
     const saveAsNew = () => {
-      Object.assign(fields, { id: newId(), revision: undefined, hidden: shown.isGm });
+      // The page may have been private, or been hidden since it was read, and this seat can no longer ask.
+      Object.assign(fields, { id: newId(), revision: undefined, hidden: true });
       remember(draft);
       goOnWith(draft);
     };

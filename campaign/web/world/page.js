@@ -174,7 +174,9 @@ function text(page) {
       icon: "eye",
       look: "small reveal",
     });
-  const write = canAct ? (/** @type {string} */ title) => edit({ title }) : undefined;
+  // The new page's title is this one's words, so it starts no more public.
+  const hidden = page.hidden || page.to?.length > 0;
+  const write = canAct ? (/** @type {string} */ title) => edit({ title, hidden }) : undefined;
   if (!html.trim()) return empty("Nothing is written here yet.");
   return memo(`text ${heading}`, [page, canAct], () =>
     h("div.prose", prose(html, { reveal: canAct ? reveal : undefined, write, heading })),

@@ -10,7 +10,7 @@ import { openPage } from "./pages.js";
 export function openPageOf(subject, title, kind) {
   get(`${C}/pages`, { ...subject, limit: 1 }).then(({ pages: [page] }) => {
     if (page) openPage(page.id);
-    else if (shown.canAct) edit({ ...subject, title, kind });
+    else if (shown.canAct) edit({ ...subject, title, kind, hidden: shown.state.characters[subject.character]?.hidden });
     else toast(`${title} has no page.`);
   }, complain);
 }

@@ -21,6 +21,7 @@ import {
   shown,
   textInput,
 } from "campaign";
+import { draft, isTyped, keep, resume } from "./draft.js";
 
 const SMALL = { look: "small quiet" };
 const BLANK = 'name = "My game"\n\n[values]\n';
@@ -31,17 +32,9 @@ const textAt = async (path) => (await request("GET", path)).text();
 /** @param {string} source */
 const asFile = (source) => new Blob([source], { type: "application/toml" });
 
-/**
- * What is being typed. It outlasts a dialog that is closed by a slip, and a game that is saved from elsewhere.
- * @type {{source?: string, start?: string, game?: string}} `start` is what was typed over, and `game` the file in play then.
- */
-const draft = {};
-
-const isTyped = () => Boolean(draft.source) && draft.source !== draft.start;
-
 /** @param {string} source @param {string} title */
 function startOver(source, title) {
-  const start = async () => Object.assign(draft, { source, start: source });
+  const start = async () => keep({ source, start: source });
   const warning = () => h("p", `${title} takes the place of what you have typed, which can't be brought back.`);
   if (isTyped()) openForm("Discard your changes?", warning, "Discard", start, "danger");
   else start().then(redraw);
@@ -70,9 +63,10 @@ export function gameSection() {
 async function openEditor() {
   const { game } = shown.state;
   const inPlay = game ? await textAt(`${C}/game`).catch((problem) => void complain(problem)) : BLANK;
+  resume();
   if (!isTyped()) {
     if (inPlay === undefined) return;
-    Object.assign(draft, { source: inPlay, start: inPlay, game: inPlay });
+    keep({ source: inPlay, start: inPlay, game: inPlay });
   }
   const check = remote((/** @type {string} */ source) => call("POST", `${C}/game?preview=true`, asFile(source)));
   /** @param {Json} each */
@@ -95,6 +89,7 @@ async function openEditor() {
     spellcheck: "false",
     autocapitalize: "off",
     wrap: "off",
+    oninput: (/** @type {Entered} */ { target }) => keep({ source: target.value }),
     // The focus would otherwise scroll to the file's end.
     mounted: (/** @type {HTMLTextAreaElement} */ area) => area.setSelectionRange(0, 0),
   };
@@ -117,8 +112,11 @@ async function openEditor() {
           problem ? mistake(problem) : value && soundness(value),
         ),
       ];
-      const save = () => call("POST", `${C}/game`, asFile(draft.source ?? "")).then(() => (draft.start = draft.source));
-      return dialogForm(dialog, body, "Save", save, { disabled: Boolean(problem) && !isStale });
+      const save = () =>
+        call("POST", `${C}/game`, asFile(draft.source ?? "")).then(() => keep({ start: draft.source }));
+      const discard = () => startOver(inPlay ?? draft.start ?? BLANK, game ? "The game as it is now" : "A blank game");
+      const beside = isTyped() && button("Discard", discard);
+      return dialogForm(dialog, body, "Save", save, { disabled: Boolean(problem) && !isStale, beside });
     },
     "wide",
   );
