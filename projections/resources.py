@@ -5,6 +5,7 @@ game or a leaving has nothing to put right.
 """
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -54,9 +55,13 @@ def provisions(source: State | Sight, holder: Holder) -> Mapping[str, Provision]
 
 
 def _provided(source: State | Sight, character: Character) -> Mapping[str, Provision]:
-    return next(filter(None, (provide(source, character) for provide in PROVIDERS)), {})
+    for provide in PROVIDERS:
+        if provided := provide(source, character):
+            return provided
+    return {}
 
 
+@lru_cache(maxsize=4096)
 def counted(written: Resource | None, provision: Provision | None) -> Resource | None:
     """A resource as it now stands, or None if the sheet goes without."""
     if provision is None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from campaign import limits
 from campaign.clock import check_deadline
@@ -22,6 +22,8 @@ from projections.state import Character, Resource, State
 from projections.views.marked import Json
 from projections.views.sight import Sight
 
+T = TypeVar("T")
+Pairs = tuple[tuple[str, T], ...]
 HIT_POINTS = ("hp", "max_hp")
 
 
@@ -55,16 +57,6 @@ class _Step(NamedTuple):
     is_track: bool = False
 
 
-class _Inputs(NamedTuple):
-    """All of a character that some steps read."""
-
-    attributes: tuple[tuple[str, int], ...]
-    hit_points: tuple[tuple[str, int], ...]
-    resources: tuple[tuple[str, Resource | None], ...]
-    """Each that is written on the sheet, with None for one that no formula reads."""
-    is_provided_for: bool
-
-
 class _Workings:
     """Some of a game's formulas with all that they read, and the sheets that they have lately given."""
 
@@ -75,27 +67,31 @@ class _Workings:
         self._game, self._resources = game, [each.name for each in resources]
         self._steps = _after_what_they_read(resources if only_maximums else derived + resources, resources + derived)
         self._read = frozenset().union(*map(_names_read, self._steps))
+        self._reads_hit_points = not self._read.isdisjoint(HIT_POINTS)
         self._worked_out = lru_cache(maxsize=2 * limits.AT_ONCE)(self._work_out)
 
     def sheet(self, character: Character) -> _Sheet:
         """It is worked out again only if something that it reads has changed, which a wound seldom is."""
-        read = self._read
-        hit_points = tuple(each for each in _hit_points(character).items() if each[0] in read)
-        resources = tuple((id, each if id.casefold() in read else None) for id, each in character.resources.items())
-        return self._worked_out(_Inputs(tuple(character.attributes.items()), hit_points, resources, character.party))
+        read, written = self._read, character.resources
+        hit_points = tuple(_hit_points(character).items()) if self._reads_hit_points else ()
+        resources = tuple([(id, written[id] if id.casefold() in read else None) for id in written]) if written else ()
+        return self._worked_out(tuple(character.attributes.items()), hit_points, resources, character.party)
 
-    def _work_out(self, inputs: _Inputs) -> _Sheet:
-        """A sheet's own value wins over a formula. One that can't be worked out, as by dividing by 0, is left out."""
+    def _work_out(
+        self, given: Pairs[int], hit_points: Pairs[int], resources: Pairs[Resource | None], is_provided_for: bool
+    ) -> _Sheet:
+        """`resources` are all that the sheet has written, with None for one that no formula reads.
+
+        A sheet's own value wins over a formula. One that can't be worked out, as by dividing by 0, is left out.
+        """
         spelled = {name.casefold(): name for name in self._game.values}
-        attributes = self._game.values | {
-            spelled.get(name.casefold(), name): value for name, value in inputs.attributes
-        }
-        own, written = by_lower_case(attributes), dict(inputs.resources)
+        attributes = self._game.values | {spelled.get(name.casefold(), name): value for name, value in given}
+        own, written = by_lower_case(attributes), dict(resources)
         hidden_by = {name.casefold() for name in (*attributes, *self._game.derived, *HIT_POINTS)}
         values = dict.fromkeys(map(str.casefold, self._resources), 0)
         values |= {id.casefold(): each.current for id, each in written.items() if counted(each, None) and each}
-        values |= dict(inputs.hit_points) | dict(own)
-        derived, given = {}, {}
+        values |= dict(hit_points) | dict(own)
+        derived, found = {}, {}
         for name, formula, is_resource, is_track in self._steps:
             key = name.casefold()
             check_deadline()
@@ -105,10 +101,10 @@ class _Workings:
                     continue
                 most = None if formula is None else min(max(0, worked_out(formula, values)), limits.NUMBER)
                 id, provision = as_known(name, written), Provision(most, is_track)
-                given[name] = id, provision
-                if inputs.is_provided_for and key not in hidden_by:
+                found[name] = id, provision
+                if is_provided_for and key not in hidden_by:
                     values[key] = now.current if (now := counted(written.get(id), provision)) else 0
-        in_order = dict(given[name] for name in self._resources if name in given)
+        in_order = dict(found[name] for name in self._resources if name in found)
         return _Sheet(attributes, derived, {**own, **by_lower_case(derived)}, in_order)
 
 
@@ -152,8 +148,8 @@ PROVIDERS.append(provided)
 def values_under(game: Game, character: Character) -> Values:
     sheet = _all_of(game).sheet(character)
     given, written = sheet.provisions if character.party else {}, character.resources
-    counts = dict.fromkeys(map(str.casefold, (*game.resources, *game.tracks)), 0)
-    for id in (*written, *given):
+    counts = dict.fromkeys(map(str.casefold, sheet.provisions), 0)
+    for id in {**given, **written}:
         counts[id.casefold()] = now.current if (now := counted(written.get(id), given.get(id))) else 0
     return counts | _hit_points(character) | sheet.values
 
@@ -169,11 +165,9 @@ def prepare_sheet(scene: Scene, character: Character) -> None:
 
 
 def can_advance(game: Game, character: Character) -> bool:
-    if not (rule := game.advancement):
+    if not (rule := game.advancement) or not (earned := character.resources.get(rule.resource)) or not earned.current:
         return False
-    values = values_under(game, character)
-    if not (held := values.get(rule.resource.casefold())):
-        return False
+    values, held = values_under(game, character), earned.current
     if isinstance(rule.needs, tuple):
         level = values.get((rule.level or "").casefold(), 0)
         return level <= len(rule.needs) and held >= rule.needs[max(level, 1) - 1]
