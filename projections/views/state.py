@@ -94,11 +94,12 @@ def show_part(sight: Sight, part: Part, showing: ShowRecord = show_record) -> An
 
 def _show_parts(sight: Sight, kind: type[Record], ids: Iterable[str], showing: ShowRecord) -> dict[str, Json]:
     """Those of these records that are in sight, each with all that are attached to it."""
-    parts = {id: dict(own) for id in ids if (own := showing(sight, kind, id)) is not None}
+    parts = {id: own for id in ids if (own := showing(sight, kind, id)) is not None}
     for attached in ATTACHED[kind] if parts else ():
         if attached in layout(sight.rules, sight.is_gm):
             for id in parts if attached.always else parts.keys() & sight.ids(attached):
-                parts[id] |= showing(sight, attached, id) or {}
+                if more := showing(sight, attached, id):
+                    parts[id] = parts[id] | more
     return parts if all(parts.values()) else {id: shown for id, shown in parts.items() if shown}
 
 

@@ -117,7 +117,11 @@ class View:
             was, piece = self._pieces.get((kind, part[1]), {}), self._show_record(self._watcher, kind, part[1])
             if piece or kind.of:
                 change = diff(was, piece or {})
-                holder[key] = merge(old, change)
+                # Most items are one record with the same plain fields, and then their part needn't be a copy.
+                is_the_part = (
+                    old is was and piece and list(piece) == list(was) and dict not in map(type, change.values())
+                )
+                holder[key] = piece if is_the_part else merge(old, change)
                 return change
         # The part comes or goes as a whole.
         if (new := show_part(self._watcher, part, self._show_record)) is None:
