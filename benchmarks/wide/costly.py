@@ -52,7 +52,7 @@ def _acts() -> Iterator[tuple[str, str, list[Command], Command]]:
         ids = [f"foe-{number}" for number in range(targets)]
         foes = [do("create_character", id=id, name=id, hp=100 + 10 * n, hidden=False) for n, id in enumerate(ids)]
         game = do("set_game", game={"name": "A", "derived": derived, "actions": {"blast": action}})
-        name = f"An action on {targets}, with 200 formulas of {6 * terms} characters"
+        name = f"An action on {targets}, 200 formulas {6 * terms} long"
         yield name, "/commands", [*foes, game], do("act", character="sela", action="blast", targets=ids)
 
 

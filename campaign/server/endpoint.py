@@ -29,6 +29,7 @@ from campaign.wire.validation import read_json, validate
 from events.catalog import import_features
 from events.seat import Seat
 from events.store import seats
+from projections.views.entry import SeenEntry, answer_for
 
 C = "/api/campaigns/{campaign}"
 
@@ -63,6 +64,13 @@ class Call:
     def link(self, campaign: str | None, token: str) -> str:
         """It names the server's own address and never the Host header, which the sender chooses."""
         return str(Link(self.request.app.state.address, campaign, token))
+
+    async def do(self, command: object, key: str | None, *, is_large: bool = False) -> SeenEntry:
+        """Send a command, and return its entry as this seat sees it. A large one is read back off the event loop."""
+        entry = await self.campaign.do(self.seat, command, key, is_large=is_large)
+        if len(entry.payloads) > limits.COMMAND_BYTES:
+            return await self.host.storage.in_thread(answer_for, entry, self.seat)
+        return answer_for(entry, self.seat)
 
     def turn(self) -> AbstractAsyncContextManager[None]:
         """The sender's turn to read, which it is charged for. Take it once the request's body has come."""

@@ -25,7 +25,7 @@ from events.bestiary import Template
 from events.entry import searchable
 from events.store.log import Log
 from projections.bestiary import Creature, PreparedEncounter
-from projections.views.entry import SeenEntry, answer_for
+from projections.views.entry import SeenEntry
 from projections.views.state import Json
 
 
@@ -81,7 +81,7 @@ async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None
     creatures, unused = await read_upload(call, _read, content, query.encoding)
     command = {"type": ImportCreatures.type, "creatures": creatures}
     try:
-        entry = answer_for(await call.campaign.do(call.seat, command, key, is_large=True), call.seat)
+        entry = await call.do(command, key, is_large=True)
     except Invalid as problem:
         # The refusal counts from 0 in a command that the sender never saw.
         if not (at := re.search(r"`creatures\[(\d+)\]\.", problem.detail)):

@@ -12,7 +12,7 @@ from campaign.wire.validation import read_json
 from events.store import campaigns
 from events.store.campaigns import Listing
 from events.store.database import PendingWrites
-from projections.views.entry import SeenEntry, answer_for
+from projections.views.entry import SeenEntry
 
 
 @endpoint("POST", "/api/campaigns", "owner", status=201)
@@ -85,4 +85,4 @@ async def send_command(call: Call, key: str | None) -> SeenEntry:
     )
     require_size(command := read_json(content), len(content))
     call.host.pace.spend(call.seat)
-    return answer_for(await call.campaign.do(call.seat, command, key), call.seat)
+    return await call.do(command, key)

@@ -13,7 +13,7 @@ from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.campaigns import GameCheck, GameQuery, ShippedGame
 from campaign.wire.validation import validate
 from projections.games.sheet import GameInPlay
-from projections.views.entry import SeenEntry, answer_for
+from projections.views.entry import SeenEntry
 
 
 class ShippedGames(Struct):
@@ -32,7 +32,7 @@ async def set_game(call: Call, query: GameQuery, key: str | None) -> SeenEntry |
         if query.preview:
             game, undefined = await call.host.storage.in_thread(validate({"source": source}, SetGame).checked)
             return GameCheck(game.name, len(game.values) + len(game.derived), len(game.actions), undefined)
-    return answer_for(await call.campaign.do(call.seat, {"type": SetGame.type, "source": source}, key), call.seat)
+    return await call.do({"type": SetGame.type, "source": source}, key)
 
 
 @endpoint("GET", C + "/game", "seat", gives="application/toml")

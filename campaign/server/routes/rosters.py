@@ -20,7 +20,7 @@ from campaign.wire.rosters import RosterPreview, RosterQuery
 from events.seat import Seat
 from events.store.log import Log
 from projections.views.audience import Audience
-from projections.views.entry import SeenEntry, answer_for
+from projections.views.entry import SeenEntry
 from projections.views.sight import Sight
 from projections.views.state import show
 
@@ -38,7 +38,7 @@ async def import_roster(call: Call, query: RosterQuery, key: str | None) -> Seen
         if query.preview:
             return await call.campaign.read(lambda book: _preview(call, book, roster, party))
     command = {"type": "import_roster", "rows": roster.rows, "party": party}
-    entry = answer_for(await call.campaign.do(call.seat, command, key, is_large=True), call.seat)
+    entry = await call.do(command, key, is_large=True)
     entry.outcome |= {
         "unused_columns": roster.unused_columns,
         "skipped_rows": roster.skipped_rows,

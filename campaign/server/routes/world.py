@@ -54,7 +54,7 @@ from events.store import audio
 from events.store.database import in_turns
 from events.store.log import Log
 from projections.state import State
-from projections.views.entry import SeenEntry, answer_for
+from projections.views.entry import SeenEntry
 from projections.world import Page
 
 P = ParamSpec("P")
@@ -188,7 +188,7 @@ async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEn
             return report
         await storage.at_length(in_turns, storage.database, vault.storing(campaign))
         command = ImportVault(tuple(vault.arrivals), tuple(vault.filings))
-        entry = answer_for(await call.campaign.do(call.seat, command, key), call.seat)
+        entry = await call.do(command, key)
     entry.outcome |= {"report": msgspec.to_builtins(report)}
     return entry
 
