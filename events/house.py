@@ -81,11 +81,12 @@ class RestDefined(Event):
     resources: Public[tuple[str, ...]]
 
 
-@event("rest_reopened", recap=None)
-class RestReopened(Event):
-    """The definition that follows changes this one, and so rests on it."""
+@event("rest_claimed", recap=None)
+class RestClaimed(Event):
+    """The definition that follows was meant as a change to one of this name, or as a new one, and rests on that."""
 
     name: str
+    is_new: bool
 
 
 @event("rest_removed", recap=None)

@@ -1,7 +1,7 @@
 from msgspec import Struct, convert
 
 from events.catalog import Event
-from events.house import SETTINGS, HouseRulesChanged, RestDefined, RestRemoved, RestReopened, S
+from events.house import SETTINGS, HouseRulesChanged, RestClaimed, RestDefined, RestRemoved, S
 from events.marks import Internal, Public
 from events.rulesets import is_kept
 from projections.fold import fit, fold, fold_parts, rests_on_nothing
@@ -48,8 +48,13 @@ def define_rest(state: State, event: RestDefined) -> None:
     state.change(House).rests[event.name] = rest
 
 
-@fit(RestRemoved, RestReopened)
-def rest_exists(state: State, event: RestRemoved | RestReopened) -> bool:
+@fit(RestClaimed)
+def is_as_it_was_taken_to_be(state: State, event: RestClaimed) -> bool:
+    return (event.name not in state.get(House).rests) == event.is_new
+
+
+@fit(RestRemoved)
+def rest_exists(state: State, event: RestRemoved) -> bool:
     return event.name in state.get(House).rests
 
 

@@ -68,8 +68,11 @@ def _set_reward(scene: Scene, goal: Goal, reward: Reward | None) -> Telling:
     """To the table, a reward that turns secret is one that is withdrawn."""
     was_known = goal.is_promised
     scene.record(RewardSet(goal=goal.id, reward=reward, is_owed_afresh=goal.status != "won"))
+    is_told = was_known or goal.is_promised
 
     def tell(to: Audience) -> str:
+        if goal.paid and not to.is_gm:
+            return f"“{to.title(goal)}” has handed out its reward already, and promises no more" if is_told else ""
         if reward and (goal.is_promised or to.is_gm):
             return f"The {'' if goal.is_promised else 'secret '}reward for “{to.title(goal)}”: {in_words(reward)}"
         return f"“{to.title(goal)}” no longer promises a reward" if was_known or to.is_gm else ""

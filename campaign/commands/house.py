@@ -9,7 +9,7 @@ from campaign.problems import Invalid
 from campaign.prose import counted, listed
 from campaign.wire.fields import Distinct, Name, Positive
 from campaign.wire.validation import one_of
-from events.house import SETTINGS, HouseRulesChanged, RestDefined, RestRemoved, RestReopened
+from events.house import SETTINGS, HouseRulesChanged, RestClaimed, RestDefined, RestRemoved
 from events.rulesets import is_kept, rule_set_of
 from projections.house import House
 
@@ -58,8 +58,8 @@ class DefineRest(Command):
         name, former = name_to_define(self.name, rests, "a kind of rest", self.former_name, self.replace)
         if former:
             scene.record(RestRemoved(name=former))
-        elif self.former_name:
-            scene.record(RestReopened(name=name))
+        if self.former_name or not self.replace:
+            scene.record(RestClaimed(name=name, is_new=name not in scene.state.get(House).rests))
         require_room(len(self.resources), "resources in a rest")
         resources = tuple(resource.strip() for resource in self.resources)
         scene.record(RestDefined(name=name, hours=self.hours, heals=self.heals, resources=resources))
@@ -67,7 +67,8 @@ class DefineRest(Command):
         refilled = [*(["hit points"] if self.heals else []), *resources]
         refills = f", and refills {listed(refilled)}" if refilled else ""
         renamed = f" It was called {former}." if former else ""
-        return lambda to: f"A {name} rest takes {counted(self.hours, 'hour')}{refills}.{renamed}"
+        article = "An" if name[0].lower() in "aeio" else "A"
+        return lambda to: f"{article} {name} rest takes {counted(self.hours, 'hour')}{refills}.{renamed}"
 
 
 @command("remove_rest", label="Remove a kind of rest")

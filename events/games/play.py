@@ -20,12 +20,13 @@ class ActionsDefined(Event):
     actions: Public[dict[str, Action]]
 
 
-@event("action_reopened", recap=None)
-class ActionReopened(Event):
-    """The definition that follows changes this one, and so rests on it."""
+@event("action_claimed", recap=None)
+class ActionClaimed(Event):
+    """The definition that follows was meant as a change to one of this name, or as a new one, and rests on that."""
 
     character: str
     action: str
+    is_new: bool
 
 
 @event("action_removed", recap=None)

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from events.games.game import Action, Game
 from events.games.play import (
     Acted,
+    ActionClaimed,
     ActionRemoved,
-    ActionReopened,
     ActionsDefined,
     DamageTakenSet,
     GameSet,
@@ -81,8 +81,13 @@ def define_actions(state: State, event: ActionsDefined) -> None:
     state.change(GameSheet, event.character).actions |= event.actions
 
 
-@fit(ActionRemoved, ActionReopened)
-def has_action(state: State, event: ActionRemoved | ActionReopened) -> bool:
+@fit(ActionClaimed)
+def is_as_it_was_taken_to_be(state: State, event: ActionClaimed) -> bool:
+    return (event.action not in sheet_of(state, event.character).actions) == event.is_new
+
+
+@fit(ActionRemoved)
+def has_action(state: State, event: ActionRemoved) -> bool:
     return event.action in sheet_of(state, event.character).actions
 
 

@@ -141,6 +141,7 @@ def test_a_goal_that_has_paid_stays_paid_when_its_reward_is_edited(gm):
     gm.do("settle_goal", goal="bell", status="won")
     gm.do("edit_goal", goal="bell", reward={"awards": [{"resource": "gold", "amount": 6}]})
     assert gm.ana.state()["goals"]["bell"]["paid_in_words"] == "5 gold each"
+    assert gm.ana.log()[-1].text == "“Find the bell” has handed out its reward already, and promises no more."
     gm.do("edit_goal", goal="bell", reward={"text": "Zzyxbarony", "secret": True})
     gm.do("settle_goal", goal="bell", status="open")
     gm.do("settle_goal", goal="bell", status="won")
@@ -258,8 +259,10 @@ def test_using_something_up_rests_on_having_it(gm):
 @pytest.mark.parametrize(
     "define", [{"type": "define_rest", "hours": 8}, {"type": "define_action", "character": "mira", "roll": "1d6"}]
 )
-def test_changing_a_definition_rests_on_its_having_that_name(gm, define):
+def test_a_definition_rests_on_its_name_being_taken_or_free_as_it_was(gm, define):
     gm.send(define | {"name": "long"})
     renamed = gm.send(define | {"name": "sleep", "former_name": "long"})
     changed = gm.send(define | {"name": "sleep", "former_name": "sleep"})
-    assert gm.is_refused("has_dependents", "undo", position=renamed.position).extra["dependents"] == [changed.position]
+    another = gm.send(define | {"name": "long", "replace": False})
+    refusal = gm.is_refused("has_dependents", "undo", position=renamed.position)
+    assert refusal.extra["dependents"] == [changed.position, another.position]

@@ -21,7 +21,7 @@ from campaign.rulesets.games.values import can_advance, when_full
 from campaign.wire.fields import ByName, Distinct, Expression, Name, OwnSheet, Text
 from campaign.wire.validation import about_field, as_known, one_of
 from events.games.game import Action, Count, Few, Formula, Multiplier, Results, Roll
-from events.games.play import ActionRemoved, ActionReopened, ActionsDefined, DamageTakenSet, RollsSaved, TextSet
+from events.games.play import ActionClaimed, ActionRemoved, ActionsDefined, DamageTakenSet, RollsSaved, TextSet
 from events.wording import called
 from projections.games.sheet import game_in, sheet_of
 from projections.state import Character
@@ -154,8 +154,8 @@ class DefineAction(Command):
         name, renamed = name_to_define(self.name, own, "an action", self.former_name, self.replace)
         if renamed:
             scene.record(ActionRemoved(character=character.id, action=renamed))
-        elif self.former_name:
-            scene.record(ActionReopened(character=character.id, action=name))
+        if self.former_name or not self.replace:
+            scene.record(ActionClaimed(character=character.id, action=name, is_new=name not in own))
         give_actions(scene, character, {name: action})
         return lambda to: f"{to.who(character)} can now use {name}."
 
