@@ -75,12 +75,14 @@ class FormerHistory:
 
     def made_by(self, entry: Entry) -> list[tuple[type[Record], str]]:
         """The new things that an entry brought into the story, of the sorts that can be secret."""
+        if CharacterReturned.type in entry.types:
+            return []
         state, sorts = self.state_at(entry.position - 1), {each.record for each in CLEARANCES.values()}
         with state.journaling() as journal:
             try_folding(state, entry, Forms(by="", gm=Form()))
             made = [(kind, id) for (kind, id), held in journal.items() if held is None and kind in sorts and id]
             state.roll_back()
-        return [] if CharacterReturned.type in entry.types else made
+        return made
 
     def state_at(self, position: int) -> State:
         as_today = min(position, self._first_revised - 1)
