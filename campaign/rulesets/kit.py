@@ -2,10 +2,11 @@
 
 from campaign.commands.character import CreateCharacter
 from campaign.commands.gear import Traits
-from campaign.commands.health import Rest, inflict
+from campaign.commands.health import Rest
 from campaign.commands.roll import throw
 from campaign.commands.sheet import EditCharacter, Overrule
 from campaign.commands.stacks import StackCommand
+from campaign.commands.wounds import inflict
 from campaign.engine.columns import Column, edits
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.contest import Contest

@@ -5,7 +5,7 @@ from functools import partial
 
 from attrs import frozen
 
-from campaign.commands.health import inflict, pain_threshold
+from campaign.commands.wounds import inflict, pain_threshold
 from campaign.dice import Pool
 from campaign.engine.command import Question
 from campaign.engine.scene import Scene

@@ -8,8 +8,8 @@ from msgspec import Meta
 
 from campaign import limits
 from campaign.commands.correction import OverruleResult
-from campaign.commands.health import pain_threshold
 from campaign.commands.roll import values_on
+from campaign.commands.wounds import pain_threshold
 from campaign.dice.modifiers import look_up
 from campaign.engine.command import Question, Telling, command
 from campaign.engine.contest import Contest, Modifiers

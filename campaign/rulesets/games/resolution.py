@@ -12,9 +12,9 @@ from msgspec import Struct
 
 from campaign import limits
 from campaign.commands.conditions import afflict
-from campaign.commands.health import inflict
 from campaign.commands.resources import filled, room_in
 from campaign.commands.roll import values_on
+from campaign.commands.wounds import inflict
 from campaign.engine.command import Told
 from campaign.engine.scene import Scene, require_room
 from campaign.engine.throws import Rolled, Throws

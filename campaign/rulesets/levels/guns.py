@@ -7,8 +7,8 @@ from msgspec import Meta
 
 from campaign import limits
 from campaign.commands.gear import Traits
-from campaign.commands.health import pain_threshold
 from campaign.commands.stacks import StackCommand
+from campaign.commands.wounds import pain_threshold
 from campaign.dice import Pool
 from campaign.engine.command import Command, Question, Telling, Told, command
 from campaign.engine.contest import Contest, opponent
