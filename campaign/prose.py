@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from events.entry import as_read
+from events.sentence import as_read, as_working, before_working, within_working
 
 
 def listed(parts: Iterable[object], word: str = "and") -> str:
@@ -32,12 +32,30 @@ def agreeing(subjects: Sequence[object], one: str, many: str) -> str:
 
 def sentence(text: str) -> str:
     """End in a full stop, unless someone's own words already did."""
-    return text if text.rstrip("\"'”’)\0").endswith((".", "!", "?", "…")) else f"{text}."
+    if (before := before_working(text)) is None:
+        return text if _has_ended(text) else f"{text}."
+    if _has_ended(as_read(text)):
+        return text
+    # A working that is a sentence of its own takes its full stop with it when it is folded away.
+    rest = as_read(before).rstrip()
+    return f"{text}." if rest and not _has_ended(rest) else within_working(text, ".")
+
+
+def _has_ended(text: str) -> bool:
+    return text.rstrip("\"'”’)\0").endswith((".", "!", "?", "…"))
 
 
 def sentences(*parts: object) -> str:
     """Those parts that are text, so that each can stand behind its own condition."""
     return " ".join(sentence(part) for part in parts if isinstance(part, str) and part)
+
+
+def working(text: str, *, label: str = "") -> str:
+    """Mark a sentence or a clause as how the dice got there, which the log folds away. No text gives no working.
+
+    A clause includes the space, comma or brackets that join it on. The `label` says whose it is once it stands apart.
+    """
+    return text and as_working(text, label)
 
 
 def labelled(what: str, label: str | None) -> str:

@@ -10,27 +10,13 @@ from msgspec import Struct
 
 from events import codec
 from events.catalog import Event
+from events.sentence import Name, Sentence, Span
 
 KEY_BYTES, DIGEST_BYTES = 12, 6
 """How much is kept of the hashes of an idempotency key and of its command."""
 
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 _landmark = attrgetter("landmark")
-
-Sentence = list[str | int]
-"""Words, and between them the indexes of the entry's `names`."""
-
-
-class Name(Struct, frozen=True, array_like=True, omit_defaults=True):
-    """Someone or something in a sentence, and what it was called when the entry was appended."""
-
-    shelf: str
-    id: str
-    text: str
-    former: bool = False
-    """Whether it is the name from before the entry."""
-    stand_in: str = ""
-    """What the sentence says instead, should an undo take the thing away. Without one, the entry rests on it."""
 
 
 class Form(Struct, omit_defaults=True):
@@ -45,6 +31,15 @@ class Form(Struct, omit_defaults=True):
     """The indexes of events that it isn't shown at all: the concealed, and those whose gate it didn't pass."""
     to: list[str] = []
     """The seats that hear a whisper."""
+    working: list[Span] = []
+    """The parts of its `text` that say how the dice got there."""
+
+    def names_spoken(self) -> list[int]:
+        """Their indexes in the entry's `names`."""
+        parts = self.text or []
+        for span in self.working:
+            parts = parts + span.label
+        return [part for part in parts if type(part) is int]
 
 
 class Forms(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -106,29 +101,3 @@ def searchable(text: str) -> str:
 
 def landmark_of(events: Iterable[Event]) -> str | None:
     return next(filter(None, map(_landmark, events)), None)
-
-
-def mention(shelf: str, id: str, name: str, *, former: bool = False, stand_in: str = "") -> str:
-    """A name as it stands in a sentence that is being put together. No user's text holds these separators."""
-    return f"\0{shelf}\1{id}\1{'former' if former else ''}\1{stand_in}\1{name}\0"
-
-
-def as_read(text: str) -> str:
-    """Text with each mention as its bare name."""
-    return "".join(part.rpartition("\1")[2] if index % 2 else part for index, part in enumerate(text.split("\0")))
-
-
-def sentence_of(text: str, names: dict[Name, int]) -> Sentence:
-    """Take the mentions out of a text, and add any new ones to `names`."""
-    parts: Sentence = []
-    for index, part in enumerate(text.split("\0")):
-        if index % 2:
-            shelf, id, former, stand_in, name = part.split("\1", 4)
-            parts.append(names.setdefault(Name(shelf, id, name, bool(former), stand_in), len(names)))
-        elif part:
-            parts.append(part)
-    return parts
-
-
-def spoken(sentence: Sentence, names: Sequence[str]) -> str:
-    return "".join([part if isinstance(part, str) else names[part] for part in sentence])

@@ -75,9 +75,8 @@ def take_in(entry: Entry, events: Sequence[Event], replay: Replay, *, in_force: 
     try:
         forms = forms_of(entry)
         for form in (forms.gm, *forms.for_players):
-            for part in form.text or ():
-                if type(part) is int:
-                    forms.names[part]  # It raises if the sentence points past them.
+            for index in form.names_spoken():
+                forms.names[index]  # It raises if the sentence points past them.
         if in_force:
             with replay.state.journaling():
                 if must_fit:

@@ -14,7 +14,7 @@ from campaign.commands.turns import pass_the_turn, under_way
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.scene import Scene, living
 from campaign.problems import Invalid, Refused
-from campaign.prose import agreeing, counted, listed, sentences
+from campaign.prose import agreeing, counted, listed, sentences, working
 from campaign.wire.fields import CharacterId, Expression, Faces, Living, Name, OwnLiving, Text
 from events.roll import DiceRolled
 from events.turns import EncounterJoined, EncounterStarted
@@ -62,8 +62,8 @@ def _usual(scene: Scene, character: Character) -> str:
 
 
 def _placed(to: Audience, character: Character, rolls: Iterable[Rolled]) -> str:
-    working = "; ".join(each.working for each in rolls)
-    return f"{to.who(character)} ({working})" if to.sees_sheet(character.id) else to.who(character)
+    dice = "; ".join(each.working for each in rolls)
+    return f"{to.who(character)} ({dice})" if to.sees_sheet(character.id) else to.who(character)
 
 
 def _join(scene: Scene, character: Character, rolls: Iterable[Rolled], first: int, beside: str | None = None) -> None:
@@ -145,7 +145,7 @@ class StartEncounter(Command):
             rollers = to.who_all(takers[id] for id in left_to_players)
             return sentences(
                 f"An encounter begins: {self.purpose}" if self.purpose else "An encounter begins",
-                placed and f"Order{' so far' if rollers else ''}: {placed}",
+                placed and working(f"Order{' so far' if rollers else ''}: {placed}"),
                 rollers and f"{agreeing(rollers, 'has', 'have')} yet to roll",
             )
 

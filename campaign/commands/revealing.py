@@ -13,8 +13,9 @@ from campaign.engine.throws import Throws
 from campaign.problems import NotFound, Refused
 from campaign.wire.fields import Position
 from events.catalog import Event, carried_over
-from events.entry import Entry, Name, sentence_of, spoken
+from events.entry import Entry
 from events.roll import Contested, DiceRolled, ResultRevealed, RollRevealed
+from events.sentence import Name, with_names
 from events.wording import called
 from projections.state import Character
 from projections.views.audience import UNSEEN, Audience
@@ -112,16 +113,11 @@ def _settled_again(scene: Scene, entry: Entry, ruling: dict[str, str]) -> _InThe
 
 
 def _by_todays_names(text: str, scene: Scene, to: Audience) -> str:
-    mentioned: dict[Name, int] = {}
-    parts, state = (
-        sentence_of(text.replace(UNSEEN, UNSEEN.capitalize(), text.startswith(UNSEEN)), mentioned),
-        scene.state,
-    )
+    state = scene.state
 
     def today(name: Name) -> str:
         if name.shelf == Character.shelf:
             return to.who(state.characters[name.id]) if name.id in state.characters else UNSEEN
         return to.what(state.items[name.id]) if name.id in state.items else "something"
 
-    names = list(map(today, mentioned))
-    return spoken(parts, names)
+    return with_names(text.replace(UNSEEN, UNSEEN.capitalize(), text.startswith(UNSEEN)), today)

@@ -10,10 +10,11 @@ from msgspec import Struct
 from campaign.engine.command import Telling, Told
 from campaign.engine.scene import Scene
 from events import codec
-from events.entry import Entry, Form, Forms, Name, id_lines, landmark_of, sentence_of, spoken
+from events.entry import Entry, Form, Forms, id_lines, landmark_of
+from events.sentence import Name, sentence_of, spoken
 from projections.state import Character
 from projections.views.audience import UNSEEN, Audience
-from projections.views.entry import FreshEntry, SeenEntry
+from projections.views.entry import FreshEntry, SeenEntry, taken_apart
 from projections.views.marked import Json, has_secrets, show_events
 
 
@@ -40,8 +41,12 @@ def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
     names = [name.text for name in forms.names]
 
     def seen(heard: _Heard) -> SeenEntry:
-        text = spoken(heard.told.text or [], names)
-        return SeenEntry(position, scene.now, forms.by, kind, text, heard.events, heard.told.outcome, False)
+        told = heard.told
+        text = spoken(told.text or [], names)
+        entry = SeenEntry(position, scene.now, forms.by, kind, text, heard.events, told.outcome, False)
+        if told.working:
+            entry.lead, entry.working = taken_apart(told, names)
+        return entry
 
     for_table = seen(table)
     return FreshEntry(*stored, *labels, for_gm=for_table if gm is table else seen(gm), for_table=for_table)
@@ -110,12 +115,14 @@ class _Teller:
 
     def _form(self, heard: _Heard, to: list[str] | None = None) -> Form:
         audience, told = heard.audience, heard.told
-        text, outcome = (None, {}) if told is self.gm.told or told == self.gm.told else (told.text, told.outcome)
         knows = {clearance: list(ids) for clearance, ids in audience.cleared.items() if ids}
-        return Form(text, outcome, knows, sorted(audience.withheld), to or [])
+        if told is self.gm.told or told == self.gm.told:
+            return Form(None, {}, knows, sorted(audience.withheld), to or [])
+        return Form(told.text, told.outcome, knows, sorted(audience.withheld), to or [], told.working)
 
     def _told(self, audience: Audience) -> Form:
         text, outcome = Told.of(self._telling(audience))
         if text.startswith(UNSEEN):
             text = text.replace(UNSEEN, UNSEEN.capitalize(), 1)
-        return Form(sentence_of(text, self._names), outcome)
+        sentence, working = sentence_of(text, self._names)
+        return Form(sentence, outcome, working=working)

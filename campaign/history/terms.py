@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from events.entry import Entry, searchable, split_ids, spoken
+from events.entry import Entry, searchable, split_ids
+from events.sentence import spoken
 from projections.views.entry import forms_of, names_of
 
 BY_PLAYER = "by player"

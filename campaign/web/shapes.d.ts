@@ -63,6 +63,9 @@ type Entry = {
   undone: boolean;
   secret?: boolean;
   to?: string[];
+  /** The text without its `working`, if it has any. */
+  lead?: string;
+  working?: { text: string; label?: string }[];
 };
 
 type Seat = {
@@ -146,10 +149,6 @@ type RuleSetPages = {
   savedRolls?: string[];
   /** How an entry's dice came out, in a word, where its outcome has no `hit`, `success` or `total`. */
   verdict?(outcome: Json): string | undefined;
-  /** The first words of sentences that give a roll's working, which the log folds away. */
-  workingWords?: string[];
-  /** Working in the middle of a sentence. What matches is taken out of it, and its groups are folded away. */
-  workingClauses?: RegExp[];
 };
 
 type ItemKind = {

@@ -5,8 +5,8 @@ from collections.abc import Collection, Container, Iterable, Sequence
 from typing import Any
 
 from events.catalog import Event
-from events.entry import mention
 from events.ids import borne_by, name_in
+from events.sentence import mention
 from projections.calendar import ComingEvent
 from projections.records import R
 from projections.state import Character, Item, State

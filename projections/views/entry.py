@@ -6,7 +6,8 @@ import msgspec
 from msgspec import Struct
 
 from events.codec import DamagedLog
-from events.entry import Entry, Form, Forms, spoken
+from events.entry import Entry, Form, Forms
+from events.sentence import spoken
 from events.timeline import Redone, Undone
 from projections.views.marked import Json, show_events
 
@@ -23,8 +24,18 @@ class Onlooker(Protocol):
     def is_gm(self) -> bool: ...
 
 
+class Working(Struct, omit_defaults=True):
+    """How the dice got there. The `label` says whose they were, if the text doesn't."""
+
+    text: str
+    label: str = ""
+
+
 class SeenEntry(Struct, omit_defaults=True):
-    """All that one command did. `secret` marks what the table at large doesn't see, and `to` who else does."""
+    """All that one command did. `secret` marks what the table at large doesn't see, and `to` who else does.
+
+    If its `text` has a `working`, `lead` is the text without that.
+    """
 
     position: int
     at: str
@@ -36,6 +47,8 @@ class SeenEntry(Struct, omit_defaults=True):
     undone: bool
     secret: bool = False
     to: list[str] = []
+    lead: str | None = None
+    working: list[Working] = []
 
 
 class FreshEntry(Entry, kw_only=True):
@@ -67,20 +80,35 @@ def seen_by(entry: Entry, seat: Onlooker) -> SeenEntry | None:
     names = names_of(entry, forms)
     events = _events(entry, forms, form, names)
     told = forms.gm if form.text is None else form
-    text, outcome = spoken(told.text or [], names), told.outcome
     if undone and not seat.is_gm:
         # Only the dice and their label stay in view, so that nobody rerolls quietly.
         events = [{name: event[name] for name in _DICE_FIELDS} for event in events if event["type"] == "dice_rolled"]
         if not events:
             return None
-        text, outcome = _struck_through(events), {}
-    seen = SeenEntry(entry.position, entry.at, forms.by, entry.kind, text, events, outcome, undone)
+        told = Form([_struck_through(events)])
+    text = spoken(told.text or [], names)
+    seen = SeenEntry(entry.position, entry.at, forms.by, entry.kind, text, events, told.outcome, undone)
+    if told.working:
+        seen.lead, seen.working = taken_apart(told, names)
     if forms.table is None:
         seen.secret = True
         # An undo goes to the listeners of every whisper that it strikes out, and they don't know of each other.
         if seat.is_gm or not any(event["type"] in (Undone.type, Redone.type) for event in events):
             seen.to = [listener for whisper in forms.whispers for listener in whisper.to]
     return seen
+
+
+def taken_apart(told: Form, names: list[str]) -> tuple[str, list[Working]]:
+    """A sentence without its workings, and those without the punctuation that joined them on."""
+    sentence, lead, workings, at = told.text or [], "", [], 0
+    for span in told.working:
+        lead += spoken(sentence[at : span.start], names).removesuffix(" ")
+        text = spoken(sentence[span.start : span.stop], names).lstrip(" ,;:")
+        if text.startswith("(") and text.endswith(")"):
+            text = text[1:-1]
+        workings.append(Working(text, spoken(span.label, names)))
+        at = span.stop
+    return (lead + spoken(sentence[at:], names)).strip(), workings
 
 
 def answer_for(entry: Entry, seat: Onlooker) -> SeenEntry:

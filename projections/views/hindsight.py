@@ -9,8 +9,9 @@ from typing import Any
 import msgspec
 
 from events.catalog import Event
-from events.entry import Form, Forms, Name
+from events.entry import Form, Forms
 from events.ids import bearer_and_condition
+from events.sentence import Name
 from events.sheet import ResourceSet
 from projections.records import RECORDS
 from projections.state import Character, State
@@ -35,8 +36,8 @@ def lapses(state: State, events: Sequence[Event], forms: Forms) -> Iterator[tupl
 
 
 def _spoken(form: Form, forms: Forms) -> list[Name]:
-    sentence = forms.gm.text if form.text is None else form.text
-    return [forms.names[part] for part in sentence or () if isinstance(part, int)]
+    told = forms.gm if form.text is None else form
+    return [forms.names[index] for index in told.names_spoken()]
 
 
 def _published_clocks(state: State, events: Sequence[Event], forms: Forms) -> Iterator[tuple[str, Any]]:

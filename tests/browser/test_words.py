@@ -163,7 +163,7 @@ def test_a_line_leads_with_what_happened_and_an_undo_shows_what_it_undid(gm, sit
     blow = gm.do("strike", character="mira", target="orc", dice=HARMLESS)
     assert "hits for 0. Rolled [9, 9]" in blow.text
     page, player = sit(gm.link), sit(gm.invite("Ann", "player", ["mira"]).link)
-    expect(latest(page).locator(".entry-text")).to_have_text("Mira strikes at Orc, and hits without harm.")
+    expect(latest(page).locator(".entry-text")).to_have_text("Mira strikes at Orc, and hits for 0.")
     expect(latest(page).locator(".total")).to_have_text("No harm")
     expect(latest(page).get_by_text("Rolled [9, 9]")).to_be_hidden()
     latest(page).get_by_text("Working").click()

@@ -10,6 +10,7 @@ from campaign.dice import Pool
 from campaign.engine.command import Question
 from campaign.engine.scene import Scene
 from campaign.engine.throws import Throws
+from campaign.prose import working
 from campaign.rulesets.era import chances
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.opposition import CheckDice
@@ -101,9 +102,10 @@ class Harm:
         sees_guards = self.throws.is_shown("soak", to) and to.sees_sheet(self.blow.target.id)
         damage = f"Damage {self.blow.damage}: {self._shown('damage', self.blows)}" if sees_blows else ""
         if not (sees_guards and self.soak.count):
-            return damage
+            return working(damage)
         soak = f"{self.soak}: {self._shown('soak', self.guards)}"
-        return f"{damage}, against soak {soak}: {'; '.join(map(str, self.soaked))}" if damage else f"Soak {soak}"
+        soaked = "; ".join(map(str, self.soaked))
+        return working(f"{damage}, against soak {soak}: {soaked}" if damage else f"Soak {soak}")
 
     def _shown(self, name: str, handfuls: Sequence[Sequence[int]]) -> str:
         return self.throws.shown(name, [face for handful in handfuls for face in handful])

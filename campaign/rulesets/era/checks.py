@@ -9,7 +9,7 @@ from campaign.engine.command import Question, Telling, Told, command
 from campaign.engine.contest import Contest, opponent
 from campaign.engine.scene import Scene, living
 from campaign.engine.throws import RealDice, Throws
-from campaign.prose import labelled
+from campaign.prose import labelled, working
 from campaign.rulesets.era import chances
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.footing import fatigue_of, from_the_sheet, typed_by_a_player
@@ -96,8 +96,8 @@ class DogThrow(Contest):
             if not throws.is_shown("swing", to):
                 return Told(self.told(to, result + typed), {"success": success})
             mine = labelled(f"Skill {skill}{named}", str(tired) if tired.amount else None)
-            working = f"{mine} against {self._rating} + {throws.shown('swing', swing)} = {thrown.difficulty}"
-            return Told(self.told(to, result + typed, working), {"success": success, "difficulty": thrown.difficulty})
+            dice = working(f"{mine} against {self._rating} + {throws.shown('swing', swing)} = {thrown.difficulty}")
+            return Told(self.told(to, result + typed, dice), {"success": success, "difficulty": thrown.difficulty})
 
         return tell
 

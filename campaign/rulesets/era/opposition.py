@@ -11,6 +11,7 @@ from campaign.engine.extensions import Extension, extends
 from campaign.engine.scene import Scene
 from campaign.engine.throws import RealDice, Throws
 from campaign.problems import Invalid
+from campaign.prose import working
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.footing import fatigue_of, from_the_sheet, position_of, typed_by_a_player
 from campaign.rulesets.era.sheet import house
@@ -113,11 +114,11 @@ class Clash:
         defense = check.defender.beside(self.throws.shown("defense", self.defense))
         match to.sees_sheet(self.opposition.attacker.id), self.opposition.shows_defense(to):
             case True, True:
-                return f"Rolled {attack} against {defense}, {check.settled(self.attack, self.defense)}"
+                return working(f"Rolled {attack} against {defense}, {check.settled(self.attack, self.defense)}")
             case True, False:
-                return f"Rolled {attack}{as_a_bonus(check.defender)} = {sum(self.attack) + check.net}"
+                return working(f"Rolled {attack}{as_a_bonus(check.defender)} = {sum(self.attack) + check.net}")
             case False, True:
-                return f"Defended with {defense}"
+                return working(f"Defended with {defense}")
         return None
 
 

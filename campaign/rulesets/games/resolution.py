@@ -19,7 +19,7 @@ from campaign.engine.command import Told
 from campaign.engine.scene import Scene, require_room
 from campaign.engine.throws import Rolled, Throws
 from campaign.problems import Invalid, Refused
-from campaign.prose import counted, labelled, listed
+from campaign.prose import counted, labelled, listed, working
 from campaign.rulesets.games.attempt import Attempt, amounts_of, discreetly, names_tested
 from campaign.rulesets.games.formulas import ACTOR, TARGET, roll_in
 from campaign.rulesets.games.judging import Bar, bars_of, dealt, judge, multiplier, succeeds
@@ -251,15 +251,16 @@ class Resolution:
         if len(outcomes) == 1:
             [only] = outcomes
             parts += [f"{head}: {effects}" if (effects := self._effects(only)) else head]
-            parts += [(working := self._working(to, only, value)) and f"Rolled {working}"]
+            parts += [(dice := self._working(to, only, value)) and working(f"Rolled {dice}")]
             told |= {"total": only.roll.total} if only.roll and self._sees(to, only.roll) else {}
             told |= {"result": only.result.name} if self._action.results else {}
         else:
             parts.append(head)
             for each in outcomes:
-                effects = labelled(self._effects(each) or "done", self._working(to, each, value))
-                parts.append(f"{to.who(each.subject)}: {effects}")
-        parts += self._effect_workings(to)
+                who, dice = to.who(each.subject), self._working(to, each, value)
+                aside = working(f" ({dice})", label=who) if dice else ""
+                parts.append(f"{who}: {self._effects(each) or 'done'}{aside}")
+        parts += map(working, self._effect_workings(to))
         for each in outcomes:
             if each.changes and to.sees_sheet(each.roller.id):
                 parts += [f"{to.who(each.roller)} {change}" for change in each.changes]

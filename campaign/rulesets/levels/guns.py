@@ -16,7 +16,7 @@ from campaign.engine.extensions import Extension, extends
 from campaign.engine.scene import Scene, standing
 from campaign.engine.throws import RealDice, Throws
 from campaign.problems import Invalid, Refused
-from campaign.prose import counted, sentences
+from campaign.prose import counted, sentences, working
 from campaign.rulesets.era.blow import AttackDice, Blow, Harm
 from campaign.rulesets.era.footing import free_to_shoot, rely_on_being_free, round_taken
 from campaign.rulesets.era.gear import in_hand, wielded
@@ -98,7 +98,8 @@ class _UnderFire:
             faced = f" against {self.faced}" if to.sees_sheet(shooter.id) else ""
             dodged = f"dodging {self.throws.shown('defense', self.defense)} on {level_named(self.dodge)}{faced}"
             far = f" ({-self.lost} for distance)" if self.lost and faced else ""
-            result += f", {dodged if self.defense else 'out of the line of fire'}{far}"
+            label = to.who(self.target)
+            result += working(f", {dodged}{far}", label=label) if self.defense else f", out of the line of fire{far}"
         return sentences(result, harm and harm.working(to))
 
 
@@ -153,7 +154,7 @@ class Burst(Command):
                 share = f", for {self.fraction:g} of the round" if self.fraction < 1 else ""
                 area = levels.area(self.width_feet, self.height_feet)
                 volleys = f", in {sweep.volleys} volleys" if sweep.volleys > 1 else ""
-                text += f" of concentration {concentration} (rate {sweep.rate}, area {area}{share}){volleys}"
+                text += working(f" of concentration {concentration} (rate {sweep.rate}, area {area}{share})") + volleys
             return Told(" ".join([f"{text}.", *(each.told(to, shooter, harm) for each, harm in seen)]), outcome)
 
         return tell

@@ -11,6 +11,7 @@ from campaign.engine.contest import Contest, opponent
 from campaign.engine.scene import Scene, living, require_room
 from campaign.engine.throws import Throws
 from campaign.problems import Invalid
+from campaign.prose import working
 from campaign.rulesets.era.footing import typed_by_a_player
 from campaign.rulesets.era.opposition import CheckDice, Opposition, as_a_bonus, on_their_footing, opposed
 from campaign.rulesets.era.rules import Side
@@ -93,9 +94,9 @@ class Exchange:
             defense = self._die("defense", self.theirs, self.duel.against, check.defender)
             against = defense if to.sees_sheet(sides.defender.id) else ""
         if not to.sees_sheet(sides.attacker.id):
-            return f"Defended with {against}" if sides.defender and against else None
+            return working(f"Defended with {against}") if sides.defender and against else None
         attack = f"Rolled {self._die('attack', self.mine, self.duel.level, check.attacker)}"
-        return f"{attack} against {against}" if against else attack + as_a_bonus(check.defender)
+        return working(f"{attack} against {against}" if against else attack + as_a_bonus(check.defender))
 
     def _die(self, name: str, face: int, level: int, side: Side) -> str:
         return f"{self.throws.shown(name, [face])} ({', '.join([level_named(level), *map(str, side.modifiers)])})"

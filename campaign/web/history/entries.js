@@ -10,8 +10,8 @@ import { exhibitButton } from "../pictures/exhibit.js";
 import { noteHtml, wordsOf } from "../world/notes.js";
 import { prose } from "../world/prose.js";
 import { worldDates } from "./dates.js";
-import { told, verdict } from "./telling.js";
 import { firstRevisedBy, revisedBy } from "./undone.js";
+import { verdict } from "./verdict.js";
 
 /** @param {Entry[]} entries Oldest first. @param {(entry: Entry) => void} [openMenu] */
 export function entryList(entries, openMenu) {
@@ -38,8 +38,8 @@ export function entryText(entry, isUnfolded = false) {
   const html = noteHtml(entry);
   if (html) return h("div.entry-text.prose", prose(html));
   if (entry.kind === "note") return h("p.entry-text.written", entry.text);
-  const { lead, working } = told(entry);
-  const lines = working.map((line) => h("p", capital(line)));
+  const { lead = entry.text, working = [] } = entry;
+  const lines = working.map(({ label, text }) => h("p", capital(label ? `${label}: ${text}` : text)));
   const folded = () => h("details.working", h("summary", "Working"), lines);
   return [h("p.entry-text", lead), lines.length > 0 && (isUnfolded ? h("div.working", lines) : folded())];
 }

@@ -4,7 +4,7 @@ import { eyes } from "../core/eyes.js";
 import { shown } from "../core/lens.js";
 import { follow, live } from "../core/live.js";
 import { h } from "../core/view.js";
-import { verdict } from "../history/telling.js";
+import { verdict } from "../history/verdict.js";
 import { icon } from "../parts/icons.js";
 import { wordsOf } from "../world/notes.js";
 

@@ -5,7 +5,7 @@ import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { h } from "../core/view.js";
 import { entryList, entryText } from "../history/entries.js";
-import { verdict } from "../history/telling.js";
+import { verdict } from "../history/verdict.js";
 import { portrait } from "../parts/picture.js";
 import { exhibitView } from "../pictures/exhibit.js";
 import { showings } from "../pictures/showing.js";

@@ -2,7 +2,6 @@
 
 import { C, get } from "../core/api.js";
 import { remoteEach } from "../core/remote.js";
-import { told } from "../history/telling.js";
 import { edition } from "./pages.js";
 import { unescaped } from "./prose.js";
 
@@ -19,5 +18,5 @@ export function noteHtml({ kind, text, position }) {
 /** An entry's words alone, where there is no room for links. @param {Entry} entry */
 export function wordsOf(entry) {
   const html = noteHtml(entry);
-  return html ? unescaped(html.replace(/<[^>]*>/g, "")).trim() : told(entry).lead;
+  return html ? unescaped(html.replace(/<[^>]*>/g, "")).trim() : (entry.lead ?? entry.text);
 }

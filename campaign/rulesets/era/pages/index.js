@@ -95,5 +95,4 @@ export default {
   offers,
   spellings: { qort: "Q'ort", str: "STR", dyne: "DynE" },
   savedRolls: ["2d10"],
-  workingWords: ["Defended", "Skill", "Damage", "Soak"],
 };

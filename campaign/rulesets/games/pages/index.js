@@ -64,6 +64,4 @@ export default {
   verdict: ({ result, results, total }) =>
     result?.length <= LONGEST_VERDICT ? capital(result) : result || results ? String(total ?? "•") : undefined,
   spellings: { dc: "DC" },
-  workingWords: ["Damage", "Healing"],
-  workingClauses: [/ \((?<=\. ([^.]+): [^.:]*)([^.]*\[.*?)\)(?=\.(?: |$))/],
 };

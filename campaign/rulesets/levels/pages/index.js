@@ -68,9 +68,4 @@ export default {
     },
   },
   verdict: ({ hits }) => hits && "Burst",
-  workingWords: ["Defended", "Damage", "Soak"],
-  workingClauses: [
-    /, (?<=\. ([^.]+) takes [^.]*)(dodging \[.*?)(?=\.(?: |$))/,
-    / of (concentration -?\d+ \(rate [^)]*\))/,
-  ],
 };
