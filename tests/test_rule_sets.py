@@ -9,7 +9,18 @@ from functools import partial
 import pytest
 
 from campaign.problems import HasDependents, Invalid, Refused
-from campaign.rulesets.kit import Event, Record, RuleSet, event, record, rests_on_nothing
+from campaign.rulesets.kit import (
+    Event,
+    Extension,
+    Overrule,
+    Record,
+    Rest,
+    RuleSet,
+    event,
+    extends,
+    record,
+    rests_on_nothing,
+)
 from events.catalog import catalog
 from projections.records import RECORDS
 from tests.support.cast import arrow, hero, stranger
@@ -63,6 +74,12 @@ def test_it_has_a_setting_secrets_undo_why_and_a_recap(server, gm):
     assert "Mira, traumas: 1 → 0" in [each.text for each in gm.preview_undo(position=trauma.position).changes]
     gm.do("undo", position=trauma.position)
     assert nerves(gm) == {"stress": 3, "traumas": 0}
+
+
+def test_it_adds_a_field_and_a_part_to_a_common_command(gm):
+    gm.do("take_stress", character="mira", amount=5)
+    [rested] = gm.do("rest", hours=8, relief=3).events
+    assert (rested["type"], rested["relief"], nerves(gm)["stress"]) == ("rested", 3, 2)
 
 
 def test_its_records_are_in_snapshots_and_its_events_in_exports(server, gm, tmp_path):
@@ -125,6 +142,21 @@ def test_a_missing_piece_is_an_error_at_import():
             coins: int
 
     assert "purses" not in RECORDS
+
+
+def test_a_hook_that_nothing_would_call_is_an_error_at_import():
+    with pytest.raises(TypeError, match=r"must subclass Rest\.Hooks"):
+
+        @extends(Rest)
+        class Misplaced(Overrule.Hooks):
+            pass
+
+    with pytest.raises(TypeError, match=r"Nothing calls Idle\.check\. Subclass Rest\.Hooks"):
+
+        @extends(Rest)
+        class Idle(Extension):
+            def check(self, scene, subject):
+                pass
 
 
 def test_an_event_must_say_what_it_rests_on():

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
-from campaign.commands.resources import filled, held_by, room_in
+from campaign.commands.resources import Gain, filled, held_by, room_in
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Refused
@@ -40,6 +40,13 @@ class Award(Command):
     amount: Positive
     characters: Several[Living] | None = None
     split: Annotated[bool, called("Split it between them")] = False
+
+    class Hooks(Gain.Hooks):
+        __slots__ = ()
+
+        def newly_able_to(self, scene: Scene, character: Character) -> str | None:
+            """What their share lets them do that they couldn't before, such as "advance"."""
+            return None
 
     def decide(self, scene: Scene) -> Telling:
         named = [living(scene.character(id), "be given anything") for id in self._ids(scene)]
@@ -80,10 +87,9 @@ class Award(Command):
         return tell
 
     def _share(self, scene: Scene, character: Character, name: str, due: int) -> _Share:
-        """An extension's `finish` returns what the character can do now, and couldn't before."""
         gained, full = self._give(scene, character.id, name, due)
-        told = (each.finish(scene, character) or {} for each in self.extensions(Award, scene.rules))
-        can = [f" can {each['can']}" for each in told if each]
+        deeds = (each.newly_able_to(scene, character) for each in self.extensions(Award.Hooks, scene.rules))
+        can = [f" can {deed}" for deed in deeds if deed]
         return _Share(character, gained, [f"'s {full.removeprefix('The ')}", *can] if full else can)
 
     def _give(self, scene: Scene, character: str | None, typed: str, due: int) -> tuple[int, str | None]:
@@ -93,8 +99,8 @@ class Award(Command):
         gained, may_begin = room_in(had, due), had is None or not (had.max is not None or had.was_secret)
         scene.record(ResourceAwarded(character=character, resource=name, by=gained, may_begin=may_begin))
         require_room(len({*held, name}), "resources in one place")
-        told = (each.decide(scene, name) or {} for each in self.extensions(Award, scene.rules))
-        return gained, filled(name, had, gained, next((each["when_full"] for each in told if each), None))
+        meanings = (each.when_full(scene, name) for each in self.extensions(Award.Hooks, scene.rules))
+        return gained, filled(name, had, gained, next(filter(None, meanings), None))
 
     def _ids(self, scene: Scene) -> Sequence[str]:
         return self.characters or scene.state.get(Party).members

@@ -10,6 +10,7 @@ from campaign.commands.gear import NewItem
 from campaign.commands.resources import begin
 from campaign.commands.sheet import Overrule
 from campaign.engine.command import Command, Telling, Told, command
+from campaign.engine.extensions import Hooked
 from campaign.engine.naming import in_the_way, make_room, new_names, renumbering
 from campaign.engine.scene import Scene, require_room
 from campaign.history.retired import retired, sheet_on_leaving
@@ -77,6 +78,15 @@ class CreateCharacter(Command):
     true_name: Annotated[Name, Meta(description="Who they are, until `identify` tells the table.")] | None = None
     gm_notes: Annotated[Text | None, called("Game master's notes")] = None
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def on_create(self, scene: Scene, character: Character) -> None:
+            """Record a part of the `CharacterCreated` that has just been recorded."""
+
+        def after_create(self, scene: Scene, character: Character) -> None:
+            """They now have their gear, conditions and resources."""
+
     def decide(self, scene: Scene) -> Telling:
         if (hp := self.hp or scene.rule_set.usual_hp(scene)) is None:
             raise Invalid("`hp` is missing. Add it.", field="hp")
@@ -122,14 +132,14 @@ class CreateCharacter(Command):
         )
         scene.record(event)
         character = scene.character(event.character)
-        extensions = self.extensions(CreateCharacter, scene.rules)
+        extensions = self.extensions(CreateCharacter.Hooks, scene.rules)
         for extension in extensions:
-            extension.decide(scene, character)
+            extension.on_create(scene, character)
         if self.true_name:
             scene.record(CharacterVeiled(character=character.id, true_name=self.true_name))
         self._bring_up_to_date(scene, character, suffix)
         for extension in extensions:
-            extension.finish(scene, character)
+            extension.after_create(scene, character)
         return character
 
     def _bring_up_to_date(self, scene: Scene, character: Character, suffix: str) -> None:
@@ -208,6 +218,12 @@ class Retire(Command):
     characters: Several[CharacterId]
     with_gear: Annotated[bool, called("Destroy their gear too")] = False
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def before_retire(self, scene: Scene, character: Character) -> None:
+            """Refuse, if something still needs them."""
+
     def decide(self, scene: Scene) -> Telling:
         leaving = [scene.character(id) for id in self.characters]
         for character in leaving if self.with_gear else ():
@@ -226,8 +242,8 @@ class Retire(Command):
         state, name = scene.state, character.name
         if gear := [state.items[id].name for id in state.get(Belongings, character.id).items]:
             raise Refused(f"{name} still has {tallied(gear)}. Hand it on, or retire them `with_gear`.")
-        for extension in self.extensions(Retire, scene.rules):
-            extension.check(scene, character)
+        for extension in self.extensions(Retire.Hooks, scene.rules):
+            extension.before_retire(scene, character)
         if character.id in state.get(Encounter).initiative:
             raise Refused(f"{name} is in the encounter. End it, or use `leave_encounter` first.")
 

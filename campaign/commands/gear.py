@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
 import attrs
@@ -8,7 +8,7 @@ from msgspec import Meta
 from campaign import limits
 from campaign.commands.stacks import StackCommand
 from campaign.engine.command import Command, Telling, Told, command, own_fields_first
-from campaign.engine.extensions import Added, Extensible, choices
+from campaign.engine.extensions import Added, Extensible, Hooked, choices
 from campaign.engine.rulesets import ItemKind, kept_in
 from campaign.engine.scene import Scene, living
 from campaign.problems import Forbidden, Invalid, Refused
@@ -79,8 +79,14 @@ class Traits(Particulars, Extensible):
 
     damage: Expression | None = None
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def check_traits(self, scene: Scene, kind: str) -> None:
+            """Refuse the traits that it was given for a new or an edited item of this kind."""
+
     def traits(self, scene: Scene, kind: str) -> dict[str, Any]:
-        extensions = self.extensions(Traits, scene.rules)
+        extensions = self.extensions(Traits.Hooks, scene.rules)
         given: dict[str, Any] = {"damage": self.damage} if self.damage else {}
         given |= {name: value for each in extensions for name, value in each.given().items()}
         for name in given.keys() - {trait for each in _declarations(kind, scene.rules) for trait in each.traits}:
@@ -89,7 +95,7 @@ class Traits(Particulars, Extensible):
             with about_field("damage"):
                 scene.rule_set.read_damage(scene, self.damage)
         for extension in extensions:
-            extension.check(scene, kind)
+            extension.check_traits(scene, kind)
         if given.keys() & MAGIC:
             scene.require_gm("add magic gear")
         return given | self.particulars()
@@ -112,6 +118,12 @@ class NewItem(Traits):
     true_name: Name | None = None
     gm_notes: Annotated[Text | None, called("Game master's notes")] = None
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def after_add(self, scene: Scene, items: Sequence[Item]) -> None:
+            """They exist, and have yet to go to their `place`."""
+
     @classmethod
     def added_fields(cls) -> Iterator[tuple[str, Added]]:
         common: dict[str, str | None] = {kind.name: None for kind in _COMMON_KINDS}
@@ -129,8 +141,9 @@ class NewItem(Traits):
         scene.require_room_for_items(holder, self.count)
         numbers = [f"-{number}" for number in range(1, self.count + 1)] if self.count > 1 else [""]
         ids = tuple(self._add(scene, holder, self.id and self.id + suffix + number, traits) for number in numbers)
-        for extension in self.extensions(NewItem, scene.rules):
-            extension.finish(scene, ids)
+        items = [scene.state.items[id] for id in ids]
+        for extension in self.extensions(NewItem.Hooks, scene.rules):
+            extension.after_add(scene, items)
         for id in ids if self.place != "carried" else ():
             scene.record(ItemMoved(item=id, place=self.place))
         return [scene.state.items[id] for id in ids]

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from campaign.commands.calendar import time_the_rest
 from campaign.engine.command import Command, Telling, command
+from campaign.engine.extensions import Hooked
 from campaign.engine.scene import Scene, living
 from campaign.problems import Invalid, Refused
 from campaign.prose import agreeing, counted, listed, sentence, sentences, tallied
@@ -68,6 +69,16 @@ class Rest(Command):
     kind: Name | None = None
     characters: Several[Living] | None = None
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def on_rest(self, scene: Scene, rested: Rested) -> None:
+            """Record a part of one character's `Rested`, which has just been recorded."""
+
+        def known_resources(self, scene: Scene) -> Iterable[str]:
+            """Those that only some characters have, so that a rest which refills nobody's is no slip of the pen."""
+            return ()
+
     def decide(self, scene: Scene) -> Telling:
         name = one_of(self.kind, scene.state.get(House).rests, "kind") if self.kind else None
         kind = scene.state.get(House).rests[name] if name else KindOfRest(hours=0)
@@ -76,16 +87,15 @@ class Rest(Command):
         resting = [living(scene.character(id), "rest") for id in self.characters or scene.state.get(Party).members]
         if not resting:
             raise Refused("The party has no living members. Name who rests in `characters`.")
-        extensions = self.extensions(Rest, scene.rules)
+        extensions = self.extensions(Rest.Hooks, scene.rules)
         for character in resting:
             scene.record(rested := Rested(character=character.id, hours=hours, heals=kind.heals))
             for extension in extensions:
-                extension.decide(scene, rested)
+                extension.on_rest(scene, rested)
         wearing_off = time_the_rest(scene, resting, hours)
         holders = (self.characters or [*scene.state.get(Party).members, None]) if kind.resources else ()
         refilled = {typed for id in holders for typed in _refill(scene, id, kind.resources)}
-        # A rule set may know of resources that only some characters have, which are then no slip of the pen.
-        known = [name for each in extensions for name in each.finish(scene, kind) or ()]
+        known = [name for each in extensions for name in each.known_resources(scene)]
         unknown = [
             typed.strip() for typed in kind.resources if typed not in refilled and as_known(typed, known) not in known
         ]

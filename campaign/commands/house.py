@@ -1,9 +1,9 @@
-from collections.abc import Iterator
-from typing import get_type_hints
+from collections.abc import Iterator, Mapping
+from typing import Any, get_type_hints
 
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.definitions import FormerName, Replace, name_to_define
-from campaign.engine.extensions import Added, not_in_these_rules
+from campaign.engine.extensions import Added, Changes, Hooked, not_in_these_rules
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid
 from campaign.prose import counted, listed
@@ -18,6 +18,17 @@ from projections.house import House
 class SetHouseRules(Command):
     """Change the numbers that the published rules leave open. What has already happened stays as it was."""
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def as_recorded(self, scene: Scene, changes: Mapping[str, Any]) -> Changes:
+            """Those of the changed settings that are to be stored otherwise than they were typed."""
+            return {}
+
+        def as_told(self, scene: Scene, changes: Mapping[str, Any]) -> Changes:
+            """Those that are to be told otherwise than they are stored."""
+            return {}
+
     @classmethod
     def added_fields(cls) -> Iterator[tuple[str, Added]]:
         for kind in SETTINGS:
@@ -26,11 +37,12 @@ class SetHouseRules(Command):
                 yield name, Added(hints[name] | None, rule_set=owner.name if owner else None)
 
     def decide(self, scene: Scene) -> Telling:
-        """An extension may put a setting as it is to be recorded, and return it as it is to be told."""
         if not (changes := self.given()):
             raise Invalid("Name at least one setting, such as `pain_threshold`.")
         scene.record(HouseRulesChanged())
-        told = [each.decide(scene, changes) or {} for each in self.extensions(SetHouseRules, scene.rules)]
+        extensions = self.extensions(SetHouseRules.Hooks, scene.rules)
+        for extension in extensions:
+            changes |= extension.as_recorded(scene, changes)
         for kind in SETTINGS:
             if own := {name: value for name, value in changes.items() if name in kind.__struct_fields__}:
                 if not is_kept(kind, scene.rules):
@@ -38,7 +50,7 @@ class SetHouseRules(Command):
                 scene.record(kind.changed(settings=own))
         if changes.get("initiative", "usual") != "usual":
             scene.parse(changes["initiative"])
-        said = changes | {name: value for each in told for name, value in each.items()}
+        said = changes | {name: value for each in extensions for name, value in each.as_told(scene, changes).items()}
         return lambda to: f"House rules: {self.listed(said)}."
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, NamedTuple, TypedDict
 from attrs import frozen
 
 from campaign.engine.command import Command, Telling, command
+from campaign.engine.extensions import Hooked
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import sentences
@@ -215,13 +216,20 @@ class Gain(AboutAResource):
     resource: Name
     amount: Positive = 1
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def when_full(self, scene: Scene, track: str) -> str | None:
+            """What it means that a track of this name is full."""
+            return None
+
     def decide(self, scene: Scene) -> Telling:
         name, id, had = self.existing(scene, self.resource)
         gained = room_in(had, self.amount)
         scene.record(ResourceChanged(**_which(self.holder(scene), id), by=gained))
         no_more = ", with no room for more" if gained < self.amount else ""
-        told = (each.decide(scene, name) or {} for each in self.extensions(Gain, scene.rules))
-        full = filled(name, had, gained, next((each["when_full"] for each in told if each), None))
+        meanings = (each.when_full(scene, name) for each in self.extensions(Gain.Hooks, scene.rules))
+        full = filled(name, had, gained, next(filter(None, meanings), None))
         return lambda to: sentences(f"{self.who(scene, to)} gains {gained} {name}{no_more}", full)
 
 

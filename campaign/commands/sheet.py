@@ -7,7 +7,7 @@ from attrs import Factory
 
 from campaign.commands.roll import rule_sets_values
 from campaign.engine.command import Command, Telling, command
-from campaign.engine.extensions import Added, Extension, choices, extensions_of
+from campaign.engine.extensions import Added, Changes, Hooked, choices, extensions_of
 from campaign.engine.naming import in_the_way, make_room, renumbering
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, Refused
@@ -19,11 +19,6 @@ from events.sheet import SheetEdited, ValuesOverruled, ValuesSet
 from events.wording import called
 from projections.state import Character
 from projections.views.audience import Audience
-
-
-def _parts(extensions: list[Extension], scene: Scene, character: Character) -> dict[str, object]:
-    """Record the rule sets' parts of the event that was just recorded, and return the values that they set."""
-    return {name: value for each in extensions for name, value in (each.decide(scene, character) or {}).items()}
 
 
 @command("edit_character")
@@ -43,6 +38,19 @@ class EditCharacter(Command):
     gm_notes: Annotated[Text | None, called("Game master's notes")] = None
     clear: Annotated[Distinct[str], called("Leave empty")] = ()
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def before_edit(self, scene: Scene, character: Character) -> None:
+            """Refuse, before anything is recorded."""
+
+        def on_edit(self, scene: Scene, character: Character) -> Changes:
+            """Record a part of the `SheetEdited` that has just been recorded."""
+            return {}
+
+        def after_edit(self, scene: Scene, character: Character) -> None:
+            """All the rest is recorded."""
+
     @classmethod
     def added_fields(cls) -> Iterator[tuple[str, Added]]:
         theirs = dict(super().added_fields())
@@ -53,22 +61,23 @@ class EditCharacter(Command):
 
     def decide(self, scene: Scene) -> Telling:
         character, given = scene.character(self.character), self.given()
-        id, old_name, extensions = character.id, character.name, self.extensions(EditCharacter, scene.rules)
+        id, old_name, extensions = character.id, character.name, self.extensions(EditCharacter.Hooks, scene.rules)
         sheet = {name: value for name, value in given.items() if name in ("hp", "stamina", "pain_threshold")}
         cleared = tuple(name for name in self.clear if name != "gm_notes" and name not in given)
         for extension in extensions:
-            extension.check(scene, character)
+            extension.before_edit(scene, character)
         renamed = self.name not in (None, old_name)
         moved = _rename(scene, character, self.name) if self.name and renamed else []
         if crossed := self.party not in (None, character.party):
             scene.record(SideChanged(character=id, party=not character.party))
         if sheet or cleared or any(each.given() for each in extensions):
             scene.record(SheetEdited(character=id, **sheet, cleared=cleared))
-            sheet |= _parts(extensions, scene, character)
+            for extension in extensions:
+                sheet |= extension.on_edit(scene, character)
         if annotated := bool(self.gm_notes) or "gm_notes" in self.clear:
             scene.record(CharacterAnnotated(character=id, gm_notes=self.gm_notes))
         for extension in extensions:
-            extension.finish(scene, character)
+            extension.after_edit(scene, character)
         if not scene.events:
             raise Invalid(f"This changes nothing about {old_name}. Give a new value, such as `name` or `hp`.")
 
@@ -106,20 +115,36 @@ class SetValues(Command):
     remove: Distinct[Name] = ()
     max_hp: Annotated[Positive | None, called("Maximum hit points")] = None
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def before_set(self, scene: Scene, character: Character, removed: tuple[str, ...]) -> None:
+            """Refuse, before anything is recorded. `removed` are spelled as on the sheet."""
+
+        def on_set(self, scene: Scene, character: Character) -> Changes:
+            """Record a part of the `ValuesSet` that has just been recorded."""
+            return {}
+
+        def after_set(self, scene: Scene, character: Character) -> Changes:
+            """Record events of its own."""
+            return {}
+
     def decide(self, scene: Scene) -> Telling:
-        character, extensions = scene.own_sheet(self.character), self.extensions(SetValues, scene.rules)
+        character, extensions = scene.own_sheet(self.character), self.extensions(SetValues.Hooks, scene.rules)
         attributes = {as_known(name, character.attributes): value for name, value in self.attributes.items()}
         known = {**rule_sets_values(scene, character), **character.attributes}
         removed = tuple(one_of(name, known, "remove") for name in self.remove)
         for extension in extensions:
-            extension.check(scene, (character, removed))
+            extension.before_set(scene, character, removed)
         scene.record(ValuesSet(character=character.id, attributes=attributes, removed=removed))
-        values = {**attributes, **_parts(extensions, scene, character)}
+        values: dict[str, object] = {**attributes}
+        for extension in extensions:
+            values |= extension.on_set(scene, character)
         if self.max_hp:
             scene.record(SheetEdited(character=character.id, hp=self.max_hp))
             values["maximum hit points"] = self.max_hp
         for extension in extensions:
-            values |= extension.finish(scene, character) or {}
+            values |= extension.after_set(scene, character)
         if not (values or removed):
             raise Invalid("Say what changes, such as a value in `attributes`.", field="attributes")
         require_room(len(character.attributes), "attributes on a sheet")
@@ -137,13 +162,22 @@ class Overrule(Command):
     stamina: Amount | None = None
     reason: Name | None = None
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def on_overrule(self, scene: Scene, character: Character) -> Changes:
+            """Record a part of the `ValuesOverruled` that has just been recorded."""
+            return {}
+
     def decide(self, scene: Scene) -> Telling:
-        character, extensions = scene.character(self.character), self.extensions(Overrule, scene.rules)
+        character, extensions = scene.character(self.character), self.extensions(Overrule.Hooks, scene.rules)
         values = {name: value for name, value in self.given().items() if name in ("hp", "temp_hp", "stamina")}
         require_at_most(character, "hp", self.hp, character.max_hp)
         require_at_most(character, "stamina", self.stamina, character.max_stamina)
         scene.record(ValuesOverruled(character=character.id, **values, reason=self.reason))
-        if not (values := values | _parts(extensions, scene, character)):
+        for extension in extensions:
+            values |= extension.on_overrule(scene, character)
+        if not values:
             raise Invalid("Say which value to set, such as `hp`.", field="hp")
         return lambda to: sentences(
             f"The game master rules that {to.who(character)} has {self.listed(values)}", to.is_gm and self.reason

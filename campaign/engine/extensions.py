@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from types import UnionType
 from typing import (
-    TYPE_CHECKING,
     Annotated,
     Any,
     ClassVar,
@@ -22,13 +21,11 @@ from typing import (
 import attrs
 import msgspec
 
+from campaign.engine.older_hooks import with_hooks
 from campaign.problems import Invalid
 from campaign.prose import listed
 from events.rulesets import is_kept, load_rule_sets, rule_set_of
 from events.wording import in_words, labels_of, mid_sentence
-
-if TYPE_CHECKING:
-    from campaign.engine.scene import Scene
 
 
 class Fields:
@@ -59,23 +56,22 @@ def as_fields(plain: type, **options: Any) -> Any:
 
 
 class Extension(Fields):
-    """Optional fields, and what they do. The command calls each method with the character or items that it is about."""
+    """Optional fields of a command. To act on them, subclass the command's own `Hooks`, such as `Rest.Hooks`."""
 
     __slots__ = ()
 
     clearable: ClassVar[tuple[str, ...]] = ()
     """Those of its fields that the command's `clear` may name."""
 
-    def check(self, scene: "Scene", subject: Any) -> None:
-        """Refuse, before anything is recorded."""
 
-    def decide(self, scene: "Scene", subject: Any) -> Mapping[str, object] | None:
-        """Record its part, right after the command's own event. Return any values that the sentence should list."""
-        return None
+class Hooked(Extension):
+    """The base of each command's `Hooks`, whose methods do nothing until a rule set overrides them."""
 
-    def finish(self, scene: "Scene", subject: Any) -> Mapping[str, object] | None:
-        """Record whatever needs the rest of the command to be done. It may return values as `decide` does."""
-        return None
+    __slots__ = ()
+
+
+Changes = Mapping[str, object]
+"""What a hook changed, for the entry's sentence to list: {"armor": "chain"}."""
 
 
 class Added(NamedTuple):
@@ -103,10 +99,10 @@ class Extensible(Fields):
             for field in attrs.fields(extension):
                 yield field.name, Added(hints[field.name], field.default, owner.name if owner else None)
 
-    def extensions(self, of: type, rules: str | None) -> list[Extension]:
-        """Those that extend one of its classes in a campaign with these rules, each holding its own fields."""
+    def extensions(self, hooks: type[X], rules: str | None) -> list[X]:
+        """Those that have these hooks in a campaign with these rules, each holding its own fields."""
         found = []
-        for kind in extensions_of(of):
+        for kind in (each for base in type(self).__mro__ for each in extensions_of(base) if issubclass(each, hooks)):
             given = {name: getattr(self, name) for name in _field_names(kind) if hasattr(self, name)}
             if rules is None or is_kept(kind, rules):
                 found.append(kind(**given))
@@ -127,7 +123,10 @@ def extends(target: type[Extensible]) -> Callable[[type[X]], type[X]]:
         kind = as_fields(plain)
         if required := [field.name for field in attrs.fields(kind) if field.default is attrs.NOTHING]:
             raise TypeError(f"{plain.__name__}.{required[0]} needs a default, since other campaigns leave it out.")
-        _extensions[target].append(kind)
+        hooks = vars(target).get("Hooks", Extension)
+        if issubclass(kind, Hooked) and not (issubclass(hooks, Hooked) and issubclass(kind, hooks)):
+            raise TypeError(f"{plain.__name__} extends {target.__name__}, so it must subclass {hooks.__qualname__}.")
+        _extensions[target].append(kind if issubclass(kind, Hooked) else as_fields(with_hooks(kind, hooks)))
         declared: type[X] = kind
         return declared
 

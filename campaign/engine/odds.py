@@ -8,19 +8,10 @@ from attrs import frozen
 
 from campaign import dice
 from campaign.dice.odds import of_roll
-from campaign.engine.extensions import Extensible, Extension, extensions_of
+from campaign.engine.extensions import Extensible, Hooked, extensions_of
 from campaign.problems import Invalid
 from campaign.wire.fields import Expression
 from campaign.wire.odds import Distribution, Odds
-
-
-class DiceQuestion(Extension):
-    """An extension of `OddsQuery`: a rule set's own way of reading dice, which go in its first field."""
-
-    __slots__ = ()
-
-    def question(self) -> Callable[[], Distribution]:
-        raise TypeError(f"{type(self).__name__} asks nothing.")
 
 
 @frozen(kw_only=True)
@@ -29,17 +20,24 @@ class OddsQuery(Extensible):
 
     roll: Expression | None = None
 
+    class Hooks(Hooked):
+        __slots__ = ()
+
+        def question(self) -> Callable[[], Distribution]:
+            """A rule set's own way of reading dice, which go in its first field."""
+            raise TypeError(f"{type(self).__name__} asks nothing.")
+
     def question(self) -> Callable[[], Distribution]:
-        match self.roll, [each for each in self.extensions(OddsQuery, None) if each.given()]:
+        match self.roll, [each for each in self.extensions(OddsQuery.Hooks, None) if each.given()]:
             case str(roll), []:
                 return partial(of_roll, dice.parse(roll), {})
-            case None, [DiceQuestion() as asked]:
+            case None, [asked]:
                 return asked.question()
         raise Invalid("Give a `roll`, or else another question about dice, but not both.", field="roll")
 
 
 def dice_options() -> dict[str, tuple[str, str | None]]:
-    """The later fields of each `DiceQuestion`, with its first and their descriptions."""
+    """The later fields of each extension of `OddsQuery`, with its first and their descriptions."""
     options: dict[str, tuple[str, str | None]] = {}
     for kind in extensions_of(OddsQuery):
         [schema] = msgspec.json.schema_components([kind])[1].values()

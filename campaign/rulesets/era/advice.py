@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from campaign.dice import Pool
 from campaign.engine.extensions import extends
-from campaign.engine.odds import DiceQuestion, OddsQuery
+from campaign.engine.odds import OddsQuery
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid, Refused
 from campaign.rulesets.era import chances
@@ -87,7 +87,7 @@ def _by_range(arrow: era.Arrow, soaks: dict[str, Pool]) -> DamageByRange:
 
 
 @extends(OddsQuery)
-class DamageQuestion(DiceQuestion):
+class DamageQuestion(OddsQuery.Hooks):
     damage: Expression | None = None
     armor: Annotated[Name | None, Meta(description="Read the dice as Era's damage, against this armor.")] = None
     soak: Annotated[Expression | None, Meta(description="Read them as Era's damage, against these soak dice.")] = None

@@ -7,7 +7,7 @@ from attrs import fields_dict
 from msgspec import Meta
 
 from campaign.commands.gear import Particulars, Traits
-from campaign.engine.extensions import Extension, extends
+from campaign.engine.extensions import extends
 from campaign.engine.rulesets import ItemKind
 from campaign.engine.scene import Scene
 from campaign.problems import Refused
@@ -37,7 +37,7 @@ _CHECKS = {
 
 
 @extends(Traits)
-class EraTraits(Extension):
+class EraTraits(Traits.Hooks):
     draw: Annotated[Positive | None, called("Draw (lb)")] = None
     str_bonus: Annotated[Number | None, called("STR bonus")] = None
     aim_bonus: Number | None = None
@@ -49,7 +49,7 @@ class EraTraits(Extension):
     finds_gaps: bool | None = None
     thresholds: ByName[Number] | None = None
 
-    def check(self, scene: Scene, subject: str) -> None:
+    def check_traits(self, scene: Scene, kind: str) -> None:
         for name, value in self.given().items():
             if name in _CHECKS:
                 with about_field(name):

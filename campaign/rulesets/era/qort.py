@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Sequence
 from typing import Annotated
 
 from attrs import frozen
@@ -10,7 +11,7 @@ from campaign.commands.health import Rest
 from campaign.commands.stacks import StackCommand
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.definitions import Replace, name_taken
-from campaign.engine.extensions import Extension, extends
+from campaign.engine.extensions import extends
 from campaign.engine.scene import Scene, living, require_room, standing
 from campaign.problems import Forbidden, Refused
 from campaign.prose import counted, listed, tallied
@@ -242,25 +243,26 @@ class OldEnchantment:
 
 
 @extends(NewItem)
-class AlreadyEnchanted(Extension):
+class AlreadyEnchanted(NewItem.Hooks):
     enchantment: OldEnchantment | None = None
 
-    def finish(self, scene: Scene, subject: tuple[str, ...]) -> None:
+    def after_add(self, scene: Scene, items: Sequence[Item]) -> None:
         if spell := self.enchantment:
             scene.require_gm("give an item an enchantment")
-            Enchant(items=subject, spell=spell.spell, source=spell.source, phrase=spell.phrase).decide(scene)
+            ids = tuple(item.id for item in items)
+            Enchant(items=ids, spell=spell.spell, source=spell.source, phrase=spell.phrase).decide(scene)
 
 
 @extends(Rest)
-class Recovery(Extension):
-    def decide(self, scene: Scene, subject: Rested) -> None:
-        own = scene.state.get(Qort, subject.character).qort_recovery
+class Recovery(Rest.Hooks):
+    def on_rest(self, scene: Scene, rested: Rested) -> None:
+        own = scene.state.get(Qort, rested.character).qort_recovery
         hourly = house(scene).qort_recovery if own is None else own
-        scene.record(QortRecovered(character=subject.character, allowance=hourly * subject.hours))
+        scene.record(QortRecovered(character=rested.character, allowance=hourly * rested.hours))
 
 
 @extends(Retire)
-class NothingBound(Extension):
-    def check(self, scene: Scene, subject: Character) -> None:
-        if arrows := [scene.state.items[id].name for id in scene.state.get(Qort, subject.id).bound_in]:
-            raise Refused(f"{subject.name}'s Q'ort is still bound in {tallied(arrows)}. Destroy that first.")
+class NothingBound(Retire.Hooks):
+    def before_retire(self, scene: Scene, character: Character) -> None:
+        if arrows := [scene.state.items[id].name for id in scene.state.get(Qort, character.id).bound_in]:
+            raise Refused(f"{character.name}'s Q'ort is still bound in {tallied(arrows)}. Destroy that first.")

@@ -1,6 +1,7 @@
 """What Era adds to a character's sheet and to the house rules, and the armors of one campaign."""
 
 import re
+from collections.abc import Mapping
 from operator import itemgetter
 from typing import Annotated, Any
 
@@ -13,7 +14,7 @@ from campaign.dice import Pool
 from campaign.engine.columns import Column, edits
 from campaign.engine.command import Command, Telling, command, parse_command
 from campaign.engine.definitions import Replace, name_taken
-from campaign.engine.extensions import Extension, extends
+from campaign.engine.extensions import Changes, extends
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, Refused
 from campaign.rosters import cells
@@ -64,7 +65,7 @@ def soak_of(scene: Scene, character: Character) -> Pool:
 
 
 @extends(CreateCharacter)
-class NewSheet(Extension):
+class NewSheet(CreateCharacter.Hooks):
     qort: Annotated[Amount, called("Q'ort")] = 0
     qort_recovery: Annotated[Amount | None, called("Q'ort recovery")] = None
     qort_progression: Annotated[Amount | None, called("Q'ort progression")] = None
@@ -73,10 +74,10 @@ class NewSheet(Extension):
     spent_qort: Annotated[Amount | None, called("Spent Q'ort")] = None
     fatigue: Amount | None = None
 
-    def decide(self, scene: Scene, subject: Character) -> None:
+    def on_create(self, scene: Scene, character: Character) -> None:
         usual = house(scene).qort_progression
         begun = EraSheetBegun(
-            character=subject.id,
+            character=character.id,
             qort=self.qort,
             qort_recovery=self.qort_recovery,
             qort_progression=usual if self.qort_progression is None else self.qort_progression,
@@ -85,13 +86,13 @@ class NewSheet(Extension):
         )
         scene.record(begun)
 
-    def finish(self, scene: Scene, subject: Character) -> None:
+    def after_create(self, scene: Scene, character: Character) -> None:
         if worn := {name: value for name, value in self.given().items() if name in ("spent_qort", "fatigue")}:
-            parse_command({"type": Overrule.type, "character": subject.id, **worn}).decide(scene)
+            parse_command({"type": Overrule.type, "character": character.id, **worn}).decide(scene)
 
 
 @extends(EditCharacter)
-class SheetEdit(Extension):
+class SheetEdit(EditCharacter.Hooks):
     clearable = ("qort_recovery",)
 
     qort: Annotated[Annotated[Amount, Meta(description="The total. What is bound stays.")] | None, called("Q'ort")] = (
@@ -102,37 +103,36 @@ class SheetEdit(Extension):
     magic_user: bool | None = None
     armor: Armor | None = None
 
-    def check(self, scene: Scene, subject: Character) -> None:
-        if self.qort is not None and self.qort < (bound := scene.state.get(Qort, subject.id).bound):
-            raise Refused(f"{subject.name} has {bound} Q'ort bound. Destroy some of those arrows first.")
+    def before_edit(self, scene: Scene, character: Character) -> None:
+        if self.qort is not None and self.qort < (bound := scene.state.get(Qort, character.id).bound):
+            raise Refused(f"{character.name} has {bound} Q'ort bound. Destroy some of those arrows first.")
 
-    def decide(self, scene: Scene, subject: Character) -> dict[str, Any]:
+    def on_edit(self, scene: Scene, character: Character) -> Changes:
         changes = self.given()
         if self.armor:
             changes["armor"] = armor_named(scene, self.armor)
         if changes:
-            scene.record(EraSheetEdited(character=subject.id, **changes))
+            scene.record(EraSheetEdited(character=character.id, **changes))
         return changes | ({"armor": changes["armor"].replace("_", " ")} if self.armor else {})
 
 
 @extends(Overrule)
-class Ruling(Extension):
+class Ruling(Overrule.Hooks):
     fatigue: Amount | None = None
     spent_qort: Annotated[Amount | None, called("Spent Q'ort")] = None
 
-    def decide(self, scene: Scene, subject: Character) -> dict[str, Any]:
-        qort = scene.state.get(Qort, subject.id)
-        require_at_most(subject, "spent_qort", self.spent_qort, max(0, qort.total - qort.bound))
+    def on_overrule(self, scene: Scene, character: Character) -> Changes:
+        qort = scene.state.get(Qort, character.id)
+        require_at_most(character, "spent_qort", self.spent_qort, max(0, qort.total - qort.bound))
         if values := self.given():
-            scene.record(EraValuesOverruled(character=subject.id, **values))
+            scene.record(EraValuesOverruled(character=character.id, **values))
         return values
 
 
 @extends(SetHouseRules)
-class Fists(Extension):
-    def decide(self, scene: Scene, subject: dict[str, Any]) -> None:
-        for name in subject.keys() & {"bare_fist", "armored_fist"}:
-            subject[name] = Pool.parse(subject[name]).notation
+class Fists(SetHouseRules.Hooks):
+    def as_recorded(self, scene: Scene, changes: Mapping[str, Any]) -> Changes:
+        return {name: Pool.parse(changes[name]).notation for name in ("bare_fist", "armored_fist") if name in changes}
 
 
 @command("use_suggested_numbers", label="Use the suggested numbers", offered=("rules",))

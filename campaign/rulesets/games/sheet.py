@@ -1,6 +1,6 @@
 """What any sheet can hold beside its numbers: actions, text, the damage that it takes, and saved rolls."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 from msgspec import Meta
@@ -11,7 +11,7 @@ from campaign.commands.health import Rest
 from campaign.commands.resources import Gain
 from campaign.commands.sheet import SetValues
 from campaign.engine.command import Command, Telling, command
-from campaign.engine.extensions import Extension, extends
+from campaign.engine.extensions import Changes, extends
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid
 from campaign.prose import listed, sentences
@@ -62,58 +62,58 @@ def _require_room_on_sheet(scene: Scene, character: Character) -> None:
 
 
 @extends(CreateCharacter)
-class NewSheet(Extension):
+class NewSheet(CreateCharacter.Hooks):
     text: ByName[Text] | None = None
     damage_taken: DamageTaken | None = None
     actions: ByName[Action] | None = None
 
-    def finish(self, scene: Scene, subject: Character) -> None:
+    def after_create(self, scene: Scene, character: Character) -> None:
         if self.text:
-            _write(scene, subject, self.text)
+            _write(scene, character, self.text)
         if self.damage_taken:
-            _set_damage_taken(scene, subject, self.damage_taken)
+            _set_damage_taken(scene, character, self.damage_taken)
         if self.actions:
             for name, action in self.actions.items():
                 check_action(action, game_in(scene.state), f"actions.{name}.")
-            give_actions(scene, subject, self.actions)
+            give_actions(scene, character, self.actions)
 
 
 @extends(SetValues)
-class Writing(Extension):
+class Writing(SetValues.Hooks):
     text: ByName[Text] | None = None
     remove_text: Annotated[Distinct[Name], called("Text to remove")] = ()
     damage_taken: DamageTaken | None = None
 
-    def finish(self, scene: Scene, subject: Character) -> dict[str, object]:
+    def after_set(self, scene: Scene, character: Character) -> Changes:
         told: dict[str, object] = {}
         if self.text or self.remove_text:
-            told["new text for"] = listed(_write(scene, subject, self.text or {}, self.remove_text))
+            told["new text for"] = listed(_write(scene, character, self.text or {}, self.remove_text))
         if self.damage_taken:
-            _set_damage_taken(scene, subject, self.damage_taken)
+            _set_damage_taken(scene, character, self.damage_taken)
             told |= {f"{kind} damage": f"×{by:g}" for kind, by in self.damage_taken.items()}
         return told
 
 
 @extends(Rest)
-class Resting(Extension):
-    def finish(self, scene: Scene, subject: object) -> dict[str, object]:
+class Resting(Rest.Hooks):
+    def known_resources(self, scene: Scene) -> Iterable[str]:
         """What the game gives a maximum, whether or not anyone has it yet."""
         game = game_in(scene.state)
-        return {name: each for name, each in game.resources.items() if each.max is not None} | {**game.tracks}
+        return [*(name for name, each in game.resources.items() if each.max is not None), *game.tracks]
 
 
 @extends(Gain)
-class FillingATrack(Extension):
-    def decide(self, scene: Scene, subject: str) -> dict[str, object]:
-        return {"when_full": full} if (full := when_full(scene, subject)) else {}
+class FillingATrack(Gain.Hooks):
+    def when_full(self, scene: Scene, track: str) -> str | None:
+        return when_full(scene, track)
 
 
 @extends(Award)
-class Advancing(FillingATrack):
-    def finish(self, scene: Scene, subject: Character) -> dict[str, object]:
-        game, before = game_in(scene.state), scene.state.before(Character, subject.id)
-        is_new = can_advance(game, scene.state.characters[subject.id]) and not (before and can_advance(game, before))
-        return {"can": "advance"} if is_new else {}
+class Advancing(FillingATrack, Award.Hooks):
+    def newly_able_to(self, scene: Scene, character: Character) -> str | None:
+        game, before = game_in(scene.state), scene.state.before(Character, character.id)
+        is_new = can_advance(game, scene.state.characters[character.id]) and not (before and can_advance(game, before))
+        return "advance" if is_new else None
 
 
 @command("save_rolls", sent_by="player")

@@ -12,7 +12,7 @@ from campaign.commands.wounds import pain_threshold
 from campaign.dice import Pool
 from campaign.engine.command import Command, Question, Telling, Told, command
 from campaign.engine.contest import Contest, opponent
-from campaign.engine.extensions import Extension, extends
+from campaign.engine.extensions import extends
 from campaign.engine.scene import Scene, standing
 from campaign.engine.throws import RealDice, Throws
 from campaign.problems import Invalid, Refused
@@ -52,7 +52,7 @@ Volleys = Annotated[int, Meta(ge=1, le=20)]
 
 
 @extends(Traits)
-class GunTraits(Extension):
+class GunTraits(Traits.Hooks):
     rate: Rate | None = None
     ammunition: Positive | None = None
 

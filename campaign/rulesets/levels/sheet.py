@@ -11,7 +11,7 @@ from campaign.commands.character import CreateCharacter
 from campaign.commands.house import SetHouseRules
 from campaign.commands.sheet import SetValues
 from campaign.engine.columns import Column, Family, sets
-from campaign.engine.extensions import Extension, extends
+from campaign.engine.extensions import Changes, extends
 from campaign.engine.scene import Scene, require_room
 from campaign.rosters import cells
 from campaign.rosters.cells import optional
@@ -60,38 +60,39 @@ def _on_the_ladder_of_six(scene: Scene, written: Mapping[str, int | str], *, may
 
 
 @extends(CreateCharacter)
-class NewLevels(Extension):
+class NewLevels(CreateCharacter.Hooks):
     levels: ByName[Level] = Factory(dict)
 
-    def decide(self, scene: Scene, subject: Character) -> None:
-        scene.record(LevelsBegun(character=subject.id, levels=_levels_of(scene, self.levels)))
+    def on_create(self, scene: Scene, character: Character) -> None:
+        scene.record(LevelsBegun(character=character.id, levels=_levels_of(scene, self.levels)))
 
 
 @extends(SetValues)
-class ChangedLevels(Extension):
+class ChangedLevels(SetValues.Hooks):
     levels: Annotated[ByName[Level], Meta(description="Only the game master may change these.")] = Factory(dict)
 
-    def check(self, scene: Scene, subject: tuple[Character, tuple[str, ...]]) -> None:
-        character, removed = subject
+    def before_set(self, scene: Scene, character: Character, removed: tuple[str, ...]) -> None:
         if self.levels or skills_of(scene, character).keys() & removed:
             scene.require_gm("change levels")
 
-    def decide(self, scene: Scene, subject: Character) -> dict[str, str]:
-        known = skills_of(scene, subject)
+    def on_set(self, scene: Scene, character: Character) -> Changes:
+        known = skills_of(scene, character)
         changed = {as_known(skill, known): level for skill, level in _levels_of(scene, self.levels).items()}
-        scene.record(LevelsSet(character=subject.id, levels=changed))
-        require_room(len(skills_of(scene, subject)), "levels on a sheet")
+        scene.record(LevelsSet(character=character.id, levels=changed))
+        require_room(len(skills_of(scene, character)), "levels on a sheet")
         return {skill: levels.name_of(level) for skill, level in changed.items()}
 
 
 @extends(SetHouseRules)
-class DefaultLevel(Extension):
-    def decide(self, scene: Scene, subject: dict[str, Any]) -> dict[str, str] | None:
-        if "default_level" not in subject:
-            return None
-        rungs = subject.get("ladder", house(scene).ladder)
-        level = subject["default_level"] = levels.level_of(subject["default_level"], ladder=rungs)
-        return {"default_level": levels.name_of(level)}
+class DefaultLevel(SetHouseRules.Hooks):
+    def as_recorded(self, scene: Scene, changes: Mapping[str, Any]) -> Changes:
+        if "default_level" not in changes:
+            return {}
+        rungs = changes.get("ladder", house(scene).ladder)
+        return {"default_level": levels.level_of(changes["default_level"], ladder=rungs)}
+
+    def as_told(self, scene: Scene, changes: Mapping[str, Any]) -> Changes:
+        return {"default_level": levels.name_of(changes["default_level"])} if "default_level" in changes else {}
 
 
 def _is_level_name(text: str) -> bool:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from campaign.rulesets.kit import (
+    Amount,
     Audience,
     Character,
     CharacterId,
@@ -15,17 +16,21 @@ from campaign.rulesets.kit import (
     Positive,
     Public,
     Record,
+    Rest,
+    Rested,
     RuleSet,
     Scene,
     Secret,
     Settings,
     SheetOf,
     State,
+    Subject,
     Telling,
     Told,
     character_lives,
     command,
     event,
+    extends,
     fit,
     fold,
     living,
@@ -55,6 +60,12 @@ class Traumatized(Event):
     secret_cause: str | None
 
 
+@event("calmed", part_of=Rested)
+class Calmed(Event):
+    character: Subject[str]
+    relief: OnSheet[int]
+
+
 @record("nerves", of=Character, always=True)
 class Nerves(Record, kw_only=True):
     stress: OnSheet[int] = 0
@@ -80,6 +91,12 @@ def build_up(state: State, event: Stressed) -> None:
 def tip_over(state: State, event: Traumatized) -> None:
     nerves = state.change(Nerves, event.character)
     nerves.stress, nerves.traumas, nerves.haunted_by = 0, nerves.traumas + 1, event.secret_cause
+
+
+@fold(Calmed)
+def ease(state: State, event: Calmed) -> None:
+    nerves = state.change(Nerves, event.character)
+    nerves.stress = max(0, nerves.stress - event.relief)
 
 
 def strain(scene: Scene, character: Character, amount: int, secret_cause: str | None = None) -> str:
@@ -124,6 +141,14 @@ class Resist(Command):
             return Told(f"{to.who(character)} resists with {thrown.working}, and {result}.", {"stress": cost})
 
         return tell
+
+
+@extends(Rest)
+class Unwinding(Rest.Hooks):
+    relief: Amount = 1
+
+    def on_rest(self, scene: Scene, rested: Rested) -> None:
+        scene.record(Calmed(character=rested.character, relief=self.relief))
 
 
 STRESS = RuleSet(
