@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from campaign.problems import Refused
-from tests.support.cast import hero
+from campaign.problems import Forbidden, NotFound, Refused
+from tests.support.cast import hero, lurker, stranger
 from tests.support.server import Server
 
 
@@ -34,3 +34,34 @@ def test_check_and_decide_are_still_called(gm):
     assert gm.do("edit_character", character="mira", hp=20).text == "Mira now has hit points 20."
     with pytest.raises(Refused, match="unlucky"):
         gm.do("edit_character", character="mira", grit=13)
+
+
+@pytest.fixture
+def ana(server, gm):
+    for command in (hero(), hero("bran"), stranger(), lurker()):
+        gm.send(command)
+    return server.invite(gm, "Ana", characters=["mira"])
+
+
+def test_a_plain_field_takes_only_a_players_own_character(gm, ana):
+    assert ana.do("steel", character="mira").text == "Mira gains grit."
+    for id, refusal in (("bran", Forbidden), ("miller", Forbidden), ("gorzag", NotFound), ("nobody", NotFound)):
+        with pytest.raises(refusal):
+            ana.do("steel", character=id)
+    assert gm.do("steel", character="bran").text == "Bran gains grit."
+
+
+def test_that_holds_at_any_depth(ana):
+    def naming(id):
+        return {"recruits": [{"character": id}], "laps": {id: 1}, "partners": {"left": id}, "pair": [1, id]}
+
+    ana.do("drill", **naming("mira"))
+    for field, value in naming("bran").items():
+        with pytest.raises(Forbidden, match="Bran is not this seat's"):
+            ana.do("drill", **{field: value})
+
+
+def test_a_field_can_say_that_others_may_be_meant(ana):
+    ana.do("drill", friend="bran", onlooker="miller")
+    with pytest.raises(Forbidden):
+        ana.do("drill", friend="miller")

@@ -12,9 +12,10 @@ from campaign.engine.extensions import Extensible, as_fields, composed
 from campaign.problems import Invalid, Refused, TooLarge
 from campaign.prose import byte_size
 from campaign.wire.odds import Odds
+from campaign.wire.references import characters_named
 from campaign.wire.validation import suggestion, validate
 from events.catalog import import_features
-from events.rulesets import is_played, load_rule_sets
+from events.rulesets import is_played, load_rule_sets, rule_set_of
 from events.wording import in_words
 from projections.views.audience import Audience
 
@@ -71,10 +72,18 @@ class Command(Extensible):
         raise Invalid(f"`{self.type}` has no odds. Ask about a roll, a check or an attack.", field="type")
 
     def require_played(self, scene: "Scene") -> None:
+        """Refuse a rule set's command if the campaign doesn't play it, or the seat the characters that it names."""
+        if rule_set_of(self) is None:
+            return
         if not is_played(self, scene.rules):
             raise Refused(
                 f"`{self.type}` belongs to a rule set that this campaign doesn't use. It plays {scene.rule_set.title}."
             )
+        for id, traits in () if scene.actor.is_gm else characters_named(self):
+            if "own" in traits or traits.isdisjoint(("ally", "other", "any")):
+                scene.own_character(id)
+            elif "ally" in traits:
+                scene.own_or_ally(id)
 
 
 C = TypeVar("C", bound=Command)

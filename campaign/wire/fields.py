@@ -17,12 +17,17 @@ def _reference(to: str) -> Meta:
     return Meta(min_length=1, max_length=limits.NAME_CHARACTERS, extra=_LINE, extra_json_schema={"x-ref": to})
 
 
-Trait = Literal["living", "standing", "dead", "own", "ally", "sheet", "other", "hidden", "seen"]
+Trait = Literal["living", "standing", "dead", "own", "ally", "sheet", "other", "any", "hidden", "seen"]
 
 
 def among(*traits: Trait) -> Meta:
-    """Whom a command accepts for a field, so that a form offers nobody else. It is still for `decide` to refuse."""
-    return Meta(extra_json_schema={"x-among": list(traits)})
+    """Whom a command accepts for a field, so that a form offers nobody else.
+
+    In a rule set's command a player may name only their own characters, unless the field says `ally`, `other` or `any`.
+    The other traits are for `decide` to refuse.
+    """
+    narrowing = [trait for trait in traits if trait != "any"]
+    return Meta(extra={"among": list(traits)}, extra_json_schema={"x-among": narrowing} if narrowing else None)
 
 
 Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS, extra=_LINE)]
@@ -46,7 +51,7 @@ EncounterId = Annotated[str, _reference("encounter")]
 TrackId = Annotated[str, _reference("track")]
 PlaylistId = Annotated[str, _reference("playlist")]
 
-Living = Annotated[CharacterId, among("living")]
+Living = Annotated[CharacterId, among("any", "living")]
 Opponent = Annotated[CharacterId, among("living", "other")]
 OwnLiving = Annotated[CharacterId, among("own", "living")]
 OwnStanding = Annotated[CharacterId, among("own", "standing")]

@@ -1,7 +1,11 @@
 """A rule set in the patterns that the manual of the first kit showed, which must go on working."""
 
+from typing import Annotated
+
+from attrs import frozen
+
 from campaign.rulesets import kit
-from campaign.rulesets.kit import Extension, extends
+from campaign.rulesets.kit import CharacterId, Command, Extension, among, command, extends
 
 
 @kit.event("grit_begun", part_of=kit.CharacterCreated)
@@ -50,6 +54,39 @@ class MoreGrit(Extension):
             scene.record(GritGained(character=subject.id, grit=self.grit))
             return {"grit": scene.state.get(Grit, subject.id).grit}
         return None
+
+
+@command("steel", sent_by="player")
+class Steel(Command):
+    """Gain grit."""
+
+    character: CharacterId
+
+    def decide(self, scene):
+        character = kit.living(scene.character(self.character), "steel themselves")
+        scene.record(GritGained(character=character.id, grit=1))
+        return lambda to: f"{to.who(character)} gains grit."
+
+
+@frozen(kw_only=True)
+class Recruit:
+    character: Annotated[CharacterId, among("living")]
+
+
+@command("drill", sent_by="player")
+class Drill(Command):
+    """Characters in every shape of field."""
+
+    recruits: tuple[Recruit, ...] = ()
+    laps: dict[CharacterId, int] | None = None
+    partners: dict[str, CharacterId] | None = None
+    pair: tuple[int, CharacterId] | None = None
+    friend: Annotated[CharacterId, among("ally")] | None = None
+    onlooker: Annotated[CharacterId | None, among("any")] = None
+
+    def decide(self, scene):
+        scene.record(GritGained(character="mira", grit=1))
+        return lambda to: "They drill."
 
 
 GRIT = kit.RuleSet(name="grit", title="Grit", about="Toughness.", packages=[__name__])

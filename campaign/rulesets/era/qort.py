@@ -16,7 +16,7 @@ from campaign.engine.scene import Scene, living, require_room, standing
 from campaign.problems import Forbidden, Refused
 from campaign.prose import counted, listed, tallied
 from campaign.rulesets.era.sheet import house
-from campaign.wire.fields import Amount, CharacterId, ItemId, Living, Name, OwnLiving, Several
+from campaign.wire.fields import Amount, CharacterId, ItemId, Living, Name, OwnLiving, Several, among
 from campaign.wire.validation import as_known, one_of
 from events.era.qort import (
     ArrowDispelled,
@@ -57,7 +57,9 @@ class Enchant(StackCommand):
     items: Several[ItemId]
     spell: Name
     source: Annotated[OwnLiving, Meta(description="Whose Q'ort is bound, if not the owner's.")] | None = None
-    enchanter: Annotated[CharacterId, Meta(description="A magic user. Players must name one.")] | None = None
+    enchanter: Annotated[CharacterId, among("any"), Meta(description="A magic user. Players must name one.")] | None = (
+        None
+    )
     phrase: Name = PHRASE
 
     def decide(self, scene: Scene) -> Telling:
