@@ -1,14 +1,16 @@
 """The rule set in examples/, installed as anyone's would be, with no edit to the product."""
 
 import os
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import pytest
 
-from campaign.problems import HasDependents, Invalid, Refused
+from campaign.problems import Forbidden, HasDependents, Invalid, Refused
 from campaign.rulesets.kit import (
     Event,
     Extension,
@@ -52,6 +54,7 @@ def test_it_plays_over_http_the_socket_and_the_terminal(server, gm):
     assert nerves(ana) == {"stress": 0, "traumas": 0}
     done = phone.command("1", {"type": "resist", "character": "mira", "dice": [2, 1]})
     assert done["entry"]["outcome"] == {"stress": 4}
+    assert (done["entry"]["lead"], len(done["entry"]["working"])) == ("Mira resists, and takes 4 stress.", 1)
     assert server.run("do", "take_stress", "Mira", "amount=3")["text"] == "Mira takes 3 stress."
     phone.reach(rolled := ana.do("roll", character="mira", expression="@stress").position)
     assert (phone.state["characters"]["mira"]["stress"], ana.log(after=rolled - 1)[0].outcome["total"]) == (7, 7)
@@ -74,6 +77,22 @@ def test_it_has_a_setting_secrets_undo_why_and_a_recap(server, gm):
     assert "Mira, traumas: 1 → 0" in [each.text for each in gm.preview_undo(position=trauma.position).changes]
     gm.do("undo", position=trauma.position)
     assert nerves(gm) == {"stress": 3, "traumas": 0}
+
+
+def test_a_player_resists_only_for_their_own_and_a_foe_in_secret(server, gm):
+    ana = server.invite(gm, "Ana", characters=["mira"])
+    with pytest.raises(Forbidden):
+        ana.do("resist", character="miller")
+    resisted = gm.do("resist", character="miller")
+    assert resisted.working and not ana.log(after=resisted.position - 1)
+
+
+def test_the_manual_shows_the_example_as_it_is():
+    root = Path(__file__).parents[1]
+    source = (root / "examples/stress/campaign_stress/__init__.py").read_text("utf-8")
+    blocks = re.findall(r"```python\n(.*?)```", (root / "docs/rule-sets.md").read_text("utf-8"), re.DOTALL)
+    lines = [line for block in blocks for line in block.splitlines()]
+    assert lines and [line for line in lines if line not in source.splitlines()] == []
 
 
 def test_it_adds_a_field_and_a_part_to_a_common_command(gm):

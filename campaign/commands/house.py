@@ -36,6 +36,12 @@ class SetHouseRules(Command):
             for name in kind.__struct_fields__:
                 yield name, Added(hints[name] | None, rule_set=owner.name if owner else None)
 
+    @classmethod
+    def suggested(cls, scene: Scene) -> Command:
+        """The one that gives every setting of this campaign its suggested value, if it has one."""
+        kept = (kind for kind in SETTINGS if is_kept(kind, scene.rules))
+        return cls.with_fields(**{name: value for kind in kept for name, value in kind.suggested.items()})
+
     def decide(self, scene: Scene) -> Telling:
         if not (changes := self.given()):
             raise Invalid("Name at least one setting, such as `pain_threshold`.")

@@ -59,6 +59,11 @@ class Command(Extensible):
     def declared(cls) -> None:
         """Called once it has its name, for a family of commands that has more to declare."""
 
+    @classmethod
+    def with_fields(cls, **fields: object) -> "Command":
+        """A command for another to carry out, validated, and with the fields that rule sets add to it."""
+        return parse_command({"type": cls.type, **fields})
+
     def revise(self, scene: "Scene") -> "Revision | None":
         """The history that it puts in place of today's, if any. It then decides in the state which that leaves."""
         return None

@@ -71,7 +71,7 @@ def test_an_installed_rule_set_is_offered_to_the_owner_and_draws_its_panel(exten
         expect(page.locator(".meter.stress")).to_contain_text([stress, stress])
         expect(dialog(page)).to_contain_text(traumas)
     press(page, "Resist")
-    expect(page.locator(".rail-log")).to_contain_text("Mira resists with")
+    expect(page.locator(".rail-log")).to_contain_text("Mira resists, and takes")
     assert loaded_rule_sets(page) == {"stress", "other"}
 
 

@@ -6,21 +6,15 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from campaign.dice import Pool
-from campaign.engine.extensions import extends
-from campaign.engine.odds import OddsQuery
-from campaign.engine.scene import Scene
-from campaign.problems import Invalid, Refused
 from campaign.rulesets.era import chances
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.gear import carried, plan_shot, sorts_of, traits_known, wielded
 from campaign.rulesets.era.opposition import Opposition, on_their_footing, opposed
 from campaign.rulesets.era.sheet import armor_of, armors, soak_of
 from campaign.rulesets.era.wire import ArrowOdds, BestArrowQuery, BestArrows, DamageByRange, RangeQuery
-from campaign.wire.fields import Expression, Name
-from campaign.wire.odds import Distribution
-from campaign.wire.validation import one_of
-from projections.character import Party
+from campaign.rulesets.kit import Expression, Invalid, Name, Pool, Refused, Scene, extends, one_of
+from campaign.rulesets.kit.common import Party
+from campaign.rulesets.kit.odds import Distribution, OddsQuery
 from projections.era.sheet import EraSheet
 
 

@@ -1,36 +1,44 @@
 from typing import Annotated
 
-from campaign.commands.stacks import StackCommand
-from campaign.engine.command import Command, Question, Telling, Told, command
-from campaign.engine.contest import opponent
-from campaign.engine.scene import Scene, living, standing
-from campaign.engine.throws import Throws
-from campaign.problems import Refused
-from campaign.prose import counted, listed, tallied
 from campaign.rulesets.era import chances
 from campaign.rulesets.era.blow import AttackDice, Blow
 from campaign.rulesets.era.footing import free_to_shoot, rely_on_being_free, round_taken
 from campaign.rulesets.era.gear import carried, gear_of, in_hand, plan_shot, the_only, traits_known, wielded
 from campaign.rulesets.era.opposition import OpposedContest
 from campaign.rulesets.era.sheet import house
-from campaign.wire.fields import (
+from campaign.rulesets.kit import (
     Amount,
+    Audience,
+    Character,
+    Command,
     Distinct,
+    Item,
     ItemId,
     Opponent,
     OwnLiving,
     OwnStanding,
     Positive,
     Reach,
+    Refused,
+    Scene,
     Several,
+    StackCommand,
+    Telling,
+    Throws,
+    Told,
+    called,
+    command,
+    counted,
+    listed,
+    living,
+    opponent,
+    standing,
+    tallied,
 )
+from campaign.rulesets.kit.common import ItemMoved, Party
+from campaign.rulesets.kit.odds import Question
 from events.era.sheet import EffortSpent, Fatigued
-from events.gear import ItemMoved
-from events.wording import called
-from projections.character import Party
 from projections.era.sheet import effort_of, is_within_the_round
-from projections.state import Character, Item
-from projections.views.audience import Audience
 
 
 @command("shoot", sent_by="player")

@@ -5,22 +5,13 @@ from functools import partial
 
 from attrs import frozen
 
-from campaign.commands.wounds import inflict, pain_threshold
-from campaign.dice import Pool
-from campaign.engine.command import Question
-from campaign.engine.scene import Scene
-from campaign.engine.throws import Throws
-from campaign.prose import working
 from campaign.rulesets.era import chances
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.opposition import CheckDice
 from campaign.rulesets.era.sheet import soak_of
-from campaign.wire.fields import Faces
-from campaign.wire.odds import Odds
-from projections.health import damage_that_drops
-from projections.state import Character, Item
-from projections.views.audience import Audience
-from projections.views.sight import is_sheet_seen
+from campaign.rulesets.kit import Audience, Character, Faces, Item, Pool, Scene, Throws, inflict, is_sheet_seen, working
+from campaign.rulesets.kit.common import damage_that_drops, pain_threshold
+from campaign.rulesets.kit.odds import Odds, Question
 
 
 @frozen(kw_only=True)

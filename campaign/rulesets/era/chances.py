@@ -8,12 +8,9 @@ from itertools import product
 
 from attrs import frozen
 
-from campaign.dice.odds import weights
-from campaign.dice.odds.plan import Plan, too_dear
-from campaign.dice.odds.weights import MOST_RANKED_OUTCOMES, Weights
-from campaign.dice.pool import Pool
 from campaign.rulesets.era import rules as era
-from campaign.wire.odds import Distribution
+from campaign.rulesets.kit import Pool
+from campaign.rulesets.kit.odds import MOST_RANKED_OUTCOMES, Distribution, Plan, Weights, too_dear, weights
 
 
 @frozen

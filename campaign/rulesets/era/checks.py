@@ -4,22 +4,34 @@ from typing import Annotated, Literal
 from attrs import frozen
 from msgspec import Meta
 
-from campaign.dice import Pool
-from campaign.engine.command import Question, Telling, Told, command
-from campaign.engine.contest import Contest, opponent
-from campaign.engine.scene import Scene, living
-from campaign.engine.throws import RealDice, Throws
-from campaign.prose import labelled, working
 from campaign.rulesets.era import chances
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.footing import fatigue_of, from_the_sheet, typed_by_a_player
 from campaign.rulesets.era.opposition import CheckDice, OpposedContest, Opposition
 from campaign.rulesets.era.sheet import house
-from campaign.wire.fields import Faces, Name, Number, Opponent, OwnLiving
-from campaign.wire.odds import Odds
-from events.wording import called
-from projections.state import Character
-from projections.views.audience import Audience
+from campaign.rulesets.kit import (
+    Audience,
+    Character,
+    Contest,
+    Faces,
+    Name,
+    Number,
+    Opponent,
+    OwnLiving,
+    Pool,
+    RealDice,
+    Scene,
+    Telling,
+    Throws,
+    Told,
+    called,
+    command,
+    labelled,
+    living,
+    opponent,
+    working,
+)
+from campaign.rulesets.kit.odds import Odds, Question
 
 
 @command("check", sent_by="player")

@@ -1,17 +1,11 @@
 """What a character brings to an action: the values on their sheet, their fatigue, their position and their round."""
 
-from campaign.commands.roll import named_values
-from campaign.engine.scene import Scene
-from campaign.problems import Invalid, Refused
-from campaign.prose import listed
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.sheet import house
-from campaign.wire.validation import as_known, suggestion
-from events.catalog import Event
+from campaign.rulesets.kit import Character, Event, Invalid, Refused, Scene, as_known, listed, named_values, suggestion
+from campaign.rulesets.kit.common import Encounter
 from events.era.sheet import StanceReliedOn
-from projections.encounter import Encounter
 from projections.era.sheet import EraSheet
-from projections.state import Character
 
 
 def from_the_sheet(scene: Scene, character: Character | None, written: str, field: str) -> tuple[str, int]:

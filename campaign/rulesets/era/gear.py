@@ -3,23 +3,28 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
-from attrs import fields_dict
 from msgspec import Meta
 
-from campaign.commands.gear import Particulars, Traits
-from campaign.engine.extensions import extends
-from campaign.engine.rulesets import ItemKind
-from campaign.engine.scene import Scene
-from campaign.problems import Refused
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.sheet import house
-from campaign.wire.fields import Amount, ByName, Number, Positive
-from campaign.wire.validation import about_field, as_known
-from events.gear import Place
-from events.wording import called
+from campaign.rulesets.kit import (
+    Amount,
+    ByName,
+    Character,
+    Item,
+    ItemKind,
+    Number,
+    Positive,
+    Refused,
+    Scene,
+    Traits,
+    about_field,
+    as_known,
+    called,
+    extends,
+)
+from campaign.rulesets.kit.common import Place, held_by, known_traits
 from projections.era.qort import Enchantment
-from projections.gear import Belongings, known_traits
-from projections.state import Character, Item
 
 Grains = Annotated[Positive, Meta(examples=list(era.ARROWS))]
 
@@ -28,6 +33,7 @@ ITEM_KINDS = (
     ItemKind("arrow", ("grains", "acts_as_grains"), needs="grains"),
     ItemKind("weapon", ("impact", "finds_gaps", "thresholds")),
 )
+_OF_A_SHOT = {trait for kind in ITEM_KINDS if kind.name in ("bow", "arrow") for trait in kind.traits}
 _CHECKS = {
     "draw": era.check_draw,
     "acts_as_draw": era.check_draw,
@@ -82,7 +88,7 @@ def wielded(scene: Scene, bearer: Character, id: str | None, kind: str) -> Item:
 
 
 def gear_of(scene: Scene, owner: Character, kind: str, place: Place) -> list[Item]:
-    items = (scene.state.items[id] for id in scene.state.get(Belongings, owner.id).items if scene.sight.sees_item(id))
+    items = (scene.state.items[id] for id in held_by(scene.state, owner.id) if scene.sight.sees_item(id))
     return [item for item in items if item.kind == kind and item.place == place]
 
 
@@ -121,7 +127,7 @@ def plan_shot(
     scene: Scene, archer: Character, traits: dict[str, Any], yards: float, ceiling_feet: float | None
 ) -> tuple[era.Shot, list[era.Modifier]]:
     """The shot and all its modifiers to hit, from the traits of a bow and of an arrow together."""
-    traits = {name: value for name, value in traits.items() if name not in fields_dict(Particulars)}
+    traits = {name: value for name, value in traits.items() if name in _OF_A_SHOT}
     leaning, strength = thresholds_met(scene, archer, traits.pop("thresholds", {})), strength_of(scene, archer)
     shot = era.plan_shot(
         **traits, yards=yards, strength=strength, ceiling_feet=ceiling_feet, open_sky_feet=house(scene).open_sky_feet

@@ -3,27 +3,36 @@ from typing import Annotated
 
 from attrs import frozen
 
-from campaign.commands.conditions import afflict
-from campaign.dice import Pool
-from campaign.engine.command import Question, Telling, Told, command
-from campaign.engine.contest import opponent
-from campaign.engine.scene import Scene, standing
-from campaign.engine.throws import Throws
-from campaign.problems import Invalid, Refused
 from campaign.rulesets.era import chances
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.blow import AttackDice, Blow
 from campaign.rulesets.era.gear import in_hand, thresholds_met
 from campaign.rulesets.era.opposition import OpposedContest, Opposition
 from campaign.rulesets.era.sheet import house, soak_of
-from campaign.wire.fields import Amount, ItemId, Opponent, OwnStanding
-from campaign.wire.odds import Odds
+from campaign.rulesets.kit import (
+    Amount,
+    Audience,
+    Character,
+    Invalid,
+    Item,
+    ItemId,
+    Opponent,
+    OwnStanding,
+    Pool,
+    Refused,
+    Scene,
+    Telling,
+    Throws,
+    Told,
+    afflict,
+    called,
+    command,
+    opponent,
+    standing,
+)
+from campaign.rulesets.kit.common import ConditionsEnded, Winded
+from campaign.rulesets.kit.odds import Odds, Question
 from events.era.sheet import StanceReliedOn
-from events.health import Winded
-from events.turns import ConditionsEnded
-from events.wording import called
-from projections.state import Character, Item
-from projections.views.audience import Audience
 
 _ATTEMPTS: dict[era.Move, tuple[str, str]] = {
     "push": ("pushes {} back", "fails to push {}"),

@@ -5,22 +5,30 @@ from typing import Annotated, ClassVar
 
 from attrs import frozen
 
-from campaign.commands.correction import OverruleResult, Retarget
-from campaign.engine.contest import Contest, Modifiers
-from campaign.engine.extensions import Extension, extends
-from campaign.engine.scene import Scene
-from campaign.engine.throws import RealDice, Throws
-from campaign.problems import Invalid
-from campaign.prose import working
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.footing import fatigue_of, from_the_sheet, position_of, typed_by_a_player
 from campaign.rulesets.era.sheet import house
-from campaign.wire.fields import Faces
-from campaign.wire.validation import as_known
-from events.wording import called
-from projections.state import Character, Item
-from projections.views.audience import Audience
-from projections.views.sight import Sight, is_sheet_seen
+from campaign.rulesets.kit import (
+    Audience,
+    Character,
+    Contest,
+    Extension,
+    Faces,
+    Invalid,
+    Item,
+    Modifiers,
+    OverruleResult,
+    RealDice,
+    Retarget,
+    Scene,
+    Sight,
+    Throws,
+    as_known,
+    called,
+    extends,
+    is_sheet_seen,
+    working,
+)
 
 
 @frozen(kw_only=True)

@@ -5,19 +5,45 @@ from typing import Annotated
 from attrs import frozen
 from msgspec import Meta
 
-from campaign.commands.character import Retire
-from campaign.commands.gear import NewItem, whose
-from campaign.commands.health import Rest
-from campaign.commands.stacks import StackCommand
-from campaign.engine.command import Command, Telling, Told, command
-from campaign.engine.definitions import Replace, name_taken
-from campaign.engine.extensions import extends
-from campaign.engine.scene import Scene, living, require_room, standing
-from campaign.problems import Forbidden, Refused
-from campaign.prose import counted, listed, tallied
 from campaign.rulesets.era.sheet import house
-from campaign.wire.fields import Amount, CharacterId, ItemId, Living, Name, OwnLiving, Several, among
-from campaign.wire.validation import as_known, one_of
+from campaign.rulesets.kit import (
+    Amount,
+    AnyLiving,
+    Audience,
+    Character,
+    CharacterId,
+    Command,
+    Forbidden,
+    Item,
+    ItemId,
+    Name,
+    NewItem,
+    OwnLiving,
+    Refused,
+    Replace,
+    Rest,
+    Rested,
+    Retire,
+    Scene,
+    Several,
+    StackCommand,
+    Telling,
+    Told,
+    among,
+    called,
+    command,
+    counted,
+    extends,
+    listed,
+    living,
+    name_to_define,
+    one_of,
+    require_room,
+    standing,
+    tallied,
+    whose,
+)
+from campaign.rulesets.kit.common import ItemDestroyed
 from events.era.qort import (
     ArrowDispelled,
     ArrowEnchanted,
@@ -27,13 +53,8 @@ from events.era.qort import (
     QortTrained,
     SpellDefined,
 )
-from events.gear import ItemDestroyed
-from events.health import Rested
-from events.wording import called
 from projections.era.qort import Enchantment, Qort, Spellbook, is_felt
 from projections.era.sheet import EraSheet
-from projections.state import Character, Item
-from projections.views.audience import Audience
 
 PHRASE = "revertetur ad me nunc"
 
@@ -206,7 +227,7 @@ class Dispel(StackCommand):
 class TrainQort(Command):
     """Raise a character's total Q'ort by their progression."""
 
-    character: Living
+    character: AnyLiving
 
     def decide(self, scene: Scene) -> Telling:
         pupil = living(scene.character(self.character), "train")
@@ -226,9 +247,7 @@ class DefineSpell(Command):
     replace: Replace = True
 
     def decide(self, scene: Scene) -> Telling:
-        spells = scene.state.get(Spellbook).spells
-        if (name := as_known(self.name, spells)) in spells and not self.replace:
-            raise name_taken("a spell", name)
+        name, _ = name_to_define(self.name, scene.state.get(Spellbook).spells, "a spell", None, self.replace)
         scene.record(
             SpellDefined(name=name, bound=self.bound, recall_cost=self.recall_cost, past_obstacles=self.past_obstacles)
         )
@@ -240,7 +259,7 @@ class DefineSpell(Command):
 @frozen(kw_only=True)
 class OldEnchantment:
     spell: Name
-    source: Living | None = None
+    source: AnyLiving | None = None
     phrase: Name = PHRASE
 
 

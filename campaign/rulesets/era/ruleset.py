@@ -1,15 +1,14 @@
 from pathlib import Path
 
-from campaign.dice import Pool
-from campaign.engine.rulesets import RuleSet
 from campaign.rulesets.era import advice, gear, rules, sheet
+from campaign.rulesets.kit import Pool, RuleSet
 
 ERA = RuleSet(
     name="era",
     title="Era",
     about="Q'ort, bows, opposed checks and soak.",
     packages=("events.era", "projections.era", "campaign.rulesets.era"),
-    plays_in=("levels",),
+    plays_in=sheet.ALSO_PLAYED_IN,
     kept_in=("other",),
     item_kinds=gear.ITEM_KINDS,
     columns=sheet.COLUMNS,

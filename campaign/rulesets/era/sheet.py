@@ -7,30 +7,43 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from campaign.commands.character import CreateCharacter
-from campaign.commands.house import SetHouseRules
-from campaign.commands.sheet import EditCharacter, Overrule, require_at_most
-from campaign.dice import Pool
-from campaign.engine.columns import Column, edits
-from campaign.engine.command import Command, Telling, command, parse_command
-from campaign.engine.definitions import Replace, name_taken
-from campaign.engine.extensions import Changes, extends
-from campaign.engine.scene import Scene, require_room
-from campaign.problems import Invalid, Refused
-from campaign.rosters import cells
-from campaign.rosters.cells import optional
 from campaign.rulesets.era import rules as era
-from campaign.wire.fields import Amount, Expression, Name
-from campaign.wire.validation import as_known, one_of
+from campaign.rulesets.kit import (
+    Amount,
+    Changes,
+    Character,
+    Column,
+    Command,
+    CreateCharacter,
+    EditCharacter,
+    Expression,
+    Invalid,
+    Json,
+    Name,
+    Overrule,
+    Pool,
+    Refused,
+    Replace,
+    Scene,
+    SetHouseRules,
+    Telling,
+    as_known,
+    called,
+    cells,
+    command,
+    edits,
+    extends,
+    name_to_define,
+    one_of,
+    require_at_most,
+    require_room,
+)
 from events.era.sheet import ArmorDefined, EraSettings, EraSheetBegun, EraSheetEdited, EraValuesOverruled
-from events.house import SETTINGS
-from events.rulesets import is_kept, is_played
-from events.wording import called
 from projections.era.qort import Qort
 from projections.era.sheet import Armory, EraSheet
-from projections.state import Character
-from projections.views.state import Json
 
+ALSO_PLAYED_IN = ("levels",)
+_PLAYED_IN = ("era", *ALSO_PLAYED_IN)
 _MOST_SOAK_DICE = 20
 Armor = Annotated[Name, Meta(examples=list(era.ARMORS))]
 
@@ -51,7 +64,7 @@ def armor_of(scene: Scene, character: Character) -> str:
 def armor_named(scene: Scene, typed: str) -> str:
     """In another game, armor is only a word on the sheet."""
     known = armors(scene)
-    return one_of(typed, known, "armor") if is_played(armor_named, scene.rules) else as_known(typed, known)
+    return one_of(typed, known, "armor") if scene.rules in _PLAYED_IN else as_known(typed, known)
 
 
 def soak_of(scene: Scene, character: Character) -> Pool:
@@ -88,7 +101,7 @@ class NewSheet(CreateCharacter.Hooks):
 
     def after_create(self, scene: Scene, character: Character) -> None:
         if worn := {name: value for name, value in self.given().items() if name in ("spent_qort", "fatigue")}:
-            parse_command({"type": Overrule.type, "character": character.id, **worn}).decide(scene)
+            Overrule.with_fields(character=character.id, **worn).decide(scene)
 
 
 @extends(EditCharacter)
@@ -140,9 +153,7 @@ class UseSuggestedNumbers(Command):
     """Switch on the effects that the sources name without numbers, such as fatigue, each at our suggested number."""
 
     def decide(self, scene: Scene) -> Telling:
-        kept = (kind for kind in SETTINGS if is_kept(kind, scene.rules))
-        numbers = {name: value for kind in kept for name, value in kind.suggested.items()}
-        return parse_command({"type": SetHouseRules.type, **numbers}).decide(scene)
+        return SetHouseRules.suggested(scene).decide(scene)
 
 
 @command("define_armor", offered=("rules",))
@@ -157,8 +168,7 @@ class DefineArmor(Command):
         name, soak = as_known(self.name, armors(scene)), Pool.parse(self.soak)
         if era.ARMORS.get(name) is era.NO_SOAK:
             raise Invalid(f"`{name}` means no armor. Choose another name.", field="name")
-        if name in armors(scene) and not self.replace:
-            raise name_taken("an armor", name)
+        name, _ = name_to_define(name, armors(scene), "an armor", None, self.replace)
         if soak.count > _MOST_SOAK_DICE:
             raise Invalid(f"Armor has {_MOST_SOAK_DICE} soak dice at most. Use larger dice.", field="soak")
         scene.record(ArmorDefined(name=name, soak=soak.notation))
@@ -167,7 +177,7 @@ class DefineArmor(Command):
 
 
 def _has_magic(state: Json) -> bool:
-    return is_played(_has_magic, state["rules"])
+    return state["rules"] in _PLAYED_IN
 
 
 def _armor(scene: Scene, typed: str) -> str:
@@ -193,7 +203,7 @@ _QORT = Column(
     kind=Amount,
     title="Q'ort",
     headings="qort, qort points, mana, mana points, qort mana",
-    read=optional(lambda text: cells.meter(text)[1]),
+    read=cells.optional(lambda text: cells.meter(text)[1]),
     held=lambda sheet: sheet["qort"]["total"],
     change=edits("qort"),
     is_exported=_has_magic,

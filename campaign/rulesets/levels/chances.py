@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterable, Mapping
 from operator import add
 from typing import NamedTuple, TypeVar
 
-from campaign.dice import Pool
-from campaign.dice.odds.plan import Plan
 from campaign.rulesets.era.chances import of_damage
+from campaign.rulesets.kit import Pool
+from campaign.rulesets.kit.common import shares
+from campaign.rulesets.kit.odds import Distribution, Odds, Plan
 from campaign.rulesets.levels import rules as levels
-from campaign.wire.odds import Distribution, Odds
-from projections.health import shares
 
 T = TypeVar("T")
 Chances = Mapping[int, float]

@@ -5,45 +5,56 @@ from typing import Annotated
 from attrs import frozen
 from msgspec import Meta
 
-from campaign import limits
-from campaign.commands.gear import Traits
-from campaign.commands.stacks import StackCommand
-from campaign.commands.wounds import pain_threshold
-from campaign.dice import Pool
-from campaign.engine.command import Command, Question, Telling, Told, command
-from campaign.engine.contest import Contest, opponent
-from campaign.engine.extensions import extends
-from campaign.engine.scene import Scene, standing
-from campaign.engine.throws import RealDice, Throws
-from campaign.problems import Invalid, Refused
-from campaign.prose import counted, sentences, working
 from campaign.rulesets.era.blow import AttackDice, Blow, Harm
 from campaign.rulesets.era.footing import free_to_shoot, rely_on_being_free, round_taken
 from campaign.rulesets.era.gear import in_hand, wielded
 from campaign.rulesets.era.rules import NO_SOAK
 from campaign.rulesets.era.sheet import soak_of
+from campaign.rulesets.kit import (
+    Amount,
+    AnyLiving,
+    Audience,
+    Character,
+    Command,
+    Contest,
+    Expression,
+    Faces,
+    Invalid,
+    Item,
+    ItemId,
+    Name,
+    Opponent,
+    OwnStanding,
+    Pool,
+    Positive,
+    Reach,
+    RealDice,
+    Refused,
+    Scene,
+    Share,
+    StackCommand,
+    Telling,
+    Throws,
+    Told,
+    Traits,
+    called,
+    command,
+    counted,
+    extends,
+    limits,
+    opponent,
+    sentences,
+    standing,
+    working,
+)
+from campaign.rulesets.kit.common import pain_threshold
+from campaign.rulesets.kit.odds import Question
 from campaign.rulesets.levels import chances
 from campaign.rulesets.levels import rules as levels
 from campaign.rulesets.levels.ladder import Duel, level_as_known, level_in, level_named
 from campaign.rulesets.levels.sheet import house
-from campaign.wire.fields import (
-    Amount,
-    Expression,
-    Faces,
-    ItemId,
-    Living,
-    Name,
-    Opponent,
-    OwnStanding,
-    Positive,
-    Reach,
-    Share,
-)
 from events.levels.guns import BurstFired, GunReloaded, RoundsFired, SingleShotFired
-from events.wording import called
 from projections.levels.guns import Magazine, has_fired, has_fired_a_burst, loaded
-from projections.state import Character, Item
-from projections.views.audience import Audience
 
 _MOST_DICE = 5_000
 
@@ -70,7 +81,7 @@ class BurstDice(RealDice):
 
 @frozen(kw_only=True)
 class BurstTarget:
-    character: Living
+    character: AnyLiving
     exposure: Share = 1
     moving: levels.Moving | None = None
     frozen: bool = False

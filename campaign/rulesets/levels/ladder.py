@@ -6,25 +6,38 @@ from typing import Annotated, Self
 from attrs import frozen
 from msgspec import Meta
 
-from campaign.engine.command import Command, Question, Telling, Told, command
-from campaign.engine.contest import Contest, opponent
-from campaign.engine.scene import Scene, living, require_room
-from campaign.engine.throws import Throws
-from campaign.problems import Invalid
-from campaign.prose import working
 from campaign.rulesets.era.footing import typed_by_a_player
 from campaign.rulesets.era.opposition import CheckDice, Opposition, as_a_bonus, on_their_footing, opposed
 from campaign.rulesets.era.rules import Side
+from campaign.rulesets.kit import (
+    Amount,
+    AnyLiving,
+    Audience,
+    Character,
+    Command,
+    Contest,
+    Invalid,
+    Name,
+    Opponent,
+    OwnLiving,
+    Scene,
+    Telling,
+    Throws,
+    Told,
+    as_known,
+    called,
+    command,
+    is_sheet_seen,
+    living,
+    opponent,
+    require_room,
+    suggestion,
+    working,
+)
+from campaign.rulesets.kit.odds import Odds, Question
 from campaign.rulesets.levels import rules as levels
 from campaign.rulesets.levels.sheet import Level, house, skills_of
-from campaign.wire.fields import Amount, Living, Name, Opponent, OwnLiving
-from campaign.wire.odds import Odds
-from campaign.wire.validation import as_known, suggestion
 from events.levels.ladder import LevelRaised
-from events.wording import called
-from projections.state import Character
-from projections.views.audience import Audience
-from projections.views.sight import is_sheet_seen
 
 
 def level_in(scene: Scene, character: Character, skill: str) -> int:
@@ -166,7 +179,7 @@ class LevelCheck(Contest):
 class RaiseLevel(Command):
     """Move a `skill` up the ladder. One that isn't on the sheet starts from average."""
 
-    character: Living
+    character: AnyLiving
     skill: Name
     steps: Annotated[int, Meta(ge=1, le=5)] = 1
 

@@ -5,8 +5,7 @@ from fractions import Fraction
 from itertools import product
 from typing import Literal
 
-from campaign.dice.pool import Pool
-from campaign.problems import Invalid, Refused
+from campaign.rulesets.kit import Invalid, Pool, Refused
 
 NAMES = ("Inept", "Novice", "Trained", "Skilled", "Expert", "Master")
 OTHER_NAMES = {"Unskilled": "Inept"}

@@ -1,7 +1,6 @@
 from pathlib import Path
 
-from campaign.dice import Pool
-from campaign.engine.rulesets import ItemKind, RuleSet
+from campaign.rulesets.kit import ItemKind, Pool, RuleSet
 from campaign.rulesets.levels import ladder, rules, sheet
 
 LEVELS = RuleSet(

@@ -7,24 +7,30 @@ from typing import Annotated, Any
 from attrs import Factory
 from msgspec import Meta
 
-from campaign.commands.character import CreateCharacter
-from campaign.commands.house import SetHouseRules
-from campaign.commands.sheet import SetValues
-from campaign.engine.columns import Column, Family, sets
-from campaign.engine.extensions import Changes, extends
-from campaign.engine.scene import Scene, require_room
-from campaign.rosters import cells
-from campaign.rosters.cells import optional
+from campaign.rulesets.kit import (
+    ByName,
+    Changes,
+    Character,
+    Column,
+    CreateCharacter,
+    Family,
+    Json,
+    Scene,
+    SetHouseRules,
+    SetValues,
+    about_field,
+    as_known,
+    cells,
+    extends,
+    require_room,
+    sets,
+)
+from campaign.rulesets.kit.common import RosterImported
 from campaign.rulesets.levels import rules as levels
-from campaign.wire.fields import ByName
-from campaign.wire.validation import about_field, as_known
-from events.character import RosterImported
 from events.levels import ladder
 from events.levels.ladder import LevelsBegun, LevelsSet, LevelsSettings
 from projections.levels.ladder import Skills
 from projections.levels.ladder import levels as on_the_ladder
-from projections.state import Character
-from projections.views.state import Json
 
 Level = Annotated[ladder.Level, Meta(description="A number on the ladder, or its name.")]
 
@@ -121,7 +127,7 @@ COLUMN = Column(
     kind=ByName[Level],
     headings="skill levels",
     guesses="levels, skills",
-    read=optional(_level),
+    read=cells.optional(_level),
     held=itemgetter("levels"),
     write=lambda level, state: levels.NAMES[level - state["house"]["ladder"] - 1],
     settle=_as_on_a_sheet,

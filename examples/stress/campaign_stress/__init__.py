@@ -13,6 +13,7 @@ from campaign.rulesets.kit import (
     Faces,
     Name,
     OnSheet,
+    OwnLiving,
     Positive,
     Public,
     Record,
@@ -33,11 +34,14 @@ from campaign.rulesets.kit import (
     extends,
     fit,
     fold,
+    is_sheet_seen,
     living,
     number,
     record,
+    sentences,
     settings,
     throw,
+    working,
 )
 
 
@@ -127,18 +131,21 @@ class TakeStress(Command):
 class Resist(Command):
     """Shrug off a consequence: roll 2d6, and take 6 stress less the higher die."""
 
-    character: CharacterId
+    character: OwnLiving
     dice: Faces | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        character = living(scene.own_sheet(self.character), "resist")
-        is_foe = character.hidden or not character.party
+        character = living(scene.character(self.character), "resist")
+        is_foe = not is_sheet_seen(character)
         thrown = throw(scene, scene.parse("2d6kh1"), character, self.dice, "resistance", hidden=is_foe)
         cost = 6 - thrown.event.total
         result = strain(scene, character, cost)
 
         def tell(to: Audience) -> Told:
-            return Told(f"{to.who(character)} resists with {thrown.working}, and {result}.", {"stress": cost})
+            if not to.sees_sheet(character.id):
+                return Told(f"{to.who(character)} resists.", {})
+            text = sentences(f"{to.who(character)} resists, and {result}", working(f"Rolled {thrown.working}"))
+            return Told(text, {"stress": cost})
 
         return tell
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import frozen
 
-from campaign.dice.pool import MODIFIER_CAP, Pool
+from campaign.rulesets.kit import Pool
+from campaign.rulesets.kit.dice import MODIFIER_CAP
 
 CHECK_DICE = Pool(2, 10)
 DIFFICULTIES = {"average": 10, "tough": 15, "challenging": 20}

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from attrs import frozen
 
-from campaign.dice.pool import Pool
+from campaign.rulesets.kit import Pool
 
 NO_SOAK = Pool(0, 1)
 ARMORS = {

@@ -5,11 +5,9 @@ from typing import Literal
 
 from attrs import frozen
 
-from campaign.dice.pool import Pool
-from campaign.problems import Refused
-from campaign.prose import listed
 from campaign.rulesets.era.rules.checks import Modifier
 from campaign.rulesets.era.rules.damage import ARMORS, NO_SOAK, Soaked
+from campaign.rulesets.kit import Pool, Refused, listed
 
 Move = Literal["push", "pull", "grapple", "knock_down", "pin", "lock_weapon", "choke", "break_free", "stand"]
 HELD = ("grappled", "pinned")
