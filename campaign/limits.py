@@ -20,6 +20,9 @@ AT_ONCE = 200
 """Characters that one command creates or fires at, and items that it adds for each."""
 NAMED_VALUES = 200
 """Of each sort on one sheet, and of each sort of house definition."""
+ASKS = 50
+CHAIN = 8
+"""Actions that one action leads to, each from the one before."""
 SHELVED = 2_000
 """Goals, complications, tracks and playlists, each."""
 PAGES = 20_000

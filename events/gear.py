@@ -25,6 +25,15 @@ class ItemMoved(Event):
     place: Public[Place]
 
 
+@event("item_worn", recap=None)
+class ItemWorn(Event):
+    """It is put on, or taken off."""
+
+    item: Gear[str]
+    owner: Internal[str]
+    worn: Public[bool]
+
+
 @event("item_given", 2, recap=LOOT)
 class ItemGiven(Event):
     item: Gear[str]

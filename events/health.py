@@ -14,6 +14,14 @@ class Wounded(Event):
     direct: Public[bool]
 
 
+@event("damage_typed", part_of=Wounded)
+class DamageTyped(Event):
+    """For a wound that was dealt by hand. `before` is its amount before the target's resistances."""
+
+    damage_type: Public[str | None]
+    before: OnSheet[int]
+
+
 @event("healed", recap=None)
 class Healed(Event):
     character: Subject[str]

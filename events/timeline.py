@@ -1,5 +1,5 @@
 from events.catalog import Event, event
-from events.marks import Entries
+from events.marks import Entries, Internal
 
 
 @event("undone", recap=None)
@@ -10,3 +10,10 @@ class Undone(Event):
 @event("redone", recap=None)
 class Redone(Event):
     positions: Entries[tuple[int, ...]]
+
+
+@event("resettled", recap=None)
+class Resettled(Event):
+    """This entry takes the place of the try at `position`, which comes back if this one is undone."""
+
+    position: Internal[int]

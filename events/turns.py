@@ -102,6 +102,12 @@ class ConditionBegan(Event):
     condition: Public[str]
     rounds: Public[int | None] = None
     until: Public[Until | None] = None
+    minutes: Public[int | None] = None
+    """A duration that outlasts encounters."""
+    level: Public[int | None] = None
+    source: Named[str | None] = None
+    sustained_by: Internal[str | None] = None
+    """The condition of its source's that it ends with."""
     secret: Internal[bool] = False
     continues: Internal[Literal["secret", "revealed"] | None] = None
     """The namesake that it rests on: a secret one that it reveals, or one that was revealed before."""

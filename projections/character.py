@@ -20,6 +20,7 @@ from events.character import (
 )
 from events.health import CharacterDied, CharacterResurrected
 from events.marks import Internal, Named
+from projections.conditions import end_sustained
 from projections.fold import character_exists, fit, fold, rests_on_nothing
 from projections.namesakes import called, enter_name, remove_name
 from projections.records import Record, record, with_attached
@@ -121,6 +122,7 @@ def change_side(state: State, event: SideChanged) -> None:
 
 @fold(CharacterRetired)
 def retire(state: State, event: CharacterRetired) -> None:
+    end_sustained(state, state.characters[event.character])
     _leave(state, event.character)
     remove_name(state, event.character)
     state.drop(state.characters[event.character])
@@ -138,6 +140,7 @@ def come_back(state: State, event: CharacterReturned) -> None:
             state.put(msgspec.convert(deepcopy(event.sheet[kind.shelf]), kind))
     character = state.characters[event.character]
     character.name = event.name
+    end_sustained(state, character)
     enter_name(state, character.id, character.name)
     if character.party:
         party = state.change(Party)

@@ -1,10 +1,11 @@
 """Conditions, and how turns, rounds and time wear them off."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 
 from msgspec.structs import replace
 
-from events.ids import bearer_and_condition, id_for, is_secret
+from events.health import CharacterDied
+from events.ids import bearer_and_condition, borne_by, id_for, is_secret
 from events.marks import Public
 from events.turns import (
     ConditionBegan,
@@ -16,16 +17,20 @@ from events.turns import (
     holder_of,
 )
 from projections.encounter import Encounter
-from projections.fold import character_lives, fit, fold
+from projections.fold import AboutSomeone, character_lives, fit, fold
 from projections.records import shown
 from projections.state import Character, Condition, State
 from projections.views.marked import Json
 from projections.views.sight import Sight, clearance
 
-_ROUNDS_AN_HOUR = 600
+ROUNDS_A_MINUTE = 10
+_ROUNDS_AN_HOUR = 60 * ROUNDS_A_MINUTE
 
 Borne = tuple[Character, str, Condition]
 """A condition, with its bearer and its id."""
+
+WHEN_ENDED: list[Callable[[State, str, str], None]] = []
+"""A rule set adds what else goes with a condition. Each is given the ids of the bearer and of the condition."""
 
 
 @clearance("condition", of=Character)
@@ -40,18 +45,26 @@ def _is_open(sight: Sight, id: str) -> bool:
     words={
         "conditions.*": "{}",
         "conditions.*.rounds": "rounds left of {}",
+        "conditions.*.minutes": "minutes left of {}",
         "conditions.*.until": "{} until",
+        "conditions.*.level": "level of {}",
+        "conditions.*.source": None,
+        "conditions.*.sustained": None,
         "conditions.*.secret": "{} in secret",
     },
     phrases={"conditions.*.until": {"turn_start": "their turn starts", "turn_end": "their turn ends"}},
 )
 def conditions(sight: Sight, character: Character) -> Public[Json]:
     borne = character.conditions
-    return {name: _details(id, borne[id]) for name, id in sight.by_name(borne).items()} if borne else {}
+    return {name: _details(sight, id, borne[id]) for name, id in sight.by_name(borne).items()} if borne else {}
 
 
-def _details(id: str, condition: Condition) -> Json:
-    details = {"rounds": condition.rounds, "until": condition.until, "secret": is_secret(id)}
+def _details(sight: Sight, id: str, condition: Condition) -> Json:
+    left = condition.rounds or 0
+    details: Json = {"minutes": -(-left // ROUNDS_A_MINUTE)} if condition.outlasts else {"rounds": left}
+    details |= {"until": condition.until, "level": condition.level, "secret": is_secret(id)}
+    if condition.sustainers and condition.source and sight.sees(condition.source):
+        details |= {"sustained": True, "source": condition.source}
     return {name: value for name, value in details.items() if value}
 
 
@@ -65,29 +78,96 @@ def can_begin(state: State, event: ConditionBegan) -> bool:
 
 @fold(ConditionBegan)
 def afflict(state: State, event: ConditionBegan) -> None:
-    character, encounter = state.edit(state.characters[event.character]), state.find(Encounter)
-    borne = character.conditions
+    character = state.edit(state.characters[event.character])
+    had = character.conditions.get(event.id)
+    was_for_good = had is not None and not (had.is_timed or had.sustainers)
+    _time(state, character, event)
+    if (condition := character.conditions.get(event.id)) is None:
+        return
+    condition.level, condition.source = event.level or condition.level, event.source or condition.source
+    source = state.characters.get(event.source or "")
+    if source and (sustainer := source.conditions.get(event.sustained_by or "")):
+        if not was_for_good:
+            state.edit(source)
+            sustainer.sustains = (*sustainer.sustains, event.borne)
+            condition.sustainers = (*condition.sustainers, borne_by(source.id, event.sustained_by or ""))
+    elif not (event.rounds or event.minutes or event.until or event.level or event.continues == "secret"):
+        condition.sustainers = ()
+
+
+def _time(state: State, character: Character, event: ConditionBegan) -> None:
+    """Begin it. If they have it already, the longer duration stays, which a change of level alone doesn't touch."""
+    borne, encounter = character.conditions, state.find(Encounter)
     if event.is_alone and event.secret and event.condition in borne and not event.shortens:
         return
     reveals = event.continues == "secret" or (event.is_alone and not event.secret)
     revealed = borne.pop(id_for(event.condition, secret=True), None) if reveals else None
-    is_timed, had = event.rounds or event.until, borne.get(event.id)
+    rounds = event.minutes * ROUNDS_A_MINUTE if event.minutes else event.rounds
+    is_timed, had = rounds or event.until, borne.get(event.id)
     if revealed and not (had or event.is_alone):
         had = borne[event.id] = replace(revealed, was_secret=True)
         if not (is_timed and had.is_timed):
             return
+    elif had and event.level and not is_timed:
+        return
     elif had is None or event.shortens or not is_timed:
-        had = borne[event.id] = Condition(was_secret=bool(revealed or (had and had.was_secret)))
+        had = borne[event.id] = _untimed(had, was_secret=bool(revealed or (had and had.was_secret)))
     elif not had.is_timed:
         return
     if event.until and _length(1, event.until) >= _length(had.turns_off, had.until):
         had.until, had.turns_off = event.until, 1
-    if event.rounds and event.rounds >= (had.rounds or 0):
-        had.rounds, had.place, had.since, had.counted = event.rounds, None, None, 0
+    had.outlasts |= bool(event.minutes)
+    if rounds and rounds >= (had.rounds or 0):
+        had.rounds, had.place, had.since, had.counted = rounds, None, None, 0
         if encounter and encounter.turn:
             had.place, had.since, had.counted = encounter.turn, encounter.turn, encounter.round
-    if encounter and (event.rounds or event.until):
+    if encounter and is_timed:
         note_bystander(state, encounter, character)
+
+
+def _untimed(had: Condition | None, *, was_secret: bool) -> Condition:
+    if had is None:
+        return Condition(was_secret=was_secret)
+    kept = {name: getattr(had, name) for name in ("level", "source", "sustainers", "sustains")}
+    return Condition(was_secret=was_secret, **kept)
+
+
+def end_condition(state: State, character: Character, id: str) -> None:
+    """The one way that a condition ends. All that it alone sustained goes with it."""
+    ending = [(character, id)]
+    while ending:
+        character, id = ending.pop()
+        if (ended := state.edit(character).conditions.pop(id, None)) is not None:
+            for goes_with in WHEN_ENDED:
+                goes_with(state, character.id, id)
+            ending += _let_go(state, borne_by(character.id, id), ended)
+
+
+def _let_go(state: State, sustainer: str, condition: Condition) -> list[tuple[Character, str]]:
+    """Return those of the conditions that it sustained which nothing else does."""
+    unsustained = []
+    for bearer, id in map(bearer_and_condition, condition.sustains):
+        character = state.characters.get(bearer)
+        if character and (each := character.conditions.get(id)) and sustainer in each.sustainers:
+            if others := tuple(other for other in each.sustainers if other != sustainer):
+                state.edit(character)
+                each.sustainers = others
+            else:
+                unsustained.append((character, id))
+    return unsustained
+
+
+@fold(CharacterDied)
+def stop_sustaining(state: State, event: AboutSomeone) -> None:
+    character = state.characters[event.character]
+    for id in [id for id, each in character.conditions.items() if each.sustains]:
+        end_condition(state, character, id)
+
+
+def end_sustained(state: State, character: Character) -> None:
+    """Nobody keeps up a condition on someone who has left the story, nor they on anyone."""
+    for id in [id for id, each in character.conditions.items() if each.sustainers or each.sustains]:
+        end_condition(state, character, id)
 
 
 def _length(turns_off: int, until: Until | None) -> tuple[int, bool]:
@@ -102,9 +182,8 @@ def has_any(state: State, event: ConditionsEnded) -> bool:
 
 @fold(ConditionsEnded)
 def lift(state: State, event: ConditionsEnded) -> None:
-    character = state.edit(state.characters[event.character])
     for id in event.ids:
-        character.conditions.pop(id, None)
+        end_condition(state, state.characters[event.character], id)
 
 
 @fold(RestRanDurationsDown, TimeRanDurationsDown)
@@ -114,7 +193,7 @@ def run_down(state: State, event: DurationsRanDown) -> None:
         condition.rounds = max(0, (condition.rounds or 0) - event.hours * _ROUNDS_AN_HOUR)
         condition.until, condition.turns_off = None, 0
         if not condition.rounds:
-            del character.conditions[id]
+            end_condition(state, character, id)
 
 
 def note_bystander(state: State, encounter: Encounter, character: Character) -> None:
@@ -132,10 +211,11 @@ def count_down(state: State, encounter: Encounter, reached: Container[str] | Non
 
 
 def lose_a_round(state: State, character: Character, name: str) -> None:
-    condition = state.edit(character).conditions[name]
-    condition.rounds = (condition.rounds or 0) - 1
-    if not condition.rounds and not condition.until:
-        del character.conditions[name]
+    """It may have ended already, with one that sustained it."""
+    if condition := state.edit(character).conditions.get(name):
+        condition.rounds = (condition.rounds or 0) - 1
+        if not condition.rounds and not condition.until:
+            end_condition(state, character, name)
 
 
 def mark_turn(state: State, slot: str, moment: Until) -> None:
@@ -145,7 +225,7 @@ def mark_turn(state: State, slot: str, moment: Until) -> None:
         if condition.until == moment and not condition.turns_off:
             condition.until = None
             if not condition.rounds:
-                del character.conditions[name]
+                end_condition(state, character, name)
 
 
 def bound_to_turns(state: State, slot: str) -> list[Borne]:

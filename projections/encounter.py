@@ -4,7 +4,7 @@ The order is a list of slots, of which most characters hold one. Each slot gets 
 the first that hasn't had one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
 from events.marks import Internal, Named, NamedSheet, Public
@@ -12,7 +12,7 @@ from events.turns import (
     holder_of,
 )
 from projections.records import Record, record, shown
-from projections.state import State
+from projections.state import Character, State
 from projections.views.marked import Json
 from projections.views.sight import Sight
 
@@ -32,6 +32,8 @@ class Encounter(Record, kw_only=True):
     purpose: Public[str | None] = None
     had_turn: Internal[dict[str, None]] = {}
     """The slots whose turn in this round has come, or was passed over."""
+    delayed: Internal[tuple[str, ...]] = ()
+    """The slots whose turn in this round began once already."""
     bystanders: Internal[list[str]] = []
     """Those outside the order who have a condition that counts its rounds."""
     tiebreaks: Internal[dict[str, float]] = {}
@@ -46,15 +48,30 @@ class Encounter(Record, kw_only=True):
         return [slot for slot in self.order if holder_of(slot) == character]
 
 
+WAITS_ON_A_TURN: list[Callable[[State | Sight, Character], bool]] = []
+"""A rule set adds what tells whether an effect waits on someone's turn."""
+
+
+def takes_turns(source: State | Sight, id: str) -> bool:
+    """The dead lose their turns, and so does a foe who is down, unless an effect waits on them."""
+    return source.ask(_takes_turns, id) if isinstance(source, Sight) else _takes_turns(source, id)
+
+
+def _takes_turns(source: State | Sight, id: str) -> bool:
+    if (character := source.find(Character, id)) is None or character.fate:
+        return False
+    return bool(character.hp or character.party) or any(waits(source, character) for waits in WAITS_ON_A_TURN)
+
+
 def to_come(state: State | Sight, encounter: Encounter) -> list[str]:
     """The slots that have yet to get their turn in this round."""
-    return [slot for slot in encounter.order if slot not in encounter.had_turn and state.is_living(holder_of(slot))]
+    return [slot for slot in encounter.order if slot not in encounter.had_turn and takes_turns(state, holder_of(slot))]
 
 
 def coming(state: State | Sight, encounter: Encounter) -> Iterator[str]:
     """The slots to come, to the end of the next round."""
     yield from to_come(state, encounter)
-    yield from (slot for slot in encounter.order if state.is_living(holder_of(slot)))
+    yield from (slot for slot in encounter.order if takes_turns(state, holder_of(slot)))
 
 
 @shown(Encounter)

@@ -7,7 +7,7 @@ from events.catalog import Event, catalog, import_features
 from projections.fold import FITS, FOLDS, require_fits
 from projections.state import State
 
-VERSION = 3
+VERSION = 4
 """Raise this when a fold or a record changes, so that older snapshots are ignored. A rule set raises its record's."""
 
 

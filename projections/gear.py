@@ -12,6 +12,7 @@ from events.gear import (
     ItemMoved,
     ItemRevealed,
     ItemVeiled,
+    ItemWorn,
 )
 from events.marks import Internal, Public
 from projections.fold import fit, fold, item_exists, premise
@@ -87,7 +88,19 @@ fit(ItemMoved, ItemEdited, ItemAnnotated, ItemHidden, ItemRevealed, ItemVeiled, 
 
 @fold(ItemMoved)
 def move(state: State, event: ItemMoved) -> None:
-    state.edit(state.items[event.item]).place = event.place
+    item = state.edit(state.items[event.item])
+    item.place, item.worn = event.place, item.worn if event.place == "carried" else None
+
+
+@fit(ItemWorn)
+def can_wear(state: State, event: ItemWorn) -> bool:
+    item = state.items.get(event.item)
+    return item is not None and (item.owner, item.place, not item.worn) == (event.owner, "carried", event.worn)
+
+
+@fold(ItemWorn)
+def wear(state: State, event: ItemWorn) -> None:
+    state.edit(state.items[event.item]).worn = event.worn or None
 
 
 @fit(ItemGiven)
@@ -98,7 +111,8 @@ def can_give(state: State, event: ItemGiven) -> bool:
 
 @fold(ItemGiven)
 def give(state: State, event: ItemGiven) -> None:
-    state.edit(state.items[event.item]).owner = event.owner
+    item = state.edit(state.items[event.item])
+    item.owner, item.worn = event.owner, None
     _changing(state, event.giver).remove(event.item)
     _changing(state, event.owner).append(event.item)
 

@@ -6,7 +6,7 @@ game or a leaving has nothing to put right.
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -39,25 +39,33 @@ class Provision(NamedTuple):
 
     max: int | None
     track: bool = False
+    min: int = 0
+    start: int | None = None
+    """One with a start of its own stays where it is when its maximum moves."""
+    foes_too: bool = False
 
     @property
     def untouched(self) -> Resource:
         current = 0 if self.track else self.max or 0
-        return Resource(current, self.max, basis="kept" if self.max is None else "game")
+        basis: Literal["kept", "game"] = "kept" if self.max is None else "game"
+        return Resource(current if self.start is None else self.start, self.max, basis=basis, min=self.min)
 
 
-PROVIDERS: list[Callable[[State | Sight, Character], Mapping[str, Provision]]] = []
-"""A rule set adds what works out its provisions, by the names that the sheet has for them."""
+PROVIDERS: list[Callable[[State | Sight, Character, bool], Mapping[str, Provision]]] = []
+"""A rule set adds what works out its provisions, by the names that the sheet has for them. The last argument says
+whether they are those of a member of the party."""
 
 
 def provisions(source: State | Sight, holder: Holder) -> Mapping[str, Provision]:
-    return _provided(source, holder) if isinstance(holder, Character) and holder.party else {}
+    if not isinstance(holder, Character):
+        return {}
+    return provided(source, holder, holder.party)
 
 
-def _provided(source: State | Sight, character: Character) -> Mapping[str, Provision]:
+def provided(source: State | Sight, character: Character, as_a_member: bool) -> Mapping[str, Provision]:
     for provide in PROVIDERS:
-        if provided := provide(source, character):
-            return provided
+        if given := provide(source, character, as_a_member):
+            return given
     return {}
 
 
@@ -71,14 +79,16 @@ def counted(written: Resource | None, provision: Provision | None) -> Resource |
         return None
     if resource.track is None:
         resource = replace(resource, track=provision.track)
+    if resource.min != provision.min:
+        resource = replace(resource, min=provision.min, current=max(resource.current, provision.min))
     most = provision.max
     if resource.basis == "own" or (resource.basis == "kept" and most in (None, resource.max)):
         return resource
     if most is None or most == 0:
         return None if most == 0 else replace(resource, max=None, basis="kept")
-    if resource.track or resource.max is None:
+    if resource.track or resource.max is None or provision.start is not None:
         return _capped(resource, most)
-    return replace(resource, current=max(0, resource.current + most - resource.max), max=most, cut_off=0)
+    return replace(resource, current=max(resource.min, resource.current + most - resource.max), max=most, cut_off=0)
 
 
 def _capped(resource: Resource, most: int) -> Resource:
@@ -88,8 +98,8 @@ def _capped(resource: Resource, most: int) -> Resource:
 
 def resources_of(source: State | Sight, holder: Holder) -> dict[str, Resource]:
     """By id, as they now stand."""
-    written, provided = holder.resources, provisions(source, holder)
-    return {id: each for id in {**provided, **written} if (each := counted(written.get(id), provided.get(id)))}
+    written, given = holder.resources, provisions(source, holder)
+    return {id: each for id in {**given, **written} if (each := counted(written.get(id), given.get(id)))}
 
 
 def holder(state: State, character: str | None) -> Holder:
@@ -106,6 +116,7 @@ _WORDS = {
     "resources.*": "{}",
     "resources.*.current": "{}",
     "resources.*.max": "maximum {}",
+    "resources.*.min": "minimum {}",
     "resources.*.track": "{} as a track",
     "resources.*.secret": "{} in secret",
     "resources.*.by_player": None,
@@ -122,6 +133,8 @@ def _counter(id: str, resource: Resource) -> Json:
     counter: Json = {"current": resource.current}
     if resource.max is not None:
         counter["max"] = resource.max
+    if resource.min:
+        counter["min"] = resource.min
     if resource.track:
         counter["track"] = True
     if resource.is_a_players_track:
@@ -259,7 +272,7 @@ def uncap(state: State, event: ResourceUncapped) -> None:
 def adds_up(state: State, event: ResourceChanged) -> bool:
     held = _held(state, event)
     left = held.current + event.by
-    return event.is_counted or (left >= 0 and (held.max is None or left <= held.max))
+    return event.is_counted or (left >= held.min and (held.max is None or left <= held.max))
 
 
 @fold(ResourceChanged)
@@ -276,7 +289,7 @@ def award(state: State, event: ResourceAwarded) -> None:
 
 
 def _add(state: State, event: ResourceChanged | ResourceAwarded, held: Resource) -> None:
-    current = max(0, held.current + event.by)
+    current = max(held.min, held.current + event.by)
     _write(state, event, replace(held, current=current if held.max is None else min(current, held.max), cut_off=0))
 
 
@@ -284,9 +297,9 @@ def _add(state: State, event: ResourceChanged | ResourceAwarded, held: Resource)
 def refill(state: State, event: ResourcesRefilled) -> None:
     """One that the sheet goes without for now is refilled too, and what was never written is full already."""
     wanted, refilled = {name.casefold() for name in event.resources}, holder(state, event.character)
-    provided = provisions(state, refilled) if refilled.resources else {}
+    given = provisions(state, refilled) if refilled.resources else {}
     for id, written in refilled.resources.items():
-        if name_in(id).casefold() in wanted and (held := counted(written, provided.get(id)) or written).max is not None:
+        if name_in(id).casefold() in wanted and (held := counted(written, given.get(id)) or written).max is not None:
             current = 0 if held.track else held.max or 0
             state.edit(refilled).resources[id] = replace(held, current=current, track=written.track)
 
@@ -310,8 +323,8 @@ def lend_or_take_back(state: State, event: SideChanged) -> None:
             is_earned = each.max is None and each.current > 0
             character.resources[id] = replace(each, basis="kept" if is_earned else "game")
         return
-    for id, provision in _provided(state, character).items():
-        if held := counted(character.resources.get(id), provision):
+    for id, provision in provided(state, character, True).items():
+        if not provision.foes_too and (held := counted(character.resources.get(id), provision)):
             is_the_games = held.basis == "game" or id not in character.resources
             character.resources[id] = replace(held, basis="lent") if is_the_games else held
 
@@ -319,7 +332,7 @@ def lend_or_take_back(state: State, event: SideChanged) -> None:
 @fold(CharacterReturned)
 def tell_whose_each_maximum_is(state: State, event: CharacterReturned) -> None:
     character = state.characters[event.character]
-    provided = provisions(state, character)
+    given = provisions(state, character)
     for id, written in character.resources.items() if event.is_basis_unsaid else ():
-        if id not in provided or provided[id].max != written.max:
+        if id not in given or given[id].max != written.max:
             character.resources[id] = replace(written, basis="own")

@@ -33,6 +33,13 @@ class Condition(Struct, omit_defaults=True):
     turns_off: int = 0
     """How many of its bearer's turns have yet to start, up to the one that `until` means."""
     was_secret: bool = False
+    outlasts: bool = False
+    """Whether its rounds are minutes on the clock, which go on after an encounter."""
+    level: int = 0
+    source: str | None = None
+    sustainers: tuple[str, ...] = ()
+    """It ends with the last of these conditions. They, and those that it `sustains`, are as `borne_by` gives them."""
+    sustains: tuple[str, ...] = ()
 
     @property
     def is_timed(self) -> bool:
@@ -56,6 +63,7 @@ class Resource(Struct, frozen=True, omit_defaults=True):
     """
     was_secret: bool = False
     is_a_players_track: bool = False
+    min: int = 0
 
 
 @record(
@@ -104,6 +112,7 @@ class Item(Record, kw_only=True):
     owner: Named[str | None]
     """Nobody owns what is in the party's stash."""
     place: Public[Place] = "carried"
+    worn: Public[bool | None] = None
     traits: Internal[dict[str, Any]] = {}
     hidden: Secret[bool] = False
     true_name: Secret[str | None] = None

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from events.catalog import Event
 from events.entry import Entry
-from events.timeline import Redone, Undone
+from events.timeline import Redone, Resettled, Undone
 from projections.fold import rests_on_nothing
 
-rests_on_nothing(Undone, Redone)
+rests_on_nothing(Undone, Redone, Resettled)
 
 Struck = dict[int, int]
 """The position of each entry that is struck out, and of the undo that struck it."""

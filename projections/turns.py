@@ -15,6 +15,7 @@ from events.turns import (
 from projections.conditions import (
     bound_to_turns,
     count_down,
+    end_condition,
     lose_a_round,
     mark_turn,
     note_bystander,
@@ -99,7 +100,7 @@ def pass_turn(state: State, event: TurnPassed) -> None:
 
 
 def _begin_round(encounter: Encounter) -> None:
-    encounter.round, encounter.had_turn = encounter.round + 1, {}
+    encounter.round, encounter.had_turn, encounter.delayed = encounter.round + 1, {}, ()
 
 
 @fit(TurnDelayed)
@@ -116,6 +117,7 @@ def delay(state: State, event: TurnDelayed) -> None:
     others = [slot for slot in encounter.order if slot != event.slot]
     _put_at(state, encounter, event.slot, others.index(event.behind) + 1 if event.behind else len(others))
     encounter.had_turn.pop(event.slot, None)
+    encounter.delayed += (event.slot,)
     for _, _, condition in bound_to_turns(state, event.slot):
         condition.turns_off += 1
 
@@ -213,9 +215,12 @@ def is_open(state: State, event: EncounterEnded) -> bool:
 @fold(EncounterEnded)
 def end(state: State, event: EncounterEnded) -> None:
     encounter = state.change(Encounter)
-    for character, name, _ in timed_conditions(state, encounter):
-        if character.id in encounter.initiative or not event.spares_bystanders:
-            del state.edit(character).conditions[name]
+    for character, name, condition in timed_conditions(state, encounter):
+        if condition.outlasts and condition.rounds:
+            state.edit(character)
+            condition.until, condition.turns_off, condition.place, condition.counted = None, 0, None, 0
+        elif character.id in encounter.initiative or not event.spares_bystanders:
+            end_condition(state, character, name)
     state.drop(encounter)
 
 

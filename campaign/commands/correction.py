@@ -1,6 +1,6 @@
 """Taking an action back and doing it right, as one entry and with the same dice."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from typing import Annotated, Any, Literal
@@ -15,14 +15,15 @@ from campaign.engine.contest import HANDFULS, Contest, Modifiers
 from campaign.engine.extensions import Added
 from campaign.engine.rulesets import installed
 from campaign.engine.scene import Scene
-from campaign.engine.throws import RealDice, Throws
+from campaign.engine.throws import RealDice
 from campaign.history.past import Past
 from campaign.history.revision import Revision
 from campaign.problems import Invalid, Refused
 from campaign.wire.fields import Amount, CharacterId, Faces, Living, Name, Position
+from events.catalog import Event
 from events.entry import Entry, split_ids
-from events.health import Healed, Rested, Wounded
-from events.roll import Contested, DiceRolled, ResultOverruled
+from events.health import DamageTyped, Healed, Rested, Wounded
+from events.roll import Contested, ResultOverruled
 from events.rulesets import is_played, rule_set_of
 from events.sheet import ResourcesRefilled
 from events.store import search
@@ -90,8 +91,7 @@ class Correction(Command):
         assert revision
         entry = scene.past.entry(revision.chosen[0])
         if isinstance(again := self._again(scene, entry), Contest):
-            kept = [event for event in entry.events() if isinstance(event, DiceRolled)]
-            telling = again.resolve(scene, Throws.holding(scene, getattr(self, "dice", None), kept))
+            telling = again.resolve_again(scene, entry, getattr(self, "dice", None))
         else:
             telling = again.decide(scene)
         if scene.listeners is not None and revision.public:
@@ -129,11 +129,20 @@ def request_of(entry: Entry) -> Request:
         if isinstance(event, Contested):
             return {"type": event.action, **part.fields()["request"]}
     match events:
-        case [Wounded(character=character, amount=amount, direct=direct)]:
-            return {"type": "wound", "character": character, "amount": amount, "direct": direct}
+        case [Wounded(character=character, amount=amount, direct=direct), *rest] if _is_all_one_wound(entry, rest):
+            wound = {"type": "wound", "character": character, "amount": amount, "direct": direct}
+            typed = next(iter(rest), None)
+            if isinstance(typed, DamageTyped):
+                wound |= {"amount": typed.before, "damage_type": typed.damage_type}
+            return wound
         case [Healed(character=character, amount=amount)]:
             return {"type": "heal", "character": character, "amount": amount}
     raise Refused(f"Entry {entry.position} is not one attack, check, wound or healing. Undo it, and do it again.")
+
+
+def _is_all_one_wound(entry: Entry, rest: Sequence[Event]) -> bool:
+    """The rest is then only what that set off."""
+    return entry.kind in ("wound", "retarget") or all(event.part_of for event in rest)
 
 
 @command("retarget", runs_alone=True)

@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from campaign import limits
 from campaign.commands.stacks import StackCommand
+from campaign.commands.wearing import wear
 from campaign.engine.command import Command, Telling, Told, command, own_fields_first
 from campaign.engine.extensions import Added, Extensible, Hooked, choices
 from campaign.engine.rulesets import ItemKind, kept_in
@@ -45,6 +46,7 @@ from projections.views.audience import Audience
 from projections.views.state import show_part
 
 _COMMON_KINDS = (ItemKind("gear"), ItemKind("weapon", ("damage",), needs="damage"))
+_TOO_LONG_TO_TELL = {"description", "effect"}
 Particular = Literal["description", "value", "weight"]
 Stack = Annotated[int, Meta(ge=1, le=limits.ITEMS_CARRIED, description="How many: this one, and others just like it.")]
 
@@ -114,6 +116,7 @@ class NewItem(Traits):
     kind: str
     count: Annotated[Count, called("How many")] = 1
     place: Place = "carried"
+    worn: bool = False
     hidden: bool = False
     true_name: Name | None = None
     gm_notes: Annotated[Text | None, called("Game master's notes")] = None
@@ -146,6 +149,8 @@ class NewItem(Traits):
             extension.after_add(scene, items)
         for id in ids if self.place != "carried" else ():
             scene.record(ItemMoved(item=id, place=self.place))
+        for item in items if self.worn else ():
+            wear(scene, item)
         return [scene.state.items[id] for id in ids]
 
     def _add(self, scene: Scene, owner: str | None, wanted: str | None, traits: dict[str, Any]) -> str:
@@ -263,11 +268,12 @@ class EditItem(Traits, StackCommand):
         def tell(to: Audience) -> str:
             changes: dict[str, object] = {"name": to.what(item)} if self.name else {}
             changes |= {name: value for name, value in plain.items() if name not in MAGIC or to.knows("magic", item.id)}
-            changes |= {"description": "changed"} if self.description else {}
+            changes |= dict.fromkeys(changes.keys() & _TOO_LONG_TO_TELL, "changed")
             changes |= {name: "cleared" for name, value in plain.items() if value is None}
             if to.is_gm:
                 secrets = {"true_name": self.true_name, "hidden": self.hidden, "notes": self.gm_notes and "changed"}
-                changes |= magic | {name: value for name, value in secrets.items() if value}
+                changes |= {name: "changed" if name in _TOO_LONG_TO_TELL else value for name, value in magic.items()}
+                changes |= {name: value for name, value in secrets.items() if value}
                 changes |= {"notes": "cleared"} if clears_notes and not self.gm_notes else {}
             what = to.formerly(item) + (f" ×{self.count}" if self.count > 1 else "")
             return sentences(f"{whose(scene, to, item)} {what} is edited: {self.listed(changes)}")

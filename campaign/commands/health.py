@@ -1,6 +1,6 @@
 """Healing, rest, death and funerals."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 from campaign.commands.calendar import time_the_rest
@@ -75,6 +75,9 @@ class Rest(Command):
         def on_rest(self, scene: Scene, rested: Rested) -> None:
             """Record a part of one character's `Rested`, which has just been recorded."""
 
+        def after_rest(self, scene: Scene, resting: Sequence[Character], kind: str | None) -> None:
+            """All have rested, and their resources are refilled."""
+
         def known_resources(self, scene: Scene) -> Iterable[str]:
             """Those that only some characters have, so that a rest which refills nobody's is no slip of the pen."""
             return ()
@@ -95,6 +98,8 @@ class Rest(Command):
         wearing_off = time_the_rest(scene, resting, hours)
         holders = (self.characters or [*scene.state.get(Party).members, None]) if kind.resources else ()
         refilled = {typed for id in holders for typed in _refill(scene, id, kind.resources)}
+        for extension in extensions:
+            extension.after_rest(scene, resting, name)
         known = [name for each in extensions for name in each.known_resources(scene)]
         unknown = [
             typed.strip() for typed in kind.resources if typed not in refilled and as_known(typed, known) not in known

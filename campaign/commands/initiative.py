@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from campaign import limits
 from campaign.commands.roll import named_values, throw
-from campaign.commands.turns import pass_the_turn, under_way
+from campaign.commands.turns import begin_the_turns, pass_the_turn, under_way
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.scene import Scene, living
 from campaign.problems import Invalid, Refused
@@ -135,6 +135,7 @@ class StartEncounter(Command):
         )
         for id in order:
             _join(scene, takers[id], rolls[id][1:], 2)
+        begin_the_turns(scene)
 
         def tell(to: Audience) -> str:
             lines = (list(line) for _, line in groupby(filter(to.sees, order), key=leaders.get))
@@ -204,7 +205,10 @@ class JoinEncounter(Participant, Command):
                 f"{character.name} already has {'a turn' if had == 1 else f'{had} turns'}. Use `move_in_order`."
             )
         rolls = self._shared(scene, encounter) or self.roll(scene, encounter.ties, self.turns - had)
+        was_nobodys = encounter.turn is None
         _join(scene, character, rolls, had + 1, self.alongside)
+        if was_nobodys:
+            begin_the_turns(scene)
         does = f"now has {counted(self.turns, 'turn')} in a round" if had else "joins the encounter"
         return lambda to: f"{_placed(to, character, rolls)} {does}."
 

@@ -9,7 +9,7 @@ from campaign.engine.extensions import Hooked
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import sentences
-from campaign.wire.fields import Amount, Distinct, Name, OwnSheet, Positive
+from campaign.wire.fields import Amount, Distinct, Name, Number, OwnSheet, Positive
 from campaign.wire.validation import as_known, suggestion
 from events.ids import id_for, is_secret, name_in
 from events.sheet import (
@@ -64,6 +64,8 @@ def begin(
     name = as_known(typed, [id for id in holder.resources if not is_secret(id)])
     most = usual.max if most is None else most
     start = 0 if (usual.track if track is None else track) else most or 0
+    if usual.start is not None and most == usual.max:
+        start = usual.start
     event = ResourceSet(
         **_which(holder, id_for(name, secret=secret)),
         current=_within(start if current is None else current, most),
@@ -119,7 +121,7 @@ class SetResource(AboutAResource):
     """
 
     resource: Name
-    current: Amount | None = None
+    current: Number | None = None
     max: Annotated[Amount | None, called("Maximum")] = None
     clear: Annotated[Distinct[Literal["max"]], called("Leave empty")] = ()
     track: bool | None = None
@@ -133,6 +135,8 @@ class SetResource(AboutAResource):
         known = held_by(scene, self.holder(scene))
         is_cleared = bool(self.clear) and self.max is None
         held = self.existing(scene, self.resource) if is_cleared else known.get(as_known(self.resource, known))
+        if self.current is not None and self.current < (least := held.now.min if held else 0):
+            raise Invalid(f"`current` must be {least} or more.", field="current")
         id = self._change(scene, held, is_cleared) if held else self._begin(scene)
         require_room(len(held_by(scene, self.holder(scene))), "resources in one place")
         name, now = name_in(id), resources_of(scene.state, self.holder(scene)).get(id, Resource(0, 0))
@@ -203,8 +207,8 @@ class Spend(AboutAResource):
 
     def decide(self, scene: Scene) -> Telling:
         name, id, had = self.existing(scene, self.resource)
-        if had.current < self.amount:
-            raise Refused(f"Only {had.current} {name} is left, and this takes {self.amount}. Spend less.")
+        if (left := had.current - had.min) < self.amount:
+            raise Refused(f"Only {left} {name} is left, and this takes {self.amount}. Spend less.")
         scene.record(ResourceChanged(**_which(self.holder(scene), id), by=-self.amount))
         return lambda to: f"{self.who(scene, to)} spends {self.amount} {name}."
 

@@ -9,7 +9,6 @@ from campaign.commands.roll import named_roll
 from campaign.engine.command import Command, Telling, Told, command, parse_command
 from campaign.engine.contest import Contest
 from campaign.engine.scene import Scene
-from campaign.engine.throws import Throws
 from campaign.problems import NotFound, Refused
 from campaign.wire.fields import Position
 from events.catalog import Event, carried_over
@@ -106,8 +105,7 @@ def _settled_again(scene: Scene, entry: Entry, ruling: dict[str, str]) -> _InThe
     assert isinstance(again, Contest)
     then = Scene(scene.past.state_at(entry.position - 1), replace(scene.actor, role="gm"), {}, scene.rng, scene.now)
     with then.state.journaling():
-        kept = [event for event in entry.events() if isinstance(event, DiceRolled)]
-        telling = again.resolve(then, Throws.holding(then, None, kept))
+        telling = again.resolve_again(then, entry)
         table = Audience(then.state, is_gm=False, withheld=then.concealed)
         return _InTheOpen(Told.of(telling(table)), table, [event for event in then.events if not event.part_of])
 

@@ -8,7 +8,7 @@ from campaign import dice
 from campaign.dice.modifiers import Sheet
 from campaign.engine.command import Command, Question, Telling, Told, command
 from campaign.engine.odds import about_a_roll
-from campaign.engine.rulesets import kept_in
+from campaign.engine.rulesets import effects_in, kept_in
 from campaign.engine.scene import Scene, living
 from campaign.problems import Invalid
 from campaign.prose import labelled
@@ -39,6 +39,14 @@ def named_values(scene: Scene, character: Character | None) -> dict[str, int]:
 
 
 def values_on(scene: Scene, character: Character) -> Sheet:
+    """As they now count, with their effects."""
+    values = unchanged_values(scene, character)
+    for effects in effects_in(scene.rules):
+        values.update(effects.changed_values(scene, character))
+    return values
+
+
+def unchanged_values(scene: Scene, character: Character) -> Sheet:
     """Of values with one name, an attribute wins over a rule set's, and that over a resource."""
     values = {name.casefold(): resource.current for name, resource in resources_of(scene.state, character).items()}
     for each in kept_in(scene.rules):

@@ -5,6 +5,7 @@ from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.scene import Scene
 from campaign.history.past import Past
 from campaign.history.revision import Revision
+from campaign.history.tries import resettles
 from campaign.problems import Forbidden, HasDependents, Invalid, Refused
 from campaign.prose import counted, listed
 from campaign.wire.fields import Amount, Position, Positive
@@ -47,11 +48,10 @@ class Undo(Command):
         if [self.position, self.session, self.after].count(None) < 2:
             raise Invalid("Give only one of `position`, `session` and `after`.")
         if self.session is not None:
-            return past.without(*past.session_bounds(self.session))
+            return past.undoing(*past.session_bounds(self.session))
         if self.after is None:
-            position = past.action(self.position).position
-            return past.without(position, position)
-        revision = past.without(max(self.after, 1) + 1, past.head) if self.after < past.head else None
+            return past.undoing_one(self.position)
+        revision = past.undoing(max(self.after, 1) + 1, past.head) if self.after < past.head else None
         if revision is None or not revision.chosen:
             raise Refused(f"No action after entry {self.after} is in force, so there is nothing to undo.")
         return revision
@@ -68,6 +68,8 @@ class Undo(Command):
                 if entry.seat != scene.actor.id:
                     break
                 if entry.undone_by is None and is_action(entry):
+                    if resettles(entry):
+                        raise Forbidden("A player can't take back a reaction. Ask the game master.")
                     if any(isinstance(event, DiceRolled) for event in entry.events()):
                         raise Forbidden("A player can't take back dice. Ask the game master.")
                     if self.position in (None, entry.position):

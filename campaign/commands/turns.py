@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from campaign.commands.conditions import run_out, worn_off
 from campaign.engine.command import Command, Telling, command
+from campaign.engine.rulesets import effects_in
 from campaign.engine.scene import Scene, living
 from campaign.problems import Forbidden, Invalid, Refused
 from campaign.prose import counted, sentences
@@ -17,11 +18,12 @@ from events.turns import (
     MovedInOrder,
     TurnDelayed,
     TurnPassed,
+    Until,
     holder_of,
 )
 from events.wording import called
-from projections.conditions import timed_conditions
-from projections.encounter import Encounter, coming, to_come
+from projections.conditions import Borne, timed_conditions
+from projections.encounter import Encounter, coming, takes_turns, to_come
 from projections.state import Character
 from projections.views.audience import Audience
 from projections.views.sight import is_seen
@@ -31,7 +33,7 @@ Nth = Annotated[Positive, Meta(description="Which of their places in the order, 
 
 @command("next_turn", sent_by="player")
 class NextTurn(Command):
-    """Pass the turn on. A player may end only their own. The dead lose their turns.
+    """Pass the turn on. A player may end only their own. The dead lose their turns, and so do foes who are down.
 
     Say whose turn you are `ending`, and in which `round`, and it is refused if someone else has ended it first.
     `whole_line` also ends the turns of those who follow on the same shared roll.
@@ -66,13 +68,13 @@ def pass_the_turn(
     scene: Scene, encounter: Encounter, *, by: str | None = None, leaving: bool = False, band: object = None
 ) -> Callable[[Audience], str]:
     """Pass it on, and on again while it stays in one `band`. If it is given up `by` someone, the caller tells that."""
-    state, timed = scene.state, timed_conditions(scene.state, encounter)
-    was, round = state.characters.get(holder_of(encounter.turn or "")), encounter.round
-    passes = [_pass_once(scene, encounter, by if leaving else None)]
+    state, round, gone = scene.state, encounter.round, list[Borne]()
+    was = state.characters.get(holder_of(encounter.turn or ""))
+    passes = [_pass_once(scene, encounter, gone, by, leaving=leaving)]
     while band and encounter.round == round and encounter.bands.get(encounter.turn or "") == band:
-        passes.append(_pass_once(scene, encounter, None))
+        passes.append(_pass_once(scene, encounter, gone))
     now, ends_round = state.characters.get(holder_of(encounter.turn or "")), encounter.round > round
-    freed = [character for character, id in run_out(timed) if not is_secret(id)]
+    freed = [character for character, id, _ in gone if not is_secret(id)]
     # Counting turns that pass between the hidden would give their number away.
     is_felt = ends_round or any(map(is_seen, (was, now, *freed)))
     scene.conceal(*(passes[:-1] if is_felt else passes))
@@ -82,7 +84,7 @@ def pass_the_turn(
         is_named = now and to.sees(now.id)
         return sentences(
             ends_round and "A new round begins",
-            worn_off(timed, to),
+            worn_off(gone, to),
             now and is_named and f"It is {to.who(now)}'s turn",
             was and not is_named and not by and to.sees(was.id) and f"{to.who(was, stand_in='Someone')}'s turn ends",
         )
@@ -90,7 +92,13 @@ def pass_the_turn(
     return tell
 
 
-def _pass_once(scene: Scene, encounter: Encounter, leaver: str | None) -> TurnPassed:
+def _pass_once(
+    scene: Scene, encounter: Encounter, gone: list[Borne], by: str | None = None, *, leaving: bool = False
+) -> TurnPassed:
+    """Add to `gone` the conditions that run out. A turn that is given up `by` someone doesn't end."""
+    if not by:
+        mark_the_turn(scene, encounter, "turn_end")
+    leaver, timed = by if leaving else None, timed_conditions(scene.state, encounter)
     next_up = next((slot for slot in coming(scene.state, encounter) if holder_of(slot) != leaver), None)
     ends_round = next_up in encounter.had_turn
     ahead = encounter.order[: encounter.order.index(next_up)] if next_up else []
@@ -99,7 +107,28 @@ def _pass_once(scene: Scene, encounter: Encounter, leaver: str | None) -> TurnPa
         ending=encounter.turn, to=next_up, round=encounter.round, ends_round=ends_round, passed_over=passed_over
     )
     scene.record(event)
+    gone += run_out(timed)
+    for effects in effects_in(scene.rules) if ends_round else ():
+        effects.on_round(scene)
+    if next_up not in encounter.delayed:
+        mark_the_turn(scene, encounter, "turn_start")
     return event
+
+
+def mark_the_turn(scene: Scene, encounter: Encounter, moment: Until) -> None:
+    """Set off whatever waits on it."""
+    if (taker := scene.state.characters.get(holder_of(encounter.turn or ""))) and not taker.fate:
+        for effects in effects_in(scene.rules):
+            effects.on_turn(scene, taker, moment)
+
+
+def begin_the_turns(scene: Scene) -> None:
+    """For the first turn of an encounter, which is passed on at once if it is that of a foe who is down."""
+    encounter = under_way(scene)
+    if encounter.turn is None or takes_turns(scene.state, holder_of(encounter.turn)):
+        mark_the_turn(scene, encounter, "turn_start")
+    elif any(coming(scene.state, encounter)):
+        scene.sequels.append(pass_the_turn(scene, encounter, by=holder_of(encounter.turn)))
 
 
 @command("delay_turn", sent_by="player")

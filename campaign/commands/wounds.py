@@ -1,16 +1,25 @@
 """Damage: the one way that it reaches anyone, and the commands that deal it by hand."""
 
+from collections import defaultdict
+from typing import Annotated
+
+from attrs import frozen
+
 from campaign.engine.command import Command, Telling, command
+from campaign.engine.rulesets import effects_in
 from campaign.engine.scene import Scene, living
 from campaign.prose import agreeing
 from campaign.wire.fields import (
     Amount,
     Distinct,
     Living,
+    Name,
     OwnLiving,
     Several,
 )
-from events.health import Wounded
+from events.catalog import Event
+from events.health import DamageTyped, Wounded
+from events.wording import called
 from projections.state import Character
 from projections.views.audience import Audience
 
@@ -19,50 +28,64 @@ def pain_threshold(scene: Scene, target: Character) -> int:
     return scene.house.pain_threshold if target.pain_threshold is None else target.pain_threshold
 
 
-def inflict(scene: Scene, target: Character, amount: int, *, direct: bool = False) -> None:
+def inflict(scene: Scene, target: Character, amount: int, *, direct: bool = False, part: Event | None = None) -> None:
+    """Deal damage that resistances have been taken from already, and set off whatever waits on it."""
+    was_standing = target.hp > 0
     scene.record(Wounded(character=target.id, amount=amount, threshold=pain_threshold(scene, target), direct=direct))
+    if part:
+        scene.record(part)
+    for effects in effects_in(scene.rules) if amount else ():
+        effects.on_damage(scene, target, amount, went_down=was_standing and not target.hp)
+
+
+@frozen(kw_only=True)
+class ByHand(Command):
+    direct: bool = False
+    damage_type: Annotated[Name | None, called("Type of damage")] = None
+
+    def deal(self, scene: Scene, target: Character, amount: int) -> str:
+        """Return it in words."""
+        felt, kind = amount, self.damage_type and self.damage_type.strip().lower()
+        for effects in effects_in(scene.rules):
+            felt = effects.damage_felt(scene, target, felt, kind)
+        typed = DamageTyped(damage_type=kind, before=amount) if kind or felt != amount else None
+        inflict(scene, target, felt, direct=self.direct, part=typed)
+        return " ".join(filter(None, (str(felt), "direct" * self.direct, kind, "damage")))
 
 
 @command("wound", sent_by="player")
-class Wound(Command):
-    """Deal damage. Stamina takes its share first, unless the wound is `direct`."""
+class Wound(ByHand):
+    """Deal damage. Resistances to its `damage_type` count. Stamina takes its share first, unless it is `direct`."""
 
     character: OwnLiving
     amount: Amount
-    direct: bool = False
 
     def decide(self, scene: Scene) -> Telling:
         target = living(scene.own_character(self.character), "be wounded")
-        inflict(scene, target, self.amount, direct=self.direct)
-        return lambda to: f"{to.who(target)} takes {_damage(self.amount, self.direct)}."
+        damage = self.deal(scene, target, self.amount)
+        return lambda to: f"{to.who(target)} takes {damage}."
 
 
 @command("wound_several")
-class WoundSeveral(Command):
+class WoundSeveral(ByHand):
     """Deal the same damage to several `characters`. Those in `halved` take half, rounded down."""
 
     characters: Several[Living]
     amount: Amount
     halved: Distinct[Living] = ()
-    direct: bool = False
 
     def decide(self, scene: Scene) -> Telling:
         halved = set(self.halved)
-        whole = [id for id in self.characters if id not in halved]
-        groups = [
-            ([living(scene.character(id), "be wounded") for id in ids], amount)
-            for ids, amount in ((whole, self.amount), (self.halved, self.amount // 2))
-        ]
-        for targets, amount in groups:
-            for target in targets:
-                inflict(scene, target, amount, direct=self.direct)
+        amounts = dict.fromkeys((id for id in self.characters if id not in halved), self.amount)
+        amounts |= dict.fromkeys(self.halved, self.amount // 2)
+        targets = [living(scene.character(id), "be wounded") for id in amounts]
+        dealt = [(target, self.deal(scene, target, amounts[target.id])) for target in targets]
 
         def tell(to: Audience) -> str:
-            seen = ((to.who_all(targets), _damage(amount, self.direct)) for targets, amount in groups)
-            return " ".join(f"{agreeing(names, 'takes', 'take')} {damage}." for names, damage in seen if names)
+            alike: defaultdict[str, list[str]] = defaultdict(list)
+            for target, damage in dealt:
+                if to.sees(target.id):
+                    alike[damage].append(to.who(target))
+            return " ".join(f"{agreeing(names, 'takes', 'take')} {damage}." for damage, names in alike.items())
 
         return tell
-
-
-def _damage(amount: int, direct: bool) -> str:
-    return f"{amount} {'direct ' if direct else ''}damage"

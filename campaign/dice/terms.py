@@ -37,3 +37,23 @@ def _dice_of_chain(chain: Chain) -> Node | None:
     (sign, first), *rest = [(symbol, dice or operand) for symbol, operand, dice in terms if dice or not is_sum]
     first = Call("-", first) if sign == "-" else first
     return Chain(first, tuple(rest)) if rest else first
+
+
+def dice_terms(notation: Notation) -> int:
+    """How many handfuls it throws."""
+    return _count(notation.tree)
+
+
+def _count(node: Node | None) -> int:
+    match node:
+        case Dice():
+            return 1 + _count(node.number) + _count(node.sides)
+        case Brackets() | Tagged():
+            return _count(node.inner)
+        case Call():
+            return _count(node.argument)
+        case Group():
+            return sum(map(_count, node.members))
+        case Chain():
+            return _count(node.first) + sum(_count(operand) for _, operand in node.rest)
+    return 0

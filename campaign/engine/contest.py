@@ -13,7 +13,8 @@ from campaign.problems import Refused
 from campaign.prose import sentences
 from campaign.wire.fields import Name, Number
 from events.catalog import part_holding, some_of
-from events.roll import Contested, ResultOverruled
+from events.entry import Entry
+from events.roll import Contested, DiceRolled, ResultOverruled
 from events.wording import called
 from projections.state import Character, Item
 from projections.views.audience import Audience
@@ -62,12 +63,20 @@ class Contest(Command):
         return None
 
     def decide(self, scene: Scene) -> Telling:
+        self.require_say(scene)
+        return self.resolve(scene, Throws.holding(scene, self.dice))
+
+    def require_say(self, scene: Scene) -> None:
         if self.is_overruled or self.reason:
             scene.require_gm("overrule a result")
-        return self.resolve(scene, Throws.holding(scene, self.dice))
 
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
         raise TypeError(f"{self.type} resolves nothing.")
+
+    def resolve_again(self, scene: Scene, entry: Entry, dice: RealDice | None = None) -> Telling:
+        """With the dice of the try in that entry, but for those that are given afresh."""
+        kept = [event for event in entry.events() if isinstance(event, DiceRolled)]
+        return self.resolve(scene, Throws.holding(scene, dice, kept))
 
     @property
     def is_overruled(self) -> bool:

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from campaign.engine.command import Command
-from campaign.engine.rulesets import kept_in
+from campaign.engine.command import Command, Telling, Told
+from campaign.engine.rulesets import effects_in, kept_in
 from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
 from campaign.history.revision import Revision
+from campaign.prose import sentences
 from events.entry import Entry
-from events.timeline import Redone, Undone
 from projections.journal import Journal
 from projections.state import Character
+from projections.views.audience import Audience
 
 
 class Decision(NamedTuple):
@@ -31,14 +32,26 @@ def decide(command: Command, scene: Scene, position: int, charge: Callable[[int]
     command.require_played(scene)
     if revision := command.revise(scene):
         scene = evolve(scene, state=revision.replay.state, revision=revision)
+    scene.position = position
     with scene.state.journaling() as touched:
-        if revision:
-            scene.record((Undone if revision.reversed_undo is None else Redone)(positions=revision.positions))
-        entry = settle(scene, command.decide(scene), command.type, position)
+        for event in revision.events() if revision else ():
+            scene.record(event)
+        telling = command.decide(scene)
+        for effects in effects_in(scene.rules):
+            effects.after_command(scene)
+        entry = settle(scene, _with_sequels(scene, telling) if scene.sequels else telling, command.type, position)
         _work_out_sheets(scene, touched)
         if charge:
             charge(scene.weight)
     return Decision(entry, touched, revision)
+
+
+def _with_sequels(scene: Scene, telling: Telling) -> Telling:
+    def tell(to: Audience) -> Told:
+        text, outcome = Told.of(telling(to))
+        return Told(sentences(text, *(sequel(to) for sequel in scene.sequels)), outcome)
+
+    return tell
 
 
 def _work_out_sheets(scene: Scene, touched: Journal) -> None:

@@ -10,6 +10,7 @@ from attrs import Factory, frozen
 from campaign.problems import Refused
 from events.catalog import import_features
 from events.rulesets import load_rule_sets
+from events.turns import ConditionBegan, Until
 from projections.fold import require_fits
 from projections.state import Character
 
@@ -32,6 +33,36 @@ class Shipped(NamedTuple):
     title: str
     about: str
     command: Mapping[str, object]
+
+
+class EffectHooks:
+    """How a rule set's effects bear on the commands that every game has. Each method does nothing until overridden.
+
+    What is set off is recorded at once, in the same entry, and told through `scene.sequels`.
+    """
+
+    def changed_values(self, scene: "Scene", character: Character) -> Mapping[str, int]:
+        """Those that effects have changed, which win over the sheet's own."""
+        return {}
+
+    def damage_felt(self, scene: "Scene", character: Character, amount: int, damage_type: str | None) -> int:
+        """Of a wound that is dealt by hand."""
+        return amount
+
+    def level_of(self, scene: "Scene", character: Character, condition: str, level: int | None) -> int | None:
+        """The level at which a condition is added by hand. Refuse one that the character can't have."""
+        return level
+
+    def on_condition(self, scene: "Scene", began: ConditionBegan) -> None: ...
+
+    def on_damage(self, scene: "Scene", character: Character, amount: int, *, went_down: bool) -> None: ...
+
+    def on_turn(self, scene: "Scene", character: Character, moment: Until) -> None: ...
+
+    def on_round(self, scene: "Scene") -> None:
+        """A round after the first has just begun."""
+
+    def after_command(self, scene: "Scene") -> None: ...
 
 
 @frozen(kw_only=True)
@@ -62,6 +93,7 @@ class RuleSet:
     """What a roll can read from its part of a sheet, as `@name`."""
     prepare_sheet: Callable[["Scene", Character], object] = lambda scene, character: None
     """Works out and caches whatever is slow to show of a sheet that a command has changed."""
+    effects: EffectHooks | None = None
     read_damage: Callable[["Scene", str], object] = lambda scene, damage: scene.parse(damage)
     """Refuses a weapon's `damage` if its attacks couldn't throw that."""
     questions: Mapping[str, Callable[["Scene", Any], Callable[[], Any]]] = Factory(dict)
@@ -111,3 +143,8 @@ def shipped_games() -> dict[str, tuple[str, Shipped]]:
 def kept_in(rules: str | None) -> Sequence[RuleSet]:
     """The rule sets whose values a campaign keeps, or with None, all of them."""
     return [each for each in installed().values() if rules is None or each.is_kept_in(rules)]
+
+
+@cache
+def effects_in(rules: str) -> Sequence[EffectHooks]:
+    return [each.effects for each in kept_in(rules) if each.effects]

@@ -1,6 +1,6 @@
 """What a command decides with: the state as its sender may know it, the dice, and a place to record events."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from random import Random
 from typing import TypeVar
 
@@ -20,6 +20,7 @@ from events.seat import Seat
 from projections.evolve import evolve_while_fitting
 from projections.house import settings_in
 from projections.state import Character, Item, State
+from projections.views.audience import Audience
 from projections.views.sight import Sight
 
 R = TypeVar("R")
@@ -44,6 +45,10 @@ class Scene:
     """What the command's `revise` gave."""
     weight: int = 0
     """The bytes of its events."""
+    position: int = 0
+    """Of the entry that is being decided."""
+    sequels: list[Callable[[Audience], str]] = Factory(list)
+    """How to tell what the command set off, after its own sentence."""
 
     @property
     def rules(self) -> str:
@@ -91,6 +96,9 @@ class Scene:
     def conceal(self, *events: Event) -> None:
         """Keep events from the table that are themselves the secret, such as dice, and have no record to say so."""
         self._concealed.update(map(id, events))
+
+    def is_concealed(self, event: Event) -> bool:
+        return id(event) in self._concealed
 
     @property
     def concealed(self) -> list[int]:

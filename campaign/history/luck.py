@@ -9,18 +9,20 @@ from itertools import chain
 from math import sqrt
 from operator import attrgetter
 from statistics import NormalDist
+from typing import Any
 
 from attrs import Factory, define
 
 from campaign.dice.modifiers import die_name
 from campaign.dice.sizes import dice_behind
 from campaign.history.throwers import seat_of
+from campaign.history.tries import replaces
 from campaign.wire.history import DieLuck, Luck, PlayerLuck
+from events.entry import Entry
 from events.roll import DiceRolled
 from events.seat import Seat
 from events.store import campaigns, search, seats
 from events.store.log import Log
-from events.timeline import Undone
 from projections.views.entry import SeenEntry, seen_by
 from projections.views.marked import Json
 
@@ -86,20 +88,21 @@ def _players(log: Log, by_seat: dict[str, _Player]) -> Iterator[_Player]:
 
 
 def _throws(log: Log, after: int, until: int) -> Iterator[tuple[str, SeenEntry, Json]]:
-    """Dice that were undone still fell. Those that a correction kept fell only once."""
-    undone: dict[int, list[Json]] = {}
+    """Dice that were undone still fell. Those that a correction or a reaction kept fell only once."""
     for entry in log.entries_at(search.positions_holding(log, [DiceRolled], after, until)):
         if not (seen := seen_by(entry, _VIEWER)):
             continue
-        throws = [event for event in seen.events if event["type"] == DiceRolled.type and event["faces"]]
-        if seen.undone:
-            undone[seen.position] = throws
-        corrects = entry.events()[0] if entry.types.startswith(Undone.type) else None
-        replaced = corrects.positions if isinstance(corrects, Undone) else ()
-        kept = [(each["label"], each["faces"]) for position in replaced for each in undone.get(position, ())]
+        throws, kept = _throws_in(seen), list[tuple[str, Any]]()
+        former: Entry | None = entry
+        while former and (position := replaces(former)) and (former := log.entry(position)):
+            kept += [(each["label"], each["faces"]) for each in _throws_in(seen_by(former, _VIEWER))]
         yield from (
             (seat_of(entry, seen.by), seen, each) for each in throws if (each["label"], each["faces"]) not in kept
         )
+
+
+def _throws_in(seen: SeenEntry | None) -> list[Json]:
+    return [event for event in seen.events if event["type"] == DiceRolled.type and event["faces"]] if seen else []
 
 
 def _judged(die: range, by_hand: bool, faces: Counter[int]) -> DieLuck:

@@ -43,7 +43,9 @@ def preview(past: Past, revision: Revision, gm: Seat) -> UndoPreview:
 
 def _headline(revision: Revision) -> str:
     verb = "bring back" if revision.reversed_undo else "undo"
-    sentences = [f"This would {verb} {counted(len(revision.chosen), 'entry', 'entries')}."]
+    sentences = [f"This would {verb} {counted(len(revision.chosen) or 1, 'entry', 'entries')}."]
+    if revision.swapped and not revision.reversed_undo:
+        sentences.append("What was answered would stand as it did before the reaction.")
     if revision.misfits:
         later = counted(len(revision.misfits), "later entry rests", "later entries rest")
         sentences.append(f"{later} on that, and would have to go too.")

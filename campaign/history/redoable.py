@@ -4,9 +4,6 @@ from contextlib import suppress
 
 from campaign.history.past import Past
 from campaign.problems import Refused
-from events.store import search
-from events.timeline import Undone
-from projections.timeline import is_action
 
 
 def redoable(past: Past, position: int | None) -> list[int]:
@@ -22,8 +19,8 @@ def redoable(past: Past, position: int | None) -> list[int]:
 
 def _can_be_redone(past: Past, undo: int) -> bool:
     """Only a replay can tell whether its entries would still fit, and that is left to the preview."""
-    entry, struck = past.entry(undo), past.log.struck_by(undo)
-    if not struck or (is_action(entry) and entry.undone_by is None):
+    try:
+        past.redoable(undo)
+    except Refused:
         return False
-    corrections = {*search.positions_holding(past.log, [Undone], struck[0] - 1, struck[-1])} & {*struck}
-    return all(map(past.log.struck_by, corrections))
+    return True

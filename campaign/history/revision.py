@@ -1,8 +1,9 @@
 """Working out an undo or a redo, on scratch state. No command has undo code of its own."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, partial
 from itertools import pairwise
+from typing import NamedTuple
 
 from attrs import Factory, define
 from sqlalchemy import Connection
@@ -11,14 +12,16 @@ from campaign.history.fitting import FormerHistory, entries_holding, original_of
 from campaign.history.index import CHANGES, forget_revised
 from campaign.history.replay import Replay, check_struck, unpack
 from campaign.history.retired import Departures
+from campaign.history.tries import earlier_tries, positions_of
+from events.catalog import Event
 from events.codec import DamagedLog
 from events.entry import Entry, split_ids
 from events.roll import RollRevealed
-from events.store import postings, snapshots
+from events.store import postings, search, snapshots
 from events.store.log import END, MISSING, Log
 from events.store.postings import STRETCH, stretch_of
 from events.store.snapshots import Snapshot
-from events.timeline import Undone
+from events.timeline import Redone, Resettled, Undone
 from projections.evolve import VERSION
 from projections.records import Record
 from projections.state import State
@@ -44,6 +47,8 @@ class Revision:
     """The entries that were asked for, to be struck out or brought back."""
     misfits: list[int] = Factory(list)
     """The entries that no longer fit, directly or not. The state leaves them out."""
+    swapped: list[int] = Factory(list)
+    """Tries that go the other way: they come back as a reaction is undone, and go again as it is redone."""
     corrections: list[int] = Factory(list)
     """Those of these entries that replaced others."""
     public: set[int] = Factory(set)
@@ -54,6 +59,12 @@ class Revision:
     @property
     def positions(self) -> tuple[int, ...]:
         return tuple(sorted({*self.chosen, *self.misfits}))
+
+    def events(self) -> Iterator[Event]:
+        kinds = (Undone, Redone) if self.reversed_undo is None else (Redone, Undone)
+        yield kinds[0](positions=self.positions)
+        if self.swapped:
+            yield kinds[1](positions=tuple(self.swapped))
 
     def note(self, entry: Entry) -> None:
         for character in split_ids(entry.about):
@@ -78,8 +89,11 @@ class Revision:
         log.rename_from(self.start, renamed, self.end)
         if self.reversed_undo is None:
             log.strike(dict.fromkeys(self.positions, by))
+            for position in self.swapped:
+                log.bring_back(position)
         else:
             log.unstrike(self.reversed_undo)
+            log.strike(dict.fromkeys(self.swapped, by))
 
 
 def _drop_caches(campaign: str, first: int, last: int, connection: Connection) -> None:
@@ -89,28 +103,70 @@ def _drop_caches(campaign: str, first: int, last: int, connection: Connection) -
     postings.forget(log, CHANGES, first, last)
 
 
+class _Choice(NamedTuple):
+    """What a revision turns the other way: entries from `first` to `last`, and some more."""
+
+    first: int
+    last: int
+    is_chosen: Callable[[Entry], bool]
+    swapped: frozenset[int] = frozenset()
+    dependents: frozenset[int] = frozenset()
+    """Entries that go whether they fit or not."""
+
+
+def _actions_in(first: int, last: int) -> _Choice:
+    return _Choice(first, last, lambda it: first <= it.position <= last and it.undone_by is None and is_action(it))
+
+
 def strike(log: Log, first: int, last: int, head: int) -> Revision:
-    """Leave out the actions from `first` to `last`."""
-
-    def is_chosen(entry: Entry) -> bool:
-        return entry.position <= last and entry.undone_by is None and is_action(entry)
-
-    return _refold(log, first, last, head, is_chosen)
+    """Leave out the actions from `first` to `last`, for a correction to take their place."""
+    return _refold(log, _actions_in(first, last), head)
 
 
-def restore(log: Log, undo: int, first: int, last: int, head: int) -> Revision:
-    """Put back what one undo struck out, from `first` to `last`."""
-    revision = _refold(log, first, last, head, lambda entry: entry.undone_by == undo)
+def undo(log: Log, first: int, last: int, head: int, dependents: Iterable[int] = ()) -> Revision:
+    """Leave them out for good. Each reaction that goes, chosen or dependent, brings back the try before it."""
+    in_range = log.entries_at(search.positions_holding(log, [Resettled], first - 1, last))
+    reactions = {*dependents, *(each.position for each in in_range if each.undone_by is None)}
+    unfit: set[int] = set()
+    while True:
+        tries = (_try_before(log, each, range(first, last + 1), unfit) for each in log.entries_at(sorted(reactions)))
+        swapped = frozenset(filter(None, tries))
+        revision = _refold(
+            log, _actions_in(first, last)._replace(swapped=swapped, dependents=frozenset(reactions)), head
+        )
+        more = (
+            {*revision.misfits} & {*search.positions_holding(log, [Resettled], first, head)}
+            if revision.misfits
+            else set()
+        )
+        if more <= reactions and len(revision.swapped) == len(swapped):
+            return revision
+        reactions |= more
+        unfit |= swapped.difference(revision.swapped)
+
+
+def _try_before(log: Log, reaction: Entry, undone: range, unfit: Container[int]) -> int | None:
+    """The latest that isn't itself being undone, and doesn't answer one that is."""
+    tries = positions_of(earlier_tries(log, reaction))
+    limit = min((position for position in tries if position in undone), default=END)
+    return next((position for position in tries if position < limit and position not in unfit), None)
+
+
+def restore(log: Log, undo: int, first: int, last: int, head: int, swapped: Iterable[int]) -> Revision:
+    """Put back what one undo struck out, from `first` to `last`, and strike out the tries that it brought back."""
+    revision = _refold(log, _Choice(first, last, lambda entry: entry.undone_by == undo, frozenset(swapped)), head)
     revision.reversed_undo = undo
     return revision
 
 
-def _refold(log: Log, start: int, last: int, head: int, is_chosen: Callable[[Entry], bool]) -> Revision:
+def _refold(log: Log, choice: _Choice, head: int) -> Revision:
     """Once it is past the chosen entries and meets a state of today's history, all that follows must be the same."""
+    ends = (choice.first, choice.last, *choice.swapped, *choice.dependents)
+    start, last = min(ends), max(ends)
     replay = Replay.nearest(log, start - 1)
     check_struck(log, replay.position)
     revision = Revision(start, replay.advance(log, start - 1))
-    refolding = _Refolding(log, head, revision, is_chosen)
+    refolding = _Refolding(log, head, revision, choice)
     while replay.position < head:
         until = min(head, max(last, replay.position) + _LEG)
         saved = snapshots.latest(log, VERSION, until)
@@ -133,22 +189,26 @@ def _is_alike(saved: State | None, state: State) -> bool:
 class _Refolding:
     """Folds the entries that count, and notes in the revision those that are chosen or no longer fit."""
 
-    def __init__(self, log: Log, head: int, revision: Revision, is_chosen: Callable[[Entry], bool]) -> None:
-        self._log, self._head, self._revision, self._is_chosen = log, head, revision, is_chosen
+    def __init__(self, log: Log, head: int, revision: Revision, choice: _Choice) -> None:
+        self._log, self._head, self._revision, self._choice = log, head, revision, choice
         self._replay = revision.replay
         self._displaced: set[tuple[type[Record], str]] = set()
         self._former = cache(partial(FormerHistory, log))
         self._departures = Departures(log, revision.start, revision.concerns)
 
     def fold_until(self, until: int) -> None:
-        revision, replay = self._revision, self._replay
+        revision, replay, choice = self._revision, self._replay, self._choice
         for entry in self._log.entries(replay.position, until):
             counts = entry.undone_by is None
-            if self._is_chosen(entry):
+            if choice.is_chosen(entry):
                 counts = not counts
                 revision.chosen.append(entry.position)
                 revision.note(entry)
-            if counts and not self._fold_if_it_fits(entry):
+            if entry.position in choice.swapped:
+                if counts or self._fold_if_it_fits(entry):
+                    revision.swapped.append(entry.position)
+                    revision.note(entry)
+            elif counts and (entry.position in choice.dependents or not self._fold_if_it_fits(entry)):
                 revision.misfits.append(entry.position)
                 revision.note(entry)
                 self._note_displaced(entry)
@@ -160,7 +220,7 @@ class _Refolding:
 
     def is_copied_after(self, position: int) -> bool:
         """Whether a later entry holds a copy of something that is revised, which no state would show."""
-        secrets = set(self._revision.positions) - self._revision.public
+        secrets = {*self._revision.positions, *self._revision.swapped} - self._revision.public
         copies = entries_holding(self._log, RollRevealed, position, self._head) if secrets else ()
         is_revealed = any(entry.undone_by is None and original_of(entry) in secrets for entry in copies)
         return is_revealed or self._departures.has_a_return_after(position)
@@ -174,7 +234,7 @@ class _Refolding:
         """A public copy rests on its secret roll, unless an earlier release had undone that beneath it."""
         if (position := original_of(entry)) is None or (original := self._log.entry(position)) is None:
             return True
-        counts = (original.undone_by is None) != (position in self._revision.positions)
+        counts = (original.undone_by is None) != (position in (*self._revision.positions, *self._revision.swapped))
         return counts or not self._former(entry.undone_by).counts(original)
 
     def _fold_if_it_fits(self, entry: Entry) -> bool:

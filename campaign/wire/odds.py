@@ -52,6 +52,15 @@ class Distribution(Struct):
         return min(math.fsum(chance for total, chance in self.distribution.items() if total >= least), 1.0)
 
 
+class CountedEffect(Struct, omit_defaults=True):
+    """An effect that will count. Its `name` is what `ignore` takes, and `through` is the one that includes it."""
+
+    name: str
+    character: str
+    does: str
+    through: str | None = None
+
+
 class Odds(Struct, omit_defaults=True):
     """For an attack, `distribution` counts a miss as 0 damage, and `drop` is the chance that the target goes down.
 
@@ -66,3 +75,6 @@ class Odds(Struct, omit_defaults=True):
     results: dict[str, Chance] | None = None
     hits: Distribution | None = None
     targets: "dict[str, Odds] | None" = None
+    effects: list[CountedEffect] = []
+    roll: Distribution | None = None
+    """Of the asker's own roll, where its chance rests on a number that they don't know."""

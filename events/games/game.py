@@ -21,6 +21,65 @@ Words = Annotated[tuple[Word, ...], Meta(max_length=200)]
 Multiplier = Annotated[float, Meta(ge=0, le=1000)]
 
 
+Deals = Literal["none", "half", "full", "double", "twice", "most"]
+Moment = Literal["turn_start", "turn_end", "damaged", "down"]
+
+
+class RollChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What an effect does to actions with any of the `tags`, or with none given, to all."""
+
+    tags: Words = ()
+    unless: Words = ()
+    when: Roll | None = None
+    from_source: bool = False
+    add: Formula | None = None
+    advantage: bool = False
+    disadvantage: bool = False
+    total: Formula | None = None
+    result: Word | None = None
+    turns: Few[Word] = {}
+    deals: Annotated[dict[Deals, Deals], Meta(max_length=6)] = {}
+    damage: Few[Formula] = {}
+    damage_taken: Few[Multiplier] = {}
+    weakness: Few[Formula] = {}
+    resistance: Few[Formula] = {}
+    once: bool = False
+
+
+RollChanges = Annotated[tuple[RollChange, ...], Meta(max_length=20)]
+
+
+class BaseEffect(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What an effect does, or one level of it."""
+
+    text: Prose | None = None
+    set: Few[Formula] = {}
+    add: Few[Formula] = {}
+    damage_taken: Few[Multiplier] = {}
+    weakness: Few[Formula] = {}
+    resistance: Few[Formula] = {}
+    rolls: RollChanges = ()
+    against: RollChanges = ()
+    includes: Words = ()
+    immune: Words = ()
+    ends: Words = ()
+    forbids: Words = ()
+    grants: Words = ()
+    on: Annotated[dict[Moment, Word], Meta(max_length=4)] = {}
+
+
+class Effect(BaseEffect, frozen=True, kw_only=True, omit_defaults=True):
+    """A condition, a feature, or what gear does while it is worn. Each of its `levels` counts with those before it."""
+
+    levels: Annotated[tuple[BaseEffect, ...], Meta(max_length=20)] = ()
+    max_level: Annotated[int, Meta(ge=1, le=1000)] | None = None
+
+    @property
+    def highest_level(self) -> int:
+        """0 for one that doesn't come in levels."""
+        return self.max_level or len(self.levels)
+
+
 class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One way for an action to turn out. It is the first whose tests all hold."""
 
@@ -29,12 +88,22 @@ class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     natural: Test | None = None
     shows: Few[Test] = {}
     when: Roll | None = None
-    deals: Literal["none", "half", "full", "double"] = "none"
+    deals: Deals = "none"
+    damage: Few[Formula] = {}
     condition: Word | None = None
     rounds: Count | None = None
+    minutes: Count | None = None
+    hours: Count | None = None
+    until: Literal["turn_start", "turn_end"] | None = None
+    level: Formula | None = None
+    raises: Formula | None = None
+    ends: Words = ()
+    cures: Words = ()
     gain: Few[Formula] = {}
     spend: Few[Formula] = {}
     heals: Formula | None = None
+    temp_hp: Annotated[Formula | None, called("Temporary hit points")] = None
+    then: Word | None = None
     success: bool | None = None
 
     @property
@@ -45,20 +114,42 @@ class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
 Results = Annotated[tuple[Result, ...], Meta(max_length=20)]
 
 
+class Reroll(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Which dice a reaction throws again: of the named `dice`, the `roll` or the `damage`."""
+
+    dice: Words = ()
+    showing: Test | None = None
+    most: Formula | None = None
+    keep_better: bool = False
+
+
 class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What it leaves out comes from the game's action that it is `like`."""
 
     like: Word | None = None
+    tags: Words = ()
     values: Few[Formula] = {}
     assumes: Few[Formula] = {}
+    dice: Few[Roll] = {}
     roll: Roll | None = None
     with_advantage: Roll | None = None
     with_disadvantage: Roll | None = None
     rolled_by: Annotated[Literal["actor", "target"] | None, called(actor="Whoever acts", target="The target")] = None
-    cost: Few[Count] = {}
+    level: Count | None = None
+    cost: Few[Count | Roll] = {}
+    marks: Few[Count | Roll] = {}
     damage: Few[Formula] = {}
     heals: Formula | None = None
     results: Results = ()
+    most_targets: Formula | None = None
+    for_each_target: bool = False
+    only_self: bool = False
+    sustained_by: Word | None = None
+    reaction: Literal["targeted", "acting"] | None = None
+    answers: Words = ()
+    after: Words = ()
+    effect: BaseEffect | None = None
+    rerolls: Reroll | None = None
     text: Prose | None = None
     while_down: bool = False
     only_while_down: bool = False
@@ -71,20 +162,39 @@ class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     folded: bool = False
 
 
-class Supply(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Counter(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What resources and tracks have in common."""
+
+    refills: Literal["turn", "round"] | None = None
+    refill_roll: Roll | None = None
+    foes_too: bool = False
+
+
+class Supply(Counter, frozen=True, kw_only=True, omit_defaults=True):
     max: Annotated[Formula | None, called("Maximum")] = None
+    min: Annotated[int, Meta(ge=-(10**9), le=0), called("Minimum")] = 0
+    start: Formula | None = None
+    shared: bool = False
 
 
-class Track(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Track(Counter, frozen=True, kw_only=True, omit_defaults=True):
     boxes: Formula
     full: Word | None = None
     cleared_by_healing: bool = False
+
+
+class Wounds(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Boxes in place of hit points. Each point of damage marks one, and whoever has marked them all is down."""
+
+    boxes: Count
+    name: Word = "wounds"
 
 
 class Rest(Struct, frozen=True, kw_only=True, omit_defaults=True):
     hours: Count
     heals: bool = False
     resources: Words = ()
+    then: Word | None = None
 
 
 class Advancement(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -103,7 +213,9 @@ class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     groups: Table[Group] = {}
     resources: Table[Supply] = {}
     tracks: Table[Track] = {}
-    conditions: Table[Prose] = {}
+    wounds: Wounds | None = None
+    conditions: Table[Prose | Effect] = {}
+    features: Table[Effect] = {}
     rests: Table[Rest] = {}
     advancement: Advancement | None = None
     actions: Table[Action] = {}

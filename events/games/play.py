@@ -1,11 +1,17 @@
 """Setting a game, what it adds to a sheet, and acting."""
 
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
 from events.catalog import Event, event
 from events.games.game import Action, Game
+from events.house import Settings, settings
 from events.marks import Internal, Named, OnSheet, Public, SheetOf
+from events.wording import called
 
 
-@event("game_set", recap=None)
+@event("game_set", 2, recap=None)
 class GameSet(Event):
     """`source` is the file as it was written, with its comments."""
 
@@ -14,7 +20,7 @@ class GameSet(Event):
     source: Internal[str | None]
 
 
-@event("actions_defined", recap=None)
+@event("actions_defined", 2, recap=None)
 class ActionsDefined(Event):
     character: SheetOf[str]
     actions: Public[dict[str, Action]]
@@ -64,3 +70,26 @@ class Acted(Event):
     character: SheetOf[str]
     action: OnSheet[str]
     results: Named[dict[str, str | None]]
+
+
+class Handful(Struct, frozen=True, array_like=True, omit_defaults=True):
+    faces: tuple[int, ...]
+    by_hand: bool = False
+
+
+@event("action_dice_kept", part_of=Acted)
+class ActionDiceKept(Event):
+    """All its dice by their places in the action, those that a miss left unused too, for settling it again."""
+
+    dice: Internal[dict[str, Handful]]
+    ignores_unseen: Internal[bool] = False
+    """Whether a game master chose what to `ignore`, and so may have meant a secret."""
+
+
+@settings("game_settings")
+class GameSettings(Settings, frozen=True, kw_only=True):
+    foes_answer: Annotated[
+        bool,
+        Meta(description="Whether a roll that is asked of a foe is made at once."),
+        called("Foes roll by themselves"),
+    ] = False

@@ -224,6 +224,9 @@ class Log:
     def unstrike(self, undo: int) -> None:
         self.connection.execute(delete(struck).where(struck.c.campaign == self.campaign, struck.c.undone_by == undo))
 
+    def bring_back(self, position: int) -> None:
+        self.connection.execute(delete(struck).where(struck.c.campaign == self.campaign, struck.c.position == position))
+
     def renamed(self, first: int = 0, last: int = END) -> dict[int, bytes]:
         query = select(renamed.c.position, renamed.c.names).where(renamed.c.campaign == self.campaign)
         return dict(self.connection.execute(query.where(renamed.c.position.between(first, last))).all())

@@ -103,6 +103,13 @@ class Audience(Sight):
         """The name of a condition that has run out. Neither a turn nor a rest rests on there having been one."""
         return mention(CONDITIONS, borne_by(character.id, condition), name_in(condition), stand_in="affected")
 
+    def condition(self, character: Character, id: str) -> str:
+        """The name of one that counted. The entry doesn't rest on it. One that it gave is named for good."""
+        before = self._state.before(Character, character.id)
+        if not (before and id in before.conditions):
+            return name_in(id)
+        return mention(CONDITIONS, borne_by(character.id, id), name_in(id), stand_in="an effect")
+
     def formerly(self, renamed: Character | Item | Page | Goal) -> str:
         """The name before this entry, of someone or something that the audience sees."""
         before = self._state.before(type(renamed), renamed.id) or renamed

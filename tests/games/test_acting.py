@@ -154,7 +154,8 @@ def test_odds_are_exact_and_go_by_what_the_seat_knows(gm):
     known, supposed = odds(gm, **SHOT), odds(gm.anna, **SHOT)
     assert known.results == pytest.approx({"critical": 0.05, "hit": 0.45, "miss": 0.5})
     assert known.distribution.mean == pytest.approx(0.45 * 3 + 0.05 * 4.75)
-    assert (supposed.chance, supposed.drop) == (pytest.approx(0.7), None) and "AC 10" in supposed.assumes
+    assert (supposed.chance, supposed.results, supposed.drop, supposed.distribution) == (None,) * 4
+    assert (supposed.roll.mean, supposed.on_hit.mean) == pytest.approx((13.5, 6.5))
     assert odds(gm, **SHOT, advantage=True).results["critical"] == pytest.approx(39 / 400)
     gm.do("set_values", character="t-1", attributes={"AC": 3}, damage_taken={"piercing": 0})
     assert odds(gm.anna, **SHOT) == supposed

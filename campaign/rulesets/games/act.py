@@ -1,40 +1,54 @@
-"""Taking an action: it is rolled, judged and applied as one entry."""
+"""Taking an action: it is calculated, recorded and told as one entry."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Annotated
 
 from attrs import frozen
-from msgspec import Meta
+from msgspec import Meta, Struct, structs
 
 from campaign import limits
 from campaign.commands.correction import OverruleResult
-from campaign.commands.roll import values_on
-from campaign.commands.wounds import pain_threshold
+from campaign.dice import Notation
 from campaign.dice.modifiers import look_up
-from campaign.engine.command import Question, Telling, command
+from campaign.engine.command import Question, Telling, Told, command
 from campaign.engine.contest import Contest, Modifiers
 from campaign.engine.extensions import Extension, extends
 from campaign.engine.scene import Scene, living, standing
 from campaign.engine.throws import RealDice, Throws
 from campaign.problems import Invalid, Refused
-from campaign.prose import listed
-from campaign.rulesets.games.attempt import Attempt, action_named, discreetly, roll_of
-from campaign.rulesets.games.formulas import TARGET, Values, worked_out
-from campaign.rulesets.games.judging import bars_of, plainest, succeeds
-from campaign.rulesets.games.odds import odds_of
-from campaign.rulesets.games.resolution import Resolution
-from campaign.rulesets.games.values import values_under
-from campaign.wire.fields import Amount, CharacterId, Faces, Living, Name, among
+from campaign.prose import counted, listed
+from campaign.rulesets.games import answering
+from campaign.rulesets.games.answering import Answer
+from campaign.rulesets.games.calculating import Calculation, Reading, Settlement
+from campaign.rulesets.games.cast import Cast, follow_ups_of, granted_in, granting, require_allowed
+from campaign.rulesets.games.forecast import forecast
+from campaign.rulesets.games.formulas import dice_in, roll_in, worked_out
+from campaign.rulesets.games.judging import plainest, succeeds
+from campaign.rulesets.games.matchup import Attempt, Participant, discreetly
+from campaign.rulesets.games.plans import Plan, action_named, level_of
+from campaign.rulesets.games.prying import require_no_spying
+from campaign.rulesets.games.recording import Recording
+from campaign.rulesets.games.telling import Teller, names_of_effects
+from campaign.rulesets.games.throwing import Cup, dice_kept_in
+from campaign.wire.fields import Amount, CharacterId, Faces, Living, Name, Positive, among
 from campaign.wire.validation import about_field, one_of
+from events.entry import Entry
+from events.games.effects import AskClosed
 from events.games.game import Action, Result
+from events.games.play import ActionDiceKept, Handful
+from events.games.reactions import Reacted
 from events.wording import called
+from projections.games.asks import Ask, asks_of
+from projections.games.effects import AT_LEVEL
 from projections.games.sheet import game_in, sheet_of
-from projections.health import damage_that_drops
-from projections.state import Character
+from projections.views.audience import Audience
 from projections.views.sight import is_seen
 
-_UNKNOWN_VALUE = 10
-Targets = Annotated[tuple[Living, ...], Meta(max_length=limits.AT_ONCE, extra_json_schema={"uniqueItems": True})]
+Targets = Annotated[tuple[Living, ...], Meta(max_length=limits.AT_ONCE)]
+Ignored = Annotated[
+    tuple[Name, ...], Meta(max_length=limits.NAMED_VALUES, description="Effects to leave out."), called("Leave out")
+]
 
 
 @frozen(kw_only=True)
@@ -44,23 +58,55 @@ class ActionDice(RealDice):
     heals: Faces | None = None
 
 
+class Try(Struct, frozen=True):
+    """What an action is settled with, beside its request."""
+
+    ignores_unseen: bool
+    ask: str | None = None
+    kept: Mapping[str, Handful] = {}
+    reactions: Sequence[Reacted] = ()
+    sheets: Scene | None = None
+    """For a new reaction, which is the last of them: the campaign as it stood before the first try."""
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Try":
+        events = entry.events()
+        return cls(
+            any(isinstance(each, ActionDiceKept) and each.ignores_unseen for each in events),
+            next((each.ask for each in events if isinstance(each, AskClosed)), None),
+            dice_kept_in(events),
+            [each for each in events if isinstance(each, Reacted)],
+        )
+
+
+class _Settled(Struct):
+    cup: Cup
+    cast: Cast
+    answers: list[Answer]
+    settlement: Settlement
+
+
 @command("act", sent_by="player")
 class Act(Contest):
     """Take one of the character's actions, or the game's. It is rolled for each of the `targets`, and applied.
 
-    `value` names what the action reads as `@value`. A game master can roll for a foe in the `open`.
-    `force_result` picks one of the action's results.
+    `value` names what the action reads as `@value`, and `level` is for one that can be taken at a higher level.
+    `modifiers` may be dice. `ignore` leaves effects out of this one action. A game master can roll for a foe in the
+    `open`. `force_result` picks one of the action's results.
     """
 
     target_field = "targets"
+    request_version = 2
 
     character: Annotated[CharacterId, among("own", "sheet", "living")]
     action: Name
     targets: Targets = ()
     value: Name | None = None
+    level: Positive | None = None
     advantage: bool = False
     disadvantage: bool = False
     modifiers: Modifiers = ()
+    ignore: Ignored = ()
     secret: bool = False
     open: bool = False
     dice: Annotated[ActionDice | None, called("Real dice")] = None
@@ -72,93 +118,220 @@ class Act(Contest):
         return self.force is not None or self.force_damage is not None or self.force_result is not None
 
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
-        attempt, targets = self._set_up(scene)
+        return self.settle(scene, throws, Try(scene.actor.is_gm))
+
+    def resolve_again(self, scene: Scene, entry: Entry, dice: RealDice | None = None) -> Telling:
+        """Whoever is no longer a target has their reactions dropped, and so gets back what those cost."""
+        earlier, taking_part = Try.of(entry), {self.character, *self.targets}
+        reactions = [each for each in earlier.reactions if each.character in taking_part]
+        return self.settle(scene, Throws.holding(scene, dice), structs.replace(earlier, reactions=reactions))
+
+    def settle(self, scene: Scene, throws: Throws, this: Try) -> Telling:
+        sheets = this.sheets or scene
+        ask = self.ask_in(sheets, this.ask)
+        if not this.sheets:
+            self._require_sayable(scene)
+        settled = self._calculate(scene, throws, this, ask)
+        settlement, is_unseen = settled.settlement, bool(ask and ask.is_unseen)
+        actor, *targets = (scene.state.characters[id] for id in (self.character, *self.targets))
+        if self.secret or not any(map(is_seen, (actor, *targets))):
+            scene.whisper()
+        first = len(scene.events)
+        self.record(scene, actor, targets[0] if len(targets) == 1 else None, _succeeded(settlement))
+        if is_unseen:
+            scene.conceal(scene.events[first])
+        if ask:
+            scene.record(AskClosed(character=actor.id, ask=ask.id))
+        answered = [answering.record(scene, each) for each in settled.answers]
+        kept = ActionDiceKept(dice=settled.cup.all_kept, ignores_unseen=this.ignores_unseen and bool(self.ignore))
+        report = Recording(scene, is_open=self.open, is_unseen=is_unseen).record(settlement, kept)
+        offers = (
+            {} if is_unseen else answering.offer(scene, settlement, this.reactions, is_a_new_action=not scene.revision)
+        )
+
+        def tell(to: Audience) -> Told:
+            teller = Teller(report, to, is_unseen=is_unseen)
+            parts = [part for each in answered for part in answering.told(to, each)]
+            parts += teller.parts(teller.usual_head("rolls" if ask else "uses"))
+            left_out = names_of_effects(to, settled.cast.left_out) if settled.cast.left_out else ()
+            outcome = teller.outcome()
+            if scene.listeners is not None and (theirs := {id: it for id, it in offers.items() if to.sees_sheet(id)}):
+                outcome["reactions"] = theirs
+            return Told(self.told(to, *parts, f"Left out: {listed(left_out)}" if left_out else None), outcome)
+
+        return tell
+
+    def ask_in(self, sheets: Scene, id: str | None) -> Ask | None:
+        ask = next((each for each in asks_of(sheets.state, self.character) if each.id == id), None) if id else None
+        if id and not ask:
+            raise Refused("That roll is no longer asked for. Undo it, or leave it.")
+        return ask
+
+    def _require_sayable(self, scene: Scene) -> None:
         if self.open:
             scene.require_gm("roll in the open")
-        if self.secret and (targets or self.open):
+        if self.secret and (set(self.targets) - {self.character} or self.open):
             raise Invalid("A `secret` action has no `targets`, and isn't `open`. Leave one out.", field="secret")
-        if attempt.is_rolled_by_target and "roll" in throws.real and not all(map(scene.controls, self.targets)):
+
+    def _calculate(self, scene: Scene, throws: Throws, this: Try, ask: Ask | None) -> _Settled:
+        """The server's own dice stay as they fell, however many readings of the real ones are tried."""
+        kept, refusal = dict(this.kept), None
+        for reading in _readings(scene, throws):
+            cup = Cup(throws, kept, real_only_adds=bool(this.sheets))
+            try:
+                return self._better_of_two(scene, throws, this, ask, cup, reading)
+            except Invalid as problem:
+                if not str(problem.extra.get("field")).startswith("dice."):
+                    raise
+                refusal = problem if reading.is_lenient else refusal or problem
+                kept |= {key: each for key, each in cup.thrown.items() if not each.by_hand and key not in kept}
+        assert refusal
+        raise refusal
+
+    def _better_of_two(
+        self, scene: Scene, throws: Throws, this: Try, ask: Ask | None, cup: Cup, reading: Reading
+    ) -> _Settled:
+        """A reroll needs the dice as they stood, to choose which are thrown again and perhaps to keep them."""
+        if not (this.sheets and answering.rerolls(scene, this.reactions[-1])):
+            return self._settled(scene, this, ask, cup, reading)
+        before = self._settled(scene, this, ask, Cup(Throws(scene, {}), cup.all_kept), reading)
+        cup.keep(
+            before.cup.all_kept, answering.thrown_again(before.answers[-1], before.settlement, before.cup.all_kept)
+        )
+        after = self._settled(scene, this, ask, cup, reading)
+        return before if answering.keeps_the_first(before.answers[-1], before.settlement, after.settlement) else after
+
+    def _settled(self, scene: Scene, this: Try, ask: Ask | None, cup: Cup, reading: Reading) -> _Settled:
+        sheets = this.sheets or scene
+        calculation = partial(Calculation, cup, scene.sight.sees_sheet, reading, is_gm=scene.actor.is_gm)
+        answers = answering.settle(scene, sheets, this.reactions, self.character, self.targets, calculation)
+        cast = Cast(sheets, self.ignore, answering.effects_of(answers), ignores_unseen=this.ignores_unseen)
+        attempt, targets = self.set_up(sheets, cast, ask, is_first=not (this.kept or scene.revision))
+        is_theirs = attempt.plan.is_rolled_by_target and not all(map(scene.controls, self.targets))
+        if is_theirs and not this.sheets and cup.has_more("roll"):
             scene.require_gm("throw an opponent's dice")
-        if self.force_result and not attempt.action.results:
-            raise Invalid(f"{attempt.name} has no results. Leave `force_result` out.", field="force_result")
-        if self.secret or not any(map(is_seen, (attempt.actor, *targets))):
-            scene.whisper()
-        ruled = partial(self._ruled, attempt.action)
-        resolution = Resolution(scene, throws, attempt, targets, ruled, self.force_damage, is_open=self.open)
-        self.record(scene, attempt.actor, targets[0] if len(targets) == 1 else None, resolution.succeeded)
-        resolution.apply()
-        return lambda to: resolution.told(to, self.value, partial(self.told, to))
+        ruled = partial(self._ruled, attempt.plan.action)
+        settlement = calculation(ruled=ruled, forced_damage=self.force_damage).settle(attempt, targets)
+        cup.finish()
+        return _Settled(cup, cast, answers, settlement)
 
     def _ruled(self, action: Action, by_the_dice: Result) -> Result:
         if self.force:
             success = self.force == "success"
             return by_the_dice if succeeds(action, by_the_dice) == success else plainest(action, success)
         if self.force_result:
+            if not action.results:
+                raise Invalid(f"{self.action} has no results. Leave `force_result` out.", field="force_result")
             named = {result.name: result for result in reversed(action.results)}
             return named[one_of(self.force_result, named, "force_result")]
         return by_the_dice
 
-    def question(self, scene: Scene) -> Question:
-        attempt, targets = self._set_up(scene)
+    def question(self, scene: Scene, ask: Ask | None = None) -> Question:
+        attempt, targets = self.set_up(scene, Cast(scene, self.ignore, ignores_unseen=scene.actor.is_gm), ask)
         if len(targets) > 1:
             raise Invalid("Odds are against one target. Name only one.", field="targets")
-        target = targets[0] if targets else None
-        theirs: Values | None = None
-        taken: dict[str, float] = {}
-        drops = assumes = None
-        if target and scene.sight.sees_sheet(target.id):
-            theirs, taken = values_on(scene, target), dict(sheet_of(scene.state, target.id).damage_taken)
-            drops = damage_that_drops(target, pain_threshold(scene, target))
-        elif target:
-            theirs, assumes = _supposed(scene, attempt)
-        rolled_with, tested = attempt.against(theirs)
-        with discreetly(attempt.name, attempt.actor, target):
-            bars = bars_of(attempt.action, tested)
-        return partial(
-            odds_of, attempt.action, attempt.notation, rolled_with, bars, attempt.values, taken, drops, assumes
-        )
+        return forecast(scene, attempt, targets[0] if targets else None)
 
-    def _set_up(self, scene: Scene) -> tuple[Attempt, list[Character]]:
-        actor = living(scene.own_sheet(self.character), "act")
-        name, plan = action_named(scene, actor, self.action)
-        action, read = plan.action, plan.reads
-        if action.only_while_down and actor.status != "down":
-            raise Refused(f"{name} is for those who are down, and {actor.name} is not.")
-        if not (action.while_down or action.only_while_down):
-            standing(actor, "act")
-        targets = [living(scene.character(id), "be a target") for id in self.targets]
-        sheet = values_on(scene, actor)
-        given = {"modifier": 0}
-        for modifier in self.modifiers:
-            with about_field("modifiers"):
-                given["modifier"] += worked_out(modifier, sheet)
-        notation = roll_of(action, read, self.advantage - self.disadvantage, given["modifier"])
-        read |= notation.names if notation else frozenset()
-        if not targets and (action.rolled_by == "target" or any(each.startswith(TARGET) for each in read)):
-            raise Invalid(f"{name} needs a target. Name one in `targets`.", field="targets")
-        if self.value:
-            with about_field("value"):
-                given["value"] = look_up(self.value, sheet)
-        elif "value" in read and "value" not in sheet.keys() | action.values.keys():
-            raise Invalid(f"{name} rolls one of the sheet's values. Name it in `value`.", field="value")
-        with discreetly(name, actor):
-            attempt = Attempt.of(name, plan, actor, notation, given, sheet)
+    def set_up(
+        self, scene: Scene, cast: Cast, ask: Ask | None, *, is_first: bool = True
+    ) -> tuple[Attempt, list[Participant]]:
+        """What is asked of someone they do whatever state they are in."""
+        character = living(scene.own_sheet(self.character), "act")
+        only_the_games = bool(ask and ask.is_foreign)
+        name, plan = action_named(scene.state, character, self.action, only_the_games=only_the_games)
+        actor, action = cast[character.id], plan.action
+        given = dict(ask.numbers) if ask else {}
+        granter = granting(actor, name)
+        if not ask:
+            _require_able(scene, actor, name, plan, is_granted=granter is not None)
+            given |= granter.numbers if granter else {}
+        ids = self.targets or ((character.id,) if action.only_self else ())
+        targets = [cast[living(scene.character(id), "be a target").id] for id in ids]
+        if is_first:
+            cast.require_all_left_out()
+        attempt = Attempt(
+            name,
+            plan,
+            actor,
+            given
+            | level_of(name, action, self.level or (given.get(AT_LEVEL) if action.level and ask else None))
+            | self._value(actor, name, plan),
+            self.value,
+            self.advantage,
+            self.disadvantage,
+            *self._modifiers(actor, action),
+            follow_ups_of(scene.state, character, plan, only_the_games=only_the_games),
+            reads_a_foe=ask.reads_a_foe if ask else bool(granter and granter.reads_a_foe),
+        )
+        if not ask:
+            require_allowed(actor, name, attempt.tags)
+        _require_targets(attempt, ids)
+        if not scene.actor.is_gm:
+            require_no_spying(scene, attempt, targets)
         return attempt, targets
 
+    def _value(self, actor: Participant, name: str, plan: Plan) -> dict[str, int]:
+        if self.value:
+            with about_field("value"):
+                return {"value": look_up(self.value, actor.values)}
+        if "value" in plan.names and "value" not in actor.values.keys() | plan.action.values.keys():
+            raise Invalid(f"{name} rolls one of the sheet's values. Name it in `value`.", field="value")
+        return {}
 
-def _supposed(scene: Scene, attempt: Attempt) -> tuple[Values, str | None]:
-    """A foe as a player must picture it: with the values that the game gives every sheet."""
-    rolled = attempt.notation.names if attempt.notation else frozenset()
-    read = {name.removeprefix(TARGET) for name in rolled | attempt.plan.tested if name.startswith(TARGET)}
-    if attempt.is_rolled_by_target:
-        read |= {name for name in rolled if "." not in name and name not in attempt.given}
-    game = game_in(scene.state)
-    usual = values_under(game, Character(name="", order=0, hp=_UNKNOWN_VALUE, max_hp=_UNKNOWN_VALUE))
-    values = {name: usual.get(name, _UNKNOWN_VALUE) for name in sorted(read)}
-    spelled = {name.casefold(): name for name in (*game.values, *game.derived)}
-    guesses = [f"{spelled.get(name, name.upper())} {value}" for name, value in values.items()]
-    guesses += ["no resistance"] if attempt.action.damage else []
-    return values, f"The target's numbers are unknown, so this takes it to have {listed(guesses)}." if guesses else None
+    def _modifiers(self, actor: Participant, action: Action) -> tuple[int, list[Notation]]:
+        """The sum of the numbers, and the dice."""
+        with about_field("modifiers"):
+            thrown = [roll_in(each) for each in self.modifiers if dice_in(each)]
+            number = sum(worked_out(each, actor.values) for each in self.modifiers if not dice_in(each))
+        if action.roll is None and (number or thrown or self.advantage != self.disadvantage):
+            raise Invalid("This action has no roll to modify. Leave advantage and `modifiers` out.")
+        return number, thrown
+
+
+def _readings(scene: Scene, throws: Throws) -> Iterator[Reading]:
+    """A game master may give the dice of unseen effects too, and anyone may leave out the damage of what missed."""
+    for covers_unseen in (True, False) if scene.actor.is_gm and throws.real else (False,):
+        yield Reading(covers_unseen)
+        if "damage" in throws.real:
+            yield Reading(covers_unseen, skips_misses=True)
+    if "damage" in throws.real and not scene.actor.is_gm:
+        yield Reading(is_lenient=True)
+
+
+def _require_able(scene: Scene, actor: Participant, name: str, plan: Plan, *, is_granted: bool) -> None:
+    character, action = actor.character, plan.action
+    if action.reaction:
+        raise Refused(f"{name} answers another action. Use `react`.")
+    if action.only_while_down and character.status != "down":
+        raise Refused(f"{name} is for those who are down, and {character.name} is not.")
+    if not (action.while_down or action.only_while_down):
+        standing(character, "act")
+    if (
+        not is_granted
+        and name in granted_in(game_in(scene.state))
+        and name not in sheet_of(scene.state, character.id).actions
+    ):
+        raise Refused(f"Only an effect gives {name}, and {character.name} has none that does.")
+
+
+def _require_targets(attempt: Attempt, ids: Sequence[str]) -> None:
+    name, plan, actor = attempt.name, attempt.plan, attempt.actor.character
+    if not ids and any(each.needs_target for each in (plan, *(it for _, it in attempt.follow_ups.values()))):
+        raise Invalid(f"{name} needs a target. Name one in `targets`.", field="targets")
+    if plan.action.only_self and set(ids) != {actor.id}:
+        raise Refused(f"{name} is only for oneself. Leave `targets` out.")
+    if len(set(ids)) < len(ids) and not plan.action.for_each_target:
+        raise Invalid("`targets` names someone twice. Name each once.", field="targets")
+    if plan.action.most_targets is not None:
+        with discreetly(name, actor):
+            most = worked_out(plan.action.most_targets, attempt.values())
+        if len(ids) > most:
+            raise Invalid(f"{name} takes {counted(most, 'target')} at most. Name fewer in `targets`.", field="targets")
+
+
+def _succeeded(settlement: Settlement) -> bool:
+    seen = [each for each in settlement.outcomes if is_seen(each.matchup.subject.character)]
+    return any(succeeds(each.matchup.action, each.result) for each in seen or settlement.outcomes)
 
 
 @extends(OverruleResult)
@@ -166,3 +339,4 @@ class SecondThoughts(Extension):
     force_result: Annotated[Name | None, called("Name the result")] = None
     advantage: bool | None = None
     disadvantage: bool | None = None
+    ignore: Ignored | None = None

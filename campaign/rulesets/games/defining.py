@@ -1,19 +1,30 @@
-"""Writing actions on a sheet."""
+"""Writing actions and effects on a sheet, and effects on gear."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Literal
 
+from campaign.commands.character import CreateCharacter
+from campaign.commands.gear import Traits
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.definitions import FormerName, Replace, name_to_define
-from campaign.engine.scene import Scene
-from campaign.problems import Invalid, NotFound
-from campaign.rulesets.games.checking import check_action, require_no_prying
+from campaign.engine.extensions import extends
+from campaign.engine.scene import Scene, require_room
+from campaign.problems import Invalid, NotFound, Refused
+from campaign.rulesets.games.cast import follow_ups_of
+from campaign.rulesets.games.checking import check_action, check_effect
+from campaign.rulesets.games.plans import action_named
+from campaign.rulesets.games.prying import require_no_prying, require_no_prying_effect
 from campaign.rulesets.games.sheet import give_actions
-from campaign.wire.fields import Name, OwnSheet, Text
+from campaign.wire.fields import ByName, Name, OwnSheet, Text
 from campaign.wire.validation import as_known
-from events.games.game import Action, Count, Few, Formula, Results, Roll
+from events.games.effects import EffectDefined, EffectKind, EffectRemoved
+from events.games.game import Action, BaseEffect, Count, Effect, Few, Formula, Reroll, Results, Roll, Words
 from events.games.play import ActionClaimed, ActionRemoved
 from events.wording import called
+from projections.games.effects import conditions_of, effects_record
 from projections.games.sheet import game_in, sheet_of
+from projections.state import Character
 
 
 @command("define_action", label="Add an action", sent_by="player", offered=("character",))
@@ -29,7 +40,7 @@ class DefineAction(Command):
     roll: Roll | None = None
     damage: Annotated[Few[Formula] | None, called("Damage, by type")] = None
     heals: Formula | None = None
-    cost: Annotated[Few[Count] | None, called("Cost, by resource")] = None
+    cost: Annotated[Few[Count | Roll] | None, called("Cost, by resource")] = None
     values: Few[Formula] | None = None
     results: Results = ()
     rolled_by: Annotated[Literal["actor", "target"] | None, called(actor="Whoever acts", target="The target")] = None
@@ -37,6 +48,22 @@ class DefineAction(Command):
     with_disadvantage: Roll | None = None
     while_down: bool = False
     text: Text | None = None
+    tags: Words = ()
+    dice: Annotated[Few[Roll] | None, called("Named dice")] = None
+    level: Annotated[Count | None, called("Lowest level")] = None
+    marks: Annotated[Few[Count | Roll] | None, called("Marks, by track")] = None
+    most_targets: Formula | None = None
+    for_each_target: Annotated[bool, called("Damage is thrown for each target")] = False
+    only_self: Annotated[bool, called("Only for oneself")] = False
+    sustained_by: Name | None = None
+    reaction: Annotated[
+        Literal["targeted", "acting"] | None, called(targeted="To what is aimed at them", acting="To their own actions")
+    ] = None
+    answers: Annotated[Words, called("Only to actions tagged")] = ()
+    after: Annotated[Words, called("Only after the results")] = ()
+    effect: BaseEffect | None = None
+    rerolls: Reroll | None = None
+    template: Annotated[bool, called("Only for effects and other actions to use")] = False
     former_name: FormerName = None
     replace: Replace = True
 
@@ -47,15 +74,17 @@ class DefineAction(Command):
         if action == Action():
             raise Invalid("Say what the action does, such as its `roll`, or what it is `like`.", field="roll")
         check_action(action, game)
-        if not scene.actor.is_gm:
-            require_no_prying(action, game)
         own = sheet_of(scene.state, character.id).actions
+        if not scene.actor.is_gm:
+            require_no_prying(self.name, action, game, own)
         name, renamed = name_to_define(self.name, own, "an action", self.former_name, self.replace)
         if renamed:
             scene.record(ActionRemoved(character=character.id, action=renamed))
         if self.former_name or not self.replace:
             scene.record(ActionClaimed(character=character.id, action=name, is_new=name not in own))
         give_actions(scene, character, {name: action})
+        with suppress(NotFound):
+            follow_ups_of(scene.state, character, action_named(scene.state, character, name)[1])
         return lambda to: f"{to.who(character)} can now use {name}."
 
 
@@ -73,3 +102,80 @@ class RemoveAction(Command):
             raise NotFound(f"{character.name} has no action of their own called {name}.", field="action")
         scene.record(ActionRemoved(character=character.id, action=name))
         return lambda to: f"{to.who(character)} can no longer use {name}."
+
+
+def _defined(scene: Scene, character: Character, kind: EffectKind) -> Mapping[str, object]:
+    held = effects_record(scene.state, character.id)
+    return held.features if kind == "feature" else held.own_conditions
+
+
+def _define(scene: Scene, character: Character, name: str, kind: EffectKind, effect: Effect, place: str) -> None:
+    check_effect(effect, game_in(scene.state), place)
+    if not scene.actor.is_gm:
+        require_no_prying_effect(effect)
+    by_player = not scene.actor.is_gm
+    scene.record(EffectDefined(character=character.id, name=name, kind=kind, effect=effect, by_player=by_player))
+    require_room(len(_defined(scene, character, kind)), f"{kind}s defined on a sheet")
+
+
+@command("define_effect", label="Add a feature or a condition", sent_by="player")
+class DefineEffect(Command):
+    """Put an `effect` on a sheet, or replace the one of that `name`. The manual's page on effects explains its keys.
+
+    A `feature` counts from now on. A `condition` counts for whoever is given it, by hand or by the sheet's actions.
+    """
+
+    character: OwnSheet
+    name: Name
+    kind: EffectKind = "feature"
+    effect: Effect
+    former_name: FormerName = None
+    replace: Replace = True
+
+    def decide(self, scene: Scene) -> Telling:
+        character, typed = scene.own_sheet(self.character), self.name.lower() if self.kind == "condition" else self.name
+        games = conditions_of(game_in(scene.state))
+        if self.kind == "condition" and as_known(typed, games) in games:
+            raise Refused(f"The game has a condition called {typed}. Choose another name.", field="name")
+        own = _defined(scene, character, self.kind)
+        name, renamed = name_to_define(typed, own, f"a {self.kind}", self.former_name, self.replace)
+        if renamed:
+            scene.record(EffectRemoved(character=character.id, name=renamed, kind=self.kind))
+        _define(scene, character, name, self.kind, self.effect, "effect.")
+        does = f"now has {name}" if self.kind == "feature" else f"has a condition of their own: {name}"
+        return lambda to: f"{to.who(character)} {does}."
+
+
+@command("remove_effect", label="Remove a feature or a condition", sent_by="player")
+class RemoveEffect(Command):
+    """Take a feature off a sheet, or the definition of one of its own conditions."""
+
+    character: OwnSheet
+    name: Name
+    kind: EffectKind = "feature"
+
+    def decide(self, scene: Scene) -> Telling:
+        character = scene.own_sheet(self.character)
+        own = _defined(scene, character, self.kind)
+        if (name := as_known(self.name, own)) not in own:
+            raise NotFound(f"{character.name} has no {self.kind} of their own called {name}.", field="name")
+        scene.record(EffectRemoved(character=character.id, name=name, kind=self.kind))
+        return lambda to: f"{to.who(character)} no longer has the {self.kind} {name}."
+
+
+@extends(CreateCharacter)
+class Features(CreateCharacter.Hooks):
+    features: ByName[Effect] | None = None
+
+    def after_create(self, scene: Scene, character: Character) -> None:
+        for name, effect in (self.features or {}).items():
+            _define(scene, character, name, "feature", effect, f"features.{name}.")
+
+
+@extends(Traits)
+class MagicGear(Traits.Hooks):
+    effect: Annotated[Effect | None, called("Effect while worn")] = None
+
+    def check_traits(self, scene: Scene, kind: str) -> None:
+        if self.effect:
+            check_effect(self.effect, game_in(scene.state), "effect.")

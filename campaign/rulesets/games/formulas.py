@@ -1,44 +1,43 @@
 """A game's formulas and tests, which are dice notation and nothing more."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from campaign import dice
-from campaign.dice.modifiers import Target, look_up
+from campaign.dice.modifiers import Sheet, Target, look_up
 from campaign.dice.terms import dice_alone
 from campaign.problems import Invalid
 
 Values = Mapping[str, int]
 """By names in lower case."""
 
-TARGET, ACTOR = "target.", "actor."
+TARGET, ACTOR, SOURCE = "target.", "actor.", "source."
 
 _TEST = re.compile(r"\s*(>=|<=|!=|==|[=<>≥≤≠])\s*(.+)")
 _SPELLINGS = {"==": "=", "≥": ">=", "≤": "<=", "≠": "!="}
 _NEVER_ASKED = Random()
 
-_MOST_CACHED = 256
 
-T = TypeVar("T")
-R = TypeVar("R")
+class Scope(Sheet):
+    """Some values over a sheet's, through which `@actor.name` and `@target.name` are reached too."""
 
+    def __init__(self, own: Values, sheet: Values, actor: Values | None = None, target: Values | None = None) -> None:
+        super().__init__(sheet.owner if isinstance(sheet, Sheet) else "", own)
+        self._sheet, self._others = sheet, {ACTOR: actor, TARGET: target}
 
-def once_for_each(work_out: Callable[[T], R]) -> Callable[[T], R]:
-    """A cache for a game or an action. They never change and can't be hashed, so it goes by identity."""
-    known: dict[int, tuple[T, R]] = {}
+    def __missing__(self, name: str) -> int:
+        whose, dot, rest = name.partition(".")
+        other = self._others.get(whose + dot) if dot else None
+        return self._sheet[name] if other is None else other[rest]
 
-    def cached(thing: T) -> R:
-        if (found := known.get(id(thing))) is None:
-            if len(known) >= _MOST_CACHED:
-                known.clear()
-            # Holding the thing keeps its id from passing to another.
-            found = known[id(thing)] = thing, work_out(thing)
-        return found[1]
-
-    return cached
+    def source_of(self, name: str) -> tuple[Values, str]:
+        whose, dot, rest = name.partition(".")
+        other = self._others.get(whose.casefold() + dot)
+        sheet, name = (self._sheet, name) if other is None else (other, rest)
+        return sheet.source_of(name) if isinstance(sheet, Sheet) else (sheet, name)
 
 
 @lru_cache(maxsize=4096)
@@ -106,5 +105,9 @@ def comparison_in(text: str) -> Test:
     return Test(_SPELLINGS.get(found[1], found[1]), found[2].strip())
 
 
-def reads_the_target(notation: dice.Notation) -> bool:
-    return any(name.startswith(TARGET) for name in notation.names)
+def reads_the_target(names: Iterable[str]) -> bool:
+    return any(name.startswith(TARGET) for name in names)
+
+
+def names_in(formulas: Iterable[str | int | None]) -> frozenset[str]:
+    return frozenset().union(*(roll_in(formula).names for formula in formulas if isinstance(formula, str)))

@@ -61,3 +61,7 @@ class SetGame(Command):
 
 def initiative(scene: Scene, character: Character) -> str:
     return game_in(scene.state).initiative or "1d20"
+
+
+def usual_hp(scene: Scene) -> int | None:
+    return wounds.boxes if (wounds := game_in(scene.state).wounds) else None

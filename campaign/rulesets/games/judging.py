@@ -1,83 +1,122 @@
 """Which result a roll gives, and what that deals. Acting and its odds both ask here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
 from msgspec import Struct
 
 from campaign.dice import Roll
-from campaign.dice.modifiers import Target
-from campaign.rulesets.games.formulas import Values, comparison_in, worked_out
-from events.games.game import Action, Result
+from campaign.rulesets.games.formulas import Scope, Values, comparison_in, worked_out
+from events.games.game import Action, Deals, Result
 
 UNCONTESTED = Result(name="done", deals="full", success=True)
 """How an action with no `results` turns out."""
 NO_RESULT = Result(name="no effect", success=False)
+ALL = "all"
+"""The type of damage that stands for every type."""
+NATURAL = " natural"
+"""No formula can name it, so it hides no value of a sheet's."""
+
+Facts = dict[str, int]
+"""What is known of dice that have fallen: `total`, each named die, and how many of them show a face."""
 
 
-class Bar(Struct, frozen=True):
-    """A result, with the numbers that its tests have against one target."""
-
-    result: Result
-    is_open: bool
-    total: Target | None
-    natural: Target | None
-    shows: Sequence[tuple[int, Target]]
-
-    def is_met(self, roll: Roll) -> bool:
-        return (
-            self.is_open
-            and (self.total is None or self.total.matches(roll.total))
-            and (self.natural is None or self.natural.matches(sum(roll.kept)))
-            and all(test.matches(roll.landed.count(face)) for face, test in self.shows)
-        )
+def facts_of(roll: Roll, name: str, wanted: Collection[str]) -> Facts:
+    """Of one handful: the named dice, or the roll itself as `total`. Those of several handfuls add up."""
+    facts = {name: roll.total}
+    for fact in wanted:
+        whose, shows, face = fact.rpartition("shows ")
+        if fact == NATURAL:
+            facts[fact] = sum(roll.kept)
+        elif shows and whose in ("", f"{name} "):
+            facts[fact] = roll.landed.count(int(face))
+    return facts
 
 
-def bars_of(action: Action, values: Values) -> list[Bar]:
-    return [
-        Bar(
-            result,
-            result.when is None or bool(worked_out(result.when, values)),
-            comparison_in(result.total).given(values) if result.total else None,
-            comparison_in(result.natural).given(values) if result.natural else None,
-            [(int(face), comparison_in(test).given(values)) for face, test in result.shows.items()],
-        )
-        for result in action.results or (UNCONTESTED,)
-    ]
+def together(first: Mapping[str, int], second: Mapping[str, int]) -> Facts:
+    return {**first, **{name: first.get(name, 0) + value for name, value in second.items()}}
 
 
-def judge(bars: Sequence[Bar], roll: Roll) -> Result:
-    return next((bar.result for bar in bars if bar.is_met(roll)), NO_RESULT)
+def judge(action: Action, tested: Values, facts: Facts) -> Result:
+    """Every test is worked out, so that one which can't be fails whatever the dice show."""
+    values = Scope(facts, tested)
+    met = [result for result in action.results or (UNCONTESTED,) if _is_met(result, values, facts)]
+    return met[0] if met else NO_RESULT
+
+
+def _is_met(result: Result, values: Values, facts: Facts) -> bool:
+    is_met = result.when is None or bool(worked_out(result.when, values))
+    if result.total:
+        is_met &= comparison_in(result.total).given(values).matches(facts["total"])
+    if result.natural:
+        is_met &= comparison_in(result.natural).given(values).matches(facts[NATURAL])
+    for face, test in result.shows.items():
+        is_met &= comparison_in(test).given(values).matches(facts[f"shows {int(face)}"])
+    return is_met
 
 
 def succeeds(action: Action, result: Result) -> bool:
     """For whoever acts. Unless the result says, that is to take full effect, or else to pass a test."""
     if result.success is not None:
         return result.success
-    if any(each.deals != "none" or each.condition for each in action.results):
-        return result.deals in ("full", "double") or result.condition is not None
+    if any(each.deals != "none" or _has_more_effect(each) for each in action.results):
+        return result.deals not in ("none", "half") or _has_more_effect(result)
     return result.has_tests != (action.rolled_by == "target") or (len(action.results) == 1 and not result.has_tests)
+
+
+def _has_more_effect(result: Result) -> bool:
+    return bool(result.condition or result.damage or result.then)
+
+
+def succeeds_for_the_roller(action: Action, result: Result) -> bool:
+    return succeeds(action, result) != (action.rolled_by == "target")
 
 
 def plainest(action: Action, success: bool) -> Result:
     """What a forced success or failure is: a hit rather than a critical, and a miss rather than a fumble."""
     alike = [result for result in reversed(action.results) if succeeds(action, result) == success]
     usual = UNCONTESTED if success else NO_RESULT
-    return min(alike, key=lambda result: result.deals == "double", default=usual)
+    return min(alike, key=lambda result: result.deals in ("double", "twice", "most"), default=usual)
 
 
-def multiplier(damage_taken: Mapping[str, float], kind: str) -> Fraction:
-    return _as_written(damage_taken.get(kind.lower(), 1))
+def result_named(action: Action, name: str) -> Result | None:
+    return next((result for result in action.results if result.name.casefold() == name.casefold()), None)
+
+
+def scaled(thrown: int, deals: Deals) -> int:
+    """One type of damage. For `double`, what is thrown holds the dice twice, and for `most` their highest faces."""
+    amount = 0 if deals == "none" else max(0, thrown)
+    return amount // 2 if deals == "half" else 2 * amount if deals == "twice" else amount
+
+
+class Guard(Struct):
+    """What stands between someone and damage, by its type in lower case."""
+
+    multipliers: dict[str, set[Fraction]] = {}
+    weakness: dict[str, int] = {}
+    resistance: dict[str, int] = {}
+
+    def multiply(self, damage_taken: Mapping[str, float]) -> None:
+        for kind, by in damage_taken.items():
+            self.multipliers.setdefault(kind.lower(), set()).add(_as_written(by))
+
+    def felt(self, kind: str, amount: int) -> int:
+        """The greatest weakness and resistance count first. Then each multiplier does, the lowest first."""
+        if amount <= 0:
+            return 0
+        kinds = (kind.lower(), ALL)
+        amount = max(0, amount + _greatest(self.weakness, kinds) - _greatest(self.resistance, kinds))
+        for by in sorted({by for each in kinds for by in self.multipliers.get(each, ())}) if self.multipliers else ():
+            amount = amount * by.numerator // by.denominator
+        return amount
+
+
+def _greatest(amounts: Mapping[str, int], kinds: Iterable[str]) -> int:
+    return max(amounts.get(kind, 0) for kind in kinds) if amounts else 0
 
 
 @lru_cache(maxsize=256)
 def _as_written(number: float) -> Fraction:
     """0.29 of 100 is 29, though the nearest float gives less."""
     return Fraction(str(number))
-
-
-def dealt(thrown: int, deals: str, by: Fraction) -> int:
-    """One type of damage. For `double`, what is thrown holds the dice twice."""
-    amount = 0 if deals == "none" else max(0, thrown) // (2 if deals == "half" else 1)
-    return amount * by.numerator // by.denominator

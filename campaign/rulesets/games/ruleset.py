@@ -1,7 +1,8 @@
 from pathlib import Path
 
-from campaign.engine.rulesets import RuleSet
-from campaign.rulesets.games import columns, files, game, values
+from campaign.engine.rulesets import ItemKind, RuleSet
+from campaign.rulesets.games import columns, files, game, makeup, values
+from campaign.rulesets.games.triggers import Triggers
 
 GAMES = RuleSet(
     name="other",
@@ -15,4 +16,8 @@ GAMES = RuleSet(
     initiative=game.initiative,
     named_values=values.named_values,
     prepare_sheet=values.prepare_sheet,
+    usual_hp=game.usual_hp,
+    effects=Triggers(),
+    item_kinds=(ItemKind("gear", ("effect",)), ItemKind("weapon", ("effect",))),
+    questions={"value": makeup.value_made_up},
 )

@@ -1,6 +1,6 @@
 """What any sheet can hold beside its numbers: actions, text, the damage that it takes, and saved rolls."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated
 
 from msgspec import Meta
@@ -16,12 +16,14 @@ from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid
 from campaign.prose import listed, sentences
 from campaign.rulesets.games.checking import check_action
+from campaign.rulesets.games.triggers import take_or_ask
 from campaign.rulesets.games.values import can_advance, when_full
 from campaign.wire.fields import ByName, Distinct, Expression, Name, OwnSheet, Text
 from campaign.wire.validation import about_field, as_known, one_of
 from events.games.game import Action, Multiplier
 from events.games.play import ActionsDefined, DamageTakenSet, RollsSaved, TextSet
 from events.wording import called
+from projections.games.asks import Ask
 from projections.games.sheet import game_in, sheet_of
 from projections.state import Character
 
@@ -96,6 +98,12 @@ class Writing(SetValues.Hooks):
 
 @extends(Rest)
 class Resting(Rest.Hooks):
+    def after_rest(self, scene: Scene, resting: Sequence[Character], kind: str | None) -> None:
+        rests = game_in(scene.state).rests
+        if kind and (rest := rests.get(as_known(kind, rests))) and rest.then:
+            for character in resting:
+                take_or_ask(scene, character, Ask("", rest.then, is_set_off=True))
+
     def known_resources(self, scene: Scene) -> Iterable[str]:
         """What the game gives a maximum, whether or not anyone has it yet."""
         game = game_in(scene.state)

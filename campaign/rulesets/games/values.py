@@ -1,6 +1,7 @@
-"""A sheet's values under a game: its own, the game's, and what follows from them, its resources' maximums too."""
+"""A sheet's values as they count: its own, the game's, what effects make of them, and all that follows from those."""
 
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
@@ -11,10 +12,11 @@ from campaign.clock import check_deadline
 from campaign.commands.roll import by_lower_case
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid
-from campaign.rulesets.games.formulas import Values, number_in, once_for_each, worked_out
+from campaign.rulesets.games.formulas import Values, names_in, number_in, worked_out
 from campaign.wire.validation import as_known
-from events.games.game import Game
+from events.games.game import Game, Supply, Track
 from events.marks import OnSheet
+from projections.games.effects import Borne, effects_on, once_for_each
 from projections.games.sheet import NO_GAME, game_in
 from projections.records import shown
 from projections.resources import PROVIDERS, Provision, counted, provisions
@@ -38,82 +40,135 @@ def require_no_circle(game: Game) -> None:
         raise Invalid(f"`{field}` goes in a circle: {' reads '.join(circle)}. Break it.", field=field) from None
 
 
-class _Sheet(NamedTuple):
+class Change(NamedTuple):
+    """What one effect does to one value."""
+
+    value: str
+    is_set: bool
+    formula: str | int
+    numbers: Pairs[int]
+    effect: str
+
+
+class Makeup(NamedTuple):
+    """Where a value came from: what it would be without its effects, and what each of those that count gave."""
+
+    base: int | None
+    parts: list[tuple[Change, int]]
+
+
+class WorkedSheet(NamedTuple):
     attributes: dict[str, int]
     """The game's values with the sheet's own, in the game's spelling."""
     derived: dict[str, int]
+    """Those that are computed, or that an effect has changed."""
     values: dict[str, int]
     """Both in lower case, for formulas to read."""
     provisions: dict[str, Provision]
     """By the names that the sheet has for them."""
+    makeup: dict[str, Makeup]
 
 
 class _Step(NamedTuple):
-    """A derived value, or the maximum of a resource."""
+    """A value that is derived or changed, or a resource."""
 
     name: str
     formula: str | int | None
-    is_resource: bool = False
-    is_track: bool = False
+    changes: tuple[Change, ...] = ()
+    counter: Supply | Track | None = None
+
+    @property
+    def reads(self) -> frozenset[str]:
+        start = self.counter.start if isinstance(self.counter, Supply) else None
+        return names_in((self.formula, start, *(each.formula for each in self.changes)))
 
 
 class _Workings:
     """Some of a game's formulas with all that they read, and the sheets that they have lately given."""
 
-    def __init__(self, game: Game, *, only_maximums: bool) -> None:
-        resources = [_Step(name, each.max, is_resource=True) for name, each in game.resources.items()]
-        resources += [_Step(name, each.boxes, is_resource=True, is_track=True) for name, each in game.tracks.items()]
-        derived = [_Step(*each) for each in game.derived.items()]
+    def __init__(self, game: Game, changes: tuple[Change, ...], *, only_maximums: bool) -> None:
+        resources = [_Step(name, each.max, counter=each) for name, each in game.resources.items() if not each.shared]
+        resources += [_Step(name, each.boxes, counter=each) for name, each in game.tracks.items()]
+        values = {name.casefold(): _Step(name, formula) for name, formula in game.derived.items()}
+        self._spelled = {name.casefold(): name for name in game.values}
+        for change in changes:
+            key = change.value.casefold()
+            step = values.get(key) or _Step(self._spelled.get(key, change.value), None)
+            values[key] = step._replace(changes=(*step.changes, change))
         self._game, self._resources = game, [each.name for each in resources]
-        self._steps = _after_what_they_read(resources if only_maximums else derived + resources, resources + derived)
-        self._read = frozenset().union(*map(_names_read, self._steps))
-        self._reads_hit_points = not self._read.isdisjoint(HIT_POINTS)
+        every = [*resources, *values.values()]
+        self._steps = _after_what_they_read(resources if only_maximums else [*values.values(), *resources], every)
+        self._read = frozenset().union(*(step.reads for step in self._steps))
+        self._reads_hit_points = not self._read.isdisjoint(hit_point_names(game))
         self._worked_out = lru_cache(maxsize=2 * limits.AT_ONCE)(self._work_out)
 
-    def sheet(self, character: Character) -> _Sheet:
+    def sheet(self, character: Character) -> WorkedSheet:
         """It is worked out again only if something that it reads has changed, which a wound seldom is."""
         read, written = self._read, character.resources
-        hit_points = tuple(_hit_points(character).items()) if self._reads_hit_points else ()
+        hit_points = tuple(_hit_points(self._game, character).items()) if self._reads_hit_points else ()
         resources = tuple([(id, written[id] if id.casefold() in read else None) for id in written]) if written else ()
         return self._worked_out(tuple(character.attributes.items()), hit_points, resources, character.party)
 
     def _work_out(
-        self, given: Pairs[int], hit_points: Pairs[int], resources: Pairs[Resource | None], is_provided_for: bool
-    ) -> _Sheet:
+        self, given: Pairs[int], hit_points: Pairs[int], resources: Pairs[Resource | None], is_a_member: bool
+    ) -> WorkedSheet:
         """`resources` are all that the sheet has written, with None for one that no formula reads.
 
         A sheet's own value wins over a formula. One that can't be worked out, as by dividing by 0, is left out.
         """
-        spelled = {name.casefold(): name for name in self._game.values}
-        attributes = self._game.values | {spelled.get(name.casefold(), name): value for name, value in given}
+        attributes = self._game.values | {self._spelled.get(name.casefold(), name): value for name, value in given}
         own, written = by_lower_case(attributes), dict(resources)
         hidden_by = {name.casefold() for name in (*attributes, *self._game.derived, *HIT_POINTS)}
         values = dict.fromkeys(map(str.casefold, self._resources), 0)
         values |= {id.casefold(): each.current for id, each in written.items() if counted(each, None) and each}
         values |= dict(hit_points) | dict(own)
-        derived, found = {}, {}
-        for name, formula, is_resource, is_track in self._steps:
+        derived, found, makeup = {}, {}, {}
+        for name, formula, changes, counter in self._steps:
             key = name.casefold()
             check_deadline()
             with suppress(Invalid):
-                if not is_resource:
-                    derived[name] = values[key] = own[key] if key in own else worked_out(formula or 0, values)
+                if counter is not None:
+                    id, provision = as_known(name, written), _provision(counter, formula, values)
+                    found[name] = id, provision
+                    if (is_a_member or counter.foes_too) and key not in hidden_by:
+                        values[key] = now.current if (now := counted(written.get(id), provision)) else 0
                     continue
-                most = None if formula is None else min(max(0, worked_out(formula, values)), limits.NUMBER)
-                id, provision = as_known(name, written), Provision(most, is_track)
-                found[name] = id, provision
-                if is_provided_for and key not in hidden_by:
-                    values[key] = now.current if (now := counted(written.get(id), provision)) else 0
+                if formula is not None:
+                    derived[name] = values[key] = own[key] if key in own else worked_out(formula, values)
+                if changes and (made := _changed(values.get(key), changes, values)).parts:
+                    name = name if formula is not None else as_known(name, attributes)
+                    makeup[key] = made
+                    derived[name] = values[key] = _total(made)
         in_order = dict(found[name] for name in self._resources if name in found)
-        return _Sheet(attributes, derived, {**own, **by_lower_case(derived)}, in_order)
+        return WorkedSheet(attributes, derived, {**own, **by_lower_case(derived)}, in_order, makeup)
 
 
-def _names_read(step: _Step) -> frozenset[str]:
-    return frozenset() if step.formula is None else number_in(step.formula).names
+def _provision(counter: Supply | Track, formula: str | int | None, values: Values) -> Provision:
+    most = None if formula is None else min(max(0, worked_out(formula, values)), limits.NUMBER)
+    if isinstance(counter, Track):
+        return Provision(most, track=True, foes_too=counter.foes_too)
+    start = None if counter.start is None else max(counter.min, worked_out(counter.start, values))
+    start = start if start is None or most is None else min(start, most)
+    return Provision(most, min=counter.min, start=start, foes_too=counter.foes_too)
+
+
+def _changed(base: int | None, changes: Iterable[Change], values: dict[str, int]) -> Makeup:
+    """The highest `set` takes the place of the value, and then every `add` counts."""
+    amounts = []
+    for change in changes:
+        with suppress(Invalid):
+            amounts.append((change, worked_out(change.formula, ChainMap(dict(change.numbers), values))))
+    highest = max((each for each in amounts if each[0].is_set), key=lambda each: each[1], default=None)
+    return Makeup(base, [*filter(None, [highest]), *(each for each in amounts if not each[0].is_set)])
+
+
+def _total(makeup: Makeup) -> int:
+    total = (0 if makeup.parts[0][0].is_set else makeup.base or 0) + sum(amount for _, amount in makeup.parts)
+    return max(-limits.NUMBER, min(total, limits.NUMBER))
 
 
 def _after_what_they_read(wanted: list[_Step], every: list[_Step]) -> list[_Step]:
-    """With the steps that they read, first. A maximum in a circle reads the resource as it was last written."""
+    """With the steps that they read, first. One in a circle reads the value or the resource as it was written."""
     by_name = {step.name.casefold(): step for step in every}
     ordered: list[_Step] = []
     begun: set[_Step] = set()
@@ -124,43 +179,95 @@ def _after_what_they_read(wanted: list[_Step], every: list[_Step]) -> list[_Step
             ordered.append(step)
         elif step not in begun:
             begun.add(step)
-            stack += [(step, True), *((by_name[name], False) for name in sorted(_names_read(step)) if name in by_name)]
+            stack += [(step, True), *((by_name[name], False) for name in sorted(step.reads) if name in by_name)]
     return ordered
 
 
-def _hit_points(character: Character) -> dict[str, int]:
-    return dict(zip(HIT_POINTS, (character.hp, character.max_hp), strict=True))
+def hit_point_names(game: Game) -> tuple[str, ...]:
+    return (*HIT_POINTS, game.wounds.name.casefold()) if game.wounds else HIT_POINTS
 
 
-_all_of = once_for_each(partial(_Workings, only_maximums=False))
-_maximums_of = once_for_each(partial(_Workings, only_maximums=True))
+def _hit_points(game: Game, character: Character) -> dict[str, int]:
+    amounts = character.hp, character.max_hp, character.max_hp - character.hp
+    return dict(zip(hit_point_names(game), amounts, strict=False))
 
 
-def provided(source: State | Sight, character: Character) -> Mapping[str, Provision]:
+@once_for_each
+def _workings_of(game: Game) -> Callable[..., _Workings]:
+    return lru_cache(maxsize=256)(partial(_Workings, game))
+
+
+def changes_by(effects: Sequence[Borne]) -> tuple[Change, ...]:
+    return tuple(
+        Change(name, is_set, formula, () if isinstance(formula, int) else tuple(each.numbers.items()), each.root)
+        for each in effects
+        if each.changes.set or each.changes.add
+        for is_set, table in ((True, each.changes.set), (False, each.changes.add))
+        for name, formula in table.items()
+    )
+
+
+def worked_sheet(game: Game, character: Character, effects: Sequence[Borne]) -> WorkedSheet:
+    """The one way to a sheet's values as they count, and to where each came from."""
+    return _workings_of(game)(changes_by(effects), only_maximums=False).sheet(character)
+
+
+@once_for_each
+def _provides_for_foes(game: Game) -> bool:
+    return any(each.foes_too for counters in (game.resources, game.tracks) for each in counters.values())
+
+
+def provided(source: State | Sight, character: Character, as_a_member: bool) -> Mapping[str, Provision]:
     """What the game gives such a sheet. Folds ask, so it works out no more than the maximums need."""
     game = game_in(source)
-    return _maximums_of(game).sheet(character).provisions if game.resources or game.tracks else {}
+    if not (game.resources or game.tracks) or not (as_a_member or _provides_for_foes(game)):
+        return {}
+    workings = _workings_of(game)(changes_by(effects_on(source, character)), only_maximums=True)
+    return _of_use_to(workings.sheet(character).provisions, is_a_member=as_a_member)
 
 
 PROVIDERS.append(provided)
 
 
-def values_under(game: Game, character: Character) -> Values:
-    sheet = _all_of(game).sheet(character)
-    given, written = sheet.provisions if character.party else {}, character.resources
+def _of_use_to(given: dict[str, Provision], *, is_a_member: bool) -> dict[str, Provision]:
+    return given if is_a_member else {id: each for id, each in given.items() if each.foes_too}
+
+
+def values_under(game: Game, character: Character, effects: Sequence[Borne] = ()) -> Values:
+    sheet = worked_sheet(game, character, effects)
+    given, written = _of_use_to(sheet.provisions, is_a_member=character.party), character.resources
     counts = dict.fromkeys(map(str.casefold, sheet.provisions), 0)
     for id in {**given, **written}:
         counts[id.casefold()] = now.current if (now := counted(written.get(id), given.get(id))) else 0
-    return counts | _hit_points(character) | sheet.values
+    return counts | _hit_points(game, character) | sheet.values
 
 
 def named_values(scene: Scene, character: Character) -> Values:
     return {} if (game := game_in(scene.state)) is NO_GAME else values_under(game, character)
 
 
+def changed_values(game: Game, character: Character, effects: Sequence[Borne]) -> Values:
+    """To lay over the sheet's values without effects."""
+    is_changed = any(each.changes.set or each.changes.add for each in effects)
+    return values_under(game, character, effects) if is_changed else {}
+
+
+@once_for_each
+def sources_under(game: Game) -> Callable[[frozenset[str]], frozenset[str]]:
+    """Some names, with those of all the values that they are derived from."""
+    every = [_Step(name, formula) for name, formula in game.derived.items()]
+
+    @lru_cache(maxsize=1024)
+    def sources(names: frozenset[str]) -> frozenset[str]:
+        steps = _after_what_they_read([step for step in every if step.name.casefold() in names], every)
+        return names.union(*(step.reads for step in steps))
+
+    return sources
+
+
 def prepare_sheet(scene: Scene, character: Character) -> None:
     if (game := game_in(scene.state)) is not NO_GAME:
-        _all_of(game).sheet(character)
+        worked_sheet(game, character, effects_on(scene.state, character))
         provisions(scene.state, character)
 
 
@@ -183,8 +290,9 @@ def when_full(scene: Scene, name: str) -> str | None:
 
 @shown(Character, spread=True, words={"derived": None, "can_advance": None})
 def under_the_game(sight: Sight, character: Character) -> OnSheet[Json]:
-    if (game := game_in(sight)) is NO_GAME:
+    game, effects = game_in(sight), effects_on(sight, character)
+    if game is NO_GAME and not changes_by(effects):
         return {}
-    attributes, derived, *_ = _all_of(game).sheet(character)
-    sheet: Json = {"attributes": dict(attributes), "derived": dict(derived)}
+    worked = worked_sheet(game, character, effects)
+    sheet: Json = {"attributes": dict(worked.attributes), "derived": dict(worked.derived)}
     return sheet | {"can_advance": True} if can_advance(game, character) else sheet

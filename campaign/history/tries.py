@@ -1,0 +1,47 @@
+"""The tries of one action. Each reaction or correction strikes out the try before it, and takes its place."""
+
+from collections.abc import Iterator
+
+from events.entry import Entry
+from events.store.log import Log
+from events.timeline import Redone, Resettled, Undone
+from projections.timeline import is_action
+
+
+def resettles(entry: Entry) -> int | None:
+    """The position of the try that comes back if this entry is undone. A correction has none."""
+    events = entry.events() if Resettled.type in entry.types else ()
+    return next((event.position for event in events if isinstance(event, Resettled)), None)
+
+
+def replaces(entry: Entry) -> int | None:
+    """The position of the try that a reaction or a correction struck out."""
+    first = entry.events()[0] if is_action(entry) and entry.types.startswith(Undone.type) else None
+    return first.positions[0] if isinstance(first, Undone) else None
+
+
+def earlier_tries(log: Log, entry: Entry) -> Iterator[Entry]:
+    """Those that reactions have replaced, the latest first."""
+    while (position := resettles(entry)) and (earlier := log.entry(position)):
+        yield (entry := earlier)
+
+
+def later_tries(log: Log, entry: Entry) -> Iterator[Entry]:
+    """The last is in force, unless an undo has struck it out."""
+    while later := next_try(log, entry):
+        yield (entry := later)
+
+
+def next_try(log: Log, entry: Entry) -> Entry | None:
+    if entry.undone_by is None or not (striker := log.entry(entry.undone_by)):
+        return None
+    if striker.kind != "redo":
+        return striker if replaces(striker) == entry.position else None
+    # A redo that brings a reaction back strikes out the try before it once more.
+    redone = [position for event in striker.events() if isinstance(event, Redone) for position in event.positions]
+    reactions = (each for each in log.entries_at(redone) if resettles(each))
+    return next((each for each in reactions if entry.position in positions_of(earlier_tries(log, each))), None)
+
+
+def positions_of(entries: Iterator[Entry]) -> list[int]:
+    return [entry.position for entry in entries]

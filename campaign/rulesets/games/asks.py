@@ -1,0 +1,191 @@
+"""Asking for a roll, and making it. Nothing waits for one."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Literal
+
+from attrs import evolve
+from msgspec import structs
+
+from campaign import limits
+from campaign.engine.command import Command, Question, Telling, command, parse_command
+from campaign.engine.contest import Modifiers
+from campaign.engine.scene import Scene, living, require_room
+from campaign.engine.throws import Throws
+from campaign.problems import Refused
+from campaign.prose import labelled, listed, sentences
+from campaign.rulesets.games import counters
+from campaign.rulesets.games.act import Act, ActionDice, Ignored, Try
+from campaign.rulesets.games.calculating import Calculation, Reading
+from campaign.rulesets.games.cast import Cast
+from campaign.rulesets.games.matchup import Attempt, Matchup, Participant, discreetly
+from campaign.rulesets.games.plans import action_named
+from campaign.rulesets.games.recording import Recording
+from campaign.rulesets.games.telling import Teller
+from campaign.rulesets.games.throwing import Cup
+from campaign.wire.fields import CharacterId, Distinct, Living, Name, Several, among
+from events.games.effects import AskClosed, RollAsked
+from events.games.play import GameSettings
+from events.wording import called
+from projections.games.asks import Ask, Asks, asks_of
+from projections.state import Character
+from projections.views.audience import Audience
+
+
+def _as_an_act(scene: Scene, character: Character, ask: Ask, given: Mapping[str, Any] | None = None) -> Act:
+    """What an effect sets off is taken on oneself, and so is a save that is asked for."""
+    plan = action_named(scene.state, character, ask.action, only_the_games=ask.is_foreign)[1]
+    targets = [character.id] if ask.is_set_off or plan.is_rolled_by_target else []
+    request = {
+        "type": Act.type,
+        "character": character.id,
+        "action": ask.action,
+        "value": ask.value,
+        "targets": targets,
+    }
+    act = parse_command(request | dict(given or {}))
+    assert isinstance(act, Act)
+    return act
+
+
+def _set_up(scene: Scene, character: Character, ask: Ask) -> tuple[Attempt, list[Participant]]:
+    """With a game master's rights, since whoever set it off may have none over the character."""
+    sheets = evolve(scene, actor=structs.replace(scene.actor, role="gm"))
+    attempt, targets = _as_an_act(sheets, character, ask).set_up(sheets, Cast(sheets), ask)
+    with discreetly(attempt.name, character):
+        attempt.require_readable()
+        Matchup(attempt, targets[0] if targets else None).require_readable(set())
+    return attempt, targets
+
+
+def take_now(
+    scene: Scene, character: Character, ask: Ask, head: Callable[[Audience], str] | None = None
+) -> Callable[[Audience], str]:
+    """Take the action in this entry, with the server's dice. A refusal comes before anything is recorded."""
+    attempt, targets = _set_up(scene, character, ask)
+    for price in counters.prices_of(scene, attempt):
+        if lack := counters.shortfall(scene, price):
+            raise Refused(f"{lack}, and {attempt.name} takes {price.amount}.")
+    calculation = Calculation(Cup(Throws(scene, {}), {}), lambda id: True, Reading(), is_gm=True)
+    report = Recording(scene, is_unseen=ask.is_unseen).record(calculation.settle(attempt, targets))
+
+    def tell(to: Audience) -> str:
+        if not to.sees(character.id):
+            return ""
+        teller = Teller(report, to, is_unseen=ask.is_unseen)
+        is_named = head and (to.is_gm or not ask.is_unseen)
+        return sentences(*teller.parts(head(to) if head and is_named else teller.usual_head("rolls")))
+
+    return tell
+
+
+def put(scene: Scene, character: Character, ask: Ask) -> Callable[[Audience], str] | None:
+    """Leave it for them to roll, unless foes roll by themselves. Then return how to tell it."""
+    if not character.party and scene.settings(GameSettings).foes_answer:
+        return take_now(scene, character, ask)
+    name = _set_up(scene, character, ask)[0].name
+    owed = asks_of(scene.state, character.id)
+    require_room(len(owed) + 1, f"rolls asked of {character.name}", limits.ASKS)
+    nth = sum(isinstance(each, RollAsked) and each.character == character.id for each in scene.events)
+    fields: dict[str, Any] = structs.asdict(ask) | {"action": name}
+    del fields["id"]
+    scene.record(event := RollAsked(character=character.id, ask=f"{scene.position}.{nth}", **fields))
+    if ask.is_unseen:
+        scene.conceal(event)
+    return None
+
+
+@command("ask", label="Ask for a roll", offered=("party",))
+class AskForARoll(Command):
+    """Ask some `characters` for a roll of an `action`, with the `value` that it reads. It holds up nothing."""
+
+    characters: Several[Living]
+    action: Name
+    value: Name | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        asked = [living(scene.character(id), "roll") for id in self.characters]
+        for character in asked:
+            name, plan = action_named(scene.state, character, self.action)
+            if not plan.action.roll or plan.action.reaction or (plan.needs_target and not plan.is_rolled_by_target):
+                raise Refused(f"{name} is no roll that someone makes alone. Ask for a check or a save.")
+        rolled = [put(scene, character, Ask("", self.action, self.value)) for character in asked]
+
+        def tell(to: Audience) -> str:
+            names = [
+                to.who(each) for each, told in zip(asked, rolled, strict=True) if not told and to.sees_sheet(each.id)
+            ]
+            asks = names and f"{scene.actor.name} asks {listed(names)} for {labelled(name, self.value)}"
+            return sentences(asks, *(told(to) for told in rolled if told))
+
+        return tell
+
+
+@command("answer", label="Make a roll that was asked for", sent_by="player")
+class Answer(Command):
+    """Make the oldest roll that was asked of a character, or the one with the id in `ask`.
+
+    It can be modified as with `act`. Only a game master may `dismiss` it.
+    """
+
+    character: Annotated[CharacterId, among("own", "sheet", "living")]
+    ask: Name | None = None
+    dismiss: bool = False
+    advantage: bool = False
+    disadvantage: bool = False
+    modifiers: Modifiers = ()
+    ignore: Ignored = ()
+    secret: bool = False
+    open: bool = False
+    dice: Annotated[ActionDice | None, called("Real dice")] = None
+    force: Annotated[Literal["success", "failure"] | None, called("Force the result")] = None
+    force_result: Annotated[Name | None, called("Name the result")] = None
+    reason: Name | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        character, ask = self._owed(scene)
+        if self.dismiss:
+            scene.require_gm("dismiss a roll")
+            scene.record(AskClosed(character=character.id, ask=ask.id))
+            if ask.is_unseen:
+                scene.whisper()
+            return lambda to: f"{to.who(character)} need not roll {labelled(ask.action, ask.value)}."
+        act = self._act(scene, character, ask)
+        act.require_say(scene)
+        return act.settle(scene, Throws.holding(scene, self.dice), Try(scene.actor.is_gm, ask.id))
+
+    def question(self, scene: Scene) -> Question:
+        character, ask = self._owed(scene)
+        return self._act(scene, character, ask).question(scene, ask)
+
+    def _owed(self, scene: Scene) -> tuple[Character, Ask]:
+        character = living(scene.own_sheet(self.character), "roll")
+        known = (each for each in asks_of(scene.state, character.id) if scene.actor.is_gm or not each.is_unseen)
+        if ask := next((each for each in known if self.ask in (None, each.id)), None):
+            return character, ask
+        raise Refused(f"{character.name} owes {'that roll no longer' if self.ask else 'no roll'}.")
+
+    def _act(self, scene: Scene, character: Character, ask: Ask) -> Act:
+        given = {name: value for name, value in self.given().items() if name not in ("ask", "dismiss", "dice")}
+        return _as_an_act(scene, character, ask, given)
+
+
+@command("answer_all", label="Roll all that is owed")
+class AnswerAll(Command):
+    """Make every roll that is asked of these `characters`, or of anyone, with the server's dice."""
+
+    characters: Distinct[Living] = ()
+
+    def decide(self, scene: Scene) -> Telling:
+        owing = [scene.character(id) for id in self.characters or sorted(scene.state[Asks])]
+        owed = [(character, ask) for character in owing for ask in asks_of(scene.state, character.id)]
+        if not owed:
+            raise Refused("Nobody here owes a roll.")
+        told = []
+        for character, ask in owed:
+            # An earlier one may have ended the condition that this goes with.
+            if ask in asks_of(scene.state, character.id):
+                scene.record(closed := AskClosed(character=character.id, ask=ask.id))
+                if ask.is_unseen:
+                    scene.conceal(closed)
+                told.append(take_now(scene, character, ask))
+        return lambda to: sentences(*(tell(to) for tell in told))

@@ -1,0 +1,146 @@
+"""Those who take part in an action, as their sheets and effects have them at one moment."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
+from functools import partial
+
+from campaign.commands.roll import unchanged_values
+from campaign.engine.scene import Scene
+from campaign.problems import Invalid, Problem, Refused
+from campaign.rulesets.games.formulas import SOURCE
+from campaign.rulesets.games.matchup import Participant, has_any
+from campaign.rulesets.games.plans import Plan, Plans, action_named, follow_ups
+from campaign.rulesets.games.values import changed_values
+from campaign.rulesets.games.walking import in_effect, levels_of, names_of
+from campaign.wire.validation import as_known, suggestion
+from events.games.game import BaseEffect, Game
+from projections.character import Party
+from projections.games.effects import Borne, conditions_of, effects_on, once_for_each
+from projections.games.sheet import game_in, sheet_of
+from projections.state import Character, State
+
+REACTION = "reaction"
+"""The tag that every reaction has."""
+
+
+class Cast:
+    """`ignore` names effects to leave out, and `also` holds more that count for this one action, by bearer."""
+
+    def __init__(
+        self,
+        scene: Scene,
+        ignore: Collection[str] = (),
+        also: Mapping[str, Sequence[Borne]] | None = None,
+        *,
+        ignores_unseen: bool = False,
+    ) -> None:
+        self._scene, self._ignore, self._also, self._ignores_unseen = scene, ignore, also or {}, ignores_unseen
+        self._known: dict[str, Participant] = {}
+        self.left_out: list[tuple[Character, Borne]] = []
+
+    def __getitem__(self, id: str) -> Participant:
+        if id not in self._known:
+            self._known[id] = self._participant(self._scene.state.characters[id])
+        return self._known[id]
+
+    def _participant(self, character: Character) -> Participant:
+        def is_left_out(borne: Borne) -> bool:
+            is_named = as_known(borne.name, self._ignore) in self._ignore and (borne.is_seen or self._ignores_unseen)
+            if is_named and (character, borne) not in self.left_out:
+                self.left_out.append((character, borne))
+            return is_named
+
+        state, game = self._scene.state, game_in(self._scene.state)
+        effects = effects_on(state, character, self._also.get(character.id, ()), is_left_out if self._ignore else None)
+        values = unchanged_values(self._scene, character)
+        values.update(changed_values(game, character, effects))
+        for name in shared_in(game):
+            held = state.get(Party).resources.get(name)
+            values.setdefault(name.casefold(), held.current if held else 0)
+        taken = sheet_of(state, character.id).damage_taken
+        return Participant(character, values, effects, taken, is_standing=character.status == "alive")
+
+    def require_all_left_out(self) -> None:
+        """The answer is the same for a secret and for what nobody bears."""
+        names = [borne.name for _, borne in self.left_out]
+        for typed in self._ignore:
+            if as_known(typed, names) not in names:
+                seen = {
+                    it.name
+                    for each in self._known.values()
+                    for it in each.effects
+                    if it.is_seen or self._ignores_unseen
+                }
+                fix = suggestion(typed, seen) if seen else "Leave it out."
+                raise Invalid(f"`ignore`: nobody here has an effect called {typed!r}. {fix}", field="ignore")
+
+
+def detached(participant: Participant) -> Participant:
+    """A copy that later play can't change, for odds that are worked out in another thread."""
+    return Participant(
+        copy(participant.character), participant.values, participant.effects, dict(participant.damage_taken)
+    )
+
+
+@once_for_each
+def shared_in(game: Game) -> list[str]:
+    """The resources that the party has in common."""
+    return [name for name, each in game.resources.items() if each.shared]
+
+
+def forbidding(actor: Participant, tags: frozenset[str]) -> Borne | None:
+    return next((each for each in actor.effects if has_any(tags, each.changes.forbids)), None)
+
+
+def require_allowed(actor: Participant, name: str, tags: frozenset[str]) -> None:
+    if borne := forbidding(actor, tags):
+        who = actor.character.name
+        cause = f"{who} is {borne.root}" if borne.kind == "condition" else f"{who} has {borne.root}"
+        raise Refused(f"{cause}, and can't use {name}. To allow it this once, `ignore` that.", effect=borne.root)
+
+
+def granting(actor: Participant, name: str) -> Borne | None:
+    return next(
+        (
+            each
+            for each in actor.effects
+            if each.changes.grants and as_known(name, each.changes.grants) in each.changes.grants
+        ),
+        None,
+    )
+
+
+@once_for_each
+def granted_in(game: Game) -> list[str]:
+    """The actions that only an effect gives."""
+    effects = (*conditions_of(game).values(), *game.features.values())
+    names = {
+        as_known(name, game.actions) for effect in effects for _, each in levels_of(effect) for name in each.grants
+    }
+    return [name for name in names if name in game.actions and game.actions[name].template]
+
+
+def read_from_its_source(state: State, bearer: Character, effect: BaseEffect) -> set[str]:
+    """The names, as `source.name`, that an effect reads: itself, in what it includes, and in its actions."""
+    conditions, names, pending, met = conditions_of(game_in(state)), set[str](), [effect], set[str]()
+    while pending:
+        names |= names_of(in_effect(effect := pending.pop()))
+        for _, each in levels_of(effect):
+            included = {name.lower() for name in each.includes} - met
+            pending += [conditions[name] for name in included if name in conditions]
+            met |= included
+            for action in (*each.on.values(), *each.grants):
+                names |= _all_read_by(state, bearer, action)
+    return {name for name in names if name.startswith(SOURCE)}
+
+
+def _all_read_by(state: State, bearer: Character, action: str) -> frozenset[str]:
+    with suppress(Problem):
+        plan = action_named(state, bearer, action)[1]
+        return plan.names.union(*(each.names for _, each in follow_ups_of(state, bearer, plan).values()))
+    return frozenset()
+
+
+def follow_ups_of(state: State, actor: Character, plan: Plan, *, only_the_games: bool = False) -> Plans:
+    return follow_ups(plan, partial(action_named, state, actor, only_the_games=only_the_games))

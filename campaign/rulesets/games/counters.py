@@ -1,0 +1,142 @@
+"""What actions and turns do to resources and tracks: prices, gains and refills."""
+
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from campaign import limits
+from campaign.commands.resources import filled, room_in
+from campaign.engine.scene import Scene, require_room
+from campaign.problems import Refused
+from campaign.rulesets.games.cast import shared_in
+from campaign.rulesets.games.formulas import worked_out
+from campaign.rulesets.games.matchup import Attempt
+from campaign.rulesets.games.values import provided, when_full
+from campaign.wire.validation import as_known
+from events.games.game import Counter, Game
+from events.sheet import ResourceChanged, ResourceMarked, ResourceSet, ResourcesRefilled
+from projections.character import Party
+from projections.encounter import Encounter
+from projections.games.effects import AT_LEVEL, once_for_each
+from projections.games.sheet import game_in
+from projections.resources import Holder, Provision, resources_of
+from projections.state import Character, Resource
+
+
+class Price(NamedTuple):
+    holder: Holder
+    name: str
+    amount: int
+    is_marked: bool
+
+
+@once_for_each
+def refilling_in(game: Game) -> dict[str, Counter]:
+    return {name: each for name, each in (*game.resources.items(), *game.tracks.items()) if each.refills}
+
+
+def _counts_now(scene: Scene, name: str) -> bool:
+    """Outside an encounter no turn would refill it, so there it isn't counted."""
+    refilling = refilling_in(game_in(scene.state))
+    counter = refilling.get(as_known(name, refilling)) if refilling else None
+    return counter is None or counter.refill_roll is not None or scene.state.find(Encounter) is not None
+
+
+def _holder_of(scene: Scene, character: Character, name: str) -> tuple[Holder, str]:
+    shared = shared_in(game_in(scene.state))
+    return (
+        (scene.state.get(Party), known) if shared and (known := as_known(name, shared)) in shared else (character, name)
+    )
+
+
+def prices_of(scene: Scene, attempt: Attempt) -> Iterator[Price]:
+    action, payer = attempt.plan.action, scene.state.characters[attempt.actor.character.id]
+    values = attempt.values() if action.cost or action.marks else {}
+    for is_marked, table in ((False, action.cost), (True, action.marks)):
+        for typed, formula in table.items():
+            holder, name = _holder_of(scene, payer, typed.replace("{level}", str(attempt.given.get(AT_LEVEL, ""))))
+            if (amount := worked_out(formula, values)) > 0 and _counts_now(scene, name):
+                yield Price(holder, as_known(name, resources_of(scene.state, holder)), amount, is_marked)
+
+
+def shortfall(scene: Scene, price: Price) -> str | None:
+    """What is lacking, in words."""
+    held = resources_of(scene.state, price.holder).get(price.name) or _as_it_would_begin(scene, price)
+    who = price.holder.name if isinstance(price.holder, Character) else "The party"
+    if price.is_marked:
+        room = room_in(held, price.amount)
+        return f"{who} has room for {room} more {price.name}" if room < price.amount else None
+    return f"{who} has {left} {price.name} left" if (left := held.current - held.min) < price.amount else None
+
+
+def _as_it_would_begin(scene: Scene, price: Price) -> Resource:
+    is_begun = price.is_marked or isinstance(price.holder, Party)
+    return _usual(scene, price.holder, price.name)[1].untouched if is_begun else Resource(0)
+
+
+def pay(scene: Scene, attempt: Attempt) -> list[Price]:
+    prices = list(prices_of(scene, attempt))
+    for price in prices:
+        if lack := shortfall(scene, price):
+            raise Refused(f"{lack}, and {attempt.name} takes {price.amount}.")
+        _change(scene, price.holder, price.name, price.amount if price.is_marked else -price.amount)
+    if gains := {name for result in attempt.plan.action.results for name in result.gain}:
+        held = resources_of(scene.state, scene.state.characters[attempt.actor.character.id])
+        require_room(len(gains | held.keys()), "resources in one place")
+    return prices
+
+
+def change(scene: Scene, character: Character, typed: str, by: int) -> tuple[Holder, str] | None:
+    """As much as there is, or is room for. Return whose it was, and the change in words."""
+    holder, name = _holder_of(scene, character, typed)
+    told = _change(scene, holder, name, by) if _counts_now(scene, name) else None
+    return (holder, told) if told else None
+
+
+def _change(scene: Scene, holder: Holder, typed: str, by: int) -> str | None:
+    whose, held = holder.id or None, resources_of(scene.state, holder)
+    if (name := as_known(typed, held)) not in held:
+        if by == 0 or (by < 0 and whose):
+            return None
+        name = _begin(scene, holder, typed)
+    had = resources_of(scene.state, holder if whose else scene.state.get(Party))[name]
+    if not (by := max(had.min - had.current, room_in(had, min(by, limits.NUMBER - had.current)))):
+        return None
+    scene.record(ResourceChanged(character=whose, resource=name, by=by))
+    told = f"{'gains' if by > 0 else 'loses'} {abs(by)} {name}"
+    return f"{told}. {full}" if (full := filled(name, had, by, when_full(scene, name))) else told
+
+
+def _usual(scene: Scene, holder: Holder, typed: str) -> tuple[str, Provision]:
+    if isinstance(holder, Party):
+        supply = game_in(scene.state).resources[typed]
+        most, start = (None if each is None else worked_out(each, {}) for each in (supply.max, supply.start))
+        return typed, Provision(most, start=start)
+    usual = provided(scene.state, holder, True)
+    return (name := as_known(typed, usual)), usual.get(name, Provision(None))
+
+
+def _begin(scene: Scene, holder: Holder, typed: str) -> str:
+    """A foe has none of the game's resources until an action gives them some, and nor has the party."""
+    name, like = _usual(scene, holder, typed)
+    whose, start = holder.id or None, like.untouched.current
+    scene.record(ResourceSet(character=whose, resource=name, current=start, max=like.max, basis="kept", begins=True))
+    if like.track:
+        scene.record(ResourceMarked(character=whose, resource=name, track=True))
+    return name
+
+
+def used_up(scene: Scene, character: Character, moment: Literal["turn", "round"] | None) -> dict[str, Counter]:
+    """Those of theirs that refill at this moment, or with None at any, and that have something to refill."""
+    refilling = refilling_in(game_in(scene.state))
+    held = resources_of(scene.state, character) if refilling and character.resources else {}
+    return {
+        name: counter
+        for name, now in held.items()
+        if (counter := refilling.get(as_known(name, refilling))) and moment in (None, counter.refills)
+        if now.max is not None and now.current != (0 if now.track else now.max)
+    }
+
+
+def refill(scene: Scene, character: Character, names: Collection[str]) -> None:
+    if names:
+        scene.record(ResourcesRefilled(character=character.id, resources=tuple(names)))

@@ -1,0 +1,121 @@
+"""What an action would do, as far as the asker may know: the effects that will count, and the question of its odds."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec import structs
+
+from campaign.commands.wounds import pain_threshold
+from campaign.dice.modifiers import Sheet
+from campaign.engine.command import Question
+from campaign.engine.scene import Scene
+from campaign.rulesets.games.cast import detached
+from campaign.rulesets.games.formulas import SOURCE, dice_in, names_in, reads_the_target, roll_in, worked_out
+from campaign.rulesets.games.matchup import Attempt, Counted, Matchup, Participant, discreetly
+from campaign.rulesets.games.odds import Unknown, odds_of
+from campaign.rulesets.games.plans import Plan
+from campaign.rulesets.games.telling import changing_values
+from campaign.rulesets.games.walking import damage_of, names_of
+from campaign.wire.odds import CountedEffect
+from events.games.game import RollChange
+from projections.games.effects import Borne
+from projections.games.sheet import game_in
+from projections.health import damage_that_drops
+from projections.state import Character
+
+
+def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Question:
+    attempt, unknown, drops = structs.replace(attempt, actor=detached(attempt.actor)), Unknown(), None
+    is_in_view = target is None or scene.sight.sees_sheet(target.character.id)
+    if target and is_in_view:
+        target, drops = detached(target), damage_that_drops(target.character, pain_threshold(scene, target.character))
+    elif target:
+        seen = [each for each in target.effects if each.is_seen]
+        target = detached(Participant(target.character, Sheet(target.character.name, {}), seen))
+        later = (_unknown_in(plan) for _, plan in attempt.follow_ups.values())
+        unknown = _unknown_in(attempt.plan)._replace(sequels=any(map(any, later)), resistances=True)
+    if attempt.reads_a_foe and not scene.actor.is_gm:
+        plans = (attempt.plan, *(plan for _, plan in attempt.follow_ups.values()))
+        if any(name.startswith(SOURCE) for plan in plans for name in plan.names):
+            is_rolled = any(
+                name.startswith(SOURCE) for name in attempt.plan.rolled | names_in(attempt.plan.action.values.values())
+            )
+            unknown = Unknown(roll=is_rolled, results=True, damage=True)
+    with discreetly(attempt.name, attempt.actor.character, target.character if target else None):
+        attempt.require_readable()
+        matchup = Matchup(attempt, target)
+        if not any(unknown[:-1]):
+            matchup.require_readable()
+            matchup.judged(matchup.terms(), {}, 0)
+    return partial(odds_of, matchup, drops, unknown, list(_effects(scene, matchup)))
+
+
+def _unknown_in(plan: Plan) -> Unknown:
+    """What of an action rests on its target's sheet."""
+    own = set(map(str.casefold, plan.action.values)) | plan.facts | {"value", "modifier", "at_level", "previous"}
+    theirs = plan.is_rolled_by_target and (plan.action.assumes or any("." not in name for name in plan.rolled - own))
+    roll = bool(theirs) or reads_the_target(plan.rolled)
+    return Unknown(roll, roll or reads_the_target(plan.tested), reads_the_target(names_of(damage_of(plan.action))))
+
+
+def _effects(scene: Scene, matchup: Matchup) -> Iterator[CountedEffect]:
+    """Each once, with all that it does to this action and to those that it can lead to."""
+    attempt, does = matchup.attempt, dict[tuple[str, str, str], dict[str, None]]()
+    later = (matchup.leading_to(name, 0) for name in attempt.follow_ups)
+    for each in (matchup, *later):
+        for bearer, borne, phrase in _phrases(scene, each):
+            does.setdefault((bearer.id, borne.name, borne.root), {})[phrase] = None
+    for (bearer_id, name, root), phrases in does.items():
+        yield CountedEffect(name, bearer_id, ", ".join(phrases), None if root == name else root)
+
+
+def _phrases(scene: Scene, matchup: Matchup) -> Iterator[tuple[Character, Borne, str]]:
+    def of(counted: Counted, phrases: Iterator[str]) -> Iterator[tuple[Character, Borne, str]]:
+        is_known = counted.is_seen or scene.actor.is_gm
+        return ((counted.bearer, counted.borne, phrase) for phrase in phrases if is_known)
+
+    for change, counted in matchup.on_roll:
+        yield from of(counted, _on_the_roll(change, counted))
+    for change, counted in matchup.on_damage:
+        more = (
+            f"{_signed(it, counted)} {'' if kind == 'same' else f'{kind} '}damage" for kind, it in change.damage.items()
+        )
+        yield from of(counted, more)
+    for counted in matchup.guards:
+        yield from of(counted, _on_damage_taken(counted))
+    for bearer, borne in changing_values(game_in(scene.state), matchup):
+        yield from (
+            (bearer, borne, f"changes {name}" if isinstance(it, str) else f"{name} {it}")
+            for name, it in borne.changes.set.items()
+        )
+        yield from (
+            (bearer, borne, f"changes {name}" if isinstance(it, str) else f"{name} {it:+}")
+            for name, it in borne.changes.add.items()
+        )
+
+
+def _on_the_roll(change: RollChange, counted: Counted) -> Iterator[str]:
+    phrases = (
+        change.add is not None and _signed(change.add, counted),
+        change.advantage and "advantage",
+        change.disadvantage and "disadvantage",
+        change.total is not None and f"counts as {worked_out(change.total, counted.values)}",
+        change.result and f"always {change.result}",
+        *(f"{name} becomes {to}" for name, to in change.turns.items()),
+        *(f"{to} damage in place of {deals}" for deals, to in change.deals.items()),
+    )
+    return (each for each in phrases if isinstance(each, str))
+
+
+def _on_damage_taken(counted: Counted) -> Iterator[str]:
+    change = counted.change
+    yield from (f"{kind} damage ×{by:g}" for kind, by in change.damage_taken.items())
+    for sign, amounts in (("+", change.weakness), ("-", change.resistance)):
+        yield from (f"{kind} damage {sign}{worked_out(formula, counted.values)}" for kind, formula in amounts.items())
+
+
+def _signed(formula: str | int, counted: Counted) -> str:
+    if not dice_in(formula):
+        return f"{worked_out(formula, counted.values):+}"
+    text = "dice" if roll_in(formula).names else str(formula).strip()
+    return text if text.startswith(("+", "-")) else f"+{text}"

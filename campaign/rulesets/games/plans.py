@@ -1,0 +1,172 @@
+"""What follows from an action and its game alone, and so is worked out once. Also finding an action by its name."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import chain
+
+from msgspec import Struct, structs
+
+from campaign import limits
+from campaign.problems import Invalid, NotFound, Refused
+from campaign.rulesets.games import walking
+from campaign.rulesets.games.formulas import ACTOR, TARGET, comparison_in, names_in, reads_the_target
+from campaign.rulesets.games.judging import NATURAL, succeeds_for_the_roller
+from campaign.rulesets.games.walking import names_of
+from campaign.wire.validation import as_known, one_of, suggestion
+from events.games.game import Action, Game
+from projections.games.effects import AT_LEVEL, once_for_each
+from projections.games.sheet import game_in, sheet_of
+from projections.state import Character, State
+
+_SHOWS = re.compile(r"(?:(.+) )?shows -?\d+")
+
+
+class Plan(Struct, frozen=True):
+    action: Action
+    """In full."""
+    tags: frozenset[str]
+    """In lower case, with `@name` for each value that its roll reads."""
+    names: frozenset[str]
+    """All that its formulas read."""
+    rolled: frozenset[str]
+    tested: frozenset[str]
+    facts: frozenset[str]
+    """What its formulas and tests want to know of the dice."""
+    damage_facts: frozenset[str]
+    amounts: tuple[str | int, ...]
+    reads_modifier: bool
+    modifier_picks_dice: bool
+    """Whether added dice must be thrown first, as for the size of a pool."""
+    direction: int
+    """1 if whoever rolls wants a high total, and -1 for a low one."""
+    is_for_each_target: bool
+    """Whether its damage is thrown anew for each."""
+    needs_target: bool
+
+    @property
+    def is_rolled_by_target(self) -> bool:
+        return self.action.rolled_by == "target"
+
+    @property
+    def has_damage(self) -> bool:
+        return bool(self.action.damage) or any(result.damage for result in self.action.results)
+
+    @property
+    def harms(self) -> bool:
+        return self.needs_target or self.has_damage
+
+    def read_from(self, *, target: bool) -> frozenset[str]:
+        """The names that it reads on the sheet of its target, or else of its actor."""
+        prefix = TARGET if target else ACTOR
+        plain = {name for name in self.names - self.facts if not name.startswith((ACTOR, TARGET))}
+        theirs = plain & (self.rolled | names_in(self.action.assumes.values())) if self.is_rolled_by_target else set()
+        named = {name.removeprefix(prefix) for name in self.names if name.startswith(prefix)}
+        return frozenset(named | (theirs if target else plain - theirs))
+
+
+Plans = Mapping[str, tuple[str, Plan]]
+"""By the name that a `then` gives, each with the name that it has."""
+
+
+def in_full(action: Action, game: Game, field: str = "like") -> Action:
+    """An action with all that it takes from the game's."""
+    if action.like is None:
+        return action
+    base = in_full(game.actions[one_of(action.like, game.actions, field)], game)
+    own = {name: value for name, value in structs.asdict(action).items() if value}
+    whole = structs.replace(
+        base, **own | {"like": None, "values": base.values | action.values, "template": action.template}
+    )
+    # What was written for another roll, or for tests that go the other way, would be no advantage here.
+    better, worse = (None, None) if action.roll else (base.with_advantage, base.with_disadvantage)
+    if direction_of(whole) != direction_of(base):
+        better, worse = worse, better
+    return structs.replace(
+        whole, with_advantage=action.with_advantage or better, with_disadvantage=action.with_disadvantage or worse
+    )
+
+
+def direction_of(action: Action) -> int:
+    """By the first test of the total that goes one way, or else of the dice."""
+    tests = [(each, test) for name in ("total", "natural") for each in action.results if (test := getattr(each, name))]
+    for result, test in tests:
+        if (comparison := comparison_in(test).comparison[0]) in "<>":
+            return 1 if (comparison == ">") == succeeds_for_the_roller(action, result) else -1
+    return 1
+
+
+def is_a_fact(name: str, action: Action) -> bool:
+    """Whether it is known only once the dice have fallen."""
+    named = {each.casefold() for each in action.dice}
+    return name == "total" or name in named or bool((found := _SHOWS.fullmatch(name)) and found[1] in (None, *named))
+
+
+def _plan(game: Game, own: Action) -> Plan:
+    action = in_full(own, game)
+    names, rolled = names_of(walking.in_action(action)), names_of(walking.rolls_of(action))
+    tested = names_of(chain.from_iterable(map(walking.tests_of, action.results)))
+    damage = names_of(walking.damage_of(action))
+    facts = {name for name in names if is_a_fact(name, action)}
+    facts |= {f"shows {int(face)}" for each in action.results for face in each.shows}
+    facts |= {NATURAL for each in action.results if each.natural}
+    moved = {"modifier"}
+    for name, formula in action.values.items():
+        moved |= {name.casefold()} if moved & names_in([formula]) else set()
+    return Plan(
+        action,
+        tags=frozenset((*map(str.lower, action.tags), *(f"@{name}" for name in rolled))),
+        names=names,
+        rolled=rolled,
+        tested=tested,
+        facts=frozenset(facts),
+        damage_facts=damage & facts,
+        amounts=tuple(dict.fromkeys(it.text for result in action.results for it in walking.amounts_of(result))),
+        reads_modifier="modifier" in rolled | tested | names_in(action.values.values()),
+        modifier_picks_dice=bool(moved & rolled),
+        direction=direction_of(action),
+        is_for_each_target=action.for_each_target or bool(damage & facts) or reads_the_target(damage),
+        needs_target=action.rolled_by == "target" or reads_the_target(names),
+    )
+
+
+@once_for_each
+def planner(game: Game) -> Callable[[Action], Plan]:
+    return once_for_each(partial(_plan, game))
+
+
+def action_named(state: State, character: Character, typed: str, *, only_the_games: bool = False) -> tuple[str, Plan]:
+    """The sheet's own action of that name, or else the game's."""
+    game, own = game_in(state), {} if only_the_games else sheet_of(state, character.id).actions
+    for actions in (own, game.actions):
+        if (name := as_known(typed, actions)) in actions:
+            if (like := actions[name].like) and as_known(like, game.actions) not in game.actions:
+                raise Refused(f"{name} is like {like}, which the game no longer has. Define it again.")
+            return name, planner(game)(actions[name])
+    fix = suggestion(typed, {*own, *game.actions}) if own or game.actions else "Add one with `define_action`."
+    raise NotFound(f"{character.name} has no action called {typed}. {fix}", field="action")
+
+
+def follow_ups(plan: Plan, find: Callable[[str], tuple[str, Plan]]) -> Plans:
+    """All that its results can lead to."""
+    found: dict[str, tuple[str, Plan]] = {}
+    latest: Sequence[Plan] = (plan,)
+    for _ in range(limits.CHAIN + 1):
+        if not (names := led_to(each.action for each in latest)):
+            return found
+        found |= {name: find(name) for name in names if name not in found}
+        latest = [found[name][1] for name in names]
+    raise Refused(f"One action may lead to {limits.CHAIN} more at most, and never back to itself. Shorten its `then`.")
+
+
+def led_to(actions: Iterable[Action]) -> list[str]:
+    return list(dict.fromkeys(result.then for action in actions for result in action.results if result.then))
+
+
+def level_of(name: str, action: Action, level: int | None) -> dict[str, int]:
+    """What an action that takes a level is given. Without one it is taken at its lowest."""
+    if action.level is None and level is not None:
+        raise Invalid(f"{name} takes no level. Leave `level` out.", field="level")
+    if action.level and level is not None and level < action.level:
+        raise Invalid(f"{name} is of level {action.level}, so `level` must be that or more.", field="level")
+    return {AT_LEVEL: level or action.level} if action.level else {}

@@ -1,0 +1,231 @@
+"""Reacting: an action that has landed is settled again, with the same dice and on the sheets as they were."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain, pairwise
+from typing import Annotated, Any
+
+from msgspec import structs
+
+from campaign.commands.correction import request_of, ruling_of
+from campaign.engine.command import Command, Telling, Told, command, parse_command
+from campaign.engine.scene import Scene, living
+from campaign.engine.throws import Throws
+from campaign.history.revision import Revision
+from campaign.history.tries import earlier_tries, later_tries, replaces
+from campaign.problems import NotFound, Problem, Refused
+from campaign.rulesets.games import answering, counters
+from campaign.rulesets.games.act import Act, ActionDice, Try
+from campaign.rulesets.games.cast import Cast
+from campaign.rulesets.games.plans import Plan, action_named, level_of
+from campaign.wire.fields import CharacterId, Name, Position, Positive, among
+from events.calendar import TimePassed
+from events.entry import Entry
+from events.games.play import Acted, ActionDiceKept
+from events.games.reactions import HealthCarriedOn, Reacted
+from events.health import Healed, Rested, TempHpGranted, Winded, Wounded
+from events.roll import Contested
+from events.sheet import SheetEdited, ValuesOverruled
+from events.store.log import Narrowing
+from events.story import SessionEnded, SessionStarted
+from events.timeline import Resettled
+from events.turns import EncounterEnded, EncounterStarted, TurnPassed
+from events.wording import called
+from projections.evolve import evolve_while_fitting
+from projections.games.reactions import health_of
+from projections.state import State
+from projections.views.audience import Audience
+from projections.views.entry import seen_by
+
+MOVES_ON = (TurnPassed, EncounterStarted, EncounterEnded, Rested, TimePassed, SessionStarted, SessionEnded)
+"""After any of these, what came before can no longer be answered."""
+_MOVES_ON = {kind.type for kind in MOVES_ON}
+_TOO_LATE = "A turn, time or a game session has passed since, so it is too late to react."
+
+
+@command("react", sent_by="player", runs_alone=True)
+class React(Command):
+    """Answer an action that has landed with a reaction, such as a parry. It is settled again with the same dice.
+
+    `position` names any try of the action. Without it, the latest is meant that the character took or was a target
+    of, as the reaction requires. `dice` holds only what the reaction adds. Only a game master can undo it, which
+    brings back the try before it.
+    """
+
+    character: Annotated[CharacterId, among("own", "sheet", "living")]
+    action: Annotated[Name, called("Reaction")]
+    position: Annotated[Position | None, called("Entry")] = None
+    level: Positive | None = None
+    dice: Annotated[ActionDice | None, called("Real dice")] = None
+
+    def revise(self, scene: Scene) -> Revision:
+        name, plan = self._reaction(scene)
+        entry = self._named(scene, name, plan) if self.position else self._latest(scene, plan)
+        if any((each.character, each.action) == (self.character, name) for each in Try.of(entry).reactions):
+            raise Refused(f"{scene.character(self.character).name} has answered that with {name} already.")
+        self._require_in_time(scene, entry)
+        revision = scene.past.without(entry.position, entry.position)
+        if revision.misfits:
+            raise Refused("Later play rests on how that turned out, so it is too late to react.")
+        return revision
+
+    def _reaction(self, scene: Scene) -> tuple[str, Plan]:
+        name, plan = action_named(scene.state, living(scene.own_sheet(self.character), "react"), self.action)
+        if not plan.action.reaction:
+            raise Refused(f"{name} is no reaction. Use `act`.")
+        level_of(name, plan.action, self.level)
+        return name, plan
+
+    def _is_theirs(self, entry: Entry, plan: Plan) -> bool:
+        request = request_of(entry)
+        if plan.action.reaction == "acting":
+            return bool(request["character"] == self.character)
+        return self.character in request.get("targets", ())
+
+    def _latest(self, scene: Scene, plan: Plan) -> Entry:
+        for entry in scene.past.log.entries(
+            0, scene.past.head, newest_first=True, narrowing=Narrowing(in_force=True), page=8
+        ):
+            if _is_an_action(scene, entry) and self._is_theirs(entry, plan):
+                return entry
+            if _moves_on(scene, entry):
+                break
+        raise Refused("There is nothing to answer since the last turn passed.")
+
+    def _named(self, scene: Scene, name: str, plan: Plan) -> Entry:
+        """The answer is the same for an entry that the seat can't see and for one that isn't there."""
+        log = scene.past.log
+        named = log.entry(self.position) if self.position and self.position <= scene.past.head else None
+        entry = named and [named, *later_tries(log, named)][-1]
+        if not (named and entry and _is_an_action(scene, structs.replace(named, undone_by=None))):
+            raise NotFound("There is no action to answer at that position. Look for it in the log.")
+        if entry.undone_by is not None or not _is_an_action(scene, entry):
+            raise Refused("That action was undone, so there is nothing to answer.")
+        if not self._is_theirs(entry, plan):
+            whose = "their own actions" if plan.action.reaction == "acting" else "what is aimed at them"
+            raise Refused(f"With {name}, a character answers only {whose}.")
+        return entry
+
+    def _require_in_time(self, scene: Scene, entry: Entry) -> None:
+        """A player is held only to what they have seen."""
+        first, involved = _first_try(scene, entry).position, {self.character, request_of(entry)["character"]}
+        for later in scene.past.log.entries(first, scene.past.head, narrowing=Narrowing(in_force=True)):
+            if _moves_on(scene, later):
+                raise Refused(_TOO_LATE)
+            if not scene.actor.is_gm and _has_acted(scene, later) in involved and _began(scene, later) > first:
+                raise Refused("One of the two has acted again since, so only the game master can still react to that.")
+
+    def decide(self, scene: Scene) -> Telling:
+        revision = scene.revision
+        assert revision
+        entry, (name, plan) = scene.past.entry(revision.chosen[0]), self._reaction(scene)
+        first = _first_try(scene, entry)
+        then = Scene(
+            scene.past.state_at(first.position - 1), structs.replace(scene.actor, role="gm"), {}, scene.rng, scene.now
+        )
+        act, earlier = parse_command(request_of(entry) | ruling_of(entry)), Try.of(entry)
+        assert isinstance(act, Act)
+        with self._discreetly(scene, act):
+            answered, _ = act.set_up(
+                then,
+                Cast(then, act.ignore, ignores_unseen=earlier.ignores_unseen),
+                act.ask_in(then, earlier.ask),
+                is_first=False,
+            )
+        answering.require_able(Cast(then)[self.character], name, plan)
+        answering.require_fitting(name, plan.action, answered.tags, self._results(entry, plan))
+        scene.record(Resettled(position=entry.position))
+        reacted = Reacted(character=self.character, action=name, level=self.level)
+        this = structs.replace(earlier, reactions=[*earlier.reactions, reacted], sheets=then)
+        self._require_affordable(scene, then, name)
+        with self._discreetly(scene, act):
+            telling = act.settle(scene, Throws.holding(scene, self.dice), this)
+        _carry_health_on(scene, then.state, first.position, entry.position)
+
+        def tell(to: Audience) -> Told:
+            text, outcome = Told.of(telling(to))
+            return Told(text, outcome | {"undone": [each for each in revision.positions if to.sees_entry(each)]})
+
+        return tell
+
+    def _results(self, entry: Entry, plan: Plan) -> list[str | None]:
+        events = entry.events()
+        settled = (
+            each for each, part in pairwise(events) if isinstance(each, Acted) and isinstance(part, ActionDiceKept)
+        )
+        results = next(chain(settled, (each for each in events if isinstance(each, Acted)))).results
+        return [result for id, result in results.items() if plan.action.reaction == "acting" or id == self.character]
+
+    def _require_affordable(self, scene: Scene, then: Scene, name: str) -> None:
+        """So that a player is told of their own lack in plain words, whoever's action it answers."""
+        attempt = answering.attempt_of(scene.state, Cast(then)[self.character], name, self.level)
+        for price in counters.prices_of(scene, attempt):
+            if lack := counters.shortfall(scene, price):
+                raise Refused(f"{lack}, and {name} takes {price.amount}.")
+
+    @contextmanager
+    def _discreetly(self, scene: Scene, act: Act) -> Iterator[None]:
+        """What goes wrong with a foe's action is for the game master to read."""
+        try:
+            yield
+        except Problem as problem:
+            is_about_their_dice = str(problem.extra.get("field")).startswith("dice") or problem.code == "forbidden"
+            if is_about_their_dice or scene.sight.sees_sheet(act.character):
+                raise
+            raise Refused("That can't be settled again as things stand. Ask the game master.") from None
+
+
+def _first_try(scene: Scene, entry: Entry) -> Entry:
+    return [entry, *earlier_tries(scene.past.log, entry)][-1]
+
+
+def _began(scene: Scene, entry: Entry) -> int:
+    """Where an action was first taken, before any reaction or correction."""
+    while (position := replaces(entry)) is not None:
+        entry = scene.past.entry(position)
+    return entry.position
+
+
+def _seen_events(scene: Scene, entry: Entry) -> list[dict[str, Any]]:
+    return seen.events if (seen := seen_by(entry, scene.actor)) else []
+
+
+def _moves_on(scene: Scene, entry: Entry) -> bool:
+    is_possible = any(f"{type}." in entry.types for type in _MOVES_ON)
+    return is_possible and any(event["type"] in _MOVES_ON for event in _seen_events(scene, entry))
+
+
+def _contest_seen(scene: Scene, entry: Entry) -> Contested | None:
+    if Contested.type not in entry.types or all(it["type"] != Contested.type for it in _seen_events(scene, entry)):
+        return None
+    return next(event for event in entry.events() if isinstance(event, Contested))
+
+
+def _has_acted(scene: Scene, entry: Entry) -> str | None:
+    return contest.character if (contest := _contest_seen(scene, entry)) else None
+
+
+def _is_an_action(scene: Scene, entry: Entry) -> bool:
+    """One that this seat saw. A hidden foe's, on several targets, shows in its results alone."""
+    if f"{Act.type}_requested." not in entry.types or not (seen := seen_by(entry, scene.actor)):
+        return False
+    return "results" in seen.outcome or any(event["type"] == Contested.type for event in seen.events)
+
+
+def _carry_health_on(scene: Scene, then: State, first: int, struck: int) -> None:
+    """Healing that came in between may have been cut short by a maximum, or a wound by there being nothing left."""
+    wounded = {event.character for event in scene.events if isinstance(event, Wounded | Healed | TempHpGranted)}
+    later = scene.past.log.entries(first, scene.past.head, narrowing=Narrowing(in_force=True))
+    between = [event for entry in later if entry.position != struck for event in entry.events()]
+    if not any(
+        isinstance(event, Wounded | Healed | TempHpGranted | ValuesOverruled) and event.character in wounded
+        for event in between
+    ):
+        return
+    health = (Wounded, Healed, TempHpGranted, Winded, ValuesOverruled, SheetEdited)
+    for event in (*scene.events, *between):
+        if isinstance(event, health) and event.character in wounded:
+            evolve_while_fitting(then, (event,))
+    for id in sorted(wounded & then.characters.keys()):
+        if (was := health_of(scene.state.characters[id])) != (now := health_of(then.characters[id])):
+            scene.record(HealthCarriedOn(character=id, was=was, now=now))

@@ -1,0 +1,318 @@
+"""Turning a settled action into events: its price, its dice, and all that its results do."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from msgspec import Struct
+
+from campaign import limits
+from campaign.commands.conditions import Duration, afflict, at_its_level
+from campaign.commands.wounds import inflict
+from campaign.engine.scene import Scene
+from campaign.engine.throws import Rolled, Throws
+from campaign.rulesets.games import counters
+from campaign.rulesets.games.calculating import Check, Outcome, Settlement
+from campaign.rulesets.games.cast import read_from_its_source
+from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Values, reads_the_target
+from campaign.rulesets.games.judging import succeeds
+from campaign.rulesets.games.matchup import Addend, Attempt, Counted
+from campaign.rulesets.games.plans import Plan
+from campaign.rulesets.games.walking import amounts_of
+from events.catalog import Event
+from events.games.effects import ConditionFixed
+from events.games.game import Effect, Result, RollChange
+from events.games.play import Acted
+from events.health import Healed, TempHpGranted
+from events.ids import id_for, is_secret, name_in
+from events.turns import ConditionBegan, ConditionsEnded
+from projections.conditions import ROUNDS_A_MINUTE
+from projections.games.effects import conditions_of, definition_of, effects_on, immunities
+from projections.games.sheet import game_in
+from projections.resources import Holder
+from projections.state import Character, State
+from projections.views.sight import is_seen, is_sheet_seen
+
+
+class Applied(Struct):
+    """What one outcome did, beside its damage."""
+
+    outcome: Outcome
+    healed: int = 0
+    temp_hp: int = 0
+    condition: str | None = None
+    """In words, with its level and its duration."""
+    ended: list[tuple[Character, str]] = []
+    changes: list[tuple[Holder, str]] = []
+    sequel: "Report | None" = None
+
+
+class Report(Struct):
+    settlement: Settlement
+    applied: list[Applied] = []
+    prices: Sequence[counters.Price] = ()
+    is_shown: dict[Rolled, bool] = {}
+    """Whether the table sees each roll. One that counted for nothing isn't recorded, and isn't here."""
+
+
+class Recording:
+    """Dice are seen if every sheet that they read is, or if the game master rolls them in the open."""
+
+    def __init__(self, scene: Scene, *, is_open: bool = False, is_unseen: bool = False) -> None:
+        self._scene, self._throws, self._is_open, self._is_unseen = scene, Throws(scene, {}), is_open, is_unseen
+        self._sustainer: str | None = None
+
+    def record(self, settlement: Settlement, part: Event | None = None, *, is_a_sequel: bool = False) -> Report:
+        scene, attempt, outcomes, report = self._scene, settlement.attempt, settlement.outcomes, Report(settlement)
+        action, actor = attempt.plan.action, self._now(attempt.actor.character)
+        results = {it.matchup.subject.character.id: it.result.name if action.results else None for it in outcomes}
+        scene.record(acted := Acted(character=actor.id, action=attempt.name, results=results))
+        if self._is_unseen:
+            scene.conceal(acted)
+        if part:
+            scene.record(part)
+        if not is_a_sequel:
+            report.prices = counters.pay(scene, attempt)
+        for outcome in outcomes:
+            self._record_check(report, outcome)
+        self._record_damage(report)
+        report.applied = [Applied(each) for each in outcomes]
+        self._use_up(report)
+        if action.sustained_by:
+            self._sustain(attempt, action.sustained_by.lower())
+        if settlement.healing and (healed := [it for it in report.applied if succeeds(action, it.outcome.result)]):
+            is_shown = any(is_seen(it.outcome.matchup.subject.character) for it in healed)
+            self._record_dice(report, settlement.healing, actor, healed[0].outcome, is_shown=is_shown)
+            for applied in healed:
+                applied.healed = max(0, settlement.healing.total)
+        for applied in report.applied:
+            self._apply(report, applied)
+        return report
+
+    def _now(self, character: Character) -> Character:
+        """A reaction is settled on the sheets as they were."""
+        return self._scene.state.characters[character.id]
+
+    def _record_check(self, report: Report, outcome: Outcome) -> None:
+        roller = outcome.matchup.roller.character
+        is_shown = is_seen(outcome.matchup.subject.character) and not _goes_against_the_dice(outcome)
+        for rolled, part in rolls_in(outcome.apparent):
+            self._record_dice(report, rolled, roller, outcome, part, is_shown=is_shown)
+        for rolled, part in rolls_in(outcome.check):
+            self._record_dice(report, rolled, roller, outcome, part, is_shown=False)
+
+    def _record_damage(self, report: Report) -> None:
+        settlement, landed = report.settlement, dict[Rolled, list[tuple[Outcome, Addend]]]()
+        for is_second in (False, True):
+            for outcome in settlement.outcomes:
+                for blow in outcome.landed:
+                    rolled = (blow.again if outcome.deals == "double" else None) if is_second else blow.first
+                    if rolled and blow.most is None:
+                        landed.setdefault(rolled, []).append((outcome, blow.part))
+        for rolled, hits in landed.items():
+            outcome, part = hits[0]
+            is_shown = any(is_seen(each.matchup.subject.character) for each, _ in hits)
+            is_shown &= all(_could_deal_the_ruling(each, settlement.forced_damage) for each, _ in hits)
+            self._record_dice(report, rolled, settlement.attempt.actor.character, outcome, part, is_shown=is_shown)
+
+    def _record_dice(
+        self,
+        report: Report,
+        rolled: Rolled,
+        roller: Character,
+        outcome: Outcome,
+        part: Addend | None = None,
+        *,
+        is_shown: bool,
+    ) -> None:
+        if rolled not in report.is_shown:
+            is_shown &= not self._is_unseen and is_known(part and part.counted)
+            sheets = (roller,) if part and part.counted else _sheets_behind(rolled, roller, outcome)
+            report.is_shown[rolled] = is_shown and (self._is_open or all(map(is_sheet_seen, sheets)))
+            self._throws.record(rolled, roller, is_shown=report.is_shown[rolled])
+
+    def _use_up(self, report: Report) -> None:
+        """End each condition that was to count only once."""
+        for applied in report.applied:
+            for each in counted_in(applied.outcome):
+                if isinstance(each.change, RollChange) and each.change.once and each.borne.kind == "condition":
+                    applied.ended += end(self._scene, self._now(each.bearer), [each.borne.id])
+
+    def _sustain(self, attempt: Attempt, name: str) -> None:
+        actor = self._now(attempt.actor.character)
+        end(self._scene, actor, [name])
+        plans = (attempt.plan, *(plan for _, plan in attempt.follow_ups.values()))
+        self._give(attempt, actor, name, _longest(plans), attempt.values())
+        self._sustainer = name
+
+    def _apply(self, report: Report, applied: Applied) -> None:
+        scene, outcome = self._scene, applied.outcome
+        result, matchup = outcome.result, outcome.matchup
+        subject, roller = self._now(matchup.subject.character), self._now(matchup.roller.character)
+
+        def amount(formula: str | int | None) -> int:
+            return 0 if formula is None else outcome.amounts[formula].total
+
+        if outcome.damage and matchup.target:
+            inflict(scene, subject, outcome.damage)
+        for each in amounts_of(result):
+            self._record_dice(report, outcome.amounts[each.text], roller, outcome, is_shown=is_seen(subject))
+        if healed := min(applied.healed + max(0, amount(result.heals)), limits.NUMBER):
+            scene.record(Healed(character=subject.id, amount=healed))
+        if temp_hp := max(0, amount(result.temp_hp)):
+            scene.record(TempHpGranted(character=subject.id, amount=temp_hp))
+        applied.healed, applied.temp_hp = healed, temp_hp
+        applied.ended += end(scene, roller, ids_on(roller, result.ends))
+        applied.ended += end(scene, subject, ids_on(subject, result.cures))
+        if result.condition:
+            self._afflict(applied, subject, result.condition.lower(), amount(result.level), amount(result.raises))
+        for sign, amounts in ((1, result.gain), (-1, result.spend)):
+            for name, formula in amounts.items():
+                whose = subject if name.lower().startswith(TARGET) else roller
+                whose = self._now(matchup.attempt.actor.character) if name.lower().startswith(ACTOR) else whose
+                if changed := counters.change(scene, whose, bare(name), sign * max(0, amount(formula))):
+                    applied.changes.append(changed)
+        if outcome.sequel:
+            applied.sequel = self.record(outcome.sequel, is_a_sequel=True)
+
+    def _afflict(self, applied: Applied, subject: Character, name: str, at_least: int, raises: int) -> None:
+        outcome, state = applied.outcome, self._scene.state
+        attempt, duration = outcome.matchup.attempt, duration_of(outcome.result)
+        effect = definition_of(state, attempt.actor.character.id, name) or definition_of(state, subject.id, name)
+        level, had = None, subject.conditions.get(name)
+        if effect and effect.highest_level:
+            level = max((had.level or 1) if had else 0, at_least or (not raises)) + raises
+            if (level := min(level, effect.highest_level)) <= 0:
+                applied.ended += end(self._scene, subject, [name])
+                return
+        if name not in immunities(effects_on(state, subject)):
+            began = self._give(attempt, subject, name, duration, outcome.check.tested, level)
+            applied.condition = at_its_level(began) + duration.in_words()
+
+    def _give(
+        self,
+        attempt: Attempt,
+        bearer: Character,
+        name: str,
+        duration: Duration,
+        values: Values,
+        level: int | None = None,
+    ) -> ConditionBegan:
+        state, source = self._scene.state, self._now(attempt.actor.character)
+
+        def fixed(began: ConditionBegan) -> ConditionFixed | None:
+            effect = definition_of(state, source.id, name)
+            numbers = numbers_for(state, bearer, effect, values) if effect else {}
+            is_foreign = effect is not None and bearer is not source and name not in conditions_of(game_in(state))
+            if not (numbers or is_foreign):
+                return None
+            return ConditionFixed(
+                character=bearer.id,
+                id=began.id,
+                numbers=numbers,
+                effect=effect if is_foreign else None,
+                reads_a_foe=attempt.reads_a_foe or not is_sheet_seen(source),
+            )
+
+        sustainer = self._sustainer if (bearer.id, name) != (source.id, self._sustainer) else None
+        return afflict(
+            self._scene, bearer, name, duration, level=level, source=source.id, sustained_by=sustainer, part=fixed
+        )
+
+
+def numbers_for(state: State, bearer: Character, effect: Effect, values: Values) -> dict[str, int]:
+    """What an effect takes from its source. One that passes itself on hands down what it was given."""
+    numbers = {}
+    for name in sorted(read_from_its_source(state, bearer, effect)):
+        for known_as in (name.removeprefix(SOURCE), name):
+            with suppress(KeyError):
+                numbers[name] = values[known_as]
+    return numbers
+
+
+def bare(resource: str) -> str:
+    """Its name without whose it is."""
+    return resource.partition(".")[2] if resource.lower().startswith((TARGET, ACTOR)) else resource
+
+
+def duration_of(result: Result) -> Duration:
+    return Duration.of(result.rounds, result.until, result.minutes, result.hours)
+
+
+def _longest(plans: Sequence[Plan]) -> Duration:
+    """What sustains an action's conditions lasts as long as they can."""
+    durations = [duration_of(result) for plan in plans for result in plan.action.results if result.condition]
+    if not all(each.rounds or each.minutes for each in durations):
+        return Duration()
+    return max(durations, key=lambda each: each.rounds or (each.minutes or 0) * ROUNDS_A_MINUTE, default=Duration())
+
+
+def ids_on(character: Character, names: Sequence[str]) -> list[str]:
+    """No rule reads a secret of the party's."""
+    sorts = (False,) if character.party else (False, True)
+    return [id_for(name.lower(), secret=secret) for name in names for secret in sorts]
+
+
+def end(scene: Scene, character: Character, ids: Sequence[str]) -> list[tuple[Character, str]]:
+    """Whichever of these conditions they have."""
+    ended = []
+    for id in ids:
+        if id in character.conditions:
+            scene.record(ConditionsEnded(character=character.id, conditions=(name_in(id),), secret=is_secret(id)))
+            ended.append((character, id))
+    return ended
+
+
+def rolls_in(check: Check) -> Iterator[tuple[Rolled, Addend | None]]:
+    for throw in filter(None, (check.throw, check.dropped)):
+        yield from ((rolled, None) for rolled in (*throw.named.values(), throw.roll))
+    yield from ((rolled, part) for part, rolled in check.added)
+
+
+def counted_in(outcome: Outcome) -> list[Counted]:
+    """Those that changed its roll, and its damage if it dealt any."""
+    matchup = outcome.matchup
+    on_damage = [*(each for _, each in matchup.on_damage if outcome.deals != "none"), *matchup.guards]
+    return [*(each for _, each in matchup.on_roll), *(on_damage if outcome.landed else ())]
+
+
+def is_known(counted: Counted | None) -> bool:
+    return counted is None or counted.is_seen
+
+
+def _sheets_behind(rolled: Rolled, roller: Character, outcome: Outcome) -> Iterator[Character | None]:
+    """None stands for one that is gone, of which the table never saw the numbers."""
+    matchup, names = outcome.matchup, rolled.notation.names
+    attempt = matchup.attempt
+    if names & matchup.plan.facts:
+        names |= matchup.plan.rolled
+        yield matchup.roller.character
+    own = {*attempt.given, *map(str.casefold, matchup.action.values)}
+    yield roller
+    if reads_the_target(names):
+        yield matchup.subject.character
+    if any(name.startswith(ACTOR) or name in own for name in names):
+        yield attempt.actor.character
+        yield from [None] if attempt.reads_a_foe and _reads_what_was_given(attempt, names) else ()
+
+
+def _reads_what_was_given(attempt: Attempt, names: frozenset[str]) -> bool:
+    through_values = attempt.plan.names if names & set(map(str.casefold, attempt.plan.action.values)) else names
+    return any(name.startswith(SOURCE) or name == "previous" for name in through_values)
+
+
+def _goes_against_the_dice(outcome: Outcome) -> bool:
+    """Whether the table could tell that its dice don't give a ruling. If not, to hide them would give it away."""
+    by_the_dice, ruled, matchup = outcome.check.result, outcome.result, outcome.matchup
+    if ruled is by_the_dice:
+        return False
+    is_on_the_dice = any(each.natural or each.shows for each in (by_the_dice, ruled))
+    return is_on_the_dice or not reads_the_target(matchup.plan.tested) or is_sheet_seen(matchup.subject.character)
+
+
+def _could_deal_the_ruling(outcome: Outcome, forced: int | None) -> bool:
+    """For all that the table knows, a foe resists. What it really does must make no difference here."""
+    if forced is None:
+        return True
+    if is_sheet_seen(outcome.matchup.subject.character):
+        return forced == outcome.by_the_dice
+    return forced <= sum(blow.first.total for blow in outcome.blows if is_known(blow.part.counted))

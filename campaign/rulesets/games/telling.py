@@ -1,0 +1,256 @@
+"""How much of an action each audience is told, and in what words."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from campaign.commands.conditions import no_longer
+from campaign.engine.throws import Rolled
+from campaign.prose import labelled, listed, working
+from campaign.rulesets.games.calculating import Blow, Check, Outcome, Throw
+from campaign.rulesets.games.formulas import SOURCE, comparison_in, names_in
+from campaign.rulesets.games.judging import succeeds
+from campaign.rulesets.games.matchup import Counted, Matchup
+from campaign.rulesets.games.recording import Applied, Report, counted_in, is_known
+from campaign.rulesets.games.values import sources_under
+from events.games.game import Game
+from projections.games.effects import Borne
+from projections.games.sheet import game_in
+from projections.state import Character, Item
+from projections.views.audience import Audience
+
+_NO_DICE = re.compile(r"^\[\] \+ | \+ \[\](?= [+=b-]|$)")
+"""A roll that picks between handfuls leaves the others empty."""
+
+
+def effect_named(to: Audience, bearer: Character, borne: Borne) -> str:
+    """The name follows an undo of the condition, or of the item's name."""
+    if borne.kind == "gear" and (item := to.find(Item, borne.id)) and to.sees_item(item.id):
+        return to.what(item)
+    return to.condition(bearer, borne.id) if borne.kind == "condition" else borne.root
+
+
+def is_told_of(to: Audience, bearer: Character, borne: Borne) -> bool:
+    return (borne.is_seen or to.is_gm) and to.sees(bearer.id)
+
+
+def changing_values(game: Game, matchup: Matchup) -> Iterator[tuple[Character, Borne]]:
+    """The effects that change a value which the action reads."""
+    attempt = matchup.attempt
+    for bearer, is_target in ((attempt.actor, False), (matchup.target, True)):
+        changing = [each for each in bearer.effects if each.changes.set or each.changes.add] if bearer else ()
+        if bearer and changing:
+            chosen = {attempt.value.casefold()} if attempt.value and not is_target else set()
+            read = sources_under(game)(attempt.plan.read_from(target=is_target) | chosen)
+            for each in changing:
+                if not read.isdisjoint(map(str.casefold, (*each.changes.set, *each.changes.add))):
+                    yield bearer.character, each
+
+
+class Teller:
+    """An action that `is_unseen` was set off by an effect that the table can't see. It is told only what that did."""
+
+    def __init__(self, report: Report, to: Audience, *, is_unseen: bool = False) -> None:
+        self._report, self._to, self._attempt = report, to, report.settlement.attempt
+        self._actor, self._action = self._attempt.actor.character, self._attempt.plan.action
+        self._is_unseen = is_unseen and not to.is_gm
+        self._applied = [each for each in report.applied if to.sees(_subject(each).id)]
+
+    def usual_head(self, verb: str = "uses") -> str:
+        to, actor = self._to, self._actor
+        if self._is_unseen:
+            return to.who(actor)
+        uses = f"{verb} {labelled(self._attempt.name, self._attempt.value)}" if to.sees(actor.id) else "acts"
+        others = {each.id: each for each in map(_subject, self._applied) if self._has_targets}
+        is_on_self = others.keys() == {actor.id} and (verb != "uses" or self._action.only_self)
+        on = f" on {listed(map(to.who, others.values()))}" if others and not is_on_self else ""
+        return f"{to.who(actor)} {uses}{on}"
+
+    @property
+    def _has_targets(self) -> bool:
+        return self._report.applied[0].outcome.matchup.target is not None
+
+    @property
+    def did_anything(self) -> bool:
+        return any(map(self._effects, self._applied))
+
+    def parts(self, head: str) -> list[str]:
+        """Its sentences."""
+        to, applied, parts = self._to, self._applied, list[str]()
+        if len(applied) == 1:
+            effects, dice = self._effects(applied[0]), self._check(applied[0].outcome)
+            parts += [f"{head}: {effects}" if effects else "" if self._is_unseen else head]
+            parts += [working(f"Rolled {dice}") if dice else ""]
+        else:
+            parts.append(head)
+            for each in applied:
+                who, dice = to.who(_subject(each)), self._check(each.outcome)
+                parts.append(
+                    f"{who}: {self._effects(each) or 'done'}{working(f' ({dice})' if dice else '', label=who)}"
+                )
+        if not self._is_unseen:
+            parts += map(working, self._workings())
+        for each in self._report.applied:
+            parts += self._consequences(each)
+        for is_marked, word in ((False, "Spent"), (True, "Marked")):
+            prices = [f"{it.name} ×{it.amount}" for it in self._report.prices if it.is_marked == is_marked]
+            parts += [f"{word}: {listed(prices)}"] if prices and to.sees_sheet(self._actor.id) else []
+        return parts
+
+    def _consequences(self, applied: Applied) -> Iterator[str]:
+        to = self._to
+        yield no_longer(applied.ended, to)
+        for holder, change in applied.changes:
+            if not isinstance(holder, Character):
+                yield f"The party {change}"
+            elif to.sees_sheet(holder.id):
+                yield f"{to.who(holder)} {change}"
+        if applied.sequel and to.sees(_subject(applied).id):
+            then = Teller(applied.sequel, to, is_unseen=self._is_unseen)
+            name = f"Then {applied.sequel.settlement.attempt.name}" if to.sees(self._actor.id) else "Then"
+            on = f" on {to.who(_subject(applied))}" if len(self._applied) > 1 else ""
+            yield from then.parts(to.who(self._actor) if self._is_unseen else name + on)
+
+    def _sees(self, rolled: Rolled) -> bool:
+        return rolled in self._report.is_shown and (self._report.is_shown[rolled] or self._to.is_gm)
+
+    def _effects(self, applied: Applied) -> str:
+        outcome, healing = applied.outcome, self._report.settlement.healing
+        wounds = game_in(self._to).wounds
+        parts = [
+            self._result(outcome),
+            (outcome.landed or outcome.damage) and f"{outcome.damage} {wounds.name if wounds else 'damage'}",
+            (applied.healed or (healing and succeeds(self._action, outcome.result))) and f"{applied.healed} healed",
+            applied.temp_hp and self._to.sees_sheet(_subject(applied).id) and f"{applied.temp_hp} temporary hit points",
+            applied.condition and f"now {applied.condition}",
+        ]
+        return ", ".join(part for part in parts if isinstance(part, str))
+
+    def _result(self, outcome: Outcome) -> str | None:
+        has_one = self._action.results or outcome.check.terms.settled
+        return outcome.result.name if has_one and not self._is_unseen else None
+
+    def _in_view(self, outcome: Outcome) -> Check | None:
+        check = outcome.apparent if outcome.apparent is outcome.check or not self._to.is_gm else outcome.check
+        return check if check.throw and self._sees(check.throw.roll) else None
+
+    def _check(self, outcome: Outcome) -> str | None:
+        if not ((check := self._in_view(outcome)) and check.throw):
+            return None
+        throw, terms = check.throw, check.terms
+        more: list[tuple[int, str, Counted | None]] = [
+            (amount, str(abs(amount)), each) for amount, each in terms.numbers
+        ]
+        more += [
+            (-it.roll.working.startswith("-"), it.roll.working.lstrip("-"), part.counted) for part, it in check.added
+        ]
+        added = "".join(f" {'-' if sign < 0 else '+'} {self._credited(text, each)}" for sign, text, each in more)
+        if outcome.matchup.plan.reads_modifier:
+            shown = self._throw(throw, throw.roll.total) + (f", modified by{added}" if added else "")
+        else:
+            total = (
+                throw.roll.total + sum(amount for amount, _ in terms.numbers) + sum(it.total for _, it in check.added)
+            )
+            shown = self._throw(throw, total, added)
+        if check.dropped:
+            shown += f", and dropped {self._throw(check.dropped, check.dropped.roll.total)}"
+        if terms.total:
+            shown += f", counted as {self._credited(str(terms.total[0]), terms.total[1])}"
+        if (value := self._attempt.value) and self._to.sees(self._actor.id):
+            shown = shown.replace(" (value)", f" ({value})")
+        return shown + self._against(outcome, check)
+
+    def _throw(self, throw: Throw, total: int, added: str = "") -> str:
+        named = "".join(f"{name} {_NO_DICE.sub('', it.roll.working)}, " for name, it in throw.named.items())
+        steps = _NO_DICE.sub("", throw.roll.roll.working) + added
+        by_hand = " by hand" if any(each.by_hand for each in (throw.roll, *throw.named.values())) else ""
+        return f"{named}{steps}" if steps == str(total) else f"{named}{steps}{by_hand} = {total}"
+
+    def _against(self, outcome: Outcome, check: Check) -> str:
+        tests, to = [each.total for each in self._action.results if each.total], self._to
+        if len(tests) != 1 or not (
+            to.sees_sheet(outcome.matchup.subject.character.id) and to.sees_sheet(self._actor.id)
+        ):
+            return ""
+        plan, test = self._attempt.plan, comparison_in(tests[0])
+        is_a_foes = self._attempt.reads_a_foe and any(
+            name.startswith(SOURCE) or name == "previous" for name in plan.names
+        )
+        if names_in([test.formula]) & plan.facts or (is_a_foes and not to.is_gm):
+            return ""
+        return f" against {test.given(check.tested).number}"
+
+    def _credited(self, text: str, counted: Counted | None) -> str:
+        return labelled(text, effect_named(self._to, counted.bearer, counted.borne) if counted else None)
+
+    def _workings(self) -> Iterator[str]:
+        told: set[Rolled] = set()
+        for applied in self._applied:
+            for blow in applied.outcome.landed:
+                if blow.first not in told and (shown := self._blow(blow)):
+                    told.add(blow.first)
+                    yield f"Damage ({blow.part.kind}) {shown}"
+        if (healing := self._report.settlement.healing) and healing.roll.faces and self._sees(healing):
+            yield f"Healing {healing.working}"
+        if names := self._names(each for applied in self._applied for each in self._counted(applied.outcome)):
+            yield f"Counting {listed(names)}"
+
+    def _blow(self, blow: Blow) -> str | None:
+        counted = blow.part.counted
+        if blow.most is not None:
+            is_in_view = self._to.is_gm or (
+                is_known(counted) and not blow.part.notation.names and self._to.sees_sheet(self._actor.id)
+            )
+            return (
+                self._credited(f"{blow.most}, the most of {blow.part.notation.expression}", counted)
+                if is_in_view
+                else None
+            )
+        if not (self._sees(blow.first) and (blow.first.roll.faces or counted)):
+            return None
+        again = f", and again {blow.again.working}" if blow.again and self._sees(blow.again) else ""
+        return self._credited(blow.first.working + again, counted)
+
+    def _counted(self, outcome: Outcome) -> Iterator[tuple[Character, Borne]]:
+        yield from ((each.bearer, each.borne) for each in counted_in(outcome) if each.is_seen or self._to.is_gm)
+        yield from changing_values(game_in(self._to), outcome.matchup)
+
+    def _names(self, effects: Iterable[tuple[Character, Borne]]) -> list[str]:
+        return names_of_effects(self._to, effects)
+
+    def outcome(self) -> dict[str, Any]:
+        told = self._verdict(self._applied[0].outcome) if len(self._applied) == 1 else {}
+        if self._has_targets:
+            results = told["results"] = {}
+            for each in self._applied:
+                before = results.get(id := _subject(each).id, {})
+                amounts = {name: before.get(name, 0) + amount for name, amount in _amounts(each).items()}
+                results[id] = self._verdict(each.outcome) | {
+                    name: it for name, it in amounts.items() if it or name == "damage"
+                }
+        return told
+
+    def _verdict(self, outcome: Outcome) -> dict[str, Any]:
+        check, result = self._in_view(outcome), self._result(outcome)
+        verdict: dict[str, Any] = {"total": check.facts["total"]} if check else {}
+        if check and check.throw and check.throw.named:
+            verdict["dice"] = {name: rolled.total for name, rolled in check.throw.named.items()}
+        return verdict | ({"result": result} if result else {})
+
+
+def names_of_effects(to: Audience, effects: Iterable[tuple[Character, Borne]]) -> list[str]:
+    """Each name once, of those that this audience may know of."""
+    known = {borne.root: (bearer, borne) for bearer, borne in effects if is_told_of(to, bearer, borne)}
+    return [effect_named(to, *each) for each in known.values()]
+
+
+def _subject(applied: Applied) -> Character:
+    return applied.outcome.matchup.subject.character
+
+
+def _amounts(applied: Applied) -> dict[str, int]:
+    """With those of what it led to."""
+    amounts = {"damage": applied.outcome.damage, "healed": applied.healed}
+    for later in applied.sequel.applied if applied.sequel else ():
+        amounts = {name: amount + _amounts(later)[name] for name, amount in amounts.items()}
+    return amounts

@@ -1,0 +1,203 @@
+"""What a game's effects do to the commands that every game has, and what they set off as play goes on."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from contextvars import ContextVar
+from functools import partial
+from typing import Literal
+
+from campaign import limits
+from campaign.commands.conditions import no_longer
+from campaign.commands.roll import values_on
+from campaign.engine.rulesets import EffectHooks
+from campaign.engine.scene import Scene
+from campaign.engine.throws import Rolled, Throws
+from campaign.problems import Invalid, NotFound, Refused
+from campaign.prose import labelled, working
+from campaign.rulesets.games import answering, asks, counters
+from campaign.rulesets.games.cast import Cast
+from campaign.rulesets.games.formulas import Values, roll_in
+from campaign.rulesets.games.matchup import guard_against_all
+from campaign.rulesets.games.plans import action_named
+from campaign.rulesets.games.reactions import MOVES_ON
+from campaign.rulesets.games.recording import end, ids_on
+from campaign.rulesets.games.telling import effect_named
+from campaign.rulesets.games.values import changed_values
+from events.catalog import Event
+from events.character import CharacterRetired
+from events.games.effects import ConditionFixed
+from events.games.game import Effect, Moment
+from events.health import CharacterDied, Rested
+from events.turns import ConditionBegan, ConditionsEnded, EncounterEnded, Until, holder_of
+from projections.encounter import Encounter
+from projections.games.asks import Ask
+from projections.games.effects import Borne, Effects, definition_of, effects_on, immunities
+from projections.games.reactions import offers_in
+from projections.games.sheet import game_in, sheet_of
+from projections.state import Character
+from projections.views.audience import Audience
+from projections.views.sight import is_seen, is_sheet_seen
+
+_MAY_END_A_CONDITION = (ConditionsEnded, CharacterDied, CharacterRetired, *MOVES_ON)
+_is_answering_damage = ContextVar("is_answering_damage", default=False)
+
+
+class Triggers(EffectHooks):
+    def changed_values(self, scene: Scene, character: Character) -> Values:
+        return changed_values(game_in(scene.state), character, effects_on(scene.state, character))
+
+    def damage_felt(self, scene: Scene, character: Character, amount: int, damage_type: str | None) -> int:
+        if not (sheet_of(scene.state, character.id).damage_taken or effects_on(scene.state, character)):
+            return amount
+        return min(guard_against_all(Cast(scene)[character.id]).felt(damage_type or "", amount), limits.NUMBER)
+
+    def level_of(self, scene: Scene, character: Character, condition: str, level: int | None) -> int | None:
+        known = [each for each in effects_on(scene.state, character) if each.is_seen or scene.actor.is_gm]
+        if condition in immunities(known):
+            raise Refused(f"{character.name} can't be {condition}. End what makes them immune first.")
+        is_in_view = scene.sight.sees_sheet(character.id)
+        effect = definition_of(scene.state, character.id if is_in_view else "", condition) or _a_members(
+            scene, condition
+        )
+        if effect is None or level is None:
+            return level or (1 if effect and effect.highest_level and condition not in character.conditions else None)
+        if level > effect.highest_level:
+            highest = f"{effect.highest_level} levels at most" if effect.highest_level else "no levels"
+            raise Invalid(f"`level`: {condition} has {highest}.", field="level")
+        return level
+
+    def on_condition(self, scene: Scene, began: ConditionBegan) -> None:
+        state, character = scene.state, scene.state.characters[began.character]
+        is_bare = began.source is None and definition_of(state, character.id, began.condition) is None
+        if is_bare and (character.party or scene.actor.is_gm) and (effect := _a_members(scene, began.condition)):
+            scene.record(ConditionFixed(character=character.id, id=began.id, numbers={}, effect=effect))
+        ends = [name for each in effects_on(state, character) if each.id == began.id for name in each.changes.ends]
+        if ended := end(scene, character, [id for id in ids_on(character, ends) if id != began.id]):
+            scene.sequels.append(partial(no_longer, ended))
+
+    def on_damage(self, scene: Scene, character: Character, amount: int, *, went_down: bool) -> None:
+        """What damage sets off sets off nothing by its own damage, so no sheet can make a circle."""
+        if _is_answering_damage.get():
+            return
+        token = _is_answering_damage.set(True)
+        try:
+            for moment in ("down", "damaged") if went_down else ("damaged",):
+                _set_off(scene, character, moment, {"damage": amount})
+        finally:
+            _is_answering_damage.reset(token)
+
+    def on_turn(self, scene: Scene, character: Character, moment: Until) -> None:
+        if moment == "turn_start":
+            _refill(scene, character, "turn")
+        _set_off(scene, character, moment, {})
+
+    def on_round(self, scene: Scene) -> None:
+        if counters.refilling_in(game_in(scene.state)):
+            for character in _taking_part(scene, scene.state.get(Encounter)):
+                _refill(scene, character, "round")
+
+    def after_command(self, scene: Scene) -> None:
+        events = [each for each in scene.events if isinstance(each, _MAY_END_A_CONDITION)]
+        if not events:
+            return
+        if any(isinstance(each, EncounterEnded) for each in events):
+            for character in _taking_part(scene, scene.state.before(Encounter, "") or Encounter()):
+                spent = counters.used_up(scene, character, None)
+                counters.refill(scene, character, [name for name, each in spent.items() if not each.refill_roll])
+        if offers_in(scene.state) and (moves := [each for each in events if isinstance(each, MOVES_ON)]):
+            answering.lapse(scene, foes_only=not any(_is_felt(scene, each) for each in moves))
+        if ended := list(_no_longer_sustained(scene)):
+            scene.sequels.append(partial(no_longer, ended))
+
+
+def _a_members(scene: Scene, condition: str) -> Effect | None:
+    """A condition that one of the party made up works on whomever it is put."""
+    sheets = sorted(scene.state[Effects].items())
+    own = (
+        each
+        for id, each in sheets
+        if condition in each.own_conditions and is_sheet_seen(scene.state.characters.get(id))
+    )
+    return next((each.own_conditions[condition].effect for each in own), None)
+
+
+def _taking_part(scene: Scene, encounter: Encounter) -> list[Character]:
+    characters = map(scene.state.characters.get, dict.fromkeys(map(holder_of, encounter.order)))
+    return [each for each in characters if each and not each.fate]
+
+
+def _is_felt(scene: Scene, event: Event) -> bool:
+    is_hidden = isinstance(event, Rested) and not is_seen(scene.state.characters.get(event.character))
+    return not (is_hidden or scene.is_concealed(event))
+
+
+def _no_longer_sustained(scene: Scene) -> Iterator[tuple[Character, str]]:
+    told = {(it.character, id) for it in scene.events if isinstance(it, ConditionsEnded) for id in it.ids}
+    for kind, id in list(scene.state.journal or ()):
+        if (
+            kind is Character
+            and (now := scene.state.characters.get(id))
+            and (before := scene.state.before(Character, id))
+        ):
+            gone = (name for name, each in before.conditions.items() if each.sustainers and name not in now.conditions)
+            yield from ((now, name) for name in gone if (id, name) not in told)
+
+
+def _set_off(scene: Scene, character: Character, moment: Moment, numbers: Mapping[str, int]) -> None:
+    for borne in [each for each in effects_on(scene.state, character) if moment in each.changes.on]:
+        if borne.kind == "condition" and borne.id not in character.conditions:
+            continue
+        ask = Ask(
+            "",
+            borne.changes.on[moment],
+            is_set_off=True,
+            condition=borne.id if borne.kind == "condition" else None,
+            numbers={**borne.numbers, **numbers},
+            reads_a_foe=borne.reads_a_foe,
+            is_foreign=borne.is_foreign,
+            is_unseen=not borne.is_seen,
+        )
+        take_or_ask(scene, character, ask, partial(_headed, character, borne))
+
+
+def _headed(character: Character, borne: Borne, to: Audience) -> str:
+    return labelled(to.who(character), effect_named(to, character, borne))
+
+
+def take_or_ask(scene: Scene, character: Character, ask: Ask, head: Callable[[Audience], str] | None = None) -> None:
+    """One that can't be taken holds up nothing. The game master is told why."""
+    place, recorded = len(scene.sequels), len(scene.events)
+    try:
+        has_roll = action_named(scene.state, character, ask.action, only_the_games=ask.is_foreign)[1].action.roll
+        told = asks.put(scene, character, ask) if has_roll else asks.take_now(scene, character, ask, head)
+    except (Invalid, NotFound, Refused) as problem:
+        if len(scene.events) > recorded:
+            raise
+        told = partial(_passed_over, ask.action, problem.detail)
+    if told:
+        scene.sequels.insert(place, told)
+
+
+def _passed_over(action: str, why: str, to: Audience) -> str:
+    return f"An effect's {action} was passed over. {why}" if to.is_gm else ""
+
+
+def _refill(scene: Scene, character: Character, moment: Literal["turn", "round"]) -> None:
+    refilled = []
+    for name, counter in counters.used_up(scene, character, moment).items():
+        if counter.refill_roll is None:
+            refilled.append(name)
+            continue
+        with suppress(Invalid):
+            rolled = Throws(scene, {}).roll(name, roll_in(counter.refill_roll), values_on(scene, character))
+            Throws(scene, {}).record(rolled, character, is_shown=is_sheet_seen(character))
+            refilled += [name] if rolled.total else []
+            scene.sequels.append(partial(_recharged, character, name, rolled))
+    counters.refill(scene, character, refilled)
+
+
+def _recharged(character: Character, name: str, rolled: Rolled, to: Audience) -> str:
+    if not to.sees_sheet(character.id):
+        return ""
+    does = "gets back" if rolled.total else "doesn't get back"
+    return f"{to.who(character)} {does} {name}{working(f' ({rolled.roll.working})')}"

@@ -1,0 +1,67 @@
+"""The effects that a sheet has of its own, and the rolls that are asked of it."""
+
+from typing import Literal
+
+from events.catalog import Event, event
+from events.games.game import Effect
+from events.marks import Internal, Public, SheetOf
+from events.turns import ConditionBegan
+
+EffectKind = Literal["feature", "condition"]
+
+
+@event("effect_defined", recap=None)
+class EffectDefined(Event):
+    """A feature counts from now on. A condition is for the sheet to take, or for its actions to give."""
+
+    character: SheetOf[str]
+    name: Public[str]
+    kind: Public[EffectKind]
+    effect: Public[Effect]
+    by_player: Internal[bool] = False
+
+
+@event("effect_removed", recap=None)
+class EffectRemoved(Event):
+    character: SheetOf[str]
+    name: Public[str]
+    kind: Public[EffectKind]
+
+
+@event("condition_fixed", part_of=ConditionBegan)
+class ConditionFixed(Event):
+    """What a condition takes from its source as it begins."""
+
+    character: Internal[str]
+    id: Internal[str]
+    numbers: Internal[dict[str, int]]
+    effect: Internal[Effect | None] = None
+    """The source's own definition, if the game has none."""
+    reads_a_foe: Internal[bool] = False
+    """Whether the numbers are from a sheet that the table doesn't see."""
+
+
+@event("roll_asked", recap=None)
+class RollAsked(Event):
+    character: SheetOf[str]
+    ask: Internal[str]
+    action: Public[str]
+    value: Public[str | None] = None
+    is_set_off: Internal[bool] = False
+    """Whether an effect asks, and not a game master."""
+    condition: Internal[str | None] = None
+    """The id of the one that it goes with."""
+    numbers: Internal[dict[str, int]] = {}
+    reads_a_foe: Internal[bool] = False
+    is_foreign: Internal[bool] = False
+    """Whether the effect is from another's sheet, and so means the game's action of that name."""
+    is_unseen: Internal[bool] = False
+    """Whether the effect is one that the table can't see."""
+
+
+@event("ask_closed", recap=None)
+class AskClosed(Event):
+    """It is answered by the action that follows, or else dismissed."""
+
+    character: SheetOf[str]
+    ask: Internal[str]

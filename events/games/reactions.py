@@ -1,0 +1,42 @@
+"""Answering an action that has landed."""
+
+from events.catalog import Event, event
+from events.marks import Internal, OnSheet, Public, SheetOf, Subject
+
+
+@event("reactions_offered", recap=None)
+class ReactionsOffered(Event):
+    """How a character could answer the action in the entry at `position`, which is this one."""
+
+    character: SheetOf[str]
+    position: Internal[int]
+    actor: Internal[str]
+    actions: Public[tuple[str, ...]]
+
+
+@event("reactions_lapsed", recap=None)
+class ReactionsLapsed(Event):
+    """The offers to this character and on their actions go, or with None, all of them."""
+
+    character: Internal[str | None] = None
+    foes_only: Internal[bool] = False
+    """What the table didn't see takes nothing from the party."""
+
+
+@event("reacted", recap=None)
+class Reacted(Event):
+    """Each try of an action holds all the reactions to it so far, in order."""
+
+    character: Subject[str]
+    action: Public[str]
+    level: OnSheet[int | None] = None
+
+
+@event("health_carried_on", recap=None)
+class HealthCarriedOn(Event):
+    """A reaction lands after later wounds and healing. This leaves what it would have, had it come before them."""
+
+    character: Internal[str]
+    was: Internal[tuple[int, int, int]]
+    now: Internal[tuple[int, int, int]]
+    """Hit points, temporary ones and stamina."""

@@ -1,0 +1,87 @@
+"""The rolls that someone owes."""
+
+from msgspec import Struct
+
+from events.games.effects import AskClosed, RollAsked
+from events.health import CharacterDied
+from events.marks import Internal, OnSheet
+from projections.conditions import WHEN_ENDED
+from projections.fold import character_lives, fit, fold
+from projections.records import Record, record, shown
+from projections.state import Character, State
+from projections.views.marked import Json
+from projections.views.sight import Sight
+
+
+class Ask(Struct, frozen=True, omit_defaults=True):
+    """`RollAsked` explains the fields."""
+
+    id: str
+    action: str
+    value: str | None = None
+    is_set_off: bool = False
+    condition: str | None = None
+    numbers: dict[str, int] = {}
+    reads_a_foe: bool = False
+    is_foreign: bool = False
+    is_unseen: bool = False
+
+
+@record("asks", of=Character, words={"asks": "rolls owed"})
+class Asks(Record, kw_only=True):
+    """It is there only while some are owed."""
+
+    owed: Internal[list[Ask]]
+
+
+def asks_of(source: State | Sight, character: str) -> list[Ask]:
+    """Oldest first."""
+    return held.owed if (held := source.find(Asks, character)) else []
+
+
+@shown(Asks)
+def asks(sight: Sight, held: Asks) -> OnSheet[list[Json] | None]:
+    """What a foe's secret set off stays a secret, should they join the party."""
+    known = (each for each in held.owed if not each.is_unseen or sight.is_gm)
+    return [{"id": it.id, "action": it.action} | ({"value": it.value} if it.value else {}) for it in known] or None
+
+
+fit(RollAsked)(character_lives)
+
+
+@fold(RollAsked)
+def ask(state: State, event: RollAsked) -> None:
+    """One whose condition was undone goes with it."""
+    if event.condition is None or event.condition in state.characters[event.character].conditions:
+        fields = {name: getattr(event, name) for name in Ask.__struct_fields__ if name != "id"}
+        state.put(Asks(id=event.character, owed=[*asks_of(state, event.character), Ask(event.ask, **fields)]))
+
+
+@fit(AskClosed)
+def is_owed(state: State, event: AskClosed) -> bool:
+    return any(each.id == event.ask for each in asks_of(state, event.character))
+
+
+@fold(AskClosed)
+def close(state: State, event: AskClosed) -> None:
+    _keep(state, event.character, [each for each in asks_of(state, event.character) if each.id != event.ask])
+
+
+@fold(CharacterDied)
+def let_off(state: State, event: CharacterDied) -> None:
+    _keep(state, event.character, [])
+
+
+def _go_with(state: State, character: str, condition: str) -> None:
+    _keep(state, character, [each for each in asks_of(state, character) if each.condition != condition])
+
+
+def _keep(state: State, character: str, owed: list[Ask]) -> None:
+    if (held := state.find(Asks, character)) and owed != held.owed:
+        if owed:
+            state.edit(held).owed = owed
+        else:
+            state.drop(held)
+
+
+WHEN_ENDED.append(_go_with)

@@ -1,0 +1,318 @@
+"""The effects that someone bears: the game's features and their own, their conditions, and the gear that they wear."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal, TypeVar
+
+import msgspec
+from msgspec import Struct, to_builtins
+
+from events.games.effects import ConditionFixed, EffectDefined, EffectRemoved
+from events.games.game import BaseEffect, Effect, Game
+from events.gear import ItemWorn
+from events.ids import id_for, is_secret, name_in
+from events.marks import Internal, OnSheet, Secret
+from events.turns import ConditionBegan
+from projections.conditions import WHEN_ENDED
+from projections.encounter import WAITS_ON_A_TURN
+from projections.fold import character_exists, fit, fold
+from projections.games.sheet import game_in
+from projections.gear import MAGIC
+from projections.records import Record, record, shown
+from projections.state import Character, Item, State
+from projections.views.marked import Json
+from projections.views.sight import Sight
+
+T = TypeVar("T")
+R = TypeVar("R")
+Kind = Literal["condition", "feature", "gear", "reaction"]
+Key = tuple[Kind, str]
+
+AT_LEVEL = "at_level"
+_MOST_CACHED = 1024
+_REMINDER = Effect()
+
+MAGIC.add("effect")
+
+
+def once_for_each(work_out: Callable[[T], R]) -> Callable[[T], R]:
+    """A cache for a game, an action or an effect. They never change and can't be hashed, so it goes by identity."""
+    known: dict[int, tuple[T, R]] = {}
+
+    def cached(thing: T) -> R:
+        if (found := known.get(id(thing))) is None:
+            if len(known) >= _MOST_CACHED:
+                known.clear()
+            # Holding the thing keeps its id from passing to another.
+            found = known[id(thing)] = thing, work_out(thing)
+        return found[1]
+
+    return cached
+
+
+class Fixed(Struct, frozen=True, omit_defaults=True):
+    """What a condition took from its source."""
+
+    numbers: dict[str, int] = {}
+    effect: Effect | None = None
+    reads_a_foe: bool = False
+
+
+class OwnCondition(Struct, frozen=True, omit_defaults=True):
+    effect: Effect
+    by_player: bool = False
+
+
+@record(
+    "effects",
+    of=Character,
+    always=True,
+    words={"features.*": "feature “{}”", "own_conditions.*": "own condition “{}”"},
+)
+class Effects(Record, kw_only=True):
+    features: Internal[dict[str, Effect]] = {}
+    own_conditions: Internal[dict[str, OwnCondition]] = {}
+    fixed: Internal[dict[str, Fixed]] = {}
+    """By the condition's id."""
+    gained: Internal[list[Key]] = []
+    """In order, up to the latest feature or gear. Later conditions follow, in the order that the character has them."""
+
+
+_NONE = Effects()
+_NOTHING_FIXED = Fixed()
+
+
+def effects_record(source: State | Sight, character: str) -> Effects:
+    return source.find(Effects, character) or _NONE
+
+
+class Borne(Struct, frozen=True):
+    """An effect as someone bears it. One with levels is borne once for itself, and once for each level reached."""
+
+    name: str
+    changes: BaseEffect
+    kind: Kind
+    id: str
+    """Of the condition on the sheet, the feature or the item. An included condition has that of what includes it."""
+    root: str
+    """The name that goes with `id`."""
+    is_seen: bool
+    """By the table."""
+    numbers: Mapping[str, int] = {}
+    reads_a_foe: bool = False
+    source: str | None = None
+    is_foreign: bool = False
+    """Whether it is from another's sheet, and so names none of the bearer's own actions."""
+    level: int = 0
+    """Which of its levels this is."""
+
+
+@once_for_each
+def conditions_of(game: Game) -> dict[str, Effect]:
+    """By their names in lower case, which is how sheets hold them."""
+    return {
+        name.lower(): Effect(text=each) if isinstance(each, str) else each for name, each in game.conditions.items()
+    }
+
+
+def definition_of(source: State | Sight, character: str, condition: str) -> Effect | None:
+    """The game's, or else the sheet's own."""
+    own = effects_record(source, character).own_conditions.get(condition)
+    return conditions_of(game_in(source)).get(condition) or (own.effect if own else None)
+
+
+@once_for_each
+def _as_an_effect(trait: object) -> Effect:
+    return msgspec.convert(trait, Effect)
+
+
+def effect_of(item: Item) -> Effect | None:
+    trait = item.secret_traits.get("effect") or item.traits.get("effect")
+    return None if trait is None else _as_an_effect(trait)
+
+
+def effects_on(
+    source: State | Sight,
+    character: Character,
+    also: Sequence[Borne] = (),
+    ignored: Callable[[Borne], bool] | None = None,
+) -> list[Borne]:
+    """All that work, in the order in which they were gained. On the party, only what the table sees works."""
+    held, game = effects_record(source, character.id), game_in(source)
+    if not (character.conditions or held.gained or game.features or also):
+        return []
+    roots = [each for each in _roots(source, character, held, game) if each.is_seen or not character.party]
+    borne = _with_included(source, character, [*roots, *also], ignored, frozenset())
+    if immune := immunities(borne):
+        return _with_included(source, character, [*roots, *also], ignored, immune)
+    return borne
+
+
+def immunities(effects: Sequence[Borne]) -> frozenset[str]:
+    return frozenset(name.lower() for each in effects for name in each.changes.immune)
+
+
+def _roots(source: State | Sight, character: Character, held: Effects, game: Game) -> Iterator[Borne]:
+    """What the sheet itself holds, whether or not it works."""
+    is_open, is_member = not character.hidden or character.party, character.party
+    for name, effect in game.features.items():
+        yield Borne(name, effect, "feature", name, name, is_open)
+    for kind, id in dict.fromkeys((*held.gained, *(("condition", id) for id in character.conditions))):
+        if kind == "feature":
+            yield Borne(id, held.features[id], "feature", id, id, is_member)
+        elif kind == "gear":
+            item = source.find(Item, id)
+            if item and item.worn and item.owner == character.id and (magic := effect_of(item)):
+                is_seen = is_member and not item.hidden and item.true_name is None
+                yield Borne(item.name, magic, "gear", id, item.name, is_seen)
+        elif condition := character.conditions.get(id):
+            name, fixed = name_in(id), held.fixed.get(id, _NOTHING_FIXED)
+            own = definition_of(source, character.id, name)
+            is_foreign = fixed.effect is not None and name not in conditions_of(game)
+            yield Borne(
+                name,
+                (fixed.effect if is_foreign else own) or _REMINDER,
+                "condition",
+                id,
+                name,
+                is_open and not is_secret(id),
+                {AT_LEVEL: condition.level or 1, **fixed.numbers},
+                fixed.reads_a_foe,
+                condition.source,
+                is_foreign,
+            )
+
+
+def _with_included(
+    source: State | Sight,
+    character: Character,
+    roots: Sequence[Borne],
+    ignored: Callable[[Borne], bool] | None,
+    immune: frozenset[str],
+) -> list[Borne]:
+    """Each condition counts once. If it is borne both openly and in secret, it counts as the open one."""
+    counted, found = set(immune), list[tuple[int, Borne]]()
+    for place, root in sorted(enumerate(roots), key=lambda each: not each[1].is_seen):
+        pending = [(root, root.kind == "condition")]
+        while pending:
+            borne, is_a_condition = pending.pop()
+            if (is_a_condition and borne.name in counted) or (ignored and ignored(borne)):
+                continue
+            counted.update((borne.name,) if is_a_condition else ())
+            for each in _with_levels(borne):
+                found.append((place, each))
+                for name in map(str.lower, reversed(each.changes.includes)):
+                    effect = definition_of(source, character.id, name) or _REMINDER
+                    numbers = {**root.numbers, AT_LEVEL: 1}
+                    pending.append((msgspec.structs.replace(root, name=name, changes=effect, numbers=numbers), True))
+    found.sort(key=lambda each: each[0])
+    return [each for _, each in found]
+
+
+def _with_levels(borne: Borne) -> list[Borne]:
+    levels = borne.changes.levels[: borne.numbers.get(AT_LEVEL, 1)] if isinstance(borne.changes, Effect) else ()
+    return [borne, *(msgspec.structs.replace(borne, changes=each, level=at) for at, each in enumerate(levels, 1))]
+
+
+def _waits_on_a_turn(source: State | Sight, character: Character) -> bool:
+    knows_all = not isinstance(source, Sight) or source.is_gm
+    waiting = (each for each in effects_on(source, character) if each.is_seen or knows_all)
+    return any("turn_start" in each.changes.on or "turn_end" in each.changes.on for each in waiting)
+
+
+WAITS_ON_A_TURN.append(_waits_on_a_turn)
+
+
+@shown(Effects, spread=True)
+def whatever_is_defined(sight: Sight, held: Effects) -> OnSheet[Json]:
+    own = {name: each.effect for name, each in held.own_conditions.items()}
+    return {name: to_builtins(each) for name, each in (("features", held.features), ("own_conditions", own)) if each}
+
+
+@shown(Character, words={"granted": None})
+def granted(sight: Sight, character: Character) -> OnSheet[list[str] | None]:
+    """The actions that their effects give them."""
+    return list(dict.fromkeys(name for each in effects_on(sight, character) for name in each.changes.grants)) or None
+
+
+@shown(Character, words={"dormant": None})
+def dormant(sight: Sight, character: Character) -> Secret[Json | None]:
+    """What would have an effect on a member of the party, if the table could see it."""
+    held = effects_record(sight, character.id)
+    if not (character.party and (character.conditions or held.gained)):
+        return None
+    roots = _roots(sight, character, held, game_in(sight))
+    idle = [
+        each for each in roots if not each.is_seen and msgspec.structs.replace(each.changes, text=None) != _REMINDER
+    ]
+    named = {id: name for name, id in sight.by_name(character.conditions).items()}
+    kinds = {
+        "conditions": [named[each.id] for each in idle if each.kind == "condition"],
+        "items": [each.id for each in idle if each.kind == "gear"],
+    }
+    return {kind: ids for kind, ids in kinds.items() if ids} or None
+
+
+fit(EffectDefined)(character_exists)
+
+
+@fold(EffectDefined)
+def define(state: State, event: EffectDefined) -> None:
+    held = state.change(Effects, event.character)
+    if event.kind == "condition":
+        held.own_conditions[event.name] = OwnCondition(event.effect, event.by_player)
+        return
+    if event.name not in held.features:
+        _gain(state, event.character, ("feature", event.name))
+    held.features[event.name] = event.effect
+
+
+@fit(EffectRemoved)
+def is_defined(state: State, event: EffectRemoved) -> bool:
+    held = effects_record(state, event.character)
+    return event.name in (held.features if event.kind == "feature" else held.own_conditions)
+
+
+@fold(EffectRemoved)
+def remove(state: State, event: EffectRemoved) -> None:
+    held = state.change(Effects, event.character)
+    if event.kind == "feature":
+        del held.features[event.name]
+        held.gained.remove(("feature", event.name))
+    else:
+        del held.own_conditions[event.name]
+
+
+@fold(ItemWorn)
+def put_on(state: State, event: ItemWorn) -> None:
+    if event.worn:
+        _gain(state, event.owner, ("gear", event.item))
+
+
+def _gain(state: State, character: str, key: Key) -> None:
+    """Gear that has since been taken off, given away or destroyed leaves the list here."""
+    held = state.change(Effects, character)
+    worn = {id for kind, id in held.gained if kind == "gear" and (item := state.items.get(id)) and item.worn}
+    kept = [each for each in held.gained if each != key and (each[0] != "gear" or each[1] in worn)]
+    conditions: list[Key] = [("condition", id) for id in state.characters[character].conditions]
+    held.gained = list(dict.fromkeys((*kept, *conditions, key)))
+
+
+@fold(ConditionFixed)
+def fix(state: State, event: ConditionFixed) -> None:
+    state.change(Effects, event.character).fixed[event.id] = Fixed(event.numbers, event.effect, event.reads_a_foe)
+
+
+@fold(ConditionBegan)
+def forget_the_secret(state: State, event: ConditionBegan) -> None:
+    if event.continues == "secret":
+        _forget(state, event.character, id_for(event.condition, secret=True))
+
+
+def _forget(state: State, character: str, condition: str) -> None:
+    held = effects_record(state, character)
+    if condition in held.fixed or ("condition", condition) in held.gained:
+        state.edit(held).fixed.pop(condition, None)
+        held.gained = [each for each in held.gained if each != ("condition", condition)]
+
+
+WHEN_ENDED.append(_forget)

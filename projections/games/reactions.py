@@ -1,0 +1,85 @@
+"""The actions that can still be answered, and by whom."""
+
+from msgspec import Struct
+
+from events.games.reactions import HealthCarriedOn, Reacted, ReactionsLapsed, ReactionsOffered
+from events.marks import Internal, NamedSheet
+from projections.fold import character_exists, character_lives, fit, fold, rests_on_nothing
+from projections.records import Record, record, shown
+from projections.state import Character, State
+from projections.views.marked import Json
+from projections.views.sight import Sight
+
+_MOST_OFFERS = 400
+
+
+class Offer(Struct, frozen=True):
+    character: str
+    position: int
+    actor: str
+    actions: tuple[str, ...]
+
+
+@record("reactions", single=True, words={"offers": None, "offers.*": None})
+class Reactions(Record, kw_only=True):
+    """It is there only while some are on offer."""
+
+    open: Internal[list[Offer]]
+
+
+def offers_in(state: State) -> list[Offer]:
+    return held.open if (held := state.find(Reactions)) else []
+
+
+@shown(Reactions)
+def offers(sight: Sight, held: Reactions) -> NamedSheet[dict[str, list[Json]] | None]:
+    """By character, oldest first."""
+    by_character: dict[str, list[Json]] = {}
+    for each in held.open:
+        if sight.sees_sheet(each.character) and sight.is_living(each.character):
+            offer = {"position": each.position, "actions": list(each.actions)}
+            by_character.setdefault(each.character, []).append(offer)
+    return by_character or None
+
+
+fit(ReactionsOffered)(character_exists)
+fit(Reacted)(character_lives)
+rests_on_nothing(ReactionsLapsed)
+
+
+@fold(ReactionsOffered)
+def offer(state: State, event: ReactionsOffered) -> None:
+    new = Offer(event.character, event.position, event.actor, event.actions)
+    state.put(Reactions(open=[*offers_in(state), new][-_MOST_OFFERS:]))
+
+
+def outlasting(state: State, event: ReactionsLapsed) -> list[Offer]:
+    def lapses(offer: Offer) -> bool:
+        is_spared = event.foes_only and (character := state.characters.get(offer.character)) and character.party
+        return event.character in (None, offer.character, offer.actor) and not is_spared
+
+    return [each for each in offers_in(state) if not lapses(each)]
+
+
+@fold(ReactionsLapsed)
+def lapse(state: State, event: ReactionsLapsed) -> None:
+    if left := outlasting(state, event):
+        state.put(Reactions(open=left))
+    elif held := state.find(Reactions):
+        state.drop(held)
+
+
+def health_of(character: Character) -> tuple[int, int, int]:
+    return character.hp, character.temp_hp, character.stamina
+
+
+@fit(HealthCarriedOn)
+def is_as_it_was(state: State, event: HealthCarriedOn) -> bool:
+    character = state.characters.get(event.character)
+    return character is not None and health_of(character) == event.was and event.now[0] <= character.max_hp
+
+
+@fold(HealthCarriedOn)
+def carry_on(state: State, event: HealthCarriedOn) -> None:
+    character = state.change(Character, event.character)
+    character.hp, character.temp_hp, character.stamina = event.now
