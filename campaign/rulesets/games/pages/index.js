@@ -32,7 +32,13 @@ export default {
       ? [{ label: "Act", icon: "pointer", isQuick: true, run: () => openAction(id) }]
       : [],
   rules: gameSection,
-  conditions: () => game().conditions,
+  conditions: () =>
+    Object.fromEntries(
+      Object.entries(game().conditions ?? {}).map(([name, it]) => [
+        name,
+        typeof it === "string" ? it : (it.text ?? ""),
+      ]),
+    ),
 
   fields: {
     "create_character.text": { isRare: true },
