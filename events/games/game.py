@@ -156,6 +156,15 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     template: bool = False
 
 
+class Tagging(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """The `tags` of an action that has none, if it `reads` one of these values and its text `says` this."""
+
+    tags: Words
+    reads: Words = ()
+    says: Word | None = None
+    rolled_by: Literal["target"] | None = None
+
+
 class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     values: Words
     action: Word | None = None
@@ -219,3 +228,4 @@ class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rests: Table[Rest] = {}
     advancement: Advancement | None = None
     actions: Table[Action] = {}
+    untagged: Annotated[tuple[Tagging, ...], Meta(max_length=20)] = ()

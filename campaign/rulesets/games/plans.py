@@ -26,7 +26,7 @@ class Plan(Struct, frozen=True):
     action: Action
     """In full."""
     tags: frozenset[str]
-    """In lower case, with `@name` for each value that its roll reads."""
+    """In lower case, with `@name` for each value that its roll reads, itself or through the action's own."""
     names: frozenset[str]
     """All that its formulas read."""
     rolled: frozenset[str]
@@ -102,6 +102,18 @@ def is_a_fact(name: str, action: Action) -> bool:
     return name == "total" or name in named or bool((found := _SHOWS.fullmatch(name)) and found[1] in (None, *named))
 
 
+def _tags_of(action: Action, game: Game, names: frozenset[str], rolled: frozenset[str]) -> frozenset[str]:
+    for name, formula in reversed(action.values.items()):
+        rolled |= names_in([formula]) if name.casefold() in rolled else set()
+    implied = (
+        each.tags
+        for each in game.untagged
+        if not (each.reads and names.isdisjoint(name.casefold().removeprefix("@") for name in each.reads))
+        if (each.says or "").casefold() in (action.text or "").casefold() and each.rolled_by in (None, action.rolled_by)
+    )
+    return frozenset((*map(str.lower, action.tags or next(implied, ())), *(f"@{name}" for name in rolled)))
+
+
 def _plan(game: Game, own: Action) -> Plan:
     action = in_full(own, game)
     names, rolled = names_of(walking.in_action(action)), names_of(walking.rolls_of(action))
@@ -115,7 +127,7 @@ def _plan(game: Game, own: Action) -> Plan:
         moved |= {name.casefold()} if moved & names_in([formula]) else set()
     return Plan(
         action,
-        tags=frozenset((*map(str.lower, action.tags), *(f"@{name}" for name in rolled))),
+        tags=_tags_of(action, game, names, rolled),
         names=names,
         rolled=rolled,
         tested=tested,
