@@ -35,6 +35,13 @@ def test_it_works_with_no_server_and_through_one_that_starts_later(tmp_path):
     assert "7/12" in campaign("state") and "The Orc Road" in campaign("list")
 
 
+def test_a_games_warnings_are_listed_apart_from_its_entry(server):
+    source = 'name = "Ours"\nresources.luck = {}\nactions.a.cost.lcuk = 1\n'
+    result = run(server.new_campaign(rules="other"), "game", "-", input=source)
+    assert (result.exit_code, "The game is now Ours." in result.stdout) == (0, True)
+    assert result.stderr == "Line 3: This game has no resource called “lcuk”. Did you mean “luck”?\n"
+
+
 NEEDED_BY_A_SERVER = {"asyncio", "anyio", "sqlalchemy", "starlette", "uvicorn", "websockets", "campaign.engine"}
 NEEDED_FOR_DICE = {"lark", "icepool"}
 SELDOM_NEEDED = {

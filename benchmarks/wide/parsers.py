@@ -23,6 +23,7 @@ from campaign.rosters.reading import read_roster
 from campaign.rulesets.games import formulas
 from campaign.rulesets.games.checking import check_game
 from campaign.rulesets.games.files import by_line, read_game
+from campaign.rulesets.games.undeclared import undeclared_in
 
 _MOST_GROWTH = 20
 """At ten times the size, a linear parser takes about 10 times as long, and a quadratic one 100."""
@@ -46,7 +47,8 @@ def _roll(text: str) -> None:
 
 def _game(source: str) -> None:
     with by_line(source):
-        check_game(read_game(source))
+        check_game(game := read_game(source))
+        undeclared_in(game, source)
 
 
 def _derived(count: int) -> str:

@@ -106,7 +106,7 @@ def _on_trial(scene: Scene) -> Scene:
     for shelf in scene.state.contents().values():
         if (record := shelf.get("")) is not None:
             state.put(deepcopy(record))
-    return Scene(state, scene.actor, {}, scene.rng, scene.now)
+    return Scene(state, scene.actor, {}, scene.rng, scene.now, is_from_storage=scene.is_from_storage)
 
 
 def _define(scene: Scene, creatures: Sequence[NewCreature]) -> Telling:
@@ -194,6 +194,7 @@ class SaveAsCreature(Command):
         )
         gear = (show_part(scene.sight, ("items", id)) for id in scene.state.get(Belongings, character.id).items)
         sheet["gear"] = [{field: value for field, value in item.items() if field in copied} for item in gear]
+        scene.is_from_storage = True
         return parse_command({"type": DefineCreature.type, "replace": self.replace} | _without_nulls(sheet)).decide(
             scene
         )
@@ -242,6 +243,7 @@ class Spawn(Command):
         own: Json = {"id": self.id, "count": self.count, "hidden": self.hidden}
         if self.name not in (None, template.name):
             own |= {"name": self.name, "true_name": sheet_of(template).get("true_name", template.name)}
+        scene.is_from_storage = True
         return _creation(template, **own).create(scene, lambda: max(1, self._hit_points(scene, template)))
 
     def _hit_points(self, scene: Scene, template: Template) -> int:

@@ -25,6 +25,20 @@ class GameQuery(Struct):
     preview: bool = False
 
 
+NameKind = Literal["value", "resource", "condition", "tag", "result", "action", "die"]
+
+
+class GameWarning(Struct):
+    """The game uses a `name` that it doesn't declare. `likely` is the declared one that comes closest, if any does."""
+
+    key: str
+    line: int | None
+    kind: NameKind
+    name: str
+    likely: str | None
+    text: str
+
+
 class GameCheck(Struct):
     """A file that can be played. Its actions read the `undefined` values, which sheets must bring themselves."""
 
@@ -32,6 +46,7 @@ class GameCheck(Struct):
     values: int
     actions: int
     undefined: list[str]
+    warnings: list[GameWarning]
 
 
 class Invitation(Struct):

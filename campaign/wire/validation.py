@@ -252,7 +252,8 @@ def _mapping_check(check_name: Check | None, check_value: Check | None) -> Check
     return check
 
 
-def _plain(name: str) -> str:
+def plain(name: str) -> str:
+    """What the spellings of one name have in common."""
     return re.sub(r"[\s_-]+", " ", name.casefold()).strip()
 
 
@@ -260,8 +261,8 @@ def as_known(typed: str, known: Collection[str]) -> str:
     """The known name that was meant, so "Full plate" gives `full_plate`, or else the name as it was typed."""
     if typed in known:
         return typed
-    wanted = _plain(typed)
-    return next((name for name in known if _plain(name) == wanted), typed.strip())
+    wanted = plain(typed)
+    return next((name for name in known if plain(name) == wanted), typed.strip())
 
 
 def one_of(typed: str, known: Collection[str], field: str) -> str:

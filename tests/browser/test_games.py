@@ -119,6 +119,11 @@ def test_the_game_is_edited_with_a_live_check(server, sit):
     fill(page, "Game file", 'name = "Ours"\n[derived]\na = "@b"')
     expect(check).to_contain_text("Line 3")
     expect(button(page, "Save")).to_be_disabled()
+    fill(page, "Game file", 'name = "Ours"\nresources.luck = {}\nactions.a.cost.lcuk = 1\n')
+    expect(check).to_contain_text("Line 3: This game has no resource called “lcuk”. Did you mean “luck”?")
+    expect(button(page, "Save")).to_be_enabled()
+    press(page, "Go to line 3")
+    expect(dialog(page).get_by_label("Game file")).to_have_js_property("selectionStart", 34)
     fill(page, "Game file", source := 'name = "Ours" # Mine.\n')
     submit(page, "Save")
     with page.expect_download() as download:

@@ -85,6 +85,7 @@ def test_a_pasted_space_is_named(gm):
 
 def test_a_preview_only_checks(server, gm):
     check = server.ask(gm, "POST", "/game?preview=true", content=FILE.replace("+@dex_mod", "+@luck").encode()).json()
+    assert [each["line"] for each in check.pop("warnings")] == [10]
     assert (check, gm.state().position) == ({"name": "Café noir", "values": 2, "actions": 1, "undefined": ["luck"]}, 1)
     assert server.ask(gm, "POST", "/game", content=b"#" * (256 * 1024 + 1)).status_code == 413
 

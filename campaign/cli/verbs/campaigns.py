@@ -6,7 +6,7 @@ import click
 
 from campaign.cli.connector import Connector, with_campaign, with_json, with_server
 from campaign.cli.group import cli
-from campaign.cli.output import local_time, print_entry, print_json, print_table, say
+from campaign.cli.output import harmless, local_time, print_entry, print_json, print_table, say
 from events.rulesets import DEFAULT_RULES
 
 
@@ -36,7 +36,9 @@ def game(connector: Connector, file: BinaryIO | None, as_json: bool) -> None:
     """Play by a game FILE, or without one, print the campaign's."""
     with connector.client() as client:
         if file:
-            print_entry(client.set_game(file.read()), as_json=as_json)
+            print_entry(entry := client.set_game(file.read()), as_json=as_json)
+            for warning in () if as_json else entry.outcome.get("warnings", ()):
+                click.echo(harmless(warning["text"]), err=True)
         else:
             click.echo(client.game_file(), nl=False)
 

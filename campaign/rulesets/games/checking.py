@@ -1,52 +1,72 @@
-"""Refusing a game or an action that can't be played, by the key that is wrong."""
+"""Refusing a game, an action or an effect that can't be played, by the key that is wrong."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from campaign.problems import Invalid
-from campaign.rulesets.games import walking
-from campaign.rulesets.games.formulas import (
-    ACTOR,
-    SOURCE,
-    TARGET,
-    comparison_in,
-    new_roll_in,
-    number_in,
-    reads_the_target,
-)
-from campaign.rulesets.games.plans import in_full, is_a_fact
-from campaign.rulesets.games.values import hit_point_names, require_no_circle
+from campaign.rulesets.games import flaws, walking
+from campaign.rulesets.games.chains import Chains, chains_in, effects_in
+from campaign.rulesets.games.flaws import Flaw
+from campaign.rulesets.games.formulas import comparison_in, new_roll_in, number_in, reads_the_target, roll_in
+from campaign.rulesets.games.plans import in_full
+from campaign.rulesets.games.undeclared import on_every_sheet, sheet_names
+from campaign.rulesets.games.values import HIT_POINTS, require_no_circle
 from campaign.rulesets.games.walking import Written
 from campaign.wire.validation import about_field, as_known, one_of, suggestion
 from events.games.game import Action, BaseEffect, Game
-from projections.games.effects import AT_LEVEL
-
-_GIVEN_BY_ACT = ("value", "modifier", "total", "damage", "previous", AT_LEVEL)
 
 
-def _read(formulas: Iterable[Written]) -> set[str]:
-    """Refuse any that can't be read, and return the names in them all."""
-    names: set[str] = set()
+def check_actions(actions: Mapping[str, Action], game: Game, others: Mapping[str, Action], place: str = "") -> None:
+    """Those that go on a sheet beside its `others`. Without a `place`, the keys of the only one stand alone."""
+    chains = Chains(game, {**others, **actions})
+    for name, action in actions.items():
+        at = place and f"{place}{name}."
+        _read(walking.in_action(action, at))
+        _check_whole(action, game, chains, at, is_complete=True)
+        _refuse(flaws.in_chain(name, chains, at))
+
+
+def check_effect(effect: BaseEffect, game: Game, place: str, actions: Mapping[str, Action] | None = None) -> None:
+    """`place` goes before each key, and ends in a dot. `actions` are those of its bearer's own."""
+    _check_effect(effect, game, Chains(game, actions) if actions else chains_in(game), place)
+
+
+def check_game(game: Game) -> None:
+    _require_distinct("game.derived", (*game.values, *game.derived))
+    _require_distinct("game.tracks", (*game.resources, *game.tracks))
+    _require_distinct("game.actions", game.actions)
+    _require_distinct("game.conditions", game.conditions)
+    _check_sheets(game)
+    for name, action in game.actions.items():
+        key = f"game.actions.{name}.like"
+        if action.like and game.actions[one_of(action.like, game.actions, key)].like:
+            raise _fault(key, "names an action that is itself like another. Name that other one.")
+    # Before any is taken in full, which reads the tests of the one that it is like.
+    for name, action in game.actions.items():
+        _read(walking.in_action(action, f"game.actions.{name}."))
+    chains = chains_in(game)
+    taken = chains.set_off.union(chains.reached_from(rest.then for rest in game.rests.values() if rest.then))
+    for name, action in game.actions.items():
+        place = f"game.actions.{name}."
+        _check_whole(action, game, chains, place, is_complete=not action.template or name in taken)
+        _refuse(flaws.in_chain(name, chains, place))
+    for place, effect in effects_in(game):
+        _check_effect(effect, game, chains, place)
+    _check_references(game, [*game.resources, *game.tracks])
+
+
+def _read(formulas: Iterable[Written]) -> None:
+    """Refuse any that can't be read, or that always fails, as by dividing by 0."""
     for each in formulas:
         with about_field(each.key):
-            if each.sort == "roll":
-                new_roll_in(each.text)
-            else:
-                number_in(comparison_in(str(each.text)).formula if each.sort == "test" else each.text)
-        names |= each.names
-    return names
+            formula = comparison_in(str(each.text)).formula if each.sort == "test" else each.text
+            (new_roll_in if each.sort == "roll" else number_in)(formula)
+            flaws.constant(formula)
 
 
-def check_action(action: Action, game: Game, place: str = "") -> set[str]:
-    """Return the names that it reads. `place` goes before each key, and ends in a dot."""
-    _read(walking.in_action(action, place))
+def _check_whole(action: Action, game: Game, chains: Chains, place: str, *, is_complete: bool) -> None:
     whole = in_full(action, game, f"{place}like")
-    read = _read(walking.in_action(whole, place))
-    shared = (
-        ()
-        if whole.for_each_target
-        else (it for it in walking.damage_of(whole, place) if it.key.startswith(f"{place}damage."))
-    )
-    for each in (*walking.settings_of(whole, place), *shared):
+    shared = (Written(f"{place}damage.{kind}", formula, "roll") for kind, formula in whole.damage.items())
+    for each in (*walking.settings_of(action, place), *(() if whole.for_each_target else shared)):
         if reads_the_target(each.names):
             raise _fault(
                 each.key, "is the same for every target, so it can't read one. Use a test, or a result's `damage`."
@@ -62,46 +82,35 @@ def check_action(action: Action, game: Game, place: str = "") -> set[str]:
             raise _fault(f"{place}roll", f"is missing, and the result {result.name} tests it. Add it.")
         if not result.has_tests and index + 1 < len(whole.results):
             raise _fault(f"{place}results[{index}]", "has no test, so none after it can come up. Put it last.")
-    if whole.effect:
-        read |= check_effect(whole.effect, game, f"{place}effect.")
-    own = {name.casefold() for name in (*whole.values, *whole.assumes)}
-    return {name for name in read - own if not is_a_fact(name, whole)}
+    if action.effect:
+        _check_effect(action.effect, game, chains, f"{place}effect.")
+    _refuse(flaws.in_action(action, whole, game, place))
+    if is_complete:
+        _refuse(flaws.lacking_in(action, whole, game, place))
 
 
-def check_effect(effect: BaseEffect, game: Game, place: str) -> set[str]:
-    """Return the names that it reads."""
-    return _read(walking.in_effect(effect, place))
+def _check_effect(effect: BaseEffect, game: Game, chains: Chains, place: str) -> None:
+    _read(walking.in_effect(effect, place))
+    _refuse(flaws.in_effect(effect, game, chains, place))
 
 
-def check_game(game: Game) -> list[str]:
-    """Return the names that its actions read but it doesn't define, which a sheet may still have."""
-    _require_distinct("game.derived", (*game.values, *game.derived))
-    _require_distinct("game.tracks", (*game.resources, *game.tracks))
-    _require_distinct("game.actions", game.actions)
-    held = [*game.resources, *game.tracks]
-    known = {name.casefold() for name in (*game.values, *game.derived, *held, *hit_point_names(game))}
+def _check_sheets(game: Game) -> None:
+    """What the game puts on every sheet."""
+    known = sheet_names(game)
     for key, formula in _numbers_of(game):
         with about_field(key):
-            if unknown := sorted(number_in(formula).names - known):
+            if unknown := sorted(number_in(formula).names.difference(known)):
                 raise Invalid(f"@{unknown[0]} is not among `values`. {suggestion(unknown[0], known)}")
+        _refuse(flaws.reading_shared(key, roll_in(formula).names, game))
     require_no_circle(game)
-    with about_field("game.initiative"):
-        read = set(new_roll_in(game.initiative).names if game.initiative else ())
-    for name, action in game.actions.items():
-        key = f"game.actions.{name}.like"
-        if action.like and game.actions[one_of(action.like, game.actions, key)].like:
-            raise _fault(key, "names an action that is itself like another. Name that other one.")
-    for name, action in game.actions.items():
-        read |= check_action(action, game, f"game.actions.{name}.")
-    for table in ("conditions", "features"):
-        for name, effect in getattr(game, table).items():
-            read |= set() if isinstance(effect, str) else check_effect(effect, game, f"game.{table}.{name}.")
-    _check_references(game, held)
-    return sorted(
-        {name.removeprefix(TARGET).removeprefix(ACTOR).removeprefix(SOURCE) for name in read}
-        - known
-        - set(_GIVEN_BY_ACT)
-    )
+    _read(on_every_sheet(game))
+    for name, supply in game.resources.items():
+        if supply.max is not None and (supply.shared or supply.start is not None):
+            _read([Written(f"game.resources.{name}.max", supply.max, "number")])
+    _refuse(flaws.in_counters(game))
+    others = (*HIT_POINTS, *game.values, *game.derived, *game.resources, *game.tracks)
+    if game.wounds and game.wounds.name.casefold() in map(str.casefold, others):
+        raise _fault("game.wounds.name", f"is {game.wounds.name}, which formulas read as something else. Rename one.")
 
 
 def _numbers_of(game: Game) -> Iterator[tuple[str, str | int]]:
@@ -137,6 +146,11 @@ def _require_distinct(key: str, names: Iterable[str]) -> None:
         if name.casefold() in seen:
             raise _fault(f"{key}.{name}", "is defined twice, and letter case doesn't tell names apart. Rename one.")
         seen.add(name.casefold())
+
+
+def _refuse(found: Iterator[Flaw]) -> None:
+    if flaw := next(found, None):
+        raise _fault(*flaw)
 
 
 def _fault(key: str, detail: str) -> Invalid:

@@ -1,7 +1,6 @@
 """Writing actions and effects on a sheet, and effects on gear."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Annotated, Literal
 
 from campaign.commands.character import CreateCharacter
@@ -11,9 +10,7 @@ from campaign.engine.definitions import FormerName, Replace, name_to_define
 from campaign.engine.extensions import extends
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
-from campaign.rulesets.games.cast import follow_ups_of
-from campaign.rulesets.games.checking import check_action, check_effect
-from campaign.rulesets.games.plans import action_named
+from campaign.rulesets.games.checking import check_actions, check_effect
 from campaign.rulesets.games.prying import require_no_prying, require_no_prying_effect
 from campaign.rulesets.games.sheet import give_actions
 from campaign.wire.fields import ByName, Name, OwnSheet, Text
@@ -73,8 +70,9 @@ class DefineAction(Command):
         action = Action(**{name: value for name, value in fields.items() if value is not None})
         if action == Action():
             raise Invalid("Say what the action does, such as its `roll`, or what it is `like`.", field="roll")
-        check_action(action, game)
         own = sheet_of(scene.state, character.id).actions
+        staying = {name: each for name, each in own.items() if name != as_known(self.former_name or "", own)}
+        check_actions({as_known(self.name, own): action}, game, staying)
         if not scene.actor.is_gm:
             require_no_prying(self.name, action, game, own)
         name, renamed = name_to_define(self.name, own, "an action", self.former_name, self.replace)
@@ -83,8 +81,6 @@ class DefineAction(Command):
         if self.former_name or not self.replace:
             scene.record(ActionClaimed(character=character.id, action=name, is_new=name not in own))
         give_actions(scene, character, {name: action})
-        with suppress(NotFound):
-            follow_ups_of(scene.state, character, action_named(scene.state, character, name)[1])
         return lambda to: f"{to.who(character)} can now use {name}."
 
 
@@ -110,7 +106,8 @@ def _defined(scene: Scene, character: Character, kind: EffectKind) -> Mapping[st
 
 
 def _define(scene: Scene, character: Character, name: str, kind: EffectKind, effect: Effect, place: str) -> None:
-    check_effect(effect, game_in(scene.state), place)
+    if not scene.is_from_storage:
+        check_effect(effect, game_in(scene.state), place, sheet_of(scene.state, character.id).actions)
     if not scene.actor.is_gm:
         require_no_prying_effect(effect)
     by_player = not scene.actor.is_gm
@@ -177,5 +174,5 @@ class MagicGear(Traits.Hooks):
     effect: Annotated[Effect | None, called("Effect while worn")] = None
 
     def check_traits(self, scene: Scene, kind: str) -> None:
-        if self.effect:
+        if self.effect and not scene.is_from_storage:
             check_effect(self.effect, game_in(scene.state), "effect.")

@@ -12,6 +12,7 @@ from msgspec import Struct, json
 
 from campaign.engine.rulesets import Shipped
 from campaign.problems import Invalid
+from campaign.rulesets.games.lines import Lines
 from campaign.wire.validation import validate
 from events.games.game import Game
 from projections.games.sheet import GameInPlay
@@ -74,20 +75,6 @@ def by_line(source: str) -> Iterator[None]:
         if "line" in problem.extra or not (field := problem.extra.get("field")):
             raise
         key, detail = field.removeprefix("game."), problem.detail.replace("`game.", "`")
-        if line := _line_of(source, key):
+        if line := Lines(source).of(key):
             raise Invalid(f"Line {line}: {detail}", field=key, line=line) from None
         raise Invalid(detail, field=key) from None
-
-
-def _line_of(source: str, key: str) -> int | None:
-    """tomllib keeps no places, so this follows the key's parts down the file, as far as they can be found."""
-    place = None
-    for part, index in re.findall(r"([^.\[\]]+)(?:\[(\d+)\])?", key):
-        name = re.compile(rf"""(?m)(?:^[ \t]*|[\[.{{,][ \t]*)["']?{re.escape(part)}["']?[ \t]*(?=[=.\]])""")
-        if not (found := name.search(source, place or 0)):
-            break
-        place = found.end()
-        rows = list(re.compile(r"(?m)^[ \t]*\{").finditer(source, place)) if index else []
-        if source[place:].partition("\n")[0].rstrip().endswith("[") and index and int(index) < len(rows):
-            place = rows[int(index)].end() - 1
-    return None if place is None else source.count("\n", 0, place) + 1

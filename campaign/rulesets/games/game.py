@@ -9,9 +9,10 @@ from campaign.commands.house import DefineRest
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid
-from campaign.prose import byte_size, listed, sentences
+from campaign.prose import byte_size, sentences
 from campaign.rulesets.games.checking import check_game
 from campaign.rulesets.games.files import by_line, read_game
+from campaign.rulesets.games.undeclared import Findings, undeclared_in
 from events.games.game import Game
 from events.games.play import GameSet
 from projections.games.sheet import game_in
@@ -32,30 +33,31 @@ class SetGame(Command):
     source: Source | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        game, undefined = self.checked()
+        game, found = self.checked()
         scene.record(GameSet(name=game.name, game=game, source=self.source))
         # Even those that the campaign has already, which an undo of an earlier game would take away.
         for name, rest in game.rests.items():
             DefineRest(name=name, hours=rest.hours, heals=rest.heals, resources=rest.resources).decide(scene)
 
         def tell(to: Audience) -> Told:
-            lacking = f"Its actions read {listed(f'@{name}' for name in undefined)}, which sheets must bring themselves"
-            text = sentences(f"The game is now {game.name}", to.is_gm and undefined and lacking)
-            return Told(text, {"undefined": undefined} if to.is_gm and undefined else {})
+            text = sentences(f"The game is now {game.name}", *(found.in_words() if to.is_gm else ()))
+            return Told(text, found.as_an_outcome() if to.is_gm else {})
 
         return tell
 
-    def checked(self) -> tuple[Game, list[str]]:
-        """The game, and the values that it reads without defining them."""
+    def checked(self) -> tuple[Game, Findings]:
+        """The game, and the names that it uses without declaring them."""
         match self.game, self.source:
             case None, str(source):
                 with by_line(source):
                     game = read_game(source)
-                    return game, check_game(game)
+                    check_game(game)
+                    return game, undeclared_in(game, source)
             case Game() as game, None:
                 if len(json.encode(game)) > limits.GAME_BYTES:
                     raise Invalid(f"A game may be {byte_size(limits.GAME_BYTES)} at most.", field="game")
-                return game, check_game(game)
+                check_game(game)
+                return game, undeclared_in(game)
         raise Invalid("Give a `game` or its `source`, but not both.", field="game")
 
 

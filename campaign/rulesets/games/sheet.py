@@ -15,7 +15,7 @@ from campaign.engine.extensions import Changes, extends
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid
 from campaign.prose import listed, sentences
-from campaign.rulesets.games.checking import check_action
+from campaign.rulesets.games.checking import check_actions
 from campaign.rulesets.games.triggers import take_or_ask
 from campaign.rulesets.games.values import can_advance, when_full
 from campaign.wire.fields import ByName, Distinct, Expression, Name, OwnSheet, Text
@@ -75,8 +75,8 @@ class NewSheet(CreateCharacter.Hooks):
         if self.damage_taken:
             _set_damage_taken(scene, character, self.damage_taken)
         if self.actions:
-            for name, action in self.actions.items():
-                check_action(action, game_in(scene.state), f"actions.{name}.")
+            if not scene.is_from_storage:
+                check_actions(self.actions, game_in(scene.state), {}, "actions.")
             give_actions(scene, character, self.actions)
 
 

@@ -30,8 +30,8 @@ async def set_game(call: Call, query: GameQuery, key: str | None) -> SeenEntry |
     async with call.turn():
         source = await call.host.storage.in_thread(decode_text, content)
         if query.preview:
-            game, undefined = await call.host.storage.in_thread(validate({"source": source}, SetGame).checked)
-            return GameCheck(game.name, len(game.values) + len(game.derived), len(game.actions), undefined)
+            game, found = await call.host.storage.in_thread(validate({"source": source}, SetGame).checked)
+            return GameCheck(game.name, len(game.values) + len(game.derived), len(game.actions), *found)
     return await call.do({"type": SetGame.type, "source": source}, key)
 
 

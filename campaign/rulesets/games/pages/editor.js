@@ -123,12 +123,12 @@ async function openEditor() {
 }
 
 /** @param {Json} check */
-const soundness = ({ name, values, actions, undefined: lacking }) =>
-  h(
-    "p.hint",
-    `${name} can be played: ${counted(values, "value")} and ${counted(actions, "action")}. `,
-    lacking.length > 0 && `It reads @${lacking.join(", @")}, which sheets must bring themselves.`,
-  );
+const soundness = ({ name, values, actions, warnings }) => [
+  h("p.hint", `${name} can be played: ${counted(values, "value")} and ${counted(actions, "action")}.`),
+  warnings.map((/** @type {Json} */ { text, line }) =>
+    h("div.warning", h("p", text), line && button(`Go to line ${line}`, () => goTo(line), SMALL)),
+  ),
+];
 
 /** Its keys are named as the file spells them. @param {Error & {body?: Json}} problem */
 function mistake({ message, body: { line } = {} }) {
