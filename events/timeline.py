@@ -17,3 +17,10 @@ class Resettled(Event):
     """This entry takes the place of the try at `position`, which comes back if this one is undone."""
 
     position: Internal[int]
+
+
+@event("relied_on", recap=None)
+class ReliedOn(Event):
+    """This entry rests on those at `positions`, in a way that no state shows."""
+
+    positions: Internal[tuple[int, ...]]

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from events.catalog import Event
 from events.entry import Entry
-from events.timeline import Redone, Resettled, Undone
+from events.timeline import Redone, ReliedOn, Resettled, Undone
 from projections.fold import rests_on_nothing
 
-rests_on_nothing(Undone, Redone, Resettled)
+rests_on_nothing(Undone, Redone, Resettled, ReliedOn)
 
 Struck = dict[int, int]
 """The position of each entry that is struck out, and of the undo that struck it."""

@@ -61,9 +61,21 @@ def _seldom(stage: Stage) -> Iterator[Command]:
     yield do("set_game", game={"name": "Lanterns", "values": {"AC": 10}, "derived": {"guard": "@AC/2"}})
     yield do("define_action", character=ARCHER, name="mend", heals="1d4", while_down=True)
     yield from (do(type, character=ARCHER, action="mend") for type in ("act", "remove_action"))
+    yield from _with_effects()
     yield do("save_rolls", character=ARCHER, rolls=["2d10"])
     yield do("roll", expression="1d20", secret=True)
     yield do("reveal_roll", position=stage.head)
+
+
+def _with_effects() -> Iterator[Command]:
+    yield do("define_effect", character=ARCHER, name="keen", effect={"rolls": [{"add": "1d4"}]})
+    yield do("add_item", id="torc", owner=ARCHER, name="Torc", kind="gear", effect={"add": {"AC": 1}})
+    yield from (do(type, item="torc") for type in ("wear", "take_off"))
+    yield do("define_action", character=ARCHER, name="dare", roll="1d20")
+    yield do("define_action", character=ARCHER, name="press", reaction="acting", rerolls={}, while_down=True)
+    yield from 2 * [do("ask", characters=[ARCHER], action="dare")]
+    yield from (do("answer", character=ARCHER), do("react", character=ARCHER, action="press"), do("answer_all"))
+    yield do("remove_effect", character=ARCHER, name="keen")
 
 
 def _a_raid() -> Iterator[Command]:

@@ -21,7 +21,7 @@ from events.store import postings, search, snapshots
 from events.store.log import END, MISSING, Log
 from events.store.postings import STRETCH, stretch_of
 from events.store.snapshots import Snapshot
-from events.timeline import Redone, Resettled, Undone
+from events.timeline import Redone, ReliedOn, Resettled, Undone
 from projections.evolve import VERSION
 from projections.records import Record
 from projections.state import State
@@ -223,7 +223,9 @@ class _Refolding:
         secrets = {*self._revision.positions, *self._revision.swapped} - self._revision.public
         copies = entries_holding(self._log, RollRevealed, position, self._head) if secrets else ()
         is_revealed = any(entry.undone_by is None and original_of(entry) in secrets for entry in copies)
-        return is_revealed or self._departures.has_a_return_after(position)
+        # What is relied on is from the same turn.
+        relying = search.positions_holding(self._log, [ReliedOn], position, min(self._head, position + _LEG))
+        return is_revealed or bool(relying) or self._departures.has_a_return_after(position)
 
     def _note_displaced(self, misfit: Entry) -> None:
         """If what it made can't be made because the id is in use, later entries must not be taken to mean that one."""
@@ -237,9 +239,18 @@ class _Refolding:
         counts = (original.undone_by is None) != (position in (*self._revision.positions, *self._revision.swapped))
         return counts or not self._former(entry.undone_by).counts(original)
 
+    def _has_what_it_relied_on(self, entry: Entry) -> bool:
+        events = entry.events() if ReliedOn.type in entry.types else ()
+        if not (positions := [at for event in events if isinstance(event, ReliedOn) for at in event.positions]):
+            return True
+        relied, revised = self._log.entries_at(positions), {*self._revision.positions, *self._revision.swapped}
+        return all((each.undone_by is None) != (each.position in revised) for each in relied)
+
     def _fold_if_it_fits(self, entry: Entry) -> bool:
         state, forms = self._replay.state, forms_of(entry)
-        if not (self._departures.fits(state, entry) and self._has_its_original(entry)):
+        if not (
+            self._departures.fits(state, entry) and self._has_its_original(entry) and self._has_what_it_relied_on(entry)
+        ):
             return False
         with state.journaling() as touched:
             flaws = try_folding(state, entry, forms)

@@ -39,8 +39,8 @@ def next_try(log: Log, entry: Entry) -> Entry | None:
         return striker if replaces(striker) == entry.position else None
     # A redo that brings a reaction back strikes out the try before it once more.
     redone = [position for event in striker.events() if isinstance(event, Redone) for position in event.positions]
-    reactions = (each for each in log.entries_at(redone) if resettles(each))
-    return next((each for each in reactions if entry.position in positions_of(earlier_tries(log, each))), None)
+    tries = (each for reaction in log.entries_at(redone) for each in (reaction, *earlier_tries(log, reaction)))
+    return next((each for each in tries if resettles(each) == entry.position), None)
 
 
 def positions_of(entries: Iterator[Entry]) -> list[int]:

@@ -61,6 +61,7 @@ ROUTES = {
     "DELETE C/playback": GM,
     "POST C/odds": ANY_SEAT,
     "GET C/reading": ANY_SEAT,
+    "GET C/value": ANY_SEAT,
     "GET C/best-arrow": ANY_SEAT,
     "GET C/damage-by-range": ANY_SEAT,
     "GET /api/games": ANY_TOKEN,
@@ -110,6 +111,10 @@ ROUTES = {
 MIRA, AT_THE_MILLER = {"character": "mira"}, {"character": "mira", "target": "miller"}
 GAME = {"type": "set_game", "game": {"name": "Trolls"}}
 MEND = MIRA | {"name": "mend", "heals": "1d4"}
+KEEN = MIRA | {"name": "keen", "effect": {"add": {"STR": 1}}}
+DARE = {"type": "define_action", **MIRA, "name": "dare", "roll": "1d6"}
+PRESS = {"type": "define_action", **MIRA, "name": "press", "reaction": "acting", "rerolls": {}}
+ASK = {"characters": ["mira"], "action": "dare"}
 DEATH = {"type": "declare_death", "character": "miller"}
 STRIKE = {"type": "strike", **AT_THE_MILLER}
 FIGHT = {
@@ -141,6 +146,14 @@ COMMANDS = {
     "define_action": (HER_PLAYER, MEND),
     "remove_action": (HER_PLAYER, MIRA | {"action": "mend"}, {"type": "define_action", **MEND}),
     "act": (HER_PLAYER, MIRA | {"action": "mend"}, {"type": "define_action", **MEND}),
+    "define_effect": (HER_PLAYER, KEEN),
+    "remove_effect": (HER_PLAYER, MIRA | {"name": "keen"}, {"type": "define_effect", **KEEN}),
+    "react": (HER_PLAYER, MIRA | {"action": "press"}, DARE, PRESS, {"type": "act", **MIRA, "action": "dare"}),
+    "ask": (GM, ASK, DARE),
+    "answer": (HER_PLAYER, MIRA, DARE, {"type": "ask", **ASK}),
+    "answer_all": (GM, {}, DARE, {"type": "ask", **ASK}),
+    "wear": (HER_PLAYER, {"item": "bow"}),
+    "take_off": (HER_PLAYER, {"item": "bow"}, {"type": "wear", "item": "bow"}),
     "save_rolls": (HER_PLAYER, MIRA | {"rolls": ["1d6"]}),
     "overrule": (GM, MIRA | {"hp": 1}),
     "raise_level": (GM, MIRA | {"skill": "dodge"}),

@@ -8,7 +8,9 @@ from tests.support.pictures import PICTURE
 
 ROLLS = ("1d6", "2d10+3", "4d6kh3", "1d20+@STR", "2d8+1", "12")
 WORDS = {
-    "action": ("jab", "jab", "mend"),
+    "action": ("jab", "jab", "mend", "hold", "brace"),
+    "react.action": ("duck", "press"),
+    "ask.action": ("brace",),
     "spell": ("returning", "teleporting", "blinking"),
     "armor": ("none", "leather", "plate", "hide"),
     "condition": ("prone", "grappled", "stunned"),
@@ -93,7 +95,8 @@ class Improviser:
             return PICTURE.id
         if name == "audio":
             return self.audio
-        text = self.rng.choice(ROLLS if "examples" in schema else self.words.get(name, ("Rain.", "A *bell* rings")))
+        words = self.words.get(f"{self.type}.{name}") or self.words.get(name, ("Rain.", "A *bell* rings"))
+        text = self.rng.choice(ROLLS if "examples" in schema else words)
         return self.fresh + text if name == "name" else text
 
     def _object(self, schema):

@@ -8,10 +8,13 @@ from campaign.history.fitting import try_folding
 from campaign.problems import Invalid
 from campaign.wire.validation import as_known
 from events.calendar import RestTimed, TimePassed
+from events.ids import bearer_and_condition
 from events.marks import mark_of
 from events.turns import ConditionBegan, EncounterEnded, EncounterStarted
 from projections.conditions import timed_among
 from projections.evolve import evolve
+from projections.games.asks import asks_of
+from projections.games.effects import effects_record
 from projections.gear import held_by
 from projections.records import RECORDS
 from projections.state import State
@@ -36,7 +39,7 @@ def check(table):
     assert len(set(names)) == len(names), names
     for id, sheet in shown["characters"].items():
         for meter in (sheet["hp"], sheet["stamina"], *sheet["resources"].values()):
-            assert 0 <= meter["current"] <= meter.get("max", meter["current"]), sheet
+            assert meter.get("min", 0) <= meter["current"] <= meter.get("max", meter["current"]), sheet
         assert (id in shown["party"]["members"] + shown["party"]["fallen"]) == sheet["party"]
         if sheet["party"] and "game" in shown:
             has_what_the_game_gives(shown["game"], sheet, state.characters[id].resources)
@@ -54,7 +57,7 @@ def durations_have_run_out(events):
     state, begun = State(), set()
     for event in events:
         evolve(state, [event])
-        timed = {(character.id, id) for character, id, _ in timed_among(state, None)}
+        timed = {(character.id, id) for character, id, each in timed_among(state, None) if not each.outlasts}
         match event:
             case EncounterStarted():
                 begun = set()
@@ -64,7 +67,7 @@ def durations_have_run_out(events):
                 assert timed.isdisjoint(begun)
             case RestTimed() | TimePassed():
                 evolve(state, [next(events)])
-                assert not timed_among(state, None)
+                assert all(each.outlasts for _, _, each in timed_among(state, None))
 
 
 def every_reference_leads_somewhere(state):
@@ -75,6 +78,13 @@ def every_reference_leads_somewhere(state):
     for kind in RECORDS.values():
         if kind.of and not kind.of.always:
             assert state[kind].keys() <= state[kind.of].keys(), kind
+    for character in state.characters.values():
+        for sustainer, id in (
+            bearer_and_condition(it) for each in character.conditions.values() for it in each.sustainers
+        ):
+            assert id in state.characters[sustainer].conditions, character
+        assert {ask.condition for ask in asks_of(state, character.id)} <= {None, *character.conditions}, character
+        assert effects_record(state, character.id).fixed.keys() <= character.conditions.keys(), character
     for id, item in state.items.items():
         assert id in held_by(state, item.owner)
 

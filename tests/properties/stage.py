@@ -19,6 +19,17 @@ GAME = {
     "derived": {"knack": "@DEX/4"},
     "resources": {"grit": {"max": "@STR/7"}, "wits": {"max": "(@knack>=3)*@knack"}, "xp": {}},
     "tracks": {"strain": {"boxes": "@knack+1"}},
+    "conditions": {
+        "prone": {"rolls": [{"add": "-1d4"}], "add": {"STR": -7}},
+        "grappled": {"on": {"turn_end": "brace", "damaged": "brace"}},
+        "stunned": {"includes": ["prone"], "against": [{"advantage": True}]},
+    },
+    "actions": {
+        "brace": {"roll": "1d6", "results": [{"name": "free", "total": ">=4", "ends": ["grappled"]}, {"name": "held"}]},
+        "hold": {"sustained_by": "focused", "results": [{"name": "held", "condition": "grappled", "minutes": 1}]},
+        "duck": {"reaction": "targeted", "effect": {"add": {"STR": 4}}},
+        "press": {"reaction": "acting", "cost": {"luck": 1}, "rerolls": {}},
+    },
 }
 
 
@@ -54,5 +65,6 @@ def staged(migrated_file, folder):
     table.do("import_creatures", creatures=[{"id": id, "name": id.title(), "hp": "1d4"} for id in ("rat", "bat")])
     table.do("prepare_encounter", id="cellar", name="Cellar", foes=[{"creature": "rat", "name": "Shadow"}])
     table.do("set_game", game=GAME)
+    table.do("define_effect", character="mira", name="hide", effect={"damage_taken": {"blunt": 0.5}})
     table.given(stranger("hermit"), {"type": "retire", "characters": ["hermit"]})
     return table

@@ -144,7 +144,10 @@ class Act(Contest):
             scene.record(AskClosed(character=actor.id, ask=ask.id))
         answered = [answering.record(scene, each) for each in settled.answers]
         kept = ActionDiceKept(dice=settled.cup.all_kept, ignores_unseen=this.ignores_unseen and bool(self.ignore))
-        report = Recording(scene, is_open=self.open, is_unseen=is_unseen).record(settlement, kept)
+        is_overruled = bool(self.force or self.force_result)
+        report = Recording(scene, is_open=self.open, is_unseen=is_unseen, is_overruled=is_overruled).record(
+            settlement, kept
+        )
         offers = (
             {} if is_unseen else answering.offer(scene, settlement, this.reactions, is_a_new_action=not scene.revision)
         )

@@ -1,6 +1,6 @@
 """Reacting: an action that has landed is settled again, with the same dice and on the sheets as they were."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, pairwise
 from typing import Annotated, Any
@@ -20,6 +20,7 @@ from campaign.rulesets.games.cast import Cast
 from campaign.rulesets.games.plans import Plan, action_named, level_of
 from campaign.wire.fields import CharacterId, Name, Position, Positive, among
 from events.calendar import TimePassed
+from events.catalog import Event
 from events.entry import Entry
 from events.games.play import Acted, ActionDiceKept
 from events.games.reactions import HealthCarriedOn, Reacted
@@ -28,7 +29,7 @@ from events.roll import Contested
 from events.sheet import SheetEdited, ValuesOverruled
 from events.store.log import Narrowing
 from events.story import SessionEnded, SessionStarted
-from events.timeline import Resettled
+from events.timeline import ReliedOn, Resettled
 from events.turns import EncounterEnded, EncounterStarted, TurnPassed
 from events.wording import called
 from projections.evolve import evolve_while_fitting
@@ -40,6 +41,7 @@ from projections.views.entry import seen_by
 MOVES_ON = (TurnPassed, EncounterStarted, EncounterEnded, Rested, TimePassed, SessionStarted, SessionEnded)
 """After any of these, what came before can no longer be answered."""
 _MOVES_ON = {kind.type for kind in MOVES_ON}
+_OF_HEALTH = (Wounded, Healed, TempHpGranted, Winded, ValuesOverruled, SheetEdited)
 _TOO_LATE = "A turn, time or a game session has passed since, so it is too late to react."
 
 
@@ -214,18 +216,20 @@ def _is_an_action(scene: Scene, entry: Entry) -> bool:
 
 def _carry_health_on(scene: Scene, then: State, first: int, struck: int) -> None:
     """Healing that came in between may have been cut short by a maximum, or a wound by there being nothing left."""
-    wounded = {event.character for event in scene.events if isinstance(event, Wounded | Healed | TempHpGranted)}
+    concerned = {event.character for event in scene.events if isinstance(event, _OF_HEALTH)}
+
+    def of_their_health(events: Sequence[Event]) -> list[Event]:
+        return [event for event in events if isinstance(event, _OF_HEALTH) and event.character in concerned]
+
     later = scene.past.log.entries(first, scene.past.head, narrowing=Narrowing(in_force=True))
-    between = [event for entry in later if entry.position != struck for event in entry.events()]
-    if not any(
-        isinstance(event, Wounded | Healed | TempHpGranted | ValuesOverruled) and event.character in wounded
-        for event in between
-    ):
+    between = {
+        it.position: events for it in later if it.position != struck and (events := of_their_health(it.events()))
+    }
+    if not between:
         return
-    health = (Wounded, Healed, TempHpGranted, Winded, ValuesOverruled, SheetEdited)
-    for event in (*scene.events, *between):
-        if isinstance(event, health) and event.character in wounded:
-            evolve_while_fitting(then, (event,))
-    for id in sorted(wounded & then.characters.keys()):
-        if (was := health_of(scene.state.characters[id])) != (now := health_of(then.characters[id])):
-            scene.record(HealthCarriedOn(character=id, was=was, now=now))
+    for event in chain(of_their_health(scene.events), *between.values()):
+        evolve_while_fitting(then, (event,))
+    healths = ((id, health_of(scene.state.characters[id]), health_of(then.characters[id])) for id in sorted(concerned))
+    if carried := [HealthCarriedOn(character=id, was=was, now=now) for id, was, now in healths if was != now]:
+        for event in (*carried, ReliedOn(positions=tuple(between))):
+            scene.record(event)

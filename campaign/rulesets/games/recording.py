@@ -57,7 +57,10 @@ class Report(Struct):
 class Recording:
     """Dice are seen if every sheet that they read is, or if the game master rolls them in the open."""
 
-    def __init__(self, scene: Scene, *, is_open: bool = False, is_unseen: bool = False) -> None:
+    def __init__(
+        self, scene: Scene, *, is_open: bool = False, is_unseen: bool = False, is_overruled: bool = False
+    ) -> None:
+        self._is_overruled = is_overruled
         self._scene, self._throws, self._is_open, self._is_unseen = scene, Throws(scene, {}), is_open, is_unseen
         self._sustainer: str | None = None
 
@@ -73,7 +76,7 @@ class Recording:
         if not is_a_sequel:
             report.prices = counters.pay(scene, attempt)
         for outcome in outcomes:
-            self._record_check(report, outcome)
+            self._record_check(report, outcome, is_overruled=self._is_overruled and not is_a_sequel)
         self._record_damage(report)
         report.applied = [Applied(each) for each in outcomes]
         self._use_up(report)
@@ -92,9 +95,9 @@ class Recording:
         """A reaction is settled on the sheets as they were."""
         return self._scene.state.characters[character.id]
 
-    def _record_check(self, report: Report, outcome: Outcome) -> None:
+    def _record_check(self, report: Report, outcome: Outcome, *, is_overruled: bool) -> None:
         roller = outcome.matchup.roller.character
-        is_shown = is_seen(outcome.matchup.subject.character) and not _goes_against_the_dice(outcome)
+        is_shown = is_seen(outcome.matchup.subject.character) and not (is_overruled and _goes_against_the_dice(outcome))
         for rolled, part in rolls_in(outcome.apparent):
             self._record_dice(report, rolled, roller, outcome, part, is_shown=is_shown)
         for rolled, part in rolls_in(outcome.check):
@@ -302,7 +305,7 @@ def _reads_what_was_given(attempt: Attempt, names: frozenset[str]) -> bool:
 
 def _goes_against_the_dice(outcome: Outcome) -> bool:
     """Whether the table could tell that its dice don't give a ruling. If not, to hide them would give it away."""
-    by_the_dice, ruled, matchup = outcome.check.result, outcome.result, outcome.matchup
+    by_the_dice, ruled, matchup = outcome.apparent.result, outcome.result, outcome.matchup
     if ruled is by_the_dice:
         return False
     is_on_the_dice = any(each.natural or each.shows for each in (by_the_dice, ruled))

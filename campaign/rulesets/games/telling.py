@@ -25,7 +25,7 @@ _NO_DICE = re.compile(r"^\[\] \+ | \+ \[\](?= [+=b-]|$)")
 
 def effect_named(to: Audience, bearer: Character, borne: Borne) -> str:
     """The name follows an undo of the condition, or of the item's name."""
-    if borne.kind == "gear" and (item := to.find(Item, borne.id)) and to.sees_item(item.id):
+    if borne.kind == "gear" and (item := to.find(Item, borne.id)) and to.knows("magic", item.id):
         return to.what(item)
     return to.condition(bearer, borne.id) if borne.kind == "condition" else borne.root
 

@@ -1,0 +1,156 @@
+"""Dense play with effects, reactions and asks: every undo is exact, and a foe's secrets make no difference."""
+
+import json
+import re
+import shutil
+from collections import Counter
+from random import Random
+
+import pytest
+
+from campaign import clock
+from campaign.engine.command import parse_command
+from campaign.history.tries import earlier_tries, later_tries
+from campaign.problems import Problem
+from events.store.backends import open_database
+from tests.games.embers import EMBERS, embers, fight, scene_of
+from tests.properties import reachable
+from tests.support.table import as_json
+
+CAST = ("sela", "odo", "orc")
+ACTIONS = ("sword", "sword", "sling", "blast", "hold", "torch", "darts", "bless", "swoop")
+REACTIONS = ("parry", "brace", "shield", "smite", "luck")
+NOTHING = {"type": "note", "text": "Nothing.", "secret": True}
+
+
+def any_play(rng, table):
+    someone, targets = rng.choice(CAST), rng.sample(CAST, rng.choice((1, 1, 2)))
+    offered = table.state().get("reactions", {}).get("offers", {})
+    reactions = [
+        {"type": "react", "character": id, "action": action, "position": offer["position"]}
+        for id, offers in offered.items()
+        for offer in offers
+        for action in offer["actions"]
+    ]
+    condition = {"character": someone, "condition": rng.choice(list(EMBERS["conditions"]))}
+    return rng.choice(
+        [
+            *4 * [{"type": "act", "character": someone, "action": rng.choice(ACTIONS), "targets": targets}],
+            *5 * rng.sample(reactions, min(1, len(reactions))),
+            {"type": "react", "character": someone, "action": rng.choice(REACTIONS)},
+            {"type": "add_condition", **condition, **rng.choice(({}, {"rounds": 1}, {"minutes": 1}))},
+            *2 * [{"type": "remove_condition", **condition}],
+            {"type": "ask", "characters": targets, "action": "blast"},
+            {"type": "answer", "character": someone},
+            {"type": "answer_all"},
+            {"type": "heal", "character": someone, "amount": 20},
+            {"type": "gain", "character": someone, "resource": "grit", "amount": 2},
+            {"type": "wound", "character": someone, "amount": 3},
+            {"type": "next_turn"},
+        ]
+    )
+
+
+def any_revision(rng, table, start):
+    position = rng.randint(max(start + 1, table.position - 8), max(start + 1, table.position))
+    return rng.choice(
+        [
+            *2 * [{"type": "undo", "position": position, "cascade": True}],
+            {"type": "undo", "after": position},
+            {"type": "redo"},
+            {"type": "redo", "position": position},
+            {"type": "retarget", "position": position, "target": rng.choice(CAST), "cascade": True},
+            {"type": "overrule_result", "position": position, "force": "success"},
+        ]
+    )
+
+
+def attempt(chair, command):
+    try:
+        return chair.send(command)
+    except Problem as problem:
+        assert problem.code != "unavailable", problem.__cause__
+        return None
+
+
+def no_try_stands_beside_another(log):
+    for entry in log.entries():
+        if entry.undone_by is None:
+            for earlier in earlier_tries(log, entry):
+                assert [earlier, *later_tries(log, earlier)][-1].position == entry.position
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_undo_is_exact(database, seed):
+    rng, table, played = Random(seed), embers(database, seed), Counter()
+    table.do("set_house_rules", foes_answer=seed % 2 == 1)
+    start = fight(table, *CAST).position
+    for _ in range(150):
+        before = table.state()
+        is_revision = rng.random() < 0.25
+        if not (entry := attempt(table, any_revision(rng, table, start) if is_revision else any_play(rng, table))):
+            continue
+        played[entry.kind] += 1
+        after = table.state()
+        if entry.kind == "undo" and rng.random() < 0.5:
+            table.do("redo", position=entry.position)
+            assert table.state() == before
+        elif not is_revision and rng.random() < 0.2:
+            table.do("undo")
+            assert table.state() == before
+            table.do("redo")
+            assert table.state() == after
+        if is_revision:
+            table.read(no_try_stands_beside_another)
+            reachable.check(table)
+    assert played["react"] > 5 and played["undo"] > 3, played
+
+
+SECRETS = (
+    {"rolls": [{"add": "1d4", "advantage": True, "damage": {"fire": "1d6"}}]},
+    {"against": [{"disadvantage": True}, {"add": "-1d6"}, {"damage": {"cold": "1d4+@AC"}}]},
+    {"against": [{"result": "miss"}], "rolls": [{"result": "saved"}]},
+    {"against": [{"turns": {"critical": "hit", "hit": "critical"}}], "resistance": {"all": "@missing"}},
+    {"add": {"AC": 7, "DEX": 3}, "includes": ["prone", "raging"], "immune": ["gloomy"]},
+    {"on": {"damaged": "check", "turn_start": "keep focus", "turn_end": "missing"}},
+    {"on": {"damaged": "keep focus"}, "rolls": [{"total": 3}]},
+)
+
+
+def as_a_player_knows_it(table, asked):
+    known = [table.anna.heard, asked, table.anna.log(), table.anna.patched]
+    return json.loads(re.sub(f"{table.anna.id}|{table.book.listing.epoch}", "", json.dumps(as_json(known))))
+
+
+@pytest.mark.parametrize("secret", range(len(SECRETS)))
+def test_with_the_same_results_a_foes_secret_effects_look_like_none(migrated_file, tmp_path, monkeypatch, secret):
+    """The game master names each result and its damage, and the table's dice are given, so only a leak can differ."""
+    monkeypatch.setattr(clock, "now", lambda: "2030-01-01T20:00:00.000Z")
+    known = []
+    for has_it in (False, True):
+        database = open_database(shutil.copy(migrated_file, tmp_path / f"{has_it}.sqlite"))
+        table, rng, asked = embers(database), Random(secret), []
+        effect = {"type": "define_effect", "character": "orc", "name": "zzyx", "effect": SECRETS[secret]}
+        hex = {"type": "add_condition", "character": "orc", "condition": "zzyx", "secret": True}
+        table.given(
+            *([effect | {"kind": "condition"}, hex] if secret % 2 else [effect, NOTHING]) if has_it else 2 * [NOTHING]
+        )
+        fight(table, *CAST)
+        for _ in range(25):
+            actor, target = rng.choice((("sela", "orc"), ("sela", "orc"), ("orc", "odo")))
+            action = rng.choice(("sword", "sling", "blast") if actor == "sela" else ("sword", "sling"))
+            command = {"type": "act", "character": actor, "action": action, "targets": [target]}
+            if actor == "sela":
+                asked.append(parse_command(command).question(scene_of(table.anna))())
+                for dice in ({"roll": [21]}, {"roll": [5, 5, 5]}, {"damage": [1, 2, 3]}):
+                    table.rng.seed(rng.random())
+                    assert not attempt(table.anna, command | {"dice": dice})
+            result = rng.choice(("saved", "failed") if action == "blast" else ("hit", "miss"))
+            dice = {"roll": [rng.randint(2, 19)], "damage": [rng.randint(1, 6)]}
+            table.send(command | {"force_result": result, "force_damage": 1, "dice": dice})
+            table.do("next_turn")
+        known.append(as_a_player_knows_it(table, asked))
+        database.close()
+    for plain, scheming in zip(*known, strict=True):
+        for one, other in zip(plain, scheming, strict=True):
+            assert one == other
