@@ -115,10 +115,11 @@ Results = Annotated[tuple[Result, ...], Meta(max_length=20)]
 
 
 class Reroll(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """Which dice a reaction throws again: of the named `dice`, the `roll` or the `damage`."""
+    """Which dice a reaction throws again: of the named `dice`, the `roll`, the `damage` or an action that follows."""
 
     dice: Words = ()
     showing: Test | None = None
+    keeps: Annotated[tuple[Whole, ...], Meta(max_length=20), called("Faces that stay")] = ()
     most: Formula | None = None
     keep_better: bool = False
 
@@ -136,6 +137,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     with_disadvantage: Roll | None = None
     rolled_by: Annotated[Literal["actor", "target"] | None, called(actor="Whoever acts", target="The target")] = None
     level: Count | None = None
+    requires: Few[Roll] = {}
     cost: Few[Count | Roll] = {}
     marks: Few[Count | Roll] = {}
     damage: Few[Formula] = {}
@@ -218,6 +220,7 @@ class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     initiative: Roll | None = None
     text: Words = ()
     values: Table[Whole] = {}
+    foe_values: Table[Whole] = {}
     derived: Table[Formula] = {}
     groups: Table[Group] = {}
     resources: Table[Supply] = {}

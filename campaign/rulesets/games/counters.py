@@ -10,7 +10,7 @@ from campaign.problems import Refused
 from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.formulas import worked_out
 from campaign.rulesets.games.matchup import Attempt
-from campaign.rulesets.games.values import provided, when_full
+from campaign.rulesets.games.values import as_it_begins, provided, when_full
 from campaign.wire.validation import as_known
 from events.games.game import Counter, Game
 from events.sheet import ResourceChanged, ResourceMarked, ResourceSet, ResourcesRefilled
@@ -49,8 +49,12 @@ def _holder_of(scene: Scene, character: Character, name: str) -> tuple[Holder, s
 
 
 def prices_of(scene: Scene, attempt: Attempt) -> Iterator[Price]:
+    """One whose `requires` isn't met can't be had at any price, and is refused."""
     action, payer = attempt.plan.action, scene.state.characters[attempt.actor.character.id]
-    values = attempt.values() if action.cost or action.marks else {}
+    values = attempt.values() if action.cost or action.marks or action.requires else {}
+    for need, formula in action.requires.items():
+        if not worked_out(formula, values):
+            raise Refused(f"{payer.name} can't use {attempt.name}, which requires {need}.")
     for is_marked, table in ((False, action.cost), (True, action.marks)):
         for typed, formula in table.items():
             holder, name = _holder_of(scene, payer, typed.replace("{level}", str(attempt.given.get(AT_LEVEL, ""))))
@@ -108,9 +112,7 @@ def _change(scene: Scene, holder: Holder, typed: str, by: int) -> str | None:
 
 def _usual(scene: Scene, holder: Holder, typed: str) -> tuple[str, Provision]:
     if isinstance(holder, Party):
-        supply = game_in(scene.state).resources[typed]
-        most, start = (None if each is None else worked_out(each, {}) for each in (supply.max, supply.start))
-        return typed, Provision(most, start=start)
+        return typed, as_it_begins(game_in(scene.state).resources[typed])
     usual = provided(scene.state, holder, True)
     return (name := as_known(typed, usual)), usual.get(name, Provision(None))
 

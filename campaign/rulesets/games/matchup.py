@@ -262,7 +262,9 @@ class Matchup:
 
     def damage_of(self, result: Result, tested: Values, facts: Facts) -> list[Addend]:
         """What one result deals beside that, which is neither doubled nor halved."""
-        return _parts(f"{result.name}/", result.damage, Scope(facts, tested)) if result.damage else []
+        parts = _parts(f"{result.name}/", result.damage, Scope(facts, tested)) if result.damage else []
+        own = next(iter(self.action.damage), SAME)
+        return [part._replace(kind=own) if part.kind.lower() == SAME else part for part in parts]
 
     def guard(self) -> Guard:
         return guard_of(self.subject.damage_taken if self.target else {}, self.guards)

@@ -157,15 +157,19 @@ class _Working:
         for name, formula in self.matchup.action.dice.items():
             named = self._joined(named, self._facts(roll_in(formula), values, name.casefold()))
         found: defaultdict[tuple[_Frozen, ...], float] = defaultdict(float)
+        deciding, rolls = self.matchup.plan.deciding_facts, dict[_Frozen, Mapping[_Frozen, float]]()
         for facts, chance in named.items():
-            for both, together_chance in self._joined(
-                {facts: chance}, self._facts(notation, Scope(dict(facts), values), "total")
-            ).items():
-                found[both,] += together_chance
+            if (read := tuple(each for each in facts if each[0] in notation.names)) not in rolls:
+                rolls[read] = self._facts(notation, Scope(dict(read), values), "total")
+            self._budget.charge(len(rolls[read]), 4)
+            kept = {name: value for name, value in facts if name in deciding}
+            for own, own_chance in rolls[read].items():
+                found[_frozen(together(kept, dict(own))),] += chance * own_chance
         return found, way != "once"
 
     def _facts(self, notation: dice.Notation, values: Values, name: str) -> Mapping[_Frozen, float]:
-        wanted = self.matchup.plan.facts
+        plan = self.matchup.plan
+        wanted = plan.deciding_facts | (plan.facts & plan.rolled)
         if not dice_terms(notation):
             self._budget.charge(1, 30)
             return {_frozen(facts_of(dice.roll(notation, values=values, rng=_NEVER_ASKED), name, wanted)): 1.0}

@@ -1,7 +1,7 @@
 """What follows from an action and its game alone, and so is worked out once. Also finding an action by its name."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 
@@ -11,10 +11,10 @@ from campaign import limits
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.formulas import ACTOR, TARGET, comparison_in, names_in, reads_the_target
-from campaign.rulesets.games.judging import NATURAL, succeeds_for_the_roller
+from campaign.rulesets.games.judging import NATURAL, NO_RESULT, succeeds_for_the_roller
 from campaign.rulesets.games.walking import names_of
 from campaign.wire.validation import as_known, one_of, suggestion
-from events.games.game import Action, Game
+from events.games.game import Action, Game, Result
 from projections.games.effects import AT_LEVEL, once_for_each
 from projections.games.sheet import game_in, sheet_of
 from projections.state import Character, State
@@ -33,6 +33,8 @@ class Plan(Struct, frozen=True):
     tested: frozenset[str]
     facts: frozenset[str]
     """What its formulas and tests want to know of the dice."""
+    deciding_facts: frozenset[str]
+    """Those on which its result or its damage turns. Odds need tell no others apart."""
     damage_facts: frozenset[str]
     amounts: tuple[str | int, ...]
     reads_modifier: bool
@@ -78,8 +80,9 @@ def in_full(action: Action, game: Game, field: str = "like") -> Action:
     whole = structs.replace(
         base, **own | {"like": None, "values": base.values | action.values, "template": action.template}
     )
-    # What was written for another roll, or for tests that go the other way, would be no advantage here.
-    better, worse = (None, None) if action.roll else (base.with_advantage, base.with_disadvantage)
+    # What was written for other dice, or for tests that go another way, would be no advantage here.
+    suits = not (action.roll or action.dice) and (not action.results or _goes_one_way(whole, base))
+    better, worse = (base.with_advantage, base.with_disadvantage) if suits else (None, None)
     if direction_of(whole) != direction_of(base):
         better, worse = worse, better
     return structs.replace(
@@ -89,11 +92,31 @@ def in_full(action: Action, game: Game, field: str = "like") -> Action:
 
 def direction_of(action: Action) -> int:
     """By the first test of the total that goes one way, or else of the dice."""
-    tests = [(each, test) for name in ("total", "natural") for each in action.results if (test := getattr(each, name))]
-    for result, test in tests:
-        if (comparison := comparison_in(test).comparison[0]) in "<>":
-            return 1 if (comparison == ">") == succeeds_for_the_roller(action, result) else -1
-    return 1
+    return next(filter(None, _directions(action, action.results)), 1)
+
+
+def _directions(action: Action, results: Sequence[Result]) -> Iterator[int]:
+    """For each test, 1 if a higher roll does the roller good, -1 if a lower one does, and 0 for an exact number."""
+    for name in ("total", "natural"):
+        for result in results:
+            if test := getattr(result, name):
+                sign = {">": 1, "<": -1}.get(comparison_in(test).comparison[0], 0)
+                yield sign if succeeds_for_the_roller(action, result) else -sign
+
+
+def _goes_one_way(action: Action, base: Action) -> bool:
+    """Whether a better roll is never worse, as it is with a window. What else it asks of the dice, `base` must too."""
+    ends = () if not action.results[-1].has_tests else (NO_RESULT,)
+    verdicts = [succeeds_for_the_roller(action, each) for each in (*action.results, *ends)]
+    deciding = [each for at, each in enumerate(action.results) if len(set(verdicts[at:])) > 1]
+
+    def asked_of_the_dice(of: Action, results: Sequence[Result]) -> list[object]:
+        asking = (it for it in results if it.shows or any(is_a_fact(name, of) for name in names_in([it.when])))
+        return [(each.shows, each.when, succeeds_for_the_roller(of, each)) for each in asking]
+
+    usual = asked_of_the_dice(base, base.results)
+    is_as_usual = all(each in usual for each in asked_of_the_dice(action, deciding))
+    return is_as_usual and set(_directions(action, deciding)) <= {direction_of(action)}
 
 
 def is_a_fact(name: str, action: Action) -> bool:
@@ -119,9 +142,9 @@ def _plan(game: Game, own: Action) -> Plan:
     names, rolled = names_of(walking.in_action(action)), names_of(walking.rolls_of(action))
     tested = names_of(chain.from_iterable(map(walking.tests_of, action.results)))
     damage = names_of(walking.damage_of(action))
-    facts = {name for name in names if is_a_fact(name, action)}
-    facts |= {f"shows {int(face)}" for each in action.results for face in each.shows}
-    facts |= {NATURAL for each in action.results if each.natural}
+    on_the_dice = {f"shows {int(face)}" for each in action.results for face in each.shows}
+    on_the_dice |= {NATURAL for each in action.results if each.natural}
+    facts = on_the_dice | {name for name in names if is_a_fact(name, action)}
     moved = {"modifier"}
     for name, formula in action.values.items():
         moved |= {name.casefold()} if moved & names_in([formula]) else set()
@@ -132,6 +155,7 @@ def _plan(game: Game, own: Action) -> Plan:
         rolled=rolled,
         tested=tested,
         facts=frozenset(facts),
+        deciding_facts=frozenset({"total"} | on_the_dice | (tested | damage) & facts),
         damage_facts=damage & facts,
         amounts=tuple(dict.fromkeys(it.text for result in action.results for it in walking.amounts_of(result))),
         reads_modifier="modifier" in rolled | tested | names_in(action.values.values()),

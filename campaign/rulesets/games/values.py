@@ -90,7 +90,7 @@ class _Workings:
         resources = [_Step(name, each.max, counter=each) for name, each in game.resources.items() if not each.shared]
         resources += [_Step(name, each.boxes, counter=each) for name, each in game.tracks.items()]
         values = {name.casefold(): _Step(name, formula) for name, formula in game.derived.items()}
-        self._spelled = {name.casefold(): name for name in game.values}
+        self._spelled = {name.casefold(): name for name in (*game.foe_values, *game.values)}
         for change in changes:
             key = change.value.casefold()
             step = values.get(key) or _Step(self._spelled.get(key, change.value), None)
@@ -116,6 +116,7 @@ class _Workings:
 
         A sheet's own value wins over a formula. One that can't be worked out, as by dividing by 0, is left out.
         """
+        given = given if is_a_member else (*self._game.foe_values.items(), *given)
         attributes = self._game.values | {self._spelled.get(name.casefold(), name): value for name, value in given}
         own, written = by_lower_case(attributes), dict(resources)
         hidden_by = {name.casefold() for name in (*attributes, *self._game.derived, *HIT_POINTS)}
@@ -150,6 +151,11 @@ def _provision(counter: Supply | Track, formula: str | int | None, values: Value
     start = None if counter.start is None else max(counter.min, worked_out(counter.start, values))
     start = start if start is None or most is None else min(start, most)
     return Provision(most, min=counter.min, start=start, foes_too=counter.foes_too)
+
+
+def as_it_begins(shared: Supply) -> Provision:
+    """One that the party has in common reads no sheet."""
+    return _provision(shared, shared.max, {})
 
 
 def _changed(base: int | None, changes: Iterable[Change], values: dict[str, int]) -> Makeup:

@@ -55,7 +55,7 @@ def damage_of(action: Action, place: str = "") -> Iterator[Written]:
 
 def settings_of(action: Action, place: str = "") -> Iterator[Written]:
     """What is the same for every target."""
-    yield from _fields(action, place, "number", "values", "assumes", "cost", "marks", "most_targets")
+    yield from _fields(action, place, "number", "values", "assumes", "requires", "cost", "marks", "most_targets")
     yield from _fields(action, place, "roll", "heals")
     if action.rerolls:
         yield from _fields(action.rerolls, f"{place}rerolls.", "test", "showing")
