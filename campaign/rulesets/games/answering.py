@@ -132,7 +132,7 @@ def thrown_again(answer: Answer, settlement: Settlement, kept: Mapping[str, Hand
         for key, handful in kept.items()
         if _is_among(key, wanted, indexes, is_damage_for_each=plan.is_for_each_target)
         for at, face in enumerate(handful.faces)
-        if test is None or test.matches(face)
+        if (test is None or test.matches(face)) and face not in reroll.keeps
     ]
     is_the_rollers = answer.reacted.character == _concerning(answer, settlement)[0][1].matchup.roller.character.id
     low_first = (
@@ -151,6 +151,8 @@ def _is_among(key: str, wanted: Collection[str], indexes: Collection[int], *, is
     path, what, index, which = place_of(key)
     if what in ("damage", "damage dice again"):
         return not path and "damage" in wanted and (index in indexes or not is_damage_for_each)
+    if path and what in ("roll", "second roll"):
+        return any(path.casefold() == f"{at}{name}>" for at in indexes for name in wanted)
     return not path and what in ("roll", "second roll") and index in indexes and ("roll" in wanted or which in wanted)
 
 
@@ -164,7 +166,12 @@ def keeps_the_first(answer: Answer, first: Settlement, second: Settlement) -> bo
                 1 if it.character.id == user else -1 for it in (each.matchup.roller, settlement.attempt.actor)
             )
             succeeded, total = each.matchup.merit(each.check.result, each.check.facts)
-            worths.append((rolls * succeeded, rolls * total, deals * sum(blow.first.total for blow in each.blows)))
+            dealt = sum(blow.first.total for blow in each.blows)
+            worths.append((rolls * succeeded, rolls * total, deals * dealt))
+            for later in each.sequel.outcomes if each.sequel else ():
+                rolls = 1 if later.matchup.roller.character.id == user else -1
+                succeeded, total = later.matchup.merit(later.check.result, later.check.facts)
+                worths.append((rolls * succeeded, rolls * total, 0))
         return worths
 
     return bool(reroll and reroll.keep_better) and worth(first) > worth(second)

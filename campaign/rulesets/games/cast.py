@@ -11,7 +11,7 @@ from campaign.problems import Invalid, Problem, Refused
 from campaign.rulesets.games.formulas import SOURCE
 from campaign.rulesets.games.matchup import Participant, has_any
 from campaign.rulesets.games.plans import Plan, Plans, action_named, follow_ups
-from campaign.rulesets.games.values import changed_values
+from campaign.rulesets.games.values import as_it_begins, changed_values
 from campaign.rulesets.games.walking import in_effect, levels_of, names_of
 from campaign.wire.validation import as_known, suggestion
 from events.games.game import BaseEffect, Game
@@ -56,8 +56,8 @@ class Cast:
         values = unchanged_values(self._scene, character)
         values.update(changed_values(game, character, effects))
         for name in shared_in(game):
-            held = state.get(Party).resources.get(name)
-            values.setdefault(name.casefold(), held.current if held else 0)
+            held = state.get(Party).resources.get(name) or as_it_begins(game.resources[name]).untouched
+            values.setdefault(name.casefold(), held.current)
         taken = sheet_of(state, character.id).damage_taken
         return Participant(character, values, effects, taken, is_standing=character.status == "alive")
 
