@@ -24,7 +24,7 @@ class _File(Struct):
     game: Game
 
 
-_SHIPPED = ("d20", "percentile", "2d6", "pool")
+_SHIPPED = ("d20", "percentile", "2d6", "pool", "degrees", "wild-die", "push", "momentum", "hope-and-fear")
 
 # tomllib's time and memory grow with the square of the parts of a dotted key.
 _MOST_KEY_PARTS = 20
