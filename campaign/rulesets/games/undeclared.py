@@ -15,7 +15,7 @@ from campaign.rulesets.games.chains import chains_in, effects_in
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET
 from campaign.rulesets.games.judging import NO_RESULT
 from campaign.rulesets.games.lines import Lines
-from campaign.rulesets.games.plans import is_a_fact
+from campaign.rulesets.games.plans import is_a_fact, led_to
 from campaign.rulesets.games.values import hit_point_names
 from campaign.rulesets.games.walking import Written
 from campaign.wire.campaigns import GameWarning, NameKind
@@ -120,7 +120,7 @@ class _Search:
         self._by_level = {re.sub(r"\d+", LEVEL, key): re.sub(r"\d+", LEVEL, it) for key, it in self._resources.items()}
         self._conditions = {name.lower(): name for name in game.conditions}
         self._results = _folded((NO_RESULT.name, *(it.name for each in actions for it in each.results)))
-        self._dice = _folded(("roll", "damage", *(name for each in actions for name in each.dice)))
+        self._dice = _folded(("roll", "damage", *(name for each in actions for name in each.dice), *led_to(actions)))
         read = (f"@{name}" for name in (*self._sheet.values(), *self._of_actions.values(), *self._dice, *GIVEN))
         tagged: tuple[Action | Tagging, ...] = (*actions, *game.untagged)
         self._tags = {tag.lower(): tag for tag in (REACTION, *read, *(tag for each in tagged for tag in each.tags))}
