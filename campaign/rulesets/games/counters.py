@@ -52,8 +52,8 @@ def prices_of(scene: Scene, attempt: Attempt) -> Iterator[Price]:
     """One whose `requires` isn't met can't be had at any price, and is refused."""
     action, payer = attempt.plan.action, scene.state.characters[attempt.actor.character.id]
     values = attempt.values() if action.cost or action.marks or action.requires else {}
-    for need, formula in action.requires.items():
-        if not worked_out(formula, values):
+    for need, test in action.requires.items():
+        if not worked_out(test, values):
             raise Refused(f"{payer.name} can't use {attempt.name}, which requires {need}.")
     for is_marked, table in ((False, action.cost), (True, action.marks)):
         for typed, formula in table.items():
