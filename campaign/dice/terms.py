@@ -3,7 +3,9 @@
 from attrs import evolve
 
 from campaign.dice.notation import Notation
-from campaign.dice.tree import Brackets, Call, Chain, Dice, Group, Node, Tagged
+from campaign.dice.tree import Brackets, Call, Chain, Dice, Group, Node, Number, Tagged
+
+_ZERO = Number(0, "0")
 
 
 def dice_alone(notation: Notation) -> Notation | None:
@@ -37,6 +39,18 @@ def _dice_of_chain(chain: Chain) -> Node | None:
     (sign, first), *rest = [(symbol, dice or operand) for symbol, operand, dice in terms if dice or not is_sum]
     first = Call("-", first) if sign == "-" else first
     return Chain(first, tuple(rest)) if rest else first
+
+
+def split_sum(notation: Notation) -> tuple[Notation, Notation] | None:
+    """Of 1d6+@STR-1d4+2 that is 1d6-1d4 and @STR+2. Only a sum of plain dice and of numbers is split."""
+    chain = notation.tree
+    if not (isinstance(chain, Chain) and all(symbol in ("+", "-") for symbol, _ in chain.rest)):
+        return None
+    terms = (("+", chain.first), *chain.rest)
+    thrown, plain = (tuple(each for each in terms if bool(_count(each[1])) == has_dice) for has_dice in (True, False))
+    if not (thrown and plain and all(isinstance(node, Dice) and node.plain for _, node in thrown)):
+        return None
+    return evolve(notation, tree=Chain(_ZERO, thrown), names=frozenset()), evolve(notation, tree=Chain(_ZERO, plain))
 
 
 def dice_terms(notation: Notation) -> int:

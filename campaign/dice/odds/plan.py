@@ -143,10 +143,18 @@ class Plan:
         price = 0.2 + _multiplying(step.bits, die.bits)
         return self.add(step, lambda: weights.summed(number, die.weights), totals * (die.size + 3), price)
 
-    def extreme(self, number: int, die: Step, *, highest: bool) -> Step:
-        step = Step(die.low, die.high, die.size, number * die.bits, die.is_whole, number * die.left_out)
-        price = (8 if die.is_whole else 80) + _multiplying(step.bits, step.bits)
-        return self.add(step, lambda: weights.extreme(number, die.weights, highest=highest), die.size, price)
+    def extreme(self, dice: Mapping[Step, int], *, highest: bool) -> Step:
+        pick, outcomes = max if highest else min, sum(die.size for die in dice)
+        bits = sum(die.bits * number for die, number in dice.items())
+        left_out = sum(die.left_out * number for die, number in dice.items())
+        low, high = pick(die.low for die in dice), pick(die.high for die in dice)
+        step = Step(low, high, outcomes, bits, all(die.is_whole for die in dice), left_out)
+        price = (8 if step.is_whole else 80) + _multiplying(bits, bits)
+
+        def work() -> Weights:
+            return weights.extreme([(die.weights, number) for die, number in dice.items()], highest=highest)
+
+        return self.add(step, work, outcomes * len(dice), price)
 
     def ranked(self, dice: Mapping[Step, int], ranks: range, score: Callable[[Value], Value] | None) -> Step:
         """The sum, or the summed `score`, of the dice at `ranks`."""

@@ -129,8 +129,8 @@ class _Planner:
             for other in others:
                 total = self.plan.combined(total, "+", other)
             return total
-        if len(dice) == 1 and len(ranks) == 1 and ranks[0] in {0, thrown - 1}:
-            return self.scored(self.plan.extreme(thrown, next(iter(dice)), highest=ranks[0] > 0), count)
+        if len(ranks) == 1 and ranks[0] in {0, thrown - 1}:
+            return self.scored(self.plan.extreme(dice, highest=ranks[0] > 0), count)
         return self.plan.ranked(dice, ranks, count.given(self.values).score if count else None)
 
     def sum_of(self, number: int, step: Step) -> Step:

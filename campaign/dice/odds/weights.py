@@ -54,16 +54,20 @@ def summed(number: int, die: Weights) -> Weights:
     return {number * low + index: weight for index, weight in enumerate(ways) if weight}
 
 
-def extreme(number: int, die: Weights, *, highest: bool) -> Weights:
-    import icepool  # type: ignore[import-untyped]
-
-    one = icepool.Die(die)
-    return dict((one.highest(number) if highest else one.lowest(number)).items())
+def extreme(dice: Sequence[tuple[Weights, int]], *, highest: bool) -> Weights:
+    """The highest is at most some outcome in as many ways as every die is."""
+    result, ways_so_far, before = {}, [0] * len(dice), 0
+    for outcome in sorted({outcome for die, _ in dice for outcome in die}, reverse=not highest):
+        ways_so_far = [ways + die.get(outcome, 0) for ways, (die, _) in zip(ways_so_far, dice, strict=True)]
+        ways = math.prod(ways**number for ways, (_, number) in zip(ways_so_far, dice, strict=True))
+        if ways > before:
+            result[outcome], before = ways - before, ways
+    return result
 
 
 def ranked(dice: Sequence[tuple[Weights, int]], ranks: range, score: Callable[[Any], Value]) -> Weights:
     """The summed scores of the dice at `ranks`, when they are lined up from low to high."""
-    import icepool
+    import icepool  # type: ignore[import-untyped]
 
     pool = icepool.Pool([one for die, number in dice for one in [icepool.Die(die)] * number])
     return _evaluated(icepool.evaluator.SumEvaluator(score), pool[ranks.start : ranks.stop])

@@ -7,7 +7,8 @@ from functools import lru_cache
 from msgspec import Struct
 
 from campaign.dice import Roll
-from campaign.rulesets.games.formulas import Scope, Values, comparison_in, worked_out
+from campaign.dice.operators import COMPARISONS
+from campaign.rulesets.games.formulas import Scope, Values, comparison_in, roll_in, worked_out
 from events.games.game import Action, Deals, Result
 
 UNCONTESTED = Result(name="done", deals="full", success=True)
@@ -38,22 +39,36 @@ def together(first: Mapping[str, int], second: Mapping[str, int]) -> Facts:
     return {**first, **{name: first.get(name, 0) + value for name, value in second.items()}}
 
 
-def judge(action: Action, tested: Values, facts: Facts) -> Result:
-    """Every test is worked out, so that one which can't be fails whatever the dice show."""
-    values = Scope(facts, tested)
-    met = [result for result in action.results or (UNCONTESTED,) if _is_met(result, values, facts)]
-    return met[0] if met else NO_RESULT
+class Judge:
+    """Odds ask about every way that the dice can fall, so a formula is worked out once for the facts that it reads."""
 
+    def __init__(self, action: Action, tested: Values) -> None:
+        self._results, self._tested = action.results or (UNCONTESTED,), tested
+        self._numbers: dict[tuple[object, ...], int] = {}
 
-def _is_met(result: Result, values: Values, facts: Facts) -> bool:
-    is_met = result.when is None or bool(worked_out(result.when, values))
-    if result.total:
-        is_met &= comparison_in(result.total).given(values).matches(facts["total"])
-    if result.natural:
-        is_met &= comparison_in(result.natural).given(values).matches(facts[NATURAL])
-    for face, test in result.shows.items():
-        is_met &= comparison_in(test).given(values).matches(facts[f"shows {int(face)}"])
-    return is_met
+    def result(self, facts: Facts) -> Result:
+        """Every test is worked out, so that one which can't be fails whatever the dice show."""
+        met = [result for result in self._results if self._is_met(result, facts)]
+        return met[0] if met else NO_RESULT
+
+    def _is_met(self, result: Result, facts: Facts) -> bool:
+        is_met = result.when is None or bool(self._number(result.when, facts))
+        if result.total:
+            is_met &= self._passes(facts["total"], result.total, facts)
+        if result.natural:
+            is_met &= self._passes(facts[NATURAL], result.natural, facts)
+        for face, test in result.shows.items():
+            is_met &= self._passes(facts[f"shows {int(face)}"], test, facts)
+        return is_met
+
+    def _passes(self, number: int, test: str, facts: Facts) -> bool:
+        comparison, formula = comparison_in(test)
+        return bool(COMPARISONS[comparison](number, self._number(formula, facts)))
+
+    def _number(self, formula: str, facts: Facts) -> int:
+        if (key := (formula, *map(facts.get, roll_in(formula).names))) not in self._numbers:
+            self._numbers[key] = worked_out(formula, Scope(facts, self._tested))
+        return self._numbers[key]
 
 
 def succeeds(action: Action, result: Result) -> bool:

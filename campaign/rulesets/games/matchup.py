@@ -24,7 +24,7 @@ from campaign.rulesets.games.formulas import (
     roll_in,
     worked_out,
 )
-from campaign.rulesets.games.judging import UNCONTESTED, Facts, Guard, judge, result_named, succeeds_for_the_roller
+from campaign.rulesets.games.judging import UNCONTESTED, Facts, Guard, Judge, result_named, succeeds_for_the_roller
 from campaign.rulesets.games.plans import Plan, Plans
 from events.games.game import BaseEffect, Deals, Result, RollChange
 from projections.games.effects import Borne, once_for_each
@@ -128,6 +128,8 @@ class Matchup:
         self.subject = target or attempt.actor
         self.roller = self.subject if self.plan.is_rolled_by_target else attempt.actor
         self._scopes: dict[int, tuple[Values, Values]] = {}
+        self._judges: dict[int, Judge] = {}
+        self._is_good: dict[int, bool] = {}
         self.on_roll: list[tuple[RollChange, Counted]] = []
         self.on_damage: list[tuple[RollChange, Counted]] = []
         self.guards: list[Counted] = []
@@ -242,13 +244,20 @@ class Matchup:
             facts["total"] = terms.total[0]
         elif thrown and not self.plan.reads_modifier:
             facts["total"] += sum(amount for amount, _ in terms.numbers) + added
-        result = judge(self.action, self.scopes(terms, added)[1], facts) if tests else UNCONTESTED
+        result = self._judge(self.scopes(terms, added)[1]).result(facts) if tests else UNCONTESTED
         result = terms.settled[0] if terms.settled else result
         return terms.turns.get(result.name.casefold(), result) if terms.turns else result, facts
 
+    def _judge(self, tested: Values) -> Judge:
+        if id(tested) not in self._judges:
+            self._judges[id(tested)] = Judge(self.action, tested)
+        return self._judges[id(tested)]
+
     def merit(self, result: Result, facts: Facts) -> tuple[bool, int]:
         """For whoever rolls. Advantage keeps the roll with more of it, and so can't lower their chance."""
-        return succeeds_for_the_roller(self.action, result), self.plan.direction * facts["total"]
+        if id(result) not in self._is_good:
+            self._is_good[id(result)] = succeeds_for_the_roller(self.action, result)
+        return self._is_good[id(result)], self.plan.direction * facts["total"]
 
     def damage(self, tested: Values, facts: Facts) -> list[Addend]:
         """The action's own, and then what effects add."""

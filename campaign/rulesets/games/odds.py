@@ -10,9 +10,9 @@ from campaign import dice
 from campaign.dice.odds import of_roll
 from campaign.dice.odds.plan import Plan as Budget
 from campaign.dice.odds.throws import every_throw
-from campaign.dice.terms import dice_terms
+from campaign.dice.terms import dice_terms, split_sum
 from campaign.rulesets.games.calculating import highest
-from campaign.rulesets.games.formulas import Scope, Values, roll_in
+from campaign.rulesets.games.formulas import Scope, Values, names_in, roll_in
 from campaign.rulesets.games.judging import NATURAL, Facts, facts_of, plainest, scaled, succeeds, together
 from campaign.rulesets.games.matchup import Addend, Matchup
 from campaign.wire.odds import CountedEffect, Distribution, Odds
@@ -53,7 +53,8 @@ def odds_of(matchup: Matchup, drops: int | None, unknown: Unknown, effects: list
     cases = working.cases()
     if action.results or working.terms.settled:
         odds.results = dict(_summed((each.result.name, each.chance) for each in cases))
-        odds.chance = min(1.0, sum(each.chance for each in cases if succeeds(action, each.result)))
+        good = {id(each) for each in {id(it.result): it.result for it in cases}.values() if succeeds(action, each)}
+        odds.chance = min(1.0, sum(each.chance for each in cases if id(each.result) in good))
     if unknown.damage or unknown.sequels:
         odds.assumes = "What it deals rests on the target's numbers, which are unknown."
     elif working.may_harm:
@@ -107,6 +108,15 @@ class _Working:
         return self
 
     def of_roll(self, notation: dice.Notation, values: Values, *, counts: bool = True) -> Chances:
+        if not dice_terms(notation):
+            self._budget.charge(1, 30)
+            return {dice.roll(notation, values=values, rng=_NEVER_ASKED).total: 1.0}
+        if parts := split_sum(notation):
+            # The same dice come up again and again, with only the numbers beside them changed.
+            return self._added(self._of_dice(parts[0], values, counts), self.of_roll(parts[1], values))
+        return self._of_dice(notation, values, counts)
+
+    def _of_dice(self, notation: dice.Notation, values: Values, counts: bool) -> Chances:
         key = notation.tree, *(values[name] for name in sorted(notation.names))
         if key not in self._rolls:
             self._budget.charge(1, 300)
@@ -144,7 +154,7 @@ class _Working:
         for more, chance in added.items():
             if throws is None or matchup.plan.modifier_picks_dice:
                 throws = self._throws(matchup.scopes(terms, more)[0])
-            found += (each._replace(chance=each.chance * chance) for each in self._kept(*throws, more))
+            found += (Case(*each[:-1], each.chance * chance) for each in self._kept(*throws, more))
         return [each for each in found if each.chance]
 
     def _throws(self, values: Values) -> tuple[dict[tuple[_Frozen, ...], float], bool]:
@@ -200,7 +210,10 @@ class _Working:
             judged[reading] = Case(
                 *self.matchup.judged(self.terms, dict(reading), more, tests=self._is_judged), more, 0
             )
-        cases = [pick(map(judged.__getitem__, it), key=self._merit)._replace(chance=p) for it, p in throws.items()]
+        cases = [
+            Case(*(pick(map(judged.__getitem__, it), key=self._merit) if it[1:] else judged[it[0]])[:-1], chance)
+            for it, chance in throws.items()
+        ]
         if not is_twice:
             yield from cases
             return
@@ -217,9 +230,11 @@ class _Working:
     def damage(self, case: Case) -> Chances:
         """With that of what the result leads to."""
         matchup, result = self.matchup, case.result
+        if not self.lands(result):
+            return _NOTHING
         tells_apart = (
             case.added if matchup.plan.reads_modifier else 0,
-            *map(case.facts.get, sorted(matchup.plan.damage_facts)),
+            *map(case.facts.get, self._read_by_damage(result)),
         )
         if (key := (id(result), *tells_apart)) not in self._dealt:
             self._dealt[key] = self._dealt_by(case)
@@ -229,6 +244,10 @@ class _Working:
         if (both := (key, id(sequel))) not in self._dealt:
             self._dealt[both] = self._added(self._dealt[key], sequel)
         return self._dealt[both]
+
+    def _read_by_damage(self, result: Result) -> frozenset[str]:
+        facts = self.matchup.plan.damage_facts
+        return facts and facts & names_in((*self.matchup.action.damage.values(), *result.damage.values()))
 
     def _sequel(self, name: str, case: Case) -> Chances:
         attempt = self.matchup.attempt
