@@ -1,4 +1,4 @@
-"""An attack in the d20 game, beside a plain roll."""
+"""An attack in the d20 game: beside a plain roll, and with five effects in play beside none."""
 
 from collections.abc import AsyncIterator
 from functools import partial
@@ -11,24 +11,40 @@ from benchmarks.servers import OWNER_TOKEN, our_server
 from benchmarks.sockets import Http
 from benchmarks.wide.play import time_command
 from benchmarks.wide.saga import do
+from benchmarks.wide.timings import Timings
 from benchmarks.workload import Command, Workload
 
 _ROUNDS, _COMMANDS = 7, 200
-_ROLL = "A plain roll"
+_ODDS_MILLISECONDS = 30
+_WITH_EFFECTS, _ATTACK, _ROLL = "An attack with five effects", "An attack", "A plain roll"
 _TIMED = {
-    "An attack": do("act", character="sela", action="sword", targets=["ogre"]),
+    _WITH_EFFECTS: do("act", character="brakka", action="sword", targets=["troll"]),
+    _ATTACK: do("act", character="sela", action="sword", targets=["ogre"]),
     _ROLL: do("roll", character="sela", expression="1d20+5"),
 }
+_FIGHTER = {"hp": 24, "party": True, "attributes": {"STR": 16}, "actions": {"sword": {"like": "longsword"}}}
+_CAST = [
+    *(do("create_character", id=id, name=id.title(), **_FIGHTER) for id in ("sela", "brakka")),
+    *(do("create_character", id=id, name=id.title(), hp=10**6, hidden=False) for id in ("ogre", "troll")),
+]
+# One adds a die, one damage, one gives advantage, and two change a value. All of them count.
+_EFFECTS = [
+    do("add_condition", character="brakka", condition="blessed"),
+    do(
+        "define_effect", character="brakka", name="Rage", effect={"rolls": [{"tags": ["melee"], "damage": {"same": 2}}]}
+    ),
+    do("add_item", owner="brakka", name="Belt", kind="gear", effect={"set": {"STR": 21}}, worn=True),
+    *(do("add_condition", character="troll", condition=each) for each in ("prone", "shielded")),
+]
 
 
-async def acting(folders: Folders) -> AsyncIterator[Comparison]:
+async def acting(folders: Folders) -> AsyncIterator[Comparison | Timings]:
     with our_server(folders.fresh()) as server:
         new = {"name": "The Sunken Keep", "game": "d20"}
         id = Http(server.port).json("POST", "/api/campaigns", OWNER_TOKEN, new)["id"]
         campaign = Campaign([server], Workload(), id)
-        sheet = {"attributes": {"STR": 16}, "actions": {"sword": {"like": "longsword"}}}
-        campaign.fetch("POST", "/commands", do("create_character", id="sela", name="Sela", hp=24, party=True, **sheet))
-        campaign.fetch("POST", "/commands", do("create_character", id="ogre", name="Ogre", hp=10**6, hidden=False))
+        for command in (*_CAST, *_EFFECTS):
+            campaign.fetch("POST", "/commands", command)
         # With a player listening, each entry is told and patched for both audiences.
         socket, player = await campaign.join(0), await campaign.join(1)
 
@@ -38,4 +54,10 @@ async def acting(folders: Folders) -> AsyncIterator[Comparison]:
         samples = await in_turns({name: partial(time, command) for name, command in _TIMED.items()}, _ROUNDS)
         for each in (socket, player):
             each.transport.abort()
-    yield Comparison("Acting, from sending to the answer", "ms", samples, Target(_ROLL, at_most=1.5))
+        odds = Timings("The odds of an attack", _ODDS_MILLISECONDS)
+        for name in (_WITH_EFFECTS, _ATTACK):
+            odds.time(name, "d20", partial(campaign.fetch, "POST", "/odds", _TIMED[name]), 20)
+    for title, first, against in (("Acting", _ATTACK, _ROLL), ("Acting with effects", _WITH_EFFECTS, _ATTACK)):
+        pair = {name: samples[name] for name in (first, against)}
+        yield Comparison(f"{title}, from sending to the answer", "ms", pair, Target(against, at_most=1.5))
+    yield odds

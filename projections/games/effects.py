@@ -15,7 +15,7 @@ from events.turns import ConditionBegan
 from projections.conditions import WHEN_ENDED
 from projections.encounter import WAITS_ON_A_TURN
 from projections.fold import character_exists, fit, fold
-from projections.games.sheet import game_in
+from projections.games.sheet import GameInPlay, game_in
 from projections.gear import MAGIC
 from projections.records import Record, record, shown
 from projections.state import Character, Item, State
@@ -135,16 +135,46 @@ def effects_on(
     character: Character,
     also: Sequence[Borne] = (),
     ignored: Callable[[Borne], bool] | None = None,
-) -> list[Borne]:
+) -> Sequence[Borne]:
     """All that work, in the order in which they were gained. On the party, only what the table sees works."""
     held, game = effects_record(source, character.id), game_in(source)
-    if not (character.conditions or held.gained or game.features or also):
-        return []
+    if not (character.conditions or held.gained or also or ignored or held.own_conditions):
+        return _everyones(game)[not character.hidden or character.party] if game.features else ()
+    return _working(source, character, held, game, also, ignored)
+
+
+@once_for_each
+def _everyones(game: Game) -> dict[bool, Sequence[Borne]]:
+    """For a sheet with no effects but the game's features, by whether the table sees it."""
+    state = State()
+    state.put(GameInPlay(game=game))
+    sheets = {is_seen: Character(name="", order=0, hp=1, max_hp=1, hidden=not is_seen) for is_seen in (False, True)}
+    return {is_seen: _working(state, each, _NONE, game, (), None) for is_seen, each in sheets.items()}
+
+
+def _working(
+    source: State | Sight,
+    character: Character,
+    held: Effects,
+    game: Game,
+    also: Sequence[Borne],
+    ignored: Callable[[Borne], bool] | None,
+) -> list[Borne]:
     roots = [each for each in _roots(source, character, held, game) if each.is_seen or not character.party]
+    if not (also or ignored or any(map(_bears_on_others, roots))):
+        return roots
     borne = _with_included(source, character, [*roots, *also], ignored, frozenset())
     if immune := immunities(borne):
         return _with_included(source, character, [*roots, *also], ignored, immune)
     return borne
+
+
+def _bears_on_others(borne: Borne) -> bool:
+    """A secret condition may have an open namesake, and the two count once."""
+    effect = borne.changes
+    return bool(
+        effect.includes or effect.immune or is_secret(borne.id) or (isinstance(effect, Effect) and effect.levels)
+    )
 
 
 def immunities(effects: Sequence[Borne]) -> frozenset[str]:

@@ -1,7 +1,7 @@
 """Reactions within one try of an action: who could answer it, and what each answer does to it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from campaign.rulesets.games.plans import Plan, action_named, level_of, planner
 from campaign.rulesets.games.recording import Recording, Report, numbers_for
 from campaign.rulesets.games.telling import Teller
 from campaign.rulesets.games.throwing import place_of
+from campaign.wire.validation import as_known
 from events.games.game import Action, Effect, Game, RollChange
 from events.games.play import Handful
 from events.games.reactions import Reacted, ReactionsLapsed, ReactionsOffered
@@ -197,13 +198,20 @@ def require_fitting(name: str, reaction: Action, tags: frozenset[str], results: 
 
 @once_for_each
 def _reactions_in(game: Game) -> list[str]:
-    return [name for name, action in game.actions.items() if planner(game)(action).action.reaction]
+    """Those that every sheet has."""
+    return [name for name, it in game.actions.items() if not it.template and planner(game)(it).action.reaction]
 
 
-def _on_the_sheet(state: State, user: Participant) -> list[str]:
+def _on_the_sheet(state: State, user: Participant) -> Iterable[str]:
     own, game = sheet_of(state, user.character.id).actions, game_in(state)
-    theirs = _reactions_in(game)
-    return list(dict.fromkeys((*(name for name, it in own.items() if it.reaction or (it.like and theirs)), *theirs)))
+    names = [name for name, it in own.items() if it.reaction or (it.like and _is_like_a_reaction(game, it.like))]
+    granted = (as_known(name, {**game.actions, **own}) for each in user.effects for name in each.changes.grants)
+    return dict.fromkeys((*names, *_reactions_in(game), *granted))
+
+
+def _is_like_a_reaction(game: Game, like: str) -> bool:
+    base = game.actions.get(as_known(like, game.actions))
+    return base is not None and planner(game)(base).action.reaction is not None
 
 
 def offer(
