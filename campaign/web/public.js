@@ -24,6 +24,7 @@ export {
   checkbox,
   field,
   fileButton,
+  iconButton,
   numberInput,
   segments,
   select,

@@ -124,8 +124,8 @@ type RuleSetPages = {
   charts?(): Child;
   /** A section of Rules. */
   rules?(): Child;
-  /** Those to offer, each with what it means. */
-  conditions?(): Record<string, string> | undefined;
+  /** Those to offer for a character, each with what it means. */
+  conditions?(id: string): Record<string, string | ConditionMeaning> | undefined;
 
   itemKinds?: Record<string, ItemKind>;
   /** Words for an item's traits, by name. */
@@ -139,7 +139,7 @@ type RuleSetPages = {
   /** Its own attacks roll an item's damage, so the item's menu doesn't offer to. */
   rollsDamage?: boolean;
 
-  /** By a field's name, or by `command.field`. */
+  /** By a field's name, or by `command.field`. A `control` can also go by the title of the field's schema. */
   fields?: Record<string, FieldAdvice>;
   /** By a command's type. */
   offers?: Record<string, Offer>;
@@ -149,6 +149,36 @@ type RuleSetPages = {
   savedRolls?: string[];
   /** How an entry's dice came out, in a word, where its outcome has no `hit`, `success` or `total`. */
   verdict?(outcome: Json): string | undefined;
+};
+
+/** One that `isOwn` is a sheet's, and joins the common ones in place of replacing them. */
+type ConditionMeaning = { text: string; levels?: number; isOwn?: boolean };
+
+type FieldNames = string[] | ((draft: Json, schema: Schema) => string[]);
+
+/** How a command's generated form is laid out. */
+type Layout = {
+  title?: string;
+  verb?: string;
+  /** In place of the schema's, which also speaks to programs. */
+  help?: string;
+  /** The fields in view. Others that were preset are sent unseen. */
+  only?: FieldNames;
+  /** Controls that stand for no one field, and the fields that follow them. */
+  between?(draft: Json): Child;
+  below?: FieldNames;
+  /** The fields under "More". */
+  more?: FieldNames;
+  /** Fields that must be filled in, beyond those that the schema requires. */
+  required?: FieldNames;
+  /** It is meant to take the place of the one with its name. Otherwise it asks first. */
+  replaces?: boolean;
+  /** What fields hold that weren't preset. */
+  start?(): Json;
+  /** Has the last word on what is sent, if anything is. */
+  finish?(filled: Json): Json | undefined;
+  /** Once the server has taken it. */
+  after?(sent: Json): unknown;
 };
 
 type ItemKind = {
@@ -165,14 +195,15 @@ type FieldAdvice = {
   choices?(draft: Json): Choice[];
   /** The choices follow from another field, and one that they no longer hold is dropped. */
   isDependent?: boolean;
+  /** For a map, they are for its names. */
   suggestions?(draft: Json): string[];
   isForGm?: boolean;
   /** This seat must fill it in, though the schema lets some leave it out. */
   isRequired?(): boolean;
-  /** For a map of records: the fields of each that are in view, and what a new one starts as. */
+  /** For a list or a map of records: the fields of each that are in view, and what a new one starts as. */
   rows?: { first: string[]; start: Json };
   /** In place of the generated control. */
-  control?(draft: Json): View;
+  control?(draft: Json, field: { name: string; label: string; schema: Schema; isRequired: boolean }): View;
   /** Under "More" when a character is added. */
   isRare?: boolean;
   /** The rule set's pages ask for it themselves, so a sheet's usual forms don't. */
@@ -194,6 +225,8 @@ type Offer = {
   when?(record: any): unknown;
   /** In place of the generated form. */
   run?(id: string, record: any): unknown;
+  /** Of its generated form, wherever that is opened. */
+  layout?(): Layout;
   /** Among the house rules: what the command has defined, each as the command's fields, by name. */
   defined?(): Record<string, Json>;
   describe?(definition: Json): (string | false)[];

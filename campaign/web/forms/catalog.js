@@ -4,6 +4,7 @@ import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { titled } from "../core/words.js";
 import { schemas } from "./schemas.js";
+import { reworded } from "./wounds.js";
 
 /** An optional field's schema without its null. @param {Schema} schema @returns {Schema} */
 export function solid({ anyOf, ...rest }) {
@@ -22,7 +23,7 @@ export const isOffered = (schema) =>
   (isInPlay(schema["x-ruleset"]) || Boolean(schema["x-offered-in"]?.includes(shown.state.rules)));
 
 /** @param {string} type */
-export const commandLabel = (type) => schemas[type]?.["x-label"] ?? titled(type);
+export const commandLabel = (type) => reworded(schemas[type]?.["x-label"] ?? titled(type));
 
 const offered = () => Object.entries(schemas).filter(([, schema]) => isOffered(schema));
 

@@ -29,6 +29,7 @@ export const itemName = (item) =>
   [
     item.name,
     ...ruleSets.map((each) => each.itemMark?.(item)),
+    item.worn && "worn",
     item.true_name && "unidentified",
     item.hidden && "hidden",
   ]
@@ -133,6 +134,8 @@ const SHORTLISTS = {
   "identify.characters": () => castChoices(({ true_name }) => true_name),
   "reveal_item.item": () => gearChoices(({ hidden }) => hidden),
   "identify_item.item": () => gearChoices(({ true_name }) => true_name),
+  "wear.item": () => gearChoices(({ owner, place, worn }) => owner && place === "carried" && !worn),
+  "take_off.item": () => gearChoices(({ worn }) => worn),
   "stash_item.item": () => gearChoices(({ owner, place }) => owner && place === "carried"),
   "reveal_roll.position": () => entryChoices((entry) => mayReveal(entry, shown.seat)),
   "remove_rest.name": () => Object.keys(shown.state.house.rests).map((name) => [name, titled(name)]),

@@ -2,7 +2,9 @@
 
 import { send } from "../core/actions.js";
 import { shown } from "../core/lens.js";
+import { isRecord } from "../core/merge.js";
 import { momentOf } from "../core/moment.js";
+import { declared } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { checkbox } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
@@ -12,20 +14,7 @@ import { filledIn } from "./draft.js";
 import { addedFields, moreFields, offeredFields, schemaFields } from "./fields.js";
 import { schemas } from "./schemas.js";
 import { helpFor, labelFor } from "./wording.js";
-
-/** @typedef {string[] | ((draft: Json, schema: Schema) => string[])} Names */
-
-/**
- * @typedef {object} Layout
- * @property {string} [title]
- * @property {string} [verb]
- * @property {string} [help] In place of the schema's, which also speaks to programs.
- * @property {Names} [only] The fields in view. Others that were preset are sent unseen.
- * @property {Names} [more] The fields under "More".
- * @property {Names} [required] Fields that must be filled in, beyond those that the schema requires.
- * @property {boolean} [replaces] It is meant to take the place of the one with its name. Otherwise it asks first.
- * @property {(filled: Json) => Json | undefined} [finish] Has the last word on what is sent, if anything is.
- */
+import { gameWounds } from "./wounds.js";
 
 /** @param {string} name */
 const isRare = (name) => adviceOn(name, "create_character").isRare;
@@ -38,13 +27,23 @@ const hasTurns = (character) => Number(shown.state.encounter?.order.filter((id) 
 /** @param {string} name */
 const isUsual = (name) => !isRare(name) && !adviceOn(name, "create_character").hasOwnForm;
 
+const enough = () => (gameWounds() ? "A name is enough." : "A name and hit points are enough.");
+
 /** @type {Record<string, Layout>} */
 const LAYOUTS = {
   create_character: {
     verb: "Add",
-    help: "A name and hit points are enough. Anyone outside the party starts hidden.",
-    only: (_, schema) => ["name", "hp", "count", "stamina", ...addedFields(schema).filter(isUsual), "party"],
+    get help() {
+      return `${enough()} Anyone outside the party starts hidden.`;
+    },
+    only: (_, schema) => [
+      "name",
+      ...(gameWounds() ? ["count"] : ["hp", "count", "stamina"]),
+      ...addedFields(schema).filter(isUsual),
+      "party",
+    ],
     more: (_, schema) => [
+      ...(gameWounds() ? ["hp", "stamina"] : []),
       "hidden",
       "pain_threshold",
       "attributes",
@@ -60,7 +59,10 @@ const LAYOUTS = {
   },
   define_creature: {
     verb: "Save",
-    help: "A name and hit points are enough. Only game masters see the bestiary.",
+    get help() {
+      return `${enough()} Only game masters see the bestiary.`;
+    },
+    start: () => ({ hp: gameWounds()?.boxes }),
     only: () => CREATURE_BASICS,
     more: (_, schema) => offeredFields(schema).filter((name) => !CREATURE_BASICS.includes(name)),
   },
@@ -81,7 +83,7 @@ const LAYOUTS = {
       ...(hasTurns(before) ? ["before_nth"] : []),
     ],
   },
-  wound_several: { verb: "Wound", only: ["amount", "direct", "characters", "halved"] },
+  wound_several: { verb: "Wound", only: ["amount", "damage_type", "direct", "characters", "halved"] },
 };
 
 /** @param {string} type @param {Json} [preset] @param {Layout} [layout] */
@@ -91,12 +93,16 @@ export function openCommand(type, preset = {}, layout = {}) {
     verb = commandLabel(type),
     help,
     only,
+    between,
+    below = [],
     more = [],
     required = [],
     replaces = false,
+    start,
     finish,
-  } = { ...LAYOUTS[type], ...layout };
-  const draft = structuredClone(preset);
+    after,
+  } = { ...LAYOUTS[type], ...declared(({ offers }) => offers, type)?.layout?.(), ...layout };
+  const draft = { ...start?.(), ...structuredClone(preset) };
   let moment = momentOf(type, shown);
   /** Set once the server has said that the name is taken. @type {{name: unknown, replace?: boolean} | undefined} */
   let clash;
@@ -112,15 +118,18 @@ export function openCommand(type, preset = {}, layout = {}) {
       moment = momentOf(type, shown);
       throw problem;
     });
+    after?.(fields);
   };
   openDialog(title, (dialog) => {
     const schema = schemas[type];
-    const listed = (/** @type {Names} */ names) => (typeof names === "function" ? names(draft, schema) : names);
+    const listed = (/** @type {FieldNames} */ names) => (typeof names === "function" ? names(draft, schema) : names);
     const names = listed(only ?? offeredFields(schema));
     const advice = help ?? helpFor(schema, [...names, ...listed(more)]);
     const body = [
       advice && h("p.hint", advice),
       schemaFields(draft, { ...schema, required: [...schema.required, ...listed(required)] }, names, true),
+      between?.(draft),
+      schemaFields(draft, schema, listed(below)),
       moreFields(draft, schema, listed(more)),
     ];
     const beside = clash && isClashing() && checkbox(clash, "replace", labelFor("replace", type), { class: ["grow"] });
@@ -142,9 +151,11 @@ export function openEdit(type, subject, values, layout) {
     const clear = changed.filter(
       (name) => filled[name] === undefined && schemas[type].properties.clear?.items.enum.includes(name),
     );
+    /** A record with all taken out of it is still a change. @param {string} name */
+    const emptied = (name) => (isRecord(values[name]) && !clear.includes(name) ? {} : undefined);
     return {
       ...subject,
-      ...Object.fromEntries(changed.map((name) => [name, filled[name]])),
+      ...Object.fromEntries(changed.map((name) => [name, filled[name] ?? emptied(name)])),
       ...(clear.length > 0 && { clear }),
     };
   };

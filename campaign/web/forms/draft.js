@@ -11,6 +11,8 @@ export class Rows {
 
 /** A draft as the server takes it, without all that was left blank. @param {any} draft @returns {any} */
 export function filledIn(draft) {
+  // A control of a rule set's may keep its value in a shape of its own.
+  if (typeof draft?.toSend === "function") return draft.toSend();
   if (draft instanceof Rows) {
     const named = draft.rows.filter(({ name, value }) => name || filledIn(value) !== undefined);
     // A half-filled row is sent as it is, so that the server names it and nothing is dropped unseen.

@@ -11,8 +11,11 @@ import { isOffered, solid } from "./catalog.js";
 import { adviceOn, choicesFor, dropStaleChoices, suggestionsFor } from "./choices.js";
 import { Rows } from "./draft.js";
 import { plain } from "./wording.js";
+import { gameWounds, reworded } from "./wounds.js";
 
 const LONGEST_LINE = 1000;
+/** Seldom used, and so large that they would bury the fields around them. */
+const FOLDED = ["dice", "rerolls"];
 const FOR_PROGRAMS = ["type", "id", "replace", "former_name"];
 const FOR_GAME_MASTERS = [
   "gm_notes",
@@ -70,20 +73,19 @@ export function moreFields(draft, schema, names) {
 }
 
 /** @param {Json} draft @param {string} name @param {Schema} whole @param {Props} props @param {string} [label] @returns {View} */
-function schemaField(draft, name, whole, props, label = whole["x-label"]) {
+function schemaField(draft, name, whole, props, label = labelOf(name, whole)) {
   const schema = solid(whole);
   dropStaleChoices(draft, name, schema.command);
-  const { control: own, rows } = adviceOn(name, schema.command);
-  if (own) return own(draft);
+  const { control: own, rows } = { ...adviceOn(schema.title ?? ""), ...adviceOn(name, schema.command) };
+  if (own) return own(draft, { name, label, schema, isRequired: Boolean(props.required) });
   const hint = schema.description && plain(schema.description, schema.command);
-  if (schema.type === "array") return listField(draft, name, schema, label, hint);
+  if (schema.type === "array") return listField(draft, name, schema, label, hint, rows);
   if (schema.properties) {
     draft[name] ??= {};
     const fields = schemaFields(draft[name], schema, offeredFields(schema));
-    // Handfuls of dice for each of several targets would bury the targets themselves.
-    return name === "dice" ? h("details.folded", h("summary", label), fields) : group(label, fields);
+    return FOLDED.includes(name) ? h("details.folded", h("summary", label), fields) : group(label, fields);
   }
-  if (schema.type === "object") return mapField(draft, name, solid(schema.additionalProperties ?? {}), label, rows);
+  if (schema.type === "object") return mapField(draft, name, schema, label, rows);
   if (schema.type === "boolean" && typeof (draft[name] ?? schema.default) === "boolean" && name !== "hidden") {
     return h(
       "div.field.flag",
@@ -94,11 +96,28 @@ function schemaField(draft, name, whole, props, label = whole["x-label"]) {
   return field(label, control(draft, name, schema, props, choicesFor(draft, name, schema)), hint);
 }
 
+/** @param {string} name @param {Schema} schema */
+function labelOf(name, { command, "x-label": label = "" }) {
+  // Only here do hit points mean what is left, and not the maximum.
+  return reworded(gameWounds() && command === "overrule" && name === "hp" ? "Current hit points" : label);
+}
+
+/** A record in a list or a map. @param {Json} draft @param {Schema} schema @param {FieldAdvice["rows"]} [layout] */
+function recordFields(draft, schema, layout) {
+  const names = offeredFields(schema);
+  const first = layout?.first ?? names;
+  const rest = names.filter((name) => !first.includes(name));
+  return [schemaFields(draft, schema, first), moreFields(draft, schema, rest)];
+}
+
 /** @param {string} label @param {Child[]} content */
 const group = (label, ...content) => h("fieldset.group", h("legend.label", label), content);
 
-/** @param {Json} draft @param {string} name @param {Schema} schema @param {Props} props @param {Choice[]} [choices] */
-function control(draft, name, schema, props, choices) {
+/**
+ * @param {Json} draft @param {string} name @param {Schema} schema @param {Props} props @param {Choice[]} [choices]
+ * @param {{name: string, words: string[]}} [ofTheList] What is suggested for the list that it is a row of.
+ */
+function control(draft, name, schema, props, choices, ofTheList) {
   const preset = schema.default ?? undefined;
   if (choices) {
     const blank = choices.find(([value]) => value === preset)?.[1] ?? (props.required ? "Choose…" : "—");
@@ -110,7 +129,8 @@ function control(draft, name, schema, props, choices) {
     );
   }
   const placeholder = preset ?? (props.required ? schema.examples?.[0] : undefined);
-  return suggesting(name, suggestionsFor(draft, name, schema), (list) =>
+  const words = ofTheList?.words ?? suggestionsFor(draft, name, schema);
+  return suggesting(ofTheList ? `${ofTheList.name}-${name}` : name, words, (list) =>
     typed(draft, name, schema, { placeholder, list, ...props }),
   );
 }
@@ -130,8 +150,8 @@ function typed(draft, name, schema, props) {
   return h("input", { value: draft[name], oninput, ...props });
 }
 
-/** @param {Json} draft @param {string} name @param {Schema} schema @param {string} label @param {Child} hint */
-function listField(draft, name, schema, label, hint) {
+/** @param {Json} draft @param {string} name @param {Schema} schema @param {string} label @param {Child} hint @param {FieldAdvice["rows"]} [layout] */
+function listField(draft, name, schema, label, hint, layout) {
   /** @type {Schema} */
   const item = { ...solid(schema.items), command: schema.command, "x-phrases": schema["x-phrases"] };
   const choices = choicesFor(draft, name, item);
@@ -141,12 +161,13 @@ function listField(draft, name, schema, label, hint) {
   draft[name] ??= [blank()];
   /** @type {any[]} */
   const list = draft[name];
+  const suggested = { name, words: suggestionsFor(draft, name, item) };
   const rows = list.map((value, index) =>
     h(
       "div.row",
       item.properties
-        ? schemaFields(value, item, offeredFields(item))
-        : control(list, String(index), item, { "aria-label": `${label} ${index + 1}` }, choices),
+        ? h("div.fields", recordFields(value, item, layout))
+        : control(list, String(index), item, { "aria-label": `${label} ${index + 1}` }, choices, suggested),
       iconButton("close", `Remove row ${index + 1}`, () => list.splice(index, 1)),
     ),
   );
@@ -157,8 +178,10 @@ function listField(draft, name, schema, label, hint) {
   );
 }
 
-/** @param {Json} draft @param {string} name @param {Schema} value @param {string} label @param {FieldAdvice["rows"]} [layout] */
-function mapField(draft, name, value, label, layout) {
+/** @param {Json} draft @param {string} name @param {Schema} schema @param {string} label @param {FieldAdvice["rows"]} [layout] */
+function mapField(draft, name, schema, label, layout) {
+  const value = solid(schema.additionalProperties ?? {});
+  const names = suggestionsFor(draft, name, { command: schema.command });
   if (!(draft[name] instanceof Rows)) draft[name] = new Rows(draft[name], structuredClone);
   const { rows } = /** @type {Rows} */ (draft[name]);
   const lines = rows.map((row, index) =>
@@ -166,16 +189,12 @@ function mapField(draft, name, value, label, layout) {
       "div.row",
       h(
         "div.fields",
-        field("Name", textInput(row, "name")),
+        field(
+          "Name",
+          suggesting(`${name}-${index}`, names, (list) => textInput(row, "name", { list })),
+        ),
         !layout && schemaField(row, "value", value, {}, row.name ? titled(row.name) : "Value"),
-        layout && [
-          schemaFields(row.value, value, layout.first),
-          moreFields(
-            row.value,
-            value,
-            offeredFields(value).filter((each) => !layout.first.includes(each)),
-          ),
-        ],
+        layout && recordFields(row.value, value, layout),
       ),
       iconButton("close", `Remove ${row.name ?? "this row"}`, () => rows.splice(index, 1)),
     ),

@@ -3,6 +3,7 @@
 import { spoken, titled } from "../core/words.js";
 import { commandLabel, solid } from "./catalog.js";
 import { schemas } from "./schemas.js";
+import { reworded } from "./wounds.js";
 
 const CODE = /`([^`]+)`/g;
 const PATH = /^[a-z_]+(?:[.[].*)?$/;
@@ -24,7 +25,7 @@ function fieldOf(name, command = "") {
 }
 
 /** @param {string} name @param {string} [command] @returns {string} */
-export const labelFor = (name, command) => fieldOf(name, command)?.["x-label"] ?? titled(name);
+export const labelFor = (name, command) => reworded(fieldOf(name, command)?.["x-label"] ?? titled(name));
 
 /** One of a field's choices. @param {unknown} value @param {Schema} schema @returns {string} */
 export const phraseFor = (value, schema) => schema["x-phrases"]?.[String(value)] ?? titled(String(value));
@@ -47,7 +48,7 @@ function pathLabel(path, command) {
       label += `, ${step}`;
     }
   }
-  return label;
+  return reworded(label);
 }
 
 /** @param {string} code @param {string} [command] */
@@ -71,10 +72,12 @@ export const explained = ({ message, command }, labels = {}) =>
  * @param {string} text @param {string} [command]
  */
 export const plain = (text, command) =>
-  text.replace(CODE, (_, code, at) => {
-    const isSpokenOf = BEFORE_A_NAME.test(text.slice(0, at)) || (code.includes("_") && isCommand(code));
-    return PATH.test(code) && !isSpokenOf ? spoken(code) : quoted(code, command);
-  });
+  reworded(
+    text.replace(CODE, (_, code, at) => {
+      const isSpokenOf = BEFORE_A_NAME.test(text.slice(0, at)) || (code.includes("_") && isCommand(code));
+      return PATH.test(code) && !isSpokenOf ? spoken(code) : quoted(code, command);
+    }),
+  );
 
 /** A command's help, without the sentences that are about fields out of view. @param {Schema} schema @param {string[]} names */
 export function helpFor({ description, properties }, names) {
