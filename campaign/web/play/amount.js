@@ -5,7 +5,9 @@ import { nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
-import { button, checkbox, numberInput } from "../parts/controls.js";
+import { capital } from "../core/words.js";
+import { suggestionsFor } from "../forms/choices.js";
+import { button, checkbox, numberInput, select } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { vitals } from "./meters.js";
 
@@ -16,10 +18,14 @@ export function openWound(character) {
   const draft = { direct: false };
   const context = () => {
     const target = shown.state.characters[character];
+    /** @type {Choice[]} */
+    const types = suggestionsFor(draft, "damage_type").map((type) => [type, `${capital(type)} damage`]);
     return (
       target && [
         h("div.vitals", vitals(target)),
         Boolean(target.stamina?.max) && checkbox(draft, "direct", "Direct: stamina doesn't shield"),
+        types.length > 0 &&
+          select(draft, "damage_type", types, { blank: "Damage of no type", "aria-label": "Type of damage" }),
       ]
     );
   };

@@ -4,6 +4,7 @@ import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
+import { gameWounds } from "../forms/wounds.js";
 import { action } from "../parts/acting.js";
 import { icon } from "../parts/icons.js";
 import { openInvite } from "../views/seats.js";
@@ -15,7 +16,7 @@ export function firstSteps() {
   const steps = [
     {
       title: "Gather the party",
-      advice: "A name and hit points are enough to begin.",
+      advice: `A name ${gameWounds() ? "is" : "and hit points are"} enough to begin.`,
       isDone: party.members.length > 0,
       ways: {
         "Add a character": () => openCommand("create_character", { party: true }),

@@ -11,6 +11,7 @@ import { menuItems } from "../forms/offered.js";
 import { act, action, iconAction } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
 import { part, secretTag, section, tag } from "../parts/layout.js";
+import { DORMANT } from "./condition-tags.js";
 import { openItemEdit, openNewItem, openNewLoot } from "./item-form.js";
 import { itemFacts, kindOf, totals } from "./items.js";
 
@@ -18,7 +19,7 @@ import { itemFacts, kindOf, totals } from "./items.js";
 export function gearList(owner) {
   const stacks = stacked(gearOf(owner).filter(([, item]) => !kindOf(item.kind).hasPanel));
   const rows = stacks.map((stack) =>
-    itemRow(stack, undefined, stack.item.place !== "carried" && tag(titled(stack.item.place), "warm")),
+    itemRow(stack, undefined, stack.item.place === "carried" ? wearing(stack) : tag(titled(stack.item.place), "warm")),
   );
   const add =
     handles(owner) &&
@@ -27,6 +28,25 @@ export function gearList(owner) {
       action("Add gear", () => openNewItem(owner), { look: "small quiet", icon: "plus" }),
     );
   return (rows.length > 0 || add) && part("Gear", rows.length > 0 && h("ul.rows.tight", rows), inAll(owner), add);
+}
+
+/** Where gear seldom has an effect, plain things are put on from their menu. @param {Stack} stack */
+function wearing({ item, ids: [id] }) {
+  const { name, owner, worn, effect } = item;
+  if (!handles(owner)) return worn && tag("Worn", "warm");
+  return (
+    Boolean(worn || effect || shown.state.game) &&
+    action(
+      worn ? "Worn" : "Wear",
+      { type: worn ? "take_off" : "wear", item: id },
+      {
+        look: `small toggle ${worn ? "" : "quiet"}`,
+        icon: worn ? "check" : undefined,
+        "aria-label": worn ? `Worn: take off ${name}` : `Wear ${name}`,
+        "aria-pressed": Boolean(worn),
+      },
+    )
+  );
 }
 
 /** What the party holds in common. */
@@ -44,9 +64,13 @@ function inAll(owner) {
 
 /** @param {Stack} stack @param {Child} below @param {Child} [beside] */
 export function itemRow({ item, ids }, below, beside) {
-  const secrets = [item.hidden && "Hidden", item.true_name && `Really: ${item.true_name}`, item.gm_notes].filter(
-    Boolean,
-  );
+  const isDormant = shown.state.characters[item.owner ?? ""]?.dormant?.items?.includes(ids[0]);
+  const secrets = [
+    item.hidden && "Hidden",
+    item.true_name && `Really: ${item.true_name}`,
+    isDormant && DORMANT,
+    item.gm_notes,
+  ].filter(Boolean);
   return h(
     "li",
     { key: ids[0], class: [item.hidden && "secret"] },
@@ -107,6 +131,12 @@ function openItemMenu(item, ids) {
           label: "Roll its damage",
           icon: "die",
           run: () => act({ type: "roll", character: item.owner, expression: item.damage }),
+        },
+      Boolean(item.owner) &&
+        item.place === "carried" && {
+          label: item.worn ? "Take it off" : "Wear it",
+          icon: "shield",
+          run: () => actAsSeen({ type: item.worn ? "take_off" : "wear", item: id }),
         },
       move("loosed", "carried", "Pick it up"),
       isGm && move("lost", "carried", "Have it found"),

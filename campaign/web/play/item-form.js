@@ -33,7 +33,15 @@ export const openNewLoot = () => openNew("add_loot", "Add to the stash", {}, [])
 /** @param {string} type @param {string} title @param {Json} given @param {string[]} asked */
 function openNew(type, title, given, asked) {
   /** @param {Json} draft */
-  const only = ({ kind }) => [...asked, "name", "kind", "count", ...traitsOf(type, kind), ...PARTICULARS];
+  const only = ({ kind }) => [
+    ...asked,
+    "name",
+    "kind",
+    "count",
+    ...(type === "add_item" ? ["worn"] : []),
+    ...traitsOf(type, kind),
+    ...PARTICULARS,
+  ];
   /** What was typed for another kind stays behind. @param {Json} filled */
   const finish = (filled) => ({ ...given, ...picked(filled, [...only(filled), ...SECRETS]) });
   const help = ruleSets.flatMap(({ itemHelp }) => itemHelp ?? []).join(" ");

@@ -2,8 +2,12 @@
 
 import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
-import { capital, counted, spoken } from "../core/words.js";
+import { capital } from "../core/words.js";
+import { gameWounds } from "../forms/wounds.js";
 import { secretTag, tag } from "../parts/layout.js";
+import { conditionTags } from "./condition-tags.js";
+
+export const MOST_BOXES = 12;
 
 /** @type {Trace} */
 const untraced = (_path, _title, value) => value;
@@ -24,10 +28,27 @@ export function vitals({ hp, stamina, temp_hp, health }, trace = untraced) {
     meter(`${name} ${health}`, label, trace(`${name}.current`, label, [h("b", current), extra, ` / ${max}`]), [
       [current / max],
     ]);
+  const spare = temp_hp > 0 && h("b.temporary", ` +${temp_hp}`);
+  const wounds = gameWounds();
   return [
-    hp && pooled("hp", "Hit points", hp, temp_hp > 0 && h("b.temporary", ` +${temp_hp}`)),
+    hp && (wounds ? woundsMeter(wounds.name, hp, spare, trace) : pooled("hp", "Hit points", hp, spare)),
     stamina && stamina.max > 0 && pooled("stamina", "Stamina", stamina),
   ];
+}
+
+/** @param {Pool} hp @returns {Pool} */
+export const marked = ({ current, max }) => ({ current: max - current, max });
+
+/** It fills as they are hurt, a box at a time. @param {string} name @param {Pool} hp @param {Child} spare @param {Trace} trace */
+function woundsMeter(name, hp, spare, trace) {
+  const { current, max } = marked(hp);
+  const figure = trace("hp.current", "Unmarked boxes", [h("b", current), ` / ${max}`, spare]);
+  if (max > MOST_BOXES) return meter("wounds", capital(name), figure, [[current / max]]);
+  const boxes = Array.from(
+    { length: max },
+    (_, at) => /** @type {[number, string]} */ ([1 / max, at < current ? "" : "clear"]),
+  );
+  return meter("wounds boxed", capital(name), figure, boxes);
 }
 
 /** @param {Character} character @param {Trace} [trace] */
@@ -46,22 +67,13 @@ export function healthTag({ status, health }) {
   return tag(capital(status === "at_rest" ? "at rest" : health), HEALTH_LOOKS[health]);
 }
 
-/** @param {string} name @param {Json} condition */
-export const conditionText = (name, { rounds, until }) =>
-  [capital(spoken(name)), rounds && counted(rounds, "round"), UNTIL[until]].filter(Boolean).join(" · ");
-
-/** @type {Record<string, string>} */
-export const UNTIL = { turn_start: "until their turn starts", turn_end: "until their turn ends" };
-
 /** @param {Character} character */
 export function stateTags(character) {
-  const { hidden, true_name, hp, status, conditions } = character;
+  const { hidden, true_name, hp, status } = character;
   return [
     hidden && secretTag("Hidden"),
     true_name && secretTag(`Really: ${true_name}`),
     (!hp || status !== "alive") && healthTag(character),
-    Object.entries(conditions).map(([name, condition]) =>
-      condition.secret ? secretTag(conditionText(name, condition)) : tag(conditionText(name, condition), "warm"),
-    ),
+    conditionTags(character),
   ];
 }

@@ -7,9 +7,11 @@ import { redraw } from "../core/screen.js";
 import { stacked } from "../core/stacks.js";
 import { h } from "../core/view.js";
 import { capital, day, titled } from "../core/words.js";
+import { gameWounds } from "../forms/wounds.js";
 import { part, table } from "../parts/layout.js";
+import { conditionText } from "./condition-tags.js";
 import { asItSeems, itemFacts } from "./items.js";
-import { conditionText, sheetFacts } from "./meters.js";
+import { marked, sheetFacts } from "./meters.js";
 import { poolText } from "./resources.js";
 
 /** @type {string | undefined} */
@@ -31,9 +33,10 @@ export function paper() {
   const character = printing && shown.state.characters[printing];
   if (!printing || !character) return undefined;
   const { name, hp, stamina, conditions, resources = {} } = character;
+  const wounds = gameWounds();
   /** @type {([string, Child] | false | undefined)[]} */
   const pools = [
-    hp && ["Hit points", poolText(hp)],
+    hp && (wounds ? [capital(wounds.name), poolText(marked(hp))] : ["Hit points", poolText(hp)]),
     Boolean(stamina?.max) && stamina && ["Stamina", poolText(stamina)],
     ...ruleSets.flatMap((each) => each.printed?.(character) ?? []),
     ...Object.entries(resources).map(([label, pool]) => /** @type {[string, Child]} */ ([label, poolText(pool)])),
@@ -54,7 +57,12 @@ export function paper() {
       table(
         "Gear",
         ["Item", "Number", "Details", "Place"],
-        gear.map(({ item, ids }) => [item.name, ids.length, capital(itemFacts(asItSeems(item))), titled(item.place)]),
+        gear.map(({ item, ids }) => [
+          item.name,
+          ids.length,
+          capital(itemFacts(asItSeems(item))),
+          item.worn ? "Worn" : titled(item.place),
+        ]),
       ),
     ),
     part("Notes", h("div.ruled")),

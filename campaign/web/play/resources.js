@@ -4,20 +4,23 @@ import { send } from "../core/actions.js";
 import { controls } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { h } from "../core/view.js";
+import { signed } from "../core/words.js";
 import { openCommand, openEdit } from "../forms/command.js";
 import { traced } from "../history/why.js";
 import { act, iconAction } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
 import { secretTag, tag } from "../parts/layout.js";
 import { openAmount } from "./amount.js";
+import { MOST_BOXES } from "./meters.js";
 
 const ON_A_CARD = 3;
-const MOST_BOXES = 12;
+const MOST_STEPS = 24;
 
-/** @typedef {{current: number, max?: number, track?: boolean, secret?: boolean, by_player?: boolean}} Resource */
+/** @typedef {{current: number, max?: number, min?: number, track?: boolean, secret?: boolean, by_player?: boolean}} Resource */
 
 /** @param {Resource} pool */
-export const poolText = ({ current, max }) => (max === undefined ? `${current}` : `${current} / ${max}`);
+export const poolText = ({ current, max }) =>
+  (current < 0 ? signed(current) : current) + (max === undefined ? "" : ` / ${max}`);
 
 /** @param {Record<string, Resource>} [resources] */
 export const resourceTags = (resources = {}) =>
@@ -35,7 +38,7 @@ export function resourceRows(resources = {}, character) {
     return h(
       "li",
       { key: resource },
-      h("span.grow", h("strong", resource), " ", pool.secret && secretTag("Secret"), boxes(pool)),
+      h("span.grow", h("strong", resource), " ", pool.secret && secretTag("Secret"), boxes(pool), scale(pool)),
       mayChange && iconAction("minus", `Spend 1 of ${resource}`, { type: "spend", ...one }),
       h("span.count", traced(`${holder}.resources.${resource}.current`, resource, poolText(pool))),
       mayChange && iconAction("plus", `Gain 1 of ${resource}`, { type: "gain", ...one }),
@@ -54,6 +57,16 @@ const boxes = ({ track, current, max = 0 }) =>
     { "aria-hidden": true },
     Array.from({ length: max }, (_, index) => h("i", { class: [index < current && "ticked"] })),
   );
+
+/** One that can go below 0 fills outwards from there, a step for each point. @param {Resource} pool */
+function scale({ min = 0, current, max }) {
+  if (min >= 0) return undefined;
+  if (max === undefined || max - min > MOST_STEPS) return h("small.hint", `down to ${signed(min)}`);
+  const steps = Array.from({ length: max - min + 1 }, (_, index) => min + index).map((at) =>
+    h("i", { class: [!at && "zero", at < 0 && at >= current && "below", at > 0 && at <= current && "above"] }),
+  );
+  return h("span.scale", { role: "img", "aria-label": `From ${signed(min)} to ${max}` }, steps);
+}
 
 /** @param {{character?: string, resource: string}} which @param {Resource} pool */
 function openResourceMenu(which, pool) {

@@ -9,6 +9,7 @@ import { openCommand, openEdit } from "../forms/command.js";
 import { offeredFields } from "../forms/fields.js";
 import { menuItems } from "../forms/offered.js";
 import { schemas } from "../forms/schemas.js";
+import { reworded } from "../forms/wounds.js";
 import { act } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
 import { choosePicture } from "../parts/picture.js";
@@ -37,7 +38,7 @@ export function openSheetMenu(character) {
   const edit = (type, title, pools) => () =>
     openEdit(type, { character }, valuesFor(type, { ...record, ...pools }), { title });
   openMenu(name, [
-    edits && lives && form("Temporary hit points", "shield", "grant_temp_hp", ["amount"]),
+    edits && lives && form(reworded("Temporary hit points"), "shield", "grant_temp_hp", ["amount"]),
     edits && form("Count a resource", "plus", "set_resource", ["resource", "current", "max", "track"]),
     edits && { label: "Attributes and values", icon: "quill", run: () => openValues(character) },
     runs && {

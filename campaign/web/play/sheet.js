@@ -5,6 +5,7 @@ import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
+import { reworded } from "../forms/wounds.js";
 import { traced } from "../history/why.js";
 import { action } from "../parts/acting.js";
 import { iconButton } from "../parts/controls.js";
@@ -96,7 +97,8 @@ function deeds(id, acts) {
       action("Wound", () => openWound(id), { icon: "drop", "aria-label": "Wound or heal" }),
       deedsOf(id).map(({ label, icon, run }) => action(label, run, { icon })),
     ],
-    !acts && helps(id) && [help("Heal", "heal", "drop"), help("Temporary hit points", "grant_temp_hp", "shield")],
+    !acts &&
+      helps(id) && [help("Heal", "heal", "drop"), help(reworded("Temporary hit points"), "grant_temp_hp", "shield")],
     iconButton("more", `More for ${nameOf(id)}`, () => openSheetMenu(id), { look: "square" }),
   );
 }

@@ -1,0 +1,85 @@
+/** A condition as a tag, which a tap explains. */
+
+import { send } from "../core/actions.js";
+import { controls, helps, nameOf } from "../core/cast.js";
+import { shown } from "../core/lens.js";
+import { ruleSets } from "../core/rulesets.js";
+import { h } from "../core/view.js";
+import { capital, counted, spoken } from "../core/words.js";
+import { action } from "../parts/acting.js";
+import { openDialog } from "../parts/dialogs.js";
+import { empty, refusal, secretTag, tag } from "../parts/layout.js";
+
+/** @type {Record<string, string>} */
+export const UNTIL = { turn_start: "until their turn starts", turn_end: "until their turn ends" };
+
+export const DORMANT = "No effect until the table sees it";
+
+/** What the rule sets know of conditions, by their names in lower case. @param {string} id @returns {Map<string, ConditionMeaning>} */
+export const meaningsFor = (id) =>
+  new Map(
+    ruleSets
+      .flatMap((each) => Object.entries(each.conditions?.(id) ?? {}))
+      .map(([name, meaning]) => [name.toLowerCase(), typeof meaning === "string" ? { text: meaning } : meaning]),
+  );
+
+/** @param {number} minutes */
+const timeLeft = (minutes) =>
+  [minutes >= 60 && `${Math.floor(minutes / 60)} h`, minutes % 60 && `${minutes % 60} min`].filter(Boolean).join(" ");
+
+/** @param {string} name @param {Json} condition */
+export const conditionText = (name, { level, rounds, minutes, until, source }) =>
+  [
+    capital(spoken(name)) + (level ? ` ${level}` : ""),
+    rounds && counted(rounds, "round"),
+    minutes && timeLeft(minutes),
+    UNTIL[until],
+    source && `sustained by ${nameOf(source)}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+
+/** @param {Character} character */
+export const conditionTags = (character) =>
+  Object.entries(character.conditions).map(([name, condition]) => {
+    const text = conditionText(name, condition) + (isDormant(character, name) ? " · no effect yet" : "");
+    const chip = condition.secret ? secretTag(text) : tag(text, "warm");
+    const onclick = () => {
+      const { characters } = shown.state;
+      openCondition(Object.keys(characters).find((id) => characters[id] === character) ?? "", name);
+    };
+    return h("button.condition", { key: name, type: "button", onclick }, chip);
+  });
+
+/** @param {Character} character @param {string} name */
+const isDormant = ({ dormant }, name) => dormant?.conditions?.includes(name);
+
+/** @param {string} character @param {string} name */
+function openCondition(character, name) {
+  /** @param {import("../parts/dialogs.js").Dialog} dialog */
+  const body = (dialog) => {
+    const bearer = shown.state.characters[character];
+    const held = bearer?.conditions[name];
+    if (!held) return empty("It has ended.");
+    const { text, levels = 0 } = meaningsFor(character).get(name) ?? {};
+    const { level = 1, secret } = held;
+    /** @param {string} label @param {string} type @param {Json} [fields] */
+    const deed = (label, type, fields) =>
+      action(label, () => dialog.attempt(() => send({ type, character, condition: name, ...fields })));
+    return [
+      h("p", h("strong", conditionText(name, held))),
+      text && h("p.meaning", text),
+      isDormant(bearer, name) && h("p", secretTag(DORMANT)),
+      refusal(dialog.problem),
+      (controls(character) || helps(character)) &&
+        h(
+          "div.buttons",
+          level > 1 && deed(`Down to ${level - 1}`, "add_condition", { secret, level: level - 1 }),
+          level < levels && deed(`Up to ${level + 1}`, "add_condition", { secret, level: level + 1 }),
+          secret && deed("Show the table", "add_condition"),
+          deed("End it", "remove_condition"),
+        ),
+    ];
+  };
+  openDialog(nameOf(character), body, "narrow");
+}
