@@ -12,12 +12,18 @@ GEAR = {
         {"name": "Dagger", "kind": "weapon", "damage": "1d6"},
     ],
     "levels": [{"name": "Rifle", "kind": "gun", "rate": 10, "damage": "1d4", "ammunition": 30}],
-    "other": [],
+    "other": [{"name": "Cloak", "kind": "gear", "worn": True, "effect": {"add": {"AC": 1}}}],
 }
 SHEET = {
     "era": {"qort": 9, "magic_user": True, "attributes": {"STR": 16, "DEX": 12}},
     "levels": {"levels": {"guns": 3}},
-    "other": {"actions": {"Bite": {"roll": "1d20", "damage": {"piercing": "1d4"}}}},
+    "other": {
+        "actions": {
+            "Bite": {"roll": "1d20", "damage": {"piercing": "1d4"}},
+            "Press": {"reaction": "acting", "effect": {"rolls": [{"add": 1}]}},
+        },
+        "features": {"Tough": {"resistance": {"cold": 1}}},
+    },
 }
 ATTACK = {
     "era": {"type": "shoot", "target": "orc", "arrow": "swift", "yards": 10, "force": "failure"},
@@ -38,6 +44,8 @@ def set_table(server, rules, is_whole):
     player = gm.invite("Ann", "player", ["mira"])
     if is_whole:
         _furnish(server, gm, server.client(player.link))
+    if rules == "other":
+        gm.do("ask", characters=["mira"], action="saving throw", value="dex_save")
     gm.send({"character": "mira"} | ATTACK[rules])
     return {"game master": gm.link, "player": player.link}
 

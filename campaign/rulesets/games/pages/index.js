@@ -2,9 +2,10 @@
 
 import { capital, castChoices, controls, h, living, named, tag, titled } from "campaign";
 import { openAction } from "./acting.js";
+import { effectFields, effectOffers, effectPages } from "./advice.js";
 import { gameSection } from "./editor.js";
-import { actionCalled, actionsOf, game, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
-import { AN_ATTACK, actionPanel, openDefinition, templates, textPanel, writtenOn } from "./sheet.js";
+import { actionCalled, actionsOf, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
+import { actionPanel, sheetPanels, writtenOn } from "./sheet.js";
 import { groupsOn, valuePanels } from "./values.js";
 
 const LONGEST_VERDICT = 8;
@@ -22,33 +23,26 @@ const resultsOf = ({ results = [] }) =>
 
 /** @type {RuleSetPages} */
 export default {
+  ...effectPages,
   meters: ({ can_advance }) => can_advance && h("div.chips", tag("Can advance", "good")),
   leads: (id, character, trace) => [actionPanel(id, character), valuePanels(id, character, trace)],
   drawsAttributes: (character) => groupsOn(character).length > 0,
-  panels: textPanel,
+  panels: sheetPanels,
   printed: (character) => [...printedValues(character), ...writtenOn(character)],
   deeds: (id) =>
     actionsOf(id).some(({ action }) => takesTarget(action))
       ? [{ label: "Act", icon: "pointer", isQuick: true, run: () => openAction(id) }]
       : [],
   rules: gameSection,
-  conditions: () =>
-    Object.fromEntries(
-      Object.entries(game().conditions ?? {}).map(([name, it]) => [
-        name,
-        typeof it === "string" ? it : (it.text ?? ""),
-      ]),
-    ),
 
   fields: {
+    ...effectFields,
     "create_character.text": { isRare: true },
     "create_character.damage_taken": { isRare: true },
     "create_character.actions": ELSEWHERE,
-    "define_creature.actions": { rows: { first: ["roll", "damage"], start: { results: AN_ATTACK } } },
     "set_values.text": ELSEWHERE,
     "set_values.remove_text": ELSEWHERE,
     "set_values.damage_taken": ELSEWHERE,
-    "define_action.like": { choices: templates },
     "remove_action.character": {
       choices: () => castChoices((_, id) => controls(id) && Object.keys(ownActions(id)).length),
     },
@@ -64,8 +58,8 @@ export default {
     "act.open": { isForGm: true },
   },
   offers: {
+    ...effectOffers,
     act: { isPossible: () => living().some((id) => controls(id) && actionsOf(id).length > 0) },
-    define_action: { icon: "sword", run: (id) => openDefinition(id) },
   },
   verdict: ({ result, results, total }) =>
     result?.length <= LONGEST_VERDICT ? capital(result) : result || results ? String(total ?? "•") : undefined,

@@ -15,10 +15,11 @@ import {
   tag,
 } from "campaign";
 import { openAction } from "./acting.js";
+import { openDefinition } from "./action-form.js";
+import { featurePanels, printedFeatures } from "./features.js";
 import { actionsOf, game, ownActions } from "./game.js";
 
 const SMALL = { look: "small quiet" };
-export const AN_ATTACK = [{ name: "hit", total: ">=@target.AC", deals: "full" }, { name: "miss" }];
 
 /** A campaign with rules of its own has these panels only on the sheets that use them. */
 const isAGameFromAFile = () => Boolean(shown.state.game) || shown.state.rules === "other";
@@ -38,34 +39,6 @@ export function actionPanel(id, character) {
   return part("Actions", h("div.chips", chips, h("span.row", tools)));
 }
 
-/** @param {string} character @param {string} [name] */
-export function openDefinition(character, name) {
-  const { template, ...known } = name ? shown.state.characters[character].actions[name] : {};
-  const hasTemplates = templates().length > 0;
-  const first = ["name", hasTemplates ? "like" : "roll", "damage", "heals", "cost"];
-  const rest = ["roll", "values", "results", "rolled_by", "with_advantage", "with_disadvantage", "while_down", "text"];
-  openCommand(
-    "define_action",
-    { character, name, former_name: name, ...known },
-    {
-      title: name ? `Change ${name}` : `An action for ${nameOf(character)}`,
-      verb: "Save",
-      help: hasTemplates
-        ? "Choose one of the game's, and fill in only what differs."
-        : "A roll with damage, such as 1d20+5 and slashing 1d8+3, hits if it reaches the target's AC. More has other results.",
-      only: first,
-      more: rest.filter((field) => !first.includes(field)),
-      finish: (filled) => (filled.roll && filled.damage && !filled.like ? { results: AN_ATTACK, ...filled } : filled),
-    },
-  );
-}
-
-/** @returns {Choice[]} */
-export const templates = () =>
-  Object.entries(game().actions ?? {})
-    .sort(([, a], [, b]) => Number(!a.template) - Number(!b.template))
-    .map(([name]) => [name, capital(name)]);
-
 /** @param {string} character */
 function openOwnActions(character) {
   const names = Object.keys(ownActions(character));
@@ -82,14 +55,26 @@ function openOwnActions(character) {
 }
 
 /** @param {Character} character @returns {[string, string][]} */
-export function writtenOn({ text = {}, damage_taken = {} }) {
+function textOn({ text = {}, damage_taken = {} }) {
   const taken = Object.entries(damage_taken).map(([kind, by]) => `${kind} ×${by}`);
   return Object.entries({ ...text, ...(taken.length > 0 && { "Damage taken": taken.join(", ") }) });
 }
 
+/** @param {Character} character @returns {[string, Child][]} */
+export const writtenOn = (character) => [
+  ...textOn(character),
+  ...printedFeatures(character).map(([name, does]) => /** @type {[string, Child]} */ ([name, h("small", does)])),
+];
+
 /** @param {string} id @param {Character} character */
-export function textPanel(id, character) {
-  const written = writtenOn(character);
+export const sheetPanels = (id, character) => [
+  featurePanels(id, controls(id) && isAGameFromAFile()),
+  textPanel(id, character),
+];
+
+/** @param {string} id @param {Character} character */
+function textPanel(id, character) {
+  const written = textOn(character);
   if (!written.length && !(controls(id) && isAGameFromAFile())) return undefined;
   return part(
     "About",

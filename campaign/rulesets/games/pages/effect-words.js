@@ -1,0 +1,121 @@
+/** What an effect does, in words. */
+
+import { capital, spoken } from "campaign";
+
+/** @type {Record<string, string>} */
+export const MOMENTS = {
+  turn_start: "at the start of my turn",
+  turn_end: "at the end of my turn",
+  damaged: "when I take damage",
+  down: "when I go down",
+};
+
+/** @type {Record<string, string>} */
+export const SHARES = {
+  none: "no damage",
+  half: "half damage",
+  full: "full damage",
+  double: "doubled dice",
+  twice: "twice the damage",
+  most: "the most damage",
+};
+
+/** @type {Record<string, string>} */
+const WHOSE = { source: "the giver's ", target: "the target's ", actor: "the actor's " };
+
+/** @param {string[]} words @param {"conjunction" | "disjunction"} [type] */
+const listed = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words);
+
+/** @param {string | number} formula */
+const read = (formula) =>
+  String(formula)
+    .replace(/@(?:\{([^{}]+)\}|([\w.]+))/g, (_, braced, bare) => {
+      const [, side, name] = (braced ?? bare).match(/^(?:(source|target|actor)\.)?(.*)$/s);
+      return (WHOSE[side] ?? "") + (name === "at_level" ? "its level" : spoken(name));
+    })
+    .replace(/\s*\*\s*/g, " × ")
+    .replaceAll("-", "−");
+
+/** @param {string | number} formula */
+const signed = (formula) => (/^\s*[-+]/.test(String(formula)) ? "" : "+") + read(formula);
+
+/** @param {Json | undefined} table @param {(name: string, value: any) => string} tell */
+const each = (table, tell) => Object.entries(table ?? {}).map(([name, value]) => tell(name, value));
+
+/** @param {string} type */
+const damageOf = (type) => (["all", "same"].includes(type) ? "damage" : `${type} damage`);
+
+/** @param {string[]} tags */
+const anyOf = (tags) =>
+  listed(
+    tags.map((tag) => spoken(tag.replace(/^@/, ""))),
+    "disjunction",
+  );
+
+/** @param {Json} change */
+const toDamage = ({ damage_taken, resistance, weakness }) => [
+  ...each(
+    damage_taken,
+    (type, by) => `takes ${{ 0: "no", 0.5: "half", 2: "double" }[+by] ?? `${by} ×`} ${damageOf(type)}`,
+  ),
+  ...each(resistance, (type, by) => `takes ${read(by)} less ${damageOf(type)}`),
+  ...each(weakness, (type, by) => `takes ${read(by)} more ${damageOf(type)}`),
+];
+
+/** @param {Json} change @param {string} whose */
+function toRolls(change, whose) {
+  const { tags = [], unless = [], when, add, total, result } = change;
+  const does = [
+    add !== undefined && signed(add),
+    change.advantage && "advantage",
+    change.disadvantage && "disadvantage",
+    ...each(change.damage, (type, by) => `${signed(by)} ${damageOf(type)}`),
+    total !== undefined && `the total is ${read(total)}`,
+    result && `the result is “${result}”`,
+    ...each(change.turns, (from, to) => `“${from}” becomes “${to}”`),
+    ...each(change.deals, (from, to) => `${SHARES[from]} becomes ${SHARES[to]}`),
+    ...toDamage(change),
+  ].filter(Boolean);
+  const limits = [
+    unless.length > 0 && `unless ${anyOf(unless)}`,
+    when && `if ${read(when)}`,
+    change.from_source && "only with whoever gave it",
+    change.once && "once",
+  ].filter(Boolean);
+  const rolls = `${tags.length ? anyOf(tags) : "all"} rolls${whose}`;
+  return `${rolls}: ${listed(does) || "no change"}${limits.length ? ` (${limits.join("; ")})` : ""}`;
+}
+
+/** @param {Json} effect @returns {string[]} */
+const changes = (effect) =>
+  [
+    ...each(effect.set, (name, to) => `${spoken(name)} is ${read(to)}`),
+    ...each(effect.add, (name, by) => `${spoken(name)} ${signed(by)}`),
+    ...(effect.rolls ?? []).map((/** @type {Json} */ change) => toRolls(change, "")),
+    ...(effect.against ?? []).map((/** @type {Json} */ change) => toRolls(change, " against them")),
+    ...toDamage(effect),
+    effect.includes?.length && `also ${listed(effect.includes)}`,
+    effect.immune?.length && `can't be ${listed(effect.immune, "disjunction")}`,
+    effect.ends?.length && `ends ${listed(effect.ends)}`,
+    effect.forbids?.length && `can't take ${anyOf(effect.forbids)} actions`,
+    effect.grants?.length && `can use ${listed(effect.grants)}`,
+    ...each(effect.on, (moment, action) => {
+      const when = MOMENTS[moment].replace("my", "their").replace("I", "they");
+      return `${when}: ${action}`;
+    }),
+  ].filter(Boolean);
+
+/**
+ * Its own text, and then a sentence for each thing that it does.
+ * @param {Json} effect @param {boolean} [isTheGames] A game's author has said it better, where there is a text.
+ * @returns {string}
+ */
+export function inWords(effect, isTheGames = false) {
+  const levels = /** @type {Json[]} */ (effect.levels ?? [])
+    .map((level) => inWords(level, isTheGames))
+    .map((does, at) => does && `From level ${at + 1}: ${does}`);
+  const sentences = isTheGames && effect.text ? [] : changes(effect);
+  if (effect.max_level) sentences.push(`up to level ${effect.max_level}`);
+  const own = [effect.text?.replace(/[\p{L}\p{N}]$/u, "$&."), ...sentences.map((each) => `${capital(each)}.`)];
+  return [own.filter(Boolean).join(" "), ...levels].filter(Boolean).join("\n");
+}
