@@ -145,6 +145,7 @@ def _plan(game: Game, own: Action) -> Plan:
     on_the_dice = {f"shows {int(face)}" for each in action.results for face in each.shows}
     on_the_dice |= {NATURAL for each in action.results if each.natural}
     facts = on_the_dice | {name for name in names if is_a_fact(name, action)}
+    amounts = tuple(dict.fromkeys(it.text for result in action.results for it in walking.amounts_of(result)))
     moved = {"modifier"}
     for name, formula in action.values.items():
         moved |= {name.casefold()} if moved & names_in([formula]) else set()
@@ -157,8 +158,9 @@ def _plan(game: Game, own: Action) -> Plan:
         facts=frozenset(facts),
         deciding_facts=frozenset({"total"} | on_the_dice | (tested | damage) & facts),
         damage_facts=damage & facts,
-        amounts=tuple(dict.fromkeys(it.text for result in action.results for it in walking.amounts_of(result))),
-        reads_modifier="modifier" in rolled | tested | names_in(action.values.values()),
+        amounts=amounts,
+        # A value that holds it may be left over from the action that this is like, and then nothing would count it.
+        reads_modifier=bool(moved & (rolled | tested) or (moved - {"modifier"}) & (damage | names_in(amounts))),
         modifier_picks_dice=bool(moved & rolled),
         direction=direction_of(action),
         is_for_each_target=action.for_each_target or bool(damage & facts) or reads_the_target(damage),

@@ -91,3 +91,16 @@ def test_a_token_rerolls_damage(gm, again, status):
     gm.player.do("act", **AT_THE_OGRE, action="sword", dice={"roll": [5, 1, 2, 3]})
     gm.player.do("react", character="ada", action="reroll damage", dice={"roll": again})
     assert (gm.character("ogre")["status"], "shaken" in conditions(gm, "ogre")) == (status, status == "alive")
+
+
+def test_a_modifier_counts_in_a_roll_that_takes_the_place_of_one_which_read_it(gm):
+    gm.do(
+        "define_action",
+        character="ada",
+        name="luck",
+        like="trait roll",
+        roll="1d6",
+        values={"trait": 6},
+        results=[{"name": "yes", "total": ">=4"}],
+    )
+    assert gm.do("act", character="ada", action="luck", modifiers=[2], dice={"roll": [3]}).outcome["total"] == 5
