@@ -116,3 +116,18 @@ def test_the_game_master_sets_the_dc_and_a_night_heals_by_level(gm):
     gm.do("wound", character="ada", amount=10)
     gm.do("rest", characters=["ada"], kind="night")
     assert left(gm, "ada", "hp") == [16]
+
+
+def test_nobody_recovers_from_a_full_decline(gm):
+    fight(gm, "ogre")
+    for _ in range(4):
+        gm.do("wound", character="ada", amount=20)
+    gm.do("next_turn")
+    assert result(gm.player.do("answer", character="ada", dice={"roll": [20]})) == "past help"
+
+
+def test_bleeding_hurts_as_each_turn_ends(gm):
+    fight(gm)
+    gm.do("add_condition", character="ada", condition="bleeding", level=3)
+    gm.do("next_turn")
+    assert left(gm, "ada", "hp") == [17]
