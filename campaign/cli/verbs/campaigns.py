@@ -15,7 +15,7 @@ from events.rulesets import DEFAULT_RULES
 @click.option(
     "--rules", metavar="NAME", help=f"An installed rule set, or other. Without --game, it is {DEFAULT_RULES}."
 )
-@click.option("--game", metavar="NAME", help="A game to start with: d20, percentile, 2d6 or pool.")
+@click.option("--game", metavar="NAME", help="A game to start with, such as d20, percentile or wild-die.")
 @with_json
 @with_server
 def new(connector: Connector, name: str, rules: str | None, game: str | None, as_json: bool) -> None:
