@@ -1,11 +1,13 @@
 import re
 import tomllib
+from unittest.mock import Mock
 
 import pytest
 from msgspec import to_builtins
 
+from campaign import limits
 from campaign.problems import Invalid
-from campaign.rulesets.games import checking
+from campaign.rulesets.games import chains, checking
 from campaign.rulesets.games.files import shipped, shipped_file
 from campaign.rulesets.games.game import SetGame
 
@@ -150,6 +152,19 @@ def test_a_file_of_slips_gets_the_first_fifty():
     source = 'name = "A"\n' + "".join(f'actions.a{n}.roll = "@v{n}"\n' for n in range(200))
     found = SetGame(source=source).checked()[1]
     assert ([each.line for each in found.warnings], len(found.undefined)) == (list(range(2, 52)), 200)
+
+
+def test_a_full_file_of_chains_is_followed_once_for_each_action(monkeypatch):
+    def action(n):
+        results = (f'{{ name = "x", when = "1", then = "a{n - n % 25 + 25 + step}" }}' for step in range(20))
+        return f"actions.a{n}.results = [{', '.join(results)}]\n"
+
+    levels = ", ".join(f'{{ on.damaged = "a{n}" }}' for n in range(15))
+    conditions = (f"conditions.c{n}.levels = [{levels}]\n" for n in range(200))
+    source = "".join(('name = "A"\n', *map(action, range(200)), *conditions))
+    monkeypatch.setattr(chains, "led_to", followed := Mock(wraps=chains.led_to))
+    assert (len(source) > 0.9 * limits.GAME_BYTES, len(warnings_of(source))) == (True, 50)
+    assert followed.call_count <= 201
 
 
 FLAWED_ACTIONS = [

@@ -1,6 +1,6 @@
 """Where the actions of a game, or of a sheet, lead by their `then`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from campaign import limits
@@ -19,6 +19,7 @@ class Chains:
         self._game, self._actions = game, {**game.actions, **(own or {})}
         self._names = {plain(name): name for name in (*reversed(game.actions), *reversed(list(own or ())))}
         self._own, self._whole, self._ends_within = own or {}, dict[str, Action](), dict[str, int]()
+        self._following, self._reached = dict[str, list[str]](), dict[str, list[str]]()
 
     def find(self, typed: str) -> str | None:
         return typed if typed in self._own else self._names.get(plain(typed))
@@ -33,15 +34,19 @@ class Chains:
         return self._whole[name]
 
     def following(self, name: str) -> list[str]:
-        return list(filter(None, map(self.find, led_to([self.whole(name)]))))
+        if name not in self._following:
+            self._following[name] = list(dict.fromkeys(filter(None, map(self.find, led_to([self.whole(name)])))))
+        return self._following[name]
 
-    def reached_from(self, typed: Iterable[str]) -> list[str]:
-        """These actions, and all that they can lead to."""
-        found = dict.fromkeys(filter(None, map(self.find, typed)))
-        for name in (pending := list(found)):
-            pending += (new := [each for each in dict.fromkeys(self.following(name)) if each not in found])
-            found |= dict.fromkeys(new)
-        return pending
+    def reached_from(self, typed: str) -> list[str]:
+        """That action, and all that it can lead to."""
+        if (first := self.find(typed)) and first not in self._reached:
+            reached, met = [first], {first}
+            for name in reached:
+                reached += [each for each in self.following(name) if each not in met]
+                met.update(self.following(name))
+            self._reached[first] = reached
+        return self._reached[first] if first else []
 
     def endless(self, name: str) -> list[str] | None:
         """A chain from this action that comes back to one of its own, or is too long, as far as the step that does."""
@@ -64,10 +69,20 @@ class Chains:
         """Those that something in the game sets off or grants, and that so are given more than a sheet's values."""
         effects = (level for _, effect in effects_in(self._game) for _, level in walking.levels_of(effect))
         named = [name for each in effects for name in (*each.on.values(), *each.grants)]
-        return frozenset(self.reached_from([*named, *led_to(self._actions.values())]))
+        return frozenset().union(*map(self.reached_from, {*named, *led_to(self._actions.values())}))
+
+    @cached_property
+    def harmful(self) -> frozenset[str]:
+        """Those that can deal damage."""
+        return frozenset(name for name in self._actions if _deals_damage(self.whole(name)))
 
 
 chains_in = once_for_each(Chains)
+
+
+def _deals_damage(action: Action) -> bool:
+    is_dealt = not action.results or any(result.deals != "none" for result in action.results)
+    return bool(action.damage and is_dealt) or any(result.damage for result in action.results)
 
 
 def effects_in(game: Game) -> Iterator[tuple[str, Effect]]:

@@ -44,7 +44,7 @@ def check_game(game: Game) -> None:
     for name, action in game.actions.items():
         _read(walking.in_action(action, f"game.actions.{name}."))
     chains = chains_in(game)
-    taken = chains.set_off.union(chains.reached_from(rest.then for rest in game.rests.values() if rest.then))
+    taken = chains.set_off.union(*(chains.reached_from(rest.then) for rest in game.rests.values() if rest.then))
     for name, action in game.actions.items():
         place = f"game.actions.{name}."
         _check_whole(action, game, chains, place, is_complete=not action.template or name in taken)

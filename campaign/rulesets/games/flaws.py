@@ -124,7 +124,8 @@ def in_effect(effect: BaseEffect, game: Game, chains: Chains, place: str) -> Ite
         for table in ("set", "add"):
             yield from _in_values(getattr(level, table), game, f"{at}{table}.")
         yield from _in_changes(level, at)
-        if (action := level.on.get("damaged")) and (harmful := _first_to_harm(action, chains)):
+        reached = chains.reached_from(level.on["damaged"]) if "damaged" in level.on else ()
+        if harmful := next((name for name in reached if name in chains.harmful), None):
             detail = f"sets off {harmful}, which would damage its bearer again. Use another moment, or `weakness`."
             yield Flaw(f"{at}on.damaged", detail)
 
@@ -154,15 +155,6 @@ def _in_changes(effect: BaseEffect, place: str) -> Iterator[Flaw]:
                 yield Flaw(at + key, "is about what is done to its bearer. Move it to `against`.")
             if change.tags and set(map(str.lower, change.tags)) <= set(map(str.lower, change.unless)):
                 yield Flaw(f"{at}unless", "rules out every one of its `tags`, so it never counts. Take one out.")
-
-
-def _first_to_harm(action: str, chains: Chains) -> str | None:
-    return next((name for name in chains.reached_from([action]) if _deals_damage(chains.whole(name))), None)
-
-
-def _deals_damage(action: Action) -> bool:
-    is_dealt = not action.results or any(result.deals != "none" for result in action.results)
-    return bool(action.damage and is_dealt) or any(result.damage for result in action.results)
 
 
 def in_counters(game: Game) -> Iterator[Flaw]:

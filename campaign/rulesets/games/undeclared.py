@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from itertools import chain
 from typing import NamedTuple
 
-from msgspec import to_builtins
+from msgspec import structs, to_builtins
 
 from campaign.prose import listed
 from campaign.rulesets.games import walking
@@ -20,7 +20,7 @@ from campaign.rulesets.games.values import hit_point_names
 from campaign.rulesets.games.walking import Written
 from campaign.wire.campaigns import GameWarning, NameKind
 from campaign.wire.validation import plain
-from events.games.game import Action, BaseEffect, Game, Tagging
+from events.games.game import Action, BaseEffect, Game, Results, Tagging
 from projections.games.effects import AT_LEVEL, once_for_each
 from projections.views.marked import Json
 
@@ -129,7 +129,7 @@ class _Search:
         self._handed_down: dict[str, dict[str, str]] = {name: {} for name in game.actions}
         for name, whole in wholes.items():
             values = _folded(whole.values)
-            for later in self._chains.reached_from([name])[1:] if values else ():
+            for later in self._chains.reached_from(name)[1:] if values else ():
                 self._handed_down[later] |= values
 
     def everywhere(self) -> Iterator[_Use]:
@@ -169,8 +169,7 @@ class _Search:
             # These take the place of the other's, whose formulas may still read them.
             base = self._chains.whole(self._chains.find(own.like) or name)
             if lost := _folded((*base.dice, *base.assumes)).keys() - given.keys() - self._sheet.keys():
-                inherited = set(walking.in_action(whole)) - set(walking.in_action(own))
-                for value in sorted(lost & walking.names_of(iter(inherited))):
+                for value in sorted(lost & _inherited(own, whole)):
                     yield _Use(f"{place}like", "value", value, (given.values(),), f"@{value}")
         for table in ("cost", "marks"):
             for resource in getattr(own, table):
@@ -258,6 +257,18 @@ class _Search:
             is_known, choices = name.lower() in known or name.casefold() in known, known.values()
         if not is_known:
             yield _Use(key, kind, name, (choices,))
+
+
+def _inherited(own: Action, whole: Action) -> frozenset[str]:
+    """The names that an action reads in what it takes from another."""
+    written = set(walking.in_action(own))
+    names = walking.names_of(it for it in walking.in_action(structs.replace(whole, results=())) if it not in written)
+    return names if own.results else names | _read_by(whole.results)
+
+
+@once_for_each
+def _read_by(results: Results) -> frozenset[str]:
+    return walking.names_of(walking.in_action(Action(results=results)))
 
 
 def _without(name: str, *prefixes: str) -> str:
