@@ -123,6 +123,7 @@ def test_a_slip_is_warned_of_with_its_line_and_the_likely_name(line, right, wron
     [
         ('actions.a.roll = "1d20+@at_level+@damage+@previous"', ["at_level", "damage", "previous"]),
         ('untagged = [{ reads = ["@dex", "target.AC"], tags = ["a"] }]\nfeatures.a.forbids = ["a"]', ["AC"]),
+        ('foe_values = { dex = 2, DXE = 1 }\nactions.a.requires.nerve = "@nerve"', ["DXE", "nerve"]),
         ('actions.a.values = { first = "@second", second = 1 }', ["second"]),
         ('features.a.rolls = [{ add = "@source.DEX+@total" }]', ["source.DEX", "total"]),
         ('actions.a = { roll = "1d6", results = [{ name = "x", when = "@{gear shows 1}" }] }', ["gear shows 1"]),

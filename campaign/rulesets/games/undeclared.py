@@ -135,6 +135,9 @@ class _Search:
     def everywhere(self) -> Iterator[_Use]:
         game = self._game
         yield from self._read(on_every_sheet(game), {})
+        for name in game.foe_values:
+            if name.casefold() not in self._values:
+                yield _Use(f"game.foe_values.{name}", "value", name, (self._values.values(),))
         for place, effect in effects_in(game):
             is_given = place.startswith("game.conditions.")
             yield from self._in_effect(effect, place, _folded([AT_LEVEL] * is_given), has_a_source=is_given)
