@@ -129,7 +129,10 @@ class Act(Contest):
     def settle(self, scene: Scene, throws: Throws, this: Try) -> Telling:
         sheets = this.sheets or scene
         ask = self.ask_in(sheets, this.ask)
-        if not this.sheets:
+        if this.sheets:
+            # It may have gone with its condition since.
+            self.ask_in(scene, this.ask)
+        else:
             self._require_sayable(scene)
         settled = self._calculate(scene, throws, this, ask)
         settlement, is_unseen = settled.settlement, bool(ask and ask.is_unseen)

@@ -32,7 +32,7 @@ def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Ques
     elif target:
         seen = [each for each in target.effects if each.is_seen]
         target = detached(Participant(target.character, Sheet(target.character.name, {}), seen))
-        later = (_unknown_in(plan) for _, plan in attempt.follow_ups.values())
+        later = ((*_unknown_in(it), it.needs_target and names_in(it.amounts)) for _, it in attempt.follow_ups.values())
         unknown = _unknown_in(attempt.plan)._replace(sequels=any(map(any, later)), resistances=True)
     if attempt.reads_a_foe and not scene.actor.is_gm:
         plans = (attempt.plan, *(plan for _, plan in attempt.follow_ups.values()))

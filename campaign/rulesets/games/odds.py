@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from campaign import dice
+from campaign.dice.modifiers import look_up
 from campaign.dice.odds import of_roll
 from campaign.dice.odds.plan import Plan as Budget
 from campaign.dice.odds.throws import every_throw
@@ -117,7 +118,7 @@ class _Working:
         return self._of_dice(notation, values, counts)
 
     def _of_dice(self, notation: dice.Notation, values: Values, counts: bool) -> Chances:
-        key = notation.tree, *(values[name] for name in sorted(notation.names))
+        key = notation.tree, *(look_up(name, values) for name in sorted(notation.names))
         if key not in self._rolls:
             self._budget.charge(1, 300)
             self._rolls[key] = of_roll(notation, values)
