@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from campaign.problems import Invalid
+from campaign.problems import Invalid, Problem
 
 
 def typed(kind, dice):
@@ -65,6 +65,24 @@ def test_a_monsters_attacks_and_saves_work_and_the_rest_is_text(server):
     for face, left in ((10, 46), (9, 38)):
         gm.do("act", character="w", action="Marsh Gas", targets=["odo"], dice={"roll": [face], "damage": [4, 4]})
         assert gm.state().state["characters"]["odo"]["hp"]["current"] == left
+
+
+def test_a_monsters_actions_are_tagged_and_its_immunities_hold(gm):
+    sorts = {"Claw": "Melee Weapon", "Spear": "Melee or Ranged Weapon", "Ray": "Ranged Spell"}
+    actions = [{"name": name, "desc": f"{sort} Attack: +4 to hit", "attack_bonus": 4} for name, sort in sorts.items()]
+    immunities = [{"name": "Poisoned"}, {"name": "Exhaustion"}]
+    monster = BOG_WYRM | {"actions": actions + BOG_WYRM["actions"], "condition_immunities": immunities}
+    gm.import_creatures(json.dumps([monster]).encode())
+    gm.do("spawn", creature="bog-wyrm", id="w")
+    held = gm.state().state["characters"]["w"]["actions"]
+    assert [" ".join(held[name]["tags"]) for name in (*sorts, "Marsh Gas")] == [
+        "action attack melee weapon",
+        "action attack melee weapon",
+        "action attack ranged spell",
+        "action save",
+    ]
+    with pytest.raises(Problem, match="can't be exhausted"):
+        gm.do("add_condition", character="w", condition="exhausted")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

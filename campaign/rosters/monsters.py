@@ -44,7 +44,7 @@ def creature_from(monster: Json) -> Json:
     simple = {kind: by for field, by in _DEFENSES.items() for kind in monster.get(field, ()) if kind.isalpha()}
     about = ", ".join(text[name] for name in ("Type", "Challenge") if name in text)
     optional = {"id": monster.get("index"), "hp_roll": monster.get("hit_points_roll"), "about": about}
-    optional |= {"actions": actions, "text": text, "damage_taken": simple}
+    optional |= {"actions": actions, "text": text, "damage_taken": simple, "features": _features(monster)}
     return creature | {field: value for field, value in optional.items() if value}
 
 
@@ -72,6 +72,12 @@ def _values(monster: Json) -> dict[str, int]:
         values[f"{name}_save" if kind == "saving throw" else name.replace(" ", "_")] = each["value"]
     known = {"proficiency": monster.get("proficiency_bonus"), **monster.get("senses", {})}
     return values | {name: value for name, value in known.items() if isinstance(value, int)}
+
+
+def _features(monster: Json) -> Json:
+    names = (each["name"].lower() for each in monster.get("condition_immunities", ()))
+    immune = ["exhausted" if name == "exhaustion" else name for name in names]
+    return {"Condition immunities": {"immune": immune}} if immune else {}
 
 
 def _description(monster: Json) -> Iterator[tuple[str, str]]:
@@ -133,14 +139,14 @@ def _actions(feature: Json) -> Iterator[tuple[str, Json]]:
     name, said = feature["name"], feature.get("desc", "")
     if len(said) > limits.TEXT_CHARACTERS:
         raise ValueError
-    text = {"text": words} if (words := _words(feature)) else {}
+    text: Json = {"text": words} if (words := _words(feature)) else {}
     if "attack_bonus" in feature and (not said or "to hit" in said):
-        dealt = _dealt_by_a_hit(feature)
-        yield name, _attack(feature["attack_bonus"], dealt) | text
+        dealt, about = _dealt_by_a_hit(feature), text | {"tags": _tags_of_an_attack(said)}
+        yield name, _attack(feature["attack_bonus"], dealt) | about
         for option in (option for each in feature.get("damage", ())[:1] for option in _options(each)[1:]):
             if "notes" in option:
                 damage = _summed([*_listed([option]), *dealt[1:]])
-                yield f"{name} ({option['notes'].lower()})", _attack(feature["attack_bonus"], [*damage.items()]) | text
+                yield f"{name} ({option['notes'].lower()})", _attack(feature["attack_bonus"], [*damage.items()]) | about
     elif "dc" in feature:
         yield name, _save(feature, said) | text
     else:
@@ -182,6 +188,13 @@ def _summed(parts: list[tuple[str, str]]) -> dict[str, str]:
     return {kind: "+".join(dice) for kind, dice in by_kind.items()}
 
 
+def _tags_of_an_attack(said: str) -> list[str]:
+    """As the d20 game has them. What can be swung or thrown counts as melee."""
+    sort = said.partition(":")[0].lower()
+    is_ranged = "ranged" in sort and "melee" not in sort
+    return ["action", "attack", "ranged" if is_ranged else "melee", "spell" if "spell" in sort else "weapon"]
+
+
 def _attack(bonus: int, damage: list[tuple[str, str]]) -> Json:
     results = [
         {"name": "critical", "natural": ">=20", "deals": "double"},
@@ -199,6 +212,7 @@ def _save(feature: Json, said: str) -> Json:
     damage = [(kind, dice) for kind, dice in _listed(feature.get("damage")) if not said or f"({dice})" in of_failing]
     saved = {"name": "saved", "total": f">={feature['dc']['dc_value']}", "deals": "half" if is_halved else "none"}
     return {
+        "tags": ["action", "save"],
         "rolled_by": "target",
         "assumes": {ability: 10, f"{ability}_mod": f"floor((@{ability}-10)/2)", f"{ability}_save": f"@{ability}_mod"},
         "roll": f"1d20+@{ability}_save",
