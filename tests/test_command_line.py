@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from campaign.cli.group import cli
 from events.catalog import import_features
+from tests.games.test_editions import released
 from tests.support.cast import hero, lurker
 from tests.support.server import CAMPAIGN, Server, clean_environment
 
@@ -40,6 +41,15 @@ def test_a_games_warnings_are_listed_apart_from_its_entry(server):
     result = run(server.new_campaign(rules="other"), "game", "-", input=source)
     assert (result.exit_code, "The game is now Ours." in result.stdout) == (0, True)
     assert result.stderr == "Line 3: This game has no resource called “lcuk”. Did you mean “luck”?\n"
+
+
+def test_a_newer_edition_is_previewed_and_taken(server):
+    gm = server.new_campaign(rules="other")
+    gm.set_game(released("percentile").encode())
+    gm.do("create_character", name="Ada", hp=9, party=True)
+    assert "\nAda\n  Their sanity goes from 50 of 50 to 50 of 99.\n" in run(gm, "update-game", "--preview").stdout
+    assert "the newer edition of Percentile" in run(gm, "update-game").stdout
+    assert "no newer edition" in run(gm, "update-game").stderr
 
 
 NEEDED_BY_A_SERVER = {"asyncio", "anyio", "sqlalchemy", "starlette", "uvicorn", "websockets", "campaign.engine"}

@@ -3,7 +3,7 @@
 export { send } from "./core/actions.js";
 export { C, call, download, get, request } from "./core/api.js";
 export { controls, everyone, gearOf, grouped, holderOf, isDead, living, named, nameOf } from "./core/cast.js";
-export { keptRecords } from "./core/kept.js";
+export { keptBySeat, keptRecords } from "./core/kept.js";
 export { lens, shown } from "./core/lens.js";
 export { live } from "./core/live.js";
 export { remote } from "./core/remote.js";

@@ -117,6 +117,8 @@ type RuleSetPages = {
   panels?(id: string, character: Character, trace: Trace): Child;
   /** Buttons on the sheet. One that `isQuick` is also on the card, the turn bar and the command bar. */
   deeds?(id: string): { label: string; icon: IconName; isQuick?: boolean; run(): unknown }[];
+  /** News at the top of the Table view. */
+  notice?(): Child;
   /** A line under the party's cards. */
   tally?(party: State["party"]): Child;
   /** Names for the lines that join hit points in "Over time", by their paths on the sheet. */

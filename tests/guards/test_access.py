@@ -10,6 +10,7 @@ import pytest
 from campaign.engine.command import commands
 from campaign.server import socket
 from campaign.server.app import create_app
+from tests.games.test_editions import released
 from tests.server.watching import is_turned_away
 from tests.support.cast import arrow, enchanted, gear, hero, lurker, moved, note, stranger
 from tests.support.pictures import PAINTING, PICTURE
@@ -68,6 +69,7 @@ ROUTES = {
     "GET /api/games/{name}": ANY_TOKEN,
     "POST C/game": GM,
     "GET C/game": ANY_SEAT,
+    "GET C/game/update": GM,
     "POST C/roster": GM,
     "GET C/roster.csv": ANY_SEAT,
     "GET C/rolls.csv": ANY_SEAT,
@@ -143,6 +145,7 @@ COMMANDS = {
     "edit_character": (GM, MIRA | {"hp": 20}),
     "set_values": (HER_PLAYER, MIRA | {"attributes": {"STR": 14}}),
     "set_game": (GM, {"game": {"name": "Lanterns"}}),
+    "update_game": (GM, {}, {"type": "set_game", "source": released("2d6")}),
     "define_action": (HER_PLAYER, MEND),
     "remove_action": (HER_PLAYER, MIRA | {"action": "mend"}, {"type": "define_action", **MEND}),
     "act": (HER_PLAYER, MIRA | {"action": "mend"}, {"type": "define_action", **MEND}),

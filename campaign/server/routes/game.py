@@ -9,8 +9,10 @@ from campaign.files import decode_text
 from campaign.problems import Invalid, NotFound
 from campaign.rulesets.games.files import file_of, shipped_file
 from campaign.rulesets.games.game import SetGame
+from campaign.rulesets.games.updating import Update
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.campaigns import GameCheck, GameQuery, ShippedGame
+from campaign.wire.games import GameUpdate
 from campaign.wire.validation import validate
 from projections.games.sheet import GameInPlay
 from projections.views.entry import SeenEntry
@@ -42,6 +44,13 @@ async def download_game(call: Call) -> Response:
     if held is None:
         raise NotFound("This campaign has no game file. A game master can give it one.")
     return _download(await call.host.storage.in_thread(file_of, held))
+
+
+@endpoint("GET", C + "/game/update", "gm")
+async def preview_game_update(call: Call) -> GameUpdate:
+    """What the command `update_game` would change. It is refused if the game has no newer edition."""
+    call.host.pace.spend(call.seat)
+    return await call.campaign.read(lambda book: Update(book.state).preview())
 
 
 @endpoint("GET", "/api/games", "token")

@@ -32,6 +32,7 @@ export function tableView() {
   const runs = shown.isGm && shown.canAct;
   const changes = runs && downtimeChanges();
   return [
+    ruleSets.map((each) => each.notice?.()),
     runs && firstSteps(),
     !session?.open && changes,
     turnBar(),

@@ -22,6 +22,7 @@ import {
   textInput,
 } from "campaign";
 import { draft, isTyped, keep, resume } from "./draft.js";
+import { updateOffer } from "./updating.js";
 
 const SMALL = { look: "small quiet" };
 const BLANK = 'name = "My game"\n\n[values]\n';
@@ -57,7 +58,13 @@ export function gameSection() {
   ];
   const none =
     "A game file gives every sheet its values, rolls and attacks. Start from one of ours, or write your own.";
-  return section("The game", tools, game && h("strong", game.name), h("p.hint", game ? game.about : none));
+  return section(
+    "The game",
+    tools,
+    game && h("strong", game.name),
+    h("p.hint", game ? game.about : none),
+    updateOffer(),
+  );
 }
 
 async function openEditor() {

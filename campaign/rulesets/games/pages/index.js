@@ -6,6 +6,7 @@ import { effectFields, effectOffers, effectPages } from "./advice.js";
 import { gameSection } from "./editor.js";
 import { actionCalled, actionsOf, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
 import { actionPanel, sheetPanels, writtenOn } from "./sheet.js";
+import { hasUpdate, updateNotice } from "./updating.js";
 import { groupsOn, valuePanels } from "./values.js";
 
 const LONGEST_VERDICT = 8;
@@ -34,6 +35,7 @@ export default {
       ? [{ label: "Act", icon: "pointer", isQuick: true, run: () => openAction(id) }]
       : [],
   rules: gameSection,
+  notice: updateNotice,
 
   fields: {
     ...effectFields,
@@ -59,6 +61,7 @@ export default {
   },
   offers: {
     ...effectOffers,
+    update_game: { isPossible: hasUpdate },
     act: { isPossible: () => living().some((id) => controls(id) && actionsOf(id).length > 0) },
   },
   verdict: ({ result, results, total }) =>

@@ -1,0 +1,77 @@
+"""Each edition of the games that come with the server, so that a campaign which plays an older one can be told."""
+
+from functools import lru_cache
+from hashlib import sha256
+from typing import NamedTuple
+
+
+class Edition(NamedTuple):
+    digest: str
+    news: tuple[str, ...] = ()
+    """What it changed, for a game master who is offered it."""
+
+
+# Oldest first. After a change to a file, add an edition. Only one that no release has had may be replaced.
+EDITIONS = {
+    "d20": (
+        Edition("984f9bc1d296c231"),
+        Edition(
+            "5f9ef2c93f0e5d4f",
+            (
+                "Conditions change rolls, speed and what someone can do. Exhaustion comes in levels.",
+                "Spells can be cast with higher slots. A blessing lasts a minute, and takes concentration.",
+                "Whoever is down is easier to hit. Three successful death saves make them stable.",
+                "Hit dice heal only their owner, and not at 0 hit points. A long rest returns half of them.",
+            ),
+        ),
+    ),
+    "percentile": (
+        Edition("b635f35bb0e9b9ef"),
+        Edition(
+            "769844501e8f52a6",
+            (
+                "Sanity and luck can rise above where they start, up to 99.",
+                "An extreme hit deals the most that it can.",
+                "After a failure, a player can push the roll or spend luck.",
+            ),
+        ),
+    ),
+    "2d6": (
+        Edition("f55f9c5875191379"),
+        Edition(
+            "79efd290d7697c94", ("Conditions change the moves that they name, and help is used up by the next move.",)
+        ),
+    ),
+    "pool": (
+        Edition("eef8e0e192c9b0b4"),
+        Edition(
+            "a2ae8f7d5715e901",
+            (
+                "Pushing and assisting add their die, and need room for their stress.",
+                "Downtime asks for a roll, and clears that much stress in place of all of it.",
+            ),
+        ),
+    ),
+    "degrees": (Edition("254189b662d3f568"),),
+    "wild-die": (Edition("460cb2edb7ba97a7"),),
+    "push": (Edition("caea37ed1b0076ef"),),
+    "momentum": (Edition("14693f7022350b07"),),
+    "hope-and-fear": (Edition("a9eebfb357e68eb7"),),
+}
+
+
+def digest_of(source: str) -> str:
+    """The same however an editor or a checkout saved the ends of its lines."""
+    text = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+@lru_cache(maxsize=32)
+def later_editions(source: str) -> tuple[str, tuple[Edition, ...]] | None:
+    """The name of the game of which this is an older edition, unedited, and those that have followed it."""
+    digest = digest_of(source)
+    for name, editions in EDITIONS.items():
+        digests = [each.digest for each in editions]
+        if digest in digests and digest != digests[-1]:
+            return name, editions[digests.index(digest) + 1 :]
+    return None

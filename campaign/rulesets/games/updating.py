@@ -1,0 +1,181 @@
+"""Moving a campaign to the newer edition of a game that came with the server, and saying first what that does."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+from msgspec import structs
+
+from campaign.commands.house import DefineRest
+from campaign.engine.command import Command, Telling, command
+from campaign.engine.scene import Scene
+from campaign.problems import Refused
+from campaign.prose import listed, sentence
+from campaign.rulesets.games.editions import later_editions
+from campaign.rulesets.games.files import read_game, shipped_file
+from campaign.rulesets.games.plans import in_full
+from campaign.rulesets.games.values import worked_sheet
+from campaign.wire.games import GameUpdate, SheetChanges
+from campaign.wire.validation import as_known
+from events.games.game import Action, Effect, Game
+from events.games.play import GameSet
+from events.ids import name_in
+from events.marks import Secret
+from events.sheet import ResourceChanged
+from projections.games.effects import conditions_of, definition_of, effects_on
+from projections.games.sheet import GameInPlay, sheet_of
+from projections.house import House, KindOfRest
+from projections.records import shown
+from projections.resources import provisions, resources_of
+from projections.state import Character, Resource, State
+from projections.views.sight import Sight
+
+
+@shown(GameInPlay, words={"newer_edition": None})
+def newer_edition(sight: Sight, held: GameInPlay) -> Secret[str | None]:
+    """What tells that edition from any other, if there is one."""
+    found = later_editions(held.source or "")
+    return found[1][-1].digest if found else None
+
+
+class Update:
+    """A campaign beside itself under the newer edition. The two share their records, so it changes neither."""
+
+    def __init__(self, state: State) -> None:
+        held = state.find(GameInPlay)
+        if not (held and (found := later_editions(held.source or ""))):
+            raise Refused("There is no newer edition. Only a game that came with the server, unedited, gets one.")
+        self._news = [line for each in found[1] for line in each.news]
+        self.source = shipped_file(found[0])
+        self._old, self.game = held.game, read_game(self.source)
+        self._before, self._after = state, State()
+        for record in chain.from_iterable(shelf.values() for shelf in state.contents().values()):
+            self._after.put(GameInPlay(game=self.game, source=self.source) if record is held else record)
+
+    def own_rests(self) -> list[str]:
+        """Those of the game's that the game master has since changed, removed or defined, which stay so."""
+        held = self._before.get(House).rests
+        given = {
+            name: KindOfRest(hours=each.hours, heals=each.heals, resources=list(each.resources))
+            for name, each in self._old.rests.items()
+        }
+        return [name for name in self.game.rests if held.get(as_known(name, held)) != given.get(name)]
+
+    def _resources(self, character: Character) -> tuple[dict[str, Resource], dict[str, Resource]]:
+        return resources_of(self._before, character), resources_of(self._after, character)
+
+    def corrections(self, character: Character) -> dict[str, int]:
+        """What keeps each resource with a `start` where it stands, if it has followed a maximum until now."""
+        (before, after), given = self._resources(character), provisions(self._after, character)
+        stands = {
+            id: max(now.min, before[id].current if now.max is None else min(before[id].current, now.max))
+            for id, now in after.items()
+            if id in before and id in given and given[id].start is not None
+        }
+        return {id: current - after[id].current for id, current in stands.items() if current != after[id].current}
+
+    def preview(self) -> GameUpdate:
+        """A foe's sheet is listed only if a condition is on it. Otherwise it changes as the game does."""
+        cast = [each for each in self._before.characters.values() if not each.fate and (each.party or each.conditions)]
+        sheets = [
+            SheetChanges(each.id, each.name, changes)
+            for each in sorted(cast, key=lambda each: (not each.party, each.name))
+            if (changes := [sentence(line) for line in self._on_the_sheet(each)])
+        ]
+        kept = [f"The {name} rest stays as you have it." for name in self.own_rests()]
+        return GameUpdate(self.game.name, [*self._news, *kept], list(_details(self._old, self.game)), sheets)
+
+    def _on_the_sheet(self, character: Character) -> Iterator[str]:
+        yield from self._of_values(character)
+        yield from self._of_resources(character)
+        for name in dict.fromkeys(map(name_in, character.conditions)):
+            was, now = (definition_of(state, character.id, name) for state in (self._before, self._after))
+            if now and _rules_of(now) != _rules_of(was):
+                how = "works differently" if _rules_of(was) else "starts to apply"
+                yield f"Being {name} {how}. {now.text or ''}".strip()
+        own = sheet_of(self._before, character.id).actions
+        if names := [name for name, it in own.items() if _in_play(it, self._old) != _in_play(it, self.game)]:
+            yield f"Actions that change with the game's: {listed(names)}"
+
+    def _of_values(self, character: Character) -> Iterator[str]:
+        sheets = (
+            worked_sheet(game, character, effects_on(state, character))
+            for game, state in ((self._old, self._before), (self.game, self._after))
+        )
+        before, after = (each.attributes | each.derived for each in sheets)
+        for name, was in before.items():
+            if name not in after:
+                yield f"They no longer have {name}, which was {was}"
+            elif after[name] != was:
+                yield f"Their {name} goes from {was} to {after[name]}"
+
+    def _of_resources(self, character: Character) -> Iterator[str]:
+        (before, after), corrections = self._resources(character), self.corrections(character)
+        given = [provisions(state, character) for state in (self._before, self._after)]
+        for id in before | after:
+            was, now, name = before.get(id), after.get(id), name_in(id)
+            now = now and structs.replace(now, current=now.current + corrections.get(id, 0))
+            if not (was and now):
+                yield f"They get {name}: {_count(now)}" if now else f"They no longer have {name}"
+            elif _count(was) != _count(now):
+                yield f"Their {name} goes from {_count(was)} to {_count(now)}"
+            elif now.basis == "own" and given[0].get(id) != given[1].get(id):
+                yield f"Their {name} stays at {_count(now)}, since that maximum is the sheet's own"
+
+
+def _count(resource: Resource) -> str:
+    return str(resource.current) if resource.max is None else f"{resource.current} of {resource.max}"
+
+
+def _rules_of(effect: Effect | None) -> Effect | None:
+    """None for one that only reminds."""
+    rules = effect and structs.replace(effect, text=None)
+    return None if rules == Effect() else rules
+
+
+def _in_play(action: Action, game: Game) -> Action | None:
+    """Without its words and its tags, which show only in the conditions that go by them."""
+    if action.like and as_known(action.like, game.actions) not in game.actions:
+        return None
+    return structs.replace(in_full(action, game), tags=(), text=None)
+
+
+def _tables_of(game: Game) -> dict[str, Mapping[str, object]]:
+    return {
+        "values": {**game.values, **game.derived},
+        "resources": {**game.resources, **game.tracks},
+        "conditions": {name: _rules_of(each) for name, each in conditions_of(game).items()},
+        "features": {name: _rules_of(each) for name, each in game.features.items()},
+        "rests": game.rests,
+        "actions": {name: _in_play(each, game) for name, each in game.actions.items()},
+    }
+
+
+def _details(old: Game, new: Game) -> Iterator[str]:
+    for (what, before), after in zip(_tables_of(old).items(), _tables_of(new).values(), strict=True):
+        sorts = {
+            "New": [name for name in after if name not in before],
+            "Changed": [name for name in after if name in before and before[name] != after[name]],
+            "Removed": [name for name in before if name not in after],
+        }
+        yield from (f"{sort} {what}: {listed(names)}." for sort, names in sorts.items() if names)
+
+
+@command("update_game", label="Update the game", runs_alone=True)
+class UpdateGame(Command):
+    """Play by the newer edition of a game that came with the server. One that was edited has none.
+
+    What was spent or lost stays so, and so does a kind of rest that you have changed.
+    """
+
+    def decide(self, scene: Scene) -> Telling:
+        update = Update(scene.state)
+        game, own_rests = update.game, update.own_rests()
+        corrections = {id: update.corrections(each) for id, each in scene.state.characters.items()}
+        scene.record(GameSet(name=game.name, game=game, source=update.source))
+        for name, rest in game.rests.items():
+            if name not in own_rests:
+                DefineRest(name=name, hours=rest.hours, heals=rest.heals, resources=rest.resources).decide(scene)
+        for id, amounts in corrections.items():
+            for resource, by in amounts.items():
+                scene.record(ResourceChanged(character=id, resource=resource, by=by))
+        return lambda to: f"The game is now the newer edition of {game.name}."
