@@ -40,3 +40,11 @@ def test_a_roll_whose_condition_has_since_ended_is_past_answering(gm):
     gm.do("answer", character="sela")
     gm.do("remove_condition", character="sela", condition="focused")
     assert "no longer asked for" in gm.is_refused("refused", "react", character="sela", action="luck").detail
+
+
+def test_a_player_has_odds_for_a_save_that_assumes_a_foes_value(gm):
+    results = [{"name": "saved", "total": ">=12"}, {"name": "burned", "deals": "full"}]
+    save = {"rolled_by": "target", "roll": "1d20+@save", "assumes": {"save": "@DEX"}, "results": results}
+    gm.do("set_game", game={"name": "Flames", "actions": {"burn": save | {"damage": {"fire": "1d6"}}}})
+    told = odds(gm.anna, action="burn", targets=["t-1"])
+    assert (told.chance, told.on_hit.max) == (None, 6)

@@ -34,6 +34,10 @@ def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Ques
         target = detached(Participant(target.character, Sheet(target.character.name, {}), seen))
         later = ((*_unknown_in(it), it.needs_target and names_in(it.amounts)) for _, it in attempt.follow_ups.values())
         unknown = _unknown_in(attempt.plan)._replace(sequels=any(map(any, later)), resistances=True)
+        if (plan := attempt.plan).action.assumes:
+            # They are worked out on the sheet that isn't known, and only for the roll.
+            action = structs.replace(plan.action, assumes={})
+            attempt = structs.replace(attempt, plan=structs.replace(plan, action=action))
     if attempt.reads_a_foe and not scene.actor.is_gm:
         plans = (attempt.plan, *(plan for _, plan in attempt.follow_ups.values()))
         if any(name.startswith(SOURCE) for plan in plans for name in plan.names):
