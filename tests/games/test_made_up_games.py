@@ -89,7 +89,7 @@ class Evening:
 
     def act(self, character, action, targets):
         maker, gm = self.maker, self.gm
-        fields = {"character": character, "action": action, "value": "DEX"}
+        fields = {"character": character, "action": action, "value": None if action == "poke" else "DEX"}
         if "roll" in self.game["actions"][action]:
             ways = dict.fromkeys(("advantage", "disadvantage"), lambda: True)
             fields |= maker.keys(0.2, modifiers=lambda: [maker.pick(2, "1d4")], **ways)
