@@ -9,7 +9,7 @@ from tests.browser.every_form.survey import make_of
 TYPED = ("text", "search", "textarea", "number", "date", "url")
 # Buttons come last, since they may close the form.
 CHOSEN = ("select-one", "radio", "checkbox", "range", "button")
-WORDS = [*"qzjxkvwybfghmnprtu", *map("".join, product("qzjx", repeat=2)), *map("".join, product("qzjx", repeat=3))]
+WORDS = [*"qzjxkvwybfghmnprtu", *("".join(each) for length in (2, 3, 4) for each in product("qzjx", repeat=length))]
 FIRST_NUMBER = 61
 """Nothing in these campaigns has a number from here to 99, so one that is sent was typed."""
 REPEATED = re.compile(r"\b(row|die) ([3-9]|\d\d+)\b")
