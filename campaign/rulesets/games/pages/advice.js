@@ -143,7 +143,10 @@ export const effectOffers = {
   define_effect: { layout: () => ({ verb: "Save", finish: withAnEffect }) },
   react: { isPossible: () => reactors().length > 0 },
   ask: { isPossible: () => own((id) => askable({ characters: [id] }).length)().length > 0 },
-  answer: { isPossible: () => debtors().length > 0 },
+  answer: {
+    isPossible: () => debtors().length > 0,
+    layout: () => ({ help: "It is the oldest that they owe, unless you choose another." }),
+  },
   answer_all: { isPossible: () => debtors().length > 0 },
 };
 
