@@ -20,6 +20,8 @@ AT_ONCE = 200
 """Characters that one command creates or fires at, and items that it adds for each."""
 NAMED_VALUES = 200
 """Of each sort on one sheet, and of each sort of house definition."""
+COMPENDIUM_ENTRIES = 10_000
+LEVELS = 100
 ASKS = 50
 CHAIN = 8
 """Actions that one action leads to, each from the one before."""

@@ -2,7 +2,7 @@
 
 from events.sheet import SheetEdited, ValuesOverruled, ValuesSet
 from projections.fold import character_exists, fit, fold
-from projections.state import State
+from projections.state import Character, State
 
 fit(SheetEdited, ValuesSet, ValuesOverruled)(character_exists)
 
@@ -12,16 +12,23 @@ def edit(state: State, event: SheetEdited) -> None:
     """A new maximum keeps the wounds, but never fells someone who stands nor lifts someone who is down."""
     character = state.edit(state.characters[event.character])
     if event.hp is not None:
-        if character.hp:
-            character.hp, unshown = _moved(character.hp, character.unshown_wounds, event.hp - character.max_hp, 1)
-            character.unshown_wounds = 0 if event.forgets else unshown
-        character.max_hp = event.hp
+        set_max_hp(character, event.hp)
+        if event.forgets and character.hp:
+            character.unshown_wounds = 0
     if event.stamina is not None:
         by = event.stamina - character.max_stamina
         character.stamina, unshown = _moved(character.stamina, character.unshown_strain, by, 0)
         character.max_stamina, character.unshown_strain = event.stamina, 0 if event.forgets else unshown
     if event.pain_threshold is not None or "pain_threshold" in event.cleared:
         character.pain_threshold = event.pain_threshold
+
+
+def set_max_hp(character: Character, most: int) -> None:
+    if character.hp:
+        character.hp, character.unshown_wounds = _moved(
+            character.hp, character.unshown_wounds, most - character.max_hp, 1
+        )
+    character.max_hp = most
 
 
 def _moved(current: int, unshown: int, by: int, least: int) -> tuple[int, int]:

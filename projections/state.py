@@ -87,6 +87,7 @@ class Character(Record, kw_only=True):
     fate: Internal[Literal["dead", "at_rest"] | None] = None
     hp: Internal[int]
     max_hp: Internal[int]
+    max_hp_from_effects: Internal[int] = 0
     temp_hp: OnSheet[int] = 0
     stamina: Internal[int] = 0
     max_stamina: Internal[int] = 0

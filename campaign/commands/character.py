@@ -81,14 +81,30 @@ class CreateCharacter(Command):
     class Hooks(Hooked):
         __slots__ = ()
 
+        @property
+        def reads_the_past(self) -> bool:
+            return False
+
+        def usual_hp(self, scene: Scene) -> int | None:
+            """For a character who is given none."""
+            return None
+
+        def before_outfitting(self, scene: Scene, character: Character, *, is_hp_given: bool) -> None:
+            """They have yet to get their gear, conditions, resources and wounds."""
+
         def on_create(self, scene: Scene, character: Character) -> None:
             """Record a part of the `CharacterCreated` that has just been recorded."""
 
         def after_create(self, scene: Scene, character: Character) -> None:
             """They now have their gear, conditions and resources."""
 
+    @property
+    def reads_the_past(self) -> bool:
+        return any(each.reads_the_past for each in self.extensions(CreateCharacter.Hooks, None))
+
     def decide(self, scene: Scene) -> Telling:
-        if (hp := self.hp or scene.rule_set.usual_hp(scene)) is None:
+        usual = (each.usual_hp(scene) for each in self.extensions(CreateCharacter.Hooks, scene.rules))
+        if (hp := self.hp or next(filter(None, usual), None) or scene.rule_set.usual_hp(scene)) is None:
             raise Invalid("`hp` is missing. Add it.", field="hp")
         return self.create(scene, lambda: hp)[1]
 
@@ -137,6 +153,8 @@ class CreateCharacter(Command):
             extension.on_create(scene, character)
         if self.true_name:
             scene.record(CharacterVeiled(character=character.id, true_name=self.true_name))
+        for extension in extensions:
+            extension.before_outfitting(scene, character, is_hp_given=self.hp is not None)
         self._bring_up_to_date(scene, character, suffix)
         for extension in extensions:
             extension.after_create(scene, character)

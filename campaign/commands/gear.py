@@ -46,7 +46,7 @@ from projections.views.audience import Audience
 from projections.views.state import show_part
 
 _COMMON_KINDS = (ItemKind("gear"), ItemKind("weapon", ("damage",), needs="damage"))
-_TOO_LONG_TO_TELL = {"description", "effect"}
+_TOO_LONG_TO_TELL = {"description", "effect", "actions"}
 Particular = Literal["description", "value", "weight"]
 Stack = Annotated[int, Meta(ge=1, le=limits.ITEMS_CARRIED, description="How many: this one, and others just like it.")]
 

@@ -30,12 +30,12 @@ def pain_threshold(scene: Scene, target: Character) -> int:
 
 def inflict(scene: Scene, target: Character, amount: int, *, direct: bool = False, part: Event | None = None) -> None:
     """Deal damage that resistances have been taken from already, and set off whatever waits on it."""
-    was_standing = target.hp > 0
+    hp_before = target.hp and target.hp + target.temp_hp
     scene.record(Wounded(character=target.id, amount=amount, threshold=pain_threshold(scene, target), direct=direct))
     if part:
         scene.record(part)
     for effects in effects_in(scene.rules) if amount else ():
-        effects.on_damage(scene, target, amount, went_down=was_standing and not target.hp)
+        effects.on_damage(scene, target, amount, hp_before)
 
 
 @frozen(kw_only=True)

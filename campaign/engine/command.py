@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import cache
+from keyword import iskeyword
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
 
 import attrs
@@ -63,6 +64,11 @@ class Command(Extensible):
     def with_fields(cls, **fields: object) -> "Command":
         """A command for another to carry out, validated, and with the fields that rule sets add to it."""
         return parse_command({"type": cls.type, **fields})
+
+    @property
+    def reads_the_past(self) -> bool:
+        """One that does so only for some of its fields overrides this, and then runs alone only with those."""
+        return self.runs_alone
 
     def revise(self, scene: "Scene") -> "Revision | None":
         """The history that it puts in place of today's, if any. It then decides in the state which that leaves."""
@@ -156,7 +162,21 @@ def parse_command(raw: object) -> Command:
         raise Invalid('A command is a JSON object with a `type`, such as {"type": "next_turn"}.', field="type")
     if name not in (declared := declared_commands()):
         raise Invalid(f"`type`: there is no command {name[:60]!r}. {suggestion(name, declared)}", field="type")
-    fields = dict(raw)
+    kind = composed(declared[name])
+    keywords = keywords_of(kind)
+    fields = {keywords.get(word, word): value for word, value in raw.items()} if keywords else dict(raw)
     del fields["type"]
-    command: Command = validate(fields, composed(declared[name]))
+    try:
+        command: Command = validate(fields, kind)
+    except Invalid as problem:
+        for word, field in keywords.items():
+            if field in problem.detail:
+                raise Invalid(problem.detail.replace(field, word), field=word) from None
+        raise
     return command
+
+
+@cache
+def keywords_of(kind: Any) -> dict[str, str]:
+    """A field such as `class_` travels as `class`, which Python doesn't allow as a name."""
+    return {name[:-1]: name for name in attrs.fields_dict(kind) if name.endswith("_") and iskeyword(name[:-1])}

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from campaign.engine.command import Command, declared_commands
+from campaign.engine.command import Command, declared_commands, keywords_of
 from campaign.engine.extensions import composed
 from campaign.engine.rulesets import installed
 from events.catalog import latest_events
@@ -47,9 +47,11 @@ def _schema_named(name: str) -> dict[str, Any]:
     return schema
 
 
-def _command_schema(kind: type[Command]) -> dict[str, Any]:
+def _command_schema(kind: Any) -> dict[str, Any]:
     owner = rule_set_of(kind)
-    schema: dict[str, Any] = _labelled(tagged_schema(kind, kind.type))
+    schema, words = tagged_schema(kind, kind.type), {field: word for word, field in keywords_of(kind).items()}
+    schema["properties"] = {words.get(name, name): field for name, field in schema["properties"].items()}
+    schema |= _labelled(schema)
     schema |= {"x-label": kind.menu_label, "x-sent-by": kind.sent_by, "x-offered": list(kind.offered)}
     schema |= {"x-feature": owner.name if owner else kind.__module__.rpartition(".")[2]}
     schema |= {"x-has-odds": kind.question is not Command.question}

@@ -125,7 +125,7 @@ class LoadedCampaign:
 
     def _decide(self, writes: PendingWrites, order: Order, seat: Seat, now: str) -> Entry:
         command = order.command
-        past = Past(writes.log(self.id), self.position, self._workers) if command.runs_alone else None
+        past = Past(writes.log(self.id), self.position, self._workers) if command.reads_the_past else None
         scene = Scene(self.state, seat, self.seats, self._rng, now, past)
         charge = partial(order.shares.spend_bytes, seat) if order.shares else None
         # Only deciding can be taken back, so nothing else may meet the deadline.
@@ -133,7 +133,7 @@ class LoadedCampaign:
         try:
             entry, touched, revision = decide(command, scene, self.position + 1, charge)
         except Exception as error:
-            if isinstance(error, Problem | clock.PastDeadline) or command.runs_alone:
+            if isinstance(error, Problem | clock.PastDeadline) or command.reads_the_past:
                 raise
             # A fault in one command must not fail the others that share its commit.
             logger.exception("A command failed.", extra={"campaign": self.id, "command": command.type})

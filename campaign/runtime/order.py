@@ -33,7 +33,7 @@ class Order(Struct):
 
     @property
     def runs_alone(self) -> bool:
-        return self.ran_long or self.command.runs_alone
+        return self.ran_long or self.command.reads_the_past
 
 
 def order_for(seat: Seat, raw: object, key: str | None, answer: Answer) -> Order:

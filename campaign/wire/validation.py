@@ -86,7 +86,7 @@ def validate(raw: object, kind: type[T], *, from_text: bool = False) -> T:
     request: type = kind
     _checker(request)(raw, "")
     try:
-        return msgspec.convert(raw, kind, strict=not from_text)
+        return msgspec.convert(raw, kind, strict=not from_text, str_keys=True)
     except msgspec.ValidationError as error:
         raise _in_plain_words(_with_keys(str(error), raw, kind, strict=not from_text)) from None
 
@@ -112,7 +112,7 @@ def _with_keys(message: str, raw: Any, kind: type, *, strict: bool) -> str:
 
 def _refusal(raw: object, kind: type, strict: bool) -> str | None:
     try:
-        msgspec.convert(raw, kind, strict=strict)
+        msgspec.convert(raw, kind, strict=strict, str_keys=True)
     except msgspec.ValidationError as error:
         return str(error)
     return None

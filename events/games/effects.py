@@ -3,7 +3,7 @@
 from typing import Literal
 
 from events.catalog import Event, event
-from events.games.game import Effect
+from events.games.game import Action, BaseEffect, Effect
 from events.marks import Internal, Public, SheetOf
 from events.turns import ConditionBegan
 
@@ -37,8 +37,21 @@ class ConditionFixed(Event):
     numbers: Internal[dict[str, int]]
     effect: Internal[Effect | None] = None
     """The source's own definition, if the game has none."""
+    more: Internal[BaseEffect | None] = None
+    """What the action that gave it adds to that."""
+    actions: Internal[dict[str, Action]] = {}
+    """Those of the source's own that it sets off or grants."""
     reads_a_foe: Internal[bool] = False
     """Whether the numbers are from a sheet that the table doesn't see."""
+
+
+@event("hit_points_followed", recap=None)
+class HitPointsFollowed(Event):
+    """Their maximum follows their effects as those now stand. It holds no number, which an undo would make stale."""
+
+    character: Internal[str]
+    is_counted: Internal[bool] = False
+    """Whether the maximum that they were created with holds all that already."""
 
 
 @event("roll_asked", recap=None)

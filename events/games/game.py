@@ -22,7 +22,7 @@ Multiplier = Annotated[float, Meta(ge=0, le=1000)]
 
 
 Deals = Literal["none", "half", "full", "double", "twice", "most"]
-Moment = Literal["turn_start", "turn_end", "damaged", "down"]
+Moment = Literal["turn_start", "turn_end", "damaged", "down", "damaged_while_down"]
 
 
 class RollChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -49,6 +49,24 @@ class RollChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
 RollChanges = Annotated[tuple[RollChange, ...], Meta(max_length=20)]
 
 
+class Counter(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What resources and tracks have in common."""
+
+    refills: Literal["turn", "round"] | None = None
+    refill_roll: Roll | None = None
+    rests: Words = ()
+    foes_too: bool = False
+
+
+class Supply(Counter, frozen=True, kw_only=True, omit_defaults=True):
+    max: Annotated[Formula | None, called("Maximum")] = None
+    min: Annotated[int, Meta(ge=-(10**9), le=0), called("Minimum")] = 0
+    start: Formula | None = None
+    shared: bool = False
+    pays_for: Word | None = None
+    level: Formula | None = None
+
+
 class BaseEffect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What an effect does, or one level of it."""
 
@@ -65,7 +83,8 @@ class BaseEffect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     ends: Words = ()
     forbids: Words = ()
     grants: Words = ()
-    on: Annotated[dict[Moment, Word], Meta(max_length=4)] = {}
+    resources: Few[Supply] = {}
+    on: Annotated[dict[Moment, Word], Meta(max_length=5)] = {}
 
 
 class Effect(BaseEffect, frozen=True, kw_only=True, omit_defaults=True):
@@ -91,6 +110,7 @@ class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     deals: Deals = "none"
     damage: Few[Formula] = {}
     condition: Word | None = None
+    effect: BaseEffect | None = None
     rounds: Count | None = None
     minutes: Count | None = None
     hours: Count | None = None
@@ -147,6 +167,8 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     for_each_target: bool = False
     only_self: bool = False
     sustained_by: Word | None = None
+    minutes: Count | None = None
+    takes: Few[Formula] = {}
     reaction: Literal["targeted", "acting"] | None = None
     answers: Words = ()
     after: Words = ()
@@ -171,21 +193,6 @@ class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     values: Words
     action: Word | None = None
     folded: bool = False
-
-
-class Counter(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What resources and tracks have in common."""
-
-    refills: Literal["turn", "round"] | None = None
-    refill_roll: Roll | None = None
-    foes_too: bool = False
-
-
-class Supply(Counter, frozen=True, kw_only=True, omit_defaults=True):
-    max: Annotated[Formula | None, called("Maximum")] = None
-    min: Annotated[int, Meta(ge=-(10**9), le=0), called("Minimum")] = 0
-    start: Formula | None = None
-    shared: bool = False
 
 
 class Track(Counter, frozen=True, kw_only=True, omit_defaults=True):
@@ -214,6 +221,14 @@ class Advancement(Struct, frozen=True, kw_only=True, omit_defaults=True):
     level: Word | None = None
 
 
+class Spellcasting(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What every spell of a compendium is given as it goes on a sheet."""
+
+    cost: Few[Count | Roll] = {}
+    tags: Words = ()
+    sustained_by: Word | None = None
+
+
 class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: Word
     about: Prose | None = None
@@ -230,5 +245,7 @@ class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     features: Table[Effect] = {}
     rests: Table[Rest] = {}
     advancement: Advancement | None = None
+    compendium: Word | None = None
+    spells: Spellcasting | None = None
     actions: Table[Action] = {}
     untagged: Annotated[tuple[Tagging, ...], Meta(max_length=20)] = ()

@@ -24,6 +24,8 @@ class GameSet(Event):
 class ActionsDefined(Event):
     character: SheetOf[str]
     actions: Public[dict[str, Action]]
+    are_vetted: Internal[bool] = False
+    """Whether a game master or a compendium wrote them. Only then may a condition take them along to a foe."""
 
 
 @event("action_claimed", recap=None)

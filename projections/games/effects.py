@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct, to_builtins
 
 from events.games.effects import ConditionFixed, EffectDefined, EffectRemoved
-from events.games.game import BaseEffect, Effect, Game
+from events.games.game import Action, BaseEffect, Effect, Game
 from events.gear import ItemWorn
 from events.ids import id_for, is_secret, name_in
 from events.marks import Internal, OnSheet, Secret
@@ -31,7 +31,7 @@ AT_LEVEL = "at_level"
 _MOST_CACHED = 1024
 _REMINDER = Effect()
 
-MAGIC.add("effect")
+MAGIC.update(("effect", "actions"))
 
 
 def once_for_each(work_out: Callable[[T], R]) -> Callable[[T], R]:
@@ -55,6 +55,8 @@ class Fixed(Struct, frozen=True, omit_defaults=True):
     numbers: dict[str, int] = {}
     effect: Effect | None = None
     reads_a_foe: bool = False
+    more: BaseEffect | None = None
+    actions: dict[str, Action] = {}
 
 
 class OwnCondition(Struct, frozen=True, omit_defaults=True):
@@ -103,7 +105,8 @@ class Borne(Struct, frozen=True):
     is_foreign: bool = False
     """Whether it is from another's sheet, and so names none of the bearer's own actions."""
     level: int = 0
-    """Which of its levels this is."""
+    """Which of its levels this is, or -1 for what is `more`."""
+    more: BaseEffect | None = None
 
 
 @once_for_each
@@ -128,6 +131,32 @@ def _as_an_effect(trait: object) -> Effect:
 def effect_of(item: Item) -> Effect | None:
     trait = item.secret_traits.get("effect") or item.traits.get("effect")
     return None if trait is None else _as_an_effect(trait)
+
+
+@once_for_each
+def _as_actions(trait: object) -> dict[str, Action]:
+    return msgspec.convert(trait, dict[str, Action])
+
+
+def lent_actions(source: State | Sight, character: Character, *, by_gear: bool = True) -> dict[str, Action]:
+    """Those that came with their conditions, and with the gear that they have at hand."""
+    held, lent = effects_record(source, character.id), dict[str, Action]()
+    for fixed in held.fixed.values():
+        lent |= fixed.actions
+    for kind, id in held.gained if by_gear else ():
+        item = _worn_by(source, character, id) if kind == "gear" else None
+        if item and (trait := item.true_traits.get("actions")) and (_is_plain(item) or not character.party):
+            lent |= _as_actions(trait)
+    return lent
+
+
+def _worn_by(source: State | Sight, character: Character, id: str) -> Item | None:
+    item = source.find(Item, id)
+    return item if item and item.worn and item.owner == character.id else None
+
+
+def _is_plain(item: Item) -> bool:
+    return not item.hidden and item.true_name is None
 
 
 def effects_on(
@@ -173,7 +202,11 @@ def _bears_on_others(borne: Borne) -> bool:
     """A secret condition may have an open namesake, and the two count once."""
     effect = borne.changes
     return bool(
-        effect.includes or effect.immune or is_secret(borne.id) or (isinstance(effect, Effect) and effect.levels)
+        effect.includes
+        or effect.immune
+        or borne.more
+        or is_secret(borne.id)
+        or (isinstance(effect, Effect) and effect.levels)
     )
 
 
@@ -190,17 +223,16 @@ def _roots(source: State | Sight, character: Character, held: Effects, game: Gam
         if kind == "feature":
             yield Borne(id, held.features[id], "feature", id, id, is_member)
         elif kind == "gear":
-            item = source.find(Item, id)
-            if item and item.worn and item.owner == character.id and (magic := effect_of(item)):
-                is_seen = is_member and not item.hidden and item.true_name is None
-                yield Borne(item.name, magic, "gear", id, item.name, is_seen)
+            if (item := _worn_by(source, character, id)) and (magic := effect_of(item)):
+                yield Borne(item.name, magic, "gear", id, item.name, is_member and _is_plain(item))
         elif condition := character.conditions.get(id):
             name, fixed = name_in(id), held.fixed.get(id, _NOTHING_FIXED)
             own = definition_of(source, character.id, name)
-            is_foreign = fixed.effect is not None and name not in conditions_of(game)
+            defined = own if name in conditions_of(game) else fixed.effect or own
+            is_foreign = bool(fixed.effect or fixed.more) and condition.source != character.id
             yield Borne(
                 name,
-                (fixed.effect if is_foreign else own) or _REMINDER,
+                defined or _REMINDER,
                 "condition",
                 id,
                 name,
@@ -209,6 +241,7 @@ def _roots(source: State | Sight, character: Character, held: Effects, game: Gam
                 fixed.reads_a_foe,
                 condition.source,
                 is_foreign,
+                more=fixed.more,
             )
 
 
@@ -233,14 +266,17 @@ def _with_included(
                 for name in map(str.lower, reversed(each.changes.includes)):
                     effect = definition_of(source, character.id, name) or _REMINDER
                     numbers = {**root.numbers, AT_LEVEL: 1}
-                    pending.append((msgspec.structs.replace(root, name=name, changes=effect, numbers=numbers), True))
+                    pending.append(
+                        (msgspec.structs.replace(root, name=name, changes=effect, numbers=numbers, more=None), True)
+                    )
     found.sort(key=lambda each: each[0])
     return [each for _, each in found]
 
 
 def _with_levels(borne: Borne) -> list[Borne]:
     levels = borne.changes.levels[: borne.numbers.get(AT_LEVEL, 1)] if isinstance(borne.changes, Effect) else ()
-    return [borne, *(msgspec.structs.replace(borne, changes=each, level=at) for at, each in enumerate(levels, 1))]
+    further = [*enumerate(levels, 1), *([(-1, borne.more)] if borne.more else ())]
+    return [borne, *(msgspec.structs.replace(borne, changes=each, level=at) for at, each in further)]
 
 
 def _waits_on_a_turn(source: State | Sight, character: Character) -> bool:
@@ -262,6 +298,18 @@ def whatever_is_defined(sight: Sight, held: Effects) -> OnSheet[Json]:
 def granted(sight: Sight, character: Character) -> OnSheet[list[str] | None]:
     """The actions that their effects give them."""
     return list(dict.fromkeys(name for each in effects_on(sight, character) for name in each.changes.grants)) or None
+
+
+@shown(Character, spread=True, words={"lent_actions": None, "condition_effects": None})
+def what_is_lent(sight: Sight, character: Character) -> OnSheet[Json]:
+    """The actions that gear and conditions bring, and what the action that gave a condition made of it."""
+    held = effects_record(sight, character.id)
+    fixed = (
+        ((name, held.fixed.get(id)) for name, id in sight.by_name(character.conditions).items()) if held.fixed else ()
+    )
+    effects = {name: each for name, it in fixed if it and (each := list(filter(None, (it.effect, it.more))))}
+    lent = {"lent_actions": lent_actions(sight, character), "condition_effects": effects}
+    return {name: to_builtins(each) for name, each in lent.items() if each}
 
 
 @shown(Character, words={"dormant": None})
@@ -329,7 +377,9 @@ def _gain(state: State, character: str, key: Key) -> None:
 
 @fold(ConditionFixed)
 def fix(state: State, event: ConditionFixed) -> None:
-    state.change(Effects, event.character).fixed[event.id] = Fixed(event.numbers, event.effect, event.reads_a_foe)
+    state.change(Effects, event.character).fixed[event.id] = Fixed(
+        event.numbers, event.effect, event.reads_a_foe, event.more, event.actions
+    )
 
 
 @fold(ConditionBegan)

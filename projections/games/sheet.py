@@ -41,6 +41,8 @@ class GameSheet(Record, kw_only=True):
     text: Internal[dict[str, str]] = {}
     damage_taken: Internal[dict[str, float]] = {}
     saved_rolls: Internal[list[str]] = []
+    vetted: Internal[list[str]] = []
+    """The actions that no player wrote."""
 
 
 NO_GAME = Game(name="No game")
@@ -62,7 +64,7 @@ def definition(sight: Sight, held: GameInPlay) -> Public[Json]:
 
 @shown(GameSheet, spread=True)
 def whatever_is_written(sight: Sight, sheet: GameSheet) -> OnSheet[Json]:
-    return {name: value for name, value in to_builtins(sheet).items() if name != "id"}
+    return {name: value for name, value in to_builtins(sheet).items() if name not in ("id", "vetted")}
 
 
 rests_on_nothing(GameSet)
@@ -78,7 +80,9 @@ fit(ActionsDefined, TextSet, DamageTakenSet, RollsSaved)(character_exists)
 
 @fold(ActionsDefined)
 def define_actions(state: State, event: ActionsDefined) -> None:
-    state.change(GameSheet, event.character).actions |= event.actions
+    sheet = state.change(GameSheet, event.character)
+    sheet.actions |= event.actions
+    sheet.vetted = [name for name in sheet.vetted if name not in event.actions] + [*event.actions] * event.are_vetted
 
 
 @fit(ActionClaimed)
@@ -93,7 +97,9 @@ def has_action(state: State, event: ActionRemoved) -> bool:
 
 @fold(ActionRemoved)
 def remove_action(state: State, event: ActionRemoved) -> None:
-    del state.change(GameSheet, event.character).actions[event.action]
+    sheet = state.change(GameSheet, event.character)
+    del sheet.actions[event.action]
+    sheet.vetted = [name for name in sheet.vetted if name != event.action]
 
 
 @fold(TextSet)

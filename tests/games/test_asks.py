@@ -102,3 +102,10 @@ def test_undoing_a_condition_takes_its_ask_and_leaves_the_wound(gm):
     gm.do("wound", character="odo", amount=8)
     gm.do("undo", position=focus.position)
     assert (hp(gm, "odo"), owed(gm, "odo")) == (22, [])
+
+
+def test_a_roll_that_cannot_be_made_holds_up_no_other(gm):
+    gm.do("define_action", character="odo", name="check", roll="1d20", cost={"grit": 9})
+    gm.do("ask", characters=["odo", "sela"], action="check", value="STR")
+    assert "Odo still owes check. Odo has 3 grit left" in gm.do("answer_all").text
+    assert (owed(gm, "odo"), owed(gm, "sela")) == (["check"], [])

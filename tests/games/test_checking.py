@@ -200,7 +200,7 @@ FLAWED_ACTIONS = [
 ]
 FLAWED_EFFECTS = [
     ('on.damaged = "firebomb"', "on.damaged"),
-    ("add.max_hp = 5", "add.max_hp"),
+    ("add.hp = 5", "add.hp"),
     ("levels = [{ set.HP = 1 }]", "levels[0].set.HP"),
     ('add.AC = "@target.AC"', "add.AC"),
     ("rolls = [{ resistance.fire = 2 }]", "rolls[0].resistance"),

@@ -139,7 +139,7 @@ def test_an_award_says_that_it_fills_a_track(gm):
 
 
 def test_a_rest_speaks_only_of_resources_that_the_game_cannot_refill(d20):
-    assert d20.do("rest", kind="long").text == "The party rests for 8 hours (long rest). Ilse rolls recovery: rested."
+    assert d20.do("rest", kind="long").text == "The party rests for 8 hours (long rest)."
     d20.do("define_rest", name="nap", hours=1, resources=["Pact slots", "pact slits", "xp"])
     assert "No pact slits or xp was refilled" in d20.do("rest", kind="nap").text
 

@@ -18,10 +18,10 @@ from campaign.engine.scene import Scene, living, standing
 from campaign.engine.throws import RealDice, Throws
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted, listed
-from campaign.rulesets.games import answering
+from campaign.rulesets.games import answering, counters
 from campaign.rulesets.games.answering import Answer
 from campaign.rulesets.games.calculating import Calculation, Reading, Settlement
-from campaign.rulesets.games.cast import Cast, follow_ups_of, granted_in, granting, require_allowed
+from campaign.rulesets.games.cast import Cast, follow_ups_of, granted_in, granting, require_allowed, require_prepared
 from campaign.rulesets.games.forecast import forecast
 from campaign.rulesets.games.formulas import dice_in, roll_in, worked_out
 from campaign.rulesets.games.judging import plainest, succeeds
@@ -243,8 +243,8 @@ class Act(Contest):
     ) -> tuple[Attempt, list[Participant]]:
         """What is asked of someone they do whatever state they are in."""
         character = living(scene.own_sheet(self.character), "act")
-        only_the_games = bool(ask and ask.is_foreign)
-        name, plan = action_named(scene.state, character, self.action, only_the_games=only_the_games)
+        is_foreign = bool(ask and ask.is_foreign)
+        name, plan = action_named(scene.state, character, self.action, is_foreign=is_foreign)
         actor, action = cast[character.id], plan.action
         given = dict(ask.numbers) if ask else {}
         granter = granting(actor, name)
@@ -255,21 +255,23 @@ class Act(Contest):
         targets = [cast[living(scene.character(id), "be a target").id] for id in ids]
         if is_first:
             cast.require_all_left_out()
+        usual = given.get(AT_LEVEL) if ask else counters.usual_level(scene.state, actor, action)
         attempt = Attempt(
             name,
             plan,
             actor,
             given
-            | level_of(name, action, self.level or (given.get(AT_LEVEL) if action.level and ask else None))
+            | level_of(name, action, self.level or (usual if action.level else None))
             | self._value(actor, name, plan),
             self.value,
             self.advantage,
             self.disadvantage,
             *self._modifiers(actor, action),
-            follow_ups_of(scene.state, character, plan, only_the_games=only_the_games),
+            follow_ups_of(scene.state, character, plan, is_foreign=is_foreign),
             reads_a_foe=ask.reads_a_foe if ask else bool(granter and granter.reads_a_foe),
+            condition=ask.condition if ask else granter.id if granter and granter.kind == "condition" else None,
         )
-        if not ask:
+        if is_first and not ask:
             require_allowed(actor, name, attempt.tags)
         _require_targets(attempt, ids)
         if not scene.actor.is_gm:
@@ -308,6 +310,7 @@ def _require_able(scene: Scene, actor: Participant, name: str, plan: Plan, *, is
     character, action = actor.character, plan.action
     if action.reaction:
         raise Refused(f"{name} answers another action. Use `react`.")
+    require_prepared(scene.state, character, name)
     if action.only_while_down and character.status != "down":
         raise Refused(f"{name} is for those who are down, and {character.name} is not.")
     if not (action.while_down or action.only_while_down):

@@ -10,10 +10,10 @@ from campaign.problems import Problem, Refused
 from campaign.prose import listed
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.calculating import Calculation, Outcome, Settlement
-from campaign.rulesets.games.cast import REACTION, Cast, follow_ups_of, forbidding, granting
+from campaign.rulesets.games.cast import REACTION, Cast, follow_ups_of, forbidding, granting, require_prepared
 from campaign.rulesets.games.formulas import comparison_in, worked_out
 from campaign.rulesets.games.matchup import Attempt, Participant, applies_to, guards, has_any
-from campaign.rulesets.games.plans import Plan, action_named, level_of, planner
+from campaign.rulesets.games.plans import Plan, action_named, actions_of, level_of, planner
 from campaign.rulesets.games.recording import Recording, Report, numbers_for
 from campaign.rulesets.games.telling import Teller
 from campaign.rulesets.games.throwing import place_of
@@ -23,7 +23,7 @@ from events.games.play import Handful
 from events.games.reactions import Reacted, ReactionsLapsed, ReactionsOffered
 from projections.games.effects import AT_LEVEL, Borne, definition_of, once_for_each
 from projections.games.reactions import offers_in, outlasting
-from projections.games.sheet import game_in, sheet_of
+from projections.games.sheet import game_in
 from projections.state import State
 from projections.views.audience import Audience
 from projections.views.sight import is_seen, is_sheet_seen
@@ -42,8 +42,12 @@ class Answer(NamedTuple):
 def attempt_of(state: State, user: Participant, typed: str, level: int | None) -> Attempt:
     character = state.characters[user.character.id]
     name, plan = action_named(state, character, typed)
+    require_prepared(state, character, name)
     granter = granting(user, name)
-    given = {**(granter.numbers if granter else {}), **level_of(name, plan.action, level)}
+    given = {
+        **(granter.numbers if granter else {}),
+        **level_of(name, plan.action, level or counters.usual_level(state, user, plan.action)),
+    }
     return Attempt(name, plan, user, given, follow_ups=follow_ups_of(state, character, plan))
 
 
@@ -84,8 +88,18 @@ def _effects(state: State, settlement: Settlement, user: Participant) -> Iterato
         )
     if (name := (outcome.result.condition or "").lower()) and outcome.matchup.subject is user:
         condition = definition_of(state, character.id, name) or Effect()
-        numbers = {AT_LEVEL: 1, **numbers_for(state, character, condition, values)}
-        yield Borne(name, condition, "condition", name, name, is_seen(character), numbers, source=character.id)
+        numbers = {AT_LEVEL: 1, **numbers_for(state, character, (condition, outcome.result.effect), values)}
+        yield Borne(
+            name,
+            condition,
+            "condition",
+            name,
+            name,
+            is_seen(character),
+            numbers,
+            source=character.id,
+            more=outcome.result.effect,
+        )
 
 
 def effects_of(answers: Sequence[Answer]) -> dict[str, list[Borne]]:
@@ -203,7 +217,7 @@ def _reactions_in(game: Game) -> list[str]:
 
 
 def _on_the_sheet(state: State, user: Participant) -> Iterable[str]:
-    own, game = sheet_of(state, user.character.id).actions, game_in(state)
+    own, game = actions_of(state, user.character), game_in(state)
     names = [name for name, it in own.items() if it.reaction or (it.like and _is_like_a_reaction(game, it.like))]
     granted = (as_known(name, {**game.actions, **own}) for each in user.effects for name in each.changes.grants)
     return dict.fromkeys((*names, *_reactions_in(game), *granted))
@@ -221,9 +235,11 @@ def offer(
     actor, is_secret = settlement.attempt.actor, scene.listeners is not None
     if is_a_new_action:
         lapse(scene, actor.character.id, foes_only=is_secret)
+    plan = settlement.attempt.plan
+    is_aimed = (plan.harms or settlement.attempt.follow_ups) and not plan.action.only_self
     roles: dict[str, tuple[Participant, set[str]]] = {actor.character.id: (actor, {"acting"})}
     for each in settlement.outcomes:
-        if (target := each.matchup.target) and (settlement.attempt.plan.harms or settlement.attempt.follow_ups):
+        if (target := each.matchup.target) and is_aimed:
             roles.setdefault(target.character.id, (target, set()))[1].add("targeted")
     offers = {}
     for id, (user, sorts) in roles.items():

@@ -11,7 +11,7 @@ from campaign.engine.command import Command, Question, Telling, command, parse_c
 from campaign.engine.contest import Modifiers
 from campaign.engine.scene import Scene, living, require_room
 from campaign.engine.throws import Throws
-from campaign.problems import Refused
+from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import labelled, listed, sentences
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.act import Act, ActionDice, Ignored, Try
@@ -33,7 +33,7 @@ from projections.views.audience import Audience
 
 def _as_an_act(scene: Scene, character: Character, ask: Ask, given: Mapping[str, Any] | None = None) -> Act:
     """What an effect sets off is taken on oneself, and so is a save that is asked for."""
-    plan = action_named(scene.state, character, ask.action, only_the_games=ask.is_foreign)[1]
+    plan = action_named(scene.state, character, ask.action, is_foreign=ask.is_foreign)[1]
     targets = [character.id] if ask.is_set_off or plan.is_rolled_by_target else []
     request = {
         "type": Act.type,
@@ -62,18 +62,17 @@ def take_now(
 ) -> Callable[[Audience], str]:
     """Take the action in this entry, with the server's dice. A refusal comes before anything is recorded."""
     attempt, targets = _set_up(scene, character, ask)
-    for price in counters.prices_of(scene, attempt):
-        if lack := counters.shortfall(scene, price):
-            raise Refused(f"{lack}, and {attempt.name} takes {price.amount}.")
+    counters.require_affordable(scene, attempt)
     calculation = Calculation(Cup(Throws(scene, {}), {}), lambda id: True, Reading(), is_gm=True)
     report = Recording(scene, is_unseen=ask.is_unseen).record(calculation.settle(attempt, targets))
 
     def tell(to: Audience) -> str:
         if not to.sees(character.id):
             return ""
-        teller = Teller(report, to, is_unseen=ask.is_unseen)
-        is_named = head and (to.is_gm or not ask.is_unseen)
-        return sentences(*teller.parts(head(to) if head and is_named else teller.usual_head("rolls")))
+        teller, action = Teller(report, to, is_unseen=ask.is_unseen, is_set_off=True), attempt.plan.action
+        if head and (to.is_gm or not ask.is_unseen):
+            return sentences(*teller.parts(head(to)))
+        return sentences(*teller.parts(teller.usual_head("rolls") if action.roll else to.who(character)))
 
     return tell
 
@@ -82,11 +81,12 @@ def put(scene: Scene, character: Character, ask: Ask) -> Callable[[Audience], st
     """Leave it for them to roll, unless foes roll by themselves. Then return how to tell it."""
     if not character.party and scene.settings(GameSettings).foes_answer:
         return take_now(scene, character, ask)
-    name = _set_up(scene, character, ask)[0].name
+    attempt = _set_up(scene, character, ask)[0]
+    counters.require_met(attempt)
     owed = asks_of(scene.state, character.id)
     require_room(len(owed) + 1, f"rolls asked of {character.name}", limits.ASKS)
     nth = sum(isinstance(each, RollAsked) and each.character == character.id for each in scene.events)
-    fields: dict[str, Any] = structs.asdict(ask) | {"action": name}
+    fields: dict[str, Any] = structs.asdict(ask) | {"action": attempt.name}
     del fields["id"]
     scene.record(event := RollAsked(character=character.id, ask=f"{scene.position}.{nth}", **fields))
     if ask.is_unseen:
@@ -180,12 +180,25 @@ class AnswerAll(Command):
         owed = [(character, ask) for character in owing for ask in asks_of(scene.state, character.id)]
         if not owed:
             raise Refused("Nobody here owes a roll.")
-        told = []
+        told: list[Callable[[Audience], str]] = []
         for character, ask in owed:
             # An earlier one may have ended the condition that this goes with.
             if ask in asks_of(scene.state, character.id):
-                scene.record(closed := AskClosed(character=character.id, ask=ask.id))
-                if ask.is_unseen:
-                    scene.conceal(closed)
-                told.append(take_now(scene, character, ask))
+                told.append(self._answer(scene, character, ask, is_alone=len(owed) == 1))
+        if not scene.events:
+            raise Refused("None of those rolls can be made as things stand. Try each, or dismiss it.")
         return lambda to: sentences(*(tell(to) for tell in told))
+
+    def _answer(self, scene: Scene, character: Character, ask: Ask, *, is_alone: bool) -> Callable[[Audience], str]:
+        """One that can't be made stays owed, and holds up no other."""
+        try:
+            counters.require_affordable(scene, _set_up(scene, character, ask)[0])
+        except (Invalid, NotFound, Refused) as problem:
+            if is_alone:
+                raise
+            why = problem.detail
+            return lambda to: f"{to.who(character)} still owes {ask.action}. {why}" if to.is_gm else ""
+        scene.record(closed := AskClosed(character=character.id, ask=ask.id))
+        if ask.is_unseen:
+            scene.conceal(closed)
+        return take_now(scene, character, ask)

@@ -1,6 +1,6 @@
 """Those who take part in an action, as their sheets and effects have them at one moment."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from functools import partial
@@ -16,12 +16,15 @@ from campaign.rulesets.games.walking import in_effect, levels_of, names_of
 from campaign.wire.validation import as_known, suggestion
 from events.games.game import BaseEffect, Game
 from projections.character import Party
+from projections.encounter import Encounter
+from projections.games.compendium import unprepared_spell
 from projections.games.effects import Borne, conditions_of, effects_on, once_for_each
 from projections.games.sheet import game_in, sheet_of
 from projections.state import Character, State
 
 REACTION = "reaction"
 """The tag that every reaction has."""
+IN_ENCOUNTER = "in_encounter"
 
 
 class Cast:
@@ -58,6 +61,7 @@ class Cast:
         for name in shared_in(game):
             held = state.get(Party).resources.get(name) or as_it_begins(game.resources[name]).untouched
             values.setdefault(name.casefold(), held.current)
+        values.setdefault(IN_ENCOUNTER, int(state.find(Encounter) is not None))
         taken = sheet_of(state, character.id).damage_taken
         return Participant(character, values, effects, taken, is_standing=character.status == "alive")
 
@@ -100,6 +104,11 @@ def require_allowed(actor: Participant, name: str, tags: frozenset[str]) -> None
         raise Refused(f"{cause}, and can't use {name}. To allow it this once, `ignore` that.", effect=borne.root)
 
 
+def require_prepared(state: State, character: Character, action: str) -> None:
+    if spell := unprepared_spell(state, character.id, action):
+        raise Refused(f"{character.name} hasn't prepared {spell}. Use `prepare_spells` first.")
+
+
 def granting(actor: Participant, name: str) -> Borne | None:
     return next(
         (
@@ -121,26 +130,32 @@ def granted_in(game: Game) -> list[str]:
     return [name for name in names if name in game.actions and game.actions[name].template]
 
 
-def read_from_its_source(state: State, bearer: Character, effect: BaseEffect) -> set[str]:
-    """The names, as `source.name`, that an effect reads: itself, in what it includes, and in its actions."""
-    conditions, names, pending, met = conditions_of(game_in(state)), set[str](), [effect], set[str]()
-    while pending:
-        names |= names_of(in_effect(effect := pending.pop()))
-        for _, each in levels_of(effect):
-            included = {name.lower() for name in each.includes} - met
-            pending += [conditions[name] for name in included if name in conditions]
-            met |= included
-            for action in (*each.on.values(), *each.grants):
-                names |= _all_read_by(state, bearer, action)
+def read_from_its_source(state: State, source: Character, effects: Iterable[BaseEffect | None]) -> set[str]:
+    """The names, as `source.name`, that a condition reads: itself, in what it includes, and in its actions."""
+    every = _with_included(game_in(state), effects)
+    names = set[str]().union(*(names_of(in_effect(each)) for each in every))
+    for _, plan in actions_behind(state, source, every):
+        names |= plan.names
     return {name for name in names if name.startswith(SOURCE)}
 
 
-def _all_read_by(state: State, bearer: Character, action: str) -> frozenset[str]:
-    with suppress(Problem):
-        plan = action_named(state, bearer, action)[1]
-        return plan.names.union(*(each.names for _, each in follow_ups_of(state, bearer, plan).values()))
-    return frozenset()
+def _with_included(game: Game, effects: Iterable[BaseEffect | None]) -> list[BaseEffect]:
+    conditions, found, met = conditions_of(game), [each for each in effects if each], set[str]()
+    for effect in found:
+        included = {name.lower() for _, each in levels_of(effect) for name in each.includes} - met
+        found += [conditions[name] for name in sorted(included) if name in conditions]
+        met |= included
+    return found
 
 
-def follow_ups_of(state: State, actor: Character, plan: Plan, *, only_the_games: bool = False) -> Plans:
-    return follow_ups(plan, partial(action_named, state, actor, only_the_games=only_the_games))
+def actions_behind(state: State, source: Character, effects: Iterable[BaseEffect | None]) -> Iterator[tuple[str, Plan]]:
+    """Those that some effects set off or grant, and all that they lead to, as whoever gives the effects has them."""
+    levels = (each for effect in effects if effect for _, each in levels_of(effect))
+    for typed in dict.fromkeys(name for each in levels for name in (*each.on.values(), *each.grants)):
+        with suppress(Problem):
+            yield (found := action_named(state, source, typed))
+            yield from follow_ups_of(state, source, found[1]).values()
+
+
+def follow_ups_of(state: State, actor: Character, plan: Plan, *, is_foreign: bool = False) -> Plans:
+    return follow_ups(plan, partial(action_named, state, actor, is_foreign=is_foreign))

@@ -84,6 +84,9 @@ def _check_whole(action: Action, game: Game, chains: Chains, place: str, *, is_c
             raise _fault(f"{place}results[{index}]", "has no test, so none after it can come up. Put it last.")
     if action.effect:
         _check_effect(action.effect, game, chains, f"{place}effect.")
+    for index, result in enumerate(action.results):
+        if result.effect:
+            _check_effect(result.effect, game, chains, f"{place}results[{index}].effect.")
     _refuse(flaws.in_action(action, whole, game, place))
     if is_complete:
         _refuse(flaws.lacking_in(action, whole, game, place))

@@ -1,25 +1,28 @@
 """What actions and turns do to resources and tracks: prices, gains and refills."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from campaign import limits
 from campaign.commands.resources import filled, room_in
 from campaign.engine.scene import Scene, require_room
-from campaign.problems import Refused
+from campaign.problems import Invalid, Refused
 from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.formulas import worked_out
-from campaign.rulesets.games.matchup import Attempt
-from campaign.rulesets.games.values import as_it_begins, provided, when_full
+from campaign.rulesets.games.matchup import Attempt, Participant
+from campaign.rulesets.games.values import as_it_begins, provided, supplies_by, when_full
 from campaign.wire.validation import as_known
-from events.games.game import Counter, Game
+from events.games.game import Action, Counter, Game, Supply
 from events.sheet import ResourceChanged, ResourceMarked, ResourceSet, ResourcesRefilled
 from projections.character import Party
 from projections.encounter import Encounter
-from projections.games.effects import AT_LEVEL, once_for_each
+from projections.games.effects import AT_LEVEL, effects_on, once_for_each
 from projections.games.sheet import game_in
 from projections.resources import Holder, Provision, resources_of
-from projections.state import Character, Resource
+from projections.state import Character, Resource, State
+
+LEVEL = "{level}"
 
 
 class Price(NamedTuple):
@@ -29,16 +32,61 @@ class Price(NamedTuple):
     is_marked: bool
 
 
+class Unmet(Refused):
+    """An action's `requires` doesn't hold."""
+
+
 @once_for_each
-def refilling_in(game: Game) -> dict[str, Counter]:
-    return {name: each for name, each in (*game.resources.items(), *game.tracks.items()) if each.refills}
+def _with_rules_in(game: Game) -> dict[str, Counter]:
+    counters = (*game.resources.items(), *game.tracks.items())
+    return {name: each for name, each in counters if each.refills or each.rests or getattr(each, "pays_for", None)}
 
 
-def _counts_now(scene: Scene, name: str) -> bool:
+def counters_of(state: State, character: Character) -> Mapping[str, Counter]:
+    """Those of the game's and of their effects' that refill, or that pay for another."""
+    games, own = _with_rules_in(game_in(state)), supplies_by(effects_on(state, character))
+    return games | dict(own) if own else games
+
+
+def _counts_now(scene: Scene, character: Character, name: str) -> bool:
     """Outside an encounter no turn would refill it, so there it isn't counted."""
-    refilling = refilling_in(game_in(scene.state))
-    counter = refilling.get(as_known(name, refilling)) if refilling else None
-    return counter is None or counter.refill_roll is not None or scene.state.find(Encounter) is not None
+    if scene.state.find(Encounter):
+        return True
+    counters = counters_of(scene.state, character)
+    counter = counters.get(as_known(name, counters))
+    return counter is None or not counter.refills or counter.refill_roll is not None
+
+
+def _stand_ins(state: State, payer: Participant, cost: str) -> Iterator[tuple[str, int]]:
+    """Each resource that pays for this one, such as a pact's slot, and the level that it does so at."""
+    for name, each in counters_of(state, payer.character).items():
+        if isinstance(each, Supply) and each.pays_for == cost and each.level is not None:
+            with suppress(Invalid):
+                yield name, worked_out(each.level, payer.values)
+
+
+def _has(state: State, character: Character, name: str) -> bool:
+    held = resources_of(state, state.characters[character.id])
+    return (name := as_known(name, held)) in held and held[name].current > 0
+
+
+def usual_level(state: State, payer: Participant, action: Action) -> int | None:
+    """An action is taken at its own level, unless only a resource of a higher one can pay for it."""
+    for cost in (name for name in action.cost if LEVEL in name) if action.level else ():
+        if not _has(state, payer.character, cost.replace(LEVEL, str(action.level))):
+            levels = (level for name, level in _stand_ins(state, payer, cost) if _has(state, payer.character, name))
+            return min((level for level in levels if level >= (action.level or 0)), default=None)
+    return None
+
+
+def _paid_with(state: State, attempt: Attempt, cost: str) -> str:
+    if LEVEL not in cost:
+        return cost
+    level, payer = attempt.given.get(AT_LEVEL), attempt.actor.character
+    stand_ins = (
+        name for name, at in _stand_ins(state, attempt.actor, cost) if at == level and _has(state, payer, name)
+    )
+    return next(stand_ins, cost.replace(LEVEL, str(level or "")))
 
 
 def _holder_of(scene: Scene, character: Character, name: str) -> tuple[Holder, str]:
@@ -48,17 +96,21 @@ def _holder_of(scene: Scene, character: Character, name: str) -> tuple[Holder, s
     )
 
 
+def require_met(attempt: Attempt) -> None:
+    for need, test in attempt.plan.action.requires.items():
+        if not worked_out(test, attempt.values()):
+            raise Unmet(f"{attempt.actor.character.name} can't use {attempt.name}, which requires {need}.")
+
+
 def prices_of(scene: Scene, attempt: Attempt) -> Iterator[Price]:
     """One whose `requires` isn't met can't be had at any price, and is refused."""
     action, payer = attempt.plan.action, scene.state.characters[attempt.actor.character.id]
-    values = attempt.values() if action.cost or action.marks or action.requires else {}
-    for need, test in action.requires.items():
-        if not worked_out(test, values):
-            raise Refused(f"{payer.name} can't use {attempt.name}, which requires {need}.")
+    values = attempt.values() if action.cost or action.marks else {}
+    require_met(attempt)
     for is_marked, table in ((False, action.cost), (True, action.marks)):
         for typed, formula in table.items():
-            holder, name = _holder_of(scene, payer, typed.replace("{level}", str(attempt.given.get(AT_LEVEL, ""))))
-            if (amount := worked_out(formula, values)) > 0 and _counts_now(scene, name):
+            holder, name = _holder_of(scene, payer, _paid_with(scene.state, attempt, typed))
+            if (amount := worked_out(formula, values)) > 0 and _counts_now(scene, payer, name):
                 yield Price(holder, as_known(name, resources_of(scene.state, holder)), amount, is_marked)
 
 
@@ -77,11 +129,17 @@ def _as_it_would_begin(scene: Scene, price: Price) -> Resource:
     return _usual(scene, price.holder, price.name)[1].untouched if is_begun else Resource(0)
 
 
-def pay(scene: Scene, attempt: Attempt) -> list[Price]:
+def require_affordable(scene: Scene, attempt: Attempt) -> list[Price]:
     prices = list(prices_of(scene, attempt))
     for price in prices:
         if lack := shortfall(scene, price):
             raise Refused(f"{lack}, and {attempt.name} takes {price.amount}.")
+    return prices
+
+
+def pay(scene: Scene, attempt: Attempt) -> list[Price]:
+    prices = require_affordable(scene, attempt)
+    for price in prices:
         _change(scene, price.holder, price.name, price.amount if price.is_marked else -price.amount)
     if gains := {name for result in attempt.plan.action.results for name in result.gain}:
         held = resources_of(scene.state, scene.state.characters[attempt.actor.character.id])
@@ -92,7 +150,7 @@ def pay(scene: Scene, attempt: Attempt) -> list[Price]:
 def change(scene: Scene, character: Character, typed: str, by: int) -> tuple[Holder, str] | None:
     """As much as there is, or is room for. Return whose it was, and the change in words."""
     holder, name = _holder_of(scene, character, typed)
-    told = _change(scene, holder, name, by) if _counts_now(scene, name) else None
+    told = _change(scene, holder, name, by) if _counts_now(scene, character, name) else None
     return (holder, told) if told else None
 
 
@@ -127,16 +185,22 @@ def _begin(scene: Scene, holder: Holder, typed: str) -> str:
     return name
 
 
+def _spent(scene: Scene, character: Character) -> Iterator[tuple[str, Counter]]:
+    """Those of theirs with rules of their own that have something to refill."""
+    counters = counters_of(scene.state, character) if character.resources else {}
+    for name, now in resources_of(scene.state, character).items() if counters else ():
+        is_spent = now.max is not None and now.current != (0 if now.track else now.max)
+        if is_spent and (counter := counters.get(as_known(name, counters))):
+            yield name, counter
+
+
 def used_up(scene: Scene, character: Character, moment: Literal["turn", "round"] | None) -> dict[str, Counter]:
-    """Those of theirs that refill at this moment, or with None at any, and that have something to refill."""
-    refilling = refilling_in(game_in(scene.state))
-    held = resources_of(scene.state, character) if refilling and character.resources else {}
-    return {
-        name: counter
-        for name, now in held.items()
-        if (counter := refilling.get(as_known(name, refilling))) and moment in (None, counter.refills)
-        if now.max is not None and now.current != (0 if now.track else now.max)
-    }
+    """Those that refill at this moment of an encounter, or with None at any."""
+    return {name: each for name, each in _spent(scene, character) if each.refills and moment in (None, each.refills)}
+
+
+def restored_by(scene: Scene, character: Character, rest: str) -> list[str]:
+    return [name for name, each in _spent(scene, character) if as_known(rest, each.rests) in each.rests]
 
 
 def refill(scene: Scene, character: Character, names: Collection[str]) -> None:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Annotated, Literal
 
+from msgspec import Meta
+
 from campaign.commands.character import CreateCharacter
 from campaign.commands.gear import Traits
 from campaign.engine.command import Command, Telling, command
@@ -53,6 +55,8 @@ class DefineAction(Command):
     for_each_target: Annotated[bool, called("Damage is thrown for each target")] = False
     only_self: Annotated[bool, called("Only for oneself")] = False
     sustained_by: Name | None = None
+    minutes: Annotated[Count | None, called("Minutes that it is sustained")] = None
+    takes: Annotated[Few[Formula] | None, called("Actions that it is made of")] = None
     reaction: Annotated[
         Literal["targeted", "acting"] | None, called(targeted="To what is aimed at them", acting="To their own actions")
     ] = None
@@ -172,7 +176,13 @@ class Features(CreateCharacter.Hooks):
 @extends(Traits)
 class MagicGear(Traits.Hooks):
     effect: Annotated[Effect | None, called("Effect while worn")] = None
+    actions: Annotated[Few[Action] | None, called("Actions while worn")] = None
+    slot: Annotated[Name, Meta(description="Gear from a compendium arrives worn unless its slot is taken.")] | None = (
+        None
+    )
 
     def check_traits(self, scene: Scene, kind: str) -> None:
         if self.effect and not scene.is_from_storage:
             check_effect(self.effect, game_in(scene.state), "effect.")
+        if self.actions:
+            check_actions(self.actions, game_in(scene.state), {}, "actions.")

@@ -16,7 +16,7 @@ EDITIONS = {
     "d20": (
         Edition("984f9bc1d296c231"),
         Edition(
-            "5f9ef2c93f0e5d4f",
+            "55192391f01ae3d9",
             (
                 "Conditions change rolls, speed and what someone can do. Exhaustion comes in levels.",
                 "Spells can be cast with higher slots. A blessing lasts a minute, and takes concentration.",

@@ -8,11 +8,12 @@ from campaign import limits
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.chains import Chains
+from campaign.rulesets.games.counters import LEVEL
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, dice_in, roll_in, worked_out
 from campaign.rulesets.games.matchup import guards
 from campaign.rulesets.games.plans import is_a_fact
-from campaign.rulesets.games.undeclared import GIVEN, LEVEL, sheet_names
-from campaign.rulesets.games.values import hit_point_names
+from campaign.rulesets.games.undeclared import GIVEN, sheet_names
+from campaign.rulesets.games.values import MAX_HP, hit_point_names
 from campaign.rulesets.games.walking import Written
 from events.games.game import Action, BaseEffect, Effect, Game, Result
 from projections.games.effects import conditions_of
@@ -40,7 +41,7 @@ def in_action(own: Action, whole: Action, game: Game, place: str) -> Iterator[Fl
     fewest = int(whole.only_self or whole.rolled_by == "target")
     if (most := constant(whole.most_targets)) is not None and most < fewest:
         yield Flaw(f"{place}most_targets", f"is too few for it ever to be taken. Make it {fewest} or more.")
-    for key in ("on", "grants", "ends") if own.effect else ():
+    for key in ("on", "grants", "ends") if own.effect and not whole.sustained_by else ():
         if getattr(own.effect, key):
             yield Flaw(f"{place}effect.{key}", "does nothing in an effect that lasts one action. Give a `condition`.")
 
@@ -50,7 +51,7 @@ def lacking_in(own: Action, whole: Action, game: Game, place: str) -> Iterator[F
     if own.damage and whole.results and all(result.deals == "none" for result in whole.results):
         yield Flaw(f"{place}damage", 'is never dealt, since no result deals it. Give one deals = "full".')
     for key in () if whole.reaction else ("effect", "rerolls", "answers", "after"):
-        if getattr(whole, key):
+        if getattr(whole, key) and not (key == "effect" and whole.sustained_by):
             yield Flaw(place + key, 'is only for a reaction. Add reaction = "targeted" or "acting".')
     for table in () if whole.level else ("cost", "marks"):
         for name in (name for name in getattr(whole, table) if LEVEL in name):
@@ -93,6 +94,8 @@ def _read_too_soon(own: Action, whole: Action, game: Game, place: str) -> Iterat
 def _in_result(result: Result, game: Game, place: str) -> Iterator[Flaw]:
     keys = ("rounds", "until", "minutes", "hours", "level", "raises")
     given = [key for key in keys if getattr(result, key) is not None]
+    if result.effect and not result.condition:
+        yield Flaw(f"{place}effect", "is what its condition does, and this result gives none. Add its `condition`.")
     if given and not result.condition:
         yield Flaw(place + given[0], "is about a condition, and this result gives none. Add its `condition`.")
     spans = [key for key in given if key in keys[:4]]
@@ -132,8 +135,11 @@ def in_effect(effect: BaseEffect, game: Game, chains: Chains, place: str) -> Ite
 
 def _in_values(formulas: Mapping[str, str | int], game: Game, place: str) -> Iterator[Flaw]:
     for name, formula in formulas.items():
-        if name.casefold() in hit_point_names(game):
-            yield Flaw(place + name, "is of hit points, which no effect changes. Use a result's `heals` or `temp_hp`.")
+        if name.casefold() in set(hit_point_names(game)) - {MAX_HP}:
+            yield Flaw(
+                place + name,
+                "is of hit points, and an effect can change only `max_hp`. Use a result's `heals` or `temp_hp`.",
+            )
         if others := sorted(each for each in roll_in(formula).names if each.startswith((ACTOR, TARGET))):
             yield Flaw(place + name, f"is worked out with no action at hand, so it can't read @{others[0]}.")
         yield from reading_shared(place + name, roll_in(formula).names, game)

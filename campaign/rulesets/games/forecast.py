@@ -15,6 +15,7 @@ from campaign.rulesets.games.matchup import Attempt, Counted, Matchup, Participa
 from campaign.rulesets.games.odds import Unknown, odds_of
 from campaign.rulesets.games.plans import Plan
 from campaign.rulesets.games.telling import changing_values
+from campaign.rulesets.games.values import DOWN
 from campaign.rulesets.games.walking import damage_of, names_of
 from campaign.wire.odds import CountedEffect
 from events.games.game import RollChange
@@ -31,7 +32,9 @@ def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Ques
         target, drops = detached(target), damage_that_drops(target.character, pain_threshold(scene, target.character))
     elif target:
         seen = [each for each in target.effects if each.is_seen]
-        target = detached(Participant(target.character, Sheet(target.character.name, {}), seen))
+        target = detached(
+            Participant(target.character, Sheet(target.character.name, {DOWN: int(not target.is_standing)}), seen)
+        )
         later = ((*_unknown_in(it), it.needs_target and names_in(it.amounts)) for _, it in attempt.follow_ups.values())
         unknown = _unknown_in(attempt.plan)._replace(sequels=any(map(any, later)), resistances=True)
         if (plan := attempt.plan).action.assumes:

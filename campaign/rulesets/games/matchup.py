@@ -26,6 +26,7 @@ from campaign.rulesets.games.formulas import (
 )
 from campaign.rulesets.games.judging import UNCONTESTED, Facts, Guard, Judge, result_named, succeeds_for_the_roller
 from campaign.rulesets.games.plans import Plan, Plans
+from campaign.rulesets.games.values import DOWN
 from events.games.game import BaseEffect, Deals, Result, RollChange
 from projections.games.effects import Borne, once_for_each
 from projections.state import Character
@@ -34,6 +35,7 @@ from projections.views.sight import is_sheet_seen
 SAME = "same"
 """For added damage, the type of the action's own."""
 _DRY_RUN = Random(0)
+_IN_PLAIN_SIGHT = {DOWN, ACTOR + DOWN, TARGET + DOWN}
 
 
 class Participant(Struct, frozen=True):
@@ -58,6 +60,8 @@ class Attempt(Struct, frozen=True):
     follow_ups: Plans = {}
     reads_a_foe: bool = False
     """Whether what is `given` came from a sheet that the table doesn't see."""
+    condition: str | None = None
+    """The id of the one that set it off or grants it."""
 
     @property
     def tags(self) -> frozenset[str]:
@@ -284,7 +288,15 @@ class Matchup:
         is_theirs = self.plan.is_rolled_by_target or reads_the_target(self.plan.rolled)
         reads_a_foe = attempt.reads_a_foe or (is_theirs and not is_sheet_seen(self.subject.character))
         given = {**attempt.values(), "previous": total}
-        following = Attempt(name, plan, attempt.actor, given, follow_ups=attempt.follow_ups, reads_a_foe=reads_a_foe)
+        following = Attempt(
+            name,
+            plan,
+            attempt.actor,
+            given,
+            follow_ups=attempt.follow_ups,
+            reads_a_foe=reads_a_foe,
+            condition=attempt.condition,
+        )
         return Matchup(following, self.target)
 
     def require_readable(self, seen: set[str] | None = None) -> None:
@@ -348,9 +360,10 @@ def guards(change: RollChange | BaseEffect) -> bool:
 
 
 @once_for_each
-def _formulas_in(change: RollChange | BaseEffect) -> list[dice.Notation]:
-    """Those that read a value."""
-    return [roll_in(each.text) for each in walking.in_change(change) if each.names]
+def _formulas_in(change: RollChange | BaseEffect) -> tuple[list[str | int], frozenset[str]]:
+    """Those that read a value, and all the names in them."""
+    reading = [each for each in walking.in_change(change) if each.names]
+    return [each.text for each in reading], walking.names_of(iter(reading))
 
 
 def counted(
@@ -363,19 +376,22 @@ def counted(
 ) -> Counted | None:
     """A change that can't be worked out doesn't count, so that no secret is ever the cause of a refusal."""
     values: Values = {}
-    is_seen = borne.is_seen
-    if formulas := _formulas_in(change):
+    is_seen, (formulas, names) = borne.is_seen, _formulas_in(change)
+    if formulas:
         values = Scope(borne.numbers, bearer.values, actor.values if actor else {}, target.values if target else {})
-        try:
-            for notation in formulas:
-                dice.roll(notation, values=values, rng=_DRY_RUN)
-        except Invalid:
+    try:
+        if isinstance(change, RollChange) and change.when and not worked_out(change.when, values):
             return None
-        for name in {name for notation in formulas for name in notation.names} - borne.numbers.keys():
-            whose = actor if name.startswith(ACTOR) else target if name.startswith(TARGET) else bearer
-            is_seen = is_seen and whose is not None and is_sheet_seen(whose.character)
-    if isinstance(change, RollChange) and change.when and not worked_out(change.when, values):
+        for formula in formulas:
+            if dice_in(formula):
+                dice.roll(roll_in(formula), values=values, rng=_DRY_RUN)
+            else:
+                worked_out(formula, values)
+    except Invalid:
         return None
+    for name in names - borne.numbers.keys():
+        whose = actor if name.startswith(ACTOR) else target if name.startswith(TARGET) else bearer
+        is_seen = is_seen and whose is not None and (name in _IN_PLAIN_SIGHT or is_sheet_seen(whose.character))
     return Counted(borne, bearer.character, change, key, values, is_seen)
 
 

@@ -15,7 +15,7 @@ from campaign.rulesets.games.judging import NATURAL, NO_RESULT, succeeds_for_the
 from campaign.rulesets.games.walking import names_of
 from campaign.wire.validation import as_known, one_of, suggestion
 from events.games.game import Action, Game, Result
-from projections.games.effects import AT_LEVEL, once_for_each
+from projections.games.effects import AT_LEVEL, lent_actions, once_for_each
 from projections.games.sheet import game_in, sheet_of
 from projections.state import Character, State
 
@@ -173,9 +173,17 @@ def planner(game: Game) -> Callable[[Action], Plan]:
     return once_for_each(partial(_plan, game))
 
 
-def action_named(state: State, character: Character, typed: str, *, only_the_games: bool = False) -> tuple[str, Plan]:
-    """The sheet's own action of that name, or else the game's."""
-    game, own = game_in(state), {} if only_the_games else sheet_of(state, character.id).actions
+def actions_of(state: State, character: Character) -> Mapping[str, Action]:
+    own, lent = sheet_of(state, character.id).actions, lent_actions(state, character)
+    return lent | own if lent else own
+
+
+def action_named(state: State, character: Character, typed: str, *, is_foreign: bool = False) -> tuple[str, Plan]:
+    """The sheet's own action of that name, or else the game's. Another's condition can name only what it brought."""
+    game, own = (
+        game_in(state),
+        lent_actions(state, character, by_gear=False) if is_foreign else actions_of(state, character),
+    )
     for actions in (own, game.actions):
         if (name := as_known(typed, actions)) in actions:
             if (like := actions[name].like) and as_known(like, game.actions) not in game.actions:

@@ -24,6 +24,12 @@ _PLAIN_SAVE = re.compile(rf"(?:\d*d\d+)(?:[+-](?:\d*d\d+|\d+))*(?:\+{_NAME})?(?:
 def require_no_prying(name: str, action: Action, game: Game, others: Mapping[str, Action]) -> None:
     if action.effect:
         require_no_prying_effect(action.effect)
+    for effect in filter(None, (result.effect for result in action.results)):
+        if not all(name.startswith(SOURCE) or name == AT_LEVEL for name in names_of(walking.in_effect(effect))):
+            raise Forbidden(
+                "Only the game master may write a result whose `effect` reads the sheet of whoever bears it. "
+                "Ask them, or read your own values as in @source.level."
+            )
     if _pries(action, in_full(action, game)) or _chains(name, action, others):
         raise Forbidden(
             "Only the game master may write an action that reads so much of a target's sheet. Ask them, or make it "

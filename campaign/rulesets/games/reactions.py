@@ -139,7 +139,10 @@ class React(Command):
         scene.record(Resettled(position=entry.position))
         reacted = Reacted(character=self.character, action=name, level=self.level)
         this = structs.replace(earlier, reactions=[*earlier.reactions, reacted], sheets=then)
-        self._require_affordable(scene, then, name)
+        # Asked here, so that a player is told of their own lack in plain words, whoever's action it answers.
+        counters.require_affordable(
+            scene, answering.attempt_of(scene.state, Cast(then)[self.character], name, self.level)
+        )
         with self._discreetly(scene, act):
             telling = act.settle(scene, Throws.holding(scene, self.dice), this)
         _carry_health_on(scene, then.state, first.position, entry.position)
@@ -157,13 +160,6 @@ class React(Command):
         )
         results = next(chain(settled, (each for each in events if isinstance(each, Acted)))).results
         return [result for id, result in results.items() if plan.action.reaction == "acting" or id == self.character]
-
-    def _require_affordable(self, scene: Scene, then: Scene, name: str) -> None:
-        """So that a player is told of their own lack in plain words, whoever's action it answers."""
-        attempt = answering.attempt_of(scene.state, Cast(then)[self.character], name, self.level)
-        for price in counters.prices_of(scene, attempt):
-            if lack := counters.shortfall(scene, price):
-                raise Refused(f"{lack}, and {name} takes {price.amount}.")
 
     @contextmanager
     def _discreetly(self, scene: Scene, act: Act) -> Iterator[None]:

@@ -12,7 +12,7 @@ from campaign.engine.scene import Scene
 from campaign.engine.throws import Rolled, Throws
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.calculating import Check, Outcome, Settlement
-from campaign.rulesets.games.cast import read_from_its_source
+from campaign.rulesets.games.cast import actions_behind, read_from_its_source
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Values, reads_the_target
 from campaign.rulesets.games.judging import succeeds
 from campaign.rulesets.games.matchup import Addend, Attempt, Counted
@@ -20,17 +20,20 @@ from campaign.rulesets.games.plans import Plan
 from campaign.rulesets.games.walking import amounts_of
 from events.catalog import Event
 from events.games.effects import ConditionFixed
-from events.games.game import Effect, Result, RollChange
+from events.games.game import BaseEffect, Result, RollChange
 from events.games.play import Acted
 from events.health import Healed, TempHpGranted
 from events.ids import id_for, is_secret, name_in
 from events.turns import ConditionBegan, ConditionsEnded
 from projections.conditions import ROUNDS_A_MINUTE
 from projections.games.effects import conditions_of, definition_of, effects_on, immunities
-from projections.games.sheet import game_in
+from projections.games.sheet import game_in, sheet_of
 from projections.resources import Holder
 from projections.state import Character, State
 from projections.views.sight import is_seen, is_sheet_seen
+
+THIS_CONDITION = "this condition"
+"""In `ends`, the one that set the action off or grants it."""
 
 
 class Applied(Struct):
@@ -144,7 +147,9 @@ class Recording:
         actor = self._now(attempt.actor.character)
         end(self._scene, actor, [name])
         plans = (attempt.plan, *(plan for _, plan in attempt.follow_ups.values()))
-        self._give(attempt, actor, name, _longest(plans), attempt.values())
+        action = attempt.plan.action
+        duration = Duration(minutes=action.minutes) if action.minutes else _longest(plans)
+        self._give(attempt, actor, name, duration, attempt.values(), more=None if action.reaction else action.effect)
         self._sustainer = name
 
     def _apply(self, report: Report, applied: Applied) -> None:
@@ -165,6 +170,8 @@ class Recording:
             scene.record(TempHpGranted(character=subject.id, amount=temp_hp))
         applied.healed, applied.temp_hp = healed, temp_hp
         applied.ended += end(scene, roller, ids_on(roller, result.ends))
+        if THIS_CONDITION in result.ends and matchup.attempt.condition:
+            applied.ended += end(scene, self._now(matchup.attempt.actor.character), [matchup.attempt.condition])
         applied.ended += end(scene, subject, ids_on(subject, result.cures))
         if result.condition:
             self._afflict(applied, subject, result.condition.lower(), amount(result.level), amount(result.raises))
@@ -188,7 +195,7 @@ class Recording:
                 applied.ended += end(self._scene, subject, [name])
                 return
         if name not in immunities(effects_on(state, subject)):
-            began = self._give(attempt, subject, name, duration, outcome.check.tested, level)
+            began = self._give(attempt, subject, name, duration, outcome.check.tested, level, outcome.result.effect)
             applied.condition = at_its_level(began) + duration.in_words()
 
     def _give(
@@ -199,20 +206,26 @@ class Recording:
         duration: Duration,
         values: Values,
         level: int | None = None,
+        more: BaseEffect | None = None,
     ) -> ConditionBegan:
         state, source = self._scene.state, self._now(attempt.actor.character)
 
         def fixed(began: ConditionBegan) -> ConditionFixed | None:
             effect = definition_of(state, source.id, name)
-            numbers = numbers_for(state, bearer, effect, values) if effect else {}
+            numbers = numbers_for(state, source, (effect, more), values)
             is_foreign = effect is not None and bearer is not source and name not in conditions_of(game_in(state))
-            if not (numbers or is_foreign):
+            sheet, theirs = sheet_of(state, source.id), (effect if is_foreign else None, more)
+            behind = actions_behind(state, source, theirs) if bearer is not source else ()
+            actions = {each: sheet.actions[each] for each, _ in behind if each in sheet.vetted}
+            if not (numbers or is_foreign or more):
                 return None
             return ConditionFixed(
                 character=bearer.id,
                 id=began.id,
                 numbers=numbers,
                 effect=effect if is_foreign else None,
+                more=more,
+                actions=actions,
                 reads_a_foe=attempt.reads_a_foe or not is_sheet_seen(source),
             )
 
@@ -222,10 +235,12 @@ class Recording:
         )
 
 
-def numbers_for(state: State, bearer: Character, effect: Effect, values: Values) -> dict[str, int]:
+def numbers_for(
+    state: State, source: Character, effects: Sequence[BaseEffect | None], values: Values
+) -> dict[str, int]:
     """What an effect takes from its source. One that passes itself on hands down what it was given."""
     numbers = {}
-    for name in sorted(read_from_its_source(state, bearer, effect)):
+    for name in sorted(read_from_its_source(state, source, effects)):
         for known_as in (name.removeprefix(SOURCE), name):
             with suppress(KeyError):
                 numbers[name] = values[known_as]

@@ -8,7 +8,7 @@ GAMES = RuleSet(
     name="other",
     title="Another game",
     about="Any game, from one file: sheets that roll, attack and heal.",
-    packages=("events.games", "projections.games", "campaign.rulesets.games"),
+    packages=("events.games", "projections.games", "campaign.rulesets.games", "campaign.rulesets.games.compendium"),
     plays_anywhere=True,
     columns=(columns.TEXT, columns.DAMAGE_TAKEN),
     pages=Path(__file__).parent / "pages",
@@ -18,6 +18,6 @@ GAMES = RuleSet(
     prepare_sheet=values.prepare_sheet,
     usual_hp=game.usual_hp,
     effects=Triggers(),
-    item_kinds=(ItemKind("gear", ("effect",)), ItemKind("weapon", ("effect",))),
+    item_kinds=(ItemKind("gear", ("effect", "actions", "slot")), ItemKind("weapon", ("effect", "actions", "slot"))),
     questions={"value": makeup.value_made_up},
 )

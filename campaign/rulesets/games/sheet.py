@@ -15,6 +15,7 @@ from campaign.engine.extensions import Changes, extends
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid
 from campaign.prose import listed, sentences
+from campaign.rulesets.games import counters
 from campaign.rulesets.games.checking import check_actions
 from campaign.rulesets.games.triggers import take_or_ask
 from campaign.rulesets.games.values import can_advance, when_full
@@ -31,11 +32,13 @@ _MOST_TEXT = 100_000
 DamageTaken = Annotated[ByName[Multiplier], Meta(description="By type of damage: 0.5 resists it, and 0 is immune.")]
 
 
-def give_actions(scene: Scene, character: Character, actions: Mapping[str, Action]) -> list[str]:
+def give_actions(
+    scene: Scene, character: Character, actions: Mapping[str, Action], *, are_vetted: bool = False
+) -> list[str]:
     """Each takes the place of one with its name. Return the names as the sheet has them."""
     known = sheet_of(scene.state, character.id).actions
     named = {as_known(name, known): action for name, action in actions.items()}
-    scene.record(ActionsDefined(character=character.id, actions=named))
+    scene.record(ActionsDefined(character=character.id, actions=named, are_vetted=are_vetted or scene.actor.is_gm))
     _require_room_on_sheet(scene, character)
     return list(named)
 
@@ -99,6 +102,8 @@ class Writing(SetValues.Hooks):
 @extends(Rest)
 class Resting(Rest.Hooks):
     def after_rest(self, scene: Scene, resting: Sequence[Character], kind: str | None) -> None:
+        for character in resting if kind else ():
+            counters.refill(scene, character, counters.restored_by(scene, character, kind or ""))
         rests = game_in(scene.state).rests
         if kind and (rest := rests.get(as_known(kind, rests))) and rest.then:
             for character in resting:

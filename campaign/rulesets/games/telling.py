@@ -13,7 +13,7 @@ from campaign.rulesets.games.judging import succeeds
 from campaign.rulesets.games.matchup import Counted, Matchup
 from campaign.rulesets.games.recording import Applied, Report, counted_in, is_known
 from campaign.rulesets.games.values import sources_under
-from events.games.game import Game
+from events.games.game import Game, Wounds
 from projections.games.effects import Borne
 from projections.games.sheet import game_in
 from projections.state import Character, Item
@@ -50,10 +50,12 @@ def changing_values(game: Game, matchup: Matchup) -> Iterator[tuple[Character, B
 class Teller:
     """An action that `is_unseen` was set off by an effect that the table can't see. It is told only what that did."""
 
-    def __init__(self, report: Report, to: Audience, *, is_unseen: bool = False) -> None:
+    def __init__(self, report: Report, to: Audience, *, is_unseen: bool = False, is_set_off: bool = False) -> None:
         self._report, self._to, self._attempt = report, to, report.settlement.attempt
         self._actor, self._action = self._attempt.actor.character, self._attempt.plan.action
         self._is_unseen = is_unseen and not to.is_gm
+        # With no roll and no choice of results, what was set off is only what it did.
+        self._is_quiet = self._is_unseen or (is_set_off and not self._action.roll and len(self._action.results) < 2)
         self._applied = [each for each in report.applied if to.sees(_subject(each).id)]
 
     def usual_head(self, verb: str = "uses") -> str:
@@ -70,16 +72,12 @@ class Teller:
     def _has_targets(self) -> bool:
         return self._report.applied[0].outcome.matchup.target is not None
 
-    @property
-    def did_anything(self) -> bool:
-        return any(map(self._effects, self._applied))
-
     def parts(self, head: str) -> list[str]:
         """Its sentences."""
         to, applied, parts = self._to, self._applied, list[str]()
         if len(applied) == 1:
             effects, dice = self._effects(applied[0]), self._check(applied[0].outcome)
-            parts += [f"{head}: {effects}" if effects else "" if self._is_unseen else head]
+            parts += [f"{head}: {effects}" if effects else "" if self._is_quiet else head]
             parts += [working(f"Rolled {dice}") if dice else ""]
         else:
             parts.append(head)
@@ -119,7 +117,7 @@ class Teller:
         wounds = game_in(self._to).wounds
         parts = [
             self._result(outcome),
-            (outcome.landed or outcome.damage) and f"{outcome.damage} {wounds.name if wounds else 'damage'}",
+            (outcome.landed or outcome.damage) and _harm(outcome.damage, wounds),
             (applied.healed or (healing and succeeds(self._action, outcome.result))) and f"{applied.healed} healed",
             applied.temp_hp and self._to.sees_sheet(_subject(applied).id) and f"{applied.temp_hp} temporary hit points",
             applied.condition and f"now {applied.condition}",
@@ -128,7 +126,7 @@ class Teller:
 
     def _result(self, outcome: Outcome) -> str | None:
         has_one = self._action.results or outcome.check.terms.settled
-        return outcome.result.name if has_one and not self._is_unseen else None
+        return outcome.result.name if has_one and not self._is_quiet else None
 
     def _in_view(self, outcome: Outcome) -> Check | None:
         check = outcome.apparent if outcome.apparent is outcome.check or not self._to.is_gm else outcome.check
@@ -254,3 +252,11 @@ def _amounts(applied: Applied) -> dict[str, int]:
     for later in applied.sequel.applied if applied.sequel else ():
         amounts = {name: amount + _amounts(later)[name] for name, amount in amounts.items()}
     return amounts
+
+
+def _harm(amount: int, wounds: Wounds | None) -> str:
+    if wounds is None:
+        return f"{amount} damage"
+    return (
+        f"{amount} {wounds.name.removesuffix('s') if amount == 1 and not wounds.name.endswith('ss') else wounds.name}"
+    )

@@ -1,6 +1,6 @@
 """What a game's effects do to the commands that every game has, and what they set off as play goes on."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
@@ -22,23 +22,26 @@ from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.games.reactions import MOVES_ON
 from campaign.rulesets.games.recording import end, ids_on
 from campaign.rulesets.games.telling import effect_named
-from campaign.rulesets.games.values import changed_values
+from campaign.rulesets.games.values import changed_values, follow_hit_points
 from events.catalog import Event
 from events.character import CharacterRetired
 from events.games.effects import ConditionFixed
 from events.games.game import Effect, Moment
-from events.health import CharacterDied, Rested
+from events.health import CharacterDied, Healed, Rested, Wounded
+from events.roll import DiceRolled
+from events.story import Noted
 from events.turns import ConditionBegan, ConditionsEnded, EncounterEnded, Until, holder_of
 from projections.encounter import Encounter
 from projections.games.asks import Ask
 from projections.games.effects import Borne, Effects, definition_of, effects_on, immunities
 from projections.games.reactions import offers_in
-from projections.games.sheet import game_in, sheet_of
-from projections.state import Character
+from projections.games.sheet import GameInPlay, game_in, sheet_of
+from projections.state import Character, Item
 from projections.views.audience import Audience
 from projections.views.sight import is_seen, is_sheet_seen
 
 _MAY_END_A_CONDITION = (ConditionsEnded, CharacterDied, CharacterRetired, *MOVES_ON)
+_LEAVE_EFFECTS_ALONE = (DiceRolled, Wounded, Healed, Noted)
 _is_answering_damage = ContextVar("is_answering_damage", default=False)
 
 
@@ -75,14 +78,16 @@ class Triggers(EffectHooks):
         if ended := end(scene, character, [id for id in ids_on(character, ends) if id != began.id]):
             scene.sequels.append(partial(no_longer, ended))
 
-    def on_damage(self, scene: Scene, character: Character, amount: int, *, went_down: bool) -> None:
+    def on_damage(self, scene: Scene, character: Character, amount: int, hp_before: int) -> None:
         """What damage sets off sets off nothing by its own damage, so no sheet can make a circle."""
         if _is_answering_damage.get():
             return
         token = _is_answering_damage.set(True)
         try:
-            for moment in ("down", "damaged") if went_down else ("damaged",):
-                _set_off(scene, character, moment, {"damage": amount})
+            numbers = {"damage": amount, "excess": 0 if character.hp else max(0, amount - hp_before)}
+            if not character.hp:
+                _set_off(scene, character, "down" if hp_before > 0 else "damaged_while_down", numbers)
+            _set_off(scene, character, "damaged", numbers)
         finally:
             _is_answering_damage.reset(token)
 
@@ -92,11 +97,11 @@ class Triggers(EffectHooks):
         _set_off(scene, character, moment, {})
 
     def on_round(self, scene: Scene) -> None:
-        if counters.refilling_in(game_in(scene.state)):
-            for character in _taking_part(scene, scene.state.get(Encounter)):
-                _refill(scene, character, "round")
+        for character in _taking_part(scene, scene.state.get(Encounter)):
+            _refill(scene, character, "round")
 
     def after_command(self, scene: Scene) -> None:
+        _follow_hit_points(scene)
         events = [each for each in scene.events if isinstance(each, _MAY_END_A_CONDITION)]
         if not events:
             return
@@ -108,6 +113,25 @@ class Triggers(EffectHooks):
             answering.lapse(scene, foes_only=not any(_is_felt(scene, each) for each in moves))
         if ended := list(_no_longer_sustained(scene)):
             scene.sequels.append(partial(no_longer, ended))
+
+
+def _follow_hit_points(scene: Scene) -> None:
+    """For each whose effects may have changed. A character who is made with some has them counted in their `hp`."""
+    state, journal = scene.state, scene.state.journal or {}
+    if scene.revision or (GameInPlay, "") in journal:
+        ids: Iterable[str | None] = list(state.characters)
+    elif all(isinstance(each, _LEAVE_EFFECTS_ALONE) for each in scene.events):
+        return
+    else:
+        touched = [(kind, id) for kind, id in journal if kind in (Character, Effects, Item)]
+        items = (
+            each for kind, id in touched if kind is Item for each in (state.find(Item, id), state.before(Item, id))
+        )
+        ids = dict.fromkeys(
+            (*(id for kind, id in touched if kind is not Item), *(it.owner for it in items if it and it.worn))
+        )
+    for character in filter(None, (state.characters.get(id or "") for id in ids)):
+        follow_hit_points(scene, character, is_counted=journal.get((Character, character.id), b"") is None)
 
 
 def _a_members(scene: Scene, condition: str) -> Effect | None:
@@ -165,11 +189,13 @@ def _headed(character: Character, borne: Borne, to: Audience) -> str:
 
 
 def take_or_ask(scene: Scene, character: Character, ask: Ask, head: Callable[[Audience], str] | None = None) -> None:
-    """One that can't be taken holds up nothing. The game master is told why."""
+    """One that can't be taken holds up nothing. The game master is told why, unless its `requires` says so."""
     place, recorded = len(scene.sequels), len(scene.events)
     try:
-        has_roll = action_named(scene.state, character, ask.action, only_the_games=ask.is_foreign)[1].action.roll
+        has_roll = action_named(scene.state, character, ask.action, is_foreign=ask.is_foreign)[1].action.roll
         told = asks.put(scene, character, ask) if has_roll else asks.take_now(scene, character, ask, head)
+    except counters.Unmet:
+        return
     except (Invalid, NotFound, Refused) as problem:
         if len(scene.events) > recorded:
             raise

@@ -10,13 +10,14 @@ from msgspec import structs, to_builtins
 
 from campaign.prose import listed
 from campaign.rulesets.games import walking
-from campaign.rulesets.games.cast import REACTION
+from campaign.rulesets.games.cast import IN_ENCOUNTER, REACTION
 from campaign.rulesets.games.chains import chains_in, effects_in
+from campaign.rulesets.games.counters import LEVEL
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET
 from campaign.rulesets.games.judging import NO_RESULT
 from campaign.rulesets.games.lines import Lines
 from campaign.rulesets.games.plans import is_a_fact, led_to
-from campaign.rulesets.games.values import hit_point_names
+from campaign.rulesets.games.values import MAX_HP, hit_point_names
 from campaign.rulesets.games.walking import Written
 from campaign.wire.campaigns import GameWarning, NameKind
 from campaign.wire.validation import plain
@@ -24,9 +25,8 @@ from events.games.game import Action, BaseEffect, Game, Results, Tagging
 from projections.games.effects import AT_LEVEL, once_for_each
 from projections.views.marked import Json
 
-LEVEL = "{level}"
 _GIVEN_TO_ALL = ("value", "modifier")
-GIVEN = (*_GIVEN_TO_ALL, AT_LEVEL, "damage", "previous")
+GIVEN = (*_GIVEN_TO_ALL, AT_LEVEL, "damage", "excess", "previous")
 """What an action may be given to read, beside the sheets and the dice."""
 _MOST_WARNINGS = 50
 _MOST_COMPARED = 40
@@ -87,7 +87,7 @@ def _warning(use: _Use, key: str, line: int | None) -> GameWarning:
 @once_for_each
 def sheet_names(game: Game) -> dict[str, str]:
     """All that a formula can read on any sheet, in lower case and as it is spelled."""
-    names = (*hit_point_names(game), *game.resources, *game.tracks, *game.derived, *game.values)
+    names = (*hit_point_names(game), IN_ENCOUNTER, *game.resources, *game.tracks, *game.derived, *game.values)
     return {name.casefold(): name for name in names}
 
 
@@ -199,8 +199,8 @@ class _Search:
         for at, level in walking.levels_of(effect, place):
             for table in ("set", "add"):
                 for name in getattr(level, table):
-                    if name.casefold() not in self._values:
-                        yield _Use(f"{at}{table}.{name}", "value", name, (self._values.values(),))
+                    if name.casefold() not in (*self._values, MAX_HP):
+                        yield _Use(f"{at}{table}.{name}", "value", name, (self._values.values(), [MAX_HP]))
             yield from self._named("condition", level, at, "includes", "immune", "ends")
             yield from self._named("tag", level, at, "forbids")
             yield from self._named("action", level, at, "grants", "on")

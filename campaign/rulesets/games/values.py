@@ -7,6 +7,8 @@ from functools import lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple, TypeVar
 
+from msgspec import structs
+
 from campaign import limits
 from campaign.clock import check_deadline
 from campaign.commands.roll import by_lower_case
@@ -14,19 +16,23 @@ from campaign.engine.scene import Scene
 from campaign.problems import Invalid
 from campaign.rulesets.games.formulas import Values, names_in, number_in, worked_out
 from campaign.wire.validation import as_known
+from events.games.effects import HitPointsFollowed
 from events.games.game import Game, Supply, Track
 from events.marks import OnSheet
+from projections.fold import fold, rests_on_nothing
 from projections.games.effects import Borne, effects_on, once_for_each
 from projections.games.sheet import NO_GAME, game_in
 from projections.records import shown
 from projections.resources import PROVIDERS, Provision, counted, provisions
+from projections.sheet import set_max_hp
 from projections.state import Character, Resource, State
 from projections.views.marked import Json
 from projections.views.sight import Sight
 
 T = TypeVar("T")
 Pairs = tuple[tuple[str, T], ...]
-HIT_POINTS = ("hp", "max_hp")
+MAX_HP, DOWN = "max_hp", "down"
+HIT_POINTS = ("hp", MAX_HP, DOWN)
 
 
 def require_no_circle(game: Game) -> None:
@@ -86,9 +92,12 @@ class _Step(NamedTuple):
 class _Workings:
     """Some of a game's formulas with all that they read, and the sheets that they have lately given."""
 
-    def __init__(self, game: Game, changes: tuple[Change, ...], *, only_maximums: bool) -> None:
+    def __init__(
+        self, game: Game, changes: tuple[Change, ...], supplies: Pairs[Supply], *, only_maximums: bool
+    ) -> None:
         resources = [_Step(name, each.max, counter=each) for name, each in game.resources.items() if not each.shared]
         resources += [_Step(name, each.boxes, counter=each) for name, each in game.tracks.items()]
+        resources += [_Step(name, each.max, counter=each) for name, each in supplies]
         values = {name.casefold(): _Step(name, formula) for name, formula in game.derived.items()}
         self._spelled = {name.casefold(): name for name in (*game.foe_values, *game.values)}
         for change in changes:
@@ -99,13 +108,17 @@ class _Workings:
         every = [*resources, *values.values()]
         self._steps = _after_what_they_read(resources if only_maximums else [*values.values(), *resources], every)
         self._read = frozenset().union(*(step.reads for step in self._steps))
+        self._read |= {MAX_HP} & values.keys()
         self._reads_hit_points = not self._read.isdisjoint(hit_point_names(game))
         self._worked_out = lru_cache(maxsize=2 * limits.AT_ONCE)(self._work_out)
 
     def sheet(self, character: Character) -> WorkedSheet:
         """It is worked out again only if something that it reads has changed, which a wound seldom is."""
         read, written = self._read, character.resources
-        hit_points = tuple(_hit_points(self._game, character).items()) if self._reads_hit_points else ()
+        hit_points: Pairs[int] = ()
+        if self._reads_hit_points:
+            unchanged = _hit_points(self._game, character) | {MAX_HP: character.max_hp - character.max_hp_from_effects}
+            hit_points = tuple(each for each in unchanged.items() if each[0] in read)
         resources = tuple([(id, written[id] if id.casefold() in read else None) for id in written]) if written else ()
         return self._worked_out(tuple(character.attributes.items()), hit_points, resources, character.party)
 
@@ -140,6 +153,7 @@ class _Workings:
                     name = name if formula is not None else as_known(name, attributes)
                     makeup[key] = made
                     derived[name] = values[key] = _total(made)
+        derived = {name: value for name, value in derived.items() if name.casefold() not in makeup.keys() & {MAX_HP}}
         in_order = dict(found[name] for name in self._resources if name in found)
         return WorkedSheet(attributes, derived, {**own, **by_lower_case(derived)}, in_order, makeup)
 
@@ -194,7 +208,7 @@ def hit_point_names(game: Game) -> tuple[str, ...]:
 
 
 def _hit_points(game: Game, character: Character) -> dict[str, int]:
-    amounts = character.hp, character.max_hp, character.max_hp - character.hp
+    amounts = character.hp, character.max_hp, int(not character.hp), character.max_hp - character.hp
     return dict(zip(hit_point_names(game), amounts, strict=False))
 
 
@@ -213,9 +227,17 @@ def changes_by(effects: Sequence[Borne]) -> tuple[Change, ...]:
     )
 
 
+def supplies_by(effects: Sequence[Borne]) -> Pairs[Supply]:
+    """The resources that effects give. Of two with one name, the later counts."""
+    given = {
+        name: supply for each in effects if each.changes.resources for name, supply in each.changes.resources.items()
+    }
+    return tuple((name, structs.replace(supply, foes_too=True)) for name, supply in given.items())
+
+
 def worked_sheet(game: Game, character: Character, effects: Sequence[Borne]) -> WorkedSheet:
     """The one way to a sheet's values as they count, and to where each came from."""
-    return _workings_of(game)(changes_by(effects), only_maximums=False).sheet(character)
+    return _workings_of(game)(changes_by(effects), supplies_by(effects), only_maximums=False).sheet(character)
 
 
 @once_for_each
@@ -225,10 +247,11 @@ def _provides_for_foes(game: Game) -> bool:
 
 def provided(source: State | Sight, character: Character, as_a_member: bool) -> Mapping[str, Provision]:
     """What the game gives such a sheet. Folds ask, so it works out no more than the maximums need."""
-    game = game_in(source)
-    if not (game.resources or game.tracks) or not (as_a_member or _provides_for_foes(game)):
+    game, effects = game_in(source), effects_on(source, character)
+    supplies = supplies_by(effects) if effects else ()
+    if not supplies and not ((game.resources or game.tracks) and (as_a_member or _provides_for_foes(game))):
         return {}
-    workings = _workings_of(game)(changes_by(effects_on(source, character)), only_maximums=True)
+    workings = _workings_of(game)(changes_by(effects), supplies, only_maximums=True)
     return _of_use_to(workings.sheet(character).provisions, is_a_member=as_a_member)
 
 
@@ -254,7 +277,7 @@ def named_values(scene: Scene, character: Character) -> Values:
 
 def changed_values(game: Game, character: Character, effects: Sequence[Borne]) -> Values:
     """To lay over the sheet's values without effects."""
-    is_changed = any(each.changes.set or each.changes.add for each in effects)
+    is_changed = any(each.changes.set or each.changes.add or each.changes.resources for each in effects)
     return values_under(game, character, effects) if is_changed else {}
 
 
@@ -275,6 +298,32 @@ def prepare_sheet(scene: Scene, character: Character) -> None:
     if (game := game_in(scene.state)) is not NO_GAME:
         worked_sheet(game, character, effects_on(scene.state, character))
         provisions(scene.state, character)
+
+
+def _hit_points_from(state: State, character: Character) -> int:
+    """What effects make of their maximum, which is never less than 1."""
+    effects = effects_on(state, character)
+    if not any(name.casefold() == MAX_HP for each in effects for name in (*each.changes.set, *each.changes.add)):
+        return 0
+    made = worked_sheet(game_in(state), character, effects).makeup.get(MAX_HP)
+    return max(1, _total(made)) - (made.base or 0) if made else 0
+
+
+def follow_hit_points(scene: Scene, character: Character, *, is_counted: bool = False) -> None:
+    if _hit_points_from(scene.state, character) != character.max_hp_from_effects:
+        scene.record(HitPointsFollowed(character=character.id, is_counted=is_counted))
+
+
+rests_on_nothing(HitPointsFollowed)
+
+
+@fold(HitPointsFollowed)
+def move_the_maximum(state: State, event: HitPointsFollowed) -> None:
+    character = state.characters.get(event.character)
+    if character and (by := _hit_points_from(state, character) - character.max_hp_from_effects):
+        state.edit(character).max_hp_from_effects += by
+        if not event.is_counted:
+            set_max_hp(character, max(1, character.max_hp + by))
 
 
 def can_advance(game: Game, character: Character) -> bool:

@@ -55,7 +55,9 @@ def damage_of(action: Action, place: str = "") -> Iterator[Written]:
 
 def settings_of(action: Action, place: str = "") -> Iterator[Written]:
     """What is the same for every target."""
-    yield from _fields(action, place, "number", "values", "assumes", "requires", "cost", "marks", "most_targets")
+    yield from _fields(
+        action, place, "number", "values", "assumes", "requires", "cost", "marks", "most_targets", "takes"
+    )
     yield from _fields(action, place, "roll", "heals")
     if action.rerolls:
         yield from _fields(action.rerolls, f"{place}rerolls.", "test", "showing")
@@ -83,6 +85,9 @@ def in_effect(effect: BaseEffect, place: str = "") -> Iterator[Written]:
     for at, level in levels_of(effect, place):
         yield from _fields(level, at, "number", "set", "add")
         yield from in_change(level, at)
+        for name, supply in level.resources.items():
+            yield from _fields(supply, f"{at}resources.{name}.", "number", "max", "start", "level")
+            yield from _fields(supply, f"{at}resources.{name}.", "roll", "refill_roll")
         for name in ("rolls", "against"):
             for index, change in enumerate(getattr(level, name)):
                 yield from in_change(change, f"{at}{name}[{index}].")

@@ -1,0 +1,68 @@
+"""A game master's own entries."""
+
+from typing import Annotated
+
+from msgspec import Meta, structs
+
+from campaign import limits
+from campaign.engine.command import Command, Telling, Told, command
+from campaign.engine.scene import Scene, require_room
+from campaign.problems import Invalid, NotFound
+from campaign.prose import counted
+from campaign.rulesets.games.checking import check_actions, check_effect
+from campaign.wire.fields import Name
+from events.games.compendium import EntriesDefined, Entry, EntryKind, EntryRemoved
+from events.games.game import Game
+from projections.games.compendium import OwnEntry, entry_id
+from projections.games.sheet import game_in
+
+
+def check_entry(entry: Entry, game: Game, place: str) -> None:
+    """As it would be on a sheet, where a spell has its level and is sustained."""
+    own = {entry.name: entry.action} if entry.action else {}
+    if entry.kind == "spell" and entry.action:
+        sustainer = entry.action.sustained_by or (
+            game.spells.sustained_by if entry.concentration and game.spells else None
+        )
+        own = {entry.name: structs.replace(entry.action, level=entry.level or None, sustained_by=sustainer)}
+    check_actions(own | entry.actions, game, {}, f"{place}actions.")
+    if entry.effect:
+        check_effect(entry.effect, game, f"{place}effect.", own | entry.actions)
+    steps = [*filter(None, (entry.gives, entry.first, entry.later)), *entry.levels.values()]
+    for choice in (choice for step in steps for choice in step.choose):
+        if bool(choice.kind) == bool(choice.values):
+            raise Invalid(f"The choice {choice.name} needs either a `kind` or `values`.", field=place.rstrip("."))
+    if (entry.kind == "class") != (entry.hit_die is not None):
+        raise Invalid(f"`{place}hit_die` is for a class, and every class needs one.", field=f"{place}hit_die")
+
+
+@command("define_entries", label="Add to the compendium", runs_alone=True, most_bytes=limits.ROSTER_BYTES)
+class DefineEntries(Command):
+    """Add `entries` to the compendium, which the whole table can read. Each replaces any of its kind and name.
+
+    Sheets keep what they have already taken. The manual's page on the compendium explains each field.
+    """
+
+    entries: Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=limits.COMPENDIUM_ENTRIES)]
+
+    def decide(self, scene: Scene) -> Telling:
+        for index, entry in enumerate(self.entries):
+            check_entry(entry, game_in(scene.state), f"entries[{index}].")
+        scene.record(EntriesDefined(position=scene.position, entries=self.entries))
+        require_room(len(scene.state[OwnEntry]), "entries of your own in the compendium", limits.COMPENDIUM_ENTRIES)
+        what = self.entries[0].name if len(self.entries) == 1 else counted(len(self.entries), "entry", "entries")
+        return lambda to: Told(f"The compendium gains {what}.", {"count": len(self.entries)})
+
+
+@command("remove_entry", label="Remove from the compendium")
+class RemoveEntry(Command):
+    """Take one of your own entries out of the compendium. Any of that name that ships with the game comes back."""
+
+    kind: EntryKind
+    name: Name
+
+    def decide(self, scene: Scene) -> Telling:
+        if (own := scene.state.find(OwnEntry, entry_id(self.kind, self.name))) is None:
+            raise NotFound(f"You have added no {self.kind} called {self.name}.", field="name")
+        scene.record(EntryRemoved(kind=own.kind, name=own.name))
+        return lambda to: f"The compendium loses {own.name}."

@@ -1,0 +1,202 @@
+"""The commands that make and advance a character from the compendium."""
+
+from typing import Annotated, Literal
+
+from attrs import Factory
+from msgspec import Meta
+
+from campaign import limits
+from campaign.commands.character import CreateCharacter
+from campaign.engine.command import Command, Telling, command
+from campaign.engine.extensions import extends
+from campaign.engine.scene import Scene, living
+from campaign.problems import Invalid, NotFound, Refused
+from campaign.prose import counted, listed, sentences, tallied
+from campaign.rulesets.games.compendium.building import Builder, library_of, usual_hit_points
+from campaign.rulesets.games.compendium.library import ON_A_SHEET
+from campaign.rulesets.games.values import follow_hit_points
+from campaign.wire.fields import ByName, Distinct, Name, OwnSheet, Positive
+from campaign.wire.validation import as_known, one_of
+from events.games.compendium import Entry, EntryDropped, SpellsPrepared
+from events.games.effects import EffectRemoved
+from events.games.play import ActionRemoved
+from events.sheet import SheetEdited
+from events.wording import called
+from projections.games.compendium import build_of
+from projections.games.effects import effects_record
+from projections.games.sheet import sheet_of
+from projections.state import Character
+
+Names = Annotated[tuple[Name, ...], Meta(max_length=limits.AT_ONCE)]
+Choices = Annotated[ByName[Names], Meta(description="The picks for each choice, by its name or its id.")]
+Levels = Annotated[int, Meta(ge=1, le=limits.LEVELS)]
+
+
+@extends(CreateCharacter)
+class FromTheCompendium(CreateCharacter.Hooks):
+    ancestry: Name | None = None
+    classes: Annotated[ByName[Levels] | None, Meta(description="The level in each, the first class first.")] = None
+    choices: Choices | None = None
+    spells: Names = ()
+    equipment: Annotated[Names, called("Gear from the compendium")] = ()
+
+    @property
+    def reads_the_past(self) -> bool:
+        return bool(self.given())
+
+    def _levels(self, scene: Scene) -> list[Entry]:
+        """One for each level, in the order in which they were gained."""
+        library, classes = library_of(scene), self.classes or {}
+        return [library.find(name, ("class",), "classes") for name, level in classes.items() for _ in range(level)]
+
+    def usual_hp(self, scene: Scene) -> int | None:
+        levels = self._levels(scene) if self.classes else ()
+        return sum(usual_hit_points(entry, is_first=not at) for at, entry in enumerate(levels)) or None
+
+    def before_outfitting(self, scene: Scene, character: Character, *, is_hp_given: bool) -> None:
+        if not self.given():
+            return
+        builder = Builder(scene, character)
+        if self.ancestry:
+            builder.take(builder.library.find(self.ancestry, ("ancestry",), "ancestry"))
+        for entry in self._levels(scene):
+            builder.advance(entry)
+        builder.choose_all(self.choices or {})
+        for name in self.spells:
+            builder.take(builder.library.find(name, ("spell",), "spells"))
+        for name in self.equipment:
+            builder.take(builder.library.find(name, ("gear",), "equipment"))
+        follow_hit_points(scene, character, is_counted=is_hp_given)
+
+
+def _gains(who: str, builder: Builder) -> str | None:
+    return f"{who} gains {tallied(builder.gained)}" if builder.gained else None
+
+
+def _still_to_choose(scene: Scene, character: Character) -> str | None:
+    names = dict.fromkeys(each.choice.name for each in build_of(scene.state, character.id).choices.values())
+    return f"Still to choose: {listed(names)}" if names else None
+
+
+@command("advance", sent_by="player", runs_alone=True)
+class Advance(Command):
+    """Gain one level, in a `class` that can be left out if the character has only one.
+
+    `hp` is the face of the hit die, or else its fixed value counts. `choices` makes any that the level brings, and
+    the rest stay open on the sheet.
+    """
+
+    character: OwnSheet
+    class_: Name | None = None
+    hp: Annotated[Positive | None, called("Face of the hit die")] = None
+    choices: Choices = Factory(dict)
+
+    def decide(self, scene: Scene) -> Telling:
+        character = living(scene.own_sheet(self.character), "advance")
+        builder, classes = Builder(scene, character), build_of(scene.state, character.id).classes
+        typed = self.class_ or (next(iter(classes)) if len(classes) == 1 else None)
+        if typed is None:
+            raise Invalid("Say which `class` the level is in.", field="class")
+        entry, is_first = builder.library.find(typed, ("class",), "class"), not classes
+        if is_first and character.attributes.get("level", 1) > 1:
+            raise Refused(f"{character.name} has a level but no class. Raise it with `set_values`.")
+        if self.hp and self.hp > (entry.hit_die or 0):
+            raise Invalid(f"`hp`: the hit die of a {entry.name} has {entry.hit_die or 'no'} faces.", field="hp")
+        if self.hp:
+            scene.require_real_dice()
+        before = character.max_hp
+        builder.advance(entry)
+        builder.choose_all(self.choices)
+        if not is_first:
+            more = self.hp or usual_hit_points(entry, is_first=False)
+            scene.record(SheetEdited(character=character.id, hp=min(character.max_hp + more, limits.NUMBER)))
+        follow_hit_points(scene, character, is_counted=is_first)
+        level, more, still = (
+            build_of(scene.state, character.id).classes[entry.name],
+            character.max_hp - before,
+            _still_to_choose(scene, character),
+        )
+        hit_points = f", with {counted(more, 'more hit point')}" if more > 0 else ""
+        return lambda to: sentences(
+            f"{to.who(character)} reaches {entry.name} {level}{hit_points}", _gains(to.who(character), builder), still
+        )
+
+
+@command("choose", label="Make a choice", sent_by="player", runs_alone=True)
+class Choose(Command):
+    """Make some of the `choices` that are open on a sheet, in whole or in part. One with no picks is given up."""
+
+    character: OwnSheet
+    choices: Annotated[Choices, Meta(min_length=1)]
+
+    def decide(self, scene: Scene) -> Telling:
+        builder = Builder(scene, character := scene.own_sheet(self.character))
+        builder.choose_all(self.choices)
+        return lambda to: sentences(
+            _gains(to.who(character), builder) or f"{to.who(character)} gives up {listed(self.choices)}"
+        )
+
+
+@command("add_to_sheet", label="Add from the compendium", sent_by="player", runs_alone=True)
+class AddToSheet(Command):
+    """Put `entries` of the compendium on a sheet. `kind` is needed where a name is of two kinds.
+
+    Spells arrive prepared, and gear worn if nothing is in its way.
+    """
+
+    character: OwnSheet
+    entries: Annotated[Names, Meta(min_length=1)]
+    kind: Literal["spell", "gear", "feature"] | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        builder = Builder(scene, character := scene.own_sheet(self.character))
+        for name in self.entries:
+            builder.take(builder.library.find(name, (self.kind,) if self.kind else ON_A_SHEET, "entries"))
+        if not builder.gained:
+            raise Refused(f"{character.name} has that already.")
+        return lambda to: sentences(_gains(to.who(character), builder))
+
+
+@command("remove_from_sheet", sent_by="player")
+class RemoveFromSheet(Command):
+    """Take a spell or a feature that came from the compendium off a sheet, with its actions."""
+
+    character: OwnSheet
+    entry: Name
+    kind: Literal["spell", "feature"] | None = None
+
+    def decide(self, scene: Scene) -> Telling:
+        character = scene.own_sheet(self.character)
+        kinds = (self.kind,) if self.kind else ("spell", "feature")
+        held = {each.name: each for each in build_of(scene.state, character.id).taken.values() if each.kind in kinds}
+        if (taken := held.get(as_known(self.entry, held))) is None:
+            raise NotFound(f"{character.name} has no {listed(kinds, 'or')} called {self.entry}.", field="entry")
+        scene.record(EntryDropped(character=character.id, kind=taken.kind, name=taken.name))
+        for name in (name for name in taken.actions if name in sheet_of(scene.state, character.id).actions):
+            scene.record(ActionRemoved(character=character.id, action=name))
+        if taken.kind == "feature" and taken.name in effects_record(scene.state, character.id).features:
+            scene.record(EffectRemoved(character=character.id, name=taken.name, kind="feature"))
+        return lambda to: f"{to.who(character)} no longer has {taken.name}."
+
+
+@command("prepare_spells", sent_by="player")
+class PrepareSpells(Command):
+    """Prepare some `spells` that are on a sheet, and `put_away` others. One of level 0 is always ready."""
+
+    character: OwnSheet
+    spells: Distinct[Name] = ()
+    put_away: Distinct[Name] = ()
+
+    def decide(self, scene: Scene) -> Telling:
+        character = scene.own_sheet(self.character)
+        known = [each.name for each in build_of(scene.state, character.id).taken.values() if each.to_prepare]
+        prepared = [one_of(name, known, "spells") for name in self.spells]
+        put_away = [one_of(name, known, "put_away") for name in self.put_away]
+        if not (prepared or put_away) or {*prepared} & {*put_away}:
+            raise Invalid("Name some `spells` to prepare, or others to `put_away`.", field="spells")
+        spells = dict.fromkeys(prepared, True) | dict.fromkeys(put_away, False)
+        scene.record(SpellsPrepared(character=character.id, spells=spells))
+        return lambda to: sentences(
+            prepared and f"{to.who(character)} prepares {listed(prepared)}",
+            put_away and f"{to.who(character)} puts away {listed(put_away)}",
+        )
