@@ -30,11 +30,13 @@ export {
   select,
   stepper,
   textInput,
+  tick,
 } from "./parts/controls.js";
 export { dialogForm, openDialog, openForm, openMenu } from "./parts/dialogs.js";
 export { facesInput } from "./parts/faces.js";
 export { answered, empty, part, refusal, section, table, tag } from "./parts/layout.js";
-export { complain } from "./parts/toasts.js";
+export { picker } from "./parts/picker.js";
+export { complain, superseding } from "./parts/toasts.js";
 export { openAttack, openCheck } from "./play/contest.js";
 export { itemRow } from "./play/gear.js";
 export { meter } from "./play/meters.js";

@@ -151,6 +151,16 @@ type RuleSetPages = {
   savedRolls?: string[];
   /** How an entry's dice came out, in a word, where its outcome has no `hit`, `success` or `total`. */
   verdict?(outcome: Json): string | undefined;
+  /** Dice that mean something by themselves, each in a word and a number, for the log to show unfolded. */
+  namedDice?(outcome: Json): string[];
+  /** What waits for a tap from this seat. It is shown in every view, and over any dialog whose look isn't `prompted`. */
+  prompts?(): View[];
+  /** More for an entry's menu. */
+  entryItems?(entry: Entry): import("./parts/dialogs.js").MenuItem[];
+  /** Its commands whose entries settle an earlier one again, and take its place. */
+  resettling?: string[];
+  /** Whether Wrong target would make no sense for an entry, though it names one. */
+  hasFixedTarget?(entry: Entry): boolean;
 };
 
 /** One that `isOwn` is a sheet's, and joins the common ones in place of replacing them. */
@@ -229,6 +239,8 @@ type Offer = {
   run?(id: string, record: any): unknown;
   /** Of its generated form, wherever that is opened. */
   layout?(): Layout;
+  /** In place of that form in the command bar. One that is offered for the party also gets a button, on a wide screen. */
+  open?(): unknown;
   /** Among the house rules: what the command has defined, each as the command's fields, by name. */
   defined?(): Record<string, Json>;
   describe?(definition: Json): (string | false)[];

@@ -1,5 +1,6 @@
 """An evening of each game that comes with the server, on a player's phone and the game master's laptop."""
 
+import re
 from typing import NamedTuple
 
 import pytest
@@ -79,7 +80,7 @@ def test_an_evening(server, sit, game):
     press(phone, "Old faithful")
     settle(phone)
     if evening.faces:
-        expect(target(phone, "Dire rat")).to_contain_text("% to hit")
+        expect(target(phone, "Dire rat")).to_contain_text(re.compile("% to hit|rolls about"))
         assert "rat" in tapped(phone, target(phone, "Dire rat").click).outcome["results"]
         press(phone, "Old faithful")
         dialog(phone).get_by_label("Real dice").check()
@@ -97,7 +98,7 @@ def test_an_evening(server, sit, game):
     press(laptop, "Dire rat")
     press(laptop, evening.foes_action)
     before = gm.state().position
-    (target(laptop, "Sela") if evening.faces else button(laptop, "Roll")).click()
+    target(laptop, "Sela").click()
     expect(laptop.locator("dialog")).to_have_count(1)
     assert [entry.kind for entry in gm.log(after=before)] == ["act"]
 

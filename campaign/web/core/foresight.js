@@ -6,6 +6,7 @@
 
 import { merge } from "./merge.js";
 import { momentOf } from "./moment.js";
+import { takesTurns } from "./turn-taking.js";
 
 /** @typedef {NonNullable<State["encounter"]>} Encounter */
 
@@ -37,10 +38,10 @@ const withCondition = ({ characters }, character, name, condition) =>
 /** @param {Encounter} encounter @param {State["characters"]} characters @returns {Encounter} */
 function passed(encounter, characters) {
   const { order, round, waiting: toCome } = encounter;
-  const living = order.filter((id) => !["dead", "at_rest"].includes(characters[id].status));
-  const [turn, ...waiting] = toCome.length ? toCome : living;
+  const able = order.filter((id) => takesTurns(characters[id]));
+  const [turn, ...waiting] = toCome.length ? toCome : able;
   if (!turn) return encounter;
-  const [place, next] = [placeOf(turn, order, waiting), waiting[0] ?? living[0]];
+  const [place, next] = [placeOf(turn, order, waiting), waiting[0] ?? able[0]];
   return { ...encounter, turn, waiting, place, next, round: toCome.length ? round : round + 1 };
 }
 

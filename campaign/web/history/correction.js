@@ -3,6 +3,7 @@
 import { send } from "../core/actions.js";
 import { C, call } from "../core/api.js";
 import { named } from "../core/cast.js";
+import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { commandLabel, isOffered } from "../forms/catalog.js";
 import { adviceOn } from "../forms/choices.js";
@@ -14,9 +15,12 @@ import { labelFor } from "../forms/wording.js";
 import { field, select } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { answered } from "../parts/layout.js";
+import { resettles } from "./tries.js";
 import { dependentList, previewing } from "./undo.js";
 
 const RULINGS = ["force", "force_damage", "reason", "modifiers"];
+const REACTIONS_GO = "Whoever is no longer a target takes back their reactions, and what those cost.";
+const REACTIONS_STAY = "The reactions to it still count.";
 
 /** @param {Entry} entry */
 const isContest = ({ events }) => events.some((event) => event.request);
@@ -25,7 +29,8 @@ const isContest = ({ events }) => events.some((event) => event.request);
 function parties({ events, kind }) {
   const contest = events.find((event) => event.request);
   const request = contest && { type: contest.action, ...contest.request };
-  if (request) return { request, targets: [request.targets ?? request.target ?? request.against ?? []].flat() };
+  if (request)
+    return { request, targets: [...new Set([request.targets ?? request.target ?? request.against ?? []].flat())] };
   const changes = events.filter(({ type }) => type !== "undone");
   const isPlain = ["wound", "heal", "retarget"].includes(kind) && changes.length === 1;
   return { targets: isPlain ? [changes[0].character] : [] };
@@ -33,7 +38,8 @@ function parties({ events, kind }) {
 
 /** @type {Record<string, (entry: Entry) => boolean>} */
 export const MAY_CORRECT = {
-  retarget: (entry) => !entry.undone && parties(entry).targets.length > 0,
+  retarget: (entry) =>
+    !entry.undone && parties(entry).targets.length > 0 && !ruleSets.some((each) => each.hasFixedTarget?.(entry)),
   overrule_result: (entry) => !entry.undone && isContest(entry) && isOffered(schemas.overrule_result),
 };
 
@@ -64,6 +70,7 @@ export function openCorrection(type, entry) {
       const cascade = found.dependent_count > 0;
       const body = [
         h("p.hint", `${text} It is done again now, after all later play, with the same dice.`),
+        resettles(entry) && h("p.hint", type === "retarget" ? REACTIONS_GO : REACTIONS_STAY),
         type === "retarget" && targetFields(aim, entry),
         asked && schemaFields(ruling, asked, names),
         dependentList(found),

@@ -2,6 +2,7 @@
 
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
+import { ruleSets } from "../core/rulesets.js";
 import { h, memo } from "../core/view.js";
 import { capital, when } from "../core/words.js";
 import { iconButton } from "../parts/controls.js";
@@ -10,7 +11,8 @@ import { exhibitButton } from "../pictures/exhibit.js";
 import { noteHtml, wordsOf } from "../world/notes.js";
 import { prose } from "../world/prose.js";
 import { worldDates } from "./dates.js";
-import { firstRevisedBy, revisedBy } from "./undone.js";
+import { isReplaced } from "./tries.js";
+import { firstRevisedBy, restoredBy, revisedBy } from "./undone.js";
 import { verdict } from "./verdict.js";
 
 /** @param {Entry[]} entries Oldest first. @param {(entry: Entry) => void} [openMenu] */
@@ -19,9 +21,17 @@ export function entryList(entries, openMenu) {
   const rows = entries.toReversed().flatMap((entry, index, all) => {
     const date = dateAt(entry.position);
     const isAnotherDay = date && (index === 0 || date !== dateAt(all[index - 1].position));
-    const row = memo(entry.position, [entry, noteHtml(entry), live.seats, shown.isGm, ...revisedWords(entry)], () =>
-      entryRow(entry, openMenu),
-    );
+    const replaced = isReplaced(entry, entries);
+    const inputs = [
+      entry,
+      noteHtml(entry),
+      live.seats,
+      shown.isGm,
+      replaced,
+      restoredBy(entry),
+      ...revisedWords(entry),
+    ];
+    const row = memo(entry.position, inputs, () => entryRow(entry, replaced, openMenu));
     return isAnotherDay ? [h("li.world-day", { key: `day ${entry.position}` }, date), row] : [row];
   });
   return h("ol.entries", rows);
@@ -52,23 +62,34 @@ function revised(entry) {
   const first = revisedWords(entry);
   const more = revisedBy(entry).length - first.length;
   const lines = first.map((words) => words && h("li", words));
-  return first.length > 0 && h("ul.revised", lines, more > 0 && h("li", `And ${more} more.`));
+  const restored = restoredBy(entry);
+  return (
+    first.length > 0 &&
+    h(
+      "ul.revised",
+      lines,
+      more > 0 && h("li", `And ${more} more.`),
+      restored && h("li", `Stands again: ${wordsOf(restored)}`),
+    )
+  );
 }
 
-/** @param {Entry} entry @param {(entry: Entry) => void} [openMenu] */
-function entryRow(entry, openMenu) {
-  const total = verdict(entry);
+/** @param {Entry} entry @param {boolean} replaced @param {(entry: Entry) => void} [openMenu] */
+function entryRow(entry, replaced, openMenu) {
+  const total = replaced ? undefined : verdict(entry);
+  const dice = entry.undone ? [] : ruleSets.flatMap((each) => each.namedDice?.(entry.outcome) ?? []);
   return h(
     "li.entry",
-    { class: [`kind-${entry.kind}`, entry.secret && "secret", entry.undone && "undone"] },
+    { class: [`kind-${entry.kind}`, entry.secret && "secret", entry.undone && (replaced ? "replaced" : "undone")] },
     h(
       "div.entry-body",
-      entryText(entry),
+      replaced ? h("p.entry-text", entry.lead ?? entry.text) : entryText(entry),
       revised(entry),
       h(
         "p.entry-meta",
         entry.secret && secretTag(secrecy(entry)),
-        entry.undone && tag("Undone"),
+        entry.undone && tag(replaced ? "Replaced by a reaction" : "Undone"),
+        dice.map((each) => tag(each, "named-die")),
         h("span", `${entry.by} · `, h("time", { datetime: entry.at }, when(entry.at)), numbered(entry.position)),
       ),
     ),

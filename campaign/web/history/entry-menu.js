@@ -3,6 +3,7 @@
 import { C } from "../core/api.js";
 import { shown } from "../core/lens.js";
 import { isAction, latestAction, mayReveal } from "../core/moment.js";
+import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { openFork } from "../owner/copies.js";
 import { act } from "../parts/acting.js";
@@ -10,6 +11,7 @@ import { openMenu } from "../parts/dialogs.js";
 import { MAY_CORRECT, openCorrection } from "./correction.js";
 import { entryName } from "./entries.js";
 import { travelTo } from "./timeline.js";
+import { isReplaced, resettles } from "./tries.js";
 import { openRedo, openUndo, redoable } from "./undo.js";
 
 /** @param {Entry} entry */
@@ -20,6 +22,7 @@ export async function openEntryMenu(entry) {
   const undos = runs && (undone || outcome.undone) ? await redoable(position).catch(() => []) : [];
   const struckBy = undos.find((undo) => undo !== position);
   const isLast = position >= shown.entries[0]?.position && (latestAction(shown.entries)?.position ?? 0) <= position;
+  const undoing = undone ? "Undo this and its reactions" : resettles(entry) ? "Undo the reaction" : "Undo this";
   /** @param {string} type @param {string} label @param {IconName} icon */
   const correction = (type, label, icon) =>
     runs && MAY_CORRECT[type](entry) && { label, icon, run: () => openCorrection(type, entry) };
@@ -32,6 +35,7 @@ export async function openEntryMenu(entry) {
           icon: "eye",
           run: () => act({ type: "reveal_roll", position }),
         },
+      ...(shown.canAct ? ruleSets.flatMap((each) => each.entryItems?.(entry) ?? []) : []),
       correction("retarget", "Wrong target", "pointer"),
       correction("overrule_result", "Overrule the result", "book"),
       { label: "See the table at this moment", icon: "clock", run: () => travelTo(position) },
@@ -42,7 +46,9 @@ export async function openEntryMenu(entry) {
         icon: "redo",
         run: () => openRedo(position),
       },
-      runs && isAction(entry) && !undone && { label: "Undo this", icon: "undo", run: () => openUndo({ position }) },
+      runs &&
+        isAction(entry) &&
+        (!undone || isReplaced(entry)) && { label: undoing, icon: "undo", run: () => openUndo({ position }) },
       runs &&
         !isLast && {
           label: "Undo everything after it",

@@ -16,18 +16,20 @@ import { answered, part } from "../parts/layout.js";
 import { complain, toast } from "../parts/toasts.js";
 import { changeList } from "./changes.js";
 import { entryList } from "./entries.js";
+import { resettles } from "./tries.js";
 
 /** The latest action, if it still waits for the server. */
 const latestUnsaved = () => live.outbox?.waiting.findLast(({ isLate, isHeld }) => isLate && !isHeld)?.letter;
 
-/** A player may take back only their own latest action, if it rolled no dice and nobody has acted since. */
+/** A player may take back only their own latest action, if it was no reaction, rolled no dice, and nobody has acted since. */
 export function mayUndo() {
   const { entries, seat, isGm } = shown;
   const latest = latestAction(entries);
   // An older one may lie beyond the entries that the page holds.
   if (isGm) return Boolean(latest) || entries[0]?.position !== 1;
   if (latestUnsaved()) return true;
-  const isOwn = latest && entries.every(({ position, by }) => position < latest.position || by === seat.name);
+  const isOwn =
+    latest && !resettles(latest) && entries.every(({ position, by }) => position < latest.position || by === seat.name);
   return Boolean(isOwn) && !latest?.events.some(({ type }) => type === "dice_rolled");
 }
 
@@ -79,8 +81,10 @@ export function openUndo(target = {}) {
   openDialog("Undo", (dialog) =>
     answered(preview(dialog), (found) => {
       const cascade = found.dependent_count > 0;
-      const verb = cascade ? `Undo all ${found.count + found.dependent_count}` : "Undo";
-      const isCorrection = target.position !== undefined && found.entries[0].outcome.undone !== undefined;
+      const verb = cascade ? `Undo all ${Math.max(found.count, 1) + found.dependent_count}` : "Undo";
+      // A try that a reaction replaced is struck out already, so only the reaction is listed.
+      const [first] = found.entries;
+      const isCorrection = target.position !== undefined && first?.outcome.undone !== undefined && !resettles(first);
       const undo = async () => {
         await send({ type: "undo", ...target, cascade, seen: found.position });
         if (choice.firstTry && target.position) openRedo(target.position);

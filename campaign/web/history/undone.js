@@ -3,6 +3,7 @@
 import { C, get } from "../core/api.js";
 import { shown } from "../core/lens.js";
 import { remoteEach } from "../core/remote.js";
+import { resettles } from "./tries.js";
 
 const AT_MOST = 3;
 
@@ -12,8 +13,15 @@ const older = remoteEach(async (positions) => {
   return Object.fromEntries(positions.map((position, index) => [position, pages[index].entries[0]]));
 });
 
-/** @param {Entry} entry @returns {number[]} */
-export const revisedBy = ({ outcome }) => (shown.isGm && (outcome.undone ?? outcome.redone)) || [];
+/** A reaction tells the whole action again, so it needn't quote it. @param {Entry} entry @returns {number[]} */
+export const revisedBy = (entry) =>
+  (shown.isGm && !resettles(entry) && (entry.outcome.undone ?? entry.outcome.redone)) || [];
+
+/** The try that stands again, now that a reaction to it is undone. @param {Entry} entry */
+export function restoredBy({ kind, events }) {
+  const position = shown.isGm && kind === "undo" && events.find(({ type }) => type === "redone")?.positions[0];
+  return position ? entryAt(position) : undefined;
+}
 
 /** The first few. One that is still on its way is undefined. @param {Entry} entry */
 export const firstRevisedBy = (entry) => revisedBy(entry).slice(0, AT_MOST).map(entryAt);

@@ -155,8 +155,8 @@ function show(node, dialog) {
   node.showModal();
 }
 
-/** All else is inert behind a dialog, so messages are shown inside the topmost one. */
-export function overlays() {
+/** All else is inert behind a dialog, so messages and prompts are shown inside the topmost one. @param {() => Child} [prompts] */
+export function overlays(prompts) {
   stack = stack.filter(({ seat }) => !seat || seat === eyes.seat);
   const dialogs = onScreen().map(({ key, title, look, dialog, body }, index, all) =>
     h(
@@ -176,7 +176,12 @@ export function overlays() {
       },
       h(
         "div.dialog-frame",
-        h("div.dialog-head", h("h2", title), iconButton("close", "Close", dialog.close)),
+        h(
+          "div.dialog-head",
+          h("h2", title),
+          iconButton("close", "Close", dialog.close),
+          index === all.length - 1 && !look.includes("prompted") && prompts?.(),
+        ),
         h("div.dialog-body", body(dialog)),
       ),
       index === all.length - 1 && toasts(),

@@ -3,6 +3,7 @@
 import { controls, isDead, living, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { momentOf } from "../core/moment.js";
+import { takesTurns } from "../core/turn-taking.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
 import { act, action, iconAction } from "../parts/acting.js";
@@ -102,7 +103,9 @@ export function turnOrder() {
   /** @param {ReturnType<typeof lines>[number]} line */
   const place = ({ ids, nth, isNow }) => {
     const [id] = ids;
-    const standing = ids.filter((each) => !isDead(characters[each]));
+    // An effect may wait on the turn of a foe who is down, and then they get it.
+    const isDue = (/** @type {string} */ each) => each === encounter.turn || encounter.waiting.includes(each);
+    const standing = ids.filter((each) => takesTurns(characters[each]) || (isDue(each) && !isDead(characters[each])));
     const isHidden = ids.every((each) => characters[each].hidden);
     const name = ids.length > 1 ? `${nameOf(id).replace(/ \d+$/, "")} ×${standing.length}` : nameOf(id);
     return h(

@@ -1,9 +1,9 @@
 /** The latest entries: always in view on a phone, and read out by a screen reader as they come. */
 
 import { eyes } from "../core/eyes.js";
-import { shown } from "../core/lens.js";
 import { follow, live } from "../core/live.js";
 import { h } from "../core/view.js";
+import { latestTries } from "../history/tries.js";
 import { verdict } from "../history/verdict.js";
 import { icon } from "../parts/icons.js";
 import { wordsOf } from "../world/notes.js";
@@ -19,7 +19,7 @@ export function announcer() {
 
 /** @param {() => void} openLog */
 export function ticker(openLog) {
-  const lines = shown.entries
+  const lines = latestTries()
     .slice(-2)
     .map((entry) =>
       h(

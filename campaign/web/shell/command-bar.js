@@ -4,6 +4,7 @@ import { Problem } from "../core/api.js";
 import { controls, everyone, handles, living, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { goTo } from "../core/place.js";
+import { declared } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { matcher } from "../core/words.js";
 import { offeredCommands } from "../forms/catalog.js";
@@ -174,7 +175,7 @@ function commands() {
     .map(({ type, label, summary }) => ({
       label,
       hint: plain(summary, type),
-      run: () => (OWN_FORMS[type] ?? openCommand.bind(null, type))(),
+      run: () => (OWN_FORMS[type] ?? declared(({ offers }) => offers, type)?.open ?? openCommand.bind(null, type))(),
     }));
 }
 

@@ -10,7 +10,7 @@ import { entryList } from "../history/entries.js";
 import { openEntryMenu } from "../history/entry-menu.js";
 import { timeline } from "../history/timeline.js";
 import { silenceBanner } from "../music/listener.js";
-import { overlays } from "../parts/dialogs.js";
+import { hasDialog, overlays } from "../parts/dialogs.js";
 import { noticePage, refusal } from "../parts/layout.js";
 import { allowPictures } from "../parts/picture.js";
 import { complain } from "../parts/toasts.js";
@@ -23,6 +23,7 @@ import { displayView } from "../views/display.js";
 import { announcer, ticker } from "./announcements.js";
 import { banners } from "./banners.js";
 import { header } from "./header.js";
+import { prompts } from "./prompts.js";
 import { currentTab, navigation } from "./tabs.js";
 
 /** @type {"unasked" | "loading" | "loaded"} */
@@ -61,7 +62,7 @@ export function seatPage() {
       isDisplay ? displayView() : seated(),
       announcer(),
     ),
-    overlays(),
+    overlays(prompts),
     paper(),
   ];
 }
@@ -69,16 +70,18 @@ export function seatPage() {
 function seated() {
   const tab = currentTab();
   const view = h("main.view", { key: tab.id, "aria-label": tab.label }, refusal(shown.problem), tab.view());
-  if (isWide()) return [navigation(), view, rail()];
-  return [view, h("div.dock", tab.id !== "log" && ticker(() => goTo("log")), navigation())];
+  const waiting = !hasDialog() && prompts();
+  if (isWide()) return [navigation(), view, rail(waiting)];
+  return [view, h("div.dock", waiting, tab.id !== "log" && ticker(() => goTo("log")), navigation())];
 }
 
-/** On a wide screen the dice, the notes and the log stay beside every view. */
-function rail() {
+/** On a wide screen the dice, the notes and the log stay beside every view. @param {Child} waiting */
+function rail(waiting) {
   return h(
     "aside.rail",
     { "aria-label": "Dice, notes and the log" },
     h("div.rail-tools", shown.isGm && diceTray(), noteComposer()),
     h("section.rail-log", { "aria-label": "The log", tabindex: 0 }, entryList(shown.entries, openEntryMenu)),
+    waiting,
   );
 }

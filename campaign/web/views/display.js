@@ -3,8 +3,10 @@
 import { grouped, isDead, nameOf, others } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
+import { takesTurns } from "../core/turn-taking.js";
 import { h } from "../core/view.js";
 import { entryList, entryText } from "../history/entries.js";
+import { latestTries } from "../history/tries.js";
 import { verdict } from "../history/verdict.js";
 import { portrait } from "../parts/picture.js";
 import { exhibitView } from "../pictures/exhibit.js";
@@ -25,7 +27,9 @@ export function displayView() {
   const exhibit = showing && exhibitView(showing, "full");
   if (exhibit) return h("main.stage.showing", { tabindex: 0 }, exhibit);
   const featured = live.playback?.entry ?? shown.entries.findLast(isRoll);
-  const rest = shown.entries.filter((entry) => entry !== featured).slice(-ENTRIES_AT_MOST);
+  const rest = latestTries()
+    .filter((entry) => entry !== featured)
+    .slice(-ENTRIES_AT_MOST);
   return h(
     "main.stage",
     h("div.stage-side", turns(), cast()),
@@ -107,10 +111,10 @@ const stemOf = (id) => nameOf(id).replace(/ \d+$/, "");
 /** @param {string[]} ids Namesakes. */
 const nameOfAll = (ids) => (ids.length > 1 ? `${stemOf(ids[0])} ×${ids.length}` : nameOf(ids[0]));
 
-/** Those in the fight come first. Among many, numbered namesakes who fare alike count as one. @param {string[]} ids */
+/** Those still in the fight come first. Among many, numbered namesakes who fare alike count as one. @param {string[]} ids */
 function crowdsOf(ids) {
   const { characters, encounter } = shown.state;
-  const fighting = new Set(encounter?.order);
+  const fighting = new Set(encounter?.order.filter((id) => takesTurns(characters[id])));
   const sorted = ids.toSorted((a, b) => Number(fighting.has(b)) - Number(fighting.has(a)));
   /** @param {string} id */
   const looks = (id) =>

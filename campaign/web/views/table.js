@@ -4,10 +4,11 @@ import { isDead, living, nameOf, others } from "../core/cast.js";
 import { perSeat } from "../core/eyes.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
+import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { matcher } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
-import { menuItems } from "../forms/offered.js";
+import { menuItems, offeredIn } from "../forms/offered.js";
 import { downtimeChanges } from "../history/downtime.js";
 import { action, iconAction } from "../parts/acting.js";
 import { textInput } from "../parts/controls.js";
@@ -41,6 +42,7 @@ export function tableView() {
       "The party",
       shown.isGm && [
         !encounter && living().length > 0 && action("Initiative", openInitiative, { ...SMALL, icon: "sword" }),
+        isWide() && offeredIn("party").map(({ label, icon, open }) => open && action(label, open, { ...SMALL, icon })),
         action("Award", () => openCommand("award"), SMALL),
         action("Rest", () => openRest(), SMALL),
         iconAction("more", "More for the party", openPartyMenu),

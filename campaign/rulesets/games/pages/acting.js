@@ -1,40 +1,39 @@
-/** Taking an action: each target shows its odds, and a tap on one rolls. */
+/** Taking an action: each target shows its odds and the effects that count against it, and a tap on one rolls. */
 
 import {
   button,
-  C,
-  call,
   capital,
   checkbox,
   dialogForm,
-  explained,
-  facesInput,
-  filledIn,
   h,
+  iconButton,
   live,
   nameOf,
   openDialog,
-  percent,
   remote,
-  segments,
   send,
   shown,
-  stepper,
 } from "campaign";
-import { actionsOf, inFull, needsTarget, possibleTargets, takesAdvantage, takesTarget } from "./game.js";
+import {
+  adjustments,
+  handfulsOf,
+  LABELS,
+  levelChoice,
+  price,
+  realDice,
+  rollControls,
+  usualLevel,
+} from "./adjusting.js";
+import { countedEffects, effectChips, forbidden, ignored, oddsWithout, sameAs } from "./counted.js";
+import { actionCalled, actionsOf, beyondReach, needsTarget, possibleTargets, takesTarget } from "./game.js";
+import { assumptions, inBrief, inDetail } from "./odds.js";
+
+/** @import { Counted } from "./counted.js" */
 
 const FIRST_ODDS = 8;
 /** A seat may have 50 reads unanswered. */
 const MOST_ODDS = 48;
 const NOBODY = "";
-const LABELS = { modifiers: "Modifier", "dice.roll": "Roll", "dice.damage": "Damage", "dice.heals": "Healing" };
-
-/** @type {Choice[]} */
-export const EDGES = [
-  ["", "Plain"],
-  ["advantage", "Advantage"],
-  ["disadvantage", "Disadvantage"],
-];
 
 /** Each character's last action, which is chosen again. @type {Map<string, string>} */
 const habits = new Map();
@@ -42,103 +41,163 @@ const habits = new Map();
 /** @param {string} character @param {{name?: string, value?: string, edge?: string, above?: () => Child}} [options] */
 export function openAction(character, { name, value, edge = "", above } = {}) {
   /** @type {Json} */
-  const draft = { name: name ?? habits.get(character), edge, targets: [], dice: {} };
-  const [firstOdds, laterOdds] = [remote(askOdds), remote(askOdds)];
-  let position = live.position;
+  const draft = { name: name ?? habits.get(character), edge, targets: [], dice: {}, named: {} };
+  const forecast = forecasting();
   openDialog(name ? `${nameOf(character)}: ${value ?? name}` : `${nameOf(character)} acts`, (dialog) => {
-    const offered =
-      value && name ? [{ name, action: inFull(shown.state.game?.actions?.[name] ?? {}) }] : actionsOf(character);
+    const isThere = shown.state.characters[character];
+    const offered = value && name ? [{ name, action: actionCalled(character, name) }] : actionsOf(character);
     const chosen = offered.find((each) => each.name === draft.name) ?? (name ? undefined : offered[0]);
-    if (!chosen) return h("p.empty", `${nameOf(character)} can't do that now.`);
+    if (!chosen || !isThere) return h("p.empty", `${nameOf(character)} can't do that now.`);
     const { action } = chosen;
-    if (draft.setUpFor !== chosen.name)
-      Object.assign(draft, { name: chosen.name, setUpFor: chosen.name, several: action.rolled_by === "target" });
-    const ids = takesTarget(action) ? targetsFor(character, action) : [NOBODY];
+    if (draft.setUpFor !== chosen.name) setUp(draft, character, chosen);
+    const isAimed = takesTarget(character, action);
+    const ids = isAimed ? targetsFor(character, action) : [NOBODY];
     draft.targets = draft.targets.filter((/** @type {string} */ id) => ids.includes(id));
-    if (!throwsDice(action)) draft.byHand = false;
-    const isAtOnce = takesTarget(action) && !draft.several && !draft.byHand;
-    const command = { type: "act", character, action: chosen.name, value, ...adjustments(draft, action) };
+    if (!draft.several) draft.targets = draft.targets.slice(-1);
+    const command = {
+      type: "act",
+      character,
+      action: chosen.name,
+      value,
+      level: draft.level,
+      ...adjustments(draft, action),
+    };
+    const { oddsOf, all, isStale } = forecast(command, ids, draft.leftOut, dialog.isBusy);
+    const common = commonTo(all, character);
+    /** @param {string[]} targets @returns {Counted[]} */
+    const effectsOn = (targets) =>
+      [...common, ...targets.flatMap((id) => oddsOf(id)?.effects ?? [])].filter(
+        (each, index, list) => list.findIndex(sameAs(each)) === index,
+      );
+    const handfuls = handfulsOf(character, action).filter(
+      (each) => each !== "roll" || shown.isGm || action.rolled_by !== "target" || !isAimed,
+    );
+    const real = realDice(draft, action, handfuls, effectsOn(draft.targets));
+    const isAtOnce = isAimed && !draft.several && !real;
     /** @param {string[]} targets */
     const roll = (targets) => {
       habits.set(character, chosen.name);
-      return send({ ...command, targets, ...manner(draft, action) });
+      const ignore = ignored(effectsOn(targets), draft.leftOut);
+      const manner = { dice: real?.faces(), open: draft.open, secret: draft.secret && !isAimed };
+      return send({ ...command, targets, ...(ignore.length > 0 && { ignore }), ...manner });
     };
     /** @param {string} id */
-    const tap = (id) => () => {
-      if (isAtOnce) return dialog.attempt(() => roll([id]));
-      const others = draft.targets.filter((/** @type {string} */ each) => each !== id);
-      draft.targets = others.length < draft.targets.length ? others : [...(draft.several ? others : []), id];
+    const target = (id) => {
+      const theirs = (oddsOf(id)?.effects ?? []).filter((/** @type {Counted} */ each) => !common.some(sameAs(each)));
+      const rollAtOnce = isAtOnce ? () => dialog.attempt(() => roll([id])) : undefined;
+      return h(
+        "div.aim",
+        { key: id },
+        targetButtons(draft, id, action, oddsOf(id), rollAtOnce),
+        effectChips(draft, theirs, `Effects against ${nameOf(id)}`, id === character ? undefined : character),
+      );
     };
-    if (!dialog.isBusy) position = live.position;
-    const asked = [...new Set(ids.map(alike(ids)))];
-    const answer = firstOdds(command, asked.slice(0, FIRST_ODDS), position);
-    // The likeliest targets don't wait for the rest.
-    const rest = answer.isStale ? [] : asked.slice(FIRST_ODDS, MOST_ODDS);
-    const later = rest.length ? laterOdds(command, rest, position) : undefined;
-    /** @type {Record<string, Json>} */
-    const known = answer.isStale ? {} : { ...answer.value, ...(!later?.isStale && later?.value) };
+    const forbiddenBy = all.find((each) => each.forbiddenBy)?.forbiddenBy;
     const body = [
       above?.(),
       !name && actionChoice(draft, offered),
       action.text && h("p.hint.written", action.text),
-      action.roll && takesAdvantage(action) && segments(draft, "edge", "Advantage", EDGES),
-      h(
-        "div.adjustments",
-        action.roll && stepper(draft, "modifier", LABELS.modifiers),
-        options(draft, character, action),
+      levelChoice(draft, character, action),
+      price(character, action, draft.level),
+      rollControls(draft, action, options(draft, character, action, isAimed, handfuls)),
+      forbiddenBy && forbidden(draft, character, forbiddenBy),
+      countedEffects(
+        draft,
+        common.filter((each) => each.name !== forbiddenBy),
+        !forbiddenBy && all.some((each) => each.effects.length),
       ),
       h(
         "div.stack",
-        { role: "group", "aria-label": "The odds", "aria-busy": answer.isStale },
-        takesTarget(action)
-          ? h(
-              "div.targets",
-              ids.map((id) =>
-                button([h("strong", targetName(id)), h("span.hint", inBrief(known[alike(ids)(id)], action))], tap(id), {
-                  key: id,
-                  look: "target toggle",
-                  "aria-pressed": isAtOnce ? undefined : draft.targets.includes(id),
-                }),
-              ),
-              !ids.length && h("p.empty", "There is nobody to use it on."),
-            )
-          : inDetail(known[NOBODY]),
-        [...new Set(Object.values(known).map((each) => each.assumes))].map((text) => text && h("p.hint", text)),
+        { role: "group", "aria-label": "The odds", "aria-busy": isStale },
+        isAimed
+          ? h("div.targets", ids.map(target), !ids.length && h("p.empty", "There is nobody to use it on."))
+          : inDetail(oddsOf(NOBODY)),
+        assumptions(all),
       ),
+      !name && outOfReach(character),
     ];
-    const disabled = takesTarget(action) && !draft.targets.length;
-    const beside = isAtOnce && h("span.hint.grow", "Tap a target to roll.");
+    const most = typeof action.most_targets === "number" ? ` of ${action.most_targets}` : "";
+    const hint = isAtOnce
+      ? "Tap a target to roll."
+      : isAimed && draft.several && `${draft.targets.length}${most} chosen`;
     return dialogForm(dialog, body, "Roll", () => roll(draft.targets), {
-      disabled,
-      above: draft.byHand && realDice(draft, action),
-      beside,
+      disabled: isAimed && !draft.targets.length,
+      above: real?.view,
+      beside: hint && h("span.hint.grow", hint),
       labels: LABELS,
       look: isAtOnce ? "gone" : undefined,
     });
   });
 }
 
-/** To a player, all foes have the same odds, so one stands for the rest. @param {string[]} ids */
-const alike = (ids) => (/** @type {string} */ id) => {
-  const isUnknown = (/** @type {string} */ each) => each !== NOBODY && !shown.state.characters[each].hp;
-  return isUnknown(id) ? /** @type {string} */ (ids.find(isUnknown)) : id;
-};
+/** @param {Json} draft @param {string} character @param {import("./game.js").NamedAction} chosen */
+function setUp(draft, character, { name, action }) {
+  const several = action.most_targets === undefined ? action.rolled_by === "target" : action.most_targets !== 1;
+  const targets = [...new Set(draft.targets)];
+  Object.assign(draft, { name, setUpFor: name, several, targets, level: usualLevel(character, action), leftOut: [] });
+}
 
-/** @param {Command} command @param {string[]} ids @param {number} _position @returns {Promise<Record<string, Json>>} */
-async function askOdds(command, ids, _position) {
-  /** @param {string} id */
-  const ask = (id) =>
-    call("POST", `${C}/odds`, { ...command, targets: id === NOBODY ? [] : [id] }).then(
-      (odds) => [id, odds],
-      (problem) => [id, { refusal: explained(problem, LABELS) }],
+/** The last odds stay in view while new ones are on their way, so that no target moves from under a finger. */
+function forecasting() {
+  const [first, later] = [remote(askOdds), remote(askOdds)];
+  let position = live.position;
+  /** @param {Command} command @param {string[]} ids @param {string[]} leftOut @param {boolean} isBusy */
+  return (command, ids, leftOut, isBusy) => {
+    if (!isBusy) position = live.position;
+    const standIn = alike(command.character, ids);
+    const asked = [...new Set(ids.map(standIn))];
+    const answer = first(command, asked.slice(0, FIRST_ODDS), leftOut, position);
+    const rest = asked.slice(FIRST_ODDS, MOST_ODDS);
+    // The likeliest targets don't wait for the rest.
+    const more = rest.length && answer.value ? later(command, rest, leftOut, position) : undefined;
+    const [known, knownLater] = [answer, more].map((each) =>
+      each?.value?.action === command.action ? each?.value?.odds : {},
     );
-  return Object.fromEntries(await Promise.all(ids.map(ask)));
+    /** @param {string} id @returns {Json | undefined} */
+    const oddsOf = (id) => known?.[standIn(id)] ?? knownLater?.[standIn(id)];
+    /** @type {Json[]} */
+    const all = asked.flatMap((id) => oddsOf(id) ?? []);
+    return { oddsOf, all, isStale: answer.isStale };
+  };
+}
+
+/**
+ * To a player, foes with the same conditions have the same odds, so one stands for the rest. That fails once the actor
+ * has a condition, which may count only against whoever gave it.
+ * @param {string} actor @param {string[]} ids
+ */
+function alike(actor, ids) {
+  const { characters } = shown.state;
+  const isUnaffected = !Object.keys(characters[actor].conditions).length;
+  const firsts = new Map();
+  /** @param {string} id */
+  const looks = (id) =>
+    isUnaffected && id !== NOBODY && !characters[id].hp
+      ? JSON.stringify([characters[id].status, characters[id].conditions])
+      : id;
+  for (const id of ids) if (!firsts.has(looks(id))) firsts.set(looks(id), id);
+  return (/** @type {string} */ id) => /** @type {string} */ (firsts.get(looks(id)));
+}
+
+/** @param {Command} command @param {string[]} ids @param {string[]} leftOut @param {number} _position */
+async function askOdds(command, ids, leftOut, _position) {
+  /** @param {string} id */
+  const ask = async (id) => [id, await oddsWithout({ ...command, targets: id === NOBODY ? [] : [id] }, leftOut)];
+  return { action: command.action, odds: /** @type {Json} */ (Object.fromEntries(await Promise.all(ids.map(ask)))) };
+}
+
+/** The actor's effects that count against every target. @param {Json[]} all @param {string} actor @returns {Counted[]} */
+function commonTo(all, actor) {
+  const lists = all.filter(({ refusal, effects }) => !refusal || effects.length).map(({ effects }) => effects);
+  return (lists[0] ?? []).filter(
+    (/** @type {Counted} */ each) => each.character === actor && lists.every((list) => list.some(sameAs(each))),
+  );
 }
 
 /** Whoever it is likely to be meant for comes first. @param {string} character @param {Json} action */
 function targetsFor(character, action) {
   const { characters, encounter } = shown.state;
-  const isHostile = needsTarget(action);
+  const isHostile = needsTarget(action, character);
   /** @param {string} id */
   const remoteness = (id) =>
     8 * Number((characters[id].party === characters[character].party) === isHostile) +
@@ -148,10 +207,29 @@ function targetsFor(character, action) {
   return possibleTargets(character, action).sort((a, b) => remoteness(a) - remoteness(b));
 }
 
-/** @param {string} id */
-function targetName(id) {
+/**
+ * Where an action can be aimed at someone more than once, each tap adds one.
+ * @param {Json} draft @param {string} id @param {Json} action @param {Json | undefined} odds @param {() => void} [rollAtOnce]
+ */
+function targetButtons(draft, id, action, odds, rollAtOnce) {
   const { name, hidden, status } = shown.state.characters[id];
-  return name + (hidden ? " (hidden)" : status === "down" ? " (down)" : "");
+  const times = rollAtOnce ? 0 : draft.targets.filter((/** @type {string} */ each) => each === id).length;
+  const repeats = draft.several && action.for_each_target;
+  const isFull = draft.several && draft.targets.length >= action.most_targets;
+  const drop = () => (draft.targets = draft.targets.toSpliced(draft.targets.lastIndexOf(id), 1));
+  const add = () => (draft.targets = [...(draft.several ? draft.targets : []), id]);
+  const tap = times && !repeats ? drop : isFull ? () => undefined : add;
+  const label =
+    name + (hidden ? " (hidden)" : status === "down" ? " (down)" : "") + (repeats && times ? ` ×${times}` : "");
+  return [
+    button([h("strong", label), h("span.hint", inBrief(odds, action))], rollAtOnce ?? tap, {
+      look: "target toggle",
+      disabled: isFull && !times,
+      "aria-pressed": rollAtOnce ? undefined : times > 0,
+      "data-repeats": repeats,
+    }),
+    repeats && times > 0 && iconButton("minus", `One fewer at ${name}`, drop, { look: "square" }),
+  ];
 }
 
 /** @param {Json} draft @param {import("./game.js").NamedAction[]} offered */
@@ -167,67 +245,18 @@ const actionChoice = (draft, offered) =>
     ),
   );
 
-/** @param {Json} action */
-const throwsDice = ({ roll, damage, heals }) => Boolean(roll || damage || heals);
-
-/** What changes the odds. @param {Json} draft @param {Json} action */
-const adjustments = ({ edge, modifier }, action) => ({
-  ...(edge && takesAdvantage(action) && { [edge]: true }),
-  ...(modifier && action.roll && { modifiers: [modifier] }),
-});
-
-/** What doesn't. @param {Json} draft @param {Json} action */
-function manner({ byHand, dice, open, secret }, action) {
-  const real = Object.entries(dice).filter(([name]) => byHand && action[name] !== undefined);
-  return { dice: filledIn(Object.fromEntries(real)), open, secret: secret && !takesTarget(action) };
+/** @param {string} character */
+function outOfReach(character) {
+  const lines = beyondReach(character).map(({ name, resource }) => h("li.hint", `${capital(name)} needs ${resource}.`));
+  return lines.length > 0 && h("details", h("summary", "Actions that this sheet can't pay for"), h("ul", lines));
 }
 
-/** @param {Json} draft @param {string} character @param {Json} action */
-const options = (draft, character, action) =>
-  h(
-    "div.chips",
-    takesTarget(action) && checkbox(draft, "several", "Several targets"),
-    shown.seat.real_dice && throwsDice(action) && checkbox(draft, "byHand", "Real dice"),
-    !takesTarget(action) && checkbox(draft, "secret", "Secret"),
-    shown.isGm &&
-      (!shown.state.characters[character].party || action.rolled_by === "target") &&
-      checkbox(draft, "open", "In the open"),
-  );
-
-/** @param {Json} draft @param {Json} action */
-const realDice = ({ dice }, { roll, rolled_by, damage, heals }) =>
-  h(
-    "div.handfuls",
-    roll && (shown.isGm || rolled_by !== "target") && facesInput(dice, "roll", LABELS["dice.roll"]),
-    damage && facesInput(dice, "damage", LABELS["dice.damage"]),
-    heals !== undefined && facesInput(dice, "heals", LABELS["dice.heals"]),
-    h("p.hint", "The server rolls any that you leave empty."),
-  );
-
-/** A save's dice are the target's, whose failure is the action's success. @param {Json} action */
-const aim = ({ rolled_by, damage }) => (rolled_by === "target" ? "fail the save" : damage ? "hit" : "succeed");
-
-/** @param {Json | undefined} odds @param {Json} action */
-function inBrief(odds, action) {
-  const { chance, on_hit, distribution, drop, refusal } = odds ?? {};
-  const parts = [
-    chance !== undefined && action.roll && `${percent(chance)} to ${aim(action)}`,
-    on_hit && `${on_hit.mean.toFixed(1)} damage`,
-    !action.roll && !action.damage && distribution && `heals ${distribution.mean.toFixed(1)}`,
-    drop > 0 && `${percent(drop)} to drop`,
-  ];
-  return refusal ?? (parts.filter(Boolean).join(" · ") || "\u00a0");
-}
-
-/** @param {Json | undefined} odds */
-function inDetail({ results, distribution, refusal } = {}) {
-  /** @param {string} number @param {string} meaning */
-  const odd = (number, meaning) => h("p.odd", h("strong", number), h("span.hint", meaning));
-  return h(
-    "div.odds",
-    refusal && h("p.hint", refusal),
-    results
-      ? Object.entries(results).map(([name, chance]) => odd(percent(chance), name))
-      : distribution && odd(distribution.mean.toFixed(1), "on average"),
-  );
-}
+/** @param {Json} draft @param {string} character @param {Json} action @param {boolean} isAimed @param {string[]} handfuls */
+const options = (draft, character, action, isAimed, handfuls) => [
+  isAimed && action.most_targets !== 1 && checkbox(draft, "several", "Several targets"),
+  shown.seat.real_dice && handfuls.length > 0 && checkbox(draft, "byHand", "Real dice"),
+  !isAimed && checkbox(draft, "secret", "Secret"),
+  shown.isGm &&
+    (!shown.state.characters[character].party || action.rolled_by === "target") &&
+    checkbox(draft, "open", "In the open"),
+];

@@ -4,14 +4,16 @@ import { living, shown } from "campaign";
 
 /** @typedef {{name: string, action: Json}} NamedAction */
 
+const LEVELS = 10;
+
 /** @returns {Json} */
 export const game = () => shown.state.game ?? {};
 
 /** @param {string} name */
-const plain = (name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
+export const nameKey = (name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
 
 /** @param {string} name As anyone may type it. @param {Json} [actions] @returns {Json | undefined} */
-const among = (name, actions = {}) => Object.entries(actions).find(([each]) => plain(each) === plain(name))?.[1];
+const among = (name, actions = {}) => Object.entries(actions).find(([each]) => nameKey(each) === nameKey(name))?.[1];
 
 /** An action with what it takes from the game's, which says how to offer it. @param {Json} action @returns {Json} */
 export function inFull(action) {
@@ -30,37 +32,109 @@ export const actionCalled = (id, name) => inFull(among(name, ownActions(id)) ?? 
 /** @param {Json} action @param {RegExp} pattern */
 const mentions = ({ text, ...action }, pattern) => pattern.test(JSON.stringify(action));
 
-/** Those that suit the character as they are now, their own first. @param {string} id @returns {NamedAction[]} */
-export function actionsOf(id) {
-  const { actions: own = {}, status, resources = {} } = shown.state.characters[id] ?? {};
-  const taken = Object.keys(own).map((name) => name.toLowerCase());
-  const held = Object.keys(resources).map((name) => name.toLowerCase());
-  const shared = Object.entries(game().actions ?? {})
-    .filter(([name]) => !taken.includes(name.toLowerCase()))
-    .filter(([, action]) => Object.keys(inFull(action).cost ?? {}).every((name) => held.includes(name.toLowerCase())));
-  return [...Object.entries(own), ...shared]
-    .map(([name, action]) => ({ name, action: inFull(action) }))
-    .filter(({ action }) => !action.template && !mentions(action, /@value\b/i))
-    .filter(({ action }) => (action.only_while_down ? status === "down" : status === "alive" || action.while_down));
+/** @param {Json} action */
+export const readsValue = (action) => mentions(action, /@value\b/i);
+
+/** All that a character has, their own first. A template counts while an effect grants it. @param {string} id */
+function repertoire(id) {
+  const { actions: own = {}, granted = [] } = shown.state.characters[id] ?? {};
+  const theGames = Object.entries(game().actions ?? {}).filter(([name]) => !among(name, own));
+  return [...Object.entries(own), ...theGames]
+    .map(([name, action]) => ({ name, action: inFull(action), isOwn: Object.hasOwn(own, name) }))
+    .filter(({ name, action }) => !action.template || granted.map(nameKey).includes(nameKey(name)));
+}
+
+/** @param {string} id */
+const deedsOf = (id) =>
+  repertoire(id).filter(({ action }) => {
+    const { status } = shown.state.characters[id] ?? {};
+    const isAble = action.only_while_down ? status === "down" : status === "alive" || action.while_down;
+    return isAble && !action.reaction && !readsValue(action);
+  });
+
+/** Those that suit the character as they are now. @param {string} id @returns {NamedAction[]} */
+export const actionsOf = (id) => deedsOf(id).filter(({ action, isOwn }) => isOwn || !lacked(id, action));
+
+/** The game's actions that are for other sheets, each with the resource that this one lacks. @param {string} id */
+export const beyondReach = (id) =>
+  deedsOf(id).flatMap(({ name, action, isOwn }) => {
+    const resource = !isOwn && lacked(id, action);
+    return resource ? [{ name, resource }] : [];
+  });
+
+/** @param {string} id @returns {NamedAction[]} */
+export const reactionsOf = (id) => repertoire(id).filter(({ action }) => action.reaction);
+
+/** @param {string} id @param {string} name @returns {Json | undefined} */
+export function resourceOf(id, name) {
+  const holder = among(name, game().resources)?.shared ? shown.state.party : shown.state.characters[id];
+  return among(name, holder?.resources);
+}
+
+/** @param {string} cost @param {number} [level] */
+export const atLevel = (cost, level) => cost.replace("{level}", String(level));
+
+/** Those from its lowest that a cost could be paid at. @param {Json} action */
+export const levelsFrom = ({ level }) => Array.from({ length: level ? LEVELS : 0 }, (_, step) => level + step);
+
+/**
+ * A cost that other sheets have and this one doesn't. One that nobody has heard of is a mistake, so its action stays in
+ * view, for the server to say what is wrong.
+ * @param {string} id @param {Json} action
+ */
+function lacked(id, action) {
+  const { characters, encounter } = shown.state;
+  /** @param {string} name */
+  const usual = (name) => among(name, game().resources) ?? among(name, game().tracks);
+  /** @param {string} name */
+  const isAtHand = (name) =>
+    resourceOf(id, name) || usual(name)?.shared || (usual(name)?.refills && !usual(name)?.refill_roll && !encounter);
+  /** @param {string} name */
+  const isKnown = (name) => usual(name) || Object.values(characters).some(({ resources }) => among(name, resources));
+  const costs = Object.keys(action.cost ?? {}).map((cost) =>
+    action.level ? levelsFrom(action).map((level) => atLevel(cost, level)) : [cost],
+  );
+  return costs.find((names) => !names.some(isAtHand) && names.some(isKnown))?.[0];
+}
+
+/** An action, and all that its results can lead to. @param {string} id @param {Json} action @returns {Json[]} */
+export function chainOf(id, action) {
+  const [chain, met] = [[action], new Set()];
+  for (const { results = [] } of chain) {
+    for (const { then } of results) {
+      if (then && !met.has(then)) chain.push(actionCalled(id, then));
+      met.add(then);
+    }
+  }
+  return chain;
 }
 
 /** @param {Json} action */
-const harms = ({ damage, rolled_by }) => Boolean(damage) || rolled_by === "target";
+export const dealsDamage = ({ damage, results = [] }) =>
+  Boolean(damage) || results.some((/** @type {Json} */ each) => each.damage);
+
+/** @param {Json} action */
+const harms = (action) => dealsDamage(action) || action.rolled_by === "target";
 
 /** Nobody is offered themselves to harm. @param {string} actor @param {Json} action */
-export const possibleTargets = (actor, action) => living().filter((id) => id !== actor || !harms(action));
+export function possibleTargets(actor, action) {
+  const isHarmful = chainOf(actor, action).some(harms);
+  return living().filter((id) => (action.only_self ? id === actor : id !== actor || !isHarmful));
+}
 
-/** @param {Json} action */
-export const needsTarget = (action) => harms(action) || mentions(action, /@\{?target\./i);
+/** @param {Json} action @param {string} [actor] Whose own actions it may lead to. */
+export const needsTarget = (action, actor = "") =>
+  chainOf(actor, action).some((each) => harms(each) || mentions(each, /@\{?target\./i));
 
-/** @param {Json} action */
-export const takesTarget = (action) =>
-  needsTarget(action) ||
-  action.heals !== undefined ||
-  action.results?.some((/** @type {Json} */ each) => each.condition);
+/** @param {Json} result */
+const befalls = ({ condition, cures, heals, temp_hp }) => condition || cures || heals || temp_hp;
 
-/** A roll of one plain die has advantage without saying how. @param {Json} action */
-export const takesAdvantage = ({ roll = "", with_advantage }) => Boolean(with_advantage) || /^\s*1?d[\d%]/i.test(roll);
+/** @param {string} actor @param {Json} action */
+export const takesTarget = (actor, action) =>
+  !action.only_self &&
+  (needsTarget(action, actor) ||
+    action.most_targets !== undefined ||
+    chainOf(actor, action).some((each) => each.heals !== undefined || each.results?.some(befalls)));
 
 /** @param {Character} character @param {string} name @returns {number | undefined} */
 export const valueIn = ({ attributes = {}, derived = {} }, name) => derived[name] ?? attributes[name];

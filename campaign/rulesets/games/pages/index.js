@@ -3,8 +3,10 @@
 import { capital, castChoices, controls, h, living, named, tag, titled } from "campaign";
 import { openAction } from "./acting.js";
 import { effectFields, effectOffers, effectPages } from "./advice.js";
+import { askPrompts, mayAsk, openAsking } from "./asks.js";
 import { gameSection } from "./editor.js";
 import { actionCalled, actionsOf, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
+import { reactionItems, reactionPrompts } from "./reactions.js";
 import { actionPanel, sheetPanels, writtenOn } from "./sheet.js";
 import { hasUpdate, updateNotice } from "./updating.js";
 import { groupsOn, valuePanels } from "./values.js";
@@ -31,11 +33,15 @@ export default {
   panels: sheetPanels,
   printed: (character) => [...printedValues(character), ...writtenOn(character)],
   deeds: (id) =>
-    actionsOf(id).some(({ action }) => takesTarget(action))
+    actionsOf(id).some(({ action }) => takesTarget(id, action))
       ? [{ label: "Act", icon: "pointer", isQuick: true, run: () => openAction(id) }]
       : [],
   rules: gameSection,
   notice: updateNotice,
+  prompts: () => [...askPrompts(), ...reactionPrompts()],
+  entryItems: reactionItems,
+  resettling: ["react"],
+  hasFixedTarget: ({ events }) => events.some(({ type }) => type === "ask_closed"),
 
   fields: {
     ...effectFields,
@@ -63,8 +69,10 @@ export default {
     ...effectOffers,
     update_game: { isPossible: hasUpdate },
     act: { isPossible: () => living().some((id) => controls(id) && actionsOf(id).length > 0) },
+    ask: { isPossible: mayAsk, run: openAsking, open: openAsking },
   },
   verdict: ({ result, results, total }) =>
     result?.length <= LONGEST_VERDICT ? capital(result) : result || results ? String(total ?? "•") : undefined,
+  namedDice: ({ dice = {} }) => Object.entries(dice).map(([name, total]) => `${capital(name)} ${total}`),
   spellings: { dc: "DC" },
 };
