@@ -188,6 +188,7 @@ def test_a_player_writes_a_reaction(d20, phone):
     submit(phone, "Save")
     parry = {"reaction": "targeted", "answers": ["melee"], "after": ["hit"], "effect": {"add": {"AC": 3}}}
     assert sheet(d20)["actions"] == {"Parry": parry}
+    expect(phone.get_by_text("Reactions: Parry")).to_be_visible()
 
 
 def test_changing_an_action_loses_none_of_its_keys(d20, sit):

@@ -17,7 +17,7 @@ import {
 import { openAction } from "./acting.js";
 import { openDefinition } from "./action-form.js";
 import { featurePanels, printedFeatures } from "./features.js";
-import { actionsOf, game, ownActions } from "./game.js";
+import { actionsOf, game, inFull, ownActions } from "./game.js";
 
 const SMALL = { look: "small quiet" };
 
@@ -28,7 +28,7 @@ const isAGameFromAFile = () => Boolean(shown.state.game) || shown.state.rules ==
 export function actionPanel(id, character) {
   const [offered, own] = [actionsOf(id), Object.keys(character.actions ?? {})];
   const acts = controls(id) && !isDead(character);
-  if (!offered.length && !(acts && isAGameFromAFile())) return undefined;
+  if (!offered.length && !own.length && !(acts && isAGameFromAFile())) return undefined;
   const chips = offered.map(({ name }) =>
     acts ? action(capital(name), () => openAction(id, { name }), { key: name }) : tag(capital(name)),
   );
@@ -36,7 +36,13 @@ export function actionPanel(id, character) {
     iconAction("plus", "Add an action", () => openDefinition(id)),
     own.length > 0 && iconAction("quill", "Change an action", () => openOwnActions(id)),
   ];
-  return part("Actions", h("div.chips", chips, h("span.row", tools)));
+  // They are offered when there is something to answer, so here they are only named.
+  const reactions = own.filter((name) => inFull(character.actions[name]).reaction).map(capital);
+  return part(
+    "Actions",
+    h("div.chips", chips, h("span.row", tools)),
+    reactions.length > 0 && h("p.hint", `Reactions: ${reactions.join(", ")}`),
+  );
 }
 
 /** @param {string} character */
