@@ -47,7 +47,8 @@ LEVEL = {
     "ends": ["blessed"],
     "forbids": ["spell"],
     "grants": ["dagger"],
-    "on": {"turn_start": "spend a hit die", "down": "death save"},
+    "resources": {"fury": {"max": "@level", "min": -1, "rests": ["long"]}, "notches": {}},
+    "on": {"turn_start": "spend a hit die", "damaged_while_down": "death save"},
 }
 EVERYTHING = LEVEL | {"levels": [{}, LEVEL], "max_level": 3}
 WOUNDS = """name = "Boxes"
@@ -130,7 +131,7 @@ def test_the_editor_shows_and_keeps_every_key_of_an_effect(d20, phone):
     press(phone, "More for the condition odd")
     press(phone, "Change it")
     # A line for each name of a table and each other key, but for the tags of a change.
-    level, changes = 18, 13 + 16
+    level, changes = 20, 13 + 16
     expect(dialog(phone).locator(".line-head")).to_have_count(2 * (level + changes) + 3)
     name_it(phone, "odder")
     submit(phone, "Save")
@@ -194,11 +195,12 @@ def test_a_player_writes_a_reaction(d20, phone):
 def test_changing_an_action_loses_none_of_its_keys(d20, sit):
     saved = {"name": "saved", "total": ">=@dc", "deals": "half", "success": False, "cures": ["prone"]}
     failed = {"name": "failed", "deals": "full", "condition": "exhausted", "raises": 1, "hours": 2}
+    failed |= {"effect": {"add": {"AC": -1}}}
     spell = {"like": "dagger", "tags": ["spell", "ours"], "values": {"dc": 12}, "dice": {"omen": "1d6"}, "level": 2}
     spell |= {"roll": "1d20", "with_advantage": "2d20kh1", "with_disadvantage": "2d20kl1", "rolled_by": "target"}
     spell |= {"cost": {"hit dice": 1}, "marks": {"death failures": 1}, "damage": {"fire": "2d6"}, "heals": 1}
     spell |= {"results": [saved, failed], "most_targets": 2, "for_each_target": True, "sustained_by": "focused"}
-    spell |= {"text": "Loud.", "while_down": True, "template": True}
+    spell |= {"text": "Loud.", "while_down": True, "template": True, "minutes": 10, "effect": {"grants": ["mace"]}}
     luck = {
         "reaction": "acting",
         "answers": ["attack"],
@@ -208,7 +210,8 @@ def test_changing_an_action_loses_none_of_its_keys(d20, sit):
     }
     luck |= {"rerolls": {"dice": ["roll"], "showing": "<=2", "keeps": [1, 6], "most": 1, "keep_better": True}}
     actions = {"spell": spell, "luck": luck, "plain": {"like": "dagger", "roll": "1d20", "damage": {"cold": 1}}}
-    assert {*spell, *luck} == {name for name in Action.__struct_fields__ if hasattr(DefineAction, name)}
+    actions |= {"flurry": {"takes": {"unarmed strike": 2}}}
+    assert set().union(*actions.values()) == {name for name in Action.__struct_fields__ if hasattr(DefineAction, name)}
     page = sit(d20.link)
     press(page, "Sela")
     for name, action in actions.items():

@@ -7,7 +7,7 @@ import { AN_ATTACK, givingFields, givingIn, withGiving } from "./giving.js";
 /** @import { Giving } from "./giving.js" */
 
 const OF_A_REACTION = ["answers", "after", "effect", "rerolls"];
-const FIRST_UNDER_MORE = ["text", "tags", "level", "sustained_by", "most_targets"];
+const FIRST_UNDER_MORE = ["text", "tags", "level", "sustained_by", "minutes", "most_targets"];
 
 /** @returns {Choice[]} */
 export const templates = () =>
@@ -31,8 +31,10 @@ export function actionLayout(giving = {}, known = {}, asked = ["character"]) {
   const hasTemplates = templates().length > 0;
   const isNew = !Object.keys(known).length;
   /** Those that the form has no use for as it stands. They are neither shown nor sent. @param {Json} draft */
-  const idle = ({ reaction, like }) => [
-    ...(reaction || inFull({ like }).reaction ? [] : OF_A_REACTION.filter((key) => known.reaction || !(key in known))),
+  const idle = ({ reaction, like, sustained_by }) => [
+    ...(reaction || inFull({ like }).reaction ? [] : OF_A_REACTION.filter((key) => known.reaction || !(key in known)))
+      // Whoever sustains an action bears its effect meanwhile.
+      .filter((key) => key !== "effect" || !(sustained_by || inFull({ like }).sustained_by)),
     ...(giving.when ? ["results"] : []),
     ...(giving.when === "save" ? ["roll", "rolled_by"] : []),
   ];

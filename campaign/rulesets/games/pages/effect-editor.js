@@ -1,10 +1,18 @@
 /** Writing an effect line by line, in plain words. */
 
 import { button, capital, field, h, iconButton, numberInput, select, textInput } from "campaign";
-import { chooserField, formulaField, NEEDED, wordsField } from "./choosers.js";
+import { chooserField, formulaField, formulaInput, NEEDED, wordsField } from "./choosers.js";
 import { BASE_EFFECT, EFFECT, Lines } from "./effect-lines.js";
 import { MOMENTS, SHARES } from "./effect-words.js";
-import { actionNames, conditionNames, damageTypes, resultNames, rollTags, valueNames } from "./vocabulary.js";
+import {
+  actionNames,
+  conditionNames,
+  damageTypes,
+  restNames,
+  resultNames,
+  rollTags,
+  valueNames,
+} from "./vocabulary.js";
 
 /** @import { Line } from "./effect-lines.js" */
 /** What a line is called, and its fields. `id` is whose sheet it is for. @typedef {[label: string, fields?: (line: Line, id?: string) => Child]} Kind */
@@ -132,6 +140,20 @@ const TO_THE_BEARER = {
         actionNames(id, ({ template }) => template),
       ),
   ],
+  resources: [
+    "Have a resource",
+    (line) => [
+      field("Called", textInput(line, "name", NEEDED)),
+      field("Maximum", formulaInput(line.value.rest, "max", { placeholder: NUMBER })),
+      field(
+        "Refills",
+        select(line.value.rest, "refills", choicesOf({ turn: "each turn", round: "each round" }), {
+          blank: "Not in a fight",
+        }),
+      ),
+      wordsField(line.value.rest, "rests", "Rests that refill it", restNames(), "None"),
+    ],
+  ],
   includes: ["Include a condition", conditions("Counts as")],
   ends: ["End a condition", conditions("Ends")],
   text: ["A note, in words", (line) => field("Note", textInput(line, "value", NEEDED, "textarea"))],
@@ -187,7 +209,8 @@ function lineList(list, kinds, id, label, more) {
 
 /** For any field of a form that holds an effect. @type {NonNullable<FieldAdvice["control"]>} */
 export function effectEditor(draft, { name, label, schema, isRequired }) {
-  const [shapes, kinds] = schema.properties.levels ? [EFFECT, TO_THE_BEARER] : [BASE_EFFECT, FOR_ONE_ACTION];
+  const shapes = schema.properties.levels ? EFFECT : BASE_EFFECT;
+  const kinds = draft.reaction && !draft.sustained_by ? FOR_ONE_ACTION : TO_THE_BEARER;
   if (!(draft[name] instanceof Lines)) {
     draft[name] = new Lines(shapes, draft[name]);
     if (isRequired && !draft[name].lines.length) draft[name].add();

@@ -5,6 +5,7 @@
  * @typedef {object} Shape
  * @property {boolean} [each]
  * @property {Record<string, Shape>} [parts] The keys of each part.
+ * @property {boolean} [holdsRecords] Each of its names has keys of its own.
  * @property {boolean} [isFlag] The line is all there is to say.
  */
 /** @typedef {{id: number, key?: string, name?: string, value?: any}} Line */
@@ -40,6 +41,7 @@ export const BASE_EFFECT = {
   forbids: ONE,
   on: EACH,
   grants: ONE,
+  resources: { each: true, holdsRecords: true },
   includes: ONE,
   ends: ONE,
   text: ONE,
@@ -65,6 +67,8 @@ export class Lines {
       const shape = Object.hasOwn(shapes, key) && shapes[key];
       if (!shape) this.rest[key] = value;
       else if (shape.parts) for (const part of value) this.add({ key, value: new Lines(shape.parts, part) });
+      else if (shape.holdsRecords)
+        for (const [name, each] of Object.entries(value)) this.add({ key, name, value: new Lines({}, each) });
       else if (shape.each) for (const [name, each] of Object.entries(value)) this.add({ key, name, value: each });
       else if (value || !shape.isFlag) this.add({ key, value });
     }
@@ -77,8 +81,8 @@ export class Lines {
 
   /** Make a line do something else, from a fresh start. @param {Line} line @param {string | undefined} key */
   turn(line, key) {
-    const parts = key && this.shapes[key].parts;
-    Object.assign(line, { key, name: undefined, value: parts ? new Lines(parts) : undefined });
+    const { parts, holdsRecords } = key ? this.shapes[key] : {};
+    Object.assign(line, { key, name: undefined, value: parts || holdsRecords ? new Lines(parts ?? {}) : undefined });
     if (parts) line.value.add();
   }
 
@@ -93,13 +97,13 @@ export class Lines {
     const effect = Object.fromEntries(Object.entries(this.rest).map(([key, value]) => [key, sent(value)]));
     for (const { key, name = "", value } of this.lines) {
       if (!key) continue;
-      const { parts, each, isFlag } = this.shapes[key];
+      const { parts, each, isFlag, holdsRecords } = this.shapes[key];
       // A level that does nothing still holds its place.
       if (parts) effect[key] = [...(effect[key] ?? []), sent(value) ?? {}];
       else if (!each) effect[key] = isFlag || sent(value);
       else if (Object.hasOwn(effect[key] ?? {}, name))
         throw new Error(`Two lines of one kind are both about “${name.replace("_", " ")}”. Make them one.`);
-      else effect[key] = { ...effect[key], [name]: value };
+      else effect[key] = { ...effect[key], [name]: holdsRecords ? (sent(value) ?? {}) : value };
     }
     const said = Object.entries(effect).filter(([, value]) => value !== undefined);
     return said.length ? Object.fromEntries(said) : undefined;

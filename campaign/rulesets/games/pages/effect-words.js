@@ -8,6 +8,7 @@ export const MOMENTS = {
   turn_end: "at the end of my turn",
   damaged: "when I take damage",
   down: "when I go down",
+  damaged_while_down: "when I take damage while down",
 };
 
 /** @type {Record<string, string>} */
@@ -99,6 +100,7 @@ const changes = (effect) =>
     effect.ends?.length && `ends ${listed(effect.ends)}`,
     effect.forbids?.length && `can't take ${anyOf(effect.forbids)} actions`,
     effect.grants?.length && `can use ${listed(effect.grants)}`,
+    ...each(effect.resources, (name, { max }) => `has ${name}${max === undefined ? "" : `, up to ${read(max)}`}`),
     ...each(effect.on, (moment, action) => {
       const when = MOMENTS[moment].replace("my", "their").replace("I", "they");
       return `${when}: ${action}`;

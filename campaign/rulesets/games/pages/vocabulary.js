@@ -36,8 +36,11 @@ export function valueNames(id = "") {
   return /** @type {Choice[]} */ ([
     ...[...new Set(shownFirst)].map((name) => [name, titled(name)]),
     ...rest.filter(([name]) => !shownFirst.includes(name)),
+    ["max_hp", game().wounds ? "Wound boxes" : "Maximum hit points"],
   ]);
 }
+
+export const restNames = () => sorted(Object.keys(shown.state.house.rests));
 
 export const actionTags = () => sorted(actions().flatMap(({ tags = [] }) => tags));
 
