@@ -20,12 +20,12 @@ from campaign.problems import Invalid, Refused
 from campaign.prose import counted, listed
 from campaign.rulesets.games import answering, counters
 from campaign.rulesets.games.answering import Answer
+from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.calculating import Calculation, Reading, Settlement
 from campaign.rulesets.games.cast import Cast, follow_ups_of, granted_in, granting, require_allowed, require_prepared
 from campaign.rulesets.games.forecast import forecast
 from campaign.rulesets.games.formulas import dice_in, roll_in, worked_out
 from campaign.rulesets.games.judging import plainest, succeeds
-from campaign.rulesets.games.matchup import Attempt, Participant, discreetly
 from campaign.rulesets.games.plans import Plan, action_named, level_of
 from campaign.rulesets.games.prying import require_no_spying
 from campaign.rulesets.games.recording import Recording

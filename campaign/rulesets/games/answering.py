@@ -9,10 +9,11 @@ from campaign.engine.scene import Scene
 from campaign.problems import Problem, Refused
 from campaign.prose import listed
 from campaign.rulesets.games import counters
+from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.calculating import Calculation, Outcome, Settlement
 from campaign.rulesets.games.cast import REACTION, Cast, follow_ups_of, forbidding, granting, require_prepared
+from campaign.rulesets.games.changes import applies_to, guards, has_any
 from campaign.rulesets.games.formulas import comparison_in, worked_out
-from campaign.rulesets.games.matchup import Attempt, Participant, applies_to, guards, has_any
 from campaign.rulesets.games.plans import Plan, action_named, actions_of, level_of, planner
 from campaign.rulesets.games.recording import Recording, Report, numbers_for
 from campaign.rulesets.games.telling import Teller

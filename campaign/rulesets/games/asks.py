@@ -15,9 +15,10 @@ from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import labelled, listed, sentences
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.act import Act, ActionDice, Ignored, Try
+from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.calculating import Calculation, Reading
 from campaign.rulesets.games.cast import Cast
-from campaign.rulesets.games.matchup import Attempt, Matchup, Participant, discreetly
+from campaign.rulesets.games.matchup import Matchup
 from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.games.recording import Recording
 from campaign.rulesets.games.telling import Teller

@@ -16,9 +16,10 @@ from campaign.dice.odds import of_roll
 from campaign.engine.throws import Rolled
 from campaign.problems import Invalid
 from campaign.rulesets.games import walking
+from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.formulas import Scope, Values, reads_the_target, roll_in
 from campaign.rulesets.games.judging import Facts, facts_of, scaled, together
-from campaign.rulesets.games.matchup import Addend, Attempt, Matchup, Participant, Terms, discreetly
+from campaign.rulesets.games.matchup import Addend, Matchup, Terms
 from campaign.rulesets.games.throwing import Cup
 from events.games.game import Deals, Result
 

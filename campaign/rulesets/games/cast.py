@@ -8,8 +8,9 @@ from functools import partial
 from campaign.commands.roll import unchanged_values
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid, Problem, Refused
+from campaign.rulesets.games.attempt import Participant
+from campaign.rulesets.games.changes import has_any
 from campaign.rulesets.games.formulas import SOURCE
-from campaign.rulesets.games.matchup import Participant, has_any
 from campaign.rulesets.games.plans import Plan, Plans, action_named, follow_ups
 from campaign.rulesets.games.values import as_it_begins, changed_values
 from campaign.rulesets.games.walking import in_effect, levels_of, names_of

@@ -8,9 +8,9 @@ from campaign import limits
 from campaign.commands.resources import filled, room_in
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, Refused
+from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.formulas import worked_out
-from campaign.rulesets.games.matchup import Attempt, Participant
 from campaign.rulesets.games.values import as_it_begins, provided, supplies_by, when_full
 from campaign.wire.validation import as_known
 from events.games.game import Action, Counter, Game, Supply

@@ -8,9 +8,9 @@ from campaign import limits
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.chains import Chains
+from campaign.rulesets.games.changes import guards
 from campaign.rulesets.games.counters import LEVEL
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, dice_in, roll_in, worked_out
-from campaign.rulesets.games.matchup import guards
 from campaign.rulesets.games.plans import is_a_fact
 from campaign.rulesets.games.undeclared import GIVEN, sheet_names
 from campaign.rulesets.games.values import MAX_HP, hit_point_names

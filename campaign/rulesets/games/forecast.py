@@ -9,9 +9,11 @@ from campaign.commands.wounds import pain_threshold
 from campaign.dice.modifiers import Sheet
 from campaign.engine.command import Question
 from campaign.engine.scene import Scene
+from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.cast import detached
+from campaign.rulesets.games.changes import Counted
 from campaign.rulesets.games.formulas import SOURCE, dice_in, names_in, reads_the_target, roll_in, worked_out
-from campaign.rulesets.games.matchup import Attempt, Counted, Matchup, Participant, discreetly
+from campaign.rulesets.games.matchup import Matchup
 from campaign.rulesets.games.odds import Unknown, odds_of
 from campaign.rulesets.games.plans import Plan
 from campaign.rulesets.games.telling import changing_values

@@ -1,22 +1,20 @@
-"""An action as one character is about to take it against another, with each effect that counts. It holds no state."""
+"""An attempt against one target, with each effect that counts. It holds no state, so odds and play both use it."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
-from random import Random
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from campaign import dice
-from campaign.dice.modifiers import Sheet, look_up
+from campaign.dice.modifiers import look_up
 from campaign.dice.operators import COMPARISONS
 from campaign.dice.tree import Chain
-from campaign.problems import Invalid, Refused
-from campaign.rulesets.games import walking
+from campaign.problems import Invalid
+from campaign.rulesets.games.attempt import Attempt, Participant, names_in_amounts
+from campaign.rulesets.games.changes import Counted, applies_to, counted, guard_of, guards
 from campaign.rulesets.games.formulas import (
-    ACTOR,
-    TARGET,
     Scope,
     Values,
     dice_in,
@@ -25,74 +23,12 @@ from campaign.rulesets.games.formulas import (
     worked_out,
 )
 from campaign.rulesets.games.judging import UNCONTESTED, Facts, Guard, Judge, result_named, succeeds_for_the_roller
-from campaign.rulesets.games.plans import Plan, Plans
-from campaign.rulesets.games.values import DOWN
 from events.games.game import BaseEffect, Deals, Result, RollChange
-from projections.games.effects import Borne, once_for_each
-from projections.state import Character
+from projections.games.effects import Borne
 from projections.views.sight import is_sheet_seen
 
 SAME = "same"
 """For added damage, the type of the action's own."""
-_DRY_RUN = Random(0)
-_IN_PLAIN_SIGHT = {DOWN, ACTOR + DOWN, TARGET + DOWN}
-
-
-class Participant(Struct, frozen=True):
-    character: Character
-    values: Sheet
-    effects: Sequence[Borne] = ()
-    damage_taken: Mapping[str, float] = {}
-    is_standing: bool = True
-
-
-class Attempt(Struct, frozen=True):
-    name: str
-    plan: Plan
-    actor: Participant
-    given: Values = {}
-    """What it reads beside the sheets and its own `values`, such as `@value`."""
-    value: str | None = None
-    advantage: bool = False
-    disadvantage: bool = False
-    modifier: int = 0
-    added_dice: Sequence[dice.Notation] = ()
-    follow_ups: Plans = {}
-    reads_a_foe: bool = False
-    """Whether what is `given` came from a sheet that the table doesn't see."""
-    condition: str | None = None
-    """The id of the one that set it off or grants it."""
-
-    @property
-    def tags(self) -> frozenset[str]:
-        return self.plan.tags | {f"@{self.value.casefold()}"} if self.value else self.plan.tags
-
-    def values(self, modifier: int = 0) -> Scope:
-        """What it is given and its own values, over the actor's sheet."""
-        values = Scope({**self.given, "modifier": modifier}, self.actor.values)
-        for name, formula in self.plan.action.values.items():
-            values[name.casefold()] = worked_out(formula, values)
-        return values
-
-    def require_readable(self) -> None:
-        """Of what is read on the actor's sheet alone, and so can be refused without a word of any target."""
-        values = self.values()
-        for name in _names_of_effects(self.plan) - self.plan.facts:
-            if not name.startswith(TARGET):
-                look_up(name.removeprefix(ACTOR), values)
-
-
-class Counted(Struct, frozen=True):
-    """One part of an effect that bears on a matchup."""
-
-    borne: Borne
-    bearer: Character
-    change: RollChange | BaseEffect
-    key: str
-    """The same in every try of the action."""
-    values: Values
-    is_seen: bool
-    """By the table, which must know of the effect and see each sheet that it reads."""
 
 
 class Addend(NamedTuple):
@@ -308,19 +244,13 @@ class Matchup:
             facts = self.judged(Terms(), {}, 0)[1]
             for name in {name for each in self.plan.amounts for name in roll_in(each).names} - facts.keys():
                 look_up(name, rolled_with)
-        for name in _names_of_effects(self.plan) - self.plan.facts:
+        for name in names_in_amounts(self.plan) - self.plan.facts:
             look_up(name, tested)
         seen = set() if seen is None else seen
         for result in self.action.results:
             if result.then and result.then not in seen:
                 seen.add(result.then)
                 self.leading_to(result.then, 0).require_readable(seen)
-
-
-@once_for_each
-def _names_of_effects(plan: Plan) -> frozenset[str]:
-    heals = roll_in(plan.action.heals).names if plan.action.heals is not None else frozenset()
-    return walking.names_of(walking.damage_of(plan.action)) | heals
 
 
 @lru_cache(maxsize=256)
@@ -345,84 +275,3 @@ def _plus(text: str, modifier: int) -> dice.Notation:
         return notation
     is_comparison = isinstance(notation.tree, Chain) and notation.tree.rest[0][0] in COMPARISONS
     return roll_in(f"({text}){modifier:+}" if is_comparison else f"{text}{modifier:+}")
-
-
-def applies_to(change: RollChange, tags: frozenset[str]) -> bool:
-    return (not change.tags or has_any(tags, change.tags)) and not has_any(tags, change.unless)
-
-
-def has_any(tags: frozenset[str], wanted: Sequence[str]) -> bool:
-    return not tags.isdisjoint(map(str.lower, wanted))
-
-
-def guards(change: RollChange | BaseEffect) -> bool:
-    return bool(change.damage_taken or change.weakness or change.resistance)
-
-
-@once_for_each
-def _formulas_in(change: RollChange | BaseEffect) -> tuple[list[str | int], frozenset[str]]:
-    """Those that read a value, and all the names in them."""
-    reading = [each for each in walking.in_change(change) if each.names]
-    return [each.text for each in reading], walking.names_of(iter(reading))
-
-
-def counted(
-    bearer: Participant,
-    borne: Borne,
-    change: RollChange | BaseEffect,
-    key: str = "",
-    actor: Participant | None = None,
-    target: Participant | None = None,
-) -> Counted | None:
-    """A change that can't be worked out doesn't count, so that no secret is ever the cause of a refusal."""
-    values: Values = {}
-    is_seen, (formulas, names) = borne.is_seen, _formulas_in(change)
-    if formulas:
-        values = Scope(borne.numbers, bearer.values, actor.values if actor else {}, target.values if target else {})
-    try:
-        if isinstance(change, RollChange) and change.when and not worked_out(change.when, values):
-            return None
-        for formula in formulas:
-            if dice_in(formula):
-                dice.roll(roll_in(formula), values=values, rng=_DRY_RUN)
-            else:
-                worked_out(formula, values)
-    except Invalid:
-        return None
-    for name in names - borne.numbers.keys():
-        whose = actor if name.startswith(ACTOR) else target if name.startswith(TARGET) else bearer
-        is_seen = is_seen and whose is not None and (name in _IN_PLAIN_SIGHT or is_sheet_seen(whose.character))
-    return Counted(borne, bearer.character, change, key, values, is_seen)
-
-
-def guard_of(damage_taken: Mapping[str, float], effects: Sequence[Counted]) -> Guard:
-    guard = Guard()
-    guard.multiply(damage_taken)
-    for each in effects:
-        guard.multiply(each.change.damage_taken)
-        for amounts, formulas in ((guard.weakness, each.change.weakness), (guard.resistance, each.change.resistance)):
-            for kind, formula in formulas.items():
-                amounts[kind.lower()] = max(amounts.get(kind.lower(), 0), worked_out(formula, each.values))
-    return guard
-
-
-def guard_against_all(bearer: Participant) -> Guard:
-    """For damage that no action deals."""
-    found = (counted(bearer, borne, borne.changes) for borne in bearer.effects if guards(borne.changes))
-    return guard_of(bearer.damage_taken, list(filter(None, found)))
-
-
-@contextmanager
-def discreetly(
-    action: str, actor: Character, target: Character | None = None, *, is_in_view: bool = True
-) -> Iterator[None]:
-    """What goes wrong with a foe's values is for the game master to read."""
-    try:
-        yield
-    except Invalid as problem:
-        if "field" in problem.extra:
-            raise
-        if not is_in_view:
-            raise Refused("This can't be worked out yet. Ask the game master.") from None
-        on = f" on {target.name}" if target else ""
-        raise Refused(f"{actor.name} can't use {action}{on}. {problem.detail}") from None

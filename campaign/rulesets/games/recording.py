@@ -11,11 +11,13 @@ from campaign.commands.wounds import inflict
 from campaign.engine.scene import Scene
 from campaign.engine.throws import Rolled, Throws
 from campaign.rulesets.games import counters
+from campaign.rulesets.games.attempt import Attempt
 from campaign.rulesets.games.calculating import Check, Outcome, Settlement
 from campaign.rulesets.games.cast import actions_behind, read_from_its_source
+from campaign.rulesets.games.changes import Counted
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Values, reads_the_target
 from campaign.rulesets.games.judging import succeeds
-from campaign.rulesets.games.matchup import Addend, Attempt, Counted
+from campaign.rulesets.games.matchup import Addend
 from campaign.rulesets.games.plans import Plan
 from campaign.rulesets.games.walking import amounts_of
 from events.catalog import Event

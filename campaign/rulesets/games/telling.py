@@ -8,9 +8,10 @@ from campaign.commands.conditions import no_longer
 from campaign.engine.throws import Rolled
 from campaign.prose import labelled, listed, working
 from campaign.rulesets.games.calculating import Blow, Check, Outcome, Throw
+from campaign.rulesets.games.changes import Counted
 from campaign.rulesets.games.formulas import SOURCE, comparison_in, names_in
 from campaign.rulesets.games.judging import succeeds
-from campaign.rulesets.games.matchup import Counted, Matchup
+from campaign.rulesets.games.matchup import Matchup
 from campaign.rulesets.games.recording import Applied, Report, counted_in, is_known
 from campaign.rulesets.games.values import sources_under
 from events.games.game import Game, Wounds

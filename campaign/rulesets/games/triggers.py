@@ -16,8 +16,8 @@ from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import labelled, working
 from campaign.rulesets.games import answering, asks, counters
 from campaign.rulesets.games.cast import Cast
+from campaign.rulesets.games.changes import guard_against_all
 from campaign.rulesets.games.formulas import Values, roll_in
-from campaign.rulesets.games.matchup import guard_against_all
 from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.games.reactions import MOVES_ON
 from campaign.rulesets.games.recording import end, ids_on

@@ -18,15 +18,15 @@ from campaign.commands.stacks import StackCommand
 from campaign.commands.wounds import inflict
 from campaign.dice import Pool
 from campaign.engine.columns import Column, Family, edits, sets
-from campaign.engine.command import Command, Telling, Told, command
+from campaign.engine.command import Command, Telling, Told, command, parse_command
 from campaign.engine.contest import Contest, Modifiers, opponent
 from campaign.engine.definitions import FormerName, Replace, name_to_define
 from campaign.engine.extensions import Changes, Extension, extends
 from campaign.engine.rulesets import ItemKind, RuleSet, Shipped
 from campaign.engine.scene import Scene, living, require_room, standing
 from campaign.engine.throws import RealDice, Throws
-from campaign.problems import Forbidden, Invalid, NotFound, Refused
-from campaign.prose import counted, labelled, listed, sentences, tallied, working
+from campaign.problems import Forbidden, Invalid, NotFound, Problem, Refused
+from campaign.prose import counted, labelled, listed, sentence, sentences, tallied, working
 from campaign.rosters import cells
 from campaign.wire.fields import (
     Amount,
@@ -50,7 +50,7 @@ from campaign.wire.fields import (
     Text,
     among,
 )
-from campaign.wire.validation import about_field, as_known, one_of, suggestion
+from campaign.wire.validation import about_field, as_known, one_of, plain, suggestion
 from events.catalog import Event, event
 from events.character import CharacterCreated
 from events.health import Rested
@@ -79,21 +79,23 @@ __all__ = [  # noqa: RUF022
     # The state, and who sees what of it
     "State", "Character", "Item", "Json", "Sight", "is_seen", "is_sheet_seen",
     # Commands
-    "Command", "command", "Scene", "Contest", "StackCommand",
+    "Command", "command", "parse_command", "Scene", "Contest", "StackCommand",
     # Fields that name a character or an item
     "CharacterId", "OwnLiving", "OwnStanding", "OwnSheet", "Opponent", "AnyLiving", "among", "ItemId",
     # Other fields
     "Name", "Text", "Number", "Amount", "Positive", "Reach", "Share", "Expression", "Faces", "Several", "Distinct",
     "ByName", "Modifiers", "called",
     # Refusing
-    "Invalid", "Forbidden", "NotFound", "Refused", "living", "standing", "require_room", "opponent", "require_at_most",
+    "Problem", "Invalid", "Forbidden", "NotFound", "Refused", "living", "standing", "require_room", "opponent",
+    "require_at_most",
     "about_field",
     # Names as people type them, and defining something by name
-    "as_known", "one_of", "suggestion", "name_to_define", "FormerName", "Replace",
+    "as_known", "plain", "one_of", "suggestion", "name_to_define", "FormerName", "Replace",
     # Rolling, and what follows
     "throw", "named_values", "Throws", "RealDice", "Pool", "inflict", "afflict",
     # Telling
-    "Telling", "Told", "Audience", "sentences", "working", "listed", "tallied", "counted", "labelled", "whose",
+    "Telling", "Told", "Audience", "sentence", "sentences", "working", "listed", "tallied", "counted", "labelled",
+    "whose",
     # Extending a common command
     "extends", "Extension", "Changes", "CreateCharacter", "Retire", "CharacterCreated", "EditCharacter", "SetValues",
     "Overrule", "SheetEdited", "ValuesSet", "ValuesOverruled", "Rest", "Rested", "Gain", "Award", "NewItem", "Traits",

@@ -2,6 +2,7 @@
 
 from campaign.clock import check_deadline
 from campaign.prose import byte_size
+from campaign.wire.campaigns import GameWarning, NameKind
 from campaign.wire.validation import validate
 
-__all__ = ["byte_size", "check_deadline", "validate"]
+__all__ = ["GameWarning", "NameKind", "byte_size", "check_deadline", "validate"]

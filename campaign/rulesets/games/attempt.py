@@ -1,0 +1,88 @@
+"""An action as one character is about to take it, and the values that it reads."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from msgspec import Struct
+
+from campaign import dice
+from campaign.dice.modifiers import Sheet, look_up
+from campaign.problems import Invalid, Refused
+from campaign.rulesets.games import walking
+from campaign.rulesets.games.formulas import (
+    ACTOR,
+    TARGET,
+    Scope,
+    Values,
+    roll_in,
+    worked_out,
+)
+from campaign.rulesets.games.plans import Plan, Plans
+from projections.games.effects import Borne, once_for_each
+from projections.state import Character
+
+
+class Participant(Struct, frozen=True):
+    character: Character
+    values: Sheet
+    effects: Sequence[Borne] = ()
+    damage_taken: Mapping[str, float] = {}
+    is_standing: bool = True
+
+
+class Attempt(Struct, frozen=True):
+    name: str
+    plan: Plan
+    actor: Participant
+    given: Values = {}
+    """What it reads beside the sheets and its own `values`, such as `@value`."""
+    value: str | None = None
+    advantage: bool = False
+    disadvantage: bool = False
+    modifier: int = 0
+    added_dice: Sequence[dice.Notation] = ()
+    follow_ups: Plans = {}
+    reads_a_foe: bool = False
+    """Whether what is `given` came from a sheet that the table doesn't see."""
+    condition: str | None = None
+    """The id of the one that set it off or grants it."""
+
+    @property
+    def tags(self) -> frozenset[str]:
+        return self.plan.tags | {f"@{self.value.casefold()}"} if self.value else self.plan.tags
+
+    def values(self, modifier: int = 0) -> Scope:
+        """What it is given and its own values, over the actor's sheet."""
+        values = Scope({**self.given, "modifier": modifier}, self.actor.values)
+        for name, formula in self.plan.action.values.items():
+            values[name.casefold()] = worked_out(formula, values)
+        return values
+
+    def require_readable(self) -> None:
+        """Of what is read on the actor's sheet alone, and so can be refused without a word of any target."""
+        values = self.values()
+        for name in names_in_amounts(self.plan) - self.plan.facts:
+            if not name.startswith(TARGET):
+                look_up(name.removeprefix(ACTOR), values)
+
+
+@once_for_each
+def names_in_amounts(plan: Plan) -> frozenset[str]:
+    heals = roll_in(plan.action.heals).names if plan.action.heals is not None else frozenset()
+    return walking.names_of(walking.damage_of(plan.action)) | heals
+
+
+@contextmanager
+def discreetly(
+    action: str, actor: Character, target: Character | None = None, *, is_in_view: bool = True
+) -> Iterator[None]:
+    """What goes wrong with a foe's values is for the game master to read."""
+    try:
+        yield
+    except Invalid as problem:
+        if "field" in problem.extra:
+            raise
+        if not is_in_view:
+            raise Refused("This can't be worked out yet. Ask the game master.") from None
+        on = f" on {target.name}" if target else ""
+        raise Refused(f"{actor.name} can't use {action}{on}. {problem.detail}") from None

@@ -1,0 +1,107 @@
+"""Whether one part of an effect counts, whether the table may know that, and what guards against damage."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from msgspec import Struct
+
+from campaign import dice
+from campaign.problems import Invalid
+from campaign.rulesets.games import walking
+from campaign.rulesets.games.attempt import Participant
+from campaign.rulesets.games.formulas import (
+    ACTOR,
+    TARGET,
+    Scope,
+    Values,
+    dice_in,
+    roll_in,
+    worked_out,
+)
+from campaign.rulesets.games.judging import Guard
+from campaign.rulesets.games.values import DOWN
+from events.games.game import BaseEffect, RollChange
+from projections.games.effects import Borne, once_for_each
+from projections.state import Character
+from projections.views.sight import is_sheet_seen
+
+_DRY_RUN = Random(0)
+_IN_PLAIN_SIGHT = {DOWN, ACTOR + DOWN, TARGET + DOWN}
+
+
+class Counted(Struct, frozen=True):
+    """One part of an effect that bears on a matchup."""
+
+    borne: Borne
+    bearer: Character
+    change: RollChange | BaseEffect
+    key: str
+    """The same in every try of the action."""
+    values: Values
+    is_seen: bool
+    """By the table, which must know of the effect and see each sheet that it reads."""
+
+
+def applies_to(change: RollChange, tags: frozenset[str]) -> bool:
+    return (not change.tags or has_any(tags, change.tags)) and not has_any(tags, change.unless)
+
+
+def has_any(tags: frozenset[str], wanted: Sequence[str]) -> bool:
+    return not tags.isdisjoint(map(str.lower, wanted))
+
+
+def guards(change: RollChange | BaseEffect) -> bool:
+    return bool(change.damage_taken or change.weakness or change.resistance)
+
+
+@once_for_each
+def _formulas_in(change: RollChange | BaseEffect) -> tuple[list[str | int], frozenset[str]]:
+    """Those that read a value, and all the names in them."""
+    reading = [each for each in walking.in_change(change) if each.names]
+    return [each.text for each in reading], walking.names_of(iter(reading))
+
+
+def counted(
+    bearer: Participant,
+    borne: Borne,
+    change: RollChange | BaseEffect,
+    key: str = "",
+    actor: Participant | None = None,
+    target: Participant | None = None,
+) -> Counted | None:
+    """A change that can't be worked out doesn't count, so that no secret is ever the cause of a refusal."""
+    values: Values = {}
+    is_seen, (formulas, names) = borne.is_seen, _formulas_in(change)
+    if formulas:
+        values = Scope(borne.numbers, bearer.values, actor.values if actor else {}, target.values if target else {})
+    try:
+        if isinstance(change, RollChange) and change.when and not worked_out(change.when, values):
+            return None
+        for formula in formulas:
+            if dice_in(formula):
+                dice.roll(roll_in(formula), values=values, rng=_DRY_RUN)
+            else:
+                worked_out(formula, values)
+    except Invalid:
+        return None
+    for name in names - borne.numbers.keys():
+        whose = actor if name.startswith(ACTOR) else target if name.startswith(TARGET) else bearer
+        is_seen = is_seen and whose is not None and (name in _IN_PLAIN_SIGHT or is_sheet_seen(whose.character))
+    return Counted(borne, bearer.character, change, key, values, is_seen)
+
+
+def guard_of(damage_taken: Mapping[str, float], effects: Sequence[Counted]) -> Guard:
+    guard = Guard()
+    guard.multiply(damage_taken)
+    for each in effects:
+        guard.multiply(each.change.damage_taken)
+        for amounts, formulas in ((guard.weakness, each.change.weakness), (guard.resistance, each.change.resistance)):
+            for kind, formula in formulas.items():
+                amounts[kind.lower()] = max(amounts.get(kind.lower(), 0), worked_out(formula, each.values))
+    return guard
+
+
+def guard_against_all(bearer: Participant) -> Guard:
+    """For damage that no action deals."""
+    found = (counted(bearer, borne, borne.changes) for borne in bearer.effects if guards(borne.changes))
+    return guard_of(bearer.damage_taken, list(filter(None, found)))

@@ -1,0 +1,17 @@
+"""For a rule set whose conditions change values and damage, or set things off."""
+
+from campaign.commands.conditions import Duration, at_its_level, no_longer
+from campaign.commands.roll import unchanged_values
+from campaign.engine.rulesets import EffectHooks
+from events.ids import id_for, is_secret, name_in
+from events.turns import ConditionBegan, Until
+from projections.conditions import ROUNDS_A_MINUTE
+
+__all__ = [  # noqa: RUF022
+    # A rule set's `effects`
+    "EffectHooks", "unchanged_values",
+    # How long a condition lasts, and telling it
+    "ConditionBegan", "Duration", "Until", "ROUNDS_A_MINUTE", "at_its_level", "no_longer",
+    # Its id, which says whether it is secret
+    "id_for", "is_secret", "name_in",
+]  # fmt: skip

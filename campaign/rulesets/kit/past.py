@@ -1,0 +1,21 @@
+"""For a command that `runs_alone` to read the log, or to settle an earlier action again."""
+
+from campaign.commands.correction import request_of, ruling_of
+from campaign.history.revision import Revision
+from campaign.history.tries import earlier_tries, later_tries, replaces
+from campaign.wire.fields import Position
+from events.codec import DamagedLog
+from events.entry import Entry
+from events.store.log import Log, Narrowing
+from events.timeline import ReliedOn, Resettled
+from projections.evolve import evolve_while_fitting
+from projections.views.entry import seen_by
+
+__all__ = [  # noqa: RUF022
+    # Reading
+    "Log", "Narrowing", "Entry", "Position", "seen_by", "DamagedLog",
+    # An action's tries
+    "request_of", "ruling_of", "earlier_tries", "later_tries", "replaces",
+    # Taking the place of one
+    "Revision", "Resettled", "ReliedOn", "evolve_while_fitting",
+]  # fmt: skip
