@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from msgspec import structs, to_builtins
+from msgspec import json, structs, to_builtins
 
 from campaign import limits
 from campaign.commands.wearing import wear
@@ -134,7 +134,8 @@ class Builder:
         others = (scene.state.items[id] for id in held_by(scene.state, owner.id) if scene.sight.sees_item(id))
         is_in_the_way = entry.slot is not None and any(it.worn and it.traits.get("slot") == entry.slot for it in others)
         id = scene.fresh_id(None, scene.state.items)
-        traits = {name: value for name, value in traits.items() if value is not None}
+        # As the log will give them back, with lists for tuples.
+        traits = json.decode(json.encode({name: value for name, value in traits.items() if value is not None}))
         scene.record(
             ItemAdded(item=id, owner=owner.id, name=entry.name, kind="gear", traits=traits, hidden=False, gm_notes=None)
         )
