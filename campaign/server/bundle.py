@@ -4,14 +4,58 @@ Each module becomes a function that is called once, after those that it imports.
 they import in no circle and export nothing that is assigned again, so only the plainest forms of both are taken.
 """
 
+import json
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 _FROM = re.compile(r'^(import|export) \{([^}]*)\} from "([^"]+)";', re.MULTILINE)
 _DECLARED = re.compile(r"^export (?=(?:const|class|function|async function) ([\w$]+))", re.MULTILINE)
 _DEFAULT = re.compile(r"^export default ", re.MULTILINE)
 _ANY_OTHER = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
+_SHORT = 40
+_SHARED = "$shared"
+
+
+def data_module(name: str, value: object) -> bytes:
+    """A module that exports a list or an object. A part that occurs again is sent once, and must not be changed."""
+    places, parts, uses = dict[str, int](), list[Any](), Counter[int]()
+
+    def placed(part: Any) -> Any:
+        """Equal lists and objects get the same place, and those inside one are counted the first time only."""
+        if not isinstance(part, dict | list | tuple):
+            return part
+        flat = {key: placed(it) for key, it in part.items()} if isinstance(part, dict) else [*map(placed, part)]
+        if (place := places.setdefault(repr(flat), len(parts))) == len(parts):
+            parts.append(flat)
+            uses.update(it[0] for it in (flat.values() if isinstance(flat, dict) else flat) if isinstance(it, tuple))
+        return (place,)
+
+    def spelled(inner: Any) -> Any:
+        return written[inner[0]] if isinstance(inner, tuple) else inner
+
+    placed(value)
+    written, shared = list[object](), list[str]()
+    for place, flat in enumerate(parts):
+        body = {key: spelled(it) for key, it in flat.items()} if isinstance(flat, dict) else [*map(spelled, flat)]
+        if uses[place] != 1 and (len(text := json.dumps(body, separators=(",", ":"))) > _SHORT or not uses[place]):
+            body = {_SHARED: len(shared)}
+            shared.append(text)
+        written.append(body)
+    # A browser parses JSON sooner than JavaScript. Each part names only earlier ones.
+    return f"""const parts = JSON.parse({json.dumps(f"[{','.join(shared)}]")});
+const join = (part) => {{
+  for (const key in part) {{
+    const inner = part[key];
+    if (!inner || typeof inner !== "object") continue;
+    if ("{_SHARED}" in inner) part[key] = parts[inner.{_SHARED}];
+    else join(inner);
+  }}
+}};
+parts.forEach(join);
+export const {name} = parts.at(-1);""".encode()
 
 
 def bundled(files: Mapping[str, bytes], *entries: str) -> dict[str, bytes]:

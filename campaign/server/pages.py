@@ -20,7 +20,7 @@ from starlette.routing import BaseRoute, Route
 
 from campaign.engine.rulesets import RuleSet, installed
 from campaign.engine.schemas import command_schemas
-from campaign.server.bundle import bundled
+from campaign.server.bundle import bundled, data_module
 
 ENTRIES = ("main.js", "public.js")
 """What starts the page, and what it exports to rule sets."""
@@ -86,9 +86,7 @@ def _read(folder: Path, prefix: str) -> dict[str, bytes]:
 
 def own_files() -> dict[str, bytes]:
     """With the commands' schemas among them, every form opens while the server is away."""
-    # A browser parses JSON sooner than JavaScript.
-    text = json.dumps(command_schemas(), separators=(",", ":"))
-    return _read(_WEB, "") | {"forms/schemas.js": f"export const schemas = JSON.parse({json.dumps(text)});".encode()}
+    return _read(_WEB, "") | {"forms/schemas.js": data_module("schemas", command_schemas())}
 
 
 def _rule_set_files(name: str, folder: Path) -> dict[str, bytes]:

@@ -1,8 +1,11 @@
 """Modules mean the same in a bundle as they do by themselves."""
 
+import json
+
 import pytest
 
-from campaign.server.bundle import bundled
+from campaign.engine.schemas import command_schemas
+from campaign.server.bundle import bundled, data_module
 
 MODULES = {
     "main.js": """import { LOUD } from "shouting";
@@ -74,3 +77,14 @@ def test_a_table_is_set_with_one_script_for_the_pages_and_one_for_each_rule_set(
     addresses = page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
     scripts = {address.split("/", 5)[5] for address in addresses if address.endswith(".js")}
     assert scripts == {"main.js", "rulesets/era/index.js", "rulesets/other/index.js"}
+
+
+def test_the_schemas_arrive_as_they_were_though_their_repeated_parts_are_sent_once(sit):
+    whole = json.dumps(command_schemas(), separators=(",", ":"))
+    module = data_module("schemas", command_schemas()).decode()
+    read = """async (script) => {
+        const { schemas } = await import(URL.createObjectURL(new Blob([script], { type: "text/javascript" })));
+        return JSON.stringify(schemas);
+    }"""
+    assert json.loads(sit("about:blank").evaluate(read, module)) == json.loads(whole)
+    assert len(module) < len(whole) / 3
