@@ -65,6 +65,8 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     weight: Annotated[float, Meta(ge=0, le=10**9)] | None = None
 
     hit_die: Count | None = None
+    favors: Words = ()
+    """The values that a new character of the class wants highest, in order."""
     first: Step | None = None
     """For a character's first class. `later` is for one that they add to it."""
     later: Step | None = None

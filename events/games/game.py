@@ -193,12 +193,14 @@ class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     values: Words
     action: Word | None = None
     folded: bool = False
+    array: Annotated[tuple[Whole, ...], Meta(max_length=200)] = ()
 
 
 class Track(Counter, frozen=True, kw_only=True, omit_defaults=True):
     boxes: Formula
     full: Word | None = None
     cleared_by_healing: bool = False
+    fatal: bool = False
 
 
 class Wounds(Struct, frozen=True, kw_only=True, omit_defaults=True):
