@@ -49,6 +49,8 @@ class Scene:
     """Of the entry that is being decided."""
     sequels: list[Callable[[Audience], str]] = Factory(list)
     """How to tell what the command set off, after its own sentence."""
+    handed_over: list[tuple[str, str]] = Factory(list)
+    """Each seat that is given a character, with that character. Seats are no history, so no undo takes it back."""
     is_from_storage: bool = False
     """Whether the sheets that it makes were written earlier, and so are not held to checks that came since."""
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from random import Random, SystemRandom
 
+from msgspec import structs
 from sqlalchemy import Connection
 
 from campaign import clock
@@ -142,11 +143,19 @@ class LoadedCampaign:
             clock.deadline.set(None)
         if revision:
             self._adopt(writes, revision, entry.position)
+        for id, character in scene.handed_over:
+            self._hand_over(writes, self.seats[id], character)
         if self.views:
             patches = self.views.replace(self.state) if revision else self.views.update(touched)
             self.broadcasts.append(self.views.broadcast(entry, patches))
         self._replay.reach(entry.position)
         return entry
+
+    def _hand_over(self, writes: PendingWrites, seat: Seat, character: str) -> None:
+        changed = structs.replace(seat, characters=tuple(dict.fromkeys((*seat.characters, character))))
+        writes.also(lambda connection: seats.save(connection, changed))
+        # The connections notice by its being another dict.
+        self.seats = self.seats | {seat.id: changed}
 
     def _adopt(self, writes: PendingWrites, revision: Revision, position: int) -> None:
         self._replay = replay = revision.replay

@@ -48,6 +48,7 @@ PageId = Annotated[str, _reference("page")]
 ComingEventId = Annotated[str, _reference("coming_event")]
 CreatureId = Annotated[str, _reference("creature")]
 EncounterId = Annotated[str, _reference("encounter")]
+ProposalId = Annotated[str, _reference("proposal")]
 TrackId = Annotated[str, _reference("track")]
 PlaylistId = Annotated[str, _reference("playlist")]
 

@@ -70,6 +70,7 @@ ROUTES = {
     "POST C/game": GM,
     "GET C/game": ANY_SEAT,
     "GET C/game/update": GM,
+    "POST C/sheet-preview": ANY_SEAT,
     "POST C/roster": GM,
     "GET C/roster.csv": ANY_SEAT,
     "GET C/rolls.csv": ANY_SEAT,
@@ -117,6 +118,9 @@ KEEN = MIRA | {"name": "keen", "effect": {"add": {"STR": 1}}}
 DARE = {"type": "define_action", **MIRA, "name": "dare", "roll": "1d6"}
 PRESS = {"type": "define_action", **MIRA, "name": "press", "reaction": "acting", "rerolls": {}}
 ASK = {"characters": ["mira"], "action": "dare"}
+MAGE = {"type": "define_entries", "entries": [{"name": "Mage", "kind": "class", "hit_die": 6}]}
+WREN = {"name": "Wren", "classes": {"Mage": 1}}
+PROPOSAL = {"type": "propose_character", "id": "wren", **WREN}
 DEATH = {"type": "declare_death", "character": "miller"}
 STRIKE = {"type": "strike", **AT_THE_MILLER}
 FIGHT = {
@@ -174,6 +178,10 @@ COMMANDS = {
     "spend": (HER_PLAYER, MIRA | {"resource": "gold"}),
     "gain": (HER_PLAYER, MIRA | {"resource": "gold"}),
     "remove_resource": (HER_PLAYER, MIRA | {"resource": "gold"}),
+    "define_entries": (GM, {"entries": MAGE["entries"]}),
+    "propose_character": (ANY_PLAYER, WREN, MAGE),
+    "accept_character": (GM, {"proposal": "wren"}, MAGE, PROPOSAL),
+    "decline_character": (GM, {"proposal": "wren"}, MAGE, PROPOSAL),
     "declare_death": (GM, MIRA),
     "resurrect": (GM, {"character": "miller"}, DEATH),
     "hold_funeral": (GM, {"characters": ["miller"]}, DEATH),

@@ -28,6 +28,7 @@ class CompendiumQuery(Struct):
     least_level: Level | None = None
     most_level: Level | None = None
     limit: Annotated[int, Meta(ge=1, le=limits.COMPENDIUM_ENTRIES)] = 1_000
+    with_text: Annotated[bool, Meta(description="Gives each entry's line of `text` too.")] = False
 
 
 class ListedEntry(Struct, omit_defaults=True):
@@ -38,6 +39,7 @@ class ListedEntry(Struct, omit_defaults=True):
     lists: tuple[str, ...] = ()
     level: int | None = None
     own: bool = False
+    text: str | None = None
 
 
 class Entries(Struct):
@@ -57,7 +59,10 @@ async def search_compendium(call: Call, query: CompendiumQuery) -> Entries:
         found = sorted(
             (not name.startswith(start), name, it) for name, it in named if not start or sought.matches(name)
         )
-        return Entries([ListedEntry(*each) for _, _, each in found[: query.limit]], len(found))
+        entries = [ListedEntry(*each) for _, _, each in found[: query.limit]]
+        for each in entries if query.with_text else ():
+            each.text = entry.text if (entry := library.get(each.kind, each.name)) else None
+        return Entries(entries, len(found))
 
     return await _reading(call, search)
 

@@ -1,0 +1,60 @@
+"""A sheet as it would be, for the pages that make and advance a character."""
+
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+
+from campaign import clock
+from campaign.engine.command import parse_command
+from campaign.engine.scene import Scene
+from campaign.history.past import Past
+from campaign.problems import Invalid
+from campaign.rulesets.games.compendium.proposals import ProposeCharacter, make
+from campaign.rulesets.games.compendium.sheets import Advance, Choose
+from campaign.runtime.loaded import LoadedCampaign
+from campaign.server.endpoint import C, Call, endpoint
+from events.character import CharacterCreated
+from events.games.compendium import Choice, ChoiceOpened
+from events.store.log import Log
+from projections.gear import held_by
+from projections.state import Character, Item
+from projections.views.state import show_record
+
+
+class SheetPreview(Struct):
+    """`opened` has each choice that the command brings, made or not, by its id."""
+
+    character: dict[str, Any]
+    items: list[dict[str, Any]]
+    opened: dict[str, Choice]
+
+
+@endpoint("POST", C + "/sheet-preview", "seat", accepts="application/json", takes_turn=True)
+async def preview_sheet(call: Call) -> SheetPreview:
+    """The sheet that `propose_character`, `advance` or `choose` would lead to, or its refusal. Nothing changes."""
+    command = parse_command(await call.json())
+    if not isinstance(command, ProposeCharacter | Advance | Choose):
+        raise Invalid("Only `propose_character`, `advance` and `choose` have a preview of the sheet.", field="type")
+
+    def tried(scene: Scene) -> str:
+        command.require_played(scene)
+        if isinstance(command, ProposeCharacter):
+            make(scene, command.draft)
+            return next(each.character for each in scene.events if isinstance(each, CharacterCreated))
+        command.decide(scene)
+        return command.character
+
+    def preview(book: LoadedCampaign) -> SheetPreview:
+        with call.host.storage.database.reading() as connection, book.state.journaling():
+            past = Past(Log(connection, book.id), book.position, call.host.storage.workers)
+            id = tried(scene := Scene(book.state, call.seat, book.seats, Random(), clock.now(), past))
+            answer = SheetPreview(
+                show_record(scene.sight, Character, id) or {},
+                [shown for item in held_by(book.state, id) if (shown := show_record(scene.sight, Item, item))],
+                {each.id: each.choice for each in scene.events if isinstance(each, ChoiceOpened)},
+            )
+            book.state.roll_back()
+        return answer
+
+    return await call.campaign.read(preview)
