@@ -106,7 +106,9 @@ def test_an_evening(server, sit, game):
     gm.do("rest", kind=evening.rest)
     gm.do("end_session")
     expect(phone.locator(".meter.hp").first).to_contain_text("24 / 24")
-    assert not gm.state().state["characters"]["sela"]["resources"].get("stress", {}).get("current")
+    if game == "pool":
+        unwound = tapped(phone, lambda: press(phone, "Roll unwind")).outcome["total"]
+        assert gm.state().state["characters"]["sela"]["resources"]["stress"]["current"] == max(0, 2 - unwound)
 
 
 def test_the_game_is_edited_with_a_live_check(server, sit):
