@@ -116,12 +116,17 @@ def entries(positions: Sequence[int]) -> str:
 
 
 def _telling(scene: Scene, verb: str, outcome: str) -> Telling:
-    revised = scene.revision.positions if scene.revision else ()
+    revision = scene.revision
+    assert revision
 
     def tell(to: Audience) -> Told:
-        positions = [position for position in revised if to.sees_entry(position)]
+        positions = [position for position in revision.positions if to.sees_entry(position)]
         # The gaps between positions would count what was done behind the screen.
         what = entries(positions) if to.is_gm else "an action" if len(positions) == 1 else f"{len(positions):,} actions"
-        return Told(f"{scene.actor.name} {verb} {what}.", {outcome: positions})
+        if revision.answered and to.is_gm:
+            what = entries([*revision.answered, *positions])
+        is_back = revision.reversed_undo is None and any(map(to.sees_entry, revision.swapped))
+        back = " The action stands as it did before the reaction." if is_back else ""
+        return Told(f"{scene.actor.name} {verb} {what}.{back}", {outcome: positions})
 
     return tell

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import takewhile
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from campaign.history import revision, sessions
 from campaign.history.replay import Replay
@@ -77,7 +77,7 @@ class Past:
         entry = self.action(None) if position is None else self.entry(position)
         tries = [entry, *takewhile(resettles, later_tries(self.log, entry))]
         if len(tries) > 1 and tries[-1].undone_by is None:
-            return self.undoing(entry.position, entry.position, [tries[-1].position])
+            return evolve(self.undoing(entry.position, entry.position, [tries[-1].position]), answered=[entry.position])
         return self.undoing(self.action(entry.position).position, entry.position)
 
     def before_undo(self, undo: int) -> Revision:

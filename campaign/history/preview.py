@@ -29,8 +29,8 @@ def preview(past: Past, revision: Revision, gm: Seat) -> UndoPreview:
     return UndoPreview(
         position=past.head,
         text=_headline(revision),
-        count=len(revision.chosen),
-        entries=_listed(past, revision.chosen, gm),
+        count=len(revision.chosen or revision.answered),
+        entries=_listed(past, revision.chosen or revision.answered, gm),
         dependent_count=len(revision.misfits),
         dependents=_listed(past, revision.misfits, gm),
         changes=changes_between(show(Sight(today, is_gm=True)), show(Sight(then, is_gm=True))),
@@ -43,7 +43,7 @@ def preview(past: Past, revision: Revision, gm: Seat) -> UndoPreview:
 
 def _headline(revision: Revision) -> str:
     verb = "bring back" if revision.reversed_undo else "undo"
-    sentences = [f"This would {verb} {counted(len(revision.chosen) or 1, 'entry', 'entries')}."]
+    sentences = [f"This would {verb} {counted(len(revision.chosen or revision.answered), 'entry', 'entries')}."]
     if revision.swapped and not revision.reversed_undo:
         sentences.append("What was answered would stand as it did before the reaction.")
     if revision.misfits:

@@ -49,6 +49,8 @@ class Revision:
     """The entries that no longer fit, directly or not. The state leaves them out."""
     swapped: list[int] = Factory(list)
     """Tries that go the other way: they come back as a reaction is undone, and go again as it is redone."""
+    answered: list[int] = Factory(list)
+    """A try that was asked for, and that reactions had struck out already. It stays so, and they go."""
     corrections: list[int] = Factory(list)
     """Those of these entries that replaced others."""
     public: set[int] = Factory(set)
