@@ -28,14 +28,22 @@ def pain_threshold(scene: Scene, target: Character) -> int:
     return scene.house.pain_threshold if target.pain_threshold is None else target.pain_threshold
 
 
-def inflict(scene: Scene, target: Character, amount: int, *, direct: bool = False, part: Event | None = None) -> None:
+def inflict(
+    scene: Scene,
+    target: Character,
+    amount: int,
+    *,
+    direct: bool = False,
+    is_doubled: bool = False,
+    part: Event | None = None,
+) -> None:
     """Deal damage that resistances have been taken from already, and set off whatever waits on it."""
     hp_before = target.hp and target.hp + target.temp_hp
     scene.record(Wounded(character=target.id, amount=amount, threshold=pain_threshold(scene, target), direct=direct))
     if part:
         scene.record(part)
     for effects in effects_in(scene.rules) if amount else ():
-        effects.on_damage(scene, target, amount, hp_before)
+        effects.on_damage(scene, target, amount, hp_before, is_doubled)
 
 
 @frozen(kw_only=True)

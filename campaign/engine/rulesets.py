@@ -55,7 +55,7 @@ class EffectHooks:
 
     def on_condition(self, scene: "Scene", began: ConditionBegan) -> None: ...
 
-    def on_damage(self, scene: "Scene", character: Character, amount: int, hp_before: int) -> None:
+    def on_damage(self, scene: "Scene", character: Character, amount: int, hp_before: int, is_doubled: bool) -> None:
         """`hp_before` is 0 for someone who was down, and otherwise counts their temporary hit points too."""
 
     def on_turn(self, scene: "Scene", character: Character, moment: Until) -> None: ...

@@ -22,7 +22,7 @@ Multiplier = Annotated[float, Meta(ge=0, le=1000)]
 
 
 Deals = Literal["none", "half", "full", "double", "twice", "most"]
-Moment = Literal["turn_start", "turn_end", "damaged", "down", "damaged_while_down"]
+Moment = Literal["turn_start", "turn_end", "damaged", "down", "damaged_while_down", "healed"]
 
 
 class RollChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -40,6 +40,7 @@ class RollChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
     turns: Few[Word] = {}
     deals: Annotated[dict[Deals, Deals], Meta(max_length=6)] = {}
     damage: Few[Formula] = {}
+    heals: Formula | None = None
     damage_taken: Few[Multiplier] = {}
     weakness: Few[Formula] = {}
     resistance: Few[Formula] = {}
@@ -84,7 +85,7 @@ class BaseEffect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     forbids: Words = ()
     grants: Words = ()
     resources: Few[Supply] = {}
-    on: Annotated[dict[Moment, Word], Meta(max_length=5)] = {}
+    on: Annotated[dict[Moment, Word], Meta(max_length=6)] = {}
 
 
 class Effect(BaseEffect, frozen=True, kw_only=True, omit_defaults=True):

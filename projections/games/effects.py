@@ -27,7 +27,7 @@ R = TypeVar("R")
 Kind = Literal["condition", "feature", "gear", "reaction"]
 Key = tuple[Kind, str]
 
-AT_LEVEL = "at_level"
+AT_LEVEL, ACTION_LEVEL = "at_level", "action_level"
 _MOST_CACHED = 1024
 _REMINDER = Effect()
 

@@ -122,6 +122,23 @@ def test_an_effect_forbids_settles_and_turns_results(gm):
     assert act(gm, "sela", "sword", "odo", roll=[12], damage=[1, 2]).outcome["result"] == "critical"
 
 
+def test_an_effect_adds_to_healing_by_the_actions_level(gm):
+    gm.do("define_effect", character="sela", name="Kind", effect={"rolls": [{"heals": "2*@action_level"}]})
+    gm.do("define_action", character="sela", name="mend", level=1, heals="1d4")
+    gm.do("wound", character="odo", amount=20)
+    assert [each.does for each in odds(gm, "sela", "mend", "odo", level=3).effects] == ["+6 healing"]
+    gm.do("act", character="sela", action="mend", targets=["odo"], level=3, dice={"heals": [1]})
+    assert hp(gm, "odo") == 17
+
+
+def test_shares_of_damage_change_only_in_an_action_that_has_them_all(gm):
+    evasion = [{"deals": {"half": "none", "full": "half"}}]
+    gm.do("define_effect", character="odo", name="Nimble", effect={"rolls": evasion, "against": evasion})
+    act(gm, "orc", "blast", "odo", roll=[1], damage=[6])
+    act(gm, "orc", "sword", "odo", roll=[15], damage=[6])
+    assert hp(gm, "odo") == 30 - 3 - 6
+
+
 def test_levels_add_up_and_immunity_holds(gm):
     assert act(gm.anna, "sela", "march").text == "Sela uses march: on, now weary 1."
     assert act(gm, "sela", "sword", "orc", roll=[5]).outcome["total"] == 6

@@ -21,7 +21,7 @@ from campaign.rulesets.games.formulas import (
 from campaign.rulesets.games.judging import Guard
 from campaign.rulesets.games.values import DOWN
 from events.games.game import BaseEffect, RollChange
-from projections.games.effects import Borne, once_for_each
+from projections.games.effects import ACTION_LEVEL, Borne, once_for_each
 from projections.state import Character
 from projections.views.sight import is_sheet_seen
 
@@ -68,12 +68,14 @@ def counted(
     key: str = "",
     actor: Participant | None = None,
     target: Participant | None = None,
+    action_level: int = 0,
 ) -> Counted | None:
     """A change that can't be worked out doesn't count, so that no secret is ever the cause of a refusal."""
     values: Values = {}
     is_seen, (formulas, names) = borne.is_seen, _formulas_in(change)
     if formulas:
-        values = Scope(borne.numbers, bearer.values, actor.values if actor else {}, target.values if target else {})
+        numbers = {**borne.numbers, ACTION_LEVEL: action_level} if ACTION_LEVEL in names else borne.numbers
+        values = Scope(numbers, bearer.values, actor.values if actor else {}, target.values if target else {})
     try:
         if isinstance(change, RollChange) and change.when and not worked_out(change.when, values):
             return None

@@ -16,12 +16,15 @@ EDITIONS = {
     "d20": (
         Edition("984f9bc1d296c231"),
         Edition(
-            "c42d03800607b0d4",
+            "3b1cdba153ef06d0",
             (
                 "Conditions change rolls, speed and what someone can do. Exhaustion comes in levels.",
                 "Spells can be cast with higher slots. A blessing lasts a minute, and takes concentration.",
                 "Whoever is down is easier to hit. Three successful death saves make them stable.",
-                "Hit dice heal only their owner, and not at 0 hit points. A long rest returns half of them.",
+                "Damage at 0 hit points marks a death failure, a critical two, and massive damage all three.",
+                "Hit dice heal only their owner, and not in an encounter or at 0 hit points. A long rest returns half.",
+                "A compendium brings classes, ancestries, spells and gear. Pact slots pay for spells.",
+                "A sheet with no AC of its own has 10 plus Dexterity. Anyone can dodge, help or take cover.",
             ),
         ),
     ),

@@ -90,6 +90,8 @@ def _phrases(scene: Scene, matchup: Matchup) -> Iterator[tuple[Character, Borne,
             f"{_signed(it, counted)} {'' if kind == 'same' else f'{kind} '}damage" for kind, it in change.damage.items()
         )
         yield from of(counted, more)
+    for change, counted in matchup.on_healing:
+        yield from of(counted, iter([f"{_signed(change.heals or 0, counted)} healing"]))
     for counted in matchup.guards:
         yield from of(counted, _on_damage_taken(counted))
     for bearer, borne in changing_values(game_in(scene.state), matchup):

@@ -24,7 +24,7 @@ from campaign.rulesets.games.formulas import (
 )
 from campaign.rulesets.games.judging import UNCONTESTED, Facts, Guard, Judge, result_named, succeeds_for_the_roller
 from events.games.game import BaseEffect, Deals, Result, RollChange
-from projections.games.effects import Borne
+from projections.games.effects import AT_LEVEL, Borne
 from projections.views.sight import is_sheet_seen
 
 SAME = "same"
@@ -72,6 +72,7 @@ class Matchup:
         self._is_good: dict[int, bool] = {}
         self.on_roll: list[tuple[RollChange, Counted]] = []
         self.on_damage: list[tuple[RollChange, Counted]] = []
+        self.on_healing: list[tuple[RollChange, Counted]] = []
         self.guards: list[Counted] = []
         if attempt.actor.effects or self.subject.effects:
             self._count_effects()
@@ -84,6 +85,8 @@ class Matchup:
         self.on_roll = [each for each in on_roll if self._changes_the_roll(each[0], has_roll)]
         if self.action.damage:
             self.on_damage = [each for each in own + against if each[0].damage]
+        if self.action.heals is not None or any(result.heals is not None for result in self.action.results):
+            self.on_healing = [each for each in own + against if each[0].heals is not None]
         if self.target and self.plan.has_damage:
             always = (
                 self._counted(subject, borne, borne.changes, "") for borne in subject.effects if guards(borne.changes)
@@ -97,7 +100,12 @@ class Matchup:
         turns = any(
             result_named(self.action, name) and result_named(self.action, to) for name, to in change.turns.items()
         )
-        return bool(is_settled or turns or (change.deals and self.action.damage))
+        return bool(is_settled or turns or self._changes_the_share(change))
+
+    def _changes_the_share(self, change: RollChange) -> bool:
+        """Only in an action that has every share which it names, so a rule for halves spares all-or-nothing ones."""
+        shares = {result.deals for result in self.action.results} or {"full"}
+        return bool(change.deals and self.action.damage) and shares >= change.deals.keys()
 
     def _settled(self, name: str) -> Result | None:
         """A bare roll has no results to choose from, so it takes any."""
@@ -119,7 +127,7 @@ class Matchup:
         self, bearer: Participant, borne: Borne, change: RollChange | BaseEffect, place: str
     ) -> Counted | None:
         key = f"{bearer.character.id}/{borne.kind}/{borne.id}/{borne.name}/{borne.level}{place}"
-        return counted(bearer, borne, change, key, self.attempt.actor, self.target)
+        return counted(bearer, borne, change, key, self.attempt.actor, self.target, self.attempt.given.get(AT_LEVEL, 0))
 
     @property
     def has_unseen(self) -> bool:
@@ -148,7 +156,8 @@ class Matchup:
         for name, to in change.turns.items():
             if turned := result_named(self.action, to):
                 terms.turns.setdefault(name.casefold(), turned)
-        terms.deals = change.deals | terms.deals
+        if self._changes_the_share(change):
+            terms.deals = change.deals | terms.deals
 
     def ways(self, edge: int) -> Ways:
         action, modifier = self.action, 0 if self.plan.reads_modifier else self.attempt.modifier
@@ -214,6 +223,9 @@ class Matchup:
         parts = _parts(f"{result.name}/", result.damage, Scope(facts, tested)) if result.damage else []
         own = next(iter(self.action.damage), SAME)
         return [part._replace(kind=own) if part.kind.lower() == SAME else part for part in parts]
+
+    def more_healing(self) -> int:
+        return sum(worked_out(change.heals or 0, each.values) for change, each in self.on_healing)
 
     def guard(self) -> Guard:
         return guard_of(self.subject.damage_taken if self.target else {}, self.guards)

@@ -13,7 +13,7 @@ from campaign.dice.odds.plan import Plan as Budget
 from campaign.dice.odds.throws import every_throw
 from campaign.dice.terms import dice_terms, split_sum
 from campaign.rulesets.games.calculating import highest
-from campaign.rulesets.games.formulas import Scope, Values, names_in, roll_in
+from campaign.rulesets.games.formulas import Scope, Values, names_in, roll_in, worked_out
 from campaign.rulesets.games.judging import NATURAL, Facts, facts_of, plainest, scaled, succeeds, together
 from campaign.rulesets.games.matchup import Addend, Matchup
 from campaign.wire.odds import CountedEffect, Distribution, Odds
@@ -69,7 +69,9 @@ def odds_of(matchup: Matchup, drops: int | None, unknown: Unknown, effects: list
         odds.distribution = working.totals(cases)
     elif action.heals is not None:
         healed = working.of_roll(roll_in(action.heals), matchup.scopes(working.terms, 0)[1])
-        odds.distribution = working.distribution(_summed((max(0, amount), chance) for amount, chance in healed.items()))
+        more = sum(worked_out(change.heals or 0, each.values) for change, each in matchup.on_healing if each.is_seen)
+        amounts = ((max(0, amount + more) if amount > 0 else 0, chance) for amount, chance in healed.items())
+        odds.distribution = working.distribution(_summed(amounts))
     return odds
 
 

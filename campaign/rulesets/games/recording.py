@@ -163,10 +163,11 @@ class Recording:
             return 0 if formula is None else outcome.amounts[formula].total
 
         if outcome.damage and matchup.target:
-            inflict(scene, subject, outcome.damage)
+            inflict(scene, subject, outcome.damage, is_doubled=outcome.deals in ("double", "twice"))
         for each in amounts_of(result):
             self._record_dice(report, outcome.amounts[each.text], roller, outcome, is_shown=is_seen(subject))
-        if healed := min(applied.healed + max(0, amount(result.heals)), limits.NUMBER):
+        healed = applied.healed + max(0, amount(result.heals))
+        if healed := healed and max(0, min(healed + matchup.more_healing(), limits.NUMBER)):
             scene.record(Healed(character=subject.id, amount=healed))
         if temp_hp := max(0, amount(result.temp_hp)):
             scene.record(TempHpGranted(character=subject.id, amount=temp_hp))
@@ -292,7 +293,7 @@ def counted_in(outcome: Outcome) -> list[Counted]:
     """Those that changed its roll, and its damage if it dealt any."""
     matchup = outcome.matchup
     on_damage = [*(each for _, each in matchup.on_damage if outcome.deals != "none"), *matchup.guards]
-    return [*(each for _, each in matchup.on_roll), *(on_damage if outcome.landed else ())]
+    return [*(each for _, each in (*matchup.on_roll, *matchup.on_healing)), *(on_damage if outcome.landed else ())]
 
 
 def is_known(counted: Counted | None) -> bool:

@@ -78,13 +78,14 @@ class Triggers(EffectHooks):
         if ended := end(scene, character, [id for id in ids_on(character, ends) if id != began.id]):
             scene.sequels.append(partial(no_longer, ended))
 
-    def on_damage(self, scene: Scene, character: Character, amount: int, hp_before: int) -> None:
+    def on_damage(self, scene: Scene, character: Character, amount: int, hp_before: int, is_doubled: bool) -> None:
         """What damage sets off sets off nothing by its own damage, so no sheet can make a circle."""
         if _is_answering_damage.get():
             return
         token = _is_answering_damage.set(True)
         try:
             numbers = {"damage": amount, "excess": 0 if character.hp else max(0, amount - hp_before)}
+            numbers |= {"doubled": int(is_doubled)}
             if not character.hp:
                 _set_off(scene, character, "down" if hp_before > 0 else "damaged_while_down", numbers)
             _set_off(scene, character, "damaged", numbers)
@@ -101,6 +102,8 @@ class Triggers(EffectHooks):
             _refill(scene, character, "round")
 
     def after_command(self, scene: Scene) -> None:
+        for id in dict.fromkeys(each.character for each in scene.events if isinstance(each, Healed) and each.amount):
+            _set_off(scene, scene.state.characters[id], "healed", {})
         _follow_hit_points(scene)
         events = [each for each in scene.events if isinstance(each, _MAY_END_A_CONDITION)]
         if not events:

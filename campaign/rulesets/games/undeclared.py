@@ -22,11 +22,11 @@ from campaign.rulesets.games.walking import Written
 from campaign.wire.campaigns import GameWarning, NameKind
 from campaign.wire.validation import plain
 from events.games.game import Action, BaseEffect, Game, Results, Tagging
-from projections.games.effects import AT_LEVEL, once_for_each
+from projections.games.effects import ACTION_LEVEL, AT_LEVEL, once_for_each
 from projections.views.marked import Json
 
 _GIVEN_TO_ALL = ("value", "modifier")
-GIVEN = (*_GIVEN_TO_ALL, AT_LEVEL, "damage", "excess", "previous")
+GIVEN = (*_GIVEN_TO_ALL, AT_LEVEL, "damage", "excess", "doubled", "previous")
 """What an action may be given to read, beside the sheets and the dice."""
 _MOST_WARNINGS = 50
 _MOST_COMPARED = 40
@@ -195,6 +195,7 @@ class _Search:
     def _in_effect(
         self, effect: BaseEffect, place: str, given: Mapping[str, str], *, has_a_source: bool
     ) -> Iterator[_Use]:
+        given = {**given, ACTION_LEVEL: ACTION_LEVEL}
         yield from self._read(walking.in_effect(effect, place), given, has_a_source=has_a_source)
         for at, level in walking.levels_of(effect, place):
             for table in ("set", "add"):

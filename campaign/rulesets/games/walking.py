@@ -77,7 +77,7 @@ def in_action(action: Action, place: str = "") -> Iterator[Written]:
 def in_change(change: RollChange | BaseEffect, place: str = "") -> Iterator[Written]:
     yield from _fields(change, place, "number", "weakness", "resistance")
     if isinstance(change, RollChange):
-        yield from _fields(change, place, "number", "when", "total")
+        yield from _fields(change, place, "number", "when", "total", "heals")
         yield from _fields(change, place, "roll", "add", "damage")
 
 

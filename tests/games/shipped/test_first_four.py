@@ -158,6 +158,41 @@ def test_the_stable_stop_rolling_until_they_are_hit(d20):
     d20.anna.is_refused("refused", "act", character="ada", action="death save")
 
 
+@pytest.mark.parametrize(("wounds", "failures"), [((23,), 0), ((24,), 3), ((12, 1, 11), 2), ((12, 12), 3)])
+def test_damage_while_down_and_massive_damage_mark_failures_for_the_party_alone(d20, wounds, failures):
+    d20.do("create_character", id="rat", name="Rat", hp=12, hidden=False)
+    for amount in wounds:
+        d20.do("wound", character="ada", amount=amount)
+        assert d20.do("wound", character="rat", amount=amount).text == f"Rat takes {amount} damage."
+    assert (left(d20, "death failures"), d20.character("rat")["resources"]) == (failures, {})
+
+
+def test_healing_ends_stability_and_hit_dice_wait_for_the_end_of_a_fight(d20):
+    d20.do("wound", character="ada", amount=12)
+    d20.do("add_condition", character="ada", condition="stable")
+    d20.do("heal", character="ada", amount=1)
+    assert d20.character("ada")["conditions"] == {}
+    d20.do("start_encounter", participants=[{"character": "orc", "initiative": "9"}])
+    d20.is_refused("refused", "act", character="ada", action="spend a hit die")
+    d20.do("end_encounter")
+    assert "8 healed" in act(d20.anna, "spend a hit die", dice={"heals": [8]}).text
+
+
+def test_dodging_help_and_cover_change_the_odds(d20):
+    def misses():
+        return round(chances(d20, "mace", "ada", by="orc")["miss"], 2)
+
+    act(d20.anna, "dodge")
+    assert misses() == 0.75
+    d20.do("add_condition", character="ada", condition="grappled")
+    for cover, chance in (("half cover", 0.6), ("three-quarters cover", 0.75)):
+        d20.do("add_condition", character="ada", condition=cover)
+        assert misses() == chance
+    act(d20, "help", "ada", by="orc")
+    assert act(d20.anna, "skill check", value="stealth", roll=[3, 17]).outcome["total"] == 17
+    assert "helped" not in d20.character("ada")["conditions"]
+
+
 @pytest.fixture
 def percentile(database):
     return playing(database, shipped_file("percentile"), attributes={"POW": 60}, actions=like("club"))

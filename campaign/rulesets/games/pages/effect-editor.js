@@ -62,6 +62,7 @@ const TO_ROLLS = {
     "Extra damage",
     (line) => [typeField(line, ["same", "The action's own"]), formulaField(line, "value", "Extra", "2 or 1d6")],
   ],
+  heals: ["Extra healing", (line) => formulaField(line, "value", "Extra", "2")],
   total: ["A fixed total", (line) => formulaField(line, "value", "Total", "10")],
   result: ["A fixed result", (line) => chooserField(line, "value", "Result", resultNames())],
   turns: [

@@ -19,6 +19,7 @@ const ROLL_CHANGE = {
   advantage: FLAG,
   disadvantage: FLAG,
   damage: EACH,
+  heals: ONE,
   total: ONE,
   result: ONE,
   turns: EACH,

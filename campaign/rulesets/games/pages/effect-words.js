@@ -9,6 +9,7 @@ export const MOMENTS = {
   damaged: "when I take damage",
   down: "when I go down",
   damaged_while_down: "when I take damage while down",
+  healed: "when I am healed",
 };
 
 /** @type {Record<string, string>} */
@@ -71,6 +72,7 @@ function toRolls(change, whose) {
     change.advantage && "advantage",
     change.disadvantage && "disadvantage",
     ...each(change.damage, (type, by) => `${signed(by)} ${damageOf(type)}`),
+    change.heals !== undefined && `${signed(change.heals)} healing`,
     total !== undefined && `the total is ${read(total)}`,
     result && `the result is “${result}”`,
     ...each(change.turns, (from, to) => `“${from}” becomes “${to}”`),
