@@ -17,6 +17,7 @@ from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET
 from campaign.rulesets.games.judging import NO_RESULT
 from campaign.rulesets.games.lines import Lines
 from campaign.rulesets.games.plans import is_a_fact, led_to
+from campaign.rulesets.games.recording import THIS_CONDITION
 from campaign.rulesets.games.values import MAX_HP, hit_point_names
 from campaign.rulesets.games.walking import Written
 from campaign.wire.campaigns import GameWarning, NameKind
@@ -259,7 +260,7 @@ class _Search:
         else:
             known = {"condition": self._conditions, "tag": self._tags, "result": self._results, "die": self._dice}[kind]
             is_known, choices = name.lower() in known or name.casefold() in known, known.values()
-        if not is_known:
+        if not (is_known or (kind, name) == ("condition", THIS_CONDITION)):
             yield _Use(key, kind, name, (choices,))
 
 
