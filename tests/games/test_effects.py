@@ -319,6 +319,7 @@ SAVES = [{"name": "saved", "total": ">=12"}, {"name": "failed"}]
         {"rolled_by": "target", "roll": "1d1", "results": [{"name": "a", "heals": "@AC"}]},
         {"rolled_by": "target", "roll": "1d1+@AC", "results": [{"name": str(n), "total": f"={n}"} for n in range(9)]},
         {"like": "blast", "damage": {"fire": "@total"}},
+        {"rolled_by": "target", "roll": "1d1+@x", "assumes": {"x": "1/(@AC-14)"}, "results": SAVES},
         {"like": "blast", "results": [{"name": "a", "when": "1/(@total-14)", "deals": "full"}]},
         {"roll": "1d1", "results": [{"name": "a", "damage": {"a": "@target.AC"}}]},
         {"damage": {"a": "@previous"}},

@@ -123,9 +123,9 @@ class AskForARoll(Command):
 
 @command("answer", label="Make a roll that was asked for", sent_by="player")
 class Answer(Command):
-    """Make the oldest roll that was asked of a character, or the one with the id in `ask`.
+    """Make the oldest roll that was asked of a character.
 
-    It can be modified as with `act`. Only a game master may `dismiss` it.
+    `ask` takes the id of another. It can be modified as with `act`. Only a game master may `dismiss` it.
     """
 
     character: Annotated[CharacterId, among("own", "sheet", "living")]

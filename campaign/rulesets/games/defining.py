@@ -64,6 +64,9 @@ class DefineAction(Command):
     after: Annotated[Words, called("Only after the results")] = ()
     effect: BaseEffect | None = None
     rerolls: Reroll | None = None
+    requires: Annotated[Few[Roll] | None, called("Requires, by what it is called")] = None
+    assumes: Annotated[Few[Formula] | None, called("Values that a target is taken to have")] = None
+    only_while_down: bool = False
     template: Annotated[bool, called("Only for effects and other actions to use")] = False
     former_name: FormerName = None
     replace: Replace = True

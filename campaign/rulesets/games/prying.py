@@ -9,6 +9,7 @@ from campaign.rulesets.games import walking
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, comparison_in, reads_the_target
 from campaign.rulesets.games.plans import in_full, is_a_fact, led_to
+from campaign.rulesets.games.values import DOWN
 from campaign.rulesets.games.walking import Written, names_of
 from campaign.wire.validation import as_known
 from events.games.game import Action, BaseEffect, Game
@@ -39,9 +40,9 @@ def require_no_prying(name: str, action: Action, game: Game, others: Mapping[str
 
 def _pries(own: Action, whole: Action) -> bool:
     tests = [test for result in own.results for test in walking.tests_of(result)]
-    rest = [each for each in walking.in_action(own) if each not in _with_places(own)]
+    rest = [each.names - {TARGET + DOWN} for each in walking.in_action(own) if each not in _with_places(own)]
     of_the_target = [test for test in tests if reads_the_target(test.names)]
-    if "previous" in names_of(walking.in_action(own)) or any(reads_the_target(each.names) for each in rest):
+    if "previous" in names_of(walking.in_action(own)) or any(map(reads_the_target, rest)):
         return True
     if whole.rolled_by != "target" and not reads_the_target(names_of(walking.rolls_of(whole))):
         return len(of_the_target) > _MOST_TESTS or not all(map(_is_one_name, of_the_target))
@@ -50,7 +51,7 @@ def _pries(own: Action, whole: Action) -> bool:
     amounts = names_of(each for result in own.results for each in walking.amounts_of(result))
     return (
         not all(_PLAIN_SAVE.fullmatch("".join(str(each.text).split())) for each in rolls)
-        or bool(own.dice or of_the_target)
+        or bool(own.dice or own.assumes or of_the_target)
         or sum(not test.key.startswith("natural") for test in tests) > _MOST_TESTS
         or any(test.sort == "number" for test in tests)
         or any(is_a_fact(name, whole) for name in names_of(walking.in_action(own)))

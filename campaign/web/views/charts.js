@@ -6,6 +6,7 @@ import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { ruleSets } from "../core/rulesets.js";
 import { choice, h } from "../core/view.js";
+import { gameWounds } from "../forms/wounds.js";
 import { gameSessions } from "../history/sessions.js";
 import { valueHistory } from "../history/why.js";
 import { lineChart, picture } from "../parts/charts.js";
@@ -57,7 +58,10 @@ function overTime() {
   const character = shown.state.characters[whose.value];
   if (!character) return picture("Over time", undefined, empty("There are no characters yet."));
   /** @type {Record<string, string>} */
-  const values = Object.assign({ "hp.current": "Hit points" }, ...ruleSets.map((each) => each.charted?.(character)));
+  const values = Object.assign(
+    { "hp.current": gameWounds() ? "Unmarked boxes" : "Hit points" },
+    ...ruleSets.map((each) => each.charted?.(character)),
+  );
   const paths = Object.keys(values).map((path) => `characters.${whose.value}.${path}`);
   const chart = answered(histories(paths, shown.position, changesShown), (found) => {
     const series = Object.entries(values).map(([path, name], index) => ({

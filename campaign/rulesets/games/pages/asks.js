@@ -247,7 +247,6 @@ export function openAsking() {
         side(false).length > 0 && preset("The foes", side(false)),
         preset("Nobody", []),
       ),
-      draft.characters.some((id) => !shown.state.characters[id].party) && foesAnswer(),
       refusal(dialog.problem),
       groups.map(([title, group]) => {
         const choices = h(
