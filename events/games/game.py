@@ -163,12 +163,13 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     marks: Few[Count | Roll] = {}
     damage: Few[Formula] = {}
     heals: Formula | None = None
+    drains: Literal["half", "full"] | None = None
     results: Results = ()
     most_targets: Formula | None = None
     for_each_target: bool = False
     only_self: bool = False
     sustained_by: Word | None = None
-    minutes: Count | None = None
+    minutes: Count | Roll | None = None
     takes: Few[Formula] = {}
     reaction: Literal["targeted", "acting"] | None = None
     answers: Words = ()

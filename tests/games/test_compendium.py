@@ -175,3 +175,43 @@ def test_a_sheet_keeps_what_it_took_whatever_becomes_of_the_entry(gm):
     gm.do("remove_entry", kind="spell", name="Spark")
     assert act(gm.anna, "ilse", "spark", "orc").outcome["results"]["orc"]["damage"] == 1
     gm.is_refused("invalid", "define_entries", entries=[{"name": "Odd", "kind": "class"}])
+
+
+def learn(gm, **spell):
+    gm.do("define_entries", entries=[{"name": "Mire", "kind": "spell", "level": 1, **spell}])
+    gm.anna.do("add_to_sheet", character="ilse", entries=["Mire"])
+
+
+def test_a_spell_that_lasts_can_begin_on_nobody_and_ends_what_it_gives_later(gm):
+    again = {"template": True, "like": "hold", "sustained_by": "focused", "results": SAVE}
+    action = {"like": "hold", "results": SAVE, "effect": {"grants": ["Suck down"]}, "minutes": "5*@at_level"}
+    learn(gm, concentration=True, action=action, actions={"Suck down": again})
+    act(gm.anna, "ilse", "Mire")
+    gm.anna.is_refused("invalid", "act", character="ilse", action="Suck down")
+    act(gm, "ilse", "Suck down", "orc", roll=[1])
+    assert gm.character("ilse")["conditions"] == {"focused": {"minutes": 5}}
+    assert (list(gm.character("orc")["conditions"]), gm.character("ilse")["granted"]) == (["prone"], ["Suck down"])
+    gm.do("remove_condition", character="ilse", condition="focused")
+    assert gm.character("orc")["conditions"] == {}
+
+
+def test_nothing_is_sustained_for_no_minutes(gm):
+    learn(gm, concentration=True, action={"like": "hold", "results": SAVE, "minutes": "@at_level-1"})
+    act(gm, "ilse", "Mire", "orc", roll=[1])
+    assert (gm.character("ilse")["conditions"], gm.character("orc")["conditions"]) == ({}, {"prone": {"minutes": 1}})
+
+
+def test_another_way_to_cast_a_spell_costs_the_same_and_needs_preparing(gm):
+    actions = {
+        "Wriggle": {"tags": ["check"], "roll": "1d20"},
+        "Leech": {"level": 1, "damage": {"acid": 5}, "drains": "half"},
+    }
+    learn(gm, actions=actions)
+    gm.do("wound", character="ilse", amount=4)
+    told = act(gm.anna, "ilse", "Leech", "orc").text
+    assert told == "Ilse uses Leech on Orc: 5 damage. Ilse is healed by 2. Spent: level 1 slots ×1."
+    assert hp(gm, "ilse") == 12
+    gm.anna.do("prepare_spells", character="ilse", put_away=["Mire"])
+    gm.anna.is_refused("refused", "act", character="ilse", action="Leech", targets=["orc"])
+    act(gm.anna, "ilse", "Wriggle")
+    assert gm.character("ilse")["actions"]["Wriggle"]["tags"] == ["check"]

@@ -26,7 +26,7 @@ from campaign.rulesets.games.cast import Cast, follow_ups_of, granted_in, granti
 from campaign.rulesets.games.forecast import forecast
 from campaign.rulesets.games.formulas import dice_in, roll_in, worked_out
 from campaign.rulesets.games.judging import plainest, succeeds
-from campaign.rulesets.games.plans import Plan, action_named, level_of
+from campaign.rulesets.games.plans import Plan, action_named, level_of, only_begun, planner
 from campaign.rulesets.games.prying import require_no_spying
 from campaign.rulesets.games.recording import Recording
 from campaign.rulesets.games.telling import Teller, names_of_effects
@@ -253,6 +253,8 @@ class Act(Contest):
             given |= granter.numbers if granter else {}
         ids = self.targets or ((character.id,) if action.only_self else ())
         targets = [cast[living(scene.character(id), "be a target").id] for id in ids]
+        if not ids and plan.needs_target and action.sustained_by and action.effect and action.effect.grants:
+            plan = planner(game_in(scene.state))(only_begun(action))
         if is_first:
             cast.require_all_left_out()
         usual = given.get(AT_LEVEL) if ask else counters.usual_level(scene.state, actor, action)

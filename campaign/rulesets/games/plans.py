@@ -173,6 +173,13 @@ def planner(game: Game) -> Callable[[Action], Plan]:
     return once_for_each(partial(_plan, game))
 
 
+@once_for_each
+def only_begun(action: Action) -> Action:
+    """What is left of a sustained action that is aimed at nobody yet: its price, and what its actor bears."""
+    kept = ("tags", "values", "level", "requires", "cost", "marks", "sustained_by", "minutes", "effect")
+    return Action(**{key: getattr(action, key) for key in kept})
+
+
 def actions_of(state: State, character: Character) -> Mapping[str, Action]:
     own, lent = sheet_of(state, character.id).actions, lent_actions(state, character)
     return lent | own if lent else own

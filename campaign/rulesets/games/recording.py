@@ -15,14 +15,14 @@ from campaign.rulesets.games.attempt import Attempt
 from campaign.rulesets.games.calculating import Check, Outcome, Settlement
 from campaign.rulesets.games.cast import actions_behind, read_from_its_source
 from campaign.rulesets.games.changes import Counted
-from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Values, reads_the_target
-from campaign.rulesets.games.judging import succeeds
+from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Values, reads_the_target, worked_out
+from campaign.rulesets.games.judging import scaled, succeeds
 from campaign.rulesets.games.matchup import Addend
 from campaign.rulesets.games.plans import Plan
 from campaign.rulesets.games.walking import amounts_of
 from events.catalog import Event
 from events.games.effects import ConditionFixed
-from events.games.game import BaseEffect, Result, RollChange
+from events.games.game import BaseEffect, Deals, Result, RollChange
 from events.games.play import Acted
 from events.health import Healed, TempHpGranted
 from events.ids import id_for, is_secret, name_in
@@ -146,13 +146,23 @@ class Recording:
                     applied.ended += end(self._scene, self._now(each.bearer), [each.borne.id])
 
     def _sustain(self, attempt: Attempt, name: str) -> None:
-        actor = self._now(attempt.actor.character)
-        end(self._scene, actor, [name])
-        plans = (attempt.plan, *(plan for _, plan in attempt.follow_ups.values()))
-        action = attempt.plan.action
-        duration = Duration(minutes=action.minutes) if action.minutes else _longest(plans)
-        self._give(attempt, actor, name, duration, attempt.values(), more=None if action.reaction else action.effect)
+        """An action that the condition itself grants carries it on, and doesn't begin it again."""
+        actor, action, values = self._now(attempt.actor.character), attempt.plan.action, attempt.values()
+        minutes = None if action.minutes is None else min(worked_out(action.minutes, values), limits.NUMBER)
+        if minutes is not None and minutes <= 0:
+            return
+        if attempt.condition != name:
+            end(self._scene, actor, [name])
+            plans = (attempt.plan, *(plan for _, plan in attempt.follow_ups.values()))
+            duration = Duration(minutes=minutes) if minutes else _longest(plans)
+            self._give(attempt, actor, name, duration, values, more=None if action.reaction else action.effect)
         self._sustainer = name
+
+    def _drain(self, applied: Applied, share: Deals) -> None:
+        actor = self._now(applied.outcome.matchup.attempt.actor.character)
+        if amount := scaled(applied.outcome.damage, share):
+            self._scene.record(Healed(character=actor.id, amount=amount))
+            applied.changes.append((actor, f"is healed by {amount}"))
 
     def _apply(self, report: Report, applied: Applied) -> None:
         scene, outcome = self._scene, applied.outcome
@@ -164,6 +174,7 @@ class Recording:
 
         if outcome.damage and matchup.target:
             inflict(scene, subject, outcome.damage, is_doubled=outcome.deals in ("double", "twice"))
+            self._drain(applied, matchup.action.drains or "none")
         for each in amounts_of(result):
             self._record_dice(report, outcome.amounts[each.text], roller, outcome, is_shown=is_seen(subject))
         healed = applied.healed + max(0, amount(result.heals))

@@ -56,7 +56,7 @@ def damage_of(action: Action, place: str = "") -> Iterator[Written]:
 def settings_of(action: Action, place: str = "") -> Iterator[Written]:
     """What is the same for every target."""
     yield from _fields(
-        action, place, "number", "values", "assumes", "requires", "cost", "marks", "most_targets", "takes"
+        action, place, "number", "values", "assumes", "requires", "cost", "marks", "most_targets", "minutes", "takes"
     )
     yield from _fields(action, place, "roll", "heals")
     if action.rerolls:

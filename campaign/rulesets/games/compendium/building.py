@@ -11,13 +11,13 @@ from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted
 from campaign.rulesets.games.compendium.library import Library
-from campaign.rulesets.games.plans import in_full
+from campaign.rulesets.games.compendium.spells import castings, spell_actions
 from campaign.rulesets.games.sheet import give_actions
 from campaign.rulesets.games.values import worked_sheet
 from campaign.wire.validation import as_known, one_of
 from events.games.compendium import Choice, ChoiceMade, ChoiceOpened, ClassAdvanced, Entry, EntryKind, EntryTaken, Step
 from events.games.effects import EffectDefined
-from events.games.game import Action, Effect, Spellcasting
+from events.games.game import Action, Effect
 from events.gear import ItemAdded
 from events.sheet import ValuesSet
 from projections.games.compendium import OwnEntry, build_of, entry_id
@@ -70,7 +70,9 @@ class Builder:
 
     def _put_on_the_sheet(self, entry: Entry, of_class: str | None) -> None:
         scene, id, is_a_spell = self._scene, self._character.id, entry.kind == "spell"
-        actions = self._as_a_spell(entry, of_class) if is_a_spell else _actions_of(entry)
+        actions = (
+            spell_actions(entry, self._game, self._spell_values(entry, of_class)) if is_a_spell else _actions_of(entry)
+        )
         names = give_actions(scene, self._character, actions, are_vetted=True) if actions else []
         if not is_a_spell:
             effect = entry.effect or Effect()
@@ -78,7 +80,7 @@ class Builder:
             scene.record(EffectDefined(character=id, name=entry.name, kind="feature", effect=effect))
             require_room(len(effects_record(scene.state, id).features), "features on a sheet")
         facts = entry.facts | {name: True for name in ("concentration", "ritual") if getattr(entry, name)}
-        to_prepare = int(is_a_spell and bool(entry.level))
+        to_prepare = len(castings(entry)) if is_a_spell and entry.level else 0
         scene.record(
             EntryTaken(
                 character=id,
@@ -91,24 +93,6 @@ class Builder:
                 of_class=of_class,
             )
         )
-
-    def _as_a_spell(self, entry: Entry, of_class: str | None) -> dict[str, Action]:
-        """The spell's own action comes first. As a ritual it costs nothing, and needs no preparing."""
-        rule, values = self._game.spells or Spellcasting(), self._spell_values(entry, of_class)
-
-        def cast(action: Action) -> Action:
-            tags = dict.fromkeys((*in_full(action, self._game).tags, *rule.tags))
-            return structs.replace(action, tags=tuple(tags), values=values | action.values)
-
-        own = cast(entry.action or Action())
-        own = structs.replace(own, text=own.text or entry.text, level=entry.level or None)
-        if entry.concentration:
-            own = structs.replace(own, sustained_by=own.sustained_by or rule.sustained_by)
-        if own.sustained_by:
-            own = structs.replace(own, minutes=own.minutes or entry.minutes)
-        actions = {entry.name: structs.replace(own, cost=own.cost | rule.cost) if entry.level else own}
-        actions |= {f"{entry.name} (ritual)": own} if entry.ritual else {}
-        return actions | {name: cast(each) for name, each in entry.actions.items()}
 
     def _spell_values(self, spell: Entry, of_class: str | None) -> dict[str, str | int]:
         """A sheet with one class that casts has them as values of its own."""

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta, structs
+from msgspec import Meta
 
 from campaign import limits
 from campaign.engine.command import Command, Telling, Told, command
@@ -10,6 +10,8 @@ from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound
 from campaign.prose import counted
 from campaign.rulesets.games.checking import check_actions, check_effect
+from campaign.rulesets.games.compendium.spells import spell_actions
+from campaign.rulesets.games.plans import in_full
 from campaign.wire.fields import Name
 from events.games.compendium import EntriesDefined, Entry, EntryKind, EntryRemoved
 from events.games.game import Game
@@ -20,12 +22,11 @@ from projections.games.sheet import game_in
 def check_entry(entry: Entry, game: Game, place: str) -> None:
     """As it would be on a sheet, where a spell has its level and is sustained."""
     own = {entry.name: entry.action} if entry.action else {}
-    if entry.kind == "spell" and entry.action:
-        sustainer = entry.action.sustained_by or (
-            game.spells.sustained_by if entry.concentration and game.spells else None
-        )
-        own = {entry.name: structs.replace(entry.action, level=entry.level or None, sustained_by=sustainer)}
-    check_actions(own | entry.actions, game, {}, f"{place}actions.")
+    for name, action in (own | entry.actions).items():
+        in_full(action, game, f"{place}actions.{name}.like")
+    check_actions(
+        spell_actions(entry, game, {}) if entry.kind == "spell" else own | entry.actions, game, {}, f"{place}actions."
+    )
     if entry.effect:
         check_effect(entry.effect, game, f"{place}effect.", own | entry.actions)
     steps = [*filter(None, (entry.gives, entry.first, entry.later)), *entry.levels.values()]

@@ -25,7 +25,15 @@ import {
   usualLevel,
 } from "./adjusting.js";
 import { countedEffects, effectChips, forbidden, ignored, oddsWithout, sameAs } from "./counted.js";
-import { actionCalled, actionsOf, beyondReach, needsTarget, possibleTargets, takesTarget } from "./game.js";
+import {
+  actionCalled,
+  actionsOf,
+  beyondReach,
+  canWaitForTarget,
+  needsTarget,
+  possibleTargets,
+  takesTarget,
+} from "./game.js";
 import { assumptions, inBrief, inDetail } from "./odds.js";
 
 /** @import { Counted } from "./counted.js" */
@@ -121,7 +129,7 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
       ? "Tap a target to roll."
       : isAimed && draft.several && `${draft.targets.length}${most} chosen`;
     return dialogForm(dialog, body, "Roll", () => roll(draft.targets), {
-      disabled: isAimed && !draft.targets.length,
+      disabled: isAimed && !draft.targets.length && !canWaitForTarget(action),
       above: real?.view,
       beside: hint && h("span.hint.grow", hint),
       labels: LABELS,

@@ -126,6 +126,9 @@ export function possibleTargets(actor, action) {
 export const needsTarget = (action, actor = "") =>
   chainOf(actor, action).some((each) => harms(each) || mentions(each, /@\{?target\./i));
 
+/** One that lasts and acts again can be begun with no target. @param {Json} action */
+export const canWaitForTarget = ({ sustained_by, effect }) => Boolean(sustained_by && effect?.grants);
+
 /** @param {Json} result */
 const befalls = ({ condition, cures, heals, temp_hp }) => condition || cures || heals || temp_hp;
 
