@@ -74,6 +74,7 @@ class BaseEffect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: Prose | None = None
     set: Few[Formula] = {}
     add: Few[Formula] = {}
+    at_least: Few[Formula] = {}
     damage_taken: Few[Multiplier] = {}
     weakness: Few[Formula] = {}
     resistance: Few[Formula] = {}
@@ -86,6 +87,10 @@ class BaseEffect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     grants: Words = ()
     resources: Few[Supply] = {}
     on: Annotated[dict[Moment, Word], Meta(max_length=6)] = {}
+
+    @property
+    def changed_values(self) -> tuple[str, ...]:
+        return (*self.set, *self.add, *self.at_least)
 
 
 class Effect(BaseEffect, frozen=True, kw_only=True, omit_defaults=True):
@@ -179,6 +184,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: Prose | None = None
     while_down: bool = False
     only_while_down: bool = False
+    uses_up: Annotated[bool, called("Uses up the gear")] = False
     template: bool = False
 
 

@@ -1,6 +1,7 @@
 """The effects that someone bears: the game's features and their own, their conditions, and the gear that they wear."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, count
 from typing import Literal, TypeVar
 
 import msgspec
@@ -15,7 +16,7 @@ from events.turns import ConditionBegan
 from projections.conditions import WHEN_ENDED
 from projections.encounter import WAITS_ON_A_TURN
 from projections.fold import character_exists, fit, fold
-from projections.games.sheet import GameInPlay, game_in
+from projections.games.sheet import GameInPlay, game_in, sheet_of
 from projections.gear import MAGIC
 from projections.records import Record, record, shown
 from projections.state import Character, Item, State
@@ -143,11 +144,24 @@ def lent_actions(source: State | Sight, character: Character, *, by_gear: bool =
     held, lent = effects_record(source, character.id), dict[str, Action]()
     for fixed in held.fixed.values():
         lent |= fixed.actions
-    for kind, id in held.gained if by_gear else ():
+    if by_gear and held.gained:
+        lent |= {name: action for name, (_, action) in gear_actions(source, character).items()}
+    return lent
+
+
+def gear_actions(source: State | Sight, character: Character) -> dict[str, tuple[Item, Action]]:
+    """Each with its item. Equal ones count once, and one that would be hidden by a namesake gets a number."""
+    found, known = dict[str, tuple[Item, Action]](), None
+    for kind, id in effects_record(source, character.id).gained:
         item = _worn_by(source, character, id) if kind == "gear" else None
         if item and (trait := item.true_traits.get("actions")) and (_is_plain(item) or not character.party):
-            lent |= _as_actions(trait)
-    return lent
+            known = known or {name.casefold(): it for name, it in sheet_of(source, character.id).actions.items()}
+            for usual, action in _as_actions(trait).items():
+                names = chain([usual], (f"{usual} {number}" for number in count(2)))
+                name = next(each for each in names if known.get(each.casefold(), action) == action)
+                if name.casefold() not in known:
+                    known[name.casefold()], found[name] = action, (item, action)
+    return found
 
 
 def _worn_by(source: State | Sight, character: Character, id: str) -> Item | None:

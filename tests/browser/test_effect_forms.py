@@ -36,6 +36,7 @@ OWN_CHANGE = {key: CHANGE[key] for key in CHANGE if key not in ("damage_taken", 
 LEVEL = {
     "text": "Two\nlines.",
     "set": {"speed": 0},
+    "at_least": {"STR": 19},
     "add": {"AC": -1, "Grit": "@level"},
     "damage_taken": {"fire": 0, "cold": 0.5},
     "weakness": {"acid": 2},
@@ -131,7 +132,7 @@ def test_the_editor_shows_and_keeps_every_key_of_an_effect(d20, phone):
     press(phone, "More for the condition odd")
     press(phone, "Change it")
     # A line for each name of a table and each other key, but for the tags of a change.
-    level, changes = 20, 13 + 16
+    level, changes = 21, 13 + 16
     expect(dialog(phone).locator(".line-head")).to_have_count(2 * (level + changes) + 3)
     name_it(phone, "odder")
     submit(phone, "Save")

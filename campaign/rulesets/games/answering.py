@@ -295,7 +295,7 @@ def _bears_on(reaction: Action, answered: Attempt, settlement: Settlement) -> bo
         return has_dice or has_landed
     changes = [each for each in (*effect.rolls, *effect.against) if applies_to(each, answered.tags)]
     on_damage = guards(effect) or any(map(guards, changes)) or any(it.damage or it.deals for it in changes)
-    on_the_roll = effect.set or effect.add or effect.includes or any(_changes_a_roll(each) for each in changes)
+    on_the_roll = effect.changed_values or effect.includes or any(_changes_a_roll(each) for each in changes)
     return bool((on_damage and has_landed) or (on_the_roll and has_dice))
 
 

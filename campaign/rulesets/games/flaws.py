@@ -124,7 +124,7 @@ def in_effect(effect: BaseEffect, game: Game, chains: Chains, place: str) -> Ite
     if isinstance(effect, Effect) and effect.max_level and effect.max_level < len(effect.levels):
         yield Flaw(f"{place}max_level", "is below the last of its `levels`, which is never reached. Leave it out.")
     for at, level in walking.levels_of(effect, place):
-        for table in ("set", "add"):
+        for table in ("set", "add", "at_least"):
             yield from _in_values(getattr(level, table), game, f"{at}{table}.")
         yield from _in_changes(level, at)
         reached = chains.reached_from(level.on["damaged"]) if "damaged" in level.on else ()

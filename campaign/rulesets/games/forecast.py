@@ -103,6 +103,10 @@ def _phrases(scene: Scene, matchup: Matchup) -> Iterator[tuple[Character, Borne,
             (bearer, borne, f"changes {name}" if isinstance(it, str) else f"{name} {it:+}")
             for name, it in borne.changes.add.items()
         )
+        yield from (
+            (bearer, borne, f"changes {name}" if isinstance(it, str) else f"{name} at least {it}")
+            for name, it in borne.changes.at_least.items()
+        )
 
 
 def _on_the_roll(change: RollChange, counted: Counted) -> Iterator[str]:

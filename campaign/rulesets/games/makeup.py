@@ -55,5 +55,7 @@ def value_made_up(scene: Scene, query: ValueQuery) -> Callable[[], MadeUp]:
     is_own = name.casefold() in map(str.casefold, character.attributes)
     formula = None if is_own or name not in game.derived else str(game.derived[name])
     reads = {spelled.get(each, each): values[each] for each in sorted(names_in([formula]))}
-    effects = [EffectOnValue(change.effect, amount, change.is_set) for change, amount in (made.parts if made else ())]
+    effects = [
+        EffectOnValue(change.effect, amount, change.how == "set") for change, amount in (made.parts if made else ())
+    ]
     return partial(MadeUp, name, value, made.base if made else value, formula, reads, effects)

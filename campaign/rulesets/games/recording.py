@@ -24,14 +24,15 @@ from events.catalog import Event
 from events.games.effects import ConditionFixed
 from events.games.game import BaseEffect, Deals, Result, RollChange
 from events.games.play import Acted
+from events.gear import ItemDestroyed
 from events.health import Healed, TempHpGranted
 from events.ids import id_for, is_secret, name_in
 from events.turns import ConditionBegan, ConditionsEnded
 from projections.conditions import ROUNDS_A_MINUTE
-from projections.games.effects import conditions_of, definition_of, effects_on, immunities
+from projections.games.effects import conditions_of, definition_of, effects_on, gear_actions, immunities
 from projections.games.sheet import game_in, sheet_of
 from projections.resources import Holder
-from projections.state import Character, State
+from projections.state import Character, Item, State
 from projections.views.sight import is_seen, is_sheet_seen
 
 THIS_CONDITION = "this condition"
@@ -55,6 +56,7 @@ class Report(Struct):
     settlement: Settlement
     applied: list[Applied] = []
     prices: Sequence[counters.Price] = ()
+    used_up: Item | None = None
     is_shown: dict[Rolled, bool] = {}
     """Whether the table sees each roll. One that counted for nothing isn't recorded, and isn't here."""
 
@@ -94,6 +96,9 @@ class Recording:
                 applied.healed = max(0, settlement.healing.total)
         for applied in report.applied:
             self._apply(report, applied)
+        if action.uses_up and (lent := gear_actions(scene.state, actor).get(attempt.name)):
+            report.used_up = lent[0]
+            scene.record(ItemDestroyed(item=lent[0].id, used_by=actor.id))
         return report
 
     def _now(self, character: Character) -> Character:

@@ -39,12 +39,12 @@ def changing_values(game: Game, matchup: Matchup) -> Iterator[tuple[Character, B
     """The effects that change a value which the action reads."""
     attempt = matchup.attempt
     for bearer, is_target in ((attempt.actor, False), (matchup.target, True)):
-        changing = [each for each in bearer.effects if each.changes.set or each.changes.add] if bearer else ()
+        changing = [each for each in bearer.effects if each.changes.changed_values] if bearer else ()
         if bearer and changing:
             chosen = {attempt.value.casefold()} if attempt.value and not is_target else set()
             read = sources_under(game)(attempt.plan.read_from(target=is_target) | chosen)
             for each in changing:
-                if not read.isdisjoint(map(str.casefold, (*each.changes.set, *each.changes.add))):
+                if not read.isdisjoint(map(str.casefold, each.changes.changed_values)):
                     yield bearer.character, each
 
 
@@ -94,6 +94,8 @@ class Teller:
         for is_marked, word in ((False, "Spent"), (True, "Marked")):
             prices = [f"{it.name} ×{it.amount}" for it in self._report.prices if it.is_marked == is_marked]
             parts += [f"{word}: {listed(prices)}"] if prices and to.sees_sheet(self._actor.id) else []
+        if (item := self._report.used_up) and to.sees_sheet(self._actor.id):
+            parts.append(f"Used up: {to.what(item)}")
         return parts
 
     def _consequences(self, applied: Applied) -> Iterator[str]:

@@ -199,7 +199,7 @@ class _Search:
         given = {**given, ACTION_LEVEL: ACTION_LEVEL}
         yield from self._read(walking.in_effect(effect, place), given, has_a_source=has_a_source)
         for at, level in walking.levels_of(effect, place):
-            for table in ("set", "add"):
+            for table in ("set", "add", "at_least"):
                 for name in getattr(level, table):
                     if name.casefold() not in (*self._values, MAX_HP):
                         yield _Use(f"{at}{table}.{name}", "value", name, (self._values.values(), [MAX_HP]))

@@ -1,11 +1,12 @@
 """A sheet's values as they count: its own, the game's, what effects make of them, and all that follows from those."""
 
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple, TypeVar
+from operator import itemgetter
+from typing import Literal, NamedTuple, TypeVar
 
 from msgspec import structs
 
@@ -50,7 +51,7 @@ class Change(NamedTuple):
     """What one effect does to one value."""
 
     value: str
-    is_set: bool
+    how: Literal["set", "add", "at_least"]
     formula: str | int
     numbers: Pairs[int]
     effect: str
@@ -149,7 +150,7 @@ class _Workings:
                     continue
                 if formula is not None:
                     derived[name] = values[key] = own[key] if key in own else worked_out(formula, values)
-                if changes and (made := _changed(values.get(key), changes, values)).parts:
+                if changes and (made := _changed(key, changes, values)).parts:
                     name = name if formula is not None else as_known(name, attributes)
                     makeup[key] = made
                     derived[name] = values[key] = _total(made)
@@ -172,18 +173,25 @@ def as_it_begins(shared: Supply) -> Provision:
     return _provision(shared, shared.max, {})
 
 
-def _changed(base: int | None, changes: Iterable[Change], values: dict[str, int]) -> Makeup:
-    """The highest `set` takes the place of the value, and then every `add` counts."""
-    amounts = []
-    for change in changes:
-        with suppress(Invalid):
-            amounts.append((change, worked_out(change.formula, ChainMap(dict(change.numbers), values))))
-    highest = max((each for each in amounts if each[0].is_set), key=lambda each: each[1], default=None)
-    return Makeup(base, [*filter(None, [highest]), *(each for each in amounts if not each[0].is_set)])
+def _changed(key: str, changes: Sequence[Change], values: dict[str, int]) -> Makeup:
+    """The highest `set` takes the place of the value, every `add` counts, and the highest `at_least` tops it up."""
+
+    def amounts(how: str, so_far: dict[str, int]) -> Iterator[tuple[Change, int]]:
+        for change in (each for each in changes if each.how == how):
+            with suppress(Invalid):
+                yield change, worked_out(change.formula, ChainMap(dict(change.numbers), so_far, values))
+
+    highest = max(amounts("set", {}), key=itemgetter(1), default=None)
+    made = Makeup(values.get(key), [*filter(None, [highest]), *amounts("add", {})])
+    total = _total(made)
+    if (least := max(amounts("at_least", {key: total}), key=itemgetter(1), default=None)) and least[1] > total:
+        made.parts.append((least[0], least[1] - total))
+    return made
 
 
 def _total(makeup: Makeup) -> int:
-    total = (0 if makeup.parts[0][0].is_set else makeup.base or 0) + sum(amount for _, amount in makeup.parts)
+    is_set = any(change.how == "set" for change, _ in makeup.parts)
+    total = (0 if is_set else makeup.base or 0) + sum(amount for _, amount in makeup.parts)
     return max(-limits.NUMBER, min(total, limits.NUMBER))
 
 
@@ -219,11 +227,11 @@ def _workings_of(game: Game) -> Callable[..., _Workings]:
 
 def changes_by(effects: Sequence[Borne]) -> tuple[Change, ...]:
     return tuple(
-        Change(name, is_set, formula, () if isinstance(formula, int) else tuple(each.numbers.items()), each.root)
+        Change(name, how, formula, () if isinstance(formula, int) else tuple(each.numbers.items()), each.root)
         for each in effects
-        if each.changes.set or each.changes.add
-        for is_set, table in ((True, each.changes.set), (False, each.changes.add))
-        for name, formula in table.items()
+        if each.changes.changed_values
+        for how in ("set", "add", "at_least")
+        for name, formula in getattr(each.changes, how).items()
     )
 
 
@@ -277,7 +285,7 @@ def named_values(scene: Scene, character: Character) -> Values:
 
 def changed_values(game: Game, character: Character, effects: Sequence[Borne]) -> Values:
     """To lay over the sheet's values without effects."""
-    is_changed = any(each.changes.set or each.changes.add or each.changes.resources for each in effects)
+    is_changed = any(each.changes.changed_values or each.changes.resources for each in effects)
     return values_under(game, character, effects) if is_changed else {}
 
 
@@ -303,7 +311,7 @@ def prepare_sheet(scene: Scene, character: Character) -> None:
 def _hit_points_from(state: State, character: Character) -> int:
     """What effects make of their maximum, which is never less than 1."""
     effects = effects_on(state, character)
-    if not any(name.casefold() == MAX_HP for each in effects for name in (*each.changes.set, *each.changes.add)):
+    if not any(name.casefold() == MAX_HP for each in effects for name in each.changes.changed_values):
         return 0
     made = worked_sheet(game_in(state), character, effects).makeup.get(MAX_HP)
     return max(1, _total(made)) - (made.base or 0) if made else 0

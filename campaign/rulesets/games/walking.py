@@ -83,7 +83,7 @@ def in_change(change: RollChange | BaseEffect, place: str = "") -> Iterator[Writ
 
 def in_effect(effect: BaseEffect, place: str = "") -> Iterator[Written]:
     for at, level in levels_of(effect, place):
-        yield from _fields(level, at, "number", "set", "add")
+        yield from _fields(level, at, "number", "set", "add", "at_least")
         yield from in_change(level, at)
         for name, supply in level.resources.items():
             yield from _fields(supply, f"{at}resources.{name}.", "number", "max", "start", "level")

@@ -114,6 +114,10 @@ const TO_THE_BEARER = {
     "Set a value",
     (line, id) => [chooserField(line, "name", "Value", valueNames(id)), formulaField(line, "value", "To", NUMBER)],
   ],
+  at_least: [
+    "Keep a value up",
+    (line, id) => [chooserField(line, "name", "Value", valueNames(id)), formulaField(line, "value", "Least", NUMBER)],
+  ],
   rolls: ["Change my rolls", rollChange(TO_OWN_ROLLS)],
   against: ["Change rolls against me", rollChange(TO_ROLLS)],
   ...TO_DAMAGE,

@@ -35,6 +35,7 @@ const ROLL_CHANGE = {
 export const BASE_EFFECT = {
   add: EACH,
   set: EACH,
+  at_least: EACH,
   rolls: { parts: ROLL_CHANGE },
   against: { parts: ROLL_CHANGE },
   ...TO_DAMAGE,

@@ -94,6 +94,7 @@ const changes = (effect) =>
   [
     ...each(effect.set, (name, to) => `${spoken(name)} is ${read(to)}`),
     ...each(effect.add, (name, by) => `${spoken(name)} ${signed(by)}`),
+    ...each(effect.at_least, (name, least) => `${spoken(name)} is at least ${read(least)}`),
     ...(effect.rolls ?? []).map((/** @type {Json} */ change) => toRolls(change, "")),
     ...(effect.against ?? []).map((/** @type {Json} */ change) => toRolls(change, " against them")),
     ...toDamage(effect),

@@ -70,7 +70,7 @@ export function changesTo(id) {
   const mayChange = effects
     .flatMap((table) => Object.values(table ?? {}))
     .flatMap((effect) => [effect, ...(effect?.levels ?? [])])
-    .flatMap((effect) => Object.keys({ ...effect?.set, ...effect?.add }).map(nameKey));
+    .flatMap((effect) => Object.keys({ ...effect?.set, ...effect?.add, ...effect?.at_least }).map(nameKey));
   const unknown = Object.keys(derived).filter((name) => !(name in attributes) && mayChange.includes(nameKey(name)));
   const ask = bases.get(id) ?? remote(askBases);
   bases.set(id, ask);
