@@ -6,7 +6,7 @@ from campaign.rulesets.games.compendium.defining import check_entry
 from campaign.rulesets.games.compendium.library import shipped_entries
 from campaign.rulesets.games.files import shipped_file
 from projections.games.sheet import game_in
-from tests.games.embers import act
+from tests.games.embers import act, hp
 from tests.support.table import Table
 
 
@@ -30,8 +30,12 @@ def blow(gm, action, *damage, roll=(12,), who="ada"):
     return outcome["total"], outcome["results"]["orc"]["damage"]
 
 
+def all_gear():
+    return [each for each in shipped_entries("d20").values() if each.kind == "gear"]
+
+
 def test_all_of_it_can_be_played(gm):
-    gear = [each for each in shipped_entries("d20").values() if each.kind == "gear"]
+    gear = all_gear()
     for entry in gear:
         check_entry(entry, game_in(gm.book.state), f"{entry.name}.")
     assert sum("Simple Weapon" in each.lists for each in gear) == 14
@@ -82,3 +86,93 @@ def test_each_way_to_use_a_weapon_has_its_ability_and_its_die(gm):
 def test_proficiency_is_read_from_the_sheet(gm):
     hero(gm, "Mace", "Maul", STR=14, martial_weapons=0)
     assert (blow(gm, "Mace", 1), blow(gm, "Maul", 1, 1)) == ((16, 3), (14, 4))
+
+
+def carried(gm):
+    return sorted(each["name"] for each in gm.state()["items"].values())
+
+
+def test_a_magic_weapon_is_its_plain_one_with_more(gm):
+    gear = "Longsword", "+2 longsword", "Flame Tongue (Rapier)", "Vicious Maul", "Dragon Slayer Greatsword"
+    hero(gm, *gear, STR=16)
+    assert (blow(gm, "Longsword", 8), blow(gm, "Longsword +2 (two hands)", 10)) == ((17, 11), (19, 15))
+    assert blow(gm, "Flame Tongue (Rapier)", 8, 6, 6) == (17, 23)
+    assert blow(gm, "Vicious Maul", 1, 1, 1, 1, roll=[20]) == (25, 7)
+    vicious = gm.do("react", character="ada", action="Vicious Blow", dice={"damage": [5, 6]})
+    assert vicious.outcome["results"]["orc"]["damage"] == 18
+    assert blow(gm, "Dragon Slayer (Greatsword)", 1, 1) == (18, 6)
+    slain = gm.do("react", character="ada", action="Slay a Dragon", dice={"damage": [2, 2, 2]})
+    assert slain.outcome["results"]["orc"]["damage"] == 12
+    hide = {"against": [{"unless": ["magical", "spell"], "damage_taken": {"all": 0.5}}]}
+    gm.do("define_effect", character="orc", name="Hide", effect=hide)
+    assert (blow(gm, "Longsword", 7)[1], blow(gm, "Longsword +2", 7)[1]) == (5, 12)
+
+
+def test_what_guards_adds_up(gm):
+    knight = hero(gm, "Plate Armor +1", "Shield +2", "Ring of Protection", "Bracers of Defense", STR=10)["derived"]
+    assert (knight["AC"], knight["wis_save"], knight["speed"]) == (18 + 1 + 4 + 1, 1, 20)
+    assert hero(gm, "Mithral Plate Armor", id="bo", STR=10)["derived"].get("speed", 30) == 30
+    assert gm.do("act", character="bo", action="skill check", value="stealth", dice={"roll": [7]}).outcome["total"] == 7
+    assert hero(gm, "Robe of the Archmagi", "Bracers of Defense", id="cy", DEX=14)["derived"]["AC"] == 19
+    hero(gm, "Chain Shirt of Fire Resistance", id="di")
+    gm.do("define_action", character="orc", name="torch", damage={"fire": 9})
+    act(gm, "orc", "torch", "di")
+    assert hp(gm, "di") == 36
+
+
+@pytest.mark.parametrize(
+    ("item", "own", "counts"),
+    [
+        ("Gauntlets of Ogre Power", 10, 19),
+        ("Gauntlets of Ogre Power", 18, 20),
+        ("Belt of Fire Giant Strength", 18, 25),
+        ("Ioun Stone of Strength", 10, 14),
+        ("Ioun Stone of Strength", 17, 20),
+    ],
+)
+def test_a_score_that_gear_gives_takes_no_bonus_on_top(gm, item, own, counts):
+    hero(gm, item, STR=own)
+    gm.do("define_effect", character="ada", name="Burly", effect={"add": {"STR": 2}})
+    derived = gm.character("ada")["derived"]
+    assert (derived["STR"], derived["athletics"]) == (counts, (counts - 10) // 2)
+
+
+def test_a_wand_spends_charges_by_level_and_gets_some_back(gm):
+    hero(gm, "Wand of Fireballs", "Wand of the War Mage +2")
+    assert act(gm, "ada", "Wand of Fireballs", "orc", roll=[14], damage=[1] * 10, level=5).outcome["result"] == "failed"
+    assert (hp(gm, "orc"), gm.character("ada")["resources"]["Wand of Fireballs charges"]["current"]) == (490, 4)
+    act(gm, "ada", "Wand of Fireballs (recharge)")
+    assert gm.character("ada")["resources"]["Wand of Fireballs charges"]["current"] >= 6
+    gm.do("define_action", character="ada", name="ray", like="spell attack", damage={"cold": 1})
+    assert blow(gm, "ray") == (16, 1)
+
+
+def test_a_potion_is_drunk_and_gone_until_that_is_undone(gm):
+    hero(gm, "Potion of Healing", "Potion of Healing", "Potion of Hill Giant Strength")
+    anna = gm.invite("Anna", characters=["ada"])
+    gm.do("wound", character="ada", amount=30)
+    drink = {"character": "ada", "action": "Potion of Healing", "dice": {"heals": [1, 2]}}
+    assert anna.do("act", **drink).text.endswith("Used up: Potion of Healing.")
+    act(anna, "ada", "Potion of Hill Giant Strength")
+    last = anna.do("act", **drink)
+    assert (hp(gm, "ada"), gm.character("ada")["derived"]["STR"], carried(gm)) == (20, 21, [])
+    anna.is_refused("not_found", "act", **drink)
+    gm.do("undo", position=last.position)
+    assert (hp(gm, "ada"), carried(gm)) == (15, ["Potion of Healing"])
+
+
+def test_a_flask_that_is_answered_is_used_up_once(gm):
+    hero(gm, "Acid (vial)")
+    gm.do("define_action", character="orc", name="duck", reaction="targeted", effect={"add": {"AC": 5}})
+    assert blow(gm, "Acid (vial)", 3, 3) == (12, 6)
+    assert gm.do("react", character="orc", action="duck").outcome["result"] == "miss"
+    assert (hp(gm, "orc"), carried(gm)) == (500, [])
+
+
+def test_no_action_hides_another_of_its_name(gm):
+    hero(gm, "Mace", "Mace")
+    better = {"mace": {"like": "melee attack", "values": {"bonus": 3}, "damage": {"bludgeoning": 9}}}
+    gm.do("add_item", owner="ada", name="Heirloom", kind="gear", actions=better, worn=True)
+    assert list(gm.character("ada")["lent_actions"]) == ["Mace", "mace 2"]
+    gm.do("define_action", character="ada", name="Mace", like="melee attack", damage={"bludgeoning": 1})
+    assert (blow(gm, "Mace"), blow(gm, "Mace 2", 4), blow(gm, "Mace 3")) == ((14, 1), (14, 4), (17, 9))
