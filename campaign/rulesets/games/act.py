@@ -152,7 +152,9 @@ class Act(Contest):
             settlement, kept
         )
         offers = (
-            {} if is_unseen else answering.offer(scene, settlement, this.reactions, is_a_new_action=not scene.revision)
+            {}
+            if is_unseen
+            else answering.offer(scene, settlement, this.reactions, kept.dice, is_a_new_action=not scene.revision)
         )
 
         def tell(to: Audience) -> Told:
@@ -202,7 +204,8 @@ class Act(Contest):
             return self._settled(scene, this, ask, cup, reading)
         before = self._settled(scene, this, ask, Cup(Throws(scene, {}), cup.all_kept), reading)
         cup.keep(
-            before.cup.all_kept, answering.thrown_again(before.answers[-1], before.settlement, before.cup.all_kept)
+            before.cup.all_kept,
+            answering.thrown_again(before.answers[-1].settlement.attempt, before.settlement, before.cup.all_kept),
         )
         after = self._settled(scene, this, ask, cup, reading)
         return before if answering.keeps_the_first(before.answers[-1], before.settlement, after.settlement) else after

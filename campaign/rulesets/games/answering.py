@@ -129,20 +129,21 @@ def rerolls(scene: Scene, reacted: Reacted) -> bool:
     )
 
 
-def _concerning(answer: Answer, settlement: Settlement) -> list[tuple[int, Outcome]]:
-    is_acting = answer.settlement.attempt.plan.action.reaction == "acting"
-    outcomes = enumerate(settlement.outcomes)
-    return [(at, it) for at, it in outcomes if is_acting or it.matchup.subject.character.id == answer.reacted.character]
+def _concerning(reaction: Attempt, settlement: Settlement) -> list[tuple[int, Outcome]]:
+    is_acting, user = reaction.plan.action.reaction == "acting", reaction.actor.character.id
+    return [
+        (at, it) for at, it in enumerate(settlement.outcomes) if is_acting or it.matchup.subject.character.id == user
+    ]
 
 
-def thrown_again(answer: Answer, settlement: Settlement, kept: Mapping[str, Handful]) -> dict[str, set[int]]:
+def thrown_again(attempt: Attempt, settlement: Settlement, kept: Mapping[str, Handful]) -> dict[str, set[int]]:
     """The indexes of the faces that a reaction rerolls, by their handful's key. If it can't take all, the worst go."""
-    attempt, plan = answer.settlement.attempt, settlement.attempt.plan
+    user, plan = attempt.actor.character.id, settlement.attempt.plan
     reroll, values = attempt.plan.action.rerolls, attempt.values()
     assert reroll
     wanted = {name.casefold() for name in reroll.dice} or {"roll"}
     test = comparison_in(reroll.showing).given(values) if reroll.showing else None
-    indexes = {index for index, _ in _concerning(answer, settlement)}
+    indexes = {index for index, _ in _concerning(attempt, settlement)}
     faces = [
         (face, key, at)
         for key, handful in kept.items()
@@ -150,11 +151,9 @@ def thrown_again(answer: Answer, settlement: Settlement, kept: Mapping[str, Hand
         for at, face in enumerate(handful.faces)
         if (test is None or test.matches(face)) and face not in reroll.keeps
     ]
-    is_the_rollers = answer.reacted.character == _concerning(answer, settlement)[0][1].matchup.roller.character.id
+    is_the_rollers = user == _concerning(attempt, settlement)[0][1].matchup.roller.character.id
     low_first = (
-        answer.reacted.character == settlement.attempt.actor.character.id
-        if "damage" in wanted
-        else is_the_rollers == (plan.direction > 0)
+        user == settlement.attempt.actor.character.id if "damage" in wanted else is_the_rollers == (plan.direction > 0)
     )
     faces.sort(key=lambda each: each[0], reverse=not low_first)
     holes: defaultdict[str, set[int]] = defaultdict(set)
@@ -177,7 +176,7 @@ def keeps_the_first(answer: Answer, first: Settlement, second: Settlement) -> bo
 
     def worth(settlement: Settlement) -> list[tuple[int, int, int]]:
         worths = []
-        for _, each in _concerning(answer, settlement):
+        for _, each in _concerning(answer.settlement.attempt, settlement):
             rolls, deals = (
                 1 if it.character.id == user else -1 for it in (each.matchup.roller, settlement.attempt.actor)
             )
@@ -230,7 +229,7 @@ def _is_like_a_reaction(game: Game, like: str) -> bool:
 
 
 def offer(
-    scene: Scene, settlement: Settlement, used: Sequence[Reacted], *, is_a_new_action: bool
+    scene: Scene, settlement: Settlement, used: Sequence[Reacted], kept: Mapping[str, Handful], *, is_a_new_action: bool
 ) -> dict[str, list[str]]:
     """Record who could answer, and with what. Offers on a secret action are only returned, for those who hear it."""
     actor, is_secret = settlement.attempt.actor, scene.listeners is not None
@@ -249,6 +248,7 @@ def offer(
             it
             for it in _on_the_sheet(scene.state, user)
             if it not in taken and _would_do(scene, settlement, user, it, sorts)
+            if not _lacks_its_face(scene.state, settlement, user, it, kept)
         ]
         if names:
             offers[id] = names
@@ -277,6 +277,21 @@ def _would_do(scene: Scene, settlement: Settlement, user: Participant, name: str
         levels = range(plan.action.level, plan.action.level + _LEVELS_TRIED) if plan.action.level else (None,)
         prices = (counters.prices_of(scene, attempt_of(scene.state, user, name, level)) for level in levels)
         return any(not any(counters.shortfall(scene, price) for price in each) for each in prices)
+    return False
+
+
+def _lacks_its_face(
+    state: State, settlement: Settlement, user: Participant, name: str, kept: Mapping[str, Handful]
+) -> bool:
+    """Whether it rerolls faces that none of its user's dice show. To say so of another's dice would give them away."""
+    with suppress(Problem):
+        reroll = action_named(state, user.character, name)[1].action.rerolls
+        if reroll and reroll.showing and {*reroll.dice} <= {"roll", "damage"}:
+            attempt = attempt_of(state, user, name, None)
+            roller = _concerning(attempt, settlement)[0][1].matchup.roller
+            throwers = (settlement.attempt.actor if each == "damage" else roller for each in reroll.dice or ("roll",))
+            is_theirs = all(each.character.id == user.character.id for each in throwers)
+            return is_theirs and not thrown_again(attempt, settlement, kept)
     return False
 
 

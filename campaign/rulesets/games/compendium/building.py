@@ -54,6 +54,7 @@ class Builder:
 
     def take(self, entry: Entry, of_class: str | None = None, *, worn: bool | None = None) -> None:
         """Any but gear is taken once. Gear is worn if nothing is in its way, unless `worn` says."""
+        of_class = entry.name if entry.kind == "ancestry" and entry.spell_values else of_class
         if entry.kind == "gear":
             self._take_gear(entry, worn)
         elif not self.has(entry):
@@ -95,7 +96,9 @@ class Builder:
         )
 
     def _spell_values(self, spell: Entry, of_class: str | None) -> dict[str, str | int]:
-        """A sheet with one class that casts has them as values of its own."""
+        """A sheet with one class that casts has them as values of its own. An ancestry's are for its own spells."""
+        if of_class and (ancestry := self.library.get("ancestry", of_class)):
+            return dict(ancestry.spell_values)
         classes = (self.library.get("class", name) for name in build_of(self._scene.state, self._character.id).classes)
         casters = [each for each in classes if each and each.spell_values]
         suiting = (each for each in casters if (each.name == of_class if of_class else each.name in spell.lists))

@@ -21,6 +21,7 @@ def spell_actions(spell: Entry, game: Game, values: Mapping[str, str | int]) -> 
     def tagged(action: Action, *, is_cast: bool = False) -> Action:
         """Breaking free of a spell is no spell, so an action that isn't a casting keeps any tags of its own."""
         tags = (*in_full(action, game).tags, *(rule.tags if is_cast or not action.tags else ()))
+        tags = (*tags, spell.name.lower()) if is_cast else tags
         return structs.replace(action, tags=tuple(dict.fromkeys(tags)), values={**values, **action.values})
 
     def cast(action: Action) -> Action:
