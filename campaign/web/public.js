@@ -15,6 +15,7 @@ export { solid } from "./forms/catalog.js";
 export { atHand, castChoices, gearChoices, itemName } from "./forms/choices.js";
 export { openCommand } from "./forms/command.js";
 export { filledIn, picked } from "./forms/draft.js";
+export { moreFields, schemaFields } from "./forms/fields.js";
 export { schemas } from "./forms/schemas.js";
 export { explained, plain } from "./forms/wording.js";
 export { act, action, iconAction } from "./parts/acting.js";
@@ -32,11 +33,11 @@ export {
   textInput,
   tick,
 } from "./parts/controls.js";
-export { dialogForm, openDialog, openForm, openMenu } from "./parts/dialogs.js";
+export { dialogForm, openDialog, openForm, openMenu, STAY_OPEN } from "./parts/dialogs.js";
 export { facesInput } from "./parts/faces.js";
 export { answered, empty, part, refusal, section, table, tag } from "./parts/layout.js";
 export { picker } from "./parts/picker.js";
-export { complain, superseding } from "./parts/toasts.js";
+export { complain, superseding, toast } from "./parts/toasts.js";
 export { openAttack, openCheck } from "./play/contest.js";
 export { itemRow } from "./play/gear.js";
 export { meter } from "./play/meters.js";

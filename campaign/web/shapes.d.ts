@@ -117,7 +117,9 @@ type RuleSetPages = {
   panels?(id: string, character: Character, trace: Trace): Child;
   /** Buttons on the sheet. One that `isQuick` is also on the card, the turn bar and the command bar. */
   deeds?(id: string): { label: string; icon: IconName; isQuick?: boolean; run(): unknown }[];
-  /** News at the top of the Table view. */
+  /** Views of its own. */
+  tabs?(): import("./shell/tabs.js").Tab[];
+  /** News at the top of the Table view, and of a player's own page. */
   notice?(): Child;
   /** A line under the party's cards. */
   tally?(party: State["party"]): Child;
@@ -233,6 +235,8 @@ type Offer = {
   look?: string;
   /** Whether this seat could send it at all just now. If not, no menu offers it, nor does the command bar. */
   isPossible?(): boolean;
+  /** One for the party that brings a character into it is among a new campaign's first steps. */
+  gathers?: boolean;
   /** Whether it suits this character or item. */
   when?(record: any): unknown;
   /** In place of the generated form. */

@@ -81,12 +81,13 @@ class EntriesDefined(Event):
 
     position: Internal[int]
     entries: Internal[tuple[Entry, ...]]
+    count: Public[int] = 0
 
 
 @event("entry_removed", recap=None)
 class EntryRemoved(Event):
-    kind: EntryKind
-    name: str
+    kind: Public[EntryKind]
+    name: Public[str]
 
 
 @event("entry_taken", recap=None)

@@ -61,6 +61,7 @@ class OpenChoice(Struct, frozen=True, omit_defaults=True):
     always=True,
     words={
         "classes.*": "level of {}",
+        "taken": None,
         "spells.*": "spell “{}”",
         "spells.*.prepared": "{} prepared",
         "choices.*": "choice “{}”",
@@ -98,6 +99,7 @@ def whatever_was_taken(sight: Sight, build: Build) -> OnSheet[Json]:
         "subclasses": {each.of_class or each.name: each.name for each in named("subclass")},
         "ancestry": next((each.name for each in named("ancestry")), None),
         "spells": spells,
+        "taken": {each.name: each.kind for each in build.taken.values() if each.kind != "spell"},
         "choices": {id: to_builtins(each.choice) for id, each in build.choices.items()},
     }
     return {name: each for name, each in shown.items() if each}

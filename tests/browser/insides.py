@@ -11,7 +11,6 @@ INSIDES = b"""
 export { offeredCommands } from "./forms/catalog.js";
 export { openUndo } from "./history/undo.js";
 export { closeDialogs } from "./parts/dialogs.js";
-export { toast } from "./parts/toasts.js";
 """
 
 

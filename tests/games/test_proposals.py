@@ -82,6 +82,7 @@ def test_a_preview_shows_the_sheet_and_its_choices_and_changes_nothing(server, g
     made = preview(ann, type="propose_character", **WREN)
     assert list(made["opened"]) == ["Spells (Mage 1)", "School (Mage 2)", "Scores (Mage 3)"]
     assert (made["character"]["hp"]["max"], [each["name"] for each in made["items"]]) == (20, ["Mail"])
+    assert made["character"]["subclasses"] == {"Mage": "Warden"}
     assert list(preview(gm, type="advance", character="ilse")["opened"]) == ["School (Mage 2)"]
     assert preview(ann, type="advance", character="ilse")["code"] == "forbidden"
     assert preview(gm, type="wound", character="ilse", amount=1)["code"] == "invalid"

@@ -19,7 +19,7 @@ from events.games.compendium import Choice, ChoiceOpened
 from events.store.log import Log
 from projections.gear import held_by
 from projections.state import Character, Item
-from projections.views.state import show_record
+from projections.views.state import show_part
 
 
 class SheetPreview(Struct):
@@ -50,8 +50,8 @@ async def preview_sheet(call: Call) -> SheetPreview:
             past = Past(Log(connection, book.id), book.position, call.host.storage.workers)
             id = tried(scene := Scene(book.state, call.seat, book.seats, Random(), clock.now(), past))
             answer = SheetPreview(
-                show_record(scene.sight, Character, id) or {},
-                [shown for item in held_by(book.state, id) if (shown := show_record(scene.sight, Item, item))],
+                show_part(scene.sight, (Character.shelf, id)),
+                [shown for item in held_by(book.state, id) if (shown := show_part(scene.sight, (Item.shelf, item)))],
                 {each.id: each.choice for each in scene.events if isinstance(each, ChoiceOpened)},
             )
             book.state.roll_back()

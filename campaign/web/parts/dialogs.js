@@ -26,6 +26,9 @@ import { complain, superseding, toast, toasts } from "./toasts.js";
 let stack = [];
 let opened = 0;
 
+/** What the work of a dialog gives when there is more to do in it. */
+export const STAY_OPEN = Symbol();
+
 /** A dialog belongs to the screen that it was opened on. It waits out a playback, with all that was entered. */
 const onScreen = () => stack.filter(({ seat }) => seat === eyes.seat);
 
@@ -66,8 +69,8 @@ export function openDialog(title, body, look = "") {
           dialog.close();
           toast("That will be sent when the server is back.");
         }
-        await working;
-        dialog.close();
+        if ((await working) !== STAY_OPEN) dialog.close();
+        else if (isAside) open();
       } catch (problem) {
         dialog.problem = /** @type {Error} */ (problem);
         if (isAside && !isCancellation(problem)) open();

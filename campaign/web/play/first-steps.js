@@ -4,6 +4,7 @@ import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
+import { offeredIn } from "../forms/offered.js";
 import { gameWounds } from "../forms/wounds.js";
 import { action } from "../parts/acting.js";
 import { icon } from "../parts/icons.js";
@@ -19,6 +20,7 @@ export function firstSteps() {
       advice: `A name ${gameWounds() ? "is" : "and hit points are"} enough to begin.`,
       isDone: party.members.length > 0,
       ways: {
+        ...Object.fromEntries(offeredIn("party").flatMap((each) => (each.gathers ? [[each.label, each.open]] : []))),
         "Add a character": () => openCommand("create_character", { party: true }),
         "Import a roster": openRosterImport,
       },

@@ -2,6 +2,7 @@
 
 import { shown } from "../core/lens.js";
 import { goTo, openTab } from "../core/place.js";
+import { ruleSets } from "../core/rulesets.js";
 import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { openMenu } from "../parts/dialogs.js";
@@ -34,6 +35,7 @@ export function tabs() {
     { id: "world", label: "World", icon: "map", view: worldView },
     { id: "story", label: "Goals", icon: "flag", view: storyView },
     isGm && { id: "bestiary", label: "Bestiary", icon: "paw", view: bestiaryView },
+    ...ruleSets.flatMap((each) => each.tabs?.() ?? []),
     isGm && { id: "music", label: "Music", icon: "music", view: musicView },
     { id: "history", label: "History", icon: "clock", view: historyView },
     { id: "charts", label: "Charts", icon: "chart", view: chartsView },

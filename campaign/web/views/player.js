@@ -2,6 +2,7 @@
 
 import { named, ownCharacters } from "../core/cast.js";
 import { shown } from "../core/lens.js";
+import { ruleSets } from "../core/rulesets.js";
 import { choice } from "../core/view.js";
 import { segments, select } from "../parts/controls.js";
 import { empty, part } from "../parts/layout.js";
@@ -35,6 +36,7 @@ export function playerView() {
       ? select(whose, "value", named(own), { "aria-label": "Character" })
       : segments(whose, "value", "Character", named(own));
   return [
+    ruleSets.map((each) => each.notice?.()),
     turnBar(),
     own.length > 1 && switcher,
     character

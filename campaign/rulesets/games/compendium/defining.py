@@ -49,7 +49,7 @@ class DefineEntries(Command):
     def decide(self, scene: Scene) -> Telling:
         for index, entry in enumerate(self.entries):
             check_entry(entry, game_in(scene.state), f"entries[{index}].")
-        scene.record(EntriesDefined(position=scene.position, entries=self.entries))
+        scene.record(EntriesDefined(position=scene.position, entries=self.entries, count=len(self.entries)))
         require_room(len(scene.state[OwnEntry]), "entries of your own in the compendium", limits.COMPENDIUM_ENTRIES)
         what = self.entries[0].name if len(self.entries) == 1 else counted(len(self.entries), "entry", "entries")
         return lambda to: Told(f"The compendium gains {what}.", {"count": len(self.entries)})

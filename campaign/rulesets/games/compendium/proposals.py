@@ -21,7 +21,7 @@ def make(scene: Scene, draft: Draft, id: str | None = None) -> Telling:
     return CreateCharacter.with_fields(**to_builtins(draft), id=id, party=True).decide(scene)
 
 
-@command("propose_character", label="Make a character", sent_by="player", runs_alone=True)
+@command("propose_character", label="Make a character", sent_by="player", runs_alone=True, offered=("party",))
 class ProposeCharacter(Command):
     """Make a character from the compendium, for the game master to accept.
 

@@ -1,6 +1,7 @@
 /** Taking an action: each target shows its odds and the effects that count against it, and a tap on one rolls. */
 
 import {
+  answered,
   button,
   capital,
   checkbox,
@@ -11,6 +12,7 @@ import {
   nameOf,
   openDialog,
   remote,
+  select,
   send,
   shown,
 } from "campaign";
@@ -35,12 +37,14 @@ import {
   takesTarget,
 } from "./game.js";
 import { assumptions, inBrief, inDetail } from "./odds.js";
+import { walking } from "./walking.js";
 
 /** @import { Counted } from "./counted.js" */
 
 const FIRST_ODDS = 8;
 /** A seat may have 50 reads unanswered. */
 const MOST_ODDS = 48;
+const MOST_CHIPS = 12;
 const NOBODY = "";
 
 /** Each character's last action, which is chosen again. @type {Map<string, string>} */
@@ -50,12 +54,17 @@ const habits = new Map();
 export function openAction(character, { name, value, edge = "", above } = {}) {
   /** @type {Json} */
   const draft = { name: name ?? habits.get(character), edge, targets: [], dice: {}, named: {} };
-  const forecast = forecasting();
+  const [forecast, walkThrough] = [forecasting(), walking(character)];
   openDialog(name ? `${nameOf(character)}: ${value ?? name}` : `${nameOf(character)} acts`, (dialog) => {
     const isThere = shown.state.characters[character];
     const offered = value && name ? [{ name, action: actionCalled(character, name) }] : actionsOf(character);
-    const chosen = offered.find((each) => each.name === draft.name) ?? (name ? undefined : offered[0]);
-    if (!chosen || !isThere) return h("p.empty", `${nameOf(character)} can't do that now.`);
+    const whole = offered.find((each) => each.name === draft.name) ?? (name ? undefined : offered[0]);
+    if (!whole || !isThere) return h("p.empty", `${nameOf(character)} can't do that now.`);
+    draft.name = whole.name;
+    const walk = whole.action.takes ? walkThrough(whole) : undefined;
+    const choice = !name && !walk?.hasBegun && actionChoice(draft, offered);
+    if (walk && !walk.step) return [choice, answered(walk.answer, () => h("p.empty", "It takes nothing just now."))];
+    const chosen = walk ? { name: walk.step, action: actionCalled(character, walk.step) } : whole;
     const { action } = chosen;
     if (draft.setUpFor !== chosen.name) setUp(draft, character, chosen);
     const isAimed = takesTarget(character, action);
@@ -84,10 +93,12 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
     const isAtOnce = isAimed && !draft.several && !real;
     /** @param {string[]} targets */
     const roll = (targets) => {
-      habits.set(character, chosen.name);
+      habits.set(character, whole.name);
       const ignore = ignored(effectsOn(targets), draft.leftOut);
       const manner = { dice: real?.faces(), open: draft.open, secret: draft.secret && !isAimed };
-      return send({ ...command, targets, ...(ignore.length > 0 && { ignore }), ...manner });
+      const once = () => send({ ...command, targets, ...(ignore.length > 0 && { ignore }), ...manner });
+      // The next part has dice of its own.
+      return walk ? walk.take(once).then((next) => Object.assign(draft, { dice: {}, named: {} }) && next) : once();
     };
     /** @param {string} id */
     const target = (id) => {
@@ -103,7 +114,8 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
     const forbiddenBy = all.find((each) => each.forbiddenBy)?.forbiddenBy;
     const body = [
       above?.(),
-      !name && actionChoice(draft, offered),
+      choice,
+      walk?.view,
       action.text && h("p.hint.written", action.text),
       levelChoice(draft, character, action),
       price(character, action, draft.level),
@@ -142,7 +154,7 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
 function setUp(draft, character, { name, action }) {
   const several = action.most_targets === undefined ? action.rolled_by === "target" : action.most_targets !== 1;
   const targets = [...new Set(draft.targets)];
-  Object.assign(draft, { name, setUpFor: name, several, targets, level: usualLevel(character, action), leftOut: [] });
+  Object.assign(draft, { setUpFor: name, several, targets, level: usualLevel(character, action), leftOut: [] });
 }
 
 /** The last odds stay in view while new ones are on their way, so that no target moves from under a finger. */
@@ -242,16 +254,23 @@ function targetButtons(draft, id, action, odds, rollAtOnce) {
 
 /** @param {Json} draft @param {import("./game.js").NamedAction[]} offered */
 const actionChoice = (draft, offered) =>
-  h(
-    "div.chips",
-    offered.map(({ name }) =>
-      button(capital(name), () => (draft.name = name), {
-        key: name,
-        look: "toggle",
-        "aria-pressed": name === draft.name,
-      }),
-    ),
-  );
+  offered.length > MOST_CHIPS
+    ? select(
+        draft,
+        "name",
+        offered.map(({ name }) => [name, capital(name)]),
+        { "aria-label": "Action" },
+      )
+    : h(
+        "div.chips",
+        offered.map(({ name }) =>
+          button(capital(name), () => (draft.name = name), {
+            key: name,
+            look: "toggle",
+            "aria-pressed": name === draft.name,
+          }),
+        ),
+      );
 
 /** @param {string} character */
 function outOfReach(character) {

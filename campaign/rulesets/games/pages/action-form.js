@@ -2,7 +2,7 @@
 
 import { capital, nameOf, openCommand, schemas } from "campaign";
 import { game, inFull, ownActions } from "./game.js";
-import { AN_ATTACK, givingFields, givingIn, withGiving } from "./giving.js";
+import { anAttack, givingFields, givingIn, withGiving } from "./giving.js";
 
 /** @import { Giving } from "./giving.js" */
 
@@ -22,12 +22,12 @@ export function openDefinition(character, name) {
   openCommand(
     "define_action",
     { character, name, former_name: name, ...rest },
-    { ...actionLayout(giving, known, []), title: name ? `Change ${name}` : `An action for ${nameOf(character)}` },
+    { ...actionLayout(giving, known, ["name"]), title: name ? `Change ${name}` : `An action for ${nameOf(character)}` },
   );
 }
 
 /** @param {Giving} [giving] @param {Json} [known] The action as it was. @param {string[]} [asked] @returns {Layout} */
-export function actionLayout(giving = {}, known = {}, asked = ["character"]) {
+export function actionLayout(giving = {}, known = {}, asked = ["character", "name"]) {
   const hasTemplates = templates().length > 0;
   const isNew = !Object.keys(known).length;
   /** Those that the form has no use for as it stands. They are neither shown nor sent. @param {Json} draft */
@@ -38,10 +38,10 @@ export function actionLayout(giving = {}, known = {}, asked = ["character"]) {
     ...(giving.when ? ["results"] : []),
     ...(giving.when === "save" ? ["roll", "rolled_by"] : []),
   ];
-  const first = [...asked, "name", hasTemplates ? "like" : "roll", "damage", "heals", "cost"];
+  const first = [...asked, hasTemplates ? "like" : "roll", "damage", "heals", "cost"];
   const second = ["reaction", ...OF_A_REACTION];
   const rest = [...new Set([...FIRST_UNDER_MORE, ...Object.keys(schemas.define_action.properties)])].filter(
-    (key) => !["character", ...first, ...second].includes(key),
+    (key) => !["character", "name", ...first, ...second].includes(key),
   );
   /** @param {Json} draft */
   const rollToHit = ({ like }) => (hasTemplates && giving.when === "hit" && !like ? ["roll"] : []);
@@ -62,7 +62,7 @@ export function actionLayout(giving = {}, known = {}, asked = ["character"]) {
     finish(filled) {
       const action = Object.fromEntries(Object.entries(filled).filter(([key]) => !idle(filled).includes(key)));
       const isAnAttack = isNew && action.roll && action.damage && !action.like && action.rolled_by !== "target";
-      return withGiving(isAnAttack ? { results: AN_ATTACK, ...action } : action, giving);
+      return withGiving(isAnAttack && !action.results ? { ...anAttack(action.text), ...action } : action, giving);
     },
   };
 }

@@ -1,7 +1,7 @@
 /** What an action, a reaction and an asked roll can be given: a level, advantage, modifiers and real dice. */
 
 import { button, capital, facesInput, field, filledIn, h, segments, shown, stepper, textInput } from "campaign";
-import { atLevel, chainOf, dealsDamage, levelsFrom, resourceOf } from "./game.js";
+import { atLevel, chainOf, dealsDamage, levelsFrom, resourceOf, supplyAt } from "./game.js";
 
 export const LABELS = {
   modifiers: "Added dice",
@@ -38,10 +38,7 @@ export function adjustments({ edge, modifier, added }, { roll }) {
 }
 
 /** What the sheet has of a cost that depends on the level. @param {string} id @param {Json} action @param {number} level */
-function heldAt(id, { cost = {} }, level) {
-  const name = Object.keys(cost).find((each) => each.includes("{level}"));
-  return name ? resourceOf(id, atLevel(name, level)) : undefined;
-}
+const heldAt = (id, { cost }, level) => supplyAt(shown.state.characters[id], cost, level);
 
 /** The lowest of which something is left. @param {string} id @param {Json} action @returns {number | undefined} */
 export const usualLevel = (id, action) =>
@@ -66,7 +63,7 @@ export function levelChoice(draft, id, action) {
 export function price(id, { cost = {} }, level) {
   const parts = Object.entries(cost).map(([typed, amount]) => {
     const name = atLevel(typed, level);
-    const held = resourceOf(id, name);
+    const held = level && name !== typed ? heldAt(id, { cost }, level) : resourceOf(id, name);
     return `${name}${typeof amount === "number" ? ` ×${amount}` : ""}${held ? ` (${held.current} left)` : ""}`;
   });
   return parts.length > 0 && h("p.hint", `Costs ${parts.join(", ")}.`);

@@ -1,13 +1,13 @@
 /** What the generated forms offer for effects, reactions and asks, so that they offer nothing that must be refused. */
 
-import { capital, castChoices, controls, isDead, shown, titled } from "campaign";
+import { capital, castChoices, controls, isDead, likeness, shown, titled } from "campaign";
 import { actionLayout, openDefinition, templates } from "./action-form.js";
 import { chooserField, wordsField } from "./choosers.js";
 import { effectEditor } from "./effect-editor.js";
 import { inWords } from "./effect-words.js";
 import { definedOn, withAnEffect } from "./features.js";
 import { actionCalled, game, needsTarget } from "./game.js";
-import { AN_ATTACK } from "./giving.js";
+import { anAttack } from "./giving.js";
 import {
   actionNames,
   actionTags,
@@ -88,7 +88,14 @@ export const effectFields = {
   condition: { suggestions: ({ character }) => words(conditionNames(character)) },
   ignore: { suggestions: borne },
 
-  "define_creature.actions": { rows: { first: ["roll", "damage"], start: { results: AN_ATTACK } } },
+  "define_creature.actions": {
+    rows: {
+      first: ["roll", "damage"],
+      get start() {
+        return anAttack();
+      },
+    },
+  },
   "define_action.like": { choices: templates },
   "define_action.damage": { suggestions: () => words(damageTypes()) },
   "define_action.cost": { suggestions: () => Object.keys(game().resources ?? {}) },
@@ -156,11 +163,21 @@ export const effectPages = {
   itemTraits: { effect: (effect) => inWords(effect).replaceAll("\n", " ") },
   conditions: (id) => {
     const games = Object.keys(game().conditions ?? {}).map((name) => name.toLowerCase());
+    /** What the action that gave a condition made of it. @type {Record<string, Json[]>} */
+    const given = shown.state.characters[id]?.condition_effects ?? {};
+    const known = knownConditions(id);
+    /** @type {Json} */
+    const unknown = Object.fromEntries(Object.keys(given).map((name) => [name, {}]));
+    /** @param {string} name @param {Json} effect */
+    const meaning = (name, effect) => {
+      const more = (given[name] ?? []).filter((each) => likeness(each) !== likeness(effect));
+      return [inWords(effect, games.includes(name)), ...more.map((each) => inWords(each))].filter(Boolean).join("\n");
+    };
     return Object.fromEntries(
-      Object.entries(knownConditions(id)).map(([name, effect]) => [
+      Object.entries({ ...unknown, ...known }).map(([name, effect]) => [
         name,
         {
-          text: inWords(effect, games.includes(name)),
+          text: meaning(name, effect),
           levels: effect.max_level ?? effect.levels?.length,
           isOwn: !games.includes(name),
         },

@@ -1,11 +1,13 @@
 /** A sheet's features and its own conditions, and the form that writes one. */
 
-import { action, capital, controls, h, iconAction, nameOf, openCommand, openMenu, part, shown } from "campaign";
+import { action, button, capital, controls, h, iconAction, nameOf, openCommand, openMenu, part, shown } from "campaign";
 import { inWords } from "./effect-words.js";
 import { game } from "./game.js";
+import { openEntry } from "./library.js";
 
 /** @typedef {"feature" | "condition"} EffectKind */
 
+const MOST_ROWS = 4;
 const SMALL = /** @type {const} */ ({ look: "small quiet", icon: "plus" });
 const HELP = {
   feature: "A feature always counts, in values, rolls and odds.",
@@ -43,26 +45,42 @@ export function featurePanels(id, mayAdd) {
 const row = (name, does, beside) =>
   h("li", { key: name }, h("div.grow", h("strong", capital(name)), h("p.hint.written", does)), beside);
 
-/** @param {string} character @param {EffectKind} kind */
+/** Many are only named, and a tap says what each does. @param {string} character @param {EffectKind} kind */
 function rows(character, kind) {
-  /** @param {string} name */
-  const menu = (name) => () =>
-    openMenu(capital(name), [
-      { label: "Change it", icon: "quill", run: () => openEffect(character, kind, name) },
-      {
-        label: "Remove it",
-        icon: "close",
-        look: "danger",
-        run: () =>
-          openCommand(
-            "remove_effect",
-            { character, kind, name },
-            { only: [], title: `Remove ${name}`, verb: "Remove" },
-          ),
-      },
-    ]);
-  const listed = Object.entries(definedOn(character, kind)).map(([name, effect]) =>
-    row(name, inWords(effect), controls(character) && iconAction("more", `More for the ${kind} ${name}`, menu(name))),
+  const all = Object.entries(definedOn(character, kind));
+  const isFolded = all.length > MOST_ROWS;
+  const { taken = {} } = shown.state.characters[character];
+  /** @param {string} name @param {Json} effect */
+  const menu = (name, effect) => () => {
+    const origin = kind === "feature" ? taken[name] : undefined;
+    const layout = { only: [], title: `Remove ${name}`, verb: "Remove" };
+    // One from the compendium takes its actions along. A class or an ancestry stays.
+    const remove = () =>
+      origin
+        ? openCommand("remove_from_sheet", { character, kind, entry: name }, { ...layout, help: "" })
+        : openCommand("remove_effect", { character, kind, name }, layout);
+    const edits = shown.canAct && controls(character);
+    openMenu(
+      capital(name),
+      [
+        origin && { label: "Read it in the compendium", icon: "book", run: () => openEntry(origin, name) },
+        edits && { label: "Change it", icon: "quill", run: () => openEffect(character, kind, name) },
+        edits && (origin ?? kind) === kind && { label: "Remove it", icon: "close", look: "danger", run: remove },
+      ],
+      () => isFolded && h("p.written", inWords(effect)),
+    );
+  };
+  if (isFolded)
+    return h(
+      "div.chips.features",
+      all.map(([name, effect]) => button(capital(name), menu(name, effect), { key: name, look: "small quiet" })),
+    );
+  const listed = all.map(([name, effect]) =>
+    row(
+      name,
+      inWords(effect),
+      controls(character) && iconAction("more", `More for the ${kind} ${name}`, menu(name, effect)),
+    ),
   );
   return listed.length > 0 && h("ul.rows.tight", listed);
 }

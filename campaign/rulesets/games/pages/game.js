@@ -26,8 +26,11 @@ export function inFull(action) {
 /** @param {string} id */
 export const ownActions = (id) => shown.state.characters[id]?.actions ?? {};
 
-/** The character's own, or else the game's. @param {string} id @param {string} name */
-export const actionCalled = (id, name) => inFull(among(name, ownActions(id)) ?? among(name, game().actions) ?? {});
+/** With those that gear and conditions lend. @param {string} id @returns {Json} */
+export const heldActions = (id) => ({ ...shown.state.characters[id]?.lent_actions, ...ownActions(id) });
+
+/** The character's, or else the game's. @param {string} id @param {string} name */
+export const actionCalled = (id, name) => inFull(among(name, heldActions(id)) ?? among(name, game().actions) ?? {});
 
 /** @param {Json} action @param {RegExp} pattern */
 const mentions = ({ text, ...action }, pattern) => pattern.test(JSON.stringify(action));
@@ -37,9 +40,11 @@ export const readsValue = (action) => mentions(action, /@value\b/i);
 
 /** All that a character has, their own first. A template counts while an effect grants it. @param {string} id */
 function repertoire(id) {
-  const { actions: own = {}, granted = [] } = shown.state.characters[id] ?? {};
+  const { spells = {}, granted = [] } = shown.state.characters[id] ?? {};
+  const own = heldActions(id);
   const theGames = Object.entries(game().actions ?? {}).filter(([name]) => !among(name, own));
   return [...Object.entries(own), ...theGames]
+    .filter(([name]) => spells[name]?.prepared !== false)
     .map(([name, action]) => ({ name, action: inFull(action), isOwn: Object.hasOwn(own, name) }))
     .filter(({ name, action }) => !action.template || granted.map(nameKey).includes(nameKey(name)));
 }
@@ -73,6 +78,25 @@ export function resourceOf(id, name) {
 
 /** @param {string} cost @param {number} [level] */
 export const atLevel = (cost, level) => cost.replace("{level}", String(level));
+
+/**
+ * What a sheet has to pay with at a level, for a cost that depends on that. Any that `pays_for` it counts too.
+ * @param {Character} character @param {Json | undefined} cost @param {number} level @returns {Json | undefined}
+ */
+export function supplyAt(character, cost = {}, level) {
+  const name = Object.keys(cost).find((each) => each.includes("{level}"));
+  if (!name) return undefined;
+  const { resources, features = {} } = character;
+  const kinds = [game(), ...Object.values(features)].flatMap((each) => Object.entries(each.resources ?? {}));
+  const levelOf = (/** @type {Json} */ { level }) =>
+    typeof level === "string" ? valueIn(character, level.slice(1)) : level;
+  const others = kinds.filter(([, each]) => each.pays_for === name && levelOf(each) === level).map(([each]) => each);
+  const usual = atLevel(name, level);
+  const holder = among(usual, game().resources)?.shared ? shown.state.party.resources : resources;
+  const held = [...others.map((each) => among(each, resources)), among(usual, holder)].flatMap((each) => each ?? []);
+  const sum = (/** @type {string} */ key) => held.reduce((total, each) => total + each[key], 0);
+  return held.length ? { current: sum("current"), max: sum("max") } : undefined;
+}
 
 /** Those from its lowest that a cost could be paid at. @param {Json} action */
 export const levelsFrom = ({ level }) => Array.from({ length: level ? LEVELS : 0 }, (_, step) => level + step);

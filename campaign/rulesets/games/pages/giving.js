@@ -19,7 +19,20 @@ import { conditionNames, knownConditions, valueNames } from "./vocabulary.js";
  * @property {number} [amount]
  */
 
-export const AN_ATTACK = [{ name: "hit", total: ">=@target.AC", deals: "full" }, { name: "miss" }];
+const AN_ATTACK = [{ name: "hit", total: ">=@target.AC", deals: "full" }, { name: "miss" }];
+
+/** What makes a roll with damage an attack: the game's plain one, for its criticals, or else a hit and a miss. @param {string} [text] @returns {Json} */
+export function anAttack(text = "") {
+  const readsArmor = (/** @type {Json} */ { total, deals }) => deals && /@target\.AC\b/i.test(total);
+  const [like] =
+    Object.entries(game().actions ?? {}).find(
+      ([, each]) => each.template && !each.damage && !each.cost && each.results?.some(readsArmor),
+    ) ?? [];
+  if (!like) return { results: AN_ATTACK };
+  const { tags } =
+    game().untagged?.find((/** @type {Json} */ { says }) => says && text.toLowerCase().includes(says)) ?? {};
+  return { like, ...(tags && { tags }) };
+}
 
 const UNITS = ["rounds", "minutes", "hours"];
 

@@ -1,13 +1,18 @@
 /** What a game from a file adds to the pages. Any campaign may have sheets that act, so every one loads it. */
 
-import { capital, castChoices, controls, h, living, named, tag, titled } from "campaign";
+import { action, capital, castChoices, controls, h, isDead, living, named, shown, tag, titled } from "campaign";
 import { openAction } from "./acting.js";
+import { buildPanel, calling, hasAClass, openAdding, openAdvance } from "./advancing.js";
 import { effectFields, effectOffers, effectPages } from "./advice.js";
 import { askPrompts, mayAsk, openAsking } from "./asks.js";
+import { compendiumView } from "./compendium.js";
 import { gameSection } from "./editor.js";
-import { actionCalled, actionsOf, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
+import { actionCalled, actionsOf, game, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
+import { compendiumFields, compendiumOffers } from "./offers.js";
+import { proposalNotice } from "./proposals.js";
 import { reactionItems, reactionPrompts } from "./reactions.js";
 import { actionPanel, sheetPanels, writtenOn } from "./sheet.js";
+import { spellPanel } from "./spells.js";
 import { hasUpdate, updateNotice } from "./updating.js";
 import { groupsOn, valuePanels } from "./values.js";
 
@@ -24,20 +29,56 @@ const printedValues = (character) =>
 const resultsOf = ({ results = [] }) =>
   [...new Set(results.map(({ name }) => name))].map((name) => [name, capital(name)]);
 
+/** @param {Character} character @returns {[string, Child][]} */
+const printedBuild = (character) =>
+  Object.entries({ Class: calling(character), Spells: Object.keys(character.spells ?? {}).join(", ") }).filter(
+    ([, text]) => text,
+  );
+
+/** A level that has been earned, and a death that waits for the game master's word. @param {Character} character */
+function milestones(character) {
+  const { can_advance, resources = {}, name } = character;
+  const id = Object.keys(shown.state.characters).find((each) => shown.state.characters[each] === character) ?? "";
+  const isFatal = (/** @type {[string, Json]} */ [track, { fatal }]) =>
+    fatal && resources[track]?.current >= resources[track]?.max;
+  const chips = [
+    can_advance &&
+      (controls(id) && hasAClass(character)
+        ? action("Can advance", () => openAdvance(id), { look: "small primary", icon: "star" })
+        : tag("Can advance", "good")),
+    shown.isGm &&
+      !isDead(character) &&
+      Object.entries(game().tracks ?? {}).some(isFatal) &&
+      action(
+        "Declare dead",
+        { type: "declare_death", character: id },
+        { look: "small danger", icon: "flame", "aria-label": `Declare dead: ${name}` },
+      ),
+  ].filter(Boolean);
+  return chips.length > 0 && h("div.chips", chips);
+}
+
 /** @type {RuleSetPages} */
 export default {
   ...effectPages,
-  meters: ({ can_advance }) => can_advance && h("div.chips", tag("Can advance", "good")),
-  leads: (id, character, trace) => [actionPanel(id, character), valuePanels(id, character, trace)],
+  meters: milestones,
+  leads: (id, character, trace) => [
+    buildPanel(id, character),
+    actionPanel(id, character),
+    spellPanel(id, character, () => openAdding(id, "spell")),
+    valuePanels(id, character, trace),
+  ],
   drawsAttributes: (character) => groupsOn(character).length > 0,
   panels: sheetPanels,
-  printed: (character) => [...printedValues(character), ...writtenOn(character)],
+  printed: (character) => [...printedBuild(character), ...printedValues(character), ...writtenOn(character)],
   deeds: (id) =>
     actionsOf(id).some(({ action }) => takesTarget(id, action))
       ? [{ label: "Act", icon: "pointer", isQuick: true, run: () => openAction(id) }]
       : [],
   rules: gameSection,
-  notice: updateNotice,
+  notice: () => [updateNotice(), proposalNotice()],
+  tabs: () =>
+    shown.state.game ? [{ id: "compendium", label: "Compendium", icon: "search", view: compendiumView }] : [],
   prompts: () => [...askPrompts(), ...reactionPrompts()],
   entryItems: reactionItems,
   resettling: ["react"],
@@ -45,6 +86,7 @@ export default {
 
   fields: {
     ...effectFields,
+    ...compendiumFields,
     "create_character.text": { isRare: true },
     "create_character.damage_taken": { isRare: true },
     "create_character.actions": ELSEWHERE,
@@ -67,6 +109,7 @@ export default {
   },
   offers: {
     ...effectOffers,
+    ...compendiumOffers,
     update_game: { isPossible: hasUpdate },
     act: { isPossible: () => living().some((id) => controls(id) && actionsOf(id).length > 0) },
     ask: { isPossible: mayAsk, run: openAsking, open: openAsking },

@@ -16,8 +16,10 @@ import {
 } from "campaign";
 import { openAction } from "./acting.js";
 import { openDefinition } from "./action-form.js";
+import { growthTools } from "./advancing.js";
 import { featurePanels, printedFeatures } from "./features.js";
-import { actionsOf, game, inFull, ownActions } from "./game.js";
+import { actionsOf, game, heldActions, ownActions, reactionsOf } from "./game.js";
+import { castings } from "./spells.js";
 
 const SMALL = { look: "small quiet" };
 
@@ -26,7 +28,8 @@ const isAGameFromAFile = () => Boolean(shown.state.game) || shown.state.rules ==
 
 /** @param {string} id @param {Character} character */
 export function actionPanel(id, character) {
-  const [offered, own] = [actionsOf(id), Object.keys(character.actions ?? {})];
+  const isNoSpell = (/** @type {string} */ name) => !castings(character).includes(name);
+  const [offered, own] = [actionsOf(id).filter(({ name }) => isNoSpell(name)), Object.keys(ownActions(id))];
   const acts = controls(id) && !isDead(character);
   if (!offered.length && !own.length && !(acts && isAGameFromAFile())) return undefined;
   const chips = offered.map(({ name }) =>
@@ -37,7 +40,7 @@ export function actionPanel(id, character) {
     own.length > 0 && iconAction("quill", "Change an action", () => openOwnActions(id)),
   ];
   // They are offered when there is something to answer, so here they are only named.
-  const reactions = own.filter((name) => inFull(character.actions[name]).reaction).map(capital);
+  const reactions = reactionsOf(id).flatMap(({ name }) => (name in heldActions(id) ? capital(name) : []));
   return part(
     "Actions",
     h("div.chips", chips, h("span.row", tools)),
@@ -74,6 +77,7 @@ export const writtenOn = (character) => [
 
 /** @param {string} id @param {Character} character */
 export const sheetPanels = (id, character) => [
+  growthTools(id, character),
   featurePanels(id, controls(id) && isAGameFromAFile()),
   textPanel(id, character),
 ];

@@ -1,7 +1,7 @@
 /** The names that the game and the sheets in view use, for forms to offer. */
 
 import { capital, shown, titled } from "campaign";
-import { game, inFull, ownActions } from "./game.js";
+import { game, heldActions, inFull } from "./game.js";
 
 const sheets = () => Object.values(shown.state.characters);
 
@@ -80,6 +80,6 @@ export const conditionNames = (id) => sorted(Object.keys(knownConditions(id)));
 
 /** The character's own and the game's. @param {string | undefined} id @param {(action: Json) => unknown} fits @returns {Choice[]} */
 export const actionNames = (id, fits) =>
-  Object.entries({ ...game().actions, ...ownActions(id ?? "") })
+  Object.entries({ ...game().actions, ...heldActions(id ?? "") })
     .filter(([, action]) => fits(inFull(action)))
     .map(([name]) => [name, capital(name)]);

@@ -1,0 +1,53 @@
+/** The Compendium view, where any seat looks things up and a game master adds their own. */
+
+import { action, button, C, call, complain, fileButton, h, openCommand, section, shown, toast } from "campaign";
+import { openEntryForm } from "./entry-form.js";
+import { entryFace, finder, hasClasses, KINDS, openEntry } from "./library.js";
+import { openMaking } from "./making.js";
+
+/** @import { Listed } from "./library.js" */
+
+const view = { kind: "" };
+const find = finder();
+
+export function compendiumView() {
+  const kinds = Object.entries({ "": "All", ...KINDS }).map(([kind, label]) =>
+    button(label, () => (view.kind = kind), { look: "toggle small", "aria-pressed": kind === view.kind }),
+  );
+  return section(
+    "Compendium",
+    [
+      hasClasses() && action("Make a character", () => openMaking(), { look: "small", icon: "people" }),
+      shown.isGm && [
+        action("New entry", () => openEntryForm({ kind: view.kind || "spell" }), { look: "small", icon: "plus" }),
+        fileButton("Import", ".json,.toml", ([file]) => importEntries(file).catch(complain), {
+          look: "small",
+          disabled: !shown.canAct,
+        }),
+      ],
+    ],
+    h("div.chips", { role: "group", "aria-label": "Kind" }, kinds),
+    find({ kind: view.kind || undefined }, row),
+  );
+}
+
+/** @param {Blob} file */
+const importEntries = async (file) => toast((await call("POST", `${C}/compendium`, file)).text);
+
+/** @param {Listed} listed */
+function row(listed) {
+  const { kind, name, own } = listed;
+  /** @param {Json} entry @param {() => void} close */
+  const tools = (entry, close) => {
+    const remove = () =>
+      openCommand("remove_entry", { kind, name }, { only: [], title: `Remove ${name}`, verb: "Remove", after: close });
+    return (
+      shown.isGm && [
+        own && action("Remove it", remove, { icon: "close" }),
+        action("Change it", () => openEntryForm(entry), { icon: "quill" }),
+      ]
+    );
+  };
+  const open = () => openEntry(kind, name, tools);
+  return h("li", { key: `${kind} ${name}` }, button(entryFace(listed, !view.kind), open, { look: "listed" }));
+}

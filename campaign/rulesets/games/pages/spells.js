@@ -1,0 +1,125 @@
+/** A sheet's spells, by level, and preparing them. */
+
+import {
+  act,
+  action,
+  button,
+  controls,
+  dialogForm,
+  h,
+  iconButton,
+  isDead,
+  nameOf,
+  openDialog,
+  part,
+  send,
+  shown,
+  tick,
+} from "campaign";
+import { openAction } from "./acting.js";
+import { actionsOf, game, levelsFrom, ownActions, supplyAt } from "./game.js";
+import { levelName, openEntry } from "./library.js";
+
+/** @param {Json} character @returns {[number, [string, Json][]][]} */
+function byLevel({ spells = {} }) {
+  const named = Object.entries(spells).sort(([a], [b]) => a.localeCompare(b));
+  const levels = [...new Set(named.map(([, { level }]) => level))].sort((a, b) => a - b);
+  return levels.map((level) => [level, named.filter(([, spell]) => spell.level === level)]);
+}
+
+/** @param {Character} character @param {number} level */
+const slotsAt = (character, level) => supplyAt(character, game().spells?.cost, level);
+
+/** A list of spells starts with those of the character's class that they have slots for. @param {Character} character */
+export function spellFilter(character) {
+  const upTo = levelsFrom({ level: 1 }).findLast((level) => slotsAt(character, level));
+  return upTo ? { among: Object.keys(character.classes ?? {})[0], upTo, levels: `0 ${upTo}` } : {};
+}
+
+/** @param {string} name */
+const asARitual = (name) => `${name} (ritual)`;
+
+/** Those that the list of spells has a place for. @param {Character} character */
+export const castings = ({ spells = {} }) => Object.keys(spells).flatMap((name) => [name, asARitual(name)]);
+
+/** @param {string} id @param {Character} character @param {() => void} add */
+export function spellPanel(id, character, add) {
+  const levels = byLevel(character);
+  if (!levels.length) return undefined;
+  const isOwn = controls(id) && !isDead(character);
+  const ready = isOwn ? actionsOf(id).map(({ name }) => name) : [];
+  /** @param {string} name @param {string} [deed] */
+  const chip = (name, deed = name) =>
+    ready.includes(deed)
+      ? action(name, () => openAction(id, { name: deed }), { key: name, look: "small", "aria-label": deed })
+      : button(name, () => openEntry("spell", name), { key: name, look: "small quiet" });
+  /** @param {string} title @param {Json | undefined} slots @param {Child[]} chips */
+  const row = (title, slots, chips) =>
+    chips.length > 0 &&
+    h(
+      "div.spell-level",
+      { key: title },
+      h("p", h("strong", title), slots && h("span.hint", `${slots.current} of ${slots.max} left`)),
+      h("div.chips", chips),
+    );
+  const all = levels.flatMap(([, spells]) => spells);
+  const away = all.filter(([, { prepared }]) => !prepared).map(([name]) => name);
+  return part(
+    "Spells",
+    levels.map(([level, spells]) =>
+      row(
+        levelName(level),
+        slotsAt(character, level),
+        spells.filter(([, { prepared }]) => prepared).map(([name]) => chip(name)),
+      ),
+    ),
+    row(
+      "Rituals",
+      undefined,
+      all.filter(([name]) => ready.includes(asARitual(name))).map(([name]) => chip(name, asARitual(name))),
+    ),
+    away.length > 0 && h("p.hint", `Put away: ${away.join(", ")}`),
+    isOwn &&
+      h(
+        "div.chips",
+        action("Prepare or remove", () => openPreparing(id), { look: "small quiet", icon: "check" }),
+        action("Add spells", add, { look: "small quiet", icon: "plus" }),
+      ),
+  );
+}
+
+/** @param {string} character @param {string} entry */
+const remove = (character, entry) => act({ type: "remove_from_sheet", character, entry, kind: "spell" });
+
+/** @param {string} id */
+export function openPreparing(id) {
+  /** @type {Record<string, boolean>} */
+  const changes = {};
+  openDialog(`Spells of ${nameOf(id)}`, (dialog) => {
+    const levels = byLevel(shown.state.characters[id] ?? {});
+    const all = levels.flatMap(([level, spells]) => (level ? spells : []));
+    /** @param {boolean} to */
+    const changed = (to) =>
+      all.filter(([name, it]) => changes[name] === to && it.prepared !== to).map(([name]) => name);
+    const [spells, put_away] = [changed(true), changed(false)];
+    /** @param {[string, Json]} spell */
+    const row = ([name, { level, prepared }]) => {
+      const words = h("span", h("strong", name), h("span.hint", ownActions(id)[name]?.text));
+      return h(
+        "li",
+        { key: name },
+        level
+          ? tick(words, changes[name] ?? prepared, (isOn) => (changes[name] = isOn), { class: ["grow"] })
+          : h("div.grow", words),
+        iconButton("book", `Read ${name}`, () => openEntry("spell", name)),
+        iconButton("close", `Remove ${name}`, () => remove(id, name)),
+      );
+    };
+    const body = levels.map(([level, named]) => part(levelName(level), h("ul.listing", named.map(row))));
+    const count = all.filter(([name, { prepared }]) => changes[name] ?? prepared).length;
+    return dialogForm(dialog, body, "Save", () => send({ type: "prepare_spells", character: id, spells, put_away }), {
+      disabled: !spells.length && !put_away.length,
+      beside: h("span.hint.grow", `${count} prepared`),
+    });
+  });
+}
