@@ -13,6 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from campaign.cli.group import cli
+from campaign.rulesets.games.files import shipped_file
 from events.catalog import import_features
 from events.house import SETTINGS
 from events.rulesets import load_rule_sets
@@ -53,7 +54,10 @@ def assert_printed(example, output):
 
 @pages_with("jsonl")
 def test_the_commands_on_a_page_are_played(page, database):
-    table = Table(database, rules={"levels.md": "levels", "other-games.md": "other"}.get(page.name, "era"))
+    rules = {"levels.md": "levels", "other-games.md": "other", "fifth-edition.md": "other"}
+    table = Table(database, rules=rules.get(page.name, "era"))
+    if page.name == "fifth-edition.md":
+        table.do("set_game", source=shipped_file("d20"))
     for example in examples(page, "jsonl"):
         entries = table.given(*map(json.loads, example.code.splitlines()))
         assert_printed(example, " ".join(entry.text for entry in [*entries, *table.display.log()]))
