@@ -1,4 +1,4 @@
-"""A roll's dice without the rest, which is what a critical hit throws again."""
+"""A roll's dice without the rest."""
 
 from attrs import evolve
 
@@ -12,6 +12,25 @@ def dice_alone(notation: Notation) -> Notation | None:
     """Of 2*(1d6+3)+1 that is 2*(1d6). A roll with no dice has none."""
     tree = _dice_of(notation.tree)
     return evolve(notation, tree=tree) if tree else None
+
+
+def added_dice(notation: Notation) -> Notation | None:
+    """Those that a critical hit throws again. Of 2d6+3-1d8 that is 2d6."""
+    tree = _without_what_is_taken(notation.tree)
+    return dice_alone(evolve(notation, tree=tree))
+
+
+def _without_what_is_taken(node: Node) -> Node:
+    match node:
+        case Brackets() | Tagged():
+            return evolve(node, inner=_without_what_is_taken(node.inner))
+        case Call():
+            is_taken = node.function == "-" and _dice_of(node)
+            return _ZERO if is_taken else Call(node.function, _without_what_is_taken(node.argument))
+        case Chain():
+            rest = ((sign, _ZERO if sign == "-" else _without_what_is_taken(each)) for sign, each in node.rest)
+            return Chain(_without_what_is_taken(node.first), tuple(rest)) if _dice_of(node) else node
+    return node
 
 
 def _dice_of(node: Node) -> Node | None:

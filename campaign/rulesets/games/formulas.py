@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from campaign import dice
 from campaign.dice.modifiers import Sheet, Target, look_up
-from campaign.dice.terms import dice_alone
+from campaign.dice.terms import added_dice, dice_alone
 from campaign.problems import Invalid
 
 Values = Mapping[str, int]
@@ -70,6 +70,11 @@ def number_in(formula: str | int) -> dice.Notation:
 @lru_cache(maxsize=4096)
 def dice_in(formula: str | int) -> dice.Notation | None:
     return dice_alone(roll_in(formula))
+
+
+@lru_cache(maxsize=4096)
+def thrown_again_in(formula: str | int) -> dice.Notation | None:
+    return added_dice(roll_in(formula))
 
 
 def worked_out(formula: str | int, values: Values) -> int:

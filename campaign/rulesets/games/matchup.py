@@ -20,6 +20,7 @@ from campaign.rulesets.games.formulas import (
     dice_in,
     reads_the_target,
     roll_in,
+    thrown_again_in,
     worked_out,
 )
 from campaign.rulesets.games.judging import UNCONTESTED, Facts, Guard, Judge, result_named, succeeds_for_the_roller
@@ -213,7 +214,7 @@ class Matchup:
         parts = _parts("", self.action.damage, Scope(facts, tested) if self.plan.damage_facts else tested)
         for change, each in self.on_damage:
             for kind, formula in change.damage.items():
-                again = None if str(formula).lstrip().startswith("-") else dice_in(formula)
+                again = thrown_again_in(formula)
                 kind = parts[0].kind if kind.lower() == SAME else kind
                 parts.append(Addend(f"{each.key}/{kind}", roll_in(formula), each.values, each, kind, again))
         return parts
@@ -274,9 +275,9 @@ def _parts(place: str, damage: Mapping[str, str | int], values: Values) -> list[
     """Those with dice are numbered among themselves, which is how format 2 recorded them."""
     parts, thrown = [], 0
     for kind, formula in damage.items():
-        again = dice_in(formula)
-        parts.append(Addend(f"{place}{thrown if again else kind}", roll_in(formula), values, None, kind, again))
-        thrown += bool(again)
+        has_dice, again = bool(dice_in(formula)), thrown_again_in(formula)
+        parts.append(Addend(f"{place}{thrown if has_dice else kind}", roll_in(formula), values, None, kind, again))
+        thrown += has_dice
     return parts
 
 
