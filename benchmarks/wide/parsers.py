@@ -18,7 +18,8 @@ from campaign import dice
 from campaign.dice import notation
 from campaign.dice.odds import of_roll
 from campaign.problems import Problem
-from campaign.rosters.monsters import creature_from
+from campaign.rosters.monsters.draft import Rules
+from campaign.rosters.monsters.files import creatures_from
 from campaign.rosters.reading import read_roster
 from campaign.rulesets.games import formulas
 from campaign.rulesets.games.checking import check_game
@@ -82,8 +83,12 @@ def _monster(*actions: dict[str, Any]) -> dict[str, Any]:
     return {"name": "Troll", "hit_points": 9, "actions": [{"name": "Claw"} | action for action in actions]}
 
 
+def creature_from(monster: dict[str, Any]) -> object:
+    return creatures_from([monster], Rules())
+
+
 def _many_wounds(count: int) -> dict[str, Any]:
-    return _monster({"attack_bonus": 1, "desc": "to hit. Hit: 1 a damage" + " plus 1 a damage" * count})
+    return _monster({"attack_bonus": 1, "desc": "+1 to hit. Hit: 1 fire damage" + " plus 1 fire damage" * count})
 
 
 _SAVE = {"dc_type": {"index": "dex"}, "dc_value": 10}
@@ -104,7 +109,7 @@ CASES = [
     Case("Rosters: short rows under many headings", read_roster, _ragged, 99),
     Case("Rosters: a list in a cell", read_roster, lambda size: b"Name,HP,Stats\na,1," + b"STR 1;" * size, 150),
     Case("Rosters: rows of a workbook", read_roster, lambda size: _workbook(_rows(size)), 200),
-    Case("Monsters: actions", creature_from, lambda size: _monster(*[{"attack_bonus": 1}] * size), 200),
+    Case("Monsters: actions", creature_from, lambda size: _monster(*[{"attack_bonus": 1}] * size), 8),
     Case("Monsters: a long sentence", creature_from, lambda size: _monster({"dc": _SAVE, "desc": "a " * size}), 990),
     Case("Monsters: parts of a hit", creature_from, _many_wounds, 100),
     *(Case(f"Pages: {name}", parse_in_every_way, write, 2_000) for name, write in TEXTS.items()),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from functools import cache
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, cast, get_type_hints
 
 import attrs
 import msgspec
@@ -29,6 +29,7 @@ from campaign.wire.validation import about_field
 from events.bestiary import CreatureRemoved, CreaturesDefined, Template
 from events.wording import called
 from projections.bestiary import Creature, fights_with
+from projections.games.compendium import OwnEntry
 from projections.gear import Belongings
 from projections.namesakes import split_name
 from projections.state import Character, State
@@ -101,12 +102,14 @@ def sheet_of(template: Template) -> Json:
 
 
 def _on_trial(scene: Scene) -> Scene:
-    """A scene with this campaign's rules, and nobody in it."""
+    """A scene with this campaign's rules and compendium, and nobody in it."""
     state = State()
     for shelf in scene.state.contents().values():
         if (record := shelf.get("")) is not None:
             state.put(deepcopy(record))
-    return Scene(state, scene.actor, {}, scene.rng, scene.now, is_from_storage=scene.is_from_storage)
+    for entry in scene.state[OwnEntry].values():
+        state.put(deepcopy(entry))
+    return Scene(state, scene.actor, {}, scene.rng, scene.now, scene.past, is_from_storage=scene.is_from_storage)
 
 
 def _define(scene: Scene, creatures: Sequence[NewCreature]) -> Telling:
@@ -187,6 +190,8 @@ class SaveAsCreature(Command):
             row | {"name": name, "attributes": character.attributes, "pain_threshold": character.pain_threshold}
         )
         sheet = {field: value for field, value in sheet.items() if field != "conditions"}
+        for each in extensions_of(CreateCharacter):
+            sheet |= cast(type[CreateCharacter.Hooks], each).to_copy(scene, character)
         copied = (
             attrs.fields_dict(composed(NewItem)).keys()
             - {"place"}

@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, Any
 
 from attrs import Factory
 from msgspec import Meta
@@ -84,6 +84,11 @@ class CreateCharacter(Command):
         @property
         def reads_the_past(self) -> bool:
             return False
+
+        @classmethod
+        def to_copy(cls, scene: Scene, character: Character) -> dict[str, Any]:
+            """Its fields for another like this character, where they differ from what a sheet shows."""
+            return {}
 
         def usual_hp(self, scene: Scene) -> int | None:
             """For a character who is given none."""

@@ -11,20 +11,24 @@ _DEEPEST = 50
 
 
 def properties_of(front_matter: str) -> dict[str, list[str]]:
-    inside = front_matter.strip()[3:-3]
-    if not inside or len(inside) > _LONGEST:
-        return {}
+    fields = read_yaml(front_matter.strip()[3:-3], _LONGEST)
+    by_name = {name.lower(): value for name, value in fields.items()} if isinstance(fields, dict) else {}
+    return {name: _values(by_name[name]) for name in _READ if name in by_name}
+
+
+def read_yaml(inside: str, longest: int) -> object:
+    """None for what is too long, too deep, or no YAML."""
+    if not inside or len(inside) > longest:
+        return None
     import yaml
 
     # This loader makes nothing but text, lists and mappings.
     loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
         may_be_deep = sum(map(inside.count, "[{-?:")) > _DEEPEST
-        fields = None if may_be_deep and _is_too_deep(yaml.parse(inside, loader)) else yaml.load(inside, loader)
+        return None if may_be_deep and _is_too_deep(yaml.parse(inside, loader)) else yaml.load(inside, loader)
     except yaml.YAMLError:
-        return {}
-    by_name = {name.lower(): value for name, value in fields.items()} if isinstance(fields, dict) else {}
-    return {name: _values(by_name[name]) for name in _READ if name in by_name}
+        return None
 
 
 def _is_too_deep(events: Iterable[object]) -> bool:

@@ -22,7 +22,9 @@ Multiplier = Annotated[float, Meta(ge=0, le=1000)]
 
 
 Deals = Literal["none", "half", "full", "double", "twice", "most"]
-Moment = Literal["turn_start", "turn_end", "damaged", "down", "damaged_while_down", "healed"]
+Moment = Literal[
+    "turn_start", "turn_end", "damaged", "down", "damaged_while_down", "healed", "source_turn_start", "source_turn_end"
+]
 
 
 class RollChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -86,7 +88,7 @@ class BaseEffect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     forbids: Words = ()
     grants: Words = ()
     resources: Few[Supply] = {}
-    on: Annotated[dict[Moment, Word], Meta(max_length=6)] = {}
+    on: Annotated[dict[Moment, Word], Meta(max_length=8)] = {}
 
     @property
     def changed_values(self) -> tuple[str, ...]:

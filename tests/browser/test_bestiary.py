@@ -21,6 +21,8 @@ def test_a_prepared_fight(server, sit, screen):
     go_to(page, "Bestiary")
     file = {"name": "monsters.json", "mimeType": "application/json", "buffer": json.dumps([BOG_WYRM]).encode()}
     page.locator("input[type=file]").set_input_files(file)
+    expect(dialog(page)).to_contain_text("Bite: plays, but for this")
+    press(page, "Close")
     press(page, "Bog Wyrm")
     expect(dialog(page)).to_contain_text("45 (6d10+12)")
     press(page, "Close")
@@ -97,3 +99,15 @@ def test_a_crowd_folds_on_the_display_and_has_odds_to_the_last(server, sit):
     expect(page.locator(".kind-spring_encounter .entry-text")).to_have_text(re.compile(r"An encounter begins\.$"))
     press(page, "Act with Sela")
     expect(dialog(page).locator(".target", has_text="50% to hit")).to_have_count(12)
+
+
+def test_a_stat_block_is_pasted_and_its_report_shown(server, sit):
+    gm = server.new_campaign(rules="other")
+    page = sit(gm.link, PHONE)
+    go_to(page, "Bestiary")
+    press(page, "Paste a stat block")
+    dialog(page).get_by_role("textbox", name="Stat block").click()
+    page.keyboard.insert_text("Imp\nAC 12\nHP 9\nActions\nJab. +4 to hit. Hit: 9 (1d4) fire damage.")
+    press(dialog(page), "Import")
+    expect(dialog(page)).to_contain_text("It prints 9 for 1d4")
+    assert [each.name for each in gm.creatures()] == ["Imp"]

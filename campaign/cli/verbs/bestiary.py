@@ -39,7 +39,7 @@ def bestiary(connector: Connector, search: tuple[str, ...], as_json: bool) -> No
 @with_json
 @with_campaign
 def import_bestiary(connector: Connector, file: BinaryIO, encoding: str | None, as_json: bool) -> None:
-    """Import creatures from a spreadsheet, a bestiary's JSON, or the fifth-edition monster database's.
+    """Import creatures from a spreadsheet, a bestiary's JSON, another tool's monsters, or a stat block as text.
 
     One with a known id or name is replaced. It is one entry, so `campaign undo` takes it back.
     """
@@ -49,6 +49,11 @@ def import_bestiary(connector: Connector, file: BinaryIO, encoding: str | None, 
     print_entry(entry, as_json=as_json)
     if not as_json and entry.outcome["unused_columns"]:
         say(f"Unused columns: {listed(entry.outcome['unused_columns'])}.")
+    if not as_json and (report := entry.outcome.get("report")):
+        say("For you to play by hand:")
+        for line in report:
+            state = "left out" if line["action"] is None else "in part" if line["plays"] else "as text"
+            say(f"{', '.join(filter(None, (line['creature'], line['action'])))} ({state}): {line['by_hand']}")
 
 
 @cli.command()

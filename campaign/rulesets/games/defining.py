@@ -170,10 +170,13 @@ class RemoveEffect(Command):
 @extends(CreateCharacter)
 class Features(CreateCharacter.Hooks):
     features: ByName[Effect] | None = None
+    own_conditions: Annotated[ByName[Effect] | None, called("Conditions of their own")] = None
 
     def after_create(self, scene: Scene, character: Character) -> None:
         for name, effect in (self.features or {}).items():
             _define(scene, character, name, "feature", effect, f"features.{name}.")
+        for name, effect in (self.own_conditions or {}).items():
+            _define(scene, character, name.lower(), "condition", effect, f"own_conditions.{name}.")
 
 
 @extends(Traits)

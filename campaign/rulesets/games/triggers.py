@@ -96,6 +96,11 @@ class Triggers(EffectHooks):
         if moment == "turn_start":
             _refill(scene, character, "turn")
         _set_off(scene, character, moment, {})
+        theirs: Moment = "source_turn_start" if moment == "turn_start" else "source_turn_end"
+        for bearer in [each for each in scene.state.characters.values() if each.conditions and not each.fate]:
+            for id, held in list(bearer.conditions.items()):
+                if held.source == character.id:
+                    _set_off(scene, scene.state.characters[bearer.id], theirs, {"rounds_left": held.rounds or 0}, id)
 
     def on_round(self, scene: Scene) -> None:
         for character in _taking_part(scene, scene.state.get(Encounter)):
@@ -170,8 +175,12 @@ def _no_longer_sustained(scene: Scene) -> Iterator[tuple[Character, str]]:
             yield from ((now, name) for name in gone if (id, name) not in told)
 
 
-def _set_off(scene: Scene, character: Character, moment: Moment, numbers: Mapping[str, int]) -> None:
-    for borne in [each for each in effects_on(scene.state, character) if moment in each.changes.on]:
+def _set_off(
+    scene: Scene, character: Character, moment: Moment, numbers: Mapping[str, int], only: str | None = None
+) -> None:
+    """`only` is the id of one condition."""
+    borne_now = effects_on(scene.state, character)
+    for borne in [each for each in borne_now if moment in each.changes.on and only in (None, each.id)]:
         if borne.kind == "condition" and borne.id not in character.conditions:
             continue
         ask = Ask(

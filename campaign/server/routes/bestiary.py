@@ -1,6 +1,7 @@
 """The game master's creatures and prepared encounters."""
 
 import re
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -13,9 +14,12 @@ from campaign.history.terms import Search
 from campaign.problems import Invalid, NotFound
 from campaign.rosters.cast import name_key
 from campaign.rosters.faults import all_at_once
-from campaign.rosters.monsters import MISSHAPEN, creature_from, fault_in, is_monster
+from campaign.rosters.monsters.draft import Rules, letters
+from campaign.rosters.monsters.files import Imported, called, creatures_from, in_vault, listed_in, written_in
 from campaign.rosters.reading import read_roster
 from campaign.rosters.sheets import is_workbook
+from campaign.rulesets.games.compendium.library import shipped_entries
+from campaign.rulesets.games.plans import in_full
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.server.uploads import read_upload
@@ -25,6 +29,8 @@ from events.bestiary import Template
 from events.entry import searchable
 from events.store.log import Log
 from projections.bestiary import Creature, PreparedEncounter
+from projections.games.compendium import OwnEntry
+from projections.games.sheet import game_in
 from projections.views.entry import SeenEntry
 from projections.views.state import Json
 
@@ -75,10 +81,11 @@ def _as_defined(template: Template) -> Json:
 
 @endpoint("POST", C + "/bestiary", "gm", accepts="application/octet-stream")
 async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None) -> SeenEntry:
-    """Import a spreadsheet, or a JSON list of creatures or of the fifth-edition database's monsters, as one entry."""
+    """Import a spreadsheet, a JSON list of creatures, or another tool's monsters, as one entry."""
     content = await call.content(limits.ROSTER_BYTES, "A bestiary")
     call.host.pace.spend(call.seat)
-    creatures, unused = await read_upload(call, _read, content, query.encoding)
+    read = partial(_read, await call.campaign.read(_rules_of))
+    (creatures, report), unused = await read_upload(call, read, content, query.encoding)
     command = {"type": ImportCreatures.type, "creatures": creatures}
     try:
         entry = await call.do(command, key, is_large=True)
@@ -86,40 +93,44 @@ async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None
         # The refusal counts from 0 in a command that the sender never saw.
         if not (at := re.search(r"`creatures\[(\d+)\]\.", problem.detail)):
             raise
-        which = _called("Creature", int(at[1]) + 1, creatures[int(at[1])])
+        which = called("Creature", int(at[1]) + 1, creatures[int(at[1])])
         raise Invalid(f"{which}: {problem.detail.replace(at[0], '`')}", **problem.extra) from None
-    entry.outcome |= {"unused_columns": unused}
+    entry.outcome |= {"unused_columns": unused} | ({"report": [each._asdict() for each in report]} if report else {})
     return entry
 
 
-def _read(content: bytes, encoding: str | None, rules: str) -> tuple[list[Any], list[str]]:
+def _rules_of(loaded: LoadedCampaign) -> Rules:
+    game = game_in(loaded.state)
+    shipped = (each.name for each in shipped_entries(game.compendium).values() if each.kind == "spell")
+    own = (each.name for each in loaded.state[OwnEntry].values() if each.kind == "spell")
+    return Rules(
+        {name: msgspec.to_builtins(in_full(each, game)) for name, each in game.actions.items()},
+        {letters(name): name for name in (*shipped, *own)},
+    )
+
+
+def _read(game: Rules, content: bytes, encoding: str | None, rules: str) -> tuple[Imported, list[str]]:
     """The creatures in a file, and any columns that weren't used."""
-    text = "" if is_workbook(content) else decode_text(content, encoding and encoding_named(encoding))
+    if (listed := _listed(content, encoding)) is not None:
+        return creatures_from(listed, game), []
+    roster = read_roster(content, encoding, rules, of_creatures=True)
+    if roster.faults:
+        raise all_at_once(roster.faults)
+    return Imported(list(map(creature_in, roster.rows)), []), roster.unused_columns
+
+
+def _listed(content: bytes, encoding: str | None) -> list[Any] | None:
+    """None for a spreadsheet."""
+    if is_workbook(content):
+        return in_vault(content)
+    text = decode_text(content, encoding and encoding_named(encoding))
     lines = without_remarks(text)
-    if not next(filter(None, lines), "").startswith(("[", "{")):
-        roster = read_roster(content, encoding, rules, of_creatures=True)
-        if roster.faults:
-            raise all_at_once(roster.faults)
-        return list(map(creature_in, roster.rows)), roster.unused_columns
-    listed = read_json_file(lines)
-    if isinstance(listed, list) and len(listed) > limits.CREATURES:
-        raise Invalid(f"A bestiary may hold {limits.CREATURES:,} creatures at most. Split it.")
-    return [_creature(*each) for each in enumerate(listed if isinstance(listed, list) else [listed], 1)], []
-
-
-def _creature(number: int, listed: Any) -> Any:
-    try:
-        return creature_from(listed) if is_monster(listed) else listed
-    except MISSHAPEN:
-        raise Invalid(
-            f"{_called('Monster', number, listed)}: {fault_in(listed)}. Mend it, or take the monster out."
-        ) from None
-
-
-def _called(kind: str, number: int, listed: Json) -> str:
-    name = listed.get("name")
-    is_fit_to_show = isinstance(name, str) and name.strip() and name.isprintable()
-    return f"{kind} {number}, {name:.60}" if is_fit_to_show else f"{kind} {number}"
+    first = next(filter(None, lines), "")
+    is_json = first.startswith(("[", "{"))
+    # A note may begin with a link.
+    if (not is_json or re.match(r"\[\[?[^\W\d]", first)) and (written := written_in(text)):
+        return written
+    return listed_in(read_json_file(lines)) if is_json else None
 
 
 @endpoint("GET", C + "/encounters", "gm")

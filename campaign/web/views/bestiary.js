@@ -12,13 +12,14 @@ import { openCommand } from "../forms/command.js";
 import { picked } from "../forms/draft.js";
 import { act, action, iconAction } from "../parts/acting.js";
 import { button, field, fileButton, select, textInput } from "../parts/controls.js";
-import { dialogForm, openDialog, openMenu } from "../parts/dialogs.js";
+import { dialogForm, openDialog, openForm, openMenu } from "../parts/dialogs.js";
 import { answered, empty, part, section } from "../parts/layout.js";
 import { complain, toast } from "../parts/toasts.js";
 
 const LISTED_AT_MOST = 100;
 const NAMED_AT_MOST = 12;
 const ADD = /** @type {const} */ ({ icon: "plus", look: "small" });
+const IMPORTED = ".json,.csv,.tsv,.txt,.xlsx,.md,.zip";
 const PLANNED = ["id", "name", "foes", "purpose", "notes", "loot", "track", "playlist", "roll_hp"];
 
 const filter = { text: /** @type {string | undefined} */ (undefined) };
@@ -45,17 +46,18 @@ export function bestiaryView() {
         isStocked &&
           textInput(filter, "text", { type: "search", placeholder: "Find…", "aria-label": "Find a creature" }),
         action("New creature", () => openCommand("define_creature"), ADD),
-        fileButton("Import", ".json,.csv,.tsv,.txt,.xlsx", ([file]) => importCreatures(file).catch(complain), {
+        fileButton("Import", IMPORTED, ([file]) => importCreatures(file).catch(complain), {
           look: "small",
           disabled: !shown.canAct,
         }),
+        action("Paste a stat block", openPasting, { look: "small" }),
         live.you?.id === "owner" && action("Copy from another campaign", openCopying, { look: "small" }),
         isStocked && button(search ? "Download these" : "Download", save, { icon: "download", look: "small" }),
       ],
       answered(matches, ({ creatures, count }) => [
         count
           ? h("ul.rows.tight", creatures.map(creatureRow))
-          : empty(search ? "No creature matches." : "Make one, or import a spreadsheet or a JSON file of monsters."),
+          : empty(search ? "No creature matches." : "Make one, paste a stat block, or import a file of monsters."),
         count > creatures.length && h("p.hint", `Search for the other ${(count - creatures.length).toLocaleString()}.`),
       ]),
     ),
@@ -67,6 +69,35 @@ async function importCreatures(file) {
   const { text, outcome } = await call("POST", `${C}/bestiary`, file);
   const unused = outcome.unused_columns.join(", ");
   toast(unused ? `${text} These columns are not used: ${unused}.` : text);
+  if (outcome.report) openReport(outcome.report);
+}
+
+function openPasting() {
+  const draft = { text: /** @type {string | undefined} */ (undefined) };
+  const box = () => textInput(draft, "text", { rows: 12, required: true, spellcheck: false }, "textarea");
+  const fields = () => field("Stat block", box(), "From its name to its last action. Several can follow one another.");
+  openForm("Paste a stat block", fields, "Import", () => importCreatures(new Blob([draft.text ?? ""])));
+}
+
+/** What an import left for the game master to play, by creature. @param {Json[]} report */
+function openReport(report) {
+  const draft = { search: /** @type {string | undefined} */ (undefined) };
+  const creatures = [...new Set(report.map(({ creature }) => creature))];
+  /** @param {Json} line */
+  const row = ({ action: name, plays, by_hand }) =>
+    h("div", h("dt", name ? `${name}: ${plays ? "plays, but for this" : "by hand"}` : "Left out"), h("dd", by_hand));
+  /** @param {string} name */
+  const about = (name) => part(name, h("dl.about", report.filter(({ creature }) => creature === name).map(row)));
+  openDialog("For you to play by hand", () => {
+    const found = creatures.filter((name) => name.toLowerCase().includes(draft.search?.toLowerCase() ?? ""));
+    return h(
+      "div.stack",
+      creatures.length > NAMED_AT_MOST &&
+        textInput(draft, "search", { type: "search", placeholder: "Find…", "aria-label": "Find in the report" }),
+      found.slice(0, LISTED_AT_MOST).map(about),
+      found.length > LISTED_AT_MOST && h("p.hint", `Search for the other ${found.length - LISTED_AT_MOST}.`),
+    );
+  });
 }
 
 /** Only the owner's link opens other campaigns. */

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from msgspec import json, structs, to_builtins
+from msgspec import Struct, json, structs, to_builtins
 
 from campaign import limits
 from campaign.commands.wearing import wear
@@ -17,7 +17,7 @@ from campaign.rulesets.games.values import worked_sheet
 from campaign.wire.validation import as_known, one_of
 from events.games.compendium import Choice, ChoiceMade, ChoiceOpened, ClassAdvanced, Entry, EntryKind, EntryTaken, Step
 from events.games.effects import EffectDefined
-from events.games.game import Action, Effect
+from events.games.game import Action, Count, Effect, Few, Formula
 from events.gear import ItemAdded
 from events.sheet import ValuesSet
 from projections.games.compendium import OwnEntry, build_of, entry_id
@@ -40,6 +40,14 @@ def usual_hit_points(entry: Entry, *, is_first: bool) -> int:
     """The hit die's highest face at the first level, and half of it and one more after that."""
     die = entry.hit_die or 0
     return die if is_first else die and die // 2 + 1
+
+
+class Innate(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How a spell is cast with no slot: for a `cost` or for nothing, at a `level`, and with `values` of its own."""
+
+    cost: Few[Count] = {}
+    level: Count | None = None
+    values: Few[Formula] = {}
 
 
 class Builder:
@@ -94,6 +102,15 @@ class Builder:
                 of_class=of_class,
             )
         )
+
+    def make_innate(self, spell: Entry, how: Innate) -> None:
+        """Each way to cast it then has this price, and takes no slot."""
+        actions, usual = spell_actions(spell, self._game, how.values), self._game.spells
+        for name in castings(spell):
+            own = actions[name]
+            cost = {each: amount for each, amount in own.cost.items() if not (usual and each in usual.cost)} | how.cost
+            actions[name] = structs.replace(own, cost=cost, level=own.level and max(own.level, how.level or 0))
+        give_actions(self._scene, self._character, actions, are_vetted=True)
 
     def _spell_values(self, spell: Entry, of_class: str | None) -> dict[str, str | int]:
         """A sheet with one class that casts has them as values of its own. An ancestry's are for its own spells."""

@@ -12,7 +12,7 @@ from campaign.engine.extensions import extends
 from campaign.engine.scene import Scene, living
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import counted, listed, sentences, tallied
-from campaign.rulesets.games.compendium.building import Builder, library_of, usual_hit_points
+from campaign.rulesets.games.compendium.building import Builder, Innate, library_of, usual_hit_points
 from campaign.rulesets.games.compendium.library import ON_A_SHEET
 from campaign.rulesets.games.values import follow_hit_points
 from campaign.wire.fields import ByName, Distinct, Name, OwnSheet, Positive
@@ -26,6 +26,7 @@ from projections.games.compendium import build_of
 from projections.games.effects import effects_record
 from projections.games.sheet import sheet_of
 from projections.state import Character
+from projections.views.state import Json
 
 Names = Annotated[tuple[Name, ...], Meta(max_length=limits.AT_ONCE)]
 Choices = Annotated[ByName[Names], Meta(description="The picks for each choice, by its name or its id.")]
@@ -38,11 +39,19 @@ class FromTheCompendium(CreateCharacter.Hooks):
     classes: Annotated[ByName[Levels] | None, Meta(description="The level in each, the first class first.")] = None
     choices: Choices | None = None
     spells: Names = ()
+    innate: Annotated[ByName[Innate] | None, called("Spells that take no slot")] = None
     equipment: Annotated[Names, called("Gear from the compendium")] = ()
 
     @property
     def reads_the_past(self) -> bool:
         return bool(self.given())
+
+    @classmethod
+    def to_copy(cls, scene: Scene, character: Character) -> Json:
+        """What their classes gave is among their values, features and actions, and must not be given twice."""
+        library, taken = library_of(scene), build_of(scene.state, character.id).taken.values()
+        spells = [each.name for each in taken if each.kind == "spell" and library.get("spell", each.name)]
+        return {"ancestry": None, "classes": None, "choices": None, "spells": spells[: limits.AT_ONCE]}
 
     def _levels(self, scene: Scene) -> list[Entry]:
         """One for each level, in the order in which they were gained."""
@@ -64,6 +73,9 @@ class FromTheCompendium(CreateCharacter.Hooks):
         builder.choose_all(self.choices or {})
         for name in self.spells:
             builder.take(builder.library.find(name, ("spell",), "spells"))
+        for name, how in (self.innate or {}).items():
+            builder.take(spell := builder.library.find(name, ("spell",), "innate"))
+            builder.make_innate(spell, how)
         for name in self.equipment:
             builder.take(builder.library.find(name, ("gear",), "equipment"))
         follow_hit_points(scene, character, is_counted=is_hp_given)

@@ -1,0 +1,1 @@
+"""Fifth-edition monsters from other tools. `formats` makes plain stat blocks, and `creatures` makes those play."""

@@ -1,0 +1,152 @@
+"""What was read of an attack or a save, written as the game's actions."""
+
+from collections import defaultdict
+
+from campaign.rosters.monsters.draft import ATTACK, Draft
+from campaign.rosters.monsters.moves import Affliction, Attack, Damage, Move, Outcome, Save
+from campaign.rosters.monsters.phrases import CONDITIONS
+from projections.views.state import Json
+
+_THIS_ENDS = {"ends": ["this condition"]}
+_PLAIN_RESULTS = (
+    {"name": "critical", "natural": ">=20", "deals": "double"},
+    {"name": "miss", "natural": "<=1"},
+    {"name": "hit", "total": ">=@target.AC", "deals": "full"},
+    {"name": "miss"},
+)
+
+
+def _summed(damage: Damage) -> Json:
+    by_kind = defaultdict[str, list[str]](list)
+    for kind, formula in damage:
+        by_kind[kind].append(formula)
+    return {"damage": {kind: "+".join(each) for kind, each in by_kind.items()}} if damage else {}
+
+
+def _tags_of(attack: Attack) -> list[str]:
+    return ["action", "attack", attack.reach, "spell" if attack.is_spell else "weapon"]
+
+
+def _named(name: str, attack: Attack) -> str:
+    return f"{name} ({attack.label})" if attack.label else name
+
+
+def without_a_game(name: str, move: Move) -> dict[str, Json]:
+    """The roll and its damage. A target with no listed save rolls its ability's modifier."""
+    if move.attacks or not move.save:
+        return {
+            _named(name, each): {"tags": _tags_of(each), "roll": f"1d20{each.bonus:+}", "results": _PLAIN_RESULTS}
+            | _summed(each.damage)
+            for each in move.attacks
+            if each.label != "ranged" or each.damage != move.attacks[0].damage
+        }
+    save, ability = move.save, move.save.ability[:3]
+    saved = {"name": "saved", "total": f">={save.dc}", "deals": "half" if save.is_halved else "none"}
+    action = {
+        "tags": ["action", "save"],
+        "rolled_by": "target",
+        "assumes": {ability: 10, f"{ability}_mod": f"floor((@{ability}-10)/2)", f"{ability}_save": f"@{ability}_mod"},
+        "roll": f"1d20+@{ability}_save",
+        "results": [saved, {"name": "failed", "deals": "full"}],
+    }
+    return {name: action | _summed(save.failure.damage)}
+
+
+class Writer:
+    """For the d20 game. What an action leads to goes on the draft as templates."""
+
+    def __init__(self, draft: Draft, name: str, move: Move, *, is_on_its_turn: bool) -> None:
+        self._draft, self._name, self._move, self._is_on_its_turn = draft, name, move, is_on_its_turn
+        self._magic = ["magical"] if move.is_magical else []
+
+    def actions(self) -> dict[str, Json]:
+        move = self._move
+        if move.save and not move.attacks:
+            return {self._name: self._save(move.save, ["action", "save", *self._magic])}
+        save = self._template(f"{move.save.ability} save", self._save(move.save, ["save"])) if move.save else None
+        on_a_hit = self._afflicting(move.hit, then=save)
+        return {_named(self._name, each): self._attack(each, on_a_hit) for each in move.attacks}
+
+    def _template(self, what: str, action: Json) -> str:
+        return self._draft.add(f"{self._name}: {what}", action | {"template": True})
+
+    def _attack(self, attack: Attack, on_a_hit: Json) -> Json:
+        like = "spell attack" if attack.is_spell else ATTACK if attack.reach == "melee" else "ranged attack"
+        own = [self._name.lower()] * any(each.hit_again for each in self._move.hit.afflictions)
+        action: Json = {"like": like, "tags": _tags_of(attack) + self._magic + own, "values": {"to_hit": attack.bonus}}
+        if on_a_hit:
+            usual = self._draft.rules.templates[like]["results"]
+            action["results"] = [each | on_a_hit if each.get("deals", "none") != "none" else each for each in usual]
+        return action | _summed(attack.damage)
+
+    def _save(self, save: Save, tags: list[str]) -> Json:
+        saved: Json = {"name": "saved", "total": ">=@spell_dc"} | ({"deals": "half"} if save.is_halved else {})
+        if save.immune_hours:
+            tags = [*tags, tag := self._name.lower()]
+            immunity = {"rolls": [{"tags": [tag], "from_source": True, "result": "saved"}]}
+            saved |= {"condition": f"immune to {tag}", "hours": save.immune_hours, "effect": immunity, "success": False}
+        then = None
+        if save.when_down:
+            down = {"name": "down", "when": "@target.down"} | self._afflicting(save.when_down)
+            then = self._template("at 0 hit points", {"results": [down, {"name": "still up"}]})
+            saved |= {"then": then, "success": False} if save.is_halved else {}
+        failed: Json = {"name": "failed", "deals": "full"}
+        worse = save.worse and failed | {"name": "failed badly", "total": f"<={save.worse[0]}"}
+        results = [saved, *([worse | self._afflicting(save.worse[1])] if worse and save.worse else ())]
+        results.append(failed | self._afflicting(save.failure, then))
+        action = {"like": f"{save.ability} save for half", "tags": tags, "values": {"spell_dc": save.dc}}
+        return action | {"results": results} | _summed(save.failure.damage)
+
+    def _afflicting(self, outcome: Outcome, then: str | None = None) -> Json:
+        """A result's keys. It gives one condition, so any others follow from it."""
+        result: Json = {"then": then} if then else {}
+        for at, affliction in reversed(list(enumerate(outcome.afflictions))):
+            result |= self._condition(affliction)
+            if at:
+                result = {"then": self._template(result["condition"], {"results": [{"name": "affected"} | result]})}
+        return result
+
+    def _condition(self, affliction: Affliction) -> Json:
+        name, *others = affliction.names or [self._name.lower()]
+        effect, duration, on = dict(affliction.changes), affliction.duration, dict[str, str]()
+        if name not in CONDITIONS:
+            effect["text"] = f"From {self._name}."
+        if str(duration.get("until")).startswith("source"):
+            duration = self._until_its_next_turn(duration["until"], on)
+        if others:
+            effect["includes"] = others
+        if affliction.hit_again:
+            effect["against"] = [{"tags": [self._name.lower()], "from_source": True} | affliction.hit_again]
+        if affliction.escape:
+            effect["grants"] = [self._escape(*affliction.escape)]
+        if affliction.repeats and (save := self._move.save):
+            on["turn_end"] = self._repeated(save, affliction.worsens)
+        if affliction.ongoing:
+            moment, damage = affliction.ongoing
+            results = [{"name": "hurt", "deals": "full"}]
+            on[moment] = self._template("each turn", {"while_down": True, "results": results} | _summed(damage))
+        if affliction.ends_on_damage:
+            on["damaged"] = self._template("waking", {"results": [{"name": "wakes"} | _THIS_ENDS]})
+        effect |= {"on": on} if on else {}
+        return {"condition": name} | duration | ({"effect": effect} if effect else {})
+
+    def _until_its_next_turn(self, moment: str, on: dict[str, str]) -> Json:
+        """Rounds count to where it began in the order. So one is left in the monster's next turn, and two in this."""
+        if moment == "source_turn_start" and self._is_on_its_turn:
+            return {"rounds": 1}
+        ending = {"requires": {"its last round": "@rounds_left<=1"}, "results": [{"name": "over"} | _THIS_ENDS]}
+        on[moment] = self._template("wearing off", ending | {"while_down": True})
+        return {"rounds": 1 + self._is_on_its_turn}
+
+    def _escape(self, dc: int, bonus: str) -> str:
+        results = [{"name": "escaped", "total": f">={dc}"} | _THIS_ENDS, {"name": "still held"}]
+        action = {"tags": ["action", "check"], "roll": f"1d20+{bonus}", "results": results, "template": True}
+        return self._draft.add(f"Escape (DC {dc})", action)
+
+    def _repeated(self, save: Save, worsens: Outcome | None) -> str:
+        usual = f"{save.ability} save ends"
+        if not worsens:
+            return usual
+        saved = {"name": "saved", "total": f">={save.dc}"} | _THIS_ENDS
+        failed = {"name": "failed"} | _THIS_ENDS | self._afflicting(worsens)
+        return self._template("second save", {"like": usual, "results": [saved, failed]})

@@ -1,0 +1,146 @@
+"""A stat block as it is printed, which is what every format is brought to."""
+
+import html
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, Literal
+
+from attrs import Factory, define, field, frozen
+
+from campaign import limits
+
+ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+SKILLS = (
+    "acrobatics", "animal_handling", "arcana", "athletics", "deception", "history", "insight", "intimidation",
+    "investigation", "medicine", "nature", "perception", "performance", "persuasion", "religion",
+    "sleight_of_hand", "stealth", "survival",
+)  # fmt: skip
+DEFENSES = ("Damage vulnerabilities", "Damage resistances", "Damage immunities", "Condition immunities")
+MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
+"""What a format raises for data that isn't in its shape."""
+
+Section = Literal["", "Action", "Bonus action", "Reaction", "Legendary", "Mythic", "Lair"]
+"""A trait has none."""
+
+_LOOKALIKES = str.maketrans(dict.fromkeys("−–‑‒", "-") | dict.fromkeys("\xa0\u2009\u202f\t", " ") | {"’": "'"})
+_MARKUP = (
+    (re.compile(r"\r\n?|<br ?/?>|</(?:p|li|div|h\d|tr)>"), "\n"),
+    (re.compile(r"</?[a-zA-Z][^<>]{0,300}>|[*\xad\u200b]|(?<!\w)_+|(?<!_)_{1,3}(?!\w)"), ""),
+    (re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{1,200})\]\]"), r"\1"),
+    (re.compile(r"\[([^\[\]]{1,200})\]\([^()]{0,300}\)"), r"\1"),
+    (re.compile(r"  +"), " "),
+    (re.compile(r" ?\n\s*"), "\n"),
+)
+
+
+class Unusable(Exception):
+    """A monster that is left out of an import. Its one argument says why."""
+
+
+def without_markup(text: str) -> str:
+    text = html.unescape(text).translate(_LOOKALIKES)
+    for pattern, plain in _MARKUP:
+        text = pattern.sub(plain, text)
+    return text.strip()
+
+
+def plain(text: str) -> str:
+    if len(text) > limits.TEXT_CHARACTERS:
+        raise ValueError
+    return without_markup(text)
+
+
+def _title(text: str) -> str:
+    return " ".join(plain(text).split()).rstrip(".:")[: limits.NAME_CHARACTERS // 2].strip()
+
+
+@frozen
+class Feature:
+    """A trait or an action. Its `name` ends in any limit, such as "(Recharge 5-6)"."""
+
+    section: Section
+    name: str = field(converter=_title)
+    words: str = field(converter=plain)
+    stand_in: str = ""
+    """Words made from a file's figures, for when its own print no roll."""
+
+
+@define
+class StatBlock:
+    name: str = field(converter=_title)
+    hp: int | None
+    hp_roll: str | None = None
+    id: str | None = None
+    values: dict[str, int] = Factory(dict)
+    """By the d20 game's names: AC, STR, str_save, stealth, initiative."""
+    lines: dict[str, str] = Factory(dict)
+    """Type, Armor, Speed, Senses, the `DEFENSES` and the like."""
+    challenge: Fraction | None = None
+    features: list[Feature] = Factory(list)
+    legendary_actions: int = 3
+
+    def say(self, label: str, words: object) -> None:
+        if words and (said := plain(str(words))) not in ("", "-", "—", "None", "none"):
+            self.lines[label] = said
+
+    def put(self, name: str, value: object) -> None:
+        if (found := number_in(value)) is not None:
+            self.values[name] = found
+
+    def put_bonus(self, name: str, value: object) -> None:
+        """Of a save, by its ability, or of a skill."""
+        key = re.sub(r"[ -]", "_", name.strip().lower())
+        if key in SKILLS:
+            self.put(key, value)
+        elif any(key in (each, each[:3]) for each in ABILITIES):
+            self.put(f"{key[:3]}_save", value)
+
+    def put_bonuses(self, words: str) -> None:
+        for name, value in re.findall(r"([A-Za-z][A-Za-z ]{1,20}?):? ?([+-] ?\d+)", plain(words)):
+            self.put_bonus(name, value)
+
+    def count_legendary_actions(self, words: str) -> None:
+        if found := re.search(r"(?:take|Uses:) (\d)(?: legendary action|\.| \()", words, re.I):
+            self.legendary_actions = int(found[1])
+
+
+def number_in(value: object) -> int | None:
+    """The first, of such as "15 (natural armor)"."""
+    found = re.search(r"(?:(?<!\w)- ?)?\d{1,6}", str(value).translate(_LOOKALIKES)) if value is not None else None
+    return int(found[0].replace(" ", "")) if found else None
+
+
+def dice_in(value: object) -> str | None:
+    found = re.search(r"\b[1-9]\d{0,2}d[1-9]\d{0,2}(?: ?[+-] ?\d{1,4}(?![\dd]))?", plain(str(value)))
+    return found[0].replace(" ", "") if found else None
+
+
+def rating_in(value: object) -> Fraction | None:
+    """0.25 or "1/4 (50 XP)". Text with an exponent could ask for a number of any length."""
+    text = str(value).replace("½", "1/2").replace("¼", "1/4").replace("⅛", "1/8")
+    if re.search(r"\de\d", text):
+        raise ValueError
+    found = re.match(r"\s*(\d{1,2}(?:\.\d{1,9}|/[1-9]\d?)?)", text)
+    return Fraction(found[1]).limit_denominator(8) if found else None
+
+
+def bracketed(words: object) -> str:
+    return f"({words})" if words else ""
+
+
+def joined(parts: Iterable[Any], by: str = " ") -> str:
+    return by.join(str(each) for each in parts if each)
+
+
+def in_pairs(values: dict[str, Any], unit: str = "") -> str:
+    """Speeds or senses."""
+    said = ((name.replace("_", " "), value) for name, value in values.items() if value)
+    return ", ".join(
+        name if value is True else f"{name} {value}{unit if isinstance(value, int | float) else ''}"
+        for name, value in said
+    )
+
+
+def proficiency_at(challenge: Fraction | None) -> int:
+    return 2 + max(0, int(challenge or 0) - 1) // 4

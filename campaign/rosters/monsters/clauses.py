@@ -1,0 +1,453 @@
+"""What follows a hit or a save, read clause by clause. A sentence counts only if all of it is understood."""
+
+import re
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Literal
+
+from campaign.rosters.monsters.block import SKILLS
+from campaign.rosters.monsters.moves import Affliction, Move, Outcome, Save, Unread
+from campaign.rosters.monsters.phrases import (
+    ABILITY,
+    CONDITION,
+    COUNT,
+    DAMAGE,
+    ITS,
+    MONSTER,
+    TARGET,
+    ability_of,
+    count_of,
+    damage_in,
+    pattern,
+)
+
+Found = re.Match[str]
+Rule = Callable[["Reader", Found], None]
+
+_RULES: list[tuple[re.Pattern[str], Rule]] = []
+_GLUE = pattern(rf"[,;: ]+|(?:and|also|then|in addition|additionally)\b|{TARGET}")
+_BOUND = (
+    rf"until (?:this|the) (?:grapple|poison|curse|condition|effect) ends|for the same duration|for the duration"
+    rf"|(?:while|as long as) (?:{TARGET} is )?{CONDITION}(?: in this way| this way| by {MONSTER})?"
+    rf"|(?:an?|the) {CONDITION} (?:target|creature)(?= is| has| takes| can't)"
+)
+_IS_BOUND = pattern(_BOUND)
+_HAS_A_RULE = pattern(
+    rf"\d+d\d|\bDC\b|{CONDITION}|\b(?:damage|sav(?:e|es|ing)|hit points?|(?:dis)?advantage|speed|attacks?|AC|dies?"
+    r"|checks?|reactions?|exhaustion|penalty|bonus|score|rolls?|can't|cannot|must|unable|instead|lasts?|until|ends?"
+    r"|swallow\w*|engulf\w*|attach\w*|fire|ignites?|burn\w*|spells?|resistan\w*|vulnerab\w*|immun\w*|actions?|turns?"
+    r"|rounds?|minutes?|hours?|days?|rest|effects?|subjected|trait|curse|disease|regains?|loses?|gains?|fail\w*"
+    r"|succe\w*|drops?|affected|becomes?|suffers?|suffocat\w*|asleep)\b"
+)
+_SIZE = r"(?:medium|large|huge|gargantuan) or smaller"
+_ROLLS_BY_ABILITY = {
+    "strength": ("athletics",),
+    "dexterity": ("acrobatics", "sleight_of_hand", "stealth"),
+    "constitution": (),
+    "intelligence": ("arcana", "history", "investigation", "nature", "religion"),
+    "wisdom": ("animal_handling", "insight", "medicine", "perception", "survival"),
+    "charisma": ("deception", "intimidation", "performance", "persuasion"),
+}
+
+
+class Reader:
+    """Fills in a move. `outcome` is what the words are now about, and is None while they tell of a success."""
+
+    def __init__(self, move: Move) -> None:
+        self.move = move
+        self.outcome: Outcome | None = move.hit
+        self.awaits: Literal["failure", "second failure"] | None = None
+        self.is_bound = False
+        self.opened: Affliction | None = None
+        """By this sentence."""
+
+    def read(self, sentence: str) -> None:
+        """It raises Unread, and may have changed the move by then."""
+        self.is_bound, self.opened, at = bool(_IS_BOUND.search(sentence)), None, 0
+        clauses, last_break = list[tuple[Rule, Found]](), (0, 0)
+        while at < len(sentence):
+            if clause := next(((rule, found) for each, rule in _RULES if (found := each.match(sentence, at))), None):
+                clauses.append(clause)
+                at = clause[1].end()
+            elif glue := _GLUE.match(sentence, at):
+                if clauses and at == clauses[-1][1].end() and sentence.startswith((",", " and "), at):
+                    last_break = len(clauses), at
+                at = glue.end()
+            elif not _HAS_A_RULE.search(sentence) and not self.awaits:
+                return
+            elif _IS_BOUND.match(sentence) and last_break[0] and not re.search(r"\b(?:if|unless|or)\b", sentence[at:]):
+                # It began by saying how long it all lasts, so what is understood of it stands by itself.
+                del clauses[last_break[0] :]
+                self.move.by_hand.append(sentence[last_break[1] :].strip(" ,").removeprefix("and "))
+                break
+            else:
+                raise Unread
+        for rule, found in clauses:
+            rule(self, found)
+
+    @property
+    def save(self) -> Save:
+        if self.move.save is None:
+            raise Unread
+        return self.move.save
+
+    @property
+    def suffered(self) -> Outcome:
+        if self.outcome is None or self.awaits:
+            raise Unread
+        return self.outcome
+
+    def lasting(self) -> Affliction:
+        """The one that the words go on about. Whoever is knocked prone just gets up."""
+        outcome = self.outcome or self.save.failure
+        found = next((each for each in reversed(outcome.afflictions) if each.names != ["prone"]), None)
+        if found is None:
+            raise Unread
+        return found
+
+    def affliction(self) -> Affliction:
+        """The one that a new condition or change belongs to."""
+        afflictions = self.suffered.afflictions
+        if self.opened and not (self.opened.duration or self.opened.escape):
+            return self.opened
+        if self.is_bound and afflictions:
+            return self.lasting()
+        afflictions.append(opened := Affliction())
+        self.opened = opened
+        return opened
+
+
+def _clause(*texts: str) -> Callable[[Rule], Rule]:
+    def register(rule: Rule) -> Rule:
+        _RULES.extend((pattern(rf"(?:{text})(?![\w'])"), rule) for text in texts)
+        return rule
+
+    return register
+
+
+# The save, and which of its results is meant
+
+
+@_clause(
+    rf"(?:must )?(?:succeeds? on|makes?(?: on)?) an? DC ?(?P<dc>\d\d?) (?P<ability>{ABILITY}) (?:saving throw|save)"
+    rf"(?: against (?:this |the )?(?:magic|disease|poison|being (?:magically )?{CONDITION}))?(?P<or>,? or)?",
+    rf"(?P<ability>{ABILITY}) saving throw: DC ?(?P<dc>\d\d?)(?:(?!failure:).)*",
+)
+def _save(reader: Reader, found: Found) -> None:
+    if reader.move.save:
+        raise Unread
+    reader.move.save = Save(ability_of(found["ability"]), int(found["dc"]))
+    reader.outcome, reader.opened, reader.is_bound = reader.save.failure, None, False
+    reader.awaits = None if found.groupdict().get("or") else "failure"
+
+
+@_clause(
+    rf"(?:taking|takes) ({DAMAGE}) on a fail(?:ed save|ure|ed saving throw)"
+    r"(,? (?:or|and) half(?: as much| that| the)?(?: damage)? on a success(?:ful (?:one|save|saving throw))?)?"
+)
+def _damage_on_a_failure(reader: Reader, found: Found) -> None:
+    if reader.awaits != "failure":
+        raise Unread
+    reader.awaits, reader.save.failure.damage, reader.save.is_halved = None, damage_in(found[1]), bool(found[2])
+
+
+@_clause(r"failure or success")
+def _either_way(reader: Reader, found: Found) -> None:
+    if _HAS_A_RULE.search(found.string, found.end()):
+        raise Unread
+
+
+@_clause(
+    rf"if (?:the|its) (?:saving throw|save) fails by (?P<by>\d+) or more|failure by (?P<by2>\d+) or more"
+    rf"|if {TARGET} fails (?:the (?:saving throw|save) )?by (?P<by3>\d+) or more"
+    r"|if its saving throw result is (?P<total>\d+) or lower"
+)
+def _bad_failure(reader: Reader, found: Found) -> None:
+    save, by = reader.save, found["by"] or found["by2"] or found["by3"]
+    if save.worse or reader.awaits:
+        raise Unread
+    reader.outcome = deepcopy(save.failure)
+    save.worse = save.dc - int(by) if by else int(found["total"]), reader.outcome
+
+
+@_clause(
+    r"on a fail(?:ed save|ure|ed saving throw)|(?:first |second )?failure(?=:)"
+    rf"|if {TARGET} fails(?: the (?:saving throw|save))?(?=,)|{TARGET} that fails(?: the (?:saving throw|save))?"
+)
+def _failure(reader: Reader, found: Found) -> None:
+    if reader.awaits == "second failure" or found[0].lower().startswith("second"):
+        if not (first := reader.lasting()).repeats:
+            raise Unread
+        reader.outcome = first.worsens = Outcome()
+    elif any(each.repeats for each in reader.save.failure.afflictions):
+        raise Unread
+    else:
+        reader.outcome = reader.save.failure
+    reader.awaits = None
+
+
+@_clause(
+    r"(?:on a success|if (?:a creature's|the) saving throw is successful), the effect ends(?: on (?:it|the target))?$"
+)
+def _a_repeat_ends_it(reader: Reader, found: Found) -> None:
+    if not reader.lasting().repeats:
+        raise Unread
+
+
+@_clause(
+    rf"(?:(?:if (?:{ITS}|an? (?:creature|target)'s|the) saving throw is successful|if {TARGET} successfully saves"
+    r"(?: against the effect)?)(?:,? or (?:if )?the effect (?:ends for it|on it ends))?, "
+    rf"{TARGET}|{TARGET} that (?:succeeds on the saving throw|successfully saves)|success: {TARGET})"
+    r" is immune to [^,]{1,90}? for (?:the next )?(\d+) hours?$"
+)
+def _immunity(reader: Reader, found: Found) -> None:
+    reader.save.immune_hours = int(found[1]) or None
+
+
+@_clause(
+    r"on a success(?:ful save|ful saving throw)?|success(?=:)|if the (?:saving throw|save) is successful"
+    rf"|{TARGET} that succeeds(?: on the (?:saving throw|save))?"
+)
+def _success(reader: Reader, found: Found) -> None:
+    if reader.awaits or not reader.save:
+        raise Unread
+    reader.outcome = None
+
+
+@_clause(r"(?:takes )?(?:only )?half (?:as much |the |that )?(?:(\w+) )?damage(?: only)?")
+def _half(reader: Reader, found: Found) -> None:
+    kinds = {kind for kind, _ in reader.save.failure.damage}
+    if reader.outcome is not None or not kinds or (found[1] and kinds != {found[1].lower()}):
+        raise Unread
+    reader.save.is_halved = True
+
+
+@_clause(rf"(?:but )?(?:isn't|is not|aren't) (?:(?:knocked |flung away|pushed|pulled|{CONDITION})(?: or )?)+")
+def _spared(reader: Reader, found: Found) -> None:
+    if reader.outcome is not None:
+        raise Unread
+
+
+# What is suffered
+
+
+@_clause(
+    rf"takes? (?P<damage>{DAMAGE}) at the (?P<when>start|end) of each of (?:{ITS}|(?P<own>{MONSTER}'s)) turns",
+    rf"at the (?P<when>start|end) of each of (?:{ITS}|(?P<own>{MONSTER}'s)) turns, "
+    rf"(?:{TARGET}|each target grappled by it) takes (?P<damage>{DAMAGE})",
+)
+def _ongoing_damage(reader: Reader, found: Found) -> None:
+    if (affliction := reader.lasting()).ongoing or reader.outcome is None:
+        raise Unread
+    affliction.ongoing = f"{'source_' if found['own'] else ''}turn_{found['when'].lower()}", damage_in(found["damage"])
+
+
+@_clause(rf"(?:takes? |(?<=failure: ))({DAMAGE})")
+def _damage(reader: Reader, found: Found) -> None:
+    # Damage in a sentence about a state, or about a later save, isn't dealt now.
+    if not reader.move.save or reader.suffered is not reader.save.failure or _IS_BOUND.match(found.string):
+        raise Unread
+    if reader.save.is_halved or reader.suffered.damage:
+        raise Unread
+    reader.suffered.damage += damage_in(found[1])
+
+
+@_clause(
+    _BOUND,
+    r"until (?:a creature|a target|someone) takes an action to douse the fire",
+    r"begins to turn to stone",
+)
+def _goes_on(reader: Reader, found: Found) -> None:
+    """These only tie one clause to another."""
+
+
+@_clause(
+    r"(?:(?:is|be|are|becomes?|falls?|has|have) )?(?:(?:also|magically|knocked|the) ){0,3}"
+    rf"(?P<names>{CONDITION}(?:(?:, and|,| and) (?:knocked )?{CONDITION}){{0,4}})(?! target| creature)(?: conditions?)?"
+    rf"(?: by (?:it|webbing|{MONSTER})| with (?:\w+ )?lycanthropy)?"
+)
+def _conditions(reader: Reader, found: Found) -> None:
+    for name in re.findall(CONDITION, found["names"].lower()):
+        if name == "prone":
+            reader.suffered.afflictions.append(Affliction(["prone"]))
+        elif name not in (names := reader.affliction().names):
+            names.append(name)
+
+
+@_clause(r"ignites|catches fire")
+def _burning(reader: Reader, found: Found) -> None:
+    reader.affliction().names.append("burning")
+
+
+@_clause(r"\(escape DC ?(\d\d?)\)(?: from [\w ]{1,40}?(?=,|$| and))?")
+def _escape(reader: Reader, found: Found) -> None:
+    if "grappled" not in (held := reader.lasting()).names:
+        raise Unread
+    held.escape = int(found[1]), "max(@athletics,@acrobatics)"
+
+
+@_clause(
+    rf"as an action, {TARGET} can make a DC (\d\d?) ({ABILITY})(?: \(([\w ]+)\))? check, "
+    r"(?:bursting|escaping|breaking|freeing)[\w ]{0,30} on a success"
+)
+def _break_free(reader: Reader, found: Found) -> None:
+    skill = (found[3] or "").lower().replace(" ", "_")
+    reader.lasting().escape = int(found[1]), f"@{skill}" if skill in SKILLS else f"@{found[2][:3].lower()}_mod"
+
+
+def _change(reader: Reader, key: str, value: list[object] | dict[str, object]) -> None:
+    changes = reader.affliction().changes
+    changes[key] = [*changes.get(key, ()), *value] if isinstance(value, list) else value
+
+
+@_clause(r"can't (?:use|take) reactions")
+def _no_reactions(reader: Reader, found: Found) -> None:
+    _change(reader, "forbids", ["reaction"])
+
+
+@_clause(rf"{ITS} speed is halved|ha(?:s|ve) {ITS} speed halved")
+def _half_speed(reader: Reader, found: Found) -> None:
+    _change(reader, "set", {"speed": "@speed/2*(1-@immobile)"})
+
+
+_ROLLS = rf"(?:all )?(?:({ABILITY})(?:-based)? )?(attack rolls|(?:ability )?checks|saving throws|d20 tests)"
+
+
+@_clause(rf"ha(?:s|ve) disadvantage on {_ROLLS}(?:(?:, and|,| and) {_ROLLS}){{0,3}}")
+def _disadvantage(reader: Reader, found: Found) -> None:
+    tags = list[str]()
+    for ability, rolls in re.findall(_ROLLS, found[0].lower()):
+        kinds = [kind for kind in ("attack", "check", "sav") if kind in rolls or "d20" in rolls]
+        if not ability:
+            tags += ["save" if kind == "sav" else kind for kind in kinds]
+            continue
+        skills = _ROLLS_BY_ABILITY[ability_of(ability)]
+        read = {"attack": [f"{ability[:3]}_mod"], "check": [ability[:3], *skills], "sav": [f"{ability[:3]}_save"]}
+        tags += [f"@{name}" for kind in kinds for name in read[kind]]
+    _change(reader, "rolls", [{"tags": tags, "disadvantage": True}])
+
+
+@_clause(
+    rf"{MONSTER} can (?P<hits>automatically hit) the target with its \w+",
+    rf"{MONSTER} can \w+ only the grappled creature and has advantage on attack rolls to do so",
+)
+def _easy_prey(reader: Reader, found: Found) -> None:
+    reader.lasting().hit_again = {"result": "hit"} if found.groupdict().get("hits") else {"advantage": True}
+
+
+@_clause(
+    rf"if the poison damage reduces {TARGET} to 0 hit points, {TARGET} is stable but poisoned for 1 hour, "
+    r"even after regaining hit points, and (?:is )?paralyzed while poisoned in this way"
+)
+def _paralysis_at_0(reader: Reader, found: Found) -> None:
+    reader.save.when_down = Outcome([], [Affliction(["stable"]), Affliction(["poisoned", "paralyzed"], {"hours": 1})])
+
+
+# How it ends
+
+
+def _lasts(reader: Reader, **duration: int | str) -> None:
+    if (affliction := reader.lasting()).duration or reader.outcome is None:
+        raise Unread
+    affliction.duration = duration
+
+
+@_clause(
+    rf"(?:(?:these effects last|this effect lasts) )?for ({COUNT}) (round|minute|hour|day)s?",
+    r"after (1) (minute), it succeeds automatically",
+)
+def _for_a_time(reader: Reader, found: Found) -> None:
+    count, unit = count_of(found[1]), found[2].lower()
+    _lasts(reader, **({"hours": count * 24} if unit == "day" else {f"{unit}s": count}))
+
+
+@_clause(rf"until the (start|beginning|end) of {ITS} next turn")
+def _until_its_turn(reader: Reader, found: Found) -> None:
+    _lasts(reader, until="turn_end" if found[1].lower() == "end" else "turn_start")
+
+
+@_clause(rf"until the (start|beginning|end) of {MONSTER}'s next turn")
+def _until_the_monsters_turn(reader: Reader, found: Found) -> None:
+    _lasts(reader, until="source_turn_end" if found[1].lower() == "end" else "source_turn_start")
+
+
+_ENDING = (
+    rf"(?:, with disadvantage if {MONSTER} is within line of sight)?"
+    r"(?:,? ending (?:the|this) (?:\w+ )?(?:effect|condition)s?(?: on itself)?"
+    r" (?:on a success(?:ful save)?|with a successful save))?"
+)
+
+
+@_clause(
+    rf"(?:can |must )?(?:also )?repeats? the (?:saving throw|save) at the end of "
+    rf"(?:each of {ITS} turns|(?P<once>its next turn)){_ENDING}",
+    rf"at the end of each of its turns, {TARGET} (?:can )?repeats? the (?:saving throw|save){_ENDING}",
+)
+def _repeated_save(reader: Reader, found: Found) -> None:
+    save = reader.save
+    for reader.outcome in (save.failure, *(save.worse[1:] if save.worse else ())):
+        if (affliction := reader.lasting()).ongoing and affliction.ongoing[0] == "turn_end":
+            raise Unread
+        affliction.repeats = True
+    if found.groupdict().get("once"):
+        reader.awaits = "second failure"
+
+
+_SHAKEN = r"(?:if )?(?:someone|another creature) (?:uses|takes) an action to (?:wake it|shake (?:it|the target) awake)"
+
+
+@_clause(
+    rf"(?:this effect ends for {TARGET} if {TARGET}|wakes up if it|or until it) takes (?:any )?damage(?: or {_SHAKEN})?"
+)
+def _wakes(reader: Reader, found: Found) -> None:
+    affliction = reader.lasting()
+    if affliction.names[1:] == ["unconscious"] and not affliction.repeats:
+        # They wake, and stay poisoned.
+        affliction = Affliction([affliction.names.pop()], affliction.duration)
+        reader.suffered.afflictions.append(affliction)
+    if len(affliction.names) != 1:
+        raise Unread
+    affliction.ends_on_damage = True
+
+
+@_clause(
+    # Who it can be done to. A sheet has no size or type, and there is no map.
+    rf"if {TARGET} is (?:{_SIZE}|an? (?:{_SIZE} )?(?:creature|humanoid)(?: or a flammable object)?"
+    r"(?: other than an? (?:undead|construct)(?: or (?:an? )?(?:undead|construct))?)?)"
+    rf"(?: and {MONSTER} (?:doesn't have|isn't already) [\w ]{{1,40}})?(?=,|$)",
+    rf"if {MONSTER} isn't already (?:grappling|constricting) (?:a|another) (?:creature|target)",
+    rf"if {TARGET} is a flammable object[^,]*, it also catches fire$",
+    r"is subjected to the following effect$",
+    # Movement
+    rf"(?:(?:is|be) )?(?:pushed|pulled|flung|thrown)(?: back| away)? (?:up (?:to )?)?\d+ feet(?: straight| directly)?"
+    rf"(?: back| away(?: from (?:it|{MONSTER}))?| towards? (?:it|{MONSTER}))?(?: in a random direction)?",
+    rf"{MONSTER} (?:can then|then|can) (?:fly|flies|moves?|swims?) up to (?:half )?its (?:\w+ )?speed$",
+    # Breath is held for minutes, which is longer than a fight.
+    r"(?:is )?(?:unable to breathe|at risk of suffocating|can't breathe)(?: unless it can breathe water)?",
+    # How many it can hold
+    rf"{MONSTER} can't (?:\w+|use (?:its|the same|this) [\w ]{{1,20}}? (?:on|against)|make \w+ attacks against)"
+    r" (?:another|other) (?:target|creature)s?",
+    rf"{MONSTER} has \w+ \w+, each of which can grapple (?:only )?one (?:target|creature)",
+    # The table counts what is done in a turn.
+    r"can't make more than one attack on its turn",
+    r"can (?:use|take) either an action or a bonus action on its turn,(?: but)? not both",
+    # Other ways for it to end, which are all by someone's doing
+    r"the web(?:bing)? (?:has AC|can also be attacked).*|the effect ends if the webbing is destroyed",
+    r"(?:the (?:poison|curse) lasts )?until (?:it is |magic such as )?(?:removed|freed|lifted|the)[\w ]{0,20}"
+    r" (?:restoration|remove curse) spell[\w ]*$",
+    r"another creature can use an action to shake the target awake",
+    r"a strong (?:current|wind) disperses the cloud.*",
+    r"emptying a vial of holy water on the target also ends the effect on it",
+    r"being underwater doesn't grant resistance against this damage",
+)
+def _the_tables_call(reader: Reader, found: Found) -> None:
+    """These change nothing that a sheet holds."""
+
+
+@_clause(
+    rf"if {TARGET} is a creature other than [\w ]{{1,40}}(?=,)",
+    r"can't regain hit points",
+    r"until the disease is cured",
+)
+def _by_hand(reader: Reader, found: Found) -> None:
+    reader.move.by_hand.append(found[0])

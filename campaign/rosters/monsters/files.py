@@ -1,0 +1,98 @@
+"""A file of monsters: which format it is in, and the creatures that come of it."""
+
+from typing import Any, NamedTuple
+
+from campaign import limits
+from campaign.problems import Invalid
+from campaign.rosters.cast import name_key
+from campaign.rosters.monsters.block import MISSHAPEN, StatBlock, Unusable
+from campaign.rosters.monsters.creatures import creature_from
+from campaign.rosters.monsters.draft import Remark, Rules
+from campaign.rosters.monsters.formats import database, five_tools, foundry, improved_initiative, notes, open5e, pasted
+from projections.views.state import Json
+
+_FORMATS = (pasted, notes, foundry, improved_initiative, five_tools, open5e, database)
+_LISTS = ("monster", "monsters", "results", "actors")
+_MOST_FIELDS_TRIED = 200
+
+
+class Imported(NamedTuple):
+    creatures: list[Any]
+    report: list[Remark]
+
+
+def listed_in(file: Any) -> list[Any]:
+    """The monsters in a file of JSON, which may be one alone, or wrap a list of them."""
+    if isinstance(file, dict):
+        wrapped = next((file[key] for key in _LISTS if isinstance(file.get(key), list)), None)
+        try:
+            file = wrapped if wrapped is not None else improved_initiative.in_export(file) or [file.get("actor", file)]
+        except MISSHAPEN:
+            raise Invalid("A creature in this export isn't valid JSON. Export it again.") from None
+    return open5e.gathered(file) if isinstance(file, list) else [file]
+
+
+def written_in(text: str) -> list[Json]:
+    """The monsters in a note, or in pasted text."""
+    return list(notes.in_note(text)) or list(pasted.in_text(text))
+
+
+def in_vault(content: bytes) -> list[Json] | None:
+    if (held := notes.notes_in_vault(content)) is None:
+        return None
+    if not (found := [each for title, text in held for each in notes.in_note(text, title)]):
+        raise Invalid("No note in this vault has a `statblock`. Check that it is the right zip.")
+    return found
+
+
+def creatures_from(listed: list[Any], rules: Rules) -> Imported:
+    """What is in no other tool's format is taken for one of our own."""
+    if len(listed) > limits.CREATURES:
+        raise Invalid(f"A bestiary may hold {limits.CREATURES:,} creatures at most. Split it.")
+    creatures, report, names = list[Any](), list[Remark](), set[str]()
+    for number, monster in enumerate(listed, 1):
+        try:
+            if (block := _block_of(monster)) is None:
+                creatures.append(monster)
+                continue
+            if not block.id and name_key(block.name) in names:
+                raise Unusable("An earlier one has its name.")
+            creature, remarks = creature_from(block, rules)
+        except Unusable as why:
+            report.append(Remark(called("Monster", number, monster), None, False, str(why)))
+        except MISSHAPEN:
+            raise Invalid(
+                f"{called('Monster', number, monster)}: {_fault_in(monster)}. Mend it, or take the monster out."
+            ) from None
+        else:
+            names.add(name_key(block.name))
+            creatures.append(creature)
+            report += remarks
+    if report and not creatures:
+        raise Invalid(f"{report[0].creature}: {report[0].by_hand}")
+    return Imported(creatures, report)
+
+
+def _block_of(monster: Any) -> StatBlock | None:
+    format = next((each for each in _FORMATS if isinstance(monster, dict) and each.fits(monster)), None)
+    block: StatBlock | None = format.block_of(monster) if format else None
+    return block
+
+
+def _fault_in(monster: Json) -> str:
+    """Why one can't be read: the first field that it can be read without."""
+    if not monster.keys() & {"name", "Name"}:
+        return "`name` is missing"
+    for field in list(monster)[:_MOST_FIELDS_TRIED]:
+        try:
+            if _block_of({name: value for name, value in monster.items() if name != field}):
+                return f"`{field:.60}` isn't in the shape that its format gives it"
+        except (*MISSHAPEN, Unusable):
+            continue
+    return "it isn't in the shape that its format gives them"
+
+
+def called(kind: str, number: int, listed: Json) -> str:
+    name = listed.get("name", listed.get("Name"))
+    is_fit_to_show = isinstance(name, str) and name.strip() and name.isprintable()
+    return f"{kind} {number}, {name:.60}" if is_fit_to_show else f"{kind} {number}"

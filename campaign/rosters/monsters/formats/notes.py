@@ -1,0 +1,137 @@
+"""Notes for Obsidian's Fantasy Statblocks: a `statblock` fence, or front matter, alone or in a vault's zip."""
+
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from campaign import limits
+from campaign.files import decode_text
+from campaign.problems import Invalid
+from campaign.rosters.monsters.block import (
+    ABILITIES,
+    DEFENSES,
+    Feature,
+    Section,
+    StatBlock,
+    Unusable,
+    bracketed,
+    dice_in,
+    joined,
+    number_in,
+    plain,
+    rating_in,
+)
+from campaign.world.front_matter import read_yaml
+from projections.views.state import Json
+
+_SECTIONS: dict[str, Section] = {
+    "traits": "",
+    "actions": "Action",
+    "bonus_actions": "Bonus action",
+    "reactions": "Reaction",
+    "legendary_actions": "Legendary",
+    "mythic_actions": "Mythic",
+    "lair_actions": "Lair",
+}
+_FENCE = re.compile(r"^(?P<quote>[> \t]{0,12})(?:```+|~~~+) ?statblock\s*?$", re.M)
+_LONGEST = 60_000
+_MOST_UNPACKED = 5 * limits.ROSTER_BYTES
+
+
+def notes_in_vault(content: bytes) -> list[tuple[str, str]] | None:
+    """Each one's name and text. None for what is no zip of notes, such as a workbook."""
+    try:
+        vault = ZipFile(io.BytesIO(content))
+    except (BadZipFile, ValueError, NotImplementedError):
+        return None
+    shown = (each for each in vault.infolist() if not re.search(r"(?:^|/)(?:\.\w|__MACOSX)", each.filename))
+    if not (notes := [each for each in shown if each.filename.lower().endswith(".md")]):
+        return None
+    if sum(each.file_size for each in notes) > _MOST_UNPACKED:
+        raise Invalid("This vault's notes are too large to read at once. Zip only the folder with its creatures.")
+    try:
+        held = ((each.filename.rpartition("/")[2][:-3], vault.read(each)) for each in notes)
+        return [(name, decode_text(text, None)) for name, text in held if b"statblock" in text]
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, ValueError):
+        raise Invalid("This zip is damaged, or has a password. Zip the vault again without one.") from None
+
+
+def in_note(text: str, title: str = "") -> Iterator[Json]:
+    """A fence that only shows another creature gives none."""
+    text = re.sub(r"\r\n?", "\n", text)
+    head = text[4:].partition("\n---")[0] if text.startswith("---\n") else ""
+    front = read_yaml(head, _LONGEST) if "statblock" in head else None
+    if isinstance(front, dict) and "hp" in front:
+        yield {"name": title} | front | {"is_a_note": True}
+    for fence in _FENCE.finditer(text):
+        body = re.split(r"```|~~~", text[fence.end() : fence.end() + _LONGEST], maxsplit=1)[0]
+        body = re.sub(r"(?m)^(?:> ?)+", "", body) if ">" in fence["quote"] else body
+        fields = read_yaml(body, _LONGEST)
+        if not isinstance(fields, dict):
+            named = re.search(r"^\W?name\W?: *(.+)", body, re.M)
+            yield {"name": named[1].strip("\"' ") if named else title, "is_a_note": True, "is_broken": True}
+        elif "hp" in fields or not {"creature", "monster"} & fields.keys():
+            yield {"name": title} | fields | {"is_a_note": True}
+
+
+def fits(monster: Json) -> bool:
+    return "is_a_note" in monster or isinstance(monster.get("stats"), list)
+
+
+def block_of(monster: Json) -> StatBlock:
+    if monster.get("is_broken"):
+        raise Unusable("Its stat block isn't valid YAML.")
+    if {"extends", "creature", "monster"} & monster.keys() and "stats" not in monster:
+        raise Unusable("It is written as changes to another creature. Write it out whole.")
+    if "stats" not in monster and not {"ac", "actions"} <= monster.keys():
+        raise Unusable("It is no fifth-edition stat block.")
+    block = StatBlock(monster["name"], number_in(_text(monster.get("hp"))), dice_in(_text(monster.get("hit_dice"))))
+    block.challenge = rating_in(_text(monster.get("cr")))
+    block.put("AC", _text(monster.get("ac")))
+    for ability, score in zip(ABILITIES, monster.get("stats") or (), strict=False):
+        block.put(ability[:3].upper(), _text(score))
+    for field in ("saves", "skillsaves"):
+        for name, value in _pairs(monster.get(field)):
+            block.put_bonus(plain(name), _text(value))
+    size, kind, subtype = (_text(monster.get(field)) for field in ("size", "type", "subtype"))
+    block.say("Type", joined((size, kind, bracketed(subtype))))
+    block.say("Armor", _text(monster.get("ac_class")) or _text(monster.get("ac")).partition("(")[2].rstrip(")"))
+    for label in ("Alignment", "Speed", "Senses", "Languages", *DEFENSES):
+        block.say(label, _text(monster.get(label.lower().replace(" ", "_"))))
+    block.count_legendary_actions(_text(monster.get("legendary_description")))
+    for field, section in _SECTIONS.items():
+        block.features += [Feature(section, name, _text(words)) for name, words in _pairs(monster.get(field))]
+    if lines := _few(monster.get("spells") or []):
+        said = (
+            joined((f"{name}: {_text(spells)}" for name, spells in each.items()), "\n")
+            if isinstance(each, dict)
+            else _text(each)
+            for each in lines
+        )
+        block.features.append(Feature("", "Spellcasting", "\n".join(said)))
+    return block
+
+
+def _few(listed: Any) -> Any:
+    """YAML can repeat one long value many times in a few characters."""
+    if len(listed) > 100:
+        raise ValueError
+    return listed
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(each for each in _few(value) if isinstance(each, str))
+    return "" if value is None or isinstance(value, dict) else str(value)
+
+
+def _pairs(listed: Any) -> Iterator[tuple[str, Any]]:
+    """Of a mapping, or of a list of `name` and `desc`, of pairs or of small mappings."""
+    for each in _few(listed) if isinstance(listed, list) else [listed]:
+        if isinstance(each, dict):
+            yield from [(_text(each.get("name")), each["desc"])] if "desc" in each else _few(each).items()
+        elif isinstance(each, list) and len(each) > 1:
+            yield _text(each[0]), each[1:]
