@@ -7,6 +7,7 @@ from typing import Any
 from campaign.client.archive import Archive, AsyncArchive
 from campaign.client.bestiary import AsyncBestiary, Bestiary
 from campaign.client.blocking import blocking, blocking_iterator
+from campaign.client.compendium import AsyncCompendium, Compendium
 from campaign.client.following import Follower, Update
 from campaign.client.game import AsyncGameFile, GameFile
 from campaign.client.history import AsyncHistory, History
@@ -24,6 +25,7 @@ from projections.views.entry import SeenEntry
 
 class AsyncClient(
     AsyncBestiary,
+    AsyncCompendium,
     AsyncGameFile,
     AsyncHistory,
     AsyncArchive,
@@ -89,7 +91,7 @@ class AsyncClient(
         return await self._http.call("PATCH", self._base, CampaignInfo, body=CampaignChange(archived))
 
 
-class Client(Bestiary, GameFile, History, Archive, Odds, Pictures, Rosters, Seating, World):
+class Client(Bestiary, Compendium, GameFile, History, Archive, Odds, Pictures, Rosters, Seating, World):
     """`AsyncClient`, blocking."""
 
     def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:

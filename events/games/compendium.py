@@ -74,6 +74,10 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spell_values: Few[Formula] = {}
     """What the spells on its list read, on a sheet that has another class with these."""
 
+    @property
+    def is_only_wording(self) -> bool:
+        return bool(self.wording) and self == Entry(name=self.name, kind=self.kind, wording=self.wording)
+
 
 @event("entries_defined", recap=None)
 class EntriesDefined(Event):

@@ -35,6 +35,7 @@ class OwnEntry(Record, kw_only=True):
     position: Internal[int]
     lists: Internal[tuple[str, ...]] = ()
     level: Internal[int | None] = None
+    is_only_wording: Internal[bool] = False
 
 
 class Taken(Struct, frozen=True, omit_defaults=True):
@@ -111,10 +112,8 @@ rests_on_nothing(EntriesDefined)
 @fold(EntriesDefined)
 def define(state: State, event: EntriesDefined) -> None:
     for each in event.entries:
-        id = entry_id(each.kind, each.name)
-        state.put(
-            OwnEntry(id=id, name=each.name, kind=each.kind, position=event.position, lists=each.lists, level=each.level)
-        )
+        known = {name: getattr(each, name) for name in ("name", "kind", "lists", "level", "is_only_wording")}
+        state.put(OwnEntry(id=entry_id(each.kind, each.name), position=event.position, **known))
 
 
 @fit(EntryRemoved)

@@ -79,6 +79,10 @@ ROUTES = {
     "GET C/bestiary/{creature:path}": GM,
     "POST C/bestiary": GM,
     "GET C/encounters": GM,
+    "GET C/compendium": ANY_SEAT,
+    "GET C/compendium/{kind}/{name:path}": ANY_SEAT,
+    "GET C/compendium.json": GM,
+    "POST C/compendium": GM,
     "GET C/retired": ANY_SEAT,
     "GET C/pages": ANY_SEAT,
     "GET C/contents": ANY_SEAT,
@@ -291,6 +295,7 @@ def set_the_scene(server):
     seats |= {name: server.invite(gm, name) for name in ("anna", "ben")}
     seats["anna"].do("roll", expression="1d6", secret=True)
     seats["anna"].do("write_page", id="diary", title="Our diary", text="")
+    gm.do("define_entries", entries=[{"name": "Lamp", "kind": "gear"}])
     audio = server.ask(gm, "POST", "/audio", content=noise()).json()["id"]
     server.ask(gm, "POST", "/pictures", content=PAINTING)
 
@@ -340,6 +345,7 @@ def test_route(server, scene, route):
         url = (
             path.replace("{creature:path}", "rat")
             .replace("{page:path}", "diary")
+            .replace("{kind}/{name:path}", "gear/Lamp")
             .format(campaign=scene.gm.link.campaign, seat=seat, id=file, name="d20")
         )
         reply = server.request(method, url, scene.tokens[caller], json={} if "commands" in path else None)

@@ -18,7 +18,7 @@ from campaign.rosters.monsters.draft import Rules, letters
 from campaign.rosters.monsters.files import Imported, called, creatures_from, in_vault, listed_in, written_in
 from campaign.rosters.reading import read_roster
 from campaign.rosters.sheets import is_workbook
-from campaign.rulesets.games.compendium.library import shipped_entries
+from campaign.rulesets.games.compendium.library import shipped_of_a_kind
 from campaign.rulesets.games.plans import in_full
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
@@ -101,7 +101,7 @@ async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None
 
 def _rules_of(loaded: LoadedCampaign) -> Rules:
     game = game_in(loaded.state)
-    shipped = (each.name for each in shipped_entries(game.compendium).values() if each.kind == "spell")
+    shipped = (each.name for each in shipped_of_a_kind(game.compendium, "spell").values())
     own = (each.name for each in loaded.state[OwnEntry].values() if each.kind == "spell")
     return Rules(
         {name: msgspec.to_builtins(in_full(each, game)) for name, each in game.actions.items()},

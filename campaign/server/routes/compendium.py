@@ -1,22 +1,32 @@
-"""Looking things up in a campaign's compendium."""
+"""Looking things up in a campaign's compendium, and bringing files into it."""
 
 from collections.abc import Callable
-from typing import Annotated, TypeVar, get_args
+from functools import partial
+from operator import itemgetter
+from typing import Annotated, TypeVar
 
+import msgspec
 from msgspec import Meta, Struct
 
 from campaign import limits
 from campaign.history.terms import Search
-from campaign.problems import NotFound
+from campaign.problems import NotFound, Refused
 from campaign.prose import listed
 from campaign.rulesets.games.compendium.building import is_an_option
-from campaign.rulesets.games.compendium.library import Library
+from campaign.rulesets.games.compendium.defining import DefineEntries
+from campaign.rulesets.games.compendium.importing.files import read_entries
+from campaign.rulesets.games.compendium.importing.merging import merged
+from campaign.rulesets.games.compendium.library import KINDS, Library
 from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.uploads import read_upload
+from campaign.wire.compendium import CompendiumFileQuery, ImportReport
 from campaign.wire.fields import Name
 from events.entry import searchable
 from events.games.compendium import Choice, Entry, EntryKind, Level
+from events.games.game import Game
 from projections.games.compendium import OwnEntry
 from projections.games.sheet import game_in
+from projections.views.entry import SeenEntry
 
 T = TypeVar("T")
 
@@ -53,13 +63,17 @@ async def search_compendium(call: Call, query: CompendiumQuery) -> Entries:
     sought, start = Search.of(query.search), searchable(query.search.strip())
     wanted = Choice(name="", among=query.among, least_level=query.least_level, most_level=query.most_level)
 
-    def search(library: Library) -> Entries:
-        narrowed = (it for it in library.listing().values() if query.kind in (None, it.kind))
-        named = ((searchable(it.name), it) for it in narrowed if is_an_option(wanted, it.lists, it.level))
-        found = sorted(
-            (not name.startswith(start), name, it) for name, it in named if not start or sought.matches(name)
-        )
-        entries = [ListedEntry(*each) for _, _, each in found[: query.limit]]
+    def search(library: Library, game: Game) -> Entries:
+        every = library.listing((query.kind,) if query.kind else KINDS)
+        found = [(searchable(it.name), it) for it in every.values()]
+        if start:
+            found = [(name, it) for name, it in found if sought.matches(name)]
+        if wanted != Choice(name=""):
+            found = [(name, it) for name, it in found if is_an_option(wanted, it.lists, it.level)]
+        found.sort(key=itemgetter(0))
+        found.sort(key=lambda each: not each[0].startswith(start))
+        first = (it for _, it in found[: query.limit])
+        entries = [ListedEntry(it.name, it.kind, it.lists, it.level, isinstance(it, OwnEntry)) for it in first]
         for each in entries if query.with_text else ():
             each.text = entry.text if (entry := library.get(each.kind, each.name)) else None
         return Entries(entries, len(found))
@@ -67,18 +81,46 @@ async def search_compendium(call: Call, query: CompendiumQuery) -> Entries:
     return await _reading(call, search)
 
 
+@endpoint("GET", C + "/compendium.json", "gm")
+async def export_entries(call: Call) -> list[Entry]:
+    """A game master's own entries, whole, as a list that another campaign can import."""
+    return await _reading(call, lambda library, game: library.own_entries())
+
+
+@endpoint("POST", C + "/compendium", "gm", accepts="application/octet-stream")
+async def import_entries(call: Call, query: CompendiumFileQuery, key: str | None) -> SeenEntry | ImportReport:
+    """Import a JSON file of spells or items, or of our own entries, as one entry. A `preview` changes nothing."""
+    content = await call.content(limits.ROSTER_BYTES, "A compendium")
+    call.host.pace.spend(call.seat)
+    offer = await read_upload(call, read_entries, content, query.encoding)
+    async with call.turn():
+        entries, report = await _reading(call, partial(merged, offer))
+    if query.preview:
+        return report
+    if not entries:
+        raise Refused("The compendium has all that is in this file, which has no wording to add.")
+    command = {"type": DefineEntries.type, "entries": await call.host.storage.in_thread(_as_json, entries)}
+    entry = await call.do(command, key, is_large=True)
+    entry.outcome |= msgspec.to_builtins(report)
+    return entry
+
+
+def _as_json(entries: list[Entry]) -> object:
+    return msgspec.json.decode(msgspec.json.encode(entries))
+
+
 @endpoint("GET", C + "/compendium/{kind}/{name:path}", "seat")
 async def read_entry(call: Call, kind: str, name: str) -> Entry:
     """One entry, as `define_entries` takes it."""
-    kinds = [each for each in get_args(EntryKind) if each == kind]
+    kinds = [each for each in KINDS if each == kind]
     if not kinds:
-        raise NotFound(f"An entry is a {listed(get_args(EntryKind), 'or')}.")
-    return await _reading(call, lambda library: library.find(name, kinds, "name"))
+        raise NotFound(f"An entry is a {listed(KINDS, 'or')}.")
+    return await _reading(call, lambda library, game: library.with_wording(library.find(name, kinds, "name")))
 
 
-async def _reading(call: Call, read: Callable[[Library], T]) -> T:
+async def _reading(call: Call, read: Callable[[Library, Game], T]) -> T:
     """The campaign is held only while the names of its own entries are copied, and not while files are read."""
-    shipped, own = await call.campaign.read(
-        lambda loaded: (game_in(loaded.state).compendium, dict(loaded.state[OwnEntry]))
+    game, own = await call.campaign.read(lambda loaded: (game_in(loaded.state), dict(loaded.state[OwnEntry])))
+    return await call.host.storage.read_log(
+        call.seat.campaign, lambda log: read(Library(game.compendium, own, lambda: log), game)
     )
-    return await call.host.storage.read_log(call.seat.campaign, lambda log: read(Library(shipped, own, lambda: log)))

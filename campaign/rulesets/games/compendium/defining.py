@@ -8,8 +8,9 @@ from campaign import limits
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound
-from campaign.prose import counted
+from campaign.prose import counted, listed
 from campaign.rulesets.games.checking import check_actions, check_effect
+from campaign.rulesets.games.compendium.library import only_adds_wording
 from campaign.rulesets.games.compendium.spells import spell_actions
 from campaign.rulesets.games.plans import in_full
 from campaign.wire.fields import Name
@@ -37,10 +38,15 @@ def check_entry(entry: Entry, game: Game, place: str) -> None:
         raise Invalid(f"`{place}hit_die` is for a class, and every class needs one.", field=f"{place}hit_die")
 
 
+def _named(entries: list[Entry]) -> str:
+    return entries[0].name if len(entries) == 1 else counted(len(entries), "entry", "entries")
+
+
 @command("define_entries", label="Add to the compendium", runs_alone=True, most_bytes=limits.ROSTER_BYTES)
 class DefineEntries(Command):
     """Add `entries` to the compendium, which the whole table can read. Each replaces any of its kind and name.
 
+    One that has only `wording` adds that to the game's own, which otherwise stays.
     Sheets keep what they have already taken. The manual's page on the compendium explains each field.
     """
 
@@ -51,7 +57,10 @@ class DefineEntries(Command):
             check_entry(entry, game_in(scene.state), f"entries[{index}].")
         scene.record(EntriesDefined(position=scene.position, entries=self.entries, count=len(self.entries)))
         require_room(len(scene.state[OwnEntry]), "entries of your own in the compendium", limits.COMPENDIUM_ENTRIES)
-        what = self.entries[0].name if len(self.entries) == 1 else counted(len(self.entries), "entry", "entries")
+        shipped = game_in(scene.state).compendium
+        worded = [it for it in self.entries if only_adds_wording(shipped, it)]
+        whole = [it for it in self.entries if not only_adds_wording(shipped, it)]
+        what = listed(filter(None, (whole and _named(whole), worded and f"the wording of {_named(worded)}")))
         return lambda to: Told(f"The compendium gains {what}.", {"count": len(self.entries)})
 
 

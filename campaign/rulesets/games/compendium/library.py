@@ -2,14 +2,14 @@
 
 import re
 import tomllib
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple
+from typing import get_args
 
 import msgspec
+from msgspec import structs
 
 from campaign.problems import Invalid, NotFound
 from campaign.prose import listed
@@ -20,34 +20,27 @@ from events.games.compendium import EntriesDefined, Entry, EntryKind
 from events.store.log import Log
 from projections.games.compendium import OwnEntry, entry_id
 
+KINDS: tuple[EntryKind, ...] = get_args(EntryKind)
 ON_A_SHEET: tuple[EntryKind, ...] = ("spell", "gear", "feature")
 
+Listed = Entry | OwnEntry
+"""Either has what is known without reading the log: a name, a kind, lists and a level."""
 
-class Listed(NamedTuple):
-    """What is known of an entry without reading the log."""
 
-    name: str
-    kind: EntryKind
-    lists: tuple[str, ...]
-    level: int | None
-    is_own: bool
+def shipped_entries(name: str | None) -> Mapping[str, Entry]:
+    """By id."""
+    return {id: each for kind in KINDS for id, each in shipped_of_a_kind(name, kind).items()}
 
 
 @cache
-def shipped_entries(name: str | None) -> Mapping[str, Entry]:
-    """By id. Each file holds tables such as [spell.Fireball]. They are read when they are first asked for."""
+def shipped_of_a_kind(name: str | None, kind: EntryKind) -> Mapping[str, Entry]:
+    """Each file holds tables such as [spell.Fireball]. Parsing is slow, so a kind waits until it is asked for."""
     folders = [each for each in files(__package__).iterdir() if each.is_dir() and each.name == name]
     sources = sorted((file for each in folders for file in each.iterdir() if file.name.endswith(".toml")), key=str)
-    tables = defaultdict[str, dict[str, Body]](dict)
-    for file in sources:
-        for kind, table in tomllib.loads(file.read_text("utf-8")).items():
-            tables[kind] |= table
-    entries = (
-        msgspec.convert(body | {"kind": kind}, Entry, str_keys=True)
-        for kind, table in tables.items()
-        for body in _written_out(table)
-    )
-    return {entry_id(each.kind, each.name): each for each in entries}
+    texts = (text for file in sources if f"[{kind}." in (text := file.read_text("utf-8")))
+    table = {title: body for text in texts for title, body in tomllib.loads(text).get(kind, {}).items()}
+    entries = (msgspec.convert(body | {"kind": kind}, Entry, str_keys=True) for body in _written_out(table))
+    return {entry_id(kind, each.name): each for each in entries}
 
 
 def _written_out(table: Mapping[str, Body]) -> Iterator[Body]:
@@ -62,30 +55,61 @@ def words_of(name: str) -> frozenset[str]:
 
 
 @cache
-def _ids_by_words(name: str | None) -> Mapping[tuple[EntryKind, frozenset[str]], str]:
-    return {(each.kind, words_of(each.name)): id for id, each in shipped_entries(name).items()}
+def _by_words(name: str | None, kind: EntryKind) -> Mapping[frozenset[str], Entry]:
+    return {words_of(each.name): each for each in shipped_of_a_kind(name, kind).values()}
+
+
+def shipped_entry(compendium: str | None, kind: EntryKind, name: str) -> Entry | None:
+    """The words of its name can come in any order."""
+    found = shipped_of_a_kind(compendium, kind).get(entry_id(kind, name))
+    return found or _by_words(compendium, kind).get(words_of(name))
+
+
+def only_adds_wording(compendium: str | None, own: Entry | OwnEntry) -> bool:
+    """Such an entry leaves the rest to its shipped namesake, as that now is."""
+    return own.is_only_wording and entry_id(own.kind, own.name) in shipped_of_a_kind(compendium, own.kind)
 
 
 class Library:
     """`log` is asked for only when one of the game master's own entries is read."""
 
     def __init__(self, shipped: str | None, own: Mapping[str, OwnEntry], log: Callable[[], Log]) -> None:
-        self._name, self._shipped, self._own, self._log = shipped, shipped_entries(shipped), own, log
+        self._shipped, self._own, self._log = shipped, own, log
         self._defined_at: dict[int, dict[str, Entry]] = {}
 
-    def listing(self) -> dict[str, Listed]:
-        shipped = {id: Listed(it.name, it.kind, it.lists, it.level, False) for id, it in self._shipped.items()}
-        return shipped | {id: Listed(it.name, it.kind, it.lists, it.level, True) for id, it in self._own.items()}
+    def _is_own(self, id: str) -> bool:
+        return id in self._own and not only_adds_wording(self._shipped, self._own[id])
+
+    def is_own(self, entry: Entry) -> bool:
+        return self._is_own(entry_id(entry.kind, entry.name))
+
+    def listing(self, kinds: Collection[EntryKind] = KINDS) -> dict[str, Listed]:
+        shipped: dict[str, Listed] = {}
+        for kind in kinds:
+            shipped |= shipped_of_a_kind(self._shipped, kind)
+        own = self._own.items()
+        return shipped | {id: it for id, it in own if it.kind in kinds and not (it.is_only_wording and id in shipped)}
 
     def get(self, kind: EntryKind, name: str) -> Entry | None:
-        """The words of a name that ships can come in any order."""
-        if (id := entry_id(kind, name)) not in self._own and id not in self._shipped:
-            id = _ids_by_words(self._name).get((kind, words_of(name)), id)
-        if (own := self._own.get(id)) is None:
-            return self._shipped.get(id)
-        if own.position not in self._defined_at:
-            self._defined_at[own.position] = {entry_id(it.kind, it.name): it for it in self._bodies(own.position)}
-        return self._defined_at[own.position][id]
+        """Without any wording that was added to a shipped one, which no sheet needs."""
+        if not self._is_own(id := entry_id(kind, name)):
+            shipped = shipped_entry(self._shipped, kind, name)
+            if not (shipped and self._is_own(id := entry_id(kind, shipped.name))):
+                return shipped
+        return self._body(id)
+
+    def with_wording(self, entry: Entry) -> Entry:
+        id = entry_id(entry.kind, entry.name)
+        return structs.replace(entry, wording=self._body(id).wording) if id in self._own else entry
+
+    def own_entries(self) -> list[Entry]:
+        """As they were defined."""
+        return list(map(self._body, self._own))
+
+    def _body(self, id: str) -> Entry:
+        if (position := self._own[id].position) not in self._defined_at:
+            self._defined_at[position] = {entry_id(it.kind, it.name): it for it in self._bodies(position)}
+        return self._defined_at[position][id]
 
     def _bodies(self, position: int) -> Iterable[Entry]:
         if (entry := self._log().entry(position)) is None:
@@ -100,7 +124,7 @@ class Library:
             raise Invalid(f"{found[0].name} could be {sorts}. Say which in `kind`.", field="kind")
         if found:
             return found[0]
-        known = {each.name.lower(): each.name for each in self.listing().values() if each.kind in kinds}
+        known = {each.name.lower(): each.name for each in self.listing(kinds).values()}
         close = get_close_matches(name[:100].lower(), known, n=1)
         fix = f"Did you mean `{known[close[0]]}`?" if close else "A game master can add one."
         raise NotFound(f"The compendium has no {listed(kinds, 'or')} called {name}. {fix}", field=field)

@@ -28,7 +28,7 @@ def variants(title: str, body: Body, plain: Mapping[str, Body]) -> Iterator[Body
         if not wanted:
             yield own
         for name, base in bases.items():
-            yield _made_from(name, base, own | {"name": _filled(own["name"], {"base": name})})
+            yield made_from(name, base, own | {"name": _filled(own["name"], {"base": name})})
 
 
 def _filled(value: Any, words: Mapping[str, object]) -> Any:
@@ -43,8 +43,9 @@ def _filled(value: Any, words: Mapping[str, object]) -> Any:
     return value
 
 
-def _made_from(name: str, base: Body, own: Body) -> Body:
-    more = own.pop("each_action", {})
+def made_from(name: str, base: Body, own: Body) -> Body:
+    """`name` is the base's."""
+    more, own = own.get("each_action", {}), {key: value for key, value in own.items() if key != "each_action"}
     made = {key: value for key, value in base.items() if key not in _NOT_PASSED_ON}
     if "action" in base:
         made["action"] = _over(base["action"], more)
