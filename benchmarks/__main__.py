@@ -21,6 +21,7 @@ from benchmarks.measures.wide import bestiary, command_line, jobs, page, pages_o
 from benchmarks.measures.writing import writing
 from benchmarks.wide.acting import acting
 from benchmarks.wide.awkward_pages import awkward_pages
+from benchmarks.wide.compendium import compendium
 from benchmarks.wide.costly import costly_input
 from benchmarks.wide.parsers import Growth, parsers
 from benchmarks.wide.timings import Timings
@@ -33,6 +34,7 @@ _WIDE: tuple[Measure, ...] = (
     play,
     acting,
     bestiary,
+    compendium,
     jobs,
     command_line,
     page,
