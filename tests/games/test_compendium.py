@@ -193,6 +193,7 @@ def test_a_spell_that_lasts_can_begin_on_nobody_and_ends_what_it_gives_later(gm)
     assert (list(gm.character("orc")["conditions"]), gm.character("ilse")["granted"]) == (["prone"], ["Suck down"])
     gm.do("remove_condition", character="ilse", condition="focused")
     assert gm.character("orc")["conditions"] == {}
+    gm.anna.is_refused("refused", "act", character="ilse", action="Suck down", targets=["orc"])
 
 
 def test_nothing_is_sustained_for_no_minutes(gm):

@@ -40,6 +40,7 @@ from events.games.play import ActionDiceKept, Handful
 from events.games.reactions import Reacted
 from events.wording import called
 from projections.games.asks import Ask, asks_of
+from projections.games.compendium import build_of
 from projections.games.effects import AT_LEVEL
 from projections.games.sheet import game_in, sheet_of
 from projections.views.audience import Audience
@@ -320,11 +321,12 @@ def _require_able(scene: Scene, actor: Participant, name: str, plan: Plan, *, is
         raise Refused(f"{name} is for those who are down, and {character.name} is not.")
     if not (action.while_down or action.only_while_down):
         standing(character, "act")
-    if (
-        not is_granted
-        and name in granted_in(game_in(scene.state))
-        and name not in sheet_of(scene.state, character.id).actions
-    ):
+    if name in sheet_of(scene.state, character.id).actions:
+        taken = build_of(scene.state, character.id).taken.values()
+        needs_a_grant = action.template and any(name in each.actions for each in taken)
+    else:
+        needs_a_grant = name in granted_in(game_in(scene.state))
+    if needs_a_grant and not is_granted:
         raise Refused(f"Only an effect gives {name}, and {character.name} has none that does.")
 
 
