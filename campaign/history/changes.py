@@ -54,7 +54,7 @@ class _Comparison:
     def _words(self, path: Path) -> str | None:
         """What a value is called within its record, or None if it isn't to be listed."""
         if not (inside := _inside(path)):
-            return ""
+            return None if WORDS.get(path[0], {}).get("", "") is None else ""
         for pattern, words in (_setting_words() | WORDS[path[0]] if path[0] == House.shelf else WORDS[path[0]]).items():
             steps = pattern.split(".")
             if len(steps) == len(inside) and all(step in ("*", name) for step, name in zip(steps, inside, strict=True)):

@@ -84,6 +84,8 @@ class ActionDiceKept(Event):
     """All its dice by their places in the action, those that a miss left unused too, for settling it again."""
 
     dice: Internal[dict[str, Handful]]
+    began: Internal[int | None] = None
+    """The position of its first try, if this is a later one."""
     ignores_unseen: Internal[bool] = False
     """Whether a game master chose what to `ignore`, and so may have meant a secret."""
 

@@ -10,6 +10,8 @@ class ReactionsOffered(Event):
 
     character: SheetOf[str]
     position: Internal[int]
+    began: Internal[int]
+    """The position of its first try."""
     actor: Internal[str]
     actions: Public[tuple[str, ...]]
 
@@ -19,6 +21,8 @@ class ReactionsLapsed(Event):
     """The offers to this character and on their actions go, or with None, all of them."""
 
     character: Internal[str | None] = None
+    before: Internal[int | None] = None
+    """Only those on actions that began before this position."""
     foes_only: Internal[bool] = False
     """What the table didn't see takes nothing from the party."""
 

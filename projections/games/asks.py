@@ -27,7 +27,7 @@ class Ask(Struct, frozen=True, omit_defaults=True):
     is_unseen: bool = False
 
 
-@record("asks", of=Character, words={"asks": "rolls owed"})
+@record("asks", of=Character, words={"asks": None})
 class Asks(Record, kw_only=True):
     """It is there only while some are owed."""
 
@@ -43,7 +43,12 @@ def asks_of(source: State | Sight, character: str) -> list[Ask]:
 def asks(sight: Sight, held: Asks) -> OnSheet[list[Json] | None]:
     """What a foe's secret set off stays a secret, should they join the party."""
     known = (each for each in held.owed if not each.is_unseen or sight.is_gm)
-    return [{"id": it.id, "action": it.action} | ({"value": it.value} if it.value else {}) for it in known] or None
+    return [_as_shown(each) for each in known] or None
+
+
+def _as_shown(ask: Ask) -> Json:
+    shown = {"id": ask.id, "action": ask.action, "value": ask.value, "damage": ask.numbers.get("damage")}
+    return {name: value for name, value in shown.items() if value}
 
 
 fit(RollAsked)(character_lives)

@@ -16,11 +16,12 @@ _MOST_OFFERS = 400
 class Offer(Struct, frozen=True):
     character: str
     position: int
+    began: int
     actor: str
     actions: tuple[str, ...]
 
 
-@record("reactions", single=True, words={"offers": None, "offers.*": None})
+@record("reactions", single=True, words={"": None, "offers": None, "offers.*": None})
 class Reactions(Record, kw_only=True):
     """It is there only while some are on offer."""
 
@@ -49,14 +50,15 @@ rests_on_nothing(ReactionsLapsed)
 
 @fold(ReactionsOffered)
 def offer(state: State, event: ReactionsOffered) -> None:
-    new = Offer(event.character, event.position, event.actor, event.actions)
+    new = Offer(event.character, event.position, event.began, event.actor, event.actions)
     state.put(Reactions(open=[*offers_in(state), new][-_MOST_OFFERS:]))
 
 
 def outlasting(state: State, event: ReactionsLapsed) -> list[Offer]:
     def lapses(offer: Offer) -> bool:
         is_spared = event.foes_only and (character := state.characters.get(offer.character)) and character.party
-        return event.character in (None, offer.character, offer.actor) and not is_spared
+        is_earlier = event.before is None or offer.began < event.before
+        return event.character in (None, offer.character, offer.actor) and is_earlier and not is_spared
 
     return [each for each in offers_in(state) if not lapses(each)]
 

@@ -392,3 +392,13 @@ def test_a_new_game_changes_what_conditions_do_from_then_on(gm):
     give(gm, "sela", "warded")
     gm.do("set_game", game=EMBERS | {"conditions": EMBERS["conditions"] | {"warded": {"add": {"AC": 1}}}})
     assert gm.anna.character("sela")["derived"]["guard"] == 12
+
+
+def test_a_roll_that_follows_and_decides_the_damage_takes_the_damage_dice(gm):
+    harm = [{"name": "hurt", "damage": {"blunt": "@total"}}]
+    gm.do("define_action", character="sela", name="harm", roll="1d6", results=harm, template=True)
+    gm.do("define_action", character="sela", name="club", roll="1d20", results=[{"name": "hit", "then": "harm"}])
+    for face in range(1, 7):
+        assert act(gm.anna, "sela", "club", "orc", roll=[9], damage=[face]).outcome["results"]["orc"]["damage"] == face
+    for damage in ([7], [1, 2]):
+        gm.is_refused("invalid", "act", **SWORD | {"action": "club"}, dice={"roll": [9], "damage": damage})

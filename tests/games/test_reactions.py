@@ -61,7 +61,8 @@ def test_reactions_add_up_and_keep_the_dice_that_a_miss_left_unused(gm):
 
 def test_a_reroll_that_keeps_the_better_leaves_a_worse_throw_aside(gm):
     act(gm, "sela", "sword", "orc", roll=[13], damage=[5])
-    assert react(gm.anna, "sela", "luck", dice={"roll": [2]}).outcome["total"] == 15
+    luck = react(gm.anna, "sela", "luck", dice={"roll": [2]})
+    assert luck.outcome["total"] == 15 and "the first stands" in luck.text
 
 
 def test_a_critical_doubles_what_a_reaction_adds(gm):
@@ -237,3 +238,20 @@ def test_a_price_that_cannot_be_paid_is_named(gm):
     refusal = gm.anna.is_refused("refused", "react", character="sela", action="parry")
     assert refusal.detail == "Sela has 0 grit left, and parry takes 1."
     gm.anna.is_refused("forbidden", "react", character="odo", action="parry")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_dice_that_a_secret_adds_stay_as_they_fell(gm, seed):
+    give(gm, "orc", "prone", secret=True)
+    gm.rng.seed(seed)
+    act(gm.anna, "sela", "sword", "orc", roll=[12], damage=[5])
+    total = gm.log()[-1].outcome["total"]
+    react(gm.anna, "sela", "smite")
+    assert gm.log()[-1].outcome["total"] == gm.do("overrule_result", force_damage=1).outcome["total"] == total
+
+
+def test_an_offer_that_has_lapsed_stays_so_when_the_next_action_is_answered(gm):
+    for _ in range(2):
+        blow(gm, 15)
+        braced = react(gm.anna, "sela", "brace")
+    assert [position for position, _ in offers(gm.anna)["sela"]] == [braced.position]

@@ -66,6 +66,7 @@ class Try(Struct, frozen=True):
     ask: str | None = None
     kept: Mapping[str, Handful] = {}
     reactions: Sequence[Reacted] = ()
+    began: int | None = None
     sheets: Scene | None = None
     """For a new reaction, which is the last of them: the campaign as it stood before the first try."""
 
@@ -77,6 +78,7 @@ class Try(Struct, frozen=True):
             next((each.ask for each in events if isinstance(each, AskClosed)), None),
             dice_kept_in(events),
             [each for each in events if isinstance(each, Reacted)],
+            next((each.began for each in events if isinstance(each, ActionDiceKept)), None) or entry.position,
         )
 
 
@@ -85,6 +87,7 @@ class _Settled(Struct):
     cast: Cast
     answers: list[Answer]
     settlement: Settlement
+    is_a_reroll_dropped: bool = False
 
 
 @command("act", sent_by="player")
@@ -147,7 +150,9 @@ class Act(Contest):
         if ask:
             scene.record(AskClosed(character=actor.id, ask=ask.id))
         answered = [answering.record(scene, each) for each in settled.answers]
-        kept = ActionDiceKept(dice=settled.cup.all_kept, ignores_unseen=this.ignores_unseen and bool(self.ignore))
+        kept = ActionDiceKept(
+            dice=settled.cup.all_kept, began=this.began, ignores_unseen=this.ignores_unseen and bool(self.ignore)
+        )
         is_overruled = bool(self.force or self.force_result)
         report = Recording(scene, is_open=self.open, is_unseen=is_unseen, is_overruled=is_overruled).record(
             settlement, kept
@@ -155,12 +160,13 @@ class Act(Contest):
         offers = (
             {}
             if is_unseen
-            else answering.offer(scene, settlement, this.reactions, kept.dice, is_a_new_action=not scene.revision)
+            else answering.offer(scene, settlement, this.reactions, kept.dice, this.began or scene.position)
         )
 
         def tell(to: Audience) -> Told:
             teller = Teller(report, to, is_unseen=is_unseen)
             parts = [part for each in answered for part in answering.told(to, each)]
+            parts += ["The new throw is worse, so the first stands"] if parts and settled.is_a_reroll_dropped else []
             parts += teller.parts(teller.usual_head("rolls" if ask else "uses"))
             left_out = names_of_effects(to, settled.cast.left_out) if settled.cast.left_out else ()
             outcome = teller.outcome()
@@ -209,7 +215,8 @@ class Act(Contest):
             answering.thrown_again(before.answers[-1].settlement.attempt, before.settlement, before.cup.all_kept),
         )
         after = self._settled(scene, this, ask, cup, reading)
-        return before if answering.keeps_the_first(before.answers[-1], before.settlement, after.settlement) else after
+        before.is_a_reroll_dropped = answering.keeps_the_first(before.answers[-1], before.settlement, after.settlement)
+        return before if before.is_a_reroll_dropped else after
 
     def _settled(self, scene: Scene, this: Try, ask: Ask | None, cup: Cup, reading: Reading) -> _Settled:
         sheets = this.sheets or scene

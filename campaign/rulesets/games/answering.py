@@ -229,12 +229,11 @@ def _is_like_a_reaction(game: Game, like: str) -> bool:
 
 
 def offer(
-    scene: Scene, settlement: Settlement, used: Sequence[Reacted], kept: Mapping[str, Handful], *, is_a_new_action: bool
+    scene: Scene, settlement: Settlement, used: Sequence[Reacted], kept: Mapping[str, Handful], began: int
 ) -> dict[str, list[str]]:
     """Record who could answer, and with what. Offers on a secret action are only returned, for those who hear it."""
     actor, is_secret = settlement.attempt.actor, scene.listeners is not None
-    if is_a_new_action:
-        lapse(scene, actor.character.id, foes_only=is_secret)
+    lapse(scene, actor.character.id, began, foes_only=is_secret)
     plan = settlement.attempt.plan
     is_aimed = (plan.harms or settlement.attempt.follow_ups) and not plan.action.only_self
     roles: dict[str, tuple[Participant, set[str]]] = {actor.character.id: (actor, {"acting"})}
@@ -255,7 +254,11 @@ def offer(
             if not (is_secret and is_sheet_seen(user.character)):
                 scene.record(
                     ReactionsOffered(
-                        character=id, position=scene.position, actor=actor.character.id, actions=tuple(names)
+                        character=id,
+                        position=scene.position,
+                        began=began,
+                        actor=actor.character.id,
+                        actions=tuple(names),
                     )
                 )
     return offers
@@ -318,7 +321,7 @@ def _changes_a_roll(change: RollChange) -> bool:
     return any((change.add, change.total, change.advantage, change.disadvantage, change.result, change.turns))
 
 
-def lapse(scene: Scene, character: str | None = None, *, foes_only: bool) -> None:
-    event = ReactionsLapsed(character=character, foes_only=foes_only)
+def lapse(scene: Scene, character: str | None = None, before: int | None = None, *, foes_only: bool) -> None:
+    event = ReactionsLapsed(character=character, before=before, foes_only=foes_only)
     if (offers := offers_in(scene.state)) and len(outlasting(scene.state, event)) < len(offers):
         scene.record(event)

@@ -111,11 +111,13 @@ class AskForARoll(Command):
                 raise Refused(f"{name} is no roll that someone makes alone. Ask for a check or a save.")
         rolled = [put(scene, character, Ask("", self.action, self.value)) for character in asked]
 
+        roll = labelled(name, self.value and self.value.replace("_", " "))
+
         def tell(to: Audience) -> str:
             names = [
                 to.who(each) for each, told in zip(asked, rolled, strict=True) if not told and to.sees_sheet(each.id)
             ]
-            asks = names and f"{scene.actor.name} asks {listed(names)} for {labelled(name, self.value)}"
+            asks = names and f"{scene.actor.name} asks {listed(names)} for {roll}"
             return sentences(asks, *(told(to) for told in rolled if told))
 
         return tell

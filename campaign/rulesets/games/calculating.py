@@ -133,7 +133,9 @@ class Calculation:
                 path = f"{self._path}{index}{following.name}>"
                 then = Calculation(self._cup, self._sees_sheet, self._reading, is_gm=self._is_gm, path=path)
                 outcome.sequel = then.settle(following, targets[index : index + 1])
-        for name in ("roll", "damage", "heals") if attempt.follow_ups and not self._path else ():
+        # Faces may have been given for what didn't follow. A game master can tell, and is told of any left over.
+        may_be_spare = attempt.follow_ups and not (self._is_gm and all(each.sequel for each in outcomes))
+        for name in ("roll", "damage", "heals") if may_be_spare and not self._path else ():
             self._cup.leave_the_rest(name)
         return Settlement(attempt, outcomes, healing, self._forced_damage)
 
@@ -172,7 +174,8 @@ class Calculation:
         roller, is_added_first = matchup.roller.character.id, matchup.plan.modifier_picks_dice
         added = self._added(terms, index, roller, by_hand) if is_added_first else []
         rolled_with = matchup.scopes(terms, sum(rolled.total for _, rolled in added))[0]
-        throws = self._throws(matchup, terms, index, rolled_with, self._real("roll", roller) if by_hand else None)
+        real = self._real(self._handful_for(matchup), roller) if by_hand else None
+        throws = self._throws(matchup, terms, index, rolled_with, real)
         added = added if is_added_first else self._added(terms, index, roller, by_hand)
         more = sum(rolled.total for _, rolled in added)
         judged = [(each, *matchup.judged(terms, each.facts, more)) for each in throws]
@@ -180,6 +183,12 @@ class Calculation:
         (throw, result, facts), (other, *_) = judged[0], judged[-1]
         dropped = other if matchup.ways(terms.edge).thrown == "twice" else None
         return Check(terms, result, facts, *matchup.scopes(terms, more), throw, dropped, added)
+
+    def _handful_for(self, matchup: Matchup) -> str:
+        """A roll that follows a hit and decides its damage is what people give as `damage`."""
+        plan = matchup.plan
+        is_the_damage = self._is_a_sequel and plan.has_damage and not (plan.action.damage or plan.is_rolled_by_target)
+        return "damage" if is_the_damage and not self._cup.has_more("roll") else "roll"
 
     def _added(self, terms: Terms, index: int, roller: str, by_hand: bool) -> list[tuple[Addend, Rolled]]:
         def thrown(part: Addend) -> Rolled:

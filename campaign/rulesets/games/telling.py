@@ -67,7 +67,7 @@ class Teller:
         others = {each.id: each for each in map(_subject, self._applied) if self._has_targets}
         is_on_self = others.keys() == {actor.id} and (verb != "uses" or self._action.only_self)
         on = f" on {listed(map(to.who, others.values()))}" if others and not is_on_self else ""
-        return f"{to.who(actor)} {uses}{on}"
+        return f"{to.who(actor) if to.sees(actor.id) else to.who(actor).capitalize()} {uses}{on}"
 
     @property
     def _has_targets(self) -> bool:

@@ -80,6 +80,7 @@ class Cup:
     def __init__(self, throws: Throws, kept: Mapping[str, Handful], *, real_only_adds: bool = False) -> None:
         self.rng, self.controls, self._real = throws.scene.rng, throws.scene.controls, throws.real
         self._kept, self._real_only_adds = kept, real_only_adds
+        self._is_gm = throws.scene.actor.is_gm
         self._holes: Mapping[str, Collection[int]] = {}
         self.thrown: dict[str, Handful] = {}
         self._rolled: dict[tuple[object, ...], Rolled] = {}
@@ -105,9 +106,12 @@ class Cup:
         if rolled := self._rolled.get(same):
             return rolled
         real = real if real in self._real else None
-        before = self.thrown.get(key) or (self._kept.get(key) if self._real_only_adds or not real else None)
-        holes = () if key in self.thrown else self._holes.get(key, ())
-        former = [None if at in holes else face for at, face in enumerate(before.faces)] if before else []
+        kept = self._kept.get(key) if self._real_only_adds or not real else None
+        before, holes = self.thrown.get(key) or kept, self._holes.get(key, ())
+        former = [None if at in holes else face for at, face in enumerate(kept.faces)] if kept else []
+        # A roll is made twice where an unseen effect adds to it, and the longer one needs the rest of what was kept.
+        if so_far := self.thrown.get(key):
+            former[: len(so_far.faces)] = so_far.faces
         roll = roll_from(notation, values, source := _Faces(self, former, real, is_lenient))
         by_hand = source.has_real_faces or bool(
             before and before.by_hand and before.faces[: len(roll.faces)] == roll.faces
@@ -120,7 +124,10 @@ class Cup:
     def real_faces(self, name: str, number: int, faces: range, is_lenient: bool) -> list[int]:
         left = self._real[name][self.used[name] :]
         with about_field(f"dice.{name}"):
-            taken = list(left[:number]) if is_lenient else Source(self.rng, left).take(number, faces)
+            if is_lenient and not self._is_gm:
+                taken = list(left[:number])
+            else:
+                taken = Source(self.rng, left).take(min(number, len(left)) if is_lenient else number, faces)
         self.used[name] += len(taken)
         return taken
 

@@ -74,6 +74,10 @@ function revised(entry) {
   );
 }
 
+/** A player is left only its bare dice, which the later try tells better. @param {Entry} entry */
+const firstTry = ({ lead, text, events }) =>
+  events.every(({ type }) => type === "dice_rolled") ? "An earlier try, which is settled again below." : (lead ?? text);
+
 /** @param {Entry} entry @param {boolean} replaced @param {(entry: Entry) => void} [openMenu] */
 function entryRow(entry, replaced, openMenu) {
   const total = replaced ? undefined : verdict(entry);
@@ -83,7 +87,7 @@ function entryRow(entry, replaced, openMenu) {
     { class: [`kind-${entry.kind}`, entry.secret && "secret", entry.undone && (replaced ? "replaced" : "undone")] },
     h(
       "div.entry-body",
-      replaced ? h("p.entry-text", entry.lead ?? entry.text) : entryText(entry),
+      replaced ? h("p.entry-text", firstTry(entry)) : entryText(entry),
       revised(entry),
       h(
         "p.entry-meta",

@@ -48,7 +48,7 @@ export const usualLevel = (id, action) =>
 export function levelChoice(draft, id, action) {
   if (!action.level) return undefined;
   const held = levelsFrom(action).filter((level) => heldAt(id, action, level) || level === draft.level);
-  if (!held.some((level) => heldAt(id, action, level))) return stepper(draft, "level", "Level");
+  if (!held.some((level) => heldAt(id, action, level))) return stepper(draft, "level", spentByLevel(action) ?? "Level");
   /** @param {number} level */
   const chip = (level) =>
     button(
@@ -121,4 +121,10 @@ export function realDice(draft, action, handfuls, effects = []) {
     return filledIn(dice);
   };
   return draft.byHand && shown.seat.real_dice && handfuls.length > 0 ? { view, faces } : undefined;
+}
+
+/** "Luck to spend", where the level is just how much of a resource it costs. @param {Json} action */
+export function spentByLevel({ cost = {} }) {
+  const [name] = Object.entries(cost).find(([, amount]) => amount === "@at_level") ?? [];
+  return name && `${capital(name)} to spend`;
 }

@@ -43,9 +43,9 @@ const owed = () =>
       (shown.state.characters[character].asks ?? []).map((/** @type {Json} */ ask) => ({ ...ask, character })),
     );
 
-/** "DEX save" and "Stealth check", but not "DEX save saving throw". @param {{action: string, value?: string}} ask */
-function rollName({ action: name, value }) {
-  if (!value) return name;
+/** "DEX save" and "Stealth check", but not "DEX save saving throw". @param {{action: string, value?: string, damage?: number}} ask */
+function rollName({ action: name, value, damage }) {
+  if (!value) return damage ? `${name} for ${damage} damage` : name;
   const [, ...rest] = nameKey(value).split(" ");
   const saysItself = rest.some((word) => nameKey(name).startsWith(word.slice(0, STEM)));
   return saysItself ? titled(value) : `${titled(value)} ${name}`;

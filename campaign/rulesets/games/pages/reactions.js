@@ -18,7 +18,7 @@ import {
   send,
   shown,
 } from "campaign";
-import { handfulsOf, LABELS, levelChoice, price, realDice, usualLevel } from "./adjusting.js";
+import { handfulsOf, LABELS, levelChoice, price, realDice, spentByLevel, usualLevel } from "./adjusting.js";
 import { actionCalled, reactionsOf } from "./game.js";
 
 /** @typedef {{position: number, character: string, name: string}} Way One character's reaction to one entry. */
@@ -90,11 +90,13 @@ export function reactionPrompts() {
   const quick = (way) => {
     const { character, name } = way;
     const reaction = actionCalled(character, name);
-    const level = usualLevel(character, reaction);
+    // Where the level is how much to spend, the lowest would seldom do, and a reaction can't be taken twice.
+    const isAnAmount = Boolean(spentByLevel(reaction));
+    const level = isAnAmount ? undefined : usualLevel(character, reaction);
     const label = `${isShared ? `${nameOf(character)}: ` : ""}${capital(name)}${level ? `, level ${level}` : ""}`;
     return action(
-      label,
-      { type: "react", character, action: name, position, level },
+      isAnAmount ? `${label}…` : label,
+      isAnAmount ? () => openReaction([way]) : { type: "react", character, action: name, position, level },
       { key: `${character} ${name}`, look: "primary", icon: "shield" },
     );
   };
