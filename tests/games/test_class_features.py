@@ -140,8 +140,11 @@ def test_a_cleric_of_life(gm):
     act(anna, "ada", "Preserve Life", "ada", "bo", level=15)
     act(gm, "ada", "Turn Undead", "ogre", roll=[13])
     assert (hp(gm, "bo"), conditions(gm, "ogre"), left(gm, "ada", "channel divinity")) == (30, ["turned"], [0])
-    gm.do("wound", character="ogre", amount=1)
+    gm.do("wound", character="ogre", amount=190)
     assert conditions(gm, "ogre") == []
+    gm.do("rest", kind="short", characters=["ada"])
+    act(anna, "ada", "Preserve Life", "ogre", level=30)
+    assert hp(gm, "ogre") == 10
 
 
 def test_slots_come_back_from_points_and_from_study(gm):
