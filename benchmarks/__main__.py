@@ -17,7 +17,7 @@ from benchmarks.measures.growth import large_cast, long_log
 from benchmarks.measures.nodes import nodes
 from benchmarks.measures.reading import reading
 from benchmarks.measures.tables import batched, deliveries, latency, memory
-from benchmarks.measures.wide import bestiary, command_line, jobs, page, pages_of_a_world, play
+from benchmarks.measures.wide import bestiary, characters, command_line, jobs, page, pages_of_a_world, play
 from benchmarks.measures.writing import writing
 from benchmarks.wide.acting import acting
 from benchmarks.wide.awkward_pages import awkward_pages
@@ -35,6 +35,7 @@ _WIDE: tuple[Measure, ...] = (
     acting,
     bestiary,
     compendium,
+    characters,
     jobs,
     command_line,
     page,

@@ -8,6 +8,7 @@ from benchmarks.ours import Campaign
 from benchmarks.servers import our_server
 from benchmarks.wide import terminal, world
 from benchmarks.wide.bestiary import IMPORTING, fill_bestiary, time_bestiary
+from benchmarks.wide.heroes import time_importing
 from benchmarks.wide.jobs import time_jobs
 from benchmarks.wide.page import COLD_LOADS, time_page
 from benchmarks.wide.play import time_commands, time_joining, time_questions, time_requests
@@ -48,6 +49,14 @@ async def bestiary(folders: Folders) -> AsyncIterator[Timings | Comparison]:
     yield timings
     for comparison in comparisons:
         yield comparison
+
+
+async def characters(folders: Folders) -> AsyncIterator[Timings]:
+    timings = Timings("Importing a character", 1000)
+    for name, sessions in _SESSIONS.items():
+        async with staged(folders, name, sessions) as stage:
+            time_importing(timings, name, stage.campaign)
+    yield timings
 
 
 async def jobs(folders: Folders) -> AsyncIterator[Timings]:

@@ -58,6 +58,7 @@ def _seldom(stage: Stage) -> Iterator[Command]:
     yield do("bring_back", character="foe-1-1", name="An old foe")
     yield do("rename_campaign", name="The Long Salt Road")
     yield do("import_roster", rows=[{"name": "Ferryman", "hp": 8}], party=True)
+    yield do("import_character", file='{"format": "campaign character 1", "name": "Pilgrim", "hp": 8}')
     yield do("set_game", game={"name": "Lanterns", "values": {"AC": 10}, "derived": {"guard": "@AC/2"}})
     yield do("define_action", character=ARCHER, name="mend", heals="1d4", while_down=True)
     yield from (do(type, character=ARCHER, action="mend") for type in ("act", "remove_action"))

@@ -4,7 +4,7 @@ import secrets
 
 from campaign.client.blocking import AsyncTopic, Topic, blocking
 from campaign.problems import Invalid
-from campaign.wire.rosters import RosterPreview, RosterQuery
+from campaign.wire.rosters import CharacterFileQuery, RosterPreview, RosterQuery
 from projections.views.entry import SeenEntry
 
 
@@ -19,7 +19,7 @@ class AsyncRosters(AsyncTopic):
     async def import_roster(
         self, content: bytes, *, party: bool | None = None, encoding: str | None = None
     ) -> SeenEntry:
-        """Import the bytes of a CSV or xlsx file, as one entry. `party` is for a file that doesn't say."""
+        """Import the bytes of a CSV or xlsx file, or of a character's. `party` is for a file that doesn't say."""
         query, key = _query(party, encoding, preview=False), secrets.token_hex(16)
         return await self._http.call("POST", f"{self._base}/roster", SeenEntry, body=content, query=query, key=key)
 
@@ -29,6 +29,10 @@ class AsyncRosters(AsyncTopic):
         """What importing a file would do. It changes nothing."""
         query = _query(party, encoding, preview=True)
         return await self._http.call("POST", f"{self._base}/roster", RosterPreview, body=content, query=query)
+
+    async def export_character(self, character: str) -> bytes:
+        """All that this seat sees of a sheet, as a file for `import_roster`."""
+        return await self._http.read(f"{self._base}/character.json", query=CharacterFileQuery(character))
 
     async def roster_csv(self) -> bytes:
         return await self._http.read(f"{self._base}/roster.csv")
@@ -40,5 +44,6 @@ class AsyncRosters(AsyncTopic):
 class Rosters(Topic):
     import_roster = blocking(AsyncRosters.import_roster)
     preview_roster = blocking(AsyncRosters.preview_roster)
+    export_character = blocking(AsyncRosters.export_character)
     roster_csv = blocking(AsyncRosters.roster_csv)
     rolls_csv = blocking(AsyncRosters.rolls_csv)

@@ -3,7 +3,7 @@ from typing import Annotated, Any, Literal
 
 import attrs
 from attrs import frozen
-from msgspec import Meta
+from msgspec import Meta, json
 
 from campaign import limits
 from campaign.commands.stacks import StackCommand
@@ -100,7 +100,8 @@ class Traits(Particulars, Extensible):
             extension.check_traits(scene, kind)
         if given.keys() & MAGIC:
             scene.require_gm("add magic gear")
-        return given | self.particulars()
+        # As the log will give them back, with lists for tuples.
+        return dict(json.decode(json.encode(given))) | self.particulars()
 
 
 def _apart(traits: dict[str, Any], *, unidentified: bool) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -17,6 +17,9 @@ class RosterPreview(Struct):
     """What an import would do. `changes` are those to characters who are already there. The `retired` stay so.
 
     If it `needs_party`, the import is refused without `party`. `encoding` is how a CSV file was read, of `encodings`.
+
+    Of a character from another tool, what the compendium lacks is `built` from the file or `kept_as_text`, and the
+    totals that are `adjusted` are those that the sheet didn't arrive at by itself.
     """
 
     added: list[str]
@@ -29,3 +32,10 @@ class RosterPreview(Struct):
     encoding: str | None
     encodings: dict[str, str]
     retired: list[str] = []
+    built: list[str] = []
+    kept_as_text: list[str] = []
+    adjusted: list[str] = []
+
+
+class CharacterFileQuery(Struct):
+    character: str

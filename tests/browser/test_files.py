@@ -1,11 +1,14 @@
 """Files that go in and come out: rosters, exports, and paper."""
 
+import json
+
 from filelock import FileLock
 from playwright.sync_api import expect
 
 from tests.archive.test_deleting import large_campaign
 from tests.browser.gestures import button, connection, dialog, pick, press, submit
 from tests.faults.trial import tampering
+from tests.games.heroes import beyond, fifth_edition
 
 ROSTER = {"name": "party.csv", "mimeType": "text/csv", "buffer": b"Name,HP,Party\nMira,12,yes\nBrand,18,yes\n"}
 
@@ -132,3 +135,15 @@ def test_the_owner_sees_damage_as_it_is_found_and_a_deletion_as_it_goes_on(own_s
         press(page, "Close")
         expect(page.get_by_role("progressbar", name="Finishing a deletion")).to_be_visible()
     expect(page.get_by_role("progressbar")).to_have_count(0, timeout=60_000)
+
+
+def test_a_character_from_another_tool_is_previewed_imported_and_exported(server, sit):
+    gm = fifth_edition(server)
+    page = sit(gm.link)
+    press(page, "Import a roster")
+    file = {"name": "hedda.json", "mimeType": "application/json", "buffer": json.dumps(beyond()).encode()}
+    page.get_by_label("Choose a file").set_input_files(file)
+    expect(dialog(page)).to_contain_text("Kept as text (2)Mountain Dwarf, Salt Domain")
+    submit(page, "Import")
+    press(page, "Hedda")
+    assert json.loads(download(page, "More for Hedda", "Export the character").read_bytes())["classes"] == {"Cleric": 3}

@@ -123,7 +123,7 @@ def status_of_head(server, head):
     [
         ("{C}/commands", 6 * MIB),
         ("{C}/seats", 256 * KIB),
-        ("{C}/roster", 10 * MIB),
+        ("{C}/roster", 20 * MIB),
         ("{C}/audio", 100 * MIB),
         ("/api/imports", 4096 * MIB),
     ],

@@ -1,4 +1,4 @@
-"""Spreadsheets in and out."""
+"""Spreadsheets and characters' files, in and out."""
 
 import sys
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ import click
 from campaign import limits
 from campaign.cli.connector import Connector, with_campaign, with_json
 from campaign.cli.group import cli
+from campaign.cli.names import Names
 from campaign.cli.output import print_entry, print_json, say
 from campaign.problems import Invalid, TooLarge
 from campaign.prose import byte_size, listed
@@ -17,14 +18,15 @@ from projections.views.entry import SeenEntry
 if TYPE_CHECKING:
     from campaign.client import Client
 
+_REPORTED = ("unused_columns", "skipped_rows", "built", "kept_as_text", "adjusted")
 _WHO_JOINS = "The file doesn't say who is in the party."
 _WHO_JOINS_FIX = f"{_WHO_JOINS} Add `--party yes` if the new characters join it, or `--party no` for hidden foes."
 
 
-def read_spreadsheet(file: BinaryIO, what: str, advice: str) -> bytes:
+def read_spreadsheet(file: BinaryIO, what: str, advice: str, most: int = limits.ROSTER_BYTES) -> bytes:
     """No more is read than the server would take, since the file may be a pipe without end."""
-    if len(content := file.read(limits.ROSTER_BYTES + 1)) > limits.ROSTER_BYTES:
-        raise TooLarge(f"{what} may be {byte_size(limits.ROSTER_BYTES)} at most. {advice}")
+    if len(content := file.read(most + 1)) > most:
+        raise TooLarge(f"{what} may be {byte_size(most)} at most. {advice}")
     return content
 
 
@@ -40,18 +42,21 @@ def read_spreadsheet(file: BinaryIO, what: str, advice: str) -> bytes:
 def roster(
     connector: Connector, file: BinaryIO, preview: bool, party: bool | None, encoding: str | None, as_json: bool
 ) -> None:
-    """Import characters from a CSV or xlsx file.
+    """Import characters from a spreadsheet or another tool.
 
-    It needs columns for name and hit points. Importing again updates by name, and keeps wounds. It is one entry, so
-    `campaign undo` takes it back.
+    A CSV or xlsx file needs columns for name and hit points. One character can come as D&D Beyond's JSON, a Foundry
+    actor, a form-fillable PDF or a file from `campaign export-character`. Importing again updates them, and keeps
+    wounds. It is one entry, so `campaign undo` takes it back.
     """
-    content = read_spreadsheet(file, "A roster", "Save the characters alone.")
+    content = read_spreadsheet(
+        file, "A character's file or a roster", "Save the characters alone.", limits.CHARACTER_FILE_BYTES
+    )
     with connector.client() as client:
         if not preview:
             entry = _import(client, content, party, encoding)
             print_entry(entry, as_json=as_json)
             if not as_json:
-                _print_lists(unused_columns=entry.outcome["unused_columns"], skipped_rows=entry.outcome["skipped_rows"])
+                _print_lists(**{name: entry.outcome.get(name, ()) for name in _REPORTED})
             return
         would = client.preview_roster(content, party=party, encoding=encoding)
     if as_json:
@@ -62,7 +67,7 @@ def roster(
     )
     for change in would.changes:
         say(f"  {change.text}")
-    _print_lists(unused_columns=would.unused_columns, skipped_rows=would.skipped_rows)
+    _print_lists(**{name: getattr(would, name) for name in _REPORTED})
     if would.encoding:
         say(f"Encoding: {would.encoding}.")
     if would.needs_party:
@@ -97,3 +102,14 @@ def csv(connector: Connector, what: str, file: BinaryIO) -> None:
     """Write the roster or the rolls as CSV, to a new FILE or to standard output."""
     with connector.client() as client:
         file.write(client.roster_csv() if what == "roster" else client.rolls_csv())
+
+
+@cli.command("export-character")
+@click.argument("character")
+@click.argument("file", type=click.File("xb", lazy=True), default="-")
+@with_campaign
+def export_character(connector: Connector, character: str, file: BinaryIO) -> None:
+    """Write all of a CHARACTER's sheet to a new FILE, for `campaign roster` in another campaign."""
+    with connector.client() as client:
+        content = client.export_character(Names(client).id_of(character, "character"))
+    file.write(content)

@@ -1,5 +1,7 @@
+from collections.abc import Mapping
 from random import Random
 
+from msgspec import json, structs
 from starlette.responses import Response
 
 from campaign import clock, limits
@@ -8,15 +10,18 @@ from campaign.engine.scene import Scene
 from campaign.files import ENCODINGS
 from campaign.history.changes import changes_between
 from campaign.history.past import Past
-from campaign.problems import Problem
+from campaign.problems import NotFound, Problem, TooLarge
+from campaign.prose import byte_size
 from campaign.rosters.columns import PARTY
 from campaign.rosters.faults import all_at_once, misfits
+from campaign.rosters.kinds import is_a_character
 from campaign.rosters.reading import Roster, read_roster
 from campaign.rosters.writing import rolls_csv, roster_csv
+from campaign.rulesets.games.heroes.sheet_file import file_of
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.server.uploads import read_upload
-from campaign.wire.rosters import RosterPreview, RosterQuery
+from campaign.wire.rosters import CharacterFileQuery, RosterPreview, RosterQuery
 from events.seat import Seat
 from events.store.log import Log
 from projections.views.audience import Audience
@@ -27,10 +32,17 @@ from projections.views.state import show
 
 @endpoint("POST", C + "/roster", "gm", accepts="application/octet-stream")
 async def import_roster(call: Call, query: RosterQuery, key: str | None) -> SeenEntry | RosterPreview:
-    """Import a CSV or xlsx file as one entry, whose outcome names the `unused_columns`. A `preview` changes nothing."""
-    content = await call.content(limits.ROSTER_BYTES, "A roster")
+    """Import a CSV or xlsx file as one entry, whose outcome names the `unused_columns`. A `preview` changes nothing.
+
+    It also takes one character: our own file, D&D Beyond's JSON, a Foundry actor or a form-fillable PDF.
+    """
+    content = await call.content(limits.CHARACTER_FILE_BYTES, "A character's file or a roster")
     call.host.pace.spend(call.seat)
     party = None if query.party is None else query.party == "yes"
+    if is_a_character(content):
+        return await _import_character(call, content, query, party, key)
+    if len(content) > limits.ROSTER_BYTES:
+        raise TooLarge(f"A roster may be {byte_size(limits.ROSTER_BYTES)} at most. Save the characters alone.")
     roster = await read_upload(call, read_roster, content, query.encoding)
     async with call.turn():
         if roster.faults:
@@ -52,8 +64,33 @@ def _refusal(book: LoadedCampaign, gm: Seat, roster: Roster) -> Problem:
     return all_at_once([*roster.faults, *misfits(scene, roster.rows)])
 
 
+async def _import_character(
+    call: Call, content: bytes, query: RosterQuery, party: bool | None, key: str | None
+) -> SeenEntry | RosterPreview:
+    from campaign.rulesets.games.heroes.readers.files import read_character
+
+    file = await read_upload(call, read_character, content, query.encoding)
+    command = {"type": "import_character", "file": file, "party": party}
+    if query.preview:
+        async with call.turn():
+            return await call.campaign.read(lambda book: _tried(call, book, command))
+    entry = await call.do(command, key, is_large=True)
+    entry.outcome |= {"unused_columns": [], "skipped_rows": [], "encoding": None}
+    return entry
+
+
 def _preview(call: Call, book: LoadedCampaign, roster: Roster, party: bool | None) -> RosterPreview:
-    command = {"type": "import_roster", "rows": roster.rows, "party": bool(party)}
+    would = _tried(call, book, {"type": "import_roster", "rows": roster.rows, "party": bool(party)})
+    return structs.replace(
+        would,
+        unused_columns=roster.unused_columns,
+        skipped_rows=roster.skipped_rows,
+        needs_party=party is None and bool(would.added) and PARTY.field not in roster.rows[0],
+        encoding=roster.encoding,
+    )
+
+
+def _tried(call: Call, book: LoadedCampaign, command: Mapping[str, object]) -> RosterPreview:
     state, sight = book.state, Sight(book.state, is_gm=True)
     before = show(sight)
     with call.host.storage.database.reading() as connection, state.journaling():
@@ -61,16 +98,31 @@ def _preview(call: Call, book: LoadedCampaign, roster: Roster, party: bool | Non
         telling = parse_command(command).decide(Scene(state, call.seat, book.seats, Random(), clock.now(), past))
         outcome, after = Told.of(telling(Audience(state, is_gm=True))).outcome, show(sight)
         state.roll_back()
+    owners = {None, *before["characters"]}
     after["characters"] = {id: after["characters"][id] for id in before["characters"]}
+    after["items"] = {id: it for id, it in after["items"].items() if it.get("owner") in owners}
     return RosterPreview(
-        **{how: outcome[how] for how in ("added", "updated", "unchanged", "retired")},
-        unused_columns=roster.unused_columns,
-        skipped_rows=roster.skipped_rows,
+        **{name: outcome[name] for name in RosterPreview.__struct_fields__ if name in outcome},
+        unused_columns=[],
+        skipped_rows=[],
         changes=changes_between(before, after),
-        needs_party=party is None and bool(outcome["added"]) and PARTY.field not in roster.rows[0],
-        encoding=roster.encoding,
+        needs_party=False,
+        encoding=None,
         encodings=ENCODINGS,
     )
+
+
+@endpoint("GET", C + "/character.json", "seat", gives="application/json")
+async def export_character(call: Call, query: CharacterFileQuery) -> Response:
+    """All of a sheet that this seat sees, which `POST roster` takes in any campaign of the same game."""
+
+    def write(book: LoadedCampaign) -> bytes:
+        is_gm, character = call.seat.is_gm, book.state.characters.get(query.character)
+        if character is None or not Sight(book.state, is_gm=is_gm).sees_sheet(character.id):
+            raise NotFound("This seat sees no such sheet. Choose one of the party's.", field="character")
+        return json.format(json.encode(file_of(book.state, character, is_gm=is_gm)))
+
+    return _download(await call.campaign.read(write), "character.json", "application/json")
 
 
 @endpoint("GET", C + "/roster.csv", "seat", gives="text/csv")
@@ -91,5 +143,5 @@ async def export_rolls(call: Call) -> Response:
     return _download(await storage.read_log(call.seat.campaign, write), "rolls.csv")
 
 
-def _download(content: bytes, name: str) -> Response:
-    return Response(content, media_type="text/csv", headers={"Content-Disposition": f'attachment; filename="{name}"'})
+def _download(content: bytes, name: str, media_type: str = "text/csv") -> Response:
+    return Response(content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'})

@@ -1,4 +1,4 @@
-/** Importing characters from a spreadsheet, after a look at what it would change. */
+/** Importing characters from a spreadsheet or another tool, after a look at what it would change. */
 
 import { C, call, withQuery } from "../core/api.js";
 import { live } from "../core/live.js";
@@ -10,7 +10,9 @@ import { field, fileButton, segments, select } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { answered, part } from "../parts/layout.js";
 
-const ADVICE = "A CSV or Excel file with a row for each character, and columns such as Name and HP.";
+const ADVICE =
+  "A CSV or Excel file with a row for each character, and columns such as Name and HP. " +
+  "Or one character: D&D Beyond's JSON, a Foundry actor, a form-fillable PDF, or a file exported here.";
 const WHO_JOINS = "The file has no Party column. Who are the new characters?";
 /** @type {Choice[]} */
 const SIDES = [
@@ -44,7 +46,7 @@ export function openRosterImport() {
     const isEmpty = !answer?.value?.added.length && !answer?.value?.updated.length;
     const fields = [
       h("p.hint", ADVICE, " Nothing changes until you have seen what would."),
-      h("div.tools", fileButton("Choose a file", ".csv,.tsv,.txt,.xlsx", pick), file?.name),
+      h("div.tools", fileButton("Choose a file", ".csv,.tsv,.txt,.xlsx,.json,.pdf", pick), file?.name),
       (lastRead?.needs_party || choices.party) &&
         h("div.field", h("span.label", WHO_JOINS), segments(choices, "party", "Who they are", SIDES)),
       answer && (faults(answer.problem) ?? answered(answer, consequences)),
@@ -75,7 +77,7 @@ function faults(problem) {
 }
 
 /** @param {Json} preview */
-function consequences({ added, updated, unchanged, retired, unused_columns, skipped_rows, changes }) {
+function consequences({ added, updated, unchanged, retired, unused_columns, skipped_rows, changes, ...more }) {
   /** @param {string} title @param {string[]} names */
   const listed = (title, names) => names.length > 0 && part(`${title} (${names.length})`, h("p", names.join(", ")));
   return [
@@ -83,6 +85,9 @@ function consequences({ added, updated, unchanged, retired, unused_columns, skip
     listed("Updated", updated),
     listed("Unchanged", unchanged),
     listed("Retired, and left out", retired),
+    listed("Not in the compendium, and built from the file", more.built),
+    listed("Kept as text", more.kept_as_text),
+    listed("Adjusted to match the file", more.adjusted),
     unused_columns.length > 0 && h("p.warning", `These columns are not used: ${unused_columns.join(", ")}.`),
     skipped_rows.length > 0 && h("p.warning", `These rows are skipped: ${skipped_rows.join(", ")}.`),
     changeList("What changes", changes),

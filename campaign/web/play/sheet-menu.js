@@ -1,5 +1,6 @@
 /** The rarer things that can be done to a character. */
 
+import { C, withQuery } from "../core/api.js";
 import { controls, isDead } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { isRecord } from "../core/merge.js";
@@ -10,6 +11,7 @@ import { offeredFields } from "../forms/fields.js";
 import { menuItems } from "../forms/offered.js";
 import { schemas } from "../forms/schemas.js";
 import { reworded } from "../forms/wounds.js";
+import { saveFile } from "../owner/copies.js";
 import { act } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
 import { choosePicture } from "../parts/picture.js";
@@ -67,6 +69,11 @@ export function openSheetMenu(character) {
     },
     edits && record.portrait && deed("Remove the portrait", "close", "set_portrait"),
     { label: "Print the sheet", icon: "download", run: () => printSheet(character) },
+    hp && {
+      label: "Export the character",
+      icon: "download",
+      run: () => saveFile(withQuery(`${C}/character.json`, { character }), `${name}.json`),
+    },
     runs && lives && form("Declare dead", "flame", "declare_death", ["cause"]),
     runs && mayRise(record) && deed("Resurrect", "undo", "resurrect"),
     runs &&

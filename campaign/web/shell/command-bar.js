@@ -48,6 +48,7 @@ const OWN_FORMS = {
   next_turn: () => act({ type: "next_turn" }),
   retarget: () => correctLatest("retarget"),
   overrule_result: () => correctLatest("overrule_result"),
+  import_character: openRosterImport,
   import_roster: openRosterImport,
   spring_complication: () => goTo("story"),
   write_page: () => edit(),

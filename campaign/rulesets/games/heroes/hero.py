@@ -1,0 +1,147 @@
+"""A fifth-edition character as another tool shows them, whatever the format of its file."""
+
+import re
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from campaign import limits
+from campaign.rulesets.games.formulas import worked_out
+from campaign.wire.fields import Amount, ByName, Name, Number, Positive, Reach, Text
+
+ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
+IN_FULL = dict(
+    zip(ABILITIES, ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"), strict=True)
+)
+SKILLS = {
+    skill: ability
+    for ability, skills in {
+        "str": "athletics",
+        "dex": "acrobatics sleight_of_hand stealth",
+        "int": "arcana history investigation nature religion",
+        "wis": "animal_handling insight medicine perception survival",
+        "cha": "deception intimidation performance persuasion",
+    }.items()
+    for skill in skills.split()
+}
+SAVES = {f"{ability}_save": ability for ability in ABILITIES}
+COINS = ("pp", "gp", "ep", "sp", "cp")
+HARMS = (
+    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic"),
+    *("piercing", "poison", "psychic", "radiant", "slashing", "thunder"),
+)
+DICE = re.compile(r"(?<![\w@)])(\d*|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))d(\d+)")
+"""How many, which may be a formula in parentheses, and their faces."""
+
+Dice = Annotated[str, Meta(pattern=r"^(\d{1,3}d\d{1,3}(\+\d{1,3}d\d{1,3}){0,9})?$")]
+_Most = Meta(max_length=1000)
+
+
+class Damage(Struct, kw_only=True, omit_defaults=True):
+    kind: Name = "untyped"
+    dice: Dice = ""
+    plus: Number = 0
+
+
+class Attack(Struct, kw_only=True, omit_defaults=True):
+    """`to_hit` and `damage` are the totals that the tool shows, with the `magic` bonus in them."""
+
+    name: Name
+    ability: Name | None = None
+    is_ranged: bool = False
+    is_trained: bool = True
+    magic: Number = 0
+    to_hit: Number | None = None
+    damage: Annotated[list[Damage], Meta(max_length=20)] = []
+    tags: list[Name] = []
+
+
+class Gear(Struct, kw_only=True, omit_defaults=True):
+    """`base` names the plain thing that this is a special one of. `worn` is None where the file doesn't say."""
+
+    name: Name
+    base: Name | None = None
+    count: Positive = 1
+    worn: bool | None = None
+    text: Text | None = None
+    value: Reach | None = None
+    weight: Reach | None = None
+    armor: Literal["light", "medium", "heavy", "shield"] | None = None
+    armor_class: Number = 0
+    add: ByName[Number] = {}
+    at_least: ByName[Number] = {}
+    damage_taken: ByName[float] = {}
+    attack: Attack | None = None
+
+
+class Spell(Struct, kw_only=True, omit_defaults=True):
+    """The `dice` are those at its own level, and `more` of them come with each higher slot."""
+
+    name: Name
+    level: Annotated[int, Meta(ge=0, le=9)] = 0
+    of_class: Name | None = None
+    is_prepared: bool = True
+    concentration: bool = False
+    ritual: bool = False
+    text: Text | None = None
+    attack: Literal["melee", "ranged"] | None = None
+    save: Name | None = None
+    is_halved: bool = False
+    dice: Damage | None = None
+    heals: bool = False
+    adds_ability: bool = False
+    more: Amount = 0
+
+
+class Feature(Struct, kw_only=True, omit_defaults=True):
+    name: Name
+    text: Text | None = None
+    uses: Amount = 0
+    spent: Amount = 0
+    rest: Literal["short", "long"] = "long"
+
+
+class Class(Struct, kw_only=True, omit_defaults=True):
+    name: Name
+    level: Annotated[int, Meta(ge=1, le=limits.LEVELS)]
+    hit_die: Annotated[int, Meta(ge=1, le=100)] = 8
+    subclass: Name | None = None
+
+
+class Hero(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag="hero"):
+    """`scores` are without gear. `shown` has the tool's totals, by the names of the game's values."""
+
+    name: Name
+    id: Name | None = None
+    hp: Positive
+    wounds: Amount = 0
+    temp_hp: Amount = 0
+    ancestry: Name | None = None
+    classes: Annotated[list[Class], Meta(max_length=20)] = []
+    scores: ByName[Number] = {}
+    training: ByName[Amount] = {}
+    shown: ByName[Number] = {}
+    spell_ability: Name | None = None
+    slots: ByName[Amount] = {}
+    spent: ByName[Amount] = {}
+    counts: ByName[Amount] = {}
+    damage_taken: ByName[float] = {}
+    text: ByName[Text] = {}
+    features: Annotated[list[Feature], _Most] = []
+    spells: Annotated[list[Spell], _Most] = []
+    gear: Annotated[list[Gear], _Most] = []
+    attacks: Annotated[list[Attack], _Most] = []
+
+
+def modifier(score: int) -> int:
+    return (score - 10) // 2
+
+
+def proficiency_at(level: int) -> int:
+    return 2 + (max(level, 1) - 1) // 4
+
+
+def dice_and_rest(formula: str, values: dict[str, int]) -> tuple[str, int]:
+    """Such as ("2d6", 3)."""
+    dice = (f"{worked_out(count or 1, values)}d{faces}" for count, faces in DICE.findall(formula))
+    return "+".join(dice), worked_out(DICE.sub("0", formula), values)

@@ -1,0 +1,157 @@
+"""Our own file of a character, which holds all of a sheet that a seat can see."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from campaign import limits
+from campaign.rosters.columns import fields
+from campaign.wire.fields import Amount, ByName, Expression, Name, Number, Positive, Text
+from events.games.compendium import Choice, EntryKind, Facts, Level
+from events.games.game import Action, Effect, Multiplier
+from events.gear import Place
+from events.ids import is_secret, name_in
+from projections.games.compendium import build_of
+from projections.games.effects import effects_record
+from projections.games.sheet import sheet_of
+from projections.gear import held_by
+from projections.resources import provisions, resources_of
+from projections.state import Character, Item, State
+from projections.views.sight import Sight
+from projections.views.state import show_part
+
+FORMAT = "campaign character 1"
+_WRITTEN_HERE = {"name", "id", "party", "hp", "current_hp", "attributes", "text", "damage_taken"}
+_WRITTEN_HERE |= {"conditions", "resources", "status"}
+"""The roster's other columns go as they are, which brings along what any rule set keeps on a sheet."""
+
+
+class Thing(Struct, kw_only=True, omit_defaults=True):
+    name: Name
+    kind: Name = "gear"
+    place: Place = "carried"
+    worn: bool = False
+    traits: ByName[Any] = {}
+    hidden: bool = False
+    true_name: Name | None = None
+    gm_notes: Text | None = None
+
+
+class Count(Struct, kw_only=True, omit_defaults=True):
+    """`max` is only one of the sheet's own, and not the game's."""
+
+    name: Name
+    current: Number
+    max: Amount | None = None
+    track: bool = False
+
+
+class Affliction(Struct, kw_only=True, omit_defaults=True):
+    name: Name
+    level: Positive | None = None
+    secret: bool = False
+
+
+class Learned(Struct, kw_only=True, omit_defaults=True):
+    """What was taken from a compendium."""
+
+    kind: EntryKind
+    name: Name
+    level: Level | None = None
+    facts: Facts = {}
+    actions: tuple[Name, ...] = ()
+    to_prepare: Amount = 0
+    of_class: Name | None = None
+    is_prepared: bool = True
+
+
+class ToChoose(Struct, kw_only=True, omit_defaults=True):
+    choice: Choice
+    of_class: Name | None = None
+
+
+class SheetFile(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=FORMAT):
+    """`hp` is the maximum without what effects add. `by_player` names a player's own actions and conditions."""
+
+    name: Name
+    id: Name | None = None
+    party: bool = True
+    true_name: Name | None = None
+    fate: Literal["dead", "at_rest"] | None = None
+    hp: Number
+    wounds: Amount = 0
+    temp_hp: Amount = 0
+    columns: ByName[Any] = {}
+    values: ByName[Number] = {}
+    text: ByName[Text] = {}
+    damage_taken: ByName[Multiplier] = {}
+    saved_rolls: Annotated[list[Expression], Meta(max_length=limits.NAMED_VALUES)] = []
+    actions: ByName[Action] = {}
+    features: ByName[Effect] = {}
+    own_conditions: ByName[Effect] = {}
+    by_player: list[Name] = []
+    classes: ByName[Annotated[int, Meta(ge=1, le=limits.LEVELS)]] = {}
+    taken: Annotated[list[Learned], Meta(max_length=10 * limits.NAMED_VALUES)] = []
+    choices: ByName[ToChoose] = {}
+    resources: Annotated[list[Count], Meta(max_length=2 * limits.NAMED_VALUES)] = []
+    removed_resources: Annotated[list[Name], Meta(max_length=limits.NAMED_VALUES)] = []
+    conditions: Annotated[list[Affliction], Meta(max_length=limits.NAMED_VALUES)] = []
+    gear: Annotated[list[Thing], Meta(max_length=limits.ITEMS_CARRIED)] = []
+
+
+def file_of(state: State, character: Character, *, is_gm: bool) -> SheetFile:
+    """Conditions that are timed or sustained belong to their scene, and stay behind."""
+    id, sight = character.id, Sight(state, is_gm=is_gm)
+    sheet, effects, build = sheet_of(state, id), effects_record(state, id), build_of(state, id)
+    shown, given = {"id": id} | (show_part(sight, ("characters", id)) or {}), provisions(state, character)
+    columns = {name: it.held(shown) for name, it in fields(state.campaign.rules).items() if name not in _WRITTEN_HERE}
+    if columns["hidden"] != character.party:
+        del columns["hidden"]  # It is as it would be by itself.
+    return SheetFile(
+        name=character.name,
+        id=id,
+        party=character.party,
+        true_name=character.true_name if is_gm else None,
+        fate=character.fate,
+        hp=character.max_hp - character.max_hp_from_effects,
+        wounds=character.max_hp - character.hp,
+        temp_hp=character.temp_hp,
+        columns={name: value for name, value in columns.items() if value not in (None, {})},
+        values=dict(character.attributes),
+        text=dict(sheet.text),
+        damage_taken=dict(sheet.damage_taken),
+        saved_rolls=list(sheet.saved_rolls),
+        actions=dict(sheet.actions),
+        features=dict(effects.features),
+        own_conditions={name: it.effect for name, it in effects.own_conditions.items()},
+        by_player=[name for name in sheet.actions if name not in sheet.vetted]
+        + [name for name, it in effects.own_conditions.items() if it.by_player],
+        classes=dict(build.classes),
+        taken=[Learned(**{key: getattr(it, key) for key in Learned.__struct_fields__}) for it in build.taken.values()],
+        choices={name: ToChoose(choice=it.choice, of_class=it.of_class) for name, it in build.choices.items()},
+        resources=[
+            Count(
+                name=name_in(key),
+                current=it.current,
+                max=it.max if it.basis == "own" or key not in given else None,
+                track=bool(it.track),
+            )
+            for key, it in resources_of(state, character).items()
+            if not is_secret(key)
+        ],
+        removed_resources=[key for key, it in character.resources.items() if it.basis == "removed" and key in given],
+        conditions=[
+            Affliction(name=name_in(key), level=it.level or None, secret=is_secret(key))
+            for key, it in character.conditions.items()
+            if (is_gm or not is_secret(key)) and not (it.is_timed or it.sustainers or it.sustains)
+        ],
+        gear=[thing_of(state.items[it], is_gm=is_gm) for it in held_by(state, id) if sight.sees_item(it)],
+    )
+
+
+def thing_of(item: Item, *, is_gm: bool) -> Thing:
+    thing = Thing(name=item.name, kind=item.kind, place=item.place, worn=bool(item.worn), traits=dict(item.traits))
+    if is_gm:
+        thing.traits, thing.hidden = item.true_traits, item.hidden
+        thing.true_name, thing.gm_notes = item.true_name, item.gm_notes
+    return thing

@@ -1,0 +1,242 @@
+"""Characters from other tools, and from another campaign. Each figure here is worked by hand."""
+
+import json
+
+import pytest
+
+from campaign import limits
+from campaign.problems import Invalid, NotFound, TooLarge
+from campaign.rosters.kinds import is_a_character
+from campaign.rulesets.games.files import shipped_file
+from campaign.rulesets.games.heroes.readers.files import read_character
+from tests.games.embers import act
+from tests.games.heroes import beyond, fifth_edition, foundry, pdf
+from tests.support.cast import arrow, hero
+from tests.support.table import Table
+
+
+@pytest.fixture
+def gm(database):
+    table = Table(database, rules="other")
+    table.do("set_game", source=shipped_file("d20"))
+    table.do("create_character", id="orc", name="Orc", hp=500, hidden=False, attributes={"AC": 10})
+    yield table
+    assert table.replayed() == table.book.state
+
+
+def encoded(file):
+    return file if isinstance(file, bytes) else json.dumps(file).encode()
+
+
+def bring(gm, file):
+    entry = gm.do("import_character", file=read_character(encoded(file)))
+    return entry, entry.outcome["id"]
+
+
+def values(gm, id, *names):
+    sheet = gm.character(id)
+    return [(sheet["attributes"] | sheet["derived"])[name] for name in names]
+
+
+def items(gm, name):
+    return [id for id, item in gm.state()["items"].items() if item["name"] == name]
+
+
+def blow(gm, who, action, *damage):
+    outcome = act(gm, who, action, "orc", roll=[10], damage=list(damage)).outcome
+    return outcome["total"], outcome["results"]["orc"]["damage"]
+
+
+def test_a_character_from_beyond_has_the_totals_that_it_shows(gm):
+    entry, id = bring(gm, beyond())
+    sheet = gm.character(id)
+    assert (sheet["classes"], sheet["subclasses"]) == ({"Cleric": 3}, {"Cleric": "Salt Domain"})
+    assert (sheet["hp"], sheet["party"]) == ({"current": 22, "max": 24}, True)
+    shown = values(gm, id, "CON", "AC", "speed", "initiative", "insight", "wis_save", "spell_dc")
+    assert shown == [15, 19, 25, 5, 5, 5, 13]
+    assert (sheet["resources"]["gp"], sheet["resources"]["Brine Ward"]) == ({"current": 40}, {"current": 1, "max": 2})
+    assert blow(gm, id, "Gull's Edge", 4) == (15, 7)
+    lash = act(gm, id, "Salt Lash", "orc", level=2, roll=[1], damage=[1, 2, 3])
+    assert lash.outcome["results"]["orc"]["damage"] == 6
+    assert entry.outcome["built"] == ["Brine Ward", "Tide Ring", "Ebb Ring", "Gull's Edge", "Salt Lash"]
+    assert (entry.outcome["kept_as_text"], entry.outcome["adjusted"]) == (
+        ["Mountain Dwarf", "Salt Domain"],
+        ["initiative +5"],
+    )
+    for name, left in ("Chain Mail", 13), ("Shield", 11), ("Tide Ring", 10):
+        gm.do("take_off", item=items(gm, name)[0])
+        assert values(gm, id, "AC") == [left]
+
+
+def test_importing_again_keeps_what_play_has_done_and_can_be_undone(gm):
+    _, id = bring(gm, beyond())
+    assert bring(gm, beyond())[0].outcome["unchanged"] == ["Hedda"]
+    gm.do("edit_character", character=id, name="Hedda the Grey")
+    gm.do("wound", character=id, amount=5)
+    gm.do("add_condition", character=id, condition="half cover")
+    act(gm, id, "Salt Lash", "orc")
+    gm.do("set_resource", character=id, resource="gp", current=25)
+    gm.do("destroy_item", item=items(gm, "Potion of Healing")[0])
+    gm.do("take_off", item=items(gm, "Shield")[0])
+    gm.do("add_item", owner=id, name="Shell", kind="gear")
+    gm.do("define_action", character=id, name="Hum", roll="1d4")
+    before = gm.state()
+    entry, same = bring(gm, beyond(level=4, potions=3, spells=["Salt Spray"]))
+    sheet = gm.character(id)
+    assert (same, entry.text) == (id, "Hedda the Grey is updated from a file.")
+    assert (sheet["hp"], list(sheet["conditions"])) == ({"current": 24, "max": 31}, ["half cover"])
+    assert (sheet["resources"]["level 1 slots"], sheet["resources"]["gp"]) == (
+        {"current": 3, "max": 4},
+        {"current": 25},
+    )
+    assert (list(sheet["spells"]), {"Hum", "Salt Lash"} & sheet["actions"].keys()) == (["Salt Spray"], {"Hum"})
+    assert (len(items(gm, "Potion of Healing")), len(items(gm, "Shell")), values(gm, id, "AC")) == (2, 1, [19])
+    assert "Cleric 4" in gm.is_refused("refused", "import_character", file=read_character(encoded(beyond()))).detail
+    gm.do("undo", position=entry.position)
+    assert gm.state() == before
+    bring(gm, beyond(gold=90))
+    assert gm.character(id)["resources"]["gp"] == {"current": 90}
+
+
+@pytest.mark.parametrize("file", [foundry(is_old=True), foundry(is_old=False), {"actor": foundry(is_old=False)}])
+def test_a_foundry_actor_of_any_layout_brings_a_class_of_its_own(gm, file):
+    entry, id = bring(gm, file)
+    sheet = gm.character(id)
+    assert (sheet["classes"], sheet["hp"]) == ({"Tinker": 2}, {"current": 11, "max": 17})
+    assert values(gm, id, "AC", "sleight_of_hand", "int_save", "level") == [16, 7, 4, 2]
+    assert (blow(gm, id, "Spring Bow", 10), sheet["resources"]["sp"]) == ((16, 14), {"current": 9})
+    assert entry.outcome["built"] == ["Tinker", "Oiled Coat", "Spring Bow"]
+    gm.do("take_off", item=items(gm, "Oiled Coat")[0])
+    assert values(gm, id, "AC") == [14]
+
+
+PAPER = {"CharacterName": "Wren", "STR": "+3", "STRmod": "16", "DEX": "14", "AC": "16", "GP": "1,200"}
+PAPER |= {"Wpn Name": "Long sword", "Wpn1 AtkBonus": "+7", "Wpn1 Damage": "1d8 + 3 S", "Athletics": "+6"}
+WIZARDS = {
+    "ClassLevel": "Paladin 5",
+    "HPMax": "44",
+    "Equipment": "Leather armor, scale mail, a shield\n3 javelins",
+    "SlotsTotal 19": ("4", 52, 457),
+    "Spells 1015": ("Shield", 41, 422),
+    "Spells 1014": ("Glimmer", 40, 607),
+}
+BEYONDS = {
+    "CLASS  LEVEL": "Paladin 5",
+    "MaxHP": "44",
+    **{f"Eq Name{at}": name for at, name in enumerate(("Leather", "Scale Mail", "Shield", "Javelin"))},
+    "Eq Qty3": "3",
+    "spellHeader0": ("=== CANTRIPS ===", 0, 600),
+    "spellName0": ("Glimmer", 0, 580),
+    "spellHeader1": ("=== 1st LEVEL ===", 0, 560),
+    "spellName1": ("Shield", 0, 540),
+}
+
+
+@pytest.mark.parametrize("fields", [WIZARDS, BEYONDS])
+def test_a_pdf_wears_the_armor_that_explains_its_armor_class(gm, fields):
+    _, id = bring(gm, pdf(PAPER | fields))
+    sheet = gm.character(id)
+    assert values(gm, id, "STR", "AC", "athletics", "athletics_training") == [16, 16, 6, 1]
+    assert (sheet["hp"]["max"], sheet["resources"]["gp"]["current"], len(items(gm, "Javelin"))) == (44, 1200, 3)
+    assert {name: it["level"] for name, it in sheet["spells"].items()} == {"Glimmer": 0, "Shield": 1}
+    assert blow(gm, id, "Longsword", 8) == (17, 11)
+    gm.do("take_off", item=items(gm, "Scale Mail")[0])
+    assert values(gm, id, "AC") == [12]
+
+
+def test_an_armor_class_that_nothing_explains_gives_way_to_armor(gm):
+    _, id = bring(gm, pdf(PAPER | {"HPMax": "9"}))
+    assert values(gm, id, "AC") == [16]
+    gm.do("add_to_sheet", character=id, entries=["Plate Armor"])
+    assert values(gm, id, "AC") == [18]
+
+
+@pytest.mark.parametrize(
+    ("content", "word"),
+    [
+        (b"%PDF-1.7 and no more", "damaged"),
+        (pdf({}), "flattened"),
+        (b'{"success": false}', "public"),
+        (encoded(beyond())[:-9], "whole"),
+        (encoded([beyond(), beyond()]), "2 characters"),
+        (encoded(beyond()["data"] | {"classes": [7]}), "missing"),
+        (encoded(foundry(is_old=False) | {"type": "npc"}), "bestiary"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_a_file_that_cant_be_read_is_refused_with_the_cause(content, word):
+    with pytest.raises(Invalid, match=word):
+        read_character(content)
+
+
+def test_a_pdf_that_takes_too_long_is_given_up(monkeypatch):
+    monkeypatch.setattr(limits, "PDF_SECONDS", 0.001)
+    with pytest.raises(TooLarge, match="seconds"):
+        read_character(pdf(PAPER))
+
+
+def test_json_is_told_from_a_spreadsheet_in_any_encoding():
+    text = json.dumps(beyond())
+    for content in text.encode("utf-16"), text.encode("utf-8-sig"), f"```json\n{text}\n```".encode():
+        assert is_a_character(content)
+        assert read_character(content) == read_character(text.encode())
+    assert not any(map(is_a_character, (b"{Our party}\nName,HP\nMira,9", b"[draft]\nName,HP\nMira,9")))
+
+
+def whole_sheet(seat, id):
+    state = seat.state().state
+    # Items get new ids, which is all that `dormant` holds.
+    return state["characters"][id] | {"gear": list(state["items"].values()), "dormant": None}
+
+
+def test_an_export_moves_the_whole_sheet_and_a_players_holds_no_secret(server):
+    here, there, elsewhere = (fifth_edition(server) for _ in range(3))
+    ilse = {"character": "ilse"}
+    made = {"ancestry": "Hill Dwarf", "classes": {"Wizard": 3, "Fighter": 1}, "attributes": {"CON": 14, "luck": 2}}
+    made |= {"spells": ["Shield", "Magic Missile"], "equipment": ["Chain Mail", "Dagger"], "text": {"Vow": "Silence"}}
+    here.do("create_character", id="ilse", name="Ilse", party=True, gm_notes="zzyx notes", true_name="Zzyx", **made)
+    here.do("prepare_spells", put_away=["Shield"], **ilse)
+    here.do("define_effect", name="marked", kind="condition", effect={"add": {"AC": -1}}, **ilse)
+    here.do("define_action", name="Mark", results=[{"name": "done", "condition": "marked"}], **ilse)
+    here.do("add_condition", condition="exhausted", level=4, **ilse)
+    here.do("add_condition", condition="zzyxed", secret=True, **ilse)
+    here.do("wound", amount=3, **ilse)
+    here.do("grant_temp_hp", amount=4, **ilse)
+    here.do("save_rolls", rolls=["2d6"], **ilse)
+    here.do("set_values", damage_taken={"cold": 0.5}, **ilse)
+    here.do("set_resource", resource="level 1 slots", current=1, **ilse)
+    here.do("set_resource", resource="doom", max=4, current=1, track=True, **ilse)
+    here.do("add_item", owner="ilse", kind="gear", name="Zzyx key", hidden=True)
+    veiled = {"true_name": "Zzyx ring", "gm_notes": "zzyx", "effect": {"add": {"zzyx": 1}}}
+    here.do("add_item", owner="ilse", kind="gear", name="Ring", worn=True, **veiled)
+    here.do("create_character", id="spy", name="Spy", hp=5, hidden=False)
+    anna = server.invite(here, "Anna", characters=["ilse"])
+    with pytest.raises(NotFound):
+        anna.export_character("spy")
+    assert b"zzyx" not in anna.export_character("ilse").lower()
+    here.do("retire", characters=["spy"])
+    for source, target in (here, there), (anna, elsewhere):
+        file = source.export_character("ilse")
+        assert (target.preview_roster(file).added, target.state().state["characters"]) == (["Ilse"], {})
+        target.import_roster(file)
+        assert json.loads(target.export_character("ilse")) == json.loads(file)
+    assert whole_sheet(there, "ilse") == whole_sheet(here, "ilse")
+    assert here.preview_roster(here.export_character("ilse")).unchanged == ["Ilse"]
+
+
+def test_an_export_holds_what_another_rule_set_keeps(server):
+    here, there = server.new_campaign(), server.new_campaign()
+    here.send(hero("mira", stamina=6, qort=4, armor="leather"))
+    here.send(arrow())
+    there.import_roster(here.export_character("mira"))
+    assert whole_sheet(there, "mira") == whole_sheet(here, "mira")
+
+
+def test_the_route_previews_a_large_file_and_keeps_a_spreadsheets_limit(server):
+    gm = fifth_edition(server)
+    would = gm.preview_roster(encoded(beyond() | {"padding": "x" * limits.ROSTER_BYTES}))
+    assert (would.added, would.adjusted, would.changes) == (["Hedda"], ["initiative +5"], [])
+    with pytest.raises(TooLarge, match="10 MiB"):
+        gm.import_roster(b"Name,HP\n" + b"x" * limits.ROSTER_BYTES)
+    entry = gm.import_roster(encoded(beyond()), party=False)
+    assert gm.state().state["characters"][entry.outcome["id"]]["hidden"]
