@@ -147,6 +147,13 @@ def test_a_wand_spends_charges_by_level_and_gets_some_back(gm):
     assert blow(gm, "ray") == (16, 1)
 
 
+def test_an_item_attacks_with_its_own_bonus(gm):
+    hero(gm, "Ring of the Ram", "Circlet of Blasting", DEX=20, INT=20)
+    assert blow(gm, "Ring of the Ram", 3, 4) == (19, 7)
+    assert blow(gm, "Circlet of Blasting", 1, 2) == (17, 3)
+    gm.is_refused("refused", "act", character="ada", action="Circlet of Blasting", targets=["orc"])
+
+
 def test_a_potion_is_drunk_and_gone_until_that_is_undone(gm):
     hero(gm, "Potion of Healing", "Potion of Healing", "Potion of Hill Giant Strength")
     anna = gm.invite("Anna", characters=["ada"])

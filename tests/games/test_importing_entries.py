@@ -3,12 +3,15 @@
 import json
 
 import pytest
+from msgspec import convert
 from msgspec.structs import replace
 
 from campaign.problems import Invalid, NotFound, Refused
+from campaign.rulesets.games.compendium.importing.arms import armor_from
 from campaign.rulesets.games.compendium.importing.casting import action_in
 from campaign.rulesets.games.compendium.library import shipped_of_a_kind
 from campaign.rulesets.games.files import shipped_file
+from events.games.game import Effect
 from tests.support.table import Table
 
 HAIL = (
@@ -144,6 +147,12 @@ def test_items_that_we_lack_are_built_from_their_figures(gm):
     assert [(each.get("value"), each.get("weight")) for each in gm.export_entries()[:2]] == [(0.5, 0.5), (20, None)]
     assert hero(gm, attributes={"DEX": 18}, equipment=["Hook", "Coat", "Bog Mace"])["derived"]["AC"] == 16
     assert (damage(gm, "Hook (two hands)", 10, [10]), damage(gm, "Bog Mace", 6, [1])) == (14, 3)
+
+
+def test_what_is_built_is_as_our_own_would_be():
+    figures = {"category": "Heavy Armor", "base_ac": 16, "strength_requirement": 13, "stealth_disadvantage": True}
+    ours, built = shipped_of_a_kind("d20", "gear")["gear chain mail"].effect, armor_from(figures)["effect"]
+    assert convert(built, Effect) == replace(ours, set=ours.set | {"AC": "16"})
 
 
 def test_an_item_is_known_by_the_databases_name_for_it_or_for_its_family(gm):

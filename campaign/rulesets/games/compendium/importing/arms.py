@@ -63,7 +63,7 @@ def armor_from(record: Json) -> Json:
         formula += f"+min({int(most)},@dex_mod)" if most else "+@dex_mod"
     effect: Json = {"set": {"AC": formula, "armored": 1} | ({"heavy_armor": 1} if sort[0] == "heavy" else {})}
     if strength := record.get("str_minimum") or record.get("strength_requirement"):
-        effect["add"] = {"speed": f"-10*(@STR<={int(strength) - 1})*(1-@immobile)"}
+        effect["add"] = {"speed_bonus": f"-10*(@STR<={int(strength) - 1})*@armor_slows"}
     if record.get("stealth_disadvantage"):
         effect["rolls"] = [{"tags": ["@stealth"], "disadvantage": True}]
     return {"lists": ["Armor", f"{sort[0].title()} Armor"], "slot": "armor", "effect": effect}
