@@ -137,6 +137,13 @@ def test_a_score_that_gear_gives_takes_no_bonus_on_top(gm, item, own, counts):
     assert (derived["STR"], derived["athletics"]) == (counts, (counts - 10) // 2)
 
 
+def test_barkskin_takes_no_ring_or_shield_on_top(gm):
+    hero(gm, "Ring of Protection", "Shield", caster_level=3)
+    gm.do("add_to_sheet", character="ada", entries=["Barkskin"])
+    act(gm, "ada", "Barkskin", "ada")
+    assert gm.character("ada")["derived"]["AC"] == 16
+
+
 def test_a_wand_spends_charges_by_level_and_gets_some_back(gm):
     hero(gm, "Wand of Fireballs", "Wand of the War Mage +2")
     assert act(gm, "ada", "Wand of Fireballs", "orc", roll=[14], damage=[1] * 10, level=5).outcome["result"] == "failed"
