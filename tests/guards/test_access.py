@@ -124,6 +124,9 @@ DARE = {"type": "define_action", **MIRA, "name": "dare", "roll": "1d6"}
 PRESS = {"type": "define_action", **MIRA, "name": "press", "reaction": "acting", "rerolls": {}}
 ASK = {"characters": ["mira"], "action": "dare"}
 MAGE = {"type": "define_entries", "entries": [{"name": "Mage", "kind": "class", "hit_die": 6}]}
+GIFT = {"choose": [{"name": "Gift", "values": ["luck"]}]}
+GLOW = {"type": "define_entries", "entries": [{"name": "Glow", "kind": "spell", "level": 1, "gives": GIFT}]}
+LEARN = {"type": "add_to_sheet", **MIRA, "entries": ["Glow"]}
 WREN = {"name": "Wren", "classes": {"Mage": 1}}
 PROPOSAL = {"type": "propose_character", "id": "wren", **WREN}
 DEATH = {"type": "declare_death", "character": "miller"}
@@ -185,6 +188,12 @@ COMMANDS = {
     "gain": (HER_PLAYER, MIRA | {"resource": "gold"}),
     "remove_resource": (HER_PLAYER, MIRA | {"resource": "gold"}),
     "define_entries": (GM, {"entries": MAGE["entries"]}),
+    "remove_entry": (GM, {"kind": "class", "name": "Mage"}, MAGE),
+    "advance": (HER_PLAYER, MIRA | {"class": "Mage"}, MAGE),
+    "add_to_sheet": (HER_PLAYER, MIRA | {"entries": ["Glow"]}, GLOW),
+    "remove_from_sheet": (HER_PLAYER, MIRA | {"entry": "Glow"}, GLOW, LEARN),
+    "prepare_spells": (HER_PLAYER, MIRA | {"put_away": ["Glow"]}, GLOW, LEARN),
+    "choose": (HER_PLAYER, MIRA | {"choices": {"Gift": ["luck"]}}, GLOW, LEARN),
     "propose_character": (ANY_PLAYER, WREN, MAGE),
     "accept_character": (GM, {"proposal": "wren"}, MAGE, PROPOSAL),
     "decline_character": (GM, {"proposal": "wren"}, MAGE, PROPOSAL),
