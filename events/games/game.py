@@ -125,6 +125,7 @@ class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     until: Literal["turn_start", "turn_end"] | None = None
     level: Formula | None = None
     raises: Formula | None = None
+    saps: Word | None = None
     ends: Words = ()
     cures: Words = ()
     gain: Few[Formula] = {}

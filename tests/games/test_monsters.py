@@ -312,3 +312,57 @@ def test_a_saved_character_keeps_features_own_conditions_spells_and_gear(gm):
     for action in ("Mace", "Burning Hands"):
         act(gm, "it", action, "odo")
     assert left(gm, "level 1 slots") == 3
+
+
+def test_a_drain_lowers_the_maximum_until_a_long_rest(gm):
+    lowered = "hit point maximum is reduced by an amount equal to the"
+    assert not spawn(
+        gm,
+        Bite=f"{HIT} plus 6 necrotic damage. The target's {lowered} necrotic damage taken, and the leech regains hit "
+        "points equal to that amount.",
+        Touch=f"{HIT}. It must succeed on a DC 30 Constitution saving throw or its {lowered} damage taken.",
+    )
+    gm.do("wound", character="it", amount=20)
+    for action, current, most in (("Bite", 80, 84), ("Touch", 76, 80)):
+        act(gm, "it", action, "odo", **ONE_FACE)
+        assert gm.character("odo")["hp"] == gm.character("odo")["hp"] | {"current": current, "max": most}
+    assert hp(gm, "it") == 26
+    gm.do("rest", kind="long")
+    assert hp(gm, "odo") == 90
+
+
+def test_a_charge_and_a_swallow_are_other_ways_to_bite(gm):
+    charge = (
+        "If the toad moves at least 20 ft. straight toward a target and then hits it with a bite attack on the same "
+        "turn, the target takes an extra 3 (1d6) cold damage."
+    )
+    gulp = (
+        "The toad makes one bite attack against a target it is grappling. If the attack hits, the target is "
+        "swallowed, and the grapple ends. While swallowed, the target is blinded."
+    )
+    assert not spawn(gm, traits={"Charge": charge}, Bite=HIT, Gulp=gulp)
+    assert dealt(act(gm, "it", "Bite (charge)", "odo", roll=[15], damage=[1, 6])) == 10
+    gm.do("add_condition", character="odo", condition="grappled")
+    assert dealt(act(gm, "it", "Gulp", "odo", **ONE_FACE)) == 4
+    assert conditions(gm) == {"swallowed"}
+
+
+def test_a_poison_stops_healing_and_another_paralyzes_whoever_it_fells(gm):
+    save = f"{HIT}, and the target must succeed on a DC 30 Constitution saving throw or"
+    assert not spawn(
+        gm,
+        Barb=f"{save} be poisoned. While poisoned in this way, it can't regain hit points.",
+        Fang=f"{save} take 50 poison damage. If the poison damage reduces it to 0 hit points, it is stable but "
+        "poisoned for 1 hour, even after regaining hit points, and is paralyzed while poisoned in this way.",
+    )
+    gm.do("define_action", character="odo", name="mend", heals=4)
+    act(gm, "it", "Barb", "odo", **ONE_FACE)
+    act(gm, "odo", "mend")
+    assert hp(gm, "odo") == 86
+    gm.do("remove_condition", character="odo", condition="poisoned")
+    for then in (set(), {"stable", "poisoned"}):
+        act(gm, "it", "Fang", "odo", **ONE_FACE)
+        assert conditions(gm) == then
+    gm.do("create_character", id="ada", name="Ada", hp=4, party=True)
+    act(gm, "it", "Fang", "ada", **ONE_FACE)
+    assert not conditions(gm, "ada") & {"stable", "poisoned"}

@@ -15,6 +15,7 @@ from campaign.rosters.monsters.phrases import (
     ITS,
     MONSTER,
     TARGET,
+    TYPE,
     ability_of,
     count_of,
     damage_in,
@@ -28,7 +29,8 @@ _RULES: list[tuple[re.Pattern[str], Rule]] = []
 _GLUE = pattern(rf"[,;: ]+|(?:and|also|then|in addition|additionally)\b|{TARGET}")
 _BOUND = (
     rf"until (?:this|the) (?:grapple|poison|curse|condition|effect) ends|for the same duration|for the duration"
-    rf"|(?:while|as long as) (?:{TARGET} is )?{CONDITION}(?: in this way| this way| by {MONSTER})?"
+    rf"|(?:while|as long as) (?:{TARGET} (?:is|has the) )?{CONDITION}"
+    rf"(?: condition| in this way| this way| by {MONSTER})?"
     rf"|(?:an?|the) {CONDITION} (?:target|creature)(?= is| has| takes| can't)"
 )
 _IS_BOUND = pattern(_BOUND)
@@ -58,6 +60,7 @@ class Reader:
         self.outcome: Outcome | None = move.hit
         self.awaits: Literal["failure", "second failure"] | None = None
         self.is_bound = False
+        self.most_hp: int | None = None
         self.opened: Affliction | None = None
         """By this sentence."""
 
@@ -129,7 +132,8 @@ def _clause(*texts: str) -> Callable[[Rule], Rule]:
 
 
 @_clause(
-    rf"(?:must )?(?:succeeds? on|makes?(?: on)?) an? DC ?(?P<dc>\d\d?) (?P<ability>{ABILITY}) (?:saving throw|save)"
+    rf"(?:must )?(?:succeeds? on|makes?(?: on)?) an? DC ?(?P<dc>\d\d?) (?P<ability>{ABILITY})"
+    rf"(?: or (?P<other>{ABILITY}))? (?:saving throw|save)(?: \(target's choice\))?"
     rf"(?: against (?:this |the )?(?:magic|disease|poison|being (?:magically )?{CONDITION}))?(?P<or>,? or)?",
     rf"(?P<ability>{ABILITY}) saving throw: DC ?(?P<dc>\d\d?)(?:(?!failure:).)*",
 )
@@ -137,6 +141,9 @@ def _save(reader: Reader, found: Found) -> None:
     if reader.move.save:
         raise Unread
     reader.move.save = Save(ability_of(found["ability"]), int(found["dc"]))
+    if other := found.groupdict().get("other"):
+        reader.save.or_ability = ability_of(other)
+    reader.save.most_hp, reader.most_hp = reader.most_hp, None
     reader.outcome, reader.opened, reader.is_bound = reader.save.failure, None, False
     reader.awaits = None if found.groupdict().get("or") else "failure"
 
@@ -171,7 +178,7 @@ def _bad_failure(reader: Reader, found: Found) -> None:
 
 
 @_clause(
-    r"on a fail(?:ed save|ure|ed saving throw)|(?:first |second )?failure(?=:)"
+    r"on a fail(?:ed save|ure|ed saving throw)|(?:first|second) failure|failure(?=:)"
     rf"|if {TARGET} fails(?: the (?:saving throw|save))?(?=,)|{TARGET} that fails(?: the (?:saving throw|save))?"
 )
 def _failure(reader: Reader, found: Found) -> None:
@@ -190,7 +197,7 @@ def _failure(reader: Reader, found: Found) -> None:
     r"(?:on a success|if (?:a creature's|the) saving throw is successful), the effect ends(?: on (?:it|the target))?$"
 )
 def _a_repeat_ends_it(reader: Reader, found: Found) -> None:
-    if not reader.lasting().repeats:
+    if not (reader.lasting().repeats or reader.lasting().repeats_when):
         raise Unread
 
 
@@ -228,7 +235,23 @@ def _spared(reader: Reader, found: Found) -> None:
         raise Unread
 
 
+@_clause(rf"if {TARGET} (?:is a creature that )?has (\d+) hit points or fewer(?=, it must succeed)")
+def _only_the_weak(reader: Reader, found: Found) -> None:
+    reader.most_hp = int(found[1])
+
+
 # What is suffered
+
+
+@_clause(r"(?<= or )die$")
+def _death(reader: Reader, found: Found) -> None:
+    """Nobody dies by themselves, so this tells the game master to declare it."""
+    reader.affliction().names += ["slain", "unconscious"]
+
+
+@_clause(r"can't regain hit points(?=$|,| and| until| for)")
+def _no_healing(reader: Reader, found: Found) -> None:
+    _change(reader, "immune", ["healing"])
 
 
 @_clause(
@@ -237,7 +260,7 @@ def _spared(reader: Reader, found: Found) -> None:
     rf"(?:{TARGET}|each target grappled by it) takes (?P<damage>{DAMAGE})",
 )
 def _ongoing_damage(reader: Reader, found: Found) -> None:
-    if (affliction := reader.lasting()).ongoing or reader.outcome is None:
+    if (affliction := reader.lasting()).ongoing or (reader.outcome is None and "grappled by" not in found[0]):
         raise Unread
     affliction.ongoing = f"{'source_' if found['own'] else ''}turn_{found['when'].lower()}", damage_in(found["damage"])
 
@@ -274,12 +297,26 @@ def _conditions(reader: Reader, found: Found) -> None:
             names.append(name)
 
 
+@_clause(r"(?:the grapple|the grappled condition) ends|(?:is )?no longer grappled")
+def _let_go(reader: Reader, found: Found) -> None:
+    reader.suffered.cures = ["grappled"]
+
+
+@_clause(
+    rf"if {MONSTER} takes \d+ damage or more on a single turn from [\w ]{{1,30}}, {MONSTER} must succeed on a "
+    r"DC (\d\d?) Constitution saving throw at the end of that turn or regurgitate [\w ]{1,30}, (?:each of )?which "
+    rf"falls? (?:prone )?in a space within \d+ feet of {MONSTER}(?: and has the prone condition)?"
+)
+def _regurgitation(reader: Reader, found: Found) -> None:
+    reader.lasting().release_dc = int(found[1])
+
+
 @_clause(r"ignites|catches fire")
 def _burning(reader: Reader, found: Found) -> None:
     reader.affliction().names.append("burning")
 
 
-@_clause(r"\(escape DC ?(\d\d?)\)(?: from [\w ]{1,40}?(?=,|$| and))?")
+@_clause(r"\(escape DC ?(\d\d?)\)(?: from [\w' ]{1,40}?(?=,|$| and))?")
 def _escape(reader: Reader, found: Found) -> None:
     if "grappled" not in (held := reader.lasting()).names:
         raise Unread
@@ -310,6 +347,27 @@ def _half_speed(reader: Reader, found: Found) -> None:
     _change(reader, "set", {"speed": "@speed/2*(1-@immobile)"})
 
 
+@_clause(rf"{ITS} speed (?:is|becomes|is reduced to) 0")
+def _no_speed(reader: Reader, found: Found) -> None:
+    _change(reader, "set", {"speed": 0, "immobile": 1})
+
+
+@_clause(rf"{ITS} speed (?:decreases|is reduced) by (\d\d?) feet")
+def _less_speed(reader: Reader, found: Found) -> None:
+    _change(reader, "set", {"speed": f"max(0,@speed-{found[1]})*(1-@immobile)"})
+
+
+@_clause(r"takes a (-\d) penalty to AC(?= until| for)")
+def _less_armor(reader: Reader, found: Found) -> None:
+    _change(reader, "add", {"AC": int(found[1])})
+
+
+@_clause(r"has disadvantage on the next attack roll it makes before the end of its next turn")
+def _next_attack(reader: Reader, found: Found) -> None:
+    _change(reader, "rolls", [{"tags": ["attack"], "disadvantage": True, "once": True}])
+    _lasts(reader, until="turn_end")
+
+
 _ROLLS = rf"(?:all )?(?:({ABILITY})(?:-based)? )?(attack rolls|(?:ability )?checks|saving throws|d20 tests)"
 
 
@@ -337,10 +395,26 @@ def _easy_prey(reader: Reader, found: Found) -> None:
 
 @_clause(
     rf"if the poison damage reduces {TARGET} to 0 hit points, {TARGET} is stable but poisoned for 1 hour, "
-    r"even after regaining hit points, and (?:is )?paralyzed while poisoned in this way"
+    r"even after regaining hit points, and (?:is )?paralyzed while poisoned in this way",
+    r"a creature reduced to 0 hit points by [\w ]{1,40} is stable but poisoned for 1 hour, "
+    r"even after regaining hit points, and paralyzed while poisoned in this way",
 )
 def _paralysis_at_0(reader: Reader, found: Found) -> None:
-    reader.save.when_down = Outcome([], [Affliction(["stable"]), Affliction(["poisoned", "paralyzed"], {"hours": 1})])
+    reader.move.when_down = Outcome([], [Affliction(["stable"]), Affliction(["poisoned", "paralyzed"], {"hours": 1})])
+
+
+@_clause(
+    rf"(?:{ITS} hit point maximum (?:is reduced|decreases)|have its hit point maximum reduced) by an amount equal to "
+    rf"the (?:({TYPE}) )?damage taken(, and {MONSTER} regains hit points equal to that amount)?"
+)
+def _drained(reader: Reader, found: Found) -> None:
+    save, outcome = reader.move.save, reader.suffered
+    if save and save.is_halved and not found.start():
+        outcome = save.always
+    if (found[2] and (save or outcome.afflictions)) or (save and save.worse) or reader.move.when_down:
+        raise Unread
+    outcome.afflictions.append(Affliction(["drained"], saps=(found[1] or "all").lower()))
+    reader.move.drains = bool(found[2])
 
 
 # How it ends
@@ -354,11 +428,29 @@ def _lasts(reader: Reader, **duration: int | str) -> None:
 
 @_clause(
     rf"(?:(?:these effects last|this effect lasts) )?for ({COUNT}) (round|minute|hour|day)s?",
+    rf"otherwise, the effect lasts (\d+) (hour)s or until {MONSTER} (?:dies|is destroyed), [\w ,]+$",
     r"after (1) (minute), it succeeds automatically",
 )
 def _for_a_time(reader: Reader, found: Found) -> None:
     count, unit = count_of(found[1]), found[2].lower()
     _lasts(reader, **({"hours": count * 24} if unit == "day" else {f"{unit}s": count}))
+
+
+@_clause(r"(?:this|the) reduction lasts until removed by [\w ]+$")
+def _until_restored(reader: Reader, found: Found) -> None:
+    if not (drain := reader.lasting()).saps:
+        raise Unread
+    drain.names = ["withered"]
+
+
+@_clause(r"until the end of its turn")
+def _until_this_turn_ends(reader: Reader, found: Found) -> None:
+    _lasts(reader, until="this_turn_end")
+
+
+@_clause(r"until the end of its next turn, at which point it repeats the save")
+def _until_a_second_save(reader: Reader, found: Found) -> None:
+    reader.lasting().repeats, reader.awaits = True, "second failure"
 
 
 @_clause(rf"until the (start|beginning|end) of {ITS} next turn")
@@ -380,7 +472,7 @@ _ENDING = (
 
 @_clause(
     rf"(?:can |must )?(?:also )?repeats? the (?:saving throw|save) at the end of "
-    rf"(?:each of {ITS} turns|(?P<once>its next turn)){_ENDING}",
+    rf"(?:each of {ITS} turns|(?P<once>its next turn)(?: if it is still \w+)?){_ENDING}",
     rf"at the end of each of its turns, {TARGET} (?:can )?repeats? the (?:saving throw|save){_ENDING}",
 )
 def _repeated_save(reader: Reader, found: Found) -> None:
@@ -391,6 +483,18 @@ def _repeated_save(reader: Reader, found: Found) -> None:
         affliction.repeats = True
     if found.groupdict().get("once"):
         reader.awaits = "second failure"
+
+
+@_clause(
+    rf"(?:(?P<damaged>(?:whenever|each time) {TARGET} takes damage)|if {TARGET} suffers any harm[\w ]{{0,40}}"
+    r"|no more than once every \d+ hours"
+    r"|each time [\w' ]{1,60} do(?:es)? anything harmful to the target), "
+    rf"{TARGET} (?:can )?(?:also )?repeats? the (?:saving throw|save)(?: when it is [\w ]+$)?{_ENDING}"
+)
+def _save_when_harmed(reader: Reader, found: Found) -> None:
+    if not reader.save or reader.lasting().ends_on_damage:
+        raise Unread
+    reader.lasting().repeats_when.add("damaged" if found["damaged"] else "asked")
 
 
 _SHAKEN = r"(?:if )?(?:someone|another creature) (?:uses|takes) an action to (?:wake it|shake (?:it|the target) awake)"
@@ -412,15 +516,42 @@ def _wakes(reader: Reader, found: Found) -> None:
 
 @_clause(
     # Who it can be done to. A sheet has no size or type, and there is no map.
-    rf"if {TARGET} is (?:{_SIZE}|an? (?:{_SIZE} )?(?:creature|humanoid)(?: or a flammable object)?"
+    rf"if {TARGET} is (?:{_SIZE}|an? (?:{_SIZE} |non-undead )?(?:creature|humanoid)(?: or a flammable object)?"
     r"(?: other than an? (?:undead|construct)(?: or (?:an? )?(?:undead|construct))?)?)"
-    rf"(?: and {MONSTER} (?:doesn't have|isn't already) [\w ]{{1,40}})?(?=,|$)",
+    rf"(?: grappled by {MONSTER})?(?: and {MONSTER} (?:doesn't have|isn't already) [\w ]{{1,40}})?(?=,|$)",
     rf"if {MONSTER} isn't already (?:grappling|constricting) (?:a|another) (?:creature|target)",
-    rf"if {TARGET} is a flammable object[^,]*, it also catches fire$",
-    r"is subjected to the following effect$",
+    rf"if {TARGET} is a flammable object[^,]*, it (?:also catches fire|starts burning)$",
+    r"has total cover against attacks and other effects outside (?:the )?[\w-]+(?: [\w-]+)?(?=,)",
+    rf"can't be targeted by {MONSTER}'s \w+$",
+    r"is subjected to the following effect$|must make the following saving throw$",
+    r"if no unoccupied space is within range, [\w' ]+$",
+    # A sheet has no age.
+    rf"(?:if the save fails by \d+ or more, {TARGET} also )?ages [\dd ×x]+ years$",
+    r"the aging effect can be reversed [\w, ]+$",
+    # How the charmed behave, and how many a monster keeps
+    r"the charmed (?:target|creature) (?:regards|obeys) [\w' ]+$",
+    rf"is under {MONSTER}'s control",
+    rf"{MONSTER} and the target can communicate telepathically [\w ]+$",
+    rf"until {MONSTER} dies,? or (?:until it )?is on a different plane of existence from the target",
+    r"although the target isn't under [\w' ]+ control, [\w', ]+$",
+    rf"{MONSTER} can (?:have|grapple) (?:only|no more than|one) [\w ]+ at (?:a|one) time$",
+    r"an? \w+ can have only one [\w ]+$",
+    r"if it charms another, the effect on the previous target ends",
+    # A long rest ends the condition `drained`.
+    rf"(?:this|the) reduction lasts until {TARGET} finishes a long rest",
+    # A death is the game master's to declare, and so is what rises afterwards.
+    rf"{TARGET} dies if this (?:effect|attack) reduces its hit point maximum to 0",
+    r"a humanoid slain (?:by this attack|in this way) [\w ]*rises [\w', ]+$",
+    rf"{MONSTER} can have no more than \w+ \w+ under its control at one time",
+    rf"if {TARGET} is killed by this damage, it is absorbed into {MONSTER}",
+    rf"if {MONSTER} dies, an? (?:swallowed|engulfed) creature (?:is )?no longer [\w ]+ corpse [\w ]+, exiting prone",
     # Movement
-    rf"(?:(?:is|be) )?(?:pushed|pulled|flung|thrown)(?: back| away)? (?:up (?:to )?)?\d+ feet(?: straight| directly)?"
+    rf"(?:(?:is|be) )?(?:pushed|pulled|flung|thrown)(?: back| away)? (?:up (?:to )?)?\d+ feet(?! out of)"
+    r"(?: straight| directly)?"
     rf"(?: back| away(?: from (?:it|{MONSTER}))?| towards? (?:it|{MONSTER}))?(?: in a random direction)?",
+    rf"(?:is )?pushed (?:\d+ feet )?out of {MONSTER}'s space(?: into an unoccupied space[\w' ]*)?",
+    rf"{MONSTER} (?:pulls|pushes) the target (?:up to )?\d+ feet straight (?:toward|away from) itself",
+    r"hit or miss: the \w+ magically returns [\w' ]+$",
     rf"{MONSTER} (?:can then|then|can) (?:fly|flies|moves?|swims?) up to (?:half )?its (?:\w+ )?speed$",
     # Breath is held for minutes, which is longer than a fight.
     r"(?:is )?(?:unable to breathe|at risk of suffocating|can't breathe)(?: unless it can breathe water)?",
@@ -446,7 +577,6 @@ def _the_tables_call(reader: Reader, found: Found) -> None:
 
 @_clause(
     rf"if {TARGET} is a creature other than [\w ]{{1,40}}(?=,)",
-    r"can't regain hit points",
     r"until the disease is cured",
 )
 def _by_hand(reader: Reader, found: Found) -> None:

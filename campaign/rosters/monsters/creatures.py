@@ -12,8 +12,9 @@ from campaign.rosters.monsters.defenses import defend
 from campaign.rosters.monsters.draft import Draft, Remark, Rules, letters
 from campaign.rosters.monsters.moves import Unread
 from campaign.rosters.monsters.multiattack import routines_in
-from campaign.rosters.monsters.phrases import PRINTS_A_ROLL, pattern
-from campaign.rosters.monsters.reading import options_in, read_move
+from campaign.rosters.monsters.options import CHARGE, charge_in, options_in
+from campaign.rosters.monsters.phrases import PRINTS_A_ROLL
+from campaign.rosters.monsters.reading import read_move
 from campaign.rosters.monsters.spellcasting import give_spells
 from campaign.rosters.monsters.traits import play_trait
 from campaign.rosters.monsters.uses import Use, use_of
@@ -22,12 +23,8 @@ from projections.views.state import Json
 _MOST_FEATURES = 80
 _IN_AN_EFFECT = 20
 _LONGEST_REMARK = 300
+_WAYS = ("(charge)", "(grapple)")
 _UNREAD = "Its words can't be read in full."
-_CHARGE = pattern(
-    r"if [\w' -]{1,40} moves at least \d+ (?:feet|ft\.?) straight toward a (?:target|creature) and then hits it with "
-    r"(?:an?|its) (?P<attack>[\w ]{1,30}?)(?: attack)? on the same turn, (?:the target takes an extra "
-    r"(?P<extra>[^.]{1,40} damage)\.)?(?P<rest>.*)"
-)
 
 
 def creature_from(block: StatBlock, rules: Rules) -> tuple[Json, list[Remark]]:
@@ -47,7 +44,7 @@ def creature_from(block: StatBlock, rules: Rules) -> tuple[Json, list[Remark]]:
     about = joined(map(draft.text.get, ("Type", "Challenge")), ", ")[: limits.NAME_CHARACTERS].replace("\n", " ")
     optional: Json = {"id": block.id, "hp_roll": block.hp and block.hp_roll, "about": about, "actions": draft.actions}
     optional |= {"text": draft.text, "damage_taken": damage_taken, "features": draft.features | dict(_uses(draft))}
-    optional |= {"resources": draft.slots, "spells": list(draft.spells)}
+    optional |= {"own_conditions": draft.own_conditions, "resources": draft.slots, "spells": list(draft.spells)}
     optional |= {"innate": {name: each for name, each in draft.spells.items() if each}}
     creature = {"name": block.name, "hp": block.hp or block.hp_roll, "attributes": draft.values}
     remarks = [each._replace(by_hand=_shortened(each.by_hand)) for each in draft.remarks]
@@ -69,17 +66,17 @@ def _play(draft: Draft, features: list[tuple[Feature, Use]]) -> None:
     named, others = dict[str, str](), list[tuple[Feature, Use]]()
     for feature, use in features:
         is_a_spell_list = "spellcasting" in use.name.lower()
-        if is_a_spell_list or not (PRINTS_A_ROLL.search(use.words) or feature.stand_in) or _CHARGE.match(use.words):
+        if is_a_spell_list or not _has_a_roll(feature, use) or CHARGE.match(use.words):
             others.append((feature, use))
         elif not feature.section and not draft.is_d20:
             draft.keep_as_text(feature)
         else:
-            options = options_in(use.words or feature.stand_in) or {use.name: use.words}
+            options = options_in(use.name, use.words, named)
             played = {name: _play_a_roll(draft, feature, use, name, words) for name, words in options.items()}
             if not all(played.values()):
                 draft.keep_as_text(feature)
             if feature.section in ("Action", "Bonus action"):
-                named |= {each: options[name] for name, each in played.items() if each}
+                named |= {each: options[name] for name, each in played.items() if each and not name.endswith(_WAYS)}
     for feature, use in sorted(others, key=lambda each: _order_of(*each)):
         if not (draft.is_d20 and _play_another(draft, feature, use, named)):
             draft.keep_as_text(feature)
@@ -87,9 +84,16 @@ def _play(draft: Draft, features: list[tuple[Feature, Use]]) -> None:
     draft.actions = {name: draft.actions[name] for name in (*first, *draft.actions)}
 
 
+def _has_a_roll(feature: Feature, use: Use) -> bool:
+    """A legendary action that names an attack goes by that one's words, whatever figures it has."""
+    if feature.stand_in and not (use.legendary_cost and re.search(r"makes (?:an?|one) [\w ]+ attack", use.words)):
+        return True
+    return bool(PRINTS_A_ROLL.search(use.words)) or "it is grappling. If the attack hits" in use.words
+
+
 def _order_of(feature: Feature, use: Use) -> int:
     """A charge is an attack, which a trait may make magical, and which a multiattack may name."""
-    if _CHARGE.match(use.words):
+    if CHARGE.match(use.words):
         return 0
     return 2 if use.name.startswith("Multiattack") or use.legendary_cost else 1
 
@@ -137,8 +141,11 @@ def _play_a_roll(draft: Draft, feature: Feature, use: Use, name: str, words: str
 
 def _play_another(draft: Draft, feature: Feature, use: Use, named: dict[str, str]) -> bool:
     """Whether it needs no text of its own. `named` has the words of each action that others can name."""
-    if charge := _CHARGE.match(use.words):
-        return _play_a_charge(draft, feature, use, charge, named)
+    if charge := charge_in(use.name, use.words, named):
+        _play_a_roll(draft, evolve(feature, section="Action"), use, *charge)
+        return False
+    if CHARGE.match(use.words):
+        draft.remark(use.name, _UNREAD, plays=False)
     if play_trait(draft, use):
         return True
     if give_spells(draft, use):
@@ -160,19 +167,6 @@ def _play_another(draft: Draft, feature: Feature, use: Use, named: dict[str, str
         name = draft.add(name, {"tags": tags} | _about(draft, feature, use, feature.words))
         named |= {name: ""} if feature.section == "Action" else {}
     return is_counted
-
-
-def _play_a_charge(draft: Draft, feature: Feature, use: Use, charge: re.Match[str], named: dict[str, str]) -> bool:
-    """It is another way to make one attack."""
-    sought = letters(charge["attack"]).removesuffix("s")
-    attack = next((name for name in named if letters(name.partition("(")[0]).removesuffix("s") == sought), None)
-    words = named.get(attack or "", "").strip().rstrip(".")
-    if not re.search(r"Hit: [^.,]* damage$", words):
-        draft.remark(use.name, _UNREAD, plays=False)
-        return False
-    words += f"{' plus ' + charge['extra'] if charge['extra'] else ''}. {charge['rest'].strip()}"
-    _play_a_roll(draft, evolve(feature, section="Action"), use, f"{attack} ({use.name.lower()})", words)
-    return False
 
 
 def _play_a_routine(draft: Draft, feature: Feature, use: Use, name: str, named: dict[str, str]) -> None:

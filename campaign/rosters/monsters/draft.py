@@ -48,6 +48,7 @@ class Draft:
     text: dict[str, str] = Factory(dict)
     actions: dict[str, Json] = Factory(dict)
     features: dict[str, Json] = Factory(dict)
+    own_conditions: dict[str, Json] = Factory(dict)
     supplies: dict[str, Json] = Factory(dict)
     """Its limited uses, as an effect's `resources`."""
     slots: dict[str, int] = Factory(dict)

@@ -25,8 +25,14 @@ class Affliction:
     escape: tuple[int, str] | None = None
     """The difficulty, and what is added to the roll."""
     repeats: bool = False
+    repeats_when: set[Literal["damaged", "asked"]] = Factory(set)
+    """Beside the end of each turn. What only the table can judge, the bearer is given an action for."""
+    release_dc: int | None = None
+    """Of the monster's save against bringing up what it swallowed."""
     worsens: "Outcome | None" = None
     """What a failure of the repeated save brings."""
+    saps: str | None = None
+    """The type of the damage by which it lowers the maximum of hit points."""
     ends_on_damage: bool = False
     hit_again: Json = Factory(dict)
     """What changes for the same attack, when it is made on its bearer again."""
@@ -38,18 +44,23 @@ class Affliction:
 class Outcome:
     damage: Damage = Factory(list)
     afflictions: list[Affliction] = Factory(list)
+    cures: list[str] = Factory(list)
 
 
 @define
 class Save:
     ability: str
     dc: int
+    or_ability: str | None = None
+    """The target takes the better."""
+    most_hp: int | None = None
+    """It is asked only of a target that is left with no more."""
     failure: Outcome = Factory(Outcome)
     is_halved: bool = False
     worse: tuple[int, Outcome] | None = None
     """What a total of this or less brings in place of `failure`."""
-    when_down: Outcome | None = None
-    """What follows if its damage leaves no hit points."""
+    always: Outcome = Factory(Outcome)
+    """What follows from its damage, whether or not that is halved."""
     immune_hours: int | None = None
 
 
@@ -62,6 +73,8 @@ class Attack:
     is_spell: bool
     damage: Damage
     label: str = ""
+    critical: Damage = Factory(list)
+    """More, beside the dice that any critical hit doubles."""
 
 
 @define
@@ -72,5 +85,8 @@ class Move:
     hit: Outcome = Factory(Outcome)
     save: Save | None = None
     is_magical: bool = False
+    drains: bool = False
+    when_down: Outcome | None = None
+    """What follows if its last damage leaves no hit points."""
     by_hand: list[str] = Factory(list)
     """Words that change none of the above, and are left for the game master to play."""

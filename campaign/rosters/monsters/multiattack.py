@@ -15,7 +15,7 @@ Slot = tuple[int, Sequence[str]]
 _MOST_ROUTINES = 6
 _LONGEST = 1000
 _ITS = r"(?:(?:its|his|her|their|an?|the) )?"
-_NAMES = rf"<\d+>(?:(?:,? or|,(?= <\d+>,? (?:or|<))) (?:with )?{_ITS}<\d+>)*"
+_NAMES = rf"<\d+>(?:(?:,? or| and(?= <\d+> in any)|,(?= <\d+>,? (?:or|<))) (?:with )?{_ITS}<\d+>)*"
 _SORT = r"(?:(?P<sort>melee|ranged) )?(?:weapon )?"
 _SUBJECT = pattern(
     r"(?:(?:in|while in) [\w ]{1,30} form, |alternatively, |or )?[\w' -]{1,40}? "

@@ -17,7 +17,7 @@ _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nin
 
 COUNT = rf"(?:[1-9]\d{{0,2}}|{'|'.join(_NUMBERS)}|an?)\b"
 ABILITY = f"(?:{'|'.join(f'{each[:3]}(?:{each[3:]})?' for each in ABILITIES)})"
-CONDITION = f"(?:{'|'.join(CONDITIONS)}|cursed|diseased)"
+CONDITION = f"(?:{'|'.join(CONDITIONS)}|cursed|diseased|swallowed|engulfed)"
 TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"
 _DIE = r"[1-9]\d?d[1-9]\d{0,2}"
 DICE = rf"{_DIE}(?: ?[+-] ?(?:{_DIE}|\d{{1,3}})){{0,3}}"
@@ -65,9 +65,9 @@ def _average(dice: str) -> float:
 
 def in_one_line(words: str) -> str:
     """With no full stop but those that end sentences."""
-    text = re.sub(r" (?=[.,])", "", " ".join(words.split()))
+    text = re.sub(r" (?=[.,])", "", " ".join(re.sub(r"—(?=or |plus )", ", ", words).split()))
     return re.sub(r"\bft\b(?:\.(?! [A-Z]|$))?", "feet", text)
 
 
 def sentences_in(text: str) -> list[str]:
-    return [each for part in re.split(r"\.(?= |$)", text) if (each := part.strip(" ,"))]
+    return [each for part in re.split(r"\.(?= |$|[A-Z])", text) if (each := part.strip(" ,"))]

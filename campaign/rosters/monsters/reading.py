@@ -13,7 +13,7 @@ from campaign.rosters.monsters.phrases import (
     DAMAGE,
     MONSTER,
     PART,
-    PRINTS_A_ROLL,
+    TARGET,
     TYPE,
     damage_in,
     formula_of,
@@ -23,6 +23,7 @@ from campaign.rosters.monsters.phrases import (
 )
 
 _ATTACK = pattern(
+    r"(?:(?:melee|ranged) (?:weapon |spell )?attack(?: roll)?: (?=melee|ranged))?"
     r"(?:(?P<sort>(?:(?:melee|ranged|or|weapon|spell|magic|magical) ){0,6})attack(?: roll)?[:.]? ?)?"
     r"(?P<bonus>[+-] ?\d\d?)(?: to hit)?(?![\dd])"
     r"(?: \((?P<other>[+-]\d\d?) to hit (?P<when>[^)]{1,40})\))?"
@@ -35,7 +36,8 @@ _EITHER_TYPE = pattern(rf",? plus ({AMOUNT}) ({TYPE}) or ({TYPE}) damage(?: \([\
 _OTHER_DAMAGE = pattern(rf"(?:,? or|,|—or) ({DAMAGE}) ({_WHEN})")
 _BLOODIED = pattern(r"if (?:the [\w ]+|it) (?:has half (?:of )?its (?:hit points|hp) or (?:fewer|less)|is bloodied)$")
 _SAVE = pattern(
-    rf"(?:must |(?<!can )(?<!to ))\b(?:succeeds? on|makes?) an? DC ?\d+ {ABILITY} sav|\b{ABILITY} saving throw: DC"
+    rf"(?:must |(?<!can )(?<!to ))\b(?:succeeds? on|makes?) an? DC ?\d+ {ABILITY}(?: or \w+)? sav"
+    rf"|\b{ABILITY} saving throw: DC"
 )
 _RULE_BEFORE_A_SAVE = pattern(
     rf"\d+d\d|\bDC\b|\d \w+ damage|hit points|(?:dis)?advantage|attack hits"
@@ -47,20 +49,16 @@ _CHANGES_A_SAVE = pattern(
     r"|(?:dis)?advantage on (?:the|this|its) sav|(?:sav\w+|throw) with (?:dis)?advantage|success[^.]*\d \w+ damage"
 )
 _HARM_AT_ONCE = pattern(rf"{PART}(?! (?:at|for|every|each)\b)")
-_OPTION = re.compile(r"(?:^|\n|(?<=[.:] ))(?:- |\d\. )?([A-Z][\w'-]+(?: [A-Z][\w'-]+){0,3})[.:] (?=[A-Z])")
-_OF_OPTIONS = pattern(r"(?:uses|exhales|chooses) one of the following")
+_HALF_ON_A_SUCCESS = pattern(
+    rf"success: half damage(?: only)?|(?:on a success(?:ful save)?|if the saving throw is successful), {TARGET} takes "
+    r"(?:only )?half (?:as much |the )?damage(?:,? (?:and|but) (?:isn't|is not|doesn't) [\w ]+)?"
+)
+_AFTER_THE_DAMAGE = pattern(rf"((?:failure:|on a fail(?:ed save|ure), {TARGET} takes) {DAMAGE}),? and (?!\d)")
+_ADVANTAGE = pattern(r"\((with advantage [^()]*)\)")
+_MAY_BE_DAMAGE = pattern(r"damage|\dd\d|^\d")
+_THRICE = pattern(rf"if {MONSTER} scores a critical hit, it rolls damage dice three times, instead of twice")
 _MOST_SENTENCES = 30
 _MOST_WAYS = 6
-
-
-def options_in(words: str) -> dict[str, str]:
-    """Those of an action such as "Breath Weapons", each with its own words."""
-    lead, *rest = _OPTION.split(words)
-    is_a_choice = _OF_OPTIONS.search(lead) and not PRINTS_A_ROLL.search(lead) and 2 < len(rest) <= 20
-    names = rest[::2]
-    if not is_a_choice or any(re.search("Saving Throw|Failure|Success|Attack|Hit", name) for name in names):
-        return {}
-    return dict(zip(names, rest[1::2], strict=True))
 
 
 def read_move(words: str) -> Move:
@@ -72,7 +70,10 @@ def read_move(words: str) -> Move:
         raise Unread
     if _RULE_BEFORE_A_SAVE.search(text, 0, found.start()):
         raise Unread
-    move, left = _with_clauses([], sentences_in(text[found.start() :]))
+    move, left = _with_clauses([], sentences_in(_AFTER_THE_DAMAGE.sub(r"\1. ", text[found.start() :])))
+    if move.save and move.save.failure.damage and (halves := list(filter(_HALF_ON_A_SUCCESS.fullmatch, left))):
+        move.save.is_halved = True
+        left.remove(halves[0])
     if move.save is None:
         # The roll is certain, and all that comes of it is the game master's to play.
         head = re.match(r".*?(?:saving throw|save)\b(?:: DC ?\d+)?", text[found.start() :], re.I)
@@ -97,6 +98,12 @@ def _is_in_doubt(move: Move, left: list[str]) -> bool:
 def _with_clauses(attacks: list[Attack], sentences: list[str]) -> tuple[Move, list[str]]:
     """Reading stops at the first sentence that isn't understood, since later ones may rest on it."""
     count = min(len(sentences), _MOST_SENTENCES)
+    # A lowered maximum that ends in some other way is left by hand.
+    if any(
+        re.search(r"reduction lasts until (?!(?:the \w+|it) finishes a long rest|removed by)", each)
+        for each in sentences
+    ):
+        count = next((at for at, each in enumerate(sentences[:count]) if "point maximum" in each), count)
     while True:
         reader, at = Reader(Move(attacks)), 0
         try:
@@ -114,7 +121,7 @@ def _with_clauses(attacks: list[Attack], sentences: list[str]) -> tuple[Move, li
 
 
 def _attack(head: re.Match[str], text: str) -> Move:
-    sort, aim = (head["sort"] or "").lower(), head["aim"].lower()
+    sort, aim = (head["sort"] or "").lower(), _ADVANTAGE.sub("", head["aim"]).lower()
     if re.search(r"advantage|[+-]\d|\bDC\b|\dd\d", aim):
         raise Unread
     is_ranged = "ranged" in sort or ("melee" not in sort and "range" in aim)
@@ -131,15 +138,23 @@ def _attack(head: re.Match[str], text: str) -> Move:
     if is_melee and is_ranged and all(each.reach == "melee" for each in ways):
         ways.append(evolve(usual, reach="ranged", label="ranged"))
     sentences = sentences_in(rest)
+    if thrice := [each for each in sentences if _THRICE.fullmatch(each)]:
+        sentences.remove(thrice[0])
+        for way in ways:
+            way.critical = [(kind, "+".join(re.findall(r"\d+d\d+", each)) or "0") for kind, each in way.damage]
     move, left = _with_clauses(ways, sentences)
     if move.save and _is_in_doubt(move, left):
         first = next(at for at, each in enumerate(sentences) if _SAVE.search(each) or at == len(sentences) - 1)
         move, left = _with_clauses(ways, sentences[:first])[0], sentences[first:]
     # Whatever follows a save is about that save.
     unread = _SAVE.split(". ".join(left))[0] if not move.save else ""
-    if _CHANGES_A_HIT.search(unread) or _HARM_AT_ONCE.search(unread) or (not usual.damage and "damage" in unread[:60]):
+    if (
+        _CHANGES_A_HIT.search(unread)
+        or _HARM_AT_ONCE.search(unread)
+        or (not usual.damage and _MAY_BE_DAMAGE.search(unread[:80]))
+    ):
         raise Unread
-    move.by_hand += [each.removeprefix("and ") for each in left]
+    move.by_hand += [*_ADVANTAGE.findall(head["aim"]), *(each.removeprefix("and ") for each in left)]
     return move
 
 

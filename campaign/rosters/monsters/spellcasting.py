@@ -26,6 +26,9 @@ def give_spells(draft: Draft, use: Use) -> bool:
     if not heads:
         return _give_one(draft, use)
     values, unknown = _values(draft, use.words[: heads[0].start()]), list[str]()
+    if at_will := re.search(r"can cast ([\w' ,]{1,100}) at will", use.words[: heads[0].start()]):
+        for name in filter(None, (_known(draft, each) for each in re.split(", | and ", at_will[1]))):
+            draft.spells[name] = _innate("", {}, values)
     for head, end in zip(heads, [*(each.start() for each in heads[1:]), len(use.words)], strict=True):
         line = use.words[head.end() : end].strip().partition("\n")[0]
         names = [each for part in _SPELL.findall(line) if (each := part.strip(" .-•†"))]

@@ -67,6 +67,7 @@ class Outcome(Struct):
     damage: int = 0
     by_the_dice: int = 0
     """The damage, had none been forced."""
+    by_type: dict[str, int] = {}
     sequel: "Settlement | None" = None
 
     @property
@@ -129,7 +130,8 @@ class Calculation:
         for index, outcome in enumerate(outcomes):
             self._add_up(outcome)
             if outcome.result.then:
-                following = outcome.matchup.leading_to(outcome.result.then, outcome.check.facts["total"]).attempt
+                total = outcome.check.facts["total"]
+                following = outcome.matchup.leading_to(outcome.result.then, total, outcome.damage).attempt
                 path = f"{self._path}{index}{following.name}>"
                 then = Calculation(self._cup, self._sees_sheet, self._reading, is_gm=self._is_gm, path=path)
                 outcome.sequel = then.settle(following, targets[index : index + 1])
@@ -281,8 +283,9 @@ class Calculation:
                 amount = blow.most = most
             (more if blow.is_the_results else own)[blow.part.kind.lower()] += amount
         guard = outcome.matchup.guard()
-        felt = (guard.felt(kind, scaled(own[kind], outcome.deals) + more[kind]) for kind in own.keys() | more.keys())
-        outcome.by_the_dice = min(sum(felt), limits.NUMBER)
+        kinds = own.keys() | more.keys()
+        outcome.by_type = {kind: guard.felt(kind, scaled(own[kind], outcome.deals) + more[kind]) for kind in kinds}
+        outcome.by_the_dice = min(sum(outcome.by_type.values()), limits.NUMBER)
         outcome.damage = outcome.by_the_dice if self._forced_damage is None else self._forced_damage
 
 

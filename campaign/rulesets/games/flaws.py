@@ -92,7 +92,7 @@ def _read_too_soon(own: Action, whole: Action, game: Game, place: str) -> Iterat
 
 
 def _in_result(result: Result, game: Game, place: str) -> Iterator[Flaw]:
-    keys = ("rounds", "until", "minutes", "hours", "level", "raises")
+    keys = ("rounds", "until", "minutes", "hours", "level", "raises", "saps")
     given = [key for key in keys if getattr(result, key) is not None]
     if result.effect and not result.condition:
         yield Flaw(f"{place}effect", "is what its condition does, and this result gives none. Add its `condition`.")

@@ -61,7 +61,11 @@ def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Ques
 
 def _unknown_in(plan: Plan) -> Unknown:
     """What of an action rests on its target's sheet."""
-    own = set(map(str.casefold, plan.action.values)) | plan.facts | {"value", "modifier", "at_level", "previous"}
+    own = (
+        set(map(str.casefold, plan.action.values))
+        | plan.facts
+        | {"value", "modifier", "at_level", "previous", "hp_lost"}
+    )
     theirs = plan.is_rolled_by_target and (plan.action.assumes or any("." not in name for name in plan.rolled - own))
     roll = bool(theirs) or reads_the_target(plan.rolled)
     return Unknown(roll, roll or reads_the_target(plan.tested), reads_the_target(names_of(damage_of(plan.action))))

@@ -31,6 +31,9 @@ from projections.views.sight import is_sheet_seen
 SAME = "same"
 """For added damage, the type of the action's own."""
 
+_DEALT = "{dealt}"
+"""By a chain of actions so far. No formula can name it."""
+
 
 class Addend(NamedTuple):
     """Dice that are added to a roll, or a part of some damage."""
@@ -231,12 +234,14 @@ class Matchup:
     def guard(self) -> Guard:
         return guard_of(self.subject.damage_taken if self.target else {}, self.guards)
 
-    def leading_to(self, name: str, total: int) -> "Matchup":
-        """The next action reads this one's values, and its total as `@previous`."""
+    def leading_to(self, name: str, total: int, damage: int = 0) -> "Matchup":
+        """The next action reads this one's values, its total as `@previous`, and the `@hp_lost` so far."""
         attempt, (name, plan) = self.attempt, self.attempt.follow_ups[name]
         is_theirs = self.plan.is_rolled_by_target or reads_the_target(self.plan.rolled)
         reads_a_foe = attempt.reads_a_foe or (is_theirs and not is_sheet_seen(self.subject.character))
-        given = {**attempt.values(), "previous": total}
+        so_far = attempt.given.get(_DEALT, 0) + damage
+        lost = max(0, so_far - self.subject.character.temp_hp)
+        given = {**attempt.values(), "previous": total, _DEALT: so_far, "hp_lost": lost}
         following = Attempt(
             name,
             plan,

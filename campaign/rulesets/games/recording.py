@@ -19,6 +19,7 @@ from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Values, read
 from campaign.rulesets.games.judging import scaled, succeeds
 from campaign.rulesets.games.matchup import Addend
 from campaign.rulesets.games.plans import Plan
+from campaign.rulesets.games.values import follow_hit_points
 from campaign.rulesets.games.walking import amounts_of
 from events.catalog import Event
 from events.games.effects import ConditionFixed
@@ -37,6 +38,9 @@ from projections.views.sight import is_seen, is_sheet_seen
 
 THIS_CONDITION = "this condition"
 """In `ends`, the one that set the action off or grants it."""
+
+HEALING = "healing"
+"""Whoever is immune to it gets no hit points from any action."""
 
 
 class Applied(Struct):
@@ -70,6 +74,7 @@ class Recording:
         self._is_overruled = is_overruled
         self._scene, self._throws, self._is_open, self._is_unseen = scene, Throws(scene, {}), is_open, is_unseen
         self._sustainer: str | None = None
+        self._last_harm: dict[str, Outcome] = {}
 
     def record(self, settlement: Settlement, part: Event | None = None, *, is_a_sequel: bool = False) -> Report:
         scene, attempt, outcomes, report = self._scene, settlement.attempt, settlement.outcomes, Report(settlement)
@@ -163,9 +168,24 @@ class Recording:
             self._give(attempt, actor, name, duration, values, more=None if action.reaction else action.effect)
         self._sustainer = name
 
+    def _sapped(self, subject: Character, kind: str) -> int:
+        """Of the damage just dealt, by this action or by one that led to it."""
+        if (harm := self._last_harm.get(subject.id)) is None:
+            return 0
+        return harm.damage if kind == "all" else min(harm.damage, harm.by_type.get(kind.lower(), 0))
+
+    def _sap(self, applied: Applied, subject: Character, name: str, amount: int) -> None:
+        """The damage has taken those hit points already, so a maximum that falls doesn't take them again."""
+        before = self._now(subject).hp
+        self._afflict(applied, subject, name, 0, amount)
+        follow_hit_points(self._scene, self._now(subject))
+        if (lost := before - self._now(subject).hp) > 0:
+            self._scene.record(Healed(character=subject.id, amount=lost))
+
     def _drain(self, applied: Applied, share: Deals) -> None:
         actor = self._now(applied.outcome.matchup.attempt.actor.character)
-        if amount := scaled(applied.outcome.damage, share):
+        outcome, saps = applied.outcome, applied.outcome.result.saps
+        if amount := scaled(self._sapped(outcome.matchup.subject.character, saps) if saps else outcome.damage, share):
             self._scene.record(Healed(character=actor.id, amount=amount))
             applied.changes.append((actor, f"is healed by {amount}"))
 
@@ -179,10 +199,13 @@ class Recording:
 
         if outcome.damage and matchup.target:
             inflict(scene, subject, outcome.damage, is_doubled=outcome.deals in ("double", "twice"))
+            self._last_harm[subject.id] = outcome
             self._drain(applied, matchup.action.drains or "none")
         for each in amounts_of(result):
             self._record_dice(report, outcome.amounts[each.text], roller, outcome, is_shown=is_seen(subject))
         healed = applied.healed + max(0, amount(result.heals))
+        if healed and HEALING in immunities(effects_on(scene.state, subject)):
+            healed = 0
         if healed := healed and max(0, min(healed + matchup.more_healing(), limits.NUMBER)):
             scene.record(Healed(character=subject.id, amount=healed))
         if temp_hp := max(0, amount(result.temp_hp)):
@@ -192,7 +215,10 @@ class Recording:
         if THIS_CONDITION in result.ends and matchup.attempt.condition:
             applied.ended += end(scene, self._now(matchup.attempt.actor.character), [matchup.attempt.condition])
         applied.ended += end(scene, subject, ids_on(subject, result.cures))
-        if result.condition:
+        if result.condition and result.saps:
+            if sapped := self._sapped(subject, result.saps):
+                self._sap(applied, subject, result.condition.lower(), sapped)
+        elif result.condition:
             self._afflict(applied, subject, result.condition.lower(), amount(result.level), amount(result.raises))
         for sign, amounts in ((1, result.gain), (-1, result.spend)):
             for name, formula in amounts.items():

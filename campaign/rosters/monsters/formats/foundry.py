@@ -85,6 +85,7 @@ def block_of(monster: Json) -> StatBlock:
     _describe(block, system)
     resources = system.get("resources", {})
     block.legendary_actions = number_in(resources.get("legact", {}).get("max")) or 3
+    has_breaths = any(name.endswith(" Breath") for name in actor.names.values())
     for item in (Item(each, actor) for each in actor.items if each.get("type") in ("weapon", "feat")):
         limit = item.limit
         if item.name.startswith("Legendary Resistance") and (times := resources.get("legres", {}).get("max")):
@@ -92,8 +93,9 @@ def block_of(monster: Json) -> StatBlock:
         section = _SECTIONS.get(item.activation.get("type") or "", "Action" if item.is_a_weapon else "")
         cost = section == "Legendary" and (item.activation.get("cost") or item.activation.get("value") or 1)
         name = joined((item.name, bracketed(limit), bracketed(cost and int(cost) > 1 and f"Costs {cost} Actions")))
-        if item.name != "Legendary Actions":
-            block.features.append(Feature(section, name, item.words(), item.stand_in() if section else ""))
+        # Some have each breath as an item, beside one that lists them all.
+        if item.name != "Legendary Actions" and not (item.name.startswith("Breath Weapons") and has_breaths):
+            block.features.append(Feature(section, name, item.whole_words(), item.stand_in() if section else ""))
     return block
 
 
@@ -145,7 +147,7 @@ def _describe(block: StatBlock, system: Json) -> None:
         mundane = [each for each in listed if each in _PHYSICAL and "mgc" in bypasses]
         mundane = list(_PHYSICAL) if "physical" in listed else mundane
         metal = next((f" that aren't {name}" for name in ("silvered", "adamantine") if name[:3] in bypasses), "")
-        always = ", ".join(each for each in listed if each not in (*mundane, "physical"))
+        always = ", ".join(each for each in listed if each not in (*mundane, "physical", "custom"))
         custom = re.sub(r"\s+", " ", trait.get("custom") or "")
         block.say(
             label, joined((always, mundane and f"{', '.join(mundane)} from nonmagical attacks{metal}", custom), "; ")

@@ -33,7 +33,8 @@ class Actor:
 
     def filled(self, formula: object, ability: str = "") -> str:
         text = re.sub(r"@abilities\.(\w+)\.mod", lambda found: str(self.modifier(found[1])), str(formula or ""))
-        text = text.replace("@mod", str(self.modifier(ability))).replace("@prof", str(self.proficiency))
+        modifier = _UNKNOWN if ability == _UNKNOWN else str(self.modifier(ability))
+        text = text.replace("@mod", modifier).replace("@prof", str(self.proficiency))
         return text.replace(" ", "").replace("+-", "-")
 
     def number(self, formula: object, ability: str = "") -> int | None:
@@ -87,10 +88,16 @@ class Item:
     def words(self) -> str:
         """The books' own words are in a secret section, where there is one."""
         text = (self._own.get("description") or {}).get("value") or ""
-        text = "\n".join(_SECRET.findall(text)) or text
+        text = "\n".join(dict.fromkeys(_SECRET.findall(text))) or text
         text = _COMMAND.sub(lambda found: self._command(found[1], found[2], found[3]), text)
         text = _LINK.sub(lambda found: found[2] or re.sub(r"^\w+=| \w+=.*", "", found[1]), text)
         return without_markup(text.replace("</em><strong>", "</em> <strong>")).replace(",,", ",")
+
+    def whole_words(self) -> str:
+        """A weapon's may tell only of the save that follows its hit."""
+        words = self.words()
+        is_partial = self.is_a_weapon and self._activity("attack") and not re.search("to hit|Attack(?: Roll)?:", words)
+        return f"{self.stand_in()} {words}" if is_partial and "saving throw" in words.lower() else words
 
     def stand_in(self) -> str:
         """Only for an attack, or for a save with no words: the figures don't say all that a save does."""
@@ -153,6 +160,8 @@ class Item:
             skill = actor.system["skills"][found[1]]
             return str(10 + actor.modifier(skill["ability"]) + int(skill["value"] * actor.proficiency))
         value: Any = self._activity(given=given) or actor.system
+        if path == "damage.onSave":
+            return "Half" if value.get("damage", {}).get("onSave") == "half" else None
         if path == "save.dc.value" and "save" in value:
             return str(self._dc(value) or "")
         for key in path.split("."):
@@ -176,7 +185,9 @@ class Item:
 
     def _ability(self, activity: Json) -> str:
         if "attack" not in activity:
-            return str(self._own.get("ability") or self._actor.casts_with)
+            save = activity.get("save") or {}
+            by = (save.get("dc") or {}).get("calculation") or (save.get("ability") and _first(save["ability"]))
+            return str(self._own.get("ability") or by or _UNKNOWN)
         (reach, is_spell), is_natural = self._sort(activity), (self._own.get("type") or {}).get("value") == "natural"
         best = max(("str", "dex"), key=self._actor.modifier)
         usual = (
@@ -198,14 +209,16 @@ class Item:
     def _damage(self, activity: Json, *, is_two_handed: bool = False) -> str:
         damage, ability = activity.get("damage") or {}, self._ability(activity)
         parts = [(each, "") for each in damage.get("parts") or ()]
-        base = (self._own.get("damage") or {}).get("base")
+        base, versatile = ((self._own.get("damage") or {}).get(key) for key in ("base", "versatile"))
+        if is_two_handed:
+            if not (base and versatile and _formula(versatile)):
+                return _UNKNOWN
+            base = versatile | {"types": base.get("types")}
         if base and "attack" in activity and damage.get("includeBase", True) and _formula(base):
             # A weapon's own dice get its ability's modifier, unless they name that already.
             is_added = "@mod" not in _formula(base) and "d" in _formula(base).replace("@mod", "")
             magic = number_in(self._own.get("magicalBonus"))
             parts.insert(0, (base, "+@mod" * is_added + (f"+{magic}" if magic else "")))
-        if is_two_handed:
-            return _UNKNOWN
         return damage_in_words(
             (
                 " or ".join(each.get("types") or [_UNKNOWN]),

@@ -151,7 +151,8 @@ def _put_features(block: StatBlock, lines: list[str]) -> None:
         elif words and re.search(r"[a-z]-$", words[-1]) and line[0].islower():
             words[-1] = words[-1][:-1] + line
         else:
-            words.append(f"\n{line}" if is_an_option or _SPELL_LIST.match(line) else f" {line}")
+            is_past_a_list = _is_a_list(words) and line[0].isupper() and not words[-1].endswith((",", ":"))
+            words.append(f"\n{line}" if is_an_option or is_past_a_list or _SPELL_LIST.match(line) else f" {line}")
     block.features = [Feature(section, name, "".join(said)) for section, name, said in found]
 
 
