@@ -31,6 +31,7 @@ CHANGE = {
     "weakness": {"cold": 1},
     "resistance": {"acid": "@level"},
     "once": True,
+    "heals": 2,
 }
 OWN_CHANGE = {key: CHANGE[key] for key in CHANGE if key not in ("damage_taken", "weakness", "resistance")}
 LEVEL = {
@@ -132,7 +133,7 @@ def test_the_editor_shows_and_keeps_every_key_of_an_effect(d20, phone):
     press(phone, "More for the condition odd")
     press(phone, "Change it")
     # A line for each name of a table and each other key, but for the tags of a change.
-    level, changes = 21, 13 + 16
+    level, changes = 21, 14 + 17
     expect(dialog(phone).locator(".line-head")).to_have_count(2 * (level + changes) + 3)
     name_it(phone, "odder")
     submit(phone, "Save")
@@ -211,7 +212,9 @@ def test_changing_an_action_loses_none_of_its_keys(d20, sit):
     }
     luck |= {"rerolls": {"dice": ["roll"], "showing": "<=2", "keeps": [1, 6], "most": 1, "keep_better": True}}
     actions = {"spell": spell, "luck": luck, "plain": {"like": "dagger", "roll": "1d20", "damage": {"cold": 1}}}
-    actions |= {"flurry": {"takes": {"unarmed strike": 2}}}
+    actions |= {"flurry": {"takes": {"unarmed strike": 2}, "requires": {"a level": "@level"}}}
+    actions |= {"sip": {"damage": {"cold": 1}, "drains": "half", "uses_up": True, "assumes": {"grit": 1}}}
+    actions |= {"gasp": {"roll": "1d6", "only_while_down": True}}
     assert set().union(*actions.values()) == {name for name in Action.__struct_fields__ if hasattr(DefineAction, name)}
     page = sit(d20.link)
     press(page, "Sela")

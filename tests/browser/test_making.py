@@ -1,5 +1,7 @@
 """Making and advancing a character on a phone, and the Compendium view. The entries are a game master's own."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -208,3 +210,8 @@ def test_a_game_master_writes_changes_and_removes_an_entry_that_players_read(ser
     press(page, "Remove it")
     submit(page, "Remove")
     expect(page.get_by_role("main")).to_contain_text("Nothing matches.")
+    own = json.dumps([{"name": "Zap twice", "kind": "spell", "level": 2}]).encode()
+    with page.expect_file_chooser() as chooser:
+        page.get_by_text("Import", exact=True).click()
+    chooser.value.set_files({"name": "ours.json", "mimeType": "application/json", "buffer": own})
+    expect(page.get_by_role("main")).to_contain_text("Zap twice")

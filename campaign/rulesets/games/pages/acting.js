@@ -26,7 +26,16 @@ import {
   rollControls,
   usualLevel,
 } from "./adjusting.js";
-import { countedEffects, effectChips, forbidden, ignored, oddsWithout, sameAs } from "./counted.js";
+import {
+  countedEffects,
+  effectChips,
+  forbidden,
+  ignored,
+  isPassing,
+  lastingEffects,
+  oddsWithout,
+  sameAs,
+} from "./counted.js";
 import {
   actionCalled,
   actionsOf,
@@ -35,6 +44,7 @@ import {
   needsTarget,
   possibleTargets,
   takesTarget,
+  waysToCast,
 } from "./game.js";
 import { assumptions, inBrief, inDetail } from "./odds.js";
 import { walking } from "./walking.js";
@@ -58,11 +68,12 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
   openDialog(name ? `${nameOf(character)}: ${value ?? name}` : `${nameOf(character)} acts`, (dialog) => {
     const isThere = shown.state.characters[character];
     const offered = value && name ? [{ name, action: actionCalled(character, name) }] : actionsOf(character);
+    const kin = name ? offered.filter((each) => waysToCast(character, name).includes(each.name)) : offered;
     const whole = offered.find((each) => each.name === draft.name) ?? (name ? undefined : offered[0]);
     if (!whole || !isThere) return h("p.empty", `${nameOf(character)} can't do that now.`);
     draft.name = whole.name;
     const walk = whole.action.takes ? walkThrough(whole) : undefined;
-    const choice = !name && !walk?.hasBegun && actionChoice(draft, offered);
+    const choice = (!name || kin.length > 1) && !walk?.hasBegun && actionChoice(draft, kin);
     if (walk && !walk.step) return [choice, answered(walk.answer, () => h("p.empty", "It takes nothing just now."))];
     const chosen = walk ? { name: walk.step, action: actionCalled(character, walk.step) } : whole;
     const { action } = chosen;
@@ -108,14 +119,19 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
         "div.aim",
         { key: id },
         targetButtons(draft, id, action, oddsOf(id), rollAtOnce),
-        effectChips(draft, theirs, `Effects against ${nameOf(id)}`, id === character ? undefined : character),
+        effectChips(
+          draft,
+          theirs.filter(isPassing),
+          `Effects against ${nameOf(id)}`,
+          id === character ? undefined : character,
+        ),
       );
     };
     const forbiddenBy = all.find((each) => each.forbiddenBy)?.forbiddenBy;
     const body = [
       above?.(),
       choice,
-      walk?.view,
+      walk && !walk.hasBegun && whole.action.text && h("p.hint.written", whole.action.text),
       action.text && h("p.hint.written", action.text),
       levelChoice(draft, character, action),
       price(character, action, draft.level),
@@ -123,8 +139,8 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
       forbiddenBy && forbidden(draft, character, forbiddenBy),
       countedEffects(
         draft,
-        common.filter((each) => each.name !== forbiddenBy),
-        !forbiddenBy && all.some((each) => each.effects.length),
+        common.filter((each) => each.name !== forbiddenBy && isPassing(each)),
+        !forbiddenBy && all.some((each) => each.effects.some(isPassing)),
       ),
       h(
         "div.stack",
@@ -134,6 +150,7 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
           : inDetail(oddsOf(NOBODY)),
         assumptions(all),
       ),
+      lastingEffects(draft, effectsOn(ids), character),
       !name && outOfReach(character),
     ];
     const most = typeof action.most_targets === "number" ? ` of ${action.most_targets}` : "";
@@ -142,7 +159,7 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
       : isAimed && draft.several && `${draft.targets.length}${most} chosen`;
     return dialogForm(dialog, body, "Roll", () => roll(draft.targets), {
       disabled: isAimed && !draft.targets.length && !canWaitForTarget(action),
-      above: real?.view,
+      above: [walk?.view, real?.view],
       beside: hint && h("span.hint.grow", hint),
       labels: LABELS,
       look: isAtOnce ? "gone" : undefined,

@@ -20,7 +20,7 @@ export function compendiumView() {
       hasClasses() && action("Make a character", () => openMaking(), { look: "small", icon: "people" }),
       shown.isGm && [
         action("New entry", () => openEntryForm({ kind: view.kind || "spell" }), { look: "small", icon: "plus" }),
-        fileButton("Import", ".json,.toml", ([file]) => importEntries(file).catch(complain), {
+        fileButton("Import", ".json", ([file]) => importEntries(file).catch(complain), {
           look: "small",
           disabled: !shown.canAct,
         }),

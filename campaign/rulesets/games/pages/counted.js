@@ -1,6 +1,6 @@
 /** The odds of a roll and the effects that count for it, of which any can be left out. */
 
-import { button, C, call, capital, explained, h, nameOf } from "campaign";
+import { button, C, call, capital, explained, h, nameOf, shown } from "campaign";
 import { LABELS } from "./adjusting.js";
 
 /** @typedef {{name: string, character: string, does: string, through?: string}} Counted */
@@ -63,6 +63,31 @@ export function effectChips(draft, effects, label, actor) {
     });
   };
   return effects.length > 0 && h("div.chips.counted", { role: "group", "aria-label": label }, effects.map(chip));
+}
+
+/** A class, an ancestry, their features and their gear count in nearly every roll. @param {Counted} effect */
+export function isPassing({ name, character }) {
+  const { taken } = shown.state.characters[character] ?? {};
+  const isWorn = (/** @type {Item} */ item) => item.owner === character && item.worn && item.name === name;
+  return !taken || !(name in taken || Object.values(shown.state.items).some(isWorn));
+}
+
+/** They are folded away, or they would bury the targets. @param {Json} draft @param {Counted[]} effects @param {string} actor */
+export function lastingEffects(draft, effects, actor) {
+  const lasting = effects.filter((each) => !isPassing(each));
+  const bearers = [...new Set([actor, ...lasting.map(({ character }) => character)])];
+  /** @param {string} id */
+  const theirs = (id) =>
+    effectChips(
+      draft,
+      lasting.filter(({ character }) => character === id),
+      `Of ${nameOf(id)}`,
+      id,
+    );
+  return (
+    lasting.length > 0 &&
+    h("details", h("summary", "Features and gear that count"), h("div.stack", bearers.map(theirs)))
+  );
 }
 
 /** Those that count whoever the target is. @param {Json} draft @param {Counted[]} effects @param {boolean} [areMore] */

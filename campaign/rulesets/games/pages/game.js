@@ -38,13 +38,25 @@ const mentions = ({ text, ...action }, pattern) => pattern.test(JSON.stringify(a
 /** @param {Json} action */
 export const readsValue = (action) => mentions(action, /@value\b/i);
 
+/** @param {string} spell */
+export const asARitual = (spell) => `${spell} (ritual)`;
+
+/** A spell's own action and its variants, without those that it leads to. @param {string} id @param {string} spell @returns {string[]} */
+export const waysToCast = (id, spell) =>
+  (shown.state.characters[id]?.spells?.[spell]?.actions ?? []).filter(
+    (/** @type {string} */ name) => !ownActions(id)[name]?.template,
+  );
+
 /** All that a character has, their own first. A template counts while an effect grants it. @param {string} id */
 function repertoire(id) {
   const { spells = {}, granted = [] } = shown.state.characters[id] ?? {};
   const own = heldActions(id);
+  const putAway = Object.keys(spells)
+    .filter((spell) => !spells[spell].prepared)
+    .flatMap((spell) => waysToCast(id, spell).filter((name) => name !== asARitual(spell)));
   const theGames = Object.entries(game().actions ?? {}).filter(([name]) => !among(name, own));
   return [...Object.entries(own), ...theGames]
-    .filter(([name]) => spells[name]?.prepared !== false)
+    .filter(([name]) => !putAway.includes(name))
     .map(([name, action]) => ({ name, action: inFull(action), isOwn: Object.hasOwn(own, name) }))
     .filter(({ name, action }) => !action.template || granted.map(nameKey).includes(nameKey(name)));
 }
@@ -161,7 +173,9 @@ export const takesTarget = (actor, action) =>
   !action.only_self &&
   (needsTarget(action, actor) ||
     action.most_targets !== undefined ||
-    chainOf(actor, action).some((each) => each.heals !== undefined || each.results?.some(befalls)));
+    // What is done from the ground, such as a save against death, befalls whoever does it.
+    (!action.only_while_down &&
+      chainOf(actor, action).some((each) => each.heals !== undefined || each.results?.some(befalls))));
 
 /** @param {Character} character @param {string} name @returns {number | undefined} */
 export const valueIn = ({ attributes = {}, derived = {} }, name) => derived[name] ?? attributes[name];

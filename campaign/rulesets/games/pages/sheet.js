@@ -18,8 +18,7 @@ import { openAction } from "./acting.js";
 import { openDefinition } from "./action-form.js";
 import { growthTools } from "./advancing.js";
 import { featurePanels, printedFeatures } from "./features.js";
-import { actionsOf, game, heldActions, ownActions, reactionsOf } from "./game.js";
-import { castings } from "./spells.js";
+import { actionsOf, game, heldActions, ownActions, reactionsOf, waysToCast } from "./game.js";
 
 const SMALL = { look: "small quiet" };
 
@@ -28,8 +27,8 @@ const isAGameFromAFile = () => Boolean(shown.state.game) || shown.state.rules ==
 
 /** @param {string} id @param {Character} character */
 export function actionPanel(id, character) {
-  const isNoSpell = (/** @type {string} */ name) => !castings(character).includes(name);
-  const [offered, own] = [actionsOf(id).filter(({ name }) => isNoSpell(name)), Object.keys(ownActions(id))];
+  const castings = Object.keys(character.spells ?? {}).flatMap((spell) => waysToCast(id, spell));
+  const [offered, own] = [actionsOf(id).filter(({ name }) => !castings.includes(name)), Object.keys(ownActions(id))];
   const acts = controls(id) && !isDead(character);
   if (!offered.length && !own.length && !(acts && isAGameFromAFile())) return undefined;
   const chips = offered.map(({ name }) =>

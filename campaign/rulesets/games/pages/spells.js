@@ -17,7 +17,7 @@ import {
   tick,
 } from "campaign";
 import { openAction } from "./acting.js";
-import { actionsOf, game, levelsFrom, ownActions, supplyAt } from "./game.js";
+import { actionsOf, asARitual, game, levelsFrom, ownActions, supplyAt } from "./game.js";
 import { levelName, openEntry } from "./library.js";
 
 /** @param {Json} character @returns {[number, [string, Json][]][]} */
@@ -35,12 +35,6 @@ export function spellFilter(character) {
   const upTo = levelsFrom({ level: 1 }).findLast((level) => slotsAt(character, level));
   return upTo ? { among: Object.keys(character.classes ?? {})[0], upTo, levels: `0 ${upTo}` } : {};
 }
-
-/** @param {string} name */
-const asARitual = (name) => `${name} (ritual)`;
-
-/** Those that the list of spells has a place for. @param {Character} character */
-export const castings = ({ spells = {} }) => Object.keys(spells).flatMap((name) => [name, asARitual(name)]);
 
 /** @param {string} id @param {Character} character @param {() => void} add */
 export function spellPanel(id, character, add) {

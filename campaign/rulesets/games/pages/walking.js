@@ -44,7 +44,6 @@ export function walking(character) {
       step: steps[at],
       hasBegun: told.size > 0,
       view: [
-        action.text && !told.size && h("p.hint.written", action.text),
         h("div.chips", { role: "group", "aria-label": `The parts of ${name}` }, steps.map(chip)),
         told.size > 0 && h("p.told", { role: "status" }, [...told.values()].at(-1)),
       ],
