@@ -17,7 +17,10 @@ _EVENINGS = {
         NewCampaign("The Salt Road"),
         (NewSeat("Tamsin's player", "player", ("tamsin",)), NewSeat("Shared display", "viewer")),
     ),
-    "d20.jsonl": (NewCampaign("The Sunken Keep", game="d20"), (NewSeat("Sela's player", "player", ("sela",)),)),
+    "d20.jsonl": (
+        NewCampaign("The Sunken Keep", game="d20"),
+        tuple(NewSeat(f"{name}'s player", "player", (name.lower(),)) for name in ("Sela", "Torvin", "Ilse", "Brannoc")),
+    ),
 }
 
 

@@ -1,0 +1,133 @@
+"""An evening of the d20 demo, by taps alone: four phones and the game master's laptop. Real dice settle what matters."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.conftest import PHONE
+from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit, tick
+from tests.support.server import Server
+
+WARDEN = "Shape in the water"
+
+
+def aim(page, *names):
+    settle(page)
+    for name in names:
+        dialog(page).locator(".target", has_text=name).click()
+
+
+def throw(page, **handfuls):
+    tick(page, "Real dice")
+    for handful, faces in handfuls.items():
+        for number, face in enumerate(faces, 1):
+            fill(page, f"{handful.capitalize()}, die {number}", face)
+
+
+def use(page, action, *targets, **handfuls):
+    press(page, action)
+    throw(page, **handfuls)
+    aim(page, *targets)
+    submit(page, "Roll")
+
+
+def end_the_fight(laptop, *ticks):
+    press(laptop, "More for the encounter")
+    press(laptop, "End the encounter")
+    for each in ticks:
+        dialog(laptop).get_by_role("checkbox", name=each).check()
+    submit(laptop, "End it")
+
+
+def test_a_party_of_level_five_plays_an_evening(tmp_path, sit):
+    with Server(tmp_path, "--demo") as server:
+        # The links are printed once the demo has been played, and a stop waits for that.
+        server.stop()
+        server.start()
+        link, *links = re.findall(r"http\S+/c/\S+", server.output.read_text())[3:8]
+        gm, laptop = server.client(link), sit(link)
+        sela, torvin, ilse, brannoc = (sit(each, PHONE) for each in links)
+
+        def sheet(name):
+            return next(each for each in gm.state().state["characters"].values() if each["name"] == name)
+
+        def hp(name):
+            return sheet(name)["hp"]["current"]
+
+        def told(words):
+            expect(laptop.locator(".entry").first).to_contain_text(words)
+
+        end_the_fight(laptop)
+        go_to(laptop, "Bestiary")
+        press(laptop, "Spring The cistern")
+        told("An encounter begins")
+
+        # Spells, one of them kept up.
+        press(torvin, "Bless")
+        aim(torvin, "Sela", "Torvin", "Brannoc")
+        submit(torvin, "Roll")
+        assert set(sheet("Torvin")["conditions"]) == {"blessed", "concentrating"}
+        use(ilse, "Fireball", WARDEN, "Sluice eel 1", damage=[6, 6, 6, 6, 4, 4, 4, 4])
+        assert (scorched := hp(WARDEN)) in (114 - 20, 114 - 40)
+        expect(ilse.locator(".spell-level", has_text="Level 3")).to_contain_text("1 of 2 left")
+
+        # A hit that its maker adds to.
+        use(sela, "Rapier", WARDEN, roll=[15, 1], damage=[6])
+        sela.get_by_role("group", name="React").get_by_role("button", name="Sneak Attack").click()
+        told("reacts with Sneak Attack")
+        assert hp(WARDEN) <= scorched - 10 - 3
+
+        # The warden's two attacks: one is turned aside, and the other breaks Torvin's concentration.
+        press(laptop, f"Act with {WARDEN}")
+        throw(laptop, roll=[8], damage=[6, 6])
+        aim(laptop, "Ilse")
+        press(laptop, "Roll")
+        expect(dialog(laptop).locator(".told")).to_contain_text("hit, 16 damage")
+        press(ilse, "Shield, level 1")
+        told("Shield")
+        throw(laptop, roll=[19], damage=[8])
+        aim(laptop, "Torvin")
+        submit(laptop, "Roll")
+        assert (hp("Ilse"), hp("Torvin")) == (25, 36)
+        press(torvin, "More for concentration for 12 damage")
+        throw(torvin, roll=[1, 1])
+        submit(torvin, "Roll")
+        assert sheet("Torvin")["conditions"] == sheet("Brannoc")["conditions"] == {}
+
+        # Ilse goes down, and is raised.
+        press(laptop, f"Act with {WARDEN}")
+        press(laptop, "Undertow")
+        throw(laptop, roll=[1], damage=[8, 8, 8, 8])
+        aim(laptop, "Ilse")
+        submit(laptop, "Roll")
+        use(ilse, "Death save", roll=[5])
+        assert sheet("Ilse")["resources"]["death failures"]["current"] == 1
+        use(torvin, "Healing Word", "Ilse", healing=[4])
+        assert (hp("Ilse"), sheet("Ilse")["resources"]["death failures"]["current"]) == (11, 0)
+
+        # A champion's 19 is critical.
+        before = hp(WARDEN)
+        use(brannoc, "Longsword", WARDEN, roll=[19], damage=[8, 8])
+        assert before - hp(WARDEN) == 16 + 4 + 2
+        end_the_fight(laptop, "loot")
+
+        use(torvin, "Spend a hit die", healing=[5])
+        assert hp("Torvin") == 36 + 5 + 3
+        press(laptop, "Rest")
+        choose(laptop, "Kind", "Long")
+        submit(laptop, "Rest")
+        expect(ilse.locator(".spell-level", has_text="Level 3")).to_contain_text("2 of 2 left")
+
+        # The fight's experience is enough for a level.
+        press(brannoc, "Can advance")
+        settle(brannoc)
+        press(brannoc, "STR")
+        press(brannoc, "DEX")
+        submit(brannoc, "Advance")
+        fighter = sheet("Brannoc")
+        assert (fighter["classes"], fighter["hp"], fighter["derived"]["STR"]) == (
+            {"Fighter": 6},
+            {"current": 58, "max": 58},
+            19,
+        )
+        expect(button(brannoc, "Can advance")).to_have_count(0)
