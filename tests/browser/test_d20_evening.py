@@ -1,4 +1,4 @@
-"""An evening of the d20 demo, by taps alone: four phones and the game master's laptop. Real dice settle what matters."""
+"""An evening of the d20 demo, by taps alone, on four phones and a laptop. Real dice settle what matters."""
 
 import re
 

@@ -1,12 +1,12 @@
 /** A sheet's spells, by level, and preparing them. */
 
 import {
-  act,
   action,
   button,
   controls,
   dialogForm,
   h,
+  iconAction,
   iconButton,
   isDead,
   nameOf,
@@ -82,9 +82,6 @@ export function spellPanel(id, character, add) {
   );
 }
 
-/** @param {string} character @param {string} entry */
-const remove = (character, entry) => act({ type: "remove_from_sheet", character, entry, kind: "spell" });
-
 /** @param {string} id */
 export function openPreparing(id) {
   /** @type {Record<string, boolean>} */
@@ -106,7 +103,7 @@ export function openPreparing(id) {
           ? tick(words, changes[name] ?? prepared, (isOn) => (changes[name] = isOn), { class: ["grow"] })
           : h("div.grow", words),
         iconButton("book", `Read ${name}`, () => openEntry("spell", name)),
-        iconButton("close", `Remove ${name}`, () => remove(id, name)),
+        iconAction("close", `Remove ${name}`, { type: "remove_from_sheet", character: id, entry: name, kind: "spell" }),
       );
     };
     const body = levels.map(([level, named]) => part(levelName(level), h("ul.listing", named.map(row))));
