@@ -98,6 +98,21 @@ def test_importing_again_keeps_what_play_has_done_and_can_be_undone(gm):
     assert gm.character(id)["resources"]["gp"] == {"current": 90}
 
 
+def test_a_first_file_takes_the_place_of_a_sheet_that_was_made_here(gm):
+    made = {"ancestry": "Hill Dwarf", "classes": {"Cleric": 2}, "attributes": {"AC": 19, "insight": 9, "luck": 1}}
+    gm.do("create_character", id="hedda", name="Hedda", party=True, equipment=["Chain Mail"], **made)
+    gm.do("wound", character="hedda", amount=4)
+    assert bring(gm, beyond())[1] == "hedda"
+    assert (gm.character("hedda")["hp"], gm.character("hedda")["ancestry"]) == (
+        {"current": 20, "max": 24},
+        "Mountain Dwarf",
+    )
+    assert values(gm, "hedda", "AC", "CON", "WIS", "insight", "luck") == [19, 15, 16, 5, 1]
+    [mail] = items(gm, "Chain Mail")
+    gm.do("take_off", item=mail)
+    assert values(gm, "hedda", "AC") == [13]
+
+
 @pytest.mark.parametrize("file", [foundry(is_old=True), foundry(is_old=False), {"actor": foundry(is_old=False)}])
 def test_a_foundry_actor_of_any_layout_brings_a_class_of_its_own(gm, file):
     entry, id = bring(gm, file)
@@ -115,7 +130,7 @@ PAPER |= {"Wpn Name": "Long sword", "Wpn1 AtkBonus": "+7", "Wpn1 Damage": "1d8 +
 WIZARDS = {
     "ClassLevel": "Paladin 5",
     "HPMax": "44",
-    "Equipment": "Leather armor, scale mail, a shield\n3 javelins",
+    "Equipment": "Leather armor, scale mail, a shield\n3 javelins\n- Clothes, Fine",
     "SlotsTotal 19": ("4", 52, 457),
     "Spells 1015": ("Shield", 41, 422),
     "Spells 1014": ("Glimmer", 40, 607),
@@ -123,7 +138,7 @@ WIZARDS = {
 BEYONDS = {
     "CLASS  LEVEL": "Paladin 5",
     "MaxHP": "44",
-    **{f"Eq Name{at}": name for at, name in enumerate(("Leather", "Scale Mail", "Shield", "Javelin"))},
+    **{f"Eq Name{at}": name for at, name in enumerate(("Leather", "Scale Mail", "Shield", "Javelin", "Clothes, Fine"))},
     "Eq Qty3": "3",
     "spellHeader0": ("=== CANTRIPS ===", 0, 600),
     "spellName0": ("Glimmer", 0, 580),
@@ -139,6 +154,7 @@ def test_a_pdf_wears_the_armor_that_explains_its_armor_class(gm, fields):
     assert values(gm, id, "STR", "AC", "athletics", "athletics_training") == [16, 16, 6, 1]
     assert (sheet["hp"]["max"], sheet["resources"]["gp"]["current"], len(items(gm, "Javelin"))) == (44, 1200, 3)
     assert {name: it["level"] for name, it in sheet["spells"].items()} == {"Glimmer": 0, "Shield": 1}
+    assert items(gm, "Clothes, Fine")
     assert blow(gm, id, "Longsword", 8) == (17, 11)
     gm.do("take_off", item=items(gm, "Scale Mail")[0])
     assert values(gm, id, "AC") == [12]

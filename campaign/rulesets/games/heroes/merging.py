@@ -17,7 +17,7 @@ from campaign.rulesets.games.values import follow_hit_points
 from events.character import CharacterVeiled
 from events.games.compendium import ChoiceMade, ChoiceOpened, ClassAdvanced, EntryDropped, EntryTaken, SpellsPrepared
 from events.games.effects import EffectDefined, EffectKind, EffectRemoved
-from events.games.game import Effect
+from events.games.game import Effect, Game
 from events.games.imports import Brought
 from events.games.play import ActionRemoved, ActionsDefined, TextSet
 from events.gear import ItemDestroyed, ItemEdited, ItemWorn
@@ -44,6 +44,19 @@ def brought_by(file: SheetFile) -> Brought:
     )
 
 
+def _as_if_brought(made_here: SheetFile, game: Game) -> Brought:
+    """What a first file takes the place of, or its totals would be off: typed totals, and the sheet's own build."""
+    derived = {name.casefold() for name in game.derived}
+    built = [it for it in made_here.taken if it.kind != "spell"]
+    names = {
+        "values": [name for name in made_here.values if name.casefold() in derived],
+        "taken": [entry_id(it.kind, it.name) for it in built],
+        "features": [it.name for it in built],
+        "actions": [name for it in built for name in it.actions],
+    }
+    return Brought(names=names)
+
+
 def _differing(new: Mapping[str, T], old: Mapping[str, T]) -> dict[str, T]:
     return {name: value for name, value in new.items() if old.get(name) != value}
 
@@ -53,7 +66,8 @@ class Merger:
 
     def __init__(self, scene: Scene, character: Character, file: SheetFile, before: Brought | None) -> None:
         self._scene, self._character, self._id, self._file = scene, character, character.id, file
-        self._old, self._before = file_of(scene.state, character, is_gm=True), before or Brought()
+        self._old = file_of(scene.state, character, is_gm=True)
+        self._before = before or _as_if_brought(self._old, game_in(scene.state))
 
     def merge(self, *, is_new: bool) -> None:
         scene, character, file = self._scene, self._character, self._file

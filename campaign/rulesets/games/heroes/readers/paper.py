@@ -33,6 +33,7 @@ _TEXTS = {
     "Attacks": ["attacksspellcasting", "actions1", "actions2"],
     "Treasure": ["treasure"],
 }
+_BETWEEN = re.compile(r"(?i)(?:[;•]|,(?! ?(?:light|heavy|hand|hempen|silk) *(?:[,(]|$)))(?![^()]{0,99}\))")
 _SAME_COLUMN, _SAME_ROW = 60, 5
 """In points."""
 
@@ -74,7 +75,8 @@ class _Form:
             )
         name, hp = line(self._text("charactername", "charactername2")), number(self._text("hpmax", "maxhp"))
         if not name or hp < 1:
-            raise Invalid("This sheet needs a character's name and a hit point maximum. Fill them in, and save it.")
+            missing = "hit point maximum" if name else "character's name"
+            raise Invalid(f"This sheet has no {missing}. Fill that in, and save it.")
         classes, scores = list(self._classes()), {it.upper(): self._score(it) for it in ABILITIES}
         level = sum(it.level for it in classes)
         figures = {
@@ -166,10 +168,9 @@ class _Form:
         for field in self._numbered("eqname"):
             count = number(self._text(field.name.replace("name", "qty")))
             yield Gear(name=line(field.value) or "?", count=max(1, count))
-        for part in re.split(
-            r"(?:[\r\n;•]|,(?! ?(?:light|heavy|hand|hempen|silk)\s*(?:[,(\r\n]|$)))(?![^()]{0,99}\))",
-            self._text("equipment"),
-        ):
+        # In a list with bullets, a comma is part of a name, as in "Clothes, Fine".
+        rows = self._text("equipment").splitlines()
+        for part in (it for row in rows for it in ([row] if row.startswith(("- ", "* ")) else _BETWEEN.split(row))):
             name = re.sub(r"(?i)^([-*] *|(an?|and) )+", "", line(part)).rstrip(".")
             counted = re.fullmatch(
                 r"(\d{1,4}) ?x? (?!f(?:ee|oo)?t)(.+)|(.+?) (?:[x×] ?(\d{1,4})|\([x×]?(\d{1,4})\))", name
