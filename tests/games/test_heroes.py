@@ -176,6 +176,7 @@ def test_an_armor_class_that_nothing_explains_gives_way_to_armor(gm):
         (encoded(beyond())[:-9], "whole"),
         (encoded([beyond(), beyond()]), "2 characters"),
         (encoded(beyond()["data"] | {"classes": [7]}), "missing"),
+        (encoded(beyond()["data"] | {"baseHitPoints": "N/A"}), "missing"),
         (encoded(foundry(is_old=False) | {"type": "npc"}), "bestiary"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
@@ -183,6 +184,12 @@ def test_an_armor_class_that_nothing_explains_gives_way_to_armor(gm):
 def test_a_file_that_cant_be_read_is_refused_with_the_cause(content, word):
     with pytest.raises(Invalid, match=word):
         read_character(content)
+
+
+def test_scores_that_were_saved_as_text_are_read():
+    data = beyond()["data"]
+    as_text = data | {"stats": [{key: str(value) for key, value in it.items()} for it in data["stats"]]}
+    assert read_character(encoded(as_text)) == read_character(encoded(data))
 
 
 def test_a_pdf_that_takes_too_long_is_given_up(monkeypatch):

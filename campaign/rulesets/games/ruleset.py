@@ -13,7 +13,6 @@ GAMES = RuleSet(
         "projections.games",
         "campaign.rulesets.games",
         "campaign.rulesets.games.compendium",
-        "campaign.rulesets.games.heroes",
     ),
     plays_anywhere=True,
     columns=(columns.TEXT, columns.DAMAGE_TAKEN),

@@ -122,7 +122,7 @@ class _Sheet:
 
     def _score(self, id: int, modifiers: list[Any]) -> int:
         def given(table: str) -> int:
-            return sum(number(it.get("value")) for it in each(self.data.get(table)) if it.get("id") == id)
+            return sum(number(it.get("value")) for it in each(self.data.get(table)) if number(it.get("id")) == id)
 
         name = f"{IN_FULL[_STATS[id]]}-score"
         raised = (it for it in _of(modifiers, "bonus", "ability-score-maximum") if it.get("statId") in (id, None))
@@ -153,7 +153,7 @@ class _Sheet:
             for it in self.classes
             for part in ("definition", "subclassDefinition")
         )
-        ability = _STATS.get(next(filter(None, casting), 0))
+        ability = _STATS.get(number(next(filter(None, casting), 0)))
         shown |= {name.upper(): score for name, score in self.scores.items()} | self._slots()
         shown |= {
             "AC": self._armor_class(),
@@ -221,7 +221,7 @@ class _Sheet:
 
     def _hit_points(self) -> int:
         data = self.data
-        total = number(data["baseHitPoints"]) + number(data.get("bonusHitPoints")) + self.mods["con"] * self.level
+        total = int(data["baseHitPoints"]) + number(data.get("bonusHitPoints")) + self.mods["con"] * self.level
         for it in _of(self.all, "bonus", "hit-points-per-level"):
             owner, _ = self.origins.get(it.get("componentId"), (None, None))
             total += self._worth(it) * (number(owner["level"]) if owner else self.level)

@@ -1,0 +1,29 @@
+"""The command that a character's file becomes. `heroes` does the work, and is loaded only then."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+from campaign import limits
+from campaign.engine.command import Command, Telling, command
+from campaign.engine.scene import Scene
+from events.wording import called
+
+File = Annotated[str, Meta(min_length=1, max_length=limits.CHARACTER_FILE_BYTES, extra={"text": "prose"})]
+
+
+@command("import_character", label="Import a character", runs_alone=True, most_bytes=limits.ROSTER_BYTES)
+class ImportCharacter(Command):
+    """Add the character of an exported `file`, given as its text, or update them and keep what play has done.
+
+    This is the command that an uploaded character becomes. A new one joins the party, unless the file or `party` says
+    otherwise.
+    """
+
+    file: Annotated[File, called("The text of the file")]
+    party: Annotated[bool | None, called("In the party")] = None
+
+    def decide(self, scene: Scene) -> Telling:
+        from campaign.rulesets.games.heroes.importing import import_character
+
+        return import_character(scene, self.file, self.party)
