@@ -28,7 +28,9 @@ def wizard(id: int, level: int) -> bytes:
         "race": {"fullName": "High Elf"},
         "classes": [{"id": 1, "level": level, "definition": {"name": "Wizard", "spellCastingAbilityId": 4}}],
         "classSpells": [{"spells": [{"definition": it | {"description": _WORDS}} for it in spells]}],
-        "inventory": [{"equipped": True, "definition": it | {"description": _WORDS}} for it in things],
+        "inventory": [
+            {"equipped": True, "definition": it | {"description": _WORDS, "grantedModifiers": []}} for it in things
+        ],
     }
     return msgspec.json.encode({"data": data})
 

@@ -10,7 +10,7 @@ from campaign.rosters.kinds import is_a_character
 from campaign.rulesets.games.files import shipped_file
 from campaign.rulesets.games.heroes.readers.files import read_character
 from tests.games.embers import act
-from tests.games.heroes import beyond, fifth_edition, foundry, pdf
+from tests.games.heroes import beyond, fifth_edition, foundry, pdf, thing
 from tests.support.cast import arrow, hero
 from tests.support.table import Table
 
@@ -184,6 +184,11 @@ def test_an_armor_class_that_nothing_explains_gives_way_to_armor(gm):
 def test_a_file_that_cant_be_read_is_refused_with_the_cause(content, word):
     with pytest.raises(Invalid, match=word):
         read_character(content)
+
+
+def test_a_file_that_was_saved_without_what_gear_does_leaves_that_to_the_compendium(gm):
+    _, id = bring(gm, beyond()["data"] | {"inventory": [thing("Ring of Protection", equipped=True)]})
+    assert values(gm, id, "AC", "wis_save") == [11, 6]
 
 
 def test_scores_that_were_saved_as_text_are_read():

@@ -164,6 +164,9 @@ class _Sheet:
         if ability:
             shown["spell_dc"] = 8 + self.proficiency + self.mods[ability] + self._bonus("spell-save-dc")
             shown["spell_attack_bonus"] = self._bonus("spell-attacks")
+        if self.items and not any("grantedModifiers" in it["definition"] for it in self.items):
+            # Some programs save the file without what gear does. Totals without it would cancel the compendium's.
+            shown = {}
         spent = {f"level {it.get('level')} slots": number(it.get("used")) for it in each(data.get("spellSlots"))}
         spent["pact slots"] = sum(number(it.get("used")) for it in each(data.get("pactMagic")))
         spent["hit dice"] = sum(number(it.get("hitDiceUsed")) for it in self.classes)
