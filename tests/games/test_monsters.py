@@ -89,6 +89,16 @@ def test_extra_damage_counts_in_one_hand_and_in_two_and_a_critical_doubles_it(gm
     assert dealt(act(gm, "it", "Pike (two handed)", "odo", roll=[20], damage=[10, 1, 1, 10, 1, 1])) == 27
 
 
+def test_a_clipped_style_is_read_too(gm):
+    assert not spawn(
+        gm,
+        Ray="Ranged Spell Attack: +5 to hit, 60ft., one target, 5 (2d4) cold + 2 (1d4) fire.",
+        Mist="Each creature in area: 7 (2d6) acid (DC 13 Con half).",
+    )
+    assert dealt(act(gm, "it", "Ray", "odo", roll=[15], damage=[1, 2, 3])) == 6
+    assert dealt(act(gm, "it", "Mist", "odo", roll=[13], damage=[4, 4])) == 4
+
+
 def test_a_hit_on_the_dying_marks_a_failure(gm):
     spawn(gm, Claw=f"{HIT}, and the target is knocked prone.")
     gm.do("wound", character="odo", amount=90)
@@ -100,6 +110,7 @@ def test_a_hit_on_the_dying_marks_a_failure(gm):
     "words",
     [
         f"{HIT.replace('7 (', '9 (')}.",
+        "Ranged Spell Attack: +5 to hit, one target. Hit: 5 (2d4) of the mood's type.",
         f"{HIT} for each eye that it has open.",
         f"{HIT}. Against a sleeper it deals an extra 7 (2d6) cold damage.",
         "Each one near must make a DC 12 Wisdom saving throw, taking 7 (2d6) cold damage on a failed save. "
@@ -209,6 +220,8 @@ def test_a_swarm_deals_less_when_it_is_bloodied(gm):
         ("The beast makes two bite attacks or three claw attacks.", [{"Bite": 2}, {"Claw": 3}]),
         ("The beast makes two melee attacks.", [{"Bite": 2}, {"Claw": 2}]),
         ("The beast makes four attacks: one with its bite and two with its claws.", []),
+        ("The beast attacks once with its bite and twice with its claws.", [{"Bite": 1, "Claw": 2}]),
+        ("Blast then one Bite and two Claws.", [{"Blast": 1, "Bite": 1, "Claw": 2}]),
         ("The beast makes two tail attacks.", []),
     ],
 )
@@ -216,6 +229,12 @@ def test_a_multiattack_takes_its_attacks(gm, words, ways):
     report = spawn(gm, Multiattack=words, Bite=HIT, Claw=HIT, Blast=BLAST)
     assert [each["takes"] for each in gm.character("it")["actions"].values() if "takes" in each] == ways
     assert bool(report) == (not ways)
+
+
+def test_a_save_after_both_attacks_is_no_action_of_its_own(gm):
+    rider = "If both hit, the target must succeed on a DC 12 Strength saving throw or be knocked prone."
+    assert spawn(gm, Multiattack=f"It makes two claw attacks. {rider}", Claw=HIT) == {"Multiattack": (True, rider)}
+    assert gm.character("it")["actions"]["Multiattack"]["takes"] == {"Claw": 2}
 
 
 def test_limited_uses_run_out_and_come_back(gm):
@@ -290,6 +309,12 @@ def test_a_caster_has_slots_innate_uses_and_its_own_figures(gm):
         assert act(gm, "it", spell, "odo", roll=[face]).outcome["result"] == result
         with pytest.raises(Refused, match="left"):
             act(gm, "it", spell, "odo")
+
+
+def test_slots_of_one_level_pay_for_lower_spells(gm):
+    spawn(gm, traits={"Spellcasting": "Its spell save DC is 13.\n1st-3rd level (2 3rd-level slots): burning hands"})
+    assert dealt(act(gm, "it", "Burning Hands", "odo", roll=[1], damage=[1] * 5)) == 5
+    assert left(gm, "spell slots") == 1
 
 
 def test_a_saved_character_keeps_features_own_conditions_spells_and_gear(gm):

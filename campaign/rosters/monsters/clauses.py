@@ -166,7 +166,7 @@ def _either_way(reader: Reader, found: Found) -> None:
 
 @_clause(
     rf"if (?:the|its) (?:saving throw|save) fails by (?P<by>\d+) or more|failure by (?P<by2>\d+) or more"
-    rf"|if {TARGET} fails (?:the (?:saving throw|save) )?by (?P<by3>\d+) or more"
+    rf"|(?:if {TARGET}|{TARGET} that) fails (?:the (?:saving throw|save) )?by (?P<by3>\d+) or more"
     r"|if its saving throw result is (?P<total>\d+) or lower"
 )
 def _bad_failure(reader: Reader, found: Found) -> None:
@@ -202,7 +202,8 @@ def _a_repeat_ends_it(reader: Reader, found: Found) -> None:
 
 
 @_clause(
-    rf"(?:(?:if (?:{ITS}|an? (?:creature|target)'s|the) saving throw is successful|if {TARGET} successfully saves"
+    rf"(?:(?:if (?:{ITS}|an? (?:creature|target)'?s|the) (?:saving throw|save) is successful"
+    rf"|when it succeeds on a saving throw|if {TARGET} successfully saves"
     r"(?: against the effect)?)(?:,? or (?:if )?the effect (?:ends for it|on it ends))?, "
     rf"{TARGET}|{TARGET} that (?:succeeds on the saving throw|successfully saves)|success: {TARGET})"
     r" is immune to [^,]{1,90}? for (?:the next )?(\d+) hours?$"
@@ -352,7 +353,7 @@ def _no_speed(reader: Reader, found: Found) -> None:
     _change(reader, "set", {"speed": 0, "immobile": 1})
 
 
-@_clause(rf"{ITS} speed (?:decreases|is reduced) by (\d\d?) feet")
+@_clause(rf"{ITS} speed (?:decreases|is reduced) by (\d\d?)(?: feet)?")
 def _less_speed(reader: Reader, found: Found) -> None:
     _change(reader, "set", {"speed": f"max(0,@speed-{found[1]})*(1-@immobile)"})
 
@@ -386,7 +387,7 @@ def _disadvantage(reader: Reader, found: Found) -> None:
 
 
 @_clause(
-    rf"{MONSTER} can (?P<hits>automatically hit) the target with its \w+",
+    rf"{MONSTER} can (?P<hits>automatically hit) the target with its \w+(?: \w+)?(?=,|$)",
     rf"{MONSTER} can \w+ only the grappled creature and has advantage on attack rolls to do so",
 )
 def _easy_prey(reader: Reader, found: Found) -> None:
@@ -458,21 +459,21 @@ def _until_its_turn(reader: Reader, found: Found) -> None:
     _lasts(reader, until="turn_end" if found[1].lower() == "end" else "turn_start")
 
 
-@_clause(rf"until the (start|beginning|end) of {MONSTER}'s next turn")
+@_clause(rf"until the (start|beginning|end) of {MONSTER}(?:'s|'|s) next turn")
 def _until_the_monsters_turn(reader: Reader, found: Found) -> None:
     _lasts(reader, until="source_turn_end" if found[1].lower() == "end" else "source_turn_start")
 
 
 _ENDING = (
     rf"(?:, with disadvantage if {MONSTER} is within line of sight)?"
-    r"(?:,? ending (?:the|this) (?:\w+ )?(?:effect|condition)s?(?: on itself)?"
-    r" (?:on a success(?:ful save)?|with a successful save))?"
+    r"(?:,? ending (?:the |this )?(?:\w+ )?(?:effect|condition)s?(?: on itself)?"
+    r" (?:on a success(?:ful save)?|with a success(?:ful save)?))?"
 )
 
 
 @_clause(
-    rf"(?:can |must )?(?:also )?repeats? the (?:saving throw|save) at the end of "
-    rf"(?:each of {ITS} turns|(?P<once>its next turn)(?: if it is still \w+)?){_ENDING}",
+    rf"(?:can |must )?(?:also )?repeats? the (?:saving throw|save) at (?:the )?end of "
+    rf"(?:(?:each of )?{ITS} turns|(?P<once>its next turn)(?: if it is still \w+)?){_ENDING}",
     rf"at the end of each of its turns, {TARGET} (?:can )?repeats? the (?:saving throw|save){_ENDING}",
 )
 def _repeated_save(reader: Reader, found: Found) -> None:
@@ -518,7 +519,7 @@ def _wakes(reader: Reader, found: Found) -> None:
     # Who it can be done to. A sheet has no size or type, and there is no map.
     rf"if {TARGET} is (?:{_SIZE}|an? (?:{_SIZE} |non-undead )?(?:creature|humanoid)(?: or a flammable object)?"
     r"(?: other than an? (?:undead|construct)(?: or (?:an? )?(?:undead|construct))?)?)"
-    rf"(?: grappled by {MONSTER})?(?: and {MONSTER} (?:doesn't have|isn't already) [\w ]{{1,40}})?(?=,|$)",
+    rf"(?: grappled by {MONSTER})?(?: and {MONSTER} (?:doesn't have|isn't already) [\w ]{{1,40}})?(?=,|$| it\b)",
     rf"if {MONSTER} isn't already (?:grappling|constricting) (?:a|another) (?:creature|target)",
     rf"if {TARGET} is a flammable object[^,]*, it (?:also catches fire|starts burning)$",
     r"has total cover against attacks and other effects outside (?:the )?[\w-]+(?: [\w-]+)?(?=,)",
@@ -552,12 +553,13 @@ def _wakes(reader: Reader, found: Found) -> None:
     rf"(?:is )?pushed (?:\d+ feet )?out of {MONSTER}'s space(?: into an unoccupied space[\w' ]*)?",
     rf"{MONSTER} (?:pulls|pushes) the target (?:up to )?\d+ feet straight (?:toward|away from) itself",
     r"hit or miss: the \w+ magically returns [\w' ]+$",
-    rf"{MONSTER} (?:can then|then|can) (?:fly|flies|moves?|swims?) up to (?:half )?its (?:\w+ )?speed$",
+    rf"{MONSTER} (?:can then|then|can) (?:fly|flies|moves?|swims?) up to (?:half )?its (?:\w+ )?speed"
+    r"(?: without provoking opportunity attacks)?$",
     # Breath is held for minutes, which is longer than a fight.
     r"(?:is )?(?:unable to breathe|at risk of suffocating|can't breathe)(?: unless it can breathe water)?",
     # How many it can hold
     rf"{MONSTER} can't (?:\w+|use (?:its|the same|this) [\w ]{{1,20}}? (?:on|against)|make \w+ attacks against)"
-    r" (?:another|other) (?:target|creature)s?",
+    r" (?:another|other|a different) (?:target|creature)s?",
     rf"{MONSTER} has \w+ \w+, each of which can grapple (?:only )?one (?:target|creature)",
     # The table counts what is done in a turn.
     r"can't make more than one attack on its turn",

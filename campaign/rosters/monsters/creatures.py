@@ -65,8 +65,8 @@ def _play(draft: Draft, features: list[tuple[Feature, Use]]) -> None:
     """Attacks and saves come first, since the rest can name them."""
     named, others = dict[str, str](), list[tuple[Feature, Use]]()
     for feature, use in features:
-        is_a_spell_list = "spellcasting" in use.name.lower()
-        if is_a_spell_list or not _has_a_roll(feature, use) or CHARGE.match(use.words):
+        names_others = "spellcasting" in use.name.lower() or use.name.startswith("Multiattack")
+        if names_others or not _has_a_roll(feature, use) or CHARGE.match(use.words):
             others.append((feature, use))
         elif not feature.section and not draft.is_d20:
             draft.keep_as_text(feature)

@@ -21,23 +21,27 @@ _SUBJECT = pattern(
     r"(?:(?:in|while in) [\w ]{1,30} form, |alternatively, |or )?[\w' -]{1,40}? "
     r"(?=(?:then |can |also )*(?:makes?|uses?|attacks)\b)"
 )
+_NO_SUBJECT = pattern(rf"(?:{COUNT} |<|can |uses? |makes? )(?!\w+ (?:makes|can|attacks)\b)")
+_TIMES = rf"(?P<count>once|twice|{COUNT})(?: times)?"
 _GLUE = pattern(r"[,:; —-]+|(?:and|then|also|can|either|makes?|it|he|she|if (?:available|able|it can))\b")
-_OR = pattern(rf",? or (?=(?:it |he |she )?(?:can )?makes? |uses |{COUNT} (?!<\d+>(?! attack)))")
+_OR = pattern(rf",? or (?=(?:it |he |she )?(?:can )?makes? |uses |{COUNT} )")
 _NAMED = tuple(
     map(
         pattern,
         (
             rf"(?P<count>{COUNT}) {_SORT}(?:attacks?,? )?(?:either )?(?:with|using) {_ITS}(?P<names>{_NAMES})"
             r"(?P<mixed> in any combination)?",
-            rf"(?P<count>{COUNT}) (?P<names>{_NAMES}) attacks?",
+            rf"(?P<count>{COUNT}) (?P<names>{_NAMES})(?: attacks?)?",
+            rf"(?:attacks )?{_TIMES} with {_ITS}(?P<names>{_NAMES})",
+            r"(?P<names><\d+>)(?P<count>)(?= then)",
             rf"(?P<count>{COUNT}) to (?P<names><\d+>)",
             rf"(?:uses?|attacks with) (?:either )?{_ITS}(?P<names>{_NAMES})"
-            rf"(?: (?P<count>once|twice|{COUNT})(?: times)?)?",
+            rf"(?: {_TIMES})?",
         ),
     )
 )
 _PROVISO = pattern(r", (?=(?:only one|each) of which|each one with)")
-_TOTAL = pattern(rf"(?P<count>{COUNT}) {_SORT}attacks?\b")
+_TOTAL = pattern(rf"(?P<count>{COUNT}) {_SORT}attacks?\b|attacks (?P<times>twice|{COUNT}(?= times))(?: times)?")
 
 
 def routines_in(words: str, actions: Mapping[str, Sequence[str]]) -> tuple[list[Routine], list[str]]:
@@ -88,9 +92,8 @@ def _marked(sentence: str, names: list[str]) -> str:
 
 
 def _alternatives(sentence: str, names: list[str], actions: Mapping[str, Sequence[str]]) -> list[Routine]:
-    if not (subject := _SUBJECT.match(sentence)):
-        raise Unread
-    parts, routines = _OR.split(sentence[subject.end() :], _MOST_ROUTINES), list[Routine]()
+    subject = None if _NO_SUBJECT.match(sentence) else _SUBJECT.match(sentence)
+    parts, routines = _OR.split(sentence[subject.end() if subject else 0 :], _MOST_ROUTINES), list[Routine]()
     for at, part in enumerate(parts):
         slots = _slots(part, names, actions)
         # In "one bite and two claws or two swords", nothing says what the swords take the place of.
@@ -106,11 +109,15 @@ def _alternatives(sentence: str, names: list[str], actions: Mapping[str, Sequenc
     return routines
 
 
+def _times(said: str | None) -> int:
+    return 1 if said in (None, "", "once") else 2 if said == "twice" else count_of(said or "")
+
+
 def _slots(text: str, names: list[str], actions: Mapping[str, Sequence[str]]) -> list[Slot]:
     slots, at, total, before = list[Slot](), 0, None, 0
     while at < len(text):
         if found := next(filter(None, (each.match(text, at) for each in _NAMED)), None):
-            count = {"once": 1, "twice": 2, None: 1}.get(found["count"]) or count_of(found["count"])
+            count = _times(found["count"])
             slots.append((count, [names[int(each)] for each in re.findall(r"<(\d+)>", found["names"])]))
         elif not total and (found := _TOTAL.match(text, at)):
             total, before = found, len(slots)
@@ -118,7 +125,7 @@ def _slots(text: str, names: list[str], actions: Mapping[str, Sequence[str]]) ->
             raise Unread
         at = found.end()
     if total:
-        count, listed = count_of(total["count"]), slots[before:]
+        count, listed = _times(total["count"] or total["times"]), slots[before:]
         attacks = sum(times for times, choices in listed if "attack" in actions[choices[0]])
         if not attacks:
             fitting = [name for name, tags in actions.items() if {"attack", total["sort"] or "attack"} <= set(tags)]

@@ -1,6 +1,7 @@
 """Phrases that both editions' stat blocks are made of, and the reading of damage."""
 
 import re
+from functools import lru_cache
 
 from campaign.rosters.monsters.block import ABILITIES
 from campaign.rosters.monsters.moves import Damage, Unread
@@ -25,10 +26,13 @@ AMOUNT = rf"(?:\d{{1,3}} ?\( ?{DICE} ?\)|\({DICE}\)|{DICE}|\d{{1,3}}(?: \(\d\))?
 PART = rf"{AMOUNT} (?:magical |nonmagical )?{TYPE} damage"
 DAMAGE = rf"{PART}(?:,? (?:plus|and|\+) {PART}){{0,5}}"
 MONSTER = r"(?:the|this) [\w-]+(?: (?!(?:and|or|if|until|for|can|is|has|in|to|on|at|while|with)\b)[\w-]+){0,3}"
-TARGET = rf"(?:(?:the|an?|that|each) (?:(?:{CONDITION}|affected) )?(?:target|creature|victim)\b(?!')|it\b(?!')|they\b)"
-ITS = r"(?:its|their|(?:the|that) (?:target|creature)'s)"
+TARGET = (
+    rf"(?:(?:the|an?|that|each) (?:(?:{CONDITION}|affected) )?(?:target|creature|victim)\b(?!')"
+    r"|target\b(?!')|it\b(?!')|they\b)"
+)
+ITS = r"(?:its|their|(?:the |that )?(?:target|creature)'?s)"
 PRINTS_A_ROLL = re.compile(
-    rf"[+-] ?\d+ to hit|attack(?: roll)?: ?[+-]|DC ?\d+ {ABILITY}(?: or {ABILITY})? sav|saving throw: DC", re.I
+    rf"[+-] ?\d+ to hit|attack(?: roll)?: ?[+-]|DC ?\d+ {ABILITY}(?: or {ABILITY})? (?:sav|half)|saving throw: DC", re.I
 )
 
 _PARTS = re.compile(rf"({AMOUNT}) (?:magical |nonmagical )?({TYPE})", re.I)
@@ -63,10 +67,36 @@ def _average(dice: str) -> float:
     return sum(int(count) * ((int(faces) + 1) / 2 if faces else 1) for count, faces in terms)
 
 
+_USUAL_SPELLINGS = tuple(
+    (re.compile(other, flags), usual)
+    for other, usual, flags in (
+        (r"—(?=or |plus )", ", ", 0),
+        (r" (?=[.,])|(?<=,)\.", "", 0),
+        (r"(?:\b|(?<=\d))ft\b(?:\.(?! [A-Z]|$))?", "feet", 0),
+        (r"\b(?:hp|HP)\b(?= max)", "hit point", 0),
+        (r"\b(?:hp|HP)\b", "hit points", 0),
+        (r"(?<=hit point max)\b", "imum", 0),
+        (r"(?:for )?(\d) min\b", r"for \1 minute", 0),
+        (rf"(\d\) {TYPE})\b(?! damage| or {TYPE}|,? (?:and )?{TYPE})", r"\1 damage", re.I),
+        (r"\b(makes?) (?:a successful )?DC\b", r"\1 a DC", 0),
+        (rf"(?<=target|. area|. cone|. line): (DC \d+ {ABILITY} save or)", r" must make a \1", re.I),
+        (
+            rf"(?<!hit): ({DAMAGE}) \((DC \d+ {ABILITY}) half\)",
+            r" must make a \2 save, taking \1 on a failure, or half on a success",
+            re.I,
+        ),
+        (rf"(saving throw),? (?:falling|becoming) ({CONDITION}[\w ]{{0,40}}?) on a failure", r"\1 or be \2", 0),
+    )
+)
+
+
+@lru_cache(maxsize=256)
 def in_one_line(words: str) -> str:
-    """With no full stop but those that end sentences."""
-    text = re.sub(r" (?=[.,])", "", " ".join(re.sub(r"—(?=or |plus )", ", ", words).split()))
-    return re.sub(r"\bft\b(?:\.(?! [A-Z]|$))?", "feet", text)
+    """In the usual spellings, and with no full stop but those that end sentences."""
+    text = " ".join(words.split())
+    for other, usual in _USUAL_SPELLINGS:
+        text = other.sub(usual, text)
+    return text
 
 
 def sentences_in(text: str) -> list[str]:

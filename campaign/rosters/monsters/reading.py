@@ -10,6 +10,7 @@ from campaign.rosters.monsters.phrases import (
     ABILITY,
     AMOUNT,
     CONDITION,
+    COUNT,
     DAMAGE,
     MONSTER,
     PART,
@@ -40,7 +41,8 @@ _SAVE = pattern(
     rf"|\b{ABILITY} saving throw: DC"
 )
 _RULE_BEFORE_A_SAVE = pattern(
-    rf"\d+d\d|\bDC\b|\d \w+ damage|hit points|(?:dis)?advantage|attack hits"
+    rf"\d+d\d|\bDC\b|\d \w+ damage|hit points|(?:dis)?advantage|attacks? hits?\b"
+    rf"|\bmakes {COUNT} [\w -]{{0,30}}attacks?\b"
     rf"|(?<!that )(?<!who )\b(?:is|are|becomes?) (?:knocked )?{CONDITION}"
 )
 _CHANGES_A_HIT = pattern(r"\binstead\b[^.]*damage|damage[^.]*\binstead\b|\b(?:extra|additional) \d|critical|\bmiss\b")

@@ -11,7 +11,7 @@ from projections.views.state import Json
 
 _LIST = pattern(
     r"(?:(?P<free>cantrips?(?: \(at will\))?|at[ -]will)|(?P<times>[1-9]) ?/ ?day(?P<each> each)?"
-    r"|(?:[1-9]\w\w ?- ?)?(?P<level>[1-9])(?:st|nd|rd|th)?[ -]level "
+    r"|(?P<range>[1-9]\w\w ?- ?)?(?P<level>[1-9])(?:st|nd|rd|th)?[ -]level "
     r"\((?P<slots>\d) (?:[1-9]\w\w[ -]level )?slots?\)) ?:"
 )
 _ONE_SPELL = pattern(r"\b(?:can (?:innately )?cast|casts|to cast) (?:the )?(?P<names>[^.]{1,150})")
@@ -32,7 +32,11 @@ def give_spells(draft: Draft, use: Use) -> bool:
     for head, end in zip(heads, [*(each.start() for each in heads[1:]), len(use.words)], strict=True):
         line = use.words[head.end() : end].strip().partition("\n")[0]
         names = [each for part in _SPELL.findall(line) if (each := part.strip(" .-•†"))]
-        if head["level"]:
+        if head["range"]:
+            # A warlock's slots are all of one level, and pay for any lower one.
+            pact = {"max": int(head["slots"]), "level": int(head["level"]), "pays_for": "level {level} slots"}
+            draft.supplies["spell slots"] = pact | {"rests": ["short", "long"]}
+        elif head["level"]:
             draft.slots[f"level {head['level']} slots"] = int(head["slots"])
         for said in names:
             if (spell := _known(draft, said)) is None:
