@@ -124,9 +124,16 @@ def test_what_is_in_doubt_stays_text_and_is_reported(gm, words):
     assert not gm.character("it").get("actions")
 
 
-def test_what_follows_a_certain_hit_is_left_by_hand_and_not_guessed(gm):
-    report = spawn(gm, Claw=f"{HIT}. If the moon is full, the target is stunned.")
-    assert report == {"Claw": (True, "If the moon is full, the target is stunned.")}
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "If the moon is full, the target is stunned.",
+        "It grapples (escape DC15).",
+        "It leaps to another creature. That creature must make a DC 30 Dexterity save or take 9 cold damage.",
+    ],
+)
+def test_what_follows_a_certain_hit_is_left_by_hand_and_not_guessed(gm, rest):
+    assert spawn(gm, Claw=f"{HIT}. {rest}") == {"Claw": (True, rest)}
     assert dealt(act(gm, "it", "Claw", "odo", **ONE_FACE)) == 4
     assert not conditions(gm)
 
