@@ -35,7 +35,8 @@ _BOUND = (
 )
 _IS_BOUND = pattern(_BOUND)
 _HAS_A_RULE = pattern(
-    rf"\d+d\d|\bDC ?\d|{CONDITION}|grappl|restrain|paraly|frighten|\b(?:another|second|knocks?|stuns?|blinds?|poisons?)\b"
+    rf"\d+d\d|\bDC ?\d|{CONDITION}|grappl|restrain|paraly|frighten"
+    r"|\b(?:another|second|knocks?|stuns?|blinds?|poisons?)\b"
     r"|\b(?:damage|sav(?:e|es|ing)|hit points?|(?:dis)?advantage|speed|attacks?|AC|dies?"
     r"|checks?|reactions?|exhaustion|penalty|bonus|score|rolls?|can't|cannot|must|unable|instead|lasts?|until|ends?"
     r"|swallow\w*|engulf\w*|attach\w*|fire|ignites?|burn\w*|spells?|resistan\w*|vulnerab\w*|immun\w*|actions?|turns?"
