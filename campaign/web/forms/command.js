@@ -111,7 +111,8 @@ export function openCommand(type, preset = {}, layout = {}) {
     const filled = filledIn(draft) ?? {};
     const fields = finish ? finish(filled) : filled;
     if (!fields) return;
-    const replace = schemas[type].properties.replace && (replaces || Boolean(isClashing() && clash?.replace));
+    const replace =
+      schemas[fields.type ?? type].properties.replace && (replaces || Boolean(isClashing() && clash?.replace));
     await send({ type, ...moment, ...fields, replace }).catch((problem) => {
       if (problem.body?.field === "replace") clash = { name: draft.name };
       // Whoever has read that play moved on, and presses again, means the present.

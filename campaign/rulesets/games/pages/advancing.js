@@ -143,8 +143,16 @@ export function openAdding(id, kind = "gear") {
       const { find, picks } = shelves[draft.kind];
       const all = Object.values(shelves).flatMap((each) => each.picks);
       const had = draft.kind === "gear" ? [] : takenBy(shown.state.characters[id]);
-      const body = [segments(draft, "kind", "Kind", kinds), find({ kind: draft.kind }, pickable(picks, { had }))];
-      return dialogForm(dialog, body, "Add", add, { disabled: !all.length, beside: tally(all) });
+      const submit = action("Add", () => dialog.attempt(add), {
+        look: "primary",
+        disabled: !all.length || dialog.isBusy,
+      });
+      // It is no form, so that Enter in the search box adds nothing.
+      return [
+        segments(draft, "kind", "Kind", kinds),
+        find({ kind: draft.kind }, pickable(picks, { had })),
+        h("div.dialog-foot", refusal(dialog.problem), h("div.buttons", tally(all), submit)),
+      ];
     },
     "tall",
   );

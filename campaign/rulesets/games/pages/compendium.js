@@ -1,7 +1,7 @@
 /** The Compendium view, where any seat looks things up and a game master adds their own. */
 
 import { action, button, C, call, complain, fileButton, h, openCommand, section, shown, toast } from "campaign";
-import { openEntryForm } from "./entry-form.js";
+import { openActionOf, openEntryForm } from "./entry-form.js";
 import { entryFace, finder, hasClasses, KINDS, openEntry } from "./library.js";
 import { openMaking } from "./making.js";
 
@@ -44,6 +44,7 @@ function row(listed) {
     return (
       shown.isGm && [
         own && action("Remove it", remove, { icon: "close" }),
+        action(entry.action ? "Change its action" : "Give it an action", () => openActionOf(entry), { icon: "sword" }),
         action("Change it", () => openEntryForm(entry), { icon: "quill" }),
       ]
     );

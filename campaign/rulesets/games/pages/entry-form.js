@@ -1,7 +1,6 @@
 /** The form for a game master's own entry. Its action and its effect are written as a sheet's are. */
 
 import {
-  button,
   capital,
   dialogForm,
   field,
@@ -50,7 +49,6 @@ export function openEntryForm({ action, ...known } = { kind: "spell" }) {
   const schema = solid(schemas.define_entries.properties.entries.items);
   /** @type {Choice[]} */
   const kinds = Object.keys(KINDS).map((kind) => [kind, capital(kind)]);
-  const write = () => openActionOf(draft.name, action, (written) => (action = written));
   openDialog(known.name ? `Change ${known.name}` : "A new entry", (dialog) => {
     const [first, rest] = FIELDS[draft.kind];
     const more = ["wording", "facts", ...rest];
@@ -61,28 +59,25 @@ export function openEntryForm({ action, ...known } = { kind: "spell" }) {
         field("Kind", select(draft, "kind", kinds)),
       ),
       schemaFields(draft, schema, ["text", ...first]),
-      h(
-        "div.chips",
-        button(action ? "Change its action" : "Give it an action", write, { icon: "sword", look: "small" }),
-        action && button("Take its action away", () => (action = undefined), { icon: "close", look: "small quiet" }),
-      ),
       moreFields(draft, schema, more),
     ];
     // What it had stays, even where the form has no field for that.
     const names = ["name", "kind", "text", ...first, ...more, ...(draft.kind === known.kind ? Object.keys(known) : [])];
     const save = () => send({ type: "define_entries", entries: [{ ...filledIn(picked(draft, names)), action }] });
-    return dialogForm(dialog, body, "Save", save, { beside: h("span.hint.grow", "The whole table can read it.") });
+    return dialogForm(dialog, body, "Save", save, {
+      beside: h("span.hint.grow", "The whole table can read it. Open it afterwards to give it an action."),
+    });
   });
 }
 
-/** @param {string | undefined} name @param {Json | undefined} known @param {(action: Json) => void} keep */
-function openActionOf(name, known = {}, keep) {
-  const [giving, rest] = givingIn(known);
-  const layout = actionLayout(giving, known, []);
-  openCommand("define_action", rest, {
-    ...layout,
-    title: `The action of ${name ?? "this entry"}`,
-    verb: "Keep",
-    finish: (filled) => void keep(layout.finish?.(filled) ?? {}),
+/** @param {Json} entry */
+export function openActionOf(entry) {
+  const [giving, rest] = givingIn(entry.action ?? {});
+  const layout = actionLayout(giving, entry.action, []);
+  /** A form that is left empty takes the action away. @param {Json} filled */
+  const finish = (filled) => ({
+    type: "define_entries",
+    entries: [{ ...entry, action: Object.keys(filled).length || giving.when ? layout.finish?.(filled) : undefined }],
   });
+  openCommand("define_action", rest, { ...layout, title: `The action of ${entry.name}`, finish });
 }

@@ -73,13 +73,15 @@ export function openMaking(earlier = {}) {
     return dialogForm(dialog, body, shown.isGm ? "Add to the party" : "Ask to join", submit, {
       disabled: !shown.canAct || favors?.isStale,
       above: !dialog.problem && refusal(problem),
-      beside: h("span.hint.grow", { role: "status", "aria-busy": isStale }, character && inBrief(character)),
+      beside: h("span.hint.grow", { role: "status", "aria-busy": isStale }, inBrief(draft.level, character)),
     });
   });
 }
 
-/** @param {Character} character */
-function inBrief({ hp, choices = {} }) {
+/** @param {number} level @param {Character} [character] */
+function inBrief(level, character) {
+  if (!character) return `Level ${level}`;
+  const { hp, choices = {} } = character;
   const open = Object.keys(choices).length;
   return counted(hp?.max ?? 0, "hit point") + (open ? ` · ${counted(open, "choice")} left` : "");
 }
