@@ -6,7 +6,6 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from campaign.rulesets.games.defining import DefineAction
 from events.games.game import Action, BaseEffect, Effect, RollChange
 from tests.browser.conftest import PHONE
 from tests.browser.gestures import button, choose, dialog, fill, pick, press, submit, tick, type_in
@@ -213,9 +212,9 @@ def test_changing_an_action_loses_none_of_its_keys(d20, sit):
     luck |= {"rerolls": {"dice": ["roll"], "showing": "<=2", "keeps": [1, 6], "most": 1, "keep_better": True}}
     actions = {"spell": spell, "luck": luck, "plain": {"like": "dagger", "roll": "1d20", "damage": {"cold": 1}}}
     actions |= {"flurry": {"takes": {"unarmed strike": 2}, "requires": {"a level": "@level"}}}
-    actions |= {"sip": {"damage": {"cold": 1}, "assumes": {"grit": 1}}}
+    actions |= {"sip": {"damage": {"cold": 1}, "drains": "half", "uses_up": True, "assumes": {"grit": 1}}}
     actions |= {"gasp": {"roll": "1d6", "only_while_down": True}}
-    assert set().union(*actions.values()) == {name for name in Action.__struct_fields__ if hasattr(DefineAction, name)}
+    assert set().union(*actions.values()) == set(Action.__struct_fields__)
     page = sit(d20.link)
     press(page, "Sela")
     for name, action in actions.items():

@@ -1,6 +1,9 @@
+import attrs
 import pytest
 
+from campaign.engine.command import commands
 from campaign.rulesets.games.files import shipped_file
+from events.games.game import Action
 from tests.support.table import Table
 
 
@@ -163,3 +166,10 @@ def test_a_secret_action_is_revealed_without_being_taken_again(d20):
     secret, before = d20.anna.do("act", **check), d20.state()
     d20.anna.do("reveal_roll", position=secret.position)
     assert d20.display.log()[-1].text == f"A secret roll is revealed. {secret.text}" and d20.state() == before
+
+
+def test_an_action_can_be_written_with_every_key_of_the_format(gm):
+    assert attrs.fields_dict(commands()["define_action"]).keys() >= {*Action.__struct_fields__}
+    sip = {"damage": {"cold": 4}, "drains": "half", "uses_up": True, "sustained_by": "rapt", "minutes": "2*5"}
+    gm.anna.do("define_action", character="sela", name="Sip", **sip)
+    assert gm.character("sela")["actions"]["Sip"] == sip

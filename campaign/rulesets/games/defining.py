@@ -1,29 +1,48 @@
 """Writing actions and effects on a sheet, and effects on gear."""
 
-from collections.abc import Mapping
-from typing import Annotated, Literal
+from collections.abc import Iterator, Mapping
+from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from campaign.commands.character import CreateCharacter
 from campaign.commands.gear import Traits
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.definitions import FormerName, Replace, name_to_define
-from campaign.engine.extensions import extends
+from campaign.engine.extensions import Added, extends
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.rulesets.games.checking import check_actions, check_effect
 from campaign.rulesets.games.prying import require_no_prying, require_no_prying_effect
 from campaign.rulesets.games.sheet import give_actions
-from campaign.wire.fields import ByName, Name, OwnSheet, Text
+from campaign.wire.fields import ByName, Name, OwnSheet
 from campaign.wire.validation import as_known
 from events.games.effects import EffectDefined, EffectKind, EffectRemoved
-from events.games.game import Action, BaseEffect, Count, Effect, Few, Formula, Reroll, Results, Roll, Words
+from events.games.game import Action, Effect, Few
 from events.games.play import ActionClaimed, ActionRemoved
 from events.wording import called
 from projections.games.effects import conditions_of, effects_record
 from projections.games.sheet import game_in, sheet_of
 from projections.state import Character
+
+_CALLED = {
+    "damage": called("Damage, by type"),
+    "cost": called("Cost, by resource"),
+    "dice": called("Named dice"),
+    "level": called("Lowest level"),
+    "marks": called("Marks, by track"),
+    "drains": called("Heals its user by the damage"),
+    "for_each_target": called("Damage is thrown for each target"),
+    "only_self": called("Only for oneself"),
+    "minutes": called("Minutes that it is sustained"),
+    "takes": called("Actions that it is made of"),
+    "reaction": called(targeted="To what is aimed at them", acting="To their own actions"),
+    "answers": called("Only to actions tagged"),
+    "after": called("Only after the results"),
+    "requires": called("Requires, by what it is called"),
+    "assumes": called("Values that a target is taken to have"),
+    "template": called("Only for effects and other actions to use"),
+}
 
 
 @command("define_action", label="Add an action", sent_by="player", offered=("character",))
@@ -35,45 +54,22 @@ class DefineAction(Command):
 
     character: OwnSheet
     name: Name
-    like: Name | None = None
-    roll: Roll | None = None
-    damage: Annotated[Few[Formula] | None, called("Damage, by type")] = None
-    heals: Formula | None = None
-    cost: Annotated[Few[Count | Roll] | None, called("Cost, by resource")] = None
-    values: Few[Formula] | None = None
-    results: Results = ()
-    rolled_by: Annotated[Literal["actor", "target"] | None, called(actor="Whoever acts", target="The target")] = None
-    with_advantage: Roll | None = None
-    with_disadvantage: Roll | None = None
-    while_down: bool = False
-    text: Text | None = None
-    tags: Words = ()
-    dice: Annotated[Few[Roll] | None, called("Named dice")] = None
-    level: Annotated[Count | None, called("Lowest level")] = None
-    marks: Annotated[Few[Count | Roll] | None, called("Marks, by track")] = None
-    most_targets: Formula | None = None
-    for_each_target: Annotated[bool, called("Damage is thrown for each target")] = False
-    only_self: Annotated[bool, called("Only for oneself")] = False
-    sustained_by: Name | None = None
-    minutes: Annotated[Count | None, called("Minutes that it is sustained")] = None
-    takes: Annotated[Few[Formula] | None, called("Actions that it is made of")] = None
-    reaction: Annotated[
-        Literal["targeted", "acting"] | None, called(targeted="To what is aimed at them", acting="To their own actions")
-    ] = None
-    answers: Annotated[Words, called("Only to actions tagged")] = ()
-    after: Annotated[Words, called("Only after the results")] = ()
-    effect: BaseEffect | None = None
-    rerolls: Reroll | None = None
-    requires: Annotated[Few[Roll] | None, called("Requires, by what it is called")] = None
-    assumes: Annotated[Few[Formula] | None, called("Values that a target is taken to have")] = None
-    only_while_down: bool = False
-    template: Annotated[bool, called("Only for effects and other actions to use")] = False
     former_name: FormerName = None
     replace: Replace = True
 
+    @classmethod
+    def added_fields(cls) -> Iterator[tuple[str, Added]]:
+        """Every key of an action, so that a form can write whatever a game's file can."""
+        for field in structs.fields(Action):
+            is_a_table = field.default_factory is dict
+            kind = field.type | None if is_a_table else field.type
+            labelled = Annotated[kind, _CALLED[field.name]] if field.name in _CALLED else kind
+            yield field.name, Added(labelled, None if is_a_table else field.default)
+        yield from super().added_fields()
+
     def decide(self, scene: Scene) -> Telling:
         character, game = scene.own_sheet(self.character), game_in(scene.state)
-        fields = {name: getattr(self, name, None) for name in Action.__struct_fields__}
+        fields = {name: getattr(self, name) for name in Action.__struct_fields__}
         action = Action(**{name: value for name, value in fields.items() if value is not None})
         if action == Action():
             raise Invalid("Say what the action does, such as its `roll`, or what it is `like`.", field="roll")
