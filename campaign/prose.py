@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from events.sentence import as_read, as_working, before_working, within_working
 
+_SINGULARS = {"dice": "die", "sses": "ss", "xes": "x", "ies": "y", "ss": "ss", "us": "us", "os": "os", "s": ""}
+
 
 def listed(parts: Iterable[object], word: str = "and") -> str:
     """ "Mira", "Mira and Bran", "Mira, Bran and Pip"."""
@@ -23,6 +25,12 @@ def tallied(names: Iterable[str]) -> str:
 
 def counted(count: int, one: str, many: str | None = None) -> str:
     return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def amount_of(count: int, name: str) -> str:
+    """Of something that a game names in the plural, or that has none: "1 hit die", "1 wound", "1 stress"."""
+    ending = next((each for each in _SINGULARS if count == 1 and name.endswith(each)), "")
+    return f"{count} {name.removesuffix(ending)}{_SINGULARS.get(ending, '')}"
 
 
 def agreeing(subjects: Sequence[object], one: str, many: str) -> str:

@@ -95,7 +95,7 @@ def test_advancing_asks_for_that_levels_choices_and_can_be_undone(gm):
     gm.anna.is_refused("invalid", "advance", character="ilse", hp=7)
     entry = gm.anna.do("advance", character="ilse", hp=1, choices={"Scores": ["STR"], "school": ["warden"]})
     assert entry.text == (
-        "Ilse reaches Mage 3, with 6 more hit points. Ilse gains STR 2, Warden and Ward. "
+        "Ilse reaches Mage 3, with 6 more hit points. Ilse gains STR 3, Warden and Ward. "
         "Still to choose: Spells and Scores."
     )
     assert gm.character("ilse")["hp"]["max"] == 6 + 4 + 1 + 3 * 3

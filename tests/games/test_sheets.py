@@ -173,3 +173,8 @@ def test_an_action_can_be_written_with_every_key_of_the_format(gm):
     sip = {"damage": {"cold": 4}, "drains": "half", "uses_up": True, "sustained_by": "rapt", "minutes": "2*5"}
     gm.anna.do("define_action", character="sela", name="Sip", **sip)
     assert gm.character("sela")["actions"]["Sip"] == sip
+
+
+def test_one_of_a_resource_is_told_in_the_singular(d20):
+    d20.do("spend", character="ilse", resource="hit dice", amount=1)
+    assert d20.do("rest", kind="long").text.endswith("Ilse gains 1 hit die.")

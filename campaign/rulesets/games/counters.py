@@ -8,6 +8,7 @@ from campaign import limits
 from campaign.commands.resources import filled, room_in
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, Refused
+from campaign.prose import amount_of
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.formulas import worked_out
@@ -164,7 +165,7 @@ def _change(scene: Scene, holder: Holder, typed: str, by: int) -> str | None:
     if not (by := max(had.min - had.current, room_in(had, min(by, limits.NUMBER - had.current)))):
         return None
     scene.record(ResourceChanged(character=whose, resource=name, by=by))
-    told = f"{'gains' if by > 0 else 'loses'} {abs(by)} {name}"
+    told = f"{'gains' if by > 0 else 'loses'} {amount_of(abs(by), name)}"
     return f"{told}. {full}" if (full := filled(name, had, by, when_full(scene, name))) else told
 
 

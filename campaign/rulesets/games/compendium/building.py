@@ -245,7 +245,8 @@ class Builder:
                 raise Invalid(f"`choices`: {name} can be {choice.most} at most, so it takes {room}.", field="choices")
             changed[name] = had + times if choice.to is None else choice.to
         self._set(changed)
-        self.gained += [f"{name} {value}" for name, value in changed.items()]
+        now = worked_sheet(self._game, self._character, lasting).values
+        self.gained += [f"{name} {now[name.casefold()]}" for name in changed]
 
 
 def is_an_option(choice: Choice, lists: Sequence[str], level: int | None) -> bool:
