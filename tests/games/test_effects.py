@@ -402,3 +402,12 @@ def test_a_roll_that_follows_and_decides_the_damage_takes_the_damage_dice(gm):
         assert act(gm.anna, "sela", "club", "orc", roll=[9], damage=[face]).outcome["results"]["orc"]["damage"] == face
     for damage in ([7], [1, 2]):
         gm.is_refused("invalid", "act", **SWORD | {"action": "club"}, dice={"roll": [9], "damage": damage})
+
+
+def test_the_working_names_only_what_changed_this_roll(gm):
+    feature(gm, "sela", "Strong", add={"STR": 1})
+    feature(gm, "orc", "Fireproof", resistance={"fire": 1}, add={"AC": 1})
+    assert "Counting" not in act(gm, "sela", "sword", "orc", roll=[19], damage=[5]).text
+    give(gm, "orc", "warded")
+    feature(gm, "orc", "Leathery", resistance={"slashing": 1})
+    assert "Counting Leathery and warded." in act(gm, "sela", "sword", "orc", roll=[19], damage=[5]).text

@@ -56,9 +56,9 @@ EDITIONS = {
         ),
     ),
     "degrees": (Edition("254189b662d3f568"),),
-    "wild-die": (Edition("460cb2edb7ba97a7"),),
+    "wild-die": (Edition("6ff65b8d5facfe95"),),
     "push": (Edition("caea37ed1b0076ef"),),
-    "momentum": (Edition("14693f7022350b07"),),
+    "momentum": (Edition("72072e2fb1f0df73"),),
     "hope-and-fear": (Edition("a9eebfb357e68eb7"),),
 }
 

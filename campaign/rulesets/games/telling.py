@@ -1,12 +1,11 @@
 """How much of an action each audience is told, and in what words."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from campaign.commands.conditions import no_longer
 from campaign.engine.throws import Rolled
-from campaign.prose import labelled, listed, working
+from campaign.prose import amount_of, labelled, listed, working
 from campaign.rulesets.games.calculating import Blow, Check, Outcome, Throw
 from campaign.rulesets.games.changes import Counted
 from campaign.rulesets.games.formulas import SOURCE, comparison_in, names_in
@@ -14,14 +13,12 @@ from campaign.rulesets.games.judging import succeeds
 from campaign.rulesets.games.matchup import Matchup
 from campaign.rulesets.games.recording import Applied, Report, counted_in, is_known
 from campaign.rulesets.games.values import sources_under
+from campaign.rulesets.games.workings import pared, steps_of
 from events.games.game import Game, Wounds
 from projections.games.effects import Borne
 from projections.games.sheet import game_in
 from projections.state import Character, Item
 from projections.views.audience import Audience
-
-_NO_DICE = re.compile(r"^\[\] \+ | \+ \[\](?= [+=b-]|$)")
-"""A roll that picks between handfuls leaves the others empty."""
 
 
 def effect_named(to: Audience, bearer: Character, borne: Borne) -> str:
@@ -162,10 +159,9 @@ class Teller:
         return shown + self._against(outcome, check)
 
     def _throw(self, throw: Throw, total: int, added: str = "") -> str:
-        named = "".join(f"{name} {_NO_DICE.sub('', it.roll.working)}, " for name, it in throw.named.items())
-        steps = _NO_DICE.sub("", throw.roll.roll.working) + added
+        steps = steps_of(throw) + added
         by_hand = " by hand" if any(each.by_hand for each in (throw.roll, *throw.named.values())) else ""
-        return f"{named}{steps}" if steps == str(total) else f"{named}{steps}{by_hand} = {total}"
+        return steps if steps.rpartition(", ")[2] == str(total) else f"{steps}{by_hand} = {total}"
 
     def _against(self, outcome: Outcome, check: Check) -> str:
         tests, to = [each.total for each in self._action.results if each.total], self._to
@@ -209,12 +205,17 @@ class Teller:
             )
         if not (self._sees(blow.first) and (blow.first.roll.faces or counted)):
             return None
-        again = f", and again {blow.again.working}" if blow.again and self._sees(blow.again) else ""
-        return self._credited(blow.first.working + again, counted)
+        again = f", and again {pared(blow.again.working)}" if blow.again and self._sees(blow.again) else ""
+        return self._credited(pared(blow.first.working) + again, counted)
 
     def _counted(self, outcome: Outcome) -> Iterator[tuple[Character, Borne]]:
-        yield from ((each.bearer, each.borne) for each in counted_in(outcome) if each.is_seen or self._to.is_gm)
-        yield from changing_values(game_in(self._to), outcome.matchup)
+        """What features and gear do to values is on the sheet, and the same in every roll."""
+        for each in counted_in(outcome):
+            if (each.is_seen or self._to.is_gm) and not _guards_in_vain(each, outcome):
+                yield each.bearer, each.borne
+        for bearer, borne in changing_values(game_in(self._to), outcome.matchup):
+            if borne.kind in ("condition", "reaction"):
+                yield bearer, borne
 
     def _names(self, effects: Iterable[tuple[Character, Borne]]) -> list[str]:
         return names_of_effects(self._to, effects)
@@ -245,6 +246,15 @@ def names_of_effects(to: Audience, effects: Iterable[tuple[Character, Borne]]) -
     return [effect_named(to, *each) for each in known.values()]
 
 
+def _guards_in_vain(counted: Counted, outcome: Outcome) -> bool:
+    """Whether it is a guard against other types of damage than landed."""
+    change, landed = counted.change, {"all", *(blow.part.kind.lower() for blow in outcome.landed)}
+    is_a_guard = any(counted is each for each in outcome.matchup.guards)
+    return is_a_guard and landed.isdisjoint(
+        map(str.lower, (*change.damage_taken, *change.weakness, *change.resistance))
+    )
+
+
 def _subject(applied: Applied) -> Character:
     return applied.outcome.matchup.subject.character
 
@@ -258,8 +268,4 @@ def _amounts(applied: Applied) -> dict[str, int]:
 
 
 def _harm(amount: int, wounds: Wounds | None) -> str:
-    if wounds is None:
-        return f"{amount} damage"
-    return (
-        f"{amount} {wounds.name.removesuffix('s') if amount == 1 and not wounds.name.endswith('ss') else wounds.name}"
-    )
+    return amount_of(amount, wounds.name if wounds else "damage")

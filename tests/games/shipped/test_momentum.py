@@ -67,3 +67,13 @@ def test_a_vow_earns_its_rank_and_camp_is_made_on_the_partys_supply(gm):
     gm.player.do("act", character="ada", action="fulfill the vow", dice={"roll": [5, 1]})
     assert left(gm, "ada", "xp", "progress") == [2, 0]
     assert gm.player.do("act", character="ada", action="make camp", dice={"roll": [1, 9, 9]}).outcome["total"] == 6
+
+
+def test_the_working_has_the_limit_and_the_cancelled_die_only_when_they_count(gm):
+    def rolled(*faces, **more):
+        return gm.do("act", **MOVE, dice={"roll": faces}, **more).text.partition("Rolled ")[2]
+
+    assert rolled(3, 8, 5) == "action [3], first [8], second [5], 3 (action) + 2 (stat) by hand = 5."
+    assert rolled(6, 8, 5, modifiers=[4]).endswith("{10, 6 (action) + 2 (stat) + 4 (modifier) dropped} by hand = 10.")
+    gm.do("spend", character="ada", resource="momentum", amount=5)
+    assert rolled(3, 8, 5) == "action [3 dropped], first [8], second [5], 0 (action) + 2 (stat) by hand = 2."

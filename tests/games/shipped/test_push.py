@@ -61,3 +61,8 @@ def test_help_is_a_die_for_one_roll(gm):
     gm.do("act", **AT_ADA, action="help")
     assert result(gm.player.do("act", **MIGHT, dice={"roll": [2, 2, 2, 2, 2, 6]})) == "success"
     assert odds(gm, **MIGHT).chance == pytest.approx(1 - (5 / 6) ** 5)
+
+
+def test_the_working_adds_up_the_handfuls_that_were_thrown(gm):
+    text = gm.do("act", **MIGHT, dice={"roll": [1, 3, 6, 2, 2]}).text
+    assert text.endswith("Rolled base [1, 3, 6 success] + skill [2, 2] by hand = 1 against 1.")

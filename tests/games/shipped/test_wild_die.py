@@ -104,3 +104,10 @@ def test_a_modifier_counts_in_a_roll_that_takes_the_place_of_one_which_read_it(g
         results=[{"name": "yes", "total": ">=4"}],
     )
     assert gm.do("act", character="ada", action="luck", modifiers=[2], dice={"roll": [3]}).outcome["total"] == 5
+
+
+def test_the_working_names_the_wild_die_of_those_who_have_one(gm):
+    roll = {"action": "trait roll", "value": "agility"}
+    hero = gm.do("act", character="ada", **roll, dice={"roll": [2, 5]})
+    assert hero.text.endswith("Rolled {[2] trait dropped, [5] wild} by hand = 5.")
+    assert gm.do("act", character="ogre", **roll, dice={"roll": [2]}).text.endswith("Rolled [2] trait by hand = 2.")
