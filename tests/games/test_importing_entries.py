@@ -6,6 +6,7 @@ import pytest
 from msgspec import convert
 from msgspec.structs import replace
 
+from campaign import limits
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.rulesets.games.compendium.importing.arms import armor_from
 from campaign.rulesets.games.compendium.importing.casting import action_in
@@ -208,3 +209,10 @@ def test_entries_move_between_campaigns_from_the_terminal(own_server, tmp_path):
     path.write_text(json.dumps(source.export_entries()))
     assert own_server.run("import-compendium", str(path), "-c", "Peaks")["outcome"]["whole"] == ["Hail"]
     assert target.export_entries() == source.export_entries() != []
+
+
+def test_a_preview_is_refused_when_the_import_would_not_fit(gm):
+    gm.import_entries(file(*({"name": f"Bead {at}", "kind": "gear"} for at in range(limits.COMPENDIUM_ENTRIES - 1))))
+    assert gm.preview_entries(file({"name": "Bead 1", "kind": "gear"}, spell("Rime", HAIL))).built == ["Rime"]
+    with pytest.raises(Refused, match="10,000 entries of your own"):
+        gm.preview_entries(file(spell("Rime", HAIL), spell("Fireball", HAIL)))

@@ -38,6 +38,10 @@ def check_entry(entry: Entry, game: Game, place: str) -> None:
         raise Invalid(f"`{place}hit_die` is for a class, and every class needs one.", field=f"{place}hit_die")
 
 
+def require_room_for_entries(count: int) -> None:
+    require_room(count, "entries of your own in the compendium", limits.COMPENDIUM_ENTRIES)
+
+
 def _named(entries: list[Entry]) -> str:
     return entries[0].name if len(entries) == 1 else counted(len(entries), "entry", "entries")
 
@@ -56,7 +60,7 @@ class DefineEntries(Command):
         for index, entry in enumerate(self.entries):
             check_entry(entry, game_in(scene.state), f"entries[{index}].")
         scene.record(EntriesDefined(position=scene.position, entries=self.entries, count=len(self.entries)))
-        require_room(len(scene.state[OwnEntry]), "entries of your own in the compendium", limits.COMPENDIUM_ENTRIES)
+        require_room_for_entries(len(scene.state[OwnEntry]))
         shipped = game_in(scene.state).compendium
         worded = [it for it in self.entries if only_adds_wording(shipped, it)]
         whole = [it for it in self.entries if not only_adds_wording(shipped, it)]

@@ -83,6 +83,10 @@ class Library:
     def is_own(self, entry: Entry) -> bool:
         return self._is_own(entry_id(entry.kind, entry.name))
 
+    def count_own(self, more: Iterable[Entry]) -> int:
+        """How many of the game master's own it would hold with these."""
+        return len(self._own.keys() | {entry_id(it.kind, it.name) for it in more})
+
     def listing(self, kinds: Collection[EntryKind] = KINDS) -> dict[str, Listed]:
         shipped: dict[str, Listed] = {}
         for kind in kinds:

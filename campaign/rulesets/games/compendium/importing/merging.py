@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import structs
 
-from campaign.rulesets.games.compendium.defining import check_entry
+from campaign.rulesets.games.compendium.defining import check_entry, require_room_for_entries
 from campaign.rulesets.games.compendium.importing.files import Offer, about_entry
 from campaign.rulesets.games.compendium.importing.items import MAGIC_ITEM
 from campaign.rulesets.games.compendium.importing.records import Offered
@@ -44,7 +44,9 @@ def merged(offer: Offer, library: Library, game: Game) -> tuple[list[Entry], Imp
     report = ImportReport(left_out=offer.left_out)
     for fate, entry in made.values():
         getattr(report, fate).append(entry.name)
-    return [entry for fate, entry in made.values() if fate != "unchanged"], report
+    entries = [entry for fate, entry in made.values() if fate != "unchanged"]
+    require_room_for_entries(library.count_own(entries))
+    return entries, report
 
 
 def _worded(library: Library, ours: Entry, wording: str | None) -> tuple[Fate, Entry]:
