@@ -9,7 +9,7 @@ from msgspec import Struct, to_builtins
 
 from events.games.effects import ConditionFixed, EffectDefined, EffectRemoved
 from events.games.game import Action, BaseEffect, Effect, Game
-from events.gear import ItemWorn
+from events.gear import ItemAdded, ItemEdited, ItemGiven, ItemMoved, ItemWorn
 from events.ids import id_for, is_secret, name_in
 from events.marks import Internal, OnSheet, Secret
 from events.turns import ConditionBegan
@@ -153,15 +153,22 @@ def gear_actions(source: State | Sight, character: Character) -> dict[str, tuple
     """Each with its item. Equal ones count once, and one that would be hidden by a namesake gets a number."""
     found, known = dict[str, tuple[Item, Action]](), None
     for kind, id in effects_record(source, character.id).gained:
-        item = _worn_by(source, character, id) if kind == "gear" else None
-        if item and (trait := item.true_traits.get("actions")) and (_is_plain(item) or not character.party):
+        item = source.find(Item, id) if kind == "gear" else None
+        if item and item.owner == character.id and _at_hand(item) and (_is_plain(item) or not character.party):
             known = known or {name.casefold(): it for name, it in sheet_of(source, character.id).actions.items()}
-            for usual, action in _as_actions(trait).items():
+            for usual, action in _at_hand(item).items():
                 names = chain([usual], (f"{usual} {number}" for number in count(2)))
                 name = next(each for each in names if known.get(each.casefold(), action) == action)
                 if name.casefold() not in known:
                     known[name.casefold()], found[name] = action, (item, action)
     return found
+
+
+def _at_hand(item: Item) -> dict[str, Action]:
+    """What uses an item up needs no wearing."""
+    if item.place != "carried" or not (trait := item.true_traits.get("actions")):
+        return {}
+    return _as_actions(trait) if item.worn else {name: it for name, it in _as_actions(trait).items() if it.uses_up}
 
 
 def _worn_by(source: State | Sight, character: Character, id: str) -> Item | None:
@@ -380,11 +387,19 @@ def put_on(state: State, event: ItemWorn) -> None:
         _gain(state, event.owner, ("gear", event.item))
 
 
+@fold(ItemAdded, ItemGiven, ItemMoved, ItemEdited)
+def come_to_hand(state: State, event: ItemAdded | ItemGiven | ItemMoved | ItemEdited) -> None:
+    item = state.items[event.item]
+    if item.owner and not item.worn and _at_hand(item):
+        _gain(state, item.owner, ("gear", item.id))
+
+
 def _gain(state: State, character: str, key: Key) -> None:
     """Gear that has since been taken off, given away or destroyed leaves the list here."""
     held = state.change(Effects, character)
-    worn = {id for kind, id in held.gained if kind == "gear" and (item := state.items.get(id)) and item.worn}
-    kept = [each for each in held.gained if each != key and (each[0] != "gear" or each[1] in worn)]
+    items = filter(None, (state.items.get(id) for kind, id in held.gained if kind == "gear"))
+    in_use = {item.id for item in items if item.worn or (item.owner == character and _at_hand(item))}
+    kept = [each for each in held.gained if each != key and (each[0] != "gear" or each[1] in in_use)]
     conditions: list[Key] = [("condition", id) for id in state.characters[character].conditions]
     held.gained = list(dict.fromkeys((*kept, *conditions, key)))
 

@@ -190,3 +190,24 @@ def test_no_action_hides_another_of_its_name(gm):
     assert list(gm.character("ada")["lent_actions"]) == ["Mace", "mace 2"]
     gm.do("define_action", character="ada", name="Mace", like="melee attack", damage={"bludgeoning": 1})
     assert (blow(gm, "Mace"), blow(gm, "Mace 2", 4), blow(gm, "Mace 3")) == ((14, 1), (14, 4), (17, 9))
+
+
+def test_a_potion_can_be_drunk_by_whoever_carries_it(gm):
+    hero(gm, "Potion of Healing", "Longsword")
+    hero(gm, id="bo")
+    gm.do("wound", character="bo", amount=30)
+    for item in gm.state()["items"]:
+        gm.do("move_item", item=item, owner="bo")
+    assert "lent_actions" not in gm.character("ada")
+    assert list(gm.character("bo")["lent_actions"]) == ["Potion of Healing"]
+    gm.do("act", character="bo", action="Potion of Healing", dice={"heals": [1, 2]})
+    gm.do(
+        "add_item",
+        owner="bo",
+        name="Tonic",
+        kind="gear",
+        actions={"sip": {"heals": 3, "uses_up": True}, "tap": {"heals": 1}},
+    )
+    gm.is_refused("not_found", "act", character="bo", action="tap")
+    act(gm, "bo", "sip")
+    assert (hp(gm, "bo"), [it["name"] for it in gm.state()["items"].values()]) == (18, ["Longsword"])
