@@ -1,6 +1,7 @@
 """Damage: the one way that it reaches anyone, and the commands that deal it by hand."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import Annotated
 
 from attrs import frozen
@@ -35,6 +36,7 @@ def inflict(
     *,
     direct: bool = False,
     is_doubled: bool = False,
+    types: Collection[str] = (),
     part: Event | None = None,
 ) -> None:
     """Deal damage that resistances have been taken from already, and set off whatever waits on it."""
@@ -43,7 +45,7 @@ def inflict(
     if part:
         scene.record(part)
     for effects in effects_in(scene.rules) if amount else ():
-        effects.on_damage(scene, target, amount, hp_before, is_doubled)
+        effects.on_damage(scene, target, amount, hp_before, is_doubled, types)
 
 
 @frozen(kw_only=True)
@@ -57,7 +59,7 @@ class ByHand(Command):
         for effects in effects_in(scene.rules):
             felt = effects.damage_felt(scene, target, felt, kind)
         typed = DamageTyped(damage_type=kind, before=amount) if kind or felt != amount else None
-        inflict(scene, target, felt, direct=self.direct, part=typed)
+        inflict(scene, target, felt, direct=self.direct, types=[kind] if kind else (), part=typed)
         return " ".join(filter(None, (str(felt), "direct" * self.direct, kind, "damage")))
 
 

@@ -1,6 +1,6 @@
 """A rule set, and those that are installed. docs/rule-sets.md walks through writing one."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -55,7 +55,15 @@ class EffectHooks:
 
     def on_condition(self, scene: "Scene", began: ConditionBegan) -> None: ...
 
-    def on_damage(self, scene: "Scene", character: Character, amount: int, hp_before: int, is_doubled: bool) -> None:
+    def on_damage(
+        self,
+        scene: "Scene",
+        character: Character,
+        amount: int,
+        hp_before: int,
+        is_doubled: bool,
+        types: Collection[str],
+    ) -> None:
         """`hp_before` is 0 for someone who was down, and otherwise counts their temporary hit points too."""
 
     def on_turn(self, scene: "Scene", character: Character, moment: Until) -> None: ...

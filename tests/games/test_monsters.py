@@ -398,3 +398,35 @@ def test_a_poison_stops_healing_and_another_paralyzes_whoever_it_fells(gm):
     gm.do("create_character", id="ada", name="Ada", hp=4, party=True)
     act(gm, "it", "Fang", "ada", **ONE_FACE)
     assert not conditions(gm, "ada") & {"stable", "poisoned"}
+
+
+def test_regeneration_stops_for_a_turn_by_the_types_of_damage_that_it_names(gm):
+    words = (
+        "The hulk regains 10 hit points at the start of its turn. If the hulk takes cold, acid or fire damage, this "
+        "trait doesn't work on its next turn. It dies only if it starts its turn at 0 hp and does not regenerate."
+    )
+    assert not spawn(gm, traits={"Regeneration": words}, fields={"damage_immunities": ["cold"]})
+    fight(gm, "odo", "it")
+    gm.do("wound", character="it", amount=30)
+    for damage, then in ({"slashing": 4, "fire": 1}, 5), ({"slashing": 2, "cold": 9}, 13), (None, 0), ({}, 10):
+        if damage:
+            gm.do("define_action", character="odo", name="cut", damage=damage)
+            act(gm, "odo", "cut", "it")
+        elif damage is None:
+            gm.do("wound", character="it", amount=13, damage_type="Acid")
+        gm.do("next_turn")
+        assert hp(gm, "it") == then
+        gm.do("next_turn")
+
+
+def test_legendary_resistance_takes_no_reaction(gm):
+    traits = {"Legendary Resistance (1/Day)": "If the lord fails a saving throw, it can choose to succeed instead."}
+    spawn(gm, traits=traits, reactions={"Parry": "It adds 3 to its AC against one melee attack that would hit it."})
+    gm.do("define_action", character="odo", name="zap", like="wisdom save for half", damage={"cold": 10})
+    gm.do("add_condition", character="it", condition="incapacitated")
+    act(gm, "odo", "zap", "it", roll=[1])
+    assert "Legendary Resistance" in str(gm.state()["reactions"]["offers"])
+    gm.do("react", character="it", action="Legendary Resistance")
+    assert hp(gm, "it") == 35
+    act(gm, "odo", "unarmed strike", "it", roll=[11])
+    gm.is_refused("refused", "react", character="it", action="Parry")

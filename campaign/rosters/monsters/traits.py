@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from campaign.rosters.monsters.block import SKILLS
 from campaign.rosters.monsters.draft import Draft
-from campaign.rosters.monsters.phrases import in_one_line, pattern
+from campaign.rosters.monsters.phrases import TYPE, in_one_line, pattern, sentences_in
 from campaign.rosters.monsters.uses import Use
 from projections.views.state import Json
 
@@ -13,6 +13,18 @@ Trait = Callable[[Draft, Use, re.Match[str]], None]
 
 _TRAITS: list[tuple[re.Pattern[str], Trait]] = []
 _WHO = r"[\w' ,-]{1,50}?"
+_TYPES = rf"{TYPE}(?: damage)?(?:(?:,? or|,) {TYPE}(?: damage)?){{0,5}}"
+_FAILS = r"this(?: trait)? (?:doesn'?t|does not) (?:function|work)"
+_STOPPED_BY = pattern(
+    rf"if {_WHO} takes (?P<types>{_TYPES})(?P<other>,? or (?:damage from|is) [\w ]{{1,30}}?)?,? {_FAILS} "
+    r"(?:at|on) [\w' -]{1,50}next turn(?: start)?"
+    rf"|{_FAILS} if {_WHO} took (?P<taken>{_TYPES}) since the end of its previous turn"
+)
+_DIES = pattern(
+    rf"(?:{_WHO} )?dies (?:only )?if it starts (?:its )?turn (?:with|at) 0 hit points "
+    r"and (?:doesn'?t|does not) regenerate"
+)
+"""A death is always the game master's to declare."""
 
 
 def play_trait(draft: Draft, use: Use) -> bool:
@@ -43,6 +55,7 @@ def _legendary_resistance(draft: Draft, use: Use, found: re.Match[str]) -> None:
     """A repeated save is its own action, and any other is aimed at it."""
     effect = {"rolls": [{"tags": ["save"], "result": "saved"}]}
     action = {"answers": ["save"], "after": ["failed", "failed badly"], "effect": effect, "text": use.words}
+    action |= {"tags": ["free"]}
     draft.add(use.name, action | use.cost(draft) | {"reaction": "targeted"})
     draft.add(f"{use.name} (own save)", action | use.cost(draft) | {"reaction": "acting"})
     _report_the_rest(draft, use, found)
@@ -69,17 +82,32 @@ def _magic_weapons(draft: Draft, use: Use, found: re.Match[str]) -> None:
     r"( if (?:it|he|she) has at least 1 (?:hit point|hp))?"
 )
 def _regeneration(draft: Draft, use: Use, found: re.Match[str]) -> None:
-    """No effect can tell what type of damage was taken, so the game master says when it is stopped."""
+    """Damage stops it by itself. For sunlight and the like, the game master says when it is stopped."""
     draft.values["regeneration"] = int(found[1])
     requires = {"regeneration": "@regeneration", "a wound": "@max_hp-@hp"}
     healing: Json = {"template": True, "heals": "@regeneration", "while_down": True}
     name = draft.add(use.name, healing | {"requires": requires | ({"a hit point": "@hp>=1"} if found[2] else {})})
     draft.features[use.name] = {"text": use.words, "on": {"turn_start": name}}
-    if rest := found.string[found.end() :].strip(" ."):
-        stopped = {"condition": "not regenerating", "until": "turn_end", "effect": {"set": {"regeneration": 0}}}
-        action = {"only_self": True, "while_down": True, "results": [{"name": "stopped"} | stopped]}
+    stopped = {"condition": "not regenerating", "until": "turn_end", "effect": {"set": {"regeneration": 0}}}
+    action = {"only_self": True, "while_down": True, "results": [{"name": "stopped"} | stopped]}
+    types, rest = _what_stops_it(sentences_in(found.string[found.end() :]))
+    if types:
+        by_damage = draft.add(f"{use.name}: stopped", action | {"template": True, "answers": types})
+        draft.features[use.name]["on"]["damaged"] = by_damage
+    if rest:
         stop = draft.add(f"Stop {use.name}", action | {"tags": ["trait"], "text": "For its next turn."})
-        draft.remark(use.name, f"Use {stop} for a turn in which it doesn't work: {rest}.", plays=True)
+        draft.remark(use.name, f"Use {stop} for a turn in which it doesn't work: {'. '.join(rest)}.", plays=True)
+
+
+def _what_stops_it(sentences: list[str]) -> tuple[list[str], list[str]]:
+    """The types of damage, and the sentences that say more."""
+    types, rest = list[str](), list[str]()
+    for sentence in sentences:
+        if found := _STOPPED_BY.fullmatch(sentence):
+            types += re.findall(TYPE, (found["types"] or found["taken"]).lower())
+        if (not found or found["other"]) and not _DIES.fullmatch(sentence):
+            rest.append(sentence)
+    return list(dict.fromkeys(types)), rest
 
 
 @_trait(

@@ -30,6 +30,8 @@ from projections.views.audience import Audience
 from projections.views.sight import is_seen, is_sheet_seen
 
 _LEVELS_TRIED = 10
+_FREE = "free"
+"""The tag of an answer that takes no reaction of its user's."""
 
 
 class Answer(NamedTuple):
@@ -197,7 +199,7 @@ def require_able(user: Participant, name: str, plan: Plan) -> None:
     character, action = user.character, plan.action
     if not (user.is_standing or action.while_down):
         raise Refused(f"{character.name} was down, and can't use {name}.")
-    if borne := forbidding(user, plan.tags | {REACTION}):
+    if borne := forbidding(user, plan.tags if _FREE in plan.tags else plan.tags | {REACTION}):
         raise Refused(f"{character.name} was under {borne.root}, and can't use {name}.")
     if action.template and not granting(user, name):
         raise Refused(f"{character.name} doesn't have {name}. Add an action that is `like` it.")

@@ -51,7 +51,7 @@ def lacking_in(own: Action, whole: Action, game: Game, place: str) -> Iterator[F
     if own.damage and whole.results and all(result.deals == "none" for result in whole.results):
         yield Flaw(f"{place}damage", 'is never dealt, since no result deals it. Give one deals = "full".')
     for key in () if whole.reaction else ("effect", "rerolls", "answers", "after"):
-        if getattr(whole, key) and not (key == "effect" and whole.sustained_by):
+        if getattr(whole, key) and not {"effect": whole.sustained_by, "answers": own.template}.get(key):
             yield Flaw(place + key, 'is only for a reaction. Add reaction = "targeted" or "acting".')
     for table in () if whole.level else ("cost", "marks"):
         for name in (name for name in getattr(whole, table) if LEVEL in name):

@@ -198,7 +198,8 @@ class Recording:
             return 0 if formula is None else outcome.amounts[formula].total
 
         if outcome.damage and matchup.target:
-            inflict(scene, subject, outcome.damage, is_doubled=outcome.deals in ("double", "twice"))
+            types = [kind for kind, felt in outcome.by_type.items() if felt > 0]
+            inflict(scene, subject, outcome.damage, is_doubled=outcome.deals in ("double", "twice"), types=types)
             self._last_harm[subject.id] = outcome
             self._drain(applied, matchup.action.drains or "none")
         for each in amounts_of(result):

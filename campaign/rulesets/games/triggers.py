@@ -1,6 +1,6 @@
 """What a game's effects do to the commands that every game has, and what they set off as play goes on."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
@@ -16,7 +16,7 @@ from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import labelled, working
 from campaign.rulesets.games import answering, asks, counters
 from campaign.rulesets.games.cast import Cast
-from campaign.rulesets.games.changes import guard_against_all
+from campaign.rulesets.games.changes import guard_against_all, has_any
 from campaign.rulesets.games.formulas import Values, roll_in
 from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.games.reactions import MOVES_ON
@@ -78,7 +78,9 @@ class Triggers(EffectHooks):
         if ended := end(scene, character, [id for id in ids_on(character, ends) if id != began.id]):
             scene.sequels.append(partial(no_longer, ended))
 
-    def on_damage(self, scene: Scene, character: Character, amount: int, hp_before: int, is_doubled: bool) -> None:
+    def on_damage(
+        self, scene: Scene, character: Character, amount: int, hp_before: int, is_doubled: bool, types: Collection[str]
+    ) -> None:
         """What damage sets off sets off nothing by its own damage, so no sheet can make a circle."""
         if _is_answering_damage.get():
             return
@@ -87,8 +89,8 @@ class Triggers(EffectHooks):
             numbers = {"damage": amount, "excess": 0 if character.hp else max(0, amount - hp_before)}
             numbers |= {"doubled": int(is_doubled)}
             if not character.hp:
-                _set_off(scene, character, "down" if hp_before > 0 else "damaged_while_down", numbers)
-            _set_off(scene, character, "damaged", numbers)
+                _set_off(scene, character, "down" if hp_before > 0 else "damaged_while_down", numbers, types=types)
+            _set_off(scene, character, "damaged", numbers, types=types)
         finally:
             _is_answering_damage.reset(token)
 
@@ -176,9 +178,15 @@ def _no_longer_sustained(scene: Scene) -> Iterator[tuple[Character, str]]:
 
 
 def _set_off(
-    scene: Scene, character: Character, moment: Moment, numbers: Mapping[str, int], only: str | None = None
+    scene: Scene,
+    character: Character,
+    moment: Moment,
+    numbers: Mapping[str, int],
+    only: str | None = None,
+    *,
+    types: Collection[str] = (),
 ) -> None:
-    """`only` is the id of one condition."""
+    """`only` is the id of one condition, and `types` are those of the damage."""
     borne_now = effects_on(scene.state, character)
     for borne in [each for each in borne_now if moment in each.changes.on and only in (None, each.id)]:
         if borne.kind == "condition" and borne.id not in character.conditions:
@@ -193,7 +201,15 @@ def _set_off(
             is_foreign=borne.is_foreign,
             is_unseen=not borne.is_seen,
         )
-        take_or_ask(scene, character, ask, partial(_headed, character, borne))
+        if "damage" not in numbers or _answers(scene, character, ask, types):
+            take_or_ask(scene, character, ask, partial(_headed, character, borne))
+
+
+def _answers(scene: Scene, character: Character, ask: Ask, types: Collection[str]) -> bool:
+    with suppress(Invalid, NotFound, Refused):
+        if wanted := action_named(scene.state, character, ask.action, is_foreign=ask.is_foreign)[1].action.answers:
+            return has_any(frozenset(map(str.lower, types)), wanted)
+    return True
 
 
 def _headed(character: Character, borne: Borne, to: Audience) -> str:

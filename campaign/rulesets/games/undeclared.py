@@ -186,7 +186,8 @@ class _Search:
                 for resource in getattr(result, table):
                     yield from self._resource(f"{at}{table}.{resource}", _without(resource, ACTOR, TARGET))
         yield from self._named("condition", own, place, "sustained_by")
-        yield from self._named("tag", own, place, "answers")
+        if whole.reaction:
+            yield from self._named("tag", own, place, "answers")
         yield from self._named("result", own, place, "after")
         if own.rerolls:
             yield from self._named("die", own.rerolls, f"{place}rerolls.", "dice")
