@@ -187,6 +187,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: Prose | None = None
     while_down: bool = False
     only_while_down: bool = False
+    foes_only: Annotated[bool, called("Only for those outside the party")] = False
     uses_up: Annotated[bool, called("Uses up the gear")] = False
     template: bool = False
 

@@ -213,7 +213,7 @@ def test_changing_an_action_loses_none_of_its_keys(d20, sit):
     actions = {"spell": spell, "luck": luck, "plain": {"like": "dagger", "roll": "1d20", "damage": {"cold": 1}}}
     actions |= {"flurry": {"takes": {"unarmed strike": 2}, "requires": {"a level": "@level"}}}
     actions |= {"sip": {"damage": {"cold": 1}, "drains": "half", "uses_up": True, "assumes": {"grit": 1}}}
-    actions |= {"gasp": {"roll": "1d6", "only_while_down": True}}
+    actions |= {"gasp": {"roll": "1d6", "only_while_down": True, "foes_only": True}}
     assert set().union(*actions.values()) == set(Action.__struct_fields__)
     page = sit(d20.link)
     press(page, "Sela")

@@ -324,6 +324,8 @@ def _require_able(scene: Scene, actor: Participant, name: str, plan: Plan, *, is
     if action.reaction:
         raise Refused(f"{name} answers another action. Use `react`.")
     require_prepared(scene.state, character, name)
+    if action.foes_only and character.party:
+        raise Refused(f"{name} is for the game master's characters, and {character.name} is in the party.")
     if action.only_while_down and character.status != "down":
         raise Refused(f"{name} is for those who are down, and {character.name} is not.")
     if not (action.while_down or action.only_while_down):

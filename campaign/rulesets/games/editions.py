@@ -58,8 +58,8 @@ EDITIONS = {
     "degrees": (Edition("254189b662d3f568"),),
     "wild-die": (Edition("6ff65b8d5facfe95"),),
     "push": (Edition("caea37ed1b0076ef"),),
-    "momentum": (Edition("72072e2fb1f0df73"),),
-    "hope-and-fear": (Edition("a9eebfb357e68eb7"),),
+    "momentum": (Edition("49799a14264b696e"),),
+    "hope-and-fear": (Edition("3c44dc157fba2f84"),),
 }
 
 

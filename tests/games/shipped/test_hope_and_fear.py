@@ -34,6 +34,7 @@ def test_each_roll_gives_hope_or_fear_which_can_be_spent(gm):
     assert result(gm.player.do("act", **ROLL, dice={"roll": [3, 9]})) == "success with fear"
     assert result(gm.player.do("act", **ROLL, disadvantage=True, dice={"roll": [9, 3, 3]})) == "failure with hope"
     assert (left(gm, None, "fear"), left(gm, "ada", "hope")) == ([1], [3])
+    gm.player.is_refused("refused", "act", character="ada", action="spend fear")
     gm.do("act", character="ogre", action="spend fear")
     gm.player.do("act", character="ada", action="use an experience")
     assert [gm.player.do("act", **ROLL, dice={"roll": [2, 1]}).outcome["total"] for _ in range(2)] == [7, 5]

@@ -64,9 +64,9 @@ function repertoire(id) {
 /** @param {string} id */
 const deedsOf = (id) =>
   repertoire(id).filter(({ action }) => {
-    const { status } = shown.state.characters[id] ?? {};
+    const { status, party } = shown.state.characters[id] ?? {};
     const isAble = action.only_while_down ? status === "down" : status === "alive" || action.while_down;
-    return isAble && !action.reaction && !readsValue(action);
+    return isAble && !(action.foes_only && party) && !action.reaction && !readsValue(action);
   });
 
 /** Those that suit the character as they are now. @param {string} id @returns {NamedAction[]} */
