@@ -9,6 +9,8 @@ from events.ids import borne_by, id_for
 from events.marks import Internal, Named, OfCondition, OnSheet, Public, Subject
 
 Until = Literal["turn_start", "turn_end"]
+UntilWhose = Literal["turn_start", "turn_end", "source_turn_start", "source_turn_end"]
+"""The turn is its bearer's, or that of whoever gave the condition."""
 
 
 def slot_of(character: str, nth: int) -> str:
@@ -101,7 +103,7 @@ class ConditionBegan(Event):
     character: Subject[str]
     condition: Public[str]
     rounds: Public[int | None] = None
-    until: Public[Until | None] = None
+    until: Public[UntilWhose | None] = None
     minutes: Public[int | None] = None
     """A duration that outlasts encounters."""
     level: Public[int | None] = None

@@ -14,6 +14,7 @@ from events.turns import (
     RestRanDurationsDown,
     TimeRanDurationsDown,
     Until,
+    UntilWhose,
     holder_of,
 )
 from projections.encounter import Encounter
@@ -52,7 +53,14 @@ def _is_open(sight: Sight, id: str) -> bool:
         "conditions.*.sustained": None,
         "conditions.*.secret": "{} in secret",
     },
-    phrases={"conditions.*.until": {"turn_start": "their turn starts", "turn_end": "their turn ends"}},
+    phrases={
+        "conditions.*.until": {
+            "turn_start": "their turn starts",
+            "turn_end": "their turn ends",
+            "source_turn_start": "its giver's turn starts",
+            "source_turn_end": "its giver's turn ends",
+        }
+    },
 )
 def conditions(sight: Sight, character: Character) -> Public[Json]:
     borne = character.conditions
@@ -170,8 +178,8 @@ def end_sustained(state: State, character: Character) -> None:
         end_condition(state, character, id)
 
 
-def _length(turns_off: int, until: Until | None) -> tuple[int, bool]:
-    return turns_off, until == "turn_end"
+def _length(turns_off: int, until: UntilWhose | None) -> tuple[int, bool]:
+    return turns_off, until in ("turn_end", "source_turn_end")
 
 
 @fit(ConditionsEnded)
@@ -219,18 +227,25 @@ def lose_a_round(state: State, character: Character, name: str) -> None:
 
 
 def mark_turn(state: State, slot: str, moment: Until) -> None:
-    """A turn starts or ends, and so may the conditions of whoever takes it."""
+    """A turn starts or ends, and so may the conditions that count by it."""
     for character, name, condition in bound_to_turns(state, slot):
         condition.turns_off = max(0, condition.turns_off - (moment == "turn_start"))
-        if condition.until == moment and not condition.turns_off:
+        if condition.until in (moment, f"source_{moment}") and not condition.turns_off:
             condition.until = None
             if not condition.rounds:
                 end_condition(state, character, name)
 
 
 def bound_to_turns(state: State, slot: str) -> list[Borne]:
-    character = state.characters[holder_of(slot)]
-    return [(state.edit(character), name, each) for name, each in character.conditions.items() if each.until]
+    """One that waits for its source's turn counts by its bearer's, if the source has no place in the order."""
+    taker, encounter = holder_of(slot), state.get(Encounter)
+
+    def whose_turn(bearer: Character, condition: Condition) -> str | None:
+        is_the_sources = condition.until not in ("turn_start", "turn_end") and condition.source in encounter.initiative
+        return condition.source if is_the_sources else bearer.id
+
+    timed = timed_conditions(state, encounter)
+    return [(state.edit(it), id, each) for it, id, each in timed if each.until and whose_turn(it, each) == taker]
 
 
 def vacate(state: State, encounter: Encounter, leaving: str) -> None:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from events.gear import Place
 from events.marks import Internal, Named, OnSheet, Public, Secret
-from events.turns import Until
+from events.turns import UntilWhose
 from projections.journal import Journaled
 from projections.records import Record, record
 
@@ -28,7 +28,7 @@ class Condition(Struct, omit_defaults=True):
     """The latest round in which it began, or lost one."""
     since: str | None = None
     """Whose turn it began in, which is what format 1's turns count by."""
-    until: Until | None = None
+    until: UntilWhose | None = None
     """With `rounds` too, it lasts until both have run out."""
     turns_off: int = 0
     """How many of its bearer's turns have yet to start, up to the one that `until` means."""

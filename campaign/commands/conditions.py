@@ -13,23 +13,28 @@ from campaign.wire.fields import CharacterId, LivingAlly, Name, Positive, among
 from campaign.wire.validation import as_known
 from events.catalog import Event
 from events.ids import is_secret, name_in
-from events.turns import ConditionBegan, ConditionsEnded, Until
+from events.turns import ConditionBegan, ConditionsEnded, Until, UntilWhose
 from events.wording import called
 from projections.conditions import ROUNDS_A_MINUTE, Borne
 from projections.state import Character, Condition
 from projections.views.audience import Audience
 from projections.views.sight import Sight
 
-_UNTIL = {"turn_start": "until the start of their next turn", "turn_end": "until the end of their next turn"}
+_UNTIL = {
+    "turn_start": "until the start of their next turn",
+    "turn_end": "until the end of their next turn",
+    "source_turn_start": "until the start of its giver's next turn",
+    "source_turn_end": "until the end of its giver's next turn",
+}
 
 
 class Duration(NamedTuple):
     rounds: int | None = None
-    until: Until | None = None
+    until: UntilWhose | None = None
     minutes: int | None = None
 
     @classmethod
-    def of(cls, rounds: int | None, until: Until | None, minutes: int | None, hours: int | None) -> "Duration":
+    def of(cls, rounds: int | None, until: UntilWhose | None, minutes: int | None, hours: int | None) -> "Duration":
         return cls(rounds, until, min((minutes or 0) + 60 * (hours or 0), limits.NUMBER) or None)
 
     def in_words(self, *, at_least: bool = False) -> str:

@@ -25,6 +25,8 @@ class Choice(Struct, frozen=True, kw_only=True, omit_defaults=True):
     values: Words = ()
     to: Whole | None = None
     """Each value that is picked becomes this. Without it, each pick adds 1, and a value can be picked again."""
+    distinct: bool = False
+    """Whether each pick must be of another value."""
     least: Whole | None = None
     """What a value must be already. `most` is what it may be raised to."""
     most: Whole | None = None
@@ -107,6 +109,8 @@ class EntryTaken(Event):
     """Of a spell, all that it takes preparing to use come first, and there are `to_prepare` of them."""
     to_prepare: Internal[int] = 0
     of_class: Internal[str | None] = None
+    is_free: Internal[bool] = False
+    """Whether it is a spell that doesn't count among those that are prepared."""
 
 
 @event("entry_dropped", recap=None)

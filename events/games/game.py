@@ -4,6 +4,7 @@ from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
+from events.turns import UntilWhose
 from events.wording import called, notation
 
 T = TypeVar("T")
@@ -22,8 +23,17 @@ Multiplier = Annotated[float, Meta(ge=0, le=1000)]
 
 
 Deals = Literal["none", "half", "full", "double", "twice", "most"]
+Refills = Literal["turn", "any_turn", "round"]
 Moment = Literal[
-    "turn_start", "turn_end", "damaged", "down", "damaged_while_down", "healed", "source_turn_start", "source_turn_end"
+    "turn_start",
+    "turn_end",
+    "damaged",
+    "down",
+    "damaged_while_down",
+    "healed",
+    "source_turn_start",
+    "source_turn_end",
+    "ended",
 ]
 
 
@@ -34,15 +44,21 @@ class RollChange(Struct, frozen=True, kw_only=True, omit_defaults=True):
     unless: Words = ()
     when: Roll | None = None
     from_source: bool = False
+    imposed: bool = False
     add: Formula | None = None
     advantage: bool = False
     disadvantage: bool = False
+    no_advantage: bool = False
+    negates: bool = False
+    times: Formula | None = None
     total: Formula | None = None
     result: Word | None = None
     turns: Few[Word] = {}
     deals: Annotated[dict[Deals, Deals], Meta(max_length=6)] = {}
     damage: Few[Formula] = {}
+    after: Words = ()
     heals: Formula | None = None
+    heals_most: bool = False
     damage_taken: Few[Multiplier] = {}
     weakness: Few[Formula] = {}
     resistance: Few[Formula] = {}
@@ -55,7 +71,7 @@ RollChanges = Annotated[tuple[RollChange, ...], Meta(max_length=20)]
 class Counter(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """What resources and tracks have in common."""
 
-    refills: Literal["turn", "round"] | None = None
+    refills: Refills | None = None
     refill_roll: Roll | None = None
     rests: Words = ()
     foes_too: bool = False
@@ -88,7 +104,7 @@ class BaseEffect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     forbids: Words = ()
     grants: Words = ()
     resources: Few[Supply] = {}
-    on: Annotated[dict[Moment, Word], Meta(max_length=8)] = {}
+    on: Annotated[dict[Moment, Word], Meta(max_length=9)] = {}
 
     @property
     def changed_values(self) -> tuple[str, ...]:
@@ -122,12 +138,16 @@ class Result(Struct, frozen=True, kw_only=True, omit_defaults=True):
     rounds: Count | None = None
     minutes: Count | None = None
     hours: Count | None = None
-    until: Literal["turn_start", "turn_end"] | None = None
+    until: Annotated[
+        UntilWhose | None, called(source_turn_start="Its giver's turn starts", source_turn_end="Its giver's turn ends")
+    ] = None
+    unsustained: Annotated[bool, called("Outlasts what sustains the action")] = False
     level: Formula | None = None
     raises: Formula | None = None
     saps: Word | None = None
     ends: Words = ()
     cures: Words = ()
+    cures_one: Annotated[bool, called("Cures only the first that they have")] = False
     gain: Few[Formula] = {}
     spend: Few[Formula] = {}
     heals: Formula | None = None
@@ -162,6 +182,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     assumes: Few[Formula] = {}
     dice: Few[Roll] = {}
     roll: Roll | None = None
+    pool: Annotated[Roll | None, called("Pool of hit points")] = None
     with_advantage: Roll | None = None
     with_disadvantage: Roll | None = None
     rolled_by: Annotated[Literal["actor", "target"] | None, called(actor="Whoever acts", target="The target")] = None
@@ -179,7 +200,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     sustained_by: Word | None = None
     minutes: Count | Roll | None = None
     takes: Few[Formula] = {}
-    reaction: Literal["targeted", "acting"] | None = None
+    reaction: Literal["targeted", "acting", "rolling"] | None = None
     answers: Words = ()
     after: Words = ()
     effect: BaseEffect | None = None
@@ -241,12 +262,14 @@ class Spellcasting(Struct, frozen=True, kw_only=True, omit_defaults=True):
     cost: Few[Count | Roll] = {}
     tags: Words = ()
     sustained_by: Word | None = None
+    most_prepared: Word | None = None
 
 
 class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: Word
     about: Prose | None = None
     initiative: Roll | None = None
+    initiative_tags: Words = ()
     text: Words = ()
     values: Table[Whole] = {}
     foe_values: Table[Whole] = {}

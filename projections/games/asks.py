@@ -12,6 +12,8 @@ from projections.state import Character, State
 from projections.views.marked import Json
 from projections.views.sight import Sight
 
+DIFFICULTY = "difficulty"
+
 
 class Ask(Struct, frozen=True, omit_defaults=True):
     """`RollAsked` explains the fields."""
@@ -48,6 +50,7 @@ def asks(sight: Sight, held: Asks) -> OnSheet[list[Json] | None]:
 
 def _as_shown(ask: Ask) -> Json:
     shown = {"id": ask.id, "action": ask.action, "value": ask.value, "damage": ask.numbers.get("damage")}
+    shown[DIFFICULTY] = ask.numbers.get(DIFFICULTY)
     return {name: value for name, value in shown.items() if value}
 
 

@@ -48,6 +48,7 @@ class Taken(Struct, frozen=True, omit_defaults=True):
     actions: tuple[str, ...] = ()
     to_prepare: int = 0
     of_class: str | None = None
+    is_free: bool = False
     is_prepared: bool = True
 
 
@@ -65,6 +66,7 @@ class OpenChoice(Struct, frozen=True, omit_defaults=True):
         "taken": None,
         "spells.*": "spell “{}”",
         "spells.*.prepared": "{} prepared",
+        "spells.*.free": None,
         "choices.*": "choice “{}”",
     },
 )
@@ -93,6 +95,7 @@ def whatever_was_taken(sight: Sight, build: Build) -> OnSheet[Json]:
 
     spells = {
         each.name: {"level": each.level or 0, "prepared": each.is_prepared, "actions": list(each.actions), **each.facts}
+        | ({"free": True} if each.is_free else {})
         for each in named("spell")
     }
     shown = {
@@ -187,6 +190,7 @@ def make_choice(state: State, event: ChoiceMade) -> None:
     choices = state.change(Build, event.character).choices
     held = choices[event.id]
     if event.picks and (left := held.choice.count - len(event.picks)):
-        choices[event.id] = structs.replace(held, choice=structs.replace(held.choice, count=left))
+        values = tuple(name for name in held.choice.values if not (held.choice.distinct and name in event.picks))
+        choices[event.id] = structs.replace(held, choice=structs.replace(held.choice, count=left, values=values))
     else:
         del choices[event.id]

@@ -28,7 +28,7 @@ R = TypeVar("R")
 Kind = Literal["condition", "feature", "gear", "reaction"]
 Key = tuple[Kind, str]
 
-AT_LEVEL, ACTION_LEVEL = "at_level", "action_level"
+AT_LEVEL, ACTION_LEVEL, ACTION_DIE = "at_level", "action_level", "action_die"
 _MOST_CACHED = 1024
 _REMINDER = Effect()
 

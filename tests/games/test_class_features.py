@@ -51,8 +51,7 @@ def test_rage_and_reckless_attack(gm):
     assert gm.character("ada")["derived"]["AC"] == 14
     for action in ("Rage", "Reckless Attack"):
         act(anna, "ada", action)
-    assert dealt(act(anna, "ada", "Greataxe", "ogre", roll=[1, 20], damage=[1, 1])) == 2 + 3 + 3
-    assert dealt(react(anna, "Brutal Critical", roll=[12])) == 20
+    assert dealt(act(anna, "ada", "Greataxe", "ogre", roll=[1, 20], damage=[1, 1, 12])) == 2 + 3 + 3 + 12
     assert dealt(act(gm, "ogre", "blow", "ada", roll=[1, 19]), "ada") == 5
     assert "raging" in anna.is_refused("refused", "act", character="ada", action="Shield of Faith").detail
     gm.do("wound", character="ada", amount=hp(gm, "ada"))
@@ -76,7 +75,7 @@ def test_a_champion_and_her_styles(gm):
     assert dealt(act(anna, "ada", "Greatsword", "ogre", roll=[19], damage=[1, 5, 2, 5])) == 13
     assert dealt(react(anna, "Great Weapon Fighting", damage=[6, 1])) == 17
     act(gm, "ogre", "blast", "ada", roll=[1])
-    assert dealt(react(anna, "Indomitable (forced save)", roll=[20]), "ada") == 5
+    assert dealt(react(anna, "Indomitable", roll=[20]), "ada") == 5
     act(anna, "ada", "Action Surge")
     gm.do("rest", kind="short")
     assert left(gm, "ada", "action surge", "indomitable") == [1, 0]

@@ -77,7 +77,7 @@ def test_every_formula_reads_something_that_exists(gm):
     game, read = game_in(gm.book.state), set()
     known = {*game.values, *game.derived, *game.resources, *(f"{name}_level" for name in HIT_DICE)}
     known |= {"hp", "max_hp", "down", "excess", "total", "value", "at_level", "action_level", "in_encounter"}
-    known |= {"ability", "raging"}
+    known |= {"ability", "raging", "action_die"}
     for entry in OURS:
         effect, actions = entry.effect or Effect(), [*filter(None, [entry.action]), *entry.actions.values()]
         known |= {*effect.resources, *(entry.gives.values if entry.gives else ())}

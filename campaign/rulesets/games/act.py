@@ -1,8 +1,9 @@
 """Taking an action: it is calculated, recorded and told as one entry."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from attrs import frozen
 from msgspec import Meta, Struct, structs
@@ -11,22 +12,22 @@ from campaign import limits
 from campaign.commands.correction import OverruleResult
 from campaign.dice import Notation
 from campaign.dice.modifiers import look_up
-from campaign.engine.command import Question, Telling, Told, command
+from campaign.engine.command import Question, Telling, Told, command, parse_command
 from campaign.engine.contest import Contest, Modifiers
 from campaign.engine.extensions import Extension, extends
 from campaign.engine.scene import Scene, living, standing
 from campaign.engine.throws import RealDice, Throws
-from campaign.problems import Invalid, Refused
+from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import counted, listed
 from campaign.rulesets.games import answering, counters
 from campaign.rulesets.games.answering import Answer
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
-from campaign.rulesets.games.calculating import Calculation, Reading, Settlement
+from campaign.rulesets.games.calculating import Calculation, Check, Reading, Settlement
 from campaign.rulesets.games.cast import Cast, follow_ups_of, granted_in, granting, require_allowed, require_prepared
 from campaign.rulesets.games.forecast import forecast
-from campaign.rulesets.games.formulas import dice_in, roll_in, worked_out
-from campaign.rulesets.games.judging import plainest, succeeds
-from campaign.rulesets.games.plans import Plan, action_named, level_of, only_begun, planner
+from campaign.rulesets.games.formulas import Scope, dice_in, roll_in, worked_out
+from campaign.rulesets.games.judging import as_it_applies, plainest, succeeds
+from campaign.rulesets.games.plans import Plan, action_named, level_of, only_begun, planner, with_a_difficulty
 from campaign.rulesets.games.prying import require_no_spying
 from campaign.rulesets.games.recording import Recording
 from campaign.rulesets.games.telling import Teller, names_of_effects
@@ -38,11 +39,14 @@ from events.games.effects import AskClosed
 from events.games.game import Action, Result
 from events.games.play import ActionDiceKept, Handful
 from events.games.reactions import Reacted
+from events.turns import holder_of
 from events.wording import called
-from projections.games.asks import Ask, asks_of
+from projections.encounter import Encounter
+from projections.games.asks import DIFFICULTY, Ask, asks_of
 from projections.games.compendium import build_of
 from projections.games.effects import AT_LEVEL
 from projections.games.sheet import game_in, sheet_of
+from projections.state import Character
 from projections.views.audience import Audience
 from projections.views.sight import is_seen
 
@@ -122,13 +126,50 @@ class Act(Contest):
         return self.force is not None or self.force_damage is not None or self.force_result is not None
 
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
+        character = living(scene.own_sheet(self.character), "act")
+        if ask := next((each for each in asks_of(scene.state, character.id) if self._answers(scene, each)), None):
+            given = {
+                name: it for name, it in self.given().items() if name not in ("action", "value", "targets", "dice")
+            }
+            return as_an_act(scene, character, ask, given).settle(scene, throws, Try(scene.actor.is_gm, ask.id))
         return self.settle(scene, throws, Try(scene.actor.is_gm))
+
+    def _answers(self, scene: Scene, ask: Ask) -> bool:
+        """Whether it is the roll that is owed: the same action, or one with a tag of that one's and the same value."""
+        if self.targets or self.level or ask.is_unseen:
+            return False
+        character, value = scene.state.characters[self.character], (self.value or "").casefold()
+        with suppress(NotFound, Refused):
+            name, own = action_named(scene.state, character, self.action)
+            asked = action_named(scene.state, character, ask.action, is_foreign=ask.is_foreign)[1]
+            if ask.value or not value:
+                return (name, value) == (ask.action, (ask.value or "").casefold())
+            return value in asked.rolled and not own.tags.isdisjoint(map(str.lower, asked.action.tags))
+        return False
 
     def resolve_again(self, scene: Scene, entry: Entry, dice: RealDice | None = None) -> Telling:
         """Whoever is no longer a target has their reactions dropped, and so gets back what those cost."""
         earlier, taking_part = Try.of(entry), {self.character, *self.targets}
         reactions = [each for each in earlier.reactions if each.character in taking_part]
-        return self.settle(scene, Throws.holding(scene, dice), structs.replace(earlier, reactions=reactions))
+        throws = Throws.holding(scene, dice)
+        return self.settle(
+            scene, throws, self._still_called_for(scene, throws, structs.replace(earlier, reactions=reactions))
+        )
+
+    def _still_called_for(self, scene: Scene, throws: Throws, this: Try) -> Try:
+        """Without each reaction whose result is gone. A reroll stays, since the dice that it answered are gone."""
+        so_far = structs.replace(this, reactions=[])
+        for reacted in this.reactions:
+            reaction = answering.attempt_of(scene.state, Cast(scene)[reacted.character], reacted.action, reacted.level)
+            if reaction.plan.action.after and not reaction.plan.action.rerolls:
+                # Real dice may be for what it adds, and then it stays.
+                with suppress(Invalid):
+                    before = self._calculate(scene, throws, so_far, self.ask_in(scene, this.ask))
+                    so_far = structs.replace(so_far, kept=before.cup.all_kept)
+                    if not answering.comes_after(reaction, before.settlement):
+                        continue
+            so_far = structs.replace(so_far, reactions=[*so_far.reactions, reacted])
+        return so_far
 
     def settle(self, scene: Scene, throws: Throws, this: Try) -> Telling:
         sheets = this.sheets or scene
@@ -163,6 +204,9 @@ class Act(Contest):
             else answering.offer(scene, settlement, this.reactions, kept.dice, this.began or scene.position)
         )
 
+        has_the_turn = holder_of(sheets.state.get(Encounter).turn or "") == actor.id
+        times = settlement.outcomes[0].matchup.times() if has_the_turn else 1
+
         def tell(to: Audience) -> Told:
             teller = Teller(report, to, is_unseen=is_unseen)
             parts = [part for each in answered for part in answering.told(to, each)]
@@ -170,6 +214,8 @@ class Act(Contest):
             parts += teller.parts(teller.usual_head("rolls" if ask else "uses"))
             left_out = names_of_effects(to, settled.cast.left_out) if settled.cast.left_out else ()
             outcome = teller.outcome()
+            if times > 1 and to.sees_sheet(actor.id):
+                outcome["times"] = times
             if scene.listeners is not None and (theirs := {id: it for id, it in offers.items() if to.sees_sheet(id)}):
                 outcome["reactions"] = theirs
             return Told(self.told(to, *parts, f"Left out: {listed(left_out)}" if left_out else None), outcome)
@@ -232,15 +278,17 @@ class Act(Contest):
         cup.finish()
         return _Settled(cup, cast, answers, settlement)
 
-    def _ruled(self, action: Action, by_the_dice: Result) -> Result:
+    def _ruled(self, action: Action, check: Check) -> Result:
+        by_the_dice, values = check.result, Scope(check.facts, check.tested)
         if self.force:
             success = self.force == "success"
-            return by_the_dice if succeeds(action, by_the_dice) == success else plainest(action, success)
+            is_so = succeeds(action, by_the_dice) == success
+            return by_the_dice if is_so else as_it_applies(action, plainest(action, success), values)
         if self.force_result:
             if not action.results:
                 raise Invalid(f"{self.action} has no results. Leave `force_result` out.", field="force_result")
             named = {result.name: result for result in reversed(action.results)}
-            return named[one_of(self.force_result, named, "force_result")]
+            return as_it_applies(action, named[one_of(self.force_result, named, "force_result")], values)
         return by_the_dice
 
     def question(self, scene: Scene, ask: Ask | None = None) -> Question:
@@ -266,6 +314,8 @@ class Act(Contest):
         targets = [cast[living(scene.character(id), "be a target").id] for id in ids]
         if not ids and plan.needs_target and action.sustained_by and action.effect and action.effect.grants:
             plan = planner(game_in(scene.state))(only_begun(action))
+        if DIFFICULTY in given:
+            plan = planner(game_in(scene.state))(with_a_difficulty(action))
         if is_first:
             cast.require_all_left_out()
         usual = given.get(AT_LEVEL) if ask else counters.usual_level(scene.state, actor, action)
@@ -307,6 +357,22 @@ class Act(Contest):
         if action.roll is None and (number or thrown or self.advantage != self.disadvantage):
             raise Invalid("This action has no roll to modify. Leave advantage and `modifiers` out.")
         return number, thrown
+
+
+def as_an_act(scene: Scene, character: Character, ask: Ask, given: Mapping[str, Any] | None = None) -> Act:
+    """What an effect sets off is taken on oneself, and so is a save that is asked for."""
+    plan = action_named(scene.state, character, ask.action, is_foreign=ask.is_foreign)[1]
+    targets = [character.id] if ask.is_set_off or plan.is_rolled_by_target else []
+    request = {
+        "type": Act.type,
+        "character": character.id,
+        "action": ask.action,
+        "value": ask.value,
+        "targets": targets,
+    }
+    act = parse_command(request | dict(given or {}))
+    assert isinstance(act, Act)
+    return act
 
 
 def _readings(scene: Scene, throws: Throws) -> Iterator[Reading]:

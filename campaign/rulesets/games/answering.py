@@ -51,7 +51,22 @@ def attempt_of(state: State, user: Participant, typed: str, level: int | None) -
         **(granter.numbers if granter else {}),
         **level_of(name, plan.action, level or counters.usual_level(state, user, plan.action)),
     }
-    return Attempt(name, plan, user, given, follow_ups=follow_ups_of(state, character, plan))
+    return Attempt(
+        name,
+        plan,
+        user,
+        given,
+        follow_ups=follow_ups_of(state, character, plan),
+        reads_a_foe=bool(granter and granter.reads_a_foe),
+        condition=granter.id if granter and granter.kind == "condition" else None,
+    )
+
+
+def side_of(reaction: Action, *, is_rolled_by_target: bool) -> str | None:
+    """Whether its user answers as the one who is `acting`, or as one who is `targeted`."""
+    if reaction.reaction != "rolling":
+        return reaction.reaction
+    return "targeted" if is_rolled_by_target else "acting"
 
 
 def settle(
@@ -67,8 +82,8 @@ def settle(
     for reacted in reactions:
         user = cast[reacted.character]
         attempt = attempt_of(scene.state, user, reacted.action, reacted.level)
-        other = [actor] if attempt.plan.action.reaction == "targeted" else targets[:1] or [actor]
-        aimed_at = cast[other[0]] if attempt.plan.harms and not attempt.plan.action.only_self else user
+        other = targets[:1] if reacted.character == actor and attempt.plan.action.reaction != "targeted" else ()
+        aimed_at = cast[next(iter(other), actor)] if attempt.plan.harms and not attempt.plan.action.only_self else user
         settlement = calculation(path=f"{reacted.character}/{attempt.name}:").settle(attempt, [aimed_at])
         answers.append(Answer(reacted, settlement, list(_effects(scene.state, settlement, user))))
     return answers
@@ -132,7 +147,8 @@ def rerolls(scene: Scene, reacted: Reacted) -> bool:
 
 
 def _concerning(reaction: Attempt, settlement: Settlement) -> list[tuple[int, Outcome]]:
-    is_acting, user = reaction.plan.action.reaction == "acting", reaction.actor.character.id
+    side = side_of(reaction.plan.action, is_rolled_by_target=settlement.attempt.plan.is_rolled_by_target)
+    is_acting, user = side == "acting", reaction.actor.character.id
     return [
         (at, it) for at, it in enumerate(settlement.outcomes) if is_acting or it.matchup.subject.character.id == user
     ]
@@ -212,6 +228,12 @@ def require_fitting(name: str, reaction: Action, tags: frozenset[str], results: 
         raise Refused(f"{name} comes only after the result {listed(reaction.after, 'or')}.")
 
 
+def comes_after(reaction: Attempt, settlement: Settlement) -> bool:
+    """Whether the action has one of the results that the reaction waits for."""
+    results = frozenset(each.result.name.lower() for _, each in _concerning(reaction, settlement))
+    return has_any(results, reaction.plan.action.after)
+
+
 @once_for_each
 def _reactions_in(game: Game) -> list[str]:
     """Those that every sheet has."""
@@ -270,13 +292,10 @@ def _would_do(scene: Scene, settlement: Settlement, user: Participant, name: str
     answered, id = settlement.attempt, user.character.id
     with suppress(Problem):
         plan = action_named(scene.state, user.character, name)[1]
-        if plan.action.reaction not in sorts or not _bears_on(plan.action, answered, settlement):
+        side = side_of(plan.action, is_rolled_by_target=answered.plan.is_rolled_by_target)
+        if side not in sorts or not _bears_on(plan.action, answered, settlement):
             return False
-        theirs = (
-            it
-            for it in settlement.outcomes
-            if plan.action.reaction == "acting" or it.matchup.subject.character.id == id
-        )
+        theirs = (it for it in settlement.outcomes if side == "acting" or it.matchup.subject.character.id == id)
         require_able(user, name, plan)
         require_fitting(name, plan.action, answered.tags, [each.result.name for each in theirs])
         levels = range(plan.action.level, plan.action.level + _LEVELS_TRIED) if plan.action.level else (None,)
@@ -320,7 +339,18 @@ def _bears_on(reaction: Action, answered: Attempt, settlement: Settlement) -> bo
 
 
 def _changes_a_roll(change: RollChange) -> bool:
-    return any((change.add, change.total, change.advantage, change.disadvantage, change.result, change.turns))
+    return any(
+        (
+            change.add,
+            change.total,
+            change.advantage,
+            change.disadvantage,
+            change.result,
+            change.turns,
+            change.no_advantage,
+            change.negates,
+        )
+    )
 
 
 def lapse(scene: Scene, character: str | None = None, before: int | None = None, *, foes_only: bool) -> None:

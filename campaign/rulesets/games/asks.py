@@ -1,20 +1,20 @@
 """Asking for a roll, and making it. Nothing waits for one."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from attrs import evolve
 from msgspec import structs
 
 from campaign import limits
-from campaign.engine.command import Command, Question, Telling, command, parse_command
+from campaign.engine.command import Command, Question, Telling, command
 from campaign.engine.contest import Modifiers
 from campaign.engine.scene import Scene, living, require_room
 from campaign.engine.throws import Throws
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import labelled, listed, sentences
 from campaign.rulesets.games import counters
-from campaign.rulesets.games.act import Act, ActionDice, Ignored, Try
+from campaign.rulesets.games.act import Act, ActionDice, Ignored, Try, as_an_act
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.calculating import Calculation, Reading
 from campaign.rulesets.games.cast import Cast
@@ -23,35 +23,19 @@ from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.games.recording import Recording
 from campaign.rulesets.games.telling import Teller
 from campaign.rulesets.games.throwing import Cup
-from campaign.wire.fields import CharacterId, Distinct, Living, Name, Several, among
+from campaign.wire.fields import CharacterId, Distinct, Living, Name, Positive, Several, among
 from events.games.effects import AskClosed, RollAsked
 from events.games.play import GameSettings
 from events.wording import called
-from projections.games.asks import Ask, Asks, asks_of
+from projections.games.asks import DIFFICULTY, Ask, Asks, asks_of
 from projections.state import Character
 from projections.views.audience import Audience
-
-
-def _as_an_act(scene: Scene, character: Character, ask: Ask, given: Mapping[str, Any] | None = None) -> Act:
-    """What an effect sets off is taken on oneself, and so is a save that is asked for."""
-    plan = action_named(scene.state, character, ask.action, is_foreign=ask.is_foreign)[1]
-    targets = [character.id] if ask.is_set_off or plan.is_rolled_by_target else []
-    request = {
-        "type": Act.type,
-        "character": character.id,
-        "action": ask.action,
-        "value": ask.value,
-        "targets": targets,
-    }
-    act = parse_command(request | dict(given or {}))
-    assert isinstance(act, Act)
-    return act
 
 
 def _set_up(scene: Scene, character: Character, ask: Ask) -> tuple[Attempt, list[Participant]]:
     """With a game master's rights, since whoever set it off may have none over the character."""
     sheets = evolve(scene, actor=structs.replace(scene.actor, role="gm"))
-    attempt, targets = _as_an_act(sheets, character, ask).set_up(sheets, Cast(sheets), ask)
+    attempt, targets = as_an_act(sheets, character, ask).set_up(sheets, Cast(sheets), ask)
     with discreetly(attempt.name, character):
         attempt.require_readable()
         Matchup(attempt, targets[0] if targets else None).require_readable(set())
@@ -97,11 +81,15 @@ def put(scene: Scene, character: Character, ask: Ask) -> Callable[[Audience], st
 
 @command("ask", label="Ask for a roll", offered=("party",))
 class AskForARoll(Command):
-    """Ask some `characters` for a roll of an `action`, with the `value` that it reads. It holds up nothing."""
+    """Ask some `characters` for a roll of an `action`, with the `value` that it reads. It holds up nothing.
+
+    With a `difficulty`, which they are told, a roll that has no results of its own succeeds if it reaches that.
+    """
 
     characters: Several[Living]
     action: Name
     value: Name | None = None
+    difficulty: Positive | None = None
 
     def decide(self, scene: Scene) -> Telling:
         asked = [living(scene.character(id), "roll") for id in self.characters]
@@ -109,9 +97,13 @@ class AskForARoll(Command):
             name, plan = action_named(scene.state, character, self.action)
             if not plan.action.roll or plan.action.reaction or (plan.needs_target and not plan.is_rolled_by_target):
                 raise Refused(f"{name} is no roll that someone makes alone. Ask for a check or a save.")
-        rolled = [put(scene, character, Ask("", self.action, self.value)) for character in asked]
+            if self.difficulty and plan.action.results and DIFFICULTY not in plan.names:
+                raise Invalid(f"{name} has results of its own. Leave `difficulty` out.", field="difficulty")
+        numbers = {DIFFICULTY: self.difficulty} if self.difficulty else {}
+        rolled = [put(scene, character, Ask("", self.action, self.value, numbers=numbers)) for character in asked]
 
         roll = labelled(name, self.value and self.value.replace("_", " "))
+        roll += f" against {self.difficulty}" if self.difficulty else ""
 
         def tell(to: Audience) -> str:
             names = [
@@ -169,7 +161,7 @@ class Answer(Command):
 
     def _act(self, scene: Scene, character: Character, ask: Ask) -> Act:
         given = {name: value for name, value in self.given().items() if name not in ("ask", "dismiss", "dice")}
-        return _as_an_act(scene, character, ask, given)
+        return as_an_act(scene, character, ask, given)
 
 
 @command("answer_all", label="Roll all that is owed")

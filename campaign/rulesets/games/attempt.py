@@ -17,7 +17,7 @@ from campaign.rulesets.games.formulas import (
     roll_in,
     worked_out,
 )
-from campaign.rulesets.games.plans import Plan, Plans
+from campaign.rulesets.games.plans import COVERED, Plan, Plans, against
 from projections.games.effects import Borne, once_for_each
 from projections.state import Character
 
@@ -49,11 +49,16 @@ class Attempt(Struct, frozen=True):
 
     @property
     def tags(self) -> frozenset[str]:
-        return self.plan.tags | {f"@{self.value.casefold()}"} if self.value else self.plan.tags
+        tags = self.plan.tags | {f"@{self.value.casefold()}"} if self.value else self.plan.tags
+        if self.condition and any(result.ends for result in self.plan.action.results):
+            return tags | against(each.name for each in self.actor.effects if each.id == self.condition)
+        return tags
 
     def values(self, modifier: int = 0) -> Scope:
         """What it is given and its own values, over the actor's sheet."""
         values = Scope({**self.given, "modifier": modifier}, self.actor.values)
+        if self.plan.action.pool:
+            values.setdefault(COVERED, 0)
         for name, formula in self.plan.action.values.items():
             values[name.casefold()] = worked_out(formula, values)
         return values

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from campaign import limits
 from campaign.dice.odds import of_roll
@@ -18,10 +18,12 @@ from campaign.problems import Invalid
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.formulas import Scope, Values, reads_the_target, roll_in
-from campaign.rulesets.games.judging import Facts, facts_of, scaled, together
+from campaign.rulesets.games.judging import NO_RESULT, Facts, facts_of, scaled, together
 from campaign.rulesets.games.matchup import Addend, Matchup, Terms
+from campaign.rulesets.games.plans import COVERED
 from campaign.rulesets.games.throwing import Cup
-from events.games.game import Deals, Result
+from events.games.game import Action, Deals, Result
+from projections.games.effects import immunities
 
 
 class Throw(NamedTuple):
@@ -84,6 +86,11 @@ class Settlement(Struct):
     outcomes: list[Outcome]
     healing: Rolled | None
     forced_damage: int | None = None
+    pool: Rolled | None = None
+
+    @property
+    def is_negated(self) -> bool:
+        return all(each.result is NO_RESULT and each.matchup.negations for each in self.outcomes)
 
 
 class Reading(NamedTuple):
@@ -104,7 +111,7 @@ class Calculation:
         reading: Reading,
         *,
         is_gm: bool,
-        ruled: Callable[[Result], Result] | None = None,
+        ruled: Callable[[Check], Result] | None = None,
         forced_damage: int | None = None,
         path: str = "",
     ) -> None:
@@ -117,7 +124,18 @@ class Calculation:
         actor, action = attempt.actor.character, attempt.plan.action
         with discreetly(attempt.name, actor, is_in_view=self._sees_sheet(actor.id)):
             attempt.require_readable()
-        outcomes = [self._outcome(attempt, target, index) for index, target in enumerate(targets or (None,))]
+            pool = self._pool(attempt)
+        covered = _covered_by(pool.total, action, targets) if pool else ()
+        as_covered = structs.replace(attempt, given={**attempt.given, COVERED: 1}) if covered else attempt
+        matchups = [
+            Matchup(as_covered if target and target.character.id in covered else attempt, target)
+            for target in targets or (None,)
+        ]
+        # What negates an action does so for all its targets.
+        if negations := next(filter(None, (each.negations for each in matchups)), None):
+            for matchup in (each for each in matchups if not each.negations):
+                matchup.on_roll += negations
+        outcomes = [self._outcome(matchup, index) for index, matchup in enumerate(matchups)]
         is_in_view = self._sees_sheet(actor.id) and not reads_the_target(attempt.plan.names - attempt.plan.tested)
         with discreetly(attempt.name, actor, is_in_view=is_in_view or self._is_gm):
             if attempt.plan.has_damage:
@@ -139,7 +157,14 @@ class Calculation:
         may_be_spare = attempt.follow_ups and not (self._is_gm and all(each.sequel for each in outcomes))
         for name in ("roll", "damage", "heals") if may_be_spare and not self._path else ():
             self._cup.leave_the_rest(name)
-        return Settlement(attempt, outcomes, healing, self._forced_damage)
+        return Settlement(attempt, outcomes, healing, self._forced_damage, pool)
+
+    def _pool(self, attempt: Attempt) -> Rolled | None:
+        if not (pool := attempt.plan.action.pool):
+            return None
+        real = self._real("roll", attempt.actor.character.id)
+        place = (self._path, "pool", 0, "")
+        return self._cup.roll(place, roll_in(pool), attempt.values(), real, is_lenient=self._is_a_sequel)
 
     def _real(self, name: str, thrower: str, part: Addend | None = None) -> str | None:
         """The real faces that some dice may take: the sender's own, unless an effect that is unseen adds them."""
@@ -148,11 +173,11 @@ class Calculation:
             return None
         return name if self._cup.controls(thrower) or (counted and self._cup.controls(counted.bearer.id)) else None
 
-    def _outcome(self, attempt: Attempt, target: Participant | None, index: int) -> Outcome:
+    def _outcome(self, matchup: Matchup, index: int) -> Outcome:
+        attempt, target = matchup.attempt, matchup.target
         actor, subject = attempt.actor.character, (target or attempt.actor).character
         is_in_view = self._sees_sheet(subject.id) and self._sees_sheet(actor.id)
         with discreetly(attempt.name, actor, subject if target else None, is_in_view=is_in_view):
-            matchup = Matchup(attempt, target)
             if not self._is_a_sequel:
                 matchup.require_readable()
             if not matchup.has_unseen:
@@ -168,7 +193,7 @@ class Calculation:
                 each: self._cup.roll((path, "effect", index, str(each)), roll_in(each), values)
                 for each in attempt.plan.amounts
             }
-        return Outcome(matchup, check, apparent, self._ruled(check.result) if self._ruled else check.result, amounts)
+        return Outcome(matchup, check, apparent, self._ruled(check) if self._ruled else check.result, amounts)
 
     def _check(self, matchup: Matchup, terms: Terms, index: int, *, by_hand: bool) -> Check:
         if terms.settled or not matchup.action.roll:
@@ -245,6 +270,7 @@ class Calculation:
             parts = outcome.matchup.damage(outcome.check.tested, outcome.check.facts)
             outcome.blows = [Blow(part, thrown(part, "damage", is_lenient)) for part in parts]
         has_more, may_add = cup.has_more("damage"), any(result.damage for result in matchup.action.results)
+        may_add |= bool(matchup.on_results)
         is_doubled = any(each.deals == "double" for each in outcomes)
         is_alone = is_last and not (may_add or is_lenient or matchup.attempt.follow_ups)
         if is_alone and cup.used["damage"] > used and _may_double(outcomes):
@@ -287,6 +313,19 @@ class Calculation:
         outcome.by_type = {kind: guard.felt(kind, scaled(own[kind], outcome.deals) + more[kind]) for kind in kinds}
         outcome.by_the_dice = min(sum(outcome.by_type.values()), limits.NUMBER)
         outcome.damage = outcome.by_the_dice if self._forced_damage is None else self._forced_damage
+
+
+def _covered_by(pool: int, action: Action, targets: Sequence[Participant]) -> set[str]:
+    """From the fewest hit points up. None is spent on one who is down, or who has its condition or can't."""
+    given = next((each for each in action.results if each.condition), NO_RESULT)
+    names = {it.lower() for it in (given.condition, *(given.effect.includes if given.effect else ())) if it}
+    covered = set()
+    for target in sorted(targets, key=lambda each: each.character.hp):
+        spared = {*immunities(target.effects), *(each.name for each in target.effects)}
+        if names.isdisjoint(spared) and 0 < target.character.hp <= pool:
+            pool -= target.character.hp
+            covered.add(target.character.id)
+    return covered
 
 
 def highest(part: Addend) -> int | None:

@@ -137,6 +137,8 @@ def read_from_its_source(state: State, source: Character, effects: Iterable[Base
     names = set[str]().union(*(names_of(in_effect(each)) for each in every))
     for _, plan in actions_behind(state, source, every):
         names |= plan.names
+        if plan.action.reaction and plan.action.effect:
+            names |= names_of(in_effect(plan.action.effect))
     return {name for name in names if name.startswith(SOURCE)}
 
 

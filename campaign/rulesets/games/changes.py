@@ -8,20 +8,21 @@ from msgspec import Struct
 from campaign import dice
 from campaign.problems import Invalid
 from campaign.rulesets.games import walking
-from campaign.rulesets.games.attempt import Participant
+from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.formulas import (
     ACTOR,
     TARGET,
     Scope,
     Values,
     dice_in,
+    first_die_in,
     roll_in,
     worked_out,
 )
 from campaign.rulesets.games.judging import Guard
 from campaign.rulesets.games.values import DOWN
 from events.games.game import BaseEffect, RollChange
-from projections.games.effects import ACTION_LEVEL, Borne, once_for_each
+from projections.games.effects import ACTION_DIE, ACTION_LEVEL, AT_LEVEL, Borne, once_for_each
 from projections.state import Character
 from projections.views.sight import is_sheet_seen
 
@@ -68,13 +69,17 @@ def counted(
     key: str = "",
     actor: Participant | None = None,
     target: Participant | None = None,
-    action_level: int = 0,
+    attempt: Attempt | None = None,
 ) -> Counted | None:
     """A change that can't be worked out doesn't count, so that no secret is ever the cause of a refusal."""
     values: Values = {}
     is_seen, (formulas, names) = borne.is_seen, _formulas_in(change)
     if formulas:
-        numbers = {**borne.numbers, ACTION_LEVEL: action_level} if ACTION_LEVEL in names else borne.numbers
+        numbers = borne.numbers
+        if ACTION_LEVEL in names:
+            numbers = {**numbers, ACTION_LEVEL: attempt.given.get(AT_LEVEL, 0) if attempt else 0}
+        if ACTION_DIE in names and attempt:
+            numbers = {**numbers, ACTION_DIE: first_die_in(attempt.plan.action.damage.values(), attempt.values())}
         values = Scope(numbers, bearer.values, actor.values if actor else {}, target.values if target else {})
     try:
         if isinstance(change, RollChange) and change.when and not worked_out(change.when, values):

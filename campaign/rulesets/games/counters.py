@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from campaign import limits
 from campaign.commands.resources import filled, room_in
@@ -14,7 +14,7 @@ from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.formulas import worked_out
 from campaign.rulesets.games.values import as_it_begins, provided, supplies_by, when_full
 from campaign.wire.validation import as_known
-from events.games.game import Action, Counter, Game, Supply
+from events.games.game import Action, Counter, Game, Refills, Supply
 from events.sheet import ResourceChanged, ResourceMarked, ResourceSet, ResourcesRefilled
 from projections.character import Party
 from projections.encounter import Encounter
@@ -195,7 +195,7 @@ def _spent(scene: Scene, character: Character) -> Iterator[tuple[str, Counter]]:
             yield name, counter
 
 
-def used_up(scene: Scene, character: Character, moment: Literal["turn", "round"] | None) -> dict[str, Counter]:
+def used_up(scene: Scene, character: Character, moment: Refills | None) -> dict[str, Counter]:
     """Those that refill at this moment of an encounter, or with None at any."""
     return {name: each for name, each in _spent(scene, character) if each.refills and moment in (None, each.refills)}
 

@@ -10,8 +10,8 @@ from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.chains import Chains
 from campaign.rulesets.games.changes import guards
 from campaign.rulesets.games.counters import LEVEL
-from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, dice_in, roll_in, worked_out
-from campaign.rulesets.games.plans import is_a_fact
+from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, dice_in, names_in, roll_in, worked_out
+from campaign.rulesets.games.plans import COVERED, is_a_fact
 from campaign.rulesets.games.undeclared import GIVEN, sheet_names
 from campaign.rulesets.games.values import MAX_HP, hit_point_names
 from campaign.rulesets.games.walking import Written
@@ -38,6 +38,8 @@ def in_action(own: Action, whole: Action, game: Game, place: str) -> Iterator[Fl
         yield from _in_result(result, game, f"{place}results[{index}].")
     if own.rerolls and (most := constant(own.rerolls.most)) is not None and most < 1:
         yield Flaw(f"{place}rerolls.most", "lets no die be thrown again. Make it 1 or more, or leave it out.")
+    if own.pool and not any(COVERED in names_in([result.when]) for result in whole.results):
+        yield Flaw(f"{place}pool", f'decides nothing. Give a result when = "@{COVERED}".')
     fewest = int(whole.only_self or whole.rolled_by == "target")
     if (most := constant(whole.most_targets)) is not None and most < fewest:
         yield Flaw(f"{place}most_targets", f"is too few for it ever to be taken. Make it {fewest} or more.")
@@ -159,6 +161,11 @@ def _in_changes(effect: BaseEffect, place: str) -> Iterator[Flaw]:
             if side == "rolls" and guards(change):
                 key = next(key for key in ("damage_taken", "weakness", "resistance") if getattr(change, key))
                 yield Flaw(at + key, "is about what is done to its bearer. Move it to `against`.")
+            if side == "against" and (change.imposed or change.times is not None):
+                key = "imposed" if change.imposed else "times"
+                yield Flaw(at + key, "is about its bearer's own actions. Move it to `rolls`.")
+            if change.after and not change.damage:
+                yield Flaw(f"{at}after", "says which results its `damage` is for, and it has none. Add some.")
             if change.tags and set(map(str.lower, change.tags)) <= set(map(str.lower, change.unless)):
                 yield Flaw(f"{at}unless", "rules out every one of its `tags`, so it never counts. Take one out.")
 

@@ -9,6 +9,7 @@ from campaign.commands.wounds import pain_threshold
 from campaign.dice.modifiers import Sheet
 from campaign.engine.command import Question
 from campaign.engine.scene import Scene
+from campaign.prose import listed
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.cast import detached
 from campaign.rulesets.games.changes import Counted
@@ -50,6 +51,9 @@ def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Ques
                 name.startswith(SOURCE) for name in attempt.plan.rolled | names_in(attempt.plan.action.values.values())
             )
             unknown = Unknown(roll=is_rolled, results=True, damage=True)
+    if attempt.plan.action.pool:
+        # It rests on who else is a target.
+        unknown = unknown._replace(results=True)
     with discreetly(attempt.name, attempt.actor.character, target.character if target else None):
         attempt.require_readable()
         matchup = Matchup(attempt, target)
@@ -89,13 +93,16 @@ def _phrases(scene: Scene, matchup: Matchup) -> Iterator[tuple[Character, Borne,
 
     for change, counted in matchup.on_roll:
         yield from of(counted, _on_the_roll(change, counted))
-    for change, counted in matchup.on_damage:
+    for change, counted in (*matchup.on_damage, *matchup.on_results):
+        after = f" on a {listed(change.after, 'or')}" if change.after else ""
         more = (
-            f"{_signed(it, counted)} {'' if kind == 'same' else f'{kind} '}damage" for kind, it in change.damage.items()
+            f"{_signed(it, counted)} {'' if kind == 'same' else f'{kind} '}damage{after}"
+            for kind, it in change.damage.items()
         )
         yield from of(counted, more)
     for change, counted in matchup.on_healing:
-        yield from of(counted, iter([f"{_signed(change.heals or 0, counted)} healing"]))
+        healing = "the most" if change.heals_most else _signed(change.heals or 0, counted)
+        yield from of(counted, iter([f"{healing} healing"]))
     for counted in matchup.guards:
         yield from of(counted, _on_damage_taken(counted))
     for bearer, borne in changing_values(game_in(scene.state), matchup):
@@ -118,6 +125,8 @@ def _on_the_roll(change: RollChange, counted: Counted) -> Iterator[str]:
         change.add is not None and _signed(change.add, counted),
         change.advantage and "advantage",
         change.disadvantage and "disadvantage",
+        change.no_advantage and "no advantage",
+        change.negates and "no effect",
         change.total is not None and f"counts as {worked_out(change.total, counted.values)}",
         change.result and f"always {change.result}",
         *(f"{name} becomes {to}" for name, to in change.turns.items()),

@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
 from campaign import dice
 from campaign.dice.modifiers import Sheet, Target, look_up
+from campaign.dice.rolling import roll_from
 from campaign.dice.terms import added_dice, dice_alone
+from campaign.dice.throws import Throws
 from campaign.problems import Invalid
 
 Values = Mapping[str, int]
@@ -75,6 +78,27 @@ def dice_in(formula: str | int) -> dice.Notation | None:
 @lru_cache(maxsize=4096)
 def thrown_again_in(formula: str | int) -> dice.Notation | None:
     return added_dice(roll_in(formula))
+
+
+class _Sizes(Throws):
+    """Notes the size of each die that it is asked for."""
+
+    def __init__(self) -> None:
+        super().__init__(_NEVER_ASKED, None)
+        self.sizes: list[int] = []
+
+    def take(self, number: int, faces: range) -> list[int]:
+        self.sizes.append(len(faces))
+        return super().take(number, faces)
+
+
+def first_die_in(formulas: Iterable[str | int], values: Values) -> int:
+    """How many faces it has, which may be computed, or 0 if there is none."""
+    source = _Sizes()
+    for thrown in filter(None, map(dice_in, formulas)):
+        with suppress(Invalid):
+            roll_from(thrown, values, source)
+    return next(iter(source.sizes), 0)
 
 
 def worked_out(formula: str | int, values: Values) -> int:

@@ -1,5 +1,6 @@
 """Giving a campaign its game."""
 
+from contextlib import suppress
 from typing import Annotated
 
 from msgspec import Meta, json
@@ -10,8 +11,11 @@ from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid
 from campaign.prose import byte_size, sentences
+from campaign.rulesets.games.cast import Cast
+from campaign.rulesets.games.changes import applies_to, counted
 from campaign.rulesets.games.checking import check_game
 from campaign.rulesets.games.files import by_line, read_game
+from campaign.rulesets.games.formulas import roll_in
 from campaign.rulesets.games.undeclared import Findings, undeclared_in
 from events.games.game import Game
 from events.games.play import GameSet
@@ -62,7 +66,24 @@ class SetGame(Command):
 
 
 def initiative(scene: Scene, character: Character) -> str:
-    return game_in(scene.state).initiative or "1d20"
+    """With the advantage or the disadvantage that lasting effects give to a roll with its tags."""
+    game = game_in(scene.state)
+    roll, tags = game.initiative or "1d20", frozenset(map(str.lower, game.initiative_tags))
+    if not tags:
+        return roll
+    bearer = Cast(scene)[character.id]
+    changes = [
+        change
+        for borne in bearer.effects
+        for change in borne.changes.rolls
+        if applies_to(change, tags) and not (change.once or change.from_source) and counted(bearer, borne, change)
+    ]
+    if edge := any(each.advantage for each in changes) - any(each.disadvantage for each in changes):
+        # Only a roll of one die can be thrown twice in this way.
+        with suppress(Invalid):
+            roll_in(twice := f"{roll} {'adv' if edge > 0 else 'dis'}")
+            return twice
+    return roll
 
 
 def usual_hp(scene: Scene) -> int | None:

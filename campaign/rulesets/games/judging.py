@@ -95,6 +95,14 @@ def plainest(action: Action, success: bool) -> Result:
     return min(alike, key=lambda result: result.deals in ("double", "twice", "most"), default=usual)
 
 
+def as_it_applies(action: Action, result: Result, values: Values) -> Result:
+    """Of a result that is ruled and its namesakes, the one whose `when` holds, as for the level that it is taken at."""
+    alike = [it for it in action.results if it.name == result.name and succeeds(action, it) == succeeds(action, result)]
+    return next((each for each in alike if each.when and worked_out(each.when, values)), None) or (
+        next((each for each in alike if not each.when), result) if result.when else result
+    )
+
+
 def result_named(action: Action, name: str) -> Result | None:
     return next((result for result in action.results if result.name.casefold() == name.casefold()), None)
 

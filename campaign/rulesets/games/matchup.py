@@ -23,9 +23,18 @@ from campaign.rulesets.games.formulas import (
     thrown_again_in,
     worked_out,
 )
-from campaign.rulesets.games.judging import UNCONTESTED, Facts, Guard, Judge, result_named, succeeds_for_the_roller
+from campaign.rulesets.games.judging import (
+    NO_RESULT,
+    UNCONTESTED,
+    Facts,
+    Guard,
+    Judge,
+    result_named,
+    succeeds_for_the_roller,
+)
+from campaign.rulesets.games.plans import AGAINST_A_DIFFICULTY
 from events.games.game import BaseEffect, Deals, Result, RollChange
-from projections.games.effects import AT_LEVEL, Borne
+from projections.games.effects import Borne
 from projections.views.sight import is_sheet_seen
 
 SAME = "same"
@@ -77,20 +86,31 @@ class Matchup:
         self.on_roll: list[tuple[RollChange, Counted]] = []
         self.on_damage: list[tuple[RollChange, Counted]] = []
         self.on_healing: list[tuple[RollChange, Counted]] = []
+        self.on_results: list[tuple[RollChange, Counted]] = []
+        """Those that add damage only `after` some results."""
+        self.repeats: list[tuple[RollChange, Counted]] = []
         self.guards: list[Counted] = []
         if attempt.actor.effects or self.subject.effects:
             self._count_effects()
 
     def _count_effects(self) -> None:
         actor, subject, has_roll = self.attempt.actor, self.subject, self.action.roll is not None
-        own = self._matching(actor, "rolls")
+        theirs = self._matching(actor, "rolls")
+        own = [each for each in theirs if not each[0].imposed]
         against = self._matching(subject, "against") if subject.character.id != actor.character.id else []
-        on_roll = self._matching(subject, "rolls") if self.roller is not actor else own + against
+        on_roll = own + against
+        if self.roller is not actor:
+            on_roll = [each for each in self._matching(subject, "rolls") if not each[0].imposed]
+            on_roll += [each for each in theirs if each[0].imposed] + [each for each in against if each[0].negates]
         self.on_roll = [each for each in on_roll if self._changes_the_roll(each[0], has_roll)]
         if self.action.damage:
-            self.on_damage = [each for each in own + against if each[0].damage]
+            self.on_damage = [each for each in own + against if each[0].damage and not each[0].after]
+            self.on_results = [each for each in own + against if each[0].after]
+        self.repeats = [each for each in own if each[0].times is not None]
         if self.action.heals is not None or any(result.heals is not None for result in self.action.results):
-            self.on_healing = [each for each in own + against if each[0].heals is not None]
+            # Healing is done to its subject even by their own hand.
+            received = against if subject is not actor else self._matching(subject, "against")
+            self.on_healing = [each for each in own + received if each[0].heals is not None or each[0].heals_most]
         if self.target and self.plan.has_damage:
             always = (
                 self._counted(subject, borne, borne.changes, "") for borne in subject.effects if guards(borne.changes)
@@ -99,6 +119,8 @@ class Matchup:
 
     def _changes_the_roll(self, change: RollChange, has_roll: bool) -> bool:
         if has_roll and (change.add is not None or change.total is not None or change.advantage or change.disadvantage):
+            return True
+        if change.negates or (has_roll and change.no_advantage):
             return True
         is_settled = change.result and self._settled(change.result)
         turns = any(
@@ -113,7 +135,8 @@ class Matchup:
 
     def _settled(self, name: str) -> Result | None:
         """A bare roll has no results to choose from, so it takes any."""
-        is_bare = self.action.roll and not (self.action.results or self.action.damage or self.action.heals)
+        has_results = self.action.results and self.action.results is not AGAINST_A_DIFFICULTY
+        is_bare = self.action.roll and not (has_results or self.action.damage or self.action.heals)
         return _bare_result(name) if is_bare else result_named(self.action, name)
 
     def _matching(self, bearer: Participant, side: str) -> list[tuple[RollChange, Counted]]:
@@ -131,7 +154,7 @@ class Matchup:
         self, bearer: Participant, borne: Borne, change: RollChange | BaseEffect, place: str
     ) -> Counted | None:
         key = f"{bearer.character.id}/{borne.kind}/{borne.id}/{borne.name}/{borne.level}{place}"
-        return counted(bearer, borne, change, key, self.attempt.actor, self.target, self.attempt.given.get(AT_LEVEL, 0))
+        return counted(bearer, borne, change, key, self.attempt.actor, self.target, self.attempt)
 
     @property
     def has_unseen(self) -> bool:
@@ -140,11 +163,13 @@ class Matchup:
     def terms(self, *, only_seen: bool = False) -> Terms:
         attempt, terms = self.attempt, Terms()
         better, worse = attempt.advantage, attempt.disadvantage
+        is_denied = False
         for change, each in self.on_roll:
             if each.is_seen or not only_seen:
                 better, worse = better or change.advantage, worse or change.disadvantage
+                is_denied |= change.no_advantage
                 self._add_to(terms, change, each)
-        terms.edge = better - worse
+        terms.edge = (better and not is_denied) - worse
         terms.dice += [Addend(f"by hand {at}", it, attempt.actor.values) for at, it in enumerate(attempt.added_dice)]
         return terms
 
@@ -155,6 +180,8 @@ class Matchup:
             terms.numbers.append((amount, each))
         if change.total is not None:
             terms.total = worked_out(change.total, each.values), each
+        if change.negates:
+            terms.settled = NO_RESULT, each
         if change.result and not terms.settled and (settled := self._settled(change.result)):
             terms.settled = settled, each
         for name, to in change.turns.items():
@@ -225,8 +252,23 @@ class Matchup:
     def damage_of(self, result: Result, tested: Values, facts: Facts) -> list[Addend]:
         """What one result deals beside that, which is neither doubled nor halved."""
         parts = _parts(f"{result.name}/", result.damage, Scope(facts, tested)) if result.damage else []
+        for change, each in self.adding_to(result):
+            parts += [
+                Addend(f"{each.key}/{kind}", roll_in(it), each.values, each, kind) for kind, it in change.damage.items()
+            ]
         own = next(iter(self.action.damage), SAME)
         return [part._replace(kind=own) if part.kind.lower() == SAME else part for part in parts]
+
+    def adding_to(self, result: Result) -> list[tuple[RollChange, Counted]]:
+        return [each for each in self.on_results if result.name.casefold() in map(str.casefold, each[0].after)]
+
+    def times(self) -> int:
+        """How often the actor can take such an action in a turn."""
+        return max((worked_out(change.times or 1, each.values) for change, each in self.repeats), default=1)
+
+    @property
+    def negations(self) -> list[tuple[RollChange, Counted]]:
+        return [each for each in self.on_roll if each[0].negates]
 
     def more_healing(self) -> int:
         return sum(worked_out(change.heals or 0, each.values) for change, each in self.on_healing)

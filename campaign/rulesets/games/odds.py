@@ -69,6 +69,8 @@ def odds_of(matchup: Matchup, drops: int | None, unknown: Unknown, effects: list
         odds.distribution = working.totals(cases)
     elif action.heals is not None:
         healed = working.of_roll(roll_in(action.heals), matchup.scopes(working.terms, 0)[1])
+        if any(change.heals_most for change, each in matchup.on_healing if each.is_seen):
+            healed = {max(healed): 1.0}
         more = sum(worked_out(change.heals or 0, each.values) for change, each in matchup.on_healing if each.is_seen)
         amounts = ((max(0, amount + more) if amount > 0 else 0, chance) for amount, chance in healed.items())
         odds.distribution = working.distribution(_summed(amounts))

@@ -15,11 +15,16 @@ from campaign.rulesets.games.judging import NATURAL, NO_RESULT, succeeds_for_the
 from campaign.rulesets.games.walking import names_of
 from campaign.wire.validation import as_known, one_of, suggestion
 from events.games.game import Action, Game, Result
+from projections.games.asks import DIFFICULTY
 from projections.games.effects import AT_LEVEL, lent_actions, once_for_each
 from projections.games.sheet import game_in, sheet_of
 from projections.state import Character, State
 
 _SHOWS = re.compile(r"(?:(.+) )?shows -?\d+")
+
+COVERED = "covered"
+"""Whether an action's `pool` was enough for this target."""
+AGAINST_A_DIFFICULTY = (Result(name="success", total=f">=@{DIFFICULTY}"), Result(name="failure"))
 
 
 class Plan(Struct, frozen=True):
@@ -134,7 +139,20 @@ def _tags_of(action: Action, game: Game, names: frozenset[str], rolled: frozense
         if not (each.reads and names.isdisjoint(name.casefold().removeprefix("@") for name in each.reads))
         if (each.says or "").casefold() in (action.text or "").casefold() and each.rolled_by in (None, action.rolled_by)
     )
-    return frozenset((*map(str.lower, action.tags or next(implied, ())), *(f"@{name}" for name in rolled)))
+    threats = against(threats_of(action)) if action.rolled_by == "target" else ()
+    return frozenset((*map(str.lower, action.tags or next(implied, ())), *(f"@{name}" for name in rolled), *threats))
+
+
+def threats_of(action: Action) -> Iterator[str]:
+    """The types of damage that it can deal, and the conditions that it can give."""
+    yield from action.damage
+    for result in action.results:
+        yield from filter(None, (*result.damage, result.condition, *(result.effect.includes if result.effect else ())))
+
+
+def against(threats: Iterable[str]) -> set[str]:
+    """The tags of a roll to avoid these, or to be rid of them."""
+    return {f"against {name.lower()}" for name in threats}
 
 
 def _plan(game: Game, own: Action) -> Plan:
@@ -164,7 +182,7 @@ def _plan(game: Game, own: Action) -> Plan:
         modifier_picks_dice=bool(moved & rolled),
         direction=direction_of(action),
         is_for_each_target=action.for_each_target or bool(damage & facts) or reads_the_target(damage),
-        needs_target=action.rolled_by == "target" or reads_the_target(names),
+        needs_target=action.rolled_by == "target" or bool(action.pool) or reads_the_target(names),
     )
 
 
@@ -178,6 +196,12 @@ def only_begun(action: Action) -> Action:
     """What is left of a sustained action that is aimed at nobody yet: its price, and what its actor bears."""
     kept = ("tags", "values", "level", "requires", "cost", "marks", "sustained_by", "minutes", "effect")
     return Action(**{key: getattr(action, key) for key in kept})
+
+
+@once_for_each
+def with_a_difficulty(action: Action) -> Action:
+    """A roll with no results of its own then succeeds or fails."""
+    return action if action.results else structs.replace(action, results=AGAINST_A_DIFFICULTY)
 
 
 def actions_of(state: State, character: Character) -> Mapping[str, Action]:

@@ -42,7 +42,7 @@ def _pries(own: Action, whole: Action) -> bool:
     tests = [test for result in own.results for test in walking.tests_of(result)]
     rest = [each.names - {TARGET + DOWN} for each in walking.in_action(own) if each not in _with_places(own)]
     of_the_target = [test for test in tests if reads_the_target(test.names)]
-    if {"previous", "hp_lost"} & names_of(walking.in_action(own)) or any(map(reads_the_target, rest)):
+    if {"previous", "hp_lost"} & names_of(walking.in_action(own)) or any(map(reads_the_target, rest)) or own.pool:
         return True
     if whole.rolled_by != "target" and not reads_the_target(names_of(walking.rolls_of(whole))):
         return len(of_the_target) > _MOST_TESTS or not all(map(_is_one_name, of_the_target))

@@ -1,7 +1,7 @@
 """Reacting: an action that has landed is settled again, with the same dice and on the sheets as they were."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, pairwise
 from typing import Annotated, Any
 
@@ -42,6 +42,7 @@ MOVES_ON = (TurnPassed, EncounterStarted, EncounterEnded, Rested, TimePassed, Se
 """After any of these, what came before can no longer be answered."""
 _MOVES_ON = {kind.type for kind in MOVES_ON}
 _OF_HEALTH = (Wounded, Healed, TempHpGranted, Winded, ValuesOverruled, SheetEdited)
+_ANSWERED = {"acting": "their own actions", "targeted": "what is aimed at them", "rolling": "their own rolls"}
 _TOO_LATE = "A turn, time or a game session has passed since, so it is too late to react."
 
 
@@ -78,9 +79,9 @@ class React(Command):
         level_of(name, plan.action, self.level)
         return name, plan
 
-    def _is_theirs(self, entry: Entry, plan: Plan) -> bool:
+    def _is_theirs(self, scene: Scene, entry: Entry, plan: Plan) -> bool:
         request = request_of(entry)
-        if plan.action.reaction == "acting":
+        if _is_the_actors(scene, entry, plan):
             return bool(request["character"] == self.character)
         return self.character in request.get("targets", ())
 
@@ -88,7 +89,7 @@ class React(Command):
         for entry in scene.past.log.entries(
             0, scene.past.head, newest_first=True, narrowing=Narrowing(in_force=True), page=8
         ):
-            if _is_an_action(scene, entry) and self._is_theirs(entry, plan):
+            if _is_an_action(scene, entry) and self._is_theirs(scene, entry, plan):
                 return entry
             if _moves_on(scene, entry):
                 break
@@ -103,9 +104,8 @@ class React(Command):
             raise NotFound("There is no action to answer at that position. Look for it in the log.")
         if entry.undone_by is not None or not _is_an_action(scene, entry):
             raise Refused("That action was undone, so there is nothing to answer.")
-        if not self._is_theirs(entry, plan):
-            whose = "their own actions" if plan.action.reaction == "acting" else "what is aimed at them"
-            raise Refused(f"With {name}, a character answers only {whose}.")
+        if not self._is_theirs(scene, entry, plan):
+            raise Refused(f"With {name}, a character answers only {_ANSWERED[plan.action.reaction or '']}.")
         return entry
 
     def _require_in_time(self, scene: Scene, entry: Entry) -> None:
@@ -135,7 +135,7 @@ class React(Command):
                 is_first=False,
             )
         answering.require_able(Cast(then)[self.character], name, plan)
-        answering.require_fitting(name, plan.action, answered.tags, self._results(entry, plan))
+        answering.require_fitting(name, plan.action, answered.tags, self._results(scene, entry, plan))
         scene.record(Resettled(position=entry.position))
         reacted = Reacted(character=self.character, action=name, level=self.level)
         this = structs.replace(earlier, reactions=[*earlier.reactions, reacted], sheets=then)
@@ -153,13 +153,14 @@ class React(Command):
 
         return tell
 
-    def _results(self, entry: Entry, plan: Plan) -> list[str | None]:
+    def _results(self, scene: Scene, entry: Entry, plan: Plan) -> list[str | None]:
         events = entry.events()
         settled = (
             each for each, part in pairwise(events) if isinstance(each, Acted) and isinstance(part, ActionDiceKept)
         )
         results = next(chain(settled, (each for each in events if isinstance(each, Acted)))).results
-        return [result for id, result in results.items() if plan.action.reaction == "acting" or id == self.character]
+        is_acting = _is_the_actors(scene, entry, plan)
+        return [result for id, result in results.items() if is_acting or id == self.character]
 
     @contextmanager
     def _discreetly(self, scene: Scene, act: Act) -> Iterator[None]:
@@ -171,6 +172,16 @@ class React(Command):
             if is_about_their_dice or scene.sight.sees_sheet(act.character):
                 raise
             raise Refused("That can't be settled again as things stand. Ask the game master.") from None
+
+
+def _is_the_actors(scene: Scene, entry: Entry, reaction: Plan) -> bool:
+    """Whether it is for whoever acted to answer with this reaction, and not for a target."""
+    request, is_rolled_by_target = request_of(entry), False
+    if actor := scene.state.characters.get(request["character"]):
+        # The action may have gone with the condition that lent it.
+        with suppress(Problem):
+            is_rolled_by_target = action_named(scene.state, actor, request["action"])[1].is_rolled_by_target
+    return answering.side_of(reaction.action, is_rolled_by_target=is_rolled_by_target) == "acting"
 
 
 def _first_try(scene: Scene, entry: Entry) -> Entry:

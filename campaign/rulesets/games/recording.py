@@ -12,10 +12,10 @@ from campaign.engine.scene import Scene
 from campaign.engine.throws import Rolled, Throws
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.attempt import Attempt
-from campaign.rulesets.games.calculating import Check, Outcome, Settlement
+from campaign.rulesets.games.calculating import Check, Outcome, Settlement, highest
 from campaign.rulesets.games.cast import actions_behind, read_from_its_source
 from campaign.rulesets.games.changes import Counted
-from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Values, reads_the_target, worked_out
+from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Scope, Values, reads_the_target, worked_out
 from campaign.rulesets.games.judging import scaled, succeeds
 from campaign.rulesets.games.matchup import Addend
 from campaign.rulesets.games.plans import Plan
@@ -87,18 +87,20 @@ class Recording:
             scene.record(part)
         if not is_a_sequel:
             report.prices = counters.pay(scene, attempt)
+        if settlement.pool:
+            self._record_dice(report, settlement.pool, actor, outcomes[0], is_shown=True)
         for outcome in outcomes:
             self._record_check(report, outcome, is_overruled=self._is_overruled and not is_a_sequel)
         self._record_damage(report)
         report.applied = [Applied(each) for each in outcomes]
         self._use_up(report)
-        if action.sustained_by:
+        if action.sustained_by and not settlement.is_negated:
             self._sustain(attempt, action.sustained_by.lower())
         if settlement.healing and (healed := [it for it in report.applied if succeeds(action, it.outcome.result)]):
             is_shown = any(is_seen(it.outcome.matchup.subject.character) for it in healed)
             self._record_dice(report, settlement.healing, actor, healed[0].outcome, is_shown=is_shown)
             for applied in healed:
-                applied.healed = max(0, settlement.healing.total)
+                applied.healed = max(0, _healing(applied.outcome, settlement.healing, applied.outcome.check.tested))
         for applied in report.applied:
             self._apply(report, applied)
         if action.uses_up and (lent := gear_actions(scene.state, actor).get(attempt.name)):
@@ -204,7 +206,10 @@ class Recording:
             self._drain(applied, matchup.action.drains or "none")
         for each in amounts_of(result):
             self._record_dice(report, outcome.amounts[each.text], roller, outcome, is_shown=is_seen(subject))
-        healed = applied.healed + max(0, amount(result.heals))
+        healed = applied.healed
+        if result.heals is not None:
+            values = Scope(outcome.check.facts, outcome.check.rolled_with)
+            healed += max(0, _healing(outcome, outcome.amounts[result.heals], values))
         if healed and HEALING in immunities(effects_on(scene.state, subject)):
             healed = 0
         if healed := healed and max(0, min(healed + matchup.more_healing(), limits.NUMBER)):
@@ -215,7 +220,8 @@ class Recording:
         applied.ended += end(scene, roller, ids_on(roller, result.ends))
         if THIS_CONDITION in result.ends and matchup.attempt.condition:
             applied.ended += end(scene, self._now(matchup.attempt.actor.character), [matchup.attempt.condition])
-        applied.ended += end(scene, subject, ids_on(subject, result.cures))
+        cured = [id for id in ids_on(subject, result.cures) if id in subject.conditions]
+        applied.ended += end(scene, subject, cured[:1] if result.cures_one else cured)
         if result.condition and result.saps:
             if sapped := self._sapped(subject, result.saps):
                 self._sap(applied, subject, result.condition.lower(), sapped)
@@ -241,7 +247,10 @@ class Recording:
                 applied.ended += end(self._scene, subject, [name])
                 return
         if name not in immunities(effects_on(state, subject)):
-            began = self._give(attempt, subject, name, duration, outcome.check.tested, level, outcome.result.effect)
+            result, values = outcome.result, outcome.check.tested
+            began = self._give(
+                attempt, subject, name, duration, values, level, result.effect, is_sustained=not result.unsustained
+            )
             applied.condition = at_its_level(began) + duration.in_words()
 
     def _give(
@@ -253,6 +262,8 @@ class Recording:
         values: Values,
         level: int | None = None,
         more: BaseEffect | None = None,
+        *,
+        is_sustained: bool = True,
     ) -> ConditionBegan:
         state, source = self._scene.state, self._now(attempt.actor.character)
 
@@ -275,10 +286,16 @@ class Recording:
                 reads_a_foe=attempt.reads_a_foe or not is_sheet_seen(source),
             )
 
-        sustainer = self._sustainer if (bearer.id, name) != (source.id, self._sustainer) else None
+        sustainer = self._sustainer if is_sustained and (bearer.id, name) != (source.id, self._sustainer) else None
         return afflict(
             self._scene, bearer, name, duration, level=level, source=source.id, sustained_by=sustainer, part=fixed
         )
+
+
+def _healing(outcome: Outcome, rolled: Rolled, values: Values) -> int:
+    is_most = any(change.heals_most for change, _ in outcome.matchup.on_healing)
+    most = highest(Addend("", rolled.notation, values)) if is_most else None
+    return rolled.total if most is None else most
 
 
 def numbers_for(
@@ -304,7 +321,7 @@ def duration_of(result: Result) -> Duration:
 
 def _longest(plans: Sequence[Plan]) -> Duration:
     """What sustains an action's conditions lasts as long as they can."""
-    durations = [duration_of(result) for plan in plans for result in plan.action.results if result.condition]
+    durations = [duration_of(it) for plan in plans for it in plan.action.results if it.condition and not it.unsustained]
     if not all(each.rounds or each.minutes for each in durations):
         return Duration()
     return max(durations, key=lambda each: each.rounds or (each.minutes or 0) * ROUNDS_A_MINUTE, default=Duration())
@@ -336,6 +353,7 @@ def counted_in(outcome: Outcome) -> list[Counted]:
     """Those that changed its roll, and its damage if it dealt any."""
     matchup = outcome.matchup
     on_damage = [*(each for _, each in matchup.on_damage if outcome.deals != "none"), *matchup.guards]
+    on_damage += [each for _, each in matchup.adding_to(outcome.result)]
     return [*(each for _, each in (*matchup.on_roll, *matchup.on_healing)), *(on_damage if outcome.landed else ())]
 
 

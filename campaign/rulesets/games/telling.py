@@ -181,6 +181,8 @@ class Teller:
         return labelled(text, effect_named(self._to, counted.bearer, counted.borne) if counted else None)
 
     def _workings(self) -> Iterator[str]:
+        if (pool := self._report.settlement.pool) and self._sees(pool):
+            yield f"Pool {pool.working}"
         told: set[Rolled] = set()
         for applied in self._applied:
             for blow in applied.outcome.landed:

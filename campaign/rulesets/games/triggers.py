@@ -4,7 +4,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
-from typing import Literal
 
 from campaign import limits
 from campaign.commands.conditions import no_longer
@@ -26,17 +25,18 @@ from campaign.rulesets.games.values import changed_values, follow_hit_points
 from events.catalog import Event
 from events.character import CharacterRetired
 from events.games.effects import ConditionFixed
-from events.games.game import Effect, Moment
+from events.games.game import Effect, Moment, Refills
 from events.health import CharacterDied, Healed, Rested, Wounded
+from events.ids import is_secret, name_in
 from events.roll import DiceRolled
 from events.story import Noted
 from events.turns import ConditionBegan, ConditionsEnded, EncounterEnded, Until, holder_of
 from projections.encounter import Encounter
 from projections.games.asks import Ask
-from projections.games.effects import Borne, Effects, definition_of, effects_on, immunities
+from projections.games.effects import Borne, Effects, Fixed, definition_of, effects_on, immunities
 from projections.games.reactions import offers_in
 from projections.games.sheet import GameInPlay, game_in, sheet_of
-from projections.state import Character, Item
+from projections.state import Character, Condition, Item
 from projections.views.audience import Audience
 from projections.views.sight import is_seen, is_sheet_seen
 
@@ -97,6 +97,9 @@ class Triggers(EffectHooks):
     def on_turn(self, scene: Scene, character: Character, moment: Until) -> None:
         if moment == "turn_start":
             _refill(scene, character, "turn")
+        # A turn that was delayed has no start of its own, and one that is given up has no end.
+        for each in _taking_part(scene, scene.state.get(Encounter)):
+            _refill(scene, each, "any_turn")
         _set_off(scene, character, moment, {})
         theirs: Moment = "source_turn_start" if moment == "turn_start" else "source_turn_end"
         for bearer in [each for each in scene.state.characters.values() if each.conditions and not each.fate]:
@@ -121,8 +124,12 @@ class Triggers(EffectHooks):
                 counters.refill(scene, character, [name for name, each in spent.items() if not each.refill_roll])
         if offers_in(scene.state) and (moves := [each for each in events if isinstance(each, MOVES_ON)]):
             answering.lapse(scene, foes_only=not any(_is_felt(scene, each) for each in moves))
-        if ended := list(_no_longer_sustained(scene)):
-            scene.sequels.append(partial(no_longer, ended))
+        gone = list(_gone(scene))
+        told = {(it.character, id) for it in scene.events if isinstance(it, ConditionsEnded) for id in it.ids}
+        if released := [(it, id) for it, id, was in gone if was.sustainers and (it.id, id) not in told]:
+            scene.sequels.append(partial(no_longer, released))
+        for character, id, _ in gone:
+            _set_off_by_its_end(scene, character, id)
 
 
 def _follow_hit_points(scene: Scene) -> None:
@@ -165,16 +172,35 @@ def _is_felt(scene: Scene, event: Event) -> bool:
     return not (is_hidden or scene.is_concealed(event))
 
 
-def _no_longer_sustained(scene: Scene) -> Iterator[tuple[Character, str]]:
-    told = {(it.character, id) for it in scene.events if isinstance(it, ConditionsEnded) for id in it.ids}
+def _gone(scene: Scene) -> Iterator[tuple[Character, str, Condition]]:
+    """The conditions that this entry has ended, each as it was."""
     for kind, id in list(scene.state.journal or ()):
         if (
             kind is Character
             and (now := scene.state.characters.get(id))
             and (before := scene.state.before(Character, id))
         ):
-            gone = (name for name, each in before.conditions.items() if each.sustainers and name not in now.conditions)
-            yield from ((now, name) for name in gone if (id, name) not in told)
+            yield from ((now, name, each) for name, each in before.conditions.items() if name not in now.conditions)
+
+
+def _set_off_by_its_end(scene: Scene, character: Character, id: str) -> None:
+    """Any actions that it brought have gone with it, so it names one of the game's, or else one of its bearer's."""
+    if character.fate or (character.party and is_secret(id)):
+        return
+    fixed = (scene.state.before(Effects, character.id) or Effects()).fixed.get(id, Fixed())
+    own = fixed.effect or definition_of(scene.state, character.id, name_in(id))
+    for effect, is_foreign in ((own, bool(fixed.effect)), (fixed.more, True)):
+        if effect and (action := effect.on.get("ended")):
+            ask = Ask(
+                "",
+                action,
+                is_set_off=True,
+                numbers=fixed.numbers,
+                reads_a_foe=fixed.reads_a_foe,
+                is_foreign=is_foreign,
+                is_unseen=is_secret(id) or not is_seen(character),
+            )
+            take_or_ask(scene, character, ask)
 
 
 def _set_off(
@@ -188,7 +214,12 @@ def _set_off(
 ) -> None:
     """`only` is the id of one condition, and `types` are those of the damage."""
     borne_now = effects_on(scene.state, character)
-    for borne in [each for each in borne_now if moment in each.changes.on and only in (None, each.id)]:
+    waiting = [each for each in borne_now if moment in each.changes.on and only in (None, each.id)]
+    if moment == "down":
+        waiting.sort(key=lambda each: not _keeps_them_up(scene, character, each))
+    for borne in waiting:
+        if moment == "down" and scene.state.characters[character.id].hp:
+            return
         if borne.kind == "condition" and borne.id not in character.conditions:
             continue
         ask = Ask(
@@ -210,6 +241,14 @@ def _answers(scene: Scene, character: Character, ask: Ask, types: Collection[str
         if wanted := action_named(scene.state, character, ask.action, is_foreign=ask.is_foreign)[1].action.answers:
             return has_any(frozenset(map(str.lower, types)), wanted)
     return True
+
+
+def _keeps_them_up(scene: Scene, character: Character, borne: Borne) -> bool:
+    """Such an effect goes first, since whoever it heals never went down."""
+    with suppress(NotFound, Refused):
+        action = action_named(scene.state, character, borne.changes.on["down"], is_foreign=borne.is_foreign)[1].action
+        return any(each is not None for each in (action.heals, *(result.heals for result in action.results)))
+    return False
 
 
 def _headed(character: Character, borne: Borne, to: Audience) -> str:
@@ -236,7 +275,7 @@ def _passed_over(action: str, why: str, to: Audience) -> str:
     return f"An effect's {action} was passed over. {why}" if to.is_gm else ""
 
 
-def _refill(scene: Scene, character: Character, moment: Literal["turn", "round"]) -> None:
+def _refill(scene: Scene, character: Character, moment: Refills) -> None:
     refilled = []
     for name, counter in counters.used_up(scene, character, moment).items():
         if counter.refill_roll is None:

@@ -16,14 +16,14 @@ from campaign.rulesets.games.counters import LEVEL
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET
 from campaign.rulesets.games.judging import NO_RESULT
 from campaign.rulesets.games.lines import Lines
-from campaign.rulesets.games.plans import is_a_fact, led_to
+from campaign.rulesets.games.plans import COVERED, against, is_a_fact, led_to, threats_of
 from campaign.rulesets.games.recording import THIS_CONDITION
 from campaign.rulesets.games.values import MAX_HP, hit_point_names
 from campaign.rulesets.games.walking import Written
 from campaign.wire.campaigns import GameWarning, NameKind
 from campaign.wire.validation import plain
 from events.games.game import Action, BaseEffect, Game, Results, Tagging
-from projections.games.effects import ACTION_LEVEL, AT_LEVEL, once_for_each
+from projections.games.effects import ACTION_DIE, ACTION_LEVEL, AT_LEVEL, once_for_each
 from projections.views.marked import Json
 
 _GIVEN_TO_ALL = ("value", "modifier")
@@ -124,7 +124,10 @@ class _Search:
         self._dice = _folded(("roll", "damage", *(name for each in actions for name in each.dice), *led_to(actions)))
         read = (f"@{name}" for name in (*self._sheet.values(), *self._of_actions.values(), *self._dice, *GIVEN))
         tagged: tuple[Action | Tagging, ...] = (*actions, *game.untagged)
-        self._tags = {tag.lower(): tag for tag in (REACTION, *read, *(tag for each in tagged for tag in each.tags))}
+        implied = (*game.initiative_tags, *against(chain(game.conditions, *map(threats_of, actions))))
+        self._tags = {
+            tag.lower(): tag for tag in (REACTION, *read, *implied, *(tag for each in tagged for tag in each.tags))
+        }
         wholes = {name: self._chains.whole(name) for name in game.actions}
         self._has_a_bare_roll = any(it.roll and not (it.results or it.damage or it.heals) for it in wholes.values())
         self._handed_down: dict[str, dict[str, str]] = {name: {} for name in game.actions}
@@ -166,7 +169,7 @@ class _Search:
                 written = Written(f"{place}values.{value}", formula, "number")
                 yield from self._read([written], given, has_a_source=is_set_off)
             given = given | _folded([value])
-        given |= _folded((*whole.assumes, *whole.dice, "total"))
+        given |= _folded((*whole.assumes, *whole.dice, "total", *[COVERED] * bool(whole.pool)))
         rest = (each for each in walking.in_action(own, place) if not each.key.startswith(f"{place}values."))
         yield from self._read(rest, given, whole, has_a_source=is_set_off)
         if own.like and (own.dice or own.assumes):
@@ -197,7 +200,7 @@ class _Search:
     def _in_effect(
         self, effect: BaseEffect, place: str, given: Mapping[str, str], *, has_a_source: bool
     ) -> Iterator[_Use]:
-        given = {**given, ACTION_LEVEL: ACTION_LEVEL}
+        given = {**given, ACTION_LEVEL: ACTION_LEVEL, ACTION_DIE: ACTION_DIE}
         yield from self._read(walking.in_effect(effect, place), given, has_a_source=has_a_source)
         for at, level in walking.levels_of(effect, place):
             for table in ("set", "add", "at_least"):
@@ -214,7 +217,7 @@ class _Search:
                     # A bare roll has no results of its own, and takes any.
                     if not (self._has_a_bare_roll and (change.result or "").lower().startswith(_BARE_RESULTS)):
                         yield from self._named("result", change, where, "result")
-                    yield from self._named("result", change, where, "turns")
+                    yield from self._named("result", change, where, "turns", "after")
                     for name in change.turns:
                         yield from self._name(f"{where}turns.{name}", "result", name)
 

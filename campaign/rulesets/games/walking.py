@@ -58,7 +58,7 @@ def settings_of(action: Action, place: str = "") -> Iterator[Written]:
     yield from _fields(
         action, place, "number", "values", "assumes", "requires", "cost", "marks", "most_targets", "minutes", "takes"
     )
-    yield from _fields(action, place, "roll", "heals")
+    yield from _fields(action, place, "roll", "heals", "pool")
     if action.rerolls:
         yield from _fields(action.rerolls, f"{place}rerolls.", "test", "showing")
         yield from _fields(action.rerolls, f"{place}rerolls.", "number", "most")
@@ -77,7 +77,7 @@ def in_action(action: Action, place: str = "") -> Iterator[Written]:
 def in_change(change: RollChange | BaseEffect, place: str = "") -> Iterator[Written]:
     yield from _fields(change, place, "number", "weakness", "resistance")
     if isinstance(change, RollChange):
-        yield from _fields(change, place, "number", "when", "total", "heals")
+        yield from _fields(change, place, "number", "when", "total", "heals", "times")
         yield from _fields(change, place, "roll", "add", "damage")
 
 

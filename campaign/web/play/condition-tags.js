@@ -12,6 +12,12 @@ import { empty, refusal, secretTag, tag } from "../parts/layout.js";
 
 /** @type {Record<string, string>} */
 export const UNTIL = { turn_start: "until their turn starts", turn_end: "until their turn ends" };
+/** @type {Record<string, string>} */
+const UNTIL_ANYONES = {
+  ...UNTIL,
+  source_turn_start: "until its giver's turn starts",
+  source_turn_end: "until its giver's turn ends",
+};
 
 export const DORMANT = "No effect until the table sees it";
 
@@ -33,7 +39,7 @@ export const conditionText = (name, { level, rounds, minutes, until, source }) =
     capital(spoken(name)) + (level ? ` ${level}` : ""),
     rounds && counted(rounds, "round"),
     minutes && timeLeft(minutes),
-    UNTIL[until],
+    UNTIL_ANYONES[until],
     source && `sustained by ${nameOf(source)}`,
   ]
     .filter(Boolean)

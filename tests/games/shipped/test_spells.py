@@ -239,11 +239,12 @@ def test_spells_that_go_by_hit_points(gm):
     cast(gm, "Divine Word", "ogre", roll=FAILED)
     assert gm.character("ogre")["conditions"] == {"blinded": {"minutes": 10}}
     assert dealt(cast(gm, "Harm", "ogre", roll=FAILED, damage=[6] * 14)) == 39
-    assert cast(gm, "Sleep", level=2, roll=[8, 1, 1, 1, 1, 1, 1]).outcome["total"] == 14
-    cast(gm, "Sleep (put to sleep)", "ogre")
+    assert gm.character("ogre")["hp"] == {"current": 1, "max": 461}
+    gm.do("remove_condition", character="ogre", condition="blinded")
+    cast(gm, "Sleep", "ogre", level=2, roll=[8, 1, 1, 1, 1, 1, 1])
     give(gm, "ogre", "poisoned")
     cast(gm, "Lesser Restoration", "ogre")
-    assert borne(gm, "ogre") == ["unconscious"]
+    assert borne(gm, "ogre") == ["drained", "asleep"]
     gm.do("heal", character="ogre", amount=5)
     gm.do("wound", character="ogre", amount=1)
-    assert borne(gm, "ogre") == []
+    assert borne(gm, "ogre") == ["drained"]

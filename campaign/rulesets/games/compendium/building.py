@@ -60,13 +60,15 @@ class Builder:
     def has(self, entry: Entry) -> bool:
         return entry_id(entry.kind, entry.name) in build_of(self._scene.state, self._character.id).taken
 
-    def take(self, entry: Entry, of_class: str | None = None, *, worn: bool | None = None) -> None:
+    def take(
+        self, entry: Entry, of_class: str | None = None, *, worn: bool | None = None, is_free: bool = False
+    ) -> None:
         """Any but gear is taken once. Gear is worn if nothing is in its way, unless `worn` says."""
         of_class = entry.name if entry.kind == "ancestry" and entry.spell_values else of_class
         if entry.kind == "gear":
             self._take_gear(entry, worn)
         elif not self.has(entry):
-            self._put_on_the_sheet(entry, of_class)
+            self._put_on_the_sheet(entry, of_class, is_free=is_free)
         else:
             return
         self.gained += [entry.name] * (entry.kind != "class")
@@ -77,7 +79,7 @@ class Builder:
             for level in sorted(level for level in entry.levels if level <= reached):
                 self._step(entry.levels[level], f"{entry.name} {level}", of_class)
 
-    def _put_on_the_sheet(self, entry: Entry, of_class: str | None) -> None:
+    def _put_on_the_sheet(self, entry: Entry, of_class: str | None, *, is_free: bool) -> None:
         scene, id, is_a_spell = self._scene, self._character.id, entry.kind == "spell"
         actions = (
             spell_actions(entry, self._game, self._spell_values(entry, of_class)) if is_a_spell else _actions_of(entry)
@@ -100,8 +102,14 @@ class Builder:
                 actions=tuple(names),
                 to_prepare=to_prepare,
                 of_class=of_class,
+                is_free=is_free and bool(to_prepare),
             )
         )
+
+    def _prepares(self, class_name: str | None) -> bool:
+        """Whether that class adds to how many spells can be prepared. What any other picks is simply known."""
+        entry, rule = self.library.get("class", class_name or ""), self._game.spells
+        return bool(entry and entry.effect and rule and rule.most_prepared in entry.effect.add)
 
     def make_innate(self, spell: Entry, how: Innate) -> None:
         """Each way to cast it then has this price, and takes no slot."""
@@ -154,7 +162,7 @@ class Builder:
         given: dict[EntryKind, Sequence[str]] = {"feature": step.features, "spell": step.spells, "gear": step.gear}
         for kind, names in given.items():
             for name in names:
-                self.take(self.library.find(name, (kind,), "entries"), of_class)
+                self.take(self.library.find(name, (kind,), "entries"), of_class, is_free=True)
         for choice in step.choose:
             id = f"{choice.name} ({origin})"
             self._scene.record(ChoiceOpened(character=self._character.id, id=id, choice=choice, of_class=of_class))
@@ -225,7 +233,7 @@ class Builder:
             if not is_an_option(choice, entry.lists, entry.level) or (entry.kind != "gear" and self.has(entry)):
                 why = "is on the sheet already" if self.has(entry) else f"is no option for {choice.name}"
                 raise Invalid(f"`choices`: {entry.name} {why}. Pick another.", field="choices")
-            self.take(entry, held.of_class)
+            self.take(entry, held.of_class, is_free=not self._prepares(held.of_class))
         if not choice.kind:
             self._raise(choice, Counter(picks))
 
@@ -240,6 +248,8 @@ class Builder:
                 raise Invalid(f"`choices`: {name} must be {choice.least} already for {choice.name}.", field="choices")
             if choice.to is not None and (times > 1 or counts >= choice.to):
                 raise Invalid(f"`choices`: {name} is {choice.to} already. Pick another.", field="choices")
+            if choice.distinct and times > 1:
+                raise Invalid(f"`choices`: {choice.name} takes {name} only once. Pick another.", field="choices")
             if choice.most is not None and counts + times > choice.most:
                 room = counted(max(0, choice.most - counts), "more pick")
                 raise Invalid(f"`choices`: {name} can be {choice.most} at most, so it takes {room}.", field="choices")

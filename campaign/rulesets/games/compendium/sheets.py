@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from campaign import limits
 from campaign.commands.character import CreateCharacter
+from campaign.commands.roll import values_on
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.extensions import extends
 from campaign.engine.scene import Scene, living
@@ -24,7 +25,7 @@ from events.sheet import SheetEdited
 from events.wording import called
 from projections.games.compendium import build_of
 from projections.games.effects import effects_record
-from projections.games.sheet import sheet_of
+from projections.games.sheet import game_in, sheet_of
 from projections.state import Character
 from projections.views.state import Json
 
@@ -74,7 +75,7 @@ class FromTheCompendium(CreateCharacter.Hooks):
         for name in self.spells:
             builder.take(builder.library.find(name, ("spell",), "spells"))
         for name, how in (self.innate or {}).items():
-            builder.take(spell := builder.library.find(name, ("spell",), "innate"))
+            builder.take(spell := builder.library.find(name, ("spell",), "innate"), is_free=True)
             builder.make_innate(spell, how)
         for name in self.equipment:
             builder.take(builder.library.find(name, ("gear",), "equipment"))
@@ -191,6 +192,14 @@ class RemoveFromSheet(Command):
         return lambda to: f"{to.who(character)} no longer has {taken.name}."
 
 
+def _require_few_enough(scene: Scene, character: Character) -> None:
+    """A sheet whose limit is 0 has none."""
+    rule, taken = game_in(scene.state).spells, build_of(scene.state, character.id).taken.values()
+    most = values_on(scene, character).get(rule.most_prepared.casefold(), 0) if rule and rule.most_prepared else 0
+    if 0 < most < (count := sum(each.is_prepared and not each.is_free for each in taken if each.to_prepare)):
+        raise Refused(f"{character.name} can prepare {counted(most, 'spell')}. Put {count - most} more away.")
+
+
 @command("prepare_spells", sent_by="player")
 class PrepareSpells(Command):
     """Prepare some `spells` that are on a sheet, and `put_away` others. One of level 0 is always ready."""
@@ -208,6 +217,8 @@ class PrepareSpells(Command):
             raise Invalid("Name some `spells` to prepare, or others to `put_away`.", field="spells")
         spells = dict.fromkeys(prepared, True) | dict.fromkeys(put_away, False)
         scene.record(SpellsPrepared(character=character.id, spells=spells))
+        if prepared:
+            _require_few_enough(scene, character)
         return lambda to: sentences(
             prepared and f"{to.who(character)} prepares {listed(prepared)}",
             put_away and f"{to.who(character)} puts away {listed(put_away)}",

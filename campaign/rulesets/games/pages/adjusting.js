@@ -73,7 +73,7 @@ export function price(id, { cost = {} }, level) {
 export function handfulsOf(id, action) {
   const chain = chainOf(id, action);
   const thrown = {
-    roll: chain.some(({ roll }) => roll),
+    roll: chain.some(({ roll, pool }) => roll || pool),
     damage: chain.some(dealsDamage),
     heals: chain.some(({ heals }) => heals !== undefined),
   };

@@ -8,12 +8,14 @@ import {
   checkbox,
   controls,
   dialogForm,
+  field,
   h,
   iconAction,
   live,
   living,
   named,
   nameOf,
+  numberInput,
   openDialog,
   part,
   picker,
@@ -43,8 +45,9 @@ const owed = () =>
       (shown.state.characters[character].asks ?? []).map((/** @type {Json} */ ask) => ({ ...ask, character })),
     );
 
-/** "DEX save" and "Stealth check", but not "DEX save saving throw". @param {{action: string, value?: string, damage?: number}} ask */
-function rollName({ action: name, value, damage }) {
+/** "DEX save" and "Stealth check", but not "DEX save saving throw". @param {{action: string, value?: string, damage?: number, difficulty?: number}} ask @returns {string} */
+function rollName({ action: name, value, damage, difficulty }) {
+  if (difficulty) return `${rollName({ action: name, value })} against ${difficulty}`;
   if (!value) return damage ? `${name} for ${damage} damage` : name;
   const [, ...rest] = nameKey(value).split(" ");
   const saysItself = rest.some((word) => nameKey(name).startsWith(word.slice(0, STEM)));
@@ -222,6 +225,7 @@ export function openAsking() {
       const character = shown.state.characters[id];
       return Boolean(character.party) === party && (party || (character.status === "alive" && !character.hidden));
     });
+  /** @type {{characters: string[], difficulty?: number}} */
   const draft = { characters: side(true) };
   /** @param {Parameters<typeof dialogForm>[0]} dialog */
   const body = (dialog) => {
@@ -247,6 +251,8 @@ export function openAsking() {
         side(false).length > 0 && preset("The foes", side(false)),
         preset("Nobody", []),
       ),
+      [...groups.map(([, group]) => group.action), ...others].some((name) => !actionCalled("", name).results) &&
+        field("Difficulty", numberInput(draft, "difficulty", { min: 1, placeholder: "None" }), "They are told it."),
       refusal(dialog.problem),
       groups.map(([title, group]) => {
         const choices = h(

@@ -93,7 +93,7 @@ function shortNames(values) {
 }
 
 /** @param {Json} choice @param {string[]} picks @param {Character} [character] */
-function valuePicks({ count = 1, values = [], to, least, most }, picks, character) {
+function valuePicks({ count = 1, values = [], to, least, most, distinct }, picks, character) {
   const labels = shortNames(values);
   return values.map((/** @type {string} */ name, /** @type {number} */ at) => {
     const times = picks.filter((each) => each === name).length;
@@ -101,7 +101,7 @@ function valuePicks({ count = 1, values = [], to, least, most }, picks, characte
     const isOut = now < least || now >= to || now >= most;
     if (!times && now < least) return undefined;
     const drop = () => picks.splice(picks.lastIndexOf(name), 1);
-    const adds = to === undefined && picks.length < count && !isOut;
+    const adds = to === undefined && picks.length < count && !isOut && !distinct;
     const label = to === undefined ? [`${labels[at]} ${now}`, times > 0 && h("small", `+${times}`)] : labels[at];
     return h(
       "span.row",

@@ -58,11 +58,16 @@ const TO_ROLLS = {
   add: ["A bonus or a penalty", (line) => formulaField(line, "value", "Bonus", DICE)],
   advantage: ["Advantage"],
   disadvantage: ["Disadvantage"],
+  no_advantage: ["No advantage"],
   damage: [
     "Extra damage",
     (line) => [typeField(line, ["same", "The action's own"]), formulaField(line, "value", "Extra", "2 or 1d6")],
   ],
+  after: ["That damage only for some results", (line) => wordsField(line, "value", "Results", resultNames())],
   heals: ["Extra healing", (line) => formulaField(line, "value", "Extra", "2")],
+  heals_most: ["The most healing"],
+  times: ["Several times a turn", (line) => formulaField(line, "value", "Times", NUMBER)],
+  negates: ["No effect at all"],
   total: ["A fixed total", (line) => formulaField(line, "value", "Total", "10")],
   result: ["A fixed result", (line) => chooserField(line, "value", "Result", resultNames())],
   turns: [
@@ -87,6 +92,7 @@ const TO_ROLLS = {
       field("Formula", textInput(line, "value", { placeholder: "@level>=5", autocapitalize: "off", ...NEEDED })),
   ],
   from_source: ["Only with its giver"],
+  imposed: ["For my targets' saves instead"],
   once: ["Only once"],
 };
 
@@ -119,7 +125,7 @@ const TO_THE_BEARER = {
     (line, id) => [chooserField(line, "name", "Value", valueNames(id)), formulaField(line, "value", "Least", NUMBER)],
   ],
   rolls: ["Change my rolls", rollChange(TO_OWN_ROLLS)],
-  against: ["Change rolls against me", rollChange(TO_ROLLS)],
+  against: ["Change rolls against me", rollChange(without(TO_ROLLS, ["times", "imposed"]))],
   ...TO_DAMAGE,
   immune: ["Immune to a condition", conditions("Can't be")],
   forbids: ["Can't take some actions", (line) => wordsField(line, "value", "Actions tagged", rollTags())],
@@ -152,9 +158,12 @@ const TO_THE_BEARER = {
       field("Maximum", formulaInput(line.value.rest, "max", { placeholder: NUMBER })),
       field(
         "Refills",
-        select(line.value.rest, "refills", choicesOf({ turn: "each turn", round: "each round" }), {
-          blank: "Not in a fight",
-        }),
+        select(
+          line.value.rest,
+          "refills",
+          choicesOf({ turn: "each turn", any_turn: "on anyone's turn", round: "each round" }),
+          { blank: "Not in a fight" },
+        ),
       ),
       wordsField(line.value.rest, "rests", "Rests that refill it", restNames(), "None"),
     ],

@@ -18,8 +18,13 @@ const ROLL_CHANGE = {
   add: ONE,
   advantage: FLAG,
   disadvantage: FLAG,
+  no_advantage: FLAG,
   damage: EACH,
+  after: ONE,
   heals: ONE,
+  heals_most: FLAG,
+  times: ONE,
+  negates: FLAG,
   total: ONE,
   result: ONE,
   turns: EACH,
@@ -28,6 +33,7 @@ const ROLL_CHANGE = {
   unless: ONE,
   when: ONE,
   from_source: FLAG,
+  imposed: FLAG,
   once: FLAG,
 };
 

@@ -10,6 +10,9 @@ export const MOMENTS = {
   down: "when I go down",
   damaged_while_down: "when I take damage while down",
   healed: "when I am healed",
+  source_turn_start: "at the start of its giver's turn",
+  source_turn_end: "at the end of its giver's turn",
+  ended: "when it ends",
 };
 
 /** @type {Record<string, string>} */
@@ -71,6 +74,10 @@ function toRolls(change, whose) {
     add !== undefined && signed(add),
     change.advantage && "advantage",
     change.disadvantage && "disadvantage",
+    change.no_advantage && "no advantage",
+    change.negates && "no effect",
+    change.times !== undefined && `${read(change.times)} times a turn`,
+    change.heals_most && "the most healing",
     ...each(change.damage, (type, by) => `${signed(by)} ${damageOf(type)}`),
     change.heals !== undefined && `${signed(change.heals)} healing`,
     total !== undefined && `the total is ${read(total)}`,
@@ -83,6 +90,8 @@ function toRolls(change, whose) {
     unless.length > 0 && `unless ${anyOf(unless)}`,
     when && `if ${read(when)}`,
     change.from_source && "only with whoever gave it",
+    change.imposed && "for their targets' saves",
+    change.after?.length && `that damage only on ${anyOf(change.after)}`,
     change.once && "once",
   ].filter(Boolean);
   const rolls = `${tags.length ? anyOf(tags) : "all"} rolls${whose}`;

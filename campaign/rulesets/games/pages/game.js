@@ -150,7 +150,7 @@ export const dealsDamage = ({ damage, results = [] }) =>
   Boolean(damage) || results.some((/** @type {Json} */ each) => each.damage);
 
 /** @param {Json} action */
-const harms = (action) => dealsDamage(action) || action.rolled_by === "target";
+const harms = (action) => dealsDamage(action) || action.rolled_by === "target" || Boolean(action.pool);
 
 /** Nobody is offered themselves to harm. @param {string} actor @param {Json} action */
 export function possibleTargets(actor, action) {

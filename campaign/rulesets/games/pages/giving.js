@@ -48,6 +48,8 @@ const LASTS = [
   ...UNITS.map((unit) => /** @type {Choice} */ ([unit, `For ${unit}`])),
   ["turn_start", "Until their turn starts"],
   ["turn_end", "Until their turn ends"],
+  ["source_turn_start", "Until my next turn starts"],
+  ["source_turn_end", "Until my next turn ends"],
 ];
 
 /** The rolls that the game makes of a value by adding it to dice, saves first. Each keeps the tags that effects go by. */

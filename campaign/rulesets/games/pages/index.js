@@ -11,6 +11,7 @@ import { actionCalled, actionsOf, game, ownActions, possibleTargets, takesTarget
 import { compendiumFields, compendiumOffers } from "./offers.js";
 import { proposalNotice } from "./proposals.js";
 import { reactionItems, reactionPrompts } from "./reactions.js";
+import { repeatPrompts } from "./repeating.js";
 import { actionPanel, sheetPanels, writtenOn } from "./sheet.js";
 import { spellPanel } from "./spells.js";
 import { hasUpdate, updateNotice } from "./updating.js";
@@ -79,7 +80,7 @@ export default {
   notice: () => [updateNotice(), proposalNotice()],
   tabs: () =>
     shown.state.game ? [{ id: "compendium", label: "Compendium", icon: "search", view: compendiumView }] : [],
-  prompts: () => [...askPrompts(), ...reactionPrompts()],
+  prompts: () => [...askPrompts(), ...reactionPrompts(), ...repeatPrompts()],
   entryItems: reactionItems,
   resettling: ["react"],
   hasFixedTarget: ({ events }) => events.some(({ type }) => type === "ask_closed"),

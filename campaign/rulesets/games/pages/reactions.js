@@ -25,7 +25,7 @@ import { actionCalled, reactionsOf } from "./game.js";
 
 const WAYS_SHOWN = 3;
 const WAVED_KEPT = 100;
-const MOVES_ON = /^(turn_passed|(encounter|session)_(started|ended)|rested|time_passed)$/;
+export const MOVES_ON = /^(turn_passed|(encounter|session)_(started|ended)|rested|time_passed)$/;
 
 /** Each as its entry's position and time, since a restored campaign uses positions again. */
 const waved = keptBySeat("waved", () => /** @type {string[]} */ ([]));
@@ -140,11 +140,13 @@ function said(position) {
 export function reactionItems({ position, undone, events }) {
   const ways = offered().filter((way) => way.position === position);
   const contest = shown.isGm && !undone && events.find((event) => event.request && event.action === "act");
-  const { character: actor, targets = [] } = contest ? contest.request : {};
+  const { character: actor, action: taken, targets = [] } = contest ? contest.request : {};
+  const isTheirSave = taken && actionCalled(actor, taken).rolled_by === "target";
   for (const character of new Set(contest ? [...targets, actor] : [])) {
     if (!shown.state.characters[character] || isDead(shown.state.characters[character])) continue;
     for (const { name, action: reaction } of reactionsOf(character)) {
-      const isTheirs = reaction.reaction === "acting" ? character === actor : targets.includes(character);
+      const isForTargets = reaction.reaction === "targeted" || (reaction.reaction === "rolling" && isTheirSave);
+      const isTheirs = isForTargets ? targets.includes(character) : character === actor;
       const isSame = (/** @type {Json} */ it) => it.character === character && (it.name ?? it.action) === name;
       const isUsed = events.some((event) => event.type === "reacted" && isSame(event));
       if (isTheirs && !isUsed && !ways.some(isSame)) ways.push({ position, character, name });

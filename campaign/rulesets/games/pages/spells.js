@@ -17,7 +17,7 @@ import {
   tick,
 } from "campaign";
 import { openAction } from "./acting.js";
-import { actionsOf, asARitual, game, levelsFrom, ownActions, supplyAt } from "./game.js";
+import { actionsOf, asARitual, game, levelsFrom, ownActions, supplyAt, valueIn } from "./game.js";
 import { levelName, openEntry } from "./library.js";
 
 /** @param {Json} character @returns {[number, [string, Json][]][]} */
@@ -35,6 +35,18 @@ export function spellFilter(character) {
   const upTo = levelsFrom({ level: 1 }).findLast((level) => slotsAt(character, level));
   return upTo ? { among: Object.keys(character.classes ?? {})[0], upTo, levels: `0 ${upTo}` } : {};
 }
+
+/** How many are, and may be. @param {Json} character @param {Record<string, boolean>} [changes] */
+function preparedOf(character, changes = {}) {
+  const most = mostPrepared(character);
+  const count = Object.entries(character.spells ?? {}).filter(
+    ([name, { level, prepared, free }]) => level && !(most && free) && (changes[name] ?? prepared),
+  ).length;
+  return most ? `${count} of ${most} prepared` : `${count} prepared`;
+}
+
+/** @param {Json} character */
+const mostPrepared = (character) => valueIn(/** @type {Character} */ (character), game().spells?.most_prepared) ?? 0;
 
 /** @param {string} id @param {Character} character @param {() => void} add */
 export function spellPanel(id, character, add) {
@@ -72,6 +84,7 @@ export function spellPanel(id, character, add) {
       undefined,
       all.filter(([name]) => ready.includes(asARitual(name))).map(([name]) => chip(name, asARitual(name))),
     ),
+    mostPrepared(character) > 0 && h("p.hint", preparedOf(character)),
     away.length > 0 && h("p.hint", `Put away: ${away.join(", ")}`),
     isOwn &&
       h(
@@ -107,10 +120,9 @@ export function openPreparing(id) {
       );
     };
     const body = levels.map(([level, named]) => part(levelName(level), h("ul.listing", named.map(row))));
-    const count = all.filter(([name, { prepared }]) => changes[name] ?? prepared).length;
     return dialogForm(dialog, body, "Save", () => send({ type: "prepare_spells", character: id, spells, put_away }), {
       disabled: !spells.length && !put_away.length,
-      beside: h("span.hint.grow", `${count} prepared`),
+      beside: h("span.hint.grow", preparedOf(shown.state.characters[id] ?? {}, changes)),
     });
   });
 }

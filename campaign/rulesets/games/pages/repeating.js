@@ -1,0 +1,47 @@
+/** The offer to take an action again, where an effect allows it several `times` a turn. It holds up no reaction. */
+
+import { action, capital, controls, h, iconAction, keptBySeat, nameOf, shown } from "campaign";
+import { openAction } from "./acting.js";
+import { MOVES_ON } from "./reactions.js";
+
+/** The action after which it was last waved away, by its time. */
+const waved = keptBySeat("repeat", () => "");
+
+/** Those of this turn that the taker of the turn chose, oldest first. @returns {{at: string, name: string, times?: number}[]} */
+function takenBy(/** @type {string} */ character) {
+  const taken = [];
+  for (const { at, undone, outcome, events } of shown.entries.toReversed()) {
+    if (undone) continue;
+    if (events.some(({ type }) => MOVES_ON.test(type))) break;
+    const { request } = events.find((event) => event.request && event.action === "act") ?? {};
+    if (request?.character === character && !events.some(({ type }) => type === "ask_closed"))
+      taken.unshift({ at, name: request.action, times: outcome.times });
+  }
+  return taken;
+}
+
+/** @returns {View[]} */
+export function repeatPrompts() {
+  const character = shown.state.encounter?.turn;
+  const { party, status } = shown.state.characters[character ?? ""] ?? {};
+  if (!character || !controls(character) || status !== "alive" || (shown.isGm && party)) return [];
+  const taken = takenBy(character);
+  const { at = "", name = "", times = 1 } = taken.at(-1) ?? {};
+  // Another action in between, such as one that grants more, begins a new count.
+  const inARow = taken.length - 1 - taken.findLastIndex((each) => !each.times);
+  const done = taken.filter((each) => each.times).length % times;
+  const shelf = waved(shown.seat.id);
+  if (!done || inARow >= times || shelf.get() === at) return [];
+  return [
+    h(
+      "div.prompt",
+      { key: "repeat", role: "group", "aria-label": "Again" },
+      h(
+        "div.row",
+        h("p.said.grow", `${nameOf(character)} has taken ${done} of ${times}.`),
+        action(`${capital(name)} again`, () => openAction(character, { name }), { look: "primary" }),
+        iconAction("close", "No more", () => shelf.set(at)),
+      ),
+    ),
+  ];
+}
