@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from campaign.rulesets.games.files import shipped_file
 from tests.browser.conftest import PHONE
 from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit, tick
 from tests.support.server import Server
@@ -131,3 +132,26 @@ def test_a_party_of_level_five_plays_an_evening(tmp_path, sit):
             19,
         )
         expect(button(brannoc, "Can advance")).to_have_count(0)
+
+
+def test_a_second_attack_is_offered_beside_a_smite_and_an_ask_has_a_difficulty(server, sit):
+    gm = server.new_campaign(rules="other")
+    gm.do("set_game", source=shipped_file("d20"))
+    gm.do("create_character", id="ada", name="Ada", party=True, classes={"Paladin": 5}, equipment=["Mace"])
+    gm.do("create_character", id="ogre", name="Ogre", hp=90, hidden=False)
+    order = [{"character": "ada", "initiative": "20"}, {"character": "ogre", "initiative": "1"}]
+    gm.do("start_encounter", participants=order)
+    phone = sit(server.invite(gm, "Ana", characters=["ada"]).link, PHONE)
+    expect(phone.get_by_text("Ada").first).to_be_visible()
+    use(phone, "Mace", "Ogre", roll=[15], damage=[1])
+    press(phone, "Divine Smite, level 1")
+    expect(phone.get_by_role("group", name="Again")).to_contain_text("1 of 2")
+    use(phone, "Mace again", "Ogre", roll=[2])
+    expect(phone.get_by_role("group", name="Again")).to_have_count(0)
+
+    laptop = sit(server.invite(gm, "Gus", role="gm").link)
+    press(laptop, "Ask for a roll")
+    fill(laptop, "Difficulty", 30)
+    press(laptop, "Ask for DEX save")
+    press(phone, "Roll DEX save against 30")
+    expect(laptop.locator(".entry").first).to_contain_text("failure")

@@ -263,3 +263,21 @@ def test_a_difficulty_stays_with_its_roll(gm):
     assert react(anna, "Lucky", roll=[15]).outcome["result"] == "success"
     assert anna.do("answer", character="bo").outcome["result"] == "failed"
     gm.is_refused("invalid", "ask", characters=["ada"], action="death save", difficulty=5)
+
+
+@pytest.mark.parametrize(
+    ("classes", "gear", "total"),
+    [
+        ({"Rogue": 1}, "Leather Armor", 15),
+        ({"Rogue": 1}, "Chain Shirt", 5),
+        ({"Rogue": 1}, "Elven Chain", 15),
+        ({"Rogue": 1}, "Shield", 5),
+        ({"Wizard": 1, "Fighter": 1}, "Breastplate", 15),
+        ({"Wizard": 1, "Fighter": 1}, "Plate Armor", 5),
+    ],
+)
+def test_armor_without_training(gm, classes, gear, total):
+    anna = hero(gm, classes, gear)
+    faces = [15, 5] if total == 5 else [15]
+    assert act(anna, "ada", "ability check", value="STR", roll=faces).outcome["total"] == total
+    assert act(anna, "ada", "ability check", value="WIS", roll=[15]).outcome["total"] == 15

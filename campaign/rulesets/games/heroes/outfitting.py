@@ -183,6 +183,8 @@ class _Outfitter:
             if gap := training - values.get(value, training):
                 changed[value] = max(0, own.get(value, 0) + gap)
         changed |= {"level": self.hero.shown["level"]} if "level" in self.hero.shown else {}
+        # Feats and subclasses that we lack give training in armor, so they are taken to have it for what they wear.
+        changed |= {name: most for name, most in (("armor_training", 3), ("shield_training", 1)) if name in values}
         self.scene.record(ValuesSet(character=_ID, attributes=changed, removed=()))
 
     def _has_room(self) -> bool:

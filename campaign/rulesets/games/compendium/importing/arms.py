@@ -61,7 +61,7 @@ def armor_from(record: Json) -> Json:
     if figures.get("dex_bonus") or figures.get("plus_dex_mod"):
         most = figures.get("max_bonus") or figures.get("plus_max")
         formula += f"+min({int(most)},@dex_mod)" if most else "+@dex_mod"
-    effect: Json = {"set": {"AC": formula, "armored": 1} | ({"heavy_armor": 1} if sort[0] == "heavy" else {})}
+    effect: Json = {"set": {"AC": formula, "armored": 1} | ({} if sort[0] == "light" else {f"{sort[0]}_armor": 1})}
     if strength := record.get("str_minimum") or record.get("strength_requirement"):
         effect["add"] = {"speed_bonus": f"-10*(@STR<={int(strength) - 1})*@armor_slows"}
     if record.get("stealth_disadvantage"):
