@@ -106,10 +106,10 @@ def test_a_party_of_level_five_plays_an_evening(tmp_path, sit):
         use(torvin, "Healing Word", "Ilse", healing=[4])
         assert (hp("Ilse"), sheet("Ilse")["resources"]["death failures"]["current"]) == (11, 0)
 
-        # A champion's 19 is critical.
+        # A champion's 19 is critical, and a half-orc adds a die.
         before = hp(WARDEN)
-        use(brannoc, "Longsword", WARDEN, roll=[19], damage=[8, 8])
-        assert before - hp(WARDEN) == 16 + 4 + 2
+        use(brannoc, "Longsword", WARDEN, roll=[19], damage=[8, 8, 5])
+        assert before - hp(WARDEN) == 16 + 5 + 4 + 2
         end_the_fight(laptop, "loot")
 
         use(torvin, "Spend a hit die", healing=[5])
