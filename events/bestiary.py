@@ -36,7 +36,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     roll_hp: bool | None = None
 
 
-@event("creatures_defined", recap=None)
+@event("creatures_defined", recap=None, worldwide=True)
 class CreaturesDefined(Event):
     """Each takes the place of any with its id. `position` is the entry's own, where their sheets stay."""
 
@@ -44,19 +44,19 @@ class CreaturesDefined(Event):
     templates: Internal[tuple[Template, ...]]
 
 
-@event("creature_removed", recap=None)
+@event("creature_removed", recap=None, worldwide=True)
 class CreatureRemoved(Event):
     creature: str
 
 
-@event("encounter_prepared", recap=None)
+@event("encounter_prepared", recap=None, worldwide=True)
 class EncounterPrepared(Event):
     encounter: str
     position: Internal[int]
     plan: Internal[Plan]
 
 
-@event("prepared_encounter_removed", recap=None)
+@event("prepared_encounter_removed", recap=None, worldwide=True)
 class PreparedEncounterRemoved(Event):
     encounter: str
 

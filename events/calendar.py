@@ -37,6 +37,25 @@ class CalendarSet(Event):
     hour: Public[int]
 
 
+@event("calendar_reshaped", recap=None, worldwide=True)
+class CalendarReshaped(Event):
+    """It changes nothing. It is what the other parties are shown of a `CalendarSet`, whose date is not theirs."""
+
+    months: Public[tuple[Month, ...]]
+    weekdays: Public[tuple[str, ...]]
+    leap: Public[Leap | None]
+
+
+@event("date_carried", recap=None)
+class DateCarried(Event):
+    """A new party's first date. It is a copy, so that no undo in the party that they left moves it."""
+
+    year: Public[int]
+    month: Public[int]
+    day: Public[int]
+    hour: Public[int]
+
+
 @event("time_passed", recap=STORY, landmark=CLOCK)
 class TimePassed(Event):
     """It holds no date, which an undo of earlier travel would make stale."""
@@ -51,7 +70,7 @@ class RestTimed(Event):
     hours: Internal[int]
 
 
-@event("event_scheduled", recap=None)
+@event("event_scheduled", recap=None, worldwide=True)
 class EventScheduled(Event):
     event: OfComingEvent[str]
     title: Public[str]
@@ -62,7 +81,7 @@ class EventScheduled(Event):
     secret: bool
 
 
-@event("event_revealed", recap=STORY)
+@event("event_revealed", recap=STORY, worldwide=True)
 class EventRevealed(Event):
     event: OfComingEvent[str]
 
@@ -72,6 +91,6 @@ class EventHappened(Event):
     event: OfComingEvent[str]
 
 
-@event("event_cancelled", 2, recap=None)
+@event("event_cancelled", 2, recap=None, worldwide=True)
 class EventCancelled(Event):
     event: OfComingEvent[str]

@@ -26,10 +26,11 @@ class _KeywordsOnly(StructMeta):
 class Event(Struct, metaclass=_KeywordsOnly, frozen=True, gc=False):
     """A fact. It carries the faces rolled, the full amounts and the settings used, so a fold needs no rule."""
 
-    type: ClassVar[str]
+    type: ClassVar[str] = "event"
     version: ClassVar[int]
     landmark: ClassVar[str | None]
     public: ClassVar[bool]
+    worldwide: ClassVar[bool]
     recap: ClassVar[str | None]
     part_of: ClassVar[str | None]
 
@@ -58,6 +59,7 @@ def event(
     recap: str | _Unsaid | None = _Unsaid.UNSAID,
     landmark: str | None = None,
     public: bool = False,
+    worldwide: bool = False,
     part_of: type[Event] | None = None,
 ) -> Callable[[type[E]], type[E]]:
     """Declare an event.
@@ -65,12 +67,14 @@ def event(
     `recap` is the heading under which its entry is retold, unless an earlier event has one, or None for bookkeeping.
     Entries that hold a `landmark` can be listed without a scan. One with no marked field is the game master's, unless
     it is `public`. A rule set adds to another's event with a `part_of` it: recorded right after, and shown as one.
+    One that is `worldwide` changes only what the world has one of, and every party is told as much as its marks allow.
     """
 
     def declare(kind: type[E]) -> type[E]:
         if recap is _Unsaid.UNSAID and not part_of and kind.upcast is Event.upcast:
             raise TypeError(f"Say under which heading a recap tells {name}, or give recap=None.")
         kind.type, kind.version, kind.landmark, kind.public = name, version, landmark, public
+        kind.worldwide = worldwide
         kind.recap, kind.part_of = None if isinstance(recap, _Unsaid) else recap, part_of.type if part_of else None
         if _declared.setdefault(stored_name(kind), kind) is not kind:
             raise TypeError(f"Two events are stored as {stored_name(kind)}.")

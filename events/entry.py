@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from events import codec
 from events.catalog import Event
+from events.parties import PARTIES
+from events.seat import MAIN
 from events.sentence import Name, Sentence, Span
 
 KEY_BYTES, DIGEST_BYTES = 12, 6
@@ -30,7 +32,9 @@ class Form(Struct, omit_defaults=True):
     withheld: list[int] = []
     """The indexes of events that it isn't shown at all: the concealed, and those whose gate it didn't pass."""
     to: list[str] = []
-    """The seats that hear a whisper."""
+    """Those who hear a whisper, whichever party they are with."""
+    is_local: bool = False
+    """Whether they hear it only if they are with the party where it took place."""
     working: list[Span] = []
     """The parts of its `text` that say how the dice got there."""
 
@@ -54,10 +58,27 @@ class Forms(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     is_format_1: bool = False
     by_player: bool = False
     """Kept here because seats can be revoked, and a fork or an import has none of them."""
+    party: str = MAIN
+    """Where it took place. The `table` is that party's."""
+    others: dict[str, Form | None] = {}
+    """The further parties that it concerns, each with what its table is told."""
+    world: Form | None = None
+    """What everyone else is told."""
+
+    @property
+    def is_public(self) -> bool:
+        return bool(self.table or self.world or any(self.others.values()))
 
     @property
     def for_players(self) -> list[Form]:
+        if self.others or self.world:
+            return [form for _, form in self.by_party()]
         return [self.table, *self.whispers] if self.table else self.whispers
+
+    def by_party(self) -> list[tuple[str | None, Form]]:
+        """Each of those for players, with the party in whose sight it was told. The world's was told in none."""
+        here = [(self.party, form) for form in (self.table, *self.whispers)]
+        return [(party, form) for party, form in (*here, *self.others.items(), (None, self.world)) if form]
 
 
 class Entry(Struct, array_like=True, gc=False):
@@ -100,4 +121,6 @@ def searchable(text: str) -> str:
 
 
 def landmark_of(events: Iterable[Event]) -> str | None:
-    return next(filter(None, map(_landmark, events)), None)
+    """A move has its own, whatever else it sets off, so whoever looks for another looks among the moves too."""
+    found = list(filter(None, map(_landmark, events)))
+    return PARTIES if PARTIES in found else found[0] if found else None

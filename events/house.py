@@ -10,7 +10,7 @@ from events.marks import Public
 from events.wording import called, notation
 
 
-@event("house_rules_changed", 2, recap=None, public=True)
+@event("house_rules_changed", 2, recap=None, public=True, worldwide=True)
 class HouseRulesChanged(Event):
     """Its parts hold only the `settings` that changed, so undoing it leaves later changes alone."""
 
@@ -73,7 +73,7 @@ class CommonSettings(Settings, frozen=True, kw_only=True):
     ] = "none"
 
 
-@event("rest_defined", recap=None)
+@event("rest_defined", recap=None, worldwide=True)
 class RestDefined(Event):
     name: Public[str]
     hours: Public[int]
@@ -81,7 +81,7 @@ class RestDefined(Event):
     resources: Public[tuple[str, ...]]
 
 
-@event("rest_claimed", recap=None)
+@event("rest_claimed", recap=None, worldwide=True)
 class RestClaimed(Event):
     """The definition that follows was meant as a change to one of this name, or as a new one, and rests on that."""
 
@@ -89,6 +89,6 @@ class RestClaimed(Event):
     is_new: bool
 
 
-@event("rest_removed", recap=None)
+@event("rest_removed", recap=None, worldwide=True)
 class RestRemoved(Event):
     name: Public[str]

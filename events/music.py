@@ -12,7 +12,7 @@ class Clip:
     seconds: float
 
 
-@event("track_added", recap=None)
+@event("track_added", recap=None, worldwide=True)
 class TrackAdded(Event):
     track: str
     name: str
@@ -23,18 +23,18 @@ class TrackAdded(Event):
     scene: str | None
 
 
-@event("track_edited", recap=None)
+@event("track_edited", recap=None, worldwide=True)
 class TrackEdited(Event):
     track: str
     changes: dict[str, str | None]
 
 
-@event("track_removed", recap=None)
+@event("track_removed", recap=None, worldwide=True)
 class TrackRemoved(Event):
     track: str
 
 
-@event("track_silenced", recap=None)
+@event("track_silenced", recap=None, worldwide=True)
 class TrackSilenced(Event):
     """It leaves whatever is playing, and the rest goes on from where it had got to."""
 
@@ -42,14 +42,14 @@ class TrackSilenced(Event):
     at: Public[str]
 
 
-@event("playlist_saved", recap=None)
+@event("playlist_saved", recap=None, worldwide=True)
 class PlaylistSaved(Event):
     playlist: str
     name: str
     tracks: tuple[str, ...]
 
 
-@event("playlist_removed", recap=None)
+@event("playlist_removed", recap=None, worldwide=True)
 class PlaylistRemoved(Event):
     playlist: str
 

@@ -28,7 +28,7 @@ class Filing:
     """Its id and its ending, as in `0123….png`."""
 
 
-@event("pictures_filed", recap=None)
+@event("pictures_filed", recap=None, worldwide=True)
 class PicturesFiled(Event):
     filings: Internal[tuple[Filing, ...]]
 

@@ -14,7 +14,7 @@ class CampaignCreated(Event):
     rules: Public[str]
 
 
-@event("campaign_renamed", recap=None)
+@event("campaign_renamed", recap=None, worldwide=True)
 class CampaignRenamed(Event):
     name: Public[str]
 
@@ -30,6 +30,13 @@ class SessionDated(Event):
     """The day on which it was played, before the campaign moved here."""
 
     date: Public[str]
+
+
+@event("session_branched", part_of=SessionStarted)
+class SessionBranched(Event):
+    """It began as a party split, and is the other half of the evening `of` that number."""
+
+    of: int
 
 
 @event("session_ended", recap=None, landmark="session")

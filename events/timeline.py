@@ -2,12 +2,12 @@ from events.catalog import Event, event
 from events.marks import Entries, Internal
 
 
-@event("undone", recap=None)
+@event("undone", recap=None, worldwide=True)
 class Undone(Event):
     positions: Entries[tuple[int, ...]]
 
 
-@event("redone", recap=None)
+@event("redone", recap=None, worldwide=True)
 class Redone(Event):
     positions: Entries[tuple[int, ...]]
 

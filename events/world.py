@@ -11,7 +11,7 @@ PICTURE_FILE = re.compile(r"(?P<id>[0-9a-f]{32})\.(?:png|jpg|webp|gif)")
 """How a page names an uploaded picture."""
 
 Readers = tuple[str, ...] | None
-"""The seats that may read a page besides the game masters, or None for the whole table."""
+"""Those who may read a page besides the game masters, as seats or `Witnesses`, or None for everyone."""
 
 
 @frozen(kw_only=True)
@@ -59,7 +59,7 @@ class Writing:
     origin: Origin | None = None
 
 
-@event("page_written", recap=None)
+@event("page_written", recap=None, worldwide=True)
 class PageWritten(Event):
     page: OfPage[str]
     position: Internal[int]
@@ -73,7 +73,7 @@ class PageWritten(Event):
         return {found["id"] for found in PICTURE_FILE.finditer(self.text)}
 
 
-@event("vault_imported", recap=None)
+@event("vault_imported", recap=None, worldwide=True)
 class VaultImported(Event):
     position: Internal[int]
     writings: Internal[tuple[Writing, ...]]
@@ -83,23 +83,23 @@ class VaultImported(Event):
         return {writing.bundle for writing in self.writings if writing.bundle}
 
 
-@event("page_revealed", recap=STORY)
+@event("page_revealed", recap=STORY, worldwide=True)
 class PageRevealed(Event):
     page: OfPage[str]
     to: Readers
 
 
-@event("page_hidden", recap=None)
+@event("page_hidden", recap=None, worldwide=True)
 class PageHidden(Event):
     page: str
 
 
-@event("page_opened", 2, recap=None)
+@event("page_opened", 2, recap=None, worldwide=True)
 class PageOpened(Event):
     page: OfPage[str]
     open: Public[bool]
 
 
-@event("page_removed", 2, recap=None)
+@event("page_removed", 2, recap=None, worldwide=True)
 class PageRemoved(Event):
     page: OfPage[str]

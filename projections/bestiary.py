@@ -17,14 +17,14 @@ from projections.story import in_words
 from projections.views.sight import Sight
 
 
-@record("creatures")
+@record("creatures", worldwide=True)
 class Creature(Record, kw_only=True):
     name: Internal[str]
     about: Internal[str] = ""
     position: Internal[int]
 
 
-@record("prepared_encounters")
+@record("prepared_encounters", worldwide=True)
 class PreparedEncounter(Record, kw_only=True):
     name: Internal[str]
     creatures: Internal[tuple[str, ...]]

@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from events.calendar import (
+    CalendarReshaped,
     CalendarSet,
+    DateCarried,
     EventCancelled,
     EventHappened,
     EventRevealed,
@@ -15,7 +17,7 @@ from events.calendar import (
 )
 from events.marks import Internal, Public, Secret
 from projections.fold import fit, fold, rests_on_nothing
-from projections.records import Record, record, shown
+from projections.records import Record, absent_if, record, shown
 from projections.state import State
 from projections.views.marked import Json
 from projections.views.sight import Sight, clearance
@@ -27,7 +29,7 @@ Day = tuple[int, int, int]
 """A year, and a month and a day that are counted from 1."""
 
 
-@record("calendar", single=True, words={"today": None, "months": None})
+@record("calendar", single=True, worldwide=True, words={"today": None, "months": None})
 class Calendar(Record, kw_only=True):
     months: Public[tuple[Month, ...]]
     weekdays: Public[tuple[str, ...]] = ()
@@ -93,8 +95,12 @@ class Date(Record, kw_only=True):
     def today(self) -> Day:
         return self.year, self.month, self.day
 
+    def hours_in(self, calendar: Calendar) -> int:
+        """Since year 1 began."""
+        return calendar.number(self.today) * HOURS_A_DAY + self.hour
 
-@record("coming_events", clearance="coming event", words={"date": None, "days_away": None})
+
+@record("coming_events", worldwide=True, clearance="coming event", words={"date": None, "days_away": None})
 class ComingEvent(Record, kw_only=True):
     title: Public[str]
     day: Internal[Day]
@@ -106,9 +112,26 @@ class ComingEvent(Record, kw_only=True):
         return self.title
 
 
+@record("almanac", single=True, always=True)
+class Almanac(Record, kw_only=True):
+    passed: Internal[dict[str, int]] = {}
+    """How often each coming event has happened for this party, while another has yet to reach it."""
+
+
+def next_day(source: State | Sight, coming: ComingEvent) -> Day | None:
+    """For the party at hand."""
+    passed, (year, month, day) = source.get(Almanac).passed.get(coming.id, 0), coming.day
+    return (year + passed, month, day) if coming.yearly or not passed else None
+
+
 @clearance("coming event", of=ComingEvent)
 def _is_open(sight: Sight, id: str) -> bool:
     return (coming := sight.find(ComingEvent, id)) is not None and not coming.secret
+
+
+@absent_if(ComingEvent)
+def has_been(sight: Sight, coming: ComingEvent) -> bool:
+    return next_day(sight, coming) is None
 
 
 @shown(Calendar)
@@ -120,20 +143,32 @@ def today(sight: Sight, calendar: Calendar) -> Public[str | None]:
 def when(sight: Sight, coming: ComingEvent) -> Public[Json]:
     """Its day has arrived once `days_away` is 0 or less, so an undo takes a reminder back too."""
     calendar, date = sight.find(Calendar), sight.find(Date)
-    if not (calendar and date):
+    if not (calendar and date and (day := next_day(sight, coming))):
         return {}
-    days_away = calendar.number(coming.day) - calendar.number(date.today)
-    return {"date": calendar.in_words(coming.day), "days_away": days_away}
+    return {"date": calendar.in_words(day), "days_away": calendar.number(day) - calendar.number(date.today)}
 
 
-rests_on_nothing(CalendarSet)
+rests_on_nothing(CalendarSet, CalendarReshaped, DateCarried)
 
 
 @fold(CalendarSet)
 def set_calendar(state: State, event: CalendarSet) -> None:
     months, weekdays = event.months, event.weekdays
-    state.put(Calendar(months=months, weekdays=weekdays, first_weekday=event.first_weekday, leap=event.leap))
-    state.put(Date(year=event.year, month=event.month, day=event.day, hour=event.hour))
+    state.put(
+        calendar := Calendar(months=months, weekdays=weekdays, first_weekday=event.first_weekday, leap=event.leap)
+    )
+    for party in state.everywhere():
+        if party is state or (date := party.find(Date)) is None:
+            party.put(Date(year=event.year, month=event.month, day=event.day, hour=event.hour))
+        elif (nearest := calendar.nearest(date.today)) != date.today:
+            party.put(replace(date, month=nearest[1], day=nearest[2]))
+
+
+@fold(DateCarried)
+def carry_the_date(state: State, event: DateCarried) -> None:
+    if calendar := state.find(Calendar):
+        year, month, day = calendar.nearest((event.year, event.month, event.day))
+        state.put(Date(year=year, month=month, day=day, hour=event.hour))
 
 
 @fit(TimePassed)
@@ -160,9 +195,14 @@ def schedule(state: State, event: EventScheduled) -> None:
     state.put(ComingEvent(id=event.event, title=event.title, day=day, yearly=event.yearly, secret=event.secret))
 
 
-@fit(EventRevealed, EventHappened, EventCancelled)
-def is_coming(state: State, event: EventRevealed | EventHappened | EventCancelled) -> bool:
+@fit(EventRevealed, EventCancelled)
+def is_coming(state: State, event: EventRevealed | EventCancelled) -> bool:
     return event.event in state[ComingEvent]
+
+
+@fit(EventHappened)
+def is_coming_here(state: State, event: EventHappened) -> bool:
+    return (coming := state.find(ComingEvent, event.event)) is not None and next_day(state, coming) is not None
 
 
 @fold(EventRevealed)
@@ -170,11 +210,43 @@ def reveal(state: State, event: EventRevealed) -> None:
     state.change(ComingEvent, event.event).secret = False
 
 
-@fold(EventHappened, EventCancelled)
-def close(state: State, event: EventHappened | EventCancelled) -> None:
-    coming = state[ComingEvent][event.event]
-    if coming.yearly and isinstance(event, EventHappened):
-        year, month, day = coming.day
-        state.put(replace(coming, day=(year + 1, month, day)))
-    else:
-        state.drop(coming)
+@fold(EventHappened)
+def happen(state: State, event: EventHappened) -> None:
+    passed = state.change(Almanac).passed
+    passed[event.event] = passed.get(event.event, 0) + 1
+    _forget_what_all_have_passed(state, state[ComingEvent][event.event])
+
+
+@fold(EventCancelled)
+def cancel(state: State, event: EventCancelled) -> None:
+    _take_off(state, event.event, None)
+    state.drop(state[ComingEvent][event.event])
+
+
+def share_almanac(state: State, to: State) -> None:
+    """What has happened for one party has for another, which comes out of it or takes it in."""
+    for id, times in state.get(Almanac).passed.items():
+        passed = to.change(Almanac).passed
+        passed[id] = max(times, passed.get(id, 0))
+    for id in list(to.get(Almanac).passed):
+        _forget_what_all_have_passed(to, state[ComingEvent][id])
+
+
+def _forget_what_all_have_passed(state: State, coming: ComingEvent) -> None:
+    if times := min(party.get(Almanac).passed.get(coming.id, 0) for party in state.everywhere()):
+        _take_off(state, coming.id, times)
+        if coming.yearly:
+            state.put(replace(coming, day=(coming.day[0] + times, *coming.day[1:])))
+        else:
+            state.drop(coming)
+
+
+def _take_off(state: State, id: str, times: int | None) -> None:
+    for party in state.everywhere():
+        if (almanac := party.find(Almanac)) and id in almanac.passed:
+            if times and (left := party.edit(almanac).passed[id] - times):
+                almanac.passed[id] = left
+            else:
+                del party.edit(almanac).passed[id]
+            if not almanac.passed:
+                party.drop(almanac)

@@ -34,9 +34,11 @@ class Party(Record, kw_only=True):
     members: Named[list[str]] = []
     fallen: Named[list[str]] = []
     resources: Internal[dict[str, Resource]] = {}
+    last_arrival: Internal[int] = 0
+    """The position at which a member last came from another party. Not all of them were there for what is older."""
 
 
-@record("census", single=True, always=True)
+@record("census", single=True, always=True, worldwide=True)
 class Census(Record, kw_only=True):
     """How many characters there have ever been, which gives each its place in the order of creation."""
 
@@ -48,7 +50,7 @@ rests_on_nothing(RosterImported)
 
 @fit(CharacterCreated)
 def can_create(state: State, event: CharacterCreated) -> bool:
-    return event.character not in state.characters
+    return not state.holding(Character, event.character)
 
 
 @fold(CharacterCreated)
@@ -130,7 +132,7 @@ def retire(state: State, event: CharacterRetired) -> None:
 
 @fit(CharacterReturned)
 def can_return(state: State, event: CharacterReturned) -> bool:
-    return event.character not in state.characters and not called(state, event.name)
+    return not state.holding(Character, event.character) and not called(state, event.name)
 
 
 @fold(CharacterReturned)
@@ -141,10 +143,21 @@ def come_back(state: State, event: CharacterReturned) -> None:
     character = state.characters[event.character]
     character.name = event.name
     end_sustained(state, character)
+    _enrol(state, character)
+
+
+def _enrol(state: State, character: Character) -> None:
     enter_name(state, character.id, character.name)
     if character.party:
         party = state.change(Party)
         _join(state, character.id, party.fallen if character.fate else party.members)
+
+
+def move_character(state: State, character: Character, to: State) -> None:
+    _leave(state, character.id)
+    remove_name(state, character.id)
+    state.move(character, to)
+    _enrol(to, character)
 
 
 @fold(CharacterCreated)

@@ -178,6 +178,22 @@ def end_sustained(state: State, character: Character) -> None:
         end_condition(state, character, id)
 
 
+def part_from_sources(state: State, leaving: Container[str]) -> None:
+    """Nobody keeps up a condition on someone in another party. What they keep up on those beside them goes on."""
+    parted = [
+        (source, id, borne)
+        for source in state.characters.values()
+        for id, condition in source.conditions.items()
+        for borne in condition.sustains
+        if (bearer_and_condition(borne)[0] in leaving) != (source.id in leaving)
+    ]
+    for source, id, borne in parted:
+        if sustainer := state.edit(source).conditions.get(id):
+            sustainer.sustains = tuple(each for each in sustainer.sustains if each != borne)
+            for bearer, unsustained in _let_go(state, borne_by(source.id, id), Condition(sustains=(borne,))):
+                end_condition(state, bearer, unsustained)
+
+
 def _length(turns_off: int, until: UntilWhose | None) -> tuple[int, bool]:
     return turns_off, until in ("turn_end", "source_turn_end")
 

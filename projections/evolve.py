@@ -1,20 +1,48 @@
 """All the projections, run together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from events.catalog import Event, catalog, import_features
+from events.parties import Entered
+from events.seat import MAIN
 from projections.fold import FITS, FOLDS, require_fits
 from projections.state import State
 
-VERSION = 4
+VERSION = 5
 """Raise this when a fold or a record changes, so that older snapshots are ignored. A rule set raises its record's."""
 
 
-def evolve(state: State, events: Iterable[Event]) -> None:
+def party_of(events: Sequence[Event]) -> str:
+    """Where their entry took place."""
+    return last.party if events and type(last := events[-1]) is Entered else MAIN
+
+
+def by_party(events: Sequence[Event]) -> Iterator[tuple[str, Event]]:
+    """An entry's events, each with the party that it happens in."""
+    party = party_of(events)
     for event in events:
-        for fold in FOLDS[type(event)]:
-            fold(state, event)
+        if type(event) is Entered:
+            party = event.party
+        yield party, event
+
+
+def evolve(state: State, events: Sequence[Event]) -> None:
+    """Fold one entry, wherever in the state's world it took place."""
+    evolve_all(state, (events,))
+
+
+def evolve_all(state: State, entries: Iterable[Sequence[Event]]) -> None:
+    main = state.of(MAIN)
+    for events in entries:
+        if events and type(events[-1]) is Entered:
+            for party, event in by_party(events):
+                for fold in FOLDS[type(event)]:
+                    fold(main.of(party), event)
+        else:
+            for event in events:
+                for fold in FOLDS[type(event)]:
+                    fold(main, event)
 
 
 @lru_cache(maxsize=1024)
@@ -24,14 +52,18 @@ def may_change_state(types: bytes) -> bool:
     return any(kind is None or kind.upcast is not Event.upcast or FOLDS[kind] for kind in kinds)
 
 
-def evolve_while_fitting(state: State, events: Iterable[Event]) -> bool:
-    """Fold events until one doesn't fit, and say whether they all did."""
-    for event in events:
-        for test in FITS[type(event)]:
-            if not test(state, event):
-                return False
-        for fold in FOLDS[type(event)]:
-            fold(state, event)
+def evolve_while_fitting(state: State, events: Sequence[Event]) -> bool:
+    """Fold an entry's events until one doesn't fit, and say whether they all did."""
+    return all(fold_if_it_fits(state.of(party), event) for party, event in by_party(events))
+
+
+def fold_if_it_fits(state: State, event: Event) -> bool:
+    """In this very party."""
+    for test in FITS[type(event)]:
+        if not test(state, event):
+            return False
+    for fold in FOLDS[type(event)]:
+        fold(state, event)
     return True
 
 

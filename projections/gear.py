@@ -46,6 +46,13 @@ def _changing(state: State, owner: str | None) -> list[str]:
     return (state.change(Stash) if owner is None else state.change(Belongings, owner)).items
 
 
+def move_to_stash(state: State, item: Item, to: State) -> None:
+    """From one party's stash to another's."""
+    _changing(state, None).remove(item.id)
+    state.move(item, to)
+    _changing(to, None).append(item.id)
+
+
 def _can_hold(state: State, owner: str | None) -> bool:
     return owner is None or owner in state.characters
 
@@ -65,7 +72,7 @@ def has_nothing(state: State, event: CharacterRetired) -> bool:
 
 @fit(ItemAdded)
 def can_add(state: State, event: ItemAdded) -> bool:
-    return event.item not in state.items and _can_hold(state, event.owner)
+    return not state.holding(Item, event.item) and _can_hold(state, event.owner)
 
 
 @fold(ItemAdded)

@@ -17,7 +17,7 @@ class KindOfRest(Struct, frozen=True, kw_only=True):
     resources: list[str] = []
 
 
-@record("house", single=True, always=True, words={"": "House rules", "rests.*": "kind of rest “{}”"})
+@record("house", single=True, always=True, worldwide=True, words={"": "House rules", "rests.*": "kind of rest “{}”"})
 class House(Record, kw_only=True):
     changed: Internal[dict[str, int | bool | str]] = {}
     """The settings, of any rule set, that have been given a value."""

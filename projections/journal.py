@@ -1,6 +1,5 @@
 """The one door through which state changes."""
 
-from collections import defaultdict
 from functools import cache
 from operator import attrgetter
 from typing import Any, Self
@@ -8,6 +7,7 @@ from typing import Any, Self
 from msgspec import Struct, defstruct, msgpack, structs
 
 from events.rulesets import load_rule_sets
+from events.seat import MAIN
 from projections.records import ATTACHED, RECORDS, R, Record
 
 Journal = dict[tuple[Any, str], bytes | None]
@@ -16,15 +16,39 @@ Journal = dict[tuple[Any, str], bytes | None]
 _id_of = attrgetter("id")
 
 
-class Journaled:
-    """Records that change in place. It can note what it touched, for patches, rollback and a value's history."""
+class _Shelves(dict[type[Record], dict[str, Any]]):
+    """One party's. The shelf of a worldwide record is the same dict in each."""
 
-    def __init__(self) -> None:
-        self._shelves: defaultdict[type[Record], dict[str, Any]] = defaultdict(dict)
+    shared: dict[type[Record], dict[str, Any]]
+
+    def __missing__(self, kind: type[Record]) -> dict[str, Any]:
+        return self.setdefault(kind, self.shared.setdefault(kind, {}) if kind.worldwide else {})
+
+
+class Journaled:
+    """The records of one party and of its world, which change in place. Another party's are reached through `of`.
+
+    It can note what it touched, for patches, rollback and a value's history.
+    """
+
+    def __init__(self, party: str = MAIN, beside: "Journaled | None" = None) -> None:
+        self.party, self._shelves = party, _Shelves()
+        self._shelves.shared = beside._shelves.shared if beside else {}
+        self._parties: dict[str, Any] = beside._parties if beside else {}
+        self._parties[party] = self
+        self.journals: dict[str, Journal] = beside.journals if beside else {}
+        """Those that are open, by party. Each holds all that was touched of the world's."""
         self.journal: Journal | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Journaled) and self.contents() == other.contents()
+
+    def of(self, party: str) -> Self:
+        """The same world, from another party. If a journal is open here, one is there too."""
+        state: Self = self._parties.get(party) or type(self)(party, self)
+        if self.journals and state.journal is None:
+            state.journal = self.journals[party] = of_the_world(next(iter(self.journals.values())))
+        return state
 
     def __getitem__(self, kind: type[R]) -> dict[str, R]:
         """All the records of one kind, by id."""
@@ -49,14 +73,22 @@ class Journaled:
         """Hand back a record that the caller is about to change."""
         if self.journal is not None and (key := (type(record), record.id)) not in self.journal:
             self.journal[key] = msgpack.encode(record)
+            if record.worldwide:
+                self._note_everywhere(key, self.journal[key])
         return record
 
     def put(self, record: Record) -> None:
         if held := self.find(type(record), record.id):
             self.edit(held)
         elif self.journal is not None:
-            self.journal.setdefault((type(record), record.id), None)
+            self.journal.setdefault(key := (type(record), record.id), None)
+            if record.worldwide:
+                self._note_everywhere(key, None)
         self._shelves[type(record)][record.id] = record
+
+    def _note_everywhere(self, key: tuple[Any, str], held: bytes | None) -> None:
+        for journal in self.journals.values():
+            journal.setdefault(key, held)
 
     def drop(self, record: Record) -> None:
         for kind in ATTACHED[type(record)]:
@@ -64,6 +96,17 @@ class Journaled:
                 self.drop(attached)
         record.dropped(self)
         del self._shelves[type(self.edit(record))][record.id]
+
+    def move(self, record: Record, to: "Journaled") -> None:
+        """To another party, with all that is attached to it."""
+        for each in (record, *filter(None, (self.find(kind, record.id) for kind in ATTACHED[type(record)]))):
+            del self._shelves[type(self.edit(each))][each.id]
+            to.put(each)
+
+    def own_records(self) -> list[Record]:
+        """All that are the party's, but for those that are attached to others."""
+        own = (shelf for kind, shelf in self._shelves.items() if not (kind.worldwide or kind.of))
+        return [record for shelf in own for record in shelf.values()]
 
     def before(self, kind: type[R], id: str) -> R | None:
         """The record as it was when the journal was opened."""
@@ -73,32 +116,50 @@ class Journaled:
         return None if held is None else msgpack.decode(held, type=kind)
 
     def roll_back(self) -> None:
-        for kind, id in self.journal or ():
-            if record := self.before(kind, id):
-                self._shelves[kind][id] = record
-            else:
-                self._shelves[kind].pop(id, None)
-        if self.journal:
-            self.journal.clear()
+        for party, journal in self.journals.items():
+            state = self._parties[party]
+            for kind, id in journal:
+                if record := state.before(kind, id):
+                    state[kind][id] = record
+                else:
+                    state[kind].pop(id, None)
+        self.turn_the_page()
+
+    def turn_the_page(self) -> None:
+        """Forget what has been noted, and go on noting."""
+        for journal in self.journals.values():
+            journal.clear()
 
     def journaling(self) -> "_Journaling":
         """Note what changes inside the block, and take it all back if the block raises."""
         return _Journaling(self)
 
-    def contents(self) -> dict[str, dict[str, Record]]:
-        """Each shelf that holds anything, by its name and version."""
-        return {_stored_name(kind): shelf for kind, shelf in self._shelves.items() if shelf}
+    def contents(self) -> dict[tuple[str, str], dict[str, Record]]:
+        """Each shelf in the world that holds anything, by its party and its name and version."""
+        held = {(MAIN, _stored_name(kind)): shelf for kind, shelf in self._shelves.shared.items() if shelf}
+        for party, state in self._parties.items():
+            own = ((kind, shelf) for kind, shelf in state._shelves.items() if shelf and not kind.worldwide)
+            held |= {(party, _stored_name(kind)): shelf for kind, shelf in own}
+        return held
 
     def to_bytes(self) -> bytes:
-        return msgpack.encode({name: list(shelf.values()) for name, shelf in self.contents().items()})
+        parties: dict[str, dict[str, list[Record]]] = {}
+        for (party, name), shelf in self.contents().items():
+            parties.setdefault(party, {})[name] = list(shelf.values())
+        return msgpack.encode(parties)
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> Self:
-        """It raises ValueError for records that no installed rule set declares in that version."""
-        state, shelves = cls(), _decoder().decode(packed)
-        for records in filter(None, structs.astuple(shelves)):
-            state._shelves[type(records[0])].update(zip(map(_id_of, records), records, strict=True))
+        """The first party's. It raises ValueError for records that no installed rule set declares in that version."""
+        state = cls()
+        for party, shelves in _decoder().decode(packed).items():
+            for records in filter(None, structs.astuple(shelves)):
+                state.of(party)[type(records[0])].update(zip(map(_id_of, records), records, strict=True))
         return state
+
+
+def of_the_world(journal: Journal) -> Journal:
+    return {key: held for key, held in journal.items() if key[0].worldwide}
 
 
 class _Journaling(Struct):
@@ -107,13 +168,17 @@ class _Journaling(Struct):
     state: Journaled
 
     def __enter__(self) -> Journal:
-        self.state.journal = {}
-        return self.state.journal
+        state = self.state
+        journal = state.journal = state.journals[state.party] = {}
+        return journal
 
     def __exit__(self, raised: type[BaseException] | None, *details: object) -> None:
+        state = self.state
         if raised:
-            self.state.roll_back()
-        self.state.journal = None
+            state.roll_back()
+        for party in state.journals:
+            state._parties[party].journal = None
+        state.journals.clear()
 
 
 def _stored_name(kind: type[Record]) -> str:
@@ -121,7 +186,8 @@ def _stored_name(kind: type[Record]) -> str:
 
 
 @cache
-def _decoder() -> "msgpack.Decoder[Struct]":
+def _decoder() -> "msgpack.Decoder[dict[str, Struct]]":
     load_rule_sets()
     fields: list[Any] = [(_stored_name(kind), list[kind], ()) for kind in RECORDS.values()]  # type: ignore[valid-type]
-    return msgpack.Decoder(defstruct("Shelves", fields, forbid_unknown_fields=True))
+    shelves: Any = defstruct("Shelves", fields, forbid_unknown_fields=True)
+    return msgpack.Decoder(dict[str, shelves])

@@ -20,7 +20,7 @@ from projections.records import Record, record
 from projections.state import State
 
 
-@record("tracks", words={"audio": None, "cue": "cue note"})
+@record("tracks", worldwide=True, words={"audio": None, "cue": "cue note"})
 class Track(Record, kw_only=True):
     name: Secret[str]
     audio: Secret[str]
@@ -30,7 +30,7 @@ class Track(Record, kw_only=True):
     scene: Secret[str | None] = None
 
 
-@record("playlists", phrases={"tracks": "tracks"})
+@record("playlists", worldwide=True, phrases={"tracks": "tracks"})
 class Playlist(Record, kw_only=True):
     name: Secret[str]
     tracks: Secret[list[str]] = []
@@ -125,7 +125,12 @@ def start(state: State, event: MusicStarted) -> None:
 
 
 @fold(TrackSilenced)
-def silence(state: State, event: TrackSilenced) -> None:
+def silence_everywhere(state: State, event: TrackSilenced) -> None:
+    for party in state.everywhere():
+        _silence(party, event)
+
+
+def _silence(state: State, event: TrackSilenced) -> None:
     if (effect := state.find(Effect)) and effect.track == event.track:
         state.drop(effect)
     if (music := state.find(Music)) and set(music.tracks) == {event.track}:

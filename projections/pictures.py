@@ -14,7 +14,7 @@ class Portrait(Record, kw_only=True):
     portrait: Public[str | None] = None
 
 
-@record("attachments", words={"": "a picture"})
+@record("attachments", worldwide=True, words={"": "a picture"})
 class Attachment(Record, kw_only=True):
     """A picture that pages embed by name. Its id is its path in the vault."""
 
@@ -44,4 +44,4 @@ def attach(state: State, event: PicturesFiled) -> None:
 
 @fit(PageShown)
 def can_be_read(state: State, event: PageShown) -> bool:
-    return may_be_told(state.find(Page, event.page), event.told)
+    return may_be_told(state, state.find(Page, event.page), event.told)

@@ -20,6 +20,7 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     under: ClassVar[str | None]
     clearance: ClassVar[str | None]
     always: ClassVar[bool]
+    worldwide: ClassVar[bool]
 
     id: str = ""
 
@@ -53,6 +54,7 @@ class Shown(NamedTuple):
 RECORDS: dict[str, type[Record]] = {}
 ATTACHED: defaultdict[type[Record], list[type[Record]]] = defaultdict(list)
 SHOWN: defaultdict[type[Record], list[Shown]] = defaultdict(list)
+ABSENT_IF: dict[type[Record], Callable[[Any, Any], bool]] = {}
 WORDS: defaultdict[str, dict[str, str | None]] = defaultdict(dict)
 PHRASES: defaultdict[str, dict[str, Mapping[str, str] | str]] = defaultdict(dict)
 
@@ -66,6 +68,7 @@ def record(
     under: str | None = None,
     clearance: str | None = None,
     always: bool = False,
+    worldwide: bool = False,
     words: Words | None = None,
     phrases: Phrases | None = None,
 ) -> Callable[[type[R]], type[R]]:
@@ -73,12 +76,13 @@ def record(
 
     Views show it at `shelf`, by its id unless it is `single`. One that is `of` another kind has that one's id, goes
     when that goes, and is shown among its fields, or `under` one name. Only a seat with the `clearance` sees any of
-    it. One that is `always` there needs no creating: until it is changed, it has its defaults.
+    it. One that is `always` there needs no creating: until it is changed, it has its defaults. Each party has its
+    own, unless it is `worldwide`.
     """
 
     def declare(kind: type[R]) -> type[R]:
         kind.shelf, kind.version, kind.single, kind.always = shelf, version, of.single if of else single, always
-        kind.of, kind.under, kind.clearance = of, under, clearance
+        kind.of, kind.under, kind.clearance, kind.worldwide = of, under, clearance, of.worldwide if of else worldwide
         hints = get_type_hints(kind, include_extras=True)
         for name in kind.__struct_fields__:
             if name != "id":
@@ -108,6 +112,16 @@ def shown(
         _show(kind, Shown(None if spread else name, mark, function, function, is_computed=True))
         WORDS[part_name(kind)] |= words or {}
         PHRASES[part_name(kind)] |= phrases or {}
+        return function
+
+    return declare
+
+
+def absent_if(kind: type[Record]) -> Callable[[F], F]:
+    """Declare a function of a sight and a record that keeps it out of a view, even a game master's."""
+
+    def declare(function: F) -> F:
+        ABSENT_IF[kind] = function
         return function
 
     return declare

@@ -9,15 +9,36 @@ from msgspec import Struct
 
 from events.gear import Place
 from events.marks import Internal, Named, OnSheet, Public, Secret
+from events.seat import END, MAIN
 from events.turns import UntilWhose
 from projections.journal import Journaled
 from projections.records import Record, record
 
 
-@record("campaign", single=True, always=True)
+@record("campaign", single=True, always=True, worldwide=True)
 class Campaign(Record, kw_only=True):
     name: Internal[str] = ""
     rules: Internal[str] = ""
+
+
+class Formed(Struct, frozen=True, omit_defaults=True):
+    name: str
+    since: int = 0
+    """The position of the entry that formed it, and `until` of the one that merged it."""
+    until: int = END
+    out_of: str | None = None
+    into: str | None = None
+
+
+@record("parties", single=True, worldwide=True, words={"": None, "*.name": "name of a party"})
+class Parties(Record, kw_only=True):
+    """It is there once a campaign has split."""
+
+    ever: Internal[dict[str, Formed]]
+    open: Internal[list[str]]
+    """Those that have not been merged into another."""
+    first_split: Internal[int]
+    """All before this position is everyone's."""
 
 
 class Condition(Struct, omit_defaults=True):
@@ -127,9 +148,34 @@ class Item(Record, kw_only=True):
 
 
 class State(Journaled):
-    def __init__(self) -> None:
-        super().__init__()
+    """One party's characters, gear and evening, with all that the world has one of."""
+
+    def __init__(self, party: str = MAIN, beside: "State | None" = None) -> None:
+        super().__init__(party, beside)
         self.characters, self.items = self[Character], self[Item]
+        self._parties_shelf = self[Parties]
+
+    @property
+    def is_split(self) -> bool:
+        """Whether there has been a second party, even if it has been merged since."""
+        return bool(self._parties_shelf)
+
+    @property
+    def parties(self) -> list[str]:
+        return self._parties_shelf[""].open if self._parties_shelf else [MAIN]
+
+    def everywhere(self) -> "list[State]":
+        return list(map(self.of, self.parties))
+
+    def everyone(self) -> dict[str, Character]:
+        return {id: character for state in self.everywhere() for id, character in state.characters.items()}
+
+    def holding(self, kind: type[Record], id: str) -> "State | None":
+        """The party that has a record. Its id is unique in the world, so that it can go to any other."""
+        if id in self[kind]:
+            return self
+        others = self._parties.items() if self._parties_shelf else ()
+        return next((self.of(party) for party, state in others if id in state[kind]), None)
 
     @property
     def campaign(self) -> Campaign:

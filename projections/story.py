@@ -35,6 +35,10 @@ class Session(Record, kw_only=True):
     number: Public[int]
     title: Public[str | None] = None
     open: Public[bool]
+
+
+@record("session_numbers", single=True, always=True, worldwide=True)
+class SessionNumbers(Record, kw_only=True):
     highest: Internal[int] = 0
     gaps: Internal[tuple[tuple[int, int], ...]] = ()
     """The first and last of each run of lower numbers that no game session has."""
@@ -102,25 +106,27 @@ def rename(state: State, event: CampaignRenamed) -> None:
     state.change(Campaign).name = event.name
 
 
+def open_session(state: State) -> Session | None:
+    return session if (session := state.find(Session)) and session.open else None
+
+
 @fit(SessionStarted)
 def can_start(state: State, event: SessionStarted) -> bool:
-    latest = state.find(Session)
-    return latest is None or (not latest.open and latest.is_free(event.number))
+    return not open_session(state) and state.get(SessionNumbers).is_free(event.number)
 
 
 @fold(SessionStarted)
 def start(state: State, event: SessionStarted) -> None:
-    number, latest = event.number, state.find(Session) or Session(number=0, open=False)
-    free = (*latest.gaps, (latest.highest + 1, number))
+    number, used = event.number, state.change(SessionNumbers)
+    free = (*used.gaps, (used.highest + 1, number))
     halves = (half for first, last in free for half in ((first, min(last, number - 1)), (max(first, number + 1), last)))
-    gaps = tuple((first, last) for first, last in halves if first <= last)
-    state.put(Session(number=number, title=event.title, open=True, highest=max(number, latest.highest), gaps=gaps))
+    used.highest, used.gaps = max(number, used.highest), tuple((first, last) for first, last in halves if first <= last)
+    state.put(Session(number=number, title=event.title, open=True))
 
 
 @fit(SessionEnded)
 def can_end(state: State, event: SessionEnded) -> bool:
-    latest = state.find(Session)
-    return latest is not None and latest.open and latest.number == event.number
+    return (session := open_session(state)) is not None and session.number == event.number
 
 
 @fold(SessionEnded)
@@ -130,7 +136,7 @@ def end(state: State, event: SessionEnded) -> None:
 
 @fit(GoalAdded)
 def is_new(state: State, event: GoalAdded) -> bool:
-    return event.goal not in state[Goal]
+    return not state.holding(Goal, event.goal)
 
 
 @fold(GoalAdded)
@@ -185,7 +191,7 @@ def remove(state: State, event: GoalRemoved) -> None:
 
 @fit(ComplicationPlanned)
 def can_plan(state: State, event: ComplicationPlanned) -> bool:
-    return event.complication not in state[Complication] and (event.goal is None or event.goal in state[Goal])
+    return not state.holding(Complication, event.complication) and (event.goal is None or event.goal in state[Goal])
 
 
 @fold(ComplicationPlanned)

@@ -9,6 +9,8 @@ from projections.fold import rests_on_nothing
 
 rests_on_nothing(Undone, Redone, Resettled, ReliedOn)
 
+NOT_ACTIONS = ("undo", "redo", "fork")
+
 Struck = dict[int, int]
 """The position of each entry that is struck out, and of the undo that struck it."""
 
@@ -34,4 +36,4 @@ def may_revise(entry: Entry) -> bool:
 
 def is_action(entry: Entry) -> bool:
     """Undo takes actions only, and not the entries that shape the history itself."""
-    return entry.position > 1 and entry.kind not in ("undo", "redo", "fork")
+    return entry.position > 1 and entry.kind not in NOT_ACTIONS

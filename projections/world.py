@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.marks import Internal
-from events.seat import Seat
+from events.seat import MAIN, Seat, witnesses_among
 from events.story import NoteLinked
 from events.world import (
     Origin,
@@ -21,7 +21,8 @@ from events.world import (
 )
 from projections.fold import fit, fold
 from projections.records import Record, record
-from projections.state import State
+from projections.standpoints import newest_at_the_table
+from projections.state import Parties, State
 from projections.views.sight import Sight, clearance
 
 _FORMER_TITLES = 20
@@ -33,7 +34,7 @@ class FormerTitle(Struct, frozen=True, array_like=True):
     told: Readers
 
 
-@record("pages")
+@record("pages", worldwide=True)
 class Page(Record, kw_only=True):
     """A fold puts a new one in its place and never changes it, so a reader may keep it while play goes on."""
 
@@ -63,25 +64,40 @@ class Page(Record, kw_only=True):
 
 
 def includes(readers: Readers, seat: Seat) -> bool:
-    return readers is None or seat.is_gm or seat.id in readers
+    return readers is None or seat.is_gm or seat.is_among(readers)
 
 
-def may_be_told(page: Page | None, told: Collection[str] | None) -> bool:
-    """Whether all of these seats, or with None the whole table, may read a page."""
-    return page is not None and (page.readers is None or (told is not None and set(told) <= set(page.readers)))
+def is_read_by_all(page: Page, told: Collection[str] | None) -> bool:
+    """With None, by the whole world."""
+    return page.readers is None or (told is not None and set(told) <= set(page.readers))
+
+
+def may_be_told(source: State | Sight, page: Page | None, told: Collection[str] | None) -> bool:
+    """Whether all of these, or with None the whole table of the party at hand, may read a page."""
+    if page is None or page.readers is None or told is not None:
+        return page is not None and is_read_by_all(page, told)
+    return bool(witnesses_among(page.readers)) and page.is_read_by(newest_at_the_table(source))
 
 
 @clearance("page", of=Page)
 def _is_read(sight: Sight, id: str) -> bool:
-    return may_be_told(sight.find(Page, id), sight.listeners)
+    return may_be_told(sight, sight.find(Page, id), sight.listeners)
+
+
+def _were_there(state: State, readers: Readers) -> bool:
+    """An undo may have taken a party away."""
+    parties = state.find(Parties)
+    return all(
+        each.party == MAIN or (parties is not None and each.party in parties.ever) for each in witnesses_among(readers)
+    )
 
 
 def _follows(state: State, writing: Writing) -> bool:
     """A version holds all of its page, and so would bring back whatever an undo took from the one before."""
     page = state.find(Page, writing.page)
     if writing.previous is None:
-        return page is None
-    return page is not None and page.revision == writing.previous and may_be_told(page, writing.told)
+        return page is None and _were_there(state, writing.told)
+    return page is not None and page.revision == writing.previous and is_read_by_all(page, writing.told)
 
 
 def _write(state: State, writing: Writing, position: int, author: str | None) -> None:
@@ -135,6 +151,11 @@ def take_in(state: State, event: VaultImported) -> None:
 @fit(PageRevealed, PageHidden, PageOpened, PageRemoved)
 def exists(state: State, event: PageRevealed | PageHidden | PageOpened | PageRemoved) -> bool:
     return event.page in state[Page]
+
+
+@fit(PageRevealed)
+def has_its_witnesses(state: State, event: PageRevealed) -> bool:
+    return _were_there(state, event.to)
 
 
 @fit(NoteLinked)

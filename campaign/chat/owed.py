@@ -71,7 +71,7 @@ def _texts(log: Log, workers: Workers, webhook: Webhook, settled: int) -> Iterat
     """Rolls, which share messages, or else a recap, which has its own."""
     posted, head = webhook.posted, log.head()
     may_have_ended = not settled or any(entry.landmark or may_revise(entry) for entry in log.entries(settled))
-    ended = (each for each in (game_sessions(log, head) if may_have_ended else ()) if not each.open)
+    ended = (each for each in (game_sessions(log, head, _VIEWER) if may_have_ended else ()) if not each.open)
     session = next((each for each in ended if each.last > posted.since and each.last not in posted.recaps), None)
     rolls = _rolls(log, max(posted.rolls_until, settled), session.last if session else head)
     if webhook.rolls and (first := next(rolls, None)):
@@ -82,9 +82,11 @@ def _texts(log: Log, workers: Workers, webhook: Webhook, settled: int) -> Iterat
 
 def _recap(log: Log, session: GameSession) -> str:
     """One with a date was played before the campaign moved here. If it was only entered, there is nothing to tell."""
-    if session.date and not Evening(log, session, [], with_secrets=False, links_pages=False).told(with_numbers=True):
+    if session.date and not Evening(log, _VIEWER, session, [], with_secrets=False, links_pages=False).told(
+        with_numbers=True
+    ):
         return ""
-    return recap(log, session, with_secrets=False).strip()
+    return recap(log, _VIEWER, session, with_secrets=False).strip()
 
 
 def _rolls(log: Log, after: int, until: int) -> Iterator[_Text]:

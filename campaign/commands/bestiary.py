@@ -32,7 +32,8 @@ from projections.bestiary import Creature, fights_with
 from projections.games.compendium import OwnEntry
 from projections.gear import Belongings
 from projections.namesakes import split_name
-from projections.state import Character, State
+from projections.records import RECORDS
+from projections.state import Character, Parties, State
 from projections.views.state import Json, show_part
 
 _ONE_CHARACTERS_OWN = {"id", "name", "hp", "party", "hidden", "count", "current_hp", "current_stamina"}
@@ -104,8 +105,8 @@ def sheet_of(template: Template) -> Json:
 def _on_trial(scene: Scene) -> Scene:
     """A scene with this campaign's rules and compendium, and nobody in it."""
     state = State()
-    for shelf in scene.state.contents().values():
-        if (record := shelf.get("")) is not None:
+    for kind in RECORDS.values():
+        if kind.worldwide and kind is not Parties and (record := scene.state.find(kind)) is not None:
             state.put(deepcopy(record))
     for entry in scene.state[OwnEntry].values():
         state.put(deepcopy(entry))
@@ -117,7 +118,7 @@ def _define(scene: Scene, creatures: Sequence[NewCreature]) -> Telling:
     known, trial, made = scene.state[Creature], _on_trial(scene), dict[str, Template]()
     ids = {name_key(each.name): each.id for each in known.values()}
     for number, creature in enumerate(creatures, 1):
-        id = creature.id or ids.get(name_key(creature.name)) or scene.fresh_id(None, ())
+        id = creature.id or ids.get(name_key(creature.name)) or scene.fresh_id(None)
         try:
             if id in made:
                 raise Invalid(f"It is listed twice, as {made[id].name} too. Give each a name of its own.")

@@ -16,6 +16,7 @@ from campaign.prose import counted, listed, sentence, sentences
 from campaign.wire.fields import ComingEventId, Name, NewId
 from campaign.wire.validation import one_of
 from events.calendar import (
+    CalendarReshaped,
     CalendarSet,
     EventCancelled,
     EventHappened,
@@ -28,7 +29,7 @@ from events.calendar import (
 )
 from events.turns import DurationsRanDown, RestRanDurationsDown, TimeRanDurationsDown
 from events.wording import called
-from projections.calendar import HOURS_A_DAY, Calendar, ComingEvent, Date, Day
+from projections.calendar import HOURS_A_DAY, Calendar, ComingEvent, Date, Day, next_day
 from projections.conditions import timed_among
 from projections.state import Character
 from projections.views.audience import Audience
@@ -79,7 +80,8 @@ class LeapRule:
 class SetCalendar(Command):
     """Set today's date, in a calendar of any `months`, `weekdays` and `leap` rule, or in ours as a `preset`.
 
-    With neither `months` nor a `preset`, the calendar stays as it is.
+    With neither `months` nor a `preset`, the calendar stays as it is. The first date is every party's, and a later one
+    only that of the party at hand.
     """
 
     preset: Literal["gregorian"] | None = None
@@ -98,6 +100,7 @@ class SetCalendar(Command):
         if self.weekday:
             index = calendar.weekdays.index(one_of(self.weekday, calendar.weekdays, "weekday"))
             calendar.first_weekday = (index - calendar.number(today)) % len(calendar.weekdays)
+        former = scene.state.find(Calendar)
         scene.record(
             CalendarSet(
                 months=calendar.months,
@@ -110,7 +113,14 @@ class SetCalendar(Command):
                 hour=self.hour,
             )
         )
-        return lambda to: f"The date is set: {calendar.in_words(today)}."
+        if scene.state.is_split and calendar != former:
+            scene.record(CalendarReshaped(months=calendar.months, weekdays=calendar.weekdays, leap=calendar.leap))
+
+        def tell(to: Audience) -> str:
+            is_theirs = to.party == scene.party or former is None
+            return f"The date is set: {calendar.in_words(today)}." if is_theirs else "The calendar is changed."
+
+        return tell
 
     def _calendar(self, scene: Scene) -> Calendar:
         if self.preset and self.months:
@@ -195,7 +205,7 @@ class ScheduleEvent(Command):
     def decide(self, scene: Scene) -> Telling:
         calendar, date = _now(scene)
         year, month, day = when = self._when(calendar, date.today)
-        id = scene.fresh_id(self.id, scene.state[ComingEvent])
+        id = scene.fresh_id(self.id, ComingEvent)
         scene.record(
             EventScheduled(
                 event=id, title=self.title, year=year, month=month, day=day, yearly=self.yearly, secret=self.secret
@@ -240,12 +250,17 @@ class RevealEvent(Command):
 
 @command("close_event")
 class CloseEvent(Command):
-    """Say that a coming event has happened, or is `cancelled`. A secret one stays secret, and a yearly one recurs."""
+    """Say that a coming event has happened, or is `cancelled`. A secret one stays secret, and a yearly one recurs.
+
+    It happens for each party as that reaches it, and is called off for them all.
+    """
 
     event: ComingEventId
     cancelled: bool = False
 
     def decide(self, scene: Scene) -> Telling:
         coming = find(scene.state[ComingEvent], self.event, "coming event")
+        if not (self.cancelled or next_day(scene.state, coming)):
+            raise Refused("That has already happened for this party. The others have yet to reach it.")
         scene.record((EventCancelled if self.cancelled else EventHappened)(event=coming.id))
         return lambda to: sentence(f"{'Called off' if self.cancelled else 'The day has come'}: {to.title(coming)}")

@@ -41,10 +41,12 @@ from events.character import (
     CharacterVeiled,
 )
 from events.gear import ItemDestroyed
+from events.parties import StayBegan, StayEnded
 from events.wording import called
 from projections.encounter import Encounter
 from projections.gear import Belongings
 from projections.namesakes import split_name
+from projections.parties import Itinerary
 from projections.state import Character
 from projections.views.audience import Audience
 
@@ -133,10 +135,10 @@ class CreateCharacter(Command):
         return created, tell
 
     def _id(self, scene: Scene, suffix: str, hidden: bool) -> str:
-        """If the hidden hold a numbered id, any later number would count them."""
-        holder = scene.state.characters.get(f"{self.id}{suffix}")
-        is_held_unseen = suffix and holder and holder.hidden and not hidden
-        return scene.fresh_id(None if is_held_unseen else self.id and self.id + suffix, scene.state.characters)
+        """If the hidden or another party hold a numbered id, any later number would count them."""
+        party = scene.state.holding(Character, id := f"{self.id}{suffix}")
+        is_held_unseen = suffix and party and (party is not scene.state or (party.characters[id].hidden and not hidden))
+        return scene.fresh_id(None if is_held_unseen else self.id and self.id + suffix, Character)
 
     def _create(self, scene: Scene, name: str, hp: int, hidden: bool) -> Character:
         suffix = f"-{split_name(name)[1]}" if self.count > 1 else ""
@@ -255,6 +257,8 @@ class Retire(Command):
         for character in leaving:
             self._require_free_to_go(scene, character)
             scene.record(CharacterRetired(character=character.id))
+            if _may_have_a_player(scene, character):
+                scene.record(StayEnded(character=character.id, position=scene.position))
 
         def tell(to: Audience) -> str:
             return f"{agreeing(to.who_all(leaving), 'leaves', 'leave')} the story."
@@ -271,6 +275,15 @@ class Retire(Command):
             raise Refused(f"{name} is in the encounter. End it, or use `leave_encounter` first.")
 
 
+def _may_have_a_player(scene: Scene, character: Character) -> bool:
+    """Only then does it matter which party they were with, and until when."""
+    return scene.state.is_split and (
+        character.party
+        or character.id in scene.state[Itinerary]
+        or any(character.id in seat.characters for seat in scene.seats.values())
+    )
+
+
 @command("bring_back", runs_alone=True)
 class BringBack(Command):
     """Bring a retired `character` back as they left, without gear. Give a `name` if theirs is taken."""
@@ -280,17 +293,18 @@ class BringBack(Command):
 
     def decide(self, scene: Scene) -> Telling:
         meant = (self.character, self.character.casefold())
-        gone = retired(scene.past.log, scene.state.characters, scene.actor)
+        gone = retired(scene.past.log, scene.state.everyone(), scene.actor)
         if (found := next((each for each in gone if each.id in meant or each.name.casefold() in meant), None)) is None:
             raise NotFound("No such character has retired, or another has taken their place. Check the name.")
         require_room(len(scene.state.characters) + 1, "characters in a campaign", limits.CHARACTERS)
-        then = scene.past.state_at(found.position - 1)
+        then = scene.past.state_before(scene.past.entry(found.position))
         character = then.characters[found.id]
         if in_the_way(scene, name := self.name or character.name, hidden=character.hidden):
             raise Refused(f"Someone else is called {name} now. Give another `name`.")
         moved = make_room(scene, [name])
         scene.record(CharacterReturned(character=found.id, name=name, sheet=sheet_on_leaving(then, found.id)))
-        back = scene.character(found.id)
+        if _may_have_a_player(scene, back := scene.character(found.id)):
+            scene.record(StayBegan(character=back.id, position=scene.position))
         return lambda to: Told(
             sentences(f"{to.who(back)} returns to the story", renumbering(to, moved)), {"id": back.id}
         )

@@ -23,6 +23,7 @@ from campaign.wire.fields import Amount, CharacterId, Faces, Living, Name, Posit
 from events.catalog import Event
 from events.entry import Entry, split_ids
 from events.health import DamageTyped, Healed, Rested, Wounded
+from events.parties import Entered
 from events.roll import Contested, ResultOverruled
 from events.rulesets import is_played, rule_set_of
 from events.sheet import ResourcesRefilled
@@ -63,8 +64,11 @@ class Correction(Command):
     def corrected(self, entry: Entry, request: Request) -> Request:
         raise TypeError(f"{self.type} corrects nothing.")
 
+    def party_for(self, scene: Scene) -> str:
+        return scene.party_of_entry(self.position) if self.position else super().party_for(scene)
+
     def revise(self, scene: Scene) -> Revision:
-        if self.position is None and self.seen is not None and scene.past.head > self.seen:
+        if self.position is None and self.seen is not None and scene.past.has_gone_on_from(self.seen):
             raise Refused(f"More has happened since entry {self.seen}. Read it, and then try again.")
         entry = scene.past.action(self.position)
         self._again(scene, entry)
@@ -124,7 +128,7 @@ def _require_no_recovery(past: Past, position: int, characters: Container[str | 
 
 def request_of(entry: Entry) -> Request:
     """The command that would do an entry again."""
-    events = [event for event in entry.events() if not isinstance(event, Undone)]
+    events = [event for event in entry.events() if not isinstance(event, Undone | Entered)]
     for event, part in pairwise(events):
         if isinstance(event, Contested):
             return {"type": event.action, **part.fields()["request"]}

@@ -155,7 +155,7 @@ class NewItem(Traits):
         return [scene.state.items[id] for id in ids]
 
     def _add(self, scene: Scene, owner: str | None, wanted: str | None, traits: dict[str, Any]) -> str:
-        id = scene.fresh_id(wanted, scene.state.items)
+        id = scene.fresh_id(wanted, Item)
         plain, magic = _apart(traits, unidentified=bool(self.true_name))
         scene.record(
             ItemAdded(

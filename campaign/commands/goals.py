@@ -105,7 +105,7 @@ class AddGoal(Command):
     reward: NewReward | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        id = scene.fresh_id(self.id, scene.state[Goal])
+        id = scene.fresh_id(self.id, Goal)
         scene.record(GoalAdded(goal=id, title=self.title))
         require_room(len(scene.state[Goal]), "goals", limits.SHELVED)
         reward = self.reward and self.reward.as_recorded()
@@ -177,7 +177,7 @@ class PlanComplication(Command):
     def decide(self, scene: Scene) -> Telling:
         if self.goal:
             find(scene.state[Goal], self.goal, "goal")
-        id = scene.fresh_id(self.id, scene.state[Complication])
+        id = scene.fresh_id(self.id, Complication)
         scene.record(ComplicationPlanned(complication=id, text=self.text, goal=self.goal))
         require_room(len(scene.state[Complication]), "complications", limits.SHELVED)
         return lambda to: Told(sentence(f"A complication is planned: {self.text}"), {"id": id})

@@ -43,7 +43,7 @@ class AddTrack(Command):
         file = audio.find(scene.past.log.connection, scene.past.log.campaign, self.audio)
         if not (file and file.media_type.startswith("audio/")):
             raise NotFound("`audio`: this campaign has no such upload. Upload the file first.", field="audio")
-        id, group = scene.fresh_id(self.id, scene.state[Track]), _group(scene, self.group)
+        id, group = scene.fresh_id(self.id, Track), _group(scene, self.group)
         scene.record(
             TrackAdded(
                 track=id,
@@ -109,7 +109,7 @@ class SavePlaylist(Command):
     def decide(self, scene: Scene) -> Telling:
         for track in self.tracks:
             find(scene.state[Track], track, "track")
-        id = scene.fresh_id(self.id, ())
+        id = scene.fresh_id(self.id)
         scene.record(PlaylistSaved(playlist=id, name=self.name, tracks=self.tracks))
         require_room(len(scene.state[Playlist]), "playlists", limits.SHELVED)
         return lambda to: Told(f"The playlist “{self.name}” has {counted(len(self.tracks), 'track')}.", {"id": id})

@@ -31,11 +31,14 @@ from campaign.world.secrets import marks_escaped, with_revealed
 from campaign.world.weaving import weave
 from campaign.world.writing import succeeding
 from events.catalog import Event
+from events.seat import viewer, witnesses_among
 from events.wording import called
 from events.world import Heading, PageHidden, PageOpened, PageRemoved, PageRevealed, PageWritten, Readers, Writing
+from projections.records import Record
+from projections.state import Character
 from projections.story import Goal
 from projections.views.audience import Audience
-from projections.world import Page
+from projections.world import Page, may_be_told
 
 Folder = Annotated[
     str, Meta(max_length=1000, extra={"text": "line", "may_be_blank": True}, description="Such as `Places/The North`.")
@@ -65,6 +68,10 @@ class WritePage(Command):
     detach: bool = False
     revision: Position | None = None
 
+    def party_for(self, scene: Scene) -> str:
+        """Whom it is about has no say in who is told of it."""
+        return scene.party
+
     def decide(self, scene: Scene) -> Telling:
         page = scene.state.find(Page, self.id or "")
         if page and page.is_read_by(scene.actor):
@@ -77,7 +84,7 @@ class WritePage(Command):
         require_room(count + 1, "pages", limits.PAGES)
         id = f"{page.id[: limits.NAME_CHARACTERS // 2]}-{new_id()}" if page else self.id or new_id()
         is_hidden = by.is_gm if self.hidden is None else self.hidden
-        readers = (() if by.is_gm else (by.id,)) if is_hidden else None
+        readers = (() if by.is_gm else (by.id,)) if is_hidden else scene.table
         body = Body(Note(self.text if by.is_gm else marks_escaped(self.text)))
         heading = self._heading(scene, Heading(title="", kind="lore"), body)
         writing = Writing(page=id, heading=heading, digest=digest_of(body.note.content), told=readers)
@@ -89,7 +96,7 @@ class WritePage(Command):
         if not page.is_written_by(by):
             raise Forbidden(f"“{page.name}” is not this seat's to write. Ask the game master to open it to players.")
         _require_revision(scene, page, self.revision)
-        if self.hidden is not None and not by.is_gm and self.hidden != (page.readers is not None):
+        if self.hidden is not None and not by.is_gm and self.hidden == _is_known_here(scene, page):
             _require_own(scene, page, "change who sees it")
             if self.hidden:
                 scene.require_gm("hide a page that the table has seen")
@@ -107,10 +114,11 @@ class WritePage(Command):
             writing = succeeding(page, old, writing, new, guide)
         else:
             writing = evolve(writing, previous=page.revision, told=page.readers)
-        is_revealed = self.hidden is False and page.readers is not None
+        is_revealed = self.hidden is False and not may_be_told(scene.state, page, None)
+        is_revealed &= by.is_gm or not _is_known_here(scene, page)
         written = _record(scene, writing, new, is_told=not is_revealed)
         if is_revealed:
-            scene.record(PageRevealed(page=page.id, to=None))
+            scene.record(PageRevealed(page=page.id, to=scene.table))
 
         def tell(to: Audience) -> Told:
             title = to.title(written)
@@ -124,11 +132,14 @@ class WritePage(Command):
     def _heading(self, scene: Scene, old: Heading, body: Body) -> Heading:
         if self.folder:
             scene.require_gm("put a page in a folder")
-        is_known = old.character and is_subject_seen(scene.past.log, scene.actor, cast_of(scene.state), old.character)
+        is_known = old.character and is_subject_seen(
+            scene.past.log, scene.actor, cast_of(scene.state, scene.actor), old.character
+        )
         if self.character and not (is_known and self.character == old.character):
-            scene.character(self.character)
+            with scene.visiting(_party_with(scene, Character, self.character)):
+                scene.character(self.character)
         if self.goal and self.goal != old.goal:
-            find(scene.state[Goal], self.goal, "goal")
+            find(scene.state.of(_party_with(scene, Goal, self.goal))[Goal], self.goal, "goal")
         if self.detach:
             old = evolve(old, character=None if is_known else old.character, goal=None, session=None)
         return Heading(
@@ -141,6 +152,11 @@ class WritePage(Command):
             goal=self.goal or old.goal,
             session=self.session or old.session,
         )
+
+
+def _party_with(scene: Scene, kind: type[Record], id: str) -> str:
+    """A game master writes of any party's."""
+    return holder.party if scene.actor.is_gm and (holder := scene.state.holding(kind, id)) else scene.party
 
 
 def _folder(typed: str) -> str:
@@ -173,25 +189,52 @@ class RevealPassage(Command):
 
 @command("reveal_page", sent_by="player")
 class RevealPage(Command):
-    """Let the table read a page, or only the seats named in `to`. Its secret passages stay secret."""
+    """Let the table read a page, or only the seats named in `to`, or `everyone` in every party.
+
+    Its secret passages stay secret.
+    """
 
     page: PageId
     to: Annotated[Several[SeatId] | None, called("Only to")] = None
+    everyone: Annotated[bool, called("To every party")] = False
 
     def decide(self, scene: Scene) -> Telling:
         page = _page(scene, self.page)
         _require_own(scene, page, "reveal it")
+        if not self.to:
+            _reveal(scene, page, to_everyone=self.everyone)
+            whom = " to everyone" if self.everyone and scene.state.is_split else ""
+            return lambda to: _told(f"A page is revealed{whom}: {to.title(page)}", page)
+        if self.everyone:
+            raise Invalid("Give `to` or `everyone`, and not both.", field="everyone")
         if page.readers is None:
-            narrow = " To show it to fewer, hide it first." if self.to else ""
-            raise Refused(f"The table can already read “{page.name}”.{narrow}")
-        if self.to:
-            scene.whisper(self.to)
-            if not scene.listeners:
-                raise Refused("Game masters read every page. Name a player's seat in `to`.")
-        readers = None if scene.listeners is None else tuple(scene.listeners)
-        scene.record(PageRevealed(page=page.id, to=readers))
-        whom = f" to {listed(scene.seats[id].name for id in readers)}" if readers else ""
-        return lambda to: _told(f"A page is revealed{whom}: {to.title(page)}", page)
+            raise Refused(f"The table can already read “{page.name}”. To show it to fewer, hide it first.")
+        scene.whisper(self.to)
+        if not scene.listeners:
+            raise Refused("Game masters read every page. Name a player's seat in `to`.")
+        scene.record(PageRevealed(page=page.id, to=tuple(scene.listeners)))
+        whom = listed(scene.seats[id].name for id in scene.listeners)
+        return lambda to: _told(f"A page is revealed to {whom}: {to.title(page)}", page)
+
+
+@command("share_page", label="Tell the party of a page", sent_by="player")
+class SharePage(Command):
+    """Tell your present party of a page that you can read, or post it for `everyone` in every party."""
+
+    page: PageId
+    everyone: Annotated[bool, called("To every party")] = False
+
+    def decide(self, scene: Scene) -> Telling:
+        page = _page(scene, self.page)
+        _reveal(scene, page, to_everyone=self.everyone)
+        does = "posts a page for everyone" if self.everyone else "tells the party of a page"
+        return lambda to: _told(f"{scene.actor.name} {does}: {to.title(page)}", page)
+
+
+def _reveal(scene: Scene, page: Page, *, to_everyone: bool) -> None:
+    if page.readers is None or (not to_everyone and may_be_told(scene.state, page, None)):
+        raise Refused(f"The table can already read “{page.name}”.")
+    scene.record(PageRevealed(page=page.id, to=None if to_everyone else scene.table))
 
 
 @command("hide_page")
@@ -241,6 +284,11 @@ def _page(scene: Scene, id: str) -> Page:
     return Guide(Atlas.of(scene.state), scene.actor).page(id)
 
 
+def _is_known_here(scene: Scene, page: Page) -> bool:
+    """Whether the sender has it from a table, and not only by name."""
+    return page.is_read_by(viewer(scene.actor.standpoint))
+
+
 def _is_hidden(page: Page) -> bool:
     return page.readers in ((), (page.author,))
 
@@ -279,7 +327,7 @@ def _record(scene: Scene, writing: Writing, body: Body, *, is_told: bool = True)
 def _tell_readers(scene: Scene, event: Event, readers: Readers) -> None:
     scene.record(event)
     if readers:
-        scene.whisper(seat for seat in readers if seat in scene.seats)
+        scene.whisper((seat for seat in readers if seat in scene.seats), witnesses_among(readers))
 
 
 def _told(text: str, page: Page) -> Told:

@@ -71,8 +71,8 @@ class Show(Command):
     def _show_page(self, scene: Scene, id: str) -> Telling:
         page = Guide(Atlas.of(scene.state), scene.actor).page(id)
         readers = None if scene.listeners is None else tuple(scene.listeners)
-        if not may_be_told(page, readers):
-            scene.record(PageRevealed(page=page.id, to=readers))
+        if not may_be_told(scene.state, page, readers):
+            scene.record(PageRevealed(page=page.id, to=readers or scene.table))
         scene.record(PageShown(page=page.id, told=readers))
         return lambda to: sentence(f"A page is shown: {to.title(page)}")
 

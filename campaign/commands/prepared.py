@@ -63,7 +63,7 @@ class PrepareEncounter(Command):
             find(scene.state[Track], self.track, "track")
         if self.playlist:
             find(scene.state[Playlist], self.playlist, "playlist")
-        id, plan = scene.fresh_id(self.id, ()), msgspec.convert(self, Plan, from_attributes=True)
+        id, plan = scene.fresh_id(self.id), msgspec.convert(self, Plan, from_attributes=True)
         scene.record(EncounterPrepared(encounter=id, position=scene.past.head + 1, plan=plan))
         require_room(len(scene.state[PreparedEncounter]), "prepared encounters", limits.SHELVED)
         return lambda to: Told(sentences(f"An encounter is prepared: {self.name}"), {"id": id})

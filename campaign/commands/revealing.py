@@ -32,6 +32,9 @@ class RevealRoll(Command):
 
     position: Annotated[Position, called("Entry")]
 
+    def party_for(self, scene: Scene) -> str:
+        return scene.party_of_entry(self.position)
+
     def decide(self, scene: Scene) -> Telling:
         entry = scene.past.log.entry(self.position) if self.position <= scene.past.head else None
         seen = entry and (scene.actor.is_gm or entry.seat == scene.actor.id) and seen_by(entry, scene.actor)
@@ -53,7 +56,7 @@ def _copy(scene: Scene, entry: Entry, roll: DiceRolled) -> None:
 
 
 def _reveal_roll(scene: Scene, entry: Entry) -> Telling:
-    [roll] = entry.events()
+    roll = entry.events()[0]
     assert isinstance(roll, DiceRolled)
     _copy(scene, entry, roll)
     roller = scene.state.characters.get(roll.character or "")
@@ -103,7 +106,7 @@ def _settled_again(scene: Scene, entry: Entry, ruling: dict[str, str]) -> _InThe
     """With the same dice, on a scratch copy of the sheets as they were."""
     again = parse_command(request_of(entry) | ruling_of(entry) | ruling)
     assert isinstance(again, Contest)
-    then = Scene(scene.past.state_at(entry.position - 1), replace(scene.actor, role="gm"), {}, scene.rng, scene.now)
+    then = Scene(scene.past.state_before(entry), replace(scene.actor, role="gm"), {}, scene.rng, scene.now)
     with then.state.journaling():
         telling = again.resolve_again(then, entry)
         table = Audience(then.state, is_gm=False, withheld=then.concealed)

@@ -68,7 +68,7 @@ class ImportRoster(Command):
         rows: list[Json] = [{"row": place} | row for place, row in enumerate(given, 1)]
         for field in {field for row in rows for field in row} - {*fields(scene.rules), "row"}:
             raise not_in_these_rules(field)
-        cast = cast_of(scene.past, scene.state.characters)
+        cast = cast_of(scene.past, scene.state)
         meant = match([{"party": self.party} | row for row in rows], cast)
         scene.record(RosterImported(rows=len(rows)))
         here = {index: each for index, each in meant.items() if isinstance(each, Member) and each.character}
@@ -134,8 +134,8 @@ def _rename(scene: Scene, names: dict[str, str]) -> None:
 def _create(scene: Scene, row: Json, cast: Cast) -> str:
     """An export's id is kept if it is free, so that the same file finds the same character again."""
     given = {column: column.settle(scene, row[field]) for field, column in fields(scene.rules).items() if field in row}
-    is_taken = row.get("id") in scene.state.characters or cast.with_id(row.get("id", ""))
-    id = scene.fresh_id(None if is_taken else row.get("id"), ())
+    is_taken = scene.state.holding(Character, row.get("id", "")) or cast.with_id(row.get("id", ""))
+    id = scene.fresh_id(None if is_taken else row.get("id"))
     create = composed(CreateCharacter)
     at_once = {
         column.field: value

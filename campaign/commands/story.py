@@ -10,7 +10,7 @@ from campaign.problems import Refused
 from campaign.prose import sentence
 from campaign.wire.fields import Distinct, Name, Positive, SeatId, Text
 from campaign.world.notes import for_the_table, has_markup, titles_in
-from events.seat import Seat
+from events.seat import Standpoint, viewer
 from events.story import (
     CampaignRenamed,
     Noted,
@@ -20,7 +20,8 @@ from events.story import (
     SessionStarted,
 )
 from events.wording import called
-from projections.story import Session
+from projections.standpoints import newest_at_the_table, placed
+from projections.story import SessionNumbers, open_session
 from projections.world import Page
 
 
@@ -44,12 +45,12 @@ class StartSession(Command):
     date: datetime.date | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        latest = scene.state.find(Session)
-        if latest and latest.open:
-            raise Refused(f"Game session {latest.number} is still open. End it first.")
-        following = latest.highest + 1 if latest else 1
+        if session := open_session(scene.state):
+            raise Refused(f"Game session {session.number} is still open. End it first.")
+        used = scene.state.get(SessionNumbers)
+        following = used.highest + 1
         number = self.number or following
-        if latest and not latest.is_free(number):
+        if not used.is_free(number):
             raise Refused(f"There has already been a game session {number}. The next is {following}.")
         if number < following and not self.date:
             raise Refused(f"The next game session is {following}. To enter an earlier one, give its `date`.")
@@ -66,8 +67,7 @@ class EndSession(Command):
     number: Positive | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        session = scene.state.find(Session)
-        if session is None or not session.open:
+        if (session := open_session(scene.state)) is None:
             raise Refused("No game session is open. Start one first.")
         if self.number not in (None, session.number):
             raise Refused(f"Game session {session.number} is the one that is open. See whether it should end.")
@@ -98,8 +98,10 @@ class Note(Command):
         return lambda to: self.text if to.is_gm else heard
 
     def _record_as_heard(self, scene: Scene) -> str:
-        listeners, pages = scene.listeners, scene.state[Page]
-        reader = scene.seats[listeners[0]] if listeners and len(listeners) == 1 else Seat("", "", "", "viewer")
+        seats, pages, reader = scene.listeners, scene.state[Page], newest_at_the_table(scene.state)
+        if seats:
+            # Of several, some may be with another party.
+            reader = placed(scene.state, scene.seats[seats[0]]) if len(seats) == 1 else viewer(Standpoint(stays=()))
         scene.record(note := Noted(text=for_the_table(self.text, pages, reader) if scene.actor.is_gm else self.text))
         if not note.text.strip():
             scene.conceal(note)

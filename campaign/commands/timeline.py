@@ -11,6 +11,7 @@ from campaign.prose import counted, listed
 from campaign.wire.fields import Amount, Position, Positive
 from events.roll import DiceRolled
 from events.wording import called
+from projections.parties import merged_into
 from projections.timeline import is_action
 from projections.views.audience import Audience
 
@@ -31,11 +32,16 @@ class Undo(Command):
     cascade: Annotated[bool, called("Undo what rests on it too")] = False
     seen: Annotated[Position | None, called("Last entry seen")] = None
 
+    def party_for(self, scene: Scene) -> str:
+        if self.session is not None:
+            return merged_into(scene.state, scene.past.game_session(self.session).party)[-1]
+        return scene.party_of_entry(self.position)
+
     def revise(self, scene: Scene) -> Revision:
         if not scene.actor.is_gm:
             self._require_own_latest(scene)
         revision = self.plan(scene.past)
-        self._require_seen(revision, scene.past.head)
+        self._require_seen(revision, scene.past)
         if not self.cascade:
             refuse_dependents(revision)
         return revision
@@ -48,23 +54,23 @@ class Undo(Command):
         if [self.position, self.session, self.after].count(None) < 2:
             raise Invalid("Give only one of `position`, `session` and `after`.")
         if self.session is not None:
-            return past.undoing(*past.session_bounds(self.session))
+            session = past.game_session(self.session)
+            return past.undoing(session.first, session.last, session.party)
         if self.after is None:
             return past.undoing_one(self.position)
-        revision = past.undoing(max(self.after, 1) + 1, past.head) if self.after < past.head else None
+        revision = past.undoing(max(self.after, 1) + 1, past.head, past.party) if self.after < past.head else None
         if revision is None or not revision.chosen:
             raise Refused(f"No action after entry {self.after} is in force, so there is nothing to undo.")
         return revision
 
-    def _require_seen(self, revision: Revision, head: int) -> None:
+    def _require_seen(self, revision: Revision, past: Past) -> None:
         means_latest = self.position is None and self.session is None and self.after is None
-        newest = head if means_latest else revision.positions[-1]
-        if self.seen is not None and newest > self.seen:
+        if self.seen and (revision.positions[-1] > self.seen or (means_latest and past.has_gone_on_from(self.seen))):
             raise Refused("More has happened meanwhile. Read it, and then undo again.")
 
     def _require_own_latest(self, scene: Scene) -> None:
         if self.session is None and self.after is None:
-            for entry in scene.past.log.entries(newest_first=True, page=4):
+            for entry in scene.past.latest_first():
                 if entry.seat != scene.actor.id:
                     break
                 if entry.undone_by is None and is_action(entry):
@@ -83,6 +89,9 @@ class Redo(Command):
     """Bring back what one undo struck out: the undo at `position`, or the latest one in force."""
 
     position: Annotated[Position | None, called("Entry")] = None
+
+    def party_for(self, scene: Scene) -> str:
+        return scene.party_of_entry(self.position)
 
     def revise(self, scene: Scene) -> Revision:
         return self.plan(scene.past)

@@ -11,13 +11,15 @@ import attrs
 from campaign import limits
 from campaign.engine.extensions import Extensible, as_fields, composed
 from campaign.problems import Invalid, Refused, TooLarge
-from campaign.prose import byte_size
+from campaign.prose import byte_size, listed
 from campaign.wire.odds import Odds
-from campaign.wire.references import characters_named
+from campaign.wire.references import named_in
 from campaign.wire.validation import suggestion, validate
 from events.catalog import import_features
 from events.rulesets import is_played, load_rule_sets, rule_set_of
 from events.wording import in_words
+from projections.parties import name_of
+from projections.records import RECORDS
 from projections.views.audience import Audience
 
 if TYPE_CHECKING:
@@ -42,6 +44,9 @@ Question = Callable[[], Odds]
 
 
 Place = Literal["character", "item", "party", "rules"]
+
+_OF_A_PARTY = {sort: f"{sort}s" for sort in ("character", "item", "goal", "complication", "proposal")}
+"""The shelves of what a field can name that each party has its own of."""
 
 
 class Command(Extensible):
@@ -70,6 +75,15 @@ class Command(Extensible):
         """One that does so only for some of its fields overrides this, and then runs alone only with those."""
         return self.runs_alone
 
+    def party_for(self, scene: "Scene") -> str:
+        """Where a game master's takes place, in a world of several parties: with whatever it names."""
+        named = ((RECORDS.get(shelf), id) for sort, shelf in _OF_A_PARTY.items() for id, _ in named_in(self, sort))
+        parties = {holder.party for kind, id in named if kind and (holder := scene.state.holding(kind, id))}
+        if len(parties) > 1:
+            names = listed(sorted(name_of(scene.state, party) for party in parties))
+            raise Refused(f"That names those of different parties: {names}. Send it to each, or bring them together.")
+        return next(iter(parties), scene.party)
+
     def revise(self, scene: "Scene") -> "Revision | None":
         """The history that it puts in place of today's, if any. It then decides in the state which that leaves."""
         return None
@@ -90,7 +104,7 @@ class Command(Extensible):
             raise Refused(
                 f"`{self.type}` belongs to a rule set that this campaign doesn't use. It plays {scene.rule_set.title}."
             )
-        for id, traits in () if scene.actor.is_gm else characters_named(self):
+        for id, traits in () if scene.actor.is_gm else named_in(self, "character"):
             if "own" in traits or traits.isdisjoint(("ally", "other", "any")):
                 scene.own_character(id)
             elif "ally" in traits:

@@ -13,13 +13,15 @@ from campaign.history.revision import Revision
 from campaign.prose import sentences
 from events.entry import Entry
 from projections.journal import Journal
+from projections.parties import merged_into
 from projections.state import Character
 from projections.views.audience import Audience
 
 
 class Decision(NamedTuple):
     entry: Entry
-    touched: Journal
+    touched: dict[str, Journal]
+    """By party."""
     revision: Revision | None
     """For an undo, a redo or a correction: the history that takes the place of today's, with the entry folded in."""
 
@@ -29,27 +31,37 @@ def decide(command: Command, scene: Scene, position: int, charge: Callable[[int]
 
     `charge` is given the bytes that the entry adds, and may refuse them.
     """
+    scene = where_it_happens(command, scene)
     command.require_played(scene)
     if revision := command.revise(scene):
-        scene = evolve(scene, state=revision.replay.state, revision=revision)
+        # It may have taken away the very party from which it came.
+        party = merged_into(revision.replay.state, scene.party)[-1]
+        scene = evolve(scene, state=revision.replay.state, revision=revision).at(party)
     scene.position = position
-    with scene.state.journaling() as touched:
+    with scene.state.journaling() as journal:
         for event in revision.events() if revision else ():
             scene.record(event)
         telling = command.decide(scene)
         for effects in effects_in(scene.rules):
             effects.after_command(scene)
-        entry = settle(scene, _with_sequels(scene, telling) if scene.sequels else telling, command.type, position)
-        _work_out_sheets(scene, touched)
+        entry = settle(scene, _with_sequels(scene, telling) if scene.has_sequels else telling, command.type, position)
+        _work_out_sheets(scene, journal)
         if charge:
             charge(scene.weight)
-    return Decision(entry, touched, revision)
+        return Decision(entry, dict(scene.state.journals), revision)
+
+
+def where_it_happens(command: Command, scene: Scene) -> Scene:
+    """A player's command takes place in their party. A game master's follows what it names."""
+    if scene.state.is_split and scene.actor.is_gm and (party := command.party_for(scene)) != scene.party:
+        return scene.at(party)
+    return scene
 
 
 def _with_sequels(scene: Scene, telling: Telling) -> Telling:
     def tell(to: Audience) -> Told:
         text, outcome = Told.of(telling(to))
-        return Told(sentences(text, *(sequel(to) for sequel in scene.sequels)), outcome)
+        return Told(sentences(text, *(sequel(to) for sequel in scene.sequels_for(to))), outcome)
 
     return tell
 

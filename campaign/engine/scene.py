@@ -1,10 +1,11 @@
 """What a command decides with: the state as its sender may know it, the dice, and a place to record events."""
 
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from random import Random
 from typing import TypeVar
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve, field
 
 from campaign import clock, dice, limits
 from campaign.engine.rulesets import RuleSet, rule_set_named
@@ -16,11 +17,15 @@ from campaign.wire.tokens import new_id
 from events import codec
 from events.catalog import Event
 from events.house import CommonSettings, S
-from events.seat import Seat
-from projections.evolve import evolve_while_fitting
+from events.parties import Entered
+from events.seat import MAIN, Seat, Witnesses
+from projections.evolve import fold_if_it_fits
 from projections.house import settings_in
+from projections.parties import merged_into
+from projections.records import Record
 from projections.state import Character, Item, State
 from projections.views.audience import Audience
+from projections.views.entry import forms_of, parties_of
 from projections.views.sight import Sight
 
 R = TypeVar("R")
@@ -40,7 +45,7 @@ class Scene:
     """Each event as it will be stored."""
     _concealed: set[int] = Factory(set)
     listeners: list[str] | None = None
-    """The seats that a whisper reaches, or None if the entry is for the whole table."""
+    """Those whom a whisper reaches, or None if the entry is for the whole table."""
     revision: Revision | None = None
     """What the command's `revise` gave."""
     weight: int = 0
@@ -53,6 +58,45 @@ class Scene:
     """Each seat that is given a character, with that character. Seats are no history, so no undo takes it back."""
     is_from_storage: bool = False
     """Whether the sheets that it makes were written earlier, and so are not held to checks that came since."""
+    party: str = field(init=False, default=Factory(lambda scene: scene.state.party, takes_self=True))
+    """Where it takes place. The `state` is that party's, unless the command is `visiting` another."""
+    _sequels: dict[str, list[Callable[[Audience], str]]] = field(init=False, factory=dict)
+    _recording_in: str = field(init=False, default=Factory(lambda scene: scene.party, takes_self=True))
+
+    def at(self, party: str) -> "Scene":
+        """The same in another party, before anything is recorded."""
+        return evolve(self, state=self.state.of(party), past=self._past and evolve(self._past, party=party))
+
+    @contextmanager
+    def visiting(self, party: str) -> Iterator[State]:
+        """What is recorded inside the block happens in another party, and only its table is shown that."""
+        left, sequels = self.state, self._sequels.setdefault(self.state.party, self.sequels)
+        self.state, self.sequels = left.of(party), self._sequels.setdefault(party, [])
+        try:
+            yield self.state
+        finally:
+            self.state, self.sequels = left, sequels
+
+    def sequels_for(self, to: Audience) -> list[Callable[[Audience], str]]:
+        by_party = self._sequels or {self.party: self.sequels}
+        return [each for party, sequels in by_party.items() if party == to.party or to.is_gm for each in sequels]
+
+    @property
+    def has_sequels(self) -> bool:
+        return bool(self.sequels or any(self._sequels.values()))
+
+    def everywhere(self) -> Iterator[State]:
+        """Visit each party in turn, for a change to the world that bears on them all."""
+        for party in self.state.parties:
+            with self.visiting(party) as state:
+                yield state
+
+    def party_of_entry(self, position: int | None) -> str:
+        """The party that an entry's has since become, or without one the party at hand."""
+        entry = self.past.log.entry(position) if position and position <= self.past.head else None
+        if entry is None or self.party in (parties := parties_of(entry, forms_of(entry))):
+            return self.party
+        return merged_into(self.state, parties[0])[-1]
 
     @property
     def rules(self) -> str:
@@ -83,8 +127,20 @@ class Scene:
         """Fold an event at once, so that the rest of the command sees it. A later refusal takes it back."""
         clock.check_deadline()
         # Whatever gets into the log must fit, or an undo of something else would find it dependent.
-        if not evolve_while_fitting(self.state, (event,)):
+        if not fold_if_it_fits(self.state, event):
             raise Refused("That doesn't fit the campaign as it stands. Look at the state, and try again.")
+        if self.state.party != self._recording_in:
+            self._recording_in = self.state.party
+            self._append(Entered(party=self._recording_in))
+        self._append(event)
+
+    def sign_off(self, *, is_an_action: bool) -> None:
+        """Say where the entry took place. A change to the world outlasts the party from which it came."""
+        if self.party != MAIN or Entered in map(type, self.events):
+            rests_on_it = is_an_action and not all(event.worldwide or event.part_of for event in self.events)
+            self._append(Entered(party=self.party, rests_on_it=rests_on_it))
+
+    def _append(self, event: Event) -> None:
         self.events.append(event)
         self.payloads.append(payload := codec.payload_of(event))
         self.weight += len(payload)
@@ -112,10 +168,15 @@ class Scene:
         wholes = (event for event in self.events if not event.part_of)
         return [index for index, event in enumerate(wholes) if id(event) in self._concealed]
 
-    def whisper(self, to: Iterable[str] = ()) -> None:
-        """Address the entry to only its author, the game masters, and these seats."""
-        listeners = [self.actor, *map(self._seat, to)]
-        self.listeners = list(dict.fromkeys(seat.id for seat in listeners if not seat.is_gm))
+    def whisper(self, to: Iterable[str] = (), witnesses: Iterable[Witnesses] = ()) -> None:
+        """Address the entry to only its author, the game masters, and these, whichever party they are with."""
+        seats = (seat.id for seat in (self.actor, *map(self._seat, to)) if not seat.is_gm)
+        self.listeners = list(dict.fromkeys((*seats, *(each.id for each in witnesses))))
+
+    @property
+    def table(self) -> tuple[str] | None:
+        """Those who are here for this entry, as a page's readers. Until the campaign splits, that is everyone."""
+        return (Witnesses(self.party, self.position).id,) if self.state.is_split else None
 
     def _seat(self, id_or_name: str) -> Seat:
         if id_or_name in self.seats:
@@ -189,11 +250,12 @@ class Scene:
             carried = sum(item.owner == owner and self.sight.sees_item(id) for id, item in items.items())
             require_room(carried + count, "items in one place for a player to add more", limits.ITEMS_CARRIED)
 
-    def fresh_id(self, wanted: str | None, taken: Container[str]) -> str:
+    def fresh_id(self, wanted: str | None, *kinds: type[Record]) -> str:
+        """One that no record of these kinds has, in any party."""
         if wanted and not self.actor.is_gm:
             # To be told that an id is taken, or to be given it only if it is free, would betray what is hidden.
             return f"{wanted[: limits.NAME_CHARACTERS // 2]}-{new_id()}"
-        if wanted and (wanted in taken or len(wanted) > limits.NAME_CHARACTERS):
+        if wanted and (any(self.state.holding(kind, wanted) for kind in kinds) or len(wanted) > limits.NAME_CHARACTERS):
             raise Refused("That `id` can't be used here. Choose another, or leave it out.")
         return wanted or new_id()
 

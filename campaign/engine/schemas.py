@@ -92,7 +92,7 @@ def _with_borrowers(name: str, part: Any) -> Any:
 def event_schemas() -> dict[str, dict[str, Any]]:
     """Events as entries show them. Any field may be missing, because it is empty or because it is a secret."""
     schemas = {kind.type: _as_shown(kind) for kind in latest_events() if not kind.part_of}
-    for part in (kind for kind in latest_events() if kind.part_of):
+    for part in (kind for kind in latest_events() if kind.part_of in schemas):
         whole = schemas[part.part_of or ""]["properties"]
         for name, field in _as_shown(part)["properties"].items():
             # Each part has its own fields in such an object, and some of the same name may differ.

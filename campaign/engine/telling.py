@@ -1,19 +1,24 @@
 """Settling an entry: what each audience will be told of it, for good."""
 
 from collections import defaultdict
-from collections.abc import Collection, Container
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from campaign.engine.command import Telling, Told
 from campaign.engine.scene import Scene
 from events import codec
 from events.entry import Entry, Form, Forms, id_lines, landmark_of
+from events.parties import Entered
 from events.sentence import Name, sentence_of, spoken
+from events.timeline import Undone
+from projections.evolve import by_party
 from projections.state import Character
-from projections.views.audience import UNSEEN, Audience
+from projections.timeline import NOT_ACTIONS
+from projections.views.audience import NOWHERE, UNSEEN, Audience
 from projections.views.entry import FreshEntry, SeenEntry, taken_apart
 from projections.views.marked import Json, has_secrets, show_events
 
@@ -26,17 +31,19 @@ class _Heard(Struct):
 
 def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
     """Call this while the state's journal still holds the entry."""
-    teller = _Teller(scene, telling)
+    scene.sign_off(is_an_action=kind not in NOT_ACTIONS)
+    teller = _Teller(scene, telling, kind)
     forms, gm, table = teller.forms(), teller.gm, teller.table
-    shown: Any = forms.for_players[0].knows.get("character", ()) if forms.table or forms.whispers else None
+    shown = _named_to_players(forms)
     about = gm.audience.cleared["character"] | dict.fromkeys(shown or ())
-    for record, id in scene.state.journal or ():
-        if record is Character or record.of is Character:
-            about[id] = None
+    for journal in scene.state.journals.values():
+        for record, id in journal:
+            if record is Character or record.of is Character:
+                about[id] = None
     types, payloads = codec.join(scene.events, scene.payloads)
     stored = position, scene.now, scene.actor.id, kind, types, payloads, msgspec.json.encode(forms), id_lines(about)
     labels = None if shown is None else id_lines(shown), landmark_of(scene.events)
-    if forms.table is None or forms.whispers:
+    if forms.table is None or forms.whispers or forms.others or forms.world:
         return Entry(*stored, *labels)
     names = [name.text for name in forms.names]
 
@@ -44,6 +51,7 @@ def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
         told = heard.told
         text = spoken(told.text or [], names)
         entry = SeenEntry(position, scene.now, forms.by, kind, text, heard.events, told.outcome, False)
+        entry.party = scene.party
         if told.working:
             entry.lead, entry.working = taken_apart(told, names)
         return entry
@@ -52,27 +60,47 @@ def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
     return FreshEntry(*stored, *labels, for_gm=for_table if gm is table else seen(gm), for_table=for_table)
 
 
+def _named_to_players(forms: Forms) -> Any:
+    """None if they are told nothing."""
+    if not (told := forms.for_players):
+        return None
+    if forms.others:
+        return dict.fromkeys(id for form in told for id in form.knows.get("character", ()))
+    return told[0].knows.get("character", ())
+
+
 class _Teller:
-    def __init__(self, scene: Scene, telling: Telling) -> None:
-        self._scene, self._telling = scene, telling
+    def __init__(self, scene: Scene, telling: Telling, kind: str) -> None:
+        self._scene, self._telling, self._kind = scene, telling, kind
         self._names: dict[Name, int] = {}
-        self._public = scene.revision.public if scene.revision else set()
-        self.table = self._tell_players(self._public, scene.concealed)
+        self.table = self._tell_players(scene.party)
         self.gm = self._tell_the_gm()
 
     def forms(self) -> Forms:
         scene = self._scene
-        forms = Forms(by=scene.actor.name, gm=self.gm.told, by_player=not scene.actor.is_gm)
+        forms = Forms(by=scene.actor.name, gm=self.gm.told, by_player=not scene.actor.is_gm, party=scene.party)
+        listeners: list[str] = []
         if self.table.events and scene.listeners is None:
-            forms.table, listeners = self._form(self.table), []
+            forms.table = self._form(self.table)
         else:
             # A player is always answered, even if the table is shown nothing.
-            author = [] if scene.actor.is_gm else [scene.actor.id]
+            author: list[str] = [] if scene.actor.is_gm else [scene.actor.id]
             listeners = (scene.listeners or []) if self.table.events else author
         if listeners or scene.revision:
             forms.whispers = self._whispers(listeners)
+        if scene.state.is_split and scene.listeners is None:
+            self._tell_the_other_parties(forms)
         forms.names = list(self._names)
         return forms
+
+    def _tell_the_other_parties(self, forms: Forms) -> None:
+        scene = self._scene
+        others = [event.party for event in scene.events if type(event) is Entered]
+        others += [party for party in scene.revision.told if party in scene.state.parties] if scene.revision else ()
+        for party in dict.fromkeys(each for each in others if each != scene.party):
+            forms.others[party] = self._form(heard) if (heard := self._tell_players(party)).events else None
+        if any(event.worldwide for event in scene.events) and (heard := self._tell_players(NOWHERE)).events:
+            forms.world = self._form(heard)
 
     def _whispers(self, listeners: list[str]) -> list[Form]:
         scene, revision, revised = self._scene, self._scene.revision, self._whispers_revised()
@@ -81,8 +109,10 @@ class _Teller:
         for positions, seats in revised.items():
             # Whatever replaces a secret is for those who heard it, and not for those whose entries rested on it.
             is_theirs = revision and (scene.listeners is None or not set(positions).isdisjoint(revision.chosen))
-            withheld = scene.concealed if is_theirs else range(1, len(scene.events))
-            whispers.append(self._form(self._tell_players(self._public.union(positions), withheld), seats))
+            heard = self._tell_players(scene.party, positions, () if is_theirs else range(1, len(scene.events)))
+            whispers.append(structs.replace(self._form(heard, seats), is_local=scene.state.is_split))
+        for positions, seats in revised.items() if scene.state.is_split else ():
+            whispers.append(self._form(self._tell_players(NOWHERE, positions), seats))
         return whispers
 
     def _whispers_revised(self) -> dict[tuple[int, ...], list[str]]:
@@ -96,11 +126,27 @@ class _Teller:
             alike[tuple(positions)].append(seat)
         return alike
 
-    def _tell_players(self, entries: Container[int], withheld: Collection[int]) -> _Heard:
-        scene = self._scene
-        audience = Audience(scene.state, is_gm=False, listeners=scene.listeners, entries=entries, withheld=withheld)
-        events = audience.shown(self._scene.events)
-        return _Heard(audience, self._told(audience) if events or not self._scene.actor.is_gm else Form(), events)
+    def _tell_players(self, party: str, whispered: Iterable[int] = (), also_withheld: Iterable[int] = ()) -> _Heard:
+        scene, state = self._scene, self._scene.state
+        entries = scene.revision.seen_in(party, state).union(whispered) if scene.revision else ()
+        withheld = chain(scene.concealed, also_withheld, self._elsewhere_than(party) if state.is_split else ())
+        audience = Audience(state.of(party), is_gm=False, listeners=scene.listeners, entries=entries, withheld=withheld)
+        events = audience.shown(scene.events)
+        if (
+            party != scene.party
+            and self._kind not in NOT_ACTIONS
+            and {each["type"] for each in events} == {Undone.type}
+        ):
+            return _Heard(
+                audience, Form([f"{scene.actor.name} takes that back."], {"undone": events[0]["positions"]}), events
+            )
+        is_told = events or (party == scene.party and not scene.actor.is_gm)
+        return _Heard(audience, self._told(audience) if is_told else Form(), events)
+
+    def _elsewhere_than(self, party: str) -> Iterator[int]:
+        """The indexes of the events that happen in other parties, not counting parts."""
+        wholes = ((where, event) for where, event in by_party(self._scene.events) if not event.part_of)
+        return (index for index, (where, event) in enumerate(wholes) if where != party and not event.worldwide)
 
     def _tell_the_gm(self) -> _Heard:
         """Most entries are told only once, since nothing in them depends on who is listening."""
@@ -118,7 +164,7 @@ class _Teller:
         knows = {clearance: list(ids) for clearance, ids in audience.cleared.items() if ids}
         if told is self.gm.told or told == self.gm.told:
             return Form(None, {}, knows, sorted(audience.withheld), to or [])
-        return Form(told.text, told.outcome, knows, sorted(audience.withheld), to or [], told.working)
+        return Form(told.text, told.outcome, knows, sorted(audience.withheld), to or [], working=told.working)
 
     def _told(self, audience: Audience) -> Form:
         text, outcome = Told.of(self._telling(audience))

@@ -7,12 +7,13 @@ from campaign.history.replay import Replay
 from campaign.history.terms import label
 from events.catalog import Event
 from events.character import CharacterRetired, CharacterReturned
-from events.entry import Entry, Form, Forms
+from events.entry import Entry, Forms
+from events.parties import Entered
 from events.roll import ResultRevealed, RollRevealed
 from events.store import search
 from events.store.log import END, Log
 from events.timeline import Redone, Undone
-from projections.evolve import evolve
+from projections.evolve import evolve, evolve_while_fitting
 from projections.fold import FITS, FOLDS, PREMISES
 from projections.records import Record
 from projections.state import State
@@ -32,9 +33,11 @@ _RECORDED_BY: dict[type[Event], tuple[str, ...]] = {
 
 def try_folding(state: State, entry: Entry, forms: Forms) -> Flaws | None:
     """Fold an entry into a state whose journal is open. Return its flaws, or None if it doesn't fit at all."""
-    flaws, events = Flaws(), entry.events()
+    flaws, events, state = Flaws(), entry.events(), state.of(forms.party)
     for index, event in enumerate(events):
         kind = type(event)
+        if isinstance(event, Entered):
+            state = state.of(event.party)
         for fits in FITS[kind]:
             if not fits(state, event):
                 return None
@@ -78,11 +81,12 @@ class FormerHistory:
         if CharacterReturned.type in entry.types:
             return []
         state, sorts = self.state_at(entry.position - 1), {each.record for each in CLEARANCES.values()}
-        with state.journaling() as journal:
-            try_folding(state, entry, Forms(by="", gm=Form()))
-            made = [(kind, id) for (kind, id), held in journal.items() if held is None and kind in sorts and id]
+        with state.journaling():
+            evolve_while_fitting(state, entry.events())
+            new = [key for journal in state.journals.values() for key, held in journal.items() if held is None]
             state.roll_back()
-        return made
+        # What only came from another party isn't new.
+        return [(kind, id) for kind, id in new if kind in sorts and id and not state.holding(kind, id)]
 
     def state_at(self, position: int) -> State:
         as_today = min(position, self._first_revised - 1)

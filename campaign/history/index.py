@@ -25,11 +25,20 @@ WORDS, LABELS, CHANGES = "words", "labels", "changes"
 _FIRST_READ = 4
 
 
+class Span(NamedTuple):
+    """A needle that counts only from one position to another. Without one, every entry there does."""
+
+    needle: bytes | None
+    first: int
+    last: int
+
+
 class Condition(NamedTuple):
     """An entry has a term that holds one of the needles."""
 
     subject: str
     needles: Sequence[bytes]
+    spans: Sequence[Span] = ()
 
 
 class Lead(NamedTuple):
@@ -91,7 +100,12 @@ class Stretch(NamedTuple):
         assert self.lookups
         shared, own = self.lookups[condition.subject]
         found = shared.holding(condition.needles, among)
-        return found | own.holding(condition.needles, among ^ found)
+        found |= own.holding(condition.needles, among ^ found)
+        for needle, first, last in condition.spans:
+            if first <= self.until and self.after < last:
+                within = self._replace(after=max(self.after, first - 1), until=min(self.until, last)).every & among
+                found |= self.meeting(Condition(condition.subject, [needle]), within) if needle else within
+        return found
 
     def positions(self, entries: int) -> list[int]:
         return list(positions_in(stretch_of(self.until), entries)) if entries else []

@@ -19,6 +19,7 @@ from events.store.postings import STRETCH, Postings
 from events.store.snapshots import Snapshot
 from events.timeline import Redone, Undone
 from projections.evolve import VERSION, evolve
+from projections.state import State
 from projections.timeline import may_revise
 from projections.views.view import View
 
@@ -126,18 +127,26 @@ def _words_and_labels(log: Log, after: int) -> list[_Terms]:
 def _changes(log: Log, replay: Replay) -> _Terms:
     """Fold the next stretch, and note what each entry's patches hold."""
     terms, state, until = _Terms(), replay.state, replay.position + STRETCH
-    views = [View(state, is_gm=is_gm) for is_gm in (True, False)]
-    with state.journaling() as journal:
+    views = {party.party: _views_of(party) for party in state.everywhere()}
+    with state.journaling():
+        state.everywhere()  # Each party's journal is opened as it is reached.
         for position, events in log.facts(replay.position, until):
             evolve(state, events)
-            if journal:
+            for party, journal in list(state.journals.items()):
                 # The first entry says which game this is, and so which parts a view has.
-                patches = (view.replace(state) if position == 1 else view.update(journal) for view in views)
-                terms.add(position, *map(changed_paths, patches))
-                journal.clear()
+                if position == 1 or (journal and party not in views):
+                    views[party] = _views_of(state.of(party))
+                    terms.add(position, *(changed_paths(view.shown) for view in views[party]))
+                elif journal:
+                    terms.add(position, *(changed_paths(view.update(journal)) for view in views[party]))
+            state.turn_the_page()
             replay.reach(position)
     replay.reach(until)
     return terms
+
+
+def _views_of(state: State) -> list[View]:
+    return [View(state, is_gm=is_gm) for is_gm in (True, False)]
 
 
 def _missing_snapshots(log: Log, taken: list[Snapshot], after: int) -> Iterator[Snapshot]:

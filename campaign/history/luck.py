@@ -1,6 +1,6 @@
 """How each player's dice have fallen, against how fair dice would.
 
-It reads the log as a viewer does, so it is the same for every seat and holds no secret die.
+It reads the log as a viewer does, so it is the same for all at one table and holds no secret die.
 """
 
 from collections import Counter, defaultdict
@@ -26,7 +26,6 @@ from events.store.log import Log
 from projections.views.entry import SeenEntry, seen_by
 from projections.views.marked import Json
 
-_VIEWER = Seat("", "", "", "viewer")
 _FEWEST_TO_JUDGE = 10
 _MOST_FACES_LISTED = 100
 _UNUSUAL, _REMARKABLE, _UNEVEN = 0.2, 0.05, 0.001
@@ -42,10 +41,10 @@ class _Player:
     """The faces of each die, thrown by hand or not."""
 
 
-def luck(log: Log, after: int, until: int) -> Luck:
+def luck(log: Log, table: Seat, after: int, until: int) -> Luck:
     by_seat: defaultdict[str, _Player] = defaultdict(_Player)
     unread = 0
-    for seat, entry, throw in _throws(log, after, until):
+    for seat, entry, throw in _throws(log, table, after, until):
         player = by_seat[seat]
         player.name, player.first_name, player.last_at = entry.by, player.first_name or entry.by, entry.at
         if (dice := dice_behind(throw["expression"], throw["faces"])) is None:
@@ -87,15 +86,15 @@ def _players(log: Log, by_seat: dict[str, _Player]) -> Iterator[_Player]:
     yield from chain.from_iterable(since.values())
 
 
-def _throws(log: Log, after: int, until: int) -> Iterator[tuple[str, SeenEntry, Json]]:
+def _throws(log: Log, table: Seat, after: int, until: int) -> Iterator[tuple[str, SeenEntry, Json]]:
     """Dice that were undone still fell. Those that a correction or a reaction kept fell only once."""
     for entry in log.entries_at(search.positions_holding(log, [DiceRolled], after, until)):
-        if not (seen := seen_by(entry, _VIEWER)):
+        if not (seen := seen_by(entry, table)):
             continue
         throws, kept = _throws_in(seen), list[tuple[str, Any]]()
         former: Entry | None = entry
         while former and (position := replaces(former)) and (former := log.entry(position)):
-            kept += [(each["label"], each["faces"]) for each in _throws_in(seen_by(former, _VIEWER))]
+            kept += [(each["label"], each["faces"]) for each in _throws_in(seen_by(former, table))]
         yield from (
             (seat_of(entry, seen.by), seen, each) for each in throws if (each["label"], each["faces"]) not in kept
         )

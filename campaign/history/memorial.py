@@ -1,16 +1,16 @@
 """The fallen, read from the entries that a seat may see, so that it outlasts their sheets and keeps secrets."""
 
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 from campaign.history.replay import state_at
-from campaign.history.sessions import session_bounds
-from campaign.wire.history import Fallen, GameSession, MemorialQuery
+from campaign.history.sessions import session_bounds, session_of
+from campaign.wire.history import Fallen, MemorialQuery
 from events.entry import Entry
 from events.health import CharacterDied, CharacterResurrected, FuneralHeld
+from events.parties import PARTIES
 from events.pictures import PORTRAIT, PortraitSet
 from events.seat import Seat
 from events.store import search
@@ -18,18 +18,20 @@ from events.store.log import END, Log
 from projections.pictures import Portrait
 from projections.views.entry import SeenEntry, seen_by
 
+_LANDMARKS = "fallen", PARTIES
+
 
 def memorial(log: Log, seat: Seat, query: MemorialQuery) -> list[Fallen]:
     """In the order of their deaths."""
-    dead = _the_dead(log.landmarks("fallen") if query.everyone else log.entries_at(_of_the_honored(log)), seat)
+    dead = _the_dead(log.landmarks(*_LANDMARKS) if query.everyone else log.entries_at(_of_the_honored(log)), seat)
     honored = [
         fallen
         for fallen in dead
         if (query.everyone or fallen.party or fallen.rites) and fallen.position < (query.before or END)
     ][-query.limit :]
-    sessions = session_bounds(log, END) if honored else []
+    sessions = session_bounds(log, END, seat) if honored else []
     for fallen in honored:
-        fallen.session = _session_at(sessions, fallen.position)
+        fallen.session = session.number if (session := session_of(sessions, fallen.in_party, fallen.position)) else None
     _add_portraits(log, seat, dead, honored)
     return honored
 
@@ -41,7 +43,9 @@ def _add_portraits(log: Log, seat: Seat, dead: list[Fallen], honored: list[Falle
     sitters = {sitting.character for _, sitting in sittings}
     for fallen in honored:
         if fallen.character in sitters:
-            fallen.portrait = state_at(log, fallen.position).get(Portrait, fallen.character).portrait
+            fallen.portrait = (
+                state_at(log, fallen.position).of(fallen.in_party).get(Portrait, fallen.character).portrait
+            )
     for entry, sitting in sittings:
         if sitting.is_posthumous and seen_by(entry, seat):
             theirs = [each for each in dead if each.character == sitting.character and each.position < entry.position]
@@ -52,7 +56,7 @@ def _add_portraits(log: Log, seat: Seat, dead: list[Fallen], honored: list[Falle
 def _of_the_honored(log: Log) -> list[int]:
     """The entries about any who died in the party or had a funeral. Most deaths are foes', and needn't be read."""
     honored, about = set[str](), defaultdict[str, list[int]](list)
-    for position, events in search.landmarks(log, "fallen"):
+    for position, events in search.landmarks(log, *_LANDMARKS):
         for event in events:
             if isinstance(event, FuneralHeld):
                 honored.update(event.characters)
@@ -72,7 +76,10 @@ def _the_dead(entries: Iterable[Entry], seat: Seat) -> list[Fallen]:
         match event["type"]:
             case "character_died":
                 id, cause = event["character"], event.get("cause")
-                deaths[id].append(Fallen(id, event["name"], event["party"], entry.position, entry.at, cause))
+                fallen = Fallen(
+                    id, event["name"], event["party"], entry.position, entry.at, cause, in_party=entry.party
+                )
+                deaths[id].append(fallen)
             case "character_resurrected":
                 del deaths[event["character"]][-1:]
             case "funeral_held":
@@ -85,8 +92,3 @@ def _seen_events(entries: Iterable[Entry], seat: Seat) -> Iterator[tuple[SeenEnt
     for entry in entries:
         if entry.undone_by is None and (seen := seen_by(entry, seat)):
             yield from ((seen, event) for event in seen.events)
-
-
-def _session_at(sessions: list[GameSession], position: int) -> int | None:
-    started = bisect(sessions, position, key=lambda session: session.first)
-    return sessions[started - 1].number if started and position <= sessions[started - 1].last else None

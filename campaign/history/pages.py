@@ -7,14 +7,14 @@ from typing import TypeVar
 import msgspec
 
 from campaign import limits
-from campaign.history.index import LABELS, WORDS, Condition, Lead, anywhere, exactly, leads
+from campaign.history.index import LABELS, WORDS, Condition, Lead, Span, anywhere, exactly, leads
 from campaign.history.sessions import game_session
-from campaign.history.terms import BY_PLAYER, Search, label, sentences
-from campaign.wire.history import LogPage, LogQuery
+from campaign.history.terms import BY_PLAYER, EVERYONE, WHISPERED, Search, label, sentences
+from campaign.wire.history import GameSession, LogPage, LogQuery
 from events.entry import Entry, searchable, split_ids
-from events.seat import Seat
+from events.seat import MAIN, Seat, Standpoint
 from events.store.log import END, Log, Narrowing
-from projections.views.entry import SeenEntry, forms_of, seen_by
+from projections.views.entry import SeenEntry, form_for, forms_of, seen_by
 
 T = TypeVar("T")
 
@@ -43,8 +43,8 @@ def within_bytes(parts: Iterable[T]) -> tuple[list[T], bool]:
 
 def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[SeenEntry]:
     after, until = query.after or 0, (query.before or END) - 1
-    if query.session is not None:
-        session = game_session(log, END, query.session)
+    session = game_session(log, END, seat, query.session) if query.session else None
+    if session:
         after, until = max(after, session.first - 1), min(until, session.last)
     search = Search.of(query.search)
     words = search.words
@@ -52,8 +52,12 @@ def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[
         return
     kinds = tuple(kind.strip() for kind in query.kind.split(",")) if query.kind else ()
     conditions = list(_conditions(words, kinds, query.character, query.by_players))
+    is_narrowed = seat.standpoint.stays != Standpoint().stays and (query.here or not seat.is_gm)
+    conditions += [_within_reach(seat)] if is_narrowed else []
     for entry in _candidates(log, seat, conditions, after, until, backwards, min(query.limit, _FIRST_FETCH)):
         if (query.by_players and not forms_of(entry).by_player) or (kinds and entry.kind not in kinds):
+            continue
+        if (session and not _is_part_of(session, entry)) or (is_narrowed and seat.is_gm and not _is_near(entry, seat)):
             continue
         if query.character is not None and query.character not in _concerns(entry, seat):
             continue
@@ -78,6 +82,23 @@ def _conditions(
         yield Condition(LABELS, [exactly(BY_PLAYER)])
 
 
+def _within_reach(seat: Seat) -> Condition:
+    """Whispers reach a seat wherever it is. An older index names no parties, but is from before any split."""
+    stays = seat.standpoint.stays
+    spans = [Span(exactly(label("party", stay.party or "")), stay.since, stay.until) for stay in stays]
+    spans.append(Span(None, 0, min((stay.until for stay in stays if stay.party == MAIN and not stay.since), default=0)))
+    return Condition(LABELS, [exactly(EVERYONE), *([] if seat.is_gm else [exactly(WHISPERED)])], spans)
+
+
+def _is_near(entry: Entry, gm: Seat) -> bool:
+    forms = forms_of(entry)
+    return bool(forms.world) or any(gm.standpoint.was_at(each, entry.position) for each in (forms.party, *forms.others))
+
+
+def _is_part_of(session: GameSession, entry: Entry) -> bool:
+    return session.party == (forms := forms_of(entry)).party or session.party in forms.others
+
+
 def _candidates(
     log: Log, seat: Seat, conditions: list[Condition], after: int, until: int, backwards: bool, page: int
 ) -> Iterator[Entry]:
@@ -92,7 +113,11 @@ def _candidates(
             yield from log.entries_at(lead.positions[:: -1 if backwards else 1])
 
 
-def _concerns(entry: Entry, seat: Seat) -> list[str]:
+def _concerns(entry: Entry, seat: Seat) -> Collection[str | int]:
     if seat.is_gm:
         return split_ids(entry.about)
-    return split_ids(entry.shown) if entry.undone_by is None else []
+    if entry.undone_by is not None:
+        return ()
+    # Each side of a move is told of its own.
+    told = form_for(entry, forms, seat) if (forms := forms_of(entry)).others or forms.world else None
+    return told[0].knows.get("character", ()) if told else split_ids(entry.shown)

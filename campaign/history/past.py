@@ -1,6 +1,6 @@
 """One campaign's log up to a head, as commands and readers that look back ask about it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from attrs import evolve, frozen
@@ -10,13 +10,16 @@ from campaign.history.replay import Replay
 from campaign.history.revision import Revision
 from campaign.history.tries import later_tries, next_try, replaces, resettles
 from campaign.history.workers import Workers
-from campaign.problems import NotFound, Refused
+from campaign.problems import Invalid, NotFound, Refused
+from campaign.wire.history import GameSession
 from events.entry import Entry
+from events.seat import MAIN, Seat, owner_seat
 from events.store import search
 from events.store.log import Log, Narrowing
 from events.timeline import Redone, Undone
 from projections.state import State
 from projections.timeline import is_action
+from projections.views.entry import forms_of, is_of
 
 
 @frozen
@@ -24,21 +27,51 @@ class Past:
     log: Log
     head: int
     workers: Workers
+    party: str = MAIN
+    """The one at hand, whose entries alone count as the latest."""
+
+    def is_here(self, entry: Entry) -> bool:
+        return is_of(self.party, entry)
+
+    def latest_first(self, *, in_force: bool = False) -> Iterator[Entry]:
+        narrowing = Narrowing(in_force=in_force)
+        return filter(self.is_here, self.log.entries(0, self.head, newest_first=True, narrowing=narrowing, page=4))
+
+    def since(self, position: int) -> Iterator[Entry]:
+        """Those in force after it, oldest first."""
+        return filter(self.is_here, self.log.entries(position, self.head, narrowing=Narrowing(in_force=True)))
+
+    def has_gone_on_from(self, seen: int) -> bool:
+        return any(map(self.is_here, self.log.entries(seen, self.head, page=8)))
 
     def entry(self, position: int) -> Entry:
         if position > self.head or (entry := self.log.entry(position)) is None:
             raise NotFound(f"There is no entry {position}. The log ends at {self.head}.")
         return entry
 
+    def require_reached(self, at: int) -> None:
+        if at > self.head:
+            raise Invalid(f"`at` is past the end of the log. Use a position from 1 to {self.head}.", field="at")
+
+    def state_for(self, seat: Seat, at: int) -> State:
+        """Of the party that it was with then, or else of the first party, as far as it may read that."""
+        if party := seat.standpoint.party_at(at):
+            return self.state_at(at).of(party)
+        readable = (stay.until for stay in seat.standpoint.stays if stay.party == MAIN and stay.until < at)
+        return self.state_at(at if seat.is_gm else max(readable)).of(MAIN)
+
     def state_at(self, position: int) -> State:
         replay = Replay.nearest(self.log, position)
-        return self.workers.over(position - replay.position, self.log, replay.advance, position).state
+        return self.workers.over(position - replay.position, self.log, replay.advance, position).state.of(self.party)
+
+    def state_before(self, entry: Entry) -> State:
+        """Of the party where it took place."""
+        return self.state_at(entry.position - 1).of(forms_of(entry).party)
 
     def action(self, position: int | None) -> Entry:
         """An entry that can be undone: the one at a position, or the latest."""
         if position is None:
-            in_force = self.log.entries(0, self.head, newest_first=True, narrowing=Narrowing(in_force=True), page=4)
-            if latest := next(filter(is_action, in_force), None):
+            if latest := next(filter(is_action, self.latest_first(in_force=True)), None):
                 return latest
             raise Refused("There is nothing left to undo.")
         entry = self.entry(position)
@@ -52,33 +85,34 @@ class Past:
 
     def latest_undo(self) -> int:
         position = self.log.latest_undo()
-        while position is not None and self.entry(position).kind != "undo":
+        while position is not None and not ((entry := self.entry(position)).kind == "undo" and self.is_here(entry)):
             position = self.log.latest_undo(before=position)
         if position is None:
             raise Refused("There is nothing to redo.")
         return position
 
-    def session_bounds(self, number: int) -> tuple[int, int]:
+    def game_session(self, number: int) -> GameSession:
         if sessions.was_undone(self.log, number):
             raise Refused(f"Game session {number} is already undone. Use `redo` to bring it back.")
-        session = sessions.game_session(self.log, self.head, number)
-        return session.first, session.last
+        return sessions.game_session(self.log, self.head, owner_seat(self.log.campaign), number)
 
     def without(self, first: int, last: int) -> Revision:
         """The history without the actions from one position to another."""
         return self.workers.over(self.head - first, self.log, revision.strike, first, last, self.head)
 
-    def undoing(self, first: int, last: int, dependents: Iterable[int] = ()) -> Revision:
-        """The same, with the tries that its reactions had replaced back in force."""
-        return self.workers.over(self.head - first, self.log, revision.undo, first, last, self.head, tuple(dependents))
+    def undoing(self, first: int, last: int, party: str | None, dependents: Iterable[int] = ()) -> Revision:
+        """The same, or for one party's alone, with the tries that its reactions had replaced back in force."""
+        arguments = first, last, self.head, party, tuple(dependents)
+        return self.workers.over(self.head - first, self.log, revision.undo, *arguments)
 
     def undoing_one(self, position: int | None) -> Revision:
         """A try that reactions have replaced can be undone too. They depend on it."""
         entry = self.action(None) if position is None else self.entry(position)
         tries = [entry, *takewhile(resettles, later_tries(self.log, entry))]
         if len(tries) > 1 and tries[-1].undone_by is None:
-            return evolve(self.undoing(entry.position, entry.position, [tries[-1].position]), answered=[entry.position])
-        return self.undoing(self.action(entry.position).position, entry.position)
+            undone = self.undoing(entry.position, entry.position, None, [tries[-1].position])
+            return evolve(undone, answered=[entry.position])
+        return self.undoing(self.action(entry.position).position, entry.position, None)
 
     def before_undo(self, undo: int) -> Revision:
         """The history with all that one undo struck out back in its old place."""

@@ -3,18 +3,22 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from campaign.history.changes import changes_between
 from campaign.history.past import Past
 from campaign.history.replay import state_at
 from campaign.history.revision import Revision
 from campaign.history.summary import records_affected
 from campaign.prose import counted
-from campaign.wire.history import StandingDeath, UndoPreview
+from campaign.wire.history import Change, StandingDeath, UndoPreview
 from events.health import CharacterDied
 from events.seat import Seat
 from events.store.log import Log
 from projections.evolve import evolve, may_change_state
-from projections.state import State
+from projections.parties import name_of
+from projections.records import RECORDS
+from projections.state import Character, State
 from projections.views.entry import SeenEntry, answer_for, forms_of
 from projections.views.sight import Sight
 from projections.views.state import show
@@ -33,12 +37,26 @@ def preview(past: Past, revision: Revision, gm: Seat) -> UndoPreview:
         entries=_listed(past, revision.chosen or revision.answered, gm),
         dependent_count=len(revision.misfits),
         dependents=_listed(past, revision.misfits, gm),
-        changes=changes_between(show(Sight(today, is_gm=True)), show(Sight(then, is_gm=True))),
+        changes=_changes(today, then),
         deaths=[] if revision.reversed_undo else _standing_deaths(past, revision),
         kinds=dict(kinds.most_common()),
         authors=authors,
         records=records_affected(today, then),
     )
+
+
+def _changes(today: State, then: State) -> list[Change]:
+    """The party at hand's come first. What the world has one of is listed once."""
+    changes, listed = list[Change](), set[str]()
+    for party in dict.fromkeys((today.party, *today.parties, *then.parties)):
+        before, after = (show(Sight(state.of(party), is_gm=True)) for state in (today, then))
+        for change in changes_between(before, after):
+            kind = RECORDS.get(change.path.partition(".")[0])
+            if (kind and not kind.worldwide) or change.path not in listed:
+                listed.add(change.path)
+                name = name_of(today if party in today.parties else then, party)
+                changes.append(change if party == today.party else replace(change, text=f"{name}: {change.text}"))
+    return changes
 
 
 def _headline(revision: Revision) -> str:
@@ -67,7 +85,7 @@ def _tally(log: Log, positions: Sequence[int]) -> tuple[Counter[str], list[str]]
 
 def _standing_deaths(past: Past, revision: Revision) -> list[StandingDeath]:
     """A death is declared and never derived, so undoing the blow that led to it leaves it in force."""
-    characters, undone = revision.replay.state.characters, set(revision.positions)
+    characters, undone = revision.replay.state.everyone(), set(revision.positions)
     dead = {id: since for id, since in revision.concerns.items() if id in characters and characters[id].fate}
     deaths = [
         (entry.position, event.character)
@@ -106,4 +124,5 @@ def _revised_states(log: Log, undone: set[int], moments: list[int]) -> Iterator[
 
 
 def _is_standing(state: State, character: str) -> bool:
-    return character in state.characters and state.characters[character].status == "alive"
+    party = state.holding(Character, character)
+    return party is not None and party.characters[character].status == "alive"

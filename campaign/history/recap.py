@@ -8,17 +8,20 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
-from campaign.history.dates import world_days
+from campaign.history.dates import Dates
 from campaign.history.luck import luck, remarkable
 from campaign.history.markdown import escape
 from campaign.history.names import Names
 from campaign.history.passages import contained, quoted
+from campaign.history.replay import state_at
+from campaign.history.sessions import session_bounds
 from campaign.prose import counted
 from campaign.wire.history import GameSession, WorldDay, date_at
 from events.catalog import FALLEN, GOALS, LOOT, STORY, latest_events
-from events.seat import Seat
+from events.seat import Seat, at_the_table
 from events.store.log import Log, Narrowing
-from projections.views.entry import SeenEntry, forms_of, seen_by
+from projections.parties import name_of
+from projections.views.entry import SeenEntry, forms_of, is_of, seen_by
 
 _NOTABLE_ROLLS = 12
 _ORDER = re.compile(" Order(?: so far)?: ")
@@ -26,24 +29,51 @@ _SECRET = "**Secret:** "
 
 
 def recap(
-    log: Log, session: GameSession, with_secrets: bool, zone: tzinfo | None = None, *, links_pages: bool = False
+    log: Log,
+    seat: Seat,
+    session: GameSession,
+    with_secrets: bool,
+    zone: tzinfo | None = None,
+    *,
+    links_pages: bool = False,
 ) -> str:
-    """Without a time `zone` it takes the server's, which is the table's when it runs on a laptop there."""
-    days = world_days(log, session.first, session.last)
-    evening = Evening(log, session, days, with_secrets=with_secrets, links_pages=links_pages)
+    """Without a time `zone` it takes the server's, which is the table's when it runs on a laptop there.
+
+    The game master's version goes on to tell of those who split off during the evening.
+    """
+
+    def evening(of: GameSession) -> Evening:
+        days = Dates(log, of.first, of.last).of_session(of)
+        return Evening(log, seat, of, days, with_secrets=with_secrets, links_pages=links_pages)
+
+    own = evening(session)
     when = in_words(day_played(session, zone)) + (", still in play" if session.open else "")
     blocks = [f"# Game session {session.number}" + (f": {escape(session.title)}" if session.title else ""), f"*{when}*"]
-    if dates := dates_in_the_world(session, evening.days):
+    if dates := dates_in_the_world(session, own.days):
         blocks.append(f"In the world: {escape(dates)}.")
     if with_secrets:
         blocks.append("**The game master's version, with secrets. Don't share it.**")
-    return "\n\n".join([*blocks, evening.told(with_numbers=True) or "Nothing of note has happened yet."]) + "\n"
+    blocks.append(own.told(with_numbers=True) or "Nothing of note has happened yet.")
+    for other in _other_halves(log, seat, session) if with_secrets else ():
+        name = name_of(state_at(log, other.last), other.party)
+        blocks.append(f"# Meanwhile, in game session {other.number}: {escape(name)}")
+        blocks.append(evening(other).told(with_numbers=True) or "Nothing of note has happened yet.")
+    return "\n\n".join(blocks) + "\n"
 
 
-def write_up(log: Log, session: GameSession, days: list[WorldDay] | None = None) -> str:
+def _other_halves(log: Log, gm: Seat, session: GameSession) -> list[GameSession]:
+    """Those that are of one evening with it, since one split off from another."""
+    sessions, first_of = session_bounds(log, log.head(), gm), dict[int, int]()
+    for each in sessions:
+        first_of[each.number] = first_of.get(each.branch_of or 0, each.number)
+    evening = first_of.get(session.number)
+    return [each for each in sessions if first_of[each.number] == evening and each.number != session.number]
+
+
+def write_up(log: Log, seat: Seat, session: GameSession, days: list[WorldDay] | None = None) -> str:
     """The table's story of it, without a title or the dice: a first draft for a page."""
-    days = world_days(log, session.first, session.last) if days is None else days
-    return Evening(log, session, days, with_secrets=False, links_pages=True).told(with_numbers=False)
+    days = Dates(log, session.first, session.last).of_session(session) if days is None else days
+    return Evening(log, seat, session, days, with_secrets=False, links_pages=True).told(with_numbers=False)
 
 
 def day_played(session: GameSession, zone: tzinfo | None) -> date:
@@ -69,13 +99,24 @@ class Evening:
     """The players' version is a viewer's, so that it holds not even the whispers of whoever pastes it."""
 
     def __init__(
-        self, log: Log, session: GameSession, days: list[WorldDay], *, with_secrets: bool, links_pages: bool
+        self,
+        log: Log,
+        seat: Seat,
+        session: GameSession,
+        days: list[WorldDay],
+        *,
+        with_secrets: bool,
+        links_pages: bool,
     ) -> None:
-        self._log, self._session, self.days = log, session, days
-        self._with_secrets, self._links_pages = with_secrets, links_pages
-        reader = Seat("", "", "", "gm" if with_secrets else "viewer")
-        in_force = list(log.entries(session.first, session.last, narrowing=Narrowing(in_force=True)))
-        self._entries = [seen for entry in in_force if (seen := seen_by(entry, reader))]
+        self._log, self._session, self._links_pages = log, session, links_pages
+        self._table = at_the_table(seat, session.party)
+        self._reader = seat if with_secrets else self._table
+        self.days = [
+            day for day in days if day.first == session.first or self._table.standpoint.was_at(session.party, day.first)
+        ]
+        entries = log.entries(session.first - 1, session.last, narrowing=Narrowing(in_force=True))
+        in_force = [entry for entry in entries if is_of(session.party, entry)]
+        self._entries = [seen for entry in in_force if (seen := seen_by(entry, self._reader))]
         self._narrated = {
             entry.position for entry in in_force if entry.kind == "note" and not forms_of(entry).by_player
         }
@@ -115,8 +156,8 @@ class Evening:
         log, session = self._log, self._session
         return {
             "Notable rolls": _list(map(_line, _notable_rolls(self._entries))),
-            "Wounds": _list(_wounds(self._entries, Names(log, self._with_secrets))),
-            "Luck": _list(map(escape, remarkable(luck(log, session.first - 1, session.last)))),
+            "Wounds": _list(_wounds(self._entries, Names(log, self._reader.is_gm))),
+            "Luck": _list(map(escape, remarkable(luck(log, self._table, session.first - 1, session.last)))),
         }
 
 
@@ -165,7 +206,7 @@ def _wounds(entries: list[SeenEntry], names: Names) -> list[str]:
     named: dict[str, str] = {}
     for entry, event in _events(entries, "wounded"):
         id = event["character"]
-        named[id] = names.at(entry.position, id)
+        named[id] = names.at(entry, id)
         damage[id] += event["amount"]
         count[id] += 1
     for _, event in _events(entries, "healed"):

@@ -1,7 +1,6 @@
 """The state at any position: the nearest snapshot, and the entries after it."""
 
 import zlib
-from itertools import chain
 from operator import itemgetter
 
 from attrs import Factory, define
@@ -12,8 +11,8 @@ from events.store import search, snapshots
 from events.store.log import END, Fact, Log
 from events.store.snapshots import Snapshot
 from projections.bestiary import Creature
-from projections.evolve import VERSION, evolve, may_change_state
-from projections.state import Character, Item, State
+from projections.evolve import VERSION, evolve_all, may_change_state
+from projections.state import State
 from projections.timeline import Struck, revise
 from projections.views.hindsight import new_names
 from projections.world import Page
@@ -63,7 +62,7 @@ class Replay:
 
     def advance(self, log: Log, until: int) -> "Replay":
         facts = log.facts(self.position, until, may_change_state)
-        evolve(self.state, chain.from_iterable(map(_events_of, facts)))
+        evolve_all(self.state, map(_events_of, facts))
         self.position = until
         return self
 
@@ -87,7 +86,8 @@ class Replay:
 
     def _spacing(self) -> int:
         """A large state is saved less often, so an entry's share stays flat."""
-        return max(_SNAPSHOT_EVERY, sum(len(self.state[kind]) for kind in (Character, Item, Page, Creature)))
+        own = sum(len(party.characters) + len(party.items) for party in self.state.everywhere())
+        return max(_SNAPSHOT_EVERY, own + len(self.state[Page]) + len(self.state[Creature]))
 
 
 def state_at(log: Log, position: int) -> State:

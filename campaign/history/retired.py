@@ -83,7 +83,7 @@ class Departures:
         history = FormerHistory(self._log, undo)
         for entry in filter(history.counts, entries_holding(self._log, CharacterRetired, 0, before - 1)):
             if CharacterRetired(character=id) in entry.events():
-                return _gist_in(history.state_at(entry.position - 1), id)
+                return _gist_in(history.state_at(entry.position - 1).of(forms_of(entry).party), id)
         return None
 
 

@@ -17,6 +17,7 @@ from events.catalog import Event
 from events.codec import DamagedLog
 from events.entry import Entry, split_ids
 from events.roll import RollRevealed
+from events.seat import MAIN
 from events.store import postings, search, snapshots
 from events.store.log import END, MISSING, Log
 from events.store.postings import STRETCH, stretch_of
@@ -24,9 +25,9 @@ from events.store.snapshots import Snapshot
 from events.timeline import Redone, ReliedOn, Resettled, Undone
 from projections.evolve import VERSION
 from projections.records import Record
-from projections.state import State
+from projections.state import Parties, State
 from projections.timeline import is_action
-from projections.views.entry import forms_of
+from projections.views.entry import forms_of, is_of
 
 _LEG = 500
 _STRETCHES_IN_A_TURN = 15
@@ -54,6 +55,8 @@ class Revision:
     corrections: list[int] = Factory(list)
     """Those of these entries that replaced others."""
     public: set[int] = Factory(set)
+    told: dict[str | None, set[int]] = Factory(dict)
+    """The same, by the party that was told. None is for the whole world."""
     whispered: dict[int, list[str]] = Factory(dict)
     concerns: dict[str, int] = Factory(dict)
     """Each character whom these entries are about, and the first that is."""
@@ -74,10 +77,18 @@ class Revision:
         if any(isinstance(event, Undone) for event in entry.events()):
             self.corrections.append(entry.position)
         forms = forms_of(entry)
-        if forms.table:
+        if forms.is_public:
             self.public.add(entry.position)
+            for party in (party for party, form in forms.by_party() if not form.to):
+                self.told.setdefault(party, set()).add(entry.position)
         elif forms.whispers:
-            self.whispered[entry.position] = [seat for whisper in forms.whispers for seat in whisper.to]
+            self.whispered[entry.position] = list(dict.fromkeys(seat for each in forms.whispers for seat in each.to))
+
+    def seen_in(self, party: str, state: State) -> set[int]:
+        """Those of its entries that a party's table could read."""
+        first_split = parties.first_split if (parties := state.find(Parties)) else END
+        before = (position for position in self.told.get(MAIN, ()) if position < first_split)
+        return {*before, *self.told.get(party, ()), *self.told.get(None, ())}
 
     def clearing(self, campaign: str, by: int) -> Iterator[Callable[[Connection], None]]:
         """Steps that drop most of the caches which a far-reaching `save` would, so that it is short."""
@@ -116,26 +127,31 @@ class _Choice(NamedTuple):
     """Entries that go whether they fit or not."""
 
 
-def _actions_in(first: int, last: int) -> _Choice:
-    return _Choice(first, last, lambda it: first <= it.position <= last and it.undone_by is None and is_action(it))
+def _actions_in(first: int, last: int, party: str | None) -> _Choice:
+    def is_chosen(entry: Entry) -> bool:
+        is_in_range = first <= entry.position <= last and entry.undone_by is None and is_action(entry)
+        return is_in_range and (party is None or is_of(party, entry))
+
+    return _Choice(first, last, is_chosen)
 
 
 def strike(log: Log, first: int, last: int, head: int) -> Revision:
     """Leave out the actions from `first` to `last`, for a correction to take their place."""
-    return _refold(log, _actions_in(first, last), head)
+    return _refold(log, _actions_in(first, last, None), head)
 
 
-def undo(log: Log, first: int, last: int, head: int, dependents: Iterable[int] = ()) -> Revision:
-    """Leave them out for good. Each reaction that goes, chosen or dependent, brings back the try before it."""
+def undo(log: Log, first: int, last: int, head: int, party: str | None, dependents: Iterable[int] = ()) -> Revision:
+    """Leave them out for good, or only one party's. Each reaction that goes brings back the try before it."""
+    choice = _actions_in(first, last, party)
     in_range = log.entries_at(search.positions_holding(log, [Resettled], first - 1, last))
-    reactions = {*dependents, *(each.position for each in in_range if each.undone_by is None)}
+    reactions = {*dependents, *(each.position for each in filter(choice.is_chosen, in_range))}
     unfit: set[int] = set()
     while True:
-        tries = (_try_before(log, each, range(first, last + 1), unfit) for each in log.entries_at(sorted(reactions)))
-        swapped = frozenset(filter(None, tries))
-        revision = _refold(
-            log, _actions_in(first, last)._replace(swapped=swapped, dependents=frozenset(reactions)), head
+        tries = (
+            _try_before(log, each, range(first, last + 1), party, unfit) for each in log.entries_at(sorted(reactions))
         )
+        swapped = frozenset(filter(None, tries))
+        revision = _refold(log, choice._replace(swapped=swapped, dependents=frozenset(reactions)), head)
         more = (
             {*revision.misfits} & {*search.positions_holding(log, [Resettled], first, head)}
             if revision.misfits
@@ -147,10 +163,11 @@ def undo(log: Log, first: int, last: int, head: int, dependents: Iterable[int] =
         unfit |= swapped.difference(revision.swapped)
 
 
-def _try_before(log: Log, reaction: Entry, undone: range, unfit: Container[int]) -> int | None:
+def _try_before(log: Log, reaction: Entry, undone: range, party: str | None, unfit: Container[int]) -> int | None:
     """The latest that isn't itself being undone, and doesn't answer one that is."""
     tries = positions_of(earlier_tries(log, reaction))
-    limit = min((position for position in tries if position in undone), default=END)
+    is_theirs = party in (None, forms_of(reaction).party)
+    limit = min((position for position in tries if position in undone and is_theirs), default=END)
     return next((position for position in tries if position < limit and position not in unfit), None)
 
 
@@ -232,7 +249,7 @@ class _Refolding:
     def _note_displaced(self, misfit: Entry) -> None:
         """If what it made can't be made because the id is in use, later entries must not be taken to mean that one."""
         made = self._former(misfit.undone_by).made_by(misfit)
-        self._displaced.update((kind, id) for kind, id in made if id in self._replay.state[kind])
+        self._displaced.update((kind, id) for kind, id in made if self._replay.state.holding(kind, id))
 
     def _has_its_original(self, entry: Entry) -> bool:
         """A public copy rests on its secret roll, unless an earlier release had undone that beneath it."""
@@ -251,12 +268,14 @@ class _Refolding:
     def _fold_if_it_fits(self, entry: Entry) -> bool:
         state, forms = self._replay.state, forms_of(entry)
         if not (
-            self._departures.fits(state, entry) and self._has_its_original(entry) and self._has_what_it_relied_on(entry)
+            self._departures.fits(state.of(forms.party), entry)
+            and self._has_its_original(entry)
+            and self._has_what_it_relied_on(entry)
         ):
             return False
-        with state.journaling() as touched:
+        with state.journaling():
             flaws = try_folding(state, entry, forms)
-            if self._displaced and not self._displaced.isdisjoint(touched):
+            if self._displaced and not all(map(self._displaced.isdisjoint, state.journals.values())):
                 flaws = None
             # No undo is to blame for what was wrong with an entry already.
             if flaws is None or (flaws and not flaws <= self._former(entry.undone_by).flaws_of(entry, forms)):

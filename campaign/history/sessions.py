@@ -1,36 +1,68 @@
-"""Where each game session begins and ends."""
+"""Where each game session begins and ends, for a seat."""
 
+from bisect import bisect
 from collections.abc import Iterable
 
 from campaign.problems import NotFound
 from campaign.wire.history import GameSession
 from events.entry import Entry
+from events.parties import PARTIES
+from events.seat import Seat
 from events.store import search
 from events.store.log import Fact, Log
-from events.story import SessionDated, SessionEnded, SessionStarted
+from events.story import SessionBranched, SessionDated, SessionEnded, SessionStarted
+from projections.evolve import by_party
+
+_LANDMARKS = "session", PARTIES
 
 
-def game_sessions(log: Log, head: int) -> list[GameSession]:
-    entries = [entry for entry in log.landmarks("session") if entry.undone_by is None]
-    return _timed(_bounds(((entry.position, entry.events()) for entry in entries), head), entries)
+def game_sessions(log: Log, head: int, seat: Seat) -> list[GameSession]:
+    entries = [entry for entry in log.landmarks(*_LANDMARKS) if entry.undone_by is None]
+    sessions = _bounds(((entry.position, entry.events()) for entry in entries), head, seat)
+    unread = {end for each in sessions for end in _ends(each)}.difference(entry.position for entry in entries)
+    return _timed(sessions, [*entries, *log.entries_at(sorted(unread))])
 
 
-def session_bounds(log: Log, head: int) -> list[GameSession]:
+def session_bounds(log: Log, head: int, seat: Seat) -> list[GameSession]:
     """The same without the times, which take most of the reading."""
-    return _bounds(search.landmarks(log, "session"), head)
+    return _bounds(search.landmarks(log, *_LANDMARKS), head, seat)
 
 
-def _bounds(facts: Iterable[Fact], head: int) -> list[GameSession]:
+def _bounds(facts: Iterable[Fact], head: int, seat: Seat) -> list[GameSession]:
     sessions: list[GameSession] = []
+    latest: dict[str, GameSession] = {}
     for position, events in facts:
-        for event in events:
+        for party, event in by_party(events):
             if isinstance(event, SessionStarted):
-                sessions.append(GameSession(event.number, position, head, True, "", title=event.title))
+                latest[party] = GameSession(event.number, position, head, True, "", title=event.title, party=party)
+                sessions.append(latest[party])
             elif isinstance(event, SessionDated):
-                sessions[-1].date = event.date
+                latest[party].date = event.date
+            elif isinstance(event, SessionBranched) and seat.is_gm:
+                latest[party].branch_of = event.of
             elif isinstance(event, SessionEnded):
-                sessions[-1].last, sessions[-1].open = position, False
-    return sessions
+                latest[party].last, latest[party].open = position, False
+    theirs = sessions if seat.is_gm else (each for each in sessions if _cut_to_their_stay(each, seat))
+    return sorted(theirs, key=lambda session: session.first)
+
+
+def _cut_to_their_stay(session: GameSession, seat: Seat) -> bool:
+    """For whoever came late or left early, it began or ended then. Say whether they were there at all."""
+    stays = [
+        each
+        for each in seat.standpoint.stays
+        if each.party in (session.party, None) and each.since <= session.last and session.first <= each.until
+    ]
+    if not stays or session.first > seat.standpoint.head:
+        return False
+    session.first, left = max(session.first, min(each.since for each in stays)), max(each.until for each in stays)
+    if left <= session.last:
+        session.last, session.open = left, False
+    return True
+
+
+def _ends(session: GameSession) -> list[int]:
+    return [session.first] if session.open else [session.first, session.last]
 
 
 def _timed(sessions: list[GameSession], entries: Iterable[Entry]) -> list[GameSession]:
@@ -40,22 +72,29 @@ def _timed(sessions: list[GameSession], entries: Iterable[Entry]) -> list[GameSe
     return sessions
 
 
-def game_session(log: Log, head: int, number: int | None) -> GameSession:
-    """One game session, or the latest. That is the open one, or else the one with the highest number."""
-    sessions = sorted(session_bounds(log, head), key=lambda session: (session.open, session.number))
+def game_session(log: Log, head: int, seat: Seat, number: int | None) -> GameSession:
+    """One game session, or the party's latest. That is the open one, or else the one with the highest number."""
+    sessions = sorted(session_bounds(log, head, seat), key=lambda it: (it.party == seat.party, it.open, it.number))
     for session in reversed(sessions):
         if number in (session.number, None):
-            return _timed([session], log.entries_at([session.first, *([] if session.open else [session.last])]))[0]
+            return _timed([session], log.entries_at(_ends(session)))[0]
     if not sessions:
         raise NotFound("No game session has been played yet. Start one with `start_session`.")
     raise NotFound(f"There is no game session {number}. The latest is {sessions[-1].number}.")
+
+
+def session_of(sessions: list[GameSession], party: str, position: int) -> GameSession | None:
+    """The one that was open then."""
+    begun = range(bisect(sessions, position, key=lambda session: session.first))
+    latest = next((sessions[index] for index in reversed(begun) if sessions[index].party == party), None)
+    return latest if latest and position <= latest.last else None
 
 
 def was_undone(log: Log, number: int) -> bool:
     """Whether a game session of this number was started, and every such start has been undone."""
     starts = [
         entry
-        for entry in log.landmarks("session")
+        for entry in log.landmarks(*_LANDMARKS)
         if any(isinstance(event, SessionStarted) and event.number == number for event in entry.events())
     ]
     return bool(starts) and all(entry.undone_by for entry in starts)

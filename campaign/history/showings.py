@@ -19,11 +19,15 @@ def showings(log: Log, seat: Seat, screens: Set[str], at: int) -> Iterator[SeenE
     """The entry that is up on this seat's screen. A game master gets all that are up on any, the latest first.
 
     A whisper covers what the whole table was shown, which is back once the whisper is over. The end of a game session
-    clears all. `screens` are the seats that can be whispered to, and a whisper's `to` keeps those that have it up.
+    clears its party's. `screens` are the seats that can be whispered to, and a whisper's `to` keeps those that have
+    it up.
     """
-    ends = (session.last for session in session_bounds(log, at) if not session.open and session.last <= at)
+    party = seat.standpoint.party_at(at) or seat.party
+    sessions = (session for session in session_bounds(log, at, seat) if session.party == party)
+    ends = (session.last for session in sessions if not session.open and session.last <= at)
     query = LogQuery(after=max(ends, default=0), before=at + 1, kind="show,stop_showing")
-    entries = (entry for entry in matches(log, seat, query, backwards=True) if not entry.undone)
+    in_force = (entry for entry in matches(log, seat, query, backwards=True) if not entry.undone)
+    entries = (entry for entry in in_force if entry.party == party or (entry.to and not seat.is_gm))
     return _on_any_screen(log, entries, screens) if seat.is_gm else _on_one_screen(log, entries)
 
 

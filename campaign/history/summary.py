@@ -20,7 +20,7 @@ def records_affected(today: State, then: State) -> list[RecordsAffected]:
     for kind in sorted(RECORDS.values(), key=lambda kind: kind.shelf):
         if kind.single or kind.of:
             continue
-        old, new = today[kind], then[kind]
+        old, new = ({id: it for at in state.everywhere() for id, it in at[kind].items()} for state in (today, then))
         names = defaultdict[str, list[str]](list)
         for id, record in {**new, **old}.items():
             for fate in _fates(old.get(id), new.get(id)):

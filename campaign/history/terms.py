@@ -8,7 +8,7 @@ from events.entry import Entry, searchable, split_ids
 from events.sentence import spoken
 from projections.views.entry import forms_of, names_of
 
-BY_PLAYER = "by player"
+BY_PLAYER, EVERYONE, WHISPERED = "by player", "to everyone", "whispered"
 
 _QUOTATION_MARK = re.compile('["“”„‟«»＂]')
 _IN_SINGLE_MARKS = re.compile(r"(?<!\S)['‘‚]([^'‘’]+)['’‘](?!\S)")
@@ -57,7 +57,10 @@ def labels(entry: Entry, *, is_gm: bool) -> list[str]:
     if not is_gm and entry.shown is None:
         return []
     characters = (label("character", id) for id in split_ids(entry.about if is_gm else entry.shown))
-    return [label("kind", entry.kind), *characters, *([BY_PLAYER] if forms_of(entry).by_player else [])]
+    forms = forms_of(entry)
+    parties = (label("party", id) for id in (forms.party, *forms.others))
+    marks = {BY_PLAYER: forms.by_player, EVERYONE: forms.world, WHISPERED: forms.whispers}
+    return [label("kind", entry.kind), *characters, *parties, *filter(marks.get, marks)]
 
 
 def changed_paths(patch: dict[str, Any], within: str = "") -> Iterator[str]:

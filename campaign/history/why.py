@@ -17,7 +17,8 @@ from campaign.wire.validation import suggestion
 from events.seat import Seat
 from events.store.log import Log
 from projections.evolve import evolve
-from projections.state import Campaign
+from projections.records import RECORDS
+from projections.state import Campaign, State
 from projections.views.entry import seen_by
 from projections.views.sight import Sight
 from projections.views.state import Part, collections, sections, show_part
@@ -49,6 +50,12 @@ class _Value(NamedTuple):
     places: dict[Part, str]
     """Each part that may hold it, and the rest of the path from there."""
     is_gm: bool
+    party: str | None = None
+    """None for whichever has it, since a game master follows a character from one to the next."""
+
+    def state_in(self, world: State) -> State:
+        holders = (world.holding(RECORDS[name], id) for name, id in self.places if id)
+        return world.of(self.party) if self.party else next(filter(None, holders), world)
 
     @property
     def setting(self) -> Condition:
@@ -68,14 +75,29 @@ class _Value(NamedTuple):
 def value_history(past: Past, seat: Seat, query: WhyQuery) -> ValueHistory:
     places = _places_that_may_hold(query.path, _rules_of(past.log))
     value = _Value(query.path.replace("\n", " ").rstrip("."), places, seat.is_gm)
-    latest = min(past.head, (query.before or past.head + 1) - 1)
-    steps = list(islice(_newest_first(past, value, min(query.after, latest), latest), query.limit + 1))
+    latest = min(past.head, seat.standpoint.head, (query.before or past.head + 1) - 1)
+    steps = list(islice(_along_its_path(past, value, seat, min(query.after, latest), latest), query.limit + 1))
     shown = steps[: query.limit]
     changes, cut_short = within_bytes(
         ValueChange(step.position, step.before, step.after, seen_by(entry, seat))
         for step, entry in zip(shown, past.log.entries_at([step.position for step in shown]), strict=True)
     )
     return ValueHistory(changes[::-1], more=cut_short or len(steps) > query.limit)
+
+
+def _along_its_path(past: Past, value: _Value, seat: Seat, after: int, until: int) -> Iterator[_Step]:
+    """Newest first, in each party that the seat was with. To go from one to the next is a step too."""
+    if seat.is_gm and all(id and not RECORDS[name].worldwide for name, id in value.places):
+        yield from _newest_first(past, value, after, until)
+        return
+    stays = list(seat.standpoint.path(after, until))
+    for stay, former in reversed(list(zip(stays, [None, *stays], strict=False))):
+        there = value._replace(party=stay.party)
+        yield from _newest_first(past, there, stay.since, stay.until - 1)
+        if stay.since > after:
+            before = former and _value_at(past.log, value._replace(party=former.party), former.until - 1)
+            if before != (now := _value_at(past.log, there, stay.since)):
+                yield _Step(stay.since, before, now)
 
 
 def _newest_first(past: Past, value: _Value, after: int, until: int) -> Iterator[_Step]:
@@ -128,17 +150,19 @@ def _before_each(log: Log, value: _Value, after: int, positions: list[int]) -> I
 
 def _watched(log: Log, value: _Value, run: _Run) -> list[_Before]:
     """Oldest first. With no index, it is shown again after each entry that touches what it was worked out from."""
-    state = _nearest(log, run.after).advance(log, run.after).state
-    watcher, befores = Watcher(state, is_gm=value.is_gm), []
+    world = _nearest(log, run.after).advance(log, run.after).state
+    watcher, befores = Watcher(state := value.state_in(world), is_gm=value.is_gm), []
     now = value.seen_in(watcher.show_part)
-    with state.journaling() as journal:
+    with state.journaling():
         for position, events in log.facts(run.after, run.until):
-            evolve(state, events)
-            is_stale = journal and not watcher.stale_parts(journal).isdisjoint(value.places)
+            evolve(world, events)
+            is_stale = state.journal and not watcher.stale_parts(state.journal).isdisjoint(value.places)
+            if world.is_split and (holder := value.state_in(world)) is not state:
+                state, watcher, is_stale = holder, Watcher(holder, is_gm=value.is_gm), True
             if is_stale and (new := value.seen_in(watcher.show_part)) != now:
                 befores.append((position, now))
                 now = new
-            journal.clear()
+            world.turn_the_page()
     return befores
 
 
@@ -149,7 +173,7 @@ def _value_at(log: Log, value: _Value, position: int) -> Any:
 def _value_from(replay: Replay, log: Log, value: _Value, position: int) -> Any:
     """At a position, or where the replay is if that is later."""
     state = replay.advance(log, max(position, replay.position)).state
-    return value.seen_in(partial(show_part, Sight(state, is_gm=value.is_gm)))
+    return value.seen_in(partial(show_part, Sight(value.state_in(state), is_gm=value.is_gm)))
 
 
 def _nearest(log: Log, position: int) -> Replay:

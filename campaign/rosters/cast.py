@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from attrs import Factory, define
 
@@ -11,7 +11,7 @@ from campaign.rosters.sheets import visible
 from events.character import CharacterCreated, CharacterRenamed, CharacterRetired, CharacterReturned, RosterImported
 from events.store import search
 from projections.namesakes import split_name
-from projections.state import Character
+from projections.state import Character, State
 from projections.views.entry import forms_of
 from projections.views.state import Json
 
@@ -75,7 +75,9 @@ class Cast:
             self.listed[key].insert(0 if have_ids else len(self.listed[key]), group[::-1])
 
 
-def cast_of(past: Past, characters: Mapping[str, Character]) -> Cast:
+def cast_of(past: Past, state: State) -> Cast:
+    """Those of the party at hand, and the retired. A row never means anyone who is with another party."""
+    characters, elsewhere = state.characters, state.everyone().keys() - state.characters.keys()
     cast, present, struck = Cast(), dict[str, Member](), search.struck_out(past.log)
     for position, events in search.holding(past.log, _TELLING, past.head):
         if position in struck:
@@ -85,7 +87,7 @@ def cast_of(past: Past, characters: Mapping[str, Character]) -> Cast:
             match event:
                 case RosterImported():
                     is_import = True
-                case CharacterCreated() | CharacterRenamed() | CharacterReturned():
+                case CharacterCreated() | CharacterRenamed() | CharacterReturned() if event.character not in elsewhere:
                     member = present[event.character] = cast.name(event.character, event.name, by_roster=is_import)
                     if isinstance(event, CharacterCreated) and event.party and not is_import:
                         # A foe's name may be used again for another, but a member of the party is never twinned.

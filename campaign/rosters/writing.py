@@ -77,6 +77,6 @@ def rolls_csv(log: Log, seat: Seat, head: int) -> bytes:
 
 
 def _throw(entry: SeenEntry, roll: dict[str, Any], names: Names) -> Sequence[object]:
-    who = names.at(entry.position, roll["character"]) if "character" in roll else ""
+    who = names.at(entry, roll["character"]) if "character" in roll else ""
     dice = roll["expression"], roll["label"], " ".join(map(str, roll["faces"])), roll["total"]
     return entry.position, entry.at, entry.by, entry.kind, who, *dice, *map(yes_or_no, (roll["by_hand"], entry.undone))

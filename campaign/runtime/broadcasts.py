@@ -1,6 +1,6 @@
 """What the connections are sent for each entry: filtered first, then compared, and encoded once for each view."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from typing import NamedTuple
 
 import msgspec
@@ -11,16 +11,30 @@ from campaign.wire.frames import EntryFrame, Frame, StateFrame
 from events.entry import Entry
 from events.seat import Seat
 from events.store.log import Log
-from events.world import Readers
-from projections.journal import Journal
+from projections.journal import Journal, of_the_world
+from projections.standpoints import placed
 from projections.state import State
-from projections.views.entry import FreshEntry, forms_of, seen_by
+from projections.views.entry import FreshEntry, SeenEntry, as_told, form_for, forms_of, seen_by
 from projections.views.state import Json
 from projections.views.view import View
 from projections.world import Page
 
-GAME_MASTER = Seat("", "", "", "gm")
-ANYONE = Seat("", "", "", "viewer")
+Watcher = tuple[str, str | None]
+"""A seat's id, and the party that its socket chose."""
+
+_ViewOf = tuple[str, bool]
+"""A party, and whether it is the game master's view of it."""
+
+
+class _Bench(NamedTuple):
+    """The watchers who get the same of an everyday entry."""
+
+    view: _ViewOf
+    present: frozenset[str]
+
+
+def watcher_of(seat: Seat) -> Watcher:
+    return seat.id, seat.standpoint.chosen
 
 
 def encode(frame: Frame) -> str:
@@ -28,92 +42,149 @@ def encode(frame: Frame) -> str:
 
 
 class Broadcast(Struct):
-    """A frame for game masters, one for each seat that hears a whisper, and one for everyone else."""
+    """Frames for each watcher, or else for each bench of them."""
 
-    gm: str | None
-    table: str | None
-    whispers: dict[str, str | None] = {}
+    frames: Mapping[Hashable, tuple[str, ...]]
+    benches: Mapping[Watcher, _Bench] | None = None
 
-    def frame_for(self, seat: Seat) -> str | None:
-        if seat.is_gm:
-            return self.gm
-        return self.whispers.get(seat.id) or self.table
+    def frames_for(self, watcher: Watcher) -> tuple[str, ...]:
+        return self.frames.get(self.benches.get(watcher) if self.benches else watcher, ())
 
 
-class Patches(NamedTuple):
-    gm: Json
-    table: Json
-    readers: Readers = ()
-    """The seats that have gained or lost a page, which no view holds."""
-
-
-NO_CHANGE = Patches({}, {})
+class Changes(NamedTuple):
+    patches: Mapping[_ViewOf, Json] = {}
+    moved: Collection[Watcher] = ()
+    """Those who now look at another party, or may read other entries. They start from a new state."""
+    readers: Collection[Watcher] = ()
+    """Those who have gained or lost a page, which no view holds."""
 
 
 class Views:
-    """Both views of a campaign that has connections. One without any keeps none, and pays for no patches."""
+    """The views that a campaign's connections look at. One without any keeps none, and pays for no patches."""
 
     def __init__(self, state: State, epoch: str) -> None:
-        self.epoch = epoch
-        self.gm, self.table = View(state, is_gm=True), View(state, is_gm=False)
+        self.epoch, self._state = epoch, state
+        self.watchers: Mapping[Watcher, Seat] = {}
+        """Each with its standpoint. It is replaced and never changed, so the event loop may keep it."""
+        self._views: dict[_ViewOf, View] = {}
+        self._benches: dict[Watcher, _Bench] = {}
+        self._occupied: set[_Bench] = set()
         self._pages = dict(state[Page])
+        self._state_frames: dict[_ViewOf, tuple[int, str]] = {}
+
+    def admit(self, *seats: Seat) -> None:
+        self._seat({**self.watchers, **{watcher_of(seat): placed(self._state, seat) for seat in seats}})
+
+    def keep_only(self, watchers: Collection[Watcher]) -> None:
+        self._seat({watcher: seat for watcher, seat in self.watchers.items() if watcher in watchers})
+
+    def _seat(self, watchers: Mapping[Watcher, Seat]) -> None:
+        self.watchers = watchers
+        self._benches = {
+            watcher: _Bench(_view_of(seat), frozenset(() if seat.is_gm else seat.standpoint.present))
+            for watcher, seat in watchers.items()
+        }
+        self._occupied = set(self._benches.values())
+        self._views = {
+            (party, is_gm): self._views.get((party, is_gm)) or View(self._state.of(party), is_gm=is_gm)
+            for party, is_gm in {bench.view for bench in self._occupied}
+        }
+
+    def reseat(self, seats: Mapping[str, Seat]) -> list[Watcher]:
+        """Work out each one's standpoint again, and say who has moved. A revoked seat is about to be sent away."""
+        before = self.watchers
+        now = {(id, chosen): seats.get(id, seat).choosing(chosen) for (id, chosen), seat in before.items()}
+        if (after := {watcher: placed(self._state, seat) for watcher, seat in now.items()}) != before:
+            self._seat(after)
+        return [watcher for watcher, seat in after.items() if _has_moved(before[watcher], seat)]
+
+    def update(self, touched: Mapping[str, Journal], seats: Mapping[str, Seat]) -> Changes:
+        """`touched` is by party."""
+        if not (state := self._state).is_split:
+            [journal] = touched.values()
+            patches = {of: view.update(journal) for of, view in self._views.items()}
+            return Changes(patches, (), self._follow_pages([id for kind, id in journal if kind is Page]))
+        worldwide = of_the_world(next(iter(touched.values())))
+        patches = {
+            (party, is_gm): view.update(touched.get(party, worldwide))
+            for (party, is_gm), view in self._views.items()
+            if (worldwide or party in touched) and party in state.parties
+        }
+        moved = self.reseat(seats) if worldwide else ()
+        return Changes(patches, moved, self._follow_pages([id for kind, id in worldwide if kind is Page]))
+
+    def replace(self, state: State, seats: Mapping[str, Seat]) -> Changes:
         self._state = state
-        self._state_frames: dict[bool, tuple[int, str]] = {}
+        patches = {(party, is_gm): view.replace(state.of(party)) for (party, is_gm), view in self._views.items()}
+        return Changes(patches, self.reseat(seats), self._follow_pages({*self._pages, *state[Page]}))
 
-    def update(self, touched: Journal) -> Patches:
-        pages = [id for kind, id in touched if kind is Page]
-        return Patches(self.gm.update(touched), self.table.update(touched), self._follow_pages(pages) if pages else ())
-
-    def replace(self, state: State) -> Patches:
-        self._state = state
-        return Patches(
-            self.gm.replace(state), self.table.replace(state), self._follow_pages({*self._pages, *state[Page]})
-        )
-
-    def _follow_pages(self, ids: Iterable[str]) -> Readers:
+    def _follow_pages(self, ids: Iterable[str]) -> Collection[Watcher]:
         """Take note of these pages as they now are, and say who has gained or lost any."""
-        seats, is_everyone = set[str](), False
+        readers = set[Watcher]()
         for id in ids:
             old, new = self._pages.pop(id, None), self._state.find(Page, id)
             if new:
                 self._pages[id] = new
-            before, after = (page.readers if page else () for page in (old, new))
-            if before is not None and after is not None:
-                seats |= {*before} ^ {*after}
-            else:
-                is_everyone |= before != after
-        return None if is_everyone else tuple(seats)
+            if not (old and new and old.readers == new.readers):
+                readers.update(each for each, seat in self.watchers.items() if _reads(seat, old) != _reads(seat, new))
+        return readers
 
-    def state_frame(self, position: int, *, is_gm: bool) -> str:
+    def state_frame(self, position: int, watcher: Watcher) -> str:
         """Kept until the next entry, so a thousand connections that join at once cost one encoding."""
-        if self._state_frames.get(is_gm, (0, ""))[0] != position:
-            shown = (self.gm if is_gm else self.table).shown
-            self._state_frames[is_gm] = position, encode(StateFrame(position, self.epoch, shown))
-        return self._state_frames[is_gm][1]
+        of = self._benches[watcher].view
+        if self._state_frames.get(of, (0, ""))[0] != position:
+            self._state_frames[of] = position, encode(StateFrame(position, self.epoch, self._views[of].shown))
+        return self._state_frames[of][1]
 
-    def fresh_start(self, position: int) -> Broadcast:
-        return Broadcast(self.state_frame(position, is_gm=True), self.state_frame(position, is_gm=False))
+    def fresh_start(self, position: int, watchers: Iterable[Watcher]) -> Broadcast:
+        return Broadcast({watcher: (self.state_frame(position, watcher),) for watcher in watchers})
 
-    def broadcast(self, entry: Entry, patches: Patches) -> Broadcast:
-        if isinstance(entry, FreshEntry):
-            frame: str | None = encode(EntryFrame(entry.for_table, patches.table))
-            is_alike = entry.for_gm is entry.for_table and patches.gm == patches.table
-            return Broadcast(frame if is_alike else encode(EntryFrame(entry.for_gm, patches.gm)), frame)
-        broadcast = Broadcast(_entry_frame(entry, GAME_MASTER, patches.gm), _entry_frame(entry, ANYONE, patches.table))
-        # Something done behind the screen shows at the table, such as a foe or a page that is hidden again.
-        if broadcast.table is None and (patches.table or patches.readers is None):
-            broadcast.table = self.state_frame(entry.position, is_gm=False)
-        elif broadcast.table is None and patches.readers:
-            broadcast.whispers = dict.fromkeys(patches.readers, self.state_frame(entry.position, is_gm=False))
-        for whisper in forms_of(entry).whispers:
-            frame = _entry_frame(entry, Seat(whisper.to[0], "", "", "player"), patches.table)
-            broadcast.whispers |= dict.fromkeys(whisper.to, frame)
-        return broadcast
+    def broadcast(self, entry: Entry, changes: Changes) -> Broadcast:
+        if isinstance(entry, FreshEntry) and not changes.moved:
+            party = entry.for_table.party
+            if not any(patch and of[0] != party for of, patch in changes.patches.items()):
+                return self._by_bench(entry, party, changes.patches)
+        return self._by_watcher(entry, changes)
+
+    def _by_bench(self, entry: FreshEntry, party: str, patches: Mapping[_ViewOf, Json]) -> Broadcast:
+        frames: dict[Hashable, tuple[str, ...]] = {}
+        encoded: list[tuple[SeenEntry, Json, tuple[str]]] = []
+        for bench in self._occupied:
+            if (is_gm := bench.view[1]) or party in bench.present:
+                seen, patch = entry.for_gm if is_gm else entry.for_table, patches.get(bench.view, {})
+                frame = next((frame for its, theirs, frame in encoded if its is seen and theirs == patch), None)
+                if frame is None:
+                    encoded.append((seen, patch, frame := (encode(EntryFrame(seen, patch)),)))
+                frames[bench] = frame
+        return Broadcast(frames, self._benches)
+
+    def _by_watcher(self, entry: Entry, changes: Changes) -> Broadcast:
+        forms, frames = forms_of(entry), dict[Hashable, tuple[str, ...]]()
+        encoded: dict[Hashable, tuple[str, ...]] = {}
+        for watcher, seat in self.watchers.items():
+            view = None if watcher in changes.moved else _view_of(seat)
+            patch, heard = changes.patches.get(view, {}) if view else {}, tuple[str, ...]()
+            if told := form_for(entry, forms, seat):
+                if (alike := (id(told[0]), told[1], view)) not in encoded:
+                    seen = as_told(entry, forms, *told)
+                    encoded[alike] = (encode(EntryFrame(seen, patch)),) if seen else ()
+                heard = encoded[alike]
+            # Something done behind the screen shows at the table, such as a foe or a page that is hidden again.
+            is_owed_a_state = view is None or (not heard and (patch or watcher in changes.readers))
+            frames[watcher] = (*heard, self.state_frame(entry.position, watcher)) if is_owed_a_state else heard
+        return Broadcast(frames)
 
 
-def _entry_frame(entry: Entry, seat: Seat, patch: Json) -> str | None:
-    seen = seen_by(entry, seat)
-    return None if seen is None else encode(EntryFrame(seen, patch))
+def _view_of(seat: Seat) -> _ViewOf:
+    return seat.party, seat.is_gm
+
+
+def _has_moved(before: Seat, after: Seat) -> bool:
+    return before.party != after.party or (not after.is_gm and before.standpoint.stays != after.standpoint.stays)
+
+
+def _reads(seat: Seat, page: Page | None) -> bool:
+    return page is not None and page.is_read_by(seat)
 
 
 def missed_frames(connection: Connection, seat: Seat, after: int, until: int) -> list[str]:

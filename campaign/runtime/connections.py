@@ -2,13 +2,14 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from campaign.problems import Problem
-from campaign.runtime.broadcasts import Broadcast, encode, missed_frames
+from campaign.runtime.broadcasts import Broadcast, Watcher, encode, missed_frames, watcher_of
 from campaign.runtime.delivery import Bookmark, ClientConnection, Group
-from campaign.runtime.loaded import LoadedCampaign, revoked
-from campaign.runtime.playback import current_frame, play_back
+from campaign.runtime.loaded import LoadedCampaign, require_its_party, revoked
+from campaign.runtime.playback import Plan, current_frame, plans_in, play_back
 from campaign.runtime.storage import Storage
 from campaign.wire.frames import NoticeFrame
 from events.seat import Seat
@@ -29,7 +30,10 @@ class Connections:
         self._seats_elsewhere = frozenset[str]()
         self._known_seats: dict[str, Seat] | None = None
         self._known_listing: Listing | None = None
-        self._playing: asyncio.Task[None] | None = None
+        self._watchers: Mapping[Watcher, Seat] = {}
+        self._has_lost_a_group = False
+        self._playing: dict[str, tuple[Plan, asyncio.Task[None]]] = {}
+        """By party."""
 
     def __len__(self) -> int:
         return len(self._connections)
@@ -42,18 +46,23 @@ class Connections:
         seat = loaded.current(connection.seat)
         if seat is None:
             raise revoked()
+        require_its_party(seat)
         missed = []
         if since is not None and since < loaded.position:
             missed = await self._storage.read(missed_frames, seat, since, loaded.position)
-        views = loaded.views or await self._storage.in_thread(loaded.watched)
-        step = await current_frame(self._storage, self._campaign, loaded.listing.playback)
+        if (views := loaded.views) is None or (watcher_of(seat) not in views.watchers):
+            views = await self._storage.in_thread(loaded.watched_by, seat)
+        self._watchers = views.watchers
+        step = await current_frame(self._storage, seat, plans_in(loaded.listing.playback).get(seat.party))
         if connection.closed_by:
             return
         # The task may have sent its last frame meanwhile, and nothing would then end this connection's playback.
-        steps = [step] if step and not (self._connections and self._playing and self._playing.done()) else []
-        connection.start([*missed, views.state_frame(loaded.position, is_gm=seat.is_gm), *steps])
+        is_over = seat.party in self._playing and self._playing[seat.party][1].done()
+        connection.start(
+            [*missed, views.state_frame(loaded.position, watcher_of(seat)), *([step] if step and not is_over else [])]
+        )
         connection.seat = seat
-        self._group_for(seat).add(connection)
+        self._group_for(watcher_of(seat)).add(connection)
         self._connections[connection] = None
         self.seats_here[seat.id] += 1
         if self.seats_here[seat.id] == 1:
@@ -61,9 +70,9 @@ class Connections:
         if len(self) == 1:
             self._follow_playback(loaded.listing.playback)
 
-    def _group_for(self, seat: Seat) -> Group:
-        has_room = (each for each in self._groups if each.seat.id == seat.id and len(each.lines) < _FLUSHED_AT_ONCE)
-        self._groups[group := next(has_room, None) or Group(seat, self._end)] = None
+    def _group_for(self, watcher: Watcher) -> Group:
+        has_room = (each for each in self._groups if each.watcher == watcher and len(each.lines) < _FLUSHED_AT_ONCE)
+        self._groups[group := next(has_room, None) or Group(watcher, self._end)] = None
         return group
 
     def leave(self, connection: ClientConnection) -> None:
@@ -72,6 +81,7 @@ class Connections:
             group.remove(connection)
             if not group.lines:
                 del self._groups[group]
+                self._has_lost_a_group = True
             self.seats_here[connection.seat.id] -= 1
             if not self.seats_here[connection.seat.id]:
                 del self.seats_here[connection.seat.id]
@@ -91,6 +101,10 @@ class Connections:
             self._deliver(broadcasts)
         if not self._connections:
             loaded.views = None
+        elif loaded.views:
+            if self._has_lost_a_group:
+                loaded.views.keep_only({group.watcher for group in self._groups})
+            self._watchers, self._has_lost_a_group = loaded.views.watchers, False
 
     def _deliver(self, broadcasts: list[Broadcast]) -> None:
         self._end = self._end.follow_with(broadcasts)
@@ -114,7 +128,6 @@ class Connections:
             for connection in group.lines:
                 if seat := loaded.current(connection.seat):
                     connection.seat = seat
-                    group.reseat(seat)
                 else:
                     connection.close(revoked())
         self._notify(NoticeFrame("seats"))
@@ -127,19 +140,24 @@ class Connections:
             self._follow_playback(listing.playback)
 
     def _follow_playback(self, playback: bytes | None) -> None:
-        if self._playing:
-            self._playing.cancel()
-        if playback and self._connections:
-            self._playing = asyncio.create_task(play_back(self._storage, self._campaign, playback, self._broadcast))
+        """Each party's goes on whatever becomes of another's."""
+        plans = plans_in(playback) if self._connections else {}
+        for party in [party for party, (plan, _) in self._playing.items() if plan != plans.get(party)]:
+            self._playing.pop(party)[1].cancel()
+        for party in plans.keys() - self._playing.keys():
+            playing = play_back(self._storage, self._campaign, plans[party], partial(self._show, party))
+            self._playing[party] = plans[party], asyncio.create_task(playing)
 
     def note_seats_elsewhere(self, seats: frozenset[str]) -> None:
         if seats != self._seats_elsewhere:
             self._seats_elsewhere = seats
             self._notify(NoticeFrame("presence"), only_gm=True)
 
-    def _broadcast(self, frame: str) -> None:
-        for connection in self._connections:
-            connection.send(frame)
+    def _show(self, party: str, frame: str, is_for: Callable[[Seat], bool]) -> None:
+        for group in self._groups:
+            if (seat := self._watchers.get(group.watcher)) and seat.party == party and is_for(seat):
+                for connection in group.lines:
+                    connection.send(frame)
 
     def _notify(self, notice: NoticeFrame, *, only_gm: bool = False) -> None:
         frame = encode(notice)

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Protocol
 
 from campaign.problems import Problem, Unavailable
-from campaign.runtime.broadcasts import Broadcast, encode
+from campaign.runtime.broadcasts import Broadcast, Watcher, encode
 from campaign.wire.frames import RefusedFrame
 from events.seat import Seat
 
@@ -39,22 +39,22 @@ class Bookmark:
     def __init__(self) -> None:
         self.next: Bookmark | None = None
         self._broadcasts: Sequence[Broadcast] = ()
-        self._owed: dict[str, tuple[tuple[str, ...], int, Bookmark]] = {}
+        self._owed: dict[Watcher, tuple[tuple[str, ...], int, Bookmark]] = {}
 
     def follow_with(self, broadcasts: Sequence[Broadcast]) -> "Bookmark":
         self._broadcasts, self.next = broadcasts, Bookmark()
         return self.next
 
-    def owed_to(self, seat: Seat) -> tuple[tuple[str, ...], int, "Bookmark"]:
+    def owed_to(self, watcher: Watcher) -> tuple[tuple[str, ...], int, "Bookmark"]:
         """The frames from here on, their length, and the end. A crowd shares a few seats, so they are picked once."""
-        owed = self._owed.get(seat.id)
+        owed = self._owed.get(watcher)
         if owed is None or owed[2].next:
             frames: list[str] = []
             end = self
             while end.next:
-                frames += (frame for each in end._broadcasts if (frame := each.frame_for(seat)))
+                frames += (frame for each in end._broadcasts for frame in each.frames_for(watcher))
                 end = end.next
-            owed = self._owed[seat.id] = tuple(frames), sum(map(len, frames)), end
+            owed = self._owed[watcher] = tuple(frames), sum(map(len, frames)), end
         return owed
 
 
@@ -141,30 +141,26 @@ class ClientConnection:
 class Group:
     """Some connections of one seat, at one place in the log. So a crowd costs little more than a write for each."""
 
-    __slots__ = ("_bookmark", "lines", "seat")
+    __slots__ = ("_bookmark", "lines", "watcher")
 
-    def __init__(self, seat: Seat, bookmark: Bookmark) -> None:
-        self.seat, self._bookmark = seat, bookmark
+    def __init__(self, watcher: Watcher, bookmark: Bookmark) -> None:
+        self.watcher, self._bookmark = watcher, bookmark
         self.lines: dict[ClientConnection, Line] = {}
 
     def add(self, connection: ClientConnection) -> None:
         """It gets only what is published from now on."""
-        self.reseat(connection.seat)
+        self.flush()
         self.lines[connection], connection.group = connection.line, self
 
     def remove(self, connection: ClientConnection) -> None:
         del self.lines[connection]
         connection.group = None
 
-    def reseat(self, seat: Seat) -> None:
-        self.flush()
-        self.seat = seat
-
     def flush(self, but: ClientConnection | None = None) -> None:
         """Hand out all that has been published. One connection may be left to flush it with more of its own."""
         if not self._bookmark.next:
             return
-        owed, size, self._bookmark = self._bookmark.owed_to(self.seat)
+        owed, size, self._bookmark = self._bookmark.owed_to(self.watcher)
         frame, fits = b"", 0 < size <= _FRAME_LIMIT
         for connection, line in self.lines.items():
             if connection is but:

@@ -14,7 +14,7 @@ from campaign.wire.campaigns import NewCampaign, NewSeat
 from campaign.wire.tokens import hash_token, new_id, new_token
 from campaign.wire.validation import one_of
 from events.rulesets import DEFAULT_RULES
-from events.seat import Seat, owner_seat
+from events.seat import MAIN, Seat, owner_seat
 from events.store import campaigns, log, seats
 from events.store.campaigns import Listing
 from events.store.rows import ORIGIN, Row
@@ -43,6 +43,5 @@ def found(connection: Connection, new: NewCampaign) -> tuple[Seat, str]:
 
 def new_seat(campaign: str, new: NewSeat) -> tuple[Seat, str]:
     token = new_token()
-    return Seat(
-        new_id(), campaign, new.name, new.role, new.characters, new.real_dice, hash_token(token), clock.now()
-    ), token
+    made = new.name, new.role, new.characters, new.real_dice, hash_token(token), clock.now(), new.in_party or MAIN
+    return Seat(new_id(), campaign, *made), token

@@ -7,18 +7,23 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from campaign.problems import NotFound, Problem, Unavailable
 from campaign.runtime.commits import Batch, Results
 from campaign.runtime.connections import Connections
 from campaign.runtime.delivery import ClientConnection
-from campaign.runtime.loaded import LoadedCampaign, no_such_campaign
+from campaign.runtime.loaded import LoadedCampaign, no_such_campaign, require_its_party
 from campaign.runtime.order import Order, order_for
 from campaign.runtime.shares import Shares
 from campaign.runtime.storage import Storage, as_problem
 from events.codec import DamagedLog
 from events.entry import Entry
-from events.seat import Seat
+from events.seat import Seat, Standpoint
+from events.store import search
 from events.store.database import PendingWrites
+from events.store.log import Log
+from projections.standpoints import placed
 
 T = TypeVar("T")
 Observer = Callable[[str, Results], None]
@@ -67,9 +72,11 @@ class LiveCampaign:
         answered: asyncio.Future[Entry | Problem] = asyncio.get_running_loop().create_future()
 
         def order() -> Order:
-            return order_for(
+            made = order_for(
                 seat, command, key, lambda result: None if answered.done() else answered.set_result(result)
             )
+            made.insists_on_its_party = True
+            return made
 
         self.submit(await self._storage.in_thread(order) if is_large else order())
         result = await answered
@@ -163,6 +170,18 @@ class LiveCampaign:
     async def read(self, look: Callable[[LoadedCampaign], T]) -> T:
         """Look at the committed present, in a thread."""
         return await self._exclusively(lambda loaded: self._storage.in_thread(look, loaded))
+
+    async def place(self, seat: Seat) -> Seat:
+        """The seat with its standpoint, for a read of the log. One that has never split needn't be loaded for that."""
+        loaded, storage = self.loaded, self._storage
+        if loaded and not (loaded.is_stale or self._lock.locked() or storage.database.is_shared):
+            seat = placed(loaded.state, seat, loaded.position)
+        elif head := await storage.read(lambda connection: search.head_if_never_split(Log(connection, self.id))):
+            seat = replace(seat, standpoint=Standpoint(chosen=seat.standpoint.chosen, head=head))
+        else:
+            seat = await self.read(lambda loaded: placed(loaded.state, seat, loaded.position))
+        require_its_party(seat)
+        return seat
 
     async def change(self, make: Callable[[LoadedCampaign, PendingWrites], T]) -> T:
         """Write something that is not game history, such as a seat, and let every node's connections know."""

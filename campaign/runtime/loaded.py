@@ -18,7 +18,7 @@ from campaign.history.replay import Replay, check_struck
 from campaign.history.revision import Revision
 from campaign.history.workers import NEAR, Workers
 from campaign.problems import Invalid, NotFound, Problem, Refused, Unauthorized, Unavailable
-from campaign.runtime.broadcasts import NO_CHANGE, Broadcast, Views
+from campaign.runtime.broadcasts import Broadcast, Changes, Views
 from campaign.runtime.order import Order
 from events.catalog import Event
 from events.entry import Entry
@@ -30,8 +30,10 @@ from events.store.heads import Head, News
 from events.store.log import Log
 from events.store.rows import Row
 from projections.evolve import evolve
+from projections.standpoints import placed
 from projections.state import State
 from projections.timeline import revises
+from projections.views.sight import Sight
 
 logger = logging.getLogger("campaign.runtime")
 
@@ -44,6 +46,12 @@ def no_such_campaign() -> NotFound:
 
 def revoked() -> Unauthorized:
     return Unauthorized("This link has been revoked. Ask the game master for a new one.")
+
+
+def require_its_party(seat: Seat) -> None:
+    """The answer is the same for a party that isn't there and for one that isn't this seat's."""
+    if seat.standpoint.chosen not in (None, seat.party):
+        raise NotFound("`in_party`: this seat can look at no such party. Leave it out.", field="in_party")
 
 
 class LoadedCampaign:
@@ -69,14 +77,32 @@ class LoadedCampaign:
     def position(self) -> int:
         return self._replay.position
 
-    def watched(self) -> Views:
+    def watched_by(self, seat: Seat) -> Views:
         self.views = self.views or Views(self.state, self.listing.epoch)
+        self.views.admit(seat)
         return self.views
 
     def current(self, seat: Seat) -> Seat | None:
         """The seat as it is now, or None if its link has been revoked or reissued since."""
         now = seat if seat.is_owner else self.seats.get(seat.id)
-        return now if now and now.token_hash == seat.token_hash else None
+        if now is None or now.token_hash != seat.token_hash:
+            return None
+        return placed(self.state, now.choosing(chosen) if (chosen := seat.standpoint.chosen) else now)
+
+    def sight_of(self, seat: Seat) -> Sight:
+        """Of the party that it looks at now."""
+        return Sight(self.state_for(seat), is_gm=seat.is_gm)
+
+    def state_for(self, seat: Seat) -> State:
+        return self.state.of(placed(self.state, seat).party)
+
+    def scene_for(self, seat: Seat, log: Log | None = None, now: str | None = None) -> Scene:
+        """With the `log`, it can read the past."""
+        seat = placed(self.state, seat)
+        past = Past(log, self.position, self._workers, seat.party) if log else None
+        scene = Scene(self.state.of(seat.party), seat, self.seats, self._rng, now or clock.now(), past)
+        scene.position = self.position + 1
+        return scene
 
     def play(
         self,
@@ -114,6 +140,8 @@ class LoadedCampaign:
             if answered[order.key].digest != order.digest:
                 raise Invalid("This idempotency key was used for another command. Give each command its own key.")
             return answered[order.key]
+        if order.insists_on_its_party:
+            require_its_party(seat)
         if self.listing.archived:
             raise Refused("This campaign is archived. Bring it back from the archive to play on.")
         entry = self._decide(writes, order, seat, now)
@@ -126,8 +154,7 @@ class LoadedCampaign:
 
     def _decide(self, writes: PendingWrites, order: Order, seat: Seat, now: str) -> Entry:
         command = order.command
-        past = Past(writes.log(self.id), self.position, self._workers) if command.reads_the_past else None
-        scene = Scene(self.state, seat, self.seats, self._rng, now, past)
+        scene = self.scene_for(seat, writes.log(self.id) if command.reads_the_past else None, now)
         charge = partial(order.shares.spend_bytes, seat) if order.shares else None
         # Only deciding can be taken back, so nothing else may meet the deadline.
         clock.deadline.set(self._deadline)
@@ -145,9 +172,9 @@ class LoadedCampaign:
             self._adopt(writes, revision, entry.position)
         for id, character in scene.handed_over:
             self._hand_over(writes, self.seats[id], character)
-        if self.views:
-            patches = self.views.replace(self.state) if revision else self.views.update(touched)
-            self.broadcasts.append(self.views.broadcast(entry, patches))
+        if views := self.views:
+            changes = views.replace(self.state, self.seats) if revision else views.update(touched, self.seats)
+            self.broadcasts.append(views.broadcast(entry, changes))
         self._replay.reach(entry.position)
         return entry
 
@@ -201,6 +228,8 @@ class LoadedCampaign:
         epoch, self.listing = self.listing.epoch, self._read_listing(connection)
         if (now := seats.of_campaign(connection, self.id)) != self.seats:
             self.seats = now
+            if self.views and not self.is_stale and (moved := self.views.reseat(now)):
+                self.broadcasts.append(self.views.fresh_start(self.position, moved))
         head, log = self.listing.head, Log(connection, self.id)
         if self.listing.epoch != epoch or head < self._published:
             # A backup was put in place underneath. The clients have missed nothing: they hold another history.
@@ -214,9 +243,10 @@ class LoadedCampaign:
     def _start_afresh(self, log: Log, head: int) -> None:
         self._replay, self._checksum = self._load(log, head), log.checksum_at(head)
         if self.views:
-            self.views = Views(self.state, self.listing.epoch)
-            self.broadcasts = [self.views.broadcast(entry, NO_CHANGE) for entry in log.entries(self._published, head)]
-            self.broadcasts.append(self.views.fresh_start(head))
+            watchers, self.views = self.views.watchers, Views(self.state, self.listing.epoch)
+            self.views.admit(*filter(None, map(self.current, watchers.values())))
+            self.broadcasts = [self.views.broadcast(entry, Changes()) for entry in log.entries(self._published, head)]
+            self.broadcasts.append(self.views.fresh_start(head, self.views.watchers))
         self.is_stale = False
 
     def _follow(self, log: Log, entries: list[Entry]) -> None:
@@ -224,17 +254,20 @@ class LoadedCampaign:
         if any(map(revises, events)):
             self._replay = self._load(log, entries[-1].position)
             if self.views:
-                self.broadcasts += [self.views.broadcast(entry, NO_CHANGE) for entry in entries[:-1]]
-                self.broadcasts.append(self.views.broadcast(entries[-1], self.views.replace(self.state)))
+                # First, since who may hear each of them goes by the moves that are now in force.
+                changes = self.views.replace(self.state, self.seats)
+                self.broadcasts += [self.views.broadcast(entry, Changes()) for entry in entries[:-1]]
+                self.broadcasts.append(self.views.broadcast(entries[-1], changes))
         else:
             self._fold(entries, events)
 
     def _fold(self, entries: list[Entry], events: Sequence[Sequence[Event]]) -> None:
         for entry, its_events in zip(entries, events, strict=True):
-            with self.state.journaling() as touched:
+            with self.state.journaling():
                 evolve(self.state, its_events)
-                if self.views:
-                    self.broadcasts.append(self.views.broadcast(entry, self.views.update(touched)))
+                touched = dict(self.state.journals)
+            if self.views:
+                self.broadcasts.append(self.views.broadcast(entry, self.views.update(touched, self.seats)))
             self._replay.position = entry.position
 
     def _read_listing(self, connection: Connection) -> Listing:

@@ -28,6 +28,8 @@ class Order(Struct):
     """A hash of the command, which tells a retry from another command under the same key."""
     shares: Shares | None = None
     """What its bytes are charged to, once they are known."""
+    insists_on_its_party: bool = False
+    """A request names its party each time. A socket's follows the merges and moves since its hello."""
     ran_long: bool = False
     """Whether it was taken back out of a shared commit."""
 

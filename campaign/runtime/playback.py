@@ -1,39 +1,61 @@
-""" "Previously on...": one game session shown to everyone connected, step by step, with the log untouched.
+""" "Previously on...": one game session shown to one party's table, step by step, with the log untouched.
 
-Only the plan is stored. Each node works out the current step from the clock, so all nodes keep time together.
+Only the plans are stored. Each node works out the current step from the clock, so all nodes keep time together.
 """
 
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 
 import msgspec
 from msgspec import Struct
 
 from campaign.history.replay import state_at
-from campaign.runtime.broadcasts import ANYONE, encode
+from campaign.runtime.broadcasts import encode
 from campaign.runtime.storage import Storage, as_problem
 from campaign.wire.frames import PlaybackFrame
 from campaign.wire.history import GameSession
+from events.seat import Seat, table_of
 from events.store.log import Log, Narrowing
 from projections.timeline import is_action
-from projections.views.entry import seen_by
+from projections.views.entry import is_of, seen_by
 from projections.views.sight import Sight
 from projections.views.state import show
 
 
 class Plan(Struct):
     session: int
+    party: str
+    """Whose game session it was."""
     positions: list[int]
     started_at: float
     seconds_per_entry: float
 
+    def is_for(self, step: int, seat: Seat) -> bool:
+        """Whoever wasn't there sits that part out."""
+        return seat.is_gm or seat.standpoint.was_at(self.party, self.positions[step])
 
-def plan(log: Log, session: GameSession, seconds_per_entry: float) -> bytes:
+    def has_any_for(self, seat: Seat) -> bool:
+        return any(self.is_for(step, seat) for step in range(len(self.positions)))
+
+
+def plans_in(stored: bytes | None) -> dict[str, Plan]:
+    """By the party that watches."""
+    return msgspec.json.decode(stored, type=dict[str, Plan]) if stored else {}
+
+
+def with_plan(stored: bytes | None, party: str, plan: Plan | None) -> bytes | None:
+    plans = {id: each for id, each in (plans_in(stored) | {party: plan}).items() if each}
+    return msgspec.json.encode(plans) if plans else None
+
+
+def plan(log: Log, session: GameSession, seconds_per_entry: float) -> Plan:
     """Everyone gets the table's version, game masters too, whose screen may be the one on the wall."""
     entries = log.entries(session.first - 1, session.last, narrowing=Narrowing(in_force=True, shown_to_table=True))
-    positions = [entry.position for entry in entries if is_action(entry) and seen_by(entry, ANYONE)]
-    return msgspec.json.encode(Plan(session.number, positions, time.time(), seconds_per_entry))
+    table, own = table_of(session.party), filter(partial(is_of, session.party), entries)
+    positions = [entry.position for entry in own if is_action(entry) and seen_by(entry, table)]
+    return Plan(session.number, session.party, positions, time.time(), seconds_per_entry)
 
 
 def _step_now(plan: Plan) -> int:
@@ -42,33 +64,33 @@ def _step_now(plan: Plan) -> int:
     return 0 if elapsed < 1 else int(elapsed / plan.seconds_per_entry)
 
 
-async def current_frame(storage: Storage, campaign: str, stored: bytes | None) -> str | None:
+async def current_frame(storage: Storage, seat: Seat, plan: Plan | None) -> str | None:
     """For a connection that joins in the middle, and must not show the present until the next step."""
-    plan = msgspec.json.decode(stored, type=Plan) if stored else None
-    if plan is None or (step := _step_now(plan)) >= len(plan.positions):
+    if plan is None or (step := _step_now(plan)) >= len(plan.positions) or not plan.is_for(step, seat):
         return None
-    return await storage.read_log(campaign, _frame, plan, step)
+    return await storage.read_log(seat.campaign, _frame, plan, step)
 
 
-async def play_back(storage: Storage, campaign: str, stored: bytes, broadcast: Callable[[str], None]) -> None:
-    plan = msgspec.json.decode(stored, type=Plan)
+async def play_back(
+    storage: Storage, campaign: str, plan: Plan, show_to: Callable[[str, Callable[[Seat], bool]], None]
+) -> None:
     first = _step_now(plan)
     if first >= len(plan.positions):
         return
     try:
         for step in range(first, len(plan.positions)):
             if frame := await storage.read_log(campaign, _frame, plan, step):
-                broadcast(frame)
+                show_to(frame, partial(plan.is_for, step))
             await asyncio.sleep(max(0, plan.started_at + (step + 1) * plan.seconds_per_entry - time.time()))
     except Exception as error:
         as_problem(error)
     finally:
-        broadcast(encode(PlaybackFrame(plan.session)))
+        show_to(encode(PlaybackFrame(plan.session)), plan.has_any_for)
 
 
 def _frame(log: Log, plan: Plan, step: int) -> str | None:
     entry = log.entry(plan.positions[step])
     if entry is None or entry.undone_by is not None:
         return None
-    state = show(Sight(state_at(log, entry.position), is_gm=False))
-    return encode(PlaybackFrame(plan.session, step + 1, len(plan.positions), seen_by(entry, ANYONE), state))
+    state, seen = state_at(log, entry.position).of(plan.party), seen_by(entry, table_of(plan.party))
+    return encode(PlaybackFrame(plan.session, step + 1, len(plan.positions), seen, show(Sight(state, is_gm=False))))

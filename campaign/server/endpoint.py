@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar, get_type_hints
 import anyio
 import msgspec
 from attrs import evolve, frozen
+from msgspec.structs import replace
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -19,7 +20,7 @@ from campaign import limits
 from campaign.archive.room import scratch_folder
 from campaign.engine.extensions import with_extensions
 from campaign.history.workers import Progress
-from campaign.problems import Forbidden, Invalid, NotFound, Problem, TooLarge, Unauthorized
+from campaign.problems import Forbidden, Invalid, NotFound, Problem, TooLarge, Unauthorized, Unavailable
 from campaign.prose import byte_size
 from campaign.runtime.host import Host
 from campaign.runtime.live import LiveCampaign
@@ -79,12 +80,29 @@ class Call:
     async def as_seat(self, id: str) -> "Call":
         """The same request from another seat. It goes through that seat's own filter, so it can't differ from it."""
         if id == THE_TABLE:
-            return evolve(self, seat=Seat(THE_TABLE, self.sender.campaign, "The table", "viewer"))
+            return await self.as_the_table()
         if not self.sender.is_gm:
             raise Forbidden("Only a game master may look as another seat. Leave `as_seat` out.")
         if seat := (await self.host.storage.read(seats.of_campaign, self.sender.campaign)).get(id):
-            return evolve(self, seat=seat)
+            return evolve(self, seat=seat.choosing(self.seat.standpoint.chosen))
         raise NotFound("`as_seat`: there is no such seat in this campaign. Use an id from its list of seats.")
+
+    async def as_the_table(self) -> "Call":
+        """A viewer with the party at hand. For anyone but a game master, it was there for no more than they were."""
+        own = await self.campaign.place(self.seat)
+        table = Seat(THE_TABLE, own.campaign, "The table", "viewer", in_party=own.party)
+        if not own.is_gm:
+            table = replace(own, id=THE_TABLE, name=table.name)
+        return evolve(self, seat=await self.campaign.place(table))
+
+    async def placed(self) -> "Call":
+        """With its seat's standpoint. A game master can still export or repair a campaign that doesn't load."""
+        try:
+            return evolve(self, seat=await self.campaign.place(self.seat))
+        except Unavailable:
+            if not self.seat.is_gm:
+                raise
+            return self
 
     @asynccontextmanager
     async def job(self, kind: JobKind) -> AsyncIterator[Progress]:
@@ -140,6 +158,10 @@ class Endpoint:
         return self.method == "GET" and self.who in ("seat", "gm")
 
     @property
+    def takes_in_party(self) -> bool:
+        return self.who in ("seat", "gm")
+
+    @property
     def described_path(self) -> str:
         """A parameter that may hold slashes is `{name:path}` to the router alone."""
         return self.path.replace(":path}", "}")
@@ -152,13 +174,17 @@ class Endpoint:
         seat = _NOBODY
         try:
             seat, query = await self._authorize(request), dict(request.query_params)
+            if self.takes_in_party and "in_party" in query:
+                seat = seat.choosing(query.pop("in_party"))
             call = Call(request, host, seat, seat)
             if self.takes_as_seat and "as_seat" in query:
                 call = await call.as_seat(query.pop("as_seat"))
                 self._require_role(call.seat)
             arguments = await self._arguments(call, query)
             async with call.turn() if self.takes_turn else nullcontext():
-                answer = await self.handler(call, **arguments)
+                # A command is placed as it is decided, once its key is known to be new.
+                is_placed = self.takes_in_party and "key" not in self.hints
+                answer = await self.handler(await call.placed() if is_placed else call, **arguments)
         except ClientDisconnect:
             return problem_response(Invalid("The request was cut short. Send it again."))
         except Exception as error:

@@ -14,6 +14,7 @@ from campaign import limits
 from campaign.engine.schemas import command_schemas, event_schemas
 from campaign.problems import Problem
 from campaign.server.endpoint import Endpoint, endpoints
+from campaign.wire.fields import InParty
 from campaign.wire.frames import ClientFrame, ServerFrame
 from campaign.wire.history import AsSeat
 
@@ -131,6 +132,8 @@ def _parameters(endpoint: Endpoint) -> Iterator[Json]:
     if "key" in endpoint.hints:
         key = {"type": "string", "minLength": 1, "maxLength": limits.NAME_CHARACTERS}
         yield {"name": "Idempotency-Key", "in": "header", "schema": key}
+    if endpoint.takes_in_party:
+        yield {"name": "in_party", "in": "query", "required": False, "schema": msgspec.json.schema(InParty)}
     if endpoint.takes_as_seat and endpoint.who == "seat":
         yield {"name": "as_seat", "in": "query", "required": False, "schema": msgspec.json.schema(AsSeat)}
     if "query" in endpoint.hints:

@@ -94,7 +94,7 @@ class LiveSocket(WebSocket):
     async def _sit_down(self, campaign: str) -> None:
         try:
             hello = await self._hear_hello()
-            seat = await self._host.authenticate(hello.token, campaign)
+            seat = (await self._host.authenticate(hello.token, campaign)).choosing(hello.in_party)
             self._campaign = self._host.campaign(seat.campaign)
             self._connection = connection = ClientConnection(seat, self, wants_notices=hello.notices)
             await self._campaign.join(connection, await self._catch_up(connection, hello.since, hello.epoch))
@@ -135,7 +135,8 @@ class LiveSocket(WebSocket):
                 return None
             if head - since <= _CATCH_UP_PAGE:
                 break
-            connection.start(await storage.read(missed_frames, connection.seat, since, since + _CATCH_UP_PAGE))
+            seat = await self._campaign.place(connection.seat)
+            connection.start(await storage.read(missed_frames, seat, since, since + _CATCH_UP_PAGE))
             since += _CATCH_UP_PAGE
             await self._until(lambda: self.is_writable)
         return since

@@ -2,7 +2,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from campaign.wire.fields import CharacterId, Distinct, Name, Position
+from campaign.wire.fields import CharacterId, Distinct, Name, PartyId, Position
 from events.seat import Role
 
 
@@ -82,17 +82,22 @@ class CampaignChange(Struct):
     archived: bool
 
 
+_IN_PARTY = "Where it sits, which is `main` if it is left out. A player goes wherever their first character does."
+
+
 class NewSeat(Struct):
     name: Name
     role: Role
     characters: Distinct[CharacterId] = ()
     real_dice: bool = True
+    in_party: Annotated[PartyId, Meta(description=_IN_PARTY)] | None = None
 
 
 class SeatChange(Struct, omit_defaults=True):
     name: Name | None = None
     characters: Distinct[CharacterId] | None = None
     real_dice: bool | None = None
+    in_party: Annotated[PartyId, Meta(description=_IN_PARTY)] | None = None
 
 
 class SeatInfo(Struct, omit_defaults=True):
@@ -102,6 +107,10 @@ class SeatInfo(Struct, omit_defaults=True):
     characters: list[str]
     real_dice: bool
     connected: Annotated[bool, Meta(description="Only game masters are told.")] | None = None
+    party: Annotated[str, Meta(description="The one that it looks at, once there are several.")] | None = None
+    parties: Annotated[
+        dict[str, str], Meta(description="For your own seat, the names of those that you can choose.")
+    ] = {}
 
 
 class Seats(Struct):

@@ -48,6 +48,10 @@ PageId = Annotated[str, _reference("page")]
 ComingEventId = Annotated[str, _reference("coming_event")]
 CreatureId = Annotated[str, _reference("creature")]
 EncounterId = Annotated[str, _reference("encounter")]
+PartyId = Annotated[str, _reference("party")]
+InParty = Annotated[
+    PartyId, Meta(description="The party to look at: any for a game master, and for a player one of their characters'.")
+]
 ProposalId = Annotated[str, _reference("proposal")]
 TrackId = Annotated[str, _reference("track")]
 PlaylistId = Annotated[str, _reference("playlist")]

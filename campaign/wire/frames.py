@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from campaign.wire.fields import Name
+from campaign.wire.fields import InParty, Name
 from projections.views.entry import SeenEntry
 
 
@@ -19,6 +19,7 @@ class HelloFrame(Frame, tag="hello"):
     since: Annotated[int, Meta(ge=0)] | None = None
     epoch: str | None = None
     notices: bool = False
+    in_party: InParty | None = None
 
 
 class CommandFrame(Frame, tag="command"):

@@ -5,6 +5,7 @@ from msgspec import Meta, Struct
 
 from campaign import limits
 from campaign.wire.fields import CharacterId, Name, Position, Positive, SeatId
+from events.seat import MAIN
 from projections.views.entry import SeenEntry
 
 AsSeat = Annotated[SeatId, Meta(description="Answer as this seat would be answered. Any seat may name `table`.")]
@@ -29,6 +30,7 @@ class LogQuery(Struct, omit_defaults=True):
     session: Positive | None = None
     search: Name | None = None
     by_players: Annotated[bool, Meta(description="Leave out what the game masters did.")] = False
+    here: Annotated[bool, Meta(description="For a game master: leave out what other parties did meanwhile.")] = False
 
 
 class LogPage(Struct, omit_defaults=True):
@@ -39,7 +41,10 @@ class LogPage(Struct, omit_defaults=True):
 
 
 class GameSession(Struct, omit_defaults=True):
-    """`first` and `last` are positions. The `last` of an open game session is the head of the log."""
+    """`first` and `last` are positions. The `last` of an open game session is the head of the log.
+
+    For a player who came late or left early, it began or ended then.
+    """
 
     number: int
     first: int
@@ -49,6 +54,8 @@ class GameSession(Struct, omit_defaults=True):
     ended_at: str | None = None
     title: str | None = None
     date: Annotated[str, Meta(description="The day on which it was played, if that was given.")] | None = None
+    party: str = MAIN
+    branch_of: Annotated[int, Meta(description="For game masters: the one that it split off from.")] | None = None
 
 
 class WorldDay(Struct):
@@ -178,6 +185,7 @@ class Fallen(Struct, omit_defaults=True):
     eulogy: str | None = None
     funeral: str | None = None
     portrait: str | None = None
+    in_party: str = MAIN
 
 
 class Memorial(Struct):
@@ -243,3 +251,36 @@ class Retired(Struct):
 
 class RetiredCharacters(Struct):
     characters: list[Retired]
+
+
+class PartySummary(Struct, omit_defaults=True):
+    """`last` is what it did last, and `turn` whose turn it is in its encounter, by name."""
+
+    id: str
+    name: str
+    members: dict[str, str]
+    """The names of its living heroes, by id."""
+    others: dict[str, str]
+    date: str | None = None
+    session: int | None = None
+    round: int | None = None
+    turn: str | None = None
+    due: list[str] = []
+    """The coming events that it has reached."""
+    last: list[SeenEntry] = []
+
+
+class DatedSession(Struct, omit_defaults=True):
+    """A game session with its first and last dates in the world. `day` counts from the beginning of year 1."""
+
+    session: GameSession
+    party_name: str
+    day: int | None = None
+    dates: list[str] = []
+
+
+class WorldOverview(Struct):
+    """The `timeline` is by the date in the world, and then by position."""
+
+    parties: list[PartySummary]
+    timeline: list[DatedSession]

@@ -1,4 +1,4 @@
-"""Finding the characters that a request names, at any depth, by how its fields are declared."""
+"""Finding the characters, or other things, that a request names, at any depth, by how its fields are declared."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from functools import cache, partial
@@ -10,10 +10,10 @@ _Step = Callable[[Any], Iterable[Any]]
 _Path = tuple[_Step, ...]
 
 
-def characters_named(request: object) -> Iterator[tuple[str, Set[str]]]:
-    """Each id, with the traits that its field gives to `among`."""
+def named_in(request: object, sort: str) -> Iterator[tuple[str, Set[str]]]:
+    """Each id of one sort, such as `character`, with the traits that its field gives to `among`."""
     kind: type = type(request)
-    for path, traits in _fields(kind):
+    for path, traits in _fields(kind).get(sort, ()):
         values = [request]
         for step in path:
             values = [inner for value in values for inner in step(value)]
@@ -21,16 +21,19 @@ def characters_named(request: object) -> Iterator[tuple[str, Set[str]]]:
 
 
 @cache
-def _fields(kind: type) -> list[tuple[_Path, Set[str]]]:
-    return list(_paths(inspect.type_info(kind), (), set()))
+def _fields(kind: type) -> dict[str, list[tuple[_Path, Set[str]]]]:
+    by_sort: dict[str, list[tuple[_Path, Set[str]]]] = {}
+    for sort, path, traits in _paths(inspect.type_info(kind), (), set()):
+        by_sort.setdefault(sort, []).append((path, traits))
+    return by_sort
 
 
-def _paths(info: inspect.Type, path: _Path, traits: Set[str]) -> Iterator[tuple[_Path, Set[str]]]:
+def _paths(info: inspect.Type, path: _Path, traits: Set[str]) -> Iterator[tuple[str, _Path, Set[str]]]:
     match info:
         case inspect.Metadata():
             traits = {*traits, *(info.extra or {}).get("among", ())}
-            if (info.extra_json_schema or {}).get("x-ref") == "character":
-                yield path, traits
+            if sort := (info.extra_json_schema or {}).get("x-ref"):
+                yield sort, path, traits
             else:
                 yield from _paths(info.type, path, traits)
         case inspect.UnionType():

@@ -21,7 +21,10 @@ class PagesQuery(Struct, omit_defaults=True):
 
 
 class PageTitle(Struct, omit_defaults=True):
-    """`hidden` is for a page that no player reads, and `to` for one that only some do."""
+    """`hidden` is for a page that no player reads, and `to` for one that only some seats do.
+
+    A game master is told if it is known only `elsewhere`: to other parties than the one at hand.
+    """
 
     id: str
     title: str
@@ -30,6 +33,16 @@ class PageTitle(Struct, omit_defaults=True):
     hidden: bool = False
     to: tuple[str, ...] = ()
     excerpt: str = ""
+    elsewhere: bool = False
+
+
+class Knower(Struct, omit_defaults=True):
+    """Some who know a page: the heroes who were with a `party` for the entry at a `position`, or else one `seat`."""
+
+    names: list[str]
+    party: str | None = None
+    position: int | None = None
+    seat: str | None = None
 
 
 class NoteFound(Struct, omit_defaults=True):
@@ -100,6 +113,7 @@ class PageRead(Struct, omit_defaults=True, kw_only=True):
     aliases: tuple[str, ...] = ()
     front_matter_tags: tuple[str, ...] = ()
     author: str | None = None
+    known_by: list[Knower] = []
     names_hidden: tuple[HiddenName, ...] = ()
     character: str | None = None
     goal: str | None = None

@@ -7,8 +7,8 @@ from heapq import merge
 from itertools import groupby, islice
 
 from campaign.history.pages import matches
-from campaign.history.sessions import game_sessions
-from campaign.wire.history import LogQuery
+from campaign.history.sessions import game_sessions, session_of
+from campaign.wire.history import GameSession, LogQuery
 from campaign.wire.world import Appearance, Appearances, SessionAppearances
 from campaign.world.atlas import Source
 from campaign.world.links import as_prose
@@ -36,22 +36,22 @@ def appearances(reader: Reader, id: str, before: int | None) -> Appearances:
     newest_first = merge(*streams, key=lambda found: -found[0].position)
     once_each = (next(same) for _, same in groupby(newest_first, lambda found: found[0].position))
     found = list(islice(once_each, _AT_ONCE + 1))
-    sessions = game_sessions(reader.log, END)
+    sessions = game_sessions(reader.log, END, reader.seat)
+    groups = []
     starts = [session.first for session in sessions]
 
-    def stretch(position: int) -> tuple[int, bool]:
-        """The latest game session to have begun, and whether it was still open."""
-        index = bisect_right(starts, position) - 1
-        return index, index >= 0 and position <= sessions[index].last
+    def stretch(found: tuple[SeenEntry, bool]) -> tuple[GameSession | None, int]:
+        """Its game session, or else how many had begun."""
+        session = session_of(sessions, found[0].party, found[0].position)
+        return session, 0 if session else bisect_right(starts, found[0].position)
 
-    groups = []
-    for (index, is_open), inside in groupby(found[:_AT_ONCE], lambda each: stretch(each[0].position)):
+    for (session, _), inside in groupby(found[:_AT_ONCE], stretch):
         entries = list(inside)
         groups.append(
             SessionAppearances(
-                session=sessions[index].number if is_open else None,
-                title=sessions[index].title if is_open else None,
-                at=sessions[index].started_at if is_open else entries[0][0].at,
+                session=session.number if session else None,
+                title=session.title if session else None,
+                at=session.started_at if session else entries[0][0].at,
                 meetings=[_told(entry) for entry, is_meeting in entries if is_meeting],
                 mentions=[_told(entry) for entry, is_meeting in entries if not is_meeting],
             )

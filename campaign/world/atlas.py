@@ -103,10 +103,8 @@ class Guide:
 
     def pages(self) -> list[Page]:
         """By title."""
-        every, id = self.atlas.in_order, self.seat.id
-        return (
-            list(every) if self.seat.is_gm else [page for page in every if page.readers is None or id in page.readers]
-        )
+        every, seat = self.atlas.in_order, self.seat
+        return list(every) if seat.is_gm else [it for it in every if it.readers is None or seat.is_among(it.readers)]
 
     def page(self, id: str) -> Page:
         if (page := self.atlas.pages.get(id)) is None or not page.is_read_by(self.seat):

@@ -16,7 +16,7 @@ from campaign.world.bodies import Body, Reading, require_text
 from campaign.world.library import Library
 from campaign.world.links import as_prose, key, title_key
 from campaign.world.secrets import marks_escaped, marks_unescaped, parted
-from events.seat import Seat
+from events.seat import Seat, Standpoint, seats_among, table_of, viewer
 from events.store.log import END, Log
 from projections.pictures import Attachment
 from projections.state import State
@@ -83,7 +83,9 @@ class Reader:
             still = {page.id for page in self.pages if page.sealed_at <= at}
             pages = {id: page for id, page in pages.items() if id in still}
         return evolve(
-            self, guide=Guide(Atlas(pages, state[Attachment]), self.seat, self.guide.workers), cast=cast_of(state)
+            self,
+            guide=Guide(Atlas(pages, state[Attachment]), self.seat, self.guide.workers),
+            cast=cast_of(state, self.seat),
         )
 
     def read(self, id: str) -> PageRead:
@@ -109,7 +111,7 @@ class Reader:
             is_own=seat.is_gm or page.author == seat.id,
             open=page.open,
             hidden=page.readers == (),
-            to=page.readers or (),
+            to=self._named_readers(page),
             character=self.subject(page),
             goal=heading.goal,
             session=heading.session,
@@ -117,9 +119,13 @@ class Reader:
         if seat.is_gm:
             read.folder, read.aliases, read.front_matter_tags = heading.folder, heading.aliases, body.tags
             read.author, read.names_hidden = page.author, tuple(self._hidden_names(body, source))
-        elif page.readers:
-            read.to = (seat.id,)
         return read
+
+    def _named_readers(self, page: Page) -> tuple[str, ...]:
+        """A player isn't told of the others, and is told of themselves only if no table of theirs has the page."""
+        if self.seat.is_gm:
+            return seats_among(page.readers)
+        return () if page.is_read_by(viewer(self.seat.standpoint)) else (self.seat.id,)
 
     def _hidden_names(self, body: Body, source: Source) -> Iterator[HiddenName]:
         """Whoever can't follow a link still reads its words, which are a title unless others are given."""
@@ -144,8 +150,12 @@ class Reader:
     def title(self, page: Page) -> PageTitle:
         heading = page.writing.heading
         if not self.seat.is_gm:
-            return PageTitle(page.id, heading.title, heading.kind, to=(self.seat.id,) if page.readers else ())
-        return PageTitle(page.id, heading.title, heading.kind, heading.folder, page.readers == (), page.readers or ())
+            return PageTitle(page.id, heading.title, heading.kind, to=self._named_readers(page))
+        to = self._named_readers(page)
+        is_elsewhere = len(to) < len(page.readers or ()) and not page.is_read_by(table_of(self.seat.party))
+        return PageTitle(
+            page.id, heading.title, heading.kind, heading.folder, page.readers == (), to, elsewhere=is_elsewhere
+        )
 
     def backlinks(self, page: Page) -> list[Page]:
         names, guide = names_of(page), self.guide
@@ -179,16 +189,18 @@ class Reader:
         )
 
 
-def cast_of(state: State) -> dict[str, bool]:
-    return {id: not character.hidden for id, character in state.characters.items()}
+def cast_of(state: State, seat: Seat) -> dict[str, bool]:
+    """A game master's is the whole world's."""
+    return {id: not each.hidden for id, each in (state.everyone() if seat.is_gm else state.characters).items()}
 
 
 def is_subject_seen(log: Log, seat: Seat, cast: Mapping[str, bool], character: str) -> bool:
-    """A player knows of one who has retired only if their log does."""
+    """A player knows of one who has retired, or who is with another party, only if their log does."""
     if seat.is_gm or character in cast:
         return seat.is_gm or cast[character]
-    retirements = matches(log, seat, LogQuery(character=character, kind="retire"), backwards=True)
-    return next(retirements, None) is not None
+    has_moved = seat.standpoint.stays != Standpoint().stays
+    partings = matches(log, seat, LogQuery(character=character, kind=None if has_moved else "retire"), backwards=True)
+    return next(partings, None) is not None
 
 
 def _counted(names: Iterable[str]) -> dict[str, int]:

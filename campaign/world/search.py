@@ -110,7 +110,8 @@ def in_gm_notes(state: State, typed: str) -> list[NoteFound]:
     search = Search.of(typed)
 
     def found() -> Iterator[NoteFound]:
-        for field, records in (("character", state.characters), ("item", state.items)):
+        items = {id: item for party in state.everywhere() for id, item in party.items.items()}
+        for field, records in (("character", state.everyone()), ("item", items)):
             for id, each in records.items():
                 if each.gm_notes and search.matches(searchable(each.gm_notes)):
                     yield NoteFound(excerpt(each.gm_notes, search), each.name, None, **{field: id})

@@ -62,7 +62,7 @@ class QortRecovered(Event):
     """The most spent Q'ort that this rest returns."""
 
 
-@event("spell_defined", recap=None)
+@event("spell_defined", recap=None, worldwide=True)
 class SpellDefined(Event):
     name: Public[str]
     bound: Public[int]

@@ -84,7 +84,7 @@ class EffortSpent(Event):
     most: int
 
 
-@event("armor_defined", recap=None)
+@event("armor_defined", recap=None, worldwide=True)
 class ArmorDefined(Event):
     """A new armor is usually a foe's, so the table isn't told."""
 

@@ -81,7 +81,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
         return bool(self.wording) and self == Entry(name=self.name, kind=self.kind, wording=self.wording)
 
 
-@event("entries_defined", recap=None)
+@event("entries_defined", recap=None, worldwide=True)
 class EntriesDefined(Event):
     """Each takes the place of any of its kind and name. `position` is the entry's own, where their bodies stay."""
 
@@ -90,7 +90,7 @@ class EntriesDefined(Event):
     count: Public[int] = 0
 
 
-@event("entry_removed", recap=None)
+@event("entry_removed", recap=None, worldwide=True)
 class EntryRemoved(Event):
     kind: Public[EntryKind]
     name: Public[str]

@@ -11,7 +11,7 @@ from events.marks import Internal, Named, OnSheet, Public, SheetOf
 from events.wording import called
 
 
-@event("game_set", 2, recap=None)
+@event("game_set", 2, recap=None, worldwide=True)
 class GameSet(Event):
     """`source` is the file as it was written, with its comments."""
 

@@ -26,12 +26,10 @@ from events import codec
 from events.catalog import Event
 from events.codec import DamagedLog
 from events.entry import Entry
+from events.seat import END as END
 from events.store.prepared import Prepared, insert_rows
 from events.store.rows import CHANGED, ORIGIN, Row, events_checksum
 from events.store.schema import campaigns, entries, renamed, struck
-
-END = 2**31 - 1
-"""A position past that of any entry."""
 
 MISSING = "it is missing"
 
@@ -201,9 +199,10 @@ class Log:
                     raise DamagedLog(position, MISSING)
                 yield _entry(found[position])
 
-    def landmarks(self, landmark: str) -> list[Entry]:
+    def landmarks(self, *names: str) -> list[Entry]:
         """The entries that hold such an event, undone ones too, oldest first."""
-        rows = _LANDMARKS.rows(self.connection, {"campaign": self.campaign, "landmark": landmark.encode()})
+        asked = ({"campaign": self.campaign, "landmark": name.encode()} for name in names)
+        rows = (row for each in asked for row in _LANDMARKS.rows(self.connection, each))
         return sorted(map(_entry, rows), key=lambda entry: entry.position)
 
     def struck_by(self, undo: int) -> list[int]:

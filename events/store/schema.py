@@ -138,6 +138,7 @@ seats = Table(
     Column("real_dice", Boolean, nullable=False),
     Column("token_hash", Text, nullable=False),
     Column("created_at", Text, nullable=False),
+    Column("in_party", Text, nullable=False, server_default="main"),
     Index("seats_by_campaign", "campaign"),
     Index("seats_by_token", "token_hash", unique=True),
 )

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from sqlalchemy import ColumnElement, Select, Text, bindparam, exists, false, func, or_, select
 
 from events.catalog import Event
+from events.parties import PARTIES
 from events.store.log import END, IN_RANGE, STRUCK_IN_RANGE, Fact, Log, checked_fact
 from events.store.prepared import Prepared
 from events.store.schema import entries, snapshots, struck
@@ -22,13 +23,26 @@ _FACTS = select(entries.c.position, entries.c.types, entries.c.payloads, entries
 _LANDMARKS = Prepared(
     _FACTS.where(entries.c.campaign == bindparam("campaign"), entries.c.landmark == bindparam("landmark"), ~_is_struck)
 )
+_is_here = entries.c.campaign == bindparam("campaign")
+_HEAD_AND_MOVE = Prepared(
+    select(
+        select(func.max(entries.c.position)).where(_is_here).scalar_subquery(),
+        exists().where(_is_here, entries.c.landmark == bindparam("landmark")),
+    )
+)
 _STRUCK = Prepared(select(struck.c.position, struck.c.undone_by).where(STRUCK_IN_RANGE))
 
 
-def landmarks(log: Log, landmark: str) -> list[Fact]:
+def landmarks(log: Log, *names: str) -> list[Fact]:
     """Those in force, oldest first. It is several times as quick as reading their whole entries."""
-    rows = _LANDMARKS.rows(log.connection, {"campaign": log.campaign, "landmark": landmark.encode()})
+    asked = ({"campaign": log.campaign, "landmark": name.encode()} for name in names)
+    rows = (row for each in asked for row in _LANDMARKS.rows(log.connection, each))
     return sorted(starmap(checked_fact, rows), key=itemgetter(0))
+
+
+def head_if_never_split(log: Log) -> int | None:
+    [(head, has_moves)] = _HEAD_AND_MOVE.rows(log.connection, {"campaign": log.campaign, "landmark": PARTIES.encode()})
+    return None if has_moves else head
 
 
 def holding(log: Log, kinds: Collection[type[Event]], until: int) -> Iterator[Fact]:

@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import json, structs
+from msgspec import json
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from events.entry import id_lines, split_ids
@@ -27,7 +27,8 @@ def find(connection: Connection, token_hash: str) -> Seat | None:
 
 def save(connection: Connection, seat: Seat) -> None:
     remove(connection, seat.id, keeping=seat.token_hash)
-    connection.execute(insert(seats), structs.asdict(seat) | {"characters": id_lines(seat.characters)})
+    stored = {column.name: getattr(seat, column.name) for column in seats.columns}
+    connection.execute(insert(seats), stored | {"characters": id_lines(seat.characters)})
 
 
 def remove(connection: Connection, id: str, *, keeping: str | None = None) -> None:

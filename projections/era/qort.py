@@ -83,7 +83,8 @@ class Enchantment(Record, kw_only=True):
     """Whether the table has had the arrow, so that its source can still feel it in a foe's hands."""
 
     def dropped(self, state: State) -> None:
-        del state.change(Qort, self.source).bound_in[self.id]
+        """Its source feels that from any distance, even with another party."""
+        del (state.holding(Character, self.source) or state).change(Qort, self.source).bound_in[self.id]
 
 
 @clearance("spell", of=Item)

@@ -26,7 +26,7 @@ def entry_id(kind: str, name: str) -> str:
     return f"{kind} {' '.join(name.casefold().replace('’', chr(39)).split())}"
 
 
-@record("compendium_entries")
+@record("compendium_entries", worldwide=True)
 class OwnEntry(Record, kw_only=True):
     """No view shows it, and its body stays in the log."""
 

@@ -26,7 +26,7 @@ def draft(sight: Sight, proposal: Proposal) -> Public[Json]:
 
 @fit(CharacterProposed)
 def is_new(state: State, event: CharacterProposed) -> bool:
-    return event.proposal not in state[Proposal]
+    return not state.holding(Proposal, event.proposal)
 
 
 @fold(CharacterProposed)

@@ -1,10 +1,13 @@
 """The actions that can still be answered, and by whom."""
 
+from collections.abc import Collection
+
 from msgspec import Struct
 
 from events.games.reactions import HealthCarriedOn, Reacted, ReactionsLapsed, ReactionsOffered
 from events.marks import Internal, NamedSheet
 from projections.fold import character_exists, character_lives, fit, fold, rests_on_nothing
+from projections.parties import WHEN_LEAVING
 from projections.records import Record, record, shown
 from projections.state import Character, State
 from projections.views.marked import Json
@@ -69,6 +72,14 @@ def lapse(state: State, event: ReactionsLapsed) -> None:
         state.put(Reactions(open=left))
     elif held := state.find(Reactions):
         state.drop(held)
+
+
+def _part_from_offers(state: State, leaving: Collection[str]) -> None:
+    for character in leaving if offers_in(state) else ():
+        lapse(state, ReactionsLapsed(character=character, before=None, foes_only=False))
+
+
+WHEN_LEAVING.append(_part_from_offers)
 
 
 def health_of(character: Character) -> tuple[int, int, int]:

@@ -24,7 +24,7 @@ from projections.views.marked import Json
 from projections.views.sight import Sight
 
 
-@record("game", single=True)
+@record("game", single=True, worldwide=True)
 class GameInPlay(Record, kw_only=True):
     game: Internal[Game]
     source: Internal[str | None] = None

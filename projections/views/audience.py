@@ -16,6 +16,8 @@ from projections.views.sight import CLEARANCES, Sight
 from projections.world import Page
 
 UNSEEN = "someone unseen"
+NOWHERE = ""
+"""An empty party, in whose sight the whole world is told."""
 CONDITIONS = "conditions"
 """The shelf that a condition's name is said to be from."""
 

@@ -1,27 +1,22 @@
 """An entry as one seat sees it. Every way out of the log passes through `seen_by`."""
 
-from typing import Any, Protocol
+from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events.codec import DamagedLog
 from events.entry import Entry, Form, Forms
+from events.seat import MAIN, Seat, Standpoint, Stay, seats_among, witnesses_among
 from events.sentence import spoken
 from events.timeline import Redone, Undone
+from projections.timeline import is_action
 from projections.views.marked import Json, show_events
 
 _forms = msgspec.json.Decoder(Forms)
 _names = msgspec.json.Decoder(list[str])
 _DICE_FIELDS = ("type", "expression", "label", "faces", "total", "by_hand")
-
-
-class Onlooker(Protocol):
-    @property
-    def id(self) -> str: ...
-
-    @property
-    def is_gm(self) -> bool: ...
 
 
 class Working(Struct, omit_defaults=True):
@@ -34,7 +29,8 @@ class Working(Struct, omit_defaults=True):
 class SeenEntry(Struct, omit_defaults=True):
     """All that one command did. `secret` marks what the table at large doesn't see, and `to` who else does.
 
-    If its `text` has a `working`, `lead` is the text without that.
+    If its `text` has a `working`, `lead` is the text without that. It names its `party`, unless that is `main` or it
+    was told to `everyone`. A game master also learns of the `other_parties` that it concerns.
     """
 
     position: int
@@ -49,10 +45,13 @@ class SeenEntry(Struct, omit_defaults=True):
     to: list[str] = []
     lead: str | None = None
     working: list[Working] = []
+    party: str = MAIN
+    other_parties: list[str] = []
+    everyone: bool = False
 
 
 class FreshEntry(Entry, kw_only=True):
-    """A public entry that has just been settled, with what that showed, so that sending it needs no decoding."""
+    """One that has just been settled for one party's table, with what it showed, so sending it needs no decoding."""
 
     for_gm: SeenEntry
     for_table: SeenEntry
@@ -70,17 +69,50 @@ def names_of(entry: Entry, forms: Forms) -> list[str]:
     return _names.decode(entry.renamed) if entry.renamed else [name.text for name in forms.names]
 
 
-def seen_by(entry: Entry, seat: Onlooker) -> SeenEntry | None:
+def parties_of(entry: Entry, forms: Forms) -> list[str]:
+    """Those whose doing it is, and whose latest it can be: one party, or each side of a move."""
+    return [forms.party, *forms.others] if forms.others and not forms.world and is_action(entry) else [forms.party]
+
+
+def is_of(party: str, entry: Entry) -> bool:
+    return party in parties_of(entry, forms_of(entry))
+
+
+def seen_by(entry: Entry, seat: Seat) -> SeenEntry | None:
     if isinstance(entry, FreshEntry):
-        return entry.for_gm if seat.is_gm else entry.for_table
-    forms, undone = forms_of(entry), entry.undone_by is not None
-    form = forms.gm if seat.is_gm else _form_for(forms, seat.id, undone)
-    if form is None:
-        return None
+        if seat.is_gm:
+            return entry.for_gm
+        return entry.for_table if _was_there(entry, entry.for_table.party, seat) else None
+    forms = forms_of(entry)
+    return as_told(entry, forms, *told) if (told := form_for(entry, forms, seat)) else None
+
+
+def form_for(entry: Entry, forms: Forms, seat: Seat) -> tuple[Form, str] | None:
+    """What a seat is told, and in which party."""
+    if seat.is_gm:
+        return forms.gm, forms.party
+    for whisper in forms.whispers if entry.undone_by is None else ():
+        if seat.is_among(whisper.to) and ((is_here := _was_there(entry, forms.party, seat)) or not whisper.is_local):
+            return whisper, forms.party if is_here else MAIN
+    if not (forms.others or forms.world):
+        return (forms.table, forms.party) if forms.table and _was_there(entry, forms.party, seat) else None
+    tables = {forms.party: forms.table} | forms.others
+    heard = [(form, party) for party, form in tables.items() if form and _was_there(entry, party, seat)]
+    # Whoever moves hears it with their new companions.
+    arrivals = [each for each in heard if seat.standpoint.arrived(each[1], entry.position)]
+    return next(iter(arrivals or heard), (forms.world, MAIN) if forms.world else None)
+
+
+def _was_there(entry: Entry, party: str, seat: Seat) -> bool:
+    return seat.standpoint.was_at(party, entry.position)
+
+
+def as_told(entry: Entry, forms: Forms, form: Form, party: str) -> SeenEntry | None:
+    undone, is_gm = entry.undone_by is not None, form is forms.gm
     names = names_of(entry, forms)
     events = _events(entry, forms, form, names)
     told = forms.gm if form.text is None else form
-    if undone and not seat.is_gm:
+    if undone and not is_gm:
         # Only the dice and their label stay in view, so that nobody rerolls quietly.
         events = [{name: event[name] for name in _DICE_FIELDS} for event in events if event["type"] == "dice_rolled"]
         if not events:
@@ -90,11 +122,15 @@ def seen_by(entry: Entry, seat: Onlooker) -> SeenEntry | None:
     seen = SeenEntry(entry.position, entry.at, forms.by, entry.kind, text, events, told.outcome, undone)
     if told.working:
         seen.lead, seen.working = taken_apart(told, names)
-    if forms.table is None:
-        seen.secret = True
+    seen.party, seen.everyone = party, forms.world is not None
+    if is_gm and forms.others:
+        seen.other_parties = list(forms.others)
+    if not forms.is_public:
+        listeners = [listener for whisper in forms.whispers for listener in whisper.to]
+        seen.secret = not witnesses_among(listeners)
         # An undo goes to the listeners of every whisper that it strikes out, and they don't know of each other.
-        if seat.is_gm or not any(event["type"] in (Undone.type, Redone.type) for event in events):
-            seen.to = [listener for whisper in forms.whispers for listener in whisper.to]
+        if is_gm or (seen.secret and not any(event["type"] in (Undone.type, Redone.type) for event in events)):
+            seen.to = list(seats_among(listeners))
     return seen
 
 
@@ -111,16 +147,16 @@ def taken_apart(told: Form, names: list[str]) -> tuple[str, list[Working]]:
     return (lead + spoken(sentence[at:], names)).strip(), workings
 
 
-def answer_for(entry: Entry, seat: Onlooker) -> SeenEntry:
-    """Its author is owed an answer even if an undo has since taken the entry out of their log."""
-    return seen_by(entry, seat) or SeenEntry(
-        entry.position, entry.at, forms_of(entry).by, entry.kind, "This action was undone.", [], {}, undone=True
+def answer_for(entry: Entry, seat: Seat) -> SeenEntry:
+    """Its author was there, and is owed an answer even if an undo has since taken the entry out of their log."""
+    if isinstance(entry, FreshEntry):
+        return entry.for_gm if seat.is_gm else entry.for_table
+    forms = forms_of(entry)
+    heard = (each for form in forms.whispers for each in witnesses_among(form.to))
+    stays = (Stay(forms.party), *(Stay(each.party) for each in heard))
+    return seen_by(entry, replace(seat, standpoint=Standpoint(forms.party, stays))) or SeenEntry(
+        entry.position, entry.at, forms.by, entry.kind, "This action was undone.", [], {}, undone=True
     )
-
-
-def _form_for(forms: Forms, seat: str, undone: bool) -> Form | None:
-    heard = (whisper for whisper in forms.whispers if seat in whisper.to and not undone)
-    return next(heard, forms.table)
 
 
 def _events(entry: Entry, forms: Forms, form: Form, names: list[str]) -> list[Json]:

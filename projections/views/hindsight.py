@@ -15,15 +15,16 @@ from events.sentence import Name
 from events.sheet import ResourceSet
 from projections.records import RECORDS
 from projections.state import Character, State
-from projections.views.audience import CONDITIONS, Audience
+from projections.views.audience import CONDITIONS, NOWHERE, Audience
 from projections.views.marked import gates
 from projections.views.sight import CLEARANCES
 
 
 def lapses(state: State, events: Sequence[Event], forms: Forms) -> Iterator[tuple[str, Any]]:
     """The clearance and id of each thing that an entry tells players, which they now have no way of knowing."""
-    for form in forms.for_players:
-        audience = Audience(state, is_gm=False, listeners=form.to or None)
+    for party, form in forms.by_party():
+        here = state.of(party or NOWHERE)
+        audience = Audience(here, is_gm=False, listeners=form.to or None)
         for clearance, ids in form.knows.items():
             for id in ids if clearance != "entry" else ():
                 if not audience.knows(clearance, id) and audience.find(CLEARANCES[clearance].record, str(id)):
@@ -31,8 +32,8 @@ def lapses(state: State, events: Sequence[Event], forms: Forms) -> Iterator[tupl
         for gate in gates(events):
             if gate.event not in form.withheld and not audience.passes(gate):
                 yield gate.clearance, gate.event
-        yield from (("name", name) for name in _spoken(form, forms) if not (name.stand_in or _find(state, name)))
-    yield from _published_clocks(state, events, forms)
+        yield from (("name", name) for name in _spoken(form, forms) if not (name.stand_in or _find(here, name)))
+    yield from _published_clocks(state.of(forms.party), events, forms)
 
 
 def _spoken(form: Form, forms: Forms) -> list[Name]:
@@ -50,18 +51,24 @@ def _published_clocks(state: State, events: Sequence[Event], forms: Forms) -> It
 
 def new_names(state: State, forms: Forms) -> bytes | None:
     """What goes in `Entry.renamed`."""
+    states = [state.of(party) for party in (forms.party, *forms.others)]
     for name in forms.names:
-        if _name_of(state, name) != name.text:
-            return msgspec.json.encode([_name_of(state, each) for each in forms.names])
+        if _name_of(states, name) != name.text:
+            return msgspec.json.encode([_name_of(states, each) for each in forms.names])
     return None
 
 
-def _name_of(state: State, name: Name) -> str:
+def _name_of(states: list[State], name: Name) -> str:
+    """The `states` are those of the parties that its entry concerns."""
     if name.shelf == CONDITIONS:
         id, condition = bearer_and_condition(name.id)
-        bearer = state.before(Character, id)
-        return name.text if bearer and condition in bearer.conditions else name.stand_in
-    return record.name if (record := _find(state, name)) else name.stand_in or name.text
+        bearers = (state.before(Character, id) for state in states)
+        return name.text if any(each and condition in each.conditions for each in bearers) else name.stand_in
+    if len(states) > 1:
+        # Someone who moves may be renumbered as they arrive, and those whom they leave never learn of that.
+        kind = RECORDS[name.shelf]
+        states = sorted(states, key=lambda state: not (state.before if name.former else state.find)(kind, name.id))
+    return record.name if (record := _find(states[0], name)) else name.stand_in or name.text
 
 
 def _find(state: State, name: Name) -> Any:

@@ -24,13 +24,17 @@ CLEARANCES: dict[str, Clearance] = {}
 
 
 class Sight:
-    """The state as the game master or the table is allowed to see it."""
+    """One party's state as the game master or its table is allowed to see it."""
 
     listeners: Collection[str] | None = None
-    """The seats that are looking, if they are only some of the table."""
+    """Those who are looking, if they are not simply the table."""
 
     def __init__(self, state: State, *, is_gm: bool) -> None:
         self._state, self.is_gm = state, is_gm
+
+    @property
+    def party(self) -> str:
+        return self._state.party
 
     @cached_property
     def rules(self) -> str:

@@ -8,7 +8,7 @@ import msgspec
 
 from events.rulesets import is_kept, load_rule_sets
 from projections import evolve  # noqa: F401  (It imports every record.)
-from projections.records import ATTACHED, RECORDS, SHOWN, Record, Shown
+from projections.records import ABSENT_IF, ATTACHED, RECORDS, SHOWN, Record, Shown
 from projections.state import Campaign
 from projections.views.marked import Json, known_of
 from projections.views.sight import Sight
@@ -61,6 +61,8 @@ def show_record(sight: Sight, kind: type[Record], id: str) -> Json | None:
     """The fields that one record gives its part. A merge patch can't carry a null, so the state holds none."""
     record = sight.get(kind, id) if kind.always else sight.find(kind, id)
     if record is None or not (sight.is_gm or not kind.clearance or sight.knows(kind.clearance, id)):
+        return None
+    if kind in ABSENT_IF and ABSENT_IF[kind](sight, record):
         return None
     shown: Json = {}
     asked, is_cleared = None, True

@@ -101,7 +101,7 @@ def digest_of_folds(folder):
         revise(struck, position, events)
     for position in sorted(log.keys() - struck.keys()):
         evolve(state, log[position])
-        digest.update(msgspec.json.encode(state.contents(), order="sorted"))
+        digest.update(msgspec.json.encode(sorted(state.contents().items()), order="sorted"))
     return digest.hexdigest()[:32]
 
 

@@ -5,8 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.history.dates import world_days
-from campaign.history.recap import recap
-from campaign.history.sessions import game_session, game_sessions
 from events.calendar import Leap, Month
 from projections.calendar import Calendar
 from tests.support.cast import hero, lurker
@@ -34,7 +32,7 @@ def test_travel_and_rests_move_the_clock_and_an_undo_moves_every_later_date(tabl
     table.do("undo", position=travel.position)
     assert table.state()["date"] == {"year": 412, "month": 2, "day": 20, "hour": 8}
     assert dates(table) == ["19 Frost 412", "20 Frost 412"]
-    told = table.read(lambda log: recap(log, game_session(log, log.head(), None), False))
+    told = table.recap()
     assert "19 Frost 412 to 20 Frost 412" in told and "413" not in told
 
 
@@ -120,9 +118,9 @@ def test_past_game_sessions_are_entered_with_their_numbers_and_dates_in_any_orde
     table.is_refused("refused", "start_session", number=7)
     table.is_refused("invalid", "start_session", date="2024-02-30")
     play(number=7, date="2021-06-01")
-    assert "9 March 2024" in table.read(lambda log: recap(log, game_session(log, log.head(), None), False))
+    assert "9 March 2024" in table.recap()
     play(number=8, date="2021-06-08")
     table.is_refused("refused", "start_session", number=7, date="2021-06-01")
     play()
-    sessions = [(each.number, each.date) for each in table.read(game_sessions, table.position)]
+    sessions = [(each.number, each.date) for each in table.sessions()]
     assert sessions == [(41, "2024-03-09"), (7, "2021-06-01"), (8, "2021-06-08"), (42, None)]

@@ -2,8 +2,6 @@ from collections import Counter
 
 import pytest
 
-from campaign.history.recap import recap
-from campaign.history.sessions import game_session
 from tests.support.cast import arrow, enchanted, gear, hero, lurker, stranger
 
 REWARD = {"awards": [{"resource": "xp", "amount": 50}], "items": [{"name": "Ruby", "count": 2, "value": 40}]}
@@ -99,7 +97,7 @@ def test_winning_a_goal_hands_out_its_reward_once(table, ana):
         table.do("settle_goal", goal="ford", status=status)
     assert (purses(table, "xp"), owners(ana)) == ({"mira": 50, "bran": 50}, {None: 2})
     table.do("award", resource="gold", amount=3)
-    told = table.read(lambda log: recap(log, game_session(log, table.position, None), False))
+    told = table.recap()
     assert "Mira and Bran each gain 50 xp. The stash gains Ruby ×2." in told
     assert "## Loot and advancement\n\n- Mira and Bran each gain 3 gold." in told
 

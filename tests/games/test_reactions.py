@@ -55,7 +55,7 @@ def test_reactions_add_up_and_keep_the_dice_that_a_miss_left_unused(gm):
     assert (smite.outcome["total"], hp(gm, "orc"), grit(gm, "sela")) == (15, 91, 1)
     assert react(gm, "orc", "parry").outcome["result"] == "miss"
     assert (hp(gm, "orc"), grit(gm, "sela"), grit(gm, "orc")) == (100, 1, 1)
-    [anna] = gm.read(luck, 0, gm.position).players
+    [anna] = gm.read(luck, gm.display.seat, 0, gm.position).players
     assert {die.die: die.count for die in anna.dice} == {"d6": 1, "d8": 1, "d20": 2}
 
 

@@ -49,6 +49,7 @@ ROUTES = {
     "GET C/log": ANY_SEAT,
     "GET C/sessions": ANY_SEAT,
     "GET C/dates": ANY_SEAT,
+    "GET C/parties": GM,
     "GET C/why": ANY_SEAT,
     "GET C/memorial": ANY_SEAT,
     "GET C/luck": ANY_SEAT,
@@ -129,6 +130,7 @@ GLOW = {"type": "define_entries", "entries": [{"name": "Glow", "kind": "spell", 
 LEARN = {"type": "add_to_sheet", **MIRA, "entries": ["Glow"]}
 WREN = {"name": "Wren", "classes": {"Mage": 1}}
 PROPOSAL = {"type": "propose_character", "id": "wren", **WREN}
+SPLIT = {"type": "form_party", "id": "n", "name": "North"}
 DEATH = {"type": "declare_death", "character": "miller"}
 STRIKE = {"type": "strike", **AT_THE_MILLER}
 FIGHT = {
@@ -243,6 +245,11 @@ COMMANDS = {
     "drop_complication": (GM, {"complication": "flood"}),
     "bring_back": (GM, {"character": "gorzag"}, {"type": "retire", "characters": ["gorzag"]}),
     "write_page": (HER_PLAYER, {"id": "diary", "title": "Our diary", "text": "Rain."}),
+    "share_page": (ANY_PLAYER, {"page": "letter"}),
+    "form_party": (GM, {"name": "North"}),
+    "join_party": (GM, {"characters": ["miller"], "to": "n"}, SPLIT),
+    "merge_party": (GM, {"party": "n", "into": "main"}, SPLIT),
+    "rename_party": (GM, {"name": "Town"}, SPLIT),
     "reveal_page": (GM, {"page": "letter"}),
     "reveal_passage": (GM, {"page": "letter", "passage": 0, "revision": 4}),
     "hide_page": (GM, {"page": "diary"}),

@@ -21,7 +21,7 @@ from campaign.history.sessions import game_session
 from campaign.history.why import value_history
 from campaign.problems import Problem
 from campaign.rosters.reading import read_roster
-from campaign.runtime.broadcasts import Views, missed_frames
+from campaign.runtime.broadcasts import Views, missed_frames, watcher_of
 from campaign.runtime.commits import Batch, commit
 from campaign.runtime.order import order_for
 from campaign.wire.campaigns import NewFork
@@ -110,11 +110,11 @@ FLAT = {
 LINEAR = {
     "loading": lambda table: table.restart(),
     "a whole replay": lambda table: table.read(lambda log: Replay().advance_with_snapshots(log, log.head())),
-    "joining": lambda table: Views(table.book.state, "").state_frame(1, is_gm=True),
+    "joining": lambda table: joined(table),
     "a long absence": lambda table: table.read(lambda log: missed_frames(log.connection, table.seat, 0, log.head())),
     "a search": lambda table: table.read(read_page, table.display.seat, LogQuery(search="foe", limit=1000)),
     "a recap": lambda table: looking_back(
-        table, lambda past: recap(past.log, game_session(past.log, past.head, 1), True)
+        table, lambda past: recap(past.log, table.seat, game_session(past.log, past.head, table.seat, 1), True)
     ),
     "a value's history": lambda table: looking_back(
         table, lambda past: value_history(past, table.seat, WhyQuery("characters.mira.hp.current", limit=1000))
@@ -159,3 +159,9 @@ def test_ten_times_the_campaign(database, name):
     assert tenfold.lines < allowed * usual.lines
     # Containers grow by doubling.
     assert tenfold.bytes < 2 * allowed * usual.bytes
+
+
+def joined(table):
+    views = Views(table.book.state, "")
+    views.admit(table.seat, table.display.seat)
+    return views.state_frame(1, watcher_of(table.seat))

@@ -8,7 +8,7 @@ from tests.support.cast import HIT, hero, in_order, stranger, weapon
 
 
 def found(table):
-    return table.read(luck, 0, table.position)
+    return table.read(luck, table.display.seat, 0, table.position)
 
 
 def counts(table):
@@ -90,7 +90,7 @@ def test_the_verdict(table, faces, verdict):
 
 def test_fair_dice_are_remarked_on_about_one_time_in_twenty(table):
     rolls = [table.do("roll", expression="30d20").position for _ in range(300)]
-    assert 6 <= sum(len(list(remarkable(table.read(luck, at - 1, at)))) for at in rolls) <= 26
+    assert 6 <= sum(len(list(remarkable(table.read(luck, table.display.seat, at - 1, at)))) for at in rolls) <= 26
 
 
 def test_the_csv_lists_a_revealed_roll_once_and_no_typed_number(table):

@@ -7,8 +7,6 @@ import pytest
 
 from campaign.engine.command import commands
 from campaign.history.memorial import memorial
-from campaign.history.recap import recap
-from campaign.history.sessions import game_session
 from campaign.problems import Problem
 from campaign.wire.history import MemorialQuery
 from tests.properties.improviser import Improviser
@@ -39,7 +37,7 @@ SLIPS = {
 
 def all_that_is_left(table):
     late = table.invite("Late", characters=["mira"])
-    told = table.read(lambda log: recap(log, game_session(log, table.position, 1), False))
+    told = table.recap(1)
     fallen = table.read(memorial, late.seat, MemorialQuery(everyone=True))
     # The dice of an undone entry stay in view by design.
     log = [entry for entry in late.log() if not entry.undone]

@@ -14,8 +14,6 @@ from campaign.engine.scene import Scene
 from campaign.engine.schemas import command_schemas
 from campaign.history.luck import luck
 from campaign.history.memorial import memorial
-from campaign.history.recap import recap
-from campaign.history.sessions import game_sessions
 from campaign.problems import Problem
 from campaign.rosters.writing import rolls_csv
 from campaign.wire.history import MemorialQuery
@@ -111,7 +109,7 @@ class World:
 
     def as_the_player_knows_it(self):
         table, phone = self.table, self.phone
-        recaps = table.read(lambda log: [recap(log, each, False) for each in game_sessions(log, table.position)])
+        recaps = [table.display.recap(each.number) for each in table.sessions()]
         known = {
             "heard": phone.heard,
             "odds": self.asked,
@@ -120,7 +118,7 @@ class World:
             "past": [phone.state(at) for at in range(1, table.position + 1, 5)],
             "memorial": table.read(memorial, phone.seat, MemorialQuery(everyone=True)),
             "recaps": recaps,
-            "luck": [table.read(luck, 0, table.position)],
+            "luck": [table.read(luck, table.display.seat, 0, table.position)],
             "rolls": table.read(rolls_csv, phone.seat, table.position).decode().splitlines(),
         }
         return json.loads(re.sub(f"{phone.id}|{table.book.listing.epoch}", "", json.dumps(as_json(known))))

@@ -1,11 +1,11 @@
 """What waits for a connection, whenever its turn comes."""
 
 from campaign.problems import Unauthorized
-from campaign.runtime.broadcasts import Broadcast
+from campaign.runtime.broadcasts import Broadcast, watcher_of
 from campaign.runtime.delivery import BACKLOG_LIMIT, Bookmark, ClientConnection, Group
 from events.seat import Seat
 
-GM, PLAYER = (Seat("anna", "road", "Anna", role) for role in ("gm", "player"))
+GM, PLAYER = (Seat(role, "road", "Anna", role) for role in ("gm", "player"))
 
 
 class Line:
@@ -23,12 +23,12 @@ class Line:
 
 def seated(seat, at, group=None):
     connection = ClientConnection(seat, line := Line())
-    (group or Group(seat, at)).add(connection)
+    (group or Group(watcher_of(seat), at)).add(connection)
     return connection, line
 
 
 def publish(end, name):
-    return end.follow_with([Broadcast(f"secret {name}", name)])
+    return end.follow_with([Broadcast({watcher_of(GM): (f"secret {name}",), watcher_of(PLAYER): (name,)})])
 
 
 def test_connections_of_one_seat_hear_the_same_however_their_turns_fall():
@@ -42,17 +42,16 @@ def test_connections_of_one_seat_hear_the_same_however_their_turns_fall():
     assert (first.frames, second.frames) == ([["one"], ["two"]], [["one", "two", "answer"]])
 
 
-def test_an_entry_is_told_to_a_seat_as_that_was_when_it_was_published():
-    connection, line = seated(PLAYER, end := Bookmark())
-    end = publish(end, "one")
-    connection.group.reseat(GM)
-    publish(end, "two")
-    connection.group.flush()
-    assert line.frames == [["one"], ["secret two"]]
+def test_each_watcher_gets_its_own_frames():
+    (player, open), (gm, secret) = seated(PLAYER, end := Bookmark()), seated(GM, end)
+    publish(end, "one")
+    player.group.flush()
+    gm.group.flush()
+    assert (open.frames, secret.frames) == ([["one"]], [["secret one"]])
 
 
 def test_a_group_gives_each_member_its_own_at_its_own_pace():
-    group = Group(PLAYER, end := Bookmark())
+    group = Group(watcher_of(PLAYER), end := Bookmark())
     (sender, first), (slow, second), (closed, third) = (seated(PLAYER, end, group) for _ in range(3))
     second.is_writable = False
     closed.close(Unauthorized("Revoked."))

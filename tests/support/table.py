@@ -7,9 +7,13 @@ import msgspec
 import pytest
 
 from campaign.history.pages import read_page
-from campaign.history.replay import Replay, state_at
+from campaign.history.past import Past
+from campaign.history.recap import recap
+from campaign.history.replay import Replay
+from campaign.history.sessions import game_session, game_sessions
 from campaign.history.workers import Workers
 from campaign.problems import Problem
+from campaign.runtime.broadcasts import watcher_of
 from campaign.runtime.commits import Batch, commit
 from campaign.runtime.founding import found, new_seat
 from campaign.runtime.loaded import LoadedCampaign
@@ -32,9 +36,18 @@ class Chair:
     """One seat: it sends commands, and keeps the state that its frames add up to."""
 
     def __init__(self, table, seat):
-        self.table, self.seat, self.id = table, seat, seat.id
+        self.table, self.stored, self.id = table, seat, seat.id
         self.heard = []
         self.patched = self.state()
+
+    @property
+    def seat(self):
+        """With its standpoint as it now is."""
+        return self.table.book.current(self.stored) or self.stored
+
+    def at(self, party):
+        """Another socket of this seat's, which looks at a party of its choice."""
+        return self.table.sit(self.stored.choosing(party))
 
     def send(self, command, key=None):
         result = self.table.play(order_for(self.seat, as_json(command), key, lambda result: None))
@@ -58,8 +71,20 @@ class Chair:
         return refusal.value
 
     def state(self, at=None):
-        state = self.table.book.state if at is None else self.table.read(state_at, at)
-        return as_json(show(Sight(state, is_gm=self.seat.is_gm)))
+        if at is None:
+            return as_json(show(self.table.book.sight_of(self.seat)))
+        return as_json(show(Sight(self.look_back(Past.state_for, self.seat, at), is_gm=self.seat.is_gm)))
+
+    def look_back(self, job, *args):
+        table = self.table
+        return table.read(lambda log: job(Past(log, table.position, table.workers, self.seat.party), *args))
+
+    def sessions(self):
+        return self.table.read(game_sessions, self.table.position, self.seat)
+
+    def recap(self, number=None, secrets=False):
+        session = self.table.read(game_session, self.table.position, self.seat, number)
+        return self.table.read(recap, self.seat, session, secrets)
 
     def character(self, id):
         return self.state()["characters"][id]
@@ -77,10 +102,11 @@ class Chair:
 
     def hear(self, news, entry):
         """A frame is encoded once for many seats, and must still be what this one would read in its log."""
-        frame = news.frame_for(self.seat)
-        message = json.loads(frame or "{}")
-        assert message.get("entry") == as_json(seen_by(entry, self.seat))
-        if frame:
+        messages = list(map(json.loads, news.frames_for(watcher_of(self.stored))))
+        assert next((each["entry"] for each in messages if "entry" in each), None) == as_json(
+            entry and seen_by(entry, self.seat)
+        )
+        for message in messages:
             self.heard.append(message)
             self.patched = message["state"] if message["type"] == "state" else merge(self.patched, message["patch"])
 
@@ -105,9 +131,9 @@ class Table(Chair):
             )
             seats.save(connection, seat)
         self.campaign = seat.campaign
+        self.chairs, self.stored = [self], seat
         self.restart()
         super().__init__(self, seat)
-        self.chairs = [self]
         self.display = self.invite("Display", "viewer")
 
     @property
@@ -117,15 +143,26 @@ class Table(Chair):
     def restart(self):
         with self.database.reading() as connection:
             self.book = LoadedCampaign(connection, self.campaign, self.workers, self.rng)
-        self.book.watched()
+        for chair in self.chairs:
+            self.book.watched_by(self.book.current(chair.stored) or chair.stored)
 
-    def invite(self, name, role="player", characters=(), real_dice=True):
-        seat, _ = new_seat(self.campaign, NewSeat(name, role, tuple(characters), real_dice))
+    def invite(self, name, role="player", characters=(), real_dice=True, in_party=None):
+        seat, _ = new_seat(self.campaign, NewSeat(name, role, tuple(characters), real_dice, in_party))
         with self.database.writing() as connection:
             seats.save(connection, seat)
             self.book.catch_up(connection)
+        self.hand_out(None)
+        return self.sit(seat)
+
+    def sit(self, seat):
+        self.book.watched_by(seat)
         self.chairs.append(Chair(self, seat))
         return self.chairs[-1]
+
+    def hand_out(self, entry):
+        for news in self.book.take_broadcasts():
+            for chair in self.chairs:
+                chair.hear(news, entry)
 
     def given(self, *commands):
         return [self.send(command) for command in commands]
@@ -135,9 +172,7 @@ class Table(Chair):
         if not isinstance(result, Problem):
             # What is sent must be what is read back.
             result = self.read(Log.entry, result.position)
-        for news in self.book.take_broadcasts():
-            for chair in self.chairs:
-                chair.hear(news, result)
+        self.hand_out(result)
         # Whatever a refusal had wrongly changed, the game master would see.
         for chair in self.chairs[: 1 if isinstance(result, Problem) else None]:
             assert chair.patched == chair.state()

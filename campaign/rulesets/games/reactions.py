@@ -27,12 +27,11 @@ from events.games.reactions import HealthCarriedOn, Reacted
 from events.health import Healed, Rested, TempHpGranted, Winded, Wounded
 from events.roll import Contested
 from events.sheet import SheetEdited, ValuesOverruled
-from events.store.log import Narrowing
 from events.story import SessionEnded, SessionStarted
 from events.timeline import ReliedOn, Resettled
 from events.turns import EncounterEnded, EncounterStarted, TurnPassed
 from events.wording import called
-from projections.evolve import evolve_while_fitting
+from projections.evolve import fold_if_it_fits
 from projections.games.reactions import health_of
 from projections.state import State
 from projections.views.audience import Audience
@@ -86,9 +85,7 @@ class React(Command):
         return self.character in request.get("targets", ())
 
     def _latest(self, scene: Scene, plan: Plan) -> Entry:
-        for entry in scene.past.log.entries(
-            0, scene.past.head, newest_first=True, narrowing=Narrowing(in_force=True), page=8
-        ):
+        for entry in scene.past.latest_first(in_force=True):
             if _is_an_action(scene, entry) and self._is_theirs(scene, entry, plan):
                 return entry
             if _moves_on(scene, entry):
@@ -102,6 +99,8 @@ class React(Command):
         entry = named and [named, *later_tries(log, named)][-1]
         if not (named and entry and _is_an_action(scene, structs.replace(named, undone_by=None))):
             raise NotFound("There is no action to answer at that position. Look for it in the log.")
+        if not scene.past.is_here(entry):
+            raise Refused("That happened in another party, so it is too late to react.")
         if entry.undone_by is not None or not _is_an_action(scene, entry):
             raise Refused("That action was undone, so there is nothing to answer.")
         if not self._is_theirs(scene, entry, plan):
@@ -111,7 +110,7 @@ class React(Command):
     def _require_in_time(self, scene: Scene, entry: Entry) -> None:
         """A player is held only to what they have seen."""
         first, involved = _first_try(scene, entry).position, {self.character, request_of(entry)["character"]}
-        for later in scene.past.log.entries(first, scene.past.head, narrowing=Narrowing(in_force=True)):
+        for later in scene.past.since(first):
             if _moves_on(scene, later):
                 raise Refused(_TOO_LATE)
             if not scene.actor.is_gm and _has_acted(scene, later) in involved and _began(scene, later) > first:
@@ -228,14 +227,14 @@ def _carry_health_on(scene: Scene, then: State, first: int, struck: int) -> None
     def of_their_health(events: Sequence[Event]) -> list[Event]:
         return [event for event in events if isinstance(event, _OF_HEALTH) and event.character in concerned]
 
-    later = scene.past.log.entries(first, scene.past.head, narrowing=Narrowing(in_force=True))
+    later = scene.past.since(first)
     between = {
         it.position: events for it in later if it.position != struck and (events := of_their_health(it.events()))
     }
     if not between:
         return
     for event in chain(of_their_health(scene.events), *between.values()):
-        evolve_while_fitting(then, (event,))
+        fold_if_it_fits(then, event)
     healths = ((id, health_of(scene.state.characters[id]), health_of(then.characters[id])) for id in sorted(concerned))
     if carried := [HealthCarriedOn(character=id, was=was, now=now) for id, was, now in healths if was != now]:
         for event in (*carried, ReliedOn(positions=tuple(between))):

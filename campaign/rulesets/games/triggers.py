@@ -113,8 +113,11 @@ class Triggers(EffectHooks):
 
     def after_command(self, scene: Scene) -> None:
         for id in dict.fromkeys(each.character for each in scene.events if isinstance(each, Healed) and each.amount):
-            _set_off(scene, scene.state.characters[id], "healed", {})
-        _follow_hit_points(scene)
+            if healed := scene.state.characters.get(id):
+                _set_off(scene, healed, "healed", {})
+        is_for_all = scene.revision or (GameInPlay, "") in (scene.state.journal or ())
+        for _ in scene.everywhere() if is_for_all else (scene.state,):
+            _follow_hit_points(scene)
         events = [each for each in scene.events if isinstance(each, _MAY_END_A_CONDITION)]
         if not events:
             return

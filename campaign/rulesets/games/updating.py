@@ -47,8 +47,10 @@ class Update:
         self._news = [line for each in found[1] for line in each.news]
         self.source = shipped_file(found[0])
         self._old, self.game = held.game, read_game(self.source)
-        self._before, self._after = state, State()
+        # Every party's sheets, side by side.
+        self._before, self._after = State(), State()
         for record in chain.from_iterable(shelf.values() for shelf in state.contents().values()):
+            self._before.put(record)
             self._after.put(GameInPlay(game=self.game, source=self.source) if record is held else record)
 
     def own_rests(self) -> list[str]:
@@ -170,12 +172,13 @@ class UpdateGame(Command):
     def decide(self, scene: Scene) -> Telling:
         update = Update(scene.state)
         game, own_rests = update.game, update.own_rests()
-        corrections = {id: update.corrections(each) for id, each in scene.state.characters.items()}
+        corrections = {id: update.corrections(each) for id, each in scene.state.everyone().items()}
         scene.record(GameSet(name=game.name, game=game, source=update.source))
         for name, rest in game.rests.items():
             if name not in own_rests:
                 DefineRest(name=name, hours=rest.hours, heals=rest.heals, resources=rest.resources).decide(scene)
-        for id, amounts in corrections.items():
-            for resource, by in amounts.items():
-                scene.record(ResourceChanged(character=id, resource=resource, by=by))
+        for party in scene.everywhere():
+            for id in party.characters:
+                for resource, by in corrections[id].items():
+                    scene.record(ResourceChanged(character=id, resource=resource, by=by))
         return lambda to: f"The game is now the newer edition of {game.name}."

@@ -8,7 +8,7 @@ from events.codec import DamagedLog
 from events.entry import Entry
 from events.store.log import Log, Narrowing
 from events.timeline import ReliedOn, Resettled
-from projections.evolve import evolve_while_fitting
+from projections.evolve import fold_if_it_fits
 from projections.views.entry import seen_by
 
 __all__ = [  # noqa: RUF022
@@ -17,5 +17,5 @@ __all__ = [  # noqa: RUF022
     # An action's tries
     "request_of", "ruling_of", "earlier_tries", "later_tries", "replaces",
     # Taking the place of one
-    "Revision", "Resettled", "ReliedOn", "evolve_while_fitting",
+    "Revision", "Resettled", "ReliedOn", "fold_if_it_fits",
 ]  # fmt: skip

@@ -36,10 +36,10 @@ async def read_recap(call: Call, query: RecapQuery) -> Response:
     storage, with_secrets = call.host.storage, call.seat.is_gm and query.secrets
 
     def write(log: Log) -> str:
-        session = game_session(log, log.head(), query.session)
+        session = game_session(log, log.head(), call.seat, query.session)
         whole = partial(recap, with_secrets=with_secrets, zone=_zone(query.zone), links_pages=query.format == "html")
         job = write_up if query.format == "write-up" else whole
-        markdown = storage.workers.over(session.last - session.first, log, job, session)
+        markdown = storage.workers.over(session.last - session.first, log, job, call.seat, session)
         return parse_with(storage.workers, as_text, markdown) if query.format == "text" else markdown
 
     told = await storage.read_log(call.seat.campaign, write)
@@ -59,13 +59,13 @@ async def export_book(call: Call, query: BookQuery) -> Response:
     """The whole campaign as the table knows it, whoever asks: one HTML file that works offline and prints well."""
     from campaign.world.book import write_book
 
-    storage = call.host.storage
+    storage, table = call.host.storage, (await call.as_the_table()).seat
     name = await call.campaign.read(lambda loaded: loaded.state.campaign.name)
     with ExitStack() as scratch:
         file = scratch.enter_context(scratch_folder(call.host.settings)) / "book.html"
 
         def write(log: Log) -> None:
-            storage.workers.over(END, log, write_book, file, _zone(query.zone))
+            storage.workers.over(END, log, write_book, table, file, _zone(query.zone))
 
         async with call.host.pace.copying(call.sender), call.turn():
             await storage.read_log(call.seat.campaign, write)

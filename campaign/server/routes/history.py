@@ -6,6 +6,7 @@ from campaign.commands.timeline import Redo, Undo
 from campaign.history.dates import world_days
 from campaign.history.luck import luck
 from campaign.history.memorial import memorial
+from campaign.history.overview import last_doings, summary, timeline
 from campaign.history.pages import read_page
 from campaign.history.past import Past
 from campaign.history.preview import preview
@@ -14,9 +15,8 @@ from campaign.history.retired import retired
 from campaign.history.sessions import game_session, game_sessions
 from campaign.history.showings import showings
 from campaign.history.why import value_history
-from campaign.problems import Invalid
 from campaign.runtime.loaded import LoadedCampaign
-from campaign.runtime.playback import plan
+from campaign.runtime.playback import Plan, plan, with_plan
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.history import (
     GameSessions,
@@ -27,6 +27,7 @@ from campaign.wire.history import (
     Memorial,
     MemorialQuery,
     NewPlayback,
+    PartySummary,
     Redoable,
     RedoableQuery,
     RetiredCharacters,
@@ -37,9 +38,13 @@ from campaign.wire.history import (
     ValueHistory,
     WhyQuery,
     WorldDays,
+    WorldOverview,
 )
+from events.seat import MAIN, at_the_table
 from events.store import campaigns
 from events.store.database import PendingWrites
+from projections.parties import name_of
+from projections.state import Parties
 from projections.views.sight import Sight
 from projections.views.state import show
 
@@ -49,14 +54,12 @@ T = TypeVar("T")
 @endpoint("GET", C + "/state", "seat")
 async def read_state(call: Call, query: StateQuery) -> StateAt:
     """The state as this seat sees it: now, or `at` a position of the story as it now stands."""
-    is_gm = call.seat.is_gm
     if (at := query.at) is None:
-        return await call.campaign.read(lambda loaded: StateAt(loaded.position, show(Sight(loaded.state, is_gm=is_gm))))
+        return await call.campaign.read(lambda loaded: StateAt(loaded.position, show(loaded.sight_of(call.seat))))
 
     def past_state(past: Past) -> StateAt:
-        if at > past.head:
-            raise Invalid(f"`at` is past the end of the log. Use a position from 1 to {past.head}.", field="at")
-        return StateAt(at, show(Sight(past.state_at(at), is_gm=is_gm)))
+        past.require_reached(at)
+        return StateAt(at, show(Sight(past.state_for(call.seat, at), is_gm=call.seat.is_gm)))
 
     return await _look_back(call, past_state)
 
@@ -70,13 +73,30 @@ async def read_log(call: Call, query: LogQuery) -> LogPage:
 @endpoint("GET", C + "/sessions", "seat")
 async def list_sessions(call: Call) -> GameSessions:
     """The game sessions, with their dates, titles and bounds."""
-    return GameSessions(await _look_back(call, lambda past: game_sessions(past.log, past.head)))
+    return GameSessions(await _look_back(call, lambda past: game_sessions(past.log, past.head, call.seat)))
 
 
 @endpoint("GET", C + "/dates", "seat")
 async def list_dates(call: Call) -> WorldDays:
     """Where in the log each day in the world begins, as the story now stands."""
-    return WorldDays(await call.host.storage.read_log(call.seat.campaign, world_days))
+    return WorldDays(await call.host.storage.read_log(call.seat.campaign, world_days, call.seat))
+
+
+@endpoint("GET", C + "/parties", "gm")
+async def survey_world(call: Call) -> WorldOverview:
+    """Each party with its members, date, open game session and last doings, and a timeline of all game sessions."""
+
+    def look(loaded: LoadedCampaign) -> tuple[list[PartySummary], dict[str, str]]:
+        ever = known.ever if (known := loaded.state.find(Parties)) else (MAIN,)
+        return list(map(summary, loaded.state.everywhere())), {id: name_of(loaded.state, id) for id in ever}
+
+    def survey(past: Past) -> WorldOverview:
+        for party in parties:
+            party.last = last_doings(past.log, call.seat, party.id)
+        return WorldOverview(parties, timeline(past.log, call.seat, names))
+
+    parties, names = await call.campaign.read(look)
+    return await _look_back(call, survey)
 
 
 @endpoint("POST", C + "/undo-preview", "gm", takes_turn=True)
@@ -123,9 +143,11 @@ async def read_luck(call: Call, query: LuckQuery) -> Luck:
     """For each player and die, the faces that the table saw fall, against what fair dice would give."""
 
     def count(past: Past) -> Luck:
-        session = query.session and game_session(past.log, past.head, query.session)
+        session = game_session(past.log, past.head, call.seat, query.session) if query.session else None
         after, until = (session.first - 1, session.last) if session else (0, past.head)
-        return past.workers.over(until - after, past.log, luck, after, until)
+        return past.workers.over(
+            until - after, past.log, luck, at_the_table(call.seat, session.party if session else None), after, until
+        )
 
     return await _look_back(call, count)
 
@@ -133,9 +155,13 @@ async def read_luck(call: Call, query: LuckQuery) -> Luck:
 @endpoint("GET", C + "/retired", "seat")
 async def list_retired(call: Call) -> RetiredCharacters:
     """The latest 1,000 characters whom this seat saw retire, for `bring_back` and for filtering the log."""
-    present = await call.campaign.read(
-        lambda loaded: set(filter(Sight(loaded.state, is_gm=call.seat.is_gm).sees, loaded.state.characters))
-    )
+
+    def in_sight(loaded: LoadedCampaign) -> set[str]:
+        if call.seat.is_gm:
+            return set(loaded.state.everyone())
+        return set(filter(loaded.sight_of(call.seat).sees, loaded.state_for(call.seat).characters))
+
+    present = await call.campaign.read(in_sight)
     return RetiredCharacters(
         await _look_back(call, lambda past: list(islice(retired(past.log, present, call.seat), 1000)))
     )
@@ -143,10 +169,10 @@ async def list_retired(call: Call) -> RetiredCharacters:
 
 @endpoint("POST", C + "/playback", "gm", status=204, takes_turn=True)
 async def start_playback(call: Call, body: NewPlayback) -> None:
-    """Play a game session back to every table, in `playback` frames. The log is not touched."""
+    """Play a game session back to the party at hand, in `playback` frames. The log is not touched."""
 
-    def planned(past: Past) -> bytes:
-        return plan(past.log, game_session(past.log, past.head, body.session), body.seconds_per_entry)
+    def planned(past: Past) -> Plan:
+        return plan(past.log, game_session(past.log, past.head, call.seat, body.session), body.seconds_per_entry)
 
     await _set_playback(call, await _look_back(call, planned))
 
@@ -157,8 +183,9 @@ async def stop_playback(call: Call) -> None:
     await _set_playback(call, None)
 
 
-async def _set_playback(call: Call, playback: bytes | None) -> None:
+async def _set_playback(call: Call, plan: Plan | None) -> None:
     def save(loaded: LoadedCampaign, writes: PendingWrites) -> None:
+        playback = with_plan(loaded.listing.playback, call.seat.party, plan)
         writes.also(lambda connection: campaigns.change(connection, loaded.id, playback=playback))
 
     await call.campaign.change(save)
@@ -166,4 +193,6 @@ async def _set_playback(call: Call, playback: bytes | None) -> None:
 
 async def _look_back(call: Call, look: Callable[[Past], T]) -> T:
     storage = call.host.storage
-    return await storage.read_log(call.seat.campaign, lambda log: look(Past(log, log.head(), storage.workers)))
+    return await storage.read_log(
+        call.seat.campaign, lambda log: look(Past(log, log.head(), storage.workers, call.seat.party))
+    )

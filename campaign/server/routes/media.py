@@ -29,6 +29,7 @@ from events.store.audio import PART_BYTES, Audio
 from events.store.database import in_turns
 from projections.music import is_audible
 from projections.pictures import is_a_portrait_in_sight
+from projections.standpoints import placed
 
 _ONE_RANGE = re.compile(r"bytes=(?:(?P<first>[0-9]{1,20})-(?P<last>[0-9]{1,20})?|-(?P<tail>[0-9]{1,20}))")
 _REDUCTIONS_KEPT = 200
@@ -129,7 +130,8 @@ async def _file_in_view(call: Call, id: str, *, is_picture: bool) -> Audio:
     file = await call.host.storage.read(audio.find, call.seat.campaign, id) if id.isalnum() else None
 
     def is_at_the_table(loaded: LoadedCampaign) -> bool:
-        return is_audible(loaded.state, id) or is_a_portrait_in_sight(loaded.state, id)
+        tables = map(loaded.state.of, placed(loaded.state, call.seat).standpoint.present)
+        return any(is_audible(state, id) or is_a_portrait_in_sight(state, id) for state in tables)
 
     if file and file.is_picture == is_picture:
         if call.seat.is_gm or await call.campaign.read(is_at_the_table):

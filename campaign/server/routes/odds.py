@@ -1,16 +1,14 @@
 from collections.abc import Callable
-from random import Random
 from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 import msgspec
 
-from campaign import clock
 from campaign.dice.odds.plan import TooDear, allowing
 from campaign.engine.command import parse_command
+from campaign.engine.deciding import where_it_happens
 from campaign.engine.odds import OddsQuery
 from campaign.engine.rulesets import installed
 from campaign.engine.scene import Scene
-from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.odds import (
     CommandOddsQuery,
@@ -19,7 +17,6 @@ from campaign.wire.odds import (
     Reading,
     ReadingQuery,
 )
-from events.seat import Seat
 
 T = TypeVar("T")
 
@@ -38,7 +35,7 @@ async def odds_of_command(call: Call, query: CommandOddsQuery) -> Odds:
     command = parse_command(await call.json())
 
     def set_up(scene: Scene) -> Callable[[], Odds]:
-        command.require_played(scene)
+        command.require_played(scene := where_it_happens(command, scene))
         return command.question(scene)
 
     async with call.turn():
@@ -48,7 +45,7 @@ async def odds_of_command(call: Call, query: CommandOddsQuery) -> Odds:
 @endpoint("GET", C + "/reading", "seat")
 async def read_roll(call: Call, query: ReadingQuery) -> Reading:
     """How this campaign would understand a `roll`, or why it would refuse it. Nothing is rolled."""
-    roll = await call.campaign.read(lambda book: _scene(book, call.seat).parse(query.roll))
+    roll = await call.campaign.read(lambda book: book.scene_for(call.seat).parse(query.roll))
     return Reading(roll.reading, roll.label, roll.secret, roll.blind, sorted(roll.names))
 
 
@@ -70,11 +67,7 @@ for rule_set in installed().values():
 
 
 async def _ask(call: Call, set_up: Callable[[Scene], Callable[[], T]]) -> T:
-    return await _work_out(call, await call.campaign.read(lambda book: set_up(_scene(book, call.seat))))
-
-
-def _scene(book: LoadedCampaign, seat: Seat) -> Scene:
-    return Scene(book.state, seat, book.seats, Random(), clock.now())
+    return await _work_out(call, await call.campaign.read(lambda book: set_up(book.scene_for(call.seat))))
 
 
 async def _work_out(call: Call, question: Callable[[], T]) -> T:

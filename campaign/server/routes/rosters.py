@@ -1,15 +1,12 @@
 from collections.abc import Mapping
-from random import Random
 
 from msgspec import json, structs
 from starlette.responses import Response
 
-from campaign import clock, limits
+from campaign import limits
 from campaign.engine.command import Told, parse_command
-from campaign.engine.scene import Scene
 from campaign.files import ENCODINGS
 from campaign.history.changes import changes_between
-from campaign.history.past import Past
 from campaign.problems import NotFound, Problem, TooLarge
 from campaign.prose import byte_size
 from campaign.rosters.columns import PARTY
@@ -24,6 +21,7 @@ from campaign.server.uploads import read_upload
 from campaign.wire.rosters import CharacterFileQuery, RosterPreview, RosterQuery
 from events.seat import Seat
 from events.store.log import Log
+from projections.state import Character
 from projections.views.audience import Audience
 from projections.views.entry import SeenEntry
 from projections.views.sight import Sight
@@ -60,7 +58,7 @@ async def import_roster(call: Call, query: RosterQuery, key: str | None) -> Seen
 
 
 def _refusal(book: LoadedCampaign, gm: Seat, roster: Roster) -> Problem:
-    scene = Scene(book.state, gm, book.seats, Random(), clock.now())
+    scene = book.scene_for(gm)
     return all_at_once([*roster.faults, *misfits(scene, roster.rows)])
 
 
@@ -91,11 +89,10 @@ def _preview(call: Call, book: LoadedCampaign, roster: Roster, party: bool | Non
 
 
 def _tried(call: Call, book: LoadedCampaign, command: Mapping[str, object]) -> RosterPreview:
-    state, sight = book.state, Sight(book.state, is_gm=True)
+    state, sight = book.state_for(call.seat), book.sight_of(call.seat)
     before = show(sight)
     with call.host.storage.database.reading() as connection, state.journaling():
-        past = Past(Log(connection, book.id), book.position, call.host.storage.workers)
-        telling = parse_command(command).decide(Scene(state, call.seat, book.seats, Random(), clock.now(), past))
+        telling = parse_command(command).decide(book.scene_for(call.seat, Log(connection, book.id)))
         outcome, after = Told.of(telling(Audience(state, is_gm=True))).outcome, show(sight)
         state.roll_back()
     owners = {None, *before["characters"]}
@@ -117,10 +114,13 @@ async def export_character(call: Call, query: CharacterFileQuery) -> Response:
     """All of a sheet that this seat sees, which `POST roster` takes in any campaign of the same game."""
 
     def write(book: LoadedCampaign) -> bytes:
-        is_gm, character = call.seat.is_gm, book.state.characters.get(query.character)
-        if character is None or not Sight(book.state, is_gm=is_gm).sees_sheet(character.id):
+        is_gm, state = call.seat.is_gm, book.state_for(call.seat)
+        state = (is_gm and state.holding(Character, query.character)) or state
+        if (character := state.characters.get(query.character)) is None or not Sight(state, is_gm=is_gm).sees_sheet(
+            character.id
+        ):
             raise NotFound("This seat sees no such sheet. Choose one of the party's.", field="character")
-        return json.format(json.encode(file_of(book.state, character, is_gm=is_gm)))
+        return json.format(json.encode(file_of(state, character, is_gm=is_gm)))
 
     return _download(await call.campaign.read(write), "character.json", "application/json")
 
@@ -128,7 +128,7 @@ async def export_character(call: Call, query: CharacterFileQuery) -> Response:
 @endpoint("GET", C + "/roster.csv", "seat", gives="text/csv")
 async def export_roster(call: Call) -> Response:
     """The sheets that this seat sees, in a form that can be imported again."""
-    content = await call.campaign.read(lambda book: roster_csv(show(Sight(book.state, is_gm=call.seat.is_gm))))
+    content = await call.campaign.read(lambda book: roster_csv(show(book.sight_of(call.seat))))
     return _download(content, "roster.csv")
 
 

@@ -12,6 +12,9 @@ from campaign.wire.tokens import hash_token, new_token
 from events.seat import Seat
 from events.store import seats
 from events.store.database import PendingWrites
+from projections.parties import name_of
+from projections.standpoints import placed
+from projections.state import Character
 from projections.views.sight import Sight
 
 
@@ -36,6 +39,7 @@ async def invite(call: Call, body: NewSeat) -> Invitation:
         if len(loaded.seats) >= limits.SEATS:
             raise Refused(f"A campaign has {limits.SEATS} seats at most. Revoke one first.")
         _require_characters(loaded, seat.characters)
+        _require_party(loaded, body.in_party)
         _save(writes, seat)
 
     await call.campaign.change(add)
@@ -52,8 +56,9 @@ async def change_seat(call: Call, seat: str, body: SeatChange) -> SeatInfo:
     def change(loaded: LoadedCampaign, writes: PendingWrites) -> SeatInfo:
         old = _find(loaded, seat)
         _require_characters(loaded, set(body.characters or ()) - set(old.characters))
+        _require_party(loaded, body.in_party)
         new = structs.replace(old, **{name: to for name, to in structs.asdict(body).items() if to is not None})
-        away = (id for id in old.characters if id not in loaded.state.characters and id not in new.characters)
+        away = (id for id in old.characters if not loaded.state.holding(Character, id) and id not in new.characters)
         new = structs.replace(new, characters=(*new.characters, *away))
         _save(writes, new)
         return _info(loaded, call.seat, new, None)
@@ -96,12 +101,25 @@ def _find(loaded: LoadedCampaign, id: str) -> Seat:
 
 def _require_characters(loaded: LoadedCampaign, ids: Iterable[str]) -> None:
     for id in ids:
-        if id not in loaded.state.characters:
+        if not loaded.state.holding(Character, id):
             raise NotFound(f"`characters`: there is no character {id!r}. Create it first.", field="characters")
 
 
+def _require_party(loaded: LoadedCampaign, id: str | None) -> None:
+    if id is not None and id not in loaded.state.parties:
+        raise NotFound("`in_party`: there is no such party. Choose one that the campaign has now.", field="in_party")
+
+
 def _info(loaded: LoadedCampaign, asker: Seat, seat: Seat, connected: set[str] | None) -> SeatInfo:
-    sight = Sight(loaded.state, is_gm=asker.is_gm)
-    characters = [id for id in seat.characters if id in loaded.state.characters and sight.sees(id)]
-    is_connected = None if connected is None else seat.id in connected
-    return SeatInfo(seat.id, seat.name, seat.role, characters, seat.real_dice, is_connected)
+    """A player learns nothing of where the others are, but for the characters in sight."""
+    state, asker = loaded.state, placed(loaded.state, asker)
+    in_sight = state.parties if asker.is_gm else [id for id in state.parties if id in asker.standpoint.present]
+    holders = ((id, state.holding(Character, id)) for id in seat.characters)
+    characters = [id for id, at in holders if at and at.party in in_sight and Sight(at, is_gm=asker.is_gm).sees(id)]
+    info = SeatInfo(seat.id, seat.name, seat.role, characters, seat.real_dice)
+    info.connected = None if connected is None else seat.id in connected
+    if state.is_split and seat.id == asker.id:
+        info.party, info.parties = asker.party, {id: name_of(state, id) for id in in_sight}
+    elif state.is_split and asker.is_gm:
+        info.party = placed(state, seat).party
+    return info

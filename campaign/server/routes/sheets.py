@@ -1,14 +1,12 @@
 """A sheet as it would be, for the pages that make and advance a character."""
 
-from random import Random
 from typing import Any
 
 from msgspec import Struct
 
-from campaign import clock
 from campaign.engine.command import parse_command
+from campaign.engine.deciding import where_it_happens
 from campaign.engine.scene import Scene
-from campaign.history.past import Past
 from campaign.problems import Invalid
 from campaign.rulesets.games.compendium.proposals import ProposeCharacter, make
 from campaign.rulesets.games.compendium.sheets import Advance, Choose
@@ -47,11 +45,10 @@ async def preview_sheet(call: Call) -> SheetPreview:
 
     def preview(book: LoadedCampaign) -> SheetPreview:
         with call.host.storage.database.reading() as connection, book.state.journaling():
-            past = Past(Log(connection, book.id), book.position, call.host.storage.workers)
-            id = tried(scene := Scene(book.state, call.seat, book.seats, Random(), clock.now(), past))
+            id = tried(scene := where_it_happens(command, book.scene_for(call.seat, Log(connection, book.id))))
             answer = SheetPreview(
                 show_part(scene.sight, (Character.shelf, id)),
-                [shown for item in held_by(book.state, id) if (shown := show_part(scene.sight, (Item.shelf, item)))],
+                [shown for item in held_by(scene.state, id) if (shown := show_part(scene.sight, (Item.shelf, item)))],
                 {each.id: each.choice for each in scene.events if isinstance(each, ChoiceOpened)},
             )
             book.state.roll_back()

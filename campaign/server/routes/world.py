@@ -14,7 +14,6 @@ from campaign.commands.vaults import ImportVault
 from campaign.engine.scene import require_room
 from campaign.files import plain_name
 from campaign.history.past import Past
-from campaign.problems import Invalid
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint, uploaded
 from campaign.server.routes.archive import ZIP, Download
@@ -43,6 +42,7 @@ from campaign.wire.world import (
 from campaign.world import search
 from campaign.world.appearances import appearances
 from campaign.world.atlas import Guide
+from campaign.world.knowledge import known_by
 from campaign.world.library import Library
 from campaign.world.merging import merge
 from campaign.world.notes import rendered_notes
@@ -53,7 +53,9 @@ from events.seat import Seat
 from events.store import audio
 from events.store.database import in_turns
 from events.store.log import Log
+from projections.standpoints import placed
 from projections.state import State
+from projections.views.audience import NOWHERE
 from projections.views.entry import SeenEntry
 from projections.world import Page
 
@@ -71,7 +73,9 @@ async def reading(
 
     def look(loaded: LoadedCampaign) -> Callable[[Log], T]:
         library = _libraries.setdefault(loaded, Library())
-        guide, cast = Guide(library.atlas(loaded.state), seat, call.host.storage.workers), cast_of(loaded.state)
+        reader = placed(loaded.state, seat, loaded.position)
+        guide = Guide(library.atlas(loaded.state), reader, call.host.storage.workers)
+        cast = cast_of(loaded.state.of(reader.party), reader)
         return lambda log: work(Reader(log, library, guide, cast), *args, **kwargs)
 
     return await call.host.storage.read_log(seat.campaign, await call.campaign.read(look))
@@ -90,9 +94,8 @@ async def reading_at(
 
 def _state_at(log: Log, call: Call, at: int) -> State:
     past = Past(log, log.head(), call.host.storage.workers)
-    if at > past.head:
-        raise Invalid(f"`at` is past the end of the log. Use a position from 1 to {past.head}.", field="at")
-    return past.state_at(at)
+    past.require_reached(at)
+    return past.state_at(at).of(call.seat.standpoint.party_at(at) or NOWHERE)
 
 
 @endpoint("GET", C + "/pages", "seat")
@@ -110,7 +113,10 @@ async def count_pages(call: Call, query: PageQuery) -> Contents:
 @endpoint("GET", C + "/pages/{page:path}", "seat")
 async def read_page(call: Call, page: str, query: PageQuery) -> PageRead:
     """A page as this seat may read it: now, or `at` a position. A player must be able to read it then and now."""
-    return await reading_at(call, call.seat, query.at, Reader.read, page)
+    read = await reading_at(call, call.seat, query.at, Reader.read, page)
+    if call.seat.is_gm and query.at is None:
+        read.known_by = await call.campaign.read(lambda loaded: known_by(loaded.state, page, loaded.seats))
+    return read
 
 
 @endpoint("GET", C + "/versions/{page:path}", "seat")

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from campaign import pictures
-from campaign.history.dates import world_days
+from campaign.history.dates import Dates
 from campaign.history.memorial import memorial
 from campaign.history.recap import dates_in_the_world, day_played, in_words, write_up
 from campaign.history.replay import state_at
@@ -68,11 +68,11 @@ class _InOneFile(Renderer):
         return f'<img src="picture:{id}:small" {attributes}>'
 
 
-def write_book(log: Log, file: Path, zone: tzinfo | None) -> None:
-    """A job for a worker. Whoever asks, it is read as a viewer, so that it can be handed to anyone."""
+def write_book(log: Log, table: Seat, file: Path, zone: tzinfo | None) -> None:
+    """A job for a worker. Whoever asks, it is read as their `table`, so that it can be handed to anyone there."""
     picture = lru_cache(maxsize=32)(lambda found: _source(log, *found))
     with file.open("w", encoding="utf-8") as book:
-        for piece in _templates.get_template("book.html").generate(_Book(log, zone).contents()):
+        for piece in _templates.get_template("book.html").generate(_Book(log, table, zone).contents()):
             book.write(_PICTURE.sub(lambda found: picture(found.groups()), piece))
 
 
@@ -86,11 +86,11 @@ def _source(log: Log, id: str, size: str) -> str:
 
 
 class _Book:
-    def __init__(self, log: Log, zone: tzinfo | None) -> None:
-        self._log, self._zone, self._head = log, zone, log.head()
-        state, library = state_at(log, self._head), Library()
-        guide = Guide(library.atlas(state), Seat("", log.campaign, "", "viewer"))
-        self._reader, self._state = Reader(log, library, guide, cast_of(state)), show(Sight(state, is_gm=False))
+    def __init__(self, log: Log, table: Seat, zone: tzinfo | None) -> None:
+        self._log, self._table, self._zone, self._head = log, table, zone, table.standpoint.head
+        state, library = state_at(log, self._head).of(table.party), Library()
+        guide = Guide(library.atlas(state), table)
+        self._reader, self._state = Reader(log, library, guide, cast_of(state, table)), show(Sight(state, is_gm=False))
 
     def contents(self) -> dict[str, object]:
         reader, characters = self._reader, self._state["characters"]
@@ -127,12 +127,13 @@ class _Book:
 
     def _chapters(self, write_ups: dict[int, list[Article]]) -> list[Chapter]:
         """A game session that nobody has written up is told from the log."""
-        days = world_days(self._log)
+        days_of = Dates(self._log).of_session
         chapters = {number: Chapter(number, None, [], articles) for number, articles in write_ups.items()}
-        for session in game_sessions(self._log, self._head):
+        for session in game_sessions(self._log, self._head, self._table):
+            days = days_of(session)
             if not (articles := write_ups.get(session.number)):
                 renderer = _InOneFile(self._reader.guide, Source(session.last, vouched=()))
-                articles = [Article("", "", Markup(renderer.text(write_up(self._log, session, days))))]
+                articles = [Article("", "", Markup(renderer.text(write_up(self._log, self._table, session, days))))]
             dates = [in_words(day_played(session, self._zone)), dates_in_the_world(session, days)]
             chapters[session.number] = Chapter(session.number, session.title, list(filter(None, dates)), articles)
         return [chapters[number] for number in sorted(chapters)]

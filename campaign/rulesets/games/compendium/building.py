@@ -145,7 +145,7 @@ class Builder:
         # What the sender can't see is in nobody's way, or where the new thing goes would give it away.
         others = (scene.state.items[id] for id in held_by(scene.state, owner.id) if scene.sight.sees_item(id))
         is_in_the_way = entry.slot is not None and any(it.worn and it.traits.get("slot") == entry.slot for it in others)
-        id = scene.fresh_id(None, scene.state.items)
+        id = scene.fresh_id(None)
         # As the log will give them back, with lists for tuples.
         traits = json.decode(json.encode({name: value for name, value in traits.items() if value is not None}))
         scene.record(

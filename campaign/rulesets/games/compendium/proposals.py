@@ -15,6 +15,7 @@ from campaign.wire.fields import ByName, Name, NewId, Number, ProposalId, Text
 from events.games.proposals import CharacterProposed, Draft, ProposalClosed
 from events.wording import called
 from projections.games.proposals import Proposal
+from projections.state import Character
 
 
 def make(scene: Scene, draft: Draft, id: str | None = None) -> Telling:
@@ -48,7 +49,7 @@ class ProposeCharacter(Command):
         scene.state.roll_back()
         for earlier in [each for each in scene.state[Proposal].values() if each.seat == scene.actor.id]:
             scene.record(ProposalClosed(proposal=earlier.id, accepted=False))
-        id = scene.fresh_id(self.id, {*scene.state[Proposal], *scene.state.characters})
+        id = scene.fresh_id(self.id, Proposal, Character)
         scene.record(CharacterProposed(proposal=id, seat=scene.actor.id, draft=draft))
         classes = listed(f"{name} {level}" for name, level in self.classes.items())
         return lambda to: Told(f"{self.name} ({classes}) asks to join the party.", {"id": id})

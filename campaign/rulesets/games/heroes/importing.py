@@ -24,7 +24,7 @@ def import_character(scene: Scene, text: str, party: bool | None) -> Telling:
     file, report = _read(scene, text)
     # As a roster's row, they are found again whatever they have come to be called.
     row = {"name": file.name} | ({"id": file.id} if file.id else {})
-    known = match([row | {"row": 1}], cast_of(scene.past, scene.state.characters)).get(0)
+    known = match([row | {"row": 1}], cast_of(scene.past, scene.state)).get(0)
     if isinstance(known, Problem):
         raise known
     hp = known.character.max_hp if known and known.character else max(1, file.hp)

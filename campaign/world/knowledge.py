@@ -1,0 +1,28 @@
+"""Who knows a page, and how they came to."""
+
+from collections.abc import Mapping
+
+from campaign.wire.world import Knower
+from events.seat import Seat, witnesses_among
+from projections.parties import name_of
+from projections.standpoints import placed
+from projections.state import State
+from projections.world import Page
+
+
+def known_by(state: State, page: str, seats: Mapping[str, Seat]) -> list[Knower]:
+    """In the order in which they learnt of it. It is empty if everyone does, or if the campaign has never split."""
+    readers = held.readers if (held := state.find(Page, page)) and state.is_split else None
+    heroes = [
+        (each.name, placed(state, Seat("", "", "", "player", (id,))))
+        for id, each in (state.everyone().items() if readers else ())
+        if each.party
+    ]
+    knowers = []
+    for reader in readers or ():
+        for party, position in witnesses_among([reader]):
+            names = [name for name, player in heroes if player.is_among([reader])]
+            knowers.append(Knower(names, name_of(state, party), position))
+        if reader in seats:
+            knowers.append(Knower([seats[reader].name], seat=reader))
+    return knowers
