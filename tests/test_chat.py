@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from campaign.chat.discord import Answer, checked_address, lines_that_fit, send, size
+from campaign.client import Client
 from campaign.history.markdown import escape
-from campaign.problems import Invalid
+from campaign.problems import Invalid, NotFound
 from campaign.wire.chat import ChatStatus
 from tests.server.watching import eventually
-from tests.support.cast import lurker
+from tests.support.cast import hero, lurker
 from tests.support.discord import BAD_GATEWAY, INVALID_FORM, TOKEN, UNKNOWN_WEBHOOK, Discord, rate_limited
 from tests.support.server import CAMPAIGN, Server
 
@@ -269,3 +270,87 @@ def test_the_address_moves_to_postgresql_with_its_campaign(own_server, postgres,
     own_server.start()
     gm.do("roll", expression="1d6 for luck")
     chat.heard("for luck")
+
+
+def split(server, gm):
+    """Nia goes north in the middle of a game session. Return a game master who goes with her."""
+    for id in ("nia", "tam"):
+        gm.send(hero(id))
+    gm.do("start_session", title="The fork")
+    gm.do("roll", expression="1d1 together")
+    gm.do("form_party", id="n", name="North", characters=["nia"], with_session=True)
+    seat = {"name": "Nora", "role": "gm", "in_party": "n"}
+    return Client(server.ask(gm, "POST", "/seats", json=seat).json()["link"])
+
+
+def test_each_party_has_its_own_chat_until_it_merges(server, gm, chat):
+    owner, id = server.owner(), gm.link.campaign
+    connect(server, gm, chat, rolls=True)
+    with split(server, gm) as north, Discord() as northern:
+        assert not owner.webhook(id, in_party="n").connected
+        connect(server, gm, northern, rolls=True, in_party="n")
+        for master, words in ((north, "ice"), (gm, "ale")):
+            master.do("roll", expression=f"1d1 {words}roll")
+            master.do("note", text=f"{words}note")
+        gm.do("merge_party", party="n", into="main", wrap_up=True)
+        northern.heard("icenote")
+        north.do("roll", expression="1d1 reunited")
+        gm.do("end_session")
+        posted = chat.heard("alenote")
+        assert "ice" not in posted.replace("dice", "") and "reunited" in posted
+        assert sum("together" in message for message in chat.messages if "# Game" not in message) == 1
+        assert owner.webhook(id, in_party="n").connected
+        gm.do("undo", after=gm.log(kind="merge_party")[0].position - 1)
+        north.do("roll", expression="1d1 apart")
+        posted = northern.heard("apart")
+        assert "iceroll" in northern.messages[0]
+        assert not any(words in posted for words in ("together", "aleroll", "alenote", "reunited"))
+
+
+def test_the_recap_of_a_half_without_a_chat_goes_nowhere(server, gm, chat):
+    connect(server, gm, chat)
+    with split(server, gm) as north:
+        north.do("note", text="We find the crown.")
+    gm.do("merge_party", party="n", into="main", wrap_up=True)
+    gm.do("end_session")
+    assert "crown" not in chat.heard("The fork") and len(chat.messages) == 1
+    for party in ("n", "nowhere"):
+        with pytest.raises(NotFound, match="in_party"):
+            connect(server, gm, chat, in_party=party)
+        with pytest.raises(NotFound, match="in_party"):
+            server.owner().remove_webhook(gm.link.campaign, in_party=party)
+
+
+def test_an_undone_partys_chat_does_not_pass_to_a_namesake(server, gm, chat):
+    owner, id = server.owner(), gm.link.campaign
+    with split(server, gm) as north, Discord() as another:
+        connect(server, gm, chat, rolls=True, in_party="n")
+        gm.do("undo")
+        gm.do("form_party", id="n", name="Nomads", characters=["tam"])
+        north.do("roll", expression="1d1 theirs")
+        # By the time that another chat has had two turns, this one would have had its own.
+        connect(server, gm, another, rolls=True)
+        for words in ("once", "twice"):
+            gm.do("roll", expression=f"1d1 {words}")
+            another.heard(words)
+        assert not owner.webhook(id, in_party="n").connected
+        connect(server, gm, another, rolls=True, in_party="n")
+        north.do("roll", expression="1d1 later")
+        assert "theirs" not in another.heard("later") and not chat.tries
+
+
+def test_the_owners_list_says_which_partys_chat_has_stopped(server, gm, chat):
+    owner, id = server.owner(), gm.link.campaign
+
+    def listed():
+        return next(each.chat_problem for each in owner.campaigns() if each.id == id)
+
+    with split(server, gm) as north:
+        chat.usual_answer = UNKNOWN_WEBHOOK
+        connect(server, gm, chat, in_party="n")
+        north.do("end_session")
+    eventually(listed)
+    assert listed().startswith("North: ") and owner.webhook(id) == ChatStatus(False)
+    gm.do("merge_party", party="n", into="main")
+    assert listed() is None and owner.webhook(id, in_party="n").stopped
+    owner.remove_webhook(id, in_party="n")

@@ -26,8 +26,8 @@ def carry(
     campaigns.add(target, listing)
     for seat in sitting:
         seats.save(target, seat)
-    if webhook := webhooks.find(source, id):
-        webhooks.save(target, id, webhook)
+    for chat, webhook in webhooks.every(source, id).items():
+        webhooks.save(target, chat, webhook)
     steps = chain(
         bulk.copy_log(source, id, id),
         bulk.copy_struck(source, id, id),

@@ -165,13 +165,14 @@ class _Restoring:
         for listing in self.chosen:
             seats.forget_set_aside(target, listing.id)
             deletions.forget(target, listing.id)
-            chat = webhooks.find(target, listing.id)
+            chats = webhooks.every(target, listing.id)
             for step in bulk.erase(target, listing.id):
                 step(target)
             restored = structs.replace(listing, epoch=new_id(), playback=None)
             carry(source, target, restored, seating.of(listing.id), self.progress)
-            if chat:
-                webhooks.start(target, listing.id, chat.url, chat.rolls, listing.head)
+            for chat, webhook in chats.items():
+                if (formed := webhook.posted.formed) <= listing.head:
+                    webhooks.start(target, chat, webhook.url, webhook.rolls, listing.head, formed)
             self._write_audio(target, listing)
             self.done.campaigns.append(listing.name)
 

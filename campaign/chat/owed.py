@@ -1,4 +1,4 @@
-"""The next message that a chat is owed. It is read from the log as a viewer sees it, just before each try."""
+"""The next message that a chat is owed. It is read from the log as its party's table sees it, before each try."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,13 +13,12 @@ from campaign.history.sessions import game_sessions
 from campaign.history.workers import Workers
 from campaign.wire.history import GameSession
 from events.roll import DiceRolled, RollRevealed
-from events.seat import Seat
+from events.seat import table_of
 from events.store.log import Log, Narrowing
-from events.store.webhooks import Posted, Webhook
+from events.store.webhooks import Chat, Posted, Webhook, is_of_undone_party
 from projections.timeline import may_revise
 from projections.views.entry import seen_by
 
-_VIEWER = Seat("", "", "", "viewer")
 _ROLLS = {DiceRolled.type, RollRevealed.type}
 
 
@@ -44,12 +43,14 @@ class Message(NamedTuple):
                 posted.rolls_until = max(posted.rolls_until, text.position)
 
 
-def next_message(log: Log, workers: Workers, webhook: Webhook, settled: int = 0) -> Message | None:
+def next_message(log: Log, workers: Workers, party: str, webhook: Webhook, settled: int = 0) -> Message | None:
     """`settled` is a head at which nothing was owed, and spares reading the log up to there again."""
+    if is_of_undone_party(log.connection, Chat(log.campaign, party), webhook):
+        return None
     lines: list[str] = []
     finishes: list[_Text] = []
     room = LONGEST_MESSAGE + 1
-    for text in _texts(log, workers, webhook, settled):
+    for text in _texts(log, workers, party, webhook, settled):
         # By content and not by count, since an undo can take a line out of a recap that is half posted.
         gone, digests = Counter(webhook.posted.lines), list[str]()
         for line in lines_that_fit(text.markdown):
@@ -67,13 +68,13 @@ def next_message(log: Log, workers: Workers, webhook: Webhook, settled: int = 0)
     return Message("\n".join(lines), finishes, []) if finishes else None
 
 
-def _texts(log: Log, workers: Workers, webhook: Webhook, settled: int) -> Iterator[_Text]:
+def _texts(log: Log, workers: Workers, party: str, webhook: Webhook, settled: int) -> Iterator[_Text]:
     """Rolls, which share messages, or else a recap, which has its own."""
     posted, head = webhook.posted, log.head()
     may_have_ended = not settled or any(entry.landmark or may_revise(entry) for entry in log.entries(settled))
-    ended = (each for each in (game_sessions(log, head, _VIEWER) if may_have_ended else ()) if not each.open)
+    ended = (each for each in (game_sessions(log, head, table_of(party)) if may_have_ended else ()) if not each.open)
     session = next((each for each in ended if each.last > posted.since and each.last not in posted.recaps), None)
-    rolls = _rolls(log, max(posted.rolls_until, settled), session.last if session else head)
+    rolls = _rolls(log, party, max(posted.rolls_until, settled), session.last if session else head)
     if webhook.rolls and (first := next(rolls, None)):
         yield from chain([first], rolls)
     elif session:
@@ -82,15 +83,16 @@ def _texts(log: Log, workers: Workers, webhook: Webhook, settled: int) -> Iterat
 
 def _recap(log: Log, session: GameSession) -> str:
     """One with a date was played before the campaign moved here. If it was only entered, there is nothing to tell."""
-    if session.date and not Evening(log, _VIEWER, session, [], with_secrets=False, links_pages=False).told(
+    table = table_of(session.party)
+    if session.date and not Evening(log, table, session, [], with_secrets=False, links_pages=False).told(
         with_numbers=True
     ):
         return ""
-    return recap(log, _VIEWER, session, with_secrets=False).strip()
+    return recap(log, table, session, with_secrets=False).strip()
 
 
-def _rolls(log: Log, after: int, until: int) -> Iterator[_Text]:
+def _rolls(log: Log, party: str, after: int, until: int) -> Iterator[_Text]:
     for entry in log.entries(after, until, narrowing=Narrowing(in_force=True, shown_to_table=True), page=100):
-        seen = seen_by(entry, _VIEWER) if any(type in entry.types for type in _ROLLS) else None
+        seen = seen_by(entry, table_of(party)) if any(type in entry.types for type in _ROLLS) else None
         if seen and any(event["type"] in _ROLLS for event in seen.events):
             yield _Text(entry.position, False, escape(seen.text))

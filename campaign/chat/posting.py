@@ -13,7 +13,7 @@ from campaign.chat.owed import Message, next_message
 from campaign.runtime.storage import Storage, as_problem
 from events.store import webhooks
 from events.store.log import Log
-from events.store.webhooks import Webhook
+from events.store.webhooks import Chat, Webhook
 
 logger = logging.getLogger("campaign.chat")
 
@@ -41,9 +41,9 @@ async def posting(storage: Storage) -> AsyncIterator[None]:
 class _Poster:
     def __init__(self, storage: Storage) -> None:
         self._storage = storage
-        self._working: dict[str, asyncio.Task[None]] = {}
-        self._settled: dict[str, _Head] = {}
-        """For each campaign, the latest head at which it was owed nothing."""
+        self._working: dict[Chat, asyncio.Task[None]] = {}
+        self._settled: dict[Chat, _Head] = {}
+        """For each, the latest head at which it was owed nothing."""
         self._is_stopping = False
 
     async def keep_polling(self) -> None:
@@ -55,9 +55,9 @@ class _Poster:
                 as_problem(error)
                 await asyncio.sleep(_TURN_SECONDS)
                 continue
-            for id, head in heads.items():
-                if id not in self._working and self._settled.get(id) != head:
-                    self._working[id] = asyncio.create_task(self._catch_up(id, head))
+            for chat, head in heads.items():
+                if chat not in self._working and self._settled.get(chat) != head:
+                    self._working[chat] = asyncio.create_task(self._catch_up(chat, head))
 
     async def stop(self) -> None:
         """A message that is on its way gets a moment to be answered, or it would be sent again."""
@@ -66,82 +66,83 @@ class _Poster:
             for late in (await asyncio.wait(self._working.values(), timeout=_FAREWELL_SECONDS))[1]:
                 late.cancel()
 
-    async def _catch_up(self, id: str, head: _Head) -> None:
+    async def _catch_up(self, chat: Chat, head: _Head) -> None:
         storage = self._storage
-        epoch, settled = self._settled.get(id, ("", 0))
+        epoch, settled = self._settled.get(chat, ("", 0))
+        known = settled if epoch == head[0] else 0
         try:
-            while not self._is_stopping and (webhook := await storage.read(self._if_free, id)):
-                message = await storage.read_log(id, self._next_message, webhook, settled if epoch == head[0] else 0)
+            while not self._is_stopping and (webhook := await storage.read(self._if_free, chat)):
+                message = await storage.read_log(chat.campaign, self._next_message, chat.party, webhook, known)
                 if message is None:
-                    self._settled[id] = head
+                    self._settled[chat] = head
                     return
-                if await storage.write(self._take_turn, id, webhook):
-                    answer = await self._send(id, webhook, message)
-                    await self._keep_trying_to_end_turn(id, webhook, message, answer)
+                if await storage.write(self._take_turn, chat, webhook):
+                    answer = await self._send(chat, webhook, message)
+                    await self._keep_trying_to_end_turn(chat, webhook, message, answer)
         except Exception as error:
-            as_problem(error, id)
+            as_problem(error, chat.campaign)
             await asyncio.sleep(0 if self._is_stopping else _TURN_SECONDS)
         finally:
-            del self._working[id]
+            del self._working[chat]
 
-    def _next_message(self, log: Log, webhook: Webhook, settled: int) -> Message | None:
-        return next_message(log, self._storage.workers, webhook, settled)
+    def _next_message(self, log: Log, party: str, webhook: Webhook, settled: int) -> Message | None:
+        return next_message(log, self._storage.workers, party, webhook, settled)
 
-    def _if_free(self, connection: Connection, id: str, *, to_change: bool = False) -> Webhook | None:
-        webhook = webhooks.find(connection, id, to_change=to_change)
+    def _if_free(self, connection: Connection, chat: Chat, *, to_change: bool = False) -> Webhook | None:
+        webhook = webhooks.find(connection, chat, to_change=to_change)
         if webhook is None or webhook.until is None:
             return None
         # Where there is only one node, any other name is its own from before a restart.
         is_abandoned = webhook.node is not None and not self._storage.database.is_shared
         return webhook if is_abandoned or webhook.until <= webhooks.now(connection) else None
 
-    def _take_turn(self, connection: Connection, id: str, as_read: Webhook) -> bool:
+    def _take_turn(self, connection: Connection, chat: Chat, as_read: Webhook) -> bool:
         """Unless another node has posted, or the owner has changed it, since the message was put together."""
-        if (webhook := self._if_free(connection, id, to_change=True)) is None or webhook != as_read:
+        if (webhook := self._if_free(connection, chat, to_change=True)) is None or webhook != as_read:
             return False
         webhook.node, webhook.until = self._storage.node, webhooks.now(connection) + _TURN_SECONDS
-        webhooks.save(connection, id, webhook)
+        webhooks.save(connection, chat, webhook)
         return True
 
-    async def _send(self, id: str, webhook: Webhook, message: Message) -> Answer:
+    async def _send(self, chat: Chat, webhook: Webhook, message: Message) -> Answer:
         if not message.content:
             # A recap has nothing to tell, or an undo took all that was left of it.
             return Answer("taken")
         sending = asyncio.create_task(discord.send(webhook.url, message.content))
         try:
             while not (await asyncio.wait([sending], timeout=_TURN_SECONDS / 4))[0]:
-                await self._storage.write(self._keep_turn, id)
+                await self._storage.write(self._keep_turn, chat)
             return sending.result()
         finally:
             sending.cancel()
 
-    def _in_turn(self, connection: Connection, id: str) -> Webhook | None:
-        webhook = webhooks.find(connection, id, to_change=True)
+    def _in_turn(self, connection: Connection, chat: Chat) -> Webhook | None:
+        webhook = webhooks.find(connection, chat, to_change=True)
         return webhook if webhook and webhook.node == self._storage.node else None
 
-    def _keep_turn(self, connection: Connection, id: str) -> None:
-        if webhook := self._in_turn(connection, id):
+    def _keep_turn(self, connection: Connection, chat: Chat) -> None:
+        if webhook := self._in_turn(connection, chat):
             webhook.until = webhooks.now(connection) + _TURN_SECONDS
-            webhooks.save(connection, id, webhook)
+            webhooks.save(connection, chat, webhook)
 
-    async def _keep_trying_to_end_turn(self, id: str, used: Webhook, message: Message, answer: Answer) -> None:
+    async def _keep_trying_to_end_turn(self, chat: Chat, used: Webhook, message: Message, answer: Answer) -> None:
         """On a full disk, going on without a note of it would post the same message for ever."""
         while True:
             try:
-                return await self._storage.write(self._end_turn, id, used, message, answer)
+                return await self._storage.write(self._end_turn, chat, used, message, answer)
             except Exception as error:
-                as_problem(error, id)
+                as_problem(error, chat.campaign)
                 await asyncio.sleep(_TURN_SECONDS / 4)
 
-    def _end_turn(self, connection: Connection, id: str, used: Webhook, message: Message, answer: Answer) -> None:
-        if (webhook := self._in_turn(connection, id)) is None:
+    def _end_turn(self, connection: Connection, chat: Chat, used: Webhook, message: Message, answer: Answer) -> None:
+        if (webhook := self._in_turn(connection, chat)) is None:
             return
         webhook.node, webhook.until = None, webhooks.now(connection)
         if webhook.url == used.url:
             if answer.problem and answer.problem != webhook.problem:
-                logger.warning(answer.problem, extra={"campaign": id})
+                logger.warning(answer.problem, extra={"campaign": chat.campaign})
             _heed(webhook, webhook.until, message, answer)
-        webhooks.save(connection, id, webhook)
+        webhooks.save(connection, chat, webhook)
 
 
 def _heed(webhook: Webhook, now: float, message: Message, answer: Answer) -> None:

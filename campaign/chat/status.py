@@ -4,18 +4,44 @@ import math
 
 from sqlalchemy import Connection
 
+from campaign.history.replay import state_at
 from campaign.prose import counted
 from campaign.wire.chat import ChatStatus
+from events.codec import DamagedLog
+from events.seat import MAIN
 from events.store import webhooks
-from events.store.webhooks import Webhook
+from events.store.log import Log
+from events.store.webhooks import Chat, Webhook
+from projections.parties import name_of
 
 _NOTICEABLE_SECONDS = 10
 
 
-def statuses(connection: Connection) -> dict[str, ChatStatus]:
-    """For each campaign that has a chat."""
-    now = webhooks.now(connection)
-    return {id: _status(webhook, now) for id, webhook in webhooks.every(connection).items()}
+def statuses(connection: Connection, campaign: str | None = None) -> dict[Chat, ChatStatus]:
+    """For each party that has a chat."""
+    now, chats = webhooks.now(connection), webhooks.every(connection, campaign).items()
+    return {chat: _status(each, now) for chat, each in chats if not webhooks.is_of_undone_party(connection, chat, each)}
+
+
+def problems(connection: Connection) -> dict[str, str]:
+    """By campaign, for the owner's list."""
+    found: dict[str, list[str]] = {}
+    for chat, status in statuses(connection).items():
+        if status.problem and (whose := _whose(connection, chat)) is not None:
+            found.setdefault(chat.campaign, []).append(whose + status.problem)
+    return {id: " ".join(each) for id, each in found.items()}
+
+
+def _whose(connection: Connection, chat: Chat) -> str | None:
+    """None if the party has merged, and so is in no list in which to mend its chat."""
+    if chat.party == MAIN:
+        return ""
+    log = Log(connection, chat.campaign)
+    try:
+        state = state_at(log, log.head())
+    except DamagedLog:
+        return None
+    return f"{name_of(state, chat.party)}: " if chat.party in state.parties else None
 
 
 def _status(webhook: Webhook, now: float) -> ChatStatus:

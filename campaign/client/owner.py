@@ -1,7 +1,7 @@
 """What the owner of a server can do."""
 
 from types import NoneType
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from campaign.client.blocking import Blocking, Twin, blocking
 from campaign.client.http import PATIENCE_SECONDS, File, send_file
@@ -22,6 +22,10 @@ from campaign.wire.chat import ChatStatus, NewWebhook, WebhookChange
 
 def _path(campaign: str) -> str:
     return f"/api/campaigns/{quote(campaign, safe='')}"
+
+
+def _webhook(campaign: str, in_party: str | None) -> str:
+    return f"{_path(campaign)}/webhook" + ("" if in_party is None else f"?{urlencode({'in_party': in_party})}")
 
 
 class AsyncOwner(Twin):
@@ -50,19 +54,19 @@ class AsyncOwner(Twin):
         """Discard a campaign's snapshots, and make them again from its log."""
         return await self._http.call("POST", f"{_path(campaign)}/rebuild", Rebuilt)
 
-    async def set_webhook(self, campaign: str, url: str, *, rolls: bool = False) -> None:
-        """Post a campaign's recaps to a Discord webhook from now on, and with `rolls`, the table's rolls too."""
-        await self._http.call("PUT", f"{_path(campaign)}/webhook", NoneType, body=NewWebhook(url, rolls))
+    async def set_webhook(self, campaign: str, url: str, *, rolls: bool = False, in_party: str | None = None) -> None:
+        """Post a party's recaps to a Discord webhook from now on, and with `rolls`, the table's rolls too."""
+        await self._http.call("PUT", _webhook(campaign, in_party), NoneType, body=NewWebhook(url, rolls))
 
-    async def change_webhook(self, campaign: str, *, rolls: bool) -> None:
-        await self._http.call("PATCH", f"{_path(campaign)}/webhook", NoneType, body=WebhookChange(rolls))
+    async def change_webhook(self, campaign: str, *, rolls: bool, in_party: str | None = None) -> None:
+        await self._http.call("PATCH", _webhook(campaign, in_party), NoneType, body=WebhookChange(rolls))
 
-    async def webhook(self, campaign: str) -> ChatStatus:
-        """Whether a campaign posts to a chat, and how that is going. The address is never given back."""
-        return await self._http.call("GET", f"{_path(campaign)}/webhook", ChatStatus)
+    async def webhook(self, campaign: str, *, in_party: str | None = None) -> ChatStatus:
+        """Whether a party posts to a chat, and how that is going. The address is never given back."""
+        return await self._http.call("GET", _webhook(campaign, in_party), ChatStatus)
 
-    async def remove_webhook(self, campaign: str) -> None:
-        await self._http.call("DELETE", f"{_path(campaign)}/webhook", NoneType)
+    async def remove_webhook(self, campaign: str, *, in_party: str | None = None) -> None:
+        await self._http.call("DELETE", _webhook(campaign, in_party), NoneType)
 
     async def reissue_link(self) -> OwnerLink:
         """Give the owner a new link. The old one stops working."""

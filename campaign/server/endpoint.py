@@ -145,6 +145,8 @@ class Endpoint:
     """Finds the seat of a request that has no token."""
     takes_turn: bool
     """Whether all of the handler runs in the seat's `turn`, as that of a GET does unless it says otherwise."""
+    is_per_party: bool
+    """Whether one of the owner's takes `in_party` too. Its seat is not placed, so the handler checks the party."""
     handler: Callable[..., Awaitable[Any]]
     hints: dict[str, Any]
 
@@ -159,7 +161,7 @@ class Endpoint:
 
     @property
     def takes_in_party(self) -> bool:
-        return self.who in ("seat", "gm")
+        return self.who in ("seat", "gm") or self.is_per_party
 
     @property
     def described_path(self) -> str:
@@ -183,7 +185,7 @@ class Endpoint:
             arguments = await self._arguments(call, query)
             async with call.turn() if self.takes_turn else nullcontext():
                 # A command is placed as it is decided, once its key is known to be new.
-                is_placed = self.takes_in_party and "key" not in self.hints
+                is_placed = self.who in ("seat", "gm") and "key" not in self.hints
                 answer = await self.handler(await call.placed() if is_placed else call, **arguments)
         except ClientDisconnect:
             return problem_response(Invalid("The request was cut short. Send it again."))
@@ -239,6 +241,7 @@ def endpoint(
     gives: str | None = None,
     by_cookie: ByCookie | None = None,
     takes_turn: bool | None = None,
+    is_per_party: bool = False,
 ) -> Callable[[Handler], Handler]:
     def declare(handler: Handler) -> Handler:
         hints = {name: with_extensions(hint) for name, hint in get_type_hints(handler, include_extras=True).items()}
@@ -252,6 +255,7 @@ def endpoint(
                 gives=gives,
                 by_cookie=by_cookie,
                 takes_turn=method == "GET" and who != "anyone" if takes_turn is None else takes_turn,
+                is_per_party=is_per_party,
                 handler=handler,
                 hints=hints,
             )

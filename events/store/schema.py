@@ -158,6 +158,7 @@ webhooks = Table(
     "webhooks",
     metadata,
     _campaign(),
+    Column("party", Text, primary_key=True),
     Column("url", Text, nullable=False),
     Column("rolls", Boolean, nullable=False),
     Column("posted", Text, nullable=False),

@@ -91,7 +91,7 @@ def snapshot_positions(log: Log, version: int) -> Sequence[int]:
 def has_ended_session(log: Log, after: int) -> bool:
     query = select(entries.c.position).where(
         entries.c.campaign == log.campaign,
-        entries.c.landmark == str(SessionEnded.landmark).encode(),
+        entries.c.landmark.in_([str(SessionEnded.landmark).encode(), PARTIES.encode()]),
         entries.c.position > after,
         _holds(log.connection.dialect.name, SessionEnded.type),
     )

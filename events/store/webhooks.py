@@ -1,12 +1,18 @@
-"""Where a campaign's news is posted, how far that has come, and which node is at it."""
+"""Where a party's news is posted, how far that has come, and which node is at it."""
 
 import time
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct, json
-from sqlalchemy import Connection, Double, Row, cast, delete, extract, func, select
+from sqlalchemy import ColumnElement, Connection, Double, Row, and_, cast, delete, extract, func, select
 
-from events.store.schema import campaigns, entries, upsert, webhooks
+from events.seat import MAIN
+from events.store.schema import campaigns, entries, struck, upsert, webhooks
+
+
+class Chat(NamedTuple):
+    campaign: str
+    party: str
 
 
 class Posted(Struct):
@@ -19,6 +25,8 @@ class Posted(Struct):
     """The entries that ended a game session, whose recaps have gone."""
     lines: list[str] = []
     """The digests of what has gone of a text that takes several messages."""
+    formed: int = 0
+    """The entry that formed the party. Once that is undone, another party may take the id, but not the chat."""
 
 
 class Webhook(Struct):
@@ -44,38 +52,51 @@ def now(connection: Connection) -> float:
     return seconds
 
 
-def find(connection: Connection, campaign: str, *, to_change: bool = False) -> Webhook | None:
-    query = select(webhooks).where(webhooks.c.campaign == campaign)
+def _of(chat: Chat) -> ColumnElement[bool]:
+    return and_(webhooks.c.campaign == chat.campaign, webhooks.c.party == chat.party)
+
+
+def find(connection: Connection, chat: Chat, *, to_change: bool = False) -> Webhook | None:
+    query = select(webhooks).where(_of(chat))
     row = connection.execute(query.with_for_update() if to_change else query).first()
     return _webhook(row) if row else None
 
 
-def every(connection: Connection) -> dict[str, Webhook]:
-    return {row.campaign: _webhook(row) for row in connection.execute(select(webhooks))}
+def every(connection: Connection, campaign: str | None = None) -> dict[Chat, Webhook]:
+    query = select(webhooks).order_by(*webhooks.primary_key)
+    rows = connection.execute(query.where(webhooks.c.campaign == campaign) if campaign else query)
+    return {Chat(row.campaign, row.party): _webhook(row) for row in rows}
 
 
 def _webhook(row: Row[Any]) -> Webhook:
-    return Webhook(row.url, row.rolls, json.decode(row.posted, type=Posted), *row[4:])
+    return Webhook(row.url, row.rolls, json.decode(row.posted, type=Posted), *row[5:])
 
 
-def heads(connection: Connection) -> dict[str, tuple[str, int]]:
-    """The epoch and last position of each campaign that has one."""
+def is_of_undone_party(connection: Connection, chat: Chat, webhook: Webhook) -> bool:
+    forming = struck.c.campaign == chat.campaign, struck.c.position == webhook.posted.formed
+    return chat.party != MAIN and connection.scalar(select(struck.c.position).where(*forming)) is not None
+
+
+def heads(connection: Connection) -> dict[Chat, tuple[str, int]]:
+    """For each, the epoch and last position of its campaign."""
     head = select(func.max(entries.c.position)).where(entries.c.campaign == campaigns.c.id).scalar_subquery()
-    query = select(campaigns.c.id, campaigns.c.epoch, head).join_from(webhooks, campaigns).where(campaigns.c.ready)
-    return {id: (epoch, position) for id, epoch, position in connection.execute(query)}
+    query = select(campaigns.c.id, webhooks.c.party, campaigns.c.epoch, head).join_from(webhooks, campaigns)
+    rows = connection.execute(query.where(campaigns.c.ready))
+    return {Chat(id, party): (epoch, position) for id, party, epoch, position in rows}
 
 
-def save(connection: Connection, campaign: str, webhook: Webhook) -> None:
+def save(connection: Connection, chat: Chat, webhook: Webhook) -> None:
     columns: dict[str, Any] = {name: getattr(webhook, name) for name in webhook.__struct_fields__}
     columns["posted"] = json.encode(webhook.posted).decode()
-    row = upsert(connection, webhooks).values(campaign=campaign, **columns)
-    connection.execute(row.on_conflict_do_update(index_elements=[webhooks.c.campaign], set_=columns))
+    row = upsert(connection, webhooks).values(**chat._asdict(), **columns)
+    connection.execute(row.on_conflict_do_update(index_elements=list(webhooks.primary_key), set_=columns))
 
 
-def start(connection: Connection, campaign: str, url: str, rolls: bool, head: int) -> None:
+def start(connection: Connection, chat: Chat, url: str, rolls: bool, head: int, formed: int) -> None:
     """Nothing up to the head is owed."""
-    save(connection, campaign, Webhook(url, rolls, Posted(head, head)))
+    save(connection, chat, Webhook(url, rolls, Posted(head, head, formed=formed)))
 
 
-def remove(connection: Connection, campaign: str) -> None:
-    connection.execute(delete(webhooks).where(webhooks.c.campaign == campaign))
+def remove(connection: Connection, chat: Chat) -> bool:
+    """Say whether there was one."""
+    return connection.execute(delete(webhooks).where(_of(chat))).rowcount > 0

@@ -52,6 +52,15 @@ def test_one_is_due_when_a_game_session_has_ended(home):
     assert made_now(home) is None
 
 
+def test_one_is_due_after_a_game_session_that_a_merge_ends(home):
+    table = home.table()
+    table.do("start_session")
+    table.do("form_party", id="n", name="North", characters=["mira"], with_session=True)
+    assert made_now(home) is None
+    table.do("merge_party", party="n", into="main", wrap_up=True)
+    assert made_now(home) == "session"
+
+
 def test_one_is_due_each_day_if_anything_changed(home, back_up_on):
     table = home.table()
     back_up_on(home, 2)

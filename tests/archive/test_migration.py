@@ -4,6 +4,7 @@ import json
 from contextlib import closing
 
 import pytest
+from alembic import command
 
 from campaign.archive import backup_folder
 from campaign.archive.checking import check_database
@@ -16,8 +17,9 @@ from campaign.runtime.commits import Batch, commit
 from campaign.runtime.order import order_for
 from events.codec import DamagedLog
 from events.seat import Seat
-from events.store import campaigns, migrate, seats
+from events.store import campaigns, migrate, seats, webhooks
 from events.store.log import Log
+from events.store.webhooks import Chat, Posted, Webhook
 from tests.archive import format_1
 from tests.archive.home import unzipped, zipped
 from tests.archive.test_frozen import cut_to
@@ -104,3 +106,15 @@ def test_it_reports_its_progress(laptop):
     with old_database(laptop, copies=2) as database:
         migrate.upgrade(database, progress=lambda doing, done, total: reports.append(done / total))
     assert reports == pytest.approx([1 / 3, 2 / 3, 1])
+
+
+def test_a_chat_of_format_2_becomes_the_first_partys(home):
+    with old_database(home) as database, database.writing() as connection:
+        command.upgrade(migrate.alembic_config(connection), "0002")
+        connection.exec_driver_sql(
+            "INSERT INTO webhooks SELECT id, 'http://127.0.0.1/a', true, "
+            """'{"since": 3, "rolls_until": 4, "recaps": [9]}', 2, 'Gone', NULL, NULL FROM campaigns"""
+        )
+    [listing] = home.read(campaigns.every)
+    kept = Webhook("http://127.0.0.1/a", True, Posted(3, 4, [9]), 2, "Gone", None, None)
+    assert home.read(webhooks.every) == {Chat(listing.id, "main"): kept}

@@ -1,5 +1,5 @@
 from campaign import limits
-from campaign.chat.status import statuses
+from campaign.chat.status import problems
 from campaign.engine.command import require_size
 from campaign.problems import Refused
 from campaign.prose import byte_size
@@ -7,7 +7,6 @@ from campaign.runtime.founding import found
 from campaign.runtime.loaded import LoadedCampaign, no_such_campaign
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.campaigns import CampaignChange, CampaignInfo, Campaigns, Invitation, NewCampaign, OwnerLink
-from campaign.wire.chat import ChatStatus
 from campaign.wire.validation import read_json
 from events.store import campaigns
 from events.store.campaigns import Listing
@@ -58,11 +57,11 @@ async def reissue_owner_link(call: Call) -> OwnerLink:
 
 async def _described(call: Call, listings: list[Listing]) -> list[CampaignInfo]:
     copies = await call.host.storage.read(campaigns.copies, [listing.id for listing in listings])
-    chats = await call.host.storage.read(statuses) if call.seat.is_owner else {}
+    chats = await call.host.storage.read(problems) if call.seat.is_owner else {}
     return [_info(call, listing, listing.id in copies, chats.get(listing.id)) for listing in listings]
 
 
-def _info(call: Call, listing: Listing, is_copy: bool, chat: ChatStatus | None) -> CampaignInfo:
+def _info(call: Call, listing: Listing, is_copy: bool, chat_problem: str | None) -> CampaignInfo:
     damage = call.host.storage.findings.of(listing.id) if call.seat.is_gm else None
     return CampaignInfo(
         listing.id,
@@ -73,7 +72,7 @@ def _info(call: Call, listing: Listing, is_copy: bool, chat: ChatStatus | None) 
         listing.head,
         damage,
         is_copy,
-        chat.problem if chat else None,
+        chat_problem,
     )
 
 
