@@ -152,6 +152,6 @@ def test_a_second_attack_is_offered_beside_a_smite_and_an_ask_has_a_difficulty(s
     laptop = sit(server.invite(gm, "Gus", role="gm").link)
     press(laptop, "Ask for a roll")
     fill(laptop, "Difficulty", 30)
-    press(laptop, "Ask for DEX save")
-    press(phone, "Roll DEX save against 30")
+    press(laptop, "Ask for DEX ability check")
+    press(phone, "Roll DEX ability check against 30")
     expect(laptop.locator(".entry").first).to_contain_text("failure")

@@ -78,10 +78,10 @@ def test_a_rogue_strikes_again_on_anothers_turn(gm):
 def test_further_attacks_are_offered_on_ones_own_turn(gm, classes, times):
     anna = hero(gm, classes, "Dagger")
     fight(gm, "ada", "ogre")
-    assert act(anna, "ada", "Dagger", "ogre").outcome.get("times") == times
-    assert "times" not in act(anna, "ada", "Dagger (off hand)", "ogre").outcome
+    assert act(anna, "ada", "Dagger", "ogre").outcome.get("repeats") == (times and {"action": "Dagger", "times": times})
+    assert "repeats" not in act(anna, "ada", "Dagger (off hand)", "ogre").outcome
     gm.do("next_turn")
-    assert "times" not in act(anna, "ada", "Dagger", "ogre").outcome
+    assert "repeats" not in act(anna, "ada", "Dagger", "ogre").outcome
 
 
 def test_a_savage_critical_adds_one_of_the_weapons_own_dice(gm):

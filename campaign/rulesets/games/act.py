@@ -215,7 +215,7 @@ class Act(Contest):
             left_out = names_of_effects(to, settled.cast.left_out) if settled.cast.left_out else ()
             outcome = teller.outcome()
             if times > 1 and to.sees_sheet(actor.id):
-                outcome["times"] = times
+                outcome["repeats"] = {"action": settlement.attempt.name, "times": times}
             if scene.listeners is not None and (theirs := {id: it for id, it in offers.items() if to.sees_sheet(id)}):
                 outcome["reactions"] = theirs
             return Told(self.told(to, *parts, f"Left out: {listed(left_out)}" if left_out else None), outcome)

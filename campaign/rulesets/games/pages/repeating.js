@@ -7,15 +7,14 @@ import { MOVES_ON } from "./reactions.js";
 /** The action after which it was last waved away, by its time. */
 const waved = keptBySeat("repeat", () => "");
 
-/** Those of this turn that the taker of the turn chose, oldest first. @returns {{at: string, name: string, times?: number}[]} */
+/** Those of this turn that the taker of the turn chose, oldest first. @returns {{at: string, action?: string, times?: number}[]} */
 function takenBy(/** @type {string} */ character) {
   const taken = [];
   for (const { at, undone, outcome, events } of shown.entries.toReversed()) {
     if (undone) continue;
     if (events.some(({ type }) => MOVES_ON.test(type))) break;
-    const { request } = events.find((event) => event.request && event.action === "act") ?? {};
-    if (request?.character === character && !events.some(({ type }) => type === "ask_closed"))
-      taken.unshift({ at, name: request.action, times: outcome.times });
+    const isTheirs = events.some((event) => event.type === "contested" && event.character === character);
+    if (isTheirs && !events.some(({ type }) => type === "ask_closed")) taken.unshift({ at, ...outcome.repeats });
   }
   return taken;
 }
@@ -26,7 +25,7 @@ export function repeatPrompts() {
   const { party, status } = shown.state.characters[character ?? ""] ?? {};
   if (!character || !controls(character) || status !== "alive" || (shown.isGm && party)) return [];
   const taken = takenBy(character);
-  const { at = "", name = "", times = 1 } = taken.at(-1) ?? {};
+  const { at = "", action: name = "", times = 1 } = taken.at(-1) ?? {};
   // Another action in between, such as one that grants more, begins a new count.
   const inARow = taken.length - 1 - taken.findLastIndex((each) => !each.times);
   const done = taken.filter((each) => each.times).length % times;
