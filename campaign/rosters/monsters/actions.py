@@ -56,8 +56,8 @@ def without_a_game(name: str, move: Move) -> dict[str, Json]:
 class Writer:
     """For the d20 game. What an action leads to goes on the draft as templates."""
 
-    def __init__(self, draft: Draft, name: str, move: Move, *, is_on_its_turn: bool) -> None:
-        self._draft, self._name, self._move, self._is_on_its_turn = draft, name, move, is_on_its_turn
+    def __init__(self, draft: Draft, name: str, move: Move) -> None:
+        self._draft, self._name, self._move = draft, name, move
         self._magic = ["magical"] if move.is_magical else []
 
     def actions(self) -> dict[str, Json]:
@@ -136,8 +136,6 @@ class Writer:
             effect["text"] = f"From {self._name}."
         if duration.get("until") == "this_turn_end":
             duration, on["turn_end"] = {}, self._template("wearing off", {"results": [{"name": "over"} | _THIS_ENDS]})
-        if str(duration.get("until")).startswith("source"):
-            duration = self._until_its_next_turn(duration["until"], on)
         if others:
             effect["includes"] = others
         if affliction.hit_again:
@@ -162,14 +160,6 @@ class Writer:
             on["damaged"] = self._template("waking", {"results": [{"name": "wakes"} | _THIS_ENDS]})
         effect |= {"on": on} if on else {}
         return {"condition": name} | duration | ({"effect": effect} if effect else {})
-
-    def _until_its_next_turn(self, moment: str, on: dict[str, str]) -> Json:
-        """Rounds count to where it began in the order. So one is left in the monster's next turn, and two in this."""
-        if moment == "source_turn_start" and self._is_on_its_turn:
-            return {"rounds": 1}
-        ending = {"requires": {"its last round": "@rounds_left<=1"}, "results": [{"name": "over"} | _THIS_ENDS]}
-        on[moment] = self._template("wearing off", ending | {"while_down": True})
-        return {"rounds": 1 + self._is_on_its_turn}
 
     def _release(self, condition: str, dc: int) -> None:
         kept = {"name": "saved", "total": f">={dc}", "success": True}

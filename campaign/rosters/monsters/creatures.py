@@ -121,7 +121,7 @@ def _play_a_roll(draft: Draft, feature: Feature, use: Use, name: str, words: str
         move.by_hand.append("All but the roll and its damage, which are the file's figures")
     name = _free_name(draft, feature, name)
     if draft.is_d20:
-        actions = Writer(draft, name, move, is_on_its_turn=feature.section in ("Action", "Bonus action")).actions()
+        actions = Writer(draft, name, move).actions()
     else:
         actions = without_a_game(name, move)
         if move.hit.afflictions or (move.save and (move.attacks or move.save.failure.afflictions)):

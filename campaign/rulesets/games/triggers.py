@@ -105,7 +105,7 @@ class Triggers(EffectHooks):
         for bearer in [each for each in scene.state.characters.values() if each.conditions and not each.fate]:
             for id, held in list(bearer.conditions.items()):
                 if held.source == character.id:
-                    _set_off(scene, scene.state.characters[bearer.id], theirs, {"rounds_left": held.rounds or 0}, id)
+                    _set_off(scene, scene.state.characters[bearer.id], theirs, {}, id)
 
     def on_round(self, scene: Scene) -> None:
         for character in _taking_part(scene, scene.state.get(Encounter)):

@@ -27,7 +27,7 @@ from projections.games.effects import ACTION_DIE, ACTION_LEVEL, AT_LEVEL, once_f
 from projections.views.marked import Json
 
 _GIVEN_TO_ALL = ("value", "modifier")
-GIVEN = (*_GIVEN_TO_ALL, AT_LEVEL, "damage", "excess", "doubled", "previous", "hp_lost", "rounds_left")
+GIVEN = (*_GIVEN_TO_ALL, AT_LEVEL, "damage", "excess", "doubled", "previous", "hp_lost")
 """What an action may be given to read, beside the sheets and the dice."""
 _MOST_WARNINGS = 50
 _MOST_COMPARED = 40
