@@ -151,6 +151,7 @@ class DurationsRanDown(Event):
 
     hours: Internal[int]
     characters: Internal[tuple[str, ...] | None] = None
+    minutes: Internal[int] = 0
 
 
 @event("rest_ran_durations_down", part_of=Rested)

@@ -173,7 +173,7 @@ def carry_the_date(state: State, event: DateCarried) -> None:
 
 @fit(TimePassed)
 def has_a_calendar(state: State, event: TimePassed) -> bool:
-    return state.find(Calendar) is not None
+    return not event.hours or state.find(Calendar) is not None
 
 
 @fold(TimePassed, RestTimed)

@@ -25,7 +25,6 @@ from projections.views.marked import Json
 from projections.views.sight import Sight, clearance
 
 ROUNDS_A_MINUTE = 10
-_ROUNDS_AN_HOUR = 60 * ROUNDS_A_MINUTE
 
 Borne = tuple[Character, str, Condition]
 """A condition, with its bearer and its id."""
@@ -214,7 +213,7 @@ def lift(state: State, event: ConditionsEnded) -> None:
 def run_down(state: State, event: DurationsRanDown) -> None:
     for character, id, condition in timed_among(state, event.characters):
         state.edit(character)
-        condition.rounds = max(0, (condition.rounds or 0) - event.hours * _ROUNDS_AN_HOUR)
+        condition.rounds = max(0, (condition.rounds or 0) - (60 * event.hours + event.minutes) * ROUNDS_A_MINUTE)
         condition.until, condition.turns_off = None, 0
         if not condition.rounds:
             end_condition(state, character, id)

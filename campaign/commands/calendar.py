@@ -155,20 +155,26 @@ def _now(scene: Scene) -> tuple[Calendar, Date]:
 
 @command("pass_time")
 class PassTime(Command):
-    """Move the clock on by `days` and `hours`, `doing` something such as travelling. A rest passes its own hours."""
+    """Move the clock on by `days` and `hours`, `doing` something such as travelling. A rest passes its own hours.
+
+    The clock keeps only whole hours. Any `minutes` beyond those run durations down, and need no calendar.
+    """
 
     days: Span = 0
     hours: Span = 0
+    minutes: Span = 0
     doing: Annotated[Name, Meta(description="It ends the sentence, as in: on the road to Reed Ford.")] | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        if not (self.days or self.hours):
-            raise Invalid("Say how long: give `days`, `hours` or both.", field="days")
-        _now(scene)
-        scene.record(passed := TimePassed(hours=self.days * HOURS_A_DAY + self.hours))
-        wearing_off = _run_down(scene, TimeRanDurationsDown(hours=passed.hours))
-        span = listed(counted(count, unit) for count, unit in ((self.days, "day"), (self.hours, "hour")) if count)
-        verb = "passes" if self.days + self.hours == 1 else "pass"
+        if not (self.days or self.hours or self.minutes):
+            raise Invalid("Say how long: give `days`, `hours` or `minutes`.", field="days")
+        if hours := self.days * HOURS_A_DAY + self.hours + self.minutes // 60:
+            _now(scene)
+        scene.record(TimePassed(hours=hours))
+        wearing_off = _run_down(scene, TimeRanDurationsDown(hours=hours, minutes=self.minutes % 60))
+        spans = (self.days, "day"), (self.hours, "hour"), (self.minutes, "minute")
+        span = listed(counted(count, unit) for count, unit in spans if count)
+        verb = "passes" if self.days + self.hours + self.minutes == 1 else "pass"
         return lambda to: sentences(" ".join(filter(None, (span, verb, self.doing))), wearing_off(to))
 
 

@@ -281,3 +281,13 @@ def test_armor_without_training(gm, classes, gear, total):
     faces = [15, 5] if total == 5 else [15]
     assert act(anna, "ada", "ability check", value="STR", roll=faces).outcome["total"] == total
     assert act(anna, "ada", "ability check", value="WIS", roll=[15]).outcome["total"] == 15
+
+
+def test_minutes_run_durations_down_with_or_without_a_calendar(gm):
+    give(gm, "bo", "blessed", minutes=1)
+    give(gm, "bo", "invisible", hours=2)
+    assert gm.do("pass_time", minutes=10).text == "10 minutes pass. Bo is no longer blessed."
+    gm.is_refused("refused", "pass_time", minutes=60)
+    gm.do("set_calendar", preset="gregorian", year=1, month=1, day=1)
+    gm.do("pass_time", minutes=90)
+    assert (gm.character("bo")["conditions"], gm.state()["date"]["hour"]) == ({"invisible": {"minutes": 20}}, 1)

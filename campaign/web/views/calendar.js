@@ -27,7 +27,15 @@ export function calendarSection() {
   const { isGm, state } = shown;
   if (!state.calendar) {
     const setUp = action("Set one up", () => openMenu("A calendar", calendarChoices()), { ...SMALL, icon: "plus" });
-    return isGm && section("Calendar", setUp, empty("With a calendar, rests and travel move the date in the world."));
+    const help = "With no calendar, less than an hour can pass. Conditions run down by it.";
+    const wait = action(
+      "Pass minutes",
+      () => openCommand("pass_time", {}, { help, only: ["minutes", "doing"] }),
+      SMALL,
+    );
+    return (
+      isGm && section("Calendar", [wait, setUp], empty("With a calendar, rests and travel move the date in the world."))
+    );
   }
   const events = coming();
   const more = () =>
