@@ -60,6 +60,8 @@ def where_it_happens(command: Command, scene: Scene) -> Scene:
 
 def _with_sequels(scene: Scene, telling: Telling) -> Telling:
     def tell(to: Audience) -> Told:
+        if scene.aside and not to.is_gm:
+            return Told(scene.aside(to), {})
         text, outcome = Told.of(telling(to))
         return Told(sentences(text, *(sequel(to) for sequel in scene.sequels_for(to))), outcome)
 

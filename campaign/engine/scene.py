@@ -56,6 +56,8 @@ class Scene:
     """How to tell what the command set off, after its own sentence."""
     handed_over: list[tuple[str, str]] = Factory(list)
     """Each seat that is given a character, with that character. Seats are no history, so no undo takes it back."""
+    aside: Callable[[Audience], str] | None = None
+    """All that the table is told, of an entry that is otherwise kept from it."""
     is_from_storage: bool = False
     """Whether the sheets that it makes were written earlier, and so are not held to checks that came since."""
     party: str = field(init=False, default=Factory(lambda scene: scene.state.party, takes_self=True))

@@ -4,7 +4,7 @@ from typing import Literal
 
 from events.catalog import Event, event
 from events.games.game import Action, BaseEffect, Effect
-from events.marks import Internal, Public, SheetOf
+from events.marks import Internal, Public, SheetOf, Subject
 from events.turns import ConditionBegan
 
 EffectKind = Literal["feature", "condition"]
@@ -43,6 +43,13 @@ class ConditionFixed(Event):
     """Those of the source's own that it sets off or grants."""
     reads_a_foe: Internal[bool] = False
     """Whether the numbers are from a sheet that the table doesn't see."""
+
+
+@event("condition_released", recap=None)
+class ConditionReleased(Event):
+    """It has ended with what sustained it, in an entry of which the table sees nothing else. It changes nothing."""
+
+    character: Subject[str]
 
 
 @event("hit_points_followed", recap=None)

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct, to_builtins
 
-from events.games.effects import ConditionFixed, EffectDefined, EffectRemoved
+from events.games.effects import ConditionFixed, ConditionReleased, EffectDefined, EffectRemoved
 from events.games.game import Action, BaseEffect, Effect, Game
 from events.gear import ItemAdded, ItemEdited, ItemGiven, ItemMoved, ItemWorn
 from events.ids import id_for, is_secret, name_in
@@ -351,7 +351,7 @@ def dormant(sight: Sight, character: Character) -> Secret[Json | None]:
     return {kind: ids for kind, ids in kinds.items() if ids} or None
 
 
-fit(EffectDefined)(character_exists)
+fit(EffectDefined, ConditionReleased)(character_exists)
 
 
 @fold(EffectDefined)

@@ -291,3 +291,24 @@ def test_minutes_run_durations_down_with_or_without_a_calendar(gm):
     gm.do("set_calendar", preset="gregorian", year=1, month=1, day=1)
     gm.do("pass_time", minutes=90)
     assert (gm.character("bo")["conditions"], gm.state()["date"]["hour"]) == ({"invisible": {"minutes": 20}}, 1)
+
+
+@pytest.mark.parametrize("how", ["remove_condition", "wound", "answer"])
+def test_the_table_is_told_only_that_a_hidden_casters_spell_has_ended(gm, how):
+    anna = hero(gm, {"Bard": 1})
+    gm.do("create_character", id="hag", name="Hag", hp=9, hidden=True, spells=["Hold Person"])
+    gm.do("set_resource", character="hag", resource="level 2 slots", max=1)
+    act(gm, "hag", "Hold Person", "ada", roll=[1])
+    gm.do("wound", character="hag", amount=1)
+    fields = {
+        "remove_condition": {"condition": "concentrating"},
+        "wound": {"amount": 8},
+        "answer": {"dice": {"roll": [1]}},
+    }
+    assert "Hag" in gm.do(how, character="hag", **fields[how]).text
+    told = anna.log()[-1]
+    assert (told.text, told.outcome) == ("Ada is no longer paralyzed.", {})
+    assert [each["type"] for each in told.events] == ["condition_released"]
+    gm.do("undo")
+    assert not any(word in anna.log()[-1].text for word in ("Hag", "omeone", "concentrat"))
+    assert conditions(gm) == ["paralyzed"]

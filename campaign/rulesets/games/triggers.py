@@ -24,7 +24,7 @@ from campaign.rulesets.games.telling import effect_named
 from campaign.rulesets.games.values import changed_values, follow_hit_points
 from events.catalog import Event
 from events.character import CharacterRetired
-from events.games.effects import ConditionFixed
+from events.games.effects import ConditionFixed, ConditionReleased
 from events.games.game import Effect, Moment, Refills
 from events.health import CharacterDied, Healed, Rested, Wounded
 from events.ids import is_secret, name_in
@@ -127,12 +127,13 @@ class Triggers(EffectHooks):
                 counters.refill(scene, character, [name for name, each in spent.items() if not each.refill_roll])
         if offers_in(scene.state) and (moves := [each for each in events if isinstance(each, MOVES_ON)]):
             answering.lapse(scene, foes_only=not any(_is_felt(scene, each) for each in moves))
-        gone = list(_gone(scene))
+        gone, own = list(_gone(scene)), list(scene.events)
         told = {(it.character, id) for it in scene.events if isinstance(it, ConditionsEnded) for id in it.ids}
         if released := [(it, id) for it, id, was in gone if was.sustainers and (it.id, id) not in told]:
             scene.sequels.append(partial(no_longer, released))
         for character, id, _ in gone:
             _set_off_by_its_end(scene, character, id)
+        _let_the_table_know(scene, released, own)
 
 
 def _follow_hit_points(scene: Scene) -> None:
@@ -173,6 +174,22 @@ def _taking_part(scene: Scene, encounter: Encounter) -> list[Character]:
 def _is_felt(scene: Scene, event: Event) -> bool:
     is_hidden = isinstance(event, Rested) and not is_seen(scene.state.characters.get(event.character))
     return not (is_hidden or scene.is_concealed(event))
+
+
+def _let_the_table_know(scene: Scene, released: list[tuple[Character, str]], own: list[Event]) -> None:
+    """It sees such a condition go, even if whoever sustained it is hidden. It is told that, and no more.
+
+    `own` are the events up to its end.
+    """
+    seen = [(each, id) for each, id in released if is_seen(each) and not is_secret(id)]
+    if not (seen and scene.actor.is_gm) or scene.revision or scene.listeners:
+        return
+    if scene.listeners is None and Audience(scene.state, is_gm=False, withheld=scene.concealed).shown(own):
+        return
+    scene.conceal(*scene.events)
+    scene.listeners, scene.aside = None, partial(no_longer, seen)
+    for id in dict.fromkeys(each.id for each, _ in seen):
+        scene.record(ConditionReleased(character=id))
 
 
 def _gone(scene: Scene) -> Iterator[tuple[Character, str, Condition]]:
