@@ -1,5 +1,6 @@
 """The first use of the shipped compendium, searching a full one, and what that costs those who never open it."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
@@ -11,7 +12,7 @@ from benchmarks.logs import Folders
 from benchmarks.ours import Campaign
 from benchmarks.servers import our_server
 from benchmarks.wide import world
-from benchmarks.wide.timings import INSTANT_MILLISECONDS, Timings
+from benchmarks.wide.timings import Timings
 from benchmarks.workload import Workload
 from campaign import limits
 from campaign.rulesets.games.files import shipped_file
@@ -50,10 +51,12 @@ def _of_the_d20_game(campaign: Campaign) -> Campaign:
 
 
 async def compendium(folders: Folders) -> AsyncIterator[Timings | Comparison]:
-    first = Timings("The compendium, first after a start", INSTANT_MILLISECONDS)
+    first = Timings("The compendium, first after a start, two seconds into play", 30)
     for _ in range(_STARTS):
         with our_server(folders.fresh()) as server:
             campaign = _of_the_d20_game(Campaign([server], Workload()))
+            await asyncio.sleep(2)
+            first.time("A search of every kind", "", partial(campaign.fetch, "GET", "/compendium?search=fire"))
             for kind in ("class", "spell", "gear"):
                 first.time(f"Listing each {kind}", "", partial(campaign.fetch, "GET", f"/compendium?kind={kind}"))
     searches = Timings(f"Among {limits.COMPENDIUM_ENTRIES:,} entries", 30, {_IMPORTING: 1000})

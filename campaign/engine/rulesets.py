@@ -12,7 +12,7 @@ from events.catalog import import_features
 from events.rulesets import load_rule_sets
 from events.turns import ConditionBegan, Until
 from projections.fold import require_fits
-from projections.state import Character
+from projections.state import Character, State
 
 if TYPE_CHECKING:
     from campaign.engine.columns import Column
@@ -102,6 +102,8 @@ class RuleSet:
     """What a roll can read from its part of a sheet, as `@name`."""
     prepare_sheet: Callable[["Scene", Character], object] = lambda scene, character: None
     """Works out and caches whatever is slow to show of a sheet that a command has changed."""
+    warm_up: Callable[[State], Callable[[], object] | None] | None = None
+    """Gives any slow loading that a campaign will want. A node calls each such thing once, beside play."""
     effects: EffectHooks | None = None
     read_damage: Callable[["Scene", str], object] = lambda scene, damage: scene.parse(damage)
     """Refuses a weapon's `damage` if its attacks couldn't throw that."""

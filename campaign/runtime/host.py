@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from msgspec import structs
 from sqlalchemy import Connection
 
+from campaign.engine.rulesets import installed
 from campaign.problems import Problem, Unauthorized
 from campaign.runtime.access import OwnerTokens
 from campaign.runtime.findings import Findings
@@ -48,6 +49,7 @@ class Host:
         self._refreshing: dict[str, asyncio.Task[None]] = {}
         self._woken: set[str] = set()
         self._must_poll = asyncio.Event()
+        self._warmed: set[object] = set()
 
     def campaign(self, id: str) -> LiveCampaign:
         if id not in self.campaigns:
@@ -142,6 +144,15 @@ class Host:
         if self.storage.database.is_shared and not self.is_stopping:
             await self._peers.exchange([live for live in self.campaigns.values() if live.connections])
             await self._dismiss_former_owners()
+        await self._warm_up()
+
+    async def _warm_up(self) -> None:
+        """Here it holds up neither a start nor a join."""
+        hooks = [each.warm_up for each in installed().values() if each.warm_up]
+        wanted = {hook(live.loaded.state) for live in self.campaigns.values() if live.loaded for hook in hooks}
+        for load in filter(None, wanted - self._warmed):
+            self._warmed.add(load)
+            await self.storage.at_length(load)
 
     async def wind_down(self) -> None:
         """Take no more commands, answer those already taken, and tell the connections to come back later."""

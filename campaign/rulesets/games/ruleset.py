@@ -2,6 +2,7 @@ from pathlib import Path
 
 from campaign.engine.rulesets import ItemKind, RuleSet
 from campaign.rulesets.games import columns, files, game, makeup, values
+from campaign.rulesets.games.compendium import library
 from campaign.rulesets.games.triggers import Triggers
 
 GAMES = RuleSet(
@@ -22,6 +23,7 @@ GAMES = RuleSet(
     named_values=values.named_values,
     prepare_sheet=values.prepare_sheet,
     usual_hp=game.usual_hp,
+    warm_up=library.warm_up,
     effects=Triggers(),
     item_kinds=(ItemKind("gear", ("effect", "actions", "slot")), ItemKind("weapon", ("effect", "actions", "slot"))),
     questions={"value": makeup.value_made_up},

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import get_args
 
@@ -19,6 +19,8 @@ from events.entry import searchable
 from events.games.compendium import EntriesDefined, Entry, EntryKind
 from events.store.log import Log
 from projections.games.compendium import OwnEntry, entry_id
+from projections.games.sheet import game_in
+from projections.state import State
 
 KINDS: tuple[EntryKind, ...] = get_args(EntryKind)
 ON_A_SHEET: tuple[EntryKind, ...] = ("spell", "gear", "feature")
@@ -57,6 +59,15 @@ def words_of(name: str) -> frozenset[str]:
 @cache
 def _by_words(name: str | None, kind: EntryKind) -> Mapping[frozenset[str], Entry]:
     return {words_of(each.name): each for each in shipped_of_a_kind(name, kind).values()}
+
+
+def warm_up(state: State) -> Callable[[], object] | None:
+    return _loader(name) if (name := game_in(state).compendium) else None
+
+
+@lru_cache(maxsize=32)
+def _loader(name: str) -> Callable[[], object]:
+    return lambda: [_by_words(name, kind) for kind in KINDS]
 
 
 def shipped_entry(compendium: str | None, kind: EntryKind, name: str) -> Entry | None:
