@@ -189,3 +189,103 @@ def test_one_that_cannot_be_made_is_left_out_and_named(gm):
 def test_a_file_with_nothing_to_take_says_why(gm, file, cause):
     with pytest.raises(Invalid, match=cause):
         gm.import_creatures(as_bytes(file))
+
+
+BITE = {"name": "Bite", "desc": "Melee Weapon Attack: +6 to hit, reach 5 ft., one target. Hit: 5 (2d4) acid damage."}
+CHIEF = {"name": "Chief", "hp": {"average": 70}, "str": 20}
+CHIEF["_copy"] = {
+    "name": "fen hulk",
+    "_mod": {
+        "*": {"mode": "replaceTxt", "replace": "fire", "with": "cold", "flags": "i"},
+        "action": {"mode": "replaceArr", "replace": "Claw", "items": {"name": "Bite", "entries": [BITE["desc"]]}},
+    },
+}
+CHIEFS_NOTE = f"""```statblock
+name: Chief
+extends: Fen Hulk
+hp: 70
+stats: [20, 12, 14, 6, 10, 8]
+actions: [{json.dumps({"name": "Gas (Recharge 5-6)", "desc": GAS.replace("fire", "cold")})}]
+actions+: [{json.dumps(BITE)}]
+actions-: [{{name: Claw}}]
+```
+"""
+
+
+@pytest.fixture
+def d20(server):
+    gm = server.new_campaign(rules="other")
+    gm.do("set_game", game=shipped_d20())
+    return gm
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [{"monster": [CHIEF, FIVE_TOOLS]}],
+        [vault(Chief=CHIEFS_NOTE, Hulk=NOTE)],
+        [PASTED, {"monster": [CHIEF]}],
+        [[OPEN5E_1], CHIEFS_NOTE],
+    ],
+    ids=["5etools", "vault", "5etools on the bestiary", "note on the bestiary"],
+)
+def test_a_copy_is_its_base_with_its_changes(d20, files):
+    for file in files:
+        assert "report" not in d20.import_creatures(as_bytes(file)).outcome
+    chief, hulk = d20.export_creatures()
+    assert (hulk["hp"], sorted(hulk["actions"])) == (45, ["Claw", "Gas"])
+    assert [chief["hp"], *(chief["attributes"][name] for name in ("AC", "STR", "con_save"))] == [70, 15, 20, 4]
+    assert {name: (each["values"], each["damage"]) for name, each in chief["actions"].items()} == {
+        "Bite": ({"to_hit": 6}, {"acid": "2d4"}),
+        "Gas": ({"spell_dc": 12}, {"cold": "2d6"}),
+    }
+    assert (chief["features"], chief["damage_taken"]) == (hulk["features"], {"cold": 0.5})
+
+
+def test_a_copy_that_would_be_a_guess_is_left_out(d20):
+    with pytest.raises(Invalid, match="changes to fen hulk"):
+        d20.import_creatures(as_bytes([CHIEF]))
+    with pytest.raises(Invalid, match="no end"):
+        d20.import_creatures(as_bytes([CHIEF, {"name": "Fen Hulk", "_copy": {"name": "Chief"}}]))
+    d20.import_creatures(as_bytes(NOTE))
+    with pytest.raises(Invalid, match="by `scalarAddHit`"):
+        d20.import_creatures(as_bytes([CHIEF | {"_copy": {"name": "Fen Hulk", "_mod": {"action": "scalarAddHit"}}}]))
+    [hulk] = d20.export_creatures()
+    hulk["actions"]["Gas"]["values"]["spell_dc"] = 19
+    d20.do("define_creature", **hulk)
+    with pytest.raises(Invalid, match="Fen Hulk's Gas can't be built on"):
+        d20.import_creatures(as_bytes([CHIEF]))
+
+
+def test_a_creature_of_the_d20_game_is_copied_plainly_to_a_campaign_without_it(server, d20):
+    d20.import_creatures(as_bytes(NOTE))
+    [hulk], gm = d20.export_creatures(), server.new_campaign(rules="other")
+    gm.import_creatures(as_bytes([hulk | {"gm_notes": "Shy."}]))
+    gm.do("create_character", id="odo", name="Odo", hp=90, party=True, attributes={"AC": 15, "DEX": 14})
+    gm.do("spawn", creature=hulk["id"], id="it")
+    assert gm.export_creatures()[0]["gm_notes"] == "Shy."
+    for action, face, damage in ("Claw", 10, 7), ("Claw", 9, 0), ("Gas", 9, 8), ("Gas", 10, 0):
+        dice = {"roll": [face]} | ({"damage": [4] * (1 + (action == "Gas"))} if damage else {})
+        entry = gm.do("act", character="it", action=action, targets=["odo"], dice=dice)
+        assert entry.outcome["results"]["odo"]["damage"] == damage
+    hulk["actions"]["Claw"]["values"]["to_hit"] = 9
+    with pytest.raises(Invalid, match="Claw isn't as its words say, and needs the d20 game"):
+        gm.import_creatures(as_bytes([hulk]))
+
+
+def test_color_codes_from_a_terminal_are_dropped(d20):
+    colored = "\n".join(f"\x1b[1;32m{line}\x1b[0m" for line in PASTED.replace("45", "\x1b[1m45").splitlines())
+    d20.import_creatures(as_bytes(colored))
+    [hulk] = d20.export_creatures()
+    assert (hulk["name"], hulk["hp"], list(hulk["actions"])) == ("Fen Hulk", 45, ["Claw", "Gas"])
+
+
+@pytest.mark.parametrize(("source", "bonus"), [({"license": "CC-BY-4.0"}, 0), ({}, 4)], ids=["book", "homebrew"])
+def test_a_natural_weapon_that_names_no_ability_goes_by_its_book_or_else_as_foundry_shows_it(d20, source, bonus):
+    bite = {"type": {"value": "natural"}, "damage": {"base": {"number": 1, "denomination": 6, "types": ["acid"]}}}
+    bite["activities"] = {"a": {"type": "attack", "attack": {}, "activation": {"type": "action"}}}
+    scores = NEW_FOUNDRY["system"]["abilities"] | {"str": {"value": 10}, "dex": {"value": 18}}
+    system = NEW_FOUNDRY["system"] | {"abilities": scores, "source": source}
+    items = [{"name": "Bite", "type": "weapon", "system": bite}]
+    d20.import_creatures(as_bytes(NEW_FOUNDRY | {"system": system, "items": items}))
+    assert d20.export_creatures()[0]["actions"]["Bite"]["values"] == {"to_hit": 2 + bonus}

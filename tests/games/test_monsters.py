@@ -43,7 +43,7 @@ def spawn(gm, id="it", *, traits=(), legendary=(), reactions=(), fields=(), **ac
         {name: msgspec.to_builtins(in_full(each, game)) for name, each in game.actions.items()},
         {letters(each.name): each.name for each in shipped_entries("d20").values() if each.kind == "spell"},
     )
-    creatures, report = creatures_from([monster], rules)
+    creatures, report, _ = creatures_from([monster], rules)
     gm.do("import_creatures", creatures=json.loads(json.dumps(creatures)))
     gm.do("spawn", creature=id, id=id, hidden=False)
     return {each.action: (each.plays, each.by_hand) for each in report}
@@ -129,6 +129,7 @@ def test_what_is_in_doubt_stays_text_and_is_reported(gm, words):
     [
         "If the moon is full, the target is stunned.",
         "It grapples (escape DC15).",
+        "The target has disadvantage on Dexterity-based checks and saving throws.",
         "It leaps to another creature. That creature must make a DC 30 Dexterity save or take 9 cold damage.",
     ],
 )
@@ -430,3 +431,47 @@ def test_legendary_resistance_takes_no_reaction(gm):
     assert hp(gm, "it") == 35
     act(gm, "odo", "unarmed strike", "it", roll=[11])
     gm.is_refused("refused", "react", character="it", action="Parry")
+
+
+def test_dice_that_a_failed_save_takes_away_from_attacks_and_damage(gm):
+    head = "Wisdom Saving Throw: DC 13, all in the pool. Failure:"
+    assert not spawn(
+        gm,
+        Sap=f"{head} The target subtracts 2 (1d4) from its damage rolls. "
+        "This effect lasts until the end of its next turn.",
+        Giggle=f"{head} Until the end of its next turn, the target rolls 1d6 whenever it makes an ability check or "
+        "attack roll and subtracts the number rolled from the D20 Test.",
+    )
+    gm.do("define_action", character="odo", name="cut", like="longsword")
+    for name in "Sap", "Giggle":
+        act(gm, "it", name, "odo", roll=[1])
+    cut = act(gm, "odo", "cut", "it", roll=[15, 5], damage=[8, 3])
+    assert (cut.outcome["total"], dealt(cut, "it")) == (12, 5)
+
+
+def test_a_second_failure_takes_the_place_of_the_first_and_damage_wakes(gm):
+    assert not spawn(
+        gm,
+        Lull="Wisdom Saving Throw: DC 13, one in the pool. First Failure The target has the Restrained condition until "
+        "the end of its next turn, at which point it repeats the save. Second Failure The target has the Unconscious "
+        "condition instead of the Restrained condition, which ends early if the target takes any damage.",
+    )
+    fight(gm, "it", "odo")
+    act(gm, "it", "Lull", "odo", roll=[1])
+    gm.do("next_turn")
+    gm.do("next_turn")
+    answer(gm, 12)
+    assert conditions(gm) == {"unconscious"}
+    gm.do("wound", character="odo", amount=1)
+    assert not conditions(gm)
+
+
+def test_a_save_to_keep_concentrating_can_be_hindered(gm):
+    words = "Failure: The target has Disadvantage on saving throws to maintain Concentration for 1 minute."
+    assert not spawn(gm, Buzz=f"Wisdom Saving Throw: DC 13, one in the pool. {words}")
+    act(gm, "it", "Buzz", "odo", roll=[1])
+    gm.do("add_condition", character="odo", condition="concentrating")
+    gm.do("wound", character="odo", amount=1)
+    [ask] = gm.character("odo")["asks"]
+    gm.do("answer", character="odo", ask=ask["id"], dice={"roll": [20, 2]})
+    assert conditions(gm) == {"buzz"}

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from campaign.rosters.monsters.draft import ATTACK, Draft
+from campaign.rosters.monsters.draft import ATTACK, ENDING, Draft
 from campaign.rosters.monsters.moves import Affliction, Attack, Damage, Move, Outcome, Save
 from campaign.rosters.monsters.phrases import CONDITIONS
 from projections.views.state import Json
@@ -157,7 +157,7 @@ class Writer:
             results = [{"name": "hurt", "deals": "full"}]
             on[moment] = self._template("each turn", {"while_down": True, "results": results} | _summed(damage))
         if affliction.ends_on_damage:
-            on["damaged"] = self._template("waking", {"results": [{"name": "wakes"} | _THIS_ENDS]})
+            on["damaged"] = ENDING
         effect |= {"on": on} if on else {}
         return {"condition": name} | duration | ({"effect": effect} if effect else {})
 

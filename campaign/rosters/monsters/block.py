@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, Literal
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, evolve, field, frozen
 
 from campaign import limits
 
@@ -24,7 +24,10 @@ Section = Literal["", "Action", "Bonus action", "Reaction", "Legendary", "Mythic
 """A trait has none."""
 
 _LOOKALIKES = str.maketrans(dict.fromkeys("−–‑‒", "-") | dict.fromkeys("\xa0\u2009\u202f\t", " ") | {"’": "'"})
+COLOR_CODES = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
+"""What comes along with text that is copied from a terminal."""
 _MARKUP = (
+    (COLOR_CODES, ""),
     (re.compile(r"\r\n?|<br ?/?>|</(?:p|li|div|h\d|tr)>"), "\n"),
     (re.compile(r"</?[a-zA-Z][^<>]{0,300}>|[*\xad\u200b]|(?<!\w)_+|(?<!_)_{1,3}(?!\w)"), ""),
     (re.compile(r"\[\[(?:[^\[\]|]{0,200}\|)?([^\[\]]{1,200})\]\]"), r"\1"),
@@ -99,6 +102,32 @@ class StatBlock:
     def put_bonuses(self, words: str) -> None:
         for name, value in re.findall(r"([A-Za-z][A-Za-z ]{1,20}?):? ?([+-] ?\d+)", plain(words)):
             self.put_bonus(name, value)
+
+    def under(self, own: "StatBlock") -> "StatBlock":
+        """A copy with the figures and lines that another gives. Its features are for the caller to change."""
+        has_hp = own.hp or own.hp_roll
+        lines = {label: said for label, said in self.lines.items() if not ("AC" in own.values and label == "Armor")}
+        return evolve(
+            self,
+            name=own.name,
+            hp=own.hp if has_hp else self.hp,
+            hp_roll=own.hp_roll if has_hp else self.hp_roll,
+            values=self.values | own.values,
+            lines=lines | own.lines,
+            challenge=self.challenge if own.challenge is None else own.challenge,
+            features=list(self.features),
+        )
+
+    def remove(self, section: Section, name: str) -> bool:
+        """Whether it had one of that name, whatever its limit. The bestiary keeps traits and actions as text alike."""
+        sections = (section,) if section not in ("", "Action") else (section, "", "Action")
+        sought = _title(name.partition("(")[0]).casefold()
+        for each in sections:
+            for feature in self.features:
+                if feature.section == each and feature.name.partition("(")[0].strip().casefold() == sought:
+                    self.features.remove(feature)
+                    return True
+        return False
 
     def count_legendary_actions(self, words: str) -> None:
         if found := re.search(r"(?:take|Uses:) (\d)(?: legendary action|\.| \()", words, re.I):

@@ -160,7 +160,7 @@ def _damage_on_a_failure(reader: Reader, found: Found) -> None:
     reader.awaits, reader.save.failure.damage, reader.save.is_halved = None, damage_in(found[1]), bool(found[2])
 
 
-@_clause(r"failure or success")
+@_clause(r"failure or success(?!: (?:being underwater|[\w -]{1,40} gains the target's memories))")
 def _either_way(reader: Reader, found: Found) -> None:
     if _HAS_A_RULE.search(found.string, found.end()):
         raise Unread
@@ -282,6 +282,7 @@ def _damage(reader: Reader, found: Found) -> None:
     _BOUND,
     r"until (?:a creature|a target|someone) takes an action to douse the fire",
     r"begins to turn to stone",
+    r"this effect lasts(?= until the (?:start|end) of)",
 )
 def _goes_on(reader: Reader, found: Found) -> None:
     """These only tie one clause to another."""
@@ -298,6 +299,14 @@ def _conditions(reader: Reader, found: Found) -> None:
             reader.suffered.afflictions.append(Affliction(["prone"]))
         elif name not in (names := reader.affliction().names):
             names.append(name)
+
+
+@_clause(rf"instead of the ({CONDITION}) condition")
+def _instead(reader: Reader, found: Found) -> None:
+    """What a second failure brings always takes the place of the first."""
+    afflictions = reader.save.failure.afflictions
+    if not any(each.worsens is reader.suffered and each.names == [found[1].lower()] for each in afflictions):
+        raise Unread
 
 
 @_clause(r"(?:the grapple|the grappled condition) ends|(?:is )?no longer grappled")
@@ -371,13 +380,35 @@ def _next_attack(reader: Reader, found: Found) -> None:
     _lasts(reader, until="turn_end")
 
 
+@_clause(r"has disadvantage on saving throws to maintain concentration")
+def _distracted(reader: Reader, found: Found) -> None:
+    _change(reader, "rolls", [{"tags": ["concentration"], "disadvantage": True}])
+
+
+@_clause(r"subtracts \d\d? \((\d\d?d\d\d?)\) from its damage rolls")
+def _weakened(reader: Reader, found: Found) -> None:
+    _change(reader, "rolls", [{"damage": {"same": f"-{found[1]}"}}])
+
+
+@_clause(
+    r"until the end of its next turn, the target rolls (\dd\d\d?) whenever it makes an ability check or attack roll "
+    r"and subtracts the number rolled from the D20 Test",
+)
+def _a_die_less(reader: Reader, found: Found) -> None:
+    _change(reader, "rolls", [{"tags": ["attack", "check"], "add": f"-{found[1]}"}])
+    _lasts(reader, until="turn_end")
+
+
 _ROLLS = rf"(?:all )?(?:({ABILITY})(?:-based)? )?(attack rolls|(?:ability )?checks|saving throws|d20 tests)"
 
 
 @_clause(rf"ha(?:s|ve) disadvantage on {_ROLLS}(?:(?:, and|,| and) {_ROLLS}){{0,3}}")
 def _disadvantage(reader: Reader, found: Found) -> None:
-    tags = list[str]()
-    for ability, rolls in re.findall(_ROLLS, found[0].lower()):
+    tags, listed = list[str](), re.findall(_ROLLS, found[0].lower())
+    if listed[0][0] and not all(ability for ability, _ in listed) and " all " not in found[0]:
+        # The first one's ability may be meant for them all.
+        raise Unread
+    for ability, rolls in listed:
         kinds = [kind for kind in ("attack", "check", "sav") if kind in rolls or "d20" in rolls]
         if not ability:
             tags += ["save" if kind == "sav" else kind for kind in kinds]
@@ -500,14 +531,29 @@ def _save_when_harmed(reader: Reader, found: Found) -> None:
     reader.lasting().repeats_when.add("damaged" if found["damaged"] else "asked")
 
 
-_SHAKEN = r"(?:if )?(?:someone|another creature) (?:uses|takes) an action to (?:wake it|shake (?:it|the target) awake)"
+@_clause(
+    rf"repeats the save whenever it takes damage as well as after every \d+ hours it spends [\w ]{{1,60}}{_ENDING}$"
+)
+def _save_when_harmed_or_far_away(reader: Reader, found: Found) -> None:
+    if not reader.save or reader.lasting().ends_on_damage:
+        raise Unread
+    reader.lasting().repeats_when |= {"damaged", "asked"}
+
+
+_SHAKEN = (
+    r"(?:if )?(?:someone|another creature|a creature within 5 feet of it) (?:uses|takes) an action to "
+    r"(?:wake it|shake (?:it|the target) awake)"
+)
 
 
 @_clause(
-    rf"(?:this effect ends for {TARGET} if {TARGET}|wakes up if it|or until it) takes (?:any )?damage(?: or {_SHAKEN})?"
+    rf"(?:(?:this effect ends for {TARGET}|which ends early) if {TARGET}|wakes up if it|or until it) "
+    rf"takes (?:any )?damage(?: or {_SHAKEN})?"
 )
 def _wakes(reader: Reader, found: Found) -> None:
     affliction = reader.lasting()
+    if sum(each.names[:1] == affliction.names[:1] for each in reader.suffered.afflictions) > 1:
+        raise Unread
     if affliction.names[1:] == ["unconscious"] and not affliction.repeats:
         # They wake, and stay poisoned.
         affliction = Affliction([affliction.names.pop()], affliction.duration)
@@ -534,6 +580,7 @@ def _wakes(reader: Reader, found: Found) -> None:
     # How the charmed behave, and how many a monster keeps
     r"the charmed (?:target|creature) (?:regards|obeys) [\w' ]+$",
     rf"is under {MONSTER}'s control",
+    rf"acts as an ally to {MONSTER} and is under its control while within \d+ feet of it",
     rf"{MONSTER} and the target can communicate telepathically [\w ]+$",
     rf"until {MONSTER} dies,? or (?:until it )?is on a different plane of existence from the target",
     r"although the target isn't under [\w' ]+ control, [\w', ]+$",
@@ -549,12 +596,13 @@ def _wakes(reader: Reader, found: Found) -> None:
     rf"if {TARGET} is killed by this damage, it is absorbed into {MONSTER}",
     rf"if {MONSTER} dies, an? (?:swallowed|engulfed) creature (?:is )?no longer [\w ]+ corpse [\w ]+, exiting prone",
     # Movement
+    r"can't teleport",
     rf"(?:(?:is|be) )?(?:pushed|pulled|flung|thrown)(?: back| away)? (?:up (?:to )?)?\d+ feet(?! out of)"
     r"(?: straight| directly)?"
     rf"(?: back| away(?: from (?:it|{MONSTER}))?| towards? (?:it|{MONSTER}))?(?: in a random direction)?",
     rf"(?:is )?pushed (?:\d+ feet )?out of {MONSTER}'s space(?: into an unoccupied space[\w' ]*)?",
     rf"{MONSTER} (?:pulls|pushes) the target (?:up to )?\d+ feet straight (?:toward|away from) itself",
-    r"hit or miss: the \w+ magically returns [\w' ]+$",
+    r"hit or miss: the \w+ magically returns [\w' -]+$",
     rf"{MONSTER} (?:can then|then|can) (?:fly|flies|moves?|swims?) up to (?:half )?its (?:\w+ )?speed"
     r"(?: without provoking opportunity attacks)?$",
     # Breath is held for minutes, which is longer than a fight.
@@ -570,10 +618,12 @@ def _wakes(reader: Reader, found: Found) -> None:
     r"the web(?:bing)? (?:has AC|can also be attacked).*|the effect ends if the webbing is destroyed",
     r"(?:the (?:poison|curse) lasts )?until (?:it is |magic such as )?(?:removed|freed|lifted|the)[\w ]{0,20}"
     r" (?:restoration|remove curse) spell[\w ]*$",
+    r"until the web is destroyed \(AC \d+[^()]*\)$",
     r"another creature can use an action to shake the target awake",
     r"a strong (?:current|wind) disperses the cloud.*",
-    r"emptying a vial of holy water on the target also ends the effect on it",
-    r"being underwater doesn't grant resistance against this damage",
+    r"emptying a (?:vial|flask) of holy water on the target (?:also )?ends the effect (?:on it|early)",
+    rf"(?:failure or success: )?being underwater doesn't grant resistance (?:against|to) this (?:{TYPE} )?damage",
+    rf"failure or success: {MONSTER} gains the target's memories if [\w ]+$",
 )
 def _the_tables_call(reader: Reader, found: Found) -> None:
     """These change nothing that a sheet holds."""

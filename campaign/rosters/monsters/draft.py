@@ -9,8 +9,10 @@ from campaign.rosters.monsters.block import ABILITIES, Feature, StatBlock
 from projections.views.state import Json
 
 ATTACK = "melee attack"
-_NEEDED = (
+ENDING = "end this condition"
+TEMPLATES = (
     ATTACK,
+    ENDING,
     "ranged attack",
     "spell attack",
     *(f"{ability} save {kind}" for ability in ABILITIES for kind in ("for half", "ends")),
@@ -27,7 +29,9 @@ class Rules:
     @property
     def is_d20(self) -> bool:
         """Without that game's templates, only rolls and their damage play, each written out whole."""
-        return all(name in self.templates for name in _NEEDED) and "to_hit" in self.templates[ATTACK].get("values", ())
+        return all(name in self.templates for name in TEMPLATES) and "to_hit" in self.templates[ATTACK].get(
+            "values", ()
+        )
 
 
 class Remark(NamedTuple):

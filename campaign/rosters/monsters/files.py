@@ -1,14 +1,17 @@
 """A file of monsters: which format it is in, and the creatures that come of it."""
 
+from collections.abc import Mapping, Set
 from typing import Any, NamedTuple
 
 from campaign import limits
 from campaign.problems import Invalid
 from campaign.rosters.cast import name_key
 from campaign.rosters.monsters.block import MISSHAPEN, StatBlock, Unusable
+from campaign.rosters.monsters.copies import Bases
 from campaign.rosters.monsters.creatures import creature_from
 from campaign.rosters.monsters.draft import Remark, Rules
 from campaign.rosters.monsters.formats import database, five_tools, foundry, improved_initiative, notes, open5e, pasted
+from campaign.rosters.monsters.reprinting import needs_the_game, plain_copy
 from projections.views.state import Json
 
 _FORMATS = (pasted, notes, foundry, improved_initiative, five_tools, open5e, database)
@@ -19,6 +22,8 @@ _MOST_FIELDS_TRIED = 200
 class Imported(NamedTuple):
     creatures: list[Any]
     report: list[Remark]
+    lacking: Set[str] = frozenset()
+    """The `name_key` of each creature that one in the file is written as changes to, and that wasn't given."""
 
 
 def listed_in(file: Any) -> list[Any]:
@@ -45,15 +50,18 @@ def in_vault(content: bytes) -> list[Json] | None:
     return found
 
 
-def creatures_from(listed: list[Any], rules: Rules) -> Imported:
-    """What is in no other tool's format is taken for one of our own."""
+def creatures_from(listed: list[Any], rules: Rules, bestiary: Mapping[str, Json] | None = None) -> Imported:
+    """What is in no other tool's format is taken for one of our own. `bestiary` has bases, by their `name_key`."""
     if len(listed) > limits.CREATURES:
         raise Invalid(f"A bestiary may hold {limits.CREATURES:,} creatures at most. Split it.")
     creatures, report, names = list[Any](), list[Remark](), set[str]()
+    bases = Bases(listed, _block_of, bestiary or {}, rules)
     for number, monster in enumerate(listed, 1):
         try:
-            if (block := _block_of(monster)) is None:
-                creatures.append(monster)
+            if (block := bases.block_of(monster)) is None:
+                creature, remarks = plain_copy(monster, rules) if needs_the_game(monster, rules) else (monster, [])
+                creatures.append(creature)
+                report += remarks
                 continue
             if not block.id and name_key(block.name) in names:
                 raise Unusable("An earlier one has its name.")
@@ -68,9 +76,9 @@ def creatures_from(listed: list[Any], rules: Rules) -> Imported:
             names.add(name_key(block.name))
             creatures.append(creature)
             report += remarks
-    if report and not creatures:
+    if report and not creatures and not (bases.lacking and bestiary is None):
         raise Invalid(f"{report[0].creature}: {report[0].by_hand}")
-    return Imported(creatures, report)
+    return Imported(creatures, report, bases.lacking)
 
 
 def _block_of(monster: Any) -> StatBlock | None:

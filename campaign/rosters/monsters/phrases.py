@@ -71,6 +71,11 @@ _USUAL_SPELLINGS = tuple(
     (re.compile(other, flags), usual)
     for other, usual, flags in (
         (r"—(?=or |plus )", ", ", 0),
+        # Open5e's reference of 2024 has the remains of 5etools' tags.
+        (r"\b(?:Short Rest|\w{1,20})\|XPHB\|", "", 0),
+        (r"\bHitom(?=[A-Z])", "Hit or Miss: ", 0),
+        (r"\b((?:First|Second) Failure)(?= [A-Z])", r"\1:", 0),
+        (r"\bD20 Test\b(?<!the D20 Test)", "D20 Tests", 0),
         (r" (?=[.,])|(?<=,)\.", "", 0),
         (r"(?:\b|(?<=\d))ft\b(?:\.(?! [A-Z]|$))?", "feet", 0),
         (r"\b(?:hp|HP)\b(?= max)", "hit point", 0),

@@ -45,7 +45,10 @@ _RULE_BEFORE_A_SAVE = pattern(
     rf"|\bmakes {COUNT} [\w -]{{0,30}}attacks?\b"
     rf"|(?<!that )(?<!who )\b(?:is|are|becomes?) (?:knocked )?{CONDITION}"
 )
-_CHANGES_A_HIT = pattern(r"\binstead\b[^.]*damage|damage[^.]*\binstead\b|\b(?:extra|additional) \d|critical|\bmiss\b")
+_CHANGES_A_HIT = pattern(
+    r"\binstead\b[^.]*damage|damage[^.]*\binstead\b|\b(?:extra|additional) \d|critical"
+    r"|\bmiss\b(?!: the \w+ magically returns)"
+)
 _CHANGES_A_SAVE = pattern(
     r"\bhalf (?:\w+ ){0,3}damage|\bhalf as much|\binstead\b|\b(?:extra|additional) \d|automatically"
     r"|(?:dis)?advantage on (?:the|this|its) sav|(?:sav\w+|throw) with (?:dis)?advantage|success[^.]*\d \w+ damage"

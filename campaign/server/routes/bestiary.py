@@ -84,8 +84,13 @@ async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None
     """Import a spreadsheet, a JSON list of creatures, or another tool's monsters, as one entry."""
     content = await call.content(limits.ROSTER_BYTES, "A bestiary")
     call.host.pace.spend(call.seat)
-    read = partial(_read, await call.campaign.read(_rules_of))
-    (creatures, report), unused = await read_upload(call, read, content, query.encoding)
+    rules = await call.campaign.read(_rules_of)
+    (creatures, report, lacking), unused = await read_upload(call, partial(_read, rules, None), content, query.encoding)
+    if lacking:
+        # Few files build on the bestiary, so it is read only for those.
+        known = await _whole(call, [each for each in await _matching(call, "") if name_key(each.name) in lacking])
+        read = partial(_read, rules, {name_key(each["name"]): each for each in known})
+        (creatures, report, _), unused = await read_upload(call, read, content, query.encoding)
     command = {"type": ImportCreatures.type, "creatures": creatures}
     try:
         entry = await call.do(command, key, is_large=True)
@@ -109,10 +114,12 @@ def _rules_of(loaded: LoadedCampaign) -> Rules:
     )
 
 
-def _read(game: Rules, content: bytes, encoding: str | None, rules: str) -> tuple[Imported, list[str]]:
+def _read(
+    game: Rules, bases: dict[str, Json] | None, content: bytes, encoding: str | None, rules: str
+) -> tuple[Imported, list[str]]:
     """The creatures in a file, and any columns that weren't used."""
     if (listed := _listed(content, encoding)) is not None:
-        return creatures_from(listed, game), []
+        return creatures_from(listed, game, bases), []
     roster = read_roster(content, encoding, rules, of_creatures=True)
     if roster.faults:
         raise all_at_once(roster.faults)

@@ -10,7 +10,6 @@ from campaign.rosters.monsters.block import (
     Feature,
     Section,
     StatBlock,
-    Unusable,
     bracketed,
     dice_in,
     in_pairs,
@@ -21,7 +20,7 @@ from campaign.rosters.monsters.block import (
 from campaign.rosters.monsters.phrases import ability_of
 from projections.views.state import Json
 
-_SECTIONS: dict[str, Section] = {
+SECTIONS: dict[str, Section] = {
     "trait": "",
     "action": "Action",
     "bonus": "Bonus action",
@@ -43,12 +42,10 @@ _FIXED = {
 
 
 def fits(monster: Json) -> bool:
-    return "_copy" in monster or isinstance(monster.get("hp"), dict) or {"str", "source"} <= monster.keys()
+    return isinstance(monster.get("hp"), dict) or {"str", "source"} <= monster.keys()
 
 
 def block_of(monster: Json) -> StatBlock:
-    if "_copy" in monster:
-        raise Unusable("It is written as changes to another creature. Export it whole.")
     hp = monster.get("hp") or {}
     special = str(hp.get("special", ""))
     block = StatBlock(_said(monster["name"]), number_in(hp.get("average", special if special.isdecimal() else None)))
@@ -61,11 +58,11 @@ def block_of(monster: Json) -> StatBlock:
     block.put("passive_perception", monster.get("passive"))
     _describe(block, monster)
     block.legendary_actions = number_in(monster.get("legendaryActions")) or 3
-    for field, section in _SECTIONS.items():
+    for field, section in SECTIONS.items():
         listed = monster.get(field) or ()
         block.features += [Feature(section, _said(it.get("name", field)), _said(it.get("entries"))) for it in listed]
     for each in monster.get("spellcasting") or ():
-        section = _SECTIONS.get(each.get("displayAs"), "")
+        section = SECTIONS.get(each.get("displayAs"), "")
         block.features.append(Feature(section, _said(each["name"]), "\n".join(map(_said, _spell_lines(each)))))
     return block
 
@@ -74,14 +71,17 @@ def _inner(value: Any, key: str) -> Any:
     return value.get(key) if isinstance(value, dict) else value
 
 
-def _listed(value: Any) -> list[Any]:
+def as_a_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value] if value else []
 
 
 def _describe(block: StatBlock, monster: Json) -> None:
-    sizes, kind = [_SIZES.get(each, each) for each in _listed(monster.get("size"))], _inner(monster.get("type"), "type")
-    block.say("Type", joined((" or ".join(sizes), joined(_listed(_inner(kind, "choose")), " or "))))
-    first, *others = [each if isinstance(each, dict) else {"ac": each} for each in _listed(monster.get("ac"))] or [{}]
+    sizes, kind = (
+        [_SIZES.get(each, each) for each in as_a_list(monster.get("size"))],
+        _inner(monster.get("type"), "type"),
+    )
+    block.say("Type", joined((" or ".join(sizes), joined(as_a_list(_inner(kind, "choose")), " or "))))
+    first, *others = [each if isinstance(each, dict) else {"ac": each} for each in as_a_list(monster.get("ac"))] or [{}]
     block.put("AC", first.get("ac", first.get("special")))
     block.say("Armor", _said(joined(first.get("from", ()), ", ")))
     block.say(
@@ -93,9 +93,9 @@ def _describe(block: StatBlock, monster: Json) -> None:
         speed = in_pairs({name: _inner(each, "number") for name, each in moves}, " ft.")
     block.say("Speed", speed)
     for label in ("Senses", "Languages"):
-        block.say(label, _said(joined(_listed(monster.get(label.lower())), ", ")))
+        block.say(label, _said(joined(as_a_list(monster.get(label.lower())), ", ")))
     for label, field in zip(DEFENSES, ("vulnerable", "resist", "immune", "conditionImmune"), strict=True):
-        block.say(label, _said(joined((_defense(each, field) for each in _listed(monster.get(field))), "; ")))
+        block.say(label, _said(joined((_defense(each, field) for each in as_a_list(monster.get(field))), "; ")))
 
 
 def _defense(listed: Any, field: str) -> str:

@@ -25,6 +25,7 @@ class Actor:
         self.name, self.system, self.items = document["name"], system_of(document), document.get("items") or []
         self.proficiency = proficiency_at(rating_in(self.system.get("details", {}).get("cr")))
         self.casts_with = self.system["attributes"].get("spellcasting") or "int"
+        self.is_from_a_book = isinstance(source := self.system.get("source"), dict) and bool(source.get("license"))
         self.names = {each.get("_id"): each["name"] for each in self.items}
 
     def modifier(self, ability: str) -> int:
@@ -189,6 +190,8 @@ class Item:
             by = (save.get("dc") or {}).get("calculation") or (save.get("ability") and _first(save["ability"]))
             return str(self._own.get("ability") or by or _UNKNOWN)
         (reach, is_spell), is_natural = self._sort(activity), (self._own.get("type") or {}).get("value") == "natural"
+        # Foundry gives a natural weapon the better ability. The books use Strength, and their exceptions have finesse.
+        is_natural = is_natural and not (self._actor.is_from_a_book and reach == "melee")
         best = max(("str", "dex"), key=self._actor.modifier)
         usual = (
             best if self._has("fin") or is_natural else "dex" if reach == "ranged" and not self._has("thr") else "str"

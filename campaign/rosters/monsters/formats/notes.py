@@ -36,6 +36,7 @@ _SECTIONS: dict[str, Section] = {
     "mythic_actions": "Mythic",
     "lair_actions": "Lair",
 }
+_CHANGES = {"hp", "ac", "stats", *(field + sign for field in _SECTIONS for sign in ("", "+", "-"))}
 _FENCE = re.compile(r"^(?P<quote>[> \t]{0,12})(?:```+|~~~+) ?statblock\s*?$", re.M)
 _LONGEST = 60_000
 _MOST_UNPACKED = 5 * limits.ROSTER_BYTES
@@ -64,7 +65,7 @@ def in_note(text: str, title: str = "") -> Iterator[Json]:
     text = re.sub(r"\r\n?", "\n", text)
     head = text[4:].partition("\n---")[0] if text.startswith("---\n") else ""
     front = read_yaml(head, _LONGEST) if "statblock" in head else None
-    if isinstance(front, dict) and "hp" in front:
+    if isinstance(front, dict) and ("hp" in front or ("extends" in front and not _FENCE.search(text))):
         yield {"name": title} | front | {"is_a_note": True}
     for fence in _FENCE.finditer(text):
         body = re.split(r"```|~~~", text[fence.end() : fence.end() + _LONGEST], maxsplit=1)[0]
@@ -73,7 +74,7 @@ def in_note(text: str, title: str = "") -> Iterator[Json]:
         if not isinstance(fields, dict):
             named = re.search(r"^\W?name\W?: *(.+)", body, re.M)
             yield {"name": named[1].strip("\"' ") if named else title, "is_a_note": True, "is_broken": True}
-        elif "hp" in fields or not {"creature", "monster"} & fields.keys():
+        elif _CHANGES & fields.keys() or not {"creature", "monster"} & fields.keys():
             yield {"name": title} | fields | {"is_a_note": True}
 
 
@@ -84,10 +85,45 @@ def fits(monster: Json) -> bool:
 def block_of(monster: Json) -> StatBlock:
     if monster.get("is_broken"):
         raise Unusable("Its stat block isn't valid YAML.")
-    if {"extends", "creature", "monster"} & monster.keys() and "stats" not in monster:
-        raise Unusable("It is written as changes to another creature. Write it out whole.")
     if "stats" not in monster and not {"ac", "actions"} <= monster.keys():
         raise Unusable("It is no fifth-edition stat block.")
+    return _as_far_as_given(monster)
+
+
+def base_named(monster: Json) -> str | None:
+    if "is_a_note" not in monster:
+        return None
+    named = [monster[field] for field in ("extends", "monster", "creature") if monster.get(field)]
+    names = [each for it in named for each in (it if isinstance(it, list) else [it])]
+    if len(names) > 1:
+        raise Unusable("It is written as changes to several creatures. Write it out whole.")
+    return plain(_text(names[0])) if names else None
+
+
+def stands_alone(monster: Json) -> bool:
+    return {"hp", "ac", "stats"} <= monster.keys()
+
+
+def changed(base: StatBlock, monster: Json) -> StatBlock:
+    """A trait or an action replaces its namesake. `actions+` adds some, and `actions-` takes some away."""
+    own = _as_far_as_given(monster)
+    block = base.under(own)
+    if "legendary_description" in monster:
+        block.legendary_actions = own.legendary_actions
+    if monster.keys() & {"spells+", "spells-"}:
+        raise Unusable("It is written as changes to another creature's spells. Write its `spells` out whole.")
+    for field, section in _SECTIONS.items():
+        for each in _few(monster.get(f"{field}-") or ()):
+            block.remove(section, _text(each.get("name") if isinstance(each, dict) else each))
+    for feature in own.features:
+        block.remove(feature.section, feature.name)
+    block.features += own.features
+    for field, section in _SECTIONS.items():
+        block.features += [Feature(section, name, _text(words)) for name, words in _pairs(monster.get(f"{field}+"))]
+    return block
+
+
+def _as_far_as_given(monster: Json) -> StatBlock:
     block = StatBlock(monster["name"], number_in(_text(monster.get("hp"))), dice_in(_text(monster.get("hit_dice"))))
     block.challenge = rating_in(_text(monster.get("cr")))
     block.put("AC", _text(monster.get("ac")))

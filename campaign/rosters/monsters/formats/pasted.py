@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from campaign.rosters.monsters.block import (
     ABILITIES,
+    COLOR_CODES,
     DEFENSES,
     Feature,
     Section,
@@ -46,7 +47,7 @@ _NO_HEADING = pattern(
 
 def in_text(text: str) -> Iterator[Json]:
     """Each begins with its name, a line or two above its armor class."""
-    if not re.search(r"(?i)(?:hit points|\bHP)[*_:\s]{1,8}\d", text):
+    if not re.search(r"(?i)(?:hit points|\bHP)[*_:\s]{1,8}\d", COLOR_CODES.sub("", text)):
         return
     lines = [each for line in without_markup(text).split("\n") if (each := line.lstrip(">#-•` ").strip())]
     lines = [each for each in lines if re.search(r"\w", each)]
