@@ -165,10 +165,13 @@ def gear_actions(source: State | Sight, character: Character) -> dict[str, tuple
 
 
 def _at_hand(item: Item) -> dict[str, Action]:
-    """What uses an item up needs no wearing."""
+    """What uses an item up needs no wearing, and nor do the templates that it may lead to."""
     if item.place != "carried" or not (trait := item.true_traits.get("actions")):
         return {}
-    return _as_actions(trait) if item.worn else {name: it for name, it in _as_actions(trait).items() if it.uses_up}
+    actions = _as_actions(trait)
+    if item.worn or not any(it.uses_up for it in actions.values()):
+        return actions if item.worn else {}
+    return {name: it for name, it in actions.items() if it.uses_up or it.template}
 
 
 def _worn_by(source: State | Sight, character: Character, id: str) -> Item | None:

@@ -5,13 +5,14 @@ import json
 import pytest
 
 from campaign import limits
-from campaign.problems import Invalid, NotFound, TooLarge
+from campaign.problems import Invalid, NotFound, Refused, TooLarge
 from campaign.rosters.kinds import is_a_character
 from campaign.rulesets.games.files import shipped_file
 from campaign.rulesets.games.heroes.readers.files import read_character
 from tests.games.embers import act
-from tests.games.heroes import beyond, fifth_edition, foundry, pdf, thing
+from tests.games.heroes import beyond, fifth_edition, foundry, modifier, pdf, thing
 from tests.support.cast import arrow, hero
+from tests.support.pictures import opened, painted
 from tests.support.table import Table
 
 
@@ -268,3 +269,122 @@ def test_the_route_previews_a_large_file_and_keeps_a_spreadsheets_limit(server):
         gm.import_roster(b"Name,HP\n" + b"x" * limits.ROSTER_BYTES)
     entry = gm.import_roster(encoded(beyond()), party=False)
     assert gm.state().state["characters"][entry.outcome["id"]]["hidden"]
+
+
+def test_a_file_with_fewer_levels_says_what_to_do_and_that_works(gm):
+    bring(gm, beyond())
+    higher, id = bring(gm, beyond(level=4))
+    with pytest.raises(Refused, match=r"Cleric 4 here, and Cleric 3 in this file.*export again, or undo"):
+        bring(gm, beyond(gold=7))
+    gm.do("undo", position=higher.position)
+    bring(gm, beyond(gold=7))
+    assert gm.character(id)["resources"]["gp"] == {"current": 7}
+
+
+@pytest.mark.parametrize(
+    ("name", "is_bare"), [("Amulet of Health", True), ("Amulet of Health", False), ("Ox Charm", False)]
+)
+def test_hit_points_follow_gear_that_sets_constitution(gm, name, is_bare):
+    """18 from the dice, and 3 levels of a modifier of 4, or else of 2."""
+    file, sets = beyond(), [modifier("set", "constitution-score", 19)]
+    file["data"]["inventory"].append(thing(name, equipped=True, attuned=True, canAttune=True, grantedModifiers=sets))
+    for each in file["data"]["inventory"] if is_bare else ():
+        each["definition"].pop("grantedModifiers", None)
+    _, id = bring(gm, file)
+    assert gm.character(id)["hp"] == {"current": 28, "max": 30}
+    gm.do("take_off", item=items(gm, name)[0])
+    assert gm.character(id)["hp"] == {"current": 22, "max": 24}
+
+
+def test_a_subclasss_spells_are_read_from_its_table_and_always_prepared(gm):
+    def table(head, *rows):
+        body = "".join(f"<tr> <td>{level}</td> <td><span>{names}</span></td> </tr>" for level, names in rows)
+        return {"definition": {"id": head, "description": f"<table><tr><th>{head}</th><th>Spells</th></tr>{body}"}}
+
+    file = beyond()
+    [cleric] = file["data"]["classes"]
+    cleric["definition"]["spellPrepareType"] = 1
+    rows = ("1st", "magic missile,&nbsp;salt lash"), ("3rd", "brine wall"), ("5th", "fireball")
+    cleric["classFeatures"] = [table("Cleric Level", *rows), table("Spell Level", ("1st", "sleep"))]
+    entry, id = bring(gm, file)
+    spells = gm.character(id)["spells"]
+    assert {name: it.get("free") for name, it in spells.items()} == {"Magic Missile": True, "Salt Lash": True}
+    assert "Brine wall" in entry.outcome["kept_as_text"]
+    act(gm, id, "Salt Lash", "orc", roll=[1], damage=[1, 2])
+
+
+def test_a_ring_from_beyond_casts_its_spell_for_charges_and_with_its_own_difficulty(gm):
+    file = beyond()
+    ring = thing("Squall Ring", equipped=True, id=9) | {"limitedUse": {"maxUses": 5, "numberUsed": 2}}
+    cast = {"componentId": 9, "castAtLevel": 2, "overrideSaveDc": 17, "limitedUse": {"maxNumberConsumed": 2}}
+    file["data"]["inventory"].append(ring)
+    file["data"]["spells"] = {"item": [cast | {"definition": {"name": "Burning Hands", "level": 1}}]}
+    _, id = bring(gm, file)
+    blaze = act(gm, id, "Burning Hands (Squall Ring)", "orc", roll=[16], damage=[1, 2, 3, 4])
+    held = gm.character(id)["resources"]
+    assert (blaze.outcome["results"]["orc"]["damage"], held["Squall Ring charges"]) == (10, {"current": 1, "max": 5})
+    assert held["level 2 slots"] == {"current": 2, "max": 2}
+
+
+def actor(class_name, level, *items, rules="2014"):
+    file = foundry(is_old=False)
+    file["items"][0] |= {"name": class_name}
+    file["items"][0]["system"] |= {"levels": level, "source": {"rules": rules}}
+    return file | {"items": [*file["items"], *items]}
+
+
+def test_a_foundry_actor_brings_spent_slots_and_a_scroll_that_is_used_up(gm):
+    cast = {"type": "cast", "spell": {"level": 2, "challenge": {"override": True, "save": 13}}}
+    scroll = {"type": {"value": "scroll"}, "uses": {"max": "1"}, "activities": {"a": cast}}
+    copy = {"name": "Hold Person", "type": "spell", "flags": {"dnd5e": {"cachedFor": ".Item.s.Activity.a"}}}
+    file = actor(
+        "Wizard",
+        3,
+        {"_id": "s", "name": "Old Page", "type": "consumable", "system": scroll},
+        copy | {"system": {"level": 2}},
+    )
+    file["system"]["spells"] = {"spell1": {"value": 1}, "spell2": {"value": 0}, "spell3": {"value": 0}}
+    _, id = bring(gm, file)
+    held = gm.character(id)["resources"]
+    assert [held[f"level {at} slots"] for at in (1, 2)] == [{"current": 1, "max": 4}, {"current": 0, "max": 2}]
+    act(gm, id, "Hold Person (scroll)", "orc", roll=[12])
+    assert (list(gm.character(id)["conditions"]), items(gm, "Old Page")) == (["concentrating"], [])
+    assert gm.character("orc")["conditions"]
+
+
+@pytest.mark.parametrize("rules", ["2014", "2024"])
+def test_a_feature_that_differs_in_2024_is_the_files_own_text(gm, rules):
+    names = "Lay On Hands", "Divine Sense", "Extra Attack"
+    feats = [{"name": it, "type": "feat", "system": {"description": {"value": "Its words."}}} for it in names]
+    entry, id = bring(gm, actor("Paladin", 5, *feats, rules=rules))
+    sheet, is_old = gm.character(id), rules == "2014"
+    assert {"Lay on Hands", "Extra Attack"} <= set(sheet["features"])
+    assert [it in sheet["features"] for it in ("Divine Sense", "Divine Smite", "Divine Health")] == [is_old] * 3
+    assert entry.outcome["kept_as_text"][:2] == ([] if is_old else ["Lay On Hands", "Divine Sense"])
+    assert is_old or sheet["text"]["Features"] == "Lay On Hands: Its words.\nDivine Sense: Its words."
+
+
+def test_an_export_moves_the_portrait_and_conditions_with_their_time_and_their_saves(server, tmp_path):
+    here, there = fifth_edition(server), fifth_edition(server)
+    here.do("create_character", id="ilse", name="Ilse", party=True, classes={"Cleric": 1}, spells=["Bless"])
+    sting = {"name": "stung", "condition": "poisoned", "hours": 2, "effect": {"on": {"turn_end": "wisdom save ends"}}}
+    sting = {"values": {"spell_dc": 17}, "results": [sting]}
+    here.do("create_character", id="wasp", name="Wasp", hp=5, actions={"Sting": sting})
+    (face := tmp_path / "ilse.png").write_bytes(painted("blue"))
+    here.do("set_portrait", character="ilse", picture=here.upload_picture(face).id)
+    here.do("act", character="ilse", action="Bless", targets=["ilse"])
+    here.do("act", character="wasp", action="Sting", targets=["ilse"])
+    here.do("add_condition", character="ilse", condition="dazed", rounds=3)
+    there.import_roster(here.export_character("ilse"))
+    [(id, ilse)] = there.state().state["characters"].items()
+    assert ilse["conditions"] == here.state().state["characters"]["ilse"]["conditions"]
+    assert (ilse["conditions"]["poisoned"], ilse["conditions"]["dazed"]) == ({"minutes": 120}, {"rounds": 3})
+    picture = opened(server.ask(there, "GET", f"/pictures/{ilse['portrait']}").content)
+    assert picture.convert("RGB").getpixel((0, 0)) == (0, 0, 255)
+    there.do("remove_condition", character=id, condition="concentrating")
+    there.do("start_encounter", participants=[{"character": id, "initiative": "1"}])
+    for face, left in (16, {"poisoned"}), (17, set()):
+        there.do("next_turn")
+        [ask] = there.state().state["characters"][id]["asks"]
+        there.do("answer", character=id, ask=ask["id"], dice={"roll": [face - ilse["derived"]["wis_save"]]})
+        assert set(there.state().state["characters"][id]["conditions"]) - {"dazed"} == left

@@ -5,6 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from campaign import limits
+from campaign.commands.pictures import PictureId
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.scene import Scene
 from events.wording import called
@@ -22,8 +23,9 @@ class ImportCharacter(Command):
 
     file: Annotated[File, called("The text of the file")]
     party: Annotated[bool | None, called("In the party")] = None
+    portrait: Annotated[PictureId | None, called("A portrait, if they have none")] = None
 
     def decide(self, scene: Scene) -> Telling:
         from campaign.rulesets.games.heroes.importing import import_character
 
-        return import_character(scene, self.file, self.party)
+        return import_character(scene, self.file, self.party, self.portrait)

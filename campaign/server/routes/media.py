@@ -4,7 +4,7 @@ import asyncio
 import hmac
 import io
 import re
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
@@ -57,21 +57,29 @@ async def upload_picture(call: Call) -> StoredPicture:
     """Store a PNG, JPEG, WebP, GIF, AVIF or HEIC, upright and without metadata. No player gets it until it is used."""
     if call.seat.role == "viewer":
         raise Forbidden("A viewer only watches. Ask the game master for a player's seat.")
+    async with uploaded(call, limits.PICTURE_BYTES, "A picture") as path:
+        return await store_picture(call, path.read_bytes)
+
+
+async def store_picture(call: Call, read: Callable[[], bytes]) -> StoredPicture:
     storage = call.host.storage
 
-    def take_in(path: Path) -> StoredPicture:
-        content = io.BytesIO(pictures.cleaned(path.read_bytes()))
+    def take_in() -> StoredPicture:
+        content = io.BytesIO(pictures.cleaned(read()))
         file = identify(parts_of(content))
         call.host.pace.spend_on_a_picture(call.seat, file.size)
         in_turns(storage.database, storing(call.seat.campaign, file, parts_of(content)))
         return StoredPicture(file.id, file.media_type, file.size, f"![[{own_name(file)}]]")
 
-    async with (
-        uploaded(call, limits.PICTURE_BYTES, "A picture") as path,
-        call.turn(),
-        call.host.pace.decoding(call.seat.campaign),
-    ):
-        return await storage.at_length(take_in, path)
+    async with call.turn(), call.host.pace.decoding(call.seat.campaign):
+        return await storage.at_length(take_in)
+
+
+async def picture_within(call: Call, id: str, most_bytes: int) -> bytes | None:
+    """The picture itself, or its small size if it is larger than that."""
+    campaign = call.seat.campaign
+    content = await call.host.storage.read_log(campaign, lambda log: audio.picture(log.connection, campaign, id))
+    return (await _reduced(call, id, PICTURE_SIDES["small"]))[0] if content and len(content) > most_bytes else content
 
 
 @endpoint("POST", C + "/audio-cookie", "seat", status=204)

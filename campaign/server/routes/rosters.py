@@ -17,10 +17,12 @@ from campaign.rosters.writing import rolls_csv, roster_csv
 from campaign.rulesets.games.heroes.sheet_file import file_of
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.routes.media import picture_within, store_picture
 from campaign.server.uploads import read_upload
 from campaign.wire.rosters import CharacterFileQuery, RosterPreview, RosterQuery
 from events.seat import Seat
 from events.store.log import Log
+from projections.pictures import Portrait
 from projections.state import Character
 from projections.views.audience import Audience
 from projections.views.entry import SeenEntry
@@ -65,13 +67,15 @@ def _refusal(book: LoadedCampaign, gm: Seat, roster: Roster) -> Problem:
 async def _import_character(
     call: Call, content: bytes, query: RosterQuery, party: bool | None, key: str | None
 ) -> SeenEntry | RosterPreview:
-    from campaign.rulesets.games.heroes.readers.files import read_character
+    from campaign.rulesets.games.heroes.readers.files import read_with_portrait
 
-    file = await read_upload(call, read_character, content, query.encoding)
+    file, portrait = await read_upload(call, read_with_portrait, content, query.encoding)
     command = {"type": "import_character", "file": file, "party": party}
     if query.preview:
         async with call.turn():
             return await call.campaign.read(lambda book: _tried(call, book, command))
+    if portrait:
+        command["portrait"] = (await store_picture(call, lambda: portrait)).id
     entry = await call.do(command, key, is_large=True)
     entry.outcome |= {"unused_columns": [], "skipped_rows": [], "encoding": None}
     return entry
@@ -113,16 +117,20 @@ def _tried(call: Call, book: LoadedCampaign, command: Mapping[str, object]) -> R
 async def export_character(call: Call, query: CharacterFileQuery) -> Response:
     """All of a sheet that this seat sees, which `POST roster` takes in any campaign of the same game."""
 
-    def write(book: LoadedCampaign) -> bytes:
+    def write(book: LoadedCampaign) -> tuple[bytes, str | None]:
         is_gm, state = call.seat.is_gm, book.state_for(call.seat)
         state = (is_gm and state.holding(Character, query.character)) or state
-        if (character := state.characters.get(query.character)) is None or not Sight(state, is_gm=is_gm).sees_sheet(
-            character.id
-        ):
+        character = state.characters.get(query.character)
+        if character is None or not Sight(state, is_gm=is_gm).sees_sheet(character.id):
             raise NotFound("This seat sees no such sheet. Choose one of the party's.", field="character")
-        return json.format(json.encode(file_of(state, character, is_gm=is_gm)))
+        return json.encode(file_of(state, character, is_gm=is_gm)), state.get(Portrait, character.id).portrait
 
-    return _download(await call.campaign.read(write), "character.json", "application/json")
+    content, portrait = await call.campaign.read(write)
+    if portrait:
+        # As text it grows by a third, and the file must stay small enough to import.
+        picture = await picture_within(call, portrait, limits.CHARACTER_FILE_BYTES // 4)
+        content = json.encode(json.decode(content) | {"portrait": picture})
+    return _download(json.format(content), "character.json", "application/json")
 
 
 @endpoint("GET", C + "/roster.csv", "seat", gives="text/csv")

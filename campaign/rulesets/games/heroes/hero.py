@@ -56,6 +56,39 @@ class Attack(Struct, kw_only=True, omit_defaults=True):
     tags: list[Name] = []
 
 
+class Spell(Struct, kw_only=True, omit_defaults=True):
+    """The `dice` are those at its own level, and `more` of them come with each higher slot."""
+
+    name: Name
+    level: Annotated[int, Meta(ge=0, le=9)] = 0
+    of_class: Name | None = None
+    is_prepared: bool = True
+    is_free: bool = False
+    """Whether it is ready without counting among those that are prepared."""
+    concentration: bool = False
+    ritual: bool = False
+    text: Text | None = None
+    attack: Literal["melee", "ranged"] | None = None
+    save: Name | None = None
+    is_halved: bool = False
+    dice: Damage | None = None
+    heals: bool = False
+    adds_ability: bool = False
+    more: Amount = 0
+    is_only_named: bool = False
+
+
+class Casting(Struct, kw_only=True, omit_defaults=True):
+    """Of a spell, by gear: for a `cost` in its charges, or so many `uses` a day."""
+
+    spell: Spell
+    level: Annotated[int, Meta(ge=0, le=9)] = 0
+    cost: Amount = 0
+    uses: Amount = 0
+    dc: Number | None = None
+    to_hit: Number | None = None
+
+
 class Gear(Struct, kw_only=True, omit_defaults=True):
     """`base` names the plain thing that this is a special one of. `worn` is None where the file doesn't say."""
 
@@ -72,25 +105,12 @@ class Gear(Struct, kw_only=True, omit_defaults=True):
     at_least: ByName[Number] = {}
     damage_taken: ByName[float] = {}
     attack: Attack | None = None
-
-
-class Spell(Struct, kw_only=True, omit_defaults=True):
-    """The `dice` are those at its own level, and `more` of them come with each higher slot."""
-
-    name: Name
-    level: Annotated[int, Meta(ge=0, le=9)] = 0
-    of_class: Name | None = None
-    is_prepared: bool = True
-    concentration: bool = False
-    ritual: bool = False
-    text: Text | None = None
-    attack: Literal["melee", "ranged"] | None = None
-    save: Name | None = None
-    is_halved: bool = False
-    dice: Damage | None = None
-    heals: bool = False
-    adds_ability: bool = False
-    more: Amount = 0
+    casts: Annotated[list[Casting], Meta(max_length=100)] = []
+    charges: Amount = 0
+    spent: Amount = 0
+    is_refilled: bool = False
+    """Whether all of its charges come back each day."""
+    is_used_up: bool = False
 
 
 class Feature(Struct, kw_only=True, omit_defaults=True):
@@ -106,6 +126,8 @@ class Class(Struct, kw_only=True, omit_defaults=True):
     level: Annotated[int, Meta(ge=1, le=limits.LEVELS)]
     hit_die: Annotated[int, Meta(ge=1, le=100)] = 8
     subclass: Name | None = None
+    is_revised: bool = False
+    """Whether it is of the edition of 2024."""
 
 
 class Hero(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag="hero"):
@@ -114,9 +136,11 @@ class Hero(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag="he
     name: Name
     id: Name | None = None
     hp: Positive
+    is_hp_without_gear: bool = False
     wounds: Amount = 0
     temp_hp: Amount = 0
     ancestry: Name | None = None
+    is_ancestry_revised: bool = False
     classes: Annotated[list[Class], Meta(max_length=20)] = []
     scores: ByName[Number] = {}
     training: ByName[Amount] = {}
@@ -124,6 +148,7 @@ class Hero(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag="he
     spell_ability: Name | None = None
     slots: ByName[Amount] = {}
     spent: ByName[Amount] = {}
+    left: ByName[Amount] = {}
     counts: ByName[Amount] = {}
     damage_taken: ByName[float] = {}
     text: ByName[Text] = {}

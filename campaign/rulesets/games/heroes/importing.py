@@ -16,11 +16,12 @@ from campaign.rulesets.games.heroes.sheet_file import SheetFile
 from campaign.wire.validation import read_json, validate
 from events.games.imports import Brought, CharacterImported
 from events.store import search
+from projections.pictures import Portrait
 from projections.views.audience import Audience
 from projections.views.sight import is_sheet_seen
 
 
-def import_character(scene: Scene, text: str, party: bool | None) -> Telling:
+def import_character(scene: Scene, text: str, party: bool | None, portrait: str | None) -> Telling:
     file, report = _read(scene, text)
     # As a roster's row, they are found again whatever they have come to be called.
     row = {"name": file.name} | ({"id": file.id} if file.id else {})
@@ -36,6 +37,8 @@ def import_character(scene: Scene, text: str, party: bool | None) -> Telling:
         return as_a_row
     character, recorded = scene.character(outcome["rows"][0]["character"]), len(scene.events)
     Merger(scene, character, file, _last_brought(scene.past, character.id) if known else None).merge(is_new=not known)
+    if portrait and not scene.state.get(Portrait, character.id).portrait:
+        parse_command({"type": "set_portrait", "character": character.id, "picture": portrait}).decide(scene)
     if known and len(scene.events) > recorded:
         outcome |= {"updated": [character.name], "unchanged": []}
     scene.record(CharacterImported(character=character.id, brought=brought_by(file)))
@@ -52,7 +55,7 @@ def _read(scene: Scene, text: str) -> tuple[SheetFile, Report]:
     raw = read_json(text)
     if not isinstance(raw, dict) or "format" not in raw:
         raise Invalid("`file` is not a character's export. Send another tool's file as a roster.", field="file")
-    fields = {name: value for name, value in raw.items() if name != "format"}
+    fields = {name: value for name, value in raw.items() if name not in ("format", "portrait")}
     if raw["format"] == Hero.__struct_config__.tag:
         return sheet_for(scene, validate(fields, Hero))
     if raw["format"] != SheetFile.__struct_config__.tag:

@@ -7,21 +7,22 @@ from typing import TypeVar
 from msgspec import json, structs
 
 from campaign import limits
-from campaign.commands.conditions import afflict
+from campaign.commands.conditions import Duration, afflict
 from campaign.engine.command import parse_command
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Refused
 from campaign.rulesets.games.checking import check_actions, check_effect
-from campaign.rulesets.games.heroes.sheet_file import Count, SheetFile, Thing, file_of
+from campaign.rulesets.games.heroes.sheet_file import Affliction, Count, SheetFile, Thing, file_of
 from campaign.rulesets.games.values import follow_hit_points
 from events.character import CharacterVeiled
 from events.games.compendium import ChoiceMade, ChoiceOpened, ClassAdvanced, EntryDropped, EntryTaken, SpellsPrepared
-from events.games.effects import EffectDefined, EffectKind, EffectRemoved
+from events.games.effects import ConditionFixed, EffectDefined, EffectKind, EffectRemoved
 from events.games.game import Effect, Game
 from events.games.imports import Brought
 from events.games.play import ActionRemoved, ActionsDefined, TextSet
 from events.gear import ItemDestroyed, ItemEdited, ItemWorn
 from events.sheet import SheetEdited, ValuesSet
+from events.turns import ConditionBegan
 from projections.games.compendium import entry_id
 from projections.games.sheet import game_in
 from projections.gear import held_by
@@ -78,8 +79,8 @@ class Merger:
         self._effects("feature", "features")
         self._taken()
         self._gear()
-        for affliction in file.conditions if is_new else ():
-            afflict(scene, character, affliction.name, level=affliction.level, secret=affliction.secret)
+        for affliction in sorted(file.conditions, key=lambda it: bool(it.sustained_by)) if is_new else ():
+            self._afflict(affliction)
         follow_hit_points(scene, character)
         if (most := min(max(1, file.hp + character.max_hp_from_effects), limits.NUMBER)) != character.max_hp:
             scene.record(SheetEdited(character=self._id, hp=most))
@@ -97,6 +98,29 @@ class Merger:
     def _send(self, type: str, **fields: object) -> None:
         parse_command(fields | {"type": type, "character": self._id}).decide(self._scene)
 
+    def _afflict(self, it: Affliction) -> None:
+        game, fixed = game_in(self._scene.state), it.fixed
+        if fixed:
+            require_room(len(fixed.numbers) + len(fixed.actions), "numbers and actions of a condition")
+            check_actions(fixed.actions, game, self._file.actions, f"conditions.{it.name}.actions.")
+            for effect in filter(None, (fixed.effect, fixed.more)):
+                check_effect(effect, game, f"conditions.{it.name}.", None)
+
+        def part(began: ConditionBegan) -> ConditionFixed | None:
+            return ConditionFixed(character=self._id, id=began.id, **structs.asdict(fixed)) if fixed else None
+
+        afflict(
+            self._scene,
+            self._character,
+            it.name,
+            Duration(it.rounds, it.until, it.minutes),
+            level=it.level,
+            source=self._id if it.is_their_own or it.sustained_by else None,
+            sustained_by=it.sustained_by,
+            secret=it.secret,
+            part=part,
+        )
+
     def _gone(self, part: str) -> list[str]:
         held, new = getattr(self._old, part), getattr(self._file, part)
         return [name for name in self._before.names.get(part, ()) if name in held and name not in new]
@@ -104,10 +128,11 @@ class Merger:
     def _classes(self) -> None:
         had, total = self._old.classes, sum(self._old.classes.values())
         for name, level in had.items():
-            if level > self._file.classes.get(name, 0):
+            if level > (there := self._file.classes.get(name, 0)):
+                theirs = f"{name} {there}" if there else f"no {name}"
                 raise Refused(
-                    f"{self._character.name} is {name} {level} here, which is more than in this file. "
-                    "Import a newer file, or undo the level first."
+                    f"{self._character.name} is {name} {level} here, and {theirs} in this file. An import takes no "
+                    "level away. Gain the levels there and export again, or undo the entries that gave them here."
                 )
         for name, reached in self._file.classes.items():
             for level in range(had.get(name, 0) + 1, reached + 1):

@@ -13,12 +13,14 @@ from campaign.commands.resources import begin
 from campaign.engine.scene import Scene
 from campaign.problems import Refused
 from campaign.prose import listed
-from campaign.rulesets.games.compendium.building import Builder, is_an_option
+from campaign.rulesets.games.compendium.building import is_an_option
 from campaign.rulesets.games.formulas import worked_out
 from campaign.rulesets.games.heroes import entries
 from campaign.rulesets.games.heroes.entries import Finder, key_of, without_remarks
 from campaign.rulesets.games.heroes.hero import ABILITIES, Attack, Class, Gear, Hero, Spell
+from campaign.rulesets.games.heroes.item_spells import charges_of, with_spells
 from campaign.rulesets.games.heroes.reconciling import Reconciler
+from campaign.rulesets.games.heroes.revised import RETOLD, EditionBuilder
 from campaign.rulesets.games.heroes.sheet_file import SheetFile, file_of
 from campaign.rulesets.games.sheet import give_actions
 from campaign.rulesets.games.values import follow_hit_points
@@ -36,7 +38,6 @@ from projections.state import State
 _ID = "hero"
 _MOST_ALIKE, _MOST_THINGS, _MOST_WORN = 50, 600, 100
 _MOST_MORE_USES = 5
-_RENAMED = {key_of("Monk's Focus"): key_of("Ki"), key_of("Focus Points"): key_of("Ki")}
 _ROOM_FOR_ACTIONS = limits.NAMED_VALUES - 20
 _SCORES = {ability.upper() for ability in ABILITIES}
 _ARMOR = re.compile(r"(?i)\b(armou?r|\w*mail|\w*plate)\b")
@@ -61,6 +62,16 @@ def sheet_for(scene: Scene, hero: Hero) -> tuple[SheetFile, Report]:
     return outfitter.sheet(), outfitter.report
 
 
+def _fitted(lines: list[str]) -> str:
+    """The longest are cut, so that each has its place in one text."""
+    room, most = limits.TEXT_CHARACTERS, limits.TEXT_CHARACTERS
+    for at, length in enumerate(sorted(map(len, lines))):
+        if length >= (most := room // (len(lines) - at)):
+            break
+        room -= length + 1
+    return "\n".join(it if len(it) < most else f"{it[: most - 2]}…" for it in lines)
+
+
 class _Outfitter:
     def __init__(self, scene: Scene, hero: Hero) -> None:
         scene.record(
@@ -77,7 +88,8 @@ class _Outfitter:
             )
         )
         self.scene, self.hero, self.character = scene, hero, scene.character(_ID)
-        self.builder, self.totals = Builder(scene, self.character), Reconciler(scene, self.character)
+        self.builder = EditionBuilder(scene, self.character, self._is_named)
+        self.totals = Reconciler(scene, self.character)
         self.finder, self.report = Finder(self.builder.library), Report()
         self.text, self.spent = dict(hero.text), dict(hero.spent)
         self.named = {key_of(part) for it in hero.features for part in (it.name, *re.split("[:(]| - ", it.name))}
@@ -90,11 +102,12 @@ class _Outfitter:
         self._features()
         if hero.spell_ability in ABILITIES:
             self.totals.cast_with(hero.spell_ability)
+        follow_hit_points(self.scene, self.character, is_counted=True)
         attacks = self._gear_and_attacks()
         self._spells([*hero.spells, *(Spell(name=it.name) for it in hero.attacks if self._is_a_spell(it))])
         self.totals.match(hero.shown)
         self._counts()
-        follow_hit_points(self.scene, self.character, is_counted=True)
+        follow_hit_points(self.scene, self.character, is_counted=not hero.is_hp_without_gear)
         file = file_of(self.scene.state, self.character, is_gm=True)
         self._match_attacks(file, attacks)
         self.report.adjusted = self.totals.adjusted
@@ -104,6 +117,7 @@ class _Outfitter:
         }
         for count in file.resources:
             count.current = max(0, count.current - self.spent.get(count.name, 0))
+            count.current = min(count.current, hero.left.get(count.name, count.current))
         return replace(
             file, id=hero.id, wounds=hero.wounds, temp_hp=hero.temp_hp, text=self.text, damage_taken=taken, columns={}
         )
@@ -121,9 +135,14 @@ class _Outfitter:
             self.report.kept_as_text += [name] * (found is None)
             effect = entry.effect or Effect()
             effect = replace(effect, add={value: by for value, by in effect.add.items() if value not in _SCORES})
-            self.builder.take(replace(entry, name=found.name if found else name, effect=effect))
+            entry = replace(entry, name=found.name if found else name, effect=effect)
+            if self.hero.is_ancestry_revised:
+                self.builder.revised |= {None, entry.name}
+                entry = replace(entry, action=None, actions={}, effect=replace(effect, resources={}))
+            self.builder.take(entry)
         for given in self.hero.classes:
             entry, subclass = self._class_of(given)
+            self.builder.revised |= {entry.name} if given.is_revised else set()
             for _ in range(given.level):
                 self.builder.advance(entry)
             if subclass:
@@ -132,6 +151,7 @@ class _Outfitter:
                     self.report.kept_as_text.append(subclass)
                 self.builder.take(found, entry.name)
         self._settle_choices()
+        self.builder.revised.clear()
 
     def _class_of(self, given: Class) -> tuple[Entry, str | None]:
         """On paper, a subclass may stand beside its class, as in "Life Cleric"."""
@@ -195,9 +215,10 @@ class _Outfitter:
         held = (*effects_record(state, _ID).features, *sheet_of(state, _ID).actions)
         known = {key_of(part) for name in held for part in (name, without_remarks(name), *name.split(":"))}
         counted = {key_of(name): name for name in resources_of(state, self.character)}
+        retold = RETOLD if any(it.is_revised for it in self.hero.classes) else frozenset()
         for feature in self.hero.features:
             key = key_of(without_remarks(feature.name))
-            key = _RENAMED.get(key, key)
+            is_told = bool(feature.text) and key in retold & known
             wordings = key, key - {"point", "pool"}, key_of(feature.name.rpartition(":")[2])
             name = next(filter(None, map(counted.get, wordings)), None)
             if feature.uses and name:
@@ -211,10 +232,12 @@ class _Outfitter:
                 self.builder.take(self._built(entries.built_feature(feature)))
                 counted[key], self.spent[feature.name] = feature.name, feature.spent
                 known.add(key)
-            elif feature.text and key not in known:
-                lines[feature.name] = f"{feature.name}: {' '.join(feature.text.split())}"
+            else:
+                is_told |= bool(feature.text) and key not in known
+            if is_told:
+                lines[feature.name] = f"{feature.name}: {' '.join((feature.text or '').split())}"
         if lines:
-            self.text["Features"] = "\n".join(lines.values())[: limits.TEXT_CHARACTERS]
+            self.text["Features"] = _fitted(list(lines.values()))
             self.report.kept_as_text += lines
 
     def _is_a_spell(self, attack: Attack) -> bool:
@@ -224,19 +247,19 @@ class _Outfitter:
 
     def _spells(self, spells: list[Spell]) -> None:
         classes, prepared, left_over = build_of(self.scene.state, _ID).classes, dict[str, bool](), list[str]()
-        for spell in sorted(spells, key=lambda it: not it.is_prepared):
+        for spell in sorted(spells, key=lambda it: (not it.is_prepared, not it.is_free)):
             found = self.finder.find("spell", spell.name)
             entry = entries.with_the_files_dice(found, spell) if found else entries.built_spell(spell)
             if entry.name in prepared:
                 continue
-            if not self._has_room():
+            if not self._has_room() or (spell.is_only_named and not found):
                 left_over.append(spell.name)
                 continue
             is_given = self.builder.has(entry)
             if entry is not found and not is_given:
                 self._built(entry)
             of_class = as_known(spell.of_class or "", classes)
-            self.builder.take(entry, of_class if of_class in classes else None)
+            self.builder.take(entry, of_class if of_class in classes else None, is_free=spell.is_free)
             prepared[entry.name] = spell.is_prepared or is_given or not entry.level
         # Many who write their spells down tick none.
         unready = {name: False for name, is_ready in prepared.items() if not is_ready}
@@ -249,11 +272,19 @@ class _Outfitter:
             self.text[title] = listed(names)[: limits.TEXT_CHARACTERS]
             self.report.kept_as_text += names
 
+    def _spell_entry(self, spell: Spell) -> Entry:
+        found = self.finder.find("spell", spell.name)
+        return entries.with_the_files_dice(found, spell) if found else entries.built_spell(spell)
+
     def _gear_entry(self, gear: Gear) -> Entry:
         found = self.finder.find("gear", gear.name)
         base = None if found else self.finder.find("gear", gear.base or "")
         entry = found or entries.built_gear(gear, base)
-        if not found and (entry.effect or gear.attack or gear.armor):
+        if gear.casts and not (found and (found.actions or (found.action and not gear.attack))):
+            spells = [(it, self._spell_entry(it.spell)) for it in gear.casts]
+            entry = self._built(with_spells(entry, gear, spells, game_in(self.scene.state)))
+            self.spent[charges_of(gear)] = gear.spent
+        elif not found and (entry.effect or gear.attack or gear.armor):
             self._built(entry)
         elif not found and gear.name not in self.report.kept_as_text:
             self.report.kept_as_text.append(gear.name)
@@ -323,7 +354,9 @@ class _Outfitter:
                 continue
             wanted = gear.worn is not False if entry.effect else bool(entry.action or entry.actions)
             for _ in range(count):
-                is_taken = worn[entry.slot or entry.name] and not (entry.action and entry.action.uses_up)
+                is_taken = worn[entry.slot or entry.name] and not (
+                    gear.is_used_up or (entry.action and entry.action.uses_up)
+                )
                 is_worn = wanted and not is_taken and worn.total() < _MOST_WORN
                 self.builder.take(entry, worn=is_worn)
                 worn[entry.slot or entry.name] += is_worn

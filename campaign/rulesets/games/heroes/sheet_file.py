@@ -1,8 +1,8 @@
 """Our own file of a character, which holds all of a sheet that a seat can see."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from campaign import limits
 from campaign.rosters.columns import fields
@@ -10,9 +10,11 @@ from campaign.wire.fields import Amount, ByName, Expression, Name, Number, Posit
 from events.games.compendium import Choice, EntryKind, Facts, Level
 from events.games.game import Action, Effect, Multiplier
 from events.gear import Place
-from events.ids import is_secret, name_in
+from events.ids import bearer_and_condition, is_secret, name_in
+from events.turns import Until
+from projections.conditions import ROUNDS_A_MINUTE
 from projections.games.compendium import build_of
-from projections.games.effects import effects_record
+from projections.games.effects import Fixed, effects_record
 from projections.games.sheet import sheet_of
 from projections.gear import held_by
 from projections.resources import provisions, resources_of
@@ -50,6 +52,15 @@ class Affliction(Struct, kw_only=True, omit_defaults=True):
     name: Name
     level: Positive | None = None
     secret: bool = False
+    rounds: Positive | None = None
+    minutes: Positive | None = None
+    until: Until | None = None
+    sustained_by: Name | None = None
+    """Another of their own conditions."""
+    is_their_own: bool = False
+    """Whether they gave it to themselves."""
+    fixed: Fixed | None = None
+    """What it took from whoever gave it, such as a save to end it."""
 
 
 class Learned(Struct, kw_only=True, omit_defaults=True):
@@ -62,6 +73,7 @@ class Learned(Struct, kw_only=True, omit_defaults=True):
     actions: tuple[Name, ...] = ()
     to_prepare: Amount = 0
     of_class: Name | None = None
+    is_free: bool = False
     is_prepared: bool = True
 
 
@@ -100,7 +112,6 @@ class SheetFile(Struct, kw_only=True, omit_defaults=True, tag_field="format", ta
 
 
 def file_of(state: State, character: Character, *, is_gm: bool) -> SheetFile:
-    """Conditions that are timed or sustained belong to their scene, and stay behind."""
     id, sight = character.id, Sight(state, is_gm=is_gm)
     sheet, effects, build = sheet_of(state, id), effects_record(state, id), build_of(state, id)
     shown, given = {"id": id} | (show_part(sight, ("characters", id)) or {}), provisions(state, character)
@@ -141,11 +152,29 @@ def file_of(state: State, character: Character, *, is_gm: bool) -> SheetFile:
         ],
         removed_resources=[key for key, it in character.resources.items() if it.basis == "removed" and key in given],
         conditions=[
-            Affliction(name=name_in(key), level=it.level or None, secret=is_secret(key))
-            for key, it in character.conditions.items()
-            if (is_gm or not is_secret(key)) and not (it.is_timed or it.sustainers or it.sustains)
+            _affliction_of(character, key, effects.fixed.get(key), is_gm=is_gm)
+            for key in character.conditions
+            if is_gm or not is_secret(key)
         ],
         gear=[thing_of(state.items[it], is_gm=is_gm) for it in held_by(state, id) if sight.sees_item(it)],
+    )
+
+
+def _affliction_of(character: Character, key: str, fixed: Fixed | None, *, is_gm: bool) -> Affliction:
+    """Whoever else gave it stays behind. So it runs out its time unsustained, and their next turn is a round away."""
+    held = character.conditions[key]
+    until = next((each for each in get_args(Until) if each == held.until), None)
+    sustainers = map(bearer_and_condition, held.sustainers)
+    return Affliction(
+        name=name_in(key),
+        level=held.level or None,
+        secret=is_secret(key),
+        rounds=None if held.outlasts else held.rounds or (1 if held.until and not until else None),
+        minutes=-(-held.rounds // ROUNDS_A_MINUTE) if held.outlasts and held.rounds else None,
+        until=until,
+        sustained_by=next((name for bearer, name in sustainers if bearer == character.id), None),
+        is_their_own=held.source == character.id,
+        fixed=structs.replace(fixed, numbers={}) if fixed and fixed.reads_a_foe and not is_gm else fixed,
     )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from campaign.rulesets.games.heroes.entries import key_of
 from campaign.rulesets.games.heroes.hero import (
     ABILITIES,
     COINS,
@@ -12,6 +13,7 @@ from campaign.rulesets.games.heroes.hero import (
     SAVES,
     SKILLS,
     Attack,
+    Casting,
     Class,
     Damage,
     Feature,
@@ -49,6 +51,7 @@ _AC, _AC_BONUSES, _BASE_AC, _NAME, _DAMAGE_BONUS, _HIT_BONUS, _TO_HIT, _HEX_WEAP
 _SKILL, _SKILL_BONUSES, _SKILL_TRAINING = 23, (24, 25), 26
 _SAVE, _SAVE_BONUSES, _SAVE_TRAINING = 38, (39, 40), 41
 _OFF_HAND = 18
+_BOOKS_OF_2024 = (145, 148)
 _TRAINING = {1: 0, 2: 0, 3: 1, 4: 2}
 
 
@@ -164,7 +167,7 @@ class _Sheet:
         if ability:
             shown["spell_dc"] = 8 + self.proficiency + self.mods[ability] + self._bonus("spell-save-dc")
             shown["spell_attack_bonus"] = self._bonus("spell-attacks")
-        if self.items and not any("grantedModifiers" in it["definition"] for it in self.items):
+        if is_gear_bare := bool(self.items) and not any("grantedModifiers" in it["definition"] for it in self.items):
             # Some programs save the file without what gear does. Totals without it would cancel the compendium's.
             shown = {}
         spent = {f"level {it.get('level')} slots": number(it.get("used")) for it in each(data.get("spellSlots"))}
@@ -174,15 +177,20 @@ class _Sheet:
             name=line(data.get("name")),
             id=f"beyond-{id}" if (id := whole(data.get("id"))) else None,
             hp=self._hit_points(),
+            is_hp_without_gear=is_gear_bare and not number(data.get("overrideHitPoints")),
             wounds=number(data.get("removedHitPoints")),
             temp_hp=number(data.get("temporaryHitPoints")),
             ancestry=line(at(data, "race.fullName")) or None,
+            is_ancestry_revised=at(data, "race.isLegacy") is False,
             classes=[
                 Class(
                     name=line(it["definition"]["name"]),
                     level=number(it["level"]),
                     hit_die=number(at(it, "definition.hitDice")) or 8,
                     subclass=line(at(it, "subclassDefinition.name")) or None,
+                    is_revised=any(
+                        book.get("sourceId") in _BOOKS_OF_2024 for book in each(at(it, "definition.sources"))
+                    ),
                 )
                 for it in self.classes
             ],
@@ -196,7 +204,7 @@ class _Sheet:
             damage_taken=_damage_taken(self.own),
             text=self._text(),
             features=list(self._features()),
-            spells=list(self._spells()),
+            spells=self._with_those_always_prepared(list(self._spells())),
             gear=[*map(self._gear, self.items), *self._custom_items()],
             attacks=list(self._attacks()),
         )
@@ -312,18 +320,46 @@ class _Sheet:
             gained += [at(it, "definition") for it in each(at(self.data, path))]
         for it in gained:
             if line(at(it, "name")) and not it.get("hideInSheet"):
-                yield Feature(name=line(it["name"]), text=from_html(it.get("description"), 400))
+                yield Feature(name=line(it["name"]), text=from_html(it.get("description")))
 
     def _spells(self) -> Iterator[Spell]:
         for group in each(self.data.get("classSpells")):
             owner = next((it for it in self.classes if it.get("id") == group.get("characterClassId")), None)
             prepares = at(owner, "definition.spellPrepareType")
             for it in each(group.get("spells")):
-                is_ready = not prepares or it.get("prepared") or it.get("alwaysPrepared")
-                yield from _spell(it, line(at(owner, "definition.name")) or None, is_prepared=bool(is_ready))
+                is_free = not prepares or bool(it.get("alwaysPrepared"))
+                yield from _spell(it, line(at(owner, "definition.name")) or None, is_free=is_free)
         for group in ("race", "class", "background", "feat"):
             for it in each(at(self.data, f"spells.{group}")):
-                yield from _spell(it, None, is_prepared=True)
+                yield from _spell(it, None, is_free=True)
+
+    def _with_those_always_prepared(self, spells: list[Spell]) -> list[Spell]:
+        """The file lists few of a subclass's. They are in a table in the words of the feature that gives them."""
+        options = ((it.get("componentId"), at(it, "definition")) for it in each(at(self.data, "options.class")))
+        chosen = [(self.origins[id][0], it) for id, it in options if id in self.origins]
+        listed = {key_of(it.name): it for it in spells}
+        for owner, feature in (*self.origins.values(), *chosen):
+            of_class, level = line(at(owner, "definition.name")), number(owner["level"])
+            is_gained = number(at(feature, "requiredLevel")) <= level
+            for name in _in_a_table_of_spells(at(feature, "description"), of_class, level) if is_gained else ():
+                if key_of(name) not in listed:
+                    listed[key_of(name)] = Spell(name=name, of_class=of_class, is_only_named=True)
+                    spells.append(listed[key_of(name)])
+                listed[key_of(name)].is_prepared = listed[key_of(name)].is_free = True
+        return spells
+
+    def _castings(self, item: Any) -> Iterator[Casting]:
+        for held in each(at(self.data, "spells.item")):
+            if held.get("componentId") and held["componentId"] == at(item, "definition.id"):
+                use = held.get("limitedUse") or {}
+                for spell in _spell(held, None, is_free=True):
+                    yield Casting(
+                        spell=spell,
+                        level=min(9, max(0, number(held.get("castAtLevel")))),
+                        cost=max(0, number(use.get("minNumberConsumed") or use.get("maxNumberConsumed"))),
+                        uses=max(0, number(use.get("maxUses"))),
+                        dc=whole(held.get("overrideSaveDc")),
+                    )
 
     def _gear(self, item: Any) -> Gear:
         kind, granted = item["definition"], _granted(item)
@@ -340,6 +376,8 @@ class _Sheet:
         if armor and kind.get("canAttune") and not item.get("isAttuned"):
             add, at_least = {}, {}
         base = kind["name"] if name != line(kind["name"]) and not kind.get("magic") else None
+        is_a_scroll = "scroll" in _slug(kind.get("filterType") or name)
+        is_a_potion = not is_a_scroll and (kind.get("isConsumable") or at(item, "limitedUse.resetType") == "Consumable")
         return Gear(
             name=name,
             base=line(kind.get("baseArmorName") or (kind.get("type") if attack else None) or base) or None,
@@ -354,6 +392,11 @@ class _Sheet:
             at_least=at_least,
             damage_taken=_damage_taken(granted),
             attack=attack,
+            casts=[] if is_a_potion else list(self._castings(item))[:100],
+            charges=max(0, number(at(item, "limitedUse.maxUses"))),
+            spent=max(0, number(at(item, "limitedUse.numberUsed"))),
+            is_refilled=bool(re.search(r"(?i)\ball\b", line(at(item, "limitedUse.resetTypeDescription")))),
+            is_used_up=is_a_scroll,
         )
 
     def _custom_items(self) -> Iterator[Gear]:
@@ -418,7 +461,18 @@ class _Sheet:
                 )
 
 
-def _spell(held: Any, of_class: str | None, *, is_prepared: bool) -> Iterator[Spell]:
+def _in_a_table_of_spells(html: Any, of_class: str, level: int) -> Iterator[str]:
+    """Several tables are a choice. A table by the level of the spell only adds to those that can be learned."""
+    if not isinstance(html, str) or html.count("<table") != 1:
+        return
+    rows = (re.split("</t[dh]>", row)[:-1] for row in html.partition("<table")[2][:10_000].split("<tr")[1:])
+    head, *body = [[line(from_html(cell.partition(">")[2])) for cell in row] for row in rows] or [[]]
+    if len(head) == 2 and head[0].lower() == f"{of_class} level".lower() and head[1].lower().endswith("spells"):
+        for row in (it for it in body if len(it) == 2 and 0 < number(it[0]) <= level):
+            yield from (name[0].upper() + name[1:] for part in row[1].split(",") if (name := part.strip(" *")))
+
+
+def _spell(held: Any, of_class: str | None, *, is_free: bool) -> Iterator[Spell]:
     if not (name := line(at(spell := held.get("definition"), "name"))):
         return
     rolled = [it for it in each(spell.get("modifiers")) if _dice(it.get("die"))]
@@ -431,7 +485,8 @@ def _spell(held: Any, of_class: str | None, *, is_prepared: bool) -> Iterator[Sp
         name=name,
         level=number(spell.get("level")),
         of_class=of_class,
-        is_prepared=is_prepared,
+        is_prepared=is_free or bool(held.get("prepared")),
+        is_free=is_free,
         concentration=bool(spell.get("concentration")),
         ritual=bool(spell.get("ritual")),
         text=text,

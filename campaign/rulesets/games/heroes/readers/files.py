@@ -19,10 +19,16 @@ from campaign.wire.validation import read_json_file, without_remarks
 _DEEPEST_WRAPPING = 3
 
 
-def read_character(content: bytes, encoding: str | None = None, rules: str | None = None) -> str:
+def read_character(content: bytes, encoding: str | None = None) -> str:
     """As the `file` of `import_character`."""
+    return read_with_portrait(content, encoding)[0]
+
+
+def read_with_portrait(
+    content: bytes, encoding: str | None = None, rules: str | None = None
+) -> tuple[str, bytes | None]:
     if is_pdf(content):
-        return msgspec.json.encode(read_paper(fields_of(content))).decode()
+        return msgspec.json.encode(read_paper(fields_of(content))).decode(), None
     found = _characters_in(_parsed(content, encoding), _DEEPEST_WRAPPING)
     if len(found) > 1:
         raise Invalid(f"This file holds {len(found):,} characters. Export each to a file of their own.")
@@ -31,7 +37,13 @@ def read_character(content: bytes, encoding: str | None = None, rules: str | Non
             "This JSON is no character from D&D Beyond, from Foundry's dnd5e or from a campaign here. "
             "Export the character again. On D&D Beyond, they must be public."
         )
-    return msgspec.json.encode(found[0] if at(found[0], "format") == FORMAT else _hero(found[0])).decode()
+    if at(found[0], "format") != FORMAT:
+        return msgspec.json.encode(_hero(found[0])).decode(), None
+    try:
+        portrait = msgspec.convert(found[0].pop("portrait", None), bytes | None)
+    except msgspec.ValidationError:
+        raise Invalid("This file's `portrait` is damaged. Export the character again, or take that line out.") from None
+    return msgspec.json.encode(found[0]).decode(), portrait
 
 
 def _parsed(content: bytes, encoding: str | None) -> Any:

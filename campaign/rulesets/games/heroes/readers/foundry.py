@@ -11,6 +11,7 @@ from campaign.rulesets.games.heroes.hero import (
     SAVES,
     SKILLS,
     Attack,
+    Casting,
     Class,
     Damage,
     Feature,
@@ -53,6 +54,8 @@ _ARMOR: tuple[Literal["light", "medium", "heavy", "shield"], ...] = ("light", "m
 _TAGS = {"fin": "finesse", "hvy": "heavy", "lgt": "light", "two": "two-handed", "thr": "thrown"}
 _TAGS |= {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}
 _SHARES = {"full": (1, False), "half": (2, False), "third": (3, False), "artificer": (2, True)}
+_ALWAYS = 2
+"""Of a spell's `prepared`."""
 _IN_GOLD = {"pp": 10, "ep": 0.5, "sp": 0.1, "cp": 0.01}
 _TAKEN = {"dv": 2.0, "dr": 0.5, "di": 0.0}
 _UNARMORED = {
@@ -94,6 +97,16 @@ def _properties(system: Any) -> list[str]:
 
 def _is_in_use(system: Any) -> bool:
     return bool(system.get("equipped") and (system.get("attuned") or system.get("attunement") not in (1, "required")))
+
+
+def _is_revised(item: Any) -> bool:
+    return bool(at(system_of(item), "source.rules") == "2024")
+
+
+def _cast_by(spell: Any) -> tuple[str | None, str | None]:
+    """An activity that casts a spell keeps a copy of it on the actor. These are its item's id, and its own."""
+    found = re.search(r"Item\.(\w+)\.Activity\.(\w+)$", str(at(spell, "flags.dnd5e.cachedFor")))
+    return (found[1], found[2]) if found else (None, None)
 
 
 def _passed_on(item: Any) -> list[Any]:
@@ -150,6 +163,10 @@ class _Actor:
             movement["walk"] = next((at(system_of(it), "movement.walk") for it in self._of("race")), None) or 30
         for item in self._of(*_GEAR):
             _enchant(item)
+        self.cached: dict[str, list[tuple[Any, str | None]]] = {}
+        for spell in self._of("spell"):
+            caster, activity = _cast_by(spell)
+            self.cached.setdefault(caster or "", []).append((spell, activity))
         own, by_gear = self._changes()
         apply(self.system, own)
         self.scores, self.damage_taken = self._scores(), self._damage_taken()
@@ -223,8 +240,11 @@ class _Actor:
             shown["caster_level"] = caster_level((level, *_SHARES[kind]) for level, kind in kinds if kind in _SHARES)
             shown["pact_magic"] = pact_slots(sum(level for level, kind in kinds if kind == "pact"))
         slots = {f"level {level} slots": whole(at(system, f"spells.spell{level}.override")) for level in range(1, 10)}
+        left = {f"level {level} slots": whole(at(system, f"spells.spell{level}.value")) for level in range(1, 10)}
+        left["pact slots"] = whole(at(system, "spells.pact.value"))
         dice = (at(system_of(it), "hd.spent") or system_of(it).get("hitDiceUsed") for it in self.classes)
         current, gear = whole(at(system, "attributes.hp.value")), self._of(*_GEAR)
+        things = {it.get("_id") for it in gear} - {None}
         natural = [it for it in gear if _kind_of(system_of(it)) == "natural" or _slug(it["name"]) == "unarmed-strike"]
         return Hero(
             name=line(self.data["name"]),
@@ -232,6 +252,7 @@ class _Actor:
             wounds=0 if current is None else max(0, hp - current),
             temp_hp=number(at(system, "attributes.hp.temp")),
             ancestry=self._named("race") or None,
+            is_ancestry_revised=any(map(_is_revised, self._of("race"))),
             classes=[self._class(it, level) for it, level in zip(self.classes, self.levels, strict=True)],
             scores=self.scores,
             training=training,
@@ -239,6 +260,7 @@ class _Actor:
             spell_ability=ability if self._of("spell") else None,
             slots={name: most for name, most in slots.items() if most},
             spent={"hit dice": sum(map(number, dice))},
+            left={name: max(0, count) for name, count in left.items() if count is not None},
             counts={coin: number(at(system, f"currency.{coin}")) for coin in COINS}
             | {"xp": number(at(system, "details.xp.value"))},
             damage_taken=self.damage_taken,
@@ -250,7 +272,7 @@ class _Actor:
                 }
             ),
             features=[self._feature(it) for it in self._of("feat")],
-            spells=[self._spell(it) for it in self._of("spell") if not at(it, "flags.dnd5e.cachedFor")],
+            spells=[self._spell(it) for it in self._of("spell") if _cast_by(it)[0] not in things],
             gear=[self._gear(it) for it in gear if it not in natural and system_of(it).get("quantity") != 0],
             attacks=[attack for it in natural if (attack := self._attack(it))],
         )
@@ -265,7 +287,13 @@ class _Actor:
 
     def _class(self, item: Any, level: int) -> Class:
         subclass = line(self._subclass(item).get("name") or system_of(item).get("subclass"))
-        return Class(name=line(item["name"]), level=level, hit_die=self._hit_die(item), subclass=subclass or None)
+        return Class(
+            name=line(item["name"]),
+            level=level,
+            hit_die=self._hit_die(item),
+            subclass=subclass or None,
+            is_revised=_is_revised(item),
+        )
 
     def _hit_die(self, item: Any) -> int:
         die = at(system_of(item), "hd.denomination") or system_of(item).get("hitDice")
@@ -279,7 +307,7 @@ class _Actor:
 
     def _rolls(self) -> tuple[dict[str, int], dict[str, int]]:
         training, shown = {}, {}
-        is_new = any(at(system_of(it), "source.rules") == "2024" for it in self.classes)
+        is_new = any(map(_is_revised, self.classes))
         half = self.proficiency // 2 * self._flag("jackOfAllTrades")
         athletic = (self.proficiency + 1) // 2 * (self._flag("remarkableAthlete") and not is_new)
         for name, ability in SAVES.items():
@@ -342,7 +370,7 @@ class _Actor:
         left = whole(uses.get("value"))
         return Feature(
             name=line(item["name"]),
-            text=from_html(at(system_of(item), "description.value"), 400),
+            text=from_html(at(system_of(item), "description.value")),
             uses=most if any(periods) else 0,
             spent=max(0, number(uses["spent"]) if "spent" in uses else most - (most if left is None else left)),
             rest="short" if "sr" in periods else "long",
@@ -364,6 +392,11 @@ class _Actor:
             armor_class=self._armor_value(system) if armor else 0,
             attack=self._attack(item) if item.get("type") == "weapon" else None,
         )
+        if _kind_of(system) != "potion":
+            gear.casts, uses = list(self._castings(item))[:100], self._feature(item)
+            gear.charges, gear.spent = max(0, rolled(at(system, "uses.max"), self.names)[1]), uses.spent
+            gear.is_refilled = any(it.get("type") == "recoverAll" for it in each(at(system, "uses.recovery")))
+            gear.is_used_up = _kind_of(system) == "scroll"
         for change in _passed_on(item):
             path, worth = path_of(change), rolled(change.get("value"), self.names)[1]
             if mode_of(change) == "add":
@@ -373,6 +406,20 @@ class _Actor:
             if change.get("value") in HARMS and (key := path.removeprefix("traits.")[:2]) in _TAKEN:
                 gear.damage_taken[change["value"]] = _TAKEN[key]
         return gear
+
+    def _castings(self, item: Any) -> Iterator[Casting]:
+        for spell, activity in self.cached.get(item.get("_id"), ()):
+            how = at(system_of(item), f"activities.{activity}")
+            given = at(how, "spell.challenge") if at(how, "spell.challenge.override") else None
+            costs = (it.get("value") for it in each(at(how, "consumption.targets")) if it.get("type") == "itemUses")
+            yield Casting(
+                spell=self._spell(spell),
+                level=min(9, max(0, number(at(how, "spell.level")))),
+                cost=max(0, number(next(costs, 0))),
+                uses=max(0, number(at(how, "uses.max"))),
+                dc=whole(at(given, "save")),
+                to_hit=whole(at(given, "attack")),
+            )
 
     def _attack(self, item: Any) -> Attack | None:
         system = system_of(item)
@@ -425,12 +472,13 @@ class _Actor:
         more = more or (at(system, "scaling.formula") if at(system, "scaling.mode") == "level" else None)
         text, owner = from_html(at(system, "description.value")), system.get("sourceClass")
         method = system.get("method") or at(system, "preparation.mode")
-        is_ready = method not in ("spell", "prepared") or system.get("prepared") or at(system, "preparation.prepared")
+        is_free = method not in ("spell", "prepared") or system.get("prepared") == _ALWAYS or bool(_cast_by(item)[0])
         return Spell(
             name=line(item["name"]),
             level=number(system.get("level")),
             of_class=next((line(it["name"]) for it in self.classes if self._identifier(it) == owner), None),
-            is_prepared=bool(is_ready),
+            is_prepared=bool(is_free or system.get("prepared") or at(system, "preparation.prepared")),
+            is_free=is_free,
             concentration="concentration" in properties,
             ritual="ritual" in properties,
             text=text,

@@ -1,0 +1,47 @@
+"""The edition of 2024. The compendium is that of 2014, so only what plays alike in both is taken from it."""
+
+from collections.abc import Callable
+
+from campaign.engine.scene import Scene
+from campaign.rulesets.games.compendium.building import Builder
+from campaign.rulesets.games.heroes.entries import key_of, without_remarks
+from events.games.compendium import Entry
+from projections.state import Character
+
+
+def _keys(names: str) -> frozenset[frozenset[str]]:
+    return frozenset(key_of(name) for name in names.split(", "))
+
+
+RETOLD = _keys(
+    "Rage, Reckless Attack, Second Wind, Bardic Inspiration, Font of Inspiration, Channel Divinity, Lay on Hands, "
+    "Preserve Life, Font of Magic, Dark One's Blessing"
+)
+"""Their rolls are the same. How long they last, or when they come back, is in the file's words, which are kept too."""
+_ALIKE = RETOLD | _keys(
+    "Darkvision, Dwarven Resilience, Fey Ancestry, Brave, Halfling Nimbleness, Naturally Stealthy, "
+    "Relentless Endurance, Unarmored Defense, Danger Sense, Fast Movement, Feral Instinct, Extra Attack, Evasion, "
+    "Uncanny Dodge, Sneak Attack, Cunning Action, Reliable Talent, Elusive, Action Surge, Improved Critical, "
+    "Superior Critical, Archery, Defense, Dueling, Two-Weapon Fighting, Cutting Words, Disciple of Life, "
+    "Blessed Healer, Supreme Healing, Distant Spell, Empowered Spell, Quickened Spell, Subtle Spell, Agonizing Blast, "
+    "Armor of Shadows, Ascendant Step, Mask of Many Faces, Master of Myriad Forms, Misty Visions, "
+    "Visions of Distant Realms, Whispers of the Grave, Mystic Arcanum, Arcane Recovery, Sculpt Spells, "
+    "Empowered Evocation, Aura of Protection, Aura of Courage, Aura of Devotion, Colossus Slayer, "
+    "Unarmored Movement, Slow Fall"
+)
+
+
+class EditionBuilder(Builder):
+    """`revised` has the classes whose gifts are sifted, and None for an ancestry. The file lists their spells."""
+
+    def __init__(self, scene: Scene, character: Character, is_named: Callable[[str], bool]) -> None:
+        super().__init__(scene, character)
+        self._is_named, self.revised = is_named, set[str | None]()
+
+    def take(
+        self, entry: Entry, of_class: str | None = None, *, worn: bool | None = None, is_free: bool = False
+    ) -> None:
+        name = without_remarks(entry.name)
+        differs = entry.kind == "feature" and not (key_of(name) in _ALIKE and self._is_named(name))
+        if not (of_class in self.revised and (differs or entry.kind == "spell")):
+            super().take(entry, of_class, worn=worn, is_free=is_free)
