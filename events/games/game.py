@@ -98,6 +98,7 @@ class BaseEffect(Struct, frozen=True, kw_only=True, omit_defaults=True):
     resistance: Few[Formula] = {}
     rolls: RollChanges = ()
     against: RollChanges = ()
+    wounds_source: bool = False
     includes: Words = ()
     immune: Words = ()
     ends: Words = ()

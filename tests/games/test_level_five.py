@@ -312,3 +312,13 @@ def test_the_table_is_told_only_that_a_hidden_casters_spell_has_ended(gm, how):
     gm.do("undo")
     assert not any(word in anna.log()[-1].text for word in ("Hag", "omeone", "concentrat"))
     assert conditions(gm) == ["paralyzed"]
+
+
+def test_a_warding_bond_wounds_its_caster_as_much(gm):
+    anna = hero(gm, {"Cleric": 5}, spells=["Warding Bond", "Bless"])
+    act(anna, "ada", "Bless", "ada")
+    act(anna, "ada", "Warding Bond", "bo")
+    before = hp(gm, "ada")
+    assert "Ada takes 5 damage too" in act(gm, "ogre", "blow", "bo", roll=[19]).text
+    assert (hp(gm, "bo"), hp(gm, "ada")) == (5, before - 5)
+    assert [each["action"] for each in gm.character("ada")["asks"]] == ["concentration"]

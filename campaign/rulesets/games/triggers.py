@@ -8,6 +8,7 @@ from functools import partial
 from campaign import limits
 from campaign.commands.conditions import no_longer
 from campaign.commands.roll import values_on
+from campaign.commands.wounds import inflict
 from campaign.engine.rulesets import EffectHooks
 from campaign.engine.scene import Scene
 from campaign.engine.throws import Rolled, Throws
@@ -42,6 +43,7 @@ from projections.views.sight import is_seen, is_sheet_seen
 
 _MAY_END_A_CONDITION = (ConditionsEnded, CharacterDied, CharacterRetired, *MOVES_ON)
 _LEAVE_EFFECTS_ALONE = (DiceRolled, Wounded, Healed, Noted)
+_is_passing_on = ContextVar("is_passing_on", default=False)
 _is_answering_damage = ContextVar("is_answering_damage", default=False)
 
 
@@ -84,6 +86,7 @@ class Triggers(EffectHooks):
         """What damage sets off sets off nothing by its own damage, so no sheet can make a circle."""
         if _is_answering_damage.get():
             return
+        sharing = [(character, each) for each in effects_on(scene.state, character) if each.changes.wounds_source]
         token = _is_answering_damage.set(True)
         try:
             numbers = {"damage": amount, "excess": 0 if character.hp else max(0, amount - hp_before)}
@@ -93,6 +96,7 @@ class Triggers(EffectHooks):
             _set_off(scene, character, "damaged", numbers, types=types)
         finally:
             _is_answering_damage.reset(token)
+        _pass_on(scene, sharing, amount)
 
     def on_turn(self, scene: Scene, character: Character, moment: Until) -> None:
         if moment == "turn_start":
@@ -134,6 +138,28 @@ class Triggers(EffectHooks):
         for character, id, _ in gone:
             _set_off_by_its_end(scene, character, id)
         _let_the_table_know(scene, released, own)
+
+
+def _pass_on(scene: Scene, sharing: list[tuple[Character, Borne]], amount: int) -> None:
+    """Whoever gave such a condition takes as much as its bearer did. That is passed on no further."""
+    if not sharing or _is_passing_on.get():
+        return
+    token = _is_passing_on.set(True)
+    try:
+        for bearer, borne in sharing:
+            if (
+                (source := scene.state.characters.get(borne.source or ""))
+                and source.id != bearer.id
+                and not source.fate
+            ):
+                scene.sequels.append(partial(_shared, source, amount))
+                inflict(scene, source, amount)
+    finally:
+        _is_passing_on.reset(token)
+
+
+def _shared(source: Character, amount: int, to: Audience) -> str:
+    return f"{to.who(source)} takes {amount} damage too" if to.sees(source.id) else ""
 
 
 def _follow_hit_points(scene: Scene) -> None:

@@ -127,6 +127,7 @@ const TO_THE_BEARER = {
   rolls: ["Change my rolls", rollChange(TO_OWN_ROLLS)],
   against: ["Change rolls against me", rollChange(without(TO_ROLLS, ["times", "imposed"]))],
   ...TO_DAMAGE,
+  wounds_source: ["Its giver takes my damage too"],
   immune: ["Immune to a condition", conditions("Can't be")],
   forbids: ["Can't take some actions", (line) => wordsField(line, "value", "Actions tagged", rollTags())],
   on: [
@@ -184,7 +185,7 @@ const TO_THE_BEARER = {
 };
 
 /** A reaction's effect lasts for one action. */
-const FOR_ONE_ACTION = without(TO_THE_BEARER, ["on", "grants", "ends"]);
+const FOR_ONE_ACTION = without(TO_THE_BEARER, ["on", "grants", "ends", "wounds_source"]);
 
 /** @param {Lines} list @param {Record<string, Kind>} kinds @param {string | undefined} id @param {string} label @param {string} more @returns {View} */
 function lineList(list, kinds, id, label, more) {

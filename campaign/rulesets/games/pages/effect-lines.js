@@ -45,6 +45,7 @@ export const BASE_EFFECT = {
   rolls: { parts: ROLL_CHANGE },
   against: { parts: ROLL_CHANGE },
   ...TO_DAMAGE,
+  wounds_source: FLAG,
   immune: ONE,
   forbids: ONE,
   on: EACH,

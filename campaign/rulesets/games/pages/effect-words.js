@@ -107,6 +107,7 @@ const changes = (effect) =>
     ...(effect.rolls ?? []).map((/** @type {Json} */ change) => toRolls(change, "")),
     ...(effect.against ?? []).map((/** @type {Json} */ change) => toRolls(change, " against them")),
     ...toDamage(effect),
+    effect.wounds_source && "whoever gave it takes as much damage",
     effect.includes?.length && `also ${listed(effect.includes)}`,
     effect.immune?.length && `can't be ${listed(effect.immune, "disjunction")}`,
     effect.ends?.length && `ends ${listed(effect.ends)}`,
