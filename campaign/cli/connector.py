@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from campaign.cli.group import WANTS_JSON
-from campaign.cli.names import pick
+from campaign.cli.names import Names, pick
 from campaign.problems import Invalid, NotFound
 from campaign.prose import listed
 from campaign.settings import Settings, default_data_folder
@@ -58,8 +58,10 @@ def with_server(verb: Verb) -> Verb:
     @setting("--link", metavar="LINK", help="A seat's or the owner's link, for any server.")
     @with_settings
     @wraps(verb)
-    def run(link: str | None, settings: Settings, campaign: str | None = None, **others: Any) -> None:
-        verb(connector=Connector(settings, Link.parse(link) if link else None, campaign), **others)
+    def run(
+        link: str | None, settings: Settings, campaign: str | None = None, in_party: str | None = None, **others: Any
+    ) -> None:
+        verb(connector=Connector(settings, Link.parse(link) if link else None, campaign, in_party), **others)
 
     return run
 
@@ -67,13 +69,16 @@ def with_server(verb: Verb) -> Verb:
 def with_campaign(verb: Verb) -> Verb:
     """Give a verb the options that name a campaign, as `connector`."""
     help = "The campaign's name or id. Default: the only one."
-    return setting("--campaign", "-c", envvar="CAMPAIGN_NAME", metavar="NAME", help=help)(with_server(verb))
+    in_party = click.option("--in-party", metavar="NAME", help="One of several parties, by its name or id.")
+    return setting("--campaign", "-c", envvar="CAMPAIGN_NAME", metavar="NAME", help=help)(in_party(with_server(verb)))
 
 
 class Connector(NamedTuple):
     settings: Settings
     link: Link | None
     campaign: str | None
+    in_party: str | None = None
+    """As it was typed."""
 
     @contextmanager
     def owner(self) -> Iterator["Owner"]:
@@ -90,7 +95,11 @@ class Connector(NamedTuple):
             if link.campaign is None:
                 with self._replace(link=link).owner() as owner:
                     link = link._replace(campaign=self.choose_campaign(owner))
-            with Client(str(link), patience=_PATIENCE_SECONDS) as client:
+            party = None
+            if self.in_party is not None:
+                with Client(str(link), patience=_PATIENCE_SECONDS) as asker:
+                    party = Names(asker).id_of(self.in_party, "party")
+            with Client(str(link), patience=_PATIENCE_SECONDS, in_party=party) as client:
                 yield client
 
     def would_hold_the_folder(self) -> bool:

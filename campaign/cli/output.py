@@ -34,11 +34,11 @@ def local_time(at: str, pattern: str = "%Y-%m-%d %H:%M") -> str:
     return datetime.fromisoformat(at).astimezone().strftime(pattern)
 
 
-def print_entry(entry: SeenEntry, *, as_json: bool = False) -> None:
+def print_entry(entry: SeenEntry, *, as_json: bool = False, elsewhere: str = "") -> None:
     if as_json:
         print_json(entry)
         return
-    marks = "".join(f"[{mark}] " for mark, applies in (("undone", entry.undone), ("secret", entry.secret)) if applies)
+    marks = "".join(f"[{mark}] " for mark in (elsewhere, entry.undone * "undone", entry.secret * "secret") if mark)
     # Further lines are indented, so that a note can't pass for an entry of its own.
     text = harmless(marks + entry.text).replace("\n", "\n" + " " * 8)
     stamp = click.style(f"({harmless(entry.by)}, {local_time(entry.at)})", dim=True)

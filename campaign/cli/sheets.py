@@ -9,7 +9,8 @@ from campaign.prose import tallied
 
 
 def print_state(state: Json, position: int) -> None:
-    say(f"{state['name']}, at position {position}")
+    party = f": {state['party']['name']}" if "name" in state["party"] else ""
+    say(f"{state['name']}{party}, at position {position}")
     if session := state.get("session"):
         title = f": {session['title']}" if "title" in session else ""
         say(f"Game session {session['number']}{title} ({'open' if session['open'] else 'ended'})")

@@ -31,8 +31,8 @@ class Update:
 
 
 class Follower:
-    def __init__(self, link: Link, since: int | None, epoch: str | None) -> None:
-        self._link, self._since, self._epoch = link, since, epoch
+    def __init__(self, link: Link, since: int | None, epoch: str | None, in_party: str | None) -> None:
+        self._link, self._since, self._epoch, self._in_party = link, since, epoch, in_party
         self._state: dict[str, Any] = {}
 
     async def updates(self, patience: float, *, reconnect: bool) -> AsyncGenerator[Update, None]:
@@ -44,7 +44,7 @@ class Follower:
             try:
                 with self._as_unavailable():
                     async with self._connect() as socket:
-                        hello = HelloFrame(self._link.token, self._since, self._epoch)
+                        hello = HelloFrame(self._link.token, self._since, self._epoch, in_party=self._in_party)
                         await socket.send(msgspec.json.encode(hello), text=True)
                         missed: list[SeenEntry] = []
                         while True:

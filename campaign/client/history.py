@@ -20,6 +20,7 @@ from campaign.wire.history import (
     WhyQuery,
     WorldDay,
     WorldDays,
+    WorldOverview,
 )
 
 
@@ -40,6 +41,10 @@ class AsyncHistory(AsyncTopic):
     async def dates(self) -> list[WorldDay]:
         """Where in the log each day in the world begins."""
         return (await self._http.call("GET", f"{self._base}/dates", WorldDays)).days
+
+    async def parties(self) -> WorldOverview:
+        """The world at a glance, for a game master: each party, and a timeline of all their game sessions."""
+        return await self._http.call("GET", f"{self._base}/parties", WorldOverview)
 
     async def preview_undo(
         self, *, position: int | None = None, session: int | None = None, after: int | None = None
@@ -78,7 +83,7 @@ class AsyncHistory(AsyncTopic):
         await fetch_file(self._http, f"{self._base}/book", file, query={"zone": _own_zone()})
 
     async def play_back(self, session: int | None = None, *, seconds_per_entry: float = 3.0) -> None:
-        """Show a game session to every table, without touching the log."""
+        """Show a game session to the party at hand, without touching the log."""
         await self._http.call("POST", f"{self._base}/playback", NoneType, body=NewPlayback(session, seconds_per_entry))
 
     async def stop_playback(self) -> None:
@@ -88,6 +93,7 @@ class AsyncHistory(AsyncTopic):
 class History(Topic):
     sessions = blocking(AsyncHistory.sessions)
     dates = blocking(AsyncHistory.dates)
+    parties = blocking(AsyncHistory.parties)
     preview_undo = blocking(AsyncHistory.preview_undo)
     preview_redo = blocking(AsyncHistory.preview_redo)
     why = blocking(AsyncHistory.why)

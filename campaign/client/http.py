@@ -43,6 +43,8 @@ class Http:
 
     def __init__(self, link: Link, patience: float) -> None:
         self.link, self.patience = link, patience
+        self.in_party: str | None = None
+        """Goes with each request to the link's campaign that names no other."""
 
     @cached_property
     def transport(self) -> Transport:
@@ -106,6 +108,8 @@ class Http:
     ) -> AsyncIterator[Reply]:
         """One attempt, whose answer can be streamed."""
         given = {name: value for name, value in msgspec.to_builtins(query or {}).items() if value is not None}
+        if self.in_party is not None and path.startswith("/api/campaigns/"):
+            given.setdefault("in_party", self.in_party)
         params = {name: str(value).lower() if isinstance(value, bool) else value for name, value in given.items()}
         target = f"{path}?{urlencode(params, doseq=True)}" if params else path
         headers = {"Authorization": f"Bearer {self.link.token}".encode(errors="replace"), **(headers or {})}

@@ -19,7 +19,7 @@ from campaign.client.seating import AsyncSeating, Seating
 from campaign.client.world import AsyncWorld, World
 from campaign.problems import Invalid
 from campaign.wire.campaigns import CampaignChange, CampaignInfo
-from campaign.wire.history import LogPage, LogQuery, StateAt, StateQuery
+from campaign.wire.history import LogPage, LogQuery, StateAt
 from projections.views.entry import SeenEntry
 
 
@@ -38,13 +38,15 @@ class AsyncClient(
     """One seat, opened with its link. A refusal is raised as a `Problem`.
 
     Reads and commands are tried again for `patience` seconds while the server is away. No retry acts twice.
+    With `in_party`, it plays, reads and follows the party of that id in place of the seat's own.
     """
 
-    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
+    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS, in_party: str | None = None) -> None:
         super().__init__(link, patience=patience)
         if self.link.campaign is None:
             raise Invalid("That is the owner's link, which names no campaign. Use a seat's link.")
         self._base = f"/api/campaigns/{self.link.campaign}"
+        self.in_party = self._http.in_party = in_party
 
     async def do(self, type: str, /, **fields: Any) -> SeenEntry:
         """Carry out a command, such as `do("wound", character="mira", amount=3)`."""
@@ -62,9 +64,9 @@ class AsyncClient(
     async def info(self) -> CampaignInfo:
         return await self._http.call("GET", self._base, CampaignInfo)
 
-    async def state(self, at: int | None = None) -> StateAt:
+    async def state(self, at: int | None = None, *, in_party: str | None = None) -> StateAt:
         """The present, or the state at a position."""
-        return await self._http.call("GET", f"{self._base}/state", StateAt, query=StateQuery(at))
+        return await self._http.call("GET", f"{self._base}/state", StateAt, query={"at": at, "in_party": in_party})
 
     async def log(
         self,
@@ -76,16 +78,20 @@ class AsyncClient(
         kind: str | None = None,
         session: int | None = None,
         search: str | None = None,
+        here: bool = False,
     ) -> list[SeenEntry]:
-        """One page, oldest first: the one that starts `after` a position, or ends `before` one."""
-        query = LogQuery(after, before, limit, character, kind, session, search)
+        """One page, oldest first: the one that starts `after` a position, or ends `before` one.
+
+        With `here`, a game master's leaves out what other parties did meanwhile.
+        """
+        query = LogQuery(after, before, limit, character, kind, session, search, here=here)
         return (await self._http.call("GET", f"{self._base}/log", LogPage, query=query)).entries
 
     def follow(
         self, *, since: int | None = None, epoch: str | None = None, reconnect: bool = True
     ) -> AsyncGenerator[Update, None]:
         """The state, and then each entry once and in order. To resume, give an update's position and epoch."""
-        return Follower(self.link, since, epoch).updates(self._http.patience, reconnect=reconnect)
+        return Follower(self.link, since, epoch, self.in_party).updates(self._http.patience, reconnect=reconnect)
 
     async def archive(self, archived: bool = True) -> CampaignInfo:
         return await self._http.call("PATCH", self._base, CampaignInfo, body=CampaignChange(archived))
@@ -94,8 +100,9 @@ class AsyncClient(
 class Client(Bestiary, Compendium, GameFile, History, Archive, Odds, Pictures, Rosters, Seating, World):
     """`AsyncClient`, blocking."""
 
-    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
-        super().__init__(AsyncClient(link, patience=patience))
+    def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS, in_party: str | None = None) -> None:
+        super().__init__(AsyncClient(link, patience=patience, in_party=in_party))
+        self.in_party = in_party
 
     do = blocking(AsyncClient.do)
     send = blocking(AsyncClient.send)

@@ -14,9 +14,16 @@ class AsyncSeating(AsyncTopic):
         return await self._http.call("GET", f"{self._base}/seats", Seats)
 
     async def invite(
-        self, name: str, role: Role = "player", characters: Iterable[str] = (), *, real_dice: bool = True
+        self,
+        name: str,
+        role: Role = "player",
+        characters: Iterable[str] = (),
+        *,
+        real_dice: bool = True,
+        in_party: str | None = None,
     ) -> Invitation:
-        body = NewSeat(name, role, tuple(characters), real_dice)
+        """A seat without characters sits `in_party`, or else with the first party."""
+        body = NewSeat(name, role, tuple(characters), real_dice, in_party)
         return await self._http.call("POST", f"{self._base}/seats", Invitation, body=body)
 
     async def change_seat(
@@ -26,8 +33,9 @@ class AsyncSeating(AsyncTopic):
         name: str | None = None,
         characters: Iterable[str] | None = None,
         real_dice: bool | None = None,
+        in_party: str | None = None,
     ) -> SeatInfo:
-        body = SeatChange(name, None if characters is None else tuple(characters), real_dice)
+        body = SeatChange(name, None if characters is None else tuple(characters), real_dice, in_party)
         return await self._http.call("PATCH", self._seat(seat), SeatInfo, body=body)
 
     async def reissue(self, seat: str) -> Invitation:

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from functools import lru_cache, partial
 from pathlib import Path
 
 import click
@@ -10,11 +11,13 @@ from campaign.cli.connector import Connector, with_campaign, with_json
 from campaign.cli.group import cli
 from campaign.cli.names import Names
 from campaign.cli.output import local_time, print_entry, print_json, print_table, say
+from campaign.cli.parties import PartyNames
 from campaign.cli.verbs.archive import NEW_FILE, new_file
 from campaign.cli.verbs.look import forwards
 from campaign.files import plain_name
 from campaign.problems import NotFound
 from campaign.wire.history import UndoPreview
+from events.seat import MAIN
 from events.wording import in_words
 
 
@@ -93,7 +96,8 @@ def redo(connector: Connector, position: int | None, preview: bool, as_json: boo
 def sessions(connector: Connector, as_json: bool) -> None:
     """List the game sessions."""
     with connector.client() as client:
-        played = client.sessions()
+        played, parties = client.sessions(), PartyNames(client)
+        names = {each.party: parties.of(each.party) for each in played}
     if as_json:
         print_json(played)
     elif not played:
@@ -103,19 +107,20 @@ def sessions(connector: Connector, as_json: bool) -> None:
             (
                 each.number,
                 each.date or local_time(each.started_at),
+                names[each.party],
                 each.title or "",
                 f"{each.first}-{each.last}",
                 each.open * "open",
             )
             for each in played
         )
-        print_table(("Session", "Started", "Title", "Entries", ""), rows)
+        print_table(("Session", "Started", "Party", "Title", "Entries", ""), rows)
 
 
 @cli.command()
 @click.argument("session", type=int, required=False)
 @click.option("--pace", type=click.FloatRange(min=0), metavar="SECONDS", help="Go on by itself, at this pace.")
-@click.option("--everyone", is_flag=True, help="Play it back at every table, and not here.")
+@click.option("--everyone", is_flag=True, help="Play it back at the party's table, and not here.")
 @click.option("--stop", is_flag=True, help="End a playback at the tables.")
 @with_json
 @with_campaign
@@ -136,12 +141,17 @@ def replay(
         if not played:
             raise NotFound("There is no such game session. `campaign sessions` lists them.")
         # It is all read first, so that the data folder is free while somebody steps slowly.
-        steps, before = [], client.state(played[-1].first - 1).state
-        for entry in forwards(client.log, played[-1].first - 1, played[-1].last + 1):
+        parties = PartyNames(client)
+        evening = max(played, key=lambda each: (each.party == parties.at_hand, each.first))
+        state_at = lru_cache(2)(
+            partial(client.state, in_party=evening.party if evening.party in parties.open else None)
+        )
+        steps = []
+        for entry in forwards(partial(client.log, session=evening.number), evening.first - 1, evening.last + 1):
             if not entry.undone and entry.kind not in ("undo", "redo"):
-                after = client.state(entry.position).state
-                steps.append((entry, changes_between(before, after)))
-                before = after
+                before, after = state_at(entry.position - 1).state, state_at(entry.position).state
+                is_one_party = before["party"].get("id", MAIN) == after["party"].get("id", MAIN)
+                steps.append((entry, changes_between(before, after) if is_one_party else []))
     by_key = pace is None and sys.stdin.isatty() and sys.stdout.isatty() and not as_json
     if by_key:
         say("Any key steps on, and q stops.")

@@ -11,9 +11,10 @@ import click
 
 from campaign import limits
 from campaign.cli.connector import Connector, with_campaign, with_json
-from campaign.cli.group import cli
+from campaign.cli.group import Json, cli
 from campaign.cli.names import Names
 from campaign.cli.output import print_entry, print_json, say
+from campaign.cli.parties import PartyNames, concerns
 from campaign.cli.sheets import print_state
 from campaign.problems import Unauthorized, Unavailable
 from campaign.wire.history import date_at
@@ -48,6 +49,7 @@ def state(connector: Connector, at: int | None, as_json: bool) -> None:
 @click.option("--kind", metavar="TYPES", help="Only these commands, such as wound,heal.")
 @click.option("--session", type=int, metavar="NUMBER", help="Only this game session.")
 @click.option("--search", metavar="WORDS", help="Only entries with all these words, in any case or accents.")
+@click.option("--here", is_flag=True, help="Leave out what other parties did meanwhile.")
 @with_json
 @with_campaign
 def log(
@@ -60,22 +62,24 @@ def log(
     kind: str | None,
     session: int | None,
     search: str | None,
+    here: bool,
     as_json: bool,
 ) -> None:
     """Show the latest entries, or search the log."""
     with connector.client() as client:
         character = Names(client).resolve(character, {"x-ref": "character"})
-        page = partial(client.log, character=character, kind=kind, session=session, search=search)
+        page = partial(client.log, character=character, kind=kind, session=session, search=search, here=here)
         if everything or after is not None:
             entries = forwards(page, after or 0, before, None if everything else limit)
         else:
             entries = _backwards(page, before or client.info().position + 1, limit)
         days = [] if as_json else client.dates()
+        parties = PartyNames(client)
         for date, of_one_day in groupby(entries, lambda entry: date_at(days, entry.position)):
             if date:
                 say(date)
             for entry in of_one_day:
-                print_entry(entry, as_json=as_json)
+                print_entry(entry, as_json=as_json, elsewhere=parties.elsewhere(entry))
 
 
 def forwards(page: Page, after: int, before: int | None = None, count: int | None = None) -> Iterator[SeenEntry]:
@@ -101,11 +105,17 @@ def watch(connector: Connector, as_json: bool) -> None:
         while True:
             for update in _updates(connector, latest):
                 if update.entry:
-                    print_entry(update.entry, as_json=as_json)
+                    print_entry(update.entry, as_json=as_json, elsewhere=_elsewhere(update.entry, update.state))
                 elif latest is None and not as_json:
                     say(f"Watching {update.state['name']} from position {update.position}. Ctrl+C stops.")
                 latest = update
             time.sleep(1)
+
+
+def _elsewhere(entry: SeenEntry, state: Json) -> str:
+    if "parties" not in state or concerns(entry, state["party"]["id"]):
+        return ""
+    return str(state["parties"].get(entry.party, {}).get("name", entry.party))
 
 
 def _updates(connector: Connector, latest: "Update | None") -> Iterator["Update"]:

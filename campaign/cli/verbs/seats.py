@@ -8,6 +8,7 @@ from campaign.cli.connector import Connector, with_campaign, with_json, with_ser
 from campaign.cli.group import cli
 from campaign.cli.names import Names
 from campaign.cli.output import print_json, print_table, say
+from campaign.cli.parties import PartyNames
 from campaign.wire.campaigns import SeatInfo
 from events.seat import Role
 
@@ -27,10 +28,11 @@ _characters = click.option("--character", "characters", multiple=True, metavar="
 def invite(
     connector: Connector, name: str, role: Role, characters: tuple[str, ...], real_dice: bool, as_json: bool
 ) -> None:
-    """Add a seat, and print its link."""
+    """Add a seat, and print its link. Without characters, it sits --in-party."""
     with connector.client() as client:
         names = Names(client)
-        made = client.invite(name, role, [names.id_of(each, "character") for each in characters], real_dice=real_dice)
+        ids = [names.id_of(each, "character") for each in characters]
+        made = client.invite(name, role, ids, real_dice=real_dice, in_party=client.in_party)
     if as_json:
         print_json(made)
     else:
@@ -63,11 +65,13 @@ def seat(
     real_dice: bool | None,
     as_json: bool,
 ) -> None:
-    """Change a seat's name, characters or dice."""
+    """Change a seat's name, characters or dice, or with --in-party where it sits."""
     with connector.client() as client:
         names = Names(client)
         ids = [names.id_of(each, "character") for each in characters] if characters or no_characters else None
-        changed = client.change_seat(names.id_of(seat, "seat"), name=name, characters=ids, real_dice=real_dice)
+        changed = client.change_seat(
+            names.id_of(seat, "seat"), name=name, characters=ids, real_dice=real_dice, in_party=client.in_party
+        )
         _print_seats(client, [changed], as_json)
 
 
@@ -120,16 +124,17 @@ def _print_seats(client: "Client", seats: list[SeatInfo], as_json: bool) -> None
     if as_json:
         print_json(seats)
         return
-    characters = client.state().state["characters"]
+    characters, parties = Names(client).every("character"), PartyNames(client)
     rows = (
         (
             each.name,
             each.id,
             each.role,
-            ", ".join(characters[id]["name"] for id in each.characters if id in characters),
+            ", ".join(characters[id] for id in each.characters if id in characters),
+            parties.of(each.party) if each.party else "",
             "" if each.real_dice else "no real dice",
             "connected" if each.connected else "",
         )
         for each in seats
     )
-    print_table(("Seat", "Id", "Role", "Characters", "", ""), rows)
+    print_table(("Seat", "Id", "Role", "Characters", "Party", "", ""), rows)
