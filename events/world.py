@@ -10,6 +10,9 @@ from events.marks import Internal, OfPage, Public
 PICTURE_FILE = re.compile(r"(?P<id>[0-9a-f]{32})\.(?:png|jpg|webp|gif)")
 """How a page names an uploaded picture."""
 
+WRITE_UP = "write-up"
+"""The kind of page that tells of a game session."""
+
 Readers = tuple[str, ...] | None
 """Those who may read a page besides the game masters, as seats or `Witnesses`, or None for everyone."""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from campaign.chat.discord import LONGEST_MESSAGE, lines_that_fit, size
 from campaign.history.markdown import escape
-from campaign.history.recap import Evening, recap
+from campaign.history.recap import is_blank, recap
 from campaign.history.sessions import game_sessions
 from campaign.history.workers import Workers
 from campaign.wire.history import GameSession
@@ -84,9 +84,7 @@ def _texts(log: Log, workers: Workers, party: str, webhook: Webhook, settled: in
 def _recap(log: Log, session: GameSession) -> str:
     """One with a date was played before the campaign moved here. If it was only entered, there is nothing to tell."""
     table = table_of(session.party)
-    if session.date and not Evening(log, table, session, [], with_secrets=False, links_pages=False).told(
-        with_numbers=True
-    ):
+    if session.date and is_blank(log, table, session):
         return ""
     return recap(log, table, session, with_secrets=False).strip()
 

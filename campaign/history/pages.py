@@ -12,12 +12,13 @@ from campaign.history.sessions import game_session
 from campaign.history.terms import BY_PLAYER, EVERYONE, WHISPERED, Search, label, sentences
 from campaign.wire.history import GameSession, LogPage, LogQuery
 from events.entry import Entry, searchable, split_ids
-from events.seat import MAIN, Seat, Standpoint
+from events.seat import MAIN, Seat, Stay
 from events.store.log import END, Log, Narrowing
 from projections.views.entry import SeenEntry, form_for, forms_of, seen_by
 
 T = TypeVar("T")
 
+_UNBOUNDED = (Stay(MAIN),), (Stay(None),)
 _FIRST_FETCH = 100
 """Rows can be large, so a long page is fetched in steps, and a heavy one ends early."""
 
@@ -52,7 +53,7 @@ def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[
         return
     kinds = tuple(kind.strip() for kind in query.kind.split(",")) if query.kind else ()
     conditions = list(_conditions(words, kinds, query.character, query.by_players))
-    is_narrowed = seat.standpoint.stays != Standpoint().stays and (query.here or not seat.is_gm)
+    is_narrowed = seat.standpoint.stays not in _UNBOUNDED and (query.here or not seat.is_gm)
     conditions += [_within_reach(seat)] if is_narrowed else []
     for entry in _candidates(log, seat, conditions, after, until, backwards, min(query.limit, _FIRST_FETCH)):
         if (query.by_players and not forms_of(entry).by_player) or (kinds and entry.kind not in kinds):

@@ -1,30 +1,37 @@
 """A game session as Markdown. It is built from entries as they are seen, so it can hold no more than the log does."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, tzinfo
-from functools import cache
-from itertools import groupby
-from typing import Any
+from functools import cache, cached_property, lru_cache, partial
+from itertools import groupby, zip_longest
+from typing import Any, NamedTuple
 
 from campaign.history.dates import Dates
+from campaign.history.evening import Evening, Moment, Shift, shifts_shown
+from campaign.history.fights import Fight
 from campaign.history.luck import luck, remarkable
 from campaign.history.markdown import escape
-from campaign.history.names import Names
 from campaign.history.passages import contained, quoted
 from campaign.history.replay import state_at
 from campaign.history.sessions import session_bounds
 from campaign.prose import counted
 from campaign.wire.history import GameSession, WorldDay, date_at
 from events.catalog import FALLEN, GOALS, LOOT, STORY, latest_events
+from events.character import CharacterCreated, CharacterReturned, CharacterRevealed
+from events.health import Healed, Rested, Wounded
+from events.parties import CharactersArrived, CharactersLeft
+from events.roll import DiceRolled
 from events.seat import Seat, at_the_table
-from events.store.log import Log, Narrowing
+from events.store.log import Log
+from events.turns import EncounterEnded, EncounterStarted
 from projections.parties import name_of
-from projections.views.entry import SeenEntry, forms_of, is_of, seen_by
+from projections.state import State
+from projections.views.entry import SeenEntry, forms_of
 
 _NOTABLE_ROLLS = 12
-_ORDER = re.compile(" Order(?: so far)?: ")
+_OF_A_FIGHT = EncounterStarted.type, EncounterEnded.type
+_APPEARANCES = CharacterCreated.type, CharacterRevealed.type, CharacterReturned.type
 _SECRET = "**Secret:** "
 
 
@@ -42,11 +49,13 @@ def recap(
     The game master's version goes on to tell of those who split off during the evening.
     """
 
-    def evening(of: GameSession) -> Evening:
-        days = Dates(log, of.first, of.last).of_session(of)
-        return Evening(log, seat, of, days, with_secrets=with_secrets, links_pages=links_pages)
+    today = state_at(log, log.head())
 
-    own = evening(session)
+    def retold(of: GameSession) -> Retelling:
+        days = Dates(log, of.first, of.last).of_session(of)
+        return Retelling(log, seat, of, days, today, with_secrets=with_secrets, links_pages=links_pages)
+
+    own = retold(session)
     when = in_words(day_played(session, zone)) + (", still in play" if session.open else "")
     blocks = [f"# Game session {session.number}" + (f": {escape(session.title)}" if session.title else ""), f"*{when}*"]
     if dates := dates_in_the_world(session, own.days):
@@ -55,9 +64,9 @@ def recap(
         blocks.append("**The game master's version, with secrets. Don't share it.**")
     blocks.append(own.told(with_numbers=True) or "Nothing of note has happened yet.")
     for other in _other_halves(log, seat, session) if with_secrets else ():
-        name = name_of(state_at(log, other.last), other.party)
+        name = name_of(today, other.party)
         blocks.append(f"# Meanwhile, in game session {other.number}: {escape(name)}")
-        blocks.append(evening(other).told(with_numbers=True) or "Nothing of note has happened yet.")
+        blocks.append(retold(other).told(with_numbers=True) or "Nothing of note has happened yet.")
     return "\n\n".join(blocks) + "\n"
 
 
@@ -70,10 +79,18 @@ def _other_halves(log: Log, gm: Seat, session: GameSession) -> list[GameSession]
     return [each for each in sessions if first_of[each.number] == evening and each.number != session.number]
 
 
-def write_up(log: Log, seat: Seat, session: GameSession, days: list[WorldDay] | None = None) -> str:
+def write_up(
+    log: Log, seat: Seat, session: GameSession, days: list[WorldDay] | None = None, today: State | None = None
+) -> str:
     """The table's story of it, without a title or the dice: a first draft for a page."""
     days = Dates(log, session.first, session.last).of_session(session) if days is None else days
-    return Evening(log, seat, session, days, with_secrets=False, links_pages=True).told(with_numbers=False)
+    today = state_at(log, log.head()) if today is None else today
+    return Retelling(log, seat, session, days, today, with_secrets=False, links_pages=True).told(with_numbers=False)
+
+
+def is_blank(log: Log, seat: Seat, session: GameSession) -> bool:
+    retelling = Retelling(log, seat, session, [], state_at(log, session.last), with_secrets=False, links_pages=False)
+    return not retelling.told(with_numbers=True)
 
 
 def day_played(session: GameSession, zone: tzinfo | None) -> date:
@@ -95,7 +112,16 @@ def dates_in_the_world(session: GameSession, days: list[WorldDay]) -> str:
     return " to ".join(dict.fromkeys(dates[:1] + dates[-1:]))
 
 
-class Evening:
+class _Line(NamedTuple):
+    """A part of the story. Those that aren't a `paragraph` run on."""
+
+    position: int
+    markdown: str
+    is_secret: bool = False
+    paragraph: bool = False
+
+
+class Retelling:
     """The players' version is a viewer's, so that it holds not even the whispers of whoever pastes it."""
 
     def __init__(
@@ -104,73 +130,128 @@ class Evening:
         seat: Seat,
         session: GameSession,
         days: list[WorldDay],
+        today: State,
         *,
         with_secrets: bool,
         links_pages: bool,
     ) -> None:
         self._log, self._session, self._links_pages = log, session, links_pages
-        self._table = at_the_table(seat, session.party)
-        self._reader = seat if with_secrets else self._table
-        self.days = [
-            day for day in days if day.first == session.first or self._table.standpoint.was_at(session.party, day.first)
-        ]
-        entries = log.entries(session.first - 1, session.last, narrowing=Narrowing(in_force=True))
-        in_force = [entry for entry in entries if is_of(session.party, entry)]
-        self._entries = [seen for entry in in_force if (seen := seen_by(entry, self._reader))]
-        self._narrated = {
-            entry.position for entry in in_force if entry.kind == "note" and not forms_of(entry).by_player
-        }
+        table = at_the_table(seat, session.party)
+        self._reader = seat if with_secrets else table
+        self._evening = Evening(log, table, session.party, session.first, session.last, today)
+        was_there = partial(table.standpoint.was_at, session.party)
+        self.days = [day for day in days if day.first == session.first or was_there(day.first)]
 
     def told(self, *, with_numbers: bool) -> str:
-        under: dict[str, list[SeenEntry]] = {STORY: [], GOALS: [], LOOT: []}
-        for entry in self._entries:
-            if heading := _heading(entry):
-                under.setdefault(heading, []).append(entry)
+        story, under = list[_Line](), {GOALS: list[str](), LOOT: []}
+        for moment, fight, is_its_last in self._with_fights():
+            seen = self._seen(moment) if _may_have_a_heading(moment.entry.types) else None
+            if seen and (heading := heading_of(seen)):
+                if fight and fight.is_over and heading == LOOT:
+                    fight.add_spoils(moment)
+                if heading != STORY:
+                    under.setdefault(heading, []).append(_line(seen))
+                elif not self._is_folded_away(seen):
+                    story.append(self._line_of_the_story(moment, seen))
+            if fight and is_its_last:
+                story += self._passage(moment.entry.position, fight)
         under[FALLEN] = under.pop(FALLEN, [])
-        sections = {STORY: "\n\n".join(self._story(under.pop(STORY)))}
-        sections |= {heading: _list(map(_line, entries)) for heading, entries in under.items()}
+        sections = {STORY: "\n\n".join(self._by_day(story))} | {name: _list(lines) for name, lines in under.items()}
         sections |= self._numbers() if with_numbers else {}
         return "\n\n".join(f"## {heading}\n\n{body}" for heading, body in sections.items() if body)
 
-    def _story(self, entries: list[SeenEntry]) -> Iterator[str]:
-        """A note is a paragraph, and what happens between two notes runs on as one."""
-        by_day = [(day, list(told)) for day, told in groupby(entries, lambda entry: date_at(self.days, entry.position))]
+    def _seen(self, moment: Moment) -> SeenEntry | None:
+        return self._evening.seen_by(moment, self._reader)
+
+    def _with_fights(self) -> Iterator[tuple[Moment, Fight | None, bool]]:
+        """Each moment, with the fight that it is part of and whether it is the last. Loot that follows one is too."""
+        moments, fight = self._evening.moments, None
+        for moment, following in zip_longest(moments, moments[1:]):
+            if moment.round:
+                fight = fight or Fight(self._evening)
+                fight.add(moment)
+            goes_on = following and fight and (self._is_aftermath(following) if fight.is_over else following.round)
+            yield moment, fight, not goes_on
+            fight = fight if goes_on else None
+
+    def _is_aftermath(self, moment: Moment) -> bool:
+        """Until the table is told more of the story."""
+        seen = self._evening.seen_by(moment, self._evening.table)
+        return not (moment.round or (seen and heading_of(seen) == STORY))
+
+    @cached_property
+    def _foes(self) -> set[str]:
+        fighters = (each for moment in self._evening.moments for each in moment.newcomers)
+        return {each.id for each in fighters if not each.is_a_hero and (self._reader.is_gm or not each.is_hidden)}
+
+    def _is_folded_away(self, entry: SeenEntry) -> bool:
+        """A rest or a tidying away is no story, and a fight's passage tells of its ends and of who came to it."""
+        told = [event for event in entry.events if _headings().get(event["type"]) == STORY]
+        if any(event["type"] in _OF_A_FIGHT for event in told):
+            return told[0]["type"] not in (CharactersLeft.type, CharactersArrived.type)
+        arrivals = (event["type"] in _APPEARANCES and event["character"] in self._foes for event in told)
+        return told[0]["type"] == Rested.type or entry.kind == "retire" or all(arrivals)
+
+    def _line_of_the_story(self, moment: Moment, seen: SeenEntry) -> _Line:
+        if seen.kind == "note":
+            return _Line(
+                seen.position, self._note(seen, is_narrated=not forms_of(moment.entry).by_player), paragraph=True
+            )
+        return _Line(seen.position, seen.text, seen.secret)
+
+    def _passage(self, position: int, fight: Fight) -> Iterator[_Line]:
+        yield _Line(position, escape(fight.told()), paragraph=True)
+        if self._reader.is_gm and (unseen := fight.unseen(self._reader)):
+            yield _Line(position, unseen, is_secret=True)
+
+    def _by_day(self, story: list[_Line]) -> Iterator[str]:
+        by_day = [(day, list(told)) for day, told in groupby(story, lambda line: date_at(self.days, line.position))]
         for day, told in by_day:
             if day and len(by_day) > 1:
                 yield f"### {escape(day)}"
-            for (is_note, is_secret), run in groupby(told, lambda entry: (entry.kind == "note", entry.secret)):
-                if is_note:
-                    yield from map(self._note, run)
-                else:
-                    yield _SECRET * is_secret + escape(" ".join(map(_without_the_order, run)))
+            for (is_apart, is_secret), run in groupby(told, lambda line: (line.paragraph, line.is_secret)):
+                texts = [line.markdown for line in run]
+                yield from texts if is_apart else [_SECRET * is_secret + escape(" ".join(texts))]
 
-    def _note(self, entry: SeenEntry) -> str:
+    def _note(self, entry: SeenEntry, *, is_narrated: bool) -> str:
         """The game master narrates, and anyone else is quoted."""
         text = contained(entry.text, links_pages=self._links_pages)
-        if entry.position in self._narrated and not entry.secret:
+        if is_narrated and not entry.secret:
             return text
         mark = f"{_SECRET.strip()}\n" if entry.secret else ""
-        return quoted(f"{mark}{text}" + ("" if entry.position in self._narrated else f"\n\n— {escape(entry.by)}"))
+        return quoted(f"{mark}{text}" + ("" if is_narrated else f"\n\n— {escape(entry.by)}"))
 
     def _numbers(self) -> dict[str, str]:
-        log, session = self._log, self._session
+        log, session, table = self._log, self._session, self._evening.table
+        numbered = (each for each in self._evening.moments if each.shifts or DiceRolled.type in each.entry.types)
+        seen = [(moment, entry) for moment in numbered if (entry := self._seen(moment))]
         return {
-            "Notable rolls": _list(map(_line, _notable_rolls(self._entries))),
-            "Wounds": _list(_wounds(self._entries, Names(log, self._reader.is_gm))),
-            "Luck": _list(map(escape, remarkable(luck(log, self._table, session.first - 1, session.last)))),
+            "Notable rolls": _list(map(_line, _notable_rolls([entry for _, entry in seen]))),
+            "Wounds": _list(self._wounds(each for moment, entry in seen for each in shifts_shown(moment, entry))),
+            "Luck": _list(map(escape, remarkable(luck(log, table, session.first - 1, session.last)))),
         }
 
-
-def _without_the_order(entry: SeenEntry) -> str:
-    """Initiative is no part of the story."""
-    return (entry.kind in ("start_encounter", "spring_encounter") and _ORDER.split(entry.text)[0]) or entry.text
+    def _wounds(self, shifts: Iterable[tuple[Shift, dict[str, Any]]]) -> list[str]:
+        """How much of a healing a foe had room for would tell of their hit points."""
+        damage, count, healing = Counter[str](), Counter[str](), Counter[str]()
+        for shift, event in shifts:
+            if shift.type == Wounded.type:
+                damage[shift.character] += event["amount"]
+                count[shift.character] += 1
+            elif shift.type == Healed.type and (shift.is_a_heros or self._reader.is_gm):
+                healing[shift.character] += shift.after - shift.before
+        return [
+            f"{escape(self._evening.name(id, self._reader))} took {total} damage from {counted(count[id], 'wound')}"
+            + (f", and was healed for {healing[id]}." if healing[id] else ".")
+            for id, total in damage.most_common()
+        ]
 
 
 def _list(lines: Iterable[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
 
 
-def _heading(entry: SeenEntry) -> str | None:
+def heading_of(entry: SeenEntry) -> str | None:
     # What an entry is about comes first. A character who arrives with gear has only arrived.
     return next(filter(None, (_headings().get(event["type"]) for event in entry.events)), None)
 
@@ -178,6 +259,12 @@ def _heading(entry: SeenEntry) -> str | None:
 @cache
 def _headings() -> dict[str, str | None]:
     return {kind.type: kind.recap for kind in latest_events()}
+
+
+@lru_cache(maxsize=1024)
+def _may_have_a_heading(types: str) -> bool:
+    """By an entry's line of event names, since most entries have none and needn't be read."""
+    return any(_headings().get(name.rpartition(".")[0], STORY) for name in types.split())
 
 
 def _line(entry: SeenEntry) -> str:
@@ -199,20 +286,3 @@ def _notable_rolls(entries: list[SeenEntry]) -> list[SeenEntry]:
     notable += [roll for roll in rolls if roll[1]["label"]]
     chosen = list({entry.position: entry for entry, _ in notable}.values())[:_NOTABLE_ROLLS]
     return sorted(chosen, key=lambda entry: entry.position)
-
-
-def _wounds(entries: list[SeenEntry], names: Names) -> list[str]:
-    damage, count, healing = Counter[str](), Counter[str](), Counter[str]()
-    named: dict[str, str] = {}
-    for entry, event in _events(entries, "wounded"):
-        id = event["character"]
-        named[id] = names.at(entry, id)
-        damage[id] += event["amount"]
-        count[id] += 1
-    for _, event in _events(entries, "healed"):
-        healing[event["character"]] += event["amount"]
-    return [
-        f"{escape(named[id])} took {total} damage from {counted(count[id], 'wound')}"
-        + (f", and was healed for {healing[id]}." if healing[id] else ".")
-        for id, total in damage.most_common()
-    ]

@@ -9,7 +9,7 @@ from events.entry import Entry
 from events.parties import PARTIES
 from events.seat import Seat
 from events.store import search
-from events.store.log import Fact, Log
+from events.store.log import END, Fact, Log
 from events.story import SessionBranched, SessionDated, SessionEnded, SessionStarted
 from projections.evolve import by_party
 
@@ -56,7 +56,7 @@ def _cut_to_their_stay(session: GameSession, seat: Seat) -> bool:
     if not stays or session.first > seat.standpoint.head:
         return False
     session.first, left = max(session.first, min(each.since for each in stays)), max(each.until for each in stays)
-    if left <= session.last:
+    if left <= session.last and left != END:
         session.last, session.open = left, False
     return True
 

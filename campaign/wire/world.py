@@ -148,9 +148,10 @@ class PageHistory(Struct):
     has_more: bool
 
 
-class Appearance(Struct):
+class Appearance(Struct, omit_defaults=True):
     position: int
     text: str
+    page: Annotated[str, Meta(description="The write-up that it is in.")] | None = None
 
 
 class SessionAppearances(Struct, kw_only=True):
@@ -159,6 +160,7 @@ class SessionAppearances(Struct, kw_only=True):
     session: int | None
     title: str | None
     at: str
+    date: Annotated[str, Meta(description="The day on which a past game session was played.")] | None = None
     meetings: list[Appearance]
     mentions: list[Appearance]
 

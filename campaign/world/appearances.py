@@ -1,4 +1,8 @@
-"""Where a page's subject is in the log. A meeting is an entry that its character takes part in."""
+"""Where a page's subject is in the log.
+
+A meeting is play that the table saw its character take part in, or a link to it in a note or a write-up that the table
+read. Anything else that says its name is a mention.
+"""
 
 import re
 from bisect import bisect_right
@@ -7,70 +11,99 @@ from heapq import merge
 from itertools import groupby, islice
 
 from campaign.history.pages import matches
+from campaign.history.recap import heading_of
 from campaign.history.sessions import game_sessions, session_of
 from campaign.wire.history import GameSession, LogQuery
 from campaign.wire.world import Appearance, Appearances, SessionAppearances
 from campaign.world.atlas import Source
 from campaign.world.links import as_prose
 from campaign.world.reader import Reader
-from events.character import CharacterRenamed, CharacterRetired
 from events.entry import searchable
+from events.health import Healed, Wounded
+from events.roll import Contested, DiceRolled
+from events.seat import Seat, table_of
 from events.store.log import END
 from events.story import ComplicationSprung, GoalAdded, Noted, SessionStarted
-from events.timeline import Redone, Undone
+from events.turns import ConditionBegan, EncounterJoined
+from events.world import WRITE_UP
 from projections.views.entry import SeenEntry
 from projections.world import Page, includes
 
 _AT_ONCE = 200
 _LONGEST = 300
-_BOOKKEEPING = {kind.type for kind in (CharacterRenamed, CharacterRetired, Undone, Redone)}
+_PLAY = {kind.type for kind in (DiceRolled, Contested, Wounded, Healed, ConditionBegan, EncounterJoined)}
+"""Besides all that a recap tells."""
 _SPOKEN = {kind.type for kind in (Noted, GoalAdded, ComplicationSprung, SessionStarted)}
+
+_Found = tuple[SeenEntry, bool]
+"""An entry, and whether it is a meeting."""
 
 
 def appearances(reader: Reader, id: str, before: int | None) -> Appearances:
-    page, before = reader.guide.page(id), before or END
+    page, seat, sessions = reader.guide.page(id), reader.seat, game_sessions(reader.log, END, reader.seat)
+    # A game master's own entries hold more than the table saw, so they give only the mentions.
+    table = table_of(None) if seat.is_gm else seat
     streams = [
-        _meetings(reader, page, before),
-        *(_mentions(reader, page, name, before) for name in _names(reader, page)),
+        _in_play(reader, table, page, before),
+        *(
+            _in_words(reader, each, page, name, before)
+            for each in dict.fromkeys((table, seat))
+            for name in _names(reader, page)
+        ),
     ]
-    newest_first = merge(*streams, key=lambda found: -found[0].position)
+    newest_first = merge(*streams, key=lambda found: (-found[0].position, not found[1]))
     once_each = (next(same) for _, same in groupby(newest_first, lambda found: found[0].position))
     found = list(islice(once_each, _AT_ONCE + 1))
-    sessions = game_sessions(reader.log, END, reader.seat)
-    groups = []
-    starts = [session.first for session in sessions]
-
-    def stretch(found: tuple[SeenEntry, bool]) -> tuple[GameSession | None, int]:
-        """Its game session, or else how many had begun."""
-        session = session_of(sessions, found[0].party, found[0].position)
-        return session, 0 if session else bisect_right(starts, found[0].position)
-
-    for (session, _), inside in groupby(found[:_AT_ONCE], stretch):
-        entries = list(inside)
-        groups.append(
-            SessionAppearances(
-                session=session.number if session else None,
-                title=session.title if session else None,
-                at=session.started_at if session else entries[0][0].at,
-                meetings=[_told(entry) for entry, is_meeting in entries if is_meeting],
-                mentions=[_told(entry) for entry, is_meeting in entries if not is_meeting],
-            )
-        )
+    groups = _by_session(found[:_AT_ONCE], sessions)
+    if before is None:
+        _add_write_ups(reader, page, groups, {session.number: session for session in sessions})
+    # A past game session is entered long after it was played.
+    groups.sort(key=lambda group: (group.date or group.at)[:10], reverse=True)
     return Appearances(groups, found[_AT_ONCE - 1][0].position if len(found) > _AT_ONCE else None)
 
 
-def _told(entry: SeenEntry) -> Appearance:
-    text = as_prose(entry.text)
-    return Appearance(entry.position, text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…")
+def _by_session(found: list[_Found], sessions: list[GameSession]) -> list[SessionAppearances]:
+    starts, groups = [session.first for session in sessions], dict[tuple[int, bool], SessionAppearances]()
+    for entry, is_meeting in found:
+        session = session_of(sessions, entry.party, entry.position)
+        key = (session.number, True) if session else (bisect_right(starts, entry.position), False)
+        group = groups.setdefault(key, _group(session, entry.at))
+        (group.meetings if is_meeting else group.mentions).append(Appearance(entry.position, _shortened(entry.text)))
+    return list(groups.values())
 
 
-def _meetings(reader: Reader, page: Page, before: int) -> Iterator[tuple[SeenEntry, bool]]:
-    """Bookkeeping is no meeting, and nor is anything behind the screen."""
+def _group(session: GameSession | None, at: str) -> SessionAppearances:
+    if session is None:
+        return SessionAppearances(session=None, title=None, at=at, meetings=[], mentions=[])
+    number, title, date = session.number, session.title, session.date
+    return SessionAppearances(session=number, title=title, at=session.started_at, date=date, meetings=[], mentions=[])
+
+
+def _add_write_ups(reader: Reader, page: Page, groups: list[SessionAppearances], known: dict[int, GameSession]) -> None:
+    for other in reader.backlinks(page):
+        heading = other.writing.heading
+        if heading.kind == WRITE_UP and (session := known.get(heading.session or 0)):
+            if (group := next((each for each in groups if each.session == session.number), None)) is None:
+                later = sum(each.at >= session.started_at for each in groups)
+                groups.insert(later, group := _group(session, ""))
+            is_told = other.readers != () and page in reader.guide.linked(
+                reader.body(other).table.text, reader.source(other)
+            )
+            told = Appearance(other.revision_for(reader.seat), f"In the write-up “{other.name}”", other.id)
+            (group.meetings if is_told else group.mentions).insert(0, told)
+
+
+def _shortened(sentence: str) -> str:
+    text = as_prose(sentence)
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+
+
+def _in_play(reader: Reader, table: Seat, page: Page, before: int | None) -> Iterator[_Found]:
+    """A new portrait or a corrected sheet is no meeting."""
     if (character := reader.subject(page)) is None:
         return
-    for entry in matches(reader.log, reader.seat, LogQuery(before=before, character=character), backwards=True):
-        is_story = any(event["type"] not in _BOOKKEEPING for event in entry.events)
-        if is_story and not entry.undone and (entry.to or not entry.secret):
+    for entry in matches(reader.log, table, LogQuery(before=before, character=character), backwards=True):
+        if not entry.undone and (heading_of(entry) or any(event["type"] in _PLAY for event in entry.events)):
             yield entry, True
 
 
@@ -79,12 +112,12 @@ def _names(reader: Reader, page: Page) -> set[str]:
     return {page.name, *former, *(page.writing.heading.aliases[:10] if reader.seat.is_gm else ())}
 
 
-def _mentions(reader: Reader, page: Page, name: str, before: int) -> Iterator[tuple[SeenEntry, bool]]:
+def _in_words(reader: Reader, seat: Seat, page: Page, name: str, before: int | None) -> Iterator[_Found]:
     """Entries that link to the page, or say its name in so many words."""
     said = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, searchable(name).split())) + r"s?(?!\w)")
-    for entry in matches(reader.log, reader.seat, LogQuery(before=before, search=name), backwards=True):
+    for entry in matches(reader.log, seat, LogQuery(before=before, search=name), backwards=True):
         if entry.undone or not any(event["type"] in _SPOKEN for event in entry.events):
             continue
-        source, guide = Source(entry.position, vouched=()), reader.guide
-        if said.search(searchable(as_prose(entry.text))) or page in guide.linked(entry.text, source):
-            yield entry, False
+        is_linked = page in reader.guide.linked(entry.text, Source(entry.position, vouched=()))
+        if is_linked or said.search(searchable(as_prose(entry.text))):
+            yield entry, is_linked and entry.kind == "note" and not (seat.is_gm or entry.secret)

@@ -45,6 +45,13 @@ def page_history(reader: Reader, id: str, query: HistoryQuery) -> PageHistory:
     return PageHistory(shown, has_more=len(versions) > len(shown))
 
 
+def first_author(reader: Reader, page: Page) -> str:
+    written = _written(reader, page.id, page.revision)
+    while written.writing.previous:
+        written = _written(reader, page.id, written.writing.previous)
+    return forms_of(written.entry).by
+
+
 def _readable(reader: Reader, page: Page) -> Iterator[_Written]:
     """Newest first. A player could read a version if they could read the page as it began, or as it ended."""
     seat, position, was_read = reader.seat, page.revision, True

@@ -1,6 +1,10 @@
 """The calendar, pictures and the chronicle, as a game master and a player use them."""
 
+import io
+import re
+
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from tests.browser.conftest import PHONE
 from tests.browser.gestures import dialog, fill, go_to, press, submit, type_in
@@ -95,3 +99,27 @@ def test_a_past_session_is_entered_and_a_recap_is_written_up(gm, sit):
     press(page, "Save")
     expect(page.locator("article .prose")).to_contain_text("We paid dearly.")
     assert [each.title for each in gm.pages(kind="write-up")] == ["Session 41", "Session 42: The ford"]
+
+
+def test_the_printed_book_has_true_page_numbers_and_no_empty_page(gm, sit, tmp_path):
+    gm.send(hero())
+    for number, length in enumerate((3, 70, 0, 25, 140), 1):
+        gm.do("start_session", title=f"Chapter{number}")
+        for _ in range(length // 10):
+            gm.do("note", text="\n\n".join(["On and on they went, over hill and dale. " * 6] * 10))
+        gm.do("end_session")
+    for name in ("Abbey", "Bridge", "Castle"):
+        gm.do("write_page", title=name, kind="place", text="Stones upon stones.\n\n" * 30, hidden=False)
+    gm.do("write_page", title="A draft", kind="write-up", session=1, text="Not yet.")
+    page = sit(gm.link)
+    press(page, "Menu")
+    with page.expect_download() as download:
+        press(page, "Save the chronicle as a book")
+    expect(page.get_by_text("can't read: A draft.")).to_be_visible()
+    download.value.save_as(file := tmp_path / "book.html")
+    page.goto(file.as_uri())
+    sheets = [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages]
+    listed = dict(re.findall(r"(Chapter\d|Abbey|Bridge|Castle)\s*(\d+)", sheets[1]))
+    found = {name: next(str(at) for at, text in enumerate(sheets[2:], 3) if name in text) for name in listed}
+    assert (listed, len(listed)) == (found, 7)
+    assert all(len(text.strip()) > 5 for text in sheets)

@@ -18,7 +18,7 @@ OURS = Calendar(
 
 
 def dates(table):
-    return [day.date for day in table.read(world_days)]
+    return [day.date for day in table.read(world_days, table.seat)]
 
 
 def test_travel_and_rests_move_the_clock_and_an_undo_moves_every_later_date(table):

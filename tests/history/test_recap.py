@@ -6,7 +6,8 @@ from markdown_it import MarkdownIt
 from campaign.history.markdown import escape
 from campaign.history.passages import as_text, contained
 from campaign.problems import NotFound
-from tests.support.cast import arrow, enchanted, hero, lurker
+from tests.support.cast import arrow, enchanted, hero, lurker, stranger, wounded
+from tests.support.table import Table
 
 
 @pytest.fixture
@@ -121,3 +122,69 @@ def test_a_sprung_fight_is_told_without_its_order_and_actions_are_among_the_roll
     assert "Rat" in recap
     assert "Order" not in recap
     assert [escape(entry.text) in recap for entry in (worst, middling, best)] == [True, False, True]
+
+
+@pytest.fixture
+def fight(database):
+    """Two heroes against two orcs, with an archer whom they never see."""
+    table = Table(database, "other")
+    cure = {"heals": "10", "results": [{"name": "healed"}]}
+    table.do("start_session")
+    table.given(hero(actions={"Sword": {"damage": {"cut": "7"}}, "Cure": cure}), hero("bran", hp=8))
+    table.given(stranger("orc", hp=5, count=2, actions={"Axe": {"damage": {"cut": "9"}}}), lurker())
+    order = ("orc-1", "mira", "bran", "orc-2", "gorzag")
+    rolls = [{"character": id, "initiative": str(20 - place)} for place, id in enumerate(order)]
+    table.do("start_encounter", participants=rolls, purpose="Hold the ford")
+    table.do("act", character="orc-1", action="Axe", targets=["bran"])
+    table.do("act", character="mira", action="Sword", targets=["orc-1"])
+    while table.state()["encounter"]["round"] == 1:
+        table.do("next_turn")
+    table.do("act", character="mira", action="Cure", targets=["bran"])
+    return table
+
+
+def story(table, **options):
+    return table.recap(**options).partition("## What happened\n\n")[2].partition("\n\n## ")[0].strip().split("\n\n")
+
+
+def test_a_fight_is_one_passage(fight):
+    fight.do("act", character="mira", action="Sword", targets=["orc-2"])
+    fight.do("end_encounter", retire_fallen=True, led_to="The road is open")
+    fight.do("award", resource="xp", amount=50)
+    fight.do("add_loot", name="Key", kind="gear")
+    fight.do("rest", hours=8)
+    fight.do("add_loot", name="Breakfast", kind="gear")
+    passage = (
+        "Mira and Bran fight Orc ×2: Hold the ford. Orc 1 fells Bran in round 1. Mira has Bran up again in round 2. "
+        "Mira ends it, felling Orc 2 with Sword, for 7 damage. It is over in 2 rounds: The road is open. "
+        "They win 100 xp and Key."
+    )
+    assert story(fight) == ["Mira joins the party. Bran joins the party.", passage]
+    assert story(fight, secrets=True)[1:] == [passage, "**Secret:** Gorzag takes part unseen."]
+
+
+def test_a_fight_that_goes_on_says_so_and_an_undone_fall_is_gone(fight):
+    fight.do("undo", position=fight.log(kind="act")[0].position)
+    assert story(fight)[1] == (
+        "Mira and Bran fight Orc ×2: Hold the ford. Orc 1 goes down. It is still going on in round 2."
+    )
+
+
+def test_a_recap_tells_what_was_really_healed_but_not_of_a_foe(fight):
+    fight.send(wounded("orc-2", 1))
+    fight.do("heal", character="orc-2", amount=40)
+    assert "- Bran took 9 damage from 1 wound, and was healed for 8." in fight.recap()
+    assert "- Orc 2 took 1 damage from 1 wound.\n" in fight.recap()
+    assert "- Orc 2 took 1 damage from 1 wound, and was healed for 1." in fight.recap(secrets=True)
+
+
+def test_a_recap_uses_todays_names_as_far_as_the_table_knows_them(fight):
+    fight.do("end_encounter")
+    fight.do("end_session")
+    fight.do("edit_character", character="bran", name="Sir Bran")
+    fight.do("hide", character="orc-1")
+    fight.do("edit_character", character="orc-1", name="Zzyx")
+    fight.do("retire", characters=["orc-2"])
+    fight.send(stranger("orc-2", name="Miller"))
+    assert story(fight)[0] == "Mira joins the party. Sir Bran joins the party."
+    assert story(fight)[1].startswith("Mira and Sir Bran fight Orc ×2: Hold the ford. Orc 1 fells Sir Bran")

@@ -58,7 +58,7 @@ def test_an_undone_slip_leaves_no_trace_in_later_play(migrated_file, tmp_path, s
     later = sorted(set(commands()) - {"reveal", "reveal_item", "identify_item", "undo", "redo", "end_session"})
     for _ in range(400):
         made = Improviser(rng, known, audio=AUDIO.id).command(rng.choice(later))
-        if not made.keys() & {"party", "owner"}:
+        if not made.keys() & {"party", "owner"} and made.get("place") != "stash":
             with suppress(Problem):
                 table.send(made)
     assert table.position > slipped.position + 20

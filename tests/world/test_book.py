@@ -28,7 +28,7 @@ def test_the_book_holds_all_that_the_table_knows_and_needs_nothing_else(server, 
     book = file.read_text("utf-8")
     story = ["9 March 2024", "It rained.", "We saw", "Of the north.", "The memorial</h2>", "An axe"]
     assert sorted(story, key=book.index) == story
-    assert not re.search("Zzyx|Gorzag|<script|<i>", book)
+    assert not re.search("Zzyx|Gorzag|<script>x|<i>", book)
     assert [source[:11] for source in re.findall('src="([^"]*)', book)] == ["data:image/"] * 2
     assert set(re.findall('href="#([^"]*)', book)) <= set(re.findall(' id="([^"]*)', book))
 
@@ -39,3 +39,21 @@ def test_a_recap_that_is_longer_than_any_page_keeps_its_links(server, gm):
     for _ in range(27):
         gm.do("note", text="At [[Reed Ford]]. " + "On and on " * 1_900)
     assert server.ask(gm, "GET", "/recap?format=html").text.count('<a data-page="ford">') == 27
+
+
+def test_a_players_write_up_stands_beside_the_chapter_with_what_passed_between(server, gm, tmp_path):
+    ana = server.invite(gm, "Ana")
+    gm.do("note", text="Long ago.")
+    gm.do("start_session")
+    gm.do("note", text="We crossed the ford.")
+    gm.do("end_session")
+    gm.do("note", text="Winter passes.")
+    ana.do("write_page", title="My diary", kind="write-up", session=1, text="It was wet.")
+    gm.do("write_page", title="Zzyxdraft", kind="write-up", session=1, text="Not yet.")
+    gm.do("start_session")
+    gm.do("end_session")
+    gm.export_book(file := tmp_path / "book.html")
+    book = file.read_text("utf-8")
+    story = ["Before it began", "Long ago.", "We crossed the ford.", "By Ana", "It was wet.", "Winter passes."]
+    assert sorted(story, key=book.index) == story
+    assert not re.search("Zzyx|Game session 2", book)

@@ -7,6 +7,7 @@ import pytest
 from campaign.problems import Problem
 from tests.archive.home import unzipped
 from tests.support.cast import hero, lurker, stranger
+from tests.support.pictures import PAINTING
 
 BARON = (
     "He owns [[reed ford]], and sleeps [[Zzyxcrypt|somewhere cold]]. %%Zzyxvampire%%\n\n"
@@ -176,14 +177,16 @@ def test_a_player_cant_find_out_an_alias_by_trying_it(gm, anna):
     assert (titles(gm, tag="zzyxtag"), titles(anna, tag="zzyxtag")) == (["Him"], [])
 
 
-def test_a_page_tells_meetings_from_mentions_by_game_session(gm, anna):
+def test_a_page_tells_meetings_from_mentions_by_game_session(server, gm, anna):
     gm.send(stranger("baron", name="Baron"))
     write(gm, "baron", "", character="baron", hidden=False)
     gm.do("start_session")
     met = gm.do("wound", character="baron", amount=1).position
     gm.do("end_session")
     gm.do("start_session")
-    named = anna.do("note", text="Where is [[Baron|he]]?").position
+    named = anna.do("note", text="Where is the Baron?").position
+    gm.do("edit_character", character="baron", hp=40)
+    gm.do("set_portrait", character="baron", picture=server.ask(gm, "POST", "/pictures", content=PAINTING).json()["id"])
     anna.do("note", text="A baronet is no matter.")
     gm.do("note", text="The Baron is near.", secret=True)
     found = [
@@ -191,6 +194,24 @@ def test_a_page_tells_meetings_from_mentions_by_game_session(gm, anna):
         for each in anna.appearances("baron").sessions
     ]
     assert found[:2] == [(2, [], [named]), (1, [met], [])]
+
+
+def test_a_link_that_the_table_read_is_a_meeting_and_a_past_session_has_its_own_date(gm, anna):
+    write(gm, "inn", "", hidden=False)
+    gm.do("start_session", number=5)
+    gm.do("note", text="Dinner at the [[Inn]].")
+    gm.do("end_session")
+    gm.do("start_session")
+    gm.do("note", text="Rain. %%They are watched from the [[Inn]].%%")
+    gm.do("end_session")
+    gm.do("start_session", number=2, date="2024-03-09")
+    write(gm, "diary", "We slept at the [[Inn]].", kind="write-up", session=2, hidden=False)
+
+    def found(seat):
+        return [(it.session, it.date, len(it.meetings), len(it.mentions)) for it in seat.appearances("inn").sessions]
+
+    assert found(anna) == [(5, None, 1, 0), (2, "2024-03-09", 1, 0)]
+    assert found(gm) == [(6, None, 0, 1), *found(anna)]
 
 
 def test_a_page_keeps_quiet_about_a_hidden_character_and_outlives_a_retired_one(gm, anna):

@@ -16,9 +16,11 @@ from campaign.cli.verbs.archive import NEW_FILE, new_file
 from campaign.cli.verbs.look import forwards
 from campaign.files import plain_name
 from campaign.problems import NotFound
+from campaign.prose import listed
 from campaign.wire.history import UndoPreview
 from events.seat import MAIN
 from events.wording import in_words
+from events.world import WRITE_UP
 
 
 @cli.command()
@@ -229,7 +231,10 @@ def book(connector: Connector, file: Path | None) -> None:
     with connector.client() as client:
         file = new_file(file, f"{plain_name(client.info().name)}.html")
         client.export_book(file)
+        left_out = [page.title for page in client.pages(kind=WRITE_UP) if page.hidden or page.to or page.elsewhere]
     say(f"Saved {file}.")
+    if left_out:
+        say(f"It leaves out the write-ups that the whole table can't read: {listed(left_out)}.")
 
 
 @cli.command()

@@ -85,7 +85,7 @@ def _print_history(history: PageHistory) -> None:
 def _print_appearances(appearances: Appearances) -> None:
     for session in appearances.sessions:
         name = f"Game session {session.session}" if session.session else "Between game sessions"
-        click.secho(f"{name}, {local_time(session.at, '%Y-%m-%d')}", bold=True)
+        click.secho(f"{name}, {session.date or local_time(session.at, '%Y-%m-%d')}", bold=True)
         for how, entries in (("met", session.meetings), ("mentioned", session.mentions)):
             for entry in entries:
                 say(f"{entry.position:>6}  {how:<9}  {' '.join(entry.text.split())}")

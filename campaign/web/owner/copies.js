@@ -29,8 +29,8 @@ export function openFork(path, name, at, done) {
   });
 }
 
-/** @param {string} path @param {string} name The file's. */
-export function saveFile(path, name) {
+/** @param {string} path @param {string} name The file's. @param {Promise<string>} [remark] More to say of it. */
+export function saveFile(path, name, remark = undefined) {
   toast(`Preparing ${name}…`);
   const watch = new Watch();
   const slow = setTimeout(() => {
@@ -42,5 +42,6 @@ export function saveFile(path, name) {
   watch
     .during("export", download(path, name))
     .finally(() => clearTimeout(slow))
-    .then(() => toast(`${name} is in your downloads.`), complain);
+    .then(() => remark)
+    .then((more) => toast(`${name} is in your downloads.${more ? ` ${more}` : ""}`), complain);
 }

@@ -1,6 +1,6 @@
 /** What can be done to the campaign as a whole. The menu and the command bar both offer these. */
 
-import { C, token, withQuery } from "../core/api.js";
+import { C, get, token, withQuery } from "../core/api.js";
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { zone } from "../core/words.js";
@@ -28,9 +28,19 @@ export function campaignChores() {
     runs && { label: "Import a roster", icon: "upload", run: openRosterImport },
     seat === live.you && seat.role !== "viewer" && saving("Export the roster as CSV", "roster.csv", " roster.csv"),
     seat === live.you && seat.role !== "viewer" && saving("Export the rolls as CSV", "rolls.csv", " rolls.csv"),
-    saving("Save the chronicle as a book", withQuery("book", { zone }), ".html"),
+    { label: "Save the chronicle as a book", icon: "download", run: saveTheBook },
     isGm && saving("Export the campaign", "export", ".zip"),
     isGm && { label: "Fork the campaign", icon: "fork", run: () => openFork(C, state.name) },
     live.you?.id === "owner" && { label: "All campaigns", icon: "book", run: () => location.assign(`/#${token}`) },
   ];
+}
+
+/** The book can't say what it leaves out, since it is for handing round. */
+function saveTheBook() {
+  const remark = get(`${C}/pages`, { kind: "write-up" }).then(({ pages }) => {
+    const leftOut = pages.filter((/** @type {Json} */ page) => page.hidden || page.to || page.elsewhere);
+    const titles = new Intl.ListFormat("en").format(leftOut.map((/** @type {Json} */ { title }) => title));
+    return titles && `It leaves out the write-ups that the whole table can't read: ${titles}.`;
+  });
+  saveFile(`${C}/${withQuery("book", { zone })}`, `${shown.state.name}.html`, remark);
 }

@@ -208,7 +208,7 @@ function inTheLog(id) {
           "p.last-met",
           "Last met ",
           h("strong", last.session ? `in session ${last.session}` : "between sessions"),
-          `, ${day(last.at)}.`,
+          `, ${dayPlayed(last)}.`,
         ),
       sessions.length
         ? sessions.map(sessionAppearances)
@@ -218,8 +218,11 @@ function inTheLog(id) {
   });
 }
 
+/** A past game session has a date of its own. @param {Json} appearances */
+const dayPlayed = ({ at, date }) => day(date ? `${date}T12:00` : at);
+
 /** @param {Json} appearances */
-function sessionAppearances({ session, title, at, meetings, mentions }) {
+function sessionAppearances({ session, title, at, date, meetings, mentions }) {
   /** @param {string} label @param {Json[]} entries */
   const listed = (label, entries) =>
     entries.length > 0 &&
@@ -229,7 +232,7 @@ function sessionAppearances({ session, title, at, meetings, mentions }) {
       h("summary", `${label} (${entries.length})`),
       h(
         "ul.lines",
-        entries.toReversed().map(({ text }) => h("li", text)),
+        entries.toReversed().map(({ text, page }) => h("li", page ? pageLink(page, text) : text)),
       ),
     );
   return h(
@@ -237,7 +240,7 @@ function sessionAppearances({ session, title, at, meetings, mentions }) {
     h(
       "div.section-head",
       h("h3", session ? sessionName({ number: session, title }) : "Between sessions"),
-      h("span.hint", day(at)),
+      h("span.hint", dayPlayed({ at, date })),
     ),
     listed("Meetings", meetings),
     listed("Mentions", mentions),

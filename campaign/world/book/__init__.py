@@ -2,9 +2,13 @@
 
 import base64
 import re
+from bisect import bisect
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from functools import lru_cache
+from hashlib import sha256
+from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,23 +23,26 @@ from campaign.history.replay import state_at
 from campaign.history.sessions import game_sessions
 from campaign.problems import Invalid, TooLarge
 from campaign.wire.campaigns import PICTURE_SIDES
-from campaign.wire.history import MemorialQuery
+from campaign.wire.history import GameSession, MemorialQuery
 from campaign.world.atlas import Guide, Source
 from campaign.world.library import Library
 from campaign.world.reader import Reader, cast_of
 from campaign.world.rendering import Renderer
+from campaign.world.versions import first_author
+from events.catalog import STORY
 from events.seat import Seat
-from events.store import audio
+from events.store import audio, seats
 from events.store.log import END, Log
+from events.world import WRITE_UP
 from projections.views.sight import Sight
 from projections.views.state import show
 from projections.world import Page
 
-WRITE_UP = "write-up"
 _SHELVES = {"person": "People", "place": "Places", "faction": "Factions", "quest": "Quests", "lore": "Lore"}
 _SHELVES |= {WRITE_UP: "Other write-ups"}
 # Text is escaped, so only a tag of ours holds this.
 _PICTURE = re.compile(r'src="picture:(\w+):(thumbnail|small)"')
+_PAGE_NUMBERS = files(__name__).joinpath("page-numbers.js").read_text("utf-8")
 
 _templates = Environment(
     loader=PackageLoader(__name__, ""), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
@@ -47,6 +54,8 @@ class Article(NamedTuple):
     title: str
     html: Markup
     portrait: str | None = None
+    by: str | None = None
+    """The player who wrote it."""
 
 
 class Chapter(NamedTuple):
@@ -54,6 +63,12 @@ class Chapter(NamedTuple):
     title: str | None
     dates: list[str]
     articles: list[Article]
+    """The game master's write-ups, or else the story from the log."""
+    beside: list[Article]
+    """The players' write-ups."""
+    before: list[Markup]
+    """What passed before the first game session. `after` is what passed between this one and the next."""
+    after: list[Markup]
 
 
 def _anchor(page: Page) -> str:
@@ -89,7 +104,7 @@ class _Book:
     def __init__(self, log: Log, table: Seat, zone: tzinfo | None) -> None:
         self._log, self._table, self._zone, self._head = log, table, zone, table.standpoint.head
         state, library = state_at(log, self._head).of(table.party), Library()
-        guide = Guide(library.atlas(state), table)
+        self._today, self._dates, guide = state, Dates(log), Guide(library.atlas(state), table)
         self._reader, self._state = Reader(log, library, guide, cast_of(state, table)), show(Sight(state, is_gm=False))
 
     def contents(self) -> dict[str, object]:
@@ -107,6 +122,8 @@ class _Book:
         fallen = memorial(self._log, reader.seat, MemorialQuery(limit=END))
         return {
             "name": self._state["name"],
+            "script": Markup(_PAGE_NUMBERS),
+            "script_hash": base64.b64encode(sha256(_PAGE_NUMBERS.encode()).digest()).decode(),
             "made": in_words(datetime.now(self._zone)),
             "party": [characters[id] | {"anchor": pages_of.get(id)} for id in self._state["party"]["members"]],
             "goals": list(self._state["goals"].values()),
@@ -123,17 +140,54 @@ class _Book:
 
         html = _InOneFile(reader.guide, Source.of(page.revision, page.writing), text).text(text(page))
         sitter = self._state["characters"].get(page.writing.heading.character, {})
-        return Article(_anchor(page), page.name, Markup(html), sitter.get("portrait"))
+        return Article(_anchor(page), page.name, Markup(html), sitter.get("portrait"), self._author(page))
+
+    def _author(self, page: Page) -> str | None:
+        """A fork or an import has none of the seats, but the entry that began the page has the name."""
+        if page.author is None or page.writing.heading.kind != WRITE_UP:
+            return None
+        seat = seats.of_campaign(self._log.connection, self._log.campaign).get(page.author)
+        return seat.name if seat else first_author(self._reader, page)
 
     def _chapters(self, write_ups: dict[int, list[Article]]) -> list[Chapter]:
-        """A game session that nobody has written up is told from the log."""
-        days_of = Dates(self._log).of_session
-        chapters = {number: Chapter(number, None, [], articles) for number, articles in write_ups.items()}
-        for session in game_sessions(self._log, self._head, self._table):
-            days = days_of(session)
-            if not (articles := write_ups.get(session.number)):
-                renderer = _InOneFile(self._reader.guide, Source(session.last, vouched=()))
-                articles = [Article("", "", Markup(renderer.text(write_up(self._log, self._table, session, days))))]
-            dates = [in_words(day_played(session, self._zone)), dates_in_the_world(session, days)]
-            chapters[session.number] = Chapter(session.number, session.title, list(filter(None, dates)), articles)
-        return [chapters[number] for number in sorted(chapters)]
+        """One with nothing to tell is left out."""
+        sessions = game_sessions(self._log, self._head, self._table)
+        known = {session.number: session for session in sessions}
+        chapters = {
+            number: self._chapter(number, known.get(number), write_ups[number]) for number in {*known, *write_ups}
+        }
+        played = [session for session in sessions if not session.date]
+        for gap in _between(played, self._table, self._head):
+            if (told := self._told(gap)) and (begun := bisect(played, gap.first, key=lambda session: session.first)):
+                chapters[played[begun - 1].number].after.append(told)
+            elif told and played:
+                chapters[played[0].number].before.append(told)
+        in_order = (chapters[number] for number in sorted(chapters))
+        return [each for each in in_order if each.articles or each.beside or each.before or each.after]
+
+    def _chapter(self, number: int, session: GameSession | None, write_ups: list[Article]) -> Chapter:
+        articles, beside = ([each for each in write_ups if bool(each.by) == theirs] for theirs in (False, True))
+        if session is None:
+            return Chapter(number, None, [], articles, beside, [], [])
+        if not articles and (told := self._told(session)):
+            articles = [Article("", "", told)]
+        days = self._dates.of_session(session)
+        dates = [in_words(day_played(session, self._zone)), dates_in_the_world(session, days)]
+        return Chapter(number, session.title, list(filter(None, dates)), articles, beside, [], [])
+
+    def _told(self, part: GameSession) -> Markup:
+        story = write_up(self._log, self._table, part, self._dates.of_session(part), self._today)
+        renderer = _InOneFile(self._reader.guide, Source(part.last, vouched=()))
+        return Markup(renderer.text(story.removeprefix(f"## {STORY}\n\n")) if story else "")
+
+
+def _between(sessions: list[GameSession], table: Seat, head: int) -> Iterator[GameSession]:
+    """The parts of the log that the table was there for, and that no game session of its party covers."""
+    for stay in table.standpoint.path(1, head):
+        party, first = stay.party or table.party, stay.since + 1
+        for session in (each for each in sessions if each.party == party and each.first < stay.until):
+            if first < session.first:
+                yield GameSession(0, first, session.first - 1, False, "", party=party)
+            first = max(first, session.last + 1)
+        if first < stay.until:
+            yield GameSession(0, first, stay.until - 1, False, "", party=party)

@@ -1,0 +1,116 @@
+"""An encounter as one passage: who met whom, for how long, who fell and rose, how it ended, and what was won."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from campaign.history.evening import Evening, Fighter, Moment, Shift, shifts_shown
+from campaign.prose import agreeing, counted, listed, sentences, tallied
+from events.gear import ItemAdded
+from events.health import CharacterDied, Wounded
+from events.roll import Contested
+from events.seat import Seat
+from events.sheet import ResourceAwarded
+from events.turns import EncounterEnded, EncounterStarted
+from projections.namesakes import split_name
+from projections.views.entry import SeenEntry
+
+
+class Fight:
+    """It is told from what the table saw. Give it each moment of the encounter in turn."""
+
+    def __init__(self, evening: Evening) -> None:
+        self._evening = evening
+        self.fighters: dict[str, Fighter] = {}
+        self._purpose = self._led_to = self._last_blow = ""
+        self._rounds, self.is_over, self._drew_blood = 0, False, False
+        self._falls: list[str] = []
+        self._beaten: dict[str, None] = {}
+        self._awards, self._items = Counter[str](), list[str]()
+
+    def add(self, moment: Moment) -> None:
+        self.fighters |= {each.id: each for each in moment.newcomers}
+        self._rounds, self.is_over = moment.round or self._rounds, moment.ends_an_encounter
+        is_news = moment.shifts or moment.ends_an_encounter or EncounterStarted.type in moment.entry.types
+        if seen := self._evening.seen_by(moment, self._evening.table) if is_news else None:
+            self._purpose = _first(seen, EncounterStarted.type).get("purpose", self._purpose)
+            self._led_to = _first(seen, EncounterEnded.type).get("led_to", "")
+            for shift, event in shifts_shown(moment, seen):
+                self._note(shift, event, seen)
+            if moment.ends_an_encounter:
+                self.add_spoils(moment)
+
+    def add_spoils(self, moment: Moment) -> None:
+        seen = self._evening.seen_by(moment, self._evening.table)
+        for event in seen.events if seen else ():
+            if event["type"] == ResourceAwarded.type:
+                self._awards[event["resource"]] += event["by"]
+            elif event["type"] == ItemAdded.type:
+                self._items.append(event["name"])
+
+    def _note(self, shift: Shift, event: dict[str, Any], seen: SeenEntry) -> None:
+        self._drew_blood |= shift.type == Wounded.type
+        name, actor = (
+            self._name(shift.character),
+            (_first(seen, Contested.type) or _first(seen, "acted")).get("character"),
+        )
+        by = self._name(actor) if actor not in (None, shift.character) else None
+        when = f"in round {self._rounds}"
+        if shift.is_a_heros and shift.type == CharacterDied.type:
+            self._falls.append(f"{name} dies {when}")
+        elif shift.is_a_heros and shift.before and not shift.after:
+            self._falls.append(f"{by} fells {name} {when}" if by else f"{name} goes down {when}")
+        elif shift.is_a_heros and shift.after and not shift.before:
+            self._falls.append(f"{by} has {name} up again {when}" if by else f"{name} is up again {when}")
+        elif shift.after:
+            self._beaten.pop(shift.character, None)
+        elif shift.before:
+            self._beaten[shift.character] = None
+            action = _first(seen, "acted").get("action")
+            blow = f"{f' with {action}' if action else ''}, for {event['amount']} damage" if "amount" in event else ""
+            self._last_blow = f"{by} ends it, felling {name}{blow}" if by else f"{name} is the last to fall"
+
+    def told(self) -> str:
+        seen = [each for each in self.fighters.values() if not each.is_hidden]
+        heroes, foes = ([each.id for each in seen if each.is_a_hero == side] for side in (True, False))
+        beaten = [id for id in foes if id in self._beaten]
+        is_won = self.is_over and foes and beaten == foes
+        spoils = [f"{amount:,} {name}" for name, amount in self._awards.items() if amount > 0]
+        rounds = counted(self._rounds, "round")
+        return sentences(
+            self._opening(heroes, foes) + (f": {self._purpose}" if self._purpose else ""),
+            *self._falls,
+            self._last_blow if is_won else beaten and f"{self._kinds(beaten)} {'go' if beaten[1:] else 'goes'} down",
+            (f"It is over in {rounds}" if self.is_over else f"It is still going on in round {self._rounds}")
+            + (f": {self._led_to}" if self._led_to else ""),
+            (spoils or self._items) and f"They win {listed([*spoils, *_tallies(self._items)])}",
+        )
+
+    def unseen(self, gm: Seat) -> str:
+        """For the game master's version."""
+        hidden = [self._evening.name(id, gm) for id, each in self.fighters.items() if each.is_hidden]
+        return sentences(hidden and f"{agreeing(hidden, 'takes', 'take')} part unseen")
+
+    def _opening(self, heroes: list[str], foes: list[str]) -> str:
+        if heroes and foes:
+            verbs = ("fights", "fight") if self._drew_blood else ("meets", "meet")
+            return f"{agreeing(list(map(self._name, heroes)), *verbs)} {self._kinds(foes)}"
+        present = list(map(self._name, heroes or foes))
+        return f"An encounter begins for {listed(present)}" if present else "An encounter begins"
+
+    def _name(self, id: str) -> str:
+        return self._evening.name(id, self._evening.table)
+
+    def _kinds(self, ids: Iterable[str]) -> str:
+        """Orc 1 and Orc 2 are counted together, and one orc alone keeps its number."""
+        names = list(map(self._name, ids))
+        stems = Counter(split_name(name)[0] for name in names)
+        return tallied(stem if stems[stem := split_name(name)[0]] > 1 else name for name in names)
+
+
+def _tallies(names: list[str]) -> Iterator[str]:
+    return (name if count == 1 else f"{name} ×{count}" for name, count in Counter(names).items())
+
+
+def _first(seen: SeenEntry, type: str) -> dict[str, Any]:
+    return next((event for event in seen.events if event["type"] == type), {})
