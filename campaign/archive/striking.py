@@ -19,6 +19,7 @@ from campaign.wire.tokens import new_id
 from events import codec
 from events.catalog import Event
 from events.entry import Entry, Form, Forms, id_lines, landmark_of
+from events.parties import Entered
 from events.seat import owner_seat
 from events.store import bulk, campaigns, salvage, search, snapshots
 from events.store.campaigns import Listing
@@ -26,6 +27,7 @@ from events.store.log import END, Log, append, checked_fact
 from events.store.rows import Row
 from events.story import CampaignCreated
 from events.timeline import Redone, Undone
+from projections.evolve import by_party, party_of
 from projections.timeline import Struck, revise
 from projections.views.audience import Audience
 from projections.views.entry import forms_of, seen_by
@@ -100,7 +102,8 @@ def _events_in(row: Row | None) -> Sequence[Event]:
 def _marker(log: Log, listing: Listing, position: int, events: Sequence[Event]) -> Entry:
     """For game masters only, since nobody knows who was allowed to see what stood here."""
     text = "This entry was damaged. " + ("What it did stands, and its words are lost." if events else "It is lost.")
-    kinds = {type(event) for event in events}
+    kinds, party = {type(event) for event in events} - {Entered}, party_of(events)
+    others = dict[str, Form | None].fromkeys(each for each, _ in by_party(events) if each != party)
     types, payloads = codec.encode(events)
     before = log.rows(position - 2, position - 1)
     return Entry(
@@ -110,7 +113,7 @@ def _marker(log: Log, listing: Listing, position: int, events: Sequence[Event]) 
         kind="undo" if kinds == {Undone} else "redo" if kinds == {Redone} else "lost",
         types=types,
         payloads=payloads,
-        forms=json.encode(Forms(by=_BY, gm=Form([text]))),
+        forms=json.encode(Forms(by=_BY, gm=Form([text]), party=party, others=others)),
         about=id_lines(()),
         shown=None,
         landmark=landmark_of(events),
