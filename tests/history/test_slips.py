@@ -55,10 +55,12 @@ def test_an_undone_slip_leaves_no_trace_in_later_play(migrated_file, tmp_path, s
         "item": ["odd", "odd", "mira-bow", "mira-arrow-1", "odd-bow"],
     }
     # These would show it afresh, and on purpose.
-    later = sorted(set(commands()) - {"reveal", "reveal_item", "identify_item", "undo", "redo", "end_session"})
+    later = sorted(
+        set(commands()) - {"reveal", "reveal_item", "identify_item", "stash_item", "undo", "redo", "end_session"}
+    )
     for _ in range(400):
         made = Improviser(rng, known, audio=AUDIO.id).command(rng.choice(later))
-        if not made.keys() & {"party", "owner"} and made.get("place") != "stash":
+        if not made.keys() & {"party", "owner"}:
             with suppress(Problem):
                 table.send(made)
     assert table.position > slipped.position + 20

@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 from tests.server.watching import eventually, metric
 from tests.support.cast import note
 from tests.support.names import NameServer
-from tests.support.programs import changed, nginx
+from tests.support.programs import caddy, changed, nginx
 from tests.support.server import OWNER_TOKEN, Server, Socket, reserved_port
 from tests.support.sound import noise
 
@@ -83,6 +83,30 @@ def test_one_node_serves_links_that_its_host_can_open_and_keeps_its_data(image, 
         assert not is_healthy(node)
         node.start()
         assert node.request("GET", f"/api/campaigns/{made['id']}/state", made["token"]).is_success
+
+
+def test_one_host_name_gives_links_pages_sockets_and_uploads_over_caddys_own_certificate(image, tmp_path):
+    with ExitStack() as running:
+        enter = running.enter_context
+        plain, secure = enter(reserved_port()), enter(reserved_port())
+        stack = services("public.yaml", CAMPAIGN_OWNER_TOKEN=OWNER_TOKEN, CAMPAIGN_HOST=f"localhost:{secure}")
+        assert "ports" not in stack["node"]
+        node = enter(container(image, tmp_path / "node", stack["node"], {}))
+        text = (ROOT / "deploy" / stack["proxy"]["volumes"][0].partition(":")[0]).read_text()
+        configuration = changed(text, {"node:8417": f"127.0.0.1:{node.port}"})
+        trust = enter(caddy(tmp_path, configuration, stack["proxy"]["environment"], http_port=plain, https_port=secure))
+        https = enter(httpx2.Client(base_url=f"https://localhost:{secure}", verify=trust, trust_env=False, timeout=60))
+        https.headers["Authorization"] = f"Bearer {OWNER_TOKEN}"
+
+        made = https.post("/api/campaigns", json={"name": "The Orc Road"}).json()
+        assert made["link"].startswith(f"https://localhost:{secure}/c/")
+        assert "<html" in https.get(made["link"]).text
+        assert https.get(f"http://localhost:{plain}/").headers["location"].startswith("https://localhost")
+        base, sound = f"/api/campaigns/{made['id']}", noise(seconds=100)
+        table = Socket(enter(connect(f"wss://localhost:{secure}{base}/live", ssl=trust, proxy=None, close_timeout=0)))
+        table.send(type="hello", token=made["token"])
+        assert table.command("1", note())["type"] == "done"
+        assert https.post(f"{base}/audio", content=sound).json()["size"] == len(sound)
 
 
 def test_two_nodes_each_get_whole_campaigns_take_over_from_each_other_and_are_found_at_new_addresses(

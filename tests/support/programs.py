@@ -1,6 +1,7 @@
 """The system's programs, which some tests need."""
 
 import shutil
+import ssl
 import subprocess
 from contextlib import contextmanager, suppress
 
@@ -33,6 +34,21 @@ def nginx(folder, configuration, client):
         try:
             eventually(is_up)
             yield
+        finally:
+            process.kill()
+
+
+@contextmanager
+def caddy(folder, configuration, variables, *, http_port, https_port):
+    """Run it on loopback alone, and yield what trusts its own authority. It asks no other for a certificate."""
+    options = "admin off", "local_certs", "skip_install_trust", "default_bind 127.0.0.1", "ocsp_stapling off"
+    ports = f"http_port {http_port}", f"https_port {https_port}"
+    (folder / "Caddyfile").write_text("\n".join(["{", *options, *ports, "}", configuration]))
+    home = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(folder))
+    with subprocess.Popen([program("caddy", "caddy"), "run"], cwd=folder, env=home | variables) as process:
+        try:
+            eventually(lambda: any(folder.glob("caddy/certificates/*/*/*.json")))
+            yield ssl.create_default_context(cafile=folder / "caddy/pki/authorities/local/root.crt")
         finally:
             process.kill()
 
