@@ -1,8 +1,8 @@
 /** The choices that a class or an ancestry opens, and the sheet as they would leave it. */
 
-import { button, C, call, capital, h, iconButton, live, remote, titled } from "campaign";
+import { button, C, call, capital, h, iconButton, live, redraw, remote, titled } from "campaign";
 import { valueIn } from "./game.js";
-import { edition, openPicker } from "./library.js";
+import { edition, openPicker, searching } from "./library.js";
 
 /** @typedef {Record<string, string[]>} Picks By each choice's id. */
 /** @typedef {{character?: Character, items: Item[], opened: Json, picks: Picks, problem?: Error}} Preview */
@@ -60,7 +60,7 @@ export const choiceFields = (opened, picks, character) =>
         h("span.hint.grow", id.slice(name.length)),
         h("span.tag", { class: [left ? "warm" : "good"] }, left ? `Choose ${left}` : "Done"),
       ),
-      h("div.chips", kind ? entryPicks(choice, picks[id], character) : valuePicks(choice, picks[id], character)),
+      h("div.chips", kind ? entryPicks(id, opened, picks, character) : valuePicks(choice, picks[id], character)),
     );
   });
 
@@ -75,14 +75,55 @@ export const pickChips = (picks) =>
     }),
   );
 
-/** @param {Json} choice @param {string[]} picks @param {Character} [character] */
-function entryPicks({ name, count = 1, kind, among, least_level, most_level }, picks, character) {
-  const had = kind === "gear" ? [] : takenBy(character).filter((each) => !picks.includes(each));
-  const open = () => openPicker(name, { kind, among, least_level, most_level }, picks, { most: count, had });
+/** The lists that have been given their only option, which can then be dropped. @type {WeakSet<string[]>} */
+const prefilled = new WeakSet();
+/** @type {Map<string, ReturnType<typeof searching>>} */
+const searches = new Map();
+
+/** @param {Json} choice */
+const narrowing = ({ kind, among, least_level, most_level }) => ({ kind, among, least_level, most_level });
+
+/** The option of a choice that has no other. @param {Json} choice */
+function onlyOption(choice) {
+  const key = JSON.stringify(narrowing(choice));
+  const ask = searches.get(key) ?? searching();
+  searches.set(key, ask);
+  const { value } = ask({ ...narrowing(choice), limit: 1 });
+  return value?.count === 1 ? value.entries[0].name : undefined;
+}
+
+/** @param {string} id @param {Json} opened @param {Picks} all @param {Character} [character] */
+function entryPicks(id, opened, all, character) {
+  const [{ name, count = 1 }, picks] = [opened[id], all[id]];
+  const only = !prefilled.has(picks) && onlyOption(opened[id]);
+  if (only && !picks.length && !takenBy(character).includes(only)) {
+    picks.push(only);
+    queueMicrotask(redraw);
+  }
+  if (only) prefilled.add(picks);
+  const open = () => pickInTurn(id, opened, all, character);
   return [
     pickChips(picks),
     picks.length < count && button("Choose…", open, { icon: "search", look: "small", "aria-label": `Choose ${name}` }),
   ];
+}
+
+/**
+ * Several levels bring choices of one name, and a full one leads to the next. Each starts at the highest level that it
+ * allows, which is what is new.
+ * @param {string} id @param {Json} opened @param {Picks} all @param {Character} [character]
+ */
+function pickInTurn(id, opened, all, character) {
+  const { name, count = 1, kind, most_level } = opened[id];
+  const alike = Object.keys(opened).filter((each) => opened[each].name === name);
+  const taken = kind === "gear" ? [] : [...takenBy(character), ...alike.flatMap((each) => all[each])];
+  const had = taken.filter((each) => !all[id].includes(each));
+  const after = () => {
+    const next = alike.find((each) => all[each].length < (opened[each].count ?? 1));
+    if (next) pickInTurn(next, opened, all, character);
+  };
+  const filter = most_level ? { levels: `${most_level} ${most_level}` } : {};
+  openPicker(alike.length > 1 ? id : name, narrowing(opened[id]), all[id], { most: count, had, filter, after });
 }
 
 /** Without the last word that all of them share, as in "arcana training". @param {string[]} values */

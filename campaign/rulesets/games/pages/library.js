@@ -85,11 +85,15 @@ export function finder(filter = {}) {
     const ranges = levels.map((level) => [`${level} ${level}`, levelName(level)]);
     if (filter.upTo !== undefined) ranges.unshift([`0 ${filter.upTo}`, `Up to level ${filter.upTo}`]);
     const among = lists.includes(filter.among) ? { among: filter.among } : {};
-    const [least_level, most_level] = levels.length > 1 ? (filter.levels?.split(" ") ?? []) : [];
+    const isOffered = levels.length > 1 && ranges.some(([range]) => range === filter.levels);
+    const [least_level, most_level] = isOffered ? filter.levels.split(" ") : [];
     const query = { ...fixed, ...among, ...(most_level && { least_level, most_level }), search: filter.search };
     const found = askForSome({ ...query, limit, with_text: true });
     /** @type {Choice[]} */
     const named = lists.map((each) => [each, capital(each)]);
+    const range = isOffered && ranges.find(([each]) => each === filter.levels)?.[1];
+    const within = [among.among, range].filter(Boolean).join(", ");
+    const nothing = within ? `Nothing matches within: ${within}.` : "Nothing matches.";
     return [
       h(
         "div.narrowing",
@@ -98,7 +102,7 @@ export function finder(filter = {}) {
         levels.length > 1 && select(filter, "levels", ranges, { blank: "Any level", "aria-label": "Level" }),
       ),
       answered(found, ({ entries, count }) => [
-        count ? h("ul.listing", { "aria-busy": found.isStale }, entries.map(row)) : empty("Nothing matches."),
+        count ? h("ul.listing", { "aria-busy": found.isStale }, entries.map(row)) : empty(nothing),
         count > entries.length && button(`Show more of the ${count}`, () => (limit *= 3), { look: "small" }),
       ]),
     ];
@@ -134,15 +138,20 @@ export const pickable =
   };
 
 /**
- * It changes `picks` as they are tapped.
- * @param {string} title @param {Narrowing} fixed @param {string[]} picks @param {{most?: number, had?: string[], filter?: Json}} options
+ * It changes `picks` as they are tapped. Once they are full it closes, and calls `after`.
+ * @param {string} title @param {Narrowing} fixed @param {string[]} picks @param {{most?: number, had?: string[], filter?: Json, after?: () => void}} options
  */
-export function openPicker(title, fixed, picks, { most, had, filter }) {
+export function openPicker(title, fixed, picks, { most, had, filter, after }) {
   const find = finder(filter);
+  /** @param {() => void} close */
+  const whenFull = (close) => () => {
+    close();
+    after?.();
+  };
   openDialog(
     title,
     (dialog) => [
-      find(fixed, pickable(picks, { most, had, whenFull: dialog.close })),
+      find(fixed, pickable(picks, { most, had, whenFull: whenFull(dialog.close) })),
       h("div.dialog-foot", h("div.buttons", tally(picks, most), button("Done", dialog.close, { look: "primary" }))),
     ],
     "tall",

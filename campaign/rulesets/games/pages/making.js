@@ -31,7 +31,7 @@ const scoreGroup = () => Object.values(game().groups ?? {}).find(({ array }) => 
 
 /** @param {Json} [earlier] The fields of a proposal, to start from. */
 export function openMaking(earlier = {}) {
-  const [[name, level] = []] = Object.entries(earlier.classes ?? {});
+  const [[name, level] = [], ...further] = Object.entries(earlier.classes ?? {});
   const party = shown.state.party.members.map((id) => valueIn(shown.state.characters[id], game().advancement?.level));
   /** @type {Json} */
   const draft = {
@@ -41,6 +41,7 @@ export function openMaking(earlier = {}) {
     ...structuredClone(earlier),
     class: name,
     level: level ?? party.findLast(Boolean) ?? 1,
+    further: further.map(([each, levels]) => ({ class: each, level: levels })),
     isTyped: Boolean(earlier.attributes),
   };
   const [foresee, read] = [previewing(), reading()];
@@ -48,18 +49,17 @@ export function openMaking(earlier = {}) {
     const favors = draft.class ? read("class", draft.class) : undefined;
     const attributes = draft.attributes ?? sharedOut(favors?.value?.favors);
     const { ancestry, spells, equipment, text } = draft;
-    const fields = { ancestry, classes: { [draft.class]: draft.level }, attributes, spells, equipment, text };
+    /** @type {Json[]} */
+    const rows = [draft, ...draft.further];
+    const levelsIn = Object.fromEntries(rows.filter((row) => row.class).map((row) => [row.class, row.level]));
+    const fields = { ancestry, classes: levelsIn, attributes, spells, equipment, text };
     const asked = { type: "propose_character", name: "Someone", ...fields };
     const answer = draft.class ? foresee(asked, draft.choices) : undefined;
     const { character, opened = {}, problem = answer?.problem } = answer?.value ?? {};
     const body = [
       field("Name", textInput(draft, "name", { required: true })),
       ancestries().length > 0 && entryField(draft, "ancestry", "Ancestry", ancestries()),
-      h(
-        "div.class-and-level",
-        entryField(draft, "class", "Class", classes(), true),
-        field("Level", select(draft, "level", levels())),
-      ),
+      classFields(draft, rows),
       scoreFields(draft, attributes, character),
       Object.keys(opened).length > 0 && part("Choices", choiceFields(opened, draft.choices, character)),
       character && extras(draft, character, answer?.value?.items ?? []),
@@ -76,6 +76,27 @@ export function openMaking(earlier = {}) {
       beside: h("span.hint.grow", { role: "status", "aria-busy": isStale }, inBrief(draft.level, character)),
     });
   });
+}
+
+/** A further class that is left empty counts for nothing. @param {Json} draft @param {Json[]} rows */
+function classFields(draft, rows) {
+  const add = () => draft.further.push({ level: 1 });
+  /** @param {Json} row @param {number} at */
+  const fields = (row, at) => {
+    const earlier = rows.slice(0, at).map((each) => each.class);
+    if (earlier.includes(row.class)) row.class = undefined;
+    const free = classes().filter(({ name }) => !earlier.includes(name));
+    return h(
+      "div.class-and-level",
+      entryField(row, "class", at ? `Class ${at + 1}` : "Class", free, !at),
+      field("Level", select(row, "level", levels(), at ? { "aria-label": `Level in class ${at + 1}` } : {})),
+    );
+  };
+  const hasRoom = rows.every((row) => row.class) && rows.length < classes().length;
+  return [
+    rows.map(fields),
+    hasRoom && h("div.chips", button("Add a class", add, { icon: "plus", look: "small quiet" })),
+  ];
 }
 
 /** @param {number} level @param {Character} [character] */
