@@ -215,4 +215,31 @@ def test_a_game_master_writes_changes_and_removes_an_entry_that_players_read(ser
     with page.expect_file_chooser() as chooser:
         page.get_by_text("Import", exact=True).click()
     chooser.value.set_files({"name": "ours.json", "mimeType": "application/json", "buffer": own})
+    expect(dialog(page)).to_contain_text("Taken as they are (1)Zap twice")
     expect(page.get_by_role("main")).to_contain_text("Zap twice")
+
+
+def test_two_classes_are_made_at_once_with_no_tap_for_an_only_option_or_the_next_of_a_name(gm, sit):
+    omen = {"choose": [{"name": "Omen", "kind": "spell", "among": "Seer"}]}
+    oath = {"choose": [{"name": "Oath", "kind": "subclass", "among": "Hermit"}]}
+    hermit = {"name": "Hermit", "kind": "class", "hit_die": 8, "gives": oath, "levels": {"1": omen, "2": omen}}
+    gm.do("define_entries", entries=[hermit, {"name": "Silence", "kind": "subclass", "lists": ["Hermit"]}])
+    page = sit(gm.link, PHONE)
+    go_to(page, "Compendium")
+    press(page, "Make a character")
+    fill(page, "Name", "Wren")
+    choose(page, "Class", "Brute")
+    press(page, "Add a class")
+    choose(page, "Class 2", "Hermit")
+    choose(page, "Level in class 2", "2")
+    expect(dialog(page).locator(".choice")).to_have_count(3)
+    expect(button(page, "Drop Silence")).to_be_visible()
+    press(page, "Choose Omen")
+    press(page, "Knit")
+    expect(button(page, "Knit")).to_be_disabled()
+    page.wait_for_timeout(400)
+    press(page, "Portent")
+    submit(page, "Add to the party")
+    wren = sheet_of(gm, "Wren")
+    assert (wren["classes"], wren["subclasses"]) == ({"Brute": 1, "Hermit": 2}, {"Hermit": "Silence"})
+    assert list(wren["spells"]) == ["Knit", "Portent"]

@@ -1,11 +1,21 @@
 /** The Compendium view, where any seat looks things up and a game master adds their own. */
 
-import { action, button, C, call, complain, fileButton, h, openCommand, section, shown, toast } from "campaign";
+import { action, button, C, call, complain, fileButton, h, openCommand, openDialog, section, shown } from "campaign";
 import { openActionOf, openEntryForm } from "./entry-form.js";
 import { entryFace, finder, hasClasses, KINDS, openEntry } from "./library.js";
 import { openMaking } from "./making.js";
 
 /** @import { Listed } from "./library.js" */
+
+const UNFOLDED_AT_MOST = 20;
+const IMPORTED = {
+  built: "New, and played by the server",
+  as_text: "New, for the table to settle",
+  whole: "Taken as they are",
+  worded: "Known, and now with their wording",
+  unchanged: "Known, and unchanged",
+  left_out: "Left out, as neither spells nor gear",
+};
 
 const view = { kind: "" };
 const find = finder();
@@ -32,7 +42,20 @@ export function compendiumView() {
 }
 
 /** @param {Blob} file */
-const importEntries = async (file) => toast((await call("POST", `${C}/compendium`, file)).text);
+async function importEntries(file) {
+  const { outcome } = await call("POST", `${C}/compendium`, file);
+  const parts = Object.entries(IMPORTED).filter(([key]) => outcome[key]?.length);
+  openDialog("What was imported", () =>
+    parts.map(([key, title]) =>
+      h(
+        "details.folded",
+        { key, open: outcome[key].length <= UNFOLDED_AT_MOST },
+        h("summary", `${title} (${outcome[key].length})`),
+        h("p.written", outcome[key].join(", ")),
+      ),
+    ),
+  );
+}
 
 /** @param {Listed} listed */
 function row(listed) {
