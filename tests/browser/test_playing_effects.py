@@ -314,3 +314,31 @@ def test_foes_who_are_down_leave_their_lines_count(server, sit, table):
     gm.do("wound", character="rat2", amount=30)
     for page in pages:
         expect(page.get_by_label("Turn order")).to_contain_text("Rat ×2")
+
+
+def test_a_lasting_action_begins_on_nobody_and_a_foes_is_not_offered(table):
+    gm, phone = table
+    orb = {"like": "sword", "most_targets": 1, "sustained_by": "rapt", "effect": {"grants": ["swoop"]}}
+    gm.do("define_action", character="sela", name="lurk", roll="1d6", foes_only=True)
+    gm.do("define_action", character="sela", name="orb", **orb)
+    press(phone, "Orb")
+    expect(target(phone, "Rat 1")).to_be_visible()
+    submit(phone, "Begin on nobody")
+    assert list(table.sheet("sela")["conditions"]) == ["rapt"]
+    expect(button(phone, "Swoop")).to_be_visible()
+    expect(button(phone, "Lurk")).to_have_count(0)
+
+
+def test_a_prompt_is_whole_over_a_dialog_and_nobody_is_offered_to_react_too_late(sit, table):
+    gm, phone = table
+    phone.set_viewport_size({"width": 390, "height": 664})
+    for value in ("DEX", "WIS"):
+        gm.do("ask", characters=["sela"], action="check", value=value)
+    table.hit("rat1", "sela")
+    press(phone, "Act")
+    expect(button(phone, "Parry")).to_be_in_viewport(ratio=1)
+    gm.do("rest")
+    laptop = sit(gm.link)
+    entry_menu(laptop, "uses sword")
+    expect(button(laptop, "Wrong target")).to_be_visible()
+    expect(button(laptop, "React")).to_have_count(0)

@@ -157,12 +157,14 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
     const hint = isAtOnce
       ? "Tap a target to roll."
       : isAimed && draft.several && `${draft.targets.length}${most} chosen`;
-    return dialogForm(dialog, body, "Roll", () => roll(draft.targets), {
-      disabled: isAimed && !draft.targets.length && !canWaitForTarget(action),
+    const targets = isAtOnce ? [] : draft.targets;
+    const isOnNobody = isAimed && !targets.length && canWaitForTarget(action);
+    return dialogForm(dialog, body, isOnNobody ? "Begin on nobody" : "Roll", () => roll(targets), {
+      disabled: isAimed && !targets.length && !isOnNobody,
       above: [walk?.view, real?.view],
       beside: hint && h("span.hint.grow", hint),
       labels: LABELS,
-      look: isAtOnce ? "gone" : undefined,
+      look: isAtOnce && !isOnNobody ? "gone" : undefined,
     });
   });
 }

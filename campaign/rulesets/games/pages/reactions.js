@@ -27,6 +27,9 @@ const WAYS_SHOWN = 3;
 const WAVED_KEPT = 100;
 export const MOVES_ON = /^(turn_passed|(encounter|session)_(started|ended)|rested|time_passed)$/;
 
+/** @param {Entry["events"]} events */
+const movesOn = (events) => events.some(({ type }) => MOVES_ON.test(type));
+
 /** Each as its entry's position and time, since a restored campaign uses positions again. */
 const waved = keptBySeat("waved", () => /** @type {string[]} */ ([]));
 
@@ -70,7 +73,7 @@ function onSecrets() {
     if (undone) continue;
     for (const [id, actions] of Object.entries(outcome.reactions ?? {}))
       if (!haveActed.has(id)) offers.push([id, { position, actions }]);
-    if (events.some(({ type }) => MOVES_ON.test(type))) break;
+    if (movesOn(events)) break;
     haveActed.add(events.find(({ type }) => type === "contested")?.character);
   }
   return offers;
@@ -139,7 +142,9 @@ function said(position) {
 /** A game master may try any reaction of those who took part, and a player those that were offered. @param {Entry} entry */
 export function reactionItems({ position, undone, events }) {
   const ways = offered().filter((way) => way.position === position);
-  const contest = shown.isGm && !undone && events.find((event) => event.request && event.action === "act");
+  const isTooLate = shown.entries.some((later) => later.position > position && !later.undone && movesOn(later.events));
+  const contest =
+    shown.isGm && !undone && !isTooLate && events.find((event) => event.request && event.action === "act");
   const { character: actor, action: taken, targets = [] } = contest ? contest.request : {};
   const isTheirSave = taken && actionCalled(actor, taken).rolled_by === "target";
   for (const character of new Set(contest ? [...targets, actor] : [])) {
