@@ -1,6 +1,6 @@
 /** The short way to an action that gives a condition: a few plain questions, in place of its results. */
 
-import { button, field, h, likeness, numberInput, select, shown, titled } from "campaign";
+import { button, field, h, likeness, numberInput, select, titled } from "campaign";
 import { chooserField, NEEDED } from "./choosers.js";
 import { openEffect } from "./features.js";
 import { game, inFull } from "./game.js";
@@ -85,7 +85,7 @@ export function withGiving(action, { when, roll, test = ">=", against, saved, co
   if (when === "always") return { ...action, results: [{ name: "granted", ...inFullEffect }] };
   if (when === "hit") {
     /** @type {Json[]} */
-    const usual = like.results?.some(lands) ? like.results.map(asMayBeWritten) : AN_ATTACK;
+    const usual = like.results?.some(lands) ? like.results : AN_ATTACK;
     const results = usual.map(({ deals, ...each }) =>
       deals ? { ...each, ...(harms && { deals }), ...(lands({ deals }) && gives) } : each,
     );
@@ -104,14 +104,6 @@ export function withGiving(action, { when, roll, test = ">=", against, saved, co
     ],
   };
 }
-
-/** Of a foe's numbers, the server lets a player's own results read only what they test. @param {Json} result */
-const asMayBeWritten = (result) =>
-  Object.fromEntries(
-    Object.entries(result).filter(
-      ([key, value]) => shown.isGm || key === "total" || !/@\{?target\./i.test(JSON.stringify(value)),
-    ),
-  );
 
 /** @param {Json} result */
 const lands = ({ deals = "none" }) => !["none", "half"].includes(deals);
