@@ -103,12 +103,17 @@
     };
   }
 
+  /** An action that takes just one target is sent by a tap on one. */
+  const senderOf = (form, submit) =>
+    (submit.matches(".gone") && !wordsOf(form).includes("Several targets") && form.querySelector(".target")) || submit;
+
   function formIn(node) {
-    const submitter = node.matches("form") && all(node, "button:not([type=button])").at(-1);
+    const submit = node.matches("form") && all(node, "button:not([type=button])").at(-1);
+    const submitter = submit && senderOf(node, submit);
     const controls = usable(node, node.matches("form") ? `${FIELDS}, button[type=button]` : FIELDS);
     return {
       id: idOf(node),
-      verb: submitter ? wordsOf(submitter) : null,
+      verb: submit ? wordsOf(submit) : null,
       submitter: submitter && isUsable(submitter) && node.checkValidity() ? idOf(submitter) : null,
       controls: controls.map(described),
       folded: all(node, "details:not([open]) > summary").map(idOf),
@@ -124,8 +129,9 @@
     return found.length || !dialogs().length || !usable(front(), FIELDS).length ? found : [front()];
   }
 
-  /** Those of a dialog's form are its controls, and no way onward. */
-  const waysOn = () => usable(front(), PRESSED).filter((node) => !node.closest("dialog form:not(.tray)"));
+  /** Those of a dialog's form are its controls, and no way onward. A compendium's thousand rows are all alike. */
+  const waysOn = () =>
+    usable(front(), PRESSED).filter((node) => !node.closest("dialog form:not(.tray), .listing > :nth-child(n + 2)"));
 
   const isBusy = () => unanswered > 0 || document.querySelector(".loading, .waiting, .notice-page, [aria-busy=true]");
 

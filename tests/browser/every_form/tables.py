@@ -14,6 +14,17 @@ GEAR = {
     "levels": [{"name": "Rifle", "kind": "gun", "rate": 10, "damage": "1d4", "ammunition": 30}],
     "other": [{"name": "Cloak", "kind": "gear", "worn": True, "effect": {"add": {"AC": 1}}}],
 }
+SKILLS = {"name": "Skills", "count": 2, "to": 1, "values": ["arcana_training", "nature_training"]}
+SCORES = {"name": "Scores", "count": 2, "values": ["STR", "WIS"]}
+SEER = {
+    "name": "Seer",
+    "kind": "class",
+    "hit_die": 6,
+    "effect": {"add": {"caster_level": "@seer_level"}},
+    "first": {"choose": [SKILLS, {"name": "Omen", "kind": "spell", "among": "Wizard"}]},
+    "levels": {"2": {"choose": [SCORES]}},
+}
+"""Its first level leaves choices open, and its second brings one."""
 SHEET = {
     "era": {"qort": 9, "magic_user": True, "attributes": {"STR": 16, "DEX": 12}},
     "levels": {"levels": {"guns": 3}},
@@ -23,6 +34,8 @@ SHEET = {
             "Press": {"reaction": "acting", "effect": {"rolls": [{"add": 1}]}},
         },
         "features": {"Tough": {"resistance": {"cold": 1}}},
+        "classes": {"Seer": 1},
+        "spells": ["Cure Wounds"],
     },
 }
 ATTACK = {
@@ -37,6 +50,7 @@ def set_table(server, rules, is_whole):
     gm = server.new_campaign("The Orc Road", rules)
     if rules == "other":
         gm.do("set_game", source=shipped_file("d20"))
+        gm.do("define_entries", entries=[SEER])
     gm.do("create_character", id="mira", name="Mira", hp=50, stamina=4, party=True, gear=GEAR[rules], **SHEET[rules])
     gm.do("create_character", id="orc", name="Orc", hp=50, hidden=False)
     gm.do("create_character", id="tam", name="Tam", hp=9, party=True)

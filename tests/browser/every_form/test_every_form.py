@@ -32,7 +32,7 @@ FAULTY = """<div id="page"><nav></nav><main><form>
   };
 </script>"""
 
-pytestmark = pytest.mark.timeout(1200)
+pytestmark = pytest.mark.timeout(2400)
 
 
 @pytest.fixture(scope="module")

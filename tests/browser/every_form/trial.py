@@ -99,7 +99,7 @@ class Trial:
                 self.walker.press(self.form["folded"][0])
             elif wanted := [each for each in boxes if self.is_new(each) or (is_stuck and not each["value"])]:
                 self._type(wanted)
-            elif is_stuck and (empty := [each for each in self._waiting(["select-one"]) if not each["value"]]):
+            elif is_stuck and (empty := self._empty_lists()):
                 self._work(empty[0])
                 if len(empty[0]["options"]) > 2:
                     self.worked.discard(empty[0]["id"])
@@ -108,6 +108,10 @@ class Trial:
             else:
                 self._send()
                 return
+
+    def _empty_lists(self):
+        """One with nothing to choose waits for another."""
+        return [each for each in self._waiting(["select-one"]) if not each["value"] and any(each["options"])]
 
     def _toggle_to_send(self):
         """One that was tried elsewhere, such as a target, and without which this form may not be sent."""
@@ -152,8 +156,8 @@ class Trial:
             is_at_end = control["value"] == (control["options"] or [control["max"]])[-1]
             self.hand.ask("reach", control["id"])
             self.hand.keys("ArrowUp" if is_at_end == bool(control["options"]) else "ArrowDown")
-        self.walker.look()
-        if self.now(control) == control:
+        # One that is sent at once is refused, like everything here, and rightly goes back.
+        if not self.walker.look()["sent"] and self.now(control) == control:
             self.fault(control, "goes back to what it was")
 
     def _try(self, control):
@@ -161,6 +165,9 @@ class Trial:
         self.tried.append(control)
         self._work(control)
         screen = self.walker.screen
+        if screen["sent"] and control["kind"] == "checkbox":
+            self.has_sent = True
+            return
         has_acted = self._try_what_opened() or screen["sent"] or screen["asked"] or screen["focused"] != control["id"]
         if not self.form:
             return

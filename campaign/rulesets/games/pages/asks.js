@@ -250,6 +250,7 @@ export function openAsking() {
         preset("The party", side(true)),
         side(false).length > 0 && preset("The foes", side(false)),
         preset("Nobody", []),
+        h("span.hint", { role: "status" }, `${draft.characters.length} to roll`),
       ),
       [...groups.map(([, group]) => group.action), ...others].some((name) => !actionCalled("", name).results) &&
         field("Difficulty", numberInput(draft, "difficulty", { min: 1, placeholder: "None" }), "They are told it."),
