@@ -337,7 +337,7 @@ def test_a_prompt_is_whole_over_a_dialog_and_nobody_is_offered_to_react_too_late
     table.hit("rat1", "sela")
     press(phone, "Act")
     expect(button(phone, "Parry")).to_be_in_viewport(ratio=1)
-    gm.do("rest")
+    gm.do("rest", hours=1)
     laptop = sit(gm.link)
     entry_menu(laptop, "uses sword")
     expect(button(laptop, "Wrong target")).to_be_visible()
