@@ -31,8 +31,13 @@ CHANGE = {
     "resistance": {"acid": "@level"},
     "once": True,
     "heals": 2,
+    "heals_most": True,
+    "no_advantage": True,
+    "negates": True,
+    "after": ["critical"],
 }
 OWN_CHANGE = {key: CHANGE[key] for key in CHANGE if key not in ("damage_taken", "weakness", "resistance")}
+OWN_CHANGE |= {"times": 2, "imposed": True}
 LEVEL = {
     "text": "Two\nlines.",
     "set": {"speed": 0},
@@ -43,6 +48,7 @@ LEVEL = {
     "resistance": {"all": 1},
     "rolls": [OWN_CHANGE, {}],
     "against": [CHANGE],
+    "wounds_source": True,
     "includes": ["prone"],
     "immune": ["charmed", "soggy"],
     "ends": ["blessed"],
@@ -126,13 +132,13 @@ def test_a_player_writes_a_feature_in_plain_words(d20, phone):
 
 
 def test_the_editor_shows_and_keeps_every_key_of_an_effect(d20, phone):
-    for given, struct in ((CHANGE, RollChange), (LEVEL, BaseEffect), (EVERYTHING, Effect)):
+    for given, struct in ((CHANGE | OWN_CHANGE, RollChange), (LEVEL, BaseEffect), (EVERYTHING, Effect)):
         assert set(given) == set(struct.__struct_fields__)
     d20.do("define_effect", character="sela", name="odd", kind="condition", effect=EVERYTHING)
     press(phone, "More for the condition odd")
     press(phone, "Change it")
     # A line for each name of a table and each other key, but for the tags of a change.
-    level, changes = 21, 14 + 17
+    level, changes = 22, 20 + 21
     expect(dialog(phone).locator(".line-head")).to_have_count(2 * (level + changes) + 3)
     name_it(phone, "odder")
     submit(phone, "Save")
@@ -214,6 +220,9 @@ def test_changing_an_action_loses_none_of_its_keys(d20, sit):
     actions |= {"flurry": {"takes": {"unarmed strike": 2}, "requires": {"a level": "@level"}}}
     actions |= {"sip": {"damage": {"cold": 1}, "drains": "half", "uses_up": True, "assumes": {"grit": 1}}}
     actions |= {"gasp": {"roll": "1d6", "only_while_down": True, "foes_only": True}}
+    lulled = {"name": "lulled", "when": "@covered", "condition": "prone", "until": "source_turn_end"}
+    lulled |= {"unsustained": True, "cures": ["blessed"], "cures_one": True}
+    actions |= {"lull": {"pool": "2d8", "results": [lulled]}}
     assert set().union(*actions.values()) == set(Action.__struct_fields__)
     page = sit(d20.link)
     press(page, "Sela")

@@ -36,7 +36,9 @@ _CALLED = {
     "only_self": called("Only for oneself"),
     "minutes": called("Minutes that it is sustained"),
     "takes": called("Actions that it is made of"),
-    "reaction": called(targeted="To what is aimed at them", acting="To their own actions"),
+    "reaction": called(
+        targeted="To what is aimed at them", acting="To their own actions", rolling="To their own rolls"
+    ),
     "answers": called("Only to actions tagged"),
     "after": called("Only after the results"),
     "requires": called("Requires, by what it is called"),
