@@ -10,6 +10,7 @@ from campaign.engine.rulesets import effects_in, kept_in
 from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
 from campaign.history.revision import Revision
+from campaign.problems import Refused
 from campaign.prose import sentences
 from events.entry import Entry
 from projections.journal import Journal
@@ -56,6 +57,13 @@ def where_it_happens(command: Command, scene: Scene) -> Scene:
     if scene.state.is_split and scene.actor.is_gm and (party := command.party_for(scene)) != scene.party:
         return scene.at(party)
     return scene
+
+
+def require_no_detour(command: Command, scene: Scene) -> None:
+    """One that names an entry or a party goes there, since those stay where they are. Characters and items move."""
+    is_astray = scene.party != scene.actor.standpoint.chosen
+    if is_astray or scene.party != where_it_happens(command, scene).party == Command.party_for(command, scene):
+        raise Refused("The parties have changed since then. Look at the table, and do it again if it still applies.")
 
 
 def _with_sequels(scene: Scene, telling: Telling) -> Telling:

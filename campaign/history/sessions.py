@@ -7,7 +7,7 @@ from campaign.problems import NotFound
 from campaign.wire.history import GameSession
 from events.entry import Entry
 from events.parties import PARTIES
-from events.seat import Seat
+from events.seat import Seat, Stay
 from events.store import search
 from events.store.log import END, Fact, Log
 from events.story import SessionBranched, SessionDated, SessionEnded, SessionStarted
@@ -46,13 +46,17 @@ def _bounds(facts: Iterable[Fact], head: int, seat: Seat) -> list[GameSession]:
     return sorted(theirs, key=lambda session: session.first)
 
 
-def _cut_to_their_stay(session: GameSession, seat: Seat) -> bool:
-    """For whoever came late or left early, it began or ended then. Say whether they were there at all."""
-    stays = [
+def stays_during(session: GameSession, seat: Seat) -> list[Stay]:
+    return [
         each
         for each in seat.standpoint.stays
         if each.party in (session.party, None) and each.since <= session.last and session.first <= each.until
     ]
+
+
+def _cut_to_their_stay(session: GameSession, seat: Seat) -> bool:
+    """For whoever came late or left early, it began or ended then. Say whether they were there at all."""
+    stays = stays_during(session, seat)
     if not stays or session.first > seat.standpoint.head:
         return False
     session.first, left = max(session.first, min(each.since for each in stays)), max(each.until for each in stays)

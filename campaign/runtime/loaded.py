@@ -10,7 +10,7 @@ from msgspec import structs
 from sqlalchemy import Connection
 
 from campaign import clock
-from campaign.engine.deciding import decide
+from campaign.engine.deciding import decide, require_no_detour
 from campaign.engine.rulesets import rule_set_named
 from campaign.engine.scene import Scene
 from campaign.history.past import Past
@@ -155,6 +155,8 @@ class LoadedCampaign:
     def _decide(self, writes: PendingWrites, order: Order, seat: Seat, now: str) -> Entry:
         command = order.command
         scene = self.scene_for(seat, writes.log(self.id) if command.reads_the_past else None, now)
+        if order.is_pinned:
+            require_no_detour(command, scene)
         charge = partial(order.shares.spend_bytes, seat) if order.shares else None
         # Only deciding can be taken back, so nothing else may meet the deadline.
         clock.deadline.set(self._deadline)

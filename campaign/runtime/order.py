@@ -30,6 +30,8 @@ class Order(Struct):
     """What its bytes are charged to, once they are known."""
     insists_on_its_party: bool = False
     """A request names its party each time. A socket's follows the merges and moves since its hello."""
+    is_pinned: bool = False
+    """It may have waited for a long while, and must not follow its seat or its characters out of the chosen party."""
     ran_long: bool = False
     """Whether it was taken back out of a shared commit."""
 

@@ -23,10 +23,11 @@ class HelloFrame(Frame, tag="hello"):
 
 
 class CommandFrame(Frame, tag="command"):
-    """`id` is the idempotency key."""
+    """`id` is the idempotency key. With `in_party`, it is refused if play has since taken it to another party."""
 
     id: Name
     command: dict[str, Any]
+    in_party: InParty | None = None
 
 
 class StateFrame(Frame, tag="state"):

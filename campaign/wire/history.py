@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from campaign import limits
-from campaign.wire.fields import CharacterId, Name, Position, Positive, SeatId
+from campaign.wire.fields import CharacterId, Name, PartyId, Position, Positive, SeatId
 from events.seat import MAIN
 from projections.views.entry import SeenEntry
 
@@ -284,3 +284,35 @@ class WorldOverview(Struct):
 
     parties: list[PartySummary]
     timeline: list[DatedSession]
+    names: dict[str, str]
+    """Of every party that there has been, by id."""
+
+
+class SessionsQuery(Struct, omit_defaults=True):
+    here: Annotated[bool, Meta(description="For a game master: only those that lead up to the party at hand.")] = False
+
+
+class PastStateQuery(StateQuery, omit_defaults=True):
+    of_party: Annotated[PartyId, Meta(description="For a game master: any that there was `at` it.")] | None = None
+
+
+class OverviewQuery(Struct, omit_defaults=True):
+    timeline: Annotated[bool, Meta(description="Without it, the answer is quick however long the log is.")] = True
+
+
+class EndingCondition(Struct):
+    bearer: str
+    condition: str
+
+
+class DateMove(Struct):
+    """Parties and heroes, by name, who would find themselves at another date."""
+
+    names: list[str]
+    before: str
+    after: str
+
+
+class MovePreview(Struct):
+    ending: list[EndingCondition]
+    dates: list[DateMove]

@@ -114,6 +114,10 @@ class PageRead(Struct, omit_defaults=True, kw_only=True):
     front_matter_tags: tuple[str, ...] = ()
     author: str | None = None
     known_by: list[Knower] = []
+    untold: Annotated[
+        list[Literal["party", "world"]],
+        Meta(description="Once the party has split, who could yet be told."),
+    ] = []
     names_hidden: tuple[HiddenName, ...] = ()
     character: str | None = None
     goal: str | None = None

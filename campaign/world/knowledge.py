@@ -1,13 +1,21 @@
 """Who knows a page, and how they came to."""
 
 from collections.abc import Mapping
+from typing import Literal
 
 from campaign.wire.world import Knower
 from events.seat import Seat, witnesses_among
 from projections.parties import name_of
 from projections.standpoints import placed
 from projections.state import State
-from projections.world import Page
+from projections.world import Page, may_be_told
+
+
+def untold(state: State, page: str) -> list[Literal["party", "world"]]:
+    """Whether any of the party at hand has yet to be told of it, and whether the world has."""
+    if not state.is_split or (held := state.find(Page, page)) is None or held.readers is None:
+        return []
+    return ["world"] if may_be_told(state, held, None) else ["party", "world"]
 
 
 def known_by(state: State, page: str, seats: Mapping[str, Seat]) -> list[Knower]:

@@ -55,6 +55,7 @@ ROUTES = {
     "GET C/luck": ANY_SEAT,
     "GET C/book": ANY_SEAT,
     "GET C/recap": ANY_SEAT,
+    "POST C/move-preview": GM,
     "POST C/undo-preview": GM,
     "POST C/redo-preview": GM,
     "GET C/redoable": GM,

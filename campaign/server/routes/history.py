@@ -2,19 +2,23 @@ from collections.abc import Callable
 from itertools import islice
 from typing import TypeVar
 
+from campaign.commands.parties import MergeParty, Move
 from campaign.commands.timeline import Redo, Undo
+from campaign.engine.command import parse_command
 from campaign.history.dates import world_days
 from campaign.history.luck import luck
 from campaign.history.memorial import memorial
+from campaign.history.moves import preview_move
 from campaign.history.overview import last_doings, summary, timeline
 from campaign.history.pages import read_page
 from campaign.history.past import Past
 from campaign.history.preview import preview
 from campaign.history.redoable import redoable
 from campaign.history.retired import retired
-from campaign.history.sessions import game_session, game_sessions
+from campaign.history.sessions import game_session, game_sessions, stays_during
 from campaign.history.showings import showings
 from campaign.history.why import value_history
+from campaign.problems import Invalid
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.runtime.playback import Plan, plan, with_plan
 from campaign.server.endpoint import C, Call, endpoint
@@ -26,11 +30,15 @@ from campaign.wire.history import (
     LuckQuery,
     Memorial,
     MemorialQuery,
+    MovePreview,
     NewPlayback,
+    OverviewQuery,
     PartySummary,
+    PastStateQuery,
     Redoable,
     RedoableQuery,
     RetiredCharacters,
+    SessionsQuery,
     Showings,
     StateAt,
     StateQuery,
@@ -52,14 +60,17 @@ T = TypeVar("T")
 
 
 @endpoint("GET", C + "/state", "seat")
-async def read_state(call: Call, query: StateQuery) -> StateAt:
+async def read_state(call: Call, query: PastStateQuery) -> StateAt:
     """The state as this seat sees it: now, or `at` a position of the story as it now stands."""
     if (at := query.at) is None:
         return await call.campaign.read(lambda loaded: StateAt(loaded.position, show(loaded.sight_of(call.seat))))
 
     def past_state(past: Past) -> StateAt:
         past.require_reached(at)
-        return StateAt(at, show(Sight(past.state_for(call.seat, at), is_gm=call.seat.is_gm)))
+        state = past.state_for(call.seat, at)
+        if call.seat.is_gm and query.of_party and query.of_party in state.parties:
+            state = state.of(query.of_party)
+        return StateAt(at, show(Sight(state, is_gm=call.seat.is_gm)))
 
     return await _look_back(call, past_state)
 
@@ -71,9 +82,10 @@ async def read_log(call: Call, query: LogQuery) -> LogPage:
 
 
 @endpoint("GET", C + "/sessions", "seat")
-async def list_sessions(call: Call) -> GameSessions:
+async def list_sessions(call: Call, query: SessionsQuery) -> GameSessions:
     """The game sessions, with their dates, titles and bounds."""
-    return GameSessions(await _look_back(call, lambda past: game_sessions(past.log, past.head, call.seat)))
+    sessions = await _look_back(call, lambda past: game_sessions(past.log, past.head, call.seat))
+    return GameSessions([each for each in sessions if not query.here or stays_during(each, call.seat)])
 
 
 @endpoint("GET", C + "/dates", "seat")
@@ -83,7 +95,7 @@ async def list_dates(call: Call) -> WorldDays:
 
 
 @endpoint("GET", C + "/parties", "gm")
-async def survey_world(call: Call) -> WorldOverview:
+async def survey_world(call: Call, query: OverviewQuery) -> WorldOverview:
     """Each party with its members, date, open game session and last doings, and a timeline of all game sessions."""
 
     def look(loaded: LoadedCampaign) -> tuple[list[PartySummary], dict[str, str]]:
@@ -93,10 +105,18 @@ async def survey_world(call: Call) -> WorldOverview:
     def survey(past: Past) -> WorldOverview:
         for party in parties:
             party.last = last_doings(past.log, call.seat, party.id)
-        return WorldOverview(parties, timeline(past.log, call.seat, names))
+        return WorldOverview(parties, timeline(past.log, call.seat, names) if query.timeline else [], names)
 
     parties, names = await call.campaign.read(look)
     return await _look_back(call, survey)
+
+
+@endpoint("POST", C + "/move-preview", "gm", accepts="application/json", takes_turn=True)
+async def preview_a_move(call: Call) -> MovePreview:
+    """The conditions that `form_party`, `join_party` or `merge_party` would end, and the dates that it would move."""
+    if not isinstance(move := parse_command(await call.json()), Move | MergeParty):
+        raise Invalid("Only `form_party`, `join_party` and `merge_party` have this preview.", field="type")
+    return await call.host.storage.read_log(call.seat.campaign, preview_move, call.seat, move)
 
 
 @endpoint("POST", C + "/undo-preview", "gm", takes_turn=True)

@@ -42,7 +42,7 @@ from campaign.wire.world import (
 from campaign.world import search
 from campaign.world.appearances import appearances
 from campaign.world.atlas import Guide
-from campaign.world.knowledge import known_by
+from campaign.world.knowledge import known_by, untold
 from campaign.world.library import Library
 from campaign.world.merging import merge
 from campaign.world.notes import rendered_notes
@@ -116,6 +116,8 @@ async def read_page(call: Call, page: str, query: PageQuery) -> PageRead:
     read = await reading_at(call, call.seat, query.at, Reader.read, page)
     if call.seat.is_gm and query.at is None:
         read.known_by = await call.campaign.read(lambda loaded: known_by(loaded.state, page, loaded.seats))
+    if query.at is None:
+        read.untold = await call.campaign.read(lambda loaded: untold(loaded.state_for(call.seat), page))
     return read
 
 
