@@ -42,6 +42,8 @@ type State = Json & {
   characters: Record<string, Character>;
   items: Record<string, Item>;
   party: Json & { members: string[]; fallen: string[] };
+  /** Only for a game master, once the campaign has split. */
+  parties?: Record<string, { name: string }>;
   encounter?: Json & {
     round: number;
     turn?: string;
@@ -63,6 +65,9 @@ type Entry = {
   undone: boolean;
   secret?: boolean;
   to?: string[];
+  party?: string;
+  other_parties?: string[];
+  everyone?: boolean;
   /** The text without its `working`, if it has any. */
   lead?: string;
   working?: { text: string; label?: string }[];
@@ -75,6 +80,26 @@ type Seat = {
   characters: string[];
   real_dice: boolean;
   connected?: boolean;
+  party?: string;
+  parties?: Record<string, string>;
+};
+
+type PartySummary = {
+  id: string;
+  name: string;
+  members: Record<string, string>;
+  others: Record<string, string>;
+  date?: string;
+  session?: number;
+  round?: number;
+  turn?: string;
+  due?: string[];
+  last?: Entry[];
+};
+type Overview = {
+  parties: PartySummary[];
+  timeline: { session: GameSession; party_name: string; dates?: string[] }[];
+  names: Record<string, string>;
 };
 
 type Playback = { session: number; step: number; steps: number; entry: Entry; state: State };
@@ -86,6 +111,8 @@ type GameSession = {
   started_at: string;
   date?: string;
   title?: string;
+  party?: string;
+  branch_of?: number;
 };
 type ValueChange = { position: number; before: any; after: any; entry?: Entry };
 type Distribution = {

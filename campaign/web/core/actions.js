@@ -4,6 +4,7 @@ import { isCancellation, Problem } from "./api.js";
 import { shown } from "./lens.js";
 import { live } from "./live.js";
 import { momentOf } from "./moment.js";
+import { partyIn } from "./party.js";
 import { redraw } from "./screen.js";
 import { withLooks } from "./stacks.js";
 
@@ -21,7 +22,8 @@ export async function send(command) {
   redraw();
   latest.wasRefused = false;
   try {
-    return await live.outbox.send({ ...momentOf(command.type, shown), ...withLooks(command, shown.state.items) });
+    const whole = { ...momentOf(command.type, shown), ...withLooks(command, shown.state.items) };
+    return await live.outbox.send(whole, partyIn(shown.state));
   } catch (problem) {
     // A late one is listed with the reason, until it is dismissed.
     latest.wasRefused = !isCancellation(problem) && !live.outbox.refused.some((each) => each.problem === problem);

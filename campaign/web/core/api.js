@@ -24,13 +24,18 @@ export const isCancellation = (problem) => problem instanceof Problem && problem
 const TRIES = 5;
 
 /** The address at which to read something for the seat whose screen this is. @param {string} path */
-export function throughEyes(path) {
-  if (!eyes.seat || !path.startsWith(`${C}/`)) return path;
-  return `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams({ as_seat: eyes.seat })}`;
-}
+export const throughEyes = (path) =>
+  eyes.seat ? inCampaign(path, { as_seat: eyes.seat, in_party: eyes.isElsewhere ? undefined : eyes.party }) : path;
+
+/** @param {string} path */
+const inParty = (path) => inCampaign(path, { in_party: eyes.party });
+
+/** @param {string} path @param {Json} query It is added only to this campaign's addresses. */
+const inCampaign = (path, query) => (path.startsWith(`${C}/`) ? withQuery(path, query) : path);
 
 /** @param {string} method @param {string} path @param {Json | Blob} [body] */
-export const request = (method, path, body) => patiently(method, method === "GET" ? throughEyes(path) : path, body);
+export const request = (method, path, body) =>
+  patiently(method, method === "GET" && eyes.seat ? throughEyes(path) : inParty(path), body);
 
 /**
  * A request past the seat's share has done nothing, so it waits as long as it is told to, and goes again.
@@ -74,14 +79,14 @@ export async function call(method, path, body) {
 /** @param {string} path @param {Json} query Empty values are left out. */
 export function withQuery(path, query) {
   const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== "");
-  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+  return given.length ? `${path}${path.includes("?") ? "&" : "?"}${new URLSearchParams(given)}` : path;
 }
 
 /** @param {string} path @param {Json} [query] */
 export const get = (path, query = {}) => call("GET", withQuery(path, query));
 
 /** For what the page keeps of its own seat, whoever it is looking as. @param {string} path @param {Json} [query] */
-export const getOwn = async (path, query = {}) => (await patiently("GET", withQuery(path, query))).json();
+export const getOwn = async (path, query = {}) => (await patiently("GET", inParty(withQuery(path, query)))).json();
 
 /** @param {string} path @param {string} name */
 export async function download(path, name) {

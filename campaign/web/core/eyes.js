@@ -6,8 +6,14 @@
 /** The server's name for a viewer to whom nothing was ever whispered. @type {Seat} */
 export const THE_TABLE = { id: "table", name: "The table", role: "viewer", characters: [], real_dice: false };
 
-/** The id of the seat that every read is answered for, unless that is the page's own. */
-export const eyes = { seat: /** @type {string | undefined} */ (undefined) };
+export const eyes = {
+  /** The id of the seat that every read is answered for, unless that is the page's own. */
+  seat: /** @type {string | undefined} */ (undefined),
+  /** The party that every request names, once the campaign has split. It is the socket's, so the two always agree. */
+  party: /** @type {string | undefined} */ (undefined),
+  /** Whether the seat that is looked through is with some other party, and can't look at that one. */
+  isElsewhere: false,
+};
 
 /** @type {{values: Json, initial: Json, bySeat: Map<string | undefined, Json>}[]} */
 const drafts = [];

@@ -1,13 +1,13 @@
 /** Small things that this browser remembers. Where storage is blocked or full, they last as long as the page. */
 
-import { campaignId } from "./api.js";
+import { campaignId, token } from "./api.js";
 
 /**
  * @template T
- * @param {string} name @param {T} initial
+ * @param {string} name @param {T} initial @param {() => Storage} [storage] Even naming one throws where it is blocked.
  * @returns {{get(): T, set(value: T): void}}
  */
-export function kept(name, initial) {
+export function kept(name, initial, storage = () => localStorage) {
   let value = initial;
   /** @type {string | null} */
   let lastRead = null;
@@ -15,7 +15,7 @@ export function kept(name, initial) {
     // It is read each time, so that a change starts from what another tab has left there.
     get() {
       try {
-        const stored = localStorage.getItem(name);
+        const stored = storage().getItem(name);
         if (stored !== lastRead) value = JSON.parse(stored ?? "null") ?? initial;
         lastRead = stored;
       } catch {
@@ -26,14 +26,20 @@ export function kept(name, initial) {
     set(next) {
       value = next;
       try {
-        localStorage.setItem(name, JSON.stringify(next));
-        lastRead = localStorage.getItem(name);
+        storage().setItem(name, JSON.stringify(next ?? null));
+        lastRead = storage().getItem(name);
       } catch {
         // It is still remembered above.
       }
     },
   };
 }
+
+/** Tells apart the links that are opened in one tab, and is too short to give one away. */
+const linkMark = () => [...token].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65_521, 0);
+
+/** Something that belongs to this tab, and outlasts a reload. @template T @param {string} name @param {T} initial */
+export const keptByTab = (name, initial) => kept(`${name}:${campaignId}:${linkMark()}`, initial, () => sessionStorage);
 
 /**
  * Something that belongs to one seat, so that two tabs of one browser don't mix.

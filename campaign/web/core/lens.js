@@ -5,11 +5,14 @@ import { eyes, lookThrough, THE_TABLE } from "./eyes.js";
 import { foreseen } from "./foresight.js";
 import { live } from "./live.js";
 import { merge } from "./merge.js";
+import { entriesOf, nearby, partyIn } from "./party.js";
 import { forgetAnswers, remote } from "./remote.js";
 
 export const lens = {
   /** A position in the past. */
   at: /** @type {number | undefined} */ (undefined),
+  /** Whose past a game master looks at, if not that of the party at hand. */
+  party: /** @type {string | undefined} */ (undefined),
   /** The id of the seat that a game master is looking through. */
   asSeat: /** @type {string | undefined} */ (undefined),
 };
@@ -18,6 +21,9 @@ export const lens = {
 export const shown = {
   state: /** @type {State} */ ({}),
   seat: /** @type {Seat} */ ({}),
+  /** The latest entries, which may reach back into other parties. */
+  log: /** @type {Entry[]} */ ([]),
+  /** Those of them that belong at this party's table. */
   entries: /** @type {Entry[]} */ ([]),
   position: 0,
   isGm: false,
@@ -28,13 +34,13 @@ export const shown = {
 };
 
 const elsewhere = remote(
-  /** @param {number} at */
-  async (at) => {
+  /** @param {number} at @param {string} [party] */
+  async (at, party) => {
     const [{ state }, { entries }] = await Promise.all([
-      get(`${C}/state`, { at }),
-      get(`${C}/log`, { before: at + 1, limit: 40 }),
+      get(`${C}/state`, { at, of_party: party }),
+      get(`${C}/log`, { before: at + 1, limit: 40, ...(!party && nearby()) }),
     ]);
-    return { state: /** @type {State} */ (merge({}, state)), entries, position: at };
+    return { state: /** @type {State} */ (merge({}, state)), log: entries, position: at };
   },
 );
 
@@ -47,39 +53,45 @@ export function settleShown() {
   if (lens.at && lens.at > live.position) lens.at = undefined;
   const seat = playback ? THE_TABLE : (other ?? you);
   const through = seat === you ? undefined : seat.id;
-  if (through !== eyes.seat) {
+  const isElsewhere = seat === other && !isAtHand(other, state);
+  if (through !== eyes.seat || isElsewhere !== eyes.isElsewhere) {
+    eyes.isElsewhere = isElsewhere;
     lookThrough(through);
     forgetAnswers();
   }
   const isPresent = !lens.at && !other && !playback;
   const canAct = isPresent && you.role !== "viewer" && !live.archived;
-  const present = { state: isPresent ? expected(state) : state, entries: live.recent, position: live.position };
+  const present = { state: isPresent ? expected(state) : state, log: live.recent, position: live.position };
   Object.assign(shown, present, {
     seat,
     isPresent,
     canAct,
     isGm: seat.role === "gm",
-    isStale: false,
+    isStale: live.isCutting,
     problem: undefined,
   });
   if (playback) {
-    Object.assign(shown, { state: playback.state, entries: [playback.entry], position: playback.entry.position });
+    Object.assign(shown, { state: playback.state, log: [playback.entry], position: playback.entry.position });
   } else if (!isPresent) {
-    const { value, isStale, problem } = elsewhere(lens.at ?? live.position);
+    const { value, isStale, problem } = elsewhere(lens.at ?? live.position, lens.at ? lens.party : undefined);
     Object.assign(shown, value, { isStale, problem });
     // Until the server's filter has answered, another seat's view holds nothing of the game master's.
-    if (other && !value) Object.assign(shown, { state: blank(state), entries: [] });
+    if (other && !value) Object.assign(shown, { state: blank(state), log: [] });
   }
+  shown.entries = playback ? shown.log : entriesOf(shown.log, partyIn(shown.state), shown.isGm);
   return true;
 }
+
+/** @param {Seat} seat @param {State} state */
+const isAtHand = ({ party, characters }, state) =>
+  !party || party === partyIn(state) || characters.some((id) => state.characters[id]);
 
 /** @type {{inputs: unknown[], state?: State}} */
 let guess = { inputs: [] };
 
 /** It stays the same object until something changes, so that views can skip what hasn't. @param {State} state */
 function expected(state) {
-  const commands =
-    live.outbox?.waiting.filter(({ isLate, isHeld }) => isLate && !isHeld).map(({ letter }) => letter.command) ?? [];
+  const commands = live.outbox?.lateIn(partyIn(state)).map(({ command }) => command) ?? [];
   const inputs = [state, ...commands];
   if (inputs.length !== guess.inputs.length || inputs.some((input, index) => input !== guess.inputs[index]))
     guess = { inputs, state: foreseen(state, commands) };
@@ -92,8 +104,9 @@ function blank({ name, rules }) {
   return merge({}, { name, rules, house, characters: {}, items: {}, party: { members: [], fallen: [] } });
 }
 
-/** @param {number | undefined} position Nothing, or the head of the log, means the present. */
-export function lookAt(position) {
+/** @param {number | undefined} position Nothing, or the head of the log, means the present. @param {string} [party] */
+export function lookAt(position, party) {
+  lens.party = shown.isGm && party !== partyIn(live.state) ? party : undefined;
   lens.at = position && position < live.position ? position : undefined;
 }
 

@@ -1,9 +1,11 @@
 /** The campaign as it is now, kept current from the socket. */
 
 import { C, campaignId, getOwn, Problem } from "./api.js";
+import { eyes } from "./eyes.js";
 import { keptRecords } from "./kept.js";
 import { merge } from "./merge.js";
 import { Outbox } from "./outbox.js";
+import { chosenParty, isOf, isSplit, leftParties, nearby, partyIn } from "./party.js";
 import { forgetAnswers, refreshAnswers } from "./remote.js";
 import { redraw, redrawSoon } from "./screen.js";
 import { keepConnected } from "./socket.js";
@@ -12,6 +14,7 @@ import { keepConnected } from "./socket.js";
 
 const RECENT = 60;
 const RETRY_MS = 2000;
+const MOVES_SEATS = /^(party_|characters_|stay_|undone|redone)/;
 
 export const live = {
   /** @type {"connecting" | "live" | "reconnecting" | "closed"} */
@@ -20,7 +23,9 @@ export const live = {
   epoch: "",
   position: 0,
   state: /** @type {State | undefined} */ (undefined),
-  /** The latest entries, oldest first. */
+  /** Whether another party has been asked for, and its state is still to come. */
+  isCutting: false,
+  /** The latest entries, oldest first. A game master's leave out what other parties did meanwhile. */
   recent: /** @type {Entry[]} */ ([]),
   you: /** @type {Seat | undefined} */ (undefined),
   seats: /** @type {Seat[]} */ ([]),
@@ -35,7 +40,7 @@ const followers = [];
 /** @param {(entry?: Entry, patch?: Json) => void} follower Called with each new entry, and without one for a new state. */
 export const follow = (follower) => followers.push(follower);
 
-/** @type {(frame: Json) => void} */
+/** @type {ReturnType<typeof keepConnected>} */
 let transmit;
 /** @type {(problem: Problem) => void} */
 let report;
@@ -50,9 +55,25 @@ export function sitDown(reporter) {
   });
 }
 
+/** Look at another party. The page shows the one that it leaves, and taps count there, until the state comes. @param {string} party */
+export function cutTo(party) {
+  if (party === partyIn(live.state) && !live.isCutting) return;
+  leftParties.set({ ...leftParties.get(), [partyIn(live.state)]: { position: live.position, at: Date.now() } });
+  greetAgain(party);
+}
+
+/** @param {string | undefined} party */
+function greetAgain(party) {
+  chosenParty.set(party);
+  live.isCutting = true;
+  live.outbox?.close();
+  transmit.renew();
+}
+
 /** @param {boolean} isFinal */
 function lost(isFinal) {
   live.link = isFinal ? "closed" : "reconnecting";
+  live.isCutting = false;
   // A game master's screen may be the one on the wall, and must not fall back to their own view unasked.
   if (live.you?.role !== "gm") live.playback = undefined;
   live.outbox?.close();
@@ -65,9 +86,15 @@ function hear(frame) {
   else if (frame.type === "entry") takeEntry(frame.entry, frame.patch);
   else if (frame.type === "notice") takeNotice(frame.changed);
   else if (frame.type === "playback") live.playback = frame.entry && merge({}, frame);
-  else if (frame.type === "refused" && !frame.id) live.closedBecause = frame.problem.detail;
+  else if (frame.type === "refused" && !frame.id) takeRefusal(frame.problem);
   else if (frame.type === "done" || frame.type === "refused") live.outbox?.settle(frame);
   redrawSoon();
+}
+
+/** A party that has gone, or that is no longer this seat's, gives way to the seat's own. @param {Json} problem */
+function takeRefusal({ field, detail }) {
+  if (field === "in_party" && chosenParty.get()) greetAgain(undefined);
+  else live.closedBecause = detail;
 }
 
 /** @param {string} changed */
@@ -80,30 +107,43 @@ function takeNotice(changed) {
 /** @param {Json} frame */
 function takeState({ state, position, epoch }) {
   // A playback that is still under way follows a new socket's state at once.
-  if (live.link !== "live") live.playback = undefined;
-  if (epoch !== live.epoch) {
+  const isAnother = epoch !== live.epoch || partyIn(state) !== partyIn(live.state);
+  if (live.link !== "live" || live.isCutting || isAnother) live.playback = undefined;
+  if (isAnother) {
     live.recent = [];
     forgetAnswers();
   }
-  Object.assign(live, { state: merge({}, state), position, epoch, link: "live" });
+  Object.assign(live, { state: merge({}, state), position, epoch, link: "live", isCutting: false });
+  followTheParty();
   live.outbox?.open(epoch, transmit);
   refreshAnswers();
   for (const load of [loadSeats, loadCampaign, loadRecent]) load();
   for (const follower of followers) follower();
 }
 
+/** A choice goes along with the merges that the socket follows. */
+function followTheParty() {
+  eyes.party = live.state?.party.id;
+  if (chosenParty.get() && chosenParty.get() !== eyes.party) chosenParty.set(eyes.party);
+}
+
 /** @param {Entry} entry @param {Json} [patch] */
 function takeEntry(entry, patch = {}) {
+  const wasSplit = isSplit();
   live.state = merge(live.state, patch);
+  followTheParty();
   live.position = entry.position;
-  live.recent = [...live.recent.slice(1 - RECENT), entry];
-  if (entry.events.some(({ type }) => type === "undone" || type === "redone")) {
+  // Only a game master's state lists the parties, and only their socket carries them all.
+  const isAfar = live.state?.parties && !entry.everyone && !isOf(partyIn(live.state), entry);
+  if (!isAfar) live.recent = [...live.recent.slice(1 - RECENT), entry];
+  if (entry.events.some(({ type }) => ["undone", "redone", "party_merged"].includes(type))) {
     refreshAnswers();
     loadRecent();
   }
   // A seat's list of characters leaves out those that aren't in the state.
-  if (Object.values(patch.characters ?? {}).some((change) => !change || change.name) && live.you?.role !== "viewer")
-    loadSeats();
+  const isRecast = Object.values(patch.characters ?? {}).some((change) => !change || change.name);
+  const hasMoved = (wasSplit || isSplit()) && entry.events.some(({ type }) => MOVES_SEATS.test(type));
+  if ((isRecast || hasMoved) && live.you?.role !== "viewer") loadSeats();
   for (const follower of followers) follower(entry, patch);
 }
 
@@ -142,7 +182,7 @@ const loadSeats = loader(
   ({ you, seats }) => {
     Object.assign(live, { you, seats });
     live.outbox ??= outboxOf(you.id);
-    if (live.link === "live") live.outbox.open(live.epoch, transmit);
+    if (live.link === "live" && !live.isCutting) live.outbox.open(live.epoch, transmit);
   },
 );
 
@@ -154,7 +194,7 @@ const loadCampaign = loader(
 const loadRecent = loader(
   async () => {
     const until = live.position;
-    return { until, ...(await getOwn(`${C}/log`, { before: until + 1, limit: RECENT })) };
+    return { until, ...(await getOwn(`${C}/log`, { before: until + 1, limit: RECENT, ...nearby() })) };
   },
   ({ until, entries }) => {
     live.recent = [...entries, ...live.recent.filter((entry) => entry.position > until)].slice(-RECENT);

@@ -6,7 +6,7 @@
 import { Problem } from "./api.js";
 import { isMomentField } from "./moment.js";
 
-/** @typedef {{id: string, command: Command, epoch: string, at: number, wasSent: boolean}} Letter */
+/** @typedef {{id: string, command: Command, party?: string, epoch: string, at: number, wasSent: boolean}} Letter */
 /** @typedef {{all(): Letter[], put(letter: Letter): void, remove(id: string): void}} Store Outlasts the tab. */
 /**
  * @typedef {object} Waiting
@@ -72,16 +72,22 @@ export class Outbox {
     this.#postNext();
   }
 
+  /** Those tapped in a party that have waited through an outage, and will still go. @param {string} party */
+  lateIn(party) {
+    const late = this.waiting.filter(({ isLate, isHeld }) => isLate && !isHeld);
+    return late.map(({ letter }) => letter).filter((letter) => (letter.party ?? party) === party);
+  }
+
   get isOwedAnswer() {
     return this.#inFlight !== undefined;
   }
 
-  /** @param {Command} command @returns {Promise<Entry>} */
-  send(command) {
+  /** @param {Command} command @param {string} [party] Where it was tapped. It lands there or nowhere. @returns {Promise<Entry>} */
+  send(command, party) {
     // `crypto.randomUUID` is withheld over plain HTTP.
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
     const at = Math.max(Date.now(), (this.waiting.at(-1)?.letter.at ?? 0) + 1);
-    const letter = { id, command: JSON.parse(JSON.stringify(command)), epoch: this.#epoch, at, wasSent: false };
+    const letter = { id, command: JSON.parse(JSON.stringify(command)), party, epoch: this.#epoch, at, wasSent: false };
     this.#store.put(letter);
     const again = this.refused.find((each) => gistOf(each.letter.command) === gistOf(letter.command));
     if (again) this.dismiss(again.problem);
@@ -204,6 +210,6 @@ export class Outbox {
   #post({ letter }) {
     letter.wasSent = true;
     this.#store.put(letter);
-    this.#transmit?.({ type: "command", id: letter.id, command: letter.command });
+    this.#transmit?.({ type: "command", id: letter.id, command: letter.command, in_party: letter.party });
   }
 }

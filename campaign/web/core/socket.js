@@ -1,6 +1,7 @@
 /** A socket that comes back by itself: after a restart, a lost network or a phone's sleep. */
 
 import { C, token } from "./api.js";
+import { chosenParty } from "./party.js";
 
 const WATCH_MS = 1000;
 const ASLEEP_MS = 5000;
@@ -20,7 +21,7 @@ const health = (patience) =>
 
 /**
  * @param {{hear(frame: Json): void, lost(isFinal: boolean): void, isOwedAnswer(): boolean}} listener
- * @returns {(frame: Json) => void} Sends a frame, if the socket is open.
+ * @returns {((frame: Json) => void) & {renew(): void}} Sends a frame, if the socket is open.
  */
 export function keepConnected(listener) {
   /** @type {WebSocket | undefined} */
@@ -40,7 +41,7 @@ export function keepConnected(listener) {
     socket = new WebSocket(`${location.origin.replace("http", "ws")}${C}/live`);
     socket.onopen = () => {
       clearTimeout(retry);
-      send({ type: "hello", token, notices: true });
+      send({ type: "hello", token, notices: true, in_party: chosenParty.get() });
     };
     socket.onmessage = ({ data }) => {
       activeAt = Date.now();
@@ -82,14 +83,20 @@ export function keepConnected(listener) {
     retry = setTimeout(knock, SHORTEST_PATIENCE_MS);
   }
 
-  function drop() {
+  /** For a hello that says something else. Nothing is wrong, so the listener hears of no loss. */
+  function renew() {
+    drop(true);
+    connect();
+  }
+
+  function drop(isQuiet = false) {
     clearTimeout(retry);
     round += 1;
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
     socket = undefined;
-    listener.lost(isOver);
+    if (!isQuiet) listener.lost(isOver);
   }
 
   /** @param {Json} frame */
@@ -123,5 +130,5 @@ export function keepConnected(listener) {
     type = network.type;
   });
   connect();
-  return send;
+  return Object.assign(send, { renew });
 }

@@ -24,6 +24,11 @@ export const titled = (name) => capital(spoken(name));
 /** @param {number} count @param {string} one @param {string} [many] */
 export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString()} ${count === 1 ? one : many}`;
 
+const list = new Intl.ListFormat("en-GB");
+
+/** @param {string[]} names */
+export const listed = (names) => list.format(names);
+
 /** @param {number} chance */
 export function percent(chance) {
   if (chance > 0 && chance < 0.005) return "<1%";

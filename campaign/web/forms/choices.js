@@ -9,6 +9,7 @@ import { declared, ruleSets } from "../core/rulesets.js";
 import { titled } from "../core/words.js";
 import { numbered } from "../history/entries.js";
 import { retired } from "../history/retired.js";
+import { parties } from "../parties/overview.js";
 import { isInPlay, solid } from "./catalog.js";
 import { eligible } from "./eligible.js";
 
@@ -58,6 +59,7 @@ const REFERENCES = {
   item: () => gearChoices(() => true),
   seat: () => live.seats.map((seat) => [seat.id, seat.name]),
   position: () => entryChoices((entry) => isAction(entry) && !entry.undone),
+  party: () => parties(),
   creature: creatureChoices,
   encounter: encounterChoices,
   goal: among("goals", ({ title }) => title),

@@ -6,6 +6,7 @@ import { isRecord } from "../core/merge.js";
 import { momentOf } from "../core/moment.js";
 import { declared } from "../core/rulesets.js";
 import { h } from "../core/view.js";
+import { worldwideNotice } from "../parties/worldwide.js";
 import { checkbox } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { commandLabel } from "./catalog.js";
@@ -132,6 +133,7 @@ export function openCommand(type, preset = {}, layout = {}) {
       between?.(draft),
       schemaFields(draft, schema, listed(below)),
       moreFields(draft, schema, listed(more)),
+      worldwideNotice(schema, draft),
     ];
     const beside = clash && isClashing() && checkbox(clash, "replace", labelFor("replace", type), { class: ["grow"] });
     return dialogForm(dialog, body, verb, submit, { disabled: !shown.canAct, takesFocus: !names.length, beside });

@@ -2,9 +2,12 @@
 
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
+import { isAtTable, partyIn, partyOf } from "../core/party.js";
 import { ruleSets } from "../core/rulesets.js";
 import { h, memo } from "../core/view.js";
 import { capital, when } from "../core/words.js";
+import { foreignName, partyName } from "../parties/overview.js";
+import { showsTheWorld } from "../parties/scope.js";
 import { iconButton } from "../parts/controls.js";
 import { secretTag, tag } from "../parts/layout.js";
 import { exhibitButton } from "../pictures/exhibit.js";
@@ -17,7 +20,8 @@ import { verdict } from "./verdict.js";
 
 /** @param {Entry[]} entries Oldest first. @param {(entry: Entry) => void} [openMenu] */
 export function entryList(entries, openMenu) {
-  const dateAt = worldDates();
+  // Each party has a date of its own.
+  const dateAt = showsTheWorld() ? () => undefined : worldDates();
   const rows = entries.toReversed().flatMap((entry, index, all) => {
     const date = dateAt(entry.position);
     const isAnotherDay = date && (index === 0 || date !== dateAt(all[index - 1].position));
@@ -28,6 +32,7 @@ export function entryList(entries, openMenu) {
       live.seats,
       shown.isGm,
       replaced,
+      whose(entry),
       restoredBy(entry),
       ...revisedWords(entry),
     ];
@@ -35,6 +40,12 @@ export function entryList(entries, openMenu) {
     return isAnotherDay ? [h("li.world-day", { key: `day ${entry.position}` }, date), row] : [row];
   });
   return h("ol.entries", rows);
+}
+
+/** Its party, where the log holds those of several. @param {Entry} entry */
+function whose(entry) {
+  if (showsTheWorld()) return partyName(partyOf(entry));
+  return isAtTable(entry, partyIn(shown.state), shown.isGm) ? undefined : foreignName(partyOf(entry));
 }
 
 /** Only game masters are shown positions, since their gaps count what is hidden. @param {number} position */
@@ -91,6 +102,7 @@ function entryRow(entry, replaced, openMenu) {
       revised(entry),
       h(
         "p.entry-meta",
+        whose(entry) && tag(whose(entry), "party"),
         entry.secret && secretTag(secrecy(entry)),
         entry.undone && tag(replaced ? "Replaced by a reaction" : "Undone"),
         dice.map((each) => tag(each, "named-die")),

@@ -1,11 +1,14 @@
 /** What can be done with one entry of the log. */
 
 import { C } from "../core/api.js";
-import { shown } from "../core/lens.js";
+import { lens, shown } from "../core/lens.js";
+import { cutTo } from "../core/live.js";
 import { isAction, latestAction, mayReveal } from "../core/moment.js";
+import { isAtTable, partyIn, partyOf } from "../core/party.js";
 import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { openFork } from "../owner/copies.js";
+import { otherParties } from "../parties/overview.js";
 import { act } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
 import { MAY_CORRECT, openCorrection } from "./correction.js";
@@ -18,14 +21,18 @@ import { openRedo, openUndo, redoable } from "./undo.js";
 export async function openEntryMenu(entry) {
   const { position, text, undone, outcome } = entry;
   const runs = shown.isGm && shown.canAct;
+  // What needs the characters at hand is done at their own table.
+  const isHere =
+    isAtTable(entry, partyIn(shown.state), shown.isGm) || !otherParties().some(([id]) => id === partyOf(entry));
+  const there = !isHere && shown.canAct && otherParties().find(([id]) => id === partyOf(entry));
   // While the server is away there could be no preview, so the menu opens without them.
   const undos = runs && (undone || outcome.undone) ? await redoable(position).catch(() => []) : [];
   const struckBy = undos.find((undo) => undo !== position);
-  const isLast = position >= shown.entries[0]?.position && (latestAction(shown.entries)?.position ?? 0) <= position;
+  const isLast = position >= shown.log[0]?.position && (latestAction(shown.entries)?.position ?? 0) <= position;
   const undoing = undone ? "Undo this and its reactions" : resettles(entry) ? "Undo the reaction" : "Undo this";
   /** @param {string} type @param {string} label @param {IconName} icon */
   const correction = (type, label, icon) =>
-    runs && MAY_CORRECT[type](entry) && { label, icon, run: () => openCorrection(type, entry) };
+    runs && isHere && MAY_CORRECT[type](entry) && { label, icon, run: () => openCorrection(type, entry) };
   openMenu(
     entryName(entry),
     [
@@ -35,10 +42,16 @@ export async function openEntryMenu(entry) {
           icon: "eye",
           run: () => act({ type: "reveal_roll", position }),
         },
-      ...(shown.canAct ? ruleSets.flatMap((each) => each.entryItems?.(entry) ?? []) : []),
+      there && { label: `Go to ${there[1]}`, icon: "next", run: () => cutTo(there[0]) },
+      ...(shown.canAct && isHere ? ruleSets.flatMap((each) => each.entryItems?.(entry) ?? []) : []),
       correction("retarget", "Wrong target", "pointer"),
       correction("overrule_result", "Overrule the result", "book"),
-      { label: "See the table at this moment", icon: "clock", run: () => travelTo(position) },
+      {
+        label: "See the table at this moment",
+        icon: "clock",
+        run: () =>
+          travelTo(position, undefined, isAtTable(entry, partyIn(shown.state), true) ? lens.party : partyOf(entry)),
+      },
       shown.isGm && { label: "Fork from here", icon: "fork", run: () => openFork(C, shown.state.name, position) },
       struckBy !== undefined && { label: "Bring it back", icon: "redo", run: () => openRedo(struckBy) },
       undos.some((undo) => undo === position) && {
@@ -50,6 +63,7 @@ export async function openEntryMenu(entry) {
         isAction(entry) &&
         (!undone || isReplaced(entry)) && { label: undoing, icon: "undo", run: () => openUndo({ position }) },
       runs &&
+        isHere &&
         !isLast && {
           label: "Undo everything after it",
           icon: "undo",

@@ -14,7 +14,7 @@ import { complain } from "../parts/toasts.js";
 import { edit } from "../world/editor.js";
 import { openPage } from "../world/pages.js";
 import { prose } from "../world/prose.js";
-import { gameSessions, sessionName } from "./sessions.js";
+import { sessionName } from "./sessions.js";
 
 /** @param {Json} query */
 const recap = async (query) => (await request("GET", withQuery(`${C}/recap`, { zone, ...query }))).text();
@@ -71,7 +71,11 @@ async function writeUp(session) {
     recap({ session, format: "write-up" }),
   ]);
   closeDialogs();
-  const title = sessionName(gameSessions().find(({ number }) => number === session) ?? { number: session });
+  const title = sessionName(
+    (await get(`${C}/sessions`)).sessions.find((/** @type {GameSession} */ { number }) => number === session) ?? {
+      number: session,
+    },
+  );
   if (pages.length) openPage(pages[0].id);
   else edit({ title, text, kind: "write-up", session });
 }

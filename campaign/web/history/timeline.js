@@ -3,6 +3,7 @@
 import { C, get } from "../core/api.js";
 import { lens, lookAt, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
+import { nearby, partyOf } from "../core/party.js";
 import { goTo, openTab } from "../core/place.js";
 import { remote } from "../core/remote.js";
 import { redraw } from "../core/screen.js";
@@ -12,7 +13,7 @@ import { openFork } from "../owner/copies.js";
 import { button, iconButton, select } from "../parts/controls.js";
 import { complain } from "../parts/toasts.js";
 import { numbered } from "./entries.js";
-import { gameSessions, sessionName } from "./sessions.js";
+import { gameSessions, sessionChoice } from "./sessions.js";
 
 const STEP_MS = 1600;
 const MARKS_AT_MOST = 60;
@@ -22,10 +23,16 @@ const bar = { isOpen: false, session: /** @type {number | undefined} */ (undefin
 
 const here = () => lens.at ?? live.position;
 
-/** Show the table as it stood at a position. @param {number} position @param {number} [session] The span of the bar. */
-export function travelTo(position, session) {
+/** Another party's game session stays on offer while it is the one that is looked at. */
+const spans = () => gameSessions(Boolean(lens.party));
+
+/**
+ * Show a table as it stood at a position.
+ * @param {number} position @param {number} [session] The span of the bar. @param {string} [party] Whose table.
+ */
+export function travelTo(position, session, party = lens.party) {
   Object.assign(bar, { isOpen: true, session });
-  lookAt(position);
+  lookAt(position, party);
   if (openTab() === "history") goTo(undefined);
 }
 
@@ -38,9 +45,13 @@ export function backToNow() {
 /** Steps are entries that this seat can see, so none seems to do nothing. @param {1 | -1} direction */
 async function step(direction) {
   const from = here();
-  const { entries } = await get(`${C}/log`, { [direction > 0 ? "after" : "before"]: from, limit: 1 });
+  const { entries } = await get(`${C}/log`, {
+    [direction > 0 ? "after" : "before"]: from,
+    limit: 1,
+    ...(!lens.party && nearby()),
+  });
   const to = entries[0]?.position ?? (direction > 0 ? live.position : 1);
-  const span = gameSessions().find(({ number }) => number === bar.session);
+  const span = spans().find(({ number }) => number === bar.session);
   const isPastSpan = span && (to > span.last || to < span.first);
   if (to >= (span?.last ?? live.position)) pause();
   if (from === here()) travelTo(to, isPastSpan ? undefined : bar.session);
@@ -67,9 +78,9 @@ function play(first, last) {
 
 export function timeline() {
   if (live.playback || !(bar.isOpen || lens.at || openTab() === "history")) return undefined;
-  const sessions = gameSessions();
+  const sessions = spans();
   const { first, last } = sessions.find(({ number }) => number === bar.session) ?? { first: 1, last: live.position };
-  const entry = shown.entries.at(-1);
+  const entry = shown.log.at(-1);
   const moment = [shown.state.session && `Session ${shown.state.session.number}`, entry && day(entry.at)];
   return h(
     "section.timeline",
@@ -138,9 +149,10 @@ function spanChoice(sessions) {
       return bar.session;
     },
     set session(number) {
-      travelTo(sessions.find((session) => session.number === number)?.first ?? here(), number);
+      const chosen = sessions.find((session) => session.number === number);
+      travelTo(chosen?.first ?? here(), number, chosen && partyOf(chosen));
     },
   };
-  const choices = sessions.map((session) => /** @type {Choice} */ ([session.number, sessionName(session)]));
+  const choices = sessions.map(sessionChoice);
   return select(span, "session", choices.reverse(), { blank: "Whole campaign", "aria-label": "Span of the timeline" });
 }

@@ -12,7 +12,7 @@ const known = new WeakMap();
 
 /** @param {Entry} entry @param {Entry[]} [among] Oldest first. They may be older than the page's part of the log. */
 export const isReplaced = ({ position, undone }, among = []) =>
-  undone && [shown.entries, among].some((entries) => replacedIn(entries).has(position));
+  undone && [shown.log, among].some((entries) => replacedIn(entries).has(position));
 
 /** Back from each try that stands, or that a correction took up. @param {Entry[]} entries */
 function replacedIn(entries) {

@@ -5,6 +5,7 @@ import { C, call, get } from "../core/api.js";
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { latestAction } from "../core/moment.js";
+import { partyIn } from "../core/party.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
 import { counted } from "../core/words.js";
@@ -19,14 +20,14 @@ import { entryList } from "./entries.js";
 import { resettles } from "./tries.js";
 
 /** The latest action, if it still waits for the server. */
-const latestUnsaved = () => live.outbox?.waiting.findLast(({ isLate, isHeld }) => isLate && !isHeld)?.letter;
+const latestUnsaved = () => live.outbox?.lateIn(partyIn(live.state)).at(-1);
 
 /** A player may take back only their own latest action, if it was no reaction, rolled no dice, and nobody has acted since. */
 export function mayUndo() {
   const { entries, seat, isGm } = shown;
   const latest = latestAction(entries);
   // An older one may lie beyond the entries that the page holds.
-  if (isGm) return Boolean(latest) || entries[0]?.position !== 1;
+  if (isGm) return Boolean(latest) || shown.log[0]?.position !== 1;
   if (latestUnsaved()) return true;
   const isOwn =
     latest && !resettles(latest) && entries.every(({ position, by }) => position < latest.position || by === seat.name);

@@ -27,4 +27,4 @@ export function restoredBy({ kind, events }) {
 export const firstRevisedBy = (entry) => revisedBy(entry).slice(0, AT_MOST).map(entryAt);
 
 /** @param {number} position */
-const entryAt = (position) => shown.entries.find((entry) => entry.position === position) ?? older(position);
+export const entryAt = (position) => shown.log.find((entry) => entry.position === position) ?? older(position);

@@ -17,7 +17,7 @@ import { exhibitView } from "./exhibit.js";
 
 const SMALL = { look: "small" };
 
-const ask = topic(/_shown$|^(show_ended|page_hidden|page_removed|session_ended)$/).asking();
+const ask = topic(/_shown$|^(show_ended|page_hidden|page_removed|session_ended|party_merged)$/).asking();
 
 /** The entry that is up on this seat's screen. For a game master, all that are up on any. @returns {Entry[]} */
 export function showings() {

@@ -12,6 +12,8 @@ import { menuItems } from "../forms/offered.js";
 import { schemas } from "../forms/schemas.js";
 import { reworded } from "../forms/wounds.js";
 import { saveFile } from "../owner/copies.js";
+import { hide, openJoin } from "../parties/moves.js";
+import { hasOtherParties } from "../parties/overview.js";
 import { act } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
 import { choosePicture } from "../parts/picture.js";
@@ -60,7 +62,11 @@ export function openSheetMenu(character) {
         icon: "search",
         run: () => act({ type: "identify", characters: [character] }),
       },
-    runs && (hidden ? deed("Reveal", "eye", "reveal") : deed("Hide from the table", "secret", "hide")),
+    runs &&
+      (hidden
+        ? deed("Reveal", "eye", "reveal")
+        : { label: "Hide from the table", icon: "secret", run: () => hide(character) }),
+    runs && hasOtherParties() && { label: "Send to another party", icon: "next", run: () => openJoin([character]) },
     { label: "Their page", icon: "map", run: () => openPageOf({ character }, name, "person") },
     edits && {
       label: "Choose a portrait",

@@ -2,6 +2,7 @@
 
 import { eyes } from "../core/eyes.js";
 import { follow, live } from "../core/live.js";
+import { isAtTable, partyIn } from "../core/party.js";
 import { h } from "../core/view.js";
 import { latestTries } from "../history/tries.js";
 import { verdict } from "../history/verdict.js";
@@ -10,7 +11,9 @@ import { wordsOf } from "../world/notes.js";
 
 /** @type {Entry | undefined} */
 let newest;
-follow((entry) => (newest = entry));
+follow((entry) => {
+  if (!entry || isAtTable(entry, partyIn(live.state), live.you?.role === "gm")) newest = entry;
+});
 
 export function announcer() {
   const entry = eyes.seat ? live.playback?.entry : newest;

@@ -3,6 +3,8 @@
 import { Problem } from "../core/api.js";
 import { controls, everyone, handles, living, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
+import { cutTo, live } from "../core/live.js";
+import { isSplit } from "../core/party.js";
 import { goTo } from "../core/place.js";
 import { declared } from "../core/rulesets.js";
 import { h } from "../core/view.js";
@@ -16,6 +18,8 @@ import { schemas } from "../forms/schemas.js";
 import { plain } from "../forms/wording.js";
 import { MAY_CORRECT, openCorrection } from "../history/correction.js";
 import { latestUndo, mayUndo, undoLatest } from "../history/undo.js";
+import { openJoin, openMerge, openRename, openSplit } from "../parties/moves.js";
+import { hasOtherParties, otherParties } from "../parties/overview.js";
 import { act } from "../parts/acting.js";
 import { textInput } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
@@ -53,7 +57,7 @@ const OWN_FORMS = {
   spring_complication: () => goTo("story"),
   write_page: () => edit(),
   ...Object.fromEntries(
-    ["reveal_page", "reveal_passage", "hide_page", "open_page", "remove_page"].map((type) => [
+    ["reveal_page", "share_page", "reveal_passage", "hide_page", "open_page", "remove_page"].map((type) => [
       type,
       () => findPages({}),
     ]),
@@ -61,6 +65,10 @@ const OWN_FORMS = {
   import_creatures: () => goTo("bestiary"),
   end_encounter: openEnding,
   add_track: () => goTo("music"),
+  form_party: openSplit,
+  join_party: openJoin,
+  merge_party: openMerge,
+  rename_party: openRename,
 };
 
 /** @param {string} type */
@@ -84,6 +92,10 @@ const NEEDS = {
   end_encounter: inEncounter,
   next_turn: () => (shown.isGm ? inEncounter() : hasTheTurn()),
   delay_turn: () => hasTheTurn() && living().includes(inEncounter()?.turn ?? "") && inEncounter()?.waiting.length,
+  join_party: hasOtherParties,
+  merge_party: hasOtherParties,
+  rename_party: isSplit,
+  share_page: () => isSplit() && !shown.isGm,
   undo: mayUndo,
   redo: latestUndo,
   add_loot: () => handles(),
@@ -151,6 +163,11 @@ function offers(text) {
   const chores = campaignChores().filter((chore) => chore !== false);
   const all = [
     ...tabs().map((tab) => ({ label: tab.label, hint: "Go to", run: () => goTo(tab.id) })),
+    ...(shown.seat === live.you && live.link === "live" ? otherParties() : []).map(([id, name]) => ({
+      label: name,
+      hint: "Cut to this party",
+      run: () => cutTo(id),
+    })),
     ...chores,
     ...(shown.canAct ? commands() : []).filter(({ label }) => !chores.some((chore) => chore.label === label)),
     ...everyone().map((id) => ({ label: nameOf(id), hint: "Open the sheet", run: () => openSheet(id) })),

@@ -4,12 +4,14 @@ import { latest } from "../core/actions.js";
 import { nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
+import { MAIN } from "../core/party.js";
 import { h } from "../core/view.js";
 import { commandLabel } from "../forms/catalog.js";
 import { explained } from "../forms/wording.js";
+import { foreignName } from "../parties/overview.js";
 import { button } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
-import { empty, part } from "../parts/layout.js";
+import { empty, part, tag } from "../parts/layout.js";
 
 /** @import { Letter, Outbox } from "../core/outbox.js" */
 
@@ -67,8 +69,18 @@ function openUnsaved(outbox) {
 }
 
 /** @param {Letter} letter @param {Child} hint @param {Child} tools */
-const row = ({ id, command }, hint, tools) =>
-  h("li", { key: id }, h("div.grow", h("p.entry-text", summary(command)), hint && h("p.hint", hint)), tools);
+const row = ({ id, command, party = MAIN }, hint, tools) =>
+  h(
+    "li",
+    { key: id },
+    h(
+      "div.grow",
+      h("p.entry-text", summary(command)),
+      foreignName(party) && tag(foreignName(party)),
+      hint && h("p.hint", hint),
+    ),
+    tools,
+  );
 
 /** Enough to tell one from another, such as "Spend: Mira, 1, torches". @param {Command} command */
 function summary({ type, character, characters = [], ending, target, item, items = [], ...rest }) {

@@ -1,4 +1,6 @@
 import { shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { partyIn } from "../core/party.js";
 import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
@@ -20,10 +22,12 @@ export function header() {
   // Asked ahead, so that the menu knows whether to offer Redo when it opens.
   latestUndo();
   const today = worldTime();
+  // A game master has the bar of parties, which doesn't follow them into another's past.
+  const party = (!isRunning || partyIn(shown.state) !== partyIn(live.state)) && shown.state.party.name;
   return h(
     "header.header",
     icon("die"),
-    h("div.title", h("h1", name), h("p", [(isWide() || !today) && subtitle, today].filter(Boolean).join(" · "))),
+    h("div.title", h("h1", name), h("p", [party, (isWide() || !today) && subtitle, today].filter(Boolean).join(" · "))),
     isRunning &&
       isWide() &&
       !session?.open &&

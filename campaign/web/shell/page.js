@@ -10,6 +10,8 @@ import { entryList } from "../history/entries.js";
 import { openEntryMenu } from "../history/entry-menu.js";
 import { timeline } from "../history/timeline.js";
 import { silenceBanner } from "../music/listener.js";
+import { partyBar } from "../parties/bar.js";
+import { logInScope, scopeSwitch } from "../parties/scope.js";
 import { hasDialog, overlays } from "../parts/dialogs.js";
 import { noticePage, refusal } from "../parts/layout.js";
 import { allowPictures } from "../parts/picture.js";
@@ -58,7 +60,7 @@ export function seatPage() {
     h(
       "div.page",
       { class: [isDisplay ? "display" : "seated", ...moods], "aria-busy": shown.isStale },
-      h("div.top", header(), banners(), reminders(), showingBanners(), silenceBanner(), timeline()),
+      h("div.top", header(), partyBar(), banners(), reminders(), showingBanners(), silenceBanner(), timeline()),
       isDisplay ? displayView() : seated(),
       announcer(),
     ),
@@ -81,7 +83,12 @@ function rail(waiting) {
     "aside.rail",
     { "aria-label": "Dice, notes and the log" },
     h("div.rail-tools", shown.isGm && diceTray(), noteComposer()),
-    h("section.rail-log", { "aria-label": "The log", tabindex: 0 }, entryList(shown.entries, openEntryMenu)),
+    h(
+      "section.rail-log",
+      { "aria-label": "The log", tabindex: 0 },
+      scopeSwitch(),
+      entryList(logInScope(), openEntryMenu),
+    ),
     waiting,
   );
 }

@@ -5,6 +5,7 @@ import { goTo, openTab } from "../core/place.js";
 import { ruleSets } from "../core/rulesets.js";
 import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
+import { hasOtherParties } from "../parties/overview.js";
 import { openMenu } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { bestiaryView } from "../views/bestiary.js";
@@ -13,6 +14,7 @@ import { historyView } from "../views/history.js";
 import { logView } from "../views/log.js";
 import { memorialView } from "../views/memorial.js";
 import { musicView } from "../views/music.js";
+import { partiesView } from "../views/parties.js";
 import { playerView } from "../views/player.js";
 import { rulesView } from "../views/rules.js";
 import { seatsView } from "../views/seats.js";
@@ -34,6 +36,7 @@ export function tabs() {
     !isWide() && { id: "log", label: isGm ? "Log" : "Notes", icon: "quill", view: logView },
     { id: "world", label: "World", icon: "map", view: worldView },
     { id: "story", label: "Goals", icon: "flag", view: storyView },
+    isGm && hasOtherParties() && { id: "parties", label: "Parties", icon: "fork", view: partiesView },
     isGm && { id: "bestiary", label: "Bestiary", icon: "paw", view: bestiaryView },
     ...ruleSets.flatMap((each) => each.tabs?.() ?? []),
     isGm && { id: "music", label: "Music", icon: "music", view: musicView },

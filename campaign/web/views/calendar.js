@@ -5,6 +5,8 @@ import { shown } from "../core/lens.js";
 import { h } from "../core/view.js";
 import { counted } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
+import { hasOtherParties } from "../parties/overview.js";
+import { everyParty, everyPartySees } from "../parties/worldwide.js";
 import { act, action, iconAction } from "../parts/acting.js";
 import { checkbox, field, numberInput, select, textInput } from "../parts/controls.js";
 import { openForm, openMenu } from "../parts/dialogs.js";
@@ -63,11 +65,22 @@ export function reminders() {
         { key: event, role: "status", class: [secret && "secret"] },
         icon(secret ? "secret" : "clock"),
         h("p.grow", h("strong", distance(days_away)), `: ${title}`),
-        secret && action("Reveal", { type: "reveal_event", event }, SMALL),
+        secret && action("Reveal", () => reveal(event, title), SMALL),
         action("It happened", { type: "close_event", event }, SMALL),
       ),
     );
 }
+
+/** A coming event is the whole world's. @param {Command} command @param {string} verb @param {string} title @param {() => Child} notice */
+const forTheWorld = (command, verb, title, notice) =>
+  hasOtherParties() ? openForm(title, notice, verb, () => send(command)) : act(command);
+
+/** @param {string} event @param {string} title */
+const reveal = (event, title) => forTheWorld({ type: "reveal_event", event }, "Reveal", title, everyPartySees);
+
+/** @param {string} event @param {string} title */
+const callOff = (event, title) =>
+  forTheWorld({ type: "close_event", event, cancelled: true }, "Call it off", title, everyParty);
 
 /** @param {number} days */
 function distance(days) {
@@ -79,9 +92,9 @@ function distance(days) {
 function eventRow([event, { title, date, days_away, yearly, secret }]) {
   const more = () =>
     openMenu(title, [
-      secret && { label: "Reveal it", icon: "eye", run: () => act({ type: "reveal_event", event }) },
+      secret && { label: "Reveal it", icon: "eye", run: () => reveal(event, title) },
       { label: "It happened", icon: "check", run: () => act({ type: "close_event", event }) },
-      { label: "Call it off", icon: "close", run: () => act({ type: "close_event", event, cancelled: true }) },
+      { label: "Call it off", icon: "close", run: () => callOff(event, title) },
     ]);
   return h(
     "li",
@@ -137,8 +150,10 @@ function dateFields(draft) {
 
 function openDate() {
   const draft = { ...shown.state.date };
-  const fields = () =>
-    h("div.fields", dateFields(draft), field("Hour", numberInput(draft, "hour", { min: 0, max: 23 })));
+  const fields = () => [
+    hasOtherParties() && h("p.hint", `Only the date of ${shown.state.party.name} changes.`),
+    h("div.fields", dateFields(draft), field("Hour", numberInput(draft, "hour", { min: 0, max: 23 }))),
+  ];
   openForm("Set the date", fields, "Set", () => send({ type: "set_calendar", ...draft }));
 }
 
@@ -153,6 +168,7 @@ function openSchedule() {
     draft.in_days === undefined && h("div.fields", dateFields(date)),
     checkbox(draft, "secret", "Secret"),
     checkbox(draft, "yearly", "Every year"),
+    !draft.secret && everyPartySees(),
   ];
   openForm("Add an event", fields, "Add", () =>
     send({ type: "schedule_event", ...draft, ...(draft.in_days === undefined && date) }),

@@ -4,8 +4,10 @@ import { C, call, get } from "../core/api.js";
 import { everyone, named } from "../core/cast.js";
 import { perSeat } from "../core/eyes.js";
 import { shown } from "../core/lens.js";
+import { isSplit, partyOf } from "../core/party.js";
 import { goTo } from "../core/place.js";
 import { remote } from "../core/remote.js";
+import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { counted, day } from "../core/words.js";
 import { commandChoices } from "../forms/catalog.js";
@@ -14,10 +16,12 @@ import { openEntryMenu } from "../history/entry-menu.js";
 import { openPastSession } from "../history/past-session.js";
 import { openRecap } from "../history/recap.js";
 import { retired } from "../history/retired.js";
-import { gameSessions, sessionName } from "../history/sessions.js";
+import { gameSessions, sessionChoice, sessionName } from "../history/sessions.js";
 import { travelTo } from "../history/timeline.js";
 import { openUndo } from "../history/undo.js";
 import { openFork } from "../owner/copies.js";
+import { foreignName, hasOtherParties } from "../parties/overview.js";
+import { inScope, scopeSwitch, showsTheWorld } from "../parties/scope.js";
 import { action, iconAction } from "../parts/acting.js";
 import { button, field, numberInput, select, textInput } from "../parts/controls.js";
 import { openForm, openMenu } from "../parts/dialogs.js";
@@ -41,8 +45,9 @@ export function searchTheLog(search) {
 }
 
 export function historyView() {
-  const sessions = gameSessions().sort((a, b) => b.number - a.number);
+  const sessions = gameSessions(showsTheWorld()).sort((a, b) => b.number - a.number);
   return [
+    !isWide() && scopeSwitch(),
     section(
       "Game sessions",
       shown.isGm && !shown.state.session?.open && action("Enter a past session", openPastSession, { look: "small" }),
@@ -59,6 +64,7 @@ export function historyView() {
 /** @param {GameSession} session */
 function sessionRow(session) {
   const { number, first, last, started_at, date, open } = session;
+  const party = foreignName(partyOf(session));
   return h(
     "li",
     { key: number },
@@ -68,15 +74,17 @@ function sessionRow(session) {
       h(
         "p.hint",
         day(date ? `${date}T12:00` : started_at),
-        shown.isGm && ` · ${counted(last - first + 1, "entry", "entries")}`,
+        // Other parties' entries lie between its own.
+        shown.isGm && !isSplit() && ` · ${counted(last - first + 1, "entry", "entries")}`,
         " ",
+        party && [tag(party), " "],
         open && tag("In play", "good"),
       ),
     ),
     h(
       "div.tools",
       button("Recap", () => openRecap(number), { look: "small" }),
-      button("Revisit", () => travelTo(first, number), { look: "small quiet", icon: "clock" }),
+      button("Revisit", () => travelTo(first, number, partyOf(session)), { look: "small quiet", icon: "clock" }),
       shown.isGm && iconAction("more", `More for session ${number}`, () => openSessionMenu(session)),
     ),
   );
@@ -85,7 +93,11 @@ function sessionRow(session) {
 /** @param {GameSession} session */
 function openSessionMenu(session) {
   openMenu(sessionName(session), [
-    { label: "Play it back to every table", icon: "play", run: () => openPlayback(session.number) },
+    {
+      label: `Play it back to ${hasOtherParties() ? shown.state.party.name : "every table"}`,
+      icon: "play",
+      run: () => openPlayback(session.number),
+    },
     { label: "Fork from its end", icon: "fork", run: () => openFork(C, shown.state.name, session.last) },
     { label: "Undo the whole session", icon: "undo", look: "danger", run: () => openUndo({ session: session.number }) },
   ]);
@@ -96,13 +108,17 @@ function openPlayback(session) {
   const draft = { session, seconds_per_entry: 3 };
   const pace = () => numberInput(draft, "seconds_per_entry", { min: 0.05, max: 60, step: "any", required: true });
   const fields = () =>
-    field("Seconds for each entry", pace(), "Everyone sees it without secrets. The log is not touched.");
+    field(
+      "Seconds for each entry",
+      pace(),
+      `${hasOtherParties() ? "Whoever was there" : "Everyone"} sees it without secrets. The log is not touched.`,
+    );
   openForm("Previously on…", fields, "Play", () => call("POST", `${C}/playback`, draft));
 }
 
 /** @param {GameSession[]} sessions */
 function filters(sessions) {
-  const numbers = sessions.map((session) => /** @type {Choice} */ ([session.number, sessionName(session)]));
+  const numbers = sessions.map(sessionChoice);
   const gone = retired()
     .filter(([id]) => !shown.state.characters[String(id)])
     .map(([id, name]) => /** @type {Choice} */ ([id, `${name} (retired)`]));
@@ -124,7 +140,7 @@ function results() {
   if (turned.filter !== JSON.stringify(filter)) turned = { filter: JSON.stringify(filter), ends: [] };
   const { ends } = turned;
   const before = ends.at(-1) ?? shown.position + 1;
-  const query = { ...filter, search: filter.search?.trim(), before, limit: PAGE };
+  const query = { ...filter, search: filter.search?.trim(), before, limit: PAGE, ...(!filter.session && inScope()) };
   return answered(page(query), ({ entries, cut_short }) => [
     entries.length ? entryList(entries, openEntryMenu) : empty("Nothing in the log matches."),
     h(

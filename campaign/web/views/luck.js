@@ -5,7 +5,7 @@ import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { choice, h } from "../core/view.js";
 import { counted } from "../core/words.js";
-import { gameSessions, sessionName } from "../history/sessions.js";
+import { gameSessions, sessionChoice } from "../history/sessions.js";
 import { picture } from "../parts/charts.js";
 import { select } from "../parts/controls.js";
 import { answered, empty, part } from "../parts/layout.js";
@@ -21,18 +21,16 @@ const luck = remote((/** @type {number} */ session, /** @type {unknown[]} */ ...
 export function luckPicture() {
   const latest = live.state?.session;
   /** @type {Choice[]} */
-  const spans = [
-    [ALL_TIME, "All time"],
-    ...gameSessions()
-      .toReversed()
-      .map((each) => /** @type {Choice} */ ([each.number, sessionName(each)])),
-  ];
+  const spans = [[ALL_TIME, "All time"], ...gameSessions().toReversed().map(sessionChoice)];
   const span = spanAmong(
     spans.map(([number]) => number),
     latest?.number,
   );
   const session = span.value;
-  const isGrowing = session === ALL_TIME || session === latest?.number;
+  const isGrowing =
+    session === ALL_TIME ||
+    session === latest?.number ||
+    gameSessions().some(({ number, open }) => open && number === session);
   const answer = luck(session, latest, isGrowing && live.position);
   return picture(
     "Luck",

@@ -1,9 +1,11 @@
 import { C, get } from "../core/api.js";
 import { shown } from "../core/lens.js";
+import { MAIN } from "../core/party.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
 import { capital, day } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
+import { foreignName } from "../parties/overview.js";
 import { action } from "../parts/acting.js";
 import { button, checkbox } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
@@ -33,14 +35,15 @@ export function memorialView() {
 
 /** @param {Json} fallen */
 function stone(fallen) {
-  const { character, name, position, at, cause, session, rites, eulogy } = fallen;
+  const { character, name, position, at, cause, session, rites, eulogy, in_party = MAIN } = fallen;
+  const party = foreignName(in_party);
   const awaitsFuneral = shown.state.characters[character]?.status === "dead";
   return h(
     "li.stone",
     { key: position },
     portrait(fallen) ?? icon("flame"),
     h("h3", name),
-    h("p.hint", session ? `Fell in session ${session} · ` : "Fell ", day(at)),
+    h("p.hint", session ? `Fell in session ${session} · ` : "Fell ", day(at), party && ` · ${party}`),
     cause && h("p", capital(cause)),
     eulogy && h("blockquote", eulogy),
     h("p.hint", rites ? `Laid to rest with ${rites}` : "No funeral has been held"),

@@ -10,6 +10,7 @@ import { offeredFields } from "../forms/fields.js";
 import { offeredIn } from "../forms/offered.js";
 import { schemas } from "../forms/schemas.js";
 import { labelFor, phraseFor, plain } from "../forms/wording.js";
+import { everyParty } from "../parties/worldwide.js";
 import { action, iconAction } from "../parts/acting.js";
 import { empty, section } from "../parts/layout.js";
 
@@ -33,6 +34,7 @@ export function rulesView() {
   const { set_house_rules } = schemas;
   const offered = offeredIn("rules").map((offer) => ({ ...offer, ...OFFERS[offer.type] }));
   return [
+    everyParty("The rules count for every party"),
     ruleSets.map((each) => each.rules?.()),
     section(
       "House rules",

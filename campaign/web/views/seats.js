@@ -3,10 +3,12 @@
 import { C, call } from "../core/api.js";
 import { everyone, named, nameOf } from "../core/cast.js";
 import { lookAs, shown } from "../core/lens.js";
-import { live } from "../core/live.js";
+import { cutTo, live } from "../core/live.js";
+import { partyOf } from "../core/party.js";
 import { goTo } from "../core/place.js";
 import { h } from "../core/view.js";
-import { button, checkbox, field, iconButton, segments, textInput } from "../parts/controls.js";
+import { hasOtherParties, otherSummaries, parties, partyName } from "../parties/overview.js";
+import { button, checkbox, field, iconButton, segments, select, textInput } from "../parts/controls.js";
 import { openForm, openMenu } from "../parts/dialogs.js";
 import { showInvitation } from "../parts/invitation.js";
 import { section, tag } from "../parts/layout.js";
@@ -36,11 +38,17 @@ export function seatsView() {
 /** @param {Seat} seat */
 function seatRow(seat) {
   const isYou = seat.id === live.you?.id;
+  const afar = Object.assign({}, ...otherSummaries().flatMap(({ members, others }) => [members, others]));
   const plays = seat.characters
-    .filter((id) => shown.state.characters[id])
-    .map(nameOf)
+    .map((id) => (shown.state.characters[id] ? nameOf(id) : Object.hasOwn(afar, id) && afar[id]))
+    .filter(Boolean)
     .join(", ");
-  const facts = [ROLES[seat.role], plays, seat.role === "player" && !seat.real_dice && "no real dice"];
+  const facts = [
+    ROLES[seat.role],
+    plays,
+    hasOtherParties() && `with ${partyName(partyOf(seat))}`,
+    seat.role === "player" && !seat.real_dice && "no real dice",
+  ];
   return h(
     "li",
     { key: seat.id },
@@ -65,9 +73,10 @@ export function viewAs(seat) {
 export function openInvite(role) {
   const draft = {
     role,
-    name: role === "viewer" ? "Shared display" : undefined,
+    name: role === "viewer" ? `Shared display${hasOtherParties() ? `, ${shown.state.party.name}` : ""}` : undefined,
     characters: /** @type {string[]} */ ([]),
     real_dice: true,
+    in_party: live.state?.party.id,
   };
   const fields = () => [segments(draft, "role", "Role", Object.entries(ROLES)), seatFields(draft, draft.role)];
   openForm("Invite", fields, "Make the link", async () => {
@@ -81,10 +90,20 @@ export function openInvite(role) {
 const seatFields = (draft, role) => [
   field("Name", textInput(draft, "name", { required: true, autofocus: true })),
   role === "player" && [
-    picker(draft, "characters", "Plays", named(everyone())),
+    picker(draft, "characters", "Plays", [...named(everyone()), ...heroesAfar()]),
     checkbox(draft, "real_dice", "May enter real dice"),
   ],
+  // A player goes wherever their characters do.
+  hasOtherParties() &&
+    (role !== "player" || !draft.characters.length) &&
+    field("Party", select(draft, "in_party", parties())),
 ];
+
+/** @returns {Choice[]} */
+const heroesAfar = () =>
+  otherSummaries().flatMap((party) =>
+    Object.entries(party.members).map(([id, name]) => /** @type {Choice} */ ([id, `${name} (${party.name})`])),
+  );
 
 /** @param {Seat} seat @param {boolean} isYou */
 function openSeatMenu(seat, isYou) {
@@ -98,6 +117,8 @@ function openSeatMenu(seat, isYou) {
   };
   openMenu(seat.name, [
     { label: "Change the name or characters", icon: "quill", run: () => openChange(seat) },
+    hasOtherParties() &&
+      !seat.characters.length && { label: "Move to another party", icon: "next", run: () => openMove(seat) },
     { label: "Make a new link", icon: "redo", run: () => openForm("Make a new link", warning, "Make it", reissue) },
     !isYou && {
       label: "Revoke the seat",
@@ -116,6 +137,7 @@ function openChange(seat) {
   const draft = {
     name: seat.name,
     real_dice: seat.real_dice,
+    in_party: seat.party,
     get characters() {
       return [...new Set([...now(), ...ticked.keys()])].filter((id) => ticked.get(id) !== false);
     },
@@ -129,9 +151,21 @@ function openChange(seat) {
     call("PATCH", `${C}/seats/${seat.id}`, {
       ...(draft.name !== seat.name && { name: draft.name }),
       ...(draft.real_dice !== seat.real_dice && { real_dice: draft.real_dice }),
+      ...(draft.in_party !== seat.party && { in_party: draft.in_party }),
       ...(ticked.size > 0 && { characters: draft.characters }),
     });
   openForm("Change the seat", () => seatFields(draft, seat.role), "Save", save);
+}
+
+/** @param {Seat} seat */
+function openMove(seat) {
+  const others = () => parties().filter(([id]) => id !== partyOf(seat));
+  const draft = { in_party: others()[0]?.[0] };
+  const move = async () => {
+    await call("PATCH", `${C}/seats/${seat.id}`, draft);
+    if (seat.id === live.you?.id) cutTo(draft.in_party);
+  };
+  openForm(`Move ${seat.name}`, () => field("To", select(draft, "in_party", others())), "Move", move);
 }
 
 /** A game master who replaces their own link comes back under the new one, and is then shown it. */

@@ -3,6 +3,7 @@
 import { isDead, living, nameOf, others } from "../core/cast.js";
 import { perSeat } from "../core/eyes.js";
 import { shown } from "../core/lens.js";
+import { isSplit } from "../core/party.js";
 import { ruleSets } from "../core/rulesets.js";
 import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
@@ -10,6 +11,8 @@ import { matcher } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
 import { menuItems, offeredIn } from "../forms/offered.js";
 import { downtimeChanges } from "../history/downtime.js";
+import { openJoin, openMerge, openRename, openSplit } from "../parties/moves.js";
+import { hasOtherParties } from "../parties/overview.js";
 import { action, iconAction } from "../parts/acting.js";
 import { textInput } from "../parts/controls.js";
 import { openMenu } from "../parts/dialogs.js";
@@ -45,6 +48,8 @@ export function tableView() {
         isWide() && offeredIn("party").map(({ label, icon, open }) => open && action(label, open, { ...SMALL, icon })),
         action("Award", () => openCommand("award"), SMALL),
         action("Rest", () => openRest(), SMALL),
+        party.members.length > 1 && action("Split the party", () => openSplit(), SMALL),
+        hasOtherParties() && action("Come together", openMerge, SMALL),
         iconAction("more", "More for the party", openPartyMenu),
       ],
       party.members.length ? cards(party.members) : empty("Nobody is in the party yet."),
@@ -108,5 +113,8 @@ function openPartyMenu() {
       icon: "star",
       run: () => openCommand("set_resource", {}, { only: ["resource", "current", "max", "track", "secret"] }),
     },
+    shown.state.party.members.length < 2 && { label: "Split the party", icon: "fork", run: openSplit },
+    hasOtherParties() && { label: "Send to another party", icon: "next", run: openJoin },
+    isSplit() && { label: "Rename the party", icon: "quill", run: openRename },
   ]);
 }

@@ -8,7 +8,8 @@ import { remote } from "../core/remote.js";
 import { redraw } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { capital } from "../core/words.js";
-import { gameSessions, sessionName } from "../history/sessions.js";
+import { gameSessions, sessionChoice } from "../history/sessions.js";
+import { hasOtherParties } from "../parties/overview.js";
 import { action } from "../parts/acting.js";
 import { button, checkbox, field, segments, select, submitting, textInput } from "../parts/controls.js";
 import { openForm } from "../parts/dialogs.js";
@@ -18,7 +19,8 @@ import { complain, superseding } from "../parts/toasts.js";
 import { clashesView, fieldsOf, mergedFields, mergeWithTheirs } from "./clashes.js";
 import { linkCompletion, type } from "./completion.js";
 import { forget, keep, newId, openDraft, unsavedDrafts } from "./drafts.js";
-import { KINDS, spot, visit } from "./pages.js";
+import { whoWillRead } from "./knowledge.js";
+import { about, asking, KINDS, spot, visit } from "./pages.js";
 import { prose } from "./prose.js";
 
 /** @import { Merge } from "./clashes.js" */
@@ -28,6 +30,7 @@ import { prose } from "./prose.js";
 const LONGEST_BY_SOCKET = 150_000;
 
 const completion = linkCompletion();
+const read = asking();
 const preview = remote((/** @type {string} */ text) => call("POST", `${C}/page-preview`, { text }));
 /** @type {{mode: string, saving?: Draft, problem?: Error, merge?: Merge, isMerged?: boolean}} */
 const editing = { mode: "write" };
@@ -150,11 +153,18 @@ export function editorView(id) {
         h("button.button.primary", { disabled: !shown.canAct }, "Save"),
       ),
       whyNotSaved(draft),
+      hasOtherParties() && readers(fields),
       textInput(fields, "title", { ...title, mounted: (node) => fields.title || node.focus() }),
       writingArea(fields),
       details(fields),
     ),
   );
+}
+
+/** @param {Json} fields */
+function readers({ id, revision, hidden }) {
+  if (revision) return whoWillRead(read(about("pages", id)).value);
+  return !hidden && h("p.hint", `Only those who are with ${shown.state.party.name} will know of it.`);
 }
 
 function addPicture() {
@@ -226,11 +236,7 @@ function details(draft) {
       "Goal",
       Object.entries(shown.state.goals ?? {}).map(([id, { title }]) => [id, title]),
     ),
-    among(
-      "session",
-      "Game session",
-      gameSessions().map((session) => [session.number, sessionName(session)]),
-    ),
+    among("session", "Game session", gameSessions(true).map(sessionChoice)),
   );
 }
 

@@ -4,6 +4,7 @@ import { send } from "../core/actions.js";
 import { nameOf } from "../core/cast.js";
 import { lens, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
+import { isSplit } from "../core/party.js";
 import { h, memo } from "../core/view.js";
 import { capital, counted, day, when } from "../core/words.js";
 import { sessionName } from "../history/sessions.js";
@@ -16,6 +17,7 @@ import { picker } from "../parts/picker.js";
 import { openShow } from "../pictures/showing.js";
 import { unsavedDrafts } from "./drafts.js";
 import { edit } from "./editor.js";
+import { knownBy, tellingButtons, whoWillRead } from "./knowledge.js";
 import { about, asking, kindOf, spot, visit } from "./pages.js";
 import { pageLink, prose } from "./prose.js";
 
@@ -47,14 +49,19 @@ export function pageView(id) {
           ["versions", "Versions"],
         ]),
       ),
-      reading.part === "text" ? [text(page), backlinks(page)] : reading.part === "log" ? inTheLog(id) : history(id),
+      reading.part === "text"
+        ? [text(page), knownBy(page), backlinks(page)]
+        : reading.part === "log"
+          ? inTheLog(id)
+          : history(id),
     ]),
   );
 }
 
 /** Who reads a page, if not the whole table. @param {Json} page */
-export function readership({ hidden, to = [] }) {
+export function readership({ hidden, to = [], elsewhere }) {
   if (hidden) return secretTag("Hidden");
+  if (elsewhere) return secretTag("Known only elsewhere");
   const names = live.seats.filter(({ id }) => to.includes(id)).map(({ name }) => name);
   return to.length > 0 && secretTag(shown.isGm ? `Shown to ${names.join(", ") || "nobody here"}` : "Not the table's");
 }
@@ -80,9 +87,9 @@ function labels(page) {
 
 /** @param {Json} page */
 function tools(page) {
-  const { id, title, hidden, to, open, is_own, may_write } = page;
-  const isUnseen = hidden || to;
-  const isHidden = hidden || (to?.length === 1 && to[0] === page.author);
+  const { id, title, hidden, to, open, is_own, may_write, untold = [], known_by = [] } = page;
+  const isUnseen = isSplit() ? untold.length > 0 : hidden || to;
+  const isHidden = hidden || (to?.length === 1 && to[0] === page.author && known_by.length < 2);
   const reveal = () => warned(page, { type: "reveal_page", page: id });
   const show = () => {
     const warning = namesWarning(page);
@@ -110,7 +117,9 @@ function tools(page) {
   const hasDraft = unsavedDrafts().some(({ fields }) => fields.id === id);
   return h(
     "div.tools",
-    is_own && isUnseen && action("Reveal to the table", reveal, { icon: "eye", look: "small" }),
+    isSplit()
+      ? shown.seat.role !== "viewer" && tellingButtons(page, namesWarning(page))
+      : is_own && isUnseen && action("Reveal to the table", reveal, { icon: "eye", look: "small" }),
     shown.isGm && action("Show", show, { icon: "screen", look: "small" }),
     may_write && action(hasDraft ? "Go on editing" : "Edit", () => edit(page), { icon: "quill", look: "small" }),
     is_own && iconAction("more", `More for ${title}`, more),
@@ -138,16 +147,17 @@ function namesWarning({ names_hidden = [], titles }, { passage, to } = {}) {
   );
 }
 
-/** Reveal a page or a passage, and ask first if that gives away a title. @param {Json} page @param {Command} command */
+/** Reveal a page or a passage, and ask first if that gives away a title or reaches other parties. @param {Json} page @param {Command} command */
 function warned(page, command) {
   const { passage } = command;
   const warning = namesWarning(page, { passage, to: passage === undefined ? undefined : page.to });
-  if (!warning || (passage !== undefined && page.hidden)) return act(command);
+  const readers = passage !== undefined && whoWillRead(page);
+  if (!(warning || readers) || (passage !== undefined && page.hidden)) return act(command);
   const title = `Reveal ${passage === undefined ? page.title : "this passage"}?`;
   return openForm(
     title,
-    () => warning,
-    "Reveal anyway",
+    () => [readers, warning],
+    warning ? "Reveal anyway" : "Reveal",
     () => send(command),
   );
 }
@@ -175,7 +185,7 @@ function text(page) {
       look: "small reveal",
     });
   // The new page's title is this one's words, so it starts no more public.
-  const hidden = page.hidden || page.to?.length > 0;
+  const hidden = page.hidden || page.to?.length > 0 || page.untold?.includes("party");
   const write = canAct ? (/** @type {string} */ title) => edit({ title, hidden }) : undefined;
   if (!html.trim()) return empty("Nothing is written here yet.");
   return memo(`text ${heading}`, [page, canAct], () =>

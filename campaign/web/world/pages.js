@@ -20,7 +20,7 @@ export const KINDS = {
 export const kindOf = (kind) => (Object.hasOwn(KINDS, kind) ? KINDS[kind] : { many: kind, icon: KINDS.lore.icon });
 
 // A page may belong to a character or a goal, and a search finds notes too.
-const world = topic(/^(page|vault|character|goal|note|item_annotated)/);
+const world = topic(/^(page|party_|vault|character|goal|note|item_annotated)/);
 export const asking = world.asking;
 export const edition = world.edition;
 

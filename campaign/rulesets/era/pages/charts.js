@@ -32,11 +32,13 @@ export function boundQort() {
   /** @param {string} id */
   const row = (id) => {
     const { total, bound, bound_in = {} } = /** @type {import("./qort.js").Qort} */ (characters[id].qort);
-    const seen = Object.entries(bound_in).map(([item, points]) => ({
-      points,
-      place: items[item].place,
-      text: `${items[item].name}, ${items[item].place}${items[item].owner === id ? "" : `, with ${holderOf(items[item])}`}`,
-    }));
+    const seen = Object.entries(bound_in)
+      .filter(([item]) => items[item])
+      .map(([item, points]) => ({
+        points,
+        place: items[item].place,
+        text: `${items[item].name}, ${items[item].place}${items[item].owner === id ? "" : `, with ${holderOf(items[item])}`}`,
+      }));
     const unseen = bound - seen.reduce((sum, { points }) => sum + points, 0);
     const shares = unseen ? [...seen, { points: unseen, place: "lost", text: "Out of sight" }] : seen;
     return h(

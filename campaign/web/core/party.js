@@ -1,0 +1,50 @@
+/** The party at hand. Each tab chooses its own, and keeps the choice through a reload. */
+
+import { eyes } from "./eyes.js";
+import { keptByTab } from "./kept.js";
+
+export const MAIN = "main";
+
+/** Without one, the tab looks at wherever its seat is. */
+export const chosenParty = keptByTab("party", /** @type {string | undefined} */ (undefined));
+
+/** When this tab cut away from each party, and how far the log had come. */
+export const leftParties = keptByTab("left", /** @type {Record<string, {position: number, at: number}>} */ ({}));
+
+/** Whether the campaign has ever had several parties. One that hasn't shows nothing of them. */
+export const isSplit = () => eyes.party !== undefined;
+
+/** @param {State | undefined} state @returns {string} */
+export const partyIn = (state) => state?.party.id ?? MAIN;
+
+/** @param {{party?: string}} record An entry, a game session or a seat. */
+export const partyOf = ({ party = MAIN }) => party;
+
+/** Whether it happened in a party, or is a move to or from it. @param {string} party @param {Entry} entry */
+export const isOf = (party, entry) => partyOf(entry) === party || Boolean(entry.other_parties?.includes(party));
+
+/** For a query, so that a game master isn't told what other parties did meanwhile. */
+export const nearby = () => (isSplit() ? { here: true } : {});
+
+/** @type {WeakMap<Entry[], {party: string, entries: Entry[]}>} */
+const narrowed = new WeakMap();
+
+/**
+ * Those of a log that may pop up at a party's table, or be its latest.
+ * @param {Entry[]} log @param {string} party @param {boolean} isGm
+ */
+export function entriesOf(log, party, isGm) {
+  if (!isSplit()) return log;
+  const known = narrowed.get(log);
+  if (known?.party === party) return known.entries;
+  const entries = log.filter((entry) => isAtTable(entry, party, isGm));
+  narrowed.set(log, { party, entries });
+  return entries;
+}
+
+/**
+ * A player isn't told where a whisper, or news for the whole world, came from, so those belong wherever they are.
+ * @param {Entry} entry @param {string} party @param {boolean} isGm
+ */
+export const isAtTable = (entry, party, isGm) =>
+  isOf(party, entry) || Boolean(!isGm && !entry.party && (entry.everyone || entry.secret));

@@ -1,0 +1,187 @@
+/** Splitting the party, sending some to another, and coming together. Each says first what it would cost. */
+
+import { send } from "../core/actions.js";
+import { C, call } from "../core/api.js";
+import { gearOf, named, nameOf, others } from "../core/cast.js";
+import { shown } from "../core/lens.js";
+import { live } from "../core/live.js";
+import { MAIN, partyIn } from "../core/party.js";
+import { remote } from "../core/remote.js";
+import { choice, h } from "../core/view.js";
+import { listed, spoken, titled } from "../core/words.js";
+import { itemName } from "../forms/choices.js";
+import { openEdit } from "../forms/command.js";
+import { filledIn } from "../forms/draft.js";
+import { act } from "../parts/acting.js";
+import { button, checkbox, field, numberInput, select, textInput } from "../parts/controls.js";
+import { dialogForm, openDialog } from "../parts/dialogs.js";
+import { empty } from "../parts/layout.js";
+import { picker } from "../parts/picker.js";
+import { otherParties, parties, partyName } from "./overview.js";
+
+const LONGEST_NAME = 80;
+
+/** One for each dialog. @returns {(move: Command, dialog: {isBusy: boolean}) => Child} */
+function forecasting() {
+  const ask = remote((/** @type {Command} */ move, /** @type {number} */ _position) =>
+    call("POST", `${C}/move-preview`, move),
+  );
+  let position = live.position;
+  return (move, { isBusy }) => {
+    if (!isBusy) position = live.position;
+    const { ending = [], dates = [] } = ask(move, position).value ?? {};
+    const ends = ending.map((/** @type {Json} */ { bearer, condition }) => `${spoken(condition)} on ${bearer}`);
+    const lines = [
+      ...(ends.length ? [`This ends ${listed(ends)}.`] : []),
+      ...dates.map(
+        (/** @type {Json} */ { names, before, after }) => `The date moves for ${listed(names)}: ${before} → ${after}.`,
+      ),
+    ];
+    return lines.length > 0 && h("p.warning", { role: "status" }, lines.join("\n"));
+  };
+}
+
+/** Who goes, and what they take along. @param {string[]} going */
+function travellers(going) {
+  /** @type {Json} */
+  const draft = { resources: {} };
+  const groups = () => {
+    const { party, encounter } = shown.state;
+    const fights = (/** @type {string} */ id) => encounter?.order.includes(id) || encounter?.awaited?.[id];
+    return Object.entries({
+      "Who goes": [...party.members, ...party.fallen],
+      "Foes in the fight": others().filter(fights),
+      Others: others().filter((id) => !fights(id)),
+    });
+  };
+  const stash = () => gearOf().map(([id, item]) => /** @type {Choice} */ ([id, itemName(item)]));
+  /** @returns {[string, Json][]} */
+  const purse = () =>
+    Object.entries(shown.state.party.resources ?? {}).filter(([, it]) => it.current > 0 && !it.secret && !it.track);
+  /** Whoever has left meanwhile is no longer on show, and isn't sent. */
+  const characters = () => going.filter((id) => shown.state.characters[id]);
+  /** A fight may begin or end meanwhile, so the groups share one list. @param {[string, string[]]} group */
+  const among = ([label, ids]) => {
+    draft[label] ??= {};
+    Object.defineProperty(draft[label], "chosen", {
+      configurable: true,
+      get: () => going.filter((id) => ids.includes(id)),
+      set: (chosen) => (going = [...going.filter((id) => !ids.includes(id)), ...chosen]),
+    });
+    return ids.length > 0 && h("div", { key: label }, picker(draft[label], "chosen", label, named(ids)));
+  };
+  /** @param {[string, Json]} coins */
+  const amount = ([name, { current }]) =>
+    field(titled(name), numberInput(draft.resources, name, { min: 0, max: current }), `Of ${current}`);
+  return {
+    characters,
+    fields: () => [
+      groups().map(among),
+      stash().length + purse().length > 0 &&
+        h(
+          "details",
+          h("summary", "Take along"),
+          h("div.fields", stash().length > 0 && picker(draft, "items", "From the stash", stash()), purse().map(amount)),
+        ),
+    ],
+    filled: () =>
+      filledIn({
+        characters: characters(),
+        items: draft.items?.filter((/** @type {string} */ id) => stash().some(([each]) => each === id)),
+        resources: Object.fromEntries(purse().map(([name]) => [name, draft.resources[name] || undefined])),
+      }),
+  };
+}
+
+/** After the first hero who goes. @param {string[]} characters */
+function suggestedName(characters) {
+  const leader = characters.find((id) => shown.state.characters[id].party);
+  const stem = leader ? `${nameOf(leader).slice(0, LONGEST_NAME)}'s group` : "New party";
+  const taken = parties().map(([, name]) => name.toLowerCase());
+  let name = stem;
+  for (let number = 2; taken.includes(name.toLowerCase()); number++) name = `${stem} ${number}`;
+  return name;
+}
+
+/** @param {string[]} [going] */
+export function openSplit(going = []) {
+  const [who, forecast] = [travellers(going), forecasting()];
+  const draft = { name: /** @type {string | undefined} */ (undefined), with_session: true };
+  openDialog("Split the party", (dialog) => {
+    const [characters, isInSession] = [who.characters(), Boolean(shown.state.session?.open)];
+    const move = { type: "form_party", name: suggestedName(characters), characters };
+    const fields = [
+      who.fields(),
+      field("Name of the new party", textInput(draft, "name", { placeholder: move.name })),
+      isInSession && checkbox(draft, "with_session", "Open a game session for them"),
+    ];
+    const split = () =>
+      send({ ...move, ...who.filled(), name: draft.name ?? move.name, with_session: draft.with_session });
+    const above = characters.length > 0 && forecast(move, dialog);
+    return dialogForm(dialog, fields, characters.length ? "Split" : "Start an empty party", split, { above });
+  });
+}
+
+/** One of the other parties, the first until another is picked. @param {string} label */
+function partyChoice(label) {
+  const among = choice();
+  return () => {
+    const all = otherParties();
+    const picked = among(all.map(([id]) => id));
+    const control = all.length > 1 && field(label, select(picked, "value", all));
+    return { id: /** @type {string | undefined} */ (picked.value), control };
+  };
+}
+
+const noOther = () => empty("There is no other party now.");
+
+/** @param {string[]} [going] */
+export function openJoin(going = []) {
+  const [who, forecast, destination] = [travellers(going), forecasting(), partyChoice("To")];
+  openDialog("Send to another party", (dialog) => {
+    const { id: to, control } = destination();
+    if (!to) return noOther();
+    const move = { type: "join_party", characters: who.characters(), to };
+    const isReady = move.characters.length > 0;
+    const join = () => send({ ...move, ...who.filled() });
+    const options = { above: isReady && forecast(move, dialog), disabled: !isReady };
+    return dialogForm(dialog, [control, who.fields()], `Send to ${partyName(to)}`, join, options);
+  });
+}
+
+export function openMerge() {
+  const [forecast, partner] = [forecasting(), partyChoice("With")];
+  openDialog("Come together", (dialog) => {
+    const { id: other, control } = partner();
+    if (!other) return noOther();
+    const here = partyIn(live.state);
+    const [party, into] = other === MAIN ? [here, other] : [other, here];
+    const move = { type: "merge_party", party, into, wrap_up: true };
+    const what = `${partyName(party)} joins ${partyName(into)}, with all that it has.`;
+    const fields = [control, h("p", what), h("p.hint", "Its game session ends, and any fights become one.")];
+    const options = { above: forecast(move, dialog), takesFocus: !control };
+    return dialogForm(dialog, fields, "Come together", () => send(move), options);
+  });
+}
+
+export const openRename = () =>
+  openEdit("rename_party", {}, { name: shown.state.party.name }, { title: "Rename the party" });
+
+/** A hidden character's own player loses the sheet too, which is seldom what is meant. @param {string} character */
+export function hide(character) {
+  const players = live.seats.filter(({ role, characters }) => role === "player" && characters.includes(character));
+  const command = { type: "hide", character };
+  if (!players.length) return act(command);
+  const name = nameOf(character);
+  const advice =
+    `Hiding ${name} takes the sheet from ${listed(players.map((seat) => seat.name))} too. ` +
+    `Sent off alone, ${name} plays on, and the others see none of it.`;
+  return openDialog(`Hide ${name}?`, (dialog) => {
+    const sendOff = () => {
+      dialog.close();
+      openSplit([character]);
+    };
+    const beside = button("Send off alone", sendOff, { icon: "fork", look: "primary" });
+    return dialogForm(dialog, h("p", advice), "Hide anyway", () => send(command), { look: "", beside });
+  });
+}
