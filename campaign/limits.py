@@ -33,6 +33,7 @@ PAGE_COMMAND_BYTES = 6 * 1024**2
 """Room for the longest page, however its JSON is escaped."""
 VAULT_BYTES = 2 * 1024**3
 PARTIES = 50
+WARES = 300
 SEATS = 200
 LOG_PAGE = 1_000
 LOG_PAGE_BYTES = 2 * 1024**2

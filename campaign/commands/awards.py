@@ -1,11 +1,12 @@
 """Handing out gold, experience or any other resource."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
 from campaign.commands.resources import Gain, filled, held_by, room_in
 from campaign.engine.command import Command, Telling, command
+from campaign.engine.money import Money
 from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Refused
 from campaign.prose import agreeing, sentences
@@ -32,8 +33,8 @@ class _Share(NamedTuple):
 class Award(Command):
     """Give an `amount` of a resource, such as gold or experience, to each of the party's members or the `characters`.
 
-    With `split` they share it, and what won't divide or fit goes to the party. The hidden have no part in a split,
-    since the size of a share would count them.
+    With `split` they share it, and what won't divide or fit goes to the party. A game's coins are changed into
+    smaller ones first. The hidden have no part in a split, since the size of a share would count them.
     """
 
     resource: Name
@@ -62,7 +63,21 @@ class Award(Command):
         clocks = held_by(scene, scene.state.get(Party)) if self.split else {}
         if (clock := clocks.get(as_known(name, clocks))) and is_secret(clock.id):
             raise Refused(f"{name} is counted in secret, and an award is told to the table. Use `gain`.")
-        due, spare = divmod(self.amount, len(takers)) if self.split and takers else (self.amount, 0)
+        coins = scene.rule_set.coins(scene) if self.split and takers else {}
+        if (coin := as_known(name, coins)) in coins:
+            portions = _in_coins(Money(coins), coin, name, self.amount, len(takers))
+        else:
+            portions = {name: divmod(self.amount, len(takers)) if self.split and takers else (self.amount, 0)}
+        tellings = [self._hand_out(scene, takers, each, *portion) for each, portion in portions.items()]
+        return lambda to: sentences(
+            self.split and f"{self.amount} {name} is split",
+            *(told(to) for told in tellings),
+            to.is_gm and left_out and f"Being hidden, {agreeing(to.who_all(left_out), 'gets', 'get')} no share",
+        )
+
+    def _hand_out(
+        self, scene: Scene, takers: Sequence[Character], name: str, due: int, spare: int
+    ) -> Callable[[Audience], str]:
         shares = [self._share(scene, each, name, due) for each in takers if due]
         # What a foe has no room for would tell of their maximum.
         spare += sum(due - gained for each, gained, _ in shares if self.split and is_sheet_seen(each))
@@ -76,12 +91,10 @@ class Award(Command):
                 for gained, alike in groupby(seen, key=lambda each: each.gained)
             )
             return sentences(
-                self.split and f"{self.amount} {name} is split",
                 *gains,
                 *(f"{to.who(each.character)}{news}" for each in seen for news in each.news),
                 spare and _gain(["The party"], pooled, name, spare),
                 pool_is_full,
-                to.is_gm and left_out and f"Being hidden, {agreeing(to.who_all(left_out), 'gets', 'get')} no share",
             )
 
         return tell
@@ -104,6 +117,16 @@ class Award(Command):
 
     def _ids(self, scene: Scene) -> Sequence[str]:
         return self.characters or scene.state.get(Party).members
+
+
+def _in_coins(money: Money, coin: str, spelt: str, amount: int, takers: int) -> dict[str, tuple[int, int]]:
+    """How many of each coin are due to each taker, and how many are left over."""
+    whole = money.worth({coin: amount})
+    due = money.counted_out(whole / takers, from_coin=coin)
+    spare = money.counted_out(whole - takers * money.worth(due), from_coin=coin)
+    return {
+        spelt if name == coin else name: (due[name], spare[name]) for name in money.coins if due[name] or spare[name]
+    }
 
 
 def _spelling(scene: Scene, typed: str, takers: Sequence[Character]) -> str:

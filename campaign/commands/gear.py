@@ -196,23 +196,23 @@ class AddLoot(NewItem, Command):
     """Put something new in the party's stash, or a `count` of them. The other fields are those of `add_item`."""
 
     def decide(self, scene: Scene) -> Telling:
-        _require_a_hand_in_the_stash(scene)
+        require_a_hand_in_the_stash(scene)
         items = self.give(scene, None)
         outcome = {"id": items[0].id, "ids": [item.id for item in items]}
         return lambda to: Told(f"The stash gains {tallied(map(to.what, items))}.", outcome)
 
 
-def _require_a_hand_in_the_stash(scene: Scene) -> None:
+def require_a_hand_in_the_stash(scene: Scene) -> None:
     own = (id for id in scene.actor.characters if scene.sight.sees_sheet(id))
     if not (scene.actor.is_gm or any(map(scene.state.is_living, own))):
         raise Forbidden("The stash is for the party's living members, and this seat plays none. Ask the game master.")
 
 
-def _stack(scene: Scene, id: str, count: int, doing: str | None = None) -> list[Item]:
+def stack_of(scene: Scene, id: str, count: int, doing: str | None = None) -> list[Item]:
     """An item that the sender may handle, and as many more as it takes that look just the same to them."""
     item, sight = scene.item(id), scene.sight
     if item.owner is None:
-        _require_a_hand_in_the_stash(scene)
+        require_a_hand_in_the_stash(scene)
     elif scene.own_item(id) and doing and not scene.actor.is_gm:
         living(scene.owner(item), doing)
     if count == 1:
@@ -229,7 +229,7 @@ def whose(scene: Scene, to: Audience, item: Item) -> str:
     return "The party's" if item.owner is None else f"{to.who(scene.owner(item))}'s"
 
 
-def _called(to: Audience, stack: list[Item]) -> str:
+def called_together(to: Audience, stack: list[Item]) -> str:
     return to.what(stack[0]) + (f" ×{len(stack)}" if len(stack) > 1 else "")
 
 
@@ -246,7 +246,7 @@ class EditItem(Traits, StackCommand):
     clear: Annotated[Distinct[Literal["gm_notes", Particular]], called("Leave empty")] = ()
 
     def decide(self, scene: Scene) -> Telling:
-        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count)
+        item, *_ = stack = stack_of(scene, self.meant(scene, self.item), self.count)
         if {*self.given(), *self.clear} - {"item", "count", "name", "clear", *attrs.fields_dict(Particulars)}:
             scene.require_gm("change more of an item than its name, description, value and weight")
         true_name, clears_notes = self.true_name or item.true_name, "gm_notes" in self.clear
@@ -290,13 +290,13 @@ class RevealItem(StackCommand):
     count: Annotated[Stack, called("How many")] = 1
 
     def decide(self, scene: Scene) -> Telling:
-        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count)
+        item, *_ = stack = stack_of(scene, self.meant(scene, self.item), self.count)
         if not item.hidden:
             raise Refused(f"{item.name} is not hidden. To tell what it really is, use `identify_item`.")
         for each in stack:
             scene.record(ItemRevealed(item=each.id))
         holder = scene.state.characters.get(item.owner or "")
-        return lambda to: f"{to.who(holder) if holder else 'The party'} turns out to have {_called(to, stack)}."
+        return lambda to: f"{to.who(holder) if holder else 'The party'} turns out to have {called_together(to, stack)}."
 
 
 @command("identify_item")
@@ -331,7 +331,7 @@ class MoveItem(StackCommand):
     def decide(self, scene: Scene) -> Telling:
         if self.place is None and self.owner is None:
             raise Invalid("Say where the item goes, with `place` or `owner`.", field="place")
-        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count, "move their gear")
+        item, *_ = stack = stack_of(scene, self.meant(scene, self.item), self.count, "move their gear")
         giver = scene.state.characters.get(item.owner or "")
         if item.place == "lost":
             scene.require_gm("find a lost item")
@@ -347,10 +347,10 @@ class MoveItem(StackCommand):
         def tell(to: Audience) -> str:
             arrival = _ARRIVAL[item.place]
             if receiver is giver or receiver is None:
-                return f"{whose(scene, to, item)} {_called(to, stack)} {arrival}."
+                return f"{whose(scene, to, item)} {called_together(to, stack)} {arrival}."
             then = f", and it {arrival}" if self.place not in (None, "carried") else ""
             source = to.who(giver) if giver else "the stash"
-            return f"{_called(to, stack)} passes from {source} to {to.who(receiver)}{then}."
+            return f"{called_together(to, stack)} passes from {source} to {to.who(receiver)}{then}."
 
         return tell
 
@@ -363,7 +363,7 @@ class StashItem(StackCommand):
     count: Annotated[Stack, called("How many")] = 1
 
     def decide(self, scene: Scene) -> Telling:
-        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count, "move their gear")
+        item, *_ = stack = stack_of(scene, self.meant(scene, self.item), self.count, "move their gear")
         if item.owner is None:
             raise Refused(f"{item.name} is in the stash already.")
         if item.place != "carried":
@@ -371,9 +371,12 @@ class StashItem(StackCommand):
         giver = scene.owner(item)
         for each in stack:
             scene.record(ItemGiven(item=each.id, giver=giver.id, owner=None))
-        return lambda to: (
-            f"{_called(to, stack)} {f'passes from {to.who(giver)} to' if to.sees(giver.id) else 'goes in'} the stash."
-        )
+
+        def tell(to: Audience) -> str:
+            how = f"passes from {to.who(giver)} to" if to.sees(giver.id) else "goes in"
+            return f"{called_together(to, stack)} {how} the stash."
+
+        return tell
 
 
 @command("destroy_item", sent_by="player")
@@ -384,9 +387,9 @@ class DestroyItem(StackCommand):
     count: Annotated[Stack, called("How many")] = 1
 
     def decide(self, scene: Scene) -> Telling:
-        item, *_ = stack = _stack(scene, self.meant(scene, self.item), self.count, "destroy their gear")
+        item, *_ = stack = stack_of(scene, self.meant(scene, self.item), self.count, "destroy their gear")
         if item.place == "lost":
             scene.require_gm("destroy a lost item")
         for each in stack:
             scene.record(ItemDestroyed(item=each.id, used_by=each.owner))
-        return lambda to: f"{whose(scene, to, item)} {_called(to, stack)} is destroyed."
+        return lambda to: f"{whose(scene, to, item)} {called_together(to, stack)} is destroyed."

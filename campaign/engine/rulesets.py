@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import Factory, frozen
 
+from campaign.engine.money import Coin
 from campaign.problems import Refused
 from events.catalog import import_features
 from events.rulesets import load_rule_sets
@@ -97,6 +98,8 @@ class RuleSet:
     """Of a roster."""
     usual_hp: Callable[["Scene"], int | None] = lambda scene: None
     """For a new character who is given none."""
+    coins: Callable[["Scene"], Mapping[str, Coin]] = lambda scene: {}
+    """The resources that change into each other, for a shop and a split."""
     initiative: Callable[["Scene", Character], str] = lambda scene, character: "1d20"
     named_values: Callable[["Scene", Character], Mapping[str, int]] = lambda scene, character: {}
     """What a roll can read from its part of a sheet, as `@name`."""

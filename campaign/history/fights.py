@@ -42,7 +42,7 @@ class Fight:
 
     def add_spoils(self, moment: Moment) -> None:
         seen = self._evening.seen_by(moment, self._evening.table)
-        for event in seen.events if seen else ():
+        for event in seen.events if seen and seen.kind not in ("buy", "sell") else ():
             if event["type"] == ResourceAwarded.type:
                 self._awards[event["resource"]] += event["by"]
             elif event["type"] == ItemAdded.type:

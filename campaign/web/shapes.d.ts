@@ -148,6 +148,10 @@ type RuleSetPages = {
   tabs?(): import("./shell/tabs.js").Tab[];
   /** News at the top of the Table view, and of a player's own page. */
   notice?(): Child;
+  /** Buttons with which a game master stocks a shop. */
+  shopTools?(): Child;
+  /** A price, in the game's coins. */
+  priced?(price: number): string | undefined;
   /** A line under the party's cards. */
   tally?(party: State["party"]): Child;
   /** Names for the lines that join hit points in "Over time", by their paths on the sheet. */

@@ -266,6 +266,13 @@ class Spellcasting(Struct, frozen=True, kw_only=True, omit_defaults=True):
     most_prepared: Word | None = None
 
 
+class Coinage(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A coin's `worth` is in the unit of an item's `value`. Any is taken, but only some are given as `change`."""
+
+    worth: Annotated[float, Meta(ge=1e-6, le=10**6)]
+    change: bool = True
+
+
 class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     name: Word
     about: Prose | None = None
@@ -277,6 +284,7 @@ class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     derived: Table[Formula] = {}
     groups: Table[Group] = {}
     resources: Table[Supply] = {}
+    coins: Table[Coinage] = {}
     tracks: Table[Track] = {}
     wounds: Wounds | None = None
     conditions: Table[Prose | Effect] = {}

@@ -132,6 +132,7 @@ LEARN = {"type": "add_to_sheet", **MIRA, "entries": ["Glow"]}
 WREN = {"name": "Wren", "classes": {"Mage": 1}}
 PROPOSAL = {"type": "propose_character", "id": "wren", **WREN}
 SPLIT = {"type": "form_party", "id": "n", "name": "North"}
+SHOP, AIR = {"name": "The Anvil"}, {"wares": [{"name": "Air", "price": 0}]}
 DEATH = {"type": "declare_death", "character": "miller"}
 STRIKE = {"type": "strike", **AT_THE_MILLER}
 FIGHT = {
@@ -246,6 +247,16 @@ COMMANDS = {
     "drop_complication": (GM, {"complication": "flood"}),
     "bring_back": (GM, {"character": "gorzag"}, {"type": "retire", "characters": ["gorzag"]}),
     "write_page": (HER_PLAYER, {"id": "diary", "title": "Our diary", "text": "Rain."}),
+    "open_shop": (GM, SHOP),
+    "stock_shop": (GM, AIR, {"type": "open_shop", **SHOP}),
+    "close_shop": (GM, {}, {"type": "open_shop", **SHOP}),
+    "buy": (HER_PLAYER, MIRA | {"ware": "Air"}, {"type": "open_shop", **SHOP}, {"type": "stock_shop", **AIR}),
+    "sell": (
+        HER_PLAYER,
+        {"item": "bow"},
+        {"type": "open_shop", **SHOP},
+        {"type": "edit_item", "item": "bow", "value": 8},
+    ),
     "share_page": (ANY_PLAYER, {"page": "letter"}),
     "form_party": (GM, {"name": "North"}),
     "join_party": (GM, {"characters": ["miller"], "to": "n"}, SPLIT),

@@ -16,7 +16,7 @@ EDITIONS = {
     "d20": (
         Edition("984f9bc1d296c231"),
         Edition(
-            "a0e2729dc3dcfae8",
+            "5e4449ff222a2edd",
             (
                 "Conditions change rolls, speed and what someone can do. Exhaustion comes in levels.",
                 "Spells can be cast with higher slots. A blessing lasts a minute, and takes concentration.",
@@ -25,6 +25,7 @@ EDITIONS = {
                 "Hit dice heal only their owner, and not in an encounter or at 0 hit points. A long rest returns half.",
                 "A compendium brings classes, ancestries, spells and gear. Pact slots pay for spells.",
                 "A sheet with no AC of its own has 10 plus Dexterity. Anyone can dodge, help or take cover.",
+                "Coins change into each other, in a shop and in a split.",
             ),
         ),
     ),

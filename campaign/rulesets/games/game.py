@@ -8,6 +8,7 @@ from msgspec import Meta, json
 from campaign import limits
 from campaign.commands.house import DefineRest
 from campaign.engine.command import Command, Telling, Told, command
+from campaign.engine.money import Coin, exact
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid
 from campaign.prose import byte_size, sentences
@@ -88,3 +89,7 @@ def initiative(scene: Scene, character: Character) -> str:
 
 def usual_hp(scene: Scene) -> int | None:
     return wounds.boxes if (wounds := game_in(scene.state).wounds) else None
+
+
+def coins(scene: Scene) -> dict[str, Coin]:
+    return {name: Coin(exact(each.worth), each.change) for name, each in game_in(scene.state).coins.items()}

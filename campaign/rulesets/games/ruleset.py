@@ -19,6 +19,7 @@ GAMES = RuleSet(
     columns=(columns.TEXT, columns.DAMAGE_TAKEN),
     pages=Path(__file__).parent / "pages",
     games=files.shipped,
+    coins=game.coins,
     initiative=game.initiative,
     named_values=values.named_values,
     prepare_sheet=values.prepare_sheet,

@@ -28,6 +28,7 @@ const FOR_GAME_MASTERS = [
   "set_resource.secret",
   "add_condition.secret",
   "roll.open",
+  "sell.price",
 ];
 
 /** The fields that this seat has a use for. @param {Schema} schema */

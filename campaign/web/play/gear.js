@@ -14,6 +14,7 @@ import { part, secretTag, section, tag } from "../parts/layout.js";
 import { DORMANT } from "./condition-tags.js";
 import { openItemEdit, openNewItem, openNewLoot } from "./item-form.js";
 import { itemFacts, kindOf, totals } from "./items.js";
+import { shopItems } from "./shop.js";
 
 /** @param {string} owner */
 export function gearList(owner) {
@@ -153,6 +154,7 @@ function openItemMenu(item, ids) {
           icon: "upload",
           run: alike > 1 ? ask("stash_item", "Stash", [], all) : () => actAsSeen({ type: "stash_item", item: id }),
         },
+      ...shopItems(item, id, alike),
       { label: "Edit", icon: "quill", run: () => openItemEdit([id, item], alike) },
       isGm &&
         !item.hidden && {

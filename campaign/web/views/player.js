@@ -7,6 +7,7 @@ import { choice } from "../core/view.js";
 import { segments, select } from "../parts/controls.js";
 import { empty, part } from "../parts/layout.js";
 import { sheet } from "../play/sheet.js";
+import { shopNotice } from "../play/shop.js";
 import { diceTray } from "../play/tray.js";
 import { turnBar } from "../play/turns.js";
 
@@ -38,6 +39,7 @@ export function playerView() {
   return [
     ruleSets.map((each) => each.notice?.()),
     turnBar(),
+    shopNotice(),
     own.length > 1 && switcher,
     character
       ? sheet(character, { isOwn: true, dice })

@@ -23,6 +23,7 @@ import { stash } from "../play/gear.js";
 import { openInitiative } from "../play/initiative.js";
 import { resourceRows } from "../play/resources.js";
 import { openRosterImport } from "../play/roster.js";
+import { shopSection } from "../play/shop.js";
 import { turnBar, turnOrder } from "../play/turns.js";
 
 const SEARCHED_FROM = 13;
@@ -41,6 +42,7 @@ export function tableView() {
     !session?.open && changes,
     turnBar(),
     turnOrder(),
+    shopSection(),
     section(
       "The party",
       shown.isGm && [

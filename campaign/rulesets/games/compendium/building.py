@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from msgspec import Struct, json, structs, to_builtins
+from msgspec import Struct, json, structs
 
 from campaign import limits
 from campaign.commands.wearing import wear
@@ -132,22 +133,11 @@ class Builder:
     def _take_gear(self, entry: Entry, worn: bool | None) -> None:
         scene, owner = self._scene, self._character
         scene.require_room_for_items(owner.id, 1)
-        traits: dict[str, object] = {
-            "description": entry.text,
-            "value": _plainly(entry.value),
-            "weight": _plainly(entry.weight),
-        }
-        traits |= {
-            "slot": entry.slot,
-            "effect": to_builtins(entry.effect),
-            "actions": to_builtins(_actions_of(entry)) or None,
-        }
+        traits = traits_of(entry)
         # What the sender can't see is in nobody's way, or where the new thing goes would give it away.
         others = (scene.state.items[id] for id in held_by(scene.state, owner.id) if scene.sight.sees_item(id))
         is_in_the_way = entry.slot is not None and any(it.worn and it.traits.get("slot") == entry.slot for it in others)
         id = scene.fresh_id(None)
-        # As the log will give them back, with lists for tuples.
-        traits = json.decode(json.encode({name: value for name, value in traits.items() if value is not None}))
         scene.record(
             ItemAdded(item=id, owner=owner.id, name=entry.name, kind="gear", traits=traits, hidden=False, gm_notes=None)
         )
@@ -264,6 +254,18 @@ def is_an_option(choice: Choice, lists: Sequence[str], level: int | None) -> boo
     return is_listed and (choice.least_level or 0) <= (level or 0) <= (
         limits.LEVELS if choice.most_level is None else choice.most_level
     )
+
+
+def traits_of(gear: Entry) -> dict[str, Any]:
+    """As the log will give them back, with lists for tuples."""
+    traits = {
+        "description": gear.text,
+        "value": _plainly(gear.value),
+        "weight": _plainly(gear.weight),
+        "slot": gear.slot,
+    }
+    given = traits | {"effect": gear.effect, "actions": _actions_of(gear) or None}
+    return dict(json.decode(json.encode({name: value for name, value in given.items() if value is not None})))
 
 
 def _actions_of(entry: Entry) -> dict[str, Action]:

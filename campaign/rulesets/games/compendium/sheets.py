@@ -8,12 +8,13 @@ from msgspec import Meta
 from campaign import limits
 from campaign.commands.character import CreateCharacter
 from campaign.commands.roll import values_on
+from campaign.commands.shop import StockShop
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.extensions import extends
 from campaign.engine.scene import Scene, living
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import counted, listed, sentences, tallied
-from campaign.rulesets.games.compendium.building import Builder, Innate, library_of, usual_hit_points
+from campaign.rulesets.games.compendium.building import Builder, Innate, library_of, traits_of, usual_hit_points
 from campaign.rulesets.games.compendium.library import ON_A_SHEET
 from campaign.rulesets.games.values import follow_hit_points
 from campaign.wire.fields import ByName, Distinct, Name, OwnSheet, Positive
@@ -22,6 +23,7 @@ from events.games.compendium import Entry, EntryDropped, SpellsPrepared
 from events.games.effects import EffectRemoved
 from events.games.play import ActionRemoved
 from events.sheet import SheetEdited
+from events.shop import Ware
 from events.wording import called
 from projections.games.compendium import build_of
 from projections.games.effects import effects_record
@@ -89,6 +91,26 @@ def _gains(who: str, builder: Builder) -> str | None:
 def _still_to_choose(scene: Scene, character: Character) -> str | None:
     names = dict.fromkeys(each.choice.name for each in build_of(scene.state, character.id).choices.values())
     return f"Still to choose: {listed(names)}" if names else None
+
+
+@extends(StockShop)
+class FromItsShelves(StockShop.Hooks):
+    lists: Annotated[
+        Names, Meta(description="All gear on these lists that has a value."), called("From the compendium")
+    ] = ()
+
+    def more_wares(self, scene: Scene) -> dict[str, Ware]:
+        library, wares = library_of(scene), dict[str, Ware]()
+        gear = library.listing(["gear"]).values() if self.lists else ()
+        known = dict.fromkeys(name for each in gear for name in each.lists)
+        for name in (one_of(typed, known, "lists") for typed in self.lists):
+            listed = (self.ware_called(scene, each.name) for each in gear if name in each.lists)
+            wares |= (each for each in listed if each and each[1].price > 0)
+        return wares
+
+    def ware_called(self, scene: Scene, name: str) -> tuple[str, Ware] | None:
+        gear = library_of(scene).get("gear", name)
+        return gear and (gear.name, Ware(-1 if gear.value is None else float(gear.value), traits=traits_of(gear)))
 
 
 @command("advance", sent_by="player", runs_alone=True)

@@ -16,6 +16,7 @@ import { actionPanel, sheetPanels, writtenOn } from "./sheet.js";
 import { spellPanel } from "./spells.js";
 import { hasUpdate, updateNotice } from "./updating.js";
 import { groupsOn, valuePanels } from "./values.js";
+import { priced, shopTools } from "./wares.js";
 
 const LONGEST_VERDICT = 8;
 const ELSEWHERE = { hasOwnForm: true };
@@ -77,6 +78,8 @@ export default {
       ? [{ label: "Act", icon: "pointer", isQuick: true, run: () => openAction(id) }]
       : [],
   rules: gameSection,
+  shopTools,
+  priced,
   notice: () => [updateNotice(), proposalNotice()],
   tabs: () =>
     shown.state.game ? [{ id: "compendium", label: "Compendium", icon: "search", view: compendiumView }] : [],

@@ -1,0 +1,113 @@
+/** The shop that the party is in: its wares, and the ways to buy, sell and stock it. */
+
+import { handles, living, ownCharacters } from "../core/cast.js";
+import { perSeat } from "../core/eyes.js";
+import { shown } from "../core/lens.js";
+import { goTo } from "../core/place.js";
+import { ruleSets } from "../core/rulesets.js";
+import { withLooks } from "../core/stacks.js";
+import { h } from "../core/view.js";
+import { matcher } from "../core/words.js";
+import { openCommand } from "../forms/command.js";
+import { action, iconAction } from "../parts/acting.js";
+import { button, textInput } from "../parts/controls.js";
+import { empty, section, tag } from "../parts/layout.js";
+
+const SHOWN_AT_FIRST = 12;
+const SMALL = { look: "small" };
+
+const browsing = perSeat({ text: "", showsAll: false });
+
+/** @param {number} price */
+function priced(price) {
+  const { currency } = shown.state.shop;
+  const inCoins = !currency && ruleSets.map((each) => each.priced?.(price)).find(Boolean);
+  return inCoins || `${price.toLocaleString()} ${currency ?? "gold"}`;
+}
+
+export function shopSection() {
+  const { shop } = shown.state;
+  if (!shop) return undefined;
+  const names = Object.keys(shop.wares).sort((a, b) => a.localeCompare(b));
+  const isLong = names.length > SHOWN_AT_FIRST;
+  const found = names.filter(matcher((isLong && browsing.text) || ""));
+  const listed = browsing.showsAll ? found : found.slice(0, SHOWN_AT_FIRST);
+  return section(
+    shop.name,
+    [
+      isLong && textInput(browsing, "text", { type: "search", placeholder: "Find…", "aria-label": "Find a ware" }),
+      shown.isGm && [
+        ruleSets.map((each) => each.shopTools?.()),
+        action("Add wares", () => openCommand("stock_shop", { wares: [{}] }, { verb: "Add", only: ["wares"] }), SMALL),
+        action("Close the shop", { type: "close_shop" }, { look: "small quiet" }),
+      ],
+    ],
+    listed.length
+      ? h("ul.rows.tight", listed.map(wareRow))
+      : empty(names.length ? "It has nothing of that name." : "Its shelves are empty."),
+    found.length > listed.length && button(`Show all ${found.length}`, () => (browsing.showsAll = true), SMALL),
+    h("p.hint", `It pays ${Math.round(shop.pays * 100)}% of what a thing is worth. Sell from an item's menu.`),
+  );
+}
+
+/** @param {string} name */
+function wareRow(name) {
+  const { price, stock, description } = shown.state.shop.wares[name];
+  return h(
+    "li",
+    { key: name },
+    h(
+      "div.grow",
+      h("p", h("strong", name), " ", stock !== undefined && tag(stock ? `${stock} left` : "Sold out")),
+      description && h("p.hint", description),
+    ),
+    h("span", priced(price)),
+    handles() && stock !== 0 && action("Buy", () => openBuying(name), { ...SMALL, "aria-label": `Buy ${name}` }),
+    shown.isGm && iconAction("close", `Withdraw ${name}`, { type: "stock_shop", withdraw: [name] }),
+  );
+}
+
+/** @param {string} ware */
+function openBuying(ware) {
+  const { price } = shown.state.shop.wares[ware];
+  const character = shown.isGm ? undefined : ownCharacters().find((id) => living().includes(id));
+  openCommand(
+    "buy",
+    { ware, price, character },
+    {
+      title: `Buy ${ware}`,
+      verb: "Buy",
+      help: `One costs ${priced(price)}. Without a character, it is for the stash and the purse pays.`,
+      only: ["character", "count", "from_purse"],
+    },
+  );
+}
+
+/** For a player's own page. */
+export const shopNotice = () =>
+  shown.state.shop &&
+  h(
+    "p.row",
+    h("span.grow", h("strong", shown.state.shop.name), " is open."),
+    button("Browse", () => goTo("table"), SMALL),
+  );
+
+/** @param {Item} item @param {string} id @param {number} alike @returns {(import("../parts/dialogs.js").MenuItem | false)[]} */
+export function shopItems(item, id, alike) {
+  const { shop, items } = shown.state;
+  if (!shop || item.place !== "carried") return [];
+  const sell = () =>
+    openCommand("sell", withLooks({ type: "sell", item: id }, items), {
+      title: `Sell ${item.name}`,
+      verb: "Sell",
+      help: item.value ? `${shop.name} pays about ${priced(item.value * shop.pays)} for one.` : "",
+      only: [...(alike > 1 ? ["count"] : []), ...(shown.isGm ? ["price"] : [])],
+      required: item.value ? [] : ["price"],
+    });
+  const offer = () =>
+    openCommand("stock_shop", { wares: [{ item: id, price: item.value }] }, { verb: "Add", only: ["wares"] });
+  return [
+    (shown.isGm || Boolean(item.value)) && { label: `Sell it to ${shop.name}`, icon: "star", run: sell },
+    shown.isGm && !item.true_name && { label: "Offer copies in the shop", icon: "plus", run: offer },
+  ];
+}
