@@ -289,3 +289,10 @@ def test_a_natural_weapon_that_names_no_ability_goes_by_its_book_or_else_as_foun
     items = [{"name": "Bite", "type": "weapon", "system": bite}]
     d20.import_creatures(as_bytes(NEW_FOUNDRY | {"system": system, "items": items}))
     assert d20.export_creatures()[0]["actions"]["Bite"]["values"] == {"to_hit": 2 + bonus}
+
+
+def test_a_foundry_actors_save_that_is_0_as_text_is_untrained(d20):
+    scores = NEW_FOUNDRY["system"]["abilities"] | {"str": {"value": "16", "proficient": "0"}}
+    d20.import_creatures(as_bytes(NEW_FOUNDRY | {"system": NEW_FOUNDRY["system"] | {"abilities": scores}}))
+    values = d20.export_creatures()[0]["attributes"]
+    assert (values["STR"], values["con_save"], "str_save" in values) == (16, 4, False)

@@ -347,6 +347,9 @@ def test_a_foundry_actor_brings_spent_slots_and_a_scroll_that_is_used_up(gm):
     _, id = bring(gm, file)
     held = gm.character(id)["resources"]
     assert [held[f"level {at} slots"] for at in (1, 2)] == [{"current": 1, "max": 4}, {"current": 0, "max": 2}]
+    act(gm, id, "Hold Person (scroll)", "orc", roll=[13])
+    assert not gm.character("orc")["conditions"]
+    gm.do("undo")
     act(gm, id, "Hold Person (scroll)", "orc", roll=[12])
     assert (list(gm.character(id)["conditions"]), items(gm, "Old Page")) == (["concentrating"], [])
     assert gm.character("orc")["conditions"]

@@ -73,7 +73,7 @@ def block_of(monster: Json) -> StatBlock:
     block.challenge = rating_in(system.get("details", {}).get("cr"))
     for ability in (each[:3] for each in ABILITIES):
         block.put(ability.upper(), system["abilities"][ability]["value"])
-        if system["abilities"][ability].get("proficient"):
+        if system["abilities"][ability].get("proficient") not in (None, 0, "0", ""):
             block.put_bonus(ability, actor.modifier(ability) + actor.proficiency)
     for key, skill in system.get("skills", {}).items():
         if key in _SKILLS and (training := float(skill.get("value") or 0)):
