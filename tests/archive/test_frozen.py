@@ -37,7 +37,7 @@ def check(home, folder):
         assert all(state[part].keys() == frozen[view][part].keys() for part in ("characters", "items"))
     assert noise() in home.contents()[listing.name]["audio"]
     assert [verdict.faults for verdict in check_database(home.settings, None, unwatched)] == [[]]
-    table.do("undo", after=1)
+    table.do("undo", after=1, cascade=True)
     table.do("redo")
     assert table.state() == today["gm"]
 

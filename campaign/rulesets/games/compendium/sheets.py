@@ -109,8 +109,9 @@ class FromItsShelves(StockShop.Hooks):
         return wares
 
     def ware_called(self, scene: Scene, name: str) -> tuple[str, Ware] | None:
-        gear = library_of(scene).get("gear", name)
-        return gear and (gear.name, Ware(-1 if gear.value is None else float(gear.value), traits=traits_of(gear)))
+        if (gear := library_of(scene).get("gear", name)) is None:
+            return None
+        return gear.name, Ware(-1 if gear.value is None else float(gear.value), traits=traits_of(gear))
 
 
 @command("advance", sent_by="player", runs_alone=True)
