@@ -328,6 +328,8 @@ def _tell_readers(scene: Scene, event: Event, readers: Readers) -> None:
     scene.record(event)
     if readers:
         scene.whisper((seat for seat in readers if seat in scene.seats), witnesses_among(readers))
+        # An author who knows it as a witness hears it as one. Named besides, they would seem to be no reader.
+        scene.listeners = [each for each in scene.listeners or () if each in readers]
 
 
 def _told(text: str, page: Page) -> Told:

@@ -159,6 +159,14 @@ def test_knowledge_of_a_page_travels_with_a_character_until_they_share_it(table)
     assert (pages(table.dev), texts(table.dev)[-1]) == ({"tomb"}, "Anna posts a page for everyone: Zzyxtomb.")
 
 
+def test_a_players_open_page_is_news_to_their_companions_alone(table):
+    written = table.anna.do("write_page", id="map", title="Zzyxmap", text="North.")
+    assert (written.secret, texts(table.ben)[-1]) == (False, "Anna writes a page: Zzyxmap.")
+    table.anna.do("write_page", id="map", title="Zzyxmap", text="Further north.")
+    assert texts(table.anna)[-1] == texts(table.ben)[-1] == "Anna rewrites a page: Zzyxmap."
+    assert "Zzyxmap" not in " ".join(texts(table.cleo))
+
+
 def test_showing_a_page_reveals_it_to_whoever_has_come_since(table):
     table.south.do("write_page", id="inn", title="The inn", text="Warm.", hidden=False)
     table.north.do("join_party", characters=["ned"], to="s")
