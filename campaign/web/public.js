@@ -9,6 +9,7 @@ export { live } from "./core/live.js";
 export { remote } from "./core/remote.js";
 export { redraw } from "./core/screen.js";
 export { likeness, stacked } from "./core/stacks.js";
+export { topic } from "./core/topic.js";
 export { choice, h } from "./core/view.js";
 export { capital, counted, percent, signed, spoken, titled } from "./core/words.js";
 export { solid } from "./forms/catalog.js";
@@ -18,6 +19,7 @@ export { filledIn, picked } from "./forms/draft.js";
 export { moreFields, schemaFields } from "./forms/fields.js";
 export { schemas } from "./forms/schemas.js";
 export { explained, plain } from "./forms/wording.js";
+export { everyParty } from "./parties/worldwide.js";
 export { act, action, iconAction } from "./parts/acting.js";
 export { distributionChart, lineChart, picture } from "./parts/charts.js";
 export {

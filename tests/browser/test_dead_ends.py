@@ -1,5 +1,7 @@
 """A page offers nothing that can only be refused."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.gestures import button, dialog, fill, go_to, press, settle, submit
@@ -12,6 +14,8 @@ GEAR = [
 ]
 OF_THE_STANDING = {"Attack", "Recall Heron", "Recall with the way blocked", "Recall", "Shoot"}
 OF_THE_LIVING = {"Pick up loosed arrows", "Collect the arrows", "Dispel", "Delay", "Add loot", "Stash item"}
+MOVES = {"Split the party", "Come together", "Send to another party"}
+RENAMING = {"Rename the party", "Rename party"}
 NAMES = "(all) => all.map((each) => each.ariaLabel ?? each.firstElementChild?.innerText ?? each.innerText)"
 
 
@@ -92,6 +96,53 @@ def test_an_old_undo_can_be_redone_once(gm, sit):
     submit(page, "Redo")
     after_a_long_while("undoes")
     assert "Redo" not in in_menu(page, f"Entry {undo}") | in_menu(page, "Menu")
+
+
+def in_command_bar(page, word):
+    page.keyboard.press("Control+k")
+    fill(page, "What to do", word)
+    offered = names(page.get_by_role("option"))
+    press(page, "Close")
+    return offered
+
+
+def test_moves_are_offered_only_while_there_is_somewhere_to_go(server, gm, sit):
+    for id in ("mira", "nia"):
+        gm.send(hero(id))
+    page = sit(gm.link)
+
+    def offered():
+        found = names(page.locator("main button:enabled")) | in_menu(page, "More for the party")
+        return (found | in_command_bar(page, "party") | in_command_bar(page, "come")) & (MOVES | RENAMING | {"Parties"})
+
+    assert offered() == {"Split the party"}
+    gm.do("form_party", id="n", name="North", characters=["nia"])
+    expect(button(page, "Come together")).to_be_visible()
+    assert offered() == MOVES | RENAMING
+    there = server.client(gm.invite("Noor", "gm", in_party="n").link).do("wound", character="nia", amount=1).position
+    gm.do("note", text="Rain.")
+    press(page, "Whole world")
+    menu = in_menu(page, f"Entry {there}")
+    assert "Go to North" in menu and not menu & {"Wrong target", "Undo everything after it"}
+    gm.do("merge_party", party="n", into="main")
+    expect(button(page, "Come together")).to_have_count(0)
+    assert offered() == {"Split the party"} | RENAMING
+
+
+def test_a_page_can_be_told_only_to_those_who_lack_it(server, gm, sit):
+    for id in ("mira", "nia"):
+        gm.send(hero(id))
+    gm.do("form_party", id="n", name="North", characters=["nia"])
+    gm.do("write_page", id="inn", title="The inn", text="Warm.", hidden=False)
+    page = sit(server.invite(gm, "Ann", characters=["mira"]).link)
+    go_to(page, "World")
+    press(page, "The inn")
+    tellings = page.get_by_role("button", name=re.compile("Tell my|Post for|Reveal"))
+    expect(tellings).to_have_text(["Post for everyone"])
+    gm.do("join_party", characters=["nia"], to="main")
+    expect(tellings).to_have_text(["Tell my companions", "Post for everyone"])
+    gm.do("reveal_page", page="inn", everyone=True)
+    expect(tellings).to_have_count(0)
 
 
 def test_a_forks_parting_offers_no_undo(server, gm, sit):

@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
 from tests.browser.gestures import button, choose, connection, dialog, fill, go_to, press, settle, submit, tick
-from tests.support.cast import hero, in_order
+from tests.support.cast import arrow, enchanted, hero, in_order
+from tests.support.discord import Discord
 
 
 def log(page):
@@ -45,8 +46,7 @@ def parted(gm):
 @pytest.fixture
 def north(server, gm):
     """The second game master."""
-    seat = {"name": "Noor", "role": "gm", "in_party": "n"}
-    return server.client(server.ask(parted(gm), "POST", "/seats", json=seat).json()["link"])
+    return server.client(parted(gm).invite("Noor", "gm", in_party="n").link)
 
 
 def test_a_split_and_a_merge_in_mid_fight(gm, sit):
@@ -218,7 +218,6 @@ def test_hiding_offers_to_send_off_alone_and_a_display_can_follow(server, gm, si
         press(page, name)
     submit(page, "Split")
     expect(cast(display)).to_have_text(["Mira"])
-    page.keyboard.press("Escape")
     go_to(page, "Seats")
     press(page, "More for Television")
     press(page, "Move to another party")
@@ -228,3 +227,55 @@ def test_hiding_offers_to_send_off_alone_and_a_display_can_follow(server, gm, si
     choose(page, "Party", "Nia's group")
     submit(page, "Make the link")
     assert gm.seats().seats[-1].party == list(gm.state().state["parties"])[-1]
+
+
+def test_a_split_says_first_which_sustained_condition_ends(server, sit):
+    gm = server.new_campaign("Lost Mine", "other")
+    for id in ("mira", "nia"):
+        gm.send(hero(id))
+    results = [{"name": "granted", "condition": "blessed"}]
+    gm.do("define_action", character="mira", name="Pray", sustained_by="praying", results=results)
+    gm.do("act", character="mira", action="Pray", targets=["nia"])
+    page = sit(gm.link, PHONE)
+    press(page, "Split the party")
+    tick(page, "Nia")
+    expect(dialog(page)).to_contain_text("blessed on Nia")
+    tick(page, "Mira")
+    expect(dialog(page)).not_to_contain_text("This ends")
+
+
+def test_the_worlds_one_of_a_thing_says_who_will_see_it(gm, north, sit):
+    gm.do("schedule_event", title="The fair", in_days=0, secret=True)
+    page = sit(gm.link)
+    press(page, "Reveal")
+    expect(dialog(page)).to_contain_text("Every party will see this: Main party and North.")
+    submit(page, "Reveal")
+    go_to(page, "Rules")
+    press(page, "Rename the campaign")
+    expect(dialog(page)).to_contain_text("Every party will see this")
+
+
+def test_qort_that_is_bound_in_another_partys_arrow_is_out_of_sight(gm, sit):
+    for sheet in (hero(qort=9, magic_user=True), hero("nia"), arrow(), enchanted("a1")):
+        gm.send(sheet)
+    gm.do("move_item", item="a1", owner="nia")
+    gm.do("form_party", name="North", characters=["nia"])
+    page = sit(gm.link)
+    go_to(page, "Charts")
+    expect(page.get_by_role("main")).to_contain_text("Out of sight")
+    go_to(page, "Table")
+    press(page, "Mira")
+    expect(dialog(page)).to_contain_text("An arrow out of sight")
+
+
+def test_the_owner_gives_a_party_a_chat_of_its_own(server, sit):
+    gm, page = parted(server.new_campaign("Two chats")), sit(server.owner_link)
+    with Discord() as chat:
+        for name in ("More for Two chats", "The group's chat", "North"):
+            press(page, name)
+        fill(page, "The webhook's address", chat.url)
+        submit(page, "Save")
+        path = f"/api/campaigns/{gm.link.campaign}/webhook"
+        owner = {"Authorization": f"Bearer {str(server.owner_link).partition('#')[2]}"}
+        statuses = [server.request("GET", path + query, headers=owner).json() for query in ("", "?in_party=n")]
+        assert [each["connected"] for each in statuses] == [False, True]

@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAPTOP, PHONE
+from tests.browser.every_form.tables import set_world
 from tests.browser.gestures import choose, dialog, fill, go_to, press, settle, submit
 from tests.browser.insides import opened_up, run
 from tests.browser.staging import stage
-from tests.browser.tour import GM_VIEWS, game_masters_tour, players_tour
+from tests.browser.tour import GM_VIEWS, game_masters_tour, players_tour, tour_of_parties
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 SERIOUS_FAULTS = """async () => {
@@ -41,13 +42,17 @@ def one_view(page):
         ("player", players_tour, PHONE, "light"),
         ("display", one_view, LAPTOP, "dark"),
         ("owner", one_view, PHONE, "light"),
+        ("world", tour_of_parties, PHONE, "light"),
     ],
-    ids=["gm", "player", "display", "owner"],
+    ids=["gm", "player", "display", "owner", "parties"],
 )
 def test_axe_finds_no_serious_fault_and_nothing_spills_sideways(server, staged, sit, seat, tour, device, colors):
     if not AXE.exists():
         pytest.skip("axe-core is not installed. Run `npm install`.")
-    link = server.owner_link if seat == "owner" else getattr(staged, seat).link
+    if seat == "world":
+        link = set_world(server)["game master"]
+    else:
+        link = server.owner_link if seat == "owner" else getattr(staged, seat).link
     page = sit(link, device | {"color_scheme": colors, "reduced_motion": "reduce"})
     page.evaluate(AXE.read_text("utf-8"))
     faults = []

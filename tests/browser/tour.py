@@ -41,6 +41,18 @@ def game_masters_tour(page):
     press(page, "Back to now")
 
 
+def tour_of_parties(page):
+    yield from _visit(page, "split", "Split the party")
+    yield from _visit(page, "merge", "Come together")
+    for view in ["Log", "Parties", "World"]:
+        go_to(page, view)
+        settle(page)
+        yield view
+    press(page, "Harrow")
+    yield from _visit(page, "passage", "Reveal")
+    yield "who knows"
+
+
 def players_tour(page):
     expect(page.get_by_role("heading", name="Mira", exact=True)).to_be_visible()
     yield "Sheet"

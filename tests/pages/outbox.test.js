@@ -30,6 +30,15 @@ test("every tap counts, even the same one again", async () => {
   assert.equal(disk.size, 0);
 });
 
+test("a tap names the party that it was made in, whichever page sends it", () => {
+  const first = load();
+  first.outbox.send(WOUND, "north");
+  const { outbox, sent, connect } = load(first.disk);
+  assert.deepEqual([outbox.lateIn("main").length, outbox.lateIn("north").length], [0, 1]);
+  connect();
+  assert.equal(sent[0].in_party, "north");
+});
+
 test("one that had no answer goes again with its key, and only once for each connection", () => {
   const { outbox, sent, connect } = load();
   connect();

@@ -44,12 +44,16 @@ const elsewhere = remote(
   },
 );
 
+let lastParty = "";
+
 /** @returns {boolean} Whether there is anything to show yet. */
 export function settleShown() {
   const { you, state, playback } = live;
   if (!you || !state) return false;
   const other = live.seats.find((seat) => seat.id === lens.asSeat);
   if (lens.asSeat && !other) lookAs(undefined);
+  if (partyIn(state) !== lastParty) lens.party = undefined;
+  lastParty = partyIn(state);
   if (lens.at && lens.at > live.position) lens.at = undefined;
   const seat = playback ? THE_TABLE : (other ?? you);
   const through = seat === you ? undefined : seat.id;

@@ -45,11 +45,8 @@ export function backToNow() {
 /** Steps are entries that this seat can see, so none seems to do nothing. @param {1 | -1} direction */
 async function step(direction) {
   const from = here();
-  const { entries } = await get(`${C}/log`, {
-    [direction > 0 ? "after" : "before"]: from,
-    limit: 1,
-    ...(!lens.party && nearby()),
-  });
+  const within = lens.party ? { session: bar.session } : nearby();
+  const { entries } = await get(`${C}/log`, { [direction > 0 ? "after" : "before"]: from, limit: 1, ...within });
   const to = entries[0]?.position ?? (direction > 0 ? live.position : 1);
   const span = spans().find(({ number }) => number === bar.session);
   const isPastSpan = span && (to > span.last || to < span.first);

@@ -10,11 +10,11 @@ import { remote } from "../core/remote.js";
 import { choice, h } from "../core/view.js";
 import { listed, spoken, titled } from "../core/words.js";
 import { itemName } from "../forms/choices.js";
-import { openEdit } from "../forms/command.js";
+import { openCommand, openEdit } from "../forms/command.js";
 import { filledIn } from "../forms/draft.js";
 import { act } from "../parts/acting.js";
 import { button, checkbox, field, numberInput, select, textInput } from "../parts/controls.js";
-import { dialogForm, openDialog } from "../parts/dialogs.js";
+import { closeDialogs, dialogForm, openDialog } from "../parts/dialogs.js";
 import { empty } from "../parts/layout.js";
 import { picker } from "../parts/picker.js";
 import { otherParties, parties, partyName } from "./overview.js";
@@ -49,9 +49,10 @@ function travellers(going) {
     const { party, encounter } = shown.state;
     const fights = (/** @type {string} */ id) => encounter?.order.includes(id) || encounter?.awaited?.[id];
     return Object.entries({
-      "Who goes": [...party.members, ...party.fallen],
+      "Who goes": party.members,
       "Foes in the fight": others().filter(fights),
       Others: others().filter((id) => !fights(id)),
+      "The fallen": party.fallen,
     });
   };
   const stash = () => gearOf().map(([id, item]) => /** @type {Choice} */ ([id, itemName(item)]));
@@ -167,21 +168,29 @@ export function openMerge() {
 export const openRename = () =>
   openEdit("rename_party", {}, { name: shown.state.party.name }, { title: "Rename the party" });
 
-/** A hidden character's own player loses the sheet too, which is seldom what is meant. @param {string} character */
+/** @param {string} [character] */
+const playersOf = (character = "") =>
+  live.seats.filter(({ role, characters }) => role === "player" && characters.includes(character));
+
+/** A hidden character's own player loses the sheet too, which is seldom what is meant. @param {Json} draft */
+function inPlaceOfHiding({ character }) {
+  const [name, players] = [nameOf(character), playersOf(character).map((seat) => seat.name)];
+  const sendOff = () => {
+    closeDialogs();
+    openSplit([character]);
+  };
+  const advice = `Hiding ${name} takes the sheet from ${listed(players)} too. Sent off alone, ${name} plays on unseen.`;
+  return (
+    players.length > 0 &&
+    h("div.warning.part", h("p", advice), h("div.tools", button("Send off alone", sendOff, { icon: "fork" })))
+  );
+}
+
+export const openHide = () => openCommand("hide", {}, { between: inPlaceOfHiding });
+
+/** @param {string} character */
 export function hide(character) {
-  const players = live.seats.filter(({ role, characters }) => role === "player" && characters.includes(character));
-  const command = { type: "hide", character };
-  if (!players.length) return act(command);
-  const name = nameOf(character);
-  const advice =
-    `Hiding ${name} takes the sheet from ${listed(players.map((seat) => seat.name))} too. ` +
-    `Sent off alone, ${name} plays on, and the others see none of it.`;
-  return openDialog(`Hide ${name}?`, (dialog) => {
-    const sendOff = () => {
-      dialog.close();
-      openSplit([character]);
-    };
-    const beside = button("Send off alone", sendOff, { icon: "fork", look: "primary" });
-    return dialogForm(dialog, h("p", advice), "Hide anyway", () => send(command), { look: "", beside });
-  });
+  if (!playersOf(character).length) return act({ type: "hide", character });
+  const layout = { title: `Hide ${nameOf(character)}?`, verb: "Hide anyway", help: "", only: [] };
+  return openCommand("hide", { character }, { ...layout, between: inPlaceOfHiding });
 }

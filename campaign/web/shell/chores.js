@@ -7,6 +7,7 @@ import { zone } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
 import { latestUndo, mayUndo, redoLatest, undoLatest } from "../history/undo.js";
 import { openFork, saveFile } from "../owner/copies.js";
+import { hasOtherParties } from "../parties/overview.js";
 import { showAPicture } from "../pictures/showing.js";
 import { openRosterImport } from "../play/roster.js";
 
@@ -28,12 +29,15 @@ export function campaignChores() {
     runs && { label: "Import a roster", icon: "upload", run: openRosterImport },
     seat === live.you && seat.role !== "viewer" && saving("Export the roster as CSV", "roster.csv", " roster.csv"),
     seat === live.you && seat.role !== "viewer" && saving("Export the rolls as CSV", "rolls.csv", " rolls.csv"),
-    { label: "Save the chronicle as a book", icon: "download", run: saveTheBook },
+    { label: `Save the chronicle${bookOf() ? ` of ${bookOf()}` : ""} as a book`, icon: "download", run: saveTheBook },
     isGm && saving("Export the campaign", "export", ".zip"),
     isGm && { label: "Fork the campaign", icon: "fork", run: () => openFork(C, state.name) },
     live.you?.id === "owner" && { label: "All campaigns", icon: "book", run: () => location.assign(`/#${token}`) },
   ];
 }
+
+/** A game master's book is that of the party at hand. */
+const bookOf = () => shown.isGm && hasOtherParties() && shown.state.party.name;
 
 /** The book can't say what it leaves out, since it is for handing round. */
 function saveTheBook() {
@@ -42,5 +46,9 @@ function saveTheBook() {
     const titles = new Intl.ListFormat("en").format(leftOut.map((/** @type {Json} */ { title }) => title));
     return titles && `It leaves out the write-ups that the whole table can't read: ${titles}.`;
   });
-  saveFile(`${C}/${withQuery("book", { zone })}`, `${shown.state.name}.html`, remark);
+  saveFile(
+    `${C}/${withQuery("book", { zone })}`,
+    `${[shown.state.name, bookOf()].filter(Boolean).join(", ")}.html`,
+    remark,
+  );
 }

@@ -18,7 +18,7 @@ import { schemas } from "../forms/schemas.js";
 import { plain } from "../forms/wording.js";
 import { MAY_CORRECT, openCorrection } from "../history/correction.js";
 import { latestUndo, mayUndo, undoLatest } from "../history/undo.js";
-import { openJoin, openMerge, openRename, openSplit } from "../parties/moves.js";
+import { openHide, openJoin, openMerge, openRename, openSplit } from "../parties/moves.js";
 import { hasOtherParties, otherParties } from "../parties/overview.js";
 import { act } from "../parts/acting.js";
 import { textInput } from "../parts/controls.js";
@@ -66,6 +66,7 @@ const OWN_FORMS = {
   end_encounter: openEnding,
   buy: () => goTo("table"),
   add_track: () => goTo("music"),
+  hide: openHide,
   form_party: openSplit,
   join_party: openJoin,
   merge_party: openMerge,

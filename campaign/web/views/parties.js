@@ -47,7 +47,7 @@ function partyPanel({ id, name, members, date, session, round, turn, due = [], l
   const way =
     id === partyIn(live.state)
       ? tag("At hand", "warm")
-      : button("Go there", go, { ...SMALL, "aria-label": `Go to ${name}`, disabled: live.link !== "live" });
+      : button("Go there", go, { ...SMALL, "aria-label": `Go there: ${name}`, disabled: live.link !== "live" });
   /** @param {Entry} entry */
   const doing = (entry) =>
     h(

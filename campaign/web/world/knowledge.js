@@ -56,7 +56,7 @@ export function knownBy({ known_by = [] }) {
         h("strong", names.length ? listed(names) : "No hero"),
         h("p.hint", party ? `Learnt with ${party}` : "Told in private"),
       ),
-      position && button(`Entry ${position}`, () => openEntry(position), { look: "small quiet" }),
+      position && button(`Entry ${position}`, () => openEntry(position), { look: "small" }),
     );
   return known_by.length > 0 && part("Who knows it", h("ul.rows.tight", known_by.map(row)));
 }

@@ -2,6 +2,7 @@
 
 from campaign.rulesets.games.files import shipped_file
 from tests.browser.staging import add_track
+from tests.support.cast import hero, in_order, stranger
 
 ARROW = {"name": "Arrow", "kind": "arrow", "grains": 200}
 GEAR = {
@@ -62,6 +63,25 @@ def set_table(server, rules, is_whole):
         gm.do("ask", characters=["mira"], action="saving throw", value="dex_save")
     gm.send({"character": "mira"} | ATTACK[rules])
     return {"game master": gm.link, "player": player.link}
+
+
+def set_world(server):
+    """The same for a world of three parties, with a player in two of them."""
+    gm = server.new_campaign("The Orc Road", "other")
+    gm.do("set_calendar", preset="gregorian", year=1204, month=3, day=1)
+    for id in ("mira", "tam", "nia", "sol"):
+        gm.send(hero(id))
+    gm.send(stranger("orc"))
+    gm.do("set_resource", resource="Silver", current=12)
+    gm.do("add_loot", name="Potion", kind="gear")
+    gm.do("start_session")
+    gm.send(in_order("mira", "orc"))
+    for id in ("nia", "sol"):
+        gm.do("form_party", name=f"With {id.title()}", characters=[id], with_session=True)
+    gm.do("schedule_event", title="The fair", in_days=3, secret=True)
+    gm.do("write_page", title="Harrow", text="A town. %%It burns.%%", hidden=False)
+    gm.invite("Television", "viewer")
+    return {"game master": gm.link, "player": gm.invite("Ann", "player", ["mira", "nia"]).link}
 
 
 def _furnish(server, gm, player):

@@ -1,6 +1,19 @@
 /** The Compendium view, where any seat looks things up and a game master adds their own. */
 
-import { action, button, C, call, complain, fileButton, h, openCommand, openDialog, section, shown } from "campaign";
+import {
+  action,
+  button,
+  C,
+  call,
+  complain,
+  everyParty,
+  fileButton,
+  h,
+  openCommand,
+  openDialog,
+  section,
+  shown,
+} from "campaign";
 import { openActionOf, openEntryForm } from "./entry-form.js";
 import { entryFace, finder, hasClasses, KINDS, openEntry } from "./library.js";
 import { openMaking } from "./making.js";
@@ -36,6 +49,7 @@ export function compendiumView() {
         }),
       ],
     ],
+    shown.isGm && everyParty("The compendium is the same for every party"),
     h("div.chips", { role: "group", "aria-label": "Kind" }, kinds),
     find({ kind: view.kind || undefined }, row),
   );

@@ -9,6 +9,7 @@ import {
   counted,
   dialogForm,
   download,
+  everyParty,
   fileButton,
   get,
   h,
@@ -106,6 +107,7 @@ async function openEditor() {
       const { value, problem, isStale } = check(draft.source ?? "");
       const body = [
         overtaken(),
+        everyParty(),
         h(
           "details.folded",
           { open: !game },

@@ -3,6 +3,7 @@
 import {
   capital,
   dialogForm,
+  everyParty,
   field,
   filledIn,
   h,
@@ -60,6 +61,7 @@ export function openEntryForm({ action, ...known } = { kind: "spell" }) {
       ),
       schemaFields(draft, schema, ["text", ...first]),
       moreFields(draft, schema, more),
+      everyParty(),
     ];
     // What it had stays, even where the form has no field for that.
     const names = ["name", "kind", "text", ...first, ...more, ...(draft.kind === known.kind ? Object.keys(known) : [])];

@@ -9,13 +9,13 @@ import {
   get,
   h,
   iconButton,
-  live,
   openDialog,
   remote,
   select,
   shown,
   textInput,
   titled,
+  topic,
 } from "campaign";
 import { inWords } from "./effect-words.js";
 import { game } from "./game.js";
@@ -24,7 +24,7 @@ import { game } from "./game.js";
 /** @typedef {{kind?: string, among?: string, least_level?: number, most_level?: number}} Narrowing */
 
 const AT_FIRST = 40;
-const CHANGES = /_entr(y|ies)$/;
+const compendium = topic(/^entr(y|ies)_/);
 
 /** @type {Record<string, string>} */
 export const KINDS = {
@@ -37,7 +37,7 @@ export const KINDS = {
 };
 
 /** No state holds the entries, so an answer about them depends on this. */
-export const edition = () => [game().compendium, live.recent.findLast(({ kind }) => CHANGES.test(kind))?.position];
+export const edition = () => [game().compendium, compendium.edition()];
 
 /** @returns {(query: Json) => Answer<{entries: Listed[], count: number}>} */
 export function searching() {
