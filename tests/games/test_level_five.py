@@ -224,9 +224,12 @@ def test_only_so_many_spells_are_prepared_beside_a_domains(gm):
     spells = ["Bane", "Command", "Sanctuary"]
     anna = hero(gm, {"Cleric": 1}, scores={"WIS": 12}, choices={"Subclass": ["Life Domain"]}, spells=spells)
     assert gm.character("ada")["derived"]["spells_prepared"] == 2
-    anna.do("prepare_spells", character="ada", put_away=["Bane"])
-    assert "can prepare 2" in anna.is_refused("refused", "prepare_spells", character="ada", spells=["Bane"]).detail
-    anna.do("prepare_spells", character="ada", spells=["Bane"], put_away=["Command"])
+    refusal = anna.is_refused("refused", "prepare_spells", character="ada", spells=["Sanctuary"])
+    assert "can prepare 2" in refusal.detail
+    anna.do("prepare_spells", character="ada", spells=["Sanctuary"], put_away=["Command"])
+    assert anna.do("add_to_sheet", character="ada", entries=["Guiding Bolt"]).text.endswith(
+        "Not prepared: Guiding Bolt."
+    )
 
 
 @pytest.mark.parametrize(("armor", "slots", "damage"), [(20, 2, 0), (12, 1, 17)])
@@ -235,6 +238,7 @@ def test_a_smite_is_refunded_when_the_right_target_is_missed(gm, armor, slots, d
     gm.do("create_character", id="imp", name="Imp", hp=50, hidden=False, attributes={"AC": armor})
     act(anna, "ada", "Mace", "ogre", roll=[10], damage=[1])
     entry = react(anna, "Divine Smite", damage=[8, 8])
+    anna.is_refused("refused", "react", character="ada", action="Divine Smite (undead or fiend)")
     gm.do("retarget", position=entry.position, target="imp")
     assert (left(gm, "ada", "level 1 slots"), hp(gm, "imp"), hp(gm, "ogre")) == ([slots], 50 - damage, 200)
 

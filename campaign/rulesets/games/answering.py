@@ -252,6 +252,12 @@ def _is_like_a_reaction(game: Game, like: str) -> bool:
     return base is not None and planner(game)(base).action.reaction is not None
 
 
+def has_answered(used: Sequence[Reacted], character: str, reaction: str) -> bool:
+    """Two that differ only in what their names have in brackets are ways of doing one thing."""
+    stem = reaction.partition(" (")[0]
+    return any(each.character == character and each.action.partition(" (")[0] == stem for each in used)
+
+
 def offer(
     scene: Scene, settlement: Settlement, used: Sequence[Reacted], kept: Mapping[str, Handful], began: int
 ) -> dict[str, list[str]]:
@@ -266,11 +272,10 @@ def offer(
             roles.setdefault(target.character.id, (target, set()))[1].add("targeted")
     offers = {}
     for id, (user, sorts) in roles.items():
-        taken = {each.action for each in used if each.character == id}
         names = [
             it
             for it in _on_the_sheet(scene.state, user)
-            if it not in taken and _would_do(scene, settlement, user, it, sorts)
+            if not has_answered(used, id, it) and _would_do(scene, settlement, user, it, sorts)
             if not _lacks_its_face(scene.state, settlement, user, it, kept)
         ]
         if names:

@@ -16,6 +16,7 @@ from campaign.history.tries import earlier_tries, later_tries, replaces
 from campaign.problems import NotFound, Problem, Refused
 from campaign.rulesets.games import answering, counters
 from campaign.rulesets.games.act import Act, ActionDice, Try
+from campaign.rulesets.games.answering import has_answered
 from campaign.rulesets.games.cast import Cast
 from campaign.rulesets.games.plans import Plan, action_named, level_of
 from campaign.wire.fields import CharacterId, Name, Position, Positive, among
@@ -63,7 +64,7 @@ class React(Command):
     def revise(self, scene: Scene) -> Revision:
         name, plan = self._reaction(scene)
         entry = self._named(scene, name, plan) if self.position else self._latest(scene, plan)
-        if any((each.character, each.action) == (self.character, name) for each in Try.of(entry).reactions):
+        if has_answered(Try.of(entry).reactions, self.character, name):
             raise Refused(f"{scene.character(self.character).name} has answered that with {name} already.")
         self._require_in_time(scene, entry)
         revision = scene.past.without(entry.position, entry.position)

@@ -81,6 +81,7 @@ class FromTheCompendium(CreateCharacter.Hooks):
             builder.make_innate(spell, how)
         for name in self.equipment:
             builder.take(builder.library.find(name, ("gear",), "equipment"))
+        _put_away_the_rest(scene, character)
         follow_hit_points(scene, character, is_counted=is_hp_given)
 
 
@@ -152,9 +153,13 @@ class Advance(Command):
             character.max_hp - before,
             _still_to_choose(scene, character),
         )
+        unprepared = _put_away_the_rest(scene, character)
         hit_points = f", with {counted(more, 'more hit point')}" if more > 0 else ""
         return lambda to: sentences(
-            f"{to.who(character)} reaches {entry.name} {level}{hit_points}", _gains(to.who(character), builder), still
+            f"{to.who(character)} reaches {entry.name} {level}{hit_points}",
+            _gains(to.who(character), builder),
+            unprepared,
+            still,
         )
 
 
@@ -168,8 +173,9 @@ class Choose(Command):
     def decide(self, scene: Scene) -> Telling:
         builder = Builder(scene, character := scene.own_sheet(self.character))
         builder.choose_all(self.choices)
+        unprepared = _put_away_the_rest(scene, character)
         return lambda to: sentences(
-            _gains(to.who(character), builder) or f"{to.who(character)} gives up {listed(self.choices)}"
+            _gains(to.who(character), builder) or f"{to.who(character)} gives up {listed(self.choices)}", unprepared
         )
 
 
@@ -177,7 +183,7 @@ class Choose(Command):
 class AddToSheet(Command):
     """Put `entries` of the compendium on a sheet. `kind` is needed where a name is of two kinds.
 
-    Spells arrive prepared, and gear worn if nothing is in its way.
+    Spells arrive prepared as far as there is room, and gear worn if nothing is in its way.
     """
 
     character: OwnSheet
@@ -190,7 +196,8 @@ class AddToSheet(Command):
             builder.take(builder.library.find(name, (self.kind,) if self.kind else ON_A_SHEET, "entries"))
         if not builder.gained:
             raise Refused(f"{character.name} has that already.")
-        return lambda to: sentences(_gains(to.who(character), builder))
+        unprepared = _put_away_the_rest(scene, character)
+        return lambda to: sentences(_gains(to.who(character), builder), unprepared)
 
 
 @command("remove_from_sheet", sent_by="player")
@@ -215,12 +222,20 @@ class RemoveFromSheet(Command):
         return lambda to: f"{to.who(character)} no longer has {taken.name}."
 
 
-def _require_few_enough(scene: Scene, character: Character) -> None:
-    """A sheet whose limit is 0 has none."""
+def _past_the_limit(scene: Scene, character: Character) -> tuple[int, list[str]]:
+    """How many spells they can prepare, and the latest of any more that are. A sheet whose limit is 0 has none."""
     rule, taken = game_in(scene.state).spells, build_of(scene.state, character.id).taken.values()
     most = values_on(scene, character).get(rule.most_prepared.casefold(), 0) if rule and rule.most_prepared else 0
-    if 0 < most < (count := sum(each.is_prepared and not each.is_free for each in taken if each.to_prepare)):
-        raise Refused(f"{character.name} can prepare {counted(most, 'spell')}. Put {count - most} more away.")
+    prepared = [each.name for each in taken if each.to_prepare and each.is_prepared and not each.is_free]
+    return most, prepared[most:] if most > 0 else []
+
+
+def _put_away_the_rest(scene: Scene, character: Character) -> str | None:
+    """New spells arrive prepared, as far as there is room."""
+    if not (rest := _past_the_limit(scene, character)[1]):
+        return None
+    scene.record(SpellsPrepared(character=character.id, spells=dict.fromkeys(rest, False)))
+    return f"Not prepared: {listed(rest)}"
 
 
 @command("prepare_spells", sent_by="player")
@@ -240,8 +255,9 @@ class PrepareSpells(Command):
             raise Invalid("Name some `spells` to prepare, or others to `put_away`.", field="spells")
         spells = dict.fromkeys(prepared, True) | dict.fromkeys(put_away, False)
         scene.record(SpellsPrepared(character=character.id, spells=spells))
-        if prepared:
-            _require_few_enough(scene, character)
+        most, rest = _past_the_limit(scene, character)
+        if prepared and rest:
+            raise Refused(f"{character.name} can prepare {counted(most, 'spell')}. Put {len(rest)} more away.")
         return lambda to: sentences(
             prepared and f"{to.who(character)} prepares {listed(prepared)}",
             put_away and f"{to.who(character)} puts away {listed(put_away)}",
