@@ -132,7 +132,7 @@ LEARN = {"type": "add_to_sheet", **MIRA, "entries": ["Glow"]}
 WREN = {"name": "Wren", "classes": {"Mage": 1}}
 PROPOSAL = {"type": "propose_character", "id": "wren", **WREN}
 SPLIT = {"type": "form_party", "id": "n", "name": "North"}
-SHOP, AIR = {"name": "The Anvil"}, {"wares": [{"name": "Air", "price": 0}]}
+SHOP, AIR = {"name": "The Anvil", "currency": "shells"}, {"wares": [{"name": "Air", "price": 0}]}
 DEATH = {"type": "declare_death", "character": "miller"}
 STRIKE = {"type": "strike", **AT_THE_MILLER}
 FIGHT = {
@@ -263,7 +263,7 @@ COMMANDS = {
     "merge_party": (GM, {"party": "n", "into": "main"}, SPLIT),
     "rename_party": (GM, {"name": "Town"}, SPLIT),
     "reveal_page": (GM, {"page": "letter"}),
-    "reveal_passage": (GM, {"page": "letter", "passage": 0, "revision": 4}),
+    "reveal_passage": (GM, {"page": "letter", "passage": 0, "revision": 5}),
     "hide_page": (GM, {"page": "diary"}),
     "open_page": (HER_PLAYER, {"page": "diary"}),
     "remove_page": (HER_PLAYER, {"page": "diary"}),

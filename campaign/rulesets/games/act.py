@@ -8,17 +8,6 @@ from typing import Annotated, Any
 from attrs import frozen
 from msgspec import Meta, Struct, structs
 
-from campaign import limits
-from campaign.commands.correction import OverruleResult
-from campaign.dice import Notation
-from campaign.dice.modifiers import look_up
-from campaign.engine.command import Question, Telling, Told, command, parse_command
-from campaign.engine.contest import Contest, Modifiers
-from campaign.engine.extensions import Extension, extends
-from campaign.engine.scene import Scene, living, standing
-from campaign.engine.throws import RealDice, Throws
-from campaign.problems import Invalid, NotFound, Refused
-from campaign.prose import counted, listed
 from campaign.rulesets.games import answering, counters
 from campaign.rulesets.games.answering import Answer
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
@@ -32,25 +21,55 @@ from campaign.rulesets.games.prying import require_no_spying
 from campaign.rulesets.games.recording import Recording
 from campaign.rulesets.games.telling import Teller, names_of_effects
 from campaign.rulesets.games.throwing import Cup, dice_kept_in
-from campaign.wire.fields import Amount, CharacterId, Faces, Living, Name, Positive, among
-from campaign.wire.validation import about_field, one_of
-from events.entry import Entry
+from campaign.rulesets.kit import (
+    Amount,
+    AnyLiving,
+    Audience,
+    Character,
+    CharacterId,
+    Contest,
+    Extension,
+    Faces,
+    Invalid,
+    Modifiers,
+    Name,
+    NotFound,
+    OverruleResult,
+    Positive,
+    RealDice,
+    Refused,
+    Scene,
+    Telling,
+    Throws,
+    Told,
+    about_field,
+    among,
+    called,
+    command,
+    counted,
+    extends,
+    is_seen,
+    limits,
+    listed,
+    living,
+    one_of,
+    parse_command,
+    standing,
+)
+from campaign.rulesets.kit.common import Encounter, holder_of
+from campaign.rulesets.kit.dice import Notation, look_up
+from campaign.rulesets.kit.odds import Question
+from campaign.rulesets.kit.past import Entry
 from events.games.effects import AskClosed
 from events.games.game import Action, Result
 from events.games.play import ActionDiceKept, Handful
 from events.games.reactions import Reacted
-from events.turns import holder_of
-from events.wording import called
-from projections.encounter import Encounter
 from projections.games.asks import DIFFICULTY, Ask, asks_of
 from projections.games.compendium import build_of
 from projections.games.effects import AT_LEVEL
 from projections.games.sheet import game_in, sheet_of
-from projections.state import Character
-from projections.views.audience import Audience
-from projections.views.sight import is_seen
 
-Targets = Annotated[tuple[Living, ...], Meta(max_length=limits.AT_ONCE)]
+Targets = Annotated[tuple[AnyLiving, ...], Meta(max_length=limits.AT_ONCE)]
 Ignored = Annotated[
     tuple[Name, ...], Meta(max_length=limits.NAMED_VALUES, description="Effects to leave out."), called("Leave out")
 ]

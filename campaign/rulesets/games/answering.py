@@ -5,9 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from typing import NamedTuple
 
-from campaign.engine.scene import Scene
-from campaign.problems import Problem, Refused
-from campaign.prose import listed
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.calculating import Calculation, Outcome, Settlement
@@ -18,16 +15,13 @@ from campaign.rulesets.games.plans import Plan, action_named, actions_of, level_
 from campaign.rulesets.games.recording import Recording, Report, numbers_for
 from campaign.rulesets.games.telling import Teller
 from campaign.rulesets.games.throwing import place_of
-from campaign.wire.validation import as_known
+from campaign.rulesets.kit import Audience, Problem, Refused, Scene, State, as_known, is_seen, is_sheet_seen, listed
 from events.games.game import Action, Effect, Game, RollChange
 from events.games.play import Handful
 from events.games.reactions import Reacted, ReactionsLapsed, ReactionsOffered
 from projections.games.effects import AT_LEVEL, Borne, definition_of, once_for_each
 from projections.games.reactions import offers_in, outlasting
 from projections.games.sheet import game_in
-from projections.state import State
-from projections.views.audience import Audience
-from projections.views.sight import is_seen, is_sheet_seen
 
 _LEVELS_TRIED = 10
 _FREE = "free"

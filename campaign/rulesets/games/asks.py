@@ -6,13 +6,6 @@ from typing import Annotated, Any, Literal
 from attrs import evolve
 from msgspec import structs
 
-from campaign import limits
-from campaign.engine.command import Command, Question, Telling, command
-from campaign.engine.contest import Modifiers
-from campaign.engine.scene import Scene, living, require_room
-from campaign.engine.throws import Throws
-from campaign.problems import Invalid, NotFound, Refused
-from campaign.prose import labelled, listed, sentences
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.act import Act, ActionDice, Ignored, Try, as_an_act
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
@@ -23,13 +16,37 @@ from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.games.recording import Recording
 from campaign.rulesets.games.telling import Teller
 from campaign.rulesets.games.throwing import Cup
-from campaign.wire.fields import CharacterId, Distinct, Living, Name, Positive, Several, among
+from campaign.rulesets.kit import (
+    AnyLiving,
+    Audience,
+    Character,
+    CharacterId,
+    Command,
+    Distinct,
+    Invalid,
+    Modifiers,
+    Name,
+    NotFound,
+    Positive,
+    Refused,
+    Scene,
+    Several,
+    Telling,
+    Throws,
+    among,
+    called,
+    command,
+    labelled,
+    limits,
+    listed,
+    living,
+    require_room,
+    sentences,
+)
+from campaign.rulesets.kit.odds import Question
 from events.games.effects import AskClosed, RollAsked
 from events.games.play import GameSettings
-from events.wording import called
 from projections.games.asks import DIFFICULTY, Ask, Asks, asks_of
-from projections.state import Character
-from projections.views.audience import Audience
 
 
 def _set_up(scene: Scene, character: Character, ask: Ask) -> tuple[Attempt, list[Participant]]:
@@ -86,7 +103,7 @@ class AskForARoll(Command):
     With a `difficulty`, which they are told, a roll that has no results of its own succeeds if it reaches that.
     """
 
-    characters: Several[Living]
+    characters: Several[AnyLiving]
     action: Name
     value: Name | None = None
     difficulty: Positive | None = None
@@ -168,7 +185,7 @@ class Answer(Command):
 class AnswerAll(Command):
     """Make every roll that is asked of these `characters`, or of anyone, with the server's dice."""
 
-    characters: Distinct[Living] = ()
+    characters: Distinct[AnyLiving] = ()
 
     def decide(self, scene: Scene) -> Telling:
         owing = [scene.character(id) for id in self.characters or sorted(scene.state[Asks])]

@@ -5,9 +5,6 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from campaign import dice
-from campaign.dice.modifiers import Sheet, look_up
-from campaign.problems import Invalid, Refused
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.formulas import (
     ACTOR,
@@ -18,8 +15,9 @@ from campaign.rulesets.games.formulas import (
     worked_out,
 )
 from campaign.rulesets.games.plans import COVERED, Plan, Plans, against
+from campaign.rulesets.kit import Character, Invalid, Refused, dice
+from campaign.rulesets.kit.dice import Sheet, look_up
 from projections.games.effects import Borne, once_for_each
-from projections.state import Character
 
 
 class Participant(Struct, frozen=True):

@@ -11,10 +11,6 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from campaign import limits
-from campaign.dice.odds import of_roll
-from campaign.engine.throws import Rolled
-from campaign.problems import Invalid
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.formulas import Scope, Values, reads_the_target, roll_in
@@ -22,6 +18,9 @@ from campaign.rulesets.games.judging import NO_RESULT, Facts, facts_of, scaled, 
 from campaign.rulesets.games.matchup import Addend, Matchup, Terms
 from campaign.rulesets.games.plans import COVERED
 from campaign.rulesets.games.throwing import Cup
+from campaign.rulesets.kit import Invalid, limits
+from campaign.rulesets.kit.dice import Rolled
+from campaign.rulesets.kit.odds import of_roll
 from events.games.game import Action, Deals, Result
 from projections.games.effects import immunities
 

@@ -5,23 +5,19 @@ from contextlib import suppress
 from copy import copy
 from functools import partial
 
-from campaign.commands.roll import unchanged_values
-from campaign.engine.scene import Scene
-from campaign.problems import Invalid, Problem, Refused
 from campaign.rulesets.games.attempt import Participant
 from campaign.rulesets.games.changes import has_any
 from campaign.rulesets.games.formulas import SOURCE
 from campaign.rulesets.games.plans import Plan, Plans, action_named, follow_ups
 from campaign.rulesets.games.values import as_it_begins, changed_values
 from campaign.rulesets.games.walking import in_effect, levels_of, names_of
-from campaign.wire.validation import as_known, suggestion
+from campaign.rulesets.kit import Character, Invalid, Problem, Refused, Scene, State, as_known, suggestion
+from campaign.rulesets.kit.common import Encounter, Party
+from campaign.rulesets.kit.effects import unchanged_values
 from events.games.game import BaseEffect, Game
-from projections.character import Party
-from projections.encounter import Encounter
 from projections.games.compendium import unprepared_spell
 from projections.games.effects import Borne, conditions_of, effects_on, once_for_each
 from projections.games.sheet import game_in, sheet_of
-from projections.state import Character, State
 
 REACTION = "reaction"
 """The tag that every reaction has."""

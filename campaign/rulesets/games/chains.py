@@ -3,11 +3,9 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from campaign import limits
-from campaign.problems import Invalid
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.plans import in_full, led_to
-from campaign.wire.validation import plain
+from campaign.rulesets.kit import Invalid, limits, plain
 from events.games.game import Action, Effect, Game
 from projections.games.effects import once_for_each
 

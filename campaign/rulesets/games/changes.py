@@ -5,8 +5,6 @@ from random import Random
 
 from msgspec import Struct
 
-from campaign import dice
-from campaign.problems import Invalid
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.formulas import (
@@ -21,10 +19,9 @@ from campaign.rulesets.games.formulas import (
 )
 from campaign.rulesets.games.judging import Guard
 from campaign.rulesets.games.values import DOWN
+from campaign.rulesets.kit import Character, Invalid, dice, is_sheet_seen
 from events.games.game import BaseEffect, RollChange
 from projections.games.effects import ACTION_DIE, ACTION_LEVEL, AT_LEVEL, Borne, once_for_each
-from projections.state import Character
-from projections.views.sight import is_sheet_seen
 
 _DRY_RUN = Random(0)
 _IN_PLAIN_SIGHT = {DOWN, ACTOR + DOWN, TARGET + DOWN}

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from campaign.problems import Invalid
 from campaign.rulesets.games import flaws, walking
 from campaign.rulesets.games.chains import Chains, chains_in, effects_in
 from campaign.rulesets.games.flaws import Flaw
@@ -11,7 +10,7 @@ from campaign.rulesets.games.plans import in_full
 from campaign.rulesets.games.undeclared import on_every_sheet, sheet_names
 from campaign.rulesets.games.values import HIT_POINTS, require_no_circle
 from campaign.rulesets.games.walking import Written
-from campaign.wire.validation import about_field, as_known, one_of, suggestion
+from campaign.rulesets.kit import Invalid, about_field, as_known, one_of, suggestion
 from events.games.game import Action, BaseEffect, Game
 
 

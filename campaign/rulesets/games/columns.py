@@ -1,8 +1,6 @@
 """What a roster holds of a sheet's text, and of the damage that it takes."""
 
-from campaign.engine.columns import Column, Family, sets
-from campaign.rosters import cells
-from campaign.wire.fields import ByName, Text
+from campaign.rulesets.kit import ByName, Column, Family, Text, cells, sets
 from events.games.game import Multiplier
 
 TEXT = Column(

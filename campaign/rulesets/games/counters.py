@@ -4,24 +4,28 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from campaign import limits
-from campaign.commands.resources import filled, room_in
-from campaign.engine.scene import Scene, require_room
-from campaign.problems import Invalid, Refused
-from campaign.prose import amount_of
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.formulas import worked_out
 from campaign.rulesets.games.values import as_it_begins, provided, supplies_by, when_full
-from campaign.wire.validation import as_known
+from campaign.rulesets.kit import Character, Invalid, Refused, Scene, State, amount_of, as_known, limits, require_room
+from campaign.rulesets.kit.common import (
+    Encounter,
+    Holder,
+    Party,
+    Provision,
+    Resource,
+    ResourceChanged,
+    ResourceMarked,
+    ResourceSet,
+    ResourcesRefilled,
+    filled,
+    resources_of,
+    room_in,
+)
 from events.games.game import Action, Counter, Game, Refills, Supply
-from events.sheet import ResourceChanged, ResourceMarked, ResourceSet, ResourcesRefilled
-from projections.character import Party
-from projections.encounter import Encounter
 from projections.games.effects import AT_LEVEL, effects_on, once_for_each
 from projections.games.sheet import game_in
-from projections.resources import Holder, Provision, resources_of
-from projections.state import Character, Resource, State
 
 LEVEL = "{level}"
 

@@ -5,25 +5,37 @@ from typing import Annotated
 
 from msgspec import Meta, structs
 
-from campaign.commands.character import CreateCharacter
-from campaign.commands.gear import Traits
-from campaign.engine.command import Command, Telling, command
-from campaign.engine.definitions import FormerName, Replace, name_to_define
-from campaign.engine.extensions import Added, extends
-from campaign.engine.scene import Scene, require_room
-from campaign.problems import Invalid, NotFound, Refused
 from campaign.rulesets.games.checking import check_actions, check_effect
 from campaign.rulesets.games.prying import require_no_prying, require_no_prying_effect
 from campaign.rulesets.games.sheet import give_actions
-from campaign.wire.fields import ByName, Name, OwnSheet
-from campaign.wire.validation import as_known
+from campaign.rulesets.kit import (
+    Added,
+    ByName,
+    Character,
+    Command,
+    CreateCharacter,
+    FormerName,
+    Invalid,
+    Name,
+    NotFound,
+    OwnSheet,
+    Refused,
+    Replace,
+    Scene,
+    Telling,
+    Traits,
+    as_known,
+    called,
+    command,
+    extends,
+    name_to_define,
+    require_room,
+)
 from events.games.effects import EffectDefined, EffectKind, EffectRemoved
 from events.games.game import Action, Effect, Few
 from events.games.play import ActionClaimed, ActionRemoved
-from events.wording import called
 from projections.games.effects import conditions_of, effects_record
 from projections.games.sheet import game_in, sheet_of
-from projections.state import Character
 
 _CALLED = {
     "damage": called("Damage, by type"),

@@ -10,10 +10,9 @@ from importlib.resources import files
 import tomli_w
 from msgspec import Struct, json
 
-from campaign.engine.rulesets import Shipped
-from campaign.problems import Invalid
 from campaign.rulesets.games.lines import Lines
-from campaign.wire.validation import validate
+from campaign.rulesets.kit import Invalid, Shipped
+from campaign.rulesets.kit.files import validate
 from events.games.game import Game
 from projections.games.sheet import GameInPlay
 

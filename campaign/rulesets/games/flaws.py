@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from campaign import limits
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.chains import Chains
@@ -15,6 +14,7 @@ from campaign.rulesets.games.plans import COVERED, is_a_fact
 from campaign.rulesets.games.undeclared import GIVEN, sheet_names
 from campaign.rulesets.games.values import MAX_HP, hit_point_names
 from campaign.rulesets.games.walking import Written
+from campaign.rulesets.kit import limits
 from events.games.game import Action, BaseEffect, Effect, Game, Result
 from projections.games.effects import conditions_of
 

@@ -5,11 +5,6 @@ from functools import partial
 
 from msgspec import structs
 
-from campaign.commands.wounds import pain_threshold
-from campaign.dice.modifiers import Sheet
-from campaign.engine.command import Question
-from campaign.engine.scene import Scene
-from campaign.prose import listed
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.cast import detached
 from campaign.rulesets.games.changes import Counted
@@ -20,12 +15,13 @@ from campaign.rulesets.games.plans import Plan
 from campaign.rulesets.games.telling import changing_values
 from campaign.rulesets.games.values import DOWN
 from campaign.rulesets.games.walking import damage_of, names_of
-from campaign.wire.odds import CountedEffect
+from campaign.rulesets.kit import Character, Scene, listed
+from campaign.rulesets.kit.common import damage_that_drops, pain_threshold
+from campaign.rulesets.kit.dice import Sheet
+from campaign.rulesets.kit.odds import CountedEffect, Question
 from events.games.game import RollChange
 from projections.games.effects import Borne
 from projections.games.sheet import game_in
-from projections.health import damage_that_drops
-from projections.state import Character
 
 
 def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Question:

@@ -7,12 +7,8 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from campaign import dice
-from campaign.dice.modifiers import Sheet, Target, look_up
-from campaign.dice.rolling import roll_from
-from campaign.dice.terms import added_dice, dice_alone
-from campaign.dice.throws import Throws
-from campaign.problems import Invalid
+from campaign.rulesets.kit import Invalid, dice
+from campaign.rulesets.kit.dice import Sheet, Target, Throws, added_dice, dice_alone, look_up, roll_from
 
 Values = Mapping[str, int]
 """By names in lower case."""

@@ -5,24 +5,29 @@ from typing import Annotated
 
 from msgspec import Meta, json
 
-from campaign import limits
-from campaign.commands.house import DefineRest
-from campaign.engine.command import Command, Telling, Told, command
-from campaign.engine.money import Coin, exact
-from campaign.engine.scene import Scene
-from campaign.problems import Invalid
-from campaign.prose import byte_size, sentences
 from campaign.rulesets.games.cast import Cast
 from campaign.rulesets.games.changes import applies_to, counted
 from campaign.rulesets.games.checking import check_game
 from campaign.rulesets.games.files import by_line, read_game
 from campaign.rulesets.games.formulas import roll_in
 from campaign.rulesets.games.undeclared import Findings, undeclared_in
+from campaign.rulesets.kit import (
+    Audience,
+    Character,
+    Command,
+    Invalid,
+    Scene,
+    Telling,
+    Told,
+    command,
+    limits,
+    sentences,
+)
+from campaign.rulesets.kit.common import Coin, DefineRest, exact
+from campaign.rulesets.kit.files import byte_size
 from events.games.game import Game
 from events.games.play import GameSet
 from projections.games.sheet import game_in
-from projections.state import Character
-from projections.views.audience import Audience
 
 Source = Annotated[str, Meta(min_length=1, max_length=limits.GAME_BYTES, extra={"text": "prose"})]
 

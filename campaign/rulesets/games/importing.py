@@ -4,11 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from campaign import limits
-from campaign.commands.pictures import PictureId
-from campaign.engine.command import Command, Telling, command
-from campaign.engine.scene import Scene
-from events.wording import called
+from campaign.rulesets.kit import Command, PictureId, Scene, Telling, called, command, limits
 
 File = Annotated[str, Meta(min_length=1, max_length=limits.CHARACTER_FILE_BYTES, extra={"text": "prose"})]
 

@@ -6,9 +6,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from campaign.dice import Roll
-from campaign.dice.operators import COMPARISONS
 from campaign.rulesets.games.formulas import Scope, Values, comparison_in, roll_in, worked_out
+from campaign.rulesets.kit.dice import COMPARISONS, Roll
 from events.games.game import Action, Deals, Result
 
 UNCONTESTED = Result(name="done", deals="full", success=True)

@@ -5,14 +5,10 @@ from functools import partial
 
 from msgspec import Struct
 
-from campaign.commands.roll import values_on
-from campaign.dice.modifiers import look_up
-from campaign.engine.scene import Scene
-from campaign.problems import Forbidden
 from campaign.rulesets.games.formulas import names_in
 from campaign.rulesets.games.values import worked_sheet
-from campaign.wire.fields import CharacterId, Name
-from campaign.wire.validation import about_field, as_known
+from campaign.rulesets.kit import CharacterId, Forbidden, Name, Scene, about_field, as_known
+from campaign.rulesets.kit.dice import look_up, values_on
 from projections.games.effects import effects_on
 from projections.games.sheet import game_in
 

@@ -7,11 +7,6 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from campaign import dice
-from campaign.dice.modifiers import look_up
-from campaign.dice.operators import COMPARISONS
-from campaign.dice.tree import Chain
-from campaign.problems import Invalid
 from campaign.rulesets.games.attempt import Attempt, Participant, names_in_amounts
 from campaign.rulesets.games.changes import Counted, applies_to, counted, guard_of, guards
 from campaign.rulesets.games.formulas import (
@@ -33,9 +28,10 @@ from campaign.rulesets.games.judging import (
     succeeds_for_the_roller,
 )
 from campaign.rulesets.games.plans import AGAINST_A_DIFFICULTY
+from campaign.rulesets.kit import Invalid, dice, is_sheet_seen
+from campaign.rulesets.kit.dice import COMPARISONS, Chain, look_up
 from events.games.game import BaseEffect, Deals, Result, RollChange
 from projections.games.effects import Borne
-from projections.views.sight import is_sheet_seen
 
 SAME = "same"
 """For added damage, the type of the action's own."""

@@ -6,17 +6,14 @@ from itertools import product
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from campaign import dice
-from campaign.dice.modifiers import look_up
-from campaign.dice.odds import of_roll
-from campaign.dice.odds.plan import Plan as Budget
-from campaign.dice.odds.throws import every_throw
-from campaign.dice.terms import dice_terms, split_sum
 from campaign.rulesets.games.calculating import highest
 from campaign.rulesets.games.formulas import Scope, Values, names_in, roll_in, worked_out
 from campaign.rulesets.games.judging import NATURAL, Facts, facts_of, plainest, scaled, succeeds, together
 from campaign.rulesets.games.matchup import Addend, Matchup
-from campaign.wire.odds import CountedEffect, Distribution, Odds
+from campaign.rulesets.kit import dice
+from campaign.rulesets.kit.dice import dice_terms, look_up, split_sum
+from campaign.rulesets.kit.odds import CountedEffect, Distribution, Odds, every_throw, of_roll
+from campaign.rulesets.kit.odds import Plan as Budget
 from events.games.game import Result
 
 Chances = Mapping[int, float]

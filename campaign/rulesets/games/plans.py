@@ -7,18 +7,15 @@ from itertools import chain
 
 from msgspec import Struct, structs
 
-from campaign import limits
-from campaign.problems import Invalid, NotFound, Refused
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.formulas import ACTOR, TARGET, comparison_in, names_in, reads_the_target
 from campaign.rulesets.games.judging import NATURAL, NO_RESULT, succeeds_for_the_roller
 from campaign.rulesets.games.walking import names_of
-from campaign.wire.validation import as_known, one_of, suggestion
+from campaign.rulesets.kit import Character, Invalid, NotFound, Refused, State, as_known, limits, one_of, suggestion
 from events.games.game import Action, Game, Result
 from projections.games.asks import DIFFICULTY
 from projections.games.effects import AT_LEVEL, lent_actions, once_for_each
 from projections.games.sheet import game_in, sheet_of
-from projections.state import Character, State
 
 _SHOWS = re.compile(r"(?:(.+) )?shows -?\d+")
 

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from campaign.engine.scene import Scene
-from campaign.problems import Forbidden
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, comparison_in, reads_the_target
 from campaign.rulesets.games.plans import in_full, is_a_fact, led_to
 from campaign.rulesets.games.values import DOWN
 from campaign.rulesets.games.walking import Written, names_of
-from campaign.wire.validation import as_known
+from campaign.rulesets.kit import Forbidden, Scene, as_known
 from events.games.game import Action, BaseEffect, Game
 from projections.games.effects import AT_LEVEL, effects_record
 

@@ -7,36 +7,65 @@ from typing import Annotated, Any
 
 from msgspec import structs
 
-from campaign.commands.correction import request_of, ruling_of
-from campaign.engine.command import Command, Telling, Told, command, parse_command
-from campaign.engine.scene import Scene, living
-from campaign.engine.throws import Throws
-from campaign.history.revision import Revision
-from campaign.history.tries import earlier_tries, later_tries, replaces
-from campaign.problems import NotFound, Problem, Refused
 from campaign.rulesets.games import answering, counters
 from campaign.rulesets.games.act import Act, ActionDice, Try
 from campaign.rulesets.games.answering import has_answered
 from campaign.rulesets.games.cast import Cast
 from campaign.rulesets.games.plans import Plan, action_named, level_of
-from campaign.wire.fields import CharacterId, Name, Position, Positive, among
-from events.calendar import TimePassed
-from events.catalog import Event
-from events.entry import Entry
+from campaign.rulesets.kit import (
+    Audience,
+    CharacterId,
+    Command,
+    Event,
+    Name,
+    NotFound,
+    Positive,
+    Problem,
+    Refused,
+    Rested,
+    Scene,
+    SheetEdited,
+    State,
+    Telling,
+    Throws,
+    Told,
+    ValuesOverruled,
+    among,
+    called,
+    command,
+    living,
+    parse_command,
+)
+from campaign.rulesets.kit.common import (
+    Contested,
+    EncounterEnded,
+    EncounterStarted,
+    Healed,
+    SessionEnded,
+    SessionStarted,
+    TempHpGranted,
+    TimePassed,
+    TurnPassed,
+    Winded,
+    Wounded,
+)
+from campaign.rulesets.kit.past import (
+    Entry,
+    Position,
+    ReliedOn,
+    Resettled,
+    Revision,
+    earlier_tries,
+    fold_if_it_fits,
+    later_tries,
+    replaces,
+    request_of,
+    ruling_of,
+    seen_by,
+)
 from events.games.play import Acted, ActionDiceKept
 from events.games.reactions import HealthCarriedOn, Reacted
-from events.health import Healed, Rested, TempHpGranted, Winded, Wounded
-from events.roll import Contested
-from events.sheet import SheetEdited, ValuesOverruled
-from events.story import SessionEnded, SessionStarted
-from events.timeline import ReliedOn, Resettled
-from events.turns import EncounterEnded, EncounterStarted, TurnPassed
-from events.wording import called
-from projections.evolve import fold_if_it_fits
 from projections.games.reactions import health_of
-from projections.state import State
-from projections.views.audience import Audience
-from projections.views.entry import seen_by
 
 MOVES_ON = (TurnPassed, EncounterStarted, EncounterEnded, Rested, TimePassed, SessionStarted, SessionEnded)
 """After any of these, what came before can no longer be answered."""

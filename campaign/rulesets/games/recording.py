@@ -5,11 +5,6 @@ from contextlib import suppress
 
 from msgspec import Struct
 
-from campaign import limits
-from campaign.commands.conditions import Duration, afflict, at_its_level
-from campaign.commands.wounds import inflict
-from campaign.engine.scene import Scene
-from campaign.engine.throws import Rolled, Throws
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.attempt import Attempt
 from campaign.rulesets.games.calculating import Check, Outcome, Settlement, highest
@@ -21,20 +16,35 @@ from campaign.rulesets.games.matchup import Addend
 from campaign.rulesets.games.plans import Plan
 from campaign.rulesets.games.values import follow_hit_points
 from campaign.rulesets.games.walking import amounts_of
-from events.catalog import Event
+from campaign.rulesets.kit import (
+    Character,
+    Event,
+    Item,
+    Scene,
+    State,
+    Throws,
+    afflict,
+    inflict,
+    is_seen,
+    is_sheet_seen,
+    limits,
+)
+from campaign.rulesets.kit.common import ConditionsEnded, Healed, Holder, ItemDestroyed, TempHpGranted
+from campaign.rulesets.kit.dice import Rolled
+from campaign.rulesets.kit.effects import (
+    ROUNDS_A_MINUTE,
+    ConditionBegan,
+    Duration,
+    at_its_level,
+    id_for,
+    is_secret,
+    name_in,
+)
 from events.games.effects import ConditionFixed
 from events.games.game import BaseEffect, Deals, Result, RollChange
 from events.games.play import Acted
-from events.gear import ItemDestroyed
-from events.health import Healed, TempHpGranted
-from events.ids import id_for, is_secret, name_in
-from events.turns import ConditionBegan, ConditionsEnded
-from projections.conditions import ROUNDS_A_MINUTE
 from projections.games.effects import conditions_of, definition_of, effects_on, gear_actions, immunities
 from projections.games.sheet import game_in, sheet_of
-from projections.resources import Holder
-from projections.state import Character, Item, State
-from projections.views.sight import is_seen, is_sheet_seen
 
 THIS_CONDITION = "this condition"
 """In `ends`, the one that set the action off or grants it."""

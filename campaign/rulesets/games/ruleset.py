@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from campaign.engine.rulesets import ItemKind, RuleSet
 from campaign.rulesets.games import columns, files, game, makeup, values
 from campaign.rulesets.games.compendium import library
 from campaign.rulesets.games.triggers import Triggers
+from campaign.rulesets.kit import ItemKind, RuleSet
 
 GAMES = RuleSet(
     name="other",

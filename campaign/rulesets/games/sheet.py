@@ -5,28 +5,42 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from campaign.commands.awards import Award
-from campaign.commands.character import CreateCharacter
-from campaign.commands.health import Rest
-from campaign.commands.resources import Gain
-from campaign.commands.sheet import SetValues
-from campaign.engine.command import Command, Telling, command
-from campaign.engine.extensions import Changes, extends
-from campaign.engine.scene import Scene, require_room
-from campaign.problems import Invalid
-from campaign.prose import listed, sentences
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.checking import check_actions
 from campaign.rulesets.games.triggers import take_or_ask
 from campaign.rulesets.games.values import can_advance, when_full
-from campaign.wire.fields import ByName, Distinct, Expression, Name, OwnSheet, Text
-from campaign.wire.validation import about_field, as_known, one_of
+from campaign.rulesets.kit import (
+    Award,
+    ByName,
+    Changes,
+    Character,
+    Command,
+    CreateCharacter,
+    Distinct,
+    Expression,
+    Gain,
+    Invalid,
+    Name,
+    OwnSheet,
+    Rest,
+    Scene,
+    SetValues,
+    Telling,
+    Text,
+    about_field,
+    as_known,
+    called,
+    command,
+    extends,
+    listed,
+    one_of,
+    require_room,
+    sentences,
+)
 from events.games.game import Action, Multiplier
 from events.games.play import ActionsDefined, DamageTakenSet, RollsSaved, TextSet
-from events.wording import called
 from projections.games.asks import Ask
 from projections.games.sheet import game_in, sheet_of
-from projections.state import Character
 
 _MOST_TEXT = 100_000
 DamageTaken = Annotated[ByName[Multiplier], Meta(description="By type of damage: 0.5 resists it, and 0 is immune.")]

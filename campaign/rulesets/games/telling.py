@@ -3,9 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from campaign.commands.conditions import no_longer
-from campaign.engine.throws import Rolled
-from campaign.prose import amount_of, labelled, listed, working
 from campaign.rulesets.games.calculating import Blow, Check, Outcome, Throw
 from campaign.rulesets.games.changes import Counted
 from campaign.rulesets.games.formulas import SOURCE, comparison_in, names_in
@@ -14,11 +11,12 @@ from campaign.rulesets.games.matchup import Matchup
 from campaign.rulesets.games.recording import Applied, Report, counted_in, is_known
 from campaign.rulesets.games.values import sources_under
 from campaign.rulesets.games.workings import pared, steps_of
+from campaign.rulesets.kit import Audience, Character, Item, amount_of, labelled, listed, working
+from campaign.rulesets.kit.dice import Rolled
+from campaign.rulesets.kit.effects import no_longer
 from events.games.game import Game, Wounds
 from projections.games.effects import Borne
 from projections.games.sheet import game_in
-from projections.state import Character, Item
-from projections.views.audience import Audience
 
 
 def effect_named(to: Audience, bearer: Character, borne: Borne) -> str:

@@ -3,18 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from campaign import dice
-from campaign.dice.modifiers import look_up
-from campaign.dice.rolling import roll_from
-from campaign.dice.throws import Throws as Source
-from campaign.engine.throws import Rolled, Throws
-from campaign.problems import Invalid
-from campaign.prose import counted
 from campaign.rulesets.games.formulas import Values
-from campaign.wire.validation import about_field
-from events.catalog import Event
+from campaign.rulesets.kit import Event, Invalid, Throws, about_field, counted, dice
+from campaign.rulesets.kit.common import DiceRolled
+from campaign.rulesets.kit.dice import Rolled, look_up, roll_from
+from campaign.rulesets.kit.dice import Throws as Source
 from events.games.play import ActionDiceKept, Handful
-from events.roll import DiceRolled
 
 Place = tuple[str, str, int, str]
 """The actions that led here, what the dice are for, the target's index, and which of several handfuls."""

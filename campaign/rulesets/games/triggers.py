@@ -5,15 +5,6 @@ from contextlib import suppress
 from contextvars import ContextVar
 from functools import partial
 
-from campaign import limits
-from campaign.commands.conditions import no_longer
-from campaign.commands.roll import values_on
-from campaign.commands.wounds import inflict
-from campaign.engine.rulesets import EffectHooks
-from campaign.engine.scene import Scene
-from campaign.engine.throws import Rolled, Throws
-from campaign.problems import Invalid, NotFound, Refused
-from campaign.prose import labelled, working
 from campaign.rulesets.games import answering, asks, counters
 from campaign.rulesets.games.cast import Cast
 from campaign.rulesets.games.changes import guard_against_all, has_any
@@ -23,23 +14,44 @@ from campaign.rulesets.games.reactions import MOVES_ON
 from campaign.rulesets.games.recording import end, ids_on
 from campaign.rulesets.games.telling import effect_named
 from campaign.rulesets.games.values import changed_values, follow_hit_points
-from events.catalog import Event
-from events.character import CharacterRetired
+from campaign.rulesets.kit import (
+    Audience,
+    Character,
+    Event,
+    Invalid,
+    Item,
+    NotFound,
+    Refused,
+    Rested,
+    Scene,
+    Throws,
+    inflict,
+    is_seen,
+    is_sheet_seen,
+    labelled,
+    limits,
+    working,
+)
+from campaign.rulesets.kit.common import (
+    CharacterDied,
+    CharacterRetired,
+    ConditionsEnded,
+    DiceRolled,
+    Encounter,
+    EncounterEnded,
+    Healed,
+    Noted,
+    Wounded,
+    holder_of,
+)
+from campaign.rulesets.kit.dice import Rolled, values_on
+from campaign.rulesets.kit.effects import Condition, ConditionBegan, EffectHooks, Until, is_secret, name_in, no_longer
 from events.games.effects import ConditionFixed, ConditionReleased
 from events.games.game import Effect, Moment, Refills
-from events.health import CharacterDied, Healed, Rested, Wounded
-from events.ids import is_secret, name_in
-from events.roll import DiceRolled
-from events.story import Noted
-from events.turns import ConditionBegan, ConditionsEnded, EncounterEnded, Until, holder_of
-from projections.encounter import Encounter
 from projections.games.asks import Ask
 from projections.games.effects import Borne, Effects, Fixed, definition_of, effects_on, immunities
 from projections.games.reactions import offers_in
 from projections.games.sheet import GameInPlay, game_in, sheet_of
-from projections.state import Character, Condition, Item
-from projections.views.audience import Audience
-from projections.views.sight import is_seen, is_sheet_seen
 
 _MAY_END_A_CONDITION = (ConditionsEnded, CharacterDied, CharacterRetired, *MOVES_ON)
 _LEAVE_EFFECTS_ALONE = (DiceRolled, Wounded, Healed, Noted)

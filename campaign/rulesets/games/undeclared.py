@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from msgspec import structs, to_builtins
 
-from campaign.prose import listed
 from campaign.rulesets.games import walking
 from campaign.rulesets.games.cast import IN_ENCOUNTER, REACTION
 from campaign.rulesets.games.chains import chains_in, effects_in
@@ -20,11 +19,10 @@ from campaign.rulesets.games.plans import COVERED, against, is_a_fact, led_to, t
 from campaign.rulesets.games.recording import THIS_CONDITION
 from campaign.rulesets.games.values import MAX_HP, hit_point_names
 from campaign.rulesets.games.walking import Written
-from campaign.wire.campaigns import GameWarning, NameKind
-from campaign.wire.validation import plain
+from campaign.rulesets.kit import Json, listed, plain
+from campaign.rulesets.kit.files import GameWarning, NameKind
 from events.games.game import Action, BaseEffect, Game, Results, Tagging
 from projections.games.effects import ACTION_DIE, ACTION_LEVEL, AT_LEVEL, once_for_each
-from projections.views.marked import Json
 
 _GIVEN_TO_ALL = ("value", "modifier")
 GIVEN = (*_GIVEN_TO_ALL, AT_LEVEL, "damage", "excess", "doubled", "previous", "hp_lost")

@@ -5,29 +5,40 @@ from itertools import chain
 
 from msgspec import structs
 
-from campaign.commands.house import DefineRest
-from campaign.engine.command import Command, Telling, command
-from campaign.engine.scene import Scene
-from campaign.problems import Refused
-from campaign.prose import listed, sentence
 from campaign.rulesets.games.editions import later_editions
 from campaign.rulesets.games.files import read_game, shipped_file
 from campaign.rulesets.games.plans import in_full
 from campaign.rulesets.games.values import worked_sheet
+from campaign.rulesets.kit import (
+    Character,
+    Command,
+    Refused,
+    Scene,
+    Secret,
+    Sight,
+    State,
+    Telling,
+    as_known,
+    command,
+    listed,
+    sentence,
+    shown,
+)
+from campaign.rulesets.kit.common import (
+    DefineRest,
+    House,
+    KindOfRest,
+    Resource,
+    ResourceChanged,
+    provisions,
+    resources_of,
+)
+from campaign.rulesets.kit.effects import name_in
 from campaign.wire.games import GameUpdate, SheetChanges
-from campaign.wire.validation import as_known
 from events.games.game import Action, Effect, Game
 from events.games.play import GameSet
-from events.ids import name_in
-from events.marks import Secret
-from events.sheet import ResourceChanged
 from projections.games.effects import conditions_of, definition_of, effects_on
 from projections.games.sheet import GameInPlay, sheet_of
-from projections.house import House, KindOfRest
-from projections.records import shown
-from projections.resources import provisions, resources_of
-from projections.state import Character, Resource, State
-from projections.views.sight import Sight
 
 
 @shown(GameInPlay, words={"newer_edition": None})

@@ -10,25 +10,28 @@ from typing import Literal, NamedTuple, TypeVar
 
 from msgspec import structs
 
-from campaign import limits
-from campaign.clock import check_deadline
-from campaign.commands.roll import by_lower_case
-from campaign.engine.scene import Scene
-from campaign.problems import Invalid
 from campaign.rulesets.games.formulas import Values, names_in, number_in, worked_out
-from campaign.wire.validation import as_known
+from campaign.rulesets.kit import (
+    Character,
+    Invalid,
+    Json,
+    OnSheet,
+    Scene,
+    Sight,
+    State,
+    as_known,
+    fold,
+    limits,
+    rests_on_nothing,
+    shown,
+)
+from campaign.rulesets.kit.common import PROVIDERS, Provision, Resource, counted, provisions, set_max_hp
+from campaign.rulesets.kit.dice import by_lower_case
+from campaign.rulesets.kit.files import check_deadline
 from events.games.effects import HitPointsFollowed
 from events.games.game import Game, Supply, Track
-from events.marks import OnSheet
-from projections.fold import fold, rests_on_nothing
 from projections.games.effects import Borne, effects_on, once_for_each
 from projections.games.sheet import NO_GAME, game_in
-from projections.records import shown
-from projections.resources import PROVIDERS, Provision, counted, provisions
-from projections.sheet import set_max_hp
-from projections.state import Character, Resource, State
-from projections.views.marked import Json
-from projections.views.sight import Sight
 
 T = TypeVar("T")
 Pairs = tuple[tuple[str, T], ...]

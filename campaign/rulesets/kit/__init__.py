@@ -11,6 +11,7 @@ from campaign.commands.correction import OverruleResult, Retarget
 from campaign.commands.gear import NewItem, Traits, whose
 from campaign.commands.health import Rest
 from campaign.commands.house import SetHouseRules
+from campaign.commands.pictures import PictureId
 from campaign.commands.resources import Gain
 from campaign.commands.roll import named_values, throw
 from campaign.commands.sheet import EditCharacter, Overrule, SetValues, require_at_most
@@ -21,12 +22,12 @@ from campaign.engine.columns import Column, Family, edits, sets
 from campaign.engine.command import Command, Telling, Told, command, parse_command
 from campaign.engine.contest import Contest, Modifiers, opponent
 from campaign.engine.definitions import FormerName, Replace, name_to_define
-from campaign.engine.extensions import Changes, Extension, extends
+from campaign.engine.extensions import Added, Changes, Extension, extends
 from campaign.engine.rulesets import ItemKind, RuleSet, Shipped
-from campaign.engine.scene import Scene, living, require_room, standing
+from campaign.engine.scene import Scene, find, living, require_room, standing
 from campaign.engine.throws import RealDice, Throws
 from campaign.problems import Forbidden, Invalid, NotFound, Problem, Refused
-from campaign.prose import counted, labelled, listed, sentence, sentences, tallied, working
+from campaign.prose import amount_of, counted, labelled, listed, sentence, sentences, tallied, working
 from campaign.rosters import cells
 from campaign.wire.fields import (
     Amount,
@@ -38,12 +39,14 @@ from campaign.wire.fields import (
     ItemId,
     Living,
     Name,
+    NewId,
     Number,
     Opponent,
     OwnLiving,
     OwnSheet,
     OwnStanding,
     Positive,
+    ProposalId,
     Reach,
     Several,
     Share,
@@ -53,6 +56,7 @@ from campaign.wire.fields import (
 from campaign.wire.validation import about_field, as_known, one_of, plain, suggestion
 from events.catalog import Event, event
 from events.character import CharacterCreated
+from events.entry import searchable
 from events.health import Rested
 from events.house import Settings, number, settings
 from events.marks import Gear, Internal, Named, OnSheet, Public, Secret, SheetOf, Subject
@@ -64,6 +68,7 @@ from projections.state import Character, Item, State
 from projections.views.audience import Audience
 from projections.views.marked import Json
 from projections.views.sight import Sight, is_seen, is_sheet_seen
+from projections.views.state import show_part
 
 AnyLiving = Living
 """Anyone alive whom the seat sees, and not only its own."""
@@ -77,25 +82,24 @@ __all__ = [  # noqa: RUF022
     "Record", "record", "shown", "fold", "fit", "rests_on_nothing", "character_exists", "character_lives",
     "item_exists",
     # The state, and who sees what of it
-    "State", "Character", "Item", "Json", "Sight", "is_seen", "is_sheet_seen",
+    "State", "Character", "Item", "Json", "Sight", "is_seen", "is_sheet_seen", "show_part",
     # Commands
     "Command", "command", "parse_command", "Scene", "Contest", "StackCommand",
     # Fields that name a character or an item
     "CharacterId", "OwnLiving", "OwnStanding", "OwnSheet", "Opponent", "AnyLiving", "among", "ItemId",
     # Other fields
     "Name", "Text", "Number", "Amount", "Positive", "Reach", "Share", "Expression", "Faces", "Several", "Distinct",
-    "ByName", "Modifiers", "called",
+    "ByName", "Modifiers", "called", "NewId", "PictureId", "ProposalId", "Added",
     # Refusing
     "Problem", "Invalid", "Forbidden", "NotFound", "Refused", "living", "standing", "require_room", "opponent",
-    "require_at_most",
-    "about_field",
+    "require_at_most", "about_field", "find",
     # Names as people type them, and defining something by name
-    "as_known", "plain", "one_of", "suggestion", "name_to_define", "FormerName", "Replace",
+    "as_known", "plain", "one_of", "suggestion", "name_to_define", "FormerName", "Replace", "searchable",
     # Rolling, and what follows
     "throw", "named_values", "Throws", "RealDice", "Pool", "inflict", "afflict",
     # Telling
     "Telling", "Told", "Audience", "sentence", "sentences", "working", "listed", "tallied", "counted", "labelled",
-    "whose",
+    "whose", "amount_of",
     # Extending a common command
     "extends", "Extension", "Changes", "CreateCharacter", "Retire", "CharacterCreated", "EditCharacter", "SetValues",
     "Overrule", "SheetEdited", "ValuesSet", "ValuesOverruled", "Rest", "Rested", "Gain", "Award", "NewItem", "Traits",

@@ -1,8 +1,24 @@
-"""For a rule set that reads rules from its users' files, which may be malformed, large or slow."""
+"""For a rule set that reads rules or characters from its users' files, which may be malformed, large or slow."""
 
 from campaign.clock import check_deadline
+from campaign.files import decode_text, encoding_named
 from campaign.prose import byte_size
+from campaign.rosters.cast import cast_of
+from campaign.rosters.columns import fields
+from campaign.rosters.kinds import is_pdf
+from campaign.rosters.matching import match
+from campaign.rosters.pdf_form import Field, fields_of
+from campaign.rosters.sheets import is_workbook
 from campaign.wire.campaigns import GameWarning, NameKind
-from campaign.wire.validation import validate
+from campaign.wire.compendium import ImportReport
+from campaign.wire.validation import read_json, read_json_file, validate, without_remarks
 
-__all__ = ["GameWarning", "NameKind", "byte_size", "check_deadline", "validate"]
+__all__ = [  # noqa: RUF022
+    # Reading
+    "decode_text", "encoding_named", "read_json", "read_json_file", "without_remarks", "is_workbook", "is_pdf",
+    "Field", "fields_of",
+    # Checking and bounding
+    "validate", "check_deadline", "byte_size", "GameWarning", "NameKind", "ImportReport",
+    # Finding whom a file means, as a roster does
+    "cast_of", "match", "fields",
+]  # fmt: skip

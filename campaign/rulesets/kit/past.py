@@ -1,11 +1,13 @@
 """For a command that `runs_alone` to read the log, or to settle an earlier action again."""
 
 from campaign.commands.correction import request_of, ruling_of
+from campaign.history.past import Past
 from campaign.history.revision import Revision
 from campaign.history.tries import earlier_tries, later_tries, replaces
 from campaign.wire.fields import Position
 from events.codec import DamagedLog
 from events.entry import Entry
+from events.store import search
 from events.store.log import Log, Narrowing
 from events.timeline import ReliedOn, Resettled
 from projections.evolve import fold_if_it_fits
@@ -18,4 +20,6 @@ __all__ = [  # noqa: RUF022
     "request_of", "ruling_of", "earlier_tries", "later_tries", "replaces",
     # Taking the place of one
     "Revision", "Resettled", "ReliedOn", "fold_if_it_fits",
+    # Finding entries by their events
+    "Past", "search",
 ]  # fmt: skip

@@ -6,26 +6,29 @@ from typing import Any
 
 from msgspec import Struct, json, structs
 
-from campaign import limits
-from campaign.commands.wearing import wear
-from campaign.engine.scene import Scene, require_room
-from campaign.problems import Invalid, Refused
-from campaign.prose import counted
 from campaign.rulesets.games.compendium.library import Library
 from campaign.rulesets.games.compendium.spells import castings, spell_actions
 from campaign.rulesets.games.sheet import give_actions
 from campaign.rulesets.games.values import worked_sheet
-from campaign.wire.validation import as_known, one_of
+from campaign.rulesets.kit import (
+    Character,
+    Invalid,
+    Refused,
+    Scene,
+    ValuesSet,
+    as_known,
+    counted,
+    limits,
+    one_of,
+    require_room,
+)
+from campaign.rulesets.kit.common import ItemAdded, held_by, wear
 from events.games.compendium import Choice, ChoiceMade, ChoiceOpened, ClassAdvanced, Entry, EntryKind, EntryTaken, Step
 from events.games.effects import EffectDefined
 from events.games.game import Action, Count, Effect, Few, Formula
-from events.gear import ItemAdded
-from events.sheet import ValuesSet
 from projections.games.compendium import OwnEntry, build_of, entry_id
 from projections.games.effects import effects_on, effects_record
 from projections.games.sheet import game_in
-from projections.gear import held_by
-from projections.state import Character
 
 
 def library_of(scene: Scene) -> Library:

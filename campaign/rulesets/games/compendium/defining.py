@@ -4,16 +4,24 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from campaign import limits
-from campaign.engine.command import Command, Telling, Told, command
-from campaign.engine.scene import Scene, require_room
-from campaign.problems import Invalid, NotFound
-from campaign.prose import counted, listed
 from campaign.rulesets.games.checking import check_actions, check_effect
 from campaign.rulesets.games.compendium.library import only_adds_wording
 from campaign.rulesets.games.compendium.spells import spell_actions
 from campaign.rulesets.games.plans import in_full
-from campaign.wire.fields import Name
+from campaign.rulesets.kit import (
+    Command,
+    Invalid,
+    Name,
+    NotFound,
+    Scene,
+    Telling,
+    Told,
+    command,
+    counted,
+    limits,
+    listed,
+    require_room,
+)
 from events.games.compendium import EntriesDefined, Entry, EntryKind, EntryRemoved
 from events.games.game import Game
 from projections.games.compendium import OwnEntry, entry_id

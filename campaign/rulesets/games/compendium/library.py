@@ -11,16 +11,12 @@ from typing import get_args
 import msgspec
 from msgspec import structs
 
-from campaign.problems import Invalid, NotFound
-from campaign.prose import listed
 from campaign.rulesets.games.compendium.variants import Body, is_plain, variants
-from events.codec import DamagedLog
-from events.entry import searchable
+from campaign.rulesets.kit import Invalid, NotFound, State, listed, searchable
+from campaign.rulesets.kit.past import DamagedLog, Log
 from events.games.compendium import EntriesDefined, Entry, EntryKind
-from events.store.log import Log
 from projections.games.compendium import OwnEntry, entry_id
 from projections.games.sheet import game_in
-from projections.state import State
 
 KINDS: tuple[EntryKind, ...] = get_args(EntryKind)
 ON_A_SHEET: tuple[EntryKind, ...] = ("spell", "gear", "feature")

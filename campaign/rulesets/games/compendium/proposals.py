@@ -5,17 +5,28 @@ from typing import Annotated
 from attrs import Factory, evolve
 from msgspec import Meta, convert, to_builtins
 
-from campaign.commands.character import CreateCharacter
-from campaign.engine.command import Command, Telling, Told, command
-from campaign.engine.scene import Scene, find
-from campaign.problems import Forbidden
-from campaign.prose import listed
 from campaign.rulesets.games.compendium.sheets import Choices, Levels, Names
-from campaign.wire.fields import ByName, Name, NewId, Number, ProposalId, Text
+from campaign.rulesets.kit import (
+    ByName,
+    Character,
+    Command,
+    CreateCharacter,
+    Forbidden,
+    Name,
+    NewId,
+    Number,
+    ProposalId,
+    Scene,
+    Telling,
+    Text,
+    Told,
+    called,
+    command,
+    find,
+    listed,
+)
 from events.games.proposals import CharacterProposed, Draft, ProposalClosed
-from events.wording import called
 from projections.games.proposals import Proposal
-from projections.state import Character
 
 
 def make(scene: Scene, draft: Draft, id: str | None = None) -> Telling:

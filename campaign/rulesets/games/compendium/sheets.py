@@ -5,31 +5,45 @@ from typing import Annotated, Literal
 from attrs import Factory
 from msgspec import Meta
 
-from campaign import limits
-from campaign.commands.character import CreateCharacter
-from campaign.commands.roll import values_on
-from campaign.commands.shop import StockShop
-from campaign.engine.command import Command, Telling, command
-from campaign.engine.extensions import extends
-from campaign.engine.scene import Scene, living
-from campaign.problems import Invalid, NotFound, Refused
-from campaign.prose import counted, listed, sentences, tallied
 from campaign.rulesets.games.compendium.building import Builder, Innate, library_of, traits_of, usual_hit_points
 from campaign.rulesets.games.compendium.library import ON_A_SHEET
 from campaign.rulesets.games.values import follow_hit_points
-from campaign.wire.fields import ByName, Distinct, Name, OwnSheet, Positive
-from campaign.wire.validation import as_known, one_of
+from campaign.rulesets.kit import (
+    ByName,
+    Character,
+    Command,
+    CreateCharacter,
+    Distinct,
+    Invalid,
+    Json,
+    Name,
+    NotFound,
+    OwnSheet,
+    Positive,
+    Refused,
+    Scene,
+    SheetEdited,
+    Telling,
+    as_known,
+    called,
+    command,
+    counted,
+    extends,
+    limits,
+    listed,
+    living,
+    one_of,
+    sentences,
+    tallied,
+)
+from campaign.rulesets.kit.common import StockShop, Ware
+from campaign.rulesets.kit.dice import values_on
 from events.games.compendium import Entry, EntryDropped, SpellsPrepared
 from events.games.effects import EffectRemoved
 from events.games.play import ActionRemoved
-from events.sheet import SheetEdited
-from events.shop import Ware
-from events.wording import called
 from projections.games.compendium import build_of
 from projections.games.effects import effects_record
 from projections.games.sheet import game_in, sheet_of
-from projections.state import Character
-from projections.views.state import Json
 
 Names = Annotated[tuple[Name, ...], Meta(max_length=limits.AT_ONCE)]
 Choices = Annotated[ByName[Names], Meta(description="The picks for each choice, by its name or its id.")]

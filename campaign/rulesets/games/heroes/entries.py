@@ -6,11 +6,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from campaign.problems import Invalid
 from campaign.rulesets.games.compendium.library import Library, Listed
 from campaign.rulesets.games.formulas import worked_out
 from campaign.rulesets.games.heroes.hero import DICE, IN_FULL, Attack, Class, Feature, Gear, Spell
-from events.entry import searchable
+from campaign.rulesets.kit import Invalid, searchable
 from events.games.compendium import Entry, EntryKind
 from events.games.game import Action, Effect, Formula, Result, Supply
 

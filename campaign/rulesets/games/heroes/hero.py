@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from campaign import limits
 from campaign.rulesets.games.formulas import worked_out
-from campaign.wire.fields import Amount, ByName, Name, Number, Positive, Reach, Text
+from campaign.rulesets.kit import Amount, ByName, Name, Number, Positive, Reach, Text, limits
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
 IN_FULL = dict(

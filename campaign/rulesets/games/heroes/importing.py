@@ -2,23 +2,25 @@
 
 from attrs import asdict
 
-from campaign.engine.command import Telling, Told, parse_command
-from campaign.engine.scene import Scene
-from campaign.history.past import Past
-from campaign.problems import Invalid, Problem
-from campaign.prose import sentences
-from campaign.rosters.cast import cast_of
-from campaign.rosters.matching import match
 from campaign.rulesets.games.heroes.hero import Hero
 from campaign.rulesets.games.heroes.merging import Merger, brought_by
 from campaign.rulesets.games.heroes.outfitting import Report, sheet_for
 from campaign.rulesets.games.heroes.sheet_file import SheetFile
-from campaign.wire.validation import read_json, validate
+from campaign.rulesets.kit import (
+    Audience,
+    Invalid,
+    Problem,
+    Scene,
+    Telling,
+    Told,
+    is_sheet_seen,
+    parse_command,
+    sentences,
+)
+from campaign.rulesets.kit.common import Portrait
+from campaign.rulesets.kit.files import cast_of, match, read_json, validate
+from campaign.rulesets.kit.past import Past, search
 from events.games.imports import Brought, CharacterImported
-from events.store import search
-from projections.pictures import Portrait
-from projections.views.audience import Audience
-from projections.views.sight import is_sheet_seen
 
 
 def import_character(scene: Scene, text: str, party: bool | None, portrait: str | None) -> Telling:

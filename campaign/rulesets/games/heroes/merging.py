@@ -6,28 +6,30 @@ from typing import TypeVar
 
 from msgspec import json, structs
 
-from campaign import limits
-from campaign.commands.conditions import Duration, afflict
-from campaign.engine.command import parse_command
-from campaign.engine.scene import Scene, require_room
-from campaign.problems import Refused
 from campaign.rulesets.games.checking import check_actions, check_effect
 from campaign.rulesets.games.heroes.sheet_file import Affliction, Count, SheetFile, Thing, file_of
 from campaign.rulesets.games.values import follow_hit_points
-from events.character import CharacterVeiled
+from campaign.rulesets.kit import (
+    Character,
+    Item,
+    Refused,
+    Scene,
+    SheetEdited,
+    ValuesSet,
+    afflict,
+    limits,
+    parse_command,
+    require_room,
+)
+from campaign.rulesets.kit.common import CharacterVeiled, ItemDestroyed, ItemEdited, ItemWorn, held_by, resources_of
+from campaign.rulesets.kit.effects import ConditionBegan, Duration
 from events.games.compendium import ChoiceMade, ChoiceOpened, ClassAdvanced, EntryDropped, EntryTaken, SpellsPrepared
 from events.games.effects import ConditionFixed, EffectDefined, EffectKind, EffectRemoved
 from events.games.game import Effect, Game
 from events.games.imports import Brought
 from events.games.play import ActionRemoved, ActionsDefined, TextSet
-from events.gear import ItemDestroyed, ItemEdited, ItemWorn
-from events.sheet import SheetEdited, ValuesSet
-from events.turns import ConditionBegan
 from projections.games.compendium import entry_id
 from projections.games.sheet import game_in
-from projections.gear import held_by
-from projections.resources import resources_of
-from projections.state import Character, Item
 
 T = TypeVar("T")
 

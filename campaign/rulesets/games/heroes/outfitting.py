@@ -8,11 +8,6 @@ from attrs import Factory, define
 from msgspec import convert, json
 from msgspec.structs import replace
 
-from campaign import limits
-from campaign.commands.resources import begin
-from campaign.engine.scene import Scene
-from campaign.problems import Refused
-from campaign.prose import listed
 from campaign.rulesets.games.compendium.building import is_an_option
 from campaign.rulesets.games.formulas import worked_out
 from campaign.rulesets.games.heroes import entries
@@ -24,16 +19,13 @@ from campaign.rulesets.games.heroes.revised import RETOLD, EditionBuilder
 from campaign.rulesets.games.heroes.sheet_file import SheetFile, file_of
 from campaign.rulesets.games.sheet import give_actions
 from campaign.rulesets.games.values import follow_hit_points
-from campaign.wire.validation import as_known
-from events.character import CharacterCreated
+from campaign.rulesets.kit import CharacterCreated, Refused, Scene, State, ValuesSet, as_known, limits, listed
+from campaign.rulesets.kit.common import begin, resources_of
 from events.games.compendium import Choice, Entry, SpellsPrepared
 from events.games.game import Action, Effect
-from events.sheet import ValuesSet
 from projections.games.compendium import OpenChoice, OwnEntry, build_of
 from projections.games.effects import effects_record
 from projections.games.sheet import GameInPlay, game_in, sheet_of
-from projections.resources import resources_of
-from projections.state import State
 
 _ID = "hero"
 _MOST_ALIKE, _MOST_THINGS, _MOST_WORN = 50, 600, 100

@@ -5,17 +5,15 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from campaign.engine.scene import Scene
-from campaign.problems import Invalid
 from campaign.rulesets.games.formulas import worked_out
 from campaign.rulesets.games.heroes.hero import ABILITIES, SAVES, SKILLS, Attack, dice_and_rest
 from campaign.rulesets.games.plans import in_full
 from campaign.rulesets.games.values import Makeup, values_under, worked_sheet
+from campaign.rulesets.kit import Character, Invalid, Scene
 from events.games.effects import EffectDefined
 from events.games.game import Action, Effect, Formula
 from projections.games.effects import effects_on
 from projections.games.sheet import game_in
-from projections.state import Character
 
 FEATURE = "As imported"
 _TEXT = "What makes the totals those of the tool that this sheet came from."

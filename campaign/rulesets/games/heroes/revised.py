@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from campaign.engine.scene import Scene
 from campaign.rulesets.games.compendium.building import Builder
 from campaign.rulesets.games.heroes.entries import key_of, without_remarks
+from campaign.rulesets.kit import Character, Scene
 from events.games.compendium import Entry
-from projections.state import Character
 
 
 def _keys(names: str) -> frozenset[frozenset[str]]:

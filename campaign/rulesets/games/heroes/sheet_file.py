@@ -4,23 +4,29 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct, structs
 
-from campaign import limits
-from campaign.rosters.columns import fields
-from campaign.wire.fields import Amount, ByName, Expression, Name, Number, Positive, Text
+from campaign.rulesets.kit import (
+    Amount,
+    ByName,
+    Character,
+    Expression,
+    Item,
+    Name,
+    Number,
+    Positive,
+    Sight,
+    State,
+    Text,
+    limits,
+    show_part,
+)
+from campaign.rulesets.kit.common import Place, held_by, provisions, resources_of
+from campaign.rulesets.kit.effects import ROUNDS_A_MINUTE, Until, bearer_and_condition, is_secret, name_in
+from campaign.rulesets.kit.files import fields
 from events.games.compendium import Choice, EntryKind, Facts, Level
 from events.games.game import Action, Effect, Multiplier
-from events.gear import Place
-from events.ids import bearer_and_condition, is_secret, name_in
-from events.turns import Until
-from projections.conditions import ROUNDS_A_MINUTE
 from projections.games.compendium import build_of
 from projections.games.effects import Fixed, effects_record
 from projections.games.sheet import sheet_of
-from projections.gear import held_by
-from projections.resources import provisions, resources_of
-from projections.state import Character, Item, State
-from projections.views.sight import Sight
-from projections.views.state import show_part
 
 FORMAT = "campaign character 1"
 _WRITTEN_HERE = {"name", "id", "party", "hp", "current_hp", "attributes", "text", "damage_taken"}

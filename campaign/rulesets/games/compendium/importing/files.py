@@ -4,14 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from campaign import limits
-from campaign.files import decode_text, encoding_named
-from campaign.problems import Invalid
-from campaign.rosters.sheets import is_workbook
 from campaign.rulesets.games.compendium.importing.items import is_an_item, is_no_gear, item_from
 from campaign.rulesets.games.compendium.importing.records import Json, Offered, named
 from campaign.rulesets.games.compendium.importing.spells import is_a_spell, spell_from
-from campaign.wire.validation import read_json_file, validate, without_remarks
+from campaign.rulesets.kit import Invalid, limits
+from campaign.rulesets.kit.files import (
+    decode_text,
+    encoding_named,
+    is_workbook,
+    read_json_file,
+    validate,
+    without_remarks,
+)
 from events.games.compendium import Entry
 
 _WANTED = "Send a compendium's own JSON, or a file of spells, equipment or magic items from 5e-database or Open5e."

@@ -11,7 +11,7 @@ from campaign.rulesets.games.compendium.importing.files import Offer, about_entr
 from campaign.rulesets.games.compendium.importing.items import MAGIC_ITEM
 from campaign.rulesets.games.compendium.importing.records import Offered
 from campaign.rulesets.games.compendium.library import Library, shipped_of_a_kind, words_of
-from campaign.wire.compendium import ImportReport
+from campaign.rulesets.kit.files import ImportReport
 from events.games.compendium import Entry
 from events.games.game import Game
 from projections.games.compendium import entry_id

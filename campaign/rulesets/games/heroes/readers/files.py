@@ -4,17 +4,14 @@ from typing import Any
 
 import msgspec
 
-from campaign.files import decode_text
-from campaign.problems import Invalid
-from campaign.rosters.kinds import is_pdf
-from campaign.rosters.pdf_form import fields_of
 from campaign.rulesets.games.heroes.hero import Hero
 from campaign.rulesets.games.heroes.readers.beyond import is_beyond, read_beyond
 from campaign.rulesets.games.heroes.readers.foundry import is_foundry, read_foundry
 from campaign.rulesets.games.heroes.readers.loose import at
 from campaign.rulesets.games.heroes.readers.paper import read_paper
 from campaign.rulesets.games.heroes.sheet_file import FORMAT
-from campaign.wire.validation import read_json_file, without_remarks
+from campaign.rulesets.kit import Invalid
+from campaign.rulesets.kit.files import decode_text, fields_of, is_pdf, read_json_file, without_remarks
 
 _DEEPEST_WRAPPING = 3
 

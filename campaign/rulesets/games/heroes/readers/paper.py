@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from campaign.problems import Invalid
-from campaign.rosters.pdf_form import Field
 from campaign.rulesets.games.heroes.hero import (
     ABILITIES,
     COINS,
@@ -23,6 +21,8 @@ from campaign.rulesets.games.heroes.hero import (
     proficiency_at,
 )
 from campaign.rulesets.games.heroes.readers.loose import line, number, prose, whole, written
+from campaign.rulesets.kit import Invalid
+from campaign.rulesets.kit.files import Field
 
 _BOXES = dict(zip((*SAVES, *sorted(SKILLS)), (11, *range(18, 41)), strict=True))
 _TEXTS = {
