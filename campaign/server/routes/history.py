@@ -8,7 +8,6 @@ from campaign.engine.command import parse_command
 from campaign.history.dates import world_days
 from campaign.history.luck import luck
 from campaign.history.memorial import memorial
-from campaign.history.moves import preview_move
 from campaign.history.overview import last_doings, summary, timeline
 from campaign.history.pages import read_page
 from campaign.history.past import Past
@@ -20,6 +19,7 @@ from campaign.history.showings import showings
 from campaign.history.why import value_history
 from campaign.problems import Invalid
 from campaign.runtime.loaded import LoadedCampaign
+from campaign.runtime.moves import preview_move
 from campaign.runtime.playback import Plan, plan, with_plan
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.history import (
