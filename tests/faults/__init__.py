@@ -2,4 +2,6 @@
 
 import pytest
 
-pytest.register_assert_rewrite(*(f"{__name__}.{name}" for name in ("clients", "crashes", "crowd", "disks", "evening")))
+pytest.register_assert_rewrite(
+    *(f"{__name__}.{name}" for name in ("clients", "crashes", "crowd", "disks", "evening", "parties"))
+)

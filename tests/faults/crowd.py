@@ -26,7 +26,12 @@ class Sitter:
         self._numbers, self._items = count(), []
 
     def _next_command(self):
-        key, rng = f"{self.name}-{next(self._numbers)}", self.rng
+        key = f"{self.name}-{next(self._numbers)}"
+        self.unanswered[key] = self._choose(key)
+        return key
+
+    def _choose(self, key):
+        rng = self.rng
         choices = [
             {"type": "note", "text": key, "secret": rng.random() < 0.5},
             {"type": "roll", "expression": "3d100"},
@@ -43,8 +48,7 @@ class Sitter:
             self._items.append(key)
         elif command["type"] == "destroy_item":
             self._items = self._items[1:]
-        self.unanswered[key] = command
-        return key
+        return command
 
     def _settle(self, key, entry=None, problem=None):
         """Return whether the command is still to be sent again."""

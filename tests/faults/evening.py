@@ -8,6 +8,7 @@ from anyio.from_thread import start_blocking_portal
 
 from campaign.history.replay import Replay
 from campaign.wire.tokens import Link
+from events.seat import MAIN
 from events.store.backends import open_database
 from events.store.log import Log
 from projections.views.sight import Sight
@@ -17,7 +18,7 @@ from tests.server.watching import eventually
 from tests.support.cast import hero, lurker
 from tests.support.table import as_json
 
-_IN_FLIGHT = 4
+IN_FLIGHT = 4
 """The commands that a socket keeps unanswered. Over HTTP it is one at a time."""
 
 
@@ -32,12 +33,12 @@ def whole_log(client):
     return entries
 
 
-def replayed_views(server, campaign):
-    """The game master's and the table's, from the stored log alone: no server and no snapshot."""
+def replayed_views(server, campaign, party=MAIN):
+    """The game master's and the table's of one party, from the stored log alone: no server and no snapshot."""
     database = open_database(location_of(server))
     with database.reading() as connection:
         log = Log(connection, campaign)
-        state = Replay().advance(log, log.head()).state
+        state = Replay().advance(log, log.head()).state.of(party)
     database.close()
     return {is_gm: as_json(show(Sight(state, is_gm=is_gm))) for is_gm in (True, False)}
 
@@ -56,7 +57,7 @@ class Evening:
             return Sitter(name, link, nodes, Random(rng.random()), **options)
 
         def writer(name):
-            return sitter(name, Link.parse(gm.invite(name, "gm").link), is_gm=True, in_flight=_IN_FLIGHT, pause=pause)
+            return sitter(name, Link.parse(gm.invite(name, "gm").link), is_gm=True, in_flight=IN_FLIGHT, pause=pause)
 
         self.tables = [writer(f"socket{number}") for number in range(3)]
         self.tables += [sitter(f"viewer{number}", self.viewer.link, is_gm=False) for number in range(viewers)]
@@ -67,7 +68,8 @@ class Evening:
         portal = self._resources.enter_context(start_blocking_portal())
         self._resources.callback(portal.call, portal.stop, True)
         self._playing = [portal.start_task_soon(table.play_over_a_socket) for table in self.tables]
-        self._playing.append(portal.start_task_soon(self._over_http.play_over_http))
+        if self._over_http:
+            self._playing.append(portal.start_task_soon(self._over_http.play_over_http))
         self.wait_until(self.is_everyone_seated)
         return self
 
@@ -102,7 +104,7 @@ class Evening:
         for writer in self._writers:
             writer.in_flight = 0
         self.wait_until(lambda: not any(writer.unanswered for writer in self._writers))
-        last = self.gm.do("note", text="Good night.").position
+        last = self._say_good_night().position
         self.wait_until(lambda: all(table.position == last for table in self.tables))
         log = whole_log(self.gm)
         assert [entry.position for entry in log] == list(range(1, last + 1))
@@ -110,11 +112,15 @@ class Evening:
         self._check_tables(log)
         return {"commands answered": self.answered(), "retries found saved": self.counts()["found saved"]}
 
+    def _say_good_night(self):
+        """An entry that every socket hears."""
+        return self.gm.do("note", text="Good night.")
+
     def begin_again(self):
         """Play on after a reckoning. The next one is of what is answered from here on."""
         self._set_up_until = self.gm.info().position
         for writer in self._writers:
-            writer.answers, writer.in_flight = {}, _IN_FLIGHT
+            writer.answers, writer.in_flight = {}, IN_FLIGHT
 
     def _check_answers(self, log):
         answers = [answer for writer in self._writers for answer in writer.answers.values()]

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.faults import checkpoints, clients, crashes, disks, formats  # noqa: F401
+from tests.faults import checkpoints, clients, crashes, disks, formats, parties  # noqa: F401
 from tests.faults.trial import FAULTS, Trial
 
 
