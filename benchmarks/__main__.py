@@ -24,6 +24,7 @@ from benchmarks.wide.awkward_pages import awkward_pages
 from benchmarks.wide.compendium import compendium
 from benchmarks.wide.costly import costly_input
 from benchmarks.wide.parsers import Growth, parsers
+from benchmarks.wide.parties import parties
 from benchmarks.wide.timings import Timings
 from campaign.cli.serving import allow_many_sockets
 
@@ -33,6 +34,7 @@ _USUAL: tuple[Measure, ...] = (reading, writing, latency, deliveries, batched, m
 _WIDE: tuple[Measure, ...] = (
     play,
     acting,
+    parties,
     bestiary,
     compendium,
     characters,

@@ -26,11 +26,16 @@ def host_in(folder: Path) -> AbstractAsyncContextManager[Host]:
 
 
 async def new_campaign(host: Host, commands: Iterable[Command]) -> Seat:
-    """Play the commands as fast as they go, each under a retry key, and return the game master's seat."""
+    """Play the commands as fast as they go, each under a retry key, and return the game master's seat.
+
+    One with an `in_party` is sent there.
+    """
     gm, _ = await host.storage.write(found, NewCampaign("The Salt Road"))
     live, commands = host.campaign(gm.campaign), iter(commands)
     while some := list(islice(commands, 512)):
-        await asyncio.gather(*(live.do(gm, command, str(uuid.uuid4())) for command in some))
+        await asyncio.gather(
+            *(live.do(gm.choosing(command.pop("in_party", None)), command, str(uuid.uuid4())) for command in some)
+        )
     return gm
 
 

@@ -4,6 +4,7 @@ import io
 import wave
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from statistics import median
 
 from PIL import Image
@@ -11,13 +12,14 @@ from PIL import Image
 from benchmarks.figures import Stopwatch
 from benchmarks.ours import Campaign
 from benchmarks.sockets import Socket
-from benchmarks.wide.saga import ARCHER, Evening, do
+from benchmarks.wide.saga import ARCHER, HEROES, Evening, do
 from benchmarks.wide.stage import Stage
 from benchmarks.wide.timings import Timings
 from benchmarks.workload import Command, require
 from campaign.engine.command import commands
 
 _PLAYER = 1
+_OLDER_EDITION = Path(__file__).parents[2] / "tests/games/released/percentile.toml"
 
 
 def roster(rows: int) -> bytes:
@@ -54,7 +56,7 @@ def _seldom(stage: Stage) -> Iterator[Command]:
     yield from (do("remove_rest", name="nap"), *_a_raid(), *_an_ambush())
     yield do("write_page", id="ford", title="Reed Ford", text="A toll bridge. %%Trolls.%%")
     yield do("reveal_passage", page="ford", passage=0, revision=stage.head)
-    yield from (do(f"{verb}_page", page="ford") for verb in ("reveal", "open", "hide", "remove"))
+    yield from (do(f"{verb}_page", page="ford") for verb in ("share", "hide", "reveal", "open", "hide", "remove"))
     yield do("bring_back", character="foe-1-1", name="An old foe")
     yield from (do("open_shop", name="The Anvil"), do("stock_shop", wares=[{"name": "Air", "price": 0}]))
     yield from (do("buy", ware="Air"), do("add_loot", id="opal", name="Opal", kind="gear", value=8))
@@ -69,6 +71,26 @@ def _seldom(stage: Stage) -> Iterator[Command]:
     yield do("save_rolls", character=ARCHER, rolls=["2d10"])
     yield do("roll", expression="1d20", secret=True)
     yield do("reveal_roll", position=stage.head)
+    yield from (*_a_new_hero(), *_a_scouting_trip())
+    yield from (do("set_game", source=_OLDER_EDITION.read_text("utf-8")), do("update_game"))
+
+
+def _a_new_hero() -> Iterator[Command]:
+    glow = {"name": "Glow", "kind": "spell", "level": 1, "gives": {"choose": [{"name": "Gift", "values": ["luck"]}]}}
+    yield do("define_entries", entries=[{"name": "Mage", "kind": "class", "hit_die": 6}, glow])
+    for verb in ("decline", "accept"):
+        yield do("propose_character", id="wren", name="Wren", classes={"Mage": 1})
+        yield do(f"{verb}_character", proposal="wren")
+    yield from (do("advance", character="wren"), do("add_to_sheet", character="wren", entries=["Glow"]))
+    yield do("choose", character="wren", choices={"Gift": ["luck"]})
+    yield do("prepare_spells", character="wren", put_away=["Glow"])
+    yield from (do("remove_from_sheet", character="wren", entry="Glow"), do("remove_entry", kind="spell", name="Glow"))
+
+
+def _a_scouting_trip() -> Iterator[Command]:
+    yield do("form_party", id="scouts", name="Scouts", characters=HEROES[:2], with_session=True)
+    yield from (do("rename_party", name="The camp"), do("join_party", characters=[HEROES[2]], to="scouts"))
+    yield do("merge_party", party="scouts", into="main", wrap_up=True)
 
 
 def _with_effects() -> Iterator[Command]:
@@ -126,8 +148,8 @@ async def time_commands(timings: Timings, stage: Stage) -> None:
         for command in script:
             taken.setdefault(command["type"], []).append(await time_command(campaign, socket, command))
     socket.transport.abort()
-    if untimed := commands().keys() - taken.keys():
-        print(f"Not timed: {', '.join(sorted(untimed))}.")
+    untimed = commands().keys() - taken.keys()
+    require(not untimed, f"Add these to `_seldom` in benchmarks/wide/play.py: {', '.join(sorted(untimed))}.")
     timings.add(f"Each of {len(taken)} kinds of command", stage.name, *map(median, taken.values()))
     timings.add("The slowest kind", stage.name, max(map(median, taken.values())))
 

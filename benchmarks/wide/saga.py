@@ -20,7 +20,17 @@ def do(type: str, **fields: Any) -> Command:
     return {"type": type, **fields}
 
 
+CALENDAR = do("set_calendar", preset="gregorian", year=1204, month=3, day=1)
+
+
 def saga(sessions: int, seed: int) -> Iterator[Command]:
+    yield from outfitting()
+    yield CALENDAR
+    for number in range(1, sessions + 1):
+        yield from Evening(number, seed).commands()
+
+
+def outfitting() -> Iterator[Command]:
     for number, id in enumerate(HEROES):
         name = ("Mira", "Brand", "Oswin", "Tamsin", "Pip", "Aldric")[number]
         yield do("create_character", id=id, name=name, party=True, qort=12, magic_user=True, **_SHEET)
@@ -30,9 +40,6 @@ def saga(sessions: int, seed: int) -> Iterator[Command]:
     yield do("add_item", id="gun", owner=ARCHER, name="Old rifle", kind="gun", damage="1d6", rate=10, ammunition=30)
     for grains in (200, 300, 400):
         yield do("add_item", id=f"arrow-{grains}", owner=ARCHER, name=f"{grains}-grain", kind="arrow", grains=grains)
-    yield do("set_calendar", preset="gregorian", year=1204, month=3, day=1)
-    for number in range(1, sessions + 1):
-        yield from Evening(number, seed).commands()
 
 
 class Evening:
