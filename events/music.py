@@ -34,7 +34,7 @@ class TrackRemoved(Event):
     track: str
 
 
-@event("track_silenced", recap=None, worldwide=True)
+@event("track_silenced", recap=None)
 class TrackSilenced(Event):
     """It leaves whatever is playing, and the rest goes on from where it had got to."""
 

@@ -115,6 +115,11 @@ class Journaled:
         held = self.journal[kind, id]
         return None if held is None else msgpack.decode(held, type=kind)
 
+    def before_anywhere(self, kind: type[R], id: str) -> R | None:
+        """The same, even if it has come from another party since."""
+        others = (self._parties[party].before(kind, id) for party in self.journals if party != self.party)
+        return self.before(kind, id) or next(filter(None, others), None)
+
     def roll_back(self) -> None:
         for party, journal in self.journals.items():
             state = self._parties[party]

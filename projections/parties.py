@@ -26,7 +26,7 @@ from projections.fold import character_exists, fit, fold, rests_on_nothing
 from projections.gear import held_by, move_to_stash
 from projections.namesakes import called
 from projections.records import Record, record, shown
-from projections.state import Formed, Parties, State
+from projections.state import Character, Formed, Parties, State
 from projections.story import open_session
 from projections.views.marked import Json
 from projections.views.sight import Sight
@@ -140,9 +140,13 @@ def _end_stay(state: State, character: str, position: int, *, following: int) ->
 
 
 @fit(CharactersArrived)
-def have_names_of_their_own(state: State, event: CharactersArrived) -> bool:
-    arrivals = filter(None, map(state.characters.get, event.characters))
-    return all(set(called(state, each.name)) <= set(event.characters) for each in arrivals)
+def have_come_and_can_be_told_apart(state: State, event: CharactersArrived) -> bool:
+    """A merge takes whoever is with its party, and after an undo those may be others than it names."""
+    touched = (id for kind, id in state.journal or () if kind is Character and id in state.characters)
+    come = {id for id in touched if not state.before(Character, id)}
+    return all(id in come or not state.holding(Character, id) for id in event.characters) and all(
+        len(called(state, state.characters[id].name)) == 1 for id in come
+    )
 
 
 @fit(StashTakenAlong)

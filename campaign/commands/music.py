@@ -22,9 +22,11 @@ from events.music import (
     TrackRemoved,
     TrackSilenced,
 )
+from events.seat import MAIN
 from events.store import audio
 from events.wording import called
 from projections.music import Effect, Music, Playlist, Track
+from projections.state import State
 
 
 @command("add_track", runs_alone=True)
@@ -89,13 +91,19 @@ class RemoveTrack(Command):
 
     def decide(self, scene: Scene) -> Telling:
         track = find(scene.state[Track], self.track, "track")
-        music, effect = scene.state.find(Music), scene.state.find(Effect)
-        is_playing = (music and track.id in music.tracks) or (effect and effect.track == track.id)
-        scene.record(silenced := TrackSilenced(track=track.id, at=scene.now))
-        if not is_playing:
-            scene.conceal(silenced)
+        hearing = [state.party for state in scene.state.everywhere() if _is_playing(state, track)]
+        for party in hearing or [MAIN]:
+            with scene.visiting(party):
+                scene.record(silenced := TrackSilenced(track=track.id, at=scene.now))
+            if not hearing:
+                scene.conceal(silenced)
         scene.record(TrackRemoved(track=track.id))
         return lambda to: f"The track “{track.name}” is removed." if to.is_gm else "A track stops playing."
+
+
+def _is_playing(state: State, track: Track) -> bool:
+    music, effect = state.find(Music), state.find(Effect)
+    return bool((music and track.id in music.tracks) or (effect and effect.track == track.id))
 
 
 @command("save_playlist")

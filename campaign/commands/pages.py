@@ -26,7 +26,7 @@ from campaign.wire.fields import (
 from campaign.wire.tokens import new_id
 from campaign.world.atlas import Atlas, Guide, Source, no_such_page
 from campaign.world.bodies import Body, Note, digest_of, fetch_one
-from campaign.world.reader import cast_of, is_subject_seen
+from campaign.world.reader import cast_of, goals_of, is_subject_seen
 from campaign.world.secrets import marks_escaped, with_revealed
 from campaign.world.weaving import weave
 from campaign.world.writing import succeeding
@@ -138,10 +138,12 @@ class WritePage(Command):
         if self.character and not (is_known and self.character == old.character):
             with scene.visiting(_party_with(scene, Character, self.character)):
                 scene.character(self.character)
-        if self.goal and self.goal != old.goal:
+        knows_the_goal = (goals := goals_of(scene.state, scene.actor)) is None or old.goal in goals
+        if self.goal and not (knows_the_goal and self.goal == old.goal):
             find(scene.state.of(_party_with(scene, Goal, self.goal))[Goal], self.goal, "goal")
         if self.detach:
-            old = evolve(old, character=None if is_known else old.character, goal=None, session=None)
+            character, goal = None if is_known else old.character, None if knows_the_goal else old.goal
+            old = evolve(old, character=character, goal=goal, session=None)
         return Heading(
             title=self.title.strip(),
             kind=(self.kind or old.kind).strip(),

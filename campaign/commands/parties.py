@@ -7,7 +7,7 @@ from typing import Annotated
 from attrs import Factory, frozen
 
 from campaign import limits
-from campaign.commands.conditions import no_longer
+from campaign.commands.conditions import run_out, worn_off
 from campaign.commands.initiative import JoinEncounter
 from campaign.commands.resources import held_by
 from campaign.commands.turns import mark_the_turn, pass_the_turn
@@ -38,6 +38,7 @@ from events.turns import (
 from events.wording import called
 from projections.calendar import Calendar, Date
 from projections.character import Party
+from projections.conditions import Borne, timed_among
 from projections.encounter import Encounter, takes_turns
 from projections.namesakes import called as named
 from projections.parties import name_of
@@ -215,6 +216,7 @@ class _Journey:
         self._coins: list[str] = []
         self._turns: dict[str, Callable[[Audience], str]] = {}
         self._has_waited = False
+        self._worn_off: list[Borne] = []
 
     def move(self, ids: tuple[str, ...]) -> None:
         scene = self._scene
@@ -224,23 +226,24 @@ class _Journey:
                 leaving = [scene.character(id) for id in group]
                 if party == self._to:
                     raise Refused(f"{leaving[0].name} is with {name_of(scene.state, party)} already.")
-                self._level_the_dates(leaving, is_awaited=any(each.party for each in leaving))
+                behind = self._level_the_dates(is_awaited=any(each.party for each in leaving))
                 fight = self._leave_the_encounter(leaving)
                 ids = tuple(each.id for each in leaving)
                 scene.record(CharactersLeft(characters=ids, to=self._to, position=scene.position))
                 self._arrive(
                     leaving,
                     fight,
+                    behind,
                     carries_it_on=len({each.party for each in leaving if each.id in fight.initiative}) > 1,
                 )
 
     def merge(self) -> None:
         """All of the party that the scene is visiting."""
         scene, leaving = self._scene, list(self._scene.state.characters.values())
-        self._level_the_dates(leaving, is_awaited=True)
+        behind = self._level_the_dates(is_awaited=True)
         fight = self._leave_the_encounter(leaving, all_of_it=True)
         scene.record(PartyMerged(into=self._to, position=scene.position))
-        self._arrive(leaving, fight, carries_it_on=True)
+        self._arrive(leaving, fight, behind, carries_it_on=True)
 
     def carry(self, items: tuple[str, ...], resources: dict[str, int]) -> None:
         scene = self._scene
@@ -264,18 +267,25 @@ class _Journey:
                 scene.record(ResourceAwarded(character=None, resource=name, by=amount, may_begin=True))
             self._coins.append(f"{amount} {held.name}")
 
-    def _level_the_dates(self, leaving: list[Character], *, is_awaited: bool) -> None:
-        """Whichever side is behind lives through the difference. The hours are recorded, so no undo moves them."""
+    def _level_the_dates(self, *, is_awaited: bool) -> int:
+        """Whichever side is behind lives through the difference. Return the travellers' hours, if it is they.
+
+        The hours are recorded, so no undo moves them.
+        """
         scene = self._scene
         calendar, here, there = scene.state.find(Calendar), scene.state.find(Date), scene.state.of(self._to).find(Date)
         ahead = here.hours_in(calendar) - there.hours_in(calendar) if calendar and here and there else 0
-        if ahead < 0:
-            scene.record(TimeRanDurationsDown(hours=-ahead, characters=tuple(each.id for each in leaving)))
-        elif ahead > 0 and is_awaited:
+        if ahead > 0 and is_awaited:
             self._has_waited = True
             with scene.visiting(self._to):
                 scene.record(TimePassed(hours=ahead))
-                scene.record(TimeRanDurationsDown(hours=ahead))
+                self._run_down(ahead, None)
+        return max(0, -ahead)
+
+    def _run_down(self, hours: int, characters: tuple[str, ...] | None) -> None:
+        timed = timed_among(self._scene.state, characters)
+        self._scene.record(TimeRanDurationsDown(hours=hours, characters=characters))
+        self._worn_off += run_out(timed)
 
     def _leave_the_encounter(self, leaving: list[Character], *, all_of_it: bool = False) -> Encounter:
         """Return it as it stood, with only their places in it."""
@@ -301,14 +311,17 @@ class _Journey:
             scene.record(EncounterEnded(led_to=None, spares_bystanders=True))
         return fight
 
-    def _arrive(self, arrivals: list[Character], fight: Encounter, *, carries_it_on: bool) -> None:
+    def _arrive(self, arrivals: list[Character], fight: Encounter, behind: int, *, carries_it_on: bool) -> None:
         scene = self._scene
         self.travellers += arrivals
         self._came_from |= dict.fromkeys((each.id for each in arrivals), scene.state.party)
         with scene.visiting(self._to) as state:
             for character in sorted(arrivals, key=lambda each: each.hidden):
                 self._tell_apart(character)
-            scene.record(CharactersArrived(characters=tuple(each.id for each in arrivals)))
+            scene.record(CharactersArrived(characters=(ids := tuple(each.id for each in arrivals))))
+            if behind:
+                # Only now, or those whom they left could tell the date here.
+                self._run_down(behind, ids)
             slots = [slot for slot in fight.order if state.is_living(holder_of(slot))]
             if (
                 not state.find(Encounter)
@@ -373,21 +386,9 @@ class _Journey:
             moved,
             taken and f"{'Brought' if is_there and not to.is_gm else 'Taken'} along: {listed(taken)}",
             self._has_waited and (to.is_gm or is_there) and "Time has passed meanwhile",
-            no_longer(self._ended(to), to),
+            (to.is_gm or is_there) and worn_off(self._worn_off, to),
             *(passing(to) for party, passing in self._turns.items() if to.is_gm or to.party == party),
         )
-
-    def _ended(self, to: Audience) -> list[tuple[Character, str]]:
-        """The conditions that those who are now with the audience's party have lost, by parting or by waiting."""
-        world, ended = self._scene.state, list[tuple[Character, str]]()
-        for state in map(world.of, list(world.journals) if to.is_gm else [to.party]):
-            for kind, id in state.journal or ():
-                before = (
-                    world.of(self._came_from.get(id, state.party)).before(Character, id) if kind is Character else None
-                )
-                if before and (now := state.characters.get(id)):
-                    ended += [(now, each) for each in before.conditions if each not in now.conditions]
-        return ended
 
 
 def _nth(slot: str) -> int:

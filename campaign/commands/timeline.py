@@ -41,6 +41,8 @@ class Undo(Command):
         if not scene.actor.is_gm:
             self._require_own_latest(scene)
         revision = self.plan(scene.past)
+        if revision.misfits and not scene.actor.is_gm and scene.state.is_split:
+            raise Forbidden("Someone has since built on that. Ask the game master.")
         self._require_seen(revision, scene.past)
         if not self.cascade:
             refuse_dependents(revision)
@@ -98,10 +100,10 @@ class Redo(Command):
 
     def plan(self, past: Past) -> Revision:
         revision = past.before_undo(self.position or past.latest_undo())
-        if revision.misfits:
+        if conflicts := revision.misfits or past.told_to_one_world(revision):
             raise Refused(
-                f"That can't come back: {entries(revision.misfits)} would not fit. Undo what has taken its place.",
-                conflicts=revision.misfits,
+                f"That can't come back: {entries(conflicts)} would not fit. Undo what has taken its place.",
+                conflicts=conflicts,
             )
         return revision
 

@@ -44,7 +44,8 @@ def decide(command: Command, scene: Scene, position: int, charge: Callable[[int]
             scene.record(event)
         telling = command.decide(scene)
         for effects in effects_in(scene.rules):
-            effects.after_command(scene)
+            for _ in scene.wherever_it_happened():
+                effects.after_command(scene)
         entry = settle(scene, _with_sequels(scene, telling) if scene.has_sequels else telling, command.type, position)
         _work_out_sheets(scene, journal)
         if charge:

@@ -19,7 +19,7 @@ from events.catalog import Event
 from events.house import CommonSettings, S
 from events.parties import Entered
 from events.seat import MAIN, Seat, Witnesses
-from projections.evolve import fold_if_it_fits
+from projections.evolve import by_party, fold_if_it_fits
 from projections.house import settings_in
 from projections.parties import merged_into
 from projections.records import Record
@@ -80,8 +80,8 @@ class Scene:
             self.state, self.sequels = left, sequels
 
     def sequels_for(self, to: Audience) -> list[Callable[[Audience], str]]:
-        by_party = self._sequels or {self.party: self.sequels}
-        return [each for party, sequels in by_party.items() if party == to.party or to.is_gm for each in sequels]
+        everyones = self._sequels or {self.party: self.sequels}
+        return [each for party, sequels in everyones.items() if party == to.party or to.is_gm for each in sequels]
 
     @property
     def has_sequels(self) -> bool:
@@ -92,6 +92,23 @@ class Scene:
         for party in self.state.parties:
             with self.visiting(party) as state:
                 yield state
+
+    def wherever_it_happened(self) -> Iterator[State]:
+        """Visit its own party, and then each other that still stands and in which it has recorded anything."""
+        yield self.state
+        entered = (event.party for event in self.events if type(event) is Entered) if self._sequels else ()
+        for party in dict.fromkeys(entered):
+            if party != self.party and party in self.state.parties:
+                with self.visiting(party) as state:
+                    yield state
+
+    @property
+    def events_here(self) -> list[Event]:
+        """Those that happened in the party of its `state`."""
+        if not self._sequels:
+            return self.events
+        placed = by_party([*self.events, Entered(party=self.party)])
+        return [event for party, event in placed if party == self.state.party and type(event) is not Entered]
 
     def party_of_entry(self, position: int | None) -> str:
         """The party that an entry's has since become, or without one the party at hand."""
@@ -139,7 +156,7 @@ class Scene:
     def sign_off(self, *, is_an_action: bool) -> None:
         """Say where the entry took place. A change to the world outlasts the party from which it came."""
         if self.party != MAIN or Entered in map(type, self.events):
-            rests_on_it = is_an_action and not all(event.worldwide or event.part_of for event in self.events)
+            rests_on_it = is_an_action and not all(event.worldwide or event.part_of for event in self.events_here)
             self._append(Entered(party=self.party, rests_on_it=rests_on_it))
 
     def _append(self, event: Event) -> None:

@@ -12,12 +12,14 @@ from campaign.history.tries import later_tries, next_try, replaces, resettles
 from campaign.history.workers import Workers
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.wire.history import GameSession
+from events.catalog import Event
 from events.entry import Entry
 from events.seat import MAIN, Seat, owner_seat
 from events.store import search
 from events.store.log import Log, Narrowing
 from events.timeline import Redone, Undone
-from projections.state import State
+from events.world import PageRevealed, PageWritten
+from projections.state import Parties, State
 from projections.timeline import is_action
 from projections.views.entry import forms_of, is_of
 
@@ -120,6 +122,20 @@ class Past:
         first, last = positions[0], positions[-1]
         return self.workers.over(self.head - first, self.log, revision.restore, undo, first, last, self.head, swapped)
 
+    def told_to_one_world(self, redo: Revision) -> list[int]:
+        """The changes to the world that were told while its first split was undone, and so to one table alone."""
+        if (parties := redo.replay.state.find(Parties)) is None or parties.first_split not in redo.chosen:
+            return []
+        until = today.first_split if (today := self.state_at(self.head).find(Parties)) else self.head
+        narrowing = Narrowing(in_force=True, shown_to_table=True)
+        later = filter(is_action, self.log.entries(parties.first_split, until, narrowing=narrowing))
+        return [
+            entry.position
+            for entry in later
+            if (forms := forms_of(entry)).table and not forms.world and forms.party == MAIN
+            if any(map(_is_the_worlds, entry.events()))
+        ]
+
     def redoable(self, undo: int) -> tuple[list[int], list[int]]:
         """What a redo would bring back, and the tries that it would strike out. No try may stand beside another."""
         entry, log = self.entry(undo), self.log
@@ -143,3 +159,10 @@ class Past:
     def _has_replaced(self, entry: Entry, former: int) -> bool:
         later = next_try(self.log, self.entry(former))
         return later is not None and later.position == entry.position
+
+
+def _is_the_worlds(event: Event) -> bool:
+    told = (
+        event.writing.told if isinstance(event, PageWritten) else event.to if isinstance(event, PageRevealed) else None
+    )
+    return event.worldwide and told is None and not isinstance(event, Undone | Redone)

@@ -25,7 +25,10 @@ def showings(log: Log, seat: Seat, screens: Set[str], at: int) -> Iterator[SeenE
     party = seat.standpoint.party_at(at) or seat.party
     sessions = (session for session in session_bounds(log, at, seat) if session.party == party)
     ends = (session.last for session in sessions if not session.open and session.last <= at)
-    query = LogQuery(after=max(ends, default=0), before=at + 1, kind="show,stop_showing")
+    # Whoever comes back has missed any `stop_showing` in between.
+    stays = (stay.since for stay in seat.standpoint.stays if stay.party == party and stay.since <= at <= stay.until)
+    arrival = 0 if seat.is_gm else min(stays, default=0)
+    query = LogQuery(after=max(arrival, *ends, 0), before=at + 1, kind="show,stop_showing")
     in_force = (entry for entry in matches(log, seat, query, backwards=True) if not entry.undone)
     entries = (entry for entry in in_force if entry.party == party or (entry.to and not seat.is_gm))
     return _on_any_screen(log, entries, screens) if seat.is_gm else _on_one_screen(log, entries)

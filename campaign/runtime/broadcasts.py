@@ -1,6 +1,6 @@
 """What the connections are sent for each entry: filtered first, then compared, and encoded once for each view."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 import msgspec
@@ -13,7 +13,7 @@ from events.seat import Seat
 from events.store.log import Log
 from projections.journal import Journal, of_the_world
 from projections.standpoints import placed
-from projections.state import State
+from projections.state import Parties, State
 from projections.views.entry import FreshEntry, SeenEntry, as_told, form_for, forms_of, seen_by
 from projections.views.state import Json
 from projections.views.view import View
@@ -113,10 +113,25 @@ class Views:
         moved = self.reseat(seats) if worldwide else ()
         return Changes(patches, moved, self._follow_pages([id for kind, id in worldwide if kind is Page]))
 
-    def replace(self, state: State, seats: Mapping[str, Seat]) -> Changes:
+    def replace(self, state: State, seats: Mapping[str, Seat], revised: Iterable[Entry]) -> Changes:
+        """`revised` are the entries that have been struck out or brought back."""
         self._state = state
         patches = {(party, is_gm): view.replace(state.of(party)) for (party, is_gm), view in self._views.items()}
-        return Changes(patches, self.reseat(seats), self._follow_pages({*self._pages, *state[Page]}))
+        moved = {*self.reseat(seats), *(self._saw_elsewhere(revised) if state.is_split else ())}
+        return Changes(patches, moved, self._follow_pages({*self._pages, *state[Page]}))
+
+    def _saw_elsewhere(self, revised: Iterable[Entry]) -> Iterator[Watcher]:
+        """A party is told of an undo for what it saw, which leaves out whoever has gone on to another."""
+        first_split = self._state[Parties][""].first_split
+        told = [
+            (party, entry.position)
+            for entry in revised
+            for party, form in (forms_of(entry).by_party() if entry.position >= first_split else ())
+            if party and not form.to
+        ]
+        for watcher, seat in self.watchers.items():
+            if not seat.is_gm and any(party != seat.party and seat.standpoint.was_at(party, at) for party, at in told):
+                yield watcher
 
     def _follow_pages(self, ids: Iterable[str]) -> Collection[Watcher]:
         """Take note of these pages as they now are, and say who has gained or lost any."""

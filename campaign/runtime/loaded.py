@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from random import Random, SystemRandom
 
@@ -29,6 +29,7 @@ from events.store.database import PendingWrites
 from events.store.heads import Head, News
 from events.store.log import Log
 from events.store.rows import Row
+from events.timeline import Redone, Undone
 from projections.evolve import evolve
 from projections.standpoints import placed
 from projections.state import State
@@ -52,6 +53,12 @@ def require_its_party(seat: Seat) -> None:
     """The answer is the same for a party that isn't there and for one that isn't this seat's."""
     if seat.standpoint.chosen not in (None, seat.party):
         raise NotFound("`in_party`: this seat can look at no such party. Leave it out.", field="in_party")
+
+
+def _revised_by(log: Log, entries: Iterable[Entry]) -> Iterator[Entry]:
+    for event in (event for entry in entries for event in entry.events()):
+        if isinstance(event, Undone | Redone):
+            yield from log.entries_at(event.positions)
 
 
 class LoadedCampaign:
@@ -175,7 +182,10 @@ class LoadedCampaign:
         for id, character in scene.handed_over:
             self._hand_over(writes, self.seats[id], character)
         if views := self.views:
-            changes = views.replace(self.state, self.seats) if revision else views.update(touched, self.seats)
+            if revision:
+                changes = views.replace(self.state, self.seats, _revised_by(scene.past.log, [entry]))
+            else:
+                changes = views.update(touched, self.seats)
             self.broadcasts.append(views.broadcast(entry, changes))
         self._replay.reach(entry.position)
         return entry
@@ -257,7 +267,7 @@ class LoadedCampaign:
             self._replay = self._load(log, entries[-1].position)
             if self.views:
                 # First, since who may hear each of them goes by the moves that are now in force.
-                changes = self.views.replace(self.state, self.seats)
+                changes = self.views.replace(self.state, self.seats, _revised_by(log, entries))
                 self.broadcasts += [self.views.broadcast(entry, Changes()) for entry in entries[:-1]]
                 self.broadcasts.append(self.views.broadcast(entries[-1], changes))
         else:

@@ -185,7 +185,7 @@ class Endpoint:
             arguments = await self._arguments(call, query)
             async with call.turn() if self.takes_turn else nullcontext():
                 # A command is placed as it is decided, once its key is known to be new.
-                is_placed = self.who in ("seat", "gm") and "key" not in self.hints
+                is_placed = self.who in ("seat", "gm") and ("key" not in self.hints or _is_a_preview(arguments))
                 answer = await self.handler(await call.placed() if is_placed else call, **arguments)
         except ClientDisconnect:
             return problem_response(Invalid("The request was cut short. Send it again."))
@@ -269,6 +269,10 @@ def endpoint(
 def endpoints() -> list[Endpoint]:
     import_features("campaign.server.routes")
     return _declared
+
+
+def _is_a_preview(arguments: dict[str, Any]) -> bool:
+    return getattr(arguments.get("query"), "preview", False)
 
 
 def _idempotency_key(request: Request) -> str | None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,7 @@ from events.seat import Seat, Standpoint, seats_among, table_of, viewer
 from events.store.log import END, Log
 from projections.pictures import Attachment
 from projections.state import State
+from projections.story import Goal
 from projections.world import Page
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ class Reader:
     guide: Guide
     cast: Mapping[str, bool]
     """Whether the table can see each character."""
+    goals: Container[str] | None
+    """Those that it may know a page to belong to, or None for any."""
 
     @property
     def seat(self) -> Seat:
@@ -86,6 +89,7 @@ class Reader:
             self,
             guide=Guide(Atlas(pages, state[Attachment]), self.seat, self.guide.workers),
             cast=cast_of(state, self.seat),
+            goals=goals_of(state, self.seat),
         )
 
     def read(self, id: str) -> PageRead:
@@ -113,7 +117,7 @@ class Reader:
             hidden=page.readers == (),
             to=self._named_readers(page),
             character=self.subject(page),
-            goal=heading.goal,
+            goal=self.goal(page),
             session=heading.session,
         )
         if seat.is_gm:
@@ -146,6 +150,10 @@ class Reader:
     def subject(self, page: Page) -> str | None:
         character = page.writing.heading.character
         return character if character and is_subject_seen(self.log, self.seat, self.cast, character) else None
+
+    def goal(self, page: Page) -> str | None:
+        goal = page.writing.heading.goal
+        return goal if self.goals is None or goal in self.goals else None
 
     def title(self, page: Page) -> PageTitle:
         heading = page.writing.heading
@@ -192,6 +200,11 @@ class Reader:
 def cast_of(state: State, seat: Seat) -> dict[str, bool]:
     """A game master's is the whole world's."""
     return {id: not each.hidden for id, each in (state.everyone() if seat.is_gm else state.characters).items()}
+
+
+def goals_of(state: State, seat: Seat) -> set[str] | None:
+    """A page can be known beyond the party whose goal it belongs to."""
+    return set(state[Goal]) if state.is_split and not seat.is_gm else None
 
 
 def is_subject_seen(log: Log, seat: Seat, cast: Mapping[str, bool], character: str) -> bool:

@@ -72,7 +72,7 @@ def _narrowed(reader: Reader, pages: list[Page], query: PagesQuery) -> list[Page
     if query.character:
         pages = [page for page in pages if page.writing.heading.character == query.character and reader.subject(page)]
     if query.goal:
-        pages = [page for page in pages if page.writing.heading.goal == query.goal]
+        pages = [page for page in pages if reader.goal(page) == query.goal]
     if query.session:
         pages = [page for page in pages if page.writing.heading.session == query.session]
     return pages

@@ -3,6 +3,11 @@
 import pytest
 
 from campaign import limits
+from campaign.archive.audio import storing
+from events.store.database import in_turns
+from tests.games.embers import EMBERS, act, embers, give, hp
+from tests.properties import reachable
+from tests.properties.stage import AUDIO, SOUND
 from tests.support.cast import arrow, enchanted, gear, hero, lurker, note, stranger, wounded
 from tests.support.parties import split_in_three, texts
 
@@ -249,3 +254,175 @@ def test_what_is_bound_in_an_arrow_stays_bound_across_parties(table):
     assert table.character("nia")["qort"]["bound"] == 2
     table.do("destroy_item", item="a1")
     assert table.character("nia")["qort"]["bound"] == 0
+
+
+def test_nobody_retires_with_qort_bound_in_another_party(table):
+    table.given(hero("nia", qort=6, magic_user=True), hero("tam"), arrow("a1", "nia"), enchanted("a1"))
+    table.do("move_item", item="a1", owner="tam")
+    table.do("form_party", name="North", characters=["tam"])
+    assert "300-grain arrow" in table.is_refused("refused", "retire", characters=["nia"]).detail
+
+
+def test_a_merge_rests_on_whom_it_names_and_on_their_names_being_free(world):
+    world.send(stranger("orc"))
+    world.north.send(stranger("twin", name="Orc"))
+    gone = world.north.do("retire", characters=["twin"])
+    move = world.do("join_party", characters=["tam"], to="n")
+    merge = world.do("merge_party", party="n", into="main")
+    for earlier in (gone, move):
+        refusal = world.is_refused("has_dependents", "undo", position=earlier.position)
+        assert refusal.extra["dependents"] == [merge.position]
+
+
+def test_a_player_cant_undo_what_another_party_has_built_on(world):
+    world.anna.do("write_page", id="map", title="A map", text="Ice.")
+    world.anna.do("open_page", page="map")
+    world.anna.do("share_page", page="map", everyone=True)
+    world.cleo.do("write_page", id="map", title="A map", text="Ice, and sand.")
+    world.anna.is_refused("forbidden", "undo", cascade=True)
+
+
+def test_a_split_cant_come_back_beneath_a_change_to_the_world(table):
+    table.send(hero("nia"))
+    table.do("form_party", name="North", characters=["nia"])
+    undo, rule = table.do("undo"), table.do("define_rest", name="nap", hours=1)
+    table.send(note())
+    assert table.is_refused("refused", "redo", position=undo.position).extra["conflicts"] == [rule.position]
+    table.do("undo", position=rule.position)
+    table.do("redo", position=undo.position)
+
+
+@pytest.fixture
+def burning(database):
+    """A game with effects, in which the north is a day ahead."""
+    gm = embers(database)
+    hasted = {"add": {"max_hp": 5}, "on": {"ended": "burn"}}
+    haste = {"sustained_by": "focused", "results": [{"name": "granted", "condition": "hasted"}]}
+    more = {
+        "conditions": {"hasted": hasted},
+        "actions": {"haste": haste},
+        "resources": {"wind": {"max": 1, "refills": "round"}},
+    }
+    gm.do("set_game", game=EMBERS | {part: EMBERS[part] | more[part] for part in more})
+    gm.do("set_calendar", preset="gregorian", year=1, month=1, day=1)
+    gm.do("form_party", id="n", name="North")
+    gm.north = gm.invite("North", "gm", in_party="n")
+    gm.wall = gm.invite("Wall", "viewer", in_party="n")
+    gm.north.do("pass_time", days=1)
+    yield gm
+    reachable.check(gm)
+
+
+@pytest.mark.parametrize("leaver", ["sela", "odo"])
+def test_a_condition_that_ends_by_a_parting_ends_in_full_on_either_side(burning, leaver):
+    act(burning, "sela", "haste", "odo")
+    before = burning.state()
+    burning.do("join_party", characters=[leaver], to="n")
+    with_odo, without = (burning.wall, burning.display)[:: 1 if leaver == "odo" else -1]
+    assert with_odo.character("odo")["hp"] == {"current": 27, "max": 30}
+    assert texts(with_odo)[-1].count("Odo is no longer hasted") == 1
+    assert "Odo" not in texts(without)[-1].replace("Odo leaves", "")
+    burning.do("undo")
+    assert burning.state() == before
+
+
+def test_what_wears_off_on_the_way_shows_only_where_they_arrive(burning):
+    give(burning, "odo", "hasted", minutes=5)
+    burning.do("join_party", characters=["odo"], to="n")
+    assert texts(burning.display)[-1] == "Odo leaves."
+    assert texts(burning.wall)[-1].startswith("Odo arrives. Odo is no longer hasted.")
+    assert burning.wall.character("odo")["hp"] == {"current": 27, "max": 30}
+
+
+def test_time_that_a_move_adds_is_too_late_for_reactions_only_where_it_passes(burning):
+    burning.do("pass_time", days=5)
+    burning.north.given(hero("nia"), stranger("imp"))
+    here, there = act(burning, "orc", "sword", "sela", roll=[12]), act(burning, "imp", "sword", "nia", roll=[12])
+    assert "reactions" in burning.wall.state()
+    burning.do("join_party", characters=["odo"], to="n")
+    assert ("reactions" in burning.anna.state(), "reactions" in burning.wall.state()) == (True, False)
+    burning.is_refused("refused", "react", character="nia", action="parry", position=there.position)
+    burning.do("react", character="sela", action="parry", position=here.position)
+
+
+def test_a_merge_in_mid_fight_gives_back_nothing_that_lasts_an_encounter(burning):
+    burning.north.given(hero("nia"), stranger("imp"))
+    fight(burning.north, nia=9, imp=8)
+    fight(burning, sela=20, orc=15)
+    burning.do("spend", character="sela", resource="wind")
+    burning.do("merge_party", party="n", into="main", wrap_up=True)
+    assert burning.character("sela")["resources"]["wind"]["current"] == 0
+
+
+def test_a_leaver_passes_the_turn_and_each_side_hears_what_that_sets_off_once(burning):
+    fight(burning, sela=20, odo=15, orc=10)
+    give(burning, "odo", "burning")
+    give(burning, "odo", "prone", until="turn_start")
+    burning.north.do("join_party", characters=["sela"], to="n")
+    assert (texts(burning.display)[-1].count("no longer prone"), hp(burning, "odo")) == (1, 27)
+    assert texts(burning.wall)[-1] == "Sela arrives."
+
+
+def test_an_ask_goes_along_and_a_reaction_doesnt(burning):
+    blow = act(burning, "orc", "sword", "sela", roll=[12])
+    burning.do("ask", characters=["sela"], action="blast")
+    burning.do("join_party", characters=["sela"], to="n")
+    burning.anna.is_refused("refused", "react", character="sela", action="parry", position=blow.position)
+    assert burning.anna.do("answer", character="sela").party == "n"
+    before = len(texts(burning.wall))
+    burning.do("retarget", position=blow.position, target="odo", cascade=True)
+    assert (hp(burning, "odo") < 30, len(texts(burning.wall))) == (True, before)
+
+
+@pytest.mark.parametrize("leaver", ["orc", "odo"])
+def test_it_is_too_late_to_react_once_anyone_in_the_action_has_left(burning, leaver):
+    blow = act(burning, "orc", "sword", "sela", "odo")
+    burning.do("join_party", characters=[leaver], to="n")
+    burning.anna.is_refused("refused", "react", character="sela", action="parry", position=blow.position)
+
+
+def test_fighters_from_two_parties_keep_all_their_turns_and_an_awaited_one_is_let_go(world):
+    world.north.send(stranger("orc"))
+    world.south.send(stranger("boar"))
+    rolls = [{"character": "orc", "initiative": "12", "turns": 2}, {"character": "nia", "initiative": "15"}]
+    world.north.do("start_encounter", participants=rolls)
+    world.south.do("start_encounter", participants=[{"character": "boar"}, {"character": "sol"}], players_roll=True)
+    world.do("form_party", id="w", name="West", characters=["nia", "sol", "orc"])
+    assert sorted(world.anna.state()["encounter"]["order"]) == ["nia", "orc", "orc"]
+    assert world.south.state()["encounter"]["order"] == ["boar"]
+    assert (texts(world.ben)[-1].startswith("Nia and Orc leave."), world.ben.knows("boar")) == (True, False)
+
+
+def test_hidden_namesakes_give_way_and_are_counted_by_nobody(world):
+    world.north.given(lurker("spy", name="Orc"), stranger("wolf"))
+    world.south.given(stranger("orc"), lurker("shade", name="Wolf"))
+    world.do("join_party", characters=["spy", "wolf"], to="s")
+    assert [texts(each)[-1] for each in (world.anna, world.cleo)] == ["Wolf leaves.", "Wolf arrives."]
+    assert [world.south.character(id)["name"] for id in ("spy", "shade")] == ["Orc 2", "Wolf 2"]
+    assert not (world.cleo.knows("spy") or world.anna.knows("spy") or world.cleo.knows("shade"))
+
+
+def test_a_new_game_reaches_the_sheets_of_every_party(burning):
+    burning.north.send(hero("nia"))
+    give(burning, "nia", "hasted")
+    burning.do("set_game", game=EMBERS)
+    assert burning.wall.character("nia")["hp"]["max"] == 12
+    assert not burning.anna.knows("nia")
+
+
+def test_an_import_leaves_another_partys_namesake_alone(world):
+    world.south.do("import_roster", rows=[{"id": "nia", "name": "Nia", "hp": 40}], party=True)
+    world.south.do("import_character", file='{"format": "campaign character 1", "id": "ned", "name": "Ned", "hp": 8}')
+    assert [each["hp"]["max"] for each in world.anna.state()["characters"].values()] == [12, 12]
+    assert [each["name"] for each in world.cleo.state()["characters"].values()] == ["Sol", "Nia", "Ned"]
+
+
+def test_a_track_that_is_removed_is_missed_only_where_it_was_playing(world):
+    in_turns(world.database, storing(world.campaign, AUDIO, [SOUND]))
+    world.do("add_track", id="drums", name="Drums", audio=AUDIO.id, seconds=3)
+    for gm in (world.north, world.south):
+        gm.do("play_music", track="drums")
+    before = len(world.dev.heard)
+    world.north.do("remove_track", track="drums")
+    assert [texts(each)[-1] for each in (world.anna, world.cleo)] == ["A track stops playing."] * 2
+    assert len(world.dev.heard) == before

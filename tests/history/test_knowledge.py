@@ -2,22 +2,29 @@
 
 import pytest
 
+from campaign.commands.timeline import Undo
 from campaign.history import indexing
 from campaign.history.dates import world_days
 from campaign.history.memorial import memorial
+from campaign.history.preview import preview
+from campaign.history.showings import showings
 from campaign.history.why import value_history
 from campaign.problems import NotFound
+from campaign.server.endpoint import C, endpoints
 from campaign.wire.history import MemorialQuery, WhyQuery
+from campaign.wire.world import PagesQuery
 from campaign.world.knowledge import known_by
+from campaign.world.search import list_pages
 from events.store.postings import STRETCH
 from projections.world import Page
 from tests.support.cast import hero, note, stranger, wounded
 from tests.support.parties import split_in_three, texts
+from tests.support.world import page, reading
 
 
-@pytest.fixture(autouse=True)
-def three_parties(table):
-    split_in_three(table)
+@pytest.fixture
+def table(table):
+    return split_in_three(table)
 
 
 def notes(chair, **query):
@@ -173,3 +180,128 @@ def test_showing_a_page_reveals_it_to_whoever_has_come_since(table):
     assert pages(table.ben) == set()
     table.south.do("show", page="inn")
     assert (pages(table.ben), pages(table.anna)) == ({"inn"}, set())
+
+
+def test_a_page_that_travels_doesnt_name_another_partys_goal(table):
+    table.north.do("add_goal", id="kill-the-duke", title="A plot")
+    table.north.do("write_page", id="duke", title="The duke", text="Tall.", goal="kill-the-duke")
+    table.north.do("reveal_page", page="duke", everyone=True)
+    table.north.do("open_page", page="duke")
+    assert [page(each, "duke").goal for each in (table.anna, table.cleo, table.south)] == [
+        "kill-the-duke",
+        None,
+        "kill-the-duke",
+    ]
+    assert reading(table.cleo, list_pages, PagesQuery(goal="kill-the-duke")).pages == []
+    rewrite = {"id": "duke", "title": "The duke", "text": "Short."}
+    table.cleo.is_refused("not_found", "write_page", **rewrite, goal="kill-the-duke")
+    table.cleo.do("write_page", **rewrite, detach=True)
+    assert page(table.anna, "duke").goal == "kill-the-duke"
+
+
+def test_whoever_comes_back_doesnt_find_up_what_was_put_away_meanwhile(table):
+    table.north.do("write_page", id="inn", title="The inn", text="Warm.")
+    table.north.do("show", page="inn")
+    table.do("join_party", characters=["ned"], to="s")
+    table.north.do("stop_showing")
+    table.do("join_party", characters=["ned"], to="n")
+    assert table.read(lambda log: list(showings(log, table.ben.seat, set(), table.position))) == []
+
+
+def test_whoever_has_moved_on_starts_afresh_when_what_they_saw_is_undone(table):
+    said = table.north.send(note())
+    table.do("join_party", characters=["ned"], to="s")
+    table.ben.heard, table.cleo.heard = [], []
+    table.north.do("undo", position=said.position)
+    assert [[frame["type"] for frame in each.heard] for each in (table.ben, table.cleo)] == [["state"], []]
+
+
+def test_a_page_is_rewritten_for_its_readers_once_the_split_that_made_them_is_undone(table):
+    table.do("write_page", id="inn", title="The inn", text="Warm.", hidden=False)
+    for split in table.log(kind="form_party"):
+        table.do("undo", position=split.position, cascade=True)
+    table.do("write_page", id="inn", title="The inn", text="Cold.")
+    assert [page(each, "inn").text for each in (table.anna, table.dev)] == ["Cold."] * 2
+    assert (texts(table.anna)[-1], pages(table.cleo)) == ("Game master rewrites a page: The inn.", {"inn"})
+
+
+def test_a_preview_lists_what_an_undo_would_change_in_each_party(table):
+    move = table.do("join_party", characters=["ned"], to="s")
+    wound = table.south.send(wounded("ned", 2))
+    undo = Undo(position=move.position)
+    shown = table.look_back(lambda past: preview(past, undo.plan(past), table.seat))
+    assert [each.position for each in shown.dependents] == [wound.position]
+    assert {each.text.partition(":")[0] for each in shown.changes} == {"North", "South"}
+
+
+def split(server):
+    """The same over HTTP, where Ben's Ned is in the north and Cleo's Sol in the south."""
+    gm = server.new_campaign()
+    for id in ("nia", "ned", "sol"):
+        do(server, gm, hero(id))
+    ben, cleo = server.invite(gm, "Ben", characters=["ned"]), server.invite(gm, "Cleo", characters=["sol"])
+    do(server, gm, {"type": "form_party", "id": "n", "name": "North", "characters": ["nia", "ned"]})
+    do(server, gm, {"type": "form_party", "id": "s", "name": "South", "characters": ["sol"]})
+    return gm, ben, cleo
+
+
+def do(server, seat, command, party=None, **details):
+    answer = server.ask(seat, "POST", "/commands", json=command, params={"in_party": party} if party else {}, **details)
+    assert answer.is_success, answer.text
+    return answer.json()
+
+
+def test_every_route_refuses_another_party_as_it_does_one_that_isnt_there(server):
+    gm, ben, _ = split(server)
+    asked = 0
+    for route in (each for each in endpoints() if each.who == "seat" and "{" not in each.path.removeprefix(C)):
+        if route.method == "GET" or route.path.endswith("/commands"):
+            theirs, none = (
+                server.ask(ben, route.method, route.path.removeprefix(C), params={"in_party": id}, json=note())
+                for id in ("s", "nowhere")
+            )
+            assert (theirs.status_code, theirs.text) == (none.status_code, none.text) and not theirs.is_success, route
+            asked += theirs.json().get("field") == "in_party"
+    assert asked > 15
+    previewed = server.ask(gm, "POST", "/roster?preview=true&in_party=nowhere", content=b"name,hp\nPip,3\n")
+    assert previewed.status_code == 404
+    assert server.knock(ben, in_party="s").next() == server.knock(ben, in_party="nowhere").next()
+
+
+def test_a_game_master_looks_as_a_seat_in_that_seats_party(server):
+    gm, ben, _ = split(server)
+    for party in "ns":
+        do(server, gm, note(f"In {party}."), party)
+    id = server.ask(ben, "GET", "/seats").json()["you"]["id"]
+    for path in ("/state", "/log", "/sessions", "/retired"):
+        assert server.ask(gm, "GET", path, params={"as_seat": id}).json() == server.ask(ben, "GET", path).json()
+    assert server.ask(gm, "GET", "/state", params={"as_seat": id, "in_party": "s"}).status_code == 404
+    southern = server.ask(gm, "GET", "/log?as_seat=table&in_party=s&kind=note").json()["entries"]
+    assert [each["text"] for each in southern] == ["In s."]
+
+
+def test_a_socket_catches_up_across_moves_and_follows_a_seat_to_its_new_character(server):
+    gm, ben, cleo = split(server)
+    socket, since = server.sit(ben), do(server, gm, note("Seen."), "n")["position"]
+    for moment in ("before", "after"):
+        do(server, gm, note(f"North, {moment}."), "n")
+        do(server, gm, note(f"South, {moment}."), "s")
+        if moment == "before":
+            do(server, gm, {"type": "join_party", "characters": ["ned"], "to": "s"})
+    late = server.sit(ben, since=since, epoch=socket.epoch)
+    assert [each["entry"]["text"] for each in late.heard[:-1]] == ["North, before.", "Ned arrives.", "South, after."]
+    assert late.state["party"]["id"] == "s"
+    socket, id = server.sit(cleo), server.ask(cleo, "GET", "/seats").json()["you"]["id"]
+    server.ask(gm, "PATCH", f"/seats/{id}", json={"characters": ["nia"]})
+    assert socket.wait_for("state")["state"]["party"]["id"] == "n"
+    do(server, gm, note("South, last."), "s")
+    assert socket.command("1", note("Mine."))["entry"]["party"] == "n"
+    assert "South" not in str(socket.heard[1:])
+
+
+def test_a_merge_can_be_sent_again_from_the_party_that_it_ended(server):
+    gm, _, _ = split(server)
+    merge, socket = {"type": "merge_party", "party": "n", "into": "s"}, server.sit(gm, in_party="n")
+    first, again = (do(server, gm, merge, "n", headers={"Idempotency-Key": "once"}) for _ in range(2))
+    assert first == again == socket.command("once", merge)["entry"]
+    assert socket.state["party"]["id"] == "s"

@@ -61,6 +61,9 @@ class Chair:
     def do(self, type, /, **fields):
         return self.send({"type": type, **fields})
 
+    def given(self, *commands):
+        return [self.send(command) for command in commands]
+
     def is_refused(self, code, type, /, **fields):
         """Send a command that must be refused and change nothing, and return the problem."""
         before = self.table.position, self.table.state()
@@ -163,9 +166,6 @@ class Table(Chair):
         for news in self.book.take_broadcasts():
             for chair in self.chairs:
                 chair.hear(news, entry)
-
-    def given(self, *commands):
-        return [self.send(command) for command in commands]
 
     def play(self, order):
         [[result]] = commit(self.database, [Batch(self.book, [order])])

@@ -14,7 +14,7 @@ from campaign.world.atlas import Guide
 from campaign.world.library import Library
 from campaign.world.notes import rendered_notes
 from campaign.world.pictures import embedded
-from campaign.world.reader import Reader, cast_of
+from campaign.world.reader import Reader, cast_of, goals_of
 from campaign.world.search import list_pages
 from campaign.world.vaults import departures
 from campaign.world.versions import page_history
@@ -41,9 +41,10 @@ def import_notes(table, notes):
 
 
 def reading(chair, work, *args):
-    library, state = Library(), chair.table.book.state
+    library, state = Library(), chair.table.book.state_for(chair.seat)
     guide = Guide(library.atlas(state), chair.seat)
-    return chair.table.read(lambda log: work(Reader(log, library, guide, cast_of(state)), *args))
+    known = cast_of(state, chair.seat), goals_of(state, chair.seat)
+    return chair.table.read(lambda log: work(Reader(log, library, guide, *known), *args))
 
 
 def page(chair, id):

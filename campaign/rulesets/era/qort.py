@@ -285,5 +285,6 @@ class Recovery(Rest.Hooks):
 @extends(Retire)
 class NothingBound(Retire.Hooks):
     def before_retire(self, scene: Scene, character: Character) -> None:
-        if arrows := [scene.state.items[id].name for id in scene.state.get(Qort, character.id).bound_in]:
+        holders = ((id, scene.state.holding(Item, id)) for id in scene.state.get(Qort, character.id).bound_in)
+        if arrows := [party.items[id].name for id, party in holders if party]:
             raise Refused(f"{character.name}'s Q'ort is still bound in {tallied(arrows)}. Destroy that first.")

@@ -37,6 +37,7 @@ from campaign.rulesets.kit import (
     parse_command,
 )
 from campaign.rulesets.kit.common import (
+    CharactersLeft,
     Contested,
     EncounterEnded,
     EncounterStarted,
@@ -55,6 +56,7 @@ from campaign.rulesets.kit.past import (
     ReliedOn,
     Resettled,
     Revision,
+    by_party,
     earlier_tries,
     fold_if_it_fits,
     later_tries,
@@ -139,10 +141,13 @@ class React(Command):
 
     def _require_in_time(self, scene: Scene, entry: Entry) -> None:
         """A player is held only to what they have seen."""
-        first, involved = _first_try(scene, entry).position, {self.character, request_of(entry)["character"]}
+        first, request = _first_try(scene, entry).position, request_of(entry)
+        involved = {self.character, request["character"]}
         for later in scene.past.since(first):
             if _moves_on(scene, later):
                 raise Refused(_TOO_LATE)
+            if not _leavers(later).isdisjoint((*involved, *request.get("targets", ()))):
+                raise Refused("Someone who had a part in that has left since, so it is too late to react.")
             if not scene.actor.is_gm and _has_acted(scene, later) in involved and _began(scene, later) > first:
                 raise Refused("One of the two has acted again since, so only the game master can still react to that.")
 
@@ -229,8 +234,15 @@ def _seen_events(scene: Scene, entry: Entry) -> list[dict[str, Any]]:
 
 
 def _moves_on(scene: Scene, entry: Entry) -> bool:
-    is_possible = any(f"{type}." in entry.types for type in _MOVES_ON)
-    return is_possible and any(event["type"] in _MOVES_ON for event in _seen_events(scene, entry))
+    if not any(f"{type}." in entry.types for type in _MOVES_ON):
+        return False
+    here = {event.type for party, event in by_party(entry.events()) if party == scene.party} & _MOVES_ON
+    return any(event["type"] in here for event in _seen_events(scene, entry))
+
+
+def _leavers(entry: Entry) -> set[str]:
+    events = entry.events() if CharactersLeft.type in entry.types else ()
+    return {id for event in events if isinstance(event, CharactersLeft) for id in event.characters}
 
 
 def _contest_seen(scene: Scene, entry: Entry) -> Contested | None:

@@ -35,6 +35,8 @@ from campaign.rulesets.kit import (
 from campaign.rulesets.kit.common import (
     CharacterDied,
     CharacterRetired,
+    CharactersArrived,
+    CharactersLeft,
     ConditionsEnded,
     DiceRolled,
     Encounter,
@@ -53,7 +55,7 @@ from projections.games.effects import Borne, Effects, Fixed, definition_of, effe
 from projections.games.reactions import offers_in
 from projections.games.sheet import GameInPlay, game_in, sheet_of
 
-_MAY_END_A_CONDITION = (ConditionsEnded, CharacterDied, CharacterRetired, *MOVES_ON)
+_MAY_END_A_CONDITION = (ConditionsEnded, CharacterDied, CharacterRetired, CharactersLeft, CharactersArrived, *MOVES_ON)
 _LEAVE_EFFECTS_ALONE = (DiceRolled, Wounded, Healed, Noted)
 _is_passing_on = ContextVar("is_passing_on", default=False)
 _is_answering_damage = ContextVar("is_answering_damage", default=False)
@@ -128,13 +130,15 @@ class Triggers(EffectHooks):
             _refill(scene, character, "round")
 
     def after_command(self, scene: Scene) -> None:
-        for id in dict.fromkeys(each.character for each in scene.events if isinstance(each, Healed) and each.amount):
+        for id in dict.fromkeys(
+            each.character for each in scene.events_here if isinstance(each, Healed) and each.amount
+        ):
             if healed := scene.state.characters.get(id):
                 _set_off(scene, healed, "healed", {})
         is_for_all = scene.revision or (GameInPlay, "") in (scene.state.journal or ())
-        for _ in scene.everywhere() if is_for_all else (scene.state,):
+        for _ in scene.everywhere() if is_for_all and scene.state.party == scene.party else (scene.state,):
             _follow_hit_points(scene)
-        events = [each for each in scene.events if isinstance(each, _MAY_END_A_CONDITION)]
+        events = [each for each in scene.events_here if isinstance(each, _MAY_END_A_CONDITION)]
         if not events:
             return
         if any(isinstance(each, EncounterEnded) for each in events):
@@ -143,8 +147,8 @@ class Triggers(EffectHooks):
                 counters.refill(scene, character, [name for name, each in spent.items() if not each.refill_roll])
         if offers_in(scene.state) and (moves := [each for each in events if isinstance(each, MOVES_ON)]):
             answering.lapse(scene, foes_only=not any(_is_felt(scene, each) for each in moves))
-        gone, own = list(_gone(scene)), list(scene.events)
-        told = {(it.character, id) for it in scene.events if isinstance(it, ConditionsEnded) for id in it.ids}
+        gone, own = list(_gone(scene)), list(scene.events_here)
+        told = {(it.character, id) for it in scene.events_here if isinstance(it, ConditionsEnded) for id in it.ids}
         if released := [(it, id) for it, id, was in gone if was.sustainers and (it.id, id) not in told]:
             scene.sequels.append(partial(no_longer, released))
         for character, id, _ in gone:
@@ -179,7 +183,7 @@ def _follow_hit_points(scene: Scene) -> None:
     state, journal = scene.state, scene.state.journal or {}
     if scene.revision or (GameInPlay, "") in journal:
         ids: Iterable[str | None] = list(state.characters)
-    elif all(isinstance(each, _LEAVE_EFFECTS_ALONE) for each in scene.events):
+    elif all(isinstance(each, _LEAVE_EFFECTS_ALONE) for each in scene.events_here):
         return
     else:
         touched = [(kind, id) for kind, id in journal if kind in (Character, Effects, Item)]
@@ -190,7 +194,8 @@ def _follow_hit_points(scene: Scene) -> None:
             (*(id for kind, id in touched if kind is not Item), *(it.owner for it in items if it and it.worn))
         )
     for character in filter(None, (state.characters.get(id or "") for id in ids)):
-        follow_hit_points(scene, character, is_counted=journal.get((Character, character.id), b"") is None)
+        is_new = journal.get((Character, character.id), b"") is None
+        follow_hit_points(scene, character, is_counted=is_new and not state.before_anywhere(Character, character.id))
 
 
 def _a_members(scene: Scene, condition: str) -> Effect | None:
@@ -236,7 +241,7 @@ def _gone(scene: Scene) -> Iterator[tuple[Character, str, Condition]]:
         if (
             kind is Character
             and (now := scene.state.characters.get(id))
-            and (before := scene.state.before(Character, id))
+            and (before := scene.state.before_anywhere(Character, id))
         ):
             yield from ((now, name, each) for name, each in before.conditions.items() if name not in now.conditions)
 
@@ -245,7 +250,7 @@ def _set_off_by_its_end(scene: Scene, character: Character, id: str) -> None:
     """Any actions that it brought have gone with it, so it names one of the game's, or else one of its bearer's."""
     if character.fate or (character.party and is_secret(id)):
         return
-    fixed = (scene.state.before(Effects, character.id) or Effects()).fixed.get(id, Fixed())
+    fixed = (scene.state.before_anywhere(Effects, character.id) or Effects()).fixed.get(id, Fixed())
     own = fixed.effect or definition_of(scene.state, character.id, name_in(id))
     for effect, is_foreign in ((own, bool(fixed.effect)), (fixed.more, True)):
         if effect and (action := effect.on.get("ended")):

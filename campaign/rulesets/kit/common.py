@@ -10,6 +10,7 @@ from events.calendar import TimePassed
 from events.character import CharacterRetired, CharacterVeiled, RosterImported
 from events.gear import ItemAdded, ItemDestroyed, ItemEdited, ItemMoved, ItemWorn, Place
 from events.health import CharacterDied, Healed, TempHpGranted, Winded, Wounded
+from events.parties import CharactersArrived, CharactersLeft
 from events.roll import Contested, DiceRolled
 from events.sheet import ResourceChanged, ResourceMarked, ResourceSet, ResourcesRefilled
 from events.shop import Ware
@@ -28,6 +29,7 @@ from projections.state import Resource
 __all__ = [  # noqa: RUF022
     # The party and its story
     "Party", "RosterImported", "CharacterRetired", "SessionStarted", "SessionEnded", "TimePassed", "Noted",
+    "CharactersLeft", "CharactersArrived",
     # Turns and rolls
     "Encounter", "EncounterStarted", "EncounterEnded", "TurnPassed", "holder_of", "ConditionsEnded", "Contested",
     "DiceRolled",

@@ -10,12 +10,12 @@ from events.entry import Entry
 from events.store import search
 from events.store.log import Log, Narrowing
 from events.timeline import ReliedOn, Resettled
-from projections.evolve import fold_if_it_fits
+from projections.evolve import by_party, fold_if_it_fits
 from projections.views.entry import seen_by
 
 __all__ = [  # noqa: RUF022
     # Reading
-    "Log", "Narrowing", "Entry", "Position", "seen_by", "DamagedLog",
+    "Log", "Narrowing", "Entry", "Position", "seen_by", "DamagedLog", "by_party",
     # An action's tries
     "request_of", "ruling_of", "earlier_tries", "later_tries", "replaces",
     # Taking the place of one

@@ -46,7 +46,7 @@ from campaign.world.knowledge import known_by, untold
 from campaign.world.library import Library
 from campaign.world.merging import merge
 from campaign.world.notes import rendered_notes
-from campaign.world.reader import Reader, cast_of
+from campaign.world.reader import Reader, cast_of, goals_of
 from campaign.world.vaults import plan
 from campaign.world.versions import page_history
 from events.seat import Seat
@@ -75,8 +75,9 @@ async def reading(
         library = _libraries.setdefault(loaded, Library())
         reader = placed(loaded.state, seat, loaded.position)
         guide = Guide(library.atlas(loaded.state), reader, call.host.storage.workers)
-        cast = cast_of(loaded.state.of(reader.party), reader)
-        return lambda log: work(Reader(log, library, guide, cast), *args, **kwargs)
+        state = loaded.state.of(reader.party)
+        cast, goals = cast_of(state, reader), goals_of(state, reader)
+        return lambda log: work(Reader(log, library, guide, cast, goals), *args, **kwargs)
 
     return await call.host.storage.read_log(seat.campaign, await call.campaign.read(look))
 

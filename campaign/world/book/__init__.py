@@ -26,7 +26,7 @@ from campaign.wire.campaigns import PICTURE_SIDES
 from campaign.wire.history import GameSession, MemorialQuery
 from campaign.world.atlas import Guide, Source
 from campaign.world.library import Library
-from campaign.world.reader import Reader, cast_of
+from campaign.world.reader import Reader, cast_of, goals_of
 from campaign.world.rendering import Renderer
 from campaign.world.versions import first_author
 from events.catalog import STORY
@@ -105,7 +105,8 @@ class _Book:
         self._log, self._table, self._zone, self._head = log, table, zone, table.standpoint.head
         state, library = state_at(log, self._head).of(table.party), Library()
         self._today, self._dates, guide = state, Dates(log), Guide(library.atlas(state), table)
-        self._reader, self._state = Reader(log, library, guide, cast_of(state, table)), show(Sight(state, is_gm=False))
+        self._reader = Reader(log, library, guide, cast_of(state, table), goals_of(state, table))
+        self._state = show(Sight(state, is_gm=False))
 
     def contents(self) -> dict[str, object]:
         reader, characters = self._reader, self._state["characters"]
