@@ -326,6 +326,14 @@ def test_a_condition_that_ends_by_a_parting_ends_in_full_on_either_side(burning,
     assert burning.state() == before
 
 
+def test_a_table_is_told_of_a_condition_that_goes_with_someone_hidden(burning):
+    burning.given(lurker("witch"), {"type": "add_loot", "id": "tent", "name": "Tent", "kind": "gear"})
+    act(burning, "witch", "bless", "odo")
+    burning.do("join_party", characters=["witch"], to="n", items=["tent"])
+    assert texts(burning.anna)[-1] == "Taken along: Tent. Odo is no longer blessed."
+    assert (list(burning.wall.state()["items"]), burning.anna.knows("witch")) == (["tent"], False)
+
+
 def test_what_wears_off_on_the_way_shows_only_where_they_arrive(burning):
     give(burning, "odo", "hasted", minutes=5)
     burning.do("join_party", characters=["odo"], to="n")

@@ -227,10 +227,12 @@ def _let_the_table_know(scene: Scene, released: list[tuple[Character, str]], own
     seen = [(each, id) for each, id in released if is_seen(each) and not is_secret(id)]
     if not (seen and scene.actor.is_gm) or scene.revision or scene.listeners:
         return
-    if scene.listeners is None and Audience(scene.state, is_gm=False, withheld=scene.concealed).shown(own):
-        return
-    scene.conceal(*scene.events)
-    scene.listeners, scene.aside = None, partial(no_longer, seen)
+    # A move tells each table only what it may know already, and the other's share must stay.
+    if not any(isinstance(each, CharactersArrived) for each in scene.events):
+        if scene.listeners is None and Audience(scene.state, is_gm=False, withheld=scene.concealed).shown(own):
+            return
+        scene.conceal(*scene.events)
+        scene.listeners, scene.aside = None, partial(no_longer, seen)
     for id in dict.fromkeys(each.id for each, _ in seen):
         scene.record(ConditionReleased(character=id))
 
