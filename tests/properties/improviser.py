@@ -29,6 +29,16 @@ WORDS = {
     "scene": ("cave",),
     "text": ("Rain.", "A *bell* rings", "See [[Rain.]]. %%Or not.%%"),
     "name": ("blinking", "hide", "long", "Íñigo", "Orc"),
+    "class": ("Mage",),
+    "classes": ("Mage",),
+    "choices": ("Gift", "DEX"),
+    "spells": ("Glow",),
+    "put_away": ("Glow",),
+    "equipment": ("Lamp",),
+    "add_to_sheet.entries": ("Glow", "Hardy", "Lamp"),
+    "entry": ("Glow", "Hardy"),
+    "remove_entry.name": ("Glow", "Hardy", "Lamp", "Orc"),
+    "file": tuple(f'{{"format": "campaign character 1", "name": "{name}", "hp": 8}}' for name in ("Pilgrim", "Bran")),
 }
 NUMBERS = {
     "draw": (30, 40, 50),
@@ -113,7 +123,8 @@ def references(state):
     """What a state holds that a command can name."""
     kinds = ("character", "item", "goal", "complication", "coming_event", "track", "playlist")
     out_of_sight = {"page": ["a", "b", "letter"], "creature": ["a", "rat", "bat"], "encounter": ["a", "cellar"]}
-    return {kind: sorted(state[f"{kind}s"]) for kind in kinds} | out_of_sight
+    now_and_then = {"proposal": sorted(state.get("proposals", ())), "party": sorted(state.get("parties", ["main"]))}
+    return {kind: sorted(state[f"{kind}s"]) for kind in kinds} | now_and_then | out_of_sight
 
 
 def related_commands(rng, type):

@@ -1,5 +1,6 @@
 """What holds of every state that play can reach, and so must hold whatever has been undone."""
 
+from collections import Counter, defaultdict
 from random import Random
 from typing import get_type_hints
 
@@ -10,16 +11,23 @@ from campaign.wire.validation import as_known
 from events.calendar import RestTimed, TimePassed
 from events.ids import bearer_and_condition
 from events.marks import mark_of
+from events.parties import CharactersLeft
 from events.turns import ConditionBegan, EncounterEnded, EncounterStarted
+from projections.calendar import Calendar, Date
 from projections.conditions import timed_among
-from projections.evolve import evolve
+from projections.era.qort import Enchantment, Qort
+from projections.evolve import by_party
+from projections.fold import FOLDS
 from projections.games.asks import asks_of
 from projections.games.effects import effects_record
 from projections.gear import held_by
 from projections.records import RECORDS
-from projections.state import State
+from projections.state import Character, Item, State
+from projections.story import Complication, Goal
 from projections.views.entry import forms_of
-from projections.views.sight import CLEARANCES
+from projections.views.sight import CLEARANCES, Sight
+from projections.views.state import show
+from tests.support.table import as_json
 
 REFERENCES = [
     (kind, name, CLEARANCES[mark.clearance].record)
@@ -27,14 +35,28 @@ REFERENCES = [
     for name, hint in get_type_hints(kind, include_extras=True).items()
     if (mark := mark_of(hint)) and mark.clearance
 ]
+AT_ANY_DISTANCE = (Enchantment, Qort)
 
 
 def check(table):
-    state, shown = table.book.state, table.state()
+    world = table.book.state
     entries = [entry for entry in table.read(lambda log: list(log.entries())) if entry.undone_by is None]
-    assert replayed_without_a_flaw(entries) == state
-    durations_have_run_out(event for entry in entries for event in entry.events())
-    every_reference_leads_somewhere(state)
+    assert replayed_without_a_flaw(entries) == world
+    durations_have_run_out(each for entry in entries for each in by_party(entry.events()))
+    everything_is_with_one_party(world)
+    for state in world.everywhere():
+        every_reference_leads_somewhere(state)
+        every_sheet_adds_up(state, as_json(show(Sight(state, is_gm=True))))
+
+
+def everything_is_with_one_party(world):
+    assert {party for party, _ in world.contents()} <= {*world.parties}
+    for kind in (Character, Item, Goal, Complication):
+        assert max(Counter(id for state in world.everywhere() for id in state[kind]).values(), default=1) == 1
+    assert {state.find(Date) is None for state in world.everywhere()} == {world.find(Calendar) is None}
+
+
+def every_sheet_adds_up(state, shown):
     names = [" ".join(each.name.casefold().split()) for each in state.characters.values()]
     assert len(set(names)) == len(names), names
     for id, sheet in shown["characters"].items():
@@ -53,20 +75,27 @@ def replayed_without_a_flaw(entries):
     return state
 
 
+def fold(state, event):
+    for each in FOLDS[type(event)]:
+        each(state, event)
+
+
 def durations_have_run_out(events):
-    state, begun = State(), set()
-    for event in events:
-        evolve(state, [event])
+    world, begun = State(), defaultdict(set)
+    for party, event in events:
+        fold(state := world.of(party), event)
         timed = {(character.id, id) for character, id, each in timed_among(state, None) if not each.outlasts}
         match event:
             case EncounterStarted():
-                begun = set()
+                begun[party] = set()
             case ConditionBegan(rounds=rounds, until=until) if rounds or until:
-                begun.add((event.character, event.id))
-            case EncounterEnded():
-                assert timed.isdisjoint(begun)
+                begun[party].add((event.character, event.id))
+            case CharactersLeft():
+                begun[party] = {each for each in begun[party] if each[0] not in event.characters}
+            case EncounterEnded(spares_bystanders=False):
+                assert timed.isdisjoint(begun[party])
             case RestTimed() | TimePassed():
-                evolve(state, [next(events)])
+                fold(state, next(events)[1])
                 assert all(each.outlasts for _, _, each in timed_among(state, None))
 
 
@@ -74,7 +103,8 @@ def every_reference_leads_somewhere(state):
     for kind, field, named in REFERENCES:
         for record in state[kind].values():
             value = getattr(record, field)
-            assert set([value] if isinstance(value, str) else value or ()) <= state[named].keys(), record
+            for id in [value] if isinstance(value, str) else value or ():
+                assert state.holding(named, id) if kind in AT_ANY_DISTANCE else id in state[named], record
     for kind in RECORDS.values():
         if kind.of and not kind.of.always:
             assert state[kind].keys() <= state[kind.of].keys(), kind

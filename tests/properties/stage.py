@@ -31,6 +31,12 @@ GAME = {
         "press": {"reaction": "acting", "cost": {"luck": 1}, "rerolls": {}},
     },
 }
+COMPENDIUM = [
+    {"name": "Mage", "kind": "class", "hit_die": 6},
+    {"name": "Glow", "kind": "spell", "level": 1, "gives": {"choose": [{"name": "Gift", "values": ["STR", "DEX"]}]}},
+    {"name": "Hardy", "kind": "feature", "effect": {"add": {"max_hp": 2}}},
+    {"name": "Lamp", "kind": "gear"},
+]
 
 
 def equipped(sheet):
@@ -65,6 +71,16 @@ def staged(migrated_file, folder):
     table.do("import_creatures", creatures=[{"id": id, "name": id.title(), "hp": "1d4"} for id in ("rat", "bat")])
     table.do("prepare_encounter", id="cellar", name="Cellar", foes=[{"creature": "rat", "name": "Shadow"}])
     table.do("set_game", game=GAME)
+    table.do("define_entries", entries=COMPENDIUM)
     table.do("define_effect", character="mira", name="hide", effect={"damage_taken": {"blunt": 0.5}})
     table.given(stranger("hermit"), {"type": "retire", "characters": ["hermit"]})
+    return table
+
+
+def parted(table):
+    """Nia has gone north with a wolf, and Sol south. Each of the three parties has a game master."""
+    table.given(equipped(hero("nia")), equipped(hero("sol")), equipped(stranger("wolf")))
+    table.do("form_party", id="n", name="North", characters=["nia", "wolf"])
+    table.do("form_party", id="s", name="South", characters=["sol"])
+    table.north, table.south = (table.invite(id, "gm", in_party=id) for id in "ns")
     return table

@@ -13,8 +13,11 @@ from campaign.engine.command import parse_command
 from campaign.history.tries import earlier_tries, later_tries
 from campaign.problems import Problem
 from events.store.backends import open_database
+from projections.views.sight import Sight
+from projections.views.state import show
 from tests.games.embers import EMBERS, embers, fight, scene_of
 from tests.properties import reachable
+from tests.support.cast import in_order
 from tests.support.table import as_json
 
 CAST = ("sela", "odo", "orc")
@@ -51,6 +54,19 @@ def any_play(rng, table):
     )
 
 
+def any_move(rng, table):
+    movers, parties = rng.sample(CAST, rng.choice((1, 2, 3))), table.book.state.parties
+    return rng.choice(
+        [
+            *3 * [{"type": "join_party", "characters": movers, "to": "main"}],
+            {"type": "form_party", "name": f"Party {table.position}", "characters": movers},
+            {"type": "merge_party", "party": rng.choice(parties), "into": rng.choice(parties), "wrap_up": True},
+            in_order(*movers),
+            {"type": "pass_time", "hours": 1},
+        ]
+    )
+
+
 def any_revision(rng, table, start):
     position = rng.randint(max(start + 1, table.position - 8), max(start + 1, table.position))
     return rng.choice(
@@ -80,30 +96,37 @@ def no_try_stands_beside_another(log):
                 assert [earlier, *later_tries(log, earlier)][-1].position == entry.position
 
 
-@pytest.mark.parametrize("seed", range(6))
+def everywhere(table):
+    return {state.party: as_json(show(Sight(state, is_gm=True))) for state in table.book.state.everywhere()}
+
+
+@pytest.mark.parametrize("seed", range(9))
 def test_every_undo_is_exact(database, seed):
+    """From seed 6 on, the party keeps splitting and coming together."""
     rng, table, played = Random(seed), embers(database, seed), Counter()
     table.do("set_house_rules", foes_answer=seed % 2 == 1)
+    table.do("set_calendar", preset="gregorian", year=1, month=1, day=1)
     start = fight(table, *CAST).position
     for _ in range(150):
-        before = table.state()
+        before = everywhere(table)
         is_revision = rng.random() < 0.25
-        if not (entry := attempt(table, any_revision(rng, table, start) if is_revision else any_play(rng, table))):
+        play = any_move if seed >= 6 and rng.random() < 0.15 else any_play
+        if not (entry := attempt(table, any_revision(rng, table, start) if is_revision else play(rng, table))):
             continue
         played[entry.kind] += 1
-        after = table.state()
+        after = everywhere(table)
         if entry.kind == "undo" and rng.random() < 0.5:
             table.do("redo", position=entry.position)
-            assert table.state() == before
+            assert everywhere(table) == before
         elif not is_revision and rng.random() < 0.2:
-            table.do("undo")
-            assert table.state() == before
-            table.do("redo")
-            assert table.state() == after
+            undo = table.do("undo", position=entry.position)
+            assert everywhere(table) == before
+            table.do("redo", position=undo.position)
+            assert everywhere(table) == after
         if is_revision:
             table.read(no_try_stands_beside_another)
             reachable.check(table)
-    assert played["react"] > 5 and played["undo"] > 3, played
+    assert played["react"] > 5 and played["undo"] > 3 and bool(played["form_party"]) == (seed >= 6), played
 
 
 SECRETS = (

@@ -5,6 +5,8 @@ And that is a state which play could have reached with no undo.
 
 from collections import Counter
 from contextlib import suppress
+from copy import deepcopy
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -17,30 +19,39 @@ from campaign.archive.imports import import_export
 from campaign.engine.command import commands
 from campaign.history import replay
 from campaign.problems import NotFound, Problem, Refused
+from projections.views.sight import Sight
+from projections.views.state import show
+from tests.games.test_editions import released
 from tests.properties import reachable
 from tests.properties.improviser import Improviser, references, related_commands
-from tests.properties.stage import AUDIO, staged
-from tests.support.table import InProcess, Table
+from tests.properties.stage import AUDIO, parted, staged
+from tests.support.table import InProcess, Table, as_json
 
 seeds = st.integers(0, 2**32)
 ATTEMPTS = 25
+FIRST = {"update_game": {"type": "set_game", "source": released("2d6")}}
+"""What must come before a command, and never would by chance."""
 
 
 class Campaign(RuleBasedStateMachine):
     """The table itself checks, after every command, that each seat's patched state is the live one."""
 
-    def __init__(self, migrated_file, folder, played):
+    def __init__(self, migrated_file, folder, played, is_parted):
         super().__init__()
         self.folder, self.played = folder, played
-        self.table = staged(migrated_file, folder)
-        self.phone = self.table.invite("Ana", characters=["mira"])
+        self.table = table = staged(migrated_file, folder)
+        self.gms, self.phones = [table], [table.invite("Ana", characters=["mira"])]
+        if is_parted:
+            self.gms += [parted(table).north, table.south]
+            self.phones.append(table.invite("Ben", characters=["nia", "sol"]))
 
     def attempt(self, seat, type, rng):
         last = self.table.position
-        known = references(self.table.state()) | {
-            "seat": [self.phone.id],
+        known = references(as_json(show(Sight(self.table.book.state_for(seat.seat), is_gm=True)))) | {
+            "seat": [phone.id for phone in self.phones],
             "position": range(max(1, last - 12), last + 1),
         }
+        known["character"] += rng.sample(everyone := sorted(self.table.book.state.everyone()), min(1, len(everyone)))
         for _ in range(ATTEMPTS):
             try:
                 seat.send(Improviser(rng, known, audio=AUDIO.id).command(type))
@@ -54,30 +65,39 @@ class Campaign(RuleBasedStateMachine):
     def play(self, seed, by_player):
         rng = Random(f"{seed} {self.table.position}")
         for type in rng.sample(sorted(commands()), 10):
-            self.attempt(self.phone if by_player and commands()[type].sent_by == "player" else self.table, type, rng)
+            seats = self.phones if by_player and commands()[type].sent_by == "player" else self.gms
+            self.attempt(rng.choice(seats), type, rng)
+
+    @rule(seed=seeds)
+    def move(self, seed):
+        rng = Random(f"{seed} {self.table.position}")
+        for type in rng.choices(["join_party", "form_party", "merge_party"], [4, 1, 1], k=2):
+            self.attempt(rng.choice(self.gms), type, rng)
 
     @rule(seed=seeds)
     def build_on_one_thing_and_take_a_step_of_it_back(self, seed):
         rng, start = Random(f"{seed} {self.table.position}"), self.table.position
+        gm = rng.choice(self.gms)
         for type in rng.choices(related_commands(rng, rng.choice(sorted(commands()))), k=8):
-            self.attempt(self.table, type, rng)
+            self.attempt(gm, type, rng)
         with suppress(Refused, NotFound):
             self.table.do("undo", position=rng.randint(start, self.table.position), cascade=True)
 
     @rule(seed=seeds, type=st.sampled_from(["undo", "undo", "redo"]))
     def revise(self, seed, type):
-        self.attempt(self.table, type, Random(seed))
+        rng = Random(seed)
+        self.attempt(rng.choice(self.gms), type, rng)
 
     @rule(back=st.integers(0, 40))
     def undo_and_redo_changes_nothing(self, back):
-        before = self.table.state()
+        before = deepcopy(self.table.book.state.contents())
         try:
-            self.table.do("undo", position=max(1, self.table.position - back), cascade=True)
+            undo = self.table.do("undo", position=max(1, self.table.position - back), cascade=True)
         except Problem as problem:
             assert problem.code == "refused"
         else:
-            self.table.do("redo")
-        assert self.table.state() == before
+            self.table.do("redo", position=undo.position)
+        assert self.table.book.state.contents() == before
 
     @rule()
     def restart(self):
@@ -106,12 +126,12 @@ class Campaign(RuleBasedStateMachine):
 
 def test_every_way_to_the_state_agrees(migrated_file, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(replay, "_SNAPSHOT_EVERY", 5)
-    played = Counter()
+    played, is_parted = Counter(), cycle([False, True])
 
     def start():
         ids = Random(0)
         monkeypatch.setattr("campaign.engine.scene.new_id", lambda: ids.randbytes(6).hex())
-        return Campaign(migrated_file, tmp_path_factory.mktemp("machine"), played)
+        return Campaign(migrated_file, tmp_path_factory.mktemp("machine"), played, next(is_parted))
 
     run_state_machine_as_test(start, settings=settings(max_examples=12, stateful_step_count=30))
     # A command that needs much to be in place, such as a correction, may not have come up by chance.
@@ -122,6 +142,9 @@ def test_every_way_to_the_state_agrees(migrated_file, tmp_path_factory, monkeypa
         for step in range(5):
             machine.play(f"{seed} {step}", by_player=False)
             for type in missing:
+                if type in FIRST:
+                    with suppress(Problem):
+                        machine.table.send(FIRST[type])
                 machine.attempt(machine.table, type, Random(f"{seed} {step}"))
             machine.the_log_alone_gives_the_live_state_and_play_could_reach_it()
         machine.teardown()

@@ -208,13 +208,15 @@ def at_the_duke(rng, plain, scheming, done):
 
 def test_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(clock, "now", lambda: "2030-01-01T20:00:00.000Z")
-    for module in ("engine.scene", "commands.pages"):
+    for module in ("engine.scene", "commands.pages", "commands.parties", "runtime.founding"):
         monkeypatch.setattr(f"campaign.{module}.new_id", lambda: IDS.randbytes(6).hex())
     done = Counter()
 
     def compare(seed):
         rng = Random(seed)
+        IDS.seed(seed)
         plain = World(staged(migrated_file, tmp_path_factory.mktemp("plain")), {})
+        IDS.seed(seed)
         scheming = World(
             staged(migrated_file, tmp_path_factory.mktemp("scheming")), {"armor": "plate", "levels": {"dodge": 6}}
         )
