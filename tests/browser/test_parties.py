@@ -1,6 +1,7 @@
 """Several parties, from the pages alone."""
 
 import re
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -117,11 +118,14 @@ def test_two_game_masters_each_have_a_table_and_an_undo(gm, north, sit):
 
 def test_a_choice_is_the_tabs_and_falls_back_when_its_party_is_gone(server, gm, north, sit):
     nia = server.invite(gm, "Ann", characters=["nia"])
-    page = sit(gm.link)
+    page = sit("about:blank")
+    later = datetime.now(UTC) + timedelta(hours=2, minutes=30)
+    page.route("**/api/time", lambda route: route.fulfill(json={"now": later.isoformat()}))
+    page.goto(str(gm.link))
     is_at(page, "Main party")
     expect(in_bar(page, "North")).to_have_text("North")
     nia.do("note", text="We knock.")
-    expect(in_bar(page, "North")).to_contain_text("Players have acted")
+    expect(in_bar(page, "North")).to_contain_text("Players have acted · 2 h")
     cut_to(page, "North")
     page.reload()
     is_at(page, "North")

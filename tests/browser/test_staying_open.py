@@ -166,6 +166,7 @@ class Others:
         now = self.gm.state()
         seats = [each.id for each in self.gm.seats().seats]
         known = references(now.state) | {"seat": seats, "position": range(max(2, now.position - 30), now.position + 1)}
+        known["party"] = list(now.state.get("parties", ()))
         for _ in range(ATTEMPTS):
             with suppress(Problem):
                 self.story.append(seat.send(Improviser(self.rng, known, audio=self.audio).command(type)).text)
@@ -190,11 +191,29 @@ def furnished(server, game):
     return gm, player, display
 
 
+class Wanderers(Others):
+    """In a world of several parties, play goes on in each, and someone changes sides every time."""
+
+    def __init__(self, server, gm, rng):
+        super().__init__(server, gm, rng)
+        gm.do("form_party", id="north", name="North", characters=["brand", "orc"], with_session=True)
+        gm.do("form_party", id="south", name="South", characters=["ysolde"])
+        self.gms = [gm, *(server.client(gm.invite(id.title(), "gm", in_party=id).link) for id in ("north", "south"))]
+
+    def play(self):
+        self.gm = self.rng.choice(self.gms)
+        super().play()
+        self.gm = self.rng.choice(self.gms)
+        self._attempt(self.gm, self.rng.choice(["join_party", "join_party", "form_party", "merge_party"]))
+
+
+@pytest.mark.parametrize("company", [Others, Wanderers], ids=["one party", "several"])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_page_that_stayed_open_equals_one_just_loaded(own_server, sit, seed):
+def test_a_page_that_stayed_open_equals_one_just_loaded(own_server, sit, seed, company):
     rng = Random(seed)
     gm, player, display = furnished(own_server, GAMES[seed % len(GAMES)])
-    others = Others(own_server, gm, rng)
+    others = company(own_server, gm, rng)
+    gm = others.gms[1] if company is Wanderers else gm
     screens = [Screen(sit, seat.link, PHONE if seat is player else LAPTOP, rng) for seat in (gm, player, display)]
 
     def outage():
@@ -214,7 +233,9 @@ def test_a_page_that_stayed_open_equals_one_just_loaded(own_server, sit, seed):
 
     compare()
     steps = [others.play, others.undo, others.play, others.redo, others.play, outage, others.play]
-    for step in islice(cycle(steps), STEPS):
+    if company is Wanderers:
+        steps = [others.play, others.undo, outage, others.redo]
+    for step in islice(cycle(steps), STEPS * len(steps) // 7):
         step()
         compare()
     assert len(others.story) > 3 * STEPS

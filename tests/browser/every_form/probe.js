@@ -15,6 +15,8 @@
   const { send } = WebSocket.prototype;
   WebSocket.prototype.send = function (text) {
     const frame = JSON.parse(text);
+    // A cut to another party would outlast its route.
+    if (frame.type === "hello") return send.call(this, JSON.stringify({ ...frame, in_party: undefined }));
     if (frame.type !== "command") return send.call(this, text);
     heard.sent.push(frame.command);
     unanswered += 1;
@@ -139,7 +141,7 @@
     // The page draws in a microtask, which may follow others.
     for (let turn = 0; turn < 20; turn += 1) await undefined;
     const patience = Date.now() + 30_000;
-    for (let wasBusy = false; wasBusy || isBusy() || !document.querySelector("nav"); ) {
+    for (let wasBusy = false; wasBusy || isBusy() || !document.querySelector("nav, .stage"); ) {
       if (Date.now() > patience) throw new Error(`The page stays busy: ${wordsOf(front())}`);
       wasBusy = Boolean(isBusy());
       await new Promise((resume) => setTimeout(resume, 4));

@@ -7,7 +7,7 @@ import pytest
 from tests.browser.conftest import LAPTOP, PHONE
 from tests.browser.every_form import hands
 from tests.browser.every_form.survey import Survey
-from tests.browser.every_form.tables import set_table
+from tests.browser.every_form.tables import set_table, set_world
 from tests.browser.every_form.trial import Trial
 from tests.browser.every_form.walker import Walker
 
@@ -39,6 +39,7 @@ pytestmark = pytest.mark.timeout(2400)
 def offered(server, browser):
     """The forms of each seat, but for those that an earlier one has too."""
     tables = [set_table(server, rules, is_whole=rules == "era") for rules in ("era", "levels", "other")]
+    tables.append(set_world(server))
     survey = Survey()
     with hands.chromium(browser) as take_up:
         for seat, device in DEVICES.items():
