@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
     from markdown_it.rules_inline import StateInline
 
-_MARKS = "\n|*_~`\\&[<>#+-.)"
+_MARKS = "\n|*_~`\\&[<>#+-.)=:"
 _SIGN = re.compile(r"\\.|[\[\]()]|\n\n")
 _DEEPEST, _DEEPEST_WORDS = 24, 3
 _BRACKETS_IN_A_CROWD = 20

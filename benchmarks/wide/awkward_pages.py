@@ -43,6 +43,13 @@ TEXTS: dict[str, Callable[[int], str]] = {
     "a title without end": partial(_filled, "a\n", start="[x]: https://a.invalid '"),
     "accents in a link": partial(_filled, "\u0301\u0316", start="[[a", end="]]"),
     "nested front matter": partial(_filled, "? ", start="---\n", end="\n---"),
+    "highlights and tags": partial(_filled, "==a #b "),
+    "addresses": partial(_filled, "https://a.invalid a@b.com www."),
+    "open footnotes": partial(_filled, "^[[^a", start="[^a]: b\n\n"),
+    "a chain of secret footnotes": lambda size: (
+        "%%[^0]%%\n\n" + "".join(f"[^{number}]: [^{number + 1}]\n" for number in range(size // 21))
+    ),
+    "nested admonitions": partial(_filled, "```ad-tip\n<!-- a -->\n"),
 }
 """Each makes a text of a given length."""
 
@@ -51,7 +58,8 @@ def parse_in_every_way(text: str) -> None:
     """As a page that is indexed, shown and rewritten by a player, and as a note in a recap."""
     gm, player = (Guide(Atlas({}, {}), Seat("", "", "", role)) for role in ("gm", "player"))
     body, source = Body(Note(text)), Source(1)
-    _ = body.properties, body.table.words, body.table.targets
+    _ = body.properties, body.table.words, body.table.targets, body.open_tags, body.secret_tags
+    body.table.outline(None)
     Renderer(gm, source).page(body.parts)
     weave(body.parts, f"One {text} two", player, source)
     as_text(contained(text, links_pages=False))

@@ -25,7 +25,7 @@ from campaign.wire.fields import (
 )
 from campaign.wire.tokens import new_id
 from campaign.world.atlas import Atlas, Guide, Source, no_such_page
-from campaign.world.bodies import Body, Note, digest_of, fetch_one
+from campaign.world.bodies import Body, Note, digest_of, fetch_one, fetcher
 from campaign.world.reader import cast_of, goals_of, is_subject_seen
 from campaign.world.secrets import marks_escaped, with_revealed
 from campaign.world.weaving import weave
@@ -104,7 +104,7 @@ class WritePage(Command):
             _hide(scene, page)
             page = scene.state[Page][page.id]
         old, text, vouched = fetch_one(scene.past.log, page.revision, page.writing), self.text, None
-        guide = Guide(Atlas.of(scene.state), by, scene.past.workers)
+        guide = Guide(Atlas.of(scene.state), by, scene.past.workers, fetcher(scene.past.log))
         if not by.is_gm:
             text, vouched = weave(old.parts, text, guide, Source.of(page.shown_revision, page.writing))
         new = Body(Note(text))
@@ -181,7 +181,7 @@ class RevealPassage(Command):
         _require_revision(scene, page, self.revision)
         old = fetch_one(scene.past.log, page.revision, page.writing)
         chosen = old.parts.passages[self.passage :][:1]
-        if not chosen or chosen[0].form == "front matter":
+        if not chosen or not chosen[0].may_be_revealed:
             raise Refused(f"“{page.name}” has no such secret passage. Use a `data-passage` from its `html`.")
         new = Body(Note(with_revealed(old.parts, chosen[0])))
         writing = evolve(page.writing, digest=digest_of(new.note.content), bundle=None, origin=None)

@@ -9,6 +9,7 @@ from campaign.engine.scene import Scene
 from campaign.problems import Refused
 from campaign.prose import sentence
 from campaign.wire.fields import Distinct, Name, Positive, SeatId, Text
+from campaign.world.bodies import LOST, fetcher
 from campaign.world.notes import for_the_table, has_markup, titles_in
 from events.seat import Standpoint, viewer
 from events.story import (
@@ -87,6 +88,11 @@ class Note(Command):
     secret: bool = False
     to: Annotated[Distinct[SeatId] | None, called("Whisper to")] = None
 
+    @property
+    def reads_the_past(self) -> bool:
+        """A link keeps its heading if the table can read that, and pages' texts are in the log."""
+        return "#" in self.text and "]" in self.text
+
     def decide(self, scene: Scene) -> Telling:
         if self.secret or self.to:
             scene.whisper(self.to or ())
@@ -102,9 +108,11 @@ class Note(Command):
         if seats:
             # Of several, some may be with another party.
             reader = placed(scene.state, scene.seats[seats[0]]) if len(seats) == 1 else viewer(Standpoint(stays=()))
-        scene.record(note := Noted(text=for_the_table(self.text, pages, reader) if scene.actor.is_gm else self.text))
+        body_of = fetcher(scene.past.log) if self.reads_the_past else lambda _: LOST
+        text = for_the_table(self.text, pages, reader, body_of) if scene.actor.is_gm else self.text
+        scene.record(note := Noted(text=text))
         if not note.text.strip():
             scene.conceal(note)
-        if titles := titles_in(note.text, pages, reader):
+        if titles := titles_in(note.text, pages, reader, body_of):
             scene.record(NoteLinked(pages=titles))
         return note.text

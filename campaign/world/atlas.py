@@ -3,14 +3,16 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from campaign.history.workers import Workers
 from campaign.problems import NotFound
+from campaign.world.bodies import LOST, Body
 from campaign.world.links import Link, as_prose, key, linkable, replaced, title_key
 from campaign.world.namesakes import Claim, FilesOfAName, PagesOfAName
+from campaign.world.outline import Part
 from campaign.world.parsing import links_in
 from events.seat import Seat
 from events.store.log import END
@@ -93,9 +95,14 @@ class Lead(NamedTuple):
 class Guide:
     """An atlas as one seat knows it."""
 
-    def __init__(self, atlas: Atlas, seat: Seat, workers: Workers | None = None) -> None:
-        """A server gives it `workers`, to parse the texts that are thick with markup."""
-        self.atlas, self.seat, self.workers = atlas, seat, workers
+    def __init__(
+        self, atlas: Atlas, seat: Seat, workers: Workers | None = None, body_of: Callable[[Page], Body] = lambda _: LOST
+    ) -> None:
+        """A server gives it `workers`, to parse the texts that are thick with markup.
+
+        Without `body_of`, no page is known to have a heading.
+        """
+        self.atlas, self.seat, self.workers, self.body_of = atlas, seat, workers, body_of
         self._pages_named: dict[tuple[str, bool], PagesOfAName] = {}
         self._files_named: dict[str, FilesOfAName] = {}
         self._leads: dict[tuple[str, str, int, bool], Lead | None] = {}
@@ -128,7 +135,26 @@ class Guide:
         lead = self.follow(Link(0, 0, target), source)
         return lead is not None and lead.page is page
 
+    def table_of(self, page: Page) -> str:
+        return self.body_of(page).table.text
+
+    def part(self, page: Page, heading: str) -> Part | None:
+        """In the table's version, where a secret part is as missing as one that was never written."""
+        return self.body_of(page).table.outline(self.workers).find(heading)
+
+    def heading(self, link: Link, lead: Lead | None, source: Source) -> str:
+        """The part of a page that a link names, if this seat may know of it."""
+        if self.seat.is_gm or not link.heading:
+            return link.heading
+        return link.heading if lead and (not source.vouches_for(link) or self.part(lead.page, link.heading)) else ""
+
     def follow(self, link: Link, source: Source) -> Lead | None:
+        """For a player, an embed of a part that they can't read leads nowhere."""
+        lead = self._follow(link, source)
+        is_of_a_part = link.is_embed and link.heading and not self.seat.is_gm
+        return None if lead and is_of_a_part and not self.part(lead.page, link.heading) else lead
+
+    def _follow(self, link: Link, source: Source) -> Lead | None:
         if not link.target:
             own = self.atlas.pages.get(source.page or "")
             return Lead(own) if own and own.is_read_by(self.seat) else None
@@ -217,12 +243,15 @@ class Guide:
                 return ""
             return f"[[{link.name}]]" if words is None and link.name else words or ""
         # A heading may be in a secret passage, and an alias is in the front matter.
-        if link.is_wiki and not link.heading and key(link.target) == key(lead.page.name) and words == link.words:
+        heading = self.heading(link, lead, source)
+        is_plain = key(link.target) == key(lead.page.name) or (heading and not link.target)
+        if link.is_wiki and is_plain and heading == link.heading and words == link.words:
             return None
         is_by_title = title_key(lead.page.name) in (title_key(link.name), title_key(link.target))
         if words is None and link.target and not (is_by_title or lead.is_renamed):
             words = link.name
-        return _wiki(linkable(lead.page.name), words, bar, is_embed=link.is_embed)
+        names = [lead.page.name, *filter(None, heading.split("#"))]
+        return _wiki("#".join(map(linkable, names)), words, bar, is_embed=link.is_embed)
 
     def _may_spell_out(self, renamed: Page, source: Source) -> bool:
         """The text may be saved again, so a new title goes in only if it is plain and gives nothing away."""

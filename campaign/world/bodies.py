@@ -1,8 +1,8 @@
 """Pages' texts. Each is in the entry that wrote it, or in a bundle: a stored file of many, from a vault."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache, partial
 from hashlib import blake2b
 
 import msgspec
@@ -12,12 +12,17 @@ from campaign.history.workers import Workers
 from campaign.problems import Unavailable
 from campaign.world.front_matter import properties_of
 from campaign.world.links import Link, as_prose, candidates_in, title_key
-from campaign.world.parsing import links_in
+from campaign.world.outline import Outline, outline_of
+from campaign.world.parsing import links_in, parse_with
 from campaign.world.secrets import marks_unescaped, parted
+from campaign.world.tags import tags_in
 from events.entry import searchable
 from events.store import audio
 from events.store.log import Log
 from events.world import PageWritten, Writing
+from projections.world import Page
+
+_BUNDLES_AT_HAND = 4
 
 
 class Note(Struct, omit_defaults=True):
@@ -45,11 +50,12 @@ class Reading:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._live: frozenset[tuple[str, bool]] | None = None
+        self._live: dict[str, list[Link]] | None = None
+        self._outline: Outline | None = None
 
     @cached_property
     def targets(self) -> dict[str, tuple[str, ...]]:
-        """Where it may link to, by the key of each name that they may mean. `has_live` has the last word."""
+        """Where it may link to, by the key of each name that they may mean. `live` has the last word."""
         by_name: defaultdict[str, list[str]] = defaultdict(list)
         for target in {link.target for link in candidates_in(self.text)}:
             for name in {title_key(target), title_key(target.rpartition("/")[2])}:
@@ -58,16 +64,26 @@ class Reading:
 
     @cached_property
     def files(self) -> list[Link]:
-        """One embed for each file that it may show. `has_live` has the last word."""
+        """One embed for each file that it may show. `live` has the last word."""
         embeds = (link for link in candidates_in(self.text) if link.is_embed) if "![" in self.text else ()
         return list({link.target: link for link in embeds if link.is_file}.values())
 
-    def has_live(self, target: str, workers: Workers | None, *, as_embed: bool = False) -> bool:
-        """Whether the parser finds a link to it. Parsing is slow, so ask only about one that matters."""
+    def live(self, target: str, workers: Workers | None) -> list[Link]:
+        """One of each sort of link to it that the parser finds. Parsing is slow, so ask only about one that matters."""
         if self._live is None:
-            links = links_in(self.text, workers)
-            self._live = frozenset((link.target, link.is_embed) for link in links if link.is_live)
-        return (target, True) in self._live or (not as_embed and (target, False) in self._live)
+            links, live = links_in(self.text, workers), defaultdict[str, list[Link]](list)
+            sorts = {
+                (link.target, link.is_embed, link.is_embed and link.heading): link for link in links if link.is_live
+            }
+            for link in sorts.values():
+                live[link.target].append(link)
+            self._live = live
+        return self._live.get(target, [])
+
+    def outline(self, workers: Workers | None) -> Outline:
+        if self._outline is None:
+            self._outline = parse_with(workers, outline_of, self.text)
+        return self._outline
 
     @property
     def prose(self) -> str:
@@ -103,6 +119,17 @@ class Body:
     def tags(self) -> tuple[str, ...]:
         return tuple(tag.lstrip("#") for tag in self.listed("tags", "tag"))
 
+    @cached_property
+    def open_tags(self) -> tuple[str, ...]:
+        """Those in the table's version of the text."""
+        return tuple(dict.fromkeys(tags_in(self.parts.table)))
+
+    @cached_property
+    def secret_tags(self) -> tuple[str, ...]:
+        """Those in secret passages."""
+        passages = (each for each in self.parts.passages if each.form not in ("front matter", "bookkeeping"))
+        return tuple(dict.fromkeys(tag for each in passages for tag in tags_in(self.parts.words(each))))
+
 
 LOST = Body(Note(""))
 """It stands in for a text whose bundle is missing or damaged, so that the other pages can still be read."""
@@ -116,16 +143,30 @@ def require_text(body: Body) -> Body:
 
 def fetch(log: Log, versions: Iterable[tuple[int, Writing]]) -> Iterator[tuple[str, Body]]:
     """The digest and body of each version, given with the position that wrote it."""
-    held, bundle = None, Bundle()
+    bundle = lru_cache(1)(partial(_bundle, log))
     for position, writing in sorted(versions, key=lambda version: version[1].bundle or ""):
-        if writing.bundle and writing.bundle != held:
-            held, bundle = writing.bundle, _bundle(log, writing.bundle)
-        note = bundle.get(writing.digest) if writing.bundle else _written(log, position, writing)
-        yield writing.digest, Body(note) if note and digest_of(note.content) == writing.digest else LOST
+        yield writing.digest, _body(log, position, writing, bundle)
 
 
 def fetch_one(log: Log, position: int, writing: Writing) -> Body:
     return require_text(next(fetch(log, [(position, writing)]))[1])
+
+
+def fetcher(log: Log) -> Callable[[Page], Body]:
+    """For a command, which may need a few of the pages that a text links to."""
+    bundle, bodies = lru_cache(_BUNDLES_AT_HAND)(partial(_bundle, log)), dict[str, Body]()
+
+    def body_of(page: Page) -> Body:
+        if page.id not in bodies:
+            bodies[page.id] = _body(log, page.revision, page.writing, bundle)
+        return bodies[page.id]
+
+    return body_of
+
+
+def _body(log: Log, position: int, writing: Writing, bundle: Callable[[str], Bundle]) -> Body:
+    note = bundle(writing.bundle).get(writing.digest) if writing.bundle else _written(log, position, writing)
+    return Body(note) if note and digest_of(note.content) == writing.digest else LOST
 
 
 def _written(log: Log, position: int, writing: Writing) -> Note | None:

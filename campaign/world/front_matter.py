@@ -1,5 +1,6 @@
-"""What a note's front matter says of it. Whatever isn't YAML says nothing, and is still kept."""
+"""What a note's front matter says of it. A field that isn't YAML says nothing, and is still kept."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,11 +9,24 @@ from campaign import limits
 _READ = ("aliases", "alias", "tags", "tag", "kind", "type")
 _LONGEST = 20_000
 _DEEPEST = 50
+_LEFTOVER = re.compile(r"\{\{[^{}\n]*+\}\}|<%(?:[^<%]|<(?!%)|%(?!>))*+%>")
+"""What a template would have filled in."""
+_UNFILLED = "\ufffd"
+_FIELD = re.compile(
+    rf"""^["']?({"|".join(_READ)})["']?[ \t]*+:.*+(?:\n(?=[\s\]#]|-\s).*+)*+""", re.MULTILINE | re.IGNORECASE
+)
 
 
 def properties_of(front_matter: str) -> dict[str, list[str]]:
-    fields = read_yaml(front_matter.strip()[3:-3], _LONGEST)
-    by_name = {name.lower(): value for name, value in fields.items()} if isinstance(fields, dict) else {}
+    if len(inside := front_matter.strip()[3:-3]) > _LONGEST:
+        return {}
+    inside = _LEFTOVER.sub(_UNFILLED, inside)
+    if (whole := read_yaml(inside, _LONGEST)) is not None:
+        readings = [whole]
+    else:
+        last = {found[1].lower(): found[0] for found in _FIELD.finditer(inside)}
+        readings = [read_yaml(field, _LONGEST) for field in last.values()]
+    by_name = {name.lower(): value for each in readings if isinstance(each, dict) for name, value in each.items()}
     return {name: _values(by_name[name]) for name in _READ if name in by_name}
 
 
@@ -47,4 +61,4 @@ def _values(value: object) -> list[str]:
     """YAML can repeat one long value for a few characters, so each is taken once, and no longer than a name."""
     values = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
     texts = dict.fromkeys(each for each in values if isinstance(each, str))
-    return [name for text in texts if (name := text.strip()[: limits.NAME_CHARACTERS])]
+    return [name for text in texts if (name := text.strip()[: limits.NAME_CHARACTERS]) and _UNFILLED not in name]

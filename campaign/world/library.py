@@ -29,6 +29,9 @@ class Library:
             self._atlas = Atlas(dict(pages), dict(attachments))
         return self._atlas
 
+    def body(self, log: Log, page: Page) -> Body:
+        return self.bodies(log, [page])[page.writing.digest]
+
     def bodies(self, log: Log, pages: Collection[Page]) -> Mapping[str, Body]:
         """At least those of these pages, by digest."""
         with self._fetching:

@@ -120,6 +120,13 @@ def candidates_in(text: str) -> list[Link]:
     return list(_Scanner(text).links()) if "[" in text else []
 
 
+def definitions_in(text: str) -> list[str]:
+    """The lines that say where `[words][label]` leads, without their margins."""
+    return (
+        [text[found.start("label") - 1 : found.end()] for found in _DEFINITION.finditer(text)] if "]:" in text else []
+    )
+
+
 class _Scanner:
     def __init__(self, text: str) -> None:
         self._text = text
@@ -184,4 +191,4 @@ def _path(target: str) -> str:
 
 
 def _heading(heading: str) -> str:
-    return heading.strip()[: limits.NAME_CHARACTERS]
+    return heading.strip().strip("#")[: limits.NAME_CHARACTERS]

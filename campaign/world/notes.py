@@ -1,13 +1,14 @@
 """Notes in the log are Markdown too, and link to pages."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from campaign.history.replay import state_at
 from campaign.world.atlas import Atlas, Guide, Source
+from campaign.world.bodies import Body
 from campaign.world.links import candidates_in
 from campaign.world.reader import Reader
-from campaign.world.secrets import parted
+from campaign.world.secrets import has_a_secret_block, parted
 from events.entry import Entry
 from events.seat import Seat
 from events.store.log import END, Log
@@ -15,7 +16,7 @@ from projections.views.entry import SeenEntry, seen_by
 from projections.world import Page
 
 _PLAINLY_MEANT = re.compile(r"\[!secret|\.md\b|!\[\[|\[\[(?=[^\[\]|#/]*+[|#/])(?![^a-z]{0,100}+d\d)", re.IGNORECASE)
-_MAY_BE_MEANT = re.compile(r"%%|<!--|\[")
+_MAY_BE_MEANT = re.compile(r"%%|<!--|\[|```|~~~")
 
 
 def has_markup(text: str) -> bool:
@@ -23,7 +24,7 @@ def has_markup(text: str) -> bool:
     return _MAY_BE_MEANT.search(text) is not None
 
 
-def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat) -> str:
+def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat, body_of: Callable[[Page], Body]) -> str:
     """A game master's note without its secret passages, and without the way to any page that the reader can't read.
 
     Until the reader has a page, only what is plainly meant so counts. Hidden pages can't decide, or that would show.
@@ -31,16 +32,17 @@ def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat) -> str:
     if not has_markup(text):
         return text
     is_plain = text.count("%%") > 1 or _PLAINLY_MEANT.search(text) or any(link.is_file for link in candidates_in(text))
-    if not (is_plain or any(page.is_read_by(reader) for page in pages.values())):
+    if not (is_plain or has_a_secret_block(text) or any(page.is_read_by(reader) for page in pages.values())):
         return text
     parts = parted(text, has_front_matter=False)
-    table = Guide(Atlas(pages, {}), reader).spell(parts.table, Source(END))
+    table = Guide(Atlas(pages, {}), reader, body_of=body_of).spell(parts.table, Source(END))
     return text if table == parts.text else table
 
 
-def titles_in(heard: str, pages: Mapping[str, Page], reader: Seat) -> dict[str, str]:
+def titles_in(heard: str, pages: Mapping[str, Page], reader: Seat, body_of: Callable[[Page], Body]) -> dict[str, str]:
     """By id, of the pages that the table's version of a note links to."""
-    linked = Guide(Atlas(pages, {}), reader).linked(heard, Source(END, vouched=())) if "[" in heard else ()
+    guide = Guide(Atlas(pages, {}), reader, body_of=body_of)
+    linked = guide.linked(heard, Source(END, vouched=())) if "[" in heard else ()
     return {page.id: page.name for page in linked}
 
 

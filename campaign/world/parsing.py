@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from campaign import limits
 from campaign.history.workers import Workers
-from campaign.markup import count_marks, new_parser
+from campaign.markup import count_marks
 from campaign.world.links import Link, candidates_in
 from campaign.world.secrets import code_spans
 
@@ -72,7 +72,9 @@ def _page_link(state: "StateInline", silent: bool) -> bool:
 
 @cache
 def _parser() -> "MarkdownIt":
-    parser = new_parser().disable("reference")
+    from campaign.world.dialect import page_parser
+
+    parser = page_parser().disable("reference")
     parser.inline.ruler.after("text", "page_link", _page_link)
     # Only an escape or a span of code can keep a link from being one.
     parser.inline.ruler.enableOnly(["text", "page_link", "escape", "backticks"])

@@ -22,7 +22,7 @@ def embedded(reader: Reader, picture: str | None = None) -> Iterator[str]:
                 file
                 for target, file in files
                 if file and picture in (None, file.partition(".")[0])
-                if reading.has_live(target, guide.workers, as_embed=True)
+                if any(link.is_embed for link in reading.live(target, guide.workers))
             )
 
 

@@ -1,9 +1,9 @@
 """The world as one seat reads it. Every way out of a page passes through here."""
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from attrs import define, evolve
@@ -14,7 +14,7 @@ from campaign.wire.world import Contents, HiddenName, PageRead, PageTitle
 from campaign.world.atlas import Atlas, Guide, Source, names_of
 from campaign.world.bodies import Body, Reading, require_text
 from campaign.world.library import Library
-from campaign.world.links import as_prose, key, title_key
+from campaign.world.links import Link, as_prose, candidates_in, key, replaced, title_key, words_of
 from campaign.world.secrets import marks_escaped, marks_unescaped, parted
 from events.seat import Seat, Standpoint, seats_among, table_of, viewer
 from events.store.log import END, Log
@@ -37,6 +37,9 @@ class Reader:
     goals: Container[str] | None
     """Those that it may know a page to belong to, or None for any."""
 
+    def __attrs_post_init__(self) -> None:
+        self.guide.body_of = partial(self.library.body, self.log)
+
     @property
     def seat(self) -> Seat:
         return self.guide.seat
@@ -50,7 +53,7 @@ class Reader:
         return self.library.bodies(self.log, self.pages)
 
     def body(self, page: Page) -> Body:
-        return self.library.bodies(self.log, [page])[page.writing.digest]
+        return self.library.body(self.log, page)
 
     def readings(self) -> Iterable[tuple[Page, Reading]]:
         bodies = self.bodies
@@ -60,6 +63,16 @@ class Reader:
 
     def text(self, page: Page) -> str:
         return self.spelled(self.body(page), self.source(page))
+
+    def prose(self, page: Page) -> str:
+        """With today's titles, as on the page. A save puts those into the text, which must not show a secret edit."""
+        text, source = self.body(page).read_by(is_gm=self.seat.is_gm).text, self.source(page)
+
+        def words(link: Link) -> str:
+            lead = None if link.words is not None or link.is_embed else self.guide.follow(link, source)
+            return lead.page.name if lead and lead.is_renamed else words_of(link)
+
+        return marks_unescaped(replaced(text, ((link, words(link)) for link in candidates_in(text))))
 
     def spelled(self, body: Body, source: Source) -> str:
         """With the text's own line ends, unless something in it must be put otherwise."""
@@ -72,7 +85,7 @@ class Reader:
     def renderer(self, source: Source, *, embeds: bool = True) -> "Renderer":
         from campaign.world.rendering import Renderer
 
-        return Renderer(self.guide, source, (lambda page: self.body(page).parts.table) if embeds else None)
+        return Renderer(self.guide, source, embeds=embeds)
 
     def preview(self, text: str) -> str:
         if self.seat.is_gm:
@@ -133,7 +146,7 @@ class Reader:
 
     def _hidden_names(self, body: Body, source: Source) -> Iterator[HiddenName]:
         """Whoever can't follow a link still reads its words, which are a title unless others are given."""
-        passages, found = body.parts.passages, set[tuple[str, int | None]]()
+        found = set[tuple[str, int | None]]()
         for link in self.guide.links_in(body.parts.text):
             lead = (
                 self.guide.follow(link, source) if link.is_live and not (link.is_embed or link.is_definition) else None
@@ -141,8 +154,7 @@ class Reader:
             if lead is None or lead.page.readers is None or lead.page.id == source.page:
                 continue
             if link.words is None or title_key(lead.page.name) in title_key(as_prose(link.words)[:1000]):
-                number = bisect_right(passages, link.start, key=lambda passage: passage.start) - 1
-                named = lead.page.id, number if number >= 0 and link.start < passages[number].end else None
+                named = lead.page.id, body.parts.revealed_by(link.start)
                 if named not in found:
                     found.add(named)
                     yield HiddenName(*named)
@@ -171,7 +183,8 @@ class Reader:
         def links_here(other: Page, reading: Reading) -> bool:
             source = self.source(other)
             targets = (target for name in reading.targets.keys() & names for target in reading.targets[name])
-            return any(guide.leads_to(page, to, source) and reading.has_live(to, guide.workers) for to in targets)
+            links = (reading.live(to, guide.workers) for to in targets if guide.leads_to(page, to, source))
+            return any(not link.heading or guide.follow(link, source) for link in chain.from_iterable(links))
 
         return [
             other
@@ -183,9 +196,9 @@ class Reader:
         return Source.of(page.revision_for(self.seat), page.writing)
 
     def tags(self, page: Page) -> tuple[str, ...]:
-        """Those in front matter are the game master's."""
-        tags = page.writing.heading.tags
-        return (*tags, *self.bodies[page.writing.digest].tags) if self.seat.is_gm else tags
+        """Those in front matter and in secret passages are the game master's."""
+        tags, body = page.writing.heading.tags, self.bodies[page.writing.digest]
+        return (*tags, *body.open_tags, *body.tags, *body.secret_tags) if self.seat.is_gm else (*tags, *body.open_tags)
 
     def contents(self) -> Contents:
         headings = [page.writing.heading for page in self.pages]

@@ -14,14 +14,13 @@ from campaign.world.reader import Reader
 from events.entry import searchable
 from events.seat import Seat
 from events.store.log import END, Log
-from events.world import Heading
 from projections.state import State
 from projections.world import Page
 
 _EXCERPTS = 30
 _NOTES = 30
 _WORDS_BEFORE, _WORDS_AFTER = 8, 16
-_MARKUP = re.compile(r"%%|\[![\w-]+\]|[*_`~]+|^[ \t]*(?:[>#-]+[ \t]*)+", re.MULTILINE)
+_MARKUP = re.compile(r"%%|==|\[![\w-]+\][-+]?|\[\^\w+\]:?|[*_`~]+|^[ \t]*(?:[>#-]+[ \t]*)+", re.MULTILINE)
 
 
 def list_pages(reader: Reader, query: PagesQuery) -> Pages:
@@ -34,13 +33,12 @@ def list_pages(reader: Reader, query: PagesQuery) -> Pages:
     shown = pages[query.offset : query.offset + query.limit]
     titles = list(map(reader.title, shown))
     for page, title in zip(shown[:_EXCERPTS] if words else (), titles, strict=False):
-        title.excerpt = excerpt(reader.body(page).read_by(is_gm=reader.seat.is_gm).prose, search)
+        title.excerpt = excerpt(reader.prose(page), search)
     return Pages(titles, len(pages))
 
 
 def _found(reader: Reader, search: Search) -> list[Page]:
-    is_gm = reader.seat.is_gm
-    found = [(page, _labels(page.writing.heading, is_gm), reading) for page, reading in reader.readings()]
+    found = [(page, _labels(reader, page), reading) for page, reading in reader.readings()]
     for word in sorted(search.words, key=len, reverse=True):
         found = [each for each in found if word in each[1] or word in each[2].words]
     if search.phrases:
@@ -50,8 +48,11 @@ def _found(reader: Reader, search: Search) -> list[Page]:
     return list({page.id: page for page, _, _ in (*first, *found)}.values())
 
 
-def _labels(heading: Heading, is_gm: bool) -> str:
-    return _searchable_labels(heading.title, heading.tags, heading.aliases if is_gm else ())
+def _labels(reader: Reader, page: Page) -> str:
+    heading, body = page.writing.heading, reader.bodies[page.writing.digest]
+    return _searchable_labels(
+        heading.title, heading.tags + body.open_tags, heading.aliases if reader.seat.is_gm else ()
+    )
 
 
 @lru_cache(maxsize=2**16)
@@ -80,7 +81,7 @@ def _narrowed(reader: Reader, pages: list[Page], query: PagesQuery) -> list[Page
 
 def excerpt(prose: str, search: Search) -> str:
     """The words around the first hit, or the opening if only the title matched."""
-    lines = _MARKUP.sub("", prose).splitlines()
+    lines = _MARKUP.sub("", prose.replace("<br>", " ")).splitlines()
     start = _first_hit(lines, search, 1)
     tokens = " ".join(lines[start : start + 4]).split()
     hit = _first_hit(tokens, search, _WORDS_BEFORE)

@@ -5,10 +5,13 @@ one reading may change with its next release, and goes through a text a fixed nu
 """
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from heapq import merge
-from itertools import product
+from itertools import product, zip_longest
 from typing import Literal, NamedTuple
+
+from campaign.world.footnotes import MASK, secret_mentions
 
 _FENCE = r"(?P<fence>`{3,}+(?=[^`\n]*+$)|~{3,}+)"
 _CLOSING_FENCE = r"^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$"
@@ -31,24 +34,52 @@ _MARKS_IN_PROSE = [
     re.compile(rf"\\.|{code}|{_MARKED}|<!--(?s:.*?)(?:-->|\Z))", re.MULTILINE) for code in (_CODE, _CONTAINED_CODE)
 ]
 _QUOTED = r"(?:[^\S\n]|>|[-+*](?=\s)|\d{1,9}[.)](?=\s))*+"
-_CALLOUT = re.compile(rf"^(?P<quoted>{_QUOTED})\[![^\S\n]*secret[^\]\n]*\]?[-+]?", re.MULTILINE | re.IGNORECASE)
+_SECRET_TYPE = (
+    r"[^\S\n]*+(?i:secret|gm|dm(?!g)|(?:game|dungeon)[-_ ]?master|keeper|referee|private|hidden|spoiler"
+    r"|[\w |-]{0,40}?[-_| ](?:secrets?|gm|dm)(?![a-z]))"
+)
+_CALLOUT = re.compile(rf"^(?P<quoted>{_QUOTED})\[!{_SECRET_TYPE}[^\]\n]*\]?[-+]?", re.MULTILINE)
+_ADMONITION = rf"^(?P<quoted>{_QUOTED})(?P<fence>`{{3,}}+|~{{3,}}+)[ \t]*+(?i:ad-)"
+_ANY_ADMONITION, _SECRET_ADMONITION = (
+    re.compile(f"{_ADMONITION}{type}.*", re.MULTILINE) for type in ("", _SECRET_TYPE)
+)
+ADMONITION_OPTION = re.compile(r"(?P<name>title|collapse|icon|color):[ \t]*+(?P<value>.*)\n?")
+_FENCE_LINE = re.compile(r"(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<info>.*)")
+_COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)")
+_BLOCK_ID = r"\^[A-Za-z0-9-]++[ \t]*+(?![^\r\n])"
+_ID_AFTER = re.compile(rf"\s*+({_BLOCK_ID})")
+_BOOKKEEPING = re.compile(
+    r"(?:%%|<!--)\s*+(?:DATAVIEW_PUBLISHER:|(?:Query|DataviewJS)ToSerialize|Serialized(?:Query|DataviewJS)"
+    r"|/?dataview-serializer-|IQ\w*+: *+=|kanban:settings|TBLFM:|Zoottelkeeper:|SR:!?\d{4}-|Import Date: \d"
+    r"|#++ (?:Excalidraw Data|Drawing\n```)|markdownlint-|prettier-ignore"
+    r"|(?:/IQ|(?:Begin|End) (?:Waypoint|Landmark)|ID: \d{13}|toc|tocstop)\s*+(?=%%|-->))"
+    r"(?:(?!%%|-->)(?s:.))*+(?:%%|-->)"
+)
+"""One whole comment, in which a plug-in keeps its place or its settings."""
 _NEXT_LINE = re.compile(r"\n([ \t>]*)(.*)")
 _SPACE = re.compile(r"\s*")
 _WIDEST_MARGIN = 100
 
 _BEFORE_A_MARK = (
-    r"(?:(?<=%)(?=\\*+%)|(?<=<)(?=\\*+!--)|(?<=\[)(?=\\*+![^\S\n]*+(?i:secret))"
-    r"|\A\ufeff?\s*+(?=\\*+(?:---|\+\+\+)[ \t]*+[\r\n]))"
+    rf"(?:(?<=%)(?=\\*+%)|(?<=<)(?=\\*+!--)|(?<=\[)(?=\\*+!{_SECRET_TYPE})"
+    rf"|(?<=```|~~~)(?=\\*+[ \t]*+(?i:ad-){_SECRET_TYPE})"
+    rf"|\A\ufeff?\s*+(?=\\*+(?:(?:---|\+\+\+)[ \t]*+[\r\n]|{_BLOCK_ID})))"
 )
 _MARK_TO_ESCAPE, _ESCAPED_MARK = re.compile(_BEFORE_A_MARK), re.compile(rf"({_BEFORE_A_MARK})\\")
 
-Form = Literal["front matter", "marks", "callout"]
+Form = Literal["front matter", "marks", "callout", "fence", "bookkeeping", "footnote"]
 
 
 class Passage(NamedTuple):
     start: int
     end: int
     form: Form
+    within: int | None = None
+    """A footnote is revealed with the passage that begins here."""
+
+    @property
+    def may_be_revealed(self) -> bool:
+        return self.form in ("marks", "callout", "fence")
 
 
 class Parted(NamedTuple):
@@ -68,7 +99,18 @@ class Parted(NamedTuple):
         if passage.form == "callout" and (opening := _CALLOUT.match(source)):
             quotes = re.compile(rf"^(?:[ \t]*>){{0,{opening['quoted'].count('>')}}} ?", re.MULTILINE)
             return quotes.sub("", source[opening.end() :]).strip()
+        if passage.form == "fence" and (opening := _SECRET_ADMONITION.match(source)):
+            return _inside_a_fence(source, opening)
         return re.sub(r"\A<!--|-->\Z|%%", "", source).strip()
+
+    def revealed_by(self, offset: int) -> int | None:
+        """The number of the passage that keeps a place in the text secret."""
+        number = bisect_right(self.passages, offset, key=lambda passage: passage.start) - 1
+        if number < 0 or offset >= (passage := self.passages[number]).end:
+            return None
+        if passage.within is None:
+            return number
+        return bisect_right(self.passages, passage.within, key=lambda passage: passage.start) - 1
 
     @property
     def front_matter(self) -> str:
@@ -79,22 +121,30 @@ def parted(text: str, *, has_front_matter: bool = True) -> Parted:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     front = _FRONT_MATTER.match(text) if has_front_matter else None
     found = [Passage(0, front.end(), "front matter")] if front else []
-    parts = _without(text, [*found, *_passages(text, front.end() if front else 0)])
+    found += _passages(text, front.end() if front else 0)
+    parts = _without(text, found)
     # Taking one passage out can join the marks of another.
-    if parts.passages and (more := min(_passages(parts.table, 0), default=None)):
+    if parts.passages and (more := min(_passages(parts.table, 0), key=_outer_first, default=None)):
         start = more.start
         for first, last in parts.cuts:
             start += last - first if first <= start else 0
-        return _without(text, [*parts.passages, Passage(start, len(text), "marks")])
+        return _without(text, [*found, Passage(start, len(text), "marks")])
     return parts
 
 
 def with_revealed(parts: Parted, passage: Passage) -> str:
     """The text, with one passage no longer secret."""
-    opening = _CALLOUT.match(parts.source(passage)) if passage.form == "callout" else None
-    within = opening["quoted"].rpartition(">")[0] if opening else ""
+    source, within = parts.source(passage), ""
+    if passage.form == "callout" and (opening := _CALLOUT.match(source)):
+        within = opening["quoted"].rpartition(">")[0]
+    elif passage.form == "fence" and (opening := _SECRET_ADMONITION.match(source)):
+        within = opening["quoted"]
     words = parts.words(passage).replace("\n", "\n" + re.sub(r"[^>\s]", " ", within[:_WIDEST_MARGIN]))
     return parts.text[: passage.start] + within + words + parts.text[passage.end :]
+
+
+def has_a_secret_block(text: str) -> bool:
+    return bool(_blocks(text, 0))
 
 
 def marks_escaped(text: str) -> str:
@@ -109,21 +159,27 @@ def marks_unescaped(text: str) -> str:
 
 def code_spans(text: str) -> Iterator[tuple[int, int]]:
     """Where each fenced block and span of code begins and ends."""
-    yield from (found.span() for found in re.finditer(_CODE, text, re.MULTILINE))
+    yield from (found.span() for found in re.finditer(_CONTAINED_CODE, text, re.MULTILINE))
 
 
 def _passages(text: str, start: int) -> Iterator[Passage]:
-    has_callouts = "[!" in text
-    callouts = list(_callouts(text, start)) if has_callouts else []
-    yield from callouts
+    yield from (blocks := _blocks(text, start))
     if "%%" in text or "<!--" in text:
-        readings = [(_EVERY_MARK, text), (_EVERY_MARK, unquoted := _masked(text, callouts))]
+        readings = [(_EVERY_MARK, text), (_EVERY_MARK, unquoted := _masked(text, blocks))]
         if any(sign in text for sign in ("`", "~~~", "\\", "<!--")):
             readings[1:] = product(_MARKS_IN_PROSE[: 1 + ("<!--" in text)], (text, unquoted))
         marked = _merged(*(_marked(marks, reading, start) for marks, reading in dict.fromkeys(readings)))
         yield from marked
         # A blank line between marks doesn't end the callout that they are in.
-        yield from _callouts(_masked(text, marked), start) if callouts else ()
+        yield from _blocks(_masked(text, marked), start) if blocks else ()
+    if "<!--" in text:
+        # An admonition looks like code, but is read as prose.
+        for first, last, *_ in _fences(text, start, _ANY_ADMONITION):
+            yield from (Passage(*found.span(), "marks") for found in _COMMENT.finditer(text, first, last))
+
+
+def _blocks(text: str, start: int) -> list[Passage]:
+    return _merged(_callouts(text, start) if "[!" in text else (), _fences(text, start, _SECRET_ADMONITION))
 
 
 def _marked(marks: re.Pattern[str], text: str, start: int) -> Iterator[Passage]:
@@ -141,10 +197,56 @@ def _callouts(text: str, start: int) -> Iterator[Passage]:
         yield Passage(opening.start(), start, "callout")
 
 
-def _masked(text: str, passages: Iterable[Passage]) -> str:
+def _fences(text: str, start: int, opener: re.Pattern[str]) -> Iterator[Passage]:
+    has_fences = "```" in text or "~~~" in text
+    while has_fences and (opening := opener.search(text, start)):
+        _, start = _end_of_fence(text, opening)
+        yield Passage(opening.start(), start, "fence")
+
+
+def _end_of_fence(text: str, opening: re.Match[str]) -> tuple[int, int]:
+    """Where its words end, and where it does. People nest fences of one length, so those are counted."""
+    depth, indent = opening["quoted"].count(">"), max(3, len(opening["quoted"].expandtabs(4)))
+    at, unclosed = opening.end(), 1
+    while (line := _NEXT_LINE.match(text, at)) and (line[2] or line[1].count(">") >= depth):
+        is_in_line = line[1].count(">") == depth and len(line[1].expandtabs(4)) <= indent
+        if is_in_line and line[2].startswith(opening["fence"]) and (fence := _FENCE_LINE.match(line[2])):
+            unclosed += 1 if fence["info"] else -1
+            if not unclosed:
+                return at, line.end()
+        at = line.end()
+    return at, at
+
+
+def _inside_a_fence(source: str, opening: re.Match[str]) -> str:
+    last, end = _end_of_fence(source, opening)
+    margin = re.compile(rf"^[ \t>]{{0,{min(len(opening['quoted']), _WIDEST_MARGIN)}}}", re.MULTILINE)
+    words, at, title = margin.sub("", source[opening.end() : last] + source[end:]), 1, ""
+    while option := ADMONITION_OPTION.match(words, at):
+        at, title = option.end(), option["value"] if option["name"] == "title" else title
+    return f"{title}\n{words[at:]}".strip()
+
+
+def _with_what_follows(text: str, passages: list[Passage]) -> list[Passage]:
+    """The name of a secret block and the footnotes of a secret would each show that there is one."""
+    ids = [
+        Passage(*found.span(1), "bookkeeping")
+        for start, end, form, _ in (passages if "^" in text else ())
+        if form != "front matter" and text[start - 1 : start] in ("", "\n") and (found := _ID_AFTER.match(text, end))
+    ]
+    passages = _merged(passages, ids)
+    if passages and "[^" in text:
+        masked = _masked(text.replace(MASK, "x"), passages, MASK)
+        mentions = secret_mentions(text, masked, (passage[:2] for passage in passages))
+        footnotes = (Passage(start, end, "footnote", within) for start, end, within in mentions)
+        passages = _merged(passages, sorted(footnotes, key=_outer_first))
+    return [each._replace(form="bookkeeping") if _BOOKKEEPING.fullmatch(text, *each[:2]) else each for each in passages]
+
+
+def _masked(text: str, passages: Iterable[Passage], mask: str = "x") -> str:
     pieces, at = [], 0
-    for start, end, _ in passages:
-        pieces += [text[at:start], "x" * (end - start)]
+    for start, end, *_ in passages:
+        pieces += [text[at:start], mask * (end - start)]
         at = end
     return "".join([*pieces, text[at:]])
 
@@ -165,19 +267,31 @@ def _outer_first(passage: Passage) -> tuple[int, int]:
 
 
 def _without(text: str, found: Iterable[Passage]) -> Parted:
-    passages = _merged(sorted(found, key=_outer_first))
-    runs: list[tuple[int, int]] = []
-    for start, end, _ in passages:
-        if runs and not text[runs[-1][1] : start].strip():
-            start = runs.pop()[0]
-        runs.append((start, end))
+    passages = _with_what_follows(text, _merged(sorted(found, key=_outer_first)))
     cuts, kept, at = [], [], 0
-    for start, end in runs:
+    for start, end in _runs(text, passages):
         start, end = _with_its_space(text, at, start, end)
         cuts.append((start, end))
         kept.append(text[at:start])
         at = end
     return Parted(text, "".join([*kept, text[at:]]), passages, cuts)
+
+
+def _runs(text: str, passages: list[Passage]) -> Iterator[tuple[int, int]]:
+    """Passages with only space between go as one, but for a blank line that alone parts the words around them."""
+    first, blank, floor = 0, None, 0
+    for number, (passage, following) in enumerate(zip_longest(passages, passages[1:])):
+        gap = text[passage.end : following.start if following else None]
+        if following and not gap.strip():
+            blank = (passage.end, following.start) if gap.count("\n") > 1 else blank
+            continue
+        start, before = passages[first].start, text[floor : passages[first].start]
+        spaces = before[len(before.rstrip()) :], gap[: len(gap) - len(gap.lstrip())]
+        if blank and before.strip() and gap.strip() and all(space.count("\n") < 2 for space in spaces):
+            yield start, blank[0]
+            start = blank[1]
+        yield start, passage.end
+        first, blank, floor = number + 1, None, passage.end
 
 
 def _with_its_space(text: str, floor: int, start: int, end: int) -> tuple[int, int]:

@@ -1,10 +1,12 @@
 """A player's rewrite of a page, with all that they couldn't see of it put back."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from campaign.world.atlas import Guide, Source
 from campaign.world.differences import Run, unchanged
+from campaign.world.footnotes import defined_in, labels_in, relabeled
 from campaign.world.links import candidates_in
 from campaign.world.secrets import Parted, marks_escaped, parted
 
@@ -18,11 +20,14 @@ def weave(old: Parted, typed: str, guide: Guide, source: Source) -> Woven:
     """Whatever was typed, the table's version of the result holds nothing else."""
     seen = guide.spell(old.table, source)
     table, vouched = _with_links_back(old.table, seen, parted(marks_escaped(typed)).text, guide, source)
-    text = _with_secrets_back(old, table)
+    # A footnote that they typed would be secret if it had the label of a secret one, so the secret one gives way.
+    theirs, taken = labels_in(table) & defined_in(f"{old.text}\n{table}"), labels_in(f"{old.text}\n{table}")
+    text = _with_secrets_back(old, relabeled((old.text[start:end] for start, end in old.cuts), theirs, taken), table)
     if parted(text).table != table:
         # What was typed around the passages would change their meaning, so they go first, where nothing can.
         kept = [old.words(passage) for passage in old.passages if passage.form != "front matter"]
-        text = "\n\n".join(filter(None, [old.front_matter, *map(_marked, kept), table]))
+        first = relabeled([old.front_matter, *map(_marked, kept)], theirs, taken)
+        text = "\n\n".join(filter(None, [*first, table]))
     return Woven(text, vouched)
 
 
@@ -54,12 +59,13 @@ def _with_links_back(table: str, seen: str, typed: str, guide: Guide, source: So
     return whole if len(as_read) == 1 else plain
 
 
-def _with_secrets_back(old: Parted, table: str) -> str:
+def _with_secrets_back(old: Parted, cuts: Iterable[str], table: str) -> str:
     runs, pieces, at, removed = unchanged(old.table, table), [], 0, 0
-    for start, end in old.cuts:
-        cut, place = old.text[start:end], max(at, _moved(runs, start - removed) if start else 0)
+    for (start, end), cut in zip(old.cuts, cuts, strict=True):
+        place = max(at, _moved(runs, start - removed) if start else 0)
         removed += end - start
-        if start and cut.lstrip(" \t").startswith("\n"):
+        ends_in_a_block = "\n\n" in cut and old.text[end : end + 1] in ("", "\n")
+        if start and (ends_in_a_block or cut.lstrip(" \t").startswith("\n")):
             place = line_end if (line_end := table.find("\n", place)) >= 0 else len(table)
         pieces += [table[at:place], cut]
         at = place

@@ -263,3 +263,19 @@ def test_a_folder_is_previewed_and_imported(gm, sit, tmp_path):
     submit(screen, "Import")
     expect(screen.locator(".page-row .name")).to_have_text(["Café", "Inn"])
     assert [(each.folder, each.kind) for each in gm.pages()] == [("Places", "place"), ("", "lore")]
+
+
+def test_a_link_opens_a_page_at_its_part_and_a_callout_unfolds(server, gm, sit):
+    rooms = "".join(f"## {floor}\n\n### Beds\n\n{floor} beds. ^{floor}\n\n" + "Dust.\n\n" * 30 for floor in "ABC")
+    gm.do("write_page", id="inn", title="Inn", text=rooms, hidden=False)
+    text = "[[Inn#B#Beds|Sleep]] or [[Inn#^c|rest]].\n\n> [!tip]- Prices\n> ==Two== coppers."
+    gm.do("write_page", id="town", title="Town", text=text, hidden=False)
+    phone = sit(server.invite(gm, "Ann").link, PHONE)
+    open_page(phone, "Town")
+    expect(phone.locator("mark")).to_be_hidden()
+    phone.get_by_text("Prices").click()
+    expect(phone.locator("mark")).to_be_visible()
+    for link, words in (("Sleep", "B beds."), ("rest", "C beds.")):
+        phone.get_by_role("link", name=link).click()
+        expect(phone.get_by_text(words)).to_be_in_viewport()
+        phone.go_back()

@@ -18,8 +18,23 @@ NOTHING = {"type": "note", "text": "Nothing.", "secret": True}
 OPEN = {"ford": "Reed Ford", "inn": "The Inn", "baron": "Baron"}
 WORDS = ("A toll bridge.", "See [[Reed Ford]].", "[[The Inn#Cellar|Ale]] here.", "![[Baron]]", "[[Crypt]]", "## Cellar")
 WORDS += ("[Down](Crypt.md) there.", "![[Crypt]]", "[[Leech|Him]] again.", "- one\n- two", "![[face.png]]")
+WORDS += ("==Wet== #river", "Deep.[^1]\n\n[^1]: Or so.", "> [!tip]- Ale\n> Cheap. ^ale", "![[The Inn#^ale]]")
+WORDS += ("[[Baron#Weakness]]", "![[Baron#Weakness]]", "![[Reed Ford#Cellar#Weakness]]", "![[The Inn#^stake]]")
 PASSAGES = (" %%A vampire, see [[Reed Ford]].%%", "\n\n> [!secret]\n> ## Weakness\n> [[Baron]]", " <!-- vampire -->")
-PASSAGES += (" %%![[fangs.png]]%%",)
+PASSAGES += (" %%![[fangs.png]]%%", " %%#undead%%", "\n\n> [!gm]- Vampire\n> ## Weakness\n\n^stake")
+PASSAGES += ("\n\n```ad-secret\n## Weakness\n\nA vampire. ^stake\n```", " <!-- QueryToSerialize: LIST FROM #undead -->")
+PASSAGES += (" %%Pale.[^2]%%\n\n[^2]: A vampire, see [[Baron]]. #undead", " [^vampire]\n\n%%[^vampire]: Yes.%%")
+TYPED = (
+    "[[Vampire]]",
+    "![[fangs.png]]",
+    "`",
+    "%%",
+    "So?[^2]",
+    "[^vampire]: No.",
+    "> [!gm] Hi",
+    "```ad-secret",
+    "^stake",
+)
 SEARCHES = ("vampire", "crypt", "leech", "bridge", "reed", "undead", "villains")
 
 
@@ -55,7 +70,7 @@ class World:
         if kind < 6:
             is_readable = any(each["id"] == id for each in all_of_the_world(self.ana)["pages"])
             read = page(self.ana, id) if is_readable else None
-            added = rng.choice((*WORDS, "[[Vampire]]", "![[fangs.png]]", "`", "%%"))
+            added = rng.choice(rng.choice((WORDS, TYPED)))
             text = f"{read.text if read else ''}\n\n{added}".strip()
             return self.attempt(self.ana, write | {"text": text, "revision": read.revision if read else None})
         if kind == 6:

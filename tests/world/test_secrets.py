@@ -49,6 +49,23 @@ FOR_THE_TABLE = {
     "\\[One](Zzyx) [two\n# three](Zzyx)\n\n    [four](Zzyx)": "\\One two\n# three\n\n    four",
     "[One [two [three]]](Zzyx(a(b)).md) [four](Zzyx.md ':(')": "One [two [three]] four",
     "> [!tip]\n> ```\n\nOne <!-- zzyx -->": "> [!tip]\n> ```\n\nOne",
+    "> [!gm] zzyx\n\n> [!DM-note]- zzyx\n\n> [!gmonly] zzyx\n\n> [!info|for-gm] zzyx\n\n> [!dmg] One": "> [!dmg] One",
+    "One.\n```ad-secret\ntitle: zzyx\n\nzzyx\n```\nTwo.": "One.\nTwo.",
+    "~~~ ad-GM\nzzyx\n```\nzzyx\n> ~~~\nzzyx\n    ~~~\nzzyx": "",
+    "```ad-secret\n```statblock\nzzyx\n```\nzzyx\n```\n\nOne.": "One.",
+    "````ad-secret\n```\nzzyx\n```\nzzyx\n````\n\nOne.": "One.",
+    "```ad-secret\n%%\n```\nzzyx%%\nzzyx": "",
+    "> One.\n> ```ad-secret\n> zzyx\n>\n> zzyx\n\nTwo.": "> One.\n\nTwo.",
+    "- One\n\n  ```ad-dm\n  zzyx\n\n  zzyx\n  ```\n- Two": "- One\n\n- Two",
+    "```ad-tip\nOne <!-- zzyx -->\n```": "```ad-tip\nOne\n```",
+    "One.[^1] %%Two.[^z]%%\n\n[^1]: Three.\n[^Z]: zzyx\nzzyx\n\n    zzyx\n\nFour.": "One.[^1]\n\n[^1]: Three.\n\nFour.",
+    "One[^zzyx] two.\n\n> [!secret]\n> [^zzyx]: zzyx": "One two.",
+    "One[^zzyx] two.\n\n[^zzyx]: %%zzyx%%": "One two.",
+    "One.[^1]\n\n[^1]: Two. %%zzyx%%": "One.[^1]\n\n[^1]: Two.",
+    "One.[^a] %%[^a]%%\n\n[^b]: zzyx %%c\n\nd%% zzyx\n\n%%e%% [^a]: zzyx[^b]": "One.",
+    "- One\n%%zzyx%%\n\n<!-- zzyx -->\n%%zzyx%%\nTwo.": "- One\n\nTwo.",
+    "`[^a-z]` %%`[^a-z]`%%": "`[^a-z]`",
+    "One.\n\n> [!secret]\n> zzyx\n\n^zzyx\n\n%%zzyx%% ^zzyx\n\nTwo. %%zzyx%% ^two": "One.\n\nTwo. ^two",
     "One[[Zzyx.png]][Zzyx.pdf](a/Zzyx.pdf)[[Zzyx.png|Zzyx.png]], [two](Zzyx.docx)": "One, two",
 }
 
@@ -70,6 +87,8 @@ def test_the_tables_version(text):
         ("> [!secret] Two\n> - three\n\n%%zzyx%%", "Two\n- three\n\n%%zzyx%%"),
         ("> One\n> > [!secret]\n> > two\n> > three", "> One\n> two\n> three"),
         ("> [!secret]\n> One %%zzyx%%\n> > [!secret]\n> > zzyx", "One %%zzyx%%\n> [!secret]\n> zzyx"),
+        ("```ad-secret\ntitle: One\ncollapse: true\n- two %%zzyx%%\n```", "One\n- two %%zzyx%%"),
+        ("> One\n> ```ad-gm\n> two\n> three\n> ```\n> four", "> One\n> two\n> three\n> four"),
         ("%%One\n\n> [!secret]\n> zzyx%%", "One\n\n> [!secret]\n> zzyx"),
     ],
 )
@@ -111,7 +130,26 @@ def test_html_stays_in_proportion_to_its_text(text):
 
 @pytest.mark.parametrize("nesting", ["[", "{a: ", "- ", "? "])
 def test_front_matter_that_nests_without_end_says_nothing(nesting):
-    assert properties_of(f"---\ntags: [a]\nb:\n {nesting * 4_000}\n---") == {}
+    assert properties_of(f"---\ntags: [a]\ntype:\n {nesting * 4_000}\n---") == {"tags": ["a"]}
+
+
+@pytest.mark.parametrize(
+    "leftover",
+    [
+        "created: {{date}}",
+        "on: {{date:YYYY}} {{time}}",
+        "<%* const a = {b: 1}\n-%>",
+        "by: @Ann: 'x",
+        "kind: <% a: b %>",
+    ],
+)
+def test_what_a_template_left_in_front_matter_costs_no_other_field(leftover):
+    read = properties_of(f"---\ntags: [a, {{{{b}}}}]\n{leftover}\nAliases:\n- C\n- {{{{title}}}}\ntype: npc\n---")
+    assert {name: values for name, values in read.items() if values} == {
+        "tags": ["a"],
+        "aliases": ["C"],
+        "type": ["npc"],
+    }
 
 
 def test_a_players_edit_leaves_each_secret_where_it_was():
@@ -124,8 +162,10 @@ def test_a_players_edit_leaves_each_secret_where_it_was():
 
 MARKUP = ["%%", "%", "`", "```", "\n", "\n\n", " ", "> ", "[!secret]", "[[", "]]", "[", "]", "(", ")", "|", "!", "\\"]
 MARKUP += ["---\n", "a: b", "<!--", "-->", "word", "- ", '"', "<b>", "[x]: ", "https://a.invalid/", "\ufdd00\ufdd2"]
+MARKUP += ["[!gm]", "ad-secret", "ad-tip", "[^1]", "[^1]: ", "^[", "^id", "==", "#tag", "<br>"]
 scribbles = st.lists(st.sampled_from(MARKUP), max_size=12).map("".join)
 SECRETS = ["%%zzyx{}%%", "\n\n> [!secret]\n> zzyx{}\n\n", "<!-- zzyx{} -->", "[[Zzyx|there]]", "[there](Zzyx.md)"]
+SECRETS += ["\n\n```ad-gm\nzzyx{}\n```\n\n", "%%[^1]%%\n\n[^1]: zzyx{}\n\nFive.", "\n\n%%zzyx{}%%\n\n^zzyx\n\n"]
 pieces = st.lists(st.sampled_from([*SECRETS, " One two.", "\n\nThree.", "\n- four "]), max_size=6)
 
 
@@ -149,7 +189,7 @@ class Tags(HTMLParser):
     def handle_starttag(self, tag, attributes):
         assert tag not in ("b", "img", "script")
         for name, value in attributes:
-            assert name in ("class", "href", "target", "rel", "start") or name.startswith("data-")
+            assert name in ("class", "href", "target", "rel", "start", "open") or name.startswith("data-")
             assert name != "href" or value.startswith("https://")
 
 

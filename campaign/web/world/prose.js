@@ -6,7 +6,7 @@ import { openPage } from "./pages.js";
 
 const TAGS = new Set(
   `p br hr h1 h2 h3 h4 h5 h6 em strong s code pre blockquote ul ol li table thead tbody tr th td
-   a img span aside section header details summary`.split(/\s+/),
+   a img span aside section header details summary mark sup`.split(/\s+/),
 );
 const EMPTY = new Set(["br", "hr", "img"]);
 const PIECES = /<(\/?)(\w+)([^>]*)>|[^<]+/g;
@@ -20,17 +20,27 @@ export const unescaped = (text) => text.replace(/&[#\w]+;/g, (entity) => ENTITIE
 
 /** @param {string} html @param {Reading} [reading] @returns {Child[]} */
 export function prose(html, reading = {}) {
-  /** @type {{tag: string, given: Json, children: Child[]}[]} */
-  const open = [{ tag: "", given: {}, children: [] }];
+  /** @type {{tag: string, given: Json, children: Child[], words: string}[]} */
+  const open = [{ tag: "", given: {}, children: [], words: "" }];
+  const isSought = seeking(reading.heading);
+  /** @param {Child} child @param {string} words */
+  const add = (child, words) => {
+    open[open.length - 1].children.push(child);
+    open[open.length - 1].words += words;
+  };
   const close = () => {
-    const { tag, given, children } = /** @type {(typeof open)[0]} */ (open.pop());
-    open[open.length - 1].children.push(TAGS.has(tag) ? element(tag, given, children, reading) : children);
+    const { tag, given, children, words } = /** @type {(typeof open)[0]} */ (open.pop());
+    const isEmbedded = open.some((each) => each.given.class === "embed");
+    const mounted = !isEmbedded && isSought(tag, given, words) ? bringIntoView : undefined;
+    const child = TAGS.has(tag) ? element(tag, given, children, reading, mounted) : children;
+    // A heading is named by the words that the table reads.
+    add(child, given.class === "secret" ? "" : words);
   };
   for (const [piece, closes, tag, attributes] of html.matchAll(PIECES)) {
-    if (!tag) open[open.length - 1].children.push(unescaped(piece));
+    if (!tag) add(unescaped(piece), unescaped(piece));
     else if (!closes) {
       const pairs = [...attributes.matchAll(/([\w-]+)="([^"]*)"/g)].map(([, name, value]) => [name, unescaped(value)]);
-      open.push({ tag, given: Object.fromEntries(pairs), children: [] });
+      open.push({ tag, given: Object.fromEntries(pairs), children: [], words: "" });
     }
     if (tag && (closes || EMPTY.has(tag)) && open.length > 1) close();
   }
@@ -38,9 +48,33 @@ export function prose(html, reading = {}) {
   return open[0].children;
 }
 
-/** @param {string} tag @param {Json} given @param {Child[]} children @param {Reading} reading @returns {Child} */
-function element(tag, given, children, reading) {
-  const props = { class: [given.class], start: given.start };
+/** A link can't hold all of a heading's punctuation. @param {string} heading */
+const keyOf = (heading) =>
+  heading
+    .normalize()
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "") || heading.trim();
+
+/**
+ * @param {string} path Such as `Cellar`, `Rooms#Cellar` or `^menu`.
+ * @returns {(tag: string, given: Json, words: string) => boolean} To be asked of each element in turn.
+ */
+function seeking(path = "") {
+  if (path.startsWith("^")) return (_, given) => given["data-block"] === path.slice(1).toLowerCase();
+  const headings = path.split("#").map(keyOf).filter(Boolean);
+  return (tag, _, words) => /^h\d$/.test(tag) && keyOf(words) === headings[0] && !!headings.shift() && !headings.length;
+}
+
+/** @param {Element} node */
+const bringIntoView = (node) =>
+  node.scrollIntoView({ block: node.clientHeight > innerHeight / 2 ? "start" : "center" });
+
+/**
+ * @param {string} tag @param {Json} given @param {Child[]} children @param {Reading} reading
+ * @param {typeof bringIntoView} [mounted] @returns {Child}
+ */
+function element(tag, given, children, reading, mounted) {
+  const props = { class: [given.class], start: given.start, open: "open" in given || undefined, mounted };
   if (tag === "img") {
     const { "data-picture": id, alt, width } = given;
     return picture(id, "small", { alt, width, loading: "lazy", onclick: () => openPicture(id, alt) });
@@ -50,8 +84,9 @@ function element(tag, given, children, reading) {
     const isOutward = /^(https?:\/\/|mailto:)/i.test(given.href);
     return isOutward ? h("a", { href: given.href, target: "_blank", rel: "noopener noreferrer" }, children) : children;
   }
-  if (given["data-passage"]) {
-    const control = reading.reveal?.(Number(given["data-passage"]));
+  if (given.class === "secret") {
+    // A footnote has no number, and is revealed with the passage that it belongs to.
+    const control = given["data-passage"] && reading.reveal?.(Number(given["data-passage"]));
     return h(tag, props, h("span.secret-mark", "Secret"), children, control);
   }
   if (given["data-title"] && reading.write) {
@@ -59,13 +94,10 @@ function element(tag, given, children, reading) {
     return h("button.unwritten", { type: "button", title: "No page yet. Write it.", onclick }, children);
   }
   if (/^h\d$/.test(tag)) {
-    /** @param {Element} node */
-    const mounted = (node) =>
-      node.textContent?.toLowerCase() === reading.heading?.toLowerCase() && node.scrollIntoView({ block: "center" });
     // The page's own title is the second level.
     return h(`h${Math.min(6, Math.max(3, Number(tag[1]) + 1))}`, { mounted }, children);
   }
-  return tag === "table" ? h("div.table", { tabindex: 0 }, h(tag, children)) : h(tag, props, children);
+  return tag === "table" ? h("div.table", { tabindex: 0, mounted }, h(tag, children)) : h(tag, props, children);
 }
 
 /** The address holds the token, so a link to a page has none of its own. @param {string} id @param {Child} words @param {string} [look] @param {string} [heading] */

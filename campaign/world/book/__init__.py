@@ -76,8 +76,12 @@ def _anchor(page: Page) -> str:
 
 
 class _InOneFile(Renderer):
+    unfolds = True
+
     def anchor(self, page: Page, words: str, heading: str = "") -> str:
-        return f'<a href="#{_anchor(page)}">{words}</a>'
+        part = self._guide.part(page, heading) if heading else None
+        place = f"{_anchor(page)}-{part.anchor}" if part else _anchor(page)
+        return f'<a href="#{place}">{words}</a>'
 
     def image(self, id: str, attributes: str) -> str:
         return f'<img src="picture:{id}:small" {attributes}>'
@@ -134,12 +138,8 @@ class _Book:
         }
 
     def _article(self, page: Page) -> Article:
-        reader = self._reader
-
-        def text(each: Page) -> str:
-            return reader.bodies[each.writing.digest].parts.table
-
-        html = _InOneFile(reader.guide, Source.of(page.revision, page.writing), text).text(text(page))
+        renderer = _InOneFile(self._reader.guide, Source.of(page.revision, page.writing), embeds=True)
+        html = renderer.text(self._reader.bodies[page.writing.digest].parts.table, _anchor(page))
         sitter = self._state["characters"].get(page.writing.heading.character, {})
         return Article(_anchor(page), page.name, Markup(html), sitter.get("portrait"), self._author(page))
 
