@@ -10,27 +10,65 @@ CLOCK = "clock"
 """The landmark of each entry that moves it."""
 
 
-class Month(Struct, frozen=True):
+class Month(Struct, frozen=True, omit_defaults=True):
     name: str
     days: int
+    outside_week: bool = False
+    starts_on: str | None = None
+    """A weekday. The run of weeks goes on unseen, for any month that has none."""
+    first_day: int = 1
+    """The number that its first day bears."""
 
 
 class Leap(Struct, frozen=True, omit_defaults=True):
-    """Each period is a multiple of the one before it."""
+    """Each period is a multiple of the one before it, and all are counted from the year `offset`."""
 
     month: int
     every: int
     except_every: int | None = None
     unless_every: int | None = None
+    offset: int = 0
+    days: int = 1
+    feast: str | None = None
+    """The name of its one day, which is then outside the week."""
+    after: int | None = None
+    """How many of the month's ordinary days come before the feast, if not all."""
+
+    def times_to(self, year: int) -> int:
+        """How often it has held since the year `offset`."""
+        year -= self.offset
+        skipped = year // self.except_every if self.except_every else 0
+        return year // self.every - skipped + (year // self.unless_every if self.unless_every else 0)
+
+    def holds_in(self, year: int) -> bool:
+        return self.times_to(year) > self.times_to(year - 1)
 
 
-@event("calendar_set", recap=None, landmark=CLOCK)
+class Phase(Struct, frozen=True):
+    name: str
+    length: float
+    """Its share of the cycle is its share of all the phases' lengths."""
+
+
+class Moon(Struct, frozen=True, omit_defaults=True):
+    name: str
+    cycle: float
+    offset: float = 0.0
+    """It is new so many days after year 1 begins."""
+    phases: tuple[Phase, ...] = ()
+    new_year_ages: tuple[float | None, ...] = ()
+    """If it is reset: its age as each year begins, in a run that repeats from year 0. None goes by `offset`."""
+
+
+@event("calendar_set", 2, recap=None, landmark=CLOCK)
 class CalendarSet(Event):
     months: Public[tuple[Month, ...]]
     weekdays: Public[tuple[str, ...]]
     first_weekday: Internal[int]
     """The index of the weekday on which year 1 begins."""
     leap: Public[Leap | None]
+    more_leaps: Public[tuple[Leap, ...]] = ()
+    moons: Public[tuple[Moon, ...]] = ()
     year: Public[int]
     month: Public[int]
     day: Public[int]
@@ -44,6 +82,8 @@ class CalendarReshaped(Event):
     months: Public[tuple[Month, ...]]
     weekdays: Public[tuple[str, ...]]
     leap: Public[Leap | None]
+    more_leaps: Public[tuple[Leap, ...]] = ()
+    moons: Public[tuple[Moon, ...]] = ()
 
 
 @event("date_carried", recap=None)
@@ -70,7 +110,7 @@ class RestTimed(Event):
     hours: Internal[int]
 
 
-@event("event_scheduled", recap=None, worldwide=True)
+@event("event_scheduled", 2, recap=None, worldwide=True)
 class EventScheduled(Event):
     event: OfComingEvent[str]
     title: Public[str]
@@ -79,6 +119,8 @@ class EventScheduled(Event):
     day: Public[int]
     yearly: Public[bool]
     secret: bool
+    falls_back: Internal[bool] = False
+    """In a year that lacks its day it falls on the nearest, as in version 1. If not, it skips that year."""
 
 
 @event("event_revealed", recap=STORY, worldwide=True)

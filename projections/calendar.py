@@ -1,5 +1,8 @@
 """The date in the world, and the events that are coming."""
 
+from bisect import bisect
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from events.calendar import (
@@ -12,11 +15,13 @@ from events.calendar import (
     EventScheduled,
     Leap,
     Month,
+    Moon,
     RestTimed,
     TimePassed,
 )
 from events.marks import Internal, Public, Secret
 from projections.fold import fit, fold, rests_on_nothing
+from projections.moons import age_of, phase_at
 from projections.records import Record, absent_if, record, shown
 from projections.state import State
 from projections.views.marked import Json
@@ -24,64 +29,140 @@ from projections.views.sight import Sight, clearance
 
 HOURS_A_DAY = 24
 _AN_AGE = 10**12
+_LEAP_YEARS_TRIED = 1_000
 
 Day = tuple[int, int, int]
 """A year, and a month and a day that are counted from 1."""
 
 
-@record("calendar", single=True, worldwide=True, words={"today": None, "months": None})
+def _days_before(year: int, months: Iterable[Month], leaps: Iterable[Leap]) -> int:
+    gained = sum(leap.days * (leap.times_to(year - 1) - leap.times_to(0)) for leap in leaps)
+    return (year - 1) * sum(month.days for month in months) + gained
+
+
+@record("calendar", single=True, worldwide=True, words=dict.fromkeys(("today", "months", "sky", "next_weekday")))
 class Calendar(Record, kw_only=True):
     months: Public[tuple[Month, ...]]
     weekdays: Public[tuple[str, ...]] = ()
     first_weekday: Internal[int] = 0
     leap: Public[Leap | None] = None
+    more_leaps: Public[tuple[Leap, ...]] = ()
+    moons: Public[tuple[Moon, ...]] = ()
+
+    @property
+    def leaps(self) -> tuple[Leap, ...]:
+        return (self.leap, *self.more_leaps) if self.leap else self.more_leaps
 
     def lengths(self, year: int) -> list[int]:
         lengths = [month.days for month in self.months]
-        if self.leap:
-            lengths[self.leap.month - 1] += self._leap_years_to(year) - self._leap_years_to(year - 1)
+        for leap in self.leaps:
+            lengths[leap.month - 1] += leap.days * leap.holds_in(year)
         return lengths
+
+    def days_of(self, year: int, month: int) -> range:
+        """The numbers that they bear."""
+        own = self.months[month - 1]
+        gained = sum(leap.days for leap in self.leaps if leap.month == month and leap.holds_in(year))
+        return range(own.first_day, own.first_day + own.days + gained)
+
+    def has(self, day: Day) -> bool:
+        return 1 <= day[1] <= len(self.months) and day[2] in self.days_of(*day[:2])
+
+    def start_of(self, year: int) -> int:
+        return _days_before(year, self.months, self.leaps)
 
     def number(self, day: Day) -> int:
         """The days since year 1 began."""
         year, month, of_month = self.nearest(day)
-        return self._start_of(year) + sum(self.lengths(year)[: month - 1]) + of_month - 1
+        return self.start_of(year) + sum(self.lengths(year)[: month - 1]) + of_month - self.months[month - 1].first_day
 
     def day(self, number: int) -> Day:
-        # A guess from the mean year, which leap days put off by a day or two.
-        year = number * _AN_AGE // self._start_of(_AN_AGE + 1) + 1
-        while (left := number - self._start_of(year)) < 0:
-            year -= 1
-        while left >= sum(lengths := self.lengths(year)):
-            left, year = left - sum(lengths), year + 1
-        month = 0
+        # A guess from the mean year, which a rare and long leap month can put far off.
+        guess, reach = number * _AN_AGE // self.start_of(_AN_AGE + 1) + 1, 1
+        while not self.start_of(guess - reach) <= number < self.start_of(guess + reach):
+            reach *= 2
+        year = guess - reach + bisect(range(guess - reach, guess + reach), number, key=self.start_of) - 1
+        left, lengths, month = number - self.start_of(year), self.lengths(year), 0
         while left >= lengths[month]:
             left, month = left - lengths[month], month + 1
-        return year, month + 1, left + 1
+        return year, month + 1, left + self.months[month].first_day
 
     def nearest(self, day: Day) -> Day:
-        """A leap day in another year, or a day of another calendar, falls on the last that there is."""
-        year, month = day[0], min(day[1], len(self.months))
-        return year, month, min(day[2], self.lengths(year)[month - 1])
+        """A leap day in another year, or a day of another calendar, falls on the last that there is in that year."""
+        year, month, of_month = day[0], min(day[1], len(self.months)), day[2]
+        if days := self.days_of(year, month):
+            return year, month, max(days[0], min(of_month, days[-1]))
+        return self.day(self.start_of(year) + max(sum(self.lengths(year)[:month]) - 1, 0))
+
+    def next_with(self, day: Day) -> Day | None:
+        """The same day of the same month, in the first year from its own on that has it."""
+        year, month, of_month = day
+        leaps = [leap for leap in self.leaps if leap.month == month]
+        for _ in range(_LEAP_YEARS_TRIED if leaps else 1):
+            if self.has((year, month, of_month)):
+                return year, month, of_month
+            # A month can be longer than this only when a rule adds to it, or stops taking from it.
+            year += min(
+                ((leap.offset - year - 1) % leap.every + 1 if leap.days > 0 else 1 for leap in leaps), default=1
+            )
+        return None
+
+    def feasts(self, year: int, month: int) -> dict[int, str]:
+        """The leap days that have names, by their numbers."""
+        leaps = [leap for leap in self.leaps if leap.feast and leap.month == month and leap.holds_in(year)]
+        days = self.days_of(year, month)
+        ordinary = len(days) - len(leaps)
+        places = [(ordinary if leap.after is None else min(leap.after, ordinary), leap.feast or "") for leap in leaps]
+        places.sort(key=lambda place: place[0])
+        return {days[after + earlier]: name for earlier, (after, name) in enumerate(places)}
+
+    def days_in_weeks(self, day: Day) -> int:
+        """The days since year 1 began, without those that are outside the week."""
+        year, month, _ = day = self.nearest(day)
+        months = [replace(each, days=0) if each.outside_week else each for each in self.months]
+        leaps = [leap for leap in self.leaps if not (leap.feast or months[leap.month - 1].outside_week)]
+        this_year = sum(each.days for each in months[: month - 1])
+        this_year += sum(leap.days for leap in leaps if leap.month < month and leap.holds_in(year))
+        return _days_before(year, months, leaps) + this_year + self._into_month(day)
+
+    def _into_month(self, day: Day) -> int:
+        month = self.months[day[1] - 1]
+        return 0 if month.outside_week else day[2] - month.first_day - sum(at < day[2] for at in self.feasts(*day[:2]))
 
     def weekday(self, day: Day) -> str | None:
-        return self.weekdays[(self.first_weekday + self.number(day)) % len(self.weekdays)] if self.weekdays else None
+        day = self.nearest(day)
+        month = self.months[day[1] - 1]
+        if not self.weekdays or month.outside_week or day[2] in self.feasts(*day[:2]):
+            return None
+        if month.starts_on:
+            return self.weekdays[(self.weekdays.index(month.starts_on) + self._into_month(day)) % len(self.weekdays)]
+        return self.weekdays[(self.first_weekday + self.days_in_weeks(day)) % len(self.weekdays)]
+
+    def next_in_the_run(self, day: Day) -> Day | None:
+        """The first from this one on whose weekday follows from `first_weekday`, if one comes within a year."""
+        for _ in range(len(self.months) + len(self.leaps) + 1):
+            month = self.months[day[1] - 1]
+            if month.outside_week or month.starts_on:
+                day = day[0], day[1], self.days_of(*day[:2])[-1]
+            elif day[2] not in self.feasts(*day[:2]):
+                return day
+            day = self.day(self.number(day) + 1)
+        return None
+
+    def sky(self, day: Day) -> list[dict[str, str]]:
+        number, start = self.number(day), self.start_of(day[0])
+        return [
+            {"moon": each.name, "phase": phase_at(each, age_of(each, number, day[0], start))} for each in self.moons
+        ]
 
     def in_words(self, day: Day) -> str:
         """A month of one day is a feast, and needs no number."""
-        year, month, of_month = self.nearest(day)
-        name = self.months[month - 1].name
-        date = f"{name} {year}" if self.lengths(year)[month - 1] == 1 else f"{of_month} {name} {year}"
+        year, month, of_month = day = self.nearest(day)
+        days, feasts, name = self.days_of(year, month), self.feasts(year, month), self.months[month - 1].name
+        if of_month in feasts:
+            return f"{feasts[of_month]} {year}"
+        date = f"{name} {year}" if len(days) - len(feasts) == of_month == 1 else f"{of_month} {name} {year}"
         return ", ".join(filter(None, (self.weekday(day), date)))
-
-    def _start_of(self, year: int) -> int:
-        return (year - 1) * sum(month.days for month in self.months) + self._leap_years_to(year - 1)
-
-    def _leap_years_to(self, year: int) -> int:
-        if (leap := self.leap) is None:
-            return 0
-        skipped = year // leap.except_every if leap.except_every else 0
-        return year // leap.every - skipped + (year // leap.unless_every if leap.unless_every else 0)
 
 
 @record("date", single=True)
@@ -106,6 +187,7 @@ class ComingEvent(Record, kw_only=True):
     day: Internal[Day]
     yearly: Public[bool] = False
     secret: Secret[bool] = False
+    falls_back: Internal[bool] = False
 
     @property
     def name(self) -> str:
@@ -120,8 +202,17 @@ class Almanac(Record, kw_only=True):
 
 def next_day(source: State | Sight, coming: ComingEvent) -> Day | None:
     """For the party at hand."""
-    passed, (year, month, day) = source.get(Almanac).passed.get(coming.id, 0), coming.day
-    return (year + passed, month, day) if coming.yearly or not passed else None
+    passed = source.get(Almanac).passed.get(coming.id, 0)
+    return _recurring(source, coming, passed) if coming.yearly or not passed else None
+
+
+def _recurring(source: State | Sight, coming: ComingEvent, times: int) -> Day:
+    """One on a leap day waits for the next year that has it."""
+    day, calendar = coming.day, source.find(Calendar) if times and not coming.falls_back else None
+    for _ in range(times):
+        day = day[0] + 1, day[1], day[2]
+        day = (calendar and calendar.next_with(day)) or day
+    return day
 
 
 @clearance("coming event", of=ComingEvent)
@@ -139,6 +230,19 @@ def today(sight: Sight, calendar: Calendar) -> Public[str | None]:
     return calendar.in_words(date.today) if (date := sight.find(Date)) else None
 
 
+@shown(Calendar)
+def sky(sight: Sight, calendar: Calendar) -> Public[list[Json] | None]:
+    date = sight.find(Date) if calendar.moons else None
+    return calendar.sky(date.today) if date else None
+
+
+@shown(Calendar)
+def next_weekday(sight: Sight, calendar: Calendar) -> Public[str | None]:
+    """What `set_calendar` takes as its `weekday` to leave the weeks as they run."""
+    day = calendar.next_in_the_run(date.today) if calendar.weekdays and (date := sight.find(Date)) else None
+    return calendar.weekday(day) if day else None
+
+
 @shown(ComingEvent, spread=True)
 def when(sight: Sight, coming: ComingEvent) -> Public[Json]:
     """Its day has arrived once `days_away` is 0 or less, so an undo takes a reminder back too."""
@@ -153,10 +257,15 @@ rests_on_nothing(CalendarSet, CalendarReshaped, DateCarried)
 
 @fold(CalendarSet)
 def set_calendar(state: State, event: CalendarSet) -> None:
-    months, weekdays = event.months, event.weekdays
-    state.put(
-        calendar := Calendar(months=months, weekdays=weekdays, first_weekday=event.first_weekday, leap=event.leap)
+    calendar = Calendar(
+        months=event.months,
+        weekdays=event.weekdays,
+        first_weekday=event.first_weekday,
+        leap=event.leap,
+        more_leaps=event.more_leaps,
+        moons=event.moons,
     )
+    state.put(calendar)
     for party in state.everywhere():
         if party is state or (date := party.find(Date)) is None:
             party.put(Date(year=event.year, month=event.month, day=event.day, hour=event.hour))
@@ -191,8 +300,16 @@ def can_schedule(state: State, event: EventScheduled) -> bool:
 
 @fold(EventScheduled)
 def schedule(state: State, event: EventScheduled) -> None:
-    day = event.year, event.month, event.day
-    state.put(ComingEvent(id=event.event, title=event.title, day=day, yearly=event.yearly, secret=event.secret))
+    state.put(
+        ComingEvent(
+            id=event.event,
+            title=event.title,
+            day=(event.year, event.month, event.day),
+            yearly=event.yearly,
+            secret=event.secret,
+            falls_back=event.falls_back,
+        )
+    )
 
 
 @fit(EventRevealed, EventCancelled)
@@ -236,7 +353,7 @@ def _forget_what_all_have_passed(state: State, coming: ComingEvent) -> None:
     if times := min(party.get(Almanac).passed.get(coming.id, 0) for party in state.everywhere()):
         _take_off(state, coming.id, times)
         if coming.yearly:
-            state.put(replace(coming, day=(coming.day[0] + times, *coming.day[1:])))
+            state.put(replace(coming, day=_recurring(state, coming, times)))
         else:
             state.drop(coming)
 

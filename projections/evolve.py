@@ -9,7 +9,7 @@ from events.seat import MAIN
 from projections.fold import FITS, FOLDS, require_fits
 from projections.state import State
 
-VERSION = 5
+VERSION = 6
 """Raise this when a fold or a record changes, so that older snapshots are ignored. A rule set raises its record's."""
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from campaign.client.archive import Archive, AsyncArchive
 from campaign.client.bestiary import AsyncBestiary, Bestiary
 from campaign.client.blocking import blocking, blocking_iterator
+from campaign.client.calendar import AsyncCalendars, Calendars
 from campaign.client.compendium import AsyncCompendium, Compendium
 from campaign.client.following import Follower, Update
 from campaign.client.game import AsyncGameFile, GameFile
@@ -25,6 +26,7 @@ from projections.views.entry import SeenEntry
 
 class AsyncClient(
     AsyncBestiary,
+    AsyncCalendars,
     AsyncCompendium,
     AsyncGameFile,
     AsyncHistory,
@@ -97,7 +99,7 @@ class AsyncClient(
         return await self._http.call("PATCH", self._base, CampaignInfo, body=CampaignChange(archived))
 
 
-class Client(Bestiary, Compendium, GameFile, History, Archive, Odds, Pictures, Rosters, Seating, World):
+class Client(Bestiary, Calendars, Compendium, GameFile, History, Archive, Odds, Pictures, Rosters, Seating, World):
     """`AsyncClient`, blocking."""
 
     def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS, in_party: str | None = None) -> None:

@@ -4,17 +4,19 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Annotated, Literal
 
-from attrs import frozen
+from attrs import asdict, frozen
 from msgspec import Meta
+from msgspec.structs import replace
 
 from campaign import limits
+from campaign.calendars.checks import require_sound
 from campaign.commands.conditions import worn_off
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.scene import Scene, find, require_room
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted, listed, sentence, sentences
 from campaign.wire.fields import ComingEventId, Name, NewId
-from campaign.wire.validation import one_of
+from campaign.wire.validation import as_known, one_of
 from events.calendar import (
     CalendarReshaped,
     CalendarSet,
@@ -24,9 +26,11 @@ from events.calendar import (
     EventScheduled,
     Leap,
     Month,
+    Moon,
     RestTimed,
     TimePassed,
 )
+from events.catalog import carried_over
 from events.turns import DurationsRanDown, RestRanDurationsDown, TimeRanDurationsDown
 from events.wording import called
 from projections.calendar import HOURS_A_DAY, Calendar, ComingEvent, Date, Day, next_day
@@ -53,8 +57,13 @@ _PRESETS = {
 
 @frozen(kw_only=True)
 class NewMonth:
+    """One of 0 `days` comes only when a leap rule gives it some."""
+
     name: Name
-    days: Annotated[int, Meta(ge=1, le=100_000)]
+    days: Annotated[int, Meta(ge=0, le=limits.MONTH_DAYS)]
+    outside_week: Annotated[bool, called("Outside the week")] = False
+    starts_on: Annotated[Name | None, called("Always starts on")] = None
+    first_day: Annotated[int, Meta(ge=1, le=limits.MONTH_DAYS), called("Numbered from")] = 1
 
 
 @frozen(kw_only=True)
@@ -65,20 +74,34 @@ class LeapRule:
     every: Ordinal
     except_every: Annotated[Ordinal | None, called("Except every")] = None
     unless_every: Annotated[Ordinal | None, called("But still every")] = None
+    offset: Annotated[Year, called("Counted from year")] = 0
+    days: Annotated[int, Meta(ge=-limits.MONTH_DAYS, le=limits.MONTH_DAYS), called("Days gained")] = 1
+    feast: Annotated[Name | None, called("As a feast called")] = None
+    after: Annotated[Span | None, called("Feast after day")] = None
 
-    def checked(self, months: int) -> Leap:
-        if self.month > months:
-            raise Invalid(f"`leap.month`: the year has only {counted(months, 'month')}.", field="leap.month")
-        if self.except_every and self.except_every % self.every:
-            raise Invalid("`leap.except_every` must be a multiple of `leap.every`.", field="leap.except_every")
-        if self.unless_every and (not self.except_every or self.unless_every % self.except_every):
-            raise Invalid("`leap.unless_every` must be a multiple of `leap.except_every`.", field="leap.unless_every")
-        return Leap(self.month, self.every, self.except_every, self.unless_every)
+
+@frozen(kw_only=True)
+class NewMoon:
+    """It is new `offset` days after year 1 begins, and every `cycle` days. Or give its `age` today, which prevails."""
+
+    name: Name
+    cycle: Annotated[float, Meta(ge=1, le=limits.NUMBER), called("Days in its cycle")]
+    offset: Annotated[float, Meta(ge=-limits.NUMBER, le=limits.NUMBER)] = 0
+    age: Annotated[Annotated[float, Meta(ge=0, le=limits.NUMBER)] | None, called("Or days since it was new")] = None
+
+    def made(self, today: int, former: Sequence[Moon]) -> Moon:
+        """One that was imported keeps its phases, and unless it is moved, its resets."""
+        offset = self.offset if self.age is None else (today - self.age) % self.cycle
+        for moon in former:
+            if (moon.name, moon.cycle, moon.offset) == (self.name, self.cycle, offset) and self.age is None:
+                return moon
+        phases = next((moon.phases for moon in former if moon.name == self.name), ())
+        return Moon(self.name, float(self.cycle), float(offset), phases)
 
 
 @command("set_calendar")
 class SetCalendar(Command):
-    """Set today's date, in a calendar of any `months`, `weekdays` and `leap` rule, or in ours as a `preset`.
+    """Set today's date, in a calendar of any `months`, `weekdays`, `leap` rules and `moons`, or in ours as a `preset`.
 
     With neither `months` nor a `preset`, the calendar stays as it is. The first date is every party's, and a later one
     only that of the party at hand.
@@ -88,61 +111,95 @@ class SetCalendar(Command):
     months: Annotated[tuple[NewMonth, ...], Meta(min_length=1, max_length=limits.NAMED_VALUES)] | None = None
     weekdays: Annotated[tuple[Name, ...], Meta(max_length=limits.NAMED_VALUES)] | None = None
     leap: Annotated[LeapRule | None, called("Leap years")] = None
+    more_leaps: Annotated[
+        Annotated[tuple[LeapRule, ...], Meta(max_length=limits.LEAP_RULES - 1)] | None, called("More leap rules")
+    ] = None
+    moons: Annotated[tuple[NewMoon, ...], Meta(max_length=limits.MOONS)] | None = None
     year: Year
     month: MonthNumber
     day: Ordinal
     hour: Annotated[int, Meta(ge=0, lt=HOURS_A_DAY)] = 0
-    weekday: Annotated[Name, Meta(description="Today's. Without it, year 1 began on the first.")] | None = None
+    weekday: (
+        Annotated[Name, Meta(description="Today's, or on a feast the next. Without it, year 1 began on the first.")]
+        | None
+    ) = None
 
     def decide(self, scene: Scene) -> Telling:
-        calendar = self._calendar(scene)
+        former = scene.state.find(Calendar)
+        calendar = self._calendar(former)
+        require_sound(calendar)
         today = _existing(calendar, (self.year, self.month, self.day))
         if self.weekday:
-            index = calendar.weekdays.index(one_of(self.weekday, calendar.weekdays, "weekday"))
-            calendar.first_weekday = (index - calendar.number(today)) % len(calendar.weekdays)
-        former = scene.state.find(Calendar)
-        scene.record(
-            CalendarSet(
-                months=calendar.months,
-                weekdays=calendar.weekdays,
-                first_weekday=calendar.first_weekday,
-                leap=calendar.leap,
-                year=self.year,
-                month=self.month,
-                day=self.day,
-                hour=self.hour,
+            calendar.first_weekday = _first_weekday(calendar, today, one_of(self.weekday, calendar.weekdays, "weekday"))
+        if self.moons is not None:
+            calendar.moons = tuple(
+                each.made(calendar.number(today), former.moons if former else ()) for each in self.moons
             )
-        )
-        if scene.state.is_split and calendar != former:
-            scene.record(CalendarReshaped(months=calendar.months, weekdays=calendar.weekdays, leap=calendar.leap))
+        return put_in_force(scene, calendar, today, self.hour)
 
-        def tell(to: Audience) -> str:
-            is_theirs = to.party == scene.party or former is None
-            return f"The date is set: {calendar.in_words(today)}." if is_theirs else "The calendar is changed."
-
-        return tell
-
-    def _calendar(self, scene: Scene) -> Calendar:
+    def _calendar(self, former: Calendar | None) -> Calendar:
         if self.preset and self.months:
             raise Invalid("Give `months` or a `preset`, and not both.", field="preset")
-        own = Calendar(months=tuple(Month(each.name, each.days) for each in self.months)) if self.months else None
-        if (base := own or _PRESETS.get(self.preset or "") or scene.state.find(Calendar)) is None:
+        own = Calendar(months=tuple(Month(**asdict(each)) for each in self.months)) if self.months else None
+        if (base := own or _PRESETS.get(self.preset or "") or former) is None:
             raise Invalid("`months` is missing. Add them, or name the `preset` gregorian.", field="months")
-        return Calendar(
-            months=base.months,
-            weekdays=base.weekdays if self.weekdays is None else self.weekdays,
-            first_weekday=base.first_weekday,
-            leap=self.leap.checked(len(base.months)) if self.leap else base.leap,
+        weekdays = base.weekdays if self.weekdays is None else self.weekdays
+        more_leaps = tuple(Leap(**asdict(each)) for each in self.more_leaps or ())
+        return replace(
+            base,
+            months=tuple(
+                replace(each, starts_on=each.starts_on and as_known(each.starts_on, weekdays)) for each in base.months
+            ),
+            weekdays=weekdays,
+            leap=Leap(**asdict(self.leap)) if self.leap else base.leap,
+            more_leaps=base.more_leaps if self.more_leaps is None else more_leaps,
         )
+
+
+def _first_weekday(calendar: Calendar, today: Day, weekday: str) -> int:
+    if day := calendar.next_in_the_run(today):
+        return (calendar.weekdays.index(weekday) - calendar.days_in_weeks(day)) % len(calendar.weekdays)
+    if weekday != calendar.weekday(today):
+        raise Invalid(
+            f"`weekday`: the months say that it is {calendar.in_words(today)}. Leave it out.", field="weekday"
+        )
+    return calendar.first_weekday
+
+
+def put_in_force(scene: Scene, calendar: Calendar, today: Day, hour: int) -> Callable[[Audience], str]:
+    former = scene.state.find(Calendar)
+    event = CalendarSet(
+        months=calendar.months,
+        weekdays=calendar.weekdays,
+        first_weekday=calendar.first_weekday,
+        leap=calendar.leap,
+        more_leaps=calendar.more_leaps,
+        moons=calendar.moons,
+        year=today[0],
+        month=today[1],
+        day=today[2],
+        hour=hour,
+    )
+    scene.record(event)
+    if scene.state.is_split and calendar != former:
+        scene.record(carried_over(CalendarReshaped, event))
+
+    def tell(to: Audience) -> str:
+        is_theirs = to.party == scene.party or former is None
+        return f"The date is set: {calendar.in_words(today)}." if is_theirs else "The calendar is changed."
+
+    return tell
 
 
 def _existing(calendar: Calendar, day: Day) -> Day:
     year, month, of_month = day
     if month > len(calendar.months):
         raise Invalid(f"`month`: the year has only {counted(len(calendar.months), 'month')}.", field="month")
-    if of_month > (length := calendar.lengths(year)[month - 1]):
-        name = calendar.months[month - 1].name
-        raise Invalid(f"`day`: {name} has only {counted(length, 'day')} in {year}.", field="day")
+    if of_month not in (days := calendar.days_of(year, month)):
+        has = f"only {counted(len(days), 'day')}" if days.start == 1 else f"days {days.start} to {days.stop - 1}"
+        raise Invalid(
+            f"`day`: {calendar.months[month - 1].name} has {has if days else 'no days'} in {year}.", field="day"
+        )
     return day
 
 
@@ -196,7 +253,7 @@ def _run_down(scene: Scene, event: DurationsRanDown) -> Callable[[Audience], str
 class ScheduleEvent(Command):
     """Put a coming event on the calendar, `in_days` from now or on a `day`. The table sees it unless it is `secret`.
 
-    Without a `year` or a `month`, the next such day is meant.
+    Without a `year` or a `month`, the next such day is meant. A `yearly` one skips the years that lack its day.
     """
 
     id: NewId | None = None
@@ -227,11 +284,13 @@ class ScheduleEvent(Command):
             raise Invalid("Say when: give `in_days`, or else a `day`.", field="in_days")
         if self.year is not None and self.month is None:
             raise Invalid("`month` is missing. Add it, or leave the `year` out.", field="month")
-        year, month = today[0] if self.year is None else self.year, self.month or today[1]
-        if self.year is None and (year, month, self.day) < today:
-            is_this_year = self.month is None and month < len(calendar.months)
-            year, month = (year, month + 1) if is_this_year else (year + 1, self.month or 1)
-        if (when := _existing(calendar, (year, month, self.day))) < today:
+        if self.year is None:
+            months = [self.month] if self.month else range(1, len(calendar.months) + 1)
+            days = ((today[0] + ((month, self.day) < today[1:]), month, self.day) for month in months)
+            if soonest := min(filter(None, map(calendar.next_with, days)), default=None):
+                return soonest
+        year = today[0] if self.year is None else self.year
+        if (when := _existing(calendar, (year, self.month or today[1], self.day))) < today:
             raise Refused(f"{calendar.in_words(when)} is past. Today is {calendar.in_words(today)}.")
         return when
 
@@ -251,7 +310,7 @@ class RevealEvent(Command):
         if not coming.secret:
             raise Refused("The table already knows of that event.")
         scene.record(EventRevealed(event=coming.id))
-        return lambda to: _foretold(to.title(coming), _now(scene)[0], coming.day)
+        return lambda to: _foretold(to.title(coming), _now(scene)[0], next_day(scene.state, coming) or coming.day)
 
 
 @command("close_event")

@@ -1,4 +1,4 @@
-"""Reading a roster or a bestiary that has been sent, away from the event loop."""
+"""Reading a roster, a bestiary or a calendar that has been sent, away from the event loop."""
 
 import pickle
 from collections.abc import Callable

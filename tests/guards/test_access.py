@@ -81,6 +81,7 @@ ROUTES = {
     "GET C/bestiary.json": GM,
     "GET C/bestiary/{creature:path}": GM,
     "POST C/bestiary": GM,
+    "POST C/calendar": GM,
     "GET C/encounters": GM,
     "GET C/compendium": ANY_SEAT,
     "GET C/compendium/{kind}/{name:path}": ANY_SEAT,

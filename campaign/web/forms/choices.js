@@ -15,8 +15,15 @@ import { eligible } from "./eligible.js";
 
 import { phraseFor } from "./wording.js";
 
+/** @type {Record<string, FieldAdvice>} */
+const COMMON_ADVICE = {
+  "set_calendar.months": { rows: { first: ["name", "days", "outside_week"], start: {} } },
+  "set_calendar.more_leaps": { rows: { first: ["month", "every"], start: {} } },
+};
+
 /** What the rule sets say of a field. @param {string} name @param {string} [command] @returns {FieldAdvice} */
 export const adviceOn = (name, command) => ({
+  ...COMMON_ADVICE[`${command}.${name}`],
   ...declared(({ fields }) => fields, name),
   ...declared(({ fields }) => fields, `${command}.${name}`),
 });

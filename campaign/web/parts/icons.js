@@ -43,6 +43,7 @@ const PATHS = {
   picture: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M15 9h.5",
   screen: "M3 4h18v12H3zM8 20h8M12 16v4",
   download: "M12 4v11M7 11l5 5 5-5M4 20h16",
+  moon: "M20 14.5A8 8 0 0 1 9.5 4a8 8 0 1 0 10.5 10.5z",
   upload: "M12 16V5M7 9l5-5 5 5M4 20h16",
 };
 

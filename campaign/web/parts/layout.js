@@ -1,6 +1,7 @@
 /** The pieces that every view is laid out with. */
 
 import { h } from "../core/view.js";
+import { counted } from "../core/words.js";
 import { explained } from "../forms/wording.js";
 import { icon } from "./icons.js";
 
@@ -40,3 +41,19 @@ export function table(label, headings, rows) {
 
 /** @param {string} title @param {Child[]} content */
 export const noticePage = (title, ...content) => h("main.notice-page", icon("die"), h("h1", title), content);
+
+const LISTED = 200;
+
+/** A preview's list, if it has any lines. @param {string} heading @param {string[]} lines @param {boolean} [open] */
+export const foldedLines = (heading, lines, open) =>
+  lines.length > 0 &&
+  h(
+    "details",
+    { open },
+    h("summary", heading),
+    h(
+      "ul.lines",
+      lines.slice(0, LISTED).map((line) => h("li", line)),
+    ),
+    lines.length > LISTED && h("p.hint", `And ${counted(lines.length - LISTED, "more", "more")}.`),
+  );

@@ -12,6 +12,8 @@ import { checkbox, field, numberInput, select, textInput } from "../parts/contro
 import { openForm, openMenu } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { empty, secretTag, section, tag } from "../parts/layout.js";
+import { openCalendarImport } from "../world/calendar-import.js";
+import { sky } from "../world/sky.js";
 
 const SMALL = { look: "small" };
 const REMINDERS_AT_MOST = 3;
@@ -41,7 +43,11 @@ export function calendarSection() {
   }
   const events = coming();
   const more = () =>
-    openMenu("The calendar", [{ label: "Set the date", icon: "clock", run: openDate }, ...calendarChoices()]);
+    openMenu("The calendar", [
+      { label: "Set the date", icon: "clock", run: openDate },
+      { label: "Moons", icon: "moon", run: openMoons },
+      ...calendarChoices(),
+    ]);
   return section(
     "Calendar",
     isGm && [
@@ -50,6 +56,7 @@ export function calendarSection() {
       iconAction("more", "More for the calendar", more),
     ],
     h("p.today", worldTime()),
+    sky(state.calendar.sky),
     events.length > 0 && h("ul.rows", events.map(eventRow)),
   );
 }
@@ -118,24 +125,47 @@ function calendarChoices() {
       { preset: "gregorian", ...date },
       { title: "Our calendar", verb: "Set", help: "Say what day it is.", only: ["day", "month", "year", "hour"] },
     );
-  const { months, weekdays, leap } = calendar ?? {};
-  const weekday = weekdays?.find((/** @type {string} */ name) => calendar.today.startsWith(`${name}, `));
+  const { months, weekdays, leap, next_weekday: weekday } = calendar ?? {};
+  const more_leaps = calendar?.more_leaps.length ? calendar.more_leaps : undefined;
+  const shape = { months, weekdays, leap, more_leaps, moons: moons(), weekday };
   const own = () =>
-    openCommand("set_calendar", JSON.parse(JSON.stringify({ months, weekdays, leap, weekday, ...date })), {
+    openCommand("set_calendar", JSON.parse(JSON.stringify({ ...shape, ...date })), {
       title: "A calendar of your own",
       verb: "Set",
-      help: "Name the months, and say what day it is. Weekdays and a leap rule are under More.",
+      help: "Name the months, and say what day it is. A feast is a month outside the week. Weekdays, leap years and moons are under More.",
       only: ["months", "day", "month", "year", "hour"],
-      more: ["weekdays", "weekday", "leap"],
+      more: ["weekdays", "weekday", "leap", "more_leaps", "moons"],
     });
   return [
     { label: "Use our calendar", icon: "clock", run: ours },
     { label: calendar ? "Change the months and weeks" : "Make your own", icon: "quill", run: own },
+    { label: "Import a file", icon: "upload", run: openCalendarImport },
   ];
 }
 
-/** @param {Json} draft */
-function dateFields(draft) {
+/** As a command gives them, if there are any. */
+function moons() {
+  /** @type {Json[]} */
+  const all = shown.state.calendar?.moons ?? [];
+  return all.length ? all.map(({ name, cycle, offset }) => ({ name, cycle, offset })) : undefined;
+}
+
+function openMoons() {
+  openCommand(
+    "set_calendar",
+    { moons: moons() },
+    {
+      title: "Moons",
+      verb: "Save",
+      help: "A moon is new so many days after year 1 began, which is its offset. Or say how long ago it last was.",
+      only: ["moons"],
+      finish: (filled) => ({ moons: [], ...filled, ...shown.state.date }),
+    },
+  );
+}
+
+/** @param {Json} draft @param {Props} year */
+function dateFields(draft, year) {
   /** @type {Choice[]} */
   const months = (shown.state.calendar?.months ?? []).map((/** @type {Json} */ { name }, /** @type {number} */ at) => [
     at + 1,
@@ -144,7 +174,7 @@ function dateFields(draft) {
   return [
     field("Day", numberInput(draft, "day", { min: 1, required: true })),
     field("Month", select(draft, "month", months)),
-    field("Year", numberInput(draft, "year", { required: true })),
+    field("Year", numberInput(draft, "year", year)),
   ];
 }
 
@@ -152,20 +182,24 @@ function openDate() {
   const draft = { ...shown.state.date };
   const fields = () => [
     hasOtherParties() && h("p.hint", `Only the date of ${shown.state.party.name} changes.`),
-    h("div.fields", dateFields(draft), field("Hour", numberInput(draft, "hour", { min: 0, max: 23 }))),
+    h(
+      "div.fields",
+      dateFields(draft, { required: true }),
+      field("Hour", numberInput(draft, "hour", { min: 0, max: 23 })),
+    ),
   ];
   openForm("Set the date", fields, "Set", () => send({ type: "set_calendar", ...draft }));
 }
 
 function openSchedule() {
-  const { year, month, day } = shown.state.date;
+  const { month, day } = shown.state.date;
   /** @type {Json} */
   const draft = { secret: true };
-  const date = { year, month, day };
+  const date = { month, day };
   const fields = () => [
     field("What is coming", textInput(draft, "title", { required: true, autofocus: true })),
     field("In how many days", numberInput(draft, "in_days", { min: 0 }), "Or leave it empty, and give the date."),
-    draft.in_days === undefined && h("div.fields", dateFields(date)),
+    draft.in_days === undefined && h("div.fields", dateFields(date, { placeholder: "The next" })),
     checkbox(draft, "secret", "Secret"),
     checkbox(draft, "yearly", "Every year"),
     !draft.secret && everyPartySees(),

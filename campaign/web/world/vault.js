@@ -6,11 +6,10 @@ import { h } from "../core/view.js";
 import { counted } from "../core/words.js";
 import { fileButton } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";
-import { refusal } from "../parts/layout.js";
+import { foldedLines, refusal } from "../parts/layout.js";
 import { toast } from "../parts/toasts.js";
 import { zipped } from "./zip.js";
 
-const LISTED = 200;
 const LARGEST = 2 * 1024 ** 3;
 
 /** @param {File[]} files */
@@ -65,26 +64,13 @@ export function openVaultImport() {
 
 /** @param {Json} report */
 function summary({ added, updated, unchanged, kept, left_out, pictures }) {
-  /** @param {string} heading @param {string[]} lines @param {boolean} [open] */
-  const listed = (heading, lines, open) =>
-    lines.length > 0 &&
-    h(
-      "details",
-      { open },
-      h("summary", heading),
-      h(
-        "ul.lines",
-        lines.slice(0, LISTED).map((line) => h("li", line)),
-      ),
-      lines.length > LISTED && h("p.hint", `And ${counted(lines.length - LISTED, "more", "more")}.`),
-    );
   const reasons = left_out.map((/** @type {Json} */ { path, reason }) => `${path}: ${reason}`);
   return h(
     "div.panel",
-    listed(`${counted(added.length, "page")} to add`, added),
-    listed(`${counted(updated.length, "page")} to update`, updated),
-    listed(`${counted(kept.length, "page")} edited here, and so kept`, kept, true),
-    listed(`${counted(reasons.length, "file")} left out`, reasons, reasons.length < 8),
+    foldedLines(`${counted(added.length, "page")} to add`, added),
+    foldedLines(`${counted(updated.length, "page")} to update`, updated),
+    foldedLines(`${counted(kept.length, "page")} edited here, and so kept`, kept, true),
+    foldedLines(`${counted(reasons.length, "file")} left out`, reasons, reasons.length < 8),
     pictures > 0 && h("p.hint", `It holds ${counted(pictures, "picture")}.`),
     unchanged > 0 && h("p.hint", `${counted(unchanged, "note")} unchanged.`),
   );

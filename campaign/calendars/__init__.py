@@ -1,0 +1,1 @@
+"""What a calendar must hold to, and reading those of other tools."""
