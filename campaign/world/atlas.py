@@ -49,6 +49,10 @@ class Atlas:
         return in_order(self.pages.values())
 
     @cached_property
+    def former_names(self) -> set[str]:
+        return {title_key(former.title) for page in self.pages.values() for former in page.former_titles}
+
+    @cached_property
     def by_name(self) -> Mapping[str, list[Page]]:
         named: defaultdict[str, list[Page]] = defaultdict(list)
         for page in self.pages.values():

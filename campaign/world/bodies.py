@@ -11,7 +11,7 @@ from msgspec import Struct
 from campaign.history.workers import Workers
 from campaign.problems import Unavailable
 from campaign.world.front_matter import properties_of
-from campaign.world.links import Link, as_prose, candidates_in, title_key
+from campaign.world.links import Link, as_prose, candidates_in, linkable, replaced, title_key
 from campaign.world.outline import Outline, outline_of
 from campaign.world.parsing import links_in, parse_with
 from campaign.world.secrets import marks_unescaped, parted
@@ -52,6 +52,7 @@ class Reading:
         self.text = text
         self._live: dict[str, list[Link]] | None = None
         self._outline: Outline | None = None
+        self._retitled: tuple[dict[str, str], Reading] | None = None
 
     @cached_property
     def targets(self) -> dict[str, tuple[str, ...]]:
@@ -84,6 +85,16 @@ class Reading:
         if self._outline is None:
             self._outline = parse_with(workers, outline_of, self.text)
         return self._outline
+
+    def retitled(self, titles: dict[str, str]) -> "Reading":
+        """With new titles, given by target, in the links that have no words of their own."""
+        if not titles:
+            return self
+        if (last := self._retitled) is None or last[0] != titles:
+            links = (link for link in candidates_in(self.text) if link.words is None and link.target in titles)
+            spellings = ((link, f"{'!' * link.is_embed}[[{linkable(titles[link.target])}]]") for link in links)
+            last = self._retitled = titles, Reading(replaced(self.text, spellings))
+        return last[1]
 
     @property
     def prose(self) -> str:

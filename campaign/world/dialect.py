@@ -100,8 +100,9 @@ def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _footnote_definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """The plug-in loses part of a definition that has another in it."""
-    if not MARK.match(state.src, _start(state, line)):
+    """The plug-in loses words where one definition is in another, or has its label."""
+    found = MARK.match(state.src, _start(state, line))
+    if not found or f":{found['label']}" in state.env.get("footnotes", {}).get("refs", ()):
         return False
     if silent:
         return footnote_def(state, line, end, silent)

@@ -14,7 +14,7 @@ from campaign.wire.world import Contents, HiddenName, PageRead, PageTitle
 from campaign.world.atlas import Atlas, Guide, Source, names_of
 from campaign.world.bodies import Body, Reading, require_text
 from campaign.world.library import Library
-from campaign.world.links import Link, as_prose, candidates_in, key, replaced, title_key, words_of
+from campaign.world.links import Link, as_prose, key, title_key
 from campaign.world.secrets import marks_escaped, marks_unescaped, parted
 from events.seat import Seat, Standpoint, seats_among, table_of, viewer
 from events.store.log import END, Log
@@ -64,15 +64,17 @@ class Reader:
     def text(self, page: Page) -> str:
         return self.spelled(self.body(page), self.source(page))
 
-    def prose(self, page: Page) -> str:
+    def retitled(self, page: Page, reading: Reading) -> Reading:
         """With today's titles, as on the page. A save puts those into the text, which must not show a secret edit."""
-        text, source = self.body(page).read_by(is_gm=self.seat.is_gm).text, self.source(page)
-
-        def words(link: Link) -> str:
-            lead = None if link.words is not None or link.is_embed else self.guide.follow(link, source)
-            return lead.page.name if lead and lead.is_renamed else words_of(link)
-
-        return marks_unescaped(replaced(text, ((link, words(link)) for link in candidates_in(text))))
+        formers = self.guide.atlas.former_names
+        if not formers or reading.targets.keys().isdisjoint(formers):
+            return reading
+        targets, source = (
+            (to for name in reading.targets.keys() & formers for to in reading.targets[name]),
+            self.source(page),
+        )
+        leads = ((target, self.guide.follow(Link(0, 0, target), source)) for target in targets)
+        return reading.retitled({target: lead.page.name for target, lead in leads if lead and lead.is_renamed})
 
     def spelled(self, body: Body, source: Source) -> str:
         """With the text's own line ends, unless something in it must be put otherwise."""

@@ -33,12 +33,13 @@ def list_pages(reader: Reader, query: PagesQuery) -> Pages:
     shown = pages[query.offset : query.offset + query.limit]
     titles = list(map(reader.title, shown))
     for page, title in zip(shown[:_EXCERPTS] if words else (), titles, strict=False):
-        title.excerpt = excerpt(reader.prose(page), search)
+        reading = reader.retitled(page, reader.body(page).read_by(is_gm=reader.seat.is_gm))
+        title.excerpt = excerpt(reading.prose, search)
     return Pages(titles, len(pages))
 
 
 def _found(reader: Reader, search: Search) -> list[Page]:
-    found = [(page, _labels(reader, page), reading) for page, reading in reader.readings()]
+    found = [(page, _labels(reader, page), reader.retitled(page, reading)) for page, reading in reader.readings()]
     for word in sorted(search.words, key=len, reverse=True):
         found = [each for each in found if word in each[1] or word in each[2].words]
     if search.phrases:

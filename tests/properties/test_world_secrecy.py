@@ -35,7 +35,7 @@ TYPED = (
     "```ad-secret",
     "^stake",
 )
-SEARCHES = ("vampire", "crypt", "leech", "bridge", "reed", "undead", "villains")
+SEARCHES = ("vampire", "crypt", "leech", "bridge", "reed", "undead", "villains", "II")
 
 
 class World:

@@ -1,9 +1,11 @@
 """What Obsidian adds to Markdown, and links to a part of a page."""
 
 import re
+from html import unescape
 
 import pytest
 
+from campaign.history.markdown import escape
 from campaign.problems import Problem
 from campaign.world.atlas import Atlas, Guide, Source
 from campaign.world.rendering import Renderer
@@ -36,6 +38,7 @@ SHOWN = {
         '<p>A<sup class="footnote">1</sup> b<sup class="footnote">2</sup>[^none]</p><ol class="footnotes">'
         "<li><p>One</p></li><li><p><em>Two</em></p></li><li><p>Unused.</p></li></ol>"
     ),
+    "[^x]: a\n\n[^x]: b": '<p><sup class="footnote">1</sup>: b</p><ol class="footnotes"><li><p>a</p></li></ol>',
     "[^x]: - [^y]: a": '<ol class="footnotes"><li><ul><li>[^y]: a</li></ul></li></ol>',
     "> [!WARNING|wide] *Ice*\n> Thin.": callout("warning", "<em>Ice</em>", "<p>Thin.</p>"),
     "> [!faq]": callout("question", "Faq"),
@@ -57,6 +60,11 @@ def test_how_a_mark_is_shown(text):
 
 def test_a_footnote_works_among_many_brackets():
     assert html_of("[a] " * 30 + "b[^1]\n\n[^1]: c").count('<sup class="footnote">') == 1
+
+
+@pytest.mark.parametrize("name", ["A ==b== c", "A ^2", "A^[b] c", "[^1]: A", "A<br>b"])
+def test_a_name_in_a_recap_is_only_its_words(name):
+    assert unescape(html_of(escape(name))) == f"<p>{name}</p>"
 
 
 def write(seat, id, text, **fields):
@@ -87,6 +95,16 @@ def test_tags_in_the_text_are_the_pages_own_unless_they_are_secret(gm, anna):
     for seat, tags in ((anna, ["noble"]), (gm, ["noble", "undead", "villain"])):
         assert [tag for tag in ("noble", "code", "lair", "undead", "villain") if seat.pages(tag=tag)] == tags
         assert [each.id for each in seat.pages("noble")] == ["baron", "abbey"]
+
+
+def test_a_search_shows_no_sign_of_a_secret_edit_after_a_rename(gm, anna):
+    write(gm, "ford", "Wet.")
+    write(gm, "town", "Near [[Ford]].")
+    gm.do("write_page", id="ford", title="Bridge", text="Wet.")
+    for _ in range(2):
+        assert [each.excerpt for each in anna.pages("near bridge")] == ["Near Bridge."]
+        assert not anna.pages("ford")
+        write(gm, "town", f"{gm.page('town').text} %%Zzyx%%")
 
 
 def test_a_secret_footnote_is_revealed_with_its_passage_and_not_by_a_player(gm, anna):
