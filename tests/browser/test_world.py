@@ -266,7 +266,8 @@ def test_a_folder_is_previewed_and_imported(gm, sit, tmp_path):
 
 
 def test_a_link_opens_a_page_at_its_part_and_a_callout_unfolds(server, gm, sit):
-    rooms = "".join(f"## {floor}\n\n### Beds\n\n{floor} beds. ^{floor}\n\n" + "Dust.\n\n" * 30 for floor in "ABC")
+    rooms = "".join(f"## {floor}\n\n### Beds\n\n{floor} beds.\n\n" + "Dust.\n\n" * 30 for floor in "AB")
+    rooms += "> [!note]- Attic\n> - C beds. ^C"
     gm.do("write_page", id="inn", title="Inn", text=rooms, hidden=False)
     text = "[[Inn#B#Beds|Sleep]] or [[Inn#^c|rest]].\n\n> [!tip]- Prices\n> ==Two== coppers."
     gm.do("write_page", id="town", title="Town", text=text, hidden=False)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import pytest
 
+from benchmarks.wide.awkward_pages import TEXTS, parse_in_every_way
 from campaign.archive.exports import write_export
 from campaign.archive.forks import fork
 from campaign.archive.imports import import_export
@@ -165,3 +166,11 @@ def joined(table):
     views = Views(table.book.state, "")
     views.admit(table.seat, table.display.seat)
     return views.state_frame(1, watcher_of(table.seat))
+
+
+@pytest.mark.parametrize("name", ["highlights and tags", "addresses", "open footnotes", "a chain of secret footnotes"])
+def test_ten_times_an_awkward_page(name):
+    parse_in_every_way(TEXTS[name](500))
+    usual, tenfold = (cost_of(partial(parse_in_every_way, TEXTS[name](size))) for size in (300, 3_000))
+    assert tenfold.lines < 15 * usual.lines
+    assert tenfold.bytes < 24 * usual.bytes

@@ -66,8 +66,11 @@ function seeking(path = "") {
 }
 
 /** @param {Element} node */
-const bringIntoView = (node) =>
+function bringIntoView(node) {
+  for (let fold = node.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
+    fold.open = true;
   node.scrollIntoView({ block: node.clientHeight > innerHeight / 2 ? "start" : "center" });
+}
 
 /**
  * @param {string} tag @param {Json} given @param {Child[]} children @param {Reading} reading
