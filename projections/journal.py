@@ -1,5 +1,6 @@
 """The one door through which state changes."""
 
+from collections import defaultdict
 from functools import cache
 from operator import attrgetter
 from typing import Any, Self
@@ -17,12 +18,13 @@ _id_of = attrgetter("id")
 
 
 class _Shelves(dict[type[Record], dict[str, Any]]):
-    """One party's. The shelf of a worldwide record is the same dict in each."""
+    """A further party's. The shelf of a worldwide record is the first party's, whose plain dict is quicker to read."""
 
-    shared: dict[type[Record], dict[str, Any]]
+    def __init__(self, first: dict[type[Record], dict[str, Any]]) -> None:
+        self._first = first
 
     def __missing__(self, kind: type[Record]) -> dict[str, Any]:
-        return self.setdefault(kind, self.shared.setdefault(kind, {}) if kind.worldwide else {})
+        return self.setdefault(kind, self._first[kind] if kind.worldwide else {})
 
 
 class Journaled:
@@ -32,10 +34,13 @@ class Journaled:
     """
 
     def __init__(self, party: str = MAIN, beside: "Journaled | None" = None) -> None:
-        self.party, self._shelves = party, _Shelves()
-        self._shelves.shared = beside._shelves.shared if beside else {}
+        self.party = party
         self._parties: dict[str, Any] = beside._parties if beside else {}
-        self._parties[party] = self
+        """Empty while there is only one. A state that held itself would wait for the garbage collector."""
+        self._shelves: dict[type[Record], dict[str, Any]] = defaultdict(dict)
+        if beside:
+            self._shelves = _Shelves(self._parties.setdefault(MAIN, beside)._shelves)
+            self._parties[party] = self
         self.journals: dict[str, Journal] = beside.journals if beside else {}
         """Those that are open, by party. Each holds all that was touched of the world's."""
         self.journal: Journal | None = None
@@ -45,7 +50,7 @@ class Journaled:
 
     def of(self, party: str) -> Self:
         """The same world, from another party. If a journal is open here, one is there too."""
-        state: Self = self._parties.get(party) or type(self)(party, self)
+        state: Self = self if party == self.party else self._parties.get(party) or type(self)(party, self)
         if self.journals and state.journal is None:
             state.journal = self.journals[party] = of_the_world(next(iter(self.journals.values())))
         return state
@@ -122,7 +127,7 @@ class Journaled:
 
     def roll_back(self) -> None:
         for party, journal in self.journals.items():
-            state = self._parties[party]
+            state = self._parties.get(party, self)
             for kind, id in journal:
                 if record := state.before(kind, id):
                     state[kind][id] = record
@@ -141,11 +146,16 @@ class Journaled:
 
     def contents(self) -> dict[tuple[str, str], dict[str, Record]]:
         """Each shelf in the world that holds anything, by its party and its name and version."""
-        held = {(MAIN, _stored_name(kind)): shelf for kind, shelf in self._shelves.shared.items() if shelf}
-        for party, state in self._parties.items():
-            own = ((kind, shelf) for kind, shelf in state._shelves.items() if shelf and not kind.worldwide)
-            held |= {(party, _stored_name(kind)): shelf for kind, shelf in own}
-        return held
+        return {
+            (party, _stored_name(kind)): shelf
+            for party, state in (self._parties or {MAIN: self}).items()
+            for kind, shelf in state._shelves.items()
+            if shelf and (party == MAIN or not kind.worldwide)
+        }
+
+    def looks_like(self, other: "Journaled") -> bool:
+        """Whether this party and the world's records are as they are in another history."""
+        return all(self[kind] == other[kind] for kind in RECORDS.values())
 
     def to_bytes(self) -> bytes:
         parties: dict[str, dict[str, list[Record]]] = {}
@@ -158,8 +168,9 @@ class Journaled:
         """The first party's. It raises ValueError for records that no installed rule set declares in that version."""
         state = cls()
         for party, shelves in _decoder().decode(packed).items():
+            own = state.of(party)._shelves
             for records in filter(None, structs.astuple(shelves)):
-                state.of(party)[type(records[0])].update(zip(map(_id_of, records), records, strict=True))
+                own[type(records[0])].update(zip(map(_id_of, records), records, strict=True))
         return state
 
 
@@ -182,7 +193,7 @@ class _Journaling(Struct):
         if raised:
             state.roll_back()
         for party in state.journals:
-            state._parties[party].journal = None
+            state._parties.get(party, state).journal = None
         state.journals.clear()
 
 
