@@ -3,7 +3,7 @@
 import zlib
 from operator import itemgetter
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from campaign.problems import Unavailable
 from events.entry import Forms
@@ -50,6 +50,7 @@ class Replay:
     taken: list[Snapshot] = Factory(list)
     renamed: dict[int, bytes] = Factory(dict)
     """The new names in each entry on the way whose sentence no longer reads as it was first told."""
+    _last_spacing: int = field(default=0, init=False, eq=False)
 
     @classmethod
     def nearest(cls, log: Log, until: int) -> "Replay":
@@ -80,14 +81,15 @@ class Replay:
     def reach(self, position: int) -> None:
         """Note that an entry has been folded."""
         self.position = position
-        if (since := position - self.last_snapshot) >= _SNAPSHOT_EVERY and since >= self._spacing():
+        if (since := position - self.last_snapshot) >= self._last_spacing and since >= self._spacing():
             self.taken.append(Snapshot(VERSION, position, pack(self.state, position)))
             self.last_snapshot = position
 
     def _spacing(self) -> int:
         """A large state is saved less often, so an entry's share stays flat."""
         own = sum(len(party.characters) + len(party.items) for party in self.state.everywhere())
-        return max(_SNAPSHOT_EVERY, own + len(self.state[Page]) + len(self.state[Creature]))
+        self._last_spacing = max(_SNAPSHOT_EVERY, own + len(self.state[Page]) + len(self.state[Creature]))
+        return self._last_spacing
 
 
 def state_at(log: Log, position: int) -> State:
