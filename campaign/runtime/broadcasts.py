@@ -12,8 +12,9 @@ from events.entry import Entry
 from events.seat import Seat
 from events.store.log import Log
 from projections.journal import Journal, of_the_world
+from projections.parties import Itinerary
 from projections.standpoints import placed
-from projections.state import Parties, State
+from projections.state import Character, Parties, State
 from projections.views.entry import FreshEntry, SeenEntry, as_told, form_for, forms_of, seen_by
 from projections.views.state import Json
 from projections.views.view import View
@@ -33,6 +34,13 @@ class _Bench(NamedTuple):
     present: frozenset[str]
 
 
+class _Table(NamedTuple):
+    """Those who hear what one party does in the open. Without `watchers`, it is all of them."""
+
+    benches: set[_Bench]
+    watchers: frozenset[Watcher] | None
+
+
 def watcher_of(seat: Seat) -> Watcher:
     return seat.id, seat.standpoint.chosen
 
@@ -46,9 +54,20 @@ class Broadcast(Struct):
 
     frames: Mapping[Hashable, tuple[str, ...]]
     benches: Mapping[Watcher, _Bench] | None = None
+    audience: frozenset[Watcher] | None = None
+    """If it is known, nobody else has a frame. So those at other tables cost next to nothing."""
 
     def frames_for(self, watcher: Watcher) -> tuple[str, ...]:
         return self.frames.get(self.benches.get(watcher) if self.benches else watcher, ())
+
+
+def audience_of(broadcasts: Iterable[Broadcast]) -> frozenset[Watcher] | None:
+    everyone = frozenset[Watcher]()
+    for each in broadcasts:
+        if each.audience is None:
+            return None
+        everyone = everyone | each.audience if everyone else each.audience
+    return everyone
 
 
 class Changes(NamedTuple):
@@ -68,7 +87,7 @@ class Views:
         """Each with its standpoint. It is replaced and never changed, so the event loop may keep it."""
         self._views: dict[_ViewOf, View] = {}
         self._benches: dict[Watcher, _Bench] = {}
-        self._occupied: set[_Bench] = set()
+        self._tables: dict[str, _Table] = {}
         self._pages = dict(state[Page])
         self._state_frames: dict[_ViewOf, tuple[int, str]] = {}
 
@@ -84,10 +103,10 @@ class Views:
             watcher: _Bench(_view_of(seat), frozenset(() if seat.is_gm else seat.standpoint.present))
             for watcher, seat in watchers.items()
         }
-        self._occupied = set(self._benches.values())
+        self._tables = {}
         self._views = {
             (party, is_gm): self._views.get((party, is_gm)) or View(self._state.of(party), is_gm=is_gm)
-            for party, is_gm in {bench.view for bench in self._occupied}
+            for party, is_gm in {bench.view for bench in self._benches.values()}
         }
 
     def reseat(self, seats: Mapping[str, Seat]) -> list[Watcher]:
@@ -103,14 +122,15 @@ class Views:
         if not (state := self._state).is_split:
             [journal] = touched.values()
             patches = {of: view.update(journal) for of, view in self._views.items()}
-            return Changes(patches, (), self._follow_pages([id for kind, id in journal if kind is Page]))
+            pages = [id for kind, id in journal if kind is Page]
+            return Changes(patches, (), self._follow_pages(pages) if pages else ())
         worldwide = of_the_world(next(iter(touched.values())))
         patches = {
             (party, is_gm): view.update(touched.get(party, worldwide))
             for (party, is_gm), view in self._views.items()
             if (worldwide or party in touched) and party in state.parties
         }
-        moved = self.reseat(seats) if worldwide else ()
+        moved = self.reseat(seats) if worldwide and _may_move_anyone(touched, seats) else ()
         return Changes(patches, moved, self._follow_pages([id for kind, id in worldwide if kind is Page]))
 
     def replace(self, state: State, seats: Mapping[str, Seat], revised: Iterable[Entry]) -> Changes:
@@ -157,21 +177,31 @@ class Views:
     def broadcast(self, entry: Entry, changes: Changes) -> Broadcast:
         if isinstance(entry, FreshEntry) and not changes.moved:
             party = entry.for_table.party
-            if not any(patch and of[0] != party for of, patch in changes.patches.items()):
-                return self._by_bench(entry, party, changes.patches)
+            for (of, _), patch in changes.patches.items():
+                if patch and of != party:
+                    break
+            else:
+                return self._by_bench(entry, self._tables.get(party) or self._table_of(party), changes.patches)
         return self._by_watcher(entry, changes)
 
-    def _by_bench(self, entry: FreshEntry, party: str, patches: Mapping[_ViewOf, Json]) -> Broadcast:
+    def _table_of(self, party: str) -> _Table:
+        there = {each: bench for each, bench in self._benches.items() if bench.view[1] or party in bench.present}
+        self._tables[party] = _Table(set(there.values()), frozenset(there) if there != self._benches else None)
+        return self._tables[party]
+
+    def _by_bench(self, entry: FreshEntry, table: _Table, patches: Mapping[_ViewOf, Json]) -> Broadcast:
         frames: dict[Hashable, tuple[str, ...]] = {}
         encoded: list[tuple[SeenEntry, Json, tuple[str]]] = []
-        for bench in self._occupied:
-            if (is_gm := bench.view[1]) or party in bench.present:
-                seen, patch = entry.for_gm if is_gm else entry.for_table, patches.get(bench.view, {})
-                frame = next((frame for its, theirs, frame in encoded if its is seen and theirs == patch), None)
-                if frame is None:
-                    encoded.append((seen, patch, frame := (encode(EntryFrame(seen, patch)),)))
-                frames[bench] = frame
-        return Broadcast(frames, self._benches)
+        for bench in table.benches:
+            seen, patch = entry.for_gm if bench.view[1] else entry.for_table, patches.get(bench.view, {})
+            for its, theirs, frame in encoded:
+                if its is seen and theirs == patch:
+                    frames[bench] = frame
+                    break
+            else:
+                frames[bench] = frame = (encode(EntryFrame(seen, patch)),)
+                encoded.append((seen, patch, frame))
+        return Broadcast(frames, self._benches, table.watchers)
 
     def _by_watcher(self, entry: Entry, changes: Changes) -> Broadcast:
         forms, frames = forms_of(entry), dict[Hashable, tuple[str, ...]]()
@@ -187,11 +217,18 @@ class Views:
             # Something done behind the screen shows at the table, such as a foe or a page that is hidden again.
             is_owed_a_state = view is None or (not heard and (patch or watcher in changes.readers))
             frames[watcher] = (*heard, self.state_frame(entry.position, watcher)) if is_owed_a_state else heard
-        return Broadcast(frames)
+        return Broadcast(frames, audience=frozenset(filter(frames.get, self.watchers)))
 
 
 def _view_of(seat: Seat) -> _ViewOf:
     return seat.party, seat.is_gm
+
+
+def _may_move_anyone(touched: Mapping[str, Journal], seats: Mapping[str, Seat]) -> bool:
+    """A new foe or a coming event changes the world too, and is no reason to place sixty players again."""
+    owned = {id for seat in seats.values() for id in seat.characters}
+    records = (record for journal in touched.values() for record in journal)
+    return any(kind in (Parties, Itinerary) or (kind is Character and id in owned) for kind, id in records)
 
 
 def _has_moved(before: Seat, after: Seat) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from campaign.problems import Problem
-from campaign.runtime.broadcasts import Broadcast, Watcher, encode, missed_frames, watcher_of
+from campaign.runtime.broadcasts import Broadcast, Watcher, audience_of, encode, missed_frames, watcher_of
 from campaign.runtime.delivery import Bookmark, ClientConnection, Group
 from campaign.runtime.loaded import LoadedCampaign, require_its_party, revoked
 from campaign.runtime.playback import Plan, current_frame, plans_in, play_back
@@ -107,11 +107,16 @@ class Connections:
             self._watchers, self._has_lost_a_group = loaded.views.watchers, False
 
     def _deliver(self, broadcasts: list[Broadcast]) -> None:
-        self._end = self._end.follow_with(broadcasts)
+        start, self._end = self._end, self._end.follow_with(broadcasts)
         if not self._round:
             # Not at once, so that a sender's answer shares a frame with its entry.
             asyncio.get_running_loop().call_soon(self._go_round)
-        self._round |= self._groups
+        if (audience := audience_of(broadcasts)) is None:
+            self._round |= self._groups
+        else:
+            self._round |= {
+                each: None for each in self._groups if each.watcher in audience or not each.pass_over(start)
+            }
 
     def _go_round(self) -> None:
         """Flush a few at a time. So a crowd holds up no other campaign, and new entries join those that wait."""

@@ -52,7 +52,8 @@ class Bookmark:
             frames: list[str] = []
             end = self
             while end.next:
-                frames += (frame for each in end._broadcasts for frame in each.frames_for(watcher))
+                for each in end._broadcasts:
+                    frames += each.frames_for(watcher)
                 end = end.next
             owed = self._owed[watcher] = tuple(frames), sum(map(len, frames)), end
         return owed
@@ -155,6 +156,13 @@ class Group:
     def remove(self, connection: ClientConnection) -> None:
         del self.lines[connection]
         connection.group = None
+
+    def pass_over(self, bookmark: Bookmark) -> bool:
+        """Move past what holds nothing for it, unless it is still owed something older."""
+        if self._bookmark is bookmark and bookmark.next:
+            self._bookmark = bookmark.next
+            return True
+        return False
 
     def flush(self, but: ClientConnection | None = None) -> None:
         """Hand out all that has been published. One connection may be left to flush it with more of its own."""

@@ -105,7 +105,9 @@ class LoadedCampaign:
 
     def scene_for(self, seat: Seat, log: Log | None = None, now: str | None = None) -> Scene:
         """With the `log`, it can read the past."""
-        seat = placed(self.state, seat)
+        return self._scene_of_placed(placed(self.state, seat), log, now)
+
+    def _scene_of_placed(self, seat: Seat, log: Log | None, now: str | None) -> Scene:
         past = Past(log, self.position, self._workers, seat.party) if log else None
         scene = Scene(self.state.of(seat.party), seat, self.seats, self._rng, now or clock.now(), past)
         scene.position = self.position + 1
@@ -161,7 +163,7 @@ class LoadedCampaign:
 
     def _decide(self, writes: PendingWrites, order: Order, seat: Seat, now: str) -> Entry:
         command = order.command
-        scene = self.scene_for(seat, writes.log(self.id) if command.reads_the_past else None, now)
+        scene = self._scene_of_placed(seat, writes.log(self.id) if command.reads_the_past else None, now)
         if order.is_pinned:
             require_no_detour(command, scene)
         charge = partial(order.shares.spend_bytes, seat) if order.shares else None

@@ -24,6 +24,12 @@ class Watcher(Sight):
         self._answers: dict[_Node, bool] = {}
         self._kinds = layout(self.rules, is_gm)
 
+    def move_if_alike(self, state: State) -> bool:
+        """An undo at one table gives every other a new state, in which nothing has changed."""
+        if is_alike := state.is_split and state is not self._state and state.looks_like(self._state):
+            self._state = state
+        return is_alike
+
     def show_record(self, kind: type[Record], id: str) -> Json | None:
         self._reader = kind, id
         return show_record(self, kind, id)
@@ -133,6 +139,8 @@ class View:
         return {} if new == old else new
 
     def replace(self, state: State) -> Json:
+        if self._watcher.move_if_alike(state):
+            return {}
         old = self.shown
         self._watch(state, self._watcher.is_gm)
         patch: Json = diff(old, self.shown)

@@ -42,6 +42,19 @@ def test_connections_of_one_seat_hear_the_same_however_their_turns_fall():
     assert (first.frames, second.frames) == ([["one"], ["two"]], [["one", "two", "answer"]])
 
 
+def test_a_group_passes_over_nothing_that_it_is_still_owed():
+    player, line = seated(PLAYER, start := Bookmark())
+    later = publish(start, "one")
+    end = later.follow_with([Broadcast({})])
+    assert not player.group.pass_over(later)
+    player.group.flush()
+    after = end.follow_with([Broadcast({})])
+    assert player.group.pass_over(end)
+    publish(after, "two")
+    player.group.flush()
+    assert line.frames == [["one"], ["two"]]
+
+
 def test_each_watcher_gets_its_own_frames():
     (player, open), (gm, secret) = seated(PLAYER, end := Bookmark()), seated(GM, end)
     publish(end, "one")
