@@ -9,6 +9,7 @@ import time
 from collections.abc import Awaitable, Callable
 from itertools import chain, count, islice
 from pathlib import Path
+from random import Random
 
 from benchmarks.in_process import host_in, new_campaign
 from benchmarks.wide.saga import Evening, do, saga
@@ -87,4 +88,6 @@ async def _serve(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    # The same dice on both sides, or one's fights would leave more conditions to count down.
+    LoadedCampaign.__init__.__defaults__ = (Random(0),)
     asyncio.run(_serve(Path(sys.argv[1])))
