@@ -10,7 +10,6 @@ from random import Random
 
 from campaign import clock
 from campaign.engine.command import commands, parse_command
-from campaign.engine.scene import Scene
 from campaign.engine.schemas import command_schemas
 from campaign.history.luck import luck
 from campaign.history.memorial import memorial
@@ -45,6 +44,8 @@ SECRETS = (
     {"type": "edit_goal", "goal": "quest", "reward": {"text": "A barony.", "secret": True}},
     {"type": "remove_condition", "character": "mira", "condition": "hexed 2"},
     {"type": "gain", "resource": "doom 2"},
+    {"type": "join_party", "characters": ["ghoul"], "to": "n"},
+    {"type": "join_party", "characters": ["ghoul"], "to": "main"},
     {"type": "roll", "expression": "1d20 ambush", "secret": True},
     {"type": "roll", "expression": "1d20", "character": "mira", "blind": True},
     {"type": "check", "character": "mira", "secret": True},
@@ -81,8 +82,10 @@ SECRETS = (
 
 
 class World:
-    def __init__(self, table, duke):
+    def __init__(self, table, duke, is_split):
         self.table = table
+        if is_split:
+            table.do("form_party", id="n", name="North")
         table.given(stranger("duke", hp=5000, **duke), {"type": "start_session"})
         table.do("add_goal", id="quest", title="A quest")
         self.start = table.position
@@ -101,7 +104,7 @@ class World:
             return None
 
     def ask_the_odds(self, command):
-        scene = Scene(self.table.book.state, self.phone.seat, {}, Random(), "")
+        scene = self.table.book.scene_for(self.phone.seat)
         try:
             self.asked.append(as_json(parse_command(command).question(scene)()))
         except Problem as problem:
@@ -109,7 +112,7 @@ class World:
 
     def as_the_player_knows_it(self):
         table, phone = self.table, self.phone
-        recaps = [table.display.recap(each.number) for each in table.sessions()]
+        recaps = [table.display.recap(each.number) for each in table.display.sessions()]
         known = {
             "heard": phone.heard,
             "odds": self.asked,
@@ -213,12 +216,14 @@ def test_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory,
     done = Counter()
 
     def compare(seed):
-        rng = Random(seed)
+        rng, is_split = Random(seed), seed % 3 == 0
         IDS.seed(seed)
-        plain = World(staged(migrated_file, tmp_path_factory.mktemp("plain")), {})
+        plain = World(staged(migrated_file, tmp_path_factory.mktemp("plain")), {}, is_split)
         IDS.seed(seed)
         scheming = World(
-            staged(migrated_file, tmp_path_factory.mktemp("scheming")), {"armor": "plate", "levels": {"dodge": 6}}
+            staged(migrated_file, tmp_path_factory.mktemp("scheming")),
+            {"armor": "plate", "levels": {"dodge": 6}},
+            is_split,
         )
         plain.table.given(NOTHING, NOTHING)
         scheming.table.given(equipped(lurker("wraith")), equipped(lurker("ghoul")))
