@@ -253,13 +253,14 @@ def mark_turn(state: State, slot: str, moment: Until) -> None:
 
 def bound_to_turns(state: State, slot: str) -> list[Borne]:
     """One that waits for its source's turn counts by its bearer's, if the source has no place in the order."""
-    taker, encounter = holder_of(slot), state.get(Encounter)
+    if not (timed := timed_conditions(state, encounter := state.get(Encounter))):
+        return []
+    taker = holder_of(slot)
 
     def whose_turn(bearer: Character, condition: Condition) -> str | None:
         is_the_sources = condition.until not in ("turn_start", "turn_end") and condition.source in encounter.initiative
         return condition.source if is_the_sources else bearer.id
 
-    timed = timed_conditions(state, encounter)
     return [(state.edit(it), id, each) for it, id, each in timed if each.until and whose_turn(it, each) == taker]
 
 

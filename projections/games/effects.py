@@ -393,7 +393,7 @@ def put_on(state: State, event: ItemWorn) -> None:
 @fold(ItemAdded, ItemGiven, ItemMoved, ItemEdited)
 def come_to_hand(state: State, event: ItemAdded | ItemGiven | ItemMoved | ItemEdited) -> None:
     item = state.items[event.item]
-    if item.owner and not item.worn and _at_hand(item):
+    if (item.traits or item.secret_traits) and item.owner and not item.worn and _at_hand(item):
         _gain(state, item.owner, ("gear", item.id))
 
 
