@@ -29,8 +29,14 @@ from tests.support.table import InProcess, Table, as_json
 
 seeds = st.integers(0, 2**32)
 ATTEMPTS = 25
-FIRST = {"update_game": {"type": "set_game", "source": released("2d6")}}
-"""What must come before a command, and never would by chance."""
+GLOW = {"type": "add_to_sheet", "character": "mira", "entries": ["Glow"]}
+PROPOSAL = {"type": "propose_character", "name": "Wren", "classes": {"Mage": 1}}
+FIRST = {
+    "update_game": {"type": "set_game", "source": released("2d6")},
+    **dict.fromkeys(("choose", "prepare_spells", "remove_from_sheet"), GLOW),
+    **dict.fromkeys(("accept_character", "decline_character"), PROPOSAL),
+}
+"""What must come before a command, and hardly would by chance."""
 
 
 class Campaign(RuleBasedStateMachine):
@@ -141,7 +147,7 @@ def test_every_way_to_the_state_agrees(migrated_file, tmp_path_factory, monkeypa
         machine = start()
         for step in range(5):
             machine.play(f"{seed} {step}", by_player=False)
-            for type in missing:
+            for type in (each for each in missing if not played[each]):
                 if type in FIRST:
                     with suppress(Problem):
                         machine.table.send(FIRST[type])
