@@ -31,10 +31,21 @@ seeds = st.integers(0, 2**32)
 ATTEMPTS = 25
 GLOW = {"type": "add_to_sheet", "character": "mira", "entries": ["Glow"]}
 PROPOSAL = {"type": "propose_character", "name": "Wren", "classes": {"Mage": 1}}
+SHOP = [{"type": "open_shop", "name": "The Anvil"}, {"type": "stock_shop", "wares": [{"name": "Rain.", "price": 0}]}]
 FIRST = {
-    "update_game": {"type": "set_game", "source": released("2d6")},
-    **dict.fromkeys(("choose", "prepare_spells", "remove_from_sheet"), GLOW),
-    **dict.fromkeys(("accept_character", "decline_character"), PROPOSAL),
+    "update_game": [{"type": "set_game", "source": released("2d6")}],
+    "react": [{"type": "act", "character": "miller", "action": "jab", "targets": ["mira"]}],
+    "answer": [{"type": "ask", "characters": ["mira"], "action": "brace"}],
+    "remove_condition": [{"type": "add_condition", "character": "mira", "condition": "prone"}],
+    "reveal_roll": [{"type": "roll", "expression": "1d6", "secret": True}],
+    "reveal_passage": [{"type": "write_page", "id": "letter", "title": "A letter", "text": "Come. %%It is a trap.%%"}],
+    "roll_initiative": [
+        {"type": "end_encounter"},
+        {"type": "start_encounter", "participants": [{"character": "mira"}], "players_roll": True},
+    ],
+    **{type: [GLOW] for type in ("choose", "prepare_spells", "remove_from_sheet")},
+    **{type: [PROPOSAL] for type in ("accept_character", "decline_character")},
+    **dict.fromkeys(("stock_shop", "buy", "sell", "close_shop"), SHOP),
 }
 """What must come before a command, and hardly would by chance."""
 
@@ -148,9 +159,9 @@ def test_every_way_to_the_state_agrees(migrated_file, tmp_path_factory, monkeypa
         for step in range(5):
             machine.play(f"{seed} {step}", by_player=False)
             for type in (each for each in missing if not played[each]):
-                if type in FIRST:
+                for first in FIRST.get(type, ()):
                     with suppress(Problem):
-                        machine.table.send(FIRST[type])
+                        machine.table.send(first)
                 machine.attempt(machine.table, type, Random(f"{seed} {step}"))
             machine.the_log_alone_gives_the_live_state_and_play_could_reach_it()
         machine.teardown()
