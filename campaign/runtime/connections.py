@@ -158,9 +158,9 @@ class Connections:
             self._seats_elsewhere = seats
             self._notify(NoticeFrame("presence"), only_gm=True)
 
-    def _show(self, party: str, frame: str, is_for: Callable[[Seat], bool]) -> None:
+    def _show(self, party: str, frame_for: Callable[[Seat], str | None]) -> None:
         for group in self._groups:
-            if (seat := self._watchers.get(group.watcher)) and seat.party == party and is_for(seat):
+            if (seat := self._watchers.get(group.watcher)) and seat.party == party and (frame := frame_for(seat)):
                 for connection in group.lines:
                     connection.send(frame)
 

@@ -6,10 +6,11 @@ Only the plans are stored. Each node works out the current step from the clock, 
 import asyncio
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from campaign.history.replay import state_at
 from campaign.runtime.broadcasts import encode
@@ -32,12 +33,10 @@ class Plan(Struct):
     started_at: float
     seconds_per_entry: float
 
-    def is_for(self, step: int, seat: Seat) -> bool:
+    def steps_for(self, seat: Seat) -> tuple[int, ...]:
         """Whoever wasn't there sits that part out."""
-        return seat.is_gm or seat.standpoint.was_at(self.party, self.positions[step])
-
-    def has_any_for(self, seat: Seat) -> bool:
-        return any(self.is_for(step, seat) for step in range(len(self.positions)))
+        steps = enumerate(self.positions)
+        return tuple(step for step, position in steps if seat.is_gm or seat.standpoint.was_at(self.party, position))
 
 
 def plans_in(stored: bytes | None) -> dict[str, Plan]:
@@ -66,31 +65,44 @@ def _step_now(plan: Plan) -> int:
 
 async def current_frame(storage: Storage, seat: Seat, plan: Plan | None) -> str | None:
     """For a connection that joins in the middle, and must not show the present until the next step."""
-    if plan is None or (step := _step_now(plan)) >= len(plan.positions) or not plan.is_for(step, seat):
+    if plan is None or (step := _step_now(plan)) not in (theirs := plan.steps_for(seat)):
         return None
-    return await storage.read_log(seat.campaign, _frame, plan, step)
+    return numbered(await storage.read_log(seat.campaign, frame_of, plan, step), step, theirs)
 
 
 async def play_back(
-    storage: Storage, campaign: str, plan: Plan, show_to: Callable[[str, Callable[[Seat], bool]], None]
+    storage: Storage, campaign: str, plan: Plan, send: Callable[[Callable[[Seat], str | None]], None]
 ) -> None:
-    first = _step_now(plan)
+    """`send` is given what each seat is to be sent."""
+    first, steps_for = _step_now(plan), cache(plan.steps_for)
     if first >= len(plan.positions):
         return
+
+    def for_each_seat(frame: PlaybackFrame | None, step: int) -> Callable[[Seat], str | None]:
+        encoded = cache(partial(numbered, frame, step))
+        return lambda seat: encoded(steps_for(seat))
+
     try:
         for step in range(first, len(plan.positions)):
-            if frame := await storage.read_log(campaign, _frame, plan, step):
-                show_to(frame, partial(plan.is_for, step))
+            send(for_each_seat(await storage.read_log(campaign, frame_of, plan, step), step))
             await asyncio.sleep(max(0, plan.started_at + (step + 1) * plan.seconds_per_entry - time.time()))
     except Exception as error:
         as_problem(error)
     finally:
-        show_to(encode(PlaybackFrame(plan.session)), plan.has_any_for)
+        end = encode(PlaybackFrame(plan.session))
+        send(lambda seat: end if steps_for(seat) else None)
 
 
-def _frame(log: Log, plan: Plan, step: int) -> str | None:
+def frame_of(log: Log, plan: Plan, step: int) -> PlaybackFrame | None:
     entry = log.entry(plan.positions[step])
     if entry is None or entry.undone_by is not None:
         return None
     state, seen = state_at(log, entry.position).of(plan.party), seen_by(entry, table_of(plan.party))
-    return encode(PlaybackFrame(plan.session, step + 1, len(plan.positions), seen, show(Sight(state, is_gm=False))))
+    return PlaybackFrame(plan.session, step + 1, len(plan.positions), seen, show(Sight(state, is_gm=False)))
+
+
+def numbered(frame: PlaybackFrame | None, step: int, theirs: tuple[int, ...]) -> str | None:
+    """Among a seat's own steps, or it could count those that it missed."""
+    if frame is None or step not in theirs:
+        return None
+    return encode(replace(frame, step=theirs.index(step) + 1, steps=len(theirs)))

@@ -305,3 +305,13 @@ def test_a_merge_can_be_sent_again_from_the_party_that_it_ended(server):
     first, again = (do(server, gm, merge, "n", headers={"Idempotency-Key": "once"}) for _ in range(2))
     assert first == again == socket.command("once", merge)["entry"]
     assert socket.state["party"]["id"] == "s"
+
+
+def test_a_playback_counts_only_the_steps_that_a_seat_was_there_for(server):
+    gm, ben, _ = split(server)
+    for command in ({"type": "start_session"}, note(), {"type": "join_party", "characters": ["ned"], "to": "s"}):
+        do(server, gm, command, "s")
+    socket = server.sit(ben)
+    server.ask(gm, "POST", "/playback?in_party=s", json={"session": 1, "seconds_per_entry": 0.5})
+    frame = socket.wait_for("playback")
+    assert (frame["step"], frame["steps"], frame["entry"]["text"]) == (1, 1, "Ned arrives.")

@@ -80,5 +80,7 @@ def _content(response):
 def played_back(table, seat):
     """The frames that a seat would get of each game session."""
     plans = [table.read(playback.plan, session, 1) for session in table.sessions()]
-    steps = ((plan, step) for plan in plans for step in range(len(plan.positions)) if plan.is_for(step, seat))
-    return [table.read(playback._frame, plan, step) for plan, step in steps]
+    steps = ((plan, step) for plan in plans for step in plan.steps_for(seat))
+    return [
+        playback.numbered(table.read(playback.frame_of, plan, step), step, plan.steps_for(seat)) for plan, step in steps
+    ]
