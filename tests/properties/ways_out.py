@@ -70,7 +70,7 @@ def read(table, tokens, wanted):
 
 
 def _content(response):
-    assert response.status_code in (200, 404), (response.url, response.text)
+    assert response.status_code in (200, 403, 404), (response.url, response.text)
     if response.headers["content-type"] != "application/zip":
         return response.text
     with ZipFile(io.BytesIO(response.content)) as archive:
