@@ -10,7 +10,7 @@ from jsonschema_rs import Draft202012Validator
 
 from campaign.engine.command import commands
 from campaign.server.endpoint import endpoints
-from events.catalog import catalog
+from events.catalog import Event, catalog
 from tests.support.cast import arrow, hero, stranger
 from tests.support.server import OWNER_TOKEN
 
@@ -44,7 +44,7 @@ def test_every_endpoint_command_and_event_is_described(document):
     assert all(document["paths"][each.described_path][each.method.lower()]["summary"] for each in endpoints())
     assert all(schemas[f"Command.{name}"]["description"] for name in commands())
     assert set(schemas["Event"]["discriminator"]["mapping"]) == {
-        kind.part_of or kind.type for kind in catalog().values()
+        kind.part_of or kind.type for kind in catalog().values() if kind.part_of != Event.type
     }
 
 

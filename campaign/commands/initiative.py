@@ -32,7 +32,10 @@ _NUMBER = re.compile(r"\s*-?\d+([.,]\d+)?\s*")
 Initiative = Annotated[
     Expression, Meta(description="A roll or a number, whose decimals break ties. The campaign has a default.")
 ]
-Turns = Annotated[int, Meta(ge=1, le=10, description="How many turns they take in each round.")]
+Turns = Annotated[
+    int, Meta(ge=1, le=10, description="How many turns they take in each round."), called("Turns in a round")
+]
+FurtherInitiative = Annotated[Initiative, Meta(description="For each turn after the first.")]
 
 
 class Rolled(NamedTuple):
@@ -78,11 +81,8 @@ class Participant:
     character: Living
     initiative: Initiative | None = None
     dice: Annotated[Faces | None, called("Real dice")] = None
-    turns: Annotated[Turns, called("Turns in a round")] = 1
-    further_initiative: Annotated[
-        Annotated[Initiative, Meta(description="For each turn after the first.")] | None,
-        called("Initiative of further turns"),
-    ] = None
+    turns: Turns = 1
+    further_initiative: Annotated[FurtherInitiative | None, called("Initiative of further turns")] = None
 
     def taker(self, scene: Scene) -> Character:
         return living(scene.character(self.character), "take turns")
@@ -180,7 +180,8 @@ class StartEncounter(Command):
             character, leader, recorded = each.taker(scene), each, len(scene.events)
             if self.share_rolls and not character.party and each.turns == 1:
                 first = firsts.setdefault(split_name(character.name)[0].casefold(), each)
-                leader = first if each.dice is None and each.initiative in (None, first.initiative) else each
+                is_alike = each.dice in (None, first.dice) and each.initiative in (None, first.initiative)
+                leader = first if is_alike else each
             leaders[character.id] = leader.character
             rolls[character.id] = each.roll(scene, ties, each.turns) if leader is each else rolls[leader.character]
             dice += sum(len(event.faces) for event in scene.events[recorded:] if isinstance(event, DiceRolled))

@@ -1,24 +1,25 @@
 """Preparing a fight ahead, springing it as one entry, and clearing up after any."""
 
+from itertools import chain, repeat
 from typing import Annotated
 
 import msgspec
-from attrs import frozen
+from attrs import asdict, frozen
 from msgspec import Meta
 
 from campaign import limits
 from campaign.commands.bestiary import Spawn, find_creature
 from campaign.commands.character import Retire
 from campaign.commands.goals import NewReward, hand_out
-from campaign.commands.initiative import Participant, StartEncounter
+from campaign.commands.initiative import FurtherInitiative, Initiative, Participant, StartEncounter, Turns
 from campaign.commands.music import PlayMusic
 from campaign.commands.turns import under_way
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.scene import Scene, find, require_room
 from campaign.history.bestiary import plan_of
 from campaign.problems import Invalid, NotFound, Refused
-from campaign.prose import sentences
-from campaign.wire.fields import Count, CreatureId, EncounterId, Name, NewId, PlaylistId, Positive, Text, TrackId
+from campaign.prose import counted, sentences
+from campaign.wire.fields import Count, CreatureId, EncounterId, Faces, Name, NewId, PlaylistId, Positive, Text, TrackId
 from events.bestiary import EncounterPrepared, EncounterSprung, Plan, PreparedEncounterRemoved
 from events.turns import EncounterEnded
 from events.wording import called
@@ -87,26 +88,46 @@ def _prepared(scene: Scene, id: str) -> PreparedEncounter:
     return scene.state[PreparedEncounter][id]
 
 
+@frozen(kw_only=True)
+class FoesRoll:
+    initiative: Initiative | None = None
+    dice: Annotated[Faces | None, called("Real dice")] = None
+    turns: Turns = 1
+    further_initiative: Annotated[FurtherInitiative | None, called("Initiative of further turns")] = None
+
+
 @command("spring_encounter", label="Spring an encounter", runs_alone=True)
 class SpringEncounter(Command):
     """Begin a prepared encounter: its foes appear, initiative is rolled with the party, and its music starts.
 
-    The plan stays, to be used again. With `share_rolls` or with `players_roll`, it rolls as
-    `start_encounter` does.
+    The plan stays, to be used again. It rolls as `start_encounter` does. `participants`, if given, take the party's
+    place. Each of `foe_rolls` is for the foes on that line of the plan, and its `dice` give them all one roll.
     """
 
     encounter: EncounterId
     share_rolls: Annotated[bool, called("Like foes share a roll")] = False
     players_roll: Annotated[bool, called("Players roll their own")] = False
+    ties: Annotated[Name | None, called("Break ties by")] = None
+    participants: Annotated[tuple[Participant, ...], Meta(max_length=limits.CHARACTERS)] | None = None
+    foe_rolls: Annotated[tuple[FoesRoll, ...], Meta(max_length=50), called("Rolls of the foes")] = ()
 
     def decide(self, scene: Scene) -> Telling:
         plan = plan_of(scene.past.log, _prepared(scene, self.encounter))
         if scene.state.find(Encounter):
             raise Refused("An encounter is under way. End it first.")
+        if len(self.foe_rolls) > len(plan.foes):
+            raise Invalid(f"The plan has {counted(len(plan.foes), 'line')} of foes. Give no more.", field="foe_rolls")
         spawns = [Spawn(**msgspec.structs.asdict(foes), roll_hp=plan.roll_hp).spawn(scene) for foes in plan.foes]
         foes = [foe.id for spawned, _ in spawns for foe in spawned]
+        party = (Participant(character=id) for id in scene.state.get(Party).members)
+        their_rolls = (
+            Participant(character=foe.id, **asdict(roll, recurse=False))
+            for (spawned, _), roll in zip(spawns, chain(self.foe_rolls, repeat(FoesRoll())), strict=False)
+            for foe in spawned
+        )
         start = StartEncounter(
-            participants=tuple(Participant(character=id) for id in (*scene.state.get(Party).members, *foes)),
+            participants=(*(party if self.participants is None else self.participants), *their_rolls),
+            ties=self.ties,
             purpose=plan.purpose,
             share_rolls=self.share_rolls,
             players_roll=self.players_roll,

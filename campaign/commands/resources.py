@@ -8,7 +8,7 @@ from campaign.engine.command import Command, Telling, command
 from campaign.engine.extensions import Hooked
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
-from campaign.prose import sentences
+from campaign.prose import amount_of, sentence, sentences
 from campaign.wire.fields import Amount, Distinct, Name, Number, OwnSheet, Positive
 from campaign.wire.validation import as_known, suggestion
 from events.ids import id_for, is_secret, name_in
@@ -110,6 +110,11 @@ class AboutAResource(Command):
     def who(self, scene: Scene, to: Audience) -> str:
         return to.who(scene.character(self.character)) if self.character else "The party"
 
+    def marking(self, scene: Scene, to: Audience, track: str, by: int) -> str:
+        if self.character:
+            return f"{self.who(scene, to)} {'clears' if by < 0 else 'marks'} {amount_of(abs(by), track)}"
+        return f"The clock “{track}” {'goes back' if by < 0 else 'advances'} by {abs(by)}"
+
 
 @command("set_resource", sent_by="player")
 class SetResource(AboutAResource):
@@ -140,6 +145,9 @@ class SetResource(AboutAResource):
         id = self._change(scene, held, is_cleared) if held else self._begin(scene)
         require_room(len(held_by(scene, self.holder(scene))), "resources in one place")
         name, now = name_in(id), resources_of(scene.state, self.holder(scene)).get(id, Resource(0, 0))
+        if now.track and not self.character:
+            told = self._clock_told(scene, name, now)
+            return lambda to: told
         if any(isinstance(event, ResourceSet) for event in scene.events):
             news = f"has {name}: {now.current}{'' if now.max is None else f' of {now.max}'}"
         elif any(isinstance(event, ResourceMarked) for event in scene.events):
@@ -148,6 +156,13 @@ class SetResource(AboutAResource):
         else:
             news = f"can hold any amount of {name}" if now.max is None else f"can hold {now.max} {name} at most"
         return lambda to: f"{self.who(scene, to)} {news}."
+
+    def _clock_told(self, scene: Scene, name: str, now: Resource) -> str:
+        size = "" if now.max is None else f" of {now.max}"
+        if any(isinstance(event, ResourceSet) for event in scene.events):
+            return f"The clock “{name}” stands at {now.current}{size}."
+        how = "" if self.secret is None else " in secret" if self.secret else " in the open"
+        return f"The clock “{name}” now runs{'' if now.max is None else f' to {now.max}'}{how}."
 
     def _begin(self, scene: Scene) -> str:
         holder, secret = self.holder(scene), bool(self.secret)
@@ -210,6 +225,8 @@ class Spend(AboutAResource):
         if (left := had.current - had.min) < self.amount:
             raise Refused(f"Only {left} {name} is left, and this takes {self.amount}. Spend less.")
         scene.record(ResourceChanged(**_which(self.holder(scene), id), by=-self.amount))
+        if had.track:
+            return lambda to: sentence(self.marking(scene, to, name, -self.amount))
         return lambda to: f"{self.who(scene, to)} spends {self.amount} {name}."
 
 
@@ -234,6 +251,8 @@ class Gain(AboutAResource):
         no_more = ", with no room for more" if gained < self.amount else ""
         meanings = (each.when_full(scene, name) for each in self.extensions(Gain.Hooks, scene.rules))
         full = filled(name, had, gained, next(filter(None, meanings), None))
+        if had.track:
+            return lambda to: sentences(self.marking(scene, to, name, gained) + no_more, full)
         return lambda to: sentences(f"{self.who(scene, to)} gains {gained} {name}{no_more}", full)
 
 
@@ -259,4 +278,6 @@ class RemoveResource(AboutAResource):
         held = self.existing(scene, self.resource)
         self.require_say_over(scene, held)
         scene.record(ResourceRemoved(**_which(self.holder(scene), held.id)))
+        if held.now.track and not self.character:
+            return lambda to: f"The clock “{held.name}” is taken away."
         return lambda to: f"{self.who(scene, to)} no longer counts {held.name}."

@@ -129,6 +129,10 @@ class SetValues(Command):
             """Record events of its own."""
             return {}
 
+        def in_words(self, scene: Scene, name: str, value: int) -> str | None:
+            """How the log tells one of the `attributes`, if not by its name and number."""
+            return None
+
     def decide(self, scene: Scene) -> Telling:
         character, extensions = scene.own_sheet(self.character), self.extensions(SetValues.Hooks, scene.rules)
         attributes = {as_known(name, character.attributes): value for name, value in self.attributes.items()}
@@ -148,7 +152,14 @@ class SetValues(Command):
         if not (values or removed):
             raise Invalid("Say what changes, such as a value in `attributes`.", field="attributes")
         require_room(len(character.attributes), "attributes on a sheet")
-        changes = [*(f"no {name}" for name in removed), *(f"{name} {value}" for name, value in values.items())]
+        worded = {
+            name: words
+            for each in extensions
+            for name, value in attributes.items()
+            if (words := each.in_words(scene, name, value))
+        }
+        changes = [f"no {name.replace('_', ' ')}" for name in removed]
+        changes += [worded.get(name) or f"{name} {value}" for name, value in values.items()]
         return lambda to: f"{to.who(character)} now has {', '.join(changes)}."
 
 

@@ -1,11 +1,16 @@
-"""A roll's dice without the rest."""
+"""A roll's dice, apart from the rest of it."""
+
+from collections.abc import Iterator, Mapping
+from random import Random
 
 from attrs import evolve
 
 from campaign.dice.notation import Notation
+from campaign.dice.rolling import roll
 from campaign.dice.tree import Brackets, Call, Chain, Dice, Group, Node, Number, Tagged
 
 _ZERO = Number(0, "0")
+_NEVER_ASKED = Random()
 
 
 def dice_alone(notation: Notation) -> Notation | None:
@@ -90,3 +95,34 @@ def _count(node: Node | None) -> int:
         case Chain():
             return _count(node.first) + sum(_count(operand) for _, operand in node.rest)
     return 0
+
+
+def in_figures(notation: Notation, values: Mapping[str, int]) -> tuple[list[str], int] | None:
+    """Its handfuls and the sum of the rest: (@level)d8+@STR+1 may be 3d8 and 4. Only a sum of those has figures."""
+
+    def number(node: Node) -> int:
+        return roll(evolve(notation, tree=node), values=values, rng=_NEVER_ASKED).total
+
+    handfuls, rest = [], 0
+    for sign, node in _summands(notation.tree, 1):
+        if not _count(node):
+            rest += sign * number(node)
+        elif not isinstance(node, Dice) or _count(node) > 1:
+            return None
+        elif count := number(node.number):
+            keeps = "".join(f"{each.verb[0]}{each.end[0]}{each.number}" for each in node.keeps)
+            sides = number(node.sides) if node.sides else "F"
+            handfuls.append(f"{'-' * (sign < 0)}{count}d{sides}{'!' * bool(node.explode)}{keeps}")
+    return handfuls, rest
+
+
+def _summands(node: Node, sign: int) -> Iterator[tuple[int, Node]]:
+    if isinstance(node, Brackets | Tagged):
+        yield from _summands(node.inner, sign)
+    elif isinstance(node, Call) and node.function == "-":
+        yield from _summands(node.argument, -sign)
+    elif isinstance(node, Chain) and node.rest[0][0] in "+-" and _count(node):
+        for symbol, operand in (("+", node.first), *node.rest):
+            yield from _summands(operand, sign if symbol == "+" else -sign)
+    else:
+        yield sign, node

@@ -207,6 +207,7 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True):
     effect: BaseEffect | None = None
     rerolls: Reroll | None = None
     text: Prose | None = None
+    told: Annotated[Word | None, called("In the log, in place of “uses …”")] = None
     while_down: bool = False
     only_while_down: bool = False
     foes_only: Annotated[bool, called("Only for those outside the party")] = False
@@ -227,7 +228,23 @@ class Group(Struct, frozen=True, kw_only=True, omit_defaults=True):
     values: Words
     action: Word | None = None
     folded: bool = False
+    beside: Word | None = None
     array: Annotated[tuple[Whole, ...], Meta(max_length=200)] = ()
+
+
+class Ticks(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Values that count ticks. Each of the `steps` names one more."""
+
+    values: Words
+    steps: Annotated[tuple[Word, ...], Meta(min_length=1, max_length=10)] = ("yes",)
+
+
+class Kinds(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """How values are shown, if not as plain numbers."""
+
+    bonus: Words = ()
+    ticks: Annotated[tuple[Ticks, ...], Meta(max_length=20)] = ()
+    hidden: Words = ()
 
 
 class Track(Counter, frozen=True, kw_only=True, omit_defaults=True):
@@ -283,6 +300,9 @@ class Game(Struct, frozen=True, kw_only=True, omit_defaults=True):
     foe_values: Table[Whole] = {}
     derived: Table[Formula] = {}
     groups: Table[Group] = {}
+    labels: Table[Word] = {}
+    kinds: Kinds | None = None
+    card: Annotated[dict[Word, Word], Meta(max_length=4)] = {}
     resources: Table[Supply] = {}
     coins: Table[Coinage] = {}
     tracks: Table[Track] = {}

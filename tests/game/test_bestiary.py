@@ -133,3 +133,20 @@ def test_a_creature_that_a_plan_needs_stays(table, ana):
     table.do("remove_encounter", encounter="crypt")
     table.do("remove_creature", creature="ghoul")
     table.is_refused("not_found", "spawn", creature="ghoul")
+
+
+def test_a_prepared_fight_takes_every_way_of_rolling(table):
+    table.do("define_creature", id="imp", name="Imp", hp=5, attributes={"DEX": 16})
+    table.do("define_creature", id="ogre", name="Ogre", hp=50, attributes={"DEX": 8})
+    for name, dexterity in (("Una", 12), ("Vic", 10), ("Wen", 10)):
+        table.do("create_character", id=name.lower(), name=name, hp=9, party=True, attributes={"DEX": dexterity})
+    table.do("prepare_encounter", id="den", name="Den", foes=[{"creature": "imp", "count": 2}, {"creature": "ogre"}])
+    rolls = [{"initiative": "1d20", "dice": [12]}, {"initiative": "20", "turns": 2, "further_initiative": "3"}]
+    table.is_refused("invalid", "spring_encounter", encounter="den", foe_rolls=[*rolls, {}])
+    participants = [{"character": "una", "initiative": "12"}, {"character": "vic"}]
+    ways = {"ties": "DEX", "share_rolls": True, "players_roll": True}
+    table.do("spring_encounter", encounter="den", participants=participants, foe_rolls=rolls, **ways)
+    state = table.state()
+    encounter = state["encounter"]
+    assert [state["characters"][id]["name"] for id in encounter["order"]] == ["Ogre", "Imp 1", "Imp 2", "Una", "Ogre"]
+    assert (list(encounter["awaited"]), len(encounter["folded"])) == (["vic"], 1)

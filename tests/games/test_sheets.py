@@ -119,7 +119,9 @@ def test_a_secret_condition_outlasts_an_open_one_of_its_name(gm):
 def test_a_secret_clock_fills_unseen(gm):
     gm.do("set_resource", resource="ambush", max=4, track=True, secret=True)
     gm.do("set_resource", resource="ambush", max=3)
-    assert gm.do("gain", resource="ambush", amount=3).text == "The party gains 3 ambush. The ambush track is full."
+    assert (
+        gm.do("gain", resource="ambush", amount=3).text == "The clock “ambush” advances by 3. The ambush track is full."
+    )
     gm.anna.is_refused("not_found", "spend", resource="ambus")
     assert not gm.anna.knows("ambush")
     gm.anna.do("set_resource", resource="ambush", current=1)

@@ -65,6 +65,7 @@ ROUTES = {
     "POST C/odds": ANY_SEAT,
     "GET C/reading": ANY_SEAT,
     "GET C/value": ANY_SEAT,
+    "GET C/actions": ANY_SEAT,
     "GET C/best-arrow": ANY_SEAT,
     "GET C/damage-by-range": ANY_SEAT,
     "GET /api/games": ANY_TOKEN,

@@ -182,7 +182,7 @@ def test_a_tick_can_be_undone_after_its_clock_is_revealed(gm):
     clock(gm)
     ticked = gm.do("gain", resource="Zzyxsiege")
     shown = gm.do("set_resource", resource="Zzyxsiege", secret=False)
-    assert shown.text == "The party counts Zzyxsiege on a track of 6 in the open."
+    assert shown.text == "The clock “Zzyxsiege” now runs to 6 in the open."
     gm.do("undo", position=ticked.position)
     assert gm.ana.state()["party"]["resources"]["Zzyxsiege"]["current"] == 0
 

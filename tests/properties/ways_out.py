@@ -35,6 +35,7 @@ def targets(*, head, parties, characters, pages, sessions, words, paths, picture
         "/notes": [f"?search={word}" for word in words],
         "/notes/html": [f"?positions={','.join(map(str, range(max(1, head - 90), head + 1)))}"],
         "/character.json": [f"?character={id}" for id in characters],
+        "/actions": [f"?character={id}" for id in characters[:2]],
         "/value": [f"?character={id}&name=STR" for id in characters[:2]],
     }
     ids = {"{page}": pages, "/pictures/{id}": pictures, "/audio/{id}": audio}

@@ -11,6 +11,7 @@ from campaign.rulesets.games.act import Act, ActionDice, Ignored, Try, as_an_act
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.calculating import Calculation, Reading
 from campaign.rulesets.games.cast import Cast
+from campaign.rulesets.games.labels import label_of
 from campaign.rulesets.games.matchup import Matchup
 from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.games.recording import Recording
@@ -47,6 +48,7 @@ from campaign.rulesets.kit.odds import Question
 from events.games.effects import AskClosed, RollAsked
 from events.games.play import GameSettings
 from projections.games.asks import DIFFICULTY, Ask, Asks, asks_of
+from projections.games.sheet import game_in
 
 
 def _set_up(scene: Scene, character: Character, ask: Ask) -> tuple[Attempt, list[Participant]]:
@@ -119,7 +121,7 @@ class AskForARoll(Command):
         numbers = {DIFFICULTY: self.difficulty} if self.difficulty else {}
         rolled = [put(scene, character, Ask("", self.action, self.value, numbers=numbers)) for character in asked]
 
-        roll = labelled(name, self.value and self.value.replace("_", " "))
+        roll = labelled(name, self.value and label_of(game_in(scene.state), self.value))
         roll += f" against {self.difficulty}" if self.difficulty else ""
 
         def tell(to: Audience) -> str:
@@ -160,7 +162,8 @@ class Answer(Command):
             scene.record(AskClosed(character=character.id, ask=ask.id))
             if ask.is_unseen:
                 scene.whisper()
-            return lambda to: f"{to.who(character)} need not roll {labelled(ask.action, ask.value)}."
+            roll = labelled(ask.action, ask.value and label_of(game_in(scene.state), ask.value))
+            return lambda to: f"{to.who(character)} need not roll {roll}."
         act = self._act(scene, character, ask)
         act.require_say(scene)
         return act.settle(scene, Throws.holding(scene, self.dice), Try(scene.actor.is_gm, ask.id))

@@ -6,12 +6,13 @@ from campaign.rulesets.games import flaws, walking
 from campaign.rulesets.games.chains import Chains, chains_in, effects_in
 from campaign.rulesets.games.flaws import Flaw
 from campaign.rulesets.games.formulas import comparison_in, new_roll_in, number_in, reads_the_target, roll_in
+from campaign.rulesets.games.labels import VALUE
 from campaign.rulesets.games.plans import in_full
 from campaign.rulesets.games.undeclared import on_every_sheet, sheet_names
 from campaign.rulesets.games.values import HIT_POINTS, require_no_circle
 from campaign.rulesets.games.walking import Written
 from campaign.rulesets.kit import Invalid, about_field, as_known, one_of, suggestion
-from events.games.game import Action, BaseEffect, Game
+from events.games.game import Action, BaseEffect, Game, Kinds
 
 
 def check_actions(actions: Mapping[str, Action], game: Game, others: Mapping[str, Action], place: str = "") -> None:
@@ -130,6 +131,14 @@ def _check_references(game: Game, held: Collection[str]) -> None:
             _require_spelled(value, values, f"game.groups.{name}.values")
         if group.action:
             _require_spelled(group.action, game.actions, f"game.groups.{name}.action")
+        for partner in (group.beside.replace(VALUE, each) for each in group.values) if group.beside else ():
+            _require_spelled(as_known(partner, values), values, f"game.groups.{name}.beside")
+    kinds = game.kinds or Kinds()
+    shown: dict[str, Iterable[str]] = {"card": game.card, "kinds.bonus": kinds.bonus, "kinds.hidden": kinds.hidden}
+    shown |= {f"kinds.ticks[{at}].values": each.values for at, each in enumerate(kinds.ticks)}
+    for key, names in shown.items():
+        for value in names:
+            _require_spelled(value, values, f"game.{key}")
     if rule := game.advancement:
         _require_spelled(rule.resource, held, "game.advancement.resource")
         if rule.level or isinstance(rule.needs, tuple):

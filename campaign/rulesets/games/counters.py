@@ -107,6 +107,15 @@ def require_met(attempt: Attempt) -> None:
             raise Unmet(f"{attempt.actor.character.name} can't use {attempt.name}, which requires {need}.")
 
 
+def costs_of(state: State, attempt: Attempt) -> list[tuple[str, int]]:
+    """What it would take, whether or not it can be had now."""
+    action, values = attempt.plan.action, attempt.values()
+    costs = (
+        (_paid_with(state, attempt, name), worked_out(it, values)) for name, it in (action.cost | action.marks).items()
+    )
+    return [(name, amount) for name, amount in costs if amount > 0]
+
+
 def prices_of(scene: Scene, attempt: Attempt) -> Iterator[Price]:
     """One whose `requires` isn't met can't be had at any price, and is refused."""
     action, payer = attempt.plan.action, scene.state.characters[attempt.actor.character.id]

@@ -16,7 +16,7 @@ EDITIONS = {
     "d20": (
         Edition("984f9bc1d296c231"),
         Edition(
-            "5e4449ff222a2edd",
+            "c1b4aab4aeebf3b3",
             (
                 "Conditions change rolls, speed and what someone can do. Exhaustion comes in levels.",
                 "Spells can be cast with higher slots. A blessing lasts a minute, and takes concentration.",
@@ -26,13 +26,14 @@ EDITIONS = {
                 "A compendium brings classes, ancestries, spells and gear. Pact slots pay for spells.",
                 "A sheet with no AC of its own has 10 plus Dexterity. Anyone can dodge, help or take cover.",
                 "Coins change into each other, in a shop and in a split.",
+                "Sheets and the log name values in words, training is ticked, and cards show armor class.",
             ),
         ),
     ),
     "percentile": (
         Edition("b635f35bb0e9b9ef"),
         Edition(
-            "769844501e8f52a6",
+            "6fb43c7a5bf7e0ee",
             (
                 "Sanity and luck can rise above where they start, up to 99.",
                 "An extreme hit deals the most that it can.",
@@ -43,24 +44,24 @@ EDITIONS = {
     "2d6": (
         Edition("f55f9c5875191379"),
         Edition(
-            "79efd290d7697c94", ("Conditions change the moves that they name, and help is used up by the next move.",)
+            "4d9eb570626f0d16", ("Conditions change the moves that they name, and help is used up by the next move.",)
         ),
     ),
     "pool": (
         Edition("eef8e0e192c9b0b4"),
         Edition(
-            "a2ae8f7d5715e901",
+            "1e0c804d5f2a5fa9",
             (
                 "Pushing and assisting add their die, and need room for their stress.",
                 "Downtime asks for a roll, and clears that much stress in place of all of it.",
             ),
         ),
     ),
-    "degrees": (Edition("254189b662d3f568"),),
-    "wild-die": (Edition("6ff65b8d5facfe95"),),
-    "push": (Edition("caea37ed1b0076ef"),),
-    "momentum": (Edition("49799a14264b696e"),),
-    "hope-and-fear": (Edition("3c44dc157fba2f84"),),
+    "degrees": (Edition("dd64f795e25c6f0c"),),
+    "wild-die": (Edition("15973c10e2dfe9e9"),),
+    "push": (Edition("6de0fe01546b3a65"),),
+    "momentum": (Edition("a8157f207faa376c"),),
+    "hope-and-fear": (Edition("8b451d2d3b4e9e67"),),
 }
 
 

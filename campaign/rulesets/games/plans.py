@@ -79,9 +79,8 @@ def in_full(action: Action, game: Game, field: str = "like") -> Action:
         return action
     base = in_full(game.actions[one_of(action.like, game.actions, field)], game)
     own = {name: value for name, value in structs.asdict(action).items() if value}
-    whole = structs.replace(
-        base, **own | {"like": None, "values": base.values | action.values, "template": action.template}
-    )
+    never_lent = {"like": None, "template": action.template, "told": action.told}
+    whole = structs.replace(base, **own | never_lent | {"values": base.values | action.values})
     # What was written for other dice, or for tests that go another way, would be no advantage here.
     suits = not (action.roll or action.dice) and (not action.results or _goes_one_way(whole, base))
     better, worse = (base.with_advantage, base.with_disadvantage) if suits else (None, None)

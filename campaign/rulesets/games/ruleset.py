@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from campaign.rulesets.games import columns, files, game, makeup, values
+from campaign.rulesets.games import columns, files, game, makeup, summaries, values
 from campaign.rulesets.games.compendium import library
 from campaign.rulesets.games.triggers import Triggers
 from campaign.rulesets.kit import ItemKind, RuleSet
@@ -27,5 +27,5 @@ GAMES = RuleSet(
     warm_up=library.warm_up,
     effects=Triggers(),
     item_kinds=(ItemKind("gear", ("effect", "actions", "slot")), ItemKind("weapon", ("effect", "actions", "slot"))),
-    questions={"value": makeup.value_made_up},
+    questions={"value": makeup.value_made_up, "actions": summaries.actions_in_figures},
 )

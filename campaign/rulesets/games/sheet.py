@@ -7,6 +7,7 @@ from msgspec import Meta
 
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.checking import check_actions
+from campaign.rulesets.games.labels import value_in_words
 from campaign.rulesets.games.triggers import take_or_ask
 from campaign.rulesets.games.values import can_advance, when_full
 from campaign.rulesets.kit import (
@@ -111,6 +112,9 @@ class Writing(SetValues.Hooks):
             _set_damage_taken(scene, character, self.damage_taken)
             told |= {f"{kind} damage": f"×{by:g}" for kind, by in self.damage_taken.items()}
         return told
+
+    def in_words(self, scene: Scene, name: str, value: int) -> str:
+        return value_in_words(game_in(scene.state), name, value)
 
 
 @extends(Rest)

@@ -7,6 +7,7 @@ from campaign.rulesets.games.calculating import Blow, Check, Outcome, Throw
 from campaign.rulesets.games.changes import Counted
 from campaign.rulesets.games.formulas import SOURCE, comparison_in, names_in
 from campaign.rulesets.games.judging import succeeds
+from campaign.rulesets.games.labels import TARGETS, VALUE, label_of, with_labels
 from campaign.rulesets.games.matchup import Matchup
 from campaign.rulesets.games.recording import Applied, Report, counted_in, is_known
 from campaign.rulesets.games.values import sources_under
@@ -49,7 +50,7 @@ class Teller:
     def __init__(self, report: Report, to: Audience, *, is_unseen: bool = False, is_set_off: bool = False) -> None:
         self._report, self._to, self._attempt = report, to, report.settlement.attempt
         self._actor, self._action = self._attempt.actor.character, self._attempt.plan.action
-        self._is_unseen = is_unseen and not to.is_gm
+        self._game, self._is_unseen = game_in(to), is_unseen and not to.is_gm
         # With no roll and no choice of results, what was set off is only what it did.
         self._is_quiet = self._is_unseen or (is_set_off and not self._action.roll and len(self._action.results) < 2)
         self._applied = [each for each in report.applied if to.sees(_subject(each).id)]
@@ -58,11 +59,17 @@ class Teller:
         to, actor = self._to, self._actor
         if self._is_unseen:
             return to.who(actor)
-        uses = f"{verb} {labelled(self._attempt.name, self._attempt.value)}" if to.sees(actor.id) else "acts"
         others = {each.id: each for each in map(_subject, self._applied) if self._has_targets}
         is_on_self = others.keys() == {actor.id} and (verb != "uses" or self._action.only_self)
-        on = f" on {listed(map(to.who, others.values()))}" if others and not is_on_self else ""
-        return f"{to.who(actor) if to.sees(actor.id) else to.who(actor).capitalize()} {uses}{on}"
+        whom = listed(map(to.who, others.values())) if others and not is_on_self else None
+        if not to.sees(actor.id):
+            return f"{to.who(actor).capitalize()} acts{f' on {whom}' if whom else ''}"
+        value = self._attempt.value and label_of(self._game, self._attempt.value)
+        told = self._action.told or ""
+        if not told or (VALUE in told) != bool(value) or (TARGETS in told and not whom):
+            return f"{to.who(actor)} {verb} {labelled(self._attempt.name, value)}{f' on {whom}' if whom else ''}"
+        told += f" on {TARGETS}" if whom and TARGETS not in told else ""
+        return f"{to.who(actor)} {told.replace(VALUE, value or '').replace(TARGETS, whom or '')}"
 
     @property
     def _has_targets(self) -> bool:
@@ -112,10 +119,9 @@ class Teller:
 
     def _effects(self, applied: Applied) -> str:
         outcome, healing = applied.outcome, self._report.settlement.healing
-        wounds = game_in(self._to).wounds
         parts = [
             self._result(outcome),
-            (outcome.landed or outcome.damage) and _harm(outcome.damage, wounds),
+            (outcome.landed or outcome.damage) and _harm(outcome.damage, self._game.wounds),
             (applied.healed or (healing and succeeds(self._action, outcome.result))) and f"{applied.healed} healed",
             applied.temp_hp and self._to.sees_sheet(_subject(applied).id) and f"{applied.temp_hp} temporary hit points",
             applied.condition and f"now {applied.condition}",
@@ -153,11 +159,11 @@ class Teller:
         if terms.total:
             shown += f", counted as {self._credited(str(terms.total[0]), terms.total[1])}"
         if (value := self._attempt.value) and self._to.sees(self._actor.id):
-            shown = shown.replace(" (value)", f" ({value})")
+            shown = shown.replace(" (value)", f" ({label_of(self._game, value)})")
         return shown + self._against(outcome, check)
 
     def _throw(self, throw: Throw, total: int, added: str = "") -> str:
-        steps = steps_of(throw) + added
+        steps = with_labels(self._game, steps_of(throw)) + added
         by_hand = " by hand" if any(each.by_hand for each in (throw.roll, *throw.named.values())) else ""
         return steps if steps.rpartition(", ")[2] == str(total) else f"{steps}{by_hand} = {total}"
 
@@ -180,7 +186,7 @@ class Teller:
 
     def _workings(self) -> Iterator[str]:
         if (pool := self._report.settlement.pool) and self._sees(pool):
-            yield f"Pool {pool.working}"
+            yield f"Pool {with_labels(self._game, pool.working)}"
         told: set[Rolled] = set()
         for applied in self._applied:
             for blow in applied.outcome.landed:
@@ -188,7 +194,7 @@ class Teller:
                     told.add(blow.first)
                     yield f"Damage ({blow.part.kind}) {shown}"
         if (healing := self._report.settlement.healing) and healing.roll.faces and self._sees(healing):
-            yield f"Healing {healing.working}"
+            yield f"Healing {with_labels(self._game, healing.working)}"
         if names := self._names(each for applied in self._applied for each in self._counted(applied.outcome)):
             yield f"Counting {listed(names)}"
 
@@ -206,14 +212,14 @@ class Teller:
         if not (self._sees(blow.first) and (blow.first.roll.faces or counted)):
             return None
         again = f", and again {pared(blow.again.working)}" if blow.again and self._sees(blow.again) else ""
-        return self._credited(pared(blow.first.working) + again, counted)
+        return self._credited(with_labels(self._game, pared(blow.first.working) + again), counted)
 
     def _counted(self, outcome: Outcome) -> Iterator[tuple[Character, Borne]]:
         """What features and gear do to values is on the sheet, and the same in every roll."""
         for each in counted_in(outcome):
             if (each.is_seen or self._to.is_gm) and not _guards_in_vain(each, outcome):
                 yield each.bearer, each.borne
-        for bearer, borne in changing_values(game_in(self._to), outcome.matchup):
+        for bearer, borne in changing_values(self._game, outcome.matchup):
             if borne.kind in ("condition", "reaction"):
                 yield bearer, borne
 

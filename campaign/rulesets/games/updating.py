@@ -149,7 +149,7 @@ def _in_play(action: Action, game: Game) -> Action | None:
     """Without its words and its tags, which show only in the conditions that go by them."""
     if action.like and as_known(action.like, game.actions) not in game.actions:
         return None
-    return structs.replace(in_full(action, game), tags=(), text=None)
+    return structs.replace(in_full(action, game), tags=(), text=None, told=None)
 
 
 def _tables_of(game: Game) -> dict[str, Mapping[str, object]]:

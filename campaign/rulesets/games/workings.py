@@ -9,11 +9,13 @@ _NO_DICE = re.compile(r"^\[\] \+ | \+ \[\](?= [+=b-]|$)|, \[\](?: \w+)? dropped(
 _NOTHING_ADDED = re.compile(r" [+-] 0 \((?!value\))[^()]+\)(?= [+-] | by hand| = |[,)}]|$)")
 """The value that was chosen for a roll is named even if it is 0."""
 _LIMIT_UNREACHED = re.compile(r"(?<=\{)-?\d+ dropped, ")
+_NOTHING_OF_A_BONUS = re.compile(r" \+ \{0, \d+ \([^()]+\) dropped\}")
+"""Of a modifier that counts only against them."""
 _GROUP_OF_ONE = re.compile(r"^\{((?:\[[^][]*\]|[^][{},])*)\}(?= [+-] |$)")
 
 
 def pared(working: str) -> str:
-    for idle in (_NO_DICE, _NOTHING_ADDED, _LIMIT_UNREACHED):
+    for idle in (_NO_DICE, _NOTHING_ADDED, _NOTHING_OF_A_BONUS, _LIMIT_UNREACHED):
         working = idle.sub("", working)
     return _GROUP_OF_ONE.sub(r"\1", working)
 

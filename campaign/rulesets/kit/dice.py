@@ -6,7 +6,7 @@ from campaign.dice.modifiers import Sheet, Target, look_up
 from campaign.dice.operators import COMPARISONS
 from campaign.dice.pool import MODIFIER_CAP
 from campaign.dice.rolling import roll_from
-from campaign.dice.terms import added_dice, dice_alone, dice_terms, split_sum
+from campaign.dice.terms import added_dice, dice_alone, dice_terms, in_figures, split_sum
 from campaign.dice.throws import Throws
 from campaign.dice.tree import Chain
 from campaign.engine.throws import Rolled
@@ -19,5 +19,5 @@ __all__ = [  # noqa: RUF022
     # The values that `@name` reads
     "Sheet", "look_up", "values_on", "by_lower_case",
     # The parts of a roll
-    "Chain", "Target", "COMPARISONS", "dice_alone", "dice_terms", "split_sum", "added_dice",
+    "Chain", "Target", "COMPARISONS", "dice_alone", "dice_terms", "split_sum", "added_dice", "in_figures",
 ]  # fmt: skip
