@@ -10,7 +10,7 @@ export { remote } from "./core/remote.js";
 export { redraw } from "./core/screen.js";
 export { likeness, stacked } from "./core/stacks.js";
 export { topic } from "./core/topic.js";
-export { choice, h } from "./core/view.js";
+export { choice, h, versionOf } from "./core/view.js";
 export { capital, counted, percent, signed, spoken, titled } from "./core/words.js";
 export { solid } from "./forms/catalog.js";
 export { atHand, castChoices, gearChoices, itemName } from "./forms/choices.js";
@@ -41,5 +41,6 @@ export { answered, empty, part, refusal, section, table, tag } from "./parts/lay
 export { picker } from "./parts/picker.js";
 export { complain, superseding, toast } from "./parts/toasts.js";
 export { openAttack, openCheck } from "./play/contest.js";
+export { gauge } from "./play/gauges.js";
 export { itemRow } from "./play/gear.js";
 export { meter } from "./play/meters.js";

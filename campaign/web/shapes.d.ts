@@ -132,6 +132,14 @@ type Trace = (path: string, title: string, value: Child) => Child;
 type RuleSetPages = {
   /** Bars on a character's sheet, their card and the display. A card is redrawn as its character or a house rule changes. */
   meters?(character: Character, trace: Trace): Child;
+  /** A line under their name, such as their class. */
+  calling?(character: Character): string;
+  /** The few values that stand beside hit points, on the sheet and on their card. */
+  figures?(character: Character): Figure[];
+  /** Whether a resource is left off their card and the head of their sheet. */
+  isBackstage?(character: Character, resource: string): boolean;
+  /** What a game master needs at hand while it is their turn. */
+  statBlock?(id: string, character: Character): Child;
   /** Named values, on the sheet and on paper. */
   facts?(character: Character): { path: string; label: string; value: string | number }[];
   /** What stands for the meters on paper. */
@@ -299,3 +307,5 @@ type Contest = {
   /** What else of the draft is kept for the character's next attack. */
   remembered?: string[];
 };
+
+type Figure = { label: string; short: string; value: string; explain(id: string, trace: Trace): unknown };

@@ -1,5 +1,7 @@
 """What a person does on a page, by the names that they see or hear, and with nothing but clicks and keys."""
 
+import re
+
 from playwright.sync_api import expect
 
 
@@ -64,6 +66,10 @@ def slide(page, label, value):
 def tick(page, label, is_on=True):
     """Click a tick box, if it isn't so already, and see that it stays so."""
     within_reach(page).get_by_role("checkbox", name=label, exact=True).set_checked(is_on)
+
+
+def choose_game(page, title):
+    within_reach(page).get_by_role("radio", name=re.compile(f"^{title} ")).check()
 
 
 def submit(page, name):

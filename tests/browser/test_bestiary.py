@@ -107,7 +107,7 @@ def test_a_stat_block_is_pasted_and_its_report_shown(server, sit):
     go_to(page, "Bestiary")
     press(page, "Paste a stat block")
     dialog(page).get_by_role("textbox", name="Stat block").click()
-    page.keyboard.insert_text("Imp\nAC 12\nHP 9\nActions\nJab. +4 to hit. Hit: 9 (1d4) fire damage.")
+    page.keyboard.type("Imp\nAC 12\nHP 9\nActions\nJab. +4 to hit. Hit: 9 (1d4) fire damage.")
     press(page, "Import")
     expect(dialog(page)).to_contain_text("It prints 9 for 1d4")
     assert [each.name for each in gm.creatures()] == ["Imp"]

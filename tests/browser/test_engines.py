@@ -40,6 +40,9 @@ class Window:
         path = f'{REACHABLE}//button[not(@disabled)][normalize-space()="{name}" or @aria-label="{name}"]'
         self._until(path, lambda button: button.click())
 
+    def choose(self, name):
+        self._until(f'{REACHABLE}//label[.//strong="{name}"]/input', lambda radio: radio.click())
+
     def type(self, label, *bursts):
         path = f'{REACHABLE}//*[self::input or self::textarea][@aria-label="{label}" or ../span="{label}"]'
         # Firefox's driver lets the page do nothing between the keys of one burst.
@@ -59,6 +62,7 @@ def window(request, tmp_path_factory):
 def test_an_owner_starts_a_campaign_and_wounds_undoes_and_invites(server, window):
     window.open(server.owner_link)
     window.press("New campaign")
+    window.choose("Era")
     window.type("Name", "The Orc Road", Keys.ENTER)
     window.press("Add a character")
     window.type("Name", "Mira")

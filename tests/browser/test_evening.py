@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import HOME_NETWORK, PHONE
-from tests.browser.gestures import button, choose, connection, dialog, fill, go_to, press, settle, submit
+from tests.browser.gestures import button, choose, choose_game, connection, dialog, fill, go_to, press, settle, submit
 
 
 def over_plain_http(link):
@@ -39,6 +39,7 @@ def test_an_evening_at_three_screens_through_a_restart(own_server, sit):
     assert gm.evaluate("[isSecureContext, crypto.randomUUID, navigator.clipboard]") == [False, None, None]
     press(gm, "New campaign")
     fill(gm, "Name", "The Orc Road")
+    choose_game(gm, "Era")
     press(gm, "Create")
 
     # The empty page says what to do first.

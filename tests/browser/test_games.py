@@ -10,6 +10,7 @@ from tests.browser.conftest import PHONE
 from tests.browser.gestures import (
     button,
     choose,
+    choose_game,
     dialog,
     fill,
     go_to,
@@ -48,8 +49,7 @@ def test_an_evening(server, sit, game):
     evening, laptop = EVENINGS[game], sit(server.owner_link)
     press(laptop, "New campaign")
     fill(laptop, "Name", "The Sunken Keep")
-    press(laptop, "Another game")
-    choose(laptop, "Game", evening.title)
+    choose_game(laptop, evening.title)
     press(laptop, "Create")
     laptop.wait_for_url("**/c/**")
     gm = server.client(laptop.url)

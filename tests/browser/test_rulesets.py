@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.gestures import button, dialog, fill, go_to, press, submit
+from tests.browser.gestures import button, choose_game, dialog, fill, go_to, press, submit
 from tests.support.server import Server
 
 EXAMPLE = Path(__file__).parents[2] / "examples/stress"
@@ -52,8 +52,7 @@ def loaded_rule_sets(page):
 def test_an_installed_rule_set_is_offered_to_the_owner_and_draws_its_panel(extended, sit):
     page = sit(extended.owner_link)
     press(page, "New campaign")
-    expect(button(page, "Era")).to_have_attribute("aria-pressed", "true")
-    press(page, "Stress")
+    choose_game(page, "Stress")
     expect(dialog(page)).to_contain_text("Stress that tips into trauma.")
 
     page = table_with_mira(extended, sit, "stress")

@@ -39,3 +39,13 @@ export function choice() {
   });
   return Object.assign(among, { forget: () => (picked = undefined) });
 }
+
+/** @type {WeakMap<object, number>} */
+const versions = new WeakMap();
+let lastVersion = 0;
+
+/** A number that stands for a record of the state, until a patch replaces that. @param {object | undefined} record */
+export function versionOf(record) {
+  if (record && !versions.has(record)) versions.set(record, ++lastVersion);
+  return record && versions.get(record);
+}

@@ -3,7 +3,7 @@
 import { declared } from "./rulesets.js";
 
 /** @type {Record<string, string>} */
-const SPELLINGS = { hp: "hit points", gm: "game master" };
+const SPELLINGS = { hp: "hit points", gm: "game master", xp: "XP" };
 
 /** `max_hp` becomes "max hit points". @param {string} name */
 export function spoken(name) {

@@ -6,11 +6,11 @@ import { redraw } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { counted, day, dayAndTime } from "../core/words.js";
 import { explained } from "../forms/wording.js";
-import { button, field, fileButton, iconButton, segments, select, textInput } from "../parts/controls.js";
+import { button, field, fileButton, iconButton, textInput } from "../parts/controls.js";
 import { openForm, openMenu, overlays } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { showInvitation } from "../parts/invitation.js";
-import { noticePage, refusal, section } from "../parts/layout.js";
+import { answered, noticePage, refusal, section } from "../parts/layout.js";
 import { themeSwitch } from "../parts/theme.js";
 import { complain } from "../parts/toasts.js";
 import { openChat } from "./chat.js";
@@ -36,7 +36,7 @@ function reload() {
 }
 
 export function ownerPage() {
-  const [{ value, problem: unlisted }, games] = [listing(), installed()];
+  const [{ value, problem: unlisted }, games] = [listing(), installed(), shipped()];
   const problem = unlisted ?? games.problem;
   if (problem) {
     const isPassing = problem instanceof Problem && problem.code === "unavailable";
@@ -115,31 +115,46 @@ function openCampaignMenu({ id, name, archived }) {
   ]);
 }
 
+/** Each game that comes with the server, and each rule set by itself. @returns {{title: string, about: string, rules: string, game?: string}[]} */
+function gamesOnOffer() {
+  const files = (shipped().value?.games ?? []).map((/** @type {Json} */ { name, ...game }) => ({
+    ...game,
+    game: name,
+  }));
+  const alone = (installed().value?.rulesets ?? []).map(({ name, title, about }) => ({ title, about, rules: name }));
+  const hasFiles = (/** @type {{rules: string}} */ { rules }) =>
+    files.some((/** @type {Json} */ it) => it.rules === rules);
+  return [...alone.filter((each) => !hasFiles(each)), ...files, ...alone.filter(hasFiles)];
+}
+
 function openNewCampaign() {
-  const { rulesets = [], default: rules = "" } = installed().value ?? {};
-  const draft = { name: undefined, rules, game: /** @type {string | undefined} */ (undefined) };
-  /** @returns {{name: string, title: string, about: string, rules: string}[]} */
-  const games = () => (shipped().value?.games ?? []).filter((/** @type {Json} */ each) => each.rules === draft.rules);
-  const game = () => games().find(({ name }) => name === draft.game);
-  /** @type {Choice[]} */
-  const choices = rulesets.map(({ name, title }) => [name, title]);
+  /** @type {{name?: string, rules?: string, game?: string}} */
+  const draft = {};
+  /** @param {ReturnType<typeof gamesOnOffer>[number]} offer */
+  const option = ({ title, about, rules, game }) =>
+    h(
+      "label.tick",
+      { key: `${rules} ${game}` },
+      h("input", {
+        type: "radio",
+        name: "game",
+        required: true,
+        checked: draft.rules === rules && draft.game === game,
+        onchange: () => Object.assign(draft, { rules, game }),
+      }),
+      h("span", h("strong", title), " ", h("small.hint", about)),
+    );
   const fields = () => [
     field("Name", textInput(draft, "name", { required: true, autofocus: true })),
-    h("div.field", segments(draft, "rules", "Rules", choices), h("small.hint", ruleSet(draft.rules)?.about)),
-    games().length > 0 &&
-      field(
-        "Game",
-        select(
-          draft,
-          "game",
-          games().map(({ name, title }) => [name, title]),
-          { blank: "None, or my own later" },
-        ),
-        game()?.about,
-      ),
+    h(
+      "fieldset.games",
+      h("legend.label", "Which game does it play?"),
+      answered(shipped(), () => gamesOnOffer().map(option)),
+    ),
   ];
   openForm("New campaign", fields, "Create", async () => {
-    const made = await call("POST", "/api/campaigns", { ...draft, game: game()?.name });
+    if (!draft.rules) throw new Error("Choose the game that it plays.");
+    const made = await call("POST", "/api/campaigns", draft);
     location.assign(`/c/${made.id}#${made.token}`);
   });
 }

@@ -10,7 +10,8 @@ export const section = (title, tools, ...content) =>
   h("section.section", { key: title }, h("div.section-head", h("h2", title), h("div.tools", tools)), content);
 
 /** @param {string} title @param {Child[]} content */
-export const part = (title, ...content) => h("section.part", { key: title }, h("h3", title), content);
+export const part = (title, ...content) =>
+  h("section.part", { key: title, "data-jump": title }, h("h3", title), content);
 
 /** What stands where there is nothing yet. @param {Child[]} content */
 export const empty = (...content) => h("p.empty", content);

@@ -6,26 +6,28 @@ import { h, memo } from "../core/view.js";
 import { action, iconAction } from "../parts/acting.js";
 import { portrait } from "../parts/picture.js";
 import { openWound } from "./amount.js";
-import { ruleSetMeters, stateTags, vitals } from "./meters.js";
-import { resourceTags } from "./resources.js";
+import { figuresOf, figureTag, ruleSetMeters, stateTags, vitals } from "./meters.js";
+import { atAGlance, resourceTag } from "./resources.js";
 import { namedDeeds, openSheet, tracer } from "./sheet.js";
 
 const ROOMY_UP_TO = 6;
+const MOST_RESOURCES = 3;
 
-/** @param {string[]} ids @param {number} [crowd] How many there are before any search. */
+/** In a fight they are all dense, to be in view together. @param {string[]} ids @param {number} [crowd] How many there are before any search. */
 export function cards(ids, crowd = ids.length) {
-  const { characters, encounter, house } = shown.state;
+  const { characters, encounter, house, game } = shown.state;
+  const isDense = crowd > ROOMY_UP_TO || Boolean(encounter);
   /** @param {string} id */
-  const inputs = (id) => [characters[id], encounter?.turn === id, shown.canAct, shown.seat, house, shown.state.game];
+  const inputs = (id) => [characters[id], encounter?.turn === id, isDense, shown.canAct, shown.seat, house, game];
   return h(
     "ul.cards",
-    { class: [crowd > ROOMY_UP_TO && "dense"] },
-    ids.map((id) => memo(id, inputs(id), () => card(id))),
+    { class: [isDense && "dense"] },
+    ids.map((id) => memo(id, inputs(id), () => card(id, isDense))),
   );
 }
 
-/** @param {string} id */
-function card(id) {
+/** @param {string} id @param {boolean} isDense */
+function card(id, isDense) {
   const character = shown.state.characters[id];
   const { name, hidden, party } = character;
   const small = { look: "quiet square small" };
@@ -34,16 +36,22 @@ function card(id) {
       namedDeeds(id).map(({ icon, label, run }) => iconAction(icon, label, run, small)),
       iconAction("drop", `Wound or heal ${name}`, () => openWound(id), { look: "quiet square small blood" }),
     ];
+  const [meters, figures] = [vitals(character, tracer(id)), figuresOf(character).map(figureTag)];
+  const counts = atAGlance(character).filter(([, { track, current }]) => (track ? current > 0 : party && !isDense));
   return h(
     "li.card",
     { "aria-current": shown.state.encounter?.turn === id, class: [hidden && "secret", isDead(character) && "dead"] },
     h("div.card-head", portrait(character), h("h3", h("button.name", { onclick: () => openSheet(id) }, name)), tools),
-    !isDead(character) && [vitals(character, tracer(id)), party && ruleSetMeters(character, tracer(id))],
+    !isDead(character) && [
+      isDense ? h("div.row", figures.slice(0, 1), h("div.grow", meters)) : meters,
+      party && ruleSetMeters(character, tracer(id)),
+    ],
     h(
       "div.chips",
-      stateTags(character),
+      !isDense && !isDead(character) && figures,
+      stateTags(character, isDense),
       hidden && action("Reveal", { type: "reveal", character: id }, { look: "small", "aria-label": `Reveal ${name}` }),
-      party && resourceTags(character.resources),
+      counts.slice(0, MOST_RESOURCES).map(resourceTag),
     ),
   );
 }

@@ -45,10 +45,11 @@ export const conditionText = (name, { level, rounds, minutes, until, source }) =
     .filter(Boolean)
     .join(" · ");
 
-/** @param {Character} character */
-export const conditionTags = (character) =>
+/** @param {Character} character @param {boolean} [isBrief] Of how long each lasts, only rounds are then told. */
+export const conditionTags = (character, isBrief = false) =>
   Object.entries(character.conditions).map(([name, condition]) => {
-    const text = conditionText(name, condition) + (isDormant(character, name) ? " · no effect yet" : "");
+    const told = isBrief ? { level: condition.level, rounds: condition.rounds } : condition;
+    const text = conditionText(name, told) + (isDormant(character, name) ? " · no effect yet" : "");
     const chip = condition.secret ? secretTag(text) : tag(text, "warm");
     const onclick = () => {
       const { characters } = shown.state;

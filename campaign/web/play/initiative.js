@@ -1,7 +1,7 @@
 /** Starting an encounter: who is in it, and what each of them rolls. */
 
 import { send } from "../core/actions.js";
-import { controls, living, named, nameOf } from "../core/cast.js";
+import { controls, living, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
@@ -12,54 +12,80 @@ import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { facesInput } from "../parts/faces.js";
 import { secretTag } from "../parts/layout.js";
 
-export function openInitiative() {
+/** @typedef {{id: string, name: string, isHidden?: boolean, isSpawned?: boolean, isInParty?: boolean}} Taker */
+
+/** Those who are here, and a line for each kind of foe that a plan brings. @param {Json} [plan] @returns {Taker[]} */
+function takers(plan) {
+  const { characters } = shown.state;
+  const here = living().map((id) => ({
+    id,
+    name: nameOf(id),
+    isHidden: characters[id].hidden,
+    isInParty: characters[id].party,
+  }));
+  const coming = (plan?.foes ?? []).map(
+    (/** @type {Json} */ { creature, name, count = 1, hidden }, /** @type {number} */ index) => ({
+      id: `foes ${index}`,
+      name: (name ?? plan?.creatures[creature]) + (count > 1 ? ` ×${count}` : ""),
+      isHidden: hidden,
+      isSpawned: true,
+    }),
+  );
+  return [...here, ...coming];
+}
+
+/** @param {Json} [plan] A prepared encounter, which it then springs. @param {() => void} [after] */
+export function openInitiative(plan, after) {
   /** @type {{purpose?: string, share_rolls?: boolean, players_roll?: boolean, ties?: string}} */
   const draft = {};
-  /** @type {{character?: string, turns?: number, further_initiative?: string}} */
+  /** @type {{id?: string, turns?: number, further_initiative?: string}} */
   const boss = { turns: 2 };
   const throwing = { byHand: false };
   const isByHand = () => throwing.byHand && shown.seat.real_dice;
   /** @type {Map<string, {isIn: boolean, initiative?: string, dice?: number[]}>} */
   const lines = new Map();
-  /** Someone hidden is likely waiting for another scene. @param {string} id */
-  const lineOf = (id) => {
-    const line = lines.get(id) ?? { isIn: !shown.state.characters[id].hidden };
+  /** Someone hidden is likely waiting for another scene. @param {Taker} taker */
+  const lineOf = ({ id, isHidden, isSpawned, isInParty }) => {
+    const line = lines.get(id) ?? { isIn: Boolean(plan ? isSpawned || isInParty : !isHidden) };
     lines.set(id, line);
     return line;
   };
   /** @param {boolean} isIn */
   const setAll = (isIn) => {
-    for (const id of living()) lineOf(id).isIn = isIn || shown.state.characters[id].party;
+    for (const each of takers(plan)) lineOf(each).isIn = Boolean(isIn || each.isInParty || each.isSpawned);
   };
-  /** @param {string} id */
-  const row = (id) =>
-    h(
+  /** @param {Taker} taker */
+  const row = (taker) => {
+    const [{ id, name, isHidden, isSpawned }, line] = [taker, lineOf(taker)];
+    const label = [name, isHidden && secretTag("Hidden")];
+    return h(
       "li",
       { key: id },
-      checkbox(lineOf(id), "isIn", [nameOf(id), shown.state.characters[id].hidden && secretTag("Hidden")]),
-      textInput(lineOf(id), "initiative", {
+      isSpawned ? h("span.tick", label) : checkbox(line, "isIn", label),
+      textInput(line, "initiative", {
         placeholder: "Usual roll",
-        "aria-label": `Initiative of ${nameOf(id)}`,
-        disabled: !lineOf(id).isIn,
+        "aria-label": `Initiative of ${name}`,
+        disabled: !line.isIn,
       }),
-      isByHand() && lineOf(id).isIn && facesInput(lineOf(id), "dice", `Faces for ${nameOf(id)}`),
+      isByHand() && line.isIn && facesInput(line, "dice", `Faces for ${name}`),
     );
-  openDialog("Initiative", (dialog) => {
-    if (boss.character && !(living().includes(boss.character) && lineOf(boss.character).isIn))
-      boss.character = undefined;
-    const participants = living()
-      .filter((id) => lineOf(id).isIn)
-      .map((character) => {
-        const { initiative, dice } = lineOf(character);
-        return {
-          ...(boss.character === character && boss),
-          character,
-          initiative,
-          dice: isByHand() ? filledIn(dice) : undefined,
-        };
-      });
+  };
+  /** @param {Taker} taker */
+  const rollOf = (taker) => {
+    const [{ initiative, dice }, { id, ...further }] = [lineOf(taker), boss];
+    return { ...(id === taker.id && further), initiative, dice: isByHand() ? filledIn(dice) : undefined };
+  };
+  openDialog(plan ? `Spring ${plan.name}` : "Initiative", (dialog) => {
+    const all = takers(plan);
+    const rolling = all.filter((each) => lineOf(each).isIn);
+    if (!rolling.some(({ id }) => id === boss.id)) boss.id = undefined;
+    const [here, coming] = [rolling.filter((it) => !it.isSpawned), rolling.filter((it) => it.isSpawned)];
+    const participants = here.map((each) => ({ character: each.id, ...rollOf(each) }));
+    const command = plan
+      ? { type: "spring_encounter", encounter: plan.id, participants, foe_rolls: coming.map(rollOf), ...draft }
+      : { type: "start_encounter", participants, ...draft };
     const fields = [
-      field("Purpose", textInput(draft, "purpose", { placeholder: "What is at stake? The table reads it." })),
+      !plan && field("Purpose", textInput(draft, "purpose", { placeholder: "What is at stake? The table reads it." })),
       h(
         "div.tools",
         h(
@@ -71,7 +97,7 @@ export function openInitiative() {
         button("Everyone", () => setAll(true), { look: "small" }),
         button("Party only", () => setAll(false), { look: "small" }),
       ),
-      h("ul.lineup", { key: String(isByHand()), mounted: showFaces }, living().map(row)),
+      h("ul.lineup", { key: String(isByHand()), mounted: showFaces }, all.map(row)),
       h(
         "div.tools",
         checkbox(draft, "players_roll", "Players roll their own"),
@@ -85,10 +111,15 @@ export function openInitiative() {
           field("Break ties on", textInput(draft, "ties", { placeholder: "Such as DEX" })),
           field(
             "A boss",
-            select(boss, "character", named(participants.map(({ character }) => character)), { blank: "—" }),
+            select(
+              boss,
+              "id",
+              rolling.map(({ id, name }) => [id, name]),
+              { blank: "—" },
+            ),
           ),
-          boss.character && field("Turns in a round", numberInput(boss, "turns", { min: 2, max: 10, required: true })),
-          boss.character &&
+          boss.id && field("Turns in a round", numberInput(boss, "turns", { min: 2, max: 10, required: true })),
+          boss.id &&
             field(
               "Initiative of further turns",
               textInput(boss, "further_initiative", { placeholder: "Rolled again" }),
@@ -96,32 +127,25 @@ export function openInitiative() {
         ),
       ),
     ];
-    return dialogForm(
-      dialog,
-      fields,
-      `Roll for ${participants.length}`,
-      () => send({ type: "start_encounter", participants, ...draft }),
-      {
-        disabled: !participants.length,
-        labels: labelsOf(participants.map(({ character }) => character)),
-        beside: shown.seat.real_dice && checkbox(throwing, "byHand", "Real dice", { class: ["grow"] }),
-      },
-    );
+    return dialogForm(dialog, fields, plan ? "Spring" : `Roll for ${rolling.length}`, () => send(command).then(after), {
+      disabled: !rolling.length,
+      labels: { ties: "Break ties on", ...labelsOf("participants", here), ...labelsOf("foe_rolls", coming) },
+      beside: shown.seat.real_dice && checkbox(throwing, "byHand", "Real dice", { class: ["grow"] }),
+    });
   });
 }
 
-/** @param {string[]} ids @returns {Record<string, string>} */
-const labelsOf = (ids) =>
-  Object.fromEntries([
-    ["ties", "Break ties on"],
-    ...ids.flatMap((id, index) => [
-      [`participants[${index}]`, nameOf(id)],
-      [`participants[${index}].initiative`, `Initiative of ${nameOf(id)}`],
-      [`participants[${index}].dice`, `Faces for ${nameOf(id)}`],
-      [`participants[${index}].turns`, "Turns in a round"],
-      [`participants[${index}].further_initiative`, "Initiative of further turns"],
+/** @param {string} list @param {Taker[]} listed @returns {Record<string, string>} */
+const labelsOf = (list, listed) =>
+  Object.fromEntries(
+    listed.flatMap(({ name }, index) => [
+      [`${list}[${index}]`, name],
+      [`${list}[${index}].initiative`, `Initiative of ${name}`],
+      [`${list}[${index}].dice`, `Faces for ${name}`],
+      [`${list}[${index}].turns`, "Turns in a round"],
+      [`${list}[${index}].further_initiative`, "Initiative of further turns"],
     ]),
-  ]);
+  );
 
 /** Their tick box is beside the button, which stays in view however far off the boxes are. @param {Element} lineup */
 const showFaces = (lineup) => lineup.querySelector(".faces")?.closest("li")?.scrollIntoView({ block: "center" });

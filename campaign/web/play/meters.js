@@ -6,8 +6,7 @@ import { capital } from "../core/words.js";
 import { gameWounds } from "../forms/wounds.js";
 import { secretTag, tag } from "../parts/layout.js";
 import { conditionTags } from "./condition-tags.js";
-
-export const MOST_BOXES = 12;
+import { MOST_BOXES } from "./gauges.js";
 
 /** @type {Trace} */
 const untraced = (_path, _title, value) => value;
@@ -67,13 +66,20 @@ export function healthTag({ status, health }) {
   return tag(capital(status === "at_rest" ? "at rest" : health), HEALTH_LOOKS[health]);
 }
 
-/** @param {Character} character */
-export function stateTags(character) {
+/** @param {Character} character @returns {Figure[]} */
+export const figuresOf = (character) => ruleSets.flatMap((each) => each.figures?.(character) ?? []);
+
+/** @param {Figure} figure */
+export const figureTag = ({ label, short, value }) =>
+  h("span.card-figure", { title: label }, short, " ", h("b", value));
+
+/** @param {Character} character @param {boolean} [isBrief] */
+export function stateTags(character, isBrief = false) {
   const { hidden, true_name, hp, status } = character;
   return [
     hidden && secretTag("Hidden"),
     true_name && secretTag(`Really: ${true_name}`),
     (!hp || status !== "alive") && healthTag(character),
-    conditionTags(character),
+    conditionTags(character, isBrief),
   ];
 }

@@ -10,9 +10,9 @@ import { capital, day, titled } from "../core/words.js";
 import { gameWounds } from "../forms/wounds.js";
 import { part, table } from "../parts/layout.js";
 import { conditionText } from "./condition-tags.js";
+import { poolText } from "./gauges.js";
 import { asItSeems, itemFacts } from "./items.js";
 import { marked, sheetFacts } from "./meters.js";
-import { poolText } from "./resources.js";
 
 /** @type {string | undefined} */
 let printing;

@@ -3,69 +3,77 @@
 import { send } from "../core/actions.js";
 import { controls } from "../core/cast.js";
 import { shown } from "../core/lens.js";
+import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
-import { signed } from "../core/words.js";
 import { openCommand, openEdit } from "../forms/command.js";
 import { traced } from "../history/why.js";
 import { act, iconAction } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
-import { secretTag, tag } from "../parts/layout.js";
+import { secretTag } from "../parts/layout.js";
 import { openAmount } from "./amount.js";
-import { MOST_BOXES } from "./meters.js";
+import { dial, gauge, isAClock, pips, poolText, resourceLabel, scale } from "./gauges.js";
 
-const ON_A_CARD = 3;
-const MOST_STEPS = 24;
+/** @import { Resource } from "./gauges.js" */
 
-/** @typedef {{current: number, max?: number, min?: number, track?: boolean, secret?: boolean, by_player?: boolean}} Resource */
+/** What they have to spend, or have marked. @param {Character} character @returns {[string, Resource][]} */
+export const atAGlance = (character) =>
+  Object.entries(character.resources ?? {}).filter(
+    ([name, { current, max }]) => (max || current) && !ruleSets.some((each) => each.isBackstage?.(character, name)),
+  );
 
-/** @param {Resource} pool */
-export const poolText = ({ current, max }) =>
-  (current < 0 ? signed(current) : current) + (max === undefined ? "" : ` / ${max}`);
-
-/** @param {Record<string, Resource>} [resources] */
-export const resourceTags = (resources = {}) =>
-  Object.entries(resources)
-    .filter(([, { track, current }]) => !track || current > 0)
-    .slice(0, ON_A_CARD)
-    .map(([name, pool]) => tag(`${name} ${poolText(pool)}`));
+/** @param {[string, Resource]} resource */
+export const resourceTag = ([name, pool]) =>
+  h("span.supply", { key: name }, h("span", resourceLabel(name)), gauge(pool));
 
 /** @param {Record<string, Resource>} [resources] @param {string} [character] */
 export function resourceRows(resources = {}, character) {
-  const mayChange = character ? controls(character) : shown.seat.role !== "viewer";
-  const holder = character ? `characters.${character}` : "party";
-  const rows = Object.entries(resources).map(([resource, pool]) => {
-    const one = { character, resource, amount: 1 };
-    return h(
-      "li",
-      { key: resource },
-      h("span.grow", h("strong", resource), " ", pool.secret && secretTag("Secret"), boxes(pool), scale(pool)),
-      mayChange && iconAction("minus", `Spend 1 of ${resource}`, { type: "spend", ...one }),
-      h("span.count", traced(`${holder}.resources.${resource}.current`, resource, poolText(pool))),
-      mayChange && iconAction("plus", `Gain 1 of ${resource}`, { type: "gain", ...one }),
-      mayChange && iconAction("more", `More for ${resource}`, () => openResourceMenu({ character, resource }, pool)),
+  const rows = Object.entries(resources)
+    .filter(([, pool]) => character || !isAClock(pool))
+    .map(([name, pool]) =>
+      h(
+        "li",
+        { key: name },
+        h(
+          "span.grow",
+          h("strong", resourceLabel(name)),
+          " ",
+          pool.secret && secretTag("Secret"),
+          pips(pool),
+          scale(pool),
+        ),
+        counter(name, pool, character),
+      ),
     );
-  });
   return rows.length > 0 && h("ul.rows.tight", rows);
 }
 
-/** A track's boxes, as they are ticked on paper. @param {Resource} pool */
-const boxes = ({ track, current, max = 0 }) =>
-  track &&
-  max <= MOST_BOXES &&
-  h(
-    "span.boxes",
-    { "aria-hidden": true },
-    Array.from({ length: max }, (_, index) => h("i", { class: [index < current && "ticked"] })),
-  );
+/** The party's. @param {boolean} [isOnlyShown] */
+export function clocks(isOnlyShown = false) {
+  const all = Object.entries(shown.state.party.resources ?? {}).filter(([, pool]) => isAClock(pool));
+  /** @param {[string, Resource]} clock */
+  const face = ([name, pool]) =>
+    h(
+      "li.clock",
+      { key: name, class: [pool.secret && "secret"] },
+      dial(pool),
+      h("span.grow", h("strong", resourceLabel(name)), " ", pool.secret && secretTag("Secret")),
+      !isOnlyShown && h("span.row", counter(name, pool)),
+    );
+  return all.length > 0 && h("ul.clocks", { "aria-label": "Clocks" }, all.map(face));
+}
 
-/** One that can go below 0 fills outwards from there, a step for each point. @param {Resource} pool */
-function scale({ min = 0, current, max }) {
-  if (min >= 0) return undefined;
-  if (max === undefined || max - min > MOST_STEPS) return h("small.hint", `down to ${signed(min)}`);
-  const steps = Array.from({ length: max - min + 1 }, (_, index) => min + index).map((at) =>
-    h("i", { class: [!at && "zero", at < 0 && at >= current && "below", at > 0 && at <= current && "above"] }),
-  );
-  return h("span.scale", { role: "img", "aria-label": `From ${signed(min)} to ${max}` }, steps);
+/** @param {string} resource @param {Resource} pool @param {string} [character] */
+function counter(resource, pool, character) {
+  const mayChange = character ? controls(character) : shown.seat.role !== "viewer";
+  const holder = character ? `characters.${character}` : "party";
+  const one = { character, resource, amount: 1 };
+  const [less, more] = !character && isAClock(pool) ? ["Turn back", "Tick"] : ["Spend 1 of", "Gain 1 of"];
+  return [
+    mayChange && iconAction("minus", `${less} ${resource}`, { type: "spend", ...one }),
+    h("span.count", traced(`${holder}.resources.${resource}.current`, resource, poolText(pool))),
+    mayChange && iconAction("plus", `${more} ${resource}`, { type: "gain", ...one }),
+    mayChange && iconAction("more", `More for ${resource}`, () => openResourceMenu({ character, resource }, pool)),
+  ];
 }
 
 /** @param {{character?: string, resource: string}} which @param {Resource} pool */

@@ -130,7 +130,7 @@ function openValues(character) {
       remove: [...new Set(remove)],
     };
   };
-  const help = "A roll reads these by name, as in 1d20+@STR.";
+  const help = `A roll reads these by name, as in 1d20+@STR.${shown.state.game ? " The game's own are edited on the sheet." : ""}`;
   openCommand("set_values", before, {
     title: `Values of ${record.name}`,
     verb: "Save",

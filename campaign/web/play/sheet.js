@@ -3,6 +3,7 @@
 import { controls, helps, isDead, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
+import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
 import { reworded } from "../forms/wounds.js";
@@ -15,8 +16,8 @@ import { portrait } from "../parts/picture.js";
 import { openWound } from "./amount.js";
 import { openConditions } from "./conditions.js";
 import { gearList } from "./gear.js";
-import { ruleSetMeters, sheetFacts, stateTags, vitals } from "./meters.js";
-import { resourceRows } from "./resources.js";
+import { figuresOf, ruleSetMeters, sheetFacts, stateTags, vitals } from "./meters.js";
+import { atAGlance, resourceRows, resourceTag } from "./resources.js";
 import { openSheetMenu } from "./sheet-menu.js";
 
 /** Makes each value on a sheet open its own history. @param {string} id @returns {Trace} */
@@ -42,7 +43,7 @@ export function openSheet(id) {
 /** @param {string} id @param {{isOwn?: boolean, dice?: Child}} [options] */
 export function sheet(id, { isOwn, dice } = {}) {
   const character = shown.state.characters[id];
-  const { name, hp, resources, gm_notes } = character;
+  const { hp, resources, gm_notes } = character;
   const trace = tracer(id);
   const facts = sheetFacts(character).map(({ path, label, value }) =>
     h("div", { key: path }, h("dt", label), h("dd", trace(path, label, value))),
@@ -51,37 +52,69 @@ export function sheet(id, { isOwn, dice } = {}) {
   const counts = resourceRows(resources, id);
   const isLong = ruleSets.some((each) => each.drawsAttributes?.(character));
   const numbers = [facts.length > 0 && h("dl.facts", facts), counts && part("Resources", counts)];
+  const leads = [hp && ruleSets.map((each) => each.leads?.(id, character, trace)), dice ?? (!isLong && numbers)];
+  const rest = hp && [
+    isLong && numbers,
+    ruleSets.map((each) => each.panels?.(id, character, trace)),
+    dice && !isLong && numbers,
+    gearList(id),
+  ];
   return h(
     "div.sheet",
     { key: id },
     h(
       "div.stack",
-      h(
-        "div.vitals",
-        h(
-          "div.chips",
-          portrait(character),
-          isOwn && h("h2", name),
-          stateTags(character),
-          (acts || helps(id)) && action("Condition", () => openConditions(id), { icon: "plus", look: "small quiet" }),
-        ),
-        vitals(character, trace),
-        ruleSetMeters(character, trace),
-        hp && deeds(id, acts),
-      ),
+      head(id, trace, acts, isOwn),
       gm_notes && h("div.gm-note", secretTag("Secret"), h("p", gm_notes)),
-      hp && ruleSets.map((each) => each.leads?.(id, character, trace)),
-      dice ?? (!isLong && numbers),
+      isLong && !isWide() && jumps([leads, rest]),
+      leads,
     ),
-    hp &&
-      h(
-        "div.stack",
-        isLong && numbers,
-        ruleSets.map((each) => each.panels?.(id, character, trace)),
-        dice && !isLong && numbers,
-        gearList(id),
-      ),
+    rest && h("div.stack", rest),
   );
+}
+
+/** All that a player looks at between turns. @param {string} id @param {Trace} trace @param {boolean} acts @param {boolean} [isOwn] */
+function head(id, trace, acts, isOwn) {
+  const character = shown.state.characters[id];
+  const calling = ruleSets.map((each) => each.calling?.(character)).find(Boolean);
+  const figures = figuresOf(character).map(({ label, short, value, explain }) =>
+    h("button.sheet-figure", { title: label, onclick: () => explain(id, trace) }, h("span", short), " ", h("b", value)),
+  );
+  const initial = isOwn && h("span.portrait.monogram", { "aria-hidden": true }, [...character.name][0]);
+  const supplies = atAGlance(character).map(resourceTag);
+  return h(
+    "div.vitals",
+    h(
+      "div.row.identity",
+      portrait(character) || initial,
+      h("div.grow", isOwn && h("h2", character.name), calling && h("p.calling", calling)),
+    ),
+    figures.length ? h("div.standing", h("div.grow", vitals(character, trace)), figures) : vitals(character, trace),
+    ruleSetMeters(character, trace),
+    h(
+      "div.chips",
+      stateTags(character),
+      (acts || helps(id)) && action("Condition", () => openConditions(id), { icon: "plus", look: "small quiet" }),
+    ),
+    supplies.length > 0 && h("div.supplies", supplies),
+    character.hp && deeds(id, acts),
+  );
+}
+
+/** Links to the parts of a long sheet. @param {Child[]} parts */
+function jumps(parts) {
+  const titles = /** @type {View[]} */ (parts.flat(9)).flatMap((each) => each?.props?.["data-jump"] || []);
+  /** @param {string} title */
+  const link = (title) => {
+    /** @param {{target: Element}} event */
+    const onclick = ({ target }) =>
+      target
+        .closest(".sheet")
+        ?.querySelector(`[data-jump="${CSS.escape(title)}"]`)
+        ?.scrollIntoView();
+    return h("button", { key: title, "aria-label": `Go to ${title}`, onclick }, title);
+  };
+  return h("div.jumps", { role: "group", "aria-label": "Parts of the sheet" }, titles.map(link));
 }
 
 /** @param {string} id @param {boolean} acts */

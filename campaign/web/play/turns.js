@@ -3,15 +3,19 @@
 import { controls, isDead, living, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { momentOf } from "../core/moment.js";
+import { ruleSets } from "../core/rulesets.js";
 import { takesTurns } from "../core/turn-taking.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
 import { act, action, iconAction } from "../parts/acting.js";
+import { button } from "../parts/controls.js";
 import { openMenu } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { secretTag } from "../parts/layout.js";
 import { rollsAwaited } from "./initiative.js";
-import { openSheet, quickDeeds } from "./sheet.js";
+import { figuresOf, figureTag, stateTags, vitals } from "./meters.js";
+import { atAGlance, resourceTag } from "./resources.js";
+import { openSheet, quickDeeds, tracer } from "./sheet.js";
 import { lines } from "./turn-order.js";
 
 /** @param {string | undefined} turn */
@@ -54,6 +58,29 @@ export function turnBar() {
       (shown.isGm || isMine) && action(passing, { type: "next_turn" }, { look: "primary" }),
       shown.isGm && iconAction("more", "More for the encounter", openEncounterMenu),
     ),
+  );
+}
+
+/** Whoever has the turn, open for the game master. */
+export function combatant() {
+  const id = shown.state.encounter?.turn ?? "";
+  const character = shown.state.characters[id];
+  if (!shown.isGm || !character || isDead(character)) return undefined;
+  const trace = tracer(id);
+  const figures = figuresOf(character).map(figureTag);
+  return h(
+    "section.combatant",
+    { key: id, "aria-label": "Whoever has the turn" },
+    h(
+      "div.chips",
+      vitals(character, trace),
+      figures,
+      stateTags(character),
+      !character.party && atAGlance(character).map(resourceTag),
+      button("Stat block", () => openSheet(id), { look: "small quiet", icon: "book" }),
+    ),
+    character.gm_notes && h("p.cue", character.gm_notes),
+    ruleSets.map((each) => each.statBlock?.(id, character)),
   );
 }
 

@@ -46,7 +46,7 @@ const readingOf = rollReader();
 /** @type {Record<string, () => unknown>} */
 const OWN_FORMS = {
   undo: undoLatest,
-  start_encounter: openInitiative,
+  start_encounter: () => openInitiative(),
   add_item: openNewItem,
   add_loot: openNewLoot,
   next_turn: () => act({ type: "next_turn" }),

@@ -18,6 +18,7 @@ import { allowPictures } from "../parts/picture.js";
 import { complain } from "../parts/toasts.js";
 import { showingBanners, showOnThePhone } from "../pictures/showing.js";
 import { noteComposer } from "../play/notes.js";
+import { ownResult } from "../play/own-result.js";
 import { paper } from "../play/paper.js";
 import { diceTray } from "../play/tray.js";
 import { reminders } from "../views/calendar.js";
@@ -72,7 +73,7 @@ export function seatPage() {
 function seated() {
   const tab = currentTab();
   const view = h("main.view", { key: tab.id, "aria-label": tab.label }, refusal(shown.problem), tab.view());
-  const waiting = !hasDialog() && prompts();
+  const waiting = !hasDialog() && [tab.id !== "log" && ownResult(), prompts()];
   if (isWide()) return [navigation(), view, rail(waiting)];
   return [view, h("div.dock", waiting, tab.id !== "log" && ticker(() => goTo("log")), navigation())];
 }

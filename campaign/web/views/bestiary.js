@@ -15,6 +15,7 @@ import { button, field, fileButton, select, textInput } from "../parts/controls.
 import { dialogForm, openDialog, openForm, openMenu } from "../parts/dialogs.js";
 import { answered, empty, part, section } from "../parts/layout.js";
 import { complain, toast } from "../parts/toasts.js";
+import { openInitiative } from "../play/initiative.js";
 
 const LISTED_AT_MOST = 100;
 const NAMED_AT_MOST = 12;
@@ -145,7 +146,11 @@ function encounterRow(plan) {
   const more = () =>
     openMenu(name, [
       { label: "Spring it, and let the players roll", icon: "die", run: () => spring({ players_roll: true }) },
-      { label: "Spring it, with one roll for like foes", icon: "people", run: () => spring({ share_rolls: true }) },
+      {
+        label: "Spring it, and choose how all roll",
+        icon: "people",
+        run: () => openInitiative(plan, () => goTo("table")),
+      },
       { label: "Change it", icon: "quill", run: () => openCommand("prepare_encounter", picked(plan, PLANNED)) },
       { label: "Discard it", icon: "close", look: "danger", run: () => act({ type: "remove_encounter", encounter }) },
     ]);

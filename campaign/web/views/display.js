@@ -12,6 +12,7 @@ import { portrait } from "../parts/picture.js";
 import { exhibitView } from "../pictures/exhibit.js";
 import { showings } from "../pictures/showing.js";
 import { ruleSetMeters, stateTags, vitals } from "../play/meters.js";
+import { clocks } from "../play/resources.js";
 import { upcomingLines } from "../play/turn-order.js";
 import { whoseTurn } from "../play/turns.js";
 
@@ -35,6 +36,7 @@ export function displayView() {
     h("div.stage-side", turns(), cast()),
     h(
       "div.stage-side",
+      clocks(true),
       featured && spotlight(featured),
       h("section.stage-log", { "aria-label": "Latest entries" }, entryList(rest)),
     ),

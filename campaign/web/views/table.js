@@ -21,10 +21,10 @@ import { cards } from "../play/card.js";
 import { firstSteps } from "../play/first-steps.js";
 import { stash } from "../play/gear.js";
 import { openInitiative } from "../play/initiative.js";
-import { resourceRows } from "../play/resources.js";
+import { clocks, resourceRows } from "../play/resources.js";
 import { openRosterImport } from "../play/roster.js";
 import { shopSection } from "../play/shop.js";
-import { turnBar, turnOrder } from "../play/turns.js";
+import { combatant, turnBar, turnOrder } from "../play/turns.js";
 
 const SEARCHED_FROM = 13;
 const SHOWN_AT_MOST = 120;
@@ -36,11 +36,14 @@ export function tableView() {
   const { encounter, party, session } = shown.state;
   const runs = shown.isGm && shown.canAct;
   const changes = runs && downtimeChanges();
+  const isPlaying = session?.open || encounter;
+  const counts = [clocks(), resourceRows(party.resources)];
   return [
     ruleSets.map((each) => each.notice?.()),
-    runs && firstSteps(),
-    !session?.open && changes,
+    runs && !encounter && firstSteps(),
+    !isPlaying && changes,
     turnBar(),
+    combatant(),
     turnOrder(),
     shopSection(),
     section(
@@ -55,13 +58,14 @@ export function tableView() {
         iconAction("more", "More for the party", openPartyMenu),
       ],
       party.members.length ? cards(party.members) : empty("Nobody is in the party yet."),
-      resourceRows(party.resources),
+      !encounter && counts,
       ruleSets.map((each) => each.tally?.(party)),
     ),
     othersSection(),
+    encounter && counts,
     stash(),
     party.fallen.length > 0 && section("The fallen", undefined, cards(party.fallen)),
-    session?.open && changes,
+    isPlaying && changes,
   ];
 }
 

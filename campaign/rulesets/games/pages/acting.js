@@ -46,6 +46,7 @@ import {
   takesTarget,
   waysToCast,
 } from "./game.js";
+import { labelOf } from "./labels.js";
 import { assumptions, inBrief, inDetail } from "./odds.js";
 import { walking } from "./walking.js";
 
@@ -65,108 +66,111 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
   /** @type {Json} */
   const draft = { name: name ?? habits.get(character), edge, targets: [], dice: {}, named: {} };
   const [forecast, walkThrough] = [forecasting(), walking(character)];
-  openDialog(name ? `${nameOf(character)}: ${value ?? name}` : `${nameOf(character)} acts`, (dialog) => {
-    const isThere = shown.state.characters[character];
-    const offered = value && name ? [{ name, action: actionCalled(character, name) }] : actionsOf(character);
-    const kin = name ? offered.filter((each) => waysToCast(character, name).includes(each.name)) : offered;
-    const whole = offered.find((each) => each.name === draft.name) ?? (name ? undefined : offered[0]);
-    if (!whole || !isThere) return h("p.empty", `${nameOf(character)} can't do that now.`);
-    draft.name = whole.name;
-    const walk = whole.action.takes ? walkThrough(whole) : undefined;
-    const choice = (!name || kin.length > 1) && !walk?.hasBegun && actionChoice(draft, kin);
-    if (walk && !walk.step) return [choice, answered(walk.answer, () => h("p.empty", "It takes nothing just now."))];
-    const chosen = walk ? { name: walk.step, action: actionCalled(character, walk.step) } : whole;
-    const { action } = chosen;
-    if (draft.setUpFor !== chosen.name) setUp(draft, character, chosen);
-    const isAimed = takesTarget(character, action);
-    const ids = isAimed ? targetsFor(character, action) : [NOBODY];
-    draft.targets = draft.targets.filter((/** @type {string} */ id) => ids.includes(id));
-    if (!draft.several) draft.targets = draft.targets.slice(-1);
-    const command = {
-      type: "act",
-      character,
-      action: chosen.name,
-      value,
-      level: draft.level,
-      ...adjustments(draft, action),
-    };
-    const { oddsOf, all, isStale } = forecast(command, ids, draft.leftOut, dialog.isBusy);
-    const common = commonTo(all, character);
-    /** @param {string[]} targets @returns {Counted[]} */
-    const effectsOn = (targets) =>
-      [...common, ...targets.flatMap((id) => oddsOf(id)?.effects ?? [])].filter(
-        (each, index, list) => list.findIndex(sameAs(each)) === index,
+  openDialog(
+    name ? `${nameOf(character)}: ${value ? labelOf(value) : name}` : `${nameOf(character)} acts`,
+    (dialog) => {
+      const isThere = shown.state.characters[character];
+      const offered = value && name ? [{ name, action: actionCalled(character, name) }] : actionsOf(character);
+      const kin = name ? offered.filter((each) => waysToCast(character, name).includes(each.name)) : offered;
+      const whole = offered.find((each) => each.name === draft.name) ?? (name ? undefined : offered[0]);
+      if (!whole || !isThere) return h("p.empty", `${nameOf(character)} can't do that now.`);
+      draft.name = whole.name;
+      const walk = whole.action.takes ? walkThrough(whole) : undefined;
+      const choice = (!name || kin.length > 1) && !walk?.hasBegun && actionChoice(draft, kin);
+      if (walk && !walk.step) return [choice, answered(walk.answer, () => h("p.empty", "It takes nothing just now."))];
+      const chosen = walk ? { name: walk.step, action: actionCalled(character, walk.step) } : whole;
+      const { action } = chosen;
+      if (draft.setUpFor !== chosen.name) setUp(draft, character, chosen);
+      const isAimed = takesTarget(character, action);
+      const ids = isAimed ? targetsFor(character, action) : [NOBODY];
+      draft.targets = draft.targets.filter((/** @type {string} */ id) => ids.includes(id));
+      if (!draft.several) draft.targets = draft.targets.slice(-1);
+      const command = {
+        type: "act",
+        character,
+        action: chosen.name,
+        value,
+        level: draft.level,
+        ...adjustments(draft, action),
+      };
+      const { oddsOf, all, isStale } = forecast(command, ids, draft.leftOut, dialog.isBusy);
+      const common = commonTo(all, character);
+      /** @param {string[]} targets @returns {Counted[]} */
+      const effectsOn = (targets) =>
+        [...common, ...targets.flatMap((id) => oddsOf(id)?.effects ?? [])].filter(
+          (each, index, list) => list.findIndex(sameAs(each)) === index,
+        );
+      const handfuls = handfulsOf(character, action).filter(
+        (each) => each !== "roll" || shown.isGm || action.rolled_by !== "target" || !isAimed,
       );
-    const handfuls = handfulsOf(character, action).filter(
-      (each) => each !== "roll" || shown.isGm || action.rolled_by !== "target" || !isAimed,
-    );
-    const real = realDice(draft, action, handfuls, effectsOn(draft.targets));
-    const isAtOnce = isAimed && !draft.several && !real;
-    /** @param {string[]} targets */
-    const roll = (targets) => {
-      habits.set(character, whole.name);
-      const ignore = ignored(effectsOn(targets), draft.leftOut);
-      const manner = { dice: real?.faces(), open: draft.open, secret: draft.secret && !isAimed };
-      const once = () => send({ ...command, targets, ...(ignore.length > 0 && { ignore }), ...manner });
-      // The next part has dice of its own.
-      return walk ? walk.take(once).then((next) => Object.assign(draft, { dice: {}, named: {} }) && next) : once();
-    };
-    /** @param {string} id */
-    const target = (id) => {
-      const theirs = (oddsOf(id)?.effects ?? []).filter((/** @type {Counted} */ each) => !common.some(sameAs(each)));
-      const rollAtOnce = isAtOnce ? () => dialog.attempt(() => roll([id])) : undefined;
-      return h(
-        "div.aim",
-        { key: id },
-        targetButtons(draft, id, action, oddsOf(id), rollAtOnce),
-        effectChips(
+      const real = realDice(draft, action, handfuls, effectsOn(draft.targets));
+      const isAtOnce = isAimed && !draft.several && !real;
+      /** @param {string[]} targets */
+      const roll = (targets) => {
+        habits.set(character, whole.name);
+        const ignore = ignored(effectsOn(targets), draft.leftOut);
+        const manner = { dice: real?.faces(), open: draft.open, secret: draft.secret && !isAimed };
+        const once = () => send({ ...command, targets, ...(ignore.length > 0 && { ignore }), ...manner });
+        // The next part has dice of its own.
+        return walk ? walk.take(once).then((next) => Object.assign(draft, { dice: {}, named: {} }) && next) : once();
+      };
+      /** @param {string} id */
+      const target = (id) => {
+        const theirs = (oddsOf(id)?.effects ?? []).filter((/** @type {Counted} */ each) => !common.some(sameAs(each)));
+        const rollAtOnce = isAtOnce ? () => dialog.attempt(() => roll([id])) : undefined;
+        return h(
+          "div.aim",
+          { key: id },
+          targetButtons(draft, id, action, oddsOf(id), rollAtOnce),
+          effectChips(
+            draft,
+            theirs.filter(isPassing),
+            `Effects against ${nameOf(id)}`,
+            id === character ? undefined : character,
+          ),
+        );
+      };
+      const forbiddenBy = all.find((each) => each.forbiddenBy)?.forbiddenBy;
+      const body = [
+        above?.(),
+        choice,
+        walk && !walk.hasBegun && whole.action.text && h("p.hint.written", whole.action.text),
+        action.text && h("p.hint.written", action.text),
+        levelChoice(draft, character, action),
+        price(character, action, draft.level),
+        rollControls(draft, action, options(draft, character, action, isAimed, handfuls)),
+        forbiddenBy && forbidden(draft, character, forbiddenBy),
+        countedEffects(
           draft,
-          theirs.filter(isPassing),
-          `Effects against ${nameOf(id)}`,
-          id === character ? undefined : character,
+          common.filter((each) => each.name !== forbiddenBy && isPassing(each)),
+          !forbiddenBy && all.some((each) => each.effects.some(isPassing)),
         ),
-      );
-    };
-    const forbiddenBy = all.find((each) => each.forbiddenBy)?.forbiddenBy;
-    const body = [
-      above?.(),
-      choice,
-      walk && !walk.hasBegun && whole.action.text && h("p.hint.written", whole.action.text),
-      action.text && h("p.hint.written", action.text),
-      levelChoice(draft, character, action),
-      price(character, action, draft.level),
-      rollControls(draft, action, options(draft, character, action, isAimed, handfuls)),
-      forbiddenBy && forbidden(draft, character, forbiddenBy),
-      countedEffects(
-        draft,
-        common.filter((each) => each.name !== forbiddenBy && isPassing(each)),
-        !forbiddenBy && all.some((each) => each.effects.some(isPassing)),
-      ),
-      h(
-        "div.stack",
-        { role: "group", "aria-label": "The odds", "aria-busy": isStale },
-        isAimed
-          ? h("div.targets", ids.map(target), !ids.length && h("p.empty", "There is nobody to use it on."))
-          : inDetail(oddsOf(NOBODY)),
-        assumptions(all),
-      ),
-      lastingEffects(draft, effectsOn(ids), character),
-      !name && outOfReach(character),
-    ];
-    const most = typeof action.most_targets === "number" ? ` of ${action.most_targets}` : "";
-    const hint = isAtOnce
-      ? "Tap a target to roll."
-      : isAimed && draft.several && `${draft.targets.length}${most} chosen`;
-    const targets = isAtOnce ? [] : draft.targets;
-    const isOnNobody = isAimed && !targets.length && canWaitForTarget(action);
-    return dialogForm(dialog, body, isOnNobody ? "Begin on nobody" : "Roll", () => roll(targets), {
-      disabled: isAimed && !targets.length && !isOnNobody,
-      above: [walk?.view, real?.view],
-      beside: hint && h("span.hint.grow", hint),
-      labels: LABELS,
-      look: isAtOnce && !isOnNobody ? "gone" : undefined,
-    });
-  });
+        h(
+          "div.stack",
+          { role: "group", "aria-label": "The odds", "aria-busy": isStale },
+          isAimed
+            ? h("div.targets", ids.map(target), !ids.length && h("p.empty", "There is nobody to use it on."))
+            : inDetail(oddsOf(NOBODY)),
+          assumptions(all),
+        ),
+        lastingEffects(draft, effectsOn(ids), character),
+        !name && outOfReach(character),
+      ];
+      const most = typeof action.most_targets === "number" ? ` of ${action.most_targets}` : "";
+      const hint = isAtOnce
+        ? "Tap a target to roll."
+        : isAimed && draft.several && `${draft.targets.length}${most} chosen`;
+      const targets = isAtOnce ? [] : draft.targets;
+      const isOnNobody = isAimed && !targets.length && canWaitForTarget(action);
+      return dialogForm(dialog, body, isOnNobody ? "Begin on nobody" : "Roll", () => roll(targets), {
+        disabled: isAimed && !targets.length && !isOnNobody,
+        above: [walk?.view, real?.view],
+        beside: hint && h("span.hint.grow", hint),
+        labels: LABELS,
+        look: isAtOnce && !isOnNobody ? "gone" : undefined,
+      });
+    },
+  );
 }
 
 /** @param {Json} draft @param {string} character @param {import("./game.js").NamedAction} chosen */

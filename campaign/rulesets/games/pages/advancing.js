@@ -40,15 +40,14 @@ export function calling({ ancestry, classes: levels = {}, subclasses = {} }) {
 /** @param {string} id @param {Character} character */
 export function buildPanel(id, character) {
   const open = [...new Set(Object.values(character.choices ?? {}).map(({ name }) => name))];
-  return [
-    calling(character) && h("p.calling", calling(character)),
+  return (
     open.length > 0 &&
-      h(
-        "div.awaiting",
-        h("p.grow", h("strong", "Still to choose: "), open.join(", ")),
-        controls(id) && action("Choose", () => openChoices(id), { look: "small primary" }),
-      ),
-  ];
+    h(
+      "div.awaiting",
+      h("p.grow", h("strong", "Still to choose: "), open.join(", ")),
+      controls(id) && action("Choose", () => openChoices(id), { look: "small primary" }),
+    )
+  );
 }
 
 /** @param {string} id @param {Character} character */

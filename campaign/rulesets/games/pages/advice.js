@@ -1,6 +1,6 @@
 /** What the generated forms offer for effects, reactions and asks, so that they offer nothing that must be refused. */
 
-import { capital, castChoices, controls, isDead, likeness, shown, titled } from "campaign";
+import { capital, castChoices, controls, isDead, likeness, shown } from "campaign";
 import { actionLayout, openDefinition, templates } from "./action-form.js";
 import { chooserField, wordsField } from "./choosers.js";
 import { effectEditor } from "./effect-editor.js";
@@ -8,6 +8,7 @@ import { inWords } from "./effect-words.js";
 import { definedOn, withAnEffect } from "./features.js";
 import { actionCalled, game, needsTarget } from "./game.js";
 import { anAttack } from "./giving.js";
+import { labelOf } from "./labels.js";
 import {
   actionNames,
   actionTags,
@@ -66,7 +67,7 @@ function valuesFor(id, name = "") {
   const { text: _, ...action } = actionCalled(id, name);
   if (!/@value\b/i.test(JSON.stringify(action))) return [];
   const grouped = Object.values(game().groups ?? {}).flatMap((group) => (group.action === name ? group.values : []));
-  return grouped.length ? grouped.map((each) => [each, titled(each)]) : valueNames(id);
+  return grouped.length ? grouped.map((each) => [each, labelOf(each)]) : valueNames(id);
 }
 
 /** The effects that a character is seen to bear. @param {Json} draft */
@@ -131,7 +132,7 @@ export const effectFields = {
   "ask.value": dependent(({ characters = [], action }) => valuesFor(characters[0], action)),
   "answer.character": { choices: debtors },
   "answer.ask": dependent(({ character }) =>
-    owedBy(character).map(({ id, action, value }) => [id, capital(value ? `${action}: ${titled(value)}` : action)]),
+    owedBy(character).map(({ id, action, value }) => [id, capital(value ? `${action}: ${labelOf(value)}` : action)]),
   ),
   "answer.force_result": dependent(({ character, ask }) => {
     const owed = owedBy(character).find(({ id }) => !ask || id === ask);
@@ -160,7 +161,7 @@ export const effectOffers = {
 /** @type {RuleSetPages} */
 export const effectPages = {
   itemKinds: { gear: MAGIC, weapon: MAGIC },
-  itemTraits: { effect: (effect) => inWords(effect).replaceAll("\n", " ") },
+  itemTraits: { effect: (effect) => inWords(effect, true).replaceAll("\n", " ") },
   conditions: (id) => {
     const games = Object.keys(game().conditions ?? {}).map((name) => name.toLowerCase());
     /** What the action that gave a condition made of it. @type {Record<string, Json[]>} */

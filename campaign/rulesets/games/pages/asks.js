@@ -24,11 +24,11 @@ import {
   send,
   shown,
   tick,
-  titled,
 } from "campaign";
 import { adjustments, handfulsOf, LABELS, realDice, rollControls } from "./adjusting.js";
 import { countedEffects, ignored, oddsWithout } from "./counted.js";
 import { actionCalled, game, inFull, nameKey, needsTarget, readsValue } from "./game.js";
+import { labelOf } from "./labels.js";
 import { assumptions, inDetail } from "./odds.js";
 
 /** @typedef {{character: string, id: string, action: string, value?: string}} Owed */
@@ -51,7 +51,7 @@ function rollName({ action: name, value, damage, difficulty }) {
   if (!value) return damage ? `${name} for ${damage} damage` : name;
   const [, ...rest] = nameKey(value).split(" ");
   const saysItself = rest.some((word) => nameKey(name).startsWith(word.slice(0, STEM)));
-  return saysItself ? titled(value) : `${titled(value)} ${name}`;
+  return saysItself ? labelOf(value) : `${labelOf(value)} ${name}`;
 }
 
 /** @param {Owed} ask @returns {Command} */
@@ -234,7 +234,7 @@ export function openAsking() {
     /** @param {string} name @param {string} [value] */
     const choice = (name, value) =>
       button(
-        value ? titled(value) : capital(name),
+        value ? labelOf(value) : capital(name),
         () => dialog.attempt(() => send({ type: "ask", ...draft, action: name, value })),
         {
           disabled: !draft.characters.length || dialog.isBusy,

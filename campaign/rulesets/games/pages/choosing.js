@@ -1,7 +1,8 @@
 /** The choices that a class or an ancestry opens, and the sheet as they would leave it. */
 
-import { button, C, call, capital, h, iconButton, live, redraw, remote, titled } from "campaign";
+import { button, C, call, capital, h, iconButton, live, redraw, remote } from "campaign";
 import { valueIn } from "./game.js";
+import { labelOf } from "./labels.js";
 import { edition, openPicker, searching } from "./library.js";
 
 /** @typedef {Record<string, string[]>} Picks By each choice's id. */
@@ -128,7 +129,7 @@ function pickInTurn(id, opened, all, character) {
 
 /** Without the last word that all of them share, as in "arcana training". @param {string[]} values */
 function shortNames(values) {
-  const words = values.map((name) => titled(name).split(" "));
+  const words = values.map((name) => labelOf(name).split(" "));
   const isShared = words.length > 1 && words.every((each) => each.length > 1 && each.at(-1) === words[0].at(-1));
   return words.map((each) => capital((isShared ? each.slice(0, -1) : each).join(" ")));
 }

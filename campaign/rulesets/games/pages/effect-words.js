@@ -1,6 +1,7 @@
 /** What an effect does, in words. */
 
-import { capital, spoken } from "campaign";
+import { capital } from "campaign";
+import { isHidden, formulaInWords as read, wordsFor } from "./labels.js";
 
 /** @type {Record<string, string>} */
 export const MOMENTS = {
@@ -25,21 +26,8 @@ export const SHARES = {
   most: "the most damage",
 };
 
-/** @type {Record<string, string>} */
-const WHOSE = { source: "the giver's ", target: "the target's ", actor: "the actor's " };
-
 /** @param {string[]} words @param {"conjunction" | "disjunction"} [type] */
 const listed = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words);
-
-/** @param {string | number} formula */
-const read = (formula) =>
-  String(formula)
-    .replace(/@(?:\{([^{}]+)\}|([\w.]+))/g, (_, braced, bare) => {
-      const [, side, name] = (braced ?? bare).match(/^(?:(source|target|actor)\.)?(.*)$/s);
-      return (WHOSE[side] ?? "") + (name === "at_level" ? "its level" : spoken(name));
-    })
-    .replace(/\s*\*\s*/g, " × ")
-    .replaceAll("-", "−");
 
 /** @param {string | number} formula */
 const signed = (formula) => (/^\s*[-+]/.test(String(formula)) ? "" : "+") + read(formula);
@@ -47,13 +35,17 @@ const signed = (formula) => (/^\s*[-+]/.test(String(formula)) ? "" : "+") + read
 /** @param {Json | undefined} table @param {(name: string, value: any) => string} tell */
 const each = (table, tell) => Object.entries(table ?? {}).map(([name, value]) => tell(name, value));
 
+/** @param {Json | undefined} table @param {(formula: string | number) => string} tell */
+const toValues = (table, tell) =>
+  each(table, (name, formula) => (isHidden(name) ? "" : `${wordsFor(name)} ${tell(formula)}`));
+
 /** @param {string} type */
 const damageOf = (type) => (["all", "same"].includes(type) ? "damage" : `${type} damage`);
 
 /** @param {string[]} tags */
 const anyOf = (tags) =>
   listed(
-    tags.map((tag) => spoken(tag.replace(/^@/, ""))),
+    tags.map((tag) => wordsFor(tag.replace(/^@/, ""))),
     "disjunction",
   );
 
@@ -101,9 +93,9 @@ function toRolls(change, whose) {
 /** @param {Json} effect @returns {string[]} */
 const changes = (effect) =>
   [
-    ...each(effect.set, (name, to) => `${spoken(name)} is ${read(to)}`),
-    ...each(effect.add, (name, by) => `${spoken(name)} ${signed(by)}`),
-    ...each(effect.at_least, (name, least) => `${spoken(name)} is at least ${read(least)}`),
+    ...toValues(effect.set, (to) => `is ${read(to)}`),
+    ...toValues(effect.add, signed),
+    ...toValues(effect.at_least, (least) => `is at least ${read(least)}`),
     ...(effect.rolls ?? []).map((/** @type {Json} */ change) => toRolls(change, "")),
     ...(effect.against ?? []).map((/** @type {Json} */ change) => toRolls(change, " against them")),
     ...toDamage(effect),

@@ -4,6 +4,7 @@ import { button, field, h, likeness, numberInput, select, titled } from "campaig
 import { chooserField, NEEDED } from "./choosers.js";
 import { openEffect } from "./features.js";
 import { game, inFull } from "./game.js";
+import { labelOf } from "./labels.js";
 import { conditionNames, knownConditions, valueNames } from "./vocabulary.js";
 
 /**
@@ -174,7 +175,7 @@ export function givingFields(giving, character, harms) {
 /** @param {Giving} giving @param {string | undefined} character @param {boolean} harms */
 function saveFields(giving, character, harms) {
   /** @type {Choice[]} */
-  const rolls = saves().map(({ roll, name }) => [roll, titled(name)]);
+  const rolls = saves().map(({ roll, name }) => [roll, labelOf(name)]);
   /** @type {Choice[]} */
   const numbers = valueNames(character)
     .filter(([, label]) => /\b(dc|difficulty)\b/i.test(label))

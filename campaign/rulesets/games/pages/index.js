@@ -1,6 +1,6 @@
 /** What a game from a file adds to the pages. Any campaign may have sheets that act, so every one loads it. */
 
-import { action, capital, castChoices, controls, h, isDead, living, named, shown, tag, titled } from "campaign";
+import { action, capital, castChoices, controls, h, isDead, living, named, shown, tag } from "campaign";
 import { openAction } from "./acting.js";
 import { buildPanel, calling, hasAClass, openAdding, openAdvance } from "./advancing.js";
 import { effectFields, effectOffers, effectPages } from "./advice.js";
@@ -8,6 +8,8 @@ import { askPrompts, mayAsk, openAsking } from "./asks.js";
 import { compendiumView } from "./compendium.js";
 import { gameSection } from "./editor.js";
 import { actionCalled, actionsOf, game, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
+import { cardFigures, isBackstage, statBlock } from "./glance.js";
+import { labelOf } from "./labels.js";
 import { compendiumFields, compendiumOffers } from "./offers.js";
 import { proposalNotice } from "./proposals.js";
 import { reactionItems, reactionPrompts } from "./reactions.js";
@@ -15,7 +17,7 @@ import { repeatPrompts } from "./repeating.js";
 import { actionPanel, sheetPanels, writtenOn } from "./sheet.js";
 import { spellPanel } from "./spells.js";
 import { hasUpdate, updateNotice } from "./updating.js";
-import { groupsOn, valuePanels } from "./values.js";
+import { figureOf, groupsOn, valuePanels } from "./values.js";
 import { priced, shopTools } from "./wares.js";
 
 const LONGEST_VERDICT = 8;
@@ -25,7 +27,11 @@ const ELSEWHERE = { hasOwnForm: true };
 const printedValues = (character) =>
   groupsOn(character)
     .flatMap(([, { values, action, folded }]) => values.filter((name) => action || !folded || valueIn(character, name)))
-    .map((name) => [titled(name), valueIn(character, name)]);
+    .map((name) => [labelOf(name), figureOf(character, name)]);
+
+/** The game's own are edited on the sheet. @param {Record<string, number>} [attributes] */
+const beyondTheGame = (attributes = {}) =>
+  Object.fromEntries(Object.entries(attributes).filter(([name]) => !(name in { ...game().values, ...game().derived })));
 
 /** @param {{results?: Json[]}} action @returns {Choice[]} */
 const resultsOf = ({ results = [] }) =>
@@ -64,6 +70,10 @@ function milestones(character) {
 export default {
   ...effectPages,
   meters: milestones,
+  calling,
+  figures: cardFigures,
+  isBackstage,
+  statBlock,
   leads: (id, character, trace) => [
     buildPanel(id, character),
     actionPanel(id, character),
@@ -94,6 +104,7 @@ export default {
     "create_character.text": { isRare: true },
     "create_character.damage_taken": { isRare: true },
     "create_character.actions": ELSEWHERE,
+    "set_values.attributes": { current: ({ attributes }) => beyondTheGame(attributes) },
     "set_values.text": ELSEWHERE,
     "set_values.remove_text": ELSEWHERE,
     "set_values.damage_taken": ELSEWHERE,

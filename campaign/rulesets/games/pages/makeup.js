@@ -1,22 +1,8 @@
 /** What a value on a sheet is made of, and whether effects have changed it. */
 
-import {
-  C,
-  capital,
-  gearOf,
-  get,
-  h,
-  lens,
-  live,
-  nameOf,
-  openDialog,
-  refusal,
-  remote,
-  shown,
-  signed,
-  titled,
-} from "campaign";
+import { C, capital, gearOf, get, h, lens, live, nameOf, openDialog, refusal, remote, shown, signed } from "campaign";
 import { game, nameKey, valueIn } from "./game.js";
+import { asShown, formulaInWords, isHidden, labelOf } from "./labels.js";
 
 /** @param {string} character @param {string} name @returns {Promise<Json>} */
 const madeUp = (character, name) => get(`${C}/value`, { character, name });
@@ -31,25 +17,32 @@ export function makeup(id, name, trace) {
     if (!character) return undefined;
     const { value: made, problem, isStale } = lens.at ? { isStale: false } : ask(live.position);
     const { base, formula, reads = {}, effects = [] } = made ?? {};
-    const read = Object.entries(reads).map(([each, number]) => `${titled(each)} ${number}`);
+    const read = Object.entries(reads).flatMap(([each, it]) =>
+      isHidden(each) ? [] : `${labelOf(each)} ${asShown(each, it)}`,
+    );
     const path = `${name in (character.derived ?? {}) ? "derived" : "attributes"}.${name}`;
     return h(
       "div.makeup",
-      { role: "group", "aria-label": `What makes up ${titled(name)}`, "aria-busy": isStale },
+      { role: "group", "aria-label": `What makes up ${labelOf(name)}`, "aria-busy": isStale },
       refusal(problem),
-      typeof base === "number" && line(formula ? h("code", formula) : "On the sheet", base),
+      typeof base === "number" &&
+        line(formula ? formulaInWords(formula).replace(/(?<=\S)[+−]/g, " $& ") : "On the sheet", base),
       read.length > 0 && h("p.hint", `With ${read.join(", ")}`),
       effects.map((/** @type {Json} */ { effect, amount, sets }) =>
         line(capital(effect), sets ? `sets it to ${amount}` : signed(amount)),
       ),
-      h("p.sum", h("span", `${titled(name)} `, trace(path, titled(name), "History")), h("b", valueIn(character, name))),
+      h(
+        "p.sum",
+        h("span", `${labelOf(name)} `, trace(path, labelOf(name), "History")),
+        h("b", valueIn(character, name)),
+      ),
     );
   };
 }
 
 /** @param {string} id @param {string} name @param {Trace} trace */
 export const openMakeup = (id, name, trace) =>
-  openDialog(`${nameOf(id)}: ${titled(name)}`, makeup(id, name, trace), "narrow");
+  openDialog(`${nameOf(id)}: ${labelOf(name)}`, makeup(id, name, trace), "narrow");
 
 /** @param {string} id @param {string[]} names @param {unknown} _sheet */
 const askBases = async (id, names, _sheet) =>

@@ -15,10 +15,10 @@ import {
   send,
   shown,
   textInput,
-  titled,
 } from "campaign";
 import { choiceFields, pickChips, preview, previewing, takenBy } from "./choosing.js";
 import { game, valueIn } from "./game.js";
+import { labelOf } from "./labels.js";
 import { ancestries, classes, openPicker, reading } from "./library.js";
 import { spellFilter } from "./spells.js";
 
@@ -157,7 +157,7 @@ function scoreFields(draft, scores, character) {
     const control = draft.isTyped
       ? numberInput(held(name), "value", { min: 0, required: true })
       : select(held(name), "value", numbers);
-    return field(titled(name), control, total !== undefined && total !== scores[name] ? `${total} in all` : "\u00a0");
+    return field(labelOf(name), control, total !== undefined && total !== scores[name] ? `${total} in all` : "\u00a0");
   };
   return (
     values.length > 0 &&

@@ -13,11 +13,11 @@ import {
   refusal,
   send,
   shown,
-  titled,
 } from "campaign";
 import { calling } from "./advancing.js";
 import { previewing } from "./choosing.js";
 import { game, valueIn } from "./game.js";
+import { labelOf } from "./labels.js";
 import { hasClasses } from "./library.js";
 import { openMaking } from "./making.js";
 
@@ -77,7 +77,7 @@ function openProposal(proposal) {
 /** All that the player wrote is here, beside what follows from it. @param {Json} draft @param {Character} character @param {Item[]} items */
 function summary({ attributes = {} }, character, items) {
   /** @param {string[]} names @param {(name: string) => unknown} value */
-  const numbers = (names, value) => names.map((name) => `${titled(name)} ${value(name)}`).join(", ");
+  const numbers = (names, value) => names.map((name) => `${labelOf(name)} ${value(name)}`).join(", ");
   const groups = Object.entries(game().groups ?? {}).map(([title, { values, folded }]) => [
     title,
     numbers(

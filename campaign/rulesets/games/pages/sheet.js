@@ -16,6 +16,7 @@ import {
 } from "campaign";
 import { openAction } from "./acting.js";
 import { openDefinition } from "./action-form.js";
+import { actionRow, hasFigures, summariesOf } from "./action-rows.js";
 import { growthTools } from "./advancing.js";
 import { featurePanels, printedFeatures } from "./features.js";
 import { actionsOf, game, heldActions, ownActions, reactionsOf, waysToCast } from "./game.js";
@@ -31,9 +32,15 @@ export function actionPanel(id, character) {
   const [offered, own] = [actionsOf(id).filter(({ name }) => !castings.includes(name)), Object.keys(ownActions(id))];
   const acts = controls(id) && !isDead(character);
   if (!offered.length && !own.length && !(acts && isAGameFromAFile())) return undefined;
-  const chips = offered.map(({ name }) =>
-    acts ? action(capital(name), () => openAction(id, { name }), { key: name }) : tag(capital(name)),
-  );
+  const summaries = summariesOf(id);
+  const rows = offered
+    .filter(({ action }) => hasFigures(action))
+    .map((each) => actionRow(id, each, summaries[each.name], { isOffered: acts }));
+  const chips = offered
+    .filter(({ action }) => !hasFigures(action))
+    .map(({ name }) =>
+      acts ? action(capital(name), () => openAction(id, { name }), { key: name, look: "small" }) : tag(capital(name)),
+    );
   const tools = acts && [
     iconAction("plus", "Add an action", () => openDefinition(id)),
     own.length > 0 && iconAction("quill", "Change an action", () => openOwnActions(id)),
@@ -42,6 +49,7 @@ export function actionPanel(id, character) {
   const reactions = reactionsOf(id).flatMap(({ name }) => (name in heldActions(id) ? capital(name) : []));
   return part(
     "Actions",
+    rows.length > 0 && h("div.action-rows", rows),
     h("div.chips", chips, h("span.row", tools)),
     reactions.length > 0 && h("p.hint", `Reactions: ${reactions.join(", ")}`),
   );

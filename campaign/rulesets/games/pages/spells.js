@@ -5,6 +5,7 @@ import {
   button,
   controls,
   dialogForm,
+  gauge,
   h,
   iconAction,
   iconButton,
@@ -16,7 +17,7 @@ import {
   shown,
   tick,
 } from "campaign";
-import { openAction } from "./acting.js";
+import { actionRow, summariesOf } from "./action-rows.js";
 import { actionsOf, asARitual, game, levelsFrom, ownActions, supplyAt, valueIn } from "./game.js";
 import { levelName, openEntry } from "./library.js";
 
@@ -48,25 +49,36 @@ function preparedOf(character, changes = {}) {
 /** @param {Json} character */
 const mostPrepared = (character) => valueIn(/** @type {Character} */ (character), game().spells?.most_prepared) ?? 0;
 
+/** An action goes without saying. @param {Json} spell @returns {string[]} */
+const notesOn = ({ time, range, concentration }) =>
+  [time !== "action" && time, range, concentration && "concentration"].filter(Boolean);
+
 /** @param {string} id @param {Character} character @param {() => void} add */
 export function spellPanel(id, character, add) {
   const levels = byLevel(character);
   if (!levels.length) return undefined;
   const isOwn = controls(id) && !isDead(character);
-  const ready = isOwn ? actionsOf(id).map(({ name }) => name) : [];
-  /** @param {string} name @param {string} [deed] */
-  const chip = (name, deed = name) =>
-    ready.includes(deed)
-      ? action(name, () => openAction(id, { name: deed }), { key: name, look: "small", "aria-label": deed })
-      : button(name, () => openEntry("spell", name), { key: name, look: "small quiet" });
-  /** @param {string} title @param {Json | undefined} slots @param {Child[]} chips */
-  const row = (title, slots, chips) =>
-    chips.length > 0 &&
+  const ready = new Map(isOwn ? actionsOf(id).map((each) => [each.name, each]) : []);
+  const summaries = summariesOf(id);
+  /** @param {[string, Json]} spell @param {string} [way] */
+  const spellRow = ([name, spell], way = name) => {
+    const deed = ready.get(way);
+    return deed
+      ? actionRow(id, deed, summaries[way], { label: name, notes: notesOn(spell) })
+      : button(
+          h("span.what", h("strong", name), h("small", notesOn(spell).join(" · "))),
+          () => openEntry("spell", name),
+          { key: name, look: "deed", "aria-label": name },
+        );
+  };
+  /** @param {string} title @param {Json | undefined} slots @param {Child[]} rows */
+  const row = (title, slots, rows) =>
+    rows.length > 0 &&
     h(
       "div.spell-level",
       { key: title },
-      h("p", h("strong", title), slots && h("span.hint", `${slots.current} of ${slots.max} left`)),
-      h("div.chips", chips),
+      h("p", h("strong", title), slots && gauge(/** @type {Pool} */ (slots))),
+      h("div.action-rows", rows),
     );
   const all = levels.flatMap(([, spells]) => spells);
   const away = all.filter(([, { prepared }]) => !prepared).map(([name]) => name);
@@ -76,13 +88,13 @@ export function spellPanel(id, character, add) {
       row(
         levelName(level),
         slotsAt(character, level),
-        spells.filter(([, { prepared }]) => prepared).map(([name]) => chip(name)),
+        spells.filter(([, { prepared }]) => prepared).map((each) => spellRow(each)),
       ),
     ),
     row(
       "Rituals",
       undefined,
-      all.filter(([name]) => ready.includes(asARitual(name))).map(([name]) => chip(name, asARitual(name))),
+      all.filter(([name]) => ready.has(asARitual(name))).map((each) => spellRow(each, asARitual(each[0]))),
     ),
     mostPrepared(character) > 0 && h("p.hint", preparedOf(character)),
     away.length > 0 && h("p.hint", `Put away: ${away.join(", ")}`),

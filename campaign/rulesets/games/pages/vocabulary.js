@@ -1,7 +1,8 @@
 /** The names that the game and the sheets in view use, for forms to offer. */
 
-import { capital, shown, titled } from "campaign";
+import { capital, shown } from "campaign";
 import { game, heldActions, inFull } from "./game.js";
+import { labelOf } from "./labels.js";
 
 const sheets = () => Object.values(shown.state.characters);
 
@@ -12,7 +13,7 @@ const allOf = (key, holders) => holders.flatMap((each) => Object.values(each[key
 const sorted = (names) =>
   [...new Map(names.map((name) => [name.toLowerCase(), name])).values()]
     .sort((a, b) => a.localeCompare(b))
-    .map((name) => [name, titled(name)]);
+    .map((name) => [name, labelOf(name)]);
 
 /** @returns {Json[]} */
 const actions = () => allOf("actions", [game(), ...sheets()]);
@@ -34,7 +35,7 @@ export function valueNames(id = "") {
   const shownFirst = allOf("groups", [game()]).flatMap(({ values, folded }) => (folded ? [] : values));
   const rest = sorted(Object.keys({ ...game().values, ...game().derived, ...attributes, ...derived }));
   return /** @type {Choice[]} */ ([
-    ...[...new Set(shownFirst)].map((name) => [name, titled(name)]),
+    ...[...new Set(shownFirst)].map((name) => [name, labelOf(name)]),
     ...rest.filter(([name]) => !shownFirst.includes(name)),
     ["max_hp", game().wounds ? "Wound boxes" : "Maximum hit points"],
   ]);
@@ -49,7 +50,7 @@ export function rollTags() {
   const rolled = allOf("groups", [game()]).flatMap(({ values, action }) => (action ? values : []));
   return [
     ...sorted([...actionTags().map(([tag]) => String(tag)), "reaction"]),
-    ...[...new Set(rolled)].map((name) => /** @type {Choice} */ ([`@${name.toLowerCase()}`, `${titled(name)} rolls`])),
+    ...[...new Set(rolled)].map((name) => /** @type {Choice} */ ([`@${name.toLowerCase()}`, `${labelOf(name)} rolls`])),
   ];
 }
 
