@@ -25,12 +25,12 @@ def host_in(folder: Path) -> AbstractAsyncContextManager[Host]:
     return hosting(settings, open_migrated(settings))
 
 
-async def new_campaign(host: Host, commands: Iterable[Command]) -> Seat:
+async def new_campaign(host: Host, commands: Iterable[Command], game: str | None = None) -> Seat:
     """Play the commands as fast as they go, each under a retry key, and return the game master's seat.
 
     One with an `in_party` is sent there.
     """
-    gm, _ = await host.storage.write(found, NewCampaign("The Salt Road"))
+    gm, _ = await host.storage.write(found, NewCampaign("The Salt Road", game=game))
     live, commands = host.campaign(gm.campaign), iter(commands)
     while some := list(islice(commands, 512)):
         await asyncio.gather(

@@ -50,12 +50,12 @@ class Folders:
         os.sync()
         return copy
 
-    async def our_log(self, name: str, commands: Iterator[Command]) -> Path:
+    async def our_log(self, name: str, commands: Iterator[Command], game: str | None = None) -> Path:
         """A data folder with one campaign."""
 
         async def play(folder: Path) -> None:
             async with host_in(folder) as host:
-                gm = await new_campaign(host, commands)
+                gm = await new_campaign(host, commands, game)
                 # As a server does beside play.
                 while fill_some(host.storage.database, gm.campaign):
                     pass

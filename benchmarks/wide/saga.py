@@ -8,7 +8,7 @@ from typing import Any
 from benchmarks.workload import PARTY, Command, Workload
 
 SESSION_ENTRIES = 500
-_SESSIONS_AT_MOST = 1_000_000
+SESSIONS_AT_MOST = 1_000_000
 HEROES = [f"hero-{number}" for number in range(PARTY)]
 ARCHER = HEROES[0]
 # Nobody may go down, however the dice fall, or a later command would be refused.
@@ -45,7 +45,7 @@ def outfitting() -> Iterator[Command]:
 class Evening:
     def __init__(self, number: int, seed: int) -> None:
         """No evening of one seed is dealt like any of another."""
-        self._number, self._seed = number, seed * _SESSIONS_AT_MOST + number
+        self._number, self._seed = number, seed * SESSIONS_AT_MOST + number
         self._random = Random(self._seed)
         self._foes = [f"foe-{number}-{each}" for each in range(5)]
         self._hireling = f"hireling-{number}"
