@@ -20,7 +20,6 @@ from campaign.prose import listed
 from campaign.wire.history import UndoPreview
 from events.seat import MAIN
 from events.wording import in_words
-from events.world import WRITE_UP
 
 
 @cli.command()
@@ -228,6 +227,8 @@ def recap(connector: Connector, session: int | None, secrets: bool, plain: bool)
 @with_campaign
 def book(connector: Connector, file: Path | None) -> None:
     """Save the whole campaign, as the table knows it, as one HTML FILE to read offline or print."""
+    from events.world import WRITE_UP
+
     with connector.client() as client:
         file = new_file(file, f"{plain_name(client.info().name)}.html")
         client.export_book(file)
