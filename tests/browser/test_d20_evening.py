@@ -32,6 +32,10 @@ def use(page, action, *targets, **handfuls):
     submit(page, "Roll")
 
 
+def slots(page, level):
+    return page.locator(".spell-level", has_text=f"Level {level}").get_by_role("img")
+
+
 def end_the_fight(laptop, *ticks):
     press(laptop, "More for the encounter")
     press(laptop, "End the encounter")
@@ -70,7 +74,7 @@ def test_a_party_of_level_five_plays_an_evening(tmp_path, sit):
         assert set(sheet("Torvin")["conditions"]) == {"blessed", "concentrating"}
         use(ilse, "Fireball", WARDEN, "Sluice eel 1", damage=[6, 6, 6, 6, 4, 4, 4, 4])
         assert (scorched := hp(WARDEN)) in (114 - 20, 114 - 40)
-        expect(ilse.locator(".spell-level", has_text="Level 3")).to_contain_text("1 of 2 left")
+        expect(slots(ilse, 3)).to_have_accessible_name("1 of 2")
 
         # A hit that its maker adds to.
         use(sela, "Rapier", WARDEN, roll=[15, 1], damage=[6])
@@ -117,7 +121,7 @@ def test_a_party_of_level_five_plays_an_evening(tmp_path, sit):
         press(laptop, "Rest")
         choose(laptop, "Kind", "Long")
         submit(laptop, "Rest")
-        expect(ilse.locator(".spell-level", has_text="Level 3")).to_contain_text("2 of 2 left")
+        expect(slots(ilse, 3)).to_have_accessible_name("2 of 2")
 
         # The fight's experience is enough for a level.
         press(brannoc, "Can advance")

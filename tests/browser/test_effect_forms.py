@@ -99,7 +99,7 @@ def test_a_player_writes_a_feature_in_plain_words(d20, phone):
     press(phone, "Add a feature")
     name_it(phone, "Stone skin")
     choose(phone, "What it does", "Add to a value")
-    choose(phone, "Value", "AC")
+    choose(phone, "Value", "Armor class")
     fill(phone, "Add", "+2")
     expect(dialog(phone).get_by_label("Add", exact=True)).to_have_value("+2")
     add_line(phone, "Change my rolls")
@@ -113,12 +113,12 @@ def test_a_player_writes_a_feature_in_plain_words(d20, phone):
     submit(phone, "Save")
     effect = {"add": {"AC": 2}, "rolls": [{"tags": ["save"], "advantage": True}], "damage_taken": {"gravel": 0.5}}
     assert (sheet(d20)["features"], sheet(d20)["derived"]["AC"]) == ({"Stone skin": effect}, 12)
-    expect(phone.get_by_text("AC +2. Save rolls: advantage. Takes half gravel damage.")).to_be_visible()
+    expect(phone.get_by_text("Armor class +2. Save rolls: advantage. Takes half gravel damage.")).to_be_visible()
 
     press(phone, "More for the feature Stone skin")
     press(phone, "Change it")
     add_line(phone, "Add to a value")
-    choose_last(phone, "Value", "AC")
+    choose_last(phone, "Value", "Armor class")
     type_in(dialog(phone).get_by_label("Add", exact=True).last, 1)
     press(phone, "Save")
     expect(dialog(phone).get_by_role("alert")).to_contain_text("both about “AC”")
@@ -149,7 +149,7 @@ def test_a_player_gives_a_condition_of_their_own_after_a_save(d20, phone):
     press(phone, "Add an action")
     name_it(phone, "Hex")
     choose(phone, "Gives a condition", "After a failed save")
-    choose(phone, "The target rolls", "Wis save")
+    choose(phone, "The target rolls", "Wisdom save")
     choose(phone, "Against", "A number…")
     fill(phone, "Against, in your words", 30)
     press(phone, "Make a new condition")
@@ -191,7 +191,7 @@ def test_a_player_writes_a_reaction(d20, phone):
     choose(phone, "Only to actions tagged", "Melee")
     choose(phone, "Only after the results", "Hit")
     add_line(phone, "Add to a value")
-    choose(phone, "Value", "AC")
+    choose(phone, "Value", "Armor class")
     fill(phone, "Add", 3)
     submit(phone, "Save")
     parry = {"reaction": "targeted", "answers": ["melee"], "after": ["hit"], "effect": {"add": {"AC": 3}}}
@@ -207,6 +207,7 @@ def test_changing_an_action_loses_none_of_its_keys(d20, sit):
     spell |= {"roll": "1d20", "with_advantage": "2d20kh1", "with_disadvantage": "2d20kl1", "rolled_by": "target"}
     spell |= {"cost": {"hit dice": 1}, "marks": {"death failures": 1}, "damage": {"fire": "2d6"}, "heals": 1}
     spell |= {"results": [saved, failed], "most_targets": 2, "for_each_target": True, "sustained_by": "focused"}
+    spell |= {"told": "shouts"}
     spell |= {"text": "Loud.", "while_down": True, "template": True, "minutes": 10, "effect": {"grants": ["mace"]}}
     luck = {
         "reaction": "acting",
@@ -265,10 +266,10 @@ def test_gear_gets_its_effect_from_a_game_master_and_is_worn_with_a_tap(d20, pho
     name_it(page, "Ring")
     fill(page, "How many", 2)
     add_line(page, "Add to a value")
-    choose(page, "Value", "AC")
+    choose(page, "Value", "Armor class")
     type_in(dialog(page).get_by_role("textbox", name="Add"), 1)
     submit(page, "Add")
-    rings = phone.get_by_role("listitem").filter(has=phone.get_by_text("AC +1.", exact=True))
+    rings = phone.get_by_role("listitem").filter(has=phone.get_by_text("Armor class +1.", exact=True))
     expect(rings).to_contain_text(["Ring × 2"])
     press(phone, "Wear Ring")
     expect(rings).to_have_count(2)
@@ -392,12 +393,12 @@ def test_reactions_and_asks_are_offered_only_while_they_can_be_made(d20, sit):
     expect(listed(page, "Action").filter(has_text="Dagger")).to_have_count(0)
     choose(page, "Action", "Saving throw")
     expect(listed(page, "Value")).to_have_count(6)
-    choose(page, "Value", "Dex save")
+    choose(page, "Value", "Dexterity save")
     submit(page, "Ask for a roll")
     run(page, "({ openCommand }) => openCommand('answer')")
     expect(listed(page, "Character")).to_have_text(["Bram"])
     choose(page, "Character", "Bram")
-    expect(listed(page, "Ask")).to_have_text(["Saving throw: Dex save"])
+    expect(listed(page, "Ask")).to_have_text(["Saving throw: Dexterity save"])
     submit(page, "Make a roll that was asked for")
 
     d20.do("act", character="rat", action="unarmed strike", targets=["sela"], dice={"roll": [12]})

@@ -56,6 +56,7 @@ def test_a_split_and_a_merge_in_mid_fight(gm, sit):
         gm.send(sheet)
     gm.do("set_resource", resource="Silver", current=12)
     gm.do("add_loot", name="Rope", kind="gear")
+    gm.do("add_loot", name="Torch", kind="gear", count=3)
     gm.do("start_session")
     gm.send(in_order("mira", "orc", "nia", "wolf"))
     page = sit(gm.link)
@@ -67,8 +68,10 @@ def test_a_split_and_a_merge_in_mid_fight(gm, sit):
         tick(page, name)
     dialog(page).get_by_text("Take along").click()
     tick(page, "Rope")
+    fill(page, "Torch", 2)
     fill(page, "Silver", 5)
     submit(page, "Split")
+    assert [item["name"] for item in gm.state().state["items"].values()] == ["Torch"]
     expect(cast(page)).to_have_text(["Mira", "Orc"])
     expect(in_bar(page, "Nia's group")).to_contain_text("Nia's turn")
     cut_to(page, "Nia's group")

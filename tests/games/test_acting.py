@@ -31,8 +31,8 @@ def test_an_action_is_rolled_judged_and_applied(gm):
         "results": {"t-1": {"result": "miss", "total": 13, "damage": 0}},
     }
     assert gm.anna.do("act", **SHOT, dice={"roll": [11], "damage": [4]}).text == (
-        "Sela uses shortbow on Troll 1: hit, 3 damage. Rolled [11] + 3 (Dexterity) by hand = 14. "
-        "Damage (piercing) [4] + 3 (Dexterity) by hand = 7. Spent: arrows ×1."
+        "Sela uses shortbow on Troll 1: hit, 3 damage. Rolled [11] + 3 (dex mod) by hand = 14. "
+        "Damage (piercing) [4] + 3 (dex mod) by hand = 7. Spent: arrows ×1."
     )
     critical = gm.do("act", **SHOT | {"action": "SHORTBOW"}, dice={"roll": [20], "damage": [6, 5]})
     assert critical.outcome["results"]["t-1"] == {"result": "critical", "total": 23, "damage": 7}

@@ -7,6 +7,7 @@ import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { MAIN, partyIn } from "../core/party.js";
 import { remote } from "../core/remote.js";
+import { likeness, stacked } from "../core/stacks.js";
 import { choice, h } from "../core/view.js";
 import { listed, spoken, titled } from "../core/words.js";
 import { itemName } from "../forms/choices.js";
@@ -44,7 +45,7 @@ function forecasting() {
 /** Who goes, and what they take along. @param {string[]} going */
 function travellers(going) {
   /** @type {Json} */
-  const draft = { resources: {} };
+  const draft = { resources: {}, stacks: {} };
   const groups = () => {
     const { party, encounter } = shown.state;
     const fights = (/** @type {string} */ id) => encounter?.order.includes(id) || encounter?.awaited?.[id];
@@ -55,7 +56,17 @@ function travellers(going) {
       "The fallen": party.fallen,
     });
   };
-  const stash = () => gearOf().map(([id, item]) => /** @type {Choice} */ ([id, itemName(item)]));
+  const stash = () => stacked(gearOf());
+  const singles = () =>
+    stash().flatMap(({ item, ids }) => (ids[1] ? [] : [/** @type {Choice} */ ([ids[0], itemName(item)])]));
+  const piles = () => stash().filter(({ ids }) => ids[1]);
+  /** @param {Stack} stack */
+  const howMany = ({ item, ids }) =>
+    field(itemName(item), numberInput(draft.stacks, likeness(item), { min: 0, max: ids.length }), `Of ${ids.length}`);
+  const items = () => {
+    const ticked = singles().flatMap(([id]) => (draft.items?.includes(id) ? [id] : []));
+    return [...ticked, ...piles().flatMap(({ item, ids }) => ids.slice(0, draft.stacks[likeness(item)] ?? 0))];
+  };
   /** @returns {[string, Json][]} */
   const purse = () =>
     Object.entries(shown.state.party.resources ?? {}).filter(([, it]) => it.current > 0 && !it.secret && !it.track);
@@ -82,13 +93,18 @@ function travellers(going) {
         h(
           "details",
           h("summary", "Take along"),
-          h("div.fields", stash().length > 0 && picker(draft, "items", "From the stash", stash()), purse().map(amount)),
+          h(
+            "div.fields",
+            singles().length > 0 && picker(draft, "items", "From the stash", singles()),
+            piles().map(howMany),
+            purse().map(amount),
+          ),
         ),
     ],
     filled: () =>
       filledIn({
         characters: characters(),
-        items: draft.items?.filter((/** @type {string} */ id) => stash().some(([each]) => each === id)),
+        items: items(),
         resources: Object.fromEntries(purse().map(([name]) => [name, draft.resources[name] || undefined])),
       }),
   };

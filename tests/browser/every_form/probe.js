@@ -74,8 +74,9 @@
 
   /** The groups and rows that it is in, as a reader would tell them. */
   function settingOf(node) {
-    const around = node.parentElement.closest("fieldset:not(.stack), .row, li, details.folded");
+    const around = node.parentElement.closest("fieldset:not(.stack), .row, li, details.folded, .edited");
     if (!around) return [];
+    if (around.matches(".edited")) return [...settingOf(around), around.ariaLabel];
     const title = around.querySelector(":scope > :is(legend, summary)");
     const row = [...around.parentElement.children].filter((each) => each.matches(".row, li")).indexOf(around) + 1;
     return [...settingOf(around), title ? wordsOf(title).replace(/ \(\d+\)$/, "") : `row ${row}`];

@@ -130,10 +130,12 @@ class Trial:
             if self.hand.ask("reach", box["id"]) == "focused":
                 self.hand.keys(*keys)
         # A form may have the server check a text, and refuse to send one that makes no sense.
-        asked = atoms(self.walker.look()["asked"])
+        screen = self.walker.look()
+        asked, sent = atoms(screen["asked"]), atoms(screen["sent"])
         self.is_checked |= any(text in asked for text in self.typed.values())
         for box in filter(None, map(self.now, boxes)):
-            if box["value"] != self.typed[box["id"]]:
+            # One that is sent as it is left is refused, like everything here, and rightly goes back.
+            if box["value"] != self.typed[box["id"]] and not sent[self.typed[box["id"]]]:
                 self.fault(box, f"holds “{box['value']}” after “{self.typed[box['id']]}” was typed")
 
     def _number_for(self, box):
