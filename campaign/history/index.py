@@ -22,6 +22,9 @@ from projections.records import RECORDS, SHOWN
 WORDS, LABELS, CHANGES = "words", "labels", "changes"
 """What an entry says; its kind, seat and characters; and the paths of the values that it changed."""
 
+THROWS = "throws"
+"""The dice that the table saw fall. It has only the shared facet."""
+
 _FIRST_READ = 4
 
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from campaign.history.index import CHANGES, LABELS, WORDS, facet, rows_of
+from campaign.history.index import CHANGES, LABELS, THROWS, WORDS, facet, rows_of
 from campaign.history.replay import Replay
+from campaign.history.tallies import tallies_of
 from campaign.history.terms import changed_paths, labels, sentences
 from campaign.history.workers import Workers
 from events.store import campaigns, postings, snapshots
@@ -60,7 +61,7 @@ def gaps_in(log: Log) -> list[_Gap]:
     whole = set(range(log.head() // STRETCH))
     return [
         _Gap(subjects, stretch, _mark_of(subjects))
-        for subjects in ((WORDS, LABELS), (CHANGES,))
+        for subjects in ((WORDS, LABELS), (THROWS,), (CHANGES,))
         for stretch in sorted(whole - postings.stretches_with(log, _mark_of(subjects)))
     ]
 
@@ -99,6 +100,9 @@ def _work_out(database: Database, id: str, gaps: list[_Gap]) -> _Filling | None:
             return None
         log, filling, replay = Log(connection, id), _Filling(listing, {}, []), Replay()
         for gap in gaps:
+            if THROWS in gap.subjects:
+                filling.rows[gap] = [Postings.of(gap.facet, gap.stretch, tallies_of(log, gap.stretch))]
+                continue
             after = gap.stretch * STRETCH
             if CHANGES in gap.subjects:
                 if replay.position != after:

@@ -7,24 +7,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain
 from math import sqrt
-from operator import attrgetter
+from operator import itemgetter
 from statistics import NormalDist
-from typing import Any
-
-from attrs import Factory, define
 
 from campaign.dice.modifiers import die_name
-from campaign.dice.sizes import dice_behind
-from campaign.history.throwers import seat_of
-from campaign.history.tries import replaces
+from campaign.history.tallies import BySeat, Thrown, die_of, thrown
+from campaign.history.workers import Workers
 from campaign.wire.history import DieLuck, Luck, PlayerLuck
-from events.entry import Entry
-from events.roll import DiceRolled
 from events.seat import Seat
-from events.store import campaigns, search, seats
+from events.store import campaigns, seats
 from events.store.log import Log
-from projections.views.entry import SeenEntry, seen_by
-from projections.views.marked import Json
 
 _FEWEST_TO_JUDGE = 10
 _MOST_FACES_LISTED = 100
@@ -32,76 +24,38 @@ _UNUSUAL, _REMARKABLE, _UNEVEN = 0.2, 0.05, 0.001
 """How often fair dice stray as far, in either direction, for each verdict."""
 
 
-@define
-class _Player:
-    name: str = ""
-    first_name: str = ""
-    last_at: str = ""
-    fallen: defaultdict[tuple[range, bool], Counter[int]] = Factory(lambda: defaultdict(Counter))
-    """The faces of each die, thrown by hand or not."""
-
-
-def luck(log: Log, table: Seat, after: int, until: int) -> Luck:
-    by_seat: defaultdict[str, _Player] = defaultdict(_Player)
-    unread = 0
-    for seat, entry, throw in _throws(log, table, after, until):
-        player = by_seat[seat]
-        player.name, player.first_name, player.last_at = entry.by, player.first_name or entry.by, entry.at
-        if (dice := dice_behind(throw["expression"], throw["faces"])) is None:
-            unread += len(throw["faces"])
-            continue
-        for die, face in zip(dice, throw["faces"], strict=True):
-            if len(die) > 1:
-                player.fallen[die, throw["by_hand"]][face] += 1
+def luck(log: Log, table: Seat, after: int, until: int, workers: Workers | None = None) -> Luck:
+    by_seat = thrown(log, table.standpoint, after, until, workers)
+    unread = sum(each.unread for each in by_seat.values())
     players, namesakes = [], Counter[str]()
-    for player in sorted((each for each in _players(log, by_seat) if each.fallen), key=attrgetter("name")):
-        namesakes[player.name] += 1
-        name = player.name if (number := namesakes[player.name]) == 1 else f"{player.name} ({number})"
-        kinds = sorted(player.fallen, key=lambda kind: (len(kind[0]), kind[0][0], kind[1]))
-        players.append(PlayerLuck(name, [_judged(*kind, player.fallen[kind]) for kind in kinds]))
+    for name, dice in sorted((each for each in _players(log, by_seat) if each[1].fallen), key=itemgetter(0)):
+        namesakes[name] += 1
+        fallen = {die_of(key): Counter(faces) for key, faces in dice.fallen.items()}
+        kinds = sorted(fallen, key=lambda kind: (len(kind[0]), kind[0][0], kind[1]))
+        title = name if namesakes[name] == 1 else f"{name} ({namesakes[name]})"
+        players.append(PlayerLuck(title, [_judged(*kind, fallen[kind]) for kind in kinds]))
     return Luck(players, unread)
 
 
-def _players(log: Log, by_seat: dict[str, _Player]) -> Iterator[_Player]:
+def _players(log: Log, by_seat: BySeat) -> Iterator[tuple[str, Thrown]]:
     """Each seat, by its name of today.
 
     A fork or an import has none of the seats that played before it. Whoever is invited again there goes on with the
     dice of their name, unless two seats on either side have it.
     """
     sitting, listing = seats.of_campaign(log.connection, log.campaign), campaigns.find(log.connection, log.campaign)
-    before, since = defaultdict[str, list[_Player]](list), defaultdict[str, list[_Player]](list)
-    for id, player in by_seat.items():
-        if id in sitting:
-            player.name = sitting[id].name
-        if id not in sitting and listing and player.last_at <= listing.created_at:
-            before[player.name].append(player)
+    before, since = defaultdict[str, list[Thrown]](list), defaultdict[str, list[tuple[str, Thrown]]](list)
+    for id, dice in by_seat.items():
+        if id not in sitting and listing and dice.last.at <= listing.created_at:
+            before[dice.last.by].append(dice)
         else:
-            since[player.first_name].append(player)
+            since[dice.first.by].append((sitting[id].name if id in sitting else dice.last.by, dice))
     for name, former in before.items():
         if len(former) == len(since[name]) == 1:
-            for kind, faces in former[0].fallen.items():
-                since[name][0].fallen[kind] += faces
+            since[name][0][1].add(former[0])
         else:
-            yield from former
+            yield from ((name, dice) for dice in former)
     yield from chain.from_iterable(since.values())
-
-
-def _throws(log: Log, table: Seat, after: int, until: int) -> Iterator[tuple[str, SeenEntry, Json]]:
-    """Dice that were undone still fell. Those that a correction or a reaction kept fell only once."""
-    for entry in log.entries_at(search.positions_holding(log, [DiceRolled], after, until)):
-        if not (seen := seen_by(entry, table)):
-            continue
-        throws, kept = _throws_in(seen), list[tuple[str, Any]]()
-        former: Entry | None = entry
-        while former and (position := replaces(former)) and (former := log.entry(position)):
-            kept += [(each["label"], each["faces"]) for each in _throws_in(seen_by(former, table))]
-        yield from (
-            (seat_of(entry, seen.by), seen, each) for each in throws if (each["label"], each["faces"]) not in kept
-        )
-
-
-def _throws_in(seen: SeenEntry | None) -> list[Json]:
-    return [event for event in seen.events if event["type"] == DiceRolled.type and event["faces"]] if seen else []
 
 
 def _judged(die: range, by_hand: bool, faces: Counter[int]) -> DieLuck:

@@ -20,6 +20,12 @@ def replaces(entry: Entry) -> int | None:
     return first.positions[0] if isinstance(first, Undone) else None
 
 
+def replaced_tries(log: Log, entry: Entry) -> Iterator[Entry]:
+    """Those that reactions or corrections have replaced, the latest first."""
+    while (position := replaces(entry)) and (earlier := log.entry(position)):
+        yield (entry := earlier)
+
+
 def earlier_tries(log: Log, entry: Entry) -> Iterator[Entry]:
     """Those that reactions have replaced, the latest first."""
     while (position := resettles(entry)) and (earlier := log.entry(position)):

@@ -48,6 +48,12 @@ class Postings(NamedTuple):
         packed = (zstandard.compress(part, 12) for part in (text, places))
         return cls(facet, stretch, *(_checksum(facet, stretch, part) + part for part in packed))
 
+    def listed(self) -> Iterator[tuple[bytes, int]]:
+        """Each term, with its places."""
+        terms, places = (zstandard.decompress(part[4:]) for part in (self.terms, self.places))
+        for number, term in enumerate(terms.split(b"\n")[1:-1]):
+            yield term, int.from_bytes(places[number * _WIDTH : (number + 1) * _WIDTH], "little")
+
     @property
     def is_intact(self) -> bool:
         facet, stretch, terms, places = self

@@ -210,7 +210,7 @@ def test_what_was_indexed_before_an_undo_is_not_saved_after_it(table, monkeypatc
 
     monkeypatch.setattr(indexing, "_work_out", overtaken)
     fill_some(table.database, table.campaign)
-    assert len(table.read(gaps_in)) == 4
+    assert len(table.read(gaps_in)) == 6
 
 
 def test_a_server_fills_the_gaps_by_itself(tmp_path):

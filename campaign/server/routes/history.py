@@ -165,9 +165,7 @@ async def read_luck(call: Call, query: LuckQuery) -> Luck:
     def count(past: Past) -> Luck:
         session = game_session(past.log, past.head, call.seat, query.session) if query.session else None
         after, until = (session.first - 1, session.last) if session else (0, past.head)
-        return past.workers.over(
-            until - after, past.log, luck, at_the_table(call.seat, session.party if session else None), after, until
-        )
+        return luck(past.log, at_the_table(call.seat, session.party if session else None), after, until, past.workers)
 
     return await _look_back(call, count)
 
