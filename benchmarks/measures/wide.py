@@ -96,11 +96,13 @@ async def page(folders: Folders) -> AsyncIterator[Timings]:
 async def pages_of_a_world(folders: Folders) -> AsyncIterator[Timings | Comparison]:
     moving = Timings(f"A vault of {world.PAGES:,} notes", bounds={world.IMPORT: 10_000})
     reading = Timings(f"Among {world.PAGES:,} pages", 30)
-    with our_server(folders.fresh()) as server:
+    with our_server(data := folders.fresh()) as server:
         full, empty = Campaign([server], Workload()), Campaign([server], Workload())
         world.time_import(moving, full)
         world.time_reading(reading, full)
         comparisons = await world.compare_play(full, empty, world.PAGES, "pages")
+    with our_server(data) as server:
+        world.time_restart(moving, Campaign([server], Workload(), full.id))
     yield moving
     yield reading
     for comparison in comparisons:

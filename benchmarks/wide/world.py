@@ -13,6 +13,7 @@ from benchmarks.wide.timings import Timings
 
 PAGES = 5_000
 IMPORT = "Importing them"
+FIRST_SEARCH, FIRST_SEARCH_AGAIN = "The first search", "The first search after a restart"
 
 _WORDS = [
     "the",
@@ -69,9 +70,15 @@ def _vault() -> bytes:
 def time_import(timings: Timings, campaign: Campaign) -> None:
     vault, time = _vault(), partial(timings.time, column="The game master")
     time(IMPORT, use=partial(campaign.fetch, "POST", "/vault", vault))
-    time("The first search, which reads them all", use=partial(campaign.fetch, "GET", "/pages?search=basilisk"))
+    time(FIRST_SEARCH, use=partial(campaign.fetch, "GET", "/pages?search=basilisk"))
     time("Importing them again", use=partial(campaign.fetch, "POST", "/vault", vault))
     time("Exporting them", use=partial(campaign.fetch, "GET", "/vault"))
+
+
+def time_restart(timings: Timings, campaign: Campaign) -> None:
+    """On a server that has just started, and has opened the campaign as any page would have it do."""
+    campaign.fetch("GET", "/state")
+    timings.time(FIRST_SEARCH_AGAIN, "The game master", partial(campaign.fetch, "GET", "/pages?search=silver+oath"))
 
 
 def time_reading(timings: Timings, campaign: Campaign) -> None:

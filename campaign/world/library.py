@@ -1,6 +1,6 @@
 """What a node remembers of a campaign's pages between reads.
 
-Nothing here can go stale: bodies are kept by their digests, and an atlas only while its pages are today's.
+Nothing here can go stale: bodies and gists are kept by digest, and an atlas only while its pages are today's.
 """
 
 import threading
@@ -8,6 +8,7 @@ from collections.abc import Collection, Mapping
 
 from campaign.world.atlas import Atlas
 from campaign.world.bodies import LOST, Body, fetch
+from campaign.world.gists import Gists
 from events.store.log import Log
 from projections.pictures import Attachment
 from projections.state import State
@@ -21,6 +22,7 @@ class Library:
         self._atlas = Atlas({}, {})
         self._bodies: dict[str, Body] = {}
         self._fetching = threading.Lock()
+        self.gists = Gists()
 
     def atlas(self, state: State) -> Atlas:
         """Call this while nothing changes the pages. The atlas can then be read at leisure."""

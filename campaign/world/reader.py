@@ -13,6 +13,7 @@ from campaign.wire.history import LogQuery
 from campaign.wire.world import Contents, HiddenName, PageRead, PageTitle
 from campaign.world.atlas import Atlas, Guide, Source, names_of
 from campaign.world.bodies import Body, Reading, require_text
+from campaign.world.gists import BLANK, Gist
 from campaign.world.library import Library
 from campaign.world.links import Link, as_prose, key, title_key
 from campaign.world.secrets import marks_escaped, marks_unescaped, parted
@@ -51,6 +52,11 @@ class Reader:
     @cached_property
     def bodies(self) -> Mapping[str, Body]:
         return self.library.bodies(self.log, self.pages)
+
+    def gists(self) -> list[Gist]:
+        """One for each of its `pages`."""
+        gists = self.library.gists.of(self.log, self.pages, self.guide.workers)
+        return [gists.get(page.writing.digest, BLANK) for page in self.pages]
 
     def body(self, page: Page) -> Body:
         return self.library.body(self.log, page)

@@ -9,6 +9,8 @@ from campaign.history.pages import read_page
 from campaign.history.terms import Search
 from campaign.wire.history import LogQuery
 from campaign.wire.world import NoteFound, Pages, PagesQuery
+from campaign.world.bodies import Reading
+from campaign.world.gists import Gist
 from campaign.world.links import as_prose, key
 from campaign.world.reader import Reader
 from events.entry import searchable
@@ -32,28 +34,42 @@ def list_pages(reader: Reader, query: PagesQuery) -> Pages:
     pages = _narrowed(reader, _found(reader, search) if words else reader.pages, query)
     shown = pages[query.offset : query.offset + query.limit]
     titles = list(map(reader.title, shown))
-    for page, title in zip(shown[:_EXCERPTS] if words else (), titles, strict=False):
-        reading = reader.retitled(page, reader.body(page).read_by(is_gm=reader.seat.is_gm))
+    for reading, title in zip(_readings(reader, shown[:_EXCERPTS] if words else []), titles, strict=False):
         title.excerpt = excerpt(reading.prose, search)
     return Pages(titles, len(pages))
 
 
 def _found(reader: Reader, search: Search) -> list[Page]:
-    found = [(page, _labels(reader, page), reader.retitled(page, reading)) for page, reading in reader.readings()]
+    is_gm = reader.seat.is_gm
+    found = [(page, _labels(page, gist, is_gm), gist) for page, gist in zip(reader.pages, _gists(reader), strict=True)]
     for word in sorted(search.words, key=len, reverse=True):
-        found = [each for each in found if word in each[1] or word in each[2].words]
+        found = [each for each in found if word in each[1] or each[2].has(word, is_gm=is_gm)]
     if search.phrases:
-        found = [each for each in found if search.has_its_phrases_in(each[1], searchable(each[2].prose))]
+        read = zip(found, _readings(reader, [page for page, _, _ in found]), strict=True)
+        found = [each for each, reading in read if search.has_its_phrases_in(each[1], searchable(reading.prose))]
     labelled, title = [each for each in found if search.matches(each[1])], " ".join(search.words)
     first = sorted(labelled, key=lambda each: (not each[1].startswith(f"{title}\n"), not each[1].startswith(title)))
     return list({page.id: page for page, _, _ in (*first, *found)}.values())
 
 
-def _labels(reader: Reader, page: Page) -> str:
-    heading, body = page.writing.heading, reader.bodies[page.writing.digest]
-    return _searchable_labels(
-        heading.title, heading.tags + body.open_tags, heading.aliases if reader.seat.is_gm else ()
-    )
+def _gists(reader: Reader) -> list[Gist]:
+    """A page that links to one that was renamed has other words today than its text has."""
+    gists, pages = reader.gists(), reader.pages
+    if formers := reader.guide.atlas.former_names:
+        numbers = [number for number, gist in enumerate(gists) if not formers.isdisjoint(gist.targets.split("\n"))]
+        for number, reading in zip(numbers, _readings(reader, [pages[each] for each in numbers]), strict=True):
+            gists[number] = Gist(reading.words, open_tags=gists[number].open_tags)
+    return gists
+
+
+def _readings(reader: Reader, pages: list[Page]) -> list[Reading]:
+    bodies, is_gm = reader.library.bodies(reader.log, pages), reader.seat.is_gm
+    return [reader.retitled(page, bodies[page.writing.digest].read_by(is_gm=is_gm)) for page in pages]
+
+
+def _labels(page: Page, gist: Gist, is_gm: bool) -> str:
+    heading = page.writing.heading
+    return _searchable_labels(heading.title, heading.tags + gist.open_tags, heading.aliases if is_gm else ())
 
 
 @lru_cache(maxsize=2**16)

@@ -45,12 +45,19 @@ class Postings(NamedTuple):
         listed = sorted(terms)
         text = "\n".join(["", *listed, ""]).encode()
         places = b"".join(terms[term].to_bytes(_WIDTH, "little") for term in listed)
-        packed = (zstandard.compress(part, 12) for part in (text, places))
+        return cls.packing(facet, stretch, text, places)
+
+    @classmethod
+    def packing(cls, facet: str, stretch: int, terms: bytes, places: bytes, level: int = 12) -> "Postings":
+        packed = (zstandard.compress(part, level) for part in (terms, places))
         return cls(facet, stretch, *(_checksum(facet, stretch, part) + part for part in packed))
+
+    def unpacked(self) -> tuple[bytes, bytes]:
+        return zstandard.decompress(self.terms[4:]), zstandard.decompress(self.places[4:])
 
     def listed(self) -> Iterator[tuple[bytes, int]]:
         """Each term, with its places."""
-        terms, places = (zstandard.decompress(part[4:]) for part in (self.terms, self.places))
+        terms, places = self.unpacked()
         for number, term in enumerate(terms.split(b"\n")[1:-1]):
             yield term, int.from_bytes(places[number * _WIDTH : (number + 1) * _WIDTH], "little")
 

@@ -1,5 +1,5 @@
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
@@ -71,15 +71,32 @@ async def reading(
 ) -> T:
     """Read the world as it is now, without holding up the campaign's commands."""
 
-    def look(loaded: LoadedCampaign) -> Callable[[Log], T]:
+    def look(loaded: LoadedCampaign) -> Callable[[Log], Reader]:
         library = _libraries.setdefault(loaded, Library())
         reader = placed(loaded.state, seat, loaded.position)
         guide = Guide(library.atlas(loaded.state), reader, call.host.storage.workers)
         state = loaded.state.of(reader.party)
         cast, goals = cast_of(state, reader), goals_of(state, reader)
-        return lambda log: work(Reader(log, library, guide, cast, goals), *args, **kwargs)
+        return lambda log: Reader(log, library, guide, cast, goals)
 
-    return await call.host.storage.read_log(seat.campaign, await call.campaign.read(look))
+    def read(log: Log) -> tuple[Reader, T]:
+        return (reader := reader_of(log)), work(reader, *args, **kwargs)
+
+    storage, reader_of = call.host.storage, await call.campaign.read(look)
+    reader, answer = await storage.read_log(seat.campaign, read)
+    if (gists := reader.library.gists).are_worth_saving:
+        with _costing_only_speed(call):
+            await storage.at_length(gists.save, storage.database, seat.campaign, reader.guide.atlas.pages.values())
+    return answer
+
+
+@contextmanager
+def _costing_only_speed(call: Call) -> Iterator[None]:
+    """A failure is logged, and the request goes on."""
+    try:
+        yield
+    except Exception as error:
+        call.host.storage.problem_of(error, call.seat.campaign)
 
 
 async def reading_at(
@@ -198,6 +215,8 @@ async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEn
         await storage.at_length(in_turns, storage.database, vault.storing(campaign))
         command = ImportVault(tuple(vault.arrivals), tuple(vault.filings))
         entry = await call.do(command, key)
+        with _costing_only_speed(call):
+            await reading(call, call.seat, Reader.gists)
     entry.outcome |= {"report": msgspec.to_builtins(report)}
     return entry
 
