@@ -201,6 +201,8 @@ def time_requests(timings: Timings, stage: Stage) -> None:
         "The latest recap": ("/recap", None),
         "The first recap": ("/recap?session=1", None),
         "The latest game session's luck": (f"/luck?session={stage.sessions}", None),
+        "What is new in the last 100 entries": (f"/news?after={max(1, head - 100)}", None),
+        "A device's copy": ("/copy", {}),
         "The memorial": ("/memorial", None),
         "A preview of undoing the latest action": ("/undo-preview", {}),
         "The odds of a shot": ("/odds", shot),

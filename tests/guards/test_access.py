@@ -107,6 +107,8 @@ ROUTES = {
     "PATCH C/webhook": OWNER,
     "GET C/webhook": OWNER,
     "DELETE C/webhook": OWNER,
+    "GET C/news": ANY_SEAT,
+    "POST C/copy": ANY_SEAT,
     "GET C/seats": ANY_SEAT,
     "POST C/seats": GM,
     "PATCH C/seats/{seat}": GM,

@@ -33,6 +33,11 @@ def _zone(name: str | None) -> ZoneInfo | None:
 @endpoint("GET", C + "/recap", "seat", gives="text/markdown, text/plain, text/html")
 async def read_recap(call: Call, query: RecapQuery) -> Response:
     """A game session for the group's chat. Without `session`, it is the latest."""
+    media_type = {"html": "text/html", "text": "text/plain"}.get(query.format, "text/markdown")
+    return Response(await recap_as(call, query), media_type=media_type)
+
+
+async def recap_as(call: Call, query: RecapQuery) -> str:
     storage, with_secrets = call.host.storage, call.seat.is_gm and query.secrets
 
     def write(log: Log) -> str:
@@ -43,15 +48,16 @@ async def read_recap(call: Call, query: RecapQuery) -> Response:
         return parse_with(storage.workers, as_text, markdown) if query.format == "text" else markdown
 
     told = await storage.read_log(call.seat.campaign, write)
-    if query.format == "html":
-        if len(told) > limits.PAGE_CHARACTERS:
-            html = await storage.read_log(
-                call.seat.campaign, lambda log: storage.workers.over(END, log, rendered_long_recap, call.seat, told)
-            )
-        else:
-            html = await reading(call, call.seat, lambda reader: rendered_recap(reader.guide, told))
-        return Response(html, media_type="text/html")
-    return Response(told, media_type="text/plain" if query.format == "text" else "text/markdown")
+    return await as_html(call, told) if query.format == "html" else told
+
+
+async def as_html(call: Call, told: str) -> str:
+    if len(told) <= limits.PAGE_CHARACTERS:
+        return await reading(call, call.seat, lambda reader: rendered_recap(reader.guide, told))
+    storage = call.host.storage
+    return await storage.read_log(
+        call.seat.campaign, lambda log: storage.workers.over(END, log, rendered_long_recap, call.seat, told)
+    )
 
 
 @endpoint("GET", C + "/book", "seat", gives="text/html", takes_turn=False)

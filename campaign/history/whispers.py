@@ -1,0 +1,19 @@
+"""What others have told one player in private."""
+
+from collections.abc import Iterator
+
+from campaign.history.pages import matches
+from campaign.wire.history import LogQuery
+from events.seat import Seat
+from events.store.log import Log
+from projections.views.entry import SeenEntry
+
+_KINDS = "note,roll,show,reveal_page"
+"""The commands whose sender chooses whom they are for."""
+
+
+def whispers_to(log: Log, seat: Seat, after: int) -> Iterator[SeenEntry]:
+    """Those in force, the latest first."""
+    for seen in matches(log, seat, LogQuery(after=after, before=log.head() + 1, kind=_KINDS), backwards=True):
+        if seat.id in seen.to and (entry := log.entry(seen.position)) and entry.seat != seat.id:
+            yield seen
