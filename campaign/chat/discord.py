@@ -6,7 +6,7 @@ Nothing here repeats an address, or anything that its server said, since that ma
 import asyncio
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Literal, NamedTuple
@@ -52,6 +52,14 @@ def checked_address(pasted: str) -> str:
     raise Invalid(f"That is not a webhook's address. {advice}", field="url")
 
 
+def checked_user(pasted: str) -> str:
+    """Digits alone, so that between `<@` and `>` it can be neither a role nor anything else."""
+    if re.fullmatch("[1-9][0-9]{16,18}", id := pasted.strip()) and int(id) < 2**63:
+        return id
+    advice = "In Discord, turn on Developer Mode under Settings and Advanced, open your profile, and use Copy User ID."
+    raise Invalid(f"That is not a user's id, which has 17 to 19 digits. {advice}", field="user")
+
+
 def size(text: str) -> int:
     """In UTF-16 units, the strictest way to count, by which an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
@@ -70,21 +78,22 @@ def lines_that_fit(text: str) -> Iterator[str]:
         yield line
 
 
-async def send(address: str, content: str) -> Answer:
+async def send(address: str, content: str, users: Sequence[str] = ()) -> Answer:
+    """It rings these `users`, and nobody else whom its words may name."""
+    message = {"content": content, "allowed_mentions": {"users": list(users)} if users else {"parse": []}}
     # Without `wait`, Discord says yes to a message that it then fails to save.
     given = httpx2.URL(address).copy_set_param("wait", "true")
     # A copied address names no version, and so gets version 6, whose waits are in milliseconds.
     webhook = _WEBHOOK.fullmatch(given.path)
     url = given.copy_with(path=f"/api/v10{webhook['route']}") if webhook else given
-    answer = await _post(url, content)
+    answer = await _post(url, message)
     # Another service may copy Discord's paths, and have no versions.
     if answer.result == "unrouted" and url != given and not _DISCORD.fullmatch(url.host):
-        return await _post(given, content)
+        return await _post(given, message)
     return answer
 
 
-async def _post(url: httpx2.URL, content: str) -> Answer:
-    message = {"content": content, "allowed_mentions": {"parse": []}}
+async def _post(url: httpx2.URL, message: object) -> Answer:
     # In a thread, since loading the certificate authorities would hold up every table.
     client = await asyncio.to_thread(
         httpx2.AsyncClient,

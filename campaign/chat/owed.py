@@ -33,6 +33,8 @@ class Message(NamedTuple):
     finishes: list[_Text]
     lines: list[str]
     """What `Posted.lines` is once it has gone."""
+    users: tuple[str, ...] = ()
+    """Those whom it rings."""
 
     def note_in(self, posted: Posted) -> None:
         posted.lines = self.lines

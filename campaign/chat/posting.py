@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from campaign.chat import discord
 from campaign.chat.discord import Answer
+from campaign.chat.mentions import Summons, next_summons
 from campaign.chat.owed import Message, next_message
 from campaign.runtime.storage import Storage, as_problem
 from events.store import webhooks
@@ -25,6 +26,7 @@ _LONGEST_WAIT_SECONDS = 60.0
 _TRIES_OF_A_REJECTED_MESSAGE = 5
 
 _Head = tuple[str, int]
+_Owed = Message | Summons
 
 
 @asynccontextmanager
@@ -85,8 +87,9 @@ class _Poster:
         finally:
             del self._working[chat]
 
-    def _next_message(self, log: Log, party: str, webhook: Webhook, settled: int) -> Message | None:
-        return next_message(log, self._storage.workers, party, webhook, settled)
+    def _next_message(self, log: Log, party: str, webhook: Webhook, settled: int) -> _Owed | None:
+        message = next_message(log, self._storage.workers, party, webhook, settled)
+        return message or next_summons(log, party, webhook, settled)
 
     def _if_free(self, connection: Connection, chat: Chat, *, to_change: bool = False) -> Webhook | None:
         webhook = webhooks.find(connection, chat, to_change=to_change)
@@ -104,11 +107,11 @@ class _Poster:
         webhooks.save(connection, chat, webhook)
         return True
 
-    async def _send(self, chat: Chat, webhook: Webhook, message: Message) -> Answer:
+    async def _send(self, chat: Chat, webhook: Webhook, message: _Owed) -> Answer:
         if not message.content:
-            # A recap has nothing to tell, or an undo took all that was left of it.
+            # A recap has nothing to tell, an undo took all that was left of it, or nobody is to be rung.
             return Answer("taken")
-        sending = asyncio.create_task(discord.send(webhook.url, message.content))
+        sending = asyncio.create_task(discord.send(webhook.url, message.content, message.users))
         try:
             while not (await asyncio.wait([sending], timeout=_TURN_SECONDS / 4))[0]:
                 await self._storage.write(self._keep_turn, chat)
@@ -125,7 +128,7 @@ class _Poster:
             webhook.until = webhooks.now(connection) + _TURN_SECONDS
             webhooks.save(connection, chat, webhook)
 
-    async def _keep_trying_to_end_turn(self, chat: Chat, used: Webhook, message: Message, answer: Answer) -> None:
+    async def _keep_trying_to_end_turn(self, chat: Chat, used: Webhook, message: _Owed, answer: Answer) -> None:
         """On a full disk, going on without a note of it would post the same message for ever."""
         while True:
             try:
@@ -134,7 +137,7 @@ class _Poster:
                 as_problem(error, chat.campaign)
                 await asyncio.sleep(_TURN_SECONDS / 4)
 
-    def _end_turn(self, connection: Connection, chat: Chat, used: Webhook, message: Message, answer: Answer) -> None:
+    def _end_turn(self, connection: Connection, chat: Chat, used: Webhook, message: _Owed, answer: Answer) -> None:
         if (webhook := self._in_turn(connection, chat)) is None:
             return
         webhook.node, webhook.until = None, webhooks.now(connection)
@@ -145,7 +148,7 @@ class _Poster:
         webhooks.save(connection, chat, webhook)
 
 
-def _heed(webhook: Webhook, now: float, message: Message, answer: Answer) -> None:
+def _heed(webhook: Webhook, now: float, message: _Owed, answer: Answer) -> None:
     is_same_trouble = answer.problem == webhook.problem
     webhook.failures, webhook.problem = webhook.failures + 1 if is_same_trouble else 1, answer.problem
     backoff = min(_LONGEST_WAIT_SECONDS, 0.25 * 2 ** min(webhook.failures, 10))

@@ -14,6 +14,19 @@ class WebhookChange(Struct):
     rolls: _Rolls
 
 
+class NewMention(Struct):
+    user: Annotated[str, Meta(max_length=100, description="The id of a Discord user.")]
+    whispers: Annotated[bool, Meta(description="For a whisper too, and not only for a turn or a roll.")] = False
+
+
+class MentionStatus(Struct):
+    """Whom the chat mentions for this seat, and whether its party `has_chat`."""
+
+    has_chat: bool
+    user: str | None = None
+    whispers: bool = False
+
+
 class ChatStatus(Struct):
     """`problem` says why messages aren't arriving. A chat that has `stopped` gets no more until it has an address."""
 

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from events.entry import id_lines, split_ids
 from events.seat import Seat
-from events.store import campaigns, retired, settings
+from events.store import campaigns, mentions, retired, settings
 from events.store.prepared import Prepared
 from events.store.schema import seats
 
@@ -35,6 +35,8 @@ def remove(connection: Connection, id: str, *, keeping: str | None = None) -> No
     """Its token is retired, unless it is the one to keep."""
     if (token_hash := connection.scalar(select(seats.c.token_hash).where(seats.c.id == id))) not in (None, keeping):
         retired.add(connection, str(token_hash))
+    if keeping is None:
+        mentions.forget(connection, id)
     connection.execute(delete(seats).where(seats.c.id == id))
 
 
@@ -42,6 +44,8 @@ def set_aside(connection: Connection, campaign: str) -> None:
     """End a deleted campaign's links, and note which were still good, so that a restore revives no others."""
     last = of_campaign(connection, campaign)
     settings.write(connection, _SET_ASIDE.format(campaign), json.encode(last).decode())
+    for id in last:
+        mentions.forget(connection, id)
     connection.execute(delete(seats).where(seats.c.campaign == campaign))
 
 

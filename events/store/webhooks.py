@@ -16,7 +16,7 @@ class Chat(NamedTuple):
 
 
 class Posted(Struct):
-    """Positions only. What is still owed is worked out from the log, so that an undo takes it back."""
+    """It holds no message. What is still owed is worked out from the log, so that an undo takes it back."""
 
     since: int
     """Game sessions that had ended by here are not owed."""
@@ -27,6 +27,10 @@ class Posted(Struct):
     """The digests of what has gone of a text that takes several messages."""
     formed: int = 0
     """The entry that formed the party. Once that is undone, another party may take the id, but not the chat."""
+    awaited: dict[str, list[str]] = {}
+    """By seat, the turns and rolls that it has been mentioned for, while they last."""
+    whispered: dict[str, int] = {}
+    """By seat, the latest whisper that it has been mentioned for."""
 
 
 class Webhook(Struct):

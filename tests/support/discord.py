@@ -39,6 +39,7 @@ class Discord(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Webhook)
         self.url = f"http://127.0.0.1:{self.server_port}/api/webhooks/1/{TOKEN}"
         self.messages, self.tries, self.queries, self.versions = [], [], [], []
+        self.rung = []
         self.has_versions = True
         self.next_answers = deque()
         """None lets a message through."""
@@ -68,7 +69,11 @@ class Discord(ThreadingHTTPServer):
         content = message["content"]
         if not content.strip() or len(content.encode("utf-16-le")) > 4000:
             return INVALID_FORM
-        self.messages.append(content if message.get("allowed_mentions") == {"parse": []} else "Everyone is rung.")
+        allowed = message.get("allowed_mentions", {"parse": ["users"]})
+        if "users" in allowed.get("parse", []) and allowed.get("users"):
+            return INVALID_FORM
+        self.rung += [user for user in re.findall(r"<@!?(\d+)>", content) if user in allowed.get("users", [])]
+        self.messages.append("Everyone is rung." if allowed.get("parse") or allowed.get("roles") else content)
         return 200, {"X-RateLimit-Remaining": 4, "X-RateLimit-Reset-After": 2}, {"id": "1", "content": content}
 
 

@@ -1,12 +1,14 @@
 from sqlalchemy import Connection
 
 from campaign.chat.status import statuses
+from campaign.clock import now
 from campaign.problems import NotFound, Refused
 from campaign.server.endpoint import C, Call, endpoint
-from campaign.wire.chat import ChatStatus, NewWebhook, WebhookChange
+from campaign.wire.chat import ChatStatus, MentionStatus, NewMention, NewWebhook, WebhookChange
 from events.seat import END, MAIN
-from events.store import webhooks
+from events.store import mentions, webhooks
 from events.store.log import Log
+from events.store.mentions import Mention
 from events.store.webhooks import Chat, Webhook
 from projections.state import Formed, Parties, State
 
@@ -58,6 +60,36 @@ async def remove_webhook(call: Call) -> None:
     """Stop posting, and forget the address and all that was still owed."""
     if not await call.host.storage.write(webhooks.remove, _named(call)):
         await _chat_of(call)
+
+
+@endpoint("PUT", C + "/mention", "seat", status=204, takes_turn=True)
+async def set_mention(call: Call, body: NewMention) -> None:
+    """Have its party's chat mention a user when this seat's turn comes, it owes a roll, or it is whispered to."""
+    from campaign.chat.discord import checked_user
+
+    await _save_mention(call, Mention(checked_user(body.user), now() if body.whispers else None))
+
+
+@endpoint("GET", C + "/mention", "seat")
+async def describe_mention(call: Call) -> MentionStatus:
+    """Whom the chat mentions for this seat."""
+    storage, seat = call.host.storage, call.seat
+    chat = (await storage.read(statuses, seat.campaign)).get(Chat(seat.campaign, seat.party))
+    mention = (await storage.read(mentions.of_campaign, seat.campaign)).get(seat.id, Mention())
+    return MentionStatus(bool(chat and not chat.stopped), mention.user, mention.whispers_since is not None)
+
+
+@endpoint("DELETE", C + "/mention", "seat", status=204, takes_turn=True)
+async def remove_mention(call: Call) -> None:
+    """Stop mentioning anyone for this seat, and forget the user's id."""
+    await _save_mention(call, Mention())
+
+
+async def _save_mention(call: Call, mention: Mention) -> None:
+    # A game master's turns would tell the chat of hidden foes.
+    if call.seat.role != "player":
+        raise Refused("Only a player's seat can be mentioned in the chat. Open that seat's link.")
+    await call.host.storage.write(mentions.save, call.seat.id, mention)
 
 
 def _named(call: Call) -> Chat:
