@@ -1,6 +1,7 @@
 """The browser's files. They hold no data: a page asks for that with the token in its link's fragment.
 
 Their addresses hold a hash of them all, so a browser keeps them for good and still never mixes two releases.
+It keeps a seat's page too, so that the link opens while the server is off. That page asks for the release itself.
 """
 
 import gzip
@@ -37,6 +38,7 @@ _MEDIA_TYPES = {
 _POLICY = (
     "default-src 'none'",
     "script-src 'self' 'sha256-{import_map}'",
+    "worker-src 'self'",
     "style-src 'self'",
     "img-src 'self' blob:",
     "media-src 'self' blob:",
@@ -52,6 +54,10 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Vary": "Accept-Encoding",
 }
+_A_YEAR = "max-age=31536000"
+_RELOAD = b"""const isAgain = performance.getEntriesByType("navigation")[0]?.type === "reload";
+setTimeout(() => location.reload(), isAgain ? 5000 : 0);"""
+"""For a page that a browser has kept for longer than its script. Nodes of two releases must not make it spin."""
 
 
 class _Site(NamedTuple):
@@ -66,11 +72,12 @@ def _site() -> _Site:
     core = bundled(own_files(), *ENTRIES)
     added = {name: _rule_set_files(name, each.pages) for name, each in installed().items() if each.pages}
     files = core | {path: content for folder in added.values() for path, content in folder.items()}
-    version = sha256(repr(files).encode()).hexdigest()[:12]
+    page = Template((_WEB / "index.html").read_text("utf-8"))
+    rules = [(each.name, each.title, each.plays_anywhere) for each in installed().values()]
+    version = sha256(repr((files, page.template, _POLICY, rules)).encode()).hexdigest()[:12]
     root = f"/web/{version}"
     links = [_links(root, core), *(_template(root, installed()[name], folder) for name, folder in added.items())]
     imports = json.dumps({"imports": {"campaign": f"{root}/main.js"}})
-    page = Template((_WEB / "index.html").read_text("utf-8"))
     return _Site(
         version,
         page.substitute(root=root, imports=imports, links="\n".join(links)).encode(),
@@ -132,12 +139,38 @@ async def _page(request: Request) -> Response:
     return _send(request, _site().page, "text/html", "no-cache")
 
 
+async def _seat_page(request: Request) -> Response:
+    return _send(request, _site().page, "text/html", f"private, {_A_YEAR}")
+
+
+async def _release(request: Request) -> Response:
+    return _send(request, _site().version.encode(), "text/plain", "no-store")
+
+
+async def _worker(request: Request) -> Response:
+    """A service worker serves only the folder that it comes from."""
+    return _send(request, _worker_script(), "text/javascript", "no-cache")
+
+
+@cache
+def _worker_script() -> bytes:
+    return (_WEB / "worker.js").read_bytes()
+
+
 async def _file(request: Request) -> Response:
     site, name = _site(), request.path_params["name"]
+    if request.path_params["version"] != site.version and name == ENTRIES[0]:
+        return _send(request, _RELOAD, "text/javascript", "no-store")
     if request.path_params["version"] != site.version or name not in site.files:
         raise HTTPException(404)
-    return _send(request, site.files[name], _MEDIA_TYPES[Path(name).suffix], "public, max-age=31536000, immutable")
+    return _send(request, site.files[name], _MEDIA_TYPES[Path(name).suffix], f"public, {_A_YEAR}, immutable")
 
 
 def page_routes() -> list[BaseRoute]:
-    return [Route("/", _page), Route("/c/{campaign}", _page), Route("/web/{version}/{name:path}", _file)]
+    return [
+        Route("/", _page),
+        Route("/c/{campaign}", _seat_page),
+        Route("/release", _release),
+        Route("/worker.js", _worker),
+        Route("/web/{version}/{name:path}", _file),
+    ]

@@ -1,14 +1,18 @@
 import { campaignId, token } from "./core/api.js";
 import { allNames } from "./core/cast.js";
-import { sitDown } from "./core/live.js";
+import { keepACopy } from "./core/keeping.js";
+import { follow, sitDown } from "./core/live.js";
+import { checkRelease, watchForTouches } from "./core/release.js";
 import { show } from "./core/screen.js";
 import { ignoreSecondTaps } from "./core/taps.js";
 import { h } from "./core/view.js";
+import { noteVisits } from "./history/news.js";
 import { startListening } from "./music/speakers.js";
 import { ownerPage } from "./owner/page.js";
 import { noticePage } from "./parts/layout.js";
 import { applyTheme } from "./parts/theme.js";
 import { complain } from "./parts/toasts.js";
+import { startAlerting } from "./shell/alerts.js";
 import { listenForShortcuts } from "./shell/keyboard.js";
 import { seatPage } from "./shell/page.js";
 import { showOwnNewLink } from "./views/seats.js";
@@ -24,6 +28,12 @@ if (!token) {
   show(() => noticePage("This table needs a link", h("p", advice)));
 } else if (campaignId) {
   sitDown(complain);
+  keepACopy();
+  noteVisits();
+  startAlerting();
+  watchForTouches();
+  checkRelease();
+  follow((entry) => entry || checkRelease());
   startListening();
   listenForShortcuts();
   show(seatPage, allNames);

@@ -4,6 +4,7 @@ export { send } from "./core/actions.js";
 export { C, call, download, get, request } from "./core/api.js";
 export { controls, everyone, gearOf, grouped, holderOf, isDead, living, named, nameOf } from "./core/cast.js";
 export { keptBySeat, keptRecords } from "./core/kept.js";
+export { keptAnswer } from "./core/kept-answers.js";
 export { lens, shown } from "./core/lens.js";
 export { live } from "./core/live.js";
 export { remote } from "./core/remote.js";

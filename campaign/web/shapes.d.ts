@@ -152,6 +152,8 @@ type RuleSetPages = {
   panels?(id: string, character: Character, trace: Trace): Child;
   /** Buttons on the sheet. One that `isQuick` is also on the card, the turn bar and the command bar. */
   deeds?(id: string): { label: string; icon: IconName; isQuick?: boolean; run(): unknown }[];
+  /** Addresses whose answers their sheet needs while the server is off, each with the parts of the state that it rests on. */
+  keeps?(id: string, state: State): Record<string, unknown[]>;
   /** Views of its own. */
   tabs?(): import("./shell/tabs.js").Tab[];
   /** News at the top of the Table view, and of a player's own page. */

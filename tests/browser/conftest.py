@@ -7,6 +7,13 @@ from playwright.sync_api import expect, sync_playwright
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 800}}
 HOME_NETWORK = "table.test"
+ARGUMENTS = [
+    f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1",
+    "--no-proxy-server",
+    # Each new window would otherwise load pages for its own toolbar.
+    "--disable-features=HttpsUpgrades,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI",
+    "--autoplay-policy=document-user-activation-required",
+]
 
 expect.set_options(timeout=30_000)
 
@@ -15,15 +22,8 @@ expect.set_options(timeout=30_000)
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("Chromium is not on PATH.")
-    arguments = [
-        f"--host-resolver-rules=MAP {HOME_NETWORK} 127.0.0.1",
-        "--no-proxy-server",
-        # Each new window would otherwise load pages for its own toolbar.
-        "--disable-features=HttpsUpgrades,WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI",
-        "--autoplay-policy=document-user-activation-required",
-    ]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=arguments)
+        yield playwright.chromium.launch(executable_path=chromium, args=ARGUMENTS)
 
 
 @pytest.fixture

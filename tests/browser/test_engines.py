@@ -84,7 +84,7 @@ def test_a_player_rolls_sees_no_secret_and_keeps_up_through_a_restart(own_server
     gm = own_server.new_campaign()
     gm.send(hero())
     gm.send(lurker())
-    window.open(gm.invite("Ann", "player", ["mira"]).link)
+    window.open(link := gm.invite("Ann", "player", ["mira"]).link)
     window.press("2d10")
     window.sees("Mira rolls 2d10")
     gm.do("note", text=HOSTILE)
@@ -92,6 +92,9 @@ def test_a_player_rolls_sees_no_secret_and_keeps_up_through_a_restart(own_server
 
     own_server.kill()
     window.sees("Offline")
+    window.open(link)
+    window.sees("As of")
+    window.sees(HOSTILE)
     window.type("Dice to roll", "1d1+6 for luck", Keys.ENTER)
     window.sees("1 not saved yet")
     own_server.start()

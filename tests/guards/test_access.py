@@ -26,6 +26,8 @@ ROUTES = {
     "GET /": ANYONE,
     "GET /c/{campaign}": ANYONE,
     "GET /web/{version}/{name:path}": ANYONE,
+    "GET /release": ANYONE,
+    "GET /worker.js": ANYONE,
     "GET /healthz": ANYONE,
     "GET /readyz": ANYONE,
     "GET /api/time": ANYONE,

@@ -10,8 +10,7 @@ const gearByOwner = new WeakMap();
 export const nameOf = (id) => shown.state.characters[id ?? ""]?.name ?? "Someone unseen";
 
 /** Without an owner, the party's stash. @param {string} [owner] @returns {Held[]} */
-export function gearOf(owner = "") {
-  const { items } = shown.state;
+export function gearOf(owner = "", { items } = shown.state) {
   let index = gearByOwner.get(items);
   if (!index) {
     index = grouped(Object.entries(items), ([, item]) => item.owner ?? "");

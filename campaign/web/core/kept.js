@@ -35,11 +35,28 @@ export function kept(name, initial, storage = () => localStorage) {
   };
 }
 
-/** Tells apart the links that are opened in one tab, and is too short to give one away. */
-const linkMark = () => [...token].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 65_521, 0);
+/** Tells links apart, and is too short to give one away. It is FNV-1a, since plain HTTP is offered no digest. */
+export const linkMark = [...token]
+  .reduce(
+    (sum, letter) => BigInt.asUintN(64, (sum ^ BigInt(letter.charCodeAt(0))) * 0x100000001b3n),
+    0xcbf29ce484222325n,
+  )
+  .toString(36);
+
+/** Something that belongs to this link. @template T @param {string} name @param {T} initial */
+export const keptByLink = (name, initial) => kept(`${name}:${campaignId}:${linkMark}`, initial);
+
+/** Storage may be blocked, or full. @template R @param {() => R} use */
+export function ifAllowed(use) {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
+}
 
 /** Something that belongs to this tab, and outlasts a reload. @template T @param {string} name @param {T} initial */
-export const keptByTab = (name, initial) => kept(`${name}:${campaignId}:${linkMark()}`, initial, () => sessionStorage);
+export const keptByTab = (name, initial) => kept(`${name}:${campaignId}:${linkMark}`, initial, () => sessionStorage);
 
 /**
  * Something that belongs to one seat, so that two tabs of one browser don't mix.
@@ -60,14 +77,6 @@ export function keptBySeat(name, initial) {
  */
 export function keptRecords(name, onChange) {
   const prefix = `${name}:`;
-  /** @template R @param {() => R} use */
-  const ifAllowed = (use) => {
-    try {
-      return use();
-    } catch {
-      return undefined;
-    }
-  };
   addEventListener("storage", ({ key, oldValue, newValue }) => {
     if (key?.startsWith(prefix)) onChange(oldValue && !newValue ? JSON.parse(oldValue) : undefined);
   });

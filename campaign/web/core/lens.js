@@ -71,7 +71,7 @@ export function settleShown() {
     isPresent,
     canAct,
     isGm: seat.role === "gm",
-    isStale: live.isCutting,
+    isStale: live.isCutting || Boolean(live.asOf && live.link !== "reconnecting"),
     problem: undefined,
   });
   if (playback) {

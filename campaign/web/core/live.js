@@ -1,6 +1,7 @@
 /** The campaign as it is now, kept current from the socket. */
 
 import { C, campaignId, getOwn, Problem } from "./api.js";
+import { answers, isKeptFor, keptTable } from "./copy.js";
 import { eyes } from "./eyes.js";
 import { keptRecords } from "./kept.js";
 import { merge } from "./merge.js";
@@ -20,6 +21,10 @@ export const live = {
   /** @type {"connecting" | "live" | "reconnecting" | "closed"} */
   link: "connecting",
   closedBecause: "",
+  /** When the device's copy was made, for as long as any of this is from that. */
+  asOf: /** @type {number | undefined} */ (undefined),
+  /** The last time at which this was known to be current. */
+  heardAt: 0,
   epoch: "",
   position: 0,
   state: /** @type {State | undefined} */ (undefined),
@@ -40,6 +45,40 @@ const followers = [];
 /** @param {(entry?: Entry, patch?: Json) => void} follower Called with each new entry, and without one for a new state. */
 export const follow = (follower) => followers.push(follower);
 
+/** @type {(() => void)[]} */
+const watchers = [];
+
+/** @param {() => void} watcher Called after any change here, even in a tab that isn't drawn. */
+export const watch = (watcher) => watchers.push(watcher);
+
+function tellWatchers() {
+  for (const watcher of watchers) watcher();
+}
+
+export const isCurrent = () => live.link === "live" && !live.asOf && live.you !== undefined;
+
+/** The parts that are still the copy's. @type {Set<string>} */
+const copied = new Set();
+
+/** @param {string} part */
+function renewed(part) {
+  if (copied.delete(part) && !copied.size) live.asOf = undefined;
+}
+
+/** There is something to show at once, and to tap on. */
+function openCopy() {
+  const copy = keptTable();
+  const party = chosenParty.get();
+  if (!copy || !isKeptFor(copy.you) || (party && party !== partyIn(copy.state))) return;
+  const { at, epoch, position, recent, you, seats, archived } = copy;
+  const state = merge({}, copy.state);
+  Object.assign(live, { asOf: at, state, epoch, position, recent, you, seats, archived });
+  for (const [address, value] of Object.entries(copy.answers)) answers.set(address, { state, value });
+  for (const part of ["seats", "recent"]) copied.add(part);
+  followTheParty();
+  live.outbox = outboxOf(you.id);
+}
+
 /** @type {ReturnType<typeof keepConnected>} */
 let transmit;
 /** @type {(problem: Problem) => void} */
@@ -48,6 +87,7 @@ let report;
 /** @param {(problem: Problem) => void} reporter */
 export function sitDown(reporter) {
   report = reporter;
+  openCopy();
   transmit = keepConnected({ hear, lost, isOwedAnswer: () => Boolean(live.outbox?.isOwedAnswer) });
   // What waits is kept, but can't be sent until the link is opened again, so a browser that is able to asks first.
   addEventListener("beforeunload", (event) => {
@@ -77,17 +117,20 @@ function lost(isFinal) {
   // A game master's screen may be the one on the wall, and must not fall back to their own view unasked.
   if (live.you?.role !== "gm") live.playback = undefined;
   live.outbox?.close();
+  tellWatchers();
   redraw();
 }
 
 /** @param {Json} frame */
 function hear(frame) {
+  live.heardAt = Date.now();
   if (frame.type === "state") takeState(frame);
   else if (frame.type === "entry") takeEntry(frame.entry, frame.patch);
   else if (frame.type === "notice") takeNotice(frame.changed);
   else if (frame.type === "playback") live.playback = frame.entry && merge({}, frame);
   else if (frame.type === "refused" && !frame.id) takeRefusal(frame.problem);
   else if (frame.type === "done" || frame.type === "refused") live.outbox?.settle(frame);
+  tellWatchers();
   redrawSoon();
 }
 
@@ -162,6 +205,7 @@ function loader(ask, take) {
       if (!(error instanceof Problem)) throw error;
       setTimeout(() => turn === newest && live.link === "live" && load(), RETRY_MS);
     }
+    tellWatchers();
     redraw();
   };
 }
@@ -181,6 +225,7 @@ const loadSeats = loader(
   () => getOwn(`${C}/seats`),
   ({ you, seats }) => {
     Object.assign(live, { you, seats });
+    renewed("seats");
     live.outbox ??= outboxOf(you.id);
     if (live.link === "live" && !live.isCutting) live.outbox.open(live.epoch, transmit);
   },
@@ -198,5 +243,6 @@ const loadRecent = loader(
   },
   ({ until, entries }) => {
     live.recent = [...entries, ...live.recent.filter((entry) => entry.position > until)].slice(-RECENT);
+    renewed("recent");
   },
 );

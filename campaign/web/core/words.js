@@ -43,13 +43,24 @@ export const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
 
-/** @param {string} at */
+/** @param {string | number} at */
 export const day = (at) => calendar.format(new Date(at));
 
-/** @param {string} at */
+/** @param {string | number} at */
 export const dayAndTime = (at) => `${day(at)}, ${clock.format(new Date(at))}`;
 
-/** The time if it was today, and otherwise the day. @param {string} at */
+const withoutYear = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "2-digit",
+});
+
+/** With the year only if it is another. @param {number} at */
+export const moment = (at) =>
+  new Date(at).getFullYear() === new Date().getFullYear() ? withoutYear.format(at) : dayAndTime(at);
+
+/** The time if it was today, and otherwise the day. @param {string | number} at */
 export const when = (at) => (day(at) === calendar.format() ? clock.format(new Date(at)) : day(at));
 
 /** @param {string} text */

@@ -1,7 +1,7 @@
 /** The pieces that every view is laid out with. */
 
 import { h } from "../core/view.js";
-import { counted } from "../core/words.js";
+import { counted, moment } from "../core/words.js";
 import { explained } from "../forms/wording.js";
 import { icon } from "./icons.js";
 
@@ -21,6 +21,16 @@ export const tag = (text, look) => h("span.tag", { class: [look] }, text);
 
 /** @param {string} text */
 export const secretTag = (text) => tag([icon("secret"), text], "secret");
+
+/** @param {string} look @param {IconName} name @param {string} text @param {Child} [way] */
+export const banner = (look, name, text, way) =>
+  h("section.banner", { class: [look], "aria-label": text }, icon(name), h("strong", text), way);
+
+/** @param {number} at */
+export const asOf = (at) => `As of ${moment(at)}`;
+
+/** Over what comes from the device's copy, and not from the server. @param {number | undefined} at */
+export const keptNote = (at) => at && h("p.kept-note", icon("clock"), `Kept here. ${asOf(at)}.`);
 
 /** @param {Error | undefined} problem @param {Record<string, string>} [labels] */
 export const refusal = (problem, labels) => problem && h("p.refusal", { role: "alert" }, explained(problem, labels));

@@ -10,8 +10,13 @@ const KINDS = "image/png,image/jpeg,image/webp,image/gif,image/avif,image/heic,i
 /** The address of this page's own copy of each picture that it stored. @type {Map<string, string>} */
 const chosenHere = new Map();
 
-/** `<img>` can't send the token, so it gets a cookie. */
-export const allowPictures = () => call("POST", `${C}/picture-cookie`);
+/** `<img>` can't send the token, so it gets a cookie. Those that the device's copy showed without one try again. */
+export async function allowPictures() {
+  await call("POST", `${C}/picture-cookie`);
+  for (const image of document.images) {
+    if (image.matches(".picture") && !image.naturalWidth) Object.assign(image, { hidden: false, src: image.src });
+  }
+}
 
 /** @param {string} id @param {"thumbnail" | "small" | "full"} size @param {Props} [props] */
 export function picture(id, size, props = {}) {

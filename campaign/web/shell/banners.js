@@ -3,15 +3,14 @@
 import { C, call } from "../core/api.js";
 import { lens, lookAs, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
+import { release } from "../core/release.js";
 import { h } from "../core/view.js";
+import { newsBanner } from "../history/news.js";
 import { damaged, REPAIR } from "../owner/damage.js";
 import { button } from "../parts/controls.js";
-import { icon } from "../parts/icons.js";
+import { banner } from "../parts/layout.js";
 import { complain } from "../parts/toasts.js";
-
-/** @param {string} look @param {import("../parts/icons.js").IconName} name @param {string} text @param {Child} [way] */
-const banner = (look, name, text, way) =>
-  h("section.banner", { class: [look], "aria-label": text }, icon(name), h("strong", text), way);
+import { copyBanner } from "./copy.js";
 
 /** This screen leaves it at once, even while the server is away. */
 function stopPlayback() {
@@ -24,6 +23,15 @@ export function banners() {
   const isGm = live.you?.role === "gm";
   const small = { look: "small" };
   return [
+    copyBanner(),
+    newsBanner(),
+    release.isOld &&
+      banner(
+        "",
+        "download",
+        "There is a new version of this page",
+        button("Reload", () => location.reload(), small),
+      ),
     playback &&
       banner(
         "past",

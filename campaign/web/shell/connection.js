@@ -6,12 +6,14 @@ import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { MAIN } from "../core/party.js";
 import { h } from "../core/view.js";
+import { when } from "../core/words.js";
 import { commandLabel } from "../forms/catalog.js";
 import { explained } from "../forms/wording.js";
 import { foreignName } from "../parties/overview.js";
 import { button } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { empty, part, tag } from "../parts/layout.js";
+import { showsCopyBanner } from "./copy.js";
 
 /** @import { Letter, Outbox } from "../core/outbox.js" */
 
@@ -32,6 +34,7 @@ export function connection() {
 function standing() {
   const { waiting = [], refused = [] } = live.outbox ?? {};
   const held = waiting.filter(({ isHeld }) => isHeld);
+  if (live.asOf && live.link !== "reconnecting" && !showsCopyBanner()) return ["kept", `As of ${when(live.asOf)}`];
   if (live.link !== "live")
     return ["lost", waiting.length ? `Offline · ${waiting.length} not saved yet` : "Offline · reconnecting"];
   if (waiting.length > held.length) return ["saving", "Live · saving…"];

@@ -1,8 +1,10 @@
 /** A seat's page: its frame, and which view fills it. */
 
+import { keepSoon } from "../core/keeping.js";
 import { lens, settleShown, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { goTo } from "../core/place.js";
+import { keepFiles } from "../core/release.js";
 import { loadRuleSets } from "../core/rulesets.js";
 import { isWide, redraw } from "../core/screen.js";
 import { h } from "../core/view.js";
@@ -23,6 +25,7 @@ import { paper } from "../play/paper.js";
 import { diceTray } from "../play/tray.js";
 import { reminders } from "../views/calendar.js";
 import { displayView } from "../views/display.js";
+import { retitle } from "./alerts.js";
 import { announcer, ticker } from "./announcements.js";
 import { banners } from "./banners.js";
 import { header } from "./header.js";
@@ -32,14 +35,20 @@ import { currentTab, navigation } from "./tabs.js";
 /** @type {"unasked" | "loading" | "loaded"} */
 let modules = "unasked";
 
-/** Whether the rule sets' modules are here, and the cookie that lets pictures load. */
+/** @type {Promise<unknown> | undefined} */
+let cookie;
+
+/** Whether the rule sets' modules are here, and the cookie that lets pictures load. A copy doesn't wait for that. */
 function isEquipped() {
   if (!live.state) return false;
+  if (live.link === "live") cookie ??= allowPictures().catch(complain);
   if (modules === "unasked") {
     modules = "loading";
-    Promise.all([loadRuleSets(live.state.rules), allowPictures().catch(complain)]).then(([failed]) => {
+    Promise.all([loadRuleSets(live.state.rules), cookie]).then(([failed]) => {
       modules = "loaded";
       if (failed.length) complain(new Error(`The pages of ${failed.join(" and ")} didn't load. Reload to try again.`));
+      keepFiles();
+      keepSoon();
       redraw();
     });
   }
@@ -52,8 +61,7 @@ export function seatPage() {
     const isLost = live.link === "reconnecting";
     return noticePage("Setting the table…", isLost && h("p", "The server isn't answering. This page keeps trying."));
   }
-  const title = `${shown.state.name} · ${shown.seat.name}`;
-  if (document.title !== title) document.title = title;
+  retitle(`${shown.state.name} · ${shown.seat.name}`);
   showOnThePhone();
   const isDisplay = shown.seat.role === "viewer";
   const moods = [(lens.at || live.playback) && "in-the-past", lens.asSeat && "as-another"];

@@ -2,14 +2,15 @@
 
 import { C, download } from "../core/api.js";
 import { perSeat } from "../core/eyes.js";
+import { orKept } from "../core/keeping.js";
 import { lens, lookAt, shown } from "../core/lens.js";
 import { goTo } from "../core/place.js";
 import { h } from "../core/view.js";
-import { capital, counted } from "../core/words.js";
+import { capital, counted, matcher } from "../core/words.js";
 import { action } from "../parts/acting.js";
 import { button, iconButton, select, textInput } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { answered, empty, part, section, tag } from "../parts/layout.js";
+import { answered, empty, keptNote, part, section, tag } from "../parts/layout.js";
 import { complain } from "../parts/toasts.js";
 import { openSheet } from "../play/sheet.js";
 import { unsavedDrafts } from "../world/drafts.js";
@@ -124,7 +125,8 @@ function pages() {
   const asked = JSON.stringify(filter);
   if (paging.of !== asked + lens.at) Object.assign(paging, { of: asked + lens.at, offset: 0 });
   const { offset } = paging;
-  return answered(listing("/pages", { ...filter, offset, limit: AT_ONCE, at: lens.at }), ({ pages, total }) => {
+  const answer = orKept(listing("/pages", { ...filter, offset, limit: AT_ONCE, at: lens.at }), keptListing);
+  return answered(answer, ({ pages, total }) => {
     if (!total) return empty(asked === "{}" ? nothingYet() : "No page matches.");
     const rows = pages.map((/** @type {Json} */ page) =>
       row(
@@ -137,6 +139,7 @@ function pages() {
       ),
     );
     return [
+      keptNote(answer.asOf),
       h("ul.rows.page-rows", rows),
       total > AT_ONCE &&
         h(
@@ -147,6 +150,13 @@ function pages() {
         ),
     ];
   });
+}
+
+/** Of the device's copy, by title alone. @param {Json[]} kept */
+function keptListing(kept) {
+  const isSought = matcher(filter.search ?? "");
+  const pages = kept.filter(({ title, kind }) => isSought(title) && kind === (filter.kind ?? kind));
+  return { pages: pages.sort((a, b) => a.title.localeCompare(b.title)), total: pages.length };
 }
 
 const nothingYet = () =>

@@ -2,6 +2,7 @@
 
 import { send } from "../core/actions.js";
 import { nameOf } from "../core/cast.js";
+import { keepPage, orKept } from "../core/keeping.js";
 import { lens, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { isSplit } from "../core/party.js";
@@ -12,7 +13,7 @@ import { act, action, iconAction } from "../parts/acting.js";
 import { button, segments } from "../parts/controls.js";
 import { openForm, openMenu } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
-import { answered, empty, part, secretTag, tag } from "../parts/layout.js";
+import { answered, empty, keptNote, part, secretTag, tag } from "../parts/layout.js";
 import { picker } from "../parts/picker.js";
 import { openShow } from "../pictures/showing.js";
 import { unsavedDrafts } from "./drafts.js";
@@ -31,12 +32,14 @@ const reading = { page: "", part: "text", before: /** @type {number | undefined}
 /** @param {string} id */
 export function pageView(id) {
   if (reading.page !== id) Object.assign(reading, { page: id, part: "text", before: undefined, everyLink: false });
-  const answer = read(about("pages", id), { at: lens.at });
+  const answer = orKept(read(about("pages", id), { at: lens.at }), (pages) => pages.find((page) => page.id === id));
+  if (answer.value && !answer.asOf) keepPage(id);
   const back = button("All pages", () => visit({}), { icon: "back", look: "quiet small" });
   return h(
     "article.world-page",
     { key: id },
     h("div.section-head", back, answer.value && tools(answer.value)),
+    keptNote(answer.asOf),
     answered(answer, (page) => [
       h("header", h("h2", page.title), labels(page)),
       !page.hidden && namesWarning(page, { to: page.to }),

@@ -3,7 +3,7 @@
  * Whatever would change the campaign is refused, so that a form stays open and every route leads to the same place.
  */
 (() => {
-  const ONLY_READS = /odds|preview|cookie|\/qr/;
+  const ONLY_READS = /odds|preview|cookie|\/qr|\/copy$/;
   const PRESSED = "button, [role=option]";
   const FIELDS = "input:not([type=file]), select, textarea";
   const heard = { sent: [], asked: [], errors: [] };
@@ -208,7 +208,12 @@
         finder: finder() && idOf(finder()),
         forms: forms().map(formIn),
         focused: idOf(document.activeElement),
-        kept: JSON.stringify(localStorage),
+        // The device's copy and the note of its visits change by themselves.
+        kept: JSON.stringify(
+          Object.entries(localStorage)
+            .filter(([name]) => !/^(copy|visit):/.test(name))
+            .sort(),
+        ),
         sent: heard.sent.splice(0),
         asked: heard.asked.splice(0),
         errors: heard.errors.splice(0),

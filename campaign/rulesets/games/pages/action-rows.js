@@ -1,6 +1,6 @@
 /** An action as a row with its bonus, damage and cost, which the server works out. */
 
-import { action, C, capital, gearOf, get, h, lens, remote, shown, versionOf } from "campaign";
+import { action, C, capital, gearOf, get, h, keptAnswer, lens, remote, shown, versionOf } from "campaign";
 import { openAction } from "./acting.js";
 import { dealsDamage } from "./game.js";
 
@@ -9,14 +9,28 @@ import { dealsDamage } from "./game.js";
 /** @type {Map<string, (...versions: unknown[]) => Answer<Json>>} */
 const asking = new Map();
 
+/** @param {string} character */
+const addressOf = (character) => `${C}/actions?${new URLSearchParams({ character })}`;
+
+/** @param {string} character @param {State} state */
+const recordsOf = (character, state) => [
+  state.characters[character],
+  state.game,
+  ...gearOf(character, state).map(([, item]) => item),
+];
+
+/** @param {string} character @param {State} state */
+export const keptSummaries = (character, state) => ({
+  [addressOf(character)]: [...recordsOf(character, state), Boolean(state.encounter)],
+});
+
 /** The server answers only for the present. @param {string} character @returns {Record<string, Summary>} */
 export function summariesOf(character) {
   if (lens.at) return {};
-  const ask = asking.get(character) ?? remote((..._versions) => get(`${C}/actions`, { character }));
+  const ask = asking.get(character) ?? remote((..._versions) => get(addressOf(character)));
   asking.set(character, ask);
-  const { characters, game, encounter } = shown.state;
-  const records = [characters[character], game, ...gearOf(character).map(([, item]) => item)];
-  return ask(records.map(versionOf), Boolean(encounter)).value?.actions ?? {};
+  const { value } = ask(recordsOf(character, shown.state).map(versionOf), Boolean(shown.state.encounter));
+  return (value ?? keptAnswer(addressOf(character)))?.actions ?? {};
 }
 
 /** Known before the figures come, so that nothing moves when they do. @param {Json} deed */

@@ -2,6 +2,7 @@
 
 import { action, capital, castChoices, controls, h, isDead, living, named, shown, tag } from "campaign";
 import { openAction } from "./acting.js";
+import { keptSummaries } from "./action-rows.js";
 import { buildPanel, calling, hasAClass, openAdding, openAdvance } from "./advancing.js";
 import { effectFields, effectOffers, effectPages } from "./advice.js";
 import { askPrompts, mayAsk, openAsking } from "./asks.js";
@@ -82,6 +83,7 @@ export default {
   ],
   drawsAttributes: (character) => groupsOn(character).length > 0,
   panels: sheetPanels,
+  keeps: keptSummaries,
   printed: (character) => [...printedBuild(character), ...printedValues(character), ...writtenOn(character)],
   deeds: (id) =>
     actionsOf(id).some(({ action }) => takesTarget(id, action))
