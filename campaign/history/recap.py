@@ -144,6 +144,7 @@ class Retelling:
 
     def told(self, *, with_numbers: bool) -> str:
         story, under = list[_Line](), {GOALS: list[str](), LOOT: []}
+        under_way, meanwhile = False, list[_Line]()
         for moment, fight, is_its_last in self._with_fights():
             seen = self._seen(moment) if _may_have_a_heading(moment.entry.types) else None
             if seen and (heading := heading_of(seen)):
@@ -152,9 +153,13 @@ class Retelling:
                 if heading != STORY:
                     under.setdefault(heading, []).append(_line(seen))
                 elif not self._is_folded_away(seen):
-                    story.append(self._line_of_the_story(moment, seen))
+                    line = self._line_of_the_story(moment, seen)
+                    # What else happens in a fight follows its passage. Its narration leads up to it.
+                    (meanwhile if under_way and not line.paragraph else story).append(line)
             if fight and is_its_last:
-                story += self._passage(moment.entry.position, fight)
+                story += (*self._passage(moment.entry.position, fight), *meanwhile)
+                meanwhile.clear()
+            under_way = bool(fight) and not is_its_last
         under[FALLEN] = under.pop(FALLEN, [])
         sections = {STORY: "\n\n".join(self._by_day(story))} | {name: _list(lines) for name, lines in under.items()}
         sections |= self._numbers() if with_numbers else {}
@@ -197,7 +202,7 @@ class Retelling:
             return _Line(
                 seen.position, self._note(seen, is_narrated=not forms_of(moment.entry).by_player), paragraph=True
             )
-        return _Line(seen.position, seen.text, seen.secret)
+        return _Line(seen.position, seen.lead or seen.text, seen.secret)
 
     def _passage(self, position: int, fight: Fight) -> Iterator[_Line]:
         yield _Line(position, escape(fight.told()), paragraph=True)

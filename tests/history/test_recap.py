@@ -163,6 +163,17 @@ def test_a_fight_is_one_passage(fight):
     assert story(fight, secrets=True)[1:] == [passage, "**Secret:** Gorzag takes part unseen."]
 
 
+def test_a_potion_follows_its_fight_without_its_working(fight):
+    drink = {"Drink": {"heals": "1d4", "only_self": True, "uses_up": True}}
+    fight.do("add_item", owner="mira", name="Potion", kind="gear", actions=drink)
+    fight.do("wound", character="mira", amount=4)
+    fight.do("act", character="mira", action="Drink", dice={"heals": [3]})
+    fight.do("end_encounter")
+    opening, passage, potion = story(fight)
+    assert opening == "Mira joins the party. Bran joins the party." and passage.startswith("Mira and Bran fight")
+    assert potion == "Mira uses Drink: 3 healed. Used up: Potion."
+
+
 def test_a_fight_that_goes_on_says_so_and_an_undone_fall_is_gone(fight):
     fight.do("undo", position=fight.log(kind="act")[0].position)
     assert story(fight)[1] == (
