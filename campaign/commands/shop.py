@@ -105,7 +105,7 @@ class StockShop(Command):
             known = (each.ware_called(scene, name) for each in extensions)
             name, ware = next(filter(None, known), (name, Ware(-1)))
         if (price := ware.price if new.price is None else new.price) < 0:
-            raise Invalid(f"{name} has no value to go by. Give it a `price`.", field="wares")
+            raise Invalid(f"{name} has no value to go by. Give it a price.", field="wares")
         traits = (
             {"value": _plainly(price)} | ware.traits | ({"description": new.description} if new.description else {})
         )

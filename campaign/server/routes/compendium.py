@@ -38,7 +38,9 @@ class CompendiumQuery(Struct):
     least_level: Level | None = None
     most_level: Level | None = None
     limit: Annotated[int, Meta(ge=1, le=limits.COMPENDIUM_ENTRIES)] = 1_000
-    with_text: Annotated[bool, Meta(description="Gives each entry's line of `text` too.")] = False
+    with_text: Annotated[bool, Meta(description="Gives each entry's line of `text` too, and the `value` of gear.")] = (
+        False
+    )
 
 
 class ListedEntry(Struct, omit_defaults=True):
@@ -50,6 +52,7 @@ class ListedEntry(Struct, omit_defaults=True):
     level: int | None = None
     own: bool = False
     text: str | None = None
+    value: float | None = None
 
 
 class Entries(Struct):
@@ -75,7 +78,8 @@ async def search_compendium(call: Call, query: CompendiumQuery) -> Entries:
         first = (it for _, it in found[: query.limit])
         entries = [ListedEntry(it.name, it.kind, it.lists, it.level, isinstance(it, OwnEntry)) for it in first]
         for each in entries if query.with_text else ():
-            each.text = entry.text if (entry := library.get(each.kind, each.name)) else None
+            if entry := library.get(each.kind, each.name):
+                each.text, each.value = entry.text, entry.value
         return Entries(entries, len(found))
 
     return await _reading(call, search)

@@ -20,7 +20,7 @@ import {
 import { inWords } from "./effect-words.js";
 import { game } from "./game.js";
 
-/** @typedef {{name: string, kind: string, level?: number, lists?: string[], own?: boolean, text?: string}} Listed */
+/** @typedef {{name: string, kind: string, level?: number, lists?: string[], own?: boolean, text?: string, value?: number}} Listed */
 /** @typedef {{kind?: string, among?: string, least_level?: number, most_level?: number}} Narrowing */
 
 const AT_FIRST = 40;

@@ -1,18 +1,27 @@
 /** What a game gives a shop: gear from its compendium, and coins. */
 
-import { action, button, h, openDialog, refusal, send, shown } from "campaign";
+import { action, button, field, h, numberInput, openDialog, refusal, send, shown } from "campaign";
 import { game } from "./game.js";
 import { finder, pickable, tally } from "./library.js";
 
-/** In the largest everyday coin that it is a whole number of. @param {number} price */
+/** In everyday coins, the largest first. @param {number} price */
 export function priced(price) {
   const coins = Object.entries(game().coins ?? {})
     .filter(([, { change }]) => change !== false)
-    .map(([name, { worth }]) => ({ name, count: Number((price / worth).toFixed(6)) }))
-    .sort((a, b) => a.count - b.count);
-  const coin = coins.find(({ count }) => Number.isInteger(count)) ?? coins.at(-1);
-  return coin && `${coin.count.toLocaleString()} ${coin.name}`;
+    .sort(([, a], [, b]) => b.worth - a.worth);
+  let left = price;
+  const parts = coins.map(([name, { worth }], index) => {
+    const exact = Number((left / worth).toFixed(6));
+    const count = index === coins.length - 1 ? exact : Math.floor(exact);
+    left -= count * worth;
+    return count > 0 && `${count.toLocaleString()} ${name}`;
+  });
+  return parts.filter(Boolean).join(" ") || (coins[0] && `0 ${coins[0][0]}`);
 }
+
+/** The coin in which prices are given. */
+const unit = () =>
+  shown.state.shop.currency ?? Object.entries(game().coins ?? {}).find(([, it]) => it.worth === 1)?.[0];
 
 export const shopTools = () => shown.state.game && action("From the compendium", openStocking, { look: "small" });
 
@@ -21,23 +30,39 @@ function openStocking() {
   const filter = {};
   /** @type {string[]} */
   const picks = [];
+  /** What the game master asks for each that has no value. @type {Map<string, {price?: number}>} */
+  const unvalued = new Map();
   const find = finder(filter);
+  /** @param {import("./library.js").Listed} entry */
+  const row = (entry) => {
+    if (entry.value === undefined && !unvalued.has(entry.name)) unvalued.set(entry.name, {});
+    return pickable(picks, {})(entry);
+  };
+  /** @param {string} name */
+  const priceBox = (name) => {
+    const asked = unvalued.get(name);
+    const label = `Price of ${name}${unit() ? `, in ${unit()}` : ""}`;
+    return asked && h("div", { key: name }, field(label, numberInput(asked, "price", { min: 0, step: "any" })));
+  };
   openDialog(
     `Wares for ${shown.state.shop.name}`,
     (dialog) => {
       /** @param {Json} fields */
-      const stock = (fields) => () => dialog.attempt(() => send({ type: "stock_shop", ...fields }));
-      const wares = picks.map((name) => ({ name }));
+      const stock = (fields) => () => {
+        const wares = picks.map((name) => ({ name, ...unvalued.get(name) }));
+        return dialog.attempt(() => send({ type: "stock_shop", wares, ...fields }));
+      };
       return [
-        find({ kind: "gear" }, pickable(picks, {})),
+        find({ kind: "gear" }, row),
         h(
           "div.dialog-foot",
+          picks.some((name) => unvalued.has(name)) && h("div.fields.prices", picks.map(priceBox)),
           refusal(dialog.problem),
           h(
             "div.buttons",
             tally(picks),
-            filter.among && button("Add the whole list", stock({ lists: [filter.among], wares })),
-            action("Add", stock({ wares }), { look: "primary", disabled: !picks.length || dialog.isBusy }),
+            filter.among && button("Add the whole list", stock({ lists: [filter.among] })),
+            action("Add", stock({}), { look: "primary", disabled: !picks.length || dialog.isBusy }),
           ),
         ),
       ];
