@@ -156,6 +156,27 @@ def test_one_dialog_walks_through_several_attacks(gm, wren, sit):
     assert ["Bite" in entry.text for entry in gm.log(after=before)] == [True, False, False]
 
 
+def test_real_dice_leave_the_targets_of_a_multiattack_in_view(gm, sit):
+    text = "Melee Weapon Attack: +7 to hit, reach 10 ft., one target. Hit: a wound, and a save against its venom. " * 2
+    claw = {"like": "melee attack", "damage": {"slashing": "1d6"}, "text": text}
+    actions = {"Multiattack": {"takes": {"Bite": 1, "Claw": 2}, "text": "One bite and two claws."}}
+    gm.do("create_character", name="Bear", hp=30, hidden=False, actions=actions | {"Claw": claw, "Bite": claw})
+    for name in ("Ada", "Bo", "Cy", "Di"):
+        gm.do("create_character", name=name, hp=30, party=True)
+    page = sit(gm.link, {"viewport": {"width": 1280, "height": 800}})
+    press(page, "Act with Bear")
+    expect(dialog(page).locator(".target").first).to_contain_text("% to hit")
+    tick(page, "Real dice")
+    for part in ("1. Bite", "2. Claw"):
+        expect(button(page, part)).to_have_attribute("aria-pressed", "true")
+        expect(dialog(page).locator(".target").first).to_contain_text("% to hit")
+        last, foot = (dialog(page).locator(each).last.bounding_box() for each in (".target", ".dialog-foot"))
+        assert last["y"] + last["height"] <= foot["y"]
+        if part == "1. Bite":
+            dialog(page).locator(".target").last.click()
+            press(page, "Roll")
+
+
 def test_an_attack_made_by_hand_scores_criticals_and_three_failures_offer_death(gm, wren, sit):
     gm.do("create_character", id="orc", name="Orc", hp=30, hidden=False)
     press(wren, "Add an action")

@@ -164,7 +164,8 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
       const isOnNobody = isAimed && !targets.length && canWaitForTarget(action);
       return dialogForm(dialog, body, isOnNobody ? "Begin on nobody" : "Roll", () => roll(targets), {
         disabled: isAimed && !targets.length && !isOnNobody,
-        above: [walk?.view, real?.view],
+        // Each part of several brings the targets back into view.
+        above: [walk?.view, real && h("div", { key: `dice ${walk?.taken}` }, real.view)],
         beside: hint && h("span.hint.grow", hint),
         labels: LABELS,
         look: isAtOnce && !isOnNobody ? "gone" : undefined,

@@ -18,6 +18,7 @@ export const EDGES = [
   ["disadvantage", "Disadvantage"],
 ];
 
+const GAP = 8;
 const DICE = /(?:^|[^a-z_@])d[\d%f(]/i;
 
 /** @param {Json} draft @param {Json} action @param {Child[]} ticks */
@@ -80,6 +81,17 @@ export function handfulsOf(id, action) {
   return Object.entries(thrown).flatMap(([name, isThrown]) => (isThrown ? [name] : []));
 }
 
+/** The boxes rise from the dialog's foot, over what is to be tapped next. @param {Element} boxes */
+const uncoverTargets = (boxes) =>
+  queueMicrotask(() => {
+    const dialog = boxes.closest("dialog");
+    const [head, targets, foot] = [".dialog-head", ".targets", ".dialog-foot"].map((each) =>
+      dialog?.querySelector(each)?.getBoundingClientRect(),
+    );
+    if (!(dialog && head && targets && foot)) return;
+    dialog.scrollTop += Math.max(0, Math.min(Math.ceil(targets.bottom - foot.top) + GAP, targets.top - head.bottom));
+  });
+
 /**
  * Named dice get boxes of their own where nothing else is thrown before or among them.
  * @param {Json} draft @param {Json} action @param {string[]} handfuls @param {import("./counted.js").Counted[]} effects
@@ -104,7 +116,8 @@ export function realDice(draft, action, handfuls, effects = []) {
       : facesInput(draft.dice, name, /** @type {Json} */ (LABELS)[`dice.${name}`]);
   const view = h(
     "div.handfuls",
-    handfuls.map(boxes),
+    { mounted: uncoverTargets },
+    h("div.named-dice", handfuls.map(boxes)),
     h(
       "p.hint",
       handfuls.includes("roll") &&

@@ -42,6 +42,7 @@ export function walking(character) {
     return {
       answer,
       step: steps[at],
+      taken: told.size,
       hasBegun: told.size > 0,
       view: [
         h("div.chips", { role: "group", "aria-label": `The parts of ${name}` }, steps.map(chip)),
