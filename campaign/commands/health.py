@@ -1,7 +1,7 @@
 """Healing, rest, death and funerals."""
 
 from collections.abc import Iterable, Sequence
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from campaign.commands.calendar import time_the_rest
 from campaign.engine.command import Command, Telling, command
@@ -34,6 +34,25 @@ from projections.state import Character, Item
 from projections.views.audience import Audience
 
 
+class Healing(NamedTuple):
+    amount: int
+    gained: int
+    """The hit points that there was room for."""
+
+    def told(self, to: Audience, patient: Character, form: str = "{}") -> str:
+        """How much a foe had room for would tell of their hit points."""
+        if not to.sees_sheet(patient.id):
+            return form.format(f"up to {self.amount}" if self.amount else 0)
+        spare = self.amount - self.gained
+        return form.format(self.gained) + (f" ({spare} to spare)" if spare else "")
+
+
+def heal(scene: Scene, patient: Character, amount: int) -> Healing:
+    before = scene.state.characters[patient.id].hp
+    scene.record(Healed(character=patient.id, amount=amount))
+    return Healing(amount, scene.state.characters[patient.id].hp - before)
+
+
 @command("heal", sent_by="player")
 class Heal(Command):
     """Restore hit points, up to the maximum. A player may heal an ally too."""
@@ -43,8 +62,8 @@ class Heal(Command):
 
     def decide(self, scene: Scene) -> Telling:
         patient = living(scene.own_or_ally(self.character), "be healed")
-        scene.record(Healed(character=patient.id, amount=self.amount))
-        return lambda to: f"{to.who(patient)} is healed for {self.amount}."
+        healing = heal(scene, patient, self.amount)
+        return lambda to: f"{to.who(patient)} is healed for {healing.told(to, patient)}."
 
 
 @command("grant_temp_hp", label="Grant temporary hit points", sent_by="player")

@@ -217,7 +217,7 @@ def test_a_foe_who_is_down_is_passed_over_unless_an_effect_waits(gm):
     gm.do("next_turn")
     assert (gm.state()["encounter"]["next"], gm.anna.state()["encounter"]["next"]) == ("orc", "sela")
     gm.do("next_turn")
-    assert gm.anna.log()[-1].text == "A new round begins. It is Orc's turn. Orc: 5 healed."
+    assert gm.anna.log()[-1].text == "A new round begins. It is Orc's turn. Orc: up to 5 healed."
     assert not gm.anna.knows("trollblood") and not gm.anna.knows("knit")
 
 

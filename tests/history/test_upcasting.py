@@ -34,9 +34,8 @@ def release(folder, *edits):
 def test_an_old_log_is_upcast_on_every_way_out(tmp_path):
     writes_the_old = (
         "campaign/commands/health.py",
-        "scene.record(Healed(character=patient.id, amount=self.amount))",
-        "from events.health import HealedInHalves\n"
-        "        scene.record(HealedInHalves(who=patient.id, halves=2 * self.amount))",
+        "scene.record(Healed(character=patient.id, amount=amount))",
+        "from events.health import HealedInHalves\n    scene.record(HealedInHalves(who=patient.id, halves=2 * amount))",
     )
     with Server(tmp_path, **release(tmp_path / "old", writes_the_old)) as server:
         gm = server.new_campaign()

@@ -24,6 +24,7 @@ from campaign.rulesets.kit import (
     State,
     Throws,
     afflict,
+    heal,
     inflict,
     is_seen,
     is_sheet_seen,
@@ -58,6 +59,8 @@ class Applied(Struct):
 
     outcome: Outcome
     healed: int = 0
+    gained: int = 0
+    """As much of that as there was room for."""
     temp_hp: int = 0
     condition: str | None = None
     """In words, with its level and its duration."""
@@ -85,6 +88,7 @@ class Recording:
         self._scene, self._throws, self._is_open, self._is_unseen = scene, Throws(scene, {}), is_open, is_unseen
         self._sustainer: str | None = None
         self._last_harm: dict[str, Outcome] = {}
+        self._dealt: set[int] = set()
 
     def record(self, settlement: Settlement, part: Event | None = None, *, is_a_sequel: bool = False) -> Report:
         scene, attempt, outcomes, report = self._scene, settlement.attempt, settlement.outcomes, Report(settlement)
@@ -198,8 +202,21 @@ class Recording:
         actor = self._now(applied.outcome.matchup.attempt.actor.character)
         outcome, saps = applied.outcome, applied.outcome.result.saps
         if amount := scaled(self._sapped(outcome.matchup.subject.character, saps) if saps else outcome.damage, share):
-            self._scene.record(Healed(character=actor.id, amount=amount))
-            applied.changes.append((actor, f"is healed by {amount}"))
+            applied.changes.append((actor, f"is healed by {heal(self._scene, actor, amount).gained}"))
+
+    def _strike(self, subject: Character, outcome: Outcome) -> None:
+        """What it leads to is part of the same blow, which lands whole and sets off what waits on damage once."""
+        if id(outcome) in self._dealt:
+            return
+        blow = [each for each in _with_its_sequels(outcome) if each.damage]
+        self._dealt.update(map(id, blow))
+        inflict(
+            self._scene,
+            subject,
+            min(sum(each.damage for each in blow), limits.NUMBER),
+            is_doubled=any(each.deals in ("double", "twice") for each in blow),
+            types=[kind for each in blow for kind, felt in each.by_type.items() if felt > 0],
+        )
 
     def _apply(self, report: Report, applied: Applied) -> None:
         scene, outcome = self._scene, applied.outcome
@@ -210,8 +227,7 @@ class Recording:
             return 0 if formula is None else outcome.amounts[formula].total
 
         if outcome.damage and matchup.target:
-            types = [kind for kind, felt in outcome.by_type.items() if felt > 0]
-            inflict(scene, subject, outcome.damage, is_doubled=outcome.deals in ("double", "twice"), types=types)
+            self._strike(subject, outcome)
             self._last_harm[subject.id] = outcome
             self._drain(applied, matchup.action.drains or "none")
         for each in amounts_of(result):
@@ -223,7 +239,7 @@ class Recording:
         if healed and HEALING in immunities(effects_on(scene.state, subject)):
             healed = 0
         if healed := healed and max(0, min(healed + matchup.more_healing(), limits.NUMBER)):
-            scene.record(Healed(character=subject.id, amount=healed))
+            applied.gained = heal(scene, subject, healed).gained
         if temp_hp := max(0, amount(result.temp_hp)):
             scene.record(TempHpGranted(character=subject.id, amount=temp_hp))
         applied.healed, applied.temp_hp = healed, temp_hp
@@ -300,6 +316,12 @@ class Recording:
         return afflict(
             self._scene, bearer, name, duration, level=level, source=source.id, sustained_by=sustainer, part=fixed
         )
+
+
+def _with_its_sequels(outcome: Outcome) -> Iterator[Outcome]:
+    yield outcome
+    for later in outcome.sequel.outcomes if outcome.sequel else ():
+        yield from _with_its_sequels(later)
 
 
 def _healing(outcome: Outcome, rolled: Rolled, values: Values) -> int:

@@ -12,7 +12,7 @@ from campaign.rulesets.games.matchup import Matchup
 from campaign.rulesets.games.recording import Applied, Report, counted_in, is_known
 from campaign.rulesets.games.values import sources_under
 from campaign.rulesets.games.workings import pared, steps_of
-from campaign.rulesets.kit import Audience, Character, Item, amount_of, labelled, listed, working
+from campaign.rulesets.kit import Audience, Character, Healing, Item, amount_of, labelled, listed, working
 from campaign.rulesets.kit.dice import Rolled
 from campaign.rulesets.kit.effects import no_longer
 from events.games.game import Game, Wounds
@@ -122,7 +122,8 @@ class Teller:
         parts = [
             self._result(outcome),
             (outcome.landed or outcome.damage) and _harm(outcome.damage, self._game.wounds),
-            (applied.healed or (healing and succeeds(self._action, outcome.result))) and f"{applied.healed} healed",
+            (applied.healed or (healing and succeeds(self._action, outcome.result)))
+            and Healing(applied.healed, applied.gained).told(self._to, _subject(applied), "{} healed"),
             applied.temp_hp and self._to.sees_sheet(_subject(applied).id) and f"{applied.temp_hp} temporary hit points",
             applied.condition and f"now {applied.condition}",
         ]

@@ -9,7 +9,7 @@ from campaign.commands.character import CreateCharacter, Retire
 from campaign.commands.conditions import afflict
 from campaign.commands.correction import OverruleResult, Retarget
 from campaign.commands.gear import NewItem, Traits, whose
-from campaign.commands.health import Rest
+from campaign.commands.health import Healing, Rest, heal
 from campaign.commands.house import SetHouseRules
 from campaign.commands.pictures import PictureId
 from campaign.commands.resources import Gain
@@ -96,7 +96,7 @@ __all__ = [  # noqa: RUF022
     # Names as people type them, and defining something by name
     "as_known", "plain", "one_of", "suggestion", "name_to_define", "FormerName", "Replace", "searchable",
     # Rolling, and what follows
-    "throw", "named_values", "Throws", "RealDice", "Pool", "inflict", "afflict",
+    "throw", "named_values", "Throws", "RealDice", "Pool", "inflict", "heal", "Healing", "afflict",
     # Telling
     "Telling", "Told", "Audience", "sentence", "sentences", "working", "listed", "tallied", "counted", "labelled",
     "whose", "amount_of",
