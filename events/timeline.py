@@ -24,3 +24,10 @@ class ReliedOn(Event):
     """This entry rests on those at `positions`, in a way that no state shows."""
 
     positions: Internal[tuple[int, ...]]
+
+
+@event("carried_over", recap=None)
+class CarriedOver(Event):
+    """The entries at `positions` followed from the try that this one replaces, and now rest on this one."""
+
+    positions: Internal[tuple[int, ...]]

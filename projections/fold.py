@@ -26,6 +26,7 @@ class _Folds(dict[type[Event], list[Fold[Any]]]):
 FOLDS = _Folds()
 FITS: defaultdict[type[Event], list[Fit[Any]]] = defaultdict(list)
 PREMISES: defaultdict[type[Event], list[Fit[Any]]] = defaultdict(list)
+LOOSE_FITS: defaultdict[type[Event], list[Fit[Any]]] = defaultdict(list)
 _FREE_STANDING: set[type[Event]] = set()
 
 
@@ -50,6 +51,11 @@ def premise(*kinds: type[Event]) -> Callable[[Fit[E]], Fit[E]]:
     It is asked only of an event that fits.
     """
     return _declaring(PREMISES, kinds)
+
+
+def loose_fit(*kinds: type[Event]) -> Callable[[Fit[E]], Fit[E]]:
+    """Declare a fit that a later entry can make good with `CarriedOver`. No state shows that, so only undo asks it."""
+    return _declaring(LOOSE_FITS, kinds)
 
 
 def rests_on_nothing(*kinds: type[Event]) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from events.catalog import Event
 from events.entry import Entry
-from events.timeline import Redone, ReliedOn, Resettled, Undone
+from events.timeline import CarriedOver, Redone, ReliedOn, Resettled, Undone
 from projections.fold import rests_on_nothing
 
-rests_on_nothing(Undone, Redone, Resettled, ReliedOn)
+rests_on_nothing(Undone, Redone, Resettled, ReliedOn, CarriedOver)
 
 NOT_ACTIONS = ("undo", "redo", "fork")
 

@@ -18,6 +18,7 @@ from campaign.engine.scene import Scene
 from campaign.engine.throws import RealDice
 from campaign.history.past import Past
 from campaign.history.revision import Revision
+from campaign.history.tries import carried_over
 from campaign.problems import Invalid, Refused
 from campaign.wire.fields import Amount, CharacterId, Faces, Living, Name, Position
 from events.catalog import Event
@@ -72,6 +73,8 @@ class Correction(Command):
             raise Refused(f"More has happened since entry {self.seen}. Read it, and then try again.")
         entry = scene.past.action(self.position)
         self._again(scene, entry)
+        if carried_over(entry):
+            raise Refused("A roll that this action called for was made before its reaction. Undo the reaction first.")
         _require_no_recovery(scene.past, entry.position, {*split_ids(entry.about), getattr(self, "target", None)})
         revision = scene.past.without(entry.position, entry.position)
         if not self.cascade:

@@ -14,7 +14,7 @@ from events.store import search
 from events.store.log import END, Log
 from events.timeline import Redone, Undone
 from projections.evolve import evolve, evolve_while_fitting
-from projections.fold import FITS, FOLDS, PREMISES
+from projections.fold import FITS, FOLDS, LOOSE_FITS, PREMISES
 from projections.records import Record
 from projections.state import State
 from projections.views.hindsight import lapses
@@ -22,6 +22,9 @@ from projections.views.sight import CLEARANCES
 
 Flaws = set[tuple[Hashable, Hashable]]
 """An entry's premises that don't hold, and what it tells players that they may not know."""
+
+LOOSE = "loose fit"
+"""The flaw of an event whose `loose_fit` doesn't hold."""
 
 _WORTH_A_SNAPSHOT = 500
 _RECORDED_BY: dict[type[Event], tuple[str, ...]] = {
@@ -31,8 +34,11 @@ _RECORDED_BY: dict[type[Event], tuple[str, ...]] = {
 }
 
 
-def try_folding(state: State, entry: Entry, forms: Forms) -> Flaws | None:
-    """Fold an entry into a state whose journal is open. Return its flaws, or None if it doesn't fit at all."""
+def try_folding(state: State, entry: Entry, forms: Forms, *, is_strict: bool = False) -> Flaws | None:
+    """Fold an entry into a state whose journal is open. Return its flaws, or None if it doesn't fit at all.
+
+    Loose fits count only if it `is_strict`.
+    """
     flaws, events, state = Flaws(), entry.events(), state.of(forms.party)
     for index, event in enumerate(events):
         kind = type(event)
@@ -44,6 +50,8 @@ def try_folding(state: State, entry: Entry, forms: Forms) -> Flaws | None:
         for holds in PREMISES[kind]:
             if not holds(state, event):
                 flaws.add((holds, index))
+        if is_strict and not all(holds(state, event) for holds in LOOSE_FITS[kind]):
+            flaws.add((LOOSE, index))
         for fold in FOLDS[kind]:
             fold(state, event)
     flaws.update(lapses(state, events, forms))
@@ -72,7 +80,7 @@ class FormerHistory:
     def flaws_of(self, entry: Entry, forms: Forms) -> Flaws:
         state = self.state_at(entry.position - 1)
         with state.journaling():
-            flaws = try_folding(state, entry, forms)
+            flaws = try_folding(state, entry, forms, is_strict=True)
             state.roll_back()
         return flaws or Flaws()
 

@@ -98,9 +98,9 @@ class Past:
             raise Refused(f"Game session {number} is already undone. Use `redo` to bring it back.")
         return sessions.game_session(self.log, self.head, owner_seat(self.log.campaign), number)
 
-    def without(self, first: int, last: int) -> Revision:
-        """The history without the actions from one position to another."""
-        return self.workers.over(self.head - first, self.log, revision.strike, first, last, self.head)
+    def without(self, first: int, last: int, carried: Iterable[int] = ()) -> Revision:
+        """The history without the actions from one position to another. What takes their place has `carried` over."""
+        return self.workers.over(self.head - first, self.log, revision.strike, first, last, self.head, tuple(carried))
 
     def undoing(self, first: int, last: int, party: str | None, dependents: Iterable[int] = ()) -> Revision:
         """The same, or for one party's alone, with the tries that its reactions had replaced back in force."""

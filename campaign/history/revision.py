@@ -8,21 +8,21 @@ from typing import NamedTuple
 from attrs import Factory, define
 from sqlalchemy import Connection
 
-from campaign.history.fitting import FormerHistory, entries_holding, original_of, try_folding
+from campaign.history.fitting import LOOSE, Flaws, FormerHistory, entries_holding, original_of, try_folding
 from campaign.history.index import CHANGES, forget_revised
 from campaign.history.replay import Replay, check_struck, unpack
 from campaign.history.retired import Departures
-from campaign.history.tries import earlier_tries, positions_of
+from campaign.history.tries import carried_over, earlier_tries, positions_of
 from events.catalog import Event
 from events.codec import DamagedLog
-from events.entry import Entry, split_ids
+from events.entry import Entry, Forms, split_ids
 from events.roll import RollRevealed
 from events.seat import MAIN
 from events.store import postings, search, snapshots
 from events.store.log import END, MISSING, Log
 from events.store.postings import STRETCH, stretch_of
 from events.store.snapshots import Snapshot
-from events.timeline import Redone, ReliedOn, Resettled, Undone
+from events.timeline import CarriedOver, Redone, ReliedOn, Resettled, Undone
 from projections.evolve import VERSION
 from projections.records import Record
 from projections.state import Parties, State
@@ -125,6 +125,13 @@ class _Choice(NamedTuple):
     swapped: frozenset[int] = frozenset()
     dependents: frozenset[int] = frozenset()
     """Entries that go whether they fit or not."""
+    carried: frozenset[int] = frozenset()
+    """Entries that the one which is being decided will carry over."""
+
+    def will_count(self, entry: Entry) -> bool:
+        """As long as it fits."""
+        is_turned = self.is_chosen(entry) or entry.position in self.swapped
+        return (entry.undone_by is None) != is_turned and entry.position not in self.dependents
 
 
 def _actions_in(first: int, last: int, party: str | None) -> _Choice:
@@ -135,9 +142,9 @@ def _actions_in(first: int, last: int, party: str | None) -> _Choice:
     return _Choice(first, last, is_chosen)
 
 
-def strike(log: Log, first: int, last: int, head: int) -> Revision:
+def strike(log: Log, first: int, last: int, head: int, carried: Iterable[int] = ()) -> Revision:
     """Leave out the actions from `first` to `last`, for a correction to take their place."""
-    return _refold(log, _actions_in(first, last, None), head)
+    return _refold(log, _actions_in(first, last, None)._replace(carried=frozenset(carried)), head)
 
 
 def undo(log: Log, first: int, last: int, head: int, party: str | None, dependents: Iterable[int] = ()) -> Revision:
@@ -265,6 +272,18 @@ class _Refolding:
         relied, revised = self._log.entries_at(positions), {*self._revision.positions, *self._revision.swapped}
         return all((each.undone_by is None) != (each.position in revised) for each in relied)
 
+    def _is_excused(self, entry: Entry, forms: Forms, flaws: Flaws) -> bool:
+        """No undo is to blame for what was wrong with an entry already, unless it takes away what made that good."""
+        if loose := {each for each in flaws if each[0] == LOOSE}:
+            later = search.positions_holding(self._log, [CarriedOver], entry.position, self._head)
+            carriers = [each for each in self._log.entries_at(later) if entry.position in carried_over(each)]
+            counting = list(filter(self._choice.will_count, carriers))
+            if entry.position in self._choice.carried or any(each.undone_by is not None for each in counting):
+                flaws = flaws - loose
+            elif not counting and any(each.undone_by is None for each in carriers):
+                return False
+        return not flaws or flaws <= self._former(entry.undone_by).flaws_of(entry, forms)
+
     def _fold_if_it_fits(self, entry: Entry) -> bool:
         state, forms = self._replay.state, forms_of(entry)
         if not (
@@ -274,11 +293,10 @@ class _Refolding:
         ):
             return False
         with state.journaling():
-            flaws = try_folding(state, entry, forms)
+            flaws = try_folding(state, entry, forms, is_strict=True)
             if self._displaced and not all(map(self._displaced.isdisjoint, state.journals.values())):
                 flaws = None
-            # No undo is to blame for what was wrong with an entry already.
-            if flaws is None or (flaws and not flaws <= self._former(entry.undone_by).flaws_of(entry, forms)):
+            if flaws is None or (flaws and not self._is_excused(entry, forms, flaws)):
                 state.roll_back()
                 return False
             self._replay.follow_names(entry.position, forms)

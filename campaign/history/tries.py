@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from events.entry import Entry
 from events.store.log import Log
-from events.timeline import Redone, Resettled, Undone
+from events.timeline import CarriedOver, Redone, Resettled, Undone
 from projections.timeline import is_action
 
 
@@ -24,6 +24,12 @@ def replaced_tries(log: Log, entry: Entry) -> Iterator[Entry]:
     """Those that reactions or corrections have replaced, the latest first."""
     while (position := replaces(entry)) and (earlier := log.entry(position)):
         yield (entry := earlier)
+
+
+def carried_over(entry: Entry) -> tuple[int, ...]:
+    """The positions of the entries that followed from an earlier try, and rest on this one in its place."""
+    events = entry.events() if CarriedOver.type in entry.types else ()
+    return next((event.positions for event in events if isinstance(event, CarriedOver)), ())
 
 
 def earlier_tries(log: Log, entry: Entry) -> Iterator[Entry]:

@@ -14,6 +14,9 @@ class ReactionsOffered(Event):
     """The position of its first try."""
     actor: Internal[str]
     actions: Public[tuple[str, ...]]
+    targets: Internal[tuple[str, ...]] = ()
+    conditions: Internal[tuple[str, ...]] = ()
+    """Those that the action gave, with their bearers. Whatever ends one rests on the action."""
 
 
 @event("reactions_lapsed", recap=None)
@@ -25,6 +28,15 @@ class ReactionsLapsed(Event):
     """Only those on actions that began before this position."""
     foes_only: Internal[bool] = False
     """What the table didn't see takes nothing from the party."""
+
+
+@event("reactions_withdrawn", recap=None)
+class ReactionsWithdrawn(Event):
+    """These ways for a character to answer the action at `position` would now be refused."""
+
+    character: Internal[str]
+    position: Internal[int]
+    actions: Internal[tuple[str, ...]]
 
 
 @event("reacted", recap=None)

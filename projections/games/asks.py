@@ -6,7 +6,7 @@ from events.games.effects import AskClosed, RollAsked
 from events.health import CharacterDied
 from events.marks import Internal, OnSheet
 from projections.conditions import WHEN_ENDED
-from projections.fold import character_lives, fit, fold
+from projections.fold import character_exists, character_lives, fit, fold, loose_fit
 from projections.records import Record, record, shown
 from projections.state import Character, State
 from projections.views.marked import Json
@@ -55,6 +55,7 @@ def _as_shown(ask: Ask) -> Json:
 
 
 fit(RollAsked)(character_lives)
+fit(AskClosed)(character_exists)
 
 
 @fold(RollAsked)
@@ -65,7 +66,7 @@ def ask(state: State, event: RollAsked) -> None:
         state.put(Asks(id=event.character, owed=[*asks_of(state, event.character), Ask(event.ask, **fields)]))
 
 
-@fit(AskClosed)
+@loose_fit(AskClosed)
 def is_owed(state: State, event: AskClosed) -> bool:
     return any(each.id == event.ask for each in asks_of(state, event.character))
 

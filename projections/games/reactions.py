@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from events.games.reactions import HealthCarriedOn, Reacted, ReactionsLapsed, ReactionsOffered
+from events.games.reactions import HealthCarriedOn, Reacted, ReactionsLapsed, ReactionsOffered, ReactionsWithdrawn
 from events.marks import Internal, NamedSheet
 from projections.fold import character_exists, character_lives, fit, fold, rests_on_nothing
 from projections.parties import WHEN_LEAVING
@@ -22,6 +22,8 @@ class Offer(Struct, frozen=True):
     began: int
     actor: str
     actions: tuple[str, ...]
+    targets: tuple[str, ...] = ()
+    conditions: tuple[str, ...] = ()
 
 
 @record("reactions", single=True, words={"": None, "offers": None, "offers.*": None})
@@ -48,12 +50,14 @@ def offers(sight: Sight, held: Reactions) -> NamedSheet[dict[str, list[Json]] | 
 
 fit(ReactionsOffered)(character_exists)
 fit(Reacted)(character_lives)
-rests_on_nothing(ReactionsLapsed)
+rests_on_nothing(ReactionsLapsed, ReactionsWithdrawn)
 
 
 @fold(ReactionsOffered)
 def offer(state: State, event: ReactionsOffered) -> None:
-    new = Offer(event.character, event.position, event.began, event.actor, event.actions)
+    new = Offer(
+        event.character, event.position, event.began, event.actor, event.actions, event.targets, event.conditions
+    )
     state.put(Reactions(open=[*offers_in(state), new][-_MOST_OFFERS:]))
 
 
@@ -68,7 +72,20 @@ def outlasting(state: State, event: ReactionsLapsed) -> list[Offer]:
 
 @fold(ReactionsLapsed)
 def lapse(state: State, event: ReactionsLapsed) -> None:
-    if left := outlasting(state, event):
+    _keep(state, outlasting(state, event))
+
+
+@fold(ReactionsWithdrawn)
+def withdraw(state: State, event: ReactionsWithdrawn) -> None:
+    def narrowed(offer: Offer) -> Offer:
+        gone = event.actions if (offer.character, offer.position) == (event.character, event.position) else ()
+        return structs.replace(offer, actions=tuple(name for name in offer.actions if name not in gone))
+
+    _keep(state, [each for each in map(narrowed, offers_in(state)) if each.actions])
+
+
+def _keep(state: State, left: list[Offer]) -> None:
+    if left:
         state.put(Reactions(open=left))
     elif held := state.find(Reactions):
         state.drop(held)

@@ -198,6 +198,31 @@ def test_a_reaction_is_one_tap_and_replaces_the_try_before_it(server, sit, table
     assert table.sheet("sela")["hp"]["current"] == 24
 
 
+def test_an_offer_that_was_waved_away_or_refused_stays_off_the_card(table):
+    gm, phone = table
+    first = table.hit("rat1", "sela")
+    press(phone, "Don't react")
+    gm.do("define_action", character="rat1", name="press on", reaction="acting", effect={"rolls": [{"add": 1}]})
+    gm.do("react", character="rat1", action="press on", position=first.position)
+    expect(phone.locator(".ticker")).to_contain_text("press on")
+    expect(prompt(phone)).to_have_count(0)
+
+    table.hit("rat2", "sela")
+    gm.do("define_action", character="sela", name="parry", roll="1d6")
+    prompt(phone).get_by_role("button", name="Parry").click()
+    expect(prompt(phone)).to_have_count(0)
+
+
+def test_a_reaction_with_a_long_name_has_a_line_of_its_own(table):
+    gm, phone = table
+    for name in ("Divine Smite", "Divine Smite (undead or fiend)"):
+        smite = {"reaction": "acting", "answers": ["attack"], "level": 1, "cost": {"slot {level}": 1}}
+        gm.do("define_action", character="sela", name=name, **smite)
+    table.hit("sela", "rat1")
+    short, long = (button(phone, f"Divine Smite{it}, level 1").bounding_box() for it in ("", " (undead or fiend)"))
+    assert long["height"] == short["height"] < 60
+
+
 def test_reactions_add_up_and_can_be_corrected(sit, table):
     gm, phone = table
     laptop = sit(gm.link)

@@ -190,3 +190,26 @@ def test_a_dragonborn_breathes_and_resists(gm):
     assert dealt(act(gm, "ada", "Breath Weapon", "ogre", roll=[13], damage=[4, 4, 4])) == 6
     anna.is_refused("refused", "act", character="ada", action="Breath Weapon", targets=["ogre"])
     assert dealt(act(gm, "ogre", "blast", "ada", roll=[1]), "ada") == 5
+
+
+@pytest.mark.parametrize(("reaction", "face"), [("Indomitable", 19), ("Lucky", 19), ("Inspiration", 12)])
+def test_a_save_that_rides_on_a_bite_can_be_helped(gm, reaction, face):
+    anna = hero(gm, {"Fighter": 9})
+    gm.do("add_to_sheet", character="ada", entries=["Lucky"])
+    gm.do("create_character", id="cy", name="Cy", party=True, classes={"Bard": 15})
+    act(gm, "cy", "Bardic Inspiration", "ada")
+    gm.do("define_action", character="ogre", name="venom", like="constitution save for half", damage={"poison": 10})
+    results = [{"name": "hit", "total": ">=@target.AC", "deals": "full", "then": "venom"}, {"name": "miss"}]
+    gm.do("define_action", character="ogre", name="bite", results=results, **BLOW)
+    assert dealt(act(gm, "ogre", "bite", "ada", roll=[15, 1]), "ada") == 20
+    assert offered(anna) == {"Indomitable", "Lucky", "Inspiration"}
+    assert dealt(react(anna, reaction, roll=[face]), "ada") == 15
+
+
+def test_shield_is_not_cast_twice_over(gm):
+    anna = hero(gm, {"Wizard": 5}, spells=["Shield"])
+    act(gm, "ogre", "blow", "ada", roll=[10])
+    react(anna, "Shield")
+    assert dealt(act(gm, "ogre", "blow", "ada", roll=[19]), "ada") == 10
+    assert offered(anna) == set()
+    assert "shielded already" in anna.is_refused("refused", "react", character="ada", action="Shield").detail

@@ -255,3 +255,120 @@ def test_an_offer_that_has_lapsed_stays_so_when_the_next_action_is_answered(gm):
         blow(gm, 15)
         braced = react(gm.anna, "sela", "brace")
     assert [position for position, _ in offers(gm.anna)["sela"]] == [braced.position]
+
+
+def test_an_offer_that_has_lapsed_stays_so_when_its_own_action_is_answered(gm):
+    first = act(gm.anna, "sela", "sword", "orc", roll=[19], damage=[5])
+    act(gm.anna, "sela", "march")
+    assert "sela" not in offers(gm.anna)
+    react(gm, "orc", "brace", position=first.position)
+    assert offers(gm.anna) == {}
+
+
+def test_an_action_that_the_table_never_saw_takes_no_offer_from_the_next_try(gm):
+    first = blow(gm, 15)
+    act(gm, "orc", "check", value="AC", secret=True)
+    braced = react(gm.anna, "sela", "brace", position=first.position)
+    assert offers(gm.anna) == {"sela": [(braced.position, ["parry", "shield"])]}
+    assert braced.position not in dict(offers(gm)["orc"])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        {"type": "spend", "character": "sela", "resource": "grit", "amount": 3},
+        {"type": "declare_death", "character": "orc"},
+        {"type": "retire", "characters": ["orc"]},
+        {"type": "remove_condition", "character": "orc", "condition": "prone"},
+    ],
+)
+def test_an_offer_goes_once_it_would_be_refused(gm, command):
+    results = [{"name": "hit", "total": ">=@target.guard", "condition": "prone"}, {"name": "miss"}]
+    gm.do("define_action", character="sela", name="trip", roll="1d20", results=results)
+    first = act(gm.anna, "sela", "trip", "orc", roll=[19])
+    gm.send(command)
+    assert offers(gm.anna) == {}
+    gm.anna.is_refused("refused", "react", character="sela", action="luck", position=first.position)
+    gm.do("undo")
+    assert offers(gm.anna) == {"sela": [(first.position, ["luck"])]}
+
+
+def test_a_condition_that_its_user_had_already_is_not_worth_a_reaction(gm):
+    give(gm, "sela", "warded")
+    first = blow(gm, 19)
+    assert offers(gm.anna) == {"sela": [(first.position, ["parry", "brace"])]}
+    refusal = gm.anna.is_refused("refused", "react", character="sela", action="shield")
+    assert (refusal.detail, grit(gm, "sela")) == ("Sela was warded already, so shield would do nothing.", 3)
+
+
+@pytest.mark.parametrize(
+    ("reaction", "face", "lost"),
+    [
+        ({"reaction": "rolling", "answers": ["save"], "rerolls": {}}, 15, 3),
+        ({"reaction": "rolling", "rerolls": {"showing": "<=1"}}, 15, 3),
+        ({"reaction": "rolling", "rerolls": {"keep_better": True}}, 2, 6),
+        ({"reaction": "targeted", "answers": ["save"], "after": ["failed"], "rerolls": {}}, 15, 3),
+        ({"reaction": "rolling", "answers": ["save"], "effect": {"rolls": [{"add": "1d12"}]}}, 9, 3),
+    ],
+)
+def test_a_save_that_rides_on_a_hit_can_be_answered(gm, reaction, face, lost):
+    gm.do("define_action", character="sela", name="resolve", **reaction)
+    act(gm, "orc", "torch", "sela", roll=[2])
+    assert "resolve" not in offers(gm.anna)["sela"][0][1]
+    gm.anna.is_refused("refused", "react", character="sela", action="resolve")
+    act(gm, "orc", "torch", "odo", "sela", roll=[18, 18, 1, 1], damage=[4, 6])
+    assert "resolve" in offers(gm.anna)["sela"][0][1]
+    results = react(gm.anna, "sela", "resolve", dice={"roll": [face]}).outcome["results"]
+    assert results == {"odo": {"result": "hit", "damage": 4}, "sela": {"result": "hit", "damage": lost}}
+
+
+@pytest.fixture
+def blast(gm):
+    """It has caught both, and Odo owes a roll to keep his focus."""
+    gm.do("define_action", character="sela", name="resolve", reaction="rolling", rerolls={})
+    gm.do("note", text="Smoke.")
+    act(gm, "odo", "bless", "odo")
+    return act(gm, "orc", "blast", "sela", "odo", roll=[1, 1, 1], damage=[6])
+
+
+def focus(gm):
+    return list(gm.character("odo")["conditions"]), gm.character("odo").get("asks")
+
+
+@pytest.mark.parametrize(("face", "conditions"), [(1, []), (20, ["focused", "blessed"])])
+def test_a_roll_that_was_made_stands_while_another_target_reacts(gm, blast, face, conditions):
+    states = [gm.state()]
+    answer = gm.do("answer", character="odo", dice={"roll": [face]})
+    states.append(gm.state())
+    assert offers(gm.anna)["sela"] == [(blast.position, ["resolve", "parry", "brace"])]
+    assert [at for at, _ in offers(gm)["odo"]] == [answer.position] and "orc" not in offers(gm)
+    gm.is_refused("refused", "react", character="odo", action="brace", position=blast.position)
+    for name, dice, left in (("resolve", {"roll": [19]}, 27), ("brace", None, 29)):
+        react(gm.anna, "sela", name, position=blast.position, dice=dice)
+        assert (hp(gm, "sela"), hp(gm, "odo"), focus(gm)) == (left, 24, (conditions, None))
+        assert offers(gm).keys() == {"sela"}
+        states.append(gm.state())
+    gm.is_refused("refused", "overrule_result", force_damage=1)
+    for state in states[-2::-1]:
+        gm.do("undo")
+        assert gm.state() == state
+    for state in states[1:]:
+        gm.do("redo")
+        assert gm.state() == state
+
+
+def test_a_roll_that_was_carried_over_still_rests_on_its_action(gm, blast):
+    owing = gm.state()
+    answer = gm.do("answer", character="odo", dice={"roll": [1]})
+    again = react(gm.anna, "sela", "resolve", position=blast.position, dice={"roll": [19]})
+    settled = gm.state()
+    dependents = gm.is_refused("has_dependents", "undo", position=blast.position).extra["dependents"]
+    assert dependents == [answer.position, again.position]
+    gm.do("undo", position=blast.position, cascade=True)
+    assert (hp(gm, "odo"), focus(gm)) == (30, (["focused", "blessed"], None))
+    gm.do("redo")
+    gm.do("undo", position=answer.position, cascade=True)
+    assert gm.state() == owing
+    gm.do("redo")
+    assert gm.state() == settled
+    assert gm.do("undo", position=blast.position - 2).outcome["undone"] == [blast.position - 2]

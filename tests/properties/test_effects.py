@@ -107,7 +107,9 @@ def test_every_undo_is_exact(database, seed):
     table.do("set_house_rules", foes_answer=seed % 2 == 1)
     table.do("set_calendar", preset="gregorian", year=1, month=1, day=1)
     start = fight(table, *CAST).position
-    for _ in range(150):
+    for step in range(400):
+        if step >= 150 and played["react"] > 5:
+            break
         before = everywhere(table)
         is_revision = rng.random() < 0.25
         play = any_move if seed >= 6 and rng.random() < 0.15 else any_play

@@ -1,6 +1,6 @@
 """Taking an action: it is calculated, recorded and told as one entry."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Annotated, Any
@@ -92,6 +92,8 @@ class Try(Struct, frozen=True):
     began: int | None = None
     sheets: Scene | None = None
     """For a new reaction, which is the last of them: the campaign as it stood before the first try."""
+    is_open: Callable[[str, Action], bool] | None = None
+    """Whether play since the first try has left a character the chance of a reaction."""
 
     @classmethod
     def of(cls, entry: Entry) -> "Try":
@@ -217,11 +219,8 @@ class Act(Contest):
         report = Recording(scene, is_open=self.open, is_unseen=is_unseen, is_overruled=is_overruled).record(
             settlement, kept
         )
-        offers = (
-            {}
-            if is_unseen
-            else answering.offer(scene, settlement, this.reactions, kept.dice, this.began or scene.position)
-        )
+        began = this.began or scene.position
+        offers = {} if is_unseen else answering.offer(scene, settlement, this.reactions, kept.dice, began, this.is_open)
 
         has_the_turn = holder_of(sheets.state.get(Encounter).turn or "") == actor.id
         times = settlement.outcomes[0].matchup.times() if has_the_turn else 1

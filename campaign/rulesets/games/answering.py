@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec import structs
+
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.calculating import Calculation, Outcome, Settlement
@@ -16,7 +18,8 @@ from campaign.rulesets.games.recording import Recording, Report, numbers_for
 from campaign.rulesets.games.telling import Teller
 from campaign.rulesets.games.throwing import place_of
 from campaign.rulesets.kit import Audience, Problem, Refused, Scene, State, as_known, is_seen, is_sheet_seen, listed
-from events.games.game import Action, Effect, Game, RollChange
+from campaign.rulesets.kit.effects import ConditionBegan
+from events.games.game import Action, BaseEffect, Effect, Game, Result, RollChange
 from events.games.play import Handful
 from events.games.reactions import Reacted, ReactionsLapsed, ReactionsOffered
 from projections.games.effects import AT_LEVEL, Borne, definition_of, once_for_each
@@ -24,6 +27,7 @@ from projections.games.reactions import offers_in, outlasting
 from projections.games.sheet import game_in
 
 _LEVELS_TRIED = 10
+_OF_A_CONDITION = ("condition", "effect", "rounds", "until", "minutes", "hours")
 _FREE = "free"
 """The tag of an answer that takes no reaction of its user's."""
 
@@ -34,6 +38,22 @@ class Answer(NamedTuple):
     reacted: Reacted
     settlement: Settlement
     effects: list[Borne]
+
+
+class Step(NamedTuple):
+    """An action or one that it led to, with those of its outcomes that concern a reaction's user, by their indexes."""
+
+    settlement: Settlement
+    outcomes: Mapping[int, Outcome]
+
+    @property
+    def roller(self) -> str:
+        return next(iter(self.outcomes.values())).matchup.roller.character.id
+
+    def comes_before(self, reaction: Action) -> bool:
+        """Whether it has one of the results that the reaction waits for."""
+        results = frozenset(each.result.name.lower() for each in self.outcomes.values())
+        return not reaction.after or has_any(results, reaction.after)
 
 
 def attempt_of(state: State, user: Participant, typed: str, level: int | None) -> Attempt:
@@ -140,33 +160,53 @@ def rerolls(scene: Scene, reacted: Reacted) -> bool:
     )
 
 
-def _concerning(reaction: Attempt, settlement: Settlement) -> list[tuple[int, Outcome]]:
-    side = side_of(reaction.plan.action, is_rolled_by_target=settlement.attempt.plan.is_rolled_by_target)
-    is_acting, user = side == "acting", reaction.actor.character.id
-    return [
-        (at, it) for at, it in enumerate(settlement.outcomes) if is_acting or it.matchup.subject.character.id == user
-    ]
+def answers_a_sequel(reaction: Action, sequel: Plan) -> bool:
+    """What an action leads to can be answered for its own sake, by its roller or by a reaction that names its tags."""
+    return sequel.action.roll is not None if reaction.reaction == "rolling" else bool(reaction.answers)
+
+
+def _concerning(reaction: Action, user: str, settlement: Settlement) -> Iterator[Step]:
+    """The action, and those that it led to, as far as they have its tags and are this user's to answer."""
+    for step in settlement.steps():
+        attempt = step.attempt
+        if side_of(reaction, is_rolled_by_target=attempt.plan.is_rolled_by_target) == "acting":
+            theirs = dict(enumerate(step.outcomes)) if attempt.actor.character.id == user else {}
+        else:
+            aimed = ((at, it) for at, it in enumerate(step.outcomes) if it.matchup.target)
+            theirs = {at: it for at, it in aimed if it.matchup.subject.character.id == user}
+        is_open = step is settlement or answers_a_sequel(reaction, attempt.plan)
+        if theirs and is_open and (not reaction.answers or has_any(attempt.tags, reaction.answers)):
+            yield Step(step, theirs)
+
+
+def _steps_for(reaction: Attempt, settlement: Settlement) -> list[Step]:
+    return list(_concerning(reaction.plan.action, reaction.actor.character.id, settlement))
 
 
 def thrown_again(attempt: Attempt, settlement: Settlement, kept: Mapping[str, Handful]) -> dict[str, set[int]]:
-    """The indexes of the faces that a reaction rerolls, by their handful's key. If it can't take all, the worst go."""
-    user, plan = attempt.actor.character.id, settlement.attempt.plan
+    """The indexes of the faces that a reaction rerolls, by their handful's key. They are all of one step's dice."""
+    steps = sorted(_steps_for(attempt, settlement), key=lambda step: not step.comes_before(attempt.plan.action))
+    return next(filter(None, (_thrown_again_in(step, attempt, kept) for step in steps)), {})
+
+
+def _thrown_again_in(step: Step, attempt: Attempt, kept: Mapping[str, Handful]) -> dict[str, set[int]]:
+    """If it can't take all, the worst go."""
+    user, answered = attempt.actor.character.id, step.settlement.attempt
     reroll, values = attempt.plan.action.rerolls, attempt.values()
     assert reroll
     wanted = {name.casefold() for name in reroll.dice} or {"roll"}
     test = comparison_in(reroll.showing).given(values) if reroll.showing else None
-    indexes = {index for index, _ in _concerning(attempt, settlement)}
     faces = [
         (face, key, at)
         for key, handful in kept.items()
-        if _is_among(key, wanted, indexes, is_damage_for_each=plan.is_for_each_target)
+        if _is_among(key, wanted, step)
         for at, face in enumerate(handful.faces)
         if (test is None or test.matches(face)) and face not in reroll.keeps
     ]
-    is_the_rollers = user == _concerning(attempt, settlement)[0][1].matchup.roller.character.id
-    low_first = (
-        user == settlement.attempt.actor.character.id if "damage" in wanted else is_the_rollers == (plan.direction > 0)
-    )
+    if "damage" in wanted:
+        low_first = user == answered.actor.character.id
+    else:
+        low_first = (user == step.roller) == (answered.plan.direction > 0)
     faces.sort(key=lambda each: each[0], reverse=not low_first)
     holes: defaultdict[str, set[int]] = defaultdict(set)
     for _, key, at in faces if reroll.most is None else faces[: max(0, worked_out(reroll.most, values))]:
@@ -174,13 +214,15 @@ def thrown_again(attempt: Attempt, settlement: Settlement, kept: Mapping[str, Ha
     return holes
 
 
-def _is_among(key: str, wanted: Collection[str], indexes: Collection[int], *, is_damage_for_each: bool) -> bool:
+def _is_among(key: str, wanted: Collection[str], step: Step) -> bool:
     path, what, index, which = place_of(key)
+    is_a_roll = what in ("roll", "second roll")
+    if path != step.settlement.path:
+        sequels = filter(None, (each.sequel for each in step.outcomes.values()))
+        return is_a_roll and any(it.path == path and it.attempt.name.casefold() in wanted for it in sequels)
     if what in ("damage", "damage dice again"):
-        return not path and "damage" in wanted and (index in indexes or not is_damage_for_each)
-    if path and what in ("roll", "second roll"):
-        return any(path.casefold() == f"{at}{name}>" for at in indexes for name in wanted)
-    return not path and what in ("roll", "second roll") and index in indexes and ("roll" in wanted or which in wanted)
+        return "damage" in wanted and (index in step.outcomes or not step.settlement.attempt.plan.is_for_each_target)
+    return is_a_roll and index in step.outcomes and ("roll" in wanted or which in wanted)
 
 
 def keeps_the_first(answer: Answer, first: Settlement, second: Settlement) -> bool:
@@ -188,7 +230,8 @@ def keeps_the_first(answer: Answer, first: Settlement, second: Settlement) -> bo
 
     def worth(settlement: Settlement) -> list[tuple[int, int, int]]:
         worths = []
-        for _, each in _concerning(answer.settlement.attempt, settlement):
+        steps = _steps_for(answer.settlement.attempt, settlement)
+        for each in (outcome for step in steps for outcome in step.outcomes.values()):
             rolls, deals = (
                 1 if it.character.id == user else -1 for it in (each.matchup.roller, settlement.attempt.actor)
             )
@@ -222,10 +265,20 @@ def require_fitting(name: str, reaction: Action, tags: frozenset[str], results: 
         raise Refused(f"{name} comes only after the result {listed(reaction.after, 'or')}.")
 
 
+def require_some_use(user: Participant, name: str, reaction: Action, tags: frozenset[str]) -> None:
+    """One that only gives its user a condition does nothing for someone who had that before the action."""
+    if len(reaction.results) != 1 or reaction.effect or reaction.rerolls or reaction.damage or reaction.heals:
+        return
+    [result] = reaction.results
+    had = [each for each in user.effects if each.kind == "condition" and each.id == (result.condition or "").lower()]
+    if not had or structs.replace(result, **dict.fromkeys(_OF_A_CONDITION)) != Result(name=result.name):
+        return
+    if not result.effect or any(it.more == result.effect for it in had) or not any(_changed_by(result.effect, tags)):
+        raise Refused(f"{user.character.name} was {had[0].name} already, so {name} would do nothing.")
+
+
 def comes_after(reaction: Attempt, settlement: Settlement) -> bool:
-    """Whether the action has one of the results that the reaction waits for."""
-    results = frozenset(each.result.name.lower() for _, each in _concerning(reaction, settlement))
-    return has_any(results, reaction.plan.action.after)
+    return any(step.comes_before(reaction.plan.action) for step in _steps_for(reaction, settlement))
 
 
 @once_for_each
@@ -253,24 +306,26 @@ def has_answered(used: Sequence[Reacted], character: str, reaction: str) -> bool
 
 
 def offer(
-    scene: Scene, settlement: Settlement, used: Sequence[Reacted], kept: Mapping[str, Handful], began: int
+    scene: Scene,
+    settlement: Settlement,
+    used: Sequence[Reacted],
+    kept: Mapping[str, Handful],
+    began: int,
+    is_open: Callable[[str, Action], bool] | None = None,
 ) -> dict[str, list[str]]:
-    """Record who could answer, and with what. Offers on a secret action are only returned, for those who hear it."""
+    """Record who could answer, and with what. Offers on a secret action are only returned, for those who hear it.
+
+    For a later try, `is_open` says whether play since has left a character the chance of a reaction.
+    """
     actor, is_secret = settlement.attempt.actor, scene.listeners is not None
     lapse(scene, actor.character.id, began, foes_only=is_secret)
-    plan = settlement.attempt.plan
-    is_aimed = (plan.harms or settlement.attempt.follow_ups) and not plan.action.only_self
-    roles: dict[str, tuple[Participant, set[str]]] = {actor.character.id: (actor, {"acting"})}
-    for each in settlement.outcomes:
-        if (target := each.matchup.target) and is_aimed:
-            roles.setdefault(target.character.id, (target, set()))[1].add("targeted")
+    targets = {it.matchup.target.character.id: it.matchup.target for it in settlement.outcomes if it.matchup.target}
     offers = {}
-    for id, (user, sorts) in roles.items():
+    for id, user in ({actor.character.id: actor} | (targets if _is_aimed(settlement) else {})).items():
         names = [
             it
             for it in _on_the_sheet(scene.state, user)
-            if not has_answered(used, id, it) and _would_do(scene, settlement, user, it, sorts)
-            if not _lacks_its_face(scene.state, settlement, user, it, kept)
+            if not has_answered(used, id, it) and _would_do(scene, settlement, user, it, kept, is_open)
         ]
         if names:
             offers[id] = names
@@ -282,44 +337,63 @@ def offer(
                         began=began,
                         actor=actor.character.id,
                         actions=tuple(names),
+                        targets=tuple(targets),
+                        conditions=tuple(it.borne for it in scene.events if isinstance(it, ConditionBegan)),
                     )
                 )
     return offers
 
 
-def _would_do(scene: Scene, settlement: Settlement, user: Participant, name: str, sorts: Collection[str]) -> bool:
-    answered, id = settlement.attempt, user.character.id
+def _is_aimed(settlement: Settlement) -> bool:
+    attempt = settlement.attempt
+    return bool(attempt.plan.harms or attempt.follow_ups) and not attempt.plan.action.only_self
+
+
+def _would_do(
+    scene: Scene,
+    settlement: Settlement,
+    user: Participant,
+    name: str,
+    kept: Mapping[str, Handful],
+    is_open: Callable[[str, Action], bool] | None,
+) -> bool:
+    id = user.character.id
     with suppress(Problem):
         plan = action_named(scene.state, user.character, name)[1]
-        side = side_of(plan.action, is_rolled_by_target=answered.plan.is_rolled_by_target)
-        if side not in sorts or not _bears_on(plan.action, answered, settlement):
+        reaction = plan.action
+        side = side_of(reaction, is_rolled_by_target=settlement.attempt.plan.is_rolled_by_target)
+        if not side or (side == "targeted" and not _is_aimed(settlement)) or (is_open and not is_open(id, reaction)):
             return False
-        theirs = (it for it in settlement.outcomes if side == "acting" or it.matchup.subject.character.id == id)
+        steps = _concerning(reaction, id, settlement)
+        if not (steps_left := [it for it in steps if it.comes_before(reaction) and _bears_on(reaction, it.settlement)]):
+            return False
         require_able(user, name, plan)
-        require_fitting(name, plan.action, answered.tags, [each.result.name for each in theirs])
-        levels = range(plan.action.level, plan.action.level + _LEVELS_TRIED) if plan.action.level else (None,)
-        prices = (counters.prices_of(scene, attempt_of(scene.state, user, name, level)) for level in levels)
-        return any(not any(counters.shortfall(scene, price) for price in each) for each in prices)
+        require_some_use(user, name, reaction, settlement.attempt.tags)
+        is_idle = reaction.rerolls and all(_lacks_its_face(scene.state, it, user, name, kept) for it in steps_left)
+        return not is_idle and can_pay(scene, user, name, reaction)
     return False
 
 
-def _lacks_its_face(
-    state: State, settlement: Settlement, user: Participant, name: str, kept: Mapping[str, Handful]
-) -> bool:
+def can_pay(scene: Scene, user: Participant, name: str, reaction: Action) -> bool:
+    """At any level."""
+    levels = range(reaction.level, reaction.level + _LEVELS_TRIED) if reaction.level else (None,)
+    prices = (counters.prices_of(scene, attempt_of(scene.state, user, name, level)) for level in levels)
+    return any(not any(counters.shortfall(scene, price) for price in each) for each in prices)
+
+
+def _lacks_its_face(state: State, step: Step, user: Participant, name: str, kept: Mapping[str, Handful]) -> bool:
     """Whether it rerolls faces that none of its user's dice show. To say so of another's dice would give them away."""
-    with suppress(Problem):
-        reroll = action_named(state, user.character, name)[1].action.rerolls
-        if reroll and reroll.showing and {*reroll.dice} <= {"roll", "damage"}:
-            attempt = attempt_of(state, user, name, None)
-            roller = _concerning(attempt, settlement)[0][1].matchup.roller
-            throwers = (settlement.attempt.actor if each == "damage" else roller for each in reroll.dice or ("roll",))
-            is_theirs = all(each.character.id == user.character.id for each in throwers)
-            return is_theirs and not thrown_again(attempt, settlement, kept)
-    return False
+    attempt, actor = attempt_of(state, user, name, None), step.settlement.attempt.actor.character.id
+    reroll = attempt.plan.action.rerolls
+    if not (reroll and reroll.showing and {*reroll.dice} <= {"roll", "damage"}):
+        return False
+    throwers = {actor if each == "damage" else step.roller for each in reroll.dice or ("roll",)}
+    return throwers == {user.character.id} and not _thrown_again_in(step, attempt, kept)
 
 
-def _bears_on(reaction: Action, answered: Attempt, settlement: Settlement) -> bool:
+def _bears_on(reaction: Action, settlement: Settlement) -> bool:
     """One that says what it answers is taken at its word. Otherwise it is offered if it could change something."""
+    answered = settlement.attempt
     has_dice = answered.plan.action.roll is not None
     has_landed = any(each.landed for each in settlement.outcomes)
     if reaction.answers or reaction.after:
@@ -331,10 +405,22 @@ def _bears_on(reaction: Action, answered: Attempt, settlement: Settlement) -> bo
         )
     if not (effect := reaction.effect) or reaction.results or reaction.damage or reaction.heals is not None:
         return has_dice or has_landed
-    changes = [each for each in (*effect.rolls, *effect.against) if applies_to(each, answered.tags)]
+    on_damage, on_the_roll = _changed_by(effect, answered.tags)
+    return (on_damage and has_landed) or (on_the_roll and has_dice)
+
+
+def _changed_by(effect: BaseEffect, tags: frozenset[str]) -> tuple[bool, bool]:
+    """Whether it could change the damage of an action with these tags, and whether its roll."""
+    changes = [each for each in (*effect.rolls, *effect.against) if applies_to(each, tags)]
     on_damage = guards(effect) or any(map(guards, changes)) or any(it.damage or it.deals for it in changes)
-    on_the_roll = effect.changed_values or effect.includes or any(_changes_a_roll(each) for each in changes)
-    return bool((on_damage and has_landed) or (on_the_roll and has_dice))
+    return on_damage, bool(effect.changed_values or effect.includes or any(map(_changes_a_roll, changes)))
+
+
+def spares_the_others(reaction: Action, user: str, actor: str, others: Collection[str]) -> bool:
+    """Whether it leaves what an action did to some of its targets as it was, however the dice fall."""
+    changes = (*reaction.effect.rolls, *reaction.effect.against) if reaction.effect else ()
+    rerolls_damage = reaction.rerolls and "damage" in map(str.casefold, reaction.rerolls.dice)
+    return not (others and (user in (actor, *others) or rerolls_damage or any(each.negates for each in changes)))
 
 
 def _changes_a_roll(change: RollChange) -> bool:

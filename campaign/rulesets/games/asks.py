@@ -1,6 +1,8 @@
 """Asking for a roll, and making it. Nothing waits for one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Annotated, Any, Literal
 
 from attrs import evolve
@@ -50,6 +52,18 @@ from events.games.play import GameSettings
 from projections.games.asks import DIFFICULTY, Ask, Asks, asks_of
 from projections.games.sheet import game_in
 
+_answered = ContextVar[list[tuple[str, str, str | None]]]("answered")
+
+
+@contextmanager
+def as_answered(asks: Iterable[RollAsked]) -> Iterator[None]:
+    """An action that is settled again inside the block doesn't ask for these rolls a second time."""
+    token = _answered.set([(each.character, each.action.casefold(), each.condition) for each in asks])
+    try:
+        yield
+    finally:
+        _answered.reset(token)
+
 
 def _set_up(scene: Scene, character: Character, ask: Ask) -> tuple[Attempt, list[Participant]]:
     """With a game master's rights, since whoever set it off may have none over the character."""
@@ -83,6 +97,9 @@ def take_now(
 
 def put(scene: Scene, character: Character, ask: Ask) -> Callable[[Audience], str] | None:
     """Leave it for them to roll, unless foes roll by themselves. Then return how to tell it."""
+    if (same := (character.id, ask.action.casefold(), ask.condition)) in (answered := _answered.get([])):
+        answered.remove(same)
+        return None
     if not character.party and scene.settings(GameSettings).foes_answer:
         return take_now(scene, character, ask)
     attempt = _set_up(scene, character, ask)[0]

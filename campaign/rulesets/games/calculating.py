@@ -5,7 +5,7 @@ tell a hit from a miss, and so a foe's numbers.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.formulas import Scope, Values, reads_the_target, roll_in
 from campaign.rulesets.games.judging import NO_RESULT, Facts, facts_of, scaled, together
 from campaign.rulesets.games.matchup import Addend, Matchup, Terms
-from campaign.rulesets.games.plans import COVERED
+from campaign.rulesets.games.plans import COVERED, led_to
 from campaign.rulesets.games.throwing import Cup
 from campaign.rulesets.kit import Invalid, limits
 from campaign.rulesets.kit.dice import Rolled
@@ -86,6 +86,14 @@ class Settlement(Struct):
     healing: Rolled | None
     forced_damage: int | None = None
     pool: Rolled | None = None
+    path: str = ""
+    """The actions that led here, as the keys of its dice have them."""
+
+    def steps(self) -> Iterator["Settlement"]:
+        """Itself, and then all that it led to."""
+        yield self
+        for outcome in self.outcomes:
+            yield from outcome.sequel.steps() if outcome.sequel else ()
 
     @property
     def is_negated(self) -> bool:
@@ -149,14 +157,14 @@ class Calculation:
             if outcome.result.then:
                 total = outcome.check.facts["total"]
                 following = outcome.matchup.leading_to(outcome.result.then, total, outcome.damage).attempt
-                path = f"{self._path}{index}{following.name}>"
+                path = f"{self._path}{index}{_first_alike(attempt, following)}>"
                 then = Calculation(self._cup, self._sees_sheet, self._reading, is_gm=self._is_gm, path=path)
                 outcome.sequel = then.settle(following, targets[index : index + 1])
         # Faces may have been given for what didn't follow. A game master can tell, and is told of any left over.
         may_be_spare = attempt.follow_ups and not (self._is_gm and all(each.sequel for each in outcomes))
         for name in ("roll", "damage", "heals") if may_be_spare and not self._path else ():
             self._cup.leave_the_rest(name)
-        return Settlement(attempt, outcomes, healing, self._forced_damage, pool)
+        return Settlement(attempt, outcomes, healing, self._forced_damage, pool, self._path)
 
     def _pool(self, attempt: Attempt) -> Rolled | None:
         if not (pool := attempt.plan.action.pool):
@@ -312,6 +320,16 @@ class Calculation:
         outcome.by_type = {kind: guard.felt(kind, scaled(own[kind], outcome.deals) + more[kind]) for kind in kinds}
         outcome.by_the_dice = min(sum(outcome.by_type.values()), limits.NUMBER)
         outcome.damage = outcome.by_the_dice if self._forced_damage is None else self._forced_damage
+
+
+def _first_alike(attempt: Attempt, following: Attempt) -> str:
+    """Sequels that differ only in their values share their dice, so that another result keeps those that it can."""
+
+    def thrown(action: Action) -> tuple[object, ...]:
+        return action.rolled_by, action.roll, action.dice, action.damage, action.heals
+
+    sequels = (attempt.follow_ups[name] for name in led_to([attempt.plan.action]))
+    return next((name for name, it in sequels if thrown(it.action) == thrown(following.plan.action)), following.name)
 
 
 def _covered_by(pool: int, action: Action, targets: Sequence[Participant]) -> set[str]:

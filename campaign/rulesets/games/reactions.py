@@ -1,16 +1,18 @@
 """Reacting: an action that has landed is settled again, with the same dice and on the sheets as they were."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, pairwise
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
+from attrs import evolve
 from msgspec import structs
 
 from campaign.rulesets.games import answering, counters
 from campaign.rulesets.games.act import Act, ActionDice, Try
 from campaign.rulesets.games.answering import has_answered
-from campaign.rulesets.games.cast import Cast
+from campaign.rulesets.games.asks import as_answered
+from campaign.rulesets.games.cast import Cast, follow_ups_of
 from campaign.rulesets.games.plans import Plan, action_named, level_of
 from campaign.rulesets.kit import (
     Audience,
@@ -33,10 +35,13 @@ from campaign.rulesets.kit import (
     among,
     called,
     command,
+    is_seen,
+    is_sheet_seen,
     living,
     parse_command,
 )
 from campaign.rulesets.kit.common import (
+    CharacterRetired,
     CharactersLeft,
     Contested,
     EncounterEnded,
@@ -51,11 +56,13 @@ from campaign.rulesets.kit.common import (
     Wounded,
 )
 from campaign.rulesets.kit.past import (
+    CarriedOver,
     Entry,
     Position,
     ReliedOn,
     Resettled,
     Revision,
+    at_the_table,
     by_party,
     earlier_tries,
     fold_if_it_fits,
@@ -65,6 +72,8 @@ from campaign.rulesets.kit.past import (
     ruling_of,
     seen_by,
 )
+from events.games.effects import AskClosed, RollAsked
+from events.games.game import Action
 from events.games.play import Acted, ActionDiceKept
 from events.games.reactions import HealthCarriedOn, Reacted
 from projections.games.reactions import health_of
@@ -75,6 +84,13 @@ _MOVES_ON = {kind.type for kind in MOVES_ON}
 _OF_HEALTH = (Wounded, Healed, TempHpGranted, Winded, ValuesOverruled, SheetEdited)
 _ANSWERED = {"acting": "their own actions", "targeted": "what is aimed at them", "rolling": "their own rolls"}
 _TOO_LATE = "A turn, time or a game session has passed since, so it is too late to react."
+_BUILT_ON = "Later play rests on how that turned out, so it is too late to react."
+
+
+class _Step(NamedTuple):
+    tags: frozenset[str] | None
+    """Those of a sequel."""
+    results: list[str | None]
 
 
 @command("react", sent_by="player", runs_alone=True)
@@ -98,9 +114,14 @@ class React(Command):
         if has_answered(Try.of(entry).reactions, self.character, name):
             raise Refused(f"{scene.character(self.character).name} has answered that with {name} already.")
         self._require_in_time(scene, entry)
-        revision = scene.past.without(entry.position, entry.position)
+        made = _rolls_made(scene, entry)
+        # A player is refused before any dice fall, or the refusal would tell how they fell.
+        rollers, actor = {each.character for _, each in made}, request_of(entry)["character"]
+        if not (scene.actor.is_gm or answering.spares_the_others(plan.action, self.character, actor, rollers)):
+            raise Refused(_BUILT_ON)
+        revision = scene.past.without(entry.position, entry.position, (position for position, _ in made))
         if revision.misfits:
-            raise Refused("Later play rests on how that turned out, so it is too late to react.")
+            raise Refused(_BUILT_ON)
         return revision
 
     def _reaction(self, scene: Scene) -> tuple[str, Plan]:
@@ -111,10 +132,20 @@ class React(Command):
         return name, plan
 
     def _is_theirs(self, scene: Scene, entry: Entry, plan: Plan) -> bool:
+        return any(self._steps(scene, entry, plan))
+
+    def _steps(self, scene: Scene, entry: Entry, reaction: Plan) -> Iterator[_Step]:
+        """The action, and those that it led to, as far as they are this character's to answer."""
         request = request_of(entry)
-        if _is_the_actors(scene, entry, plan):
-            return bool(request["character"] == self.character)
-        return self.character in request.get("targets", ())
+        for index, (plan, results) in enumerate(_as_recorded(scene, entry)):
+            if index and not (plan and answering.answers_a_sequel(reaction.action, plan)):
+                continue
+            side = answering.side_of(reaction.action, is_rolled_by_target=bool(plan and plan.is_rolled_by_target))
+            tags = plan.tags if plan and index else None
+            if side == "acting" and request["character"] == self.character:
+                yield _Step(tags, list(results.values()))
+            elif side == "targeted" and self.character in request.get("targets", ()) and self.character in results:
+                yield _Step(tags, [results[self.character]])
 
     def _latest(self, scene: Scene, plan: Plan) -> Entry:
         for entry in scene.past.latest_first(in_force=True):
@@ -169,16 +200,29 @@ class React(Command):
                 is_first=False,
             )
         answering.require_able(Cast(then)[self.character], name, plan)
-        answering.require_fitting(name, plan.action, answered.tags, self._results(scene, entry, plan))
+        _require_one_fitting(name, plan, answered.tags, list(self._steps(scene, entry, plan)))
+        answering.require_some_use(Cast(then)[self.character], name, plan.action, answered.tags)
         scene.record(Resettled(position=entry.position))
+        made = _rolls_made(scene, entry)
+        if positions := tuple(dict.fromkeys(position for position, _ in made)):
+            scene.record(CarriedOver(positions=positions))
+            scene.record(ReliedOn(positions=positions))
+        asked = [each for _, each in made]
         reacted = Reacted(character=self.character, action=name, level=self.level)
-        this = structs.replace(earlier, reactions=[*earlier.reactions, reacted], sheets=then)
+        this = structs.replace(
+            earlier,
+            reactions=[*earlier.reactions, reacted],
+            sheets=then,
+            is_open=_chances_left(scene, first.position, act.character, asked),
+        )
         # Asked here, so that a player is told of their own lack in plain words, whoever's action it answers.
         counters.require_affordable(
             scene, answering.attempt_of(scene.state, Cast(then)[self.character], name, self.level)
         )
-        with self._discreetly(scene, act):
+        with self._discreetly(scene, act), as_answered(asked):
             telling = act.settle(scene, Throws.holding(scene, self.dice), this)
+        if any(_wounds(entry.events(), each.character) != _wounds(scene.events, each.character) for each in asked):
+            raise Refused(_BUILT_ON)
         _carry_health_on(scene, then.state, first.position, entry.position)
 
         def tell(to: Audience) -> Told:
@@ -186,15 +230,6 @@ class React(Command):
             return Told(text, outcome | {"undone": [each for each in revision.positions if to.sees_entry(each)]})
 
         return tell
-
-    def _results(self, scene: Scene, entry: Entry, plan: Plan) -> list[str | None]:
-        events = entry.events()
-        settled = (
-            each for each, part in pairwise(events) if isinstance(each, Acted) and isinstance(part, ActionDiceKept)
-        )
-        results = next(chain(settled, (each for each in events if isinstance(each, Acted)))).results
-        is_acting = _is_the_actors(scene, entry, plan)
-        return [result for id, result in results.items() if is_acting or id == self.character]
 
     @contextmanager
     def _discreetly(self, scene: Scene, act: Act) -> Iterator[None]:
@@ -208,14 +243,65 @@ class React(Command):
             raise Refused("That can't be settled again as things stand. Ask the game master.") from None
 
 
-def _is_the_actors(scene: Scene, entry: Entry, reaction: Plan) -> bool:
-    """Whether it is for whoever acted to answer with this reaction, and not for a target."""
-    request, is_rolled_by_target = request_of(entry), False
-    if actor := scene.state.characters.get(request["character"]):
+def _as_recorded(scene: Scene, entry: Entry) -> Iterator[tuple[Plan | None, Mapping[str, str | None]]]:
+    """An entry's action and then those that it led to, each with its results by target."""
+    events, plan, sequels = entry.events(), None, dict[str, Plan]()
+    acted = [each for each in events if isinstance(each, Acted)]
+    settled = (it for it, part in pairwise(events) if isinstance(it, Acted) and isinstance(part, ActionDiceKept))
+    first = next(chain(settled, acted))
+    if actor := scene.state.characters.get(first.character):
         # The action may have gone with the condition that lent it.
         with suppress(Problem):
-            is_rolled_by_target = action_named(scene.state, actor, request["action"])[1].is_rolled_by_target
-    return answering.side_of(reaction.action, is_rolled_by_target=is_rolled_by_target) == "acting"
+            plan = action_named(scene.state, actor, first.action)[1]
+            sequels = dict(follow_ups_of(scene.state, actor, plan).values())
+    yield plan, first.results
+    for each in acted[acted.index(first) + 1 :]:
+        if each.character == first.character and each.action in sequels:
+            yield sequels[each.action], each.results
+
+
+def _require_one_fitting(name: str, reaction: Plan, tags: frozenset[str], steps: Sequence[_Step]) -> None:
+    for step in steps[1:]:
+        with suppress(Refused):
+            return answering.require_fitting(name, reaction.action, step.tags or frozenset(), step.results)
+    own, results = steps[0]
+    return answering.require_fitting(name, reaction.action, tags if own is None else own, results)
+
+
+def _rolls_made(scene: Scene, entry: Entry) -> list[tuple[int, RollAsked]]:
+    """Those that the action's damage called for, in any try, and that are settled. Each with where that was."""
+    tries = [entry, *earlier_tries(scene.past.log, entry)]
+    events = (event for each in tries if RollAsked.type in each.types for event in each.events())
+    asked = {(it.character, it.ask): it for it in events if isinstance(it, RollAsked) and "damage" in it.numbers}
+    later = (each for each in scene.past.since(tries[-1].position) if AskClosed.type in each.types) if asked else ()
+    return [
+        (each.position, asked[event.character, event.ask])
+        for each in later
+        for event in each.events()
+        if isinstance(event, AskClosed) and (event.character, event.ask) in asked
+    ]
+
+
+def _wounds(events: Sequence[Event], character: str) -> list[int]:
+    return [each.amount for each in events if isinstance(each, Wounded) and each.character == character]
+
+
+def _chances_left(scene: Scene, first: int, actor: str, made: Sequence[RollAsked]) -> Callable[[str, Action], bool]:
+    """What has lapsed isn't offered with the next try. What the table didn't see takes nothing from the party."""
+    table = evolve(scene, actor=at_the_table(scene.actor, scene.party))
+    later = [it for it in scene.past.since(first) if Contested.type in it.types and _began(scene, it) > first]
+    have_acted = {event.character for it in later for event in it.events() if isinstance(event, Contested)}
+    were_seen_to = {_has_acted(table, each) for each in later}
+    characters = scene.state.characters
+    in_sight = {it.character for it in made if not it.is_unseen and is_seen(characters.get(it.character))}
+
+    def is_open(user: str, reaction: Action) -> bool:
+        is_a_member = is_sheet_seen(characters[user])
+        rollers = in_sight if is_a_member else {each.character for each in made}
+        is_in_time = {user, actor}.isdisjoint(were_seen_to if is_a_member else have_acted)
+        return is_in_time and answering.spares_the_others(reaction, user, actor, rollers)
+
+    return is_open
 
 
 def _first_try(scene: Scene, entry: Entry) -> Entry:
@@ -241,8 +327,9 @@ def _moves_on(scene: Scene, entry: Entry) -> bool:
 
 
 def _leavers(entry: Entry) -> set[str]:
-    events = entry.events() if CharactersLeft.type in entry.types else ()
-    return {id for event in events if isinstance(event, CharactersLeft) for id in event.characters}
+    events = entry.events() if CharactersLeft.type in entry.types or CharacterRetired.type in entry.types else ()
+    retired = {event.character for event in events if isinstance(event, CharacterRetired)}
+    return retired | {id for event in events if isinstance(event, CharactersLeft) for id in event.characters}
 
 
 def _contest_seen(scene: Scene, entry: Entry) -> Contested | None:

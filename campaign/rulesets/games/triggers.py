@@ -14,6 +14,7 @@ from campaign.rulesets.games.reactions import MOVES_ON
 from campaign.rulesets.games.recording import end, ids_on
 from campaign.rulesets.games.telling import effect_named
 from campaign.rulesets.games.values import changed_values, follow_hit_points
+from campaign.rulesets.games.withdrawing import withdraw_offers
 from campaign.rulesets.kit import (
     Audience,
     Character,
@@ -138,6 +139,7 @@ class Triggers(EffectHooks):
         is_for_all = scene.revision or (GameInPlay, "") in (scene.state.journal or ())
         for _ in scene.everywhere() if is_for_all and scene.state.party == scene.party else (scene.state,):
             _follow_hit_points(scene)
+        withdraw_offers(scene)
         events = [each for each in scene.events_here if isinstance(each, _MAY_END_A_CONDITION)]
         if not events:
             return

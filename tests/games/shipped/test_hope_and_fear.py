@@ -63,3 +63,10 @@ def test_full_stress_leaves_them_vulnerable_and_more_marks_a_hit_point(gm):
         gm.do("act", **AT_ADA, action="cause stress")
     assert left(gm, "ada", "stress", "hp") == [6, 5]
     assert odds(gm, **AT_ADA, action="foe's attack").chance == pytest.approx(1 - (8 / 20) ** 2)
+
+
+def test_a_hit_that_is_ruled_critical_keeps_its_damage_die(gm):
+    gm.do("act", **AT_THE_OGRE, action="sword", dice={"roll": [11, 10], "damage": [2]})
+    ruled = gm.do("overrule_result", force_result="critical success")
+    last = [event for event in ruled.events if event["type"] == "dice_rolled"][-1]
+    assert (list(last["faces"]), last["by_hand"], last["total"]) == ([2], True, 15)

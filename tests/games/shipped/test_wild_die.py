@@ -93,6 +93,13 @@ def test_a_token_rerolls_damage(gm, again, status):
     assert (gm.character("ogre")["status"], "shaken" in conditions(gm, "ogre")) == (status, status == "alive")
 
 
+def test_a_reroll_that_makes_a_raise_keeps_the_damage_and_adds_its_die(gm):
+    gm.player.do("act", **AT_THE_OGRE, action="sword", dice={"roll": [5, 1, 1, 2]})
+    raised = gm.player.do("react", character="ada", action="reroll", dice={"roll": [8, 1, 1], "damage": [3]})
+    thrown = [event["faces"] for event in gm.log()[-1].events if event["type"] == "dice_rolled"]
+    assert (result(raised), thrown[-1], conditions(gm, "ogre")) == ("raise", (1, 2, 3), {"shaken": None})
+
+
 def test_a_modifier_counts_in_a_roll_that_takes_the_place_of_one_which_read_it(gm):
     gm.do(
         "define_action",

@@ -5,6 +5,7 @@ import {
   button,
   capital,
   checkbox,
+  complain,
   controls,
   counted,
   dialogForm,
@@ -15,39 +16,67 @@ import {
   keptBySeat,
   nameOf,
   openDialog,
+  redraw,
   send,
   shown,
+  superseding,
 } from "campaign";
 import { handfulsOf, LABELS, levelChoice, price, realDice, spentByLevel, usualLevel } from "./adjusting.js";
-import { actionCalled, reactionsOf } from "./game.js";
+import { actionCalled, chainOf, reactionsOf } from "./game.js";
 
 /** @typedef {{position: number, character: string, name: string}} Way One character's reaction to one entry. */
 
 const WAYS_SHOWN = 3;
-const WAVED_KEPT = 100;
+const WAVED_KEPT = 400;
 export const MOVES_ON = /^(turn_passed|(encounter|session)_(started|ended)|rested|time_passed)$/;
 
 /** @param {Entry["events"]} events */
 const movesOn = (events) => events.some(({ type }) => MOVES_ON.test(type));
 
-/** Each as its entry's position and time, since a restored campaign uses positions again. */
+/** Each with its entry's position and time, since a restored campaign uses positions again. */
 const waved = keptBySeat("waved", () => /** @type {string[]} */ ([]));
 
 /** @param {number} position */
 const entryAt = (position) => shown.entries.find((entry) => entry.position === position);
 
-/** @param {number} position */
-const isWaved = (position) =>
-  waved(shown.seat.id)
-    .get()
-    .some((mark) => mark.startsWith(`${position} ${entryAt(position)?.at ?? ""}`));
+/** @param {Way} way */
+const markOf = ({ position, character, name }) => `${position} ${character} ${name}\t${entryAt(position)?.at ?? ""}`;
 
-/** @param {number[]} positions */
-function wave(positions) {
-  const shelf = waved(shown.seat.id);
-  const marks = positions.map((position) => `${position} ${entryAt(position)?.at ?? ""}`);
-  shelf.set([...shelf.get(), ...marks].slice(-WAVED_KEPT));
+/** It stays so when someone else has the action settled again. @param {Way} way @returns {boolean} */
+function isWaved(way) {
+  const [mark, marks] = [markOf(way), waved(shown.seat.id).get()];
+  const entry = entryAt(way.position);
+  const position = entry?.kind === "react" && entry.outcome.undone?.[0];
+  return marks.some((each) => each.startsWith(mark)) || (Boolean(position) && isWaved({ ...way, position }));
 }
+
+/** @param {Way[]} ways */
+function wave(ways) {
+  const shelf = waved(shown.seat.id);
+  shelf.set([...shelf.get(), ...ways.map(markOf)].slice(-WAVED_KEPT));
+  redraw();
+}
+
+/** One that is refused leaves the card, and stays in its entry's menu. @param {Way} way @param {Json} fields */
+const answer = (way, fields) =>
+  send({ type: "react", character: way.character, action: way.name, position: way.position, ...fields }).catch(
+    (problem) => {
+      const isAsOffered = [undefined, usualLevel(way.character, actionCalled(way.character, way.name))];
+      if (["refused", "not_found"].includes(problem.code) && isAsOffered.includes(fields.level)) wave([way]);
+      throw problem;
+    },
+  );
+
+/** The state can't lose an offer to what the table didn't see. @param {Way} way */
+const hasActedInSecret = ({ position, character }) =>
+  shown.entries.some(
+    (later) =>
+      later.position > position &&
+      later.secret &&
+      !later.undone &&
+      !later.outcome.undone &&
+      later.events.some((event) => event.type === "contested" && event.character === character),
+  );
 
 /** All that this seat could answer, the latest first. @returns {Way[]} */
 function offered() {
@@ -63,6 +92,7 @@ function offered() {
     .flatMap(([character, { position, actions }]) =>
       actions.map((/** @type {string} */ name) => ({ position, character, name })),
     )
+    .filter((way) => shown.isGm || !hasActedInSecret(way))
     .sort((a, b) => b.position - a.position);
 }
 
@@ -81,9 +111,7 @@ function onSecrets() {
 
 /** One card, for the latest action. A game master's is for foes, and the log has the rest. @returns {View[]} */
 export function reactionPrompts() {
-  const ways = offered().filter(
-    ({ position, character }) => !isWaved(position) && !(shown.isGm && shown.state.characters[character].party),
-  );
+  const ways = offered().filter((way) => !isWaved(way) && !(shown.isGm && shown.state.characters[way.character].party));
   const [latest, ...earlier] = grouped(ways, ({ position }) => String(position)).values();
   if (!latest) return [];
   const [{ position }] = latest;
@@ -99,7 +127,7 @@ export function reactionPrompts() {
     const label = `${isShared ? `${nameOf(character)}: ` : ""}${capital(name)}${level ? `, level ${level}` : ""}`;
     return action(
       isAnAmount ? `${label}…` : label,
-      isAnAmount ? () => openReaction([way]) : { type: "react", character, action: name, position, level },
+      isAnAmount ? () => openReaction([way]) : () => superseding(answer(way, { level })).catch(complain),
       { key: `${character} ${name}`, look: "primary", icon: "shield" },
     );
   };
@@ -108,7 +136,7 @@ export function reactionPrompts() {
     earlier.length > 0 && counted(earlier.length, "earlier action"),
   ].filter(Boolean);
   // A game master would otherwise have to wave away a whole round, one by one.
-  const waving = shown.isGm ? [...new Set(ways.map((way) => way.position))] : [position];
+  const waving = shown.isGm ? ways : latest;
   return [
     h(
       "div.prompt",
@@ -146,12 +174,16 @@ export function reactionItems({ position, undone, events }) {
   const contest =
     shown.isGm && !undone && !isTooLate && events.find((event) => event.request && event.action === "act");
   const { character: actor, action: taken, targets = [] } = contest ? contest.request : {};
-  const isTheirSave = taken && actionCalled(actor, taken).rolled_by === "target";
+  const chain = taken ? chainOf(actor, actionCalled(actor, taken)) : [];
+  const rollers = chain
+    .filter(({ roll }, index) => roll || !index)
+    .flatMap(({ rolled_by }) => (rolled_by === "target" ? targets : actor));
+  /** @type {Record<string, string[]>} */
+  const sides = { acting: [actor], targeted: targets, rolling: rollers };
   for (const character of new Set(contest ? [...targets, actor] : [])) {
     if (!shown.state.characters[character] || isDead(shown.state.characters[character])) continue;
     for (const { name, action: reaction } of reactionsOf(character)) {
-      const isForTargets = reaction.reaction === "targeted" || (reaction.reaction === "rolling" && isTheirSave);
-      const isTheirs = isForTargets ? targets.includes(character) : character === actor;
+      const isTheirs = sides[reaction.reaction].includes(character);
       const isSame = (/** @type {Json} */ it) => it.character === character && (it.name ?? it.action) === name;
       const isUsed = events.some((event) => event.type === "reacted" && isSame(event));
       if (isTheirs && !isUsed && !ways.some(isSame)) ways.push({ position, character, name });
@@ -185,7 +217,7 @@ function openReaction(ways) {
   const words = groups.map(([{ position }]) => said(position));
   /** @param {Parameters<typeof dialogForm>[0]} dialog */
   const body = (dialog) => {
-    const { position, character, name } = draft.way;
+    const { character, name } = draft.way;
     const reaction = actionCalled(character, name);
     const handfuls = addedBy(character, reaction);
     const real = realDice(draft, reaction, handfuls);
@@ -196,8 +228,7 @@ function openReaction(ways) {
       price(character, reaction, draft.level),
       shown.seat.real_dice && handfuls.length > 0 && checkbox(draft, "byHand", "Real dice"),
     ];
-    const react = () =>
-      send({ type: "react", character, action: name, position, level: draft.level, dice: real?.faces() });
+    const react = () => answer(draft.way, { level: draft.level, dice: real?.faces() });
     const above = real && [h("p.hint", "Only the dice that the reaction adds or throws again."), real.view];
     return dialogForm(dialog, fields, "React", react, { above, labels: LABELS });
   };
