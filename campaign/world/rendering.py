@@ -14,7 +14,10 @@ from campaign.world.typesetting import RESERVED, as_html, slot
 from projections.world import Page
 
 _PICTURE_SIZE = re.compile(r"([0-9]{1,4})(?:x[0-9]+)?")
+_MARGIN = re.compile(r"^(?:[ \t>]|[-+*] |\d{1,9}[.)] )*+\Z", re.MULTILINE)
+_END_OF_A_LINE = re.compile(r"[ \t]*+$", re.MULTILINE)
 
+_WIDEST_MARGIN = 100
 _EMBEDS_AT_MOST = 20
 _HTML_FOR_LINKS = 16 * limits.PAGE_CHARACTERS
 """Room for a page of nothing but links. Past it, as with long ids and titles, a link is only its words."""
@@ -125,7 +128,8 @@ class Renderer:
     def _embedded(self, page: Page, link: Link, text: str) -> str:
         """Only a line of its own has room for another page, and that page's own embeds stay links."""
         title = self.anchor(page, escape(_with_its_heading(page.name, link.heading)), link.heading)
-        if text[link.start - 1 : link.start].strip("\n") or text[link.end : link.end + 1].strip("\n"):
+        margin = _MARGIN.search(text, max(0, link.start - _WIDEST_MARGIN), link.start)
+        if not (margin and _END_OF_A_LINE.match(text, link.end)):
             return self._slot(title)
         # A game master reads its secrets where they can be revealed: on the page itself.
         words = self._guide.table_of(page)
@@ -137,7 +141,9 @@ class Renderer:
         self._embedded_characters += len(words)
         inner = type(self)(self._guide, Source.of(page.revision_for(self._guide.seat), page.writing))
         html = inner.text(words)
-        return self._slot(f'<section class="embed"><header>{title}</header>{html}</section>', is_block=True)
+        embed = self._slot(f'<section class="embed"><header>{title}</header>{html}</section>', is_block=True)
+        # It stays in the quote or the list item that it is in.
+        return embed.replace("\n\n", "\n" + re.sub(r"[^>\t]", " ", margin[0]))
 
 
 def _plain(text: str) -> str:

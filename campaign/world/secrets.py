@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from heapq import merge
 from itertools import product, zip_longest
+from textwrap import dedent
 from typing import Literal, NamedTuple
 
 from campaign.world.footnotes import MASK, secret_mentions
@@ -43,6 +44,15 @@ _ADMONITION = rf"^(?P<quoted>{_QUOTED})(?P<fence>`{{3,}}+|~{{3,}}+)[ \t]*+(?i:ad
 _ANY_ADMONITION, _SECRET_ADMONITION = (
     re.compile(f"{_ADMONITION}{type}.*", re.MULTILINE) for type in ("", _SECRET_TYPE)
 )
+_BANGS = rf"^(?P<quoted>{_QUOTED})(?:!!!|\?\?\?\+?)[ \t]*+(?i:ad-)"
+"""The Admonition plug-in's other syntax. Its words are indented, or else end at `--- admonition`."""
+_SECRET_BANGS = re.compile(rf"{_BANGS}{_SECRET_TYPE}[\w-]*+(?P<title>.*)", re.MULTILINE)
+_END_OF_BANGS = re.compile(r"^[ \t>]*+--- *+admonition[ \t]*+$", re.MULTILINE)
+_BANGS_OR_END = re.compile(f"{_BANGS}|{_END_OF_BANGS.pattern}", re.MULTILINE)
+_TO_A_BLANK_LINE = re.compile(r"\[![^\S\n]*+secret", re.IGNORECASE)
+_HEADING = re.compile(r"#{1,6}[ \t]")
+_ITEM = re.compile(r"(?:[-+*]|\d{1,9}[.)])[ \t]")
+_MARGIN_OF_AN_ITEM = re.compile(rf"^([ \t>]*+){_ITEM.pattern}", re.MULTILINE)
 ADMONITION_OPTION = re.compile(r"(?P<name>title|collapse|icon|color):[ \t]*+(?P<value>.*)\n?")
 _FENCE_LINE = re.compile(r"(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<info>.*)")
 _COMMENT = re.compile(r"<!--(?s:.*?)(?:-->|\Z)")
@@ -63,6 +73,7 @@ _WIDEST_MARGIN = 100
 _BEFORE_A_MARK = (
     rf"(?:(?<=%)(?=\\*+%)|(?<=<)(?=\\*+!--)|(?<=\[)(?=\\*+!{_SECRET_TYPE})"
     rf"|(?<=```|~~~)(?=\\*+[ \t]*+(?i:ad-){_SECRET_TYPE})"
+    rf"|(?<=!!!|\?\?\?)(?=\\*+\+?[ \t]*+(?i:ad-){_SECRET_TYPE})"
     rf"|\A\ufeff?\s*+(?=\\*+(?:(?:---|\+\+\+)[ \t]*+[\r\n]|{_BLOCK_ID})))"
 )
 _MARK_TO_ESCAPE, _ESCAPED_MARK = re.compile(_BEFORE_A_MARK), re.compile(rf"({_BEFORE_A_MARK})\\")
@@ -101,6 +112,8 @@ class Parted(NamedTuple):
             return quotes.sub("", source[opening.end() :]).strip()
         if passage.form == "fence" and (opening := _SECRET_ADMONITION.match(source)):
             return _inside_a_fence(source, opening)
+        if passage.form == "fence" and (opening := _SECRET_BANGS.match(source)):
+            return _under_bangs(source, opening)
         return re.sub(r"\A<!--|-->\Z|%%", "", source).strip()
 
     def revealed_by(self, offset: int) -> int | None:
@@ -137,7 +150,7 @@ def with_revealed(parts: Parted, passage: Passage) -> str:
     source, within = parts.source(passage), ""
     if passage.form == "callout" and (opening := _CALLOUT.match(source)):
         within = opening["quoted"].rpartition(">")[0]
-    elif passage.form == "fence" and (opening := _SECRET_ADMONITION.match(source)):
+    elif passage.form == "fence" and (opening := _SECRET_ADMONITION.match(source) or _SECRET_BANGS.match(source)):
         within = opening["quoted"]
     words = parts.words(passage).replace("\n", "\n" + re.sub(r"[^>\s]", " ", within[:_WIDEST_MARGIN]))
     return parts.text[: passage.start] + within + words + parts.text[passage.end :]
@@ -179,7 +192,9 @@ def _passages(text: str, start: int) -> Iterator[Passage]:
 
 
 def _blocks(text: str, start: int) -> list[Passage]:
-    return _merged(_callouts(text, start) if "[!" in text else (), _fences(text, start, _SECRET_ADMONITION))
+    callouts = _callouts(text, start) if "[!" in text else ()
+    bangs = _bangs(text, start) if "!!!" in text or "???" in text else ()
+    return _merged(callouts, _fences(text, start, _SECRET_ADMONITION), bangs)
 
 
 def _marked(marks: re.Pattern[str], text: str, start: int) -> Iterator[Passage]:
@@ -187,14 +202,66 @@ def _marked(marks: re.Pattern[str], text: str, start: int) -> Iterator[Passage]:
 
 
 def _callouts(text: str, start: int) -> Iterator[Passage]:
-    """One runs to a blank line, since Markdown lets a quote go on without its `>`."""
+    """One runs to a blank line, since Markdown lets a quote go on without its `>`, or to what is plainly no part of it.
+
+    Pages rely on `[!secret]` going all the way to the blank line, so ending it sooner would give their secrets away.
+    """
+    margins, read = set[str](), start
     while opening := _CALLOUT.search(text, start):
+        margins.update(_MARGIN_OF_AN_ITEM.findall(text, read, read := opening.end()))
+        may_end_sooner = not _TO_A_BLANK_LINE.match(text, opening.end("quoted"))
         depth = max(1, opening["quoted"].count(">"))
         if (start := text.find("\n", opening.end())) < 0:
             start = len(text)
         while (line := _NEXT_LINE.match(text, start)) and (line[2] or line[1].count(">") >= depth):
+            if may_end_sooner and line[1].count(">") < depth and _is_outside(line, opening["quoted"], margins):
+                break
             start = line.end()
         yield Passage(opening.start(), start, "callout")
+
+
+def _is_outside(line: re.Match[str], quoted: str, margins_of_items: set[str]) -> bool:
+    """Whether it is a heading, or a further item of a list that the callout is in."""
+    if _HEADING.match(line[2]):
+        return len(line[1].rpartition(">")[2].expandtabs(4)) < 4
+    is_further_out = len(line[1].expandtabs(4)) + 1 < len(quoted[:_WIDEST_MARGIN].rpartition(">")[0].expandtabs(4))
+    return is_further_out and line[1] in margins_of_items and bool(_ITEM.match(line[2]))
+
+
+def _bangs(text: str, start: int) -> Iterator[Passage]:
+    """One that is neither indented nor closed runs to the end."""
+    if not _SECRET_BANGS.search(text, start):
+        return
+    ends, unclosed = dict[int, int](), list[int]()
+    for mark in _BANGS_OR_END.finditer(text, start):
+        if mark["quoted"] is not None:
+            unclosed.append(mark.start())
+        elif unclosed:
+            ends[unclosed.pop()] = mark.end()
+    while opening := _SECRET_BANGS.search(text, start):
+        start = ends.get(opening.start()) or _end_of_indented(text, opening) or len(text)
+        yield Passage(opening.start(), start, "fence")
+
+
+def _end_of_indented(text: str, opening: re.Match[str]) -> int | None:
+    """A line that isn't indented goes on with the paragraph before it."""
+    indent, at, end = len(opening["quoted"].expandtabs(4)), opening.end(), None
+    while line := _NEXT_LINE.match(text, at):
+        if line[2]:
+            if len(line[1].expandtabs(4)) <= indent and end != at:
+                break
+            end = line.end()
+        at = line.end()
+    return end
+
+
+def _under_bangs(source: str, opening: re.Match[str]) -> str:
+    words = source[opening.end() :]
+    if _END_OF_BANGS.match(words, last := words.rfind("\n") + 1):
+        words = words[:last]
+    quotes = re.compile(rf"^(?:[ \t]*>){{0,{opening['quoted'].count('>')}}}", re.MULTILINE)
+    title = opening["title"].strip(' \t"')
+    return f"{title}{dedent(quotes.sub('', words))}".strip()
 
 
 def _fences(text: str, start: int, opener: re.Pattern[str]) -> Iterator[Passage]:

@@ -201,3 +201,17 @@ def test_a_link_keeps_a_heading_for_those_who_can_read_it(gm, anna, tmp_path):
     book = file.read_text("utf-8")
     for words, target in (("Inn › Upstairs › Beds", "<h3 id={}>Beds</h3>\n<p>Four"), ("wine", "<table id={}>")):
         assert target.format('"' + re.search(f'href="#([^"]*)">{words}<', book)[1] + '"') in book
+
+
+@pytest.mark.parametrize(
+    ("text", "around"),
+    [
+        ("> [!tip] Hint\n> ![[Inn]]\n> After.", r"<blockquote.*Hint</p>EMBED<p>After.</p></blockquote>"),
+        ("- Before\n- ![[Inn]]\n- After", r"<ul><li>.*Before.*</li><li>EMBED</li><li>.*After.*</li></ul>"),
+    ],
+)
+def test_an_embed_stays_in_its_callout_or_list(gm, anna, text, around):
+    gm.do("write_page", title="Inn", text="Ale. %%zzyx%%", hidden=False)
+    gm.do("write_page", id="town", title="Town", text=text, hidden=False)
+    embed = '<section class="embed"><header>.*</header><p>Ale.</p></section>'
+    assert re.fullmatch(around.replace("EMBED", embed), anna.page("town").html.replace("\n", ""))

@@ -57,6 +57,15 @@ FOR_THE_TABLE = {
     "```ad-secret\n%%\n```\nzzyx%%\nzzyx": "",
     "> One.\n> ```ad-secret\n> zzyx\n>\n> zzyx\n\nTwo.": "> One.\n\nTwo.",
     "- One\n\n  ```ad-dm\n  zzyx\n\n  zzyx\n  ```\n- Two": "- One\n\n- Two",
+    "- One\n  > [!GM] zzyx\n  > - zzyx\n  - zzyx\nzzyx\n- Two": "- One\n- Two",
+    "1. One\n\t- Two\n\t\t> [!dm] zzyx\n\t- Three\n2. Four": "1. One\n\t- Two\n\t- Three\n2. Four",
+    "> [!gm] zzyx\n> # zzyx\n#zzyx\n    # zzyx\n## One\nTwo.": "## One\nTwo.",
+    "- One\n\n> [!gm] zzyx\n- zzyx": "- One",
+    "- One\n  > [!secret] zzyx\n- zzyx\n# zzyx\n\nTwo.": "- One\n\nTwo.",
+    "One.\n\n!!! ad-secret zzyx\n    zzyx\n\n    zzyx\nzzyx\n\nTwo.": "One.\n\nTwo.",
+    "One.\n\n???+ ad-gm\n\nzzyx\n!!! ad-tip\nzzyx\n--- admonition\nzzyx\n--- admonition\n\nTwo.": "One.\n\nTwo.",
+    "One.\n\n!!! ad-secret\nzzyx\n\nzzyx": "One.",
+    "- One\n  !!! ad-secret\n      zzyx\n\n- Two": "- One\n\n- Two",
     "```ad-tip\nOne <!-- zzyx -->\n```": "```ad-tip\nOne\n```",
     "One.[^1] %%Two.[^z]%%\n\n[^1]: Three.\n[^Z]: zzyx\nzzyx\n\n    zzyx\n\nFour.": "One.[^1]\n\n[^1]: Three.\n\nFour.",
     "One[^zzyx] two.\n\n> [!secret]\n> [^zzyx]: zzyx": "One two.",
@@ -89,6 +98,8 @@ def test_the_tables_version(text):
         ("> [!secret]\n> One %%zzyx%%\n> > [!secret]\n> > zzyx", "One %%zzyx%%\n> [!secret]\n> zzyx"),
         ("```ad-secret\ntitle: One\ncollapse: true\n- two %%zzyx%%\n```", "One\n- two %%zzyx%%"),
         ("> One\n> ```ad-gm\n> two\n> three\n> ```\n> four", "> One\n> two\n> three\n> four"),
+        ("!!! ad-secret One\n    two\n\n    - three %%zzyx%%", "One\ntwo\n\n- three %%zzyx%%"),
+        ("> !!! ad-gm\n> one\n> two\n> --- admonition\n> three", "> one\n> two\n> three"),
         ("%%One\n\n> [!secret]\n> zzyx%%", "One\n\n> [!secret]\n> zzyx"),
     ],
 )
@@ -162,10 +173,26 @@ def test_a_players_edit_leaves_each_secret_where_it_was():
 
 MARKUP = ["%%", "%", "`", "```", "\n", "\n\n", " ", "> ", "[!secret]", "[[", "]]", "[", "]", "(", ")", "|", "!", "\\"]
 MARKUP += ["---\n", "a: b", "<!--", "-->", "word", "- ", '"', "<b>", "[x]: ", "https://a.invalid/", "\ufdd00\ufdd2"]
-MARKUP += ["[!gm]", "ad-secret", "ad-tip", "[^1]", "[^1]: ", "^[", "^id", "==", "#tag", "<br>"]
+MARKUP += [
+    "!!! ",
+    "???+",
+    "--- admonition",
+    "# ",
+    "[!gm]",
+    "ad-secret",
+    "ad-tip",
+    "[^1]",
+    "[^1]: ",
+    "^[",
+    "^id",
+    "==",
+    "#tag",
+    "<br>",
+]
 scribbles = st.lists(st.sampled_from(MARKUP), max_size=12).map("".join)
 SECRETS = ["%%zzyx{}%%", "\n\n> [!secret]\n> zzyx{}\n\n", "<!-- zzyx{} -->", "[[Zzyx|there]]", "[there](Zzyx.md)"]
 SECRETS += ["\n\n```ad-gm\nzzyx{}\n```\n\n", "%%[^1]%%\n\n[^1]: zzyx{}\n\nFive.", "\n\n%%zzyx{}%%\n\n^zzyx\n\n"]
+SECRETS += ["\n\n!!! ad-secret\n    zzyx{}\n\n", "\n\n- six\n  > [!gm] zzyx{}\n- seven"]
 pieces = st.lists(st.sampled_from([*SECRETS, " One two.", "\n\nThree.", "\n- four "]), max_size=6)
 
 
