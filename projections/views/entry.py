@@ -113,8 +113,9 @@ def as_told(entry: Entry, forms: Forms, form: Form, party: str) -> SeenEntry | N
     events = _events(entry, forms, form, names)
     told = forms.gm if form.text is None else form
     if undone and not is_gm:
-        # Only the dice and their label stay in view, so that nobody rerolls quietly.
-        events = [{name: event[name] for name in _DICE_FIELDS} for event in events if event["type"] == "dice_rolled"]
+        # Only the dice and their label stay in view, so that nobody rerolls quietly. A plain number threw none.
+        throws = (event for event in events if event["type"] == "dice_rolled" and event["faces"])
+        events = [{name: event[name] for name in _DICE_FIELDS} for event in throws]
         if not events:
             return None
         told = Form([_struck_through(events)])

@@ -434,3 +434,12 @@ def test_a_track_that_is_removed_is_missed_only_where_it_was_playing(world):
     world.north.do("remove_track", track="drums")
     assert [texts(each)[-1] for each in (world.anna, world.cleo)] == ["A track stops playing."] * 2
     assert len(world.dev.heard) == before
+
+
+def test_an_undone_initiative_leaves_its_dice_in_view_and_nothing_of_a_plain_number(world):
+    fight(world, tam=10)
+    move = world.do("join_party", characters=["nia", "ned"], to="main")
+    world.do("join_encounter", character="nia", initiative="17")
+    world.do("join_encounter", character="ned", initiative="1d20", dice=[4])
+    world.do("undo", position=move.position, cascade=True)
+    assert texts(world.dev, kind="join_encounter") == ["1d20 initiative: [4] = 4."]
