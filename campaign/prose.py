@@ -14,13 +14,17 @@ def listed(parts: Iterable[object], word: str = "and") -> str:
     return f"{', '.join(first)} {word} {last}" if first else last
 
 
-def tallied(names: Iterable[str]) -> str:
-    """A list in which things of one name are counted: "Torch ×3 and Rope"."""
+def tallies(names: Iterable[str]) -> list[str]:
+    """Each name once, with its count if it comes more often: "Torch ×3", "Rope"."""
     alike: defaultdict[str, list[str]] = defaultdict(list)
     for name in names:
         alike[as_read(name)].append(name)
-    tallies = [same[0] if len(same) == 1 else f"{same[0]} ×{len(same)}" for same in alike.values()]
-    return listed(tallies) if tallies else "nothing"
+    return [same[0] if len(same) == 1 else f"{same[0]} ×{len(same)}" for same in alike.values()]
+
+
+def tallied(names: Iterable[str]) -> str:
+    """A list in which things of one name are counted: "Torch ×3 and Rope"."""
+    return listed(tallies(names) or ["nothing"])
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:

@@ -34,7 +34,7 @@ class SessionDated(Event):
 
 @event("session_branched", part_of=SessionStarted)
 class SessionBranched(Event):
-    """It began as a party split, and is the other half of the evening `of` that number."""
+    """It began as a party split or merged, and is another part of the evening `of` that number."""
 
     of: int
 

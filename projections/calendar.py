@@ -341,12 +341,15 @@ def cancel(state: State, event: EventCancelled) -> None:
 
 
 def share_almanac(state: State, to: State) -> None:
-    """What has happened for one party has for another, which comes out of it or takes it in."""
-    for id, times in state.get(Almanac).passed.items():
-        passed = to.change(Almanac).passed
-        passed[id] = max(times, passed.get(id, 0))
-    for id in list(to.get(Almanac).passed):
-        _forget_what_all_have_passed(to, state[ComingEvent][id])
+    """What has happened for one party has for a new one that comes out of it."""
+    if passed := state.get(Almanac).passed:
+        to.put(Almanac(passed=dict(passed)))
+
+
+def stop_waiting_for_the_merged(state: State) -> None:
+    """The party that took another in keeps its own almanac, and may have been all that an event was held for."""
+    for id in list(state.get(Almanac).passed):
+        _forget_what_all_have_passed(state, state[ComingEvent][id])
 
 
 def _forget_what_all_have_passed(state: State, coming: ComingEvent) -> None:

@@ -18,7 +18,7 @@ from events.parties import (
     StayEnded,
 )
 from events.seat import MAIN, Stay
-from projections.calendar import share_almanac
+from projections.calendar import share_almanac, stop_waiting_for_the_merged
 from projections.character import Party, move_character
 from projections.conditions import part_from_sources
 from projections.encounter import Encounter
@@ -174,7 +174,7 @@ def merge(state: State, event: PartyMerged) -> None:
     for id in list(held_by(state, None)):
         move_to_stash(state, state.items[id], into)
     _pool_resources(state, into)
-    share_almanac(state, into)
+    stop_waiting_for_the_merged(into)
     for each in state.own_records():
         if each.single:
             state.drop(each)

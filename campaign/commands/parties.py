@@ -15,7 +15,7 @@ from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.naming import make_room, new_names
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
-from campaign.prose import agreeing, listed, sentence, sentences, tallied
+from campaign.prose import agreeing, listed, sentence, sentences, tallies
 from campaign.wire.fields import ByName, CharacterId, Distinct, ItemId, Name, NewId, PartyId, Positive, Several
 from campaign.wire.tokens import new_id
 from campaign.wire.validation import as_known
@@ -43,7 +43,7 @@ from projections.encounter import Encounter, takes_turns
 from projections.namesakes import called as named
 from projections.parties import name_of
 from projections.state import Character, Item, Parties, State
-from projections.story import SessionNumbers, open_session
+from projections.story import Session, SessionNumbers, open_session
 from projections.views.audience import Audience
 from projections.views.sight import is_sheet_seen
 
@@ -79,12 +79,11 @@ class FormParty(Move):
             raise Refused("A party has had that `id` already. Choose another, or leave it out.")
         scene.record(PartyFormed(party=(id := self.id or new_id()), name=self.name, position=scene.position))
         date, evening, journey = scene.state.find(Date), open_session(scene.state), _Journey(scene, id)
-        with scene.visiting(id) as state:
+        with scene.visiting(id):
             if date:
                 scene.record(DateCarried(year=date.year, month=date.month, day=date.day, hour=date.hour))
             if evening and self.with_session:
-                scene.record(SessionStarted(number=state.get(SessionNumbers).highest + 1, title=evening.title))
-                scene.record(SessionBranched(of=evening.number))
+                _go_on_with(scene, evening)
         journey.move(self.characters)
         journey.carry(self.items, self.resources)
 
@@ -126,7 +125,7 @@ class MergeParty(Command):
     """Take a `party` `into` another, with all that it has. The later date stands, and purses of one name add up.
 
     It is refused while the party has a game session or an encounter open, unless you `wrap_up`. That ends its game
-    session, and has the two go on in one encounter.
+    session, opens one for the other if that has none, and has the two go on in one encounter.
     """
 
     party: PartyId
@@ -151,13 +150,22 @@ class MergeParty(Command):
             if session:
                 scene.record(SessionEnded(number=session.number))
             journey.merge()
+        sequel = _go_on_with(scene, session) if session and not open_session(scene.state) else None
         rolling = _roll_the_rest_in(scene, journey.travellers) if self.wrap_up else []
         return lambda to: sentences(
             to.is_gm and f"{name} merges into {name_of(scene.state, self.into)}",
             session and (to.is_gm or to.party == self.party) and f"Game session {session.number} ends",
             journey.told(to),
+            sequel and (to.is_gm or to.party == self.into) and f"Game session {sequel} begins",
             *(Told.of(told(to)).text for hero, told in rolling if to.sees(hero.id)),
         )
+
+
+def _go_on_with(scene: Scene, evening: Session) -> int:
+    """Open a game session that is part of the same evening as another party's, and return its number."""
+    scene.record(SessionStarted(number=(number := scene.state.get(SessionNumbers).highest + 1), title=evening.title))
+    scene.record(SessionBranched(of=evening.number))
+    return number
 
 
 def _roll_the_rest_in(scene: Scene, arrivals: list[Character]) -> list[tuple[Character, Telling]]:
@@ -380,8 +388,8 @@ class _Journey:
             leaving = (each for each in self.travellers if self._came_from[each.id] == to.party and to.sees(each.id))
             moved = (seen := [to.formerly(each) for each in leaving]) and agreeing(seen, "leaves", "leave")
         is_concerned = to.is_gm or is_there or to.party == self._scene.party
-        goods = to.what_all(self._goods)
-        taken = [*self._coins, *([tallied(goods)] if goods else [])] if is_concerned else []
+        goods = tallies(to.what_all(self._goods))
+        taken = [*self._coins, *goods] if is_concerned else []
         return sentences(
             moved,
             taken and f"{'Brought' if is_there and not to.is_gm else 'Taken'} along: {listed(taken)}",

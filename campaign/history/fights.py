@@ -1,11 +1,11 @@
 """An encounter as one passage: who met whom, for how long, who fell and rose, how it ended, and what was won."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from campaign.history.evening import Evening, Fighter, Moment, Shift, shifts_shown
-from campaign.prose import agreeing, counted, listed, sentences, tallied
+from campaign.prose import agreeing, counted, listed, sentences, tallied, tallies
 from events.gear import ItemAdded
 from events.health import CharacterDied, Wounded
 from events.roll import Contested
@@ -83,7 +83,7 @@ class Fight:
             self._last_blow if is_won else beaten and f"{self._kinds(beaten)} {'go' if beaten[1:] else 'goes'} down",
             (f"It is over in {rounds}" if self.is_over else f"It is still going on in round {self._rounds}")
             + (f": {self._led_to}" if self._led_to else ""),
-            (spoils or self._items) and f"They win {listed([*spoils, *_tallies(self._items)])}",
+            (spoils or self._items) and f"They win {listed([*spoils, *tallies(self._items)])}",
         )
 
     def unseen(self, gm: Seat) -> str:
@@ -106,10 +106,6 @@ class Fight:
         names = list(map(self._name, ids))
         stems = Counter(split_name(name)[0] for name in names)
         return tallied(stem if stems[stem := split_name(name)[0]] > 1 else name for name in names)
-
-
-def _tallies(names: list[str]) -> Iterator[str]:
-    return (name if count == 1 else f"{name} ×{count}" for name, count in Counter(names).items())
 
 
 def _first(seen: SeenEntry, type: str) -> dict[str, Any]:

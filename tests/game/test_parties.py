@@ -109,8 +109,9 @@ def test_merging_is_refused_for_the_first_party_and_during_play(world):
     world.is_refused("not_found", "merge_party", party="west", into="n")
     world.north.do("start_session")
     world.is_refused("refused", "merge_party", party="n", into="main")
+    world.do("start_session")
     world.do("merge_party", party="n", into="main", wrap_up=True)
-    assert [(each.number, each.open) for each in world.sessions()] == [(1, False)]
+    assert [(each.number, each.open) for each in world.sessions()] == [(1, False), (2, True)]
     world.is_refused("refused", "form_party", id="n", name="Again")
 
 
@@ -443,3 +444,34 @@ def test_an_undone_initiative_leaves_its_dice_in_view_and_nothing_of_a_plain_num
     world.do("join_encounter", character="ned", initiative="1d20", dice=[4])
     world.do("undo", position=move.position, cascade=True)
     assert texts(world.dev, kind="join_encounter") == ["1d20 initiative: [4] = 4."]
+
+
+def test_the_evening_goes_on_when_a_party_in_play_joins_one_that_had_stopped(world):
+    world.north.do("start_session", title="The ford")
+    world.do("merge_party", party="n", into="main", wrap_up=True)
+    assert world.anna.state()["session"] == {"number": 2, "title": "The ford", "open": True}
+    assert texts(world.dev)[-1] == "Nia and Ned arrive. Game session 2 begins."
+    assert "Meanwhile, in game session 1: North" in world.recap(2, secrets=True)
+    world.do("undo")
+    world.do("merge_party", party="s", into="main", wrap_up=True)
+    assert [(each.number, each.open) for each in world.sessions()] == [(1, True)]
+
+
+def test_all_that_is_taken_along_is_one_list(world):
+    world.do("set_resource", resource="gp", current=70)
+    world.do("add_loot", name="Crown", kind="gear")
+    world.do("add_loot", name="Torch", kind="gear", count=3)
+    world.do("join_party", characters=["tam"], to="s", items=list(world.state()["items"]), resources={"gp": 30})
+    assert texts(world.cleo)[-1] == "Tam arrives. Brought along: 30 gp, Crown and Torch ×3."
+
+
+def test_a_coming_event_still_falls_due_for_a_party_that_takes_in_one_that_has_had_it(world):
+    world.do("schedule_event", id="fair", title="The fair", in_days=3, secret=False)
+    world.north.do("pass_time", days=4)
+    world.north.do("close_event", event="fair")
+    world.do("merge_party", party="n", into="main")
+    assert world.dev.state()["coming_events"]["fair"]["days_away"] == -1
+    world.do("close_event", event="fair")
+    assert texts(world.dev)[-1] == "The day has come: The fair."
+    world.do("merge_party", party="s", into="main")
+    world.is_refused("not_found", "close_event", event="fair")

@@ -175,7 +175,7 @@ export function openMerge() {
     const [party, into] = other === MAIN ? [here, other] : [other, here];
     const move = { type: "merge_party", party, into, wrap_up: true };
     const what = `${partyName(party)} joins ${partyName(into)}, with all that it has.`;
-    const fields = [control, h("p", what), h("p.hint", "Its game session ends, and any fights become one.")];
+    const fields = [control, h("p", what), h("p.hint", "Play goes on in one game session, and in one fight.")];
     const options = { above: forecast(move, dialog), takesFocus: !control };
     return dialogForm(dialog, fields, "Come together", () => send(move), options);
   });
