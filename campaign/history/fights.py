@@ -8,6 +8,7 @@ from campaign.history.evening import Evening, Fighter, Moment, Shift, shifts_sho
 from campaign.prose import agreeing, counted, listed, sentences, tallied, tallies
 from events.gear import ItemAdded
 from events.health import CharacterDied, Wounded
+from events.parties import PartyMerged
 from events.roll import Contested
 from events.seat import Seat
 from events.sheet import ResourceAwarded
@@ -24,6 +25,8 @@ class Fight:
         self.fighters: dict[str, Fighter] = {}
         self._purpose = self._led_to = self._last_blow = ""
         self._rounds, self.is_over, self._drew_blood = 0, False, False
+        self.is_carried_on = False
+        """Whether it ended only because its party merged, and goes on in the other."""
         self._falls: list[str] = []
         self._beaten: dict[str, None] = {}
         self._awards, self._items = Counter[str](), list[str]()
@@ -31,13 +34,14 @@ class Fight:
     def add(self, moment: Moment) -> None:
         self.fighters |= {each.id: each for each in moment.newcomers}
         self._rounds, self.is_over = moment.round or self._rounds, moment.ends_an_encounter
+        self.is_carried_on = self.is_over and PartyMerged.type in moment.entry.types
         is_news = moment.shifts or moment.ends_an_encounter or EncounterStarted.type in moment.entry.types
         if seen := self._evening.seen_by(moment, self._evening.table) if is_news else None:
             self._purpose = _first(seen, EncounterStarted.type).get("purpose", self._purpose)
             self._led_to = _first(seen, EncounterEnded.type).get("led_to", "")
             for shift, event in shifts_shown(moment, seen):
                 self._note(shift, event, seen)
-            if moment.ends_an_encounter:
+            if self.is_over and not self.is_carried_on:
                 self.add_spoils(moment)
 
     def add_spoils(self, moment: Moment) -> None:
@@ -74,15 +78,13 @@ class Fight:
         seen = [each for each in self.fighters.values() if not each.is_hidden]
         heroes, foes = ([each.id for each in seen if each.is_a_hero == side] for side in (True, False))
         beaten = [id for id in foes if id in self._beaten]
-        is_won = self.is_over and foes and beaten == foes
+        is_won = self.is_over and not self.is_carried_on and foes and beaten == foes
         spoils = [f"{amount:,} {name}" for name, amount in self._awards.items() if amount > 0]
-        rounds = counted(self._rounds, "round")
         return sentences(
             self._opening(heroes, foes) + (f": {self._purpose}" if self._purpose else ""),
             *self._falls,
             self._last_blow if is_won else beaten and f"{self._kinds(beaten)} {'go' if beaten[1:] else 'goes'} down",
-            (f"It is over in {rounds}" if self.is_over else f"It is still going on in round {self._rounds}")
-            + (f": {self._led_to}" if self._led_to else ""),
+            self._ending() + (f": {self._led_to}" if self._led_to else ""),
             (spoils or self._items) and f"They win {listed([*spoils, *tallies(self._items)])}",
         )
 
@@ -97,6 +99,13 @@ class Fight:
             return f"{agreeing(list(map(self._name, heroes)), *verbs)} {self._kinds(foes)}"
         present = list(map(self._name, heroes or foes))
         return f"An encounter begins for {listed(present)}" if present else "An encounter begins"
+
+    def _ending(self) -> str:
+        if self.is_carried_on:
+            return f"It is still going on in round {self._rounds}, when they come together with the others"
+        if self.is_over:
+            return f"It is over in {counted(self._rounds, 'round')}"
+        return f"It is still going on in round {self._rounds}"
 
     def _name(self, id: str) -> str:
         return self._evening.name(id, self._evening.table)

@@ -20,7 +20,6 @@ from campaign.wire.history import GameSession, WorldDay, date_at
 from events.catalog import FALLEN, GOALS, LOOT, STORY, latest_events
 from events.character import CharacterCreated, CharacterReturned, CharacterRevealed
 from events.health import Healed, Rested, Wounded
-from events.parties import CharactersArrived, CharactersLeft
 from events.roll import DiceRolled
 from events.seat import Seat, at_the_table
 from events.store.log import Log
@@ -32,6 +31,7 @@ from projections.views.entry import SeenEntry, forms_of
 _NOTABLE_ROLLS = 12
 _OF_A_FIGHT = EncounterStarted.type, EncounterEnded.type
 _APPEARANCES = CharacterCreated.type, CharacterRevealed.type, CharacterReturned.type
+_MOVES = "form_party", "join_party", "merge_party"
 _SECRET = "**Secret:** "
 
 
@@ -193,7 +193,7 @@ class Retelling:
         """A rest or a tidying away is no story, and a fight's passage tells of its ends and of who came to it."""
         told = [event for event in entry.events if _headings().get(event["type"]) == STORY]
         if any(event["type"] in _OF_A_FIGHT for event in told):
-            return told[0]["type"] not in (CharactersLeft.type, CharactersArrived.type)
+            return entry.kind not in _MOVES
         arrivals = (event["type"] in _APPEARANCES and event["character"] in self._foes for event in told)
         return told[0]["type"] == Rested.type or entry.kind == "retire" or all(arrivals)
 

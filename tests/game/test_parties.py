@@ -475,3 +475,17 @@ def test_a_coming_event_still_falls_due_for_a_party_that_takes_in_one_that_has_h
     assert texts(world.dev)[-1] == "The day has come: The fair."
     world.do("merge_party", party="s", into="main")
     world.is_refused("not_found", "close_event", event="fair")
+
+
+def test_a_recap_tells_of_a_reunion_in_mid_fight_in_both_halves(table):
+    table.given(hero("nia"), hero("tam"), stranger("orc"), stranger("wolf"))
+    table.do("start_session")
+    fight(table, nia=20, orc=15, tam=10, wolf=5)
+    table.do("form_party", id="n", name="North", characters=["nia", "orc"], with_session=True)
+    table.do("merge_party", party="n", into="main", wrap_up=True)
+    table.do("undo")
+    table.do("redo")
+    here, there = table.recap(1, secrets=True).split("# Meanwhile")
+    assert "North merges into Main party" in here
+    assert "still going on in round 1, when they come together with the others.\n\nNorth merges into" in there
+    assert "is over" not in here + there + table.recap(2)
