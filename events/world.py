@@ -92,6 +92,18 @@ class PageRevealed(Event):
     to: Readers
 
 
+@event("page_passed_on", part_of=Event)
+class PagePassedOn(Event):
+    """The player who tells others of a page. It rests on their knowing it, and on their being there."""
+
+    page: Internal[str]
+    seat: Internal[str]
+    characters: Internal[tuple[str, ...]]
+    in_party: Internal[str]
+    is_in_person: Internal[bool]
+    """Whether they tell the party at hand, and not the whole world."""
+
+
 @event("page_hidden", recap=None, worldwide=True)
 class PageHidden(Event):
     page: str

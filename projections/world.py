@@ -12,6 +12,7 @@ from events.world import (
     Origin,
     PageHidden,
     PageOpened,
+    PagePassedOn,
     PageRemoved,
     PageRevealed,
     PageWritten,
@@ -21,7 +22,7 @@ from events.world import (
 )
 from projections.fold import fit, fold
 from projections.records import Record, record
-from projections.standpoints import newest_at_the_table
+from projections.standpoints import newest_at_the_table, placed
 from projections.state import Parties, State
 from projections.views.sight import Sight, clearance
 
@@ -156,6 +157,15 @@ def exists(state: State, event: PageRevealed | PageHidden | PageOpened | PageRem
 @fit(PageRevealed)
 def has_its_witnesses(state: State, event: PageRevealed) -> bool:
     return _were_there(state, event.to)
+
+
+@fit(PagePassedOn)
+def could_tell(state: State, event: PagePassedOn) -> bool:
+    """A page that this entry writes is its teller's own."""
+    teller = placed(state, Seat(event.seat, "", "", "player", event.characters, in_party=event.in_party))
+    page = state.before(Page, event.page)
+    is_there = not event.is_in_person or state.party in teller.standpoint.present
+    return is_there and (page is None or page.is_read_by(teller))
 
 
 @fit(NoteLinked)

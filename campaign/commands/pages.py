@@ -33,7 +33,17 @@ from campaign.world.writing import succeeding
 from events.catalog import Event
 from events.seat import viewer, witnesses_among
 from events.wording import called
-from events.world import Heading, PageHidden, PageOpened, PageRemoved, PageRevealed, PageWritten, Readers, Writing
+from events.world import (
+    Heading,
+    PageHidden,
+    PageOpened,
+    PagePassedOn,
+    PageRemoved,
+    PageRevealed,
+    PageWritten,
+    Readers,
+    Writing,
+)
 from projections.records import Record
 from projections.state import Character
 from projections.story import Goal
@@ -89,6 +99,8 @@ class WritePage(Command):
         heading = self._heading(scene, Heading(title="", kind="lore"), body)
         writing = Writing(page=id, heading=heading, digest=digest_of(body.note.content), told=readers)
         written = _record(scene, writing if by.is_gm else evolve(writing, vouched=()), body)
+        if not is_hidden and scene.state.is_split:
+            _note_the_teller(scene, written)
         return lambda to: _told(f"{by.name} writes a {'hidden ' * (readers == ())}page: {to.title(written)}", written)
 
     def _rewrite(self, scene: Scene, page: Page) -> Telling:
@@ -119,6 +131,7 @@ class WritePage(Command):
         written = _record(scene, writing, new, is_told=not is_revealed)
         if is_revealed:
             scene.record(PageRevealed(page=page.id, to=scene.table))
+            _note_the_teller(scene, page)
 
         def tell(to: Audience) -> Told:
             title = to.title(written)
@@ -237,6 +250,17 @@ def _reveal(scene: Scene, page: Page, *, to_everyone: bool) -> None:
     if page.readers is None or (not to_everyone and may_be_told(scene.state, page, None)):
         raise Refused(f"The table can already read “{page.name}”.")
     scene.record(PageRevealed(page=page.id, to=None if to_everyone else scene.table))
+    _note_the_teller(scene, page, is_in_person=not to_everyone)
+
+
+def _note_the_teller(scene: Scene, page: Page, *, is_in_person: bool = True) -> None:
+    """So that an undo which takes a player's knowledge or presence away takes their telling along."""
+    if not (by := scene.actor).is_gm:
+        scene.record(
+            PagePassedOn(
+                page=page.id, seat=by.id, characters=by.characters, in_party=by.in_party, is_in_person=is_in_person
+            )
+        )
 
 
 @command("hide_page")

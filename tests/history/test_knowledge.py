@@ -234,6 +234,33 @@ def test_a_preview_lists_what_an_undo_would_change_in_each_party(table):
     assert {each.text.partition(":")[0] for each in shown.changes} == {"North", "South"}
 
 
+def test_telling_of_a_page_rests_on_the_move_that_brought_the_teller(table):
+    table.north.do("write_page", id="tomb", title="Zzyxtomb", text="Under the ice.", hidden=False)
+    table.anna.do("write_page", id="diary", title="Zzyxdiary", text="Cold.", hidden=True)
+    move = table.do("join_party", characters=["nia"], to="main")
+    told = [
+        table.anna.do("share_page", page="tomb").position,
+        table.anna.do("reveal_page", page="diary").position,
+        table.anna.do("write_page", id="map", title="Zzyxmap", text="North.").position,
+    ]
+    assert table.is_refused("has_dependents", "undo", position=move.position).extra["dependents"] == told
+    table.do("undo", position=move.position, cascade=True)
+    assert (pages(table.dev), pages(table.anna)) == (set(), {"tomb", "diary"})
+    table.do("redo")
+    assert pages(table.dev) == {"tomb", "diary", "map"}
+
+
+def test_posting_a_page_rests_on_having_learnt_of_it_and_not_on_where_one_is(table):
+    table.north.do("write_page", id="tomb", title="Zzyxtomb", text="Under the ice.")
+    learnt = table.north.do("reveal_page", page="tomb")
+    move = table.do("join_party", characters=["nia"], to="main")
+    table.anna.do("share_page", page="tomb", everyone=True)
+    table.do("undo", position=move.position)
+    assert pages(table.cleo) == {"tomb"}
+    table.do("undo", position=learnt.position, cascade=True)
+    assert pages(table.cleo) == set()
+
+
 def split(server):
     """The same over HTTP, where Ben's Ned is in the north and Cleo's Sol in the south."""
     gm = server.new_campaign()
