@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from campaign.engine.command import Telling, Told
 from campaign.engine.scene import Scene
+from campaign.history.reach import parties_reached, seen_elsewhere
 from events import codec
 from events.entry import Entry, Form, Forms, id_lines, landmark_of
 from events.parties import Entered
@@ -101,6 +102,10 @@ class _Teller:
             forms.others[party] = self._form(heard) if (heard := self._tell_players(party)).events else None
         if any(event.worldwide for event in scene.events) and (heard := self._tell_players(NOWHERE)).events:
             forms.world = self._form(heard)
+        for party in parties_reached(scene.revision, scene.state) if scene.revision else ():
+            if party != scene.party:
+                # For its game master. Its table is told only what it saw.
+                forms.others.setdefault(party, None)
 
     def _whispers(self, listeners: list[str]) -> list[Form]:
         scene, revision, revised = self._scene, self._scene.revision, self._whispers_revised()
@@ -116,14 +121,17 @@ class _Teller:
         return whispers
 
     def _whispers_revised(self) -> dict[tuple[int, ...], list[str]]:
-        """Those who heard a whisper must learn that it has left their log, or come back, and of no other."""
-        heard: defaultdict[str, list[int]] = defaultdict(list)
-        for position, seats in self._scene.revision.whispered.items() if self._scene.revision else ():
-            for seat in seats:
-                heard[seat].append(position)
+        """Those who heard a whisper, or saw something at another table, must learn that it is gone or back."""
+        scene, heard = self._scene, defaultdict[str, set[int]](set)
+        if revision := scene.revision:
+            for position, seats in revision.whispered.items():
+                for seat in seats:
+                    heard[seat].add(position)
+            for seat, positions in seen_elsewhere(revision, scene.state, scene.seats.values()):
+                heard[seat] |= positions
         alike: defaultdict[tuple[int, ...], list[str]] = defaultdict(list)
         for seat, positions in sorted(heard.items()):
-            alike[tuple(positions)].append(seat)
+            alike[tuple(sorted(positions))].append(seat)
         return alike
 
     def _tell_players(self, party: str, whispered: Iterable[int] = (), also_withheld: Iterable[int] = ()) -> _Heard:

@@ -81,7 +81,7 @@ class Revision:
             self.public.add(entry.position)
             for party in (party for party, form in forms.by_party() if not form.to):
                 self.told.setdefault(party, set()).add(entry.position)
-        elif forms.whispers:
+        if forms.whispers:
             self.whispered[entry.position] = list(dict.fromkeys(seat for each in forms.whispers for seat in each.to))
 
     def seen_in(self, party: str, state: State) -> set[int]:

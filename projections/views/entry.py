@@ -71,7 +71,8 @@ def names_of(entry: Entry, forms: Forms) -> list[str]:
 
 def parties_of(entry: Entry, forms: Forms) -> list[str]:
     """Those whose doing it is, and whose latest it can be: one party, or each side of a move."""
-    return [forms.party, *forms.others] if forms.others and not forms.world and is_action(entry) else [forms.party]
+    is_shared = forms.others and not forms.world and is_action(entry) and Undone.type not in entry.types
+    return [forms.party, *forms.others] if is_shared else [forms.party]
 
 
 def is_of(party: str, entry: Entry) -> bool:

@@ -213,7 +213,34 @@ def test_whoever_has_moved_on_starts_afresh_when_what_they_saw_is_undone(table):
     table.do("join_party", characters=["ned"], to="s")
     table.ben.heard, table.cleo.heard = [], []
     table.north.do("undo", position=said.position)
-    assert [[frame["type"] for frame in each.heard] for each in (table.ben, table.cleo)] == [["state"], []]
+    assert [[frame["type"] for frame in each.heard] for each in (table.ben, table.cleo)] == [["entry", "state"], []]
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [({"type": "undo"}, "Game master undoes an action."), ({"type": "retarget", "target": "tam"}, "takes that back.")],
+)
+def test_an_undo_is_told_to_whoever_saw_the_entry_wherever_they_have_gone(table, command, words):
+    table.do("join_party", characters=["nia"], to="main")
+    wound = table.send(wounded("nia", 5))
+    table.do("join_party", characters=["nia"], to="s")
+    latest = table.south.send(note())
+    revised = table.send(command | {"position": wound.position})
+    [told] = table.anna.log(after=latest.position)
+    assert (told.text.endswith(words), told.outcome) == (True, {"undone": [wound.position]})
+    assert table.south.log(here=True)[-1].position == revised.position
+    assert [each.log(after=latest.position) for each in (table.cleo, table.ben)] == [[], []]
+    assert table.north.log(here=True, after=latest.position) == []
+    assert table.south.do("undo").outcome == {"undone": [latest.position]}
+
+
+def test_an_undo_and_a_redo_are_told_to_those_of_a_party_that_has_merged(table):
+    wound = table.north.send(wounded("nia", 5))
+    merge = table.do("merge_party", party="n", into="s")
+    table.do("undo", position=wound.position)
+    table.south.do("redo")
+    assert texts(table.ben, after=merge.position) == ["Game master undoes an action.", "s redoes an action."]
+    assert texts(table.cleo, after=merge.position) == []
 
 
 def test_a_page_is_rewritten_for_its_readers_once_the_split_that_made_them_is_undone(table):
