@@ -64,6 +64,8 @@ class Forms(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     """The further parties that it concerns, each with what its table is told."""
     world: Form | None = None
     """What everyone else is told."""
+    arrivals: dict[str, Form] = {}
+    """What those who come to a party in this entry are told, if it isn't the same as its table is."""
 
     @property
     def is_public(self) -> bool:
@@ -78,7 +80,8 @@ class Forms(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     def by_party(self) -> list[tuple[str | None, Form]]:
         """Each of those for players, with the party in whose sight it was told. The world's was told in none."""
         here = [(self.party, form) for form in (self.table, *self.whispers)]
-        return [(party, form) for party, form in (*here, *self.others.items(), (None, self.world)) if form]
+        elsewhere = (*self.others.items(), *self.arrivals.items(), (None, self.world))
+        return [(party, form) for party, form in (*here, *elsewhere) if form]
 
 
 class Entry(Struct, array_like=True, gc=False):

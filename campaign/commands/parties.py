@@ -13,7 +13,7 @@ from campaign.commands.resources import held_by
 from campaign.commands.turns import mark_the_turn, pass_the_turn
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.naming import make_room, new_names
-from campaign.engine.scene import Scene, require_room
+from campaign.engine.scene import Meeting, Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import agreeing, listed, sentence, sentences, tallies
 from campaign.wire.fields import ByName, CharacterId, Distinct, ItemId, Name, NewId, PartyId, Positive, Several
@@ -225,6 +225,8 @@ class _Journey:
         self._turns: dict[str, Callable[[Audience], str]] = {}
         self._has_waited = False
         self._worn_off: list[Borne] = []
+        self._interrupted: list[Character] = []
+        self._meeting = scene.meeting = Meeting(to)
 
     def move(self, ids: tuple[str, ...]) -> None:
         scene = self._scene
@@ -244,6 +246,9 @@ class _Journey:
                     behind,
                     carries_it_on=len({each.party for each in leaving if each.id in fight.initiative}) > 1,
                 )
+        if len(set(holders.values())) > 1:
+            # They are all told the same, and weren't with each other either.
+            self._meeting.kept_from_arrivals |= self._meeting.kept_from_hosts
 
     def merge(self) -> None:
         """All of the party that the scene is visiting."""
@@ -293,7 +298,9 @@ class _Journey:
     def _run_down(self, hours: int, characters: tuple[str, ...] | None) -> None:
         timed = timed_among(self._scene.state, characters)
         self._scene.record(TimeRanDurationsDown(hours=hours, characters=characters))
-        self._worn_off += run_out(timed)
+        self._worn_off += (gone := run_out(timed))
+        kept = self._meeting.kept_from_arrivals if characters is None else self._meeting.kept_from_hosts
+        kept.update(bearer.id for bearer, _, _ in gone)
 
     def _leave_the_encounter(self, leaving: list[Character], *, all_of_it: bool = False) -> Encounter:
         """Return it as it stood, with only their places in it."""
@@ -345,6 +352,8 @@ class _Journey:
                     scene.record(
                         EncounterJoined(character=holder_of(slot), initiative=total, tiebreak=tiebreak, nth=_nth(slot))
                     )
+            if fight.turn in slots and (joined := state.find(Encounter)) and joined.turn != fight.turn:
+                self._interrupted.append(state.characters[holder_of(fight.turn)])
 
     def _start_again(self, fight: Encounter, order: list[str]) -> None:
         """The round goes on from whoever had the turn, if they came along."""
@@ -390,11 +399,14 @@ class _Journey:
         is_concerned = to.is_gm or is_there or to.party == self._scene.party
         goods = tallies(to.what_all(self._goods))
         taken = [*self._coins, *goods] if is_concerned else []
+        kept = self._meeting.kept_from(to)
+        interrupted = to.who_all(self._interrupted) if to.is_gm or to.has_just_come else []
         return sentences(
             moved,
             taken and f"{'Brought' if is_there and not to.is_gm else 'Taken'} along: {listed(taken)}",
             self._has_waited and (to.is_gm or is_there) and "Time has passed meanwhile",
-            (to.is_gm or is_there) and worn_off(self._worn_off, to),
+            (to.is_gm or is_there) and worn_off((each for each in self._worn_off if each[0].id not in kept), to),
+            *(f"{name}'s turn is cut short" for name in interrupted),
             *(passing(to) for party, passing in self._turns.items() if to.is_gm or to.party == party),
         )
 

@@ -43,6 +43,8 @@ def decide(command: Command, scene: Scene, position: int, charge: Callable[[int]
         for event in revision.events() if revision else ():
             scene.record(event)
         telling = command.decide(scene)
+        if scene.meeting:
+            scene.meeting.aftermath = len(scene.events)
         for effects in effects_in(scene.rules):
             for _ in scene.wherever_it_happened():
                 effects.after_command(scene)

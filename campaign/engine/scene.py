@@ -32,6 +32,23 @@ R = TypeVar("R")
 
 
 @define
+class Meeting:
+    """Some come to a `party`. Neither side learns what wore off the other as it caught up, nor what that set off."""
+
+    party: str
+    kept_from_hosts: set[str] = Factory(set)
+    kept_from_arrivals: set[str] = Factory(set)
+    """Both are of characters."""
+    aftermath: int = 0
+    """The index of the first event that the move only set off."""
+
+    def kept_from(self, to: Audience) -> set[str]:
+        if to.is_gm or to.party != self.party:
+            return set()
+        return self.kept_from_arrivals if to.has_just_come else self.kept_from_hosts
+
+
+@define
 class Scene:
     state: State
     actor: Seat
@@ -58,6 +75,7 @@ class Scene:
     """Each seat that is given a character, with that character. Seats are no history, so no undo takes it back."""
     aside: Callable[[Audience], str] | None = None
     """All that the table is told, of an entry that is otherwise kept from it."""
+    meeting: Meeting | None = None
     is_from_storage: bool = False
     """Whether the sheets that it makes were written earlier, and so are not held to checks that came since."""
     party: str = field(init=False, default=Factory(lambda scene: scene.state.party, takes_self=True))
@@ -81,7 +99,14 @@ class Scene:
 
     def sequels_for(self, to: Audience) -> list[Callable[[Audience], str]]:
         everyones = self._sequels or {self.party: self.sequels}
-        return [each for party, sequels in everyones.items() if party == to.party or to.is_gm for each in sequels]
+        theirs = [each for party, sequels in everyones.items() if party == to.party or to.is_gm for each in sequels]
+        if self.meeting and (kept := self.meeting.kept_from(to)):
+            return [each for each in theirs if kept.isdisjoint(self._named_in(each, to.party))]
+        return theirs
+
+    def _named_in(self, sequel: Callable[[Audience], str], party: str) -> Iterable[str]:
+        sequel(table := Audience(self.state.of(party), is_gm=False))
+        return table.cleared["character"]
 
     @property
     def has_sequels(self) -> bool:

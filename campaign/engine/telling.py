@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct, structs
 
 from campaign.engine.command import Telling, Told
-from campaign.engine.scene import Scene
+from campaign.engine.scene import Meeting, Scene
 from campaign.history.reach import parties_reached, seen_elsewhere
 from events import codec
 from events.entry import Entry, Form, Forms, id_lines, landmark_of
@@ -91,6 +91,8 @@ class _Teller:
             forms.whispers = self._whispers(listeners)
         if scene.state.is_split and scene.listeners is None:
             self._tell_the_other_parties(forms)
+        if scene.meeting:
+            self._tell_the_arrivals(forms, scene.meeting.party)
         forms.names = list(self._names)
         return forms
 
@@ -106,6 +108,11 @@ class _Teller:
             if party != scene.party:
                 # For its game master. Its table is told only what it saw.
                 forms.others.setdefault(party, None)
+
+    def _tell_the_arrivals(self, forms: Forms, party: str) -> None:
+        hosts = forms.table if party == forms.party else forms.others.get(party)
+        if hosts and (form := self._form(self._tell_players(party, has_just_come=True))) != hosts:
+            forms.arrivals[party] = form
 
     def _whispers(self, listeners: list[str]) -> list[Form]:
         scene, revision, revised = self._scene, self._scene.revision, self._whispers_revised()
@@ -134,11 +141,27 @@ class _Teller:
             alike[tuple(sorted(positions))].append(seat)
         return alike
 
-    def _tell_players(self, party: str, whispered: Iterable[int] = (), also_withheld: Iterable[int] = ()) -> _Heard:
+    def _tell_players(
+        self,
+        party: str,
+        whispered: Iterable[int] = (),
+        also_withheld: Iterable[int] = (),
+        *,
+        has_just_come: bool = False,
+    ) -> _Heard:
         scene, state = self._scene, self._scene.state
         entries = scene.revision.seen_in(party, state).union(whispered) if scene.revision else ()
         withheld = chain(scene.concealed, also_withheld, self._elsewhere_than(party) if state.is_split else ())
-        audience = Audience(state.of(party), is_gm=False, listeners=scene.listeners, entries=entries, withheld=withheld)
+        audience = Audience(
+            state.of(party),
+            is_gm=False,
+            listeners=scene.listeners,
+            entries=entries,
+            withheld=withheld,
+            has_just_come=has_just_come,
+        )
+        if scene.meeting:
+            audience.withheld.update(self._set_off_apart(scene.meeting, audience))
         events = audience.shown(scene.events)
         if (
             party != scene.party
@@ -155,6 +178,14 @@ class _Teller:
         """The indexes of the events that happen in other parties, not counting parts."""
         wholes = ((where, event) for where, event in by_party(self._scene.events) if not event.part_of)
         return (index for index, (where, event) in enumerate(wholes) if where != party and not event.worldwide)
+
+    def _set_off_apart(self, meeting: Meeting, audience: Audience) -> Iterator[int]:
+        """The indexes of the events that catching up set off for the other side, not counting parts."""
+        kept = meeting.kept_from(audience)
+        wholes = ((at, event) for at, event in enumerate(self._scene.events) if not event.part_of)
+        for index, (at, event) in enumerate(wholes):
+            if at >= meeting.aftermath and getattr(event, "character", None) in kept:
+                yield index
 
     def _tell_the_gm(self) -> _Heard:
         """Most entries are told only once, since nothing in them depends on who is listening."""

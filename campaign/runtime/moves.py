@@ -11,7 +11,9 @@ from campaign.wire.history import DateMove, EndingCondition, MovePreview
 from events.ids import name_in
 from events.seat import Seat
 from events.store.log import Log
+from events.turns import holder_of
 from projections.calendar import Calendar, Date
+from projections.encounter import Encounter
 from projections.parties import name_of
 from projections.state import Character, State
 
@@ -22,6 +24,7 @@ def preview_move(log: Log, gm: Seat, move: Move | MergeParty) -> MovePreview:
     dates = {id: _date_with(world, id) for id in had}
     parties = {state.party: _date_in(state) for state in world.everywhere()}
     homes = {id: state.party for state in world.everywhere() for id in state.characters}
+    takers = _whose_turn(world)
     decide(move, Scene(world.of(gm.party), gm, {}, Random(), clock.now()), head + 1)
     now = world.everyone()
     ending = [
@@ -37,7 +40,12 @@ def preview_move(log: Log, gm: Seat, move: Move | MergeParty) -> MovePreview:
     for name, before, after in waits:
         if before and after and before != after:
             alike.setdefault((before, after), []).append(name)
-    return MovePreview(ending, [DateMove(names, *ends) for ends, names in alike.items()])
+    interrupted = [now[id].name for id in takers if id not in _whose_turn(world)]
+    return MovePreview(ending, [DateMove(names, *ends) for ends, names in alike.items()], interrupted)
+
+
+def _whose_turn(world: State) -> list[str]:
+    return [holder_of(fight.turn) for state in world.everywhere() if (fight := state.find(Encounter)) and fight.turn]
 
 
 def _date_in(state: State) -> str | None:

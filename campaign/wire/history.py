@@ -316,3 +316,5 @@ class DateMove(Struct):
 class MovePreview(Struct):
     ending: list[EndingCondition]
     dates: list[DateMove]
+    interrupted: list[str] = []
+    """The names of those who would lose the rest of their turn."""

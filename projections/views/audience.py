@@ -37,11 +37,14 @@ class Audience(Sight):
         listeners: Collection[str] | None = None,
         entries: Container[int] = (),
         withheld: Iterable[int] = (),
+        has_just_come: bool = False,
     ):
         self._state, self._is_gm, self.listeners = state, is_gm, listeners
         self.was_told_apart = False
         """Whether anything has asked which audience it is. Until then, the other would be told the same."""
         self.entries, self.withheld = entries, set(withheld)
+        self.has_just_come = has_just_come
+        """Whether it is those who come to the party in this entry, and not those who were there."""
         self.cleared: defaultdict[str, dict[Any, None]] = defaultdict(dict)
 
     @property

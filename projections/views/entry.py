@@ -100,7 +100,8 @@ def form_for(entry: Entry, forms: Forms, seat: Seat) -> tuple[Form, str] | None:
     tables = {forms.party: forms.table} | forms.others
     heard = [(form, party) for party, form in tables.items() if form and _was_there(entry, party, seat)]
     # Whoever moves hears it with their new companions.
-    arrivals = [each for each in heard if seat.standpoint.arrived(each[1], entry.position)]
+    came_to = (each for each in heard if seat.standpoint.arrived(each[1], entry.position))
+    arrivals = [(forms.arrivals.get(party, form), party) for form, party in came_to]
     return next(iter(arrivals or heard), (forms.world, MAIN) if forms.world else None)
 
 

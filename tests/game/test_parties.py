@@ -335,12 +335,43 @@ def test_a_table_is_told_of_a_condition_that_goes_with_someone_hidden(burning):
     assert (list(burning.wall.state()["items"]), burning.anna.knows("witch")) == (["tent"], False)
 
 
-def test_what_wears_off_on_the_way_shows_only_where_they_arrive(burning):
+def test_what_wears_off_on_the_way_is_told_only_to_those_who_travel(burning):
+    player = burning.invite("Odo's", characters=["odo"])
     give(burning, "odo", "hasted", minutes=5)
     burning.do("join_party", characters=["odo"], to="n")
     assert texts(burning.display)[-1] == "Odo leaves."
-    assert texts(burning.wall)[-1].startswith("Odo arrives. Odo is no longer hasted.")
+    assert texts(player)[-1].startswith("Odo arrives. Odo is no longer hasted. ")
+    arrival = burning.wall.log()[-1]
+    assert (arrival.text, [each["type"] for each in arrival.events]) == ("Odo arrives.", ["characters_arrived"])
     assert burning.wall.character("odo")["hp"] == {"current": 27, "max": 30}
+
+
+@pytest.mark.parametrize(
+    "move",
+    [
+        {"type": "join_party", "characters": ["nia"], "to": "main"},
+        {"type": "merge_party", "party": "n", "into": "main"},
+    ],
+)
+def test_arrivals_dont_learn_what_wore_off_those_who_waited_for_them(burning, move):
+    burning.north.send(hero("nia"))
+    player = burning.invite("Nia's", characters=["nia"])
+    burning.do("start_session")
+    give(burning, "odo", "hasted", minutes=5)
+    burning.send(move)
+    assert "Odo is no longer hasted" in texts(burning.display)[-1]
+    arrival = player.log()[-1]
+    assert arrival.text == "Nia arrives. Time has passed meanwhile."
+    assert [each["type"] for each in arrival.events] == ["time_passed", "characters_arrived"]
+    assert (player.log(search="hasted"), "hasted" in player.recap()) == ([], False)
+
+
+def test_whoever_loses_their_turn_to_another_fight_is_told(world):
+    fight(world, tam=10)
+    fight(world.north, nia=20, ned=5)
+    world.do("merge_party", party="n", into="main", wrap_up=True)
+    assert texts(world.anna)[-1] == "Nia and Ned arrive. Nia's turn is cut short."
+    assert texts(world.dev)[-1] == "Nia and Ned arrive."
 
 
 def test_time_that_a_move_adds_is_too_late_for_reactions_only_where_it_passes(burning):

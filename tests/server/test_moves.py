@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.cast import hero, note
+from tests.support.cast import hero, in_order, note
 
 
 @pytest.fixture
@@ -43,3 +43,11 @@ def test_a_preview_says_what_a_move_would_end_and_whose_date_it_would_move(serve
     assert server.ask(world, "POST", "/move-preview", json=going).json()["dates"][0]["names"] == ["North"]
     assert server.ask(world, "POST", "/move-preview", json=note()).status_code == 422
     assert world.state() == before
+
+
+def test_a_preview_says_who_would_lose_the_rest_of_a_turn(server, world):
+    merge = {"type": "merge_party", "party": "n", "into": "main", "wrap_up": True}
+    world.send(in_order("nia"))
+    assert server.ask(world, "POST", "/move-preview", json=merge).json()["interrupted"] == []
+    world.send(in_order("mira"))
+    assert server.ask(world, "POST", "/move-preview", json=merge).json()["interrupted"] == ["Nia"]

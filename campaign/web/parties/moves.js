@@ -30,10 +30,11 @@ function forecasting() {
   let position = live.position;
   return (move, { isBusy }) => {
     if (!isBusy) position = live.position;
-    const { ending = [], dates = [] } = ask(move, position).value ?? {};
+    const { ending = [], dates = [], interrupted = [] } = ask(move, position).value ?? {};
     const ends = ending.map((/** @type {Json} */ { bearer, condition }) => `${spoken(condition)} on ${bearer}`);
     const lines = [
       ...(ends.length ? [`This ends ${listed(ends)}.`] : []),
+      ...interrupted.map((/** @type {string} */ name) => `${name} loses the rest of this turn.`),
       ...dates.map(
         (/** @type {Json} */ { names, before, after }) => `The date moves for ${listed(names)}: ${before} → ${after}.`,
       ),
