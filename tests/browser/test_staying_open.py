@@ -58,7 +58,9 @@ READ = """async (parts) => {
     const words = [...marks.map(({ name, value }) => `${name}=${value}`).sort(), ...entered];
     return [`<${node.localName} ${words.join(" ")}>`, ...[...node.childNodes].flatMap(lines)];
   };
-  return [document.title, ...[...document.querySelectorAll(parts)].flatMap(lines)].join("\\n");
+  // Leaving a page, as a reload does, counts as having seen a whisper.
+  const title = document.title.replace(/^● A whisper · |A whisper · /, "");
+  return [title, ...[...document.querySelectorAll(parts)].flatMap(lines)].join("\\n");
 }"""
 
 
