@@ -17,6 +17,8 @@ class ReactionsOffered(Event):
     targets: Internal[tuple[str, ...]] = ()
     conditions: Internal[tuple[str, ...]] = ()
     """Those that the action gave, with their bearers. Whatever ends one rests on the action."""
+    resources: Internal[tuple[tuple[str | None, str, int], ...]] = ()
+    """The holder, the id and the amount of each that it spent or gave."""
 
 
 @event("reactions_lapsed", recap=None)

@@ -6,6 +6,7 @@ from msgspec import Struct, structs
 
 from events.games.reactions import HealthCarriedOn, Reacted, ReactionsLapsed, ReactionsOffered, ReactionsWithdrawn
 from events.marks import Internal, NamedSheet
+from events.sheet import ResourceSet
 from projections.fold import character_exists, character_lives, fit, fold, rests_on_nothing
 from projections.parties import WHEN_LEAVING
 from projections.records import Record, record, shown
@@ -24,6 +25,7 @@ class Offer(Struct, frozen=True):
     actions: tuple[str, ...]
     targets: tuple[str, ...] = ()
     conditions: tuple[str, ...] = ()
+    resources: tuple[tuple[str | None, str, int], ...] = ()
 
 
 @record("reactions", single=True, words={"": None, "offers": None, "offers.*": None})
@@ -55,9 +57,7 @@ rests_on_nothing(ReactionsLapsed, ReactionsWithdrawn)
 
 @fold(ReactionsOffered)
 def offer(state: State, event: ReactionsOffered) -> None:
-    new = Offer(
-        event.character, event.position, event.began, event.actor, event.actions, event.targets, event.conditions
-    )
+    new = Offer(**event.fields())
     state.put(Reactions(open=[*offers_in(state), new][-_MOST_OFFERS:]))
 
 
@@ -82,6 +82,18 @@ def withdraw(state: State, event: ReactionsWithdrawn) -> None:
         return structs.replace(offer, actions=tuple(name for name in offer.actions if name not in gone))
 
     _keep(state, [each for each in map(narrowed, offers_in(state)) if each.actions])
+
+
+@fold(ResourceSet)
+def forget_resource(state: State, event: ResourceSet) -> None:
+    """Once it has been set, what is left of it no longer follows from the action."""
+
+    def without_it(offer: Offer) -> Offer:
+        others = tuple(each for each in offer.resources if each[:2] != (event.character, event.id))
+        return structs.replace(offer, resources=others)
+
+    if (left := list(map(without_it, offers_in(state)))) != list(offers_in(state)):
+        _keep(state, left)
 
 
 def _keep(state: State, left: list[Offer]) -> None:

@@ -293,6 +293,28 @@ def test_an_offer_goes_once_it_would_be_refused(gm, command):
     assert offers(gm.anna) == {"sela": [(first.position, ["luck"])]}
 
 
+@pytest.mark.parametrize("is_set", [False, True])
+def test_an_offer_goes_once_what_the_action_spent_is_regained(gm, is_set):
+    blow(gm, 19)
+    braced = react(gm.anna, "sela", "brace")
+    if is_set:
+        gm.do("set_resource", character="sela", resource="grit", current=2)
+    gm.do("gain", character="sela", resource="grit", amount=1)
+    assert ("sela" in offers(gm.anna)) == is_set
+    if is_set:
+        react(gm.anna, "sela", "parry", position=braced.position)
+    else:
+        gm.anna.is_refused("refused", "react", character="sela", action="parry", position=braced.position)
+
+
+def test_a_foes_resources_take_no_offer_from_the_party(gm):
+    blow(gm, 19)
+    react(gm, "orc", "luck", dice={"roll": [19]})
+    before = offers(gm.anna)
+    gm.do("gain", character="orc", resource="grit", amount=1)
+    assert offers(gm.anna) == before != {}
+
+
 def test_a_condition_that_its_user_had_already_is_not_worth_a_reaction(gm):
     give(gm, "sela", "warded")
     first = blow(gm, 19)

@@ -131,6 +131,29 @@ def test_every_undo_is_exact(database, seed):
     assert played["react"] > 5 and played["undo"] > 3 and bool(played["form_party"]) == (seed >= 6), played
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_whatever_is_offered_goes_through(database, seed):
+    rng, table, taken = Random(seed), embers(database, seed), 0
+    player = table.invite("Both", characters=["sela", "odo"])
+    for _ in range(40):
+        for id in CAST:
+            attempt(table, {"type": "heal", "character": id, "amount": 30})
+            if id == "orc":
+                table.do("set_resource", character=id, resource="grit", current=2)
+            else:
+                attempt(table, {"type": "gain", "character": id, "resource": "grit", "amount": 1})
+            attempt(table, {"type": "add_condition", "character": id, "condition": "focused"})
+        for command in (any_play(rng, table), any_play(rng, table), {"type": "answer", "character": rng.choice(CAST)}):
+            attempt(table, command)
+        if offered := list(table.state().get("reactions", {}).get("offers", {}).items()):
+            id, offers = rng.choice(offered)
+            offer, chair = rng.choice(offers), table if id == "orc" else player
+            chair.do("react", character=id, action=rng.choice(offer["actions"]), position=offer["position"])
+            taken += 1
+    assert taken > 5
+    reachable.check(table)
+
+
 SECRETS = (
     {"rolls": [{"add": "1d4", "advantage": True, "damage": {"fire": "1d6"}}]},
     {"against": [{"disadvantage": True}, {"add": "-1d6"}, {"damage": {"cold": "1d4+@AC"}}]},

@@ -18,6 +18,7 @@ from campaign.rulesets.games.recording import Recording, Report, numbers_for
 from campaign.rulesets.games.telling import Teller
 from campaign.rulesets.games.throwing import place_of
 from campaign.rulesets.kit import Audience, Problem, Refused, Scene, State, as_known, is_seen, is_sheet_seen, listed
+from campaign.rulesets.kit.common import ResourceChanged
 from campaign.rulesets.kit.effects import ConditionBegan
 from events.games.game import Action, BaseEffect, Effect, Game, Result, RollChange
 from events.games.play import Handful
@@ -339,6 +340,9 @@ def offer(
                         actions=tuple(names),
                         targets=tuple(targets),
                         conditions=tuple(it.borne for it in scene.events if isinstance(it, ConditionBegan)),
+                        resources=tuple(
+                            (it.character, it.id, it.by) for it in scene.events if isinstance(it, ResourceChanged)
+                        ),
                     )
                 )
     return offers

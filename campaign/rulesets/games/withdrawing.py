@@ -6,14 +6,16 @@ from contextlib import suppress
 from campaign.rulesets.games import answering
 from campaign.rulesets.games.cast import Cast
 from campaign.rulesets.games.plans import action_named
-from campaign.rulesets.kit import Character, Event, Problem, Scene, is_seen, is_sheet_seen
+from campaign.rulesets.kit import Character, Event, Problem, Scene, State, is_seen, is_sheet_seen
 from campaign.rulesets.kit.common import (
     CharacterDied,
     CharacterRetired,
     CharactersLeft,
     ConditionsEnded,
+    Party,
     ResourceChanged,
     ResourceSet,
+    resources_of,
 )
 from campaign.rulesets.kit.effects import bearer_and_condition
 from campaign.rulesets.kit.past import ReliedOn
@@ -35,14 +37,17 @@ def withdraw_offers(scene: Scene) -> None:
     seen = [each for each in events if _is_seen(scene, each)]
     for offer in earlier if events else ():
         known = seen if is_sheet_seen(scene.state.characters.get(offer.character)) else events
-        is_over = any(_ends(each, offer) for each in known)
+        is_over = any(_ends(scene.state, each, offer) for each in known)
         if gone := tuple(name for name in offer.actions if is_over or not _is_possible(scene, offer, name, known)):
             scene.record(ReactionsWithdrawn(character=offer.character, position=offer.position, actions=gone))
 
 
 def _is_seen(scene: Scene, event: Event) -> bool:
-    if isinstance(event, ReliedOn | CharactersLeft | ResourceChanged | ResourceSet):
+    if isinstance(event, ReliedOn | CharactersLeft):
         return not scene.is_concealed(event)
+    if isinstance(event, ResourceChanged | ResourceSet):
+        is_ours = event.character is None or is_sheet_seen(scene.state.characters.get(event.character))
+        return is_ours and not (event.in_secret or scene.is_concealed(event))
     id = event.fields()["character"]
     character = scene.state.characters.get(id) or scene.state.before(Character, id)
     if scene.is_concealed(event) or not is_seen(character):
@@ -54,7 +59,7 @@ def _is_seen(scene: Scene, event: Event) -> bool:
     return True
 
 
-def _ends(event: Event, offer: Offer) -> bool:
+def _ends(state: State, event: Event, offer: Offer) -> bool:
     """Whether it rests on the action, or takes away someone who had a part in it."""
     taking_part = {offer.actor, *offer.targets}
     match event:
@@ -66,9 +71,21 @@ def _ends(event: Event, offer: Offer) -> bool:
             return any(
                 who == event.character and id in event.ids for who, id in map(bearer_and_condition, offer.conditions)
             )
+        case ResourceChanged():
+            return _counts_on(state, event, offer)
         case ReliedOn():
             return offer.position in event.positions
     return False
+
+
+def _counts_on(state: State, change: ResourceChanged, offer: Offer) -> bool:
+    """Whether it has used the room that the action made, or spent what the action gave."""
+    by = sum(amount for whose, id, amount in offer.resources if (whose, id) == (change.character, change.id))
+    holder = state.characters.get(change.character) if change.character else state.get(Party)
+    if by * change.by >= 0 or not (holder and (now := resources_of(state, holder).get(change.id))):
+        return False
+    without = now.current - by
+    return without < now.min or (now.max is not None and without > now.max)
 
 
 def _is_possible(scene: Scene, offer: Offer, name: str, events: Sequence[Event]) -> bool:
