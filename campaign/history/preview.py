@@ -3,25 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
-from campaign.history.changes import changes_between
 from campaign.history.past import Past
+from campaign.history.regrouping import changes_in_the_world
 from campaign.history.replay import state_at
 from campaign.history.revision import Revision
 from campaign.history.summary import records_affected
 from campaign.prose import counted
-from campaign.wire.history import Change, StandingDeath, UndoPreview
+from campaign.wire.history import StandingDeath, UndoPreview
 from events.health import CharacterDied
 from events.seat import Seat
 from events.store.log import Log
 from projections.evolve import evolve, may_change_state
-from projections.parties import name_of
-from projections.records import RECORDS
 from projections.state import Character, State
 from projections.views.entry import SeenEntry, answer_for, forms_of
-from projections.views.sight import Sight
-from projections.views.state import show
 
 _LISTED_AT_MOST = 100
 
@@ -37,26 +31,12 @@ def preview(past: Past, revision: Revision, gm: Seat) -> UndoPreview:
         entries=_listed(past, revision.chosen or revision.answered, gm),
         dependent_count=len(revision.misfits),
         dependents=_listed(past, revision.misfits, gm),
-        changes=_changes(today, then),
+        changes=changes_in_the_world(today, then),
         deaths=[] if revision.reversed_undo else _standing_deaths(past, revision),
         kinds=dict(kinds.most_common()),
         authors=authors,
         records=records_affected(today, then),
     )
-
-
-def _changes(today: State, then: State) -> list[Change]:
-    """The party at hand's come first. What the world has one of is listed once."""
-    changes, listed = list[Change](), set[str]()
-    for party in dict.fromkeys((today.party, *today.parties, *then.parties)):
-        before, after = (show(Sight(state.of(party), is_gm=True)) for state in (today, then))
-        for change in changes_between(before, after):
-            kind = RECORDS.get(change.path.partition(".")[0])
-            if (kind and not kind.worldwide) or change.path not in listed:
-                listed.add(change.path)
-                name = name_of(today if party in today.parties else then, party)
-                changes.append(change if party == today.party else replace(change, text=f"{name}: {change.text}"))
-    return changes
 
 
 def _headline(revision: Revision) -> str:

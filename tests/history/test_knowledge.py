@@ -17,7 +17,7 @@ from campaign.world.knowledge import known_by
 from campaign.world.search import list_pages
 from events.store.postings import STRETCH
 from projections.world import Page
-from tests.support.cast import hero, note, stranger, wounded
+from tests.support.cast import gear, hero, note, stranger, wounded
 from tests.support.parties import split_in_three, texts
 from tests.support.world import page, reading
 
@@ -258,7 +258,29 @@ def test_a_preview_lists_what_an_undo_would_change_in_each_party(table):
     undo = Undo(position=move.position)
     shown = table.look_back(lambda past: preview(past, undo.plan(past), table.seat))
     assert [each.position for each in shown.dependents] == [wound.position]
-    assert {each.text.partition(":")[0] for each in shown.changes} == {"North", "South"}
+    assert [each.text for each in shown.changes] == ["Ned: South → North", "North: Ned, hit points: 10 → 12"]
+
+
+def test_a_preview_of_undoing_a_merge_says_what_moves_and_what_else_changes(table):
+    table.north.given(gear("bow", "nia"), stranger("orc"))
+    table.north.do("start_session")
+    table.north.do("add_loot", name="Torch", kind="gear", count=3)
+    table.north.do("add_goal", title="Find the tomb")
+    table.north.do("set_resource", resource="gold", current=30)
+    table.north.do("set_resource", resource="Doom", max=4, track=True, secret=True)
+    table.north.do("pass_time", days=2)
+    table.do("start_session")
+    table.do("merge_party", party="n", into="main", wrap_up=True)
+    shown = table.look_back(lambda past: preview(past, Undo().plan(past), table.seat))
+    assert [each.text for each in shown.changes] == [
+        "North is a party of its own again",
+        "Nia, Ned and Orc: Main party → North",
+        "Torch ×3: Main party → North",
+        "Find the tomb: Main party → North",
+        "Date, day: 3 → 1",
+        "Party, gold: removed",
+        "Party, Doom: removed",
+    ]
 
 
 def test_telling_of_a_page_rests_on_the_move_that_brought_the_teller(table):
