@@ -111,9 +111,9 @@ function travellers(going) {
   };
 }
 
-/** After the first hero who goes. @param {string[]} characters */
+/** After the first hero who goes in plain sight, since their players read it. @param {string[]} characters */
 function suggestedName(characters) {
-  const leader = characters.find((id) => shown.state.characters[id].party);
+  const leader = characters.find((id) => shown.state.characters[id].party && !shown.state.characters[id].hidden);
   const stem = leader ? `${nameOf(leader).slice(0, LONGEST_NAME)}'s group` : "New party";
   const taken = parties().map(([, name]) => name.toLowerCase());
   let name = stem;

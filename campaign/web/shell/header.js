@@ -15,6 +15,19 @@ import { openCommandBar } from "./command-bar.js";
 import { connection } from "./connection.js";
 import { openMainMenu } from "./menu.js";
 
+/**
+ * The date takes a line of its own if it must, and is cut short before its hour is.
+ * @param {unknown[]} where @param {string} [when]
+ */
+function whereAndWhen(where, when) {
+  const [place, at] = [where.filter(Boolean).join(" · "), when?.lastIndexOf(" · ")];
+  return h(
+    "p",
+    place && h("span.cut", when ? `${place}${isWide() ? " · " : "  "}` : place),
+    when && h("span.when", h("span.cut", when.slice(0, at)), h("span", when.slice(at))),
+  );
+}
+
 export function header() {
   const { name, session } = shown.state;
   const isRunning = shown.isGm;
@@ -27,7 +40,7 @@ export function header() {
   return h(
     "header.header",
     icon("die"),
-    h("div.title", h("h1", name), h("p", [party, (isWide() || !today) && subtitle, today].filter(Boolean).join(" · "))),
+    h("div.title", h("h1", name), whereAndWhen([party, (isWide() || !today) && subtitle], today)),
     isRunning &&
       isWide() &&
       !session?.open &&
