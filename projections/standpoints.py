@@ -63,11 +63,26 @@ def _leading_up_to(ever: _Ever, party: str) -> Iterator[Stay]:
     while formed.out_of:
         yield Stay(formed.out_of, ever[formed.out_of].since, formed.since)
         formed = ever[formed.out_of]
+    yield from _taken_into(ever, party)
+
+
+def _taken_into(ever: _Ever, party: str) -> Iterator[Stay]:
     taken_in = {party}
     for id, each in sorted(ever.items(), key=lambda item: -item[1].until):
         if each.into in taken_in:
             taken_in.add(id)
             yield Stay(id, each.since, each.until)
+
+
+def chronicler(state: State, seat: Seat, *, of_the_world: bool = False) -> Seat:
+    """A viewer with a seat's party who also knows all that those merged into it did, or all that any party did."""
+    if (parties := state.find(Parties)) is None:
+        return viewer(seat.standpoint)
+    party, own = _of_an_onlooker(state, parties.ever, seat.party)
+    everywhere = (Stay(id, each.since, each.until) for id, each in parties.ever.items() if id != party)
+    others = everywhere if of_the_world else _taken_into(parties.ever, party)
+    stays = *own, *others, Stay(MAIN, 0, parties.first_split - 1)
+    return viewer(Standpoint(party, stays, head=seat.standpoint.head))
 
 
 def newest_at_the_table(state: State | Sight) -> Seat:

@@ -5,6 +5,7 @@ from types import NoneType
 from campaign.client.blocking import AsyncTopic, Topic, blocking
 from campaign.client.http import File, fetch_file
 from campaign.wire.history import (
+    BookQuery,
     Fallen,
     GameSession,
     GameSessions,
@@ -78,9 +79,9 @@ class AsyncHistory(AsyncTopic):
         query = RecapQuery(session, secrets, format, _own_zone())
         return (await self._http.read(f"{self._base}/recap", query=query)).decode()
 
-    async def export_book(self, file: File) -> None:
-        """Save the whole campaign, as the table knows it, as one HTML file."""
-        await fetch_file(self._http, f"{self._base}/book", file, query={"zone": _own_zone()})
+    async def export_book(self, file: File, *, world: bool = False) -> None:
+        """Save the whole campaign, as the table knows it, as one HTML file. A game master may ask for every party's."""
+        await fetch_file(self._http, f"{self._base}/book", file, query=BookQuery(_own_zone(), world))
 
     async def play_back(self, session: int | None = None, *, seconds_per_entry: float = 3.0) -> None:
         """Show a game session to the party at hand, without touching the log."""

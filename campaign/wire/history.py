@@ -231,7 +231,10 @@ RecapFormat = Annotated[
 
 
 class BookQuery(Struct):
+    """A game master's is of the party at hand and all that have merged into it, or with `world` of every party."""
+
     zone: Zone | None = None
+    world: bool = False
 
 
 class RecapQuery(Struct):

@@ -37,6 +37,8 @@ class Reader:
     """Whether the table can see each character."""
     goals: Container[str] | None
     """Those that it may know a page to belong to, or None for any."""
+    table: Seat | None = None
+    """For a game master: whoever knows all that is known to the party at hand, and to those merged into it."""
 
     def __attrs_post_init__(self) -> None:
         self.guide.body_of = partial(self.library.body, self.log)
@@ -180,7 +182,9 @@ class Reader:
         if not self.seat.is_gm:
             return PageTitle(page.id, heading.title, heading.kind, to=self._named_readers(page))
         to = self._named_readers(page)
-        is_elsewhere = len(to) < len(page.readers or ()) and not page.is_read_by(table_of(self.seat.party))
+        is_elsewhere = len(to) < len(page.readers or ()) and not page.is_read_by(
+            self.table or table_of(self.seat.party)
+        )
         return PageTitle(
             page.id, heading.title, heading.kind, heading.folder, page.readers == (), to, elsewhere=is_elsewhere
         )

@@ -286,3 +286,31 @@ def test_the_owner_gives_a_party_a_chat_of_its_own(server, sit):
         owner = {"Authorization": f"Bearer {str(server.owner_link).partition('#')[2]}"}
         statuses = [server.request("GET", path + query, headers=owner).json() for query in ("", "?in_party=n")]
         assert [each["connected"] for each in statuses] == [False, True]
+
+
+def test_a_party_is_never_named_after_someone_hidden_and_a_phone_shows_the_hour(server, gm, sit):
+    gm.do("set_calendar", preset="gregorian", year=1492, month=9, day=14, hour=17)
+    gm.send(hero("assassin", hidden=True))
+    gm.send(hero("zora", true_name="Zzyxqueen"))
+    phone, page = sit(server.invite(gm, "Zoe", characters=["zora"]).link, PHONE), sit(gm.link)
+    press(page, "Split the party")
+    for name in ("Assassin (hidden)", "Zora"):
+        tick(page, name)
+    submit(page, "Split")
+    for words in ("Zora's group", "17:00"):
+        expect(shown := phone.get_by_role("banner").get_by_text(words)).to_be_in_viewport(ratio=0.99)
+        assert shown.evaluate("span => span.scrollWidth <= span.clientWidth")
+
+
+def test_a_game_master_saves_the_whole_worlds_book_and_an_undo_reaches_whoever_moved_on(server, gm, north, sit):
+    wound = gm.do("wound", character="mira", amount=3)
+    gm.do("join_party", characters=["mira"], to="n")
+    north.do("note", text="Snow on the pass.")
+    phone, theirs, page = sit(server.invite(gm, "Ann", characters=["mira"]).link), sit(north.link), sit(gm.link)
+    gm.do("undo", position=wound.position)
+    for each in (phone, theirs):
+        expect(log(each)).to_contain_text("undoes")
+    press(page, "Menu")
+    with page.expect_download() as saved:
+        press(page, "Save the chronicle of the whole world as a book")
+    assert "Snow on the pass." in saved.value.path().read_text("utf-8")

@@ -57,3 +57,34 @@ def test_a_players_write_up_stands_beside_the_chapter_with_what_passed_between(s
     story = ["Before it began", "Long ago.", "We crossed the ford.", "By Ana", "It was wet.", "Winter passes."]
     assert sorted(story, key=book.index) == story
     assert not re.search("Zzyx|Game session 2", book)
+
+
+def test_a_game_masters_book_holds_the_parties_that_merged_and_a_players_only_what_they_were_there_for(
+    server, gm, tmp_path
+):
+    for id in ("mira", "nia", "sol"):
+        gm.send(hero(id))
+    player = server.invite(gm, "Ana", characters=["mira"])
+    gm.do("start_session")
+    for party, name, id in (("n", "North", "nia"), ("s", "South", "sol")):
+        gm.do("form_party", id=party, name=name, characters=[id], with_session=True)
+        theirs = server.client(gm.invite(name, "gm", in_party=party).link)
+        theirs.do("note", text=f"{name} by day.")
+        theirs.do("note", text="Zzyxambush", secret=True)
+        theirs.do("end_session")
+        theirs.do("note", text=f"{name} by night.")
+        theirs.do("write_page", title=f"{name} inn", text="Warm.", hidden=False)
+    gm.do("merge_party", party="n", into="main")
+
+    def told(seat, **options):
+        seat.export_book(file := tmp_path / "book.html", **options)
+        book = file.read_text("utf-8")
+        words = ("{} by day.", "{} by night.", "<h3>{} inn", '"dates">{} ·')
+        assert "zzyx" not in book.lower()
+        return [[book.count(each.format(name)) for each in words] for name in ("North", "South")], "<h3>Sol" in book
+
+    assert told(gm) == ([[1] * 4, [0] * 4], False)
+    assert told(gm, world=True) == ([[1] * 4, [1] * 4], True)
+    assert told(player) == ([[0] * 4, [0] * 4], False)
+    assert server.ask(player, "GET", "/book", params={"world": True}).status_code == 403
+    assert [page.title for page in gm.pages() if page.elsewhere] == ["South inn"]

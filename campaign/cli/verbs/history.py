@@ -224,15 +224,17 @@ def recap(connector: Connector, session: int | None, secrets: bool, plain: bool)
 
 @cli.command()
 @click.argument("file", type=NEW_FILE, required=False)
+@click.option("--world", is_flag=True, help="Tell what every party did. For a game master.")
 @with_campaign
-def book(connector: Connector, file: Path | None) -> None:
+def book(connector: Connector, file: Path | None, world: bool) -> None:
     """Save the whole campaign, as the table knows it, as one HTML FILE to read offline or print."""
     from events.world import WRITE_UP
 
     with connector.client() as client:
         file = new_file(file, f"{plain_name(client.info().name)}.html")
-        client.export_book(file)
-        left_out = [page.title for page in client.pages(kind=WRITE_UP) if page.hidden or page.to or page.elsewhere]
+        client.export_book(file, world=world)
+        pages = client.pages(kind=WRITE_UP)
+        left_out = [page.title for page in pages if page.hidden or page.to or (page.elsewhere and not world)]
     say(f"Saved {file}.")
     if left_out:
         say(f"It leaves out the write-ups that the whole table can't read: {listed(left_out)}.")

@@ -12,7 +12,7 @@ from campaign.files import plain_name
 from campaign.history.passages import as_text
 from campaign.history.recap import recap, write_up
 from campaign.history.sessions import game_session
-from campaign.problems import Invalid
+from campaign.problems import Forbidden, Invalid
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.server.routes.archive import Download
 from campaign.server.routes.world import reading
@@ -63,15 +63,18 @@ async def as_html(call: Call, told: str) -> str:
 @endpoint("GET", C + "/book", "seat", gives="text/html", takes_turn=False)
 async def export_book(call: Call, query: BookQuery) -> Response:
     """The whole campaign as the table knows it, whoever asks: one HTML file that works offline and prints well."""
-    from campaign.world.book import write_book
+    from campaign.world.book import Scope, write_book
 
     storage, table = call.host.storage, (await call.as_the_table()).seat
+    if query.world and not call.seat.is_gm:
+        raise Forbidden("Only a game master may have the book of the whole world. Leave `world` out.")
+    scope: Scope = "world" if query.world else "party" if call.seat.is_gm else "seat"
     name = await call.campaign.read(lambda loaded: loaded.state.campaign.name)
     with ExitStack() as scratch:
         file = scratch.enter_context(scratch_folder(call.host.settings)) / "book.html"
 
         def write(log: Log) -> None:
-            storage.workers.over(END, log, write_book, table, file, _zone(query.zone))
+            storage.workers.over(END, log, write_book, table, file, _zone(query.zone), scope)
 
         async with call.host.pace.copying(call.sender), call.turn():
             await storage.read_log(call.seat.campaign, write)

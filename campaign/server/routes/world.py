@@ -53,7 +53,7 @@ from events.seat import Seat
 from events.store import audio
 from events.store.database import in_turns
 from events.store.log import Log
-from projections.standpoints import placed
+from projections.standpoints import chronicler, placed
 from projections.state import State
 from projections.views.audience import NOWHERE
 from projections.views.entry import SeenEntry
@@ -77,7 +77,8 @@ async def reading(
         guide = Guide(library.atlas(loaded.state), reader, call.host.storage.workers)
         state = loaded.state.of(reader.party)
         cast, goals = cast_of(state, reader), goals_of(state, reader)
-        return lambda log: Reader(log, library, guide, cast, goals)
+        table = chronicler(state, reader) if reader.is_gm else None
+        return lambda log: Reader(log, library, guide, cast, goals, table)
 
     def read(log: Log) -> tuple[Reader, T]:
         return (reader := reader_of(log)), work(reader, *args, **kwargs)

@@ -29,7 +29,8 @@ export function campaignChores() {
     runs && { label: "Import a roster", icon: "upload", run: openRosterImport },
     seat === live.you && seat.role !== "viewer" && saving("Export the roster as CSV", "roster.csv", " roster.csv"),
     seat === live.you && seat.role !== "viewer" && saving("Export the rolls as CSV", "rolls.csv", " rolls.csv"),
-    { label: `Save the chronicle${bookOf() ? ` of ${bookOf()}` : ""} as a book`, icon: "download", run: saveTheBook },
+    bookChore(bookOf()),
+    Boolean(bookOf()) && bookChore("the whole world", true),
     isGm && saving("Export the campaign", "export", ".zip"),
     isGm && { label: "Fork the campaign", icon: "fork", run: () => openFork(C, state.name) },
     live.you?.id === "owner" && { label: "All campaigns", icon: "book", run: () => location.assign(`/#${token}`) },
@@ -39,16 +40,23 @@ export function campaignChores() {
 /** A game master's book is that of the party at hand. */
 const bookOf = () => shown.isGm && hasOtherParties() && shown.state.party.name;
 
-/** The book can't say what it leaves out, since it is for handing round. */
-function saveTheBook() {
+/** @param {string | false | undefined} whose @param {true} [world] @returns {import("../parts/dialogs.js").MenuItem} */
+const bookChore = (whose, world) => ({
+  label: `Save the chronicle${whose ? ` of ${whose}` : ""} as a book`,
+  icon: "download",
+  run: () => saveTheBook(world),
+});
+
+/** The book can't say what it leaves out, since it is for handing round. @param {true} [world] */
+function saveTheBook(world) {
   const remark = get(`${C}/pages`, { kind: "write-up" }).then(({ pages }) => {
-    const leftOut = pages.filter((/** @type {Json} */ page) => page.hidden || page.to || page.elsewhere);
+    const leftOut = pages.filter((/** @type {Json} */ page) => page.hidden || page.to || (page.elsewhere && !world));
     const titles = new Intl.ListFormat("en").format(leftOut.map((/** @type {Json} */ { title }) => title));
     return titles && `It leaves out the write-ups that the whole table can't read: ${titles}.`;
   });
   saveFile(
-    `${C}/${withQuery("book", { zone })}`,
-    `${[shown.state.name, bookOf()].filter(Boolean).join(", ")}.html`,
+    `${C}/${withQuery("book", { zone, world })}`,
+    `${[shown.state.name, !world && bookOf()].filter(Boolean).join(", ")}.html`,
     remark,
   );
 }

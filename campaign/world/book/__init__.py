@@ -10,7 +10,7 @@ from functools import lru_cache
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -26,14 +26,16 @@ from campaign.wire.campaigns import PICTURE_SIDES
 from campaign.wire.history import GameSession, MemorialQuery
 from campaign.world.atlas import Guide, Source
 from campaign.world.library import Library
-from campaign.world.reader import Reader, cast_of, goals_of
+from campaign.world.reader import Reader, cast_of
 from campaign.world.rendering import Renderer
 from campaign.world.versions import first_author
 from events.catalog import STORY
-from events.seat import Seat
+from events.seat import Seat, at_the_table
 from events.store import audio, seats
 from events.store.log import END, Log
 from events.world import WRITE_UP
+from projections.parties import name_of
+from projections.standpoints import chronicler
 from projections.views.sight import Sight
 from projections.views.state import show
 from projections.world import Page
@@ -47,6 +49,10 @@ _PAGE_NUMBERS = files(__name__).joinpath("page-numbers.js").read_text("utf-8")
 _templates = Environment(
     loader=PackageLoader(__name__, ""), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
+
+
+Scope = Literal["seat", "party", "world"]
+"""What the table was there for, all that its party and those merged into it did, or all that any party did."""
 
 
 class Article(NamedTuple):
@@ -87,11 +93,11 @@ class _InOneFile(Renderer):
         return f'<img src="picture:{id}:small" {attributes}>'
 
 
-def write_book(log: Log, table: Seat, file: Path, zone: tzinfo | None) -> None:
+def write_book(log: Log, table: Seat, file: Path, zone: tzinfo | None, scope: Scope) -> None:
     """A job for a worker. Whoever asks, it is read as their `table`, so that it can be handed to anyone there."""
     picture = lru_cache(maxsize=32)(lambda found: _source(log, *found))
     with file.open("w", encoding="utf-8") as book:
-        for piece in _templates.get_template("book.html").generate(_Book(log, table, zone).contents()):
+        for piece in _templates.get_template("book.html").generate(_Book(log, table, zone, scope).contents()):
             book.write(_PICTURE.sub(lambda found: picture(found.groups()), piece))
 
 
@@ -105,15 +111,23 @@ def _source(log: Log, id: str, size: str) -> str:
 
 
 class _Book:
-    def __init__(self, log: Log, table: Seat, zone: tzinfo | None) -> None:
-        self._log, self._table, self._zone, self._head = log, table, zone, table.standpoint.head
+    def __init__(self, log: Log, table: Seat, zone: tzinfo | None, scope: Scope) -> None:
+        self._log, self._zone, self._head = log, zone, table.standpoint.head
         state, library = state_at(log, self._head).of(table.party), Library()
+        self._table = table = table if scope == "seat" else chronicler(state, table, of_the_world=scope == "world")
+        # A player may not know what a party has been called since they left it.
+        self._names_parties = scope != "seat" and len({stay.party for stay in table.standpoint.stays}) > 1
+        parties = list(state.everywhere()) if scope == "world" else [state]
+        views = [show(Sight(each, is_gm=False)) for each in parties]
+        self._characters = {id: each for view in views for id, each in view["characters"].items()}
+        self._members = [id for view in views for id in view["party"]["members"]]
+        self._goals = {id: each for view in views for id, each in view["goals"].items()}
         self._today, self._dates, guide = state, Dates(log), Guide(library.atlas(state), table)
-        self._reader = Reader(log, library, guide, cast_of(state, table), goals_of(state, table))
-        self._state = show(Sight(state, is_gm=False))
+        cast = {id: is_seen for each in parties for id, is_seen in cast_of(each, table).items()}
+        self._reader = Reader(log, library, guide, cast, self._goals if state.is_split else None)
 
     def contents(self) -> dict[str, object]:
-        reader, characters = self._reader, self._state["characters"]
+        reader, characters = self._reader, self._characters
         write_ups, shelves = defaultdict[int, list[Article]](list), defaultdict[str, list[Article]](list)
         shelves.update({name: [] for name in _SHELVES.values()})
         pages_of: dict[str | None, str] = {}
@@ -126,12 +140,12 @@ class _Book:
                 shelves[_SHELVES.get(heading.kind, heading.kind.capitalize())].append(self._article(page))
         fallen = memorial(self._log, reader.seat, MemorialQuery(limit=END))
         return {
-            "name": self._state["name"],
+            "name": self._today.campaign.name,
             "script": Markup(_PAGE_NUMBERS),
             "script_hash": base64.b64encode(sha256(_PAGE_NUMBERS.encode()).digest()).decode(),
             "made": in_words(datetime.now(self._zone)),
-            "party": [characters[id] | {"anchor": pages_of.get(id)} for id in self._state["party"]["members"]],
-            "goals": list(self._state["goals"].values()),
+            "party": [characters[id] | {"anchor": pages_of.get(id)} for id in self._members],
+            "goals": list(self._goals.values()),
             "chapters": self._chapters(write_ups),
             "shelves": {name: articles for name, articles in shelves.items() if articles},
             "fallen": fallen,
@@ -140,7 +154,7 @@ class _Book:
     def _article(self, page: Page) -> Article:
         renderer = _InOneFile(self._reader.guide, Source.of(page.revision, page.writing), embeds=True)
         html = renderer.text(self._reader.bodies[page.writing.digest].parts.table, _anchor(page))
-        sitter = self._state["characters"].get(page.writing.heading.character, {})
+        sitter = self._characters.get(page.writing.heading.character, {})
         return Article(_anchor(page), page.name, Markup(html), sitter.get("portrait"), self._author(page))
 
     def _author(self, page: Page) -> str | None:
@@ -158,9 +172,11 @@ class _Book:
             number: self._chapter(number, known.get(number), write_ups[number]) for number in {*known, *write_ups}
         }
         played = [session for session in sessions if not session.date]
-        for gap in _between(played, self._table, self._head):
-            if (told := self._told(gap)) and (begun := bisect(played, gap.first, key=lambda session: session.first)):
-                chapters[played[begun - 1].number].after.append(told)
+        for gap in sorted(_between(played, self._table, self._head), key=lambda gap: gap.first):
+            begun = played[: bisect(played, gap.first, key=lambda session: session.first)]
+            if (told := self._told(gap)) and begun:
+                last = next((each for each in reversed(begun) if each.party == gap.party), begun[-1])
+                chapters[last.number].after.append(told)
             elif told and played:
                 chapters[played[0].number].before.append(told)
         in_order = (chapters[number] for number in sorted(chapters))
@@ -173,7 +189,8 @@ class _Book:
         if not articles and (told := self._told(session)):
             articles = [Article("", "", told)]
         days = self._dates.of_session(session)
-        dates = [in_words(day_played(session, self._zone)), dates_in_the_world(session, days)]
+        party = name_of(self._today, session.party) if self._names_parties else ""
+        dates = [party, in_words(day_played(session, self._zone)), dates_in_the_world(session, days)]
         return Chapter(number, session.title, list(filter(None, dates)), articles, beside, [], [])
 
     def _told(self, part: GameSession) -> Markup:
@@ -184,7 +201,9 @@ class _Book:
 
 def _between(sessions: list[GameSession], table: Seat, head: int) -> Iterator[GameSession]:
     """The parts of the log that the table was there for, and that no game session of its party covers."""
-    for stay in table.standpoint.path(1, head):
+    # It may have been with several at once.
+    parties = dict.fromkeys(stay.party for stay in table.standpoint.stays)
+    for stay in (stay for party in parties for stay in at_the_table(table, party).standpoint.path(1, head)):
         party, first = stay.party or table.party, stay.since + 1
         for session in (each for each in sessions if each.party == party and each.first < stay.until):
             if first < session.first:
