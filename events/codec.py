@@ -41,7 +41,7 @@ def _field_order(kind: type[Event]) -> dict[str, None]:
     return dict.fromkeys(sorted(kind.__struct_fields__))
 
 
-def decode(position: int, types: str, payloads: bytes) -> Sequence[Event]:
+def decode(position: int, types: str | bytes, payloads: bytes) -> Sequence[Event]:
     """Read an entry's events, each as its latest version."""
     try:
         return _decoder(types)(payloads)

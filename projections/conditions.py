@@ -281,4 +281,4 @@ def timed_conditions(state: State, encounter: Encounter) -> list[Borne]:
 def timed_among(state: State, ids: Iterable[str] | None) -> list[Borne]:
     """The conditions that count rounds or turns, of whichever of these characters there are, or of everyone."""
     bearers = state.characters.values() if ids is None else filter(None, map(state.characters.get, ids))
-    return [(each, id, it) for each in bearers if each.conditions for id, it in each.conditions.items() if it.is_timed]
+    return [(each, id, it) for each in bearers for id, it in each.conditions.items() if it.rounds or it.until]

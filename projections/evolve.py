@@ -36,9 +36,12 @@ def evolve_all(state: State, entries: Iterable[Sequence[Event]]) -> None:
     main = state.of(MAIN)
     for events in entries:
         if events and type(events[-1]) is Entered:
-            for party, event in by_party(events):
+            here = main.of(events[-1].party)
+            for event in events:
+                if type(event) is Entered:
+                    here = main.of(event.party)
                 for fold in FOLDS[type(event)]:
-                    fold(main.of(party), event)
+                    fold(here, event)
         else:
             for event in events:
                 for fold in FOLDS[type(event)]:

@@ -1,15 +1,15 @@
 """The one door through which state changes."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache, partial
 from operator import attrgetter
 from typing import Any, Self
 
-from msgspec import Struct, defstruct, msgpack, structs
+from msgspec import Raw, Struct, defstruct, msgpack, structs
 
 from events.rulesets import load_rule_sets
 from events.seat import MAIN
-from projections.records import ATTACHED, RECORDS, R, Record
+from projections.records import ATTACHED, RECORDS, R, Record, is_frozen
 
 Journal = dict[tuple[Any, str], bytes | None]
 """What each touched record held at first, by its class and id. None stands for one that didn't exist."""
@@ -118,7 +118,10 @@ class Journaled:
         if self.journal is None or (kind, id) not in self.journal:
             return self.find(kind, id)
         held = self.journal[kind, id]
-        return None if held is None else msgpack.decode(held, type=kind)
+        if held is None:
+            return None
+        record: R = _shared(kind, held) if is_frozen(kind) else msgpack.decode(held, type=kind)
+        return record
 
     def before_anywhere(self, kind: type[R], id: str) -> R | None:
         """The same, even if it has come from another party since."""
@@ -153,9 +156,17 @@ class Journaled:
             if shelf and (party == MAIN or not kind.worldwide)
         }
 
-    def looks_like(self, other: "Journaled") -> bool:
-        """Whether this party and the world's records are as they are in another history."""
-        return all(self[kind] == other[kind] for kind in RECORDS.values())
+    def changes_from(self, other: "Journaled") -> list[tuple[type[Record], str]] | None:
+        """The records of this party and the world that differ in another history. None if not the same ones exist."""
+        if any(list(self[kind]) != list(other[kind]) for kind in RECORDS.values()):
+            return None
+        pairs = (pair for kind in RECORDS.values() for pair in zip(self[kind].values(), other[kind].values()))  # noqa: B905
+        return [(type(ours), ours.id) for ours, theirs in pairs if not _is_same(ours, theirs)]
+
+    def is_same_as(self, other: "Journaled") -> bool:
+        """Whether the whole world is equal, and holds everything in the same order too, which a fold can tell."""
+        ours, theirs = self.contents(), other.contents()
+        return ours == theirs and all(all(map(_is_same, ours[name].values(), theirs[name].values())) for name in ours)
 
     def to_bytes(self) -> bytes:
         parties: dict[str, dict[str, list[Record]]] = {}
@@ -169,9 +180,16 @@ class Journaled:
         state = cls()
         for party, shelves in _decoder().decode(packed).items():
             own = state.of(party)._shelves
-            for records in filter(None, structs.astuple(shelves)):
-                own[type(records[0])].update(zip(map(_id_of, records), records, strict=True))
+            for kind, records in zip(RECORDS.values(), structs.astuple(shelves), strict=False):
+                if records:
+                    records = list(map(partial(_shared, kind), map(bytes, records))) if is_frozen(kind) else records
+                    own[kind].update(zip(map(_id_of, records), records, strict=True))
         return state
+
+
+def _is_same(one: object, other: object) -> bool:
+    """Equal, and in the same order throughout. Packing is quick, but may spell out a default in only one of them."""
+    return one is other or (one == other and (msgpack.encode(one) == msgpack.encode(other) or repr(one) == repr(other)))
 
 
 def of_the_world(journal: Journal) -> Journal:
@@ -201,9 +219,18 @@ def _stored_name(kind: type[Record]) -> str:
     return f"{kind.shelf}_{kind.version}"
 
 
+@lru_cache(maxsize=512)
+def _shared(kind: type[Record], packed: bytes) -> Any:
+    """Decode a frozen record once for all the states that hold it, so that what is cached about it stays valid."""
+    return msgpack.decode(packed, type=kind)
+
+
 @cache
 def _decoder() -> "msgpack.Decoder[dict[str, Struct]]":
     load_rule_sets()
-    fields: list[Any] = [(_stored_name(kind), list[kind], ()) for kind in RECORDS.values()]  # type: ignore[valid-type]
+    fields: list[Any] = [
+        (_stored_name(kind), list[Raw if is_frozen(kind) else kind], ())  # type: ignore[misc]
+        for kind in RECORDS.values()
+    ]
     shelves: Any = defstruct("Shelves", fields, forbid_unknown_fields=True)
     return msgpack.Decoder(dict[str, shelves])

@@ -28,6 +28,7 @@ class Record(Struct, kw_only=True, omit_defaults=True):
         """Called just before it leaves the state."""
 
 
+T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 F = TypeVar("F", bound=Callable[..., Any])
 Words = Mapping[str, str | None]
@@ -125,6 +126,15 @@ def absent_if(kind: type[Record]) -> Callable[[F], F]:
         return function
 
     return declare
+
+
+def is_frozen(kind: type[Record]) -> bool:
+    """A large record that seldom changes is declared `frozen`. Folds `put` a new one, and states share the old."""
+    return kind.__struct_config__.frozen
+
+
+def without(held: Mapping[str, T], *names: str) -> dict[str, T]:
+    return {name: each for name, each in held.items() if name not in names}
 
 
 def with_attached(kind: type[Record]) -> list[type[Record]]:

@@ -84,19 +84,22 @@ def pass_turn(state: State, event: TurnPassed) -> None:
     if event.round is None:
         _advance_by_place(state, encounter)
         return
-    if encounter.turn:
+    timed = timed_conditions(state, encounter)
+    any_waits = timed and any(condition.until for _, _, condition in timed)
+    if any_waits and encounter.turn:
         mark_turn(state, encounter.turn, "turn_end")
     if event.round + event.ends_round > encounter.round:
         count_down(state, encounter, None)
         _begin_round(encounter)
     reached = dict.fromkeys(filter(None, (*event.passed_over, event.to)))
-    for slot in filter(encounter.initiative.__contains__, reached):
+    for slot in filter(encounter.initiative.__contains__, reached) if any_waits else ():
         mark_turn(state, slot, "turn_start")
         if slot != event.to:
             mark_turn(state, slot, "turn_end")
     encounter.turn, encounter.is_gathering = event.to, False
     encounter.had_turn |= reached
-    count_down(state, encounter, reached)
+    if any(condition.place in reached for _, _, condition in timed):
+        count_down(state, encounter, reached)
 
 
 def _begin_round(encounter: Encounter) -> None:

@@ -1,6 +1,7 @@
 """Replaying a log from its first entry, trusting nothing that was worked out from it: to verify that, or rebuild it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from msgspec import Struct
@@ -8,15 +9,16 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from campaign.archive.audio import BUNDLE, is_intact, stored_parts
-from campaign.archive.jobs import Progress, counting, unwatched
+from campaign.archive.jobs import Progress
 from campaign.engine.rulesets import installed
+from campaign.history.indexing import stretches_read
 from campaign.history.replay import Replay, state_at, unpack
 from campaign.history.workers import Workers
 from campaign.problems import Refused
 from campaign.prose import counted
 from campaign.wire.campaigns import Rebuilt
 from campaign.wire.tokens import new_id
-from events.catalog import Event
+from events import codec
 from events.codec import DamagedLog
 from events.entry import Entry
 from events.store import audio, bulk, campaigns, postings, search, snapshots
@@ -25,11 +27,12 @@ from events.store.bulk import Step
 from events.store.campaigns import Listing
 from events.store.database import Database, in_turns, make_way
 from events.store.log import MISSING, Fact, Log
+from events.store.postings import STRETCH
 from events.store.snapshots import Snapshot
 from events.story import CampaignCreated, CampaignRenamed
 from events.timeline import Redone, Undone
 from events.world import VaultImported
-from projections.evolve import VERSION, evolve, evolve_while_fitting
+from projections.evolve import VERSION, evolve, evolve_all, evolve_while_fitting, may_change_state
 from projections.timeline import Struck, revise, revises
 from projections.views.entry import forms_of
 
@@ -56,28 +59,68 @@ def timeline_of(facts: Iterable[Fact]) -> Struck:
     return struck
 
 
+def _told_in_another_history(log: Log, head: int) -> bytearray:
+    """A flag by position, for each entry before which something has since been undone or redone, and stays so.
+
+    Only those can have new names.
+    """
+    turned_at, struck = defaultdict[int, list[int]](list), Struck()
+    for position, events in search.revisions(log, 0, head):
+        named = {each for event in events if isinstance(event, Undone | Redone) for each in event.positions}
+        was_struck = named & struck.keys()
+        revise(struck, position, events)
+        for each in was_struck ^ (named & struck.keys()):
+            turned_at[each].append(position)
+    starts, flags = dict[int, int](), bytearray(head + 1)
+    for position, times in turned_at.items():
+        bounds = [position, *times] if position in struck else times
+        for first, last in zip(bounds[::2], bounds[1::2], strict=True):
+            starts[last] = min(first, starts.get(last, first))
+    # An earlier release's folds may have given other names than today's.
+    for last, first in (*starts.items(), *((each, each) for each in log.renamed(1, head))):
+        flags[first : last + 1] = b"\1" * (last + 1 - first)
+    return flags
+
+
 def walk(log: Log, head: int, struck: Struck, replay: Replay) -> Iterator[int]:
-    """Fold the log into a new replay, and yield each position. Undone entries are read too, since a redo needs them."""
-    position = 0
-    for entry in log.entries(0, head):
-        position = entry.position
-        take_in(entry, entry.events(), replay, in_force=position not in struck)
-        yield position
-    if position < max(head, 1):
-        raise DamagedLog(position + 1, MISSING)
+    """Check the log and fold it into a new replay, and yield each position.
+
+    Every entry must make sense, undone ones too, since a redo needs them. Those that are indexed were read in full
+    then, so their checksums are enough to show that they still do.
+    """
+    if not head:
+        raise DamagedLog(1, MISSING)
+    may_be_renamed, indexed = _told_in_another_history(log, head), stretches_read(log)
+    for after in range(0, head, STRETCH):
+        is_unread = after == 0 or after // STRETCH not in indexed
+        for row in log.checked_rows(after, min(after + STRETCH, head)):
+            position = row.position
+            if is_unread or may_be_renamed[position]:
+                in_force, follows_names = position not in struck, bool(may_be_renamed[position])
+                take_in(row.unpacked(), replay, in_force=in_force, follows_names=follows_names)
+            elif may_change_state(row.types) and position not in struck:
+                try:
+                    evolve_all(replay.state, [codec.decode(position, row.types, row.payloads)])
+                except FOLD_ERRORS as error:
+                    raise _senseless(position, error) from error
+            yield position
     log.check_end(head)
 
 
-def take_in(entry: Entry, events: Sequence[Event], replay: Replay, *, in_force: bool, must_fit: bool = False) -> None:
+def take_in(
+    entry: Entry, replay: Replay, *, in_force: bool, must_fit: bool = False, follows_names: bool = True
+) -> None:
+    events, fits = entry.events(), True
     if (entry.position == 1) != (CampaignCreated in map(type, events)):
         raise DamagedLog(entry.position, "a campaign's creation is its first entry, and no other")
-    fits = True
     try:
         forms = forms_of(entry)
         for form in (forms.gm, *forms.for_players):
             for index in form.names_spoken():
                 forms.names[index]  # It raises if the sentence points past them.
-        if in_force:
+        if in_force and not follows_names:
+            evolve(replay.state, events)
+        elif in_force:
             with replay.state.journaling():
                 if must_fit:
                     fits = evolve_while_fitting(replay.state, events)
@@ -85,14 +128,18 @@ def take_in(entry: Entry, events: Sequence[Event], replay: Replay, *, in_force: 
                     evolve(replay.state, events)
                 replay.follow_names(entry.position, forms)
     except FOLD_ERRORS as error:
-        raise DamagedLog(entry.position, f"it makes no sense after the entries before it ({error!r:.100})") from error
+        raise _senseless(entry.position, error) from error
     if not fits:
         raise DamagedLog(entry.position, "it doesn't fit the entries before it")
 
 
-def replay_afresh(log: Log, head: int, struck: Struck, *, progress: Progress = unwatched) -> Replay:
+def _senseless(position: int, error: Exception) -> DamagedLog:
+    return DamagedLog(position, f"it makes no sense after the entries before it ({error!r:.100})")
+
+
+def replay_afresh(log: Log, head: int, struck: Struck) -> Replay:
     replay = Replay()
-    for position in counting(walk(log, head, struck, replay), progress, "Replaying", head):
+    for position in walk(log, head, struck, replay):
         replay.reach(position)
     return replay
 

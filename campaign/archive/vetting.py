@@ -97,7 +97,7 @@ def replay(export: Path, pages: Iterable[list[Entry]], progress: Progress) -> So
         for page in pages:
             progress("Reading the log", min(played.position, manifest.entries), manifest.entries)
             for entry in page:
-                take_in(entry, entry.events(), played, in_force=entry.position not in struck, must_fit=True)
+                take_in(entry, played, in_force=entry.position not in struck, must_fit=True)
                 played.reach(entry.position)
         if not played.position:
             raise DamagedLog(1, MISSING)

@@ -94,10 +94,11 @@ class Extensible(Fields):
 
     @classmethod
     def added_fields(cls) -> Iterator[tuple[str, Added]]:
-        for extension in (each for base in cls.__mro__ for each in extensions_of(base)):
-            hints, owner = get_type_hints(extension, include_extras=True), rule_set_of(extension)
+        """In the order of their rule sets' names, whichever was imported first."""
+        for extension in (each for base in cls.__mro__ for each in sorted(extensions_of(base), key=_owner_of)):
+            hints = get_type_hints(extension, include_extras=True)
             for field in attrs.fields(extension):
-                yield field.name, Added(hints[field.name], field.default, owner.name if owner else None)
+                yield field.name, Added(hints[field.name], field.default, _owner_of(extension) or None)
 
     def extensions(self, hooks: type[X], rules: str | None) -> list[X]:
         """Those that have these hooks in a campaign with these rules, each holding its own fields."""
@@ -109,6 +110,10 @@ class Extensible(Fields):
             elif stray := [name for name, value in given.items() if value != getattr(kind(), name)]:
                 raise not_in_these_rules(stray[0])
         return found
+
+
+def _owner_of(extension: type) -> str:
+    return owner.name if (owner := rule_set_of(extension)) else ""
 
 
 def not_in_these_rules(field: str) -> Invalid:

@@ -26,7 +26,6 @@ Flaws = set[tuple[Hashable, Hashable]]
 LOOSE = "loose fit"
 """The flaw of an event whose `loose_fit` doesn't hold."""
 
-_WORTH_A_SNAPSHOT = 500
 _RECORDED_BY: dict[type[Event], tuple[str, ...]] = {
     CharacterRetired: ("retire", "end_encounter"),
     CharacterReturned: ("bring_back",),
@@ -98,9 +97,7 @@ class FormerHistory:
 
     def state_at(self, position: int) -> State:
         as_today = min(position, self._first_revised - 1)
-        if as_today - self._replay.position > _WORTH_A_SNAPSHOT:
-            self._replay = Replay.nearest(self._log, as_today)
-        replay = self._replay.advance(self._log, max(as_today, self._replay.position))
+        replay = self._replay = self._replay.moved_to(self._log, max(as_today, self._replay.position))
         for entry in self._log.entries(replay.position, position):
             if self.counts(entry):
                 evolve(replay.state, entry.events())

@@ -66,7 +66,7 @@ def beginning(term: str) -> bytes:
 
 
 def facet(subject: str, audience: str) -> str:
-    return f"{subject} {_shape_of_views() if subject == CHANGES else 1} {audience}"
+    return f"{subject} {_shape_of_views() if subject == CHANGES else 2} {audience}"
 
 
 @cache

@@ -66,6 +66,11 @@ def gaps_in(log: Log) -> list[_Gap]:
     ]
 
 
+def stretches_read(log: Log) -> set[int]:
+    """Those whose every entry has been unpacked and decoded, to index it."""
+    return postings.stretches_with(log, _mark_of((WORDS, LABELS)))
+
+
 def _mark_of(subjects: tuple[str, ...]) -> str:
     """Their facets are saved and dropped together, so one tells whether they are there."""
     return facet(subjects[0], "both")

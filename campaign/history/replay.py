@@ -17,7 +17,8 @@ from projections.timeline import Struck, revise
 from projections.views.hindsight import new_names
 from projections.world import Page
 
-_SNAPSHOT_EVERY = 100
+_SNAPSHOT_EVERY, _BYTES_AN_ENTRY = 100, 128
+_WORTH_A_SNAPSHOT = 100
 _events_of = itemgetter(1)
 
 
@@ -50,6 +51,8 @@ class Replay:
     taken: list[Snapshot] = Factory(list)
     renamed: dict[int, bytes] = Factory(dict)
     """The new names in each entry on the way whose sentence no longer reads as it was first told."""
+    last_size: int = 0
+    """That of the last snapshot, in bytes."""
     _last_spacing: int = field(default=0, init=False, eq=False)
 
     @classmethod
@@ -57,7 +60,7 @@ class Replay:
         """Start at the latest sound snapshot that is not past a position, or else at the very beginning."""
         while snapshot := snapshots.latest(log, VERSION, until):
             if (state := unpack(snapshot)) is not None:
-                return cls(state, snapshot.position, snapshot.position)
+                return cls(state, snapshot.position, snapshot.position, last_size=len(snapshot.state))
             until = snapshot.position - 1
         return cls()
 
@@ -66,6 +69,12 @@ class Replay:
         evolve_all(self.state, map(_events_of, facts))
         self.position = until
         return self
+
+    def moved_to(self, log: Log, position: int) -> "Replay":
+        """This replay or a new one, whichever gets there sooner."""
+        saved = snapshots.latest(log, VERSION, position) if position - self.position > _WORTH_A_SNAPSHOT else None
+        is_nearer = position < self.position or (saved and saved.position > self.position)
+        return (Replay.nearest(log, position) if is_nearer else self).advance(log, position)
 
     def advance_with_snapshots(self, log: Log, until: int) -> "Replay":
         while self.position < until:
@@ -82,13 +91,18 @@ class Replay:
         """Note that an entry has been folded."""
         self.position = position
         if (since := position - self.last_snapshot) >= self._last_spacing and since >= self._spacing():
-            self.taken.append(Snapshot(VERSION, position, pack(self.state, position)))
-            self.last_snapshot = position
+            self.take_snapshot()
+
+    def take_snapshot(self) -> None:
+        packed = pack(self.state, self.position)
+        self.taken.append(Snapshot(VERSION, self.position, packed))
+        self.last_snapshot, self.last_size = self.position, len(packed)
 
     def _spacing(self) -> int:
         """A large state is saved less often, so an entry's share stays flat."""
         own = sum(len(party.characters) + len(party.items) for party in self.state.everywhere())
-        self._last_spacing = max(_SNAPSHOT_EVERY, own + len(self.state[Page]) + len(self.state[Creature]))
+        records = own + len(self.state[Page]) + len(self.state[Creature])
+        self._last_spacing = max(_SNAPSHOT_EVERY, records, self.last_size // _BYTES_AN_ENTRY)
         return self._last_spacing
 
 

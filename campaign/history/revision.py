@@ -8,9 +8,10 @@ from typing import NamedTuple
 from attrs import Factory, define
 from sqlalchemy import Connection
 
+from campaign.history.fast_forward import FastForward
 from campaign.history.fitting import LOOSE, Flaws, FormerHistory, entries_holding, original_of, try_folding
 from campaign.history.index import CHANGES, forget_revised
-from campaign.history.replay import Replay, check_struck, unpack
+from campaign.history.replay import Replay, check_struck
 from campaign.history.retired import Departures
 from campaign.history.tries import carried_over, earlier_tries, positions_of
 from events.catalog import Event
@@ -29,7 +30,9 @@ from projections.state import Parties, State
 from projections.timeline import is_action
 from projections.views.entry import forms_of, is_of
 
-_LEG = 500
+_LEG, _LONGEST_STRIDE = 500, 16_000
+_A_TURN = 500
+"""More entries than one turn of a fight has."""
 _STRETCHES_IN_A_TURN = 15
 _SNAPSHOT_BYTES = 256 * 1024
 """About as much as a revision saves of them, while it holds the writer. The rest come as the index is filled again."""
@@ -193,23 +196,34 @@ def _refold(log: Log, choice: _Choice, head: int) -> Revision:
     check_struck(log, replay.position)
     revision = Revision(start, replay.advance(log, start - 1))
     refolding = _Refolding(log, head, revision, choice)
+    forward = FastForward(log, replay, revision.concerns)
     while replay.position < head:
-        until = min(head, max(last, replay.position) + _LEG)
-        saved = snapshots.latest(log, VERSION, until)
-        if saved is None or saved.position <= max(last, replay.position):
-            refolding.fold_until(until)
-            continue
-        refolding.fold_until(saved.position)
-        if _is_alike(unpack(saved), replay.state) and not refolding.is_copied_after(saved.position):
-            revision.end, revision.replay = saved.position, Replay.nearest(log, head).advance(log, head)
-            revision.replay.taken, revision.replay.renamed = [*replay.taken, saved], replay.renamed
+        after = max(last, replay.position)
+        saved = snapshots.latest(log, VERSION, min(head, after + _LEG))
+        refolding.fold_until(saved.position if saved and saved.position > after else min(head, after + _LEG))
+        if replay.position < head and _catches_up(refolding, forward, revision, head):
+            replay.take_snapshot()
+            revision.end, revision.replay = replay.position, Replay.nearest(log, head).advance(log, head)
+            revision.replay.taken, revision.replay.renamed = replay.taken, replay.renamed
             break
     return revision
 
 
-def _is_alike(saved: State | None, state: State) -> bool:
-    """Equal states may still hold things in different orders, which a fold can tell."""
-    return saved == state and len({repr(sorted(each.contents().items())) for each in (saved, state) if each}) == 1
+def _catches_up(refolding: "_Refolding", forward: FastForward, revision: Revision, head: int) -> bool:
+    """Fast-forward for as long as that is safe, and say whether the two histories have come to the same state."""
+    replay, stride = revision.replay, _LEG
+    is_self_contained = cache(lambda: not refolding.is_copied_after(replay.position))
+    while not forward.today(replay.position).is_same_as(replay.state):
+        # The last stretch isn't indexed, and so must get its snapshots now.
+        until = forward.reach(stride, head - head % STRETCH)
+        if until <= replay.position or refolding.has_displaced or not is_self_contained():
+            return False
+        if not forward.fold_until(until):
+            return False
+        if _may_take_a_snapshot(revision, until, head):
+            replay.reach(until)
+        stride = min(2 * stride, _LONGEST_STRIDE)
+    return is_self_contained()
 
 
 class _Refolding:
@@ -246,12 +260,18 @@ class _Refolding:
 
     def is_copied_after(self, position: int) -> bool:
         """Whether a later entry holds a copy of something that is revised, which no state would show."""
-        secrets = {*self._revision.positions, *self._revision.swapped} - self._revision.public
+        revised = {*self._revision.positions, *self._revision.swapped}
+        secrets = revised - self._revision.public
         copies = entries_holding(self._log, RollRevealed, position, self._head) if secrets else ()
         is_revealed = any(entry.undone_by is None and original_of(entry) in secrets for entry in copies)
         # What is relied on is from the same turn.
-        relying = search.positions_holding(self._log, [ReliedOn], position, min(self._head, position + _LEG))
-        return is_revealed or bool(relying) or self._departures.has_a_return_after(position)
+        relying = search.positions_holding(self._log, [ReliedOn], position, min(self._head, position + _A_TURN))
+        is_relied_on = any(not revised.isdisjoint(_relied_on_by(each)) for each in self._log.entries_at(relying))
+        return is_revealed or is_relied_on or self._departures.has_a_return_after(position)
+
+    @property
+    def has_displaced(self) -> bool:
+        return bool(self._displaced)
 
     def _note_displaced(self, misfit: Entry) -> None:
         """If what it made can't be made because the id is in use, later entries must not be taken to mean that one."""
@@ -266,8 +286,7 @@ class _Refolding:
         return counts or not self._former(entry.undone_by).counts(original)
 
     def _has_what_it_relied_on(self, entry: Entry) -> bool:
-        events = entry.events() if ReliedOn.type in entry.types else ()
-        if not (positions := [at for event in events if isinstance(event, ReliedOn) for at in event.positions]):
+        if not (positions := _relied_on_by(entry)):
             return True
         relied, revised = self._log.entries_at(positions), {*self._revision.positions, *self._revision.swapped}
         return all((each.undone_by is None) != (each.position in revised) for each in relied)
@@ -301,6 +320,11 @@ class _Refolding:
                 return False
             self._replay.follow_names(entry.position, forms)
         return True
+
+
+def _relied_on_by(entry: Entry) -> list[int]:
+    events = entry.events() if ReliedOn.type in entry.types else ()
+    return [position for event in events if isinstance(event, ReliedOn) for position in event.positions]
 
 
 def _may_take_a_snapshot(revision: Revision, position: int, head: int) -> bool:

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from events.entry import Entry, searchable, split_ids
+from events.ids import bearer_and_condition
 from events.sentence import spoken
 from projections.views.entry import forms_of, names_of
+from projections.views.marked import gates
 
+MENTIONS = "mentions"
 BY_PLAYER, EVERYONE, WHISPERED = "by player", "to everyone", "whispered"
 
 _QUOTATION_MARK = re.compile('["“”„‟«»＂]')
@@ -60,7 +63,17 @@ def labels(entry: Entry, *, is_gm: bool) -> list[str]:
     forms = forms_of(entry)
     parties = (label("party", id) for id in (forms.party, *forms.others))
     marks = {BY_PLAYER: forms.by_player, EVERYONE: forms.world, WHISPERED: forms.whispers}
-    return [label("kind", entry.kind), *characters, *parties, *filter(marks.get, marks)]
+    mentions = (label(MENTIONS, id) for id in mentioned(entry)) if is_gm else ()
+    return [label("kind", entry.kind), *characters, *parties, *filter(marks.get, marks), *mentions]
+
+
+def mentioned(entry: Entry) -> set[str]:
+    """The ids of those whom it is about, and of all that its sentences rest on."""
+    forms = forms_of(entry)
+    known = (str(id) for form in forms.for_players for of, ids in form.knows.items() if of != "entry" for id in ids)
+    gated = (id for gate in gates(entry.events()) for id in gate.ids)
+    ids = {*split_ids(entry.about), *known, *gated, *(name.id for name in forms.names)}
+    return ids | {bearer_and_condition(id)[0] for id in ids}
 
 
 def changed_paths(patch: dict[str, Any], within: str = "") -> Iterator[str]:

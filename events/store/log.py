@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, compress, zip_longest
-from operator import add
+from operator import add, attrgetter
 from typing import Any
 
 from attrs import frozen
@@ -36,6 +36,9 @@ MISSING = "it is missing"
 _PARTITION = 1000
 _FACTS_AT_ONCE = 500
 _KEYS_AT_ONCE = 64
+_position_of, _previous_of, _checksum_of, _is_intact = map(
+    attrgetter, ("position", "previous", "checksum", "is_intact")
+)
 _as_revised = entries.outerjoin(
     struck, and_(struck.c.campaign == entries.c.campaign, struck.c.position == entries.c.position)
 ).outerjoin(renamed, and_(renamed.c.campaign == entries.c.campaign, renamed.c.position == entries.c.position))
@@ -164,6 +167,16 @@ class Log:
                 entry = row.entry(undone_by, names)
                 if entry.shown is not None or not narrowing.shown_to_table:
                     yield entry
+
+    def checked_rows(self, after: int, until: int) -> list[Row]:
+        """For a reader who needn't unpack every entry."""
+        rows = self.rows(after, until)
+        is_whole = list(map(_position_of, rows)) == list(range(after + 1, until + 1)) and all(map(_is_intact, rows))
+        if is_whole and list(map(_previous_of, rows)) == [self.checksum_at(after), *map(_checksum_of, rows[:-1])]:
+            return rows
+        # The slow way finds where it goes wrong.
+        last = max((entry.position for entry in self.entries(max(0, after - 1), until)), default=after)
+        raise DamagedLog(last + 1, MISSING) if last < until else DamagedLog(1, CHANGED)
 
     def _chain(
         self, after: int, until: int, newest_first: bool, page: int

@@ -79,6 +79,10 @@ class Row(NamedTuple):
     def entry(self, undone_by: int | None = None, renamed: bytes | None = None) -> Entry:
         if not self.is_intact:
             raise DamagedLog(self.position, CHANGED)
+        return self.unpacked(undone_by, renamed)
+
+    def unpacked(self, undone_by: int | None = None, renamed: bytes | None = None) -> Entry:
+        """Of a row that has been checked."""
         details = zlib.decompressobj(-zlib.MAX_WBITS, _PHRASES + self.payloads).decompress(self.details)
         kind, seat, about, shown, forms = details.split(b"\0", 4)
         return Entry(

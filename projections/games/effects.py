@@ -1,11 +1,12 @@
 """The effects that someone bears: the game's features and their own, their conditions, and the gear that they wear."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import chain, count
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
-import msgspec
-from msgspec import Struct, to_builtins
+from msgspec import Struct, msgpack, to_builtins
+from msgspec.structs import replace
 
 from events.games.effects import ConditionFixed, ConditionReleased, EffectDefined, EffectRemoved
 from events.games.game import Action, BaseEffect, Effect, Game
@@ -16,9 +17,9 @@ from events.turns import ConditionBegan
 from projections.conditions import WHEN_ENDED
 from projections.encounter import WAITS_ON_A_TURN
 from projections.fold import character_exists, fit, fold
-from projections.games.sheet import GameInPlay, game_in, sheet_of
+from projections.games.sheet import game_in, sheet_of
 from projections.gear import MAGIC
-from projections.records import Record, record, shown
+from projections.records import Record, record, shown, without
 from projections.state import Character, Item, State
 from projections.views.marked import Json
 from projections.views.sight import Sight
@@ -29,7 +30,7 @@ Kind = Literal["condition", "feature", "gear", "reaction"]
 Key = tuple[Kind, str]
 
 AT_LEVEL, ACTION_LEVEL, ACTION_DIE = "at_level", "action_level", "action_die"
-_MOST_CACHED = 1024
+_MOST_CACHED, _MOST_BEARERS = 1024, 64
 _REMINDER = Effect()
 
 MAGIC.update(("effect", "actions"))
@@ -71,7 +72,7 @@ class OwnCondition(Struct, frozen=True, omit_defaults=True):
     always=True,
     words={"features.*": "feature “{}”", "own_conditions.*": "own condition “{}”"},
 )
-class Effects(Record, kw_only=True):
+class Effects(Record, frozen=True, kw_only=True):  # type: ignore[misc]
     features: Internal[dict[str, Effect]] = {}
     own_conditions: Internal[dict[str, OwnCondition]] = {}
     fixed: Internal[dict[str, Fixed]] = {}
@@ -120,23 +121,17 @@ def conditions_of(game: Game) -> dict[str, Effect]:
 
 def definition_of(source: State | Sight, character: str, condition: str) -> Effect | None:
     """The game's, or else the sheet's own."""
-    own = effects_record(source, character).own_conditions.get(condition)
-    return conditions_of(game_in(source)).get(condition) or (own.effect if own else None)
+    return _defined(game_in(source), effects_record(source, character), condition)
 
 
-@once_for_each
-def _as_an_effect(trait: object) -> Effect:
-    return msgspec.convert(trait, Effect)
+def _defined(game: Game, held: Effects, condition: str) -> Effect | None:
+    own = held.own_conditions.get(condition)
+    return conditions_of(game).get(condition) or (own.effect if own else None)
 
 
-def effect_of(item: Item) -> Effect | None:
-    trait = item.secret_traits.get("effect") or item.traits.get("effect")
-    return None if trait is None else _as_an_effect(trait)
-
-
-@once_for_each
-def _as_actions(trait: object) -> dict[str, Action]:
-    return msgspec.convert(trait, dict[str, Action])
+# An item's traits are plain data. Equal ones are decoded once, so that what is cached about them stays valid.
+_as_an_effect = lru_cache(_MOST_CACHED)(msgpack.Decoder(Effect).decode)
+_as_actions = lru_cache(_MOST_CACHED)(msgpack.Decoder(dict[str, Action]).decode)
 
 
 def lent_actions(source: State | Sight, character: Character, *, by_gear: bool = True) -> dict[str, Action]:
@@ -168,19 +163,41 @@ def _at_hand(item: Item) -> dict[str, Action]:
     """What uses an item up needs no wearing, and nor do the templates that it may lead to."""
     if item.place != "carried" or not (trait := item.true_traits.get("actions")):
         return {}
-    actions = _as_actions(trait)
+    actions = _as_actions(msgpack.encode(trait))
     if item.worn or not any(it.uses_up for it in actions.values()):
         return actions if item.worn else {}
     return {name: it for name, it in actions.items() if it.uses_up or it.template}
 
 
-def _worn_by(source: State | Sight, character: Character, id: str) -> Item | None:
-    item = source.find(Item, id)
-    return item if item and item.worn and item.owner == character.id else None
-
-
 def _is_plain(item: Item) -> bool:
     return not item.hidden and item.true_name is None
+
+
+class _Bearer(NamedTuple):
+    """All that someone's effects depend on, besides the game and their `Effects` record."""
+
+    is_member: bool
+    is_open: bool
+    conditions: tuple[tuple[str, int, str | None, bool], ...]
+    """The id, level and source of each, and whether that is someone else."""
+    gear: tuple[tuple[str, str, bool, bytes], ...]
+    """The id and name of each worn item that has an effect, whether the table knows it, and the effect."""
+
+
+def _bearer(source: State | Sight, character: Character, held: Effects) -> _Bearer:
+    gear, who = [], character.id
+    for id in _gear_in(held):
+        item = source.find(Item, id)
+        if item and item.worn and item.owner == who:
+            effect = item.secret_traits.get("effect") or item.traits.get("effect")
+            gear += [] if effect is None else [(id, item.name, _is_plain(item), msgpack.encode(effect))]
+    conditions = [(id, each.level, each.source, each.source != who) for id, each in character.conditions.items()]
+    return _Bearer(character.party, character.party or not character.hidden, tuple(conditions), tuple(gear))
+
+
+@once_for_each
+def _gear_in(held: Effects) -> list[str]:
+    return [id for kind, id in held.gained if kind == "gear"]
 
 
 def effects_on(
@@ -191,34 +208,28 @@ def effects_on(
 ) -> Sequence[Borne]:
     """All that work, in the order in which they were gained. On the party, only what the table sees works."""
     held, game = effects_record(source, character.id), game_in(source)
-    if not (character.conditions or held.gained or also or ignored or held.own_conditions):
-        return _everyones(game)[not character.hidden or character.party] if game.features else ()
-    return _working(source, character, held, game, also, ignored)
+    bearer = _bearer(source, character, held)
+    return _working(game, held, bearer, also, ignored) if also or ignored else _cached_under(game)(held)(bearer)
 
 
 @once_for_each
-def _everyones(game: Game) -> dict[bool, Sequence[Borne]]:
-    """For a sheet with no effects but the game's features, by whether the table sees it."""
-    state = State()
-    state.put(GameInPlay(game=game))
-    sheets = {is_seen: Character(name="", order=0, hp=1, max_hp=1, hidden=not is_seen) for is_seen in (False, True)}
-    return {is_seen: _working(state, each, _NONE, game, (), None) for is_seen, each in sheets.items()}
+def _cached_under(game: Game) -> Callable[[Effects], Callable[[_Bearer], Sequence[Borne]]]:
+    return once_for_each(lambda held: lru_cache(_MOST_BEARERS)(partial(_working, game, held)))
 
 
 def _working(
-    source: State | Sight,
-    character: Character,
-    held: Effects,
     game: Game,
-    also: Sequence[Borne],
-    ignored: Callable[[Borne], bool] | None,
-) -> list[Borne]:
-    roots = [each for each in _roots(source, character, held, game) if each.is_seen or not character.party]
+    held: Effects,
+    bearer: _Bearer,
+    also: Sequence[Borne] = (),
+    ignored: Callable[[Borne], bool] | None = None,
+) -> Sequence[Borne]:
+    roots = [each for each in _roots(game, held, bearer) if each.is_seen or not bearer.is_member]
     if not (also or ignored or any(map(_bears_on_others, roots))):
         return roots
-    borne = _with_included(source, character, [*roots, *also], ignored, frozenset())
+    borne = _with_included(game, held, [*roots, *also], ignored, frozenset())
     if immune := immunities(borne):
-        return _with_included(source, character, [*roots, *also], ignored, immune)
+        return _with_included(game, held, [*roots, *also], ignored, immune)
     return borne
 
 
@@ -238,40 +249,40 @@ def immunities(effects: Sequence[Borne]) -> frozenset[str]:
     return frozenset(name.lower() for each in effects for name in each.changes.immune)
 
 
-def _roots(source: State | Sight, character: Character, held: Effects, game: Game) -> Iterator[Borne]:
+def _roots(game: Game, held: Effects, bearer: _Bearer) -> Iterator[Borne]:
     """What the sheet itself holds, whether or not it works."""
-    is_open, is_member = not character.hidden or character.party, character.party
+    conditions, gear = {each[0]: each for each in bearer.conditions}, {each[0]: each for each in bearer.gear}
     for name, effect in game.features.items():
-        yield Borne(name, effect, "feature", name, name, is_open)
-    for kind, id in dict.fromkeys((*held.gained, *(("condition", id) for id in character.conditions))):
+        yield Borne(name, effect, "feature", name, name, bearer.is_open)
+    for kind, id in dict.fromkeys((*held.gained, *(("condition", id) for id in conditions))):
         if kind == "feature":
-            yield Borne(id, held.features[id], "feature", id, id, is_member)
-        elif kind == "gear":
-            if (item := _worn_by(source, character, id)) and (magic := effect_of(item)):
-                yield Borne(item.name, magic, "gear", id, item.name, is_member and _is_plain(item))
-        elif condition := character.conditions.get(id):
+            yield Borne(id, held.features[id], "feature", id, id, bearer.is_member)
+        elif kind == "gear" and id in gear:
+            _, name, is_plain, magic = gear[id]
+            yield Borne(name, _as_an_effect(magic), "gear", id, name, bearer.is_member and is_plain)
+        elif kind == "condition" and id in conditions:
+            _, level, source, is_anothers = conditions[id]
             name, fixed = name_in(id), held.fixed.get(id, _NOTHING_FIXED)
-            own = definition_of(source, character.id, name)
+            own = _defined(game, held, name)
             defined = own if name in conditions_of(game) else fixed.effect or own
-            is_foreign = bool(fixed.effect or fixed.more) and condition.source != character.id
             yield Borne(
                 name,
                 defined or _REMINDER,
                 "condition",
                 id,
                 name,
-                is_open and not is_secret(id),
-                {AT_LEVEL: condition.level or 1, **fixed.numbers},
+                bearer.is_open and not is_secret(id),
+                {AT_LEVEL: level or 1, **fixed.numbers},
                 fixed.reads_a_foe,
-                condition.source,
-                is_foreign,
+                source,
+                is_foreign=bool(fixed.effect or fixed.more) and is_anothers,
                 more=fixed.more,
             )
 
 
 def _with_included(
-    source: State | Sight,
-    character: Character,
+    game: Game,
+    held: Effects,
     roots: Sequence[Borne],
     ignored: Callable[[Borne], bool] | None,
     immune: frozenset[str],
@@ -288,11 +299,9 @@ def _with_included(
             for each in _with_levels(borne):
                 found.append((place, each))
                 for name in map(str.lower, reversed(each.changes.includes)):
-                    effect = definition_of(source, character.id, name) or _REMINDER
+                    effect = _defined(game, held, name) or _REMINDER
                     numbers = {**root.numbers, AT_LEVEL: 1}
-                    pending.append(
-                        (msgspec.structs.replace(root, name=name, changes=effect, numbers=numbers, more=None), True)
-                    )
+                    pending.append((replace(root, name=name, changes=effect, numbers=numbers, more=None), True))
     found.sort(key=lambda each: each[0])
     return [each for _, each in found]
 
@@ -300,7 +309,7 @@ def _with_included(
 def _with_levels(borne: Borne) -> list[Borne]:
     levels = borne.changes.levels[: borne.numbers.get(AT_LEVEL, 1)] if isinstance(borne.changes, Effect) else ()
     further = [*enumerate(levels, 1), *([(-1, borne.more)] if borne.more else ())]
-    return [borne, *(msgspec.structs.replace(borne, changes=each, level=at) for at, each in further)]
+    return [borne, *(replace(borne, changes=each, level=at) for at, each in further)]
 
 
 def _waits_on_a_turn(source: State | Sight, character: Character) -> bool:
@@ -342,10 +351,8 @@ def dormant(sight: Sight, character: Character) -> Secret[Json | None]:
     held = effects_record(sight, character.id)
     if not (character.party and (character.conditions or held.gained)):
         return None
-    roots = _roots(sight, character, held, game_in(sight))
-    idle = [
-        each for each in roots if not each.is_seen and msgspec.structs.replace(each.changes, text=None) != _REMINDER
-    ]
+    roots = _roots(game_in(sight), held, _bearer(sight, character, held))
+    idle = [each for each in roots if not each.is_seen and replace(each.changes, text=None) != _REMINDER]
     named = {id: name for name, id in sight.by_name(character.conditions).items()}
     kinds = {
         "conditions": [named[each.id] for each in idle if each.kind == "condition"],
@@ -359,13 +366,13 @@ fit(EffectDefined, ConditionReleased)(character_exists)
 
 @fold(EffectDefined)
 def define(state: State, event: EffectDefined) -> None:
-    held = state.change(Effects, event.character)
+    held = state.get(Effects, event.character)
     if event.kind == "condition":
-        held.own_conditions[event.name] = OwnCondition(event.effect, event.by_player)
-        return
-    if event.name not in held.features:
-        _gain(state, event.character, ("feature", event.name))
-    held.features[event.name] = event.effect
+        own = held.own_conditions | {event.name: OwnCondition(event.effect, event.by_player)}
+        state.put(replace(held, own_conditions=own))
+    else:
+        gained = held.gained if event.name in held.features else _gaining(state, held, ("feature", event.name))
+        state.put(replace(held, features=held.features | {event.name: event.effect}, gained=gained))
 
 
 @fit(EffectRemoved)
@@ -376,42 +383,46 @@ def is_defined(state: State, event: EffectRemoved) -> bool:
 
 @fold(EffectRemoved)
 def remove(state: State, event: EffectRemoved) -> None:
-    held = state.change(Effects, event.character)
+    held = state.get(Effects, event.character)
     if event.kind == "feature":
-        del held.features[event.name]
-        held.gained.remove(("feature", event.name))
+        gained = [each for each in held.gained if each != ("feature", event.name)]
+        state.put(replace(held, features=without(held.features, event.name), gained=gained))
     else:
-        del held.own_conditions[event.name]
+        state.put(replace(held, own_conditions=without(held.own_conditions, event.name)))
 
 
 @fold(ItemWorn)
 def put_on(state: State, event: ItemWorn) -> None:
     if event.worn:
-        _gain(state, event.owner, ("gear", event.item))
+        _take_up(state, event.owner, event.item)
 
 
 @fold(ItemAdded, ItemGiven, ItemMoved, ItemEdited)
 def come_to_hand(state: State, event: ItemAdded | ItemGiven | ItemMoved | ItemEdited) -> None:
     item = state.items[event.item]
     if (item.traits or item.secret_traits) and item.owner and not item.worn and _at_hand(item):
-        _gain(state, item.owner, ("gear", item.id))
+        _take_up(state, item.owner, item.id)
 
 
-def _gain(state: State, character: str, key: Key) -> None:
-    """Gear that has since been taken off, given away or destroyed leaves the list here."""
-    held = state.change(Effects, character)
-    items = filter(None, (state.items.get(id) for kind, id in held.gained if kind == "gear"))
-    in_use = {item.id for item in items if item.worn or (item.owner == character and _at_hand(item))}
+def _take_up(state: State, character: str, item: str) -> None:
+    held = state.get(Effects, character)
+    state.put(replace(held, gained=_gaining(state, held, ("gear", item))))
+
+
+def _gaining(state: State, held: Effects, key: Key) -> list[Key]:
+    """`gained` with one more. Gear that has since been taken off, given away or destroyed leaves the list here."""
+    items = filter(None, map(state.items.get, _gear_in(held)))
+    in_use = {item.id for item in items if item.worn or (item.owner == held.id and _at_hand(item))}
     kept = [each for each in held.gained if each != key and (each[0] != "gear" or each[1] in in_use)]
-    conditions: list[Key] = [("condition", id) for id in state.characters[character].conditions]
-    held.gained = list(dict.fromkeys((*kept, *conditions, key)))
+    conditions: list[Key] = [("condition", id) for id in state.characters[held.id].conditions]
+    return list(dict.fromkeys((*kept, *conditions, key)))
 
 
 @fold(ConditionFixed)
 def fix(state: State, event: ConditionFixed) -> None:
-    state.change(Effects, event.character).fixed[event.id] = Fixed(
-        event.numbers, event.effect, event.reads_a_foe, event.more, event.actions
-    )
+    held = state.get(Effects, event.character)
+    fixed = Fixed(event.numbers, event.effect, event.reads_a_foe, event.more, event.actions)
+    state.put(replace(held, fixed=held.fixed | {event.id: fixed}))
 
 
 @fold(ConditionBegan)
@@ -423,8 +434,8 @@ def forget_the_secret(state: State, event: ConditionBegan) -> None:
 def _forget(state: State, character: str, condition: str) -> None:
     held = effects_record(state, character)
     if condition in held.fixed or ("condition", condition) in held.gained:
-        state.edit(held).fixed.pop(condition, None)
-        held.gained = [each for each in held.gained if each != ("condition", condition)]
+        gained = [each for each in held.gained if each != ("condition", condition)]
+        state.put(replace(held, fixed=without(held.fixed, condition), gained=gained))
 
 
 WHEN_ENDED.append(_forget)

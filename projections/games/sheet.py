@@ -17,7 +17,7 @@ from events.games.play import (
 from events.health import Healed, Rested
 from events.marks import Internal, OnSheet, Public
 from projections.fold import character_exists, fit, fold, rests_on_nothing
-from projections.records import Record, record, shown
+from projections.records import Record, record, shown, without
 from projections.roll import can_act
 from projections.state import Character, State
 from projections.views.marked import Json
@@ -25,7 +25,7 @@ from projections.views.sight import Sight
 
 
 @record("game", single=True, worldwide=True)
-class GameInPlay(Record, kw_only=True):
+class GameInPlay(Record, frozen=True, kw_only=True):  # type: ignore[misc]
     game: Internal[Game]
     source: Internal[str | None] = None
 
@@ -36,7 +36,7 @@ class GameInPlay(Record, kw_only=True):
     always=True,
     words={"text.*": "{}", "actions.*": "action “{}”", "damage_taken.*": "{} damage taken"},
 )
-class GameSheet(Record, kw_only=True):
+class GameSheet(Record, frozen=True, kw_only=True):  # type: ignore[misc]
     actions: Internal[dict[str, Action]] = {}
     text: Internal[dict[str, str]] = {}
     damage_taken: Internal[dict[str, float]] = {}
@@ -80,9 +80,9 @@ fit(ActionsDefined, TextSet, DamageTakenSet, RollsSaved)(character_exists)
 
 @fold(ActionsDefined)
 def define_actions(state: State, event: ActionsDefined) -> None:
-    sheet = state.change(GameSheet, event.character)
-    sheet.actions |= event.actions
-    sheet.vetted = [name for name in sheet.vetted if name not in event.actions] + [*event.actions] * event.are_vetted
+    sheet = state.get(GameSheet, event.character)
+    vetted = [name for name in sheet.vetted if name not in event.actions] + [*event.actions] * event.are_vetted
+    state.put(replace(sheet, actions=sheet.actions | event.actions, vetted=vetted))
 
 
 @fit(ActionClaimed)
@@ -97,29 +97,29 @@ def has_action(state: State, event: ActionRemoved) -> bool:
 
 @fold(ActionRemoved)
 def remove_action(state: State, event: ActionRemoved) -> None:
-    sheet = state.change(GameSheet, event.character)
-    del sheet.actions[event.action]
-    sheet.vetted = [name for name in sheet.vetted if name != event.action]
+    sheet = state.get(GameSheet, event.character)
+    vetted = [name for name in sheet.vetted if name != event.action]
+    state.put(replace(sheet, actions=without(sheet.actions, event.action), vetted=vetted))
 
 
 @fold(TextSet)
 def set_text(state: State, event: TextSet) -> None:
-    sheet = state.change(GameSheet, event.character)
-    sheet.text = {name: text for name, text in sheet.text.items() if name not in event.removed} | event.text
+    sheet = state.get(GameSheet, event.character)
+    state.put(replace(sheet, text=without(sheet.text, *event.removed) | event.text))
 
 
 @fold(DamageTakenSet)
 def set_damage_taken(state: State, event: DamageTakenSet) -> None:
-    sheet = state.change(GameSheet, event.character)
-    sheet.damage_taken = {kind: by for kind, by in (sheet.damage_taken | event.damage_taken).items() if by != 1}
+    sheet = state.get(GameSheet, event.character)
+    taken = {kind: by for kind, by in (sheet.damage_taken | event.damage_taken).items() if by != 1}
+    state.put(replace(sheet, damage_taken=taken))
 
 
 @fold(RollsSaved)
 def save_rolls(state: State, event: RollsSaved) -> None:
-    sheet = state.change(GameSheet, event.character)
-    sheet.saved_rolls = [
-        roll for roll in dict.fromkeys((*sheet.saved_rolls, *event.rolls)) if roll not in event.removed
-    ]
+    sheet = state.get(GameSheet, event.character)
+    rolls = [roll for roll in dict.fromkeys((*sheet.saved_rolls, *event.rolls)) if roll not in event.removed]
+    state.put(replace(sheet, saved_rolls=rolls))
 
 
 @fit(Acted)

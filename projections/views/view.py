@@ -1,7 +1,7 @@
 """A view that is kept current, and says what changed in it. So a command costs what it touches."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from projections.records import ATTACHED, R, Record
@@ -24,11 +24,12 @@ class Watcher(Sight):
         self._answers: dict[_Node, bool] = {}
         self._kinds = layout(self.rules, is_gm)
 
-    def move_if_alike(self, state: State) -> bool:
-        """An undo at one table gives every other a new state, in which nothing has changed."""
-        if is_alike := state.is_split and state is not self._state and state.looks_like(self._state):
+    def move_to(self, state: State) -> Sequence[_Node] | None:
+        """Watch the state that an undo has left, and return the records that differ, unless some came or went."""
+        changed = None if state is self._state else state.changes_from(self._state)
+        if changed is not None:
             self._state = state
-        return is_alike
+        return changed
 
     def show_record(self, kind: type[Record], id: str) -> Json | None:
         self._reader = kind, id
@@ -139,8 +140,8 @@ class View:
         return {} if new == old else new
 
     def replace(self, state: State) -> Json:
-        if self._watcher.move_if_alike(state):
-            return {}
+        if (changed := self._watcher.move_to(state)) is not None:
+            return self.update(changed)
         old = self.shown
         self._watch(state, self._watcher.is_gm)
         patch: Json = diff(old, self.shown)

@@ -3,7 +3,7 @@
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 from operator import itemgetter
 from typing import Literal, NamedTuple, TypeVar
@@ -96,9 +96,7 @@ class _Step(NamedTuple):
 class _Workings:
     """Some of a game's formulas with all that they read, and the sheets that they have lately given."""
 
-    def __init__(
-        self, game: Game, changes: tuple[Change, ...], supplies: Pairs[Supply], *, only_maximums: bool
-    ) -> None:
+    def __init__(self, game: Game, changes: tuple[Change, ...], supplies: Pairs[Supply], only_maximums: bool) -> None:
         resources = [_Step(name, each.max, counter=each) for name, each in game.resources.items() if not each.shared]
         resources += [_Step(name, each.boxes, counter=each) for name, each in game.tracks.items()]
         resources += [_Step(name, each.max, counter=each) for name, each in supplies]
@@ -224,8 +222,10 @@ def _hit_points(game: Game, character: Character) -> dict[str, int]:
 
 
 @once_for_each
-def _workings_of(game: Game) -> Callable[..., _Workings]:
-    return lru_cache(maxsize=256)(partial(_Workings, game))
+def _workings_of(game: Game) -> Callable[[Sequence[Borne]], Callable[[bool], _Workings]]:
+    """By the effects, and then by `only_maximums`. Sheets whose effects change the same things share theirs."""
+    shared = lru_cache(maxsize=256)(partial(_Workings, game))
+    return once_for_each(lambda effects: cache(partial(shared, changes_by(effects), supplies_by(effects))))
 
 
 def changes_by(effects: Sequence[Borne]) -> tuple[Change, ...]:
@@ -248,7 +248,7 @@ def supplies_by(effects: Sequence[Borne]) -> Pairs[Supply]:
 
 def worked_sheet(game: Game, character: Character, effects: Sequence[Borne]) -> WorkedSheet:
     """The one way to a sheet's values as they count, and to where each came from."""
-    return _workings_of(game)(changes_by(effects), supplies_by(effects), only_maximums=False).sheet(character)
+    return _workings_of(game)(effects)(False).sheet(character)
 
 
 @once_for_each
@@ -259,11 +259,10 @@ def _provides_for_foes(game: Game) -> bool:
 def provided(source: State | Sight, character: Character, as_a_member: bool) -> Mapping[str, Provision]:
     """What the game gives such a sheet. Folds ask, so it works out no more than the maximums need."""
     game, effects = game_in(source), effects_on(source, character)
-    supplies = supplies_by(effects) if effects else ()
-    if not supplies and not ((game.resources or game.tracks) and (as_a_member or _provides_for_foes(game))):
+    is_provided_for = (game.resources or game.tracks) and (as_a_member or _provides_for_foes(game))
+    if not (is_provided_for or (effects and supplies_by(effects))):
         return {}
-    workings = _workings_of(game)(changes_by(effects), supplies, only_maximums=True)
-    return _of_use_to(workings.sheet(character).provisions, is_a_member=as_a_member)
+    return _of_use_to(_workings_of(game)(effects)(True).sheet(character).provisions, is_a_member=as_a_member)
 
 
 PROVIDERS.append(provided)
