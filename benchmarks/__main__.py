@@ -25,6 +25,7 @@ from benchmarks.wide.compendium import compendium
 from benchmarks.wide.costly import costly_input
 from benchmarks.wide.parsers import Growth, parsers
 from benchmarks.wide.parties import parties
+from benchmarks.wide.real_play import real_play
 from benchmarks.wide.timings import Timings
 from campaign.cli.serving import allow_many_sockets
 
@@ -34,6 +35,7 @@ _USUAL: tuple[Measure, ...] = (reading, writing, latency, deliveries, batched, m
 _WIDE: tuple[Measure, ...] = (
     play,
     acting,
+    real_play,
     parties,
     bestiary,
     compendium,

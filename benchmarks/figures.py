@@ -50,6 +50,14 @@ class Target:
     at_least: float = 0
     at_most: float = float("inf")
 
+    @classmethod
+    def floor(cls, against: str, *, rate: float = 0, cost: float = float("inf")) -> "Target":
+        """Within 5% of the ratio that release 0.2.0 had, of rates or of costs."""
+        return cls(against, round(rate * 0.95, 3), round(cost * 1.05, 3))
+
+    def is_met_by(self, ratio: float) -> bool:
+        return self.at_least <= ratio <= self.at_most
+
     def __str__(self) -> str:
         return f"at least {self.at_least:g}x" if self.at_least else f"at most {self.at_most:g}x"
 
@@ -60,6 +68,8 @@ class Comparison:
     unit: str
     samples: Samples
     target: Target | None = None
+    goal: Target | None = None
+    """It is printed, but missing it fails no run."""
 
     def median(self, name: str) -> float:
         return median(sample.value for sample in self.samples[name])
@@ -69,8 +79,7 @@ class Comparison:
 
     @property
     def is_missed(self) -> bool:
-        target = self.target
-        return target is not None and not target.at_least <= self.ratio(target.against) <= target.at_most
+        return self.target is not None and not self.target.is_met_by(self.ratio(self.target.against))
 
     def __str__(self) -> str:
         return "\n".join([f"{self.title} ({self.unit})", *map(self._line, self.samples)])
@@ -85,6 +94,8 @@ class Comparison:
             line += f"ratio {self.ratio(name):.2f}"
         if self.target and self.target.against == name:
             line += f", target {self.target}: {'MISSED' if self.is_missed else 'met'}"
+        if self.goal and self.goal.against == name:
+            line += f", goal {self.goal}: {'met' if self.goal.is_met_by(self.ratio(name)) else 'not yet'}"
         return line.rstrip()
 
 

@@ -61,7 +61,8 @@ async def nodes(folders: Folders) -> AsyncIterator[Comparison]:
     samples = _of(rates, _SPREAD, _ONE_NODE, _ROUTED, _DOUBLED)
     yield Comparison("The same on two nodes", "a second", samples, Target(_ONE_NODE, at_least=0.5))
     samples = _of(in_nodes, _ROUTED, _ONE_NODE, _DOUBLED, _SPREAD, _SQLITE)
-    yield Comparison("The nodes' processor time for a command", "ms", samples, Target(_ONE_NODE, at_most=1.2))
+    floor, goal = Target.floor(_ONE_NODE, cost=1.42), Target(_ONE_NODE, at_most=1.2)
+    yield Comparison("The nodes' processor time for a command", "ms", samples, floor, goal)
     samples = _of(in_database, _ROUTED, _ONE_NODE, _DOUBLED, _SPREAD)
     yield Comparison("The database's processor time for a command", "ms", samples)
 

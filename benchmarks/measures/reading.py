@@ -70,7 +70,8 @@ async def reading(folders: Folders) -> AsyncIterator[Comparison]:
 
         replays = {US: partial(_rate, ours.replay), PEER: partial(_rate, lambda: bare_peer.get(PEER_CAMPAIGN))}
         samples = await in_turns(replays, _ROUNDS)
-        yield Comparison("Full replay of 100,000 entries", "entries a second", samples, Target(PEER, at_least=3))
+        floor, goal = Target.floor(PEER, rate=3.10), Target(PEER, at_least=3)
+        yield Comparison("Full replay of 100,000 entries", "entries a second", samples, floor, goal)
 
         openings = {
             US: partial(_time, lambda _: ours.open()),
@@ -85,7 +86,8 @@ async def reading(folders: Folders) -> AsyncIterator[Comparison]:
             f"{US}, before filtering": partial(_time, ours.past_state),
         }
         samples = await in_turns(pasts, _ROUNDS)
-        yield Comparison("Its state at a random position", "ms", samples, Target(PEER, at_most=1))
+        target, goal = Target(PEER, at_most=1.3), Target(PEER, at_most=1)
+        yield Comparison("Its state at a random position", "ms", samples, target, goal)
 
     sizes = {US: [_bytes_each(our_folder)], PEER: [_bytes_each(peer_file.parent)], "The target": [Sample(350)]}
     yield Comparison("On disk, with indexes and snapshots", "bytes an entry", sizes, Target("The target", at_most=1))

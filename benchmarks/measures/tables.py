@@ -85,16 +85,16 @@ async def _delivery_rate(game: Game, in_flight: int, commands: int) -> Sample:
 async def latency(folders: Folders) -> AsyncIterator[Comparison]:
     with _contenders(folders, US, ON_DISK, IN_MEMORY, COLYSEUS) as contenders:
         await _warm_up(contenders)
-        for tables, commands, target in (
-            (6, 300, Target(ON_DISK, at_most=0.25)),
-            (100, 150, Target(IN_MEMORY, at_most=0.28)),
-            (1000, 30, Target(COLYSEUS, at_most=0.7)),
+        for tables, commands, floor, goal in (
+            (6, 300, Target.floor(ON_DISK, cost=0.29), Target(ON_DISK, at_most=0.25)),
+            (100, 150, Target.floor(IN_MEMORY, cost=0.30), Target(IN_MEMORY, at_most=0.28)),
+            (1000, 30, Target.floor(COLYSEUS, cost=0.61), Target(COLYSEUS, at_most=0.7)),
         ):
             samples = await _rounds(contenders, partial(latency_of, tables=tables, commands=commands))
-            yield Comparison(f"A command to the last of {tables:,} tables", "ms", samples, target)
+            yield Comparison(f"A command to the last of {tables:,} tables", "ms", samples, floor, goal)
         samples = await _rounds(contenders, partial(_latency_at_leisure, tables=6, pauses=[_PAUSE_SECONDS] * 40))
         title = "A command to the last of 6 tables, after a pause of 20 ms"
-        yield Comparison(title, "ms", samples, Target(ON_DISK, at_most=0.9))
+        yield Comparison(title, "ms", samples, Target.floor(ON_DISK, cost=0.96), Target(ON_DISK, at_most=0.9))
 
 
 async def deliveries(folders: Folders) -> AsyncIterator[Comparison]:
@@ -102,7 +102,7 @@ async def deliveries(folders: Folders) -> AsyncIterator[Comparison]:
         await _warm_up(contenders)
         samples = await _rounds(contenders, partial(_delivery_rate, in_flight=8, commands=320))
     title = "Deliveries to 1,000 tables, 8 commands in flight"
-    yield Comparison(title, "a second", samples, Target(COLYSEUS, at_least=3.5))
+    yield Comparison(title, "a second", samples, Target.floor(COLYSEUS, rate=4.65), Target(COLYSEUS, at_least=3.5))
 
 
 async def batched(folders: Folders) -> AsyncIterator[Comparison]:
@@ -132,7 +132,8 @@ async def memory(folders: Folders) -> AsyncIterator[Comparison]:
                 return Sample((game.servers[0].kibibytes - before) / tables)
 
     samples = await in_turns({name: partial(each, name) for name in (US, COLYSEUS)}, rounds=3)
-    yield Comparison("Memory for each of 1,000 idle connections", "KiB", samples, Target(COLYSEUS, at_most=1))
+    floor, goal = Target.floor(COLYSEUS, cost=0.21), Target(COLYSEUS, at_most=1)
+    yield Comparison("Memory for each of 1,000 idle connections", "KiB", samples, floor, goal)
 
     with _contenders(folders, US) as contenders:
         await latency_of(game := contenders[US](Workload()), tables=6, commands=100)

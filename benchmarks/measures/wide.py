@@ -12,13 +12,14 @@ from benchmarks.wide.heroes import time_importing
 from benchmarks.wide.jobs import time_jobs
 from benchmarks.wide.page import COLD_LOADS, time_page
 from benchmarks.wide.play import time_commands, time_joining, time_questions, time_requests
-from benchmarks.wide.stage import staged
+from benchmarks.wide.stage import TEN_YEARS, staged
 from benchmarks.wide.timings import INSTANT_MILLISECONDS, Timings
 from benchmarks.workload import Workload
 from campaign import limits
 from tests.support.server import end_backups
 
 _SESSIONS = {"3 game sessions": 3, "500 game sessions": 500}
+_WITH_D20 = {"3 game sessions": (3, None), **TEN_YEARS}
 _PAGE = dict.fromkeys(COLD_LOADS, 370) | {"The first visit to Charts": 250}
 _JOBS = {"Undoing a wound in the first game session": 1000, "Fork": 2000, "Import": 5000}
 
@@ -64,8 +65,8 @@ async def jobs(folders: Folders) -> AsyncIterator[Timings]:
         Timings("Long jobs", bounds=_JOBS),
         Timings("Another campaign's slowest command meanwhile", 50),
     )
-    for name, sessions in _SESSIONS.items():
-        async with staged(folders, name, sessions) as stage:
+    for name, (sessions, game) in _WITH_D20.items():
+        async with staged(folders, name, sessions, game) as stage:
             await time_jobs(taken, waits, stage)
     yield taken
     yield waits
@@ -75,9 +76,9 @@ async def command_line(folders: Folders) -> AsyncIterator[Timings]:
     served = Timings("The command line, with a server running", bounds=terminal.SERVED_BOUNDS)
     alone = Timings("The command line, without one", terminal.ALONE_BOUND)
     terminal.compile_as_installed()
-    for name, sessions in _SESSIONS.items():
-        async with staged(folders, name, sessions) as stage:
-            terminal.time_verbs(served, name, stage.data, terminal.WITH_A_SERVER)
+    for name, (sessions, game) in _WITH_D20.items():
+        async with staged(folders, name, sessions, game) as stage:
+            terminal.time_verbs(served, name, stage.data, terminal.WITH_A_SERVER + (() if game else terminal.OF_ERA))
             terminal.time_verbs(served, name, stage.data, terminal.LONG, times=1)
         terminal.time_verbs(alone, name, stage.data, terminal.WITHOUT_A_SERVER)
         end_backups(stage.data)

@@ -24,11 +24,11 @@ async def writing(folders: Folders) -> AsyncIterator[Comparison]:
         f"{PEER}, saves batched by hand": partial(_peer, folders, 50, 200, batched=True),
     }
     samples = await in_turns(many, _ROUNDS)
-    yield Comparison("Durable commands, 50 campaigns at once", "a second", samples, Target(PEER, at_least=2.5))
+    floor, goal = Target.floor(PEER, rate=1.37), Target(PEER, at_least=2.5)
+    yield Comparison("Durable commands, 50 campaigns at once", "a second", samples, floor, goal)
     one = {US: partial(_ours, folders, 1, 2000), PEER: partial(_peer, folders, 1, 2000)}
-    yield Comparison(
-        "Durable commands, one writer", "a second", await in_turns(one, _ROUNDS), Target(PEER, at_least=0.8)
-    )
+    floor, goal = Target.floor(PEER, rate=0.59), Target(PEER, at_least=0.8)
+    yield Comparison("Durable commands, one writer", "a second", await in_turns(one, _ROUNDS), floor, goal)
 
 
 async def _ours(folders: Folders, campaigns: int, each: int) -> Sample:

@@ -1,6 +1,6 @@
 """An attack in the d20 game: beside a plain roll, and with five effects in play beside none."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from functools import partial
 from statistics import median
 
@@ -8,14 +8,14 @@ from benchmarks.figures import Comparison, Sample, Target, in_turns
 from benchmarks.logs import Folders
 from benchmarks.ours import Campaign
 from benchmarks.servers import OWNER_TOKEN, our_server
-from benchmarks.sockets import Http
+from benchmarks.sockets import Crowd, Http
 from benchmarks.wide.play import time_command
 from benchmarks.wide.saga import do
 from benchmarks.wide.timings import Timings
 from benchmarks.workload import Command, Workload
 
 _ROUNDS, _COMMANDS = 7, 200
-_ODDS_MILLISECONDS = 30
+_ODDS_MILLISECONDS, TO_ALL_MILLISECONDS = 30, 1.2
 _WITH_EFFECTS, _ATTACK, _ROLL = "An attack with five effects", "An attack", "A plain roll"
 _TIMED = {
     _WITH_EFFECTS: do("act", character="brakka", action="sword", targets=["troll"]),
@@ -57,7 +57,21 @@ async def acting(folders: Folders) -> AsyncIterator[Comparison | Timings]:
         odds = Timings("The odds of an attack", _ODDS_MILLISECONDS)
         for name in (_WITH_EFFECTS, _ATTACK):
             odds.time(name, "d20", partial(campaign.fetch, "POST", "/odds", _TIMED[name]), 20)
-    for title, first, against in (("Acting", _ATTACK, _ROLL), ("Acting with effects", _WITH_EFFECTS, _ATTACK)):
-        pair = {name: samples[name] for name in (first, against)}
-        yield Comparison(f"{title}, from sending to the answer", "ms", pair, Target(against, at_most=1.5))
+        to_all = Timings("To the last of 6 tables", bounds={_WITH_EFFECTS: TO_ALL_MILLISECONDS})
+        await time_to_all(to_all, "d20", campaign, _TIMED)
+    pair = {name: samples[name] for name in (_ATTACK, _ROLL)}
+    floor, goal = Target.floor(_ROLL, cost=2), Target(_ROLL, at_most=1.5)
+    yield Comparison("Acting, from sending to the answer", "ms", pair, floor, goal)
+    pair = {name: samples[name] for name in (_WITH_EFFECTS, _ATTACK)}
+    yield Comparison("Acting with effects, from sending to the answer", "ms", pair, Target(_ATTACK, at_most=1.5))
     yield odds
+    yield to_all
+
+
+async def time_to_all(timings: Timings, column: str, campaign: Campaign, commands: Mapping[str, Command]) -> None:
+    sockets = [await campaign.join(number) for number in range(6)]
+    crowd = Crowd(sockets, campaign.deliveries_in)
+    for name, command in commands.items():
+        timings.add(name, column, *await crowd.play([campaign.frame(command) for _ in range(_COMMANDS)]))
+    for socket in sockets:
+        socket.transport.abort()

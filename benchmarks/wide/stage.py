@@ -9,8 +9,12 @@ from attrs import frozen
 from benchmarks.logs import Folders
 from benchmarks.ours import Campaign
 from benchmarks.servers import our_server
+from benchmarks.wide.fifth_edition import fifth_edition
 from benchmarks.wide.saga import saga
 from benchmarks.workload import Workload
+
+TEN_YEARS: dict[str, tuple[int, str | None]] = {"500 game sessions": (500, None), "500 of d20": (500, "d20")}
+"""The game sessions and the game of each long campaign, by its column."""
 
 
 @frozen
@@ -35,9 +39,14 @@ class Stage:
         return position
 
 
+async def played(folders: Folders, sessions: int, game: str | None) -> Path:
+    """The data folder of the mixed campaign, or with a `game` of the d20 one."""
+    commands = (fifth_edition if game else saga)(sessions, folders.seed)
+    return await folders.our_log(f"{game or 'saga'}-{sessions}-seed-{folders.seed}", commands, game)
+
+
 @asynccontextmanager
-async def staged(folders: Folders, name: str, sessions: int) -> AsyncIterator[Stage]:
-    kept_as = f"saga-{sessions}" + (f"-seed-{folders.seed}" if folders.seed else "")
-    data = folders.copy_of(await folders.our_log(kept_as, saga(sessions, folders.seed)))
+async def staged(folders: Folders, name: str, sessions: int, game: str | None = None) -> AsyncIterator[Stage]:
+    data = folders.copy_of(await played(folders, sessions, game))
     with our_server(data) as server:
         yield Stage(name, sessions, folders.seed, data, Campaign.found_on(server, Workload()))

@@ -26,13 +26,13 @@ WITH_A_SERVER = (
     "sessions",
     "memorial",
     "luck 1",
-    "arrows Mira 40",
 )
+OF_ERA = ("arrows Mira 40",)
 WITHOUT_A_SERVER = ("state", "do wound Mira 1")
 LONG = ("backup", "verify")
 
 # Half of what 0.1.0 took, in milliseconds.
-SERVED_BOUNDS = {f"campaign {line}": 150.0 for line in WITH_A_SERVER}
+SERVED_BOUNDS = {f"campaign {line}": 150.0 for line in WITH_A_SERVER + OF_ERA} | {"campaign verify": 3000}
 ALONE_BOUND = 435.0
 
 
