@@ -63,7 +63,7 @@ class Journaled:
         return self._shelves[kind].get(id)
 
     def get(self, kind: type[R], id: str = "") -> R:
-        """A record that is `always` there, to read."""
+        """A record to read, with its defaults if it isn't there."""
         return self._shelves[kind].get(id) or kind(id=id)
 
     def change(self, kind: type[R], id: str = "") -> R:

@@ -93,6 +93,8 @@ def whatever_was_taken(sight: Sight, build: Build) -> OnSheet[Json]:
     def named(kind: EntryKind) -> list[Taken]:
         return [each for each in build.taken.values() if each.kind == kind]
 
+    if not (build.taken or build.classes or build.choices):
+        return {}
     spells = {
         each.name: {"level": each.level or 0, "prepared": each.is_prepared, "actions": list(each.actions), **each.facts}
         | ({"free": True} if each.is_free else {})

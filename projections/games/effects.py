@@ -69,7 +69,6 @@ class OwnCondition(Struct, frozen=True, omit_defaults=True):
 @record(
     "effects",
     of=Character,
-    always=True,
     words={"features.*": "feature “{}”", "own_conditions.*": "own condition “{}”"},
 )
 class Effects(Record, frozen=True, kw_only=True):  # type: ignore[misc]
@@ -208,6 +207,8 @@ def effects_on(
 ) -> Sequence[Borne]:
     """All that work, in the order in which they were gained. On the party, only what the table sees works."""
     held, game = effects_record(source, character.id), game_in(source)
+    if not (character.conditions or held.gained or game.features or also):
+        return ()
     bearer = _bearer(source, character, held)
     return _working(game, held, bearer, also, ignored) if also or ignored else _cached_under(game)(held)(bearer)
 

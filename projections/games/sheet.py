@@ -33,7 +33,6 @@ class GameInPlay(Record, frozen=True, kw_only=True):  # type: ignore[misc]
 @record(
     "game_sheets",
     of=Character,
-    always=True,
     words={"text.*": "{}", "actions.*": "action “{}”", "damage_taken.*": "{} damage taken"},
 )
 class GameSheet(Record, frozen=True, kw_only=True):  # type: ignore[misc]
