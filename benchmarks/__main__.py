@@ -25,6 +25,7 @@ from benchmarks.wide.compendium import compendium
 from benchmarks.wide.costly import costly_input
 from benchmarks.wide.parsers import Growth, parsers
 from benchmarks.wide.parties import parties
+from benchmarks.wide.phone import slow_phone
 from benchmarks.wide.real_play import real_play
 from benchmarks.wide.timings import Timings
 from campaign.cli.serving import allow_many_sockets
@@ -43,6 +44,7 @@ _WIDE: tuple[Measure, ...] = (
     jobs,
     command_line,
     page,
+    slow_phone,
     pages_of_a_world,
     awkward_pages,
     parsers,

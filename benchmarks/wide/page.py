@@ -22,7 +22,6 @@ _WHEN_SHOWN = """
         while (!isThere() || document.querySelector(".loading, [aria-busy=true], .waiting"));
         return performance.now();
     };
-    window.firstShown = whenShown(".card", "Mira");
 """
 _GESTURE = """async (control, [value, selector, text]) => {
     const began = performance.now();
@@ -36,12 +35,17 @@ _GESTURE = """async (control, [value, selector, text]) => {
 }"""
 
 
-async def _gesture(control: Locator, selector: str, text: str = "", *, entering: object = None) -> float:
+def when_shown(selector: str, text: str) -> str:
+    """A script that gives a page `firstShown`: the time until such an element with that text was painted."""
+    return f"{_WHEN_SHOWN} window.firstShown = whenShown({selector!r}, {text!r});"
+
+
+async def gesture(control: Locator, selector: str, text: str = "", *, entering: object = None) -> float:
     milliseconds: float = await control.evaluate(_GESTURE, [entering, selector, text])
     return milliseconds
 
 
-def _button(page: Page, name: str) -> Locator:
+def button(page: Page, name: str) -> Locator:
     return page.get_by_role("button", name=name, exact=True).last
 
 
@@ -50,7 +54,7 @@ async def time_page(timings: Timings, stage: Stage) -> None:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--no-proxy-server"])
         for feature, wait in [*COLD_LOADS.items()] * 3:
             page = await browser.new_page(viewport={"width": 1366, "height": 800})
-            await page.add_init_script(_WHEN_SHOWN)
+            await page.add_init_script(when_shown(".card", "Mira"))
             await page.wait_for_timeout(wait)
             await page.goto(stage.link())
             timings.add(feature, stage.name, await page.evaluate("firstShown"))
@@ -63,19 +67,19 @@ async def time_page(timings: Timings, stage: Stage) -> None:
 async def _time_gestures(timings: Timings, stage: Stage, page: Page) -> None:
     for number in range(_TIMES):
         await page.get_by_label("Dice to roll").fill(f"2d6 for luck {number}")
-        shown = await _gesture(_button(page, "Roll"), ".entry-text", f"for luck {number}")
+        shown = await gesture(button(page, "Roll"), ".entry-text", f"for luck {number}")
         timings.add("A roll, until it is in the log", stage.name, shown)
-        timings.add("Opening a sheet", stage.name, await _gesture(_button(page, "Mira"), "dialog", "STR"))
-        await _button(page, "Close").click()
+        timings.add("Opening a sheet", stage.name, await gesture(button(page, "Mira"), "dialog", "STR"))
+        await button(page, "Close").click()
     for view, visit in zip(cycle(_VIEWS), range(len(_VIEWS) * 3)):
         tab = page.get_by_role("navigation").get_by_role("button", name=view)
         feature = f"The first visit to {view}" if visit < len(_VIEWS) else f"The view {view}"
-        timings.add(feature, stage.name, await _gesture(tab, f"main[aria-label={view}]"))
+        timings.add(feature, stage.name, await gesture(tab, f"main[aria-label={view}]"))
     await page.get_by_role("navigation").get_by_role("button", name="History").click()
-    found = await _gesture(page.get_by_label("Search", exact=True), "main .entry-text", "Night 1.", entering="night 1.")
+    found = await gesture(page.get_by_label("Search", exact=True), "main .entry-text", "Night 1.", entering="night 1.")
     timings.add("A search", stage.name, found)
     scrubber, head = page.get_by_label("Position in the log"), stage.head
     for step in range(1, 11):
         entry = stage.campaign.json("GET", f"/log?after={head * step // 12}&kind=note&limit=1")["entries"][0]
-        shown = await _gesture(scrubber, ".entry-text", entry["text"], entering=entry["position"])
+        shown = await gesture(scrubber, ".entry-text", entry["text"], entering=entry["position"])
         timings.add("Scrubbing to a position", stage.name, shown)
