@@ -16,6 +16,8 @@ BACKLOG_LIMIT = 4 * 1024**2
 # Many clients cap a frame at 1 MiB, and a character is at most 4 bytes.
 _FRAME_LIMIT = 250_000
 
+Framing = Callable[[tuple[str, ...]], bytes]
+
 
 class Line(Protocol):
     """The way to one client. When it turns writable again, its owner flushes the connection."""
@@ -65,6 +67,7 @@ class ClientConnection:
     __slots__ = (
         "_allowance",
         "_backlog",
+        "_framed",
         "_frames",
         "closed_by",
         "fell_behind",
@@ -74,8 +77,10 @@ class ClientConnection:
         "wants_notices",
     )
 
-    def __init__(self, seat: Seat, line: Line, *, wants_notices: bool = False) -> None:
+    def __init__(self, seat: Seat, line: Line, *, wants_notices: bool = False, framed: Framing | None = None) -> None:
+        """`framed` is for what is written to this client alone, such as its first state."""
         self.seat, self.line, self.wants_notices = seat, line, wants_notices
+        self._framed = framed or line.framed
         self.closed_by: Problem | None = None
         self.fell_behind = False
         self.group: Group | None = None
@@ -114,7 +119,7 @@ class ClientConnection:
         """Write all that is waiting, as one frame where it fits, for as long as the client keeps up."""
         line = self.line
         while self._frames and line.is_writable:
-            line.write(line.framed(tuple(self._take_a_frameful())))
+            line.write(self._framed(tuple(self._take_a_frameful())))
         if self.closed_by and not self._frames:
             line.hang_up(self.closed_by)
 

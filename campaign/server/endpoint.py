@@ -24,6 +24,7 @@ from campaign.problems import Forbidden, Invalid, NotFound, Problem, TooLarge, U
 from campaign.prose import byte_size
 from campaign.runtime.host import Host
 from campaign.runtime.live import LiveCampaign
+from campaign.server.compression import WORTH_COMPRESSING, accepts_gzip, gzipped
 from campaign.wire.campaigns import JobKind
 from campaign.wire.tokens import Link
 from campaign.wire.validation import read_json, validate
@@ -45,6 +46,7 @@ BODY_SECONDS = 60.0
 THE_TABLE = "table"
 """As a value of `as_seat`, it stands for a viewer to whom nothing was ever whispered."""
 
+_GZIP_IN_A_THREAD_FROM = 200_000
 _NOBODY = Seat("", "", "", "viewer")
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
@@ -196,7 +198,11 @@ class Endpoint:
             return answer
         if answer is None:
             return Response(status_code=self.status)
-        return Response(msgspec.json.encode(answer), self.status, _PRIVATE, "application/json")
+        body, headers = msgspec.json.encode(answer), _PRIVATE
+        if len(body) >= WORTH_COMPRESSING and accepts_gzip(request):
+            body = gzipped(body) if len(body) < _GZIP_IN_A_THREAD_FROM else await host.storage.at_length(gzipped, body)
+            headers = headers | {"Content-Encoding": "gzip"}
+        return Response(body, self.status, headers, "application/json")
 
     async def _authorize(self, request: Request) -> Seat:
         if self.who == "anyone":

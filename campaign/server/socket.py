@@ -96,7 +96,8 @@ class LiveSocket(WebSocket):
             hello = await self._hear_hello()
             seat = (await self._host.authenticate(hello.token, campaign)).choosing(hello.in_party)
             self._campaign = self._host.campaign(seat.campaign)
-            self._connection = connection = ClientConnection(seat, self, wants_notices=hello.notices)
+            framed = self.framed_small if hello.gzip else None
+            self._connection = connection = ClientConnection(seat, self, wants_notices=hello.notices, framed=framed)
             await self._campaign.join(connection, await self._catch_up(connection, hello.since, hello.epoch))
         except Exception as error:
             self._turn_away(as_problem(error))

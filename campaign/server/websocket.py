@@ -19,14 +19,26 @@ from websockets.protocol import SEND_EOF, State
 from websockets.server import ServerProtocol
 
 from campaign import limits
+from campaign.server.compression import WORTH_COMPRESSING, gzipped
 from campaign.server.stalls import Watched
 
 # A message a little too large gets a refusal that names the limit. Past this, the socket is closed.
 _MESSAGE_BYTES = 4 * limits.COMMAND_BYTES
+# A page unpacks in the background, which would only delay an everyday entry.
+_GZIP_FROM = 4 * WORTH_COMPRESSING
 _SWEEPS_TO_PING = 4
 _SWEEPS_TO_CLOSE = 2
 
 _logger = logging.getLogger("uvicorn.error")
+
+
+def _joined(messages: tuple[str, ...]) -> bytes:
+    return (messages[0] if len(messages) == 1 else f"[{','.join(messages)}]").encode()
+
+
+@lru_cache(maxsize=4)
+def _gzip_frame(messages: tuple[str, ...]) -> bytes:
+    return Frame(Opcode.BINARY, gzipped(_joined(messages))).serialize(mask=False)
 
 
 class WebSocket(Watched, ABC):
@@ -65,8 +77,11 @@ class WebSocket(Watched, ABC):
     @lru_cache(maxsize=8)
     def framed(messages: tuple[str, ...]) -> bytes:
         """JSON messages as one frame. A server's frames aren't masked, so all who hear the same share these bytes."""
-        text = messages[0] if len(messages) == 1 else f"[{','.join(messages)}]"
-        return Frame(Opcode.TEXT, text.encode()).serialize(mask=False)
+        return Frame(Opcode.TEXT, _joined(messages)).serialize(mask=False)
+
+    def framed_small(self, messages: tuple[str, ...]) -> bytes:
+        """The same, but a large one is a binary frame that holds its text as gzip."""
+        return self.framed(messages) if sum(map(len, messages)) < _GZIP_FROM else _gzip_frame(messages)
 
     def read_on(self) -> None:
         must_pause = bool(self.unread)

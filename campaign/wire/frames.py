@@ -13,12 +13,16 @@ class Frame(Struct, tag_field="type", omit_defaults=True):
 
 
 class HelloFrame(Frame, tag="hello"):
-    """The client's first frame. With `since` and the right `epoch`, the entries that it missed come first."""
+    """The client's first frame. With `since` and the right `epoch`, the entries that it missed come first.
+
+    With `gzip`, a large frame may be binary, and then holds its text as gzip.
+    """
 
     token: str
     since: Annotated[int, Meta(ge=0)] | None = None
     epoch: str | None = None
     notices: bool = False
+    gzip: bool = False
     in_party: InParty | None = None
 
 

@@ -1,6 +1,7 @@
 import "./address.js";
 import assert from "node:assert/strict";
 import test from "node:test";
+import { gzipSync } from "node:zlib";
 import { keepConnected } from "../../campaign/web/core/socket.js";
 
 /** Connects, with the clock and the far end of each socket in the test's hands. */
@@ -44,13 +45,43 @@ test("the token goes in the first frame and not in the address", (t) => {
   send({ type: "command" });
   sockets[0].accept();
   assert.equal(sockets[0].url, "ws://table.test/api/campaigns/orcs/live");
-  assert.deepEqual(sockets[0].sent, [{ type: "hello", token: "secret", notices: true }]);
+  assert.deepEqual(sockets[0].sent, [{ type: "hello", token: "secret", notices: true, gzip: true }]);
 });
 
 test("frames that come together are heard one by one", (t) => {
   const { sockets, heard } = connect(t);
   sockets[0].onmessage({ data: '[{"type": "entry"}, {"type": "done"}]' });
   assert.deepEqual(heard, [{ type: "entry" }, { type: "done" }]);
+});
+
+const until = async (isSo) => {
+  while (!isSo()) await new Promise(setImmediate);
+};
+
+test("what follows a compressed frame waits for it, the socket's closing included", async (t) => {
+  const { sockets, heard, losses } = connect(t);
+  sockets[0].onmessage({ data: gzipSync('{"type": "state"}') });
+  sockets[0].onmessage({ data: '{"type": "refused"}' });
+  sockets[0].onclose({ code: 1008 });
+  await until(() => losses.length);
+  assert.deepEqual([heard, losses], [[{ type: "state" }, { type: "refused" }], [true]]);
+});
+
+test("a compressed frame of a socket that was given up is never heard", async (t) => {
+  const { sockets, heard, send } = connect(t);
+  sockets[0].onmessage({ data: gzipSync('{"type": "state", "position": 1}') });
+  send.renew();
+  sockets[1].onmessage({ data: gzipSync(`{"type": "state", "position": 2}${" ".repeat(1e6)}`) });
+  await until(() => heard.length);
+  assert.deepEqual(heard, [{ type: "state", position: 2 }]);
+});
+
+test("a frame that can't be unpacked ends its socket", async (t) => {
+  const { sockets, heard, losses } = connect(t);
+  sockets[0].onmessage({ data: new Uint8Array(40) });
+  sockets[0].onmessage({ data: '{"type": "entry"}' });
+  await until(() => losses.length);
+  assert.deepEqual([heard, losses], [[], [false]]);
 });
 
 test("it keeps trying, and never waits more than three seconds", async (t) => {

@@ -19,6 +19,9 @@ const health = (patience) =>
     ({ name }) => (name === "TimeoutError" ? "silent" : "down"),
   );
 
+/** @param {ArrayBuffer} data */
+const gunzipped = (data) => new Response(new Response(data).body?.pipeThrough(new DecompressionStream("gzip"))).text();
+
 /**
  * @param {{hear(frame: Json): void, lost(isFinal: boolean): void, isOwedAnswer(): boolean}} listener
  * @returns {((frame: Json) => void) & {renew(): void}} Sends a frame, if the socket is open.
@@ -30,6 +33,8 @@ export function keepConnected(listener) {
   let retry = 0;
   /** Counts fresh starts, so that the answer to a request from before one is ignored. */
   let round = 0;
+  /** @type {Promise<unknown> | undefined} */
+  let unpacking;
   let isOver = false;
   let activeAt = 0;
   let watchedAt = Date.now();
@@ -39,22 +44,46 @@ export function keepConnected(listener) {
     drop();
     activeAt = Date.now();
     socket = new WebSocket(`${location.origin.replace("http", "ws")}${C}/live`);
+    socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       clearTimeout(retry);
-      send({ type: "hello", token, notices: true, in_party: chosenParty.get() });
+      send({ type: "hello", token, notices: true, gzip: true, in_party: chosenParty.get() });
     };
     socket.onmessage = ({ data }) => {
       activeAt = Date.now();
-      for (const frame of [JSON.parse(data)].flat()) {
-        if (frame.type === "state") failures = 0;
-        listener.hear(frame);
-      }
+      if (typeof data === "string") inTurn(() => hear(data));
+      else inTurn(hear, gunzipped(data));
     };
-    socket.onclose = ({ code }) => {
-      isOver = code === FINAL_CLOSE;
-      drop();
-      knockAfter(Math.min(LONGEST_WAIT_MS, 200 * 2 ** failures++));
-    };
+    socket.onclose = ({ code }) => inTurn(() => closed(code));
+  }
+
+  /** What comes behind a compressed frame waits until that is unpacked. @param {(text: string) => void} take @param {Promise<string>} [text] */
+  function inTurn(take, text) {
+    if (!text && !unpacking) return take("");
+    const asked = round;
+    const turn = Promise.all([text, unpacking]).then(
+      ([whole = ""]) => {
+        if (unpacking === turn) unpacking = undefined;
+        if (asked === round) take(whole);
+      },
+      () => asked === round && closed(),
+    );
+    unpacking = turn;
+  }
+
+  /** @param {string} text */
+  function hear(text) {
+    for (const frame of [JSON.parse(text)].flat()) {
+      if (frame.type === "state") failures = 0;
+      listener.hear(frame);
+    }
+  }
+
+  /** @param {number} [code] */
+  function closed(code) {
+    isOver = code === FINAL_CLOSE;
+    drop();
+    knockAfter(Math.min(LONGEST_WAIT_MS, 200 * 2 ** failures++));
   }
 
   /** @param {number} wait @param {number} [patience] */
@@ -92,6 +121,7 @@ export function keepConnected(listener) {
   function drop(isQuiet = false) {
     clearTimeout(retry);
     round += 1;
+    unpacking = undefined;
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
