@@ -88,6 +88,17 @@ def test_damage_by_range_lists_only_the_armors_that_a_seat_knows(server, gm, pho
     assert (charts[1]["yards"][0], charts[1]["armors"]["none"]) == (30, [11, 9, 7, 5.25, None])
 
 
+def test_several_odds_are_answered_as_each_would_be_alone(server, gm, phone):
+    commands = [{"type": "shoot", **SHOT}, {"type": "shoot", **SHOT, "target": "nobody"}, {"type": "juggle"}]
+    commands.append({"type": "roll", "expression": "2d6"})
+    for seat, lens in [(gm, {}), (phone, {}), (gm, {"as_seat": phone.seats().you.id})]:
+        alone = [server.ask(seat, "POST", "/odds", params=lens, json=each).json() for each in commands]
+        together = server.ask(seat, "POST", "/odds/each", params=lens, json={"commands": commands}).json()
+        assert together["answers"] == [{"odds": alone[0]}, *({"problem": it} for it in alone[1:3]), {"odds": alone[3]}]
+    for many, code in [(commands * 13, "invalid"), ([{"type": "roll", "expression": "d20000"}] * 50, "too_large")]:
+        assert server.ask(phone, "POST", "/odds/each", json={"commands": many}).json()["code"] == code
+
+
 def test_a_game_master_can_ask_for_the_odds_as_another_seat(server, gm, phone):
     gm.do("define_armor", name="wyrmscale", soak="3d12")
     for method, path, query, body in [

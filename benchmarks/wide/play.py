@@ -206,6 +206,7 @@ def time_requests(timings: Timings, stage: Stage) -> None:
         "The memorial": ("/memorial", None),
         "A preview of undoing the latest action": ("/undo-preview", {}),
         "The odds of a shot": ("/odds", shot),
+        "The odds of 30 shots": ("/odds/each", {"commands": [shot] * 30}),
         "The odds of a roll": ("/odds", do("roll", expression="8d6kh3+2d10!")),
         "The best arrow": (f"/best-arrow?character={ARCHER}&yards=40", None),
         "Damage by range": ("/damage-by-range?grains=300", None),

@@ -14,6 +14,10 @@ class CommandOddsQuery(Struct):
     as_seat: AsSeat | None = None
 
 
+class Commands(Struct):
+    commands: Annotated[list[dict[str, Any]], Meta(max_length=50)]
+
+
 class ReadingQuery(Struct):
     roll: Expression
 
@@ -78,3 +82,14 @@ class Odds(Struct, omit_defaults=True):
     effects: list[CountedEffect] = []
     roll: Distribution | None = None
     """Of the asker's own roll, where its chance rests on a number that they don't know."""
+
+
+class OddsOrProblem(Struct, omit_defaults=True):
+    odds: Odds | None = None
+    problem: dict[str, Any] | None = None
+
+
+class OddsOfEach(Struct):
+    """In the order of the commands."""
+
+    answers: list[OddsOrProblem]

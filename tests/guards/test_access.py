@@ -65,6 +65,7 @@ ROUTES = {
     "POST C/playback": GM,
     "DELETE C/playback": GM,
     "POST C/odds": ANY_SEAT,
+    "POST C/odds/each": ANY_SEAT,
     "GET C/reading": ANY_SEAT,
     "GET C/value": ANY_SEAT,
     "GET C/actions": ANY_SEAT,

@@ -9,11 +9,15 @@ from campaign.engine.deciding import where_it_happens
 from campaign.engine.odds import OddsQuery
 from campaign.engine.rulesets import installed
 from campaign.engine.scene import Scene
+from campaign.problems import Problem, RateLimited, TooLarge, Unavailable
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.odds import (
     CommandOddsQuery,
+    Commands,
     Distribution,
     Odds,
+    OddsOfEach,
+    OddsOrProblem,
     Reading,
     ReadingQuery,
 )
@@ -21,6 +25,7 @@ from campaign.wire.odds import (
 T = TypeVar("T")
 
 _IN_A_THREAD_SECONDS = 0.25
+_MOST_BYTES_OF_SEVERAL = 4 * 1024**2
 
 
 @endpoint("GET", "/api/odds", "token")
@@ -32,14 +37,37 @@ async def odds_of_dice(call: Call, query: OddsQuery) -> Distribution:
 @endpoint("POST", C + "/odds", "seat", accepts="application/json")
 async def odds_of_command(call: Call, query: CommandOddsQuery) -> Odds:
     """The odds of a roll, a check or an attack, given as its command. It goes by what this seat may know."""
-    command = parse_command(await call.json())
+    return await _odds(call, await call.json(), query.as_seat)
+
+
+@endpoint("POST", C + "/odds/each", "seat")
+async def odds_of_each(call: Call, query: CommandOddsQuery, body: Commands) -> OddsOfEach:
+    """The odds of several commands, such as one attack on each foe. One that is refused has its problem instead."""
+    answers, size = [], 0
+    for command in body.commands:
+        try:
+            odds = await _odds(call, command, query.as_seat)
+        except (RateLimited, Unavailable):
+            raise
+        except Problem as problem:
+            answers.append(OddsOrProblem(problem=problem.to_json()))
+            continue
+        if (size := size + len(cast(msgspec.Raw, odds))) > _MOST_BYTES_OF_SEVERAL and answers:
+            raise TooLarge("These odds are too long to send together. Ask for fewer at once.")
+        answers.append(OddsOrProblem(odds))
+    return OddsOfEach(answers)
+
+
+async def _odds(call: Call, raw: object, as_seat: str | None) -> Odds:
+    """Each takes a turn of its own, so asking for many at once gets a seat no more than its share."""
+    command = parse_command(raw)
 
     def set_up(scene: Scene) -> Callable[[], Odds]:
         command.require_played(scene := where_it_happens(command, scene))
         return command.question(scene)
 
     async with call.turn():
-        return await _ask(call if query.as_seat is None else await call.as_seat(query.as_seat), set_up)
+        return await _ask(call if as_seat is None else await call.as_seat(as_seat), set_up)
 
 
 @endpoint("GET", C + "/reading", "seat")

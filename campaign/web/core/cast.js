@@ -2,22 +2,17 @@
 
 import { shown } from "./lens.js";
 import { live } from "./live.js";
+import { onceForEach } from "./view.js";
 
-/** @type {WeakMap<object, Map<string, Held[]>>} */
-const gearByOwner = new WeakMap();
+const byOwner = onceForEach((/** @type {State["items"]} */ items) =>
+  grouped(Object.entries(items), ([, item]) => item.owner ?? ""),
+);
 
 /** @param {string | undefined} id */
 export const nameOf = (id) => shown.state.characters[id ?? ""]?.name ?? "Someone unseen";
 
 /** Without an owner, the party's stash. @param {string} [owner] @returns {Held[]} */
-export function gearOf(owner = "", { items } = shown.state) {
-  let index = gearByOwner.get(items);
-  if (!index) {
-    index = grouped(Object.entries(items), ([, item]) => item.owner ?? "");
-    gearByOwner.set(items, index);
-  }
-  return index.get(owner) ?? [];
-}
+export const gearOf = (owner = "", { items } = shown.state) => byOwner(items).get(owner) ?? [];
 
 /** @template T @param {T[]} things @param {(thing: T) => string} keyOf @returns {Map<string, T[]>} */
 export function grouped(things, keyOf) {

@@ -7,8 +7,11 @@ const RTL_LETTERS = new RegExp(`[${RTL}]`, "gu");
 const LATIN_LETTERS = /\p{sc=Latin}/gu;
 const STRETCH = new RegExp(`([${RTL}](?:[^\\p{sc=Latin}()[\\]\\n]*[${RTL}])?\\p{M}*)`, "u");
 
+/** Most text is settled by a far quicker test: Latin letters, and the signs that these pages use. */
+const MAY_HAVE_RTL = /[^\t-\u058f\u2010-\u2029\u2190-\u27ff]/;
+
 /** @param {string} text */
-export const hasRightToLeft = (text) => HAS_RTL.test(text);
+export const hasRightToLeft = (text) => MAY_HAVE_RTL.test(text) && HAS_RTL.test(text);
 
 /** @param {string} text @param {RegExp} letters */
 const count = (text, letters) => text.match(letters)?.length ?? 0;

@@ -6,7 +6,7 @@ import { answersFor, askForMissing } from "./kept-answers.js";
 import { shown } from "./lens.js";
 import { follow, isCurrent, live, watch } from "./live.js";
 import { redraw } from "./screen.js";
-import { zone } from "./words.js";
+import { timeZone } from "./words.js";
 
 const PAGES = 40;
 const SAVE_MS = 500;
@@ -85,7 +85,7 @@ async function refresh() {
   [later, isDue, isAsking] = [0, false, true];
   const { wanted, digest } = keptReading();
   /** @type {Json | undefined} */
-  const copy = await call("POST", `${C}/copy`, { pages: wanted, digest, zone }).catch((problem) => {
+  const copy = await call("POST", `${C}/copy`, { pages: wanted, digest, zone: timeZone() }).catch((problem) => {
     // What the server won't vouch for is not kept.
     if (problem instanceof Problem && problem.code !== "unavailable") return {};
     clearTimeout(later);

@@ -206,7 +206,7 @@ function loader(ask, take) {
       setTimeout(() => turn === newest && live.link === "live" && load(), RETRY_MS);
     }
     tellWatchers();
-    redraw();
+    redrawSoon();
   };
 }
 

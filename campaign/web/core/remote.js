@@ -1,6 +1,6 @@
 /** Answers from the server, for views that ask each time they are drawn. */
 
-import { redraw } from "./screen.js";
+import { redraw, redrawSoon } from "./screen.js";
 
 const FIRST_RETRY_MS = 2000;
 const KEYS_AT_ONCE = 100;
@@ -53,7 +53,7 @@ export function remote(ask) {
           failures = isPassing(latest.problem) ? failures + 1 : 0;
           if (failures) setTimeout(fallDue, FIRST_RETRY_MS * 2 ** (failures - 1), latest);
           isAsking = false;
-          redraw();
+          redrawSoon();
         });
     }
     const { value, problem } = latest.generation === generation ? latest : {};

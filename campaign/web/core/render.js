@@ -3,7 +3,7 @@
 import { hasRightToLeft, pieces } from "./direction.js";
 import { h } from "./view.js";
 
-/** @typedef {{key: string, node: Element | Text, view: View | string, inputs?: unknown[], children: Mount[]}} Mount */
+/** @typedef {{key: string, node: Element | Text, view: View | string, classes?: string, inputs?: unknown[], children: Mount[]}} Mount */
 
 const SVG_TAGS = new Set(["svg", "g", "path", "rect", "circle", "line", "text"]);
 const WRITTEN = /\.(prose|written)\b/;
@@ -32,12 +32,21 @@ export function renderer(root, afterEvent, names) {
 
   /** @param {Element} parent @param {Mount[]} before @param {Child[]} children */
   function updateChildren(parent, before, children) {
-    const known = new Map(before.map((mount) => [mount.key, mount]));
-    const mounts = keyed(children, "", []).map(([key, view]) => {
-      const old = known.get(key);
-      known.delete(key);
+    const views = keyed(children, "", []);
+    // Most elements are new, or have the children that they had, and need no search among them.
+    const isInOrder =
+      !before.length || (views.length === before.length && views.every(([key], at) => key === before[at].key));
+    const known = isInOrder ? undefined : new Map(before.map((mount) => [mount.key, mount]));
+    const mounts = views.map(([key, view], at) => {
+      const old = known ? known.get(key) : before[at];
+      known?.delete(key);
       return update(old, key, typeof view === "string" && hasRightToLeft(view) ? isolated(view, parent) : view);
     });
+    if (!before.length && !parent.firstChild) {
+      for (const { node } of mounts) parent.appendChild(node);
+      return mounts;
+    }
+    if (isInOrder && mounts.every(({ node }, at) => node === before[at]?.node)) return mounts;
     const kept = new Set(mounts.map((mount) => mount.node));
     for (const { node } of before) if (!kept.has(node)) node.remove();
     arrange(parent, mounts);
@@ -65,8 +74,8 @@ export function renderer(root, afterEvent, names) {
   /** @param {Mount | undefined} old @param {string} key @param {View | string} view @returns {Mount} */
   function update(old, key, view) {
     if (typeof view === "string") {
-      const node = old?.node instanceof Text ? old.node : new Text();
-      if (node.data !== view) node.data = view;
+      const node = old?.node instanceof Text ? old.node : new Text(view);
+      if (node === old?.node && old.view !== view) node.data = view;
       return { key, node, view, children: [] };
     }
     if (view.build) {
@@ -74,18 +83,31 @@ export function renderer(root, afterEvent, names) {
       return { ...update(old, key, view.build()), inputs: view.inputs };
     }
     const last = typeof old?.view === "object" && old.view.selector === view.selector ? old.view : undefined;
-    const node = /** @type {Element} */ (last ? old?.node : create(view));
-    propsOf.set(node, view.props);
-    for (const name in view.props) if (name.startsWith("on")) node.addEventListener(name.slice(2), dispatch);
-    setAttributes(node, view, last);
+    const kind = kindOf(view.selector);
+    const node = /** @type {Element} */ (last ? old?.node : create(kind.tag));
+    const classes = view.props.class ? [kind.classes, ...view.props.class].filter(Boolean).join(" ") : kind.classes;
+    if (classes !== (last ? old?.classes : "")) node.setAttribute("class", classes);
+    listen(node, view.props, last?.props);
+    setAttributes(node, view.props, last?.props);
     const wasWritten = isWritten;
-    isWritten ||= WRITTEN.test(view.selector);
+    isWritten ||= kind.isWritten;
     const children = updateChildren(node, last && old ? old.children : [], view.children);
     isWritten = wasWritten;
     if (!last || !isBeforeChange(gesture)) setChosen(node, view.props);
     setTyped(node, view.props, last?.props);
     if (!last && view.props.mounted) arrivals.push(() => view.props.mounted?.(node));
-    return { key, node, view, children };
+    return { key, node, view, classes, children };
+  }
+
+  /** @param {Element} node @param {Props} props @param {Props} [last] */
+  function listen(node, props, last) {
+    for (const name in props) {
+      if (!name.startsWith("on")) continue;
+      propsOf.set(node, props);
+      if (!last || !(name in last)) node.addEventListener(name.slice(2), dispatch);
+    }
+    for (const name in last)
+      if (!(name in props) && name.startsWith("on")) node.removeEventListener(name.slice(2), dispatch);
   }
 
   /** @type {Mount[]} */
@@ -120,23 +142,37 @@ function arrange(parent, mounts) {
   }
 }
 
-/** @param {View} view */
-function create({ selector }) {
-  const [tag] = selector.split(".");
+/** @type {Map<string, {tag: string, classes: string, isWritten: boolean}>} */
+const kinds = new Map();
+
+/** @param {string} selector */
+function kindOf(selector) {
+  let kind = kinds.get(selector);
+  if (!kind) {
+    const [tag, ...classes] = selector.split(".");
+    kind = { tag, classes: classes.filter(Boolean).join(" "), isWritten: WRITTEN.test(selector) };
+    kinds.set(selector, kind);
+  }
+  return kind;
+}
+
+/** @param {string} tag */
+function create(tag) {
   return SVG_TAGS.has(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
 }
 
-/** @param {Element} node @param {View} view @param {View | undefined} last */
-function setAttributes(node, { selector, props }, last) {
-  const classes = [...selector.split(".").slice(1), ...(props.class ?? [])].filter(Boolean).join(" ");
-  if (classes !== (node.getAttribute("class") ?? "")) node.setAttribute("class", classes);
-  for (const name in { ...last?.props, ...props }) {
-    const value = props[name];
-    if (value === last?.props[name] || NOT_ATTRIBUTES.has(name) || name.startsWith("on")) continue;
-    if (value === undefined || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);
-    else node.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
-  }
+/** @param {Element} node @param {Props} props @param {Props} [last] */
+function setAttributes(node, props, last) {
+  for (const name in last) if (!(name in props) && last[name] !== undefined) setAttribute(node, name, undefined);
+  for (const name in props) if (props[name] !== last?.[name]) setAttribute(node, name, props[name]);
   for (const name in props.vars) /** @type {HTMLElement} */ (node).style.setProperty(`--${name}`, props.vars[name]);
+}
+
+/** @param {Element} node @param {string} name @param {any} value */
+function setAttribute(node, name, value) {
+  if (NOT_ATTRIBUTES.has(name) || name.startsWith("on")) return;
+  if (value === undefined || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);
+  else node.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
 }
 
 /**
@@ -153,8 +189,9 @@ function isBeforeChange(event) {
 /** The view has the last word on a tick box or a list, so a choice that it didn't take is not left showing. @param {Element} node @param {Props} props */
 function setChosen(node, props) {
   if ("checked" in props) /** @type {HTMLInputElement} */ (node).checked = Boolean(props.checked);
+  if (!("value" in props && node instanceof HTMLSelectElement)) return;
   const value = String(props.value ?? "");
-  if (node instanceof HTMLSelectElement && "value" in props && node.value !== value) node.value = value;
+  if (node.value !== value) node.value = value;
 }
 
 /** Text is written only when the view itself changes it. @param {Element} node @param {Props} props @param {Props} [last] */

@@ -9,7 +9,7 @@ export const likeness = (traits) => JSON.stringify(traits, sortedKeys);
 
 /** Patches add keys in any order. @param {string} _name @param {any} value */
 const sortedKeys = (_name, value) =>
-  isRecord(value) ? Object.entries(value).sort(([a], [b]) => a.localeCompare(b)) : value;
+  isRecord(value) ? Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)) : value;
 
 /** Things that are alike, together. @param {Held[]} gear @param {(item: Item) => unknown} [traitsOf] @returns {Stack[]} */
 export function stacked(gear, traitsOf = (item) => item) {

@@ -21,6 +21,18 @@ export function memo(key, inputs, build) {
 }
 
 /**
+ * What follows from a record of the state is worked out once, since a patch replaces a record and never changes it.
+ * @template {object} R @template T @param {(record: R) => T} work @returns {(record: R) => T}
+ */
+export function onceForEach(work) {
+  const known = new WeakMap();
+  return (record) => {
+    if (!known.has(record)) known.set(record, work(record));
+    return known.get(record);
+  };
+}
+
+/**
  * A choice in a view, such as whose sheet it shows. It keeps only what a person picked, so that until they do, and
  * while their pick isn't on offer, it follows the campaign as a page that was just loaded would.
  * @template T @returns {((offered: T[], usual?: T) => {value: T}) & {forget(): void}} Gives a draft for a control.
@@ -40,12 +52,8 @@ export function choice() {
   return Object.assign(among, { forget: () => (picked = undefined) });
 }
 
-/** @type {WeakMap<object, number>} */
-const versions = new WeakMap();
 let lastVersion = 0;
+const numbered = onceForEach(() => ++lastVersion);
 
 /** A number that stands for a record of the state, until a patch replaces that. @param {object | undefined} record */
-export function versionOf(record) {
-  if (record && !versions.has(record)) versions.set(record, ++lastVersion);
-  return record && versions.get(record);
-}
+export const versionOf = (record) => record && numbered(record);

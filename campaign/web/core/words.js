@@ -21,13 +21,24 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {string} name */
 export const titled = (name) => capital(spoken(name));
 
-/** @param {number} count @param {string} one @param {string} [many] */
-export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString()} ${count === 1 ? one : many}`;
+/** A browser takes long over its first formatter of each kind, so none is made before it is needed. @template T @param {() => T} make @returns {() => T} */
+export function whenNeeded(make) {
+  /** @type {T | undefined} */
+  let made;
+  return () => (made ??= make());
+}
 
-const list = new Intl.ListFormat("en-GB");
+/** @param {number} number */
+export const numeral = (number) =>
+  Number.isInteger(number) && Math.abs(number) < 1000 ? String(number) : number.toLocaleString();
+
+/** @param {number} count @param {string} one @param {string} [many] */
+export const counted = (count, one, many = `${one}s`) => `${numeral(count)} ${count === 1 ? one : many}`;
+
+const list = whenNeeded(() => new Intl.ListFormat("en-GB"));
 
 /** @param {string[]} names */
-export const listed = (names) => list.format(names);
+export const listed = (names) => list().format(names);
 
 /** @param {number} chance */
 export function percent(chance) {
@@ -38,30 +49,28 @@ export function percent(chance) {
 /** @param {number} number */
 export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
 
-export const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+export const timeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
-const calendar = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+/** @param {Intl.DateTimeFormatOptions} options */
+const dates = (options) => whenNeeded(() => new Intl.DateTimeFormat(undefined, options));
+
+const clock = dates({ timeStyle: "short" });
+const calendar = dates({ dateStyle: "medium" });
 
 /** @param {string | number} at */
-export const day = (at) => calendar.format(new Date(at));
+export const day = (at) => calendar().format(new Date(at));
 
 /** @param {string | number} at */
-export const dayAndTime = (at) => `${day(at)}, ${clock.format(new Date(at))}`;
+export const dayAndTime = (at) => `${day(at)}, ${clock().format(new Date(at))}`;
 
-const withoutYear = new Intl.DateTimeFormat(undefined, {
-  month: "short",
-  day: "numeric",
-  hour: "numeric",
-  minute: "2-digit",
-});
+const withoutYear = dates({ month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 
 /** With the year only if it is another. @param {number} at */
 export const moment = (at) =>
-  new Date(at).getFullYear() === new Date().getFullYear() ? withoutYear.format(at) : dayAndTime(at);
+  new Date(at).getFullYear() === new Date().getFullYear() ? withoutYear().format(at) : dayAndTime(at);
 
 /** The time if it was today, and otherwise the day. @param {string | number} at */
-export const when = (at) => (day(at) === calendar.format() ? clock.format(new Date(at)) : day(at));
+export const when = (at) => (day(at) === calendar().format() ? clock().format(new Date(at)) : day(at));
 
 /** @param {string} text */
 const bare = (text) =>

@@ -4,7 +4,7 @@ import { C, get, request, withQuery } from "../core/api.js";
 import { shown } from "../core/lens.js";
 import { remote } from "../core/remote.js";
 import { h } from "../core/view.js";
-import { zone } from "../core/words.js";
+import { timeZone } from "../core/words.js";
 import { action } from "../parts/acting.js";
 import { button, checkbox, segments } from "../parts/controls.js";
 import { closeDialogs, openDialog } from "../parts/dialogs.js";
@@ -17,7 +17,7 @@ import { prose } from "../world/prose.js";
 import { sessionName } from "./sessions.js";
 
 /** @param {Json} query */
-const recap = async (query) => (await request("GET", withQuery(`${C}/recap`, { zone, ...query }))).text();
+const recap = async (query) => (await request("GET", withQuery(`${C}/recap`, { zone: timeZone(), ...query }))).text();
 
 /** @param {number} session */
 export function openRecap(session) {

@@ -4,7 +4,7 @@ import { gearOf, handles, living, nameOf, ownCharacters } from "../core/cast.js"
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { likeness, stacked, withLooks } from "../core/stacks.js";
-import { h } from "../core/view.js";
+import { h, memo } from "../core/view.js";
 import { titled } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
 import { menuItems } from "../forms/offered.js";
@@ -18,17 +18,20 @@ import { shopItems } from "./shop.js";
 
 /** @param {string} owner */
 export function gearList(owner) {
-  const stacks = stacked(gearOf(owner).filter(([, item]) => !kindOf(item.kind).hasPanel));
-  const rows = stacks.map((stack) =>
-    itemRow(stack, undefined, stack.item.place === "carried" ? wearing(stack) : tag(titled(stack.item.place), "warm")),
-  );
+  const gear = gearOf(owner).filter(([, item]) => !kindOf(item.kind).hasPanel);
+  /** @param {Stack} stack */
+  const row = (stack) =>
+    itemRow(stack, undefined, stack.item.place === "carried" ? wearing(stack) : tag(titled(stack.item.place), "warm"));
+  const { items, characters, house, game } = shown.state;
+  const inputs = [items, characters[owner], house, game, shown.seat, shown.canAct];
+  const rows = gear.length > 0 && memo(owner, inputs, () => h("ul.rows.tight", stacked(gear).map(row)));
   const add =
     handles(owner) &&
     h(
       "div.tools",
       action("Add gear", () => openNewItem(owner), { look: "small quiet", icon: "plus" }),
     );
-  return (rows.length > 0 || add) && part("Gear", rows.length > 0 && h("ul.rows.tight", rows), inAll(owner), add);
+  return (rows || add) && part("Gear", rows, inAll(owner), add);
 }
 
 /** Where gear seldom has an effect, plain things are put on from their menu. @param {Stack} stack */

@@ -1,6 +1,7 @@
 /** Describing gear. */
 
 import { ruleSets } from "../core/rulesets.js";
+import { numeral } from "../core/words.js";
 import { picked } from "../forms/draft.js";
 
 /** @param {Item} item */
@@ -12,8 +13,8 @@ export function itemFacts(item) {
 
 /** @param {Json} counted */
 const amounts = ({ value, weight }) => [
-  value !== undefined && `worth ${value.toLocaleString()}`,
-  weight !== undefined && `weighs ${weight.toLocaleString()}`,
+  value !== undefined && `worth ${numeral(value)}`,
+  weight !== undefined && `weighs ${numeral(weight)}`,
 ];
 
 /** What all that is carried is worth and weighs, as far as that is known. @param {Held[]} gear */

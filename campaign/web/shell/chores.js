@@ -3,7 +3,7 @@
 import { C, get, token, withQuery } from "../core/api.js";
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
-import { zone } from "../core/words.js";
+import { timeZone } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
 import { latestUndo, mayUndo, redoLatest, undoLatest } from "../history/undo.js";
 import { openFork, saveFile } from "../owner/copies.js";
@@ -55,7 +55,7 @@ function saveTheBook(world) {
     return titles && `It leaves out the write-ups that the whole table can't read: ${titles}.`;
   });
   saveFile(
-    `${C}/${withQuery("book", { zone, world })}`,
+    `${C}/${withQuery("book", { zone: timeZone(), world })}`,
     `${[shown.state.name, !world && bookOf()].filter(Boolean).join(", ")}.html`,
     remark,
   );

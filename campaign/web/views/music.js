@@ -3,7 +3,7 @@
 import { grouped } from "../core/cast.js";
 import { lens, shown } from "../core/lens.js";
 import { h } from "../core/view.js";
-import { capital, matcher } from "../core/words.js";
+import { capital, matcher, whenNeeded } from "../core/words.js";
 import { openCommand, openEdit } from "../forms/command.js";
 import { effectCue, musicCue, secondsLeft } from "../music/cue.js";
 import { volumeControls } from "../music/listener.js";
@@ -13,7 +13,7 @@ import { fileButton, select, textInput } from "../parts/controls.js";
 import { openMenu } from "../parts/dialogs.js";
 import { empty, part, section, tag } from "../parts/layout.js";
 
-const byName = new Intl.Collator(undefined, { numeric: true });
+const byName = whenNeeded(() => new Intl.Collator(undefined, { numeric: true }));
 const SEARCHED_FROM = 10;
 const PLAYLIST = { title: "Playlist", verb: "Save", help: "" };
 
@@ -21,7 +21,7 @@ const filter = { text: "", scene: /** @type {string | undefined} */ (undefined) 
 
 export function musicView() {
   /** @type {[string, Json][]} */
-  const tracks = Object.entries(shown.state.tracks).sort(([, a], [, b]) => byName.compare(a.name, b.name));
+  const tracks = Object.entries(shown.state.tracks).sort(([, a], [, b]) => byName().compare(a.name, b.name));
   const scenes = [...new Set(tracks.map(([, { scene }]) => scene).filter(Boolean))];
   const isSearched = tracks.length >= SEARCHED_FROM;
   const matches = matcher((isSearched && filter.text) || "");

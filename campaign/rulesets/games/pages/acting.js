@@ -53,7 +53,6 @@ import { walking } from "./walking.js";
 /** @import { Counted } from "./counted.js" */
 
 const FIRST_ODDS = 8;
-/** A seat may have 50 reads unanswered. */
 const MOST_ODDS = 48;
 const MOST_CHIPS = 12;
 const NOBODY = "";

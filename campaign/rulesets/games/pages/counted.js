@@ -1,6 +1,6 @@
 /** The odds of a roll and the effects that count for it, of which any can be left out. */
 
-import { button, C, call, capital, explained, h, nameOf, shown } from "campaign";
+import { button, capital, explained, h, nameOf, oddsOf, shown } from "campaign";
 import { LABELS } from "./adjusting.js";
 
 /** @typedef {{name: string, character: string, does: string, through?: string}} Counted */
@@ -21,7 +21,7 @@ export async function oddsWithout(command, leftOut) {
   /** @type {Counted[]} */
   const effects = [];
   for (let ignore = ignored(effects, leftOut); ; ) {
-    const odds = await call("POST", `${C}/odds`, { ...command, ignore }).catch((problem) => refused(command, problem));
+    const odds = await oddsOf({ ...command, ignore }).catch((problem) => refused(command, problem));
     effects.push(...(odds.effects ?? []).filter((/** @type {Counted} */ it) => !effects.some(sameAs(it))));
     const more = ignored(effects, leftOut);
     if (more.length === ignore.length) return { ...odds, effects };

@@ -1,65 +1,95 @@
 /** Looking things up in the campaign's game. */
 
-import { living, shown } from "campaign";
+import { living, onceForEach, shown } from "campaign";
 
 /** @typedef {{name: string, action: Json}} NamedAction */
 
 const LEVELS = 10;
 
+const NONE = Object.freeze({});
+
 /** @returns {Json} */
-export const game = () => shown.state.game ?? {};
+export const game = () => shown.state.game ?? NONE;
 
 /** @param {string} name */
 export const nameKey = (name) => name.toLowerCase().replace(/[\s_-]+/g, " ");
 
-/** @param {string} name As anyone may type it. @param {Json} [actions] @returns {Json | undefined} */
-const among = (name, actions = {}) => Object.entries(actions).find(([each]) => nameKey(each) === nameKey(name))?.[1];
+/** Of two that are spelled alike, the first counts. */
+const byKey = onceForEach(
+  (/** @type {Json} */ table) =>
+    new Map(
+      Object.keys(table)
+        .toReversed()
+        .map((name) => [nameKey(name), table[name]]),
+    ),
+);
+
+/** @param {string} name As anyone may type it. @param {Json} [table] @returns {Json | undefined} */
+const among = (name, table) => table && byKey(table).get(nameKey(name));
 
 /** An action with what it takes from the game's, which says how to offer it. @param {Json} action @returns {Json} */
-export function inFull(action) {
-  const like = action.like && among(action.like, game().actions);
-  if (!like) return action;
-  const base = inFull(like);
-  return { ...base, ...action, values: { ...base.values, ...action.values }, template: action.template };
-}
+export const inFull = (action) => (action.like ? completerIn(game())(action) : action);
+
+const completerIn = onceForEach((/** @type {Json} */ { actions }) =>
+  onceForEach((/** @type {Json} */ action) => {
+    const like = among(action.like, actions);
+    if (!like) return action;
+    const base = inFull(like);
+    return { ...base, ...action, values: { ...base.values, ...action.values }, template: action.template };
+  }),
+);
 
 /** @param {string} id */
 export const ownActions = (id) => shown.state.characters[id]?.actions ?? {};
 
+const heldOn = onceForEach((/** @type {Json} */ { lent_actions, actions }) => ({ ...lent_actions, ...actions }));
+
 /** With those that gear and conditions lend. @param {string} id @returns {Json} */
-export const heldActions = (id) => ({ ...shown.state.characters[id]?.lent_actions, ...ownActions(id) });
+export const heldActions = (id) => heldOn(shown.state.characters[id] ?? NONE);
 
 /** The character's, or else the game's. @param {string} id @param {string} name */
 export const actionCalled = (id, name) => inFull(among(name, heldActions(id)) ?? among(name, game().actions) ?? {});
 
-/** @param {Json} action @param {RegExp} pattern */
-const mentions = ({ text, ...action }, pattern) => pattern.test(JSON.stringify(action));
+/** @param {RegExp} pattern */
+const mentions = (pattern) =>
+  onceForEach((/** @type {Json} */ { text, ...action }) => pattern.test(JSON.stringify(action)));
 
-/** @param {Json} action */
-export const readsValue = (action) => mentions(action, /@value\b/i);
+export const readsValue = mentions(/@value\b/i);
+const readsTarget = mentions(/@\{?target\./i);
 
 /** @param {string} spell */
 export const asARitual = (spell) => `${spell} (ritual)`;
 
 /** A spell's own action and its variants, without those that it leads to. @param {string} id @param {string} spell @returns {string[]} */
-export const waysToCast = (id, spell) =>
-  (shown.state.characters[id]?.spells?.[spell]?.actions ?? []).filter(
-    (/** @type {string} */ name) => !ownActions(id)[name]?.template,
-  );
+export const waysToCast = (id, spell) => castings(shown.state.characters[id] ?? NONE, spell);
 
-/** All that a character has, their own first. A template counts while an effect grants it. @param {string} id */
-function repertoire(id) {
-  const { spells = {}, granted = [] } = shown.state.characters[id] ?? {};
-  const own = heldActions(id);
+/** @param {Json} character @param {string} spell @returns {string[]} */
+const castings = ({ spells, actions }, spell) =>
+  (spells?.[spell]?.actions ?? []).filter((/** @type {string} */ name) => !actions?.[name]?.template);
+
+const repertoiresIn = onceForEach(() => onceForEach(repertoireOn));
+
+/** @param {string} id */
+const repertoire = (id) => repertoiresIn(game())(shown.state.characters[id] ?? NONE);
+
+/** All that a character has, their own first. A template counts while an effect grants it. @param {Json} character */
+function repertoireOn(character) {
+  const { spells = {}, granted = [] } = character;
+  const own = heldOn(character);
   const putAway = Object.keys(spells)
     .filter((spell) => !spells[spell].prepared)
-    .flatMap((spell) => waysToCast(id, spell).filter((name) => name !== asARitual(spell)));
-  const theGames = Object.entries(game().actions ?? {}).filter(([name]) => !among(name, own));
-  return [...Object.entries(own), ...theGames]
-    .filter(([name]) => !putAway.includes(name))
-    .map(([name, action]) => ({ name, action: inFull(action), isOwn: Object.hasOwn(own, name) }))
-    .filter(({ name, action }) => !action.template || granted.map(nameKey).includes(nameKey(name)));
+    .flatMap((spell) => castings(character, spell).filter((name) => name !== asARitual(spell)));
+  const [ownKeys, grantedKeys] = [byKey(own), granted.map(nameKey)];
+  return [...listed(own, true), ...commonIn(game()).filter(({ key }) => !ownKeys.has(key))].filter(
+    ({ name, key, action }) => !putAway.includes(name) && (!action.template || grantedKeys.includes(key)),
+  );
 }
+
+/** @param {Json} actions @param {boolean} isOwn */
+const listed = (actions, isOwn) =>
+  Object.entries(actions).map(([name, action]) => ({ name, key: nameKey(name), action: inFull(action), isOwn }));
+
+const commonIn = onceForEach((/** @type {Json} */ { actions = {} }) => listed(actions, false));
 
 /** @param {string} id */
 const deedsOf = (id) =>
@@ -71,6 +101,10 @@ const deedsOf = (id) =>
 
 /** Those that suit the character as they are now. @param {string} id @returns {NamedAction[]} */
 export const actionsOf = (id) => deedsOf(id).filter(({ action, isOwn }) => isOwn || !lacked(id, action));
+
+/** Most have one of their own, so a crowd's cards needn't go through the game's. @param {string} id */
+export const canAim = (id) =>
+  deedsOf(id).some(({ action, isOwn }) => takesTarget(id, action) && (isOwn || !lacked(id, action)));
 
 /** The game's actions that are for other sheets, each with the resource that this one lacks. @param {string} id */
 export const beyondReach = (id) =>
@@ -119,6 +153,7 @@ export const levelsFrom = ({ level }) => Array.from({ length: level ? LEVELS : 0
  * @param {string} id @param {Json} action
  */
 function lacked(id, action) {
+  if (!action.cost) return undefined;
   const { characters, encounter } = shown.state;
   /** @param {string} name */
   const usual = (name) => among(name, game().resources) ?? among(name, game().tracks);
@@ -127,7 +162,7 @@ function lacked(id, action) {
     resourceOf(id, name) || usual(name)?.shared || (usual(name)?.refills && !usual(name)?.refill_roll && !encounter);
   /** @param {string} name */
   const isKnown = (name) => usual(name) || Object.values(characters).some(({ resources }) => among(name, resources));
-  const costs = Object.keys(action.cost ?? {}).map((cost) =>
+  const costs = Object.keys(action.cost).map((cost) =>
     action.level ? levelsFrom(action).map((level) => atLevel(cost, level)) : [cost],
   );
   return costs.find((names) => !names.some(isAtHand) && names.some(isKnown))?.[0];
@@ -160,7 +195,7 @@ export function possibleTargets(actor, action) {
 
 /** @param {Json} action @param {string} [actor] Whose own actions it may lead to. */
 export const needsTarget = (action, actor = "") =>
-  chainOf(actor, action).some((each) => harms(each) || mentions(each, /@\{?target\./i));
+  chainOf(actor, action).some((each) => harms(each) || readsTarget(each));
 
 /** One that lasts and acts again can be begun with no target. @param {Json} action */
 export const canWaitForTarget = ({ sustained_by, effect }) => Boolean(sustained_by && effect?.grants);

@@ -1,6 +1,6 @@
 /** A character at a glance: the values on their card, and the stat block of whoever has the turn. */
 
-import { action, h, shown } from "campaign";
+import { action, h, onceForEach } from "campaign";
 import { openAction } from "./acting.js";
 import { actionRow, hasFigures, summariesOf } from "./action-rows.js";
 import { actionsOf, game, valueIn, waysToCast } from "./game.js";
@@ -11,26 +11,19 @@ import { figureOf, groupsOn } from "./values.js";
 const MOST_ON_A_CARD = 4;
 const MOST_ROWS = 6;
 
-/** @type {WeakMap<Json, Record<string, string>>} */
-const cards = new WeakMap();
-
-/** A file that doesn't say has those that its actions test on a target. @returns {Record<string, string>} */
-function cardValues() {
-  const { card, actions = {}, values, derived } = game();
-  if (card || !shown.state.game) return card ?? {};
-  if (!cards.has(game())) {
-    const tests = JSON.stringify(
-      Object.values(actions).map(({ results = [] }) => results.map((/** @type {Json} */ it) => it.total)),
-    );
-    const tested = Object.keys({ ...values, ...derived }).filter((name) => tests.includes(`@target.${name}"`));
-    cards.set(game(), Object.fromEntries(tested.slice(0, MOST_ON_A_CARD).map((name) => [name, labelOf(name)])));
-  }
-  return cards.get(game()) ?? {};
-}
+/** A file that doesn't say has those that its actions test on a target. @type {(game: Json) => Record<string, string>} */
+const cardValues = onceForEach(({ card, actions = {}, values, derived }) => {
+  if (card) return card;
+  const tests = JSON.stringify(
+    Object.values(actions).map(({ results = [] }) => results.map((/** @type {Json} */ it) => it.total)),
+  );
+  const tested = Object.keys({ ...values, ...derived }).filter((name) => tests.includes(`@target.${name}"`));
+  return Object.fromEntries(tested.slice(0, MOST_ON_A_CARD).map((name) => [name, labelOf(name)]));
+});
 
 /** @param {Character} character @returns {Figure[]} */
 export const cardFigures = (character) =>
-  Object.entries(cardValues())
+  Object.entries(cardValues(game()))
     .filter(([name]) => valueIn(character, name) !== undefined)
     .map(([name, short]) => ({
       short,

@@ -8,7 +8,7 @@ import { effectFields, effectOffers, effectPages } from "./advice.js";
 import { askPrompts, mayAsk, openAsking } from "./asks.js";
 import { compendiumView } from "./compendium.js";
 import { gameSection } from "./editor.js";
-import { actionCalled, actionsOf, game, ownActions, possibleTargets, takesTarget, valueIn } from "./game.js";
+import { actionCalled, actionsOf, canAim, game, ownActions, possibleTargets, valueIn } from "./game.js";
 import { cardFigures, isBackstage, statBlock } from "./glance.js";
 import { labelOf } from "./labels.js";
 import { compendiumFields, compendiumOffers } from "./offers.js";
@@ -85,10 +85,7 @@ export default {
   panels: sheetPanels,
   keeps: keptSummaries,
   printed: (character) => [...printedBuild(character), ...printedValues(character), ...writtenOn(character)],
-  deeds: (id) =>
-    actionsOf(id).some(({ action }) => takesTarget(id, action))
-      ? [{ label: "Act", icon: "pointer", isQuick: true, run: () => openAction(id) }]
-      : [],
+  deeds: (id) => (canAim(id) ? [{ label: "Act", icon: "pointer", isQuick: true, run: () => openAction(id) }] : []),
   rules: gameSection,
   shopTools,
   priced,

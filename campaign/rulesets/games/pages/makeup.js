@@ -1,6 +1,22 @@
 /** What a value on a sheet is made of, and whether effects have changed it. */
 
-import { C, capital, gearOf, get, h, lens, live, nameOf, openDialog, refusal, remote, shown, signed } from "campaign";
+import {
+  C,
+  capital,
+  gearOf,
+  get,
+  h,
+  lens,
+  live,
+  nameOf,
+  onceForEach,
+  openDialog,
+  refusal,
+  remote,
+  shown,
+  signed,
+  versionOf,
+} from "campaign";
 import { game, nameKey, valueIn } from "./game.js";
 import { asShown, formulaInWords, isHidden, labelOf } from "./labels.js";
 
@@ -51,6 +67,13 @@ const askBases = async (id, names, _sheet) =>
 /** @type {Map<string, (id: string, names: string[], sheet: unknown) => Answer<Json>>} */
 const bases = new Map();
 
+/** The values that any of some effects change. */
+const namedIn = onceForEach((/** @type {Json} */ effects) =>
+  Object.values(effects)
+    .flatMap((effect) => [effect, ...(effect?.levels ?? [])])
+    .flatMap((effect) => Object.keys({ ...effect?.set, ...effect?.add, ...effect?.at_least }).map(nameKey)),
+);
+
 /**
  * A sheet's own number says whether it is changed. For one that a formula gives, only the server knows, and it is asked
  * about those that some effect names.
@@ -60,15 +83,15 @@ export function changesTo(id) {
   const { attributes = {}, derived = {}, conditions, features, own_conditions } = shown.state.characters[id];
   const gear = gearOf(id).map(([, item]) => item);
   const effects = [game().conditions, game().features, features, own_conditions, gear.map((item) => item.effect)];
-  const mayChange = effects
-    .flatMap((table) => Object.values(table ?? {}))
-    .flatMap((effect) => [effect, ...(effect?.levels ?? [])])
-    .flatMap((effect) => Object.keys({ ...effect?.set, ...effect?.add, ...effect?.at_least }).map(nameKey));
+  const mayChange = effects.flatMap((table) => (table ? namedIn(table) : []));
   const unknown = Object.keys(derived).filter((name) => !(name in attributes) && mayChange.includes(nameKey(name)));
   const ask = bases.get(id) ?? remote(askBases);
   bases.set(id, ask);
   const made =
-    (unknown.length > 0 && !lens.at && ask(id, unknown, [attributes, derived, conditions, features, gear]).value) || {};
+    (unknown.length > 0 &&
+      !lens.at &&
+      ask(id, unknown, [attributes, derived, conditions, features, ...gear].map(versionOf)).value) ||
+    {};
   return Object.fromEntries(
     Object.entries(derived).map(([name, now]) => {
       const [value, base] = name in attributes ? [now, attributes[name]] : [made[name]?.value, made[name]?.base];

@@ -10,7 +10,9 @@ import {
   field,
   h,
   isDead,
+  memo,
   nameOf,
+  onceForEach,
   openForm,
   segments,
   send,
@@ -34,15 +36,23 @@ const next = { edge: "" };
 /** Whose values are being edited. */
 const editing = { id: "" };
 
+const spellingsOn = onceForEach(
+  (/** @type {Character} */ { attributes = {}, derived = {} }) =>
+    new Map([...Object.keys(derived), ...Object.keys(attributes)].reverse().map((name) => [name.toLowerCase(), name])),
+);
+
 /** The value that is drawn with this one, as the sheet spells it. @param {Character} character @param {Group} group @param {string} name */
-function partnerOf({ attributes = {}, derived = {} }, { beside }, name) {
-  const wanted = beside?.replace("{value}", name).toLowerCase();
-  return wanted && [...Object.keys(derived), ...Object.keys(attributes)].find((each) => each.toLowerCase() === wanted);
-}
+const partnerOf = (character, { beside }, name) =>
+  beside && spellingsOn(character).get(beside.replace("{value}", name).toLowerCase());
+
+const groupingsIn = onceForEach(() => onceForEach(grouping));
+
+/** @param {Character} character */
+export const groupsOn = (character) =>
+  shown.state.game || shown.state.rules === "other" ? groupingsIn(game())(character) : [];
 
 /** @param {Character} character @returns {[string, Group][]} */
-export function groupsOn({ attributes = {}, derived = {} }) {
-  if (!shown.state.game && shown.state.rules !== "other") return [];
+function grouping({ attributes = {}, derived = {} }) {
   /** @type {[string, Group][]} */
   const groups = Object.entries(game().groups ?? {});
   const drawn = groups.flatMap(([, { values, beside = "" }]) =>
@@ -83,11 +93,14 @@ export function valuePanels(id, character, trace) {
   return groups.map(([title, group], index) => {
     const names = group.values.filter((name) => valueIn(character, name) !== undefined);
     const isListed = group.folded || isEditing;
-    const tiles = h(
-      "div.values",
-      { class: [isListed ? "listed" : names.some((name) => labelOf(name).length > SHORT_LABEL) && "wordy"] },
-      names.map((name) => (isEditing ? editor(id, name, group) : tile(id, name, group, rolls, trace, changes[name]))),
-    );
+    const build = () =>
+      h(
+        "div.values",
+        { class: [isListed ? "listed" : names.some((name) => labelOf(name).length > SHORT_LABEL) && "wordy"] },
+        names.map((name) => (isEditing ? editor(id, name, group) : tile(id, name, group, rolls, trace, changes[name]))),
+      );
+    const inputs = [id, character, group, rolls, shown.canAct, names.map((name) => changes[name]).join()];
+    const tiles = isEditing ? build() : memo("tiles", inputs, build);
     if (group.folded) return h("details.folded", { key: title }, h("summary", title), tiles);
     return h(
       "section.part",
