@@ -15,12 +15,16 @@ _FROM = re.compile(r'^(import|export) \{([^}]*)\} from "([^"]+)";', re.MULTILINE
 _DECLARED = re.compile(r"^export (?=(?:const|class|function|async function) ([\w$]+))", re.MULTILINE)
 _DEFAULT = re.compile(r"^export default ", re.MULTILINE)
 _ANY_OTHER = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
+_COMMENT = re.compile(r"^ *(?://.*|/\*\*(?s:(?!\*/).)*\*/)\n|/\*\* @[^\n]*?\*/ ?", re.MULTILINE)
 _SHORT = 40
 _SHARED = "$shared"
 
 
-def data_module(name: str, value: object) -> bytes:
-    """A module that exports a list or an object. A part that occurs again is sent once, and must not be changed."""
+def data_module(name: str, value: Mapping[str, object]) -> bytes:
+    """A module that exports an object, which is parsed when one of its members is first read.
+
+    A part that occurs again is sent once, and must not be changed.
+    """
     places, parts, uses = dict[str, int](), list[Any](), Counter[int]()
 
     def placed(part: Any) -> Any:
@@ -36,7 +40,7 @@ def data_module(name: str, value: object) -> bytes:
     def spelled(inner: Any) -> Any:
         return written[inner[0]] if isinstance(inner, tuple) else inner
 
-    placed(value)
+    placed(dict(value))
     written, shared = list[object](), list[str]()
     for place, flat in enumerate(parts):
         body = {key: spelled(it) for key, it in flat.items()} if isinstance(flat, dict) else [*map(spelled, flat)]
@@ -45,7 +49,7 @@ def data_module(name: str, value: object) -> bytes:
             shared.append(text)
         written.append(body)
     # A browser parses JSON sooner than JavaScript. Each part names only earlier ones.
-    return f"""const parts = JSON.parse({json.dumps(f"[{','.join(shared)}]")});
+    return f"""let parts;
 const join = (part) => {{
   for (const key in part) {{
     const inner = part[key];
@@ -54,8 +58,19 @@ const join = (part) => {{
     else join(inner);
   }}
 }};
-parts.forEach(join);
-export const {name} = parts.at(-1);""".encode()
+const whole = () => {{
+  if (!parts) (parts = JSON.parse({json.dumps(f"[{','.join(shared)}]")})).forEach(join);
+  return parts.at(-1);
+}};
+export const {name} = {{}};
+for (const key of {json.dumps([*value])})
+  Object.defineProperty({name}, key, {{ enumerable: true, get: () => whole()[key] }});""".encode()
+
+
+def _without_comments(source: str) -> str:
+    """They are a fifth of what a phone would wait for. A text of several lines may look like one, and keeps them all."""
+    bare = _COMMENT.sub("", source)
+    return source if any(line.count("`") % 2 for line in bare.splitlines()) else bare
 
 
 def bundled(files: Mapping[str, bytes], *entries: str) -> dict[str, bytes]:
@@ -93,7 +108,7 @@ class _Script:
         return f'import * as {self._variable(name)} from "{name}";'
 
     def _wrapped(self, name: str) -> str:
-        source, exports = self._files[name].decode(), self._exports[name]
+        source, exports = _without_comments(self._files[name].decode()), self._exports[name]
 
         def bound(statement: re.Match[str]) -> str:
             verb, names, origin = statement.groups()

@@ -76,7 +76,12 @@ def _site() -> _Site:
     rules = [(each.name, each.title, each.plays_anywhere) for each in installed().values()]
     version = sha256(repr((files, page.template, _POLICY, rules)).encode()).hexdigest()[:12]
     root = f"/web/{version}"
-    links = [_links(root, core), *(_template(root, installed()[name], folder) for name, folder in added.items())]
+    everywhere = [_preloads(root, folder) for name, folder in added.items() if installed()[name].plays_anywhere]
+    links = [
+        _links(root, core),
+        *everywhere,
+        *(_template(root, installed()[name], folder) for name, folder in added.items()),
+    ]
     imports = json.dumps({"imports": {"campaign": f"{root}/main.js"}})
     return _Site(
         version,
@@ -102,14 +107,19 @@ def _rule_set_files(name: str, folder: Path) -> dict[str, bytes]:
     return bundled(files, f"rulesets/{name}/index.js") if folder.is_relative_to(_WEB.parent) else files
 
 
-def _links(root: str, files: dict[str, bytes]) -> str:
+def _links(root: str, files: dict[str, bytes], styles: str = 'rel="stylesheet"') -> str:
     """Naming every module in the page saves the browser a round trip for each level of imports."""
     return "\n".join(
-        f'<link rel="{relation}" href="{root}/{escape(name)}">'
-        for suffix, relation in ((".css", "stylesheet"), (".js", "modulepreload"))
+        f'<link {relation} href="{root}/{escape(name)}">'
+        for suffix, relation in ((".css", styles), (".js", 'rel="modulepreload"'))
         for name in files
         if name.endswith(suffix)
     )
+
+
+def _preloads(root: str, files: dict[str, bytes]) -> str:
+    """What every campaign will want comes along with the page's own script."""
+    return _links(root, files, styles='rel="preload" as="style"')
 
 
 def _template(root: str, ruleset: RuleSet, files: dict[str, bytes]) -> str:
@@ -119,8 +129,9 @@ def _template(root: str, ruleset: RuleSet, files: dict[str, bytes]) -> str:
     """
     name = escape(ruleset.name)
     active_in = escape(" ".join(installed())) if ruleset.plays_anywhere else name
+    anywhere = " data-anywhere" * ruleset.plays_anywhere
     return (
-        f'<template title="{escape(ruleset.title)}" data-name="{name}" data-active-in="{active_in}"'
+        f'<template{anywhere} title="{escape(ruleset.title)}" data-name="{name}" data-active-in="{active_in}"'
         f' data-module="{root}/rulesets/{name}/index.js">\n{_links(root, files)}\n</template>'
     )
 

@@ -14,7 +14,7 @@ import { applyTheme } from "./parts/theme.js";
 import { complain } from "./parts/toasts.js";
 import { startAlerting } from "./shell/alerts.js";
 import { listenForShortcuts } from "./shell/keyboard.js";
-import { seatPage } from "./shell/page.js";
+import { prepareSeatPage, seatPage } from "./shell/page.js";
 import { showOwnNewLink } from "./views/seats.js";
 
 applyTheme();
@@ -28,6 +28,7 @@ if (!token) {
   show(() => noticePage("This table needs a link", h("p", advice)));
 } else if (campaignId) {
   sitDown(complain);
+  prepareSeatPage();
   keepACopy();
   noteVisits();
   startAlerting();

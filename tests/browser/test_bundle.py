@@ -55,6 +55,19 @@ def test_each_module_runs_once_after_its_imports_and_keeps_its_own_names(browser
     assert cast == "cup rolls"
 
 
+def test_comments_are_left_out_and_texts_that_look_like_them_stay():
+    commented = """/**
+ * About `it`.
+ */
+// A reason.
+const all = (/** @type {string} */ kind) => ["image/*", "http://a", kind]; /* Kept. */
+"""
+    verse = "const verse = `\n// Not a comment.\n`;\n"
+    script = bundled(encoded({"main.js": commented, "verse.js": verse}), "main.js", "verse.js")["main.js"].decode()
+    assert '{\nconst all = (kind) => ["image/*", "http://a", kind]; /* Kept. */\n' in script
+    assert verse in script
+
+
 def test_style_sheets_keep_their_order_and_other_files_stay():
     files = {"era/index.js": "", "era/1.css": "a {}", "era/2.css": "b {}", "era/icon.svg": "<svg/>"}
     together = bundled(encoded(files), "era/index.js")

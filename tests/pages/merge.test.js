@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { merge } from "../../campaign/web/core/merge.js";
+import { adopted, merge } from "../../campaign/web/core/merge.js";
 
 const plain = (value) => JSON.parse(JSON.stringify(value));
 
@@ -34,4 +34,10 @@ test("users' names are only ever keys", () => {
   assert.deepEqual(Object.keys(after), ["__proto__"]);
   assert.equal(after.hp, undefined);
   assert.equal(after.constructor, undefined);
+});
+
+test("a parsed state is adopted as it would be merged, so that no name finds what an object inherits", () => {
+  const text = '{"characters": {"__proto__": {"conditions": {}}}, "order": [{"id": 1}]}';
+  assert.deepEqual(adopted(JSON.parse(text)), merge({}, JSON.parse(text)));
+  assert.equal(adopted(JSON.parse(text)).characters.constructor, undefined);
 });

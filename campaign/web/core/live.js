@@ -4,7 +4,7 @@ import { C, campaignId, getOwn, Problem } from "./api.js";
 import { answers, isKeptFor, keptTable } from "./copy.js";
 import { eyes } from "./eyes.js";
 import { keptRecords } from "./kept.js";
-import { merge } from "./merge.js";
+import { adopted, merge } from "./merge.js";
 import { Outbox } from "./outbox.js";
 import { chosenParty, isOf, isSplit, leftParties, nearby, partyIn } from "./party.js";
 import { forgetAnswers, refreshAnswers } from "./remote.js";
@@ -71,7 +71,7 @@ function openCopy() {
   const party = chosenParty.get();
   if (!copy || !isKeptFor(copy.you) || (party && party !== partyIn(copy.state))) return;
   const { at, epoch, position, recent, you, seats, archived } = copy;
-  const state = merge({}, copy.state);
+  const state = adopted(copy.state);
   Object.assign(live, { asOf: at, state, epoch, position, recent, you, seats, archived });
   for (const [address, value] of Object.entries(copy.answers)) answers.set(address, { state, value });
   for (const part of ["seats", "recent"]) copied.add(part);
@@ -89,6 +89,7 @@ export function sitDown(reporter) {
   report = reporter;
   openCopy();
   transmit = keepConnected({ hear, lost, isOwedAnswer: () => Boolean(live.outbox?.isOwedAnswer) });
+  if (!live.you && !chosenParty.get()) askForSeatsAhead();
   // What waits is kept, but can't be sent until the link is opened again, so a browser that is able to asks first.
   addEventListener("beforeunload", (event) => {
     if (live.link === "reconnecting" && live.outbox?.waiting.length) event.preventDefault();
@@ -156,7 +157,7 @@ function takeState({ state, position, epoch }) {
     live.recent = [];
     forgetAnswers();
   }
-  Object.assign(live, { state: merge({}, state), position, epoch, link: "live", isCutting: false });
+  Object.assign(live, { state: adopted(state), position, epoch, link: "live", isCutting: false });
   followTheParty();
   live.outbox?.open(epoch, transmit);
   refreshAnswers();
@@ -221,15 +222,25 @@ function outboxOf(seat) {
   return new Outbox(store, live.epoch, report);
 }
 
-const loadSeats = loader(
-  () => getOwn(`${C}/seats`),
-  ({ you, seats }) => {
-    Object.assign(live, { you, seats });
-    renewed("seats");
-    live.outbox ??= outboxOf(you.id);
-    if (live.link === "live" && !live.isCutting) live.outbox.open(live.epoch, transmit);
-  },
-);
+/** @param {Json} answer */
+function takeSeats({ you, seats }) {
+  Object.assign(live, { you, seats });
+  renewed("seats");
+  live.outbox ??= outboxOf(you.id);
+  if (live.link === "live" && !live.isCutting) live.outbox.open(live.epoch, transmit);
+}
+
+const loadSeats = loader(() => getOwn(`${C}/seats`), takeSeats);
+
+/** The first view needs the seats too. They are asked for again with the state, in case they have changed in between. */
+async function askForSeatsAhead() {
+  const stateIsHere = new Promise((resolve) => follow(() => resolve(undefined)));
+  const [answer] = await Promise.all([getOwn(`${C}/seats`).catch(() => undefined), stateIsHere]);
+  if (!answer || live.you) return;
+  takeSeats(answer);
+  tellWatchers();
+  redrawSoon();
+}
 
 const loadCampaign = loader(
   () => getOwn(C),

@@ -15,5 +15,12 @@ export function merge(target, patch) {
   return merged;
 }
 
+/** What merging it into nothing gives, without the copying. It must be freshly parsed, and hold no null. @param {Json} record @returns {any} */
+export function adopted(record) {
+  Object.setPrototypeOf(record, null);
+  for (const name in record) if (isRecord(record[name])) adopted(record[name]);
+  return record;
+}
+
 /** @param {unknown} value */
 export const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value);

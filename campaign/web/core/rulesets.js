@@ -1,5 +1,7 @@
 /** The rule sets whose page modules are active in this campaign. `RuleSetPages`, in shapes.d.ts, lists what each may add. */
 
+import { onceForEach } from "./view.js";
+
 /** @type {(RuleSetPages & {name: string})[]} */
 export const ruleSets = [];
 
@@ -18,7 +20,7 @@ export async function loadRuleSets(rules) {
   const wanted = [...document.querySelectorAll("template")].filter(({ dataset }) =>
     dataset.activeIn?.split(" ").includes(rules),
   );
-  const results = await Promise.allSettled(wanted.map(load));
+  const results = await Promise.allSettled(wanted.map(loaded));
   for (const result of results) {
     if (result.status === "fulfilled") ruleSets.push(result.value);
     else console.error(result.reason);
@@ -26,8 +28,18 @@ export async function loadRuleSets(rules) {
   return wanted.filter((_, index) => results[index].status === "rejected").map(({ title }) => title);
 }
 
+/** Those that every campaign has needn't wait for the state. A failure is told when they are wanted. */
+export function prepareRuleSets() {
+  for (const template of document.querySelectorAll("template"))
+    if ("anywhere" in template.dataset) loaded(template).catch(() => undefined);
+}
+
+const loaded = onceForEach(load);
+
 /** @param {HTMLTemplateElement} template */
-async function load({ content, dataset: { name = "", module = "" } }) {
+async function load(template) {
+  const { content } = template;
+  const { name = "", module = "" } = template.dataset;
   const styled = [...content.querySelectorAll("[rel=stylesheet]")].map(
     (link) =>
       new Promise((resolve, reject) => {
@@ -35,7 +47,8 @@ async function load({ content, dataset: { name = "", module = "" } }) {
         link.addEventListener("error", reject);
       }),
   );
-  document.head.append(content);
+  // Style sheets keep the order of their templates, whichever is wanted first.
+  template.before(content);
   const [{ default: pages }] = await Promise.all([import(module), ...styled]);
   return { ...pages, name };
 }
