@@ -16,10 +16,10 @@ _VIEWS = ("History", "Memorial", "Charts", "Goals", "Music", "Seats", "Rules", "
 
 # A timer that is set in an animation frame fires once that frame has been painted.
 _WHEN_SHOWN = """
-    window.whenShown = async (selector, text = "") => {
+    window.whenShown = async (selector, text = "", pending = ".loading, [aria-busy=true], .waiting") => {
         const isThere = () => [...document.querySelectorAll(selector)].some((node) => node.textContent.includes(text));
         do await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
-        while (!isThere() || document.querySelector(".loading, [aria-busy=true], .waiting"));
+        while (!isThere() || document.querySelector(pending));
         return performance.now();
     };
 """
@@ -36,8 +36,13 @@ _GESTURE = """async (control, [value, selector, text]) => {
 
 
 def when_shown(selector: str, text: str) -> str:
-    """A script that gives a page `firstShown`: the time until such an element with that text was painted."""
-    return f"{_WHEN_SHOWN} window.firstShown = whenShown({selector!r}, {text!r});"
+    """A script that gives a page `firstShown`: the time until such an element with that text was painted, and current.
+
+    `firstSeen` is the same, but counts the device's own copy, which a player's page shows until the server answers.
+    """
+    return f"""{_WHEN_SHOWN}
+        window.firstSeen = whenShown({selector!r}, {text!r}, ".loading");
+        window.firstShown = whenShown({selector!r}, {text!r});"""
 
 
 async def gesture(control: Locator, selector: str, text: str = "", *, entering: object = None) -> float:

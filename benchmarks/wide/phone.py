@@ -92,7 +92,9 @@ async def _time_seat(timings: Timings, browser: Browser, seat: _Seat, link: str)
             await page.wait_for_timeout(_SETTLING_MILLISECONDS)
             await _slow_down(devtools)
             await page.goto(link)
-            timings.add(feature, seat.name, await page.evaluate("firstShown"))
+            timings.add(feature, seat.name, await page.evaluate("firstSeen"))
+            if feature == _AGAIN:
+                timings.add("The same, until it is known to be current", seat.name, await page.evaluate("firstShown"))
             await page.wait_for_timeout(_SETTLING_MILLISECONDS)
         if load == _LOADS - 1:
             await _time_gestures(timings, page, seat)
