@@ -68,7 +68,7 @@ for (const key of {json.dumps([*value])})
 
 
 def _without_comments(source: str) -> str:
-    """They are a fifth of what a phone would wait for. A text of several lines may look like one, and keeps them all."""
+    """They are a fifth of the download. A module with a text of several lines keeps them, as that may look like one."""
     bare = _COMMENT.sub("", source)
     return source if any(line.count("`") % 2 for line in bare.splitlines()) else bare
 

@@ -1,5 +1,6 @@
 import { campaignId, token } from "./core/api.js";
 import { allNames } from "./core/cast.js";
+import { firstView } from "./core/first-view.js";
 import { keepACopy } from "./core/keeping.js";
 import { follow, sitDown } from "./core/live.js";
 import { checkRelease, watchForTouches } from "./core/release.js";
@@ -34,7 +35,7 @@ if (!token) {
   startAlerting();
   watchForTouches();
   checkRelease();
-  follow((entry) => entry || checkRelease());
+  follow((entry) => entry || firstView.then(checkRelease));
   startListening();
   listenForShortcuts();
   show(seatPage, allNames);

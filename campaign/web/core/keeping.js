@@ -2,6 +2,7 @@
 
 import { C, call, Problem } from "./api.js";
 import { dropCopy, isKeptFor, keepReading, keepTable, keptReading, wish } from "./copy.js";
+import { firstView } from "./first-view.js";
 import { answersFor, askForMissing } from "./kept-answers.js";
 import { shown } from "./lens.js";
 import { follow, isCurrent, live, watch } from "./live.js";
@@ -83,6 +84,7 @@ function fallDue() {
 async function refresh() {
   clearTimeout(later);
   [later, isDue, isAsking] = [0, false, true];
+  await firstView;
   const { wanted, digest } = keptReading();
   /** @type {Json | undefined} */
   const copy = await call("POST", `${C}/copy`, { pages: wanted, digest, zone: timeZone() }).catch((problem) => {

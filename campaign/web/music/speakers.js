@@ -1,6 +1,7 @@
 /** Two audio elements, for the music and for effects, that are kept where the server's clock says they should be. */
 
 import { C, call } from "../core/api.js";
+import { firstView } from "../core/first-view.js";
 import { keptBySeat } from "../core/kept.js";
 import { follow, live } from "../core/live.js";
 import { redraw } from "../core/screen.js";
@@ -108,6 +109,6 @@ function unlock() {
 
 export function startListening() {
   speakers = [speaker("music", musicCue), speaker("effect", effectCue)];
-  follow((entry) => (entry ? keepInStep() : tuneIn()));
+  follow((entry) => (entry ? keepInStep() : firstView.then(tuneIn)));
   for (const gesture of ["click", "keydown"]) addEventListener(gesture, unlock);
 }

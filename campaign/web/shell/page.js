@@ -1,5 +1,6 @@
 /** A seat's page: its frame, and which view fills it. */
 
+import { noteView } from "../core/first-view.js";
 import { keepSoon } from "../core/keeping.js";
 import { lens, settleShown, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
@@ -72,6 +73,7 @@ export function seatPage() {
     const isLost = live.link === "reconnecting";
     return noticePage("Setting the table…", isLost && h("p", "The server isn't answering. This page keeps trying."));
   }
+  noteView();
   retitle(`${shown.state.name} · ${shown.seat.name}`);
   showOnThePhone();
   const isDisplay = shown.seat.role === "viewer";
