@@ -67,7 +67,7 @@ for (const key of {json.dumps([*value])})
   Object.defineProperty({name}, key, {{ enumerable: true, get: () => whole()[key] }});""".encode()
 
 
-def _without_comments(source: str) -> str:
+def without_comments(source: str) -> str:
     """They are a fifth of the download. A module with a text of several lines keeps them, as that may look like one."""
     bare = _COMMENT.sub("", source)
     return source if any(line.count("`") % 2 for line in bare.splitlines()) else bare
@@ -108,7 +108,7 @@ class _Script:
         return f'import * as {self._variable(name)} from "{name}";'
 
     def _wrapped(self, name: str) -> str:
-        source, exports = _without_comments(self._files[name].decode()), self._exports[name]
+        source, exports = without_comments(self._files[name].decode()), self._exports[name]
 
         def bound(statement: re.Match[str]) -> str:
             verb, names, origin = statement.groups()

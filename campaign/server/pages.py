@@ -21,7 +21,7 @@ from starlette.routing import BaseRoute, Route
 
 from campaign.engine.rulesets import RuleSet, installed
 from campaign.engine.schemas import command_schemas
-from campaign.server.bundle import bundled, data_module
+from campaign.server.bundle import bundled, data_module, without_comments
 
 ENTRIES = ("main.js", "public.js")
 """What starts the page, and what it exports to rule sets."""
@@ -37,7 +37,7 @@ _MEDIA_TYPES = {
 }
 _POLICY = (
     "default-src 'none'",
-    "script-src 'self' 'sha256-{import_map}'",
+    "script-src 'self' {inline}",
     "worker-src 'self'",
     "style-src 'self'",
     "img-src 'self' blob:",
@@ -74,7 +74,8 @@ def _site() -> _Site:
     files = core | {path: content for folder in added.values() for path, content in folder.items()}
     page = Template((_WEB / "index.html").read_text("utf-8"))
     rules = [(each.name, each.title, each.plays_anywhere) for each in installed().values()]
-    version = sha256(repr((files, page.template, _POLICY, rules)).encode()).hexdigest()[:12]
+    opening = without_comments((_WEB / "opening.js").read_text("utf-8"))
+    version = sha256(repr((files, page.template, opening, _POLICY, rules)).encode()).hexdigest()[:12]
     root = f"/web/{version}"
     everywhere = [_preloads(root, folder) for name, folder in added.items() if installed()[name].plays_anywhere]
     links = [
@@ -85,10 +86,14 @@ def _site() -> _Site:
     imports = json.dumps({"imports": {"campaign": f"{root}/main.js"}})
     return _Site(
         version,
-        page.substitute(root=root, imports=imports, links="\n".join(links)).encode(),
-        "; ".join(_POLICY).format(import_map=b64encode(sha256(imports.encode()).digest()).decode()),
+        page.substitute(root=root, opening=opening, imports=imports, links="\n".join(links)).encode(),
+        "; ".join(_POLICY).format(inline=" ".join(map(_allowed, (opening, imports)))),
         files,
     )
+
+
+def _allowed(script: str) -> str:
+    return f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
 
 
 def _read(folder: Path, prefix: str) -> dict[str, bytes]:

@@ -4,6 +4,7 @@ import { firstView } from "./core/first-view.js";
 import { keepACopy } from "./core/keeping.js";
 import { follow, sitDown } from "./core/live.js";
 import { checkRelease, watchForTouches } from "./core/release.js";
+import { prepareRuleSets } from "./core/rulesets.js";
 import { show } from "./core/screen.js";
 import { ignoreSecondTaps } from "./core/taps.js";
 import { h } from "./core/view.js";
@@ -15,7 +16,7 @@ import { applyTheme } from "./parts/theme.js";
 import { complain } from "./parts/toasts.js";
 import { startAlerting } from "./shell/alerts.js";
 import { listenForShortcuts } from "./shell/keyboard.js";
-import { prepareSeatPage, seatPage } from "./shell/page.js";
+import { seatPage } from "./shell/page.js";
 import { showOwnNewLink } from "./views/seats.js";
 
 applyTheme();
@@ -29,7 +30,7 @@ if (!token) {
   show(() => noticePage("This table needs a link", h("p", advice)));
 } else if (campaignId) {
   sitDown(complain);
-  prepareSeatPage();
+  prepareRuleSets();
   keepACopy();
   noteVisits();
   startAlerting();

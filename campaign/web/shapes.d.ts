@@ -311,3 +311,8 @@ type Contest = {
 };
 
 type Figure = { label: string; short: string; value: string; explain(id: string, trace: Trace): unknown };
+
+/** What `opening.js` has begun. `events` are those of the socket so far. */
+declare var opening:
+  | { line: { socket: WebSocket; events: Event[] }; seats: Promise<Json | undefined>; hasCookie: Promise<boolean> }
+  | undefined;

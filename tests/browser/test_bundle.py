@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from playwright.sync_api import expect
 
 from campaign.engine.schemas import command_schemas
 from campaign.server.bundle import bundled, data_module
@@ -101,3 +102,19 @@ def test_the_schemas_arrive_as_they_were_though_their_repeated_parts_are_sent_on
     }"""
     assert json.loads(sit("about:blank").evaluate(read, module)) == json.loads(whole)
     assert len(module) < len(whole) / 3
+
+
+def test_the_state_is_asked_for_before_the_script_has_come_and_on_the_only_socket(gm, sit):
+    gm.do("create_character", name="Goblin", hp=7, count=60)
+    page, held, sockets = sit("about:blank"), [], []
+    page.route("**/main.js", lambda route: held.append(route))
+    page.on("websocket", lambda socket: sockets.append(socket))
+    with page.expect_response("**/seats"):
+        page.goto(str(gm.link), wait_until="commit")
+    while not held or not any(seat.connected for seat in gm.seats().seats):
+        page.wait_for_timeout(50)
+    gm.do("note", text="Meanwhile, it rains.")
+    held[0].continue_()
+    expect(page.locator(".card")).to_have_count(60)
+    expect(page.locator(".entry-text", has_text="Meanwhile, it rains.")).to_have_count(1)
+    assert len(sockets) == 1

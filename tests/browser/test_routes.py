@@ -25,7 +25,9 @@ def test_the_server_tells_its_time(server):
 
 def test_files_are_named_by_their_contents_and_served_under_a_strict_policy(server):
     page = server.http.get("/c/any")
-    assert re.match(r"default-src 'none'; script-src 'self' 'sha256-\S+';", page.headers["content-security-policy"])
+    assert re.match(
+        r"default-src 'none'; script-src 'self'( 'sha256-\S+'){2};", page.headers["content-security-policy"]
+    )
     assert page.headers["cache-control"] == "private, max-age=31536000"
     assert server.http.get("/").headers["cache-control"] == "no-cache"
     assert f"/web/{server.http.get('/release').text}/main.js" in page.text

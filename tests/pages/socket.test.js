@@ -84,6 +84,30 @@ test("a frame that can't be unpacked ends its socket", async (t) => {
   assert.deepEqual([heard, losses], [[], [false]]);
 });
 
+/** A socket as `opening.js` leaves it. */
+function begun(t, ...events) {
+  const socket = { readyState: 1, close: () => (socket.readyState = 3) };
+  globalThis.opening = { line: { socket, events } };
+  t.after(() => delete globalThis.opening);
+  return socket;
+}
+
+test("the socket that the page opened first is taken over with all that it has heard", async (t) => {
+  const socket = begun(t, { type: "message", data: '{"type": "state"}' });
+  const { sockets, heard } = connect(t);
+  assert.deepEqual(heard, []);
+  await Promise.resolve();
+  socket.onmessage({ data: '{"type": "entry"}' });
+  assert.deepEqual([sockets, heard], [[], [{ type: "state" }, { type: "entry" }]]);
+});
+
+test("one that had already closed is replaced", async (t) => {
+  begun(t, { type: "close", code: 1006 });
+  const { sockets, losses, wait } = connect(t);
+  await wait(1);
+  assert.deepEqual([sockets.length, losses], [1, [false]]);
+});
+
 test("it keeps trying, and never waits more than three seconds", async (t) => {
   const { sockets, losses, wait } = connect(t);
   for (let failures = 1; failures <= 10; failures++) {

@@ -89,7 +89,7 @@ export function sitDown(reporter) {
   report = reporter;
   openCopy();
   transmit = keepConnected({ hear, lost, isOwedAnswer: () => Boolean(live.outbox?.isOwedAnswer) });
-  if (!live.you && !chosenParty.get()) askForSeatsAhead();
+  if (!live.you && !chosenParty.get()) takeSeatsAhead();
   // What waits is kept, but can't be sent until the link is opened again, so a browser that is able to asks first.
   addEventListener("beforeunload", (event) => {
     if (live.link === "reconnecting" && live.outbox?.waiting.length) event.preventDefault();
@@ -233,9 +233,9 @@ function takeSeats({ you, seats }) {
 const loadSeats = loader(() => getOwn(`${C}/seats`), takeSeats);
 
 /** The first view needs the seats too. They are asked for again with the state, in case they have changed in between. */
-async function askForSeatsAhead() {
+async function takeSeatsAhead() {
   const stateIsHere = new Promise((resolve) => follow(() => resolve(undefined)));
-  const [answer] = await Promise.all([getOwn(`${C}/seats`).catch(() => undefined), stateIsHere]);
+  const [answer] = await Promise.all([globalThis.opening?.seats, stateIsHere]);
   if (!answer || live.you) return;
   takeSeats(answer);
   tellWatchers();

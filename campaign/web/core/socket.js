@@ -39,11 +39,12 @@ export function keepConnected(listener) {
   let activeAt = 0;
   let watchedAt = Date.now();
 
-  function connect() {
+  /** @param {WebSocket} [begun] */
+  function connect(begun) {
     if (isOver) return;
     drop();
     activeAt = Date.now();
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}${C}/live`);
+    socket = begun ?? new WebSocket(`${location.origin.replace("http", "ws")}${C}/live`);
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       clearTimeout(retry);
@@ -55,6 +56,17 @@ export function keepConnected(listener) {
       else inTurn(hear, gunzipped(data));
     };
     socket.onclose = ({ code }) => inTurn(() => closed(code));
+  }
+
+  /** What it has heard is told once the caller is ready, which is still before it can hear more. @param {{socket: WebSocket, events: any[]}} line */
+  function takeOver({ socket: begun, events }) {
+    connect(begun);
+    queueMicrotask(() => {
+      for (const event of events.splice(0)) {
+        if (event.type === "close") begun.onclose?.(event);
+        else begun.onmessage?.(event);
+      }
+    });
   }
 
   /** What comes behind a compressed frame waits until that is unpacked. @param {(text: string) => void} take @param {Promise<string>} [text] */
@@ -159,6 +171,12 @@ export function keepConnected(listener) {
     if (type !== network.type) wake();
     type = network.type;
   });
-  connect();
+  const line = globalThis.opening?.line;
+  // Its hello names no party.
+  if (line && !chosenParty.get()) takeOver(line);
+  else {
+    line?.socket.close();
+    connect();
+  }
   return Object.assign(send, { renew });
 }

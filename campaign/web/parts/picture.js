@@ -12,7 +12,7 @@ const chosenHere = new Map();
 
 /** `<img>` can't send the token, so it gets a cookie. Those that the device's copy showed without one try again. */
 export async function allowPictures() {
-  await call("POST", `${C}/picture-cookie`);
+  if (!(await globalThis.opening?.hasCookie)) await call("POST", `${C}/picture-cookie`);
   for (const image of document.images) {
     if (image.matches(".picture") && !image.naturalWidth) Object.assign(image, { hidden: false, src: image.src });
   }

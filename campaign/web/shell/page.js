@@ -6,7 +6,7 @@ import { lens, settleShown, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { goTo } from "../core/place.js";
 import { keepFiles } from "../core/release.js";
-import { loadRuleSets, prepareRuleSets } from "../core/rulesets.js";
+import { loadRuleSets } from "../core/rulesets.js";
 import { isWide, redraw } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { entryList } from "../history/entries.js";
@@ -38,22 +38,11 @@ let modules = "unasked";
 
 /** @type {Promise<unknown> | undefined} */
 let cookie;
-let early = Promise.resolve(false);
-
-/** What doesn't depend on the state is fetched while that is on its way. */
-export function prepareSeatPage() {
-  prepareRuleSets();
-  // The server may be away, and is asked again once it is there.
-  early = allowPictures().then(
-    () => true,
-    () => false,
-  );
-}
 
 /** Whether the rule sets' modules are here, and the cookie that lets pictures load. A copy doesn't wait for that. */
 function isEquipped() {
   if (!live.state) return false;
-  if (live.link === "live") cookie ??= early.then((isSet) => (isSet ? undefined : allowPictures())).catch(complain);
+  if (live.link === "live") cookie ??= allowPictures().catch(complain);
   if (modules === "unasked") {
     modules = "loading";
     Promise.all([loadRuleSets(live.state.rules), cookie]).then(([failed]) => {
