@@ -7,7 +7,7 @@ export { keptBySeat, keptRecords } from "./core/kept.js";
 export { keptAnswer } from "./core/kept-answers.js";
 export { lens, shown } from "./core/lens.js";
 export { live } from "./core/live.js";
-export { oddsOf } from "./core/odds.js";
+export { askForOdds, oddsOf } from "./core/odds.js";
 export { remote } from "./core/remote.js";
 export { redraw } from "./core/screen.js";
 export { likeness, stacked } from "./core/stacks.js";

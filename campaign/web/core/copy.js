@@ -26,7 +26,7 @@ export const isKeptFor = ({ role }) => role !== "viewer" && (wish.get() ?? role 
 
 /** Another release's may have another shape. @returns {Table | undefined} */
 export function keptTable() {
-  const table = ifAllowed(() => JSON.parse(localStorage.getItem(TABLE) ?? ""));
+  const table = ifAllowed(() => JSON.parse(localStorage.getItem(TABLE) ?? "null"));
   return table?.release === release.id ? table : undefined;
 }
 

@@ -4,22 +4,30 @@ import { C, call, Problem } from "./api.js";
 
 const AT_ONCE = 50;
 
-/** @type {{commands: Command[], answer: Promise<Json>} | undefined} */
-let batch;
+/** @type {{command: Command, resolve(odds: Json): void, reject(problem: unknown): void}[]} */
+const wanted = [];
 
 /** @param {Command} command @returns {Promise<Json>} */
-export async function oddsOf(command) {
-  if (!batch || batch.commands.length === AT_ONCE) {
-    /** @type {Command[]} */
-    const commands = [];
-    const answer = Promise.resolve().then(() => {
-      batch = undefined;
-      return call("POST", `${C}/odds/each`, { commands });
-    });
-    batch = { commands, answer };
+export function oddsOf(command) {
+  if (!wanted.length) queueMicrotask(askForOdds);
+  return new Promise((resolve, reject) => wanted.push({ command, resolve, reject }));
+}
+
+/** Ask now for those that are wanted, so that they come while the dialog is being drawn. */
+export function askForOdds() {
+  while (wanted.length) ask(wanted.splice(0, AT_ONCE));
+}
+
+/** @param {typeof wanted} batch */
+async function ask(batch) {
+  try {
+    const { answers } = await call("POST", `${C}/odds/each`, { commands: batch.map(({ command }) => command) });
+    for (const [place, { command, resolve, reject }] of batch.entries()) {
+      const { odds, problem } = answers[place];
+      if (problem) reject(new Problem(problem, command.type));
+      else resolve(odds);
+    }
+  } catch (problem) {
+    for (const { reject } of batch) reject(problem);
   }
-  const place = batch.commands.push(command) - 1;
-  const { odds, problem } = (await batch.answer).answers[place];
-  if (problem) throw new Problem(problem, command.type);
-  return odds;
 }

@@ -2,6 +2,7 @@
 
 import {
   answered,
+  askForOdds,
   button,
   capital,
   checkbox,
@@ -226,7 +227,9 @@ function alike(actor, ids) {
 async function askOdds(command, ids, leftOut, _position) {
   /** @param {string} id */
   const ask = async (id) => [id, await oddsWithout({ ...command, targets: id === NOBODY ? [] : [id] }, leftOut)];
-  return { action: command.action, odds: /** @type {Json} */ (Object.fromEntries(await Promise.all(ids.map(ask)))) };
+  const asked = ids.map(ask);
+  askForOdds();
+  return { action: command.action, odds: /** @type {Json} */ (Object.fromEntries(await Promise.all(asked))) };
 }
 
 /** The actor's effects that count against every target. @param {Json[]} all @param {string} actor @returns {Counted[]} */
