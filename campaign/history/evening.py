@@ -46,6 +46,8 @@ class Moment(Struct):
     newcomers: list[Fighter]
     """Those whom it adds to the order, or reveals there."""
     ends_an_encounter: bool
+    is_in_mid_fight: bool
+    """Whether that encounter was under way already."""
 
 
 class Evening:
@@ -64,7 +66,7 @@ class Evening:
 
     def _play(self, entry: Entry) -> Moment | None:
         events, before = entry.events(), self._state.find(Encounter)
-        round = before.round if before else None
+        round, was_on = before.round if before else None, before is not None
         shifts = [shift for party, event in by_party(events) for shift in self._fold(self._world.of(party), event)]
         is_ours = party_of(events) == self._party or is_of(self._party, entry)
         if not (is_ours and self.table.standpoint.was_at(self._party, entry.position)):
@@ -72,8 +74,15 @@ class Evening:
         self._note_names(split_ids(entry.about))
         if (after := self._state.find(Encounter)) is None:
             self._fighting = {}
-            return Moment(entry, shifts, round, [], ends_an_encounter=before is not None)
-        return Moment(entry, shifts, round or after.round, list(self._newcomers(after)), ends_an_encounter=False)
+            return Moment(entry, shifts, round, [], ends_an_encounter=was_on, is_in_mid_fight=was_on)
+        return Moment(
+            entry,
+            shifts,
+            round or after.round,
+            list(self._newcomers(after)),
+            ends_an_encounter=False,
+            is_in_mid_fight=was_on,
+        )
 
     def _fold(self, state: State, event: Event) -> list[Shift]:
         character = (

@@ -144,7 +144,7 @@ class Retelling:
 
     def told(self, *, with_numbers: bool) -> str:
         story, under = list[_Line](), {GOALS: list[str](), LOOT: []}
-        under_way, meanwhile = False, list[_Line]()
+        meanwhile = list[_Line]()
         for moment, fight, is_its_last in self._with_fights():
             seen = self._seen(moment) if _may_have_a_heading(moment.entry.types) else None
             if seen and (heading := heading_of(seen)):
@@ -154,12 +154,12 @@ class Retelling:
                     under.setdefault(heading, []).append(_line(seen))
                 elif not self._is_folded_away(seen):
                     line = self._line_of_the_story(moment, seen)
+                    under_way = fight and (moment.is_in_mid_fight or fight.is_over)
                     # What else happens in a fight follows its passage. Its narration leads up to it.
                     (meanwhile if under_way and not line.paragraph else story).append(line)
             if fight and is_its_last:
                 story += (*self._passage(moment.entry.position, fight), *meanwhile)
                 meanwhile.clear()
-            under_way = bool(fight) and not is_its_last
         under[FALLEN] = under.pop(FALLEN, [])
         sections = {STORY: "\n\n".join(self._by_day(story))} | {name: _list(lines) for name, lines in under.items()}
         sections |= self._numbers() if with_numbers else {}

@@ -520,3 +520,13 @@ def test_a_recap_tells_of_a_reunion_in_mid_fight_in_both_halves(table):
     assert "North merges into Main party" in here
     assert "still going on in round 1, when they come together with the others.\n\nNorth merges into" in there
     assert "is over" not in here + there + table.recap(2)
+
+
+def test_a_move_in_mid_fight_follows_its_passage_even_as_the_first_thing_that_a_seat_saw(world):
+    world.send(stranger("orc"))
+    fight(world, tam=10, orc=5)
+    world.do("start_session")
+    world.do("join_party", characters=["sol"], to="main")
+    world.do("end_session")
+    plain = world.cleo.recap()
+    assert plain.index("Tam meets Orc") < plain.index("Sol arrives")
