@@ -129,7 +129,8 @@ class Http:
 
     def __init__(self, port: int) -> None:
         self._connection = http.client.HTTPConnection("127.0.0.1", port, timeout=600)
-        self._used_at = 0.0
+        self._used_at = self.answered_at = 0.0
+        """When the first bytes of the latest answer came."""
 
     def fetch(self, method: str, path: str, token: str = "", body: object = None) -> bytes:
         # Servers close a connection that has been idle for a few seconds.
@@ -140,6 +141,7 @@ class Http:
             body, headers["Content-Type"] = msgspec.json.encode(body), "application/json"
         self._connection.request(method, path, body, headers)
         response = self._connection.getresponse()
+        self.answered_at = time.perf_counter()
         content = response.read()
         self._used_at = time.monotonic()
         require(response.status < 300, f"{method} {path} answered {response.status}: {content[:300]!r}")

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from campaign.csv_files import guarded, unguarded
 from campaign.problems import Forbidden, Invalid, Problem, TooLarge
-from campaign.rosters.cells import guarded, unguarded
 from campaign.rosters.reading import read_roster
 from tests.support.cast import arrow, enchanted, hero, lurker
 

@@ -13,6 +13,9 @@ from benchmarks.wide.stage import Stage
 from benchmarks.wide.timings import Timings
 from benchmarks.workload import Workload
 
+ROLLS, BOOK, LUCK = "Every roll as CSV", "The chronicle as a book", "Luck for all time"
+FIRST_BYTES = {download: f"{download}: its first bytes" for download in (ROLLS, BOOK)}
+
 _PAUSE_SECONDS = 0.01
 _KEEPSAKE = 3
 """The entry that adds an item which nobody ever uses."""
@@ -39,11 +42,11 @@ def _jobs(stage: Stage) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Undoing the whole second game session", partial(post, "/commands", do("undo", session=2, cascade=True))
     yield "Redoing that", partial(post, "/commands", do("redo"))
     yield "The memorial, with every foe", partial(get, "/memorial?everyone=true")
-    yield "Every roll as CSV", partial(get, "/rolls.csv")
-    yield "Luck for all time", partial(get, "/luck")
+    yield ROLLS, partial(get, "/rolls.csv")
+    yield LUCK, partial(get, "/luck")
     yield "Uploading a photo of 12 megapixels", lambda: stored.append(campaign.json("POST", "/pictures", shot)["id"])
     yield "That photo for the first phone", lambda: get(f"/pictures/{stored.pop()}?size=small")
-    yield "The chronicle as a book", partial(get, "/book")
+    yield BOOK, partial(get, "/book")
     yield "Heavy odds", partial(post, "/odds", do("roll", expression="40d20kh20"))
     yield "Fork", lambda: copies.append(campaign.json("POST", "/forks", {"name": "Another road"})["id"])
     yield "Export", lambda: exports.append(get("/export"))
@@ -61,7 +64,14 @@ async def time_jobs(jobs: Timings, waits: Timings, stage: Stage) -> None:
     neighbor = Campaign(stage.campaign.servers, Workload())
     async with neighbor.seated(6):
         for feature, job in _jobs(stage):
-            waits.add(feature, stage.name, await time_beside(neighbor, partial(jobs.time, feature, stage.name, job)))
+            waits.add(feature, stage.name, await time_beside(neighbor, partial(_time, jobs, stage, feature, job)))
+
+
+def _time(jobs: Timings, stage: Stage, feature: str, job: Callable[[], object]) -> None:
+    began = time.perf_counter()
+    jobs.time(feature, stage.name, job)
+    if feature in FIRST_BYTES:
+        jobs.add(FIRST_BYTES[feature], stage.name, (stage.campaign.http.answered_at - began) * 1000)
 
 
 async def time_beside(neighbor: Campaign, job: Callable[[], object]) -> float:

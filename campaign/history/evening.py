@@ -1,25 +1,27 @@
 """A part of one party's log, played through again for what no entry holds: who went down, and today's names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec import Struct, json, structs
 
-from campaign.history.replay import state_at
-from events.catalog import Event
-from events.entry import Entry, split_ids
+from campaign.wire.history import GameSession
+from events.catalog import Event, catalog
+from events.entry import Entry
 from events.health import CharacterDied, CharacterResurrected, Healed, Wounded
+from events.roll import DiceRolled
 from events.seat import Seat
 from events.sheet import ValuesOverruled
-from events.store.log import Log, Narrowing
+from events.store.log import Log
 from events.turns import holder_of
 from projections.encounter import Encounter
-from projections.evolve import by_party, party_of
+from projections.evolve import by_party, may_change_state, party_of
 from projections.fold import FOLDS
 from projections.state import Character, State
-from projections.views.entry import SeenEntry, forms_of, is_of, names_of, seen_by
+from projections.views.entry import SeenEntry, as_told, form_for, forms_of, is_of, names_of
 
-_OF_HEALTH = Wounded, Healed, CharacterDied, CharacterResurrected, ValuesOverruled
+_OF_HEALTH: set[type[Event]] = {Wounded, Healed, CharacterDied, CharacterResurrected, ValuesOverruled}
 
 
 class Shift(NamedTuple):
@@ -39,7 +41,8 @@ class Fighter(NamedTuple):
 
 
 class Moment(Struct):
-    entry: Entry
+    position: int
+    events: Sequence[Event]
     shifts: list[Shift]
     round: int | None
     """Of the encounter that was under way as it began, or that it began."""
@@ -48,50 +51,76 @@ class Moment(Struct):
     ends_an_encounter: bool
     is_in_mid_fight: bool
     """Whether that encounter was under way already."""
+    may_have_a_heading: bool
+
+    def holds(self, kind: type[Event]) -> bool:
+        return kind in map(type, self.events)
 
 
 class Evening:
-    """Only the moments that the `table` was there for are kept."""
+    """Only the moments that the `table` was there for are kept. Most are never told, so their entries stay unread."""
 
-    def __init__(self, log: Log, table: Seat, party: str, first: int, last: int, today: State) -> None:
-        self.table, self._party, self._today = table, party, today
-        self._world = state_at(log, first - 1)
-        self._state = self._world.of(party)
+    def __init__(
+        self, log: Log, table: Seat, part: GameSession, today: State, world: State, *, with_numbers: bool
+    ) -> None:
+        """The `world` is the state before the part, and is left as it is after it."""
+        self.table, self._log, self._party, self._today = table, log, part.party, today
+        self._world, self._state = world, world.of(part.party)
         self._cast: dict[str, Character] = {}
         self._last_seen_as: dict[str, str] = {}
         self._fighting: dict[str, Fighter] = {}
+        self._order: list[str] = []
+        self._entries: dict[int, Entry] = {}
+        self._was_away = False
         self._note_names(self._state.characters)
-        entries = log.entries(first - 1, last, narrowing=Narrowing(in_force=True))
-        self.moments = [moment for entry in entries if (moment := self._play(entry))]
+        facts = log.facts(part.first - 1, part.last, bool if with_numbers else _may_be_told)
+        self.moments = [moment for fact in facts if (moment := self._play(*fact))]
+        wanted = [it.position for it in self.moments if it.may_have_a_heading or (with_numbers and has_numbers(it))]
+        self._entries |= {entry.position: entry for entry in log.entries_at(wanted)}
 
-    def _play(self, entry: Entry) -> Moment | None:
-        events, before = entry.events(), self._state.find(Encounter)
-        round, was_on = before.round if before else None, before is not None
-        shifts = [shift for party, event in by_party(events) for shift in self._fold(self._world.of(party), event)]
-        is_ours = party_of(events) == self._party or is_of(self._party, entry)
-        if not (is_ours and self.table.standpoint.was_at(self._party, entry.position)):
+    def entry(self, position: int) -> Entry:
+        if position not in self._entries:
+            [self._entries[position]] = self._log.entries_at([position])
+        return self._entries[position]
+
+    def _play(self, position: int, events: Sequence[Event]) -> Moment | None:
+        before, shifts = self._state.find(Encounter), list[Shift]()
+        round, parties, about, has_heading = before.round if before else None, set[str](), [], False
+        for party, event in by_party(events):
+            parties.add(party)
+            has_heading = has_heading or event.recap is not None
+            if type(event) in _OF_HEALTH and party == self._party:
+                shifts.append(self._shift(event))
+            else:
+                for fold in FOLDS[type(event)]:
+                    fold(self._world.of(party), event)
+            if character := getattr(event, "character", None):
+                about.append(character)
+        if self._party not in parties or (
+            party_of(events) != self._party and not is_of(self._party, self.entry(position))
+        ):
             return None
-        self._note_names(split_ids(entry.about))
+        if not self.table.standpoint.was_at(self._party, position):
+            self._was_away = True
+            return None
+        has_new_company, self._was_away = self._was_away or len(parties) > 1, False
+        self._note_names(self._state.characters if has_new_company else about)
+        was_on = before is not None
         if (after := self._state.find(Encounter)) is None:
-            self._fighting = {}
-            return Moment(entry, shifts, round, [], ends_an_encounter=was_on, is_in_mid_fight=was_on)
-        return Moment(
-            entry,
-            shifts,
-            round or after.round,
-            list(self._newcomers(after)),
-            ends_an_encounter=False,
-            is_in_mid_fight=was_on,
-        )
+            self._fighting, self._order = {}, []
+            return Moment(position, events, shifts, round, [], was_on, was_on, has_heading)
+        order = [*after.order, *after.awaited]
+        newcomers = list(self._newcomers(after)) if has_heading or has_new_company or order != self._order else []
+        self._order = order
+        return Moment(position, events, shifts, round or after.round, newcomers, False, was_on, has_heading)
 
-    def _fold(self, state: State, event: Event) -> list[Shift]:
-        character = (
-            state.characters[event.character] if isinstance(event, _OF_HEALTH) and state is self._state else None
-        )
-        before = _standing_on(character) if character else 0
+    def _shift(self, event: Any) -> Shift:
+        """Fold an event of someone's health."""
+        character = self._state.characters[event.character]
+        before = _standing_on(character)
         for fold in FOLDS[type(event)]:
-            fold(state, event)
-        return [Shift(character.id, event.type, before, _standing_on(character), character.party)] if character else []
+            fold(self._state, event)
+        return Shift(character.id, event.type, before, _standing_on(character), character.party)
 
     def _note_names(self, ids: Iterable[str]) -> None:
         for character in filter(None, map(self._state.characters.get, ids)):
@@ -122,7 +151,7 @@ class Evening:
 
     def seen_by(self, moment: Moment, reader: Seat) -> SeenEntry | None:
         """With today's names, unless it tells of a change of name."""
-        entry, forms = moment.entry, forms_of(moment.entry)
+        forms = forms_of(entry := self.entry(moment.position))
         told = names_of(entry, forms)
         today = [
             (name.shelf == Character.shelf and self._name_today(name.id, reader)) or text
@@ -130,7 +159,34 @@ class Evening:
         ]
         if today != told and not any(name.former for name in forms.names):
             entry = structs.replace(entry, renamed=json.encode(today))
-        return seen_by(entry, reader)
+        return as_told(entry, forms, *form) if (form := form_for(entry, forms, reader)) else None
+
+
+def has_numbers(moment: Moment) -> bool:
+    return bool(moment.shifts) or moment.holds(DiceRolled)
+
+
+@lru_cache(maxsize=1024)
+def _has_a_heading(types: bytes) -> bool:
+    """By an entry's line of event names. An older version of an event may turn into any."""
+    kinds = map(catalog().get, types.decode().split())
+    return any(kind is None or kind.recap or kind.upcast is not Event.upcast for kind in kinds)
+
+
+@lru_cache(maxsize=1024)
+def _may_be_told(types: bytes) -> bool:
+    return may_change_state(types) or _has_a_heading(types)
+
+
+def is_eventless(log: Log, part: GameSession) -> bool:
+    """Whether its party has nothing to tell of it, as while the others play. This takes no replay."""
+    facts = log.facts(part.first - 1, part.last, _is_news)
+    return not any(party == part.party for _, events in facts for party, _ in by_party(events))
+
+
+@lru_cache(maxsize=1024)
+def _is_news(types: bytes) -> bool:
+    return _has_a_heading(types) or any(kind.type.encode() in types for kind in _OF_HEALTH)
 
 
 def shifts_shown(moment: Moment, seen: SeenEntry) -> Iterator[tuple[Shift, dict[str, Any]]]:

@@ -34,8 +34,9 @@ class Fight:
     def add(self, moment: Moment) -> None:
         self.fighters |= {each.id: each for each in moment.newcomers}
         self._rounds, self.is_over = moment.round or self._rounds, moment.ends_an_encounter
-        self.is_carried_on = self.is_over and PartyMerged.type in moment.entry.types
-        is_news = moment.shifts or moment.ends_an_encounter or EncounterStarted.type in moment.entry.types
+        self.is_carried_on = self.is_over and moment.holds(PartyMerged)
+        is_news = moment.ends_an_encounter or (moment.may_have_a_heading and moment.holds(EncounterStarted))
+        is_news = is_news or any(map(self._may_be_told, moment.shifts))
         if seen := self._evening.seen_by(moment, self._evening.table) if is_news else None:
             self._purpose = _first(seen, EncounterStarted.type).get("purpose", self._purpose)
             self._led_to = _first(seen, EncounterEnded.type).get("led_to", "")
@@ -43,6 +44,10 @@ class Fight:
                 self._note(shift, event, seen)
             if self.is_over and not self.is_carried_on:
                 self.add_spoils(moment)
+
+    def _may_be_told(self, shift: Shift) -> bool:
+        """After first blood, only who falls and who rises."""
+        return not (self._drew_blood and shift.before and shift.after) or shift.character in self._beaten
 
     def add_spoils(self, moment: Moment) -> None:
         seen = self._evening.seen_by(moment, self._evening.table)

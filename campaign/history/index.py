@@ -22,8 +22,8 @@ from projections.records import RECORDS, SHOWN
 WORDS, LABELS, CHANGES = "words", "labels", "changes"
 """What an entry says; its kind, seat and characters; and the paths of the values that it changed."""
 
-THROWS = "throws"
-"""The dice that the table saw fall. It has only the shared facet."""
+THROWS, ROLLS = "throws", "rolls"
+"""The tallies of the dice that each table saw fall, and every throw as CSV. Each has one facet for all audiences."""
 
 _FIRST_READ = 4
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from campaign.history.index import CHANGES, LABELS, THROWS, WORDS, facet, rows_of
+from campaign.history.index import CHANGES, LABELS, ROLLS, THROWS, WORDS, facet, rows_of
 from campaign.history.replay import Replay
+from campaign.history.rolls import lines_for_the_index
 from campaign.history.tallies import tallies_of
 from campaign.history.terms import changed_paths, labels, sentences
 from campaign.history.workers import Workers
@@ -61,7 +62,7 @@ def gaps_in(log: Log) -> list[_Gap]:
     whole = set(range(log.head() // STRETCH))
     return [
         _Gap(subjects, stretch, _mark_of(subjects))
-        for subjects in ((WORDS, LABELS), (THROWS,), (CHANGES,))
+        for subjects in ((WORDS, LABELS), (ROLLS, THROWS), (CHANGES,))
         for stretch in sorted(whole - postings.stretches_with(log, _mark_of(subjects)))
     ]
 
@@ -106,7 +107,7 @@ def _work_out(database: Database, id: str, gaps: list[_Gap]) -> _Filling | None:
         log, filling, replay = Log(connection, id), _Filling(listing, {}, []), Replay()
         for gap in gaps:
             if THROWS in gap.subjects:
-                filling.rows[gap] = [Postings.of(gap.facet, gap.stretch, tallies_of(log, gap.stretch))]
+                filling.rows[gap] = _of_the_dice(log, gap.stretch)
                 continue
             after = gap.stretch * STRETCH
             if CHANGES in gap.subjects:
@@ -123,6 +124,14 @@ def _work_out(database: Database, id: str, gaps: list[_Gap]) -> _Filling | None:
                 for row in rows_of(subject, gap.stretch, terms.gm, terms.players)
             ]
         return filling
+
+
+def _of_the_dice(log: Log, stretch: int) -> list[Postings]:
+    entries = list(log.entries(stretch * STRETCH, (stretch + 1) * STRETCH))
+    return [
+        lines_for_the_index(entries, stretch),
+        Postings.of(facet(THROWS, "both"), stretch, tallies_of(log, entries)),
+    ]
 
 
 def _words_and_labels(log: Log, after: int) -> list[_Terms]:

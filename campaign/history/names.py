@@ -1,18 +1,29 @@
 from campaign.history.replay import state_at
+from events.entry import Entry
 from events.store.log import Log
 from projections.state import Character
-from projections.views.entry import SeenEntry
+from projections.views.entry import SeenEntry, forms_of, names_of
 from projections.views.sight import Sight
 
 
+def names_in(entry: Entry) -> dict[str, str]:
+    """Those of the characters that its sentences name, by id. A reader may know of only some."""
+    forms = forms_of(entry)
+    named = zip(forms.names, names_of(entry, forms), strict=True)
+    return {name.id: text for name, text in named if name.shelf == Character.shelf and not name.former}
+
+
 class Names:
-    """Each character's name when an entry first named it to this reader, which holds even if it has since left."""
+    """What the characters in a reader's entries were called then, which holds even if they have since left."""
 
     def __init__(self, log: Log, is_gm: bool) -> None:
         self._log, self._is_gm = log, is_gm
         self._known: dict[str, str] = {}
 
-    def at(self, entry: SeenEntry, id: str) -> str:
+    def at(self, entry: Entry, seen: SeenEntry, id: str) -> str:
+        return names_in(entry).get(id) or self._from_the_state(seen, id)
+
+    def _from_the_state(self, entry: SeenEntry, id: str) -> str:
         if id not in self._known:
             world = state_at(self._log, entry.position)
             state = (self._is_gm and world.holding(Character, id)) or world.of(entry.party)

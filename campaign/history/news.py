@@ -30,8 +30,8 @@ def missed_play(log: Log, seat: Seat, after: int, head: int) -> str:
     has_moved = len({span.party for span in spans}) > 1
     # Of the two sides of a move, the party that is left comes first.
     for span in sorted(spans, key=lambda span: (span.first, span.last)):
-        retelling = Retelling(log, seat, span, dates.of_session(span), today, with_secrets=False, links_pages=True)
-        if told := retelling.told(with_numbers=True):
+        retelling = Retelling(log, seat, span, dates.of_session(span), today, with_numbers=True, links_pages=True)
+        if told := "\n\n".join(retelling.blocks()):
             title = f"Game session {span.number}" if span.number else "Between game sessions"
             title += f": {span.title}" if span.title else ""
             if has_moved:

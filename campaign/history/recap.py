@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, tzinfo
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from campaign.history.dates import Dates
-from campaign.history.evening import Evening, Moment, Shift, shifts_shown
+from campaign.history.evening import Evening, Moment, Shift, has_numbers, shifts_shown
 from campaign.history.fights import Fight
 from campaign.history.luck import luck, remarkable
 from campaign.history.markdown import escape
@@ -20,7 +20,6 @@ from campaign.wire.history import GameSession, WorldDay, date_at
 from events.catalog import FALLEN, GOALS, LOOT, STORY, latest_events
 from events.character import CharacterCreated, CharacterReturned, CharacterRevealed
 from events.health import Healed, Rested, Wounded
-from events.roll import DiceRolled
 from events.seat import Seat, at_the_table
 from events.store.log import Log
 from events.turns import EncounterEnded, EncounterStarted
@@ -33,6 +32,7 @@ _OF_A_FIGHT = EncounterStarted.type, EncounterEnded.type
 _APPEARANCES = CharacterCreated.type, CharacterRevealed.type, CharacterReturned.type
 _MOVES = "form_party", "join_party", "merge_party"
 _SECRET = "**Secret:** "
+_NOTHING = "Nothing of note has happened yet."
 
 
 def recap(
@@ -53,7 +53,9 @@ def recap(
 
     def retold(of: GameSession) -> Retelling:
         days = Dates(log, of.first, of.last).of_session(of)
-        return Retelling(log, seat, of, days, today, with_secrets=with_secrets, links_pages=links_pages)
+        return Retelling(
+            log, seat, of, days, today, with_numbers=True, with_secrets=with_secrets, links_pages=links_pages
+        )
 
     own = retold(session)
     when = in_words(day_played(session, zone)) + (", still in play" if session.open else "")
@@ -62,11 +64,11 @@ def recap(
         blocks.append(f"In the world: {escape(dates)}.")
     if with_secrets:
         blocks.append("**The game master's version, with secrets. Don't share it.**")
-    blocks.append(own.told(with_numbers=True) or "Nothing of note has happened yet.")
+    blocks += own.blocks() or [_NOTHING]
     for other in _other_halves(log, seat, session) if with_secrets else ():
         name = name_of(today, other.party)
         blocks.append(f"# Meanwhile, in game session {other.number}: {escape(name)}")
-        blocks.append(retold(other).told(with_numbers=True) or "Nothing of note has happened yet.")
+        blocks += retold(other).blocks() or [_NOTHING]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -79,18 +81,14 @@ def _other_halves(log: Log, gm: Seat, session: GameSession) -> list[GameSession]
     return [each for each in sessions if first_of[each.number] == evening and each.number != session.number]
 
 
-def write_up(
-    log: Log, seat: Seat, session: GameSession, days: list[WorldDay] | None = None, today: State | None = None
-) -> str:
+def write_up(log: Log, seat: Seat, session: GameSession) -> str:
     """The table's story of it, without a title or the dice: a first draft for a page."""
-    days = Dates(log, session.first, session.last).of_session(session) if days is None else days
-    today = state_at(log, log.head()) if today is None else today
-    return Retelling(log, seat, session, days, today, with_secrets=False, links_pages=True).told(with_numbers=False)
+    days = Dates(log, session.first, session.last).of_session(session)
+    return "\n\n".join(Retelling(log, seat, session, days, state_at(log, log.head()), links_pages=True).blocks())
 
 
 def is_blank(log: Log, seat: Seat, session: GameSession) -> bool:
-    retelling = Retelling(log, seat, session, [], state_at(log, session.last), with_secrets=False, links_pages=False)
-    return not retelling.told(with_numbers=True)
+    return not Retelling(log, seat, session, [], state_at(log, session.last), with_numbers=True).blocks()
 
 
 def day_played(session: GameSession, zone: tzinfo | None) -> date:
@@ -132,21 +130,26 @@ class Retelling:
         days: list[WorldDay],
         today: State,
         *,
-        with_secrets: bool,
-        links_pages: bool,
+        with_numbers: bool = False,
+        with_secrets: bool = False,
+        links_pages: bool = False,
+        world: State | None = None,
     ) -> None:
-        self._log, self._session, self._links_pages = log, session, links_pages
+        """Whoever has the state before the session may give it as the `world`, and is left with the state after it."""
+        self._log, self._session, self._links_pages, self._with_numbers = log, session, links_pages, with_numbers
         table = at_the_table(seat, session.party)
         self._reader = seat if with_secrets else table
-        self._evening = Evening(log, table, session.party, session.first, session.last, today)
+        world = state_at(log, session.first - 1) if world is None else world
+        self._evening = Evening(log, table, session, today, world, with_numbers=with_numbers)
         was_there = partial(table.standpoint.was_at, session.party)
         self.days = [day for day in days if day.first == session.first or was_there(day.first)]
 
-    def told(self, *, with_numbers: bool) -> str:
+    def blocks(self) -> list[str]:
+        """Of Markdown. Nothing in one reaches into the next."""
         story, under = list[_Line](), {GOALS: list[str](), LOOT: []}
         meanwhile = list[_Line]()
         for moment, fight, is_its_last in self._with_fights():
-            seen = self._seen(moment) if _may_have_a_heading(moment.entry.types) else None
+            seen = self._seen(moment) if moment.may_have_a_heading else None
             if seen and (heading := heading_of(seen)):
                 if fight and fight.is_over and heading == LOOT:
                     fight.add_spoils(moment)
@@ -158,12 +161,12 @@ class Retelling:
                     # What else happens in a fight follows its passage. Its narration leads up to it.
                     (meanwhile if under_way and not line.paragraph else story).append(line)
             if fight and is_its_last:
-                story += (*self._passage(moment.entry.position, fight), *meanwhile)
+                story += (*self._passage(moment.position, fight), *meanwhile)
                 meanwhile.clear()
         under[FALLEN] = under.pop(FALLEN, [])
-        sections = {STORY: "\n\n".join(self._by_day(story))} | {name: _list(lines) for name, lines in under.items()}
-        sections |= self._numbers() if with_numbers else {}
-        return "\n\n".join(f"## {heading}\n\n{body}" for heading, body in sections.items() if body)
+        lists = {name: _list(lines) for name, lines in under.items()} | (self._numbers() if self._with_numbers else {})
+        sections = {STORY: list(self._by_day(story))} | {heading: [body] for heading, body in lists.items() if body}
+        return [block for heading, body in sections.items() if body for block in (f"## {heading}", *body)]
 
     def _seen(self, moment: Moment) -> SeenEntry | None:
         return self._evening.seen_by(moment, self._reader)
@@ -181,7 +184,7 @@ class Retelling:
 
     def _is_aftermath(self, moment: Moment) -> bool:
         """Until the table is told more of the story."""
-        seen = self._evening.seen_by(moment, self._evening.table)
+        seen = self._evening.seen_by(moment, self._evening.table) if moment.may_have_a_heading else None
         return not (moment.round or (seen and heading_of(seen) == STORY))
 
     @cached_property
@@ -200,7 +203,9 @@ class Retelling:
     def _line_of_the_story(self, moment: Moment, seen: SeenEntry) -> _Line:
         if seen.kind == "note":
             return _Line(
-                seen.position, self._note(seen, is_narrated=not forms_of(moment.entry).by_player), paragraph=True
+                seen.position,
+                self._note(seen, is_narrated=not forms_of(self._evening.entry(seen.position)).by_player),
+                paragraph=True,
             )
         return _Line(seen.position, seen.lead or seen.text, seen.secret)
 
@@ -228,7 +233,7 @@ class Retelling:
 
     def _numbers(self) -> dict[str, str]:
         log, session, table = self._log, self._session, self._evening.table
-        numbered = (each for each in self._evening.moments if each.shifts or DiceRolled.type in each.entry.types)
+        numbered = filter(has_numbers, self._evening.moments)
         seen = [(moment, entry) for moment in numbered if (entry := self._seen(moment))]
         return {
             "Notable rolls": _list(map(_line, _notable_rolls([entry for _, entry in seen]))),
@@ -264,12 +269,6 @@ def heading_of(entry: SeenEntry) -> str | None:
 @cache
 def _headings() -> dict[str, str | None]:
     return {kind.type: kind.recap for kind in latest_events()}
-
-
-@lru_cache(maxsize=1024)
-def _may_have_a_heading(types: str) -> bool:
-    """By an entry's line of event names, since most entries have none and needn't be read."""
-    return any(_headings().get(name.rpartition(".")[0], STORY) for name in types.split())
 
 
 def _line(entry: SeenEntry) -> str:

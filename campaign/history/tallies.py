@@ -111,10 +111,10 @@ def _read(log: Log, table: Seat, positions: Sequence[int]) -> BySeat:
     return seats
 
 
-def tallies_of(log: Log, stretch: int) -> Terms:
+def tallies_of(log: Log, stretch: Iterable[Entry]) -> Terms:
     """New ones begin at each move, so that a seat was there for all of a tally or for none, nearly always."""
     tallies, places, moved = dict[tuple[str | None, int], _Tally](), defaultdict[tuple[str | None, int], int](int), 0
-    for entry in log.entries(stretch * STRETCH, (stretch + 1) * STRETCH):
+    for entry in stretch:
         moved = entry.position if entry.landmark == PARTIES else moved
         if DiceRolled.type not in entry.types:
             continue

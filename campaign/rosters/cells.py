@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from campaign import limits
+from campaign.csv_files import unguarded
 from campaign.rosters.sheets import visible
 
 T = TypeVar("T")
@@ -47,22 +48,7 @@ _YES = {
     "да",
 }
 _NO = {"no", "n", "false", "f", "0", "0.0", "npc", "foe", "enemy", "monster", "nein", "non", "falsch", "faux", "нет"}
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
-_TAKEN_FOR_A_DATE = re.compile(r"\d{1,4}(?:[/-]\d{1,4}){1,2}")
 _LONGEST_LIST = 10_000
-
-
-def guarded(text: str) -> str:
-    """A spreadsheet reads a cell as text, and not as a formula or a date, if it starts with an apostrophe."""
-    bare = text.lstrip("' \t\r\n")
-    is_misread = (
-        bare.startswith(_FORMULA_STARTS) or text.lstrip("'")[:1] in ("\t", "\r") or _TAKEN_FOR_A_DATE.fullmatch(bare)
-    )
-    return f"'{text}" if is_misread else text
-
-
-def unguarded(text: str) -> str:
-    return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 
 def as_read(value: T) -> T | str:
@@ -158,10 +144,6 @@ def truth(text: str) -> bool:
     if not (is_blank(text) or text.casefold() in _YES | _NO):
         raise ValueError("yes or no")
     return text.casefold() in _YES
-
-
-def yes_or_no(truth: bool) -> str:
-    return "yes" if truth else "no"
 
 
 def pairs(text: str) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """A page as HTML for one seat, with its links, pictures, embeds and secret passages."""
 
 import re
+from collections.abc import Iterable
 from html import escape
+from itertools import groupby
 
 from campaign import limits
 from campaign.world.atlas import Guide, Source
@@ -10,7 +12,7 @@ from campaign.world.links import Link, replaced, words_of
 from campaign.world.outline import cut_out
 from campaign.world.parsing import parse_with
 from campaign.world.secrets import Parted, Passage, marks_unescaped
-from campaign.world.typesetting import RESERVED, as_html, slot
+from campaign.world.typesetting import RESERVED, as_html, plain_html, slot
 from projections.world import Page
 
 _PICTURE_SIZE = re.compile(r"([0-9]{1,4})(?:x[0-9]+)?")
@@ -44,6 +46,14 @@ class Renderer:
 
     def text(self, text: str, anchor: str = "") -> str:
         return self._render(_plain(text), anchor=anchor)
+
+    def blocks(self, blocks: Iterable[str]) -> str:
+        """Of which none reaches into the next. Those with no markup in their words are spared the parser."""
+        runs = groupby(((block, plain_html(block)) for block in blocks), lambda each: each[1] is None)
+        return "".join(
+            self.text("\n\n".join(block for block, _ in run)) if is_marked else "".join(html or "" for _, html in run)
+            for is_marked, run in runs
+        )
 
     def _render(self, text: str, *, is_inline: bool = False, anchor: str = "") -> str:
         if is_inline and text.replace(" ", "").isalnum():

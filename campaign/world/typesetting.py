@@ -38,6 +38,8 @@ _CALLOUTS = {
 _LOOK_OF = {type: look for look, types in _CALLOUTS.items() for type in types.split()}
 """Any other type looks like a note, as in Obsidian."""
 _TASK = re.compile(r"\[([ xX])\] ")
+_PLAIN = r"(?!\d++[.)])\w[\w ,.:;!?'’“”()×+-]*+(?<! )"
+_PLAIN_BLOCK = re.compile(rf"(?:(?P<level>##?#?) )?(?P<words>{_PLAIN})|(?P<item>- ){_PLAIN}(?:\n- {_PLAIN})*+")
 
 _ROOM_FOR_A_CHARACTER, _SPARE_ROOM = 20, 2_000
 """A few characters can refer to a long address, so a text has only so much room for its links to other sites."""
@@ -54,6 +56,16 @@ def as_html(text: str, slots: list[str], is_inline: bool, unfolds: bool, anchor:
     env = {"slots": slots, "room": room, "unfolds": unfolds, "anchor": anchor}
     html: str = render(text, env)
     return _SLOT.sub("", html) if _CLOSE in html else html
+
+
+def plain_html(block: str) -> str | None:
+    """What `as_html` makes of a line, a heading or a list, if it has only words and plain punctuation."""
+    if "_" in block or "www." in block or not (found := _PLAIN_BLOCK.fullmatch(block)):
+        return None
+    if found["item"]:
+        return "<ul>\n<li>" + block[2:].replace("\n- ", "</li>\n<li>") + "</li>\n</ul>\n"
+    tag = f"h{len(found['level'])}" if found["level"] else "p"
+    return f"<{tag}>{found['words']}</{tag}>\n"
 
 
 def _name_parts(state: StateCore) -> None:

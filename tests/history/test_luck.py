@@ -3,8 +3,8 @@ import pytest
 from campaign.dice.modifiers import die_name
 from campaign.dice.sizes import dice_behind
 from campaign.history.luck import luck, remarkable
-from campaign.rosters.writing import rolls_csv
 from tests.support.cast import HIT, hero, in_order, stranger, weapon
+from tests.support.rolls import rolls_listed
 
 
 def found(table):
@@ -100,5 +100,5 @@ def test_the_csv_lists_a_revealed_roll_once_and_no_typed_number(table):
     for _ in range(2):
         ana.do("reveal_roll", position=secret.position)
     for seat in (table, ana, table.display):
-        _, only = table.read(rolls_csv, seat.seat, table.position).decode().splitlines()
+        _, only = rolls_listed(table, seat.seat)
         assert '"1d20"' in only

@@ -1,7 +1,8 @@
-"""Luck from the index is what reading every entry gives, whatever has happened since the index was filled."""
+"""Luck and the rolls from the index are what the log gives, whatever has happened since the index was filled."""
 
 from collections import Counter
 from contextlib import suppress
+from csv import reader
 from random import Random
 
 import pytest
@@ -10,6 +11,7 @@ from sqlalchemy import delete, update
 
 from campaign.archive.forks import fork
 from campaign.dice.sizes import dice_behind
+from campaign.history import rolls as csv
 from campaign.history import tallies
 from campaign.history.luck import luck
 from campaign.history.tallies import die_of, thrown
@@ -23,7 +25,8 @@ from events.store.schema import postings
 from projections.views.entry import seen_by
 from tests.games.embers import act, embers
 from tests.history.test_index import fill, play, run
-from tests.support.cast import note
+from tests.support.cast import hero, note
+from tests.support.rolls import rolls_listed
 from tests.support.table import InProcess, Table
 
 
@@ -90,9 +93,11 @@ def improvise(gm, rng, steps):
         "undo": lambda: gm.do("undo", position=rng.choice(made), cascade=True),
         "redo": lambda: (gm.do("undo", position=rng.choice(made), cascade=True), gm.do("redo")),
         "rename": rename,
+        "new name": lambda: gm.do("edit_character", character="sela", name=f"Sela {gm.position}"),
+        "whisper": lambda: gm.anna.do("roll", expression="1d12", character="sela", secret=True),
     }
     taken, made = set(), gm.made
-    for name in rng.choices(list(moves), [6, 1, 1, 2, 2, 2, 1, 1, 1], k=steps):
+    for name in rng.choices(list(moves), [6, 1, 2, 2, 2, 2, 2, 1, 1, 1, 1], k=steps):
         with suppress(Problem):
             moves[name]()
             taken.add(name)
@@ -119,7 +124,8 @@ def test_the_tallies_are_what_the_log_gives(database, seed):
     check(copy, rng)
 
     def answers():
-        return [each.read(luck, table_of(None), 0, each.position) for each in (gm, copy)]
+        listed = [rolls_listed(each, chair.seat) for each in (gm, copy) for chair in (each, *each.chairs)]
+        return listed, [each.read(luck, table_of(None), 0, each.position) for each in (gm, copy)]
 
     aided = answers()
     run(gm, update(postings).values(terms=b"ruin"))
@@ -140,3 +146,26 @@ def test_only_what_is_past_the_index_is_read(table, monkeypatch):
     monkeypatch.setattr(tallies, "_read", spy)
     [player] = table.read(luck, table_of(None), 0, table.position).players
     assert (player.dice[0].count, asked) == (3, [1004])
+
+
+def test_the_csv_reads_only_what_an_undo_has_changed_since_it_was_indexed(table, monkeypatch):
+    def spy(entry, seat):
+        read.append(entry.position)
+        return seen_by(entry, seat)
+
+    read, roll = [], {"type": "roll", "expression": "1d6", "character": "mira"}
+    play(table, hero(), roll, {"type": "edit_character", "character": "mira", "name": "Myra"}, roll, roll)
+    play(table, *[note()] * 1000)
+    fill(table)
+    monkeypatch.setattr(csv, "seen_by", spy)
+
+    def listed():
+        read.clear()
+        return [(row[4], row[-1]) for row in reader(rolls_listed(table, table.seat)[1:])], read
+
+    assert listed() == ([("Mira", "no"), ("Myra", "no"), ("Myra", "no")], [])
+    table.do("undo", position=3)
+    assert listed() == ([("Mira", "yes"), ("Myra", "no"), ("Myra", "no")], [3])
+    table.do("redo")
+    table.do("undo", position=4)
+    assert listed() == ([("Mira", "no")] * 3, [5, 6])

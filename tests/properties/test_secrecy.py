@@ -14,11 +14,11 @@ from campaign.engine.schemas import command_schemas
 from campaign.history.luck import luck
 from campaign.history.memorial import memorial
 from campaign.problems import Problem
-from campaign.rosters.writing import rolls_csv
 from campaign.wire.history import MemorialQuery
 from tests.properties.improviser import Improviser, references
 from tests.properties.stage import AUDIO, equipped, staged
 from tests.support.cast import lurker, stranger
+from tests.support.rolls import rolls_listed
 from tests.support.table import as_json
 
 HISTORIES = 15
@@ -122,7 +122,7 @@ class World:
             "memorial": table.read(memorial, phone.seat, MemorialQuery(everyone=True)),
             "recaps": recaps,
             "luck": [table.read(luck, table.display.seat, 0, table.position)],
-            "rolls": table.read(rolls_csv, phone.seat, table.position).decode().splitlines(),
+            "rolls": rolls_listed(table, phone.seat),
         }
         return json.loads(re.sub(f"{phone.id}|{table.book.listing.epoch}", "", json.dumps(as_json(known))))
 

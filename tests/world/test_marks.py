@@ -2,6 +2,7 @@
 
 import re
 from html import unescape
+from random import Random
 
 import pytest
 
@@ -10,6 +11,7 @@ from campaign.problems import Problem
 from campaign.world.atlas import Atlas, Guide, Source
 from campaign.world.rendering import Renderer
 from campaign.world.secrets import parted
+from campaign.world.typesetting import plain_html
 from events.seat import Seat
 
 PLAYER, GM = (Guide(Atlas({}, {}), Seat("", "", "", role)) for role in ("player", "gm"))
@@ -215,3 +217,12 @@ def test_an_embed_stays_in_its_callout_or_list(gm, anna, text, around):
     gm.do("write_page", id="town", title="Town", text=text, hidden=False)
     embed = '<section class="embed"><header>.*</header><p>Ale.</p></section>'
     assert re.fullmatch(around.replace("EMBED", embed), anna.page("town").html.replace("\n", ""))
+
+
+def test_blocks_that_are_spared_the_parser_come_out_the_same():
+    rng, renderer = Random(0), Renderer(PLAYER, Source(1))
+    pieces = [*["Mira", " wins", "é", "12", " "] * 4, *",.:;!?'’“()×+-_*#<&\"@/=^|\n", "\n- ", "www.a.com", "a.md"]
+    blocks = [rng.choice(["", "## ", "- "]) + "".join(rng.choices(pieces, k=rng.randint(1, 6))) for _ in range(3000)]
+    assert sum(plain_html(block) is not None for block in blocks) > 300
+    for block in blocks:
+        assert renderer.blocks([block]) == renderer.text(block), block

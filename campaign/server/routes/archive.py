@@ -1,8 +1,7 @@
 from contextlib import ExitStack
 from pathlib import Path
 
-from starlette.responses import FileResponse, Response
-from starlette.types import Receive, Scope, Send
+from starlette.responses import Response
 
 from campaign import limits
 from campaign.archive.exports import Manifest, write_export
@@ -13,11 +12,10 @@ from campaign.archive.room import scratch_folder
 from campaign.files import plain_name
 from campaign.history.workers import Progress
 from campaign.server.deletions import Deletions
+from campaign.server.downloads import ZIP, Download
 from campaign.server.endpoint import C, Call, endpoint, uploaded
 from campaign.wire.campaigns import Deletion, DeletionQuery, Invitation, NewFork, Rebuilt, RunningJobs
 from events.store.log import Log
-
-ZIP = "application/zip"
 
 
 @endpoint("POST", C + "/forks", "gm", status=201)
@@ -28,18 +26,6 @@ async def fork_campaign(call: Call, body: NewFork) -> Invitation:
         seat, token = await storage.at_length(fork, storage.database, storage.workers, call.seat, body, progress)
     call.host.unindexed.add(seat.campaign)
     return Invitation(seat.campaign, token, call.link(seat.campaign, token))
-
-
-class Download(FileResponse):
-    """A file that goes when it has been sent, or when its reader has left."""
-
-    def __init__(self, file: Path, name: str, scratch: ExitStack, media_type: str = ZIP) -> None:
-        super().__init__(file, media_type=media_type, filename=name)
-        self._scratch = scratch
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._scratch:
-            await super().__call__(scope, receive, send)
 
 
 @endpoint("GET", C + "/export", "gm", gives=ZIP, takes_turn=False)

@@ -1,20 +1,19 @@
 """The story retold: one game session's recap, and the whole campaign as a book."""
 
-from contextlib import ExitStack
 from functools import cache, partial
+from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 from starlette.responses import Response
 
 from campaign import limits
-from campaign.archive.room import scratch_folder
 from campaign.files import plain_name
 from campaign.history.passages import as_text
 from campaign.history.recap import recap, write_up
 from campaign.history.sessions import game_session
 from campaign.problems import Forbidden, Invalid
+from campaign.server.downloads import download_from_the_log
 from campaign.server.endpoint import C, Call, endpoint
-from campaign.server.routes.archive import Download
 from campaign.server.routes.world import reading
 from campaign.wire.history import BookQuery, RecapQuery
 from campaign.world.notes import rendered_long_recap, rendered_recap
@@ -63,19 +62,15 @@ async def as_html(call: Call, told: str) -> str:
 @endpoint("GET", C + "/book", "seat", gives="text/html", takes_turn=False)
 async def export_book(call: Call, query: BookQuery) -> Response:
     """The whole campaign as the table knows it, whoever asks: one HTML file that works offline and prints well."""
-    from campaign.world.book import Scope, write_book
-
-    storage, table = call.host.storage, (await call.as_the_table()).seat
+    table, zone = (await call.as_the_table()).seat, _zone(query.zone)
     if query.world and not call.seat.is_gm:
         raise Forbidden("Only a game master may have the book of the whole world. Leave `world` out.")
-    scope: Scope = "world" if query.world else "party" if call.seat.is_gm else "seat"
     name = await call.campaign.read(lambda loaded: loaded.state.campaign.name)
-    with ExitStack() as scratch:
-        file = scratch.enter_context(scratch_folder(call.host.settings)) / "book.html"
 
-        def write(log: Log) -> None:
-            storage.workers.over(END, log, write_book, table, file, _zone(query.zone), scope)
+    def write(log: Log, file: Path) -> None:
+        from campaign.world.book import Scope, write_book
 
-        async with call.host.pace.copying(call.sender), call.turn():
-            await storage.read_log(call.seat.campaign, write)
-        return Download(file, f"{plain_name(name)}.html", scratch.pop_all(), "text/html")
+        scope: Scope = "world" if query.world else "party" if call.seat.is_gm else "seat"
+        call.host.storage.workers.over(END, log, write_book, table, file, zone, scope)
+
+    return await download_from_the_log(call, f"{plain_name(name)}.html", "text/html", write, is_a_copy=True)

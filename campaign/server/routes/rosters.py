@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from pathlib import Path
 
 from msgspec import json, structs
 from starlette.responses import Response
@@ -7,15 +8,17 @@ from campaign import limits
 from campaign.engine.command import Told, parse_command
 from campaign.files import ENCODINGS
 from campaign.history.changes import changes_between
+from campaign.history.rolls import write_rolls
 from campaign.problems import NotFound, Problem, TooLarge
 from campaign.prose import byte_size
 from campaign.rosters.columns import PARTY
 from campaign.rosters.faults import all_at_once, misfits
 from campaign.rosters.kinds import is_a_character
 from campaign.rosters.reading import Roster, read_roster
-from campaign.rosters.writing import rolls_csv, roster_csv
+from campaign.rosters.writing import roster_csv
 from campaign.rulesets.games.heroes.sheet_file import file_of
 from campaign.runtime.loaded import LoadedCampaign
+from campaign.server.downloads import download_from_the_log
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.server.routes.media import picture_within, store_picture
 from campaign.server.uploads import read_upload
@@ -140,15 +143,14 @@ async def export_roster(call: Call) -> Response:
     return _download(content, "roster.csv")
 
 
-@endpoint("GET", C + "/rolls.csv", "seat", gives="text/csv")
+@endpoint("GET", C + "/rolls.csv", "seat", gives="text/csv", takes_turn=False)
 async def export_rolls(call: Call) -> Response:
     """Every throw of dice in this seat's log."""
-    storage = call.host.storage
 
-    def write(log: Log) -> bytes:
-        return storage.workers.over(head := log.head(), log, rolls_csv, call.seat, head)
+    def write(log: Log, file: Path) -> None:
+        call.host.storage.workers.over(head := log.head(), log, write_rolls, call.seat, head, file)
 
-    return _download(await storage.read_log(call.seat.campaign, write), "rolls.csv")
+    return await download_from_the_log(call, "rolls.csv", "text/csv", write)
 
 
 def _download(content: bytes, name: str, media_type: str = "text/csv") -> Response:

@@ -15,8 +15,8 @@ from campaign.engine.scene import require_room
 from campaign.files import plain_name
 from campaign.history.past import Past
 from campaign.runtime.loaded import LoadedCampaign
+from campaign.server.downloads import ZIP, Download
 from campaign.server.endpoint import C, Call, endpoint, uploaded
-from campaign.server.routes.archive import ZIP, Download
 from campaign.wire.validation import read_json, validate
 from campaign.wire.world import (
     Appearances,

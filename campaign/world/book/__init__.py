@@ -17,9 +17,10 @@ from markupsafe import Markup
 
 from campaign import pictures
 from campaign.history.dates import Dates
+from campaign.history.evening import is_eventless
 from campaign.history.memorial import memorial
-from campaign.history.recap import dates_in_the_world, day_played, in_words, write_up
-from campaign.history.replay import state_at
+from campaign.history.recap import Retelling, dates_in_the_world, day_played, in_words
+from campaign.history.replay import Replay, state_at
 from campaign.history.sessions import game_sessions
 from campaign.problems import Invalid, TooLarge
 from campaign.wire.campaigns import PICTURE_SIDES
@@ -96,9 +97,12 @@ class _InOneFile(Renderer):
 def write_book(log: Log, table: Seat, file: Path, zone: tzinfo | None, scope: Scope) -> None:
     """A job for a worker. Whoever asks, it is read as their `table`, so that it can be handed to anyone there."""
     picture = lru_cache(maxsize=32)(lambda found: _source(log, *found))
-    with file.open("w", encoding="utf-8") as book:
-        for piece in _templates.get_template("book.html").generate(_Book(log, table, zone, scope).contents()):
-            book.write(_PICTURE.sub(lambda found: picture(found.groups()), piece))
+    book = _Book(log, table, zone, scope)
+    with file.open("w", encoding="utf-8") as target:
+        # The cover is on its way to the reader while the chapters are told.
+        print(_templates.get_template("cover.html").render(book.cover()), end="\n\n", file=target, flush=True)
+        for piece in _templates.get_template("book.html").generate(book.contents()):
+            target.write(_PICTURE.sub(lambda found: picture(found.groups()), piece))
 
 
 def _source(log: Log, id: str, size: str) -> str:
@@ -125,6 +129,15 @@ class _Book:
         self._today, self._dates, guide = state, Dates(log), Guide(library.atlas(state), table)
         cast = {id: is_seen for each in parties for id, is_seen in cast_of(each, table).items()}
         self._reader = Reader(log, library, guide, cast, self._goals if state.is_split else None)
+        self._replay = Replay()
+
+    def cover(self) -> dict[str, object]:
+        return {
+            "name": self._today.campaign.name,
+            "script": Markup(_PAGE_NUMBERS),
+            "script_hash": base64.b64encode(sha256(_PAGE_NUMBERS.encode()).digest()).decode(),
+            "made": in_words(datetime.now(self._zone)),
+        }
 
     def contents(self) -> dict[str, object]:
         reader, characters = self._reader, self._characters
@@ -140,10 +153,6 @@ class _Book:
                 shelves[_SHELVES.get(heading.kind, heading.kind.capitalize())].append(self._article(page))
         fallen = memorial(self._log, reader.seat, MemorialQuery(limit=END))
         return {
-            "name": self._today.campaign.name,
-            "script": Markup(_PAGE_NUMBERS),
-            "script_hash": base64.b64encode(sha256(_PAGE_NUMBERS.encode()).digest()).decode(),
-            "made": in_words(datetime.now(self._zone)),
             "party": [characters[id] | {"anchor": pages_of.get(id)} for id in self._members],
             "goals": list(self._goals.values()),
             "chapters": self._chapters(write_ups),
@@ -169,12 +178,13 @@ class _Book:
         sessions = game_sessions(self._log, self._head, self._table)
         known = {session.number: session for session in sessions}
         chapters = {
-            number: self._chapter(number, known.get(number), write_ups[number]) for number in {*known, *write_ups}
+            number: self._chapter(number, known.get(number), write_ups[number])
+            for number in sorted({*known, *write_ups})
         }
         played = [session for session in sessions if not session.date]
         for gap in sorted(_between(played, self._table, self._head), key=lambda gap: gap.first):
             begun = played[: bisect(played, gap.first, key=lambda session: session.first)]
-            if (told := self._told(gap)) and begun:
+            if (told := not is_eventless(self._log, gap) and self._told(gap)) and begun:
                 last = next((each for each in reversed(begun) if each.party == gap.party), begun[-1])
                 chapters[last.number].after.append(told)
             elif told and played:
@@ -194,9 +204,14 @@ class _Book:
         return Chapter(number, session.title, list(filter(None, dates)), articles, beside, [], [])
 
     def _told(self, part: GameSession) -> Markup:
-        story = write_up(self._log, self._table, part, self._dates.of_session(part), self._today)
+        log, days = self._log, self._dates.of_session(part)
+        # Parts are told in order, and one mostly begins where the last ended.
+        replay = self._replay if self._replay.position == part.first - 1 else Replay.nearest(log, part.first - 1)
+        world = replay.advance(log, part.first - 1).state
+        blocks = Retelling(log, self._table, part, days, self._today, links_pages=True, world=world).blocks()
+        self._replay = Replay(world, part.last)
         renderer = _InOneFile(self._reader.guide, Source(part.last, vouched=()))
-        return Markup(renderer.text(story.removeprefix(f"## {STORY}\n\n")) if story else "")
+        return Markup(renderer.blocks(blocks[1:] if blocks[:1] == [f"## {STORY}"] else blocks))
 
 
 def _between(sessions: list[GameSession], table: Seat, head: int) -> Iterator[GameSession]:
