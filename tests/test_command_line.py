@@ -56,7 +56,7 @@ NEEDED_BY_A_SERVER = {"asyncio", "anyio", "sqlalchemy", "starlette", "uvicorn", 
 NEEDED_FOR_DICE = {"lark", "icepool"}
 SELDOM_NEEDED = {
     *("alembic", "chardet", "httpx2", "jinja2", "markdown_it", "openpyxl", "PIL", "prometheus_client", "rich.console"),
-    *("segno", "sqlalchemy.dialects.postgresql", "yaml"),
+    *("segno", "sqlalchemy.dialects.postgresql", "yaml", "campaign.rosters.monsters"),
 }
 
 

@@ -19,11 +19,12 @@ from projections.pictures import Portrait
 from projections.views.entry import SeenEntry, seen_by
 
 _LANDMARKS = "fallen", PARTIES
+_OF_FATE = CharacterDied, CharacterResurrected, FuneralHeld
 
 
 def memorial(log: Log, seat: Seat, query: MemorialQuery) -> list[Fallen]:
     """In the order of their deaths."""
-    dead = _the_dead(log.landmarks(*_LANDMARKS) if query.everyone else log.entries_at(_of_the_honored(log)), seat)
+    dead = _the_dead(log.landmarks(*_LANDMARKS) if query.everyone else log.entries_at(_of_the_honored(log, seat)), seat)
     honored = [
         fallen
         for fallen in dead
@@ -53,19 +54,30 @@ def _add_portraits(log: Log, seat: Seat, dead: list[Fallen], honored: list[Falle
                 fallen.portrait = sitting.picture
 
 
-def _of_the_honored(log: Log) -> list[int]:
-    """The entries about any who died in the party or had a funeral. Most deaths are foes', and needn't be read."""
-    honored, about = set[str](), defaultdict[str, list[int]](list)
+def _of_the_honored(log: Log, seat: Seat) -> list[int]:
+    """The entries about any who died in the party or had a funeral. Most deaths are foes', and needn't be read.
+
+    Nor need a death and the rising from it, if the seat is sure to see both and they are about nobody else.
+    """
+    honored, about, lone_deaths = set[str](), defaultdict[str, list[int]](list), set[int]()
     for position, events in search.landmarks(log, *_LANDMARKS):
-        for event in events:
+        fates = [event for event in events if isinstance(event, _OF_FATE)]
+        for event in fates:
             if isinstance(event, FuneralHeld):
                 honored.update(event.characters)
                 for id in event.characters:
                     about[id].append(position)
-            elif isinstance(event, CharacterDied | CharacterResurrected):
-                about[event.character].append(position)
-                if isinstance(event, CharacterDied) and event.party:
+                continue
+            theirs, is_alone = about[event.character], seat.is_gm and len(fates) == 1
+            if isinstance(event, CharacterDied):
+                if event.party:
                     honored.add(event.character)
+                if is_alone:
+                    lone_deaths.add(position)
+            elif is_alone and theirs and theirs[-1] in lone_deaths:
+                theirs.pop()
+                continue
+            theirs.append(position)
     return sorted({position for id in honored for position in about[id]})
 
 

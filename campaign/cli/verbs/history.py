@@ -17,7 +17,7 @@ from campaign.cli.verbs.look import forwards
 from campaign.files import plain_name
 from campaign.problems import NotFound
 from campaign.prose import listed
-from campaign.wire.history import UndoPreview
+from campaign.wire.history import MemorialQuery, UndoPreview
 from events.seat import MAIN
 from events.wording import in_words
 
@@ -247,9 +247,10 @@ def book(connector: Connector, file: Path | None, world: bool) -> None:
 def memorial(connector: Connector, everyone: bool, as_json: bool) -> None:
     """Remember the fallen."""
     with connector.client() as client:
-        honored = client.memorial(everyone=everyone)
-        while honored and (earlier := client.memorial(everyone=everyone, before=honored[0].position)):
-            honored[:0] = earlier
+        honored = earlier = client.memorial(everyone=everyone)
+        while len(earlier) == MemorialQuery().limit:
+            earlier = client.memorial(everyone=everyone, before=honored[0].position)
+            honored = earlier + honored
     if as_json:
         print_json(honored)
         return

@@ -7,30 +7,19 @@ from typing import Any
 import msgspec
 
 from campaign import limits
-from campaign.commands.bestiary import ImportCreatures, creature_in, sheet_of
-from campaign.files import decode_text, encoding_named
+from campaign.commands.bestiary import ImportCreatures, sheet_of
 from campaign.history.bestiary import plan_of, templates
 from campaign.history.terms import Search
 from campaign.problems import Invalid, NotFound
 from campaign.rosters.cast import name_key
-from campaign.rosters.faults import all_at_once
-from campaign.rosters.monsters.draft import Rules, letters
-from campaign.rosters.monsters.files import Imported, called, creatures_from, in_vault, listed_in, written_in
-from campaign.rosters.reading import read_roster
-from campaign.rosters.sheets import is_workbook
-from campaign.rulesets.games.compendium.library import shipped_of_a_kind
-from campaign.rulesets.games.plans import in_full
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.server.uploads import read_upload
 from campaign.wire.bestiary import BestiaryFileQuery, BestiaryQuery, Creatures, ListedCreature, PreparedEncounters
-from campaign.wire.validation import read_json_file, without_remarks
 from events.bestiary import Template
 from events.entry import searchable
 from events.store.log import Log
 from projections.bestiary import Creature, PreparedEncounter
-from projections.games.compendium import OwnEntry
-from projections.games.sheet import game_in
 from projections.views.entry import SeenEntry
 from projections.views.state import Json
 
@@ -82,14 +71,19 @@ def _as_defined(template: Template) -> Json:
 @endpoint("POST", C + "/bestiary", "gm", accepts="application/octet-stream")
 async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None) -> SeenEntry:
     """Import a spreadsheet, a JSON list of creatures, or another tool's monsters, as one entry."""
+    from campaign.rosters.monsters.files import called
+    from campaign.server.bestiary_files import read_creatures, rules_of
+
     content = await call.content(limits.ROSTER_BYTES, "A bestiary")
     call.host.pace.spend(call.seat)
-    rules = await call.campaign.read(_rules_of)
-    (creatures, report, lacking), unused = await read_upload(call, partial(_read, rules, None), content, query.encoding)
+    rules = await call.campaign.read(rules_of)
+    (creatures, report, lacking), unused = await read_upload(
+        call, partial(read_creatures, rules, None), content, query.encoding
+    )
     if lacking:
         # Few files build on the bestiary, so it is read only for those.
         known = await _whole(call, [each for each in await _matching(call, "") if name_key(each.name) in lacking])
-        read = partial(_read, rules, {name_key(each["name"]): each for each in known})
+        read = partial(read_creatures, rules, {name_key(each["name"]): each for each in known})
         (creatures, report, _), unused = await read_upload(call, read, content, query.encoding)
     command = {"type": ImportCreatures.type, "creatures": creatures}
     try:
@@ -102,42 +96,6 @@ async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None
         raise Invalid(f"{which}: {problem.detail.replace(at[0], '`')}", **problem.extra) from None
     entry.outcome |= {"unused_columns": unused} | ({"report": [each._asdict() for each in report]} if report else {})
     return entry
-
-
-def _rules_of(loaded: LoadedCampaign) -> Rules:
-    game = game_in(loaded.state)
-    shipped = (each.name for each in shipped_of_a_kind(game.compendium, "spell").values())
-    own = (each.name for each in loaded.state[OwnEntry].values() if each.kind == "spell")
-    return Rules(
-        {name: msgspec.to_builtins(in_full(each, game)) for name, each in game.actions.items()},
-        {letters(name): name for name in (*shipped, *own)},
-    )
-
-
-def _read(
-    game: Rules, bases: dict[str, Json] | None, content: bytes, encoding: str | None, rules: str
-) -> tuple[Imported, list[str]]:
-    """The creatures in a file, and any columns that weren't used."""
-    if (listed := _listed(content, encoding)) is not None:
-        return creatures_from(listed, game, bases), []
-    roster = read_roster(content, encoding, rules, of_creatures=True)
-    if roster.faults:
-        raise all_at_once(roster.faults)
-    return Imported(list(map(creature_in, roster.rows)), []), roster.unused_columns
-
-
-def _listed(content: bytes, encoding: str | None) -> list[Any] | None:
-    """None for a spreadsheet."""
-    if is_workbook(content):
-        return in_vault(content)
-    text = decode_text(content, encoding and encoding_named(encoding))
-    lines = without_remarks(text)
-    first = next(filter(None, lines), "")
-    is_json = first.startswith(("[", "{"))
-    # A note may begin with a link.
-    if (not is_json or re.match(r"\[\[?[^\W\d]", first)) and (written := written_in(text)):
-        return written
-    return listed_in(read_json_file(lines)) if is_json else None
 
 
 @endpoint("GET", C + "/encounters", "gm")

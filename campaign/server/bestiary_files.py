@@ -1,0 +1,57 @@
+"""The creatures in an uploaded file. Its readers are slow to import, so a server does that at the first upload."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from campaign.commands.bestiary import creature_in
+from campaign.files import decode_text, encoding_named
+from campaign.rosters.faults import all_at_once
+from campaign.rosters.monsters.draft import Rules, letters
+from campaign.rosters.monsters.files import Imported, creatures_from, in_vault, listed_in, written_in
+from campaign.rosters.reading import read_roster
+from campaign.rosters.sheets import is_workbook
+from campaign.rulesets.games.compendium.library import shipped_of_a_kind
+from campaign.rulesets.games.plans import in_full
+from campaign.runtime.loaded import LoadedCampaign
+from campaign.wire.validation import read_json_file, without_remarks
+from projections.games.compendium import OwnEntry
+from projections.games.sheet import game_in
+from projections.views.state import Json
+
+
+def rules_of(loaded: LoadedCampaign) -> Rules:
+    game = game_in(loaded.state)
+    shipped = (each.name for each in shipped_of_a_kind(game.compendium, "spell").values())
+    own = (each.name for each in loaded.state[OwnEntry].values() if each.kind == "spell")
+    return Rules(
+        {name: msgspec.to_builtins(in_full(each, game)) for name, each in game.actions.items()},
+        {letters(name): name for name in (*shipped, *own)},
+    )
+
+
+def read_creatures(
+    game: Rules, bases: dict[str, Json] | None, content: bytes, encoding: str | None, rules: str
+) -> tuple[Imported, list[str]]:
+    """The creatures in a file, and any columns that weren't used."""
+    if (listed := _listed(content, encoding)) is not None:
+        return creatures_from(listed, game, bases), []
+    roster = read_roster(content, encoding, rules, of_creatures=True)
+    if roster.faults:
+        raise all_at_once(roster.faults)
+    return Imported(list(map(creature_in, roster.rows)), []), roster.unused_columns
+
+
+def _listed(content: bytes, encoding: str | None) -> list[Any] | None:
+    """None for a spreadsheet."""
+    if is_workbook(content):
+        return in_vault(content)
+    text = decode_text(content, encoding and encoding_named(encoding))
+    lines = without_remarks(text)
+    first = next(filter(None, lines), "")
+    is_json = first.startswith(("[", "{"))
+    # A note may begin with a link.
+    if (not is_json or re.match(r"\[\[?[^\W\d]", first)) and (written := written_in(text)):
+        return written
+    return listed_in(read_json_file(lines)) if is_json else None
