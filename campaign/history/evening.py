@@ -10,6 +10,7 @@ from campaign.wire.history import GameSession
 from events.catalog import Event, catalog
 from events.entry import Entry
 from events.health import CharacterDied, CharacterResurrected, Healed, Wounded
+from events.parties import Entered
 from events.roll import DiceRolled
 from events.seat import Seat
 from events.sheet import ValuesOverruled
@@ -167,26 +168,20 @@ def has_numbers(moment: Moment) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _has_a_heading(types: bytes) -> bool:
-    """By an entry's line of event names. An older version of an event may turn into any."""
-    kinds = map(catalog().get, types.decode().split())
-    return any(kind is None or kind.recap or kind.upcast is not Event.upcast for kind in kinds)
-
-
-@lru_cache(maxsize=1024)
 def _may_be_told(types: bytes) -> bool:
-    return may_change_state(types) or _has_a_heading(types)
+    """By an entry's line of event names."""
+    return may_change_state(types) or any(catalog()[name].recap for name in types.decode().split())
 
 
-def is_eventless(log: Log, part: GameSession) -> bool:
-    """Whether its party has nothing to tell of it, as while the others play. This takes no replay."""
-    facts = log.facts(part.first - 1, part.last, _is_news)
-    return not any(party == part.party for _, events in facts for party, _ in by_party(events))
+def trimmed(log: Log, part: GameSession) -> GameSession | None:
+    """From the first that its party did to the last, or None if it did nothing, as while the others play."""
+    facts = log.facts(part.first - 1, part.last, _may_be_told)
+    theirs = [position for position, events in facts if part.party in _parties_in(events)]
+    return structs.replace(part, first=theirs[0], last=theirs[-1]) if theirs else None
 
 
-@lru_cache(maxsize=1024)
-def _is_news(types: bytes) -> bool:
-    return _has_a_heading(types) or any(kind.type.encode() in types for kind in _OF_HEALTH)
+def _parties_in(events: Sequence[Event]) -> set[str]:
+    return {party_of(events), *(event.party for event in events if type(event) is Entered)}
 
 
 def shifts_shown(moment: Moment, seen: SeenEntry) -> Iterator[tuple[Shift, dict[str, Any]]]:

@@ -17,7 +17,7 @@ from markupsafe import Markup
 
 from campaign import pictures
 from campaign.history.dates import Dates
-from campaign.history.evening import is_eventless
+from campaign.history.evening import trimmed
 from campaign.history.memorial import memorial
 from campaign.history.recap import Retelling, dates_in_the_world, day_played, in_words
 from campaign.history.replay import Replay, state_at
@@ -184,7 +184,8 @@ class _Book:
         played = [session for session in sessions if not session.date]
         for gap in sorted(_between(played, self._table, self._head), key=lambda gap: gap.first):
             begun = played[: bisect(played, gap.first, key=lambda session: session.first)]
-            if (told := not is_eventless(self._log, gap) and self._told(gap)) and begun:
+            told = self._told(own) if (own := trimmed(self._log, gap)) else None
+            if told and begun:
                 last = next((each for each in reversed(begun) if each.party == gap.party), begun[-1])
                 chapters[last.number].after.append(told)
             elif told and played:
