@@ -103,6 +103,13 @@ class ResourceAwarded(AboutAResource):
     """Whether it starts the count if need be, so that no award of gold rests on an earlier one."""
 
 
+@event("coins_changed", recap=None)
+class CoinsChanged(Event):
+    """Before a split, some coins became smaller ones. `by` is how many more there are of each."""
+
+    by: Public[dict[str, int]]
+
+
 @event("resource_changed", 2, recap=None)
 class ResourceChanged(AboutAResource):
     """`by` is what was really gained or spent, so the log adds up."""

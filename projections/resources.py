@@ -15,6 +15,7 @@ from events.ids import id_for, is_secret, name_in
 from events.marks import OnSheet, Public
 from events.sheet import (
     AboutAResource,
+    CoinsChanged,
     ResourceAwarded,
     ResourceCapped,
     ResourceChanged,
@@ -25,7 +26,7 @@ from events.sheet import (
     ResourceUncapped,
 )
 from projections.character import Party
-from projections.fold import fit, fold, premise
+from projections.fold import fit, fold, premise, rests_on_nothing
 from projections.records import shown
 from projections.state import Character, Resource, State
 from projections.views.marked import Json
@@ -279,6 +280,9 @@ def adds_up(state: State, event: ResourceChanged) -> bool:
 def change(state: State, event: ResourceChanged) -> None:
     if not event.is_counted:
         _add(state, event, _held(state, event))
+
+
+rests_on_nothing(CoinsChanged)
 
 
 @fold(ResourceAwarded)

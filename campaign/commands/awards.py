@@ -1,19 +1,19 @@
 """Handing out gold, experience or any other resource."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import groupby
 from typing import Annotated, NamedTuple
 
 from campaign.commands.resources import Gain, filled, held_by, room_in
 from campaign.engine.command import Command, Telling, command
-from campaign.engine.money import Money
+from campaign.engine.money import Money, names_of_a_coin
 from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Refused
 from campaign.prose import agreeing, sentences
 from campaign.wire.fields import Living, Name, Positive, Several
 from campaign.wire.validation import as_known
 from events.ids import is_secret
-from events.sheet import ResourceAwarded
+from events.sheet import CoinsChanged, ResourceAwarded
 from events.wording import called
 from projections.character import Party
 from projections.resources import Holder, holder, resources_of
@@ -63,9 +63,12 @@ class Award(Command):
         clocks = held_by(scene, scene.state.get(Party)) if self.split else {}
         if (clock := clocks.get(as_known(name, clocks))) and is_secret(clock.id):
             raise Refused(f"{name} is counted in secret, and an award is told to the table. Use `gain`.")
-        coins = scene.rule_set.coins(scene) if self.split and takers else {}
+        coins = scene.coins if self.split and takers else {}
         if (coin := as_known(name, coins)) in coins:
             portions = _in_coins(Money(coins), coin, name, self.amount, len(takers))
+            made = {name: 0} | {each: due * len(takers) + spare for each, (due, spare) in portions.items()}
+            if made[name] != self.amount:
+                scene.record(CoinsChanged(by=made | {name: made[name] - self.amount}))
         else:
             portions = {name: divmod(self.amount, len(takers)) if self.split and takers else (self.amount, 0)}
         tellings = [self._hand_out(scene, takers, each, *portion) for each, portion in portions.items()]
@@ -100,14 +103,18 @@ class Award(Command):
         return tell
 
     def _share(self, scene: Scene, character: Character, name: str, due: int) -> _Share:
+        hooks = self.extensions(Award.Hooks, scene.rules)
+        # One entry may hand out several things, and only the share that makes the difference tells of it.
+        told_already = [each.newly_able_to(scene, character) for each in hooks]
         gained, full = self._give(scene, character.id, name, due)
-        deeds = (each.newly_able_to(scene, character) for each in self.extensions(Award.Hooks, scene.rules))
-        can = [f" can {deed}" for deed in deeds if deed]
+        deeds = (each.newly_able_to(scene, character) for each in hooks)
+        can = [f" can {deed}" for deed in deeds if deed and deed not in told_already]
         return _Share(character, gained, [f"'s {full.removeprefix('The ')}", *can] if full else can)
 
     def _give(self, scene: Scene, character: str | None, typed: str, due: int) -> tuple[int, str | None]:
         """Return how much there was room for, and what is said if that fills a track."""
-        name = as_known(typed, held := _open_resources(scene, holder(scene.state, character)))
+        held = _open_resources(scene, holder(scene.state, character))
+        name = _held_as(scene, typed, held) or typed
         had = held.get(name)
         gained, may_begin = room_in(had, due), had is None or not (had.max is not None or had.was_secret)
         scene.record(ResourceAwarded(character=character, resource=name, by=gained, may_begin=may_begin))
@@ -130,9 +137,17 @@ def _in_coins(money: Money, coin: str, spelt: str, amount: int, takers: int) -> 
 
 
 def _spelling(scene: Scene, typed: str, takers: Sequence[Character]) -> str:
-    """Whoever starts counting it now spells it as the party does."""
+    """Whoever starts counting it now spells it as the party does. A coin goes by its everyday name if any has that."""
     holders: list[Holder] = [*filter(is_sheet_seen, takers), scene.state.get(Party)]
-    return as_known(typed, [name for each in holders for name in _open_resources(scene, each)])
+    held = [name for each in holders for name in _open_resources(scene, each)]
+    usual, *_ = names_of_a_coin(scene.coins, typed)
+    return _held_as(scene, usual, held) or usual
+
+
+def _held_as(scene: Scene, typed: str, held: Collection[str]) -> str | None:
+    """Coins of one worth, such as gold and gp, go on one pile."""
+    names = (as_known(each, held) for each in (typed, *names_of_a_coin(scene.coins, typed)))
+    return next((name for name in names if name in held), None)
 
 
 def _open_resources(scene: Scene, holder: Holder) -> dict[str, Resource]:

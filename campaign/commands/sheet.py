@@ -133,6 +133,10 @@ class SetValues(Command):
             """How the log tells one of the `attributes`, if not by its name and number."""
             return None
 
+        def left_in_words(self, scene: Scene, character: Character, name: str) -> str | None:
+            """How the log tells what they have in place of a value that was removed, if they have anything."""
+            return None
+
     def decide(self, scene: Scene) -> Telling:
         character, extensions = scene.own_sheet(self.character), self.extensions(SetValues.Hooks, scene.rules)
         attributes = {as_known(name, character.attributes): value for name, value in self.attributes.items()}
@@ -158,7 +162,13 @@ class SetValues(Command):
             for name, value in attributes.items()
             if (words := each.in_words(scene, name, value))
         }
-        changes = [f"no {name.replace('_', ' ')}" for name in removed]
+        left = {
+            name: words
+            for each in extensions
+            for name in removed
+            if (words := each.left_in_words(scene, character, name))
+        }
+        changes = [left.get(name) or f"no {name.replace('_', ' ')}" for name in removed]
         changes += [worded.get(name) or f"{name} {value}" for name, value in values.items()]
         return lambda to: f"{to.who(character)} now has {', '.join(changes)}."
 

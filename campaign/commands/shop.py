@@ -44,7 +44,7 @@ class OpenShop(Command):
     currency: Name | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        currency = self.currency or (None if scene.rule_set.coins(scene) else _USUAL_CURRENCY)
+        currency = self.currency or (None if scene.coins else _USUAL_CURRENCY)
         scene.record(ShopOpened(name=self.name, pays=self.pays, currency=currency))
         return lambda to: sentence(f"A shop is open: {self.name}")
 
@@ -229,7 +229,7 @@ class _Till:
 
     def __init__(self, scene: Scene, shop: Shop, character: str | None) -> None:
         self._scene, self._character = scene, character
-        coins = {shop.currency: Coin(Fraction(1))} if shop.currency else scene.rule_set.coins(scene)
+        coins = {shop.currency: Coin(Fraction(1))} if shop.currency else scene.coins
         self._money = Money(coins or {_USUAL_CURRENCY: Coin(Fraction(1))})
         held = {
             id: each
@@ -244,16 +244,16 @@ class _Till:
         price = money.rounded_up(amount)
         if (moves := money.payment(price, purse)) is None:
             whose = self._scene.character(self._character).name if self._character else "The purse"
-            has = money.in_words(money.worth(purse), purse)
-            raise Refused(f"That costs {money.in_words(price, purse)}. {whose} has {has}.")
+            has = money.in_words(money.worth(purse))
+            raise Refused(f"That costs {money.in_words(price)}. {whose} has {has}.")
         self._move(moves)
-        return money.in_words(price, purse)
+        return money.in_words(price)
 
     def give(self, amount: Fraction) -> str:
         if not (moves := self._money.counted_out(amount, self._held)) and amount:
             raise Refused("That is worth less than the smallest coin. Sell more at once.")
         self._move(moves)
-        return self._money.in_words(amount, self._held)
+        return self._money.in_words(amount)
 
     def _move(self, moves: Mapping[str, int]) -> None:
         for coin, by in moves.items():

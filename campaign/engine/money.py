@@ -7,6 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from campaign.prose import listed
+from campaign.wire.validation import as_known
 
 
 class Coin(NamedTuple):
@@ -19,6 +20,14 @@ class Coin(NamedTuple):
 def exact(amount: float) -> Fraction:
     """0.1 is a tenth, as it was typed."""
     return Fraction(str(amount))
+
+
+def names_of_a_coin(coins: Mapping[str, Coin], typed: str) -> list[str]:
+    """Those of all that are worth as much, with any that is given as change first. What is no coin has only its own."""
+    if (coin := coins.get(as_known(typed, coins))) is None:
+        return [typed]
+    alike = (name for name, each in coins.items() if each.worth == coin.worth)
+    return sorted(alike, key=lambda name: (not coins[name].is_change, name != as_known(typed, coins)))
 
 
 class Money:
@@ -69,6 +78,6 @@ class Money:
             handed[broken] += 1
         return handed
 
-    def in_words(self, amount: Fraction, purse: Iterable[str] = ()) -> str:
-        counted = self.counted_out(amount, purse) or {self._change[0]: 0}
+    def in_words(self, amount: Fraction) -> str:
+        counted = self.counted_out(amount) or {self._change[0]: 0}
         return listed(f"{count:,} {name}" for name, count in counted.items())

@@ -8,7 +8,8 @@ from typing import TypeVar
 from attrs import Factory, define, evolve, field
 
 from campaign import clock, dice, limits
-from campaign.engine.rulesets import RuleSet, rule_set_named
+from campaign.engine.money import Coin
+from campaign.engine.rulesets import RuleSet, kept_in, rule_set_named
 from campaign.history.past import Past
 from campaign.history.revision import Revision
 from campaign.problems import Forbidden, Invalid, NotFound, Refused
@@ -149,6 +150,11 @@ class Scene:
     @property
     def rule_set(self) -> RuleSet:
         return rule_set_named(self.rules)
+
+    @property
+    def coins(self) -> dict[str, Coin]:
+        """A game's count under any rule set."""
+        return {name: coin for each in kept_in(self.rules) for name, coin in each.coins(self).items()}
 
     @property
     def house(self) -> CommonSettings:

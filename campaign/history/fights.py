@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import Any
 
 from campaign.history.evening import Evening, Fighter, Moment, Shift, shifts_shown
@@ -11,10 +12,12 @@ from events.health import CharacterDied, Wounded
 from events.parties import PartyMerged
 from events.roll import Contested
 from events.seat import Seat
-from events.sheet import ResourceAwarded
+from events.sheet import CoinsChanged, ResourceAwarded
 from events.turns import EncounterEnded, EncounterStarted
 from projections.namesakes import split_name
 from projections.views.entry import SeenEntry
+
+_ACTED = "acted"
 
 
 class Fight:
@@ -40,8 +43,15 @@ class Fight:
         if seen := self._evening.seen_by(moment, self._evening.table) if is_news else None:
             self._purpose = _first(seen, EncounterStarted.type).get("purpose", self._purpose)
             self._led_to = _first(seen, EncounterEnded.type).get("led_to", "")
-            for shift, event in shifts_shown(moment, seen):
-                self._note(shift, event, seen)
+            shown = list(shifts_shown(moment, seen))
+            at_the_end = {shift.character: shift.after for shift, _ in shown}
+            stay_up = set[str]()
+            for shift, event in shown:
+                if shift.is_a_heros and shift.before and not shift.after and at_the_end[shift.character]:
+                    stay_up.add(shift.character)
+                    self._note_a_near_fall(shift.character, _deed_behind(event, seen).get("character"))
+                elif shift.character not in stay_up:
+                    self._note(shift, event, seen)
             if self.is_over and not self.is_carried_on:
                 self.add_spoils(moment)
 
@@ -54,16 +64,21 @@ class Fight:
         for event in seen.events if seen and seen.kind not in ("buy", "sell") else ():
             if event["type"] == ResourceAwarded.type:
                 self._awards[event["resource"]] += event["by"]
+            elif event["type"] == CoinsChanged.type:
+                self._awards.subtract(event["by"])
             elif event["type"] == ItemAdded.type:
                 self._items.append(event["name"])
 
+    def _note_a_near_fall(self, id: str, actor: str | None) -> None:
+        """One entry takes all their hit points, and gives some back."""
+        self._drew_blood = True
+        blow = f"a felling blow from {self._name(actor)}" if actor and actor != id else "a felling blow"
+        self._falls.append(f"{self._name(id)} stays up through {blow} in round {self._rounds}")
+
     def _note(self, shift: Shift, event: dict[str, Any], seen: SeenEntry) -> None:
         self._drew_blood |= shift.type == Wounded.type
-        name, actor = (
-            self._name(shift.character),
-            (_first(seen, Contested.type) or _first(seen, "acted")).get("character"),
-        )
-        by = self._name(actor) if actor not in (None, shift.character) else None
+        name, deed = self._name(shift.character), _deed_behind(event, seen)
+        by = self._name(deed["character"]) if deed.get("character") not in (None, shift.character) else None
         when = f"in round {self._rounds}"
         if shift.is_a_heros and shift.type == CharacterDied.type:
             self._falls.append(f"{name} dies {when}")
@@ -75,7 +90,7 @@ class Fight:
             self._beaten.pop(shift.character, None)
         elif shift.before:
             self._beaten[shift.character] = None
-            action = _first(seen, "acted").get("action")
+            action = deed.get("action")
             blow = f"{f' with {action}' if action else ''}, for {event['amount']} damage" if "amount" in event else ""
             self._last_blow = f"{by} ends it, felling {name}{blow}" if by else f"{name} is the last to fall"
 
@@ -120,6 +135,16 @@ class Fight:
         names = list(map(self._name, ids))
         stems = Counter(split_name(name)[0] for name in names)
         return tallied(stem if stems[stem := split_name(name)[0]] > 1 else name for name in names)
+
+
+def _deed_behind(event: dict[str, Any], seen: SeenEntry) -> dict[str, Any]:
+    """Who did it, and with what action. One action can set off another's, but a wound is never one's own doing."""
+    before = takewhile(lambda each: each is not event, seen.events)
+    deeds = [each for each in before if each["type"] in (_ACTED, Contested.type)] or [_first(seen, Contested.type)]
+    victim = event["character"] if event["type"] == Wounded.type else None
+    doer = next((id for each in reversed(deeds) if (id := each.get("character")) != victim), None)
+    actions = (each for each in deeds if each.get("type") == _ACTED and each["character"] == doer)
+    return next(actions, {"character": doer})
 
 
 def _first(seen: SeenEntry, type: str) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A game session as Markdown. It is built from entries as they are seen, so it can hold no more than the log does."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime, tzinfo
 from functools import cache, cached_property, partial
@@ -15,14 +15,17 @@ from campaign.history.markdown import escape
 from campaign.history.passages import contained, quoted
 from campaign.history.replay import state_at
 from campaign.history.sessions import session_bounds
-from campaign.prose import counted
+from campaign.prose import counted, sentence, tallied
 from campaign.wire.history import GameSession, WorldDay, date_at
 from events.catalog import FALLEN, GOALS, LOOT, STORY, latest_events
 from events.character import CharacterCreated, CharacterReturned, CharacterRevealed
+from events.gear import ItemAdded
 from events.health import Healed, Rested, Wounded
 from events.seat import Seat, at_the_table
+from events.shop import ShopOpened
 from events.store.log import Log
 from events.turns import EncounterEnded, EncounterStarted
+from projections.namesakes import split_name
 from projections.parties import name_of
 from projections.state import State
 from projections.views.entry import SeenEntry, forms_of
@@ -34,6 +37,9 @@ _MOVES = "form_party", "join_party", "merge_party"
 _SECRET = "**Secret:** "
 _NOTHING = "Nothing of note has happened yet."
 
+_Kind = tuple[str, str | None]
+"""A hero's name and id, or the name that like foes share."""
+
 
 def recap(
     log: Log,
@@ -43,10 +49,12 @@ def recap(
     zone: tzinfo | None = None,
     *,
     links_pages: bool = False,
+    write_ups: Iterable[tuple[str, str]] = (),
 ) -> str:
     """Without a time `zone` it takes the server's, which is the table's when it runs on a laptop there.
 
-    The game master's version goes on to tell of those who split off during the evening.
+    The game master's version goes on to tell of those who split off during the evening. Where the log has nothing to
+    tell, the titles and texts of the table's `write_ups` do.
     """
 
     today = state_at(log, log.head())
@@ -64,7 +72,8 @@ def recap(
         blocks.append(f"In the world: {escape(dates)}.")
     if with_secrets:
         blocks.append("**The game master's version, with secrets. Don't share it.**")
-    blocks += own.blocks() or [_NOTHING]
+    written = (f"## {escape(title)}\n\n{contained(text, links_pages=links_pages)}" for title, text in write_ups)
+    blocks += own.blocks() or list(written) or [_NOTHING]
     for other in _other_halves(log, seat, session) if with_secrets else ():
         name = name_of(today, other.party)
         blocks.append(f"# Meanwhile, in game session {other.number}: {escape(name)}")
@@ -147,13 +156,15 @@ class Retelling:
     def blocks(self) -> list[str]:
         """Of Markdown. Nothing in one reaches into the next."""
         story, under = list[_Line](), {GOALS: list[str](), LOOT: []}
-        meanwhile = list[_Line]()
+        meanwhile, purchases = list[_Line](), list[SeenEntry]()
         for moment, fight, is_its_last in self._with_fights():
             seen = self._seen(moment) if moment.may_have_a_heading else None
             if seen and (heading := heading_of(seen)):
                 if fight and fight.is_over and heading == LOOT:
                     fight.add_spoils(moment)
-                if heading != STORY:
+                if seen.kind == "buy":
+                    purchases.append(seen)
+                elif heading != STORY:
                     under.setdefault(heading, []).append(_line(seen))
                 elif not self._is_folded_away(seen):
                     line = self._line_of_the_story(moment, seen)
@@ -163,10 +174,20 @@ class Retelling:
             if fight and is_its_last:
                 story += (*self._passage(moment.position, fight), *meanwhile)
                 meanwhile.clear()
+        under[LOOT] += self._shopping(purchases)
         under[FALLEN] = under.pop(FALLEN, [])
         lists = {name: _list(lines) for name, lines in under.items()} | (self._numbers() if self._with_numbers else {})
         sections = {STORY: list(self._by_day(story))} | {heading: [body] for heading, body in lists.items() if body}
         return [block for heading, body in sections.items() if body for block in (f"## {heading}", *body)]
+
+    def _shopping(self, purchases: list[SeenEntry]) -> Iterator[str]:
+        """A line for each buyer."""
+        baskets = defaultdict[tuple[str | None, bool], list[str]](list)
+        for entry, item in _events(purchases, ItemAdded.type):
+            baskets[item.get("owner"), entry.secret].append(item["name"])
+        for (id, is_secret), names in baskets.items():
+            buyer = self._evening.name(id, self._reader) if id else "The party"
+            yield _SECRET * is_secret + escape(sentence(f"{buyer} buys {tallied(names)}"))
 
     def _seen(self, moment: Moment) -> SeenEntry | None:
         return self._evening.seen_by(moment, self._reader)
@@ -193,12 +214,12 @@ class Retelling:
         return {each.id for each in fighters if not each.is_a_hero and (self._reader.is_gm or not each.is_hidden)}
 
     def _is_folded_away(self, entry: SeenEntry) -> bool:
-        """A rest or a tidying away is no story, and a fight's passage tells of its ends and of who came to it."""
+        """A rest, a shop or a tidying away is no story, and a fight's passage tells of its ends and who came to it."""
         told = [event for event in entry.events if _headings().get(event["type"]) == STORY]
         if any(event["type"] in _OF_A_FIGHT for event in told):
             return entry.kind not in _MOVES
         arrivals = (event["type"] in _APPEARANCES and event["character"] in self._foes for event in told)
-        return told[0]["type"] == Rested.type or entry.kind == "retire" or all(arrivals)
+        return told[0]["type"] in (Rested.type, ShopOpened.type) or entry.kind == "retire" or all(arrivals)
 
     def _line_of_the_story(self, moment: Moment, seen: SeenEntry) -> _Line:
         if seen.kind == "note":
@@ -242,19 +263,26 @@ class Retelling:
         }
 
     def _wounds(self, shifts: Iterable[tuple[Shift, dict[str, Any]]]) -> list[str]:
-        """How much of a healing a foe had room for would tell of their hit points."""
-        damage, count, healing = Counter[str](), Counter[str](), Counter[str]()
+        """How much of a healing a foe had room for would tell of their hit points. Foes of a kind share a line."""
+        damage, count, healing = Counter[_Kind](), Counter[_Kind](), Counter[_Kind]()
+        wounded = defaultdict[_Kind, dict[str, str]](dict)
         for shift, event in shifts:
+            name = self._evening.name(shift.character, self._reader)
+            kind = (name, shift.character) if shift.is_a_heros else (split_name(name)[0], None)
             if shift.type == Wounded.type:
-                damage[shift.character] += event["amount"]
-                count[shift.character] += 1
+                damage[kind] += event["amount"]
+                count[kind] += 1
+                wounded[kind][shift.character] = name
             elif shift.type == Healed.type and (shift.is_a_heros or self._reader.is_gm):
-                healing[shift.character] += shift.after - shift.before
-        return [
-            f"{escape(self._evening.name(id, self._reader))} took {total} damage from {counted(count[id], 'wound')}"
-            + (f", and was healed for {healing[id]}." if healing[id] else ".")
-            for id, total in damage.most_common()
-        ]
+                healing[kind] += shift.after - shift.before
+
+        def line(kind: _Kind) -> str:
+            name, *others = wounded[kind].values()
+            who, was = (f"{kind[0]} ×{len(others) + 1}", "were") if others else (name, "was")
+            healed = f", and {was} healed for {healing[kind]}" if healing[kind] else ""
+            return f"{escape(who)} took {damage[kind]} damage from {counted(count[kind], 'wound')}{healed}."
+
+        return [line(kind) for kind, _ in damage.most_common()]
 
 
 def _list(lines: Iterable[str]) -> str:

@@ -18,6 +18,7 @@ class PagesQuery(Struct, omit_defaults=True):
     offset: Amount = 0
     limit: Limit = limits.LOG_PAGE
     at: Position | None = None
+    own: Annotated[bool, Meta(description="Only those that this player began, or that any game master did.")] = False
 
 
 class PageTitle(Struct, omit_defaults=True):

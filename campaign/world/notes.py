@@ -12,6 +12,7 @@ from campaign.world.secrets import has_a_secret_block, parted
 from events.entry import Entry
 from events.seat import Seat
 from events.store.log import END, Log
+from events.world import WRITE_UP
 from projections.views.entry import SeenEntry, seen_by
 from projections.world import Page
 
@@ -44,6 +45,13 @@ def titles_in(heard: str, pages: Mapping[str, Page], reader: Seat, body_of: Call
     guide = Guide(Atlas(pages, {}), reader, body_of=body_of)
     linked = guide.linked(heard, Source(END, vouched=())) if "[" in heard else ()
     return {page.id: page.name for page in linked}
+
+
+def write_ups_of(reader: Reader, session: int) -> list[tuple[str, str]]:
+    """The title and the text of each, with the game masters' first."""
+    pages = (each for each in reader.pages if each.writing.heading.kind == WRITE_UP)
+    its = sorted((each for each in pages if each.writing.heading.session == session), key=lambda it: bool(it.author))
+    return [(page.name, text) for page in its if (text := reader.text(page)).strip()]
 
 
 def rendered_recap(guide: Guide, markdown: str) -> str:

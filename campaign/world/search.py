@@ -93,6 +93,8 @@ def _narrowed(reader: Reader, pages: list[Page], query: PagesQuery) -> list[Page
         pages = [page for page in pages if reader.goal(page) == query.goal]
     if query.session:
         pages = [page for page in pages if page.writing.heading.session == query.session]
+    if query.own:
+        pages = [page for page in pages if page.author == (None if reader.seat.is_gm else reader.seat.id)]
     return pages
 
 

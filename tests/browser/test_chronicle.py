@@ -123,3 +123,18 @@ def test_the_printed_book_has_true_page_numbers_and_no_empty_page(gm, sit, tmp_p
     found = {name: next(str(at) for at, text in enumerate(sheets[2:], 3) if name in text) for name in listed}
     assert (listed, len(listed)) == (found, 7)
     assert all(len(text.strip()) > 5 for text in sheets)
+
+
+def test_each_seat_writes_up_its_own(server, gm, sit):
+    gm.do("start_session")
+    gm.do("write_page", title="The official one", text="Dull.", kind="write-up", session=1, hidden=False)
+    gm.do("note", text="We paid.")
+    page = sit(server.invite(gm, "Ann").link)
+    for is_new in (True, False):
+        go_to(page, "History")
+        press(page, "Recap")
+        press(page, "Write it up")
+        if is_new:
+            press(page, "Save")
+        expect(page.locator("article .prose")).to_contain_text("We paid.")
+    assert [each.title for each in gm.pages(kind="write-up")] == ["Session 1, by Ann", "The official one"]

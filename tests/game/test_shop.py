@@ -111,3 +111,13 @@ def test_a_shop_keeps_secrets_and_players_keep_to_their_own(table):
     ana.is_refused("forbidden", "buy", character="bran", ware="Rope")
     assert ana.do("sell", item="odd").text == "Mira sells Odd for 4 gold."
     assert not ana.knows("zzyx")
+
+
+def test_an_award_of_gold_goes_on_the_pile_that_each_has(d20):
+    d20.send(hero("pip"))
+    d20.do("set_resource", character="pip", resource="Gold", current=1)
+    assert d20.do("award", resource="gold", amount=2).text == "Mira, Bran and Pip each gain 2 gp."
+    assert [coins(d20, id) for id in ("mira", "bran", "pip")] == [{"gp": 22}, {"gp": 2}, {"Gold": 3}]
+    d20.do("stock_shop", wares=[{"name": "Dagger"}])
+    refusal = d20.is_refused("refused", "buy", character="pip", ware="Dagger", count=3)
+    assert refusal.detail == "That costs 6 gp. Pip has 3 gp."

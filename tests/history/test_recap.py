@@ -185,8 +185,8 @@ def test_a_recap_tells_what_was_really_healed_but_not_of_a_foe(fight):
     fight.send(wounded("orc-2", 1))
     fight.do("heal", character="orc-2", amount=40)
     assert "- Bran took 9 damage from 1 wound, and was healed for 8." in fight.recap()
-    assert "- Orc 2 took 1 damage from 1 wound.\n" in fight.recap()
-    assert "- Orc 2 took 1 damage from 1 wound, and was healed for 1." in fight.recap(secrets=True)
+    assert "- Orc ×2 took 8 damage from 2 wounds.\n" in fight.recap()
+    assert "- Orc ×2 took 8 damage from 2 wounds, and were healed for 1." in fight.recap(secrets=True)
 
 
 def test_a_recap_uses_todays_names_as_far_as_the_table_knows_them(fight):
@@ -199,3 +199,37 @@ def test_a_recap_uses_todays_names_as_far_as_the_table_knows_them(fight):
     fight.send(stranger("orc-2", name="Miller"))
     assert story(fight)[0] == "Mira joins the party. Sir Bran joins the party."
     assert story(fight)[1].startswith("Mira and Sir Bran fight Orc ×2: Hold the ford. Orc 1 fells Sir Bran")
+
+
+def test_whoever_is_up_again_at_once_stayed_up(fight):
+    fight.do("define_action", character="mira", name="Endure", template=True, heals=1, while_down=True)
+    fight.do("define_effect", character="mira", kind="feature", name="Grit", effect={"on": {"down": "Endure"}})
+    while fight.character("mira")["hp"]["current"] > 1:
+        fight.do("act", character="orc-2", action="Axe", targets=["mira"])
+    assert "in round 2. Mira stays up through a felling blow from Orc 2 in round 2. Orc 1 goes down." in story(fight)[1]
+
+
+def test_a_split_is_recapped_as_what_was_won_and_shopping_as_a_line(fight):
+    fight.do("set_game", game={"name": "Coins", "coins": {"gp": {"worth": 1}, "sp": {"worth": 0.1}}})
+    fight.do("act", character="mira", action="Sword", targets=["orc-2"])
+    fight.do("end_encounter")
+    fight.do("award", resource="gp", amount=101, split=True)
+    fight.do("open_shop", name="The Anvil")
+    fight.do("stock_shop", wares=[{"name": name, "price": 1} for name in ("Chalk", "Candle")])
+    for ware in ("Candle", "Chalk", "Candle"):
+        fight.do("buy", character="mira", ware=ware)
+    assert story(fight)[-1].endswith("They win 101 gp.")
+    assert [line for line in fight.recap().splitlines() if "buys" in line] == ["- Mira buys Candle ×2 and Chalk."]
+    assert "\n- Orc ×2 took 14 damage from 2 wounds.\n" in fight.recap()
+
+
+def test_a_game_session_with_nothing_in_the_log_is_told_by_the_write_ups_that_the_table_reads(server, gm):
+    ana = server.invite(gm, "Ana")
+    gm.do("start_session", number=7, date="2024-03-09")
+    gm.do("end_session")
+    its = {"kind": "write-up", "session": 7}
+    gm.do("write_page", title="Notes", text="zzyx", **its)
+    ana.do("write_page", title="Diary", text="zzyx", hidden=True, **its)
+    assert "Nothing of note" in ana.recap(7)
+    gm.do("write_page", title="The ford", text="It rained %%zzyx%% on [[Notes|us]].", hidden=False, **its)
+    assert ana.recap(7) == gm.recap(7) == "# Game session 7\n\n*9 March 2024*\n\n## The ford\n\nIt rained on us.\n"

@@ -16,6 +16,7 @@ from campaign.rulesets.games.cast import Cast, follow_ups_of, granted_in, granti
 from campaign.rulesets.games.forecast import forecast
 from campaign.rulesets.games.formulas import Scope, dice_in, roll_in, worked_out
 from campaign.rulesets.games.judging import as_it_applies, plainest, succeeds
+from campaign.rulesets.games.labels import to_take
 from campaign.rulesets.games.plans import Plan, action_named, level_of, only_begun, planner, with_a_difficulty
 from campaign.rulesets.games.prying import require_no_spying
 from campaign.rulesets.games.recording import Recording
@@ -353,7 +354,7 @@ class Act(Contest):
             condition=ask.condition if ask else granter.id if granter and granter.kind == "condition" else None,
         )
         if is_first and not ask:
-            require_allowed(actor, name, attempt.tags)
+            require_allowed(actor, to_take(name, plan.action), attempt.tags)
         _require_targets(attempt, ids)
         if not scene.actor.is_gm:
             require_no_spying(scene, attempt, targets)

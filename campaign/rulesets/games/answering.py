@@ -13,6 +13,7 @@ from campaign.rulesets.games.calculating import Calculation, Outcome, Settlement
 from campaign.rulesets.games.cast import REACTION, Cast, follow_ups_of, forbidding, granting, require_prepared
 from campaign.rulesets.games.changes import applies_to, guards, has_any
 from campaign.rulesets.games.formulas import comparison_in, worked_out
+from campaign.rulesets.games.labels import to_take
 from campaign.rulesets.games.plans import Plan, action_named, actions_of, level_of, planner
 from campaign.rulesets.games.recording import Recording, Report, numbers_for
 from campaign.rulesets.games.telling import Teller
@@ -252,9 +253,9 @@ def require_able(user: Participant, name: str, plan: Plan) -> None:
     """`user` is as they were just before the action."""
     character, action = user.character, plan.action
     if not (user.is_standing or action.while_down):
-        raise Refused(f"{character.name} was down, and can't use {name}.")
+        raise Refused(f"{character.name} was down, and can't {to_take(name, action)}.")
     if borne := forbidding(user, plan.tags if _FREE in plan.tags else plan.tags | {REACTION}):
-        raise Refused(f"{character.name} was under {borne.root}, and can't use {name}.")
+        raise Refused(f"{character.name} was under {borne.root}, and can't {to_take(name, action)}.")
     if action.template and not granting(user, name):
         raise Refused(f"{character.name} doesn't have {name}. Add an action that is `like` it.")
 

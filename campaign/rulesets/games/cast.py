@@ -94,11 +94,11 @@ def forbidding(actor: Participant, tags: frozenset[str]) -> Borne | None:
     return next((each for each in actor.effects if has_any(tags, each.changes.forbids)), None)
 
 
-def require_allowed(actor: Participant, name: str, tags: frozenset[str]) -> None:
+def require_allowed(actor: Participant, deed: str, tags: frozenset[str]) -> None:
     if borne := forbidding(actor, tags):
         who = actor.character.name
         cause = f"{who} is {borne.root}" if borne.kind == "condition" else f"{who} has {borne.root}"
-        raise Refused(f"{cause}, and can't use {name}. To allow it this once, `ignore` that.", effect=borne.root)
+        raise Refused(f"{cause}, and can't {deed}. To allow it this once, `ignore` that.", effect=borne.root)
 
 
 def require_prepared(state: State, character: Character, action: str) -> None:

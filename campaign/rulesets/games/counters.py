@@ -7,6 +7,7 @@ from typing import NamedTuple
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.cast import shared_in
 from campaign.rulesets.games.formulas import worked_out
+from campaign.rulesets.games.labels import to_take
 from campaign.rulesets.games.values import as_it_begins, provided, supplies_by, when_full
 from campaign.rulesets.kit import Character, Invalid, Refused, Scene, State, amount_of, as_known, limits, require_room
 from campaign.rulesets.kit.common import (
@@ -104,7 +105,8 @@ def _holder_of(scene: Scene, character: Character, name: str) -> tuple[Holder, s
 def require_met(attempt: Attempt) -> None:
     for need, test in attempt.plan.action.requires.items():
         if not worked_out(test, attempt.values()):
-            raise Unmet(f"{attempt.actor.character.name} can't use {attempt.name}, which requires {need}.")
+            deed = to_take(attempt.name, attempt.plan.action)
+            raise Unmet(f"{attempt.actor.character.name} can't {deed}, which requires {need}.")
 
 
 def costs_of(state: State, attempt: Attempt) -> list[tuple[str, int]]:

@@ -3,7 +3,8 @@
 import re
 
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET
-from events.games.game import Game
+from campaign.rulesets.kit import labelled
+from events.games.game import Action, Game
 from projections.games.effects import once_for_each
 
 VALUE, TARGETS = "{value}", "{target}"
@@ -12,6 +13,7 @@ VALUE, TARGETS = "{value}", "{target}"
 _WHOSE = {TARGET: "the target's ", ACTOR: "the actor's ", SOURCE: "the giver's "}
 _NAMED_NUMBER = re.compile(r"(?<=\d \()[\w.]+(?=\))")
 _NEGATIVE_TERM = re.compile(r"([+-]) -(?=\d+ \([^()]+\)(?: [+=-] | by hand|,|$))")
+_THIRD_PERSON = re.compile(r"^(\w+?)(?:(?<=[^aeiou])(?<=\w\w)(ies)|(?<=ch|sh|ss|go|do)es|(?<=x)es|s)\b")
 
 
 @once_for_each
@@ -35,5 +37,14 @@ def value_in_words(game: Game, name: str, value: int) -> str:
     """Such as "Speed 25", or "Stealth training (expert)"."""
     for ticks in game.kinds.ticks if game.kinds else ():
         if name.casefold() in map(str.casefold, ticks.values) and 0 <= value <= len(ticks.steps):
-            return f"{label_of(game, name)} ({('none', *ticks.steps)[value]})"
+            step = ticks.steps[value - 1] if value and len(ticks.steps) > 1 else None
+            return labelled(label_of(game, name), step) if value else f"no {label_of(game, name)}"
     return f"{label_of(game, name)} {value}"
+
+
+def to_take(name: str, action: Action) -> str:
+    """To follow "can't": "use Fireball", or "spend a hit die" for an action that is told as "spends a hit die"."""
+    verb = _THIRD_PERSON.match(action.told or "")
+    if not verb or VALUE in verb.string:
+        return f"use {name}"
+    return verb[1] + "y" * bool(verb[2]) + verb.string[verb.end() :].replace(TARGETS, "anyone")

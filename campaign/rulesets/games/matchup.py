@@ -266,8 +266,10 @@ class Matchup:
     def negations(self) -> list[tuple[RollChange, Counted]]:
         return [each for each in self.on_roll if each[0].negates]
 
-    def more_healing(self) -> int:
-        return sum(worked_out(change.heals or 0, each.values) for change, each in self.on_healing)
+    def more_healing(self) -> list[tuple[int, Counted]]:
+        return [
+            (more, each) for change, each in self.on_healing if (more := worked_out(change.heals or 0, each.values))
+        ]
 
     def guard(self) -> Guard:
         return guard_of(self.subject.damage_taken if self.target else {}, self.guards)

@@ -61,6 +61,10 @@ class Applied(Struct):
     healed: int = 0
     gained: int = 0
     """As much of that as there was room for."""
+    more_healing: list[tuple[int, Counted]] = []
+    """What effects added to `healed`."""
+    highest_healing: int | None = None
+    """What the action's healing counted as, if an effect raised its dice."""
     temp_hp: int = 0
     condition: str | None = None
     """In words, with its level and its duration."""
@@ -115,6 +119,7 @@ class Recording:
             self._record_dice(report, settlement.healing, actor, healed[0].outcome, is_shown=is_shown)
             for applied in healed:
                 applied.healed = max(0, _healing(applied.outcome, settlement.healing, applied.outcome.check.tested))
+                applied.highest_healing = applied.healed if applied.healed > max(0, settlement.healing.total) else None
         for applied in report.applied:
             self._apply(report, applied)
         if action.uses_up and (lent := gear_actions(scene.state, actor).get(attempt.name)):
@@ -238,7 +243,8 @@ class Recording:
             healed += max(0, _healing(outcome, outcome.amounts[result.heals], values))
         if healed and HEALING in immunities(effects_on(scene.state, subject)):
             healed = 0
-        if healed := healed and max(0, min(healed + matchup.more_healing(), limits.NUMBER)):
+        applied.more_healing = matchup.more_healing() if healed else []
+        if healed := max(0, min(healed + sum(more for more, _ in applied.more_healing), limits.NUMBER)):
             applied.gained = heal(scene, subject, healed).gained
         if temp_hp := max(0, amount(result.temp_hp)):
             scene.record(TempHpGranted(character=subject.id, amount=temp_hp))

@@ -9,7 +9,7 @@ from campaign.rulesets.games import counters
 from campaign.rulesets.games.checking import check_actions
 from campaign.rulesets.games.labels import value_in_words
 from campaign.rulesets.games.triggers import take_or_ask
-from campaign.rulesets.games.values import can_advance, when_full
+from campaign.rulesets.games.values import can_advance, when_full, worked_sheet
 from campaign.rulesets.kit import (
     Award,
     ByName,
@@ -41,6 +41,7 @@ from campaign.rulesets.kit import (
 from events.games.game import Action, Multiplier
 from events.games.play import ActionsDefined, DamageTakenSet, RollsSaved, TextSet
 from projections.games.asks import Ask
+from projections.games.effects import effects_on
 from projections.games.sheet import game_in, sheet_of
 
 _MOST_TEXT = 100_000
@@ -115,6 +116,12 @@ class Writing(SetValues.Hooks):
 
     def in_words(self, scene: Scene, name: str, value: int) -> str:
         return value_in_words(game_in(scene.state), name, value)
+
+    def left_in_words(self, scene: Scene, character: Character, name: str) -> str | None:
+        game, now = game_in(scene.state), scene.state.characters[character.id]
+        in_view = [each for each in effects_on(scene.state, now) if each.is_seen]
+        value = worked_sheet(game, now, in_view).values.get(name.casefold())
+        return None if value is None else value_in_words(game, name, value)
 
 
 @extends(Rest)

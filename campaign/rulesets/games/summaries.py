@@ -88,7 +88,9 @@ def _summary(game: Game, attempt: Attempt, cost: list[str]) -> Summary:
             if summary.damage and action.for_each_target and action.most_targets is not None:
                 summary.times = worked_out(action.most_targets, values)
         if action.heals is not None:
-            summary.heals = _sum([Addend("", roll_in(action.heals), values)], matchup.more_healing())
+            summary.heals = _sum(
+                [Addend("", roll_in(action.heals), values)], sum(more for more, _ in matchup.more_healing())
+            )
     return summary
 
 

@@ -1,5 +1,6 @@
 """How much of an action each audience is told, and in what words."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -119,8 +120,9 @@ class Teller:
 
     def _effects(self, applied: Applied) -> str:
         outcome, healing = applied.outcome, self._report.settlement.healing
+        is_said_below = applied.condition and outcome.result.name == outcome.result.condition
         parts = [
-            self._result(outcome),
+            not is_said_below and self._result(outcome),
             (outcome.landed or outcome.damage) and _harm(outcome.damage, self._game.wounds),
             (applied.healed or (healing and succeeds(self._action, outcome.result)))
             and Healing(applied.healed, applied.gained).told(self._to, _subject(applied), "{} healed"),
@@ -194,10 +196,34 @@ class Teller:
                 if blow.first not in told and (shown := self._blow(blow)):
                     told.add(blow.first)
                     yield f"Damage ({blow.part.kind}) {shown}"
-        if (healing := self._report.settlement.healing) and healing.roll.faces and self._sees(healing):
-            yield f"Healing {with_labels(self._game, healing.working)}"
+        yield from self._healing()
         if names := self._names(each for applied in self._applied for each in self._counted(applied.outcome)):
             yield f"Counting {listed(names)}"
+
+    def _healing(self) -> Iterator[str]:
+        """Its dice, and what effects made of them. That is said of each target where it isn't the same for all."""
+        healing, to = self._report.settlement.healing, self._to
+        healed, changes = [each for each in self._applied if each.healed], defaultdict[str, list[str]](list)
+        is_in_view = healing is not None and self._sees(healing)
+        for applied in healed:
+            for change in self._changes_to_healing(applied, has_dice=is_in_view):
+                changes[change].append(to.who(_subject(applied)))
+        more = [text if len(whom) == len(healed) else f"{text} for {listed(whom)}" for text, whom in changes.items()]
+        if healing and is_in_view and (healing.roll.faces or more):
+            yield ", ".join([f"Healing {with_labels(self._game, healing.working)}", *more])
+        elif more:
+            yield f"Healing {', '.join(more)}"
+
+    def _changes_to_healing(self, applied: Applied, *, has_dice: bool) -> Iterator[str]:
+        def is_shown(counted: Counted) -> bool:
+            return (counted.is_seen or self._to.is_gm) and self._to.sees_sheet(counted.bearer.id)
+
+        raisers = (each for change, each in applied.outcome.matchup.on_healing if change.heals_most and is_shown(each))
+        if has_dice and applied.highest_healing and (raiser := next(raisers, None)):
+            yield f"counted as {self._credited(str(applied.highest_healing), raiser)}"
+        for amount, each in applied.more_healing:
+            if is_shown(each):
+                yield f"{'plus' if amount > 0 else 'less'} {self._credited(str(abs(amount)), each)}"
 
     def _blow(self, blow: Blow) -> str | None:
         counted = blow.part.counted

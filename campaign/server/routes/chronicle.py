@@ -16,7 +16,7 @@ from campaign.server.downloads import download_from_the_log
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.server.routes.world import reading
 from campaign.wire.history import BookQuery, RecapQuery
-from campaign.world.notes import rendered_long_recap, rendered_recap
+from campaign.world.notes import rendered_long_recap, rendered_recap, write_ups_of
 from campaign.world.parsing import parse_with
 from events.store.log import END, Log
 
@@ -39,9 +39,14 @@ async def read_recap(call: Call, query: RecapQuery) -> Response:
 async def recap_as(call: Call, query: RecapQuery) -> str:
     storage, with_secrets = call.host.storage, call.seat.is_gm and query.secrets
 
+    session = await storage.read_log(
+        call.seat.campaign, lambda log: game_session(log, log.head(), call.seat, query.session)
+    )
+    write_ups = await reading(call, (await call.as_the_table()).seat, write_ups_of, session.number)
+
     def write(log: Log) -> str:
-        session = game_session(log, log.head(), call.seat, query.session)
-        whole = partial(recap, with_secrets=with_secrets, zone=_zone(query.zone), links_pages=query.format == "html")
+        zone, is_html = _zone(query.zone), query.format == "html"
+        whole = partial(recap, with_secrets=with_secrets, zone=zone, links_pages=is_html, write_ups=write_ups)
         job = write_up if query.format == "write-up" else whole
         markdown = storage.workers.over(session.last - session.first, log, job, call.seat, session)
         return parse_with(storage.workers, as_text, markdown) if query.format == "text" else markdown

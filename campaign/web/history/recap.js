@@ -64,10 +64,10 @@ export function openRecap(session) {
   );
 }
 
-/** Open its write-up, or begin one from the table's recap. @param {number} session */
+/** Open this seat's write-up of it, or begin one from the table's recap. @param {number} session */
 async function writeUp(session) {
   const [{ pages }, text] = await Promise.all([
-    get(`${C}/pages`, { kind: "write-up", session }),
+    get(`${C}/pages`, { kind: "write-up", session, own: true }),
     recap({ session, format: "write-up" }),
   ]);
   closeDialogs();
@@ -77,5 +77,5 @@ async function writeUp(session) {
     },
   );
   if (pages.length) openPage(pages[0].id);
-  else edit({ title, text, kind: "write-up", session });
+  else edit({ title: shown.isGm ? title : `${title}, by ${shown.seat.name}`, text, kind: "write-up", session });
 }

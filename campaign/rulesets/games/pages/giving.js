@@ -83,7 +83,7 @@ export function withGiving(action, { when, roll, test = ">=", against, saved, co
   const like = inFull({ like: action.like });
   const harms = Boolean(action.damage ?? like.damage);
   const inFullEffect = { ...(harms && { deals: "full" }), ...gives };
-  if (when === "always") return { ...action, results: [{ name: "granted", ...inFullEffect }] };
+  if (when === "always") return { ...action, results: [{ name: condition, ...inFullEffect }] };
   if (when === "hit") {
     /** @type {Json[]} */
     const usual = like.results?.some(lands) ? like.results : AN_ATTACK;
