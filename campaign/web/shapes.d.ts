@@ -162,6 +162,10 @@ type RuleSetPages = {
   shopTools?(): Child;
   /** A price, in the game's coins. */
   priced?(price: number): string | undefined;
+  /** Which of some resources are coins, if the game has any. */
+  purse?(resources: Json): string[] | undefined;
+  /** For an item that is meant to be worn, the actions that wearing it gives. */
+  whileWorn?(item: Item): string[] | undefined;
   /** A line under the party's cards. */
   tally?(party: State["party"]): Child;
   /** Names for the lines that join hit points in "Over time", by their paths on the sheet. */

@@ -160,3 +160,56 @@ def test_a_new_campaign_asks_which_game_it_plays(server, sit):
     press(page, "Create")
     go_to(page, "Compendium")
     assert [each["name"] for each in server.request("GET", "/api/campaigns").json()["campaigns"]].count("Brine") == 1
+
+
+def test_a_crowded_fight_still_fits(gm, sit):
+    gm.do("define_creature", id="warden", name="Warden of the drowned keep", hp=114, attributes={"AC": 16})
+    foes = [
+        {"creature": "warden", "name": "Shape in the water"},
+        {"creature": "wolf", "count": 6},
+        {"creature": "warden", "name": "Lurking assassin", "hidden": True},
+    ]
+    notes = "The wolves flee when the warden falls. He parleys if he is offered the key."
+    gm.do("prepare_encounter", id="keep", name="The cistern", foes=foes, notes=notes)
+    heroes = [{"character": id, "initiative": str(40 - place)} for place, id in enumerate(("torvin", "sela", "ilse"))]
+    gm.do("spring_encounter", encounter="keep", participants=heroes)
+    gm.do("act", character="torvin", action="Bless", targets=["torvin", "sela", "ilse"])
+    gm.do("add_condition", character="ilse", condition="feverish", secret=True)
+    for id, amount in (("sela", 38), ("ilse", 32)):
+        gm.do("wound", character=id, amount=amount)
+    cards = sit(gm.link, SMALL_LAPTOP).locator(".card")
+    expect(cards).to_have_count(12)
+    assert all(is_in_view(card, 800) for card in cards.all())
+
+
+@pytest.mark.parametrize(
+    ("caster", "spell", "targets", "text_size"), [("ilse", "Scorching Ray", 3, 16), ("torvin", "Guiding Bolt", 1, 24)]
+)
+def test_all_of_ones_own_roll_is_in_view(server, gm, sit, caster, spell, targets, text_size):
+    wolves = gm.do("spring_encounter", encounter="pack").outcome["ids"][:targets]
+    player = server.invite(gm, "Ann", characters=[caster])
+    phone = sit(player.link, PHONE)
+    phone.context.new_cdp_session(phone).send("Page.setFontSizes", {"fontSizes": {"standard": text_size}})
+    player.do("act", character=caster, action=spell, targets=wolves, dice={"roll": [20] * targets})
+    result = phone.get_by_role("region", name="Your roll")
+    for part in (".total", ".steps"):
+        expect(result.locator(part).last).to_be_in_viewport(ratio=1)
+
+
+def test_a_player_reads_no_words_of_the_games_file(server, gm, sit):
+    page = sit(server.invite(gm, "Ann", characters=["ilse"]).link)
+    press(page, "Wizard")
+    expect(dialog(page)).to_contain_text("No simple weapon training.")
+    expect(dialog(page)).to_contain_text("Spells to prepare +wizard level + Intelligence (at least 1).")
+    page.keyboard.press("Escape")
+    press(page, "More for Ilse")
+    press(page, "Attributes and values")
+    expect(dialog(page)).to_contain_text("Values of Ilse")
+    assert not [box for box in dialog(page).get_by_role("textbox").all() if "_" in box.input_value()]
+    page.keyboard.press("Escape")
+    go_to(page, "Compendium")
+    fill(page, "Find in the compendium", "rage")
+    page.get_by_role("button", name="For a minute: more damage").click()
+    expect(dialog(page).locator("dd")).to_have_text(
+        "Has rages, up to 2, and 1 more at barbarian level 3, 6, 12 and 17."
+    )

@@ -38,6 +38,9 @@ function card(id, isDense) {
     ];
   const [meters, figures] = [vitals(character, tracer(id)), figuresOf(character).map(figureTag)];
   const counts = atAGlance(character).filter(([, { track, current }]) => (track ? current > 0 : party && !isDense));
+  const revealing =
+    hidden &&
+    action("Reveal", { type: "reveal", character: id }, { look: "small reveal", "aria-label": `Reveal ${name}` });
   return h(
     "li.card",
     { "aria-current": shown.state.encounter?.turn === id, class: [hidden && "secret", isDead(character) && "dead"] },
@@ -49,8 +52,7 @@ function card(id, isDense) {
     h(
       "div.chips",
       !isDense && !isDead(character) && figures,
-      stateTags(character, isDense),
-      hidden && action("Reveal", { type: "reveal", character: id }, { look: "small", "aria-label": `Reveal ${name}` }),
+      stateTags(character, isDense, revealing),
       counts.slice(0, MOST_RESOURCES).map(resourceTag),
     ),
   );

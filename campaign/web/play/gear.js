@@ -21,7 +21,9 @@ export function gearList(owner) {
   const gear = gearOf(owner).filter(([, item]) => !kindOf(item.kind).hasPanel);
   /** @param {Stack} stack */
   const row = (stack) =>
-    itemRow(stack, undefined, stack.item.place === "carried" ? wearing(stack) : tag(titled(stack.item.place), "warm"));
+    stack.item.place === "carried"
+      ? itemRow(stack, whyWear(stack.item), wearing(stack))
+      : itemRow(stack, undefined, tag(titled(stack.item.place), "warm"));
   const { items, characters, house, game } = shown.state;
   const inputs = [items, characters[owner], house, game, shown.seat, shown.canAct];
   const rows = gear.length > 0 && memo(owner, inputs, () => h("ul.rows.tight", stacked(gear).map(row)));
@@ -34,12 +36,21 @@ export function gearList(owner) {
   return (rows || add) && part("Gear", rows, inAll(owner), add);
 }
 
-/** Where gear seldom has an effect, plain things are put on from their menu. @param {Stack} stack */
+/** @param {Item} item */
+const whileWorn = (item) => ruleSets.map((each) => each.whileWorn?.(item)).find(Boolean);
+
+/** @param {Item} item */
+function whyWear(item) {
+  const actions = (!item.worn && handles(item.owner) && whileWorn(item)) || [];
+  return actions.length > 0 && h("p.hint", `Wear it to add to the sheet's actions: ${actions.join(", ")}.`);
+}
+
+/** Plain things are put on from their menu. @param {Stack} stack */
 function wearing({ item, ids: [id] }) {
   const { name, owner, worn, effect } = item;
   if (!handles(owner)) return worn && tag("Worn", "warm");
   return (
-    Boolean(worn || effect || shown.state.game) &&
+    Boolean(worn || effect || whileWorn(item)) &&
     action(
       worn ? "Worn" : "Wear",
       { type: worn ? "take_off" : "wear", item: id },

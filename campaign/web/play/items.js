@@ -3,6 +3,7 @@
 import { ruleSets } from "../core/rulesets.js";
 import { numeral } from "../core/words.js";
 import { picked } from "../forms/draft.js";
+import { inCoins } from "./money.js";
 
 /** @param {Item} item */
 export function itemFacts(item) {
@@ -13,7 +14,7 @@ export function itemFacts(item) {
 
 /** @param {Json} counted */
 const amounts = ({ value, weight }) => [
-  value !== undefined && `worth ${numeral(value)}`,
+  value !== undefined && `worth ${inCoins(value) ?? numeral(value)}`,
   weight !== undefined && `weighs ${numeral(weight)}`,
 ];
 

@@ -4,6 +4,7 @@ import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { capital } from "../core/words.js";
 import { gameWounds } from "../forms/wounds.js";
+import { icon } from "../parts/icons.js";
 import { secretTag, tag } from "../parts/layout.js";
 import { conditionTags } from "./condition-tags.js";
 import { MOST_BOXES } from "./gauges.js";
@@ -74,11 +75,13 @@ export const figureTag = ({ label, short, value }) =>
   h("span.card-figure", { title: label }, short, " ", h("b", value));
 
 /** @param {Character} character @param {boolean} [isBrief] */
-export function stateTags(character, isBrief = false) {
+export function stateTags(character, isBrief = false, /** @type {Child} */ revealing = undefined) {
   const { hidden, true_name, hp, status } = character;
   return [
     hidden && secretTag("Hidden"),
-    true_name && secretTag(`Really: ${true_name}`),
+    revealing,
+    true_name &&
+      h("span.tag.secret.true-name", { title: true_name }, icon("secret"), h("span", `Really: ${true_name}`)),
     (!hp || status !== "alive") && healthTag(character),
     conditionTags(character, isBrief),
   ];

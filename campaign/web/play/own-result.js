@@ -32,10 +32,10 @@ export function ownResult() {
     "section.own-result",
     { key: position, "aria-label": "Your roll", class: [entry.secret && "secret", isLatest && "latest"] },
     h(
-      "div.row",
+      "div.lead",
       verdict(entry) !== undefined && h("span.total", verdict(entry)),
-      h("p.grow", withDice(lead)),
       iconButton("close", "Put your roll away", () => seen.set(position), { look: "quiet square small" }),
+      h("p", withDice(lead)),
     ),
     working.map(({ label, text }) => h("p.steps", withDice(capital(label ? `${label}: ${text}` : text)))),
   );

@@ -12,18 +12,12 @@ import { openCommand } from "../forms/command.js";
 import { action, iconAction } from "../parts/acting.js";
 import { button, textInput } from "../parts/controls.js";
 import { empty, section, tag } from "../parts/layout.js";
+import { funds, priced } from "./money.js";
 
 const SHOWN_AT_FIRST = 12;
 const SMALL = { look: "small" };
 
 const browsing = perSeat({ text: "", showsAll: false });
-
-/** @param {number} price */
-function priced(price) {
-  const { currency } = shown.state.shop;
-  const inCoins = !currency && ruleSets.map((each) => each.priced?.(price)).find(Boolean);
-  return inCoins || `${price.toLocaleString()} ${currency ?? "gold"}`;
-}
 
 export function shopSection() {
   const { shop } = shown.state;
@@ -42,6 +36,7 @@ export function shopSection() {
         action("Close the shop", { type: "close_shop" }, { look: "small quiet" }),
       ],
     ],
+    handles() && h("p", [...buyers(), undefined].map(funds).join(" ")),
     listed.length
       ? h("ul.rows.tight", listed.map(wareRow))
       : empty(names.length ? "It has nothing of that name." : "Its shelves are empty."),
@@ -67,10 +62,16 @@ function wareRow(name) {
   );
 }
 
+const buyers = () => (shown.isGm ? [] : ownCharacters().filter((id) => living().includes(id)));
+
+/** @param {Json} draft */
+const payerIn = ({ character, from_purse }) =>
+  from_purse || !shown.state.characters[character] ? undefined : character;
+
 /** @param {string} ware */
 function openBuying(ware) {
   const { price } = shown.state.shop.wares[ware];
-  const character = shown.isGm ? undefined : ownCharacters().find((id) => living().includes(id));
+  const [character] = buyers();
   openCommand(
     "buy",
     { ware, price, character },
@@ -79,6 +80,7 @@ function openBuying(ware) {
       verb: "Buy",
       help: `One costs ${priced(price)}. Without a character, it is for the stash and the purse pays.`,
       only: ["character", "count", "from_purse"],
+      between: (draft) => shown.state.shop && h("p", { role: "status" }, funds(payerIn(draft))),
     },
   );
 }

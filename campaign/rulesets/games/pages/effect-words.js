@@ -1,7 +1,8 @@
 /** What an effect does, in words. */
 
 import { capital } from "campaign";
-import { isHidden, formulaInWords as read, wordsFor } from "./labels.js";
+import { isVague } from "./formula-words.js";
+import { isHidden, formulaInWords as read, stepsOf, wordsFor } from "./labels.js";
 
 /** @type {Record<string, string>} */
 export const MOMENTS = {
@@ -30,14 +31,30 @@ export const SHARES = {
 const listed = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words);
 
 /** @param {string | number} formula */
-const signed = (formula) => (/^\s*[-+]/.test(String(formula)) ? "" : "+") + read(formula);
+function signed(formula) {
+  const words = read(formula);
+  return (isVague(words) ? "plus " : /^[−+]/.test(words) ? "" : "+") + words;
+}
+
+/** @param {string} name @param {string | number} formula */
+function setTo(name, formula) {
+  const steps = typeof formula === "number" && stepsOf(name);
+  if (!steps || formula > steps.length) return `${wordsFor(name)} is ${read(formula)}`;
+  return formula ? wordsFor(name) + (steps.length > 1 ? ` (${steps[formula - 1]})` : "") : `no ${wordsFor(name)}`;
+}
+
+/** @param {string | number} test */
+function onlyIf(test) {
+  const words = read(test);
+  if (!isVague(words)) return `if ${words}`;
+  return words.includes(" with ") ? words.replace(/^.*? with /, "depending on ") : "in some cases";
+}
 
 /** @param {Json | undefined} table @param {(name: string, value: any) => string} tell */
 const each = (table, tell) => Object.entries(table ?? {}).map(([name, value]) => tell(name, value));
 
-/** @param {Json | undefined} table @param {(formula: string | number) => string} tell */
-const toValues = (table, tell) =>
-  each(table, (name, formula) => (isHidden(name) ? "" : `${wordsFor(name)} ${tell(formula)}`));
+/** @param {Json | undefined} table @param {(name: string, formula: string | number) => string} tell */
+const toValues = (table, tell) => each(table, (name, formula) => (isHidden(name) ? "" : tell(name, formula)));
 
 /** @param {string} type */
 const damageOf = (type) => (["all", "same"].includes(type) ? "damage" : `${type} damage`);
@@ -80,7 +97,7 @@ function toRolls(change, whose) {
   ].filter(Boolean);
   const limits = [
     unless.length > 0 && `unless ${anyOf(unless)}`,
-    when && `if ${read(when)}`,
+    when && onlyIf(when),
     change.from_source && "only with whoever gave it",
     change.imposed && "for their targets' saves",
     change.after?.length && `that damage only on ${anyOf(change.after)}`,
@@ -93,9 +110,11 @@ function toRolls(change, whose) {
 /** @param {Json} effect @returns {string[]} */
 const changes = (effect) =>
   [
-    ...toValues(effect.set, (to) => `is ${read(to)}`),
-    ...toValues(effect.add, signed),
-    ...toValues(effect.at_least, (least) => `is at least ${read(least)}`),
+    ...toValues(effect.set, setTo),
+    ...toValues(effect.add, (name, by) => (by === 0 ? "" : `${wordsFor(name)} ${signed(by)}`)),
+    ...toValues(effect.at_least, (name, least) =>
+      stepsOf(name) && least ? setTo(name, least) : `${wordsFor(name)} is at least ${read(least)}`,
+    ),
     ...(effect.rolls ?? []).map((/** @type {Json} */ change) => toRolls(change, "")),
     ...(effect.against ?? []).map((/** @type {Json} */ change) => toRolls(change, " against them")),
     ...toDamage(effect),

@@ -19,9 +19,9 @@ import { actionPanel, sheetPanels, writtenOn } from "./sheet.js";
 import { spellPanel } from "./spells.js";
 import { hasUpdate, updateNotice } from "./updating.js";
 import { figureOf, groupsOn, valuePanels } from "./values.js";
-import { priced, shopTools } from "./wares.js";
+import { verdict } from "./verdict.js";
+import { priced, purse, shopTools } from "./wares.js";
 
-const LONGEST_VERDICT = 8;
 const ELSEWHERE = { hasOwnForm: true };
 
 /** @param {Character} character @returns {[string, Child][]} */
@@ -30,9 +30,20 @@ const printedValues = (character) =>
     .flatMap(([, { values, action, folded }]) => values.filter((name) => action || !folded || valueIn(character, name)))
     .map((name) => [labelOf(name), figureOf(character, name)]);
 
-/** The game's own are edited on the sheet. @param {Record<string, number>} [attributes] */
-const beyondTheGame = (attributes = {}) =>
-  Object.fromEntries(Object.entries(attributes).filter(([name]) => !(name in { ...game().values, ...game().derived })));
+/** The game's own are edited on the sheet, and a class's level comes of advancing. @param {Character} character */
+function beyondTheGame({ attributes = {}, classes = {} }) {
+  const levels = Object.keys(classes).map((name) => `${name.toLowerCase().split(/\s+/).join("_")}_level`);
+  const isTheGames = (/** @type {string} */ name) => name in { ...game().values, ...game().derived };
+  return Object.fromEntries(Object.entries(attributes).filter(([name]) => !isTheGames(name) && !levels.includes(name)));
+}
+
+/** @param {Item} item */
+function whileWorn({ actions = {}, slot }) {
+  const all = Object.entries(actions);
+  const names = all.filter(([, { template }]) => !template).map(([name]) => name);
+  const isAtHand = all.some(([, { uses_up }]) => uses_up);
+  return names.length > 0 && !isAtHand ? names : slot ? [] : undefined;
+}
 
 /** @param {{results?: Json[]}} action @returns {Choice[]} */
 const resultsOf = ({ results = [] }) =>
@@ -89,6 +100,8 @@ export default {
   rules: gameSection,
   shopTools,
   priced,
+  purse,
+  whileWorn,
   notice: () => [updateNotice(), proposalNotice()],
   tabs: () =>
     shown.state.game ? [{ id: "compendium", label: "Compendium", icon: "search", view: compendiumView }] : [],
@@ -103,7 +116,7 @@ export default {
     "create_character.text": { isRare: true },
     "create_character.damage_taken": { isRare: true },
     "create_character.actions": ELSEWHERE,
-    "set_values.attributes": { current: ({ attributes }) => beyondTheGame(attributes) },
+    "set_values.attributes": { current: beyondTheGame },
     "set_values.text": ELSEWHERE,
     "set_values.remove_text": ELSEWHERE,
     "set_values.damage_taken": ELSEWHERE,
@@ -128,8 +141,7 @@ export default {
     act: { isPossible: () => living().some((id) => controls(id) && actionsOf(id).length > 0) },
     ask: { isPossible: mayAsk, run: openAsking, open: openAsking },
   },
-  verdict: ({ result, results, total }) =>
-    result?.length <= LONGEST_VERDICT ? capital(result) : result || results ? String(total ?? "•") : undefined,
+  verdict,
   namedDice: ({ dice = {} }) => Object.entries(dice).map(([name, total]) => `${capital(name)} ${total}`),
   spellings: { dc: "DC" },
 };

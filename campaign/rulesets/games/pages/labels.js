@@ -1,13 +1,14 @@
 /** A game's values in its own words and kinds, for those who never read its file. */
 
 import { capital, onceForEach, signed, spoken } from "campaign";
+import { formulaInWords as inWords } from "./formula-words.js";
 import { game } from "./game.js";
 
 /** @type {Record<string, string>} */
 const WHOSE = { source: "the giver's ", target: "the target's ", actor: "the actor's " };
 
-/** @type {Record<string, string>} */
-const BOUNDS = { min: "most", max: "least" };
+/** Values that every game has. */
+const COMMON = new Map(Object.entries({ hp: "hit points", max_hp: "maximum hit points" }));
 
 /** @param {string} name */
 const lower = (name) => name.toLowerCase();
@@ -30,7 +31,7 @@ const glossaryOf = onceForEach(
 );
 
 /** Within a sentence. @param {string} name @returns {string} */
-export const wordsFor = (name) => glossaryOf(game()).labels.get(lower(name)) ?? spoken(name);
+export const wordsFor = (name) => glossaryOf(game()).labels.get(lower(name)) ?? COMMON.get(lower(name)) ?? spoken(name);
 
 /** @param {string} name */
 export const labelOf = (name) => capital(wordsFor(name));
@@ -48,13 +49,11 @@ export function asShown(name, value, isABonus = false) {
   return isABonus || glossaryOf(game()).bonuses.has(lower(name)) ? signed(value) : String(value);
 }
 
+/** @param {string} name As a formula has it, such as `target.AC`. */
+function readAs(name) {
+  const [, side, own] = name.match(/^(?:(source|target|actor)\.)?(.*)$/s) ?? [];
+  return isHidden(own) ? undefined : (WHOSE[side] ?? "") + (own === "at_level" ? "its level" : wordsFor(own));
+}
+
 /** @param {string | number} formula */
-export const formulaInWords = (formula) =>
-  String(formula)
-    .replace(/\b(min|max)\((-?\d+), ?(@[\w.]+)\)/g, (_, end, limit, name) => `${name} (at ${BOUNDS[end]} ${limit})`)
-    .replace(/@(?:\{([^{}]+)\}|([\w.]+))/g, (_, braced, bare) => {
-      const [, side, name] = (braced ?? bare).match(/^(?:(source|target|actor)\.)?(.*)$/s);
-      return (WHOSE[side] ?? "") + (name === "at_level" ? "its level" : wordsFor(name));
-    })
-    .replace(/\s*\*\s*/g, " × ")
-    .replaceAll("-", "−");
+export const formulaInWords = (formula) => inWords(formula, readAs);

@@ -41,8 +41,7 @@ export function makeup(id, name, trace) {
       "div.makeup",
       { role: "group", "aria-label": `What makes up ${labelOf(name)}`, "aria-busy": isStale },
       refusal(problem),
-      typeof base === "number" &&
-        line(formula ? formulaInWords(formula).replace(/(?<=\S)[+−]/g, " $& ") : "On the sheet", base),
+      typeof base === "number" && line(formula ? formulaInWords(formula) : "On the sheet", base),
       read.length > 0 && h("p.hint", `With ${read.join(", ")}`),
       effects.map((/** @type {Json} */ { effect, amount, sets }) =>
         line(capital(effect), sets ? `sets it to ${amount}` : signed(amount)),

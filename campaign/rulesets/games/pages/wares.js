@@ -19,6 +19,14 @@ export function priced(price) {
   return parts.filter(Boolean).join(" ") || (coins[0] && `0 ${coins[0][0]}`);
 }
 
+/** The coins among some resources, the largest first. @param {Json} resources */
+export function purse(resources) {
+  const coins = Object.entries(game().coins ?? {}).sort(([, a], [, b]) => b.worth - a.worth);
+  const names = Object.keys(resources);
+  const held = coins.flatMap(([coin]) => names.filter((name) => name.toLowerCase() === coin.toLowerCase()));
+  return coins.length > 0 ? held : undefined;
+}
+
 /** The coin in which prices are given. */
 const unit = () =>
   shown.state.shop.currency ?? Object.entries(game().coins ?? {}).find(([, it]) => it.worth === 1)?.[0];
