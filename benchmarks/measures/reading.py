@@ -89,8 +89,9 @@ async def reading(folders: Folders) -> AsyncIterator[Comparison]:
         target, goal = Target(PEER, at_most=1.3), Target(PEER, at_most=1)
         yield Comparison("Its state at a random position", "ms", samples, target, goal)
 
-    sizes = {US: [_bytes_each(our_folder)], PEER: [_bytes_each(peer_file.parent)], "The target": [Sample(350)]}
-    yield Comparison("On disk, with indexes and snapshots", "bytes an entry", sizes, Target("The target", at_most=1))
+    sizes = {US: [_bytes_each(our_folder)], PEER: [_bytes_each(peer_file.parent)], "The goal": [Sample(350)]}
+    floor, goal = Target.floor("The goal", cost=346 / 350), Target("The goal", at_most=1)
+    yield Comparison("On disk, with indexes and snapshots", "bytes an entry", sizes, floor, goal)
 
 
 async def _rate(replay: Callable[[], object]) -> Sample:

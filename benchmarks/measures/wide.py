@@ -9,7 +9,7 @@ from benchmarks.servers import our_server
 from benchmarks.wide import terminal, world
 from benchmarks.wide.bestiary import IMPORTING, fill_bestiary, time_bestiary
 from benchmarks.wide.heroes import time_importing
-from benchmarks.wide.jobs import time_jobs
+from benchmarks.wide.jobs import JOB_BOUNDS, time_jobs, time_rebuilding
 from benchmarks.wide.page import COLD_LOADS, time_page
 from benchmarks.wide.play import time_commands, time_joining, time_questions, time_requests
 from benchmarks.wide.stage import TEN_YEARS, staged
@@ -21,7 +21,6 @@ from tests.support.server import end_backups
 _SESSIONS = {"3 game sessions": 3, "500 game sessions": 500}
 _WITH_D20 = {"3 game sessions": (3, None), **TEN_YEARS}
 _PAGE = dict.fromkeys(COLD_LOADS, 370) | {"The first visit to Charts": 250}
-_JOBS = {"Undoing a wound in the first game session": 1000, "Fork": 2000, "Import": 5000}
 
 
 async def play(folders: Folders) -> AsyncIterator[Timings]:
@@ -62,12 +61,14 @@ async def characters(folders: Folders) -> AsyncIterator[Timings]:
 
 async def jobs(folders: Folders) -> AsyncIterator[Timings]:
     taken, waits = (
-        Timings("Long jobs", bounds=_JOBS),
+        Timings("Long jobs", bounds=JOB_BOUNDS),
         Timings("Another campaign's slowest command meanwhile", 50),
     )
     for name, (sessions, game) in _WITH_D20.items():
         async with staged(folders, name, sessions, game) as stage:
             await time_jobs(taken, waits, stage)
+        async with staged(folders, name, sessions, game) as stage:
+            time_rebuilding(taken, stage)
     yield taken
     yield waits
 
@@ -95,7 +96,7 @@ async def page(folders: Folders) -> AsyncIterator[Timings]:
 
 
 async def pages_of_a_world(folders: Folders) -> AsyncIterator[Timings | Comparison]:
-    moving = Timings(f"A vault of {world.PAGES:,} notes", bounds={world.IMPORT: 10_000})
+    moving = Timings(f"A vault of {world.PAGES:,} notes", bounds=world.BOUNDS)
     reading = Timings(f"Among {world.PAGES:,} pages", 30)
     with our_server(data := folders.fresh()) as server:
         full, empty = Campaign([server], Workload()), Campaign([server], Workload())

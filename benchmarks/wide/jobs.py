@@ -15,6 +15,11 @@ from benchmarks.workload import Workload
 
 ROLLS, BOOK, LUCK = "Every roll as CSV", "The chronicle as a book", "Luck for all time"
 FIRST_BYTES = {download: f"{download}: its first bytes" for download in (ROLLS, BOOK)}
+_WOUND, _SESSION = "Undoing a wound in the first game session", "Undoing the whole second game session"
+_ENDLESS, _REBUILD = "An early undo whose effect never ends", "Rebuilding the snapshots"
+_REBUILD_LATER = f"{_REBUILD} after that undo"
+JOB_BOUNDS = {_WOUND: 1000, _SESSION: 1500, _ENDLESS: 1500, LUCK: 100, "Fork": 2000, "Import": 5000}
+JOB_BOUNDS |= dict.fromkeys((_REBUILD, _REBUILD_LATER, ROLLS, BOOK), 2000) | dict.fromkeys(FIRST_BYTES.values(), 200)
 
 _PAUSE_SECONDS = 0.01
 _KEEPSAKE = 3
@@ -37,10 +42,10 @@ def _jobs(stage: Stage) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "A search that finds nothing", partial(get, "/log?search=basilisk")
     yield "The history of a value that never changed", partial(get, "/why?path=characters.hero-1.attributes.STR")
     yield "Previewing an undo in the first game session", partial(post, "/undo-preview", {"position": first})
-    yield "Undoing a wound in the first game session", partial(post, "/commands", do("undo", position=first))
+    yield _WOUND, partial(post, "/commands", do("undo", position=first))
     yield "Redoing it", partial(post, "/commands", do("redo"))
-    yield "Undoing the whole second game session", partial(post, "/commands", do("undo", session=2, cascade=True))
-    yield "Redoing that", partial(post, "/commands", do("redo"))
+    yield _SESSION, partial(post, "/commands", do("undo", session=2, cascade=True))
+    yield "Redoing that", partial(post, "/commands", do("redo", position=stage.head))
     yield "The memorial, with every foe", partial(get, "/memorial?everyone=true")
     yield ROLLS, partial(get, "/rolls.csv")
     yield LUCK, partial(get, "/luck")
@@ -53,10 +58,19 @@ def _jobs(stage: Stage) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Import", lambda: as_owner("POST", "/api/imports", body=exports.pop())
     yield "Deleting the fork, until it is answered", lambda: as_owner("DELETE", f"/api/campaigns/{copies.pop()}")
     yield "The rest of that deletion", wait_for_jobs
-    yield "An early undo whose effect never ends", partial(post, "/commands", do("undo", position=_KEEPSAKE))
-    yield "Rebuilding the snapshots", partial(as_owner, "POST", f"{campaign.path}/rebuild")
+    yield _ENDLESS, partial(post, "/commands", do("undo", position=_KEEPSAKE))
+    yield _REBUILD_LATER, partial(_rebuild, stage)
     yield "Importing a roster of 2,000", partial(post, "/roster?party=yes", roster(2000))
     yield "The state, with those 2,000", partial(get, "/state")
+
+
+def _rebuild(stage: Stage) -> None:
+    stage.campaign.http.json("POST", f"{stage.campaign.path}/rebuild", OWNER_TOKEN)
+
+
+def time_rebuilding(jobs: Timings, stage: Stage) -> None:
+    """It drops the index, and so needs a stage of its own."""
+    jobs.time(_REBUILD, stage.name, partial(_rebuild, stage))
 
 
 async def time_jobs(jobs: Timings, waits: Timings, stage: Stage) -> None:

@@ -14,6 +14,7 @@ from benchmarks.wide.timings import Timings
 PAGES = 5_000
 IMPORT = "Importing them"
 FIRST_SEARCH, FIRST_SEARCH_AGAIN = "The first search", "The first search after a restart"
+BOUNDS = {IMPORT: 10_000, FIRST_SEARCH: 100, FIRST_SEARCH_AGAIN: 100}
 
 _WORDS = [
     "the",
