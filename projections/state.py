@@ -109,6 +109,8 @@ class Character(Record, kw_only=True):
     hp: Internal[int]
     max_hp: Internal[int]
     max_hp_from_effects: Internal[int] = 0
+    max_hp_sapped: Internal[int] = 0
+    """How much conditions take off the maximum. `max_hp_from_effects` counts that too."""
     temp_hp: OnSheet[int] = 0
     stamina: Internal[int] = 0
     max_stamina: Internal[int] = 0

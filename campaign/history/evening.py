@@ -108,8 +108,10 @@ class Evening:
         self._note_names(self._state.characters if has_new_company else about)
         was_on = before is not None
         if (after := self._state.find(Encounter)) is None:
+            # A part may begin with the very end of a fight.
+            newcomers = list(self._newcomers(before)) if before and not (self._fighting or has_new_company) else []
             self._fighting, self._order = {}, []
-            return Moment(position, events, shifts, round, [], was_on, was_on, has_heading)
+            return Moment(position, events, shifts, round, newcomers, was_on, was_on, has_heading)
         order = [*after.order, *after.awaited]
         newcomers = list(self._newcomers(after)) if has_heading or has_new_company or order != self._order else []
         self._order = order
@@ -131,7 +133,7 @@ class Evening:
 
     def _newcomers(self, encounter: Encounter) -> Iterator[Fighter]:
         for id in (*map(holder_of, encounter.order), *encounter.awaited):
-            character, known = self._state.characters[id], self._fighting.get(id)
+            character, known = self._state.characters.get(id) or self._cast[id], self._fighting.get(id)
             if known is None or (known.is_hidden and not character.hidden):
                 self._note_names([id])
                 self._fighting[id] = Fighter(id, character.party, character.hidden)

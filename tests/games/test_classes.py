@@ -159,6 +159,29 @@ def test_hit_points_follow_constitution_and_conditions_halve_all_that_is_added(g
     assert gm.character("ada")["derived"]["speed"] == 0
 
 
+@pytest.mark.parametrize(("had", "left"), [(50, 25), (37, 25), (23, 23)])
+def test_exhaustion_caps_hit_points_and_a_rest_fills_what_it_gives_back(gm, had, left):
+    assert make(gm, {"Barbarian": 5}, attributes={"CON": 14})["hp"]["max"] == 50
+    gm.do("overrule", character="ada", hp=had)
+    gm.do("add_condition", character="ada", condition="exhausted", level=4)
+    assert gm.character("ada")["hp"] == {"current": left, "max": 25}
+    gm.do("remove_condition", character="ada", condition="exhausted")
+    assert gm.character("ada")["hp"] == {"current": left, "max": 50}
+    gm.do("add_condition", character="ada", condition="exhausted", level=4)
+    gm.do("rest", kind="long")
+    assert gm.character("ada")["hp"] == {"current": 50, "max": 50}
+
+
+def test_haste_doubles_what_exhaustion_has_left_of_a_speed(gm):
+    make(gm, {"Wizard": 5}, spells=["Haste"])
+    gm.do("act", character="ada", action="Haste", targets=["ada"])
+    speeds = []
+    for level in (1, 2, 5):
+        gm.do("add_condition", character="ada", condition="exhausted", level=level)
+        speeds.append(gm.character("ada")["derived"]["speed"])
+    assert speeds == [60, 30, 0]
+
+
 @pytest.mark.parametrize("name", [each.name for each in OURS if each.kind == "ancestry"])
 def test_an_ancestry_builds_with_every_choice_made(gm, name):
     make(gm, {"Fighter": 5}, ancestry=name, attributes={"STR": 13})

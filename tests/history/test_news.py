@@ -99,3 +99,13 @@ def test_a_copy_has_room_for_the_pages_that_were_read_last(server, gm, anna):
     read = [write(gm, f"tome{n}", "Word. " * 15_000, hidden=False) and f"tome{n}" for n in range(6)][::-1]
     answer = server.ask(anna, "POST", "/copy", json={"pages": read})
     assert ids(answer.json()["pages"]) == ["tome2", "tome3", "tome4", "tome5"]
+
+
+def test_a_fight_that_ends_while_a_player_is_away_is_told_with_those_who_fought(server, gm, anna):
+    gm.send(hero("orc", party=False, hidden=False))
+    gm.send(lurker("spy"))
+    order = [{"character": id, "initiative": str(20 - at)} for at, id in enumerate(("mira", "orc", "spy"))]
+    left = gm.do("start_encounter", participants=order).position
+    gm.do("end_encounter")
+    story = server.ask(anna, "GET", f"/news?after={left}").json()["story"]
+    assert "Mira meets Orc. It is over in 1 round." in story

@@ -14,7 +14,6 @@ from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Scope, Value
 from campaign.rulesets.games.judging import scaled, succeeds
 from campaign.rulesets.games.matchup import Addend
 from campaign.rulesets.games.plans import Plan
-from campaign.rulesets.games.values import follow_hit_points
 from campaign.rulesets.games.walking import amounts_of
 from campaign.rulesets.kit import (
     Character,
@@ -30,7 +29,7 @@ from campaign.rulesets.kit import (
     is_sheet_seen,
     limits,
 )
-from campaign.rulesets.kit.common import ConditionsEnded, Healed, Holder, ItemDestroyed, TempHpGranted
+from campaign.rulesets.kit.common import ConditionsEnded, Holder, ItemDestroyed, TempHpGranted
 from campaign.rulesets.kit.dice import Rolled
 from campaign.rulesets.kit.effects import (
     ROUNDS_A_MINUTE,
@@ -195,14 +194,6 @@ class Recording:
             return 0
         return harm.damage if kind == "all" else min(harm.damage, harm.by_type.get(kind.lower(), 0))
 
-    def _sap(self, applied: Applied, subject: Character, name: str, amount: int) -> None:
-        """The damage has taken those hit points already, so a maximum that falls doesn't take them again."""
-        before = self._now(subject).hp
-        self._afflict(applied, subject, name, 0, amount)
-        follow_hit_points(self._scene, self._now(subject))
-        if (lost := before - self._now(subject).hp) > 0:
-            self._scene.record(Healed(character=subject.id, amount=lost))
-
     def _drain(self, applied: Applied, share: Deals) -> None:
         actor = self._now(applied.outcome.matchup.attempt.actor.character)
         outcome, saps = applied.outcome, applied.outcome.result.saps
@@ -256,7 +247,7 @@ class Recording:
         applied.ended += end(scene, subject, cured[:1] if result.cures_one else cured)
         if result.condition and result.saps:
             if sapped := self._sapped(subject, result.saps):
-                self._sap(applied, subject, result.condition.lower(), sapped)
+                self._afflict(applied, subject, result.condition.lower(), 0, sapped)
         elif result.condition:
             self._afflict(applied, subject, result.condition.lower(), amount(result.level), amount(result.raises))
         for sign, amounts in ((1, result.gain), (-1, result.spend)):

@@ -9,7 +9,7 @@ from campaign.rulesets.games import counters
 from campaign.rulesets.games.checking import check_actions
 from campaign.rulesets.games.labels import value_in_words
 from campaign.rulesets.games.triggers import take_or_ask
-from campaign.rulesets.games.values import can_advance, when_full, worked_sheet
+from campaign.rulesets.games.values import can_advance, follow_hit_points, when_full, worked_sheet
 from campaign.rulesets.kit import (
     Award,
     ByName,
@@ -24,6 +24,7 @@ from campaign.rulesets.kit import (
     Name,
     OwnSheet,
     Rest,
+    Rested,
     Scene,
     SetValues,
     Telling,
@@ -38,6 +39,7 @@ from campaign.rulesets.kit import (
     require_room,
     sentences,
 )
+from campaign.rulesets.kit.common import Healed
 from events.games.game import Action, Multiplier
 from events.games.play import ActionsDefined, DamageTakenSet, RollsSaved, TextSet
 from projections.games.asks import Ask
@@ -131,8 +133,15 @@ class Resting(Rest.Hooks):
             counters.refill(scene, character, counters.restored_by(scene, character, kind or ""))
         rests = game_in(scene.state).rests
         if kind and (rest := rests.get(as_known(kind, rests))) and rest.then:
+            healed = {each.character for each in scene.events if isinstance(each, Rested) and each.heals}
             for character in resting:
+                was_whole = character.id in healed and character.hp == character.max_hp
                 take_or_ask(scene, character, Ask("", rest.then, is_set_off=True))
+                if was_whole and character.max_hp_sapped:
+                    # The rest also heals what it has just made room for.
+                    follow_hit_points(scene, character)
+                    if room := character.max_hp - character.hp:
+                        scene.record(Healed(character=character.id, amount=room))
 
     def known_resources(self, scene: Scene) -> Iterable[str]:
         """What the game gives a maximum, whether or not anyone has it yet."""

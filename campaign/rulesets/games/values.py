@@ -310,17 +310,25 @@ def prepare_sheet(scene: Scene, character: Character) -> None:
         provisions(scene.state, character)
 
 
-def _hit_points_from(state: State, character: Character) -> int:
-    """What effects make of their maximum, which is never less than 1."""
+def _hit_points_from(state: State, character: Character) -> tuple[int, int]:
+    """What effects add to their maximum, which is never less than 1, and how much conditions have taken off that."""
     effects = effects_on(state, character)
     if not any(name.casefold() == MAX_HP for each in effects for name in each.changes.changed_values):
-        return 0
-    made = worked_sheet(game_in(state), character, effects).makeup.get(MAX_HP)
-    return max(1, _total(made)) - (made.base or 0) if made else 0
+        return 0, 0
+    if (made := worked_sheet(game_in(state), character, effects).makeup.get(MAX_HP)) is None:
+        return 0, 0
+    base, conditions = made.base or 0, {each.root for each in effects if each.kind == "condition"}
+    others = [
+        (change, amount)
+        for change, amount in made.parts
+        if change.effect not in conditions or amount >= (base if change.how == "set" else 0)
+    ]
+    most = max(1, _total(made))
+    return most - base, max(0, _total(made._replace(parts=others)) - most)
 
 
 def follow_hit_points(scene: Scene, character: Character, *, is_counted: bool = False) -> None:
-    if _hit_points_from(scene.state, character) != character.max_hp_from_effects:
+    if _hit_points_from(scene.state, character) != (character.max_hp_from_effects, character.max_hp_sapped):
         scene.record(HitPointsFollowed(character=character.id, is_counted=is_counted))
 
 
@@ -329,11 +337,17 @@ rests_on_nothing(HitPointsFollowed)
 
 @fold(HitPointsFollowed)
 def move_the_maximum(state: State, event: HitPointsFollowed) -> None:
-    character = state.characters.get(event.character)
-    if character and (by := _hit_points_from(state, character) - character.max_hp_from_effects):
-        state.edit(character).max_hp_from_effects += by
+    """Hit points move with it, but a condition that lowers it only caps them."""
+    if (character := state.characters.get(event.character)) is None:
+        return
+    added, sapped = _hit_points_from(state, character)
+    by, more_sapped = added - character.max_hp_from_effects, sapped - character.max_hp_sapped
+    if by or more_sapped:
+        state.edit(character).max_hp_from_effects, character.max_hp_sapped = added, sapped
         if not event.is_counted:
-            set_max_hp(character, max(1, character.max_hp + by))
+            most = max(1, character.max_hp + by)
+            set_max_hp(character, max(1, most + more_sapped))
+            character.hp, character.max_hp = min(character.hp, most), most
 
 
 def can_advance(game: Game, character: Character) -> bool:
