@@ -323,7 +323,7 @@ def test_a_value_shows_what_makes_it_up(table):
     expect(phone.locator(".value.raised")).to_have_text("AC11")
     expect(phone.locator(".value.lowered")).to_have_text("Speed4")
     press(phone, "Speed 4")
-    expect(dialog(phone).locator(".makeup p")).to_have_text(["5 + @DEX7", "With DEX 2", "Slowed−3", "Speed History4"])
+    expect(dialog(phone).locator(".makeup p")).to_have_text(["5 + DEX7", "With DEX 2", "Slowed−3", "Speed History4"])
     press(phone, "History")
     expect(dialog(phone).locator(".change").first).to_have_text("7 → 4")
     gm.do("remove_condition", character="sela", condition="slowed")

@@ -34,7 +34,8 @@ def field_rows(schema, prefix=""):
 
 
 def commands_page():
-    schemas = sorted(command_schemas().items(), key=lambda each: each[1]["x-feature"])
+    # They are registered in the order in which their modules happen to be imported.
+    schemas = sorted(command_schemas().items(), key=lambda each: (each[1]["x-feature"], each[0]))
     features = {feature: list(group) for feature, group in groupby(schemas, lambda each: each[1]["x-feature"])}
     yield from ("# Commands", "", GENERATED, "")
     yield "Send one with `campaign do`, [over HTTP or the socket](protocol.md), or [from Python](python.md)."
