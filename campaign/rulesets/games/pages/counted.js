@@ -32,6 +32,8 @@ export async function oddsWithout(command, leftOut) {
 /** @param {Command} command @param {any} problem @returns {Json} */
 function refused({ character }, problem) {
   const name = problem.body?.effect;
+  // The action can wait for the server all the same.
+  if (problem.body?.code === "unavailable") return { effects: [] };
   if (!name) return { refusal: explained(problem, LABELS) };
   return { forbiddenBy: name, effects: [{ name, character, does: "forbids this" }] };
 }
