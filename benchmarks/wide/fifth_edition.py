@@ -72,7 +72,11 @@ class _Evening:
         before = [do("start_session", title=f"Night {self._number}"), *self._pages()]
         after = [each for fight in range(_FIGHTS) for each in self._fight(f"foe-{self._number}-{fight}")]
         after += [*self._slips(), do("end_session")]
-        return [*before, *islice(self._talk(), SESSION_ENTRIES - len(before) - len(after)), *after]
+        talk = list(islice(self._talk(), SESSION_ENTRIES - len(before) - len(after)))
+        if talk[-1]["type"] == "ask":
+            # Its answer was cut off, and rolls that are never made would pile up.
+            talk[-1] = do("note", text=_TALK[0])
+        return [*before, *talk, *after]
 
     def _pages(self) -> Iterator[Command]:
         number, earlier = self._number, self._random.randint(1, self._number)
