@@ -48,12 +48,16 @@ class GameMaster(Sitter):
         return [(weight, {"type": type, "position": max(positions), **fields})] if positions else []
 
 
+def _revised_by(entry):
+    return entry.outcome.get("undone", ()) or entry.outcome.get("redone", ())
+
+
 def histories(log):
     """Each set of moves that was ever in force, with the last position at which it was."""
     moves, struck, previous = [entry for entry in log if entry.kind in _MOVES], set(), 0
     positions = {entry.position for entry in moves}
     for entry in log:
-        if revised := positions.intersection(entry.outcome.get("undone", ()) or entry.outcome.get("redone", ())):
+        if revised := positions.intersection(_revised_by(entry)):
             yield [move for move in moves if move.position not in struck], previous
             struck ^= revised
         previous = entry.position
@@ -125,7 +129,8 @@ class SplitEvening(Evening):
                 continue
             heard, (ever, always) = [position for position, *_ in table.heard], witnessed(log, character)
             assert heard == sorted(set(heard)) and set(table.heard) <= set(marks), table.name
-            assert set(heard) - (ever & public) == set(), f"{table.name} overheard"
+            taken_back = {entry.position for entry in log if not ever.isdisjoint(_revised_by(entry))}
+            assert set(heard) - ((ever | taken_back) & public) == set(), f"{table.name} overheard"
             assert {position for position in always & plain if position > table.joined_at} - set(heard) == set()
 
 
