@@ -70,7 +70,7 @@ class CharacterReturned(Event):
     character: Subject[str]
     name: Public[str]
     sheet: Internal[dict[str, dict[str, Any]]]
-    """The character's records as they retired, by shelf. A field that a record has since lost is passed over."""
+    """The character's records as they retired, by collection. A field that a record has since lost is passed over."""
     is_basis_unsaid: Internal[bool] = False
     """Whether it doesn't say which maximums are the sheet's own, as format 2 didn't."""
 

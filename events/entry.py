@@ -21,7 +21,7 @@ _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 _landmark = attrgetter("landmark")
 
 
-class Form(Struct, omit_defaults=True):
+class Rendition(Struct, omit_defaults=True):
     """An entry as one audience is told it. It holds no running totals, which an undo would make stale."""
 
     text: Sentence | None = None
@@ -46,25 +46,25 @@ class Form(Struct, omit_defaults=True):
         return [part for part in parts if type(part) is int]
 
 
-class Forms(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Renditions(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """Settled when the entry is appended."""
 
     by: str
-    gm: Form
-    table: Form | None = None
+    gm: Rendition
+    table: Rendition | None = None
     """None unless the entry is public."""
-    whispers: list[Form] = []
+    whispers: list[Rendition] = []
     names: list[Name] = []
     is_format_1: bool = False
     by_player: bool = False
     """Kept here because seats can be revoked, and a fork or an import has none of them."""
     party: str = MAIN
     """Where it took place. The `table` is that party's."""
-    others: dict[str, Form | None] = {}
+    others: dict[str, Rendition | None] = {}
     """The further parties that it concerns, each with what its table is told."""
-    world: Form | None = None
+    world: Rendition | None = None
     """What everyone else is told."""
-    arrivals: dict[str, Form] = {}
+    arrivals: dict[str, Rendition] = {}
     """What those who come to a party in this entry are told, if it isn't the same as its table is."""
 
     @property
@@ -72,16 +72,16 @@ class Forms(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
         return bool(self.table or self.world or any(self.others.values()))
 
     @property
-    def for_players(self) -> list[Form]:
+    def for_players(self) -> list[Rendition]:
         if self.others or self.world:
-            return [form for _, form in self.by_party()]
+            return [rendition for _, rendition in self.by_party()]
         return [self.table, *self.whispers] if self.table else self.whispers
 
-    def by_party(self) -> list[tuple[str | None, Form]]:
+    def by_party(self) -> list[tuple[str | None, Rendition]]:
         """Each of those for players, with the party in whose sight it was told. The world's was told in none."""
-        here = [(self.party, form) for form in (self.table, *self.whispers)]
+        here = [(self.party, rendition) for rendition in (self.table, *self.whispers)]
         elsewhere = (*self.others.items(), *self.arrivals.items(), (None, self.world))
-        return [(party, form) for party, form in (*here, *elsewhere) if form]
+        return [(party, rendition) for party, rendition in (*here, *elsewhere) if rendition]
 
 
 class Entry(Struct, array_like=True, gc=False):
@@ -91,7 +91,7 @@ class Entry(Struct, array_like=True, gc=False):
     kind: str
     types: str
     payloads: bytes
-    forms: bytes
+    renditions: bytes
     about: str
     """The characters that it concerns, as `id_lines`."""
     shown: str | None

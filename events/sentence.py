@@ -18,7 +18,7 @@ _CLOSED = f"\0{_STOP}\0"
 class Name(Struct, frozen=True, array_like=True, omit_defaults=True):
     """Someone or something in a sentence, and what it was called when the entry was appended."""
 
-    shelf: str
+    collection: str
     id: str
     text: str
     former: bool = False
@@ -35,9 +35,9 @@ class Span(Struct, array_like=True, omit_defaults=True):
     label: Sentence = []
 
 
-def mention(shelf: str, id: str, name: str, *, former: bool = False, stand_in: str = "") -> str:
+def mention(collection: str, id: str, name: str, *, former: bool = False, stand_in: str = "") -> str:
     """A name as it stands in a sentence that is being put together."""
-    return f"\0{shelf}\1{id}\1{'former' if former else ''}\1{stand_in}\1{name}\0"
+    return f"\0{collection}\1{id}\1{'former' if former else ''}\1{stand_in}\1{name}\0"
 
 
 def as_working(text: str, label: str) -> str:
@@ -104,5 +104,5 @@ def spoken(sentence: Sentence, names: Sequence[str]) -> str:
 
 
 def _name(mark: str) -> Name:
-    shelf, id, former, stand_in, text = mark.split("\1", 4)
-    return Name(shelf, id, text, bool(former), stand_in)
+    collection, id, former, stand_in, text = mark.split("\1", 4)
+    return Name(collection, id, text, bool(former), stand_in)

@@ -138,8 +138,8 @@ def can_return(state: State, event: CharacterReturned) -> bool:
 @fold(CharacterReturned)
 def come_back(state: State, event: CharacterReturned) -> None:
     for kind in with_attached(Character):
-        if kind.shelf in event.sheet:
-            state.put(msgspec.convert(deepcopy(event.sheet[kind.shelf]), kind))
+        if kind.collection in event.sheet:
+            state.put(msgspec.convert(deepcopy(event.sheet[kind.collection]), kind))
     character = state.characters[event.character]
     character.name = event.name
     end_sustained(state, character)

@@ -17,8 +17,8 @@ Journal = dict[tuple[Any, str], bytes | None]
 _id_of = attrgetter("id")
 
 
-class _Shelves(dict[type[Record], dict[str, Any]]):
-    """A further party's. The shelf of a worldwide record is the first party's, whose plain dict is quicker to read."""
+class _Collections(dict[type[Record], dict[str, Any]]):
+    """A further party's. The collection of a worldwide record is the first party's, whose plain dict is quicker to read."""
 
     def __init__(self, first: dict[type[Record], dict[str, Any]]) -> None:
         self._first = first
@@ -37,9 +37,9 @@ class Journaled:
         self.party = party
         self._parties: dict[str, Any] = beside._parties if beside else {}
         """Empty while there is only one. A state that held itself would wait for the garbage collector."""
-        self._shelves: dict[type[Record], dict[str, Any]] = defaultdict(dict)
+        self._collections: dict[type[Record], dict[str, Any]] = defaultdict(dict)
         if beside:
-            self._shelves = _Shelves(self._parties.setdefault(MAIN, beside)._shelves)
+            self._collections = _Collections(self._parties.setdefault(MAIN, beside)._collections)
             self._parties[party] = self
         self.journals: dict[str, Journal] = beside.journals if beside else {}
         """Those that are open, by party. Each holds all that was touched of the world's."""
@@ -57,21 +57,21 @@ class Journaled:
 
     def __getitem__(self, kind: type[R]) -> dict[str, R]:
         """All the records of one kind, by id."""
-        return self._shelves[kind]
+        return self._collections[kind]
 
     def find(self, kind: type[R], id: str = "") -> R | None:
-        return self._shelves[kind].get(id)
+        return self._collections[kind].get(id)
 
     def get(self, kind: type[R], id: str = "") -> R:
         """A record to read, with its defaults if it isn't there."""
-        return self._shelves[kind].get(id) or kind(id=id)
+        return self._collections[kind].get(id) or kind(id=id)
 
     def change(self, kind: type[R], id: str = "") -> R:
         """A record that the caller is about to change. One that is `always` there is made if need be."""
-        shelf = self._shelves[kind]
-        if kind.always and id not in shelf:
+        collection = self._collections[kind]
+        if kind.always and id not in collection:
             self.put(kind(id=id))
-        record: R = shelf[id]
+        record: R = collection[id]
         return record if self.journal is None else self.edit(record)
 
     def edit(self, record: R) -> R:
@@ -89,7 +89,7 @@ class Journaled:
             self.journal.setdefault(key := (type(record), record.id), None)
             if record.worldwide:
                 self._note_everywhere(key, None)
-        self._shelves[type(record)][record.id] = record
+        self._collections[type(record)][record.id] = record
 
     def _note_everywhere(self, key: tuple[Any, str], held: bytes | None) -> None:
         for journal in self.journals.values():
@@ -100,18 +100,18 @@ class Journaled:
             if attached := self.find(kind, record.id):
                 self.drop(attached)
         record.dropped(self)
-        del self._shelves[type(self.edit(record))][record.id]
+        del self._collections[type(self.edit(record))][record.id]
 
     def move(self, record: Record, to: "Journaled") -> None:
         """To another party, with all that is attached to it."""
         for each in (record, *filter(None, (self.find(kind, record.id) for kind in ATTACHED[type(record)]))):
-            del self._shelves[type(self.edit(each))][each.id]
+            del self._collections[type(self.edit(each))][each.id]
             to.put(each)
 
     def own_records(self) -> list[Record]:
         """All that are the party's, but for those that are attached to others."""
-        own = (shelf for kind, shelf in self._shelves.items() if not (kind.worldwide or kind.of))
-        return [record for shelf in own for record in shelf.values()]
+        own = (collection for kind, collection in self._collections.items() if not (kind.worldwide or kind.of))
+        return [record for collection in own for record in collection.values()]
 
     def before(self, kind: type[R], id: str) -> R | None:
         """The record as it was when the journal was opened."""
@@ -148,12 +148,12 @@ class Journaled:
         return _Journaling(self)
 
     def contents(self) -> dict[tuple[str, str], dict[str, Record]]:
-        """Each shelf in the world that holds anything, by its party and its name and version."""
+        """Each collection in the world that holds anything, by its party and its name and version."""
         return {
-            (party, _stored_name(kind)): shelf
+            (party, _stored_name(kind)): collection
             for party, state in (self._parties or {MAIN: self}).items()
-            for kind, shelf in state._shelves.items()
-            if shelf and (party == MAIN or not kind.worldwide)
+            for kind, collection in state._collections.items()
+            if collection and (party == MAIN or not kind.worldwide)
         }
 
     def changes_from(self, other: "Journaled") -> list[tuple[type[Record], str]] | None:
@@ -170,17 +170,17 @@ class Journaled:
 
     def to_bytes(self) -> bytes:
         parties: dict[str, dict[str, list[Record]]] = {}
-        for (party, name), shelf in self.contents().items():
-            parties.setdefault(party, {})[name] = list(shelf.values())
+        for (party, name), collection in self.contents().items():
+            parties.setdefault(party, {})[name] = list(collection.values())
         return msgpack.encode(parties)
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> Self:
         """The first party's. It raises ValueError for records that no installed rule set declares in that version."""
         state = cls()
-        for party, shelves in _decoder().decode(packed).items():
-            own = state.of(party)._shelves
-            for kind, records in zip(RECORDS.values(), structs.astuple(shelves), strict=False):
+        for party, collections in _decoder().decode(packed).items():
+            own = state.of(party)._collections
+            for kind, records in zip(RECORDS.values(), structs.astuple(collections), strict=False):
                 if records:
                     records = list(map(partial(_shared, kind), map(bytes, records))) if is_frozen(kind) else records
                     own[kind].update(zip(map(_id_of, records), records, strict=True))
@@ -216,7 +216,7 @@ class _Journaling(Struct):
 
 
 def _stored_name(kind: type[Record]) -> str:
-    return f"{kind.shelf}_{kind.version}"
+    return f"{kind.collection}_{kind.version}"
 
 
 @lru_cache(maxsize=512)
@@ -232,5 +232,5 @@ def _decoder() -> "msgpack.Decoder[dict[str, Struct]]":
         (_stored_name(kind), list[Raw if is_frozen(kind) else kind], ())  # type: ignore[misc]
         for kind in RECORDS.values()
     ]
-    shelves: Any = defstruct("Shelves", fields, forbid_unknown_fields=True)
-    return msgpack.Decoder(dict[str, shelves])
+    collections: Any = defstruct("Collections", fields, forbid_unknown_fields=True)
+    return msgpack.Decoder(dict[str, collections])

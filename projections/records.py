@@ -11,9 +11,9 @@ from events.marks import Mark, mark_of
 
 
 class Record(Struct, kw_only=True, omit_defaults=True):
-    """A part of the state that changes as one. It sits on its shelf under its id, which is "" if it is `single`."""
+    """A part of the state that changes as one. It sits on its collection under its id, which is "" if it is `single`."""
 
-    shelf: ClassVar[str]
+    collection: ClassVar[str]
     version: ClassVar[int]
     single: ClassVar[bool]
     of: "ClassVar[type[Record] | None]"
@@ -38,7 +38,7 @@ A `*` in a path stands for any name. The words get it as `{}`, or as `{who}` if 
 The empty path is the record's own, for when it has no name or title.
 """
 Phrases = Mapping[str, Mapping[str, str] | str]
-"""How the values at some paths are said: a phrase for each, or else the shelf of the records whose ids they are."""
+"""How the values at some paths are said: a phrase for each, or else the collection of the records whose ids they are."""
 
 
 class Shown(NamedTuple):
@@ -61,7 +61,7 @@ PHRASES: defaultdict[str, dict[str, Mapping[str, str] | str]] = defaultdict(dict
 
 
 def record(
-    shelf: str,
+    collection: str,
     version: int = 1,
     *,
     single: bool = False,
@@ -75,21 +75,26 @@ def record(
 ) -> Callable[[type[R]], type[R]]:
     """Declare a record. Each field needs a mark, from `events.marks`. Raise `version` when it or a fold of it changes.
 
-    Views show it at `shelf`, by its id unless it is `single`. One that is `of` another kind has that one's id, goes
+    Views show it at `collection`, by its id unless it is `single`. One that is `of` another kind has that one's id, goes
     when that goes, and is shown among its fields, or `under` one name. Only a seat with the `clearance` sees any of
     it. One that is `always` there needs no creating: until it is changed, it has its defaults. Each party has its
     own, unless it is `worldwide`.
     """
 
     def declare(kind: type[R]) -> type[R]:
-        kind.shelf, kind.version, kind.single, kind.always = shelf, version, of.single if of else single, always
+        kind.collection, kind.version, kind.single, kind.always = (
+            collection,
+            version,
+            of.single if of else single,
+            always,
+        )
         kind.of, kind.under, kind.clearance, kind.worldwide = of, under, clearance, of.worldwide if of else worldwide
         hints = get_type_hints(kind, include_extras=True)
         for name in kind.__struct_fields__:
             if name != "id":
                 _show(kind, Shown(name, _mark(kind, name, hints[name]), kind, attrgetter(name), is_computed=False))
-        if RECORDS.setdefault(shelf, kind) is not kind:
-            raise TypeError(f"Two records are kept as {shelf}.")
+        if RECORDS.setdefault(collection, kind) is not kind:
+            raise TypeError(f"Two records are kept as {collection}.")
         if of:
             ATTACHED[of].append(kind)
         WORDS[part_name(kind)] |= words or {}
@@ -143,7 +148,7 @@ def with_attached(kind: type[Record]) -> list[type[Record]]:
 
 def part_name(kind: type[Record]) -> str:
     """Where in a view a record is shown."""
-    return (kind.of or kind).shelf
+    return (kind.of or kind).collection
 
 
 def _mark(kind: type[Record], name: str, hint: Any) -> Mark:

@@ -155,16 +155,16 @@ class State(Journaled):
     def __init__(self, party: str = MAIN, beside: "State | None" = None) -> None:
         super().__init__(party, beside)
         self.characters, self.items = self[Character], self[Item]
-        self._parties_shelf = self[Parties]
+        self._parties_collection = self[Parties]
 
     @property
     def is_split(self) -> bool:
         """Whether there has been a second party, even if it has been merged since."""
-        return bool(self._parties_shelf)
+        return bool(self._parties_collection)
 
     @property
     def parties(self) -> list[str]:
-        return self._parties_shelf[""].open if self._parties_shelf else [MAIN]
+        return self._parties_collection[""].open if self._parties_collection else [MAIN]
 
     def everywhere(self) -> "list[State]":
         return list(map(self.of, self.parties))
@@ -176,7 +176,7 @@ class State(Journaled):
         """The party that has a record. Its id is unique in the world, so that it can go to any other."""
         if id in self[kind]:
             return self
-        others = self._parties.items() if self._parties_shelf else ()
+        others = self._parties.items() if self._parties_collection else ()
         return next((self.of(party) for party, state in others if id in state[kind]), None)
 
     @property

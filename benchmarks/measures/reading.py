@@ -15,9 +15,9 @@ from benchmarks.peers.event_sourcing import Campaigns
 from benchmarks.workload import Workload, require
 from campaign.history.past import Past
 from campaign.history.replay import Replay
-from campaign.history.workers import Workers
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.settings import Settings
+from campaign.worker_pool import Workers
 from events.store import campaigns
 from events.store.backends import open_database
 from events.store.log import Log

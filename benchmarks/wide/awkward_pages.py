@@ -16,8 +16,8 @@ from campaign import limits
 from campaign.history.passages import as_text, contained
 from campaign.world.atlas import Atlas, Guide, Source
 from campaign.world.bodies import Body, Note
+from campaign.world.player_edits import weave
 from campaign.world.rendering import Renderer
-from campaign.world.weaving import weave
 from events.seat import Seat
 
 _LONGEST_WAIT_MILLISECONDS = 200

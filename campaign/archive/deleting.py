@@ -6,19 +6,19 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from campaign.archive import room
-from campaign.archive.backup_folder import DELETED
-from campaign.archive.backups import back_up
-from campaign.archive.exports import write_export
+from campaign.archive import scratch_space
+from campaign.archive.backups.retention import DELETED
+from campaign.archive.backups.writing import back_up
 from campaign.archive.jobs import erase
-from campaign.archive.vetting import vet
+from campaign.archive.transfer.exports import write_export
+from campaign.archive.transfer.validation import vet
 from campaign.files import make_private_folder, plain_name
-from campaign.history.workers import Progress, Workers
 from campaign.problems import Invalid, Refused, TooLarge
 from campaign.runtime.loaded import no_such_campaign
 from campaign.settings import Settings
+from campaign.worker_pool import Progress, Workers
 from events.codec import DamagedLog
-from events.store import audio, campaigns, deletions
+from events.store import campaigns, deletions, media
 from events.store.campaigns import Listing
 from events.store.database import Database
 from events.store.deletions import Note
@@ -34,15 +34,15 @@ def prepare(database: Database, settings: Settings, id: str) -> tuple[Path, bool
     with database.reading() as connection:
         if (listing := campaigns.find(connection, id)) is None:
             raise no_such_campaign()
-        audio_bytes = sum(file.size for file in audio.every(connection, id))
+        audio_bytes = sum(file.size for file in media.every(connection, id))
     make_private_folder(settings.backup_folder)
-    if room.free_bytes(settings.backup_folder) < audio_bytes + _LEAST_ROOM_BYTES:
+    if scratch_space.free_bytes(settings.backup_folder) < audio_bytes + _LEAST_ROOM_BYTES:
         raise Refused(
             f"Nothing was deleted, because {settings.backup_folder} has no room for the campaign's export. "
             "Make room there, or name a folder on another disk with CAMPAIGN_BACKUPS."
         )
     make_private_folder(folder := settings.backup_folder / DELETED)
-    room.draw_on_reserve(settings, room.RESERVE_BYTES)
+    scratch_space.draw_on_reserve(settings, scratch_space.RESERVE_BYTES)
     file = folder / f"{plain_name(listing.name)}-{datetime.now():%Y-%m-%d-%H%M%S}-{id}.zip"
     return file, listing.head <= _FEW_ENTRIES and audio_bytes <= _LITTLE_AUDIO_BYTES
 
@@ -57,7 +57,7 @@ def leave_copy(database: Database, settings: Settings, id: str, workers: Workers
         else:
             note = _copy(database, settings, id, progress)
         progress("Erasing", 0, 0)
-        room.draw_on_reserve(settings, room.RESERVE_BYTES)
+        scratch_space.draw_on_reserve(settings, scratch_space.RESERVE_BYTES)
         with database.writing() as connection:
             deletions.save(connection, id, note)
     with suppress(OSError):

@@ -8,33 +8,33 @@ from msgspec import Struct
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from campaign.archive.audio import BUNDLE, is_intact, stored_parts
 from campaign.archive.jobs import Progress
+from campaign.archive.media import BUNDLE, is_intact, stored_parts
 from campaign.engine.rulesets import installed
-from campaign.history.indexing import stretches_read
+from campaign.history.indexing import segments_read
 from campaign.history.replay import Replay, state_at, unpack
-from campaign.history.workers import Workers
 from campaign.problems import Refused
 from campaign.prose import counted
 from campaign.wire.campaigns import Rebuilt
 from campaign.wire.tokens import new_id
+from campaign.worker_pool import Workers
 from events import codec
 from events.codec import DamagedLog
 from events.entry import Entry
-from events.store import audio, bulk, campaigns, postings, search, snapshots
-from events.store.audio import Audio
+from events.store import bulk, campaigns, media, postings, search, snapshots
 from events.store.bulk import Step
 from events.store.campaigns import Listing
 from events.store.database import Database, in_turns, make_way
 from events.store.log import MISSING, Fact, Log
-from events.store.postings import STRETCH
+from events.store.media import Audio
+from events.store.postings import SEGMENT
 from events.store.snapshots import Snapshot
 from events.story import CampaignCreated, CampaignRenamed
 from events.timeline import Redone, Undone
 from events.world import VaultImported
 from projections.evolve import VERSION, evolve, evolve_all, evolve_while_fitting, may_change_state
 from projections.timeline import Struck, revise, revises
-from projections.views.entry import forms_of
+from projections.views.entry import renditions_of
 
 FOLD_ERRORS = (LookupError, ValueError, TypeError, AttributeError, AssertionError, ArithmeticError)
 """What a fold raises when its event and the state have nothing to do with each other."""
@@ -90,10 +90,10 @@ def walk(log: Log, head: int, struck: Struck, replay: Replay) -> Iterator[int]:
     """
     if not head:
         raise DamagedLog(1, MISSING)
-    may_be_renamed, indexed = _told_in_another_history(log, head), stretches_read(log)
-    for after in range(0, head, STRETCH):
-        is_unread = after == 0 or after // STRETCH not in indexed
-        for row in log.checked_rows(after, min(after + STRETCH, head)):
+    may_be_renamed, indexed = _told_in_another_history(log, head), segments_read(log)
+    for after in range(0, head, SEGMENT):
+        is_unread = after == 0 or after // SEGMENT not in indexed
+        for row in log.checked_rows(after, min(after + SEGMENT, head)):
             position = row.position
             if is_unread or may_be_renamed[position]:
                 in_force, follows_names = position not in struck, bool(may_be_renamed[position])
@@ -114,10 +114,10 @@ def take_in(
     if (entry.position == 1) != (CampaignCreated in map(type, events)):
         raise DamagedLog(entry.position, "a campaign's creation is its first entry, and no other")
     try:
-        forms = forms_of(entry)
-        for form in (forms.gm, *forms.for_players):
-            for index in form.names_spoken():
-                forms.names[index]  # It raises if the sentence points past them.
+        renditions = renditions_of(entry)
+        for rendition in (renditions.gm, *renditions.for_players):
+            for index in rendition.names_spoken():
+                renditions.names[index]  # It raises if the sentence points past them.
         if in_force and not follows_names:
             evolve(replay.state, events)
         elif in_force:
@@ -126,7 +126,7 @@ def take_in(
                     fits = evolve_while_fitting(replay.state, events)
                 else:
                     evolve(replay.state, events)
-                replay.follow_names(entry.position, forms)
+                replay.follow_names(entry.position, renditions)
     except FOLD_ERRORS as error:
         raise _senseless(entry.position, error) from error
     if not fits:
@@ -233,7 +233,7 @@ def _stale_results(log: Log, listing: Listing, progress: Progress) -> Iterator[s
 def _damaged_audio(
     log: Log, listing: Listing, progress: Progress, is_whole: Callable[[str, Audio], bool]
 ) -> Iterator[str]:
-    files = audio.every(log.connection, listing.id)
+    files = media.every(log.connection, listing.id)
     for done, file in enumerate(files):
         progress(f"Reading the audio of {listing.name}", done, len(files))
         if not is_whole(listing.id, file):
@@ -244,7 +244,7 @@ def _damaged_audio(
 def _missing_bundles(log: Log, listing: Listing) -> Iterator[str]:
     events = (event for _, events in search.holding(log, [VaultImported], listing.head) for event in events)
     named = {id for event in events if isinstance(event, VaultImported) for id in event.files}
-    return (_lost_pages(id) for id in sorted(named) if audio.find(log.connection, listing.id, id) is None)
+    return (_lost_pages(id) for id in sorted(named) if media.find(log.connection, listing.id, id) is None)
 
 
 def _lost_pages(bundle: str) -> str:
@@ -303,7 +303,7 @@ def _require_same_history(connection: Connection, id: str, head: int) -> None:
 
 
 def _saving(id: str, fresh: _Fresh) -> Iterator[Step]:
-    """Snapshots are replaced a stretch at a time, so that other campaigns' commits come between.
+    """Snapshots are replaced a segment at a time, so that other campaigns' commits come between.
 
     The latest are saved with the new epoch, so a rebuild that follows a stopped one still finds the state wrong.
     """

@@ -9,9 +9,9 @@ from sqlalchemy import URL, Connection, NullPool, create_engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from campaign import clock
-from campaign.history.workers import Progress as Progress
 from campaign.runtime.founding import FIRST_SEAT, new_seat
 from campaign.wire.tokens import new_id
+from campaign.worker_pool import Progress as Progress
 from events.seat import Seat
 from events.store import bulk, campaigns, migrate, seats
 from events.store.bulk import Step

@@ -9,8 +9,8 @@ from pathlib import Path
 from sqlalchemy import text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from campaign.archive import room
-from campaign.archive.backups import back_up
+from campaign.archive import scratch_space
+from campaign.archive.backups.writing import back_up
 from campaign.archive.integrity import FOLD_ERRORS
 from campaign.archive.jobs import Progress
 from campaign.files import DiskFull, naming_a_full_disk
@@ -39,7 +39,7 @@ def connect(settings: Settings) -> Database:
     if settings.database_url and not settings.database_url.startswith("postgres"):
         raise Invalid(_NOT_POSTGRESQL)
     if isinstance(file := settings.location, Path) and not Path(f"{file}-shm").exists():
-        room.draw_on_reserve(settings, room.TO_OPEN_BYTES)
+        scratch_space.draw_on_reserve(settings, scratch_space.TO_OPEN_BYTES)
     try:
         return open_database(settings.location)
     except ModuleNotFoundError:
@@ -61,7 +61,7 @@ def open_migrated(settings: Settings) -> Database:
     database = connect(settings)
     try:
         prepare(database, settings)
-        room.keep_reserve(settings)
+        scratch_space.keep_reserve(settings)
     except BaseException:
         database.close()
         raise

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from campaign import limits, pictures
-from campaign.archive.audio import BUNDLE, identify, own_name, parts_of, storing
+from campaign.archive.media import BUNDLE, identify, own_name, parts_of, storing
 from campaign.archive.zips import Unpacking, add_audio, new_zip, unpacking
 from campaign.files import decode_text
 from campaign.problems import Invalid, TooLarge
@@ -22,9 +22,9 @@ from campaign.world.pictures import embedded
 from campaign.world.reader import Reader
 from campaign.world.vaults import Arrival, departures, heading_of
 from events.pictures import Filing
-from events.store import audio
-from events.store.audio import Audio
+from events.store import media
 from events.store.bulk import Step
+from events.store.media import Audio
 from events.world import PICTURE_FILE
 
 _NOTE = re.compile(r"\.(md|markdown)\Z", re.IGNORECASE)
@@ -191,7 +191,7 @@ def write_vault(reader: Reader, file: Path) -> None:
         for path, content in departures(reader):
             archive.writestr(path, content)
         for path, name in _departing_pictures(reader).items():
-            if picture := audio.picture(reader.log.connection, reader.log.campaign, name.partition(".")[0]):
+            if picture := media.picture(reader.log.connection, reader.log.campaign, name.partition(".")[0]):
                 add_audio(archive, path, [picture])
 
 

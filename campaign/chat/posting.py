@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from campaign.chat import discord
 from campaign.chat.discord import Answer
 from campaign.chat.mentions import Summons, next_summons
-from campaign.chat.owed import Message, next_message
+from campaign.chat.outbox import Message, next_message
 from campaign.runtime.storage import Storage, as_problem
 from events.store import webhooks
 from events.store.log import Log

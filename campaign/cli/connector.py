@@ -133,7 +133,7 @@ class Connector(NamedTuple):
             if server:
                 yield Link(server.url, None, server.token)
                 return
-            from campaign.server.passing import passing_server
+            from campaign.server.temporary import passing_server
 
             with passing_server(self.settings) as link:
                 yield link

@@ -1,4 +1,4 @@
-"""The Python client. `Client` and `Owner` block, and their `Async` twins hold the logic."""
+"""The Python client. `Client` and `Owner` block, and wrap `AsyncClient` and `AsyncOwner`, which hold the logic."""
 
 from campaign.client.following import Update
 from campaign.client.owner import AsyncOwner, Owner

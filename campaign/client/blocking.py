@@ -1,4 +1,4 @@
-"""Blocking twins of the async classes, so that no logic is written twice."""
+"""Blocking wrappers around the async classes, so that no logic is written twice."""
 
 import threading
 import weakref
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
 
 
-class Twin:
+class AsyncBase:
     """The async half of a client."""
 
     def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
@@ -31,7 +31,7 @@ class Twin:
         await self.close()
 
 
-A = TypeVar("A", bound=Twin)
+A = TypeVar("A", bound=AsyncBase)
 P = ParamSpec("P")
 T = TypeVar("T")
 Work = Callable[[], Coroutine[Any, Any, T]]
@@ -82,16 +82,16 @@ def _straight_through(work: Work[T]) -> T:
 class Blocking(Generic[A]):
     """It never runs a loop in the caller's thread, so it also works where one is already running."""
 
-    def __init__(self, twin: A) -> None:
-        self._twin, self.link, self._loop = twin, twin.link, _Loop()
+    def __init__(self, async_client: A) -> None:
+        self._async_client, self.link, self._loop = async_client, async_client.link, _Loop()
         resources = ExitStack()
         resources.callback(self._loop.close)
         self._wait_for = _straight_through
-        if not twin._http.block_if_possible():
+        if not async_client._http.block_if_possible():
             # Now, since no thread can be started to close it as a script ends.
             self._loop.start()
             self._wait_for = self._loop.wait_for
-        resources.callback(self._wait_for, twin.close)
+        resources.callback(self._wait_for, async_client.close)
         # This also runs as a script ends, while the loop's thread still does. Any later, it would wait for ever.
         self._close = weakref.finalize(self, resources.close)
 
@@ -108,7 +108,7 @@ class Blocking(Generic[A]):
 def blocking(method: Callable[Concatenate[A, P], Coroutine[Any, Any, T]]) -> Callable[Concatenate[Blocking[A], P], T]:
     @wraps(method)
     def call(self: Blocking[A], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self._wait_for(partial(method, self._twin, *args, **kwargs))
+        return self._wait_for(partial(method, self._async_client, *args, **kwargs))
 
     return call
 
@@ -118,7 +118,7 @@ def blocking_iterator(
 ) -> Callable[Concatenate[Blocking[A], P], Iterator[T]]:
     @wraps(method)
     def iterate(self: Blocking[A], /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
-        items = method(self._twin, *args, **kwargs)
+        items = method(self._async_client, *args, **kwargs)
         end: Any = object()
 
         async def step() -> Any:
@@ -135,8 +135,8 @@ def blocking_iterator(
     return iterate
 
 
-class AsyncTopic(Twin):
-    """A seat's client is put together from topics, each with an async class and its blocking twin."""
+class AsyncTopic(AsyncBase):
+    """A seat's client is put together from topics, each with an async class and its blocking wrapper."""
 
     _base: str
     """The path of the seat's campaign."""

@@ -48,14 +48,14 @@ class Http:
 
     @cached_property
     def transport(self) -> Transport:
-        from campaign.client.on_a_loop import OnALoop
+        from campaign.client.async_transport import OnALoop
 
         return OnALoop(self.link.address)
 
     def block_if_possible(self) -> bool:
         """Whether from now on it waits by blocking, and so needs no event loop."""
         if is_possible := self.link.address.startswith("http://") and is_local(self.link.address):
-            from campaign.client.direct import Direct
+            from campaign.client.local_transport import Direct
 
             self.transport = Direct(self.link.address)
         return is_possible

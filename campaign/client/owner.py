@@ -3,7 +3,7 @@
 from types import NoneType
 from urllib.parse import quote, urlencode
 
-from campaign.client.blocking import Blocking, Twin, blocking
+from campaign.client.blocking import AsyncBase, Blocking, blocking
 from campaign.client.http import PATIENCE_SECONDS, File, send_file
 from campaign.wire.campaigns import (
     CampaignInfo,
@@ -28,7 +28,7 @@ def _webhook(campaign: str, in_party: str | None) -> str:
     return f"{_path(campaign)}/webhook" + ("" if in_party is None else f"?{urlencode({'in_party': in_party})}")
 
 
-class AsyncOwner(Twin):
+class AsyncOwner(AsyncBase):
     """The whole server, opened with the owner's link."""
 
     async def create(self, name: str, rules: str | None = None, *, game: str | None = None) -> Invitation:

@@ -16,7 +16,7 @@ from campaign.client.http import PATIENCE_SECONDS
 from campaign.client.odds import AsyncOdds, Odds
 from campaign.client.pictures import AsyncPictures, Pictures
 from campaign.client.rosters import AsyncRosters, Rosters
-from campaign.client.seating import AsyncSeating, Seating
+from campaign.client.seat_management import AsyncSeating, Seating
 from campaign.client.world import AsyncWorld, World
 from campaign.problems import Invalid
 from campaign.wire.campaigns import CampaignChange, CampaignInfo

@@ -182,7 +182,7 @@ class SaveAsCreature(Command):
 
     def decide(self, scene: Scene) -> Telling:
         character = scene.character(self.character)
-        shown = {"id": character.id} | show_part(scene.sight, (Character.shelf, character.id))
+        shown = {"id": character.id} | show_part(scene.sight, (Character.collection, character.id))
         # Numbers that no roster has are what play has done to them, and what is written on a sheet isn't.
         row = {field: value for field, value in shown.items() if isinstance(value, dict)}
         row |= {field: column.held(shown) for field, column in fields(scene.rules).items()}

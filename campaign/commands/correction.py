@@ -79,7 +79,7 @@ class Correction(Command):
         revision = scene.past.without(entry.position, entry.position)
         if not self.cascade:
             refuse_dependents(revision)
-        if self.seen is not None and max(revision.misfits, default=0) > self.seen:
+        if self.seen is not None and max(revision.dependents, default=0) > self.seen:
             raise Refused("More rests on that now than you saw. Read it, and then try again.")
         return revision
 

@@ -217,9 +217,9 @@ def stack_of(scene: Scene, id: str, count: int, doing: str | None = None) -> lis
         living(scene.owner(item), doing)
     if count == 1:
         return [item]
-    looks = show_part(sight, (Item.shelf, id))
+    looks = show_part(sight, (Item.collection, id))
     namesakes = (each for each in held_by(scene.state, item.owner) if scene.state.items[each].name == item.name)
-    alike = [each for each in namesakes if each != id and show_part(sight, (Item.shelf, each)) == looks]
+    alike = [each for each in namesakes if each != id and show_part(sight, (Item.collection, each)) == looks]
     if len(alike) + 1 < count:
         raise Refused(f"There is only {item.name} ×{len(alike) + 1} just like that. Take fewer.")
     return [item, *(scene.state.items[each] for each in alike[: count - 1])]

@@ -23,7 +23,7 @@ from events.music import (
     TrackSilenced,
 )
 from events.seat import MAIN
-from events.store import audio
+from events.store import media
 from events.wording import called
 from projections.music import Effect, Music, Playlist, Track
 from projections.state import State
@@ -42,7 +42,7 @@ class AddTrack(Command):
     scene: Name | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        file = audio.find(scene.past.log.connection, scene.past.log.campaign, self.audio)
+        file = media.find(scene.past.log.connection, scene.past.log.campaign, self.audio)
         if not (file and file.media_type.startswith("audio/")):
             raise NotFound("`audio`: this campaign has no such upload. Upload the file first.", field="audio")
         id, group = scene.fresh_id(self.id, Track), _group(scene, self.group)

@@ -11,7 +11,7 @@ from campaign.prose import sentence
 from campaign.wire.fields import CharacterId, Name, PageId, SeatId, Several
 from campaign.world.atlas import Atlas, Guide
 from events.pictures import PageShown, PictureShown, PortraitSet, ShowEnded
-from events.store import audio
+from events.store import media
 from events.wording import called
 from events.world import PageRevealed
 from projections.pictures import Portrait
@@ -21,7 +21,7 @@ PictureId = Annotated[Name, Meta(description="What its upload was answered with.
 
 
 def _require_uploaded(scene: Scene, picture: str) -> None:
-    file = audio.find(scene.past.log.connection, scene.past.log.campaign, picture)
+    file = media.find(scene.past.log.connection, scene.past.log.campaign, picture)
     if not (file and file.is_picture):
         raise NotFound("`picture`: this campaign has no such picture. Upload the file first.", field="picture")
 

@@ -18,7 +18,7 @@ from events.sentence import Name, with_names
 from events.wording import called
 from projections.state import Character
 from projections.views.audience import UNSEEN, Audience
-from projections.views.entry import forms_of, seen_by
+from projections.views.entry import renditions_of, seen_by
 
 _PREFACE = "A secret roll is revealed."
 
@@ -64,7 +64,7 @@ def _reveal_roll(scene: Scene, entry: Entry) -> Telling:
     def tell(to: Audience) -> Told:
         if roller and "@" in roll.expression:
             to.sees_sheet(roller.id)  # If the table does, the copy rests on that.
-        who = to.who(roller) if roller and to.sees(roller.id) else forms_of(entry).by
+        who = to.who(roller) if roller and to.sees(roller.id) else renditions_of(entry).by
         fell = f"{list(roll.faces)}{' by hand' if roll.by_hand else ''}, for {roll.total}"
         return Told(f"{_PREFACE} {who} rolled {named_roll(roll)}: {fell}.", {"total": roll.total})
 
@@ -117,7 +117,7 @@ def _by_todays_names(text: str, scene: Scene, to: Audience) -> str:
     state = scene.state
 
     def today(name: Name) -> str:
-        if name.shelf == Character.shelf:
+        if name.collection == Character.collection:
             return to.who(state.characters[name.id]) if name.id in state.characters else UNSEEN
         return to.what(state.items[name.id]) if name.id in state.items else "something"
 

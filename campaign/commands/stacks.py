@@ -96,7 +96,7 @@ def _comparable(looks: dict[str, Any]) -> bytes:
 
 
 def _looks_of(scene: Scene, id: str) -> bytes:
-    looks = show_part(scene.sight, (Item.shelf, id))
+    looks = show_part(scene.sight, (Item.collection, id))
     return _comparable(looks) if looks else b""
 
 

@@ -41,7 +41,7 @@ class Undo(Command):
         if not scene.actor.is_gm:
             self._require_own_latest(scene)
         revision = self.plan(scene.past)
-        if revision.misfits and not scene.actor.is_gm and scene.state.is_split:
+        if revision.dependents and not scene.actor.is_gm and scene.state.is_split:
             raise Forbidden("Someone has since built on that. Ask the game master.")
         self._require_seen(revision, scene.past)
         if not self.cascade:
@@ -100,7 +100,7 @@ class Redo(Command):
 
     def plan(self, past: Past) -> Revision:
         revision = past.before_undo(self.position or past.latest_undo())
-        if conflicts := revision.misfits or past.told_to_one_world(revision):
+        if conflicts := revision.dependents or past.told_to_one_world(revision):
             raise Refused(
                 f"That can't come back: {entries(conflicts)} would not fit. Undo what has taken its place.",
                 conflicts=conflicts,
@@ -112,11 +112,11 @@ class Redo(Command):
 
 
 def refuse_dependents(revision: Revision) -> None:
-    if revision.misfits:
+    if revision.dependents:
         raise HasDependents(
-            f"That can't be undone alone: {entries(revision.misfits)} would no longer fit. "
+            f"That can't be undone alone: {entries(revision.dependents)} would no longer fit. "
             "Choose `cascade`, or leave it.",
-            dependents=revision.misfits,
+            dependents=revision.dependents,
         )
 
 

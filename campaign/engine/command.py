@@ -46,7 +46,7 @@ Question = Callable[[], Odds]
 Place = Literal["character", "item", "party", "rules"]
 
 _OF_A_PARTY = {sort: f"{sort}s" for sort in ("character", "item", "goal", "complication", "proposal")}
-"""The shelves of what a field can name that each party has its own of."""
+"""The collections of what a field can name that each party has its own of."""
 
 
 class Command(Extensible):
@@ -77,7 +77,9 @@ class Command(Extensible):
 
     def party_for(self, scene: "Scene") -> str:
         """Where a game master's takes place, in a world of several parties: with whatever it names."""
-        named = ((RECORDS.get(shelf), id) for sort, shelf in _OF_A_PARTY.items() for id, _ in named_in(self, sort))
+        named = (
+            (RECORDS.get(collection), id) for sort, collection in _OF_A_PARTY.items() for id, _ in named_in(self, sort)
+        )
         parties = {holder.party for kind, id in named if kind and (holder := scene.state.holding(kind, id))}
         if len(parties) > 1:
             names = listed(sorted(name_of(scene.state, party) for party in parties))

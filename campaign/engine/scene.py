@@ -26,7 +26,7 @@ from projections.parties import merged_into
 from projections.records import Record
 from projections.state import Character, Item, State
 from projections.views.audience import Audience
-from projections.views.entry import forms_of, parties_of
+from projections.views.entry import parties_of, renditions_of
 from projections.views.sight import Sight
 
 R = TypeVar("R")
@@ -139,7 +139,7 @@ class Scene:
     def party_of_entry(self, position: int | None) -> str:
         """The party that an entry's has since become, or without one the party at hand."""
         entry = self.past.log.entry(position) if position and position <= self.past.head else None
-        if entry is None or self.party in (parties := parties_of(entry, forms_of(entry))):
+        if entry is None or self.party in (parties := parties_of(entry, renditions_of(entry))):
             return self.party
         return merged_into(self.state, parties[0])[-1]
 
@@ -310,11 +310,11 @@ class Scene:
         return wanted or new_id()
 
 
-def find(shelf: Mapping[str, R], id: str, kind: str) -> R:
+def find(collection: Mapping[str, R], id: str, kind: str) -> R:
     """For what has no secret from whoever may send the command."""
-    if id not in shelf:
+    if id not in collection:
         raise NotFound(f"There is no such {kind}. Choose one that the campaign has now.")
-    return shelf[id]
+    return collection[id]
 
 
 def require_room(count: int, what: str, limit: int = limits.NAMED_VALUES) -> None:

@@ -1,6 +1,7 @@
 """JSON Schemas for commands and events, generated from their classes."""
 
 import inspect
+import sys
 from functools import cache
 from typing import Any
 
@@ -53,7 +54,7 @@ def _command_schema(kind: Any) -> dict[str, Any]:
     schema["properties"] = {words.get(name, name): field for name, field in schema["properties"].items()}
     schema |= _labelled(schema)
     schema |= {"x-label": kind.menu_label, "x-sent-by": kind.sent_by, "x-offered": list(kind.offered)}
-    schema |= {"x-feature": owner.name if owner else kind.__module__.rpartition(".")[2]}
+    schema |= {"x-feature": owner.name if owner else _topic_of(kind)}
     schema |= {"x-has-odds": kind.question is not Command.question}
     return schema | {"x-ruleset": owner.name} if owner else schema
 
@@ -104,3 +105,8 @@ def _as_shown(kind: Any) -> dict[str, Any]:
     schema, shown = tagged_schema(kind, kind.type), {"type", *dict(marked_fields(kind, True))}
     properties = {name: field for name, field in schema["properties"].items() if name in shown}
     return schema | {"properties": properties, "required": ["type"]}
+
+
+def _topic_of(command: type) -> str:
+    """The name of its module, unless that gives another as `TOPIC`."""
+    return getattr(sys.modules[command.__module__], "TOPIC", command.__module__.rpartition(".")[2])

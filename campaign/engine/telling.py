@@ -12,7 +12,7 @@ from campaign.engine.command import Telling, Told
 from campaign.engine.scene import Meeting, Scene
 from campaign.history.reach import parties_reached, seen_elsewhere
 from events import codec
-from events.entry import Entry, Form, Forms, id_lines, landmark_of
+from events.entry import Entry, Rendition, Renditions, id_lines, landmark_of
 from events.parties import Entered
 from events.sentence import Name, sentence_of, spoken
 from events.timeline import Undone
@@ -26,7 +26,7 @@ from projections.views.marked import Json, has_secrets, show_events
 
 class _Heard(Struct):
     audience: Audience
-    told: Form
+    told: Rendition
     events: list[Json]
 
 
@@ -34,24 +34,33 @@ def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
     """Call this while the state's journal still holds the entry."""
     scene.sign_off(is_an_action=kind not in NOT_ACTIONS)
     teller = _Teller(scene, telling, kind)
-    forms, gm, table = teller.forms(), teller.gm, teller.table
-    shown = _named_to_players(forms)
+    renditions, gm, table = teller.renditions(), teller.gm, teller.table
+    shown = _named_to_players(renditions)
     about = gm.audience.cleared["character"] | dict.fromkeys(shown or ())
     for journal in scene.state.journals.values():
         for record, id in journal:
             if record is Character or record.of is Character:
                 about[id] = None
     types, payloads = codec.join(scene.events, scene.payloads)
-    stored = position, scene.now, scene.actor.id, kind, types, payloads, msgspec.json.encode(forms), id_lines(about)
+    stored = (
+        position,
+        scene.now,
+        scene.actor.id,
+        kind,
+        types,
+        payloads,
+        msgspec.json.encode(renditions),
+        id_lines(about),
+    )
     labels = None if shown is None else id_lines(shown), landmark_of(scene.events)
-    if forms.table is None or forms.whispers or forms.others or forms.world:
+    if renditions.table is None or renditions.whispers or renditions.others or renditions.world:
         return Entry(*stored, *labels)
-    names = [name.text for name in forms.names]
+    names = [name.text for name in renditions.names]
 
     def seen(heard: _Heard) -> SeenEntry:
         told = heard.told
         text = spoken(told.text or [], names)
-        entry = SeenEntry(position, scene.now, forms.by, kind, text, heard.events, told.outcome, False)
+        entry = SeenEntry(position, scene.now, renditions.by, kind, text, heard.events, told.outcome, False)
         entry.party = scene.party
         if told.working:
             entry.lead, entry.working = taken_apart(told, names)
@@ -61,12 +70,12 @@ def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
     return FreshEntry(*stored, *labels, for_gm=for_table if gm is table else seen(gm), for_table=for_table)
 
 
-def _named_to_players(forms: Forms) -> Any:
+def _named_to_players(renditions: Renditions) -> Any:
     """None if they are told nothing."""
-    if not (told := forms.for_players):
+    if not (told := renditions.for_players):
         return None
-    if forms.others:
-        return dict.fromkeys(id for form in told for id in form.knows.get("character", ()))
+    if renditions.others:
+        return dict.fromkeys(id for rendition in told for id in rendition.knows.get("character", ()))
     return told[0].knows.get("character", ())
 
 
@@ -77,54 +86,56 @@ class _Teller:
         self.table = self._tell_players(scene.party)
         self.gm = self._tell_the_gm()
 
-    def forms(self) -> Forms:
+    def renditions(self) -> Renditions:
         scene = self._scene
-        forms = Forms(by=scene.actor.name, gm=self.gm.told, by_player=not scene.actor.is_gm, party=scene.party)
+        renditions = Renditions(
+            by=scene.actor.name, gm=self.gm.told, by_player=not scene.actor.is_gm, party=scene.party
+        )
         listeners: list[str] = []
         if self.table.events and scene.listeners is None:
-            forms.table = self._form(self.table)
+            renditions.table = self._rendition(self.table)
         else:
             # A player is always answered, even if the table is shown nothing.
             author: list[str] = [] if scene.actor.is_gm else [scene.actor.id]
             listeners = (scene.listeners or []) if self.table.events else author
         if listeners or scene.revision:
-            forms.whispers = self._whispers(listeners)
+            renditions.whispers = self._whispers(listeners)
         if scene.state.is_split and scene.listeners is None:
-            self._tell_the_other_parties(forms)
+            self._tell_the_other_parties(renditions)
         if scene.meeting:
-            self._tell_the_arrivals(forms, scene.meeting.party)
-        forms.names = list(self._names)
-        return forms
+            self._tell_the_arrivals(renditions, scene.meeting.party)
+        renditions.names = list(self._names)
+        return renditions
 
-    def _tell_the_other_parties(self, forms: Forms) -> None:
+    def _tell_the_other_parties(self, renditions: Renditions) -> None:
         scene = self._scene
         others = [event.party for event in scene.events if type(event) is Entered]
         others += [party for party in scene.revision.told if party in scene.state.parties] if scene.revision else ()
         for party in dict.fromkeys(each for each in others if each != scene.party):
-            forms.others[party] = self._form(heard) if (heard := self._tell_players(party)).events else None
+            renditions.others[party] = self._rendition(heard) if (heard := self._tell_players(party)).events else None
         if any(event.worldwide for event in scene.events) and (heard := self._tell_players(NOWHERE)).events:
-            forms.world = self._form(heard)
+            renditions.world = self._rendition(heard)
         for party in parties_reached(scene.revision, scene.state) if scene.revision else ():
             if party != scene.party:
                 # For its game master. Its table is told only what it saw.
-                forms.others.setdefault(party, None)
+                renditions.others.setdefault(party, None)
 
-    def _tell_the_arrivals(self, forms: Forms, party: str) -> None:
-        hosts = forms.table if party == forms.party else forms.others.get(party)
-        if hosts and (form := self._form(self._tell_players(party, has_just_come=True))) != hosts:
-            forms.arrivals[party] = form
+    def _tell_the_arrivals(self, renditions: Renditions, party: str) -> None:
+        hosts = renditions.table if party == renditions.party else renditions.others.get(party)
+        if hosts and (rendition := self._rendition(self._tell_players(party, has_just_come=True))) != hosts:
+            renditions.arrivals[party] = rendition
 
-    def _whispers(self, listeners: list[str]) -> list[Form]:
+    def _whispers(self, listeners: list[str]) -> list[Rendition]:
         scene, revision, revised = self._scene, self._scene.revision, self._whispers_revised()
         others = [seat for seat in listeners if not any(seat in seats for seats in revised.values())]
-        whispers = [self._form(self.table, others)] if others else []
+        whispers = [self._rendition(self.table, others)] if others else []
         for positions, seats in revised.items():
             # Whatever replaces a secret is for those who heard it, and not for those whose entries rested on it.
             is_theirs = revision and (scene.listeners is None or not set(positions).isdisjoint(revision.chosen))
             heard = self._tell_players(scene.party, positions, () if is_theirs else range(1, len(scene.events)))
-            whispers.append(structs.replace(self._form(heard, seats), is_local=scene.state.is_split))
+            whispers.append(structs.replace(self._rendition(heard, seats), is_local=scene.state.is_split))
         for positions, seats in revised.items() if scene.state.is_split else ():
-            whispers.append(self._form(self._tell_players(NOWHERE, positions), seats))
+            whispers.append(self._rendition(self._tell_players(NOWHERE, positions), seats))
         return whispers
 
     def _whispers_revised(self) -> dict[tuple[int, ...], list[str]]:
@@ -169,10 +180,12 @@ class _Teller:
             and {each["type"] for each in events} == {Undone.type}
         ):
             return _Heard(
-                audience, Form([f"{scene.actor.name} takes that back."], {"undone": events[0]["positions"]}), events
+                audience,
+                Rendition([f"{scene.actor.name} takes that back."], {"undone": events[0]["positions"]}),
+                events,
             )
         is_told = events or (party == scene.party and not scene.actor.is_gm)
-        return _Heard(audience, self._told(audience) if is_told else Form(), events)
+        return _Heard(audience, self._told(audience) if is_told else Rendition(), events)
 
     def _elsewhere_than(self, party: str) -> Iterator[int]:
         """The indexes of the events that happen in other parties, not counting parts."""
@@ -198,16 +211,16 @@ class _Teller:
             return _Heard(table.audience, table.told, show_events(events, lambda clearance, id: True, is_gm=True))
         return table
 
-    def _form(self, heard: _Heard, to: list[str] | None = None) -> Form:
+    def _rendition(self, heard: _Heard, to: list[str] | None = None) -> Rendition:
         audience, told = heard.audience, heard.told
         knows = {clearance: list(ids) for clearance, ids in audience.cleared.items() if ids}
         if told is self.gm.told or told == self.gm.told:
-            return Form(None, {}, knows, sorted(audience.withheld), to or [])
-        return Form(told.text, told.outcome, knows, sorted(audience.withheld), to or [], working=told.working)
+            return Rendition(None, {}, knows, sorted(audience.withheld), to or [])
+        return Rendition(told.text, told.outcome, knows, sorted(audience.withheld), to or [], working=told.working)
 
-    def _told(self, audience: Audience) -> Form:
+    def _told(self, audience: Audience) -> Rendition:
         text, outcome = Told.of(self._telling(audience))
         if text.startswith(UNSEEN):
             text = text.replace(UNSEEN, UNSEEN.capitalize(), 1)
         sentence, working = sentence_of(text, self._names)
-        return Form(sentence, outcome, working=working)
+        return Rendition(sentence, outcome, working=working)

@@ -47,15 +47,17 @@ class _Comparison:
     def _subject(self, part: str) -> str:
         return WORDS.get(part, {}).get("") or in_words(part)
 
-    def _name(self, shelf: str, id: str) -> str:
-        record: Json = next((state[shelf][id] for state in self._states if id in state.get(shelf, ())), {})
-        return str(record.get("name") or record.get("title") or self._subject(shelf))
+    def _name(self, collection: str, id: str) -> str:
+        record: Json = next((state[collection][id] for state in self._states if id in state.get(collection, ())), {})
+        return str(record.get("name") or record.get("title") or self._subject(collection))
 
     def _words(self, path: Path) -> str | None:
         """What a value is called within its record, or None if it isn't to be listed."""
         if not (inside := _inside(path)):
             return None if WORDS.get(path[0], {}).get("", "") is None else ""
-        for pattern, words in (_setting_words() | WORDS[path[0]] if path[0] == House.shelf else WORDS[path[0]]).items():
+        for pattern, words in (
+            _setting_words() | WORDS[path[0]] if path[0] == House.collection else WORDS[path[0]]
+        ).items():
             steps = pattern.split(".")
             if len(steps) == len(inside) and all(step in ("*", name) for step, name in zip(steps, inside, strict=True)):
                 name = inside[steps.index("*")] if "*" in steps else ""

@@ -20,7 +20,7 @@ from projections.encounter import Encounter
 from projections.evolve import by_party, may_change_state, party_of
 from projections.fold import FOLDS
 from projections.state import Character, State
-from projections.views.entry import SeenEntry, as_told, form_for, forms_of, is_of, names_of
+from projections.views.entry import SeenEntry, as_told, is_of, names_of, rendition_for, renditions_of
 
 _OF_HEALTH: set[type[Event]] = {Wounded, Healed, CharacterDied, CharacterResurrected, ValuesOverruled}
 
@@ -154,15 +154,17 @@ class Evening:
 
     def seen_by(self, moment: Moment, reader: Seat) -> SeenEntry | None:
         """With today's names, unless it tells of a change of name."""
-        forms = forms_of(entry := self.entry(moment.position))
-        told = names_of(entry, forms)
+        renditions = renditions_of(entry := self.entry(moment.position))
+        told = names_of(entry, renditions)
         today = [
-            (name.shelf == Character.shelf and self._name_today(name.id, reader)) or text
-            for name, text in zip(forms.names, told, strict=True)
+            (name.collection == Character.collection and self._name_today(name.id, reader)) or text
+            for name, text in zip(renditions.names, told, strict=True)
         ]
-        if today != told and not any(name.former for name in forms.names):
+        if today != told and not any(name.former for name in renditions.names):
             entry = structs.replace(entry, renamed=json.encode(today))
-        return as_told(entry, forms, *form) if (form := form_for(entry, forms, reader)) else None
+        return (
+            as_told(entry, renditions, *rendition) if (rendition := rendition_for(entry, renditions, reader)) else None
+        )
 
 
 def has_numbers(moment: Moment) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any
 
-from campaign.history.index import LABELS, Condition, exactly, leads
+from campaign.history.index import LABELS, Condition, candidates_for, exactly
 from campaign.history.replay import Replay
 from campaign.history.terms import MENTIONS, label, mentioned
 from events.catalog import Event, catalog
@@ -48,26 +48,28 @@ class FastForward:
         # Today's state is cheapest to get at a snapshot.
         until = min([limit, *self._snapshots[bisect_left(self._snapshots, after + stride) :][:1]])
         mentioning = Condition(LABELS, [exactly(label(MENTIONS, id)) for id in differing])
-        for lead in leads(self._log, [mentioning], after, until, is_gm=True, newest_first=False) if differing else ():
-            if lead.positions:
-                return lead.positions[0] - 1
-            for entry in self._log.entries(lead.after, lead.until):
+        for candidates in (
+            candidates_for(self._log, [mentioning], after, until, is_gm=True, newest_first=False) if differing else ()
+        ):
+            if candidates.positions:
+                return candidates.positions[0] - 1
+            for entry in self._log.entries(candidates.after, candidates.until):
                 if not differing.isdisjoint(mentioned(entry)):
                     return entry.position - 1
         return until
 
     def fold_until(self, until: int) -> bool:
-        """Say whether it got there. It stops before a misfit, and stays put if the outlines drift further apart."""
+        """Say whether it got there. It stops before a dependent, and stays put if the outlines drift further apart."""
         replay, before = self._replay, self._replay.state.to_bytes()
         differing, state = differences(self.today(replay.position), replay.state), State.from_bytes(before)
-        if misfit := self._first_misfit(state, self._log.facts(replay.position, until, _has_steps)):
-            until = misfit - 1
+        if dependent := self._first_dependent(state, self._log.facts(replay.position, until, _has_steps)):
+            until = dependent - 1
             state = Replay(State.from_bytes(before), replay.position).advance(self._log, until).state
         if not differences(self.today(until), state) <= differing:
             return False
         replay.renamed |= self._log.renamed(replay.position + 1, until)
         replay.state, replay.position = state, until
-        return not misfit
+        return not dependent
 
     @cached_property
     def _snapshots(self) -> list[int]:
@@ -77,7 +79,7 @@ class FastForward:
     def _moves(self) -> set[int]:
         return {position for position, _ in search.landmarks(self._log, PARTIES)}
 
-    def _first_misfit(self, state: State, facts: Iterable[Fact]) -> int | None:
+    def _first_dependent(self, state: State, facts: Iterable[Fact]) -> int | None:
         main, moves, fold_if_it_fits = state.of(MAIN), self._moves, self._fold_if_it_fits
         for position, events in facts:
             if position in moves:

@@ -2,12 +2,12 @@
 
 from collections.abc import Hashable, Iterator
 
-from campaign.history.index import LABELS, Condition, exactly, leads
+from campaign.history.index import LABELS, Condition, candidates_for, exactly
 from campaign.history.replay import Replay
 from campaign.history.terms import label
 from events.catalog import Event
 from events.character import CharacterRetired, CharacterReturned
-from events.entry import Entry, Forms
+from events.entry import Entry, Renditions
 from events.parties import Entered
 from events.roll import ResultRevealed, RollRevealed
 from events.store import search
@@ -33,12 +33,12 @@ _RECORDED_BY: dict[type[Event], tuple[str, ...]] = {
 }
 
 
-def try_folding(state: State, entry: Entry, forms: Forms, *, is_strict: bool = False) -> Flaws | None:
+def try_folding(state: State, entry: Entry, renditions: Renditions, *, is_strict: bool = False) -> Flaws | None:
     """Fold an entry into a state whose journal is open. Return its flaws, or None if it doesn't fit at all.
 
     Loose fits count only if it `is_strict`.
     """
-    flaws, events, state = Flaws(), entry.events(), state.of(forms.party)
+    flaws, events, state = Flaws(), entry.events(), state.of(renditions.party)
     for index, event in enumerate(events):
         kind = type(event)
         if isinstance(event, Entered):
@@ -53,7 +53,7 @@ def try_folding(state: State, entry: Entry, forms: Forms, *, is_strict: bool = F
             flaws.add((LOOSE, index))
         for fold in FOLDS[kind]:
             fold(state, event)
-    flaws.update(lapses(state, events, forms))
+    flaws.update(lapses(state, events, renditions))
     return flaws
 
 
@@ -76,10 +76,10 @@ class FormerHistory:
     def counts(self, entry: Entry) -> bool:
         return self._counted.get(entry.position, entry.undone_by is None)
 
-    def flaws_of(self, entry: Entry, forms: Forms) -> Flaws:
+    def flaws_of(self, entry: Entry, renditions: Renditions) -> Flaws:
         state = self.state_at(entry.position - 1)
         with state.journaling():
-            flaws = try_folding(state, entry, forms, is_strict=True)
+            flaws = try_folding(state, entry, renditions, is_strict=True)
             state.roll_back()
         return flaws or Flaws()
 
@@ -109,7 +109,7 @@ def entries_holding(log: Log, kind: type[Event], after: int, until: int) -> Iter
     """Those that may hold a sort of event, in force or not, the latest first."""
     sent = Condition(LABELS, [exactly(label("kind", command)) for command in _RECORDED_BY[kind]])
     kinds: list[type[Event]] = [kind, ResultRevealed] if kind is RollRevealed else [kind]
-    for start, end, positions in leads(log, [sent], after, until, is_gm=True, newest_first=True):
+    for start, end, positions in candidates_for(log, [sent], after, until, is_gm=True, newest_first=True):
         found = positions or search.positions_holding(log, kinds, start, end)
         yield from log.entries_at(found[::-1])
 

@@ -15,7 +15,7 @@ from xxhash import xxh32_hexdigest
 from events.rulesets import load_rule_sets
 from events.store import postings
 from events.store.log import Log
-from events.store.postings import STRETCH, Lookup, Postings, Terms, positions_in, stretch_of
+from events.store.postings import SEGMENT, Lookup, Postings, Terms, positions_in, segment_of
 from projections.evolve import VERSION
 from projections.records import RECORDS, SHOWN
 
@@ -44,7 +44,7 @@ class Condition(NamedTuple):
     spans: Sequence[Span] = ()
 
 
-class Lead(NamedTuple):
+class Candidates(NamedTuple):
     """Where to look, after one position and until another."""
 
     after: int
@@ -79,16 +79,16 @@ def _shape_of_views() -> str:
     return xxh32_hexdigest(repr((VERSION, shapes)).encode())
 
 
-def rows_of(subject: str, stretch: int, gm: Terms, players: Terms) -> list[Postings]:
+def rows_of(subject: str, segment: int, gm: Terms, players: Terms) -> list[Postings]:
     def only(mine: Terms, theirs: Terms) -> Terms:
         return {term: rest for term, places in mine.items() if (rest := places & ~theirs.get(term, 0))}
 
     facets = {"both": only(gm, only(gm, players)), "gm": only(gm, players), "players": only(players, gm)}
-    return [Postings.of(facet(subject, audience), stretch, terms) for audience, terms in facets.items()]
+    return [Postings.of(facet(subject, audience), segment, terms) for audience, terms in facets.items()]
 
 
-class Stretch(NamedTuple):
-    """The part of one stretch that a question is about. A set of its entries is a number, with a bit for each."""
+class Segment(NamedTuple):
+    """The part of one segment that a question is about. A set of its entries is a number, with a bit for each."""
 
     after: int
     until: int
@@ -97,7 +97,7 @@ class Stretch(NamedTuple):
 
     @property
     def every(self) -> int:
-        return ((1 << self.until - self.after) - 1) << self.after % STRETCH
+        return ((1 << self.until - self.after) - 1) << self.after % SEGMENT
 
     def meeting(self, condition: Condition, among: int) -> int:
         assert self.lookups
@@ -111,15 +111,15 @@ class Stretch(NamedTuple):
         return found
 
     def positions(self, entries: int) -> list[int]:
-        return list(positions_in(stretch_of(self.until), entries)) if entries else []
+        return list(positions_in(segment_of(self.until), entries)) if entries else []
 
 
-def stretches(
+def segments(
     log: Log, subjects: Collection[str], after: int, until: int, *, is_gm: bool, newest_first: bool
-) -> Iterator[Stretch]:
+) -> Iterator[Segment]:
     """The index is read for only as long as the caller goes on."""
     unpacker, audiences = zstandard.ZstdDecompressor(), ("both", "gm" if is_gm else "players")
-    left, count = range(stretch_of(after + 1), stretch_of(until) + 1)[:: -1 if newest_first else 1], _FIRST_READ
+    left, count = range(segment_of(after + 1), segment_of(until) + 1)[:: -1 if newest_first else 1], _FIRST_READ
     while left and after < until:
         some, left, count = left[:count], left[count:], count * 2
         facets = {
@@ -132,27 +132,27 @@ def stretches(
                 for subject, (shared, own) in facets.items()
                 if number in shared and number in own
             }
-            start, end = max(after, number * STRETCH), min(until, (number + 1) * STRETCH)
-            yield Stretch(start, end, lookups if len(lookups) == len(facets) else None)
+            start, end = max(after, number * SEGMENT), min(until, (number + 1) * SEGMENT)
+            yield Segment(start, end, lookups if len(lookups) == len(facets) else None)
 
 
-def leads(
+def candidates_for(
     log: Log, conditions: Sequence[Condition], after: int, until: int, *, is_gm: bool, newest_first: bool
-) -> Iterator[Lead]:
+) -> Iterator[Candidates]:
     """For entries that meet every condition."""
     subjects, conditions = {condition.subject for condition in conditions}, list(conditions)
-    for stretch in stretches(log, subjects, after, until, is_gm=is_gm, newest_first=newest_first):
-        if stretch.lookups is None:
-            yield Lead(stretch.after, stretch.until)
-        elif found := _meeting_all(stretch, conditions):
-            yield Lead(stretch.after, stretch.until, stretch.positions(found))
+    for segment in segments(log, subjects, after, until, is_gm=is_gm, newest_first=newest_first):
+        if segment.lookups is None:
+            yield Candidates(segment.after, segment.until)
+        elif found := _meeting_all(segment, conditions):
+            yield Candidates(segment.after, segment.until, segment.positions(found))
 
 
-def _meeting_all(stretch: Stretch, conditions: list[Condition]) -> int:
-    """The condition that rules a stretch out moves to the front, since it is likely to rule out the next one too."""
-    found = stretch.every
+def _meeting_all(segment: Segment, conditions: list[Condition]) -> int:
+    """The condition that rules a segment out moves to the front, since it is likely to rule out the next one too."""
+    found = segment.every
     for index, condition in enumerate(conditions):
-        if not (found := stretch.meeting(condition, found)):
+        if not (found := segment.meeting(condition, found)):
             conditions.insert(0, conditions.pop(index))
             break
     return found
@@ -160,8 +160,8 @@ def _meeting_all(stretch: Stretch, conditions: list[Condition]) -> int:
 
 def forget_revised(log: Log, first: int, last: int, renamed: dict[int, bytes]) -> None:
     """An undo has folded these entries afresh, and given some of them new names. Call this before they are saved."""
-    postings.forget(log, CHANGES, stretch_of(first), stretch_of(last))
+    postings.forget(log, CHANGES, segment_of(first), segment_of(last))
     before = log.renamed(first, last)
     retold = (position for position in chain(before, renamed) if before.get(position) != renamed.get(position))
-    for stretch in set(map(stretch_of, retold)):
-        postings.forget(log, WORDS, stretch, stretch)
+    for segment in set(map(segment_of, retold)):
+        postings.forget(log, WORDS, segment, segment)

@@ -12,12 +12,12 @@ from campaign.history.replay import Replay
 from campaign.history.rolls import lines_for_the_index
 from campaign.history.tallies import tallies_of
 from campaign.history.terms import changed_paths, labels, sentences
-from campaign.history.workers import Workers
+from campaign.worker_pool import Workers
 from events.store import campaigns, postings, snapshots
 from events.store.campaigns import Listing
 from events.store.database import Database
 from events.store.log import Log
-from events.store.postings import STRETCH, Postings
+from events.store.postings import SEGMENT, Postings
 from events.store.snapshots import Snapshot
 from events.timeline import Redone, Undone
 from projections.evolve import VERSION, evolve
@@ -25,12 +25,12 @@ from projections.state import State
 from projections.timeline import may_revise
 from projections.views.view import View
 
-_STRETCHES_AT_ONCE = 10
+_SEGMENTS_AT_ONCE = 10
 
 
 class _Gap(NamedTuple):
     subjects: tuple[str, ...]
-    stretch: int
+    segment: int
     facet: str
     """The one that was found missing."""
 
@@ -44,32 +44,32 @@ class _Filling(NamedTuple):
 
 
 class _Terms:
-    """Those of one stretch, for each audience."""
+    """Those of one segment, for each audience."""
 
     def __init__(self) -> None:
         self.gm: defaultdict[str, int] = defaultdict(int)
         self.players: defaultdict[str, int] = defaultdict(int)
 
     def add(self, position: int, gm: Iterable[str], players: Iterable[str]) -> None:
-        bit = 1 << (position - 1) % STRETCH
+        bit = 1 << (position - 1) % SEGMENT
         for terms, found in ((self.gm, gm), (self.players, players)):
             for term in found:
                 terms[term] |= bit
 
 
 def gaps_in(log: Log) -> list[_Gap]:
-    """Searches' come first, since they are filled sooner. The last stretch is left until it is whole."""
-    whole = set(range(log.head() // STRETCH))
+    """Searches' come first, since they are filled sooner. The last segment is left until it is whole."""
+    whole = set(range(log.head() // SEGMENT))
     return [
-        _Gap(subjects, stretch, _mark_of(subjects))
+        _Gap(subjects, segment, _mark_of(subjects))
         for subjects in ((WORDS, LABELS), (ROLLS, THROWS), (CHANGES,))
-        for stretch in sorted(whole - postings.stretches_with(log, _mark_of(subjects)))
+        for segment in sorted(whole - postings.segments_with(log, _mark_of(subjects)))
     ]
 
 
-def stretches_read(log: Log) -> set[int]:
+def segments_read(log: Log) -> set[int]:
     """Those whose every entry has been unpacked and decoded, to index it."""
-    return postings.stretches_with(log, _mark_of((WORDS, LABELS)))
+    return postings.segments_with(log, _mark_of((WORDS, LABELS)))
 
 
 def _mark_of(subjects: tuple[str, ...]) -> str:
@@ -82,7 +82,7 @@ def fill_some(database: Database, id: str, workers: Workers | None = None) -> in
     with database.reading() as connection:
         gaps = gaps_in(Log(connection, id))
     if gaps:
-        job = partial(_work_out, id=id, gaps=gaps[:_STRETCHES_AT_ONCE])
+        job = partial(_work_out, id=id, gaps=gaps[:_SEGMENTS_AT_ONCE])
         if (filling := workers.on_database(job) if workers else job(database)) is None:
             return 0
         with database.locking([id]) as writes:
@@ -107,9 +107,9 @@ def _work_out(database: Database, id: str, gaps: list[_Gap]) -> _Filling | None:
         log, filling, replay = Log(connection, id), _Filling(listing, {}, []), Replay()
         for gap in gaps:
             if THROWS in gap.subjects:
-                filling.rows[gap] = _of_the_dice(log, gap.stretch)
+                filling.rows[gap] = _of_the_dice(log, gap.segment)
                 continue
-            after = gap.stretch * STRETCH
+            after = gap.segment * SEGMENT
             if CHANGES in gap.subjects:
                 if replay.position != after:
                     replay = Replay.nearest(log, after).advance(log, after)
@@ -121,30 +121,30 @@ def _work_out(database: Database, id: str, gaps: list[_Gap]) -> _Filling | None:
             filling.rows[gap] = [
                 row
                 for subject, terms in zip(gap.subjects, found, strict=True)
-                for row in rows_of(subject, gap.stretch, terms.gm, terms.players)
+                for row in rows_of(subject, gap.segment, terms.gm, terms.players)
             ]
         return filling
 
 
-def _of_the_dice(log: Log, stretch: int) -> list[Postings]:
-    entries = list(log.entries(stretch * STRETCH, (stretch + 1) * STRETCH))
+def _of_the_dice(log: Log, segment: int) -> list[Postings]:
+    entries = list(log.entries(segment * SEGMENT, (segment + 1) * SEGMENT))
     return [
-        lines_for_the_index(entries, stretch),
-        Postings.of(facet(THROWS, "both"), stretch, tallies_of(log, entries)),
+        lines_for_the_index(entries, segment),
+        Postings.of(facet(THROWS, "both"), segment, tallies_of(log, entries)),
     ]
 
 
 def _words_and_labels(log: Log, after: int) -> list[_Terms]:
     words, marks = _Terms(), _Terms()
-    for entry in log.entries(after, after + STRETCH):
+    for entry in log.entries(after, after + SEGMENT):
         words.add(entry.position, *map(str.split, sentences(entry)))
         marks.add(entry.position, labels(entry, is_gm=True), labels(entry, is_gm=False))
     return [words, marks]
 
 
 def _changes(log: Log, replay: Replay) -> _Terms:
-    """Fold the next stretch, and note what each entry's patches hold."""
-    terms, state, until = _Terms(), replay.state, replay.position + STRETCH
+    """Fold the next segment, and note what each entry's patches hold."""
+    terms, state, until = _Terms(), replay.state, replay.position + SEGMENT
     views = {party.party: _views_of(party) for party in state.everywhere()}
     with state.journaling():
         state.everywhere()  # Each party's journal is opened as it is reached.
@@ -180,12 +180,12 @@ def _save(connection: Connection, filling: _Filling) -> None:
     """Unless their history has changed since it was read. Then the gaps stay, and are worked out again."""
     then, now = filling.listing, campaigns.find(connection, filling.listing.id)
     log = Log(connection, then.id)
-    last = (max(gap.stretch for gap in filling.rows) + 1) * STRETCH
+    last = (max(gap.segment for gap in filling.rows) + 1) * SEGMENT
     if now is None or now.epoch != then.epoch or any(position <= last for position in _revised(log, then.head)):
         return
     for gap, rows in filling.rows.items():
         for subject in gap.subjects:
-            postings.forget(log, subject, gap.stretch, gap.stretch)
+            postings.forget(log, subject, gap.segment, gap.segment)
         postings.save(log, rows)
     snapshots.add(log, filling.taken)
 

@@ -12,8 +12,8 @@ from statistics import NormalDist
 
 from campaign.dice.modifiers import die_name
 from campaign.history.tallies import BySeat, Thrown, die_of, thrown
-from campaign.history.workers import Workers
 from campaign.wire.history import DieLuck, Luck, PlayerLuck
+from campaign.worker_pool import Workers
 from events.seat import Seat
 from events.store import campaigns, seats
 from events.store.log import Log

@@ -2,15 +2,15 @@ from campaign.history.replay import state_at
 from events.entry import Entry
 from events.store.log import Log
 from projections.state import Character
-from projections.views.entry import SeenEntry, forms_of, names_of
+from projections.views.entry import SeenEntry, names_of, renditions_of
 from projections.views.sight import Sight
 
 
 def names_in(entry: Entry) -> dict[str, str]:
     """Those of the characters that its sentences name, by id. A reader may know of only some."""
-    forms = forms_of(entry)
-    named = zip(forms.names, names_of(entry, forms), strict=True)
-    return {name.id: text for name, text in named if name.shelf == Character.shelf and not name.former}
+    renditions = renditions_of(entry)
+    named = zip(renditions.names, names_of(entry, renditions), strict=True)
+    return {name.id: text for name, text in named if name.collection == Character.collection and not name.former}
 
 
 class Names:

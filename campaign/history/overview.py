@@ -5,7 +5,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from campaign.history.dates import Dates
-from campaign.history.pages import matches
+from campaign.history.paging import matches
 from campaign.history.sessions import game_sessions
 from campaign.wire.history import DatedSession, LogQuery, PartySummary
 from events.seat import Seat, Standpoint, Stay

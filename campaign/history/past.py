@@ -9,9 +9,9 @@ from campaign.history import revision, sessions
 from campaign.history.replay import Replay
 from campaign.history.revision import Revision
 from campaign.history.tries import later_tries, next_try, replaces, resettles
-from campaign.history.workers import Workers
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.wire.history import GameSession
+from campaign.worker_pool import Workers
 from events.catalog import Event
 from events.entry import Entry
 from events.seat import MAIN, Seat, owner_seat
@@ -21,7 +21,7 @@ from events.timeline import Redone, Undone
 from events.world import PageRevealed, PageWritten
 from projections.state import Parties, State
 from projections.timeline import is_action
-from projections.views.entry import forms_of, is_of
+from projections.views.entry import is_of, renditions_of
 
 
 @frozen
@@ -68,7 +68,7 @@ class Past:
 
     def state_before(self, entry: Entry) -> State:
         """Of the party where it took place."""
-        return self.state_at(entry.position - 1).of(forms_of(entry).party)
+        return self.state_at(entry.position - 1).of(renditions_of(entry).party)
 
     def action(self, position: int | None) -> Entry:
         """An entry that can be undone: the one at a position, or the latest."""
@@ -132,7 +132,7 @@ class Past:
         return [
             entry.position
             for entry in later
-            if (forms := forms_of(entry)).table and not forms.world and forms.party == MAIN
+            if (renditions := renditions_of(entry)).table and not renditions.world and renditions.party == MAIN
             if any(map(_is_the_worlds, entry.events()))
         ]
 

@@ -15,7 +15,7 @@ from events.seat import Seat
 from events.store.log import Log
 from projections.evolve import evolve, may_change_state
 from projections.state import Character, State
-from projections.views.entry import SeenEntry, answer_for, forms_of
+from projections.views.entry import SeenEntry, answer_for, renditions_of
 
 _LISTED_AT_MOST = 100
 
@@ -29,8 +29,8 @@ def preview(past: Past, revision: Revision, gm: Seat) -> UndoPreview:
         text=_headline(revision),
         count=len(revision.chosen or revision.answered),
         entries=_listed(past, revision.chosen or revision.answered, gm),
-        dependent_count=len(revision.misfits),
-        dependents=_listed(past, revision.misfits, gm),
+        dependent_count=len(revision.dependents),
+        dependents=_listed(past, revision.dependents, gm),
         changes=changes_in_the_world(today, then),
         deaths=[] if revision.reversed_undo else _standing_deaths(past, revision),
         kinds=dict(kinds.most_common()),
@@ -44,8 +44,8 @@ def _headline(revision: Revision) -> str:
     sentences = [f"This would {verb} {counted(len(revision.chosen or revision.answered), 'entry', 'entries')}."]
     if revision.swapped and not revision.reversed_undo:
         sentences.append("What was answered would stand as it did before the reaction.")
-    if revision.misfits:
-        later = counted(len(revision.misfits), "later entry rests", "later entries rest")
+    if revision.dependents:
+        later = counted(len(revision.dependents), "later entry rests", "later entries rest")
         sentences.append(f"{later} on that, and would have to go too.")
     return " ".join(sentences)
 
@@ -59,7 +59,7 @@ def _tally(log: Log, positions: Sequence[int]) -> tuple[Counter[str], list[str]]
     kinds, authors = Counter[str](), dict[str, None]()
     for entry in log.entries_at(positions):
         kinds[entry.kind] += 1
-        authors[forms_of(entry).by] = None
+        authors[renditions_of(entry).by] = None
     return kinds, list(authors)
 
 

@@ -28,7 +28,7 @@ from events.turns import EncounterEnded, EncounterStarted
 from projections.namesakes import split_name
 from projections.parties import name_of
 from projections.state import State
-from projections.views.entry import SeenEntry, forms_of
+from projections.views.entry import SeenEntry, renditions_of
 
 _NOTABLE_ROLLS = 12
 _OF_A_FIGHT = EncounterStarted.type, EncounterEnded.type
@@ -225,7 +225,7 @@ class Retelling:
         if seen.kind == "note":
             return _Line(
                 seen.position,
-                self._note(seen, is_narrated=not forms_of(self._evening.entry(seen.position)).by_player),
+                self._note(seen, is_narrated=not renditions_of(self._evening.entry(seen.position)).by_player),
                 paragraph=True,
             )
         return _Line(seen.position, seen.lead or seen.text, seen.secret)

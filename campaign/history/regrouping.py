@@ -43,7 +43,7 @@ def changes_in_the_world(today: State, then: State) -> list[Change]:
 def _coming_or_going(id: str, name: str, comes: bool) -> Change:
     text = f"{name} is a party of its own again" if comes else f"{name} is no longer a party of its own"
     sides = (None, {"name": name}) if comes else ({"name": name}, None)
-    return Change(f"{Parties.shelf}.{id}", name, text, *sides)
+    return Change(f"{Parties.collection}.{id}", name, text, *sides)
 
 
 def _goes_without_saying(change: Change, lasts: bool, *, has_moves: bool) -> bool:
@@ -56,15 +56,15 @@ def _goes_without_saying(change: Change, lasts: bool, *, has_moves: bool) -> boo
 
 def _moves(before: dict[str, Json], after: dict[str, Json], names: dict[str, str]) -> Iterator[Change]:
     """Each record that moves is put where it will be in `before` too, so that only its real changes are left."""
-    for shelf in (shelf for shelf, kind in RECORDS.items() if not (kind.single or kind.worldwide)):
-        homes = {id: party for party, view in after.items() for id in view.get(shelf, ())}
+    for collection in (collection for collection, kind in RECORDS.items() if not (kind.single or kind.worldwide)):
+        homes = {id: party for party, view in after.items() for id in view.get(collection, ())}
         moved = defaultdict[tuple[str, str], list[str]](list)
         for party, view in before.items():
-            for id in [id for id in view.get(shelf, ()) if homes.get(id, party) != party]:
-                record = before[homes[id]].setdefault(shelf, {})[id] = view[shelf].pop(id)
-                after[party].setdefault(shelf, {})
+            for id in [id for id in view.get(collection, ()) if homes.get(id, party) != party]:
+                record = before[homes[id]].setdefault(collection, {})[id] = view[collection].pop(id)
+                after[party].setdefault(collection, {})
                 # Gear goes wherever its owner does.
-                if shelf in (Character.shelf, Item.shelf, Goal.shelf) and not record.get("owner"):
+                if collection in (Character.collection, Item.collection, Goal.collection) and not record.get("owner"):
                     moved[party, homes[id]].append(record.get("name") or record["title"])
         for (source, to), what in moved.items():
-            yield Change(shelf, label := tallied(what), f"{label}: {names[source]} → {names[to]}", source, to)
+            yield Change(collection, label := tallied(what), f"{label}: {names[source]} → {names[to]}", source, to)

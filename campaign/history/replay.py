@@ -6,7 +6,7 @@ from operator import itemgetter
 from attrs import Factory, define, field
 
 from campaign.problems import Unavailable
-from events.entry import Forms
+from events.entry import Renditions
 from events.store import search, snapshots
 from events.store.log import END, Fact, Log
 from events.store.snapshots import Snapshot
@@ -82,9 +82,9 @@ class Replay:
             self.advance(log, min(due, until)).reach(self.position)
         return self
 
-    def follow_names(self, position: int, forms: Forms) -> None:
+    def follow_names(self, position: int, renditions: Renditions) -> None:
         """Call this while the state's journal holds the entry."""
-        if names := new_names(self.state, forms):
+        if names := new_names(self.state, renditions):
             self.renamed[position] = names
 
     def reach(self, position: int) -> None:

@@ -14,10 +14,10 @@ from events.store.log import Log
 from projections.gear import Belongings
 from projections.records import with_attached
 from projections.state import Character, State
-from projections.views.entry import forms_of, names_of, seen_by
+from projections.views.entry import names_of, renditions_of, seen_by
 
 Sheet = dict[str, dict[str, Any]]
-"""A character's records as JSON, by shelf."""
+"""A character's records as JSON, by collection."""
 
 
 def retired(log: Log, present: Container[str], seat: Seat) -> Iterator[Retired]:
@@ -26,9 +26,9 @@ def retired(log: Log, present: Container[str], seat: Seat) -> Iterator[Retired]:
     for entry in entries_holding(log, CharacterRetired, 0, log.head()):
         if entry.undone_by is not None:
             continue
-        forms = forms_of(entry)
-        told = zip(forms.names, names_of(entry, forms), strict=True)
-        names = {name.id: text for name, text in told if name.shelf == Character.shelf}
+        renditions = renditions_of(entry)
+        told = zip(renditions.names, names_of(entry, renditions), strict=True)
+        names = {name.id: text for name, text in told if name.collection == Character.collection}
         for id in (event.character for event in entry.events() if isinstance(event, CharacterRetired)):
             if id not in seen and id not in present and (seat.is_gm or _was_told(entry, seat, id, names.get(id))):
                 seen.add(id)
@@ -43,10 +43,10 @@ def _was_told(entry: Entry, seat: Seat, id: str, name: str | None) -> bool:
 def sheet_on_leaving(state: State, id: str) -> Sheet:
     """The records that come back with a character. Their gear was handed on, and their fights are over."""
     records = (state.find(kind, id) for kind in with_attached(Character) if kind is not Belongings)
-    sheet = {each.shelf: msgspec.json.decode(msgspec.json.encode(each)) for each in records if each}
+    sheet = {each.collection: msgspec.json.decode(msgspec.json.encode(each)) for each in records if each}
     for condition, borne in state.characters[id].conditions.items():
         if borne.is_timed:
-            del sheet[Character.shelf]["conditions"][condition]
+            del sheet[Character.collection]["conditions"][condition]
     return sheet
 
 
@@ -83,7 +83,7 @@ class Departures:
         history = FormerHistory(self._log, undo)
         for entry in filter(history.counts, entries_holding(self._log, CharacterRetired, 0, before - 1)):
             if CharacterRetired(character=id) in entry.events():
-                return _gist_in(history.state_at(entry.position - 1).of(forms_of(entry).party), id)
+                return _gist_in(history.state_at(entry.position - 1).of(renditions_of(entry).party), id)
         return None
 
 
@@ -93,9 +93,9 @@ def _gist_in(state: State, id: str) -> Sheet | None:
 
 def _gist(sheet: Sheet) -> Sheet:
     """Without what shows nowhere, and so may differ between two histories or two releases."""
-    own = sheet[Character.shelf]
+    own = sheet[Character.collection]
     held = {id: each for id, each in own.get("resources", {}).items() if each.get("basis") != "removed"}
     counts = {id: (each["current"], each.get("max")) for id, each in held.items()}
     lasting = {id for id, each in own.get("conditions", {}).items() if not each.get("until")}
-    records = {shelf: record for shelf, record in sheet.items() if record.keys() - {"id"}}
-    return records | {Character.shelf: own | {"order": 0, "resources": counts, "conditions": lasting}}
+    records = {collection: record for collection, record in sheet.items() if record.keys() - {"id"}}
+    return records | {Character.collection: own | {"order": 0, "resources": counts, "conditions": lasting}}

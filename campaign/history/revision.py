@@ -16,24 +16,24 @@ from campaign.history.retired import Departures
 from campaign.history.tries import carried_over, earlier_tries, positions_of
 from events.catalog import Event
 from events.codec import DamagedLog
-from events.entry import Entry, Forms, split_ids
+from events.entry import Entry, Renditions, split_ids
 from events.roll import RollRevealed
 from events.seat import MAIN
 from events.store import postings, search, snapshots
 from events.store.log import END, MISSING, Log
-from events.store.postings import STRETCH, stretch_of
+from events.store.postings import SEGMENT, segment_of
 from events.store.snapshots import Snapshot
 from events.timeline import CarriedOver, Redone, ReliedOn, Resettled, Undone
 from projections.evolve import VERSION
 from projections.records import Record
 from projections.state import Parties, State
 from projections.timeline import is_action
-from projections.views.entry import forms_of, is_of
+from projections.views.entry import is_of, renditions_of
 
 _LEG, _LONGEST_STRIDE = 500, 16_000
 _A_TURN = 500
 """More entries than one turn of a fight has."""
-_STRETCHES_IN_A_TURN = 15
+_SEGMENTS_IN_A_TURN = 15
 _SNAPSHOT_BYTES = 256 * 1024
 """About as much as a revision saves of them, while it holds the writer. The rest come as the index is filled again."""
 
@@ -49,7 +49,7 @@ class Revision:
     """For a redo, the undo that it takes back."""
     chosen: list[int] = Factory(list)
     """The entries that were asked for, to be struck out or brought back."""
-    misfits: list[int] = Factory(list)
+    dependents: list[int] = Factory(list)
     """The entries that no longer fit, directly or not. The state leaves them out."""
     swapped: list[int] = Factory(list)
     """Tries that go the other way: they come back as a reaction is undone, and go again as it is redone."""
@@ -66,7 +66,7 @@ class Revision:
 
     @property
     def positions(self) -> tuple[int, ...]:
-        return tuple(sorted({*self.chosen, *self.misfits}))
+        return tuple(sorted({*self.chosen, *self.dependents}))
 
     def events(self) -> Iterator[Event]:
         kinds = (Undone, Redone) if self.reversed_undo is None else (Redone, Undone)
@@ -79,13 +79,15 @@ class Revision:
             self.concerns.setdefault(character, entry.position)
         if any(isinstance(event, Undone) for event in entry.events()):
             self.corrections.append(entry.position)
-        forms = forms_of(entry)
-        if forms.is_public:
+        renditions = renditions_of(entry)
+        if renditions.is_public:
             self.public.add(entry.position)
-            for party in (party for party, form in forms.by_party() if not form.to):
+            for party in (party for party, rendition in renditions.by_party() if not rendition.to):
                 self.told.setdefault(party, set()).add(entry.position)
-        if forms.whispers:
-            self.whispered[entry.position] = list(dict.fromkeys(seat for each in forms.whispers for seat in each.to))
+        if renditions.whispers:
+            self.whispered[entry.position] = list(
+                dict.fromkeys(seat for each in renditions.whispers for seat in each.to)
+            )
 
     def seen_in(self, party: str, state: State) -> set[int]:
         """Those of its entries that a party's table could read."""
@@ -95,7 +97,7 @@ class Revision:
 
     def clearing(self, campaign: str, by: int) -> Iterator[Callable[[Connection], None]]:
         """Steps that drop most of the caches which a far-reaching `save` would, so that it is short."""
-        turns = range(stretch_of(self.start) + 1, stretch_of(min(self.end, by - 1)), _STRETCHES_IN_A_TURN)
+        turns = range(segment_of(self.start) + 1, segment_of(min(self.end, by - 1)), _SEGMENTS_IN_A_TURN)
         return (partial(_drop_caches, campaign, first, following - 1) for first, following in pairwise(turns))
 
     def save(self, log: Log, by: int, taken: list[Snapshot], renamed: dict[int, bytes]) -> None:
@@ -113,9 +115,9 @@ class Revision:
 
 
 def _drop_caches(campaign: str, first: int, last: int, connection: Connection) -> None:
-    """Of whole stretches. Should the undo fail after all, the gap in the index is what brings the snapshots back."""
+    """Of whole segments. Should the undo fail after all, the gap in the index is what brings the snapshots back."""
     log = Log(connection, campaign)
-    snapshots.replace_from(log, first * STRETCH + 1, (), (last + 1) * STRETCH)
+    snapshots.replace_from(log, first * SEGMENT + 1, (), (last + 1) * SEGMENT)
     postings.forget(log, CHANGES, first, last)
 
 
@@ -163,8 +165,8 @@ def undo(log: Log, first: int, last: int, head: int, party: str | None, dependen
         swapped = frozenset(filter(None, tries))
         revision = _refold(log, choice._replace(swapped=swapped, dependents=frozenset(reactions)), head)
         more = (
-            {*revision.misfits} & {*search.positions_holding(log, [Resettled], first, head)}
-            if revision.misfits
+            {*revision.dependents} & {*search.positions_holding(log, [Resettled], first, head)}
+            if revision.dependents
             else set()
         )
         if more <= reactions and len(revision.swapped) == len(swapped):
@@ -176,7 +178,7 @@ def undo(log: Log, first: int, last: int, head: int, party: str | None, dependen
 def _try_before(log: Log, reaction: Entry, undone: range, party: str | None, unfit: Container[int]) -> int | None:
     """The latest that isn't itself being undone, and doesn't answer one that is."""
     tries = positions_of(earlier_tries(log, reaction))
-    is_theirs = party in (None, forms_of(reaction).party)
+    is_theirs = party in (None, renditions_of(reaction).party)
     limit = min((position for position in tries if position in undone and is_theirs), default=END)
     return next((position for position in tries if position < limit and position not in unfit), None)
 
@@ -214,8 +216,8 @@ def _catches_up(refolding: "_Refolding", forward: FastForward, revision: Revisio
     replay, stride = revision.replay, _LEG
     is_self_contained = cache(lambda: not refolding.is_copied_after(replay.position))
     while not forward.today(replay.position).is_same_as(replay.state):
-        # The last stretch isn't indexed, and so must get its snapshots now.
-        until = forward.reach(stride, head - head % STRETCH)
+        # The last segment isn't indexed, and so must get its snapshots now.
+        until = forward.reach(stride, head - head % SEGMENT)
         if until <= replay.position or refolding.has_displaced or not is_self_contained():
             return False
         if not forward.fold_until(until):
@@ -249,7 +251,7 @@ class _Refolding:
                     revision.swapped.append(entry.position)
                     revision.note(entry)
             elif counts and (entry.position in choice.dependents or not self._fold_if_it_fits(entry)):
-                revision.misfits.append(entry.position)
+                revision.dependents.append(entry.position)
                 revision.note(entry)
                 self._note_displaced(entry)
             if _may_take_a_snapshot(revision, entry.position, self._head):
@@ -273,9 +275,9 @@ class _Refolding:
     def has_displaced(self) -> bool:
         return bool(self._displaced)
 
-    def _note_displaced(self, misfit: Entry) -> None:
+    def _note_displaced(self, dependent: Entry) -> None:
         """If what it made can't be made because the id is in use, later entries must not be taken to mean that one."""
-        made = self._former(misfit.undone_by).made_by(misfit)
+        made = self._former(dependent.undone_by).made_by(dependent)
         self._displaced.update((kind, id) for kind, id in made if self._replay.state.holding(kind, id))
 
     def _has_its_original(self, entry: Entry) -> bool:
@@ -291,7 +293,7 @@ class _Refolding:
         relied, revised = self._log.entries_at(positions), {*self._revision.positions, *self._revision.swapped}
         return all((each.undone_by is None) != (each.position in revised) for each in relied)
 
-    def _is_excused(self, entry: Entry, forms: Forms, flaws: Flaws) -> bool:
+    def _is_excused(self, entry: Entry, renditions: Renditions, flaws: Flaws) -> bool:
         """No undo is to blame for what was wrong with an entry already, unless it takes away what made that good."""
         if loose := {each for each in flaws if each[0] == LOOSE}:
             later = search.positions_holding(self._log, [CarriedOver], entry.position, self._head)
@@ -301,24 +303,24 @@ class _Refolding:
                 flaws = flaws - loose
             elif not counting and any(each.undone_by is None for each in carriers):
                 return False
-        return not flaws or flaws <= self._former(entry.undone_by).flaws_of(entry, forms)
+        return not flaws or flaws <= self._former(entry.undone_by).flaws_of(entry, renditions)
 
     def _fold_if_it_fits(self, entry: Entry) -> bool:
-        state, forms = self._replay.state, forms_of(entry)
+        state, renditions = self._replay.state, renditions_of(entry)
         if not (
-            self._departures.fits(state.of(forms.party), entry)
+            self._departures.fits(state.of(renditions.party), entry)
             and self._has_its_original(entry)
             and self._has_what_it_relied_on(entry)
         ):
             return False
         with state.journaling():
-            flaws = try_folding(state, entry, forms, is_strict=True)
+            flaws = try_folding(state, entry, renditions, is_strict=True)
             if self._displaced and not all(map(self._displaced.isdisjoint, state.journals.values())):
                 flaws = None
-            if flaws is None or (flaws and not self._is_excused(entry, forms, flaws)):
+            if flaws is None or (flaws and not self._is_excused(entry, renditions, flaws)):
                 state.roll_back()
                 return False
-            self._replay.follow_names(entry.position, forms)
+            self._replay.follow_names(entry.position, renditions)
         return True
 
 
@@ -328,7 +330,7 @@ def _relied_on_by(entry: Entry) -> list[int]:
 
 
 def _may_take_a_snapshot(revision: Revision, position: int, head: int) -> bool:
-    """They are spread evenly, but for the last stretch, which has all that it should since it isn't indexed."""
-    if not (taken := revision.replay.taken) or position > head - head % STRETCH:
+    """They are spread evenly, but for the last segment, which has all that it should since it isn't indexed."""
+    if not (taken := revision.replay.taken) or position > head - head % SEGMENT:
         return True
     return (position - taken[-1].position) * _SNAPSHOT_BYTES >= len(taken[-1].state) * (head - revision.start)

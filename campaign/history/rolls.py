@@ -16,8 +16,8 @@ from events.roll import DiceRolled, RollRevealed
 from events.seat import Seat, owner_seat, table_of
 from events.store import postings, search
 from events.store.log import Log
-from events.store.postings import STRETCH, Postings, stretch_of
-from projections.views.entry import SeenEntry, forms_of, seen_by
+from events.store.postings import SEGMENT, Postings, segment_of
+from projections.views.entry import SeenEntry, renditions_of, seen_by
 from projections.views.marked import Json
 
 _HEADINGS = "Position", "Time", "By", "Action", "Character", "Roll", "Label", "Faces", "Total", "By hand", "Undone"
@@ -46,7 +46,7 @@ class _Lines(Struct, array_like=True, omit_defaults=True, gc=False):
         return self.gm if isinstance(self.table, bool) else self.table
 
 
-_stretches = msgpack.Decoder(list[_Lines])
+_segments = msgpack.Decoder(list[_Lines])
 
 
 def write_rolls(log: Log, seat: Seat, head: int, file: Path) -> None:
@@ -59,8 +59,8 @@ def rolls_csv(log: Log, seat: Seat, head: int) -> Iterator[bytes]:
     """In parts. It has every throw that the seat's log shows, those of checks and attacks too, and no typed number."""
     yield BYTE_ORDER_MARK + as_csv([_HEADINGS])
     names, listed = Names(log, seat.is_gm), set[int]()
-    for stretch in range(stretch_of(head) + 1):
-        ready = _ready(log, stretch, head)
+    for segment in range(segment_of(head) + 1):
+        ready = _ready(log, segment, head)
         lines = {each.position: each.of(seat) for each in ready}
         # A revealed roll names the position of the secret one, which this seat may have had already.
         listed.update(each.position for each in ready if each.is_secret and lines[each.position])
@@ -73,27 +73,27 @@ def rolls_csv(log: Log, seat: Seat, head: int) -> Iterator[bytes]:
         yield b"".join(filter(None, lines.values()))
 
 
-def _ready(log: Log, stretch: int, head: int) -> list[_Lines]:
+def _ready(log: Log, segment: int, head: int) -> list[_Lines]:
     """One for each entry with dice, whether or not it has lines."""
-    after, until = stretch * STRETCH, min(head, (stretch + 1) * STRETCH)
-    if not (row := postings.read(log, facet(ROLLS, "both"), stretch, stretch).get(stretch)):
+    after, until = segment * SEGMENT, min(head, (segment + 1) * SEGMENT)
+    if not (row := postings.read(log, facet(ROLLS, "both"), segment, segment).get(segment)):
         return list(map(_Lines, search.positions_holding(log, [DiceRolled, RollRevealed], after, until)))
     struck, renamed = search.struck_out(log, after, until), log.renamed(after + 1, until)
     return [
         each if each.is_undone == (at in struck) and each.renamed == renamed.get(at) else _Lines(at)
-        for each in _stretches.decode(row.unpacked()[1])
+        for each in _segments.decode(row.unpacked()[1])
         if (at := each.position) <= until
     ]
 
 
-def lines_for_the_index(entries: Sequence[Entry], stretch: int) -> Postings:
+def lines_for_the_index(entries: Sequence[Entry], segment: int) -> Postings:
     lines = [_lines_of(entry) for entry in entries if any(kind in entry.types for kind in _THROWS)]
-    return Postings.packing(facet(ROLLS, "both"), stretch, b"", msgpack.encode(lines))
+    return Postings.packing(facet(ROLLS, "both"), segment, b"", msgpack.encode(lines))
 
 
 def _lines_of(entry: Entry) -> _Lines:
     """As far as the entry alone decides them."""
-    forms, who = forms_of(entry), names_in(entry)
+    renditions, who = renditions_of(entry), names_in(entry)
 
     def written(seen: SeenEntry | None) -> bytes | None:
         throws = _throws_in(seen) if seen else []
@@ -102,9 +102,13 @@ def _lines_of(entry: Entry) -> _Lines:
         return _as_lines(seen, throws, who) if seen else b""
 
     gm = written(seen := seen_by(entry, owner_seat("")))
-    table = None if forms.whispers or forms.others or forms.world else written(seen_by(entry, table_of(forms.party)))
+    table = (
+        None
+        if renditions.whispers or renditions.others or renditions.world
+        else written(seen_by(entry, table_of(renditions.party)))
+    )
     is_the_same, is_secret, is_undone = bool(table) and table == gm, bool(seen and seen.secret), bool(entry.undone_by)
-    return _Lines(entry.position, gm, is_the_same or table, forms.party, is_secret, is_undone, entry.renamed)
+    return _Lines(entry.position, gm, is_the_same or table, renditions.party, is_secret, is_undone, entry.renamed)
 
 
 def _throws_in(seen: SeenEntry) -> list[Json]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Set
 
 from msgspec.structs import replace
 
-from campaign.history.pages import matches
+from campaign.history.paging import matches
 from campaign.history.sessions import session_bounds
 from campaign.wire.history import LogQuery
 from events.pictures import PageShown

@@ -17,7 +17,7 @@ _NAMED_AT_MOST = 10
 def records_affected(today: State, then: State) -> list[RecordsAffected]:
     """One line for each kind of record and what becomes of it. A new kind with a name or a title needs nothing here."""
     lines = []
-    for kind in sorted(RECORDS.values(), key=lambda kind: kind.shelf):
+    for kind in sorted(RECORDS.values(), key=lambda kind: kind.collection):
         if kind.single or kind.of:
             continue
         old, new = ({id: it for at in state.everywhere() for id, it in at[kind].items()} for state in (today, then))
@@ -26,7 +26,9 @@ def records_affected(today: State, then: State) -> list[RecordsAffected]:
             for fate in _fates(old.get(id), new.get(id)):
                 if name := _name(record):
                     names[fate].append(name)
-        lines += [RecordsAffected(kind.shelf, fate, all, _sentence(kind, fate, all)) for fate, all in names.items()]
+        lines += [
+            RecordsAffected(kind.collection, fate, all, _sentence(kind, fate, all)) for fate, all in names.items()
+        ]
     return lines
 
 
@@ -63,7 +65,7 @@ def _name(record: Record) -> str | None:
 
 
 def _sentence(kind: type[Record], fate: str, names: list[str]) -> str:
-    many = "pictures" if kind is Attachment else in_words(kind.shelf).lower()
+    many = "pictures" if kind is Attachment else in_words(kind.collection).lower()
     rest = len(names) - _NAMED_AT_MOST
     some = listed([*names[:_NAMED_AT_MOST], f"{rest:,} more"] if rest > 0 else names)
     return f"{counted(len(names), many.removesuffix('s'), many)} would be {fate}: {some}"

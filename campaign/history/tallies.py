@@ -15,15 +15,15 @@ from campaign.dice.sizes import dice_behind
 from campaign.history.index import THROWS, facet
 from campaign.history.throwers import seat_of
 from campaign.history.tries import replaced_tries
-from campaign.history.workers import Workers
+from campaign.worker_pool import Workers
 from events.entry import Entry
 from events.parties import PARTIES
 from events.roll import DiceRolled
 from events.seat import END, Seat, Standpoint, table_of, viewer, witnesses_among
 from events.store import postings, search
 from events.store.log import Log
-from events.store.postings import STRETCH, Terms, positions_in, stretch_of
-from projections.views.entry import SeenEntry, forms_of, seen_by
+from events.store.postings import SEGMENT, Terms, positions_in, segment_of
+from projections.views.entry import SeenEntry, renditions_of, seen_by
 from projections.views.marked import Json
 
 
@@ -81,21 +81,21 @@ def die_of(key: str) -> tuple[range, bool]:
 def thrown(log: Log, standpoint: Standpoint, after: int, until: int, workers: Workers | None = None) -> BySeat:
     """In the order of their first throws. Without workers, this thread does all the reading."""
     counted, left, table = list[BySeat](), list[int](), viewer(standpoint)
-    first, last = stretch_of(after + 1), stretch_of(until)
+    first, last = segment_of(after + 1), segment_of(until)
     rows = postings.read(log, facet(THROWS, "both"), first, last)
-    for stretch in range(first, last + 1):
-        start, end = max(after, stretch * STRETCH), min(until, (stretch + 1) * STRETCH)
-        if stretch not in rows:
+    for segment in range(first, last + 1):
+        start, end = max(after, segment * SEGMENT), min(until, (segment + 1) * SEGMENT)
+        if segment not in rows:
             left += search.positions_holding(log, [DiceRolled], start, end)
             continue
-        for term, places in rows[stretch].listed():
+        for term, places in rows[segment].listed():
             tally = _tallies.decode(term)
             stays = [stay for stay in standpoint.stays if tally.party is None or stay.party in (tally.party, None)]
             is_asked = after < tally.since and tally.until <= min(until, standpoint.head)
             if tally.party and is_asked and any(it.since <= tally.since and tally.until <= it.until for it in stays):
                 counted.append(tally.seats)
             elif not tally.party or any(it.since <= tally.until and tally.since <= it.until for it in stays):
-                left += (position for position in positions_in(stretch, places) if start < position <= end)
+                left += (position for position in positions_in(segment, places) if start < position <= end)
     counted.append(workers.over(len(left), log, _read, table, left) if workers else _read(log, table, left))
     total: BySeat = {}
     for seats in counted:
@@ -111,10 +111,10 @@ def _read(log: Log, table: Seat, positions: Sequence[int]) -> BySeat:
     return seats
 
 
-def tallies_of(log: Log, stretch: Iterable[Entry]) -> Terms:
+def tallies_of(log: Log, segment: Iterable[Entry]) -> Terms:
     """New ones begin at each move, so that a seat was there for all of a tally or for none, nearly always."""
     tallies, places, moved = dict[tuple[str | None, int], _Tally](), defaultdict[tuple[str | None, int], int](int), 0
-    for entry in stretch:
+    for entry in segment:
         moved = entry.position if entry.landmark == PARTIES else moved
         if DiceRolled.type not in entry.types:
             continue
@@ -123,7 +123,7 @@ def tallies_of(log: Log, stretch: Iterable[Entry]) -> Terms:
         party = None if others else party
         tally = tallies.setdefault((party, moved), _Tally(party))
         tally.since, tally.until = min(tally.since, *(it.position for it in (entry, *replaced))), entry.position
-        places[party, moved] |= 1 << (entry.position - 1) % STRETCH
+        places[party, moved] |= 1 << (entry.position - 1) % SEGMENT
         if party:
             _count(tally.seats, table_of(party), entry, replaced)
     return {json.encode(tally).decode(): places[key] for key, tally in tallies.items()}
@@ -131,9 +131,11 @@ def tallies_of(log: Log, stretch: Iterable[Entry]) -> Terms:
 
 def _only_table(entry: Entry) -> str | None:
     """Its party, if having been there is all that decides what a viewer sees of its dice."""
-    forms = forms_of(entry)
-    is_told_elsewhere = forms.others or forms.world or any(witnesses_among(each.to) for each in forms.whispers)
-    return None if is_told_elsewhere else forms.party
+    renditions = renditions_of(entry)
+    is_told_elsewhere = (
+        renditions.others or renditions.world or any(witnesses_among(each.to) for each in renditions.whispers)
+    )
+    return None if is_told_elsewhere else renditions.party
 
 
 def _count(seats: BySeat, table: Seat, entry: Entry, replaced: Iterable[Entry]) -> None:

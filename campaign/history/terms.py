@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from events.entry import Entry, searchable, split_ids
 from events.ids import bearer_and_condition
 from events.sentence import spoken
-from projections.views.entry import forms_of, names_of
+from projections.views.entry import names_of, renditions_of
 from projections.views.marked import gates
 
 MENTIONS = "mentions"
@@ -46,10 +46,13 @@ def _bare(text: str) -> str:
 
 def sentences(entry: Entry) -> tuple[str, str]:
     """As `searchable`: all that the game master is told, and all that any player is."""
-    forms = forms_of(entry)
-    names = names_of(entry, forms)
-    gm = searchable(spoken(forms.gm.text or [], names))
-    return gm, " ".join(gm if form.text is None else searchable(spoken(form.text, names)) for form in forms.for_players)
+    renditions = renditions_of(entry)
+    names = names_of(entry, renditions)
+    gm = searchable(spoken(renditions.gm.text or [], names))
+    return gm, " ".join(
+        gm if rendition.text is None else searchable(spoken(rendition.text, names))
+        for rendition in renditions.for_players
+    )
 
 
 def label(name: str, value: str) -> str:
@@ -60,19 +63,25 @@ def labels(entry: Entry, *, is_gm: bool) -> list[str]:
     if not is_gm and entry.shown is None:
         return []
     characters = (label("character", id) for id in split_ids(entry.about if is_gm else entry.shown))
-    forms = forms_of(entry)
-    parties = (label("party", id) for id in (forms.party, *forms.others))
-    marks = {BY_PLAYER: forms.by_player, EVERYONE: forms.world, WHISPERED: forms.whispers}
+    renditions = renditions_of(entry)
+    parties = (label("party", id) for id in (renditions.party, *renditions.others))
+    marks = {BY_PLAYER: renditions.by_player, EVERYONE: renditions.world, WHISPERED: renditions.whispers}
     mentions = (label(MENTIONS, id) for id in mentioned(entry)) if is_gm else ()
     return [label("kind", entry.kind), *characters, *parties, *filter(marks.get, marks), *mentions]
 
 
 def mentioned(entry: Entry) -> set[str]:
     """The ids of those whom it is about, and of all that its sentences rest on."""
-    forms = forms_of(entry)
-    known = (str(id) for form in forms.for_players for of, ids in form.knows.items() if of != "entry" for id in ids)
+    renditions = renditions_of(entry)
+    known = (
+        str(id)
+        for rendition in renditions.for_players
+        for of, ids in rendition.knows.items()
+        if of != "entry"
+        for id in ids
+    )
     gated = (id for gate in gates(entry.events()) for id in gate.ids)
-    ids = {*split_ids(entry.about), *known, *gated, *(name.id for name in forms.names)}
+    ids = {*split_ids(entry.about), *known, *gated, *(name.id for name in renditions.names)}
     return ids | {bearer_and_condition(id)[0] for id in ids}
 
 

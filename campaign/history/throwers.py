@@ -4,7 +4,7 @@ from itertools import chain, count
 
 from events.entry import Entry
 from events.roll import DiceRolled
-from projections.views.entry import forms_of
+from projections.views.entry import renditions_of
 
 
 def former_seat(name: str) -> str:
@@ -27,7 +27,7 @@ class Throwers:
         """None if the entry holds no dice, or its sender's name is that name already."""
         if DiceRolled.type not in entry.types:
             return None
-        by = forms_of(entry).by
+        by = renditions_of(entry).by
         if (seat := seat_of(entry, by)) not in self._names:
             names = chain([by], (f"{by} ({number})" for number in count(2)))
             self._names[seat] = next(name for name in names if name not in self._taken)

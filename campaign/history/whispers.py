@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from campaign.history.pages import matches
+from campaign.history.paging import matches
 from campaign.wire.history import LogQuery
 from events.seat import Seat
 from events.store.log import Log

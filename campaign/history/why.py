@@ -7,8 +7,8 @@ from itertools import chain, groupby, islice, pairwise
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from campaign.history.index import CHANGES, Condition, beginning, exactly, leads, stretches
-from campaign.history.pages import within_bytes
+from campaign.history.index import CHANGES, Condition, beginning, candidates_for, exactly, segments
+from campaign.history.paging import within_bytes
 from campaign.history.past import Past
 from campaign.history.replay import Replay, state_at
 from campaign.problems import Invalid
@@ -121,20 +121,20 @@ def _newest_first(past: Past, value: _Value, after: int, until: int) -> Iterator
 def _runs(log: Log, value: _Value, after: int, until: int) -> Iterator[_Run]:
     """Newest first. Gaps in the index are joined into runs that grow."""
     setting, removing, longest = value.setting, value.removing, 1
-    found = stretches(log, [CHANGES], after, until, is_gm=value.is_gm, newest_first=True)
-    for is_gap, some in groupby(found, lambda stretch: stretch.lookups is None):
+    found = segments(log, [CHANGES], after, until, is_gm=value.is_gm, newest_first=True)
+    for is_gap, some in groupby(found, lambda segment: segment.lookups is None):
         while is_gap and (gaps := list(islice(some, longest))):
             yield _Run(gaps[-1].after, gaps[0].until)
             longest *= 4
-        for stretch in some:
-            if setters := stretch.meeting(setting, stretch.every):
-                removers = stretch.meeting(removing, stretch.every)
-                yield _Run(stretch.after, stretch.until, stretch.positions(setters | removers))
+        for segment in some:
+            if setters := segment.meeting(setting, segment.every):
+                removers = segment.meeting(removing, segment.every)
+                yield _Run(segment.after, segment.until, segment.positions(setters | removers))
 
 
 def _removal(log: Log, value: _Value, after: int, until: int) -> int:
-    found = leads(log, [value.removing], after, until, is_gm=value.is_gm, newest_first=False)
-    positions = (position for lead in found for position in lead.positions or ())
+    found = candidates_for(log, [value.removing], after, until, is_gm=value.is_gm, newest_first=False)
+    positions = (position for candidates in found for position in candidates.positions or ())
     return next(position for position in positions if _value_at(log, value, position) is None)
 
 

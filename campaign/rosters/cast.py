@@ -12,7 +12,7 @@ from events.character import CharacterCreated, CharacterRenamed, CharacterRetire
 from events.store import search
 from projections.namesakes import split_name
 from projections.state import Character, State
-from projections.views.entry import forms_of
+from projections.views.entry import renditions_of
 from projections.views.state import Json
 
 _TELLING = (CharacterCreated, CharacterRenamed, CharacterRetired, CharacterReturned, RosterImported)
@@ -90,12 +90,12 @@ def cast_of(past: Past, state: State) -> Cast:
                 case CharacterCreated() | CharacterRenamed() | CharacterReturned() if event.character not in elsewhere:
                     member = present[event.character] = cast.name(event.character, event.name, by_roster=is_import)
                     if isinstance(event, CharacterCreated) and event.party and not is_import:
-                        # A foe's name may be used again for another, but a member of the party is never twinned.
+                        # A foe's name may be used again for another, but a member of the party is never duplicated.
                         cast.listed[member.key].insert(0, [member])
                 case CharacterRetired():
                     present.pop(event.character, None)
         if is_import:
-            outcome = forms_of(past.entry(position)).gm.outcome
+            outcome = renditions_of(past.entry(position)).gm.outcome
             cast.remember(outcome["rows"] if "rows" in outcome else _rows_guessed(outcome, present.values()))
     for id, character in characters.items():
         cast.members[id].character = character

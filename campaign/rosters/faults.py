@@ -25,7 +25,7 @@ def in_row(problem: Problem, number: int) -> Problem:
     return type(problem)(f"Row {number}, {detail}", **problem.extra, row=number)
 
 
-def misfits(scene: Scene, rows: list[Json]) -> Iterator[Problem]:
+def dependents(scene: Scene, rows: list[Json]) -> Iterator[Problem]:
     """The cells that can be read, but name something that this campaign doesn't have."""
     for field, column in fields(scene.rules).items():
         for row in rows:

@@ -120,8 +120,8 @@ def columns_under(headings: list[str], texts_at: Callable[[int], list[str]], rul
         if meaning.doubt and (slot in taken or not (column.is_needed or meaning.can_read(texts_at(index)))):
             continue
         if slot in taken:
-            twin = headings[taken[slot]]
-            raise Invalid(f"The columns “{twin}” and “{headings[index]}” mean the same. Remove or rename one.")
+            earlier = headings[taken[slot]]
+            raise Invalid(f"The columns “{earlier}” and “{headings[index]}” mean the same. Remove or rename one.")
         used[index], taken[slot] = meaning, index
     return dict(sorted(used.items()))
 

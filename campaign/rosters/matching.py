@@ -58,13 +58,13 @@ def _by_id(rows: list[Json], cast: Cast) -> dict[int, Member]:
                 found[index] = other
                 taken.add(other)
             else:
-                left.append((_misfit(key, member, is_as_before=other is member), index))
+                left.append((_dependent(key, member, is_as_before=other is member), index))
         if left:
             found[min(left)[1]] = member
     return found
 
 
-def _misfit(key: str, member: Member, *, is_as_before: bool) -> tuple[bool, ...]:
+def _dependent(key: str, member: Member, *, is_as_before: bool) -> tuple[bool, ...]:
     return key != member.key, not is_as_before, key not in member.keys, stem_key(key) != stem_key(member.name)
 
 
@@ -77,7 +77,7 @@ def _by_name(groups: Mapping[str, list[Json]], cast: Cast, taken: set[Member]) -
     again = []
     for key, rows in groups.items():
         try:
-            _refuse_twins_in_the_party(rows)
+            _refuse_duplicates_in_the_party(rows)
             if key in cast.listed and not _have_own_ids(rows):
                 again.append(key)
             else:
@@ -105,7 +105,7 @@ def _met_first(rows: list[Json], namesakes: list[Member], numbered: list[Member]
         if len(kin) == len(rows):
             return kin
     if namesakes:
-        raise _twins(rows)
+        raise _duplicates(rows)
     return []
 
 
@@ -124,7 +124,7 @@ def _met_again(
 
 
 def _shared_out(options: Groups, wanted: Mapping[str, int]) -> dict[str, list[Member]]:
-    """A maximum matching, since a row that is left without a character would add a twin."""
+    """A maximum matching, since a row that is left without a character would add a duplicate."""
     holder: dict[Member, str] = {}
     short = Counter(wanted)
     for key, members in options.items():
@@ -162,12 +162,12 @@ def _have_own_ids(rows: list[Json]) -> bool:
     return len(rows) > 1 and len({row.get("id") for row in rows} - {None}) == len(rows)
 
 
-def _refuse_twins_in_the_party(rows: list[Json]) -> None:
+def _refuse_duplicates_in_the_party(rows: list[Json]) -> None:
     if len(rows) > 1 and not _have_own_ids(rows) and any(row.get("party") for row in rows):
-        raise _twins(rows)
+        raise _duplicates(rows)
 
 
-def _twins(rows: list[Json]) -> Invalid:
+def _duplicates(rows: list[Json]) -> Invalid:
     places = ", ".join(str(row["row"]) for row in rows[:10])
     return Invalid(f"`name`: {rows[0]['name']} is in rows {places}. Give each a name of their own.")
 

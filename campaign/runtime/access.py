@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from campaign.runtime.storage import Storage
 from campaign.wire.tokens import hash_token, new_token
-from events.store import retired, settings
+from events.store import revoked_tokens, settings
 
 
 class OwnerTokens:
@@ -16,24 +16,24 @@ class OwnerTokens:
         """Those that are known without asking the database."""
 
     def hashes(self, connection: Connection) -> set[str]:
-        stored = None if self._is_configured else settings.read(connection, retired.OWNER)
+        stored = None if self._is_configured else settings.read(connection, revoked_tokens.OWNER)
         return self.fixed_hashes | {stored} if stored else self.fixed_hashes
 
     async def issue_first(self) -> str | None:
         """A token, if there is no owner yet. Of nodes that start together, one gets it."""
-        stored = await self._storage.read(settings.read, retired.OWNER)
+        stored = await self._storage.read(settings.read, revoked_tokens.OWNER)
         if stored or self._is_configured:
             return None
         token = new_token()
-        return token if await self._storage.write(settings.add, retired.OWNER, hash_token(token)) else None
+        return token if await self._storage.write(settings.add, revoked_tokens.OWNER, hash_token(token)) else None
 
     async def reissue(self) -> str:
         token = new_token()
 
         def replace(connection: Connection) -> None:
-            if former := settings.read(connection, retired.OWNER):
-                retired.add(connection, former)
-            settings.write(connection, retired.OWNER, hash_token(token))
+            if former := settings.read(connection, revoked_tokens.OWNER):
+                revoked_tokens.add(connection, former)
+            settings.write(connection, revoked_tokens.OWNER, hash_token(token))
 
         await self._storage.write(replace)
         return token

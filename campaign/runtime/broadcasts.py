@@ -15,7 +15,7 @@ from projections.journal import Journal, of_the_world
 from projections.parties import Itinerary
 from projections.standpoints import placed
 from projections.state import Character, Parties, State
-from projections.views.entry import FreshEntry, SeenEntry, as_told, form_for, forms_of, seen_by
+from projections.views.entry import FreshEntry, SeenEntry, as_told, rendition_for, renditions_of, seen_by
 from projections.views.state import Json
 from projections.views.view import View
 from projections.world import Page
@@ -146,8 +146,8 @@ class Views:
         told = [
             (party, entry.position)
             for entry in revised
-            for party, form in (forms_of(entry).by_party() if entry.position >= first_split else ())
-            if party and not form.to
+            for party, rendition in (renditions_of(entry).by_party() if entry.position >= first_split else ())
+            if party and not rendition.to
         ]
         for watcher, seat in self.watchers.items():
             if not seat.is_gm and any(party != seat.party and seat.standpoint.was_at(party, at) for party, at in told):
@@ -204,14 +204,14 @@ class Views:
         return Broadcast(frames, self._benches, table.watchers)
 
     def _by_watcher(self, entry: Entry, changes: Changes) -> Broadcast:
-        forms, frames = forms_of(entry), dict[Hashable, tuple[str, ...]]()
+        renditions, frames = renditions_of(entry), dict[Hashable, tuple[str, ...]]()
         encoded: dict[Hashable, tuple[str, ...]] = {}
         for watcher, seat in self.watchers.items():
             view = None if watcher in changes.moved else _view_of(seat)
             patch, heard = changes.patches.get(view, {}) if view else {}, tuple[str, ...]()
-            if told := form_for(entry, forms, seat):
+            if told := rendition_for(entry, renditions, seat):
                 if (alike := (id(told[0]), told[1], view)) not in encoded:
-                    seen = as_told(entry, forms, *told)
+                    seen = as_told(entry, renditions, *told)
                     encoded[alike] = (encode(EntryFrame(seen, patch)),) if seen else ()
                 heard = encoded[alike]
             # Something done behind the screen shows at the table, such as a foe or a page that is hidden again.

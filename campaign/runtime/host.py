@@ -10,12 +10,12 @@ from sqlalchemy import Connection
 from campaign.engine.rulesets import installed
 from campaign.problems import Problem, Unauthorized
 from campaign.runtime.access import OwnerTokens
-from campaign.runtime.findings import Findings
+from campaign.runtime.damage_reports import Findings
 from campaign.runtime.jobs import Jobs
 from campaign.runtime.live import LiveCampaign, Observer
 from campaign.runtime.loaded import no_such_campaign
 from campaign.runtime.peers import Peers
-from campaign.runtime.shares import Shares
+from campaign.runtime.quotas import Shares
 from campaign.runtime.storage import Storage, as_problem
 from campaign.settings import Settings
 from campaign.wire.tokens import hash_token

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from campaign.history.workers import Progress
 from campaign.runtime.live import stopping
 from campaign.wire.campaigns import Job, JobKind
 from campaign.wire.tokens import new_id
+from campaign.worker_pool import Progress
 from events.seat import Seat
 
 

@@ -15,7 +15,7 @@ from campaign.runtime.connections import Connections
 from campaign.runtime.delivery import ClientConnection
 from campaign.runtime.loaded import LoadedCampaign, no_such_campaign, require_its_party
 from campaign.runtime.order import Order, order_for
-from campaign.runtime.shares import Shares
+from campaign.runtime.quotas import Shares
 from campaign.runtime.storage import Storage, as_problem
 from events.codec import DamagedLog
 from events.entry import Entry

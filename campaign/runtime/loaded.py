@@ -16,10 +16,10 @@ from campaign.engine.scene import Scene
 from campaign.history.past import Past
 from campaign.history.replay import Replay, check_struck
 from campaign.history.revision import Revision
-from campaign.history.workers import NEAR, Workers
 from campaign.problems import Invalid, NotFound, Problem, Refused, Unauthorized, Unavailable
 from campaign.runtime.broadcasts import Broadcast, Changes, Views
 from campaign.runtime.order import Order
+from campaign.worker_pool import NEAR, Workers
 from events.catalog import Event
 from events.entry import Entry
 from events.seat import Seat

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from campaign.engine.command import Command, parse_command
 from campaign.problems import Forbidden, Problem
-from campaign.runtime.shares import Shares
+from campaign.runtime.quotas import Shares
 from events.entry import DIGEST_BYTES, KEY_BYTES, Entry
 from events.seat import Seat
 

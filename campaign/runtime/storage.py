@@ -12,13 +12,13 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
 from campaign.files import as_disk_full
-from campaign.history.workers import Workers
 from campaign.problems import Problem, Unavailable
 from campaign.runtime.commits import Commits, Counters
-from campaign.runtime.findings import Findings
+from campaign.runtime.damage_reports import Findings
 from campaign.runtime.following import LeftOut, follow
 from campaign.runtime.lanes import Lane
 from campaign.runtime.loaded import LoadedCampaign
+from campaign.worker_pool import Workers
 from events.codec import DamagedLog
 from events.store.database import Database
 from events.store.log import Log

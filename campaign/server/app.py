@@ -9,7 +9,7 @@ from starlette.responses import Response
 from campaign.runtime.host import Host
 from campaign.server.deletions import Deletions
 from campaign.server.endpoint import endpoints
-from campaign.server.pages import page_routes
+from campaign.server.static_files import page_routes
 
 
 def create_app(host: Host, deletions: Deletions, address: str) -> Starlette:

@@ -9,9 +9,9 @@ import anyio
 from starlette.responses import FileResponse, Response
 from starlette.types import Receive, Scope, Send
 
-from campaign.archive.room import scratch_folder
-from campaign.history.workers import NEAR
+from campaign.archive.scratch_space import scratch_folder
 from campaign.server.endpoint import Call
+from campaign.worker_pool import NEAR
 from events.store.log import Log
 
 ZIP = "application/zip"

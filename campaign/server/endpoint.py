@@ -17,9 +17,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from campaign import limits
-from campaign.archive.room import scratch_folder
+from campaign.archive.scratch_space import scratch_folder
 from campaign.engine.extensions import with_extensions
-from campaign.history.workers import Progress
 from campaign.problems import Forbidden, Invalid, NotFound, Problem, TooLarge, Unauthorized, Unavailable
 from campaign.prose import byte_size
 from campaign.runtime.host import Host
@@ -28,6 +27,7 @@ from campaign.server.compression import WORTH_COMPRESSING, accepts_gzip, gzipped
 from campaign.wire.campaigns import JobKind
 from campaign.wire.tokens import Link
 from campaign.wire.validation import read_json, validate
+from campaign.worker_pool import Progress
 from events.catalog import import_features
 from events.seat import Seat
 from events.store import seats

@@ -10,7 +10,7 @@ from campaign.runtime.host import Host
 from campaign.runtime.storage import as_problem
 from events.entry import Entry
 from events.store import campaigns
-from events.store.postings import STRETCH
+from events.store.postings import SEGMENT
 from projections.timeline import may_revise
 
 _PAUSE_SECONDS = 1.0
@@ -22,7 +22,7 @@ async def indexing(host: Host, *, is_passing: bool) -> AsyncIterator[None]:
 
     def observe(campaign: str, results: Results) -> None:
         entries = (each for each in results if isinstance(each, Entry))
-        if any(entry.position % STRETCH == 0 or may_revise(entry) for entry in entries):
+        if any(entry.position % SEGMENT == 0 or may_revise(entry) for entry in entries):
             host.unindexed.add(campaign)
 
     host.observers.append(observe)
@@ -37,7 +37,7 @@ async def indexing(host: Host, *, is_passing: bool) -> AsyncIterator[None]:
 
 
 async def _keep_filling(host: Host) -> None:
-    host.unindexed.update(each.id for each in await host.storage.read(campaigns.every) if each.head >= STRETCH)
+    host.unindexed.update(each.id for each in await host.storage.read(campaigns.every) if each.head >= SEGMENT)
     while True:
         await asyncio.sleep(_PAUSE_SECONDS)
         while host.unindexed:

@@ -11,10 +11,10 @@ from datetime import UTC, datetime
 from subprocess import Popen
 
 from campaign import clock
-from campaign.archive.automatic import DAY, Occasion, attend, report_failure
+from campaign.archive.backups.schedule import DAY, Occasion, attend, report_failure
 from campaign.archive.cleanup import sweep
 from campaign.archive.opening import open_migrated
-from campaign.archive.room import keep_reserve
+from campaign.archive.scratch_space import keep_reserve
 from campaign.files import as_disk_full
 from campaign.runtime.commits import Results
 from campaign.runtime.host import Host, hosting

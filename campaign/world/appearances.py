@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from heapq import merge
 from itertools import groupby, islice
 
-from campaign.history.pages import matches
+from campaign.history.paging import matches
 from campaign.history.recap import heading_of
 from campaign.history.sessions import game_sessions, session_of
 from campaign.wire.history import GameSession, LogQuery
@@ -118,6 +118,6 @@ def _in_words(reader: Reader, seat: Seat, page: Page, name: str, before: int | N
     for entry in matches(reader.log, seat, LogQuery(before=before, search=name), backwards=True):
         if entry.undone or not any(event["type"] in _SPOKEN for event in entry.events):
             continue
-        is_linked = page in reader.guide.linked(entry.text, Source(entry.position, vouched=()))
+        is_linked = page in reader.guide.linked(entry.text, Source(entry.position, trusted_links=()))
         if is_linked or said.search(searchable(as_prose(entry.text))):
             yield entry, is_linked and entry.kind == "note" and not (seat.is_gm or entry.secret)

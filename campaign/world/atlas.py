@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from campaign.history.workers import Workers
 from campaign.problems import NotFound
+from campaign.worker_pool import Workers
 from campaign.world.bodies import LOST, Body
 from campaign.world.links import Link, as_prose, key, linkable, replaced, title_key
 from campaign.world.namesakes import Claim, FilesOfAName, PagesOfAName
@@ -79,19 +79,19 @@ class Source(NamedTuple):
     revision: int
     page: str | None = None
     folder: str = ""
-    vouched: Collection[str] | None = None
+    trusted_links: Collection[str] | None = None
 
     @classmethod
     def of(cls, revision: int, writing: Writing) -> "Source":
-        vouched = None if writing.vouched is None else frozenset(writing.vouched)
-        return cls(revision, writing.page, writing.heading.folder, vouched)
+        trusted_links = None if writing.vouched is None else frozenset(writing.vouched)
+        return cls(revision, writing.page, writing.heading.folder, trusted_links)
 
-    def vouches_for(self, link: Link) -> bool:
+    def trusts(self, link: Link) -> bool:
         """Whether a game master wrote it. One that a player typed holds no secret, and may not find one."""
-        return self.vouched is None or link.target in self.vouched
+        return self.trusted_links is None or link.target in self.trusted_links
 
 
-class Lead(NamedTuple):
+class Destination(NamedTuple):
     page: Page
     is_renamed: bool = False
 
@@ -109,7 +109,7 @@ class Guide:
         self.atlas, self.seat, self.workers, self.body_of = atlas, seat, workers, body_of
         self._pages_named: dict[tuple[str, bool], PagesOfAName] = {}
         self._files_named: dict[str, FilesOfAName] = {}
-        self._leads: dict[tuple[str, str, int, bool], Lead | None] = {}
+        self._leads: dict[tuple[str, str, int, bool], Destination | None] = {}
         self._parsed: tuple[str, list[Link]] = "", []
 
     def pages(self) -> list[Page]:
@@ -146,34 +146,34 @@ class Guide:
         """In the table's version, where a secret part is as missing as one that was never written."""
         return self.body_of(page).table.outline(self.workers).find(heading)
 
-    def heading(self, link: Link, lead: Lead | None, source: Source) -> str:
+    def heading(self, link: Link, lead: Destination | None, source: Source) -> str:
         """The part of a page that a link names, if this seat may know of it."""
         if self.seat.is_gm or not link.heading:
             return link.heading
-        return link.heading if lead and (not source.vouches_for(link) or self.part(lead.page, link.heading)) else ""
+        return link.heading if lead and (not source.trusts(link) or self.part(lead.page, link.heading)) else ""
 
-    def follow(self, link: Link, source: Source) -> Lead | None:
+    def follow(self, link: Link, source: Source) -> Destination | None:
         """For a player, an embed of a part that they can't read leads nowhere."""
         lead = self._follow(link, source)
         is_of_a_part = link.is_embed and link.heading and not self.seat.is_gm
         return None if lead and is_of_a_part and not self.part(lead.page, link.heading) else lead
 
-    def _follow(self, link: Link, source: Source) -> Lead | None:
+    def _follow(self, link: Link, source: Source) -> Destination | None:
         if not link.target:
             own = self.atlas.pages.get(source.page or "")
-            return Lead(own) if own and own.is_read_by(self.seat) else None
+            return Destination(own) if own and own.is_read_by(self.seat) else None
         # A player who could try aliases, folders and old titles would learn which are right.
-        is_trusted = self.seat.is_gm or source.vouches_for(link)
+        is_trusted = self.seat.is_gm or source.trusts(link)
         if (asked := (link.target, source.folder, source.revision, is_trusted)) not in self._leads:
             self._leads[asked] = self._lead(link, source, is_trusted)
         return self._leads[asked]
 
-    def _lead(self, link: Link, source: Source, is_trusted: bool) -> Lead | None:
+    def _lead(self, link: Link, source: Source, is_trusted: bool) -> Destination | None:
         for name in filter(self.atlas.by_name.__contains__, map(title_key, (link.target, link.name))):
             if (name, is_trusted) not in self._pages_named:
                 self._pages_named[name, is_trusted] = PagesOfAName(self._claims(name, is_trusted), by_folder=is_trusted)
             if claim := self._pages_named[name, is_trusted].meant(link.target, source.folder, source.revision):
-                return Lead(claim.page, claim.by == "former title")
+                return Destination(claim.page, claim.by == "former title")
         return None
 
     def _claims(self, name: str, is_trusted: bool) -> Iterator[Claim]:
@@ -194,7 +194,7 @@ class Guide:
         """The file that an embed shows. Nobody can guess an id, but a player could guess the name in a vault."""
         if not (link.is_embed and link.is_file and link.is_live and (source.page or source.revision == END)):
             return None
-        if source.vouches_for(link) and (name := key(link.name)) in self.atlas.attached:
+        if source.trusts(link) and (name := key(link.name)) in self.atlas.attached:
             if name not in self._files_named:
                 self._files_named[name] = FilesOfAName(self.atlas.attached[name])
             return self._files_named[name].meant(link.target, source.folder).file
@@ -239,7 +239,7 @@ class Guide:
             return None if embed == text[link.start : link.end] else embed
         words = self.spell(link.words, source) if link.words and "[" in link.words else link.words
         if lead is None:
-            if not source.vouches_for(link) and words == link.words:
+            if not source.trusts(link) and words == link.words:
                 return None
             if link.is_embed or link.is_definition:
                 return ""

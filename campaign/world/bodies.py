@@ -8,8 +8,8 @@ from hashlib import blake2b
 import msgspec
 from msgspec import Struct
 
-from campaign.history.workers import Workers
 from campaign.problems import Unavailable
+from campaign.worker_pool import Workers
 from campaign.world.front_matter import properties_of
 from campaign.world.links import Link, as_prose, candidates_in, linkable, replaced, title_key
 from campaign.world.outline import Outline, outline_of
@@ -17,7 +17,7 @@ from campaign.world.parsing import links_in, parse_with
 from campaign.world.secrets import marks_unescaped, parted
 from campaign.world.tags import tags_in
 from events.entry import searchable
-from events.store import audio
+from events.store import media
 from events.store.log import Log
 from events.world import PageWritten, Writing
 from projections.world import Page
@@ -186,9 +186,9 @@ def _written(log: Log, position: int, writing: Writing) -> Note | None:
 
 
 def _bundle(log: Log, id: str) -> Bundle:
-    file = audio.find(log.connection, log.campaign, id)
+    file = media.find(log.connection, log.campaign, id)
     parts = (
-        audio.read_part(log.connection, log.campaign, id, number) or b"" for number in (file.parts if file else ())
+        media.read_part(log.connection, log.campaign, id, number) or b"" for number in (file.parts if file else ())
     )
     try:
         return _bundles.decode(b"".join(parts))

@@ -8,12 +8,12 @@ from importlib.metadata import version
 from msgspec import Struct, msgpack
 from sqlalchemy import Connection
 
-from campaign.history.workers import Workers
+from campaign.worker_pool import Workers
 from campaign.world.bodies import LOST, Body, fetch
 from events.store import campaigns, postings
 from events.store.database import Database
 from events.store.log import END, Log
-from events.store.postings import Postings, stretch_of
+from events.store.postings import Postings, segment_of
 from events.world import Writing
 from projections.world import Page
 
@@ -86,8 +86,8 @@ class Gists:
             self._held, self._unsaved = {digest: held[digest] for digest in digests if digest in held}, 0
             parts = " ".join(self._held).encode(), msgpack.encode(list(self._held.values()))
         with database.reading() as connection:
-            # A fork from before now doesn't copy this stretch.
-            row = Postings.packing(_facet(), stretch_of(Log(connection, campaign).head() + 1), *parts, level=3)
+            # A fork from before now doesn't copy this segment.
+            row = Postings.packing(_facet(), segment_of(Log(connection, campaign).head() + 1), *parts, level=3)
 
         def replace(connection: Connection) -> None:
             if campaigns.find(connection, campaign):

@@ -43,7 +43,7 @@ def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat, body_of: C
 def titles_in(heard: str, pages: Mapping[str, Page], reader: Seat, body_of: Callable[[Page], Body]) -> dict[str, str]:
     """By id, of the pages that the table's version of a note links to."""
     guide = Guide(Atlas(pages, {}), reader, body_of=body_of)
-    linked = guide.linked(heard, Source(END, vouched=())) if "[" in heard else ()
+    linked = guide.linked(heard, Source(END, trusted_links=())) if "[" in heard else ()
     return {page.id: page.name for page in linked}
 
 
@@ -57,7 +57,7 @@ def write_ups_of(reader: Reader, session: int) -> list[tuple[str, str]]:
 def rendered_recap(guide: Guide, markdown: str) -> str:
     from campaign.world.rendering import Renderer
 
-    return Renderer(guide, Source(0, vouched=())).text(markdown)
+    return Renderer(guide, Source(0, trusted_links=())).text(markdown)
 
 
 def rendered_long_recap(log: Log, seat: Seat, markdown: str) -> str:
@@ -73,6 +73,6 @@ def rendered_notes(reader: Reader, positions: Iterable[int]) -> dict[int, str]:
 
 def _rendered(reader: Reader, note: Entry, seen: SeenEntry) -> str:
     # Whoever wrote it, the table's version links by titles alone.
-    renderer = reader.renderer(Source(note.position, vouched=()), embeds=False)
+    renderer = reader.renderer(Source(note.position, trusted_links=()), embeds=False)
     has_secrets = reader.seat.is_gm and any(event.get("text") != seen.text for event in seen.events)
     return renderer.page(parted(seen.text, has_front_matter=False)) if has_secrets else renderer.text(seen.text)

@@ -6,8 +6,8 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from campaign import limits
-from campaign.history.workers import Workers
 from campaign.markup import count_marks
+from campaign.worker_pool import Workers
 from campaign.world.links import Link, candidates_in
 from campaign.world.secrets import code_spans
 

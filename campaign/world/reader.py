@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from attrs import define, evolve
 
-from campaign.history.pages import matches
+from campaign.history.paging import matches
 from campaign.wire.history import LogQuery
 from campaign.wire.world import Contents, HiddenName, PageRead, PageTitle
 from campaign.world.atlas import Atlas, Guide, Source, names_of
@@ -100,7 +100,7 @@ class Reader:
     def preview(self, text: str) -> str:
         if self.seat.is_gm:
             return self.renderer(Source(END)).page(parted(text))
-        return self.renderer(Source(END, vouched=())).page(parted(marks_escaped(text)))
+        return self.renderer(Source(END, trusted_links=())).page(parted(marks_escaped(text)))
 
     def looking_back(self, state: State, at: int) -> "Reader":
         """A page that is hidden now, or has taken back what it said then, is closed to players in the past too."""

@@ -98,7 +98,7 @@ class Renderer:
         heading = guide.heading(link, lead, self._source)
         if link.is_embed and not (lead or guide.seat.is_gm):
             return ""
-        if not (lead or guide.seat.is_gm) and self._source.vouches_for(link) and link.words_without_its_file == "":
+        if not (lead or guide.seat.is_gm) and self._source.trusts(link) and link.words_without_its_file == "":
             return ""
         if link.words:
             words = self._render(link.words, is_inline=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from campaign.history.pages import read_page
+from campaign.history.paging import read_page
 from campaign.history.terms import Search
 from campaign.wire.history import LogQuery
 from campaign.wire.world import NoteFound, Pages, PagesQuery

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from campaign.history.pages import within_bytes
+from campaign.history.paging import within_bytes
 from campaign.wire.world import Difference, HistoryQuery, PageHistory, Version
 from campaign.world.atlas import Source
 from campaign.world.bodies import fetch_one
@@ -14,7 +14,7 @@ from campaign.world.reader import Reader
 from events.codec import DamagedLog
 from events.entry import Entry
 from events.world import PageWritten, VaultImported, Writing
-from projections.views.entry import forms_of
+from projections.views.entry import renditions_of
 from projections.world import Page, includes
 
 _CONTEXT = 120
@@ -36,7 +36,7 @@ def page_history(reader: Reader, id: str, query: HistoryQuery) -> PageHistory:
         Version(
             revision=entry.position,
             at=entry.at,
-            by=forms_of(entry).by,
+            by=renditions_of(entry).by,
             title=writing.heading.title,
             differences=differences(old, new),
         )
@@ -49,7 +49,7 @@ def first_author(reader: Reader, page: Page) -> str:
     written = _written(reader, page.id, page.revision)
     while written.writing.previous:
         written = _written(reader, page.id, written.writing.previous)
-    return forms_of(written.entry).by
+    return renditions_of(written.entry).by
 
 
 def _readable(reader: Reader, page: Page) -> Iterator[_Written]:

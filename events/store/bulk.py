@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 
 from events.store.log import END
-from events.store.postings import STRETCH
+from events.store.postings import SEGMENT
 from events.store.prepared import insert_rows
 from events.store.schema import audio, audio_parts, campaigns, entries, metadata, postings, renamed, snapshots, struck
 from events.store.snapshots import Snapshot
@@ -63,7 +63,7 @@ def copy_log(source: Connection, id: str, to: str) -> Iterator[Step]:
 def copy_derived(source: Connection, id: str, to: str, until: int) -> Iterator[Step]:
     for table in (snapshots, renamed):
         yield from _copy_rows(source, _rows_of(table, id, to).where(table.c.position <= until), table)
-    yield from _copy_rows(source, _rows_of(postings, id, to).where(postings.c.stretch < until // STRETCH), postings)
+    yield from _copy_rows(source, _rows_of(postings, id, to).where(postings.c.segment < until // SEGMENT), postings)
 
 
 def share_entries(id: str, to: str, until: int) -> Iterator[Step]:
@@ -110,9 +110,9 @@ def _rows_of(table: Table, id: str, to: str, without: Sequence[str] = ()) -> Sel
 def erase(source: Connection, id: str) -> list[Step]:
     """Its row in the list goes last, so that an erasure which was cut short can be found and finished."""
     steps = [
-        *_erase_in_stretches(source, entries, entries.c.position, id),
-        *_erase_in_stretches(source, struck, struck.c.position, id),
-        *_erase_in_stretches(source, snapshots, snapshots.c.position, id),
+        *_erase_in_segments(source, entries, entries.c.position, id),
+        *_erase_in_segments(source, struck, struck.c.position, id),
+        *_erase_in_segments(source, snapshots, snapshots.c.position, id),
         *erase_postings(source, id),
     ]
     for file in source.scalars(select(audio.c.id).where(audio.c.campaign == id)).all():
@@ -126,11 +126,11 @@ def erase(source: Connection, id: str) -> list[Step]:
 
 
 def erase_postings(source: Connection, id: str) -> list[Step]:
-    return _erase_in_stretches(source, postings, postings.c.stretch, id)
+    return _erase_in_segments(source, postings, postings.c.segment, id)
 
 
 def erase_audio(source: Connection, id: str, file: str) -> list[Step]:
-    parts = _erase_in_stretches(source, audio_parts, audio_parts.c.number, id, audio_parts.c.audio == file)
+    parts = _erase_in_segments(source, audio_parts, audio_parts.c.number, id, audio_parts.c.audio == file)
     return [*parts, _erasing(audio, audio.c.campaign == id, audio.c.id == file)]
 
 
@@ -138,7 +138,7 @@ def erase_struck(connection: Connection, id: str) -> None:
     connection.execute(delete(struck).where(struck.c.campaign == id))
 
 
-def _erase_in_stretches(
+def _erase_in_segments(
     source: Connection, table: Table, order: ColumnElement[int], id: str, *conditions: ColumnElement[bool]
 ) -> list[Step]:
     conditions = (table.c.campaign == id, *conditions)
@@ -150,8 +150,8 @@ def _erase_in_stretches(
     key, own, so_far = weighed.subquery().c
     starts = source.scalars(select(key).where((so_far - 1) % size < own).order_by(key)).all()
     # Bounded on both sides, or PostgreSQL would walk past all the rows that earlier steps deleted.
-    stretches = [and_(order >= start, order < end) for start, end in pairwise(starts)]
-    return [_erasing(table, *conditions, stretch) for stretch in (*stretches, *(order >= at for at in starts[-1:]))]
+    segments = [and_(order >= start, order < end) for start, end in pairwise(starts)]
+    return [_erasing(table, *conditions, segment) for segment in (*segments, *(order >= at for at in starts[-1:]))]
 
 
 def _erasing(table: Table, *conditions: ColumnElement[bool]) -> Step:

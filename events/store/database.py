@@ -17,7 +17,7 @@ from events.store.log import Log
 from events.store.rows import Row
 
 if TYPE_CHECKING:
-    from events.store.turn import Turn
+    from events.store.write_lock import Turn
 
 PATIENCE_SECONDS = 5
 """How long a write waits for a campaign that another node holds."""

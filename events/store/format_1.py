@@ -1,6 +1,6 @@
 """Entries as format 1 stored them, converted once: by the migration, or by an import.
 
-It kept a copy of the events for each audience. Today's forms say only what each was cleared to know.
+It kept a copy of the events for each audience. Today's renditions say only what each was cleared to know.
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from events.catalog import catalog
 from events.codec import DamagedLog
-from events.entry import DIGEST_BYTES, KEY_BYTES, Entry, Form, Forms, split_ids
+from events.entry import DIGEST_BYTES, KEY_BYTES, Entry, Rendition, Renditions, split_ids
 from events.marks import Mark
 from events.seat import owner_seat
 from events.store.rows import Row
@@ -31,7 +31,7 @@ class OldRow(NamedTuple):
     shown: bytes | None
     landmark: bytes | None
     payloads: bytes
-    forms: bytes
+    renditions: bytes
     key: bytes | None
     digest: bytes | None
 
@@ -51,7 +51,7 @@ class _Forms(Struct, kw_only=True):
     to: list[str] = []
 
 
-_forms = msgspec.json.Decoder(_Forms)
+_renditions = msgspec.json.Decoder(_Forms)
 _payloads = msgspec.json.Decoder(list[Json])
 
 
@@ -61,40 +61,44 @@ def convert_row(campaign: str, old: OldRow, previous: bytes, game_masters: Conta
     try:
         at, seat, kind, types, about = map(bytes.decode, (old.at, old.seat, old.kind, old.types, old.about))
         shown, landmark = (text.decode() if text else None for text in (old.shown, old.landmark))
-        entry = Entry(old.position, at, seat, kind, types, old.payloads, old.forms, about, shown, landmark, key, digest)
-        entry.forms = convert_forms(
+        entry = Entry(
+            old.position, at, seat, kind, types, old.payloads, old.renditions, about, shown, landmark, key, digest
+        )
+        entry.renditions = convert_renditions(
             entry, by_player=seat not in ("", owner_seat(campaign).id) and seat not in game_masters
         )
         return Row.of(campaign, entry, previous)
     except (DamagedLog, ValueError, TypeError):
-        return Row(campaign, old.position, 0, old.types, old.payloads, -1, old.forms, None, previous, b"", None, None)
+        return Row(
+            campaign, old.position, 0, old.types, old.payloads, -1, old.renditions, None, previous, b"", None, None
+        )
 
 
-def convert_forms(entry: Entry, *, by_player: bool = False) -> bytes:
+def convert_renditions(entry: Entry, *, by_player: bool = False) -> bytes:
     """The sentences stay word for word."""
     try:
-        old = _forms.decode(entry.forms)
+        old = _renditions.decode(entry.renditions)
         # Format 1 has no checksum, but its game master's copy of the events is a witness.
         for payload, copy in zip(_payloads.decode(entry.payloads), old.gm.events, strict=True):
             if any(copy.get(name, value) != value for name, value in payload.items() if name != "type"):
                 raise ValueError("its two copies of an event disagree")
-        return msgspec.json.encode(msgspec.structs.replace(_upcast_forms(entry, old), by_player=by_player))
+        return msgspec.json.encode(msgspec.structs.replace(_upcast_renditions(entry, old), by_player=by_player))
     except (ValueError, TypeError, LookupError) as error:
         raise DamagedLog(entry.position, str(error)) from error
 
 
-def _upcast_forms(entry: Entry, old: _Forms) -> Forms:
-    forms = Forms(by=old.by, gm=Form([old.gm.text], old.gm.outcome), is_format_1=True)
+def _upcast_renditions(entry: Entry, old: _Forms) -> Renditions:
+    renditions = Renditions(by=old.by, gm=Rendition([old.gm.text], old.gm.outcome), is_format_1=True)
     if old.public:
-        forms.table = _upcast(entry, old.table or old.gm, old.gm, [])
+        renditions.table = _upcast(entry, old.table or old.gm, old.gm, [])
     if old.whisper:
-        forms.whispers = [_upcast(entry, old.whisper, old.gm, old.to)]
-    return forms
+        renditions.whispers = [_upcast(entry, old.whisper, old.gm, old.to)]
+    return renditions
 
 
-def _upcast(entry: Entry, form: _Form, gm: _Form, to: list[str]) -> Form:
+def _upcast(entry: Entry, rendition: _Form, gm: _Form, to: list[str]) -> Rendition:
     knows: defaultdict[str, dict[Any, None]] = defaultdict(dict, character=dict.fromkeys(split_ids(entry.shown)))
-    withheld, unmatched = [], form.events[::-1]
+    withheld, unmatched = [], rendition.events[::-1]
     for index, (stored_as, whole) in enumerate(zip(entry.types.split(), gm.events, strict=True)):
         kind = catalog()[stored_as]
         if unmatched and _is_cut_from(unmatched[-1], whole, kind):
@@ -102,9 +106,9 @@ def _upcast(entry: Entry, form: _Form, gm: _Form, to: list[str]) -> Form:
         else:
             withheld.append(index)
     cleared = {clearance: list(ids) for clearance, ids in knows.items() if ids}
-    if (form.text, form.outcome) == (gm.text, gm.outcome):
-        return Form(None, {}, cleared, withheld, to)
-    return Form([form.text], form.outcome, cleared, withheld, to)
+    if (rendition.text, rendition.outcome) == (gm.text, gm.outcome):
+        return Rendition(None, {}, cleared, withheld, to)
+    return Rendition([rendition.text], rendition.outcome, cleared, withheld, to)
 
 
 def _is_cut_from(shown: Json, whole: Json, kind: type) -> bool:

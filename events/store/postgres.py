@@ -11,10 +11,16 @@ from sqlalchemy import Connection, Engine, any_, bindparam, create_engine, event
 from sqlalchemy.exc import InvalidatePoolError
 
 from events.store.database import Database, PendingWrites
+from events.store.postgres_connections import (
+    SETTINGS_OF_A_TRANSACTION,
+    Session,
+    has_been_closed,
+    open_session,
+    read_url,
+)
 from events.store.prepared import Prepared
 from events.store.schema import campaigns as campaign_table
 from events.store.schema import describe_for_postgresql, presence
-from events.store.sessions import SETTINGS_OF_A_TRANSACTION, Session, has_been_closed, open_session, read_url
 from events.store.watchdog import Watchdog
 
 logger = logging.getLogger("campaign.store")

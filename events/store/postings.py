@@ -1,4 +1,4 @@
-"""An index of the log: for each stretch of it, a list of terms, and for each term the entries that have it.
+"""An index of the log: for each segment of it, a list of terms, and for each term the entries that have it.
 
 It is derived, and may have gaps. The databases' own text search finds whole words, or parts of words at more bytes
 than the entry takes. Here a part of a word is found by looking through the terms, which are few.
@@ -15,19 +15,19 @@ from events.store.log import Log
 from events.store.prepared import Prepared
 from events.store.schema import postings
 
-STRETCH = 1000
-"""Stretch 0 holds positions 1 to 1,000."""
+SEGMENT = 1000
+"""Segment 0 holds positions 1 to 1,000."""
 
 Terms = Mapping[str, int]
-"""Each with a bit for every entry of the stretch, lowest first. No term holds a line break."""
+"""Each with a bit for every entry of the segment, lowest first. No term holds a line break."""
 
-_WIDTH = STRETCH // 8
+_WIDTH = SEGMENT // 8
 _in_campaign = postings.c.campaign == bindparam("campaign")
 _BETWEEN = Prepared(
-    select(postings.c.facet, postings.c.stretch, postings.c.terms, postings.c.places).where(
+    select(postings.c.facet, postings.c.segment, postings.c.terms, postings.c.places).where(
         _in_campaign,
         postings.c.facet == bindparam("facet"),
-        postings.c.stretch.between(bindparam("first"), bindparam("last")),
+        postings.c.segment.between(bindparam("first"), bindparam("last")),
     )
 )
 
@@ -36,21 +36,21 @@ class Postings(NamedTuple):
     """One row. Each of its two parts is compressed, under a checksum that also says where it belongs."""
 
     facet: str
-    stretch: int
+    segment: int
     terms: bytes
     places: bytes
 
     @classmethod
-    def of(cls, facet: str, stretch: int, terms: Terms) -> "Postings":
+    def of(cls, facet: str, segment: int, terms: Terms) -> "Postings":
         listed = sorted(terms)
         text = "\n".join(["", *listed, ""]).encode()
         places = b"".join(terms[term].to_bytes(_WIDTH, "little") for term in listed)
-        return cls.packing(facet, stretch, text, places)
+        return cls.packing(facet, segment, text, places)
 
     @classmethod
-    def packing(cls, facet: str, stretch: int, terms: bytes, places: bytes, level: int = 12) -> "Postings":
+    def packing(cls, facet: str, segment: int, terms: bytes, places: bytes, level: int = 12) -> "Postings":
         packed = (zstandard.compress(part, level) for part in (terms, places))
-        return cls(facet, stretch, *(_checksum(facet, stretch, part) + part for part in packed))
+        return cls(facet, segment, *(_checksum(facet, segment, part) + part for part in packed))
 
     def unpacked(self) -> tuple[bytes, bytes]:
         return zstandard.decompress(self.terms[4:]), zstandard.decompress(self.places[4:])
@@ -63,8 +63,8 @@ class Postings(NamedTuple):
 
     @property
     def is_intact(self) -> bool:
-        facet, stretch, terms, places = self
-        return _is_intact(facet, stretch, terms) and _is_intact(facet, stretch, places)
+        facet, segment, terms, places = self
+        return _is_intact(facet, segment, terms) and _is_intact(facet, segment, places)
 
 
 class Lookup:
@@ -87,33 +87,33 @@ class Lookup:
         return among ^ missing
 
 
-def _is_intact(facet: str, stretch: int, part: object) -> bool:
-    return isinstance(part, bytes) and part[:4] == _checksum(facet, stretch, part[4:])
+def _is_intact(facet: str, segment: int, part: object) -> bool:
+    return isinstance(part, bytes) and part[:4] == _checksum(facet, segment, part[4:])
 
 
-def _checksum(facet: str, stretch: int, part: bytes) -> bytes:
-    return xxh32_digest(f"{facet} {stretch}".encode() + part)
+def _checksum(facet: str, segment: int, part: bytes) -> bytes:
+    return xxh32_digest(f"{facet} {segment}".encode() + part)
 
 
-def stretch_of(position: int) -> int:
-    return (position - 1) // STRETCH
+def segment_of(position: int) -> int:
+    return (position - 1) // SEGMENT
 
 
-def positions_in(stretch: int, places: int) -> Iterator[int]:
+def positions_in(segment: int, places: int) -> Iterator[int]:
     while places:
         lowest = places & -places
-        yield stretch * STRETCH + lowest.bit_length()
+        yield segment * SEGMENT + lowest.bit_length()
         places ^= lowest
 
 
 def read(log: Log, facet: str, first: int, last: int) -> dict[int, Postings]:
-    """By stretch. A damaged row is a gap."""
+    """By segment. A damaged row is a gap."""
     rows = _BETWEEN.rows(log.connection, {"campaign": log.campaign, "facet": facet, "first": first, "last": last})
-    return {row.stretch: row for row in map(Postings._make, rows) if row.is_intact}
+    return {row.segment: row for row in map(Postings._make, rows) if row.is_intact}
 
 
-def stretches_with(log: Log, facet: str) -> set[int]:
-    query = select(postings.c.stretch).where(_in_campaign, postings.c.facet == facet)
+def segments_with(log: Log, facet: str) -> set[int]:
+    query = select(postings.c.segment).where(_in_campaign, postings.c.facet == facet)
     return set(log.connection.scalars(query, {"campaign": log.campaign}))
 
 
@@ -127,6 +127,6 @@ def save(log: Log, rows: Sequence[Postings]) -> None:
 
 
 def forget(log: Log, subject: str = "", first: int | None = None, last: int | None = None) -> None:
-    """Drop the facets whose names begin with `subject`, from one stretch to another. By default, everything."""
+    """Drop the facets whose names begin with `subject`, from one segment to another. By default, everything."""
     rows = delete(postings).where(postings.c.campaign == log.campaign, postings.c.facet.startswith(subject))
-    log.connection.execute(rows if first is None else rows.where(postings.c.stretch.between(first, last)))
+    log.connection.execute(rows if first is None else rows.where(postings.c.segment.between(first, last)))

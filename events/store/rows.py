@@ -44,7 +44,7 @@ class Row(NamedTuple):
     events_checksum: int
     """Of the position, types and payloads, which are all that a replay reads."""
     details: bytes
-    """The kind, seat, characters and forms, deflated against the payloads so that what both say is stored once."""
+    """The kind, seat, characters and renditions, deflated against the payloads so that what both say is stored once."""
     landmark: bytes | None
     previous: bytes
     checksum: bytes
@@ -58,7 +58,7 @@ class Row(NamedTuple):
         """`hastily` packs it in half the time and a few bytes more, which an import saves by having no keys."""
         position, at, types, payloads = entry.position, _milliseconds(entry.at), entry.types.encode(), entry.payloads
         labels = f"{entry.kind}\0{entry.seat}\0{entry.about}\0{entry.shown or ''}\0"
-        details = _deflate(labels.encode() + entry.forms, _PHRASES + payloads, hastily)
+        details = _deflate(labels.encode() + entry.renditions, _PHRASES + payloads, hastily)
         landmark = entry.landmark.encode() if entry.landmark else None
         facts = position, at, types, payloads, events_checksum(position, types, payloads), details, landmark, previous
         receipt = _receipt(entry.key, entry.digest or b"") if entry.key else None
@@ -84,7 +84,7 @@ class Row(NamedTuple):
     def unpacked(self, undone_by: int | None = None, renamed: bytes | None = None) -> Entry:
         """Of a row that has been checked."""
         details = zlib.decompressobj(-zlib.MAX_WBITS, _PHRASES + self.payloads).decompress(self.details)
-        kind, seat, about, shown, forms = details.split(b"\0", 4)
+        kind, seat, about, shown, renditions = details.split(b"\0", 4)
         return Entry(
             self.position,
             _stamp(self.at),
@@ -92,7 +92,7 @@ class Row(NamedTuple):
             kind.decode(),
             self.types.decode(),
             self.payloads,
-            forms,
+            renditions,
             about.decode(),
             shown.decode() or None,
             self.landmark.decode() if self.landmark else None,

@@ -107,13 +107,13 @@ renamed = Table(
     Column("names", LargeBinary, nullable=False),
 )
 
-# Which entries of a stretch of the log hold each term. It is derived, and may have gaps.
+# Which entries of a segment of the log hold each term. It is derived, and may have gaps.
 postings = Table(
     "postings",
     metadata,
     _campaign(),
     Column("facet", Text, primary_key=True),
-    Column("stretch", Integer, primary_key=True, autoincrement=False),
+    Column("stretch", Integer, key="segment", primary_key=True, autoincrement=False),
     Column("terms", LargeBinary, nullable=False),
     Column("places", LargeBinary, nullable=False),
 )

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from events.entry import id_lines, split_ids
 from events.seat import Seat
-from events.store import campaigns, mentions, retired, settings
+from events.store import campaigns, mentions, revoked_tokens, settings
 from events.store.prepared import Prepared
 from events.store.schema import seats
 
@@ -34,7 +34,7 @@ def save(connection: Connection, seat: Seat) -> None:
 def remove(connection: Connection, id: str, *, keeping: str | None = None) -> None:
     """Its token is retired, unless it is the one to keep."""
     if (token_hash := connection.scalar(select(seats.c.token_hash).where(seats.c.id == id))) not in (None, keeping):
-        retired.add(connection, str(token_hash))
+        revoked_tokens.add(connection, str(token_hash))
     if keeping is None:
         mentions.forget(connection, id)
     connection.execute(delete(seats).where(seats.c.id == id))

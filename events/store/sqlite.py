@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from events.store.database import Database, PendingWrites, in_turns
 from events.store.prepared import Prepared
-from events.store.turn import Turn
+from events.store.write_lock import Turn
 
 _PATIENCE_SECONDS = 30
 _PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 67108864")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import psycopg
 from sqlalchemy import Engine, QueuePool, event
 
-from events.store.sessions import Session, cut, line_of
+from events.store.postgres_connections import Session, cut, line_of
 
 logger = logging.getLogger("campaign.store")
 

@@ -19,7 +19,7 @@ UNSEEN = "someone unseen"
 NOWHERE = ""
 """An empty party, in whose sight the whole world is told."""
 CONDITIONS = "conditions"
-"""The shelf that a condition's name is said to be from."""
+"""The collection that a condition's name is said to be from."""
 
 
 class Audience(Sight):
@@ -87,7 +87,7 @@ class Audience(Sight):
 
         With a `stand_in`, the entry doesn't rest on there being such a character.
         """
-        name = mention(character.shelf, character.id, character.name, stand_in=stand_in)
+        name = mention(character.collection, character.id, character.name, stand_in=stand_in)
         return name if self.sees(character.id) else UNSEEN
 
     def who_all(self, characters: Iterable[Character]) -> list[str]:
@@ -95,14 +95,14 @@ class Audience(Sight):
         return [self.who(character) for character in characters if self.sees(character.id)]
 
     def what(self, item: Item) -> str:
-        return mention(item.shelf, item.id, item.name) if self.sees_item(item.id) else "something"
+        return mention(item.collection, item.id, item.name) if self.sees_item(item.id) else "something"
 
     def what_all(self, items: Iterable[Item]) -> list[str]:
         return [self.what(item) for item in items if self.sees_item(item.id)]
 
     def title(self, named: Page | Goal | ComingEvent) -> str:
         """Only for an entry whose gate keeps it from whoever may not know of the thing."""
-        return mention(named.shelf, named.id, named.name)
+        return mention(named.collection, named.id, named.name)
 
     def ended(self, character: Character, condition: str) -> str:
         """The name of a condition that has run out. Neither a turn nor a rest rests on there having been one."""
@@ -118,4 +118,4 @@ class Audience(Sight):
     def formerly(self, renamed: Character | Item | Page | Goal) -> str:
         """The name before this entry, of someone or something that the audience sees."""
         before = self._state.before(type(renamed), renamed.id) or renamed
-        return mention(renamed.shelf, renamed.id, before.name, former=True)
+        return mention(renamed.collection, renamed.id, before.name, former=True)

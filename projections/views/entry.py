@@ -7,14 +7,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from events.codec import DamagedLog
-from events.entry import Entry, Form, Forms
+from events.entry import Entry, Rendition, Renditions
 from events.seat import MAIN, Seat, Standpoint, Stay, seats_among, witnesses_among
 from events.sentence import spoken
 from events.timeline import Redone, Undone
 from projections.timeline import is_action
 from projections.views.marked import Json, show_events
 
-_forms = msgspec.json.Decoder(Forms)
+_renditions = msgspec.json.Decoder(Renditions)
 _names = msgspec.json.Decoder(list[str])
 _DICE_FIELDS = ("type", "expression", "label", "faces", "total", "by_hand")
 
@@ -57,26 +57,26 @@ class FreshEntry(Entry, kw_only=True):
     for_table: SeenEntry
 
 
-def forms_of(entry: Entry) -> Forms:
+def renditions_of(entry: Entry) -> Renditions:
     try:
-        return _forms.decode(entry.forms)
+        return _renditions.decode(entry.renditions)
     except ValueError as error:
         raise DamagedLog(entry.position, str(error)) from error
 
 
-def names_of(entry: Entry, forms: Forms) -> list[str]:
+def names_of(entry: Entry, renditions: Renditions) -> list[str]:
     """As they stand after any undos."""
-    return _names.decode(entry.renamed) if entry.renamed else [name.text for name in forms.names]
+    return _names.decode(entry.renamed) if entry.renamed else [name.text for name in renditions.names]
 
 
-def parties_of(entry: Entry, forms: Forms) -> list[str]:
+def parties_of(entry: Entry, renditions: Renditions) -> list[str]:
     """Those whose doing it is, and whose latest it can be: one party, or each side of a move."""
-    is_shared = forms.others and not forms.world and is_action(entry) and Undone.type not in entry.types
-    return [forms.party, *forms.others] if is_shared else [forms.party]
+    is_shared = renditions.others and not renditions.world and is_action(entry) and Undone.type not in entry.types
+    return [renditions.party, *renditions.others] if is_shared else [renditions.party]
 
 
 def is_of(party: str, entry: Entry) -> bool:
-    return party in parties_of(entry, forms_of(entry))
+    return party in parties_of(entry, renditions_of(entry))
 
 
 def seen_by(entry: Entry, seat: Seat) -> SeenEntry | None:
@@ -84,52 +84,58 @@ def seen_by(entry: Entry, seat: Seat) -> SeenEntry | None:
         if seat.is_gm:
             return entry.for_gm
         return entry.for_table if _was_there(entry, entry.for_table.party, seat) else None
-    forms = forms_of(entry)
-    return as_told(entry, forms, *told) if (told := form_for(entry, forms, seat)) else None
+    renditions = renditions_of(entry)
+    return as_told(entry, renditions, *told) if (told := rendition_for(entry, renditions, seat)) else None
 
 
-def form_for(entry: Entry, forms: Forms, seat: Seat) -> tuple[Form, str] | None:
+def rendition_for(entry: Entry, renditions: Renditions, seat: Seat) -> tuple[Rendition, str] | None:
     """What a seat is told, and in which party."""
     if seat.is_gm:
-        return forms.gm, forms.party
-    for whisper in forms.whispers if entry.undone_by is None else ():
-        if seat.is_among(whisper.to) and ((is_here := _was_there(entry, forms.party, seat)) or not whisper.is_local):
-            return whisper, forms.party if is_here else MAIN
-    if not (forms.others or forms.world):
-        return (forms.table, forms.party) if forms.table and _was_there(entry, forms.party, seat) else None
-    tables = {forms.party: forms.table} | forms.others
-    heard = [(form, party) for party, form in tables.items() if form and _was_there(entry, party, seat)]
+        return renditions.gm, renditions.party
+    for whisper in renditions.whispers if entry.undone_by is None else ():
+        if seat.is_among(whisper.to) and (
+            (is_here := _was_there(entry, renditions.party, seat)) or not whisper.is_local
+        ):
+            return whisper, renditions.party if is_here else MAIN
+    if not (renditions.others or renditions.world):
+        return (
+            (renditions.table, renditions.party)
+            if renditions.table and _was_there(entry, renditions.party, seat)
+            else None
+        )
+    tables = {renditions.party: renditions.table} | renditions.others
+    heard = [(rendition, party) for party, rendition in tables.items() if rendition and _was_there(entry, party, seat)]
     # Whoever moves hears it with their new companions.
     came_to = (each for each in heard if seat.standpoint.arrived(each[1], entry.position))
-    arrivals = [(forms.arrivals.get(party, form), party) for form, party in came_to]
-    return next(iter(arrivals or heard), (forms.world, MAIN) if forms.world else None)
+    arrivals = [(renditions.arrivals.get(party, rendition), party) for rendition, party in came_to]
+    return next(iter(arrivals or heard), (renditions.world, MAIN) if renditions.world else None)
 
 
 def _was_there(entry: Entry, party: str, seat: Seat) -> bool:
     return seat.standpoint.was_at(party, entry.position)
 
 
-def as_told(entry: Entry, forms: Forms, form: Form, party: str) -> SeenEntry | None:
-    undone, is_gm = entry.undone_by is not None, form is forms.gm
-    names = names_of(entry, forms)
-    events = _events(entry, forms, form, names)
-    told = forms.gm if form.text is None else form
+def as_told(entry: Entry, renditions: Renditions, rendition: Rendition, party: str) -> SeenEntry | None:
+    undone, is_gm = entry.undone_by is not None, rendition is renditions.gm
+    names = names_of(entry, renditions)
+    events = _events(entry, renditions, rendition, names)
+    told = renditions.gm if rendition.text is None else rendition
     if undone and not is_gm:
         # Only the dice and their label stay in view, so that nobody rerolls quietly. A plain number threw none.
         throws = (event for event in events if event["type"] == "dice_rolled" and event["faces"])
         events = [{name: event[name] for name in _DICE_FIELDS} for event in throws]
         if not events:
             return None
-        told = Form([_struck_through(events)])
+        told = Rendition([_struck_through(events)])
     text = spoken(told.text or [], names)
-    seen = SeenEntry(entry.position, entry.at, forms.by, entry.kind, text, events, told.outcome, undone)
+    seen = SeenEntry(entry.position, entry.at, renditions.by, entry.kind, text, events, told.outcome, undone)
     if told.working:
         seen.lead, seen.working = taken_apart(told, names)
-    seen.party, seen.everyone = party, forms.world is not None
-    if is_gm and forms.others:
-        seen.other_parties = list(forms.others)
-    if not forms.is_public:
-        listeners = [listener for whisper in forms.whispers for listener in whisper.to]
+    seen.party, seen.everyone = party, renditions.world is not None
+    if is_gm and renditions.others:
+        seen.other_parties = list(renditions.others)
+    if not renditions.is_public:
+        listeners = [listener for whisper in renditions.whispers for listener in whisper.to]
         seen.secret = not witnesses_among(listeners)
         # An undo goes to the listeners of every whisper that it strikes out, and they don't know of each other.
         if is_gm or (seen.secret and not any(event["type"] in (Undone.type, Redone.type) for event in events)):
@@ -137,7 +143,7 @@ def as_told(entry: Entry, forms: Forms, form: Form, party: str) -> SeenEntry | N
     return seen
 
 
-def taken_apart(told: Form, names: list[str]) -> tuple[str, list[Working]]:
+def taken_apart(told: Rendition, names: list[str]) -> tuple[str, list[Working]]:
     """A sentence without its workings, and those without the punctuation that joined them on."""
     sentence, lead, workings, at = told.text or [], "", [], 0
     for span in told.working:
@@ -154,23 +160,23 @@ def answer_for(entry: Entry, seat: Seat) -> SeenEntry:
     """Its author was there, and is owed an answer even if an undo has since taken the entry out of their log."""
     if isinstance(entry, FreshEntry):
         return entry.for_gm if seat.is_gm else entry.for_table
-    forms = forms_of(entry)
-    heard = (each for form in forms.whispers for each in witnesses_among(form.to))
-    stays = (Stay(forms.party), *(Stay(each.party) for each in heard))
-    return seen_by(entry, replace(seat, standpoint=Standpoint(forms.party, stays))) or SeenEntry(
-        entry.position, entry.at, forms.by, entry.kind, "This action was undone.", [], {}, undone=True
+    renditions = renditions_of(entry)
+    heard = (each for rendition in renditions.whispers for each in witnesses_among(rendition.to))
+    stays = (Stay(renditions.party), *(Stay(each.party) for each in heard))
+    return seen_by(entry, replace(seat, standpoint=Standpoint(renditions.party, stays))) or SeenEntry(
+        entry.position, entry.at, renditions.by, entry.kind, "This action was undone.", [], {}, undone=True
     )
 
 
-def _events(entry: Entry, forms: Forms, form: Form, names: list[str]) -> list[Json]:
-    is_gm, cleared = form is forms.gm, {clearance: set(ids) for clearance, ids in form.knows.items()}
-    today = zip(forms.names, names, strict=True) if entry.renamed else ()
+def _events(entry: Entry, renditions: Renditions, rendition: Rendition, names: list[str]) -> list[Json]:
+    is_gm, cleared = rendition is renditions.gm, {clearance: set(ids) for clearance, ids in rendition.knows.items()}
+    today = zip(renditions.names, names, strict=True) if entry.renamed else ()
     return show_events(
         entry.events(),
         lambda clearance, id: is_gm or id in cleared.get(clearance, ()),
         is_gm=is_gm,
-        withheld=set(form.withheld),
-        names={name.id: text for name, text in today if name.shelf == "characters" and not name.former},
+        withheld=set(rendition.withheld),
+        names={name.id: text for name, text in today if name.collection == "characters" and not name.former},
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from events.catalog import Event
-from events.entry import Form, Forms
+from events.entry import Rendition, Renditions
 from events.ids import bearer_and_condition
 from events.sentence import Name
 from events.sheet import ResourceSet
@@ -20,58 +20,60 @@ from projections.views.marked import gates
 from projections.views.sight import CLEARANCES
 
 
-def lapses(state: State, events: Sequence[Event], forms: Forms) -> Iterator[tuple[str, Any]]:
+def lapses(state: State, events: Sequence[Event], renditions: Renditions) -> Iterator[tuple[str, Any]]:
     """The clearance and id of each thing that an entry tells players, which they now have no way of knowing."""
-    for party, form in forms.by_party():
+    for party, rendition in renditions.by_party():
         here = state.of(party or NOWHERE)
-        audience = Audience(here, is_gm=False, listeners=form.to or None)
-        for clearance, ids in form.knows.items():
+        audience = Audience(here, is_gm=False, listeners=rendition.to or None)
+        for clearance, ids in rendition.knows.items():
             for id in ids if clearance != "entry" else ():
                 if not audience.knows(clearance, id) and audience.find(CLEARANCES[clearance].record, str(id)):
                     yield clearance, id
         for gate in gates(events):
-            if gate.event not in form.withheld and not audience.passes(gate):
+            if gate.event not in rendition.withheld and not audience.passes(gate):
                 yield gate.clearance, gate.event
-        yield from (("name", name) for name in _spoken(form, forms) if not (name.stand_in or _find(here, name)))
-    yield from _published_clocks(state.of(forms.party), events, forms)
+        yield from (
+            ("name", name) for name in _spoken(rendition, renditions) if not (name.stand_in or _find(here, name))
+        )
+    yield from _published_clocks(state.of(renditions.party), events, renditions)
 
 
-def _spoken(form: Form, forms: Forms) -> list[Name]:
-    told = forms.gm if form.text is None else form
-    return [forms.names[index] for index in told.names_spoken()]
+def _spoken(rendition: Rendition, renditions: Renditions) -> list[Name]:
+    told = renditions.gm if rendition.text is None else rendition
+    return [renditions.names[index] for index in told.names_spoken()]
 
 
-def _published_clocks(state: State, events: Sequence[Event], forms: Forms) -> Iterator[tuple[str, Any]]:
+def _published_clocks(state: State, events: Sequence[Event], renditions: Renditions) -> Iterator[tuple[str, Any]]:
     """Format 2 set a secret clock as it began an open one, so without its beginning the event would publish it."""
-    for event in () if forms.table else events:
+    for event in () if renditions.table else events:
         clock = isinstance(event, ResourceSet) and event.in_secret is None and event.clock
         if clock and Audience(state, is_gm=False).knows("clock", clock):
             yield "clock", clock
 
 
-def new_names(state: State, forms: Forms) -> bytes | None:
+def new_names(state: State, renditions: Renditions) -> bytes | None:
     """What goes in `Entry.renamed`."""
-    states = [state.of(party) for party in (forms.party, *forms.others)]
-    for name in forms.names:
+    states = [state.of(party) for party in (renditions.party, *renditions.others)]
+    for name in renditions.names:
         if _name_of(states, name) != name.text:
-            return msgspec.json.encode([_name_of(states, each) for each in forms.names])
+            return msgspec.json.encode([_name_of(states, each) for each in renditions.names])
     return None
 
 
 def _name_of(states: list[State], name: Name) -> str:
     """The `states` are those of the parties that its entry concerns."""
-    if name.shelf == CONDITIONS:
+    if name.collection == CONDITIONS:
         id, condition = bearer_and_condition(name.id)
         bearers = (state.before(Character, id) for state in states)
         return name.text if any(each and condition in each.conditions for each in bearers) else name.stand_in
     if len(states) > 1:
         # Someone who moves may be renumbered as they arrive, and those whom they leave never learn of that.
-        kind = RECORDS[name.shelf]
+        kind = RECORDS[name.collection]
         states = sorted(states, key=lambda state: not (state.before if name.former else state.find)(kind, name.id))
     return record.name if (record := _find(states[0], name)) else name.stand_in or name.text
 
 
 def _find(state: State, name: Name) -> Any:
-    kind = RECORDS[name.shelf]
+    kind = RECORDS[name.collection]
     now = state.find(kind, name.id)
     return (state.before(kind, name.id) or now) if name.former or now is None else now

@@ -28,15 +28,15 @@ def differences(one: State, other: State) -> set[str]:
 
 
 def _outline(state: State) -> Iterator[tuple[tuple[str, str, str], object]]:
-    """By party, shelf and id."""
+    """By party, collection and id."""
     whole: set[type[Record]] = {Parties, Encounter, Almanac, *(each.record for each in CLEARANCES.values())}
-    for (party, shelf), records in state.contents().items():
+    for (party, collection), records in state.contents().items():
         kind = type(next(iter(records.values())))
         for id, each in records.items() if kind in whole or kind.of is Item else ():
             if isinstance(each, Character):
-                yield (party, shelf, id), (each.name, each.party, each.hidden, each.fate, each.conditions)
+                yield (party, collection, id), (each.name, each.party, each.hidden, each.fate, each.conditions)
             elif isinstance(each, Party):
-                yield (party, shelf, EVERYTHING), each.last_arrival or None
-                yield from (((party, shelf, clock), True) for clock in each.resources)
+                yield (party, collection, EVERYTHING), each.last_arrival or None
+                yield from (((party, collection, clock), True) for clock in each.resources)
             else:
-                yield (party, shelf, id), each
+                yield (party, collection, id), each

@@ -49,12 +49,12 @@ def _unpacked(kind: type[Record], rules: str, is_gm: bool) -> list[_Field]:
 
 @cache
 def sections(rules: str) -> tuple[str, ...]:
-    return (*AT_THE_TOP, *(kind.shelf for kind in layout(rules, True) if kind.single and not kind.of))
+    return (*AT_THE_TOP, *(kind.collection for kind in layout(rules, True) if kind.single and not kind.of))
 
 
 @cache
 def collections(rules: str) -> Mapping[str, type[Record]]:
-    return {kind.shelf: kind for kind in layout(rules, True) if not (kind.single or kind.of)}
+    return {kind.collection: kind for kind in layout(rules, True) if not (kind.single or kind.of)}
 
 
 def show_record(sight: Sight, kind: type[Record], id: str) -> Json | None:

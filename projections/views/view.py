@@ -76,7 +76,7 @@ class Watcher(Sight):
 
 
 def _parts_of(kind: type[Record], id: str) -> list[Part]:
-    return [(name, "") for name in AT_THE_TOP] if kind is Campaign else [((kind.of or kind).shelf, id)]
+    return [(name, "") for name in AT_THE_TOP] if kind is Campaign else [((kind.of or kind).collection, id)]
 
 
 class View:

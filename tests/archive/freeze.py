@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 import msgspec
 from msgspec import inspect
 
-from campaign.archive.exports import write_export
+from campaign.archive.transfer.exports import write_export
 from events import codec
 from events.catalog import catalog
 from projections.evolve import VERSION, evolve
@@ -83,7 +83,7 @@ def unfrozen_events():
 
 
 def own_records():
-    return [(shelf, kind) for shelf, kind in RECORDS.items() if kind.__module__.startswith("projections.")]
+    return [(collection, kind) for collection, kind in RECORDS.items() if kind.__module__.startswith("projections.")]
 
 
 def digest_of_folds(folder):
@@ -95,7 +95,7 @@ def digest_of_folds(folder):
     state, struck, digest = (
         State(),
         {},
-        hashlib.sha256(str(sorted((shelf, shape_of(kind)) for shelf, kind in own_records())).encode()),
+        hashlib.sha256(str(sorted((collection, shape_of(kind)) for collection, kind in own_records())).encode()),
     )
     for position, events in log.items():
         revise(struck, position, events)

@@ -9,16 +9,16 @@ from zipfile import ZipFile
 from msgspec import structs
 from sqlalchemy import delete, text
 
-from campaign.archive.audio import identify, parts_of, stored_parts, storing
-from campaign.archive.backups import back_up
-from campaign.archive.imports import import_export
+from campaign.archive.backups.writing import back_up
+from campaign.archive.media import identify, parts_of, stored_parts, storing
 from campaign.archive.opening import connect, prepare
-from campaign.archive.restoring import restore
-from campaign.archive.room import scratch_folder
+from campaign.archive.restore.procedure import restore
+from campaign.archive.scratch_space import scratch_folder
+from campaign.archive.transfer.imports import import_export
 from campaign.files import make_private_folder
 from campaign.history.replay import state_at
 from campaign.settings import Settings
-from events.store import audio, campaigns, seats
+from events.store import campaigns, media, seats
 from events.store.database import in_turns
 from events.store.log import Log, append
 from events.store.rows import Row
@@ -96,7 +96,7 @@ class Home:
                 "entries": list(log.entries()),
                 "state": state_at(log, head),
                 "seats": seats.of_campaign(connection, id),
-                "audio": [b"".join(stored_parts(connection, id, file)) for file in audio.every(connection, id)],
+                "audio": [b"".join(stored_parts(connection, id, file)) for file in media.every(connection, id)],
             }
 
         return {each.name: self.read(of, each.id, each.head) for each in self.read(campaigns.every)}

@@ -1,9 +1,9 @@
 import pytest
 
 from campaign import limits
-from campaign.archive.audio import identify
+from campaign.archive.media import identify
 from campaign.problems import Forbidden, Invalid, NotFound, TooLarge
-from events.store.audio import PART_BYTES
+from events.store.media import PART_BYTES
 from tests.archive.home import unzipped, zipped
 from tests.support.pictures import painted
 from tests.support.sound import noise

@@ -10,13 +10,13 @@ from alembic import command
 from filelock import FileLock, Timeout
 
 from campaign import clock
-from campaign.archive import automatic, backup_folder
-from campaign.archive.automatic import attend, back_up_if_due
+from campaign.archive.backups import retention, schedule
+from campaign.archive.backups.schedule import attend, back_up_if_due
 from campaign.archive.cleanup import sweep
 from campaign.archive.jobs import add_campaign, erase
 from campaign.archive.opening import prepare
 from campaign.problems import Unavailable
-from events.store import audio, bulk, campaigns, migrate
+from events.store import bulk, campaigns, media, migrate
 from events.store.schema import metadata
 from tests.server.watching import eventually
 from tests.support.server import Server
@@ -24,7 +24,7 @@ from tests.support.sound import noise
 
 
 def reasons(folder):
-    return [backup.manifest.reason for backup in backup_folder.backups_in(folder)]
+    return [backup.manifest.reason for backup in retention.backups_in(folder)]
 
 
 def made_now(home):
@@ -82,7 +82,7 @@ def test_a_server_backs_up_into_the_chosen_folder_as_a_game_session_ends(home, t
         gm.do("start_session")
         gm.do("end_session")
         server.stop()
-    assert [backup.manifest.campaigns[0].position for backup in backup_folder.backups_in(tmp_path / "stick")] == [5, 3]
+    assert [backup.manifest.campaigns[0].position for backup in retention.backups_in(tmp_path / "stick")] == [5, 3]
 
 
 def test_so_does_the_command_line(home):
@@ -99,7 +99,7 @@ def test_a_clean_stop_backs_up_an_evening_that_nobody_ended(home, laptop, tmp_pa
         server.stop()
         server.start()
         server.stop()
-    [backup] = backup_folder.backups_in(home.backup_folder)
+    [backup] = retention.backups_in(home.backup_folder)
     laptop.restore(backup.file)
     assert (backup.manifest.reason, laptop.contents()) == ("stop", home.contents())
 
@@ -109,7 +109,7 @@ def test_so_does_play_with_no_server(home, laptop):
     for words in (["do", "wound", "Mira", 2], ["state"], ["do", "wound", "Mira", 1]):
         home.campaign(*words)
     assert reasons(home.backup_folder) == ["stop", "stop"]
-    laptop.restore(backup_folder.backups_in(home.backup_folder)[0].file)
+    laptop.restore(retention.backups_in(home.backup_folder)[0].file)
     assert laptop.contents() == home.contents()
 
 
@@ -120,7 +120,7 @@ def is_held(lock):
 
 
 def test_a_large_one_follows_every_server_and_one_serves_a_run_of_commands(laptop, monkeypatch, back_up_on):
-    monkeypatch.setattr(automatic, "NEAR", 0)
+    monkeypatch.setattr(schedule, "NEAR", 0)
     table = laptop.table()
     back_up_on(laptop, 0.1)
     table.do("note", text="Hours later")
@@ -133,9 +133,9 @@ def test_a_large_one_follows_every_server_and_one_serves_a_run_of_commands(lapto
     assert reasons(laptop.backup_folder) == ["stop", "daily"]
     os.utime(laptop.settings.data / "backup-wanted", (0, 0))
     assert waiting.wait() == 0
-    assert backup_folder.backups_in(laptop.backup_folder)[0].manifest.campaigns[0].position == table.position
+    assert retention.backups_in(laptop.backup_folder)[0].manifest.campaigns[0].position == table.position
     table.do("note", text="With a server")
-    with backup_folder.lock(laptop.backup_folder), ThreadPoolExecutor() as another:
+    with retention.lock(laptop.backup_folder), ThreadPoolExecutor() as another:
         waiting = another.submit(attend, laptop.database, laptop.settings, "server_stops").result()
     assert waiting.wait() == 0
     assert reasons(laptop.backup_folder) == ["stop", "stop", "stop", "daily"]
@@ -158,7 +158,7 @@ def test_backups_that_would_crowd_the_disk_are_thinned_evenly(laptop, monkeypatc
 
 
 def test_a_large_one_is_left_to_a_process_of_its_own(home, monkeypatch):
-    monkeypatch.setattr(automatic, "NEAR", 0)
+    monkeypatch.setattr(schedule, "NEAR", 0)
     home.table().given({"type": "start_session"}, {"type": "end_session"})
     assert attend(home.database, home.settings).wait() == 0
     assert reasons(home.backup_folder) == ["session"]
@@ -210,7 +210,7 @@ def test_one_is_made_before_a_migration_and_restores_after_it(home, laptop, monk
         )
         prepare(home.database, home.settings)
     assert seen[-1] == ("head", ["migration"])
-    laptop.restore(backup_folder.backups_in(home.backup_folder)[0].file)
+    laptop.restore(retention.backups_in(home.backup_folder)[0].file)
     assert laptop.contents() == expected
 
 
@@ -231,7 +231,7 @@ def test_rotation_thins_out_the_old_and_touches_nothing_else(laptop, back_up_on)
 
 @pytest.mark.parametrize("mishap", ["damaged", "vanished"])
 def test_rotation_keeps_the_last_good_copy_of_each_campaign_with_its_audio(laptop, monkeypatch, mishap):
-    monkeypatch.setattr(backup_folder, "_LATEST", 1)
+    monkeypatch.setattr(retention, "_LATEST", 1)
     laptop.table("The Salt Mine")
     road = laptop.table()
     laptop.upload(road, noise())
@@ -275,7 +275,7 @@ def test_what_a_crash_left_half_written_is_unseen_and_then_swept_away(home):
     sound = home.upload(table, noise())
     home.run("UPDATE audio SET ready = false")
     assert len(home.read(campaigns.every)) == 1
-    assert not home.read(audio.find, table.campaign, sound.id)
+    assert not home.read(media.find, table.campaign, sound.id)
 
     half_written = rows(home)
     sweep(home.database, home.settings, before=began)

@@ -5,13 +5,13 @@ from contextlib import contextmanager
 import pytest
 from sqlalchemy import delete, update
 
-from campaign.archive.backups import back_up
-from campaign.archive.checking import check_database
-from campaign.archive.exports import write_export
+from campaign.archive.backups.writing import back_up
 from campaign.archive.integrity import rebuild
 from campaign.archive.jobs import unwatched
+from campaign.archive.restore.backup_file import check_database
+from campaign.archive.transfer.exports import write_export
 from campaign.history.replay import Replay
-from campaign.history.workers import Workers
+from campaign.worker_pool import Workers
 from events.codec import DamagedLog
 from events.store.log import Log, append
 from events.store.rows import ORIGIN, Row

@@ -10,12 +10,12 @@ import pytest
 from sqlalchemy import func, select
 from websockets.exceptions import ConnectionClosed
 
-from campaign.archive.checking import check_database
-from campaign.archive.exports import Line, write_export
 from campaign.archive.jobs import unwatched
-from campaign.archive.vetting import vet
-from campaign.history.workers import Workers
+from campaign.archive.restore.backup_file import check_database
+from campaign.archive.transfer.exports import Line, write_export
+from campaign.archive.transfer.validation import vet
 from campaign.problems import Forbidden, Invalid, NotFound, TooLarge, Unauthorized
+from campaign.worker_pool import Workers
 from events.store import campaigns
 from events.store.schema import entries
 from tests.archive.home import unzipped, zipped
@@ -198,11 +198,11 @@ def test_a_long_export_is_imported_whole(home, long_log, tmp_path):
 
 def test_a_long_export_that_is_refused_late_leaves_no_row(home, long_log, tmp_path):
     _, files = long_log
-    misfit = with_sound_checksums(lambda log: log.replace(b'"positions":[4]', b'"positions":[3]'))
+    dependent = with_sound_checksums(lambda log: log.replace(b'"positions":[4]', b'"positions":[3]'))
     spoiled = {
-        "position 4 can't be read: it doesn't fit": misfit(files),
+        "position 4 can't be read: it doesn't fit": dependent(files),
         # The reader's refusal is given before the replay's, though that is of an earlier entry.
-        "added to": with_manifest(entries=104)(unzipped(misfit(files))),
+        "added to": with_manifest(entries=104)(unzipped(dependent(files))),
         "position 105 can't be read: its line": with_log(lambda log: log[:-30])(files),
     }
     for cause, content in spoiled.items():

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from campaign.archive.checking import check_database
-from campaign.archive.exports import write_export
 from campaign.archive.jobs import unwatched
+from campaign.archive.restore.backup_file import check_database
+from campaign.archive.transfer.exports import write_export
 from campaign.files import make_private_folder
 from events.catalog import Event, catalog, event
 from events.health import Healed

@@ -2,8 +2,8 @@
 
 import pytest
 
-from campaign.archive.checking import check_database
 from campaign.archive.jobs import unwatched
+from campaign.archive.restore.backup_file import check_database
 from events.store import campaigns
 from tests.archive.freeze import FROZEN
 from tests.support.table import Table

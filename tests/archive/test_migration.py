@@ -6,11 +6,11 @@ from contextlib import closing
 import pytest
 from alembic import command
 
-from campaign.archive import backup_folder
-from campaign.archive.checking import check_database
+from campaign.archive.backups import retention
 from campaign.archive.jobs import unwatched
 from campaign.archive.opening import connect
-from campaign.archive.vetting import vet
+from campaign.archive.restore.backup_file import check_database
+from campaign.archive.transfer.validation import vet
 from campaign.files import make_private_folder
 from campaign.problems import Invalid
 from campaign.runtime.commits import Batch, commit
@@ -62,7 +62,7 @@ def test_a_database_is_upgraded_after_a_backup_that_the_old_release_can_read(hom
         pass
     check_every_seat(home)
     home.back_up()
-    made = backup_folder.backups_in(home.backup_folder)
+    made = retention.backups_in(home.backup_folder)
     assert {each.manifest.reason: each.manifest.backup_format for each in made} == {"migration": 1, "manual": 3}
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from campaign.archive.checking import check_database
-from campaign.archive.exports import write_export
-from campaign.archive.forks import fork
 from campaign.archive.integrity import rebuild
 from campaign.archive.jobs import unwatched
+from campaign.archive.restore.backup_file import check_database
+from campaign.archive.transfer.exports import write_export
+from campaign.archive.transfer.forks import fork
 from campaign.history.replay import pack
 from campaign.wire.campaigns import NewFork
 from events.store import campaigns, seats, snapshots

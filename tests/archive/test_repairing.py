@@ -5,11 +5,11 @@ import json
 import pytest
 from sqlalchemy import delete, update
 
-from campaign.archive.checking import check_database
-from campaign.archive.exports import write_export
 from campaign.archive.jobs import unwatched
-from campaign.archive.repairing import mend, strike_out
-from campaign.archive.vetting import vet
+from campaign.archive.repair.procedure import mend, strike_out
+from campaign.archive.restore.backup_file import check_database
+from campaign.archive.transfer.exports import write_export
+from campaign.archive.transfer.validation import vet
 from campaign.history.replay import state_at
 from events.store import campaigns
 from events.store.log import Log, append

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from campaign.archive import backup_folder
-from campaign.archive.backups import back_up
+from campaign.archive.backups import retention
+from campaign.archive.backups.writing import back_up
 from campaign.problems import Invalid, Refused
 from events.store import campaigns, seats, settings
 from tests.archive.home import Home, unzipped, zipped
@@ -207,7 +207,7 @@ def test_backups_restored_one_after_another_revive_no_link_in_either_order(home,
 def test_two_restores_of_a_damaged_file_in_one_second_keep_both(laptop, monkeypatch):
     laptop.table()
     file, now = laptop.back_up(), datetime.now()
-    monkeypatch.setattr(backup_folder, "datetime", SimpleNamespace(now=lambda: now))
+    monkeypatch.setattr(retention, "datetime", SimpleNamespace(now=lambda: now))
     kept = set()
     for ruin in (b"ruin", b"rust"):
         laptop.close()

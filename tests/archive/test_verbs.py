@@ -3,9 +3,9 @@ import json
 import pytest
 
 from campaign.archive import integrity
-from campaign.archive.checking import check_database
 from campaign.archive.integrity import rebuild
 from campaign.archive.jobs import unwatched
+from campaign.archive.restore.backup_file import check_database
 from campaign.history.replay import pack, state_at
 from campaign.problems import Refused
 from events.store import campaigns

@@ -5,7 +5,7 @@ from functools import cache
 from playwright.sync_api import expect
 
 from campaign.server.bundle import bundled
-from campaign.server.pages import ENTRIES, own_files
+from campaign.server.static_files import ENTRIES, own_files
 
 INSIDES = b"""
 export { offeredCommands } from "./forms/catalog.js";

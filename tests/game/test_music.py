@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.archive.audio import identify, storing
+from campaign.archive.media import identify, storing
 from events.store.database import in_turns
 from projections.music import is_audible
 from tests.support.sound import noise

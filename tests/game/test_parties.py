@@ -3,7 +3,7 @@
 import pytest
 
 from campaign import limits
-from campaign.archive.audio import storing
+from campaign.archive.media import storing
 from events.store.database import in_turns
 from tests.games.embers import EMBERS, act, embers, give, hp
 from tests.properties import reachable

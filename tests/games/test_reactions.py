@@ -1,7 +1,7 @@
 import pytest
 
-from campaign.archive.exports import write_export
-from campaign.archive.imports import import_export
+from campaign.archive.transfer.exports import write_export
+from campaign.archive.transfer.imports import import_export
 from campaign.history.luck import luck
 from tests.games.embers import act, embers, fight, give, grit, hp
 from tests.support.table import InProcess, Table

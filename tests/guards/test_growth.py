@@ -10,11 +10,11 @@ from typing import NamedTuple
 import pytest
 
 from benchmarks.wide.awkward_pages import TEXTS, parse_in_every_way
-from campaign.archive.exports import write_export
-from campaign.archive.forks import fork
-from campaign.archive.imports import import_export
-from campaign.archive.vetting import vet
-from campaign.history.pages import read_page
+from campaign.archive.transfer.exports import write_export
+from campaign.archive.transfer.forks import fork
+from campaign.archive.transfer.imports import import_export
+from campaign.archive.transfer.validation import vet
+from campaign.history.paging import read_page
 from campaign.history.past import Past
 from campaign.history.recap import recap
 from campaign.history.replay import Replay

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from campaign.runtime import shares
+from campaign.runtime import quotas
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server import endpoint, transport
 from campaign.server import socket as live
@@ -60,7 +60,7 @@ def test_a_body_that_stops_coming_is_refused_and_its_connection_closed(impatient
 
 def test_a_seat_may_send_50_commands_a_second_in_bursts_of_500(server, gm, monkeypatch):
     clock = SimpleNamespace(monotonic=lambda: 0.0)
-    monkeypatch.setattr(shares, "time", clock)
+    monkeypatch.setattr(quotas, "time", clock)
     anna = server.invite(gm, "Anna")
     table = server.sit(anna)
 

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from campaign.problems import RateLimited
-from campaign.runtime import shares
-from campaign.runtime.shares import Shares
+from campaign.runtime import quotas
+from campaign.runtime.quotas import Shares
 from events.seat import Seat, owner_seat
 from tests.faults.evening import whole_log
 from tests.guards.conftest import InProcess
@@ -21,7 +21,7 @@ THRESHOLDS = {f"{number:x>200}": 1 for number in range(200)}
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
-    monkeypatch.setattr(shares, "time", clock)
+    monkeypatch.setattr(quotas, "time", clock)
     return clock
 
 

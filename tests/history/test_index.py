@@ -8,7 +8,7 @@ from sqlalchemy import delete, update
 from campaign.archive.integrity import verify
 from campaign.archive.jobs import unwatched
 from campaign.history import indexing, revision
-from campaign.history.index import WORDS, Condition, leads
+from campaign.history.index import WORDS, Condition, candidates_for
 from campaign.history.indexing import fill_some, gaps_in
 from campaign.history.past import Past
 from campaign.history.retired import retired
@@ -96,10 +96,10 @@ def test_answers_are_the_same_with_an_index_with_gaps_and_with_damage(table):
     unaided = answers(table)
     fill(table)
     assert (answers(table), table.read(gaps_in), faults(table)) == (unaided, [], [])
-    run(table, update(postings).where(postings.c.stretch == 1).values(places=b"ruin"))
+    run(table, update(postings).where(postings.c.segment == 1).values(places=b"ruin"))
     assert answers(table) == unaided
     assert "Every entry is intact" in faults(table)[0]
-    run(table, delete(postings).where(postings.c.stretch == 0))
+    run(table, delete(postings).where(postings.c.segment == 0))
     assert answers(table) == unaided
 
 
@@ -131,7 +131,7 @@ def test_the_index_leads_a_player_to_no_secret(table):
     fill(table)
 
     def found(log, is_gm):
-        return list(leads(log, [Condition(WORDS, [b"mill"])], 0, 2000, is_gm=is_gm, newest_first=False))
+        return list(candidates_for(log, [Condition(WORDS, [b"mill"])], 0, 2000, is_gm=is_gm, newest_first=False))
 
     assert (table.read(found, True), table.read(found, False)) == ([(0, 1000, [7])], [])
 
@@ -159,8 +159,8 @@ def saved_at(table):
 
 @pytest.fixture
 def far_reaching(table, monkeypatch):
-    """To its undos, a few stretches are a long way."""
-    monkeypatch.setattr(revision, "_STRETCHES_IN_A_TURN", 1)
+    """To its undos, a few segments are a long way."""
+    monkeypatch.setattr(revision, "_SEGMENTS_IN_A_TURN", 1)
     monkeypatch.setattr(revision, "_SNAPSHOT_BYTES", 1000)
     play(table, *chatter(1300))
     fill(table)

@@ -15,7 +15,7 @@ from campaign.wire.history import MemorialQuery, WhyQuery
 from campaign.wire.world import PagesQuery
 from campaign.world.knowledge import known_by
 from campaign.world.search import list_pages
-from events.store.postings import STRETCH
+from events.store.postings import SEGMENT
 from projections.world import Page
 from tests.support.cast import gear, hero, note, stranger, wounded
 from tests.support.parties import split_in_three, texts
@@ -114,7 +114,7 @@ def test_search_and_why_follow_the_seat(table, is_indexed):
     table.north.send(note("A lantern, whispered.", to=["Ben"]))
     if is_indexed:
         table.chairs[1:] = []
-        while table.position < STRETCH:
+        while table.position < SEGMENT:
             table.send(note())
         while indexing.fill_some(table.database, table.campaign):
             pass

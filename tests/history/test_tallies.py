@@ -9,7 +9,7 @@ import pytest
 from msgspec.structs import replace
 from sqlalchemy import delete, update
 
-from campaign.archive.forks import fork
+from campaign.archive.transfer.forks import fork
 from campaign.dice.sizes import dice_behind
 from campaign.history import rolls as csv
 from campaign.history import tallies

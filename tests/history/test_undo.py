@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.history import workers
+from campaign import worker_pool
 from campaign.history.replay import Replay
 from tests.support.cast import arrow, enchanted, hero, in_order, lurker, moved, stranger
 
@@ -196,9 +196,9 @@ def test_a_retry_after_an_undo_does_not_act_again(table, phone):
     assert (again.position, again.undone, again.events, hp(table)) == (first.position, True, [], 12)
 
 
-@pytest.mark.parametrize("near", [workers.NEAR, 0], ids=["here", "in a worker"])
+@pytest.mark.parametrize("near", [worker_pool.NEAR, 0], ids=["here", "in a worker"])
 def test_an_undo_far_back_replaces_the_snapshots_after_it(table, monkeypatch, near):
-    monkeypatch.setattr(workers, "NEAR", near)
+    monkeypatch.setattr(worker_pool, "NEAR", near)
     table.given(hero(hp=1000))
     first = wound(table, "mira", 500)
     for _ in range(220):

@@ -152,7 +152,7 @@ def test_a_url_may_name_several_hosts(postgres, form, dead):
     ],
 )
 def test_a_comma_parts_hosts_but_not_a_password(url, password, hosts, ports):
-    from events.store.sessions import read_url
+    from events.store.postgres_connections import read_url
 
     read = read_url(url)
     assert (read.password, read.query.get("host"), read.query.get("port")) == (password, hosts, ports)

@@ -24,7 +24,7 @@ from projections.gear import held_by
 from projections.records import RECORDS
 from projections.state import Character, Item, State
 from projections.story import Complication, Goal
-from projections.views.entry import forms_of
+from projections.views.entry import renditions_of
 from projections.views.sight import CLEARANCES, Sight
 from projections.views.state import show
 from tests.support.table import as_json
@@ -71,7 +71,7 @@ def replayed_without_a_flaw(entries):
     state = State()
     for entry in entries:
         with state.journaling():
-            assert try_folding(state, entry, forms_of(entry)) == set(), entry
+            assert try_folding(state, entry, renditions_of(entry)) == set(), entry
     return state
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from campaign.archive.audio import identify, storing
+from campaign.archive.media import identify, storing
 from events.store.backends import open_database
 from events.store.database import in_turns
 from tests.support.cast import hero, in_order, stranger

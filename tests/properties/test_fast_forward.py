@@ -35,7 +35,7 @@ def test_skipping_sentences_changes_no_undo(migrated_file, tmp_path, monkeypatch
 
     monkeypatch.setattr(FastForward, "fold_until", counted)
     monkeypatch.setattr(revision, "_LEG", 2)
-    monkeypatch.setattr(revision, "STRETCH", 1)
+    monkeypatch.setattr(revision, "SEGMENT", 1)
     for position, expected in zip(positions, read_in_full, strict=True):
         assert played.table.read(outcome, position) == expected, position
     assert skipped[True] > 20 and skipped[False]

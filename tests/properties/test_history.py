@@ -14,8 +14,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
-from campaign.archive.exports import write_export
-from campaign.archive.imports import import_export
+from campaign.archive.transfer.exports import write_export
+from campaign.archive.transfer.imports import import_export
 from campaign.engine.command import commands
 from campaign.history import replay
 from campaign.problems import NotFound, Problem, Refused

@@ -14,23 +14,23 @@ import pytest
 from attrs import evolve
 
 from campaign import clock
-from campaign.archive.audio import identify, storing
+from campaign.archive.media import identify, storing
 from campaign.engine.command import commands, parse_command
 from campaign.engine.deciding import decide
 from campaign.history import indexing
-from campaign.history.workers import Workers
 from campaign.problems import Invalid, Problem
 from campaign.runtime.commits import Batch, commit
 from campaign.runtime.founding import new_seat
 from campaign.runtime.order import order_for
 from campaign.wire.campaigns import NewSeat
+from campaign.worker_pool import Workers
 from events.store import seats
 from events.store.backends import open_database
 from events.store.database import in_turns
-from events.store.postings import STRETCH
+from events.store.postings import SEGMENT
 from projections.era.qort import Enchantment
 from projections.standpoints import placed
-from projections.views.entry import forms_of
+from projections.views.entry import renditions_of
 from projections.views.sight import Sight
 from projections.views.state import show
 from projections.world import Page
@@ -146,7 +146,7 @@ class World:
 
     def fill_the_index(self):
         table = self.table
-        padding = [order_for(table.stored, NOTHING | {"secret": True}, None, print)] * (STRETCH - table.position)
+        padding = [order_for(table.stored, NOTHING | {"secret": True}, None, print)] * (SEGMENT - table.position)
         table.book.views = None
         commit(table.database, [Batch(table.book, padding)])
         while indexing.fill_some(table.database, table.campaign):
@@ -170,7 +170,9 @@ class Twins:
         if isinstance(entry := self.busy.send(command, party, self.rng.random()), Problem):
             return False
         self.plain.send(NOTHING, party, 0)
-        self.differing |= {(each, entry.position) for each in (party, forms_of(entry).party, *forms_of(entry).others)}
+        self.differing |= {
+            (each, entry.position) for each in (party, renditions_of(entry).party, *renditions_of(entry).others)
+        }
         self.done["far"] += 1
         return True
 

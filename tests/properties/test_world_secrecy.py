@@ -116,7 +116,7 @@ class World:
 
 def test_a_worlds_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(clock, "now", lambda: "2030-01-01T20:00:00.000Z")
-    monkeypatch.setattr("campaign.commands.pages.new_id", lambda: "fresh")
+    monkeypatch.setattr("campaign.commands.wiki.new_id", lambda: "fresh")
     done = Counter()
     for seed in range(8):
         worlds = [World(migrated_file, tmp_path_factory.mktemp("world"), is_scheming) for is_scheming in (False, True)]

@@ -4,7 +4,7 @@ import httpx2
 import pytest
 from sqlalchemy import update
 
-from campaign.history.workers import NEAR
+from campaign.worker_pool import NEAR
 from events.store.schema import entries
 from tests.archive.home import Home
 from tests.history.test_index import play, run

@@ -53,7 +53,7 @@ def road(database):
 
 
 def test_an_entry_comes_back_exactly(database, road):
-    odd = entry(1, forms=bytes(range(256)), about="q’ort 🎲 '; -- \\ %s", shown="\n", key=b"\0k", digest=b"\xff")
+    odd = entry(1, renditions=bytes(range(256)), about="q’ort 🎲 '; -- \\ %s", shown="\n", key=b"\0k", digest=b"\xff")
     append(database, odd)
     assert road.entry(1) == odd
     assert [(at, list(events)) for at, events in road.facts(0, 1)] == [(1, [Undone(positions=(1,))])]

@@ -12,7 +12,7 @@ from sqlalchemy.exc import OperationalError
 from campaign.archive.jobs import erase
 from events.store import migrate, settings
 from events.store.backends import open_database
-from events.store.turn import Turn
+from events.store.write_lock import Turn
 from tests.support.cast import hero
 from tests.support.table import Table
 

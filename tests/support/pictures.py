@@ -2,7 +2,7 @@ import io
 
 from PIL import Image
 
-from campaign.archive.audio import identify
+from campaign.archive.media import identify
 
 
 def painted(color="red", size=(40, 20), format="PNG", **options):

@@ -6,12 +6,11 @@ from random import Random
 import msgspec
 import pytest
 
-from campaign.history.pages import read_page
+from campaign.history.paging import read_page
 from campaign.history.past import Past
 from campaign.history.recap import recap
 from campaign.history.replay import Replay
 from campaign.history.sessions import game_session, game_sessions
-from campaign.history.workers import Workers
 from campaign.problems import Problem
 from campaign.runtime.broadcasts import watcher_of
 from campaign.runtime.commits import Batch, commit
@@ -20,6 +19,7 @@ from campaign.runtime.loaded import LoadedCampaign
 from campaign.runtime.order import order_for
 from campaign.wire.campaigns import NewCampaign, NewSeat
 from campaign.wire.history import LogQuery
+from campaign.worker_pool import Workers
 from events.store import seats
 from events.store.log import Log
 from projections.views.entry import answer_for, seen_by

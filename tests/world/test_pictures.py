@@ -15,7 +15,7 @@ from PIL import Image, ImageCms, PngImagePlugin
 
 from campaign import limits, pictures
 from campaign.problems import Invalid, NotFound, TooLarge
-from campaign.runtime.shares import Shares
+from campaign.runtime.quotas import Shares
 from campaign.world.pictures import embedded
 from tests.archive.conftest import home, laptop  # noqa: F401
 from tests.support.cast import hero, lurker

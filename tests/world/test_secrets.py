@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from campaign.world.atlas import Atlas, Guide, Source
 from campaign.world.front_matter import properties_of
 from campaign.world.parsing import links_in
+from campaign.world.player_edits import weave
 from campaign.world.rendering import Renderer
 from campaign.world.secrets import marks_unescaped, parted, with_revealed
-from campaign.world.weaving import weave
 from events.seat import Seat
 
 PLAYER, GM = (Guide(Atlas({}, {}), Seat("", "", "", role)) for role in ("player", "gm"))
@@ -205,10 +205,10 @@ def test_no_edit_by_a_player_shows_a_secret_or_loses_one(has_front_matter, piece
         at = int(share * len(typed))
         typed = typed[:at] + scribble + typed[at + length :]
     woven = weave(parted(old), typed, PLAYER, SOURCE)
-    source = SOURCE._replace(vouched=woven.vouched)
+    source = SOURCE._replace(trusted_links=woven.trusted_links)
     assert "zzyx" not in (as_read(woven.text, source) + Renderer(PLAYER, source).page(parted(woven.text))).lower()
     assert set(re.findall(r"zzyx\d", old)) <= set(re.findall(r"zzyx\d", woven.text))
-    as_typed = PLAYER.spell(typed, source._replace(vouched=()))
+    as_typed = PLAYER.spell(typed, source._replace(trusted_links=()))
     assert marks_unescaped(as_read(woven.text, source)).strip() == as_typed.strip(), (old, typed, woven)
 
 

@@ -6,8 +6,8 @@ import unicodedata
 
 import pytest
 
-from campaign.archive.checking import check_database
 from campaign.archive.jobs import unwatched
+from campaign.archive.restore.backup_file import check_database
 from tests.archive.conftest import home, laptop, server  # noqa: F401
 from tests.archive.home import unzipped
 from tests.support.table import Table

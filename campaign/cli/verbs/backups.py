@@ -18,7 +18,7 @@ from campaign.prose import counted, listed
 from campaign.settings import Settings
 
 if TYPE_CHECKING:
-    from campaign.archive.backup_folder import Backup
+    from campaign.archive.backups.retention import Backup
     from events.store.campaigns import Listing
 
 # Unlike other verbs' -c, this is never taken from the environment, where it would quietly narrow the work.
@@ -41,8 +41,8 @@ def backup(
     settings: Settings, file: Path | None, if_due: bool, if_changed: bool, pause: float | None, as_json: bool
 ) -> None:
     """Write every campaign, seat, picture and track to one file. It is safe while people play."""
-    from campaign.archive.automatic import AT_ONCE, DAY, back_up_if_due, wait_for_a_pause
-    from campaign.archive.backups import back_up
+    from campaign.archive.backups.schedule import AT_ONCE, DAY, back_up_if_due, wait_for_a_pause
+    from campaign.archive.backups.writing import back_up
     from campaign.archive.opening import existing
 
     if file and (if_due or if_changed):
@@ -79,7 +79,7 @@ def backups(settings: Settings, as_json: bool) -> None:
     """List the folder of backups, newest first."""
     from rich.filesize import decimal
 
-    from campaign.archive.backup_folder import backups_in
+    from campaign.archive.backups.retention import backups_in
 
     found = backups_in(settings.backup_folder)
     if as_json:
@@ -114,11 +114,11 @@ def backup_file(settings: Settings, typed: Path) -> Path:
 @with_settings
 def restore(settings: Settings, file: Path, even_damaged: bool, campaign: str | None, as_json: bool) -> None:
     """Put a backup's campaigns in the place of today's, which are kept. Stop the servers first."""
-    from campaign.archive import restoring
+    from campaign.archive.restore import procedure
 
     with showing_progress("Restoring") as progress:
         choose = partial(named, campaign) if campaign else None
-        done = restoring.restore(settings, backup_file(settings, file), choose, progress, even_damaged=even_damaged)
+        done = procedure.restore(settings, backup_file(settings, file), choose, progress, even_damaged=even_damaged)
     if as_json:
         print_json(done)
         return
@@ -136,7 +136,7 @@ def restore(settings: Settings, file: Path, even_damaged: bool, campaign: str | 
 @with_settings
 def verify(settings: Settings, file: Path | None, campaign: str | None, as_json: bool) -> None:
     """Replay every log and compare it with its snapshots, in the database or in a backup FILE."""
-    from campaign.archive.checking import check_backup, check_database
+    from campaign.archive.restore.backup_file import check_backup, check_database
 
     with showing_progress("Verifying") as progress:
         choose = partial(named, campaign) if campaign else None
@@ -158,7 +158,7 @@ def verify(settings: Settings, file: Path | None, campaign: str | None, as_json:
 @with_settings
 def move_to_postgres(settings: Settings, as_json: bool) -> None:
     """Copy the data folder's campaigns and seats into --database-url. Stop the server first."""
-    from campaign.archive.moving import move_to_postgresql
+    from campaign.archive.transfer.between_databases import move_to_postgresql
 
     if not settings.database_url:
         raise Invalid("Say where to, with CAMPAIGN_DATABASE_URL or --database-url.")

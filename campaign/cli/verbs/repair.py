@@ -15,7 +15,7 @@ from campaign.prose import counted, listed
 from campaign.settings import Settings
 
 if TYPE_CHECKING:
-    from campaign.archive.repairing import Repair
+    from campaign.archive.repair.procedure import Repair
 
 _NAMED_AT_MOST = 20
 
@@ -29,7 +29,7 @@ _NAMED_AT_MOST = 20
 @with_settings
 def repair(settings: Settings, file: Path | None, strike: bool, yes: bool, campaign: str | None, as_json: bool) -> None:
     """Take damaged entries from the backups, or from a backup FILE, and keep all play since."""
-    from campaign.archive.repairing import mend, strike_out
+    from campaign.archive.repair.procedure import mend, strike_out
 
     def tell(text: str) -> None:
         click.echo(harmless(text), err=as_json)

@@ -120,7 +120,7 @@ class React(Command):
         if not (scene.actor.is_gm or answering.spares_the_others(plan.action, self.character, actor, rollers)):
             raise Refused(_BUILT_ON)
         revision = scene.past.without(entry.position, entry.position, (position for position, _ in made))
-        if revision.misfits:
+        if revision.dependents:
             raise Refused(_BUILT_ON)
         return revision
 

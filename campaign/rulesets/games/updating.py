@@ -60,7 +60,7 @@ class Update:
         self._old, self.game = held.game, read_game(self.source)
         # Every party's sheets, side by side.
         self._before, self._after = State(), State()
-        for record in chain.from_iterable(shelf.values() for shelf in state.contents().values()):
+        for record in chain.from_iterable(collection.values() for collection in state.contents().values()):
             self._before.put(record)
             self._after.put(GameInPlay(game=self.game, source=self.source) if record is held else record)
 

@@ -4,17 +4,17 @@ from pathlib import Path
 from starlette.responses import Response
 
 from campaign import limits
-from campaign.archive.exports import Manifest, write_export
-from campaign.archive.forks import fork
-from campaign.archive.imports import import_export
 from campaign.archive.integrity import rebuild
-from campaign.archive.room import scratch_folder
+from campaign.archive.scratch_space import scratch_folder
+from campaign.archive.transfer.exports import Manifest, write_export
+from campaign.archive.transfer.forks import fork
+from campaign.archive.transfer.imports import import_export
 from campaign.files import plain_name
-from campaign.history.workers import Progress
 from campaign.server.deletions import Deletions
 from campaign.server.downloads import ZIP, Download
 from campaign.server.endpoint import C, Call, endpoint, uploaded
 from campaign.wire.campaigns import Deletion, DeletionQuery, Invitation, NewFork, Rebuilt, RunningJobs
+from campaign.worker_pool import Progress
 from events.store.log import Log
 
 

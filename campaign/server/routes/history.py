@@ -9,7 +9,7 @@ from campaign.history.dates import world_days
 from campaign.history.luck import luck
 from campaign.history.memorial import memorial
 from campaign.history.overview import last_doings, summary, timeline
-from campaign.history.pages import read_page
+from campaign.history.paging import read_page
 from campaign.history.past import Past
 from campaign.history.preview import preview
 from campaign.history.redoable import redoable

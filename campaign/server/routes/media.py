@@ -14,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from campaign import limits, pictures
-from campaign.archive.audio import identify, not_audio, own_name, parts_of, storing
+from campaign.archive.media import identify, not_audio, own_name, parts_of, storing
 from campaign.problems import Forbidden, NotFound, Unauthorized
 from campaign.runtime.host import Host
 from campaign.runtime.loaded import LoadedCampaign
@@ -24,9 +24,9 @@ from campaign.wire.campaigns import PICTURE_SIDES, PictureQuery, StoredAudio, St
 from campaign.wire.tokens import hash_token
 from campaign.world.pictures import is_in_view
 from events.seat import Seat, owner_seat
-from events.store import audio, seats
-from events.store.audio import PART_BYTES, Audio
+from events.store import media, seats
 from events.store.database import in_turns
+from events.store.media import PART_BYTES, Audio
 from projections.music import is_audible
 from projections.pictures import is_a_portrait_in_sight
 from projections.standpoints import placed
@@ -78,7 +78,7 @@ async def store_picture(call: Call, read: Callable[[], bytes]) -> StoredPicture:
 async def picture_within(call: Call, id: str, most_bytes: int) -> bytes | None:
     """The picture itself, or its small size if it is larger than that."""
     campaign = call.seat.campaign
-    content = await call.host.storage.read_log(campaign, lambda log: audio.picture(log.connection, campaign, id))
+    content = await call.host.storage.read_log(campaign, lambda log: media.picture(log.connection, campaign, id))
     return (await _reduced(call, id, PICTURE_SIDES["small"]))[0] if content and len(content) > most_bytes else content
 
 
@@ -135,7 +135,7 @@ async def _seat_of_cookie(request: Request) -> Seat:
 
 async def _file_in_view(call: Call, id: str, *, is_picture: bool) -> Audio:
     """The one rule of access: a file reaches only seats that may see something that uses it."""
-    file = await call.host.storage.read(audio.find, call.seat.campaign, id) if id.isalnum() else None
+    file = await call.host.storage.read(media.find, call.seat.campaign, id) if id.isalnum() else None
 
     def is_at_the_table(loaded: LoadedCampaign) -> bool:
         tables = map(loaded.state.of, placed(loaded.state, call.seat).standpoint.present)
@@ -175,7 +175,7 @@ async def _reduced(call: Call, id: str, side: int) -> tuple[bytes, str]:
 
     async def reduce() -> tuple[bytes, str]:
         async with call.host.pace.decoding(campaign):
-            content = await storage.read_log(campaign, lambda log: audio.picture(log.connection, campaign, id))
+            content = await storage.read_log(campaign, lambda log: media.picture(log.connection, campaign, id))
             return await storage.at_length(pictures.reduced, content or b"", side)
 
     latest, wanted = _reductions.setdefault(call.request.app, {}), (campaign, id, side)
@@ -223,7 +223,7 @@ def _asked_range(header: str, size: int) -> range | None:
 
 async def _stream(call: Call, id: str, span: range) -> AsyncIterator[bytes]:
     for number in range(span.start // PART_BYTES, (span.stop - 1) // PART_BYTES + 1):
-        part = await call.host.storage.read(audio.read_part, call.seat.campaign, id, number)
+        part = await call.host.storage.read(media.read_part, call.seat.campaign, id, number)
         if part is None:  # Its campaign has just been deleted.
             return
         offset = number * PART_BYTES

@@ -47,8 +47,12 @@ async def preview_sheet(call: Call) -> SheetPreview:
         with call.host.storage.database.reading() as connection, book.state.journaling():
             id = tried(scene := where_it_happens(command, book.scene_for(call.seat, Log(connection, book.id))))
             answer = SheetPreview(
-                show_part(scene.sight, (Character.shelf, id)),
-                [shown for item in held_by(scene.state, id) if (shown := show_part(scene.sight, (Item.shelf, item)))],
+                show_part(scene.sight, (Character.collection, id)),
+                [
+                    shown
+                    for item in held_by(scene.state, id)
+                    if (shown := show_part(scene.sight, (Item.collection, item)))
+                ],
                 {each.id: each.choice for each in scene.events if isinstance(each, ChoiceOpened)},
             )
             book.state.roll_back()

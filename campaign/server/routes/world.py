@@ -8,7 +8,7 @@ import msgspec
 from starlette.responses import Response
 
 from campaign import limits
-from campaign.archive.room import scratch_folder
+from campaign.archive.scratch_space import scratch_folder
 from campaign.archive.vaults import read_vault, write_vault
 from campaign.commands.vaults import ImportVault
 from campaign.engine.scene import require_room
@@ -50,7 +50,7 @@ from campaign.world.reader import Reader, cast_of, goals_of
 from campaign.world.vaults import plan
 from campaign.world.versions import page_history
 from events.seat import Seat
-from events.store import audio
+from events.store import media
 from events.store.database import in_turns
 from events.store.log import Log
 from projections.standpoints import chronicler, placed
@@ -196,7 +196,7 @@ async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEn
     storage, campaign = call.host.storage, call.seat.campaign
     async with uploaded(call, limits.VAULT_BYTES, "A vault") as file, call.host.pace.copying(call.seat):
         call.host.pace.spend(call.seat)
-        held = set(await storage.read(audio.every, campaign))
+        held = set(await storage.read(media.every, campaign))
         vault = await storage.at_length(
             storage.workers.run, partial(read_vault, file, query.name, held, is_preview=query.preview)
         )

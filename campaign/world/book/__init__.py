@@ -32,7 +32,7 @@ from campaign.world.rendering import Renderer
 from campaign.world.versions import first_author
 from events.catalog import STORY
 from events.seat import Seat, at_the_table
-from events.store import audio, seats
+from events.store import media, seats
 from events.store.log import END, Log
 from events.world import WRITE_UP
 from projections.parties import name_of
@@ -41,8 +41,8 @@ from projections.views.sight import Sight
 from projections.views.state import show
 from projections.world import Page
 
-_SHELVES = {"person": "People", "place": "Places", "faction": "Factions", "quest": "Quests", "lore": "Lore"}
-_SHELVES |= {WRITE_UP: "Other write-ups"}
+_SECTIONS = {"person": "People", "place": "Places", "faction": "Factions", "quest": "Quests", "lore": "Lore"}
+_SECTIONS |= {WRITE_UP: "Other write-ups"}
 # Text is escaped, so only a tag of ours holds this.
 _PICTURE = re.compile(r'src="picture:(\w+):(thumbnail|small)"')
 _PAGE_NUMBERS = files(__name__).joinpath("page-numbers.js").read_text("utf-8")
@@ -108,7 +108,7 @@ def write_book(log: Log, table: Seat, file: Path, zone: tzinfo | None, scope: Sc
 def _source(log: Log, id: str, size: str) -> str:
     side = PICTURE_SIDES["small" if size == "small" else "thumbnail"]
     try:
-        content, media_type = pictures.reduced(audio.picture(log.connection, log.campaign, id) or b"", side)
+        content, media_type = pictures.reduced(media.picture(log.connection, log.campaign, id) or b"", side)
     except (Invalid, TooLarge):
         return "hidden"
     return f'src="data:{media_type};base64,{base64.b64encode(content).decode()}"'
@@ -141,8 +141,8 @@ class _Book:
 
     def contents(self) -> dict[str, object]:
         reader, characters = self._reader, self._characters
-        write_ups, shelves = defaultdict[int, list[Article]](list), defaultdict[str, list[Article]](list)
-        shelves.update({name: [] for name in _SHELVES.values()})
+        write_ups, sections = defaultdict[int, list[Article]](list), defaultdict[str, list[Article]](list)
+        sections.update({name: [] for name in _SECTIONS.values()})
         pages_of: dict[str | None, str] = {}
         for page in reader.pages:
             heading = page.writing.heading
@@ -150,13 +150,13 @@ class _Book:
             if heading.kind == WRITE_UP and heading.session:
                 write_ups[heading.session].append(self._article(page))
             else:
-                shelves[_SHELVES.get(heading.kind, heading.kind.capitalize())].append(self._article(page))
+                sections[_SECTIONS.get(heading.kind, heading.kind.capitalize())].append(self._article(page))
         fallen = memorial(self._log, reader.seat, MemorialQuery(limit=END))
         return {
             "party": [characters[id] | {"anchor": pages_of.get(id)} for id in self._members],
             "goals": list(self._goals.values()),
             "chapters": self._chapters(write_ups),
-            "shelves": {name: articles for name, articles in shelves.items() if articles},
+            "sections": {name: articles for name, articles in sections.items() if articles},
             "fallen": fallen,
         }
 
@@ -211,7 +211,7 @@ class _Book:
         world = replay.advance(log, part.first - 1).state
         blocks = Retelling(log, self._table, part, days, self._today, links_pages=True, world=world).blocks()
         self._replay = Replay(world, part.last)
-        renderer = _InOneFile(self._reader.guide, Source(part.last, vouched=()))
+        renderer = _InOneFile(self._reader.guide, Source(part.last, trusted_links=()))
         return Markup(renderer.blocks(blocks[1:] if blocks[:1] == [f"## {STORY}"] else blocks))
 
 

@@ -11,10 +11,10 @@ from sqlalchemy import Connection
 from campaign import clock
 from campaign.problems import Invalid
 from events.catalog import catalog
-from events.store import audio, search
-from events.store.audio import PART_BYTES, Audio
+from events.store import media, search
 from events.store.bulk import Step
 from events.store.log import Log
+from events.store.media import PART_BYTES, Audio
 
 # All that is ever served. A browser runs none of these as a page.
 _BEGINNINGS = {
@@ -63,14 +63,14 @@ def not_audio() -> Invalid:
 
 
 def storing(campaign: str, file: Audio, parts: Iterable[bytes]) -> Iterator[Step]:
-    yield partial(audio.begin, campaign=campaign, file=file, now=clock.now())
+    yield partial(media.begin, campaign=campaign, file=file, now=clock.now())
     for number, part in enumerate(parts):
-        yield partial(audio.add_part, campaign=campaign, id=file.id, number=number, content=part)
-    yield partial(audio.finish, campaign=campaign, id=file.id)
+        yield partial(media.add_part, campaign=campaign, id=file.id, number=number, content=part)
+    yield partial(media.finish, campaign=campaign, id=file.id)
 
 
 def stored_parts(connection: Connection, campaign: str, file: Audio) -> Iterator[bytes]:
-    return (audio.read_part(connection, campaign, file.id, number) or b"" for number in file.parts)
+    return (media.read_part(connection, campaign, file.id, number) or b"" for number in file.parts)
 
 
 def is_intact(file: Audio, parts: Iterable[bytes]) -> bool:
@@ -93,7 +93,7 @@ def file_name(file: Audio) -> str:
 
 def in_use(log: Log, until: int) -> list[Audio]:
     """The files that an event names in its field `audio` or its `files`, even an event that is undone."""
-    if not (stored := audio.every(log.connection, log.campaign)):
+    if not (stored := media.every(log.connection, log.campaign)):
         return []
     kinds = [kind for kind in catalog().values() if hasattr(kind, "audio") or hasattr(kind, "files")]
     events = (event for _, events in search.holding(log, kinds, until) for event in events)

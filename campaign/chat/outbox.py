@@ -10,8 +10,8 @@ from campaign.chat.discord import LONGEST_MESSAGE, lines_that_fit, size
 from campaign.history.markdown import escape
 from campaign.history.recap import is_blank, recap
 from campaign.history.sessions import game_sessions
-from campaign.history.workers import Workers
 from campaign.wire.history import GameSession
+from campaign.worker_pool import Workers
 from events.roll import DiceRolled, RollRevealed
 from events.seat import table_of
 from events.store.log import Log, Narrowing

@@ -9,23 +9,23 @@ from msgspec import structs
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from campaign.archive import backup_folder
-from campaign.archive.audio import storing
-from campaign.archive.backups import back_up
-from campaign.archive.checking import Choose, Unpacked, chosen, unpacked
+from campaign.archive.backups import retention
+from campaign.archive.backups.writing import back_up
 from campaign.archive.integrity import damage_to, damage_to_file
 from campaign.archive.jobs import Progress, unwatched
-from campaign.archive.moving import carry, carry_settings
+from campaign.archive.media import storing
 from campaign.archive.opening import connect, damage_behind, exclusive_access, plain_refusals, prepare
-from campaign.archive.room import scratch_in
-from campaign.archive.seating import Seating
+from campaign.archive.restore.backup_file import Choose, Unpacked, chosen, unpacked
+from campaign.archive.restore.seat_tokens import Seating
+from campaign.archive.scratch_space import scratch_in
+from campaign.archive.transfer.between_databases import carry, carry_settings
 from campaign.files import as_disk_full, sync_folder
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted
-from campaign.runtime.findings import Findings
+from campaign.runtime.damage_reports import Findings
 from campaign.settings import Settings
 from campaign.wire.tokens import new_id
-from events.store import audio, bulk, campaigns, deletions, migrate, seats, webhooks
+from events.store import bulk, campaigns, deletions, media, migrate, seats, webhooks
 from events.store.backends import open_database
 from events.store.campaigns import Listing
 from events.store.database import Database
@@ -50,7 +50,7 @@ def restore(
     """All or nothing."""
     # The backup folder's lock first, so that an automatic backup under way is waited for and not taken for a server.
     with (
-        backup_folder.lock(settings.backup_folder),
+        retention.lock(settings.backup_folder),
         exclusive_access(settings),
         unpacked(file, settings, progress) as backup,
         plain_refusals(settings),
@@ -123,7 +123,7 @@ class _Restoring:
                 with fresh.writing() as connection:
                     self._salvage(damaged, connection)
                     self._write(connection, self._seating(damaged))
-            kept = backup_folder.new_file(self.settings.backup_folder, "restore", ".damaged")
+            kept = retention.new_file(self.settings.backup_folder, "restore", ".damaged")
             kept.mkdir(mode=0o700)
             for part in file.parent.glob(f"{file.name}*"):
                 shutil.move(part, kept)
@@ -187,7 +187,7 @@ class _Restoring:
         found = [
             each
             for folder in {self.settings.backup_folder, self.backup.file.parent}
-            for each in backup_folder.backups_in(folder)
+            for each in retention.backups_in(folder)
             if each.manifest.made_at > self.backup.manifest.made_at
         ]
         heard = set(seating.epochs)
@@ -201,14 +201,14 @@ class _Restoring:
 
     def _trusts_seats_of(self, listing: Listing) -> bool:
         """There is only this backup to go by."""
-        if listing.id in backup_folder.deleted_ids(self.settings.backup_folder):
+        if listing.id in retention.deleted_ids(self.settings.backup_folder):
             self.done.warnings.append(f"{listing.name} was deleted with its seats. `campaign invite` makes new ones.")
             return False
         self.done.warnings.append(f"{listing.name} has the backup's seats. Revoke again any revoked since.")
         return True
 
     def _write_audio(self, target: Connection, listing: Listing) -> None:
-        files, missing = audio.every(target, listing.id), 0
+        files, missing = media.every(target, listing.id), 0
         for done, file in enumerate(files):
             self.progress(f"Writing the audio of {listing.name}", done, len(files))
             parts = self.backup.sound_audio(listing.id, file)

@@ -14,11 +14,11 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from campaign import limits
-from campaign.archive import backup_folder
-from campaign.archive.audio import file_name, is_intact, parts_of
-from campaign.archive.exports import FORMAT, LOG, MANIFEST, Line, Manifest
+from campaign.archive.backups import retention
 from campaign.archive.integrity import take_in, timeline_of
 from campaign.archive.jobs import Progress, unwatched
+from campaign.archive.media import file_name, is_intact, parts_of
+from campaign.archive.transfer.exports import FORMAT, LOG, MANIFEST, Line, Manifest
 from campaign.archive.zips import Unpacking, unpacking
 from campaign.engine.rulesets import rule_set_named
 from campaign.history.replay import Replay
@@ -31,8 +31,8 @@ from events.catalog import Event
 from events.codec import DamagedLog
 from events.entry import Entry, id_lines, landmark_of
 from events.store import format_1
-from events.store.audio import Audio
 from events.store.log import MISSING, Fact
+from events.store.media import Audio
 from events.store.rows import CHANGED
 from events.store.snapshots import Snapshot
 from events.story import CampaignCreated
@@ -119,7 +119,7 @@ def _opened(export: Path) -> Iterator[tuple[Unpacking, Manifest]]:
 
 
 def _read_manifest(files: Unpacking) -> Manifest:
-    if backup_folder.MANIFEST in files:
+    if retention.MANIFEST in files:
         raise Invalid("This is a backup, and not an export. Use `campaign restore` for it.")
     if MANIFEST not in files and LOG not in files:
         raise Invalid(f"This zip is not an export of a campaign: it has no {LOG}. Choose one that Export saved.")
@@ -157,7 +157,7 @@ def _pages(content: IO[bytes], manifest: Manifest) -> Iterator[list[Entry]]:
             except _GARBLED as error:
                 raise DamagedLog(position, f"its line in {LOG} is cut short or garbled ({error})") from None
             if not line.checksum:
-                entry.forms = format_1.convert_forms(entry)
+                entry.renditions = format_1.convert_renditions(entry)
             page.append(entry)
         if page:
             yield page
@@ -180,7 +180,7 @@ def _line(text: bytes) -> Line:
 def _check(line: Line, previous: str) -> str:
     """Return its checksum. Another program may have spaced or escaped the same JSON in its own way."""
     if line.checksum != line.checksum_after(previous):
-        line.payloads, line.forms = _compact(line.payloads), _compact(line.forms)
+        line.payloads, line.renditions = _compact(line.payloads), _compact(line.renditions)
         if line.checksum != line.checksum_after(previous):
             raise DamagedLog(line.position, CHANGED)
     return line.checksum
@@ -218,9 +218,9 @@ def _entry(line: Line) -> tuple[Entry, Sequence[Event]]:
     if position == 1 and events and isinstance(events[0], CampaignCreated):
         rule_set_named(events[0].rules)
     about, shown = id_lines(line.about), None if line.shown is None else id_lines(line.shown)
-    forms, landmark = bytes(line.forms), landmark_of(events)
+    renditions, landmark = bytes(line.renditions), landmark_of(events)
     seat = former_seat(line.thrower) if line.thrower else ""
-    return Entry(position, line.at, seat, line.kind, types, payloads, forms, about, shown, landmark), events
+    return Entry(position, line.at, seat, line.kind, types, payloads, renditions, about, shown, landmark), events
 
 
 def _check_audio(files: Unpacking, listed: Audio) -> None:

@@ -14,7 +14,7 @@ from campaign.problems import Refused
 from campaign.prose import listed
 from campaign.settings import Settings
 from events.seat import Seat
-from events.store import audio, bulk, campaigns, seats, webhooks
+from events.store import bulk, campaigns, media, seats, webhooks
 from events.store import settings as stored
 from events.store.campaigns import Listing
 
@@ -31,7 +31,7 @@ def carry(
     steps = chain(
         bulk.copy_log(source, id, id),
         bulk.copy_struck(source, id, id),
-        *(bulk.copy_audio(source, id, id, file.id) for file in audio.every(source, id)),
+        *(bulk.copy_audio(source, id, id, file.id) for file in media.every(source, id)),
     )
     for done, step in enumerate(steps, start=1):
         step(target)

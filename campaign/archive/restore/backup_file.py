@@ -10,21 +10,22 @@ from attrs import frozen
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from campaign.archive import backup_folder, exports
-from campaign.archive.audio import file_name, is_intact, parts_of, stored_parts
+from campaign.archive.backups import retention
 from campaign.archive.integrity import Verdict, damage_to_file, verify
 from campaign.archive.jobs import Progress
+from campaign.archive.media import file_name, is_intact, parts_of, stored_parts
 from campaign.archive.opening import existing
-from campaign.archive.room import scratch_folder
+from campaign.archive.scratch_space import scratch_folder
+from campaign.archive.transfer import exports
 from campaign.archive.zips import Unpacking, unpacking
 from campaign.files import as_disk_full
 from campaign.problems import Invalid, Refused, Unavailable
-from campaign.runtime.findings import Findings
+from campaign.runtime.damage_reports import Findings
 from campaign.settings import Settings
 from events.store import campaigns, migrate
-from events.store.audio import Audio
 from events.store.backends import open_database
 from events.store.campaigns import Listing
+from events.store.media import Audio
 
 Choose = Callable[[list[Listing]], Listing]
 """Picks a single campaign."""
@@ -35,7 +36,7 @@ class Unpacked:
     """A backup's database, brought up to this release, and its audio wherever that is."""
 
     file: Path
-    manifest: backup_folder.Manifest
+    manifest: retention.Manifest
     connection: Connection
     _files: Unpacking
     _folders: tuple[Path, ...]
@@ -66,13 +67,13 @@ def unpacked(file: Path, settings: Settings, progress: Progress) -> Iterator[Unp
     with unpacking(file, "backup") as files, scratch_folder(settings) as scratch:
         if exports.MANIFEST in files:
             raise Invalid("This is an export, and not a backup. Use `campaign import` for it.")
-        if backup_folder.MANIFEST not in files:
+        if retention.MANIFEST not in files:
             raise Invalid("This zip is not a backup of campaigns. `campaign backups` lists those that there are.")
-        manifest = backup_folder.read_manifest(files)
+        manifest = retention.read_manifest(files)
         progress("Unpacking", 0, 0)
-        with files.open(backup_folder.DATABASE) as packed, (scratch / backup_folder.DATABASE).open("wb") as copy:
+        with files.open(retention.DATABASE) as packed, (scratch / retention.DATABASE).open("wb") as copy:
             shutil.copyfileobj(packed, copy)
-        with closing(open_database(scratch / backup_folder.DATABASE)) as database:
+        with closing(open_database(scratch / retention.DATABASE)) as database:
             try:
                 migrate.upgrade(database, progress=progress)
             except migrate.NewerDatabase:

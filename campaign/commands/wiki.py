@@ -26,9 +26,9 @@ from campaign.wire.fields import (
 from campaign.wire.tokens import new_id
 from campaign.world.atlas import Atlas, Guide, Source, no_such_page
 from campaign.world.bodies import Body, Note, digest_of, fetch_one, fetcher
+from campaign.world.player_edits import weave
 from campaign.world.reader import cast_of, goals_of, is_subject_seen
 from campaign.world.secrets import marks_escaped, with_revealed
-from campaign.world.weaving import weave
 from campaign.world.writing import succeeding
 from events.catalog import Event
 from events.seat import viewer, witnesses_among
@@ -49,6 +49,8 @@ from projections.state import Character
 from projections.story import Goal
 from projections.views.audience import Audience
 from projections.world import Page, may_be_told
+
+TOPIC = "pages"
 
 Folder = Annotated[
     str, Meta(max_length=1000, extra={"text": "line", "may_be_blank": True}, description="Such as `Places/The North`.")
@@ -115,13 +117,13 @@ class WritePage(Command):
         if self.hidden and by.is_gm and not _is_hidden(page):
             _hide(scene, page)
             page = scene.state[Page][page.id]
-        old, text, vouched = fetch_one(scene.past.log, page.revision, page.writing), self.text, None
+        old, text, trusted_links = fetch_one(scene.past.log, page.revision, page.writing), self.text, None
         guide = Guide(Atlas.of(scene.state), by, scene.past.workers, fetcher(scene.past.log))
         if not by.is_gm:
-            text, vouched = weave(old.parts, text, guide, Source.of(page.shown_revision, page.writing))
+            text, trusted_links = weave(old.parts, text, guide, Source.of(page.shown_revision, page.writing))
         new = Body(Note(text))
         heading = self._heading(scene, page.writing.heading, new)
-        writing = Writing(page=page.id, heading=heading, digest=digest_of(text.encode()), vouched=vouched)
+        writing = Writing(page=page.id, heading=heading, digest=digest_of(text.encode()), vouched=trusted_links)
         if by.is_gm:
             writing = succeeding(page, old, writing, new, guide)
         else:

@@ -11,13 +11,13 @@ from typing import Generic, TypeVar
 
 from msgspec import msgpack
 
-from campaign.archive import vetting
-from campaign.archive.audio import file_name, parts_of, storing
 from campaign.archive.jobs import Progress, add_campaign, unwatched
-from campaign.archive.vetting import Sound
+from campaign.archive.media import file_name, parts_of, storing
+from campaign.archive.transfer import validation
+from campaign.archive.transfer.validation import Sound
 from campaign.archive.zips import unpacking
-from campaign.history.workers import Workers
 from campaign.wire.tokens import new_id
+from campaign.worker_pool import Workers
 from events.entry import Entry
 from events.seat import Seat
 from events.store import bulk, campaigns
@@ -83,7 +83,7 @@ def import_export(
     at_once = 1 if export.stat().st_size < _SMALL_BYTES else 2
     with workers.relaying(progress) as relay, ThreadPoolExecutor(at_once) as threads:
         reading = threads.submit(read)
-        replaying = threads.submit(workers.run, vetting.replay, export, to_replay, relay)
+        replaying = threads.submit(workers.run, validation.replay, export, to_replay, relay)
         steps = _steps(export, id, to_write, reading, replaying, progress)
         # Only the replay can tell its name, so the last step gives it.
         return add_campaign(database, id, Campaign(id=""), steps)
@@ -91,7 +91,7 @@ def import_export(
 
 def _read_and_pack(export: Path, id: str, to_replay: _Spool[list[Entry]], to_write: _Spool[_Page]) -> None:
     previous = ORIGIN
-    for number, page in enumerate(vetting.read(export)):
+    for number, page in enumerate(validation.read(export)):
         to_replay.put(number, page)
         rows = []
         for entry in page:

@@ -10,17 +10,17 @@ from xxhash import xxh3_64_hexdigest
 
 from campaign import clock
 from campaign.archive import zips
-from campaign.archive.audio import file_name, in_use, is_intact, stored_parts
 from campaign.archive.jobs import Progress, counting, unwatched
+from campaign.archive.media import file_name, in_use, is_intact, stored_parts
 from campaign.engine.rulesets import installed
 from campaign.files import replacing
 from campaign.history.throwers import Throwers
 from campaign.runtime.loaded import no_such_campaign
 from events.entry import split_ids
 from events.store import campaigns
-from events.store.audio import Audio
 from events.store.campaigns import Listing
 from events.store.log import Log
+from events.store.media import Audio
 
 FORMAT = 3
 MANIFEST = "campaign.json"
@@ -47,7 +47,7 @@ class Line(Struct):
     kind: str
     types: list[str]
     payloads: Raw
-    forms: Raw
+    renditions: Raw = msgspec.field(name="forms")
     about: list[str]
     shown: list[str] | None = None
     checksum: str = ""
@@ -94,7 +94,7 @@ def _lines(log: Log, rules: str) -> Iterator[Line]:
             entry.kind,
             entry.types.split(),
             Raw(entry.payloads),
-            Raw(entry.forms),
+            Raw(entry.renditions),
             split_ids(entry.about),
             None if entry.shown is None else split_ids(entry.shown),
             thrower=throwers.of(entry) or UNSET,

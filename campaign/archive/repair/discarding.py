@@ -8,7 +8,7 @@ from msgspec import Struct, json
 
 from campaign import clock
 from campaign.archive.integrity import rebuild_within
-from campaign.archive.mending import Survey
+from campaign.archive.repair.from_backups import Survey
 from campaign.engine.command import Told
 from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
@@ -18,7 +18,7 @@ from campaign.history.revision import Revision
 from campaign.wire.tokens import new_id
 from events import codec
 from events.catalog import Event
-from events.entry import Entry, Form, Forms, id_lines, landmark_of
+from events.entry import Entry, Rendition, Renditions, id_lines, landmark_of
 from events.parties import Entered
 from events.seat import owner_seat
 from events.store import bulk, campaigns, salvage, search, snapshots
@@ -30,7 +30,7 @@ from events.timeline import Redone, Undone
 from projections.evolve import by_party, party_of
 from projections.timeline import Struck, revise
 from projections.views.audience import Audience
-from projections.views.entry import forms_of, seen_by
+from projections.views.entry import renditions_of, seen_by
 
 _BY = "Repair"
 
@@ -61,7 +61,7 @@ def strike(log: Log, listing: Listing, survey: Survey) -> Losses:
     revision = _refit(log, first, {position for position in lost if not events[position]})
     dependents = [
         Dependent(position, seen.text)
-        for position in revision.misfits
+        for position in revision.dependents
         if (entry := log.entry(position)) and (seen := seen_by(entry, owner_seat(log.campaign)))
     ]
     if revision.positions:
@@ -103,7 +103,7 @@ def _marker(log: Log, listing: Listing, position: int, events: Sequence[Event]) 
     """For game masters only, since nobody knows who was allowed to see what stood here."""
     text = "This entry was damaged. " + ("What it did stands, and its words are lost." if events else "It is lost.")
     kinds, party = {type(event) for event in events} - {Entered}, party_of(events)
-    others = dict[str, Form | None].fromkeys(each for each, _ in by_party(events) if each != party)
+    others = dict[str, Rendition | None].fromkeys(each for each, _ in by_party(events) if each != party)
     types, payloads = codec.encode(events)
     before = log.rows(position - 2, position - 1)
     return Entry(
@@ -113,7 +113,7 @@ def _marker(log: Log, listing: Listing, position: int, events: Sequence[Event]) 
         kind="undo" if kinds == {Undone} else "redo" if kinds == {Redone} else "lost",
         types=types,
         payloads=payloads,
-        forms=json.encode(Forms(by=_BY, gm=Form([text]), party=party, others=others)),
+        renditions=json.encode(Renditions(by=_BY, gm=Rendition([text]), party=party, others=others)),
         about=id_lines(()),
         shown=None,
         landmark=landmark_of(events),
@@ -138,12 +138,12 @@ def _refit(log: Log, first: int, empty: set[int]) -> Revision:
         if entry.undone_by is not None:
             continue
         with state.journaling():
-            flaws = try_folding(state, entry, forms := forms_of(entry))
+            flaws = try_folding(state, entry, renditions := renditions_of(entry))
             if entry.position in empty:
                 revision.chosen.append(entry.position)
-            elif flaws is None or any(not forms.is_format_1 or flaw[0] == "character" for flaw in flaws):
+            elif flaws is None or any(not renditions.is_format_1 or flaw[0] == "character" for flaw in flaws):
                 state.roll_back()
-                revision.misfits.append(entry.position)
+                revision.dependents.append(entry.position)
                 revision.note(entry)
     return revision
 

@@ -12,13 +12,13 @@ from typing import Literal
 from filelock import BaseFileLock, FileLock, Timeout
 from sqlalchemy import Connection
 
-from campaign.archive import backup_folder
-from campaign.archive.backup_folder import Backup, Reason, SavedCampaign
-from campaign.archive.backups import back_up, fingerprints
+from campaign.archive.backups import retention
+from campaign.archive.backups.retention import Backup, Reason, SavedCampaign
+from campaign.archive.backups.writing import back_up, fingerprints
 from campaign.files import make_private_folder
-from campaign.history.workers import NEAR
 from campaign.settings import Settings
-from events.store import audio, campaigns, search
+from campaign.worker_pool import NEAR
+from events.store import campaigns, media, search
 from events.store.database import Database
 from events.store.log import Log
 
@@ -39,7 +39,7 @@ def due(connection: Connection, settings: Settings, unsaved_for: timedelta = DAY
     """One is due if a game session has ended, or a campaign has changed and had no backup for so long."""
     now, listings = datetime.now(UTC), campaigns.every(connection)
     latest: dict[tuple[str, str], tuple[SavedCampaign, datetime]] = {}
-    for backup in backup_folder.backups_in(settings.backup_folder):
+    for backup in retention.backups_in(settings.backup_folder):
         # A manual one may be carried off at any time, and one from the future was made by a wrong clock.
         if backup.is_rotated and backup.made_at <= now:
             latest = {(held.id, held.epoch): (held, backup.made_at) for held in backup.manifest.campaigns} | latest
@@ -58,7 +58,7 @@ def due(connection: Connection, settings: Settings, unsaved_for: timedelta = DAY
 
 
 def back_up_if_due(database: Database, settings: Settings, unsaved_for: timedelta = DAY) -> Backup | None:
-    with backup_folder.lock(settings.backup_folder):
+    with retention.lock(settings.backup_folder):
         with database.reading() as connection:
             reason = due(connection, settings, unsaved_for)
         if reason is None:
@@ -76,7 +76,7 @@ def attend(database: Database, settings: Settings, occasion: Occasion = "serving
     """Make a backup that is due, if that takes a moment. Otherwise start a process for it, which outlives this one."""
     with database.reading() as connection:
         entries = sum(listing.head for listing in campaigns.every(connection))
-        is_small = entries <= NEAR // 2 and audio.total_size(connection) <= _LITTLE_AUDIO_BYTES
+        is_small = entries <= NEAR // 2 and media.total_size(connection) <= _LITTLE_AUDIO_BYTES
         unsaved_for = DAY if occasion == "serving" else AT_ONCE
         if due(connection, settings, unsaved_for) is None:
             return None
@@ -84,7 +84,7 @@ def attend(database: Database, settings: Settings, occasion: Occasion = "serving
     if is_resting:
         return _back_up_in_a_pause(settings)
     try:
-        with backup_folder.lock(settings.backup_folder).acquire(blocking=False):
+        with retention.lock(settings.backup_folder).acquire(blocking=False):
             report_failure(settings)
             if is_small:
                 back_up_if_due(database, settings, unsaved_for)

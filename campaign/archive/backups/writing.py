@@ -13,21 +13,22 @@ from attrs import frozen
 from sqlalchemy import Connection, MetaData, func, select
 
 from campaign import clock
-from campaign.archive import backup_folder, zips
-from campaign.archive.audio import file_name, is_intact, parts_of, stored_parts
-from campaign.archive.backup_folder import Backup, Manifest, Reason, SavedCampaign
+from campaign.archive import zips
+from campaign.archive.backups import retention
+from campaign.archive.backups.retention import Backup, Manifest, Reason, SavedCampaign
 from campaign.archive.integrity import damage_to
 from campaign.archive.jobs import Progress, scratch_database, unwatched
-from campaign.archive.room import SPARE_BYTES, scratch_folder
+from campaign.archive.media import file_name, is_intact, parts_of, stored_parts
+from campaign.archive.scratch_space import SPARE_BYTES, scratch_folder
 from campaign.files import replacing
 from campaign.problems import NotFound, Unavailable
-from campaign.runtime.findings import Findings
+from campaign.runtime.damage_reports import Findings
 from campaign.settings import Settings
-from events.store import audio, bulk, campaigns, deletions, migrate
-from events.store.audio import PART_BYTES, Audio
+from events.store import bulk, campaigns, deletions, media, migrate
 from events.store.backends import open_database
 from events.store.campaigns import Listing
 from events.store.database import Database
+from events.store.media import PART_BYTES, Audio
 from events.store.prepared import insert_rows
 from events.store.schema import audio_parts, presence, webhooks
 
@@ -45,10 +46,10 @@ def back_up(
 
     if file:
         return write(file)
-    with backup_folder.lock(folder := settings.backup_folder):
-        backup = write(backup_folder.new_file(folder, reason))
+    with retention.lock(folder := settings.backup_folder):
+        backup = write(retention.new_file(folder, reason))
         if backup.is_rotated:
-            backup_folder.rotate(folder, backup)
+            retention.rotate(folder, backup)
     return backup
 
 
@@ -67,12 +68,12 @@ class _Writing:
     progress: Progress
 
     def write(self, database: Database) -> Backup:
-        manifest = Manifest(backup_folder.FORMAT, clock.now(), self.reason, [], [])
+        manifest = Manifest(retention.FORMAT, clock.now(), self.reason, [], [])
         with replacing(self.file) as draft:
             with zips.new_zip(draft) as archive:
                 with database.reading() as source:
-                    self._take(source, self.scratch / backup_folder.DATABASE, archive, manifest)
-                zips.add_json(archive, backup_folder.MANIFEST, manifest)
+                    self._take(source, self.scratch / retention.DATABASE, archive, manifest)
+                zips.add_json(archive, retention.MANIFEST, manifest)
             with zips.unpacking(draft, "backup") as files:
                 files.test()
         return Backup(self.file, manifest)
@@ -122,7 +123,7 @@ class _Writing:
                 self.progress(f"Copying {table.name}", done := done + len(rows), total)
 
     def _add_audio(self, source: Connection, archive: ZipFile, manifest: Manifest) -> None:
-        files = [(held, file) for held in manifest.campaigns for file in audio.every(source, held.id)]
+        files = [(held, file) for held in manifest.campaigns for file in media.every(source, held.id)]
         saved: set[Audio] = set()
         for done, (held, file) in enumerate(files):
             self.progress("Copying audio and pictures", done, len(files))
@@ -142,11 +143,11 @@ class _Writing:
 
         size = file.stat().st_size
         with file.open("rb") as content:
-            zips.add_packed(archive, backup_folder.DATABASE, parts())
+            zips.add_packed(archive, retention.DATABASE, parts())
 
     def _sparing(self, pieces: Iterable[T]) -> Iterator[T]:
         for piece in pieces:
-            for folder in (self.scratch, self.file.parent) if self.reason in backup_folder.ROTATED else ():
+            for folder in (self.scratch, self.file.parent) if self.reason in retention.ROTATED else ():
                 disk = shutil.disk_usage(folder)
                 if disk.free < min(SPARE_BYTES, disk.total // 10):
                     raise Unavailable(f"The disk that holds {folder} is nearly full. Make room there.")

@@ -7,14 +7,14 @@ from typing import TypeVar
 import msgspec
 
 from campaign import limits
-from campaign.history.index import LABELS, WORDS, Condition, Lead, Span, anywhere, exactly, leads
+from campaign.history.index import LABELS, WORDS, Candidates, Condition, Span, anywhere, candidates_for, exactly
 from campaign.history.sessions import game_session
 from campaign.history.terms import BY_PLAYER, EVERYONE, WHISPERED, Search, label, sentences
 from campaign.wire.history import GameSession, LogPage, LogQuery
 from events.entry import Entry, searchable, split_ids
 from events.seat import MAIN, Seat, Stay
 from events.store.log import END, Log, Narrowing
-from projections.views.entry import SeenEntry, form_for, forms_of, seen_by
+from projections.views.entry import SeenEntry, rendition_for, renditions_of, seen_by
 
 T = TypeVar("T")
 
@@ -56,7 +56,7 @@ def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[
     is_narrowed = seat.standpoint.stays not in _UNBOUNDED and (query.here or not seat.is_gm)
     conditions += [_within_reach(seat)] if is_narrowed else []
     for entry in _candidates(log, seat, conditions, after, until, backwards, min(query.limit, _FIRST_FETCH)):
-        if (query.by_players and not forms_of(entry).by_player) or (kinds and entry.kind not in kinds):
+        if (query.by_players and not renditions_of(entry).by_player) or (kinds and entry.kind not in kinds):
             continue
         if (session and not _is_part_of(session, entry)) or (is_narrowed and seat.is_gm and not _is_near(entry, seat)):
             continue
@@ -72,7 +72,7 @@ def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[
 def _conditions(
     words: Iterable[str], kinds: Collection[str], character: str | None, by_players: bool
 ) -> Iterator[Condition]:
-    """The likeliest to rule out a whole stretch come first."""
+    """The likeliest to rule out a whole segment come first."""
     if character is not None:
         yield Condition(LABELS, [exactly(label("character", character))])
     for word in sorted(set(words), key=len, reverse=True):
@@ -92,26 +92,30 @@ def _within_reach(seat: Seat) -> Condition:
 
 
 def _is_near(entry: Entry, gm: Seat) -> bool:
-    forms = forms_of(entry)
-    return bool(forms.world) or any(gm.standpoint.was_at(each, entry.position) for each in (forms.party, *forms.others))
+    renditions = renditions_of(entry)
+    return bool(renditions.world) or any(
+        gm.standpoint.was_at(each, entry.position) for each in (renditions.party, *renditions.others)
+    )
 
 
 def _is_part_of(session: GameSession, entry: Entry) -> bool:
-    return session.party == (forms := forms_of(entry)).party or session.party in forms.others
+    return session.party == (renditions := renditions_of(entry)).party or session.party in renditions.others
 
 
 def _candidates(
     log: Log, seat: Seat, conditions: list[Condition], after: int, until: int, backwards: bool, page: int
 ) -> Iterator[Entry]:
     narrowing = Narrowing(shown_to_table=not seat.is_gm)
-    found: Iterable[Lead] = [Lead(after, until)]
+    found: Iterable[Candidates] = [Candidates(after, until)]
     if conditions:
-        found = leads(log, conditions, after, min(until, log.head()), is_gm=seat.is_gm, newest_first=backwards)
-    for lead in found:
-        if lead.positions is None:
-            yield from log.entries(lead.after, lead.until, newest_first=backwards, narrowing=narrowing, page=page)
+        found = candidates_for(log, conditions, after, min(until, log.head()), is_gm=seat.is_gm, newest_first=backwards)
+    for candidates in found:
+        if candidates.positions is None:
+            yield from log.entries(
+                candidates.after, candidates.until, newest_first=backwards, narrowing=narrowing, page=page
+            )
         else:
-            yield from log.entries_at(lead.positions[:: -1 if backwards else 1])
+            yield from log.entries_at(candidates.positions[:: -1 if backwards else 1])
 
 
 def _concerns(entry: Entry, seat: Seat) -> Collection[str | int]:
@@ -120,5 +124,9 @@ def _concerns(entry: Entry, seat: Seat) -> Collection[str | int]:
     if entry.undone_by is not None:
         return ()
     # Each side of a move is told of its own.
-    told = form_for(entry, forms, seat) if (forms := forms_of(entry)).others or forms.world else None
+    told = (
+        rendition_for(entry, renditions, seat)
+        if (renditions := renditions_of(entry)).others or renditions.world
+        else None
+    )
     return told[0].knows.get("character", ()) if told else split_ids(entry.shown)

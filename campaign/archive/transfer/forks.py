@@ -9,27 +9,27 @@ from random import SystemRandom
 from sqlalchemy import Connection
 
 from campaign import clock
-from campaign.archive.audio import in_use
 from campaign.archive.integrity import timeline_of
 from campaign.archive.jobs import Progress, add_campaign, counting, unwatched
+from campaign.archive.media import in_use
 from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
 from campaign.history.past import Past
 from campaign.history.replay import check_struck, state_at
-from campaign.history.workers import Workers
 from campaign.problems import Refused
 from campaign.prose import sentence
 from campaign.runtime.loaded import no_such_campaign
 from campaign.wire.campaigns import NewFork
 from campaign.wire.tokens import new_id
+from campaign.worker_pool import Workers
 from events.entry import Entry
 from events.seat import Seat
 from events.store import bulk, campaigns, search
-from events.store.audio import Audio
 from events.store.bulk import Step
 from events.store.campaigns import Listing
 from events.store.database import Database
 from events.store.log import Log, append
+from events.store.media import Audio
 from events.store.rows import Row
 from events.story import CampaignRenamed
 from events.timeline import Redone, Undone

@@ -10,11 +10,11 @@ from contextlib import closing, suppress
 import pytest
 
 from campaign import files
-from campaign.archive import room
+from campaign.archive import scratch_space
 from campaign.archive.cleanup import sweep
-from campaign.archive.exports import write_export
 from campaign.archive.opening import connect
-from campaign.history.workers import Workers
+from campaign.archive.transfer.exports import write_export
+from campaign.worker_pool import Workers
 from tests.archive import format_1
 from tests.archive.home import Home
 from tests.server.watching import eventually
@@ -38,7 +38,7 @@ class SmallDisk:
             with suppress(OSError), (self.folder / "filler").open("ab", buffering=0) as filler:
                 while True:
                     filler.write(bytes(4096))
-            assert room.free_bytes(self.folder) == 0
+            assert scratch_space.free_bytes(self.folder) == 0
             os.truncate(self.folder / "filler", (self.folder / "filler").stat().st_size - but)
 
     def refuses(self, home, *words, where=None):
@@ -146,24 +146,26 @@ def test_a_folder_with_room_is_not_blamed(tmp_path, code, is_full):
 
 def test_with_no_room_the_reserve_is_drawn_on_and_scratch_goes_elsewhere(laptop, stick, monkeypatch):
     laptop.table()
-    room.keep_reserve(laptop.settings)
+    scratch_space.keep_reserve(laptop.settings)
     reserve = laptop.settings.data / "reserve"
     with monkeypatch.context() as patch:
-        patch.setattr(room, "free_bytes", lambda folder: 10**12 if folder == stick else 0)
-        with room.scratch_folder(laptop.settings, stick) as scratch:
+        patch.setattr(scratch_space, "free_bytes", lambda folder: 10**12 if folder == stick else 0)
+        with scratch_space.scratch_folder(laptop.settings, stick) as scratch:
             assert scratch.parent == stick
-        room.draw_on_reserve(laptop.settings, 1024)
-        room.keep_reserve(laptop.settings)
-        assert reserve.stat().st_size == room.RESERVE_BYTES - 1024
-    room.keep_reserve(laptop.settings)
-    assert reserve.stat().st_size == room.RESERVE_BYTES
+        scratch_space.draw_on_reserve(laptop.settings, 1024)
+        scratch_space.keep_reserve(laptop.settings)
+        assert reserve.stat().st_size == scratch_space.RESERVE_BYTES - 1024
+    scratch_space.keep_reserve(laptop.settings)
+    assert reserve.stat().st_size == scratch_space.RESERVE_BYTES
 
 
 def test_scratch_that_a_kill_left_is_cleared_and_what_is_in_use_or_anothers_is_not(laptop):
     laptop.table()
     laptop.back_up()
-    killed = "import os, sys; from campaign.archive.room import *\nwith scratch_in(Path(sys.argv[1])): os._exit(0)"
-    with room.scratch_folder(laptop.settings) as in_use:
+    killed = (
+        "import os, sys; from campaign.archive.scratch_space import *\nwith scratch_in(Path(sys.argv[1])): os._exit(0)"
+    )
+    with scratch_space.scratch_folder(laptop.settings) as in_use:
         for place in (laptop.settings.data, laptop.backup_folder):
             subprocess.run([sys.executable, "-c", killed, place], check=True)
         for name in ("scratch-of-the-last-release", "backups/scratch-notes"):

@@ -7,18 +7,18 @@ from pathlib import Path
 from msgspec import Struct
 from sqlalchemy.exc import DBAPIError
 
-from campaign.archive import backup_folder
-from campaign.archive.backups import back_up
-from campaign.archive.checking import Choose, chosen, require_current, unpacked
+from campaign.archive.backups import retention
+from campaign.archive.backups.writing import back_up
 from campaign.archive.integrity import damage_to, damage_to_file
 from campaign.archive.jobs import Progress
-from campaign.archive.mending import Survey
 from campaign.archive.opening import exclusive_access, existing
-from campaign.archive.striking import Losses, strike
+from campaign.archive.repair.discarding import Losses, strike
+from campaign.archive.repair.from_backups import Survey
+from campaign.archive.restore.backup_file import Choose, chosen, require_current, unpacked
 from campaign.engine.rulesets import rule_set_named
 from campaign.files import naming_a_full_disk
 from campaign.problems import Invalid, Unavailable
-from campaign.runtime.findings import Findings
+from campaign.runtime.damage_reports import Findings
 from campaign.settings import Settings
 from events.store import campaigns
 from events.store.campaigns import Listing
@@ -84,7 +84,7 @@ def _mend_the_file(database: Database, settings: Settings) -> None:
 
 def _useful_backups(settings: Settings, surveys: dict[Listing, Survey]) -> Iterator[Path]:
     """Newest first, and only while something is left to mend. One made before a migration lists no campaigns."""
-    for file, manifest in backup_folder.backups_in(settings.backup_folder):
+    for file, manifest in retention.backups_in(settings.backup_folder):
         wanted = {listing.id: min(survey.damaged) for listing, survey in surveys.items() if survey.damaged}
         holds_some = any(held.id in wanted and held.position >= wanted[held.id] for held in manifest.campaigns)
         if holds_some or (wanted and not manifest.campaigns):
@@ -104,7 +104,7 @@ def _take_from(
 
 def strike_out(settings: Settings, repairs: list[Repair], progress: Progress, *, for_real: bool) -> None:
     """Fill in each repair's losses. Unless it is for real, all of it is done and then rolled back."""
-    with backup_folder.lock(settings.backup_folder), exclusive_access(settings), existing(settings) as database:
+    with retention.lock(settings.backup_folder), exclusive_access(settings), existing(settings) as database:
         kept = str(back_up(database, settings, "repair", progress=progress).file) if for_real else None
         for repair in repairs:
             with database.writing() as connection, connection.begin_nested() as attempt:

@@ -13,13 +13,13 @@ from campaign.world.secrets import Parted, marks_escaped, parted
 
 class Woven(NamedTuple):
     text: str
-    vouched: tuple[str, ...]
+    trusted_links: tuple[str, ...]
 
 
 def weave(old: Parted, typed: str, guide: Guide, source: Source) -> Woven:
     """Whatever was typed, the table's version of the result holds nothing else."""
     seen = guide.spell(old.table, source)
-    table, vouched = _with_links_back(old.table, seen, parted(marks_escaped(typed)).text, guide, source)
+    table, trusted_links = _with_links_back(old.table, seen, parted(marks_escaped(typed)).text, guide, source)
     # A footnote that they typed would be secret if it had the label of a secret one, so the secret one gives way.
     theirs, taken = labels_in(table) & defined_in(f"{old.text}\n{table}"), labels_in(f"{old.text}\n{table}")
     text = _with_secrets_back(old, relabeled((old.text[start:end] for start, end in old.cuts), theirs, taken), table)
@@ -28,7 +28,7 @@ def weave(old: Parted, typed: str, guide: Guide, source: Source) -> Woven:
         kept = [old.words(passage) for passage in old.passages if passage.form != "front matter"]
         first = relabeled([old.front_matter, *map(_marked, kept)], theirs, taken)
         text = "\n\n".join(filter(None, [*first, table]))
-    return Woven(text, vouched)
+    return Woven(text, trusted_links)
 
 
 def _marked(words: str) -> str:
@@ -42,7 +42,7 @@ def _with_links_back(table: str, seen: str, typed: str, guide: Guide, source: So
     restored: set[str] = set()
     for link, shown in guide.respellings(table, source):
         if shown is None:
-            in_view |= {link.target} if source.vouches_for(link) else set()
+            in_view |= {link.target} if source.trusts(link) else set()
             continue
         start, shift = link.start + shift, shift + len(shown) - (link.end - link.start)
         run: Run | None = runs[bisect_right(runs, start, key=_old) - 1]
@@ -50,12 +50,14 @@ def _with_links_back(table: str, seen: str, typed: str, guide: Guide, source: So
         if run or not shown:
             place = max(at, run.new + start - run.old if run else _moved(runs, start))
             pieces += [typed[at:place], table[link.start : link.end]]
-            restored |= {each.target for each in (link, *candidates_in(link.words or "")) if source.vouches_for(each)}
+            restored |= {each.target for each in (link, *candidates_in(link.words or "")) if source.trusts(each)}
             at = place + len(shown)
     plain = Woven(typed, tuple(sorted(in_view)))
     whole = Woven("".join([*pieces, typed[at:]]), tuple(sorted(in_view | restored)))
     # Brackets or ticks that they put around one could turn it into plain text, and so show where it leads.
-    as_read = {guide.spell(each.text, source._replace(vouched=frozenset(each.vouched))) for each in (plain, whole)}
+    as_read = {
+        guide.spell(each.text, source._replace(trusted_links=frozenset(each.trusted_links))) for each in (plain, whole)
+    }
     return whole if len(as_read) == 1 else plain
 
 

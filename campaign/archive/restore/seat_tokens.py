@@ -6,9 +6,9 @@ from attrs import Factory, define
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from campaign.archive.checking import Unpacked
+from campaign.archive.restore.backup_file import Unpacked
 from events.seat import Seat
-from events.store import campaigns, retired, seats, settings
+from events.store import campaigns, revoked_tokens, seats, settings
 
 
 @define
@@ -54,8 +54,8 @@ class Seating:
         return bool(found)
 
     def _hear_tokens(self, connection: Connection, *, with_owner: bool) -> None:
-        self._retired |= retired.every(connection)
-        if with_owner and (owner := settings.read(connection, retired.OWNER)):
+        self._retired |= revoked_tokens.every(connection)
+        if with_owner and (owner := settings.read(connection, revoked_tokens.OWNER)):
             self._owners.append(owner)
 
     def of(self, id: str) -> list[Seat]:
@@ -66,9 +66,9 @@ class Seating:
         return [copies[0] for copies in good if copies]
 
     def save_tokens(self, target: Connection) -> None:
-        for token_hash in self._retired - retired.every(target):
-            retired.add(target, token_hash)
-        if settings.read(target, retired.OWNER) in self._retired:
-            settings.remove(target, retired.OWNER)
+        for token_hash in self._retired - revoked_tokens.every(target):
+            revoked_tokens.add(target, token_hash)
+        if settings.read(target, revoked_tokens.OWNER) in self._retired:
+            settings.remove(target, revoked_tokens.OWNER)
             if owner := next((each for each in self._owners if each not in self._retired), None):
-                settings.write(target, retired.OWNER, owner)
+                settings.write(target, revoked_tokens.OWNER, owner)

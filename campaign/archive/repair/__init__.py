@@ -1,0 +1,1 @@
+"""Repairing a log that has damaged entries: from backups if possible, or else by discarding those entries."""

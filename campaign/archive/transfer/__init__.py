@@ -1,0 +1,1 @@
+"""Copying one campaign: to a file, from a file, as a fork, or to another database."""
