@@ -1,4 +1,4 @@
-"""Creatures, which are templates for characters, and fights that are prepared ahead. All of it is the game master's."""
+"""Events for creatures, which are templates for characters, and for prepared fights. Only game masters see them."""
 
 from msgspec import Struct
 

@@ -1,4 +1,4 @@
-"""The world's calendar, the passing of its time, and what is to come."""
+"""Events for the world's calendar, the passing of time, and what is scheduled to happen."""
 
 from msgspec import Struct
 
@@ -7,7 +7,7 @@ from events.health import Rested
 from events.marks import Internal, OfComingEvent, Public
 
 CLOCK = "clock"
-"""The landmark of each entry that moves it."""
+"""The landmark of each entry that moves the world's clock."""
 
 
 class Month(Struct, frozen=True, omit_defaults=True):
@@ -15,7 +15,7 @@ class Month(Struct, frozen=True, omit_defaults=True):
     days: int
     outside_week: bool = False
     starts_on: str | None = None
-    """A weekday. The run of weeks goes on unseen, for any month that has none."""
+    """The weekday on which the month always starts. The run of weeks goes on unseen, for any month that has none."""
     first_day: int = 1
     """The number that its first day bears."""
 
@@ -30,12 +30,12 @@ class Leap(Struct, frozen=True, omit_defaults=True):
     offset: int = 0
     days: int = 1
     feast: str | None = None
-    """The name of its one day, which is then outside the week."""
+    """The name of the single leap day, which is then outside the week."""
     after: int | None = None
     """How many of the month's ordinary days come before the feast, if not all."""
 
     def times_to(self, year: int) -> int:
-        """How often it has held since the year `offset`."""
+        """How many leap years the rule has given from the year `offset` up to `year`."""
         year -= self.offset
         skipped = year // self.except_every if self.except_every else 0
         return year // self.every - skipped + (year // self.unless_every if self.unless_every else 0)
@@ -47,17 +47,17 @@ class Leap(Struct, frozen=True, omit_defaults=True):
 class Phase(Struct, frozen=True):
     name: str
     length: float
-    """Its share of the cycle is its share of all the phases' lengths."""
+    """A relative length: the phase's share of the cycle is its share of all the phases' lengths."""
 
 
 class Moon(Struct, frozen=True, omit_defaults=True):
     name: str
     cycle: float
     offset: float = 0.0
-    """It is new so many days after year 1 begins."""
+    """The days from the start of year 1 to a new moon."""
     phases: tuple[Phase, ...] = ()
     new_year_ages: tuple[float | None, ...] = ()
-    """If it is reset: its age as each year begins, in a run that repeats from year 0. None goes by `offset`."""
+    """For a moon that is reset yearly, its age as each year begins, repeating from year 0. None goes by `offset`."""
 
 
 @event("calendar_set", 2, recap=None, landmark=CLOCK)
@@ -120,7 +120,7 @@ class EventScheduled(Event):
     yearly: Public[bool]
     secret: bool
     falls_back: Internal[bool] = False
-    """In a year that lacks its day it falls on the nearest, as in version 1. If not, it skips that year."""
+    """Whether, in a year that lacks its day, it falls on the nearest, as in version 1. If not, it skips that year."""
 
 
 @event("event_revealed", recap=STORY, worldwide=True)

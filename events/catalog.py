@@ -1,4 +1,4 @@
-"""Declaring an event, and the names under which events are stored."""
+"""The `Event` base class, the `@event` decorator, and the catalog of event types by stored name."""
 
 import importlib
 import pkgutil
@@ -16,7 +16,7 @@ STORY, GOALS, LOOT, FALLEN = "What happened", "Goals and complications", "Loot a
 
 
 class _KeywordsOnly(StructMeta):
-    """A struct inherits its other options, but each would have to ask for this one."""
+    """Makes every event's fields keyword-only. A struct inherits its other options, but not `kw_only`."""
 
     def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any], **options: Any) -> Any:
         return super().__new__(cls, name, bases, body, kw_only=True, **options)
@@ -42,7 +42,7 @@ class Event(Struct, metaclass=_KeywordsOnly, frozen=True, gc=False):
         return self
 
     def upcast_in(self, entry: Sequence["Event"]) -> "Event | tuple[Event, ...]":
-        """One whose meaning depends on the rest of its entry overrides this too."""
+        """Upcast with the rest of the entry at hand. A version whose meaning depends on that overrides this too."""
         return self.upcast()
 
 
@@ -62,12 +62,13 @@ def event(
     worldwide: bool = False,
     part_of: type[Event] | None = None,
 ) -> Callable[[type[E]], type[E]]:
-    """Declare an event.
+    """Declare an event type, which is stored under `name` and `version`.
 
-    `recap` is the heading under which its entry is retold, unless an earlier event has one, or None for bookkeeping.
-    Entries that hold a `landmark` can be listed without a scan. One with no marked field is the game master's, unless
-    it is `public`. A rule set adds to another's event with a `part_of` it: recorded right after, and shown as one.
-    One that is `worldwide` changes only what the world has one of, and every party is told as much as its marks allow.
+    `recap` is the heading under which a recap tells the event's entry, unless an earlier event in it has one. None is
+    for bookkeeping. Entries with a `landmark` can be listed without a scan. An event with no marked field is the game
+    master's, unless it is `public`. A rule set extends an event by declaring a `part_of` it, which is recorded right
+    after it and shown as one with it. A `worldwide` event changes only records that all parties share, and every party
+    is told as much as its marks allow.
     """
 
     def declare(kind: type[E]) -> type[E]:
@@ -100,6 +101,7 @@ def stored_name(kind: type[Event]) -> str:
 
 
 def as_latest(stored: Sequence[Event]) -> list[Event]:
+    """Upcast an entry's events, each to its latest version."""
     latest: list[Event] = []
     for each in stored:
         if (newer := each.upcast_in(stored)) is each:
@@ -118,18 +120,19 @@ def catalog() -> dict[str, type[Event]]:
 
 
 def latest_events() -> list[type[Event]]:
+    """The latest version of every event type, including those of the installed rule sets."""
     catalog()
     return latest_so_far()
 
 
 def latest_so_far() -> list[type[Event]]:
-    """Of those that are imported. By module, so that the order is the same whichever was imported first."""
+    """The latest version of each event type imported so far, sorted by module so that import order doesn't matter."""
     latest = (kind for kind in _declared.values() if kind.upcast is Event.upcast)
     return sorted(latest, key=lambda kind: kind.__module__)
 
 
 def carried_over(kind: type[E], old: Event, **more: Any) -> E:
-    """A new event, from the fields that it shares with another, as in an upcast."""
+    """Build a `kind` of event from the fields that it shares with `old`, and from `more`, as an upcast does."""
     return kind(**{name: value for name, value in old.fields().items() if name in kind.__struct_fields__} | more)
 
 

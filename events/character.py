@@ -1,3 +1,5 @@
+"""Events for creating, hiding, naming and retiring characters, and for their joining or leaving the party."""
+
 from typing import Any
 
 from events.catalog import STORY, Event, event
@@ -70,9 +72,9 @@ class CharacterReturned(Event):
     character: Subject[str]
     name: Public[str]
     sheet: Internal[dict[str, dict[str, Any]]]
-    """The character's records as they retired, by collection. A field that a record has since lost is passed over."""
+    """The character's records as they retired, by collection. A field that a record has since lost is ignored."""
     is_basis_unsaid: Internal[bool] = False
-    """Whether it doesn't say which maximums are the sheet's own, as format 2 didn't."""
+    """Whether `sheet` leaves out which resource maximums are the sheet's own, as format 2 did."""
 
 
 @event("roster_imported", recap=None)

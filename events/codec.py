@@ -1,4 +1,4 @@
-"""An entry's events as they are stored: a line of names, and a JSON array of payloads."""
+"""Encoding and decoding an entry's events, which are stored as a line of names and a JSON array of payloads."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
@@ -13,7 +13,7 @@ Decode = Callable[[bytes], Sequence[Event]]
 
 
 class DamagedLog(Exception):
-    """An entry that can't be read. Nothing after it can be trusted, so it is never skipped."""
+    """Raised for an entry that can't be read. Nothing after that entry can be trusted, so it is never skipped."""
 
     def __init__(self, position: int, cause: str) -> None:
         super().__init__(position, cause)
@@ -28,11 +28,12 @@ def encode(events: Sequence[Event]) -> tuple[str, bytes]:
 
 
 def payload_of(event: Event) -> bytes:
-    """An event's fields are stored in the order of their names. What they hold keeps its own order."""
+    """Encode an event as JSON, with its fields sorted by name. Nested values keep their own order."""
     return msgspec.json.encode(_field_order(type(event)) | event.fields())
 
 
 def join(events: Sequence[Event], payloads: Sequence[bytes]) -> tuple[str, bytes]:
+    """The stored line of names and array of payloads, from events whose payloads are already encoded."""
     return " ".join(map(stored_name, map(type, events))), b"[%b]" % b",".join(payloads)
 
 
@@ -52,7 +53,7 @@ def decode(position: int, types: str | bytes, payloads: bytes) -> Sequence[Event
 def decode_many(
     positions: Sequence[int], types: Iterable[bytes], payloads: Iterable[bytes]
 ) -> Iterator[tuple[int, Sequence[Event]]]:
-    """For a replay: with no Python call for each entry, and one at a time, which spares the garbage collector."""
+    """Decode entries for a replay, with no Python call for each, and lazily, to spare the garbage collector."""
     unread = iter(positions)
     try:
         yield from zip(unread, map(call, map(_decoder, types), payloads), strict=True)
@@ -62,7 +63,7 @@ def decode_many(
 
 @lru_cache(maxsize=1024)
 def _decoder(types: str | bytes) -> Decode:
-    """Few runs of names recur, and a decoder for the whole run reads an entry in one call."""
+    """A decoder that reads and upcasts a whole entry in one call. It is cached, since few lines of names recur."""
     names = (types if isinstance(types, str) else types.decode()).split()
     if unknown := set(names) - catalog().keys():
         raise ValueError(f"this release knows no event {min(unknown)}")

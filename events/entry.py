@@ -1,4 +1,4 @@
-"""One command's place in the log."""
+"""An entry, which is one command's events in the log, and its renditions: what each audience is told of it."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ from events.seat import MAIN
 from events.sentence import Name, Sentence, Span
 
 KEY_BYTES, DIGEST_BYTES = 12, 6
-"""How much is kept of the hashes of an idempotency key and of its command."""
+"""How many bytes are stored of the hashes of an idempotency key and of its command."""
 
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 _landmark = attrgetter("landmark")
@@ -25,21 +25,21 @@ class Rendition(Struct, omit_defaults=True):
     """An entry as one audience is told it. It holds no running totals, which an undo would make stale."""
 
     text: Sentence | None = None
-    """None if both it and the outcome are the game master's."""
+    """The sentence, or None if both it and the outcome are the same as in the game master's rendition."""
     outcome: dict[str, Any] = {}
     knows: dict[str, list[str | int]] = {}
-    """The ids that the audience was cleared to know, by clearance. With the marks, these give its events."""
+    """The ids that the audience was cleared to know, by clearance. With the marks, they say what it sees of events."""
     withheld: list[int] = []
-    """The indexes of events that it isn't shown at all: the concealed, and those whose gate it didn't pass."""
+    """The indexes of events that the audience isn't shown: the concealed, and those whose gate it didn't pass."""
     to: list[str] = []
-    """Those who hear a whisper, whichever party they are with."""
+    """The listeners of a whisper, who hear it whichever party they are with."""
     is_local: bool = False
-    """Whether they hear it only if they are with the party where it took place."""
+    """Whether the listeners hear the whisper only if they are with the party where it took place."""
     working: list[Span] = []
-    """The parts of its `text` that say how the dice got there."""
+    """The spans of `text` that explain how the dice led to the result."""
 
     def names_spoken(self) -> list[int]:
-        """Their indexes in the entry's `names`."""
+        """The indexes, in the entry's `names`, of the names that the text and its labels mention."""
         parts = self.text or []
         for span in self.working:
             parts = parts + span.label
@@ -47,7 +47,7 @@ class Rendition(Struct, omit_defaults=True):
 
 
 class Renditions(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """Settled when the entry is appended."""
+    """What every audience is told of one entry. It is fixed when the entry is appended."""
 
     by: str
     gm: Rendition
@@ -57,15 +57,15 @@ class Renditions(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
     names: list[Name] = []
     is_format_1: bool = False
     by_player: bool = False
-    """Kept here because seats can be revoked, and a fork or an import has none of them."""
+    """Whether a player sent the command. It is stored because seats can be revoked, and forks and imports lack them."""
     party: str = MAIN
-    """Where it took place. The `table` is that party's."""
+    """The party in which the entry took place. `table` is that party's rendition."""
     others: dict[str, Rendition | None] = {}
-    """The further parties that it concerns, each with what its table is told."""
+    """The other parties that the entry concerns, each with what its table is told."""
     world: Rendition | None = None
     """What everyone else is told."""
     arrivals: dict[str, Rendition] = {}
-    """What those who come to a party in this entry are told, if it isn't the same as its table is."""
+    """By party, what those who arrive in this entry are told, if it differs from what that party's table is told."""
 
     @property
     def is_public(self) -> bool:
@@ -78,13 +78,15 @@ class Renditions(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
         return [self.table, *self.whispers] if self.table else self.whispers
 
     def by_party(self) -> list[tuple[str | None, Rendition]]:
-        """Each of those for players, with the party in whose sight it was told. The world's was told in none."""
+        """Each rendition for players, with the party in whose sight it was told. That is None for `world`."""
         here = [(self.party, rendition) for rendition in (self.table, *self.whispers)]
         elsewhere = (*self.others.items(), *self.arrivals.items(), (None, self.world))
         return [(party, rendition) for party, rendition in (*here, *elsewhere) if rendition]
 
 
 class Entry(Struct, array_like=True, gc=False):
+    """One command's events and renditions, still encoded, at a position in a campaign's log."""
+
     position: int
     at: str
     seat: str
@@ -93,15 +95,15 @@ class Entry(Struct, array_like=True, gc=False):
     payloads: bytes
     renditions: bytes
     about: str
-    """The characters that it concerns, as `id_lines`."""
+    """The characters that the entry concerns, as `id_lines`."""
     shown: str | None
-    """The characters that it names to the table, or None if only game masters see it."""
+    """The characters that the entry names to the table, or None if only game masters see the entry."""
     landmark: str | None = None
     key: bytes | None = None
     digest: bytes | None = None
     undone_by: int | None = None
     renamed: bytes | None = None
-    """Its names as a JSON list, if an undo or a redo has changed any of them."""
+    """The entry's current names as a JSON list, if an undo or a redo has changed any of them."""
 
     def events(self) -> Sequence[Event]:
         return codec.decode(self.position, self.types, self.payloads)
@@ -124,6 +126,9 @@ def searchable(text: str) -> str:
 
 
 def landmark_of(events: Iterable[Event]) -> str | None:
-    """A move has its own, whatever else it sets off, so whoever looks for another looks among the moves too."""
+    """An entry's landmark: the first among its events, except that a move between parties always wins.
+
+    So a search for any other landmark must look among the moves too.
+    """
     found = list(filter(None, map(_landmark, events)))
     return PARTIES if PARTIES in found else found[0] if found else None

@@ -1,6 +1,6 @@
-"""Events that only format 1 records, each with the way to today's version.
+"""Old event versions that only format 1 records, each with its upcast.
 
-It kept Era's and Levels' values in the events of every game. They are now those rule sets' parts.
+Format 1 kept Era's and Levels' values in the events of every game. They are now those rule sets' parts.
 """
 
 from typing import Any, Literal

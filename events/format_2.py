@@ -1,6 +1,6 @@
-"""Events that only formats 1 and 2 record, each with the way to today's version.
+"""Old event versions that only formats 1 and 2 record, each with its upcast.
 
-They kept one condition or resource of a name, whether secret or not, and recorded each maximum that a game gave.
+Those formats kept one condition or resource of a name, secret or not, and recorded each maximum that a game gave.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Events that only formats up to 3 record, each with the way to today's version."""
+"""Old event versions that only formats up to 3 record, each with its upcast."""
 
 from msgspec import Struct, structs
 

@@ -1,3 +1,5 @@
+"""Events for items: adding, moving, wearing, giving, hiding, identifying and destroying them."""
+
 from typing import Any, Literal
 
 from events.catalog import LOOT, STORY, Event, event
@@ -45,7 +47,7 @@ class ItemGiven(Event):
 class ItemDestroyed(Event):
     item: Gear[str]
     used_by: Internal[str | None] = None
-    """Who had to have it, if it was used up."""
+    """If the item was used up, the character who had to have it."""
 
 
 @event("item_edited", recap=None)

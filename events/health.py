@@ -1,4 +1,4 @@
-"""Wounds, rest, death and funerals."""
+"""Events for wounds, rest, death and funerals."""
 
 from events.catalog import FALLEN, STORY, Event, event
 from events.marks import Internal, Named, NamedItem, OnSheet, Public, SheetOf, Subject, SubjectName
@@ -64,7 +64,7 @@ class CharacterResurrected(Event):
     character: Subject[str]
     hp: int
     after_funeral: Internal[bool] = False
-    """Whether the house allowed that."""
+    """Whether the house rules allowed a resurrection after a funeral."""
 
 
 @event("funeral_held", recap=FALLEN, landmark="fallen")

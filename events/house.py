@@ -19,9 +19,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     """Each field is a setting, with its default, its limits and its description."""
 
     changed: ClassVar[Any]
-    """The part of `HouseRulesChanged` that holds these."""
+    """The part of `HouseRulesChanged` that holds changes to these settings."""
     suggested: ClassVar[Mapping[str, int]] = {}
-    """Values for those that are off by default."""
+    """Suggested values for the settings that are off by default."""
 
     def shown(self) -> dict[str, Any]:
         return structs.asdict(self)
@@ -48,10 +48,12 @@ def settings(name: str, version: int = 1) -> Callable[[type[S]], type[S]]:
 
 
 def number(about: str, least: int = 0, most: int = 10**9) -> Meta:
+    """Annotate a setting that is a whole number, with its description and limits."""
     return Meta(ge=least, le=most, description=about)
 
 
 def line(about: str) -> Meta:
+    """Annotate a setting that is one line of text, with its description."""
     return Meta(min_length=1, max_length=200, extra={"text": "line"}, description=about)
 
 

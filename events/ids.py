@@ -1,7 +1,7 @@
 """The ids of conditions and resources, which people know only by name.
 
-An open one's id is its name. A secret one's ends in a line break, which no name holds. So the two can share a name,
-and a rule or a player that looks one up by name never finds a secret.
+An id is the name itself, and for a secret the name and a line break, which no name holds. So an open condition and a
+secret one can share a name, and a rule or a player that looks one up by name never finds the secret.
 """
 
 

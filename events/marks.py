@@ -1,6 +1,7 @@
 """Marks that say who may see each field of an event or a record.
 
-An event's field without a mark is the game master's alone, and so is an event without any. A record's is an error.
+An event's field without a mark is the game master's alone, and so is an event with no marks. A record's field without a
+mark is an error.
 """
 
 from typing import Annotated, Any, TypeVar
@@ -11,14 +12,16 @@ T = TypeVar("T")
 
 
 class Mark(Struct, frozen=True):
+    """The rule for who may see a field. Fields are annotated with the aliases below."""
+
     clearance: str | None = None
-    """What an audience must know of each id in the field. `projections.views.sight` declares these."""
+    """The clearance that an audience needs for each id in the field. `projections.views.sight` declares these."""
     is_subject: bool = False
-    """Whoever knows of none of its ids gets none of the event."""
+    """Whether the field names the event's subject. An audience that knows of none of its ids isn't shown the event."""
     about_subject: str | None = None
-    """What an audience must know of the event's subject."""
+    """The clearance that an audience needs for the event's subject, to see this field."""
     is_gate: bool = False
-    """Whoever knows of none of its ids gets none of the event, whatever its subject. It may mark a property."""
+    """Whether knowing none of the field's ids hides the whole event, whatever its subject. It may mark a property."""
     is_name: bool = False
     is_secret: bool = False
     is_internal: bool = False
@@ -38,7 +41,7 @@ OfReward = Annotated[T, Mark("reward", is_gate=True)]
 OfComingEvent = Annotated[T, Mark("coming event", is_gate=True)]
 OfPage = Annotated[T, Mark("page", is_gate=True)]
 
-# These are left out one by one.
+# These hide a single field, or single ids in it, and not the whole event.
 Named = Annotated[T, Mark("character")]  # other characters, unless they are hidden
 NamedSheet = Annotated[T, Mark("sheet")]  # other characters, unless their numbers are out of sight
 NamedItem = Annotated[T, Mark("item")]  # other items, unless they are out of sight

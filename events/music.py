@@ -1,4 +1,4 @@
-"""The jukebox. The table hears the audio, and never learns a track's name, which may give the story away."""
+"""Events for the jukebox. The table hears the audio, and never learns a track's name, which may give the story away."""
 
 from attrs import frozen
 

@@ -1,4 +1,4 @@
-"""The parties of one world: how they form and merge, and who goes from one to another."""
+"""Events for the parties of one world: how they form and merge, and who goes from one to another."""
 
 from events.catalog import STORY, Event, event
 from events.marks import Gear, Internal, Public, Subject

@@ -1,4 +1,4 @@
-"""Portraits, a vault's pictures, and what is held up for the table. A picture is named by its id in the store."""
+"""Events for portraits, a vault's pictures, and what is shown to the table. A picture goes by its id in the store."""
 
 from attrs import frozen
 
@@ -6,7 +6,7 @@ from events.catalog import Event, event
 from events.marks import Internal, Public, Subject
 
 PORTRAIT, SHOWING = "portrait", "showing"
-"""Landmarks."""
+"""The landmarks of entries that set a portrait, and that show a picture."""
 
 
 @event("portrait_set", recap=None, landmark=PORTRAIT)
@@ -22,10 +22,12 @@ class PortraitSet(Event):
 
 @frozen(kw_only=True)
 class Filing:
+    """A picture from a vault, and the stored file that holds it."""
+
     path: str
-    """In its vault."""
+    """The picture's path in its vault."""
     file: str
-    """Its id and its ending, as in `0123….png`."""
+    """The stored file's id and extension, as in `0123….png`."""
 
 
 @event("pictures_filed", recap=None, worldwide=True)

@@ -1,4 +1,4 @@
-"""Dice, and what they decide."""
+"""Events for dice, and for what they decide."""
 
 from events.catalog import Event, event
 from events.marks import Named, OfAnyone, Public
@@ -50,7 +50,7 @@ class Contested(Event):
     action: Public[str]
     success: Public[bool]
     gear: tuple[str, ...]
-    """What the character had to be carrying."""
+    """The items that the character had to be carrying."""
 
     @property
     def contestants(self) -> OfAnyone[list[str]]:

@@ -1,4 +1,4 @@
-"""Loading the installed rule sets, and telling which one declared a thing."""
+"""Loading the installed rule sets, and finding which one declared a class or a function."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -24,7 +24,7 @@ class Scope(Protocol):
 
 @cache
 def load_rule_sets() -> list[Scope]:
-    """Whatever reads a log or a snapshot calls this, so every process has the same ones."""
+    """Import the installed rule sets. Every reader of a log or a snapshot calls this, so all processes agree."""
     from importlib.metadata import entry_points
 
     return sorted((each.load() for each in entry_points(group="campaign.rulesets")), key=lambda each: each.name)
@@ -36,10 +36,12 @@ def rule_set_of(declared: Any) -> Scope | None:
 
 
 def is_played(declared: Any, rules: str) -> bool:
+    """Whether a class or a function is in play in a campaign with these `rules`."""
     return (owner := rule_set_of(declared)) is None or owner.is_played_in(rules)
 
 
 def is_kept(declared: Any, rules: str) -> bool:
+    """Whether a campaign with these `rules` keeps and shows what is declared, even if it doesn't play it."""
     return (owner := rule_set_of(declared)) is None or owner.is_kept_in(rules)
 
 

@@ -1,4 +1,4 @@
-"""Who is acting or looking. Seats are not game history, so no event changes them and no undo does."""
+"""Seats, which say who acts or looks, and their standpoints. No event or undo changes a seat: it isn't history."""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
@@ -18,18 +18,18 @@ END = 2**31 - 1
 
 
 class Stay(Struct, frozen=True, array_like=True):
-    """A time with one party, from the entry of an arrival to that of a leaving."""
+    """A span of log positions spent with one party, from the entry of the arrival to that of the departure."""
 
     party: str | None
-    """None stands for them all."""
+    """The party's id, or None for every party."""
     since: int = 0
     until: int = END
 
 
 class Witnesses(NamedTuple):
-    """Whoever may read what one party was told at one position.
+    """A group of readers: whoever may read what one party was told at one position.
 
-    As listeners of a whisper or readers of a page, they stand among seats' ids, none of which holds an `@`.
+    Its `id` is listed beside seats' ids, as a listener of a whisper or a reader of a page. No seat's id holds an `@`.
     """
 
     party: str
@@ -55,15 +55,18 @@ def _witnesses(id: str) -> Witnesses:
 
 
 class Standpoint(Struct, frozen=True):
-    """The party that a seat looks at, and what it was there for. `projections.standpoints` works it out."""
+    """The party that a seat looks at, and the spans of the log that it may read. See `projections.standpoints`."""
 
     party: str = MAIN
     stays: tuple[Stay, ...] = (Stay(MAIN),)
-    """Of two at one time, a past state shows the earlier in this list. A game master's lead up to their party."""
+    """What the seat was there for. A game master's stays lead up to their party.
+
+    Where two overlap, a past state shows the party of the one that is listed first.
+    """
     chosen: str | None = None
     """The party that the request asked for."""
     head: int = END
-    """How far the log had come. A move may follow, so nothing later is known to be readable."""
+    """The log's last position when this was worked out. A move may follow, so nothing later is known to be readable."""
 
     def was_at(self, party: str, position: int) -> bool:
         return position <= self.head and any(
@@ -75,16 +78,16 @@ class Standpoint(Struct, frozen=True):
 
     @property
     def present(self) -> set[str]:
-        """The parties that it is with now."""
+        """The parties that the seat is with now."""
         return {stay.party for stay in self.stays if stay.party and stay.until == END}
 
     def party_at(self, position: int) -> str | None:
-        """Once the entry there had happened."""
+        """The party that the seat was with just after the entry at `position`."""
         stays = [stay for stay in self.stays if stay.since <= position <= stay.until]
         return min(stays, key=lambda stay: stay.until == position).party if stays else None
 
     def path(self, after: int, until: int) -> Iterator[Stay]:
-        """Which party it was with from one position to another, oldest first. It leaves out any time with none."""
+        """Yield the seat's stays from one position to another, oldest first, leaving out any time with no party."""
         turns = {end for stay in self.stays for end in (stay.since, stay.until, stay.until + 1) if after < end <= until}
         party, since = self.party_at(after), after
         for position in sorted(turns):
@@ -97,6 +100,8 @@ class Standpoint(Struct, frozen=True):
 
 
 class Seat(Struct, frozen=True):
+    """One person's access to a campaign: their role, their characters and the hash of their token."""
+
     id: str
     campaign: str
     name: str
@@ -106,9 +111,9 @@ class Seat(Struct, frozen=True):
     token_hash: str = ""
     created_at: str = ""
     in_party: str = MAIN
-    """Where it sits, unless it is a player's and has had a character."""
+    """The party that the seat is with. A player who has had a character follows their characters instead."""
     standpoint: Standpoint = Standpoint()
-    """This alone is not stored."""
+    """The only field that is not stored."""
 
     @property
     def is_gm(self) -> bool:
@@ -126,6 +131,7 @@ class Seat(Struct, frozen=True):
         return self.id in listeners or any(starmap(self.standpoint.was_at, witnesses_among(listeners)))
 
     def choosing(self, party: str | None) -> "Seat":
+        """A copy of the seat that asks to look at `party`. Its standpoint must then be worked out again."""
         return replace(self, standpoint=Standpoint(chosen=party))
 
 
@@ -133,22 +139,22 @@ _OWNER = "owner"
 
 
 def owner_seat(campaign: str) -> Seat:
-    """The owner can read every file anyway, and so sits as a game master in each campaign."""
+    """The owner's seat. The owner can read every file anyway, and so sits as a game master in each campaign."""
     return Seat(_OWNER, campaign, "Owner", "gm")
 
 
 def viewer(standpoint: Standpoint) -> Seat:
-    """Someone to whom nothing was ever whispered, for what is to be passed around."""
+    """An anonymous viewer's seat, to which nothing was ever whispered. It is for output that will be shared."""
     return Seat("", "", "", "viewer", standpoint=standpoint)
 
 
 def table_of(party: str | None) -> Seat:
-    """Such a viewer who has been with one party all along, or with None at every table."""
+    """An anonymous viewer who has been with `party` all along, or with every party if that is None."""
     return viewer(Standpoint(party or MAIN, (Stay(party),)))
 
 
 def at_the_table(seat: Seat, party: str | None) -> Seat:
-    """Such a viewer who was there for as much as a seat was, with one party or with None with any."""
+    """An anonymous viewer who was there for as much as `seat` was, with `party`, or with any if that is None."""
     if seat.is_gm:
         return table_of(party)
     stays = tuple(stay for stay in seat.standpoint.stays if party in (None, stay.party))

@@ -1,7 +1,8 @@
-"""An entry's sentence: the marks that it holds while it is put together, and the form in which it is stored.
+"""An entry's sentence: the markup that it holds while it is put together, and the form in which it is stored.
 
-A mark stands between two NULs, which no user's text holds. So splitting on them leaves the marks at the odd indexes,
-whatever was typed.
+The marks set off mentions of names, and workings: the passages that explain how the dice led to a result. A mark stands
+between two NULs, which no user's text holds. So splitting on them leaves the marks at the odd indexes, whatever was
+typed.
 """
 
 from collections.abc import Callable, Sequence
@@ -9,7 +10,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 Sentence = list[str | int]
-"""Words, and between them the indexes of the entry's `names`."""
+"""A stored sentence: pieces of text, and between them indexes into the entry's `names`."""
 
 _LABEL, _START, _STOP = "[", "|", "]"
 _CLOSED = f"\0{_STOP}\0"
@@ -24,7 +25,7 @@ class Name(Struct, frozen=True, array_like=True, omit_defaults=True):
     former: bool = False
     """Whether it is the name from before the entry."""
     stand_in: str = ""
-    """What the sentence says instead, should an undo take the thing away. Without one, the entry rests on it."""
+    """What the sentence says instead if an undo removes the thing. Without a stand-in, the entry rests on the thing."""
 
 
 class Span(Struct, array_like=True, omit_defaults=True):
@@ -36,16 +37,17 @@ class Span(Struct, array_like=True, omit_defaults=True):
 
 
 def mention(collection: str, id: str, name: str, *, former: bool = False, stand_in: str = "") -> str:
-    """A name as it stands in a sentence that is being put together."""
+    """The markup for a name, in a sentence that is being put together."""
     return f"\0{collection}\1{id}\1{'former' if former else ''}\1{stand_in}\1{name}\0"
 
 
 def as_working(text: str, label: str) -> str:
+    """Mark up `text` as a working with this label."""
     return f"\0{_LABEL}\0{label}\0{_START}\0{text}{_CLOSED}"
 
 
 def before_working(text: str) -> str | None:
-    """If a text ends in a working, what comes before that."""
+    """The text before the working that `text` ends in, or None if it doesn't end in one."""
     if not text.endswith(_CLOSED):
         return None
     parts, depth = text.split("\0")[:-2], 1
@@ -78,7 +80,7 @@ def with_names(text: str, called: Callable[[Name], str]) -> str:
 
 
 def sentence_of(text: str, names: dict[Name, int]) -> tuple[Sentence, list[Span]]:
-    """Take the marks out of a text, and add any new names to `names`. A working within another is part of that."""
+    """Parse marked-up text into a sentence and its workings, adding new names to `names`. Nested workings merge."""
     sentence: Sentence = []
     spans: list[Span] = []
     into, depth = sentence, 0
@@ -100,6 +102,7 @@ def sentence_of(text: str, names: dict[Name, int]) -> tuple[Sentence, list[Span]
 
 
 def spoken(sentence: Sentence, names: Sequence[str]) -> str:
+    """A sentence as plain text, with the names filled in."""
     return "".join([part if isinstance(part, str) else names[part] for part in sentence])
 
 

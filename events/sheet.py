@@ -1,4 +1,4 @@
-"""The numbers on a sheet, and resources: whatever a table counts. One without a `character` is the party's."""
+"""Events for a sheet's numbers, and for resources: whatever a table counts. The party's have no `character`."""
 
 from typing import Literal
 
@@ -39,9 +39,9 @@ class ValuesOverruled(Event):
 
 
 Basis = Literal["own", "kept", "unsaid"]
-"""Whose a maximum is. The sheet's `own` wins over the game's formula, and one that is `kept` gives way to it.
+"""Where a maximum comes from. The sheet's `own` wins over the game's formula, and one that is `kept` gives way to it.
 
-Format 2 left that `unsaid`, so there it is the sheet's own unless it is what the formula gave.
+Format 2 left that `unsaid`, so there a maximum is the sheet's own unless it equals what the formula gave.
 """
 
 
@@ -49,7 +49,7 @@ class AboutAResource(Event):
     character: SheetOf[str | None]
     resource: Public[str]
     in_secret: Internal[bool | None] = False
-    """Which of two namesakes it means. Format 2 had only one of a name, and None means that one."""
+    """Whether the secret resource of that name is meant. None is from format 2, which had only one of a name."""
 
     @property
     def id(self) -> str:
@@ -65,7 +65,7 @@ class ResourceSet(AboutAResource):
     current: Public[int]
     max: Public[int | None]
     basis: Internal[Basis | None] = None
-    """None if it leaves the maximum as it is."""
+    """None if the event leaves the maximum as it is."""
     begins: Internal[bool] = False
 
 
@@ -76,7 +76,7 @@ class ResourceMarked(AboutAResource):
     track: Public[bool | None] = None
     secret: bool | None = None
     formerly: Internal[str | None] = None
-    """Its id until now, if this reveals or hides it."""
+    """The resource's previous id, if this event reveals or hides it."""
     by_player: Internal[bool] = False
 
 
@@ -86,7 +86,7 @@ class ResourceCapped(AboutAResource):
 
     max: Public[int]
     basis: Internal[Basis | None] = "own"
-    """None if it only says the maximum again."""
+    """None if the event only repeats the current maximum."""
 
 
 @event("resource_uncapped", 2, recap=None)
@@ -100,7 +100,7 @@ class ResourceUncapped(AboutAResource):
 class ResourceAwarded(AboutAResource):
     by: Public[int]
     may_begin: Internal[bool] = False
-    """Whether it starts the count if need be, so that no award of gold rests on an earlier one."""
+    """Whether the award creates the resource if need be, so that no award of gold rests on an earlier one."""
 
 
 @event("coins_changed", recap=None)
@@ -116,7 +116,7 @@ class ResourceChanged(AboutAResource):
 
     by: Public[int]
     is_counted: Internal[bool] = False
-    """Format 2 recorded what a rise in the game's maximum gave, which now follows from the rise."""
+    """Whether the fold skips this change. Format 2 recorded what a rise in the game's maximum gave, now computed."""
 
 
 @event("resources_refilled", recap=None)

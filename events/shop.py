@@ -1,4 +1,4 @@
-"""A shop that the party can buy from and sell to. The coins and the gear that change hands are events of their own."""
+"""Events for a shop that the party buys from and sells to. The coins and gear that change hands have their own."""
 
 from typing import Any
 
@@ -42,7 +42,7 @@ class WareBought(Event):
     ware: Public[str]
     count: Public[int]
     price: Public[float]
-    """Of one."""
+    """The price of one unit."""
 
 
 @event("items_sold", recap=LOOT)

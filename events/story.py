@@ -1,4 +1,4 @@
-"""The campaign, its game sessions, its notes, and the party's goals."""
+"""Events for the campaign, its game sessions, its notes, and the party's goals."""
 
 from typing import Literal
 

@@ -1,3 +1,5 @@
+"""Events that revise the history: undo, redo, and the links between entries that those must follow."""
+
 from events.catalog import Event, event
 from events.marks import Entries, Internal
 

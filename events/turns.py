@@ -1,4 +1,4 @@
-"""The order of turns, and the conditions that count by it."""
+"""Events for the order of turns, and for the conditions whose durations count by it."""
 
 from typing import Literal
 
@@ -10,15 +10,16 @@ from events.marks import Internal, Named, OfCondition, OnSheet, Public, Subject
 
 Until = Literal["turn_start", "turn_end"]
 UntilWhose = Literal["turn_start", "turn_end", "source_turn_start", "source_turn_end"]
-"""The turn is its bearer's, or that of whoever gave the condition."""
+"""When a condition ends: at a turn of its bearer's, or of its source's, who gave it."""
 
 
 def slot_of(character: str, nth: int) -> str:
-    """A place in the order. A character's first has their id, in which there is never a line break."""
+    """The id of a character's `nth` slot in the turn order. The first is their own id, which has no line break."""
     return character if nth == 1 else f"{character}\n{nth}"
 
 
 def holder_of(slot: str) -> str:
+    """The id of the character who holds a slot."""
     return slot.partition("\n")[0]
 
 
@@ -33,11 +34,11 @@ class EncounterStarted(Event):
     ties: Internal[str | None] = None
     """The value on a sheet that breaks a latecomer's tie."""
     bands: Internal[dict[str, str] | None] = None
-    """For each who shared a roll, the first of them."""
+    """For each character who shared an initiative roll, the first of their group."""
     awaited: Named[dict[str, str] | None] = None
-    """Those whose players will roll, and what. No turn begins until one is passed."""
+    """The characters whose players have yet to roll, each with the roll. No turn begins until one is passed."""
     listed: Internal[tuple[str, ...]] = ()
-    """With those, everyone as they were listed, which is how ties fall."""
+    """If any rolls are awaited, everyone in the order that they were listed, which settles ties."""
 
 
 @event("turn_passed", 2, recap=None, public=True)
@@ -50,7 +51,7 @@ class TurnPassed(Event):
     """The round that was under way. Format 1 didn't say, and gave the turn to the next place in the order."""
     ends_round: Internal[bool]
     passed_over: Internal[tuple[str, ...]]
-    """The dead whose places came before `to`'s, in `to`'s round."""
+    """The slots of the dead that were skipped before `to`, in `to`'s round."""
 
 
 @event("turn_delayed", recap=None)
@@ -71,7 +72,7 @@ class EncounterJoined(Event):
     nth: Internal[int] = 1
     """Which of their turns in a round this is."""
     alongside: Internal[str | None] = None
-    """Whose roll they share."""
+    """The character whose initiative roll they share."""
 
 
 @event("encounter_left", recap=None)
@@ -86,7 +87,7 @@ class MovedInOrder(Event):
     character: Subject[str]
     before: Named[str | None]
     slots: Internal[tuple[str, str | None]]
-    """The same two, as places in the order."""
+    """`character` and `before`, as slots in the order."""
 
 
 @event("encounter_ended", 2, recap=STORY)
@@ -95,7 +96,7 @@ class EncounterEnded(Event):
 
     led_to: Public[str | None]
     spares_bystanders: Internal[bool] = False
-    """Whether those of anyone outside the order are left to events of their own, as they were in format 2."""
+    """Whether the conditions of anyone outside the order are left to events of their own, as in format 2."""
 
 
 @event("condition_began", 3, recap=None)
@@ -109,14 +110,14 @@ class ConditionBegan(Event):
     level: Public[int | None] = None
     source: Named[str | None] = None
     sustained_by: Internal[str | None] = None
-    """The condition of its source's that it ends with."""
+    """The id of the source's condition that sustains this one. When that ends, so does this."""
     secret: Internal[bool] = False
     continues: Internal[Literal["secret", "revealed"] | None] = None
-    """The namesake that it rests on: a secret one that it reveals, or one that was revealed before."""
+    """The condition of the same name that this rests on: a secret one that it reveals, or one revealed before."""
     is_alone: Internal[bool] = False
-    """Whether an open one takes the place of any secret namesake, as it did in format 2."""
+    """Whether an open condition replaces a secret one of the same name, as it did in format 2."""
     shortens: Internal[bool] = False
-    """Whether it takes the place of a longer one, as it did in format 1."""
+    """Whether this duration replaces a longer one, as it did in format 1."""
 
     @property
     def id(self) -> str:
@@ -134,7 +135,7 @@ class ConditionsEnded(Event):
     character: Subject[str]
     conditions: Public[tuple[str, ...]]
     secret: Internal[bool | None] = False
-    """Which of two namesakes it means. Format 2 had only one of a name, and None means that one."""
+    """Whether the secret conditions of those names are meant. None is from format 2, which had only one of a name."""
 
     @property
     def ids(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""What people call a field and its values, said where the field is declared. Schemas carry it to the pages."""
+"""Labels for fields and their values, declared where the field is. JSON Schemas carry them to the web pages."""
 
 from functools import cache
 from typing import Any, get_args, get_type_hints
@@ -25,12 +25,12 @@ def notation(about: str | None = None, *, like: str = "2d10+3") -> Meta:
 
 
 def in_words(name: str) -> str:
-    """The label of whatever declares none: `pain_threshold` is "Pain threshold"."""
+    """The default label for a field's name: `pain_threshold` is "Pain threshold"."""
     return name[:1].upper() + name[1:].replace("_", " ")
 
 
 def mid_sentence(label: str) -> str:
-    """Without its unit, and with its first letter lowered unless it begins with a name such as STR."""
+    """A label for use within a sentence: without its unit, and uncapitalized unless it starts with a name like STR."""
     label, first = label.partition(" (")[0], label.partition(" ")[0]
     return label[0].lower() + label[1:] if first.isalpha() and not first[1:].isupper() else label
 

@@ -1,4 +1,4 @@
-"""The world's pages: people, places and promises."""
+"""Events for the world's wiki pages: people, places and promises."""
 
 import re
 
@@ -46,7 +46,7 @@ class Writing:
     page: str
     heading: Heading
     digest: str
-    """Of its text."""
+    """The digest of the page's text."""
     bundle: str | None = None
     """The stored file that holds its text, if the event doesn't."""
     previous: int | None = None
@@ -54,11 +54,11 @@ class Writing:
     told: Readers = ()
     """Who could read the page as it was written."""
     is_quiet: bool = False
-    """Whether it changed nothing that they can see."""
+    """Whether this version changed nothing that those readers can see."""
     seals: bool = False
-    """Whether it made a secret of something that they could see, which closes the older versions to them."""
+    """Whether this version made a secret of something that they could see, which closes older versions to them."""
     vouched: tuple[str, ...] | None = None
-    """If a player wrote it, the targets of those links in it that are still a game master's."""
+    """The trusted links: if a player wrote this version, the targets of its links that are still a game master's."""
     origin: Origin | None = None
 
 
@@ -67,7 +67,7 @@ class PageWritten(Event):
     page: OfPage[str]
     position: Internal[int]
     author: Internal[str | None]
-    """The seat of a player who wrote it."""
+    """The seat of the player who wrote the page, if a player did."""
     writing: Internal[Writing]
     text: Internal[str]
 

@@ -1,3 +1,5 @@
+"""Events for Era's Q'ort: training and recovering it, and binding it in enchanted arrows."""
+
 from typing import Annotated
 
 from events.catalog import Event, event

@@ -1,0 +1,1 @@
+"""The events of games that are defined in a file."""

@@ -1,4 +1,4 @@
-"""A game's classes, spells, gear and features, and a sheet's taking them. docs/compendium.md is the manual."""
+"""Events for a game's classes, spells, gear and features, and for adding them to a sheet. See docs/compendium.md."""
 
 from typing import Annotated, Literal
 
@@ -28,7 +28,7 @@ class Choice(Struct, frozen=True, kw_only=True, omit_defaults=True):
     distinct: bool = False
     """Whether each pick must be of another value."""
     least: Whole | None = None
-    """What a value must be already. `most` is what it may be raised to."""
+    """The least that a value must already be, to be picked. `most` is what it may be raised to."""
     most: Whole | None = None
 
 
@@ -39,7 +39,7 @@ class Step(Struct, frozen=True, kw_only=True, omit_defaults=True):
     spells: Words = ()
     gear: Words = ()
     values: Few[Whole] = {}
-    """Each becomes at least this."""
+    """Each of these values is raised to at least the number given."""
     choose: Annotated[tuple[Choice, ...], Meta(max_length=20)] = ()
 
 
@@ -52,7 +52,7 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     lists: Words = ()
     facts: Facts = {}
     action: Action | None = None
-    """It gets the entry's name."""
+    """An action that takes the entry's name."""
     actions: Few[Action] = {}
     effect: Effect | None = None
     gives: Step | None = None
@@ -70,11 +70,11 @@ class Entry(Struct, frozen=True, kw_only=True, omit_defaults=True):
     favors: Words = ()
     """The values that a new character of the class wants highest, in order."""
     first: Step | None = None
-    """For a character's first class. `later` is for one that they add to it."""
+    """What the class gives as a character's first. `later` is what it gives when it is added to another."""
     later: Step | None = None
     levels: Annotated[dict[Annotated[int, Meta(ge=1, le=100)], Step], Meta(max_length=100)] = {}
     spell_values: Few[Formula] = {}
-    """What the spells on its list read, on a sheet that has another class with these."""
+    """The values that spells on the class's list read, on a sheet where another class has such values too."""
 
     @property
     def is_only_wording(self) -> bool:
@@ -106,7 +106,7 @@ class EntryTaken(Event):
     level: Public[int | None] = None
     facts: Internal[dict[str, str | int | bool]] = {}
     actions: Internal[tuple[str, ...]] = ()
-    """Of a spell, all that it takes preparing to use come first, and there are `to_prepare` of them."""
+    """The actions that it adds. For a spell, the first `to_prepare` of them work only while it is prepared."""
     to_prepare: Internal[int] = 0
     of_class: Internal[str | None] = None
     is_free: Internal[bool] = False

@@ -1,4 +1,4 @@
-"""The effects that a sheet has of its own, and the rolls that are asked of it."""
+"""Events for a sheet's own effects, and for the rolls that are asked of a character."""
 
 from typing import Literal
 
@@ -38,9 +38,9 @@ class ConditionFixed(Event):
     effect: Internal[Effect | None] = None
     """The source's own definition, if the game has none."""
     more: Internal[BaseEffect | None] = None
-    """What the action that gave it adds to that."""
+    """What the action that gave the condition adds to its definition."""
     actions: Internal[dict[str, Action]] = {}
-    """Those of the source's own that it sets off or grants."""
+    """The source's own actions that the condition sets off or grants."""
     reads_a_foe: Internal[bool] = False
     """Whether the numbers are from a sheet that the table doesn't see."""
 
@@ -58,7 +58,7 @@ class HitPointsFollowed(Event):
 
     character: Internal[str]
     is_counted: Internal[bool] = False
-    """Whether the maximum that they were created with holds all that already."""
+    """Whether the maximum that the character was created with already includes their effects."""
 
 
 @event("roll_asked", recap=None)
@@ -70,7 +70,7 @@ class RollAsked(Event):
     is_set_off: Internal[bool] = False
     """Whether an effect asks, and not a game master."""
     condition: Internal[str | None] = None
-    """The id of the one that it goes with."""
+    """The id of the condition that the request ends with."""
     numbers: Internal[dict[str, int]] = {}
     reads_a_foe: Internal[bool] = False
     is_foreign: Internal[bool] = False

@@ -1,4 +1,4 @@
-"""A game and an action as format 2 stored them, before effects. Each has the same keys today, beside more."""
+"""A game and an action as format 2 stored them, before effects, with upcasts. Today's have the same keys and more."""
 
 from typing import Annotated, Any, Literal, TypedDict
 

@@ -1,4 +1,4 @@
-"""A character's coming in from a file."""
+"""The event for importing a character from a file."""
 
 from msgspec import Struct
 
@@ -7,10 +7,10 @@ from events.marks import Internal
 
 
 class Brought(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What a file held, by which the next one tells its own changes from those of play."""
+    """What an imported file held, so that the next import can tell the file's changes from those made in play."""
 
     names: dict[str, list[str]] = {}
-    """By the part of the sheet."""
+    """The names that the file held, by the part of the sheet."""
     gear: dict[str, int] = {}
     worn: dict[str, int] = {}
     counts: dict[str, int] = {}

@@ -1,4 +1,4 @@
-"""Setting a game, what it adds to a sheet, and acting."""
+"""Events for setting a game, for what it adds to a sheet, and for taking actions."""
 
 from typing import Annotated
 
@@ -25,7 +25,7 @@ class ActionsDefined(Event):
     character: SheetOf[str]
     actions: Public[dict[str, Action]]
     are_vetted: Internal[bool] = False
-    """Whether a game master or a compendium wrote them. Only then may a condition take them along to a foe."""
+    """Whether a game master or a compendium wrote the actions. Only then may a condition carry them to a foe."""
 
 
 @event("action_claimed", recap=None)
@@ -85,7 +85,7 @@ class ActionDiceKept(Event):
 
     dice: Internal[dict[str, Handful]]
     began: Internal[int | None] = None
-    """The position of its first try, if this is a later one."""
+    """The position of the action's first try, if this is a later one."""
     ignores_unseen: Internal[bool] = False
     """Whether a game master chose what to `ignore`, and so may have meant a secret."""
 

@@ -1,4 +1,4 @@
-"""A character that a player has made, until the game master accepts or declines it."""
+"""Events for a character that a player proposes, and that the game master accepts or declines."""
 
 from msgspec import Struct
 

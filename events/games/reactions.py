@@ -1,4 +1,4 @@
-"""Answering an action that has landed."""
+"""Events for reactions, which answer an action that has already landed."""
 
 from events.catalog import Event, event
 from events.marks import Internal, OnSheet, Public, SheetOf, Subject
@@ -11,14 +11,14 @@ class ReactionsOffered(Event):
     character: SheetOf[str]
     position: Internal[int]
     began: Internal[int]
-    """The position of its first try."""
+    """The position of the action's first try."""
     actor: Internal[str]
     actions: Public[tuple[str, ...]]
     targets: Internal[tuple[str, ...]] = ()
     conditions: Internal[tuple[str, ...]] = ()
-    """Those that the action gave, with their bearers. Whatever ends one rests on the action."""
+    """The conditions that the action gave, with their bearers. An entry that ends one rests on the action."""
     resources: Internal[tuple[tuple[str | None, str, int], ...]] = ()
-    """The holder, the id and the amount of each that it spent or gave."""
+    """The holder, the id and the amount of each resource that the action spent or gave."""
 
 
 @event("reactions_lapsed", recap=None)
@@ -27,9 +27,9 @@ class ReactionsLapsed(Event):
 
     character: Internal[str | None] = None
     before: Internal[int | None] = None
-    """Only those on actions that began before this position."""
+    """If set, only offers on actions that began before this position lapse."""
     foes_only: Internal[bool] = False
-    """What the table didn't see takes nothing from the party."""
+    """Whether only foes' offers lapse, since what the table didn't see takes nothing from the party."""
 
 
 @event("reactions_withdrawn", recap=None)

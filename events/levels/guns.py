@@ -1,3 +1,5 @@
+"""Events for firing and reloading guns in Levels."""
+
 from events.catalog import Event, event
 from events.marks import Gear, Named, OfAnyone, Public
 

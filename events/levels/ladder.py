@@ -1,4 +1,4 @@
-"""Levels are recorded on the ladder of six, whichever ladder the campaign uses."""
+"""Levels' house rules and skill events. A level is recorded on the ladder of six, whichever the campaign uses."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal
@@ -31,7 +31,7 @@ class LevelsSettings(Settings, frozen=True, kw_only=True):
         return int(self.default_level)
 
     def on_ladder(self, level: int) -> int:
-        """What the campaign's sheets call a level."""
+        """Convert a recorded level to the number that the campaign's sheets show."""
         return level - (6 - self.ladder)
 
     def shown(self) -> dict[str, Any]:

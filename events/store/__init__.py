@@ -1,1 +1,1 @@
-"""The log and all that is kept beside it, on SQLAlchemy Core."""
+"""The event store: the log and all that is kept beside it, on SQLAlchemy Core."""

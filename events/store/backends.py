@@ -1,4 +1,4 @@
-"""Choosing the database that a location names."""
+"""Opening the database that a location names: SQLite for a path, PostgreSQL for a URL."""
 
 from pathlib import Path
 

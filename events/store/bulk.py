@@ -30,12 +30,12 @@ from events.store.snapshots import Snapshot
 Step = Callable[[Connection], object]
 
 ENTRIES_A_STEP = 500
-# Rows to a step. The other tables' rows are tiny.
+# Rows copied in one step, by table. The other tables' rows are tiny.
 _ROWS = {entries.name: ENTRIES_A_STEP, snapshots.name: 200, postings.name: 200, audio_parts.name: 2}
 _TINY_ROWS = 2000
 _ERASED_ROWS = {entries.name: 1000, snapshots.name: 10, postings.name: 50, audio_parts.name: 1}
-# An entry counts for more with a key, which is on another page of their index, and for each KiB. On a full disk, the
-# pages that a step changes must fit in the room that SQLite's journal has.
+# When erasing, an entry weighs more for each KiB, and for an idempotency key, which is on another page of the keys'
+# index. On a full disk, the pages that a step changes must fit in the room that SQLite's journal has.
 _KIB = (func.length(entries.c.payloads, type_=Integer) + func.length(entries.c.details)) // 1024
 _WEIGHTS = {entries.name: case((entries.c.key.is_(None), 1), else_=5) + _KIB}
 SHARED_A_STEP = 2000
@@ -46,6 +46,7 @@ class Incomplete(Exception):
 
 
 def pages(source: Connection, query: Select[Any], table: Table) -> Iterator[Sequence[Sequence[Any]]]:
+    """Yield a query's rows in batches, each of the size that one step copies of `table`."""
     with source.execute(query.execution_options(yield_per=_ROWS.get(table.name, _TINY_ROWS))) as result:
         yield from result.partitions()
 
@@ -55,19 +56,20 @@ def _copy_rows(source: Connection, query: Select[Any], table: Table) -> Iterator
 
 
 def copy_log(source: Connection, id: str, to: str) -> Iterator[Step]:
-    """The entries and their keys, with all that is derived from them but `struck`."""
+    """Steps that copy the entries, their idempotency keys, and every derived table but `struck`."""
     yield from _copy_rows(source, _rows_of(entries, id, to).order_by(entries.c.position), entries)
     yield from copy_derived(source, id, to, END)
 
 
 def copy_derived(source: Connection, id: str, to: str, until: int) -> Iterator[Step]:
+    """Steps that copy the snapshots, changed names and complete index segments, up to a position."""
     for table in (snapshots, renamed):
         yield from _copy_rows(source, _rows_of(table, id, to).where(table.c.position <= until), table)
     yield from _copy_rows(source, _rows_of(postings, id, to).where(postings.c.segment < until // SEGMENT), postings)
 
 
 def share_entries(id: str, to: str, until: int) -> Iterator[Step]:
-    """Copy within one database, which then does it all itself. Keys stay behind."""
+    """Steps that copy entries within one database, without fetching them. Idempotency keys aren't copied."""
 
     def step(connection: Connection, after: int, until: int) -> None:
         query = _rows_of(entries, id, to, ("key", "receipt")).where(entries.c.position.between(after + 1, until))
@@ -108,11 +110,11 @@ def _rows_of(table: Table, id: str, to: str, without: Sequence[str] = ()) -> Sel
 
 
 def erase(source: Connection, id: str) -> list[Step]:
-    """Its row in the list goes last, so that an erasure which was cut short can be found and finished."""
+    """Steps that erase a campaign. Its row in `campaigns` goes last, so an interrupted erasure can be finished."""
     steps = [
-        *_erase_in_segments(source, entries, entries.c.position, id),
-        *_erase_in_segments(source, struck, struck.c.position, id),
-        *_erase_in_segments(source, snapshots, snapshots.c.position, id),
+        *_erase_in_ranges(source, entries, entries.c.position, id),
+        *_erase_in_ranges(source, struck, struck.c.position, id),
+        *_erase_in_ranges(source, snapshots, snapshots.c.position, id),
         *erase_postings(source, id),
     ]
     for file in source.scalars(select(audio.c.id).where(audio.c.campaign == id)).all():
@@ -126,11 +128,11 @@ def erase(source: Connection, id: str) -> list[Step]:
 
 
 def erase_postings(source: Connection, id: str) -> list[Step]:
-    return _erase_in_segments(source, postings, postings.c.segment, id)
+    return _erase_in_ranges(source, postings, postings.c.segment, id)
 
 
 def erase_audio(source: Connection, id: str, file: str) -> list[Step]:
-    parts = _erase_in_segments(source, audio_parts, audio_parts.c.number, id, audio_parts.c.audio == file)
+    parts = _erase_in_ranges(source, audio_parts, audio_parts.c.number, id, audio_parts.c.audio == file)
     return [*parts, _erasing(audio, audio.c.campaign == id, audio.c.id == file)]
 
 
@@ -138,20 +140,21 @@ def erase_struck(connection: Connection, id: str) -> None:
     connection.execute(delete(struck).where(struck.c.campaign == id))
 
 
-def _erase_in_segments(
+def _erase_in_ranges(
     source: Connection, table: Table, order: ColumnElement[int], id: str, *conditions: ColumnElement[bool]
 ) -> list[Step]:
+    """Steps that each delete one range of `order`, small enough for a short transaction."""
     conditions = (table.c.campaign == id, *conditions)
     size = _ERASED_ROWS.get(table.name, _TINY_ROWS)
-    # The database picks the bounds. To fetch every key would hold the interpreter, and every table with it.
+    # The database picks the bounds. Fetching every key would hold the GIL, and so stall every game.
     weight = _WEIGHTS.get(table.name, literal(1))
     running = func.sum(weight).over(order_by=order, rows=(None, 0))
     weighed = select(order.label("key"), weight.label("own"), running.label("so_far")).where(*conditions)
     key, own, so_far = weighed.subquery().c
     starts = source.scalars(select(key).where((so_far - 1) % size < own).order_by(key)).all()
     # Bounded on both sides, or PostgreSQL would walk past all the rows that earlier steps deleted.
-    segments = [and_(order >= start, order < end) for start, end in pairwise(starts)]
-    return [_erasing(table, *conditions, segment) for segment in (*segments, *(order >= at for at in starts[-1:]))]
+    ranges = [and_(order >= start, order < end) for start, end in pairwise(starts)]
+    return [_erasing(table, *conditions, within) for within in (*ranges, *(order >= at for at in starts[-1:]))]
 
 
 def _erasing(table: Table, *conditions: ColumnElement[bool]) -> Step:

@@ -13,15 +13,17 @@ from events.store.schema import campaigns, entries, seats
 
 
 class Listing(Struct, frozen=True):
+    """A campaign's row in the list of campaigns, with the last position of its log."""
+
     id: str
     name: str
-    """A copy of the state's, so that listing campaigns loads none."""
+    """A copy of the name in the state, so that listing campaigns loads none of them."""
     rules: str
     epoch: str
     created_at: str
     archived: bool = False
     ready: bool = True
-    """False while a fork or an import is still being written, and once it is deleted. It is as good as absent."""
+    """False while a fork or an import is being written, and after deletion. The campaign then counts as absent."""
     playback: bytes | None = None
     head: int = 0
 
@@ -44,12 +46,13 @@ def every(connection: Connection) -> list[Listing]:
 
 
 def hidden(connection: Connection) -> list[Listing]:
+    """The campaigns that aren't `ready`: unfinished forks and imports, and deleted ones."""
     query = select(campaigns, func.coalesce(_head, 0)).where(~campaigns.c.ready)
     return list(starmap(Listing, connection.execute(query)))
 
 
 def copies(connection: Connection, ids: Collection[str]) -> set[str]:
-    """Those of them that are forks or imports, whose logs began before they did."""
+    """Which of these campaigns are forks or imports, going by a log that began before the campaign did."""
     first = (entries.c.campaign == campaigns.c.id) & (entries.c.position == 1)
     query = select(campaigns.c.id, campaigns.c.created_at, entries.c.at).join_from(campaigns, entries, first)
     rows = connection.execute(query.where(campaigns.c.id.in_(ids)))
@@ -67,18 +70,19 @@ def change(connection: Connection, id: str, **columns: Any) -> None:
 
 
 def unfinished(connection: Connection, before: str) -> list[str]:
+    """The ids of the campaigns that were created before a time, and aren't `ready`."""
     return list(connection.scalars(select(campaigns.c.id).where(~campaigns.c.ready, campaigns.c.created_at < before)))
 
 
 ChangeMarker = list[Any]
-"""All that a campaign's connections could be owed news of. It is only good for comparing with an earlier one."""
+"""A campaign's listing, head and seats: all that its connections need news of. Only compare it with an earlier one."""
 
 _CAMPAIGNS = select(campaigns, _head).where(campaigns.c.id.in_(bindparam("ids", expanding=True)))
 _SEATS = select(seats).where(seats.c.campaign.in_(bindparam("ids", expanding=True))).order_by(seats.c.id)
 
 
 def change_markers(connection: Connection, ids: Collection[str]) -> dict[str, ChangeMarker]:
-    """A cheap look at many campaigns, which tells which of them have changed."""
+    """A marker for each of many campaigns, as a cheap way to tell which of them have changed."""
     markers: dict[str, ChangeMarker] = {id: [] for id in ids}
     for row in connection.execute(_CAMPAIGNS, {"ids": list(ids)}):
         markers[row.id].append(tuple(row))

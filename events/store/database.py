@@ -1,4 +1,4 @@
-"""What the product asks of a database, whichever one it is."""
+"""The interface that the SQLite and PostgreSQL stores share."""
 
 import secrets
 import time
@@ -34,11 +34,11 @@ class PendingWrites:
         self._rows: list[Row] = []
         self._steps: list[Callable[[Connection], object]] = []
         self.clearing: list[Callable[[Connection], object]] = []
-        """Parts of this commit's work that do no harm alone. Where all share one writer, they go ahead in turns."""
+        """Steps of this commit that are harmless alone. On SQLite they run first, each in its own transaction."""
 
     @property
     def connection(self) -> Connection:
-        """For reading. It doesn't see the writes that are pending."""
+        """A connection for reading. It doesn't see the writes that are pending."""
         if self._connection is None:
             self._connection = self._connect()
         return self._connection
@@ -47,7 +47,10 @@ class PendingWrites:
         return Log(self.connection, campaign)
 
     def find_keys(self, keys: Sequence[bytes]) -> dict[bytes, Entry]:
-        """On the writer's connection, which has their index cached. Every commit empties a SQLite reader's cache."""
+        """The entries already stored under these idempotency keys.
+
+        It reads on the writer's connection, which has their index cached. Every commit empties a SQLite reader's cache.
+        """
         if not keys:
             return {}
         with self._writer as connection:
@@ -87,7 +90,7 @@ class Database(ABC):
     is_shared: bool
     """Whether other nodes write to it too. If none does, what this process holds in memory is never stale."""
     local_turn: "Turn | None" = None
-    """If there is one, a thread that holds it has writes that wait for nothing but the local disk."""
+    """SQLite's write lock, or None. The writes of a thread that holds it wait for nothing but the local disk."""
 
     @cached_property
     def node(self) -> str:
@@ -96,10 +99,10 @@ class Database(ABC):
 
     @abstractmethod
     def reading(self) -> AbstractContextManager[Connection]:
-        """A connection that sees one moment."""
+        """A read transaction, which sees one consistent moment."""
 
     def glancing(self) -> AbstractContextManager[Connection]:
-        """For one quick statement that reads, which needs no transaction around it."""
+        """A connection for one quick read, which needs no transaction around it."""
         return self.reading()
 
     @abstractmethod
@@ -108,11 +111,11 @@ class Database(ABC):
 
     @abstractmethod
     def locking(self, campaigns: Collection[str]) -> AbstractContextManager[PendingWrites]:
-        """Read and decide for campaigns that nobody else can write to, then commit the pending writes."""
+        """Lock campaigns against other writers while the block reads and decides, then commit its pending writes."""
 
     @contextmanager
     def locking_the_free(self, campaigns: Collection[str]) -> Iterator[tuple[PendingWrites, Collection[str]]]:
-        """The same without waiting. It also gives the campaigns that it did not lock, since others hold them."""
+        """Like `locking`, without waiting. It also yields the campaigns that it skipped because others hold them."""
         with self.locking(campaigns) as writes:
             yield writes, ()
 
@@ -127,7 +130,7 @@ class Database(ABC):
     def listen(self, wake: Callable[[Sequence[str]], None]) -> AbstractContextManager[None]:
         """Call `wake`, from any thread, with campaigns that another node has written to.
 
-        Only a campaign whose presence here has been reported is sure of a call, and even that may be lost.
+        Calls are sent only for campaigns whose presence on this node has been reported, and even those may be lost.
         """
 
     @abstractmethod
@@ -135,6 +138,7 @@ class Database(ABC):
 
 
 def in_turns(database: Database, steps: Iterable[Callable[[Connection], object]]) -> None:
+    """Run each step in a transaction of its own, and let other writers in between them."""
     for step in steps:
         with database.writing() as connection:
             step(connection)
@@ -142,5 +146,5 @@ def in_turns(database: Database, steps: Iterable[Callable[[Connection], object]]
 
 
 def make_way() -> None:
-    """Without a pause this thread would have SQLite's one writer back before a waiting commit woke."""
+    """Pause briefly, or this thread would have SQLite's one writer back before a waiting commit woke."""
     time.sleep(_PAUSE_SECONDS)

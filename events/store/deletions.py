@@ -9,13 +9,16 @@ _NOTE = "deleting:"
 
 
 class Note(Struct):
+    """How far a campaign's deletion has come. It is stored in the settings table."""
+
     export: str | None
-    """Where its export is, or will be. None if it turned out that none can be made."""
+    """Where the campaign's export is, or will be. None if it turned out that no export can be made."""
     backup: str | None = None
     is_copied: bool = False
 
 
 def begin(connection: Connection, campaign: str, export: str) -> None:
+    """Start a deletion: hide the campaign, set its seats aside, and note where its export goes."""
     campaigns.change(connection, campaign, ready=False)
     seats.set_aside(connection, campaign)
     save(connection, campaign, Note(export))
@@ -30,18 +33,18 @@ def forget(connection: Connection, campaign: str) -> None:
 
 
 def pending(connection: Connection) -> dict[str, Note]:
-    """A note that a restore brought along from elsewhere is about no hidden campaign here, and counts for nothing."""
+    """The note of each unfinished deletion. A note with no hidden campaign, which a restore can bring, is ignored."""
     notes = {listing.id: settings.read(connection, _NOTE + listing.id) for listing in campaigns.hidden(connection)}
     return {id: json.decode(note, type=Note) for id, note in notes.items() if note}
 
 
 def uncopied(connection: Connection) -> list[str]:
-    """Those whose rows are their only copy. Nothing of them has been erased."""
+    """The deleted campaigns whose rows are still their only copy. Nothing of them has been erased."""
     return [id for id, note in pending(connection).items() if not note.is_copied]
 
 
 def take_back(connection: Connection, campaign: str) -> None:
-    """Bring one back with its seats, unless another node has copied it meanwhile."""
+    """Cancel a campaign's deletion and restore its seats, unless another node has copied it meanwhile."""
     if campaign not in uncopied(connection):
         return
     for seat in (seats.last_known(connection, campaign) or {}).values():

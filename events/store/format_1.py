@@ -1,6 +1,6 @@
-"""Entries as format 1 stored them, converted once: by the migration, or by an import.
+"""Converting entries from format 1, which is done once: by the migration, or by an import.
 
-It kept a copy of the events for each audience. Today's renditions say only what each was cleared to know.
+Format 1 kept a copy of the events for each audience. Today's renditions say only what each was cleared to know.
 """
 
 from collections import defaultdict
@@ -36,27 +36,30 @@ class OldRow(NamedTuple):
     digest: bytes | None
 
 
-class _Form(Struct):
+class _OldRendition(Struct):
     text: str
     events: list[Json]
     outcome: Json
 
 
-class _Forms(Struct, kw_only=True):
+class _OldRenditions(Struct, kw_only=True):
     by: str
-    gm: _Form
+    gm: _OldRendition
     public: bool = False
-    table: _Form | None = None
-    whisper: _Form | None = None
+    table: _OldRendition | None = None
+    whisper: _OldRendition | None = None
     to: list[str] = []
 
 
-_renditions = msgspec.json.Decoder(_Forms)
+_renditions = msgspec.json.Decoder(_OldRenditions)
 _payloads = msgspec.json.Decoder(list[Json])
 
 
 def convert_row(campaign: str, old: OldRow, previous: bytes, game_masters: Container[str] = ()) -> Row:
-    """One that is damaged gets no checksums, so it is named wherever it is read, and holds up no other campaign."""
+    """Convert a row of format 1 to today's.
+
+    A damaged row gets no checksums, so it is reported wherever it is read, and holds up no other campaign.
+    """
     key, digest = old.key and old.key[:KEY_BYTES], old.digest and old.digest[:DIGEST_BYTES]
     try:
         at, seat, kind, types, about = map(bytes.decode, (old.at, old.seat, old.kind, old.types, old.about))
@@ -75,10 +78,10 @@ def convert_row(campaign: str, old: OldRow, previous: bytes, game_masters: Conta
 
 
 def convert_renditions(entry: Entry, *, by_player: bool = False) -> bytes:
-    """The sentences stay word for word."""
+    """Convert an entry's renditions from format 1. The sentences stay word for word."""
     try:
         old = _renditions.decode(entry.renditions)
-        # Format 1 has no checksum, but its game master's copy of the events is a witness.
+        # Format 1 has no checksum, but the payloads can be checked against the game master's copy of the events.
         for payload, copy in zip(_payloads.decode(entry.payloads), old.gm.events, strict=True):
             if any(copy.get(name, value) != value for name, value in payload.items() if name != "type"):
                 raise ValueError("its two copies of an event disagree")
@@ -87,7 +90,7 @@ def convert_renditions(entry: Entry, *, by_player: bool = False) -> bytes:
         raise DamagedLog(entry.position, str(error)) from error
 
 
-def _upcast_renditions(entry: Entry, old: _Forms) -> Renditions:
+def _upcast_renditions(entry: Entry, old: _OldRenditions) -> Renditions:
     renditions = Renditions(by=old.by, gm=Rendition([old.gm.text], old.gm.outcome), is_format_1=True)
     if old.public:
         renditions.table = _upcast(entry, old.table or old.gm, old.gm, [])
@@ -96,7 +99,7 @@ def _upcast_renditions(entry: Entry, old: _Forms) -> Renditions:
     return renditions
 
 
-def _upcast(entry: Entry, rendition: _Form, gm: _Form, to: list[str]) -> Rendition:
+def _upcast(entry: Entry, rendition: _OldRendition, gm: _OldRendition, to: list[str]) -> Rendition:
     knows: defaultdict[str, dict[Any, None]] = defaultdict(dict, character=dict.fromkeys(split_ids(entry.shown)))
     withheld, unmatched = [], rendition.events[::-1]
     for index, (stored_as, whole) in enumerate(zip(entry.types.split(), gm.events, strict=True)):
@@ -112,7 +115,7 @@ def _upcast(entry: Entry, rendition: _Form, gm: _Form, to: list[str]) -> Renditi
 
 
 def _is_cut_from(shown: Json, whole: Json, kind: type) -> bool:
-    """It may have lost any field but its subject, and any of the ids in a list."""
+    """Whether `shown` is an audience's copy of `whole`. It may lack any field but the subject, and ids in a list."""
     marks = _marks(kind)
     if shown["type"] != whole["type"] or any(
         mark.is_subject and name in whole and name not in shown for name, mark in marks.items()
@@ -138,7 +141,7 @@ def _note_what_it_tells(shown: Json, kind: type, knows: defaultdict[str, dict[An
 
 @cache
 def _marks(kind: type) -> dict[str, Mark]:
-    """By field, with the subject first."""
+    """An event type's marks by field, with the subject first."""
     hints = get_type_hints(kind, include_extras=True).items()
     marks = ((name, mark) for name, hint in hints for mark in getattr(hint, "__metadata__", ())[:1])
     return dict(sorted(marks, key=lambda field: not field[1].is_subject))

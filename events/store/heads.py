@@ -1,4 +1,4 @@
-"""How far each of many campaigns has come, in one statement. It is for PostgreSQL, where other nodes write too."""
+"""Reading the heads of many campaigns' logs in one statement. It is for PostgreSQL, where other nodes write too."""
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
@@ -30,27 +30,30 @@ _NEWS = Prepared(
 class Head(NamedTuple):
     position: int
     digest: str
-    """It changes with the campaign's listing and its seats."""
+    """A hash of the campaign's listing and its seats."""
 
 
 class News(NamedTuple):
+    """A campaign's head, and the entries that a node has yet to read."""
+
     head: Head
     rows: list[Row]
-    """Those after the position that was known, unchecked. If there are many, only the first of them."""
+    """The rows after the position that was known, unchecked. If there are many, only the first of them."""
 
 
 def read(connection: Connection, ids: Collection[str]) -> dict[str, Head]:
-    """One that has been deleted is left out."""
+    """The head of each campaign. A campaign that has been deleted is left out."""
     return {id: Head(position, digest) for id, position, digest in _HEADS.rows(connection, {"ids": list(ids)})}
 
 
 def digest_of(connection: Connection, id: str) -> str | None:
-    """On SQLite there is none, since nothing changes behind a node's back."""
+    """A campaign's `Head.digest`. It is None on SQLite, where no other node changes anything."""
     head = read(connection, [id]).get(id) if connection.dialect.name == "postgresql" else None
     return head.digest if head else None
 
 
 def news_since(connection: Connection, known: Mapping[str, int]) -> dict[str, News]:
+    """The head and the new rows of each campaign, given the last position `known` of each."""
     news: dict[str, News] = {}
     for id, position, digest, *columns in _NEWS.rows(connection, {"known": msgspec.json.encode(known).decode()}):
         if id not in news:

@@ -1,4 +1,4 @@
-"""Appending to a campaign's log, and reading it."""
+"""Appending to a campaign's log, which is its event stream, and reading it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -47,7 +47,7 @@ IN_RANGE, STRUCK_IN_RANGE = (
     and_(row.campaign == bindparam("campaign"), row.position > bindparam("after"), row.position <= bindparam("until"))
     for row in (entries.c, struck.c)
 )
-"""Their parameters are `Log.bounds`."""
+"""Conditions for a range of one campaign's positions. `Log.bounds` gives their parameters."""
 
 _ENTRIES = select(entries, struck.c.undone_by, renamed.c.names).select_from(_as_revised)
 _ROWS = Prepared(select(entries).where(IN_RANGE).order_by(entries.c.position))
@@ -81,6 +81,8 @@ Fact = tuple[int, Sequence[Event]]
 
 @frozen(kw_only=True)
 class Narrowing:
+    """A filter for `Log.entries`: only entries that aren't undone, or only those that the table sees."""
+
     in_force: bool = False
     shown_to_table: bool = False
 
@@ -90,7 +92,7 @@ EVERYTHING = Narrowing()
 
 @frozen
 class Log:
-    """Whatever it reads of an entry it checks, and it raises `DamagedLog` at the first that fails."""
+    """One campaign's log on a connection. It checks what it reads, and raises `DamagedLog` at the first failure."""
 
     connection: Connection
     campaign: str
@@ -102,15 +104,15 @@ class Log:
         return _HEAD.rows(self.connection, {"campaign": self.campaign})[0][0] or 0
 
     def facts(self, after: int, until: int, matters: Callable[[bytes], bool] = bool) -> Iterator[Fact]:
-        """The position and events of each entry in force. This is what a replay reads.
+        """The position and events of each entry in force, that is, not undone. This is what a replay reads.
 
-        All are checked, but one may be left out if its line of event names is not one that `matters`.
+        Every entry is checked, but one may be left out if `matters` is false for its line of event names.
         """
         starts = range(after, until, _FACTS_AT_ONCE)
         return chain.from_iterable(self._facts(start, min(start + _FACTS_AT_ONCE, until), matters) for start in starts)
 
     def _facts(self, after: int, until: int, matters: Callable[[bytes], bool]) -> Iterable[Fact]:
-        """Column by column, so that the loops run in C. The checksums vouch for the order."""
+        """Read one batch column by column, so that the loops run in C. The checksums also prove the order."""
         positions = range(after + 1, until + 1)
         [(*joined, total, undone)] = _FACTS.rows(self.connection, self.bounds(after, until))
         left_out = set(map(int, (undone or "").split()))
@@ -121,7 +123,7 @@ class Log:
             for position in left_out:
                 kept[position - positions.start] = False
             return codec.decode_many(list(compress(positions, kept)), compress(types, kept), compress(payloads, kept))
-        # One of them is damaged. It matters only if it is in force, and then its position does.
+        # An entry is damaged. That matters only if it is in force, so read those one by one to find its position.
         return (self._fact(position) for position in positions if position not in left_out)
 
     def _fact(self, position: int) -> Fact:
@@ -130,11 +132,11 @@ class Log:
         return checked_fact(position, *rows[0])
 
     def rows(self, after: int = 0, until: int = END) -> list[Row]:
-        """As they are stored, unchecked."""
+        """The rows in a range as they are stored, unchecked."""
         return list(map(Row._make, _ROWS.rows(self.connection, self.bounds(after, until))))
 
     def checksum_at(self, position: int) -> bytes:
-        """It stands for the whole history up to there, and is what the next entry follows."""
+        """The chained checksum at a position. It covers the history up to there, and is the next row's `previous`."""
         if position == 0:
             return ORIGIN
         rows = self.rows(position - 1, position)
@@ -143,7 +145,10 @@ class Log:
         return rows[0].checksum
 
     def check_end(self, head: int) -> None:
-        """Damage to the last row's campaign or position leaves no gap in the log, only a stray that follows it."""
+        """Raise `DamagedLog` if a stray row follows `head`.
+
+        Damage to the last row's campaign or position leaves no gap in the log, only such a stray.
+        """
         strays = select(entries.c.position).where(entries.c.previous == self.checksum_at(head))
         for where in (
             entries.c.campaign.in_(_unlisted_campaigns()),
@@ -169,7 +174,7 @@ class Log:
                     yield entry
 
     def checked_rows(self, after: int, until: int) -> list[Row]:
-        """For a reader who needn't unpack every entry."""
+        """The rows in a range, checked but still packed, for a reader who needn't unpack every entry."""
         rows = self.rows(after, until)
         is_whole = list(map(_position_of, rows)) == list(range(after + 1, until + 1)) and all(map(_is_intact, rows))
         if is_whole and list(map(_previous_of, rows)) == [self.checksum_at(after), *map(_checksum_of, rows[:-1])]:
@@ -181,7 +186,7 @@ class Log:
     def _chain(
         self, after: int, until: int, newest_first: bool, page: int
     ) -> Iterator[tuple[Row, int | None, bytes | None]]:
-        """Rows that follow on from each other, each with what undos have done to it."""
+        """Yield rows with their `undone_by` and changed names, checking that each links to the one before."""
         last: Row | None = None
         while True:
             found = _PAGE[newest_first].rows(self.connection, {**self.bounds(after, until), "page": page})
@@ -202,7 +207,7 @@ class Log:
         return next(self.entries(position - 1, position), None)
 
     def entries_at(self, positions: Sequence[int]) -> Iterator[Entry]:
-        """In the order given."""
+        """The entries at these positions, in the order given."""
         for start in range(0, len(positions), len(_SOME)):
             some = positions[start : start + len(_SOME)]
             rows = _AT.rows(self.connection, {"campaign": self.campaign, **dict(zip_longest(_SOME, some))})
@@ -213,12 +218,13 @@ class Log:
                 yield _entry(found[position])
 
     def landmarks(self, *names: str) -> list[Entry]:
-        """The entries that hold such an event, undone ones too, oldest first."""
+        """The entries with any of these landmarks, undone ones too, oldest first."""
         asked = ({"campaign": self.campaign, "landmark": name.encode()} for name in names)
         rows = (row for each in asked for row in _LANDMARKS.rows(self.connection, each))
         return sorted(map(_entry, rows), key=lambda entry: entry.position)
 
     def struck_by(self, undo: int) -> list[int]:
+        """The positions of the entries that the undo at position `undo` struck out."""
         query = select(struck.c.position).where(struck.c.campaign == self.campaign, struck.c.undone_by == undo)
         return sorted(self.connection.scalars(query))
 
@@ -231,27 +237,31 @@ class Log:
         return position
 
     def strike(self, undone_by: Mapping[int, int]) -> None:
+        """Mark entries as undone, given the position of the undo for each entry's position."""
         insert_rows(self.connection, struck, [(self.campaign, *each) for each in undone_by.items()])
 
     def unstrike(self, undo: int) -> None:
+        """Restore every entry that the undo at position `undo` struck out."""
         self.connection.execute(delete(struck).where(struck.c.campaign == self.campaign, struck.c.undone_by == undo))
 
     def bring_back(self, position: int) -> None:
+        """Restore one entry that was struck out."""
         self.connection.execute(delete(struck).where(struck.c.campaign == self.campaign, struck.c.position == position))
 
     def renamed(self, first: int = 0, last: int = END) -> dict[int, bytes]:
+        """`Entry.renamed` by position, for the entries in a range that have one."""
         query = select(renamed.c.position, renamed.c.names).where(renamed.c.campaign == self.campaign)
         return dict(self.connection.execute(query.where(renamed.c.position.between(first, last))).all())
 
     def rename_from(self, start: int, names: Mapping[int, bytes], until: int = END) -> None:
-        """Replace the new names of all entries from a position on."""
+        """Replace `Entry.renamed` for all entries from a position on."""
         replaced = renamed.c.campaign == self.campaign, renamed.c.position.between(start, until)
         self.connection.execute(delete(renamed).where(*replaced))
         insert_rows(self.connection, renamed, [(self.campaign, *each) for each in names.items()])
 
 
 def _unlisted_campaigns() -> Select[Any]:
-    """It hops from each id in the index to the next, and so reads no log."""
+    """A query for ids in `entries` that aren't in `campaigns`. It hops from id to id in the index, and reads no log."""
     first = select(func.min(entries.c.campaign).label("id")).cte(recursive=True)
     following = select(func.min(entries.c.campaign)).where(entries.c.campaign > first.c.id).scalar_subquery()
     ids = first.union_all(select(following).where(first.c.id.is_not(None)))
@@ -282,12 +292,15 @@ def checked_fact(position: int, types: object, payloads: object, checksum: objec
 
 
 def append(connection: Connection, rows: Sequence[Row]) -> None:
-    """The primary key refuses a position that is taken, so two writers can never both win."""
+    """Insert entries' rows. The primary key refuses a position that is taken, so two writers can never both win."""
     insert_rows(connection, entries, rows)
 
 
 def find_keys(connection: Connection, keys: Sequence[bytes]) -> dict[bytes, Entry]:
-    """A few at a time, since a statement takes only so many parameters. Nearly always, none is found."""
+    """The entries stored under these idempotency keys, of which there are nearly always none.
+
+    Keys are looked up a few at a time, since a statement takes only so many parameters.
+    """
     found: dict[bytes, Entry] = {}
     for start in range(0, len(keys), _KEYS_AT_ONCE):
         some = keys[start : start + _KEYS_AT_ONCE]
@@ -299,6 +312,6 @@ def find_keys(connection: Connection, keys: Sequence[bytes]) -> dict[bytes, Entr
 
 @cache
 def _used_keys(power: int) -> tuple[list[str], Prepared]:
-    """A statement for each power of two serves any number of keys, since spare parameters can be null."""
+    """The parameter names and statement that look up as many as `2**power` keys. Spare parameters can be null."""
     names = [f"key_{number}" for number in range(2**power)]
     return names, Prepared(select(entries.c.key).where(entries.c.key.in_([bindparam(name) for name in names])))

@@ -1,4 +1,4 @@
-"""Audio, pictures and bundles of pages, in parts, so that neither storing nor reading one makes a long transaction."""
+"""Stored audio, pictures and bundles of pages. They are in parts, so that no write or read makes a long transaction."""
 
 from itertools import starmap
 
@@ -8,10 +8,12 @@ from sqlalchemy import Connection, func, select, update
 from events.store.schema import audio, audio_parts, upsert
 
 PART_BYTES = 512 * 1024
-"""Of each part but the last. It is part of the stored format."""
+"""The size of each part but the last. The stored format depends on it."""
 
 
 class Audio(Struct, frozen=True):
+    """A stored file of any kind: audio, a picture or a bundle of pages."""
+
     id: str
     """A digest of the content, so that a file is stored once, and damage to it shows."""
     media_type: str
@@ -60,7 +62,7 @@ def picture(connection: Connection, campaign: str, id: str) -> bytes | None:
 
 
 def begin(connection: Connection, campaign: str, file: Audio, now: str) -> None:
-    """Until `finish`, the file is as good as absent. Two uploads of one file may overlap: they write the same."""
+    """Start storing a file, which counts as absent until `finish`. Two uploads may overlap: they write the same."""
     row = upsert(connection, audio).values(campaign=campaign, created_at=now, ready=False, **structs.asdict(file))
     connection.execute(row.on_conflict_do_update(index_elements=audio.primary_key, set_={"created_at": now}))
 

@@ -1,4 +1,4 @@
-"""Which user a chat mentions for a seat."""
+"""Which chat user a webhook's messages mention for each seat."""
 
 from msgspec import Struct, json
 from sqlalchemy import Connection, literal, select
@@ -12,13 +12,13 @@ _NAME = "mention:"
 
 class Mention(Struct):
     user: str | None = None
-    """None is stored too, so that a restore doesn't bring back one that was turned off."""
+    """The chat user. None is stored too, so that a restore doesn't bring back a mention that was turned off."""
     whispers_since: str | None = None
-    """The time from which whispers count, if they do."""
+    """The time from which whispers to the seat cause a mention, or None if they don't."""
 
 
 def of_campaign(connection: Connection, campaign: str) -> dict[str, Mention]:
-    """By seat, those that are turned on."""
+    """A campaign's mentions that are turned on, by seat."""
     query = select(seats.c.id, stored.c.value).join_from(seats, stored, stored.c.name == literal(_NAME) + seats.c.id)
     rows = connection.execute(query.where(seats.c.campaign == campaign).order_by(seats.c.id))
     return {seat: mention for seat, value in rows if (mention := json.decode(value, type=Mention)).user}

@@ -1,4 +1,4 @@
-"""The shared database, for many nodes."""
+"""The PostgreSQL store, which many nodes can share."""
 
 import logging
 import threading
@@ -30,7 +30,7 @@ _MIGRATION_LOCK = 0x63616D70
 # A node that freezes while it holds a campaign loses its session, and so lets the others in.
 _HOLDER_TIMEOUT = func.set_config("idle_in_transaction_session_timeout", "120s", True)
 _NAMED = select(campaign_table.c.id).where(campaign_table.c.id == any_(bindparam("ids")))
-# Nobody else is told of a campaign whose sockets are all on this node, so routed nodes cost each other nothing.
+# No notice is sent for a campaign whose sockets are all on this node, so routed nodes cost each other nothing.
 _IS_WATCHED = select(presence).where(presence.c.campaign == campaign_table.c.id, presence.c.node != bindparam("node"))
 _IN_ORDER = _NAMED.add_columns(_IS_WATCHED.exists(), _HOLDER_TIMEOUT).order_by(campaign_table.c.id)
 _EXISTING = Prepared(_NAMED)
@@ -41,7 +41,8 @@ _SET_UP_TRANSACTION = Prepared(text(SETTINGS_OF_A_TRANSACTION))
 # A notice holds less than 8,000 bytes.
 _IDS_IN_A_NOTICE = 200
 
-# Shared commits, glances, the listener, the watchdog and each worker have one more. All fit PgBouncer's pool of 20.
+# The main pool's size. Shared commits, `glancing`, the listener, the watchdog and each worker have one more connection.
+# All fit PgBouncer's pool of 20.
 _POOL = 8
 
 
@@ -64,7 +65,7 @@ class PostgreSQL(Database):
         engine = create_engine(
             self._url,
             isolation_level=isolation_level,
-            # One that is opened past the pool's size is closed again at once, and opening costs several commands.
+            # No overflow: a connection past the pool's size is closed at once, and opening costs several commands.
             pool_size=connections,
             max_overflow=0,
             pool_timeout=10,
@@ -113,7 +114,7 @@ class PostgreSQL(Database):
             self._write(connection, writes, locked)
 
     def _lock(self, connection: Connection, lock: Prepared, campaigns: Collection[str]) -> dict[str, bool]:
-        """Each that is now locked, and whether another node has sockets of it."""
+        """Lock campaigns' rows. For each that was locked, return whether another node has sockets of it."""
         return {id: is_watched for id, is_watched, _ in lock.rows(connection, {"ids": [*campaigns], "node": self.node})}
 
     def _write(self, connection: Connection, writes: PendingWrites, locked: dict[str, bool]) -> None:
@@ -170,7 +171,7 @@ class PostgreSQL(Database):
 
 
 def _refuse_if_closed(session: Session, *_: object) -> None:
-    """The pool then opens another in its place, and in that of each that is as old."""
+    """Reject a pooled connection that the server closed. The pool then replaces it, and each that is as old."""
     if has_been_closed(session):
         raise InvalidatePoolError
 

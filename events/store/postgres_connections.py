@@ -41,7 +41,10 @@ _SEVERAL_HOSTS = re.compile(rf"(?:(?<=@)|(?<=://)){_HOST}(?:,{_HOST})+(?=[/?][^@
 
 
 def read_url(given: str) -> URL:
-    """SQLAlchemy takes several hosts only as parameters, where PostgreSQL's own tools take `HOST:PORT,HOST:PORT`."""
+    """Parse a URL, and add the default options.
+
+    SQLAlchemy takes several hosts only as parameters, where PostgreSQL's own tools take `HOST:PORT,HOST:PORT`.
+    """
     several = _SEVERAL_HOSTS.search(given)
     url = make_url(given[: several.start()] + given[several.end() :] if several else given)
     query = {**_DEFAULTS, **url.query}
@@ -57,7 +60,7 @@ def read_url(given: str) -> URL:
 
 
 def open_session(*, pool_mode: str = "session", **options: Any) -> Session:
-    """A pooler lets a client in at once, and keeps its first statement waiting. So that has the same deadline."""
+    """Connect, and run a first statement under the same timeout: a pooler admits a client at once, then stalls it."""
     is_ours = pool_mode == "session"
     session = psycopg.connect(**options, autocommit=True, prepare_threshold=5 if is_ours else None)
     try:
@@ -70,12 +73,12 @@ def open_session(*, pool_mode: str = "session", **options: Any) -> Session:
 
 
 def line_of(session: Session) -> socket.socket:
-    """A copy, because the driver may close its own at any time, and the number then goes to another socket."""
+    """A duplicate of a connection's socket. The driver may close its own at any time, and the descriptor is reused."""
     return socket.socket(fileno=socket.dup(session.fileno()))
 
 
 def cut(line: socket.socket) -> None:
-    """Whichever thread is waiting on it fails at once."""
+    """Shut a socket down, so that any thread that is waiting on it fails at once."""
     with suppress(OSError):
         line.shutdown(socket.SHUT_RDWR)
 
@@ -102,9 +105,9 @@ def _deadline(session: Session, seconds: float) -> Iterator[None]:
 
 
 def has_been_closed(session: Session) -> bool:
-    """By the other end, while it lay idle. This asks only our own socket, where a ping would cost a round trip."""
+    """Whether the server closed an idle connection. This asks only our socket, where a ping costs a round trip."""
     try:
-        # The first reads the server's last words, and the second finds the end.
+        # The first call reads the server's last message, and the second finds the end of the stream.
         session.pgconn.consume_input()
         session.pgconn.consume_input()
     except psycopg.OperationalError:

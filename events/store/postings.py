@@ -1,7 +1,7 @@
-"""An index of the log: for each segment of it, a list of terms, and for each term the entries that have it.
+"""An inverted index of the log: for each segment, a list of terms, and for each term the entries that have it.
 
-It is derived, and may have gaps. The databases' own text search finds whole words, or parts of words at more bytes
-than the entry takes. Here a part of a word is found by looking through the terms, which are few.
+The index is derived, and may have gaps. The databases' own text search finds only whole words, or else takes more bytes
+than the entry does. Here a part of a word is found by scanning the terms, which are few.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,10 +16,10 @@ from events.store.prepared import Prepared
 from events.store.schema import postings
 
 SEGMENT = 1000
-"""Segment 0 holds positions 1 to 1,000."""
+"""The entries in one index segment. Segment 0 holds positions 1 to 1,000."""
 
 Terms = Mapping[str, int]
-"""Each with a bit for every entry of the segment, lowest first. No term holds a line break."""
+"""Each term with its places: a bitmap of the segment's entries, lowest first. No term holds a line break."""
 
 _WIDTH = SEGMENT // 8
 _in_campaign = postings.c.campaign == bindparam("campaign")
@@ -33,7 +33,7 @@ _BETWEEN = Prepared(
 
 
 class Postings(NamedTuple):
-    """One row. Each of its two parts is compressed, under a checksum that also says where it belongs."""
+    """One facet of one index segment. Its terms and places are each compressed, and checksummed with the row's key."""
 
     facet: str
     segment: int
@@ -68,14 +68,14 @@ class Postings(NamedTuple):
 
 
 class Lookup:
-    """Finds terms in one row. Its places take several times as long to unpack as its terms, so they wait for a find."""
+    """Finds terms in one row. Places take several times as long to unpack as terms, so they wait for a match."""
 
     def __init__(self, row: Postings, unpacker: zstandard.ZstdDecompressor) -> None:
         self._row, self._unpacker = row, unpacker
         self.terms, self._places = unpacker.decompress(row.terms[4:]), b""
 
     def holding(self, needles: Iterable[bytes], among: int) -> int:
-        """Those of these entries with a term that holds any needle. A line break stands for the edge of a term."""
+        """The bitmap of entries `among` these with a term that holds any needle. A line break matches a term's edge."""
         terms, missing = self.terms, among
         for needle in needles:
             counted, start = 0, -_WIDTH
@@ -100,6 +100,7 @@ def segment_of(position: int) -> int:
 
 
 def positions_in(segment: int, places: int) -> Iterator[int]:
+    """Yield the log positions whose bits are set in a segment's bitmap."""
     while places:
         lowest = places & -places
         yield segment * SEGMENT + lowest.bit_length()
@@ -107,7 +108,7 @@ def positions_in(segment: int, places: int) -> Iterator[int]:
 
 
 def read(log: Log, facet: str, first: int, last: int) -> dict[int, Postings]:
-    """By segment. A damaged row is a gap."""
+    """A facet's rows by segment, from `first` to `last`. A damaged row is left out, as a gap."""
     rows = _BETWEEN.rows(log.connection, {"campaign": log.campaign, "facet": facet, "first": first, "last": last})
     return {row.segment: row for row in map(Postings._make, rows) if row.is_intact}
 
@@ -118,6 +119,7 @@ def segments_with(log: Log, facet: str) -> set[int]:
 
 
 def is_sound(log: Log) -> bool:
+    """Whether every row of a campaign's index passes its checksums."""
     query = select(*postings.c[Postings._fields]).where(_in_campaign)
     return all(Postings(*row).is_intact for row in log.connection.execute(query, {"campaign": log.campaign}))
 

@@ -1,4 +1,4 @@
-"""Statements that run for every command, or over every entry of a replay."""
+"""Precompiled SQL statements and bulk inserts, for what runs on every command or over every entry of a replay."""
 
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -13,11 +13,11 @@ Parameters = Mapping[str, Any]
 
 _BY_NAME = {"sqlite": "named", "postgresql": "pyformat"}
 _MOST_PARAMETERS = 999
-"""What every build of SQLite takes in one statement."""
+"""The most parameters that every build of SQLite takes in one statement."""
 
 
 class Prepared:
-    """SQLAlchemy writes it once for each database, and the driver runs it, which is several times as quick.
+    """A statement that SQLAlchemy compiles once for each database and the driver runs, several times as quickly.
 
     Values pass unconverted, so SQLite gives a boolean as a number.
     """
@@ -46,12 +46,12 @@ class Prepared:
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
-    """Each row has all of the table's columns, in order."""
+    """Insert rows in bulk. Each row has all of the table's columns, in order."""
     target, is_sqlite = _target(table), connection.dialect.name == "sqlite"
     try:
         cursor = connection.connection.cursor()
         if is_sqlite or len(rows) <= 1:
-            # Many to a statement, since the driver gives up the interpreter and waits to have it back for each.
+            # Many rows to a statement, since the driver releases the GIL for each and then waits to have it back.
             marks = f"({', '.join(['?' if is_sqlite else '%s'] * len(table.c))})"
             for start in range(0, len(rows), size := _MOST_PARAMETERS // len(table.c)):
                 some = rows[start : start + size]
@@ -71,5 +71,5 @@ def _target(table: Table) -> str:
 
 
 def _wrapped(connection: Connection, sql: str, error: Exception) -> StatementError:
-    """As SQLAlchemy would have raised it, without the values."""
+    """Wrap a driver's error as SQLAlchemy would have, without the parameters' values."""
     return DBAPIError.instance(sql, None, error, connection.dialect.loaded_dbapi.Error, dialect=connection.dialect)

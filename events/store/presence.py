@@ -11,7 +11,7 @@ LIFETIME = 30.0
 """Seconds after which a node that has not reported again counts as dead."""
 
 _NOW = cast(extract("epoch", func.now()), Double)
-# By way of `campaigns`, so that one which has just been deleted is passed over.
+# It selects from `campaigns`, so that a campaign which has just been deleted is skipped.
 _REPORT = insert(presence).from_select(
     ["campaign", "node", "seats", "seen_at"],
     select(campaigns.c.id, bindparam("by", type_=Text), bindparam("lines", type_=Text), _NOW).where(
@@ -29,6 +29,7 @@ def report(connection: Connection, node: str, seats: Mapping[str, Collection[str
 
 
 def elsewhere(connection: Connection, node: str, ids: Collection[str]) -> dict[str, frozenset[str]]:
+    """The seats that are connected to live nodes other than `node`, by campaign."""
     query = select(presence.c.campaign, presence.c.seats).where(
         presence.c.campaign.in_(ids), presence.c.node != node, presence.c.seen_at >= _NOW - LIFETIME
     )

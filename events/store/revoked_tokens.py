@@ -1,4 +1,4 @@
-"""The tokens that were revoked or replaced. A restore reads them on both sides, so that it revives none."""
+"""The hashes of revoked or replaced tokens. A restore reads the backup's and the current ones, so it revives none."""
 
 from sqlalchemy import Connection
 

@@ -12,14 +12,14 @@ from events.codec import DamagedLog
 from events.entry import Entry
 
 ORIGIN = bytes(8)
-"""What a campaign's first entry follows."""
+"""The `previous` checksum of a campaign's first entry."""
 
 CHANGED = "its checksum shows that it has changed since it was saved"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
 
-# Stored rows point into these bytes, so they can never change.
+# The preset dictionary for deflating `details`. Stored rows point into these bytes, so they can never change.
 _PHRASES = (
     b'","whispers":[{"to":["],"withheld":[1],"is_format_1":true}"outcome":{"id":"","success":false,"hit":true,'
     b'"damage":0 joins the  is the turn of . Round . Rolled [] against [. Damage , and hits for , and misses.'
@@ -42,20 +42,20 @@ class Row(NamedTuple):
     types: bytes
     payloads: bytes
     events_checksum: int
-    """Of the position, types and payloads, which are all that a replay reads."""
+    """The checksum of the position, types and payloads, which are all that a replay reads."""
     details: bytes
     """The kind, seat, characters and renditions, deflated against the payloads so that what both say is stored once."""
     landmark: bytes | None
     previous: bytes
     checksum: bytes
-    """Of all above but the campaign, so a fork shares its original's chain as far as it shares its history."""
+    """The checksum of all above but the campaign, so a fork shares its original's chain as far as its history."""
     key: bytes | None
     receipt: bytes | None
     """The command's digest, and a checksum of it and the key. They are outside the chain, since a fork has none."""
 
     @classmethod
     def of(cls, campaign: str, entry: Entry, previous: bytes, *, hastily: bool = False) -> "Row":
-        """`hastily` packs it in half the time and a few bytes more, which an import saves by having no keys."""
+        """Pack an entry. `hastily` takes half the time and a few bytes more, which an import saves by lacking keys."""
         position, at, types, payloads = entry.position, _milliseconds(entry.at), entry.types.encode(), entry.payloads
         labels = f"{entry.kind}\0{entry.seat}\0{entry.about}\0{entry.shown or ''}\0"
         details = _deflate(labels.encode() + entry.renditions, _PHRASES + payloads, hastily)
@@ -77,12 +77,13 @@ class Row(NamedTuple):
             return False
 
     def entry(self, undone_by: int | None = None, renamed: bytes | None = None) -> Entry:
+        """Check the row and unpack its entry, or raise `DamagedLog`."""
         if not self.is_intact:
             raise DamagedLog(self.position, CHANGED)
         return self.unpacked(undone_by, renamed)
 
     def unpacked(self, undone_by: int | None = None, renamed: bytes | None = None) -> Entry:
-        """Of a row that has been checked."""
+        """Unpack the entry of a row that has already been checked."""
         details = zlib.decompressobj(-zlib.MAX_WBITS, _PHRASES + self.payloads).decompress(self.details)
         kind, seat, about, shown, renditions = details.split(b"\0", 4)
         return Entry(

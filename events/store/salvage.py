@@ -1,4 +1,4 @@
-"""Reading rows that may hold anything, and putting others in their place. Only a repair does this."""
+"""Reading and replacing log rows that may be damaged in any way. Only a repair does this."""
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
@@ -19,7 +19,7 @@ _ORPHANS = Prepared(select(entries).where(entries.c.campaign.not_in(select(campa
 
 
 def pages(log: Log, after: int = 0) -> Iterator[list[Row]]:
-    """Unchecked, and however far apart their positions are."""
+    """Yield a campaign's rows in batches, unchecked, however far apart their positions are."""
     positions = [at for (at,) in _POSITIONS.rows(log.connection, {"campaign": log.campaign}) if at > after]
     for start in range(0, len(positions), _ROWS_AT_ONCE):
         some = positions[start : start + _ROWS_AT_ONCE]
@@ -27,7 +27,7 @@ def pages(log: Log, after: int = 0) -> Iterator[list[Row]]:
 
 
 def strays(log: Log) -> list[Row]:
-    """Its rows whose position is none, and rows of no campaign whose id is more like its own than any other's."""
+    """The campaign's rows with an invalid position, and rows whose unknown campaign id is most like this one's."""
     ids = log.connection.scalars(select(campaigns.c.id)).all()
     orphans = map(Row._make, _ORPHANS.rows(log.connection, {}))
     return [

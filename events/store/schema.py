@@ -1,4 +1,4 @@
-"""The database's tables as they are today. A test holds the migrations to them."""
+"""The database's tables as they are today. A test checks that the migrations arrive at them."""
 
 from typing import TYPE_CHECKING
 
@@ -43,7 +43,7 @@ def _sparse_index(name: str, *columns: str, of: str, unique: bool = False) -> In
 
 
 def describe_for_postgresql() -> None:
-    """Naming an option of PostgreSQL imports its whole dialect, which a start on SQLite shouldn't wait for."""
+    """Make the indexes partial on PostgreSQL too. That imports its dialect, which a start on SQLite shouldn't await."""
     for index in (index for table in metadata.tables.values() for index in table.indexes):
         index.dialect_options["postgresql"]["where"] = index.dialect_options["sqlite"]["where"]
 
@@ -68,7 +68,7 @@ campaigns = Table(
     Column("playback", LargeBinary),
 )
 
-# The facts. `rows.Row` says what each column holds.
+# The log itself. `rows.Row` says what each column holds.
 entries = Table(
     "entries",
     metadata,
@@ -98,7 +98,7 @@ struck = Table(
     Index("struck_by_undo", "campaign", "undone_by"),
 )
 
-# The names in each entry whose sentence an undo or a redo has changed. A replay gives these too.
+# The current names of each entry whose sentence an undo or a redo has changed. A replay can rebuild these too.
 renamed = Table(
     "renamed",
     metadata,
@@ -168,7 +168,8 @@ webhooks = Table(
     Column("until", Double),
 )
 
-# Tracks live in the database, in parts, so that every node can serve them and every backup holds them.
+# Audio, pictures and bundles of pages live in the database, in parts, so that every node can serve them and every
+# backup holds them.
 audio = Table(
     "audio",
     metadata,

@@ -1,4 +1,4 @@
-"""Questions about a whole log that are answered without replaying it."""
+"""Queries over a whole log that need no replay."""
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
@@ -34,19 +34,20 @@ _STRUCK = Prepared(select(struck.c.position, struck.c.undone_by).where(STRUCK_IN
 
 
 def landmarks(log: Log, *names: str) -> list[Fact]:
-    """Those in force, oldest first. It is several times as quick as reading their whole entries."""
+    """The position and events of entries in force with these landmarks, oldest first. `Log.landmarks` is far slower."""
     asked = ({"campaign": log.campaign, "landmark": name.encode()} for name in names)
     rows = (row for each in asked for row in _LANDMARKS.rows(log.connection, each))
     return sorted(starmap(checked_fact, rows), key=itemgetter(0))
 
 
 def head_if_never_split(log: Log) -> int | None:
+    """The log's last position, or None if any entry has formed a party or moved anyone."""
     [(head, has_moves)] = _HEAD_AND_MOVE.rows(log.connection, {"campaign": log.campaign, "landmark": PARTIES.encode()})
     return None if has_moves else head
 
 
 def holding(log: Log, kinds: Collection[type[Event]], until: int) -> Iterator[Fact]:
-    """The position and events of each entry, in force or not, that may hold one of these in any version."""
+    """The position and events of each entry, in force or not, that may hold any version of these event types."""
     query = _holding(_FACTS, log.connection.dialect.name, kinds)
     return starmap(checked_fact, log.connection.execute(query, log.bounds(0, until)).all())
 
@@ -57,7 +58,7 @@ def positions_holding(log: Log, kinds: Collection[type[Event]], after: int, unti
 
 
 def revisions(log: Log, after: int, until: int) -> Iterator[Fact]:
-    """Of each entry, in force or not, that may undo or redo others."""
+    """The position and events of each entry, in force or not, that may undo or redo others."""
     query = _revisions(log.connection.dialect.name)
     return starmap(checked_fact, query.rows(log.connection, log.bounds(after, until)))
 

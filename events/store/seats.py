@@ -1,3 +1,5 @@
+"""Storing a campaign's seats, and finding a seat by the hash of its token."""
+
 from collections.abc import Sequence
 from typing import Any
 
@@ -32,7 +34,7 @@ def save(connection: Connection, seat: Seat) -> None:
 
 
 def remove(connection: Connection, id: str, *, keeping: str | None = None) -> None:
-    """Its token is retired, unless it is the one to keep."""
+    """Delete a seat, and revoke its token unless that is the one in `keeping`."""
     if (token_hash := connection.scalar(select(seats.c.token_hash).where(seats.c.id == id))) not in (None, keeping):
         revoked_tokens.add(connection, str(token_hash))
     if keeping is None:
@@ -41,7 +43,7 @@ def remove(connection: Connection, id: str, *, keeping: str | None = None) -> No
 
 
 def set_aside(connection: Connection, campaign: str) -> None:
-    """End a deleted campaign's links, and note which were still good, so that a restore revives no others."""
+    """Remove a deleted campaign's seats, and note which were still valid, so that a restore revives no others."""
     last = of_campaign(connection, campaign)
     settings.write(connection, _SET_ASIDE.format(campaign), json.encode(last).decode())
     for id in last:
@@ -54,7 +56,7 @@ def forget_set_aside(connection: Connection, campaign: str) -> None:
 
 
 def last_known(connection: Connection, campaign: str) -> dict[str, Seat] | None:
-    """Its seats now, or as it was deleted. None means that it is unknown here, and not that all were revoked."""
+    """A campaign's seats now, or when it was deleted. None means an unknown campaign, not that all were revoked."""
     if (now := of_campaign(connection, campaign)) or campaigns.find(connection, campaign):
         return now
     noted = settings.read(connection, _SET_ASIDE.format(campaign))

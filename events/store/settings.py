@@ -24,6 +24,6 @@ def remove(connection: Connection, name: str) -> None:
 
 
 def add(connection: Connection, name: str, value: str) -> bool:
-    """Write a value unless there is one, and say whether this one stands."""
+    """Write a setting unless it has a value, and return whether it now has this one."""
     connection.execute(upsert(connection, settings).values(name=name, value=value).on_conflict_do_nothing())
     return read(connection, name) == value

@@ -1,4 +1,4 @@
-"""Saved states. They are a cache: the log alone can always make them again."""
+"""Snapshots of a campaign's state. They are a cache: the log alone can always make them again."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -52,6 +52,6 @@ def replace_from(log: Log, start: int, taken: Iterable[Snapshot], until: int = E
 
 
 def add(log: Log, taken: Iterable[Snapshot]) -> None:
-    """One that is there already stands."""
+    """Save snapshots, keeping any that is already stored for the same version and position."""
     if rows := [{"campaign": log.campaign, **snapshot._asdict()} for snapshot in taken]:
         log.connection.execute(upsert(log.connection, snapshots).on_conflict_do_nothing(), rows)

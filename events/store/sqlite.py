@@ -1,4 +1,4 @@
-"""The embedded database, for one machine. One connection writes and checkpoints, and the others only read."""
+"""The SQLite store, for one machine. One connection writes and checkpoints, and the others only read."""
 
 import sqlite3
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -15,7 +15,7 @@ from events.store.write_lock import Turn
 _PATIENCE_SECONDS = 30
 _PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 67108864")
 _FOR_READERS = ("query_only = ON", *_PRAGMAS)
-# Keys are random, so each command changes another page of their index. The cache is in KiB.
+# Idempotency keys are random, so each command changes another page of their index. The cache is in KiB.
 _FOR_THE_WRITER = ("journal_mode = WAL", "cache_size = -16384", *_PRAGMAS)
 _BEGIN, _BEGIN_WRITING = Prepared(text("BEGIN")), Prepared(text("BEGIN IMMEDIATE"))
 _CHECKPOINT = Prepared(text("PRAGMA wal_checkpoint(PASSIVE)"))
@@ -54,7 +54,7 @@ class _Writer:
             self.turn.release()
 
     def _give_back(self) -> None:
-        """The pool rolls back whatever was left open."""
+        """Return the connection to its pool, which rolls back whatever was left open."""
         connection, self._connection = self._connection, None
         if connection:
             connection.close()
@@ -138,7 +138,7 @@ def _engine(file: Path, pragmas: tuple[str, ...], *, pool_size: int, max_overflo
 
 @contextmanager
 def _transaction(borrowing: AbstractContextManager[Connection], begin: Prepared) -> Iterator[Connection]:
-    """The driver's own BEGIN is turned off: it comes too late for reads, and can't be IMMEDIATE."""
+    """Run a transaction with an explicit BEGIN. The driver's own comes too late for reads, and can't be IMMEDIATE."""
     with borrowing as connection:
         connection.begin()
         begin.rows(connection, {})

@@ -23,10 +23,10 @@ class _Address(NamedTuple):
 
 
 class Watchdog:
-    """A timeout on each statement couldn't tell a long job from a hung database. Trying a new connection can.
+    """A thread that detects a hung database by trying a new connection.
 
-    Connections to a host that doesn't answer are cut. While none answers, no others are tried, so every caller fails
-    at once.
+    A timeout on each statement couldn't tell that from a long job. Connections to a host that doesn't answer are cut.
+    While no host answers, no new connections are tried for callers, so they all fail at once.
     """
 
     def __init__(self, engines: Sequence[Engine], connect: Callable[..., Session]) -> None:
@@ -82,7 +82,7 @@ class Watchdog:
         self._is_silent = is_silent
 
     def _answers(self, **address: object) -> bool:
-        """A refusal is an answer, and keeps nobody waiting."""
+        """Whether a new connection gets any answer in time. A refusal counts, since it keeps nobody waiting."""
         try:
             self._connect(**address).close()
         except psycopg.Error as error:

@@ -1,4 +1,4 @@
-"""Where a party's news is posted, how far that has come, and which node is at it."""
+"""Each party's chat webhook: its address, its checkpoint in the log, and which node is sending to it."""
 
 import time
 from typing import Any, NamedTuple
@@ -11,22 +11,24 @@ from events.store.schema import campaigns, entries, struck, upsert, webhooks
 
 
 class Chat(NamedTuple):
+    """The key of a webhook: one party of one campaign."""
+
     campaign: str
     party: str
 
 
 class Posted(Struct):
-    """It holds no message. What is still owed is worked out from the log, so that an undo takes it back."""
+    """A webhook's checkpoint. It holds no message: what is owed is worked out from the log, so an undo cancels it."""
 
     since: int
-    """Game sessions that had ended by here are not owed."""
+    """Game sessions that had ended by this position are owed no recap."""
     rolls_until: int
     recaps: list[int] = []
-    """The entries that ended a game session, whose recaps have gone."""
+    """The positions of the entries that ended a game session whose recap has been posted."""
     lines: list[str] = []
-    """The digests of what has gone of a text that takes several messages."""
+    """The digests of the parts already posted, of a text that takes several messages."""
     formed: int = 0
-    """The entry that formed the party. Once that is undone, another party may take the id, but not the chat."""
+    """The position that formed the party. Once that is undone, another party may take the id, but not the chat."""
     awaited: dict[str, list[str]] = {}
     """By seat, the turns and rolls that it has been mentioned for, while they last."""
     whispered: dict[str, int] = {}
@@ -40,16 +42,16 @@ class Webhook(Struct):
     failures: int = 0
     problem: str | None = None
     node: str | None = None
-    """The one that is sending a message."""
+    """The node that is sending a message."""
     until: float | None = 0.0
-    """Nobody else sends before this time. With None, nobody sends at all."""
+    """No other node sends before this time. With None, no node sends at all."""
 
     def __repr__(self) -> str:
         return "Webhook(...)"
 
 
 def now(connection: Connection) -> float:
-    """By a shared database's clock, so that the nodes' own needn't agree."""
+    """The time in seconds, by the database's clock if that is shared, so that the nodes' clocks needn't agree."""
     if connection.dialect.name == "sqlite":
         return time.time()
     seconds: float = connection.execute(select(cast(extract("epoch", func.clock_timestamp()), Double))).scalar_one()
@@ -82,7 +84,7 @@ def is_of_undone_party(connection: Connection, chat: Chat, webhook: Webhook) -> 
 
 
 def heads(connection: Connection) -> dict[Chat, tuple[str, int]]:
-    """For each, the epoch and last position of its campaign."""
+    """For each webhook, the epoch and last position of its campaign."""
     head = select(func.max(entries.c.position)).where(entries.c.campaign == campaigns.c.id).scalar_subquery()
     query = select(campaigns.c.id, webhooks.c.party, campaigns.c.epoch, head).join_from(webhooks, campaigns)
     rows = connection.execute(query.where(campaigns.c.ready))
@@ -97,10 +99,10 @@ def save(connection: Connection, chat: Chat, webhook: Webhook) -> None:
 
 
 def start(connection: Connection, chat: Chat, url: str, rolls: bool, head: int, formed: int) -> None:
-    """Nothing up to the head is owed."""
+    """Save a new webhook, which is owed nothing up to the position `head`."""
     save(connection, chat, Webhook(url, rolls, Posted(head, head, formed=formed)))
 
 
 def remove(connection: Connection, chat: Chat) -> bool:
-    """Say whether there was one."""
+    """Delete a webhook, and return whether there was one."""
     return connection.execute(delete(webhooks).where(_of(chat))).rowcount > 0

@@ -1,8 +1,8 @@
-"""The right to write to a SQLite file or to checkpoint it, which one thread of one process has at a time.
+"""The lock for writing to a SQLite file or checkpointing it, which one thread of one process holds at a time.
 
 SQLite's own locks let one connection checkpoint while another commits. In most releases up to 3.51.2 that can lose
 commits, and its integrity check doesn't notice: https://sqlite.org/wal.html#walresetbug. A commit may end in a
-checkpoint too, so both take this turn. The checkpoint on closing needs none: SQLite makes it only under an exclusive
+checkpoint too, so both take this lock. The checkpoint on closing needs none: SQLite makes it only under an exclusive
 lock, when no other connection is open.
 """
 
@@ -18,7 +18,7 @@ _POLL_SECONDS = 0.001
 
 
 class Turn:
-    """A reentrant lock. Its file stays open, since opening it each time would add a third to a command's time."""
+    """A reentrant lock across threads and processes. Its file stays open: reopening it adds a third to a command."""
 
     def __init__(self, file: Path) -> None:
         self._file = file
@@ -59,7 +59,7 @@ class Turn:
             self._among_threads.release()
 
     def close(self, last_step: Callable[[], None]) -> None:
-        """Wait for this process's threads, and take a last step before any of them can have the turn again."""
+        """Wait for this process's threads, then run `last_step` and close the file before any can lock it again."""
         with self._among_threads:
             last_step()
             if self._descriptor is not None:
