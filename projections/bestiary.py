@@ -44,6 +44,7 @@ def loot(sight: Sight, sprung: Sprung) -> Secret[str | None]:
 
 
 def fights_with(state: State, creature: str) -> list[PreparedEncounter]:
+    """The prepared encounters that use a creature."""
     return [each for each in state[PreparedEncounter].values() if creature in each.creatures]
 
 

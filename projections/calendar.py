@@ -1,4 +1,4 @@
-"""The date in the world, and the events that are coming."""
+"""The world's calendar and its arithmetic, each party's date, and the events that are scheduled to come."""
 
 from bisect import bisect
 from collections.abc import Iterable
@@ -54,13 +54,14 @@ class Calendar(Record, kw_only=True):
         return (self.leap, *self.more_leaps) if self.leap else self.more_leaps
 
     def lengths(self, year: int) -> list[int]:
+        """The days in each month of a year, with its leap days."""
         lengths = [month.days for month in self.months]
         for leap in self.leaps:
             lengths[leap.month - 1] += leap.days * leap.holds_in(year)
         return lengths
 
     def days_of(self, year: int, month: int) -> range:
-        """The numbers that they bear."""
+        """The numbers of a month's days in a given year."""
         own = self.months[month - 1]
         gained = sum(leap.days for leap in self.leaps if leap.month == month and leap.holds_in(year))
         return range(own.first_day, own.first_day + own.days + gained)
@@ -72,12 +73,13 @@ class Calendar(Record, kw_only=True):
         return _days_before(year, self.months, self.leaps)
 
     def number(self, day: Day) -> int:
-        """The days since year 1 began."""
+        """The days from the start of year 1 to `day`."""
         year, month, of_month = self.nearest(day)
         return self.start_of(year) + sum(self.lengths(year)[: month - 1]) + of_month - self.months[month - 1].first_day
 
     def day(self, number: int) -> Day:
         # A guess from the mean year, which a rare and long leap month can put far off.
+        """The date that is `number` days from the start of year 1."""
         guess, reach = number * _AN_AGE // self.start_of(_AN_AGE + 1) + 1, 1
         while not self.start_of(guess - reach) <= number < self.start_of(guess + reach):
             reach *= 2
@@ -88,14 +90,14 @@ class Calendar(Record, kw_only=True):
         return year, month + 1, left + self.months[month].first_day
 
     def nearest(self, day: Day) -> Day:
-        """A leap day in another year, or a day of another calendar, falls on the last that there is in that year."""
+        """The closest date that exists in the same year, for a missing leap day or a day of another calendar."""
         year, month, of_month = day[0], min(day[1], len(self.months)), day[2]
         if days := self.days_of(year, month):
             return year, month, max(days[0], min(of_month, days[-1]))
         return self.day(self.start_of(year) + max(sum(self.lengths(year)[:month]) - 1, 0))
 
     def next_with(self, day: Day) -> Day | None:
-        """The same day of the same month, in the first year from its own on that has it."""
+        """The same day of the same month, in the first year that has it, starting with the day's own year."""
         year, month, of_month = day
         leaps = [leap for leap in self.leaps if leap.month == month]
         for _ in range(_LEAP_YEARS_TRIED if leaps else 1):
@@ -108,7 +110,7 @@ class Calendar(Record, kw_only=True):
         return None
 
     def feasts(self, year: int, month: int) -> dict[int, str]:
-        """The leap days that have names, by their numbers."""
+        """The names of a month's named leap days, by their numbers in the month."""
         leaps = [leap for leap in self.leaps if leap.feast and leap.month == month and leap.holds_in(year)]
         days = self.days_of(year, month)
         ordinary = len(days) - len(leaps)
@@ -139,7 +141,7 @@ class Calendar(Record, kw_only=True):
         return self.weekdays[(self.first_weekday + self.days_in_weeks(day)) % len(self.weekdays)]
 
     def next_in_the_run(self, day: Day) -> Day | None:
-        """The first from this one on whose weekday follows from `first_weekday`, if one comes within a year."""
+        """The first day from `day` on whose weekday follows from `first_weekday`, if one comes within a year."""
         for _ in range(len(self.months) + len(self.leaps) + 1):
             month = self.months[day[1] - 1]
             if month.outside_week or month.starts_on:
@@ -150,13 +152,14 @@ class Calendar(Record, kw_only=True):
         return None
 
     def sky(self, day: Day) -> list[dict[str, str]]:
+        """The phase of each moon on a day."""
         number, start = self.number(day), self.start_of(day[0])
         return [
             {"moon": each.name, "phase": phase_at(each, age_of(each, number, day[0], start))} for each in self.moons
         ]
 
     def in_words(self, day: Day) -> str:
-        """A month of one day is a feast, and needs no number."""
+        """A date as people say it. A month of one day is a feast, and needs no number."""
         year, month, of_month = day = self.nearest(day)
         days, feasts, name = self.days_of(year, month), self.feasts(year, month), self.months[month - 1].name
         if of_month in feasts:
@@ -177,7 +180,7 @@ class Date(Record, kw_only=True):
         return self.year, self.month, self.day
 
     def hours_in(self, calendar: Calendar) -> int:
-        """Since year 1 began."""
+        """The hours since year 1 began."""
         return calendar.number(self.today) * HOURS_A_DAY + self.hour
 
 
@@ -196,18 +199,20 @@ class ComingEvent(Record, kw_only=True):
 
 @record("almanac", single=True, always=True)
 class Almanac(Record, kw_only=True):
+    """Which coming events one party has already reached."""
+
     passed: Internal[dict[str, int]] = {}
     """How often each coming event has happened for this party, while another has yet to reach it."""
 
 
 def next_day(source: State | Sight, coming: ComingEvent) -> Day | None:
-    """For the party at hand."""
+    """The day on which a coming event next happens for this party, or None if it is over."""
     passed = source.get(Almanac).passed.get(coming.id, 0)
     return _recurring(source, coming, passed) if coming.yearly or not passed else None
 
 
 def _recurring(source: State | Sight, coming: ComingEvent, times: int) -> Day:
-    """One on a leap day waits for the next year that has it."""
+    """The day of a yearly event after it has happened so many times. A leap day waits for a year that has it."""
     day, calendar = coming.day, source.find(Calendar) if times and not coming.falls_back else None
     for _ in range(times):
         day = day[0] + 1, day[1], day[2]
@@ -245,7 +250,7 @@ def next_weekday(sight: Sight, calendar: Calendar) -> Public[str | None]:
 
 @shown(ComingEvent, spread=True)
 def when(sight: Sight, coming: ComingEvent) -> Public[Json]:
-    """Its day has arrived once `days_away` is 0 or less, so an undo takes a reminder back too."""
+    """A coming event's date and `days_away`. It is due once that is 0 or less, so an undo takes a reminder back too."""
     calendar, date = sight.find(Calendar), sight.find(Date)
     if not (calendar and date and (day := next_day(sight, coming))):
         return {}
@@ -341,13 +346,13 @@ def cancel(state: State, event: EventCancelled) -> None:
 
 
 def share_almanac(state: State, to: State) -> None:
-    """What has happened for one party has for a new one that comes out of it."""
+    """Copy a party's almanac to a new party that splits from it, so that past events stay past."""
     if passed := state.get(Almanac).passed:
         to.put(Almanac(passed=dict(passed)))
 
 
 def stop_waiting_for_the_merged(state: State) -> None:
-    """The party that took another in keeps its own almanac, and may have been all that an event was held for."""
+    """After a merge, clear the events that only the merged party had yet to reach. This party keeps its own almanac."""
     for id in list(state.get(Almanac).passed):
         _forget_what_all_have_passed(state, state[ComingEvent][id])
 

@@ -1,4 +1,4 @@
-"""Who there is, and who is in the party."""
+"""The projection of characters: who exists, and who is in the party."""
 
 from bisect import insort
 from copy import deepcopy
@@ -154,6 +154,7 @@ def _enrol(state: State, character: Character) -> None:
 
 
 def move_character(state: State, character: Character, to: State) -> None:
+    """Move a character's records to another party, and update both parties' members and names."""
     _leave(state, character.id)
     remove_name(state, character.id)
     state.move(character, to)

@@ -30,7 +30,7 @@ Borne = tuple[Character, str, Condition]
 """A condition, with its bearer and its id."""
 
 WHEN_ENDED: list[Callable[[State, str, str], None]] = []
-"""A rule set adds what else goes with a condition. Each is given the ids of the bearer and of the condition."""
+"""Hooks that a rule set adds, called as a condition ends with the state, the bearer's id and the condition's id."""
 
 
 @clearance("condition", of=Character)
@@ -88,7 +88,7 @@ def afflict(state: State, event: ConditionBegan) -> None:
     character = state.edit(state.characters[event.character])
     had = character.conditions.get(event.id)
     was_for_good = had is not None and not (had.is_timed or had.sustainers)
-    _time(state, character, event)
+    _add_with_duration(state, character, event)
     if (condition := character.conditions.get(event.id)) is None:
         return
     condition.level, condition.source = event.level or condition.level, event.source or condition.source
@@ -102,8 +102,8 @@ def afflict(state: State, event: ConditionBegan) -> None:
         condition.sustainers = ()
 
 
-def _time(state: State, character: Character, event: ConditionBegan) -> None:
-    """Begin it. If they have it already, the longer duration stays, which a change of level alone doesn't touch."""
+def _add_with_duration(state: State, character: Character, event: ConditionBegan) -> None:
+    """Add a condition and set its duration. If it is there, the longer stays, and a new level alone changes neither."""
     borne, encounter = character.conditions, state.find(Encounter)
     if event.is_alone and event.secret and event.condition in borne and not event.shortens:
         return
@@ -140,7 +140,7 @@ def _untimed(had: Condition | None, *, was_secret: bool) -> Condition:
 
 
 def end_condition(state: State, character: Character, id: str) -> None:
-    """The one way that a condition ends. All that it alone sustained goes with it."""
+    """End a condition, and every condition that it alone sustained. This is the only way that one ends."""
     ending = [(character, id)]
     while ending:
         character, id = ending.pop()
@@ -151,7 +151,7 @@ def end_condition(state: State, character: Character, id: str) -> None:
 
 
 def _let_go(state: State, sustainer: str, condition: Condition) -> list[tuple[Character, str]]:
-    """Return those of the conditions that it sustained which nothing else does."""
+    """Remove a sustainer from the conditions that it sustained, and return those that nothing else sustains."""
     unsustained = []
     for bearer, id in map(bearer_and_condition, condition.sustains):
         character = state.characters.get(bearer)
@@ -172,13 +172,13 @@ def stop_sustaining(state: State, event: AboutSomeone) -> None:
 
 
 def end_sustained(state: State, character: Character) -> None:
-    """Nobody keeps up a condition on someone who has left the story, nor they on anyone."""
+    """End the conditions that a character sustains or has sustained on them, as they leave the story."""
     for id in [id for id, each in character.conditions.items() if each.sustainers or each.sustains]:
         end_condition(state, character, id)
 
 
 def part_from_sources(state: State, leaving: Container[str]) -> None:
-    """Nobody keeps up a condition on someone in another party. What they keep up on those beside them goes on."""
+    """Stop the sustaining of conditions between those who are `leaving` and those who stay. The rest goes on."""
     parted = [
         (source, id, borne)
         for source in state.characters.values()
@@ -220,12 +220,13 @@ def run_down(state: State, event: DurationsRanDown) -> None:
 
 
 def note_bystander(state: State, encounter: Encounter, character: Character) -> None:
+    """Have an encounter count down the conditions of a character who is outside its order."""
     if character.id not in encounter.initiative and character.id not in encounter.bystanders:
         state.edit(encounter).bystanders.append(character.id)
 
 
 def count_down(state: State, encounter: Encounter, reached: Container[str] | None) -> None:
-    """The turn has come to these places, or else to the end of the round, where all that have yet to count do."""
+    """Take a round off conditions that count at the slots `reached`, or with None, off all not counted this round."""
     for character, name, condition in timed_conditions(state, encounter):
         is_due = condition.counted < encounter.round and (reached is None or condition.place in reached)
         if condition.rounds and is_due:
@@ -234,7 +235,7 @@ def count_down(state: State, encounter: Encounter, reached: Container[str] | Non
 
 
 def lose_a_round(state: State, character: Character, name: str) -> None:
-    """It may have ended already, with one that sustained it."""
+    """Take a round off a condition, unless it has already ended with one that sustained it."""
     if condition := state.edit(character).conditions.get(name):
         condition.rounds = (condition.rounds or 0) - 1
         if not condition.rounds and not condition.until:
@@ -242,7 +243,7 @@ def lose_a_round(state: State, character: Character, name: str) -> None:
 
 
 def mark_turn(state: State, slot: str, moment: Until) -> None:
-    """A turn starts or ends, and so may the conditions that count by it."""
+    """Count the start or the end of a slot's turn, and end the conditions that lasted until then."""
     for character, name, condition in bound_to_turns(state, slot):
         condition.turns_off = max(0, condition.turns_off - (moment == "turn_start"))
         if condition.until in (moment, f"source_{moment}") and not condition.turns_off:
@@ -252,7 +253,7 @@ def mark_turn(state: State, slot: str, moment: Until) -> None:
 
 
 def bound_to_turns(state: State, slot: str) -> list[Borne]:
-    """One that waits for its source's turn counts by its bearer's, if the source has no place in the order."""
+    """The conditions that count a slot's turns. One counts its bearer's if its source isn't in the order."""
     if not (timed := timed_conditions(state, encounter := state.get(Encounter))):
         return []
     taker = holder_of(slot)
@@ -265,7 +266,7 @@ def bound_to_turns(state: State, slot: str) -> list[Borne]:
 
 
 def vacate(state: State, encounter: Encounter, leaving: str) -> None:
-    """Conditions that count from someone's place go on counting from there, and so from whoever is next."""
+    """Move the conditions that count down at the slot that is `leaving` to the slot that follows it."""
     following = encounter.order[encounter.order.index(leaving) + 1 :]
     for character, _, condition in timed_conditions(state, encounter):
         if condition.place == leaving:
@@ -274,11 +275,11 @@ def vacate(state: State, encounter: Encounter, leaving: str) -> None:
 
 
 def timed_conditions(state: State, encounter: Encounter) -> list[Borne]:
-    """Each once, since no character has the id of a further slot."""
+    """The timed conditions of an encounter's characters. Each comes once: a further slot's id is no character's."""
     return timed_among(state, (*encounter.order, *encounter.bystanders))
 
 
 def timed_among(state: State, ids: Iterable[str] | None) -> list[Borne]:
-    """The conditions that count rounds or turns, of whichever of these characters there are, or of everyone."""
+    """The conditions that count rounds or turns, on whichever of these characters exist, or with None on everyone."""
     bearers = state.characters.values() if ids is None else filter(None, map(state.characters.get, ids))
     return [(each, id, it) for each in bearers for id, it in each.conditions.items() if it.rounds or it.until]

@@ -35,7 +35,7 @@ class Encounter(Record, kw_only=True):
     delayed: Internal[tuple[str, ...]] = ()
     """The slots whose turn in this round began once already."""
     bystanders: Internal[list[str]] = []
-    """Those outside the order who have a condition that counts its rounds."""
+    """The characters outside the order who have a condition that counts this encounter's rounds."""
     tiebreaks: Internal[dict[str, float]] = {}
     ties: Internal[str | None] = None
     bands: Internal[dict[str, str]] = {}
@@ -49,11 +49,11 @@ class Encounter(Record, kw_only=True):
 
 
 WAITS_ON_A_TURN: list[Callable[[State | Sight, Character], bool]] = []
-"""A rule set adds what tells whether an effect waits on someone's turn."""
+"""Tests that a rule set adds, of whether a character has an effect that waits on their turn."""
 
 
 def takes_turns(source: State | Sight, id: str) -> bool:
-    """The dead lose their turns, and so does a foe who is down, unless an effect waits on them."""
+    """Whether a character gets turns. The dead don't, nor does a foe who is down, unless an effect waits on one."""
     return source.ask(_takes_turns, id) if isinstance(source, Sight) else _takes_turns(source, id)
 
 
@@ -81,13 +81,13 @@ def turn(sight: Sight, encounter: Encounter) -> Named[str | None]:
 
 @shown(Encounter)
 def order(sight: Sight, encounter: Encounter) -> Named[list[str]]:
-    """Whoever has two turns is in it twice."""
+    """The characters in turn order. Whoever has two turns is listed twice."""
     return list(map(holder_of, encounter.order))
 
 
 @shown(Encounter)
 def place(sight: Sight, encounter: Encounter) -> Public[int | None]:
-    """Where the turn is in as much of the order as is in sight, counted from 0."""
+    """The index of the current turn in the part of the order that is in sight."""
     seen = _in_sight(sight, encounter)
     return seen.index(encounter.turn) if encounter.turn in seen else None
 
@@ -104,14 +104,14 @@ def waiting(sight: Sight, encounter: Encounter) -> Named[list[str]]:
 
 @shown(Encounter)
 def folded(sight: Sight, encounter: Encounter) -> Public[list[list[str]] | None]:
-    """Each run of those who shared a roll. The hidden neither join one nor break one."""
+    """Each run of consecutive slots that shared an initiative roll. The hidden neither join a run nor break one."""
     runs = groupby(_in_sight(sight, encounter), key=encounter.bands.get) if encounter.bands else ()
     return [line for band, run in runs if band and len(line := list(run)) > 1] or None
 
 
 @shown(Encounter)
 def awaited(sight: Sight, encounter: Encounter) -> Public[dict[str, str] | None]:
-    """Those whose players have yet to roll, and what."""
+    """The characters whose players have yet to roll initiative, each with the roll."""
     return {id: roll for id, roll in encounter.awaited.items() if sight.sees_sheet(id) and sight.is_living(id)} or None
 
 

@@ -1,4 +1,4 @@
-"""All the projections, run together."""
+"""Folding entries into the state, by running every projection's folds."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -14,7 +14,7 @@ VERSION = 6
 
 
 def party_of(events: Sequence[Event]) -> str:
-    """Where their entry took place."""
+    """The party in which the entry with these events took place."""
     return last.party if events and type(last := events[-1]) is Entered else MAIN
 
 
@@ -28,7 +28,7 @@ def by_party(events: Sequence[Event]) -> Iterator[tuple[str, Event]]:
 
 
 def evolve(state: State, events: Sequence[Event]) -> None:
-    """Fold one entry, wherever in the state's world it took place."""
+    """Fold one entry's events into the state, in whichever parties they took place."""
     evolve_all(state, (events,))
 
 
@@ -50,7 +50,10 @@ def evolve_all(state: State, entries: Iterable[Sequence[Event]]) -> None:
 
 @lru_cache(maxsize=1024)
 def may_change_state(types: bytes) -> bool:
-    """By an entry's line of event names. Rolls and notes are half of a log, and a replay need not decode them."""
+    """Whether an entry may change the state, by its line of event names.
+
+    Rolls and notes are half of a log, and a replay need not decode them.
+    """
     kinds = map(catalog().get, types.decode().split())
     return any(kind is None or kind.upcast is not Event.upcast or FOLDS[kind] for kind in kinds)
 
@@ -61,7 +64,7 @@ def evolve_while_fitting(state: State, events: Sequence[Event]) -> bool:
 
 
 def fold_if_it_fits(state: State, event: Event) -> bool:
-    """In this very party."""
+    """Fold one event into this party's state if it fits, and return whether it did."""
     for test in FITS[type(event)]:
         if not test(state, event):
             return False

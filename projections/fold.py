@@ -1,4 +1,4 @@
-"""How events change the state, and whether they still fit it after an undo.
+"""Decorators that declare folds, which apply an event, and fits, which test that it still applies after an undo.
 
 Each projection keeps its own records, so the folds of one event may run in any order.
 """
@@ -41,30 +41,30 @@ def fold_parts(whole: type[Event]) -> Callable[[Fold[E]], Fold[E]]:
 
 
 def fit(*kinds: type[Event]) -> Callable[[Fit[E]], Fit[E]]:
-    """Declare what these events rest on. Hit points and settings never count."""
+    """Declare a test of what these events rest on: their precondition. Hit points and settings never count."""
     return _declaring(FITS, kinds)
 
 
 def premise(*kinds: type[Event]) -> Callable[[Fit[E]], Fit[E]]:
-    """Declare a fit that an earlier release didn't hold its undos to, so that an old log which breaks it still opens.
+    """Declare a fit that an earlier release's undos didn't check, so that an old log which breaks it still opens.
 
-    It is asked only of an event that fits.
+    A premise is tested only for an event that fits.
     """
     return _declaring(PREMISES, kinds)
 
 
 def loose_fit(*kinds: type[Event]) -> Callable[[Fit[E]], Fit[E]]:
-    """Declare a fit that a later entry can make good with `CarriedOver`. No state shows that, so only undo asks it."""
+    """Declare a fit that a later entry can satisfy with `CarriedOver`. No state shows that, so only undo tests it."""
     return _declaring(LOOSE_FITS, kinds)
 
 
 def rests_on_nothing(*kinds: type[Event]) -> None:
-    """Declare that these events fit any state, so that no undo takes them along."""
+    """Declare that these events fit any state, so that they never become dependents of an undo."""
     _FREE_STANDING.update(kinds)
 
 
 def require_fits(is_meant: Callable[[str], bool]) -> None:
-    """Refuse any event, in the modules that are meant, that doesn't say what it rests on. A part rests on its whole."""
+    """Raise TypeError for an event with no fit, in the modules that `is_meant` picks. A part rests on its whole."""
     for kind in latest_so_far():
         if is_meant(kind.__module__) and not (kind.part_of or FITS[kind] or kind in _FREE_STANDING):
             raise TypeError(f"Say what {kind.type} rests on with a `fit`, or declare `rests_on_nothing`.")

@@ -1,3 +1,5 @@
+"""The projection of items: who holds each, where it is, and what is known of it."""
+
 from typing import Any
 
 from events.character import CharacterRetired
@@ -33,12 +35,13 @@ class Belongings(Record, kw_only=True):
 
 @record("stash", single=True, always=True)
 class Stash(Record, kw_only=True):
-    """The same for what the party holds in common."""
+    """The items that the party holds in common, in the order that they came."""
 
     items: Internal[list[str]] = []
 
 
 def held_by(state: State, owner: str | None) -> list[str]:
+    """The ids of a character's items, or with None, of those in the party's stash."""
     return (state.get(Stash) if owner is None else state.get(Belongings, owner)).items
 
 
@@ -47,7 +50,7 @@ def _changing(state: State, owner: str | None) -> list[str]:
 
 
 def move_to_stash(state: State, item: Item, to: State) -> None:
-    """From one party's stash to another's."""
+    """Move an item from one party's stash to another's."""
     _changing(state, None).remove(item.id)
     state.move(item, to)
     _changing(to, None).append(item.id)

@@ -47,7 +47,7 @@ def stamina(sight: Sight, character: Character) -> OnSheet[Json]:
 
 
 def shares(amount: int, temp_hp: int, shield: int) -> tuple[int, int, int]:
-    """What temporary hit points, stamina and hit points each take of a wound. `shield` is the most that stamina can."""
+    """Split a wound among temporary hit points, stamina and hit points. `shield` is the most that stamina can take."""
     absorbed = amount if amount < temp_hp else temp_hp
     shielded = amount - absorbed if amount - absorbed < shield else shield
     return absorbed, shielded, amount - absorbed - shielded

@@ -1,3 +1,5 @@
+"""The projection of house rules: each rule set's settings, and the kinds of rest."""
+
 from msgspec import Struct, convert
 
 from events.catalog import Event

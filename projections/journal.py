@@ -1,4 +1,4 @@
-"""The one door through which state changes."""
+"""The store of the state's records. Every change goes through it, so that a journal can note what was there before."""
 
 from collections import defaultdict
 from functools import cache, lru_cache, partial
@@ -12,13 +12,13 @@ from events.seat import MAIN
 from projections.records import ATTACHED, RECORDS, R, Record, is_frozen
 
 Journal = dict[tuple[Any, str], bytes | None]
-"""What each touched record held at first, by its class and id. None stands for one that didn't exist."""
+"""Each touched record as it was at first, encoded, by its class and id. None stands for one that didn't exist."""
 
 _id_of = attrgetter("id")
 
 
 class _Collections(dict[type[Record], dict[str, Any]]):
-    """A further party's. The collection of a worldwide record is the first party's, whose plain dict is quicker to read."""
+    """The collections of any party but the first. Worldwide ones are the first party's, whose plain dict is quicker."""
 
     def __init__(self, first: dict[type[Record], dict[str, Any]]) -> None:
         self._first = first
@@ -30,26 +30,26 @@ class _Collections(dict[type[Record], dict[str, Any]]):
 class Journaled:
     """The records of one party and of its world, which change in place. Another party's are reached through `of`.
 
-    It can note what it touched, for patches, rollback and a value's history.
+    While a journal is open, it notes what each touched record held, for patches, rollback and a value's history.
     """
 
     def __init__(self, party: str = MAIN, beside: "Journaled | None" = None) -> None:
         self.party = party
         self._parties: dict[str, Any] = beside._parties if beside else {}
-        """Empty while there is only one. A state that held itself would wait for the garbage collector."""
+        """Every party's state. Empty while there is only one, since a cycle would wait for the garbage collector."""
         self._collections: dict[type[Record], dict[str, Any]] = defaultdict(dict)
         if beside:
             self._collections = _Collections(self._parties.setdefault(MAIN, beside)._collections)
             self._parties[party] = self
         self.journals: dict[str, Journal] = beside.journals if beside else {}
-        """Those that are open, by party. Each holds all that was touched of the world's."""
+        """The open journals, by party. Each also holds every worldwide record that was touched."""
         self.journal: Journal | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Journaled) and self.contents() == other.contents()
 
     def of(self, party: str) -> Self:
-        """The same world, from another party. If a journal is open here, one is there too."""
+        """The state of another party in the same world. If a journal is open here, one is opened there too."""
         state: Self = self if party == self.party else self._parties.get(party) or type(self)(party, self)
         if self.journals and state.journal is None:
             state.journal = self.journals[party] = of_the_world(next(iter(self.journals.values())))
@@ -75,7 +75,7 @@ class Journaled:
         return record if self.journal is None else self.edit(record)
 
     def edit(self, record: R) -> R:
-        """Hand back a record that the caller is about to change."""
+        """Note a record in the journal before the caller changes it, and return it."""
         if self.journal is not None and (key := (type(record), record.id)) not in self.journal:
             self.journal[key] = msgpack.encode(record)
             if record.worldwide:
@@ -96,6 +96,7 @@ class Journaled:
             journal.setdefault(key, held)
 
     def drop(self, record: Record) -> None:
+        """Remove a record, and all that are attached to it."""
         for kind in ATTACHED[type(record)]:
             if attached := self.find(kind, record.id):
                 self.drop(attached)
@@ -103,13 +104,13 @@ class Journaled:
         del self._collections[type(self.edit(record))][record.id]
 
     def move(self, record: Record, to: "Journaled") -> None:
-        """To another party, with all that is attached to it."""
+        """Move a record to another party, with all that are attached to it."""
         for each in (record, *filter(None, (self.find(kind, record.id) for kind in ATTACHED[type(record)]))):
             del self._collections[type(self.edit(each))][each.id]
             to.put(each)
 
     def own_records(self) -> list[Record]:
-        """All that are the party's, but for those that are attached to others."""
+        """The party's own records, without those that are worldwide or attached to others."""
         own = (collection for kind, collection in self._collections.items() if not (kind.worldwide or kind.of))
         return [record for collection in own for record in collection.values()]
 
@@ -124,11 +125,12 @@ class Journaled:
         return record
 
     def before_anywhere(self, kind: type[R], id: str) -> R | None:
-        """The same, even if it has come from another party since."""
+        """The record as it was when the journal was opened, even if it was then in another party."""
         others = (self._parties[party].before(kind, id) for party in self.journals if party != self.party)
         return self.before(kind, id) or next(filter(None, others), None)
 
     def roll_back(self) -> None:
+        """Put every touched record back as it was, and empty the journals."""
         for party, journal in self.journals.items():
             state = self._parties.get(party, self)
             for kind, id in journal:
@@ -139,12 +141,12 @@ class Journaled:
         self.turn_the_page()
 
     def turn_the_page(self) -> None:
-        """Forget what has been noted, and go on noting."""
+        """Empty the open journals, and keep them open."""
         for journal in self.journals.values():
             journal.clear()
 
     def journaling(self) -> "_Journaling":
-        """Note what changes inside the block, and take it all back if the block raises."""
+        """Open a journal for the block, and roll back its changes if the block raises."""
         return _Journaling(self)
 
     def contents(self) -> dict[tuple[str, str], dict[str, Record]]:
@@ -157,7 +159,7 @@ class Journaled:
         }
 
     def changes_from(self, other: "Journaled") -> list[tuple[type[Record], str]] | None:
-        """The records of this party and the world that differ in another history. None if not the same ones exist."""
+        """The party's and the world's records that differ in another history, or None if the ids aren't the same."""
         if any(list(self[kind]) != list(other[kind]) for kind in RECORDS.values()):
             return None
         pairs = (pair for kind in RECORDS.values() for pair in zip(self[kind].values(), other[kind].values()))  # noqa: B905
@@ -169,6 +171,7 @@ class Journaled:
         return ours == theirs and all(all(map(_is_same, ours[name].values(), theirs[name].values())) for name in ours)
 
     def to_bytes(self) -> bytes:
+        """Encode every party's records, for a snapshot."""
         parties: dict[str, dict[str, list[Record]]] = {}
         for (party, name), collection in self.contents().items():
             parties.setdefault(party, {})[name] = list(collection.values())
@@ -176,7 +179,7 @@ class Journaled:
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> Self:
-        """The first party's. It raises ValueError for records that no installed rule set declares in that version."""
+        """Decode a snapshot to the first party's state. Raises ValueError for an undeclared record or version."""
         state = cls()
         for party, collections in _decoder().decode(packed).items():
             own = state.of(party)._collections
@@ -188,16 +191,17 @@ class Journaled:
 
 
 def _is_same(one: object, other: object) -> bool:
-    """Equal, and in the same order throughout. Packing is quick, but may spell out a default in only one of them."""
+    """Whether two values are equal, and ordered alike. Encoding is quick, but may spell out a default in only one."""
     return one is other or (one == other and (msgpack.encode(one) == msgpack.encode(other) or repr(one) == repr(other)))
 
 
 def of_the_world(journal: Journal) -> Journal:
+    """The part of a journal that is about worldwide records."""
     return {key: held for key, held in journal.items() if key[0].worldwide}
 
 
 class _Journaling(Struct):
-    """An undo or an import enters one for each entry, and a generator would cost more than most folds do."""
+    """The context of `journaling`. Undo and import enter one for each entry, and a generator costs more than a fold."""
 
     state: Journaled
 

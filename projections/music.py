@@ -1,3 +1,5 @@
+"""The projection of the jukebox: its tracks and playlists, and what each party is hearing."""
+
 from datetime import datetime, timedelta
 
 from msgspec import structs
@@ -38,7 +40,7 @@ class Playlist(Record, kw_only=True):
 
 @record("music", single=True, words={"name": "playing", "queue": None, "started_at": None})
 class Music(Record, kw_only=True):
-    """What was last set playing. Each device works out from the time where in it to come in."""
+    """The music that was last started. Each device works out from `started_at` where to begin playing."""
 
     name: Secret[str]
     tracks: Internal[list[str]]
@@ -56,7 +58,7 @@ class Effect(Record, kw_only=True):
 
 
 def is_audible(state: State, audio: str) -> bool:
-    """The table may fetch only what it is being played."""
+    """Whether an audio file is being played to the table, which may fetch no other."""
     music, effect = state.find(Music), state.find(Effect)
     return bool((music and any(clip.audio == audio for clip in music.queue)) or (effect and effect.audio == audio))
 

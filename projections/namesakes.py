@@ -1,4 +1,4 @@
-"""Who is called what, so that telling whether a name is free needs no search."""
+"""An index of characters by name, so that telling whether a name is free needs no search."""
 
 import re
 
@@ -19,18 +19,19 @@ class Namesakes(Record, kw_only=True):
 
 
 def split_name(name: str) -> tuple[str, int]:
-    """ "Orc 2" is the second Orc, and "Orc" has the number 0."""
+    """Split a name into its stem and number: "Orc 2" is the second Orc, and "Orc" has the number 0."""
     numbered = _NUMBERED.fullmatch(name)
     return (numbered[1], int(numbered[2])) if numbered else (name, 0)
 
 
 def namesakes(state: State, stem: str) -> dict[str, int]:
-    """The number of each character who is called this, with or without one."""
+    """The characters whose name is `stem`, with or without a number, each with their number."""
     found = state.find(Namesakes, _key(stem))
     return found.numbers if found else {}
 
 
 def called(state: State, name: str) -> list[str]:
+    """The ids of the characters who have this name, whatever its case and spacing."""
     stem, number = split_name(name)
     return [id for id, theirs in namesakes(state, stem).items() if theirs == number]
 

@@ -34,16 +34,16 @@ from projections.views.sight import Sight
 FIRST_NAME = "Main party"
 
 WHEN_LEAVING: list[Callable[[State, Collection[str]], None]] = []
-"""A rule set adds what else becomes of a party when some of its characters go to another."""
+"""Hooks that a rule set adds, called with a party's state and the ids of the characters who are leaving it."""
 
 
 @record("itineraries", always=True, worldwide=True)
 class Itinerary(Record, kw_only=True):
-    """Where a character has been. One who has never left a party needs none, and it outlasts their retiring."""
+    """The parties that a character has been with. It outlasts their retiring, and one who never left needs none."""
 
     ended: Internal[tuple[Stay, ...]] = ()
     since: Internal[int] = 0
-    """When they came to the party that they are with. Their first counts from its start."""
+    """The position at which they came to their current party. Their first party counts from its start."""
 
 
 @shown(Parties, spread=True)
@@ -62,7 +62,7 @@ def name_of(state: State, party: str) -> str:
 
 
 def merged_into(state: State, party: str) -> list[str]:
-    """The party, and then each that it has gone into. If there is no such party, the first stands for it."""
+    """A party's id, then each that it was merged into in turn. An unknown party counts as the first party."""
     if (parties := state.find(Parties)) is None or party not in parties.ever:
         return [MAIN]
     line = [party]
@@ -78,7 +78,7 @@ def is_there(state: State, event: Entered) -> bool:
 
 @fit(PartyFormed)
 def is_new(state: State, event: PartyFormed) -> bool:
-    """An id is never used again, since who may read an entry goes by it."""
+    """Whether an open party forms one with an unused id. No id is reused, since who may read an entry goes by it."""
     is_taken = event.party in parties.ever if (parties := state.find(Parties)) else event.party == MAIN
     return state.party in state.parties and not is_taken
 
@@ -141,7 +141,10 @@ def _end_stay(state: State, character: str, position: int, *, following: int) ->
 
 @fit(CharactersArrived)
 def have_come_and_can_be_told_apart(state: State, event: CharactersArrived) -> bool:
-    """A merge takes whoever is with its party, and after an undo those may be others than it names."""
+    """Whether the named characters did arrive, and no arrival shares a name with anyone here.
+
+    A merge takes whoever is with its party, and after an undo those may be others than the event names.
+    """
     touched = (id for kind, id in state.journal or () if kind is Character and id in state.characters)
     come = {id for id in touched if not state.before(Character, id)}
     return all(id in come or not state.holding(Character, id) for id in event.characters) and all(
@@ -183,7 +186,7 @@ def merge(state: State, event: PartyMerged) -> None:
 
 
 def _pool_resources(state: State, into: State) -> None:
-    """Purses of one name add up. A clock has a maximum of its own, so it stays apart from a namesake."""
+    """Merge a party's resources into another's. Purses of one name add up, and clocks, having maximums, stay apart."""
     for id, brought in state.get(Party).resources.items():
         pool = into.change(Party).resources
         namesake = next((each for each in pool if each.casefold() == id.casefold()), None)

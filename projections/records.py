@@ -11,7 +11,7 @@ from events.marks import Mark, mark_of
 
 
 class Record(Struct, kw_only=True, omit_defaults=True):
-    """A part of the state that changes as one. It sits on its collection under its id, which is "" if it is `single`."""
+    """A part of the state that changes as one. It is in its collection under its id, which is "" if it is `single`."""
 
     collection: ClassVar[str]
     version: ClassVar[int]
@@ -25,27 +25,27 @@ class Record(Struct, kw_only=True, omit_defaults=True):
     id: str = ""
 
     def dropped(self, state: Any) -> None:
-        """Called just before it leaves the state."""
+        """A hook that is called just before the record leaves the state."""
 
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 F = TypeVar("F", bound=Callable[..., Any])
 Words = Mapping[str, str | None]
-"""What people call the values at some paths, where their names won't do. None is for one that needn't be listed.
+"""Labels for the values at some paths, where their field names won't do. None is for a value that needn't be listed.
 
-A `*` in a path stands for any name. The words get it as `{}`, or as `{who}` if it is a character's id.
-The empty path is the record's own, for when it has no name or title.
+A `*` in a path stands for any name. The label gets it as `{}`, or as `{who}` if it is a character's id. The empty path
+labels the record itself, for when it has no name or title.
 """
 Phrases = Mapping[str, Mapping[str, str] | str]
-"""How the values at some paths are said: a phrase for each, or else the collection of the records whose ids they are."""
+"""How the values at some paths are worded: a phrase for each, or the collection of the records whose ids they are."""
 
 
 class Shown(NamedTuple):
     """One field in a view."""
 
     name: str | None
-    """None for a dict whose entries are each a field."""
+    """The field's name, or None for a dict whose entries are each a field."""
     mark: Mark
     declared_by: Any
     read: Callable[..., Any]
@@ -75,10 +75,10 @@ def record(
 ) -> Callable[[type[R]], type[R]]:
     """Declare a record. Each field needs a mark, from `events.marks`. Raise `version` when it or a fold of it changes.
 
-    Views show it at `collection`, by its id unless it is `single`. One that is `of` another kind has that one's id, goes
-    when that goes, and is shown among its fields, or `under` one name. Only a seat with the `clearance` sees any of
-    it. One that is `always` there needs no creating: until it is changed, it has its defaults. Each party has its
-    own, unless it is `worldwide`.
+    Views show the record at `collection`, by its id unless it is `single`. A record `of` another kind is attached: it
+    has that record's id, is dropped with it, and is shown among its fields, or `under` one name. Only a seat with the
+    `clearance` sees any of the record. A record that is `always` there needs no creating: until it is changed, it has
+    its defaults. Each party has its own records, unless they are `worldwide`.
     """
 
     def declare(kind: type[R]) -> type[R]:
@@ -107,9 +107,9 @@ def record(
 def shown(
     kind: type[Record], *, spread: bool = False, words: Words | None = None, phrases: Phrases | None = None
 ) -> Callable[[F], F]:
-    """Declare a function of a sight and a record as a field in its views. The mark is on its return type.
+    """Declare a computed field in a record's views: a function of a sight and the record, marked on its return type.
 
-    It reads other records through the sight alone, which is how a view knows when to work it out again.
+    The function reads other records through the sight alone, which is how a view knows when to compute it again.
     """
 
     def declare(function: F) -> F:
@@ -124,7 +124,7 @@ def shown(
 
 
 def absent_if(kind: type[Record]) -> Callable[[F], F]:
-    """Declare a function of a sight and a record that keeps it out of a view, even a game master's."""
+    """Declare a test, of a sight and a record, that keeps the record out of a view, even a game master's."""
 
     def declare(function: F) -> F:
         ABSENT_IF[kind] = function
@@ -134,7 +134,7 @@ def absent_if(kind: type[Record]) -> Callable[[F], F]:
 
 
 def is_frozen(kind: type[Record]) -> bool:
-    """A large record that seldom changes is declared `frozen`. Folds `put` a new one, and states share the old."""
+    """Whether a kind is `frozen`, for large records that seldom change. Folds `put` a new one, and states share it."""
     return kind.__struct_config__.frozen
 
 
@@ -147,7 +147,7 @@ def with_attached(kind: type[Record]) -> list[type[Record]]:
 
 
 def part_name(kind: type[Record]) -> str:
-    """Where in a view a record is shown."""
+    """The name under which views show a record: its collection, or that of the record that it is attached to."""
     return (kind.of or kind).collection
 
 

@@ -1,7 +1,7 @@
 """Resources: whatever a character or the party counts.
 
-What a game gives each member of the party is computed from the sheet, and never recorded. So an undo of a level, a
-game or a leaving has nothing to put right.
+What a game gives each member of the party is computed from the sheet, and never recorded. So undoing a level, a change
+of game or a departure from the party leaves nothing to correct.
 """
 
 from collections.abc import Callable, Mapping
@@ -42,7 +42,7 @@ class Provision(NamedTuple):
     track: bool = False
     min: int = 0
     start: int | None = None
-    """One with a start of its own stays where it is when its maximum moves."""
+    """The starting amount. A resource that has one keeps its amount when its maximum moves."""
     foes_too: bool = False
 
     @property
@@ -53,17 +53,21 @@ class Provision(NamedTuple):
 
 
 PROVIDERS: list[Callable[[State | Sight, Character, bool], Mapping[str, Provision]]] = []
-"""A rule set adds what works out its provisions, by the names that the sheet has for them. The last argument says
-whether they are those of a member of the party."""
+"""Functions that rule sets add, which return a character's provisions by the sheet's names for the resources.
+
+The last argument says whether to treat the character as a member of the party.
+"""
 
 
 def provisions(source: State | Sight, holder: Holder) -> Mapping[str, Provision]:
+    """What the game gives a holder of each resource. The party itself is given none."""
     if not isinstance(holder, Character):
         return {}
     return provided(source, holder, holder.party)
 
 
 def provided(source: State | Sight, character: Character, as_a_member: bool) -> Mapping[str, Provision]:
+    """What the game would give a character of each resource, as a member of the party or not."""
     for provide in PROVIDERS:
         if given := provide(source, character, as_a_member):
             return given
@@ -72,7 +76,7 @@ def provided(source: State | Sight, character: Character, as_a_member: bool) -> 
 
 @lru_cache(maxsize=4096)
 def counted(written: Resource | None, provision: Provision | None) -> Resource | None:
-    """A resource as it now stands, or None if the sheet goes without."""
+    """A stored resource with the game's provision worked into it, or None if the sheet doesn't have it now."""
     if provision is None:
         return None if written is None or written.basis in ("game", "removed") else written
     resource = written or provision.untouched
@@ -98,13 +102,13 @@ def _capped(resource: Resource, most: int) -> Resource:
 
 
 def resources_of(source: State | Sight, holder: Holder) -> dict[str, Resource]:
-    """By id, as they now stand."""
+    """A holder's resources by id, with the game's provisions worked into them."""
     written, given = holder.resources, provisions(source, holder)
     return {id: each for id in {**given, **written} if (each := counted(written.get(id), given.get(id)))}
 
 
 def holder(state: State, character: str | None) -> Holder:
-    """Resources are a character's, or else the party's."""
+    """The record that holds resources: a character, or with None, the party."""
     return state.get(Party) if character is None else state.characters[character]
 
 
@@ -171,7 +175,7 @@ def _provision(state: State, event: AboutAResource) -> Provision | None:
 
 
 def _now(state: State, event: AboutAResource) -> Resource | None:
-    """An event of format 2 may use what its sheet had only because an undo had left it wrong."""
+    """The event's resource as it now stands. A format 2 event may use one that only a faulty undo left on the sheet."""
     written = holder(state, event.character).resources.get(_id(state, event))
     return counted(written, _provision(state, event)) or (_written(state, event) if event.in_secret is None else None)
 
@@ -183,7 +187,7 @@ def _held(state: State, event: AboutAResource) -> Resource:
 
 
 def _write(state: State, event: AboutAResource, resource: Resource) -> None:
-    """Whether it is a track stays as it was written, so that it goes on following the game."""
+    """Store the event's resource. `track` stays as it was stored, so that it goes on following the game."""
     written, id = _written(state, event), _id(state, event)
     unmarked = False if event.in_secret is None else None
     _editing(state, event.character)[id] = replace(resource, track=written.track if written else unmarked)
@@ -252,7 +256,7 @@ def mark(state: State, event: ResourceMarked) -> None:
 
 @fold(ResourceCapped)
 def cap(state: State, event: ResourceCapped) -> None:
-    """Format 2 recorded it after the change of values that led to it, so there it starts from what was written."""
+    """Set a new maximum. Format 2 recorded that after its cause, so there the fold starts from the stored resource."""
     if event.basis is None:
         return
     held = (event.in_secret is None and _written(state, event)) or _held(state, event)
@@ -299,7 +303,7 @@ def _add(state: State, event: ResourceChanged | ResourceAwarded, held: Resource)
 
 @fold(ResourcesRefilled)
 def refill(state: State, event: ResourcesRefilled) -> None:
-    """One that the sheet goes without for now is refilled too, and what was never written is full already."""
+    """Refill the stored resources, even one that the sheet lacks for now. One that was never stored is full already."""
     wanted, refilled = {name.casefold() for name in event.resources}, holder(state, event.character)
     given = provisions(state, refilled) if refilled.resources else {}
     for id, written in refilled.resources.items():
@@ -319,7 +323,7 @@ def remove(state: State, event: ResourceRemoved) -> None:
 
 @fold(SideChanged)
 def lend_or_take_back(state: State, event: SideChanged) -> None:
-    """Whoever leaves the party takes along what the game gave them, until they rejoin it."""
+    """Let a character who leaves the party keep the resources that the game gave them, as `lent`, until they rejoin."""
     character = state.change(Character, event.character)
     if event.party:
         lent = {id: each for id, each in character.resources.items() if each.basis == "lent"}

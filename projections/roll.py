@@ -1,3 +1,5 @@
+"""The fits of rolls and contests, which change no record."""
+
 from collections.abc import Iterable
 
 from events.roll import Contested, DiceRolled, ResultOverruled, ResultRevealed, RollRevealed
@@ -24,6 +26,7 @@ def can_contest(state: State, event: Contested) -> bool:
 
 
 def can_act(state: State, character: str, targets: Iterable[str], gear: Iterable[str]) -> bool:
+    """Whether a character and their targets are all alive, and the character is carrying the gear."""
     items = (state.items.get(id) for id in gear)
     return all(map(state.is_living, (character, *targets))) and all(
         item is not None and item.owner == character and item.place == "carried" for item in items

@@ -9,7 +9,7 @@ fit(SheetEdited, ValuesSet, ValuesOverruled)(character_exists)
 
 @fold(SheetEdited)
 def edit(state: State, event: SheetEdited) -> None:
-    """A new maximum keeps the wounds, but never fells someone who stands nor lifts someone who is down."""
+    """Edit a sheet. A new maximum keeps the wounds, but never fells the standing nor lifts those who are down."""
     character = state.edit(state.characters[event.character])
     if event.hp is not None:
         set_max_hp(character, event.hp)
@@ -32,7 +32,7 @@ def set_max_hp(character: Character, most: int) -> None:
 
 
 def _moved(current: int, unshown: int, by: int, least: int) -> tuple[int, int]:
-    """What is left when a maximum moves, and the loss that doesn't show. A rise goes first to showing that."""
+    """The current value and the unshown loss after a maximum moves `by` so much. A rise first cancels that loss."""
     if by >= 0:
         return current + max(0, by - unshown), max(0, unshown - by)
     return max(least, current + by), unshown + max(0, least - current - by)

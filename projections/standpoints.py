@@ -1,4 +1,4 @@
-"""Which party a seat looks at, and what it may read: you know what you were there for."""
+"""Working out a seat's standpoint: the party that it looks at, and what it may read, which is what it was there for."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ _Ever = dict[str, Formed]
 
 
 def placed(state: State, seat: Seat, head: int = END) -> Seat:
-    """The seat with its standpoint in this world. A party that it has chosen and may not look at is passed over."""
+    """The seat with its standpoint in this world. Its choice of a party that it may not look at is ignored."""
     chosen = seat.standpoint.chosen
     if (parties := state.find(Parties)) is None:
         standpoint = Standpoint(chosen=chosen, head=head)
@@ -30,7 +30,7 @@ def placed(state: State, seat: Seat, head: int = END) -> Seat:
 
 
 def _of_a_player(state: State, ever: _Ever, characters: tuple[str, ...]) -> tuple[str, list[Stay]] | None:
-    """None if they have never had a character."""
+    """A player's party and stays, from their characters' itineraries. None if they have never had a character."""
     stays, present = list[Stay](), list[str]()
     for id in characters:
         itinerary = state.get(Itinerary, id)
@@ -58,7 +58,7 @@ def _of_an_onlooker(state: State, ever: _Ever, party: str) -> tuple[str, list[St
 
 
 def _leading_up_to(ever: _Ever, party: str) -> Iterator[Stay]:
-    """The parties that it came out of, until it did, and those that have gone into it."""
+    """Yield stays with the parties that `party` split from, up to the split, and with those merged into it."""
     formed = ever[party]
     while formed.out_of:
         yield Stay(formed.out_of, ever[formed.out_of].since, formed.since)
@@ -75,7 +75,7 @@ def _taken_into(ever: _Ever, party: str) -> Iterator[Stay]:
 
 
 def chronicler(state: State, seat: Seat, *, of_the_world: bool = False) -> Seat:
-    """A viewer with a seat's party who also knows all that those merged into it did, or all that any party did."""
+    """A viewer of a seat's party who also knows the past of those merged into it, or with `of_the_world`, of all."""
     if (parties := state.find(Parties)) is None:
         return viewer(seat.standpoint)
     party, own = _of_an_onlooker(state, parties.ever, seat.party)
@@ -86,7 +86,7 @@ def chronicler(state: State, seat: Seat, *, of_the_world: bool = False) -> Seat:
 
 
 def newest_at_the_table(state: State | Sight) -> Seat:
-    """Someone who knows only what the whole of this party does."""
+    """A viewer who came with the party's latest arrival, and so knows only what all of its members do."""
     if (parties := state.find(Parties)) is None:
         return viewer(Standpoint())
     stays = Stay(state.party, state.get(Party).last_arrival), Stay(MAIN, 0, parties.first_split - 1)

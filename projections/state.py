@@ -1,6 +1,6 @@
-"""What is true now. It holds no history, so its size doesn't grow with the log.
+"""The state, which is what is true now. It holds no history, so its size doesn't grow with the log.
 
-These are the records that every feature refers to. The rest are declared beside their folds.
+The records here are those that every feature refers to. The rest are declared beside their folds.
 """
 
 from typing import Any, Literal
@@ -22,9 +22,11 @@ class Campaign(Record, kw_only=True):
 
 
 class Formed(Struct, frozen=True, omit_defaults=True):
+    """A party's name, and when it was formed and merged."""
+
     name: str
     since: int = 0
-    """The position of the entry that formed it, and `until` of the one that merged it."""
+    """The position of the entry that formed the party. `until` is that of the entry that merged it."""
     until: int = END
     out_of: str | None = None
     into: str | None = None
@@ -32,25 +34,25 @@ class Formed(Struct, frozen=True, omit_defaults=True):
 
 @record("parties", single=True, worldwide=True, words={"": None, "*.name": "name of a party"})
 class Parties(Record, kw_only=True):
-    """It is there once a campaign has split."""
+    """Every party that there has been. The record exists only once a campaign has split."""
 
     ever: Internal[dict[str, Formed]]
     open: Internal[list[str]]
-    """Those that have not been merged into another."""
+    """The parties that have not been merged into another."""
     first_split: Internal[int]
-    """All before this position is everyone's."""
+    """The position of the first split. Every party shares the history before it."""
 
 
 class Condition(Struct, omit_defaults=True):
     rounds: int | None = None
     place: str | None = None
-    """Who now stands where it began in the order, or nobody for the end. It loses a round there."""
+    """The slot at which the condition loses a round: the one now where it began, or None for the round's end."""
     counted: int = 0
-    """The latest round in which it began, or lost one."""
+    """The latest round in which the condition began, or lost a round."""
     since: str | None = None
-    """Whose turn it began in, which is what format 1's turns count by."""
+    """The slot in whose turn the condition began, which is what format 1's turns count by."""
     until: UntilWhose | None = None
-    """With `rounds` too, it lasts until both have run out."""
+    """The start or end of a turn at which the condition ends. With `rounds` too, it lasts until both have run out."""
     turns_off: int = 0
     """How many of its bearer's turns have yet to start, up to the one that `until` means."""
     was_secret: bool = False
@@ -59,7 +61,7 @@ class Condition(Struct, omit_defaults=True):
     level: int = 0
     source: str | None = None
     sustainers: tuple[str, ...] = ()
-    """It ends with the last of these conditions. They, and those that it `sustains`, are as `borne_by` gives them."""
+    """The conditions that sustain this one, which ends with the last. These and `sustains` are `borne_by` ids."""
     sustains: tuple[str, ...] = ()
 
     @property
@@ -68,19 +70,19 @@ class Condition(Struct, omit_defaults=True):
 
 
 class Resource(Struct, frozen=True, omit_defaults=True):
-    """As it was last written. Read it through `projections.resources`, which works the game's maximum into it."""
+    """A resource as it was last stored. Read it through `projections.resources`, which applies the game's maximum."""
 
     current: int
     max: int | None = None
     cut_off: int = 0
-    """What a lower maximum has no room for."""
+    """The amount that a lowered maximum has no room for."""
     track: bool | None = None
-    """None leaves that to the game."""
+    """Whether the resource is a track, which fills where others are used up. None leaves that to the game."""
     basis: Literal["own", "kept", "game", "lent", "removed"] = "kept"
-    """The sheet's `own` maximum wins. With any other, the game's formula does, and only what was spent carries over.
+    """Where the maximum comes from. The sheet's `own` wins. Otherwise the game's formula does, less what was spent.
 
-    One that is `kept` stays when the game no longer gives it, and one that is the `game`'s goes. That is only `lent` to
-    whoever has left the party, as it stood. One that was `removed` is off the sheet, whatever the game gives.
+    When the game no longer gives a resource, a `kept` one stays and a `game` one goes. A `game` one is `lent`, as it
+    stood, to whoever has left the party. A `removed` one is off the sheet, whatever the game gives.
     """
     was_secret: bool = False
     is_a_players_track: bool = False
@@ -102,7 +104,7 @@ class Character(Record, kw_only=True):
     name: Public[str]
     order: Internal[int]
     true_name: Secret[str | None] = None
-    """Only someone who goes by another name has one."""
+    """The real name of a character who goes by another, or else None."""
     party: Public[bool] = False
     hidden: Secret[bool] = False
     fate: Internal[Literal["dead", "at_rest"] | None] = None
@@ -115,12 +117,12 @@ class Character(Record, kw_only=True):
     stamina: Internal[int] = 0
     max_stamina: Internal[int] = 0
     unshown_wounds: Internal[int] = 0
-    """What a lower maximum has no room to show. `unshown_strain` is the same for stamina."""
+    """The wounds that a lowered maximum has no room to show. `unshown_strain` is the same for stamina."""
     unshown_strain: Internal[int] = 0
     pain_threshold: OnSheet[int | None] = None
     attributes: OnSheet[dict[str, int]] = {}
     conditions: Internal[dict[str, Condition]] = {}
-    """By the ids of `events.ids`, as resources are. So a rule that looks for one by name reads no secret."""
+    """Keyed by the ids of `events.ids`, as resources are, so a rule that looks one up by name reads no secret."""
     resources: Internal[dict[str, Resource]] = {}
     gm_notes: Secret[str | None] = None
 
@@ -134,13 +136,13 @@ class Item(Record, kw_only=True):
     name: Public[str]
     kind: Public[str]
     owner: Named[str | None]
-    """Nobody owns what is in the party's stash."""
+    """The character who has the item, or None if it is in the party's stash."""
     place: Public[Place] = "carried"
     worn: Public[bool | None] = None
     traits: Internal[dict[str, Any]] = {}
     hidden: Secret[bool] = False
     true_name: Secret[str | None] = None
-    """Only an unidentified item has one."""
+    """The real name of an unidentified item, or else None."""
     secret_traits: Internal[dict[str, Any]] = {}
     gm_notes: Secret[str | None] = None
 
@@ -150,7 +152,7 @@ class Item(Record, kw_only=True):
 
 
 class State(Journaled):
-    """One party's characters, gear and evening, with all that the world has one of."""
+    """One party's records, such as its characters, gear and game session, with the worldwide ones that all share."""
 
     def __init__(self, party: str = MAIN, beside: "State | None" = None) -> None:
         super().__init__(party, beside)
@@ -167,13 +169,15 @@ class State(Journaled):
         return self._parties_collection[""].open if self._parties_collection else [MAIN]
 
     def everywhere(self) -> "list[State]":
+        """The state of each open party."""
         return list(map(self.of, self.parties))
 
     def everyone(self) -> dict[str, Character]:
+        """The characters of all open parties, by id."""
         return {id: character for state in self.everywhere() for id, character in state.characters.items()}
 
     def holding(self, kind: type[Record], id: str) -> "State | None":
-        """The party that has a record. Its id is unique in the world, so that it can go to any other."""
+        """The state of the party that has a record, if any does. Ids are unique in the world, so records can move."""
         if id in self[kind]:
             return self
         others = self._parties.items() if self._parties_collection else ()

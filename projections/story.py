@@ -55,7 +55,7 @@ class Goal(Record, kw_only=True):
     status: Public[GoalStatus] = "open"
     reward: Internal[Reward | None] = None
     paid: Internal[Reward | None] = None
-    """What it has handed out. A goal that is opened and won again doesn't pay twice."""
+    """The reward that has been handed out. A goal that is opened and won again doesn't pay twice."""
 
     @property
     def name(self) -> str:
@@ -73,7 +73,7 @@ def _is_promised(sight: Sight, id: str) -> bool:
 
 @shown(Goal, spread=True)
 def known_reward(sight: Sight, goal: Goal) -> Public[Json]:
-    """What was handed out is known to all, whatever has been written in its place since."""
+    """A goal's reward, if it is known. One that was handed out is known to all, whatever has replaced it since."""
     reward = (goal.reward if sight.knows("reward", goal.id) else None) or goal.paid
     if reward is None:
         return {}

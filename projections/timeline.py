@@ -1,4 +1,4 @@
-"""Which entries count, after undo and redo."""
+"""The timeline: which entries are in force, and which are struck out, after undo and redo."""
 
 from collections.abc import Iterable
 
@@ -30,10 +30,10 @@ def revises(events: Iterable[Event]) -> bool:
 
 
 def may_revise(entry: Entry) -> bool:
-    """Told from the names of its events, without reading them."""
+    """Whether an entry may undo or redo others, going by the names of its events without decoding them."""
     return Undone.type in entry.types or Redone.type in entry.types
 
 
 def is_action(entry: Entry) -> bool:
-    """Undo takes actions only, and not the entries that shape the history itself."""
+    """Whether an entry is an action, which undo can take: not the first entry, an undo, a redo or a fork."""
     return entry.position > 1 and entry.kind not in NOT_ACTIONS

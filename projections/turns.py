@@ -67,7 +67,7 @@ def start(state: State, event: EncounterStarted) -> None:
 
 @fit(TurnPassed)
 def is_due(state: State, event: TurnPassed) -> bool:
-    """A turn rests on the one before it, unless that was the turn of someone who now never joined."""
+    """Whether a turn follows on from the one before it. It needn't if whoever had that one now never joined."""
     if (encounter := state.find(Encounter)) is None or event.round is None:
         return encounter is not None
     if event.ending in encounter.initiative and (encounter.turn, encounter.round) != (event.ending, event.round):
@@ -115,7 +115,7 @@ def can_delay(state: State, event: TurnDelayed) -> bool:
 
 @fold(TurnDelayed)
 def delay(state: State, event: TurnDelayed) -> None:
-    """The turn will start afresh, which its taker's conditions don't count as another."""
+    """Move the current slot later in the order. Its turn will start afresh, which conditions don't count as another."""
     encounter = state.change(Encounter)
     others = [slot for slot in encounter.order if slot != event.slot]
     _put_at(state, encounter, event.slot, others.index(event.behind) + 1 if event.behind else len(others))
@@ -228,7 +228,7 @@ def end(state: State, event: EncounterEnded) -> None:
 
 
 def _advance_by_place(state: State, encounter: Encounter, without: str | None = None) -> None:
-    """Format 1 went on to the next of the living in the order, whether or not they had had a turn."""
+    """Pass the turn as format 1 did: to the next of the living in the order, whether or not they have had a turn."""
     order, holders = encounter.order, list(map(holder_of, encounter.order))
     first = order.index(encounter.turn) + 1 if encounter.turn else 0
     places = range(first, first + len(order))

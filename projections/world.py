@@ -37,12 +37,12 @@ class FormerTitle(Struct, frozen=True, array_like=True):
 
 @record("pages", worldwide=True)
 class Page(Record, kw_only=True):
-    """A fold puts a new one in its place and never changes it, so a reader may keep it while play goes on."""
+    """A wiki page, without its text. Folds replace it and never change it, so a reader may keep it as play goes on."""
 
     writing: Internal[Writing]
     revision: Internal[int]
     shown_revision: Internal[int]
-    """The latest write that made a difference to players."""
+    """The position of the latest write that made a difference to players."""
     sealed_at: Internal[int] = 0
     readers: Internal[Readers] = ()
     author: Internal[str | None] = None
@@ -69,12 +69,12 @@ def includes(readers: Readers, seat: Seat) -> bool:
 
 
 def is_read_by_all(page: Page, told: Collection[str] | None) -> bool:
-    """With None, by the whole world."""
+    """Whether all of `told` may read a page, or with None, the whole world."""
     return page.readers is None or (told is not None and set(told) <= set(page.readers))
 
 
 def may_be_told(source: State | Sight, page: Page | None, told: Collection[str] | None) -> bool:
-    """Whether all of these, or with None the whole table of the party at hand, may read a page."""
+    """Whether all of `told`, or with None the whole table of this party, may read a page."""
     if page is None or page.readers is None or told is not None:
         return page is not None and is_read_by_all(page, told)
     return bool(witnesses_among(page.readers)) and page.is_read_by(newest_at_the_table(source))
@@ -86,7 +86,7 @@ def _is_read(sight: Sight, id: str) -> bool:
 
 
 def _were_there(state: State, readers: Readers) -> bool:
-    """An undo may have taken a party away."""
+    """Whether the party of each `Witnesses` among the readers exists. An undo may have taken one away."""
     parties = state.find(Parties)
     return all(
         each.party == MAIN or (parties is not None and each.party in parties.ever) for each in witnesses_among(readers)
@@ -94,7 +94,7 @@ def _were_there(state: State, readers: Readers) -> bool:
 
 
 def _follows(state: State, writing: Writing) -> bool:
-    """A version holds all of its page, and so would bring back whatever an undo took from the one before."""
+    """Whether a version follows the page's current one. If not, being whole, it would bring back an undone edit."""
     page = state.find(Page, writing.page)
     if writing.previous is None:
         return page is None and _were_there(state, writing.told)
@@ -161,7 +161,7 @@ def has_its_witnesses(state: State, event: PageRevealed) -> bool:
 
 @fit(PagePassedOn)
 def could_tell(state: State, event: PagePassedOn) -> bool:
-    """A page that this entry writes is its teller's own."""
+    """Whether the teller was there and could read the page. A page that this entry writes is the teller's own."""
     teller = placed(state, Seat(event.seat, "", "", "player", event.characters, in_party=event.in_party))
     page = state.before(Page, event.page)
     is_there = not event.is_in_person or state.party in teller.standpoint.present
@@ -175,7 +175,7 @@ def are_so_called(state: State, event: NoteLinked) -> bool:
 
 @fold(PageRevealed)
 def reveal(state: State, event: PageRevealed) -> None:
-    """It only adds readers, so that undoing one reveal leaves the others as they were meant."""
+    """Add readers to a page. It removes none, so that undoing one reveal leaves the others as they were meant."""
     page = state[Page][event.page]
     is_for_all = page.readers is None or event.to is None
     readers = None if is_for_all else tuple(dict.fromkeys((*(page.readers or ()), *(event.to or ()))))

@@ -78,12 +78,12 @@ class Enchantment(Record, kw_only=True):
     past_obstacles: Internal[bool] = False
     phrase: Public[str]
     witnessed: Internal[bool] = False
-    """Whether the table knows it even though the arrow is unidentified."""
+    """Whether the table knows of the enchantment even though the arrow is unidentified."""
     was_seen: Internal[bool] = False
     """Whether the table has had the arrow, so that its source can still feel it in a foe's hands."""
 
     def dropped(self, state: State) -> None:
-        """Its source feels that from any distance, even with another party."""
+        """Free the Q'ort that the source had bound, at any distance, even if they are with another party."""
         del (state.holding(Character, self.source) or state).change(Qort, self.source).bound_in[self.id]
 
 
@@ -95,7 +95,7 @@ def _is_spell_known(sight: Sight, id: str) -> bool:
 
 @clearance("felt", of=Item)
 def is_felt(sight: Sight, arrow: str) -> bool:
-    """A source feels an enchanted arrow that the table knew, even in a foe's hands where it can't be seen."""
+    """Whether a source feels an enchanted arrow. They feel one that the table knew, even unseen in a foe's hands."""
     item, enchantment = sight.find(Item, arrow), sight.find(Enchantment, arrow)
     if item is None or enchantment is None:
         return False
@@ -128,7 +128,7 @@ def party_qort(sight: Sight, party: Party) -> Public[Json]:
 
 
 def _summed(records: Iterable[Qort]) -> Json:
-    """What is spent beyond a total that was lowered is remembered, and doesn't show."""
+    """The sum of some characters' Q'ort. What was spent beyond a lowered total is remembered, but not shown."""
     total = bound = spent = available = 0
     for each in records:
         total += each.total

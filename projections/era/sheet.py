@@ -39,17 +39,18 @@ class Armory(Record, kw_only=True):
 class Efforts(Record, kw_only=True):
     round: Internal[int] = 0
     dyne: Internal[dict[str, int]] = {}
-    """What each archer has spent in that round."""
+    """The DynE that each archer has spent in that round."""
 
 
 def effort_of(state: State, archer: str) -> int:
+    """The DynE that an archer has spent in the current round."""
     encounter, efforts = state.find(Encounter), state.get(Efforts)
     return efforts.dyne.get(archer, 0) if encounter and encounter.round == efforts.round else 0
 
 
 @fit(EffortSpent)
 def is_within_the_round(state: State, event: EffortSpent) -> bool:
-    """The first arrow always is."""
+    """Whether an arrow's effort is within the round's limit. The first arrow of a round always is."""
     spent = effort_of(state, event.character)
     return not (event.most and spent) or spent + event.dyne <= event.most
 

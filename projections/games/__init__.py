@@ -1,0 +1,1 @@
+"""The projections of games that are defined in a file."""

@@ -1,4 +1,4 @@
-"""The rolls that someone owes."""
+"""The rolls that have been asked of each character, and are still owed."""
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ DIFFICULTY = "difficulty"
 
 
 class Ask(Struct, frozen=True, omit_defaults=True):
-    """`RollAsked` explains the fields."""
+    """A roll that a character owes. `RollAsked` explains the fields."""
 
     id: str
     action: str
@@ -31,19 +31,19 @@ class Ask(Struct, frozen=True, omit_defaults=True):
 
 @record("asks", of=Character, words={"asks": None})
 class Asks(Record, kw_only=True):
-    """It is there only while some are owed."""
+    """The rolls that one character owes. The record exists only while there are some."""
 
     owed: Internal[list[Ask]]
 
 
 def asks_of(source: State | Sight, character: str) -> list[Ask]:
-    """Oldest first."""
+    """The rolls that a character owes, oldest first."""
     return held.owed if (held := source.find(Asks, character)) else []
 
 
 @shown(Asks)
 def asks(sight: Sight, held: Asks) -> OnSheet[list[Json] | None]:
-    """What a foe's secret set off stays a secret, should they join the party."""
+    """The owed rolls that are in sight. One that a foe's secret set off stays secret, even if they join the party."""
     known = (each for each in held.owed if not each.is_unseen or sight.is_gm)
     return [_as_shown(each) for each in known] or None
 
@@ -60,7 +60,7 @@ fit(AskClosed)(character_exists)
 
 @fold(RollAsked)
 def ask(state: State, event: RollAsked) -> None:
-    """One whose condition was undone goes with it."""
+    """Add an owed roll, unless the condition that it goes with was undone."""
     if event.condition is None or event.condition in state.characters[event.character].conditions:
         fields = {name: getattr(event, name) for name in Ask.__struct_fields__ if name != "id"}
         state.put(Asks(id=event.character, owed=[*asks_of(state, event.character), Ask(event.ask, **fields)]))

@@ -28,7 +28,7 @@ def entry_id(kind: str, name: str) -> str:
 
 @record("compendium_entries", worldwide=True)
 class OwnEntry(Record, kw_only=True):
-    """No view shows it, and its body stays in the log."""
+    """A compendium entry that a game master added. No view shows it, and its body stays in the log."""
 
     name: Internal[str]
     kind: Internal[EntryKind]
@@ -39,7 +39,7 @@ class OwnEntry(Record, kw_only=True):
 
 
 class Taken(Struct, frozen=True, omit_defaults=True):
-    """`EntryTaken` explains the fields."""
+    """A compendium entry that is on a sheet. `EntryTaken` explains the fields."""
 
     kind: EntryKind
     name: str
@@ -71,6 +71,8 @@ class OpenChoice(Struct, frozen=True, omit_defaults=True):
     },
 )
 class Build(Record, kw_only=True):
+    """A character's classes, the compendium entries that they have taken, and their open choices."""
+
     classes: Internal[dict[str, int]] = {}
     taken: Internal[dict[str, Taken]] = {}
     choices: Internal[dict[str, OpenChoice]] = {}
@@ -84,6 +86,7 @@ def build_of(source: State | Sight, character: str) -> Build:
 
 
 def unprepared_spell(state: State, character: str, action: str) -> str | None:
+    """The name of the spell that must be prepared before a character can use an action, if there is one."""
     spells = (each for each in build_of(state, character).taken.values() if not each.is_prepared)
     return next((each.name for each in spells if action in each.actions[: each.to_prepare]), None)
 
@@ -188,7 +191,7 @@ def is_open(state: State, event: ChoiceMade) -> bool:
 
 @fold(ChoiceMade)
 def make_choice(state: State, event: ChoiceMade) -> None:
-    """One that is made with no picks is given up."""
+    """Use up some of a choice's picks. A choice that is made with no picks is given up."""
     choices = state.change(Build, event.character).choices
     held = choices[event.id]
     if event.picks and (left := held.choice.count - len(event.picks)):

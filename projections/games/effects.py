@@ -37,7 +37,7 @@ MAGIC.update(("effect", "actions"))
 
 
 def once_for_each(work_out: Callable[[T], R]) -> Callable[[T], R]:
-    """A cache for a game, an action or an effect. They never change and can't be hashed, so it goes by identity."""
+    """Cache a function of a game, an action or an effect by identity, since those never change and can't be hashed."""
     known: dict[int, tuple[T, R]] = {}
 
     def cached(thing: T) -> R:
@@ -72,12 +72,14 @@ class OwnCondition(Struct, frozen=True, omit_defaults=True):
     words={"features.*": "feature “{}”", "own_conditions.*": "own condition “{}”"},
 )
 class Effects(Record, frozen=True, kw_only=True):  # type: ignore[misc]
+    """A character's own features and conditions, and the order in which they gained their effects."""
+
     features: Internal[dict[str, Effect]] = {}
     own_conditions: Internal[dict[str, OwnCondition]] = {}
     fixed: Internal[dict[str, Fixed]] = {}
-    """By the condition's id."""
+    """What each condition took from its source, by the condition's id."""
     gained: Internal[list[Key]] = []
-    """In order, up to the latest feature or gear. Later conditions follow, in the order that the character has them."""
+    """Effects in the order gained, up to the latest feature or gear. Later conditions follow in the sheet's order."""
 
 
 _NONE = Effects()
@@ -95,31 +97,31 @@ class Borne(Struct, frozen=True):
     changes: BaseEffect
     kind: Kind
     id: str
-    """Of the condition on the sheet, the feature or the item. An included condition has that of what includes it."""
+    """The id of the condition on the sheet, the feature or the item. An included condition has its includer's."""
     root: str
     """The name that goes with `id`."""
     is_seen: bool
-    """By the table."""
+    """Whether the table sees the effect."""
     numbers: Mapping[str, int] = {}
     reads_a_foe: bool = False
     source: str | None = None
     is_foreign: bool = False
     """Whether it is from another's sheet, and so names none of the bearer's own actions."""
     level: int = 0
-    """Which of its levels this is, or -1 for what is `more`."""
+    """Which of the effect's levels this is, or -1 for what `more` adds."""
     more: BaseEffect | None = None
 
 
 @once_for_each
 def conditions_of(game: Game) -> dict[str, Effect]:
-    """By their names in lower case, which is how sheets hold them."""
+    """A game's conditions by their names in lower case, which is how sheets hold them."""
     return {
         name.lower(): Effect(text=each) if isinstance(each, str) else each for name, each in game.conditions.items()
     }
 
 
 def definition_of(source: State | Sight, character: str, condition: str) -> Effect | None:
-    """The game's, or else the sheet's own."""
+    """A condition's definition: the game's, or else the sheet's own."""
     return _defined(game_in(source), effects_record(source, character), condition)
 
 
@@ -134,7 +136,7 @@ _as_actions = lru_cache(_MOST_CACHED)(msgpack.Decoder(dict[str, Action]).decode)
 
 
 def lent_actions(source: State | Sight, character: Character, *, by_gear: bool = True) -> dict[str, Action]:
-    """Those that came with their conditions, and with the gear that they have at hand."""
+    """The actions that come with a character's conditions, and with the gear that they have at hand."""
     held, lent = effects_record(source, character.id), dict[str, Action]()
     for fixed in held.fixed.values():
         lent |= fixed.actions
@@ -144,7 +146,7 @@ def lent_actions(source: State | Sight, character: Character, *, by_gear: bool =
 
 
 def gear_actions(source: State | Sight, character: Character) -> dict[str, tuple[Item, Action]]:
-    """Each with its item. Equal ones count once, and one that would be hidden by a namesake gets a number."""
+    """The actions from a character's gear, each with its item. Equal ones count once. A taken name gets a number."""
     found, known = dict[str, tuple[Item, Action]](), None
     for kind, id in effects_record(source, character.id).gained:
         item = source.find(Item, id) if kind == "gear" else None
@@ -159,7 +161,7 @@ def gear_actions(source: State | Sight, character: Character) -> dict[str, tuple
 
 
 def _at_hand(item: Item) -> dict[str, Action]:
-    """What uses an item up needs no wearing, and nor do the templates that it may lead to."""
+    """An item's usable actions. It must be worn, except for actions that use it up and templates they may lead to."""
     if item.place != "carried" or not (trait := item.true_traits.get("actions")):
         return {}
     actions = _as_actions(msgpack.encode(trait))
@@ -178,7 +180,7 @@ class _Bearer(NamedTuple):
     is_member: bool
     is_open: bool
     conditions: tuple[tuple[str, int, str | None, bool], ...]
-    """The id, level and source of each, and whether that is someone else."""
+    """The id, level and source of each condition, and whether the source is someone else."""
     gear: tuple[tuple[str, str, bool, bytes], ...]
     """The id and name of each worn item that has an effect, whether the table knows it, and the effect."""
 
@@ -205,7 +207,7 @@ def effects_on(
     also: Sequence[Borne] = (),
     ignored: Callable[[Borne], bool] | None = None,
 ) -> Sequence[Borne]:
-    """All that work, in the order in which they were gained. On the party, only what the table sees works."""
+    """The effects that work on a character, in the order gained. On the party, only those that the table sees work."""
     held, game = effects_record(source, character.id), game_in(source)
     if not (character.conditions or held.gained or game.features or also):
         return ()
@@ -235,7 +237,7 @@ def _working(
 
 
 def _bears_on_others(borne: Borne) -> bool:
-    """A secret condition may have an open namesake, and the two count once."""
+    """Whether an effect may add or cancel others. A secret condition may have an open namesake, and they count once."""
     effect = borne.changes
     return bool(
         effect.includes
@@ -251,7 +253,7 @@ def immunities(effects: Sequence[Borne]) -> frozenset[str]:
 
 
 def _roots(game: Game, held: Effects, bearer: _Bearer) -> Iterator[Borne]:
-    """What the sheet itself holds, whether or not it works."""
+    """Yield the effects that the sheet itself holds, whether or not they work, without those that they include."""
     conditions, gear = {each[0]: each for each in bearer.conditions}, {each[0]: each for each in bearer.gear}
     for name, effect in game.features.items():
         yield Borne(name, effect, "feature", name, name, bearer.is_open)
@@ -288,7 +290,7 @@ def _with_included(
     ignored: Callable[[Borne], bool] | None,
     immune: frozenset[str],
 ) -> list[Borne]:
-    """Each condition counts once. If it is borne both openly and in secret, it counts as the open one."""
+    """The effects with their levels and included conditions. Each counts once: if both open and secret, as open."""
     counted, found = set(immune), list[tuple[int, Borne]]()
     for place, root in sorted(enumerate(roots), key=lambda each: not each[1].is_seen):
         pending = [(root, root.kind == "condition")]
@@ -330,13 +332,13 @@ def whatever_is_defined(sight: Sight, held: Effects) -> OnSheet[Json]:
 
 @shown(Character, words={"granted": None})
 def granted(sight: Sight, character: Character) -> OnSheet[list[str] | None]:
-    """The actions that their effects give them."""
+    """The actions that a character's effects grant."""
     return list(dict.fromkeys(name for each in effects_on(sight, character) for name in each.changes.grants)) or None
 
 
 @shown(Character, spread=True, words={"lent_actions": None, "condition_effects": None})
 def what_is_lent(sight: Sight, character: Character) -> OnSheet[Json]:
-    """The actions that gear and conditions bring, and what the action that gave a condition made of it."""
+    """The actions that gear and conditions bring, and the effect that each condition took from its source or action."""
     held = effects_record(sight, character.id)
     fixed = (
         ((name, held.fixed.get(id)) for name, id in sight.by_name(character.conditions).items()) if held.fixed else ()
@@ -348,7 +350,7 @@ def what_is_lent(sight: Sight, character: Character) -> OnSheet[Json]:
 
 @shown(Character, words={"dormant": None})
 def dormant(sight: Sight, character: Character) -> Secret[Json | None]:
-    """What would have an effect on a member of the party, if the table could see it."""
+    """The conditions and items that would have an effect on a member of the party, if the table could see them."""
     held = effects_record(sight, character.id)
     if not (character.party and (character.conditions or held.gained)):
         return None
@@ -411,7 +413,7 @@ def _take_up(state: State, character: str, item: str) -> None:
 
 
 def _gaining(state: State, held: Effects, key: Key) -> list[Key]:
-    """`gained` with one more. Gear that has since been taken off, given away or destroyed leaves the list here."""
+    """`held.gained` with `key` added last. Gear that has been taken off, given away or destroyed is dropped here."""
     items = filter(None, map(state.items.get, _gear_in(held)))
     in_use = {item.id for item in items if item.worn or (item.owner == held.id and _at_hand(item))}
     kept = [each for each in held.gained if each != key and (each[0] != "gear" or each[1] in in_use)]

@@ -1,4 +1,4 @@
-"""An import leaves nothing of its own in the state. The next one reads it from the log."""
+"""The fit of a character's import. An import leaves no record of its own: the next one reads it from the log."""
 
 from events.games.imports import CharacterImported
 from projections.fold import rests_on_nothing

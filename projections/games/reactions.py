@@ -18,6 +18,8 @@ _MOST_OFFERS = 400
 
 
 class Offer(Struct, frozen=True):
+    """The reactions with which one character could answer one action. `ReactionsOffered` explains the fields."""
+
     character: str
     position: int
     began: int
@@ -30,7 +32,7 @@ class Offer(Struct, frozen=True):
 
 @record("reactions", single=True, words={"": None, "offers": None, "offers.*": None})
 class Reactions(Record, kw_only=True):
-    """It is there only while some are on offer."""
+    """The open offers of reactions. The record exists only while there are some."""
 
     open: Internal[list[Offer]]
 
@@ -41,7 +43,7 @@ def offers_in(state: State) -> list[Offer]:
 
 @shown(Reactions)
 def offers(sight: Sight, held: Reactions) -> NamedSheet[dict[str, list[Json]] | None]:
-    """By character, oldest first."""
+    """The open offers that are in sight, by character, oldest first."""
     by_character: dict[str, list[Json]] = {}
     for each in held.open:
         if sight.sees_sheet(each.character) and sight.is_living(each.character):
@@ -62,6 +64,8 @@ def offer(state: State, event: ReactionsOffered) -> None:
 
 
 def outlasting(state: State, event: ReactionsLapsed) -> list[Offer]:
+    """The offers that stay open after a lapse."""
+
     def lapses(offer: Offer) -> bool:
         is_spared = event.foes_only and (character := state.characters.get(offer.character)) and character.party
         is_earlier = event.before is None or offer.began < event.before
@@ -86,7 +90,7 @@ def withdraw(state: State, event: ReactionsWithdrawn) -> None:
 
 @fold(ResourceSet)
 def forget_resource(state: State, event: ResourceSet) -> None:
-    """Once it has been set, what is left of it no longer follows from the action."""
+    """Drop a resource from the open offers once it is set, since its amount no longer follows from their actions."""
 
     def without_it(offer: Offer) -> Offer:
         others = tuple(each for each in offer.resources if each[:2] != (event.character, event.id))

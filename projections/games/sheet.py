@@ -128,7 +128,7 @@ def can_have_acted(state: State, event: Acted) -> bool:
 
 @fold(Healed, Rested)
 def clear_tracks(state: State, event: Healed | Rested) -> None:
-    """Such as the saves of someone who was dying."""
+    """Empty the tracks that healing clears, such as the saves of someone who was dying."""
     character = state.characters[event.character]
     if character.resources and (event.heals if isinstance(event, Rested) else event.amount):
         tracks = game_in(state).tracks

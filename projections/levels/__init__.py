@@ -1,0 +1,1 @@
+"""The projections of the Levels rule set."""

@@ -1,3 +1,5 @@
+"""The projection of guns in Levels: their ammunition, and who has fired in this round."""
+
 from events.levels.guns import BurstFired, GunReloaded, RoundsFired, SingleShotFired
 from events.marks import Internal, Public
 from projections.encounter import Encounter
@@ -16,9 +18,9 @@ class Magazine(Record, kw_only=True):
 @record("bursts", of=Encounter, always=True)
 class Bursts(Record, kw_only=True):
     latest: Internal[dict[str, int]] = {}
-    """The round in which each shooter last fired one."""
+    """The round in which each shooter last fired a burst."""
     latest_shot: Internal[dict[str, int]] = {}
-    """The same for a single shot."""
+    """The round in which each shooter last fired a single shot."""
 
 
 @shown(Item)

@@ -1,3 +1,5 @@
+"""The projection of characters' skill levels in Levels."""
+
 from events.levels.ladder import LevelRaised, LevelsBegun, LevelsSet, LevelsSettings
 from events.marks import Internal, OnSheet
 from events.sheet import ValuesSet
@@ -11,7 +13,7 @@ from projections.views.sight import Sight
 @record("skills", of=Character, always=True)
 class Skills(Record, kw_only=True):
     levels: Internal[dict[str, int]] = {}
-    """On the ladder of six, whichever ladder the campaign uses."""
+    """Each skill's level on the ladder of six, whichever ladder the campaign uses."""
 
 
 @shown(Skills, words={"levels.*": "level in {}"})

@@ -1,0 +1,1 @@
+"""What each audience may see of the state and of the log's entries."""

@@ -1,4 +1,4 @@
-"""Who an entry is being told to, while it is told: the game master or the table."""
+"""The audience that an entry is being told to, the game master or the table, and the names that it may hear."""
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Sequence
@@ -17,16 +17,16 @@ from projections.world import Page
 
 UNSEEN = "someone unseen"
 NOWHERE = ""
-"""An empty party, in whose sight the whole world is told."""
+"""The id of an empty party, in whose sight a worldwide entry is told to everyone else."""
 CONDITIONS = "conditions"
-"""The collection that a condition's name is said to be from."""
+"""The `Name.collection` of a condition, which has no record of its own."""
 
 
 class Audience(Sight):
-    """Sight of a state whose journal holds one entry. It also sees what that entry has just taken away.
+    """A sight of a state whose journal holds one entry. It also sees what that entry has just taken away.
 
-    It remembers all that it was cleared to know. That is stored, says which of the events it is shown, and must stay
-    true for the entry to stay in force.
+    It remembers every id that it was cleared to know. Those ids are stored with the entry, and decide what the audience
+    is shown of its events. The clearances must stay true for the entry to stay in force.
     """
 
     def __init__(
@@ -41,10 +41,10 @@ class Audience(Sight):
     ):
         self._state, self._is_gm, self.listeners = state, is_gm, listeners
         self.was_told_apart = False
-        """Whether anything has asked which audience it is. Until then, the other would be told the same."""
+        """Whether anything has read `is_gm`. Until then, the game master and the table would be told the same."""
         self.entries, self.withheld = entries, set(withheld)
         self.has_just_come = has_just_come
-        """Whether it is those who come to the party in this entry, and not those who were there."""
+        """Whether the audience is those who come to the party in this entry, and not those who were there."""
         self.cleared: defaultdict[str, dict[Any, None]] = defaultdict(dict)
 
     @property
@@ -69,7 +69,7 @@ class Audience(Sight):
         return self._state.find(kind, id) or self._state.before(kind, id)
 
     def glimpses(self, kind: type[R], id: str) -> Iterable[R | None]:
-        """An item that leaves the party is seen going, and one that joins it is seen coming."""
+        """Yield a record after the entry and before it, so that an item is seen both leaving and joining the party."""
         yield self._state.find(kind, id)
         yield self._state.before(kind, id)
 
@@ -77,13 +77,14 @@ class Audience(Sight):
         return any(CLEARANCES[gate.clearance].test(self, id) for id in gate.ids)
 
     def shown(self, events: Sequence[Event]) -> list[Json]:
+        """The events as this audience sees them. Those whose gate it doesn't pass are added to `withheld`."""
         for gate in () if self._is_gm else gates(events):
             if not self.passes(gate):
                 self.withheld.add(gate.event)
         return show_events(events, self.knows, is_gm=self._is_gm, withheld=self.withheld)
 
     def who(self, character: Character, *, stand_in: str = "") -> str:
-        """A name for a sentence. Names reach sentences only through here and the methods below.
+        """A character's name for a sentence. Names reach sentences only through here and the methods below.
 
         With a `stand_in`, the entry doesn't rest on there being such a character.
         """
@@ -91,17 +92,18 @@ class Audience(Sight):
         return name if self.sees(character.id) else UNSEEN
 
     def who_all(self, characters: Iterable[Character]) -> list[str]:
-        """The hidden are left out, since even their number is a secret."""
+        """The names of the characters in sight. The hidden are left out, since even their number is a secret."""
         return [self.who(character) for character in characters if self.sees(character.id)]
 
     def what(self, item: Item) -> str:
+        """An item's name for a sentence, or "something" if the item is out of sight."""
         return mention(item.collection, item.id, item.name) if self.sees_item(item.id) else "something"
 
     def what_all(self, items: Iterable[Item]) -> list[str]:
         return [self.what(item) for item in items if self.sees_item(item.id)]
 
     def title(self, named: Page | Goal | ComingEvent) -> str:
-        """Only for an entry whose gate keeps it from whoever may not know of the thing."""
+        """A title for a sentence, unchecked. Use it only where a gate hides the entry from whoever may not know it."""
         return mention(named.collection, named.id, named.name)
 
     def ended(self, character: Character, condition: str) -> str:
@@ -109,7 +111,7 @@ class Audience(Sight):
         return mention(CONDITIONS, borne_by(character.id, condition), name_in(condition), stand_in="affected")
 
     def condition(self, character: Character, id: str) -> str:
-        """The name of one that counted. The entry doesn't rest on it. One that it gave is named for good."""
+        """The name of a condition that counted, which the entry doesn't rest on. One that it gave is plain text."""
         before = self._state.before(Character, character.id)
         if not (before and id in before.conditions):
             return name_in(id)

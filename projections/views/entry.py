@@ -51,7 +51,7 @@ class SeenEntry(Struct, omit_defaults=True):
 
 
 class FreshEntry(Entry, kw_only=True):
-    """One that has just been settled for one party's table, with what it showed, so sending it needs no decoding."""
+    """A new entry for one party's table, with what each audience sees of it, so that sending it needs no decoding."""
 
     for_gm: SeenEntry
     for_table: SeenEntry
@@ -65,12 +65,12 @@ def renditions_of(entry: Entry) -> Renditions:
 
 
 def names_of(entry: Entry, renditions: Renditions) -> list[str]:
-    """As they stand after any undos."""
+    """The names in an entry's sentences, as they stand after any undos."""
     return _names.decode(entry.renamed) if entry.renamed else [name.text for name in renditions.names]
 
 
 def parties_of(entry: Entry, renditions: Renditions) -> list[str]:
-    """Those whose doing it is, and whose latest it can be: one party, or each side of a move."""
+    """The parties that an entry belongs to, and whose latest it can be: one party, or each side of a move."""
     is_shared = renditions.others and not renditions.world and is_action(entry) and Undone.type not in entry.types
     return [renditions.party, *renditions.others] if is_shared else [renditions.party]
 
@@ -80,6 +80,7 @@ def is_of(party: str, entry: Entry) -> bool:
 
 
 def seen_by(entry: Entry, seat: Seat) -> SeenEntry | None:
+    """An entry as a seat sees it, or None if the seat may see nothing of it."""
     if isinstance(entry, FreshEntry):
         if seat.is_gm:
             return entry.for_gm
@@ -89,7 +90,7 @@ def seen_by(entry: Entry, seat: Seat) -> SeenEntry | None:
 
 
 def rendition_for(entry: Entry, renditions: Renditions, seat: Seat) -> tuple[Rendition, str] | None:
-    """What a seat is told, and in which party."""
+    """The rendition that a seat is told, and the party in which it is told. None if the seat is told nothing."""
     if seat.is_gm:
         return renditions.gm, renditions.party
     for whisper in renditions.whispers if entry.undone_by is None else ():
@@ -116,6 +117,7 @@ def _was_there(entry: Entry, party: str, seat: Seat) -> bool:
 
 
 def as_told(entry: Entry, renditions: Renditions, rendition: Rendition, party: str) -> SeenEntry | None:
+    """Build the `SeenEntry` for a rendition. Of an undone entry players see only the dice, or None if it had none."""
     undone, is_gm = entry.undone_by is not None, rendition is renditions.gm
     names = names_of(entry, renditions)
     events = _events(entry, renditions, rendition, names)
@@ -144,7 +146,7 @@ def as_told(entry: Entry, renditions: Renditions, rendition: Rendition, party: s
 
 
 def taken_apart(told: Rendition, names: list[str]) -> tuple[str, list[Working]]:
-    """A sentence without its workings, and those without the punctuation that joined them on."""
+    """Split a sentence into its lead and its workings, without the punctuation that joined them."""
     sentence, lead, workings, at = told.text or [], "", [], 0
     for span in told.working:
         lead += spoken(sentence[at : span.start], names).removesuffix(" ")
@@ -157,7 +159,7 @@ def taken_apart(told: Rendition, names: list[str]) -> tuple[str, list[Working]]:
 
 
 def answer_for(entry: Entry, seat: Seat) -> SeenEntry:
-    """Its author was there, and is owed an answer even if an undo has since taken the entry out of their log."""
+    """An entry as its sender sees it. They get an answer even if an undo has since taken it out of their log."""
     if isinstance(entry, FreshEntry):
         return entry.for_gm if seat.is_gm else entry.for_table
     renditions = renditions_of(entry)

@@ -1,6 +1,6 @@
-"""An old entry in a history that has since been revised: is what it told still true, and by what names?
+"""Checking an old entry against a revised history: whether what it told is still true, and by what names.
 
-Call these while the state's journal holds the entry.
+Call these functions while the state's journal holds the entry.
 """
 
 from collections.abc import Iterator, Sequence
@@ -44,7 +44,10 @@ def _spoken(rendition: Rendition, renditions: Renditions) -> list[Name]:
 
 
 def _published_clocks(state: State, events: Sequence[Event], renditions: Renditions) -> Iterator[tuple[str, Any]]:
-    """Format 2 set a secret clock as it began an open one, so without its beginning the event would publish it."""
+    """Yield the clocks that a secret entry of format 2 would now make public.
+
+    Format 2 used one event both to set a secret clock and to begin an open one, so an undo can change its meaning.
+    """
     for event in () if renditions.table else events:
         clock = isinstance(event, ResourceSet) and event.in_secret is None and event.clock
         if clock and Audience(state, is_gm=False).knows("clock", clock):
@@ -52,7 +55,7 @@ def _published_clocks(state: State, events: Sequence[Event], renditions: Renditi
 
 
 def new_names(state: State, renditions: Renditions) -> bytes | None:
-    """What goes in `Entry.renamed`."""
+    """The value for `Entry.renamed`: the entry's current names as JSON, or None if none has changed."""
     states = [state.of(party) for party in (renditions.party, *renditions.others)]
     for name in renditions.names:
         if _name_of(states, name) != name.text:
@@ -61,7 +64,7 @@ def new_names(state: State, renditions: Renditions) -> bytes | None:
 
 
 def _name_of(states: list[State], name: Name) -> str:
-    """The `states` are those of the parties that its entry concerns."""
+    """The current text of a name. `states` are those of the parties that its entry concerns."""
     if name.collection == CONDITIONS:
         id, condition = bearer_and_condition(name.id)
         bearers = (state.before(Character, id) for state in states)

@@ -20,7 +20,10 @@ def show_events(
     withheld: Container[int] = (),
     names: Mapping[str, str] | None = None,
 ) -> list[Json]:
-    """`withheld` are the indexes, not counting parts, of those that stay behind the screen. `names` are by id."""
+    """An entry's events as JSON for one audience, each joined with its parts.
+
+    `withheld` holds the indexes of the events to leave out, not counting parts. `names` are current names by id.
+    """
     shown: list[Json] = []
     index, whole = -1, None
     for event in events:
@@ -59,6 +62,7 @@ def _show(event: Event, knows: Knows, is_gm: bool, names: Mapping[str, str]) -> 
 
 
 def known_of(value: Any, clearance: str, knows: Knows) -> Any:
+    """An id, or a list or dict of ids, without those that the audience lacks the clearance for."""
     if isinstance(value, dict):
         return {id: part for id, part in value.items() if knows(clearance, id)}
     if isinstance(value, (tuple, list)):
@@ -67,10 +71,10 @@ def known_of(value: Any, clearance: str, knows: Knows) -> Any:
 
 
 class Gate(NamedTuple):
-    """An event is only for those who know of one of these ids. A part's gate is its whole's."""
+    """A test that hides an event from an audience that knows of none of these ids. A part's gate hides its whole."""
 
     event: int
-    """Its index in the entry, not counting parts."""
+    """The event's index in the entry, not counting parts."""
     clearance: str
     ids: Sequence[str]
 

@@ -1,6 +1,6 @@
-"""The part of the state that an entry's sentences can rest on: what there is, its name, and who may know of it.
+"""The state's outline, which is all that an entry's sentences can rest on: what exists, its name, and who may know it.
 
-No count, such as hit points or coins, is part of it, and no fold lets one change it.
+No count, such as hit points or coins, is part of the outline, and no fold lets a count change it.
 """
 
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from projections.state import Character, Item, Parties, State
 from projections.views.sight import CLEARANCES
 
 EVERYTHING = ""
-"""In place of an id, for a difference that can bear on any entry, as one in the turn order does on all conditions."""
+"""Stands for an id, when a difference can bear on any entry, as one in the turn order does on all conditions."""
 
 
 def differences(one: State, other: State) -> set[str]:
@@ -28,7 +28,7 @@ def differences(one: State, other: State) -> set[str]:
 
 
 def _outline(state: State) -> Iterator[tuple[tuple[str, str, str], object]]:
-    """By party, collection and id."""
+    """Yield the outline of each thing in the world, keyed by party, collection and id."""
     whole: set[type[Record]] = {Parties, Encounter, Almanac, *(each.record for each in CLEARANCES.values())}
     for (party, collection), records in state.contents().items():
         kind = type(next(iter(records.values())))

@@ -1,4 +1,4 @@
-"""RFC 7396 merge patches, which also keep keys in order: one that names every key of its target gives their order."""
+"""RFC 7396 merge patches, which also keep keys in order: a patch that names all its target's keys sets their order."""
 
 from typing import Any
 

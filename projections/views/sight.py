@@ -1,4 +1,4 @@
-"""What the table may know. Every view, entry and refusal asks here."""
+"""Sights and clearances, which decide what the table may know. Every view, entry and refusal asks here."""
 
 from collections.abc import Callable, Collection, Iterable, KeysView
 from functools import cached_property
@@ -16,7 +16,7 @@ class Clearance(NamedTuple):
     """One sort of thing that the table may or may not know of."""
 
     record: type[Record]
-    """What its ids name, or what holds the things that they name."""
+    """The kind of record that the clearance's ids name, or that holds the things that they name."""
     test: Test
 
 
@@ -27,7 +27,7 @@ class Sight:
     """One party's state as the game master or its table is allowed to see it."""
 
     listeners: Collection[str] | None = None
-    """Those who are looking, if they are not simply the table."""
+    """The seats or witnesses who are looking, if they are not simply the table."""
 
     def __init__(self, state: State, *, is_gm: bool) -> None:
         self._state, self.is_gm = state, is_gm
@@ -55,7 +55,7 @@ class Sight:
     def by_name(self, ids: Collection[str]) -> dict[str, str]:
         """The ids of those conditions or resources that are in sight, by the names that they go by here.
 
-        To a game master, a secret whose name an open one has too goes by that name with a number.
+        For a game master, a secret that shares its name with an open one goes by that name with a number.
         """
         named = {id: id for id in ids if not is_secret(id)}
         for id in filter(is_secret, ids) if len(named) < len(ids) and self.is_gm else ():
@@ -68,26 +68,26 @@ class Sight:
         return self.ask(_is_living, character)
 
     def ask(self, test: Test, id: str) -> bool:
-        """A view that asks this way is worked out again only if the answer changes."""
+        """Run a test on an id. A view that asks this way is computed again only if the answer changes."""
         return test(self, id)
 
     def find(self, kind: type[R], id: str = "") -> R | None:
         return self._state.find(kind, id)
 
     def get(self, kind: type[R], id: str = "") -> R:
-        """A record that is `always` there."""
+        """A record of a kind that is `always` there, with its defaults if it isn't stored."""
         return self.find(kind, id) or kind(id=id)
 
     def ids(self, kind: type[R]) -> KeysView[str]:
         return self._state[kind].keys()
 
     def glimpses(self, kind: type[R], id: str) -> Iterable[R | None]:
-        """Each way that a record is in view."""
+        """Each version of a record that is in view: here the current one, and for an `Audience` the earlier too."""
         return (self.find(kind, id),)
 
 
 def clearance(name: str, *, of: type[Record]) -> Callable[[Test], Test]:
-    """Declare one thing that the table may or may not know of an id. An entry that told it rests on it."""
+    """Declare a clearance: a test of whether the table may know of an id. An entry that told the id rests on it."""
     return lambda test: CLEARANCES.setdefault(name, Clearance(of, test)).test
 
 

@@ -16,7 +16,7 @@ from projections.views.sight import Sight
 __all__ = ["AT_THE_TOP", "Json", "Part", "collections", "layout", "sections", "show", "show_part", "show_record"]
 
 Part = tuple[str, str]
-"""A section's name and "", or a collection's name and an id."""
+"""The key of one part of a view: a section's name and "", or a collection's name and an id."""
 
 AT_THE_TOP = ("name", "rules")
 """The campaign's own fields, each of which is a section."""
@@ -49,6 +49,7 @@ def _unpacked(kind: type[Record], rules: str, is_gm: bool) -> list[_Field]:
 
 @cache
 def sections(rules: str) -> tuple[str, ...]:
+    """The names of a view's top-level fields that aren't collections of records by id."""
     return (*AT_THE_TOP, *(kind.collection for kind in layout(rules, True) if kind.single and not kind.of))
 
 
@@ -58,7 +59,7 @@ def collections(rules: str) -> Mapping[str, type[Record]]:
 
 
 def show_record(sight: Sight, kind: type[Record], id: str) -> Json | None:
-    """The fields that one record gives its part. A merge patch can't carry a null, so the state holds none."""
+    """The fields that one record gives its part of a view. Nulls are left out, since a merge patch can't carry one."""
     record = sight.get(kind, id) if kind.always else sight.find(kind, id)
     if record is None or not (sight.is_gm or not kind.clearance or sight.knows(kind.clearance, id)):
         return None
@@ -106,6 +107,7 @@ def _show_parts(sight: Sight, kind: type[Record], ids: Iterable[str], showing: S
 
 
 def show(sight: Sight, showing: ShowRecord = show_record) -> Json:
+    """The whole state as one sight sees it."""
     whole = {name: shown for name in sections(sight.rules) if (shown := show_part(sight, (name, ""), showing))}
     for name, kind in collections(sight.rules).items():
         whole[name] = _show_parts(sight, kind, sight.ids(kind), showing)

@@ -1,4 +1,4 @@
-"""A view that is kept current, and says what changed in it. So a command costs what it touches."""
+"""A view of the state that is updated incrementally and yields patches, so that a command costs what it touches."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ _Node = tuple[Any, str]
 
 
 class Watcher(Sight):
-    """It notes what was read to show each record, and so knows which must be shown again when some change."""
+    """A sight that tracks what was read to show each record, and so knows which to show again after a change."""
 
     def __init__(self, state: State, *, is_gm: bool) -> None:
         super().__init__(state, is_gm=is_gm)
@@ -25,7 +25,7 @@ class Watcher(Sight):
         self._kinds = layout(self.rules, is_gm)
 
     def move_to(self, state: State) -> Sequence[_Node] | None:
-        """Watch the state that an undo has left, and return the records that differ, unless some came or went."""
+        """Switch to the state that an undo left, and return the records that differ. None, and no switch, if ids do."""
         changed = None if state is self._state else state.changes_from(self._state)
         if changed is not None:
             self._state = state
@@ -55,7 +55,7 @@ class Watcher(Sight):
         return answer
 
     def stale_records(self, touched: Iterable[_Node]) -> dict[_Node, None]:
-        """Those that must be shown again, once these have changed. Any that isn't is no longer watched."""
+        """The records that must be shown again after these changed. Any that isn't shown again is no longer watched."""
         stale: dict[_Node, None] = {}
         for node in touched:
             if node[0] in self._kinds or node[0] is Campaign:
@@ -80,7 +80,7 @@ def _parts_of(kind: type[Record], id: str) -> list[Part]:
 
 
 class View:
-    """It filters first and compares afterwards, so a secret change gives an empty patch.
+    """One audience's view of the state. It filters first and compares afterwards, so a secret change is an empty patch.
 
     `shown` changes only as its patches say, so a client that joins gets things in the order that the others have them.
     """
@@ -92,7 +92,7 @@ class View:
     def _watch(self, state: State, is_gm: bool) -> None:
         self._watcher = Watcher(state, is_gm=is_gm)
         self._pieces: dict[_Node, Json] = {}
-        """What each record has given its part."""
+        """The fields that each record has given its part."""
         self.shown = show(self._watcher, self._show_record)
 
     def _show_record(self, watcher: Sight, kind: type[Record], id: str) -> Json | None:
@@ -103,6 +103,7 @@ class View:
         return piece
 
     def update(self, touched: Iterable[_Node]) -> Json:
+        """Bring the view up to date after these records changed, and return the patch."""
         patch: Json = {}
         for kind, id in self._watcher.stale_records(touched):
             for name, _ in _parts_of(kind, id):
@@ -113,7 +114,7 @@ class View:
                     patches[key] = patches[key] | change if is_more else change
         for name in patch.keys() & self._collections:
             if len(patch[name]) >= len(self.shown[name]):
-                # It may name every record, and would then be taken to give their order.
+                # The patch may name every record, and would then be taken to give their order.
                 patch[name] = {id: patch[name][id] for id in self.shown[name] if id in patch[name]} | patch[name]
         return patch
 
@@ -140,6 +141,7 @@ class View:
         return {} if new == old else new
 
     def replace(self, state: State) -> Json:
+        """Bring the view up to date with another state, as after an undo, and return the patch."""
         if (changed := self._watcher.move_to(state)) is not None:
             return self.update(changed)
         old = self.shown
