@@ -1,1 +1,1 @@
-"""What may happen. Each module here is a feature, and declaring a command in one is all that it takes."""
+"""The commands that every game has, one module for each feature. Declaring a command in one registers it."""

@@ -26,7 +26,7 @@ class _Share(NamedTuple):
     character: Character
     gained: int
     news: list[str]
-    """What follows from it, each to come after their name."""
+    """Consequences of the share, as phrases to put after the character's name, such as " can advance"."""
 
 
 @command("award")
@@ -46,7 +46,7 @@ class Award(Command):
         __slots__ = ()
 
         def newly_able_to(self, scene: Scene, character: Character) -> str | None:
-            """What their share lets them do that they couldn't before, such as "advance"."""
+            """What the character can now do, such as "advance". It is told only if their share caused it."""
             return None
 
     def decide(self, scene: Scene) -> Telling:
@@ -82,7 +82,7 @@ class Award(Command):
         self, scene: Scene, takers: Sequence[Character], name: str, due: int, spare: int
     ) -> Callable[[Audience], str]:
         shares = [self._share(scene, each, name, due) for each in takers if due]
-        # What a foe has no room for would tell of their maximum.
+        # A foe's overflow doesn't go to the party, since its size would reveal their maximum.
         spare += sum(due - gained for each, gained, _ in shares if self.split and is_sheet_seen(each))
         spare = spare if takers else self.amount
         pooled, pool_is_full = self._give(scene, None, name, spare) if spare else (0, None)
@@ -112,7 +112,7 @@ class Award(Command):
         return _Share(character, gained, [f"'s {full.removeprefix('The ')}", *can] if full else can)
 
     def _give(self, scene: Scene, character: str | None, typed: str, due: int) -> tuple[int, str | None]:
-        """Return how much there was room for, and what is said if that fills a track."""
+        """Record an award to a character or the party. Return how much fitted, and a sentence if it filled a track."""
         held = _open_resources(scene, holder(scene.state, character))
         name = _held_as(scene, typed, held) or typed
         had = held.get(name)
@@ -137,7 +137,10 @@ def _in_coins(money: Money, coin: str, spelt: str, amount: int, takers: int) -> 
 
 
 def _spelling(scene: Scene, typed: str, takers: Sequence[Character]) -> str:
-    """Whoever starts counting it now spells it as the party does. A coin goes by its everyday name if any has that."""
+    """The name to award a resource under: the spelling that the takers or the party already use, if any.
+
+    A coin goes by its everyday name, if it has one.
+    """
     holders: list[Holder] = [*filter(is_sheet_seen, takers), scene.state.get(Party)]
     held = [name for each in holders for name in _open_resources(scene, each)]
     usual, *_ = names_of_a_coin(scene.coins, typed)
@@ -145,7 +148,7 @@ def _spelling(scene: Scene, typed: str, takers: Sequence[Character]) -> str:
 
 
 def _held_as(scene: Scene, typed: str, held: Collection[str]) -> str | None:
-    """Coins of one worth, such as gold and gp, go on one pile."""
+    """The held resource that a typed name means, if any. Coins of one worth, such as gold and gp, count as one."""
     names = (as_known(each, held) for each in (typed, *names_of_a_coin(scene.coins, typed)))
     return next((name for name in names if name in held), None)
 

@@ -42,7 +42,7 @@ _NAMED_AT_MOST = 8
 
 @cache
 def _sheet_fields() -> dict[str, Added]:
-    """Whatever `create_character` takes under the installed rule sets, and many characters could share."""
+    """The fields of `create_character`, under the installed rule sets, that many characters could share."""
     create = composed(CreateCharacter)
     hints = get_type_hints(create, include_extras=True)
     shared = (field for field in attrs.fields(create) if field.name not in _ONE_CHARACTERS_OWN)
@@ -65,7 +65,7 @@ class NewCreature(Extensible):
         return iter(_sheet_fields().items())
 
     def template(self, id: str, trial: Scene) -> Template:
-        """One is spawned on trial, so that a mistake is found now and not in the middle of a fight."""
+        """Build the creature's stored template. A trial spawn finds any mistake now, and not in mid-fight."""
         typed = str(self.hp).strip()
         hp, roll = (int(typed), self.hp_roll) if typed.isdecimal() else (None, typed)
         if roll:
@@ -103,7 +103,7 @@ def sheet_of(template: Template) -> Json:
 
 
 def _on_trial(scene: Scene) -> Scene:
-    """A scene with this campaign's rules and compendium, and nobody in it."""
+    """A scratch scene for trial spawns, with this campaign's rules and compendium and no characters."""
     state = State()
     for kind in RECORDS.values():
         if kind.worldwide and kind is not Parties and (record := scene.state.find(kind)) is not None:
@@ -114,7 +114,7 @@ def _on_trial(scene: Scene) -> Scene:
 
 
 def _define(scene: Scene, creatures: Sequence[NewCreature]) -> Telling:
-    """Each takes the place of the one with its id or, if it has no id, with its name."""
+    """Record creatures in the bestiary. Each replaces the one with its id or, if it has no id, with its name."""
     known, trial, made = scene.state[Creature], _on_trial(scene), dict[str, Template]()
     ids = {name_key(each.name): each.id for each in known.values()}
     for number, creature in enumerate(creatures, 1):
@@ -166,7 +166,7 @@ class ImportCreatures(Command):
 
 
 def creature_in(row: Json) -> Json:
-    """A roster's row as a creature. Only what has a maximum comes with each that is spawned."""
+    """Convert a roster row to a creature's fields. Each resource becomes its maximum, or without one, its amount."""
     creature = {field: value for field, value in row.items() if field in ("name", "hp", "hp_roll", *_sheet_fields())}
     held = {name: each.get("max") or each["current"] for name, each in creature.get("resources", {}).items()}
     return creature | {"resources": held}
@@ -183,7 +183,7 @@ class SaveAsCreature(Command):
     def decide(self, scene: Scene) -> Telling:
         character = scene.character(self.character)
         shown = {"id": character.id} | show_part(scene.sight, (Character.collection, character.id))
-        # Numbers that no roster has are what play has done to them, and what is written on a sheet isn't.
+        # Keep the sheet's mappings and its roster columns. Any other number is a result of play, and isn't copied.
         row = {field: value for field, value in shown.items() if isinstance(value, dict)}
         row |= {field: column.held(shown) for field, column in fields(scene.rules).items()}
         name = self.name or character.true_name or split_name(character.name)[0]
@@ -245,6 +245,7 @@ class Spawn(Command):
         return self.spawn(scene)[1]
 
     def spawn(self, scene: Scene) -> tuple[list[Character], Telling]:
+        """Create the foes, and return them with the telling."""
         [template] = templates(scene.past.log, [find_creature(scene, self.creature)])
         own: Json = {"id": self.id, "count": self.count, "hidden": self.hidden}
         if self.name not in (None, template.name):

@@ -90,7 +90,7 @@ class NewMoon:
     age: Annotated[Annotated[float, Meta(ge=0, le=limits.NUMBER)] | None, called("Or days since it was new")] = None
 
     def made(self, today: int, former: Sequence[Moon]) -> Moon:
-        """One that was imported keeps its phases, and unless it is moved, its resets."""
+        """Build the `Moon`. A `former` moon of that name hands on its imported phases, and unless moved, its resets."""
         offset = self.offset if self.age is None else (today - self.age) % self.cycle
         for moon in former:
             if (moon.name, moon.cycle, moon.offset) == (self.name, self.cycle, offset) and self.age is None:
@@ -167,6 +167,7 @@ def _first_weekday(calendar: Calendar, today: Day, weekday: str) -> int:
 
 
 def put_in_force(scene: Scene, calendar: Calendar, today: Day, hour: int) -> Callable[[Audience], str]:
+    """Record a calendar and today's date, and return the telling. Other parties get only the new calendar."""
     former = scene.state.find(Calendar)
     event = CalendarSet(
         months=calendar.months,
@@ -236,7 +237,10 @@ class PassTime(Command):
 
 
 def time_the_rest(scene: Scene, resting: Sequence[Character], hours: int) -> Callable[[Audience], str]:
-    """A rest that the table can't see passes for the sleepers alone, since its clock would give them away."""
+    """Advance the clock and run durations down for a rest, and return the telling of what wore off.
+
+    A rest that the table can't see passes for the sleepers alone, since the clock would give them away.
+    """
     if is_felt := any(map(is_seen, resting)):
         scene.record(RestTimed(hours=hours))
     sleepers = None if is_felt else tuple(each.id for each in resting)

@@ -1,4 +1,4 @@
-"""Putting a calendar from a file in force, with its events."""
+"""The command that sets a calendar imported from a file, and schedules its events."""
 
 from collections import Counter
 
@@ -16,7 +16,7 @@ from projections.calendar import Calendar, ComingEvent, Day
 
 @frozen
 class ImportCalendar(Command):
-    """No seat sends this as JSON: the server makes it from a file."""
+    """Set an imported calendar and schedule its events. The server builds this from a file, and no seat sends it."""
 
     type, sent_by, runs_alone = "import_calendar", "gm", True
 
@@ -52,5 +52,5 @@ class ImportCalendar(Command):
 
 
 def _identity(event: Occasion | ComingEvent) -> tuple[str, tuple[int, ...]]:
-    """A second import adds nothing twice, even once a yearly event has moved on."""
+    """A key by which a second import skips an event. A yearly event's leaves out the year, which moves on."""
     return event.title, event.day[1:] if event.yearly else event.day

@@ -1,3 +1,5 @@
+"""Creating, revealing, hiding, identifying, retiring and bringing back characters."""
+
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -89,21 +91,21 @@ class CreateCharacter(Command):
 
         @classmethod
         def to_copy(cls, scene: Scene, character: Character) -> dict[str, Any]:
-            """Its fields for another like this character, where they differ from what a sheet shows."""
+            """This extension's field values for a copy of a character, where they differ from what the sheet shows."""
             return {}
 
         def usual_hp(self, scene: Scene) -> int | None:
-            """For a character who is given none."""
+            """The default hit points, for a character who is given none."""
             return None
 
         def before_outfitting(self, scene: Scene, character: Character, *, is_hp_given: bool) -> None:
-            """They have yet to get their gear, conditions, resources and wounds."""
+            """Called before the new character gets their gear, conditions, resources and wounds."""
 
         def on_create(self, scene: Scene, character: Character) -> None:
             """Record a part of the `CharacterCreated` that has just been recorded."""
 
         def after_create(self, scene: Scene, character: Character) -> None:
-            """They now have their gear, conditions and resources."""
+            """Called once the new character has their gear, conditions and resources."""
 
     @property
     def reads_the_past(self) -> bool:
@@ -116,6 +118,7 @@ class CreateCharacter(Command):
         return self.create(scene, lambda: hp)[1]
 
     def create(self, scene: Scene, hp: Callable[[], int]) -> tuple[list[Character], Telling]:
+        """Create the characters, calling `hp` once for each, and return them with the telling."""
         require_room(len(scene.state.characters) + self.count, "characters in a campaign", limits.CHARACTERS)
         parts = len(self.resources) + len(self.conditions) + sum(item.count for item in self.gear)
         if self.count * parts > _MOST_PARTS:
@@ -135,7 +138,10 @@ class CreateCharacter(Command):
         return created, tell
 
     def _id(self, scene: Scene, suffix: str, hidden: bool) -> str:
-        """If the hidden or another party hold a numbered id, any later number would count them."""
+        """The id for one new character.
+
+        If a hidden character or another party holds the numbered id, one is generated: a later number would count them.
+        """
         party = scene.state.holding(Character, id := f"{self.id}{suffix}")
         is_held_unseen = suffix and party and (party is not scene.state or (party.characters[id].hidden and not hidden))
         return scene.fresh_id(None if is_held_unseen else self.id and self.id + suffix, Character)
@@ -247,7 +253,7 @@ class Retire(Command):
         __slots__ = ()
 
         def before_retire(self, scene: Scene, character: Character) -> None:
-            """Refuse, if something still needs them."""
+            """Raise a refusal if something still needs the character."""
 
     def decide(self, scene: Scene) -> Telling:
         leaving = [scene.character(id) for id in self.characters]
@@ -276,7 +282,7 @@ class Retire(Command):
 
 
 def _may_have_a_player(scene: Scene, character: Character) -> bool:
-    """Only then does it matter which party they were with, and until when."""
+    """Whether a seat may play this character in a split campaign. Only then are their stays in parties recorded."""
     return scene.state.is_split and (
         character.party
         or character.id in scene.state[Itinerary]

@@ -38,7 +38,7 @@ class Duration(NamedTuple):
         return cls(rounds, until, min((minutes or 0) + 60 * (hours or 0), limits.NUMBER) or None)
 
     def in_words(self, *, at_least: bool = False) -> str:
-        """With a space before it, unless it has no end."""
+        """The duration as a phrase with a leading space, such as " for 2 rounds", or "" if it has no end."""
         least = "at least " if at_least else ""
         if self.minutes:
             spans = zip(divmod(self.minutes, 60), ("hour", "minute"), strict=True)
@@ -64,9 +64,10 @@ def afflict(
     reveals: bool = False,
     part: Callable[[ConditionBegan], Event | None] | None = None,
 ) -> ConditionBegan:
-    """Conditions are kept in lower case, so that the rules know "Prone" when they see it.
+    """Record that a condition begins on a character, run the rule sets' hooks, and return the event.
 
-    Only one that is `secret` or `reveals` can mean a secret of that name. Any other stands beside it.
+    Names are stored in lower case, so that the rules recognise "Prone". Only with `secret` or `reveals` can the name
+    mean a secret condition that the character has. Otherwise an open one is added beside that.
     """
     known = Sight(scene.state, is_gm=secret or reveals).by_name(character.conditions)
     id = known.get(name := as_known(typed.lower(), known), name)
@@ -96,16 +97,17 @@ def afflict(
 
 
 def run_out(timed: Iterable[Borne]) -> list[Borne]:
-    """Those of some conditions that have since ended."""
+    """The conditions in `timed` that have ended since it was listed."""
     return [(character, id, each) for character, id, each in timed if id not in character.conditions]
 
 
 def worn_off(timed: Iterable[Borne], to: Audience) -> str:
-    """Whatever sustained a condition tells its end."""
+    """Tell which of the `timed` conditions have ended. A sustained one is left for its sustainer to tell."""
     return no_longer([(character, id) for character, id, each in run_out(timed) if not each.sustainers], to)
 
 
 def no_longer(ended: Iterable[tuple[Character, str]], to: Audience) -> str:
+    """Tell an audience of ended conditions, leaving out the characters and secrets that it can't see."""
     told = ((character, id) for character, id in ended if (not is_secret(id) or to.is_gm))
     return sentences(
         *(
@@ -156,6 +158,7 @@ class AddCondition(Command):
 
 
 def at_its_level(began: ConditionBegan) -> str:
+    """A condition's name with its level, if it has one, such as "exhaustion 2"."""
     return f"{began.condition} {began.level}" if began.level else began.condition
 
 

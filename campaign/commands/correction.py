@@ -38,7 +38,7 @@ Request = dict[str, Any]
 
 @cache
 def _any_dice() -> Any:
-    """Each handful is offered under the rule sets that throw it."""
+    """Build the class of a correction's `dice`: a field for each handful, offered under the rule sets that throw it."""
     hints = {}
     for name, contests in sorted(HANDFULS.items()):
         owners = sorted({owner.name for contest in contests if (owner := rule_set_of(contest))})
@@ -51,7 +51,10 @@ def _any_dice() -> Any:
 
 @frozen(kw_only=True)
 class Correction(Command):
-    """It takes any contest's real `dice`. A rule set extends it with other fields that can be given afresh."""
+    """The base of commands that undo an action and decide it again with changes, as one entry.
+
+    It takes any contest's real `dice`. A rule set extends it with other fields that can be given afresh.
+    """
 
     position: Annotated[Position | None, called("Entry")] = None
     seen: Annotated[Position | None, called("Last entry seen")] = None
@@ -63,6 +66,7 @@ class Correction(Command):
         yield "dice", Added(Annotated[_any_dice() | None, called("Real dice")])
 
     def corrected(self, entry: Entry, request: Request) -> Request:
+        """The entry's `request` with this correction applied. Each subclass overrides it."""
         raise TypeError(f"{self.type} corrects nothing.")
 
     def party_for(self, scene: Scene) -> str:
@@ -84,7 +88,7 @@ class Correction(Command):
         return revision
 
     def changes(self) -> Request:
-        """What is to be different in the command that is sent again. An empty list is a change too."""
+        """The fields to change in the command that is decided again. An empty list is a change too."""
         values = attrs.asdict(self, recurse=False, filter=lambda field, value: value is not None)
         return {name: value for name, value in values.items() if name not in ("position", "seen", "cascade", "dice")}
 
@@ -94,6 +98,7 @@ class Correction(Command):
         return again
 
     def redo_it(self, scene: Scene, preface: str) -> Telling:
+        """Decide the corrected command with the original's dice, and start its sentence with `preface`."""
         revision = scene.revision
         assert revision
         entry = scene.past.entry(revision.chosen[0])
@@ -117,7 +122,10 @@ class Correction(Command):
 
 
 def _require_no_recovery(past: Past, position: int, characters: Container[str | None]) -> None:
-    """A correction lands now, so it would wound or charge someone again whom a rest has made whole since."""
+    """Refuse if a rest has restored any of the characters since `position`.
+
+    A correction applies now, so it would wound or charge them again for what the rest has made good.
+    """
     rests = past.log.entries_at(search.positions_holding(past.log, [Rested], position, past.head))
     for rest in rests:
         for event in rest.events() if rest.undone_by is None else ():
@@ -148,7 +156,7 @@ def request_of(entry: Entry) -> Request:
 
 
 def _is_all_one_wound(entry: Entry, rest: Sequence[Event]) -> bool:
-    """The rest is then only what that set off."""
+    """Whether an entry is a single wound, so that `rest`, its other events, are only what that set off."""
     return entry.kind in ("wound", "retarget") or all(event.part_of for event in rest)
 
 
@@ -185,7 +193,7 @@ class Retarget(Correction):
 
 
 def ruling_of(entry: Entry) -> Request:
-    """A result that was forced stays forced."""
+    """The fields that repeat an entry's forced result, if it has one, so that the result stays forced."""
     for event in entry.events():
         if isinstance(event, ResultOverruled):
             force = None if event.success is None else "success" if event.success else "failure"

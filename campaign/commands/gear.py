@@ -1,3 +1,5 @@
+"""Adding, editing, revealing, moving and destroying items."""
+
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
@@ -77,7 +79,7 @@ def _plainly(value: object) -> object:
 
 @frozen(kw_only=True)
 class Traits(Particulars, Extensible):
-    """A rule set extends it with the traits of its `ItemKind`s."""
+    """The base of commands that give an item's traits. A rule set extends it with the traits of its `ItemKind`s."""
 
     damage: Expression | None = None
 
@@ -85,9 +87,10 @@ class Traits(Particulars, Extensible):
         __slots__ = ()
 
         def check_traits(self, scene: Scene, kind: str) -> None:
-            """Refuse the traits that it was given for a new or an edited item of this kind."""
+            """Raise a refusal if this extension's fields are wrong for a new or an edited item of this kind."""
 
     def traits(self, scene: Scene, kind: str) -> dict[str, Any]:
+        """Check the given traits against an item's kind, and return them as they will be stored."""
         extensions = self.extensions(Traits.Hooks, scene.rules)
         given: dict[str, Any] = {"damage": self.damage} if self.damage else {}
         given |= {name: value for each in extensions for name, value in each.given().items()}
@@ -105,7 +108,7 @@ class Traits(Particulars, Extensible):
 
 
 def _apart(traits: dict[str, Any], *, unidentified: bool) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The traits that the table sees, and the magic that it doesn't."""
+    """Split traits into those that the table sees, and the magic that an unidentified item keeps secret."""
     secret = {name: value for name, value in traits.items() if unidentified and name in MAGIC}
     return {name: value for name, value in traits.items() if name not in secret}, secret
 
@@ -126,7 +129,7 @@ class NewItem(Traits):
         __slots__ = ()
 
         def after_add(self, scene: Scene, items: Sequence[Item]) -> None:
-            """They exist, and have yet to go to their `place`."""
+            """Called once the items exist, before they are moved to their `place`."""
 
     @classmethod
     def added_fields(cls) -> Iterator[tuple[str, Added]]:
@@ -136,7 +139,7 @@ class NewItem(Traits):
         yield "kind", Added(choices(common | theirs | common), attrs.NOTHING)
 
     def give(self, scene: Scene, owner: Character | None, suffix: str = "") -> list[Item]:
-        """With no owner, they go in the party's stash."""
+        """Record the new items for `owner`, or with None for the party's stash, and return them."""
         holder, traits = owner.id if owner else None, self.traits(scene, self.kind)
         for needed in {each.needs for each in _declarations(self.kind, scene.rules) if each.needs} - traits.keys():
             raise Invalid(f"The kind `{self.kind}` needs `{needed}`. Add it.", field=needed)
@@ -203,13 +206,14 @@ class AddLoot(NewItem, Command):
 
 
 def require_a_hand_in_the_stash(scene: Scene) -> None:
+    """Refuse unless the sender may use the stash: a game master, or a seat that plays a living party member."""
     own = (id for id in scene.actor.characters if scene.sight.sees_sheet(id))
     if not (scene.actor.is_gm or any(map(scene.state.is_living, own))):
         raise Forbidden("The stash is for the party's living members, and this seat plays none. Ask the game master.")
 
 
 def stack_of(scene: Scene, id: str, count: int, doing: str | None = None) -> list[Item]:
-    """An item that the sender may handle, and as many more as it takes that look just the same to them."""
+    """`count` items that the sender may handle: item `id`, and others of its holder's that look the same to them."""
     item, sight = scene.item(id), scene.sight
     if item.owner is None:
         require_a_hand_in_the_stash(scene)
@@ -226,10 +230,12 @@ def stack_of(scene: Scene, id: str, count: int, doing: str | None = None) -> lis
 
 
 def whose(scene: Scene, to: Audience, item: Item) -> str:
+    """An item's owner as a possessive, such as "Mira's" or "The party's"."""
     return "The party's" if item.owner is None else f"{to.who(scene.owner(item))}'s"
 
 
 def called_together(to: Audience, stack: list[Item]) -> str:
+    """A stack's name for an audience, with its count if it has several, such as "Arrow ×3"."""
     return to.what(stack[0]) + (f" ×{len(stack)}" if len(stack) > 1 else "")
 
 

@@ -65,7 +65,7 @@ class NewReward:
 
 
 def _set_reward(scene: Scene, goal: Goal, reward: Reward | None) -> Telling:
-    """To the table, a reward that turns secret is one that is withdrawn."""
+    """Record a goal's reward, and return the telling. To the table, a reward that turns secret is withdrawn."""
     was_known = goal.is_promised
     scene.record(RewardSet(goal=goal.id, reward=reward, is_owed_afresh=goal.status != "won"))
     is_told = was_known or goal.is_promised
@@ -86,6 +86,7 @@ def _pay(scene: Scene, goal: Goal, reward: Reward) -> Telling:
 
 
 def hand_out(scene: Scene, reward: Reward) -> Telling:
+    """Give a reward's resources to the party's members, and put its items in the stash."""
     awards = [Award(**msgspec.structs.asdict(each)).decide(scene) for each in reward.awards]
     prizes = (composed(NewItem)(kind="gear", **msgspec.structs.asdict(each)) for each in reward.items)
     items = [item for prize in prizes for item in prize.give(scene, None)]

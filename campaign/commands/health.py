@@ -40,7 +40,7 @@ class Healing(NamedTuple):
     """The hit points that there was room for."""
 
     def told(self, to: Audience, patient: Character, form: str = "{}") -> str:
-        """How much a foe had room for would tell of their hit points."""
+        """The amount healed, in words. An audience that can't see the sheet gets "up to", to hide the hit points."""
         if not to.sees_sheet(patient.id):
             return form.format(f"up to {self.amount}" if self.amount else 0)
         spare = self.amount - self.gained
@@ -95,10 +95,10 @@ class Rest(Command):
             """Record a part of one character's `Rested`, which has just been recorded."""
 
         def after_rest(self, scene: Scene, resting: Sequence[Character], kind: str | None) -> None:
-            """All have rested, and their resources are refilled."""
+            """Called once every character has rested and their resources are refilled."""
 
         def known_resources(self, scene: Scene) -> Iterable[str]:
-            """Those that only some characters have, so that a rest which refills nobody's is no slip of the pen."""
+            """Resources that only some characters have, so that a rest which refills nobody's isn't a typo."""
             return ()
 
     def decide(self, scene: Scene) -> Telling:
@@ -134,7 +134,7 @@ class Rest(Command):
 
 
 def _as_a_rest(kind: str) -> str:
-    """ "long" is a long rest, and "Long rest" is already one."""
+    """Name a kind of rest: "long" becomes "long rest", and "Long rest" stays as it is."""
     return kind if "rest" in kind.casefold().split() else f"{kind} rest"
 
 

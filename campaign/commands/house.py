@@ -1,3 +1,5 @@
+"""Setting house rules, and defining kinds of rest."""
+
 from collections.abc import Iterator, Mapping
 from typing import Any, get_type_hints
 
@@ -22,11 +24,11 @@ class SetHouseRules(Command):
         __slots__ = ()
 
         def as_recorded(self, scene: Scene, changes: Mapping[str, Any]) -> Changes:
-            """Those of the changed settings that are to be stored otherwise than they were typed."""
+            """The values to store in place of what was typed, for any of the changed settings."""
             return {}
 
         def as_told(self, scene: Scene, changes: Mapping[str, Any]) -> Changes:
-            """Those that are to be told otherwise than they are stored."""
+            """The values to tell in the log in place of what is stored, for any of the changed settings."""
             return {}
 
     @classmethod
@@ -38,7 +40,7 @@ class SetHouseRules(Command):
 
     @classmethod
     def suggested(cls, scene: Scene) -> Command:
-        """The one that gives every setting of this campaign its suggested value, if it has one."""
+        """Build the command that gives every setting of this campaign its suggested value, if it has one."""
         kept = (kind for kind in SETTINGS if is_kept(kind, scene.rules))
         return cls.with_fields(**{name: value for kind in kept for name, value in kind.suggested.items()})
 

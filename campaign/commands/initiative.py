@@ -45,7 +45,10 @@ class Rolled(NamedTuple):
 
 
 def _roll(scene: Scene, character: Character, typed: str, dice: Faces | None, ties: str | None) -> Rolled:
-    """A sheet's 18 counts as .18 does, so the two ways of breaking ties can meet in one order."""
+    """Roll one initiative. Its tiebreak is the typed decimals, or else the sheet's `ties` value divided by 100.
+
+    So a sheet's 18 counts as .18 does, and the two ways of breaking ties can meet in one order.
+    """
     decimals = _WITH_DECIMALS.fullmatch(typed)
     notation = scene.parse(decimals[1] if decimals else typed)
     if notation.times > 1:
@@ -88,7 +91,7 @@ class Participant:
         return living(scene.character(self.character), "take turns")
 
     def roll(self, scene: Scene, ties: str | None, count: int) -> list[Rolled]:
-        """The highest comes first."""
+        """Roll initiative for `count` turns, and return the rolls with the highest first."""
         character = self.taker(scene)
         typed = self.initiative or _usual(scene, character)
         rolls = [_roll(scene, character, typed, self.dice, ties)]
@@ -161,7 +164,7 @@ class StartEncounter(Command):
         return name
 
     def _left_to_players(self, scene: Scene) -> dict[str, str]:
-        """Whoever was given dice or a number has rolled already."""
+        """The initiative rolls that players will make, by character. Anyone given dice or a number has rolled."""
         left = {}
         for each in self.participants if self.players_roll else ():
             character = each.taker(scene)
@@ -173,7 +176,7 @@ class StartEncounter(Command):
     def _roll(
         self, scene: Scene, ties: str | None, left_out: Iterable[str]
     ) -> tuple[dict[str, list[Rolled]], dict[str, str]]:
-        """Each one's rolls, and who made them."""
+        """Roll for all but the `left_out`. Return each character's rolls, and whose roll each one uses."""
         rolls, leaders, firsts = dict[str, list[Rolled]](), dict[str, str](), dict[str, Participant]()
         skipped, dice = set(left_out), 0
         for each in (each for each in self.participants if each.character not in skipped):

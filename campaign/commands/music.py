@@ -1,3 +1,5 @@
+"""The jukebox: tracks, playlists, and playing music and sound effects."""
+
 import re
 from typing import Annotated, Literal
 
@@ -190,7 +192,7 @@ class StopMusic(Command):
 
 
 def _as_people_sort(name: str) -> list[str | int]:
-    """Track 2 comes before track 10."""
+    """A natural sort key, by which track 2 comes before track 10."""
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", name.casefold()))]
 
 

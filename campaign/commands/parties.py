@@ -50,7 +50,7 @@ from projections.views.sight import is_sheet_seen
 
 @frozen(kw_only=True)
 class Move(Command):
-    """Those who leave may take some of the stash and the purse along."""
+    """The base of commands that move characters between parties, who may take some of the stash and the purse along."""
 
     items: Annotated[Distinct[ItemId], called("From the stash")] = ()
     resources: Annotated[ByName[Positive], called("From the purse")] = Factory(dict)
@@ -169,7 +169,7 @@ def _go_on_with(scene: Scene, evening: Session) -> int:
 
 
 def _roll_the_rest_in(scene: Scene, arrivals: list[Character]) -> list[tuple[Character, Telling]]:
-    """Heroes who walk in on a fight, and had none of their own."""
+    """Roll initiative for arriving heroes who walk in on an encounter and have no place in it yet."""
     encounter = scene.state.find(Encounter)
     heroes = (each for each in arrivals if is_sheet_seen(each) and not each.fate)
     late = [each for each in heroes if each.id not in encounter.initiative] if encounter else []
@@ -208,13 +208,13 @@ def _holding(scene: Scene, character: str) -> State:
 
 
 def _home_of(scene: Scene, characters: tuple[str, ...]) -> str:
-    """They may come from several parties."""
+    """The party to decide a move in: the current one if any of the characters is there, or else the first one's."""
     parties = [_holding(scene, id).party for id in characters]
     return parties[0] if parties and scene.party not in parties else scene.party
 
 
 class _Journey:
-    """Characters on their way to one party. Each side is told only who left or arrived, and what they had along."""
+    """Records characters' move to one party. Each side is told only who left or arrived, and what they had along."""
 
     def __init__(self, scene: Scene, to: str) -> None:
         self._scene, self._to = scene, to
@@ -247,11 +247,11 @@ class _Journey:
                     carries_it_on=len({each.party for each in leaving if each.id in fight.initiative}) > 1,
                 )
         if len(set(holders.values())) > 1:
-            # They are all told the same, and weren't with each other either.
+            # Arrivals from different parties share one rendition, so it can't tell what wore off any of them.
             self._meeting.kept_from_arrivals |= self._meeting.kept_from_hosts
 
     def merge(self) -> None:
-        """All of the party that the scene is visiting."""
+        """Move everyone and everything from the party that the scene is visiting."""
         scene, leaving = self._scene, list(self._scene.state.characters.values())
         behind = self._level_the_dates(is_awaited=True)
         fight = self._leave_the_encounter(leaving, all_of_it=True)
@@ -281,9 +281,9 @@ class _Journey:
             self._coins.append(f"{amount} {held.name}")
 
     def _level_the_dates(self, *, is_awaited: bool) -> int:
-        """Whichever side is behind lives through the difference. Return the travellers' hours, if it is they.
+        """Advance the destination's date if it is behind and `is_awaited`. Return the hours that the travellers lag.
 
-        The hours are recorded, so no undo moves them.
+        Whichever side is behind lives through the difference. The hours are recorded, so no undo moves them.
         """
         scene = self._scene
         calendar, here, there = scene.state.find(Calendar), scene.state.find(Date), scene.state.of(self._to).find(Date)
@@ -303,7 +303,7 @@ class _Journey:
         kept.update(bearer.id for bearer, _, _ in gone)
 
     def _leave_the_encounter(self, leaving: list[Character], *, all_of_it: bool = False) -> Encounter:
-        """Return it as it stood, with only their places in it."""
+        """Take the leavers out of their encounter, and return a copy of it as it stood, with only their places."""
         scene, ids = self._scene, {each.id for each in leaving}
         if (encounter := scene.state.find(Encounter)) is None:
             return Encounter()
@@ -335,7 +335,7 @@ class _Journey:
                 self._tell_apart(character)
             scene.record(CharactersArrived(characters=(ids := tuple(each.id for each in arrivals))))
             if behind:
-                # Only now, or those whom they left could tell the date here.
+                # Run durations down only after arriving, or the party that they left could infer the date here.
                 self._run_down(behind, ids)
             slots = [slot for slot in fight.order if state.is_living(holder_of(slot))]
             if (
@@ -356,7 +356,7 @@ class _Journey:
                 self._interrupted.append(state.characters[holder_of(fight.turn)])
 
     def _start_again(self, fight: Encounter, order: list[str]) -> None:
-        """The round goes on from whoever had the turn, if they came along."""
+        """Start the travellers' encounter at the destination, going on from whoever had the turn if they came along."""
         scene = self._scene
         tiebreaks = {id: fight.tiebreaks[id] for id in order if id in fight.tiebreaks}
         initiative = {id: fight.initiative[id] for id in order}
@@ -375,7 +375,7 @@ class _Journey:
             mark_the_turn(scene, scene.state.get(Encounter), "turn_start")
 
     def _tell_apart(self, arrival: Character) -> None:
-        """They take a number if their name is in use. A hidden namesake gives way to anyone visible."""
+        """Number an arrival whose name is in use here. A hidden namesake gives way to anyone visible."""
         scene = self._scene
         namesakes = [scene.character(id) for id in named(scene.state, arrival.name) if id != arrival.id]
         if any(arrival.hidden or not each.hidden for each in namesakes):

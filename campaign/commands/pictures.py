@@ -1,4 +1,4 @@
-"""Portraits, and holding a picture or a page up for the table."""
+"""Setting portraits, and showing a picture or a page on the table's screens."""
 
 from typing import Annotated
 

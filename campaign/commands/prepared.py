@@ -1,4 +1,4 @@
-"""Preparing a fight ahead, springing it as one entry, and clearing up after any."""
+"""Preparing an encounter ahead, springing it as one entry, and ending any encounter."""
 
 from itertools import chain, repeat
 from typing import Annotated

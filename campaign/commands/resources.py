@@ -36,14 +36,16 @@ class Which(TypedDict):
 
 
 class Held(NamedTuple):
+    """A resource that a character or the party has, with its present value."""
+
     name: str
-    """As the sender knows it."""
+    """The resource's name as the sender knows it."""
     id: str
     now: Resource
 
 
 def held_by(scene: Scene, holder: Holder) -> dict[str, Held]:
-    """Those that the sender knows of, by name."""
+    """The resources of a character or the party that the sender knows of, by name."""
     resources = resources_of(scene.state, holder)
     return {name: Held(name, id, resources[id]) for name, id in scene.sight.by_name(resources).items()}
 
@@ -58,7 +60,7 @@ def begin(
     track: bool | None = None,
     secret: bool = False,
 ) -> str:
-    """Start a count, and return its id. What is left out is as the game has it, if it gives one of that name."""
+    """Record a new resource, and return its id. Arguments left out default to the game's resource of that name."""
     provided = provisions(scene.state, holder)
     usual = provided.get(as_known(typed, provided), Provision(None))
     name = as_known(typed, [id for id in holder.resources if not is_secret(id)])
@@ -89,6 +91,8 @@ def _within(current: int, most: int | None) -> int:
 
 @frozen(kw_only=True)
 class AboutAResource(Command):
+    """The base of commands on a resource of a `character`, or else of the party."""
+
     character: OwnSheet | None = None
 
     def holder(self, scene: Scene) -> Holder:
@@ -102,7 +106,7 @@ class AboutAResource(Command):
         return held[name]
 
     def require_say_over(self, scene: Scene, held: Held) -> None:
-        """Anyone may tick a clock, but only its maker decides what it takes to fill it, or that it goes."""
+        """Refuse a player who would change or remove a game master's clock. Anyone may still tick it."""
         is_the_games = provisions(scene.state, self.holder(scene)).get(held.id, Provision(None)).track
         if held.now.track and not (held.now.is_a_players_track or is_the_games):
             scene.require_gm(f"change or remove the clock {held.name}")
@@ -111,6 +115,7 @@ class AboutAResource(Command):
         return to.who(scene.character(self.character)) if self.character else "The party"
 
     def marking(self, scene: Scene, to: Audience, track: str, by: int) -> str:
+        """The sentence for a track or a clock that moves `by` some steps."""
         if self.character:
             return f"{self.who(scene, to)} {'clears' if by < 0 else 'marks'} {amount_of(abs(by), track)}"
         return f"The clock “{track}” {'goes back' if by < 0 else 'advances'} by {abs(by)}"
@@ -173,7 +178,7 @@ class SetResource(AboutAResource):
 
     def _change(self, scene: Scene, held: Held, is_cleared: bool) -> str:
         holder, id = self.holder(scene), held.id
-        # Forms and rosters say the maximum again as it is, which doesn't take it from the game.
+        # Forms and rosters resend the maximum unchanged, which must not override the game's own.
         is_capped = self.max not in (None, held.now.max)
         is_marked = self.track not in (None, bool(held.now.track)) or self.secret not in (None, is_secret(id))
         if is_cleared or is_capped or is_marked:
@@ -194,7 +199,10 @@ class SetResource(AboutAResource):
         return id
 
     def _id_once_marked(self, scene: Scene, held: Held) -> str:
-        """One that is revealed beside an open namesake keeps the number that the game master knew it by."""
+        """The resource's id once it is made secret or revealed.
+
+        A clock that is revealed beside an open namesake keeps the number that the game master knew it by.
+        """
         if self.secret in (None, is_secret(held.id)):
             return held.id
         if (id := id_for(held.name, secret=bool(self.secret))) in self.holder(scene).resources:
@@ -241,7 +249,7 @@ class Gain(AboutAResource):
         __slots__ = ()
 
         def when_full(self, scene: Scene, track: str) -> str | None:
-            """What it means that a track of this name is full."""
+            """Words for what it means that a track of this name is full, if the rules have any."""
             return None
 
     def decide(self, scene: Scene) -> Telling:
@@ -257,11 +265,12 @@ class Gain(AboutAResource):
 
 
 def room_in(resource: Resource | None, amount: int) -> int:
+    """How much of `amount` fits under a resource's maximum."""
     return amount if resource is None or resource.max is None else min(amount, resource.max - resource.current)
 
 
 def filled(name: str, had: Resource | None, gained: int, meaning: object) -> str | None:
-    """What is said of a track that a gain has filled."""
+    """The sentence for a track that this gain has filled, or None if it filled none."""
     if not (had and had.track and gained > 0 and had.current + gained == had.max):
         return None
     bare = name[len("the ") :] if name.casefold().startswith("the ") else name

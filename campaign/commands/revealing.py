@@ -63,7 +63,7 @@ def _reveal_roll(scene: Scene, entry: Entry) -> Telling:
 
     def tell(to: Audience) -> Told:
         if roller and "@" in roll.expression:
-            to.sees_sheet(roller.id)  # If the table does, the copy rests on that.
+            to.sees_sheet(roller.id)  # If the table sees the sheet, asking makes the copy rest on that.
         who = to.who(roller) if roller and to.sees(roller.id) else renditions_of(entry).by
         fell = f"{list(roll.faces)}{' by hand' if roll.by_hand else ''}, for {roll.total}"
         return Told(f"{_PREFACE} {who} rolled {named_roll(roll)}: {fell}.", {"total": roll.total})
@@ -77,7 +77,7 @@ class _InTheOpen(NamedTuple):
     told: Told
     audience: Audience
     events: list[Event]
-    """Without parts, so that the audience's `withheld` are their indexes."""
+    """The events without their parts, so that the audience's `withheld` are indexes into this list."""
 
 
 def _reveal_contest(scene: Scene, entry: Entry, contest: Contested) -> Telling:
@@ -93,7 +93,7 @@ def _reveal_contest(scene: Scene, entry: Entry, contest: Contested) -> Telling:
             _copy(scene, entry, event)
 
     def tell(to: Audience) -> Told:
-        # Asking makes the copy rest on all that it tells.
+        # Asking for each clearance records it, so that the copy rests on all that it tells.
         known = [to.knows(clearance, id) for clearance, ids in then.audience.cleared.items() for id in ids]
         if not (to.is_gm or all(known)):
             return Told(f"{_PREFACE} {to.who(actor)} {'succeeded' if contest.success else 'failed'}.", {})
@@ -103,7 +103,7 @@ def _reveal_contest(scene: Scene, entry: Entry, contest: Contested) -> Telling:
 
 
 def _settled_again(scene: Scene, entry: Entry, ruling: dict[str, str]) -> _InTheOpen:
-    """With the same dice, on a scratch copy of the sheets as they were."""
+    """Resolve an entry's contest again in the open, with the same dice, on a scratch copy of the state before it."""
     again = parse_command(request_of(entry) | ruling_of(entry) | ruling)
     assert isinstance(again, Contest)
     then = Scene(scene.past.state_before(entry), replace(scene.actor, role="gm"), {}, scene.rng, scene.now)

@@ -1,3 +1,5 @@
+"""The `roll` command, and the recorded throw and sheet values that other commands build on."""
+
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated
@@ -22,6 +24,8 @@ from projections.views.sight import is_sheet_seen
 
 
 class Throw(Struct, frozen=True):
+    """A recorded roll: its event, its steps in words, and the total of each repeat."""
+
     event: DiceRolled
     steps: str
     totals: tuple[int, ...]
@@ -34,12 +38,12 @@ class Throw(Struct, frozen=True):
 
 
 def named_values(scene: Scene, character: Character | None) -> dict[str, int]:
-    """What the sender's `@name` can read."""
+    """The values that `@name` can read in the sender's roll. It is empty unless the sender sees the sheet."""
     return values_on(scene, character) if character and scene.sight.sees_sheet(character.id) else {}
 
 
 def values_on(scene: Scene, character: Character) -> Sheet:
-    """As they now count, with their effects."""
+    """A character's named values, with their effects applied."""
     values = unchanged_values(scene, character)
     for effects in effects_in(scene.rules):
         values.update(effects.changed_values(scene, character))
@@ -47,7 +51,7 @@ def values_on(scene: Scene, character: Character) -> Sheet:
 
 
 def unchanged_values(scene: Scene, character: Character) -> Sheet:
-    """Of values with one name, an attribute wins over a rule set's, and that over a resource."""
+    """A character's values before effects. In a name clash, attributes beat rule sets, which beat resources."""
     values = {name.casefold(): resource.current for name, resource in resources_of(scene.state, character).items()}
     for each in kept_in(scene.rules):
         if named := each.named_values(scene, character):
@@ -74,6 +78,7 @@ def throw(
     *,
     hidden: bool,
 ) -> Throw:
+    """Roll `notation` or read the `real` dice, and record `DiceRolled`. A `hidden` roll's event is concealed."""
     if real is not None:
         scene.require_real_dice()
     values = named_values(scene, roller) if notation.names else {}
@@ -124,7 +129,7 @@ class Roll(Command):
 
         def tell(to: Audience) -> Told:
             if roller and notation.names and not self.open:
-                to.sees_sheet(roller.id)  # Asking makes the entry rest on it.
+                to.sees_sheet(roller.id)  # Asking makes the entry rest on the sheet's being seen.
             rolls = f"{to.who(roller) if roller else scene.actor.name} rolls {named_roll(thrown.event)}"
             if blind and not to.is_gm:
                 return Told(f"{rolls} blind.", {"reading": notation.reading})

@@ -1,3 +1,5 @@
+"""The command that adds and updates characters from a roster's rows."""
+
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
 
@@ -121,7 +123,7 @@ class ImportRoster(Command):
 
 
 def _rename(scene: Scene, names: dict[str, str]) -> None:
-    """A name that is taken gets a number. The second round is for one that was given up during the first."""
+    """Rename characters, numbering any name that is taken. A second pass gives out names freed during the first."""
     for is_last_round in (False, True):
         for id, wanted in names.items():
             character = scene.character(id)
@@ -132,7 +134,7 @@ def _rename(scene: Scene, names: dict[str, str]) -> None:
 
 
 def _create(scene: Scene, row: Json, cast: Cast) -> str:
-    """An export's id is kept if it is free, so that the same file finds the same character again."""
+    """Create a row's character, and return its id. An export's id is kept if free, so a reimport finds it."""
     given = {column: column.settle(scene, row[field]) for field, column in fields(scene.rules).items() if field in row}
     is_taken = scene.state.holding(Character, row.get("id", "")) or cast.with_id(row.get("id", ""))
     id = scene.fresh_id(None if is_taken else row.get("id"))
@@ -151,7 +153,7 @@ def _create(scene: Scene, row: Json, cast: Cast) -> str:
 
 
 def _update(scene: Scene, id: str, row: Json) -> None:
-    """Only what differs is recorded."""
+    """Apply a row to an existing character, recording only what differs."""
     sheet = _sheet(scene, id)
     for field, column in fields(scene.rules).items():
         if not column.change or row.get(field) in (None, held := column.held(sheet)):
@@ -161,7 +163,7 @@ def _update(scene: Scene, id: str, row: Json) -> None:
 
 
 def _differing(column: Column, new: Any, old: Any) -> Any:
-    """A cell can't hold all of a text's spacing, so what differs only in that is the same."""
+    """The part of a cell's `new` value that differs from the `old`. Spacing is ignored, as a cell can't hold it all."""
     if not column.family:
         return None if cells.as_read(new) == cells.as_read(old) else new
     spelled = {name_key(name): name for name in reversed(old)} if new.keys() - old.keys() else {}

@@ -1,4 +1,4 @@
-"""The numbers on a sheet."""
+"""Editing a character's sheet: name, maximums, named values and current values."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -42,14 +42,14 @@ class EditCharacter(Command):
         __slots__ = ()
 
         def before_edit(self, scene: Scene, character: Character) -> None:
-            """Refuse, before anything is recorded."""
+            """Raise a refusal if the edit isn't allowed. Nothing has been recorded yet."""
 
         def on_edit(self, scene: Scene, character: Character) -> Changes:
             """Record a part of the `SheetEdited` that has just been recorded."""
             return {}
 
         def after_edit(self, scene: Scene, character: Character) -> None:
-            """All the rest is recorded."""
+            """Called once all the edit's other events are recorded."""
 
     @classmethod
     def added_fields(cls) -> Iterator[tuple[str, Added]]:
@@ -95,7 +95,7 @@ class EditCharacter(Command):
 
 
 def _rename(scene: Scene, character: Character, name: str) -> list[Character]:
-    """Return the hidden who were renumbered to make room."""
+    """Record a character's new name, and return the hidden characters who were renumbered to make room."""
     if any(other is not character for other in in_the_way(scene, name, hidden=character.hidden)):
         raise Refused(f"Another character is called {name}. Choose a name of their own.")
     moved = [] if character.hidden else make_room(scene, [name])
@@ -119,14 +119,14 @@ class SetValues(Command):
         __slots__ = ()
 
         def before_set(self, scene: Scene, character: Character, removed: tuple[str, ...]) -> None:
-            """Refuse, before anything is recorded. `removed` are spelled as on the sheet."""
+            """Raise any refusal, before anything is recorded. The names in `removed` are spelled as on the sheet."""
 
         def on_set(self, scene: Scene, character: Character) -> Changes:
             """Record a part of the `ValuesSet` that has just been recorded."""
             return {}
 
         def after_set(self, scene: Scene, character: Character) -> Changes:
-            """Record events of its own."""
+            """Record this extension's own events, and return the changes to tell."""
             return {}
 
         def in_words(self, scene: Scene, name: str, value: int) -> str | None:
@@ -134,7 +134,7 @@ class SetValues(Command):
             return None
 
         def left_in_words(self, scene: Scene, character: Character, name: str) -> str | None:
-            """How the log tells what they have in place of a value that was removed, if they have anything."""
+            """How the log tells what the character has in place of a removed value, if they have anything."""
             return None
 
     def decide(self, scene: Scene) -> Telling:

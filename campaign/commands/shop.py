@@ -71,11 +71,11 @@ class StockShop(Command):
         __slots__ = ()
 
         def more_wares(self, scene: Scene) -> Mapping[str, Ware]:
-            """Those that its own fields ask for."""
+            """The wares that this extension's own fields ask for, by name."""
             return {}
 
         def ware_called(self, scene: Scene, name: str) -> tuple[str, Ware] | None:
-            """With its name as that is spelt. One with no value has the price -1."""
+            """Look up a ware, and return its proper name with it. A ware with no value has the price -1."""
             return None
 
     def decide(self, scene: Scene) -> Telling:
@@ -225,7 +225,7 @@ def _ware_called(shop: Shop, typed: str) -> tuple[str, Ware]:
 
 
 class _Till:
-    """Between the shop and the coins of a character, or with None of the party. Each deal says its sum in words."""
+    """Moves coins between the shop and a character, or with None the party. Each deal returns its sum in words."""
 
     def __init__(self, scene: Scene, shop: Shop, character: str | None) -> None:
         self._scene, self._character = scene, character

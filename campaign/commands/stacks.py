@@ -1,4 +1,4 @@
-"""Letting a command mean "one like this, from there", when the item that it names is one of a stack."""
+"""Letting a command use an identical item from the same holder, when the item that it names has changed or gone."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,10 @@ class Likeness:
 
 
 class StackCommand(Command):
-    """A command for which one item is as good as another like it. It takes `like`, and asks what is `meant`."""
+    """The base of commands for which identical items are interchangeable.
+
+    It adds the field `like`, and `meant` gives the item to act on.
+    """
 
     __slots__ = ()
 
@@ -54,20 +57,22 @@ class StackCommand(Command):
 
     @property
     def like(self) -> tuple[Likeness, ...]:
-        """None, in a command that another one makes."""
+        """How the named items looked to the sender. It is empty in a command that another command builds."""
         return ()
 
     def given(self) -> dict[str, Any]:
-        """`like` only helps to find the items, so it is neither stored nor a change to them."""
+        """The given fields without `like`, which only helps to find the items and is neither stored nor a change."""
         return {name: value for name, value in super().given().items() if name != "like"}
 
     def meant(self, scene: Scene, id: str) -> str:
+        """The id of the item to act on in place of `id`. See `all_meant`."""
         return self.all_meant(scene, [id])[0]
 
     def all_meant(self, scene: Scene, ids: Sequence[str]) -> list[str]:
-        """Each item if it is as it was, or else another that is, or else itself if it has the same holder still.
+        """The ids of the items to act on, one for each of `ids`.
 
-        It goes only by what the sender sees, so that neither the choice nor a refusal tells of anything hidden.
+        Each is the named item if it still looks as the sender saw it, or else another that does, or else the named
+        item if its holder is the same. Only what the sender sees counts, so no choice or refusal reveals a secret.
         """
         named = set(ids)
         changed: dict[str, Likeness] = {}
@@ -90,7 +95,7 @@ class StackCommand(Command):
 
 
 def _comparable(looks: dict[str, Any]) -> bytes:
-    """Programs differ in how they order keys, and in whether they write what is false or empty, and 12 as 12.0."""
+    """Encode an item's looks canonically. Clients differ in key order, false or empty values, and 12 or 12.0."""
     filled = {name: value for name, value in looks.items() if value or type(value) in (int, float)}
     return msgspec.json.encode(read_json(msgspec.json.encode(filled)), order="sorted")
 

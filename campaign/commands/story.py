@@ -90,7 +90,10 @@ class Note(Command):
 
     @property
     def reads_the_past(self) -> bool:
-        """A link keeps its heading if the table can read that, and pages' texts are in the log."""
+        """Whether the note may link to a heading within a page.
+
+        A link keeps its heading only if the table can read that, and pages' texts are in the log.
+        """
         return "#" in self.text and "]" in self.text
 
     def decide(self, scene: Scene) -> Telling:
@@ -106,7 +109,7 @@ class Note(Command):
     def _record_as_heard(self, scene: Scene) -> str:
         seats, pages, reader = scene.listeners, scene.state[Page], newest_at_the_table(scene.state)
         if seats:
-            # Of several, some may be with another party.
+            # Several listeners may be in different parties, so only what every party knows is linked.
             reader = placed(scene.state, scene.seats[seats[0]]) if len(seats) == 1 else viewer(Standpoint(stays=()))
         body_of = fetcher(scene.past.log) if self.reads_the_past else lambda _: LOST
         text = for_the_table(self.text, pages, reader, body_of) if scene.actor.is_gm else self.text

@@ -1,3 +1,5 @@
+"""The `undo` and `redo` commands."""
+
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -52,7 +54,7 @@ class Undo(Command):
         return _telling(scene, "undoes", "undone")
 
     def plan(self, past: Past) -> Revision:
-        """Work the undo out and change nothing. A preview uses this too."""
+        """Work out the undo's revision without changing anything. A preview uses this too."""
         if [self.position, self.session, self.after].count(None) < 2:
             raise Invalid("Give only one of `position`, `session` and `after`.")
         if self.session is not None:
@@ -112,6 +114,7 @@ class Redo(Command):
 
 
 def refuse_dependents(revision: Revision) -> None:
+    """Raise `HasDependents` if later entries would no longer fit after the revision."""
     if revision.dependents:
         raise HasDependents(
             f"That can't be undone alone: {entries(revision.dependents)} would no longer fit. "
@@ -121,6 +124,7 @@ def refuse_dependents(revision: Revision) -> None:
 
 
 def entries(positions: Sequence[int]) -> str:
+    """Positions in words, such as "entries 3 and 5". A long list becomes a count and a range."""
     if len(positions) > _NAMED_AT_MOST:
         return f"{counted(len(positions), 'entry', 'entries')} from {positions[0]} to {positions[-1]}"
     return f"{'entry' if len(positions) == 1 else 'entries'} {listed(positions)}"

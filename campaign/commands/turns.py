@@ -1,4 +1,4 @@
-"""The order of turns."""
+"""Passing, delaying and reordering turns in an encounter."""
 
 from collections.abc import Callable
 from typing import Annotated
@@ -67,7 +67,10 @@ def _require_the_turn(scene: Scene, encounter: Encounter, meant: str | None, nth
 def pass_the_turn(
     scene: Scene, encounter: Encounter, *, by: str | None = None, leaving: bool = False, band: object = None
 ) -> Callable[[Audience], str]:
-    """Pass it on, and on again while it stays in one `band`. If it is given up `by` someone, the caller tells that."""
+    """Pass the turn on, and on again while it stays in one `band` (a shared roll), and return the telling.
+
+    If the turn is given up `by` someone, the caller tells that.
+    """
     state, round, gone = scene.state, encounter.round, list[Borne]()
     was = state.characters.get(holder_of(encounter.turn or ""))
     passes = [_pass_once(scene, encounter, gone, by, leaving=leaving)]
@@ -95,7 +98,7 @@ def pass_the_turn(
 def _pass_once(
     scene: Scene, encounter: Encounter, gone: list[Borne], by: str | None = None, *, leaving: bool = False
 ) -> TurnPassed:
-    """Add to `gone` the conditions that run out. A turn that is given up `by` someone doesn't end."""
+    """Record one `TurnPassed`, and add expired conditions to `gone`. A turn given up `by` someone doesn't end."""
     if not by:
         mark_the_turn(scene, encounter, "turn_end")
     leaver, timed = by if leaving else None, timed_conditions(scene.state, encounter)
@@ -116,14 +119,14 @@ def _pass_once(
 
 
 def mark_the_turn(scene: Scene, encounter: Encounter, moment: Until) -> None:
-    """Set off whatever waits on it."""
+    """Run the rule sets' `on_turn` hooks for the start or the end of the current turn."""
     if (taker := scene.state.characters.get(holder_of(encounter.turn or ""))) and not taker.fate:
         for effects in effects_in(scene.rules):
             effects.on_turn(scene, taker, moment)
 
 
 def begin_the_turns(scene: Scene) -> None:
-    """For the first turn of an encounter, which is passed on at once if it is that of a foe who is down."""
+    """Start an encounter's first turn, and pass it on at once if it belongs to a foe who is down."""
     encounter = under_way(scene)
     if encounter.turn is None or takes_turns(scene.state, holder_of(encounter.turn)):
         mark_the_turn(scene, encounter, "turn_start")
@@ -208,6 +211,7 @@ class MoveInOrder(Command):
 
 
 def under_way(scene: Scene, round: int | None = None) -> Encounter:
+    """The current encounter. It refuses if there is none, or if `round` is given and isn't the current one."""
     if (encounter := scene.state.find(Encounter)) is None:
         raise Refused("No encounter is under way. Start one first.")
     if round not in (None, encounter.round):

@@ -1,4 +1,4 @@
-"""Taking a vault's notes in as pages, in one entry."""
+"""The command that imports a Markdown vault's notes as pages, in one entry."""
 
 from attrs import evolve, frozen
 
@@ -18,7 +18,7 @@ from projections.world import Page
 
 @frozen
 class ImportVault(Command):
-    """No seat sends this as JSON: the server makes it from a file, once the notes' texts are stored."""
+    """Import notes as pages. The server builds this from a file, once the texts are stored, and no seat sends it."""
 
     type, sent_by, runs_alone = "import_vault", "gm", True
 
@@ -48,7 +48,7 @@ def _writing(note: Arrival, id: str) -> Writing:
 
 
 def _updates(scene: Scene, updated: list[tuple[Arrival, Page]], position: int) -> list[Writing]:
-    """A title, kind or folder that was given here stays."""
+    """The new versions of pages whose notes changed. A title, kind or folder that was set in the campaign stays."""
     pairs = [
         (page, _writing(evolve(note, heading=evolve(page.writing.heading, aliases=note.heading.aliases)), page.id))
         for note, page in updated

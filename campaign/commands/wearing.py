@@ -15,7 +15,7 @@ def wear(scene: Scene, item: Item) -> None:
     if item.place != "carried":
         raise Refused(f"{item.name} is {item.place}. Have it carried again first.")
     scene.record(ItemWorn(item=item.id, owner=owner.id, worn=True))
-    # Hidden ones don't count for a player, or the refusal would give them away.
+    # Hidden items don't count for a player, or the refusal would give them away.
     worn = (id for id in held_by(scene.state, owner.id) if scene.state.items[id].worn and scene.sight.sees_item(id))
     require_room(sum(1 for _ in worn), "things worn by one character")
 

@@ -1,4 +1,4 @@
-"""The world's pages."""
+"""Writing, revealing, hiding and removing the world's wiki pages."""
 
 from typing import Annotated
 
@@ -81,7 +81,7 @@ class WritePage(Command):
     revision: Position | None = None
 
     def party_for(self, scene: Scene) -> str:
-        """Whom it is about has no say in who is told of it."""
+        """The sender's party. The character or goal that a page is about doesn't decide who is told of it."""
         return scene.party
 
     def decide(self, scene: Scene) -> Telling:
@@ -91,7 +91,7 @@ class WritePage(Command):
         if self.revision is not None:
             raise no_such_page()
         by = scene.actor
-        # Only those that this seat sees are counted, or the refusal would tell how many are hidden.
+        # Only the pages that this seat sees are counted, or the refusal would tell how many are hidden.
         count = sum(each.is_read_by(by) for each in scene.state[Page].values())
         require_room(count + 1, "pages", limits.PAGES)
         id = f"{page.id[: limits.NAME_CHARACTERS // 2]}-{new_id()}" if page else self.id or new_id()
@@ -172,7 +172,7 @@ class WritePage(Command):
 
 
 def _party_with(scene: Scene, kind: type[Record], id: str) -> str:
-    """A game master writes of any party's."""
+    """The party in which to look up a page's subject: whichever holds it for a game master, or else the sender's."""
     return holder.party if scene.actor.is_gm and (holder := scene.state.holding(kind, id)) else scene.party
 
 
@@ -256,7 +256,7 @@ def _reveal(scene: Scene, page: Page, *, to_everyone: bool) -> None:
 
 
 def _note_the_teller(scene: Scene, page: Page, *, is_in_person: bool = True) -> None:
-    """So that an undo which takes a player's knowledge or presence away takes their telling along."""
+    """Record which player passed a page on, so that undoing their knowledge or presence undoes this entry too."""
     if not (by := scene.actor).is_gm:
         scene.record(
             PagePassedOn(
@@ -313,7 +313,7 @@ def _page(scene: Scene, id: str) -> Page:
 
 
 def _is_known_here(scene: Scene, page: Page) -> bool:
-    """Whether the sender has it from a table, and not only by name."""
+    """Whether the sender can read a page because a table was shown it, and not only as a named reader."""
     return page.is_read_by(viewer(scene.actor.standpoint))
 
 
@@ -322,7 +322,7 @@ def _is_hidden(page: Page) -> bool:
 
 
 def _hide(scene: Scene, page: Page) -> None:
-    """A player who wrote it keeps it, as if they had kept it from the others."""
+    """Hide a page. A player who wrote it can still read it, as if they had kept it from the others."""
     scene.record(PageHidden(page=page.id))
     if page.author:
         scene.record(kept := PageRevealed(page=page.id, to=(page.author,)))
@@ -356,7 +356,7 @@ def _tell_readers(scene: Scene, event: Event, readers: Readers) -> None:
     scene.record(event)
     if readers:
         scene.whisper((seat for seat in readers if seat in scene.seats), witnesses_among(readers))
-        # An author who knows it as a witness hears it as one. Named besides, they would seem to be no reader.
+        # An author who reads the page as a witness is told as one. Listed by seat too, they would seem to be no reader.
         scene.listeners = [each for each in scene.listeners or () if each in readers]
 
 

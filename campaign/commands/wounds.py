@@ -39,7 +39,7 @@ def inflict(
     types: Collection[str] = (),
     part: Event | None = None,
 ) -> None:
-    """Deal damage that resistances have been taken from already, and set off whatever waits on it."""
+    """Record a wound, and run the rule sets' `on_damage` hooks. Resistances must already be taken off `amount`."""
     hp_before = target.hp and target.hp + target.temp_hp
     scene.record(Wounded(character=target.id, amount=amount, threshold=pain_threshold(scene, target), direct=direct))
     if part:
@@ -50,11 +50,13 @@ def inflict(
 
 @frozen(kw_only=True)
 class ByHand(Command):
+    """The base of commands that deal a typed amount of damage, with no attack roll."""
+
     direct: bool = False
     damage_type: Annotated[Name | None, called("Type of damage")] = None
 
     def deal(self, scene: Scene, target: Character, amount: int) -> str:
-        """Return it in words."""
+        """Apply the target's resistances, inflict the damage, and return it in words, such as "5 fire damage"."""
         felt, kind = amount, self.damage_type and self.damage_type.strip().lower()
         for effects in effects_in(scene.rules):
             felt = effects.damage_felt(scene, target, felt, kind)
