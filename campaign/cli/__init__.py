@@ -1,14 +1,14 @@
-"""The `campaign` command.
+"""The entry point of the `campaign` command.
 
-Starting is most of what a verb costs. So its module imports at the top only what is light, and the rest where it is
-used. tests/test_command_line.py says what a short verb may not import.
+Start-up is most of what a verb (a subcommand) costs. So a verb's module imports only light modules at the top, and the
+rest where they are used. tests/test_command_line.py says what a short verb may not import.
 """
 
 import gc
 import io
 import sys
 
-# Imports make many objects and little garbage. By default it is sought every 700, and once more at the exit.
+# Imports make many objects and little garbage. By default the collector runs every 700 objects, and again at exit.
 _OBJECTS_BETWEEN_COLLECTIONS = 300_000
 
 

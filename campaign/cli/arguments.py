@@ -1,4 +1,4 @@
-"""The words of `campaign do`, and its help, both from the commands' schemas."""
+"""Parsing the arguments of `campaign do` and printing its help, both from the commands' JSON Schemas."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ _IN_WORDS = {"string": "text", "integer": "whole number", "boolean": "yes or no"
 
 
 def read_command(type: str, words: Sequence[str], schema: Schema) -> dict[str, Any]:
-    """Words are `field=value` or `--field value`. Bare words fill the leading fields in order."""
+    """Build a command from `field=value` or `--field value` arguments. Bare words fill the leading fields in order."""
     command: dict[str, Any] = {"type": type}
     bare: list[str] = []
     remaining = iter(words)
@@ -39,7 +39,7 @@ def read_command(type: str, words: Sequence[str], schema: Schema) -> dict[str, A
 
 
 def _leading(schema: Schema) -> list[str]:
-    """The required fields, and then those that are nearly always given."""
+    """The fields that bare words fill: the required ones, and then those that are nearly always given."""
     usual = (name for name, field in schema.get("properties", {}).items() if field.get("x-leading"))
     return [*schema.get("required", ()), *usual]
 
@@ -64,7 +64,7 @@ def _types(schema: Schema) -> set[str]:
 
 
 def _value(text: str, schema: Schema) -> Any:
-    """What can't be read as the field's type is sent as text, and the server says what is wrong with it."""
+    """Convert text to its field's type. Text that won't convert is sent as it is, and the server says what is wrong."""
     types = _types(schema)
     if types == {"string"}:
         return text
@@ -86,6 +86,7 @@ def schema_of(schemas: dict[str, Schema], type: str) -> Schema:
 
 
 def print_help(type: str | None) -> None:
+    """Print the usage and fields of one command, or without a `type`, list all commands."""
     from campaign.engine.schemas import command_schemas
 
     schemas = command_schemas()
@@ -106,6 +107,8 @@ def print_help(type: str | None) -> None:
 
 
 def takes(field: Schema) -> str:
+    """Describe the values that a field accepts, for the help."""
+
     def one(shape: Schema) -> str:
         if "enum" in shape:
             return " | ".join(map(str, shape["enum"]))

@@ -1,4 +1,4 @@
-"""Reaching a campaign: by a link, through the server that holds the data folder, or by being that server briefly."""
+"""Connecting a verb to a campaign: by a link, through the server that holds the data folder, or by a temporary one."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -45,6 +45,8 @@ def with_settings(verb: Verb) -> Verb:
 
 
 def with_json(verb: Verb) -> Verb:
+    """Give a verb the `--json` flag, as `as_json`. A refusal is then printed as JSON too."""
+
     def remember(context: click.Context, parameter: click.Parameter, value: bool) -> bool:
         context.meta[WANTS_JSON] = value
         return value
@@ -74,11 +76,13 @@ def with_campaign(verb: Verb) -> Verb:
 
 
 class Connector(NamedTuple):
+    """Opens a `Client` or an `Owner` on the server and campaign that a verb's options name."""
+
     settings: Settings
     link: Link | None
     campaign: str | None
     in_party: str | None = None
-    """As it was typed."""
+    """The party's name or id, as it was typed."""
 
     @contextmanager
     def owner(self) -> Iterator["Owner"]:
@@ -103,7 +107,7 @@ class Connector(NamedTuple):
                 yield client
 
     def would_hold_the_folder(self) -> bool:
-        """Whether reaching the data means holding it, which keeps every other command waiting."""
+        """Whether connecting would lock the data folder, as no server runs. That keeps every other verb waiting."""
         from campaign.folder import claim
 
         if self.link or self.settings.database_url:
@@ -112,6 +116,7 @@ class Connector(NamedTuple):
             return server is None
 
     def choose_campaign(self, owner: "Owner") -> str:
+        """The id of the campaign that was named, or else of the only one. Archived ones count only if all are."""
         campaigns = owner.campaigns()
         if self.campaign:
             return pick(self.campaign, {each.id: each.name for each in campaigns}, "campaign")

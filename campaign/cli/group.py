@@ -1,4 +1,4 @@
-"""The group that verbs join, what rule sets add to it, and how a refusal ends a run."""
+"""The click group that verbs join, the plug-ins that rule sets add to it, and how a refusal ends a run."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
@@ -14,18 +14,22 @@ Json = dict[str, Any]
 
 
 class Terminal(NamedTuple):
-    """What a rule set adds here, by an entry point in `campaign.terminal`. It is apart so that it loads quickly."""
+    """A rule set's additions to the command line, registered by an entry point in `campaign.terminal`.
+
+    It is separate from the rule set so that it loads quickly.
+    """
 
     verbs: Sequence[click.Command] = ()
     columns: Mapping[str, Callable[[Json], str]] = {}
-    """Of the characters in `campaign state`, by heading."""
+    """Extra columns for the characters in `campaign state`, by heading."""
     fields: Sequence[str] = ()
-    """Those of a character that it takes care of. `campaign state` lists any others by name."""
+    """The character fields that this rule set displays itself. `campaign state` lists any others by name."""
     about_item: Callable[[Json], str | None] = lambda item: None
 
 
 @cache
 def terminals() -> list[Terminal]:
+    """Load the command-line additions of every installed rule set."""
     from importlib.metadata import entry_points
 
     return [each.load() for each in entry_points(group="campaign.terminal")]

@@ -1,4 +1,4 @@
-"""A distribution, drawn in a terminal."""
+"""Drawing a roll's distribution as a histogram in the terminal."""
 
 import math
 from collections import defaultdict
@@ -37,7 +37,7 @@ def _span(odds: Distribution) -> str:
 
 
 def _worth_drawing(odds: Distribution) -> tuple[int, int]:
-    """The long thin tails of many dice would squeeze the rest into a few rows."""
+    """The lowest and highest total to draw. The long thin tails of many dice would squeeze the rest into a few rows."""
     if odds.max - odds.min < _MOST_ROWS and not (odds.open_above or odds.open_below):
         return odds.min, odds.max
     so_far = list(zip(odds.distribution, accumulate(odds.distribution.values()), strict=True))

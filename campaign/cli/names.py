@@ -1,4 +1,4 @@
-"""People type names, and the server takes ids."""
+"""Resolving the names that people type to the ids that the server takes."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
@@ -13,13 +13,13 @@ if TYPE_CHECKING:
 
 Schema = dict[str, Any]
 ByParty = dict[str | None, dict[str, str]]
-"""Names by id, for each party. None stands for the one at hand, and holds what the world has one of."""
+"""Names by id, for each party. The key None is the current party, and also holds what all parties share."""
 
 _OF_A_PARTY = ("character", "item", "goal", "complication")
 
 
 def pick(typed: str, names: Mapping[str, str], kind: str) -> str:
-    """The id that was meant. An exact name wins over one that differs in case or accents."""
+    """The id that a typed name or id means. An exact name wins over one that differs in case or accents."""
     if typed in names:
         return typed
     if not (matches := _matches(typed, names)):
@@ -44,7 +44,7 @@ def options_of(schema: Schema) -> list[Schema]:
 
 
 def _references(value: Any, schema: Schema, replace: Callable[[str, str], str]) -> Any:
-    """The value with each text that its schema marks with `x-ref` replaced, by that and by its kind."""
+    """Copy `value`, putting `replace(text, kind)` in place of each text that its schema marks with `x-ref`."""
     for option in options_of(schema):
         kind = option.get("x-ref", schema.get("x-ref"))
         if isinstance(value, str) and kind not in (None, "position"):
@@ -68,10 +68,14 @@ class Names:
         return self._pick(typed, kind, self._parties_with(typed, kind))
 
     def id_or_as_typed(self, typed: str, kind: str) -> str:
+        """The id that a name means, or the typed text itself if nothing matches."""
         return str(self.resolve(typed, {"x-ref": kind}))
 
     def resolve(self, value: Any, schema: Schema) -> Any:
-        """Where parties have namesakes, as two fights have a Goblin, it is the one beside the others that are named."""
+        """Replace the names in `value` with ids.
+
+        If several parties have a name, as two fights have a Goblin, the party of the other things named is preferred.
+        """
         found: dict[tuple[str, str], list[str | None]] = {}
 
         def look_up(typed: str, kind: str) -> str:
@@ -89,6 +93,7 @@ class Names:
         return _references(value, schema, choose)
 
     def every(self, kind: str) -> dict[str, str]:
+        """The names of everything of one kind, by id, across parties."""
         return {id: name for names in self._fetch(kind).values() for id, name in names.items()}
 
     def _parties_with(self, typed: str, kind: str) -> list[str | None]:
@@ -99,7 +104,7 @@ class Names:
         return [id for id, names in known if typed in names] or [id for id, names in known if _matches(typed, names)]
 
     def _pick(self, typed: str, kind: str, parties: list[str | None]) -> str:
-        """The party at hand comes first."""
+        """The id that a name means in these parties. A match in the current party wins."""
         among = [None] if None in parties else parties
         return pick(typed, {id: name for party in among for id, name in self._known[kind][party].items()}, kind)
 

@@ -18,10 +18,12 @@ _STEERING = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def harmless(text: str) -> str:
+    """Replace the control and text-direction characters with which a text could steer a terminal."""
     return _STEERING.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def say(text: str = "") -> None:
+    """Print a line, with its control characters made `harmless`."""
     click.echo(harmless(text))
 
 
@@ -46,7 +48,7 @@ def print_entry(entry: SeenEntry, *, as_json: bool = False, elsewhere: str = "")
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns that are empty in every row are left out."""
+    """Print rows in aligned columns, leaving out any column that is empty in every row."""
     from rich.cells import cell_len
 
     cells = [[harmless(str(cell)) for cell in row] for row in rows]
@@ -59,7 +61,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 @contextmanager
 def showing_progress(doing: str) -> "Iterator[Progress]":
-    """A bar on standard error, if that is a terminal. It pulses while the amount of work isn't known."""
+    """Show a progress bar on standard error, if that is a terminal. It pulses while the amount of work isn't known."""
     from rich import progress
     from rich.console import Console
 

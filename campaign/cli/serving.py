@@ -33,7 +33,7 @@ _SECONDS_TO_LEAVE = 1.0
 
 
 def allow_many_sockets() -> None:
-    """The usual allowance of open files, 256 or 1,024, would turn connections away. A process may raise its own."""
+    """Raise this process's limit on open files. The usual one, 256 or 1,024, would turn connections away."""
     if sys.platform != "win32":
         import resource
 
@@ -45,7 +45,7 @@ def allow_many_sockets() -> None:
 
 
 def _tune_for_latency() -> None:
-    """For a process that is all ours, and about to serve."""
+    """Warm up imports, and tune the garbage collector and thread switching. Only for a dedicated server process."""
     # Otherwise the first command imports them all, and the first roll builds the parser, while every connection waits.
     commands()
     for name in _IMPORTED_ON_USE:
@@ -54,14 +54,16 @@ def _tune_for_latency() -> None:
     # The modules are here for good, so the collector need never pause over them.
     gc.collect()
     gc.freeze()
-    # Rounds of the connections make many objects and little garbage. By default it is sought every 700.
+    # Writing to all connections makes many objects and little garbage. By default the collector runs every 700.
     gc.set_threshold(10_000, 2, 2)
-    # A commit needs the interpreter a dozen times, and would wait 5 ms for each behind a thread that is busy.
+    # A commit needs the GIL a dozen times, and would wait 5 ms for each behind a thread that is busy.
     sys.setswitchinterval(0.0001)
 
 
 @frozen
 class Serving:
+    """One run of `campaign serve`, on a socket that is already listening."""
+
     settings: Settings
     listener: socket.socket
     address: str

@@ -1,4 +1,4 @@
-"""The state, for reading in a terminal."""
+"""Printing a campaign's state as tables, for `campaign state`."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -66,7 +66,7 @@ def _meter(meter: Json | None) -> str:
 
 
 def _gear(items: Json, characters: Json) -> Iterator[tuple[str, ...]]:
-    """Like items share a row, under the id of the first."""
+    """The rows of the gear table. Like items share a row, under the id of the first."""
     alike = defaultdict[tuple[str, ...], list[str]](list)
     for id, item in items.items():
         marks = (

@@ -1,1 +1,1 @@
-"""Each module here adds verbs to the group. All are imported at each start, so they import the server lazily."""
+"""The subcommands of `campaign`. Every module here is imported at each start, so they import the server lazily."""

@@ -24,7 +24,7 @@ _LOOK_SECONDS = 0.5
 
 
 def new_file(given: Path | None, usual_name: str) -> Path:
-    """A folder stands for the usual name in it. No file is ever overwritten."""
+    """The path to write to, refusing one that exists. If `given` is a folder or None, the file gets `usual_name`."""
     file = (given or Path()) / usual_name if given is None or given.is_dir() else given
     if file.exists():
         raise Refused(f"{file} already exists. Name another file.")
@@ -35,7 +35,7 @@ def new_file(given: Path | None, usual_name: str) -> Path:
 
 @contextmanager
 def _following(jobs: Callable[[], list[Job]], kind: JobKind, title: str) -> Iterator[None]:
-    """Show how far the server has come with the job that the block asks for."""
+    """Show a progress bar for the server job that the `with` block starts."""
     finished = Event()
 
     def follow() -> None:

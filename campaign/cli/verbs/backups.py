@@ -26,6 +26,7 @@ one_campaign = click.option("--campaign", "-c", metavar="NAME", help="Only this 
 
 
 def named(name: str, listings: "list[Listing]") -> "Listing":
+    """The listing of the campaign that a typed name or id means."""
     id = pick(name, {each.id: each.name for each in listings}, "campaign")
     return next(each for each in listings if each.id == id)
 
@@ -100,6 +101,7 @@ def backups(settings: Settings, as_json: bool) -> None:
 
 
 def backup_file(settings: Settings, typed: Path) -> Path:
+    """Find a backup by its path, or by its name in the folder of backups."""
     for file in (typed, settings.backup_folder / typed):
         if file.is_file():
             return file

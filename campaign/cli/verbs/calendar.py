@@ -1,4 +1,4 @@
-"""The date in the world, and what is coming."""
+"""Verbs that show the world's date and coming events, and import a calendar."""
 
 from typing import Any, BinaryIO
 

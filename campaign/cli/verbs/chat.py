@@ -1,4 +1,4 @@
-"""The group's chat."""
+"""The verb that connects a campaign to a Discord webhook."""
 
 import sys
 from typing import TYPE_CHECKING
@@ -52,7 +52,7 @@ def webhook(connector: Connector, address: str | None, rolls: bool | None, remov
 
 
 def _party(owner: "Owner", campaign: str, typed: str) -> str:
-    """One that has merged may still have a chat, and is named by its id."""
+    """The id of a typed party. An unknown one is passed on as an id, since a merged party may still have a chat."""
     from campaign.client import Client
 
     with Client(str(owner.link._replace(campaign=campaign))) as client:

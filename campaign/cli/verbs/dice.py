@@ -46,14 +46,14 @@ def roll(words: tuple[str, ...], dialect: Dialect | None, as_json: bool) -> None
 
 
 def _questions() -> dict[str, tuple[str, str | None]]:
-    """Each option of a rule set for reading dice its own way: the field that the dice then go in, and its help."""
+    """The options that rule sets add to `campaign odds`. Each maps to the field that takes the dice, and its help."""
     from campaign.engine.odds import dice_options
 
     return dice_options()
 
 
 class _WithRuleSetsOptions(click.Command):
-    """The rule sets are slow to load, so they are asked only if an option is typed that may be theirs, or for help."""
+    """A click command that adds the rule sets' options only for help or an unknown option, as they are slow to load."""
 
     _theirs: Sequence[click.Option] = ()
 
@@ -101,7 +101,7 @@ def odds(connector: Connector, words: tuple[str, ...], as_json: bool, **options:
 
 
 def _is_a_command(word: str) -> bool:
-    """Dice are told at a glance, without loading every command."""
+    """Whether a word is a command type. Dice notation is ruled out first, to avoid loading every command."""
     from campaign.dice.labels import DIE
 
     if not word.isidentifier() or DIE.match(word):

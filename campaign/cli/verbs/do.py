@@ -45,7 +45,7 @@ def do(connector: Connector, type: str | None, fields: tuple[str, ...], wants_he
     whole = _as_command(type) if type.startswith("{") else None
     type = whole["type"] if whole else type.replace("-", "_")
     with connector.client() as client:
-        # All of them are needed only to suggest one.
+        # Every schema is fetched only for an unknown type, to suggest a close one.
         schema = schema_of(client.commands(type) or client.commands(), type)
         entry = client.send(Names(client).resolve(whole or read_command(type, fields, schema), schema))
         print_entry(entry, as_json=as_json)
@@ -92,7 +92,7 @@ def _read_script(text: str) -> list[tuple[str, dict[str, Any]]]:
 
 
 def _sources(text: str) -> list[tuple[str, Any]]:
-    """Each command, as text or as an element of an array, and where it is."""
+    """Split a script into commands, each with its place, such as "Line 3". A command is text or an array's element."""
     lines = without_remarks(text)
     if next(filter(None, lines), "").startswith("["):
         return [(f"Command {number}", each) for number, each in enumerate(read_json_file(lines), 1)]

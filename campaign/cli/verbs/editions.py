@@ -1,4 +1,4 @@
-"""Taking the newer edition of a game that came with the server."""
+"""The verb that updates a campaign to the newer edition of a built-in game."""
 
 import click
 

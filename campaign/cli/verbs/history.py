@@ -1,4 +1,4 @@
-"""Undoing, and looking back."""
+"""Verbs that undo and redo, and that read the past: game sessions, replays, recaps, the memorial and luck."""
 
 import sys
 import time

@@ -83,6 +83,7 @@ def log(
 
 
 def forwards(page: Page, after: int, before: int | None = None, count: int | None = None) -> Iterator[SeenEntry]:
+    """Page through the log oldest first, from `after` until `before` or until `count` entries are read."""
     while count != 0 and (entries := page(after=after, before=before, limit=min(count or 10**9, limits.LOG_PAGE))):
         yield from entries
         after, count = entries[-1].position, count and count - len(entries)
@@ -119,7 +120,7 @@ def _elsewhere(entry: SeenEntry, state: Json) -> str:
 
 
 def _updates(connector: Connector, latest: "Update | None") -> Iterator["Update"]:
-    """Follow for as long as one server lasts. A server on this machine has a new address and token at each start."""
+    """Yield updates until this server stops. A server on this machine has a new address and token at each start."""
     since, epoch = (latest.position, latest.epoch) if latest else (None, None)
     # With no server running, it takes one look and lets go, so that other commands can have the data folder.
     briefly = connector.would_hold_the_folder()

@@ -1,4 +1,4 @@
-"""The world at a glance."""
+"""The verb that gives an overview of every party."""
 
 import click
 

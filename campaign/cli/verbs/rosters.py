@@ -24,7 +24,7 @@ _WHO_JOINS_FIX = f"{_WHO_JOINS} Add `--party yes` if the new characters join it,
 
 
 def read_spreadsheet(file: BinaryIO, what: str, advice: str, most: int = limits.ROSTER_BYTES) -> bytes:
-    """No more is read than the server would take, since the file may be a pipe without end."""
+    """Read a file to upload, of any format, refusing more than `most` bytes. It may be a pipe without end."""
     if len(content := file.read(most + 1)) > most:
         raise TooLarge(f"{what} may be {byte_size(most)} at most. {advice}")
     return content

@@ -1,4 +1,4 @@
-"""Handing out links, and taking them back."""
+"""Verbs that add, change and revoke seats, and reissue their links."""
 
 from typing import TYPE_CHECKING, get_args
 

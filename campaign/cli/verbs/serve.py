@@ -1,3 +1,5 @@
+"""The verb that runs the server."""
+
 from contextlib import nullcontext
 from dataclasses import replace
 

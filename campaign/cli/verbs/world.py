@@ -1,4 +1,4 @@
-"""The world's pages, and vaults of them."""
+"""Verbs that list and print wiki pages, and import and export them as Markdown vaults."""
 
 from collections.abc import Sequence
 from pathlib import Path
