@@ -9,7 +9,7 @@ from campaign.wire.campaigns import Invitation, Job, NewFork, RunningJobs, Store
 
 class AsyncArchive(AsyncTopic):
     async def fork(self, name: str, *, at: int | None = None) -> Invitation:
-        """A new campaign with the history up to a position. The answer holds its game master's link."""
+        """Create a campaign from this one's history up to position `at`. The answer holds its game master's link."""
         return await self._http.call("POST", f"{self._base}/forks", Invitation, body=NewFork(name, at))
 
     async def export(self, file: File) -> None:

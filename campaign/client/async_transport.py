@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 
 class OnALoop:
+    """The `Transport` that runs on an event loop, over httpx."""
+
     def __init__(self, address: str) -> None:
         self._address = address
         self._client = httpx2.AsyncClient(

@@ -16,7 +16,7 @@ class AsyncBestiary(AsyncTopic):
         return (await self._http.call("GET", f"{self._base}/bestiary", Creatures, query=query)).creatures
 
     async def export_creatures(self, search: str = "") -> list[dict[str, Any]]:
-        """Each as the fields of `define_creature`."""
+        """The creatures that match `search`, each as the fields of `define_creature`."""
         path = f"{self._base}/bestiary.json"
         return await self._http.call("GET", path, list[dict[str, Any]], query=BestiaryQuery(search))
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class AsyncBase:
-    """The async half of a client."""
+    """The base of the async clients. It holds the link and the HTTP connection."""
 
     def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
         self.link = Link.parse(link)
@@ -70,7 +70,7 @@ class _Loop:
 
 
 def _straight_through(work: Work[T]) -> T:
-    """For work whose every wait blocks, so that it never suspends."""
+    """Run a coroutine without an event loop. All of its waits must block, so that it never suspends."""
     try:
         work().send(None)
     except StopIteration as finished:
@@ -80,7 +80,10 @@ def _straight_through(work: Work[T]) -> T:
 
 
 class Blocking(Generic[A]):
-    """It never runs a loop in the caller's thread, so it also works where one is already running."""
+    """The base of the blocking wrappers around an async client.
+
+    It never runs an event loop in the caller's thread, so it also works where one is already running.
+    """
 
     def __init__(self, async_client: A) -> None:
         self._async_client, self.link, self._loop = async_client, async_client.link, _Loop()
@@ -88,7 +91,7 @@ class Blocking(Generic[A]):
         resources.callback(self._loop.close)
         self._wait_for = _straight_through
         if not async_client._http.block_if_possible():
-            # Now, since no thread can be started to close it as a script ends.
+            # Start the loop now: closing needs it, and no thread can be started as a script ends.
             self._loop.start()
             self._wait_for = self._loop.wait_for
         resources.callback(self._wait_for, async_client.close)
@@ -106,6 +109,8 @@ class Blocking(Generic[A]):
 
 
 def blocking(method: Callable[Concatenate[A, P], Coroutine[Any, Any, T]]) -> Callable[Concatenate[Blocking[A], P], T]:
+    """Wrap an async client's method as a blocking one with the same signature."""
+
     @wraps(method)
     def call(self: Blocking[A], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return self._wait_for(partial(method, self._async_client, *args, **kwargs))
@@ -116,6 +121,8 @@ def blocking(method: Callable[Concatenate[A, P], Coroutine[Any, Any, T]]) -> Cal
 def blocking_iterator(
     method: Callable[Concatenate[A, P], AsyncGenerator[T, None]],
 ) -> Callable[Concatenate[Blocking[A], P], Iterator[T]]:
+    """Wrap an async client's generator method as a blocking iterator."""
+
     @wraps(method)
     def iterate(self: Blocking[A], /, *args: P.args, **kwargs: P.kwargs) -> Iterator[T]:
         items = method(self._async_client, *args, **kwargs)
@@ -136,7 +143,7 @@ def blocking_iterator(
 
 
 class AsyncTopic(AsyncBase):
-    """A seat's client is put together from topics, each with an async class and its blocking wrapper."""
+    """The base of the mixins that make up `AsyncClient`, one for each topic. Each has a blocking wrapper."""
 
     _base: str
     """The path of the seat's campaign."""

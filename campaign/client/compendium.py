@@ -10,7 +10,7 @@ from projections.views.entry import SeenEntry
 
 class AsyncCompendium(AsyncTopic):
     async def export_entries(self) -> list[dict[str, Any]]:
-        """Each as `define_entries` takes it."""
+        """The entries that were added to the compendium, each as `define_entries` takes it."""
         return await self._http.call("GET", f"{self._base}/compendium.json", list[dict[str, Any]])
 
     async def import_entries(self, content: bytes, *, encoding: str | None = None) -> SeenEntry:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Update:
-    """A new entry and the state with it, or without an entry, a fresh state. No later update changes this one."""
+    """A new entry and the state after it, or only a fresh state if `entry` is None. Later updates never mutate it."""
 
     entry: SeenEntry | None
     state: dict[str, Any]
@@ -31,6 +31,8 @@ class Update:
 
 
 class Follower:
+    """Keeps a copy of the state from a websocket's patches, and resumes by position after a reconnect."""
+
     def __init__(self, link: Link, since: int | None, epoch: str | None, in_party: str | None) -> None:
         self._link, self._since, self._epoch, self._in_party = link, since, epoch, in_party
         self._state: dict[str, Any] = {}
@@ -76,7 +78,7 @@ class Follower:
             yield from self._take(message, missed)
 
     def _take(self, message: dict[str, Any], missed: list[SeenEntry]) -> list[Update]:
-        """Missed entries carry no patch, so they wait for the state that follows them."""
+        """Apply one message, and return its updates. Missed entries carry no patch, so they wait for the next state."""
         match message["type"]:
             case "refused":
                 raise Problem.from_json(message["problem"])

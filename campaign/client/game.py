@@ -9,7 +9,7 @@ from projections.views.entry import SeenEntry
 
 class AsyncGameFile(AsyncTopic):
     async def set_game(self, content: bytes) -> SeenEntry:
-        """Play by the bytes of a TOML file."""
+        """Set the campaign's game from the bytes of a TOML game file."""
         return await self._http.call("POST", f"{self._base}/game", SeenEntry, body=content, key=secrets.token_hex(16))
 
     async def game_file(self) -> bytes:

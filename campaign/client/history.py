@@ -1,4 +1,4 @@
-"""Looking back."""
+"""Reading the past: game sessions, undo previews, a value's history, recaps, the book and playback."""
 
 from types import NoneType
 
@@ -26,7 +26,7 @@ from campaign.wire.history import (
 
 
 def _own_zone() -> str | None:
-    """None if it has no name, as when `TZ` holds a bare offset."""
+    """The name of this machine's time zone, or None if it has none, as when `TZ` holds a bare offset."""
     from tzlocal import get_localzone_name
 
     try:
@@ -75,7 +75,7 @@ class AsyncHistory(AsyncTopic):
     async def recap(
         self, session: int | None = None, *, secrets: bool = False, format: RecapFormat = "markdown"
     ) -> str:
-        """A game session, dated in this machine's time zone. A game master gets the `secrets` only by asking."""
+        """A game session's recap, dated in this machine's time zone. A game master gets `secrets` only by asking."""
         query = RecapQuery(session, secrets, format, _own_zone())
         return (await self._http.read(f"{self._base}/recap", query=query)).decode()
 

@@ -24,13 +24,14 @@ File = str | PathLike[str]
 
 
 class Backoff:
-    """Pauses that grow, until the patience is used up."""
+    """Exponential backoff between retries, for up to `patience` seconds."""
 
     def __init__(self, patience: float) -> None:
         self._deadline = time.monotonic() + patience
         self._pause = 0.05
 
     def pause_or_raise(self, problem: Problem) -> float:
+        """The seconds to wait before the next try. It raises `problem` if time is up or waiting can't help."""
         # A campaign with a damaged entry names its position, and waiting won't mend it.
         if time.monotonic() + problem.extra.get("retry_after", 0) >= self._deadline or "position" in problem.extra:
             raise problem
@@ -39,12 +40,12 @@ class Backoff:
 
 
 class Http:
-    """Each transport is imported only if it is used."""
+    """Sends a link's requests, with its token and with retries. Each transport is imported only if it is used."""
 
     def __init__(self, link: Link, patience: float) -> None:
         self.link, self.patience = link, patience
         self.in_party: str | None = None
-        """Goes with each request to the link's campaign that names no other."""
+        """The party that is sent with each request to the link's campaign, unless the request names another."""
 
     @cached_property
     def transport(self) -> Transport:
@@ -53,7 +54,7 @@ class Http:
         return OnALoop(self.link.address)
 
     def block_if_possible(self) -> bool:
-        """Whether from now on it waits by blocking, and so needs no event loop."""
+        """Switch to the blocking transport, which needs no event loop, and return whether that was possible."""
         if is_possible := self.link.address.startswith("http://") and is_local(self.link.address):
             from campaign.client.local_transport import Direct
 
@@ -63,7 +64,7 @@ class Http:
     async def call(
         self, method: str, path: str, answer: type[T], *, body: object = None, query: object = None, key: str = ""
     ) -> T:
-        """Send JSON or bytes, and read JSON. Only a read, or a command with a key, is sent again after a failure."""
+        """Send JSON or bytes, and read JSON. Only a GET, or a request with an idempotency `key`, is retried."""
         media_type = b"application/octet-stream" if isinstance(body, bytes) else b"application/json"
         headers = {"Content-Type": media_type} | ({"Idempotency-Key": key.encode()} if key else {})
         content = body if body is None or isinstance(body, bytes) else _encode(body)
@@ -73,7 +74,7 @@ class Http:
         return msgspec.json.decode(reply or b"null", type=answer)
 
     async def read(self, path: str, *, query: object = None) -> bytes:
-        """Fetch what is not JSON."""
+        """GET a response as raw bytes."""
         return await self._persist("GET", path, True, query=query)
 
     async def _persist(self, method: str, path: str, is_repeatable: bool, **request: Any) -> bytes:
@@ -84,13 +85,16 @@ class Http:
         return await self.retrying(attempt, lambda problem: is_repeatable)
 
     async def retrying(self, attempt: Callable[[], Awaitable[T]], may_repeat: Callable[[Unavailable], bool]) -> T:
-        """The patience counts from the first failure, which for a large file may come late."""
+        """Call `attempt`, and retry it with backoff while the server is unavailable or rate-limiting.
+
+        The patience counts from the first failure, which for a large file may come late.
+        """
         backoff = None
         while True:
             try:
                 return await attempt()
             except (Unavailable, RateLimited) as problem:
-                # What is past the seat's share has done nothing.
+                # A rate-limited request has had no effect, so it is always safe to repeat.
                 if isinstance(problem, Unavailable) and not may_repeat(problem):
                     raise
                 backoff = backoff or Backoff(self.patience)
@@ -106,7 +110,7 @@ class Http:
         content: Content = None,
         headers: Mapping[str, bytes] | None = None,
     ) -> AsyncIterator[Reply]:
-        """One attempt, whose answer can be streamed."""
+        """Make one request, with no retry, and yield a reply that can be streamed."""
         given = {name: value for name, value in msgspec.to_builtins(query or {}).items() if value is not None}
         if self.in_party is not None and path.startswith("/api/campaigns/"):
             given.setdefault("in_party", self.in_party)
@@ -140,9 +144,9 @@ def _problem(status: int, content: bytes) -> Problem:
 async def send_file(
     http: Http, path: str, file: File, answer: type[T], *, query: object = None, is_repeatable: bool = False
 ) -> T:
-    """Its size goes first, so that one which is too large is refused before it is sent.
+    """Upload a file as a stream. Its size goes first, so that one which is too large is refused before it is sent.
 
-    Unless it is repeatable, it is sent again only if the server can't have had all of it.
+    Unless it `is_repeatable`, it is sent again only if the server can't have had all of it.
     """
     run = http.transport.run
     size = (await run(Path(file).stat)).st_size
@@ -167,6 +171,8 @@ async def send_file(
 
 
 async def fetch_file(http: Http, path: str, file: File, *, query: object = None) -> None:
+    """Download to a file, which is put in place only once it is whole."""
+
     async def attempt() -> None:
         with replacing(Path(file)) as draft, draft.open("wb") as target:
             async with http.open("GET", path, query=query) as response:

@@ -21,6 +21,8 @@ _IDLE_SECONDS = 2.0
 
 
 class Direct:
+    """The blocking `Transport`, over `http.client`, with a pool of idle connections."""
+
     def __init__(self, address: str) -> None:
         self._address, self._url = address, urlsplit(address)
         self._idle = deque[tuple[HTTPConnection, float]]()
@@ -58,7 +60,7 @@ class Direct:
         with self._reaching():
             while chunk := response.read(CHUNK_BYTES):
                 yield chunk
-            # Read in parts, a body that is cut short ends without a word.
+            # When it is read in parts, http.client raises no error for a truncated body.
             if response.length:
                 raise IncompleteRead(b"", response.length)
 
@@ -90,7 +92,7 @@ class Direct:
 
     @contextmanager
     def _reaching(self) -> Iterator[None]:
-        """Only around the socket's own work: a file that can't be read or written is another matter."""
+        """Turn socket errors into `Unavailable`. Wrap only socket calls, so that a file's errors stay as they are."""
         try:
             yield
         except (OSError, HTTPException, ValueError) as error:
@@ -108,7 +110,7 @@ class Direct:
 
 
 def _is_hung_up(connection: HTTPConnection) -> bool:
-    """Between requests, all that there can be to read is the end."""
+    """Whether the server has closed an idle connection. Between requests, only a closed socket is readable."""
     if connection.sock is None:
         return True
     with DefaultSelector() as selector:

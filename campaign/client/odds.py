@@ -1,4 +1,4 @@
-"""Exact odds."""
+"""Asking the server for the exact odds of a command."""
 
 from typing import Any
 

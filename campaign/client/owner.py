@@ -29,7 +29,7 @@ def _webhook(campaign: str, in_party: str | None) -> str:
 
 
 class AsyncOwner(AsyncBase):
-    """The whole server, opened with the owner's link."""
+    """A client for the whole server, opened with the owner's link."""
 
     async def create(self, name: str, rules: str | None = None, *, game: str | None = None) -> Invitation:
         """Create a campaign. The answer holds its game master's link."""
@@ -74,7 +74,7 @@ class AsyncOwner(AsyncBase):
 
 
 class Owner(Blocking[AsyncOwner]):
-    """`AsyncOwner`, blocking."""
+    """The blocking wrapper of `AsyncOwner`, with the same methods."""
 
     def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS) -> None:
         super().__init__(AsyncOwner(link, patience=patience))

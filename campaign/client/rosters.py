@@ -19,7 +19,10 @@ class AsyncRosters(AsyncTopic):
     async def import_roster(
         self, content: bytes, *, party: bool | None = None, encoding: str | None = None
     ) -> SeenEntry:
-        """Import the bytes of a CSV or xlsx file, or of a character's. `party` is for a file that doesn't say."""
+        """Import the bytes of a CSV or xlsx roster, or of one character's file.
+
+        `party` says whether new characters join the party, if the file doesn't.
+        """
         query, key = _query(party, encoding, preview=False), secrets.token_hex(16)
         return await self._http.call("POST", f"{self._base}/roster", SeenEntry, body=content, query=query, key=key)
 

@@ -1,4 +1,4 @@
-"""All that one seat can do in its campaign."""
+"""`Client` and `AsyncClient`: all that one seat can do in its campaign."""
 
 import secrets
 from collections.abc import AsyncGenerator, Mapping
@@ -55,7 +55,7 @@ class AsyncClient(
         return await self.send({"type": type, **fields})
 
     async def send(self, command: Mapping[str, Any], *, key: str | None = None) -> SeenEntry:
-        """Carry out a command given as JSON. Give your own `key` to make it safe to repeat after a crash."""
+        """Carry out a command given as JSON. Give your own idempotency `key` to repeat it safely after a crash."""
         path = f"{self._base}/commands"
         return await self._http.call("POST", path, SeenEntry, body=dict(command), key=key or secrets.token_hex(16))
 
@@ -67,7 +67,7 @@ class AsyncClient(
         return await self._http.call("GET", self._base, CampaignInfo)
 
     async def state(self, at: int | None = None, *, in_party: str | None = None) -> StateAt:
-        """The present, or the state at a position."""
+        """The state as this seat sees it, now or `at` a position."""
         return await self._http.call("GET", f"{self._base}/state", StateAt, query={"at": at, "in_party": in_party})
 
     async def log(
@@ -82,9 +82,9 @@ class AsyncClient(
         search: str | None = None,
         here: bool = False,
     ) -> list[SeenEntry]:
-        """One page, oldest first: the one that starts `after` a position, or ends `before` one.
+        """One page of log entries, oldest first, that starts `after` a position or ends `before` one.
 
-        With `here`, a game master's leaves out what other parties did meanwhile.
+        With `here`, a game master's page leaves out what other parties did meanwhile.
         """
         query = LogQuery(after, before, limit, character, kind, session, search, here=here)
         return (await self._http.call("GET", f"{self._base}/log", LogPage, query=query)).entries
@@ -92,15 +92,16 @@ class AsyncClient(
     def follow(
         self, *, since: int | None = None, epoch: str | None = None, reconnect: bool = True
     ) -> AsyncGenerator[Update, None]:
-        """The state, and then each entry once and in order. To resume, give an update's position and epoch."""
+        """Yield the state, and then each entry once and in order. To resume, give an update's position and epoch."""
         return Follower(self.link, since, epoch, self.in_party).updates(self._http.patience, reconnect=reconnect)
 
     async def archive(self, archived: bool = True) -> CampaignInfo:
+        """Make the campaign read-only, or with False, bring it back into play."""
         return await self._http.call("PATCH", self._base, CampaignInfo, body=CampaignChange(archived))
 
 
 class Client(Bestiary, Calendars, Compendium, GameFile, History, Archive, Odds, Pictures, Rosters, Seating, World):
-    """`AsyncClient`, blocking."""
+    """The blocking wrapper of `AsyncClient`, with the same methods."""
 
     def __init__(self, link: str, *, patience: float = PATIENCE_SECONDS, in_party: str | None = None) -> None:
         super().__init__(AsyncClient(link, patience=patience, in_party=in_party))

@@ -22,7 +22,7 @@ class AsyncSeating(AsyncTopic):
         real_dice: bool = True,
         in_party: str | None = None,
     ) -> Invitation:
-        """A seat without characters sits `in_party`, or else with the first party."""
+        """Add a seat, and return its link. One without characters sits `in_party`, or else with the first party."""
         body = NewSeat(name, role, tuple(characters), real_dice, in_party)
         return await self._http.call("POST", f"{self._base}/seats", Invitation, body=body)
 

@@ -1,4 +1,4 @@
-"""How a request reaches a server. All waiting goes through here, so one way of doing it needs no event loop."""
+"""The interface by which a request reaches a server. All waiting goes through it, so a transport can simply block."""
 
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import AbstractAsyncContextManager
@@ -28,18 +28,18 @@ class Transport(Protocol):
     def request(
         self, method: str, target: str, headers: Mapping[str, bytes], content: Content
     ) -> AbstractAsyncContextManager[Reply]:
-        """One attempt. It raises `Unavailable` if the connection fails, even in the middle of the reply."""
+        """Make one request. It raises `Unavailable` if the connection fails, even in the middle of the reply."""
 
     async def pause(self, seconds: float) -> None: ...
 
     async def run(self, work: Callable[[], T]) -> T:
-        """Work that blocks, such as reading a file."""
+        """Run blocking work, such as reading a file, without holding up any event loop."""
 
     async def close(self) -> None: ...
 
 
 def is_local(address: str) -> bool:
-    """A system proxy can't reach this machine, and must not be handed its tokens."""
+    """Whether an address is this machine's. A system proxy can't reach it, and must not be handed its tokens."""
     return urlsplit(address).hostname in ("127.0.0.1", "::1", "localhost")
 
 

@@ -1,4 +1,4 @@
-"""The world's pages. They are written with commands, such as `write_page`."""
+"""Reading wiki pages, and importing and exporting vaults. Pages are written with commands, such as `write_page`."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -33,7 +33,7 @@ class AsyncWorld(AsyncTopic):
     async def pages(
         self, search: str | None = None, *, kind: str | None = None, tag: str | None = None, folder: str | None = None
     ) -> list[PageTitle]:
-        """All that this seat may read, or those that match."""
+        """List the pages that this seat may read, narrowed by any search, kind, tag or folder."""
         found: list[PageTitle] = []
         while True:
             query = PagesQuery(search, kind, tag, folder, offset=len(found))
@@ -46,7 +46,7 @@ class AsyncWorld(AsyncTopic):
         return await self._http.call("GET", self._about("pages", id), PageRead, query=PageQuery(at))
 
     async def page_history(self, id: str, *, before: int | None = None, limit: int = 20) -> PageHistory:
-        """Its versions, newest first, each with what it changed."""
+        """A page's versions, newest first, each with what it changed."""
         return await self._http.call("GET", self._about("versions", id), PageHistory, query=HistoryQuery(before, limit))
 
     async def appearances(self, id: str, *, before: int | None = None) -> Appearances:
@@ -54,7 +54,7 @@ class AsyncWorld(AsyncTopic):
         return await self._http.call("GET", self._about("appearances", id), Appearances, query=AppearancesQuery(before))
 
     async def search_notes(self, search: str) -> list[NoteFound]:
-        """Notes in the log, and for a game master, their notes on characters and gear."""
+        """Search the notes in the log, and for a game master, their notes on characters and gear."""
         return (await self._http.call("GET", f"{self._base}/notes", NotesFound, query=NotesQuery(search))).notes
 
     async def import_vault(self, source: File) -> SeenEntry:
@@ -62,7 +62,7 @@ class AsyncWorld(AsyncTopic):
         return await self._send_vault(Path(source), SeenEntry, preview=False)
 
     async def preview_vault(self, source: File) -> VaultReport:
-        """What importing it would do. It changes nothing."""
+        """What `import_vault` would do. It changes nothing."""
         return await self._send_vault(Path(source), VaultReport, preview=True)
 
     async def export_vault(self, file: File) -> None:
