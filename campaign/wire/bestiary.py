@@ -1,3 +1,5 @@
+"""Requests and answers about creatures and prepared encounters."""
+
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct

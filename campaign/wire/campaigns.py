@@ -1,3 +1,5 @@
+"""Requests and answers about campaigns, game files, seats, background jobs and uploads."""
+
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct

@@ -1,3 +1,5 @@
+"""Requests and answers about a campaign's Discord webhook and its mentions."""
+
 from typing import Annotated
 
 from msgspec import Meta, Struct

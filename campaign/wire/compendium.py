@@ -1,3 +1,5 @@
+"""The query and the report for importing compendium entries."""
+
 from typing import Annotated
 
 from msgspec import Meta, Struct

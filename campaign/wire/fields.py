@@ -13,7 +13,7 @@ _LINE = {"text": "line"}
 
 
 def _reference(to: str) -> Meta:
-    """`x-ref` lets the command line take a name for the field, and the pages offer a picker."""
+    """Mark a field as an id. Its `x-ref` lets the command line take a name, and the pages offer a picker."""
     return Meta(min_length=1, max_length=limits.NAME_CHARACTERS, extra=_LINE, extra_json_schema={"x-ref": to})
 
 
@@ -21,7 +21,7 @@ Trait = Literal["living", "standing", "dead", "own", "ally", "sheet", "other", "
 
 
 def among(*traits: Trait) -> Meta:
-    """Whom a command accepts for a field, so that a form offers nobody else.
+    """Declare which characters a command accepts for a field, so that a form offers nobody else.
 
     In a rule set's command a player may name only their own characters, unless the field says `ally`, `other` or `any`.
     The other traits are for `decide` to refuse.

@@ -1,3 +1,5 @@
+"""Requests and answers about the log and the past: states, game sessions, undo previews, recaps and parties."""
+
 from bisect import bisect
 from typing import Annotated, Any, Literal
 
@@ -66,6 +68,7 @@ class WorldDay(Struct):
 
 
 def date_at(days: list[WorldDay], position: int) -> str | None:
+    """The date in the world at a log position, or None before the first date was set."""
     begun = bisect(days, position, key=lambda day: day.first)
     return days[begun - 1].date if begun else None
 

@@ -1,3 +1,5 @@
+"""Requests and answers about the odds of rolls and commands."""
+
 import math
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
@@ -48,6 +50,7 @@ class Distribution(Struct):
 
     @classmethod
     def of(cls, weights: Mapping[Any, float], left_out: float = 0.0) -> Self:
+        """Build a distribution from the relative weight of each total."""
         whole, totals = sum(weights.values()), sorted(total for total, weight in weights.items() if weight)
         mean = sum(total * weight for total, weight in weights.items()) / whole
         return cls(mean, totals[0], totals[-1], {total: weights[total] / whole for total in totals}, left_out)

@@ -11,7 +11,7 @@ _Path = tuple[_Step, ...]
 
 
 def named_in(request: object, sort: str) -> Iterator[tuple[str, Set[str]]]:
-    """Each id of one sort, such as `character`, with the traits that its field gives to `among`."""
+    """Yield each id of one sort, such as `character`, that a request names, with its field's `among` traits."""
     kind: type = type(request)
     for path, traits in _fields(kind).get(sort, ()):
         values = [request]

@@ -1,3 +1,5 @@
+"""Requests and answers for importing rosters and exporting characters."""
+
 from typing import Literal
 
 from msgspec import Struct

@@ -1,4 +1,4 @@
-"""Ids, which anyone may know, tokens, of which only a hash is kept, and the links that carry tokens."""
+"""Public ids, secret tokens (of which only a hash is stored), and the links that carry tokens."""
 
 import hashlib
 import re
@@ -14,10 +14,10 @@ _this_thread = threading.local()
 
 
 def new_id() -> str:
-    """They are drawn in bulk, for the sake of other threads.
+    """A new random id. The random bytes are drawn in bulk, for the sake of other threads.
 
-    Each draw lets go of the interpreter for an instant. That is too brief for a waiting thread to take it, yet starts
-    its wait anew, so a draw for each row of an import would keep every other campaign out.
+    Each draw releases the GIL for an instant. That is too brief for a waiting thread to take it, yet starts its wait
+    anew, so a draw for each row of an import would keep every other campaign out.
     """
     unused: str = getattr(_this_thread, "unused", "") or secrets.token_hex(_IDS_AT_ONCE * _ID_LENGTH // 2)
     _this_thread.unused = unused[_ID_LENGTH:]
@@ -29,7 +29,7 @@ def new_token() -> str:
 
 
 def hash_token(token: str) -> str:
-    """A fast hash is enough, because a token is random and no dictionary holds it."""
+    """The hash under which a token is stored. A fast one is enough, as a token is random and in no dictionary."""
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 

@@ -43,7 +43,7 @@ _LIMIT_WORDS = {
 
 
 def _number(text: str) -> int | float:
-    """JSON has one kind of number, and some programs write twelve as 12.0."""
+    """Decode a JSON float, as an int if it is whole. Some programs write twelve as 12.0."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
@@ -61,14 +61,14 @@ def read_json(content: bytes | str) -> Any:
 
 
 def without_remarks(text: str) -> list[str]:
-    """The lines of a file of JSON. Remarks, and the fences that come with a copy from a chat, are left blank."""
+    """Split a JSON file into lines, blanking comments and the code fences that come with a copy from a chat."""
     # Not splitlines, which also breaks at separators that a JSON string may hold.
     lines = (line.strip() for line in re.split("\r\n?|\n", text))
     return ["" if line.startswith(("#", "//", "```")) else line for line in lines]
 
 
 def read_json_file(lines: list[str]) -> Any:
-    """One value, written over these lines. A mistake is pointed at by its line."""
+    """Decode one JSON value that is written over these lines. A refusal names the line of the mistake."""
     content = "\n".join(lines).encode(errors="replace")
     try:
         return _json.decode(content)
@@ -82,7 +82,7 @@ def read_json_file(lines: list[str]) -> Any:
 
 
 def validate(raw: object, kind: type[T], *, from_text: bool = False) -> T:
-    """`from_text` is for a query string, in which numbers too arrive as text."""
+    """Convert decoded JSON to `kind`, or raise `Invalid`. `from_text` is for a query string, whose numbers are text."""
     request: type = kind
     _checker(request)(raw, "")
     try:
@@ -92,7 +92,7 @@ def validate(raw: object, kind: type[T], *, from_text: bool = False) -> T:
 
 
 def _with_keys(message: str, raw: Any, kind: type, *, strict: bool) -> str:
-    """msgspec writes [...] for a key of a mapping. It is the first key that gives the same refusal by itself."""
+    """Put the real mapping key where msgspec's error has [...]. It is the first that gives the same error by itself."""
     if "[...]" not in message.rpartition(" - at ")[2]:
         return message
     named = message
@@ -119,6 +119,7 @@ def _refusal(raw: object, kind: type, strict: bool) -> str | None:
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence for a refusal that offers the choice closest to `word`, or else lists them all."""
     choices = sorted(choices)
     if close := get_close_matches(word[:100].lower(), choices, n=1):
         return f"Did you mean `{close[0]}`?"
@@ -147,7 +148,7 @@ def _inside(path: str, name: str) -> str:
 
 
 def _shortened(text: object) -> str:
-    """Safe to repeat in a refusal, whatever was sent."""
+    """Shorten and escape a text, so that it is safe to repeat in a refusal whatever was sent."""
     return repr(str(text)[:60])[1:-1]
 
 
@@ -157,7 +158,7 @@ def _checker(kind: type) -> Check:
 
 
 def _check_for(info: inspect.Type) -> Check | None:
-    """Each check passes over a value of the wrong type, which msgspec then reports."""
+    """Build the check for a type, if it needs one. It passes over a value of the wrong type, which msgspec reports."""
     match info:
         case inspect.Metadata(extra={"text": str(form), **more}):
             return _text_check(_FORBIDDEN[form], may_be_blank="may_be_blank" in more)
@@ -253,7 +254,7 @@ def _mapping_check(check_name: Check | None, check_value: Check | None) -> Check
 
 
 def plain(name: str) -> str:
-    """What the spellings of one name have in common."""
+    """Normalise a name for comparison, ignoring case and treating spaces, hyphens and underscores alike."""
     return re.sub(r"[\s_-]+", " ", name.casefold()).strip()
 
 
@@ -266,6 +267,7 @@ def as_known(typed: str, known: Collection[str]) -> str:
 
 
 def one_of(typed: str, known: Collection[str], field: str) -> str:
+    """The known name that was meant, as `as_known` finds it, or else raise `Invalid` about `field`."""
     if (name := as_known(typed, known)) not in known:
         raise Invalid(f"`{field}`: there is none called {typed!r}. {suggestion(typed, known)}", field=field)
     return name

@@ -1,3 +1,5 @@
+"""Requests and answers about wiki pages, notes and vaults."""
+
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
