@@ -1,4 +1,4 @@
-"""What to write in place of text that the grammar can't read."""
+"""Advice for a roll that doesn't parse: what to write instead."""
 
 import re
 
@@ -41,7 +41,7 @@ _FIXES = [
 
 
 def advice(expression: str, place: int, expected: set[str]) -> str:
-    """`expected` holds the kinds of token that could have stood at `place`."""
+    """The advice for a syntax error at `place`. `expected` holds the kinds of token that could have stood there."""
     if not expression:
         return "There is nothing to roll. Write dice such as 2d6+3."
     for pattern, fix in _FIXES:

@@ -1,4 +1,4 @@
-"""From the grammar's syntax to the tree, refusing whatever has no single clear meaning."""
+"""Building a roll's tree from lark's parse tree, refusing whatever has no single clear meaning."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -22,6 +22,8 @@ _COMPARE_A_TOTAL = "To compare a total, put it in round brackets, as in (1d20+5)
 
 
 class TreeBuilder:
+    """Builds one roll's tree, and collects the `names` that it reads and how many `times` it is made."""
+
     def __init__(self, syntax: Syntax, dialect: dialects.Dialect | None, *, is_stored: bool) -> None:
         self.syntax = syntax
         self.dialect = dialect
@@ -36,14 +38,17 @@ class TreeBuilder:
         return self.whole(self.syntax.children[-1], dialects.rounding_of_totals)
 
     def whole(self, syntax: Syntax, rounding: dialects.Rounding) -> Node:
-        """The tools keep fractions to the end. With no dialect, each division rounds down by itself."""
+        """Build a node whose value is a whole number.
+
+        A dialect keeps fractions to the end, and then rounds. With no dialect, each division rounds down by itself.
+        """
         if not self.dialect or not (fraction := next(_fractions(syntax), None)):
             return self.node(syntax, exact=False)
         with blaming(fraction):
             return Call(rounding(self.dialect), self.node(syntax, exact=True))
 
     def node(self, syntax: Syntax, exact: bool) -> Node:
-        """`exact` holds inside floor, ceil and round, where division keeps its fraction."""
+        """Build the node for any syntax. `exact` holds inside floor, ceil and round, where division keeps fractions."""
         match syntax.data, syntax.children:
             case "test" | "sum" | "product", [first, *rest]:
                 head, *tail = (self.node(operand, exact) for operand in (first, *rest[1::2]))
@@ -88,7 +93,7 @@ class TreeBuilder:
         return "//" if symbol == "/" and not exact else str(symbol)
 
     def refuse_unclear_comparisons(self, syntax: Syntax, operands: list[Node]) -> None:
-        """In 1d20+5>=15 and 5+1d20>=15, tools differ on whether the die or the total is compared."""
+        """Refuse the likes of 1d20+5>=15 and 5+1d20>=15, where tools differ on whether die or total is compared."""
         if syntax.data == "test":
             symbol = syntax.children[1]
             is_total = isinstance(operands[0], Brackets | Call | Name | Number | Group) and len(operands) == 2
@@ -156,7 +161,7 @@ class TreeBuilder:
         return group
 
     def group_of_one(self, group: Group) -> Node:
-        """Roll20 looks inside such a group, at each die. The other tools see one total."""
+        """Build a group that has one member. Roll20 applies its modifiers to each die, and other tools to the total."""
         [member] = group.members
         if self.dialect in {"roll20", None} and (dice := _acting_on_each_die(member, group)):
             return dice

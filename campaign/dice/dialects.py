@@ -27,6 +27,7 @@ def rerolls_once(spelling: str, dialect: Dialect | None) -> bool:
 
 
 def comparison(spelling: str, number: str, dialect: Dialect | None) -> str:
+    """The operator that a typed comparison of faces means. A bare > or < includes the number only in Roll20."""
     if spelling == "==" and dialect is None:
         raise Invalid(f"Write ={number} to count dice, or brackets to compare a total, as in (2d6)={number}.")
     if spelling not in {">", "<"}:
@@ -58,7 +59,7 @@ def rounding_of_dice(dialect: Dialect) -> str:
 
 
 def check_order(earlier: str, later: str, dialect: Dialect | None) -> None:
-    """Foundry and Avrae finish one modifier before the next, which some pairs can't do here."""
+    """Refuse two modifiers that Foundry or Avrae would apply one after the other, where that can't be done here."""
     if dialect not in {"foundry", "avrae"}:
         return
     tool, pair = dialect.title(), {earlier, later}

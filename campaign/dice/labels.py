@@ -1,4 +1,4 @@
-"""Telling a roll from the words around it, without ever taking notation for words."""
+"""Splitting typed text into a roll and its label, without ever taking notation for words."""
 
 import re
 from functools import cache
@@ -69,7 +69,7 @@ _FIXES_IN_LABELS = [
 ]
 NO_FLAGS = "Avrae's flags aren't read. Write what they add into the roll, as in 1d20+5+2 adv"
 _NO_MACROS = "Roll20's templates, macros and tracker aren't read. Write only the roll, as in 1d20+5"
-# What follows was once let through, so a roll that is already stored isn't held to it.
+# Earlier releases accepted the slips below, so a roll that is already stored isn't checked for them.
 _SLIPS_IN_LABELS = [
     (r"(?<!\S)--?[a-z]", NO_FLAGS),
     (r"[&%^$]\{ | \{\{ | \$\[ | &\#\d", _NO_MACROS),
@@ -118,7 +118,7 @@ def split(text: str) -> tuple[int, int, str, str | None]:
 
 
 def refuse_slips(text: str, start: int, end: int) -> None:
-    """Refuse what could be read, but not as whoever typed it meant it. The notation runs from `start` to `end`."""
+    """Refuse text that parses, but probably not as it was meant. The notation runs from `start` to `end`."""
     plain = plain_signs(text)
     for pattern, fix in _SLIPS_IN_ROLLS:
         if slip := _compiled(pattern).search(plain, start, end):

@@ -23,7 +23,7 @@ def die_name(faces: range) -> str:
 
 
 class Sheet(dict[str, int]):
-    """Values by name, and whose they are, so that a refusal can say who lacks one."""
+    """A character's values by name, with their owner's name, so that a refusal can say who lacks one."""
 
     def __init__(self, owner: str, values: Mapping[str, int]) -> None:
         super().__init__(values)
@@ -35,6 +35,7 @@ class Sheet(dict[str, int]):
 
 
 def look_up(name: str, values: Mapping[str, int]) -> int:
+    """The value of `@name`, in any case. If there is none, the refusal lists the names that there are."""
     wanted = name.casefold()
     try:
         return int(within_limit(values[wanted]))
@@ -61,6 +62,7 @@ class Target:
     name: str = ""
 
     def given(self, values: Mapping[str, int]) -> "Target":
+        """This target with any named value looked up, so that its number is plain."""
         return Target(self.comparison, self.number * look_up(self.name, values)) if self.name else self
 
     def matches(self, value: Value) -> bool:
@@ -69,7 +71,7 @@ class Target:
 
 @frozen
 class Reroll:
-    targets: tuple[Target, ...]  # None at all means the lowest face.
+    targets: tuple[Target, ...]  # Empty means the lowest face.
     once: bool
 
     def applies(self, face: int, faces: range) -> bool:
@@ -102,6 +104,8 @@ def refuse_endless(faces: range, reroll: Reroll | None, explode: Explode | None)
 
 @frozen
 class Clamp:
+    """The least and most that each die counts as, from `min` and `max`."""
+
     least: int = -LARGEST_NUMBER
     most: int = LARGEST_NUMBER
 

@@ -20,6 +20,8 @@ _EXPLOSIONS: dict[str, Literal["once", "compound", "penetrate"]] = {"xo": "once"
 
 
 class Modifying:
+    """Applies parsed modifiers to a `Dice` or `Group` node, refusing those that are ambiguous."""
+
     def __init__(
         self, syntax: Syntax, dialect: dialects.Dialect | None, name: Callable[[Token], str], *, is_stored: bool
     ) -> None:
@@ -97,7 +99,7 @@ class Modifying:
         return evolve(dice, explode=Explode(target, _EXPLOSIONS.get(spelling, "repeat")))
 
     def refuse_a_times_sign(self, dice: Dice, word: Token, number: int) -> None:
-        """Rule books write 1d6x5 and 2d10x10 to multiply, where Foundry explodes."""
+        """Refuse an x that probably means times. Rule books write 1d6x5 and 2d10x10 to multiply; Foundry explodes."""
         faces = dice.known_faces or range(1)
         explodes = number in faces if self.dialect == "foundry" else number == faces[-1] and number % 10
         if not explodes or word.start_pos not in self.token_ends:
@@ -133,7 +135,7 @@ class Modifying:
         return evolve(node, keeps=keeps)
 
     def refuse_a_stray_drop(self, node: Dice | Group, word: Token, *, has_number: bool) -> None:
-        """A d by itself is more often the start of another die, and nobody drops all their dice without saying so."""
+        """Refuse a likely slip: a lone d, which more often starts another die, or a drop that leaves no dice."""
         is_apart = word.start_pos not in self.token_ends
         if is_apart and not has_number and word.lower() == "d":
             raise Invalid("Write +1d4 to add a die, or dl1 to drop the lowest. If this starts the label, put # first.")
@@ -162,7 +164,7 @@ class Modifying:
             raise Invalid("Dice are counted, or kept by their faces, last of all. Put this first, as in 5d10!10>=8.")
 
     def faces(self, dice: Dice, syntax: Syntax) -> Target:
-        """A target that names faces of these dice."""
+        """Read a target that must name faces of these dice, and refuse it if it matches none."""
         target, faces = self.target(syntax), dice.known_faces
         if target.name:
             raise Invalid("Faces are named by a plain number, as in ro<=2.")
@@ -202,7 +204,7 @@ def _is_one_d20(dice: Dice) -> bool:
 
 
 def _refuse_counting_a_total(dice: Dice, target: Target) -> None:
-    """Nobody counts the dice of 3d6 that show 10, so whoever writes 3d6>=10 means the total."""
+    """Refuse a count that no single die can reach. Whoever writes 3d6>=10 means the total."""
     faces = dice.known_faces
     grows = dice.clamp or (dice.explode and dice.explode.style == "compound")
     if faces and not grows and not target.name and target.number > faces[-1] and dice.number != Number(1, "1"):

@@ -1,4 +1,4 @@
-"""From what someone typed to a roll that is understood in full."""
+"""Parsing typed text into a `Notation`: a roll that is understood in full."""
 
 from functools import lru_cache
 
@@ -15,6 +15,8 @@ from campaign.problems import Invalid
 
 @frozen
 class Notation:
+    """A parsed roll. `reading` is the roll in words, `times` its repeats, and `names` the values that it reads."""
+
     expression: str
     label: str
     secret: bool

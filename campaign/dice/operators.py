@@ -26,7 +26,7 @@ OPERATORS: dict[str, Callable[[Value, Value], Value]] = {
     "//": operator.floordiv,
     "/": Fraction,
     "mod": operator.mod,  # Takes the divisor's sign, as Avrae does.
-    "%": lambda left, right: left - right * math.trunc(Fraction(left, right)),  # Roll20 and Foundry take the other.
+    "%": lambda left, right: left - right * math.trunc(Fraction(left, right)),  # The dividend's sign: Roll20, Foundry.
 }
 
 FUNCTIONS: dict[str, Callable[[Value], Value]] = {

@@ -74,7 +74,7 @@ class Pool:
         return f"{self.count}{die_name(self.faces)}{modifier}{cap}"
 
     def throw(self, rng: Random, faces: Sequence[int] | None = None) -> tuple[int, ...]:
-        """The raw faces: the real ones once they are checked, or else new ones."""
+        """The raw faces: the given real `faces` once they are checked, or else newly rolled ones."""
         throws = Throws(rng, faces)
         throws.take(self.count, self.faces)
         return throws.finish()

@@ -20,12 +20,14 @@ _SIGNS = {"//": "/", "mod": "%", "=": "is", "!=": "is not"}
 
 
 class Roll(Struct, frozen=True):
+    """The result of a roll. `faces` are all that were thrown, in order, and `working` shows how they gave the total."""
+
     total: int
     faces: tuple[int, ...]
     working: str
     totals: tuple[int, ...]  # One for each time that the roll is made. `total` is their sum.
     landed: tuple[int, ...] = ()  # What each die showed in the end.
-    kept: tuple[int, ...] = ()  # Those of them that weren't dropped.
+    kept: tuple[int, ...] = ()  # The landed values that weren't dropped.
 
 
 def roll(
@@ -38,7 +40,7 @@ def roll(
 
 
 def roll_from(notation: Notation, values: Mapping[str, int], throws: Throws) -> Roll:
-    """It leaves any real faces that it has no use for."""
+    """Roll `notation` with faces from `throws`. Unlike `roll`, it doesn't refuse real faces that are left over."""
     check_deadline()
     if notation.times == 1:
         value, working = _evaluate(notation.tree, throws, values)

@@ -19,7 +19,7 @@ _REPEATED_POOL = re.compile(r", \d+ times$")
 
 
 class _Replay(Random):
-    """It gives a roll its own faces back, and notes the die that each was asked of."""
+    """A stand-in for `Random` that returns a past roll's faces in order, and notes which die each was asked for."""
 
     def __init__(self, faces: Sequence[int]) -> None:
         self.left, self.dice = list(reversed(faces)), list[range]()
@@ -32,7 +32,7 @@ class _Replay(Random):
 
 
 def dice_behind(expression: str, faces: Sequence[int]) -> list[range] | None:
-    """None if that depends on a value which was then on a sheet, as in `1d@size`."""
+    """The die that each of a past roll's faces fell on, or None if that depended on a sheet, as in `1d@size`."""
     for notation, only_die in _readings(expression):
         if only_die:
             return [only_die] * len(faces)
@@ -45,7 +45,7 @@ def dice_behind(expression: str, faces: Sequence[int]) -> list[range] | None:
 
 @lru_cache(maxsize=1024)
 def _readings(expression: str) -> list[tuple[Notation, range | None]]:
-    """The roll in each dialect that may have been the house's, with its one kind of die if it has only one."""
+    """Parse a stored roll in each dialect that may have applied. Each comes with its die, if all are alike."""
     readings: list[tuple[Notation, range | None]] = []
     for dialect in (None, *get_args(Dialect)):
         with suppress(Invalid):

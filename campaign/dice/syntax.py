@@ -20,7 +20,10 @@ Syntax = Any  # A lark tree. The grammar, not its type, says which children are 
 
 
 def _parser(grammar: Path) -> Lark:
-    """Building its tables takes longer than all the rest of a roll at the terminal, so they are kept as bytecode is."""
+    """Load the parser from its cache beside the bytecode, or build and cache it.
+
+    Building its tables takes longer than all the rest of a roll at the terminal.
+    """
     source = grammar.read_bytes()
     kept = Path(cache_from_source(grammar)).with_suffix(f".{source_hash(source + lark.__version__.encode()).hex()}")
     with suppress(OSError, EOFError, UnpicklingError), kept.open("rb") as file:
@@ -40,6 +43,7 @@ _NAMING_FACES = {"REROLL", "EXPLODE", "PICK", "CS", "CF"}
 
 
 def syntax_of(expression: str, dialect: Dialect | None) -> Syntax:
+    """Parse an expression into a lark tree, or raise `Invalid` with advice and the `place` of the error."""
     parser: Any = _PARSER.parse_interactive(expression.replace("!=", "≠ ") if dialect == "avrae" else expression)
     try:
         _feed(parser.iter_parse(), dialect)
@@ -52,7 +56,7 @@ def syntax_of(expression: str, dialect: Dialect | None) -> Syntax:
 
 
 def _feed(tokens: Iterator[Token], dialect: Dialect | None) -> None:
-    """Look at each token just before the parser takes it."""
+    """Feed tokens to the parser, limiting their nesting and retyping Avrae's comparisons on the way."""
     depth, previous = 0, ""
     for token in tokens:
         depth += (token in {"(", "{"} or token.type == "_INLINE") - (token in {")", "}", "]]"})

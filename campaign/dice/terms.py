@@ -1,4 +1,4 @@
-"""A roll's dice, apart from the rest of it."""
+"""Separating a roll's dice terms from its constants and sheet values."""
 
 from collections.abc import Iterator, Mapping
 from random import Random
@@ -14,13 +14,13 @@ _NEVER_ASKED = Random()
 
 
 def dice_alone(notation: Notation) -> Notation | None:
-    """Of 2*(1d6+3)+1 that is 2*(1d6). A roll with no dice has none."""
+    """A roll without its added constants, or None if it has no dice. For 2*(1d6+3)+1 that is 2*(1d6)."""
     tree = _dice_of(notation.tree)
     return evolve(notation, tree=tree) if tree else None
 
 
 def added_dice(notation: Notation) -> Notation | None:
-    """Those that a critical hit throws again. Of 2d6+3-1d8 that is 2d6."""
+    """The dice that a roll adds, which a critical hit throws again. For 2d6+3-1d8 that is 2d6."""
     tree = _without_what_is_taken(notation.tree)
     return dice_alone(evolve(notation, tree=tree))
 
@@ -66,7 +66,7 @@ def _dice_of_chain(chain: Chain) -> Node | None:
 
 
 def split_sum(notation: Notation) -> tuple[Notation, Notation] | None:
-    """Of 1d6+@STR-1d4+2 that is 1d6-1d4 and @STR+2. Only a sum of plain dice and of numbers is split."""
+    """Split a sum into its plain dice and its numbers, or return None. 1d6+@STR-1d4+2 gives 1d6-1d4 and @STR+2."""
     chain = notation.tree
     if not (isinstance(chain, Chain) and all(symbol in ("+", "-") for symbol, _ in chain.rest)):
         return None
@@ -78,7 +78,7 @@ def split_sum(notation: Notation) -> tuple[Notation, Notation] | None:
 
 
 def dice_terms(notation: Notation) -> int:
-    """How many handfuls it throws."""
+    """How many dice terms a roll has. 2d6+1d4+3 has two."""
     return _count(notation.tree)
 
 
@@ -98,7 +98,10 @@ def _count(node: Node | None) -> int:
 
 
 def in_figures(notation: Notation, values: Mapping[str, int]) -> tuple[list[str], int] | None:
-    """Its handfuls and the sum of the rest: (@level)d8+@STR+1 may be 3d8 and 4. Only a sum of those has figures."""
+    """A roll's dice terms and the sum of the rest, with `values` filled in: (@level)d8+@STR+1 may give 3d8 and 4.
+
+    It returns None unless the roll is a sum of dice terms and numbers.
+    """
 
     def number(node: Node) -> int:
         return roll(evolve(notation, tree=node), values=values, rng=_NEVER_ASKED).total

@@ -32,13 +32,14 @@ class Throws:
         return taken
 
     def finish(self) -> tuple[int, ...]:
+        """Return all the faces thrown, and refuse if any real ones are left over."""
         if self.real is not None and len(self.real) > len(self.thrown):
             raise Invalid(f"Too many faces were given: this roll takes {len(self.thrown)}, not {len(self.real)}.")
         return tuple(self.thrown)
 
 
 class Again(Throws):
-    """The faces of an earlier roll, for as long as they suit this one. Any more are thrown."""
+    """Hands out the faces of an earlier roll wherever they suit this one's dice, and throws the rest afresh."""
 
     def __init__(self, rng: Random, former: Sequence[int]) -> None:
         super().__init__(rng, None)

@@ -36,7 +36,7 @@ class Name:
 
 @frozen
 class Dice:
-    """Modifiers act in the order of these fields, and a reroll applies to the dice of an explosion too."""
+    """A dice term, such as 4d6kh3. Modifiers act in field order, and a reroll applies to an explosion's dice too."""
 
     number: "Node"
     sides: "Node | None"  # None is a Fudge die.
@@ -57,7 +57,7 @@ class Dice:
 
     @cached_property
     def plain(self) -> tuple[int, range] | None:
-        """Their number and faces, if they are only added up, as most are."""
+        """The number of dice and their faces, if both are constant and there is no modifier, as is usual."""
         if isinstance(self.number, Number) and (faces := self.known_faces) and self == Dice(self.number, self.sides):
             self.check(number := int(self.number.value), faces)
             return number, faces
@@ -82,6 +82,8 @@ class Dice:
 
 @frozen
 class Group:
+    """Several rolls in braces, such as {1d6,1d8}kh1, whose totals are kept, dropped or counted like dice."""
+
     members: "tuple[Node, ...]"
     keeps: tuple[Keep, ...] = ()
     count: Count | Sift | None = None

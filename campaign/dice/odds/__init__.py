@@ -1,4 +1,4 @@
-"""Exact odds, computed from the same rules that rolling uses. A job may take two seconds, so keep it off the loop."""
+"""Exact odds, by the same rules that rolling uses. A job may take two seconds, so keep it off the event loop."""
 
 from campaign.dice.odds.rolls import of_roll
 

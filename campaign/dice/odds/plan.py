@@ -1,6 +1,6 @@
-"""A computation laid out step by step and priced, so that one which is too dear is refused before it starts.
+"""Planning an odds computation and estimating its cost, so that one which is too slow is refused before it starts.
 
-Prices are in microseconds. They are fitted to measurements, and err on the dear side.
+Prices are in microseconds. They are fitted to measurements, and err on the high side.
 """
 
 import math
@@ -28,12 +28,14 @@ _allowance = ContextVar[float]("allowance", default=MOST_SECONDS)
 
 
 class TooDear(Invalid):
+    """The odds would take longer to compute than is allowed."""
+
     pass
 
 
 @contextmanager
 def allowing(seconds: float) -> Iterator[None]:
-    """Refuse sooner than the limit, for a caller that has somewhere better to run a long job."""
+    """Lower the time limit to `seconds` inside the block, for a caller that has somewhere better to run a long job."""
     token = _allowance.set(seconds)
     try:
         yield
@@ -50,12 +52,12 @@ def too_dear() -> TooDear:
 
 @define(eq=False)
 class Step:
-    """Bounds on a distribution, which are known at once, and its weights, which are known once the plan has run."""
+    """One distribution in a plan. Its bounds are known at once, and its weights once the plan has run."""
 
     low: Value
     high: Value
     size: int
-    bits: float  # How long its weights are.
+    bits: float  # The bit length of its weights.
     is_whole: bool = True
     left_out: float = 0.0
     weights: Weights = field(factory=dict)
@@ -67,11 +69,14 @@ class Step:
 
 
 class Plan:
+    """A queue of deferred steps and their estimated cost. Adding a step past the time limit raises `TooDear`."""
+
     def __init__(self) -> None:
         self._price = 0.0
         self._pending: deque[tuple[Step, Callable[[], Weights]]] = deque()
 
     def charge(self, operations: float, price_each: float) -> None:
+        """Add work to the estimated cost, and raise `TooDear` if that passes the limit."""
         # Dividing, because a count of operations can be too large for a float.
         if operations > (_allowance.get() * 1e6 - self._price) / price_each:
             raise too_dear()
@@ -84,6 +89,7 @@ class Plan:
         return step
 
     def run(self, step: Step) -> Weights:
+        """Compute all pending steps, and return the weights of `step`."""
         while self._pending:
             waiting, work = self._pending.popleft()
             waiting.weights = work()

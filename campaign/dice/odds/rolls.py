@@ -23,6 +23,7 @@ _MEAN_TOLERANCE = 1e-7
 
 
 def of_roll(notation: Notation, values: Mapping[str, int] = NO_VALUES) -> Distribution:
+    """The exact distribution of a roll's total. It raises `TooDear` if that would take too long."""
     tail = _LONGEST_TAIL
     while True:
         planner = _Planner(values, tail)
@@ -75,7 +76,7 @@ class _Planner:
                 return self.any_dice(node)
 
     def any_dice(self, dice: Dice) -> Step:
-        """The number of dice, and their sides, may themselves be rolled."""
+        """Plan a dice term, whose number of dice and sides may themselves be rolled."""
         number = self.plan.peek(lambda: self.node(dice.number))
         sides = self.plan.peek(lambda: self.node(dice.sides or Number(len(FUDGE_FACES), "F")))
         cases = [
@@ -155,7 +156,7 @@ class _Planner:
         return run
 
     def kept_explosions(self, dice: Dice, explosion: "_Explosion", number: int) -> Step:
-        """Extra dice compete to be kept, so each number of explosions is a pool of its own."""
+        """Plan exploding dice with a keep or drop. Extra dice compete too, so each number of explosions is a pool."""
         last = explosion.throw if explosion.rule.style == "once" else explosion.resting
         parts = (explosion.resting, explosion.going, explosion.as_extra(explosion.going), explosion.as_extra(last))
         keys = [frozenset(part.items()) for part in parts]

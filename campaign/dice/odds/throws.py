@@ -28,7 +28,10 @@ class _SoFar(Throws):
 
 
 def every_throw(notation: Notation, values: Mapping[str, int]) -> Iterator[tuple[Roll, float]]:
-    """Each is rolled as any roll is. The order within a handful makes no difference, so each hand comes once."""
+    """Yield every way that a roll can fall, with its chance, by running the ordinary roller on each.
+
+    The order within a handful makes no difference, so each combination of faces comes once.
+    """
     plan, rng = Plan(), Random()
     pending: list[tuple[tuple[int, ...], float]] = [((), 1.0)]
     while pending:

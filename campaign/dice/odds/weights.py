@@ -29,7 +29,7 @@ def combined(left: Weights, symbol: str, right: Weights) -> Weights:
 
 
 def mixed(cases: Sequence[tuple[Fraction, Weights]]) -> Weights:
-    """One of several cases, each with its chance."""
+    """The weights of a mixture of distributions, each with its chance."""
     scales = [chance / sum(weights.values()) for chance, weights in cases]
     denominator = math.lcm(*(scale.denominator for scale in scales))
     result: defaultdict[Value, int] = defaultdict(int)
@@ -55,7 +55,7 @@ def summed(number: int, die: Weights) -> Weights:
 
 
 def extreme(dice: Sequence[tuple[Weights, int]], *, highest: bool) -> Weights:
-    """The highest is at most some outcome in as many ways as every die is."""
+    """The weights of the highest or lowest die. The highest is at most some outcome in as many ways as every die is."""
     result, ways_so_far, before = {}, [0] * len(dice), 0
     for outcome in sorted({outcome for die, _ in dice for outcome in die}, reverse=not highest):
         ways_so_far = [ways + die.get(outcome, 0) for ways, (die, _) in zip(ways_so_far, dice, strict=True)]
@@ -81,7 +81,7 @@ def hands(number: int, die: Weights) -> Weights:
 
 
 def _evaluated(evaluator: Any, pool: Any) -> Weights:
-    """icepool's shared evaluators and pools remember every question, which a long-lived server can't afford."""
+    """Evaluate an icepool pool, and clear its cache. Shared evaluators and pools would grow without end in a server."""
     import icepool
 
     result = dict(evaluator.evaluate(pool).items())
