@@ -25,13 +25,14 @@ _EVENINGS = {
 
 
 async def find_demo(host: Host) -> str | None:
+    """The id of the first demo campaign, if one was staged and still exists."""
     id = await host.storage.read(settings.read, "demo")
     listing = await host.storage.read(campaigns.find, id or "")
     return listing.id if listing else None
 
 
 async def stage_demo(host: Host) -> dict[str, list[tuple[Seat, str]]]:
-    """Play each campaign's evening, and return its seats with their tokens, under its name."""
+    """Create and play each demo campaign. Return their seats with their tokens, by campaign name."""
     staged = {new.name: await _play(host, script, new, guests) for script, (new, guests) in _EVENINGS.items()}
     first, _ = next(iter(staged.values()))[0]
     await host.storage.write(settings.write, "demo", first.campaign)
