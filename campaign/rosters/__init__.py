@@ -1,1 +1,1 @@
-"""Characters in spreadsheets: reading the ones that groups bring, and writing ones that are safe to open."""
+"""Importing characters from spreadsheets and monsters from other tools, and exporting CSV that is safe to open."""

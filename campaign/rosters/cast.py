@@ -1,4 +1,4 @@
-"""Everyone who has been in a campaign, and which of them the rows of its earlier rosters stood for."""
+"""Every character who has been in a campaign, and which of them the rows of its earlier rosters stood for."""
 
 import unicodedata
 from collections import defaultdict
@@ -15,46 +15,52 @@ from projections.state import Character, State
 from projections.views.entry import renditions_of
 from projections.views.state import Json
 
-_TELLING = (CharacterCreated, CharacterRenamed, CharacterRetired, CharacterReturned, RosterImported)
+_CAST_EVENTS = (CharacterCreated, CharacterRenamed, CharacterRetired, CharacterReturned, RosterImported)
 
 
 def name_key(name: str) -> str:
+    """Normalize a name for comparison: its case, spacing, apostrophes and Unicode form don't matter."""
     return " ".join(unicodedata.normalize("NFKC", visible(name)).casefold().replace("’", "'").split())
 
 
 def stem_key(name: str) -> str:
-    """What a name is without the number that tells namesakes apart."""
+    """Return a name's key without the number that tells namesakes apart."""
     return split_name(name_key(name))[0]
 
 
 @define(eq=False)
 class Member:
+    """A character, present or retired, whom a roster's row may stand for."""
+
     id: str
     order: int
     name: str = ""
     key: str = ""
     keys: set[str] = Factory(set)
-    """Every name that they have had, as a `name_key`."""
+    """Every name that the character has had, as a `name_key`."""
     is_named_by_roster: bool = False
-    """Whether a roster gave them the name that they have now."""
+    """Whether the character's current name came from a roster."""
     character: Character | None = None
-    """None once they have retired."""
+    """None once the character has retired."""
 
 
 @define
 class Cast:
+    """A campaign's characters, indexed by the names and ids that a roster may use for them."""
+
     members: dict[str, Member] = Factory(dict)
     listed: defaultdict[str, list[list[Member]]] = Factory(lambda: defaultdict(list))
-    """By a name's key: whom its rows stood for in each import, the surest last."""
+    """By a name's key: the members that its rows stood for in each import, with the most reliable import last."""
     by_row: dict[tuple[str, str], Member] = Factory(dict)
-    """The same for a row with an id, by that and its name's key."""
+    """The member that a row with an id stood for, by that id and the key of the row's name."""
     by_id_key: dict[str, Member] = Factory(dict)
-    """For an id that a cell has tidied, and for those of another campaign's rows, which were matched by name."""
+    """Members by the `name_key` of an id: for ids that a cell has tidied, and another campaign's, matched by name."""
 
     def with_id(self, id: str) -> Member | None:
         return self.members.get(id) or self.by_id_key.get(name_key(id))
 
     def name(self, id: str, name: str, *, by_roster: bool) -> Member:
+        """Record the name that a character was given, adding the member if they are new."""
         member = self.members.setdefault(id, Member(id, len(self.members)))
         member.name, member.key, member.is_named_by_roster = name, name_key(name), by_roster
         member.keys.add(member.key)
@@ -62,7 +68,10 @@ class Cast:
         return member
 
     def remember(self, rows: list[Json]) -> None:
-        """A row with an id will be found by that again, so its name counts for less than that of a row without."""
+        """Record which member each row of one import stood for.
+
+        A row with an id will be found by that again, so its name counts for less than that of a row without.
+        """
         groups = defaultdict[tuple[str, bool], list[Member]](list)
         for row in reversed(rows):
             # The character's creation may have been undone since.
@@ -76,10 +85,10 @@ class Cast:
 
 
 def cast_of(past: Past, state: State) -> Cast:
-    """Those of the party at hand, and the retired. A row never means anyone who is with another party."""
+    """Fold the log into the cast of the current party and the retired. A row never means anyone in another party."""
     characters, elsewhere = state.characters, state.everyone().keys() - state.characters.keys()
     cast, present, struck = Cast(), dict[str, Member](), search.struck_out(past.log)
-    for position, events in search.holding(past.log, _TELLING, past.head):
+    for position, events in search.holding(past.log, _CAST_EVENTS, past.head):
         if position in struck:
             continue
         is_import = False
@@ -103,7 +112,10 @@ def cast_of(past: Past, state: State) -> Cast:
 
 
 def _rows_guessed(outcome: Json, present: Iterable[Member]) -> list[Json]:
-    """Older imports name only their characters, of whom a Guard 2 beside a Guard may have been a second Guard row."""
+    """Reconstruct the rows of an older import, which stored only its characters' names.
+
+    A Guard 2 beside a Guard may have been a second Guard row.
+    """
     names = {name for how in ("added", "updated", "unchanged") for name in outcome.get(how, ())}
     keys = set(map(name_key, names))
     return [

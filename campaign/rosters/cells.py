@@ -1,4 +1,4 @@
-"""One cell's text as a value, and back. Each reader raises ValueError with what the cell should hold."""
+"""Parsers from one cell's text to a value. Each raises ValueError with what the cell should hold."""
 
 import re
 import unicodedata
@@ -52,7 +52,7 @@ _LONGEST_LIST = 10_000
 
 
 def as_read(value: T) -> T | str:
-    """A value as it would come back from a cell."""
+    """Return a value as it would come back after being written to a cell and read again."""
     return re.sub("\r\n?", "\n", visible(value)).strip() if isinstance(value, str) else value
 
 
@@ -61,7 +61,7 @@ def is_blank(text: str) -> bool:
 
 
 def is_unset(text: str) -> bool:
-    """What the spare rows of a sheet hold: nothing, an unticked box, or a formula that comes to 0."""
+    """Whether a cell is like those of a sheet's spare rows: blank, an unticked box, or a formula that comes to 0."""
     return is_blank(text) or text.casefold() in _NO
 
 
@@ -74,7 +74,7 @@ def name(text: str) -> str:
 
 
 def label(text: str) -> str:
-    """A name from inside a cell or a heading, where no apostrophe was put before it."""
+    """Parse a name that is part of a cell or a heading, and so has no guarding apostrophe to remove."""
     text = unicodedata.normalize("NFC", text)
     if not 0 < len(text) <= limits.NAME_CHARACTERS or any(unicodedata.category(each) == "Cc" for each in text):
         raise ValueError(f"a name of 1 to {limits.NAME_CHARACTERS} printable characters")
@@ -92,7 +92,7 @@ def prose(text: str) -> str | None:
 
 
 def number(text: str, least: int = -limits.NUMBER) -> int:
-    """A stat block's unit or remark is passed over: "30 ft.", "15 (leather armor)", "7 (2d6)" and "2d6 (7)"."""
+    """Parse a whole number, ignoring a unit or a remark: "30 ft.", "15 (leather armor)", "7 (2d6)" or "2d6 (7)"."""
     plain = _bare(text)
     written = _NUMBER.fullmatch(_GROUPED.sub("", plain))
     if not written or (value := Fraction(written[1].replace(",", "."))).denominator != 1:
@@ -115,18 +115,18 @@ def amount(text: str) -> int:
 
 
 def score(text: str) -> int:
-    """A number that may have its modifier beside it, as in "14/+2"."""
+    """Parse a number that may have its modifier beside it, as in "14/+2"."""
     return number(_MODIFIER.sub("", text))
 
 
 def first_number(text: str) -> int:
-    """The usual case, of a cell that goes on to others: "40 ft., swim 20 ft." or "11, or 16 with barkskin"."""
+    """Parse the first of a cell's numbers, as in "40 ft., swim 20 ft." or "11, or 16 with barkskin"."""
     first = _FIRST_OF_SEVERAL.match(_bare(text))
     return number(first[1] if first else text)
 
 
 def meter(text: str, least: int = 0) -> tuple[int | None, int]:
-    """ "12", or "9/12" and "9 of 12" for what is left and the maximum."""
+    """Parse "9/12" or "9 of 12" as what is left and the maximum. A plain "12" gives None for what is left."""
     if _DATE.fullmatch(plain := _bare(text)):
         raise ValueError("a number. A spreadsheet turns 9/12 into a date, so write 9 of 12")
     left, slash, most = plain.replace(" of ", "/").rpartition("/")
@@ -134,7 +134,7 @@ def meter(text: str, least: int = 0) -> tuple[int | None, int]:
 
 
 def hit_dice(text: str) -> dict[str, int | str] | None:
-    """ "5d8", or "22 (5d8)" as in a stat block."""
+    """Parse "5d8" or "22 (5d8)" as a creature's hit point fields. Return None if the cell has no dice."""
     if not (dice := _DICE.search(text.replace("−", "-"))):
         return None
     return {"hp": dice[0]} if len(dice[0]) == len(text) else {"hp": meter(text, least=1)[1], "hp_roll": dice[0]}
@@ -147,7 +147,7 @@ def truth(text: str) -> bool:
 
 
 def pairs(text: str) -> dict[str, str]:
-    """ "STR 14, DEX: 12" or "Stealth +6 (+10 in fog); Sleight of Hand +4"."""
+    """Parse "STR 14, DEX: 12" or "Stealth +6 (+10 in fog); Sleight of Hand +4" as values by name."""
     found = [_PAIR.fullmatch(label(part)) for part in _parts(_REMARK.sub("", unguarded(text)))]
     if not all(found):
         raise ValueError("names with their values, such as STR 14, DEX 12")

@@ -33,7 +33,7 @@ NAME = Column(
 
 
 def _is_misread(id: str) -> bool:
-    """Such an id gets an apostrophe: `na` would be read as none, and a spreadsheet would rewrite 012 or 12e34."""
+    """Whether an id needs an apostrophe: `na` would be read as none, and a spreadsheet rewrites 012 or 12e34."""
     return cells.is_blank(bare := id.lstrip("'")) or bool(re.fullmatch(r"0\d+|\d{12,}|\d+[eE]\d+", bare))
 
 
@@ -208,7 +208,7 @@ _ATTRIBUTES = Column(
 
 
 def _bonuses(text: str) -> dict[str, int]:
-    """The sign tells "Stealth +2" from a level of 2."""
+    """Parse skills with their bonuses. The sign is required, since it tells "Stealth +2" from a level of 2."""
     written = cells.pairs(text)
     if not all(bonus[0] in "+-−" for bonus in written.values()):
         raise ValueError("skills with their bonuses, such as Stealth +6")
@@ -230,7 +230,7 @@ def _resource(text: str) -> Json:
 
 
 def _count(resources: Json, sheet: Json, row: Json) -> Iterator[Json]:
-    """What is left of one that is already counted is the campaign's to know."""
+    """Yield the commands that set a row's resources. One that the sheet already has keeps its current amount."""
     for name, resource in resources.items():
         command = {"type": "set_resource", "character": sheet["id"], "resource": name}
         if (counted := sheet["resources"].get(as_known(name, sheet["resources"]))) is None:
@@ -252,7 +252,7 @@ _RESOURCES = Column(
 
 
 def columns(rules: str | None) -> tuple[Column, ...]:
-    """Those of a campaign with these rules, or with None, of any."""
+    """Return the columns of a campaign with these rules, or with None, those of every rule set."""
     theirs = (column for each in kept_in(rules) for column in each.columns)
     lists = _ATTRIBUTES, _BONUSES, _RESOURCES, _CONDITIONS
     return NAME, _HP, _STAMINA, PARTY, _HIDDEN, *theirs, *lists, _STATUS, _NOTES, ID

@@ -1,4 +1,4 @@
-"""All that is wrong with a roster as one refusal, so that it can be put right in one go."""
+"""Gathering all that is wrong with a roster into one refusal, so that it can be put right in one go."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -12,6 +12,7 @@ _TOLD_AT_MOST = 100
 
 
 def all_at_once(faults: Iterable[Problem]) -> Problem:
+    """Combine faults into one problem that lists them by row."""
     ordered = sorted(faults, key=lambda fault: fault.extra["row"])
     told = [{"detail": fault.detail, **fault.extra} for fault in ordered[:_TOLD_AT_MOST]]
     lines = [fault["detail"] for fault in told]
@@ -21,12 +22,13 @@ def all_at_once(faults: Iterable[Problem]) -> Problem:
 
 
 def in_row(problem: Problem, number: int) -> Problem:
+    """Return the problem, reworded to name its row and column."""
     detail = re.sub(r"^`(\w+)`:?", r"column \1:", problem.detail)
     return type(problem)(f"Row {number}, {detail}", **problem.extra, row=number)
 
 
 def dependents(scene: Scene, rows: list[Json]) -> Iterator[Problem]:
-    """The cells that can be read, but name something that this campaign doesn't have."""
+    """Yield a problem for each cell that can be read, but names something that this campaign doesn't have."""
     for field, column in fields(scene.rules).items():
         for row in rows:
             try:

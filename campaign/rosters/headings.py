@@ -1,4 +1,4 @@
-"""What each column of a sheet holds, going by the heading that someone gave it."""
+"""Working out what each column of a spreadsheet holds, from the heading that someone gave it."""
 
 import re
 from collections import defaultdict
@@ -25,6 +25,8 @@ _LONGEST = limits.NAME_CHARACTERS + 50
 
 
 class Meaning(NamedTuple):
+    """One way to understand a heading: as a column, or as a `member` of a column's family."""
+
     column: Column
     member: str = ""
     doubt: int = 0
@@ -33,7 +35,7 @@ class Meaning(NamedTuple):
     """Which of `_PARTS` the heading names, if any."""
 
     def read(self, text: str) -> Json:
-        """The fields of a row that a cell fills."""
+        """Parse a cell into the fields of a row that it fills."""
         column, family = self.column, self.column.family
         if family:
             written = {self.member: text} if self.member else {} if cells.is_blank(text) else self._listed(text)
@@ -72,6 +74,7 @@ def _known(rules: str) -> dict[str, list[Meaning]]:
 
 
 def meanings_of(heading: str, rules: str) -> list[Meaning]:
+    """Return all that a heading may mean, which is nothing if it is unknown."""
     if len(heading) > _LONGEST:
         return []
     if marked := list(_marked(heading, rules)):
@@ -89,7 +92,10 @@ def meanings_of(heading: str, rules: str) -> list[Meaning]:
 
 
 def _marked(heading: str, rules: str) -> Iterator[Meaning]:
-    """ "Attribute: luck", "Luck (attr)" or "Luck attr". But two words may be a phrase, so a bare word is a guess."""
+    """Yield the meanings of a heading that names its family: "Attribute: luck", "Luck (attr)" or "Luck attr".
+
+    The last is only a guess, since two words may be a phrase.
+    """
     first, last = _MARK_FIRST.fullmatch(heading), _MARK_LAST.fullmatch(heading)
     for column in columns(rules):
         if family := column.family:
@@ -133,5 +139,6 @@ def _by_content(heading: str, texts: list[str], rules: str) -> Iterator[Meaning]
 
 
 def needed_among(headings: list[str], rules: str) -> set[Column]:
+    """Return the required columns that these headings supply."""
     meanings = (meaning for heading in headings for meaning in meanings_of(heading, rules))
     return {meaning.column for meaning in meanings if meaning.column.is_needed and meaning.part != "left"}

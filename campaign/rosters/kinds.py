@@ -1,4 +1,4 @@
-"""Telling one character's file from a spreadsheet, by how it starts."""
+"""Distinguishing one character's file from a spreadsheet, by its first bytes."""
 
 import re
 
@@ -11,6 +11,6 @@ def is_pdf(content: bytes) -> bool:
 
 
 def is_a_character(content: bytes) -> bool:
-    """Without its mark and its zeros, the start of JSON is the same in every encoding."""
+    """Whether a file is a PDF or JSON. Without its byte order mark and NULs, JSON starts alike in every encoding."""
     start = content[:_START].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
     return is_pdf(content) or bool(_JSON.match(start))

@@ -1,4 +1,4 @@
-"""Which character each row of a roster is about, whatever has become of them since it was written."""
+"""Matching a roster's rows to characters, who may have been renamed or retired since it was written."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
@@ -12,7 +12,7 @@ Groups = Mapping[str, list[Member]]
 
 
 def match(rows: list[Json], cast: Cast) -> dict[int, Member | Problem]:
-    """By a row's index: whom it stands for, or why that can't be told. Any other row is someone new."""
+    """Map each row's index to the member it stands for, or to why that is unclear. A row left out is someone new."""
     by_id = _by_id(rows, cast)
     waiting = defaultdict[str, list[int]](list)
     for index, row in enumerate(rows):
@@ -29,7 +29,7 @@ def match(rows: list[Json], cast: Cast) -> dict[int, Member | Problem]:
 
 
 def is_renamed(row: Json, member: Member, cast: Cast) -> bool:
-    """Whether the file gives a new name. One that play has since changed, or numbered, is only out of date."""
+    """Whether the row gives the member a new name. A name that play has since changed or numbered is only stale."""
     key = name_key(row["name"])
     if key == member.key or cast.with_id(row.get("id", "")) is not member:
         return False
@@ -40,7 +40,10 @@ def is_renamed(row: Json, member: Member, cast: Cast) -> bool:
 
 
 def _by_id(rows: list[Json], cast: Cast) -> dict[int, Member]:
-    """People copy a row to make someone new, so of several with one id, only the one whose name fits best has it."""
+    """Match rows by their ids.
+
+    People copy a row to make someone new, so of several rows with one id, only the one whose name fits best keeps it.
+    """
     claims = defaultdict[Member, list[int]](list)
     for index, row in enumerate(rows):
         if member := cast.with_id(row.get("id", "")):
@@ -58,18 +61,19 @@ def _by_id(rows: list[Json], cast: Cast) -> dict[int, Member]:
                 found[index] = other
                 taken.add(other)
             else:
-                left.append((_dependent(key, member, is_as_before=other is member), index))
+                left.append((_mismatch(key, member, is_as_before=other is member), index))
         if left:
             found[min(left)[1]] = member
     return found
 
 
-def _dependent(key: str, member: Member, *, is_as_before: bool) -> tuple[bool, ...]:
+def _mismatch(key: str, member: Member, *, is_as_before: bool) -> tuple[bool, ...]:
+    """Return a sort key for how badly a row's name fits the member. The lowest fits best."""
     return key != member.key, not is_as_before, key not in member.keys, stem_key(key) != stem_key(member.name)
 
 
 def _by_name(groups: Mapping[str, list[Json]], cast: Cast, taken: set[Member]) -> dict[str, list[Member] | Problem]:
-    """Whom the rows of each name mean, in their order."""
+    """Match rows by name. Return the members that each name's rows mean, in the rows' order, or a problem."""
     present = [each for each in cast.members.values() if each.character and each not in taken]
     named = _grouped(present, name_key)
     numbered = _grouped((each for each in present if each.key not in groups), stem_key)
@@ -91,7 +95,7 @@ def _by_name(groups: Mapping[str, list[Json]], cast: Cast, taken: set[Member]) -
 
 
 def _met_first(rows: list[Json], namesakes: list[Member], numbered: list[Member]) -> list[Member]:
-    """For a name that no roster has had."""
+    """Match the rows of a name that no earlier roster has had."""
     alive = [each for each in namesakes if each.character and not each.character.fate] or namesakes
     if len(rows) == 1:
         if len(alive) > 1:
@@ -112,7 +116,7 @@ def _met_first(rows: list[Json], namesakes: list[Member], numbered: list[Member]
 def _met_again(
     rows: int, listings: list[list[Member]], namesakes: list[Member], numbered: list[Member]
 ) -> list[Member]:
-    """Those whom so many rows of a name may mean, the likeliest first."""
+    """Return the candidates for the rows of a name that an earlier roster had, the likeliest first."""
     same = next((each for each in reversed(listings) if len(each) == rows), [])
     ever = [each for listing in reversed(listings) for each in listing]
     if rows == 1:
@@ -124,7 +128,7 @@ def _met_again(
 
 
 def _shared_out(options: Groups, wanted: Mapping[str, int]) -> dict[str, list[Member]]:
-    """A maximum matching, since a row that is left without a character would add a duplicate."""
+    """Assign members to names by a maximum matching, since a row left without a character would add a duplicate."""
     holder: dict[Member, str] = {}
     short = Counter(wanted)
     for key, members in options.items():
@@ -142,7 +146,10 @@ def _shared_out(options: Groups, wanted: Mapping[str, int]) -> dict[str, list[Me
 
 
 def _find_one_more(start: str, options: Groups, holder: dict[Member, str], stuck: set[str]) -> None:
-    """Take a character from a name that can have another instead, and so on down the shortest such chain."""
+    """Find one more member for the name `start`, by the shortest augmenting path.
+
+    It takes a member from a name that can have another instead, and so on down the chain.
+    """
     gives: dict[str, tuple[Member, str] | None] = {start: None}
     queue = [] if start in stuck else [start]
     for key in queue:

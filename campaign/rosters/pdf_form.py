@@ -1,4 +1,4 @@
-"""The fields of a PDF form. A process of its own reads them, since a small PDF can cost any time and memory."""
+"""Reading the fields of a PDF form. A subprocess does it, since a small PDF can cost any time and memory."""
 
 import json
 import os
@@ -15,7 +15,7 @@ _MOST_PAGES, _MOST_FIELDS = 100, 10_000
 
 
 class Field(NamedTuple):
-    """`x` and `y` are its lower left corner, in points from that of its page."""
+    """A form field. `x` and `y` are its lower left corner, in points from that of its page."""
 
     name: str
     value: str
@@ -25,7 +25,7 @@ class Field(NamedTuple):
 
 
 def fields_of(content: bytes) -> list[Field]:
-    # With -P and this path, it loads the code that is running here, and nothing from the working directory.
+    # With -P and this path, the subprocess loads the code that is running here, and none from the working directory.
     command, path = [sys.executable, "-P", "-m", __name__], {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     try:
         done = subprocess.run(
@@ -39,7 +39,10 @@ def fields_of(content: bytes) -> list[Field]:
 
 
 def _read(content: bytes) -> list[Field]:
-    """From the pages, since some programs leave the form's own list out. Their text is never drawn or parsed."""
+    """Collect the fields from each page, since some programs leave out the form's own list of them.
+
+    The pages' text is never drawn or parsed.
+    """
     from pypdf import PdfReader
 
     fields, room = list[Field](), limits.CHARACTER_FILE_BYTES // 10
@@ -60,7 +63,10 @@ def _read(content: bytes) -> list[Field]:
 
 
 def _confine() -> None:
-    """Only Linux enforces a limit on memory. The one on processor time holds even if the server is killed."""
+    """Limit this process's memory and processor time, on Linux, which alone enforces a limit on memory.
+
+    The limit on time holds even if the server is killed.
+    """
     import logging
 
     logging.disable()
@@ -71,7 +77,7 @@ def _confine() -> None:
             (resource.RLIMIT_DATA, limits.PDF_MEMORY_BYTES),
             (resource.RLIMIT_CPU, limits.PDF_SECONDS + 1),
         ):
-            # It may have been given a lower one, which it can't raise.
+            # The process may have inherited a lower limit, which it can't raise.
             with suppress(ValueError):
                 resource.setrlimit(kind, (most, most))
 

@@ -1,4 +1,4 @@
-"""From a spreadsheet to the command that imports it."""
+"""Parsing a spreadsheet into the rows of an `import_roster` command."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterator
@@ -23,11 +23,11 @@ _FOOTERS = {"total", "totals", "sum", "grand total", "average"}
 @frozen
 class Roster:
     rows: list[Json]
-    """As `import_roster` takes them."""
+    """The rows, as `import_roster` takes them."""
     unused_columns: list[str]
     skipped_rows: list[int]
     encoding: str | None
-    """A workbook has none."""
+    """The text encoding of a CSV file. None for a workbook."""
     faults: list[Problem]
     """The cells that can't be read, and are missing from the rows. With any, nothing may be imported."""
 
@@ -35,10 +35,10 @@ class Roster:
 def read_roster(
     content: bytes, encoding: str | None = None, rules: str = DEFAULT_RULES, *, of_creatures: bool = False
 ) -> Roster:
-    """Creatures may have dice for their hit points."""
+    """Parse a CSV or xlsx roster. With `of_creatures`, hit points may be dice."""
     if is_workbook(content):
         heading_row, rows = _table(workbook_sheets(content), rules)
-        # Its rows end at their last cell, so a longer one only has a column without a heading.
+        # A workbook's rows end at their last cell, so a longer row only has a column without a heading.
         width = max(len(row.texts) for row in (heading_row, *rows))
         headings, encoding = [heading_row.text(index) for index in range(width)], None
     else:
@@ -49,7 +49,7 @@ def read_roster(
 
 
 def _table(sheets: Iterator[Sheet], rules: str) -> tuple[Row, list[Row]]:
-    """The first sheet that has a row of headings is the roster, and what is wrong with the others doesn't matter."""
+    """Return the heading row and the rows below it, from the first sheet with headings. Others' faults are ignored."""
     needed = {column for column in fields(rules).values() if column.is_needed}
     has_names, unreadable = False, None
     for sheet in sheets:
@@ -88,7 +88,7 @@ def _read(
         raise TooLarge(f"A roster may hold {limits.CHARACTERS:,} characters at most. Split it.")
     if not kept:
         raise Invalid(f"There are headings in row {heading_number}, and no character below them. Add some.")
-    # A guess stands or falls by the characters' cells, and not by an average below them.
+    # Guess the columns again from the characters' rows alone, so that a row of averages can't sway a guess.
     columns = columns_under(headings, _by_column(kept).__getitem__, rules)
     # A blank cell in one of these may still say something, such as "not in the party".
     always = {index for index, meaning in columns.items() if not meaning.column.family}
@@ -106,7 +106,7 @@ def _words(texts: list[str]) -> list[str]:
 
 
 def _by_column(rows: list[Row]) -> defaultdict[int, list[str]]:
-    """The cells that aren't blank. Going by the rows, short ones under many headings cost no more than their cells."""
+    """Group the cells that aren't blank by column. It goes by rows, so short rows under many headings stay cheap."""
     found = defaultdict[int, list[str]](list)
     for row in rows:
         for index, text in enumerate(row.texts):
@@ -120,7 +120,7 @@ def _texts_in(row: Row, columns: Container[int]) -> Iterator[str]:
 
 
 def _is_aside(row: Row, name_at: int, *, is_last: bool) -> bool:
-    """A remark after a #, the fence of a copy from a chat, or a last row of totals."""
+    """Whether a row is no character: a remark after a #, a code fence copied from a chat, or a last row of totals."""
     first = next(filter(None, row.texts))
     is_remark = first.startswith("#") and (first[1:2] in " #" or sum(map(bool, row.texts)) == 1)
     is_fence = first.startswith("```") and sum(map(bool, row.texts)) == 1

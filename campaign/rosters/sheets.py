@@ -1,4 +1,4 @@
-"""A CSV or xlsx file as numbered rows of text."""
+"""Reading a CSV or xlsx file as numbered rows of text."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ from campaign.problems import Invalid, TooLarge
 class Row(NamedTuple):
     number: int
     texts: list[str]
-    """Each on one line, with plain spaces."""
+    """Each cell's text on one line, with plain spaces."""
     as_typed: list[str]
 
     def text(self, index: int) -> str:
@@ -45,7 +45,7 @@ def visible(text: str) -> str:
 
 
 def csv_sheets(text: str) -> Iterator[Sheet]:
-    """The text as each separator would split it. The right one is the one that brings out the headings."""
+    """Return one sheet for each separator in the text. The caller picks the one in which it finds headings."""
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise Invalid(f"Line {line} holds a NUL character, so this is not a whole text file. {_SAVE_AS}")
@@ -90,7 +90,10 @@ def workbook_sheets(content: bytes) -> Iterator[Sheet]:
 
 
 class _Allowance:
-    """A few bytes of a workbook can stand for a million empty rows, a row of empty cells, or a long text once more."""
+    """A budget for how much of a workbook is read.
+
+    A few bytes can stand for a million empty rows, a row of empty cells, or another copy of a long text.
+    """
 
     def __init__(self) -> None:
         self._left = _MOST_UNPACKED
@@ -118,7 +121,7 @@ def _rows(values: Iterable[Sequence[object]], allowance: _Allowance) -> Sheet:
 
 
 def _trimmed(cells: Sequence[object]) -> Sequence[object]:
-    """Without a long run of cells that are only formatted."""
+    """Drop the cells past the column limit, if they are all empty and only formatted."""
     rest = cells[MOST_COLUMNS:]
     return cells[:MOST_COLUMNS] if rest.count(None) == len(rest) else cells
 
@@ -128,7 +131,7 @@ def _damaged() -> Invalid:
 
 
 def _tidied(number: int, cells: Iterable[object]) -> Sheet:
-    """The row, or nothing if it is empty."""
+    """Yield the cells as a `Row`, or nothing if they are all empty."""
     as_typed = ["" if cell is None else visible(str(cell)) for cell in cells]
     texts = [" ".join(text.split()) for text in as_typed]
     if any(texts[MOST_COLUMNS:]):

@@ -1,4 +1,4 @@
-"""The roster as CSV, from what a seat sees."""
+"""Exporting the roster as CSV, from a seat's view of the state."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from campaign.rosters.columns import fields
 
 
 def roster_csv(state: dict[str, Any]) -> bytes:
-    """A file that can be imported again. A player's holds the party."""
+    """Return the roster as a CSV file that can be imported again. A player's export holds the party."""
     sheets = [sheet | {"id": id} for id, sheet in state["characters"].items() if "hp" in sheet]
     columns = [
         [heading, *(_cell(column, value, state) for value in values)]

@@ -1,1 +1,1 @@
-"""Fifth-edition monsters from other tools. `formats` makes plain stat blocks, and `creatures` makes those play."""
+"""Importing fifth-edition monsters. `formats` reads files into stat blocks, and `creatures` makes those playable."""

@@ -1,4 +1,4 @@
-"""What was read of an attack or a save, written as the game's actions."""
+"""Turning a parsed attack or save (a `Move`) into the game's action definitions."""
 
 from collections import defaultdict
 
@@ -33,7 +33,10 @@ def _named(name: str, attack: Attack) -> str:
 
 
 def without_a_game(name: str, move: Move) -> dict[str, Json]:
-    """The roll and its damage. A target with no listed save rolls its ability's modifier."""
+    """Return a move as actions with only its roll and damage, for a campaign without the d20 game.
+
+    A target with no listed save rolls its ability's modifier.
+    """
     if move.attacks or not move.save:
         return {
             _named(name, each): {"tags": _tags_of(each), "roll": f"1d20{each.bonus:+}", "results": _PLAIN_RESULTS}
@@ -54,7 +57,7 @@ def without_a_game(name: str, move: Move) -> dict[str, Json]:
 
 
 class Writer:
-    """For the d20 game. What an action leads to goes on the draft as templates."""
+    """Turns a move into actions of the d20 game. The follow-up actions are added to the draft as templates."""
 
     def __init__(self, draft: Draft, name: str, move: Move) -> None:
         self._draft, self._name, self._move = draft, name, move
@@ -117,7 +120,10 @@ class Writer:
         return action | {"results": results} | _summed(save.failure.damage)
 
     def _afflicting(self, outcome: Outcome, then: str | None = None) -> Json:
-        """A result's keys. It gives one condition, so any others follow from it."""
+        """Return the keys of a result that inflicts an outcome.
+
+        A result gives one condition, so any others are chained to it by `then`.
+        """
         result: Json = {"then": then} if then else {}
         for at, affliction in reversed(list(enumerate(outcome.afflictions))):
             result |= self._condition(affliction)

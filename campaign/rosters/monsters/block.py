@@ -1,4 +1,4 @@
-"""A stat block as it is printed, which is what every format is brought to."""
+"""The printed stat block that every format is converted to, and parsers for the text and figures in it."""
 
 import html
 import re
@@ -18,14 +18,14 @@ SKILLS = (
 )  # fmt: skip
 DEFENSES = ("Damage vulnerabilities", "Damage resistances", "Damage immunities", "Condition immunities")
 MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
-"""What a format raises for data that isn't in its shape."""
+"""The exceptions that a format's reader raises for data that isn't in its shape."""
 
 Section = Literal["", "Action", "Bonus action", "Reaction", "Legendary", "Mythic", "Lair"]
-"""A trait has none."""
+"""The heading that a feature is under. For a trait it is empty."""
 
 _LOOKALIKES = str.maketrans(dict.fromkeys("−–‑‒", "-") | dict.fromkeys("\xa0\u2009\u202f\t", " ") | {"’": "'"})
 COLOR_CODES = re.compile(r"\x1b\[[0-9;]{0,40}[mK]")
-"""What comes along with text that is copied from a terminal."""
+"""The ANSI escapes that come along with text that is copied from a terminal."""
 _MARKUP = (
     (COLOR_CODES, ""),
     (re.compile(r"\r\n?|<br ?/?>|</(?:p|li|div|h\d|tr)>"), "\n"),
@@ -38,7 +38,7 @@ _MARKUP = (
 
 
 class Unusable(Exception):
-    """A monster that is left out of an import. Its one argument says why."""
+    """Raised to leave one monster out of an import. Its argument says why."""
 
 
 def without_markup(text: str) -> str:
@@ -49,6 +49,7 @@ def without_markup(text: str) -> str:
 
 
 def plain(text: str) -> str:
+    """Return text without its markup, or raise ValueError if it is too long."""
     if len(text) > limits.TEXT_CHARACTERS:
         raise ValueError
     return without_markup(text)
@@ -66,7 +67,7 @@ class Feature:
     name: str = field(converter=_title)
     words: str = field(converter=plain)
     stand_in: str = ""
-    """Words made from a file's figures, for when its own print no roll."""
+    """Wording generated from a file's figures, for when `words` prints no roll."""
 
 
 @define
@@ -76,23 +77,25 @@ class StatBlock:
     hp_roll: str | None = None
     id: str | None = None
     values: dict[str, int] = Factory(dict)
-    """By the d20 game's names: AC, STR, str_save, stealth, initiative."""
+    """Numbers, by the d20 game's names: AC, STR, str_save, stealth, initiative."""
     lines: dict[str, str] = Factory(dict)
-    """Type, Armor, Speed, Senses, the `DEFENSES` and the like."""
+    """Text, by its label: Type, Armor, Speed, Senses, the `DEFENSES` and the like."""
     challenge: Fraction | None = None
     features: list[Feature] = Factory(list)
     legendary_actions: int = 3
 
     def say(self, label: str, words: object) -> None:
+        """Set one of the `lines`, unless its text is blank."""
         if words and (said := plain(str(words))) not in ("", "-", "—", "None", "none"):
             self.lines[label] = said
 
     def put(self, name: str, value: object) -> None:
+        """Set one of the `values`, if `value` holds a number."""
         if (found := number_in(value)) is not None:
             self.values[name] = found
 
     def put_bonus(self, name: str, value: object) -> None:
-        """Of a save, by its ability, or of a skill."""
+        """Set the bonus of a skill, or of a save if `name` is an ability."""
         key = re.sub(r"[ -]", "_", name.strip().lower())
         if key in SKILLS:
             self.put(key, value)
@@ -104,7 +107,7 @@ class StatBlock:
             self.put_bonus(name, value)
 
     def under(self, own: "StatBlock") -> "StatBlock":
-        """A copy with the figures and lines that another gives. Its features are for the caller to change."""
+        """Return a copy with the figures and lines of `own` laid over it. The caller changes its features."""
         has_hp = own.hp or own.hp_roll
         lines = {label: said for label, said in self.lines.items() if not ("AC" in own.values and label == "Armor")}
         return evolve(
@@ -119,7 +122,10 @@ class StatBlock:
         )
 
     def remove(self, section: Section, name: str) -> bool:
-        """Whether it had one of that name, whatever its limit. The bestiary keeps traits and actions as text alike."""
+        """Remove the named feature, whatever its usage limit, and return whether there was one.
+
+        Traits and actions are both searched, since the bestiary keeps them as text alike.
+        """
         sections = (section,) if section not in ("", "Action") else (section, "", "Action")
         sought = _title(name.partition("(")[0]).casefold()
         for each in sections:
@@ -135,7 +141,7 @@ class StatBlock:
 
 
 def number_in(value: object) -> int | None:
-    """The first, of such as "15 (natural armor)"."""
+    """Return the first whole number in a value such as "15 (natural armor)"."""
     found = re.search(r"(?:(?<!\w)- ?)?\d{1,6}", str(value).translate(_LOOKALIKES)) if value is not None else None
     return int(found[0].replace(" ", "")) if found else None
 
@@ -146,7 +152,7 @@ def dice_in(value: object) -> str | None:
 
 
 def rating_in(value: object) -> Fraction | None:
-    """0.25 or "1/4 (50 XP)". Text with an exponent could ask for a number of any length."""
+    """Parse a challenge rating: 0.25 or "1/4 (50 XP)". An exponent is refused, as it could ask for a huge number."""
     text = str(value).replace("½", "1/2").replace("¼", "1/4").replace("⅛", "1/8")
     if re.search(r"\de\d", text):
         raise ValueError
@@ -163,7 +169,7 @@ def joined(parts: Iterable[Any], by: str = " ") -> str:
 
 
 def in_pairs(values: dict[str, Any], unit: str = "") -> str:
-    """Speeds or senses."""
+    """Format speeds or senses as "name value" pairs, between commas."""
     said = ((name.replace("_", " "), value) for name, value in values.items() if value)
     return ", ".join(
         name if value is True else f"{name} {value}{unit if isinstance(value, int | float) else ''}"

@@ -1,4 +1,4 @@
-"""What follows a hit or a save, read clause by clause. A sentence counts only if all of it is understood."""
+"""A clause-by-clause parser for what follows a hit or a save. A sentence counts only if all of it is understood."""
 
 import re
 from collections.abc import Callable
@@ -55,7 +55,7 @@ _ROLLS_BY_ABILITY = {
 
 
 class Reader:
-    """Fills in a move. `outcome` is what the words are now about, and is None while they tell of a success."""
+    """Parses sentences into a move. `outcome` is the one being described, or None during a successful save's."""
 
     def __init__(self, move: Move) -> None:
         self.move = move
@@ -64,10 +64,10 @@ class Reader:
         self.is_bound = False
         self.most_hp: int | None = None
         self.opened: Affliction | None = None
-        """By this sentence."""
+        """The affliction that the current sentence began, if any."""
 
     def read(self, sentence: str) -> None:
-        """It raises Unread, and may have changed the move by then."""
+        """Parse one sentence into the move, or raise Unread. The move may have been changed by then."""
         self.is_bound, self.opened, at = bool(_IS_BOUND.search(sentence)), None, 0
         clauses, last_break = list[tuple[Rule, Found]](), (0, 0)
         while at < len(sentence):
@@ -81,7 +81,7 @@ class Reader:
             elif not _HAS_A_RULE.search(sentence) and not self.awaits:
                 return
             elif _IS_BOUND.match(sentence) and last_break[0] and not re.search(r"\b(?:if|unless|or)\b", sentence[at:]):
-                # It began by saying how long it all lasts, so what is understood of it stands by itself.
+                # The sentence began by saying how long it all lasts, so the clauses understood so far stand alone.
                 del clauses[last_break[0] :]
                 self.move.by_hand.append(sentence[last_break[1] :].strip(" ,").removeprefix("and "))
                 break
@@ -103,7 +103,7 @@ class Reader:
         return self.outcome
 
     def lasting(self) -> Affliction:
-        """The one that the words go on about. Whoever is knocked prone just gets up."""
+        """Return the latest affliction, which further clauses describe. Prone is skipped: one just gets up."""
         outcome = self.outcome or self.save.failure
         found = next((each for each in reversed(outcome.afflictions) if each.names != ["prone"]), None)
         if found is None:
@@ -111,7 +111,7 @@ class Reader:
         return found
 
     def affliction(self) -> Affliction:
-        """The one that a new condition or change belongs to."""
+        """Return the affliction that a new condition or change belongs to, beginning one if need be."""
         afflictions = self.suffered.afflictions
         if self.opened and not (self.opened.duration or self.opened.escape):
             return self.opened
@@ -248,7 +248,7 @@ def _only_the_weak(reader: Reader, found: Found) -> None:
 
 @_clause(r"(?<= or )die$")
 def _death(reader: Reader, found: Found) -> None:
-    """Nobody dies by themselves, so this tells the game master to declare it."""
+    """Give the conditions slain and unconscious. No death is automatic, so this tells the game master to declare it."""
     reader.affliction().names += ["slain", "unconscious"]
 
 
@@ -285,7 +285,7 @@ def _damage(reader: Reader, found: Found) -> None:
     r"this effect lasts(?= until the (?:start|end) of)",
 )
 def _goes_on(reader: Reader, found: Found) -> None:
-    """These only tie one clause to another."""
+    """Accept clauses that only tie one clause to another."""
 
 
 @_clause(
@@ -303,7 +303,7 @@ def _conditions(reader: Reader, found: Found) -> None:
 
 @_clause(rf"instead of the ({CONDITION}) condition")
 def _instead(reader: Reader, found: Found) -> None:
-    """What a second failure brings always takes the place of the first."""
+    """Accept "instead of" after a second failure, whose condition always replaces that of the first anyway."""
     afflictions = reader.save.failure.afflictions
     if not any(each.worsens is reader.suffered and each.names == [found[1].lower()] for each in afflictions):
         raise Unread
@@ -406,7 +406,7 @@ _ROLLS = rf"(?:all )?(?:({ABILITY})(?:-based)? )?(attack rolls|(?:ability )?chec
 def _disadvantage(reader: Reader, found: Found) -> None:
     tags, listed = list[str](), re.findall(_ROLLS, found[0].lower())
     if listed[0][0] and not all(ability for ability, _ in listed) and " all " not in found[0]:
-        # The first one's ability may be meant for them all.
+        # The ability of the first kind of roll may be meant for them all.
         raise Unread
     for ability, rolls in listed:
         kinds = [kind for kind in ("attack", "check", "sav") if kind in rolls or "d20" in rolls]
@@ -626,7 +626,7 @@ def _wakes(reader: Reader, found: Found) -> None:
     rf"failure or success: {MONSTER} gains the target's memories if [\w ]+$",
 )
 def _the_tables_call(reader: Reader, found: Found) -> None:
-    """These change nothing that a sheet holds."""
+    """Accept clauses that change nothing that a sheet holds."""
 
 
 @_clause(

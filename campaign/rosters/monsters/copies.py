@@ -16,7 +16,10 @@ _LONGEST_CHAIN = 10
 
 
 class Bases:
-    """`read` gives the stat block of a monster that is written whole. `bestiary` has creatures by their `name_key`."""
+    """Resolves monsters that are written as changes to a base monster.
+
+    `read` gives the stat block of a monster that is written whole. `bestiary` has creatures by their `name_key`.
+    """
 
     def __init__(
         self, listed: list[Any], read: Callable[[Any], StatBlock | None], bestiary: Mapping[str, Json], rules: Rules
@@ -27,7 +30,7 @@ class Bases:
             if isinstance(each, dict) and isinstance(name := each.get("name"), str):
                 self._listed.setdefault(name_key(name), []).append(each)
         self.lacking = set[str]()
-        """The `name_key` of each that was in neither."""
+        """The `name_key` of each base that was in neither the file nor the bestiary."""
 
     def block_of(self, monster: Any, depth: int = 0) -> StatBlock | None:
         formats = (five_tools_copies, notes) if isinstance(monster, dict) else ()

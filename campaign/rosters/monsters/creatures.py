@@ -1,4 +1,4 @@
-"""A stat block as the fields of `define_creature`, with a report of what is left for the game master to play."""
+"""Converting a stat block to the fields of `define_creature`, with a report of what is left to play by hand."""
 
 import re
 from collections.abc import Iterator
@@ -62,7 +62,7 @@ def _uses(draft: Draft) -> Iterator[tuple[str, Json]]:
 
 
 def _play(draft: Draft, features: list[tuple[Feature, Use]]) -> None:
-    """Attacks and saves come first, since the rest can name them."""
+    """Add each feature to the draft, as actions or as text. Attacks and saves come first, as the rest can name them."""
     named, others = dict[str, str](), list[tuple[Feature, Use]]()
     for feature, use in features:
         names_others = "spellcasting" in use.name.lower() or use.name.startswith("Multiattack")
@@ -85,14 +85,17 @@ def _play(draft: Draft, features: list[tuple[Feature, Use]]) -> None:
 
 
 def _has_a_roll(feature: Feature, use: Use) -> bool:
-    """A legendary action that names an attack goes by that one's words, whatever figures it has."""
+    """Whether a feature is itself an attack or a save.
+
+    A legendary action that names an attack goes by that attack's words, whatever figures it has.
+    """
     if feature.stand_in and not (use.legendary_cost and re.search(r"makes (?:an?|one) [\w ]+ attack", use.words)):
         return True
     return bool(PRINTS_A_ROLL.search(use.words)) or "it is grappling. If the attack hits" in use.words
 
 
 def _order_of(feature: Feature, use: Use) -> int:
-    """A charge is an attack, which a trait may make magical, and which a multiattack may name."""
+    """Return a sort key: charges, then traits, which may make them magical, then the actions that may name them."""
     if CHARGE.match(use.words):
         return 0
     return 2 if use.name.startswith("Multiattack") or use.legendary_cost else 1
@@ -110,7 +113,7 @@ def _free_name(draft: Draft, feature: Feature, name: str) -> str:
 
 
 def _play_a_roll(draft: Draft, feature: Feature, use: Use, name: str, words: str) -> str | None:
-    """Return the name of its action, unless it stays text."""
+    """Add an attack or a save to the draft. Return its action's name, or None if it stays text."""
     is_printed = bool(PRINTS_A_ROLL.search(words))
     try:
         move = read_move(words if is_printed or not feature.stand_in or name != use.name else feature.stand_in)
@@ -140,7 +143,10 @@ def _play_a_roll(draft: Draft, feature: Feature, use: Use, name: str, words: str
 
 
 def _play_another(draft: Draft, feature: Feature, use: Use, named: dict[str, str]) -> bool:
-    """Whether it needs no text of its own. `named` has the words of each action that others can name."""
+    """Add a feature that is no plain attack or save, and return whether it needs no text of its own.
+
+    `named` has the words of each action that others can name.
+    """
     if charge := charge_in(use.name, use.words, named):
         _play_a_roll(draft, evolve(feature, section="Action"), use, *charge)
         return False

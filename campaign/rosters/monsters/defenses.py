@@ -1,4 +1,4 @@
-"""Resistances, immunities and vulnerabilities, from the lines that list them."""
+"""Parsing a stat block's resistances, immunities and vulnerabilities."""
 
 import re
 
@@ -24,7 +24,10 @@ def _kinds_in(words: str) -> list[str] | None:
 
 
 def defend(draft: Draft) -> Json:
-    """Return its `damage_taken`. What depends on the attack becomes a feature, and the words stay beside it."""
+    """Add the defenses to the draft, and return the creature's `damage_taken`.
+
+    A defense that depends on the attack becomes a feature, and its words are kept as text.
+    """
     taken: Json = {}
     for label, by in zip(DEFENSES, (2, 0.5, 0), strict=False):
         said, against = [], []
@@ -51,7 +54,7 @@ def defend(draft: Draft) -> Json:
 
 
 def _read(part: str, by: float) -> tuple[list[str] | None, Json | None]:
-    """The types that it always counts for, and a change for those that depend on the attack."""
+    """Parse a defense into the damage types it always covers, and a change for those that depend on the attack."""
     if (kinds := _kinds_in(part)) is not None:
         return kinds, None
     if part == "damage from spells":

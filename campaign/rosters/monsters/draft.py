@@ -1,4 +1,4 @@
-"""A creature while it is being made from a stat block, and what its campaign has to make it of."""
+"""A creature while it is being built from a stat block, and the campaign's rules that it is built with."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -21,14 +21,16 @@ TEMPLATES = (
 
 @frozen
 class Rules:
+    """What the campaign's game offers an imported creature."""
+
     templates: Mapping[str, Json] = Factory(dict)
     """The game's actions, in full."""
     spells: Mapping[str, str] = Factory(dict)
-    """The compendium's, each by its `letters`."""
+    """The names of the compendium's spells, each by its `letters`."""
 
     @property
     def is_d20(self) -> bool:
-        """Without that game's templates, only rolls and their damage play, each written out whole."""
+        """Whether the d20 game's templates are there. Without them only rolls and damage play, written out whole."""
         return all(name in self.templates for name in TEMPLATES) and "to_hit" in self.templates[ATTACK].get(
             "values", ()
         )
@@ -54,14 +56,14 @@ class Draft:
     features: dict[str, Json] = Factory(dict)
     own_conditions: dict[str, Json] = Factory(dict)
     supplies: dict[str, Json] = Factory(dict)
-    """Its limited uses, as an effect's `resources`."""
+    """The creature's limited uses, as an effect's `resources`."""
     slots: dict[str, int] = Factory(dict)
     spells: dict[str, Json | None] = Factory(dict)
-    """With how each is cast, if that takes no slot."""
+    """Each spell by name, with how it is cast if that takes no slot."""
     remarks: list[Remark] = Factory(list)
 
     def add(self, name: str, action: Json) -> str:
-        """Return its name, which has a number if another action has that one."""
+        """Add an action and return its name, which gets a number if a different action has that name."""
         if self.actions.get(name) != action:
             name = _unused(name, self.actions)
             self.actions[name] = action
@@ -82,4 +84,5 @@ def _unused(name: str, taken: Mapping[str, object]) -> str:
 
 
 def letters(name: str) -> str:
+    """Reduce a name to its lowercase letters and digits, for comparison."""
     return "".join(filter(str.isalnum, name.casefold()))

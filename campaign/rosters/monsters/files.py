@@ -1,4 +1,4 @@
-"""A file of monsters: which format it is in, and the creatures that come of it."""
+"""Reading a file of monsters: detecting its format, and converting each monster to a creature."""
 
 from collections.abc import Mapping, Set
 from typing import Any, NamedTuple
@@ -23,7 +23,7 @@ class Imported(NamedTuple):
     creatures: list[Any]
     report: list[Remark]
     lacking: Set[str] = frozenset()
-    """The `name_key` of each creature that one in the file is written as changes to, and that wasn't given."""
+    """The `name_key` of each missing base: a creature that one in the file is written as changes to."""
 
 
 def listed_in(file: Any) -> list[Any]:
@@ -43,6 +43,7 @@ def written_in(text: str) -> list[Json]:
 
 
 def in_vault(content: bytes) -> list[Json] | None:
+    """Return the monsters in a zipped Obsidian vault, or None if the file is no zip of notes."""
     if (held := notes.notes_in_vault(content)) is None:
         return None
     if not (found := [each for title, text in held for each in notes.in_note(text, title)]):
@@ -51,7 +52,10 @@ def in_vault(content: bytes) -> list[Json] | None:
 
 
 def creatures_from(listed: list[Any], rules: Rules, bestiary: Mapping[str, Json] | None = None) -> Imported:
-    """What is in no other tool's format is taken for one of our own. `bestiary` has bases, by their `name_key`."""
+    """Convert monsters to creatures. One that is in no other tool's format is taken to be in ours.
+
+    `bestiary` has the bases that copies may build on, by their `name_key`.
+    """
     if len(listed) > limits.CREATURES:
         raise Invalid(f"A bestiary may hold {limits.CREATURES:,} creatures at most. Split it.")
     creatures, report, names = list[Any](), list[Remark](), set[str]()
@@ -88,7 +92,7 @@ def _block_of(monster: Any) -> StatBlock | None:
 
 
 def _fault_in(monster: Json) -> str:
-    """Why one can't be read: the first field that it can be read without."""
+    """Say why a monster can't be read, by finding the first field that it can be read without."""
     if not monster.keys() & {"name", "Name"}:
         return "`name` is missing"
     for field in list(monster)[:_MOST_FIELDS_TRIED]:
@@ -101,6 +105,7 @@ def _fault_in(monster: Json) -> str:
 
 
 def called(kind: str, number: int, listed: Json) -> str:
+    """Return a label for a message, such as "Monster 3, Goblin", without the name if that is unfit to show."""
     name = listed.get("name", listed.get("Name"))
     is_fit_to_show = isinstance(name, str) and name.strip() and name.isprintable()
     return f"{kind} {number}, {name:.60}" if is_fit_to_show else f"{kind} {number}"

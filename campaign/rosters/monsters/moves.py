@@ -1,4 +1,4 @@
-"""What the words of an action were read to mean."""
+"""The parsed meaning of a monster's action: its attacks, its save and what they inflict."""
 
 from typing import Literal
 
@@ -7,11 +7,11 @@ from attrs import Factory, define
 from projections.views.state import Json
 
 Damage = list[tuple[str, str]]
-"""Each part's type and formula."""
+"""The damage type and the formula of each part."""
 
 
 class Unread(Exception):
-    """Words that can't be read for certain. Its argument, if it has one, says why."""
+    """Raised for words that can't be parsed for certain. Its argument, if it has one, says why."""
 
 
 @define
@@ -21,23 +21,26 @@ class Affliction:
     names: list[str] = Factory(list)
     duration: Json = Factory(dict)
     changes: Json = Factory(dict)
-    """Keys of an effect."""
+    """What it changes for its bearer, as keys of an effect."""
     escape: tuple[int, str] | None = None
-    """The difficulty, and what is added to the roll."""
+    """The DC of a check to escape, and what is added to that roll."""
     repeats: bool = False
     repeats_when: set[Literal["damaged", "asked"]] = Factory(set)
-    """Beside the end of each turn. What only the table can judge, the bearer is given an action for."""
+    """When else the save is repeated, besides each turn's end.
+
+    "asked" gives the bearer an action, for moments that only the table can judge.
+    """
     release_dc: int | None = None
-    """Of the monster's save against bringing up what it swallowed."""
+    """The DC of the monster's save against bringing up what it swallowed."""
     worsens: "Outcome | None" = None
     """What a failure of the repeated save brings."""
     saps: str | None = None
-    """The type of the damage by which it lowers the maximum of hit points."""
+    """The damage type whose amount also comes off the hit point maximum."""
     ends_on_damage: bool = False
     hit_again: Json = Factory(dict)
-    """What changes for the same attack, when it is made on its bearer again."""
+    """What changes for the same attack, when it is made on the affliction's bearer again."""
     ongoing: tuple[str, Damage] | None = None
-    """The moment of its bearer's turns, and the damage."""
+    """Damage that is dealt each turn: the moment, such as "turn_start", and the damage."""
 
 
 @define
@@ -52,21 +55,21 @@ class Save:
     ability: str
     dc: int
     or_ability: str | None = None
-    """The target takes the better."""
+    """A second ability that the target may save with, if it is the better."""
     most_hp: int | None = None
-    """It is asked only of a target that is left with no more."""
+    """If set, the save is asked only of a target that is left with at most this many hit points."""
     failure: Outcome = Factory(Outcome)
     is_halved: bool = False
     worse: tuple[int, Outcome] | None = None
-    """What a total of this or less brings in place of `failure`."""
+    """A total, and the outcome that replaces `failure` at that total or less."""
     always: Outcome = Factory(Outcome)
-    """What follows from its damage, whether or not that is halved."""
+    """What follows from the save's damage, whether or not that is halved."""
     immune_hours: int | None = None
 
 
 @define
 class Attack:
-    """One way to make it. Any but the usual has a `label`, such as "two handed"."""
+    """One way to make an attack. Any but the usual way has a `label`, such as "two handed"."""
 
     bonus: int
     reach: Literal["melee", "ranged"]
@@ -74,12 +77,12 @@ class Attack:
     damage: Damage
     label: str = ""
     critical: Damage = Factory(list)
-    """More, beside the dice that any critical hit doubles."""
+    """Extra damage on a critical hit, besides the dice that any critical hit doubles."""
 
 
 @define
 class Move:
-    """Attacks, with what a `hit` brings and a `save` that follows it; or else a save alone."""
+    """A parsed action: attacks, with what a `hit` brings and a `save` that follows it, or else a save alone."""
 
     attacks: list[Attack] = Factory(list)
     hit: Outcome = Factory(Outcome)
@@ -87,6 +90,6 @@ class Move:
     is_magical: bool = False
     drains: bool = False
     when_down: Outcome | None = None
-    """What follows if its last damage leaves no hit points."""
+    """What follows if the move's last damage leaves the target with no hit points."""
     by_hand: list[str] = Factory(list)
     """Words that change none of the above, and are left for the game master to play."""

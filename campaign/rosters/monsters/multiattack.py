@@ -1,4 +1,4 @@
-"""Actions that are made of others: a multiattack, or a legendary action that is one attack."""
+"""Parsing actions that are made of others: a multiattack, or a legendary action that is one attack."""
 
 import re
 from collections import Counter
@@ -9,8 +9,9 @@ from campaign.rosters.monsters.moves import Unread
 from campaign.rosters.monsters.phrases import COUNT, count_of, in_one_line, pattern, sentences_in
 
 Routine = Counter[str]
+"""One way to take a multiattack: how many times each action is taken."""
 Slot = tuple[int, Sequence[str]]
-"""So many of any one of these."""
+"""A count, and the actions of which any one is taken that many times."""
 
 _MOST_ROUTINES = 6
 _LONGEST = 1000
@@ -45,7 +46,10 @@ _TOTAL = pattern(rf"(?P<count>{COUNT}) {_SORT}attacks?\b|attacks (?P<times>twice
 
 
 def routines_in(words: str, actions: Mapping[str, Sequence[str]]) -> tuple[list[Routine], list[str]]:
-    """Each way to take it, and the sentences that weren't read. `actions` has the tags of those it can name."""
+    """Parse a multiattack into each way to take it, and the sentences that weren't understood.
+
+    `actions` has the tags of each action that it can name.
+    """
     names, routines, lead = list(actions), list[Routine](), Routine()
     sentences = sentences_in(in_one_line(words))
     if len(words) > _LONGEST:
@@ -83,7 +87,7 @@ def _stem(name: str) -> str:
 
 
 def _marked(sentence: str, names: list[str]) -> str:
-    """With "<2>" for the third action's name, be it singular or plural."""
+    """Replace each action's name, singular or plural, with its index, such as "<2>" for the third."""
     text = sentence.lower().replace("<", "")
     for at, stem in sorted(enumerate(map(_stem, names)), key=lambda each: -len(each[1])):
         if len(stem) > 1 and stem in text:

@@ -1,4 +1,4 @@
-"""Words that hold more than one action, written out as one for each."""
+"""Splitting a feature that holds several actions, such as a choice of breaths, into the words of each."""
 
 import re
 from collections.abc import Mapping
@@ -28,7 +28,7 @@ CHARGE = pattern(
 
 
 def options_in(name: str, words: str, attacks: Mapping[str, str]) -> dict[str, str]:
-    """The words of each, by its name. `attacks` has those of the monster's earlier actions."""
+    """Return the words of each action in a feature, by name. `attacks` has those of the monster's earlier actions."""
     lead, *rest = _OPTION.split(words)
     is_a_choice = _OF_OPTIONS.search(lead) and not PRINTS_A_ROLL.search(lead) and 2 < len(rest) <= 20
     if is_a_choice and not any(re.search("Saving Throw|Failure|Success|Attack|Hit", each) for each in rest[::2]):
@@ -46,7 +46,7 @@ def options_in(name: str, words: str, attacks: Mapping[str, str]) -> dict[str, s
 
 
 def charge_in(name: str, words: str, attacks: Mapping[str, str]) -> tuple[str, str] | None:
-    """A trait such as a boar's, as the name and words of another way to make its attack."""
+    """Rewrite a charge trait, such as a boar's, as the name and words of another way to make its attack."""
     charge = CHARGE.match(words)
     if not charge or not (found := _hit_of(charge["attack"], attacks)):
         return None
@@ -57,7 +57,7 @@ def charge_in(name: str, words: str, attacks: Mapping[str, str]) -> tuple[str, s
 
 
 def _hit_of(said: str, attacks: Mapping[str, str]) -> tuple[str, str] | None:
-    """An attack's name, and its words as far as its damage."""
+    """Find the attack that `said` names. Return its name, and its words as far as its damage."""
     sought = letters(said).removesuffix("s")
     name = next((each for each in attacks if letters(each.partition("(")[0]).removesuffix("s") == sought), None)
     hit = _HIT.match(in_one_line(attacks[name])) if name else None

@@ -1,4 +1,4 @@
-"""Phrases that both editions' stat blocks are made of, and the reading of damage."""
+"""Regular expressions for the phrases that both editions' stat blocks are made of, and the parsing of damage."""
 
 import re
 from functools import lru_cache
@@ -55,7 +55,10 @@ def damage_in(words: str) -> Damage:
 
 
 def formula_of(amount: str) -> str:
-    """Where the dice and their printed average disagree, one is a misprint, and nothing says which."""
+    """Return the dice of an amount such as "7 (2d6)".
+
+    Raise Unread if the dice and their average disagree: one is a misprint, and nothing says which.
+    """
     printed, _, dice = amount.lower().replace(" ", "").rstrip(")").rpartition("(")
     if printed and abs(int(printed) - max(_average(dice), min(1, int(printed)))) >= 1:
         raise Unread(f"It prints {printed} for {dice}, whose average is {int(_average(dice))}.")
@@ -97,7 +100,7 @@ _USUAL_SPELLINGS = tuple(
 
 @lru_cache(maxsize=256)
 def in_one_line(words: str) -> str:
-    """In the usual spellings, and with no full stop but those that end sentences."""
+    """Normalize text to one line in the usual spellings, with no full stops but those that end sentences."""
     text = " ".join(words.split())
     for other, usual in _USUAL_SPELLINGS:
         text = other.sub(usual, text)

@@ -1,4 +1,4 @@
-"""The words of an attack or a save, in the phrasing of 2014 or of 2024."""
+"""Parsing the words of an attack or a save into a `Move`, in the phrasing of 2014 or of 2024."""
 
 import re
 
@@ -67,7 +67,7 @@ _MOST_WAYS = 6
 
 
 def read_move(words: str) -> Move:
-    """It raises Unread unless the roll, and the damage that the roll decides, are certain."""
+    """Parse an attack or a save. Raise Unread unless the roll, and the damage that it decides, are certain."""
     text = in_one_line(words)
     if (head := _ATTACK.match(text)) and (head["sort"] is not None or "to hit" in head[0]):
         return _attack(head, text)
@@ -101,9 +101,12 @@ def _is_in_doubt(move: Move, left: list[str]) -> bool:
 
 
 def _with_clauses(attacks: list[Attack], sentences: list[str]) -> tuple[Move, list[str]]:
-    """Reading stops at the first sentence that isn't understood, since later ones may rest on it."""
+    """Parse sentences into a move, and return it with the sentences left over.
+
+    Parsing stops at the first sentence that isn't understood, since later ones may rest on it.
+    """
     count = min(len(sentences), _MOST_SENTENCES)
-    # A lowered maximum that ends in some other way is left by hand.
+    # A lowered hit point maximum that ends in some other way is left for the game master to play.
     if any(
         re.search(r"reduction lasts until (?!(?:the \w+|it) finishes a long rest|removed by)", each)
         for each in sentences
@@ -164,7 +167,7 @@ def _attack(head: re.Match[str], text: str) -> Move:
 
 
 def _ways_to_harm(usual: Attack, text: str, at: int) -> tuple[list[Attack], int]:
-    """The damage of a hit, for each way of making the attack, and where the words about it end."""
+    """Parse a hit's damage. Return each way of making the attack, and where in `text` the damage ends."""
     ways = [usual]
     if not (found := _FIRST_DAMAGE.match(text, at)):
         return ways, at
@@ -213,7 +216,7 @@ def _another_way(usual: Attack, damage: Damage, when: str) -> Attack:
 
 
 def _less_when_bloodied(whole: Damage, less: Damage) -> Damage:
-    """A swarm's, as one formula that reads its hit points."""
+    """Combine a swarm's full and bloodied damage into formulas that read its hit points."""
     if [kind for kind, _ in whole] != [kind for kind, _ in less]:
         raise Unread
     return [(kind, _by_hit_points(more, fewer)) for (kind, more), (_, fewer) in zip(whole, less, strict=True)]

@@ -1,4 +1,4 @@
-"""A creature that was imported, as its stat block again: to build on it, or to play it under other rules."""
+"""Turning an imported creature back into a stat block: to build on it, or to play it under other rules."""
 
 import re
 from collections import defaultdict
@@ -37,7 +37,7 @@ _MADE_FOR_IT = ("For its next turn.", "Aim it at whoever it swallowed.")
 
 
 def needs_the_game(creature: object, rules: Rules) -> bool:
-    """Whether it was imported with the d20 game, which these rules lack."""
+    """Whether a creature was imported with the d20 game, which these rules lack."""
     if rules.is_d20 or not isinstance(creature, dict) or not isinstance(actions := creature.get("actions", {}), dict):
         return False
     bases = (each.get("like") for each in actions.values() if isinstance(each, dict))
@@ -46,7 +46,7 @@ def needs_the_game(creature: object, rules: Rules) -> bool:
 
 
 def plain_copy(creature: Json, rules: Rules) -> tuple[Json, list[Remark]]:
-    """As its stat block would have come to these rules, with whatever else it has been given."""
+    """Import a d20 creature again from its stat block under these rules, keeping whatever else it has been given."""
     plain, remarks = creature_from(reprinted(creature), rules)
     if changed := _differing(creature, plain, are_the_rules_the_same=False):
         raise Unusable(f"{changed} isn't as its words say, and needs the d20 game. Give this campaign that game first.")
@@ -55,7 +55,7 @@ def plain_copy(creature: Json, rules: Rules) -> tuple[Json, list[Remark]]:
 
 
 def base_from(creature: Json, rules: Rules) -> StatBlock:
-    """Only if it gives that same creature again."""
+    """Return a creature's stat block for a copy to build on. Raise Unusable unless it gives that creature again."""
     block = reprinted(creature)
     if changed := _differing(creature, creature_from(block, rules)[0], are_the_rules_the_same=True):
         raise Unusable(f"In the bestiary, {block.name}'s {changed} can't be built on. Put {block.name} in this file.")
@@ -63,7 +63,7 @@ def base_from(creature: Json, rules: Rules) -> StatBlock:
 
 
 def _differing(creature: Json, again: Json, *, are_the_rules_the_same: bool) -> str | None:
-    """The first action that its words don't bear out, as after a game master has changed its figures."""
+    """Name the first action that differs once imported again, as after a game master has changed its figures."""
     old, new = creature.get("actions", {}), again.get("actions", {})
     for name, action in old.items():
         if name in new and _figures(action) != _figures(new[name]):
@@ -76,13 +76,17 @@ def _differing(creature: Json, again: Json, *, are_the_rules_the_same: bool) -> 
 
 
 def _figures(action: Json) -> tuple[object, list[int]]:
-    """Its damage, and its bonus or DC, which the game holds as values, and which are written out without it."""
+    """Return an action's damage, and its bonus or DC.
+
+    The d20 game holds the bonus or DC as a value. Without that game it is written into the roll or a result.
+    """
     written = joined((action.get("roll"), *(each.get("total") for each in action.get("results", ()))))
     held = [value for name, value in action.get("values", {}).items() if name in ("to_hit", "spell_dc")]
     return action.get("damage", {}), held or [int(each) for each in re.findall(r"(?:1d20|>=)([+-]?\d+)", written)]
 
 
 def reprinted(creature: Json) -> StatBlock:
+    """Reconstruct the stat block that a creature was imported from."""
     hp, text, features = creature["hp"], dict(creature.get("text", {})), creature.get("features", {})
     block = StatBlock(creature["name"], hp if isinstance(hp, int) else None, dice_in(creature.get("hp_roll") or hp))
     block.values = {name: value for name, value in creature.get("attributes", {}).items() if name in _VALUES}
@@ -110,7 +114,10 @@ def _kept_as_text(heading: str, words: str) -> Feature:
 
 
 def _actions(actions: Json, supplies: Json, text: Json) -> Iterator[Feature]:
-    """The ways to take one share its words, and the options of one share what pays for them."""
+    """Turn a creature's actions back into features.
+
+    The ways to take one feature are known by sharing its words, and its options by sharing what pays for them.
+    """
     options, seen = defaultdict[tuple[Section, str], list[Feature]](list), set[tuple[str, str]]()
     charges = tuple(f" ({heading.lower()})" for heading in text)
     for name, action in actions.items():

@@ -1,4 +1,4 @@
-"""A caster's spells, with their slots or uses, and the caster's own difficulty and attack bonus."""
+"""Parsing a monster's spells, with their slots or uses, and its spell DC and attack bonus."""
 
 import re
 
@@ -21,7 +21,7 @@ _SPELL = re.compile(r"((?:[^,()]|\([^()]*\))+)")
 
 
 def give_spells(draft: Draft, use: Use) -> bool:
-    """Whether it lists spells, or is the casting of one that the compendium has."""
+    """Add a feature's spells to the draft. Return whether it lists spells, or casts one that the compendium has."""
     heads = list(_LIST.finditer(use.words))
     if not heads:
         return _give_one(draft, use)
@@ -57,7 +57,7 @@ def give_spells(draft: Draft, use: Use) -> bool:
 
 
 def _known(draft: Draft, said: str) -> str | None:
-    """The reference document leaves out the wizard in a name such as "Someone's Tiny Hut"."""
+    """Return the compendium's name for a spell, if any. It leaves out the wizard in "Someone's Tiny Hut"."""
     name = said.partition("(")[0].strip().removeprefix("and ").removeprefix("or ")
     return draft.rules.spells.get(letters(name)) or draft.rules.spells.get(letters(name.partition("'s ")[2]))
 
@@ -80,7 +80,7 @@ def _give_one(draft: Draft, use: Use) -> bool:
 
 
 def _values(draft: Draft, words: str) -> Json:
-    """The first list's go on the sheet. Return those in which a later one differs."""
+    """Parse a spell list's DC and bonuses. The first list's go on the sheet. Return those that differ from it."""
     sheet, values = draft.values, dict[str, int]()
     proficiency = sheet.get("proficiency", proficiency_at(draft.block.challenge))
     dc = re.search(r"DC ?(\d\d?)", words)

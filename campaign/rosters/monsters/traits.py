@@ -1,4 +1,4 @@
-"""Traits and reactions that many monsters share, each known by its words."""
+"""Traits and reactions that many monsters share, each recognized by its wording."""
 
 import re
 from collections.abc import Callable
@@ -24,11 +24,11 @@ _DIES = pattern(
     rf"(?:{_WHO} )?dies (?:only )?if it starts (?:its )?turn (?:with|at) 0 hit points "
     r"and (?:doesn'?t|does not) regenerate"
 )
-"""A death is always the game master's to declare."""
+"""A sentence that is ignored, since a death is always the game master's to declare."""
 
 
 def play_trait(draft: Draft, use: Use) -> bool:
-    """Whether it was one of these."""
+    """Add a feature to the draft if it is one of these traits, and return whether it was."""
     text = in_one_line(use.words)
     for each, trait in _TRAITS:
         if found := each.match(text):
@@ -52,7 +52,7 @@ def _report_the_rest(draft: Draft, use: Use, found: re.Match[str]) -> None:
 
 @_trait(rf"(?:if|when) {_WHO} fails a saving throw, (?:it|he|she|they) can choose to succeed instead")
 def _legendary_resistance(draft: Draft, use: Use, found: re.Match[str]) -> None:
-    """A repeated save is its own action, and any other is aimed at it."""
+    """Add two reactions: a repeated save is the creature's own action, and any other save is aimed at it."""
     effect = {"rolls": [{"tags": ["save"], "result": "saved"}]}
     action = {"answers": ["save"], "after": ["failed", "failed badly"], "effect": effect, "text": use.words}
     action |= {"tags": ["free"]}
@@ -82,7 +82,7 @@ def _magic_weapons(draft: Draft, use: Use, found: re.Match[str]) -> None:
     r"( if (?:it|he|she) has at least 1 (?:hit point|hp))?"
 )
 def _regeneration(draft: Draft, use: Use, found: re.Match[str]) -> None:
-    """Damage stops it by itself. For sunlight and the like, the game master says when it is stopped."""
+    """Add healing at each turn's start. Damage stops it by itself. For sunlight and the like, the game master does."""
     draft.values["regeneration"] = int(found[1])
     requires = {"regeneration": "@regeneration", "a wound": "@max_hp-@hp"}
     healing: Json = {"template": True, "heals": "@regeneration", "while_down": True}
@@ -100,7 +100,7 @@ def _regeneration(draft: Draft, use: Use, found: re.Match[str]) -> None:
 
 
 def _what_stops_it(sentences: list[str]) -> tuple[list[str], list[str]]:
-    """The types of damage, and the sentences that say more."""
+    """Return the damage types that stop regeneration, and the sentences that say more than that."""
     types, rest = list[str](), list[str]()
     for sentence in sentences:
         if found := _STOPPED_BY.fullmatch(sentence):

@@ -1,4 +1,4 @@
-"""How often a trait or an action can be used, as its name says."""
+"""Parsing how often a trait or an action can be used, from the limit in its name."""
 
 import re
 
@@ -23,15 +23,17 @@ _ONCE_A_ROUND = pattern(
 
 @frozen
 class Use:
+    """A feature with its usage limit parsed: the `supply` that counts its uses, and the limit `said` in words."""
+
     name: str
-    """Without its limit."""
+    """The feature's name, without its limit."""
     words: str
     supply: Json | None
     said: str
     legendary_cost: int
 
     def cost(self, draft: Draft) -> Json:
-        """An action's key. The creature gains what pays for it."""
+        """Return an action's `cost` key, and add the resources that pay for it to the draft."""
         cost = {}
         if self.supply:
             draft.supplies[self.name], cost[self.name] = self.supply, 1

@@ -1,1 +1,1 @@
-"""Each brings one tool's monsters to plain stat blocks, and knows no rule that words can say."""
+"""One reader for each tool's monsters. Each makes plain stat blocks, and leaves rules in words to be parsed later."""

@@ -25,7 +25,7 @@ SECTIONS: dict[str, Section] = {
     "legendary_actions": "Legendary",
 }
 _MOST_CHOICES = 20
-"""Of damage, or of ways to use one action. The database has a handful at most."""
+"""The limit on damage choices, or on ways to use one action. The database has a handful at most."""
 
 
 def fits(monster: Json) -> bool:
@@ -86,7 +86,10 @@ def _feature(section: Section, feature: Json) -> Feature:
 
 
 def _from_figures(feature: Json, words: str) -> str:
-    """Its list of damage also holds what isn't dealt at once, such as a disease's."""
+    """Word an attack or a save from a feature's figures, if its own words lack the roll.
+
+    Its list of damage also holds what isn't dealt at once, such as a disease's.
+    """
     damage = _listed(feature.get("damage"))
     if "attack_bonus" in feature and not words:
         return attack_in_words(feature["attack_bonus"], damage_in_words(damage[: 1 if "dc" in feature else None]))

@@ -1,4 +1,4 @@
-"""Words for an attack or a save of which a file has only the figures."""
+"""Generating the wording of an attack or a save for which a file has only the figures."""
 
 from collections.abc import Iterable
 

@@ -123,7 +123,7 @@ def _spell_lines(casting: Json) -> Iterator[Any]:
 
 
 def _said(entry: Any) -> str:
-    """Entries nest, and so do the tags in them."""
+    """Flatten a 5etools entry to plain text. Entries nest, and so do the tags in them."""
     if isinstance(entry, list):
         return "\n".join(map(_said, entry))
     if isinstance(entry, dict):

@@ -19,6 +19,7 @@ def base_named(monster: Json) -> str | None:
 
 
 def changed(base: StatBlock, monster: Json) -> StatBlock:
+    """Return the stat block of a copy: its base, with the copy's own fields and edits applied."""
     copy = monster["_copy"]
     if copy.keys() & {"_trait", "_templates"}:
         raise Unusable("It is another creature under a template, which the file doesn't hold. Export it whole.")
@@ -78,7 +79,7 @@ def _remove(block: StatBlock, field: str, names: list[Any], *, must: bool) -> No
 
 
 def _reworded(feature: Feature, edit: Json) -> Feature:
-    """Whole words only. The names in a list of spells are links in 5etools, which no edit touches."""
+    """Apply a `replaceTxt` edit to whole words. Lists of spells are skipped: no edit touches 5etools' links."""
     if not re.fullmatch(r"[\w ',-]{1,200}", sought := edit["replace"].removeprefix("\\b").removesuffix("\\b")):
         raise Unusable("It rewords its base by a pattern, which isn't read. Export it whole.")
     if len(instead := plain(edit["with"])) > 200 or re.search(r"\$\d|\{@", instead):

@@ -100,7 +100,7 @@ def block_of(monster: Json) -> StatBlock:
 
 
 def _put_armor(block: StatBlock, actor: Actor) -> None:
-    """Newer files hold no total, only what it is worked out from."""
+    """Set the armor class and the armor's name. Newer files hold no total, so it is worked out."""
     ac, dexterity = actor.system["attributes"]["ac"], actor.modifier("dex")
     calc, base, shield, names = ac.get("calc"), 10 + dexterity, 0, []
     for item in actor.items:

@@ -1,4 +1,4 @@
-"""The words of a Foundry item, with the figures that Foundry would fill in."""
+"""Rendering a Foundry item's description as text, with the figures that Foundry would fill in."""
 
 import re
 from typing import Any
@@ -12,7 +12,7 @@ _COMMAND = re.compile(r"\[\[(/?\w+) ?([^\[\]]{0,300})\]\](?:\{([^{}]{0,200})\})?
 _LINK = re.compile(r"(?:@\w+|&(?:amp;)?[Rr]eference)\[([^\[\]]{0,300})\](?:\{([^{}]{0,200})\})?")
 _SECRET = re.compile(r'<section[^<>]{0,80}class="secret"[^<>]{0,80}>(.*?)(?:</section>|$)', re.S)
 _UNKNOWN = "?"
-"""For a figure that can't be worked out, so that no reader takes the words around it as whole."""
+"""Stands for a figure that can't be worked out, so that no parser takes the words around it as complete."""
 
 
 def system_of(document: Json) -> Json:
@@ -33,13 +33,14 @@ class Actor:
         return (int(self.system["abilities"].get(key, {}).get("value", 10)) - 10) // 2
 
     def filled(self, formula: object, ability: str = "") -> str:
+        """Return a formula with the actor's modifiers and proficiency in place of its @ references."""
         text = re.sub(r"@abilities\.(\w+)\.mod", lambda found: str(self.modifier(found[1])), str(formula or ""))
         modifier = _UNKNOWN if ability == _UNKNOWN else str(self.modifier(ability))
         text = text.replace("@mod", modifier).replace("@prof", str(self.proficiency))
         return text.replace(" ", "").replace("+-", "-")
 
     def number(self, formula: object, ability: str = "") -> int | None:
-        """Of a sum of products, which is all that monsters use."""
+        """Evaluate a sum of products, which is all that monsters use. Any other formula gives None."""
         text = self.filled(formula, ability)
         if not re.fullmatch(r"[+-]?\d{1,3}(?:\*\d)?(?:[+-]\d{1,3}(?:\*\d)?){0,9}", text):
             return None
@@ -47,7 +48,7 @@ class Actor:
 
 
 class Item:
-    """An older one is read as its own only activity."""
+    """A Foundry weapon or feat. An older item, which has no activities, is read as if it were its only activity."""
 
     def __init__(self, document: Json, actor: Actor) -> None:
         self.name, self.is_a_weapon = document["name"], document["type"] == "weapon"
@@ -87,7 +88,7 @@ class Item:
         return ""
 
     def words(self) -> str:
-        """The books' own words are in a secret section, where there is one."""
+        """Return the description as plain text. If it has a secret section, the books' own words are there."""
         text = (self._own.get("description") or {}).get("value") or ""
         text = "\n".join(dict.fromkeys(_SECRET.findall(text))) or text
         text = _COMMAND.sub(lambda found: self._command(found[1], found[2], found[3]), text)
@@ -95,13 +96,13 @@ class Item:
         return without_markup(text.replace("</em><strong>", "</em> <strong>")).replace(",,", ",")
 
     def whole_words(self) -> str:
-        """A weapon's may tell only of the save that follows its hit."""
+        """Return the description, with the attack put first if a weapon's tells only of the save after its hit."""
         words = self.words()
         is_partial = self.is_a_weapon and self._activity("attack") and not re.search("to hit|Attack(?: Roll)?:", words)
         return f"{self.stand_in()} {words}" if is_partial and "saving throw" in words.lower() else words
 
     def stand_in(self) -> str:
-        """Only for an attack, or for a save with no words: the figures don't say all that a save does."""
+        """Word an attack from its figures, or a save that has no description: figures don't say all a save does."""
         if attack := self._activity("attack"):
             return f"{self._attack(attack)} Hit: {self._damage(attack)}."
         if (save := self._activity("save")) and not self.words() and (dc := self._dc(save)):

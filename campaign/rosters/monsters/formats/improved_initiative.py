@@ -27,7 +27,7 @@ _SECTIONS: dict[str, Section] = {
 
 
 def in_export(export: Json) -> list[Any]:
-    """Older ones hold each creature as JSON in a string."""
+    """Return the creatures in an export of the library. Older exports hold each as JSON in a string."""
     kept = (each for key, each in export.items() if key.removeprefix("ImprovedInitiative.").startswith("Creatures."))
     return [json.loads(each) if isinstance(each, str) else each for each in kept]
 
@@ -63,6 +63,6 @@ def block_of(monster: Json) -> StatBlock:
 
 
 def _between(label: str, listed: list[str]) -> str:
-    """Some files cut "bludgeoning, piercing, and slashing from…" at its commas."""
+    """Choose the separator for a list. Some files cut "bludgeoning, piercing, and slashing from…" at its commas."""
     is_cut = any(each.strip().lower().startswith(("and ", "slashing from")) for each in listed)
     return "; " if label in DEFENSES[:3] and not is_cut else ", "

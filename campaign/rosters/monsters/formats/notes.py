@@ -43,7 +43,10 @@ _MOST_UNPACKED = 5 * limits.ROSTER_BYTES
 
 
 def notes_in_vault(content: bytes) -> list[tuple[str, str]] | None:
-    """Each one's name and text. None for what is no zip of notes, such as a workbook."""
+    """Return the name and text of each note that may hold a stat block.
+
+    Return None for a file that is no zip of notes, such as a workbook.
+    """
     try:
         vault = ZipFile(io.BytesIO(content))
     except (BadZipFile, ValueError, NotImplementedError):
@@ -61,7 +64,7 @@ def notes_in_vault(content: bytes) -> list[tuple[str, str]] | None:
 
 
 def in_note(text: str, title: str = "") -> Iterator[Json]:
-    """A fence that only shows another creature gives none."""
+    """Yield the monsters in a note's front matter and fences, skipping a fence that only shows another creature."""
     text = re.sub(r"\r\n?", "\n", text)
     head = text[4:].partition("\n---")[0] if text.startswith("---\n") else ""
     front = read_yaml(head, _LONGEST) if "statblock" in head else None
@@ -101,11 +104,15 @@ def base_named(monster: Json) -> str | None:
 
 
 def stands_alone(monster: Json) -> bool:
+    """Whether a note gives enough to be read without the creature that it extends."""
     return {"hp", "ac", "stats"} <= monster.keys()
 
 
 def changed(base: StatBlock, monster: Json) -> StatBlock:
-    """A trait or an action replaces its namesake. `actions+` adds some, and `actions-` takes some away."""
+    """Return the base's stat block with a note's changes.
+
+    A trait or an action replaces its namesake. `actions+` adds some, and `actions-` takes some away.
+    """
     own = _as_far_as_given(monster)
     block = base.under(own)
     if "legendary_description" in monster:
@@ -152,7 +159,7 @@ def _as_far_as_given(monster: Json) -> StatBlock:
 
 
 def _few(listed: Any) -> Any:
-    """YAML can repeat one long value many times in a few characters."""
+    """Return a collection, or raise ValueError if it is long: YAML can repeat a long value in a few characters."""
     if len(listed) > 100:
         raise ValueError
     return listed
@@ -165,7 +172,7 @@ def _text(value: Any) -> str:
 
 
 def _pairs(listed: Any) -> Iterator[tuple[str, Any]]:
-    """Of a mapping, or of a list of `name` and `desc`, of pairs or of small mappings."""
+    """Yield names and values from a mapping, or from a list of `name` and `desc`, of pairs or of small mappings."""
     for each in _few(listed) if isinstance(listed, list) else [listed]:
         if isinstance(each, dict):
             yield from [(_text(each.get("name")), each["desc"])] if "desc" in each else _few(each).items()

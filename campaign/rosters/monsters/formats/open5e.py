@@ -36,7 +36,7 @@ _SIGNS = {"slug", "armor_desc", "strength_save", "actions_json", "ability_scores
 
 
 def gathered(rows: list[Any]) -> list[Any]:
-    """A data file's rows as monsters. In version 2, actions and traits are rows of their own."""
+    """Assemble a data file's rows into monsters. In version 2, actions and traits are rows of their own."""
     parts, monsters = defaultdict[str, Json](dict), []
     for row in rows:
         match row:

@@ -46,7 +46,7 @@ _NO_HEADING = pattern(
 
 
 def in_text(text: str) -> Iterator[Json]:
-    """Each begins with its name, a line or two above its armor class."""
+    """Split text into monsters. Each begins with its name, a line or two above its armor class."""
     if not re.search(r"(?i)(?:hit points|\bHP)[*_:\s]{1,8}\d", COLOR_CODES.sub("", text)):
         return
     lines = [each for line in without_markup(text).split("\n") if (each := line.lstrip(">#-•` ").strip())]
@@ -105,7 +105,7 @@ def _put_figures(block: StatBlock, fields: dict[str, str]) -> None:
 
 
 def _put_scores(block: StatBlock, said: str) -> None:
-    """In 2024 each has its modifier and its save beside it. In 2014 the six may follow their six names."""
+    """Set the ability scores. In 2024 each is beside its modifier and save. In 2014 they may follow all six names."""
     said = said.replace("|", " ")
     for ability, score, save in re.findall(rf"(?i)({ABILITY}):? +(\d+) +[+-]?\d+ +([+-]?\d+)", said):
         block.put(ability[:3].upper(), score)
@@ -135,7 +135,7 @@ def _heading(line: str) -> re.Match[str] | None:
 
 
 def _put_features(block: StatBlock, lines: list[str]) -> None:
-    """A line that was only wrapped goes on from the one before. The options of an action stay in it."""
+    """Split lines into traits and actions. Wrapped lines are rejoined, and an action's options stay in it."""
     section: Section = ""
     found: list[tuple[Section, str, list[str]]] = []
     words: list[str] = []
@@ -161,5 +161,5 @@ _SPELL_LIST = pattern(r"at will|cantrips|\d ?/ ?day|\d\w\w[ -]level \(")
 
 
 def _is_a_list(words: list[str]) -> bool:
-    """Of spells, which ends with no full stop."""
+    """Whether the latest lines are a list of spells, which ends with no full stop."""
     return any(_SPELL_LIST.match(each.strip()) for each in words[-3:])
