@@ -1,1 +1,1 @@
-"""What a calendar must hold to, and reading those of other tools."""
+"""Validating a calendar, and importing the calendars that other tools export."""

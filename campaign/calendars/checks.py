@@ -1,4 +1,4 @@
-"""What a calendar must hold to, whether it is typed or read from a file."""
+"""Validation of a calendar, whether it is typed or read from a file."""
 
 from campaign.problems import Invalid
 from campaign.prose import counted
@@ -7,6 +7,7 @@ from projections.calendar import Calendar
 
 
 def require_sound(calendar: Calendar) -> None:
+    """Raise Invalid if the calendar's months, weekdays and leap rules contradict each other."""
     if calendar.leap:
         _check(calendar.leap, "leap", len(calendar.months))
     for index, leap in enumerate(calendar.more_leaps):

@@ -1,4 +1,4 @@
-"""A calendar as it is read from a file, with all that can't be carried over."""
+"""A calendar while it is being imported, with a list of all that can't be carried over."""
 
 import re
 from typing import Annotated, Any, NamedTuple, TypeVar
@@ -23,6 +23,8 @@ Few = Annotated[T, Meta(max_length=limits.NAMED_VALUES)]
 
 
 class Occasion(NamedTuple):
+    """An event from the file that will become a coming event."""
+
     title: str
     day: Day
     yearly: bool
@@ -30,7 +32,7 @@ class Occasion(NamedTuple):
 
 
 def parsed(raw: Any, kind: type[T], source: str) -> T:
-    """Both tools keep some numbers as the text that was typed."""
+    """Convert JSON to `kind`, or raise Invalid. It is lenient, since both tools keep some numbers as text."""
     try:
         return msgspec.convert(raw, kind, strict=False)
     except msgspec.ValidationError as error:
@@ -43,6 +45,7 @@ def one_line(name: str | None) -> str:
 
 
 def beyond_us(cause: str) -> Invalid:
+    """Return the refusal for a feature of the file that our calendars can't represent."""
     return Invalid(
         f"{cause}, which a calendar here can't follow, so its dates would be wrong. Change that and export it again."
     )
@@ -67,6 +70,8 @@ def calendar_of(months: list[Month], weekdays: tuple[str, ...], leaps: list[Leap
 
 
 class Draft:
+    """An imported calendar with its date and events, and what was `left_out`."""
+
     def __init__(self, source: str, name: str, calendar: Calendar, today: Day) -> None:
         self.source, self.name, self.calendars = source, name, [name]
         self.calendar, self.today, self.hour = calendar, today, 0
@@ -75,6 +80,7 @@ class Draft:
         self._next: dict[tuple[int, int], Day | None] = {}
 
     def leave(self, what: str, reason: str) -> None:
+        """Report that something in the file is left out, and why."""
         self.left_out.append(NotCarried(what, reason))
 
     def leave_all(self, what: str, names: list[str]) -> None:
@@ -89,6 +95,7 @@ class Draft:
             self.leave(f"{counted(minute, 'minute')} past the hour", "The clock here keeps whole hours.")
 
     def has_room_for_moon(self, name: str, cycle: float) -> bool:
+        """Whether the moon can be added. If it can't, report it as left out."""
         if cycle < 1:
             self.leave(name, "This moon's cycle is shorter than a day.")
         elif len(self.calendar.moons) == limits.MOONS:
@@ -98,7 +105,7 @@ class Draft:
         return False
 
     def schedule(self, title: str, day: Day, *, yearly: bool, secret: bool, lacks: list[str]) -> None:
-        """`lacks` is what the event has that a coming event doesn't."""
+        """Add a coming event, or report why it is left out. `lacks` names the parts of it that are dropped."""
         when = self._next_on(*day[1:]) if yearly else day if self.calendar.has(day) else None
         if when is None:
             self.leave(title, "Its day is not in the calendar.")

@@ -148,7 +148,10 @@ class _Export(_Named, kw_only=True):
 
 
 class _Months:
-    """Ours, as they are made from its timespans. A feast that bears no number is a month, and may cut one in two."""
+    """Our months and leap rules, built from the file's timespans.
+
+    An unnumbered feast becomes a month, and may cut another month in two.
+    """
 
     def __init__(self, static: _Static) -> None:
         self._static, self.weekdays = static, _week(static.year_data.global_week)
@@ -195,7 +198,10 @@ class _Months:
             self._add_leaps(timespan, [Leap(1, 1, days=until - after)])
 
     def _add_leaps(self, timespan: _Timespan, rules: list[Leap]) -> None:
-        """To the latest month. Their intervals count the times that the timespan has come, which may not be yearly."""
+        """Add leap rules to the latest month.
+
+        Their intervals count the times that the timespan has come, which may not be yearly.
+        """
         years = max(timespan.interval, 1)
         first = timespan.offset % years
         start = first if self._static.settings.year_zero_exists else (first or years) - years
@@ -216,7 +222,7 @@ class _Months:
         return rules_for(day.title, str(day.interval), day.offset, is_cyclic=day.cyclic_interval)
 
     def day(self, calendar: Calendar, year: int, timespan: int, place: int) -> Day:
-        """One that is not in the calendar, if there is no such day."""
+        """Convert the file's date to ours. If there is no such day, the result is one that the calendar lacks."""
         if not 0 <= timespan < len(self.of_timespan):
             return year, 0, 0
         *earlier, last = self.of_timespan[timespan]
@@ -227,7 +233,7 @@ class _Months:
         return year, last, self.months[last - 1].first_day + place - 1
 
     def shifts(self, day: Day, timespan: int) -> bool:
-        """Whether another day has this one's place in other years, since a feast up to it isn't yearly."""
+        """Whether this place in the timespan is another day in other years, as a feast up to it isn't yearly."""
         months = self.of_timespan[timespan] if day[1] else range(0)
         return len(months) > 1 and any(
             months[0] <= leap.month <= min(day[1], months[-2]) and (leap.every > 1 or leap.except_every)
@@ -336,7 +342,7 @@ def _add_event(draft: Draft, months: _Months, event: _Event, *, is_hidden: bool)
 
 
 def _plain_date(when: _When) -> tuple[int | None, int, int] | None:
-    """A year, unless it is every one, a timespan and a day."""
+    """Return an event's year (None if yearly), timespan and day, or None if it has other conditions."""
     if when.date and len(when.date) == 3:
         return when.date[0], when.date[1], when.date[2]
     tests, joins = when.conditions[::2], when.conditions[1::2]

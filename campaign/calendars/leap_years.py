@@ -1,4 +1,4 @@
-"""Fantasy Calendar's lists of intervals, such as "400,!100,4", as leap rules."""
+"""Converting Fantasy Calendar's lists of intervals, such as "400,!100,4", to leap rules."""
 
 import re
 from math import gcd, lcm
@@ -21,7 +21,7 @@ class _Years(NamedTuple):
         return other.every % self.every == 0 and (other.offset - self.offset) % self.every == 0
 
     def shared_with(self, other: "_Years") -> "_Years | None":
-        """By the Chinese remainder theorem."""
+        """Return the years that are in both series, if any, by the Chinese remainder theorem."""
         common = gcd(self.every, other.every)
         apart, rest = divmod(other.offset - self.offset, common)
         if rest:
@@ -32,7 +32,10 @@ class _Years(NamedTuple):
 
 
 def rules_for(name: str, intervals: str, offset: int, *, is_cyclic: bool) -> list[Leap]:
-    """No two hold in one year. The first interval that a year is in decides: ! says no, and + ignores the offset."""
+    """Convert a list of intervals to leap rules, no two of which hold in the same year.
+
+    The first interval that a year is in decides: ! makes it no leap year, and + ignores the offset.
+    """
     terms = intervals.replace(" ", "").split(",")
     if len(terms) > _MOST_INTERVALS or not all(re.fullmatch(r"[!+]{0,2}[0-9]{1,9}", term) for term in terms):
         raise Invalid(f"The interval of {name} can't be read. Mend it there, and export it again.")
@@ -58,7 +61,7 @@ def rules_for(name: str, intervals: str, offset: int, *, is_cyclic: bool) -> lis
 
 
 def _joined(rule: Leap, rules: list[Leap]) -> Leap:
-    """Take in the last of the rules, if that is an exception to this one's exception."""
+    """Return `rule`, merged with the last of `rules` (which is popped) if that is an exception to its exception."""
     if not (rules and rule.except_every) or (last := rules[-1]).except_every:
         return rule
     if _Years(rule.except_every, rule.offset).covers(_Years(last.every, last.offset)):

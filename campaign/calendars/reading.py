@@ -1,4 +1,4 @@
-"""Telling whose file a calendar is."""
+"""Detecting which tool exported a calendar file, and reading it."""
 
 from campaign.calendars import fantasy_calendar, simple_calendar
 from campaign.calendars.draft import Draft
@@ -8,7 +8,7 @@ from campaign.wire.validation import one_of, read_json_file, without_remarks
 
 
 def read_calendar(content: bytes, name: str | None = None, *, secret: bool = True) -> Draft:
-    """Unless all are to be `secret`, only the events that the file hides from players are."""
+    """Read either tool's export. With `secret` all events are secret, and otherwise those that the file hides."""
     raw = read_json_file(without_remarks(decode_text(content, None)))
     keys = raw.keys() if isinstance(raw, dict) else set()
     if "static_data" in keys:

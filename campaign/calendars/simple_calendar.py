@@ -140,7 +140,7 @@ def read(raw: dict[str, Any], wanted: str | None) -> Draft:
     try:
         draft = _draft(name, theirs)
     except Invalid as problem:
-        # Another of them may do.
+        # Name the file's calendars, since another of them may be importable.
         raise Invalid(problem.detail, calendars=list(by_name)) from None
     draft.calendars = list(by_name)
     for other in by_name:
@@ -194,7 +194,7 @@ def _draft(name: str, theirs: _Calendar) -> Draft:
     if not calendar.has(today := _day(calendar, now)):
         raise Invalid("The file's date is not a day of its calendar. Set the date there, and export it again.")
     if weekdays:
-        # Its weeks are counted from its `yearZero`, and ours from year 1.
+        # Simple Calendar counts weeks from its `yearZero`, and we count them from year 1.
         ours = calendar.days_in_weeks(calendar.day(calendar.start_of(now.year)))
         calendar.first_weekday = (theirs.year.first_weekday + _days_to(theirs, now.year, in_weeks=True) - ours) % len(
             weekdays
@@ -232,7 +232,10 @@ def _day(calendar: Calendar, date: _Date) -> Day:
 
 
 def _days_to(theirs: _Calendar, year: int, month: int = 0, day: int = 0, *, in_weeks: bool = False) -> int:
-    """Its own count of days. Around year 0 and the first leap year it slips by a leap day, and its weekdays with it."""
+    """Count the days to a date as Simple Calendar does.
+
+    Around year 0 and the first leap year its count slips by a leap day, and its weekdays with it.
+    """
     months = [each if not (in_weeks and _is_outside(each)) else _Month(number_of_days=0) for each in theirs.months]
     leap, zero = _leap(theirs), theirs.year.year_zero
     is_leap = bool(leap and leap.holds_in(year))
@@ -270,7 +273,10 @@ def _add_moon(draft: Draft, theirs: _Calendar, moon: _Moon) -> None:
 
 
 def _age_if_reset(theirs: _Calendar, first: _NewMoon, year: int) -> float | None:
-    """The first new moon is moved to the year of the last reset, and the moon gains a day from one to the next."""
+    """Return the moon's age in days at the start of `year`, or None if no reset applies.
+
+    Simple Calendar moves the first new moon to the year of the last reset, and the moon gains a day between resets.
+    """
     if first.year_reset == "leap-year" and (leap := _leap(theirs)):
         counted = reset = year - leap.offset
         while not leap.holds_in(reset):
@@ -284,7 +290,7 @@ def _age_if_reset(theirs: _Calendar, first: _NewMoon, year: int) -> float | None
 
 
 def _phases(moon: _Moon) -> tuple[Phase, ...]:
-    """It slides them by `cycleDayAdjust`, and shows the first wherever that leaves a gap."""
+    """Return a moon's phases. Simple Calendar slides them by `cycleDayAdjust`, and fills any gap with the first."""
     given = [Phase(one_line(each.name), max(each.length, 0)) for each in moon.phases] or usual_phases(moon.cycle_length)
     ends, end = [(given[0].name, -moon.cycle_day_adjust)], -moon.cycle_day_adjust
     for phase in given:
@@ -312,7 +318,7 @@ def _add_note(draft: Draft, note: _Note) -> None:
         "its macro": data.macro not in (None, "", "none"),
     }
     levels = note.ownership or note.permission
-    # It gives each user a level, and its author a higher one. A predefined note has no levels.
+    # A note gives each user a permission level, and its author a higher one. A predefined note has no levels.
     is_shut = any(level < _OBSERVER for user, level in levels.items() if user != "default")
     is_open = not levels or (not is_shut and (_OBSERVER in levels.values() or levels.get("default", 0) > _OBSERVER))
     draft.schedule(
