@@ -1,1 +1,1 @@
-"""Characters who move in from another tool, or between campaigns. docs/rosters.md is the manual."""
+"""Importing characters from other tools, and moving them between campaigns. docs/rosters.md is the manual."""

@@ -1,4 +1,4 @@
-"""The compendium's entry for what a file names, or one that is built from the file's own figures."""
+"""Finding the compendium's entry for what a file names, or building one from the file's own figures."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ _DEXTERITY = {"light": "+@dex_mod", "medium": "+min(2,@dex_mod)", "heavy": ""}
 
 
 def key_of(name: str) -> frozenset[str]:
-    """What "Studded Leather" shares with "Studded leather armor", and "Daggers" with "Dagger"."""
+    """Return a key for loose matching: "Studded Leather" matches "Studded leather armor", and "Daggers" "Dagger"."""
     words = re.findall(r"\+?\w+", searchable(re.sub("['’]", "", name)))
     return frozenset(word.removesuffix("s") for word in words if word not in _FILLERS) or frozenset(words)
 
@@ -29,7 +29,7 @@ def without_remarks(name: str) -> str:
 
 
 class Finder:
-    """Tools and people word a name in their own ways."""
+    """Looks up compendium entries by loosely matched names, since tools and people word a name in their own ways."""
 
     def __init__(self, library: Library) -> None:
         self._library, self.listed = library, defaultdict[EntryKind, list[Listed]](list)
@@ -61,7 +61,7 @@ def built_class(given: Class) -> Entry:
 
 
 def built_feature(given: Feature) -> Entry:
-    """One that is counted, and that the table settles."""
+    """Build an entry for a feature whose uses are counted, and whose effect the table settles by hand."""
     supply = Supply(max=given.uses, rests=("short", "long") if given.rest == "short" else ("long",))
     return Entry(
         name=given.name,
@@ -89,7 +89,10 @@ def _spell_roll(spell: Spell) -> str | None:
 
 
 def built_spell(spell: Spell) -> Entry:
-    """Dice that neither an attack nor a save decides may be a rider on something else, so those stay in its text."""
+    """Build an entry from a spell's figures.
+
+    Dice that neither an attack nor a save decides may be a rider on something else, so those stay in its text.
+    """
     action, roll = Action(tags=("action",)), _spell_roll(spell)
     damage: dict[str, Formula] = {spell.dice.kind: roll} if roll and spell.dice and not spell.heals else {}
     if spell.heals and roll:
@@ -112,7 +115,10 @@ def built_spell(spell: Spell) -> Entry:
 
 
 def with_the_files_dice(entry: Entry, spell: Spell) -> Entry:
-    """Where another edition gives the same spell other dice. Tools sum darts and rays in their own ways."""
+    """Return a spell's entry with the file's dice, where another edition gives it other dice.
+
+    Darts and rays are left alone, since tools sum them in their own ways.
+    """
     action, roll = entry.action, _spell_roll(spell)
     if not (action and roll and spell.dice) or action.for_each_target or entry.level != spell.level:
         return entry
@@ -132,7 +138,7 @@ def with_the_files_dice(entry: Entry, spell: Spell) -> Entry:
 
 
 def built_attack(attack: Attack) -> Action:
-    """Its totals are for the reconciling to put right."""
+    """Build an action for an attack. `Reconciler.matched` later corrects its totals."""
     reach = "ranged" if attack.is_ranged else "melee"
     values: dict[str, Formula] = {"ability": f"@{attack.ability}_mod"} if attack.ability else {}
     return Action(
@@ -144,7 +150,7 @@ def built_attack(attack: Attack) -> Action:
 
 
 def wielded(entry: Entry, attack: Attack) -> Entry:
-    """Each way to use a weapon, with the file's ability, dice and magic."""
+    """Return a weapon's entry with the file's ability, dice and magic in each way to use it."""
     own = entry.action if entry.action and entry.action.like else built_attack(attack)
     main, usual = next(iter(attack.damage), None), DICE.search(str(next(iter(own.damage.values()), "")))
 
@@ -175,7 +181,7 @@ def renamed(entry: Entry, name: str) -> Entry:
 
 
 def built_gear(gear: Gear, base: Entry | None) -> Entry:
-    """On the plain thing that it is a special one of, if the compendium has that."""
+    """Build an entry for gear, on top of `base`, the plain item that it is a variant of, if the compendium has that."""
     entry = renamed(base, gear.name) if base else Entry(name=gear.name, kind="gear")
     effect = entry.effect or Effect()
     effect = replace(
@@ -194,7 +200,7 @@ def built_gear(gear: Gear, base: Entry | None) -> Entry:
 
 
 def with_the_files_armor(entry: Entry, gear: Gear) -> Entry:
-    """Magic and all are in the file's one figure."""
+    """Return an armor's or a shield's entry with the file's armor class, which includes any magic bonus."""
     if gear.armor is None:
         return entry
     effect = entry.effect or Effect()

@@ -1,4 +1,4 @@
-"""A fifth-edition character as another tool shows them, whatever the format of its file."""
+"""`Hero`, the common model of a fifth-edition character that every tool's file is read into."""
 
 import re
 from typing import Annotated, Literal
@@ -30,7 +30,7 @@ HARMS = (
     *("piercing", "poison", "psychic", "radiant", "slashing", "thunder"),
 )
 DICE = re.compile(r"(?<![\w@)])(\d*|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))d(\d+)")
-"""How many, which may be a formula in parentheses, and their faces."""
+"""Matches dice. Its groups are the count, which may be a formula in parentheses, and the faces."""
 
 Dice = Annotated[str, Meta(pattern=r"^(\d{1,3}d\d{1,3}(\+\d{1,3}d\d{1,3}){0,9})?$")]
 _Most = Meta(max_length=1000)
@@ -43,7 +43,7 @@ class Damage(Struct, kw_only=True, omit_defaults=True):
 
 
 class Attack(Struct, kw_only=True, omit_defaults=True):
-    """`to_hit` and `damage` are the totals that the tool shows, with the `magic` bonus in them."""
+    """An attack. `to_hit` and `damage` are the totals that the tool shows, with the `magic` bonus in them."""
 
     name: Name
     ability: Name | None = None
@@ -56,7 +56,7 @@ class Attack(Struct, kw_only=True, omit_defaults=True):
 
 
 class Spell(Struct, kw_only=True, omit_defaults=True):
-    """The `dice` are those at its own level, and `more` of them come with each higher slot."""
+    """A spell. The `dice` are those at its own level, and `more` of them come with each higher slot."""
 
     name: Name
     level: Annotated[int, Meta(ge=0, le=9)] = 0
@@ -78,7 +78,7 @@ class Spell(Struct, kw_only=True, omit_defaults=True):
 
 
 class Casting(Struct, kw_only=True, omit_defaults=True):
-    """Of a spell, by gear: for a `cost` in its charges, or so many `uses` a day."""
+    """A spell that gear casts, for a `cost` in its charges, or so many `uses` a day."""
 
     spell: Spell
     level: Annotated[int, Meta(ge=0, le=9)] = 0
@@ -89,7 +89,7 @@ class Casting(Struct, kw_only=True, omit_defaults=True):
 
 
 class Gear(Struct, kw_only=True, omit_defaults=True):
-    """`base` names the plain thing that this is a special one of. `worn` is None where the file doesn't say."""
+    """An item. `base` names the plain item that it is a variant of. `worn` is None where the file doesn't say."""
 
     name: Name
     base: Name | None = None
@@ -130,7 +130,10 @@ class Class(Struct, kw_only=True, omit_defaults=True):
 
 
 class Hero(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag="hero"):
-    """`scores` are without gear. `shown` has the tool's totals, by the names of the game's values."""
+    """A character as another tool shows them.
+
+    `scores` are without gear. `shown` has the tool's totals, by the names of the game's values.
+    """
 
     name: Name
     id: Name | None = None
@@ -166,6 +169,6 @@ def proficiency_at(level: int) -> int:
 
 
 def dice_and_rest(formula: str, values: dict[str, int]) -> tuple[str, int]:
-    """Such as ("2d6", 3)."""
+    """Split a formula into its dice and the value of the rest, such as ("2d6", 3)."""
     dice = (f"{worked_out(count or 1, values)}d{faces}" for count, faces in DICE.findall(formula))
     return "+".join(dice), worked_out(DICE.sub("0", formula), values)

@@ -1,4 +1,4 @@
-"""Finding whom a file is about, and bringing them up to it."""
+"""Deciding `import_character`: finding or creating the character that a file is about, and updating their sheet."""
 
 from attrs import asdict
 
@@ -25,7 +25,7 @@ from events.games.imports import Brought, CharacterImported
 
 def import_character(scene: Scene, text: str, party: bool | None, portrait: str | None) -> Telling:
     file, report = _read(scene, text)
-    # As a roster's row, they are found again whatever they have come to be called.
+    # Matching the file as a roster's row finds the character again, even after a rename.
     row = {"name": file.name} | ({"id": file.id} if file.id else {})
     known = match([row | {"row": 1}], cast_of(scene.past, scene.state)).get(0)
     if isinstance(known, Problem):

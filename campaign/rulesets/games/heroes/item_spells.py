@@ -17,7 +17,10 @@ def charges_of(gear: Gear) -> str:
 
 
 def with_spells(entry: Entry, gear: Gear, spells: Sequence[tuple[Casting, Entry]], game: Game) -> Entry:
-    """Each is cast at one level, and for charges or the item itself in place of a slot."""
+    """Return a gear entry with an action for each spell that it casts.
+
+    Each is cast at one level, and costs charges or the item itself in place of a slot.
+    """
     actions, supplies = dict[str, Action](entry.actions), dict[str, Supply]()
     for how, spell in spells:
         level = max(spell.level or 0, how.level)

@@ -1,4 +1,4 @@
-"""Bringing a sheet up to a file. Only what differs is recorded, and what play has added or done stays."""
+"""Merging a file into a character's sheet. Only what differs is recorded, and what play has added or done stays."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -37,6 +37,7 @@ _TABLES = ("values", "text", "damage_taken", "actions", "features", "own_conditi
 
 
 def brought_by(file: SheetFile) -> Brought:
+    """Summarize what a file puts on a sheet, as the base for the next import's merge."""
     return Brought(
         names={part: list(getattr(file, part)) for part in _TABLES}
         | {"taken": [entry_id(it.kind, it.name) for it in file.taken]}
@@ -48,7 +49,10 @@ def brought_by(file: SheetFile) -> Brought:
 
 
 def _as_if_brought(made_here: SheetFile, game: Game) -> Brought:
-    """What a first file takes the place of, or its totals would be off: typed totals, and the sheet's own build."""
+    """Return the merge base for a sheet that was never imported: its typed totals and its own build.
+
+    A first file replaces those, or else its totals would be off.
+    """
     derived = {name.casefold() for name in game.derived}
     built = [it for it in made_here.taken if it.kind != "spell"]
     names = {
@@ -65,7 +69,7 @@ def _differing(new: Mapping[str, T], old: Mapping[str, T]) -> dict[str, T]:
 
 
 class Merger:
-    """`before` is what the last file brought, if there was one."""
+    """A three-way merge of a file into a sheet. `before` is what the last file brought, if there was one."""
 
     def __init__(self, scene: Scene, character: Character, file: SheetFile, before: Brought | None) -> None:
         self._scene, self._character, self._id, self._file = scene, character, character.id, file
@@ -193,13 +197,13 @@ class Merger:
             scene.record(SpellsPrepared(character=self._id, spells=unready))
         for id in (id for id in self._old.choices if id not in file.choices):
             scene.record(ChoiceMade(character=self._id, id=id, picks=()))
-        # One that the last file left open too has since been made here.
+        # Don't reopen a choice that the last file left open too: it has since been made here.
         for id, held in file.choices.items():
             if id not in self._old.choices and id not in self._before.names.get("choices", ()):
                 scene.record(ChoiceOpened(character=self._id, id=id, choice=held.choice, of_class=held.of_class))
 
     def _gear(self) -> None:
-        """By name. A potion drunk here doesn't come back, and loot that both sides have noted isn't doubled."""
+        """Merge gear by name. A potion drunk here doesn't come back, and loot that both sides noted isn't doubled."""
         scene, listed, held = self._scene, defaultdict[str, list[Thing]](list), defaultdict[str, list[Item]](list)
         for thing in self._file.gear:
             listed[thing.name].append(thing)
@@ -221,7 +225,7 @@ class Merger:
             parse_command(thing.traits | fields | {"type": "add_item", "owner": self._id, "count": 1}).decide(scene)
 
     def _refit(self, item: Item, thing: Thing, *, follows_wearing: bool) -> None:
-        """What the game master has made a secret of is left alone."""
+        """Update an item from the file, unless the game master has made a secret of it."""
         if item.hidden or item.true_name or thing.hidden or thing.true_name or item.kind != thing.kind:
             return
         if traits := _differing(thing.traits, json.decode(json.encode(item.traits))):
@@ -250,7 +254,10 @@ class Merger:
                 self._send("remove_resource", resource=name)
 
     def _count(self, count: Count, *, is_new: bool) -> None:
-        """What is left of one with a maximum is the campaign's to know. A purse follows the file when that changes."""
+        """Merge one resource.
+
+        One with a maximum keeps the campaign's count. One without, such as a purse, follows the file when that changes.
+        """
         held = resources_of(self._scene.state, self._character).get(count.name)
         was = self._before.counts.get(count.name)
         if held is None and (was is not None and was == count.current):

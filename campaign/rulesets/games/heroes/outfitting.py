@@ -1,4 +1,4 @@
-"""Putting a hero on a sheet. It is one in a blank state, where nothing from play can get into the totals."""
+"""Converting a `Hero` to a `SheetFile`, by building it in a scratch state, where play can't affect the totals."""
 
 import re
 from collections import Counter
@@ -37,7 +37,7 @@ _ARMOR = re.compile(r"(?i)\b(armou?r|\w*mail|\w*plate)\b")
 
 @define
 class Report:
-    """What the compendium lacked, and which totals it didn't arrive at by itself."""
+    """What the compendium lacked, and which totals had to be adjusted to match the file."""
 
     built: list[str] = Factory(list)
     kept_as_text: list[str] = Factory(list)
@@ -55,7 +55,7 @@ def sheet_for(scene: Scene, hero: Hero) -> tuple[SheetFile, Report]:
 
 
 def _fitted(lines: list[str]) -> str:
-    """The longest are cut, so that each has its place in one text."""
+    """Join lines into one text, cutting the longest so that all fit within the limit."""
     room, most = limits.TEXT_CHARACTERS, limits.TEXT_CHARACTERS
     for at, length in enumerate(sorted(map(len, lines))):
         if length >= (most := room // (len(lines) - at)):
@@ -146,7 +146,7 @@ class _Outfitter:
         self.builder.revised.clear()
 
     def _class_of(self, given: Class) -> tuple[Entry, str | None]:
-        """On paper, a subclass may stand beside its class, as in "Life Cleric"."""
+        """Return a class's entry and its subclass's name. On paper they may stand together, as in "Life Cleric"."""
         if entry := self.finder.find("class", given.name):
             return entry, given.subclass
         for word in given.name.split():
@@ -155,7 +155,10 @@ class _Outfitter:
         return self._built(entries.built_class(given)), given.subclass
 
     def _settle_choices(self) -> None:
-        """The file has the skills, scores, spells and gear. A feature that it doesn't name stays to be chosen."""
+        """Close the build's open choices, since the file has the skills, scores, spells and gear.
+
+        A choice of a feature that the file doesn't name stays open.
+        """
         left = set[str]()
         while ids := [id for id in build_of(self.scene.state, _ID).choices if id not in left]:
             for id in ids:
@@ -233,7 +236,7 @@ class _Outfitter:
             self.report.kept_as_text += lines
 
     def _is_a_spell(self, attack: Attack) -> bool:
-        """On paper, spells are listed among the weapons."""
+        """Whether an attack is really a spell. On paper, spells are listed among the weapons."""
         is_listed = any(key_of(it.name) == key_of(attack.name) for it in self.hero.spells)
         return attack.ability is None and (is_listed or self.finder.find("spell", attack.name) is not None)
 
@@ -253,7 +256,7 @@ class _Outfitter:
             of_class = as_known(spell.of_class or "", classes)
             self.builder.take(entry, of_class if of_class in classes else None, is_free=spell.is_free)
             prepared[entry.name] = spell.is_prepared or is_given or not entry.level
-        # Many who write their spells down tick none.
+        # Many players tick no spell as prepared, and then all count as prepared.
         unready = {name: False for name, is_ready in prepared.items() if not is_ready}
         if unready and any(it.is_prepared for it in spells if it.level):
             self.scene.record(SpellsPrepared(character=_ID, spells=unready))
@@ -306,7 +309,7 @@ class _Outfitter:
         return attacks | {entry.name: gear.attack for gear, entry in reversed(things) if gear.attack}
 
     def _dressed(self, things: list[tuple[Gear, Entry]]) -> list[tuple[Gear, Entry]]:
-        """Paper doesn't say what is worn, so it is the armor and the shield that come nearest to its armor class."""
+        """Decide what is worn where a paper sheet doesn't say: the armor and shield nearest to its armor class."""
         shown, values = self.hero.shown.get("AC"), self.totals.values()
         unsaid = [at for at, (gear, _) in enumerate(things) if gear.worn is None]
         suits, shields = ([at for at in unsaid if things[at][1].slot == slot][:10] for slot in ("armor", "shield"))
@@ -334,7 +337,7 @@ class _Outfitter:
         ]
 
     def _carry(self, things: list[tuple[Gear, Entry]]) -> None:
-        """A weapon is at hand even if it isn't equipped, unless it does something by being so."""
+        """Put the gear on the sheet. A weapon is at hand even if unequipped, unless equipping it has an effect."""
         worn, room, left_over = Counter[str](), _MOST_THINGS, list[str]()
         for gear, entry in sorted(things, key=lambda it: not it[0].worn):
             # A pack's contents are in the file already, or else were left out on purpose.

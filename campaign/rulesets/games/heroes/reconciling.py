@@ -1,4 +1,4 @@
-"""Making a sheet's totals those that another tool shows, by the least change that keeps them live."""
+"""Adjusting a sheet's totals to match those that another tool shows, by the least change that keeps them computed."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -18,12 +18,12 @@ from projections.games.sheet import game_in
 FEATURE = "As imported"
 _TEXT = "What makes the totals those of the tool that this sheet came from."
 _FIRST = (*map(str.upper, ABILITIES), "level", "proficiency", "spell_mod")
-"""Other values read these."""
+"""The values to match first, since other values read them."""
 _LAST = ("passive_perception",)
 
 
 class Reconciler:
-    """`adjusted` says what had to be changed, for the preview."""
+    """Records the effect that makes a sheet's totals match a tool's. `adjusted` lists the changes, for the preview."""
 
     def __init__(self, scene: Scene, character: Character) -> None:
         self._scene, self._character, self._game = scene, character, game_in(scene.state)
@@ -41,6 +41,7 @@ class Reconciler:
         return worked_sheet(self._game, self._character, effects_on(self._scene.state, self._character)).makeup
 
     def match(self, shown: Mapping[str, int]) -> None:
+        """Add to each of the sheet's values what it takes to reach the total that is `shown`."""
         rounds = [*([name] for name in _FIRST), [name for name in shown if name not in (*_FIRST, *_LAST)], _LAST]
         values = self.values()
         for names in rounds:
@@ -53,7 +54,10 @@ class Reconciler:
                 values = self.values()
 
     def _through(self, name: str, values: dict[str, int]) -> str:
-        """What is added to the sheet's own figure gives way to whatever sets that, as armor and being held do."""
+        """Return the value that an adjustment to `name` is added to.
+
+        Added to a part of the sheet's own figure, it gives way to whatever sets that, as armor and being held do.
+        """
         part = {"AC": "unarmored_bonus", "speed": "speed_bonus"}.get(name, name)
         made = self._changed().get(name.casefold())
         is_set = made is not None and any(change.how == "set" for change, _ in made.parts)
@@ -78,7 +82,7 @@ class Reconciler:
         return to_roll, to_damage
 
     def _record(self) -> None:
-        """An effect holds 20 changes, and a sheet has more totals."""
+        """Record the adjustments as features, 20 to each: an effect holds no more changes than that."""
         sums = list(self._add.items())
         for page in range(0, max(1, len(sums)), 20):
             effect = Effect(text=_TEXT, set={} if page else dict(self._set), add=dict(sums[page : page + 20]))
@@ -86,7 +90,7 @@ class Reconciler:
             self._scene.record(EffectDefined(character=self._character.id, name=name, kind="feature", effect=effect))
 
     def matched(self, actions: dict[str, Action], attack: Attack) -> dict[str, Action]:
-        """The first action is the attack that the tool shows. The weapon's other uses move with it."""
+        """Return a weapon's actions, adjusted so that the first matches the tool's attack. The rest move with it."""
         values, main = self.values(), in_full(next(iter(actions.values())), self._game)
         to_hit = to_damage = 0
         with suppress(Invalid):
@@ -118,5 +122,5 @@ class Reconciler:
 
 
 def _beyond(gap: int, added_in_play: int) -> int:
-    """A tool may or may not show what an effect here adds to the roll. It counts once either way."""
+    """Return the gap less what effects here add to the roll. A tool may or may not show that, and it counts once."""
     return max(0, gap - max(0, added_in_play)) if gap > 0 else gap

@@ -1,4 +1,4 @@
-"""The edition of 2024. The compendium is that of 2014, so only what plays alike in both is taken from it."""
+"""Building characters of the 2024 edition. The compendium is of 2014, so only what plays alike in both is taken."""
 
 from collections.abc import Callable
 
@@ -16,7 +16,7 @@ RETOLD = _keys(
     "Rage, Reckless Attack, Second Wind, Bardic Inspiration, Font of Inspiration, Channel Divinity, Lay on Hands, "
     "Preserve Life, Font of Magic, Dark One's Blessing"
 )
-"""Their rolls are the same. How long they last, or when they come back, is in the file's words, which are kept too."""
+"""Features that roll the same in both editions. The file's words are kept too, for their duration or recovery."""
 _ALIKE = RETOLD | _keys(
     "Darkvision, Dwarven Resilience, Fey Ancestry, Brave, Halfling Nimbleness, Naturally Stealthy, "
     "Relentless Endurance, Unarmored Defense, Danger Sense, Fast Movement, Feral Instinct, Extra Attack, Evasion, "
@@ -31,7 +31,10 @@ _ALIKE = RETOLD | _keys(
 
 
 class EditionBuilder(Builder):
-    """`revised` has the classes whose gifts are sifted, and None for an ancestry. The file lists their spells."""
+    """A builder that skips 2014 features that differ in 2024, and granted spells, which the file lists itself.
+
+    `revised` has the classes that this applies to, and None for an ancestry.
+    """
 
     def __init__(self, scene: Scene, character: Character, is_named: Callable[[str], bool]) -> None:
         super().__init__(scene, character)

@@ -1,4 +1,4 @@
-"""Our own file of a character, which holds all of a sheet that a seat can see."""
+"""Our own file format for a character, which holds all of a sheet that a seat can see."""
 
 from typing import Annotated, Any, Literal, get_args
 
@@ -31,10 +31,15 @@ from projections.games.sheet import sheet_of
 FORMAT = "campaign character 1"
 _WRITTEN_HERE = {"name", "id", "party", "hp", "current_hp", "attributes", "text", "damage_taken"}
 _WRITTEN_HERE |= {"conditions", "resources", "status"}
-"""The roster's other columns go as they are, which brings along what any rule set keeps on a sheet."""
+"""The roster columns that the file has its own fields for.
+
+The others go in `columns` as they are, which brings along what any rule set keeps on a sheet.
+"""
 
 
 class Thing(Struct, kw_only=True, omit_defaults=True):
+    """An item that the character owns."""
+
     name: Name
     kind: Name = "gear"
     place: Place = "carried"
@@ -46,7 +51,7 @@ class Thing(Struct, kw_only=True, omit_defaults=True):
 
 
 class Count(Struct, kw_only=True, omit_defaults=True):
-    """`max` is only one of the sheet's own, and not the game's."""
+    """A resource. `max` is set only if the maximum is the sheet's own, and not the game's."""
 
     name: Name
     current: Number
@@ -55,6 +60,8 @@ class Count(Struct, kw_only=True, omit_defaults=True):
 
 
 class Affliction(Struct, kw_only=True, omit_defaults=True):
+    """A condition that the character has."""
+
     name: Name
     level: Positive | None = None
     secret: bool = False
@@ -62,15 +69,15 @@ class Affliction(Struct, kw_only=True, omit_defaults=True):
     minutes: Positive | None = None
     until: Until | None = None
     sustained_by: Name | None = None
-    """Another of their own conditions."""
+    """The name of another of the character's conditions that keeps this one going."""
     is_their_own: bool = False
-    """Whether they gave it to themselves."""
+    """Whether the character gave the condition to themselves."""
     fixed: Fixed | None = None
-    """What it took from whoever gave it, such as a save to end it."""
+    """What the condition took from whoever gave it, such as a save to end it."""
 
 
 class Learned(Struct, kw_only=True, omit_defaults=True):
-    """What was taken from a compendium."""
+    """An entry that was taken from a compendium."""
 
     kind: EntryKind
     name: Name
@@ -89,7 +96,10 @@ class ToChoose(Struct, kw_only=True, omit_defaults=True):
 
 
 class SheetFile(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag=FORMAT):
-    """`hp` is the maximum without what effects add. `by_player` names a player's own actions and conditions."""
+    """An exported character.
+
+    `hp` is the maximum without what effects add. `by_player` names a player's own actions and conditions.
+    """
 
     name: Name
     id: Name | None = None
@@ -118,12 +128,13 @@ class SheetFile(Struct, kw_only=True, omit_defaults=True, tag_field="format", ta
 
 
 def file_of(state: State, character: Character, *, is_gm: bool) -> SheetFile:
+    """Export a character's sheet, as the game master or as the table sees it."""
     id, sight = character.id, Sight(state, is_gm=is_gm)
     sheet, effects, build = sheet_of(state, id), effects_record(state, id), build_of(state, id)
     shown, given = {"id": id} | (show_part(sight, ("characters", id)) or {}), provisions(state, character)
     columns = {name: it.held(shown) for name, it in fields(state.campaign.rules).items() if name not in _WRITTEN_HERE}
     if columns["hidden"] != character.party:
-        del columns["hidden"]  # It is as it would be by itself.
+        del columns["hidden"]  # It has the default value: hidden only outside the party.
     return SheetFile(
         name=character.name,
         id=id,
@@ -167,7 +178,10 @@ def file_of(state: State, character: Character, *, is_gm: bool) -> SheetFile:
 
 
 def _affliction_of(character: Character, key: str, fixed: Fixed | None, *, is_gm: bool) -> Affliction:
-    """Whoever else gave it stays behind. So it runs out its time unsustained, and their next turn is a round away."""
+    """Export a condition without its ties to other characters, who stay behind.
+
+    So it runs out its time unsustained, and "until their next turn" becomes one round.
+    """
     held = character.conditions[key]
     until = next((each for each in get_args(Until) if each == held.until), None)
     sustainers = map(bearer_and_condition, held.sustainers)

@@ -1,1 +1,1 @@
-"""Each brings one format to a `Hero`. They are loaded when the first such file comes."""
+"""One reader for each format, which makes a `Hero`. They are imported when the first such file comes."""

@@ -68,7 +68,10 @@ def _slug(name: Any) -> str:
 
 
 def _granted(item: Any) -> list[Any]:
-    """A potion's modifiers are what drinking it does, and one with a restriction counts only sometimes."""
+    """Return the modifiers that an item always grants.
+
+    A potion's are what drinking it does, and one with a restriction counts only sometimes, so both are left out.
+    """
     modifiers = [] if at(item, "definition.isConsumable") else each(at(item, "definition.grantedModifiers"))
     return [it for it in modifiers if not it.get("restriction")]
 
@@ -268,7 +271,7 @@ class _Sheet:
         return number(next(custom, None)) or speed
 
     def _slots(self) -> dict[str, int]:
-        """Nothing, for a file that was saved without its classes' rules."""
+        """Return the caster level and pact slots, or nothing for a file saved without its classes' rules."""
         if not any(at(it, "definition.spellRules") for it in self.classes):
             return {}
         shares, pact = [], 0
@@ -334,7 +337,10 @@ class _Sheet:
                 yield from _spell(it, None, is_free=True)
 
     def _with_those_always_prepared(self, spells: list[Spell]) -> list[Spell]:
-        """The file lists few of a subclass's. They are in a table in the words of the feature that gives them."""
+        """Add a subclass's always prepared spells, of which the file lists few.
+
+        They are read from a table in the description of the feature that gives them.
+        """
         options = ((it.get("componentId"), at(it, "definition")) for it in each(at(self.data, "options.class")))
         chosen = [(self.origins[id][0], it) for id, it in options if id in self.origins]
         listed = {key_of(it.name): it for it in spells}
@@ -400,7 +406,7 @@ class _Sheet:
         )
 
     def _custom_items(self) -> Iterator[Gear]:
-        """Newer files have them in the inventory too."""
+        """Yield the custom items that aren't in the inventory, where newer files have them too."""
         held = {line(it["definition"]["name"]) for it in self.items}
         for it in each(self.data.get("customItems")):
             if (name := line(it.get("name"))) and name not in held:
@@ -446,7 +452,7 @@ class _Sheet:
         )
 
     def _attacks(self) -> Iterator[Attack]:
-        """Natural weapons and their like."""
+        """Yield the attacks that need no item: natural weapons and their like."""
         for it in self._actions():
             die = self._martial_die() if it.get("isMartialArts") else ""
             dice, ability = die or _dice(it.get("dice")), _STATS.get(it.get("abilityModifierStatId"), "str")
@@ -462,7 +468,10 @@ class _Sheet:
 
 
 def _in_a_table_of_spells(html: Any, of_class: str, level: int) -> Iterator[str]:
-    """Several tables are a choice. A table by the level of the spell only adds to those that can be learned."""
+    """Yield the spells that a feature's table grants up to this class level.
+
+    Several tables are a choice, and a table by spell level only adds to what can be learned, so those yield none.
+    """
     if not isinstance(html, str) or html.count("<table") != 1:
         return
     rows = (re.split("</t[dh]>", row)[:-1] for row in html.partition("<table")[2][:10_000].split("<tr")[1:])

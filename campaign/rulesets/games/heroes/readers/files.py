@@ -1,4 +1,4 @@
-"""Telling which tool a character's file is from."""
+"""Detecting which tool a character's file is from, and reading it."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ _DEEPEST_WRAPPING = 3
 
 
 def read_character(content: bytes, encoding: str | None = None) -> str:
-    """As the `file` of `import_character`."""
+    """Convert any supported character file to the JSON that `import_character` takes as its `file`."""
     return read_with_portrait(content, encoding)[0]
 
 

@@ -55,7 +55,7 @@ _TAGS = {"fin": "finesse", "hvy": "heavy", "lgt": "light", "two": "two-handed", 
 _TAGS |= {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}
 _SHARES = {"full": (1, False), "half": (2, False), "third": (3, False), "artificer": (2, True)}
 _ALWAYS = 2
-"""Of a spell's `prepared`."""
+"""The value of a spell's `prepared` that means always prepared."""
 _IN_GOLD = {"pp": 10, "ep": 0.5, "sp": 0.1, "cp": 0.01}
 _TAKEN = {"dv": 2.0, "dr": 0.5, "di": 0.0}
 _UNARMORED = {
@@ -90,7 +90,7 @@ def _kind_of(system: Any) -> Any:
 
 
 def _properties(system: Any) -> list[str]:
-    """A list now, and once a table of ticks."""
+    """Return the names of an item's properties. Newer files list them, and older ones have a table of ticks."""
     held = [system.get("properties") or [], system.get("components") or []]
     return [name for it in held for name in it if isinstance(it, list) or it[name] is True]
 
@@ -104,7 +104,7 @@ def _is_revised(item: Any) -> bool:
 
 
 def _cast_by(spell: Any) -> tuple[str | None, str | None]:
-    """An activity that casts a spell keeps a copy of it on the actor. These are its item's id, and its own."""
+    """Return the ids of the item and the activity that cast a spell, if it is their cached copy on the actor."""
     found = re.search(r"Item\.(\w+)\.Activity\.(\w+)$", str(at(spell, "flags.dnd5e.cachedFor")))
     return (found[1], found[2]) if found else (None, None)
 
@@ -114,7 +114,7 @@ def _passed_on(item: Any) -> list[Any]:
 
 
 def _enchant(item: Any) -> None:
-    """An enchantment that has been applied has its origin in another item."""
+    """Apply an item's enchantments to it, in place. One that is in force has its origin in another item."""
     applied = (
         it
         for it in each(item.get("effects"))
@@ -178,7 +178,10 @@ class _Actor:
         return [it for it in self.items if it.get("type") in types]
 
     def _changes(self) -> tuple[list[Any], list[Any]]:
-        """Their own, and their gear's. Older versions copied an item's effects to the actor, where they were edited."""
+        """Return the changes made by the actor's own effects, and those made by gear in use.
+
+        Older versions copied an item's effects to the actor, where they were edited.
+        """
         lasting = [it for it in each(self.data.get("effects")) if not it.get("statuses")]
         copies = [(str(it.get("origin")).rpartition(".")[2], it) for it in lasting]
         ids = {it.get("_id") for it in self.items}
@@ -278,7 +281,7 @@ class _Actor:
         )
 
     def _named(self, kind: str) -> str:
-        """An item now, and once a line of text."""
+        """Return the name of the race or background: an item in newer files, and a line of text in older ones."""
         return line(next((it["name"] for it in self._of(kind)), at(self.system, f"details.{kind}")))
 
     def _subclass(self, item: Any) -> Any:
@@ -300,7 +303,7 @@ class _Actor:
         return number(str(die).rpartition("d")[2]) or 8
 
     def _casting(self, item: Any) -> tuple[Any, Any]:
-        """Its progression, and its ability."""
+        """Return a class's spell progression and its spellcasting ability."""
         rule = system_of(self._subclass(item)).get("spellcasting")
         rule = rule if at(rule, "progression") not in (None, "none") else system_of(item).get("spellcasting")
         return (rule, None) if isinstance(rule, str) else (at(rule, "progression"), at(rule, "ability"))

@@ -13,7 +13,7 @@ _LONGEST_FORMULA = 500
 
 
 def system_of(document: Any) -> Any:
-    """Before Foundry 10 it was called `data`."""
+    """Return a document's `system` data, which was called `data` before Foundry 10."""
     return document.get("system") or document.get("data") or {}
 
 
@@ -31,7 +31,7 @@ def mode_of(change: Any) -> str:
 
 
 def apply(system: Any, changes: Iterable[Any]) -> None:
-    """A sum is kept as a formula, to be worked out once all that it reads is known."""
+    """Apply effects' changes to `system` in place. A sum stays a formula until all that it reads is known."""
     for change in sorted(changes, key=lambda it: number(it.get("priority") or 10 * number(it.get("mode")))):
         *steps, last = path_of(change).split(".")
         holder = system
@@ -53,7 +53,7 @@ def apply(system: Any, changes: Iterable[Any]) -> None:
 
 
 def rolled(formula: Any, names: Mapping[str, object]) -> tuple[str, int]:
-    """Its dice, and the rest of it. What can't be worked out counts for nothing, as in Foundry."""
+    """Split a formula into its dice and the value of the rest. What can't be worked out counts as 0, as in Foundry."""
     text = re.sub(r"\[[^\[\]]*\]|\s", "", "" if formula is None else str(formula)[:_LONGEST_FORMULA])
     text = re.sub(r"@([\w.]+(?:-[a-z][\w.]*)*)", lambda found: str(names.get(found[1], 0)), text)
     # Rerolls and least faces, as in 2d6min3, are left to the table.

@@ -1,4 +1,4 @@
-"""Reading values that each version of a tool, and each person, writes in their own way."""
+"""Lenient readers for values that each version of a tool, and each person, writes in their own way."""
 
 import html
 import re
@@ -12,7 +12,7 @@ _BRIEF = 1500
 
 
 def at(data: Any, path: str) -> Any:
-    """None if any step of a dotted path is missing."""
+    """Return the value at a dotted path, or None if any step is missing."""
     for key in path.split("."):
         data = data.get(key) if isinstance(data, dict) else None
     return data
@@ -39,6 +39,7 @@ def amount(value: Any, times: float = 1) -> float | None:
 
 
 def line(value: Any) -> str:
+    """Return a string as one printable line that is short enough for a name. Any other value gives an empty one."""
     text = _UNPRINTABLE.sub(" ", value) if isinstance(value, str) else ""
     return " ".join(text.split())[: limits.NAME_CHARACTERS - 50].strip()
 
@@ -49,7 +50,7 @@ def prose(value: Any, most: int = limits.TEXT_CHARACTERS) -> str | None:
 
 
 def from_html(value: Any, most: int = _BRIEF) -> str | None:
-    """Links and placeholders that only the tool can follow go too."""
+    """Convert HTML to plain text, dropping the links and placeholders that only the tool can follow."""
     text = value[: 10 * most] if isinstance(value, str) else ""
     text = re.sub(r"</(p|li|tr|h\d|div)>|<br ?/?>", "\n", text)
     text = re.sub(r"[@&](?:amp;)?\w{1,20}\[[^\[\]]*\](?:\{([^{}]*)\})?", r"\1", text)
@@ -58,11 +59,15 @@ def from_html(value: Any, most: int = _BRIEF) -> str | None:
 
 
 def written(texts: Mapping[str, str | None]) -> dict[str, str]:
+    """Return the texts that aren't empty."""
     return {name: text for name, text in texts.items() if text}
 
 
 def caster_level(shares: Iterable[tuple[int, int, bool]]) -> int:
-    """From each casting class's level, what it is divided by, and whether that rounds up beside other classes."""
+    """Return the caster level that spell slots go by.
+
+    Each share is a casting class's level, what it is divided by, and whether that rounds up beside other classes.
+    """
     casters = list(shares)
     is_alone = len(casters) == 1
     return sum(-(-level // by) if up or (is_alone and level >= by) else level // by for level, by, up in casters)

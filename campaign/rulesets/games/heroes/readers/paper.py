@@ -1,4 +1,4 @@
-"""The form-fillable sheet, by the names that Wizards of the Coast and D&D Beyond give its fields."""
+"""Reading the form-fillable PDF sheet, by the names that Wizards of the Coast and D&D Beyond give its fields."""
 
 import re
 from collections.abc import Iterator
@@ -35,7 +35,7 @@ _TEXTS = {
 }
 _BETWEEN = re.compile(r"(?i)(?:[;•]|,(?! ?(?:light|heavy|hand|hempen|silk) *(?:[,(]|$)))(?![^()]{0,99}\))")
 _SAME_COLUMN, _SAME_ROW = 60, 5
-"""In points."""
+"""How near two fields must be to share a column or a row, in points."""
 
 
 def _key(name: str) -> str:
@@ -62,7 +62,10 @@ class _Form:
         return [it for it in self.fields if it.value and re.fullmatch(rf"{start}\d*", it.name)]
 
     def _beside(self, field: Field, start: str) -> str:
-        """The nearest in its row. Numbers won't do, since some start again on each page."""
+        """Return the value of the nearest field in the same row whose name begins with `start`.
+
+        The numbers in fields' names won't do, since some start again on each page.
+        """
         row = (it for it in self.fields if it.page == field.page and abs(it.y - field.y) < _SAME_ROW)
         named = (it for it in row if it.name.startswith(start))
         return min(named, key=lambda it: abs(it.x - field.x), default=field._replace(value="")).value
@@ -120,13 +123,13 @@ class _Form:
         )
 
     def _score(self, ability: str) -> int:
-        """Many write the modifier in the large box, and the score in the small one."""
+        """Read an ability score from either box: many put the modifier in the large one, and the score in the small."""
         boxes = self._text(ability), self._text(f"{ability}mod")
         scores = [number(it) for it in boxes if it[:1].isdigit() and number(it) > 0]
         return max(scores) if scores else 10 + 2 * number(boxes[0] or boxes[1])
 
     def _classes(self) -> Iterator[Class]:
-        """Such as "Fighter (Champion) 3 / Wizard 2", or "Level 5 Rogue"."""
+        """Parse the class line, such as "Fighter (Champion) 3 / Wizard 2" or "Level 5 Rogue"."""
         parts = [part for part in re.split(r"[/,;&+](?![^()]*\))", line(self._text("classlevel"))) if part.strip()]
         parts = [" ".join(parts)] if sum(whole(part) is not None for part in parts) < 2 else parts
         dice = re.findall(r"d(\d{1,2})", self._text("total") + " " + self._text("hdtotal") + " " + self._text("hd"))
@@ -141,7 +144,7 @@ class _Form:
                 )
 
     def _training(self, name: str, over_ability: int, proficiency: int) -> int:
-        """By the sheet's marks, or if it has none, by its totals."""
+        """Return the training in a save or a skill, from the sheet's marks, or if it has none, from its totals."""
         marks = {it: self._text(f"checkbox{box}", f"{_key(SAVES.get(it, it))}prof") for it, box in _BOXES.items()}
         marks["animal_handling"] = marks["animal_handling"] or self._text("animalprof")
         by_total = max(0, min(over_ability // proficiency, 1 if name in SAVES else 2))
@@ -189,7 +192,7 @@ class _Form:
                 yield number(self._text(field.name.replace("slot", ""))), int(found[1])
 
     def _spells(self) -> Iterator[Spell]:
-        """A spell's level is that of the heading above it."""
+        """Yield the sheet's spells, each at the level of the heading above it."""
         level, slots = 0, [it for it in self.fields if re.fullmatch(r"slotstotal(19|2[0-7])", it.name)]
         for field in (it for it in self.fields if line(it.value)):
             if re.fullmatch(r"spellheader\d+", field.name):
@@ -219,7 +222,7 @@ def _words(text: str) -> list[str]:
 
 
 def _damage(text: str) -> Iterator[Damage]:
-    """Such as "1d8+3 slashing + 1d6 fire", "1d6 + 2 P" or "4 Bludgeoning"."""
+    """Parse damage such as "1d8+3 slashing + 1d6 fire", "1d6 + 2 P" or "4 Bludgeoning"."""
     parts = re.findall(r"(\d{0,2}d\d{1,3})? ?((?:[-+] ?)?\d{1,3}\b(?!d))?[ /]*([a-z]+\b)?", line(text).lower())
     for at, (dice, plus, word) in enumerate(part for part in parts if part[0] or part[1]):
         kinds = ("bludgeoning", "piercing", "slashing", *HARMS)
@@ -229,7 +232,7 @@ def _damage(text: str) -> Iterator[Damage]:
 
 
 def _features(text: str) -> Iterator[Feature]:
-    """Whatever may be the name of one. The text itself goes on the sheet whole."""
+    """Yield each piece of the text that may be a feature's name. The text itself goes on the sheet whole."""
     for part in re.split(r"[\n,;•|]", text)[:1000]:
         if name := line(part.strip("*- ")):
             yield Feature(name=name)
