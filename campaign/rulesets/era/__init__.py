@@ -1,1 +1,1 @@
-"""Q'ort, opposed checks, bows, and damage that is paired against soak."""
+"""The Era rule set: Q'ort, opposed checks, bows, and damage that is paired against soak."""

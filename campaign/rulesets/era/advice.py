@@ -19,7 +19,7 @@ from projections.era.sheet import EraSheet
 
 
 def known_armors(scene: Scene) -> dict[str, Pool]:
-    """The table knows the rule book's armors as they were printed, and any that the party wears."""
+    """Return the armors that the sender knows. The table knows the rule book's as printed, and any the party wears."""
     every = armors(scene)
     if scene.actor.is_gm:
         return every

@@ -1,3 +1,5 @@
+"""The commands for shooting a bow and for collecting loosed arrows."""
+
 from typing import Annotated
 
 from campaign.rulesets.era import chances

@@ -1,4 +1,4 @@
-"""A hit: damage dice against the target's soak."""
+"""Resolving a hit: damage dice against the target's soak."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -24,6 +24,8 @@ class AttackDice(CheckDice):
 
 @frozen
 class Blow:
+    """An attack's damage, before the dice are thrown."""
+
     attacker: Character
     target: Character
     damage: Pool
@@ -34,7 +36,7 @@ class Blow:
         return era.soak_allowed(soak_of(scene, self.target), self.target.conditions, finds_gaps=self.finds_gaps)
 
     def land(self, throws: Throws, hits: int, forced: int | None = None) -> "Harm":
-        """Each hit is a wound of its own. No hit at all throws no dice."""
+        """Throw damage and soak for each hit, and inflict each as a wound of its own. A miss throws no dice."""
         # Asked before the hits are counted, so that a refusal can't tell a hit from a miss.
         soak = self.soak(throws.scene)
         blows = throws.throw_several("damage", self.damage, self.attacker, hits)
@@ -50,12 +52,16 @@ class Blow:
         return Harm(self, throws, soak, blows, guards, soaked, sum(amounts))
 
     def _contradicts(self, forced: int, blow: Sequence[int], soaked: era.Soaked) -> bool:
-        """Whether the table could tell that its dice don't give this. A foe's soak must make no difference."""
+        """Whether the table could tell that the dice it sees don't give the forced damage.
+
+        A foe's soak must make no difference to the answer.
+        """
         if is_sheet_seen(self.attacker) and is_sheet_seen(self.target):
             return forced != soaked.damage
         return is_sheet_seen(self.attacker) and forced > sum(self.damage.values(blow))
 
     def question(self, scene: Scene, chance: float, *, stamina_spent: int = 0) -> Question:
+        """Return the deferred calculation of this blow's odds, given the `chance` to hit."""
         if not scene.sight.sees_sheet(self.target.id):
             return partial(_odds, chance, self.damage, era.NO_SOAK, None)
         drops = damage_that_drops(self.target, pain_threshold(scene, self.target), stamina_spent)
@@ -70,6 +76,8 @@ def _odds(chance: float, damage: Pool, soak: Pool, drops: int | None) -> Odds:
 
 @frozen
 class Harm:
+    """A blow that has been resolved: its dice, its damage, and how each audience is told of them."""
+
     blow: Blow
     throws: Throws
     soak: Pool

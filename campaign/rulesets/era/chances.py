@@ -1,4 +1,4 @@
-"""The odds of checks and attacks, found by putting every possible throw to the rule itself."""
+"""The exact odds of checks and attacks, found by applying the rule itself to every possible throw."""
 
 import math
 from collections import Counter, defaultdict
@@ -32,7 +32,7 @@ def of_dog_throw(skill: int, rating: int, swing: Pool) -> float:
 
 @lru_cache(maxsize=256)
 def of_damage(damage: Pool, armor: Pool = era.NO_SOAK) -> Distribution:
-    """What gets past the armor, given a hit."""
+    """Return the distribution of the damage that gets past the armor, given a hit."""
     plan = Plan()
     if not armor.count:
         plan.charge(damage.sides, 2)
@@ -55,7 +55,7 @@ def of_damage(damage: Pool, armor: Pool = era.NO_SOAK) -> Distribution:
 
 
 def mean_damage(damage: Pool, armor: Pool) -> float:
-    """Far cheaper than the whole distribution: means add up, so each pair of dice is put to the rule by itself."""
+    """Return the mean damage of a hit. Means add up, so pairing die by die is far cheaper than `of_damage`."""
     Plan().charge(damage.count * damage.sides * armor.sides, 3 + damage.count)
     mean = 0.0
     for rank in range(damage.count):
@@ -66,7 +66,7 @@ def mean_damage(damage: Pool, armor: Pool) -> float:
 
 
 def _ranked(pool: Pool, rank: int) -> dict[tuple[int, ...], float]:
-    """The chances of the die that has `rank` others above it, as a hand of one."""
+    """Return the distribution of the die that has `rank` others above it, with each value as a hand of one."""
 
     def among_the_lowest(faces: int) -> float:
         low = faces / pool.sides
@@ -79,7 +79,7 @@ def _ranked(pool: Pool, rank: int) -> dict[tuple[int, ...], float]:
 
 
 def of_attack(hit: float, damage: Pool, armor: Pool, drops: int | None = None) -> Attack:
-    """`hit` is the chance to hit, and `drops` the least damage that drops the target."""
+    """Return an attack's odds. `hit` is the chance to hit, and `drops` the least damage that drops the target."""
     on_hit = of_damage(damage, armor)
     chances = {0: 1 - hit}
     for amount, chance in on_hit.distribution.items():

@@ -1,3 +1,5 @@
+"""The commands for an opposed check and for a dog throw."""
+
 from functools import partial
 from typing import Annotated, Literal
 
@@ -120,7 +122,7 @@ class DogThrow(Contest):
         return partial(Odds, chances.of_dog_throw(skill, self._rating, Pool.fudge(house(scene).swing_dice)))
 
     def _skill(self, scene: Scene, actor: Character) -> tuple[int, str]:
-        """Its value, and the words that say where it is from."""
+        """Return the skill's value, and the words that say where it is from."""
         if isinstance(self.skill, int):
             return self.skill, ""
         name, value = from_the_sheet(scene, actor, self.skill, "skill")

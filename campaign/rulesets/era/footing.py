@@ -9,7 +9,7 @@ from projections.era.sheet import EraSheet
 
 
 def from_the_sheet(scene: Scene, character: Character | None, written: str, field: str) -> tuple[str, int]:
-    """The name and the value that `@climb`, `@{sleight of hand}` or plain `climb` stands for."""
+    """Return the name and the value on a sheet that `@climb`, `@{sleight of hand}` or plain `climb` stands for."""
     if character is None:
         raise Invalid(f"`{field}`: there is no opponent whose sheet has {written}. Give a number.", field=field)
     values, typed = named_values(scene, character), written.strip().removeprefix("@").strip("{}")
@@ -20,7 +20,10 @@ def from_the_sheet(scene: Scene, character: Character | None, written: str, fiel
 
 
 def typed_by_a_player(scene: Scene, numbers: list[str]) -> str:
-    """The end of an entry's first sentence, where nobody can miss a number that no sheet vouches for."""
+    """Return a clause that flags numbers that a player typed, which no sheet backs up.
+
+    It ends an entry's first sentence, where nobody can miss it.
+    """
     return f", with {listed(numbers)} typed by {scene.actor.name}" if numbers and not scene.actor.is_gm else ""
 
 
@@ -33,19 +36,20 @@ def position_of(scene: Scene, character: Character) -> era.Modifier:
 
 
 def free_to_shoot(scene: Scene, shooter: Character) -> Character:
+    """Return the shooter, or refuse if they are grappled or pinned and the house rules count position."""
     if house(scene).position_modifier and (held := [name for name in era.HELD if name in shooter.conditions]):
         raise Refused(f"{shooter.name} is {held[-1]} and can't shoot. Break free first.")
     return shooter
 
 
 def rely_on_being_free(scene: Scene, shooter: Character) -> None:
-    """So that undoing an escape finds the shots that followed it."""
+    """Record that a shot rests on the shooter not being held, so that undoing an escape finds it as a dependent."""
     if house(scene).position_modifier:
         scene.record(StanceReliedOn(character=shooter.id, any_of=(), none_of=era.HELD))
 
 
 def round_taken(scene: Scene, booked_as: type[Event]) -> int | None:
-    """The round that an action uses up, if any. Correcting one of an earlier round takes nothing from this one."""
+    """Return the round that an action uses up, if any. Correcting an action of an earlier round uses up none."""
     if (encounter := scene.state.find(Encounter)) is None:
         return None
     if scene.revision is None:

@@ -72,6 +72,7 @@ def thresholds_met(scene: Scene, wielder: Character, thresholds: Mapping[str, in
 
 
 def in_hand(scene: Scene, bearer: Character, id: str, kind: str) -> Item:
+    """Return the item, or refuse unless it is of this kind and the bearer owns and carries it."""
     item = scene.item(id)
     if item.owner != bearer.id:
         raise Refused(f"{item.name} belongs to {scene.owner(item).name}. Hand it to {bearer.name} first.")
@@ -83,7 +84,7 @@ def in_hand(scene: Scene, bearer: Character, id: str, kind: str) -> Item:
 
 
 def wielded(scene: Scene, bearer: Character, id: str | None, kind: str) -> Item:
-    """The one that is named, or else the only sort that the bearer carries."""
+    """Return the item that is named, or else the only sort of this kind that the bearer carries."""
     return in_hand(scene, bearer, id, kind) if id else the_only(scene, bearer, carried(scene, bearer, kind), kind)
 
 
@@ -93,12 +94,12 @@ def gear_of(scene: Scene, owner: Character, kind: str, place: Place) -> list[Ite
 
 
 def carried(scene: Scene, bearer: Character, kind: str) -> list[Item]:
-    """What a command may choose from if it names nothing. A hidden item is used only by name."""
+    """Return the items that a command may choose from if it names none. A hidden item is used only by name."""
     return [item for item in gear_of(scene, bearer, kind, "carried") if not item.hidden]
 
 
 def sorts_of(scene: Scene, items: Iterable[Item]) -> list[list[Item]]:
-    """Items grouped by all that the sender could tell them apart by."""
+    """Group items into sorts, within which the sender can't tell them apart."""
     sorts: dict[str, list[Item]] = {}
     for item in items:
         enchantment = scene.state[Enchantment].get(item.id)
@@ -109,6 +110,7 @@ def sorts_of(scene: Scene, items: Iterable[Item]) -> list[list[Item]]:
 
 
 def the_only(scene: Scene, bearer: Character, items: Iterable[Item], kind: str) -> Item:
+    """Return the first of the items, or refuse unless they are of exactly one sort."""
     sorts = sorts_of(scene, items)
     if not sorts:
         raise Refused(f"{bearer.name} carries no such {kind}. Add one, or get one back.")
@@ -119,14 +121,14 @@ def the_only(scene: Scene, bearer: Character, items: Iterable[Item], kind: str) 
 
 
 def traits_known(scene: Scene, *items: Item) -> dict[str, Any]:
-    """Odds go by these traits, so that they don't give away the magic of an unidentified item."""
+    """Merge the items' traits as the sender knows them, so that odds don't give away an unidentified item's magic."""
     return {name: value for item in items for name, value in known_traits(scene.sight, item).items()}
 
 
 def plan_shot(
     scene: Scene, archer: Character, traits: dict[str, Any], yards: float, ceiling_feet: float | None
 ) -> tuple[era.Shot, list[era.Modifier]]:
-    """The shot and all its modifiers to hit, from the traits of a bow and of an arrow together."""
+    """Return the shot and all its modifiers to hit, from the traits of a bow and of an arrow together."""
     traits = {name: value for name, value in traits.items() if name in _OF_A_SHOT}
     leaning, strength = thresholds_met(scene, archer, traits.pop("thresholds", {})), strength_of(scene, archer)
     shot = era.plan_shot(

@@ -1,3 +1,5 @@
+"""The commands for hand-to-hand fighting: strikes and maneuvers."""
+
 from functools import partial
 from typing import Annotated
 

@@ -41,6 +41,8 @@ class CheckDice(RealDice):
 
 @frozen
 class Opposition:
+    """An opposed check between two characters, before the dice are thrown."""
+
     attacker: Character
     defender: Character | None
     check: era.Opposed
@@ -80,7 +82,7 @@ def opposed(scene: Scene, mine: Sequence[era.Modifier], theirs: Sequence[era.Mod
 def on_their_footing(
     scene: Scene, attacker: Character, defender: Character | None, *, is_an_attack: bool = True
 ) -> tuple[list[era.Modifier], list[era.Modifier]]:
-    """Each side's modifiers for fatigue and position."""
+    """Return the attacker's and the defender's modifiers for fatigue and position."""
     tired = fatigue_of(scene, attacker)
     if not is_an_attack:
         return [tired], []
@@ -88,12 +90,14 @@ def on_their_footing(
 
 
 def as_a_bonus(foe: era.Side) -> str:
-    """What is known of a foe's side, whose dice are out of sight."""
+    """Word a foe's known modifiers as the opposite modifiers for the attacker, since its dice are out of sight."""
     return "".join(f", {-each.amount:+} as the target is {each.source}" for each in foe.modifiers)
 
 
 @frozen
 class Clash:
+    """An opposed check whose dice have been thrown."""
+
     opposition: Opposition
     throws: Throws
     attack: tuple[int, ...]
@@ -108,7 +112,7 @@ class Clash:
         return is_sheet_seen(self.opposition.attacker) and is_sheet_seen(self.opposition.defender)
 
     def modifier(self, to: Audience) -> dict[str, int]:
-        """The outcome's net modifier. For the table it leaves out a foe's share."""
+        """Return the net modifier for an entry's outcome. For the table it leaves out a foe's share."""
         return {"modifier": self.opposition.as_known(to).net} if to.sees_sheet(self.opposition.attacker.id) else {}
 
     def typed(self, to: Audience) -> str:

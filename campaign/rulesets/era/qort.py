@@ -1,3 +1,5 @@
+"""The commands for Q'ort: enchanting, recalling and dispelling arrows, training, spells, and recovery at rest."""
+
 from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
@@ -189,7 +191,7 @@ class Recall(StackCommand):
             raise Refused(f"{arrow.name} is still in the quiver. Only a loosed arrow can be recalled.")
         if arrow.place == "lost":
             raise Refused(f"{arrow.name} is lost beyond recall. Have it found, or let its source dispel it.")
-        # Today's house rules set the price. The engraved one holds if the spell is no longer among them.
+        # The spell's current definition sets the price. If it has none now, the terms stored on the arrow hold.
         terms = scene.state.get(Spellbook).spells.get(enchantment.spell) or enchantment
         returned = terms.past_obstacles or not self.obstructed
         return ArrowRecalled(item=arrow.id, character=scene.owner(arrow).id, cost=terms.recall_cost, returned=returned)

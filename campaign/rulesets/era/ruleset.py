@@ -1,3 +1,5 @@
+"""The declaration of the Era rule set."""
+
 from pathlib import Path
 
 from campaign.rulesets.era import advice, gear, rules, sheet

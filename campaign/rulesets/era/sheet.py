@@ -49,11 +49,12 @@ Armor = Annotated[Name, Meta(examples=list(era.ARMORS))]
 
 
 def house(scene: Scene) -> EraSettings:
+    """Return the campaign's house rules for Era."""
     return scene.settings(EraSettings)
 
 
 def armors(scene: Scene) -> dict[str, Pool]:
-    """The rule book's, and those that the game master has defined."""
+    """Return each armor's soak dice: the rule book's armors, and those that the game master has defined."""
     return era.ARMORS | {name: Pool.parse(soak) for name, soak in scene.state.get(Armory).armors.items()}
 
 
@@ -62,7 +63,7 @@ def armor_of(scene: Scene, character: Character) -> str:
 
 
 def armor_named(scene: Scene, typed: str) -> str:
-    """In another game, armor is only a word on the sheet."""
+    """Resolve a typed armor name. An unknown one is refused, except in other games, where armor is only a word."""
     known = armors(scene)
     return one_of(typed, known, "armor") if scene.rules in _PLAYED_IN else as_known(typed, known)
 
@@ -181,7 +182,7 @@ def _has_magic(state: Json) -> bool:
 
 
 def _armor(scene: Scene, typed: str) -> str:
-    """People write "Chain mail" and "no armour"."""
+    """Resolve the armor in a roster's cell, where people write "Chain mail" and "no armour"."""
     known, bare = armors(scene), re.sub(r"[ -]?(armou?r|mail)$", "", typed, flags=re.IGNORECASE)
     meant = (as_known(text, known) for text in (typed, bare, "none" if bare.lower() in ("no", "unarmored") else ""))
     return next((name for name in meant if name in known), None) or armor_named(scene, typed)

@@ -54,13 +54,13 @@ def check_draw(draw: int) -> None:
 
 
 def strength_needed(draw: int) -> int:
-    """A draw between two columns needs the higher STR."""
+    """Return the STR that a bow needs. A draw between two columns of the table needs the higher."""
     check_draw(draw)
     return min(strength for pounds, strength in STRENGTH_FOR_DRAW.items() if pounds >= draw)
 
 
 def power(draw: int) -> int:
-    """A draw between two columns has the lower power."""
+    """Return a bow's power, as a STR. A draw between two columns of the table has the lower."""
     check_draw(draw)
     return max(strength for pounds, strength in STRENGTH_FOR_DRAW.items() if pounds <= draw)
 

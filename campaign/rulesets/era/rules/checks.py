@@ -16,7 +16,7 @@ class Modifier:
     amount: int
     source: str = ""
     is_plain_to_see: bool = False
-    """Whoever sees the character knows of it, even without seeing their sheet."""
+    """Whether anyone who sees the character knows of the modifier, even without seeing their sheet."""
 
     def __str__(self) -> str:
         return f"{self.amount:+} {self.source}".rstrip()
@@ -37,6 +37,7 @@ class Side:
         return min(self.uncapped, MODIFIER_CAP)
 
     def beside(self, dice: str) -> str:
+        """Format the dice with this side's modifiers after them."""
         cap = [f"capped at +{MODIFIER_CAP}"] if self.uncapped > MODIFIER_CAP else []
         return f"{dice} ({', '.join([*map(str, self.modifiers), *cap])})" if self.modifiers else dice
 
@@ -58,6 +59,7 @@ class Opposed:
         return margin >= 0 if self.attacker_wins_ties else margin > 0
 
     def settled(self, attack: Sequence[int], defense: Sequence[int]) -> str:
+        """Format the net modifier and the two totals."""
         held = ", held at the cap" if self.net != self.attacker.total - self.defender.total else ""
         return f"net {self.net:+}{held}: {sum(attack) + self.net} to {sum(defense)}"
 
@@ -97,6 +99,6 @@ class DogThrow:
 
 
 def dog_throw(skill: int, rating: int, swing: Sequence[int]) -> DogThrow:
-    """The skill is fixed and the difficulty swings. It must come out below the skill."""
+    """Judge a dog throw: the skill is fixed, and the difficulty swings and must come out below it."""
     difficulty = rating + sum(swing)
     return DogThrow(difficulty, success=difficulty < skill)

@@ -41,6 +41,8 @@ class Pair:
 
 @frozen
 class Soaked:
+    """The result of one hit: each damage die, paired with its soak die."""
+
     pairs: tuple[Pair, ...]
 
     @property

@@ -14,7 +14,7 @@ HELD = ("grappled", "pinned")
 
 
 def is_metal(armor: Pool) -> bool:
-    """Chain or heavier. Armor that the game master defines is judged by the most that its soak dice can show."""
+    """Whether armor is chain or heavier. One that the game master defines is judged by its highest possible soak."""
     return _best_soak(armor) >= min(_best_soak(ARMORS["chain"]), _best_soak(ARMORS["banded"]))
 
 
@@ -32,7 +32,7 @@ def impact_of(weapon_impact: int, armor: Pool, *, charging: bool, charge_impact:
 
 
 def stamina_lost(soaked: Soaked, impact: int) -> int:
-    """Momentum passes through armor."""
+    """Return the stamina that a blow's impact costs: momentum passes through armor, for each die that it stops."""
     return soaked.stopped * impact
 
 
@@ -41,7 +41,7 @@ def soak_allowed(armor: Pool, target_conditions: Collection[str], *, finds_gaps:
 
 
 def position(conditions: Collection[str], penalty: int) -> Modifier:
-    """It counts once, under the name of the worst."""
+    """Return the penalty for being pinned, grappled or prone. It counts once, under the name of the worst."""
     worst = next((name for name in ("pinned", "grappled", "prone") if name in conditions), "")
     return Modifier(-penalty if worst else 0, worst, is_plain_to_see=True)
 
@@ -52,7 +52,7 @@ class Maneuver:
     needs: tuple[str, ...] = ()
     """The target must have one of these conditions."""
     actor_loses: tuple[str, ...] = ()
-    """The actor must have one of these, too."""
+    """The conditions that a success ends. The actor must have one of them."""
     barred_by: tuple[str, ...] = ()
     needs_check: bool = True
     wounds: bool = False

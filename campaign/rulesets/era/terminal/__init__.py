@@ -1,4 +1,4 @@
-"""Era at the terminal."""
+"""What Era adds to the command line: the `arrows` verb, and Q'ort on sheets."""
 
 import click
 
