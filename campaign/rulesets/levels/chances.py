@@ -30,7 +30,7 @@ class Target(NamedTuple):
 
 
 def of_burst(targets: Mapping[str, Target], volleys: int, damage: Pool | None) -> Odds:
-    """`chance` is that of at least one hit, and `distribution` is of the damage."""
+    """Return a burst's odds. `chance` is that of at least one hit, and `distribution` is of the damage."""
     plan = Plan()
     alike = {target: _on(plan, target, volleys, damage) for target in set(targets.values())}
     each = {id: alike[target] for id, target in targets.items()}
@@ -81,7 +81,7 @@ def _after(
 def _after_all(
     plan: Plan, hits: Distribution, start: T, wound: Chances, then: Callable[[T, int], T], price: float
 ) -> dict[T, float]:
-    """Each hit is a wound of its own."""
+    """Return the distribution of `start` after all the hits, applying each as a wound of its own."""
     now = {start: 1.0}
     ends: defaultdict[T, float] = defaultdict(float)
     for count in range(hits.max + 1):

@@ -1,3 +1,5 @@
+"""The commands for guns: bursts, single shots and reloading."""
+
 import math
 from functools import partial
 from typing import Annotated

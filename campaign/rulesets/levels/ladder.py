@@ -1,4 +1,4 @@
-"""A level's die against a number or another character's die, and raising a level."""
+"""Level checks, which roll a level's die against a number or another character's die, and raising a level."""
 
 from functools import partial
 from typing import Annotated, Self
@@ -41,13 +41,13 @@ from events.levels.ladder import LevelRaised
 
 
 def level_in(scene: Scene, character: Character, skill: str) -> int:
-    """Whoever lacks a skill is average at it."""
+    """Return a character's level in a skill, which is average if the sheet lacks it."""
     known = skills_of(scene, character)
     return known.get(as_known(skill, known), house(scene).average)
 
 
 def level_as_known(scene: Scene, character: Character, level: int) -> int:
-    """A level that the asker can't see is taken to be average."""
+    """Return `level` if the asker sees the character's sheet, and otherwise the average."""
     return level if scene.sight.sees_sheet(character.id) else house(scene).average
 
 
@@ -57,10 +57,12 @@ def level_named(level: int) -> str:
 
 @frozen
 class Duel:
+    """A level check before the dice are thrown."""
+
     sides: Opposition
     level: int
     against: int
-    """The opponent's level, or without one, the number to beat."""
+    """The opponent's level, or if there is no opponent, the number to beat."""
 
     @classmethod
     def of(
@@ -83,6 +85,8 @@ class Duel:
 
 @frozen
 class Exchange:
+    """A level check whose dice have been thrown."""
+
     duel: Duel
     throws: Throws
     mine: int

@@ -15,7 +15,10 @@ Moving = Literal["toward", "away"]
 
 
 def level_of(written: int | str, *, ladder: int = 6) -> int:
-    """A name, or a number on the ladder of five or six, as a level on the ladder of six. The rest here take those."""
+    """Convert a name, or a number on the ladder of five or six, to a level on the ladder of six.
+
+    The other functions here take levels on the ladder of six.
+    """
     names, typed = NAMES[-ladder:], str(written).strip().capitalize()
     for number, name in enumerate(names, start=1):
         if OTHER_NAMES.get(typed, typed) in (str(number), name):
@@ -43,7 +46,7 @@ def level_check(face: int, against: int, *, wins_ties: bool = False) -> bool:
 
 
 def chance_of_check(level: int, against: int | Pool, *, modifier: int = 0, wins_ties: bool = False) -> float:
-    """`against` is a number, or another character's die."""
+    """Return the chance that a level's die beats `against`, which is a number or another character's die."""
     theirs = against.faces if isinstance(against, Pool) else [against]
     throws = list(product(die_of(level).faces, theirs))
     return sum(level_check(mine + modifier, other, wins_ties=wins_ties) for mine, other in throws) / len(throws)
@@ -57,6 +60,7 @@ def area(width_feet: float, height_feet: float = 0) -> int:
 
 
 def concentration(rate: int, width_feet: float, height_feet: float = 0, fraction: float = 1) -> int:
+    """Return how dense a burst is: its rate less its area, times the `fraction` of the round that it lasts."""
     return _share_of(max(rate - area(width_feet, height_feet), 0), fraction, "fraction of the round")
 
 
@@ -73,11 +77,12 @@ def concentration_on(
 
 
 def lost_over(yards: float, yards_per_concentration: int) -> int:
+    """Return the concentration that a burst loses over a distance."""
     return int(yards // yards_per_concentration) if yards_per_concentration else 0
 
 
 def hits(concentration: int, defense: int) -> int:
-    """A roll above the concentration escapes, and an equal roll takes one hit."""
+    """Count the hits that one dodge roll takes. A roll above the concentration escapes, and an equal roll takes one."""
     return concentration // defense
 
 

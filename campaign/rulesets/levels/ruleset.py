@@ -1,3 +1,5 @@
+"""The declaration of the Levels rule set."""
+
 from pathlib import Path
 
 from campaign.rulesets.kit import ItemKind, Pool, RuleSet

@@ -38,14 +38,17 @@ _INEPT = ("Inept", "Unskilled")
 
 
 def house(scene: Scene) -> LevelsSettings:
+    """Return the campaign's house rules for Levels."""
     return scene.settings(LevelsSettings)
 
 
 def skills_of(scene: Scene, character: Character) -> dict[str, int]:
+    """Return a character's levels by skill, on the ladder of six."""
     return scene.state.get(Skills, character.id).levels
 
 
 def levels_on_the_sheet(scene: Scene, character: Character) -> dict[str, int]:
+    """Return a character's levels by skill, numbered as on the campaign's own ladder."""
     return on_the_ladder(scene.state, scene.state.get(Skills, character.id))
 
 
@@ -55,7 +58,10 @@ def _levels_of(scene: Scene, written: Mapping[str, int | str]) -> dict[str, int]
 
 
 def _on_the_ladder_of_six(scene: Scene, written: Mapping[str, int | str], *, may_be_inept: bool) -> dict[str, int]:
-    """The ladder of five has no Inept to give. But a sheet may keep one from before, as 0, and so may a roster."""
+    """Convert written levels to the ladder of six.
+
+    The ladder of five has no Inept to give. But a sheet may keep one from before, as 0, and so may a roster.
+    """
 
     def level_of(level: int | str) -> int:
         is_inept = level == 0 or str(level).capitalize() in _INEPT

@@ -1,4 +1,4 @@
-"""Levels at the terminal."""
+"""What Levels adds to the command line: the rounds loaded in a gun."""
 
 from campaign.cli.group import Terminal
 
