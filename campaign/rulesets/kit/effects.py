@@ -1,4 +1,4 @@
-"""For a rule set whose conditions change values and damage, or set things off."""
+"""The kit's interface for a rule set whose conditions change values and damage, or trigger actions."""
 
 from campaign.commands.conditions import Duration, at_its_level, no_longer
 from campaign.commands.roll import unchanged_values

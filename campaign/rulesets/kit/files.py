@@ -1,4 +1,4 @@
-"""For a rule set that reads rules or characters from its users' files, which may be malformed, large or slow."""
+"""The kit's interface for reading rules or characters from users' files, which may be malformed, large or slow."""
 
 from campaign.clock import check_deadline
 from campaign.files import decode_text, encoding_named

@@ -1,4 +1,4 @@
-"""For a command that `runs_alone` to read the log, or to settle an earlier action again."""
+"""The kit's interface for a `runs_alone` command that reads the log, or settles an earlier action again."""
 
 from campaign.commands.correction import request_of, ruling_of
 from campaign.history.past import Past
