@@ -1,1 +1,1 @@
-"""Any game, read from a file: sheets that act, without programming."""
+"""The rule set that plays any game defined in a TOML file, so that sheets can act without any programming."""

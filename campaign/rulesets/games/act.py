@@ -1,4 +1,4 @@
-"""Taking an action: it is calculated, recorded and told as one entry."""
+"""The `act` command, which calculates, records and tells one action as a single entry."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -84,7 +84,7 @@ class ActionDice(RealDice):
 
 
 class Try(Struct, frozen=True):
-    """What an action is settled with, beside its request."""
+    """The inputs to one try of an action, beside its request. Each reaction or correction makes another try."""
 
     ignores_unseen: bool
     ask: str | None = None
@@ -92,12 +92,13 @@ class Try(Struct, frozen=True):
     reactions: Sequence[Reacted] = ()
     began: int | None = None
     sheets: Scene | None = None
-    """For a new reaction, which is the last of them: the campaign as it stood before the first try."""
+    """The campaign as it stood before the first try. Set only for a new reaction, which is the last of `reactions`."""
     is_open: Callable[[str, Action], bool] | None = None
-    """Whether play since the first try has left a character the chance of a reaction."""
+    """Says whether a character may still use a reaction, given the play since the first try."""
 
     @classmethod
     def of(cls, entry: Entry) -> "Try":
+        """Read a try back from the entry that recorded it."""
         events = entry.events()
         return cls(
             any(isinstance(each, ActionDiceKept) and each.ignores_unseen for each in events),
@@ -157,7 +158,7 @@ class Act(Contest):
         return self.settle(scene, throws, Try(scene.actor.is_gm))
 
     def _answers(self, scene: Scene, ask: Ask) -> bool:
-        """Whether it is the roll that is owed: the same action, or one with a tag of that one's and the same value."""
+        """Whether this request makes the asked roll: the same action and value, or a shared tag and the same value."""
         if self.targets or self.level or ask.is_unseen:
             return False
         character, value = scene.state.characters[self.character], (self.value or "").casefold()
@@ -170,7 +171,7 @@ class Act(Contest):
         return False
 
     def resolve_again(self, scene: Scene, entry: Entry, dice: RealDice | None = None) -> Telling:
-        """Whoever is no longer a target has their reactions dropped, and so gets back what those cost."""
+        """Settle the action again for a correction. A former target's reactions are dropped, and so refunded."""
         earlier, taking_part = Try.of(entry), {self.character, *self.targets}
         reactions = [each for each in earlier.reactions if each.character in taking_part]
         throws = Throws.holding(scene, dice)
@@ -179,12 +180,15 @@ class Act(Contest):
         )
 
     def _still_called_for(self, scene: Scene, throws: Throws, this: Try) -> Try:
-        """Without each reaction whose result is gone. A reroll stays, since the dice that it answered are gone."""
+        """Return the try without the reactions whose triggering result no longer comes up.
+
+        A reroll always stays, since the dice that it answered are gone.
+        """
         so_far = structs.replace(this, reactions=[])
         for reacted in this.reactions:
             reaction = answering.attempt_of(scene.state, Cast(scene)[reacted.character], reacted.action, reacted.level)
             if reaction.plan.action.after and not reaction.plan.action.rerolls:
-                # Real dice may be for what it adds, and then it stays.
+                # The real dice may not fit without those that this reaction adds. The reaction then stays.
                 with suppress(Invalid):
                     before = self._calculate(scene, throws, so_far, self.ask_in(scene, this.ask))
                     so_far = structs.replace(so_far, kept=before.cup.all_kept)
@@ -194,10 +198,11 @@ class Act(Contest):
         return so_far
 
     def settle(self, scene: Scene, throws: Throws, this: Try) -> Telling:
+        """Calculate one try of the action, record its events and offers of reactions, and return its telling."""
         sheets = this.sheets or scene
         ask = self.ask_in(sheets, this.ask)
         if this.sheets:
-            # It may have gone with its condition since.
+            # The ask may have closed since then, when its condition ended.
             self.ask_in(scene, this.ask)
         else:
             self._require_sayable(scene)
@@ -242,6 +247,7 @@ class Act(Contest):
         return tell
 
     def ask_in(self, sheets: Scene, id: str | None) -> Ask | None:
+        """Return the character's open ask with this id, or None without an id. Refuse if the ask has closed."""
         ask = next((each for each in asks_of(sheets.state, self.character) if each.id == id), None) if id else None
         if id and not ask:
             raise Refused("That roll is no longer asked for. Undo it, or leave it.")
@@ -254,7 +260,7 @@ class Act(Contest):
             raise Invalid("A `secret` action has no `targets`, and isn't `open`. Leave one out.", field="secret")
 
     def _calculate(self, scene: Scene, throws: Throws, this: Try, ask: Ask | None) -> _Settled:
-        """The server's own dice stay as they fell, however many readings of the real ones are tried."""
+        """Calculate the try with each reading of the real dice until one fits. The server's dice stay as they fell."""
         kept, refusal = dict(this.kept), None
         for reading in _readings(scene, throws):
             cup = Cup(throws, kept, real_only_adds=bool(this.sheets))
@@ -271,7 +277,10 @@ class Act(Contest):
     def _better_of_two(
         self, scene: Scene, throws: Throws, this: Try, ask: Ask | None, cup: Cup, reading: Reading
     ) -> _Settled:
-        """A reroll needs the dice as they stood, to choose which are thrown again and perhaps to keep them."""
+        """Calculate the try, and for a new reroll do so both before and after it.
+
+        The earlier dice decide which are thrown again, and may be kept if they were better.
+        """
         if not (this.sheets and answering.rerolls(scene, this.reactions[-1])):
             return self._settled(scene, this, ask, cup, reading)
         before = self._settled(scene, this, ask, Cup(Throws(scene, {}), cup.all_kept), reading)
@@ -319,7 +328,10 @@ class Act(Contest):
     def set_up(
         self, scene: Scene, cast: Cast, ask: Ask | None, *, is_first: bool = True
     ) -> tuple[Attempt, list[Participant]]:
-        """What is asked of someone they do whatever state they are in."""
+        """Validate the request, and return the attempt and its targets.
+
+        An asked roll skips the checks of whether the character is in a state to act.
+        """
         character = living(scene.own_sheet(self.character), "act")
         is_foreign = bool(ask and ask.is_foreign)
         name, plan = action_named(scene.state, character, self.action, is_foreign=is_foreign)
@@ -369,7 +381,7 @@ class Act(Contest):
         return {}
 
     def _modifiers(self, actor: Participant, action: Action) -> tuple[int, list[Notation]]:
-        """The sum of the numbers, and the dice."""
+        """Split `modifiers` into the sum of the numbers and a list of the dice."""
         with about_field("modifiers"):
             thrown = [roll_in(each) for each in self.modifiers if dice_in(each)]
             number = sum(worked_out(each, actor.values) for each in self.modifiers if not dice_in(each))
@@ -379,7 +391,7 @@ class Act(Contest):
 
 
 def as_an_act(scene: Scene, character: Character, ask: Ask, given: Mapping[str, Any] | None = None) -> Act:
-    """What an effect sets off is taken on oneself, and so is a save that is asked for."""
+    """Build the `Act` that answers an ask. A triggered action or a save targets the character who makes it."""
     plan = action_named(scene.state, character, ask.action, is_foreign=ask.is_foreign)[1]
     targets = [character.id] if ask.is_set_off or plan.is_rolled_by_target else []
     request = {
@@ -395,7 +407,10 @@ def as_an_act(scene: Scene, character: Character, ask: Ask, given: Mapping[str, 
 
 
 def _readings(scene: Scene, throws: Throws) -> Iterator[Reading]:
-    """A game master may give the dice of unseen effects too, and anyone may leave out the damage of what missed."""
+    """Yield the ways to assign real faces to the action's dice, in the order in which to try them.
+
+    A game master may give the dice of unseen effects too, and anyone may leave out the damage of what missed.
+    """
     for covers_unseen in (True, False) if scene.actor.is_gm and throws.real else (False,):
         yield Reading(covers_unseen)
         if "damage" in throws.real:

@@ -1,4 +1,4 @@
-"""Reactions within one try of an action: who could answer it, and what each answer does to it."""
+"""Reactions within one try of an action: who could react, and what each reaction does to the action."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -31,11 +31,11 @@ from projections.games.sheet import game_in
 _LEVELS_TRIED = 10
 _OF_A_CONDITION = ("condition", "effect", "rounds", "until", "minutes", "hours")
 _FREE = "free"
-"""The tag of an answer that takes no reaction of its user's."""
+"""The tag of a reaction that doesn't use up its user's reaction."""
 
 
 class Answer(NamedTuple):
-    """A reaction is an action of its own, and may give its user effects that count for the one that it answers."""
+    """A settled reaction. It is an action of its own, and may give its user `effects` for the action it answers."""
 
     reacted: Reacted
     settlement: Settlement
@@ -43,7 +43,7 @@ class Answer(NamedTuple):
 
 
 class Step(NamedTuple):
-    """An action or one that it led to, with those of its outcomes that concern a reaction's user, by their indexes."""
+    """An action or one of its follow-ups, with the outcomes that concern a reaction's user, by index."""
 
     settlement: Settlement
     outcomes: Mapping[int, Outcome]
@@ -53,12 +53,13 @@ class Step(NamedTuple):
         return next(iter(self.outcomes.values())).matchup.roller.character.id
 
     def comes_before(self, reaction: Action) -> bool:
-        """Whether it has one of the results that the reaction waits for."""
+        """Whether this step has one of the results that the reaction waits for."""
         results = frozenset(each.result.name.lower() for each in self.outcomes.values())
         return not reaction.after or has_any(results, reaction.after)
 
 
 def attempt_of(state: State, user: Participant, typed: str, level: int | None) -> Attempt:
+    """Build the attempt for a character's reaction, from its name as typed."""
     character = state.characters[user.character.id]
     name, plan = action_named(state, character, typed)
     require_prepared(state, character, name)
@@ -79,7 +80,7 @@ def attempt_of(state: State, user: Participant, typed: str, level: int | None) -
 
 
 def side_of(reaction: Action, *, is_rolled_by_target: bool) -> str | None:
-    """Whether its user answers as the one who is `acting`, or as one who is `targeted`."""
+    """Return the side from which a reaction's user answers an action: `acting` or `targeted`."""
     if reaction.reaction != "rolling":
         return reaction.reaction
     return "targeted" if is_rolled_by_target else "acting"
@@ -93,7 +94,7 @@ def settle(
     targets: Sequence[str],
     calculation: Callable[..., Calculation],
 ) -> list[Answer]:
-    """One that harms is aimed at the other side of the action."""
+    """Calculate each reaction. A harmful one is aimed at the other side of the action, and any other at its user."""
     answers, cast = [], Cast(sheets)
     for reacted in reactions:
         user = cast[reacted.character]
@@ -106,6 +107,7 @@ def settle(
 
 
 def _effects(state: State, settlement: Settlement, user: Participant) -> Iterator[Borne]:
+    """Yield the effects that a reaction gives its user for the answered action, including any condition."""
     attempt, [outcome], character = settlement.attempt, settlement.outcomes, user.character
     values = attempt.values()
     if effect := attempt.plan.action.effect:
@@ -137,6 +139,7 @@ def _effects(state: State, settlement: Settlement, user: Participant) -> Iterato
 
 
 def effects_of(answers: Sequence[Answer]) -> dict[str, list[Borne]]:
+    """Group the effects that the reactions give by the id of their user."""
     effects: defaultdict[str, list[Borne]] = defaultdict(list)
     for each in answers:
         effects[each.reacted.character] += each.effects
@@ -149,6 +152,7 @@ def record(scene: Scene, answer: Answer) -> Report:
 
 
 def told(to: Audience, report: Report) -> list[str]:
+    """Return the sentences that tell an audience of a reaction, or none if it can't see the user."""
     if not to.sees(report.settlement.attempt.actor.character.id):
         return []
     teller = Teller(report, to)
@@ -156,6 +160,7 @@ def told(to: Audience, report: Report) -> list[str]:
 
 
 def rerolls(scene: Scene, reacted: Reacted) -> bool:
+    """Whether the reaction throws dice again."""
     return (
         action_named(scene.state, scene.state.characters[reacted.character], reacted.action)[1].action.rerolls
         is not None
@@ -163,12 +168,12 @@ def rerolls(scene: Scene, reacted: Reacted) -> bool:
 
 
 def answers_a_sequel(reaction: Action, sequel: Plan) -> bool:
-    """What an action leads to can be answered for its own sake, by its roller or by a reaction that names its tags."""
+    """Whether a reaction can answer a follow-up action: as the one who rolls it, or by naming tags in `answers`."""
     return sequel.action.roll is not None if reaction.reaction == "rolling" else bool(reaction.answers)
 
 
 def _concerning(reaction: Action, user: str, settlement: Settlement) -> Iterator[Step]:
-    """The action, and those that it led to, as far as they have its tags and are this user's to answer."""
+    """Yield the action and its follow-ups, as far as they have the reaction's tags and this user may answer them."""
     for step in settlement.steps():
         attempt = step.attempt
         if side_of(reaction, is_rolled_by_target=attempt.plan.is_rolled_by_target) == "acting":
@@ -186,13 +191,13 @@ def _steps_for(reaction: Attempt, settlement: Settlement) -> list[Step]:
 
 
 def thrown_again(attempt: Attempt, settlement: Settlement, kept: Mapping[str, Handful]) -> dict[str, set[int]]:
-    """The indexes of the faces that a reaction rerolls, by their handful's key. They are all of one step's dice."""
+    """Return the indexes of the faces that a reaction rerolls, by handful key. All belong to one step's dice."""
     steps = sorted(_steps_for(attempt, settlement), key=lambda step: not step.comes_before(attempt.plan.action))
     return next(filter(None, (_thrown_again_in(step, attempt, kept) for step in steps)), {})
 
 
 def _thrown_again_in(step: Step, attempt: Attempt, kept: Mapping[str, Handful]) -> dict[str, set[int]]:
-    """If it can't take all, the worst go."""
+    """Choose the faces of one step to reroll. If the reaction can't reroll all that match, it takes the worst."""
     user, answered = attempt.actor.character.id, step.settlement.attempt
     reroll, values = attempt.plan.action.rerolls, attempt.values()
     assert reroll
@@ -228,6 +233,7 @@ def _is_among(key: str, wanted: Collection[str], step: Step) -> bool:
 
 
 def keeps_the_first(answer: Answer, first: Settlement, second: Settlement) -> bool:
+    """Whether a `keep_better` reroll came out worse for its user, so that the first throw stands."""
     reroll, user = answer.settlement.attempt.plan.action.rerolls, answer.reacted.character
 
     def worth(settlement: Settlement) -> list[tuple[int, int, int]]:
@@ -250,7 +256,7 @@ def keeps_the_first(answer: Answer, first: Settlement, second: Settlement) -> bo
 
 
 def require_able(user: Participant, name: str, plan: Plan) -> None:
-    """`user` is as they were just before the action."""
+    """Refuse a reaction that its user couldn't take. `user` is as they were just before the action."""
     character, action = user.character, plan.action
     if not (user.is_standing or action.while_down):
         raise Refused(f"{character.name} was down, and can't {to_take(name, action)}.")
@@ -261,6 +267,7 @@ def require_able(user: Participant, name: str, plan: Plan) -> None:
 
 
 def require_fitting(name: str, reaction: Action, tags: frozenset[str], results: Collection[str | None]) -> None:
+    """Refuse a reaction whose `answers` or `after` doesn't match the action's tags or results."""
     if reaction.answers and not has_any(tags, reaction.answers):
         raise Refused(f"{name} answers only what is tagged {listed(reaction.answers, 'or')}.")
     if reaction.after and not has_any(frozenset(each.lower() for each in results if each), reaction.after):
@@ -268,7 +275,7 @@ def require_fitting(name: str, reaction: Action, tags: frozenset[str], results: 
 
 
 def require_some_use(user: Participant, name: str, reaction: Action, tags: frozenset[str]) -> None:
-    """One that only gives its user a condition does nothing for someone who had that before the action."""
+    """Refuse a reaction that would only give its user a condition that they had before the action."""
     if len(reaction.results) != 1 or reaction.effect or reaction.rerolls or reaction.damage or reaction.heals:
         return
     [result] = reaction.results
@@ -280,12 +287,13 @@ def require_some_use(user: Participant, name: str, reaction: Action, tags: froze
 
 
 def comes_after(reaction: Attempt, settlement: Settlement) -> bool:
+    """Whether the settled action has a result that the reaction waits for."""
     return any(step.comes_before(reaction.plan.action) for step in _steps_for(reaction, settlement))
 
 
 @once_for_each
 def _reactions_in(game: Game) -> list[str]:
-    """Those that every sheet has."""
+    """Return the names of the game's reactions that every sheet has."""
     return [name for name, it in game.actions.items() if not it.template and planner(game)(it).action.reaction]
 
 
@@ -302,7 +310,7 @@ def _is_like_a_reaction(game: Game, like: str) -> bool:
 
 
 def has_answered(used: Sequence[Reacted], character: str, reaction: str) -> bool:
-    """Two that differ only in what their names have in brackets are ways of doing one thing."""
+    """Whether the character has used this reaction already. Names that differ only in brackets count as one."""
     stem = reaction.partition(" (")[0]
     return any(each.character == character and each.action.partition(" (")[0] == stem for each in used)
 
@@ -315,9 +323,10 @@ def offer(
     began: int,
     is_open: Callable[[str, Action], bool] | None = None,
 ) -> dict[str, list[str]]:
-    """Record who could answer, and with what. Offers on a secret action are only returned, for those who hear it.
+    """Record which characters could react to an action, and return their reactions' names by character id.
 
-    For a later try, `is_open` says whether play since has left a character the chance of a reaction.
+    Offers to the party on a secret action are only returned, for those who hear it. For a later try, `is_open` says
+    whether a character may still use a reaction, given the play since.
     """
     actor, is_secret = settlement.attempt.actor, scene.listeners is not None
     lapse(scene, actor.character.id, began, foes_only=is_secret)
@@ -380,14 +389,17 @@ def _would_do(
 
 
 def can_pay(scene: Scene, user: Participant, name: str, reaction: Action) -> bool:
-    """At any level."""
+    """Whether the user can pay for the reaction at some level."""
     levels = range(reaction.level, reaction.level + _LEVELS_TRIED) if reaction.level else (None,)
     prices = (counters.prices_of(scene, attempt_of(scene.state, user, name, level)) for level in levels)
     return any(not any(counters.shortfall(scene, price) for price in each) for each in prices)
 
 
 def _lacks_its_face(state: State, step: Step, user: Participant, name: str, kept: Mapping[str, Handful]) -> bool:
-    """Whether it rerolls faces that none of its user's dice show. To say so of another's dice would give them away."""
+    """Whether the reaction rerolls only faces that none of its user's dice show.
+
+    It is never true of another's dice, since that would give them away.
+    """
     attempt, actor = attempt_of(state, user, name, None), step.settlement.attempt.actor.character.id
     reroll = attempt.plan.action.rerolls
     if not (reroll and reroll.showing and {*reroll.dice} <= {"roll", "damage"}):
@@ -397,7 +409,7 @@ def _lacks_its_face(state: State, step: Step, user: Participant, name: str, kept
 
 
 def _bears_on(reaction: Action, settlement: Settlement) -> bool:
-    """One that says what it answers is taken at its word. Otherwise it is offered if it could change something."""
+    """Whether a reaction is worth offering: it could change something, or it names what it answers."""
     answered = settlement.attempt
     has_dice = answered.plan.action.roll is not None
     has_landed = any(each.landed for each in settlement.outcomes)
@@ -415,14 +427,14 @@ def _bears_on(reaction: Action, settlement: Settlement) -> bool:
 
 
 def _changed_by(effect: BaseEffect, tags: frozenset[str]) -> tuple[bool, bool]:
-    """Whether it could change the damage of an action with these tags, and whether its roll."""
+    """Return whether an effect could change the damage, and whether the roll, of an action with these tags."""
     changes = [each for each in (*effect.rolls, *effect.against) if applies_to(each, tags)]
     on_damage = guards(effect) or any(map(guards, changes)) or any(it.damage or it.deals for it in changes)
     return on_damage, bool(effect.changed_values or effect.includes or any(map(_changes_a_roll, changes)))
 
 
 def spares_the_others(reaction: Action, user: str, actor: str, others: Collection[str]) -> bool:
-    """Whether it leaves what an action did to some of its targets as it was, however the dice fall."""
+    """Whether a reaction leaves what the action did to the `others` unchanged, however the dice fall."""
     changes = (*reaction.effect.rolls, *reaction.effect.against) if reaction.effect else ()
     rerolls_damage = reaction.rerolls and "damage" in map(str.casefold, reaction.rerolls.dice)
     return not (others and (user in (actor, *others) or rerolls_damage or any(each.negates for each in changes)))
@@ -444,6 +456,7 @@ def _changes_a_roll(change: RollChange) -> bool:
 
 
 def lapse(scene: Scene, character: str | None = None, before: int | None = None, *, foes_only: bool) -> None:
+    """Record that open offers of reactions have lapsed, unless that would close none."""
     event = ReactionsLapsed(character=character, before=before, foes_only=foes_only)
     if (offers := offers_in(scene.state)) and len(outlasting(scene.state, event)) < len(offers):
         scene.record(event)

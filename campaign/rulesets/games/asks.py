@@ -1,4 +1,4 @@
-"""Asking for a roll, and making it. Nothing waits for one."""
+"""The commands that ask a character for a roll, and that make it. An open ask never blocks play."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -57,7 +57,7 @@ _answered = ContextVar[list[tuple[str, str, str | None]]]("answered")
 
 @contextmanager
 def as_answered(asks: Iterable[RollAsked]) -> Iterator[None]:
-    """An action that is settled again inside the block doesn't ask for these rolls a second time."""
+    """Keep an action that is settled again inside the block from asking for these rolls a second time."""
     token = _answered.set([(each.character, each.action.casefold(), each.condition) for each in asks])
     try:
         yield
@@ -66,7 +66,7 @@ def as_answered(asks: Iterable[RollAsked]) -> Iterator[None]:
 
 
 def _set_up(scene: Scene, character: Character, ask: Ask) -> tuple[Attempt, list[Participant]]:
-    """With a game master's rights, since whoever set it off may have none over the character."""
+    """Build an ask's attempt with a game master's rights, since whoever triggered it may not control the character."""
     sheets = evolve(scene, actor=structs.replace(scene.actor, role="gm"))
     attempt, targets = as_an_act(sheets, character, ask).set_up(sheets, Cast(sheets), ask)
     with discreetly(attempt.name, character):
@@ -78,7 +78,7 @@ def _set_up(scene: Scene, character: Character, ask: Ask) -> tuple[Attempt, list
 def take_now(
     scene: Scene, character: Character, ask: Ask, head: Callable[[Audience], str] | None = None
 ) -> Callable[[Audience], str]:
-    """Take the action in this entry, with the server's dice. A refusal comes before anything is recorded."""
+    """Take an asked action in this entry, with the server's dice. Any refusal comes before anything is recorded."""
     attempt, targets = _set_up(scene, character, ask)
     counters.require_affordable(scene, attempt)
     calculation = Calculation(Cup(Throws(scene, {}), {}), lambda id: True, Reading(), is_gm=True)
@@ -96,7 +96,7 @@ def take_now(
 
 
 def put(scene: Scene, character: Character, ask: Ask) -> Callable[[Audience], str] | None:
-    """Leave it for them to roll, unless foes roll by themselves. Then return how to tell it."""
+    """Record an ask for the character to roll later. A foe who rolls by themselves does so now: return its telling."""
     if (same := (character.id, ask.action.casefold(), ask.condition)) in (answered := _answered.get([])):
         answered.remove(same)
         return None
@@ -214,7 +214,7 @@ class AnswerAll(Command):
             raise Refused("Nobody here owes a roll.")
         told: list[Callable[[Audience], str]] = []
         for character, ask in owed:
-            # An earlier one may have ended the condition that this goes with.
+            # An earlier roll may have ended the condition that this ask belongs to.
             if ask in asks_of(scene.state, character.id):
                 told.append(self._answer(scene, character, ask, is_alone=len(owed) == 1))
         if not scene.events:
@@ -222,7 +222,7 @@ class AnswerAll(Command):
         return lambda to: sentences(*(tell(to) for tell in told))
 
     def _answer(self, scene: Scene, character: Character, ask: Ask, *, is_alone: bool) -> Callable[[Audience], str]:
-        """One that can't be made stays owed, and holds up no other."""
+        """Make one asked roll. If it can't be made, it stays owed and doesn't block the other rolls."""
         try:
             counters.require_affordable(scene, _set_up(scene, character, ask)[0])
         except (Invalid, NotFound, Refused) as problem:

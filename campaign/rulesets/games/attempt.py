@@ -21,6 +21,8 @@ from projections.games.effects import Borne, once_for_each
 
 
 class Participant(Struct, frozen=True):
+    """An actor or a target, with their effects and their values as those effects make them."""
+
     character: Character
     values: Sheet
     effects: Sequence[Borne] = ()
@@ -29,11 +31,13 @@ class Participant(Struct, frozen=True):
 
 
 class Attempt(Struct, frozen=True):
+    """One character's use of an action, with the sender's options, before any dice are thrown."""
+
     name: str
     plan: Plan
     actor: Participant
     given: Values = {}
-    """What it reads beside the sheets and its own `values`, such as `@value`."""
+    """The values that the action reads beside the sheets and its own `values`, such as `@value`."""
     value: str | None = None
     advantage: bool = False
     disadvantage: bool = False
@@ -43,7 +47,7 @@ class Attempt(Struct, frozen=True):
     reads_a_foe: bool = False
     """Whether what is `given` came from a sheet that the table doesn't see."""
     condition: str | None = None
-    """The id of the one that set it off or grants it."""
+    """The id of the condition that triggered or grants the action."""
 
     @property
     def tags(self) -> frozenset[str]:
@@ -53,7 +57,7 @@ class Attempt(Struct, frozen=True):
         return tags
 
     def values(self, modifier: int = 0) -> Scope:
-        """What it is given and its own values, over the actor's sheet."""
+        """Return the `given` values and the action's own, layered over the actor's sheet."""
         values = Scope({**self.given, "modifier": modifier}, self.actor.values)
         if self.plan.action.pool:
             values.setdefault(COVERED, 0)
@@ -62,7 +66,7 @@ class Attempt(Struct, frozen=True):
         return values
 
     def require_readable(self) -> None:
-        """Of what is read on the actor's sheet alone, and so can be refused without a word of any target."""
+        """Refuse if the damage or healing reads a value that the actor lacks. This reveals nothing of any target."""
         values = self.values()
         for name in names_in_amounts(self.plan) - self.plan.facts:
             if not name.startswith(TARGET):
@@ -71,6 +75,7 @@ class Attempt(Struct, frozen=True):
 
 @once_for_each
 def names_in_amounts(plan: Plan) -> frozenset[str]:
+    """Return the names that an action's damage and healing read."""
     heals = roll_in(plan.action.heals).names if plan.action.heals is not None else frozenset()
     return walking.names_of(walking.damage_of(plan.action)) | heals
 
@@ -79,7 +84,7 @@ def names_in_amounts(plan: Plan) -> frozenset[str]:
 def discreetly(
     action: str, actor: Character, target: Character | None = None, *, is_in_view: bool = True
 ) -> Iterator[None]:
-    """What goes wrong with a foe's values is for the game master to read."""
+    """Turn a formula's error into a refusal, without the details if the sender can't see the sheets involved."""
     try:
         yield
     except Invalid as problem:

@@ -34,6 +34,8 @@ class Throw(NamedTuple):
 
 
 class Check(Struct):
+    """The judged roll against one target: its terms, its dice and the result that they give."""
+
     terms: Terms
     result: Result
     facts: Facts
@@ -45,7 +47,7 @@ class Check(Struct):
 
 
 class Blow(Struct):
-    """One part of some damage."""
+    """One part of an action's damage, with its throw and any second throw for a critical."""
 
     part: Addend
     first: Rolled
@@ -55,15 +57,15 @@ class Blow(Struct):
 
 
 class Outcome(Struct):
-    """How it went for one target, or for the actor if there is none."""
+    """How an action went for one target, or for the actor if there is no target."""
 
     matchup: Matchup
     check: Check
     apparent: Check
-    """As it would have been without the effects that the table can't see, which is how the table is shown it."""
+    """The check without the effects that the table can't see. This is the one that the table is shown."""
     result: Result
     amounts: dict[str | int, Rolled]
-    """What the results give and take, by formula."""
+    """The rolled amounts that the results give and take, by formula."""
     blows: list[Blow] = []
     damage: int = 0
     by_the_dice: int = 0
@@ -73,24 +75,28 @@ class Outcome(Struct):
 
     @property
     def deals(self) -> Deals:
+        """The share of the damage that the result deals, after effects have changed it."""
         return self.check.terms.deals.get(self.result.deals, self.result.deals)
 
     @property
     def landed(self) -> list[Blow]:
+        """The blows that count: all of them, or only the result's own if it deals none of the action's damage."""
         return [blow for blow in self.blows if blow.is_the_results or self.deals != "none"]
 
 
 class Settlement(Struct):
+    """A calculated action, with an outcome for each target. It is not yet recorded."""
+
     attempt: Attempt
     outcomes: list[Outcome]
     healing: Rolled | None
     forced_damage: int | None = None
     pool: Rolled | None = None
     path: str = ""
-    """The actions that led here, as the keys of its dice have them."""
+    """The chain of actions that led to this one, as it appears in the keys of its dice."""
 
     def steps(self) -> Iterator["Settlement"]:
-        """Itself, and then all that it led to."""
+        """Yield this settlement, and then those of all its follow-up actions."""
         yield self
         for outcome in self.outcomes:
             yield from outcome.sequel.steps() if outcome.sequel else ()
@@ -101,7 +107,7 @@ class Settlement(Struct):
 
 
 class Reading(NamedTuple):
-    """One way to lay real faces on an action's dice. They are tried in turn, until the faces fit."""
+    """One way to assign real faces to an action's dice. Readings are tried in turn until the faces fit."""
 
     covers_unseen: bool = False
     skips_misses: bool = False
@@ -109,7 +115,10 @@ class Reading(NamedTuple):
 
 
 class Calculation:
-    """`sees_sheet` is the sender's. `ruled` gives the result that stands, from that of the dice."""
+    """Throws an action's dice and judges them.
+
+    `sees_sheet` says which sheets the sender sees. `ruled` returns the result that stands, given the rolled check.
+    """
 
     def __init__(
         self,
@@ -125,7 +134,7 @@ class Calculation:
         self._cup, self._sees_sheet, self._reading, self._is_gm = cup, sees_sheet, reading, is_gm
         self._ruled, self._forced_damage, self._path = ruled, forced_damage, path
         self._is_a_sequel = path.endswith(">")
-        """Whether it was reached only by a result, which the sender may not know when they give their dice."""
+        """Whether this is a follow-up action, which the sender may not foresee when they give their dice."""
 
     def settle(self, attempt: Attempt, targets: Sequence[Participant]) -> Settlement:
         actor, action = attempt.actor.character, attempt.plan.action
@@ -138,7 +147,7 @@ class Calculation:
             Matchup(as_covered if target and target.character.id in covered else attempt, target)
             for target in targets or (None,)
         ]
-        # What negates an action does so for all its targets.
+        # An effect that negates an action does so for all its targets.
         if negations := next(filter(None, (each.negations for each in matchups)), None):
             for matchup in (each for each in matchups if not each.negations):
                 matchup.on_roll += negations
@@ -160,7 +169,7 @@ class Calculation:
                 path = f"{self._path}{index}{_first_alike(attempt, following)}>"
                 then = Calculation(self._cup, self._sees_sheet, self._reading, is_gm=self._is_gm, path=path)
                 outcome.sequel = then.settle(following, targets[index : index + 1])
-        # Faces may have been given for what didn't follow. A game master can tell, and is told of any left over.
+        # Real faces may be for a follow-up that didn't happen. Only a game master is told of any left over.
         may_be_spare = attempt.follow_ups and not (self._is_gm and all(each.sequel for each in outcomes))
         for name in ("roll", "damage", "heals") if may_be_spare and not self._path else ():
             self._cup.leave_the_rest(name)
@@ -174,7 +183,10 @@ class Calculation:
         return self._cup.roll(place, roll_in(pool), attempt.values(), real, is_lenient=self._is_a_sequel)
 
     def _real(self, name: str, thrower: str, part: Addend | None = None) -> str | None:
-        """The real faces that some dice may take: the sender's own, unless an effect that is unseen adds them."""
+        """Return the name of the real faces that these dice may use, or None.
+
+        They may if the sender controls the dice, unless an unseen effect adds them.
+        """
         counted = part and part.counted
         if counted and not (counted.is_seen or self._reading.covers_unseen):
             return None
@@ -219,7 +231,7 @@ class Calculation:
         return Check(terms, result, facts, *matchup.scopes(terms, more), throw, dropped, added)
 
     def _handful_for(self, matchup: Matchup) -> str:
-        """A roll that follows a hit and decides its damage is what people give as `damage`."""
+        """Name the real faces for a roll. People give a follow-up roll that decides a hit's damage as `damage`."""
         plan = matchup.plan
         is_the_damage = self._is_a_sequel and plan.has_damage and not (plan.action.damage or plan.is_rolled_by_target)
         return "damage" if is_the_damage and not self._cup.has_more("roll") else "roll"
@@ -264,7 +276,7 @@ class Calculation:
             self._cup.leave_the_rest("damage")
 
     def _throw_for(self, outcomes: list[Outcome], index: int, *, is_lenient: bool, is_last: bool) -> None:
-        """One throw of damage: all of it once, a critical's dice again, and then what a result adds."""
+        """Throw the damage: every part once, a critical's dice again, and then what a result adds."""
         cup, matchup, used = self._cup, outcomes[0].matchup, self._cup.used["damage"]
         actor = matchup.attempt.actor.character.id
 
@@ -282,7 +294,7 @@ class Calculation:
         is_alone = is_last and not (may_add or is_lenient or matchup.attempt.follow_ups)
         if is_alone and cup.used["damage"] > used and _may_double(outcomes):
             self._require_suitable(outcomes, has_more)
-        # Further faces are read as a second throw whatever the result, so that a slip in them doesn't tell it.
+        # Further faces are read as a second throw whatever the result, so that an error in them doesn't reveal it.
         if is_doubled or (is_alone and has_more and _may_double(outcomes)):
             is_lenient = is_lenient or not (is_alone or self._is_gm)
             for blow in (blow for each in outcomes for blow in each.blows if blow.part.again):
@@ -295,7 +307,10 @@ class Calculation:
             cup.leave_the_rest("damage")
 
     def _require_suitable(self, outcomes: list[Outcome], has_second_throw: bool) -> None:
-        """Real dice must suit the result, if the sender can tell what it is. Otherwise the server makes up the rest."""
+        """Refuse real damage dice that don't suit the result, if the sender can tell what the result is.
+
+        Otherwise the server throws any that are missing.
+        """
         if self._is_gm:
             is_doubled = any(each.deals == "double" for each in outcomes)
         elif _doubles_in_plain_sight(outcomes[0]):
@@ -323,7 +338,10 @@ class Calculation:
 
 
 def _first_alike(attempt: Attempt, following: Attempt) -> str:
-    """Sequels that differ only in their values share their dice, so that another result keeps those that it can."""
+    """Return the name of the first follow-up action that throws the same dice as `following`.
+
+    Follow-ups that differ only in their values share their dice, so that a changed result keeps the dice that it can.
+    """
 
     def thrown(action: Action) -> tuple[object, ...]:
         return action.rolled_by, action.roll, action.dice, action.damage, action.heals
@@ -333,7 +351,10 @@ def _first_alike(attempt: Attempt, following: Attempt) -> str:
 
 
 def _covered_by(pool: int, action: Action, targets: Sequence[Participant]) -> set[str]:
-    """From the fewest hit points up. None is spent on one who is down, or who has its condition or can't."""
+    """Return the ids of the targets that a pool of hit points covers, from the fewest hit points up.
+
+    None is spent on a target who is down, has the action's condition already or is immune to it.
+    """
     given = next((each for each in action.results if each.condition), NO_RESULT)
     names = {it.lower() for it in (given.condition, *(given.effect.includes if given.effect else ())) if it}
     covered = set()
@@ -346,7 +367,7 @@ def _covered_by(pool: int, action: Action, targets: Sequence[Participant]) -> se
 
 
 def highest(part: Addend) -> int | None:
-    """The most that it can deal. Exploding dice have no most, so they stay as they were thrown."""
+    """Return the most that a part can roll, or None for exploding dice, which then stay as they were thrown."""
     odds = of_roll(part.notation, part.values)
     return None if odds.open_above else odds.max
 

@@ -1,4 +1,4 @@
-"""Those who take part in an action, as their sheets and effects have them at one moment."""
+"""The participants in an action, with their effects and values at one moment."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -25,7 +25,10 @@ IN_ENCOUNTER = "in_encounter"
 
 
 class Cast:
-    """`ignore` names effects to leave out, and `also` holds more that count for this one action, by bearer."""
+    """Builds and caches a `Participant` for each character id.
+
+    `ignore` names effects to leave out. `also` holds extra effects that count for this one action, by bearer.
+    """
 
     def __init__(
         self,
@@ -63,7 +66,7 @@ class Cast:
         return Participant(character, values, effects, taken, is_standing=character.status == "alive")
 
     def require_all_left_out(self) -> None:
-        """The answer is the same for a secret and for what nobody bears."""
+        """Refuse a name in `ignore` that matched no effect. A secret effect gets the same refusal as a missing one."""
         names = [borne.name for _, borne in self.left_out]
         for typed in self._ignore:
             if as_known(typed, names) not in names:
@@ -78,7 +81,7 @@ class Cast:
 
 
 def detached(participant: Participant) -> Participant:
-    """A copy that later play can't change, for odds that are worked out in another thread."""
+    """Return a copy that later play can't change, for odds that are worked out in another thread."""
     return Participant(
         copy(participant.character), participant.values, participant.effects, dict(participant.damage_taken)
     )
@@ -86,11 +89,12 @@ def detached(participant: Participant) -> Participant:
 
 @once_for_each
 def shared_in(game: Game) -> list[str]:
-    """The resources that the party has in common."""
+    """Return the names of the resources that the party has in common."""
     return [name for name, each in game.resources.items() if each.shared]
 
 
 def forbidding(actor: Participant, tags: frozenset[str]) -> Borne | None:
+    """Return the actor's first effect that forbids actions with these tags, if any."""
     return next((each for each in actor.effects if has_any(tags, each.changes.forbids)), None)
 
 
@@ -107,6 +111,7 @@ def require_prepared(state: State, character: Character, action: str) -> None:
 
 
 def granting(actor: Participant, name: str) -> Borne | None:
+    """Return the actor's first effect that grants the named action, if any."""
     return next(
         (
             each
@@ -119,7 +124,7 @@ def granting(actor: Participant, name: str) -> Borne | None:
 
 @once_for_each
 def granted_in(game: Game) -> list[str]:
-    """The actions that only an effect gives."""
+    """Return the names of the game's actions that only an effect gives."""
     effects = (*conditions_of(game).values(), *game.features.values())
     names = {
         as_known(name, game.actions) for effect in effects for _, each in levels_of(effect) for name in each.grants
@@ -128,7 +133,7 @@ def granted_in(game: Game) -> list[str]:
 
 
 def read_from_its_source(state: State, source: Character, effects: Iterable[BaseEffect | None]) -> set[str]:
-    """The names, as `source.name`, that a condition reads: itself, in what it includes, and in its actions."""
+    """Return the `source.` names that the effects read, including in their included conditions and their actions."""
     every = _with_included(game_in(state), effects)
     names = set[str]().union(*(names_of(in_effect(each)) for each in every))
     for _, plan in actions_behind(state, source, every):
@@ -148,7 +153,7 @@ def _with_included(game: Game, effects: Iterable[BaseEffect | None]) -> list[Bas
 
 
 def actions_behind(state: State, source: Character, effects: Iterable[BaseEffect | None]) -> Iterator[tuple[str, Plan]]:
-    """Those that some effects set off or grant, and all that they lead to, as whoever gives the effects has them."""
+    """Yield the actions that the effects trigger or grant, and their follow-ups, as the effects' source has them."""
     levels = (each for effect in effects if effect for _, each in levels_of(effect))
     for typed in dict.fromkeys(name for each in levels for name in (*each.on.values(), *each.grants)):
         with suppress(Problem):

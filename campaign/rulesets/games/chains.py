@@ -1,4 +1,4 @@
-"""Where the actions of a game, or of a sheet, lead by their `then`."""
+"""The graph of follow-up actions, as the `then` of each result links those of a game or a sheet."""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
@@ -11,7 +11,10 @@ from projections.games.effects import once_for_each
 
 
 class Chains:
-    """A sheet's `own` actions hide the game's. An action that neither has leads nowhere, since a sheet may bring it."""
+    """The follow-up graph of a game's actions and a sheet's `own`, which shadow the game's.
+
+    A `then` that names neither leads nowhere, and is no error, since a sheet may bring that action.
+    """
 
     def __init__(self, game: Game, own: Mapping[str, Action] | None = None) -> None:
         self._game, self._actions = game, {**game.actions, **(own or {})}
@@ -23,21 +26,23 @@ class Chains:
         return typed if typed in self._own else self._names.get(plain(typed))
 
     def whole(self, name: str) -> Action:
+        """Return the action with all that it inherits through `like`."""
         if name not in self._whole:
             try:
                 self._whole[name] = in_full(self._actions[name], self._game)
             except Invalid:
-                # It is like one that the game no longer has.
+                # Its `like` names an action that the game no longer has.
                 self._whole[name] = self._actions[name]
         return self._whole[name]
 
     def following(self, name: str) -> list[str]:
+        """Return the names of the action's direct follow-ups."""
         if name not in self._following:
             self._following[name] = list(dict.fromkeys(filter(None, map(self.find, led_to([self.whole(name)])))))
         return self._following[name]
 
     def reached_from(self, typed: str) -> list[str]:
-        """That action, and all that it can lead to."""
+        """Return the name of the action, and those of all the actions that it can lead to."""
         if (first := self.find(typed)) and first not in self._reached:
             reached, met = [first], {first}
             for name in reached:
@@ -47,7 +52,7 @@ class Chains:
         return self._reached[first] if first else []
 
     def endless(self, name: str) -> list[str] | None:
-        """A chain from this action that comes back to one of its own, or is too long, as far as the step that does."""
+        """Find a chain from this action that loops or is too long, and return it up to the offending step."""
         return self._endless([name])
 
     def _endless(self, chain: list[str]) -> list[str] | None:
@@ -64,14 +69,14 @@ class Chains:
 
     @cached_property
     def set_off(self) -> frozenset[str]:
-        """Those that something in the game sets off or grants, and that so are given more than a sheet's values."""
+        """The actions that the game triggers, grants or leads to, and so gives more to read than a sheet's values."""
         effects = (level for _, effect in effects_in(self._game) for _, level in walking.levels_of(effect))
         named = [name for each in effects for name in (*each.on.values(), *each.grants)]
         return frozenset().union(*map(self.reached_from, {*named, *led_to(self._actions.values())}))
 
     @cached_property
     def harmful(self) -> frozenset[str]:
-        """Those that can deal damage."""
+        """The names of the actions that can deal damage."""
         return frozenset(name for name in self._actions if _deals_damage(self.whole(name)))
 
 
@@ -84,6 +89,6 @@ def _deals_damage(action: Action) -> bool:
 
 
 def effects_in(game: Game) -> Iterator[tuple[str, Effect]]:
-    """Its conditions and features, with their places."""
+    """Yield a game's conditions and features, each with its key prefix in the file."""
     for table, effects in (("conditions", game.conditions), ("features", game.features)):
         yield from ((f"game.{table}.{name}.", each) for name, each in effects.items() if isinstance(each, Effect))

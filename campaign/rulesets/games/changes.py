@@ -34,10 +34,10 @@ class Counted(Struct, frozen=True):
     bearer: Character
     change: RollChange | BaseEffect
     key: str
-    """The same in every try of the action."""
+    """Identifies this part, and is the same in every try of the action."""
     values: Values
     is_seen: bool
-    """By the table, which must know of the effect and see each sheet that it reads."""
+    """Whether the table may see this part: it must know of the effect, and see each sheet that the part reads."""
 
 
 def applies_to(change: RollChange, tags: frozenset[str]) -> bool:
@@ -49,12 +49,13 @@ def has_any(tags: frozenset[str], wanted: Sequence[str]) -> bool:
 
 
 def guards(change: RollChange | BaseEffect) -> bool:
+    """Whether a change alters the damage that its bearer takes."""
     return bool(change.damage_taken or change.weakness or change.resistance)
 
 
 @once_for_each
 def _formulas_in(change: RollChange | BaseEffect) -> tuple[list[str | int], frozenset[str]]:
-    """Those that read a value, and all the names in them."""
+    """Return a change's formulas that read a value, and all the names that they read."""
     reading = [each for each in walking.in_change(change) if each.names]
     return [each.text for each in reading], walking.names_of(iter(reading))
 
@@ -68,7 +69,10 @@ def counted(
     target: Participant | None = None,
     attempt: Attempt | None = None,
 ) -> Counted | None:
-    """A change that can't be worked out doesn't count, so that no secret is ever the cause of a refusal."""
+    """Return a change with the values that it reads, or None if its `when` fails or it can't be worked out.
+
+    A broken change is skipped so that no secret is ever the cause of a refusal.
+    """
     values: Values = {}
     is_seen, (formulas, names) = borne.is_seen, _formulas_in(change)
     if formulas:
@@ -95,6 +99,7 @@ def counted(
 
 
 def guard_of(damage_taken: Mapping[str, float], effects: Sequence[Counted]) -> Guard:
+    """Combine a sheet's damage multipliers with the multipliers, weaknesses and resistances of its effects."""
     guard = Guard()
     guard.multiply(damage_taken)
     for each in effects:
@@ -106,6 +111,6 @@ def guard_of(damage_taken: Mapping[str, float], effects: Sequence[Counted]) -> G
 
 
 def guard_against_all(bearer: Participant) -> Guard:
-    """For damage that no action deals."""
+    """Return a character's guard against damage that no action deals."""
     found = (counted(bearer, borne, borne.changes) for borne in bearer.effects if guards(borne.changes))
     return guard_of(bearer.damage_taken, list(filter(None, found)))

@@ -1,4 +1,4 @@
-"""Refusing a game, an action or an effect that can't be played, by the key that is wrong."""
+"""Validation of games, actions and effects. A refusal names the key that is wrong."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
@@ -16,7 +16,7 @@ from events.games.game import Action, BaseEffect, Game, Kinds
 
 
 def check_actions(actions: Mapping[str, Action], game: Game, others: Mapping[str, Action], place: str = "") -> None:
-    """Those that go on a sheet beside its `others`. Without a `place`, the keys of the only one stand alone."""
+    """Validate actions that go on a sheet beside its `others`. Without a `place`, a refusal's key has no prefix."""
     chains = Chains(game, {**others, **actions})
     for name, action in actions.items():
         at = place and f"{place}{name}."
@@ -26,7 +26,7 @@ def check_actions(actions: Mapping[str, Action], game: Game, others: Mapping[str
 
 
 def check_effect(effect: BaseEffect, game: Game, place: str, actions: Mapping[str, Action] | None = None) -> None:
-    """`place` goes before each key, and ends in a dot. `actions` are those of its bearer's own."""
+    """Validate an effect. `place` prefixes each key, and ends in a dot. `actions` are its bearer's own."""
     _check_effect(effect, game, Chains(game, actions) if actions else chains_in(game), place)
 
 
@@ -40,7 +40,7 @@ def check_game(game: Game) -> None:
         key = f"game.actions.{name}.like"
         if action.like and game.actions[one_of(action.like, game.actions, key)].like:
             raise _fault(key, "names an action that is itself like another. Name that other one.")
-    # Before any is taken in full, which reads the tests of the one that it is like.
+    # Parse every action's formulas first, since `in_full` reads the tests of the action that `like` names.
     for name, action in game.actions.items():
         _read(walking.in_action(action, f"game.actions.{name}."))
     chains = chains_in(game)
@@ -55,7 +55,7 @@ def check_game(game: Game) -> None:
 
 
 def _read(formulas: Iterable[Written]) -> None:
-    """Refuse any that can't be read, or that always fails, as by dividing by 0."""
+    """Refuse any formula that can't be parsed or that always fails, as by dividing by 0."""
     for each in formulas:
         with about_field(each.key):
             formula = comparison_in(str(each.text)).formula if each.sort == "test" else each.text
@@ -98,7 +98,7 @@ def _check_effect(effect: BaseEffect, game: Game, chains: Chains, place: str) ->
 
 
 def _check_sheets(game: Game) -> None:
-    """What the game puts on every sheet."""
+    """Validate the values, resources and tracks that the game puts on every sheet."""
     known = sheet_names(game)
     for key, formula in _numbers_of(game):
         with about_field(key):

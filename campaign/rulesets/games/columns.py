@@ -1,4 +1,4 @@
-"""What a roster holds of a sheet's text, and of the damage that it takes."""
+"""The roster columns for a sheet's text and its damage multipliers."""
 
 from campaign.rulesets.kit import ByName, Column, Family, Text, cells, sets
 from events.games.game import Multiplier

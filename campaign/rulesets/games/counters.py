@@ -32,6 +32,8 @@ LEVEL = "{level}"
 
 
 class Price(NamedTuple):
+    """An amount of one resource that an action spends, or of a track that it marks."""
+
     holder: Holder
     name: str
     amount: int
@@ -39,7 +41,7 @@ class Price(NamedTuple):
 
 
 class Unmet(Refused):
-    """An action's `requires` doesn't hold."""
+    """The refusal when an action's `requires` doesn't hold."""
 
 
 @once_for_each
@@ -49,13 +51,13 @@ def _with_rules_in(game: Game) -> dict[str, Counter]:
 
 
 def counters_of(state: State, character: Character) -> Mapping[str, Counter]:
-    """Those of the game's and of their effects' that refill, or that pay for another."""
+    """Return the resources and tracks that refill or pay for another, from the game and the character's effects."""
     games, own = _with_rules_in(game_in(state)), supplies_by(effects_on(state, character))
     return games | dict(own) if own else games
 
 
 def _counts_now(scene: Scene, character: Character, name: str) -> bool:
-    """Outside an encounter no turn would refill it, so there it isn't counted."""
+    """Whether a resource is counted now. Outside an encounter, one that turns would refill without a roll is not."""
     if scene.state.find(Encounter):
         return True
     counters = counters_of(scene.state, character)
@@ -64,7 +66,7 @@ def _counts_now(scene: Scene, character: Character, name: str) -> bool:
 
 
 def _stand_ins(state: State, payer: Participant, cost: str) -> Iterator[tuple[str, int]]:
-    """Each resource that pays for this one, such as a pact's slot, and the level that it does so at."""
+    """Yield each resource that can pay this cost, such as a pact's slot, with the level at which it pays."""
     for name, each in counters_of(state, payer.character).items():
         if isinstance(each, Supply) and each.pays_for == cost and each.level is not None:
             with suppress(Invalid):
@@ -77,7 +79,7 @@ def _has(state: State, character: Character, name: str) -> bool:
 
 
 def usual_level(state: State, payer: Participant, action: Action) -> int | None:
-    """An action is taken at its own level, unless only a resource of a higher one can pay for it."""
+    """Return the level of a resource that can pay when the action's own level can't, or None to use its own."""
     for cost in (name for name in action.cost if LEVEL in name) if action.level else ():
         if not _has(state, payer.character, cost.replace(LEVEL, str(action.level))):
             levels = (level for name, level in _stand_ins(state, payer, cost) if _has(state, payer.character, name))
@@ -103,6 +105,7 @@ def _holder_of(scene: Scene, character: Character, name: str) -> tuple[Holder, s
 
 
 def require_met(attempt: Attempt) -> None:
+    """Refuse an action whose `requires` doesn't hold."""
     for need, test in attempt.plan.action.requires.items():
         if not worked_out(test, attempt.values()):
             deed = to_take(attempt.name, attempt.plan.action)
@@ -110,7 +113,7 @@ def require_met(attempt: Attempt) -> None:
 
 
 def costs_of(state: State, attempt: Attempt) -> list[tuple[str, int]]:
-    """What it would take, whether or not it can be had now."""
+    """Return the resources and amounts that an action would cost, whether or not the actor can pay now."""
     action, values = attempt.plan.action, attempt.values()
     costs = (
         (_paid_with(state, attempt, name), worked_out(it, values)) for name, it in (action.cost | action.marks).items()
@@ -119,7 +122,7 @@ def costs_of(state: State, attempt: Attempt) -> list[tuple[str, int]]:
 
 
 def prices_of(scene: Scene, attempt: Attempt) -> Iterator[Price]:
-    """One whose `requires` isn't met can't be had at any price, and is refused."""
+    """Yield what an action costs now, and who pays. Refuse it if its `requires` isn't met."""
     action, payer = attempt.plan.action, scene.state.characters[attempt.actor.character.id]
     values = attempt.values() if action.cost or action.marks else {}
     require_met(attempt)
@@ -131,7 +134,7 @@ def prices_of(scene: Scene, attempt: Attempt) -> Iterator[Price]:
 
 
 def shortfall(scene: Scene, price: Price) -> str | None:
-    """What is lacking, in words."""
+    """Say in words what the payer lacks for this price, or return None if they can pay."""
     held = resources_of(scene.state, price.holder).get(price.name) or _as_it_would_begin(scene, price)
     who = price.holder.name if isinstance(price.holder, Character) else "The party"
     if price.is_marked:
@@ -164,7 +167,7 @@ def pay(scene: Scene, attempt: Attempt) -> list[Price]:
 
 
 def change(scene: Scene, character: Character, typed: str, by: int) -> tuple[Holder, str] | None:
-    """As much as there is, or is room for. Return whose it was, and the change in words."""
+    """Change a resource as far as its bounds allow. If it moved, return its holder and the change in words."""
     holder, name = _holder_of(scene, character, typed)
     told = _change(scene, holder, name, by) if _counts_now(scene, character, name) else None
     return (holder, told) if told else None
@@ -192,7 +195,7 @@ def _usual(scene: Scene, holder: Holder, typed: str) -> tuple[str, Provision]:
 
 
 def _begin(scene: Scene, holder: Holder, typed: str) -> str:
-    """A foe has none of the game's resources until an action gives them some, and nor has the party."""
+    """Create a resource, and return its name. Foes and the party have none of the game's until an action gives some."""
     name, like = _usual(scene, holder, typed)
     whose, start = holder.id or None, like.untouched.current
     scene.record(ResourceSet(character=whose, resource=name, current=start, max=like.max, basis="kept", begins=True))
@@ -202,7 +205,7 @@ def _begin(scene: Scene, holder: Holder, typed: str) -> str:
 
 
 def _spent(scene: Scene, character: Character) -> Iterator[tuple[str, Counter]]:
-    """Those of theirs with rules of their own that have something to refill."""
+    """Yield the character's resources and tracks that have refill rules and something to refill."""
     counters = counters_of(scene.state, character) if character.resources else {}
     for name, now in resources_of(scene.state, character).items() if counters else ():
         is_spent = now.max is not None and now.current != (0 if now.track else now.max)
@@ -211,11 +214,12 @@ def _spent(scene: Scene, character: Character) -> Iterator[tuple[str, Counter]]:
 
 
 def used_up(scene: Scene, character: Character, moment: Refills | None) -> dict[str, Counter]:
-    """Those that refill at this moment of an encounter, or with None at any."""
+    """Return the spent resources that refill at this moment of an encounter, or at any if `moment` is None."""
     return {name: each for name, each in _spent(scene, character) if each.refills and moment in (None, each.refills)}
 
 
 def restored_by(scene: Scene, character: Character, rest: str) -> list[str]:
+    """Return the names of the character's spent resources that this kind of rest refills."""
     return [name for name, each in _spent(scene, character) if as_known(rest, each.rests) in each.rests]
 
 

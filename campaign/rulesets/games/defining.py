@@ -1,4 +1,4 @@
-"""Writing actions and effects on a sheet, and effects on gear."""
+"""The commands that define actions and effects on a sheet, and effects on gear."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated
@@ -73,7 +73,7 @@ class DefineAction(Command):
 
     @classmethod
     def added_fields(cls) -> Iterator[tuple[str, Added]]:
-        """Every key of an action, so that a form can write whatever a game's file can."""
+        """Add a field for every key of an action, so that a form can write whatever a game's file can."""
         for field in structs.fields(Action):
             is_a_table = field.default_factory is dict
             kind = field.type | None if is_a_table else field.type

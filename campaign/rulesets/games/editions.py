@@ -1,4 +1,4 @@
-"""Each edition of the games that come with the server, so that a campaign which plays an older one can be told."""
+"""The editions of each game that ships with the server, so that a campaign on an older one can be told."""
 
 from functools import lru_cache
 from hashlib import sha256
@@ -8,7 +8,7 @@ from typing import NamedTuple
 class Edition(NamedTuple):
     digest: str
     news: tuple[str, ...] = ()
-    """What it changed, for a game master who is offered it."""
+    """What this edition changed, for a game master who is offered it."""
 
 
 # Oldest first. After a change to a file, add an edition. Only one that no release has had may be replaced.
@@ -66,14 +66,14 @@ EDITIONS = {
 
 
 def digest_of(source: str) -> str:
-    """The same however an editor or a checkout saved the ends of its lines."""
+    """Hash a game's file, ignoring how an editor or a checkout saved its line endings."""
     text = source.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\n")
     return sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 @lru_cache(maxsize=32)
 def later_editions(source: str) -> tuple[str, tuple[Edition, ...]] | None:
-    """The name of the game of which this is an older edition, unedited, and those that have followed it."""
+    """If `source` is an unedited older edition of a shipped game, return the game's name and the later editions."""
     digest = digest_of(source)
     for name, editions in EDITIONS.items():
         digests = [each.digest for each in editions]

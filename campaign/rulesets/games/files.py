@@ -1,4 +1,4 @@
-"""A game as a TOML file."""
+"""Reading and writing a game as a TOML file, and the games that ship with the server."""
 
 import re
 import tomllib
@@ -18,7 +18,7 @@ from projections.games.sheet import GameInPlay
 
 
 class _File(Struct):
-    """So that a key is called the same in a file as in `set_game`."""
+    """Wraps a file's game, so that a refusal names a key as it would in `set_game`."""
 
     game: Game
 
@@ -62,12 +62,13 @@ def read_game(source: str) -> Game:
 
 
 def file_of(held: GameInPlay) -> str:
+    """Return the game's source file, or generate TOML for a game that was given field by field."""
     return held.source or tomli_w.dumps(json.decode(json.encode(held.game)))
 
 
 @contextmanager
 def by_line(source: str) -> Iterator[None]:
-    """Say on which line the key is that a refusal names."""
+    """Add the line number in `source` to a refusal that names a key."""
     try:
         yield
     except Invalid as problem:

@@ -1,4 +1,4 @@
-"""What can never play in an action or an effect, though each of its keys can be read."""
+"""Finding the flaws of an action or an effect: keys that parse, but can never work in play."""
 
 from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
@@ -26,12 +26,12 @@ class Flaw(NamedTuple):
 
 
 def constant(formula: str | int | None) -> int | None:
-    """What it always comes to, unless it reads or rolls something."""
+    """Return a formula's value, or None if it reads a name or rolls dice."""
     return None if formula is None or roll_in(formula).names or dice_in(formula) else worked_out(formula, {})
 
 
 def in_action(own: Action, whole: Action, game: Game, place: str) -> Iterator[Flaw]:
-    """What is wrong however the action is used. Only the keys that it has of its `own` are blamed."""
+    """Yield the flaws that an action has however it is used. Only its `own` keys are blamed, not inherited ones."""
     yield from _in_named_dice(own, whole, place)
     yield from _read_too_soon(own, whole, game, place)
     for index, result in enumerate(own.results):
@@ -49,7 +49,7 @@ def in_action(own: Action, whole: Action, game: Game, place: str) -> Iterator[Fl
 
 
 def lacking_in(own: Action, whole: Action, game: Game, place: str) -> Iterator[Flaw]:
-    """The keys that need another beside them. A template may leave that one to the actions that are like it."""
+    """Yield a flaw for each key that needs another beside it. A template may leave that to actions `like` it."""
     if own.damage and whole.results and all(result.deals == "none" for result in whole.results):
         yield Flaw(f"{place}damage", 'is never dealt, since no result deals it. Give one deals = "full".')
     for key in () if whole.reaction else ("effect", "rerolls", "answers", "after"):
@@ -77,7 +77,7 @@ def _in_named_dice(own: Action, whole: Action, place: str) -> Iterator[Flaw]:
 
 
 def _facts_in(formulas: Iterator[Written], whole: Action, game: Game) -> Iterator[tuple[str, str]]:
-    """Until the dice have fallen, such a name is a value of the sheet's or the action's, if there is one."""
+    """Yield the key and name of each read of a fact about the dice, unless the sheet or the action has such a value."""
     values = {name.casefold() for name in whole.values}
     for each in formulas:
         names = sorted(each.names.difference(sheet_names(game), values))
@@ -112,6 +112,7 @@ def _in_result(result: Result, game: Game, place: str) -> Iterator[Flaw]:
 
 
 def in_chain(name: str, chains: Chains, place: str) -> Iterator[Flaw]:
+    """Yield a flaw if the action's follow-ups loop or go too deep."""
     if not (found := chains.endless(name)):
         return
     index = next(at for at, it in enumerate(chains.whole(name).results) if it.then and chains.find(it.then) == found[1])
@@ -148,7 +149,7 @@ def _in_values(formulas: Mapping[str, str | int], game: Game, place: str) -> Ite
 
 
 def reading_shared(key: str, names: Collection[str], game: Game) -> Iterator[Flaw]:
-    """A sheet is worked out from itself alone."""
+    """Yield a flaw for each shared resource among `names`, since a sheet is worked out from itself alone."""
     for name in shared_in(game):
         if name.casefold() in names and name.casefold() not in map(str.casefold, (*game.values, *game.derived)):
             yield Flaw(key, f"can't read @{name}, which is the party's and on no sheet. Read it in an action.")

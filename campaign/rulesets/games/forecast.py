@@ -25,6 +25,7 @@ from projections.games.sheet import game_in
 
 
 def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Question:
+    """Return a function that computes an attempt's odds, from only what the asker may know."""
     attempt, unknown, drops = structs.replace(attempt, actor=detached(attempt.actor)), Unknown(), None
     is_in_view = target is None or scene.sight.sees_sheet(target.character.id)
     if target and is_in_view:
@@ -37,7 +38,7 @@ def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Ques
         later = ((*_unknown_in(it), it.needs_target and names_in(it.amounts)) for _, it in attempt.follow_ups.values())
         unknown = _unknown_in(attempt.plan)._replace(sequels=any(map(any, later)), resistances=True)
         if (plan := attempt.plan).action.assumes:
-            # They are worked out on the sheet that isn't known, and only for the roll.
+            # Assumed values are worked out on the target's unknown sheet, and only the roll reads them.
             action = structs.replace(plan.action, assumes={})
             attempt = structs.replace(attempt, plan=structs.replace(plan, action=action))
     if attempt.reads_a_foe and not scene.actor.is_gm:
@@ -48,7 +49,7 @@ def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Ques
             )
             unknown = Unknown(roll=is_rolled, results=True, damage=True)
     if attempt.plan.action.pool:
-        # It rests on who else is a target.
+        # Whether a pool covers this target depends on who else is a target.
         unknown = unknown._replace(results=True)
     with discreetly(attempt.name, attempt.actor.character, target.character if target else None):
         attempt.require_readable()
@@ -60,7 +61,7 @@ def forecast(scene: Scene, attempt: Attempt, target: Participant | None) -> Ques
 
 
 def _unknown_in(plan: Plan) -> Unknown:
-    """What of an action rests on its target's sheet."""
+    """Return which parts of an action depend on its target's sheet."""
     own = (
         set(map(str.casefold, plan.action.values))
         | plan.facts
@@ -72,7 +73,7 @@ def _unknown_in(plan: Plan) -> Unknown:
 
 
 def _effects(scene: Scene, matchup: Matchup) -> Iterator[CountedEffect]:
-    """Each once, with all that it does to this action and to those that it can lead to."""
+    """Yield each effect that counts once, with all that it does to this action and its follow-ups."""
     attempt, does = matchup.attempt, dict[tuple[str, str, str], dict[str, None]]()
     later = (matchup.leading_to(name, 0) for name in attempt.follow_ups)
     for each in (matchup, *later):

@@ -11,7 +11,7 @@ from campaign.rulesets.kit import Invalid, dice
 from campaign.rulesets.kit.dice import Sheet, Target, Throws, added_dice, dice_alone, look_up, roll_from
 
 Values = Mapping[str, int]
-"""By names in lower case."""
+"""Numbers for formulas to read, by name in lower case."""
 
 TARGET, ACTOR, SOURCE = "target.", "actor.", "source."
 
@@ -21,7 +21,7 @@ _NEVER_ASKED = Random()
 
 
 class Scope(Sheet):
-    """Some values over a sheet's, through which `@actor.name` and `@target.name` are reached too."""
+    """Values layered over a sheet's, which also resolve `@actor.name` and `@target.name`."""
 
     def __init__(self, own: Values, sheet: Values, actor: Values | None = None, target: Values | None = None) -> None:
         super().__init__(sheet.owner if isinstance(sheet, Sheet) else "", own)
@@ -41,7 +41,7 @@ class Scope(Sheet):
 
 @lru_cache(maxsize=4096)
 def roll_in(formula: str | int) -> dice.Notation:
-    """No house dialect applies, so a game means the same at every table."""
+    """Parse a formula. No house dialect applies, so a game means the same at every table."""
     try:
         notation = dice.parse(str(formula))
     except Invalid:
@@ -54,13 +54,14 @@ def roll_in(formula: str | int) -> dice.Notation:
 
 
 def new_roll_in(formula: str | int) -> dice.Notation:
-    """For one that is being defined, and may still be refused for a likely slip."""
+    """Parse a formula that is being defined. Unlike a stored one, it may be refused for a likely slip."""
     dice.parse(str(formula))
     return roll_in(formula)
 
 
 @lru_cache(maxsize=4096)
 def number_in(formula: str | int) -> dice.Notation:
+    """Parse a formula, and refuse it if it has dice."""
     if dice_in(formula):
         raise Invalid("This is worked out, and never rolled. Leave the dice out.")
     return roll_in(formula)
@@ -68,16 +69,18 @@ def number_in(formula: str | int) -> dice.Notation:
 
 @lru_cache(maxsize=4096)
 def dice_in(formula: str | int) -> dice.Notation | None:
+    """Return the dice of a formula alone, or None if it has none."""
     return dice_alone(roll_in(formula))
 
 
 @lru_cache(maxsize=4096)
 def thrown_again_in(formula: str | int) -> dice.Notation | None:
+    """Return the dice of a formula that a critical throws a second time, if any."""
     return added_dice(roll_in(formula))
 
 
 class _Sizes(Throws):
-    """Notes the size of each die that it is asked for."""
+    """A source of faces that notes the size of each die that it is asked for."""
 
     def __init__(self) -> None:
         super().__init__(_NEVER_ASKED, None)
@@ -89,7 +92,7 @@ class _Sizes(Throws):
 
 
 def first_die_in(formulas: Iterable[str | int], values: Values) -> int:
-    """How many faces it has, which may be computed, or 0 if there is none."""
+    """Return the number of faces, which may be computed, of the formulas' first die, or 0 if there is none."""
     source = _Sizes()
     for thrown in filter(None, map(dice_in, formulas)):
         with suppress(Invalid):
@@ -98,6 +101,7 @@ def first_die_in(formulas: Iterable[str | int], values: Values) -> int:
 
 
 def worked_out(formula: str | int, values: Values) -> int:
+    """Evaluate a formula that has no dice."""
     if isinstance(formula, int):
         return formula
     return _worked_out(formula, *[look_up(name, values) for name in _names_in(formula)])
@@ -124,6 +128,7 @@ class Test(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def comparison_in(text: str) -> Test:
+    """Parse a test, such as `>=15`, into its comparison and its formula."""
     if not (found := _TEST.fullmatch(text)):
         raise Invalid("A test is a comparison and a number, such as >=15 or <=@STR.")
     number_in(found[2])

@@ -1,4 +1,4 @@
-"""Giving a campaign its game."""
+"""The `set_game` command, and what the game says of initiative, hit points and coins."""
 
 from contextlib import suppress
 from typing import Annotated
@@ -45,7 +45,7 @@ class SetGame(Command):
     def decide(self, scene: Scene) -> Telling:
         game, found = self.checked()
         scene.record(GameSet(name=game.name, game=game, source=self.source))
-        # Even those that the campaign has already, which an undo of an earlier game would take away.
+        # Define even the rests that the campaign has already, or an undo of an earlier game would take them away.
         for name, rest in game.rests.items():
             DefineRest(name=name, hours=rest.hours, heals=rest.heals, resources=rest.resources).decide(scene)
 
@@ -56,7 +56,7 @@ class SetGame(Command):
         return tell
 
     def checked(self) -> tuple[Game, Findings]:
-        """The game, and the names that it uses without declaring them."""
+        """Validate the game, and return it with the names that it uses without declaring them."""
         match self.game, self.source:
             case None, str(source):
                 with by_line(source):
@@ -72,7 +72,7 @@ class SetGame(Command):
 
 
 def initiative(scene: Scene, character: Character) -> str:
-    """With the advantage or the disadvantage that lasting effects give to a roll with its tags."""
+    """Return a character's initiative roll, with any advantage or disadvantage that lasting effects give its tags."""
     game = game_in(scene.state)
     roll, tags = game.initiative or "1d20", frozenset(map(str.lower, game.initiative_tags))
     if not tags:

@@ -1,4 +1,4 @@
-"""The command that a character's file becomes. `heroes` does the work, and is loaded only then."""
+"""The `import_character` command. The `heroes` package does the work, and is imported only when it runs."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""Which result a roll gives, and what that deals. Acting and its odds both ask here."""
+"""Which result a roll gives, and how much damage that deals. Both play and odds use these rules."""
 
 from collections.abc import Collection, Iterable, Mapping
 from fractions import Fraction
@@ -16,14 +16,14 @@ NO_RESULT = Result(name="no effect", success=False)
 ALL = "all"
 """The type of damage that stands for every type."""
 NATURAL = " natural"
-"""No formula can name it, so it hides no value of a sheet's."""
+"""The key of the fact that sums the kept dice. No formula can name it, so it shadows no value of a sheet's."""
 
 Facts = dict[str, int]
 """What is known of dice that have fallen: `total`, each named die, and how many of them show a face."""
 
 
 def facts_of(roll: Roll, name: str, wanted: Collection[str]) -> Facts:
-    """Of one handful: the named dice, or the roll itself as `total`. Those of several handfuls add up."""
+    """Return the facts of one handful: some named dice, or the roll itself as `total`. Several handfuls' add up."""
     facts = {name: roll.total}
     for fact in wanted:
         whose, shows, face = fact.rpartition("shows ")
@@ -35,18 +35,22 @@ def facts_of(roll: Roll, name: str, wanted: Collection[str]) -> Facts:
 
 
 def together(first: Mapping[str, int], second: Mapping[str, int]) -> Facts:
+    """Add up two sets of facts, name by name."""
     return {**first, **{name: first.get(name, 0) + value for name, value in second.items()}}
 
 
 class Judge:
-    """Odds ask about every way that the dice can fall, so a formula is worked out once for the facts that it reads."""
+    """Picks an action's result from the facts of a roll.
+
+    Odds ask about every way that the dice can fall, so each formula is cached by the facts that it reads.
+    """
 
     def __init__(self, action: Action, tested: Values) -> None:
         self._results, self._tested = action.results or (UNCONTESTED,), tested
         self._numbers: dict[tuple[object, ...], int] = {}
 
     def result(self, facts: Facts) -> Result:
-        """Every test is worked out, so that one which can't be fails whatever the dice show."""
+        """Return the first result whose tests pass. All are evaluated, so a broken one fails on any roll."""
         met = [result for result in self._results if self._is_met(result, facts)]
         return met[0] if met else NO_RESULT
 
@@ -71,7 +75,7 @@ class Judge:
 
 
 def succeeds(action: Action, result: Result) -> bool:
-    """For whoever acts. Unless the result says, that is to take full effect, or else to pass a test."""
+    """Whether a result is a success for the actor. Unless it says, that means full effect, or else a passed test."""
     if result.success is not None:
         return result.success
     if any(each.deals != "none" or _has_more_effect(each) for each in action.results):
@@ -88,14 +92,14 @@ def succeeds_for_the_roller(action: Action, result: Result) -> bool:
 
 
 def plainest(action: Action, success: bool) -> Result:
-    """What a forced success or failure is: a hit rather than a critical, and a miss rather than a fumble."""
+    """Return the result for a forced success or failure: a hit rather than a critical, a miss rather than a fumble."""
     alike = [result for result in reversed(action.results) if succeeds(action, result) == success]
     usual = UNCONTESTED if success else NO_RESULT
     return min(alike, key=lambda result: result.deals in ("double", "twice", "most"), default=usual)
 
 
 def as_it_applies(action: Action, result: Result, values: Values) -> Result:
-    """Of a result that is ruled and its namesakes, the one whose `when` holds, as for the level that it is taken at."""
+    """Among a ruled result and its namesakes, return the one whose `when` holds, such as for the action's level."""
     alike = [it for it in action.results if it.name == result.name and succeeds(action, it) == succeeds(action, result)]
     return next((each for each in alike if each.when and worked_out(each.when, values)), None) or (
         next((each for each in alike if not each.when), result) if result.when else result
@@ -107,13 +111,16 @@ def result_named(action: Action, name: str) -> Result | None:
 
 
 def scaled(thrown: int, deals: Deals) -> int:
-    """One type of damage. For `double`, what is thrown holds the dice twice, and for `most` their highest faces."""
+    """Scale the damage of one type by the share that a result deals.
+
+    For `double`, `thrown` already holds the dice twice, and for `most` their highest faces.
+    """
     amount = 0 if deals == "none" else max(0, thrown)
     return amount // 2 if deals == "half" else 2 * amount if deals == "twice" else amount
 
 
 class Guard(Struct):
-    """What stands between someone and damage, by its type in lower case."""
+    """A character's damage multipliers, weaknesses and resistances, by type of damage in lower case."""
 
     multipliers: dict[str, set[Fraction]] = {}
     weakness: dict[str, int] = {}
@@ -124,7 +131,7 @@ class Guard(Struct):
             self.multipliers.setdefault(kind.lower(), set()).add(_as_written(by))
 
     def felt(self, kind: str, amount: int) -> int:
-        """The greatest weakness and resistance count first. Then each multiplier does, the lowest first."""
+        """Return the damage taken: after the greatest weakness and resistance, then each multiplier, lowest first."""
         if amount <= 0:
             return 0
         kinds = (kind.lower(), ALL)
@@ -140,5 +147,5 @@ def _greatest(amounts: Mapping[str, int], kinds: Iterable[str]) -> int:
 
 @lru_cache(maxsize=256)
 def _as_written(number: float) -> Fraction:
-    """0.29 of 100 is 29, though the nearest float gives less."""
+    """Return the exact decimal that was written, so that 0.29 of 100 is 29, though the nearest float gives less."""
     return Fraction(str(number))

@@ -1,4 +1,4 @@
-"""A game's values in its own words, for those who never read its file."""
+"""A game's display names for its values and actions, for people who never read its file."""
 
 import re
 
@@ -8,7 +8,7 @@ from events.games.game import Action, Game
 from projections.games.effects import once_for_each
 
 VALUE, TARGETS = "{value}", "{target}"
-"""What a group's `beside` and an action's `told` leave to be filled in."""
+"""The placeholders in a group's `beside` and an action's `told`."""
 
 _WHOSE = {TARGET: "the target's ", ACTOR: "the actor's ", SOURCE: "the giver's "}
 _NAMED_NUMBER = re.compile(r"(?<=\d \()[\w.]+(?=\))")
@@ -28,13 +28,13 @@ def label_of(game: Game, name: str) -> str:
 
 
 def with_labels(game: Game, working: str) -> str:
-    """ "[4] + -1 (con_mod)" becomes "[4] - 1 (Constitution)"."""
+    """Put labels in a roll's working, so that "[4] + -1 (con_mod)" becomes "[4] - 1 (Constitution)"."""
     working = _NEGATIVE_TERM.sub(lambda found: "- " if found[1] == "+" else "+ ", working)
     return _NAMED_NUMBER.sub(lambda found: label_of(game, found[0]), working)
 
 
 def value_in_words(game: Game, name: str, value: int) -> str:
-    """Such as "Speed 25", or "Stealth training (expert)"."""
+    """Describe a value, as in "Speed 25" or "Stealth training (expert)"."""
     for ticks in game.kinds.ticks if game.kinds else ():
         if name.casefold() in map(str.casefold, ticks.values) and 0 <= value <= len(ticks.steps):
             step = ticks.steps[value - 1] if value and len(ticks.steps) > 1 else None
@@ -43,7 +43,7 @@ def value_in_words(game: Game, name: str, value: int) -> str:
 
 
 def to_take(name: str, action: Action) -> str:
-    """To follow "can't": "use Fireball", or "spend a hit die" for an action that is told as "spends a hit die"."""
+    """Return the phrase that follows "can't": "use Fireball", or "spend a hit die" if `told` is "spends a hit die"."""
     verb = _THIRD_PERSON.match(action.told or "")
     if not verb or VALUE in verb.string:
         return f"use {name}"

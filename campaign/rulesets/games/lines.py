@@ -1,4 +1,4 @@
-"""The line on which each key of a TOML file stands, since tomllib keeps no places."""
+"""Finding the line number of each key of a TOML file, since tomllib keeps no positions."""
 
 import re
 import tomllib
@@ -18,9 +18,9 @@ _STEP = re.compile(r"[.\[]|$")
 class _Place(Struct):
     line: int
     within: dict[str, "_Place"] = field(default_factory=dict)
-    """By `.name` or `[index]`."""
+    """The places inside this one, by `.name` or `[index]`."""
     latest: "_Place | None" = None
-    """Of an array of tables, the one that later headings go into."""
+    """For an array of tables, the table that later headings go into."""
 
     def part(self, name: str, line: int) -> "_Place":
         return (self.latest or self).within.setdefault(f".{name}", _Place(line))
@@ -29,14 +29,14 @@ class _Place(Struct):
         return self.within.setdefault(f"[{len(self.within)}]", _Place(line))
 
     def nearest(self, key: str) -> tuple[int, int]:
-        """How much of the key is left unfound, and the line of the rest. A name may itself hold a dot."""
+        """Return the length of the key's unmatched end, and the line of the matched part. A name may hold a dot."""
         ends = (found.start() for found in _STEP.finditer(key, 1))
         inner = (self.within[key[:end]].nearest(key[end:]) for end in ends if key[:end] in self.within)
         return min(inner, default=(len(key), self.line))
 
 
 class Lines:
-    """Of a file that tomllib has read without complaint."""
+    """The line numbers of the keys in a file that tomllib has already parsed without error."""
 
     def __init__(self, source: str) -> None:
         self._root = table = _Place(0)
@@ -52,7 +52,7 @@ class Lines:
                 _value(_key(table, token, line, tokens), tokens)
 
     def of(self, key: str) -> int | None:
-        """For a key such as `actions.jab.results[1].total`, or if that isn't written, for what would hold it."""
+        """Return the line of a key such as `actions.jab.results[1].total`, or else of its nearest written parent."""
         return self._root.nearest(f".{key}")[1] or None
 
 

@@ -1,4 +1,4 @@
-"""What a value on a sheet is made of."""
+"""The query that breaks a sheet's value down into its formula and its effects."""
 
 from collections.abc import Callable
 from functools import partial

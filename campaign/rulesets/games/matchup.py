@@ -37,7 +37,7 @@ SAME = "same"
 """For added damage, the type of the action's own."""
 
 _DEALT = "{dealt}"
-"""By a chain of actions so far. No formula can name it."""
+"""The key of the damage that a chain of actions has dealt so far. No formula can name it."""
 
 
 class Addend(NamedTuple):
@@ -53,7 +53,7 @@ class Addend(NamedTuple):
 
 
 class Terms(Struct):
-    """What effects and the sender make of a roll."""
+    """The changes that effects and the sender make to a roll. `edge` is 1 for advantage, and -1 for disadvantage."""
 
     edge: int = 0
     numbers: list[tuple[int, Counted]] = []
@@ -72,6 +72,8 @@ class Ways(NamedTuple):
 
 
 class Matchup:
+    """An attempt against one target, with the changes that count sorted by what they affect."""
+
     def __init__(self, attempt: Attempt, target: Participant | None) -> None:
         self.attempt, self.plan, self.action, self.target = attempt, attempt.plan, attempt.plan.action, target
         self.subject = target or attempt.actor
@@ -83,7 +85,7 @@ class Matchup:
         self.on_damage: list[tuple[RollChange, Counted]] = []
         self.on_healing: list[tuple[RollChange, Counted]] = []
         self.on_results: list[tuple[RollChange, Counted]] = []
-        """Those that add damage only `after` some results."""
+        """The changes that add damage only `after` some results."""
         self.repeats: list[tuple[RollChange, Counted]] = []
         self.guards: list[Counted] = []
         if attempt.actor.effects or self.subject.effects:
@@ -125,12 +127,15 @@ class Matchup:
         return bool(is_settled or turns or self._changes_the_share(change))
 
     def _changes_the_share(self, change: RollChange) -> bool:
-        """Only in an action that has every share which it names, so a rule for halves spares all-or-nothing ones."""
+        """Whether a change's `deals` applies, which it does only if the action has every share that it names.
+
+        So a rule for half damage leaves all-or-nothing actions alone.
+        """
         shares = {result.deals for result in self.action.results} or {"full"}
         return bool(change.deals and self.action.damage) and shares >= change.deals.keys()
 
     def _settled(self, name: str) -> Result | None:
-        """A bare roll has no results to choose from, so it takes any."""
+        """Return the named result that an effect imposes. A bare roll has no results of its own, so it takes any."""
         has_results = self.action.results and self.action.results is not AGAINST_A_DIFFICULTY
         is_bare = self.action.roll and not (has_results or self.action.damage or self.action.heals)
         return _bare_result(name) if is_bare else result_named(self.action, name)
@@ -154,9 +159,11 @@ class Matchup:
 
     @property
     def has_unseen(self) -> bool:
+        """Whether an effect that the table can't see changes the roll."""
         return not all(each.is_seen for _, each in self.on_roll)
 
     def terms(self, *, only_seen: bool = False) -> Terms:
+        """Combine the changes to the roll, or with `only_seen` just those that the table can see."""
         attempt, terms = self.attempt, Terms()
         better, worse = attempt.advantage, attempt.disadvantage
         is_denied = False
@@ -187,6 +194,7 @@ class Matchup:
             terms.deals = change.deals | terms.deals
 
     def ways(self, edge: int) -> Ways:
+        """Return how to throw the roll: with advantage if `edge` is above 0, and with disadvantage if below."""
         action, modifier = self.action, 0 if self.plan.reads_modifier else self.attempt.modifier
         assert action.roll
         if own := edge and (action.with_advantage if edge > 0 else action.with_disadvantage):
@@ -198,7 +206,7 @@ class Matchup:
         return Ways("twice" if edge else "once", (_plus(action.roll, modifier),))
 
     def scopes(self, terms: Terms, added: int) -> tuple[Values, Values]:
-        """What the roll reads, and what its tests read, once the added dice have given so much."""
+        """Return the values that the roll reads and those that its tests read, given the total of the `added` dice."""
         reads = self.plan.reads_modifier
         modifier = self.attempt.modifier + sum(amount for amount, _ in terms.numbers) + added if reads else 0
         if modifier not in self._scopes:
@@ -214,7 +222,7 @@ class Matchup:
         return self._scopes[modifier]
 
     def judged(self, terms: Terms, thrown: Facts, added: int, *, tests: bool = True) -> tuple[Result, Facts]:
-        """The result of a roll whose own dice gave these facts, and the facts with all that was added."""
+        """Return the result of a roll whose own dice gave `thrown`, and its facts with all additions counted."""
         facts = dict.fromkeys(self.plan.facts, 0) | {"total": 0} | thrown
         if terms.total:
             facts["total"] = terms.total[0]
@@ -230,13 +238,13 @@ class Matchup:
         return self._judges[id(tested)]
 
     def merit(self, result: Result, facts: Facts) -> tuple[bool, int]:
-        """For whoever rolls. Advantage keeps the roll with more of it, and so can't lower their chance."""
+        """Rank a roll for whoever rolls it. Advantage keeps the higher rank, and so can't lower their chance."""
         if id(result) not in self._is_good:
             self._is_good[id(result)] = succeeds_for_the_roller(self.action, result)
         return self._is_good[id(result)], self.plan.direction * facts["total"]
 
     def damage(self, tested: Values, facts: Facts) -> list[Addend]:
-        """The action's own, and then what effects add."""
+        """Return the parts of the damage: the action's own, and then those that effects add."""
         parts = _parts("", self.action.damage, Scope(facts, tested) if self.plan.damage_facts else tested)
         for change, each in self.on_damage:
             for kind, formula in change.damage.items():
@@ -246,7 +254,7 @@ class Matchup:
         return parts
 
     def damage_of(self, result: Result, tested: Values, facts: Facts) -> list[Addend]:
-        """What one result deals beside that, which is neither doubled nor halved."""
+        """Return the extra damage of one result, which is neither doubled nor halved."""
         parts = _parts(f"{result.name}/", result.damage, Scope(facts, tested)) if result.damage else []
         for change, each in self.adding_to(result):
             parts += [
@@ -256,10 +264,11 @@ class Matchup:
         return [part._replace(kind=own) if part.kind.lower() == SAME else part for part in parts]
 
     def adding_to(self, result: Result) -> list[tuple[RollChange, Counted]]:
+        """Return the changes that add damage after this result."""
         return [each for each in self.on_results if result.name.casefold() in map(str.casefold, each[0].after)]
 
     def times(self) -> int:
-        """How often the actor can take such an action in a turn."""
+        """Return how often the actor can take such an action in a turn."""
         return max((worked_out(change.times or 1, each.values) for change, each in self.repeats), default=1)
 
     @property
@@ -275,7 +284,7 @@ class Matchup:
         return guard_of(self.subject.damage_taken if self.target else {}, self.guards)
 
     def leading_to(self, name: str, total: int, damage: int = 0) -> "Matchup":
-        """The next action reads this one's values, its total as `@previous`, and the `@hp_lost` so far."""
+        """Return a follow-up's matchup. It reads this action's values, its total as `@previous`, and `@hp_lost`."""
         attempt, (name, plan) = self.attempt, self.attempt.follow_ups[name]
         is_theirs = self.plan.is_rolled_by_target or reads_the_target(self.plan.rolled)
         reads_a_foe = attempt.reads_a_foe or (is_theirs and not is_sheet_seen(self.subject.character))
@@ -294,7 +303,7 @@ class Matchup:
         return Matchup(following, self.target)
 
     def require_readable(self, seen: set[str] | None = None) -> None:
-        """Refuse now what only some result would find lacking, since a refusal then would tell that result."""
+        """Refuse now if any result would read a missing value, since a later refusal would reveal that result."""
         rolled_with, tested = self.scopes(Terms(), 0)
         if seen is not None:
             for name in self.plan.rolled - self.plan.facts:
@@ -317,7 +326,7 @@ def _bare_result(name: str) -> Result:
 
 
 def _parts(place: str, damage: Mapping[str, str | int], values: Values) -> list[Addend]:
-    """Those with dice are numbered among themselves, which is how format 2 recorded them."""
+    """Split damage into one part for each type. Parts with dice are numbered among themselves, as format 2 had it."""
     parts, thrown = [], 0
     for kind, formula in damage.items():
         has_dice, again = bool(dice_in(formula)), thrown_again_in(formula)

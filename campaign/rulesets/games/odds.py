@@ -34,7 +34,7 @@ class Case(NamedTuple):
 
 
 class Unknown(NamedTuple):
-    """What a player doesn't know of a foe. No chance that rests on it is given."""
+    """The parts of an action that depend on a foe's numbers, which a player doesn't know. They get no odds."""
 
     roll: bool = False
     results: bool = False
@@ -44,7 +44,7 @@ class Unknown(NamedTuple):
 
 
 def odds_of(matchup: Matchup, drops: int | None, unknown: Unknown, effects: list[CountedEffect]) -> Odds:
-    """`drops` is the least damage that drops the target."""
+    """Compute the odds of a matchup. `drops` is the least damage that drops the target."""
     working, action, odds = _Working(matchup), matchup.action, Odds(effects=effects)
     if unknown.roll or unknown.results:
         return _as_far_as_is_known(working, unknown, odds)
@@ -87,6 +87,8 @@ def _as_far_as_is_known(working: "_Working", unknown: Unknown, odds: Odds) -> Od
 
 
 class _Working:
+    """Computes the distributions of one matchup, with a cache and within a budget of work."""
+
     def __init__(self, matchup: Matchup, budget: Budget | None = None) -> None:
         self.matchup, self.terms, self._budget = matchup, matchup.terms(), budget or Budget()
         self._is_judged = True
@@ -128,11 +130,11 @@ class _Working:
         return self._rolls[key].distribution
 
     def distribution(self, amounts: Chances) -> Distribution:
-        """An amount that is never below 0, and has no highest if one of the rolls that make it up has none."""
+        """Build the distribution of an amount that is never below 0. It is open-ended if any of its rolls is."""
         odds = Distribution.of(amounts)
         if odds.max:
             rolls = {id(roll): roll for roll in self._open_ended}.values()
-            # A critical hit throws each twice.
+            # A critical hit throws each roll twice.
             odds.left_out, odds.open_above = 2 * sum(it.left_out for it in rolls), any(it.open_above for it in rolls)
         return odds
 
@@ -160,7 +162,7 @@ class _Working:
         return [each for each in found if each.chance]
 
     def _throws(self, values: Values) -> tuple[dict[tuple[_Frozen, ...], float], bool]:
-        """The readings of each way that the dice can fall, and whether one of two such throws is kept."""
+        """Return the chance of each way that the dice can be read, and whether one of two such throws is kept."""
         way, notations = self.matchup.ways(self.terms.edge)
         if way == "pair" and dice_terms(notations[0]) > 1:
             return self._pairs(*notations, values=values), False
@@ -197,7 +199,7 @@ class _Working:
         return _summed((_frozen(together(dict(a), dict(b))), p * q) for (a, p), (b, q) in pairs)
 
     def _pairs(self, *notations: dice.Notation, values: Values) -> dict[tuple[_Frozen, ...], float]:
-        """Where other dice are thrown beside the doubled one, its two readings share them."""
+        """Return the joint chances of a roll's two readings, which share any dice thrown beside the doubled one."""
 
         def readings(faces: Sequence[int]) -> tuple[_Frozen, ...]:
             rolls = (dice.roll(each, values=values, faces=faces, rng=_NEVER_ASKED) for each in notations)
@@ -219,7 +221,7 @@ class _Working:
         if not is_twice:
             yield from cases
             return
-        # Two throws of equal merit leave the first, so each case wins against all that are no better, its like by half.
+        # A tie keeps the first throw, so each case wins against every worse one, and against half of its equals.
         alike, beaten = _summed((self._merit(each), each.chance) for each in cases), 0.0
         wins = {}
         for merit in sorted(alike, reverse=self.terms.edge < 0):
@@ -230,7 +232,7 @@ class _Working:
         return self.matchup.merit(case.result, case.facts)
 
     def damage(self, case: Case) -> Chances:
-        """With that of what the result leads to."""
+        """Return the chances of each amount of damage in one case, including that of its follow-up actions."""
         matchup, result = self.matchup, case.result
         if not self.lands(result):
             return _NOTHING

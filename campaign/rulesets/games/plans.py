@@ -1,4 +1,4 @@
-"""What follows from an action and its game alone, and so is worked out once. Also finding an action by its name."""
+"""Plans, which cache what follows from an action and its game alone, and finding an action by its name."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -25,18 +25,20 @@ AGAINST_A_DIFFICULTY = (Result(name="success", total=f">=@{DIFFICULTY}"), Result
 
 
 class Plan(Struct, frozen=True):
+    """What can be worked out about an action from its definition and its game alone."""
+
     action: Action
-    """In full."""
+    """The action with all that it inherits through `like`."""
     tags: frozenset[str]
-    """In lower case, with `@name` for each value that its roll reads, itself or through the action's own."""
+    """Its tags in lower case, with `@name` for each value that its roll reads, directly or through its `values`."""
     names: frozenset[str]
-    """All that its formulas read."""
+    """Every name that its formulas read."""
     rolled: frozenset[str]
     tested: frozenset[str]
     facts: frozenset[str]
-    """What its formulas and tests want to know of the dice."""
+    """The facts about the dice that its formulas and tests read."""
     deciding_facts: frozenset[str]
-    """Those on which its result or its damage turns. Odds need tell no others apart."""
+    """The facts on which its result or its damage depends. Odds need tell no others apart."""
     damage_facts: frozenset[str]
     amounts: tuple[str | int, ...]
     reads_modifier: bool
@@ -45,7 +47,7 @@ class Plan(Struct, frozen=True):
     direction: int
     """1 if whoever rolls wants a high total, and -1 for a low one."""
     is_for_each_target: bool
-    """Whether its damage is thrown anew for each."""
+    """Whether its damage is thrown anew for each target."""
     needs_target: bool
 
     @property
@@ -61,7 +63,7 @@ class Plan(Struct, frozen=True):
         return self.needs_target or self.has_damage
 
     def read_from(self, *, target: bool) -> frozenset[str]:
-        """The names that it reads on the sheet of its target, or else of its actor."""
+        """Return the names that the action reads on its target's sheet, or else on its actor's."""
         prefix = TARGET if target else ACTOR
         plain = {name for name in self.names - self.facts if not name.startswith((ACTOR, TARGET))}
         theirs = plain & (self.rolled | names_in(self.action.assumes.values())) if self.is_rolled_by_target else set()
@@ -70,18 +72,18 @@ class Plan(Struct, frozen=True):
 
 
 Plans = Mapping[str, tuple[str, Plan]]
-"""By the name that a `then` gives, each with the name that it has."""
+"""Follow-up actions by the name as a `then` spells it, each with its own name and its plan."""
 
 
 def in_full(action: Action, game: Game, field: str = "like") -> Action:
-    """An action with all that it takes from the game's."""
+    """Return an action with all that it inherits from the game's action that it is `like`."""
     if action.like is None:
         return action
     base = in_full(game.actions[one_of(action.like, game.actions, field)], game)
     own = {name: value for name, value in structs.asdict(action).items() if value}
     never_lent = {"like": None, "template": action.template, "told": action.told}
     whole = structs.replace(base, **own | never_lent | {"values": base.values | action.values})
-    # What was written for other dice, or for tests that go another way, would be no advantage here.
+    # The base's rolls with advantage and disadvantage don't suit other dice, or tests that go another way.
     suits = not (action.roll or action.dice) and (not action.results or _goes_one_way(whole, base))
     better, worse = (base.with_advantage, base.with_disadvantage) if suits else (None, None)
     if direction_of(whole) != direction_of(base):
@@ -92,7 +94,7 @@ def in_full(action: Action, game: Game, field: str = "like") -> Action:
 
 
 def direction_of(action: Action) -> int:
-    """By the first test of the total that goes one way, or else of the dice."""
+    """Return 1 if a high roll is good and -1 if a low one is, by the first one-sided test of the total or the dice."""
     return next(filter(None, _directions(action, action.results)), 1)
 
 
@@ -106,7 +108,10 @@ def _directions(action: Action, results: Sequence[Result]) -> Iterator[int]:
 
 
 def _goes_one_way(action: Action, base: Action) -> bool:
-    """Whether a better roll is never worse, as it is with a window. What else it asks of the dice, `base` must too."""
+    """Whether a better roll never gives a worse result, as it can when a test wants a range.
+
+    Any other test that the action makes of the dice must be one that `base` makes too.
+    """
     ends = () if not action.results[-1].has_tests else (NO_RESULT,)
     verdicts = [succeeds_for_the_roller(action, each) for each in (*action.results, *ends)]
     deciding = [each for at, each in enumerate(action.results) if len(set(verdicts[at:])) > 1]
@@ -121,7 +126,7 @@ def _goes_one_way(action: Action, base: Action) -> bool:
 
 
 def is_a_fact(name: str, action: Action) -> bool:
-    """Whether it is known only once the dice have fallen."""
+    """Whether a name's value is known only once the dice have fallen."""
     named = {each.casefold() for each in action.dice}
     return name == "total" or name in named or bool((found := _SHOWS.fullmatch(name)) and found[1] in (None, *named))
 
@@ -140,14 +145,14 @@ def _tags_of(action: Action, game: Game, names: frozenset[str], rolled: frozense
 
 
 def threats_of(action: Action) -> Iterator[str]:
-    """The types of damage that it can deal, and the conditions that it can give."""
+    """Yield the types of damage that an action can deal, and the conditions that it can give."""
     yield from action.damage
     for result in action.results:
         yield from filter(None, (*result.damage, result.condition, *(result.effect.includes if result.effect else ())))
 
 
 def against(threats: Iterable[str]) -> set[str]:
-    """The tags of a roll to avoid these, or to be rid of them."""
+    """Return the tags of a roll to avoid these threats, or to be rid of them."""
     return {f"against {name.lower()}" for name in threats}
 
 
@@ -173,7 +178,7 @@ def _plan(game: Game, own: Action) -> Plan:
         deciding_facts=frozenset({"total"} | on_the_dice | (tested | damage) & facts),
         damage_facts=damage & facts,
         amounts=amounts,
-        # A value that holds it may be left over from the action that this is like, and then nothing would count it.
+        # A value that reads `@modifier` may be inherited and unused, and then nothing would count the modifier.
         reads_modifier=bool(moved & (rolled | tested) or (moved - {"modifier"}) & (damage | names_in(amounts))),
         modifier_picks_dice=bool(moved & rolled),
         direction=direction_of(action),
@@ -184,29 +189,34 @@ def _plan(game: Game, own: Action) -> Plan:
 
 @once_for_each
 def planner(game: Game) -> Callable[[Action], Plan]:
+    """Return a cached function that makes the plan of an action in this game."""
     return once_for_each(partial(_plan, game))
 
 
 @once_for_each
 def only_begun(action: Action) -> Action:
-    """What is left of a sustained action that is aimed at nobody yet: its price, and what its actor bears."""
+    """Reduce a sustained action that has no target yet to its price and its effect on the actor."""
     kept = ("tags", "values", "level", "requires", "cost", "marks", "sustained_by", "minutes", "effect")
     return Action(**{key: getattr(action, key) for key in kept})
 
 
 @once_for_each
 def with_a_difficulty(action: Action) -> Action:
-    """A roll with no results of its own then succeeds or fails."""
+    """Give a roll that has no results of its own a success and a failure against `@difficulty`."""
     return action if action.results else structs.replace(action, results=AGAINST_A_DIFFICULTY)
 
 
 def actions_of(state: State, character: Character) -> Mapping[str, Action]:
+    """Return a sheet's own actions and those lent to it, without the game's."""
     own, lent = sheet_of(state, character.id).actions, lent_actions(state, character)
     return lent | own if lent else own
 
 
 def action_named(state: State, character: Character, typed: str, *, is_foreign: bool = False) -> tuple[str, Plan]:
-    """The sheet's own action of that name, or else the game's. Another's condition can name only what it brought."""
+    """Return the name and plan of the sheet's action of that name, or else the game's.
+
+    With `is_foreign`, another character's condition is asking, and sees lent actions in place of the sheet's own.
+    """
     game, own = (
         game_in(state),
         lent_actions(state, character, by_gear=False) if is_foreign else actions_of(state, character),
@@ -221,7 +231,7 @@ def action_named(state: State, character: Character, typed: str, *, is_foreign: 
 
 
 def follow_ups(plan: Plan, find: Callable[[str], tuple[str, Plan]]) -> Plans:
-    """All that its results can lead to."""
+    """Return every action that a plan's results can lead to, directly or not."""
     found: dict[str, tuple[str, Plan]] = {}
     latest: Sequence[Plan] = (plan,)
     for _ in range(limits.CHAIN + 1):
@@ -233,11 +243,12 @@ def follow_ups(plan: Plan, find: Callable[[str], tuple[str, Plan]]) -> Plans:
 
 
 def led_to(actions: Iterable[Action]) -> list[str]:
+    """Return the names that the actions' results give as `then`, each once."""
     return list(dict.fromkeys(result.then for action in actions for result in action.results if result.then))
 
 
 def level_of(name: str, action: Action, level: int | None) -> dict[str, int]:
-    """What an action that takes a level is given. Without one it is taken at its lowest."""
+    """Validate the level at which an action is taken, and return it as `@at_level`. The default is its lowest."""
     if action.level is None and level is not None:
         raise Invalid(f"{name} takes no level. Leave `level` out.", field="level")
     if action.level and level is not None and level < action.level:

@@ -1,4 +1,7 @@
-"""A player's own formulas could spell out a foe's numbers. So they may test a roll against those, and no more."""
+"""Limits on the formulas that a player may write, which could otherwise spell out a foe's numbers.
+
+A player's formula may test a roll against those numbers, and no more.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,10 +20,11 @@ _MOST_TESTS = 2
 _NAME = r"@(?:[\w.]+|\{[^{}]+\})"
 _ONE_NAME = re.compile(_NAME)
 _PLAIN_SAVE = re.compile(rf"(?:\d*d\d+)(?:[+-](?:\d*d\d+|\d+))*(?:\+{_NAME})?(?:[+-]\d+)?", re.IGNORECASE)
-"""Some dice, and one value at most."""
+"""Matches a roll of some dice, and one value at most."""
 
 
 def require_no_prying(name: str, action: Action, game: Game, others: Mapping[str, Action]) -> None:
+    """Refuse an action of a player's whose formulas could reveal a target's numbers."""
     if action.effect:
         require_no_prying_effect(action.effect)
     for effect in filter(None, (result.effect for result in action.results)):
@@ -59,7 +63,7 @@ def _pries(own: Action, whole: Action) -> bool:
 
 
 def _with_places(action: Action) -> list[Written]:
-    """Its tests, as `in_action` gives them."""
+    """Return the action's tests, with the keys that `in_action` gives them."""
     return [test for at, result in enumerate(action.results) for test in walking.tests_of(result, f"results[{at}].")]
 
 
@@ -69,19 +73,20 @@ def _is_one_name(test: Written) -> bool:
 
 
 def _chains(name: str, action: Action, others: Mapping[str, Action]) -> bool:
-    """Each of a sheet's own actions may test a target afresh, so one may lead to another but no further."""
+    """Whether the action would make a chain of more than two of a sheet's own, each of which could test a target."""
     following = [others[known] for each in led_to([action]) if (known := as_known(each, others)) in others]
     earlier = led_to(others.values())
     return bool(led_to(following)) or (bool(led_to([action])) and as_known(name, earlier) in earlier)
 
 
 def require_no_prying_effect(effect: BaseEffect) -> None:
+    """Refuse an effect of a player's that reads another character's sheet."""
     if any(name.startswith((TARGET, ACTOR)) for name in names_of(walking.in_effect(effect))):
         raise Forbidden("Only the game master may write an effect that reads another's sheet. Ask them.")
 
 
 def require_no_spying(scene: Scene, attempt: Attempt, targets: Sequence[Participant]) -> None:
-    """A condition that a player wrote would read the sheet of whichever foe it is put on."""
+    """Refuse to put a player-written condition on a foe if it would read the foe's sheet."""
     own = effects_record(scene.state, attempt.actor.character.id).own_conditions
     if not own or all(scene.sight.sees_sheet(each.character.id) for each in targets):
         return

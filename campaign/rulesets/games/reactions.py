@@ -1,4 +1,4 @@
-"""Reacting: an action that has landed is settled again, with the same dice and on the sheets as they were."""
+"""The `react` command, which settles a recorded action again, with the same dice and on the sheets as they were."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -79,7 +79,7 @@ from events.games.reactions import HealthCarriedOn, Reacted
 from projections.games.reactions import health_of
 
 MOVES_ON = (TurnPassed, EncounterStarted, EncounterEnded, Rested, TimePassed, SessionStarted, SessionEnded)
-"""After any of these, what came before can no longer be answered."""
+"""The events after which no earlier action can be answered."""
 _MOVES_ON = {kind.type for kind in MOVES_ON}
 _OF_HEALTH = (Wounded, Healed, TempHpGranted, Winded, ValuesOverruled, SheetEdited)
 _ANSWERED = {"acting": "their own actions", "targeted": "what is aimed at them", "rolling": "their own rolls"}
@@ -89,7 +89,7 @@ _BUILT_ON = "Later play rests on how that turned out, so it is too late to react
 
 class _Step(NamedTuple):
     tags: frozenset[str] | None
-    """Those of a sequel."""
+    """The tags of a follow-up action, or None for the action itself."""
     results: list[str | None]
 
 
@@ -135,7 +135,7 @@ class React(Command):
         return any(self._steps(scene, entry, plan))
 
     def _steps(self, scene: Scene, entry: Entry, reaction: Plan) -> Iterator[_Step]:
-        """The action, and those that it led to, as far as they are this character's to answer."""
+        """Yield the entry's action and its follow-ups, as far as this character may answer them."""
         request = request_of(entry)
         for index, (plan, results) in enumerate(_as_recorded(scene, entry)):
             if index and not (plan and answering.answers_a_sequel(reaction.action, plan)):
@@ -156,7 +156,7 @@ class React(Command):
         raise Refused("There is nothing to answer since the last turn passed.")
 
     def _named(self, scene: Scene, name: str, plan: Plan) -> Entry:
-        """The answer is the same for an entry that the seat can't see and for one that isn't there."""
+        """Return the latest try of the action at `position`. A hidden entry gets the same refusal as a missing one."""
         log = scene.past.log
         named = log.entry(self.position) if self.position and self.position <= scene.past.head else None
         entry = named and [named, *later_tries(log, named)][-1]
@@ -171,7 +171,7 @@ class React(Command):
         return entry
 
     def _require_in_time(self, scene: Scene, entry: Entry) -> None:
-        """A player is held only to what they have seen."""
+        """Refuse a reaction if play has moved on since the action. A player is held only to what they have seen."""
         first, request = _first_try(scene, entry).position, request_of(entry)
         involved = {self.character, request["character"]}
         for later in scene.past.since(first):
@@ -215,7 +215,7 @@ class React(Command):
             sheets=then,
             is_open=_chances_left(scene, first.position, act.character, asked),
         )
-        # Asked here, so that a player is told of their own lack in plain words, whoever's action it answers.
+        # Checked outside `_discreetly`, so that a player is told plainly what they lack, whoever's action it is.
         counters.require_affordable(
             scene, answering.attempt_of(scene.state, Cast(then)[self.character], name, self.level)
         )
@@ -233,7 +233,7 @@ class React(Command):
 
     @contextmanager
     def _discreetly(self, scene: Scene, act: Act) -> Iterator[None]:
-        """What goes wrong with a foe's action is for the game master to read."""
+        """Hide the details of a problem with a foe's action from anyone who can't see the foe's sheet."""
         try:
             yield
         except Problem as problem:
@@ -244,7 +244,7 @@ class React(Command):
 
 
 def _as_recorded(scene: Scene, entry: Entry) -> Iterator[tuple[Plan | None, Mapping[str, str | None]]]:
-    """An entry's action and then those that it led to, each with its results by target."""
+    """Yield the plan of an entry's action and then those of its follow-ups, each with its results by target."""
     events, plan, sequels = entry.events(), None, dict[str, Plan]()
     acted = [each for each in events if isinstance(each, Acted)]
     settled = (it for it, part in pairwise(events) if isinstance(it, Acted) and isinstance(part, ActionDiceKept))
@@ -269,7 +269,7 @@ def _require_one_fitting(name: str, reaction: Plan, tags: frozenset[str], steps:
 
 
 def _rolls_made(scene: Scene, entry: Entry) -> list[tuple[int, RollAsked]]:
-    """Those that the action's damage called for, in any try, and that are settled. Each with where that was."""
+    """Return the closed asks that the action's damage caused in any try, each with the position that closed it."""
     tries = [entry, *earlier_tries(scene.past.log, entry)]
     events = (event for each in tries if RollAsked.type in each.types for event in each.events())
     asked = {(it.character, it.ask): it for it in events if isinstance(it, RollAsked) and "damage" in it.numbers}
@@ -287,7 +287,10 @@ def _wounds(events: Sequence[Event], character: str) -> list[int]:
 
 
 def _chances_left(scene: Scene, first: int, actor: str, made: Sequence[RollAsked]) -> Callable[[str, Action], bool]:
-    """What has lapsed isn't offered with the next try. What the table didn't see takes nothing from the party."""
+    """Return a test of whether a character may still use a reaction, so that a new try offers none that has lapsed.
+
+    Play that the table didn't see takes no chance from the party.
+    """
     table = evolve(scene, actor=at_the_table(scene.actor, scene.party))
     later = [it for it in scene.past.since(first) if Contested.type in it.types and _began(scene, it) > first]
     have_acted = {event.character for it in later for event in it.events() if isinstance(event, Contested)}
@@ -309,7 +312,7 @@ def _first_try(scene: Scene, entry: Entry) -> Entry:
 
 
 def _began(scene: Scene, entry: Entry) -> int:
-    """Where an action was first taken, before any reaction or correction."""
+    """Return the position at which an action was first taken, before any reaction or correction."""
     while (position := replaces(entry)) is not None:
         entry = scene.past.entry(position)
     return entry.position
@@ -343,14 +346,17 @@ def _has_acted(scene: Scene, entry: Entry) -> str | None:
 
 
 def _is_an_action(scene: Scene, entry: Entry) -> bool:
-    """One that this seat saw. A hidden foe's, on several targets, shows in its results alone."""
+    """Whether the entry is an action that this seat saw. A hidden foe's on several targets shows only as results."""
     if f"{Act.type}_requested." not in entry.types or not (seen := seen_by(entry, scene.actor)):
         return False
     return "results" in seen.outcome or any(event["type"] == Contested.type for event in seen.events)
 
 
 def _carry_health_on(scene: Scene, then: State, first: int, struck: int) -> None:
-    """Healing that came in between may have been cut short by a maximum, or a wound by there being nothing left."""
+    """Fold the changes to health since the first try again, after the new try, and record any difference.
+
+    Healing in between may have been cut short by a maximum, or a wound by there being no hit points left.
+    """
     concerned = {event.character for event in scene.events if isinstance(event, _OF_HEALTH)}
 
     def of_their_health(events: Sequence[Event]) -> list[Event]:

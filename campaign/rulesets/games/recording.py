@@ -47,10 +47,10 @@ from projections.games.effects import conditions_of, definition_of, effects_on, 
 from projections.games.sheet import game_in, sheet_of
 
 THIS_CONDITION = "this condition"
-"""In `ends`, the one that set the action off or grants it."""
+"""In `ends`, the name for the condition that triggered or grants the action."""
 
 HEALING = "healing"
-"""Whoever is immune to it gets no hit points from any action."""
+"""The immunity whose bearer gets no hit points from any action."""
 
 
 class Applied(Struct):
@@ -59,30 +59,35 @@ class Applied(Struct):
     outcome: Outcome
     healed: int = 0
     gained: int = 0
-    """As much of that as there was room for."""
+    """As much of `healed` as there was room for."""
     more_healing: list[tuple[int, Counted]] = []
     """What effects added to `healed`."""
     highest_healing: int | None = None
     """What the action's healing counted as, if an effect raised its dice."""
     temp_hp: int = 0
     condition: str | None = None
-    """In words, with its level and its duration."""
+    """The condition that was given, in words, with its level and its duration."""
     ended: list[tuple[Character, str]] = []
     changes: list[tuple[Holder, str]] = []
     sequel: "Report | None" = None
 
 
 class Report(Struct):
+    """What recording an action did, for a `Teller` to put in words."""
+
     settlement: Settlement
     applied: list[Applied] = []
     prices: Sequence[counters.Price] = ()
     used_up: Item | None = None
     is_shown: dict[Rolled, bool] = {}
-    """Whether the table sees each roll. One that counted for nothing isn't recorded, and isn't here."""
+    """Whether the table sees each roll. A roll that counted for nothing isn't recorded, and isn't here."""
 
 
 class Recording:
-    """Dice are seen if every sheet that they read is, or if the game master rolls them in the open."""
+    """Records a settled action as events.
+
+    The table sees a roll if it sees every sheet that the roll reads, or if the game master rolls in the open.
+    """
 
     def __init__(
         self, scene: Scene, *, is_open: bool = False, is_unseen: bool = False, is_overruled: bool = False
@@ -127,7 +132,7 @@ class Recording:
         return report
 
     def _now(self, character: Character) -> Character:
-        """A reaction is settled on the sheets as they were."""
+        """Return a character's current record, since a reaction is settled on the sheets as they were."""
         return self._scene.state.characters[character.id]
 
     def _record_check(self, report: Report, outcome: Outcome, *, is_overruled: bool) -> None:
@@ -176,7 +181,7 @@ class Recording:
                     applied.ended += end(self._scene, self._now(each.bearer), [each.borne.id])
 
     def _sustain(self, attempt: Attempt, name: str) -> None:
-        """An action that the condition itself grants carries it on, and doesn't begin it again."""
+        """Give the actor the condition that sustains the action. An action that it grants doesn't restart it."""
         actor, action, values = self._now(attempt.actor.character), attempt.plan.action, attempt.values()
         minutes = None if action.minutes is None else min(worked_out(action.minutes, values), limits.NUMBER)
         if minutes is not None and minutes <= 0:
@@ -189,7 +194,7 @@ class Recording:
         self._sustainer = name
 
     def _sapped(self, subject: Character, kind: str) -> int:
-        """Of the damage just dealt, by this action or by one that led to it."""
+        """Return how much damage of this type the subject has just taken, from this action or one that led to it."""
         if (harm := self._last_harm.get(subject.id)) is None:
             return 0
         return harm.damage if kind == "all" else min(harm.damage, harm.by_type.get(kind.lower(), 0))
@@ -201,7 +206,7 @@ class Recording:
             applied.changes.append((actor, f"is healed by {heal(self._scene, actor, amount).gained}"))
 
     def _strike(self, subject: Character, outcome: Outcome) -> None:
-        """What it leads to is part of the same blow, which lands whole and sets off what waits on damage once."""
+        """Inflict the damage of an outcome and its follow-ups as one blow, so that damage triggers fire only once."""
         if id(outcome) in self._dealt:
             return
         blow = [each for each in _with_its_sequels(outcome) if each.damage]
@@ -330,7 +335,7 @@ def _healing(outcome: Outcome, rolled: Rolled, values: Values) -> int:
 def numbers_for(
     state: State, source: Character, effects: Sequence[BaseEffect | None], values: Values
 ) -> dict[str, int]:
-    """What an effect takes from its source. One that passes itself on hands down what it was given."""
+    """Return the `source.` values that effects read. An effect that passes itself on hands down what it was given."""
     numbers = {}
     for name in sorted(read_from_its_source(state, source, effects)):
         for known_as in (name.removeprefix(SOURCE), name):
@@ -340,7 +345,7 @@ def numbers_for(
 
 
 def bare(resource: str) -> str:
-    """Its name without whose it is."""
+    """Return a resource's name without its `target.` or `actor.` prefix."""
     return resource.partition(".")[2] if resource.lower().startswith((TARGET, ACTOR)) else resource
 
 
@@ -349,7 +354,7 @@ def duration_of(result: Result) -> Duration:
 
 
 def _longest(plans: Sequence[Plan]) -> Duration:
-    """What sustains an action's conditions lasts as long as they can."""
+    """Return the longest duration of the plans' conditions, which is how long the one that sustains them lasts."""
     durations = [duration_of(it) for plan in plans for it in plan.action.results if it.condition and not it.unsustained]
     if not all(each.rounds or each.minutes for each in durations):
         return Duration()
@@ -357,13 +362,13 @@ def _longest(plans: Sequence[Plan]) -> Duration:
 
 
 def ids_on(character: Character, names: Sequence[str]) -> list[str]:
-    """No rule reads a secret of the party's."""
+    """Return the ids that these conditions could have on a character. No rule reads a party member's secret ones."""
     sorts = (False,) if character.party else (False, True)
     return [id_for(name.lower(), secret=secret) for name in names for secret in sorts]
 
 
 def end(scene: Scene, character: Character, ids: Sequence[str]) -> list[tuple[Character, str]]:
-    """Whichever of these conditions they have."""
+    """End whichever of these conditions the character has, and return those that ended."""
     ended = []
     for id in ids:
         if id in character.conditions:
@@ -373,13 +378,14 @@ def end(scene: Scene, character: Character, ids: Sequence[str]) -> list[tuple[Ch
 
 
 def rolls_in(check: Check) -> Iterator[tuple[Rolled, Addend | None]]:
+    """Yield every roll of a check, each with its addend if it is of added dice."""
     for throw in filter(None, (check.throw, check.dropped)):
         yield from ((rolled, None) for rolled in (*throw.named.values(), throw.roll))
     yield from ((rolled, part) for part, rolled in check.added)
 
 
 def counted_in(outcome: Outcome) -> list[Counted]:
-    """Those that changed its roll, and its damage if it dealt any."""
+    """Return the parts of effects that changed an outcome's roll or healing, or its damage if it dealt any."""
     matchup = outcome.matchup
     on_damage = [*(each for _, each in matchup.on_damage if outcome.deals != "none"), *matchup.guards]
     on_damage += [each for _, each in matchup.adding_to(outcome.result)]
@@ -387,11 +393,12 @@ def counted_in(outcome: Outcome) -> list[Counted]:
 
 
 def is_known(counted: Counted | None) -> bool:
+    """Whether the table may see a part that an effect added. It may see any that no effect added."""
     return counted is None or counted.is_seen
 
 
 def _sheets_behind(rolled: Rolled, roller: Character, outcome: Outcome) -> Iterator[Character | None]:
-    """None stands for one that is gone, of which the table never saw the numbers."""
+    """Yield the characters whose sheets a roll read. None stands for a gone one whose numbers the table never saw."""
     matchup, names = outcome.matchup, rolled.notation.names
     attempt = matchup.attempt
     if names & matchup.plan.facts:
@@ -412,7 +419,10 @@ def _reads_what_was_given(attempt: Attempt, names: frozenset[str]) -> bool:
 
 
 def _goes_against_the_dice(outcome: Outcome) -> bool:
-    """Whether the table could tell that its dice don't give a ruling. If not, to hide them would give it away."""
+    """Whether the table could tell that the dice don't give the ruled result.
+
+    If it couldn't, hiding the dice would give the ruling away.
+    """
     by_the_dice, ruled, matchup = outcome.apparent.result, outcome.result, outcome.matchup
     if ruled is by_the_dice:
         return False
@@ -421,7 +431,10 @@ def _goes_against_the_dice(outcome: Outcome) -> bool:
 
 
 def _could_deal_the_ruling(outcome: Outcome, forced: int | None) -> bool:
-    """For all that the table knows, a foe resists. What it really does must make no difference here."""
+    """Whether the dice could have dealt the forced damage, for all that the table knows.
+
+    Any foe might resist, so a foe's real resistances must make no difference here.
+    """
     if forced is None:
         return True
     if is_sheet_seen(outcome.matchup.subject.character):

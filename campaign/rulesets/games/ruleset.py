@@ -1,3 +1,5 @@
+"""The declaration of the rule set that plays games from a file."""
+
 from pathlib import Path
 
 from campaign.rulesets.games import columns, files, game, makeup, summaries, values

@@ -53,7 +53,7 @@ DamageTaken = Annotated[ByName[Multiplier], Meta(description="By type of damage:
 def give_actions(
     scene: Scene, character: Character, actions: Mapping[str, Action], *, are_vetted: bool = False
 ) -> list[str]:
-    """Each takes the place of one with its name. Return the names as the sheet has them."""
+    """Put actions on a sheet, replacing any of the same name. Return the names as the sheet spells them."""
     known = sheet_of(scene.state, character.id).actions
     named = {as_known(name, known): action for name, action in actions.items()}
     scene.record(ActionsDefined(character=character.id, actions=named, are_vetted=are_vetted or scene.actor.is_gm))
@@ -138,13 +138,13 @@ class Resting(Rest.Hooks):
                 was_whole = character.id in healed and character.hp == character.max_hp
                 take_or_ask(scene, character, Ask("", rest.then, is_set_off=True))
                 if was_whole and character.max_hp_sapped:
-                    # The rest also heals what it has just made room for.
+                    # A rest that restores a sapped maximum also heals up to the new one.
                     follow_hit_points(scene, character)
                     if room := character.max_hp - character.hp:
                         scene.record(Healed(character=character.id, amount=room))
 
     def known_resources(self, scene: Scene) -> Iterable[str]:
-        """What the game gives a maximum, whether or not anyone has it yet."""
+        """Return the game's tracks and its resources with a maximum, whether or not anyone has them yet."""
         game = game_in(scene.state)
         return [*(name for name, each in game.resources.items() if each.max is not None), *game.tracks]
 

@@ -71,7 +71,7 @@ def _attempt(scene: Scene, actor: Participant, name: str, action: Action) -> Att
 
 
 def _summary(game: Game, attempt: Attempt, cost: list[str]) -> Summary:
-    """Each figure that can be worked out without a target or a throw."""
+    """Summarize an attempt with each figure that can be worked out without a target or a throw."""
     summary, action, plan = Summary(cost=cost), attempt.plan.action, attempt.plan
     with suppress(Invalid):
         matchup, values = Matchup(attempt, None), attempt.values()
@@ -112,7 +112,7 @@ def _damage(matchup: Matchup, values: Values) -> dict[str, str]:
 
 
 def _sum(parts: Iterable[Addend], number: int = 0) -> str | None:
-    """Such as 1d20+5+1d4: the first handful, all the numbers as one, and any more dice."""
+    """Write parts as one roll, such as 1d20+5+1d4: the first handful, all the numbers as one, and any more dice."""
     handfuls = list[str]()
     for part in parts:
         if not (figures := in_figures(part.notation, part.values)):

@@ -22,18 +22,19 @@ from projections.games.sheet import game_in
 
 
 def effect_named(to: Audience, bearer: Character, borne: Borne) -> str:
-    """The name follows an undo of the condition, or of the item's name."""
+    """Return an effect's name for an audience, as a reference that follows an undo of a condition or an item's name."""
     if borne.kind == "gear" and (item := to.find(Item, borne.id)) and to.knows("magic", item.id):
         return to.what(item)
     return to.condition(bearer, borne.id) if borne.kind == "condition" else borne.root
 
 
 def is_told_of(to: Audience, bearer: Character, borne: Borne) -> bool:
+    """Whether an audience may know of a character's effect."""
     return (borne.is_seen or to.is_gm) and to.sees(bearer.id)
 
 
 def changing_values(game: Game, matchup: Matchup) -> Iterator[tuple[Character, Borne]]:
-    """The effects that change a value which the action reads."""
+    """Yield the effects that change a value which the action reads, each with its bearer."""
     attempt = matchup.attempt
     for bearer, is_target in ((attempt.actor, False), (matchup.target, True)):
         changing = [each for each in bearer.effects if each.changes.changed_values] if bearer else ()
@@ -46,17 +47,22 @@ def changing_values(game: Game, matchup: Matchup) -> Iterator[tuple[Character, B
 
 
 class Teller:
-    """An action that `is_unseen` was set off by an effect that the table can't see. It is told only what that did."""
+    """Puts a recorded action in words for one audience.
+
+    An action that `is_unseen` was triggered by an effect that the table can't see, so the table is told only what it
+    did.
+    """
 
     def __init__(self, report: Report, to: Audience, *, is_unseen: bool = False, is_set_off: bool = False) -> None:
         self._report, self._to, self._attempt = report, to, report.settlement.attempt
         self._actor, self._action = self._attempt.actor.character, self._attempt.plan.action
         self._game, self._is_unseen = game_in(to), is_unseen and not to.is_gm
-        # With no roll and no choice of results, what was set off is only what it did.
+        # A triggered action with no roll and no choice of results is told only by what it did.
         self._is_quiet = self._is_unseen or (is_set_off and not self._action.roll and len(self._action.results) < 2)
         self._applied = [each for each in report.applied if to.sees(_subject(each).id)]
 
     def usual_head(self, verb: str = "uses") -> str:
+        """Return the opening words, such as "Mira uses Fireball on Orc"."""
         to, actor = self._to, self._actor
         if self._is_unseen:
             return to.who(actor)
@@ -77,7 +83,7 @@ class Teller:
         return self._report.applied[0].outcome.matchup.target is not None
 
     def parts(self, head: str) -> list[str]:
-        """Its sentences."""
+        """Return the sentences that tell the action, beginning with `head`."""
         to, applied, parts = self._to, self._applied, list[str]()
         if len(applied) == 1:
             effects, dice = self._effects(applied[0]), self._check(applied[0].outcome)
@@ -201,7 +207,7 @@ class Teller:
             yield f"Counting {listed(names)}"
 
     def _healing(self) -> Iterator[str]:
-        """Its dice, and what effects made of them. That is said of each target where it isn't the same for all."""
+        """Yield the healing's dice and what effects made of them, naming the targets where they differ."""
         healing, to = self._report.settlement.healing, self._to
         healed, changes = [each for each in self._applied if each.healed], defaultdict[str, list[str]](list)
         is_in_view = healing is not None and self._sees(healing)
@@ -242,7 +248,7 @@ class Teller:
         return self._credited(with_labels(self._game, pared(blow.first.working) + again), counted)
 
     def _counted(self, outcome: Outcome) -> Iterator[tuple[Character, Borne]]:
-        """What features and gear do to values is on the sheet, and the same in every roll."""
+        """Yield the effects to name as counting. Features and gear that only change values are shown on the sheet."""
         for each in counted_in(outcome):
             if (each.is_seen or self._to.is_gm) and not _guards_in_vain(each, outcome):
                 yield each.bearer, each.borne
@@ -254,6 +260,7 @@ class Teller:
         return names_of_effects(self._to, effects)
 
     def outcome(self) -> dict[str, Any]:
+        """Return the action's totals, results and amounts as data, as far as this audience may know them."""
         told = self._verdict(self._applied[0].outcome) if len(self._applied) == 1 else {}
         if self._has_targets:
             results = told["results"] = {}
@@ -274,13 +281,13 @@ class Teller:
 
 
 def names_of_effects(to: Audience, effects: Iterable[tuple[Character, Borne]]) -> list[str]:
-    """Each name once, of those that this audience may know of."""
+    """Return the names of the effects that this audience may know of, each once."""
     known = {borne.root: (bearer, borne) for bearer, borne in effects if is_told_of(to, bearer, borne)}
     return [effect_named(to, *each) for each in known.values()]
 
 
 def _guards_in_vain(counted: Counted, outcome: Outcome) -> bool:
-    """Whether it is a guard against other types of damage than landed."""
+    """Whether an effect guards only against types of damage that didn't land."""
     change, landed = counted.change, {"all", *(blow.part.kind.lower() for blow in outcome.landed)}
     is_a_guard = any(counted is each for each in outcome.matchup.guards)
     return is_a_guard and landed.isdisjoint(
@@ -293,7 +300,7 @@ def _subject(applied: Applied) -> Character:
 
 
 def _amounts(applied: Applied) -> dict[str, int]:
-    """With those of what it led to."""
+    """Return an outcome's damage and healing, including those of its follow-up actions."""
     amounts = {"damage": applied.outcome.damage, "healed": applied.healed}
     for later in applied.sequel.applied if applied.sequel else ():
         amounts = {name: amount + _amounts(later)[name] for name, amount in amounts.items()}

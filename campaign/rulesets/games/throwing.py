@@ -1,4 +1,4 @@
-"""The dice of one action, each handful at its own place, so that another try finds it again."""
+"""The dice of one action. Each handful has a key, so that a later try finds the same faces again."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ from campaign.rulesets.kit.dice import Throws as Source
 from events.games.play import ActionDiceKept, Handful
 
 Place = tuple[str, str, int, str]
-"""The actions that led here, what the dice are for, the target's index, and which of several handfuls."""
+"""Identifies a handful: the actions that led here, what the dice are for, the target's index, and which of several."""
 
 
 def key_of(place: Place) -> str:
@@ -19,13 +19,13 @@ def key_of(place: Place) -> str:
 
 
 def place_of(key: str) -> Place:
-    """No name holds a tab."""
+    """Split a key back into its place. That is safe since no name holds a tab."""
     path, what, index, which = key.split("\t", 3)
     return path, what, int(index), which
 
 
 def dice_kept_in(events: Iterable[Event]) -> dict[str, Handful]:
-    """An entry of format 2 has only its throws, in order."""
+    """Return an entry's handfuls by key. An entry of format 2 has no keys, so they follow from its throws' order."""
     kept, count = dict[str, Handful](), Counter[str]()
     for event in events:
         if isinstance(event, ActionDiceKept):
@@ -41,7 +41,7 @@ def dice_kept_in(events: Iterable[Event]) -> dict[str, Handful]:
 
 
 class _Faces(Source):
-    """Those of an earlier throw, for as long as they suit this one. The cup gives the rest."""
+    """A source of faces that reuses an earlier throw's wherever they suit this one. The cup gives the rest."""
 
     def __init__(self, cup: "Cup", former: Sequence[int | None], real: str | None, is_lenient: bool) -> None:
         super().__init__(cup.rng, None)
@@ -66,9 +66,9 @@ class _Faces(Source):
 
 
 class Cup:
-    """A place that is asked for twice gives the same faces, as far as they go.
+    """Throws an action's dice and remembers them, so that a place that is rolled twice reuses its faces.
 
-    Real faces take the place of those that were `kept`, unless they are only for what a reaction adds.
+    Real faces replace those that were `kept`, unless they are only for what a reaction adds.
     """
 
     def __init__(self, throws: Throws, kept: Mapping[str, Handful], *, real_only_adds: bool = False) -> None:
@@ -94,7 +94,10 @@ class Cup:
         label: str | None = None,
         is_lenient: bool = False,
     ) -> Rolled:
-        """`real` names the real faces that it may take. A lenient roll has the server throw any that they lack."""
+        """Roll the dice of one place.
+
+        `real` names the real faces that it may take. For a lenient roll, the server throws any that are missing.
+        """
         key = key_of(place)
         same = key, notation.expression, *[look_up(name, values) for name in notation.names]
         if rolled := self._rolled.get(same):
@@ -116,6 +119,7 @@ class Cup:
         return rolled
 
     def real_faces(self, name: str, number: int, faces: range, is_lenient: bool) -> list[int]:
+        """Take the next `number` of the named real faces, or fewer if the roll is lenient and they run out."""
         left = self._real[name][self.used[name] :]
         with about_field(f"dice.{name}"):
             if is_lenient and not self._is_gm:
@@ -126,9 +130,11 @@ class Cup:
         return taken
 
     def has_more(self, name: str) -> bool:
+        """Whether any of the named real faces are still unused."""
         return len(self._real.get(name, ())) > self.used[name]
 
     def leave_the_rest(self, name: str) -> None:
+        """Discard the unused real faces of this name, so that `finish` doesn't refuse them."""
         self.used[name] = len(self._real.get(name, ()))
 
     def finish(self) -> None:

@@ -1,4 +1,4 @@
-"""What a game's effects do to the commands that every game has, and what they set off as play goes on."""
+"""How a game's effects change the common commands, and the actions that they trigger as play goes on."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -63,6 +63,8 @@ _is_answering_damage = ContextVar("is_answering_damage", default=False)
 
 
 class Triggers(EffectHooks):
+    """The hooks by which the common commands apply a game's effects."""
+
     def changed_values(self, scene: Scene, character: Character) -> Values:
         return changed_values(game_in(scene.state), character, effects_on(scene.state, character))
 
@@ -76,7 +78,7 @@ class Triggers(EffectHooks):
         if condition in immunities(known):
             raise Refused(f"{character.name} can't be {condition}. End what makes them immune first.")
         is_in_view = scene.sight.sees_sheet(character.id)
-        effect = definition_of(scene.state, character.id if is_in_view else "", condition) or _a_members(
+        effect = definition_of(scene.state, character.id if is_in_view else "", condition) or _party_effect(
             scene, condition
         )
         if effect is None or level is None:
@@ -89,7 +91,7 @@ class Triggers(EffectHooks):
     def on_condition(self, scene: Scene, began: ConditionBegan) -> None:
         state, character = scene.state, scene.state.characters[began.character]
         is_bare = began.source is None and definition_of(state, character.id, began.condition) is None
-        if is_bare and (character.party or scene.actor.is_gm) and (effect := _a_members(scene, began.condition)):
+        if is_bare and (character.party or scene.actor.is_gm) and (effect := _party_effect(scene, began.condition)):
             scene.record(ConditionFixed(character=character.id, id=began.id, numbers={}, effect=effect))
         ends = [name for each in effects_on(state, character) if each.id == began.id for name in each.changes.ends]
         if ended := end(scene, character, [id for id in ids_on(character, ends) if id != began.id]):
@@ -98,7 +100,7 @@ class Triggers(EffectHooks):
     def on_damage(
         self, scene: Scene, character: Character, amount: int, hp_before: int, is_doubled: bool, types: Collection[str]
     ) -> None:
-        """What damage sets off sets off nothing by its own damage, so no sheet can make a circle."""
+        """Trigger the effects that wait on damage. Their own damage triggers nothing, so no sheet can make a loop."""
         if _is_answering_damage.get():
             return
         sharing = [(character, each) for each in effects_on(scene.state, character) if each.changes.wounds_source]
@@ -159,7 +161,7 @@ class Triggers(EffectHooks):
 
 
 def _pass_on(scene: Scene, sharing: list[tuple[Character, Borne]], amount: int) -> None:
-    """Whoever gave such a condition takes as much as its bearer did. That is passed on no further."""
+    """Deal the same damage to the source of each `wounds_source` condition. That damage is passed on no further."""
     if not sharing or _is_passing_on.get():
         return
     token = _is_passing_on.set(True)
@@ -181,7 +183,10 @@ def _shared(source: Character, amount: int, to: Audience) -> str:
 
 
 def _follow_hit_points(scene: Scene) -> None:
-    """For each whose effects may have changed. A character who is made with some has them counted in their `hp`."""
+    """Update the maximum hit points of each character whose effects may have changed.
+
+    A character who is created with effects has them counted in their `hp` already.
+    """
     state, journal = scene.state, scene.state.journal or {}
     if scene.revision or (GameInPlay, "") in journal:
         ids: Iterable[str | None] = list(state.characters)
@@ -200,8 +205,8 @@ def _follow_hit_points(scene: Scene) -> None:
         follow_hit_points(scene, character, is_counted=is_new and not state.before_anywhere(Character, character.id))
 
 
-def _a_members(scene: Scene, condition: str) -> Effect | None:
-    """A condition that one of the party made up works on whomever it is put."""
+def _party_effect(scene: Scene, condition: str) -> Effect | None:
+    """Find a party member's own definition of a condition, which works on whomever the condition is put."""
     sheets = sorted(scene.state[Effects].items())
     own = (
         each
@@ -222,14 +227,14 @@ def _is_felt(scene: Scene, event: Event) -> bool:
 
 
 def _let_the_table_know(scene: Scene, released: list[tuple[Character, str]], own: list[Event]) -> None:
-    """It sees such a condition go, even if whoever sustained it is hidden. It is told that, and no more.
+    """Tell the table that a condition which it sees has ended, and no more, even if its sustainer is hidden.
 
-    `own` are the events up to its end.
+    `own` are the entry's events up to the condition's end.
     """
     seen = [(each, id) for each, id in released if is_seen(each) and not is_secret(id)]
     if not (seen and scene.actor.is_gm) or scene.revision or scene.listeners:
         return
-    # A move tells each table only what it may know already, and the other's share must stay.
+    # A move between parties tells each only what it may know already, and the other party's events must stay.
     if not any(isinstance(each, CharactersArrived) for each in scene.events):
         if scene.listeners is None and Audience(scene.state, is_gm=False, withheld=scene.concealed).shown(own):
             return
@@ -240,7 +245,7 @@ def _let_the_table_know(scene: Scene, released: list[tuple[Character, str]], own
 
 
 def _gone(scene: Scene) -> Iterator[tuple[Character, str, Condition]]:
-    """The conditions that this entry has ended, each as it was."""
+    """Yield the conditions that this entry has ended, each as it was."""
     for kind, id in list(scene.state.journal or ()):
         if (
             kind is Character
@@ -251,7 +256,10 @@ def _gone(scene: Scene) -> Iterator[tuple[Character, str, Condition]]:
 
 
 def _set_off_by_its_end(scene: Scene, character: Character, id: str) -> None:
-    """Any actions that it brought have gone with it, so it names one of the game's, or else one of its bearer's."""
+    """Trigger the `ended` action of a condition that has just ended.
+
+    The actions that the condition brought have gone with it, so that action is the game's, or else its bearer's.
+    """
     if character.fate or (character.party and is_secret(id)):
         return
     fixed = (scene.state.before_anywhere(Effects, character.id) or Effects()).fixed.get(id, Fixed())
@@ -279,7 +287,7 @@ def _set_off(
     *,
     types: Collection[str] = (),
 ) -> None:
-    """`only` is the id of one condition, and `types` are those of the damage."""
+    """Trigger the effects that wait on this moment. `only` is one condition's id, and `types` are the damage's."""
     borne_now = effects_on(scene.state, character)
     waiting = [each for each in borne_now if moment in each.changes.on and only in (None, each.id)]
     if moment == "down":
@@ -311,7 +319,7 @@ def _answers(scene: Scene, character: Character, ask: Ask, types: Collection[str
 
 
 def _keeps_them_up(scene: Scene, character: Character, borne: Borne) -> bool:
-    """Such an effect goes first, since whoever it heals never went down."""
+    """Whether an effect's `down` action heals. Such an effect goes first, since whoever it heals never went down."""
     with suppress(NotFound, Refused):
         action = action_named(scene.state, character, borne.changes.on["down"], is_foreign=borne.is_foreign)[1].action
         return any(each is not None for each in (action.heals, *(result.heals for result in action.results)))
@@ -323,7 +331,10 @@ def _headed(character: Character, borne: Borne, to: Audience) -> str:
 
 
 def take_or_ask(scene: Scene, character: Character, ask: Ask, head: Callable[[Audience], str] | None = None) -> None:
-    """One that can't be taken holds up nothing. The game master is told why, unless its `requires` says so."""
+    """Take a triggered action now, or ask for its roll.
+
+    An action that can't be taken is skipped. The game master is told why, unless the cause is its own `requires`.
+    """
     place, recorded = len(scene.sequels), len(scene.events)
     try:
         has_roll = action_named(scene.state, character, ask.action, is_foreign=ask.is_foreign)[1].action.roll

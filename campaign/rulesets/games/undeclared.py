@@ -1,4 +1,4 @@
-"""Names that a game uses and doesn't declare. Each may be a slip, or something that a sheet brings."""
+"""Warnings about names that a game uses and doesn't declare. Each may be a typo, or something that a sheet brings."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -29,13 +29,15 @@ GIVEN = (*_GIVEN_TO_ALL, AT_LEVEL, "damage", "excess", "doubled", "previous", "h
 """What an action may be given to read, beside the sheets and the dice."""
 _MOST_WARNINGS = 50
 _MOST_COMPARED = 40
-"""Letters of a name. Finding the likeliest takes time by the square of its length."""
+"""How many letters of a name are compared. Finding the closest match takes time by the square of the length."""
 _BARE_RESULTS = ("fail", "miss", "succe", "pass", "hit")
 
 
 class Findings(NamedTuple):
+    """The undeclared names that were found in a game."""
+
     undefined: list[str]
-    """The values that its formulas read."""
+    """The undeclared values that the game's formulas read."""
     warnings: list[GameWarning]
 
     def in_words(self) -> Iterator[str]:
@@ -59,7 +61,7 @@ class _Use(NamedTuple):
 
 
 def undeclared_in(game: Game, source: str | None = None) -> Findings:
-    """Of a game that has been checked. The warnings are the first few, in the order of the file's lines."""
+    """Find the undeclared names of a validated game. Only the first few get warnings, in the order of their lines."""
     uses = list(_Search(game).everywhere())
     lines = Lines(source) if source and uses else None
     at = {key: lines.of(key.removeprefix("game.")) if lines else None for key in {use.key for use in uses}}
@@ -85,13 +87,13 @@ def _warning(use: _Use, key: str, line: int | None) -> GameWarning:
 
 @once_for_each
 def sheet_names(game: Game) -> dict[str, str]:
-    """All that a formula can read on any sheet, in lower case and as it is spelled."""
+    """Return every name that a formula can read on any sheet, from its lower case to its own spelling."""
     names = (*hit_point_names(game), IN_ENCOUNTER, *game.resources, *game.tracks, *game.derived, *game.values)
     return {name.casefold(): name for name in names}
 
 
 def on_every_sheet(game: Game) -> Iterator[Written]:
-    """The formulas outside its actions and effects that may read a value of a sheet's own."""
+    """Yield the formulas outside a game's actions and effects that may read a value of a sheet's own."""
     if game.initiative:
         yield Written("game.initiative", game.initiative, "roll")
     for table, counters in (("resources", game.resources), ("tracks", game.tracks)):
@@ -108,7 +110,7 @@ def _folded(names: Iterable[str]) -> dict[str, str]:
 
 
 class _Search:
-    """Each kind of name is matched as play matches it, so that a spelling which would miss there is warned of."""
+    """Finds the undeclared names in a game. It matches each as play does, so it flags any spelling that would miss."""
 
     def __init__(self, game: Game) -> None:
         self._game, self._chains, self._sheet = game, chains_in(game), sheet_names(game)
@@ -162,7 +164,7 @@ class _Search:
         given = _folded(GIVEN if is_set_off else (*_GIVEN_TO_ALL, *[AT_LEVEL] * bool(whole.level)))
         given |= self._handed_down[name]
         for value, formula in whole.values.items():
-            # Each reads only those before it.
+            # Each value reads only those before it.
             if value in own.values:
                 written = Written(f"{place}values.{value}", formula, "number")
                 yield from self._read([written], given, has_a_source=is_set_off)
@@ -171,7 +173,7 @@ class _Search:
         rest = (each for each in walking.in_action(own, place) if not each.key.startswith(f"{place}values."))
         yield from self._read(rest, given, whole, has_a_source=is_set_off)
         if own.like and (own.dice or own.assumes):
-            # These take the place of the other's, whose formulas may still read them.
+            # Its `dice` and `assumes` replace the base action's, which inherited formulas may still read.
             base = self._chains.whole(self._chains.find(own.like) or name)
             if lost := _folded((*base.dice, *base.assumes)).keys() - given.keys() - self._sheet.keys():
                 for value in sorted(lost & _inherited(own, whole)):
@@ -267,7 +269,7 @@ class _Search:
 
 
 def _inherited(own: Action, whole: Action) -> frozenset[str]:
-    """The names that an action reads in what it takes from another."""
+    """Return the names that an action reads in the formulas that it inherits through `like`."""
     written = set(walking.in_action(own))
     names = walking.names_of(it for it in walking.in_action(structs.replace(whole, results=())) if it not in written)
     return names if own.results else names | _read_by(whole.results)

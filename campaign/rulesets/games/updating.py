@@ -1,4 +1,4 @@
-"""Moving a campaign to the newer edition of a game that came with the server, and saying first what that does."""
+"""Updating a campaign to the newer edition of a shipped game, with a preview of what that changes."""
 
 from collections.abc import Iterator, Mapping
 from itertools import chain
@@ -43,13 +43,13 @@ from projections.games.sheet import GameInPlay, sheet_of
 
 @shown(GameInPlay, words={"newer_edition": None})
 def newer_edition(sight: Sight, held: GameInPlay) -> Secret[str | None]:
-    """What tells that edition from any other, if there is one."""
+    """Return the digest of the game's newest edition, if the campaign plays an older one."""
     found = later_editions(held.source or "")
     return found[1][-1].digest if found else None
 
 
 class Update:
-    """A campaign beside itself under the newer edition. The two share their records, so it changes neither."""
+    """Compares a campaign under its edition and the newer one. The two states share records, so it only reads."""
 
     def __init__(self, state: State) -> None:
         held = state.find(GameInPlay)
@@ -65,7 +65,7 @@ class Update:
             self._after.put(GameInPlay(game=self.game, source=self.source) if record is held else record)
 
     def own_rests(self) -> list[str]:
-        """Those of the game's that the game master has since changed, removed or defined, which stay so."""
+        """Return the game's rests that the game master has changed, removed or defined. The update leaves them so."""
         held = self._before.get(House).rests
         given = {
             name: KindOfRest(hours=each.hours, heals=each.heals, resources=list(each.resources))
@@ -77,7 +77,7 @@ class Update:
         return resources_of(self._before, character), resources_of(self._after, character)
 
     def corrections(self, character: Character) -> dict[str, int]:
-        """What keeps each resource with a `start` where it stands, if it has followed a maximum until now."""
+        """Return the changes that keep each resource with a `start` where it is, if it followed a maximum before."""
         (before, after), given = self._resources(character), provisions(self._after, character)
         stands = {
             id: max(now.min, before[id].current if now.max is None else min(before[id].current, now.max))
@@ -87,7 +87,7 @@ class Update:
         return {id: current - after[id].current for id, current in stands.items() if current != after[id].current}
 
     def preview(self) -> GameUpdate:
-        """A foe's sheet is listed only if a condition is on it. Otherwise it changes as the game does."""
+        """Describe what the update changes. A foe is listed only with a condition, and otherwise follows the game."""
         cast = [each for each in self._before.characters.values() if not each.fate and (each.party or each.conditions)]
         sheets = [
             SheetChanges(each.id, each.name, changes)
@@ -140,13 +140,13 @@ def _count(resource: Resource) -> str:
 
 
 def _rules_of(effect: Effect | None) -> Effect | None:
-    """None for one that only reminds."""
+    """Return an effect without its text, or None if it is only a reminder."""
     rules = effect and structs.replace(effect, text=None)
     return None if rules == Effect() else rules
 
 
 def _in_play(action: Action, game: Game) -> Action | None:
-    """Without its words and its tags, which show only in the conditions that go by them."""
+    """Return an action in full, for comparison: without its words, and its tags, which matter only to conditions."""
     if action.like and as_known(action.like, game.actions) not in game.actions:
         return None
     return structs.replace(in_full(action, game), tags=(), text=None, told=None)

@@ -1,4 +1,4 @@
-"""A sheet's values as they count: its own, the game's, what effects make of them, and all that follows from those."""
+"""Computing a sheet's values and resource maximums from its own numbers, the game's formulas and its effects."""
 
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -40,6 +40,7 @@ HIT_POINTS = ("hp", MAX_HP, DOWN)
 
 
 def require_no_circle(game: Game) -> None:
+    """Refuse a game whose derived values read each other in a cycle."""
     spelled = {name.casefold(): name for name in game.derived}
     reads = {name.casefold(): sorted(number_in(formula).names) for name, formula in game.derived.items()}
     try:
@@ -61,26 +62,28 @@ class Change(NamedTuple):
 
 
 class Makeup(NamedTuple):
-    """Where a value came from: what it would be without its effects, and what each of those that count gave."""
+    """Where a value came from: its `base` without effects, and the amount that each effect gave."""
 
     base: int | None
     parts: list[tuple[Change, int]]
 
 
 class WorkedSheet(NamedTuple):
+    """A sheet's values and resource maximums, with the game's formulas and the sheet's effects applied."""
+
     attributes: dict[str, int]
     """The game's values with the sheet's own, in the game's spelling."""
     derived: dict[str, int]
-    """Those that are computed, or that an effect has changed."""
+    """The values that are computed, or that an effect has changed."""
     values: dict[str, int]
-    """Both in lower case, for formulas to read."""
+    """The attributes and the derived values by name in lower case, for formulas to read."""
     provisions: dict[str, Provision]
-    """By the names that the sheet has for them."""
+    """The bounds of each resource and track, by the name that the sheet has for it."""
     makeup: dict[str, Makeup]
 
 
 class _Step(NamedTuple):
-    """A value that is derived or changed, or a resource."""
+    """One thing to compute: a value that is derived or changed, or a resource."""
 
     name: str
     formula: str | int | None
@@ -94,7 +97,7 @@ class _Step(NamedTuple):
 
 
 class _Workings:
-    """Some of a game's formulas with all that they read, and the sheets that they have lately given."""
+    """A game's formulas in dependency order, for one set of effects, with a cache of the sheets that they gave."""
 
     def __init__(self, game: Game, changes: tuple[Change, ...], supplies: Pairs[Supply], only_maximums: bool) -> None:
         resources = [_Step(name, each.max, counter=each) for name, each in game.resources.items() if not each.shared]
@@ -115,7 +118,7 @@ class _Workings:
         self._worked_out = lru_cache(maxsize=2 * limits.AT_ONCE)(self._work_out)
 
     def sheet(self, character: Character) -> WorkedSheet:
-        """It is worked out again only if something that it reads has changed, which a wound seldom is."""
+        """Return a character's worked sheet, cached by what the formulas read, which a wound seldom changes."""
         read, written = self._read, character.resources
         hit_points: Pairs[int] = ()
         if self._reads_hit_points:
@@ -127,9 +130,9 @@ class _Workings:
     def _work_out(
         self, given: Pairs[int], hit_points: Pairs[int], resources: Pairs[Resource | None], is_a_member: bool
     ) -> WorkedSheet:
-        """`resources` are all that the sheet has written, with None for one that no formula reads.
+        """Compute a sheet. `resources` are all that the sheet stores, with None for one that no formula reads.
 
-        A sheet's own value wins over a formula. One that can't be worked out, as by dividing by 0, is left out.
+        A sheet's own value wins over a formula. A formula that fails, as by dividing by 0, is left out.
         """
         given = given if is_a_member else (*self._game.foe_values.items(), *given)
         attributes = self._game.values | {self._spelled.get(name.casefold(), name): value for name, value in given}
@@ -170,12 +173,12 @@ def _provision(counter: Supply | Track, formula: str | int | None, values: Value
 
 
 def as_it_begins(shared: Supply) -> Provision:
-    """One that the party has in common reads no sheet."""
+    """Return the bounds and the start of a resource that the party shares. Its formulas read no sheet."""
     return _provision(shared, shared.max, {})
 
 
 def _changed(key: str, changes: Sequence[Change], values: dict[str, int]) -> Makeup:
-    """The highest `set` takes the place of the value, every `add` counts, and the highest `at_least` tops it up."""
+    """Change a value: the highest `set` replaces it, every `add` counts, and the highest `at_least` tops it up."""
 
     def amounts(how: str, so_far: dict[str, int]) -> Iterator[tuple[Change, int]]:
         for change in (each for each in changes if each.how == how):
@@ -197,7 +200,7 @@ def _total(makeup: Makeup) -> int:
 
 
 def _after_what_they_read(wanted: list[_Step], every: list[_Step]) -> list[_Step]:
-    """With the steps that they read, first. One in a circle reads the value or the resource as it was written."""
+    """Sort the wanted steps after the steps that they read. A step in a cycle reads the value as it was stored."""
     by_name = {step.name.casefold(): step for step in every}
     ordered: list[_Step] = []
     begun: set[_Step] = set()
@@ -223,12 +226,13 @@ def _hit_points(game: Game, character: Character) -> dict[str, int]:
 
 @once_for_each
 def _workings_of(game: Game) -> Callable[[Sequence[Borne]], Callable[[bool], _Workings]]:
-    """By the effects, and then by `only_maximums`. Sheets whose effects change the same things share theirs."""
+    """Return a cache of workings, by effects and then by `only_maximums`. Effects with the same changes share one."""
     shared = lru_cache(maxsize=256)(partial(_Workings, game))
     return once_for_each(lambda effects: cache(partial(shared, changes_by(effects), supplies_by(effects))))
 
 
 def changes_by(effects: Sequence[Borne]) -> tuple[Change, ...]:
+    """Return the changes that effects make to values."""
     return tuple(
         Change(name, how, formula, () if isinstance(formula, int) else tuple(each.numbers.items()), each.root)
         for each in effects
@@ -239,7 +243,7 @@ def changes_by(effects: Sequence[Borne]) -> tuple[Change, ...]:
 
 
 def supplies_by(effects: Sequence[Borne]) -> Pairs[Supply]:
-    """The resources that effects give. Of two with one name, the later counts."""
+    """Return the resources that effects give. Of two with one name, the later counts."""
     given = {
         name: supply for each in effects if each.changes.resources for name, supply in each.changes.resources.items()
     }
@@ -247,7 +251,7 @@ def supplies_by(effects: Sequence[Borne]) -> Pairs[Supply]:
 
 
 def worked_sheet(game: Game, character: Character, effects: Sequence[Borne]) -> WorkedSheet:
-    """The one way to a sheet's values as they count, and to where each came from."""
+    """Return a sheet's values as they count, and where each came from. This is the only way to compute them."""
     return _workings_of(game)(effects)(False).sheet(character)
 
 
@@ -257,7 +261,7 @@ def _provides_for_foes(game: Game) -> bool:
 
 
 def provided(source: State | Sight, character: Character, as_a_member: bool) -> Mapping[str, Provision]:
-    """What the game gives such a sheet. Folds ask, so it works out no more than the maximums need."""
+    """Return the resources that the game and effects give a sheet. Folds call this, so it computes only maximums."""
     game, effects = game_in(source), effects_on(source, character)
     is_provided_for = (game.resources or game.tracks) and (as_a_member or _provides_for_foes(game))
     if not (is_provided_for or (effects and supplies_by(effects))):
@@ -273,6 +277,7 @@ def _of_use_to(given: dict[str, Provision], *, is_a_member: bool) -> dict[str, P
 
 
 def values_under(game: Game, character: Character, effects: Sequence[Borne] = ()) -> Values:
+    """Return all that formulas can read on a sheet under these effects: resources, hit points and values."""
     sheet = worked_sheet(game, character, effects)
     given, written = _of_use_to(sheet.provisions, is_a_member=character.party), character.resources
     counts = dict.fromkeys(map(str.casefold, sheet.provisions), 0)
@@ -286,14 +291,14 @@ def named_values(scene: Scene, character: Character) -> Values:
 
 
 def changed_values(game: Game, character: Character, effects: Sequence[Borne]) -> Values:
-    """To lay over the sheet's values without effects."""
+    """Return the values to lay over a sheet's plain ones, or nothing if its effects change none."""
     is_changed = any(each.changes.changed_values or each.changes.resources for each in effects)
     return values_under(game, character, effects) if is_changed else {}
 
 
 @once_for_each
 def sources_under(game: Game) -> Callable[[frozenset[str]], frozenset[str]]:
-    """Some names, with those of all the values that they are derived from."""
+    """Return a function that extends a set of names with all the values that they are derived from."""
     every = [_Step(name, formula) for name, formula in game.derived.items()]
 
     @lru_cache(maxsize=1024)
@@ -305,13 +310,14 @@ def sources_under(game: Game) -> Callable[[frozenset[str]], frozenset[str]]:
 
 
 def prepare_sheet(scene: Scene, character: Character) -> None:
+    """Compute a sheet ahead of use, to warm the caches."""
     if (game := game_in(scene.state)) is not NO_GAME:
         worked_sheet(game, character, effects_on(scene.state, character))
         provisions(scene.state, character)
 
 
 def _hit_points_from(state: State, character: Character) -> tuple[int, int]:
-    """What effects add to their maximum, which is never less than 1, and how much conditions have taken off that."""
+    """Return what effects add to maximum hit points, which stay 1 or more, and how much conditions have taken off."""
     effects = effects_on(state, character)
     if not any(name.casefold() == MAX_HP for each in effects for name in each.changes.changed_values):
         return 0, 0
@@ -328,6 +334,10 @@ def _hit_points_from(state: State, character: Character) -> tuple[int, int]:
 
 
 def follow_hit_points(scene: Scene, character: Character, *, is_counted: bool = False) -> None:
+    """Record that effects have changed a character's maximum hit points, if they have.
+
+    `is_counted` says that the sheet's numbers include the change already.
+    """
     if _hit_points_from(scene.state, character) != (character.max_hp_from_effects, character.max_hp_sapped):
         scene.record(HitPointsFollowed(character=character.id, is_counted=is_counted))
 
@@ -337,7 +347,7 @@ rests_on_nothing(HitPointsFollowed)
 
 @fold(HitPointsFollowed)
 def move_the_maximum(state: State, event: HitPointsFollowed) -> None:
-    """Hit points move with it, but a condition that lowers it only caps them."""
+    """Apply effects to maximum hit points. Current ones move too, but a condition that lowers it only caps them."""
     if (character := state.characters.get(event.character)) is None:
         return
     added, sapped = _hit_points_from(state, character)
@@ -363,12 +373,14 @@ def can_advance(game: Game, character: Character) -> bool:
 
 
 def when_full(scene: Scene, name: str) -> str | None:
+    """Return what the game says happens when this track is full, if anything."""
     tracks = game_in(scene.state).tracks
     return track.full if (track := tracks.get(as_known(name, tracks))) else None
 
 
 @shown(Character, spread=True, words={"derived": None, "can_advance": None})
 def under_the_game(sight: Sight, character: Character) -> OnSheet[Json]:
+    """Add the game's attributes, the derived values and `can_advance` to the view of a sheet."""
     game, effects = game_in(sight), effects_on(sight, character)
     if game is NO_GAME and not changes_by(effects):
         return {}

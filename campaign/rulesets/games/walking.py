@@ -1,4 +1,4 @@
-"""Every formula in an action or an effect, with its key, for planning and checking to go through."""
+"""Iterators over the formulas of an action or an effect, each with its key, for planning and validation."""
 
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
@@ -10,6 +10,8 @@ Sort = Literal["roll", "number", "test"]
 
 
 class Written(NamedTuple):
+    """One formula, with its key in the game's file."""
+
     key: str
     text: str | int
     sort: Sort
@@ -43,7 +45,7 @@ def tests_of(result: Result, place: str = "") -> Iterator[Written]:
 
 
 def amounts_of(result: Result, place: str = "") -> Iterator[Written]:
-    """All that it gives or takes, but for damage."""
+    """Yield the formulas of all that a result gives or takes, except damage."""
     return _fields(result, place, "roll", "gain", "spend", "heals", "temp_hp", "level", "raises")
 
 
@@ -54,7 +56,7 @@ def damage_of(action: Action, place: str = "") -> Iterator[Written]:
 
 
 def settings_of(action: Action, place: str = "") -> Iterator[Written]:
-    """What is the same for every target."""
+    """Yield an action's formulas that are the same for every target."""
     yield from _fields(
         action, place, "number", "values", "assumes", "requires", "cost", "marks", "most_targets", "minutes", "takes"
     )
@@ -65,7 +67,7 @@ def settings_of(action: Action, place: str = "") -> Iterator[Written]:
 
 
 def in_action(action: Action, place: str = "") -> Iterator[Written]:
-    """Without those of a reaction's `effect`."""
+    """Yield every formula of an action, except those in an `effect`."""
     yield from rolls_of(action, place)
     yield from settings_of(action, place)
     yield from damage_of(action, place)
@@ -94,7 +96,7 @@ def in_effect(effect: BaseEffect, place: str = "") -> Iterator[Written]:
 
 
 def levels_of(effect: BaseEffect, place: str = "") -> Iterator[tuple[str, BaseEffect]]:
-    """Itself and each of its levels, with their places."""
+    """Yield an effect and then each of its levels, each with its key prefix."""
     yield place, effect
     for index, level in enumerate(effect.levels if isinstance(effect, Effect) else ()):
         yield f"{place}levels[{index}].", level

@@ -30,7 +30,7 @@ _BEAR_ON_OFFERS = (*_OF_MEANS, CharacterDied, CharacterRetired, CharactersLeft, 
 
 
 def withdraw_offers(scene: Scene) -> None:
-    """What the table didn't see takes nothing from the party."""
+    """Withdraw the offers that this entry makes impossible. What the table didn't see takes none from the party."""
     if not (earlier := [each for each in offers_in(scene.state) if each.position != scene.position]):
         return
     events = [each for each in scene.events_here if isinstance(each, _BEAR_ON_OFFERS)]
@@ -60,7 +60,7 @@ def _is_seen(scene: Scene, event: Event) -> bool:
 
 
 def _ends(state: State, event: Event, offer: Offer) -> bool:
-    """Whether it rests on the action, or takes away someone who had a part in it."""
+    """Whether an event ends an offer: it rests on the action, or takes away someone who had a part in it."""
     taking_part = {offer.actor, *offer.targets}
     match event:
         case CharacterDied() | CharacterRetired():
@@ -79,7 +79,7 @@ def _ends(state: State, event: Event, offer: Offer) -> bool:
 
 
 def _counts_on(state: State, change: ResourceChanged, offer: Offer) -> bool:
-    """Whether it has used the room that the action made, or spent what the action gave."""
+    """Whether a resource change has used the room that the action made, or spent what the action gave."""
     by = sum(amount for whose, id, amount in offer.resources if (whose, id) == (change.character, change.id))
     holder = state.characters.get(change.character) if change.character else state.get(Party)
     if by * change.by >= 0 or not (holder and (now := resources_of(state, holder).get(change.id))):
