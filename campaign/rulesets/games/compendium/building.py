@@ -1,4 +1,4 @@
-"""Putting entries on a sheet. All that goes there is copied, so a later compendium never changes the past."""
+"""Putting compendium entries on a sheet. Each is copied, so a later compendium never changes the past."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -36,12 +36,12 @@ def library_of(scene: Scene) -> Library:
 
 
 def level_value(class_name: str) -> str:
-    """The value that holds a sheet's level in one class, for formulas to read."""
+    """Return the name of the value that holds a sheet's level in one class, for formulas to read."""
     return f"{'_'.join(class_name.lower().split())}_level"
 
 
 def usual_hit_points(entry: Entry, *, is_first: bool) -> int:
-    """The hit die's highest face at the first level, and half of it and one more after that."""
+    """Return a class level's fixed hit points: the die's highest face at first level, and then half of it plus one."""
     die = entry.hit_die or 0
     return die if is_first else die and die // 2 + 1
 
@@ -55,7 +55,7 @@ class Innate(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class Builder:
-    """`gained` names what was put on the sheet, for the entry's sentence."""
+    """Puts compendium entries on one sheet. `gained` names what was added, for the log's sentence."""
 
     def __init__(self, scene: Scene, character: Character) -> None:
         self._scene, self._character, self._game = scene, character, game_in(scene.state)
@@ -67,7 +67,10 @@ class Builder:
     def take(
         self, entry: Entry, of_class: str | None = None, *, worn: bool | None = None, is_free: bool = False
     ) -> None:
-        """Any but gear is taken once. Gear is worn if nothing is in its way, unless `worn` says."""
+        """Add an entry and all that it gives. Only gear can be taken twice.
+
+        Gear is worn if its slot is free, unless `worn` says otherwise.
+        """
         of_class = entry.name if entry.kind == "ancestry" and entry.spell_values else of_class
         if entry.kind == "gear":
             self._take_gear(entry, worn)
@@ -111,12 +114,12 @@ class Builder:
         )
 
     def _prepares(self, class_name: str | None) -> bool:
-        """Whether that class adds to how many spells can be prepared. What any other picks is simply known."""
+        """Whether a class adds to how many spells can be prepared. Any other class's spells are simply known."""
         entry, rule = self.library.get("class", class_name or ""), self._game.spells
         return bool(entry and entry.effect and rule and rule.most_prepared in entry.effect.add)
 
     def make_innate(self, spell: Entry, how: Innate) -> None:
-        """Each way to cast it then has this price, and takes no slot."""
+        """Give each way to cast a spell the cost in `how`, in place of a slot."""
         actions, usual = spell_actions(spell, self._game, how.values), self._game.spells
         for name in castings(spell):
             own = actions[name]
@@ -125,7 +128,10 @@ class Builder:
         give_actions(self._scene, self._character, actions, are_vetted=True)
 
     def _spell_values(self, spell: Entry, of_class: str | None) -> dict[str, str | int]:
-        """A sheet with one class that casts has them as values of its own. An ancestry's are for its own spells."""
+        """Return the casting values to copy into a spell's actions, from its ancestry or its class.
+
+        A sheet with one class that casts needs none, since it has them as values of its own.
+        """
         if of_class and (ancestry := self.library.get("ancestry", of_class)):
             return dict(ancestry.spell_values)
         classes = (self.library.get("class", name) for name in build_of(self._scene.state, self._character.id).classes)
@@ -137,7 +143,7 @@ class Builder:
         scene, owner = self._scene, self._character
         scene.require_room_for_items(owner.id, 1)
         traits = traits_of(entry)
-        # What the sender can't see is in nobody's way, or where the new thing goes would give it away.
+        # An item that the sender can't see takes no slot, or whether the new gear is worn would give it away.
         others = (scene.state.items[id] for id in held_by(scene.state, owner.id) if scene.sight.sees_item(id))
         is_in_the_way = entry.slot is not None and any(it.worn and it.traits.get("slot") == entry.slot for it in others)
         id = scene.fresh_id(None)
@@ -161,7 +167,7 @@ class Builder:
             self._scene.record(ChoiceOpened(character=self._character.id, id=id, choice=choice, of_class=of_class))
 
     def _values(self) -> Mapping[str, int]:
-        """Without effects, which come and go."""
+        """Return the sheet's values without effects, which come and go."""
         return worked_sheet(self._game, self._character, ()).values
 
     def _set(self, values: Mapping[str, int]) -> None:
@@ -172,7 +178,7 @@ class Builder:
             require_room(len(self._character.attributes), "attributes on a sheet")
 
     def advance(self, entry: Entry) -> None:
-        """By one level in a class, with all that its subclass and their ancestry give at that level."""
+        """Gain one level in a class, with all that the subclass, ancestry and features give at that level."""
         build = build_of(self._scene.state, self._character.id)
         level, total = build.classes.get(entry.name, 0) + 1, sum(build.classes.values()) + 1
         rule = self._game.advancement
@@ -192,7 +198,7 @@ class Builder:
                 self._step(other.levels.get(reached), f"{other.name} {reached}", taken.of_class)
 
     def choose_all(self, choices: Mapping[str, Sequence[str]]) -> None:
-        """Each is named by its id, or by its name for the oldest that are open. A pick may open a later one."""
+        """Make open choices, each named by its id, or by its name for the oldest. A pick may open a later choice."""
         left = {name: list(picks) for name, picks in choices.items()}
         while found := next(((name, id) for name in left if (id := self._open(name))), None):
             name, id = found
@@ -260,7 +266,7 @@ def is_an_option(choice: Choice, lists: Sequence[str], level: int | None) -> boo
 
 
 def traits_of(gear: Entry) -> dict[str, Any]:
-    """As the log will give them back, with lists for tuples."""
+    """Return the item traits of a gear entry as the log will give them back, with lists for tuples."""
     traits = {
         "description": gear.text,
         "value": _plainly(gear.value),

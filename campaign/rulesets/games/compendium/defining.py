@@ -1,4 +1,4 @@
-"""A game master's own entries."""
+"""The commands that add and remove a game master's own compendium entries."""
 
 from typing import Annotated
 
@@ -29,7 +29,7 @@ from projections.games.sheet import game_in
 
 
 def check_entry(entry: Entry, game: Game, place: str) -> None:
-    """As it would be on a sheet, where a spell has its level and is sustained."""
+    """Validate a compendium entry as it would be on a sheet, where a spell has its level and is sustained."""
     own = {entry.name: entry.action} if entry.action else {}
     for name, action in (own | entry.actions).items():
         in_full(action, game, f"{place}actions.{name}.like")

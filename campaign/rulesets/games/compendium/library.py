@@ -22,17 +22,20 @@ KINDS: tuple[EntryKind, ...] = get_args(EntryKind)
 ON_A_SHEET: tuple[EntryKind, ...] = ("spell", "gear", "feature")
 
 Listed = Entry | OwnEntry
-"""Either has what is known without reading the log: a name, a kind, lists and a level."""
+"""An entry in a listing. Both types have a name, a kind, lists and a level without any read of the log."""
 
 
 def shipped_entries(name: str | None) -> Mapping[str, Entry]:
-    """By id."""
+    """Return all the entries of a shipped compendium, by id."""
     return {id: each for kind in KINDS for id, each in shipped_of_a_kind(name, kind).items()}
 
 
 @cache
 def shipped_of_a_kind(name: str | None, kind: EntryKind) -> Mapping[str, Entry]:
-    """Each file holds tables such as [spell.Fireball]. Parsing is slow, so a kind waits until it is asked for."""
+    """Load one kind of a shipped compendium's entries, by id, from TOML tables such as [spell.Fireball].
+
+    Parsing is slow, so each kind is loaded only when it is asked for.
+    """
     folders = [each for each in files(__package__).iterdir() if each.is_dir() and each.name == name]
     sources = sorted((file for each in folders for file in each.iterdir() if file.name.endswith(".toml")), key=str)
     texts = (text for file in sources if f"[{kind}." in (text := file.read_text("utf-8")))
@@ -48,7 +51,7 @@ def _written_out(table: Mapping[str, Body]) -> Iterator[Body]:
 
 
 def words_of(name: str) -> frozenset[str]:
-    """What "+1 Longsword" and "Longsword, +1" have in common, or "Light Crossbow" and "Crossbow, Light"."""
+    """Return a name's words as a set, so that "+1 Longsword" matches "Longsword, +1"."""
     return frozenset(re.findall(r"\+?\w+", searchable(name)))
 
 
@@ -58,6 +61,7 @@ def _by_words(name: str | None, kind: EntryKind) -> Mapping[frozenset[str], Entr
 
 
 def warm_up(state: State) -> Callable[[], object] | None:
+    """Return a function that loads the game's shipped compendium into the cache, if it has one."""
     return _loader(name) if (name := game_in(state).compendium) else None
 
 
@@ -67,18 +71,18 @@ def _loader(name: str) -> Callable[[], object]:
 
 
 def shipped_entry(compendium: str | None, kind: EntryKind, name: str) -> Entry | None:
-    """The words of its name can come in any order."""
+    """Find a shipped entry by its name, whose words can come in any order."""
     found = shipped_of_a_kind(compendium, kind).get(entry_id(kind, name))
     return found or _by_words(compendium, kind).get(words_of(name))
 
 
 def only_adds_wording(compendium: str | None, own: Entry | OwnEntry) -> bool:
-    """Such an entry leaves the rest to its shipped namesake, as that now is."""
+    """Whether a game master's entry only adds wording to a shipped namesake, whose current rules still apply."""
     return own.is_only_wording and entry_id(own.kind, own.name) in shipped_of_a_kind(compendium, own.kind)
 
 
 class Library:
-    """`log` is asked for only when one of the game master's own entries is read."""
+    """Looks up a campaign's compendium entries. `log` is called only to read one of the game master's own."""
 
     def __init__(self, shipped: str | None, own: Mapping[str, OwnEntry], log: Callable[[], Log]) -> None:
         self._shipped, self._own, self._log = shipped, own, log
@@ -91,7 +95,7 @@ class Library:
         return self._is_own(entry_id(entry.kind, entry.name))
 
     def count_own(self, more: Iterable[Entry]) -> int:
-        """How many of the game master's own it would hold with these."""
+        """Return how many entries of the game master's own there would be with `more` added."""
         return len(self._own.keys() | {entry_id(it.kind, it.name) for it in more})
 
     def listing(self, kinds: Collection[EntryKind] = KINDS) -> dict[str, Listed]:
@@ -102,7 +106,7 @@ class Library:
         return shipped | {id: it for id, it in own if it.kind in kinds and not (it.is_only_wording and id in shipped)}
 
     def get(self, kind: EntryKind, name: str) -> Entry | None:
-        """Without any wording that was added to a shipped one, which no sheet needs."""
+        """Return an entry, or None. A shipped one comes without any added wording, which no sheet needs."""
         if not self._is_own(id := entry_id(kind, name)):
             shipped = shipped_entry(self._shipped, kind, name)
             if not (shipped and self._is_own(id := entry_id(kind, shipped.name))):
@@ -114,7 +118,7 @@ class Library:
         return structs.replace(entry, wording=self._body(id).wording) if id in self._own else entry
 
     def own_entries(self) -> list[Entry]:
-        """As they were defined."""
+        """Return the game master's own entries as they were defined."""
         return list(map(self._body, self._own))
 
     def _body(self, id: str) -> Entry:
@@ -128,6 +132,7 @@ class Library:
         return (each for event in entry.events() if isinstance(event, EntriesDefined) for each in event.entries)
 
     def find(self, name: str, kinds: Iterable[EntryKind], field: str) -> Entry:
+        """Return the entry of this name among `kinds`. Refuse if there is none, or more than one."""
         kinds = tuple(kinds)
         found = [entry for kind in kinds if (entry := self.get(kind, name))]
         if len(found) > 1:

@@ -30,6 +30,7 @@ from projections.games.proposals import Proposal
 
 
 def make(scene: Scene, draft: Draft, id: str | None = None) -> Telling:
+    """Create a party member from a draft."""
     return CreateCharacter.with_fields(**to_builtins(draft), id=id, party=True).decide(scene)
 
 
@@ -55,7 +56,7 @@ class ProposeCharacter(Command):
         return convert(self.given(), Draft)
 
     def decide(self, scene: Scene) -> Telling:
-        # It is made and taken back, so that a mistake is refused while its author is there to mend it.
+        # Create the character and roll back, so that a mistake is refused while its author is there to mend it.
         make(evolve(scene, events=[], payloads=[], sequels=[], concealed=set()), draft := self.draft)
         scene.state.roll_back()
         for earlier in [each for each in scene.state[Proposal].values() if each.seat == scene.actor.id]:

@@ -65,13 +65,13 @@ class FromTheCompendium(CreateCharacter.Hooks):
 
     @classmethod
     def to_copy(cls, scene: Scene, character: Character) -> Json:
-        """What their classes gave is among their values, features and actions, and must not be given twice."""
+        """Copy a character's spells but not their classes, whose gifts are among the values, features and actions."""
         library, taken = library_of(scene), build_of(scene.state, character.id).taken.values()
         spells = [each.name for each in taken if each.kind == "spell" and library.get("spell", each.name)]
         return {"ancestry": None, "classes": None, "choices": None, "spells": spells[: limits.AT_ONCE]}
 
     def _levels(self, scene: Scene) -> list[Entry]:
-        """One for each level, in the order in which they were gained."""
+        """Return a class's entry for each level, in the order in which the levels were gained."""
         library, classes = library_of(scene), self.classes or {}
         return [library.find(name, ("class",), "classes") for name, level in classes.items() for _ in range(level)]
 
@@ -237,7 +237,7 @@ class RemoveFromSheet(Command):
 
 
 def _past_the_limit(scene: Scene, character: Character) -> tuple[int, list[str]]:
-    """How many spells they can prepare, and the latest of any more that are. A sheet whose limit is 0 has none."""
+    """Return how many spells a character can prepare, and the latest prepared beyond that. 0 means no limit."""
     rule, taken = game_in(scene.state).spells, build_of(scene.state, character.id).taken.values()
     most = values_on(scene, character).get(rule.most_prepared.casefold(), 0) if rule and rule.most_prepared else 0
     prepared = [each.name for each in taken if each.to_prepare and each.is_prepared and not each.is_free]
@@ -245,7 +245,7 @@ def _past_the_limit(scene: Scene, character: Character) -> tuple[int, list[str]]
 
 
 def _put_away_the_rest(scene: Scene, character: Character) -> str | None:
-    """New spells arrive prepared, as far as there is room."""
+    """Unprepare the spells beyond the limit, since new ones arrive prepared, and return a sentence that says so."""
     if not (rest := _past_the_limit(scene, character)[1]):
         return None
     scene.record(SpellsPrepared(character=character.id, spells=dict.fromkeys(rest, False)))

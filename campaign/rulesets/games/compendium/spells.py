@@ -10,16 +10,19 @@ from events.games.game import Action, Game, Spellcasting
 
 
 def castings(spell: Entry) -> dict[str, Action]:
-    """The ways to cast it: its own action, and each other that has a `level`."""
+    """Return the ways to cast a spell: its own action, and each other that has a `level`."""
     return {spell.name: spell.action or Action()} | {name: it for name, it in spell.actions.items() if it.level}
 
 
 def spell_actions(spell: Entry, game: Game, values: Mapping[str, str | int]) -> dict[str, Action]:
-    """The ways to cast it come first. As a ritual it costs nothing, and needs no preparing."""
+    """Return a spell's actions, with the ways to cast it first. A ritual costs nothing, and needs no preparing."""
     rule = game.spells or Spellcasting()
 
     def tagged(action: Action, *, is_cast: bool = False) -> Action:
-        """Breaking free of a spell is no spell, so an action that isn't a casting keeps any tags of its own."""
+        """Add the spell's tags and values to an action.
+
+        Breaking free of a spell is no spell, so an action that isn't a casting keeps any tags of its own.
+        """
         tags = (*in_full(action, game).tags, *(rule.tags if is_cast or not action.tags else ()))
         tags = (*tags, spell.name.lower()) if is_cast else tags
         return structs.replace(action, tags=tuple(dict.fromkeys(tags)), values={**values, **action.values})

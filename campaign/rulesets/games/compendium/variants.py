@@ -14,11 +14,12 @@ _NOT_PASSED_ON = ("lists", "value", "text", "action", "actions")
 
 
 def is_plain(body: Body) -> bool:
+    """Whether a table is a single entry, and not a pattern for many."""
     return "each" not in body and "made_from" not in body
 
 
 def variants(title: str, body: Body, plain: Mapping[str, Body]) -> Iterator[Body]:
-    """`plain` holds the entries of its kind, by name."""
+    """Yield the entries that one table stands for. `plain` holds the single entries of its kind, by name."""
     table = {key: value for key, value in body.items() if key not in ("each", "made_from")}
     table |= {"lists": [*body.get("lists", ()), title]} if "name" in body else {"name": title}
     wanted = set(body.get("made_from", ()))
@@ -44,7 +45,7 @@ def _filled(value: Any, words: Mapping[str, object]) -> Any:
 
 
 def made_from(name: str, base: Body, own: Body) -> Body:
-    """`name` is the base's."""
+    """Lay a variant's `own` keys over a base entry. `name` is the base's."""
     more, own = own.get("each_action", {}), {key: value for key, value in own.items() if key != "each_action"}
     made = {key: value for key, value in base.items() if key not in _NOT_PASSED_ON}
     if "action" in base:
@@ -54,7 +55,7 @@ def made_from(name: str, base: Body, own: Body) -> Body:
 
 
 def _over(base: Any, own: Any) -> Any:
-    """Tables are merged and lists are joined, but an empty one clears what was there."""
+    """Merge `own` over `base`. Tables are merged and lists are joined, but an empty one clears what was there."""
     if own and isinstance(base, list):
         return base + own
     if isinstance(base, dict):

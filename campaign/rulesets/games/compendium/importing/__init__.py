@@ -1,1 +1,1 @@
-"""Spells and items from the files of 5e-bits/5e-database and of Open5e, and entries from a file of our own."""
+"""Importing spells and items from 5e-bits/5e-database and Open5e files, and entries from our own format."""

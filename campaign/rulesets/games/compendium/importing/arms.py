@@ -1,4 +1,4 @@
-"""A weapon's attacks and an armor's effect from a database's figures, as the d20 game's own have them."""
+"""Building a weapon's attacks and an armor's effect from a database record, in the style of the d20 game's own."""
 
 import re
 
@@ -16,7 +16,11 @@ def _category(record: Json) -> str:
 
 
 def weapon_from(record: Json, name: str) -> Json:
-    """Nothing for one whose properties aren't in its record, since any could change the ability or the dice."""
+    """Return a weapon's entry fields, or nothing if its record doesn't give its category and damage.
+
+    A record that doesn't hold the weapon's properties is meant to get nothing, since any could change the ability or
+    the dice.
+    """
     damage = record.get("damage") or record
     dice, harm = named(damage.get("damage_dice")), named(damage.get("damage_type")).lower()
     listed = msgspec.json.decode(record["properties_json"] or "[]") if "properties_json" in record else None
@@ -52,7 +56,7 @@ def weapon_from(record: Json, name: str) -> Json:
 
 
 def armor_from(record: Json) -> Json:
-    """Nothing for one whose record doesn't say whether it is light, medium or heavy."""
+    """Return an armor's entry fields, or nothing if the record doesn't say whether it is light, medium or heavy."""
     figures = record["armor_class"] if isinstance(record.get("armor_class"), dict) else record
     base, sort = figures.get("base", figures.get("base_ac")), re.search("light|medium|heavy", _category(record))
     if not (base and sort) or any(map(record.get, ("plus_con_mod", "plus_wis_mod", "plus_flat_mod"))):

@@ -55,6 +55,7 @@ _BY_LEVEL = re.compile(
 
 
 def action_in(description: str, higher: str, level: int) -> Json | None:
+    """Return the action that a spell's description spells out, or None if the spell may do more than that."""
     words, growth = (" ".join(each.lower().replace("’", "'").split()) for each in (description, higher))
     if not level and (grows := _BY_LEVEL.search(words)) and growth in ("", grows[0]):
         words, growth = words.replace(grows[0], ""), grows[0]
@@ -78,7 +79,7 @@ def action_in(description: str, higher: str, level: int) -> Json | None:
 
 
 def _dice(count: str, die: str, growth: str, level: int) -> str | None:
-    """None if the spell grows in some other way."""
+    """Return a spell's dice as a formula that grows by slot or level, or None if it grows in some other way."""
     if not growth:
         return f"{count}d{die}"
     if not level and (grows := _BY_LEVEL.fullmatch(growth)) and (count, die) == ("1", grows[1]):

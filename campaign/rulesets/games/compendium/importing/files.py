@@ -22,7 +22,7 @@ _WANTED = "Send a compendium's own JSON, or a file of spells, equipment or magic
 
 
 class Offer(NamedTuple):
-    """`records` are by their number in the file."""
+    """The contents of a file: its `records` by their number in it, and the names of those that were left out."""
 
     records: dict[int, Offered]
     left_out: list[str]
@@ -47,7 +47,7 @@ def read_entries(content: bytes, encoding: str | None, rules: str) -> Offer:
 
 
 def _records(value: Any) -> list[Any]:
-    """An answer of the databases' own servers has them under `results`."""
+    """Return the list of records in a file. A response of the databases' own servers has it under `results`."""
     listed = value.get("results", value.get("entries", [value])) if isinstance(value, dict) else value
     if not (listed and isinstance(listed, list)):
         raise Invalid(f"This file lists nothing. {_WANTED}")
@@ -76,6 +76,7 @@ def _offered(record: Json) -> Offered:
 
 @contextmanager
 def about_entry(number: int, name: str) -> Iterator[None]:
+    """Prefix a refusal with the number and the name of the entry that caused it."""
     try:
         yield
     except Invalid as problem:

@@ -1,4 +1,4 @@
-"""A database's equipment or magic item as an entry."""
+"""Converting a database's equipment or magic item to a compendium entry."""
 
 import re
 from fractions import Fraction
@@ -29,7 +29,7 @@ def is_an_item(record: Json) -> bool:
 
 
 def is_no_gear(record: Json) -> bool:
-    """Open5e lists spells and features that set armor class among its armor."""
+    """Whether a record is one of the spells and features that Open5e lists among its armor."""
     return "base_ac" in record and named(record.get("category")).lower() in ("spell", "class feature", "no armor")
 
 
@@ -50,7 +50,7 @@ def item_from(record: Json, name: str) -> Json:
 
 
 def _enchanted(base_name: str, wording: str, body: Json) -> Json:
-    """Its plain weapon or armor with any bonus, unless the words may change that in some other way."""
+    """Base a magic item on its plain weapon or armor, with any bonus, unless its wording may change that otherwise."""
     base = shipped_entry("d20", "gear", base_name) or shipped_entry("d20", "gear", f"{base_name} armor")
     words = " ".join(wording.lower().split())
     found = _BONUS.search(words)
@@ -67,7 +67,7 @@ def _enchanted(base_name: str, wording: str, body: Json) -> Json:
 
 
 def _number(value: object) -> float | None:
-    """Of 2, "2.000", "1,500 gp" or "1/4 lb."."""
+    """Parse the number in a value such as 2, "2.000", "1,500 gp" or "1/4 lb."."""
     found = re.match(r"\d{1,9}(?:\.\d{1,9}|/[1-9]\d?)?", str(value).replace(",", ""))
     return float(Fraction(found[0])) if found else None
 

@@ -1,4 +1,4 @@
-"""What a file's records become beside the entries that a compendium has."""
+"""Merging a file's records with the entries that a compendium already has."""
 
 import re
 from collections import defaultdict
@@ -22,7 +22,10 @@ _ASIDE = re.compile(r" ?\(.*\)")
 
 
 def merged(offer: Offer, library: Library, game: Game) -> tuple[list[Entry], ImportReport]:
-    """The entries to define. Of two records for one entry, the later counts, but never one for its whole family."""
+    """Return the entries to define, and a report.
+
+    Of two records for one entry the later counts, but a record for a whole family never replaces an earlier one.
+    """
     namesakes, made = _Namesakes(library, game), dict[str, tuple[Fate, Entry]]()
     for number, record in offer.records.items():
         entry, id = record.entry, entry_id(record.entry.kind, record.entry.name)
@@ -50,7 +53,7 @@ def merged(offer: Offer, library: Library, game: Game) -> tuple[list[Entry], Imp
 
 
 def _worded(library: Library, ours: Entry, wording: str | None) -> tuple[Fate, Entry]:
-    """For one that ships, nothing but the wording is kept, so that later fixes to it count."""
+    """Add wording to an existing entry. For a shipped one only the wording is kept, so that later fixes to it count."""
     if not wording:
         return "unchanged", ours
     if library.is_own(ours):
@@ -59,7 +62,7 @@ def _worded(library: Library, ours: Entry, wording: str | None) -> tuple[Fate, E
 
 
 class _Namesakes:
-    """The databases call some things by other names than we do, and list some families as one item."""
+    """Finds our entries for a database's record, which may have another name, or stand for a whole family."""
 
     def __init__(self, library: Library, game: Game) -> None:
         self._library = library
@@ -75,7 +78,7 @@ class _Namesakes:
         if found := self._library.get(entry.kind, entry.name) or self._library.get(entry.kind, record.other_name):
             return found
         like = self._plain.get(_roughly(entry.name)) if entry.kind == "gear" and MAGIC_ITEM not in entry.lists else None
-        # What stands in brackets is an amount in ours, and may be a kind of its own in theirs.
+        # Brackets hold an amount in our names, but may mark a different item in a database's.
         return self._library.get("gear", like.name) if like and ("(" in like.name or "(" not in entry.name) else None
 
     def family(self, entry: Entry) -> list[Entry]:
@@ -88,5 +91,5 @@ class _Namesakes:
 
 
 def _roughly(name: str) -> frozenset[str]:
-    """So that Arrow is Arrows (20), and Half Plate is Half Plate Armor."""
+    """Normalize a name, so that Arrow matches Arrows (20), and Half Plate matches Half Plate Armor."""
     return frozenset(word.removesuffix("s") for word in words_of(_ASIDE.sub("", name))) - {"armor"}

@@ -1,4 +1,4 @@
-"""What the databases' records have in common, though each spells it in its own way."""
+"""Reading the fields that the databases' records have in common, though each spells them in its own way."""
 
 import re
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ _TEXT_CHARACTERS = 300
 
 
 class Offered(NamedTuple):
-    """One record of a file. A database's adds only its wording to an entry that is there."""
+    """One record of a file. A database's record adds only its wording to an entry that already exists."""
 
     entry: Entry
     is_from_a_database: bool = False
@@ -20,19 +20,19 @@ class Offered(NamedTuple):
 
 
 def named(value: object) -> str:
-    """A word, whether it is given plainly or as a reference with a name."""
+    """Return a field's text, whether it is given plainly or as a reference with a `name`."""
     value = value.get("name") if isinstance(value, dict) else value
     return " ".join(str(value or "").split())[:200]
 
 
 def paragraphs(*parts: str | list[str] | None) -> str:
-    """The rows of a table stay together."""
+    """Join texts as paragraphs, keeping the rows of a table together."""
     text = "\n\n".join(each.strip() for part in parts if part for each in ([part] if isinstance(part, str) else part))
     return re.sub(r"\|\n\n\|", "|\n|", text.replace("\r\n", "\n")).strip()
 
 
 def texts(wording: str, start: int = 0) -> Json:
-    """The `wording`, and for the sheet its first words from `start` on."""
+    """Return an entry's `wording`, and as its short `text` for the sheet the first words from `start` on."""
     text = " ".join(wording[start : start + 2 * _TEXT_CHARACTERS].replace("*", "").split())
     return {"text": _cut(text, _TEXT_CHARACTERS), "wording": _cut(wording, _WORDING_CHARACTERS)}
 
@@ -46,4 +46,5 @@ def is_yes(value: object) -> bool:
 
 
 def given(body: Json) -> Json:
+    """Drop the keys whose values are empty."""
     return {key: value for key, value in body.items() if value}

@@ -1,4 +1,4 @@
-"""A database's spell as an entry."""
+"""Converting a database's spell to a compendium entry."""
 
 import re
 
@@ -38,6 +38,6 @@ def spell_from(record: Json) -> Json:
 
 
 def _classes(record: Json) -> list[str]:
-    """Open5e's newer files put the book first, as in srd_wizard."""
+    """Return the classes that have a spell. Open5e's newer files put the book first, as in srd_wizard."""
     listed = record.get("classes") or (record.get("dnd_class") or "").split(",")
     return list(dict.fromkeys(name for each in listed if (name := named(each).rpartition("_")[2].title())))
