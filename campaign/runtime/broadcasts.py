@@ -28,14 +28,14 @@ _ViewOf = tuple[str, bool]
 
 
 class _Bench(NamedTuple):
-    """The watchers who get the same of an everyday entry."""
+    """A key shared by the watchers who get the same frame for an ordinary entry."""
 
     view: _ViewOf
     present: frozenset[str]
 
 
 class _Table(NamedTuple):
-    """Those who hear what one party does in the open. Without `watchers`, it is all of them."""
+    """The benches and watchers who hear what one party does in the open. `watchers` is None if everyone does."""
 
     benches: set[_Bench]
     watchers: frozenset[Watcher] | None
@@ -50,18 +50,19 @@ def encode(frame: Frame) -> str:
 
 
 class Broadcast(Struct):
-    """Frames for each watcher, or else for each bench of them."""
+    """The encoded frames of one publication, keyed by watcher, or by bench if `benches` is given."""
 
     frames: Mapping[Hashable, tuple[str, ...]]
     benches: Mapping[Watcher, _Bench] | None = None
     audience: frozenset[Watcher] | None = None
-    """If it is known, nobody else has a frame. So those at other tables cost next to nothing."""
+    """The only watchers who have a frame, if that is known. Those at other tables then cost next to nothing."""
 
     def frames_for(self, watcher: Watcher) -> tuple[str, ...]:
         return self.frames.get(self.benches.get(watcher) if self.benches else watcher, ())
 
 
 def audience_of(broadcasts: Iterable[Broadcast]) -> frozenset[Watcher] | None:
+    """Return the watchers who get any of these broadcasts, or None if that is not known."""
     everyone = frozenset[Watcher]()
     for each in broadcasts:
         if each.audience is None:
@@ -71,20 +72,25 @@ def audience_of(broadcasts: Iterable[Broadcast]) -> frozenset[Watcher] | None:
 
 
 class Changes(NamedTuple):
+    """What an entry changed for the watchers: a patch for each view, and who needs a whole new state."""
+
     patches: Mapping[_ViewOf, Json] = {}
     moved: Collection[Watcher] = ()
-    """Those who now look at another party, or may read other entries. They start from a new state."""
+    """The watchers who now look at another party, or may read other entries. They start from a new state."""
     readers: Collection[Watcher] = ()
-    """Those who have gained or lost a page, which no view holds."""
+    """The watchers who have gained or lost a page. No view holds pages, so no patch shows this."""
 
 
 class Views:
-    """The views that a campaign's connections look at. One without any keeps none, and pays for no patches."""
+    """The views of the state that a campaign's connections look at, and the patches and frames made from them.
+
+    A campaign without connections keeps no views, and pays for no patches.
+    """
 
     def __init__(self, state: State, epoch: str) -> None:
         self.epoch, self._state = epoch, state
         self.watchers: Mapping[Watcher, Seat] = {}
-        """Each with its standpoint. It is replaced and never changed, so the event loop may keep it."""
+        """Each watcher's seat, with its standpoint. It is replaced and never changed, so the event loop may keep it."""
         self._views: dict[_ViewOf, View] = {}
         self._benches: dict[Watcher, _Bench] = {}
         self._tables: dict[str, _Table] = {}
@@ -110,7 +116,10 @@ class Views:
         }
 
     def reseat(self, seats: Mapping[str, Seat]) -> list[Watcher]:
-        """Work out each one's standpoint again, and say who has moved. A revoked seat is about to be sent away."""
+        """Work out each watcher's standpoint again, and return those who have moved.
+
+        A revoked seat is kept, as it is about to be disconnected.
+        """
         before = self.watchers
         now = {(id, chosen): seats.get(id, seat).choosing(chosen) for (id, chosen), seat in before.items()}
         if (after := {watcher: placed(self._state, seat) for watcher, seat in now.items()}) != before:
@@ -118,7 +127,7 @@ class Views:
         return [watcher for watcher, seat in after.items() if _has_moved(before[watcher], seat)]
 
     def update(self, touched: Mapping[str, Journal], seats: Mapping[str, Seat]) -> Changes:
-        """`touched` is by party."""
+        """Bring the views up to date with an entry. `touched` holds its journal for each party."""
         if not (state := self._state).is_split:
             [journal] = touched.values()
             patches = {of: view.update(journal) for of, view in self._views.items()}
@@ -134,14 +143,14 @@ class Views:
         return Changes(patches, moved, self._follow_pages([id for kind, id in worldwide if kind is Page]))
 
     def replace(self, state: State, seats: Mapping[str, Seat], revised: Iterable[Entry]) -> Changes:
-        """`revised` are the entries that have been struck out or brought back."""
+        """Switch the views to the state after an undo or redo. `revised` are the entries that it undid or redid."""
         self._state = state
         patches = {(party, is_gm): view.replace(state.of(party)) for (party, is_gm), view in self._views.items()}
         moved = {*self.reseat(seats), *(self._saw_elsewhere(revised) if state.is_split else ())}
         return Changes(patches, moved, self._follow_pages({*self._pages, *state[Page]}))
 
     def _saw_elsewhere(self, revised: Iterable[Entry]) -> Iterator[Watcher]:
-        """A party is told of an undo for what it saw, which leaves out whoever has gone on to another."""
+        """Yield the watchers who saw a revised entry in a party that they have left, and so won't hear of its undo."""
         first_split = self._state[Parties][""].first_split
         told = [
             (party, entry.position)
@@ -154,7 +163,7 @@ class Views:
                 yield watcher
 
     def _follow_pages(self, ids: Iterable[str]) -> Collection[Watcher]:
-        """Take note of these pages as they now are, and say who has gained or lost any."""
+        """Remember these pages as they now are, and return the watchers who have gained or lost any."""
         readers = set[Watcher]()
         for id in ids:
             old, new = self._pages.pop(id, None), self._state.find(Page, id)
@@ -165,13 +174,14 @@ class Views:
         return readers
 
     def state_frame(self, position: int, watcher: Watcher) -> str:
-        """Kept until the next entry, so a thousand connections that join at once cost one encoding."""
+        """Return a watcher's encoded state. It is cached until the next entry, so a crowd that joins shares it."""
         of = self._benches[watcher].view
         if self._state_frames.get(of, (0, ""))[0] != position:
             self._state_frames[of] = position, encode(StateFrame(position, self.epoch, self._views[of].shown))
         return self._state_frames[of][1]
 
     def fresh_start(self, position: int, watchers: Iterable[Watcher]) -> Broadcast:
+        """Return a broadcast that sends each of these watchers their whole state."""
         return Broadcast({watcher: (self.state_frame(position, watcher),) for watcher in watchers})
 
     def broadcast(self, entry: Entry, changes: Changes) -> Broadcast:
@@ -225,7 +235,7 @@ def _view_of(seat: Seat) -> _ViewOf:
 
 
 def _may_move_anyone(touched: Mapping[str, Journal], seats: Mapping[str, Seat]) -> bool:
-    """A new foe or a coming event changes the world too, and is no reason to place sixty players again."""
+    """Whether these changes could alter a seat's standpoint. A new foe or a coming event is worldwide, but can't."""
     owned = {id for seat in seats.values() for id in seat.characters}
     records = (record for journal in touched.values() for record in journal)
     return any(kind in (Parties, Itinerary) or (kind is Character and id in owned) for kind, id in records)
@@ -240,5 +250,6 @@ def _reads(seat: Seat, page: Page | None) -> bool:
 
 
 def missed_frames(connection: Connection, seat: Seat, after: int, until: int) -> list[str]:
+    """Return the encoded entries between two positions, as a seat sees them, for a client that resumes."""
     seen = (seen_by(entry, seat) for entry in Log(connection, seat.campaign).entries(after, until))
     return [encode(EntryFrame(entry)) for entry in seen if entry]

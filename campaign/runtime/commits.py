@@ -21,7 +21,7 @@ Results = list[Entry | Problem]
 
 BATCH_SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1.0, 5.0)
 
-# So long may a commit keep the event loop, with a little more for each campaign, and so many may share it.
+# How long a commit may block the event loop, the extra time for each campaign, and how many campaigns may share it.
 _QUICK_SECONDS, _SECONDS_A_CAMPAIGN = 0.002, 0.00025
 _QUEUES_AT_ONCE = 64
 
@@ -29,6 +29,8 @@ _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.001, 0.02
 
 
 class Batch(NamedTuple):
+    """One campaign's commands that are decided and committed together."""
+
     loaded: LoadedCampaign
     orders: Sequence[Order]
     seconds: float | None = None
@@ -36,7 +38,10 @@ class Batch(NamedTuple):
 
 
 def commit(database: Database, batches: Sequence[Batch]) -> list[Results]:
-    """Lock, catch up, check keys, decide, append. If this raises, the loaded campaigns must be discarded."""
+    """Commit batches in one transaction: lock, catch up, check idempotency keys, decide and append.
+
+    If this raises, the loaded campaigns must be discarded.
+    """
     with database.locking([batch.loaded.id for batch in batches]) as writes:
         if database.is_shared:
             for batch in batches:
@@ -45,7 +50,7 @@ def commit(database: Database, batches: Sequence[Batch]) -> list[Results]:
 
 
 def commit_the_ready(database: Database, batches: Sequence[Batch]) -> list[Results | LeftOut | Exception]:
-    """The same, on a shared database, and without any campaign that would keep the others waiting."""
+    """Like `commit`, for a shared database. It leaves out any campaign that would keep the others waiting."""
     with database.locking_the_free([batch.loaded.id for batch in batches]) as (writes, held):
         outcomes: dict[str, Results | LeftOut | Exception] = dict.fromkeys(held, LeftOut.HELD)
         outcomes |= keep_up(writes.connection, [batch.loaded for batch in batches if batch.loaded.id not in held])
@@ -64,15 +69,17 @@ class Queue(Protocol):
     """A campaign's waiting commands."""
 
     def take_quick_batch(self) -> Batch | None:
-        """If it has only a few plain commands, and nothing else is using it."""
+        """Take a batch to commit on the event loop, if only a few plain commands wait and the campaign is free."""
 
     def settle(self, orders: Sequence[Order], outcome: Results | Exception, seconds: float) -> None: ...
 
     def carry_on(self) -> None:
-        """Whatever still waits must go by way of `commit`."""
+        """Send the commands that still wait through `Commits.commit`."""
 
 
 class Commits:
+    """A node's group commit: it runs batches on the event loop, in a shared thread, or alone."""
+
     def __init__(self, database: Database, patient_threads: ThreadPoolExecutor) -> None:
         self._database, self._patient_threads = database, patient_threads
         self._lane = Lane[Batch, Results | LeftOut]("commits", self._commit_together)
@@ -80,13 +87,13 @@ class Commits:
         self._was_quick = False
 
     def call_at(self, queue: Queue) -> None:
-        """On the event loop's next turn, so that commands which came in the same moment share a commit."""
+        """Visit a queue on the event loop's next turn, so that commands which came together share a commit."""
         if not self._queues:
             asyncio.get_running_loop().call_soon(self._go_round)
         self._queues.append(queue)
 
     def _go_round(self) -> None:
-        """With a quick local disk, the way to a thread and back would be much of a command's time."""
+        """Commit short batches on the event loop while the disk is quick, as a thread would be much of their time."""
         queues, self._queues = self._queues[:_QUEUES_AT_ONCE], self._queues[_QUEUES_AT_ONCE:]
         if self._queues:
             asyncio.get_running_loop().call_soon(self._go_round)
@@ -117,7 +124,7 @@ class Commits:
         return (await loop.run_in_executor(self._patient_threads, commit, self._database, [batch]))[0]
 
     async def _share_a_commit(self, batch: Batch) -> Results:
-        """A campaign that is held elsewhere tries again with a later commit, and so ties up no thread or connection."""
+        """Commit a batch with others. If another node has it locked, retry later, holding no thread or connection."""
         pause, deadline = _FIRST_PAUSE_SECONDS, time.monotonic() + PATIENCE_SECONDS
         while (outcome := await self._lane.run(batch)) is LeftOut.HELD:
             if time.monotonic() > deadline:
@@ -140,13 +147,13 @@ class Commits:
 
 
 class Counters:
-    """What a node has done since it started. Plain numbers cost a command next to nothing, and name no campaign."""
+    """A node's metrics since it started. Plain numbers cost a command next to nothing, and name no campaign."""
 
     def __init__(self) -> None:
         self.commands = Counter({"done": 0, "unavailable": 0})
-        """By `done`, or by the code of the refusal."""
+        """The number of commands by outcome: `done`, or the code of the refusal."""
         self.batches = [0] * (len(BATCH_SECONDS) + 1)
-        """How many took up to each of `BATCH_SECONDS`, and how many longer."""
+        """A histogram: how many batches took up to each of `BATCH_SECONDS`, and last, how many took longer."""
         self.batch_seconds = 0.0
         self.sockets_dropped = 0
 

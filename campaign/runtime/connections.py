@@ -33,7 +33,7 @@ class Connections:
         self._watchers: Mapping[Watcher, Seat] = {}
         self._has_lost_a_group = False
         self._playing: dict[str, tuple[Plan, asyncio.Task[None]]] = {}
-        """By party."""
+        """The plan and the task of each party's playback."""
 
     def __len__(self) -> int:
         return len(self._connections)
@@ -42,7 +42,10 @@ class Connections:
         return iter(self._connections)
 
     async def join(self, connection: ClientConnection, loaded: LoadedCampaign, since: int | None) -> None:
-        """The caller holds the campaign, so no entry can slip between those that were missed and the state."""
+        """Send a connection what it missed and then the state, and subscribe it.
+
+        The caller holds the campaign's lock, so no entry can slip between the missed ones and the state.
+        """
         seat = loaded.current(connection.seat)
         if seat is None:
             raise revoked()
@@ -56,7 +59,7 @@ class Connections:
         step = await current_frame(self._storage, seat, plans_in(loaded.listing.playback).get(seat.party))
         if connection.closed_by:
             return
-        # The task may have sent its last frame meanwhile, and nothing would then end this connection's playback.
+        # The playback task may have sent its last frame meanwhile, and nothing would then end it for this connection.
         is_over = seat.party in self._playing and self._playing[seat.party][1].done()
         connection.start(
             [*missed, views.state_frame(loaded.position, watcher_of(seat)), *([step] if step and not is_over else [])]
@@ -119,7 +122,7 @@ class Connections:
             }
 
     def _go_round(self) -> None:
-        """Flush a few at a time. So a crowd holds up no other campaign, and new entries join those that wait."""
+        """Flush a few groups a turn, so that a crowd holds up no other campaign, and new entries join those waiting."""
         room = _FLUSHED_AT_ONCE
         while self._round and room > 0:
             del self._round[group := next(iter(self._round))]
@@ -145,7 +148,7 @@ class Connections:
             self._follow_playback(listing.playback)
 
     def _follow_playback(self, playback: bytes | None) -> None:
-        """Each party's goes on whatever becomes of another's."""
+        """Start and cancel playback tasks to match the stored plans. Each party's is independent of the others."""
         plans = plans_in(playback) if self._connections else {}
         for party in [party for party, (plan, _) in self._playing.items() if plan != plans.get(party)]:
             self._playing.pop(party)[1].cancel()

@@ -1,4 +1,4 @@
-"""Getting frames to sockets in order, and at each client's pace."""
+"""Getting frames to sockets in order and at each client's pace, with backpressure."""
 
 from bisect import bisect
 from collections.abc import Callable, Sequence
@@ -20,20 +20,21 @@ Framing = Callable[[tuple[str, ...]], bytes]
 
 
 class Line(Protocol):
-    """The way to one client. When it turns writable again, its owner flushes the connection."""
+    """The transport to one client. When it turns writable again, its owner flushes the connection."""
 
     is_writable: bool
     write: Callable[[bytes], None]
 
     def framed(self, messages: tuple[str, ...]) -> bytes:
-        """The same for every line."""
+        """Return messages as the bytes of one frame. They are the same for every line, and so can be shared."""
 
     def hang_up(self, problem: Problem) -> None: ...
 
 
 class Bookmark:
-    """A place in what a campaign publishes. Each group holds one, so publishing costs a crowd nothing until it is
-    written to, and what all have read past is freed.
+    """A node in the linked list of a campaign's broadcasts, which each group holds as its cursor.
+
+    So publishing costs a crowd nothing until it is written to, and what all groups have read past is freed.
     """
 
     __slots__ = ("_broadcasts", "_owed", "next")
@@ -44,11 +45,12 @@ class Bookmark:
         self._owed: dict[Watcher, tuple[tuple[str, ...], int, Bookmark]] = {}
 
     def follow_with(self, broadcasts: Sequence[Broadcast]) -> "Bookmark":
+        """Append broadcasts at this bookmark, which must be the last, and return the new last one."""
         self._broadcasts, self.next = broadcasts, Bookmark()
         return self.next
 
     def owed_to(self, watcher: Watcher) -> tuple[tuple[str, ...], int, "Bookmark"]:
-        """The frames from here on, their length, and the end. A crowd shares a few seats, so they are picked once."""
+        """Return a watcher's frames from here on, their length and the last bookmark. Cached, as crowds share seats."""
         owed = self._owed.get(watcher)
         if owed is None or owed[2].next:
             frames: list[str] = []
@@ -62,7 +64,7 @@ class Bookmark:
 
 
 class ClientConnection:
-    """While its line is writable, nothing waits here."""
+    """One client's seat and backlog of frames. The backlog is empty while its line is writable."""
 
     __slots__ = (
         "_allowance",
@@ -88,7 +90,7 @@ class ClientConnection:
         self._backlog, self._allowance = 0, BACKLOG_LIMIT
 
     def start(self, frames: list[str]) -> None:
-        """Send what a connection gets on joining. A large state is no sign of a slow client, so none of it counts."""
+        """Send what a connection gets on joining. None of it counts as backlog: a large state is no slow client."""
         if self.closed_by:
             return
         self._frames += frames
@@ -97,7 +99,7 @@ class ClientConnection:
         self.flush()
 
     def send(self, frame: str) -> None:
-        """After all that has been published."""
+        """Send a frame to this client alone, after all that has been published."""
         self._queue_after_the_published(frame)
         self.flush()
 
@@ -107,6 +109,7 @@ class ClientConnection:
         self.queue((frame,), len(frame))
 
     def queue(self, frames: Sequence[str], size: int) -> None:
+        """Add frames to the backlog, or drop the client if it is too far behind."""
         if self.closed_by:
             return
         if self._backlog > self._allowance and not self.line.is_writable:
@@ -124,7 +127,7 @@ class ClientConnection:
             line.hang_up(self.closed_by)
 
     def close(self, problem: Problem) -> None:
-        """Say why, after whatever is already waiting, and take no more."""
+        """Send the problem after the frames that are waiting, take no more, and hang up."""
         self._queue_after_the_published(encode(RefusedFrame(problem.to_json())))
         self.closed_by = self.closed_by or problem
         self.flush()
@@ -145,7 +148,7 @@ class ClientConnection:
 
 
 class Group:
-    """Some connections of one seat, at one place in the log. So a crowd costs little more than a write for each."""
+    """Connections of one seat that share a bookmark, so that a crowd costs little more than a write for each."""
 
     __slots__ = ("_bookmark", "lines", "watcher")
 
@@ -154,7 +157,7 @@ class Group:
         self.lines: dict[ClientConnection, Line] = {}
 
     def add(self, connection: ClientConnection) -> None:
-        """It gets only what is published from now on."""
+        """Add a connection, which gets only what is published from now on."""
         self.flush()
         self.lines[connection], connection.group = connection.line, self
 
@@ -163,14 +166,17 @@ class Group:
         connection.group = None
 
     def pass_over(self, bookmark: Bookmark) -> bool:
-        """Move past what holds nothing for it, unless it is still owed something older."""
+        """Skip broadcasts that hold nothing for this group. Return False if it is still owed older ones."""
         if self._bookmark is bookmark and bookmark.next:
             self._bookmark = bookmark.next
             return True
         return False
 
     def flush(self, but: ClientConnection | None = None) -> None:
-        """Hand out all that has been published. One connection may be left to flush it with more of its own."""
+        """Write all that has been published to each connection.
+
+        For `but`, only queue it: the caller has more to add.
+        """
         if not self._bookmark.next:
             return
         owed, size, self._bookmark = self._bookmark.owed_to(self.watcher)

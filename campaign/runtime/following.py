@@ -11,14 +11,17 @@ from events.store.database import Database
 
 
 class LeftOut(Enum):
-    """Why a campaign took no part in what was shared, where it would have kept the others waiting."""
+    """Why a campaign was left out of a shared commit or read, where it would have kept the others waiting."""
 
     HELD = auto()
     MUST_CATCH_UP = auto()
 
 
 def keep_up(connection: Connection, campaigns: Sequence[LoadedCampaign]) -> dict[str, LeftOut | Exception]:
-    """In one statement. Return those that are still behind, with the reason. One that failed must be discarded."""
+    """Fold in these campaigns' new entries, read in one statement. Return those still behind, with the reason.
+
+    A campaign whose reason is an exception must be discarded.
+    """
     news = heads.news_since(connection, {loaded.id: loaded.position for loaded in campaigns})
     behind: dict[str, LeftOut | Exception] = {}
     for loaded in campaigns:
@@ -33,6 +36,7 @@ def keep_up(connection: Connection, campaigns: Sequence[LoadedCampaign]) -> dict
 
 
 def follow(database: Database, campaigns: Sequence[LoadedCampaign]) -> list[LeftOut | Exception | None]:
+    """Run `keep_up` on a connection of its own, and return each campaign's outcome: None if it is up to date."""
     with database.glancing() as connection:
         behind = keep_up(connection, campaigns)
     return [behind.get(loaded.id) for loaded in campaigns]

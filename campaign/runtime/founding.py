@@ -1,4 +1,4 @@
-"""A new campaign's first entry, and the seats that are handed out."""
+"""Creating a campaign with its first entry, and creating seats with their tokens."""
 
 from random import SystemRandom
 

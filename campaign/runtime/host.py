@@ -30,13 +30,15 @@ _OWNER = owner_seat("").id
 
 
 class Host:
+    """A node's running campaigns and what they share: storage, quotas, jobs, authentication and polling."""
+
     def __init__(self, config: Settings, database: Database) -> None:
         self.settings = config
         self.storage = Storage(database, Findings(config))
         self.pace = Shares(config.rate_limit)
         self.jobs = Jobs()
         self.observers: list[Observer] = []
-        """Each is called with the results of every batch, on the event loop."""
+        """Callbacks that get the results of every batch, on the event loop."""
         self.unindexed: set[str] = set()
         """The campaigns whose index may have gaps."""
         self.campaigns: dict[str, LiveCampaign] = {}
@@ -57,7 +59,7 @@ class Host:
         return self.campaigns[id]
 
     async def authenticate(self, token: str, campaign: str | None = None) -> Seat:
-        """The seat that a token opens. If a campaign is named, it must be a seat there."""
+        """Return the seat that a token opens. If a campaign is named, it must be a seat there."""
         token_hash = hash_token(token)
         live = self.campaigns.get(campaign or "")
         loaded = live.loaded if live and not self.storage.database.is_shared else None
@@ -87,7 +89,7 @@ class Host:
 
     async def _dismiss_former_owners(self) -> None:
         seated = [live.connections for live in self.campaigns.values() if _OWNER in live.connections.seats_here]
-        # Chosen before the tokens are read, or one that sat down meanwhile could be newer than they are.
+        # List the connections before reading the tokens, or one that joined meanwhile could have a newer token.
         if owners := [connection for connections in seated for connection in connections if connection.seat.is_owner]:
             hashes = await self.storage.read(self.owner.hashes)
             for connection in owners:
@@ -95,7 +97,7 @@ class Host:
                     connection.close(Unauthorized("The owner has a new link, and this one no longer works."))
 
     def wake(self, *ids: str) -> None:
-        """Another node may have written. However many wake-ups come, one refresh runs and one more may wait."""
+        """Refresh campaigns that another node may have written to. For each, one refresh runs and one more may wait."""
         for id in ids:
             if id in self.campaigns and self.campaigns[id].connections and not self.is_stopping:
                 self._woken.add(id)
@@ -118,7 +120,7 @@ class Host:
         return seats
 
     def announce(self, live: LiveCampaign) -> None:
-        """It has a connection here. Wake-ups come only once the other nodes know that, so the next poll is too late."""
+        """Poll now if the other nodes don't know that a campaign has connections here: until then they wake nobody."""
         if self.storage.database.is_shared and not self._peers.knows_of(live.id):
             self._must_poll.set()
 
@@ -147,7 +149,7 @@ class Host:
         await self._warm_up()
 
     async def _warm_up(self) -> None:
-        """Here it holds up neither a start nor a join."""
+        """Load what the rule sets will need for the loaded campaigns. In a poll, it delays neither start nor join."""
         hooks = [each.warm_up for each in installed().values() if each.warm_up]
         wanted = {hook(live.loaded.state) for live in self.campaigns.values() if live.loaded for hook in hooks}
         for load in filter(None, wanted - self._warmed):

@@ -1,4 +1,4 @@
-"""The long jobs that this node is at, and how far each has come."""
+"""The long jobs that this node is running, and their progress."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ class Jobs:
 
     @contextmanager
     def running(self, seat: Seat, kind: JobKind) -> Iterator[Progress]:
-        """List a job for as long as the block lasts. Once the node has closed, its next report ends it."""
+        """List a job while the block runs, and yield its progress callback, which raises once the node has closed."""
         id, job = new_id(), Job(kind, seat.campaign or None)
 
         def report(doing: str, done: int, total: int) -> None:

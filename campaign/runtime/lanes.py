@@ -1,4 +1,4 @@
-"""A thread that does all its waiting jobs in one go, so that they share a transaction."""
+"""A thread that does all its waiting jobs as one batch, so that they share a transaction."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -9,11 +9,14 @@ J = TypeVar("J")
 R = TypeVar("R")
 
 _TURNS_BETWEEN = 6
-"""So many turns of the event loop send one go's answers, and bring the commands that wait in sockets as far as here."""
+"""Enough turns of the event loop to send a batch's answers, and to bring the commands waiting in sockets here."""
 
 
 class Lane(Generic[J, R]):
-    """The event loop catches up between goes. They are then fewer, and compete with it less for the interpreter."""
+    """A thread that runs jobs in batches, and lets the event loop catch up between them.
+
+    The batches are then fewer, and compete with the loop less for the interpreter.
+    """
 
     def __init__(self, name: str, work: Callable[[Sequence[J]], Sequence[R | Exception]]) -> None:
         """`work` gives an outcome for each job. If it raises, they all fail."""

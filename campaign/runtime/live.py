@@ -30,7 +30,7 @@ Observer = Callable[[str, Results], None]
 
 _BATCH_LIMIT, _FEW_ORDERS = 128, 4
 _SHARED_SECONDS = 0.03
-"""So long may one campaign keep those that share its commit waiting."""
+"""How long one campaign may keep the others that share its commit waiting."""
 
 
 def stopping() -> Unavailable:
@@ -38,6 +38,8 @@ def stopping() -> Unavailable:
 
 
 class LiveCampaign:
+    """A campaign's command queue, lock and connections, around a `LoadedCampaign` that is loaded on demand."""
+
     def __init__(
         self, id: str, storage: Storage, shares: Shares, observers: list[Observer], *, is_closed: bool = False
     ) -> None:
@@ -68,7 +70,7 @@ class LiveCampaign:
             self._storage.commits.call_at(self)
 
     async def do(self, seat: Seat, command: object, key: str | None = None, *, is_large: bool = False) -> Entry:
-        """One that `is_large` is validated in a thread, so that the event loop goes on meanwhile."""
+        """Submit a command, and return its entry or raise its refusal. A large command is validated in a thread."""
         answered: asyncio.Future[Entry | Problem] = asyncio.get_running_loop().create_future()
 
         def order() -> Order:
@@ -85,12 +87,13 @@ class LiveCampaign:
         return result
 
     def take_quick_batch(self) -> Batch | None:
-        """It is settled before the event loop turns again, so it needs no lock."""
+        """Take a batch to commit on the event loop. It is settled before the loop turns again, so it needs no lock."""
         if self.loaded is None or self.loaded.is_stale or self._lock.locked() or len(self._waiting) > _FEW_ORDERS:
             return None
         return None if self._waiting[0].runs_alone else Batch(self.loaded, self._take_orders(), _SHARED_SECONDS)
 
     def carry_on(self) -> None:
+        """Start a task to commit the commands that still wait, or mark the campaign idle."""
         self._draining = asyncio.create_task(self._drain()) if self._waiting else None
         self._is_busy, self.used_at = bool(self._waiting), time.monotonic()
 
@@ -168,11 +171,11 @@ class LiveCampaign:
         return await asyncio.shield(locked())
 
     async def read(self, look: Callable[[LoadedCampaign], T]) -> T:
-        """Look at the committed present, in a thread."""
+        """Call `look` on the committed state, in a thread and under the campaign's lock."""
         return await self._exclusively(lambda loaded: self._storage.in_thread(look, loaded))
 
     async def place(self, seat: Seat) -> Seat:
-        """The seat with its standpoint, for a read of the log. One that has never split needn't be loaded for that."""
+        """Return a seat with its standpoint, for reading the log. A campaign that never split isn't loaded for this."""
         loaded, storage = self.loaded, self._storage
         if loaded and not (loaded.is_stale or self._lock.locked() or storage.database.is_shared):
             seat = placed(loaded.state, seat, loaded.position)
@@ -205,7 +208,7 @@ class LiveCampaign:
         return await self._exclusively(write_and_refresh)
 
     async def end(self, hide: Callable[[PendingWrites], None]) -> None:
-        """Write what deletes the campaign, between batches and without loading it, and send the connections away."""
+        """Delete the campaign by running `hide` between batches, without loading it, and close its connections."""
 
         def write() -> None:
             with self._storage.database.locking([self.id]) as writes:
@@ -232,6 +235,7 @@ class LiveCampaign:
         await self._exclusively(lambda loaded: asyncio.sleep(0), refresh=True)
 
     def release_if_idle(self, seconds: float) -> None:
+        """Drop the campaign's state from memory if nothing has used it for this long."""
         if self.connections or self._is_busy or self._lock.locked():
             self.used_at = time.monotonic()
         elif time.monotonic() - self.used_at >= seconds:

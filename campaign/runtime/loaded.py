@@ -50,7 +50,7 @@ def revoked() -> Unauthorized:
 
 
 def require_its_party(seat: Seat) -> None:
-    """The answer is the same for a party that isn't there and for one that isn't this seat's."""
+    """Refuse a seat that chose a party which it can't look at, in the same words whether or not that party exists."""
     if seat.standpoint.chosen not in (None, seat.party):
         raise NotFound("`in_party`: this seat can look at no such party. Leave it out.", field="in_party")
 
@@ -62,11 +62,13 @@ def _revised_by(log: Log, entries: Iterable[Entry]) -> Iterator[Entry]:
 
 
 class LoadedCampaign:
+    """A campaign's folded state, seats and views. It decides commands, and catches up with the log."""
+
     def __init__(self, connection: Connection, id: str, workers: Workers, rng: Random = _DICE) -> None:
         self.id, self._workers, self._rng = id, workers, rng
         self.views: Views | None = None
         self.broadcasts: list[Broadcast] = []
-        """What the connections are owed, once it is committed."""
+        """The broadcasts to send to the connections once their entries are committed."""
         self.is_stale = False
         self._deadline: float | None = None
         self._digest = heads.digest_of(connection, id)
@@ -85,6 +87,7 @@ class LoadedCampaign:
         return self._replay.position
 
     def watched_by(self, seat: Seat) -> Views:
+        """Add a seat to the campaign's views, creating them if need be, and return them."""
         self.views = self.views or Views(self.state, self.listing.epoch)
         self.views.admit(seat)
         return self.views
@@ -97,14 +100,14 @@ class LoadedCampaign:
         return placed(self.state, now.choosing(chosen) if (chosen := seat.standpoint.chosen) else now)
 
     def sight_of(self, seat: Seat) -> Sight:
-        """Of the party that it looks at now."""
+        """Return a seat's sight of the party that it looks at now."""
         return Sight(self.state_for(seat), is_gm=seat.is_gm)
 
     def state_for(self, seat: Seat) -> State:
         return self.state.of(placed(self.state, seat).party)
 
     def scene_for(self, seat: Seat, log: Log | None = None, now: str | None = None) -> Scene:
-        """With the `log`, it can read the past."""
+        """Return a scene in which a seat's command can be decided. With the `log`, the scene can read the past."""
         return self._scene_of_placed(placed(self.state, seat), log, now)
 
     def _scene_of_placed(self, seat: Seat, log: Log | None, now: str | None) -> Scene:
@@ -121,9 +124,9 @@ class LoadedCampaign:
         answered: dict[bytes, Entry],
         seconds: float | None = None,
     ) -> list[Entry | Problem]:
-        """Decide each order and gather its writes. `answered` holds the entries of keys that were used before.
+        """Decide each order and gather its writes. `answered` holds the entries of idempotency keys already used.
 
-        It stops at an order that is still being decided after so many `seconds`, which is then to run alone.
+        An order that is still being decided after `seconds` is marked to run alone, and ends the batch.
         """
         name, self._deadline = self.state.campaign.name, seconds and time.perf_counter() + seconds
         results: list[Entry | Problem] = []
@@ -167,7 +170,7 @@ class LoadedCampaign:
         if order.is_pinned:
             require_no_detour(command, scene)
         charge = partial(order.shares.spend_bytes, seat) if order.shares else None
-        # Only deciding can be taken back, so nothing else may meet the deadline.
+        # Only deciding can be rolled back, so the deadline applies to nothing else.
         clock.deadline.set(self._deadline)
         try:
             entry, touched, revision = decide(command, scene, self.position + 1, charge)
@@ -195,7 +198,7 @@ class LoadedCampaign:
     def _hand_over(self, writes: PendingWrites, seat: Seat, character: str) -> None:
         changed = structs.replace(seat, characters=tuple(dict.fromkeys((*seat.characters, character))))
         writes.also(lambda connection: seats.save(connection, changed))
-        # The connections notice by its being another dict.
+        # A new dict, since the connections compare it by identity to notice a change.
         self.seats = self.seats | {seat.id: changed}
 
     def _adopt(self, writes: PendingWrites, revision: Revision, position: int) -> None:
@@ -209,19 +212,19 @@ class LoadedCampaign:
         writes.also(lambda connection: snapshots.replace_from(Log(connection, self.id), start, taken))
 
     def take_broadcasts(self) -> list[Broadcast]:
-        """Call this once all that the campaign holds is committed."""
+        """Return and clear the pending broadcasts. Call this only once all of their entries are committed."""
         broadcasts, self.broadcasts, self._published = self.broadcasts, [], self.position
         return broadcasts
 
     def discard(self) -> None:
-        """A commit failed, or may have. Nothing here is to be trusted until the campaign has caught up with the log."""
+        """Mark the state as stale until it has caught up with the log, after a commit that failed or may have."""
         self.is_stale, self.broadcasts = True, []
 
     def is_at(self, head: Head) -> bool:
         return not self.is_stale and head == (self.position, self._digest)
 
     def keep_up(self, news: News) -> bool:
-        """Take in a few plain entries. Anything else needs `catch_up`, and then this changes nothing and says so."""
+        """Fold in a few plain entries from another node. If they need `catch_up`, change nothing and return False."""
         head, rows = news
         if self.is_stale or head != (self.position + len(rows), self._digest):
             return False
@@ -246,7 +249,7 @@ class LoadedCampaign:
                 self.broadcasts.append(self.views.fresh_start(self.position, moved))
         head, log = self.listing.head, Log(connection, self.id)
         if self.listing.epoch != epoch or head < self._published:
-            # A backup was put in place underneath. The clients have missed nothing: they hold another history.
+            # A backup was restored under this node. The clients have missed nothing: they hold another history.
             self.is_stale, self._published = True, head
         if self.is_stale or head - self.position > NEAR:
             self._start_afresh(log, head)
@@ -268,7 +271,7 @@ class LoadedCampaign:
         if any(map(revises, events)):
             self._replay = self._load(log, entries[-1].position)
             if self.views:
-                # First, since who may hear each of them goes by the moves that are now in force.
+                # Replace the views first, since who may hear each entry depends on the moves now in force.
                 changes = self.views.replace(self.state, self.seats, _revised_by(log, entries))
                 self.broadcasts += [self.views.broadcast(entry, Changes()) for entry in entries[:-1]]
                 self.broadcasts.append(self.views.broadcast(entries[-1], changes))
@@ -291,7 +294,7 @@ class LoadedCampaign:
         return listing
 
     def _load(self, log: Log, head: int) -> Replay:
-        """Snapshots that were missing are made on the way, and saved with the next command."""
+        """Replay from the nearest snapshot. Missing snapshots are made on the way, and saved with the next command."""
         replay = Replay.nearest(log, head)
         check_struck(log, replay.position)
         return self._workers.over(head - replay.position, log, replay.advance_with_snapshots, head)

@@ -1,4 +1,4 @@
-"""What a move between parties would cost, found by making it in a copy of the world."""
+"""Previewing a move between parties, by making it in a copy of the state."""
 
 from random import Random
 
@@ -19,6 +19,7 @@ from projections.state import Character, State
 
 
 def preview_move(log: Log, gm: Seat, move: Move | MergeParty) -> MovePreview:
+    """Return the conditions that a move would end, the dates that it would change and the turns that it would cut."""
     world = state_at(log, head := log.head())
     had = {id: (each.name, list(each.conditions)) for id, each in world.everyone().items()}
     dates = {id: _date_with(world, id) for id in had}

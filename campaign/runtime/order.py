@@ -13,12 +13,14 @@ from events.entry import DIGEST_BYTES, KEY_BYTES, Entry
 from events.seat import Seat
 
 Answer = Callable[[Entry | Problem], None]
-"""Called once, on the event loop. It must not raise, or the campaign's queue would stop."""
+"""The callback that gets an order's result, once, on the event loop. If it raised, the queue would stop."""
 
 _canonical = msgspec.json.Encoder(order="sorted")
 
 
 class Order(Struct):
+    """A queued command, with its sender's seat, its idempotency key and the callback for its answer."""
+
     seat: Seat
     command: Command
     answer: Answer
@@ -27,13 +29,16 @@ class Order(Struct):
     digest: bytes | None = None
     """A hash of the command, which tells a retry from another command under the same key."""
     shares: Shares | None = None
-    """What its bytes are charged to, once they are known."""
+    """The quotas that its events' bytes are charged to, once they are known."""
     insists_on_its_party: bool = False
-    """A request names its party each time. A socket's follows the merges and moves since its hello."""
+    """Whether to refuse it if its seat can't look at the chosen party.
+
+    A request names its party each time, but a socket's follows the merges and moves since its hello.
+    """
     is_pinned: bool = False
-    """It may have waited for a long while, and must not follow its seat or its characters out of the chosen party."""
+    """Whether it must not follow its seat or characters out of the chosen party, as it may have waited long."""
     ran_long: bool = False
-    """Whether it was taken back out of a shared commit."""
+    """Whether it took too long to decide in a shared commit, and was rolled back."""
 
     @property
     def runs_alone(self) -> bool:
@@ -41,6 +46,7 @@ class Order(Struct):
 
 
 def order_for(seat: Seat, raw: object, key: str | None, answer: Answer) -> Order:
+    """Parse a command, check that the seat's role may send it, and wrap it as an order."""
     if seat.role == "viewer":
         raise Forbidden("A viewer only watches. Ask the game master for a player's link.")
     command = raw if isinstance(raw, Command) else parse_command(raw)

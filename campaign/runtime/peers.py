@@ -23,11 +23,14 @@ class Peers:
         self._renewed_at = 0.0
 
     def knows_of(self, campaign: str) -> bool:
-        """Whether the other nodes have been told that it has connections here, and so send wake-ups for it."""
+        """Whether the other nodes have been told that a campaign has connections here, and so send wake-ups for it."""
         return campaign in self._reported
 
     async def exchange(self, watched: Sequence[LiveCampaign]) -> None:
-        """`watched` are the campaigns that have connections here. The look comes last, to find what preceded that."""
+        """Report who is connected to the `watched` campaigns here, and then wake those that are behind the log.
+
+        The check comes last, to find what was written before the other nodes saw the report.
+        """
         try:
             await self._report({live.id: frozenset(live.connections.seats_here) for live in watched})
         finally:

@@ -26,31 +26,34 @@ from projections.views.state import show
 
 
 class Plan(Struct):
+    """A stored playback: the entries of a game session to show, when it began, and at what pace."""
+
     session: int
     party: str
-    """Whose game session it was."""
+    """The party that played the game session."""
     positions: list[int]
     started_at: float
     seconds_per_entry: float
 
     def steps_for(self, seat: Seat) -> tuple[int, ...]:
-        """Whoever wasn't there sits that part out."""
+        """Return the steps that a seat is shown: for a player, only those that they were there for."""
         steps = enumerate(self.positions)
         return tuple(step for step, position in steps if seat.is_gm or seat.standpoint.was_at(self.party, position))
 
 
 def plans_in(stored: bytes | None) -> dict[str, Plan]:
-    """By the party that watches."""
+    """Decode a campaign's stored plans, keyed by the party that watches."""
     return msgspec.json.decode(stored, type=dict[str, Plan]) if stored else {}
 
 
 def with_plan(stored: bytes | None, party: str, plan: Plan | None) -> bytes | None:
+    """Return the stored plans with one party's replaced, or removed if `plan` is None."""
     plans = {id: each for id, each in (plans_in(stored) | {party: plan}).items() if each}
     return msgspec.json.encode(plans) if plans else None
 
 
 def plan(log: Log, session: GameSession, seconds_per_entry: float) -> Plan:
-    """Everyone gets the table's version, game masters too, whose screen may be the one on the wall."""
+    """Plan a game session's playback. Game masters get the table's version too, as their screen may be on the wall."""
     entries = log.entries(session.first - 1, session.last, narrowing=Narrowing(in_force=True, shown_to_table=True))
     table, own = table_of(session.party), filter(partial(is_of, session.party), entries)
     positions = [entry.position for entry in own if is_action(entry) and seen_by(entry, table)]
@@ -58,13 +61,13 @@ def plan(log: Log, session: GameSession, seconds_per_entry: float) -> Plan:
 
 
 def _step_now(plan: Plan) -> int:
-    """The first second is the first step's, however quick the pace, since the plan takes a moment to reach a node."""
+    """Return the step that is due. The first lasts at least a second, as the plan takes a moment to reach a node."""
     elapsed = time.time() - plan.started_at
     return 0 if elapsed < 1 else int(elapsed / plan.seconds_per_entry)
 
 
 async def current_frame(storage: Storage, seat: Seat, plan: Plan | None) -> str | None:
-    """For a connection that joins in the middle, and must not show the present until the next step."""
+    """Return the current step's frame, so that a connection that joins midway doesn't show the present meanwhile."""
     if plan is None or (step := _step_now(plan)) not in (theirs := plan.steps_for(seat)):
         return None
     return numbered(await storage.read_log(seat.campaign, frame_of, plan, step), step, theirs)
@@ -73,7 +76,7 @@ async def current_frame(storage: Storage, seat: Seat, plan: Plan | None) -> str 
 async def play_back(
     storage: Storage, campaign: str, plan: Plan, send: Callable[[Callable[[Seat], str | None]], None]
 ) -> None:
-    """`send` is given what each seat is to be sent."""
+    """Send a plan's steps on time, and then its end. For each, `send` gets a function from a seat to its frame."""
     first, steps_for = _step_now(plan), cache(plan.steps_for)
     if first >= len(plan.positions):
         return
@@ -94,6 +97,7 @@ async def play_back(
 
 
 def frame_of(log: Log, plan: Plan, step: int) -> PlaybackFrame | None:
+    """Return a step's entry and state as the table saw them, or None if the entry has been undone."""
     entry = log.entry(plan.positions[step])
     if entry is None or entry.undone_by is not None:
         return None
@@ -102,7 +106,7 @@ def frame_of(log: Log, plan: Plan, step: int) -> PlaybackFrame | None:
 
 
 def numbered(frame: PlaybackFrame | None, step: int, theirs: tuple[int, ...]) -> str | None:
-    """Among a seat's own steps, or it could count those that it missed."""
+    """Encode a step, numbered among a seat's own steps so that the seat can't count those that it missed."""
     if frame is None or step not in theirs:
         return None
     return encode(replace(frame, step=theirs.index(step) + 1, steps=len(theirs)))

@@ -1,4 +1,4 @@
-"""What each seat may take of a node: commands, time spent reading, and bytes in the log."""
+"""Rate limits for each seat: commands, time spent reading, and bytes in the log."""
 
 import asyncio
 import math
@@ -47,7 +47,10 @@ class _Buckets:
 
 
 class Shares:
-    """Without a rate of commands nothing is refused, though reads still take turns. Nor is the owner ever refused."""
+    """A node's rate limits and concurrency limits.
+
+    With a command rate of 0 nothing is refused, though reads still take turns. The owner is never refused.
+    """
 
     def __init__(self, commands_per_second: float) -> None:
         self._is_limited = is_limited = commands_per_second > 0
@@ -85,12 +88,12 @@ class Shares:
         self._lanes = WeakValueDictionary[Hashable, asyncio.Semaphore]()
 
     def spend(self, seat: Seat) -> None:
-        """Count a command."""
+        """Charge a seat for one command, or refuse it if the seat is over its rate."""
         self._commands.admit(seat)
         self._commands.charge(seat, 1)
 
     def spend_bytes(self, seat: Seat, count: int) -> None:
-        """Count the events of a command that is about to be appended."""
+        """Charge a seat for the events that its command is about to append, or refuse it."""
         buckets = self._bytes[seat.is_gm]
         buckets.admit(seat)
         buckets.charge(seat, count)
@@ -119,7 +122,7 @@ class Shares:
 
     @asynccontextmanager
     async def copying(self, seat: Seat) -> AsyncIterator[None]:
-        """Wait for a turn to fork, export or import. A campaign has one at a time, so it can't fill the node's."""
+        """Wait for a turn to fork, export or import. A campaign gets one at a time, so it can't take all the node's."""
         async with (
             self._unanswered_read(seat),
             self._lane(1, seat.campaign, "copies"),
@@ -129,7 +132,7 @@ class Shares:
 
     @asynccontextmanager
     async def decoding(self, campaign: str) -> AsyncIterator[None]:
-        """Wait for a turn to work on a picture. A campaign has one at a time, so it can't fill the node's."""
+        """Wait for a turn to work on a picture. A campaign gets one at a time, so it can't take all the node's."""
         async with self._lane(1, campaign, "pictures"), self._lane(limits.PICTURES_OF_A_NODE, "pictures"):
             yield
 
@@ -149,9 +152,10 @@ class Shares:
                 del self._unanswered[seat.id]
 
     def _lane(self, width: int, *name: str) -> asyncio.Semaphore:
-        """It lasts for as long as anyone is in it, or waits for it."""
+        """Return the semaphore of this name, which lasts for as long as anyone holds it or waits for it."""
         return self._lanes.setdefault(name, asyncio.Semaphore(width))
 
     def forget_rested(self) -> None:
+        """Drop the buckets that are full again, to free their memory."""
         for buckets in (self._commands, self._reading, self._pictures, *self._bytes.values()):
             buckets.forget_rested()

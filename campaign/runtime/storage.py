@@ -30,13 +30,15 @@ logger = logging.getLogger("campaign.runtime")
 
 
 class Storage:
+    """A node's database, thread pools and worker pool, behind async methods."""
+
     def __init__(self, database: Database, findings: Findings) -> None:
         self.database, self.findings = database, findings
         self.node = database.node
         self.counters = Counters()
         self.workers = Workers(database.location)
         self._threads = ThreadPoolExecutor(16, "storage")
-        # Those that wait for a long job have threads of their own, so they can't use up the quick ones.
+        # Long jobs have threads of their own, so they can't use up those for quick work.
         self._patient_threads = ThreadPoolExecutor(16, "jobs")
         # So do undos, which no number of reads may keep waiting.
         self._undoing_threads = ThreadPoolExecutor(16, "undos")
@@ -51,7 +53,7 @@ class Storage:
         return await asyncio.get_running_loop().run_in_executor(self._threads, partial(work, *args, **kwargs))
 
     async def at_length(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """For work that may take seconds. It should spend them waiting, on the disk or on `workers`."""
+        """Run work that may take seconds in a thread. It should spend them waiting, on the disk or on `workers`."""
         return await asyncio.get_running_loop().run_in_executor(self._patient_threads, partial(work, *args, **kwargs))
 
     async def read(self, work: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -71,7 +73,7 @@ class Storage:
     async def read_log(
         self, campaign: str, work: Callable[Concatenate[Log, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Read the log at one moment, without holding up the campaign's commands."""
+        """Run `work` on a campaign's log in one read transaction, without holding up the campaign's commands."""
 
         def reading() -> T:
             with self.database.reading() as connection:
@@ -80,7 +82,7 @@ class Storage:
         return await self.at_length(reading)
 
     def problem_of(self, error: Exception, campaign: str | None) -> Problem:
-        """Damage is also noted for the owner."""
+        """Convert an error as `as_problem` does, and note any damage to the log for the owner."""
         if campaign and isinstance(error, DamagedLog):
             self.findings.record(campaign, str(error))
         return as_problem(error, campaign)
@@ -96,7 +98,7 @@ class Storage:
 
 
 def as_problem(error: Exception, campaign: str | None = None) -> Problem:
-    """Log a fault, and put it in words that repeat nothing from the log or the command."""
+    """Return the problem to answer an error with, and log a fault. It quotes nothing from the log or the command."""
     if isinstance(error, Problem):
         return error
     where = {"campaign": campaign} if campaign else {}
@@ -125,6 +127,6 @@ def as_problem(error: Exception, campaign: str | None = None) -> Problem:
 
 
 def _name_of(error: Exception) -> str:
-    """Such as SQLITE_FULL or DiskFull. A database's own message may quote what it was asked to store."""
+    """Name an error's cause, such as SQLITE_FULL. A database's own message may quote what it was asked to store."""
     cause = error.orig if isinstance(error, DBAPIError) else error
     return getattr(cause, "sqlite_errorname", None) or getattr(cause, "strerror", None) or type(cause).__name__
