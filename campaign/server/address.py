@@ -56,14 +56,14 @@ def reachable_url(listener: socket.socket) -> str:
 def home_address(
     adapters: Iterable["Adapter"], with_a_gateway: Collection[str], versions: Collection[int]
 ) -> str | None:
-    """The one that a phone in the same room is likeliest to reach."""
+    """Return this machine's address that a phone in the same room is likeliest to reach."""
 
     def doubts(adapter: "Adapter", address: IPv4Address | IPv6Address) -> tuple[bool, ...]:
         return (
             bool(_VIRTUAL.search(adapter.nice_name)),
             address.version == 6,
             adapter.name not in with_a_gateway,
-            # The first address of a network is its router's, which a computer is only to its own guests.
+            # An address ending in .1 is a router's, and a computer is a router only to its virtual machines.
             str(address).endswith(".1"),
             not str(address).startswith("192.168."),
             not address.is_private,

@@ -13,7 +13,7 @@ from campaign.server.static_files import page_routes
 
 
 def create_app(host: Host, deletions: Deletions, address: str) -> Starlette:
-    """`address` is what links begin with."""
+    """Build the application from the endpoints and the static files. Links begin with `address`."""
     routes = [*(each.route() for each in endpoints()), *page_routes()]
     app = Starlette(routes=routes, exception_handlers={HTTPException: _no_such_route})
     app.state.host, app.state.deletions, app.state.address = host, deletions, address

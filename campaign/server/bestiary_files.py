@@ -1,4 +1,4 @@
-"""The creatures in an uploaded file. Its readers are slow to import, so a server does that at the first upload."""
+"""Reading the creatures in an uploaded file. The readers are slow to import, so this loads at the first upload."""
 
 import re
 from typing import Any
@@ -22,6 +22,7 @@ from projections.views.state import Json
 
 
 def rules_of(loaded: LoadedCampaign) -> Rules:
+    """Return the campaign's actions and spell names, which imported creatures are matched against."""
     game = game_in(loaded.state)
     shipped = (each.name for each in shipped_of_a_kind(game.compendium, "spell").values())
     own = (each.name for each in loaded.state[OwnEntry].values() if each.kind == "spell")
@@ -44,14 +45,14 @@ def read_creatures(
 
 
 def _listed(content: bytes, encoding: str | None) -> list[Any] | None:
-    """None for a spreadsheet."""
+    """Return the raw creatures in a vault, a note or a JSON file, or None for a spreadsheet."""
     if is_workbook(content):
         return in_vault(content)
     text = decode_text(content, encoding and encoding_named(encoding))
     lines = without_remarks(text)
     first = next(filter(None, lines), "")
     is_json = first.startswith(("[", "{"))
-    # A note may begin with a link.
+    # A Markdown note may begin with a link, whose bracket looks like JSON.
     if (not is_json or re.match(r"\[\[?[^\W\d]", first)) and (written := written_in(text)):
         return written
     return listed_in(read_json_file(lines)) if is_json else None

@@ -1,7 +1,7 @@
-"""Many modules as one, and many style sheets as one. A browser spends far more on a request than on a small file.
+"""Bundling JavaScript modules and style sheets, since a browser spends far more on a request than on a small file.
 
 Each module becomes a function that is called once, after those that it imports. That keeps their meaning as long as
-they import in no circle and export nothing that is assigned again, so only the plainest forms of both are taken.
+they have no circular imports and reassign no export, so only the plainest forms of import and export are accepted.
 """
 
 import json
@@ -21,14 +21,14 @@ _SHARED = "$shared"
 
 
 def data_module(name: str, value: Mapping[str, object]) -> bytes:
-    """A module that exports an object, which is parsed when one of its members is first read.
+    """Return a JavaScript module that exports `value`, which is parsed when one of its members is first read.
 
-    A part that occurs again is sent once, and must not be changed.
+    A part that occurs more than once is sent once and shared, so the page must not change it.
     """
     places, parts, uses = dict[str, int](), list[Any](), Counter[int]()
 
     def placed(part: Any) -> Any:
-        """Equal lists and objects get the same place, and those inside one are counted the first time only."""
+        """Intern a list or object, and return its index in a tuple. Its members are counted the first time only."""
         if not isinstance(part, dict | list | tuple):
             return part
         flat = {key: placed(it) for key, it in part.items()} if isinstance(part, dict) else [*map(placed, part)]
@@ -68,13 +68,16 @@ for (const key of {json.dumps([*value])})
 
 
 def without_comments(source: str) -> str:
-    """They are a fifth of the download. A module with a text of several lines keeps them, as that may look like one."""
+    """Strip a module's comments, which are a fifth of the download.
+
+    A module with a multi-line template string keeps them, since a line of the string may look like a comment.
+    """
     bare = _COMMENT.sub("", source)
     return source if any(line.count("`") % 2 for line in bare.splitlines()) else bare
 
 
 def bundled(files: Mapping[str, bytes], *entries: str) -> dict[str, bytes]:
-    """The first entry becomes a module that runs them all and has all their exports, with one style sheet beside it."""
+    """Bundle files: the first entry becomes a module that runs and re-exports all entries, with one style sheet."""
     script = _Script(files)
     for entry in entries:
         script.add_entry(entry)
@@ -98,7 +101,7 @@ class _Script:
             self.parts.append(f"export {declared} {module}.{export};")
 
     def _variable(self, name: str) -> str:
-        """What holds a module's exports, from here on in the script."""
+        """Return the variable that holds a module's exports, adding the module to the script if it is new."""
         if name not in self._exports:
             self._exports[name] = []
             self.parts.append(self._wrapped(name) if name.endswith(".js") else self._imported(name))

@@ -1,4 +1,4 @@
-"""Gzip for large answers and frames. A state or a stretch of the log repeats itself, and shrinks to about an eighth."""
+"""Gzip for large answers and frames. A state or a page of the log repeats itself, and shrinks to about an eighth."""
 
 import gzip
 import re
@@ -7,7 +7,7 @@ from functools import partial
 from starlette.requests import Request
 
 WORTH_COMPRESSING = 4096
-"""Bytes. Anything smaller takes only a few packets as it is."""
+"""The size in bytes from which to compress. Anything smaller takes only a few packets as it is."""
 
 gzipped = partial(gzip.compress, compresslevel=4, mtime=0)
 

@@ -1,4 +1,4 @@
-"""The part of deleting that goes on after the answer, and is taken up again after a stop or a failure."""
+"""Finishing a campaign's deletion in the background, and resuming it after a stop or a failure."""
 
 import asyncio
 import logging
@@ -23,10 +23,13 @@ class Deletions:
         self._host, self._storage = host, host.storage
         self._finishing: dict[str, asyncio.Task[Note | Problem]] = {}
         self.failed: dict[str, Job] = {}
-        """Those that wait for another try."""
+        """The deletions that failed and wait for another try, by campaign."""
 
     async def delete(self, id: str, *, wait: bool) -> Deletion:
-        """Whoever waits, as all do for a small campaign, gets it back if no copy can be made."""
+        """Hide a campaign, and start to copy and erase it.
+
+        With `wait`, or for a small campaign, wait for the result, and bring the campaign back if no copy can be made.
+        """
         storage = self._storage
         file, is_small = await storage.in_thread(deleting.prepare, storage.database, self._host.settings, id)
 
@@ -46,6 +49,7 @@ class Deletions:
         raise Unavailable(f"Nothing was deleted, because no copy could be left in {file.parent}. Is that disk full?")
 
     async def resume(self) -> list[asyncio.Task[Note | Problem]]:
+        """Start every unfinished deletion again, and return their tasks."""
         pending = await self._storage.read(deletions.pending)
         self.failed = {id: job for id, job in self.failed.items() if id in pending}
         return [self._start(id, is_small=False) for id in pending]

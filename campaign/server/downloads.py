@@ -21,7 +21,7 @@ _PAUSE_SECONDS = 0.02
 
 
 class Download(FileResponse):
-    """A file that goes when it has been sent, or when its reader has left."""
+    """A response whose file is removed once it has been sent, or its reader has left."""
 
     def __init__(self, file: Path, name: str, scratch: ExitStack, media_type: str = ZIP) -> None:
         super().__init__(file, media_type=media_type, filename=name)
@@ -36,7 +36,7 @@ class Download(FileResponse):
 
 
 class _Growing(Download):
-    """If its `writing` fails, the connection is cut, so that no reader takes a part for the whole."""
+    """A download that is still being written. If that fails, the connection is cut, so no part passes for the whole."""
 
     def __init__(self, file: Path, name: str, scratch: ExitStack, media_type: str, writing: asyncio.Task[None]) -> None:
         super().__init__(file, name, scratch, media_type)
@@ -55,7 +55,7 @@ class _Growing(Download):
                     else:
                         await asyncio.wait([self._writing], timeout=_PAUSE_SECONDS)
         finally:
-            # Its folder must outlast it.
+            # The scratch folder must outlast the task that writes into it.
             await asyncio.wait([self._writing])
         if not self._writing.exception():
             await send({"type": "http.response.body"})
@@ -64,9 +64,10 @@ class _Growing(Download):
 async def download_from_the_log(
     call: Call, name: str, media_type: str, write: Callable[[Log, Path], None], *, is_a_copy: bool = False
 ) -> Response:
-    """A long log's is sent as it is written, which a slow reader doesn't hold up. The endpoint takes no turn itself.
+    """Answer with the file that `write` makes from the log. This takes the seat's turn, so the endpoint must not.
 
-    Only an answer that hasn't begun can say what went wrong, so that of a log known to be damaged waits.
+    For a long log, the file is sent as it is written, and a slow reader doesn't hold up the writing. For a log known to
+    be damaged it is written first, since only an answer that hasn't begun can say what went wrong.
     """
     storage, campaign = call.host.storage, call.seat.campaign
     has_begun = asyncio.get_running_loop().create_future()

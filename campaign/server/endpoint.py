@@ -1,4 +1,4 @@
-"""Declaring an HTTP endpoint once gives it authorization, validation, JSON and its place in the API reference."""
+"""The `@endpoint` decorator, which gives a handler authorization, validation, JSON and a place in the reference."""
 
 import asyncio
 import re
@@ -36,7 +36,10 @@ from projections.views.entry import SeenEntry, answer_for
 C = "/api/campaigns/{campaign}"
 
 Who = Literal["anyone", "token", "seat", "gm", "owner"]
-"""`token` is any valid one. `seat` and `gm` mean the campaign in the path, where the owner counts as a game master."""
+"""Who may call an endpoint.
+
+`token` is any valid token. `seat` and `gm` mean the campaign in the path, where the owner counts as a game master.
+"""
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 ByCookie = Callable[[Request], Awaitable[Seat]]
@@ -44,7 +47,7 @@ ByCookie = Callable[[Request], Awaitable[Seat]]
 BODY_SECONDS = 60.0
 
 THE_TABLE = "table"
-"""As a value of `as_seat`, it stands for a viewer to whom nothing was ever whispered."""
+"""The value of `as_seat` that stands for a viewer to whom nothing was ever whispered."""
 
 _GZIP_IN_A_THREAD_FROM = 200_000
 _NOBODY = Seat("", "", "", "viewer")
@@ -53,34 +56,42 @@ _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 @frozen
 class Call:
+    """An authorized request, as an endpoint's handler gets it."""
+
     request: Request
     host: Host
     seat: Seat
-    """Whom the answer is for."""
+    """The seat that the answer is for."""
     sender: Seat
-    """Whose token it came with. It is the same seat, unless the request says `as_seat`."""
+    """The seat whose token came with the request. It differs from `seat` only if the request says `as_seat`."""
 
     @property
     def campaign(self) -> LiveCampaign:
         return self.host.campaign(self.seat.campaign)
 
     def link(self, campaign: str | None, token: str) -> str:
-        """It names the server's own address and never the Host header, which the sender chooses."""
+        """Return the link for a token.
+
+        It uses the server's own address, never the Host header that a sender chooses.
+        """
         return str(Link(self.request.app.state.address, campaign, token))
 
     async def do(self, command: object, key: str | None, *, is_large: bool = False) -> SeenEntry:
-        """Send a command, and return its entry as this seat sees it. A large one is read back off the event loop."""
+        """Send a command, and return its entry as this seat sees it. A large entry is decoded off the event loop."""
         entry = await self.campaign.do(self.seat, command, key, is_large=is_large)
         if len(entry.payloads) > limits.COMMAND_BYTES:
             return await self.host.storage.in_thread(answer_for, entry, self.seat)
         return answer_for(entry, self.seat)
 
     def turn(self) -> AbstractAsyncContextManager[None]:
-        """The sender's turn to read, which it is charged for. Take it once the request's body has come."""
+        """Wait for the sender's turn to read, and charge it for the time. Enter this once the body has come."""
         return self.host.pace.reading(self.sender)
 
     async def as_seat(self, id: str) -> "Call":
-        """The same request from another seat. It goes through that seat's own filter, so it can't differ from it."""
+        """Return this call as another seat's.
+
+        It goes through that seat's own filter, so it shows just what they see.
+        """
         if id == THE_TABLE:
             return await self.as_the_table()
         if not self.sender.is_gm:
@@ -90,7 +101,10 @@ class Call:
         raise NotFound("`as_seat`: there is no such seat in this campaign. Use an id from its list of seats.")
 
     async def as_the_table(self) -> "Call":
-        """A viewer with the party at hand. For anyone but a game master, it was there for no more than they were."""
+        """Return this call as a viewer's in the seat's party.
+
+        Unless a game master asks, it sees no more than they do.
+        """
         own = await self.campaign.place(self.seat)
         table = Seat(THE_TABLE, own.campaign, "The table", "viewer", in_party=own.party)
         if not own.is_gm:
@@ -98,7 +112,10 @@ class Call:
         return evolve(self, seat=await self.campaign.place(table))
 
     async def placed(self) -> "Call":
-        """With its seat's standpoint. A game master can still export or repair a campaign that doesn't load."""
+        """Return this call with its seat's standpoint.
+
+        If the campaign doesn't load, a game master goes on without one, and so can still export or repair it.
+        """
         try:
             return evolve(self, seat=await self.campaign.place(self.seat))
         except Unavailable:
@@ -114,6 +131,7 @@ class Call:
                 yield progress
 
     async def stream(self, limit: int, what: str) -> AsyncIterator[bytes]:
+        """Yield the request's body in chunks, up to `limit` bytes. `what` names the body in a refusal."""
         too_large = TooLarge(f"{what} may be {byte_size(limit)} at most. Send a smaller one.")
         if int(self.request.headers.get("content-length", 0)) > limit:
             raise too_large
@@ -133,7 +151,10 @@ class Call:
 
 @frozen(kw_only=True)
 class Endpoint:
-    """The handler takes a `Call`, the path's other parameters, and if it names them, a `query`, `body` or `key`."""
+    """A declared HTTP endpoint.
+
+    Its handler takes a `Call`, the path's other parameters, and if it names them, a `query`, `body` or `key`.
+    """
 
     method: str
     path: str
@@ -146,9 +167,9 @@ class Endpoint:
     by_cookie: ByCookie | None
     """Finds the seat of a request that has no token."""
     takes_turn: bool
-    """Whether all of the handler runs in the seat's `turn`, as that of a GET does unless it says otherwise."""
+    """Whether the whole handler runs inside `Call.turn`, which is the default for a GET."""
     is_per_party: bool
-    """Whether one of the owner's takes `in_party` too. Its seat is not placed, so the handler checks the party."""
+    """Whether an owner's endpoint takes `in_party` too. Its seat is not placed, so the handler checks the party."""
     handler: Callable[..., Awaitable[Any]]
     hints: dict[str, Any]
 
@@ -158,7 +179,10 @@ class Endpoint:
 
     @property
     def takes_as_seat(self) -> bool:
-        """Every read of a campaign does, so that no screen for the table has to be filled with a game master's."""
+        """Whether it accepts `as_seat`.
+
+        Every campaign read does, so a table's screen never needs a game master's data.
+        """
         return self.method == "GET" and self.who in ("seat", "gm")
 
     @property
@@ -167,7 +191,7 @@ class Endpoint:
 
     @property
     def described_path(self) -> str:
-        """A parameter that may hold slashes is `{name:path}` to the router alone."""
+        """The path as OpenAPI writes it, without the router's `:path` on a parameter that may hold slashes."""
         return self.path.replace(":path}", "}")
 
     def route(self) -> Route:
@@ -186,7 +210,7 @@ class Endpoint:
                 self._require_role(call.seat)
             arguments = await self._arguments(call, query)
             async with call.turn() if self.takes_turn else nullcontext():
-                # A command is placed as it is decided, once its key is known to be new.
+                # A command's seat is placed when it is decided, once its idempotency key is known to be new.
                 is_placed = self.who in ("seat", "gm") and ("key" not in self.hints or _is_a_preview(arguments))
                 answer = await self.handler(await call.placed() if is_placed else call, **arguments)
         except ClientDisconnect:
@@ -249,6 +273,8 @@ def endpoint(
     takes_turn: bool | None = None,
     is_per_party: bool = False,
 ) -> Callable[[Handler], Handler]:
+    """Declare an HTTP endpoint. `Endpoint` describes the options, and the handler's docstring goes into OpenAPI."""
+
     def declare(handler: Handler) -> Handler:
         hints = {name: with_extensions(hint) for name, hint in get_type_hints(handler, include_extras=True).items()}
         _declared.append(
@@ -311,7 +337,7 @@ def problem_response(problem: Problem) -> Response:
 
 @asynccontextmanager
 async def uploaded(call: Call, limit: int, what: str) -> AsyncIterator[Path]:
-    """A large body, kept on disk in a folder of its own, which goes when the block ends."""
+    """Save a large body in a scratch folder, and yield its path. The folder is removed when the block ends."""
     with scratch_folder(call.host.settings) as folder:
         async with await anyio.open_file(folder / "upload", "wb") as file:
             async for chunk in call.stream(limit, what):

@@ -1,4 +1,4 @@
-"""Keeping each campaign's index filled while a server runs."""
+"""Filling in the missing segments of each campaign's search index while a server runs."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -18,7 +18,7 @@ _PAUSE_SECONDS = 1.0
 
 @asynccontextmanager
 async def indexing(host: Host, *, is_passing: bool) -> AsyncIterator[None]:
-    """A passing command fills only the gaps that it has made, as it ends."""
+    """Fill index gaps in the background. A temporary server (`is_passing`) fills only those it made, as it ends."""
 
     def observe(campaign: str, results: Results) -> None:
         entries = (each for each in results if isinstance(each, Entry))
@@ -45,7 +45,7 @@ async def _keep_filling(host: Host) -> None:
 
 
 async def _take_a_turn(host: Host) -> None:
-    """A little for each campaign. One that fails is left with its gaps, which cost it only speed."""
+    """Index a little of each campaign that has gaps. One that fails keeps its gaps, which cost it only speed."""
     storage = host.storage
     for id in list(host.unindexed):
         host.unindexed.discard(id)

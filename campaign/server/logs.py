@@ -38,7 +38,7 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _outline(error: BaseException) -> dict[str, Any]:
-    """Its kind and its place. Its text is left out, since that may be a secret note's."""
+    """Return an error's type and traceback. Its message is left out, since it may quote a secret note."""
     frames = traceback.walk_tb(error.__traceback__)
     places = [f"{frame.f_globals.get('__name__')}:{line} in {frame.f_code.co_name}" for frame, line in frames]
     return {"type": type(error).__name__, "trace": places}

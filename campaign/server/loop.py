@@ -12,7 +12,7 @@ _PAUSE_SECONDS = 0.01
 
 
 async def keep_accepting(accept: Callable[[socket.socket], Awaitable[T]], listener: socket.socket) -> T:
-    """Windows' loop closes the listener for good if one accept fails, as it does when a phone gives up halfway."""
+    """Retry a failed accept, as when a phone gives up halfway. Windows' loop would close the listener for good."""
     while True:
         try:
             return await accept(listener)
@@ -29,7 +29,7 @@ if sys.platform == "win32":
             return asyncio.ensure_future(keep_accepting(super().accept, listener))
 
     def new_event_loop() -> asyncio.AbstractEventLoop:
-        """Not the selector loop, which on Windows takes only 512 sockets."""
+        """Return a proactor loop, since the selector loop takes only 512 sockets on Windows."""
         return asyncio.ProactorEventLoop(_Proactor())
 
 else:

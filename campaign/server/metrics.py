@@ -34,6 +34,7 @@ class _Figures(Collector):
 
 
 def exposition(host: Host) -> bytes:
+    """Return the node's metrics in Prometheus's text format."""
     registry = CollectorRegistry()
     registry.register(_Figures(host))
     ProcessCollector(registry=registry)

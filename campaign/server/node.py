@@ -63,7 +63,10 @@ async def _remember(host: Host, address: str | None) -> str:
 
 @asynccontextmanager
 async def _maintaining(host: Host, *, is_passing: bool) -> AsyncIterator[Deletions]:
-    """A passing command makes one round, as it ends. On a shared database it does so only if it played."""
+    """Run maintenance in the background: deletions, cleanup and automatic backups.
+
+    A temporary server (`is_passing`) makes one round, as it ends. On a shared database it does so only if it played.
+    """
     maintenance = _Maintenance(host)
     host.observers.append(maintenance.observe)
     rounds = None if is_passing else asyncio.create_task(maintenance.keep_making_rounds())
@@ -108,7 +111,7 @@ class _Maintenance:
             await asyncio.sleep(_REST_PER_SECOND_WORKED * (time.monotonic() - began))
 
     async def make_round(self, occasion: Occasion | None) -> Popen[bytes] | None:
-        """Without an occasion for a backup, it only clears away."""
+        """Resume deletions, clean up, and given an `occasion`, back up if due. Return any backup process it started."""
         try:
             finishing = await self.deletions.resume() if occasion != "server_stops" else []
             if occasion == "command_ends":

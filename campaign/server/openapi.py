@@ -118,7 +118,7 @@ def _operation(endpoint: Endpoint, references: dict[Any, Json]) -> Json:
     elif endpoint.accepts == "application/json":
         content = {endpoint.accepts: {"schema": _ref("Command")}}
     elif endpoint.accepts:
-        # A file is known by its content, so plain bytes will always do.
+        # A file's type is detected from its content, so plain bytes will always do.
         file = {"schema": {"type": "string", "format": "binary"}}
         content = {endpoint.accepts: file, "application/octet-stream": file}
     else:

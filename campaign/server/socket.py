@@ -1,4 +1,4 @@
-"""What is said over a campaign's websocket. A task seats it, and from then on it needs none."""
+"""A campaign's websocket protocol: the hello, catching up, and commands. Only joining needs an asyncio task."""
 
 import asyncio
 import json
@@ -37,6 +37,8 @@ _PATH_PATTERN = compile_path(PATH)[0]
 
 
 class LiveSocket(WebSocket):
+    """One client's websocket. A task authenticates and joins it, and from then on it runs on callbacks alone."""
+
     _campaign: LiveCampaign
 
     def __init__(self, host: Host, connections: set[Any]) -> None:
@@ -45,7 +47,7 @@ class LiveSocket(WebSocket):
         self._connection: ClientConnection | None = None
         self._seating: asyncio.Task[None] | None = None
         self._stirred: asyncio.Future[None] | None = None
-        # There is no room until the connection is seated, so no answer can overtake the state.
+        # How many more commands may be in flight: none until it has joined, so no answer can overtake the state.
         self._room = 0
         self._will_take_more = False
 
@@ -78,7 +80,7 @@ class LiveSocket(WebSocket):
             self._campaign.connections.leave(connection)
 
     def hang_up(self, problem: Problem) -> None:
-        """Code 1013 invites the client to come back, and 1008 tells it not to."""
+        """Close the socket: with code 1013 if the client should come back, or 1008 if it should not."""
         self.close(1013 if isinstance(problem, Unavailable) else 1008, problem.code)
 
     def _stir(self) -> None:
@@ -180,7 +182,7 @@ def _read(content: bytes) -> dict[str, Any]:
 
 
 def _id_in(content: bytes) -> str | None:
-    """A refused frame's sender is waiting. This reader takes what the strict one won't, such as half an emoji."""
+    """Find a refused frame's id, as its sender is waiting. This parser is lenient, and takes even half an emoji."""
     with suppress(ValueError, RecursionError, KeyError, TypeError):
         if isinstance(id := json.loads(content)["id"], str):
             return id[: limits.NAME_CHARACTERS].encode(errors="replace").decode()

@@ -3,12 +3,13 @@
 import asyncio
 
 _PATIENCE = 6
-"""The sweeps for which a connection may make no progress."""
+"""How many sweeps in a row a connection may make no progress before it is aborted."""
 
 
 class Watched(asyncio.Protocol):
-    """Closing a transport waits for its buffer to drain, so without a deadline, a client that stops reading would
-    keep its connection and its buffers for ever. So would one that never finishes asking.
+    """A protocol that aborts its connection when the client stops reading, or never finishes a request.
+
+    Closing a transport waits for its buffer to drain, so such a client would keep its connection and buffers for ever.
     """
 
     transport: asyncio.Transport
@@ -22,7 +23,10 @@ class Watched(asyncio.Protocol):
         return False
 
     def sweep(self) -> None:
-        """Called every few seconds, which spares each connection a timer of its own."""
+        """Abort the connection if it has stalled too long.
+
+        Called every few seconds, so it needs no timer of its own.
+        """
         before, self._unsent = self._unsent, self.transport.get_write_buffer_size()
         is_stalled = self._unsent >= before if self._unsent else self.is_owed_a_request()
         self._stalled_for = self._stalled_for + 1 if is_stalled else 0

@@ -1,7 +1,7 @@
-"""The browser's files. They hold no data: a page asks for that with the token in its link's fragment.
+"""Serving the browser's files. They hold no data: a page asks for that with the token in its link's fragment.
 
-Their addresses hold a hash of them all, so a browser keeps them for good and still never mixes two releases.
-It keeps a seat's page too, so that the link opens while the server is off. That page asks for the release itself.
+Their addresses hold a hash of them all, so a browser caches them for good and still never mixes two releases. It caches
+a seat's page too, so that the link opens while the server is off. That page checks `/release` itself.
 """
 
 import gzip
@@ -24,7 +24,7 @@ from campaign.engine.schemas import command_schemas
 from campaign.server.bundle import bundled, data_module, without_comments
 
 ENTRIES = ("main.js", "public.js")
-"""What starts the page, and what it exports to rule sets."""
+"""The bundle's entry points: the module that starts the page, and the one that it exports to rule sets."""
 
 _WEB = Path(__file__).parent.parent / "web"
 # Not `mimetypes`: on Windows it reads the registry, which often calls JavaScript plain text.
@@ -57,7 +57,7 @@ _HEADERS = {
 _A_YEAR = "max-age=31536000"
 _RELOAD = b"""const isAgain = performance.getEntriesByType("navigation")[0]?.type === "reload";
 setTimeout(() => location.reload(), isAgain ? 5000 : 0);"""
-"""For a page that a browser has kept for longer than its script. Nodes of two releases must not make it spin."""
+"""A script that reloads a page cached from another release. It waits on a repeat, as nodes may run two releases."""
 
 
 class _Site(NamedTuple):
@@ -102,18 +102,18 @@ def _read(folder: Path, prefix: str) -> dict[str, bytes]:
 
 
 def own_files() -> dict[str, bytes]:
-    """With the commands' schemas among them, every form opens while the server is away."""
+    """Return the core's files, with the commands' schemas so that every form opens while the server is away."""
     return _read(_WEB, "") | {"forms/schemas.js": data_module("schemas", command_schemas())}
 
 
 def _rule_set_files(name: str, folder: Path) -> dict[str, bytes]:
-    """Other people's modules may use all of JavaScript, so they are served as they are."""
+    """Return a rule set's files. Only built-in ones are bundled, since other people's may use all of JavaScript."""
     files = _read(folder, f"rulesets/{name}/")
     return bundled(files, f"rulesets/{name}/index.js") if folder.is_relative_to(_WEB.parent) else files
 
 
 def _links(root: str, files: dict[str, bytes], styles: str = 'rel="stylesheet"') -> str:
-    """Naming every module in the page saves the browser a round trip for each level of imports."""
+    """Return a link tag for each style sheet and module, which saves a round trip for each level of imports."""
     return "\n".join(
         f'<link {relation} href="{root}/{escape(name)}">'
         for suffix, relation in ((".css", styles), (".js", 'rel="modulepreload"'))
@@ -123,14 +123,15 @@ def _links(root: str, files: dict[str, bytes], styles: str = 'rel="stylesheet"')
 
 
 def _preloads(root: str, files: dict[str, bytes]) -> str:
-    """What every campaign will want comes along with the page's own script."""
+    """Return tags that fetch files along with the page's own script, for a rule set that every campaign uses."""
     return _links(root, files, styles='rel="preload" as="style"')
 
 
 def _template(root: str, ruleset: RuleSet, files: dict[str, bytes]) -> str:
-    """Anyone may ask for a campaign's page, so it can't say which rules are played. The script picks its templates.
+    """Return a `<template>` of a rule set's links, which the page's script activates if the campaign uses it.
 
-    `data-active-in` lists the rules of the campaigns that load this one, with spaces between.
+    Anyone may ask for a campaign's page, so the page itself can't say which rules are played. `data-active-in` lists
+    the rules of the campaigns that load this rule set, with spaces between.
     """
     name = escape(ruleset.name)
     active_in = escape(" ".join(installed())) if ruleset.plays_anywhere else name
@@ -164,7 +165,7 @@ async def _release(request: Request) -> Response:
 
 
 async def _worker(request: Request) -> Response:
-    """A service worker serves only the folder that it comes from."""
+    """Serve the service worker from the root, since it controls only the folder that it comes from."""
     return _send(request, _worker_script(), "text/javascript", "no-cache")
 
 

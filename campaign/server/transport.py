@@ -1,4 +1,4 @@
-"""uvicorn: its protocols, with the deadlines that they lack, and the settings that it needs.
+"""Running uvicorn: its settings, and its protocols with the deadlines that they lack.
 
 This leans on more than uvicorn documents: its HTTP protocol's callbacks, how it makes a websocket's protocol, and its
 sets of connections and tasks. That is why pyproject.toml caps its version.
@@ -30,15 +30,19 @@ _GRACE_SECONDS = 3
 
 
 class Socket(LiveSocket):
+    """`LiveSocket`, with the constructor that uvicorn calls."""
+
     def __init__(self, config: uvicorn.Config, server_state: ServerState, app_state: dict[str, Any]) -> None:
         assert isinstance(config.app, Starlette)
         super().__init__(config.app.state.host, server_state.connections)
 
 
 class Http(Watched, HttpToolsProtocol):
+    """uvicorn's HTTP protocol, which also drops stalled clients, limits headers and ignores unknown upgrades."""
+
     _unanswered = 0
     _head_bytes: int | None = None
-    """How much has come of a request whose headers are still open."""
+    """The bytes received of a request whose headers are still incomplete."""
     _plain_head = b""
     """A request's head without its offer of an upgrade, which is to be parsed in its place."""
 
@@ -57,7 +61,7 @@ class Http(Watched, HttpToolsProtocol):
                 self.transport.close()
 
     def _parse(self, data: bytes) -> bytes:
-        """Return what is left to parse.
+        """Feed data to the parser, and return what is left to parse.
 
         At any offer of an upgrade, as `curl --http2` makes, the parser stops short of the body. HTTP lets a server
         ignore the offer, so a new parser is given the same request without it.
@@ -116,7 +120,7 @@ async def keep_sweeping(connections: set[Any]) -> None:
 
 
 async def see_sockets_off(connections: set[Any]) -> None:
-    """Give them a moment to hear their last frames and say goodbye, and then cut those that don't."""
+    """Give the websockets a moment to take their last frames and close, and then abort those that haven't."""
     for _ in range(_FAREWELL_TICKS):
         if not any(isinstance(connection, Socket) for connection in connections):
             return
@@ -126,7 +130,7 @@ async def see_sockets_off(connections: set[Any]) -> None:
 
 
 class _Server(uvicorn.Server):
-    """uvicorn as a guest: it says when it is up, and leaves signals to its caller."""
+    """An embedded uvicorn server, which says when it is up and leaves signals to its caller."""
 
     def __init__(self, config: uvicorn.Config) -> None:
         super().__init__(config)
@@ -137,7 +141,7 @@ class _Server(uvicorn.Server):
         self.is_up.set()
 
     async def stop(self, serving: asyncio.Task[None]) -> None:
-        """Its own way sleeps for up to a fifth of a second, which only a request that is under way can need."""
+        """Stop serving. Unless a request is under way, skip uvicorn's own shutdown, which sleeps for up to 0.2 s."""
         self.should_exit = True
         if serving.done() or not self.started or self.server_state.tasks:
             return await serving
@@ -160,6 +164,7 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def carrying(app: Starlette, listener: socket.socket) -> AsyncIterator[None]:
+    """Serve the application on a socket for as long as the block runs, and then shut down in order."""
     server = _Server(_config(app))
     serving = asyncio.create_task(server.serve([listener]))
     starting = asyncio.create_task(server.is_up.wait())

@@ -11,11 +11,11 @@ from campaign.server.endpoint import Call
 T = TypeVar("T")
 
 _IN_A_THREAD_BYTES = 1024**2
-"""A worker may have to start first, which takes longer than reading most files."""
+"""The largest file that is read in a thread. Starting a worker takes longer than reading most files."""
 
 
 async def read_upload(call: Call, read: Callable[[bytes, str | None, str], T], file: bytes, encoding: str | None) -> T:
-    """`read` is also given the name of the campaign's rules."""
+    """Return `read(file, encoding, rules)` from a thread or a worker, where `rules` names the campaign's rule set."""
     storage = call.host.storage
     rules = await call.campaign.read(lambda loaded: loaded.state.campaign.rules)
     async with call.turn():
@@ -31,7 +31,7 @@ def _pickled(read: Callable[..., object], *args: object) -> bytes:
 
 
 class _InPieces:
-    """Unpickling keeps the interpreter to itself, except while it calls Python for the next 64 KiB."""
+    """A file whose reads are Python calls, so that unpickling lets other threads run after every 64 KiB."""
 
     def __init__(self, content: bytes) -> None:
         self._file = BytesIO(content)

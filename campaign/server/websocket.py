@@ -24,7 +24,7 @@ from campaign.server.stalls import Watched
 
 # A message a little too large gets a refusal that names the limit. Past this, the socket is closed.
 _MESSAGE_BYTES = 4 * limits.COMMAND_BYTES
-# A page unpacks in the background, which would only delay an everyday entry.
+# A browser decompresses asynchronously, which would only delay an everyday entry.
 _GZIP_FROM = 4 * WORTH_COMPRESSING
 _SWEEPS_TO_PING = 4
 _SWEEPS_TO_CLOSE = 2
@@ -42,15 +42,15 @@ def _gzip_frame(messages: tuple[str, ...]) -> bytes:
 
 
 class WebSocket(Watched, ABC):
-    """uvicorn hands over the transport, and then the whole of the request that asked for an upgrade."""
+    """A server's websocket as an asyncio protocol. uvicorn gives it the transport, and then the upgrade request."""
 
     write: Callable[[bytes], None]
-    """Send what is `framed`, if `is_writable`. That turns false when the client falls behind."""
+    """Writes bytes from `framed`. Call it only while `is_writable`, which turns false when the client lags."""
 
     def __init__(self, connections: set[Any]) -> None:
         self._connections = connections
         self.unread = deque[bytes]()
-        """Messages that have come. While any are left here, no more are read."""
+        """Messages received and not yet handled. While any are left here, no more are read."""
         self.is_writable = False
         self._is_open = self._is_reading_paused = False
         self._protocol: ServerProtocol | None = None
@@ -60,11 +60,11 @@ class WebSocket(Watched, ABC):
 
     @abstractmethod
     def on_request(self, path: str) -> bool:
-        """Whether there is a socket at this path."""
+        """Return whether to accept a socket at this path."""
 
     @abstractmethod
     def on_messages(self) -> None:
-        """Take what can be taken from `unread`, now or later, and then `read_on`."""
+        """Handle as many `unread` messages as possible, now or later, and then call `read_on`."""
 
     @abstractmethod
     def on_writable(self) -> None: ...
@@ -76,27 +76,31 @@ class WebSocket(Watched, ABC):
     @staticmethod
     @lru_cache(maxsize=8)
     def framed(messages: tuple[str, ...]) -> bytes:
-        """JSON messages as one frame. A server's frames aren't masked, so all who hear the same share these bytes."""
+        """Return JSON messages as one frame. A server's frames aren't masked, so sockets can share these bytes."""
         return Frame(Opcode.TEXT, _joined(messages)).serialize(mask=False)
 
     def framed_small(self, messages: tuple[str, ...]) -> bytes:
-        """The same, but a large one is a binary frame that holds its text as gzip."""
+        """Like `framed`, but large messages become a binary frame that holds their text as gzip."""
         return self.framed(messages) if sum(map(len, messages)) < _GZIP_FROM else _gzip_frame(messages)
 
     def read_on(self) -> None:
+        """Apply backpressure: pause reading while any messages are `unread`, and resume once none are."""
         must_pause = bool(self.unread)
         if must_pause != self._is_reading_paused and not self.transport.is_closing():
             self._is_reading_paused = must_pause
             (self.transport.pause_reading if must_pause else self.transport.resume_reading)()
 
     def close(self, code: int, reason: str) -> None:
-        """Reading goes on until the client agrees, since a reset could cost it the last that was sent."""
+        """Start the closing handshake.
+
+        Reading goes on until the client agrees, as a reset could lose the last frames.
+        """
         if self._protocol and self._protocol.state is State.OPEN:
             self._protocol.send_close(code, reason)
             self._send_control_frames(self._protocol)
 
     def shutdown(self) -> None:
-        """uvicorn calls this as it stops."""
+        """Close the socket at once. uvicorn calls this as it stops."""
         self.close(CloseCode.SERVICE_RESTART, "")
         self.transport.close()
 
@@ -136,7 +140,7 @@ class WebSocket(Watched, ABC):
         self._send_control_frames(protocol)
 
     def _shake_hands(self, head: bytes) -> None:
-        # This one would hold on to the request's headers, so another carries the frames.
+        # This protocol object would hold on to the request's headers, so a new one carries the frames.
         handshake = ServerProtocol(logger=_logger)
         handshake.receive_data(head)
         match handshake.events_received():

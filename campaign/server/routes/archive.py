@@ -1,3 +1,5 @@
+"""Endpoints that fork, export, import, delete and rebuild a campaign, and list the jobs that do so."""
+
 from contextlib import ExitStack
 from pathlib import Path
 

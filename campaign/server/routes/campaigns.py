@@ -1,3 +1,5 @@
+"""Endpoints that create, list and archive campaigns, reissue the owner's link, and take commands."""
+
 from campaign import limits
 from campaign.chat.status import problems
 from campaign.engine.command import require_size

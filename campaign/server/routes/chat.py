@@ -1,3 +1,5 @@
+"""Endpoints for a party's chat webhook and a seat's mentions."""
+
 from sqlalchemy import Connection
 
 from campaign.chat.status import statuses
@@ -98,7 +100,10 @@ def _named(call: Call) -> Chat:
 
 
 async def _chat_of(call: Call) -> tuple[Chat, int]:
-    """With the position at which its party formed. One that has merged keeps a chat, but gets no new one."""
+    """Return the request's chat, and the position at which its party formed.
+
+    A party that has merged keeps its chat, but gets no new one.
+    """
     if (chat := _named(call)).party == MAIN:
         return chat, 0
     party = await call.campaign.read(lambda loaded: _formed(loaded.state, chat.party))

@@ -37,6 +37,7 @@ async def read_recap(call: Call, query: RecapQuery) -> Response:
 
 
 async def recap_as(call: Call, query: RecapQuery) -> str:
+    """Return a game session's recap for the call's seat, in the format that the query asks for."""
     storage, with_secrets = call.host.storage, call.seat.is_gm and query.secrets
 
     session = await storage.read_log(
@@ -56,6 +57,7 @@ async def recap_as(call: Call, query: RecapQuery) -> str:
 
 
 async def as_html(call: Call, told: str) -> str:
+    """Render a recap's Markdown, with links to the pages that the call's seat may read."""
     if len(told) <= limits.PAGE_CHARACTERS:
         return await reading(call, call.seat, lambda reader: rendered_recap(reader.guide, told))
     storage = call.host.storage

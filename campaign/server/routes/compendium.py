@@ -124,7 +124,7 @@ async def read_entry(call: Call, kind: str, name: str) -> Entry:
 
 
 async def _reading(call: Call, read: Callable[[Library, Game], T]) -> T:
-    """The campaign is held only while the names of its own entries are copied, and not while files are read."""
+    """Call `read` with the compendium and the game. The campaign is locked only to copy its own entries' names."""
     game, own = await call.campaign.read(lambda loaded: (game_in(loaded.state), dict(loaded.state[OwnEntry])))
     return await call.host.storage.read_log(
         call.seat.campaign, lambda log: read(Library(game.compendium, own, lambda: log), game)

@@ -1,3 +1,5 @@
+"""Endpoints that read the state and the log, preview undos and moves, and play back a game session."""
+
 from collections.abc import Callable
 from itertools import islice
 from typing import TypeVar

@@ -62,6 +62,7 @@ async def upload_picture(call: Call) -> StoredPicture:
 
 
 async def store_picture(call: Call, read: Callable[[], bytes]) -> StoredPicture:
+    """Strip a picture's metadata and store it, at the cost of the seat's quota."""
     storage = call.host.storage
 
     def take_in() -> StoredPicture:
@@ -76,7 +77,7 @@ async def store_picture(call: Call, read: Callable[[], bytes]) -> StoredPicture:
 
 
 async def picture_within(call: Call, id: str, most_bytes: int) -> bytes | None:
-    """The picture itself, or its small size if it is larger than that."""
+    """Return a stored picture, or its small size if it is larger than `most_bytes`."""
     campaign = call.seat.campaign
     content = await call.host.storage.read_log(campaign, lambda log: media.picture(log.connection, campaign, id))
     return (await _reduced(call, id, PICTURE_SIDES["small"]))[0] if content and len(content) > most_bytes else content
@@ -109,7 +110,7 @@ def _with_cookie(call: Call, folder: str) -> Response:
 
 
 def _cookie_for(token_hash: str) -> str:
-    """It opens nothing else, and dies with the seat's link."""
+    """Return a seat's media cookie, which opens nothing else and stops working with the seat's link."""
     return hash_token(f"audio {token_hash}")
 
 
@@ -134,7 +135,7 @@ async def _seat_of_cookie(request: Request) -> Seat:
 
 
 async def _file_in_view(call: Call, id: str, *, is_picture: bool) -> Audio:
-    """The one rule of access: a file reaches only seats that may see something that uses it."""
+    """Find a stored file, by the one rule of access: a seat gets it only if it may see something that uses it."""
     file = await call.host.storage.read(media.find, call.seat.campaign, id) if id.isalnum() else None
 
     def is_at_the_table(loaded: LoadedCampaign) -> bool:
@@ -149,7 +150,7 @@ async def _file_in_view(call: Call, id: str, *, is_picture: bool) -> Audio:
     raise NotFound(f"There is no such {'picture' if is_picture else 'audio file'}. Use an id that this seat was given.")
 
 
-# A browser never asks again after a refusal, and a whole audience may share one seat.
+# These two take no turn: a browser never asks again after a refusal, and a whole audience may share one seat.
 @endpoint("GET", C + "/audio/{id}", "seat", gives="audio/*", by_cookie=_seat_of_cookie, takes_turn=False)
 async def read_audio(call: Call, id: str) -> Response:
     """An audio file, or the `Range` of it that is asked for. Only game masters get what isn't being played."""
@@ -170,7 +171,10 @@ async def read_picture(call: Call, id: str, query: PictureQuery) -> Response:
 
 
 async def _reduced(call: Call, id: str, side: int) -> tuple[bytes, str]:
-    """Made once for all the phones that ask together, and kept while it is among the latest."""
+    """Return a smaller copy of a picture and its type.
+
+    Concurrent requests share the work, and the latest are cached.
+    """
     storage, campaign = call.host.storage, call.seat.campaign
 
     async def reduce() -> tuple[bytes, str]:
@@ -193,7 +197,7 @@ async def _reduced(call: Call, id: str, side: int) -> tuple[bytes, str]:
 
 
 def _caching(tag: str) -> dict[str, str]:
-    """A browser may keep its copy, but must ask each time, so a revoked seat gets no more."""
+    """Return headers that let a browser keep its copy but make it ask each time, so a revoked seat gets no more."""
     return {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
 
 
@@ -213,7 +217,7 @@ def _send(call: Call, file: Audio) -> Response:
 
 
 def _asked_range(header: str, size: int) -> range | None:
-    """RFC 9110 lets a server send the whole file for any range that it doesn't take."""
+    """Parse a Range header. None means the whole file, which RFC 9110 allows for any range that a server ignores."""
     if not (match := _ONE_RANGE.fullmatch(header)):
         return None
     if match["tail"]:

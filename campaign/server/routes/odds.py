@@ -1,3 +1,5 @@
+"""Endpoints for the odds of dice and commands, for how a roll is read, and for each rule set's `questions`."""
+
 from collections.abc import Callable
 from typing import Any, TypeVar, cast, get_args, get_type_hints
 
@@ -59,7 +61,7 @@ async def odds_of_each(call: Call, query: CommandOddsQuery, body: Commands) -> O
 
 
 async def _odds(call: Call, raw: object, as_seat: str | None) -> Odds:
-    """Each takes a turn of its own, so asking for many at once gets a seat no more than its share."""
+    """Return one command's odds. Each takes its own turn, so asking for many gets a seat no more than its share."""
     command = parse_command(raw)
 
     def set_up(scene: Scene) -> Callable[[], Odds]:
@@ -99,7 +101,10 @@ async def _ask(call: Call, set_up: Callable[[Scene], Callable[[], T]]) -> T:
 
 
 async def _work_out(call: Call, question: Callable[[], T]) -> T:
-    """Everyday odds are answered sooner than a worker process could start. The rest would hold up the tables."""
+    """Answer a question in a thread, or in the worker pool if it takes too long.
+
+    Everyday odds are answered sooner than a worker process could start. The rest would hold up the tables.
+    """
     storage = call.host.storage
 
     def answer() -> bytes:

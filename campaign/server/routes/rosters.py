@@ -1,3 +1,5 @@
+"""Endpoints that import and export rosters and single characters, and export the log's rolls."""
+
 from collections.abc import Mapping
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""Endpoints that list, add, change and revoke a campaign's seats."""
+
 from collections.abc import Iterable
 
 from msgspec import structs
@@ -111,7 +113,7 @@ def _require_party(loaded: LoadedCampaign, id: str | None) -> None:
 
 
 def _info(loaded: LoadedCampaign, asker: Seat, seat: Seat, connected: set[str] | None) -> SeatInfo:
-    """A player learns nothing of where the others are, but for the characters in sight."""
+    """Describe a seat to `asker`. A player learns nothing of where other seats are, beyond the characters in sight."""
     state, asker = loaded.state, placed(loaded.state, asker)
     in_sight = state.parties if asker.is_gm else [id for id in state.parties if id in asker.standpoint.present]
     holders = ((id, state.holding(Character, id)) for id in seat.characters)

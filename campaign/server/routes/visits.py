@@ -46,7 +46,7 @@ async def read_copy(call: Call, body: CopyRequest) -> Copy:
 
 
 def _pages(reader: Reader, ids: list[str], room: int) -> list[PageRead]:
-    """Without their Markdown, since a copy is only read."""
+    """Return the readable pages that fit in `room` bytes, without their Markdown, since a copy is never edited."""
     pages = []
     for id in dict.fromkeys(ids):
         with suppress(Problem):

@@ -1,3 +1,5 @@
+"""Endpoints for the world's pages, notes and vaults, and the `Reader` that they go through."""
+
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -63,13 +65,13 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _libraries = WeakKeyDictionary[LoadedCampaign, Library]()
-"""Each lasts for as long as its campaign is in memory."""
+"""Each campaign's cache of parsed pages, which lasts for as long as the campaign is in memory."""
 
 
 async def reading(
     call: Call, seat: Seat, work: Callable[Concatenate[Reader, P], T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
-    """Read the world as it is now, without holding up the campaign's commands."""
+    """Call `work` with a seat's `Reader` of the world as it is now, without holding up the campaign's commands."""
 
     def look(loaded: LoadedCampaign) -> Callable[[Log], Reader]:
         library = _libraries.setdefault(loaded, Library())
@@ -93,7 +95,7 @@ async def reading(
 
 @contextmanager
 def _costing_only_speed(call: Call) -> Iterator[None]:
-    """A failure is logged, and the request goes on."""
+    """Log a failure in the block and let the request go on, for work that only fills a cache."""
     try:
         yield
     except Exception as error:
@@ -103,7 +105,7 @@ def _costing_only_speed(call: Call) -> Iterator[None]:
 async def reading_at(
     call: Call, seat: Seat, at: int | None, work: Callable[Concatenate[Reader, P], T], *args: P.args, **kwargs: P.kwargs
 ) -> T:
-    """Read the world as it was at a position, or without one as it is now."""
+    """Like `reading`, for the world as it was at a position, or as it is now if `at` is None."""
 
     def read(reader: Reader) -> T:
         return work(reader if at is None else reader.looking_back(_state_at(reader.log, call, at), at), *args, **kwargs)
