@@ -1,1 +1,1 @@
-"""Audio, forks, exports, backups, and checking that all is still sound."""
+"""Work on whole campaigns and their files: backup, restore, repair, export, import, fork, deletion and media."""

@@ -30,7 +30,7 @@ _LEAST_ROOM_BYTES = 64 * 1024
 
 
 def prepare(database: Database, settings: Settings, id: str) -> tuple[Path, bool]:
-    """Make room. Say where the export will be, and whether the campaign is so small that all takes a moment."""
+    """Make room for a deletion. Return the export's path, and whether the campaign is small enough to wait for."""
     with database.reading() as connection:
         if (listing := campaigns.find(connection, id)) is None:
             raise no_such_campaign()
@@ -48,7 +48,10 @@ def prepare(database: Database, settings: Settings, id: str) -> tuple[Path, bool
 
 
 def leave_copy(database: Database, settings: Settings, id: str, workers: Workers | None, progress: Progress) -> Note:
-    """Without workers it is done in this thread. Another node that shares the folder of backups waits for this one."""
+    """Export or back up a hidden campaign, and note where the copy is. Without `workers`, it runs in this thread.
+
+    Another node that shares the backup folder waits for this one.
+    """
     make_private_folder(settings.backup_folder)
     with FileLock(lock := settings.backup_folder / f"deleting-{id}.lock", mode=0o600):
         if workers:
@@ -66,9 +69,9 @@ def leave_copy(database: Database, settings: Settings, id: str, workers: Workers
 
 
 def _copy(database: Database, settings: Settings, id: str, progress: Progress) -> Note:
-    """The export is about to be the only copy, so it is tried as an import would try it."""
+    """Export a hidden campaign, and validate what will be its only copy as an import would. Failing that, back up."""
     with database.reading() as connection:
-        # In the moment that is exported, or another node might have begun to erase it.
+        # Checked in the export's own transaction, or another node might have begun to erase the campaign.
         note = deletions.pending(connection).get(id, Note(None, is_copied=True))
         if note.is_copied or note.export is None:
             return note

@@ -1,4 +1,4 @@
-"""Replaying a log from its first entry, trusting nothing that was worked out from it: to verify that, or rebuild it."""
+"""Verifying and rebuilding a campaign, by replaying its log from the first entry and trusting no derived data."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -45,11 +45,12 @@ _REPAIR = "The facts themselves are damaged, which no rebuild mends. Run `campai
 
 
 def timeline_at(log: Log, until: int) -> Struck:
-    """What was struck out when the log ended at a position."""
+    """Return the entries that were undone when the log ended at a position."""
     return timeline_of(search.revisions(log, 0, until))
 
 
 def timeline_of(facts: Iterable[Fact]) -> Struck:
+    """Fold undos and redos into a map from each undone entry to the undo that struck it out."""
     struck: Struck = {}
     for position, events in facts:
         named = (each for event in events if isinstance(event, Undone | Redone) for each in event.positions)
@@ -60,9 +61,9 @@ def timeline_of(facts: Iterable[Fact]) -> Struck:
 
 
 def _told_in_another_history(log: Log, head: int) -> bytearray:
-    """A flag by position, for each entry before which something has since been undone or redone, and stays so.
+    """Flag, by position, each entry before which something has since been undone or redone, and stays so.
 
-    Only those can have new names.
+    Only those entries' sentences can need new names.
     """
     turned_at, struck = defaultdict[int, list[int]](list), Struck()
     for position, events in search.revisions(log, 0, head):
@@ -85,8 +86,8 @@ def _told_in_another_history(log: Log, head: int) -> bytearray:
 def walk(log: Log, head: int, struck: Struck, replay: Replay) -> Iterator[int]:
     """Check the log and fold it into a new replay, and yield each position.
 
-    Every entry must make sense, undone ones too, since a redo needs them. Those that are indexed were read in full
-    then, so their checksums are enough to show that they still do.
+    Every entry must make sense, undone ones too, since a redo needs them. The entries of an indexed segment were read
+    in full when it was indexed, so their checksums are enough to show that they still do.
     """
     if not head:
         raise DamagedLog(1, MISSING)
@@ -110,6 +111,7 @@ def walk(log: Log, head: int, struck: Struck, replay: Replay) -> Iterator[int]:
 def take_in(
     entry: Entry, replay: Replay, *, in_force: bool, must_fit: bool = False, follows_names: bool = True
 ) -> None:
+    """Check an entry, and fold it into a replay if it is `in_force`. Raise `DamagedLog` if it makes no sense."""
     events, fits = entry.events(), True
     if (entry.position == 1) != (CampaignCreated in map(type, events)):
         raise DamagedLog(entry.position, "a campaign's creation is its first entry, and no other")
@@ -117,7 +119,7 @@ def take_in(
         renditions = renditions_of(entry)
         for rendition in (renditions.gm, *renditions.for_players):
             for index in rendition.names_spoken():
-                renditions.names[index]  # It raises if the sentence points past them.
+                renditions.names[index]  # Raises if the sentence refers to a name that isn't there.
         if in_force and not follows_names:
             evolve(replay.state, events)
         elif in_force:
@@ -145,6 +147,8 @@ def replay_afresh(log: Log, head: int, struck: Struck) -> Replay:
 
 
 class Verdict(Struct, omit_defaults=True):
+    """The result of verifying one campaign."""
+
     id: str
     name: str
     entries: int
@@ -156,7 +160,7 @@ class Verdict(Struct, omit_defaults=True):
 def verify(
     connection: Connection, listing: Listing, progress: Progress, is_whole: Callable[[str, Audio], bool] | None = None
 ) -> Verdict:
-    """`is_whole` checks an audio file that is kept somewhere else than in this database."""
+    """Check a campaign's log, derived data and files. `is_whole` checks a file that is kept outside this database."""
 
     def is_stored_whole(campaign: str, file: Audio) -> bool:
         return is_intact(file, stored_parts(connection, campaign, file))
@@ -174,7 +178,7 @@ def verify(
 
 
 def damage_to(connection: Connection, listing: Listing, progress: Progress) -> str | None:
-    """What is wrong with a campaign's log itself, which no rebuild can mend."""
+    """Return what is wrong with a campaign's log itself, which no rebuild can mend, or None."""
     log = Log(connection, listing.id)
     try:
         if listing.rules in installed():
@@ -188,7 +192,7 @@ def damage_to(connection: Connection, listing: Listing, progress: Progress) -> s
 
 
 def _read_through(log: Log, listing: Listing) -> tuple[()]:
-    """Without its rule set a log can't be replayed, so only its checksums can be found at fault."""
+    """Check only a log's checksums, since it can't be replayed without its rule set."""
     for _ in log.entries(0, listing.head):
         pass
     log.check_end(listing.head)
@@ -196,7 +200,7 @@ def _read_through(log: Log, listing: Listing) -> tuple[()]:
 
 
 def damage_to_file(connection: Connection) -> str | None:
-    """PostgreSQL looks after its own files."""
+    """Return what SQLite's integrity check finds wrong, or None. PostgreSQL looks after its own files."""
     if connection.dialect.name != "sqlite":
         return None
     try:
@@ -262,7 +266,7 @@ class _Fresh(Struct):
 
 
 def rebuild(database: Database, workers: Workers, id: str) -> Rebuilt:
-    """Play goes on meanwhile."""
+    """Replay a campaign's log to replace its snapshots and other derived data, and drop its index. Play goes on."""
     with database.reading() as connection:
         log = Log(connection, id)
         fresh = workers.over(log.head(), log, _work_out)
@@ -278,7 +282,7 @@ def rebuild(database: Database, workers: Workers, id: str) -> Rebuilt:
 
 
 def rebuild_within(log: Log) -> None:
-    """In a transaction that has the campaign to itself."""
+    """Rebuild a campaign inside a transaction that has it to itself."""
     for step in _saving(log.campaign, _work_out(log)):
         step(log.connection)
     postings.forget(log)
@@ -303,7 +307,7 @@ def _require_same_history(connection: Connection, id: str, head: int) -> None:
 
 
 def _saving(id: str, fresh: _Fresh) -> Iterator[Step]:
-    """Snapshots are replaced a segment at a time, so that other campaigns' commits come between.
+    """Yield the steps that save a rebuild, a few snapshots each, so that other campaigns' commits come between.
 
     The latest are saved with the new epoch, so a rebuild that follows a stopped one still finds the state wrong.
     """

@@ -1,4 +1,4 @@
-"""What long jobs share: a database to work in, and writing in short transactions."""
+"""What long jobs share: progress reports, a scratch database, and writing in short transactions."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -23,11 +23,12 @@ T = TypeVar("T")
 
 
 def unwatched(doing: str, done: int, total: int) -> None:
+    """Ignore a progress report."""
     pass
 
 
 def counting(parts: Iterable[T], progress: Progress, doing: str, total: int) -> Iterator[T]:
-    """Pass the parts on, with a report at each hundredth of them."""
+    """Yield the parts, and report progress at each hundredth of them."""
     stride = max(1, total // 100)
     for done, part in enumerate(parts):
         if done % stride == 0:
@@ -37,7 +38,7 @@ def counting(parts: Iterable[T], progress: Progress, doing: str, total: int) -> 
 
 @contextmanager
 def scratch_database(file: Path, revision: str = migrate.REVISION) -> Iterator[Connection]:
-    """A new SQLite file. It need not survive a crash, so it doesn't compete with commits for the disk."""
+    """Create a SQLite file and yield a connection. It never syncs, so it doesn't compete with commits for the disk."""
     engine = create_engine(URL.create("sqlite", database=str(file)), poolclass=NullPool, hide_parameters=True)
     with engine.begin() as connection:
         connection.exec_driver_sql("PRAGMA journal_mode = OFF")
@@ -47,7 +48,7 @@ def scratch_database(file: Path, revision: str = migrate.REVISION) -> Iterator[C
 
 
 def add_campaign(database: Database, id: str, campaign: Campaign, steps: Iterable[Step]) -> tuple[Seat, str]:
-    """Write a campaign whole or not at all, and return its game master's seat and token. Until then it is absent."""
+    """Write a campaign whole or not at all, and return its game master's seat and token. It is hidden until whole."""
     with database.writing() as connection:
         campaigns.add(connection, Listing(id, campaign.name, campaign.rules, new_id(), clock.now(), ready=False))
     try:

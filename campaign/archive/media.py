@@ -16,7 +16,7 @@ from events.store.bulk import Step
 from events.store.log import Log
 from events.store.media import PART_BYTES, Audio
 
-# All that is ever served. A browser runs none of these as a page.
+# The first bytes of every type that is ever served. A browser runs none of these as a page.
 _BEGINNINGS = {
     "image/png": rb"\x89PNG",
     "image/jpeg": rb"\xff\xd8\xff",
@@ -31,7 +31,7 @@ _BEGINNINGS = {
     "audio/mpeg": rb"ID3[\x02-\x04]|\0*\xff[\xe2\xe3\xf2-\xf5\xfa-\xfd]",
 }
 BUNDLE = "application/json"
-"""The texts of a vault's pages share the store. Only an import makes one."""
+"""The media type of a bundle of a vault's texts, which shares the store. Only an import makes one."""
 _ENDINGS = {"mpeg": "mp3", "mp4": "m4a", "jpeg": "jpg"}
 
 
@@ -41,6 +41,7 @@ def parts_of(file: IO[bytes]) -> Iterator[bytes]:
 
 
 def identify(parts: Iterable[bytes], media_type: str | None = None) -> Audio:
+    """Return a file's id, which is its content's hash, with its size and media type."""
     digest, size = hashlib.sha256(), 0
     for part in parts:
         media_type = media_type or _media_type(part)
@@ -63,6 +64,7 @@ def not_audio() -> Invalid:
 
 
 def storing(campaign: str, file: Audio, parts: Iterable[bytes]) -> Iterator[Step]:
+    """Yield the steps that write a file to the store, part by part."""
     yield partial(media.begin, campaign=campaign, file=file, now=clock.now())
     for number, part in enumerate(parts):
         yield partial(media.add_part, campaign=campaign, id=file.id, number=number, content=part)
@@ -81,13 +83,13 @@ def is_intact(file: Audio, parts: Iterable[bytes]) -> bool:
 
 
 def own_name(file: Audio) -> str:
-    """The ending lets a person open it."""
+    """Return a file's id with an extension, which lets a person open it."""
     subtype = file.media_type.partition("/")[2]
     return f"{file.id}.{_ENDINGS.get(subtype, subtype)}"
 
 
 def file_name(file: Audio) -> str:
-    """In an export or a backup."""
+    """Return a file's path inside an export or a backup."""
     return f"{'pictures' if file.is_picture else 'audio'}/{own_name(file)}"
 
 

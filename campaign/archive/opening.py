@@ -1,4 +1,4 @@
-"""Opening the database, beside the servers or with all of them stopped, and saying plainly why not."""
+"""Opening the database, beside running servers or with all of them stopped, with plain refusals when that fails."""
 
 import logging
 import time
@@ -50,7 +50,7 @@ def connect(settings: Settings) -> Database:
 
 @contextmanager
 def existing(settings: Settings) -> Iterator[Database]:
-    """For work beside a server, or without one. It creates nothing, and migrates nothing."""
+    """Open the database for work beside a server, or without one. It creates nothing, and migrates nothing."""
     if isinstance(settings.location, Path) and not settings.location.exists():
         raise NotFound(f"There are no campaigns in {settings.data}. Check --data.")
     with closing(connect(settings)) as database, plain_refusals(settings):
@@ -69,6 +69,7 @@ def open_migrated(settings: Settings) -> Database:
 
 
 def prepare(database: Database, settings: Settings) -> None:
+    """Migrate an older database to this release, after a backup, and then index its campaigns."""
     progress = _logged_progress()
     with plain_refusals(settings):
         if _upgrade(database, settings, progress):
@@ -93,7 +94,7 @@ def _upgrade(database: Database, settings: Settings, progress: Progress) -> bool
 
 
 def _logged_progress() -> Progress:
-    """A line a second. They are warnings, which a command with no server prints too."""
+    """Return a callback that logs progress once a second, as warnings, which a command with no server prints too."""
     last = time.monotonic()
 
     def report(doing: str, done: int, total: int) -> None:
@@ -107,6 +108,7 @@ def _logged_progress() -> Progress:
 
 @contextmanager
 def plain_refusals(settings: Settings) -> Iterator[None]:
+    """Turn the block's database errors into problems that say what to do."""
     try:
         with naming_a_full_disk(settings.data):
             yield
@@ -119,16 +121,16 @@ def plain_refusals(settings: Settings) -> Iterator[None]:
 
 
 def damage_behind(error: DBAPIError) -> str | None:
-    """What is wrong with a SQLite file, unless the trouble is elsewhere, such as a full disk."""
+    """Return the damage to a SQLite file that an error shows, or None for other trouble, such as a full disk."""
     if getattr(error.orig, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return str(error.orig)
-    # The driver finds this itself, gives it no code, and quotes the text.
+    # The driver finds bad UTF-8 itself. Its error has no code, and quotes the text.
     return "some text in it is garbled" if str(error.orig).startswith("Could not decode to UTF-8") else None
 
 
 @contextmanager
 def exclusive_access(settings: Settings) -> Iterator[None]:
-    """Refuse while a server runs. On SQLite none can start before the block ends."""
+    """Refuse if a server is running. On SQLite, also keep any from starting until the block ends."""
     if settings.database_url:
         with closing(connect(settings)) as database, plain_refusals(settings):
             _require_no_nodes(database)
@@ -141,7 +143,7 @@ def exclusive_access(settings: Settings) -> Iterator[None]:
 
 
 def _require_no_nodes(database: Database) -> None:
-    """One that has just been stopped may linger for a moment."""
+    """Refuse if a server is connected to the database, after a short wait for one that has just been stopped."""
     deadline = time.monotonic() + _LINGERING_SECONDS
     while True:
         with database.reading() as connection:

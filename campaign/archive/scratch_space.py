@@ -14,13 +14,13 @@ from campaign.settings import Settings
 from campaign.wire.tokens import new_id
 
 SPARE_BYTES = 256 * 1024**2
-"""What work that can be put off, or done elsewhere, leaves free on a disk, so that it never stops play."""
+"""The room that work which can be put off, or done elsewhere, leaves free on a disk, so that it never stops play."""
 
 RESERVE_BYTES = 4 * 1024**2
-"""As much as SQLite's journal holds before it is emptied."""
+"""The size of the reserve file: as much as SQLite's journal holds before it is emptied."""
 
 TO_OPEN_BYTES = 128 * 1024
-"""SQLite can't even be read without room for the index of its journal."""
+"""The room that SQLite needs for the index of its journal, without which it can't even be read."""
 
 
 def free_bytes(folder: Path) -> int:
@@ -28,7 +28,10 @@ def free_bytes(folder: Path) -> int:
 
 
 def scratch_folder(settings: Settings, *others: Path) -> AbstractContextManager[Path]:
-    """In the first place with room to spare, or else the roomiest. The system's is last, since it may be in memory."""
+    """Return a temporary folder in the first place with room to spare, or else in the roomiest.
+
+    The system's temporary folder comes last, since it may be in memory.
+    """
     make_private_folder(settings.data)
     places = [place for place in (settings.data, *others, *_elsewhere(settings)) if os.access(place, os.W_OK)]
     wanted = SPARE_BYTES + sum(file.stat().st_size for file in settings.data.glob("*.sqlite"))
@@ -36,7 +39,7 @@ def scratch_folder(settings: Settings, *others: Path) -> AbstractContextManager[
 
 
 def _elsewhere(settings: Settings) -> list[Path]:
-    # It looks for a folder that takes a file, and raises if all are full.
+    # `gettempdir` looks for a folder that takes a file, and raises if all are full.
     with suppress(FileNotFoundError):
         return [settings.backup_folder, Path(tempfile.gettempdir())]
     return [settings.backup_folder]
@@ -44,7 +47,7 @@ def _elsewhere(settings: Settings) -> list[Path]:
 
 @contextmanager
 def scratch_in(place: Path) -> Iterator[Path]:
-    """Its lock dies with the process, which is how a folder that a kill left is told from one in use."""
+    """Yield a temporary folder in `place`. Its lock dies with the process, which shows when a folder is abandoned."""
     _clear_abandoned(place)
     folder = place / f"scratch-{new_id()}.campaign"
     with _holding(folder), naming_a_full_disk(place):
@@ -81,7 +84,7 @@ def _holding(folder: Path, timeout: float = -1) -> Iterator[None]:
 
 
 def keep_reserve(settings: Settings) -> None:
-    """Fill the reserve, if there is room for it twice over. Random bytes take their room on any file system."""
+    """Fill the reserve file, if there is room for it twice over. Its bytes are random, so no disk compresses them."""
     if isinstance(settings.location, Path):
         file = _reserve(settings)
         file.touch(mode=0o600)
@@ -92,7 +95,7 @@ def keep_reserve(settings: Settings) -> None:
 
 
 def draw_on_reserve(settings: Settings, wanted: int) -> None:
-    """Make so many bytes free on the data folder's disk, as far as the reserve goes."""
+    """Shrink the reserve file until `wanted` bytes are free on the data folder's disk, or it is empty."""
     if (file := _reserve(settings)).exists() and (missing := wanted - free_bytes(settings.data)) > 0:
         os.truncate(file, max(0, file.stat().st_size - missing))
 

@@ -38,7 +38,7 @@ _NOTES_IN_A_BUNDLE, _BUNDLE_BYTES = 64, 512 * 1024
 
 
 class Vault(Struct):
-    """One that has been read. Its bundles and pictures are files in the folder, by their ids."""
+    """A vault that has been read. Its bundles and pictures are files in `folder`, named by their ids."""
 
     folder: Path
     arrivals: list[Arrival] = []
@@ -48,14 +48,14 @@ class Vault(Struct):
     left_out: list[LeftOut] = []
 
     def storing(self, campaign: str) -> Iterator[Step]:
-        """One that is there already is written over with the same, which mends it if it was damaged."""
+        """Yield the steps that store its files. A file that is already stored is rewritten, which mends any damage."""
         for file in dict.fromkeys((*self.bundles, *self.pictures)):
             with (self.folder / file.id).open("rb") as content:
                 yield from storing(campaign, file, parts_of(content))
 
 
 def read_vault(file: Path, name: str | None, held: Container[Audio] = (), *, is_preview: bool = False) -> Vault:
-    """A job for a worker. With a name that ends in .md, the file is one note. It writes beside the file.
+    """Read a zipped vault, or one note if `name` ends in .md. It runs in a worker, and writes beside the file.
 
     A picture that the campaign has already `held` is clean, and would lose a little if it were written out again.
     """
@@ -132,7 +132,7 @@ def _is_held(content: bytes, held: Container[Audio]) -> bool:
 
 
 def _name_of(info: ZipInfo) -> str:
-    """macOS and Linux write names in UTF-8 without saying so."""
+    """Return a zip member's name. macOS and Linux write names in UTF-8 without saying so."""
     if not info.flag_bits & _NAMES_ARE_UTF_8:
         with suppress(UnicodeError):
             return info.filename.encode("cp437").decode()
@@ -151,7 +151,7 @@ def _take_notes(vault: Vault, files: Iterable[tuple[str, bytes]]) -> None:
             held[path] = _note(content)
         except Invalid as problem:
             vault.left_out.append(LeftOut(path, problem.detail))
-        # A bundle ends where a path says so, so that one new note leaves the other bundles as they were.
+        # A path's hash decides where a bundle ends, so that one new note leaves the other bundles as they were.
         if (size := size + len(content)) > _BUNDLE_BYTES or zlib.crc32(path.encode()) % _NOTES_IN_A_BUNDLE == 0:
             _bundle(vault, held)
             held, size = {}, 0
@@ -171,7 +171,7 @@ def _note(content: bytes) -> Note:
 
 
 def _is_utf_8(content: bytes) -> bool:
-    """A note may be one letter or a blank line, which is too little to detect an encoding by."""
+    """Whether a note is valid UTF-8 text. It may be one letter or a blank line, too little to detect an encoding by."""
     return b"\0" not in content and content.decode(errors="ignore").encode() == content
 
 
@@ -196,7 +196,7 @@ def write_vault(reader: Reader, file: Path) -> None:
 
 
 def _departing_pictures(reader: Reader) -> dict[str, str]:
-    """By path. A player's pages name each by its id, since the names of files are the game master's."""
+    """Return the pictures to export, by path. A player's are named by id, since file names are the game master's."""
     if not reader.seat.is_gm:
         return {name: name for name in embedded(reader)}
     atlas = reader.guide.atlas

@@ -1,4 +1,4 @@
-"""Exports and backups are zip files, which people unpack, pack again, and fail to copy whole."""
+"""Writing and reading the zips of exports and backups, which people may have repacked or copied only in part."""
 
 import time
 import zlib
@@ -26,7 +26,7 @@ def new_zip(file: Path) -> ZipFile:
 
 
 def add_packed(archive: ZipFile, name: str, chunks: Iterable[bytes]) -> None:
-    """A thread packs each chunk while the next is made, since zlib doesn't hold the interpreter."""
+    """Add a compressed file. A thread compresses each chunk while the next is made, since zlib releases the GIL."""
     with archive.open(name, "w", force_zip64=True) as member, ThreadPoolExecutor(1) as thread:
         packing = thread.submit(member.write, b"")
         for chunk in chunks:
@@ -40,7 +40,7 @@ def add_json(archive: ZipFile, name: str, value: object) -> None:
 
 
 def add_audio(archive: ZipFile, name: str, parts: Iterable[bytes]) -> None:
-    """As it is, since audio is compressed already."""
+    """Add a file without compression, since audio and pictures are compressed already."""
     info = ZipInfo(name, time.localtime()[:6])
     info.external_attr = _PRIVATE_FILE
     with archive.open(info, "w") as member:
@@ -48,7 +48,7 @@ def add_audio(archive: ZipFile, name: str, parts: Iterable[bytes]) -> None:
 
 
 class Unpacking:
-    """The files of a zip by their own names, whatever folder they were packed in."""
+    """An open zip, whose files are found by their base names, whatever folder they were packed in."""
 
     def __init__(self, archive: ZipFile, what: str) -> None:
         self.archive, self._what = archive, what
@@ -61,7 +61,7 @@ class Unpacking:
 
     @property
     def size(self) -> int:
-        """As the zip declares it. Reading a file stops at the size declared."""
+        """The unpacked size that the zip declares. Reading a file stops at its declared size."""
         return sum(info.file_size for info in self.archive.infolist())
 
     def open(self, name: str) -> IO[bytes]:
@@ -87,7 +87,7 @@ class Unpacking:
             raise BadZipFile(f"{name} fails its checksum")
 
     def manifest(self, name: str, kind: type[T], version_field: str, newest: int) -> T:
-        """Its version is looked at first, since a newer one may have any shape."""
+        """Read a JSON manifest as `kind`. Its version is checked first, since a newer one may have any shape."""
         with self.open(name) as content:
             text = content.read(_LONGEST_MANIFEST).removeprefix(BOM_UTF8)
         try:
@@ -108,7 +108,7 @@ def _last_part(name: str) -> str:
 
 @contextmanager
 def unpacking(file: Path, what: str) -> Iterator[Unpacking]:
-    """Damage that shows anywhere in the block becomes a refusal that names it."""
+    """Open a zip. Damage that shows anywhere in the block becomes a refusal, which calls the file `what`."""
     try:
         archive = ZipFile(file)
     except (BadZipFile, ValueError, NotImplementedError):

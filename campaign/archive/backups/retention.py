@@ -1,4 +1,4 @@
-"""The folder of backups: what is in it, and what may go."""
+"""The backup folder: listing its backups, and removing the old ones."""
 
 import re
 import shutil
@@ -26,10 +26,10 @@ ROTATED = ("session", "daily", "stop")
 
 _LATEST = 10
 _LATEST_STOPS = 3
-"""Counted apart, or an evening at the command line would push out every game session's."""
+"""How many `stop` backups stay. Counted apart, or an evening at the command line would push out the others."""
 
 _PERIODS = {"%Y-%m-%d": 7, "%G-%V": 8, "%Y-%m": 12, "%Y": 100}
-"""The last backup of each of so many days, weeks, months and years stays. Only those that have one count."""
+"""How many days, weeks, months and years keep their last backup. Periods without a backup don't count."""
 
 _SHARE_OF_DISK = 0.25
 _FEWEST = 3
@@ -70,11 +70,12 @@ class Backup(NamedTuple):
 
     @property
     def is_rotated(self) -> bool:
+        """Whether this is an automatic backup, which rotation may remove."""
         return self.manifest.reason in ROTATED and bool(_BACKUP_NAME.fullmatch(self.file.name))
 
 
 def lock(folder: Path) -> BaseFileLock:
-    """Held while the folder changes. A thread that holds it may take it again."""
+    """Return the lock to hold while the backup folder changes. A thread that holds it may take it again."""
     make_private_folder(folder)
     return FileLock(folder / "campaigns.lock", mode=0o600, is_singleton=True)
 
@@ -90,7 +91,7 @@ def read_manifest(files: Unpacking) -> Manifest:
 
 
 def backups_in(folder: Path) -> list[Backup]:
-    """Those that can be read, newest first."""
+    """Return the readable backups in a folder, newest first."""
     found = []
     for file in folder.glob("*.zip"):
         with suppress(Invalid, OSError), unpacking(file, "backup") as files:
@@ -125,7 +126,7 @@ def rotate(folder: Path, newest: Backup) -> None:
 
 
 def clear_drafts(folder: Path) -> None:
-    """Those that a kill left. While another backup is being made, they are left for later."""
+    """Remove the half-written backups that a killed process left, unless another backup is being made."""
     if any(folder.glob(_DRAFTS)):
         with suppress(Timeout), lock(folder).acquire(blocking=False):
             for draft in folder.glob(_DRAFTS):
@@ -141,7 +142,10 @@ def _spread_over_time(backups: list[Backup]) -> Iterator[Path]:
 
 
 def _thinned_to(room: float, backups: list[Backup]) -> list[Path]:
-    """Each holds all of the audio, so together they could fill a disk. Those that leave the shortest gap go first."""
+    """Return the backups that fit in `room`, dropping first those that leave the shortest gap in time.
+
+    Each backup holds all of the audio, so together they could fill a disk.
+    """
     left = list(backups)
     while len(left) > _FEWEST and sum(backup.file.stat().st_size for backup in left) > room:
         del left[min(range(1, len(left) - 1), key=lambda at: left[at - 1].made_at - left[at + 1].made_at)]

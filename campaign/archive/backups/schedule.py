@@ -1,4 +1,4 @@
-"""The backups that nobody asks for. Whether one is due is read from the last ones, so no stop or crash skips it."""
+"""Automatic backups. Whether one is due is worked out from the earlier ones, so no stop or crash skips it."""
 
 import logging
 import os
@@ -28,7 +28,7 @@ DAY = timedelta(days=1)
 AT_ONCE = timedelta.min
 _LITTLE_AUDIO_BYTES = 4 * 1024**2
 _BETWEEN_LARGE_ONES = timedelta(minutes=30)
-"""At the command line every command is a stop. Within this of a large backup, the next waits for a pause."""
+"""For this long after a large backup, the next waits for a pause, since every terminal command is a stop."""
 PAUSE_SECONDS = 20.0
 _LONGEST_WAIT_SECONDS = 300.0
 
@@ -36,11 +36,11 @@ Occasion = Literal["serving", "server_stops", "command_ends"]
 
 
 def due(connection: Connection, settings: Settings, unsaved_for: timedelta = DAY) -> Reason | None:
-    """One is due if a game session has ended, or a campaign has changed and had no backup for so long."""
+    """Return why a backup is due, if it is: a game session has ended, or a changed campaign has none that is recent."""
     now, listings = datetime.now(UTC), campaigns.every(connection)
     latest: dict[tuple[str, str], tuple[SavedCampaign, datetime]] = {}
     for backup in retention.backups_in(settings.backup_folder):
-        # A manual one may be carried off at any time, and one from the future was made by a wrong clock.
+        # A manual backup may be moved away at any time, and one from the future was made by a wrong clock.
         if backup.is_rotated and backup.made_at <= now:
             latest = {(held.id, held.epoch): (held, backup.made_at) for held in backup.manifest.campaigns} | latest
     reason: Reason | None = None
@@ -73,7 +73,10 @@ def back_up_if_due(database: Database, settings: Settings, unsaved_for: timedelt
 
 
 def attend(database: Database, settings: Settings, occasion: Occasion = "serving") -> subprocess.Popen[bytes] | None:
-    """Make a backup that is due, if that takes a moment. Otherwise start a process for it, which outlives this one."""
+    """Make a backup that is due, if it is small.
+
+    Otherwise start and return a process for it, which outlives this one.
+    """
     with database.reading() as connection:
         entries = sum(listing.head for listing in campaigns.every(connection))
         is_small = entries <= NEAR // 2 and media.total_size(connection) <= _LITTLE_AUDIO_BYTES
@@ -90,14 +93,14 @@ def attend(database: Database, settings: Settings, occasion: Occasion = "serving
                 back_up_if_due(database, settings, unsaved_for)
                 return None
     except Timeout:
-        # Another process is at it, and may have missed the last change. Only a running server has a later chance.
+        # Another process is backing up, and may miss the last change. Only a running server has a later chance.
         if occasion != "server_stops":
             return _back_up_in_a_pause(settings) if occasion == "command_ends" else None
     return _start_process(settings, "--if-due" if occasion == "serving" else "--if-changed")
 
 
 def _back_up_in_a_pause(settings: Settings) -> subprocess.Popen[bytes] | None:
-    """One waiting process serves a whole run of commands."""
+    """Start a process that backs up once terminal commands pause, unless one is already waiting for that."""
     report_failure(settings)
     _last_command(settings).touch(mode=0o600)
     try:
@@ -109,7 +112,10 @@ def _back_up_in_a_pause(settings: Settings) -> subprocess.Popen[bytes] | None:
 
 
 def wait_for_a_pause(settings: Settings, seconds: float) -> bool:
-    """Return False at once if another process is waiting. The database is left alone, so a restore may come between."""
+    """Wait until no terminal command has run for `seconds`. Return False at once if another process is waiting.
+
+    The database is not opened meanwhile, so a restore may come between.
+    """
     deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
     try:
         with _waiting(settings).acquire(timeout=1):
@@ -129,7 +135,7 @@ def _waiting(settings: Settings) -> BaseFileLock:
 
 
 def report_failure(settings: Settings) -> str:
-    """Pass on what the latest such process had to say."""
+    """Log, clear and return what the latest background backup wrote to standard error."""
     said = file.read_text("utf-8", errors="replace").strip() if (file := _errors(settings)).exists() else ""
     if said:
         logger.error("The last automatic backup reported: %s", said)

@@ -38,7 +38,7 @@ T = TypeVar("T")
 def back_up(
     database: Database, settings: Settings, reason: Reason, file: Path | None = None, progress: Progress = unwatched
 ) -> Backup:
-    """Write one to a file, or else into the folder of backups. It only reads the database, so play goes on."""
+    """Write a backup to `file`, or else into the backup folder. It only reads the database, so play goes on."""
 
     def write(file: Path) -> Backup:
         with scratch_folder(settings, file.parent) as scratch:
@@ -54,7 +54,7 @@ def back_up(
 
 
 def fingerprints(connection: Connection, listings: list[Listing]) -> dict[str, str]:
-    """For each campaign, something that changes whenever its log, seats or listing do."""
+    """Return a hash for each campaign that changes whenever its log, seats or listing do."""
     markers = campaigns.change_markers(connection, [listing.id for listing in listings])
     return {id: hashlib.sha256(repr(rows).encode()).hexdigest()[:16] for id, rows in markers.items()}
 
@@ -87,7 +87,7 @@ class _Writing:
             # An older schema is copied as it is, audio and all, so that the older release can restore it too.
             self._copy_tables(source, copy, but={presence.name, audio_parts.name} if is_current else set())
             if is_current and self.reason in ("deletion", "restore"):
-                # These two are made so that nothing is lost, which goes for a campaign that is only hidden, too.
+                # These backups must lose nothing, so they include deleted campaigns that have no copy yet.
                 for id in deletions.uncopied(copy):
                     deletions.take_back(copy, id)
         if not is_current:
@@ -146,6 +146,7 @@ class _Writing:
             zips.add_packed(archive, retention.DATABASE, parts())
 
     def _sparing(self, pieces: Iterable[T]) -> Iterator[T]:
+        """Pass pieces on, but stop an automatic backup when a disk is nearly full."""
         for piece in pieces:
             for folder in (self.scratch, self.file.parent) if self.reason in retention.ROTATED else ():
                 disk = shutil.disk_usage(folder)

@@ -36,20 +36,27 @@ _BY = "Repair"
 
 
 class Dependent(Struct):
+    """An intact entry that rested on a lost one, and so is undone."""
+
     position: int
     text: str
 
 
 class Losses(Struct):
+    """What discarding a campaign's damaged entries costs."""
+
     struck: list[int]
     """Damaged entries of which nothing is left."""
     retold: list[int]
-    """Those whose events are known, and stay in force. Only their sentences are lost."""
+    """Damaged entries whose events are known, and stay in force. Only their sentences are lost."""
     dependents: list[Dependent]
 
 
 def strike(log: Log, listing: Listing, survey: Survey) -> Losses:
-    """Within a transaction, and with no server running: every later entry gets another checksum."""
+    """Replace damaged entries with markers, undo their dependents, and return what was lost.
+
+    Call it within a transaction and with no server running, since every later entry gets another checksum.
+    """
     first = min(survey.damaged)
     lost = {position: row for position, row in survey.damaged.items() if not (row and row.is_intact)}
     salvage.remove(log, [*filter(None, lost.values()), *survey.strays])
@@ -93,14 +100,17 @@ def _recover(log: Log, listing: Listing, lost: dict[int, Row | None]) -> tuple[d
 
 
 def _events_in(row: Row | None) -> Sequence[Event]:
-    """They have a checksum of their own."""
+    """Return a damaged row's events if they pass their own checksum, or else none."""
     with suppress(codec.DamagedLog):
         return checked_fact(row.position, row.types, row.payloads, row.events_checksum)[1] if row else ()
     return ()
 
 
 def _marker(log: Log, listing: Listing, position: int, events: Sequence[Event]) -> Entry:
-    """For game masters only, since nobody knows who was allowed to see what stood here."""
+    """Return the entry that replaces a lost one.
+
+    Only game masters see it, as nobody knows who could see the original.
+    """
     text = "This entry was damaged. " + ("What it did stands, and its words are lost." if events else "It is lost.")
     kinds, party = {type(event) for event in events} - {Entered}, party_of(events)
     others = dict[str, Rendition | None].fromkeys(each for each, _ in by_party(events) if each != party)
@@ -131,7 +141,10 @@ def _chain_anew(log: Log, first: int, markers: dict[int, Entry]) -> None:
 
 
 def _refit(log: Log, first: int, empty: set[int]) -> Revision:
-    """As an undo would. Format 1 let some entries be unsound, and there is no telling any more which were."""
+    """Fold the log from `first` as an undo would, and return a revision of the lost entries and their dependents.
+
+    Format 1 let some entries be unsound, and there is no telling any more which were, so most of its flaws are excused.
+    """
     revision = Revision(first, Replay.nearest(log, first - 1).advance(log, first - 1))
     state = revision.replay.state
     for entry in log.entries(first - 1):

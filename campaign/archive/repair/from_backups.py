@@ -1,4 +1,4 @@
-"""Finding a log's damaged rows, and rows elsewhere that the chain proves to be the ones that were saved."""
+"""Finding a log's damaged rows, and replacing them with copies that the checksum chain proves to be the originals."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -13,14 +13,16 @@ from events.store.rows import ORIGIN, Row
 
 @define
 class Survey:
+    """One log's damaged rows, and the replacements that have been found for them."""
+
     damaged: dict[int, Row | None] = Factory(dict)
-    """Each position that is yet to be mended, and what it holds."""
+    """Each position that is yet to be mended, with its row, or None if that is missing."""
     mended: dict[int, Row] = Factory(dict)
     strays: list[Row] = Factory(list)
     """Rows that belong nowhere."""
     _moved: list[Row] = Factory(list)
     _checksums: dict[int, bytes] = Factory(lambda: {0: ORIGIN})
-    """What each position's checksum must be, as far as its own row or the next one vouches for it."""
+    """The checksum that each position must have, as far as its own row or the next one shows it."""
 
     @classmethod
     def of(cls, log: Log, progress: Progress) -> "Survey":
@@ -34,7 +36,7 @@ class Survey:
         return survey
 
     def _bring_home(self, campaign: str, links: dict[int, tuple[bytes, bytes]], broken: list[Row]) -> list[Row]:
-        """Mend those of which only the position or the campaign has changed, and return the rest."""
+        """Mend the broken rows of which only the position or the campaign has changed, and return the rest."""
         follows = {checksum: position + 1 for position, (_, checksum) in links.items()} if broken else {}
         for row in broken:
             home = row._replace(campaign=campaign, position=follows.get(row.previous, 0))
@@ -61,7 +63,10 @@ class Survey:
                 self._checksums |= {position - 1: previous, position: checksum}
 
     def take_from(self, backup: Log, *, is_same_history: bool) -> list[int]:
-        """Return the positions that it mended. Backwards first, since a row vouches for the one before it."""
+        """Mend rows from a backup's log, and return their positions.
+
+        Backwards first, as a row proves the one before.
+        """
         taken = []
         for position in chain(sorted(self.damaged, reverse=True), sorted(self.damaged)):
             for row in backup.rows(position - 1, position) if position in self.damaged else ():
@@ -79,7 +84,10 @@ class Survey:
         return row.previous == self._checksums.get(row.position - 1) and (is_same_history or resembles)
 
     def mend_by_themselves(self) -> None:
-        """Those whose facts are intact, as the checksum shows. A damaged key costs only the answer to a late retry."""
+        """Mend the rows whose facts are intact, as their checksums show.
+
+        A damaged idempotency key is dropped, which costs only the answer to a late retry.
+        """
         for held in [row for _, row in sorted(self.damaged.items()) if row and not row.is_intact]:
             if row := next((each for each in self._guesses(held) if each.is_intact), None):
                 self._accept(row)
@@ -95,6 +103,9 @@ class Survey:
         self._checksums |= {row.position - 1: row.previous, row.position: row.checksum}
 
     def save(self, log: Log) -> None:
-        """A stray goes only once no entry is missing, since it may be all that shows that one is."""
+        """Write the mended rows.
+
+        Strays are removed only once no entry is missing, as they may be the only sign of one.
+        """
         salvage.remove(log, self._moved if self.damaged else [*self._moved, *self.strays])
         salvage.replace(log, list(self.mended.values()))

@@ -27,6 +27,8 @@ from events.store.log import Log
 
 
 class Repair(Struct):
+    """The report of one campaign's repair."""
+
     id: str
     name: str
     mended: list[int] = []
@@ -37,13 +39,13 @@ class Repair(Struct):
     fault: str | None = None
     """What else keeps the log from being read, such as an entry of a newer release."""
     losses: Losses | None = None
-    """What striking those entries out would cost, or has."""
+    """What discarding the damaged entries would cost, or has cost."""
     kept: str | None = None
-    """The backup that was made before they were."""
+    """The backup that was made before they were discarded."""
 
 
 def mend(settings: Settings, file: Path | None, choose: Choose | None, progress: Progress) -> list[Repair]:
-    """Put back only rows that were there before, so servers may run meanwhile."""
+    """Mend damaged rows from `file` and the backups. Only original rows are put back, so servers may run meanwhile."""
     with existing(settings) as database:
         _mend_the_file(database, settings)
         with database.reading() as connection:
@@ -70,7 +72,7 @@ def mend(settings: Settings, file: Path | None, choose: Choose | None, progress:
 
 
 def _mend_the_file(database: Database, settings: Settings) -> None:
-    """A changed bit in SQLite's file often only sets an index at odds with its table."""
+    """Reindex a damaged SQLite file, since a changed bit often only sets an index at odds with its table."""
     with database.reading() as connection:
         require_current(connection)
         if not damage_to_file(connection):
@@ -83,7 +85,7 @@ def _mend_the_file(database: Database, settings: Settings) -> None:
 
 
 def _useful_backups(settings: Settings, surveys: dict[Listing, Survey]) -> Iterator[Path]:
-    """Newest first, and only while something is left to mend. One made before a migration lists no campaigns."""
+    """Yield the backups that may hold a damaged row, newest first. One made before a migration lists no campaigns."""
     for file, manifest in retention.backups_in(settings.backup_folder):
         wanted = {listing.id: min(survey.damaged) for listing, survey in surveys.items() if survey.damaged}
         holds_some = any(held.id in wanted and held.position >= wanted[held.id] for held in manifest.campaigns)
@@ -103,7 +105,7 @@ def _take_from(
 
 
 def strike_out(settings: Settings, repairs: list[Repair], progress: Progress, *, for_real: bool) -> None:
-    """Fill in each repair's losses. Unless it is for real, all of it is done and then rolled back."""
+    """Discard the entries that are still damaged, and fill in each repair's losses. Unless `for_real`, roll back."""
     with retention.lock(settings.backup_folder), exclusive_access(settings), existing(settings) as database:
         kept = str(back_up(database, settings, "repair", progress=progress).file) if for_real else None
         for repair in repairs:

@@ -28,7 +28,7 @@ from events.store.campaigns import Listing
 from events.store.media import Audio
 
 Choose = Callable[[list[Listing]], Listing]
-"""Picks a single campaign."""
+"""A function that picks one campaign from a list."""
 
 
 @frozen
@@ -45,7 +45,7 @@ class Unpacked:
         return self.sound_audio(campaign, file) is not None
 
     def sound_audio(self, campaign: str, file: Audio) -> Iterator[bytes] | None:
-        """The parts of the first copy that is whole."""
+        """Return the parts of a file's first intact copy: in the database, in the zip, or in a folder beside it."""
         places = (partial(stored_parts, self.connection, campaign, file), partial(self._inside, file_name(file)))
         beside = (partial(_parts_at, folder / file_name(file)) for folder in self._folders)
         return next((read() for read in (*places, *beside) if is_intact(file, read())), None)
@@ -64,6 +64,7 @@ def _parts_at(path: Path) -> Iterator[bytes]:
 
 @contextmanager
 def unpacked(file: Path, settings: Settings, progress: Progress) -> Iterator[Unpacked]:
+    """Unpack a backup into a scratch folder, migrate its database, and yield it."""
     with unpacking(file, "backup") as files, scratch_folder(settings) as scratch:
         if exports.MANIFEST in files:
             raise Invalid("This is an export, and not a backup. Use `campaign import` for it.")
@@ -94,7 +95,7 @@ def chosen(connection: Connection, choose: Choose | None) -> list[Listing]:
 
 
 def check_database(settings: Settings, choose: Choose | None, progress: Progress) -> list[Verdict]:
-    """It reads one moment, so play goes on."""
+    """Verify the database's campaigns in one read transaction, so that play goes on."""
     with existing(settings) as database, database.reading() as connection:
         require_current(connection)
         if damage := damage_to_file(connection):

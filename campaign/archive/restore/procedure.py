@@ -1,4 +1,4 @@
-"""Putting a backup's campaigns in the place of today's, which are kept. Campaigns that it doesn't hold stay."""
+"""Restoring a backup's campaigns over the current ones, which are backed up first. Other campaigns stay as they are."""
 
 import shutil
 from contextlib import closing, suppress
@@ -35,7 +35,7 @@ from events.store.database import Database
 class Restored:
     campaigns: list[str] = Factory(list)
     kept: str | None = None
-    """Where all that was replaced is now."""
+    """The path of the copy of all that was replaced."""
     warnings: list[str] = Factory(list)
 
 
@@ -47,7 +47,7 @@ def restore(
     *,
     even_damaged: bool = False,
 ) -> Restored:
-    """All or nothing."""
+    """Restore a backup's campaigns, or the one that `choose` picks, all or nothing."""
     # The backup folder's lock first, so that an automatic backup under way is waited for and not taken for a server.
     with (
         retention.lock(settings.backup_folder),
@@ -90,7 +90,10 @@ class _Restoring:
             )
 
     def write_unless_damaged(self) -> bool:
-        """Some damage shows only when today's data is read in full, to be kept."""
+        """Restore into the current database, or return False if it is damaged.
+
+        Some damage shows only when that database is read in full, to be backed up.
+        """
         try:
             with closing(connect(self.settings)) as today:
                 with today.reading() as connection:
@@ -115,7 +118,7 @@ class _Restoring:
             self._write(connection, seating)
 
     def replace_the_file(self) -> None:
-        """The new database is made beside the damaged one, and takes its place only when it is whole."""
+        """Build a new database beside the damaged one, and swap it in only when it is whole."""
         file = Path(self.settings.location)
         with scratch_in(file.parent) as scratch:
             with closing(open_database(file)) as damaged, closing(open_database(scratch / file.name)) as fresh:
@@ -183,7 +186,7 @@ class _Restoring:
         return seating
 
     def _consult_later_backups(self, target: Connection, seating: Seating) -> None:
-        """The newest that was made elsewhere may know of revoked links that neither today's database nor this does."""
+        """Read seats from newer backups of other histories, which may know of revoked links that no other copy does."""
         found = [
             each
             for folder in {self.settings.backup_folder, self.backup.file.parent}
@@ -200,7 +203,7 @@ class _Restoring:
                     heard |= epochs
 
     def _trusts_seats_of(self, listing: Listing) -> bool:
-        """There is only this backup to go by."""
+        """Return whether to restore a campaign's seats when only this backup knows them, with a warning either way."""
         if listing.id in retention.deleted_ids(self.settings.backup_folder):
             self.done.warnings.append(f"{listing.name} was deleted with its seats. `campaign invite` makes new ones.")
             return False

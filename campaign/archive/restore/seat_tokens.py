@@ -13,11 +13,14 @@ from events.store import campaigns, revoked_tokens, seats, settings
 
 @define
 class Seating:
-    """Tell it of today's database first, and then of backups, newest first."""
+    """Merges the seats and revoked tokens of several copies.
+
+    Give it the current database, then backups, newest first.
+    """
 
     ids: list[str]
     epochs: set[str] = Factory(set)
-    """Of the campaigns as they are today. A backup with the same one is of this history, and knows nothing more."""
+    """The campaigns' current epochs. A backup with the same epoch is of this history, and knows nothing more."""
     _seats: dict[str, dict[str, list[Seat]]] = Factory(dict)
     """For each campaign that is known, each seat as each copy has it."""
     _retired: set[str] = Factory(set)
@@ -27,7 +30,7 @@ class Seating:
         return id in self._seats
 
     def hear_today(self, connection: Connection) -> None:
-        """As far as it can be read."""
+        """Take in the current database's seats and tokens, as far as it can be read."""
         with suppress(DBAPIError):
             self._hear_tokens(connection, with_owner=True)
         for id in self.ids:
@@ -38,7 +41,7 @@ class Seating:
                     self.epochs.add(listing.epoch)
 
     def hear(self, backup: Unpacked, ids: list[str]) -> bool:
-        """Say whether it knows any of these campaigns. One that doesn't is another installation's."""
+        """Take in a backup's seats and tokens. Return whether it has any of `ids`: if not, it is another server's."""
         found = {id: sitting for id in ids if (sitting := seats.last_known(backup.connection, id)) is not None}
         self._hear_tokens(backup.connection, with_owner=bool(found))
         for id, sitting in found.items():
@@ -59,6 +62,7 @@ class Seating:
             self._owners.append(owner)
 
     def of(self, id: str) -> list[Seat]:
+        """Return a campaign's seats, each in its newest copy whose token is not revoked."""
         good = (
             [seat for seat in copies if seat.token_hash not in self._retired]
             for copies in self._seats.get(id, {}).values()

@@ -22,6 +22,7 @@ from events.store.campaigns import Listing
 def carry(
     source: Connection, target: Connection, listing: Listing, sitting: Iterable[Seat], progress: Progress
 ) -> None:
+    """Copy one campaign to another database: its listing, webhooks, log and files, with the seats in `sitting`."""
     id = listing.id
     campaigns.add(target, listing)
     for seat in sitting:
@@ -39,13 +40,13 @@ def carry(
 
 
 def carry_settings(source: Connection, target: Connection) -> None:
-    """Such as the owner's token. Those that the target has stand."""
+    """Copy the stored settings, such as the owner's token, except those that the target already has."""
     for name, value in stored.every(source).items():
         stored.add(target, name, value)
 
 
 def move_to_postgresql(settings: Settings, progress: Progress) -> list[Listing]:
-    """All or nothing. The SQLite file stays as it is."""
+    """Copy every campaign from SQLite to PostgreSQL and verify it, all or nothing. The SQLite file stays as it is."""
     here = replace(settings, database_url=None)
     with exclusive_access(here), existing(here) as old, closing(connect(settings)) as new:
         prepare(old, here)

@@ -28,7 +28,7 @@ LOG = "log.jsonl"
 
 
 class Manifest(Struct):
-    """Its counts are how an import knows that nothing is missing."""
+    """An export's table of contents. Its counts are how an import knows that nothing is missing."""
 
     export_format: int
     name: str
@@ -36,7 +36,7 @@ class Manifest(Struct):
     entries: int
     audio: list[Audio]
     damaged_audio: list[str] = []
-    """Left out, since an import would refuse the whole history over it."""
+    """The ids of damaged files, which are left out since an import would refuse the whole history over them."""
 
 
 class Line(Struct):
@@ -51,17 +51,17 @@ class Line(Struct):
     about: list[str]
     shown: list[str] | None = None
     checksum: str = ""
-    """Format 1 has none."""
+    """The line's chained checksum. Format 1 has none."""
     thrower: str | UnsetType = UNSET
     """Whose dice these are, if the sender's name doesn't tell: their seat was renamed, or has a namesake."""
 
     def checksum_after(self, previous: str) -> str:
-        """Of the line as compact JSON, with the checksum of the line before in the place of its own."""
+        """Return the hash of the line as compact JSON, with the previous line's checksum in the place of its own."""
         return xxh3_64_hexdigest(msgspec.json.encode(structs.replace(self, checksum=previous)))
 
 
 def write_export(log: Log, file: Path, progress: Progress = unwatched, listing: Listing | None = None) -> Manifest:
-    """The listing is needed for a campaign that is hidden."""
+    """Write a campaign's export to a file. Give the `listing` for a campaign that is hidden, and can't be looked up."""
     if (listing := listing or campaigns.find(log.connection, log.campaign)) is None:
         raise no_such_campaign()
     manifest = Manifest(FORMAT, listing.name, clock.now(), listing.head, [])

@@ -41,14 +41,14 @@ from projections.views.audience import Audience
 def fork(
     database: Database, workers: Workers, by: Seat, new: NewFork, progress: Progress = unwatched
 ) -> tuple[Seat, str]:
-    """The original is read at one moment, so play goes on there meanwhile."""
+    """Fork a campaign, and return the new game master's seat and token. Play goes on in the original meanwhile."""
     with database.reading() as connection:
         if (original := campaigns.find(connection, by.campaign)) is None:
             raise no_such_campaign()
         log = Log(connection, original.id)
         at = Past(log, original.head, workers).entry(new.at or original.head).position
         struck = timeline_of(fact for fact in check_struck(log, 0) if fact[0] <= at)
-        # Not in a worker, which would see a later moment. The snapshots keep it short.
+        # Not in a worker, whose transaction would see a later log. The snapshots keep this replay short.
         state = state_at(log, at)
         parting = _parting(by, new.name, at, state, then=struck, now=search.struck_out(log, until=at))
         revise(struck, parting.position, parting.events())
@@ -67,7 +67,7 @@ def fork(
 
 
 def _parting(by: Seat, name: str, at: int, state: State, *, then: Struck, now: Struck) -> Entry:
-    """The fork's own first entry. It stands in for the later undos and redos that reached back past it."""
+    """Return the fork's own first entry, which stands in for the later undos and redos that reached back past it."""
     scene = Scene(state, by, {}, SystemRandom(), clock.now())
     original = state.campaign.name
 
@@ -84,7 +84,10 @@ def _parting(by: Seat, name: str, at: int, state: State, *, then: Struck, now: S
 
 
 def _copying(database: Database, original: Listing, id: str, at: int, files: list[Audio]) -> Iterator[Step]:
-    """No read stays open meanwhile: SQLite can't empty its journal during one, and catching up stalls play."""
+    """Yield the steps that give a fork its entries and files.
+
+    No long read stays open meanwhile: SQLite can't empty its journal during one, and catching up stalls play.
+    """
     yield from bulk.share_entries(original.id, id, at)
     for file in files:
         with _reading_again(database, original) as connection:

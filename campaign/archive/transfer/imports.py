@@ -1,4 +1,7 @@
-"""An export becomes a campaign. One worker reads and packs it, while another replays it and the server writes it."""
+"""Importing an export as a new campaign.
+
+One worker reads and packs it, another replays it, and the server writes it.
+"""
 
 import time
 from collections.abc import Iterator
@@ -31,13 +34,13 @@ from projections.state import Campaign
 T = TypeVar("T")
 
 _SMALL_BYTES = 256 * 1024
-"""Such an export is through before a second worker would have started."""
+"""Below this size, an export is imported before a second worker would have started."""
 
 _GLANCE_SECONDS = 0.01
 
 
 class _Spool(Generic[T]):
-    """Pages on their way from one process to another. They wait as files, so the sender never does."""
+    """A queue of pages from one process to another. The pages wait as files, so the sender never blocks."""
 
     def __init__(self, folder: Path, kind: type[T]) -> None:
         self._folder, self._kind, self._is_open = folder, kind, folder / "open"
@@ -49,7 +52,7 @@ class _Spool(Generic[T]):
         draft.rename(self._folder / str(number))
 
     def close(self) -> None:
-        """By removing a file, which works on a full disk too."""
+        """Signal the end by removing a file, which works on a full disk too."""
         self._is_open.unlink()
 
     def __iter__(self) -> Iterator[T]:
@@ -63,16 +66,19 @@ class _Spool(Generic[T]):
 
 
 _Blob = bytearray
-"""SQLite's driver takes one much sooner than it takes bytes."""
+"""The type of a binary column. SQLite's driver takes a bytearray much faster than it takes bytes."""
 
 _Page = list[tuple[str, int, int, _Blob, _Blob, int, _Blob, _Blob | None, _Blob, _Blob, None, None]]
-"""Rows without keys."""
+"""A page of the log's rows, which have no idempotency keys."""
 
 
 def import_export(
     database: Database, workers: Workers, export: Path, scratch: Path, progress: Progress = unwatched
 ) -> tuple[Seat, str]:
-    """Rows are written as they come. The campaign stays absent until all have passed, and is erased if one doesn't."""
+    """Create a campaign from an export, and return its game master's seat and token.
+
+    Rows are written as they come. The campaign stays hidden until all have passed, and is erased if one doesn't.
+    """
     id = new_id()
     to_replay, to_write = _Spool(scratch / "entries", list[Entry]), _Spool(scratch / "rows", _Page)
 
@@ -85,7 +91,7 @@ def import_export(
         reading = threads.submit(read)
         replaying = threads.submit(workers.run, validation.replay, export, to_replay, relay)
         steps = _steps(export, id, to_write, reading, replaying, progress)
-        # Only the replay can tell its name, so the last step gives it.
+        # Only the replay can tell the campaign's name, so the last step sets it.
         return add_campaign(database, id, Campaign(id=""), steps)
 
 

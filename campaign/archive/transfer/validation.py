@@ -43,14 +43,14 @@ from projections.timeline import Struck
 _LONGEST_LINE = 64 * 1024**2
 _PAGE_BYTES = 512 * 1024
 _GLANCE_BYTES = 16 * 1024
-"""Most blocks of this size hold no undo, and need not be cut into lines."""
+"""The block size when scanning for undos. Most such blocks hold none, and need not be cut into lines."""
 _GARBLED = (ValueError, LookupError, RecursionError, OverflowError)
 _UNDONE, _REDONE = f'"{Undone.type}.'.encode(), f'"{Redone.type}.'.encode()
 _Word = Annotated[str, Meta(pattern=r"^[^\x00-\x1f]+\Z")]
 
 
 class _Words(Struct):
-    """What a row keeps between separators."""
+    """The fields of a line that a row stores between separators, and that must hold no control characters."""
 
     kind: _Word
     about: list[_Word]
@@ -72,7 +72,7 @@ class Sound(Struct):
 
 
 def vet(export: Path, progress: Progress = unwatched) -> Sound:
-    """Both halves in one process. An import gives each its own."""
+    """Validate an export by running `read` and `replay` in one process. An import gives each its own."""
     pages = read(export)
     try:
         return replay(export, pages, progress)
@@ -83,7 +83,7 @@ def vet(export: Path, progress: Progress = unwatched) -> Sound:
 
 
 def read(export: Path) -> Iterator[list[Entry]]:
-    """The first half: its entries, a page at a time, with all the checks that need no state."""
+    """Yield an export's entries a page at a time, with all the checks that need no state."""
     with _opened(export) as (files, manifest), files.open(LOG) as content:
         yield from _pages(content, manifest)
         for each in manifest.audio:
@@ -91,7 +91,7 @@ def read(export: Path) -> Iterator[list[Entry]]:
 
 
 def replay(export: Path, pages: Iterable[list[Entry]], progress: Progress) -> Sound:
-    """The second half: a quick look finds what is undone, and then each entry must fit those before it."""
+    """Replay the pages from `read`: scan the export for what is undone, and then check that each entry fits."""
     with _opened(export) as (files, manifest), files.open(LOG) as content:
         played, struck = Replay(), timeline_of(_revisions(content))
         for page in pages:
@@ -127,7 +127,7 @@ def _read_manifest(files: Unpacking) -> Manifest:
 
 
 def _revisions(content: IO[bytes]) -> Iterator[Fact]:
-    """The undos and redos. A line that can't be read ends the look, and is named when its turn comes."""
+    """Yield an export's undos and redos. An unreadable line ends the scan, and `read` reports it later."""
     for block in filter(_may_revise, _blocks(content, _GLANCE_BYTES)):
         for text in filter(_may_revise, _lines_in(block)):
             try:
@@ -178,7 +178,7 @@ def _line(text: bytes) -> Line:
 
 
 def _check(line: Line, previous: str) -> str:
-    """Return its checksum. Another program may have spaced or escaped the same JSON in its own way."""
+    """Verify and return a line's checksum. Another program may have spaced or escaped the same JSON in its own way."""
     if line.checksum != line.checksum_after(previous):
         line.payloads, line.renditions = _compact(line.payloads), _compact(line.renditions)
         if line.checksum != line.checksum_after(previous):
@@ -191,7 +191,7 @@ def _compact(json: Raw) -> Raw:
 
 
 def _blocks(content: IO[bytes], size: int) -> Iterator[bytes]:
-    """Whole lines, about so many bytes at a time, with any line ends as line feeds and no byte order mark."""
+    """Yield blocks of whole lines, of about `size` bytes, with line feeds for line ends and no byte order mark."""
     begun = content.read(len(BOM_UTF8)).removeprefix(BOM_UTF8)
     while more := content.read(min(max(size, len(begun)), _LONGEST_LINE - len(begun))):
         block, _, begun = (begun + more).replace(b"\r", b"\n").rpartition(b"\n")
