@@ -1,1 +1,1 @@
-"""The group's chat: what it is owed, how Discord takes it, and the task that keeps posting."""
+"""Posting to a group's chat: which messages are due, Discord's webhook protocol, and the task that posts them."""

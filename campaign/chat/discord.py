@@ -31,9 +31,10 @@ _HEADERS = {"User-Agent": f"DiscordBot (pkg:generic/campaign-server, {version('c
 
 
 class Answer(NamedTuple):
-    """`rejected` is about the one message, and `gone` about the webhook. `pause` is what Discord asks for.
+    """The result of posting a message, with the `pause` that Discord asks for before the next.
 
-    `unrouted` is gone too, but without Discord's word for it, so the service may only lack that path.
+    `rejected` is about the one message, and `gone` about the webhook. `unrouted` is like `gone`, but without Discord's
+    error code for it, so the service may only lack that path.
     """
 
     result: Literal["taken", "busy", "failed", "rejected", "gone", "unrouted"]
@@ -53,7 +54,7 @@ def checked_address(pasted: str) -> str:
 
 
 def checked_user(pasted: str) -> str:
-    """Digits alone, so that between `<@` and `>` it can be neither a role nor anything else."""
+    """Validate and return a user's id: digits alone, so that in `<@...>` it can't be a role or anything else."""
     if re.fullmatch("[1-9][0-9]{16,18}", id := pasted.strip()) and int(id) < 2**63:
         return id
     advice = "In Discord, turn on Developer Mode under Settings and Advanced, open your profile, and use Copy User ID."
@@ -61,12 +62,12 @@ def checked_user(pasted: str) -> str:
 
 
 def size(text: str) -> int:
-    """In UTF-16 units, the strictest way to count, by which an emoji is two."""
+    """Return a text's length in UTF-16 units, the strictest way to count, by which an emoji is two."""
     return len(text.encode("utf-16-le")) // 2
 
 
 def lines_that_fit(text: str) -> Iterator[str]:
-    """A longer line is cut at a space, which leaves its links whole, and in a word only if it has none."""
+    """Yield a text's lines, cut to fit a message: at a space, which leaves links whole, or failing that in a word."""
     for line in text.split("\n"):
         while size(line) > LONGEST_MESSAGE:
             most = line.encode("utf-16-le")[: 2 * LONGEST_MESSAGE].decode("utf-16-le", "ignore")
@@ -79,7 +80,7 @@ def lines_that_fit(text: str) -> Iterator[str]:
 
 
 async def send(address: str, content: str, users: Sequence[str] = ()) -> Answer:
-    """It rings these `users`, and nobody else whom its words may name."""
+    """Post a message to a webhook. It notifies these `users`, and nobody else whom its words may name."""
     message = {"content": content, "allowed_mentions": {"users": list(users)} if users else {"parse": []}}
     # Without `wait`, Discord says yes to a message that it then fails to save.
     given = httpx2.URL(address).copy_set_param("wait", "true")
@@ -127,14 +128,14 @@ async def _understood(reply: httpx2.Response) -> Answer:
 
 
 async def _body(reply: httpx2.Response) -> dict[str, object]:
-    # What stands in front of Discord answers with a page of its own.
+    # A proxy in front of Discord may answer with a page that isn't JSON.
     with suppress(ValueError, RecursionError):
         return msgspec.json.decode(await anext(reply.aiter_bytes(4096), b""), type=dict[str, object])
     return {}
 
 
 def _seconds(*given: object) -> float:
-    """The first that is a length of time."""
+    """Return the first value that is a valid number of seconds, capped at a day, or else 0."""
     for each in given:
         with suppress(ValueError):
             if 0 <= (seconds := float(str(each))) < math.inf:

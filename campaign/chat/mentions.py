@@ -25,7 +25,10 @@ _USERS_AT_ONCE = 50
 
 
 class Summons(NamedTuple):
-    """With no `users` nothing is sent, and it only notes what no longer waits."""
+    """A message that mentions the players who are awaited.
+
+    With no `users` it is not sent, and only updates `Posted`.
+    """
 
     users: tuple[str, ...]
     awaited: dict[str, list[str]]
@@ -36,12 +39,13 @@ class Summons(NamedTuple):
         return " ".join([*(f"<@{user}>" for user in self.users), _WORDS]) if self.users else ""
 
     def note_in(self, posted: Posted) -> None:
+        """Record this summons as posted."""
         posted.awaited = {seat: keys for seat, keys in (posted.awaited | self.awaited).items() if keys}
         posted.whispered |= self.whispered
 
 
 def next_summons(log: Log, party: str, webhook: Webhook, settled: int = 0) -> Summons | None:
-    """It goes by how things stand now, so a turn that has passed or been undone calls nobody."""
+    """Return the summons that is due, if any. It goes by the present state, so a past or undone turn calls nobody."""
     wanted, posted = mentions.of_campaign(log.connection, log.campaign), webhook.posted
     if not wanted or is_of_undone_party(log.connection, Chat(log.campaign, party), webhook):
         return None
@@ -63,7 +67,7 @@ def next_summons(log: Log, party: str, webhook: Webhook, settled: int = 0) -> Su
 
 
 def _awaited(state: State, seat: Seat) -> Iterator[str]:
-    """A key for each thing that a party waits on this seat for, as far as the seat can see."""
+    """Yield a key for each turn or roll that a party awaits from this seat, as far as the seat can see."""
     encounter, sight = state.find(Encounter), Sight(state, is_gm=False)
     for id in filter(sight.sees, seat.characters):
         if encounter and encounter.turn and holder_of(encounter.turn) == id:
@@ -74,6 +78,6 @@ def _awaited(state: State, seat: Seat) -> Iterator[str]:
 
 
 def _latest_whisper(log: Log, seat: Seat, party: str, after: int, since: str) -> int | None:
-    """It counts in the chat of the party that the seat was with, wherever it came from."""
+    """Return the position of the latest whisper that a seat got while with this party, wherever it came from."""
     whispers = takewhile(lambda each: each.at >= since, whispers_to(log, seat, after))
     return next((each.position for each in whispers if seat.standpoint.party_at(each.position) == party), None)

@@ -29,14 +29,17 @@ class _Text(NamedTuple):
 
 
 class Message(NamedTuple):
+    """A message to post, with the rolls or the recap that it `finishes`."""
+
     content: str
     finishes: list[_Text]
     lines: list[str]
-    """What `Posted.lines` is once it has gone."""
+    """The value of `Posted.lines` once this is sent: digests of the posted lines of a text that isn't finished."""
     users: tuple[str, ...] = ()
-    """Those whom it rings."""
+    """The users whom the message notifies."""
 
     def note_in(self, posted: Posted) -> None:
+        """Record this message as posted."""
         posted.lines = self.lines
         for text in self.finishes:
             if text.is_recap:
@@ -46,7 +49,7 @@ class Message(NamedTuple):
 
 
 def next_message(log: Log, workers: Workers, party: str, webhook: Webhook, settled: int = 0) -> Message | None:
-    """`settled` is a head at which nothing was owed, and spares reading the log up to there again."""
+    """Return the next message that is due, if any. Nothing was due at position `settled`, so reading starts there."""
     if is_of_undone_party(log.connection, Chat(log.campaign, party), webhook):
         return None
     lines: list[str] = []
@@ -71,7 +74,7 @@ def next_message(log: Log, workers: Workers, party: str, webhook: Webhook, settl
 
 
 def _texts(log: Log, workers: Workers, party: str, webhook: Webhook, settled: int) -> Iterator[_Text]:
-    """Rolls, which share messages, or else a recap, which has its own."""
+    """Yield the texts that are due next: rolls, which share messages, or else one recap, which has its own."""
     posted, head = webhook.posted, log.head()
     may_have_ended = not settled or any(entry.landmark or may_revise(entry) for entry in log.entries(settled))
     ended = (each for each in (game_sessions(log, head, table_of(party)) if may_have_ended else ()) if not each.open)
@@ -84,7 +87,10 @@ def _texts(log: Log, workers: Workers, party: str, webhook: Webhook, settled: in
 
 
 def _recap(log: Log, session: GameSession) -> str:
-    """One with a date was played before the campaign moved here. If it was only entered, there is nothing to tell."""
+    """Return a game session's recap for the table.
+
+    One with a `date` was played before the campaign moved here. If it was only entered, its recap is empty.
+    """
     table = table_of(session.party)
     if session.date and is_blank(log, table, session):
         return ""

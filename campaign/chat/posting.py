@@ -20,7 +20,7 @@ logger = logging.getLogger("campaign.chat")
 
 _POLL_SECONDS = 0.5
 _TURN_SECONDS = 8.0
-"""How long the other nodes wait for one that has fallen silent in the middle of a message."""
+"""The length of a node's lease on a chat: how long the others wait if it falls silent in mid-message."""
 _FAREWELL_SECONDS = 3.0
 _LONGEST_WAIT_SECONDS = 60.0
 _TRIES_OF_A_REJECTED_MESSAGE = 5
@@ -31,6 +31,7 @@ _Owed = Message | Summons
 
 @asynccontextmanager
 async def posting(storage: Storage) -> AsyncIterator[None]:
+    """Post to every chat in the background, for as long as the block runs."""
     poster = _Poster(storage)
     polling = asyncio.create_task(poster.keep_polling())
     try:
@@ -45,7 +46,7 @@ class _Poster:
         self._storage = storage
         self._working: dict[Chat, asyncio.Task[None]] = {}
         self._settled: dict[Chat, _Head] = {}
-        """For each, the latest head at which it was owed nothing."""
+        """For each chat, the latest head at which it was owed nothing."""
         self._is_stopping = False
 
     async def keep_polling(self) -> None:
@@ -62,7 +63,7 @@ class _Poster:
                     self._working[chat] = asyncio.create_task(self._catch_up(chat, head))
 
     async def stop(self) -> None:
-        """A message that is on its way gets a moment to be answered, or it would be sent again."""
+        """Stop posting. A message that is on its way gets a moment to be answered, or it would be sent again."""
         self._is_stopping = True
         if self._working:
             for late in (await asyncio.wait(self._working.values(), timeout=_FAREWELL_SECONDS))[1]:
@@ -95,12 +96,12 @@ class _Poster:
         webhook = webhooks.find(connection, chat, to_change=to_change)
         if webhook is None or webhook.until is None:
             return None
-        # Where there is only one node, any other name is its own from before a restart.
+        # With only one node, any lease is this node's own from before a restart.
         is_abandoned = webhook.node is not None and not self._storage.database.is_shared
         return webhook if is_abandoned or webhook.until <= webhooks.now(connection) else None
 
     def _take_turn(self, connection: Connection, chat: Chat, as_read: Webhook) -> bool:
-        """Unless another node has posted, or the owner has changed it, since the message was put together."""
+        """Lease the chat, unless a node has posted or the owner has changed the webhook since it was read."""
         if (webhook := self._if_free(connection, chat, to_change=True)) is None or webhook != as_read:
             return False
         webhook.node, webhook.until = self._storage.node, webhooks.now(connection) + _TURN_SECONDS
@@ -109,7 +110,7 @@ class _Poster:
 
     async def _send(self, chat: Chat, webhook: Webhook, message: _Owed) -> Answer:
         if not message.content:
-            # A recap has nothing to tell, an undo took all that was left of it, or nobody is to be rung.
+            # A recap has nothing to tell, an undo took all that was left of it, or nobody is to be mentioned.
             return Answer("taken")
         sending = asyncio.create_task(discord.send(webhook.url, message.content, message.users))
         try:
@@ -129,7 +130,7 @@ class _Poster:
             webhooks.save(connection, chat, webhook)
 
     async def _keep_trying_to_end_turn(self, chat: Chat, used: Webhook, message: _Owed, answer: Answer) -> None:
-        """On a full disk, going on without a note of it would post the same message for ever."""
+        """Save a post's result, retrying until that works. Otherwise a full disk would repeat the message for ever."""
         while True:
             try:
                 return await self._storage.write(self._end_turn, chat, used, message, answer)

@@ -1,4 +1,4 @@
-"""What the owner is told of how posting goes."""
+"""The status of each chat's webhook, as the owner is shown it."""
 
 import math
 
@@ -18,13 +18,13 @@ _NOTICEABLE_SECONDS = 10
 
 
 def statuses(connection: Connection, campaign: str | None = None) -> dict[Chat, ChatStatus]:
-    """For each party that has a chat."""
+    """Return the status of each party's chat, in one campaign or in all."""
     now, chats = webhooks.now(connection), webhooks.every(connection, campaign).items()
     return {chat: _status(each, now) for chat, each in chats if not webhooks.is_of_undone_party(connection, chat, each)}
 
 
 def problems(connection: Connection) -> dict[str, str]:
-    """By campaign, for the owner's list."""
+    """Return each campaign's chat problems as one text, for the owner's list."""
     found: dict[str, list[str]] = {}
     for chat, status in statuses(connection).items():
         if status.problem and (whose := _whose(connection, chat)) is not None:
@@ -33,7 +33,7 @@ def problems(connection: Connection) -> dict[str, str]:
 
 
 def _whose(connection: Connection, chat: Chat) -> str | None:
-    """None if the party has merged, and so is in no list in which to mend its chat."""
+    """Return the party's name as a prefix for its problem. None if it has merged, so that no list offers to mend it."""
     if chat.party == MAIN:
         return ""
     log = Log(connection, chat.campaign)
