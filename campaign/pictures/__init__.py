@@ -23,12 +23,12 @@ _idle = deque[subprocess.Popen[bytes]]()
 
 
 def check(content: bytes) -> str:
-    """Refuse what can be refused without decoding it, and return the media type that it would be kept as."""
+    """Refuse a picture that fails the checks that need no decoding, and return the media type it would be kept as."""
     return cast(str, _ask("check", content))
 
 
 def cleaned(content: bytes) -> bytes:
-    """Write its pixels to a new file, so that no metadata can come along."""
+    """Return a picture's pixels written upright to a new file, so that no metadata can come along."""
     return cast(bytes, _ask("cleaned", content))
 
 
@@ -64,7 +64,7 @@ def _ask(job: str, *arguments: object) -> Any:
 
 
 def _ready_process() -> subprocess.Popen[bytes]:
-    """One is kept between pictures, since it takes longer to start than most of them take."""
+    """Return the idle decoder process, or start one. One is kept, as starting takes longer than most pictures do."""
     with suppress(IndexError):
         while (process := _idle.pop()).poll() is not None:
             _end(process)
@@ -79,7 +79,7 @@ def _ready_process() -> subprocess.Popen[bytes]:
 
 
 def _end(process: subprocess.Popen[bytes]) -> int:
-    """It exits when its input is closed."""
+    """End a decoder process by closing its input, and return its exit status."""
     with suppress(OSError), process:
         pass
     return process.wait()

@@ -14,11 +14,11 @@ from campaign.problems import Problem, TooLarge
 from campaign.prose import byte_size
 
 _CODE_BYTES = 64 * 1024**2
-"""Python and the decoders themselves, which the system doesn't count as data."""
+"""The memory allowed for Python and the decoders themselves, which the system doesn't count as data."""
 
 
 def _confine() -> None:
-    """Only Linux enforces a limit on memory. Elsewhere the limits on pixels are all that there is."""
+    """Lower this process's priority and limit its memory. Outside Linux, only the limits on pixels bound that."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     warnings.simplefilter("ignore")
     if sys.platform != "win32":

@@ -16,7 +16,7 @@ from campaign.problems import Invalid, TooLarge
 from campaign.prose import byte_size
 
 _KINDS = {"PNG": "PNG", "JPEG": "JPEG", "WEBP": "WebP", "GIF": "GIF", "AVIF": "AVIF", "HEIF": "HEIC"}
-"""By Pillow's names."""
+"""The accepted formats, from Pillow's name for each to the one that users see."""
 _ORIENTATION = 0x0112
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -61,7 +61,10 @@ def cleaned(content: bytes) -> bytes:
 
 
 def reduced(content: bytes, side: int) -> tuple[bytes, str]:
-    """Kept as they are: a light one or an animation that fits, and one that an older release took past the limits."""
+    """Return a picture fitted to a square of this side, and its media type.
+
+    A small file or an animation that fits is returned as it is. So is one that an older release took past the limits.
+    """
     image = _opened(content)
     fits = max(image.size) <= side and (len(content) <= _LIGHT_BYTES or _is_animated(image))
     if fits or _excess(image):
@@ -96,7 +99,7 @@ def _too_many_pixels() -> TooLarge:
 
 
 def _excess(image: Image.Image) -> TooLarge | None:
-    """The limit that one frame is past, if any."""
+    """Return the refusal for a frame that is past a limit on its size, or None."""
     kind = _KINDS.get(image.format or "", "JPEG")
     if kind == "JPEG" and image.info.get("progressive"):
         kind = "progressive JPEG"
@@ -110,7 +113,7 @@ def _excess(image: Image.Image) -> TooLarge | None:
 
 
 def _require_within_limits(image: Image.Image, frames: int = 1) -> None:
-    """To count a GIF's frames takes reading all of them, so there `frames` is how many have been met so far."""
+    """Refuse a picture that is too large. Counting a GIF's frames reads them all, so it gives `frames` met so far."""
     pixels = image.width * image.height
     if _is_animated(image):
         frames = frames if image.format == "GIF" else getattr(image, "n_frames", 1)
@@ -125,12 +128,12 @@ def _require_within_limits(image: Image.Image, frames: int = 1) -> None:
 
 
 def _is_animated(image: Image.Image) -> bool:
-    """A phone's photo may hold a second frame, such as a map of depths, which is no animation."""
+    """Whether a picture is an animation. A phone's photo may hold a second frame, such as a depth map, and is not."""
     return image.format not in ("MPO", "HEIF") and getattr(image, "is_animated", False)
 
 
 def _options(image: Image.Image, content: bytes) -> dict[str, Any]:
-    """Those that lose the least. What not every browser shows becomes a format that all of them do."""
+    """Return the save options that lose the least. A format that some browsers lack becomes one that all show."""
     looping = {"loop": image.info["loop"]} if "loop" in image.info else {}
     if isinstance(image, JpegImagePlugin.JpegImageFile):
         if _turn(image) is not None or image.mode == "CMYK":
@@ -153,20 +156,23 @@ def _frames(image: Image.Image) -> Iterator[tuple[Image.Image, float]]:
 
 
 def _turn(image: Image.Image) -> Image.Transpose | None:
-    """EXIF is only read, and where it can't be, the picture is taken as it lies. Browsers do the same."""
+    """Return the transposition that EXIF asks for. If EXIF is unreadable there is none, as in browsers."""
     with suppress(Exception):
         return _TURNS.get(image.getexif().get(_ORIENTATION, 1))
     return None
 
 
 def _upright(image: Image.Image) -> Image.Image:
-    """A copy, which holds nothing of the decoder."""
+    """Return an upright copy of a picture, which holds none of the decoder's buffers."""
     image.load()
     return image.copy() if (turn := _turn(image)) is None else image.transpose(turn)
 
 
 def _bare(image: Image.Image) -> Image.Image:
-    """A color profile is applied, since it names the device, and the colors would shift without it."""
+    """Strip a picture's metadata.
+
+    Its color profile names the device, so it is applied, to keep the colors, and dropped.
+    """
     info = image.info
     if (profile := info.get("icc_profile")) and image.mode in ("RGB", "RGBA", "CMYK"):
         with suppress(ImageCms.PyCMSError):
@@ -178,7 +184,7 @@ def _bare(image: Image.Image) -> Image.Image:
 
 @lru_cache(maxsize=1)
 def _to_standard_colors(profile: bytes, mode: str) -> ImageCms.ImageCmsTransform:
-    """It is kept, since it takes longer to build than to apply to an animation's frame."""
+    """Return the transform from a profile to sRGB. It is cached, as building it takes longer than a frame does."""
     standard = ImageCms.createProfile("sRGB")
     return ImageCms.buildTransform(io.BytesIO(profile), standard, mode, "RGBA" if mode == "RGBA" else "RGB")
 
