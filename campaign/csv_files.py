@@ -14,7 +14,7 @@ _TAKEN_FOR_A_DATE = re.compile(r"\d{1,4}(?:[/-]\d{1,4}){1,2}")
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
-    """The quotes keep a cell whole where `;` is the separator."""
+    """Encode rows as CSV. All text is quoted, which keeps a cell whole where `;` is the separator."""
     file = io.StringIO()
     safe = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(safe)
@@ -23,7 +23,7 @@ def as_csv(rows: Iterable[Sequence[object]]) -> bytes:
 
 @lru_cache(maxsize=512)
 def guarded(text: str) -> str:
-    """A spreadsheet reads a cell as text, and not as a formula or a date, if it starts with an apostrophe."""
+    """Put an apostrophe before text that a spreadsheet would otherwise read as a formula or a date."""
     bare = text.lstrip("' \t\r\n")
     is_misread = (
         bare.startswith(_FORMULA_STARTS) or text.lstrip("'")[:1] in ("\t", "\r") or _TAKEN_FOR_A_DATE.fullmatch(bare)
@@ -32,6 +32,7 @@ def guarded(text: str) -> str:
 
 
 def unguarded(text: str) -> str:
+    """Remove the apostrophe that `guarded` added, if any."""
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 

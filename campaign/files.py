@@ -1,4 +1,4 @@
-"""Files that people bring, as text, and files that are written for them."""
+"""Decoding the text files that people bring, writing files atomically, and reporting a full disk."""
 
 import codecs
 import errno
@@ -50,6 +50,7 @@ _WEIGHTS = dict.fromkeys((*_USUAL, "ascii"), 1.0) | dict.fromkeys(_RARER, 0.44) 
 
 
 def encoding_of(content: bytes) -> str:
+    """Guess a text's encoding, or raise `Invalid` if the bytes are not text."""
     import chardet
 
     guesses = chardet.detect_all(
@@ -67,7 +68,7 @@ def encoding_of(content: bytes) -> str:
 
 
 def encoding_named(typed: str) -> str:
-    """Any usual spelling will do, such as Windows-1250 for `cp1250`."""
+    """Return an encoding's canonical name from any usual spelling, such as `cp1250` for Windows-1250."""
     try:
         name = codecs.lookup(typed).name
     except (LookupError, ValueError):
@@ -92,12 +93,12 @@ def make_private_folder(folder: Path) -> None:
 
 
 def plain_name(name: str) -> str:
-    """A campaign's name as part of a file's, on any system."""
+    """Reduce a campaign's name to a slug that any system allows in a file's name."""
     return "-".join(re.findall("[a-z0-9]+", searchable(name)))[:60] or "campaign"
 
 
 class DiskFull(OSError):
-    """Its `filename` is a folder on that disk, if one is known."""
+    """A write failed because the disk is full. `filename` is a folder on that disk, if one is known."""
 
     free_bytes = _NEARLY_FULL_BYTES
 
@@ -107,7 +108,7 @@ class DiskFull(OSError):
 
 
 def as_disk_full(error: BaseException) -> DiskFull | None:
-    """The system, SQLite and PostgreSQL each have their own way to say it."""
+    """Return a `DiskFull` if an error from the system, SQLite or PostgreSQL means that the disk is full."""
     if isinstance(error, DiskFull):
         return error
     cause = getattr(error, "orig", error)
@@ -123,7 +124,10 @@ def as_disk_full(error: BaseException) -> DiskFull | None:
 
 @contextmanager
 def naming_a_full_disk(folder: Path) -> Iterator[None]:
-    """A failed write doesn't say where it was going. Of all such blocks around it, the fullest folder is named."""
+    """Turn a full-disk error into a `DiskFull` that names a folder, which a failed write doesn't.
+
+    Where these blocks are nested, the fullest folder is named.
+    """
     try:
         yield
     except Exception as error:
@@ -137,7 +141,7 @@ def naming_a_full_disk(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing(file: Path) -> Iterator[Path]:
-    """A private draft, which takes the file's place once it is whole and on disk."""
+    """Write a file atomically: yield a private draft, which replaces the file once it is whole and on disk."""
     draft = file.with_name(f"{file.name}.part")
     draft.unlink(missing_ok=True)
     try:
@@ -149,7 +153,7 @@ def replacing(file: Path) -> Iterator[Path]:
             draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
-    # Its new name must be on disk too, before anything is removed on the strength of it.
+    # The rename must be on disk too, before a caller removes anything that this file replaces.
     sync_folder(file.parent)
 
 
@@ -166,7 +170,7 @@ def _sync(descriptor: int) -> None:
     if sys.platform == "darwin":
         import fcntl
 
-        # There fsync leaves the bytes in the drive's own cache. Network volumes have no deeper way, and refuse this.
+        # On macOS, fsync leaves the bytes in the drive's cache. Network volumes refuse the deeper flush.
         try:
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
         except OSError as error:

@@ -22,9 +22,9 @@ class RunningServer(Struct):
 
 @contextmanager
 def claim(folder: Path) -> Iterator[RunningServer | None]:
-    """Hold the folder and yield None, or yield the server that holds it.
+    """Lock the data folder and yield None, or yield the running server that holds the lock.
 
-    A holder that names no server is a passing command, or a server that is starting. It is waited for.
+    A holder that has announced no server is a short command or a server that is starting, so this waits for it.
     """
     make_private_folder(folder)
     lock = FileLock(folder / "lock", mode=0o600, thread_local=False)
@@ -46,6 +46,7 @@ def claim(folder: Path) -> Iterator[RunningServer | None]:
 
 
 def announce(folder: Path, server: RunningServer) -> None:
+    """Write a server's address and token into the data folder, for the command line to find."""
     with replacing(_address_file(folder)) as draft:
         draft.write_bytes(msgspec.json.encode(server))
 

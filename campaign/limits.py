@@ -1,4 +1,4 @@
-"""Past each of these, the answer is a quick refusal that names it."""
+"""Limits on sizes, counts and rates. A request that passes one gets a quick refusal that names the limit."""
 
 COMMAND_BYTES = 256 * 1024
 ENTRY_BYTES = 4 * 1024**2
@@ -13,20 +13,20 @@ CHARACTERS = 5_000
 CREATURES = 10_000
 ITEMS = 50_000
 ITEMS_BY_PLAYERS = 40_000
-"""Past so many in a campaign, the room that is left is the game master's."""
+"""Once a campaign has this many items, only the game master may add more."""
 ITEMS_CARRIED = 2_000
-"""What a player may fill one character's pack to."""
+"""The most items that a player may fill one character's pack with."""
 AT_ONCE = 200
-"""Characters that one command creates or fires at, and items that it adds for each."""
+"""The most characters that one command creates or fires at, and the most items that it adds for each."""
 NAMED_VALUES = 200
-"""Of each sort on one sheet, and of each sort of house definition."""
+"""The most values of each sort on one sheet, and the most house definitions of each sort."""
 COMPENDIUM_ENTRIES = 10_000
 LEVELS = 100
 ASKS = 50
 CHAIN = 8
-"""Actions that one action leads to, each from the one before."""
+"""The longest chain of actions that one action may lead to, each from the one before."""
 SHELVED = 2_000
-"""Goals, complications, tracks and playlists, each."""
+"""The most goals, complications, coming events, prepared encounters, tracks and playlists, each."""
 PAGES = 20_000
 PAGE_CHARACTERS = 500_000
 PAGE_COMMAND_BYTES = 6 * 1024**2
@@ -58,7 +58,7 @@ PIXELS_BY_FORMAT = {
     **dict.fromkeys(("AVIF", "HEIC"), 52 * 10**6),
     **dict.fromkeys(("WebP", "transparent AVIF", "transparent HEIC"), 25 * 10**6),
 }
-"""These take more memory for each pixel. benchmarks/pictures.py measures the worst of each."""
+"""Lower limits for formats that take more memory per pixel. benchmarks/pictures.py measures the worst of each."""
 FRAME_PIXELS = 9 * 10**6
 FRAMES = 2_000
 PLAYER_PICTURE_BYTES_AN_HOUR = 100 * 1024**2
@@ -68,10 +68,10 @@ BURST_SECONDS = 10
 READING_SECONDS_A_MINUTE = 30
 UNANSWERED_READS = 50
 
-# So many run at once, and the rest wait their turn.
+# Limits on concurrency: this many run at once, and the rest wait their turn.
 READS_OF_A_SEAT = 2
 READS_OF_THE_TABLE = 3
-"""All of a campaign's players and viewers together, which leaves a turn for its game masters."""
+"""Shared by all of a campaign's players and viewers, which leaves one read free for its game masters."""
 READS_OF_A_CAMPAIGN = 4
 COPIES_OF_A_NODE = 2
 PICTURES_OF_A_NODE = 4

@@ -1,4 +1,4 @@
-"""The Markdown parser, held to time and memory in proportion to its text."""
+"""The Markdown parser, with guards that keep its time and memory in proportion to the text's length."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ _TOKENS_FOR_A_MARK, _SPARE_TOKENS = 5, 500
 
 
 def new_parser(**options: Any) -> "MarkdownIt":
-    """CommonMark with tables and strikethrough, and without HTML."""
+    """Build a parser of CommonMark with tables and strikethrough, and without HTML."""
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("js-default", {"maxNesting": _DEEPEST, **options})
@@ -30,12 +30,12 @@ def new_parser(**options: Any) -> "MarkdownIt":
 
 
 def count_marks(text: str) -> int:
-    """How many characters could be markup. The parser makes a few tokens for each at most."""
+    """Count the characters that could be markup. The parser makes a few tokens for each at most."""
     return sum(map(text.count, _MARKS))
 
 
 def closers_in(text: str) -> dict[int, int]:
-    """Where each bracket and parenthesis closes, in one pass."""
+    """Map the offset of each opening bracket or parenthesis to the offset of its closer, in one pass."""
     closers: dict[int, int] = {}
     brackets, parentheses, escaped = list[int](), list[int](), list[int]()
     depths: dict[int, int] = {}
@@ -62,7 +62,7 @@ def closers_in(text: str) -> dict[int, int]:
 
 
 def _passes_a_stray_bracket(state: "StateInline", silent: bool) -> bool:
-    """The parser looks far ahead from each `[`. Where there are many, those that can't open a link are spared that."""
+    """In a text with many brackets, skip a `[` that can't open a link, since the parser looks far ahead from each."""
     text, at = state.src, state.pos + (state.src[state.pos] == "!")
     if not text.startswith("[", at):
         return False
@@ -82,7 +82,7 @@ def _passes_a_stray_bracket(state: "StateInline", silent: bool) -> bool:
 
 
 def _flatten_if_too_deep(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
-    """At its limit of nesting, the parser would drop the rest of the text."""
+    """Parse a block as a paragraph near the nesting limit, where the parser would drop the rest of the text."""
     if state.level < _DEEPEST - 2:
         return False
     from markdown_it.rules_block import paragraph
@@ -91,7 +91,7 @@ def _flatten_if_too_deep(state: "StateBlock", line: int, end: int, silent: bool)
 
 
 def _ends_a_runaway(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
-    """Asked whether a line ends a block, it says yes where going on would cost the square of the text's length."""
+    """End a block at this line if going on with it would take time quadratic in the text's length."""
     env = state.env
     match state.parentType if silent else None:
         case "blockquote":
@@ -104,6 +104,6 @@ def _ends_a_runaway(state: "StateBlock", line: int, end: int, silent: bool) -> b
             marks = env.get("marks") or env.setdefault("marks", count_marks(state.src))
             return bool(len(state.tokens) > _TOKENS_FOR_A_MARK * marks + _SPARE_TOKENS)
         case "reference":
-            # Its title is copied for each line that is added.
+            # A definition's title is copied for each line that is added to it.
             return line - state.line > _LINES_OF_A_DEFINITION
     return False

@@ -1,4 +1,4 @@
-"""Every way of saying no. Each becomes RFC 9457 problem JSON, and is raised again by the client."""
+"""The exceptions that refuse a request. Each becomes RFC 9457 problem JSON, and is raised again by the client."""
 
 from typing import Any, ClassVar
 

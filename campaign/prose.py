@@ -9,13 +9,13 @@ _SINGULARS = {"dice": "die", "sses": "ss", "xes": "x", "ies": "y", "ss": "ss", "
 
 
 def listed(parts: Iterable[object], word: str = "and") -> str:
-    """ "Mira", "Mira and Bran", "Mira, Bran and Pip"."""
+    """Join parts as an English list: "Mira", "Mira and Bran", "Mira, Bran and Pip"."""
     *first, last = [str(part) for part in parts] or ["nobody"]
     return f"{', '.join(first)} {word} {last}" if first else last
 
 
 def tallies(names: Iterable[str]) -> list[str]:
-    """Each name once, with its count if it comes more often: "Torch ×3", "Rope"."""
+    """List each name once, with its count if it is repeated: "Torch ×3", "Rope"."""
     alike: defaultdict[str, list[str]] = defaultdict(list)
     for name in names:
         alike[as_read(name)].append(name)
@@ -23,27 +23,28 @@ def tallies(names: Iterable[str]) -> list[str]:
 
 
 def tallied(names: Iterable[str]) -> str:
-    """A list in which things of one name are counted: "Torch ×3 and Rope"."""
+    """Join names as an English list, counting repeats: "Torch ×3 and Rope"."""
     return listed(tallies(names) or ["nothing"])
 
 
 def counted(count: int, one: str, many: str | None = None) -> str:
+    """Put a count before its noun, in the singular or the plural: "1 round", "3 rounds"."""
     return f"{count:,} {one if count == 1 else many or one + 's'}"
 
 
 def amount_of(count: int, name: str) -> str:
-    """Of something that a game names in the plural, or that has none: "1 hit die", "1 wound", "1 stress"."""
+    """Put a count before a game's plural or mass noun, made singular for one: "1 hit die", "1 wound", "1 stress"."""
     ending = next((each for each in _SINGULARS if count == 1 and name.endswith(each)), "")
     return f"{count} {name.removesuffix(ending)}{_SINGULARS.get(ending, '')}"
 
 
 def agreeing(subjects: Sequence[object], one: str, many: str) -> str:
-    """Subjects and their verb: "Mira rests", "Mira and Bran rest"."""
+    """Join subjects with the verb that agrees with them: "Mira rests", "Mira and Bran rest"."""
     return f"{listed(subjects)} {many if len(subjects) > 1 else one}"
 
 
 def sentence(text: str) -> str:
-    """End in a full stop, unless someone's own words already did."""
+    """End a text with a full stop, unless it already ends as a sentence does."""
     if (before := before_working(text)) is None:
         return text if _has_ended(text) else f"{text}."
     if _has_ended(as_read(text)):
@@ -58,7 +59,7 @@ def _has_ended(text: str) -> bool:
 
 
 def sentences(*parts: object) -> str:
-    """Those parts that are text, so that each can stand behind its own condition."""
+    """Join parts as sentences, skipping any that is empty or not text, so a caller can write `condition and text`."""
     return " ".join(sentence(part) for part in parts if isinstance(part, str) and part)
 
 

@@ -24,7 +24,7 @@ class Settings:
 
     @property
     def location(self) -> Path | str:
-        """Where the database is."""
+        """The database's URL, or else the path of the SQLite file."""
         return self.database_url or self.data / "campaigns.sqlite"
 
     @property

@@ -1,4 +1,4 @@
-"""Processes for long jobs, which in a thread would slow every table by holding the interpreter."""
+"""The worker pool: processes for long jobs, which in a thread would slow every campaign by holding the GIL."""
 
 import gc
 import multiprocessing
@@ -27,17 +27,17 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 Progress = Callable[[str, int, int], None]
-"""Told what is being done, how much of it is, and how much there is."""
+"""A callback that is given what is being done, how much of it is done, and the total."""
 
 NEAR = 5_000
-"""So many entries are folded sooner than a person notices."""
+"""A job over at most this many entries needs no worker: they are folded sooner than a person notices."""
 
 _PROCESSES = limits.READS_OF_A_CAMPAIGN + limits.COPIES_OF_A_NODE + 2
-"""They start as they are needed. Whatever one campaign asks for, some are left for the others."""
+"""The pool's size. Processes start on demand, and whatever one campaign asks for, some are left for the others."""
 
 
 class Workers:
-    """Jobs are module-level functions that only read: SQLite's one writer stays in the server's process."""
+    """The worker pool. Jobs are module-level functions that only read: SQLite's one writer stays in the server."""
 
     def __init__(self, location: Location) -> None:
         self._location = location
@@ -46,7 +46,7 @@ class Workers:
         self._numbers, self._relays = count(), dict[int, Progress]()
 
     def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Block until the job is done. Call it from a thread."""
+        """Run a job in a worker process, and block until it is done. Call this from a thread."""
         with self._starting:
             pool = self._pool = self._pool or self._start()
         try:
@@ -72,7 +72,7 @@ class Workers:
 
     @contextmanager
     def relaying(self, progress: Progress) -> Iterator[Progress]:
-        """One that can be given to a job, wherever that runs."""
+        """Yield a stand-in for a progress callback, which a job can call from this process or from a worker."""
         relay = _Relay(next(self._numbers), progress)
         self._relays[relay.number] = relay
         try:
@@ -83,10 +83,10 @@ class Workers:
     def _start(self) -> ProcessPoolExecutor:
         hearing, telling = multiprocessing.Pipe(duplex=False)
         threading.Thread(target=self._pass_on, args=[hearing], name="progress", daemon=True).start()
-        return ProcessPoolExecutor(_PROCESSES, multiprocessing.get_context("spawn"), _follow_the_server, (telling,))
+        return ProcessPoolExecutor(_PROCESSES, multiprocessing.get_context("spawn"), _set_up_worker, (telling,))
 
     def _pass_on(self, hearing: "Pipe[Any, Any]") -> None:
-        """Until the pool and all its workers are gone."""
+        """Relay workers' progress reports to their callbacks, until the pool and all its workers are gone."""
         with hearing, suppress(EOFError):
             while True:
                 number, report = hearing.recv()
@@ -108,7 +108,7 @@ class _Relay:
         self._progress(doing, done, total)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """It reaches a worker as a function that reports back."""
+        """Pickle as a function that sends its reports back to the server."""
         return partial, (_tell, self.number)
 
 
@@ -132,8 +132,8 @@ def _on_log(
         return job(Log(connection, campaign), *args, **kwargs)
 
 
-def _follow_the_server(pipe: "Pipe[Any, Any]") -> None:
-    """Leave Ctrl+C and the first claim on the processor to the server, and never outlive it, even if it is killed."""
+def _set_up_worker(pipe: "Pipe[Any, Any]") -> None:
+    """Set up a worker: ignore Ctrl+C, run at a low priority, and exit with the server, even if that is killed."""
     global _to_the_server
     _to_the_server = pipe
     gc.set_threshold(10_000, 2, 2)  # Jobs make many objects and little garbage.
