@@ -28,6 +28,8 @@ if TYPE_CHECKING:
 
 
 class Told(NamedTuple):
+    """An entry's sentence and its structured outcome, for one audience."""
+
     text: str
     outcome: dict[str, Any]
 
@@ -37,16 +39,16 @@ class Told(NamedTuple):
 
 
 Telling = Callable[[Audience], str | Told]
-"""An entry's sentence, and its outcome if it has one. It is asked once for each audience, after the events."""
+"""Gives an entry's sentence, and its outcome if any. It is called once for each audience, after the events."""
 
 Question = Callable[[], Odds]
-"""Odds that are yet to be worked out. It holds no state, so another process can do that."""
+"""A deferred calculation of odds. It holds no state, so a worker process can run it."""
 
 
 Place = Literal["character", "item", "party", "rules"]
 
 _OF_A_PARTY = {sort: f"{sort}s" for sort in ("character", "item", "goal", "complication", "proposal")}
-"""The collections of what a field can name that each party has its own of."""
+"""The collection for each sort of record that a field can name and that belongs to one party."""
 
 
 class Command(Extensible):
@@ -63,20 +65,20 @@ class Command(Extensible):
 
     @classmethod
     def declared(cls) -> None:
-        """Called once it has its name, for a family of commands that has more to declare."""
+        """A hook that runs after `@command` has named the class, for a base class that has more to declare."""
 
     @classmethod
     def with_fields(cls, **fields: object) -> "Command":
-        """A command for another to carry out, validated, and with the fields that rule sets add to it."""
+        """Build and validate this command, with the fields that rule sets add, for another command to carry out."""
         return parse_command({"type": cls.type, **fields})
 
     @property
     def reads_the_past(self) -> bool:
-        """One that does so only for some of its fields overrides this, and then runs alone only with those."""
+        """Whether it must run alone. Override this if a command reads the past only when given certain fields."""
         return self.runs_alone
 
     def party_for(self, scene: "Scene") -> str:
-        """Where a game master's takes place, in a world of several parties: with whatever it names."""
+        """Return the party in which a game master's command takes place: the one that holds whatever it names."""
         named = (
             (RECORDS.get(collection), id) for sort, collection in _OF_A_PARTY.items() for id, _ in named_in(self, sort)
         )
@@ -87,7 +89,7 @@ class Command(Extensible):
         return next(iter(parties), scene.party)
 
     def revise(self, scene: "Scene") -> "Revision | None":
-        """The history that it puts in place of today's, if any. It then decides in the state which that leaves."""
+        """Return the revised history, if this command undoes or redoes entries. `decide` then runs in its state."""
         return None
 
     def decide(self, scene: "Scene") -> Telling:
@@ -95,11 +97,11 @@ class Command(Extensible):
         raise TypeError(f"{self.type} decides nothing.")
 
     def question(self, scene: "Scene") -> Question:
-        """If dice decide it, set it up as `decide` does, but from no more than the asker may know."""
+        """Set up this command's odds as `decide` sets up its dice, but from no more than the asker may know."""
         raise Invalid(f"`{self.type}` has no odds. Ask about a roll, a check or an attack.", field="type")
 
     def require_played(self, scene: "Scene") -> None:
-        """Refuse a rule set's command if the campaign doesn't play it, or the seat the characters that it names."""
+        """Refuse a rule set's command if the campaign doesn't play that, or the seat may not use its characters."""
         if rule_set_of(self) is None:
             return
         if not is_played(self, scene.rules):
@@ -147,13 +149,16 @@ def command(
 
 
 def own_fields_first(kind: type, fields: list["attrs.Attribute[Any]"]) -> list["attrs.Attribute[Any]"]:
-    """Forms and the command line ask in this order, and what a command shares with others matters least."""
+    """Sort a command's own fields before those it inherits, since forms and the command line ask in this order."""
     return sorted(fields, key=lambda field: field.name not in inspect.get_annotations(kind))
 
 
 @cache
 def declared_commands() -> dict[str, Any]:
-    """As they are written. Composing one takes a while, which a process that parses a single command is spared."""
+    """Return the command classes by name, without rule sets' fields.
+
+    Composing those in takes a while, which a process that parses a single command is spared.
+    """
     import_features("campaign.commands")
     load_rule_sets()
     return _declared
@@ -161,6 +166,7 @@ def declared_commands() -> dict[str, Any]:
 
 @cache
 def commands() -> dict[str, type[Command]]:
+    """Return the command classes by name, each composed with the fields that rule sets add."""
     return {name: composed(kind) for name, kind in declared_commands().items()}
 
 
@@ -194,5 +200,5 @@ def parse_command(raw: object) -> Command:
 
 @cache
 def keywords_of(kind: Any) -> dict[str, str]:
-    """A field such as `class_` travels as `class`, which Python doesn't allow as a name."""
+    """Map each Python keyword to the field that stands for it: `class_` travels in JSON as `class`."""
     return {name[:-1]: name for name in attrs.fields_dict(kind) if name.endswith("_") and iskeyword(name[:-1])}

@@ -25,16 +25,18 @@ Modifiers = Annotated[
     tuple[Number | Name, ...], Meta(max_length=50, description="Numbers, or values on the sheet, such as `@climb`.")
 ]
 HANDFULS: dict[str, list[type]] = {}
-"""The names of real dice, each with the contests that take it."""
+"""The name of each handful of real dice, with the contests that take it."""
 
 
 @frozen(kw_only=True)
 class Contest(Command):
+    """The base of checks and attacks. It records the request, so that a correction or a reaction can try again."""
+
     target_field: ClassVar[str] = "target"
-    """What Wrong target changes. The fields that are `the_targets_own` then stay behind."""
+    """The field that the Wrong target correction changes. The fields in `the_targets_own` are then dropped."""
     the_targets_own: ClassVar[tuple[str, ...]] = ()
     request_version: ClassVar[int] = 1
-    """Its fields are stored. To change them, raise this, and declare the old part with an `upcast`."""
+    """The version of its stored fields. To change them, raise this, and declare the old part with an `upcast`."""
     _requested: ClassVar[Any]
 
     force: Annotated[Literal["success", "failure"] | None, called("Force the result")] = None
@@ -54,12 +56,12 @@ class Contest(Command):
 
     @property
     def dice(self) -> RealDice | None:
-        """Each contest declares the real dice that it takes."""
+        """The real dice that were given. Each contest overrides this with a field for those that it takes."""
         return None
 
     @property
     def force_damage(self) -> int | None:
-        """An attack declares this too."""
+        """The damage that the game master forces. An attack overrides this with a field."""
         return None
 
     def decide(self, scene: Scene) -> Telling:
@@ -67,14 +69,16 @@ class Contest(Command):
         return self.resolve(scene, Throws.holding(scene, self.dice))
 
     def require_say(self, scene: Scene) -> None:
+        """Refuse a forced result, or a reason for one, from anyone but the game master."""
         if self.is_overruled or self.reason:
             scene.require_gm("overrule a result")
 
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
+        """Throw the dice, record the events and return the telling. Each contest implements this."""
         raise TypeError(f"{self.type} resolves nothing.")
 
     def resolve_again(self, scene: Scene, entry: Entry, dice: RealDice | None = None) -> Telling:
-        """With the dice of the try in that entry, but for those that are given afresh."""
+        """Resolve with the dice of an earlier entry's try, except those that are given afresh in `dice`."""
         kept = [event for event in entry.events() if isinstance(event, DiceRolled)]
         return self.resolve(scene, Throws.holding(scene, dice, kept))
 
@@ -83,7 +87,10 @@ class Contest(Command):
         return self.force is not None or self.force_damage is not None
 
     def verdict(self, by_the_dice: bool, throws: Throws, *, is_in_view: bool) -> bool:
-        """If the table sees all that decides it, a result that goes against the dice takes them out of view."""
+        """Return whether the try succeeds: as it was forced, or else by the dice.
+
+        If the table sees all that decides it (`is_in_view`), a result that goes against the dice conceals them.
+        """
         success = by_the_dice if self.force is None else self.force == "success"
         if success != by_the_dice and is_in_view:
             throws.conceal_all()
@@ -92,7 +99,10 @@ class Contest(Command):
     def record(
         self, scene: Scene, character: Character, target: Character | None, success: bool, **gear: Item | None
     ) -> None:
-        """`gear` is by field, so that trying again uses the same item even if the command left the choice open."""
+        """Record the result, the request and any overruling.
+
+        `gear` is by field, so that trying again uses the same item even if the command left the choice open.
+        """
         ids = {field: item.id for field, item in gear.items() if item}
         event = Contested(
             character=character.id,
@@ -109,12 +119,13 @@ class Contest(Command):
             scene.record(ResultOverruled(success=forced, damage=self.force_damage, reason=self.reason))
 
     def told(self, to: Audience, *parts: str | None) -> str:
-        """Only the game master is told that a result was overruled."""
+        """Join the parts as sentences, and tell the game master alone if the result was overruled."""
         overruled = f"Overruled{f': {self.reason}' if self.reason else ''}" if to.is_gm and self.is_overruled else None
         return sentences(*parts, overruled)
 
 
 def opponent(scene: Scene, id: str, of: Character, doing: str) -> Character:
+    """Look up a living opponent for a character, and refuse the character themselves."""
     target = living(scene.character(id), doing)
     if target is of:
         raise Refused(f"{of.name} can't be their own opponent. Name another.")

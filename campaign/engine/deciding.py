@@ -1,4 +1,4 @@
-"""From a command to all that it leads to. Nothing here writes."""
+"""Deciding a command: turning it into an entry and a changed state. Nothing here writes to the store."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -22,20 +22,20 @@ from projections.views.audience import Audience
 class Decision(NamedTuple):
     entry: Entry
     touched: dict[str, Journal]
-    """By party."""
+    """The journal of the records that the entry changed, by party."""
     revision: Revision | None
     """For an undo, a redo or a correction: the history that takes the place of today's, with the entry folded in."""
 
 
 def decide(command: Command, scene: Scene, position: int, charge: Callable[[int], None] | None = None) -> Decision:
-    """The scene's state then holds the entry, unless there is a revision. A refusal leaves it as it was.
+    """Decide a command, and fold its entry into the scene's state, or the revision's if there is one.
 
-    `charge` is given the bytes that the entry adds, and may refuse them.
+    A refusal leaves the state as it was. `charge` is given the bytes that the entry adds, and may refuse them.
     """
     scene = where_it_happens(command, scene)
     command.require_played(scene)
     if revision := command.revise(scene):
-        # It may have taken away the very party from which it came.
+        # The revision may have removed the very party from which the command came.
         party = merged_into(revision.replay.state, scene.party)[-1]
         scene = evolve(scene, state=revision.replay.state, revision=revision).at(party)
     scene.position = position
@@ -56,14 +56,17 @@ def decide(command: Command, scene: Scene, position: int, charge: Callable[[int]
 
 
 def where_it_happens(command: Command, scene: Scene) -> Scene:
-    """A player's command takes place in their party. A game master's follows what it names."""
+    """Return the scene in the command's party: a player's own, or for a game master that of whatever it names."""
     if scene.state.is_split and scene.actor.is_gm and (party := command.party_for(scene)) != scene.party:
         return scene.at(party)
     return scene
 
 
 def require_no_detour(command: Command, scene: Scene) -> None:
-    """One that names an entry or a party goes there, since those stay where they are. Characters and items move."""
+    """Refuse a command that would take place in another party than its sender chose, since things have moved.
+
+    One that names an entry or a party may go there, since those stay where they are. Characters and items move.
+    """
     is_astray = scene.party != scene.actor.standpoint.chosen
     if is_astray or scene.party != where_it_happens(command, scene).party == Command.party_for(command, scene):
         raise Refused("The parties have changed since then. Look at the table, and do it again if it still applies.")
@@ -80,7 +83,7 @@ def _with_sequels(scene: Scene, telling: Telling) -> Telling:
 
 
 def _work_out_sheets(scene: Scene, touched: Journal) -> None:
-    """The views will want their values. Here, unlike there, the entry can still be taken back if that runs long."""
+    """Compute the changed sheets' values for the views now, while the entry can be rolled back if that runs long."""
     for kind, id in touched:
         if kind is Character and (character := scene.state.characters.get(id)):
             for rule_set in kept_in(scene.rules):

@@ -21,7 +21,7 @@ def name_taken(what: str, name: str) -> Refused:
 def name_to_define(
     typed: str, known: Collection[str], what: str, former: str | None, replace: bool
 ) -> tuple[str, str | None]:
-    """The name as it is to be recorded, and the former one if that is to be removed."""
+    """Return the name to record and the former name to remove, if any. Refuse a taken name without `replace`."""
     former = former and one_of(former, known, "former_name")
     others = [each for each in known if each != former]
     if (name := as_known(typed, others)) in others and not replace:

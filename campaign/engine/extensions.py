@@ -41,7 +41,7 @@ class Fields:
         return {name: value for name, value in msgspec.to_builtins(self).items() if value not in (None, (), [])}
 
     def listed(self, values: Mapping[str, object]) -> str:
-        """Values by the labels of their fields: "pain threshold 5 and magic user yes"."""
+        """List values in English by their fields' labels: "pain threshold 5 and magic user yes"."""
         kind: type = type(self)
         labels, words = labels_of(kind), {True: "yes", False: "no"}
         return listed(
@@ -51,7 +51,10 @@ class Fields:
 
 
 def as_fields(plain: type, **options: Any) -> Any:
-    """A frozen attrs class with no generated method but `__init__`, since each start would compile hundreds more."""
+    """Make a class a frozen attrs class.
+
+    Only `__init__` is generated, or each start would compile hundreds more methods.
+    """
     return attrs.frozen(plain, kw_only=True, eq=False, repr=False, weakref_slot=False, **options)
 
 
@@ -61,7 +64,7 @@ class Extension(Fields):
     __slots__ = ()
 
     clearable: ClassVar[tuple[str, ...]] = ()
-    """Those of its fields that the command's `clear` may name."""
+    """The extension's fields that the command's `clear` may name."""
 
 
 class Hooked(Extension):
@@ -75,7 +78,7 @@ Changes = Mapping[str, object]
 
 
 class Added(NamedTuple):
-    """A field that isn't written in the class that has it."""
+    """A field that is added to a class from outside it, as by a rule set."""
 
     kind: Any
     default: Any = None
@@ -88,20 +91,20 @@ _extensions: defaultdict[type, list[Any]] = defaultdict(list)
 
 
 class Extensible(Fields):
-    """What is parsed is its `composed` subclass, which has the installed rule sets' fields too."""
+    """A class that rule sets may add fields to. JSON is parsed into its `composed` subclass, which has them all."""
 
     __slots__ = ()
 
     @classmethod
     def added_fields(cls) -> Iterator[tuple[str, Added]]:
-        """In the order of their rule sets' names, whichever was imported first."""
+        """Yield the fields that extensions add, ordered by their rule sets' names and not by import."""
         for extension in (each for base in cls.__mro__ for each in sorted(extensions_of(base), key=_owner_of)):
             hints = get_type_hints(extension, include_extras=True)
             for field in attrs.fields(extension):
                 yield field.name, Added(hints[field.name], field.default, _owner_of(extension) or None)
 
     def extensions(self, hooks: type[X], rules: str | None) -> list[X]:
-        """Those that have these hooks in a campaign with these rules, each holding its own fields."""
+        """Instantiate the extensions that have these hooks and apply under these rules, each with its own fields."""
         found = []
         for kind in (each for base in type(self).__mro__ for each in extensions_of(base) if issubclass(each, hooks)):
             given = {name: getattr(self, name) for name in _field_names(kind) if hasattr(self, name)}
@@ -144,14 +147,14 @@ def extensions_of(target: type) -> list[Any]:
 
 
 def choices(owners: Mapping[str, str | None]) -> Any:
-    """The type of a field that takes one of these words, each with the rule set that brings it, if any."""
+    """Make the type of a field that takes one of these words. `owners` gives each word's rule set, if any."""
     theirs = {word: owner for word, owner in owners.items() if owner}
     return Annotated[Literal[tuple(owners)], msgspec.Meta(extra_json_schema={"x-choice-rulesets": theirs})]
 
 
 @cache
 def composed(kind: Any) -> Any:
-    """An `Extensible` class with all the fields that are added to it, and to those inside it."""
+    """Return an `Extensible` class with all the fields that extensions add to it and to the classes nested in it."""
     own, hints = attrs.fields_dict(kind), get_type_hints(kind, include_extras=True)
     nested = {name: with_extensions(hints[name]) for name in own}
     added = {name: Added(hint, own[name].default) for name, hint in nested.items() if hint != hints[name]}
@@ -178,6 +181,7 @@ def _tagged(field: Added) -> Any:
 
 
 def with_extensions(hint: Any) -> Any:
+    """Return a type hint with each `Extensible` class in it replaced by its `composed` subclass."""
     origin, inner = get_origin(hint), get_args(hint)
     if origin is None:
         is_extensible = isinstance(hint, type) and issubclass(hint, Extensible)

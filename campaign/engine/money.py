@@ -12,18 +12,21 @@ from campaign.wire.validation import as_known
 
 class Coin(NamedTuple):
     worth: Fraction
-    """In the unit of an item's `value`."""
+    """Its value, in the unit of an item's `value`."""
     is_change: bool = True
-    """Whether it is given as change. Any coin is taken."""
+    """Whether it is given as change. Any coin is accepted as payment."""
 
 
 def exact(amount: float) -> Fraction:
-    """0.1 is a tenth, as it was typed."""
+    """Convert a float to the fraction that was typed, so that 0.1 is exactly a tenth."""
     return Fraction(str(amount))
 
 
 def names_of_a_coin(coins: Mapping[str, Coin], typed: str) -> list[str]:
-    """Those of all that are worth as much, with any that is given as change first. What is no coin has only its own."""
+    """List the coins worth the same as the typed one, those given as change first.
+
+    A name that is no coin's is returned alone.
+    """
     if (coin := coins.get(as_known(typed, coins))) is None:
         return [typed]
     alike = (name for name, each in coins.items() if each.worth == coin.worth)
@@ -31,7 +34,7 @@ def names_of_a_coin(coins: Mapping[str, Coin], typed: str) -> list[str]:
 
 
 class Money:
-    """A purse is a count of each coin, by the coin's name."""
+    """Arithmetic on one game's coins. A purse is a count of each coin, by the coin's name."""
 
     def __init__(self, coins: Mapping[str, Coin]) -> None:
         self.coins = dict(sorted(coins.items(), key=lambda coin: -coin[1].worth))
@@ -45,7 +48,7 @@ class Money:
         return ceil(amount / self.smallest) * self.smallest
 
     def counted_out(self, amount: Fraction, purse: Iterable[str] = (), *, from_coin: str | None = None) -> Counter[str]:
-        """In the fewest coins, rounded down. Of two that are worth the same, it takes the one that a purse has."""
+        """Count an amount out in the fewest coins, rounded down. Of two equal coins, prefer the one in the purse."""
         own = {self.coins[name].worth: name for name in purse}
         names = [own.get(self.coins[name].worth, name) for name in self._change]
         if from_coin:
@@ -56,7 +59,7 @@ class Money:
         return +counted
 
     def payment(self, price: Fraction, purse: Mapping[str, int]) -> dict[str, int] | None:
-        """By how much each count changes, change included. None if the purse holds too little."""
+        """Return how paying a price changes each coin's count, change included. None if the purse holds too little."""
         everyday = {self.coins[name].worth for name in self._change}
         usual = {name: count for name, count in purse.items() if self.coins[name].worth in everyday}
         for coins in (usual, purse):
@@ -68,7 +71,7 @@ class Money:
         return None
 
     def _handed_over(self, price: Fraction, purse: Mapping[str, int]) -> Counter[str]:
-        """The largest coins that fit. If those fall short, one more is broken, and the small ones stay in the purse."""
+        """Choose the largest coins that fit. If they fall short, break one more, and keep the smaller coins back."""
         handed, names = Counter[str](), [name for name in self.coins if purse.get(name)]
         for name in names:
             handed[name] = min(purse[name], (price - self.worth(handed)) // self.coins[name].worth)

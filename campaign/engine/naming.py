@@ -1,4 +1,4 @@
-"""No two characters are given one name, and no number that the table sees counts the hidden."""
+"""Naming new characters, so that no two share a name, and no number that the table sees counts hidden ones."""
 
 from campaign import limits
 from campaign.engine.scene import Scene
@@ -11,13 +11,13 @@ from projections.views.audience import Audience
 
 
 def in_the_way(scene: Scene, name: str, *, hidden: bool) -> list[Character]:
-    """Those who keep a name from someone. A hidden namesake gives way to anyone visible."""
+    """List the characters whose name stops another from taking it. A hidden one gives way to anyone visible."""
     holders = (scene.state.characters[id] for id in called(scene.state, name))
     return [holder for holder in holders if hidden or not holder.hidden]
 
 
 def new_names(scene: Scene, name: str, count: int, *, hidden: bool) -> list[str]:
-    """A second wave of orcs goes on counting from the first."""
+    """Return free names for new characters, numbered if need be. A second wave of orcs counts on from the first."""
     if count == 1 and not in_the_way(scene, name, hidden=hidden):
         return [name]
     stem = split_name(name)[0] if count == 1 else name
@@ -27,7 +27,7 @@ def new_names(scene: Scene, name: str, count: int, *, hidden: bool) -> list[str]
 
 
 def make_room(scene: Scene, names: list[str]) -> list[Character]:
-    """Renumber, in secret, the hidden who have these names, and return them."""
+    """Renumber, in secret, the hidden characters who have these names, and return them."""
     moving = [scene.state.characters[id] for name in names for id in called(scene.state, name) if _is_hidden(scene, id)]
     stem, highest = split_name(names[-1])
     last = max(1, highest, *namesakes(scene.state, stem).values())
@@ -47,6 +47,7 @@ def _numbered(stem: str, number: int) -> str:
 
 
 def renumbering(to: Audience, moved: list[Character]) -> str | None:
+    """Return the sentence that tells the game master whom `make_room` renamed, if anyone."""
     if not (moved and to.is_gm):
         return None
     return f"To make room, in secret: {listed(f'{to.formerly(each)} becomes {to.who(each)}' for each in moved)}"

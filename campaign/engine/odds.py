@@ -24,7 +24,7 @@ class OddsQuery(Extensible):
         __slots__ = ()
 
         def question(self) -> Callable[[], Distribution]:
-            """A rule set's own way of reading dice, which go in its first field."""
+            """Set up the odds for a rule set's own way of reading dice. The extension's first field holds the dice."""
             raise TypeError(f"{type(self).__name__} asks nothing.")
 
     def question(self) -> Callable[[], Distribution]:
@@ -37,7 +37,7 @@ class OddsQuery(Extensible):
 
 
 def dice_options() -> dict[str, tuple[str, str | None]]:
-    """The later fields of each extension of `OddsQuery`, with its first and their descriptions."""
+    """Map each field after the first of an `OddsQuery` extension to that first field, and to its own description."""
     options: dict[str, tuple[str, str | None]] = {}
     for kind in extensions_of(OddsQuery):
         [schema] = msgspec.json.schema_components([kind])[1].values()

@@ -1,4 +1,4 @@
-"""Extensions from before each command had its own hooks, which called them all `check`, `decide` and `finish`."""
+"""Support for extensions written before each command had its own hooks, with only `check`, `decide` and `finish`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -16,7 +16,7 @@ _OLDER_NAMES = {
 
 
 def with_hooks(extension: type, hooks: type) -> type:
-    """A plain `Extension` as a subclass of its command's hooks, each of which calls its older namesake."""
+    """Make a plain `Extension` a subclass of its command's hooks, each of which calls the method of its older name."""
     written = {older for older in _OLDER_NAMES.values() if hasattr(extension, older)}
     called = {name: older for name, older in _OLDER_NAMES.items() if older in written and hasattr(hooks, name)}
     if uncalled := written - set(called.values()):

@@ -1,4 +1,4 @@
-"""A rule set, and those that are installed. docs/rule-sets.md walks through writing one."""
+"""The `RuleSet` class, and finding the installed rule sets. docs/rule-sets.md walks through writing one."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
@@ -43,15 +43,15 @@ class EffectHooks:
     """
 
     def changed_values(self, scene: "Scene", character: Character) -> Mapping[str, int]:
-        """Those that effects have changed, which win over the sheet's own."""
+        """Return the character's values that effects have changed, which win over the sheet's own."""
         return {}
 
     def damage_felt(self, scene: "Scene", character: Character, amount: int, damage_type: str | None) -> int:
-        """Of a wound that is dealt by hand."""
+        """Return how much damage the character takes from a wound that is dealt by hand."""
         return amount
 
     def level_of(self, scene: "Scene", character: Character, condition: str, level: int | None) -> int | None:
-        """The level at which a condition is added by hand. Refuse one that the character can't have."""
+        """Return the level at which a condition is added by hand. Refuse one that the character can't have."""
         return level
 
     def on_condition(self, scene: "Scene", began: ConditionBegan) -> None: ...
@@ -65,19 +65,19 @@ class EffectHooks:
         is_doubled: bool,
         types: Collection[str],
     ) -> None:
-        """`hp_before` is 0 for someone who was down, and otherwise counts their temporary hit points too."""
+        """React to damage. `hp_before` is 0 for someone who was down, and else includes temporary hit points."""
 
     def on_turn(self, scene: "Scene", character: Character, moment: Until) -> None: ...
 
     def on_round(self, scene: "Scene") -> None:
-        """A round after the first has just begun."""
+        """React to the start of any round after the first."""
 
     def after_command(self, scene: "Scene") -> None: ...
 
 
 @frozen(kw_only=True)
 class RuleSet:
-    """What an entry point in the group `campaign.rulesets` names."""
+    """A rule set's declaration: the object that an entry point in the group `campaign.rulesets` names."""
 
     name: str
     title: str
@@ -89,31 +89,31 @@ class RuleSet:
     """The other rule sets whose campaigns accept its commands."""
     plays_anywhere: bool = False
     kept_in: Sequence[str] = ()
-    """More, whose campaigns only keep its values on their sheets."""
+    """Further rule sets, whose campaigns keep its values on their sheets but don't accept its commands."""
     borrows: Sequence[str] = ()
     """Other rule sets' commands and fields that the pages offer in its campaigns."""
 
     item_kinds: Sequence[ItemKind] = ()
     columns: Sequence["Column"] = ()
-    """Of a roster."""
+    """The columns that it adds to a roster."""
     usual_hp: Callable[["Scene"], int | None] = lambda scene: None
-    """For a new character who is given none."""
+    """Gives the hit points of a new character who is given none."""
     coins: Callable[["Scene"], Mapping[str, Coin]] = lambda scene: {}
     """The resources that change into each other, for a shop and a split."""
     initiative: Callable[["Scene", Character], str] = lambda scene, character: "1d20"
     named_values: Callable[["Scene", Character], Mapping[str, int]] = lambda scene, character: {}
-    """What a roll can read from its part of a sheet, as `@name`."""
+    """Gives the values that a roll can read as `@name` from this rule set's part of a sheet."""
     prepare_sheet: Callable[["Scene", Character], object] = lambda scene, character: None
     """Works out and caches whatever is slow to show of a sheet that a command has changed."""
     warm_up: Callable[[State], Callable[[], object] | None] | None = None
-    """Gives any slow loading that a campaign will want. A node calls each such thing once, beside play."""
+    """Returns a function for any slow loading that a campaign will need. A node calls each once, in the background."""
     effects: EffectHooks | None = None
     read_damage: Callable[["Scene", str], object] = lambda scene, damage: scene.parse(damage)
     """Refuses a weapon's `damage` if its attacks couldn't throw that."""
     questions: Mapping[str, Callable[["Scene", Any], Callable[[], Any]]] = Factory(dict)
-    """Each is a GET under a campaign's path. It sets up, from the query, odds that are then worked out elsewhere."""
+    """Odds endpoints, each a GET under a campaign's path. Each turns its query into a calculation to run elsewhere."""
     games: Callable[[], Mapping[str, Shipped]] = dict
-    """By the name that a new campaign's `game` takes."""
+    """Gives the games that it ships, by the name that a new campaign's `game` takes."""
     pages: Path | None = None
     """A folder of page modules and styles. The pages import its `index.js`."""
 
@@ -149,7 +149,7 @@ def rule_set_named(rules: str) -> RuleSet:
 
 
 def shipped_games() -> dict[str, tuple[str, Shipped]]:
-    """Each with the rules that it is played under."""
+    """Return each shipped game by name, with the name of the rule set that it is played under."""
     return {name: (rules, game) for rules, each in installed().items() for name, game in each.games().items()}
 
 
@@ -161,4 +161,5 @@ def kept_in(rules: str | None) -> Sequence[RuleSet]:
 
 @cache
 def effects_in(rules: str) -> Sequence[EffectHooks]:
+    """Return the effect hooks of the rule sets whose values a campaign keeps."""
     return [each.effects for each in kept_in(rules) if each.effects]

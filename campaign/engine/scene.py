@@ -34,14 +34,17 @@ R = TypeVar("R")
 
 @define
 class Meeting:
-    """Some come to a `party`. Neither side learns what wore off the other as it caught up, nor what that set off."""
+    """Characters arriving in a `party`.
+
+    Neither side learns what wore off the other as it caught up in time, nor what that set off.
+    """
 
     party: str
     kept_from_hosts: set[str] = Factory(set)
     kept_from_arrivals: set[str] = Factory(set)
-    """Both are of characters."""
+    """The ids of the characters whose catching up is kept from the arrivals, as the field above is for the hosts."""
     aftermath: int = 0
-    """The index of the first event that the move only set off."""
+    """The index of the first event that the move set off, as opposed to the move's own."""
 
     def kept_from(self, to: Audience) -> set[str]:
         if to.is_gm or to.party != self.party:
@@ -51,6 +54,8 @@ class Meeting:
 
 @define
 class Scene:
+    """The context in which one command is decided: the state, the sender, the dice, and the events so far."""
+
     state: State
     actor: Seat
     seats: Mapping[str, Seat]
@@ -65,32 +70,32 @@ class Scene:
     listeners: list[str] | None = None
     """Those whom a whisper reaches, or None if the entry is for the whole table."""
     revision: Revision | None = None
-    """What the command's `revise` gave."""
+    """The revised history that the command's `revise` returned, if any."""
     weight: int = 0
-    """The bytes of its events."""
+    """The size of the events so far, in bytes."""
     position: int = 0
-    """Of the entry that is being decided."""
+    """The position of the entry that is being decided."""
     sequels: list[Callable[[Audience], str]] = Factory(list)
-    """How to tell what the command set off, after its own sentence."""
+    """Tellings of what the command set off, which follow its own sentence."""
     handed_over: list[tuple[str, str]] = Factory(list)
-    """Each seat that is given a character, with that character. Seats are no history, so no undo takes it back."""
+    """Each seat that is given a character, with that character. Seats aren't in the log, so no undo takes it back."""
     aside: Callable[[Audience], str] | None = None
-    """All that the table is told, of an entry that is otherwise kept from it."""
+    """A telling that the table gets in place of the sentence of an entry that is otherwise kept from it."""
     meeting: Meeting | None = None
     is_from_storage: bool = False
-    """Whether the sheets that it makes were written earlier, and so are not held to checks that came since."""
+    """Whether the sheets that the command makes were stored earlier, and so are exempt from newer checks."""
     party: str = field(init=False, default=Factory(lambda scene: scene.state.party, takes_self=True))
-    """Where it takes place. The `state` is that party's, unless the command is `visiting` another."""
+    """The party in which the command takes place. `state` is that party's, unless it is `visiting` another."""
     _sequels: dict[str, list[Callable[[Audience], str]]] = field(init=False, factory=dict)
     _recording_in: str = field(init=False, default=Factory(lambda scene: scene.party, takes_self=True))
 
     def at(self, party: str) -> "Scene":
-        """The same in another party, before anything is recorded."""
+        """Return a copy of this scene in another party. Call it before anything is recorded."""
         return evolve(self, state=self.state.of(party), past=self._past and evolve(self._past, party=party))
 
     @contextmanager
     def visiting(self, party: str) -> Iterator[State]:
-        """What is recorded inside the block happens in another party, and only its table is shown that."""
+        """Switch to another party for a block. What is recorded there happens in it, and only its table sees that."""
         left, sequels = self.state, self._sequels.setdefault(self.state.party, self.sequels)
         self.state, self.sequels = left.of(party), self._sequels.setdefault(party, [])
         try:
@@ -99,6 +104,7 @@ class Scene:
             self.state, self.sequels = left, sequels
 
     def sequels_for(self, to: Audience) -> list[Callable[[Audience], str]]:
+        """List the sequels that an audience may be told."""
         everyones = self._sequels or {self.party: self.sequels}
         theirs = [each for party, sequels in everyones.items() if party == to.party or to.is_gm for each in sequels]
         if self.meeting and (kept := self.meeting.kept_from(to)):
@@ -120,7 +126,7 @@ class Scene:
                 yield state
 
     def wherever_it_happened(self) -> Iterator[State]:
-        """Visit its own party, and then each other that still stands and in which it has recorded anything."""
+        """Visit the scene's own party, and then each other that still exists and has had an event recorded in it."""
         yield self.state
         entered = (event.party for event in self.events if type(event) is Entered) if self._sequels else ()
         for party in dict.fromkeys(entered):
@@ -130,14 +136,14 @@ class Scene:
 
     @property
     def events_here(self) -> list[Event]:
-        """Those that happened in the party of its `state`."""
+        """The recorded events that happened in the party of the current `state`."""
         if not self._sequels:
             return self.events
         placed = by_party([*self.events, Entered(party=self.party)])
         return [event for party, event in placed if party == self.state.party and type(event) is not Entered]
 
     def party_of_entry(self, position: int | None) -> str:
-        """The party that an entry's has since become, or without one the party at hand."""
+        """Return the party that an entry took place in, or has since merged into. With no entry, the scene's own."""
         entry = self.past.log.entry(position) if position and position <= self.past.head else None
         if entry is None or self.party in (parties := parties_of(entry, renditions_of(entry))):
             return self.party
@@ -153,7 +159,7 @@ class Scene:
 
     @property
     def coins(self) -> dict[str, Coin]:
-        """A game's count under any rule set."""
+        """The coins of every rule set that the campaign keeps, so a game's coins count under any rules."""
         return {name: coin for each in kept_in(self.rules) for name, coin in each.coins(self).items()}
 
     @property
@@ -174,9 +180,12 @@ class Scene:
         return self._past
 
     def record(self, event: Event) -> None:
-        """Fold an event at once, so that the rest of the command sees it. A later refusal takes it back."""
+        """Add an event to the entry and fold it at once, so the rest of the command sees it.
+
+        A refusal rolls it back.
+        """
         clock.check_deadline()
-        # Whatever gets into the log must fit, or an undo of something else would find it dependent.
+        # Every event in the log must fit, or undoing an unrelated entry would count this one as a dependent.
         if not fold_if_it_fits(self.state, event):
             raise Refused("That doesn't fit the campaign as it stands. Look at the state, and try again.")
         if self.state.party != self._recording_in:
@@ -185,7 +194,10 @@ class Scene:
         self._append(event)
 
     def sign_off(self, *, is_an_action: bool) -> None:
-        """Say where the entry took place. A change to the world outlasts the party from which it came."""
+        """End the entry with an `Entered` event that names its party, if it needs one.
+
+        An entry that only changes the world doesn't rest on that party, and so outlasts it.
+        """
         if self.party != MAIN or Entered in map(type, self.events):
             rests_on_it = is_an_action and not all(event.worldwide or event.part_of for event in self.events_here)
             self._append(Entered(party=self.party, rests_on_it=rests_on_it))
@@ -195,10 +207,13 @@ class Scene:
         self.payloads.append(payload := codec.payload_of(event))
         self.weight += len(payload)
         if self.weight > limits.PLAYER_ENTRY_BYTES:
-            self._require_light()
+            self._require_within_size()
 
-    def _require_light(self) -> None:
-        """A short command can ask for thousands of copies of a long note. One that runs alone may bring a roster."""
+    def _require_within_size(self) -> None:
+        """Refuse an entry that is too large, as when a short command asks for thousands of copies of a long note.
+
+        A command that runs alone has more room, since it may bring a roster.
+        """
         usual = limits.ENTRY_BYTES if self.actor.is_gm else limits.PLAYER_ENTRY_BYTES
         if self.weight > (limit := usual + (2 * limits.ROSTER_BYTES if self._past else 0)):
             raise Invalid(f"One command from this seat may add {byte_size(limit)} to the log at most. Split it.")
@@ -212,20 +227,20 @@ class Scene:
 
     @property
     def concealed(self) -> list[int]:
-        """Their indexes. Parts don't count, since an upcast may add some."""
+        """The indexes of the concealed events. Parts aren't counted, since an upcast may add some."""
         if not self._concealed:
             return []
         wholes = (event for event in self.events if not event.part_of)
         return [index for index, event in enumerate(wholes) if id(event) in self._concealed]
 
     def whisper(self, to: Iterable[str] = (), witnesses: Iterable[Witnesses] = ()) -> None:
-        """Address the entry to only its author, the game masters, and these, whichever party they are with."""
+        """Address the entry only to its author, the game masters, and these seats and witnesses, in any party."""
         seats = (seat.id for seat in (self.actor, *map(self._seat, to)) if not seat.is_gm)
         self.listeners = list(dict.fromkeys((*seats, *(each.id for each in witnesses))))
 
     @property
     def table(self) -> tuple[str] | None:
-        """Those who are here for this entry, as a page's readers. Until the campaign splits, that is everyone."""
+        """This entry's witnesses, as a page's readers. None, which means everyone, until the campaign splits."""
         return (Witnesses(self.party, self.position).id,) if self.state.is_split else None
 
     def _seat(self, id_or_name: str) -> Seat:
@@ -248,6 +263,7 @@ class Scene:
         return self.actor.is_gm or character in self.actor.characters
 
     def character(self, id: str) -> Character:
+        """Look up a character whom the sender can see, or raise `NotFound`."""
         # The answer never repeats the id, so that it is the same for the hidden and the absent.
         if id not in self.state.characters or not self.sight.sees(id):
             raise NotFound("There is no such character. Choose one that the campaign has now.")
@@ -260,11 +276,12 @@ class Scene:
         return character
 
     def own_or_ally(self, id: str) -> Character:
-        """Whoever plays one of the party may help the rest of it."""
+        """Look up a character whom the sender controls, or any of the party if the sender plays one of its members."""
         has_a_member = any(map(self.sight.sees_sheet, self.actor.characters)) and self.actor.role == "player"
         return self.character(id) if has_a_member and self.sight.sees_sheet(id) else self.own_character(id)
 
     def own_sheet(self, id: str) -> Character:
+        """Look up a character whom the sender controls, and whose sheet the sender may see."""
         character = self.own_character(id)
         if not self.sight.sees_sheet(id):
             raise Forbidden(f"{character.name} is outside the party, so only the game master keeps their numbers.")
@@ -301,7 +318,7 @@ class Scene:
             require_room(carried + count, "items in one place for a player to add more", limits.ITEMS_CARRIED)
 
     def fresh_id(self, wanted: str | None, *kinds: type[Record]) -> str:
-        """One that no record of these kinds has, in any party."""
+        """Return an id that no record of these kinds has in any party, based on `wanted` if that is given."""
         if wanted and not self.actor.is_gm:
             # To be told that an id is taken, or to be given it only if it is free, would betray what is hidden.
             return f"{wanted[: limits.NAME_CHARACTERS // 2]}-{new_id()}"
@@ -311,7 +328,7 @@ class Scene:
 
 
 def find(collection: Mapping[str, R], id: str, kind: str) -> R:
-    """For what has no secret from whoever may send the command."""
+    """Look up a record or raise `NotFound`. Use it only for records that are no secret from the command's sender."""
     if id not in collection:
         raise NotFound(f"There is no such {kind}. Choose one that the campaign has now.")
     return collection[id]
@@ -323,6 +340,7 @@ def require_room(count: int, what: str, limit: int = limits.NAMED_VALUES) -> Non
 
 
 def living(character: Character, doing: str) -> Character:
+    """Return the character, or refuse if they are dead."""
     if character.fate:
         fix = " Resurrect them first." if character.fate == "dead" else ""
         raise Refused(f"{character.name} is dead and can't {doing}.{fix}")
@@ -330,6 +348,7 @@ def living(character: Character, doing: str) -> Character:
 
 
 def standing(character: Character, doing: str) -> Character:
+    """Return the character, or refuse if they are dead or down."""
     if living(character, doing).status == "down":
         raise Refused(f"{character.name} is down and can't {doing}. Heal them first.")
     return character

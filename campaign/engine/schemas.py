@@ -17,7 +17,7 @@ from projections.views.marked import marked_fields
 
 
 def tagged_schema(kind: type, name: str) -> dict[str, Any]:
-    """A class's schema with its `type` added, standing alone, and as strict about unknown fields as the server is."""
+    """Return a class's self-contained schema, with its `type` added, as strict about unknown fields as the server."""
     (reference,), definitions = msgspec.json.schema_components([kind], ref_template="{name}")
     schema: dict[str, Any] = _inlined(reference, definitions)
     schema["description"] = inspect.cleandoc(vars(kind).get("__doc__") or "")
@@ -38,7 +38,7 @@ def _inlined(part: Any, definitions: dict[str, Any]) -> Any:
 
 
 def command_schemas(only: str | None = None) -> dict[str, dict[str, Any]]:
-    """The keys that begin with `x-` are in docs/protocol.md."""
+    """Return each command's schema by name, or `only` one. docs/protocol.md explains the keys that begin with `x-`."""
     return {name: _schema_named(name) for name in declared_commands() if only in (None, name)}
 
 
@@ -60,7 +60,7 @@ def _command_schema(kind: Any) -> dict[str, Any]:
 
 
 def _labelled(part: Any) -> Any:
-    """Each field, at any depth, has the label that it declares or else its name in words."""
+    """Give each field of a schema, at any depth, the label that it declares or else its name in words."""
     if isinstance(part, list):
         return [_labelled(each) for each in part]
     if not isinstance(part, dict):
@@ -73,7 +73,7 @@ def _labelled(part: Any) -> Any:
             field |= {key: kind.pop(key) for key in ("x-label", "x-phrases") if key in kind}
         field.setdefault("x-label", in_words(name))
     if "clear" in fields:
-        # Its choices are the fields beside it.
+        # The choices of `clear` are the fields beside it.
         fields["clear"]["x-phrases"] = {name: fields[name]["x-label"] for name in fields["clear"]["items"]["enum"]}
     return labelled
 
@@ -91,12 +91,12 @@ def _with_borrowers(name: str, part: Any) -> Any:
 
 @cache
 def event_schemas() -> dict[str, dict[str, Any]]:
-    """Events as entries show them. Any field may be missing, because it is empty or because it is a secret."""
+    """Return the schemas of events as entries show them. Any field may be missing, because it is empty or secret."""
     schemas = {kind.type: _as_shown(kind) for kind in latest_events() if not kind.part_of}
     for part in (kind for kind in latest_events() if kind.part_of in schemas):
         whole = schemas[part.part_of or ""]["properties"]
         for name, field in _as_shown(part)["properties"].items():
-            # Each part has its own fields in such an object, and some of the same name may differ.
+            # An object field gets no properties here: each part has its own, and namesakes may differ.
             whole.setdefault(name, {"type": "object"} if "properties" in field else field)
     return schemas
 
@@ -108,5 +108,5 @@ def _as_shown(kind: Any) -> dict[str, Any]:
 
 
 def _topic_of(command: type) -> str:
-    """The name of its module, unless that gives another as `TOPIC`."""
+    """Return the feature that a command is listed under: its module's `TOPIC`, or else the module's name."""
     return getattr(sys.modules[command.__module__], "TOPIC", command.__module__.rpartition(".")[2])

@@ -1,4 +1,4 @@
-"""Settling an entry: what each audience will be told of it, for good."""
+"""Building the stored entry from a decided scene, with the rendition that each audience is told for good."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,7 @@ class _Heard(Struct):
 
 
 def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
-    """Call this while the state's journal still holds the entry."""
+    """Build the entry from a scene's events and telling. Call this while the state's journal still holds the entry."""
     scene.sign_off(is_an_action=kind not in NOT_ACTIONS)
     teller = _Teller(scene, telling, kind)
     renditions, gm, table = teller.renditions(), teller.gm, teller.table
@@ -71,7 +71,7 @@ def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
 
 
 def _named_to_players(renditions: Renditions) -> Any:
-    """None if they are told nothing."""
+    """Return the ids of the characters that the entry names to players, or None if they are told nothing."""
     if not (told := renditions.for_players):
         return None
     if renditions.others:
@@ -117,7 +117,7 @@ class _Teller:
             renditions.world = self._rendition(heard)
         for party in parties_reached(scene.revision, scene.state) if scene.revision else ():
             if party != scene.party:
-                # For its game master. Its table is told only what it saw.
+                # None lists the entry in that party for the game master. Its table is told only what it saw.
                 renditions.others.setdefault(party, None)
 
     def _tell_the_arrivals(self, renditions: Renditions, party: str) -> None:
@@ -139,7 +139,10 @@ class _Teller:
         return whispers
 
     def _whispers_revised(self) -> dict[tuple[int, ...], list[str]]:
-        """Those who heard a whisper, or saw something at another table, must learn that it is gone or back."""
+        """Group seats by the revised entries that they heard whispered or saw at another table.
+
+        They must learn that those entries are gone or back.
+        """
         scene, heard = self._scene, defaultdict[str, set[int]](set)
         if revision := scene.revision:
             for position, seats in revision.whispered.items():
@@ -201,7 +204,10 @@ class _Teller:
                 yield index
 
     def _tell_the_gm(self) -> _Heard:
-        """Most entries are told only once, since nothing in them depends on who is listening."""
+        """Tell the game master.
+
+        The table's sentence is reused if nothing in it depends on the audience, as is usual.
+        """
         table, events = self.table, self._scene.events
         if table.audience.was_told_apart or table.audience.withheld or not table.events:
             audience = Audience(self._scene.state, is_gm=True)

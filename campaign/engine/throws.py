@@ -23,7 +23,7 @@ from projections.views.sight import is_sheet_seen
 
 
 class RealDice:
-    """An attrs class with the faces of each handful that an action may call for."""
+    """The base of attrs classes that hold faces thrown by hand, with a field for each handful of an action."""
 
     __slots__ = ()
 
@@ -32,7 +32,7 @@ class RealDice:
 
 
 class _Named(Source):
-    """Real faces that say which field is at fault."""
+    """A source of real faces whose refusals name the field at fault."""
 
     def __init__(self, rng: Random, real: Sequence[int], field: str) -> None:
         super().__init__(rng, real)
@@ -63,10 +63,12 @@ class Rolled(Struct, frozen=True, eq=False):
 
 
 class Throws(Struct, frozen=True):
+    """Throws and records one action's dice, from real faces, an earlier try's faces, or the random generator."""
+
     scene: Scene
     real: Mapping[str, Sequence[int]]
     kept: list[DiceRolled] = []
-    """Throws of an action that is being tried again. Each stands if the same dice are called for."""
+    """The throws of an earlier try of this action. Each is reused if the same dice are called for."""
     is_secret: bool = False
     _thrown: dict[str, DiceRolled] = {}
     _concealed: set[str] = set()
@@ -77,6 +79,7 @@ class Throws(Struct, frozen=True):
     def holding(
         cls, scene: Scene, dice: RealDice | None, kept: Sequence[DiceRolled] = (), *, is_secret: bool = False
     ) -> "Throws":
+        """Make the throws for a command's real `dice`, refusing any that the sender may not give."""
         real = {name: faces for name, faces in to_builtins(dice).items() if faces is not None} if dice else {}
         if real:
             scene.require_real_dice()
@@ -88,7 +91,10 @@ class Throws(Struct, frozen=True):
         return self.throw_several(name, pool, thrower, 1)[0]
 
     def throw_several(self, name: str, pool: Pool, thrower: Character | None, times: int) -> list[tuple[int, ...]]:
-        """The raw faces of each throw. Only the party's dice are seen, since a foe's would betray its numbers."""
+        """Throw and record a pool `times` times, and return the raw faces of each throw.
+
+        Only the party's dice are shown, since a foe's would betray its numbers.
+        """
         if not pool.count or not times:
             return [()] * times
         given, by_hand = self.real.get(name), name in self.real
@@ -109,7 +115,7 @@ class Throws(Struct, frozen=True):
         return handfuls
 
     def roll(self, name: str, notation: Notation, values: Mapping[str, int], source: str | None = None) -> Rolled:
-        """Any roll. Those of one name, or with it as their `source`, take its real faces one after another."""
+        """Roll any notation, without recording it. Rolls of one name or `source` take its real faces in turn."""
         rng, source = self.scene.rng, source or name
         if source not in self.real:
             former = self._former(name) if self.kept and dice_alone(notation) else None
@@ -121,6 +127,7 @@ class Throws(Struct, frozen=True):
         return Rolled(name, notation, rolled, by_hand=bool(rolled.faces))
 
     def has_more(self, name: str) -> bool:
+        """Whether a handful has real faces that no roll has used yet."""
         return len(self.real.get(name, ())) > self._read.get(name, 0)
 
     def finish(self, *names: str) -> None:
@@ -130,7 +137,7 @@ class Throws(Struct, frozen=True):
             raise Invalid(f"`{field}` has {counted(len(self.real[name]), 'face')}, and this takes {used}.", field=field)
 
     def record(self, rolled: Rolled, thrower: Character, *, is_shown: bool) -> None:
-        """A plain number is no throw."""
+        """Record a roll as an event, unless it was a plain number with no dice."""
         if rolled.roll.faces:
             event = DiceRolled(
                 character=thrower.id,
