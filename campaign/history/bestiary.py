@@ -11,6 +11,8 @@ from projections.bestiary import Creature, PreparedEncounter
 
 
 def templates(log: Log, creatures: Iterable[Creature]) -> list[Template]:
+    """Read each creature's template from the entry that defined it."""
+
     @cache
     def defined_at(position: int) -> dict[str, Template]:
         return {each.id: each for each in _event_at(log, position, CreaturesDefined).templates}
@@ -19,6 +21,7 @@ def templates(log: Log, creatures: Iterable[Creature]) -> list[Template]:
 
 
 def plan_of(log: Log, prepared: PreparedEncounter) -> Plan:
+    """Read a prepared encounter's plan from the entry that prepared it."""
     return _event_at(log, prepared.position, EncounterPrepared).plan
 
 

@@ -65,7 +65,7 @@ class _Comparison:
         return " ".join(inside).replace("_", " ")
 
     def _value(self, path: Path, value: Any) -> str | None:
-        """None for one with too many parts to say."""
+        """Put a value in words, or return None if it has too many parts to say."""
         if value is None:
             return "none"
         if isinstance(value, bool):

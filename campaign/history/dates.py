@@ -1,4 +1,4 @@
-"""The date in the world along the log. It is worked out from what is in force, so it follows every undo."""
+"""The in-world date at each position of the log. It is computed from the entries in force, so it follows undos."""
 
 from bisect import bisect
 from collections import defaultdict
@@ -20,7 +20,7 @@ _OF_THE_CLOCK = CalendarSet, DateCarried, TimePassed, RestTimed, PartyFormed, En
 
 class Day(NamedTuple):
     first: int
-    """The position at which it began."""
+    """The position at which the day began."""
     words: str
     number: int
 
@@ -47,7 +47,10 @@ class Dates:
             days.append(Day(position, words, calendar.number(date.today)))
 
     def of_party(self, party: str, after: int, until: int) -> list[Day]:
-        """The day at `after` begins there."""
+        """List a party's days between two positions.
+
+        The day that was under way at `after` is given as beginning there.
+        """
         days = self._days[party]
         start, stop = (bisect(days, position, key=lambda day: day.first) for position in (after, until))
         return [*(day._replace(first=after) for day in days[start - 1 : start] if start), *days[start:stop]]
@@ -57,7 +60,7 @@ class Dates:
 
 
 def world_days(log: Log, seat: Seat) -> list[WorldDay]:
-    """Those of whichever party the seat was with."""
+    """List the in-world days along the log, following whichever party the seat was with."""
     dates, days = Dates(log), list[WorldDay]()
     for stay in seat.standpoint.path(0, min(log.head(), seat.standpoint.head)):
         for day in dates.of_party(stay.party or seat.party, stay.since, stay.until - 1):

@@ -1,4 +1,4 @@
-"""A part of one party's log, played through again for what no entry holds: who went down, and today's names."""
+"""Replaying a range of one party's log for a recap, to get what no entry holds: who went down, and today's names."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -26,7 +26,7 @@ _OF_HEALTH: set[type[Event]] = {Wounded, Healed, CharacterDied, CharacterResurre
 
 
 class Shift(NamedTuple):
-    """What one event did to someone's hit points. The dead have none."""
+    """What one event did to a character's hit points. The dead count as having none."""
 
     character: str
     type: str
@@ -42,16 +42,18 @@ class Fighter(NamedTuple):
 
 
 class Moment(Struct):
+    """One replayed entry, with what it did to hit points and to the encounter."""
+
     position: int
     events: Sequence[Event]
     shifts: list[Shift]
     round: int | None
-    """Of the encounter that was under way as it began, or that it began."""
+    """The round of the encounter that was under way as the entry began, or that the entry began."""
     newcomers: list[Fighter]
-    """Those whom it adds to the order, or reveals there."""
+    """The fighters whom the entry adds to the turn order, or reveals there."""
     ends_an_encounter: bool
     is_in_mid_fight: bool
-    """Whether that encounter was under way already."""
+    """Whether the encounter was already under way before the entry."""
     may_have_a_heading: bool
 
     def holds(self, kind: type[Event]) -> bool:
@@ -59,12 +61,15 @@ class Moment(Struct):
 
 
 class Evening:
-    """Only the moments that the `table` was there for are kept. Most are never told, so their entries stay unread."""
+    """A replayed range of the log, as the `moments` that the `table` was there for.
+
+    Most moments are never told, so their entries are read only on demand.
+    """
 
     def __init__(
         self, log: Log, table: Seat, part: GameSession, today: State, world: State, *, with_numbers: bool
     ) -> None:
-        """The `world` is the state before the part, and is left as it is after it."""
+        """`world` is the state before `part`. It is folded in place, and ends as the state after it."""
         self.table, self._log, self._party, self._today = table, log, part.party, today
         self._world, self._state = world, world.of(part.party)
         self._cast: dict[str, Character] = {}
@@ -118,12 +123,12 @@ class Evening:
         return Moment(position, events, shifts, round or after.round, newcomers, False, was_on, has_heading)
 
     def _shift(self, event: Any) -> Shift:
-        """Fold an event of someone's health."""
+        """Fold an event that changes a character's health, and return the change."""
         character = self._state.characters[event.character]
-        before = _standing_on(character)
+        before = _hit_points(character)
         for fold in FOLDS[type(event)]:
             fold(self._state, event)
-        return Shift(character.id, event.type, before, _standing_on(character), character.party)
+        return Shift(character.id, event.type, before, _hit_points(character), character.party)
 
     def _note_names(self, ids: Iterable[str]) -> None:
         for character in filter(None, map(self._state.characters.get, ids)):
@@ -140,12 +145,12 @@ class Evening:
                 yield self._fighting[id]
 
     def name(self, id: str, reader: Seat) -> str:
-        """Today's, or the last that the reader knows."""
+        """Return a character's name today, or else the last one that the reader knows."""
         last = self._cast[id].name if reader.is_gm and id in self._cast else self._last_seen_as.get(id, "Someone")
         return self._name_today(id, reader) or last
 
     def _name_today(self, id: str, reader: Seat) -> str | None:
-        """None if the reader doesn't see them today, or if their id has gone to someone else."""
+        """Return a character's name today. None if the reader can't see them, or their id is now someone else's."""
         if id not in self._cast or (state := self._today.holding(Character, id)) is None:
             return None
         now = state.characters[id]
@@ -153,7 +158,7 @@ class Evening:
         return now.name if is_in_sight and now.order == self._cast[id].order else None
 
     def seen_by(self, moment: Moment, reader: Seat) -> SeenEntry | None:
-        """With today's names, unless it tells of a change of name."""
+        """Return a moment's entry as the reader sees it, with today's names unless it tells of a change of name."""
         renditions = renditions_of(entry := self.entry(moment.position))
         told = names_of(entry, renditions)
         today = [
@@ -168,17 +173,18 @@ class Evening:
 
 
 def has_numbers(moment: Moment) -> bool:
+    """Whether a moment has dice or a change of hit points."""
     return bool(moment.shifts) or moment.holds(DiceRolled)
 
 
 @lru_cache(maxsize=1024)
 def _may_be_told(types: bytes) -> bool:
-    """By an entry's line of event names."""
+    """Whether an entry may matter to a recap, judged from its line of event names alone."""
     return may_change_state(types) or any(catalog()[name].recap for name in types.decode().split())
 
 
 def trimmed(log: Log, part: GameSession) -> GameSession | None:
-    """From the first that its party did to the last, or None if it did nothing, as while the others play."""
+    """Narrow a range to its party's first and last entries. None if it did nothing, as while the others play."""
     facts = log.facts(part.first - 1, part.last, _may_be_told)
     theirs = [position for position, events in facts if part.party in _parties_in(events)]
     return structs.replace(part, first=theirs[0], last=theirs[-1]) if theirs else None
@@ -189,7 +195,7 @@ def _parties_in(events: Sequence[Event]) -> set[str]:
 
 
 def shifts_shown(moment: Moment, seen: SeenEntry) -> Iterator[tuple[Shift, dict[str, Any]]]:
-    """Each with its event, if the reader was shown that."""
+    """Yield each change of hit points whose event the reader was shown, with that event."""
     events = list(seen.events)
     for shift in moment.shifts:
         its = (each for each in events if each["type"] == shift.type and each.get("character") == shift.character)
@@ -198,5 +204,5 @@ def shifts_shown(moment: Moment, seen: SeenEntry) -> Iterator[tuple[Shift, dict[
             yield shift, event
 
 
-def _standing_on(character: Character) -> int:
+def _hit_points(character: Character) -> int:
     return 0 if character.fate else character.hp

@@ -28,19 +28,22 @@ _MOST_DIFFERENCES = 64
 
 
 class FastForward:
-    """Moves a replay of a revised history on. A retirement or a return of one of the `concerned` stops it."""
+    """Advances the replay of a revised history. It stops where a `concerned` character retires or returns."""
 
     def __init__(self, log: Log, replay: Replay, concerned: Container[str]) -> None:
         self._log, self._replay, self._concerned = log, replay, concerned
         self._today, self._steps = Replay(), cache(self._steps_of)
 
     def today(self, position: int) -> State:
-        """The state in the history that is being revised."""
+        """Return the state at a position in today's history, which is the one that is being revised."""
         self._today = self._today.moved_to(self._log, position)
         return self._today.state
 
     def reach(self, stride: int, limit: int) -> int:
-        """How far no entry mentions what now differs: about `stride` entries at most, and never past `limit`."""
+        """Return the position up to which no entry mentions anything that differs between the two histories.
+
+        It is about `stride` entries on at most, and never past `limit`.
+        """
         after = self._replay.position
         differing = differences(self.today(after), self._replay.state)
         if EVERYTHING in differing or len(differing) > _MOST_DIFFERENCES:
@@ -59,7 +62,10 @@ class FastForward:
         return until
 
     def fold_until(self, until: int) -> bool:
-        """Say whether it got there. It stops before a dependent, and stays put if the outlines drift further apart."""
+        """Fold on to a position, and return whether it was reached.
+
+        The replay stops before a dependent, and doesn't move at all if the outlines drift further apart.
+        """
         replay, before = self._replay, self._replay.state.to_bytes()
         differing, state = differences(self.today(replay.position), replay.state), State.from_bytes(before)
         if dependent := self._first_dependent(state, self._log.facts(replay.position, until, _has_steps)):
@@ -117,6 +123,6 @@ def _checks_of(kind: type[Event]) -> list[Fit[Any]]:
 
 @cache
 def _has_steps(types: bytes) -> bool:
-    """A plain roll changes nothing, and rests on the outline alone."""
+    """Whether an entry has anything to fold or check. A plain roll changes nothing, and rests on the outline alone."""
     kinds = (catalog()[name] for name in types.decode().split())
     return may_change_state(types) or any(_checks_of(kind) for kind in kinds if kind not in (DiceRolled, Entered))

@@ -21,7 +21,7 @@ _ACTED = "acted"
 
 
 class Fight:
-    """It is told from what the table saw. Give it each moment of the encounter in turn."""
+    """Builds a recap's passage about one encounter, from what the table saw. `add` each of its moments in turn."""
 
     def __init__(self, evening: Evening) -> None:
         self._evening = evening
@@ -56,7 +56,7 @@ class Fight:
                 self.add_spoils(moment)
 
     def _may_be_told(self, shift: Shift) -> bool:
-        """After first blood, only who falls and who rises."""
+        """Whether a change of hit points may matter to the passage. After first blood, only falls and rises do."""
         return not (self._drew_blood and shift.before and shift.after) or shift.character in self._beaten
 
     def add_spoils(self, moment: Moment) -> None:
@@ -70,7 +70,7 @@ class Fight:
                 self._items.append(event["name"])
 
     def _note_a_near_fall(self, id: str, actor: str | None) -> None:
-        """One entry takes all their hit points, and gives some back."""
+        """Note a hero who lost all their hit points and got some back within one entry."""
         self._drew_blood = True
         blow = f"a felling blow from {self._name(actor)}" if actor and actor != id else "a felling blow"
         self._falls.append(f"{self._name(id)} stays up through {blow} in round {self._rounds}")
@@ -95,6 +95,7 @@ class Fight:
             self._last_blow = f"{by} ends it, felling {name}{blow}" if by else f"{name} is the last to fall"
 
     def told(self) -> str:
+        """Return the passage, as plain text."""
         seen = [each for each in self.fighters.values() if not each.is_hidden]
         heroes, foes = ([each.id for each in seen if each.is_a_hero == side] for side in (True, False))
         beaten = [id for id in foes if id in self._beaten]
@@ -109,7 +110,7 @@ class Fight:
         )
 
     def unseen(self, gm: Seat) -> str:
-        """For the game master's version."""
+        """Return a sentence about the hidden fighters, for the game master's version."""
         hidden = [self._evening.name(id, gm) for id, each in self.fighters.items() if each.is_hidden]
         return sentences(hidden and f"{agreeing(hidden, 'takes', 'take')} part unseen")
 
@@ -131,14 +132,14 @@ class Fight:
         return self._evening.name(id, self._evening.table)
 
     def _kinds(self, ids: Iterable[str]) -> str:
-        """Orc 1 and Orc 2 are counted together, and one orc alone keeps its number."""
+        """List fighters by kind: Orc 1 and Orc 2 are counted together, and one orc alone keeps its number."""
         names = list(map(self._name, ids))
         stems = Counter(split_name(name)[0] for name in names)
         return tallied(stem if stems[stem := split_name(name)[0]] > 1 else name for name in names)
 
 
 def _deed_behind(event: dict[str, Any], seen: SeenEntry) -> dict[str, Any]:
-    """Who did it, and with what action. One action can set off another's, but a wound is never one's own doing."""
+    """Find who caused an event, and with what action. Actions set off others, but no wound is the victim's doing."""
     before = takewhile(lambda each: each is not event, seen.events)
     deeds = [each for each in before if each["type"] in (_ACTED, Contested.type)] or [_first(seen, Contested.type)]
     victim = event["character"] if event["type"] == Wounded.type else None

@@ -60,7 +60,8 @@ def try_folding(state: State, entry: Entry, renditions: Renditions, *, is_strict
 class FormerHistory:
     """The history as it stood just before one undo, or with None as it stands today.
 
-    Earlier releases held undos to less, and so left some entries flawed. This tells which, for entries in rising order.
+    Earlier releases checked undos less strictly, and so left some entries flawed. This finds which. Ask about entries
+    in rising order.
     """
 
     def __init__(self, log: Log, undo: int | None) -> None:
@@ -74,6 +75,7 @@ class FormerHistory:
         self._first_revised = min(self._counted, default=END)
 
     def counts(self, entry: Entry) -> bool:
+        """Whether an entry was in force in this history."""
         return self._counted.get(entry.position, entry.undone_by is None)
 
     def flaws_of(self, entry: Entry, renditions: Renditions) -> Flaws:
@@ -84,7 +86,7 @@ class FormerHistory:
         return flaws or Flaws()
 
     def made_by(self, entry: Entry) -> list[tuple[type[Record], str]]:
-        """The new things that an entry brought into the story, of the sorts that can be secret."""
+        """List the records that an entry created, of the kinds that can be secret."""
         if CharacterReturned.type in entry.types:
             return []
         state, sorts = self.state_at(entry.position - 1), {each.record for each in CLEARANCES.values()}
@@ -106,7 +108,7 @@ class FormerHistory:
 
 
 def entries_holding(log: Log, kind: type[Event], after: int, until: int) -> Iterator[Entry]:
-    """Those that may hold a sort of event, in force or not, the latest first."""
+    """Yield the entries that may hold a kind of event, in force or not, the latest first."""
     sent = Condition(LABELS, [exactly(label("kind", command)) for command in _RECORDED_BY[kind]])
     kinds: list[type[Event]] = [kind, ResultRevealed] if kind is RollRevealed else [kind]
     for start, end, positions in candidates_for(log, [sent], after, until, is_gm=True, newest_first=True):

@@ -1,7 +1,7 @@
-"""Which entries may match a question, without reading them. Whoever asks still checks those that it is given.
+"""The log's index: finding the entries that may match a query without reading them.
 
-Each subject has three facets: the terms that both audiences have, the game master's own, and the players' own. So a
-player's question never reads a secret, and what all are told is stored once.
+Callers still check each candidate. Each subject has three facets: the terms that both audiences have, the game master's
+own, and the players' own. So a player's query never reads a secret, and what all are told is stored once.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -20,16 +20,16 @@ from projections.evolve import VERSION
 from projections.records import RECORDS, SHOWN
 
 WORDS, LABELS, CHANGES = "words", "labels", "changes"
-"""What an entry says; its kind, seat and characters; and the paths of the values that it changed."""
+"""Subjects of the index: what an entry says; its kind, seat and characters; and the paths that it changed."""
 
 THROWS, ROLLS = "throws", "rolls"
-"""The tallies of the dice that each table saw fall, and every throw as CSV. Each has one facet for all audiences."""
+"""Subjects for dice: the tallies of what each table saw, and every throw as CSV. Each has one facet for all."""
 
 _FIRST_READ = 4
 
 
 class Span(NamedTuple):
-    """A needle that counts only from one position to another. Without one, every entry there does."""
+    """A needle that counts only from one position to another. With no needle, every entry in the span matches."""
 
     needle: bytes | None
     first: int
@@ -37,7 +37,7 @@ class Span(NamedTuple):
 
 
 class Condition(NamedTuple):
-    """An entry has a term that holds one of the needles."""
+    """A test of an entry: one of its terms in this subject contains one of the needles, or it matches a span."""
 
     subject: str
     needles: Sequence[bytes]
@@ -45,33 +45,37 @@ class Condition(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """Where to look, after one position and until another."""
+    """The entries that may match, in the range after one position and until another."""
 
     after: int
     until: int
     positions: list[int] | None = None
-    """Oldest first. None where the index has a gap, so that any entry may match."""
+    """Their positions, oldest first. None where the index has a gap, so that any entry may match."""
 
 
 def anywhere(part: str) -> bytes:
+    """Make a needle that matches any term containing `part`."""
     return part.encode()
 
 
 def exactly(term: str) -> bytes:
+    """Make a needle that matches one whole term."""
     return anywhere(f"\n{term}\n")
 
 
 def beginning(term: str) -> bytes:
+    """Make a needle that matches any term with this prefix."""
     return anywhere(f"\n{term}")
 
 
 def facet(subject: str, audience: str) -> str:
+    """Return the versioned key under which a subject's terms are stored for an audience."""
     return f"{subject} {_shape_of_views() if subject == CHANGES else 2} {audience}"
 
 
 @cache
 def _shape_of_views() -> str:
-    """What changed depends on the folds and on what is shown, so a release that changes them starts afresh."""
+    """Hash the versions of the folds and the shown fields, so a release that changes them indexes changes afresh."""
     load_rule_sets()
     shapes = sorted(
         repr((name, kind.version, sorted(str(each.name) for each in SHOWN[kind]))) for name, kind in RECORDS.items()
@@ -80,6 +84,8 @@ def _shape_of_views() -> str:
 
 
 def rows_of(subject: str, segment: int, gm: Terms, players: Terms) -> list[Postings]:
+    """Split one segment's terms into the rows of its three facets."""
+
     def only(mine: Terms, theirs: Terms) -> Terms:
         return {term: rest for term, places in mine.items() if (rest := places & ~theirs.get(term, 0))}
 
@@ -88,18 +94,20 @@ def rows_of(subject: str, segment: int, gm: Terms, players: Terms) -> list[Posti
 
 
 class Segment(NamedTuple):
-    """The part of one segment that a question is about. A set of its entries is a number, with a bit for each."""
+    """The part of one index segment that a query covers. A set of its entries is an int, with a bit for each."""
 
     after: int
     until: int
     lookups: dict[str, tuple[Lookup, Lookup]] | None
-    """For each subject, in the shared facet and in the audience's own. None where the index has a gap."""
+    """Each subject's lookups in the shared facet and in the audience's own. None where the index has a gap."""
 
     @property
     def every(self) -> int:
+        """The set of all its entries."""
         return ((1 << self.until - self.after) - 1) << self.after % SEGMENT
 
     def meeting(self, condition: Condition, among: int) -> int:
+        """Return the subset of the entries `among` that meet a condition."""
         assert self.lookups
         shared, own = self.lookups[condition.subject]
         found = shared.holding(condition.needles, among)
@@ -117,7 +125,7 @@ class Segment(NamedTuple):
 def segments(
     log: Log, subjects: Collection[str], after: int, until: int, *, is_gm: bool, newest_first: bool
 ) -> Iterator[Segment]:
-    """The index is read for only as long as the caller goes on."""
+    """Yield the index segments in a range, reading them lazily in batches that grow."""
     unpacker, audiences = zstandard.ZstdDecompressor(), ("both", "gm" if is_gm else "players")
     left, count = range(segment_of(after + 1), segment_of(until) + 1)[:: -1 if newest_first else 1], _FIRST_READ
     while left and after < until:
@@ -139,7 +147,7 @@ def segments(
 def candidates_for(
     log: Log, conditions: Sequence[Condition], after: int, until: int, *, is_gm: bool, newest_first: bool
 ) -> Iterator[Candidates]:
-    """For entries that meet every condition."""
+    """Yield the candidates for entries that meet every condition, a segment at a time."""
     subjects, conditions = {condition.subject for condition in conditions}, list(conditions)
     for segment in segments(log, subjects, after, until, is_gm=is_gm, newest_first=newest_first):
         if segment.lookups is None:
@@ -149,7 +157,10 @@ def candidates_for(
 
 
 def _meeting_all(segment: Segment, conditions: list[Condition]) -> int:
-    """The condition that rules a segment out moves to the front, since it is likely to rule out the next one too."""
+    """Return the set of a segment's entries that meet every condition.
+
+    A condition that rules the segment out moves to the front, since it is likely to rule out the next one too.
+    """
     found = segment.every
     for index, condition in enumerate(conditions):
         if not (found := segment.meeting(condition, found)):
@@ -159,7 +170,10 @@ def _meeting_all(segment: Segment, conditions: list[Condition]) -> int:
 
 
 def forget_revised(log: Log, first: int, last: int, renamed: dict[int, bytes]) -> None:
-    """An undo has folded these entries afresh, and given some of them new names. Call this before they are saved."""
+    """Drop the index rows that an undo made stale by refolding and renaming entries.
+
+    Call it before saving the names.
+    """
     postings.forget(log, CHANGES, segment_of(first), segment_of(last))
     before = log.renamed(first, last)
     retold = (position for position in chain(before, renamed) if before.get(position) != renamed.get(position))

@@ -1,4 +1,4 @@
-"""Filling the gaps in a campaign's index, beside play and never on a command's way."""
+"""Filling the gaps in a campaign's index. It runs in the background, so no command waits for it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -32,7 +32,7 @@ class _Gap(NamedTuple):
     subjects: tuple[str, ...]
     segment: int
     facet: str
-    """The one that was found missing."""
+    """The facet that was found missing."""
 
 
 class _Filling(NamedTuple):
@@ -40,11 +40,11 @@ class _Filling(NamedTuple):
     """The campaign at the moment when it was read."""
     rows: dict[_Gap, list[Postings]]
     taken: list[Snapshot]
-    """Where there were too few, as after an upgrade or a far-reaching undo."""
+    """Snapshots for where the store had too few, as after an upgrade or a far-reaching undo."""
 
 
 class _Terms:
-    """Those of one segment, for each audience."""
+    """One segment's terms for each audience, each with a bit for every entry that has it."""
 
     def __init__(self) -> None:
         self.gm: defaultdict[str, int] = defaultdict(int)
@@ -58,7 +58,10 @@ class _Terms:
 
 
 def gaps_in(log: Log) -> list[_Gap]:
-    """Searches' come first, since they are filled sooner. The last segment is left until it is whole."""
+    """List the gaps in the index.
+
+    Those for searches come first, to be filled sooner, and the last segment is left until it is whole.
+    """
     whole = set(range(log.head() // SEGMENT))
     return [
         _Gap(subjects, segment, _mark_of(subjects))
@@ -68,12 +71,12 @@ def gaps_in(log: Log) -> list[_Gap]:
 
 
 def segments_read(log: Log) -> set[int]:
-    """Those whose every entry has been unpacked and decoded, to index it."""
+    """Return the segments whose every entry has been unpacked and decoded, to index it."""
     return postings.segments_with(log, _mark_of((WORDS, LABELS)))
 
 
 def _mark_of(subjects: tuple[str, ...]) -> str:
-    """Their facets are saved and dropped together, so one tells whether they are there."""
+    """Return the facet that shows whether these subjects are indexed. All of theirs are saved and dropped together."""
     return facet(subjects[0], "both")
 
 
@@ -168,7 +171,7 @@ def _views_of(state: State) -> list[View]:
 
 
 def _missing_snapshots(log: Log, taken: list[Snapshot], after: int) -> Iterator[Snapshot]:
-    """Those for which the store has none since the one before."""
+    """Yield each snapshot for which the store has none since the snapshot before it."""
     for snapshot in taken:
         stored = snapshots.latest(log, VERSION, snapshot.position)
         if stored is None or stored.position <= after:
@@ -177,7 +180,10 @@ def _missing_snapshots(log: Log, taken: list[Snapshot], after: int) -> Iterator[
 
 
 def _save(connection: Connection, filling: _Filling) -> None:
-    """Unless their history has changed since it was read. Then the gaps stay, and are worked out again."""
+    """Save index rows and snapshots, unless the history has changed since it was read.
+
+    Then the gaps stay, and are worked out again.
+    """
     then, now = filling.listing, campaigns.find(connection, filling.listing.id)
     log = Log(connection, then.id)
     last = (max(gap.segment for gap in filling.rows) + 1) * SEGMENT

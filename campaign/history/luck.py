@@ -21,7 +21,7 @@ from events.store.log import Log
 _FEWEST_TO_JUDGE = 10
 _MOST_FACES_LISTED = 100
 _UNUSUAL, _REMARKABLE, _UNEVEN = 0.2, 0.05, 0.001
-"""How often fair dice stray as far, in either direction, for each verdict."""
+"""The p-value below which each verdict is given: how often fair dice stray as far, in either direction."""
 
 
 def luck(log: Log, table: Seat, after: int, until: int, workers: Workers | None = None) -> Luck:
@@ -38,7 +38,7 @@ def luck(log: Log, table: Seat, after: int, until: int, workers: Workers | None 
 
 
 def _players(log: Log, by_seat: BySeat) -> Iterator[tuple[str, Thrown]]:
-    """Each seat, by its name of today.
+    """Yield each seat's name today, with its dice.
 
     A fork or an import has none of the seats that played before it. Whoever is invited again there goes on with the
     dice of their name, unless two seats on either side have it.
@@ -88,7 +88,7 @@ def _chance_of_such_unevenness(die: range, faces: Counter[int]) -> float:
 
 
 def _verdict(count: int, chance: float, leaning: str, is_uneven: bool) -> str:
-    """High and low, since which of them is lucky depends on the game."""
+    """Put a die's luck in words. It says high or low, since which of them is lucky depends on the game."""
     if count < _FEWEST_TO_JUDGE:
         return "Too few throws to tell."
     if chance < _REMARKABLE:
@@ -100,6 +100,7 @@ def _verdict(count: int, chance: float, leaning: str, is_uneven: bool) -> str:
 
 
 def remarkable(found: Luck) -> Iterator[str]:
+    """Yield a sentence for each die whose luck is remarkable."""
     for player in found.players:
         for each in (each for each in player.dice if each.remarkable):
             die = f"{player.name}'s {'real ' if each.by_hand else ''}{each.die}"

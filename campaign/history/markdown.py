@@ -16,14 +16,14 @@ _MARKUP = re.compile(
 )
 _IN_PAIRS = "~$"
 _BLOCK_MARKER = re.compile(r"^(\d*)((?<!\d)[-+=#>]|(?<=\d)[.)](?= |\Z))")
-# Brackets count only in pairs, and the punctuation at its end is the sentence's.
+# In a URL, brackets count only in pairs, and punctuation at the end belongs to the sentence.
 LINK = re.compile(r"(https?://(?:[^\s<>()\[\]`\\\"]|\([^\s<>()`\\]*\))+(?<![.,;:!?'*”’]))")
 MENTION = re.compile("@(?=everyone|here)")
 UNRINGING = "@\N{ZERO WIDTH SPACE}"
 
 
 def escape(text: str) -> str:
-    """One line, with its links whole, no other markup, and no mention that a chat would ring anyone for."""
+    """Escape text as one line of Markdown, with its links whole, no other markup, and no mention that pings a chat."""
     parts = LINK.split(" ".join(text.split()))
     paired = [sign for sign in _IN_PAIRS if text.count(sign) > 1]
     line = "".join(_link(part) if index % 2 else _plain(part, paired) for index, part in enumerate(parts))
@@ -38,5 +38,5 @@ def _plain(text: str, paired: list[str]) -> str:
 
 
 def _link(address: str) -> str:
-    """A backslash would become part of it. Between angle brackets nothing is markup."""
+    """Put an address in angle brackets, where nothing is markup. A backslash would become part of the address."""
     return f"<{MENTION.sub('%40', address)}>"

@@ -1,4 +1,7 @@
-"""The fallen, read from the entries that a seat may see, so that it outlasts their sheets and keeps secrets."""
+"""The memorial of dead characters.
+
+It is read from the entries that a seat sees, so it outlasts sheets and keeps secrets.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -23,7 +26,7 @@ _OF_FATE = CharacterDied, CharacterResurrected, FuneralHeld
 
 
 def memorial(log: Log, seat: Seat, query: MemorialQuery) -> list[Fallen]:
-    """In the order of their deaths."""
+    """List the fallen whom a seat knows of, in the order of their deaths."""
     dead = _the_dead(log.landmarks(*_LANDMARKS) if query.everyone else log.entries_at(_of_the_honored(log, seat)), seat)
     honored = [
         fallen
@@ -38,7 +41,7 @@ def memorial(log: Log, seat: Seat, query: MemorialQuery) -> list[Fallen]:
 
 
 def _add_portraits(log: Log, seat: Seat, dead: list[Fallen], honored: list[Fallen]) -> None:
-    """The one that each had when they fell, unless this seat has seen it changed since."""
+    """Give each of the honored the portrait that they fell with, unless this seat has seen it changed since."""
     in_force = (entry for entry in log.landmarks(PORTRAIT) if entry.undone_by is None)
     sittings = [(entry, each) for entry in in_force for each in entry.events() if isinstance(each, PortraitSet)]
     sitters = {sitting.character for _, sitting in sittings}
@@ -55,9 +58,10 @@ def _add_portraits(log: Log, seat: Seat, dead: list[Fallen], honored: list[Falle
 
 
 def _of_the_honored(log: Log, seat: Seat) -> list[int]:
-    """The entries about any who died in the party or had a funeral. Most deaths are foes', and needn't be read.
+    """List the positions of the entries about any character who died in the party or had a funeral.
 
-    Nor need a death and the rising from it, if the seat is sure to see both and they are about nobody else.
+    Most deaths are foes', and needn't be read. Nor need a death and its resurrection, if the seat is sure to see both
+    and they are about nobody else.
     """
     honored, about, lone_deaths = set[str](), defaultdict[str, list[int]](list), set[int]()
     for position, events in search.landmarks(log, *_LANDMARKS):

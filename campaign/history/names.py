@@ -1,3 +1,5 @@
+"""What characters were called at the time of an entry."""
+
 from campaign.history.replay import state_at
 from events.entry import Entry
 from events.store.log import Log
@@ -7,14 +9,14 @@ from projections.views.sight import Sight
 
 
 def names_in(entry: Entry) -> dict[str, str]:
-    """Those of the characters that its sentences name, by id. A reader may know of only some."""
+    """Return the names of the characters in an entry's sentences, by id. A reader may know of only some."""
     renditions = renditions_of(entry)
     named = zip(renditions.names, names_of(entry, renditions), strict=True)
     return {name.id: text for name, text in named if name.collection == Character.collection and not name.former}
 
 
 class Names:
-    """What the characters in a reader's entries were called then, which holds even if they have since left."""
+    """Looks up what a character was called at the time of an entry, for one reader, even if they have since left."""
 
     def __init__(self, log: Log, is_gm: bool) -> None:
         self._log, self._is_gm = log, is_gm

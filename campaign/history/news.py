@@ -16,12 +16,12 @@ from events.store.log import Log
 from projections.parties import name_of
 
 _SESSIONS_TOLD = 3
-"""Any earlier ones are left to their recaps."""
+"""How many of the latest game sessions are told. Any earlier ones are left to their recaps."""
 _HEADING = re.compile("^#(?=#{1,4} )", re.MULTILINE)
 
 
 def missed_play(log: Log, seat: Seat, after: int, head: int) -> str:
-    """As Markdown, with a heading for each game session and each time between them."""
+    """Tell the play after a position as Markdown, with a heading for each game session and each time between them."""
     sessions = [each for each in session_bounds(log, head, seat) if each.last > after]
     if len(sessions) > _SESSIONS_TOLD:
         after = max(after, sessions[-_SESSIONS_TOLD].first - 1)
@@ -35,7 +35,7 @@ def missed_play(log: Log, seat: Seat, after: int, head: int) -> str:
             title = f"Game session {span.number}" if span.number else "Between game sessions"
             title += f": {span.title}" if span.title else ""
             if has_moved:
-                # One that they have left may have another name by now.
+                # A party that the seat has left may have been renamed since.
                 known = today if span.party in seat.standpoint.present else state_at(log, span.last)
                 title += f" ({name_of(known, span.party)})"
             chapters.append(f"## {escape(title)}\n\n{_HEADING.sub('##', told)}")
@@ -43,7 +43,7 @@ def missed_play(log: Log, seat: Seat, after: int, head: int) -> str:
 
 
 def _stays(seat: Seat, after: int, head: int) -> list[Stay]:
-    """Its times with each party. Those of several characters who were together are one."""
+    """List a seat's stays with each party in a range, merging those of its characters who were together."""
     joined: list[Stay] = []
     for stay in sorted(seat.standpoint.stays, key=lambda stay: (stay.party or "", stay.since)):
         since, until = max(stay.since, after + 1), min(stay.until, head)
@@ -55,7 +55,7 @@ def _stays(seat: Seat, after: int, head: int) -> list[Stay]:
 
 
 def _spans(sessions: list[GameSession], stay: Stay) -> Iterator[GameSession]:
-    """A stay, cut where game sessions begin and end. The times between those have the number 0."""
+    """Cut a stay where game sessions begin and end. The spans between game sessions have the number 0."""
     party, first = stay.party or MAIN, stay.since
     for session in sessions:
         if session.party == party and first <= session.last and session.first <= stay.until:

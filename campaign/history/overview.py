@@ -41,7 +41,7 @@ def summary(state: State) -> PartySummary:
 
 
 def last_doings(log: Log, gm: Seat, party: str) -> list[SeenEntry]:
-    """Oldest first."""
+    """List a party's last few entries in force, oldest first."""
     there = replace(gm, standpoint=Standpoint(party, (Stay(party),)))
     entries = matches(log, there, LogQuery(here=True, limit=2 * _LAST_DOINGS), backwards=True)
     own = (each for each in entries if party in (each.party, *each.other_parties) and not each.undone)
@@ -49,7 +49,10 @@ def last_doings(log: Log, gm: Seat, party: str) -> list[SeenEntry]:
 
 
 def timeline(log: Log, gm: Seat, names: dict[str, str]) -> list[DatedSession]:
-    """`names` are those of every party that there has been. One that was only entered has no date in the world."""
+    """List all parties' game sessions in the order of their dates in the world.
+
+    `names` has every party that there has been. A past game session that was entered by hand has no such date.
+    """
     dates, sessions = Dates(log), list[DatedSession]()
     for session in game_sessions(log, log.head(), gm):
         days = [] if session.date else dates.of_party(session.party, session.first, session.last)

@@ -20,18 +20,21 @@ T = TypeVar("T")
 
 _UNBOUNDED = (Stay(MAIN),), (Stay(None),)
 _FIRST_FETCH = 100
-"""Rows can be large, so a long page is fetched in steps, and a heavy one ends early."""
+"""Rows in the first fetch. They can be large, so a long page is fetched in steps, and a heavy one ends early."""
 
 
 def read_page(log: Log, seat: Seat, query: LogQuery) -> LogPage:
-    """Oldest first. With `before` and no `after` it is the page that ends there, and otherwise the one that starts."""
+    """Read a page of the log, oldest first.
+
+    With `before` and no `after` it ends there, and else it starts at `after`.
+    """
     backwards = query.before is not None and query.after is None
     page, cut_short = within_bytes(islice(matches(log, seat, query, backwards), query.limit))
     return LogPage(page[::-1] if backwards else page, cut_short)
 
 
 def within_bytes(parts: Iterable[T]) -> tuple[list[T], bool]:
-    """As many as fit in one answer, and always the first. Also whether any were left out."""
+    """Return as many parts as fit in one answer, and always the first, with whether any were left out."""
     taken: list[T] = []
     size = 0
     for part in parts:
@@ -43,6 +46,7 @@ def within_bytes(parts: Iterable[T]) -> tuple[list[T], bool]:
 
 
 def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[SeenEntry]:
+    """Yield the entries that match a query, as the seat sees them."""
     after, until = query.after or 0, (query.before or END) - 1
     session = game_session(log, END, seat, query.session) if query.session else None
     if session:
@@ -62,7 +66,7 @@ def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[
             continue
         if query.character is not None and query.character not in _concerns(entry, seat):
             continue
-        # Its sentences are a quick first look. Only what this very seat is told today may count.
+        # The entry's sentences are only a quick filter. The match must be in what this seat is told today.
         if words and not all(map(sentences(entry)[not seat.is_gm].__contains__, words)):
             continue
         if (seen := seen_by(entry, seat)) and (not words or search.matches(searchable(seen.text))):
@@ -72,7 +76,7 @@ def matches(log: Log, seat: Seat, query: LogQuery, backwards: bool) -> Iterator[
 def _conditions(
     words: Iterable[str], kinds: Collection[str], character: str | None, by_players: bool
 ) -> Iterator[Condition]:
-    """The likeliest to rule out a whole segment come first."""
+    """Yield a query's conditions for the index, starting with the likeliest to rule out a whole segment."""
     if character is not None:
         yield Condition(LABELS, [exactly(label("character", character))])
     for word in sorted(set(words), key=len, reverse=True):
@@ -84,7 +88,10 @@ def _conditions(
 
 
 def _within_reach(seat: Seat) -> Condition:
-    """Whispers reach a seat wherever it is. An older index names no parties, but is from before any split."""
+    """Make the condition for entries that a seat may see: in its stays, to everyone, or whispered from anywhere.
+
+    An older index names no parties, but is from before any split.
+    """
     stays = seat.standpoint.stays
     spans = [Span(exactly(label("party", stay.party or "")), stay.since, stay.until) for stay in stays]
     spans.append(Span(None, 0, min((stay.until for stay in stays if stay.party == MAIN and not stay.since), default=0)))
@@ -123,7 +130,7 @@ def _concerns(entry: Entry, seat: Seat) -> Collection[str | int]:
         return split_ids(entry.about)
     if entry.undone_by is not None:
         return ()
-    # Each side of a move is told of its own.
+    # In a move between parties, each side is told only of its own characters.
     told = (
         rendition_for(entry, renditions, seat)
         if (renditions := renditions_of(entry)).others or renditions.world

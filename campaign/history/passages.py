@@ -16,7 +16,7 @@ _PAGE_LINK = re.compile(r"!?\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
 _HEADING = re.compile(r"^( {0,3})#{1,3}(?= )", re.MULTILINE)
 _FENCE = re.compile("```|~~~")
 _OUT_OF_BOUNDS = re.compile(r"(?P<escaped>\\.)|<(?=[^\s=])|(?<=!)\[(?!\[)|(?<!\])\](?=:)")
-"""HTML, a picture from elsewhere, and a definition, which would make links of words in other entries."""
+"""What a note must have escaped: HTML, a remote picture, and a link definition, which would reach other entries."""
 _PICTURE_SIGN = re.compile(r"!(?=\[[^\[\]\n]*\]\()")
 
 
@@ -26,7 +26,7 @@ def _parser() -> "MarkdownIt":
 
 
 def contained(note: str, *, links_pages: bool) -> str:
-    """A note keeps its own Markdown, but nothing in it reaches past its end, or passes for a heading of the recap."""
+    """Make a note safe inside a recap: it keeps its Markdown, but none reaches past its end or passes for a heading."""
     text = "\n".join(line.rstrip() for line in note.strip().splitlines())
     text = _HEADING.sub(r"\1####", text if links_pages else _PAGE_LINK.sub(r"\1", text))
     parts = LINK.split(_PICTURE_SIGN.sub("", text))
@@ -46,7 +46,7 @@ def quoted(markdown: str) -> str:
 
 
 def as_text(markdown: str) -> str:
-    """For wherever Markdown isn't rendered."""
+    """Convert Markdown to plain text, for wherever it isn't rendered."""
     from markdown_it.tree import SyntaxTreeNode
 
     return "\n\n".join(_blocks(SyntaxTreeNode(_parser().parse(markdown)))) + "\n"

@@ -1,4 +1,4 @@
-"""One campaign's log up to a head, as commands and readers that look back ask about it."""
+"""The queries that commands and readers make of a campaign's log: old entries, old states, and revisions."""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
@@ -26,11 +26,13 @@ from projections.views.entry import is_of, renditions_of
 
 @frozen
 class Past:
+    """One campaign's log up to `head`, seen from one party."""
+
     log: Log
     head: int
     workers: Workers
     party: str = MAIN
-    """The one at hand, whose entries alone count as the latest."""
+    """The current party. Only its entries count as the latest."""
 
     def is_here(self, entry: Entry) -> bool:
         return is_of(self.party, entry)
@@ -40,10 +42,11 @@ class Past:
         return filter(self.is_here, self.log.entries(0, self.head, newest_first=True, narrowing=narrowing, page=4))
 
     def since(self, position: int) -> Iterator[Entry]:
-        """Those in force after it, oldest first."""
+        """Yield this party's entries in force after a position, oldest first."""
         return filter(self.is_here, self.log.entries(position, self.head, narrowing=Narrowing(in_force=True)))
 
     def has_gone_on_from(self, seen: int) -> bool:
+        """Whether this party has any entry after the position `seen`."""
         return any(map(self.is_here, self.log.entries(seen, self.head, page=8)))
 
     def entry(self, position: int) -> Entry:
@@ -56,7 +59,10 @@ class Past:
             raise Invalid(f"`at` is past the end of the log. Use a position from 1 to {self.head}.", field="at")
 
     def state_for(self, seat: Seat, at: int) -> State:
-        """Of the party that it was with then, or else of the first party, as far as it may read that."""
+        """Return the state at a position of the party that the seat was with then.
+
+        If it was with none, return the first party's, as late as the seat may read that.
+        """
         if party := seat.standpoint.party_at(at):
             return self.state_at(at).of(party)
         readable = (stay.until for stay in seat.standpoint.stays if stay.party == MAIN and stay.until < at)
@@ -67,11 +73,11 @@ class Past:
         return self.workers.over(position - replay.position, self.log, replay.advance, position).state.of(self.party)
 
     def state_before(self, entry: Entry) -> State:
-        """Of the party where it took place."""
+        """Return the state just before an entry, of the party where it took place."""
         return self.state_at(entry.position - 1).of(renditions_of(entry).party)
 
     def action(self, position: int | None) -> Entry:
-        """An entry that can be undone: the one at a position, or the latest."""
+        """Return the entry at a position, or else the latest action. Refuse one that can't be undone."""
         if position is None:
             if latest := next(filter(is_action, self.latest_first(in_force=True)), None):
                 return latest
@@ -99,16 +105,19 @@ class Past:
         return sessions.game_session(self.log, self.head, owner_seat(self.log.campaign), number)
 
     def without(self, first: int, last: int, carried: Iterable[int] = ()) -> Revision:
-        """The history without the actions from one position to another. What takes their place has `carried` over."""
+        """Work out the history without the actions from one position to another, for a correction.
+
+        `carried` are the later entries that the correction carries over.
+        """
         return self.workers.over(self.head - first, self.log, revision.strike, first, last, self.head, tuple(carried))
 
     def undoing(self, first: int, last: int, party: str | None, dependents: Iterable[int] = ()) -> Revision:
-        """The same, or for one party's alone, with the tries that its reactions had replaced back in force."""
+        """Work out the undo of a range of actions, or of one party's. Tries that its reactions replaced come back."""
         arguments = first, last, self.head, party, tuple(dependents)
         return self.workers.over(self.head - first, self.log, revision.undo, *arguments)
 
     def undoing_one(self, position: int | None) -> Revision:
-        """A try that reactions have replaced can be undone too. They depend on it."""
+        """Work out the undo of one action. It may be a try that reactions have replaced, which then depend on it."""
         entry = self.action(None) if position is None else self.entry(position)
         tries = [entry, *takewhile(resettles, later_tries(self.log, entry))]
         if len(tries) > 1 and tries[-1].undone_by is None:
@@ -117,13 +126,13 @@ class Past:
         return self.undoing(self.action(entry.position).position, entry.position, None)
 
     def before_undo(self, undo: int) -> Revision:
-        """The history with all that one undo struck out back in its old place."""
+        """Work out a redo: the history with all that one undo struck out back in its old place."""
         positions, swapped = self.redoable(undo)
         first, last = positions[0], positions[-1]
         return self.workers.over(self.head - first, self.log, revision.restore, undo, first, last, self.head, swapped)
 
     def told_to_one_world(self, redo: Revision) -> list[int]:
-        """The changes to the world that were told while its first split was undone, and so to one table alone."""
+        """For a redo of the first split, list the changes to the world made meanwhile and told to one table alone."""
         if (parties := redo.replay.state.find(Parties)) is None or parties.first_split not in redo.chosen:
             return []
         until = today.first_split if (today := self.state_at(self.head).find(Parties)) else self.head
@@ -137,7 +146,10 @@ class Past:
         ]
 
     def redoable(self, undo: int) -> tuple[list[int], list[int]]:
-        """What a redo would bring back, and the tries that it would strike out. No try may stand beside another."""
+        """Return the positions that a redo would bring back, and the tries that it would strike out.
+
+        Refuse a redo that isn't possible, as when it would leave two tries of one action in force.
+        """
         entry, log = self.entry(undo), self.log
         if entry.kind == "redo" or not (positions := log.struck_by(undo)):
             why = "has already been redone" if entry.kind == "undo" else "is not an undo"

@@ -1,4 +1,4 @@
-"""What an undo or a redo would do. It changes nothing."""
+"""Previewing what an undo or a redo would do, without changing anything."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ _LISTED_AT_MOST = 100
 
 
 def preview(past: Past, revision: Revision, gm: Seat) -> UndoPreview:
-    """The values are those after an undo with `cascade`, which is the only kind allowed if there are dependents."""
+    """Describe a revision. Its values are those after an undo with `cascade`, the only kind allowed with dependents."""
     today, then, positions = past.state_at(past.head), revision.replay.state, revision.positions
     kinds, authors = past.workers.over(len(positions), past.log, _tally, positions)
     return UndoPreview(
@@ -64,7 +64,7 @@ def _tally(log: Log, positions: Sequence[int]) -> tuple[Counter[str], list[str]]
 
 
 def _standing_deaths(past: Past, revision: Revision) -> list[StandingDeath]:
-    """A death is declared and never derived, so undoing the blow that led to it leaves it in force."""
+    """List the deaths that stay in force though the blow that led to them is undone, as a death is never derived."""
     characters, undone = revision.replay.state.everyone(), set(revision.positions)
     dead = {id: since for id, since in revision.concerns.items() if id in characters and characters[id].fate}
     deaths = [
@@ -92,7 +92,7 @@ def _without_a_fall(log: Log, deaths: list[tuple[int, str]], undone: set[int]) -
 
 
 def _revised_states(log: Log, undone: set[int], moments: list[int]) -> Iterator[State]:
-    """One state, folded on to each position in turn without the undone entries."""
+    """Yield the state at each position without the undone entries. It is one object, folded on in place."""
     reached = min(undone) - 1
     state = state_at(log, reached)
     for moment in moments:

@@ -1,4 +1,4 @@
-"""Whom an undo or a redo concerns, besides the tables at which its entries were told."""
+"""Which seats and parties an undo or a redo concerns, besides the tables at which its entries were told."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,7 +10,7 @@ from projections.state import Character, Parties, State
 
 
 def seen_elsewhere(revision: Revision, state: State, seats: Iterable[Seat]) -> Iterator[tuple[str, set[int]]]:
-    """Each seat that saw more of its entries than a table where it is now, with all that it saw."""
+    """Yield each seat that saw more of the revised entries than a table where it is now, with all that it saw."""
     told = _by_party(revision) if state.is_split else {}
     for seat in (placed(state, each) for each in seats if told and not each.is_gm):
         seen = _seen(told, seat)
@@ -19,7 +19,7 @@ def seen_elsewhere(revision: Revision, state: State, seats: Iterable[Seat]) -> I
 
 
 def parties_reached(revision: Revision, state: State) -> Iterator[str]:
-    """Those that have a character whom its entries are about, or whose own story leads through one of them."""
+    """Yield the parties that hold a character whom the revised entries are about, or whose story includes one."""
     told, first_split = _by_party(revision), state[Parties][""].first_split
     holders = {holder.party for id in revision.concerns if (holder := state.holding(Character, id))}
     for party in state.parties:

@@ -38,7 +38,7 @@ _SECRET = "**Secret:** "
 _NOTHING = "Nothing of note has happened yet."
 
 _Kind = tuple[str, str | None]
-"""A hero's name and id, or the name that like foes share."""
+"""The key of a line of wounds: a hero's name and id, or the name that foes of one kind share."""
 
 
 def recap(
@@ -51,10 +51,11 @@ def recap(
     links_pages: bool = False,
     write_ups: Iterable[tuple[str, str]] = (),
 ) -> str:
-    """Without a time `zone` it takes the server's, which is the table's when it runs on a laptop there.
+    """Write a game session's recap as Markdown.
 
-    The game master's version goes on to tell of those who split off during the evening. Where the log has nothing to
-    tell, the titles and texts of the table's `write_ups` do.
+    Without a time `zone` it takes the server's, which is the table's when it runs on a laptop there. The game master's
+    version goes on to tell of those who split off during the evening. Where the log has nothing to tell, the titles and
+    texts of the table's `write_ups` stand in.
     """
 
     today = state_at(log, log.head())
@@ -82,7 +83,7 @@ def recap(
 
 
 def _other_halves(log: Log, gm: Seat, session: GameSession) -> list[GameSession]:
-    """Those that are of one evening with it, since one split off from another."""
+    """List the other game sessions of the same evening: those linked to this one by a party splitting off."""
     sessions, first_of = session_bounds(log, log.head(), gm), dict[int, int]()
     for each in sessions:
         first_of[each.number] = first_of.get(each.branch_of or 0, each.number)
@@ -91,12 +92,13 @@ def _other_halves(log: Log, gm: Seat, session: GameSession) -> list[GameSession]
 
 
 def write_up(log: Log, seat: Seat, session: GameSession) -> str:
-    """The table's story of it, without a title or the dice: a first draft for a page."""
+    """Draft a page from a game session: the table's story of it, without a title or the dice."""
     days = Dates(log, session.first, session.last).of_session(session)
     return "\n\n".join(Retelling(log, seat, session, days, state_at(log, log.head()), links_pages=True).blocks())
 
 
 def is_blank(log: Log, seat: Seat, session: GameSession) -> bool:
+    """Whether a game session's recap would have nothing to tell."""
     return not Retelling(log, seat, session, [], state_at(log, session.last), with_numbers=True).blocks()
 
 
@@ -113,14 +115,17 @@ def in_words(day: date) -> str:
 
 
 def dates_in_the_world(session: GameSession, days: list[WorldDay]) -> str:
-    """One that was played before the campaign moved here wasn't played on today's date in the world."""
+    """Put a game session's first and last dates in the world in words.
+
+    A past game session that was entered by hand doesn't take the world's date at the time of entering.
+    """
     within = (day.date for day in days if session.first < day.first <= session.last)
     dates = [each for each in (None if session.date else date_at(days, session.first), *within) if each]
     return " to ".join(dict.fromkeys(dates[:1] + dates[-1:]))
 
 
 class _Line(NamedTuple):
-    """A part of the story. Those that aren't a `paragraph` run on."""
+    """A piece of the story. Neighbours that aren't a `paragraph` are joined into one."""
 
     position: int
     markdown: str
@@ -129,7 +134,10 @@ class _Line(NamedTuple):
 
 
 class Retelling:
-    """The players' version is a viewer's, so that it holds not even the whispers of whoever pastes it."""
+    """Tells a range of the log as a recap's sections.
+
+    The players' version is read as a viewer, so that it holds not even the whispers of whoever pastes it.
+    """
 
     def __init__(
         self,
@@ -144,7 +152,7 @@ class Retelling:
         links_pages: bool = False,
         world: State | None = None,
     ) -> None:
-        """Whoever has the state before the session may give it as the `world`, and is left with the state after it."""
+        """A caller that has the state before the session may pass it as `world`, which is then folded to its end."""
         self._log, self._session, self._links_pages, self._with_numbers = log, session, links_pages, with_numbers
         table = at_the_table(seat, session.party)
         self._reader = seat if with_secrets else table
@@ -154,7 +162,7 @@ class Retelling:
         self.days = [day for day in days if day.first == session.first or was_there(day.first)]
 
     def blocks(self) -> list[str]:
-        """Of Markdown. Nothing in one reaches into the next."""
+        """Return the recap's blocks of Markdown. No markup in one reaches into the next."""
         story, under = list[_Line](), {GOALS: list[str](), LOOT: []}
         meanwhile, purchases = list[_Line](), list[SeenEntry]()
         for moment, fight, is_its_last in self._with_fights():
@@ -181,7 +189,7 @@ class Retelling:
         return [block for heading, body in sections.items() if body for block in (f"## {heading}", *body)]
 
     def _shopping(self, purchases: list[SeenEntry]) -> Iterator[str]:
-        """A line for each buyer."""
+        """Yield a line for each buyer, with all that they bought."""
         baskets = defaultdict[tuple[str | None, bool], list[str]](list)
         for entry, item in _events(purchases, ItemAdded.type):
             baskets[item.get("owner"), entry.secret].append(item["name"])
@@ -193,7 +201,10 @@ class Retelling:
         return self._evening.seen_by(moment, self._reader)
 
     def _with_fights(self) -> Iterator[tuple[Moment, Fight | None, bool]]:
-        """Each moment, with the fight that it is part of and whether it is the last. Loot that follows one is too."""
+        """Yield each moment, its fight if any, and whether it is that fight's last.
+
+        Loot after a fight is part of it.
+        """
         moments, fight = self._evening.moments, None
         for moment, following in zip_longest(moments, moments[1:]):
             if moment.round:
@@ -204,7 +215,7 @@ class Retelling:
             fight = fight if goes_on else None
 
     def _is_aftermath(self, moment: Moment) -> bool:
-        """Until the table is told more of the story."""
+        """Whether a moment after a fight still belongs to it, as all do until the table is told more of the story."""
         seen = self._evening.seen_by(moment, self._evening.table) if moment.may_have_a_heading else None
         return not (moment.round or (seen and heading_of(seen) == STORY))
 
@@ -214,7 +225,7 @@ class Retelling:
         return {each.id for each in fighters if not each.is_a_hero and (self._reader.is_gm or not each.is_hidden)}
 
     def _is_folded_away(self, entry: SeenEntry) -> bool:
-        """A rest, a shop or a tidying away is no story, and a fight's passage tells of its ends and who came to it."""
+        """Whether the story omits an entry: a rest, a shop, a retirement, or what a fight's passage tells already."""
         told = [event for event in entry.events if _headings().get(event["type"]) == STORY]
         if any(event["type"] in _OF_A_FIGHT for event in told):
             return entry.kind not in _MOVES
@@ -245,7 +256,7 @@ class Retelling:
                 yield from texts if is_apart else [_SECRET * is_secret + escape(" ".join(texts))]
 
     def _note(self, entry: SeenEntry, *, is_narrated: bool) -> str:
-        """The game master narrates, and anyone else is quoted."""
+        """Format a note: the game master's as narration, and anyone else's as a quotation."""
         text = contained(entry.text, links_pages=self._links_pages)
         if is_narrated and not entry.secret:
             return text
@@ -263,7 +274,10 @@ class Retelling:
         }
 
     def _wounds(self, shifts: Iterable[tuple[Shift, dict[str, Any]]]) -> list[str]:
-        """How much of a healing a foe had room for would tell of their hit points. Foes of a kind share a line."""
+        """List the damage and healing of each hero, and of each kind of foe.
+
+        Players aren't told of a foe's healing, since how much it had room for would betray its hit points.
+        """
         damage, count, healing = Counter[_Kind](), Counter[_Kind](), Counter[_Kind]()
         wounded = defaultdict[_Kind, dict[str, str]](dict)
         for shift, event in shifts:
@@ -290,7 +304,8 @@ def _list(lines: Iterable[str]) -> str:
 
 
 def heading_of(entry: SeenEntry) -> str | None:
-    # What an entry is about comes first. A character who arrives with gear has only arrived.
+    """Return the recap heading that an entry goes under, or None if recaps leave it out."""
+    # The first event with a heading decides, so a character who arrives with gear is story and not loot.
     return next(filter(None, (_headings().get(event["type"]) for event in entry.events)), None)
 
 

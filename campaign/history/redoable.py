@@ -7,7 +7,7 @@ from campaign.problems import Refused
 
 
 def redoable(past: Past, position: int | None) -> list[int]:
-    """Of the entry at a position and the undo that struck it out, or else of the latest undo in force."""
+    """List which can be redone of the entry at a position and the undo that struck it out, or else the latest undo."""
     candidates: list[int | None] = []
     if position:
         candidates = [position, past.entry(position).undone_by]
@@ -18,7 +18,7 @@ def redoable(past: Past, position: int | None) -> list[int]:
 
 
 def _can_be_redone(past: Past, undo: int) -> bool:
-    """Only a replay can tell whether its entries would still fit, and that is left to the preview."""
+    """Whether a redo passes the quick checks. Only a replay, left to the preview, shows if its entries still fit."""
     try:
         past.redoable(undo)
     except Refused:

@@ -1,4 +1,4 @@
-"""What differs between two worlds, party by party. Whatever is only with another party is said to move."""
+"""The differences between two states of the whole world, party by party. A record that changes party is a move."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,7 +19,10 @@ _ROSTERS = "party.members", "party.fallen"
 
 
 def changes_in_the_world(today: State, then: State) -> list[Change]:
-    """Parties and moves come first, and then the party at hand. What the world has one of is listed once."""
+    """List the changes from one state to another: parties and moves first, and then the current party's.
+
+    A change to a worldwide record is listed once.
+    """
     parties = list(dict.fromkeys((today.party, *today.parties, *then.parties)))
     names = {id: name_of(today if id in today.parties else then, id) for id in parties}
     before, after = ({id: show(Sight(state.of(id), is_gm=True)) for id in parties} for state in (today, then))
@@ -47,7 +50,7 @@ def _coming_or_going(id: str, name: str, comes: bool) -> Change:
 
 
 def _goes_without_saying(change: Change, lasts: bool, *, has_moves: bool) -> bool:
-    """A party comes or goes with its own date, purse and fight, and a move says who is with whom."""
+    """Whether a change is implied: a party comes or goes with its date, purse and fight, and a move changes members."""
     kind = RECORDS.get(change.path.partition(".")[0])
     if kind is Parties or change.path in ("party.id", "party.name"):
         return None in (change.before, change.after)
@@ -55,7 +58,7 @@ def _goes_without_saying(change: Change, lasts: bool, *, has_moves: bool) -> boo
 
 
 def _moves(before: dict[str, Json], after: dict[str, Json], names: dict[str, str]) -> Iterator[Change]:
-    """Each record that moves is put where it will be in `before` too, so that only its real changes are left."""
+    """Yield the moves between parties, and make them in `before` too, so that only real changes are left."""
     for collection in (collection for collection, kind in RECORDS.items() if not (kind.single or kind.worldwide)):
         homes = {id: party for party, view in after.items() for id in view.get(collection, ())}
         moved = defaultdict[tuple[str, str], list[str]](list)

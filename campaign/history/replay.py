@@ -1,4 +1,4 @@
-"""The state at any position: the nearest snapshot, and the entries after it."""
+"""Rebuilding the state at any position, from the nearest snapshot and the entries after it."""
 
 import zlib
 from operator import itemgetter
@@ -23,7 +23,10 @@ _events_of = itemgetter(1)
 
 
 def pack(state: State, position: int) -> bytes:
-    """zlib's checksums tell a damaged snapshot from a good one, and that of its dictionary a misplaced one."""
+    """Compress a state for a snapshot.
+
+    zlib's checksum detects damage. The position is zlib's dictionary, whose checksum detects a misplaced snapshot.
+    """
     packer = zlib.compressobj(1, zdict=_place(position))
     return packer.compress(state.to_bytes()) + packer.flush()
 
@@ -33,6 +36,7 @@ def _place(position: int) -> bytes:
 
 
 def unpack(snapshot: Snapshot) -> State | None:
+    """Return a snapshot's state, or None if it is damaged or misplaced."""
     try:
         unpacker = zlib.decompressobj(zdict=_place(snapshot.position))
         content = unpacker.decompress(snapshot.state)
@@ -43,7 +47,7 @@ def unpack(snapshot: Snapshot) -> State | None:
 
 @define
 class Replay:
-    """A state on its way through the log, and the snapshots that it has taken which are not yet saved."""
+    """A state that is being folded along the log, and the snapshots taken on the way that are not yet saved."""
 
     state: State = Factory(State)
     position: int = 0
@@ -52,7 +56,7 @@ class Replay:
     renamed: dict[int, bytes] = Factory(dict)
     """The new names in each entry on the way whose sentence no longer reads as it was first told."""
     last_size: int = 0
-    """That of the last snapshot, in bytes."""
+    """The size of the last snapshot, in bytes."""
     _last_spacing: int = field(default=0, init=False, eq=False)
 
     @classmethod
@@ -71,7 +75,7 @@ class Replay:
         return self
 
     def moved_to(self, log: Log, position: int) -> "Replay":
-        """This replay or a new one, whichever gets there sooner."""
+        """Return a replay at a position: this one advanced, or a new one from a snapshot, whichever is sooner."""
         saved = snapshots.latest(log, VERSION, position) if position - self.position > _WORTH_A_SNAPSHOT else None
         is_nearer = position < self.position or (saved and saved.position > self.position)
         return (Replay.nearest(log, position) if is_nearer else self).advance(log, position)
@@ -83,12 +87,15 @@ class Replay:
         return self
 
     def follow_names(self, position: int, renditions: Renditions) -> None:
-        """Call this while the state's journal holds the entry."""
+        """Note an entry's new names in `renamed`, if it has any.
+
+        Call this while the state's journal holds the entry.
+        """
         if names := new_names(self.state, renditions):
             self.renamed[position] = names
 
     def reach(self, position: int) -> None:
-        """Note that an entry has been folded."""
+        """Note that the entry at a position has been folded, and take a snapshot if one is due."""
         self.position = position
         if (since := position - self.last_snapshot) >= self._last_spacing and since >= self._spacing():
             self.take_snapshot()
@@ -99,7 +106,7 @@ class Replay:
         self.last_snapshot, self.last_size = self.position, len(packed)
 
     def _spacing(self) -> int:
-        """A large state is saved less often, so an entry's share stays flat."""
+        """Return the entries between snapshots. A large state is saved less often, so the cost per entry stays flat."""
         own = sum(len(party.characters) + len(party.items) for party in self.state.everywhere())
         records = own + len(self.state[Page]) + len(self.state[Creature])
         self._last_spacing = max(_SNAPSHOT_EVERY, records, self.last_size // _BYTES_AN_ENTRY)
@@ -111,9 +118,9 @@ def state_at(log: Log, position: int) -> State:
 
 
 def check_struck(log: Log, after: int) -> list[Fact]:
-    """Before anything is built on a replay from there. Only later entries undo one, so no earlier one is read.
+    """Check the stored list of undone entries after a position against the log, and return the undos and redos read.
 
-    Return the undos and redos that it read.
+    Call this before building on a replay from there. Only later entries undo an entry, so no earlier one is read.
     """
     revisions, struck = list(search.revisions(log, after, END)), Struck()
     for position, events in revisions:

@@ -1,4 +1,4 @@
-"""Those who have left the state, and may be brought back."""
+"""Retired characters, who have left the state and may be brought back."""
 
 from collections.abc import Container, Iterator
 from typing import Any
@@ -21,7 +21,7 @@ Sheet = dict[str, dict[str, Any]]
 
 
 def retired(log: Log, present: Container[str], seat: Seat) -> Iterator[Retired]:
-    """Those whom the seat saw go, the latest first. An id that was used more than once stands for its last holder."""
+    """Yield the characters whom the seat saw retire, the latest first. A reused id stands for its last holder."""
     seen: set[str] = set()
     for entry in entries_holding(log, CharacterRetired, 0, log.head()):
         if entry.undone_by is not None:
@@ -51,27 +51,31 @@ def sheet_on_leaving(state: State, id: str) -> Sheet:
 
 
 class Departures:
-    """A return holds a copy of a sheet, and so rests on all that made the sheet so, though the state has forgotten it.
+    """Checks, while a history is refolded, that each return still matches the sheet that its character retired with.
 
-    This follows those who retire while a history is refolded, of the characters whom its revision `concerns`.
+    A return holds a copy of that sheet, and so rests on all that shaped it, though the state has forgotten it. Only the
+    characters whom the revision `concerns` are followed.
     """
 
     def __init__(self, log: Log, start: int, concerns: Container[str]) -> None:
         self._log, self._start, self._concerns = log, start, concerns
         self._left: dict[str, Sheet | None] = {}
-        """The gist of each one's sheet as they retired."""
+        """The comparable part of each character's sheet as they retired."""
 
     def fits(self, state: State, entry: Entry) -> bool:
-        """Call this for each entry that counts, before it is folded."""
+        """Note an entry's retirements, and return whether its return fits.
+
+        Call it before folding each entry in force.
+        """
         if CharacterRetired.type not in entry.types and CharacterReturned.type not in entry.types:
             return True
         for event in entry.events():
             if isinstance(event, CharacterRetired) and (id := event.character) in self._concerns:
-                self._left[id] = _gist_in(state, id)
+                self._left[id] = _comparable_in(state, id)
             elif isinstance(event, CharacterReturned) and (id := event.character) in self._concerns:
                 left = self._left.pop(id) if id in self._left else self._formerly(id, self._start, None)
                 # An earlier release's undo may have left the copy out of step, and no later one is to blame.
-                return left == _gist(event.sheet) or left == self._formerly(id, entry.position, entry.undone_by)
+                return left == _comparable(event.sheet) or left == self._formerly(id, entry.position, entry.undone_by)
         return True
 
     def has_a_return_after(self, position: int) -> bool:
@@ -79,20 +83,20 @@ class Departures:
         return any(id in self._left for entry in later if entry.undone_by is None for id in split_ids(entry.about))
 
     def _formerly(self, id: str, before: int, undo: int | None) -> Sheet | None:
-        """How someone had last retired by a position, in the history as it stood before an undo, or stands today."""
+        """Return the sheet that someone last retired with before a position, as of before an undo, or of today."""
         history = FormerHistory(self._log, undo)
         for entry in filter(history.counts, entries_holding(self._log, CharacterRetired, 0, before - 1)):
             if CharacterRetired(character=id) in entry.events():
-                return _gist_in(history.state_at(entry.position - 1).of(renditions_of(entry).party), id)
+                return _comparable_in(history.state_at(entry.position - 1).of(renditions_of(entry).party), id)
         return None
 
 
-def _gist_in(state: State, id: str) -> Sheet | None:
-    return _gist(sheet_on_leaving(state, id)) if id in state.characters else None
+def _comparable_in(state: State, id: str) -> Sheet | None:
+    return _comparable(sheet_on_leaving(state, id)) if id in state.characters else None
 
 
-def _gist(sheet: Sheet) -> Sheet:
-    """Without what shows nowhere, and so may differ between two histories or two releases."""
+def _comparable(sheet: Sheet) -> Sheet:
+    """Strip a sheet of what shows nowhere, and so may differ between two histories or two releases."""
     own = sheet[Character.collection]
     held = {id: each for id, each in own.get("resources", {}).items() if each.get("basis") != "removed"}
     counts = {id: (each["current"], each.get("max")) for id, each in held.items()}

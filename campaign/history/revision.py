@@ -35,7 +35,7 @@ _A_TURN = 500
 """More entries than one turn of a fight has."""
 _SEGMENTS_IN_A_TURN = 15
 _SNAPSHOT_BYTES = 256 * 1024
-"""About as much as a revision saves of them, while it holds the writer. The rest come as the index is filled again."""
+"""About how many bytes of snapshots a revision saves while it holds the writer. Reindexing adds the rest."""
 
 
 @define
@@ -54,15 +54,15 @@ class Revision:
     swapped: list[int] = Factory(list)
     """Tries that go the other way: they come back as a reaction is undone, and go again as it is redone."""
     answered: list[int] = Factory(list)
-    """A try that was asked for, and that reactions had struck out already. It stays so, and they go."""
+    """A try that was asked to be undone, but that reactions had struck out already. It stays out, and they go too."""
     corrections: list[int] = Factory(list)
-    """Those of these entries that replaced others."""
+    """The revised entries that had themselves replaced others."""
     public: set[int] = Factory(set)
     told: dict[str | None, set[int]] = Factory(dict)
-    """The same, by the party that was told. None is for the whole world."""
+    """The revised entries that were public, by the party that was told. None is for the whole world."""
     whispered: dict[int, list[str]] = Factory(dict)
     concerns: dict[str, int] = Factory(dict)
-    """Each character whom these entries are about, and the first that is."""
+    """Each character whom the revised entries are about, with the position of the first such entry."""
 
     @property
     def positions(self) -> tuple[int, ...]:
@@ -75,6 +75,7 @@ class Revision:
             yield kinds[1](positions=tuple(self.swapped))
 
     def note(self, entry: Entry) -> None:
+        """Note whom a revised entry is about, and who was told of it."""
         for character in split_ids(entry.about):
             self.concerns.setdefault(character, entry.position)
         if any(isinstance(event, Undone) for event in entry.events()):
@@ -90,18 +91,18 @@ class Revision:
             )
 
     def seen_in(self, party: str, state: State) -> set[int]:
-        """Those of its entries that a party's table could read."""
+        """Return the positions of the revised entries that a party's table could read."""
         first_split = parties.first_split if (parties := state.find(Parties)) else END
         before = (position for position in self.told.get(MAIN, ()) if position < first_split)
         return {*before, *self.told.get(party, ()), *self.told.get(None, ())}
 
     def clearing(self, campaign: str, by: int) -> Iterator[Callable[[Connection], None]]:
-        """Steps that drop most of the caches which a far-reaching `save` would, so that it is short."""
+        """Yield steps that drop most of the caches which a far-reaching `save` would drop, so that `save` is short."""
         turns = range(segment_of(self.start) + 1, segment_of(min(self.end, by - 1)), _SEGMENTS_IN_A_TURN)
         return (partial(_drop_caches, campaign, first, following - 1) for first, following in pairwise(turns))
 
     def save(self, log: Log, by: int, taken: list[Snapshot], renamed: dict[int, bytes]) -> None:
-        """Bring all that is derived from the log into line with it. `by` is the position of the undo or redo."""
+        """Update the snapshots, index, names and list of undone entries. `by` is the position of the undo or redo."""
         snapshots.replace_from(log, self.start, taken, self.end)
         forget_revised(log, self.start, self.end, renamed)
         log.rename_from(self.start, renamed, self.end)
@@ -115,14 +116,14 @@ class Revision:
 
 
 def _drop_caches(campaign: str, first: int, last: int, connection: Connection) -> None:
-    """Of whole segments. Should the undo fail after all, the gap in the index is what brings the snapshots back."""
+    """Drop whole segments' snapshots and indexed changes. If the undo then fails, filling the gap restores both."""
     log = Log(connection, campaign)
     snapshots.replace_from(log, first * SEGMENT + 1, (), (last + 1) * SEGMENT)
     postings.forget(log, CHANGES, first, last)
 
 
 class _Choice(NamedTuple):
-    """What a revision turns the other way: entries from `first` to `last`, and some more."""
+    """The entries that a revision strikes out or brings back: those chosen from `first` to `last`, and some more."""
 
     first: int
     last: int
@@ -131,10 +132,10 @@ class _Choice(NamedTuple):
     dependents: frozenset[int] = frozenset()
     """Entries that go whether they fit or not."""
     carried: frozenset[int] = frozenset()
-    """Entries that the one which is being decided will carry over."""
+    """Entries that the correction which is being decided will carry over."""
 
     def will_count(self, entry: Entry) -> bool:
-        """As long as it fits."""
+        """Whether an entry will be in force after the revision, provided that it fits."""
         is_turned = self.is_chosen(entry) or entry.position in self.swapped
         return (entry.undone_by is None) != is_turned and entry.position not in self.dependents
 
@@ -153,7 +154,10 @@ def strike(log: Log, first: int, last: int, head: int, carried: Iterable[int] = 
 
 
 def undo(log: Log, first: int, last: int, head: int, party: str | None, dependents: Iterable[int] = ()) -> Revision:
-    """Leave them out for good, or only one party's. Each reaction that goes brings back the try before it."""
+    """Leave out the actions from `first` to `last`, or one party's.
+
+    Each reaction that goes restores the try before it.
+    """
     choice = _actions_in(first, last, party)
     in_range = log.entries_at(search.positions_holding(log, [Resettled], first - 1, last))
     reactions = {*dependents, *(each.position for each in filter(choice.is_chosen, in_range))}
@@ -176,7 +180,7 @@ def undo(log: Log, first: int, last: int, head: int, party: str | None, dependen
 
 
 def _try_before(log: Log, reaction: Entry, undone: range, party: str | None, unfit: Container[int]) -> int | None:
-    """The latest that isn't itself being undone, and doesn't answer one that is."""
+    """Return the latest try before a reaction that isn't itself being undone, and doesn't answer one that is."""
     tries = positions_of(earlier_tries(log, reaction))
     is_theirs = party in (None, renditions_of(reaction).party)
     limit = min((position for position in tries if position in undone and is_theirs), default=END)
@@ -191,7 +195,11 @@ def restore(log: Log, undo: int, first: int, last: int, head: int, swapped: Iter
 
 
 def _refold(log: Log, choice: _Choice, head: int) -> Revision:
-    """Once it is past the chosen entries and meets a state of today's history, all that follows must be the same."""
+    """Fold the history afresh with a choice applied.
+
+    It stops once it is past the chosen entries and meets a state of today's history, since all that follows must be the
+    same.
+    """
     ends = (choice.first, choice.last, *choice.swapped, *choice.dependents)
     start, last = min(ends), max(ends)
     replay = Replay.nearest(log, start - 1)
@@ -276,12 +284,12 @@ class _Refolding:
         return bool(self._displaced)
 
     def _note_displaced(self, dependent: Entry) -> None:
-        """If what it made can't be made because the id is in use, later entries must not be taken to mean that one."""
+        """Note the ids that a dependent created and other records now hold, so no later entry is taken to mean them."""
         made = self._former(dependent.undone_by).made_by(dependent)
         self._displaced.update((kind, id) for kind, id in made if self._replay.state.holding(kind, id))
 
     def _has_its_original(self, entry: Entry) -> bool:
-        """A public copy rests on its secret roll, unless an earlier release had undone that beneath it."""
+        """Whether a public copy's secret roll is still in force, or an earlier release had already undone it."""
         if (position := original_of(entry)) is None or (original := self._log.entry(position)) is None:
             return True
         counts = (original.undone_by is None) != (position in (*self._revision.positions, *self._revision.swapped))
@@ -294,7 +302,10 @@ class _Refolding:
         return all((each.undone_by is None) != (each.position in revised) for each in relied)
 
     def _is_excused(self, entry: Entry, renditions: Renditions, flaws: Flaws) -> bool:
-        """No undo is to blame for what was wrong with an entry already, unless it takes away what made that good."""
+        """Whether an entry had these flaws before the revision, which is then not to blame.
+
+        It is to blame if it takes away the entry that made a loose fit good.
+        """
         if loose := {each for each in flaws if each[0] == LOOSE}:
             later = search.positions_holding(self._log, [CarriedOver], entry.position, self._head)
             carriers = [each for each in self._log.entries_at(later) if entry.position in carried_over(each)]
@@ -330,7 +341,10 @@ def _relied_on_by(entry: Entry) -> list[int]:
 
 
 def _may_take_a_snapshot(revision: Revision, position: int, head: int) -> bool:
-    """They are spread evenly, but for the last segment, which has all that it should since it isn't indexed."""
+    """Whether a snapshot here keeps a revision's snapshots evenly spread within their budget.
+
+    The last segment gets all that are due, since it isn't indexed.
+    """
     if not (taken := revision.replay.taken) or position > head - head % SEGMENT:
         return True
     return (position - taken[-1].position) * _SNAPSHOT_BYTES >= len(taken[-1].state) * (head - revision.start)

@@ -25,12 +25,12 @@ _THROWS = DiceRolled.type, RollRevealed.type
 
 
 class _Lines(Struct, array_like=True, omit_defaults=True, gc=False):
-    """One entry's. An audience that has None must read the entry."""
+    """One entry's CSV lines for each audience. An audience that has None must read the entry itself."""
 
     position: int
     gm: bytes | None = None
     table: bytes | bool | None = None
-    """For whoever was with its `party`. True stands for the same as the game master's."""
+    """The lines for whoever was with the entry's `party`. True stands for the same as the game master's."""
     party: str = ""
     is_secret: bool = False
     is_undone: bool = False
@@ -50,13 +50,13 @@ _segments = msgpack.Decoder(list[_Lines])
 
 
 def write_rolls(log: Log, seat: Seat, head: int, file: Path) -> None:
-    """A job for a worker."""
+    """Write a seat's CSV of throws to a file. This is a job for the worker pool."""
     with file.open("wb", buffering=0) as target:
         target.writelines(rolls_csv(log, seat, head))
 
 
 def rolls_csv(log: Log, seat: Seat, head: int) -> Iterator[bytes]:
-    """In parts. It has every throw that the seat's log shows, those of checks and attacks too, and no typed number."""
+    """Yield the CSV in chunks: every throw in the seat's log, those of checks and attacks too, but no typed number."""
     yield BYTE_ORDER_MARK + as_csv([_HEADINGS])
     names, listed = Names(log, seat.is_gm), set[int]()
     for segment in range(segment_of(head) + 1):
@@ -74,7 +74,7 @@ def rolls_csv(log: Log, seat: Seat, head: int) -> Iterator[bytes]:
 
 
 def _ready(log: Log, segment: int, head: int) -> list[_Lines]:
-    """One for each entry with dice, whether or not it has lines."""
+    """Return a `_Lines` for each entry with dice in a segment, left empty where the index has nothing current."""
     after, until = segment * SEGMENT, min(head, (segment + 1) * SEGMENT)
     if not (row := postings.read(log, facet(ROLLS, "both"), segment, segment).get(segment)):
         return list(map(_Lines, search.positions_holding(log, [DiceRolled, RollRevealed], after, until)))
@@ -87,12 +87,13 @@ def _ready(log: Log, segment: int, head: int) -> list[_Lines]:
 
 
 def lines_for_the_index(entries: Sequence[Entry], segment: int) -> Postings:
+    """Build the index row that holds a segment's CSV lines."""
     lines = [_lines_of(entry) for entry in entries if any(kind in entry.types for kind in _THROWS)]
     return Postings.packing(facet(ROLLS, "both"), segment, b"", msgpack.encode(lines))
 
 
 def _lines_of(entry: Entry) -> _Lines:
-    """As far as the entry alone decides them."""
+    """Work out an entry's lines for each audience, as far as the entry alone decides them."""
     renditions, who = renditions_of(entry), names_in(entry)
 
     def written(seen: SeenEntry | None) -> bytes | None:

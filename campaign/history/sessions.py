@@ -24,7 +24,7 @@ def game_sessions(log: Log, head: int, seat: Seat) -> list[GameSession]:
 
 
 def session_bounds(log: Log, head: int, seat: Seat) -> list[GameSession]:
-    """The same without the times, which take most of the reading."""
+    """List a seat's game sessions as `game_sessions` does, but without the times, which take most of the reading."""
     return _bounds(search.landmarks(log, *_LANDMARKS), head, seat)
 
 
@@ -55,7 +55,7 @@ def stays_during(session: GameSession, seat: Seat) -> list[Stay]:
 
 
 def _cut_to_their_stay(session: GameSession, seat: Seat) -> bool:
-    """For whoever came late or left early, it began or ended then. Say whether they were there at all."""
+    """Trim a game session to when the seat came and left, and return whether it was there at all."""
     stays = stays_during(session, seat)
     if not stays or session.first > seat.standpoint.head:
         return False
@@ -77,7 +77,7 @@ def _timed(sessions: list[GameSession], entries: Iterable[Entry]) -> list[GameSe
 
 
 def game_session(log: Log, head: int, seat: Seat, number: int | None) -> GameSession:
-    """One game session, or the party's latest. That is the open one, or else the one with the highest number."""
+    """Return a game session by number, or else the party's latest: the open one, or the one with the highest number."""
     sessions = sorted(session_bounds(log, head, seat), key=lambda it: (it.party == seat.party, it.open, it.number))
     for session in reversed(sessions):
         if number in (session.number, None):
@@ -88,7 +88,7 @@ def game_session(log: Log, head: int, seat: Seat, number: int | None) -> GameSes
 
 
 def session_of(sessions: list[GameSession], party: str, position: int) -> GameSession | None:
-    """The one that was open then."""
+    """Return the party's game session that was open at a position, if any."""
     begun = range(bisect(sessions, position, key=lambda session: session.first))
     latest = next((sessions[index] for index in reversed(begun) if sessions[index].party == party), None)
     return latest if latest and position <= latest.last else None

@@ -16,7 +16,7 @@ from projections.views.entry import SeenEntry
 
 
 def showings(log: Log, seat: Seat, screens: Set[str], at: int) -> Iterator[SeenEntry]:
-    """The entry that is up on this seat's screen. A game master gets all that are up on any, the latest first.
+    """Yield the entry that is up on this seat's screen. A game master gets all that are up on any, the latest first.
 
     A whisper covers what the whole table was shown, which is back once the whisper is over. The end of a game session
     clears its party's. `screens` are the seats that can be whispered to, and a whisper's `to` keeps those that have
@@ -63,7 +63,7 @@ def _is_up(log: Log, entry: SeenEntry) -> bool:
 
 
 def _is_withdrawn(log: Log, showing: SeenEntry) -> bool:
-    """Whether its page has since been hidden or removed. Revealing it again doesn't put it back up."""
+    """Whether a showing's page has since been hidden or removed. Revealing it again doesn't put it back up."""
     pages = {event["page"] for event in showing.events if event["type"] == PageShown.type}
     later = search.positions_holding(log, (PageHidden, PageRemoved), showing.position, END) if pages else ()
     return any(

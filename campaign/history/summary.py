@@ -58,7 +58,7 @@ def _has_readers_beyond(page: Page, other: Page) -> bool:
 
 
 def _name(record: Record) -> str | None:
-    """Records that only keep the books have none."""
+    """Return a record's name, or None for a record that is only bookkeeping."""
     if isinstance(record, Attachment):
         return record.id
     return next(filter(None, (getattr(record, field, None) for field in ("name", "title", "text"))), None)

@@ -28,6 +28,8 @@ from projections.views.marked import Json
 
 
 class Signature(NamedTuple):
+    """An entry that threw dice: its position, its sender's name and its time."""
+
     position: int
     by: str
     at: str
@@ -41,7 +43,7 @@ class Thrown(Struct, array_like=True):
     fallen: dict[str, dict[int, int]] = {}
     """How often each face fell, by a key that `die_of` reads."""
     unread: int = 0
-    """The faces that can't be put down to a die."""
+    """How many faces can't be put down to a die."""
 
     def add(self, other: "Thrown") -> None:
         self.first, self.last = min(self.first, other.first), max(self.last, other.last)
@@ -57,9 +59,9 @@ BySeat = dict[str, Thrown]
 
 class _Tally(Struct, array_like=True):
     party: str | None
-    """None for entries that tables are told in more ways than one. Those aren't counted, and are read each time."""
+    """The party whose table saw the dice. None if tables are told differently: those entries are read each time."""
     since: int = END
-    """It holds for whoever was with that party from here, which takes in the tries that its entries replace."""
+    """The first position covered, including replaced tries. The tally holds for whoever was there from then on."""
     until: int = 0
     seats: BySeat = {}
 
@@ -73,13 +75,16 @@ def _key(die: range, by_hand: bool) -> str:
 
 
 def die_of(key: str) -> tuple[range, bool]:
-    """And whether it was thrown by hand."""
+    """Decode a key of `Thrown.fallen` into the die's faces, and whether it was thrown by hand."""
     start, stop, by_hand = map(int, key.split())
     return range(start, stop), bool(by_hand)
 
 
 def thrown(log: Log, standpoint: Standpoint, after: int, until: int, workers: Workers | None = None) -> BySeat:
-    """In the order of their first throws. Without workers, this thread does all the reading."""
+    """Count each seat's dice in a range, in the order of their first throws.
+
+    Without workers, this thread reads it all.
+    """
     counted, left, table = list[BySeat](), list[int](), viewer(standpoint)
     first, last = segment_of(after + 1), segment_of(until)
     rows = postings.read(log, facet(THROWS, "both"), first, last)
@@ -112,7 +117,10 @@ def _read(log: Log, table: Seat, positions: Sequence[int]) -> BySeat:
 
 
 def tallies_of(log: Log, segment: Iterable[Entry]) -> Terms:
-    """New ones begin at each move, so that a seat was there for all of a tally or for none, nearly always."""
+    """Build a segment's tallies for the index.
+
+    New ones begin at each move between parties, so that a seat was nearly always there for all of a tally or for none.
+    """
     tallies, places, moved = dict[tuple[str | None, int], _Tally](), defaultdict[tuple[str | None, int], int](int), 0
     for entry in segment:
         moved = entry.position if entry.landmark == PARTIES else moved
@@ -130,7 +138,7 @@ def tallies_of(log: Log, segment: Iterable[Entry]) -> Terms:
 
 
 def _only_table(entry: Entry) -> str | None:
-    """Its party, if having been there is all that decides what a viewer sees of its dice."""
+    """Return an entry's party, if having been there is all that decides what a viewer sees of its dice."""
     renditions = renditions_of(entry)
     is_told_elsewhere = (
         renditions.others or renditions.world or any(witnesses_among(each.to) for each in renditions.whispers)
@@ -139,7 +147,7 @@ def _only_table(entry: Entry) -> str | None:
 
 
 def _count(seats: BySeat, table: Seat, entry: Entry, replaced: Iterable[Entry]) -> None:
-    """Entries come oldest first. Dice that a correction or a reaction kept fell only once."""
+    """Add an entry's dice to the counts. Give entries oldest first. Dice kept from a replaced try count only once."""
     if not (seen := seen_by(entry, table)):
         return
     kept = [(each["label"], each["faces"]) for former in replaced for each in _throws_in(seen_by(former, table))]

@@ -1,4 +1,4 @@
-"""What an entry is found by. A search that reads entries and the index that spares it both take them from here."""
+"""The terms that an entry is found by. The index, and a search that reads entries without it, both use these."""
 
 import re
 from collections.abc import Iterator
@@ -22,17 +22,17 @@ class Search(NamedTuple):
     """What a person typed into a search box. Words in quotation marks must stand together, and in that order."""
 
     words: tuple[str, ...]
-    """As `searchable`, with those of the phrases."""
+    """All the words, those in phrases too, normalized by `searchable`."""
     phrases: tuple[str, ...]
 
     @classmethod
     def of(cls, typed: str | None) -> "Search":
-        """A quotation that isn't closed yet runs to the end."""
+        """Parse what was typed. A quotation that isn't closed yet runs to the end."""
         parts = [searchable(part) for part in _QUOTATION_MARK.split(_IN_SINGLE_MARKS.sub(r'"\1"', typed or ""))]
         return cls(tuple(" ".join(parts).split()), tuple(filter(None, map(_bare, parts[1::2]))))
 
     def matches(self, text: str) -> bool:
-        """`text` is as `searchable`."""
+        """Whether a text, already normalized by `searchable`, has all the words and phrases."""
         return all(map(text.__contains__, self.words)) and self.has_its_phrases_in(text)
 
     def has_its_phrases_in(self, *texts: str) -> bool:
@@ -40,12 +40,12 @@ class Search(NamedTuple):
 
 
 def _bare(text: str) -> str:
-    """A phrase is found across line ends, punctuation and markup."""
+    """Strip punctuation and extra space, so that a phrase is found across line ends, punctuation and markup."""
     return " ".join(text.translate(_PUNCTUATION).split())
 
 
 def sentences(entry: Entry) -> tuple[str, str]:
-    """As `searchable`: all that the game master is told, and all that any player is."""
+    """Return all that the game master is told of an entry, and all that any player is, normalized by `searchable`."""
     renditions = renditions_of(entry)
     names = names_of(entry, renditions)
     gm = searchable(spoken(renditions.gm.text or [], names))
@@ -60,6 +60,7 @@ def label(name: str, value: str) -> str:
 
 
 def labels(entry: Entry, *, is_gm: bool) -> list[str]:
+    """List an entry's labels in the index for one audience: its kind, characters, parties, reach and mentions."""
     if not is_gm and entry.shown is None:
         return []
     characters = (label("character", id) for id in split_ids(entry.about if is_gm else entry.shown))
@@ -71,7 +72,7 @@ def labels(entry: Entry, *, is_gm: bool) -> list[str]:
 
 
 def mentioned(entry: Entry) -> set[str]:
-    """The ids of those whom it is about, and of all that its sentences rest on."""
+    """Return the ids of the characters whom an entry is about, and of all that its sentences rest on."""
     renditions = renditions_of(entry)
     known = (
         str(id)

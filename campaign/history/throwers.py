@@ -8,7 +8,7 @@ from projections.views.entry import renditions_of
 
 
 def former_seat(name: str) -> str:
-    """An id that no real seat has."""
+    """Make a stand-in id, which no real seat has, for the seat of this name."""
     return f"once {name}"
 
 
@@ -24,7 +24,7 @@ class Throwers:
         self._taken: set[str] = set()
 
     def of(self, entry: Entry) -> str | None:
-        """None if the entry holds no dice, or its sender's name is that name already."""
+        """Return the name to export an entry's dice under. None if it has no dice, or that is its sender's name."""
         if DiceRolled.type not in entry.types:
             return None
         by = renditions_of(entry).by

@@ -21,7 +21,7 @@ def replaces(entry: Entry) -> int | None:
 
 
 def replaced_tries(log: Log, entry: Entry) -> Iterator[Entry]:
-    """Those that reactions or corrections have replaced, the latest first."""
+    """Yield the tries before an entry that reactions or corrections have replaced, the latest first."""
     while (position := replaces(entry)) and (earlier := log.entry(position)):
         yield (entry := earlier)
 
@@ -33,13 +33,13 @@ def carried_over(entry: Entry) -> tuple[int, ...]:
 
 
 def earlier_tries(log: Log, entry: Entry) -> Iterator[Entry]:
-    """Those that reactions have replaced, the latest first."""
+    """Yield the tries before an entry that reactions alone have replaced, the latest first."""
     while (position := resettles(entry)) and (earlier := log.entry(position)):
         yield (entry := earlier)
 
 
 def later_tries(log: Log, entry: Entry) -> Iterator[Entry]:
-    """The last is in force, unless an undo has struck it out."""
+    """Yield the tries that replaced an entry, in order. The last is in force, unless an undo has struck it out."""
     while later := next_try(log, entry):
         yield (entry := later)
 

@@ -13,7 +13,7 @@ _KINDS = "note,roll,show,reveal_page"
 
 
 def whispers_to(log: Log, seat: Seat, after: int) -> Iterator[SeenEntry]:
-    """Those in force, the latest first."""
+    """Yield the entries in force that others whispered to a seat after a position, the latest first."""
     for seen in matches(log, seat, LogQuery(after=after, before=log.head() + 1, kind=_KINDS), backwards=True):
         if seat.id in seen.to and (entry := log.entry(seen.position)) and entry.seat != seat.id:
             yield seen

@@ -1,4 +1,4 @@
-"""Why is it so? The entries that changed one value, found by looking where the index points."""
+"""A value's history, for `why`: the entries that changed it, found through the index."""
 
 from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
@@ -44,14 +44,14 @@ class _Run(NamedTuple):
 
 
 class _Value(NamedTuple):
-    """One path, as one audience sees it."""
+    """A path to a value in the state, as one audience sees it."""
 
     path: str
     places: dict[Part, str]
-    """Each part that may hold it, and the rest of the path from there."""
+    """Each part of the view that may hold the value, and the rest of the path from there."""
     is_gm: bool
     party: str | None = None
-    """None for whichever has it, since a game master follows a character from one to the next."""
+    """The party to look in. None for whichever has the value, as a game master follows a character between them."""
 
     def state_in(self, world: State) -> State:
         holders = (world.holding(RECORDS[name], id) for name, id in self.places if id)
@@ -59,12 +59,12 @@ class _Value(NamedTuple):
 
     @property
     def setting(self) -> Condition:
-        """An entry that gives it a value, or changes any part of that."""
+        """The index condition for an entry that sets the value, or changes any part of it."""
         return Condition(CHANGES, [exactly(self.path), beginning(f"{self.path}.")])
 
     @property
     def removing(self) -> Condition:
-        """An entry that takes away something that holds it."""
+        """The index condition for an entry that removes something that contains the value."""
         return Condition(CHANGES, [exactly(holder) for holder, rest in _splits(self.path) if rest])
 
     def seen_in(self, show: Callable[[Part], Any]) -> Any:
@@ -86,7 +86,7 @@ def value_history(past: Past, seat: Seat, query: WhyQuery) -> ValueHistory:
 
 
 def _along_its_path(past: Past, value: _Value, seat: Seat, after: int, until: int) -> Iterator[_Step]:
-    """Newest first, in each party that the seat was with. To go from one to the next is a step too."""
+    """Yield a value's changes, newest first, in each party that the seat was with. A move can be a change too."""
     if seat.is_gm and all(id and not RECORDS[name].worldwide for name, id in value.places):
         yield from _newest_first(past, value, after, until)
         return
@@ -101,7 +101,7 @@ def _along_its_path(past: Past, value: _Value, seat: Seat, after: int, until: in
 
 
 def _newest_first(past: Past, value: _Value, after: int, until: int) -> Iterator[_Step]:
-    """Between its runs a value can only be removed, so that is looked for only where it has gone."""
+    """Yield a value's changes in a range. Between runs it can only be removed, which is sought only if it has gone."""
     log, now = past.log, _value_at(past.log, value, until)
     for run in chain(_runs(log, value, after, until), [_Run(after, after, [])]):
         if now is None and run.until < until and (now := _value_at(log, value, run.until)) is not None:
@@ -119,7 +119,7 @@ def _newest_first(past: Past, value: _Value, after: int, until: int) -> Iterator
 
 
 def _runs(log: Log, value: _Value, after: int, until: int) -> Iterator[_Run]:
-    """Newest first. Gaps in the index are joined into runs that grow."""
+    """Yield the runs in which a value may be set, newest first. Gaps in the index are joined into runs that grow."""
     setting, removing, longest = value.setting, value.removing, 1
     found = segments(log, [CHANGES], after, until, is_gm=value.is_gm, newest_first=True)
     for is_gap, some in groupby(found, lambda segment: segment.lookups is None):
@@ -139,7 +139,10 @@ def _removal(log: Log, value: _Value, after: int, until: int) -> int:
 
 
 def _before_each(log: Log, value: _Value, after: int, positions: list[int]) -> Iterator[_Before]:
-    """Newest first. A value holds from one of these to the next, so a snapshot between them shows it with no replay."""
+    """Yield the value just before each position, newest first.
+
+    It holds from one position to the next, so a snapshot between them shows it with no replay.
+    """
     left = list(pairwise([after, *positions]))
     while left:
         replay = _nearest(log, left[-1][1] - 1)
@@ -149,7 +152,10 @@ def _before_each(log: Log, value: _Value, after: int, positions: list[int]) -> I
 
 
 def _watched(log: Log, value: _Value, run: _Run) -> list[_Before]:
-    """Oldest first. With no index, it is shown again after each entry that touches what it was worked out from."""
+    """List a value's changes in a run with no index, oldest first.
+
+    The run is replayed, and the value is computed again after each entry that touches what it depends on.
+    """
     world = _nearest(log, run.after).advance(log, run.after).state
     watcher, befores = Watcher(state := value.state_in(world), is_gm=value.is_gm), []
     now = value.seen_in(watcher.show_part)
@@ -171,13 +177,13 @@ def _value_at(log: Log, value: _Value, position: int) -> Any:
 
 
 def _value_from(replay: Replay, log: Log, value: _Value, position: int) -> Any:
-    """At a position, or where the replay is if that is later."""
+    """Return the value at a position, or at the replay's own position if that is later."""
     state = replay.advance(log, max(position, replay.position)).state
     return value.seen_in(partial(show_part, Sight(value.state_in(state), is_gm=value.is_gm)))
 
 
 def _nearest(log: Log, position: int) -> Replay:
-    """Even before the first entry, a state must say which game it is of to be shown."""
+    """Start a replay at the nearest snapshot. An empty state is given the campaign's rules, so that it can be shown."""
     replay = Replay.nearest(log, position)
     if not replay.position:
         replay.state.change(Campaign).rules = _rules_of(log)
@@ -189,7 +195,7 @@ def _rules_of(log: Log) -> str:
 
 
 def _places_that_may_hold(path: str, rules: str) -> dict[Part, str]:
-    """An id may hold dots, so any beginning of the rest of the path may be it."""
+    """Map each part that may hold a path to the rest of the path. An id may hold dots, so any prefix may be the id."""
     name, _, rest = path.partition(".")
     if name in sections(rules):
         return {(name, ""): rest}
