@@ -32,7 +32,7 @@ from projections.world import Page, includes
 _AT_ONCE = 200
 _LONGEST = 300
 _PLAY = {kind.type for kind in (DiceRolled, Contested, Wounded, Healed, ConditionBegan, EncounterJoined)}
-"""Besides all that a recap tells."""
+"""The events that count as play, besides all that a recap tells."""
 _SPOKEN = {kind.type for kind in (Noted, GoalAdded, ComplicationSprung, SessionStarted)}
 
 _Found = tuple[SeenEntry, bool]
@@ -40,6 +40,7 @@ _Found = tuple[SeenEntry, bool]
 
 
 def appearances(reader: Reader, id: str, before: int | None) -> Appearances:
+    """List the meetings with a page's subject and the mentions of it, by game session, the latest first."""
     page, seat, sessions = reader.guide.page(id), reader.seat, game_sessions(reader.log, END, reader.seat)
     # A game master's own entries hold more than the table saw, so they give only the mentions.
     table = table_of(None) if seat.is_gm else seat
@@ -99,7 +100,7 @@ def _shortened(sentence: str) -> str:
 
 
 def _in_play(reader: Reader, table: Seat, page: Page, before: int | None) -> Iterator[_Found]:
-    """A new portrait or a corrected sheet is no meeting."""
+    """Yield the entries of play in which a page's character took part. A new portrait or a corrected sheet is none."""
     if (character := reader.subject(page)) is None:
         return
     for entry in matches(reader.log, table, LogQuery(before=before, character=character), backwards=True):

@@ -29,6 +29,8 @@ def no_such_page() -> NotFound:
 
 
 class Atlas:
+    """The pages and attachments at one moment, indexed by name."""
+
     def __init__(self, pages: Mapping[str, Page], attachments: Mapping[str, Attachment]) -> None:
         self.pages, self.attachments = pages, attachments
 
@@ -38,7 +40,7 @@ class Atlas:
 
     @cached_property
     def attached(self) -> Mapping[str, list[Attachment]]:
-        """By the key of each one's bare name."""
+        """The attachments, by the key of each one's file name without its folder."""
         named: defaultdict[str, list[Attachment]] = defaultdict(list)
         for attachment in self.attachments.values():
             named[key(posixpath.basename(attachment.id))].append(attachment)
@@ -66,6 +68,7 @@ def in_order(pages: Iterable[Page]) -> list[Page]:
 
 
 def names_of(page: Page) -> set[str]:
+    """Return the keys of every name that may mean a page: its title, aliases and former titles."""
     heading = page.writing.heading
     names = {title_key(heading.title)}
     if heading.aliases or page.former_titles:
@@ -74,7 +77,7 @@ def names_of(page: Page) -> set[str]:
 
 
 class Source(NamedTuple):
-    """What a link's meaning depends on, besides its own words."""
+    """Where a link was written, which its meaning depends on besides its own words."""
 
     revision: int
     page: str | None = None
@@ -87,7 +90,7 @@ class Source(NamedTuple):
         return cls(revision, writing.page, writing.heading.folder, trusted_links)
 
     def trusts(self, link: Link) -> bool:
-        """Whether a game master wrote it. One that a player typed holds no secret, and may not find one."""
+        """Whether a game master wrote a link. One that a player typed holds no secret, and may not discover one."""
         return self.trusted_links is None or link.target in self.trusted_links
 
 
@@ -97,23 +100,23 @@ class Destination(NamedTuple):
 
 
 class Guide:
-    """An atlas as one seat knows it."""
+    """Resolves links in an atlas for one seat, among only the pages that it may read."""
 
     def __init__(
         self, atlas: Atlas, seat: Seat, workers: Workers | None = None, body_of: Callable[[Page], Body] = lambda _: LOST
     ) -> None:
-        """A server gives it `workers`, to parse the texts that are thick with markup.
+        """A server passes `workers`, to parse the texts that are thick with markup.
 
         Without `body_of`, no page is known to have a heading.
         """
         self.atlas, self.seat, self.workers, self.body_of = atlas, seat, workers, body_of
         self._pages_named: dict[tuple[str, bool], PagesOfAName] = {}
         self._files_named: dict[str, FilesOfAName] = {}
-        self._leads: dict[tuple[str, str, int, bool], Destination | None] = {}
+        self._destinations: dict[tuple[str, str, int, bool], Destination | None] = {}
         self._parsed: tuple[str, list[Link]] = "", []
 
     def pages(self) -> list[Page]:
-        """By title."""
+        """List the pages that the seat may read, by title."""
         every, seat = self.atlas.in_order, self.seat
         return list(every) if seat.is_gm else [it for it in every if it.readers is None or seat.is_among(it.readers)]
 
@@ -123,7 +126,7 @@ class Guide:
         return page
 
     def links_in(self, text: str) -> list[Link]:
-        """One read asks about the same text several times."""
+        """Parse a text's links. The longest text's are cached, since one read asks about it several times."""
         if "[" not in text:
             return []
         if len(text) < len(self._parsed[0]):
@@ -140,20 +143,24 @@ class Guide:
         return lead is not None and lead.page is page
 
     def table_of(self, page: Page) -> str:
+        """Return the table's version of a page's text."""
         return self.body_of(page).table.text
 
     def part(self, page: Page, heading: str) -> Part | None:
-        """In the table's version, where a secret part is as missing as one that was never written."""
+        """Find a heading or a block in the table's version of a page, where a secret one is simply missing."""
         return self.body_of(page).table.outline(self.workers).find(heading)
 
     def heading(self, link: Link, lead: Destination | None, source: Source) -> str:
-        """The part of a page that a link names, if this seat may know of it."""
+        """Return the heading that a link names, or an empty string if this seat may not know of it."""
         if self.seat.is_gm or not link.heading:
             return link.heading
         return link.heading if lead and (not source.trusts(link) or self.part(lead.page, link.heading)) else ""
 
     def follow(self, link: Link, source: Source) -> Destination | None:
-        """For a player, an embed of a part that they can't read leads nowhere."""
+        """Return where a link leads for this seat.
+
+        For a player, an embed of a part that they can't read leads nowhere.
+        """
         lead = self._follow(link, source)
         is_of_a_part = link.is_embed and link.heading and not self.seat.is_gm
         return None if lead and is_of_a_part and not self.part(lead.page, link.heading) else lead
@@ -164,11 +171,11 @@ class Guide:
             return Destination(own) if own and own.is_read_by(self.seat) else None
         # A player who could try aliases, folders and old titles would learn which are right.
         is_trusted = self.seat.is_gm or source.trusts(link)
-        if (asked := (link.target, source.folder, source.revision, is_trusted)) not in self._leads:
-            self._leads[asked] = self._lead(link, source, is_trusted)
-        return self._leads[asked]
+        if (asked := (link.target, source.folder, source.revision, is_trusted)) not in self._destinations:
+            self._destinations[asked] = self._destination(link, source, is_trusted)
+        return self._destinations[asked]
 
-    def _lead(self, link: Link, source: Source, is_trusted: bool) -> Destination | None:
+    def _destination(self, link: Link, source: Source, is_trusted: bool) -> Destination | None:
         for name in filter(self.atlas.by_name.__contains__, map(title_key, (link.target, link.name))):
             if (name, is_trusted) not in self._pages_named:
                 self._pages_named[name, is_trusted] = PagesOfAName(self._claims(name, is_trusted), by_folder=is_trusted)
@@ -201,7 +208,7 @@ class Guide:
         return link.name if PICTURE_FILE.fullmatch(link.name) else None
 
     def caption(self, link: Link) -> str:
-        """Editors fill in a picture's words with its file's name, which is the game master's."""
+        """Return a picture's caption, unless an editor filled in the file's name, which is the game master's."""
         words = as_prose(link.words or "")
         return (
             "" if any(key(link.name.rpartition(".")[0]) in each for each in (key(words), words.casefold())) else words
@@ -216,7 +223,10 @@ class Guide:
         return replaced(text, self.respellings(text, source))
 
     def respellings(self, text: str, source: Source) -> Iterator[tuple[Link, str | None]]:
-        """Short links to a long title could make a text many times as long, so past its room they lead nowhere."""
+        """Yield each link with its text for this seat, or with None if that is unchanged.
+
+        Short links to a long title could make a text many times as long, so past a budget they lead nowhere.
+        """
         room = len(text) + _SPARE_ROOM
         for link in self.links_in(text):
             spelling = self.respelled(link, source, text, follows=room > 0)
@@ -224,7 +234,7 @@ class Guide:
             yield link, spelling
 
     def respelled(self, link: Link, source: Source, text: str, *, follows: bool = True) -> str | None:
-        """None if it stands as it was written."""
+        """Return a link's text as this seat may read it, or None if it stands as it was written."""
         lead = self.follow(link, source) if follows and link.is_live and not link.is_definition else None
         bar = "\\|" if "\\|" in text[link.start : link.end] else "|"
         if self.seat.is_gm:
@@ -258,7 +268,7 @@ class Guide:
         return _wiki("#".join(map(linkable, names)), words, bar, is_embed=link.is_embed)
 
     def _may_spell_out(self, renamed: Page, source: Source) -> bool:
-        """The text may be saved again, so a new title goes in only if it is plain and gives nothing away."""
+        """Whether a page's new title may go into a text that could be saved again: it must be unique and no secret."""
         own = self.atlas.pages.get(source.page or "")
         is_safe = renamed.readers is None or (own is not None and own.readers == ())
         return is_safe and len(self.atlas.by_name[title_key(renamed.name)]) == 1

@@ -26,9 +26,11 @@ _BUNDLES_AT_HAND = 4
 
 
 class Note(Struct, omit_defaults=True):
+    """A page's text as it is stored."""
+
     text: str
     original: bytes | None = None
-    """Its file, if that wasn't plain UTF-8."""
+    """The bytes of its file, if that wasn't plain UTF-8."""
 
     @property
     def content(self) -> bytes:
@@ -36,7 +38,7 @@ class Note(Struct, omit_defaults=True):
 
 
 Bundle = dict[str, Note]
-"""By digest."""
+"""A vault's notes, by digest."""
 
 _bundles = msgspec.json.Decoder(Bundle)
 
@@ -46,7 +48,7 @@ def digest_of(content: bytes) -> str:
 
 
 class Reading:
-    """A text as one audience has it, and what is worked out from that."""
+    """One audience's version of a text, with its links, outline and words cached."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -56,7 +58,7 @@ class Reading:
 
     @cached_property
     def targets(self) -> dict[str, tuple[str, ...]]:
-        """Where it may link to, by the key of each name that they may mean. `live` has the last word."""
+        """The targets that the text may link to, by the key of each name that they may mean. `live` confirms them."""
         by_name: defaultdict[str, list[str]] = defaultdict(list)
         for target in {link.target for link in candidates_in(self.text)}:
             for name in {title_key(target), title_key(target.rpartition("/")[2])}:
@@ -65,12 +67,12 @@ class Reading:
 
     @cached_property
     def files(self) -> list[Link]:
-        """One embed for each file that it may show. `live` has the last word."""
+        """One embed for each file that the text may show. `live` confirms them."""
         embeds = (link for link in candidates_in(self.text) if link.is_embed) if "![" in self.text else ()
         return list({link.target: link for link in embeds if link.is_file}.values())
 
     def live(self, target: str, workers: Workers | None) -> list[Link]:
-        """One of each sort of link to it that the parser finds. Parsing is slow, so ask only about one that matters."""
+        """List the parser's links to a target, one of each sort. Parsing is slow, so ask only if the target matters."""
         if self._live is None:
             links, live = links_in(self.text, workers), defaultdict[str, list[Link]](list)
             sorts = {
@@ -87,7 +89,7 @@ class Reading:
         return self._outline
 
     def retitled(self, titles: dict[str, str]) -> "Reading":
-        """With new titles, given by target, in the links that have no words of their own."""
+        """Return this text with new titles, given by target, in the links that have no words of their own."""
         if not titles:
             return self
         if (last := self._retitled) is None or last[0] != titles:
@@ -107,6 +109,8 @@ class Reading:
 
 
 class Body:
+    """A page's parsed text: the `whole` of it, the `table`'s version, and its front matter."""
+
     def __init__(self, note: Note) -> None:
         self.note, self.parts = note, parted(note.text)
         self.whole = Reading(self.parts.text)
@@ -120,6 +124,7 @@ class Body:
         return properties_of(self.parts.front_matter)
 
     def listed(self, *names: str) -> tuple[str, ...]:
+        """Return the distinct values of these fields of the front matter."""
         return tuple(dict.fromkeys(value for name in names for value in self.properties.get(name, ())))
 
     @property
@@ -132,18 +137,18 @@ class Body:
 
     @cached_property
     def open_tags(self) -> tuple[str, ...]:
-        """Those in the table's version of the text."""
+        """The tags in the table's version of the text."""
         return tuple(dict.fromkeys(tags_in(self.parts.table)))
 
     @cached_property
     def secret_tags(self) -> tuple[str, ...]:
-        """Those in secret passages."""
+        """The tags in secret passages."""
         passages = (each for each in self.parts.passages if each.form not in ("front matter", "bookkeeping"))
         return tuple(dict.fromkeys(tag for each in passages for tag in tags_in(self.parts.words(each))))
 
 
 LOST = Body(Note(""))
-"""It stands in for a text whose bundle is missing or damaged, so that the other pages can still be read."""
+"""The stand-in for a text whose bundle is missing or damaged, so that the other pages can still be read."""
 
 
 def require_text(body: Body) -> Body:
@@ -153,7 +158,7 @@ def require_text(body: Body) -> Body:
 
 
 def fetch(log: Log, versions: Iterable[tuple[int, Writing]]) -> Iterator[tuple[str, Body]]:
-    """The digest and body of each version, given with the position that wrote it."""
+    """Read the digest and body of each version, which is given with the position that wrote it."""
     bundle = lru_cache(1)(partial(_bundle, log))
     for position, writing in sorted(versions, key=lambda version: version[1].bundle or ""):
         yield writing.digest, _body(log, position, writing, bundle)
@@ -164,7 +169,7 @@ def fetch_one(log: Log, position: int, writing: Writing) -> Body:
 
 
 def fetcher(log: Log) -> Callable[[Page], Body]:
-    """For a command, which may need a few of the pages that a text links to."""
+    """Make a caching loader of pages' bodies, for a command that may need a few of the pages that a text links to."""
     bundle, bodies = lru_cache(_BUNDLES_AT_HAND)(partial(_bundle, log)), dict[str, Body]()
 
     def body_of(page: Page) -> Body:

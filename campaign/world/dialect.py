@@ -44,7 +44,7 @@ def page_parser(**options: Any) -> MarkdownIt:
 
 
 def named_blocks(tokens: Sequence[Token]) -> Iterator[tuple[str, Token]]:
-    """Each `^id`, which is taken out of the words, and the list item or outermost block that it names."""
+    """Yield each `^id` with the list item or outermost block that it names, and remove it from the words."""
     blocks: list[Token] = []
     for token in tokens:
         if token.type == "inline":
@@ -66,7 +66,7 @@ def _start(state: StateBlock, line: int) -> int:
 
 
 def _block_id(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """On a line of its own, it names the block before it, and is no row of a table."""
+    """Parse a `^id` on a line of its own, which names the block before it and is no row of a table."""
     if not (state.tokens or silent) or not (
         found := _ID_LINE.fullmatch(state.src, _start(state, line), state.eMarks[line])
     ):
@@ -100,7 +100,7 @@ def _admonition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
 
 
 def _footnote_definition(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """The plug-in loses words where one definition is in another, or has its label."""
+    """Parse a footnote's definition, unless it is nested or repeats a label, where the plug-in would lose words."""
     found = MARK.match(state.src, _start(state, line))
     if not found or f":{found['label']}" in state.env.get("footnotes", {}).get("refs", ()):
         return False
@@ -115,17 +115,20 @@ def _footnote_definition(state: StateBlock, line: int, end: int, silent: bool) -
 
 
 def _footnote_reference(state: StateInline, silent: bool) -> bool:
-    """From each `[^`, the plug-in would read on to the next space."""
+    """Parse a footnote's reference, checked first since the plug-in would scan from each `[^` to the next space."""
     return not silent and MARK.match(state.src, state.pos, state.posMax) is not None and footnote_ref(state, silent)
 
 
 def _inline_footnote(state: StateInline, silent: bool) -> bool:
-    """The plug-in would look far ahead from each `^[`, and read nested ones over and over."""
+    """Parse an inline footnote, checked first since the plug-in scans far from each `^[` and rereads nested ones."""
     return _INLINE_FOOTNOTE.match(state.src, state.pos, state.posMax) is not None and footnote_inline(state, silent)
 
 
 def _rest_of_an_address(state: StateInline, silent: bool) -> bool:
-    """It stays in one piece, for addresses to be found in. The library's rule copies the paragraph for each."""
+    """Keep the rest of a URL in one text token, to be linked later.
+
+    The library's rule copies the paragraph for each.
+    """
     if not state.src.startswith("://", state.pos):
         return False
     if not (found := _REST_OF_AN_ADDRESS.match(state.src, state.pos, state.posMax)):

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 LINES, WORDS = re.compile(r".*\n|.+"), re.compile(r"\w+|\W")
 _TOKENS_AT_MOST = 10_000
-"""Comparing takes the square of their number."""
+"""The limit on the tokens that are compared, since the time is quadratic in their number."""
 
 
 class Run(NamedTuple):
-    """A stretch that is the same in both."""
+    """A run that is the same in both versions: where it starts in each, and its length."""
 
     old: int
     new: int
@@ -20,14 +20,17 @@ class Run(NamedTuple):
 
 
 def shared(old: Sequence[str], new: Sequence[str]) -> list[Run]:
-    """Of two lists of lines or words, in order. If they differ over too long a stretch, only their ends are found."""
+    """List the runs that two lists of lines or words share, in order.
+
+    If they differ over too long a range, only their common start and end are found.
+    """
     from rapidfuzz.distance import LCSseq
 
     head = _alike(old, new, min(len(old), len(new)))
     tail = _alike(reversed(old), reversed(new), min(len(old), len(new)) - head)
     runs = [Run(0, 0, head)]
     if (len(old) - head - tail) * (len(new) - head - tail) <= _TOKENS_AT_MOST**2:
-        # The library would compare them by their hashes.
+        # Number the tokens, since the library would compare strings only by their hashes.
         numbers: dict[str, int] = {}
         was, now = (
             [numbers.setdefault(token, len(numbers)) for token in each[head : len(each) - tail]] for each in (old, new)
@@ -42,7 +45,10 @@ def _alike(old: Iterable[str], new: Iterable[str], most: int) -> int:
 
 
 def unchanged(old: str, new: str) -> list[Run]:
-    """Of two texts' characters, in order and in whole words. The first and last are at the ends, even if empty."""
+    """List the runs of whole words that two texts share, in order and by character offset.
+
+    The first and last runs are at the texts' ends, even if they are empty.
+    """
     runs = [Run(0, 0, 0)]
     for lines in (*_shared_characters(LINES, old, new), Run(len(old), len(new), 0)):
         start, new_start = runs[-1].old + runs[-1].size, runs[-1].new + runs[-1].size
@@ -65,5 +71,5 @@ def _shared_characters(grain: re.Pattern[str], old: str, new: str) -> Iterator[R
 
 
 def tokens_of(text: str, grain: re.Pattern[str]) -> list[str]:
-    """One at a time, since `findall` would keep every other thread waiting until it had them all."""
+    """Split a text into lines or words, a match at a time, since `findall` would block every other thread."""
     return [found[0] for found in grain.finditer(text)]

@@ -1,4 +1,4 @@
-"""Where a text's footnotes are. Like `secrets`, this asks no parser, and in doubt takes more."""
+"""Finding a text's footnotes. Like `secrets`, this uses no Markdown parser, and in doubt counts more as secret."""
 
 import re
 from collections import defaultdict
@@ -10,11 +10,11 @@ MARK = re.compile(r"\[\^(?P<label>[^ \n\[\]]++)\]")
 """A reference, or the start of a definition."""
 
 MASK = "\0"
-"""It stands for each character of a secret passage."""
+"""The character that replaces each character of a secret passage in a masked text."""
 
 _OPENING = rf"(?:[ \t>{MASK}]|[-+*](?=\s)|\d{{1,9}}[.)](?=\s))*+\[\^[^ \n\[\]]++\]:"
 _DEFINITION = re.compile(
-    # It goes on to a blank line or the next definition, and then for as long as paragraphs are indented.
+    # A definition runs to a blank line or the next definition, and then for as long as paragraphs are indented.
     rf"^{_OPENING}(?P<words>.*+(?:\n(?!{_OPENING})(?:[ \t]*+\S|(?:[ \t]*+\n)++(?=  |\t)(?!{_OPENING})).*+)*+)",
     re.MULTILINE,
 )
@@ -22,6 +22,8 @@ _UNMASKED = re.compile(rf"[^\s{MASK}](?:[^{MASK}]*[^\s{MASK}])?")
 
 
 class Mention(NamedTuple):
+    """A range of the text that belongs to a secret footnote."""
+
     start: int
     end: int
     within: int
@@ -37,13 +39,13 @@ def defined_in(text: str) -> set[str]:
 
 
 def definitions_for(part: str, text: str) -> list[str]:
-    """Those that a part of a text refers to and lacks."""
+    """List the footnote definitions in a text that a part of it refers to and lacks."""
     wanted = labels_in(part) - {_label(found) for found in _DEFINITION.finditer(part)} if "[^" in part else ()
     return [found[0] for found in _DEFINITION.finditer(text) if _label(found) in wanted] if wanted else []
 
 
 def secret_mentions(text: str, masked: str, secrets: Iterable[tuple[int, int]]) -> Iterator[Mention]:
-    """A footnote with a reference or its definition in a secret is secret wherever it stands, as are its own."""
+    """Yield the ranges of the secret footnotes: those referred to or defined in a secret, and those that they cite."""
     places: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
     queue = [(label, start) for start, end in secrets for label in labels_in(text[start:end])]
     for found in MARK.finditer(masked):
@@ -61,7 +63,7 @@ def secret_mentions(text: str, masked: str, secrets: Iterable[tuple[int, int]]) 
 
 
 def relabeled(pieces: Iterable[str], avoided: Collection[str], taken: Collection[str]) -> Iterator[str]:
-    """Each piece with other labels in place of those to be avoided."""
+    """Yield each piece of text with fresh footnote labels in place of the `avoided` ones."""
     fresh = (label for number in count(1) if (label := f"secret-{number}") not in taken and label not in avoided)
     new: defaultdict[str, str] = defaultdict(lambda: f"[^{next(fresh)}]")
     for piece in pieces:

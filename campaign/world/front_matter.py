@@ -1,4 +1,4 @@
-"""What a note's front matter says of it. A field that isn't YAML says nothing, and is still kept."""
+"""Reading aliases, tags and kind from a note's front matter. A field that isn't YAML is ignored, but is kept."""
 
 import re
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ _READ = ("aliases", "alias", "tags", "tag", "kind", "type")
 _LONGEST = 20_000
 _DEEPEST = 50
 _LEFTOVER = re.compile(r"\{\{[^{}\n]*+\}\}|<%(?:[^<%]|<(?!%)|%(?!>))*+%>")
-"""What a template would have filled in."""
+"""A placeholder that a template left unfilled."""
 _UNFILLED = "\ufffd"
 _FIELD = re.compile(
     rf"""^["']?({"|".join(_READ)})["']?[ \t]*+:.*+(?:\n(?=[\s\]#]|-\s).*+)*+""", re.MULTILINE | re.IGNORECASE
@@ -31,7 +31,7 @@ def properties_of(front_matter: str) -> dict[str, list[str]]:
 
 
 def read_yaml(inside: str, longest: int) -> object:
-    """None for what is too long, too deep, or no YAML."""
+    """Parse YAML, or return None if it is too long, too deep, or not valid."""
     if not inside or len(inside) > longest:
         return None
     import yaml
@@ -46,7 +46,7 @@ def read_yaml(inside: str, longest: int) -> object:
 
 
 def _is_too_deep(events: Iterable[object]) -> bool:
-    """Nesting overflows the loader's stack, and slows its scanner. Events come one at a time, so this stops early."""
+    """Whether YAML nests too deeply, which overflows the loader's stack and slows its scanner. This stops early."""
     import yaml
 
     depth = 0
@@ -58,7 +58,7 @@ def _is_too_deep(events: Iterable[object]) -> bool:
 
 
 def _values(value: object) -> list[str]:
-    """YAML can repeat one long value for a few characters, so each is taken once, and no longer than a name."""
+    """List a field's distinct values, cut to a name's length, since YAML can repeat a long value very cheaply."""
     values = value.split(",") if isinstance(value, str) else value if isinstance(value, list) else []
     texts = dict.fromkeys(each for each in values if isinstance(each, str))
     return [name for text in texts if (name := text.strip()[: limits.NAME_CHARACTERS]) and _UNFILLED not in name]

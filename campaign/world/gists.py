@@ -24,12 +24,12 @@ _ENTRIES_TO_A_PAGE = 20
 
 
 class Gist(Struct, array_like=True, gc=False):
-    """Each word is in one of the first three fields, between spaces."""
+    """One page's text, reduced for searching. Each word is in one of the first three fields, between spaces."""
 
     shared: str = ""
     gm: str = ""
     table: str = ""
-    """Those that only the table reads, since a secret passage parts them."""
+    """The words that only the table reads, since a secret passage splits them in the whole text."""
     open_tags: tuple[str, ...] = ()
     targets: str = ""
     """The keys of the names that it may link to, a line each."""
@@ -45,19 +45,19 @@ class Gist(Struct, array_like=True, gc=False):
 
 
 BLANK = Gist()
-"""It stands in for that of a text that is lost."""
+"""The stand-in for the gist of a text that is lost."""
 
 _gists = msgpack.Decoder(list[Gist])
 
 
 @cache
 def _facet() -> str:
-    """Another release may read a text otherwise, and find a secret where this one doesn't."""
+    """Return the gists' key in the index. It is per release, since another may find a secret where this one doesn't."""
     return f"{_SUBJECT} {version('campaign-server')}"
 
 
 class Gists:
-    """One campaign's, by the digests of their texts, so none can go stale."""
+    """A cache of one campaign's gists. They are keyed by the digests of their texts, so none can go stale."""
 
     def __init__(self) -> None:
         self._held: dict[str, Gist] | None = None
@@ -65,7 +65,7 @@ class Gists:
         self._changing = threading.Lock()
 
     def of(self, log: Log, pages: Iterable[Page], workers: Workers | None) -> Mapping[str, Gist]:
-        """At least those of these pages, but for any whose text is lost."""
+        """Return gists by digest, including those of all these pages whose text isn't lost."""
         with self._changing:
             held = self._held = _saved(log) if self._held is None else self._held
             if missing := [(page.revision, page.writing) for page in pages if page.writing.digest not in held]:
@@ -80,7 +80,7 @@ class Gists:
         return self._unsaved >= _WORTH_SAVING
 
     def save(self, database: Database, campaign: str, pages: Collection[Page]) -> None:
-        """Those of today's `pages` are kept, and the others forgotten."""
+        """Save the gists of today's `pages` in the index, and forget the others."""
         with self._changing:
             held, digests = self._held or {}, (page.writing.digest for page in pages)
             self._held, self._unsaved = {digest: held[digest] for digest in digests if digest in held}, 0

@@ -12,14 +12,17 @@ from projections.world import Page, may_be_told
 
 
 def untold(state: State, page: str) -> list[Literal["party", "world"]]:
-    """Whether any of the party at hand has yet to be told of it, and whether the world has."""
+    """List who has yet to be told of a page: `party` if any of the current party, and `world` if the world."""
     if not state.is_split or (held := state.find(Page, page)) is None or held.readers is None:
         return []
     return ["world"] if may_be_told(state, held, None) else ["party", "world"]
 
 
 def known_by(state: State, page: str, seats: Mapping[str, Seat]) -> list[Knower]:
-    """In the order in which they learnt of it. It is empty if everyone does, or if the campaign has never split."""
+    """List who knows a page, in the order that they learnt of it.
+
+    Empty if everyone does, or the campaign never split.
+    """
     readers = held.readers if (held := state.find(Page, page)) and state.is_split else None
     heroes = [
         (each.name, placed(state, Seat("", "", "", "player", (id,))))

@@ -1,4 +1,4 @@
-"""What a node remembers of a campaign's pages between reads.
+"""A node's cache of a campaign's pages between reads.
 
 Nothing here can go stale: bodies and gists are kept by digest, and an atlas only while its pages are today's.
 """
@@ -25,7 +25,10 @@ class Library:
         self.gists = Gists()
 
     def atlas(self, state: State) -> Atlas:
-        """Call this while nothing changes the pages. The atlas can then be read at leisure."""
+        """Return an atlas of a copy of the state's pages.
+
+        Call it while nothing changes them, and read it at leisure.
+        """
         pages, attachments = state[Page], state[Attachment]
         if (pages, attachments) != (self._atlas.pages, self._atlas.attachments):
             self._atlas = Atlas(dict(pages), dict(attachments))
@@ -35,7 +38,7 @@ class Library:
         return self.bodies(log, [page])[page.writing.digest]
 
     def bodies(self, log: Log, pages: Collection[Page]) -> Mapping[str, Body]:
-        """At least those of these pages, by digest."""
+        """Return bodies by digest, including those of all these pages."""
         with self._fetching:
             if len(self._bodies) > len(self._atlas.pages) + _SPARE_BODIES:
                 wanted = {page.writing.digest for page in (*self._atlas.pages.values(), *pages)}

@@ -21,7 +21,7 @@ ELSEWHERE = re.compile(_SCHEMES)
 _LONGEST_TARGET = 1300
 """Room for the longest folder and title."""
 
-# Each of these stops at the next sign that could begin it again, so no stretch of a text is read over and over.
+# Each pattern stops at the next sign that could begin it again, so no part of a text is read over and over.
 _TITLE = r"""(?:\s++(?:"[^"]*+"|'[^']*+'|\([^()]*+\)))?"""
 _WIKI = re.compile(r"\[\[((?:[^\[\]\n]++|\[[^\[\]\n]*+\]|\n(?!\n))++)\]\]")
 _PLAIN_DESTINATION = re.compile(rf"\(\s*+(?:<[^<>\n]*+>|[^\s()<\\]++){_TITLE}\s*+\)")
@@ -50,7 +50,7 @@ class Link(Struct, gc=False):
     is_embed: bool = False
     is_wiki: bool = False
     is_definition: bool = False
-    """The line that says where `[words][label]` leads."""
+    """Whether it is the line that says where `[words][label]` leads."""
     is_live: bool = True
     """Whether the parser takes it for a link. One that is escaped or in code leads nowhere."""
     in_code: bool = False
@@ -66,15 +66,15 @@ class Link(Struct, gc=False):
 
     @property
     def words_without_its_file(self) -> str | None:
-        """Editors fill in the words of a link to a file with the file's name, which is the game master's."""
+        """The link's words, unless an editor filled them in with a file's name, which is the game master's."""
         if not self.is_file:
             return self.words
         return self.words if self.words and self.name.casefold() not in self.words.casefold() else ""
 
 
 def key(name: str) -> str:
-    """Names match whatever their case and spacing, and however a system composes their accents."""
-    # Composing takes the square of the length of a run of accents.
+    """Normalize a name, so that names match whatever their case and spacing, and however their accents are composed."""
+    # The name is cut short, since composing is quadratic in the length of a run of accents.
     return _key(name[:_LONGEST_TARGET])
 
 
@@ -104,7 +104,7 @@ def replaced(text: str, replacements: Iterable[tuple[Link, str | None]]) -> str:
 
 
 def as_prose(text: str) -> str:
-    """Each link as the words that it shows, which say nothing of where it leads."""
+    """Replace each link in a text with the words that it shows, which say nothing of where it leads."""
     return replaced(text, ((link, words_of(link)) for link in candidates_in(text)))
 
 
@@ -116,7 +116,7 @@ def words_of(link: Link) -> str:
 
 
 def candidates_in(text: str) -> list[Link]:
-    """All that is written like a link, in order. `parsing.links_in` tells which of these the parser takes for one."""
+    """List all that is written like a link, in order. `parsing.links_in` tells which of these the parser accepts."""
     return list(_Scanner(text).links()) if "[" in text else []
 
 

@@ -1,4 +1,4 @@
-"""Two people's edits of one text, merged. Both are as one seat reads them, so a player's merge meets no secret."""
+"""Three-way merging of two edits of a text. Both are as one seat reads them, so a player's merge meets no secret."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -13,7 +13,7 @@ from campaign.world.secrets import parted
 
 
 class _Piece(NamedTuple):
-    """A stretch of the text as each has it, and as it is merged, unless their changes to it clash."""
+    """One piece of the text in each version, and as it is merged. `merged` is None if the two edits clash there."""
 
     base: str
     mine: str
@@ -22,7 +22,7 @@ class _Piece(NamedTuple):
 
 
 class _Matcher:
-    """What the library needs of `difflib.SequenceMatcher`, which can take the cube of its input's length."""
+    """A stand-in for `difflib.SequenceMatcher`, which can take cubic time, with only what `Merge3` needs."""
 
     def __init__(self, _junk: None, old: Sequence[str], new: Sequence[str]) -> None:
         self._runs = [*shared(old, new), Run(len(old), len(new), 0)]
@@ -32,7 +32,7 @@ class _Matcher:
 
 
 def merge(base: str, mine: str, theirs: str, has_secrets: bool = True) -> list[str | Clash]:
-    """By lines, and by words within lines that both have changed. A clash is always of whole lines.
+    """Merge two edits by lines, and by words within lines that both changed. A clash is always of whole lines.
 
     Without `has_secrets`, as in a player's text, the marks of a secret passage are words like any other.
     """
@@ -74,7 +74,7 @@ def _settled(pieces: list[_Piece]) -> str | Clash:
 
 
 def _exposes_a_secret(parts: list[str | Clash], mine: str, theirs: str) -> bool:
-    """One may have added words to a secret passage that the other has revealed."""
+    """Whether a merge shows words that both edits kept secret, as when one adds to a passage that the other reveals."""
 
     def open_words(text: str) -> set[str]:
         return {word for word in tokens_of(parted(text).table, WORDS) if word.isalnum()}
@@ -96,7 +96,7 @@ def _as_clashes(mine: str, theirs: str) -> Iterator[str | Clash]:
 
 
 def _tidied(parts: list[str | Clash]) -> list[str | Clash]:
-    """With settled text in one piece, and without the line end that was added."""
+    """Join neighbouring pieces of settled text, and remove the line end that `merge` added."""
     tidy: list[str | Clash] = []
     for is_settled, run in groupby(filter(None, parts), lambda part: isinstance(part, str)):
         alike = list(run)

@@ -17,29 +17,32 @@ class Claim(NamedTuple):
     page: Page
     by: Literal["title", "former title", "alias"]
     renamed_at: int = 0
-    """When the page took the title, or gave it up."""
+    """The position at which the page took the title, or gave it up."""
 
     def rank(self, revision: int) -> int:
-        """The page that had the name when the link was written comes first, and so keeps the link when renamed."""
+        """Rank this claim for a link written at `revision`, lowest first.
+
+        The page that had the name then comes first, and so keeps the link when it is renamed.
+        """
         is_since = self.renamed_at > revision
         return {"title": int(is_since), "former title": -1 if is_since else 3, "alias": 2}[self.by]
 
 
 class _Paths:
-    """Paths, found by their ends. Each is known by a number."""
+    """An index of numbered paths, searched by suffix."""
 
     def __init__(self, paths: Iterable[tuple[int, str]]) -> None:
         self._backwards = sorted((f"\0/{path}"[::-1], number) for number, path in paths)
 
     def ending(self, end: str, *, is_whole: bool) -> list[int]:
-        """In order. `end` is made of whole names."""
+        """List the numbers of the paths that end with `end`, in order. `end` is made of whole names."""
         start = f"/{end}"[::-1] + "\0" * is_whole
         first, last = (bisect_left(self._backwards, (each,)) for each in (start, f"{start}\U0010ffff"))
         return sorted({number for _, number in self._backwards[first:last]})
 
 
 class _Shortlist:
-    """Of claims in order of preference, the first of each rank, whenever the link was written."""
+    """Finds the first claim of each rank, among claims in order of preference, for a link written at any position."""
 
     def __init__(self, claims: Sequence[Claim], numbers: Sequence[int]) -> None:
         self._titles, self._formers, aliases = (
@@ -55,8 +58,10 @@ class _Shortlist:
 
 
 class PagesOfAName:
+    """Chooses which of the pages that share a name a link means."""
+
     def __init__(self, claims: Iterable[Claim], *, by_folder: bool) -> None:
-        """Unless they are told apart `by_folder`, the oldest page of the best rank is meant."""
+        """Unless pages are told apart `by_folder`, a link means the oldest page of the best rank."""
         self._claims = sorted(claims, key=lambda claim: _depth(_folder(claim.page)) if by_folder else 0)
         self._by_folder = by_folder and len(self._claims) > 1
         self._shortlists: dict[tuple[_Paths, str, bool], _Shortlist] = {}
@@ -67,7 +72,7 @@ class PagesOfAName:
             self._ever = _Paths((number, each) for number, page in enumerate(pages) for each in _folders(page))
 
     def meant(self, target: str, folder: str, revision: int) -> Claim | None:
-        """The one in the folder that is named, then the best claim, then the one beside, then the shallowest."""
+        """Choose the page in the named folder, then the best claim, then one beside the link, then the shallowest."""
         claims = self._claims
         if len(claims) < 2:
             return claims[0] if claims else None
@@ -98,13 +103,15 @@ class PagesOfAName:
 
 
 class FilesOfAName:
+    """Chooses which of the attachments that share a name a link means."""
+
     def __init__(self, attachments: Iterable[Attachment]) -> None:
         self._attachments = sorted(attachments, key=lambda each: (_depth(each.id), key(each.id)))
         self._paths = _Paths(enumerate(key(each.id) for each in self._attachments))
         self._firsts: dict[tuple[str, bool], list[int]] = {}
 
     def meant(self, target: str, folder: str) -> Attachment:
-        """The one at that path from the folder, then one whose path ends so, then the shallowest."""
+        """Choose a file: the one at that path from the folder, then one whose path ends so, then the shallowest."""
         for end, is_whole in (_joined(key(folder), key(target)), True), (key(target), False):
             if (end, is_whole) not in self._firsts:
                 self._firsts[end, is_whole] = self._paths.ending(end, is_whole=is_whole)[:1]
@@ -118,7 +125,7 @@ def _folder(page: Page) -> str:
 
 
 def _folders(page: Page) -> Iterator[str]:
-    """A link may name the folder that a page was in when it came from a vault."""
+    """Yield the folders that a link may name for a page: today's, and the one that it had in its vault."""
     yield _folder(page)
     if page.origin:
         yield key(posixpath.dirname(page.origin.path))

@@ -14,7 +14,10 @@ _LISTED = 50
 
 
 def news(reader: Reader, after: int, head: int) -> News:
-    """All but the story. Pages are compared with how they stood then, as the log now has it."""
+    """Gather a seat's news, apart from the story.
+
+    Pages are compared with their state at `after`, as the log now has it.
+    """
     log, seat = reader.log, reader.seat
     before = state_at(log, after)[Page]
     known = {page.id for page in reader.pages if page.id in before and before[page.id].is_read_by(seat)}

@@ -1,4 +1,4 @@
-"""Notes in the log are Markdown too, and link to pages."""
+"""Secrets, links and rendering for the log's notes and recaps, which are Markdown as pages are."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -26,9 +26,10 @@ def has_markup(text: str) -> bool:
 
 
 def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat, body_of: Callable[[Page], Body]) -> str:
-    """A game master's note without its secret passages, and without the way to any page that the reader can't read.
+    """Strip a game master's note of its secret passages, and of links to any page that the reader can't read.
 
-    Until the reader has a page, only what is plainly meant so counts. Hidden pages can't decide, or that would show.
+    Until the reader has a page, only unmistakable markup counts. Hidden pages don't affect that, or it would give them
+    away.
     """
     if not has_markup(text):
         return text
@@ -41,14 +42,14 @@ def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat, body_of: C
 
 
 def titles_in(heard: str, pages: Mapping[str, Page], reader: Seat, body_of: Callable[[Page], Body]) -> dict[str, str]:
-    """By id, of the pages that the table's version of a note links to."""
+    """Return the titles, by id, of the pages that the table's version of a note links to."""
     guide = Guide(Atlas(pages, {}), reader, body_of=body_of)
     linked = guide.linked(heard, Source(END, trusted_links=())) if "[" in heard else ()
     return {page.id: page.name for page in linked}
 
 
 def write_ups_of(reader: Reader, session: int) -> list[tuple[str, str]]:
-    """The title and the text of each, with the game masters' first."""
+    """List the title and text of each write-up of a game session, with the game masters' first."""
     pages = (each for each in reader.pages if each.writing.heading.kind == WRITE_UP)
     its = sorted((each for each in pages if each.writing.heading.session == session), key=lambda it: bool(it.author))
     return [(page.name, text) for page in its if (text := reader.text(page)).strip()]
@@ -61,7 +62,7 @@ def rendered_recap(guide: Guide, markdown: str) -> str:
 
 
 def rendered_long_recap(log: Log, seat: Seat, markdown: str) -> str:
-    """A job for a worker. A recap has no limit, and one pass of a pattern over it keeps other threads waiting."""
+    """Render a recap as a worker's job: it can be of any length, and a regex pass over it blocks other threads."""
     return rendered_recap(Guide(Atlas.of(state_at(log, log.head())), seat), markdown)
 
 

@@ -18,12 +18,12 @@ class Part(NamedTuple):
     start: int
     end: int
     anchor: str
-    """How its id ends, in HTML that has ids."""
+    """The suffix of its id, in HTML that has ids."""
 
 
 class Outline(NamedTuple):
     headings: dict[str, list[Part]]
-    """By key, in order."""
+    """The sections under each heading, by `heading_key` and in order."""
     blocks: dict[str, Part]
 
     def find(self, path: str) -> Part | None:
@@ -40,7 +40,7 @@ class Outline(NamedTuple):
 
 
 def heading_key(heading: str) -> str:
-    """A link can't hold all of a heading's punctuation, and other tools put hyphens for its spaces."""
+    """Reduce a heading to letters and digits: a link can't hold all punctuation, and some tools hyphenate spaces."""
     return "".join(filter(str.isalnum, name := key(heading))) or name
 
 
@@ -70,7 +70,7 @@ def outline_of(text: str) -> Outline:
 
 
 def cut_out(text: str, part: Part) -> str:
-    """With the footnotes and definitions of links that it needs from the rest of the text."""
+    """Return one part of a text, with the footnotes and link definitions that it needs from the rest."""
     lines = text[part.start : part.end].split("\n")
     margin = len(lines[0]) - len(lines[0].lstrip(" \t"))
     words = "\n".join(line[:margin].lstrip(" \t") + line[margin:] for line in lines)

@@ -20,7 +20,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _MARKS_IN_A_THREAD = 5_000
-"""More make so many tokens that every campaign would wait while the garbage collector goes through them."""
+"""The most markup to parse in a thread. More makes so many tokens that garbage collection stalls every campaign."""
 
 
 def parse_with(
@@ -47,7 +47,10 @@ def links_in(text: str, workers: Workers | None = None) -> list[Link]:
 
 
 def _token_starts(text: str, ends: dict[int, int]) -> set[int]:
-    """Inline tokens have no places, so each block's words are parsed as they stand in the text, margins and all."""
+    """Return the offsets of the links that the parser accepts.
+
+    Inline tokens have no offsets, so each block's words are parsed as they stand in the text, margins and all.
+    """
     parser, blocks = _parser(), list["Token"]()
     parser.block.parse(text, parser, {}, blocks)
     lines = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))

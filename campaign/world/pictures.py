@@ -12,7 +12,7 @@ from projections.views.entry import seen_by
 
 
 def embedded(reader: Reader, picture: str | None = None) -> Iterator[str]:
-    """The file of each picture in the pages that this seat may read, as it may read them, or of only one."""
+    """Yield the file of each picture that this seat sees embedded in its pages, or only those of one `picture`."""
     guide = reader.guide
     for page, reading in reader.readings():
         if reading.files:
@@ -27,7 +27,7 @@ def embedded(reader: Reader, picture: str | None = None) -> Iterator[str]:
 
 
 def is_in_view(reader: Reader, picture: str) -> bool:
-    """Whether it was shown to this seat, or is in its pages or its memorial."""
+    """Whether a picture was shown to this seat, or is in its pages or its memorial."""
     return (
         _was_shown(reader, picture)
         or any(embedded(reader, picture))

@@ -17,7 +17,10 @@ class Woven(NamedTuple):
 
 
 def weave(old: Parted, typed: str, guide: Guide, source: Source) -> Woven:
-    """Whatever was typed, the table's version of the result holds nothing else."""
+    """Put a page's secrets and hidden links back into a player's edit.
+
+    Whatever was typed, the table's version of the result holds nothing else.
+    """
     seen = guide.spell(old.table, source)
     table, trusted_links = _with_links_back(old.table, seen, parted(marks_escaped(typed)).text, guide, source)
     # A footnote that they typed would be secret if it had the label of a secret one, so the secret one gives way.
@@ -36,7 +39,7 @@ def _marked(words: str) -> str:
 
 
 def _with_links_back(table: str, seen: str, typed: str, guide: Guide, source: Source) -> Woven:
-    """A link that they saw only in part is kept whole, unless they changed its words."""
+    """Restore each link that the player saw only in part, unless they changed its words."""
     runs, pieces, at, shift = unchanged(seen, typed), [], 0, 0
     in_view: set[str] = set()
     restored: set[str] = set()
@@ -54,7 +57,7 @@ def _with_links_back(table: str, seen: str, typed: str, guide: Guide, source: So
             at = place + len(shown)
     plain = Woven(typed, tuple(sorted(in_view)))
     whole = Woven("".join([*pieces, typed[at:]]), tuple(sorted(in_view | restored)))
-    # Brackets or ticks that they put around one could turn it into plain text, and so show where it leads.
+    # Brackets or ticks typed around a restored link could turn it into plain text, and so show where it leads.
     as_read = {
         guide.spell(each.text, source._replace(trusted_links=frozenset(each.trusted_links))) for each in (plain, whole)
     }
@@ -75,7 +78,7 @@ def _with_secrets_back(old: Parted, cuts: Iterable[str], table: str) -> str:
 
 
 def _moved(runs: list[Run], offset: int) -> int:
-    """Where a place in the old text is in the new: after the last thing before it that is left."""
+    """Map an offset in the old text to the new: just after the last thing before it that is left."""
     if (index := bisect_left(runs, offset, key=_old)) == 0:
         return 0
     before = runs[index - 1]

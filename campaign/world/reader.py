@@ -30,15 +30,17 @@ if TYPE_CHECKING:
 
 @define(slots=False)
 class Reader:
+    """Reads pages for one seat, leaving out all that it may not know."""
+
     log: Log
     library: Library
     guide: Guide
     cast: Mapping[str, bool]
     """Whether the table can see each character."""
     goals: Container[str] | None
-    """Those that it may know a page to belong to, or None for any."""
+    """The goals that the seat may know a page to belong to, or None for any."""
     table: Seat | None = None
-    """For a game master: whoever knows all that is known to the party at hand, and to those merged into it."""
+    """For a game master: a seat that knows all that is known to the current party, and to those merged into it."""
 
     def __attrs_post_init__(self) -> None:
         self.guide.body_of = partial(self.library.body, self.log)
@@ -56,7 +58,7 @@ class Reader:
         return self.library.bodies(self.log, self.pages)
 
     def gists(self) -> list[Gist]:
-        """One for each of its `pages`."""
+        """Return the gist of each of `pages`, in the same order."""
         gists = self.library.gists.of(self.log, self.pages, self.guide.workers)
         return [gists.get(page.writing.digest, BLANK) for page in self.pages]
 
@@ -73,7 +75,10 @@ class Reader:
         return self.spelled(self.body(page), self.source(page))
 
     def retitled(self, page: Page, reading: Reading) -> Reading:
-        """With today's titles, as on the page. A save puts those into the text, which must not show a secret edit."""
+        """Return a reading with today's titles in its links, as the page shows them.
+
+        A save puts those into the text, and that change must not give away a secret edit.
+        """
         formers = self.guide.atlas.former_names
         if not formers or reading.targets.keys().isdisjoint(formers):
             return reading
@@ -85,7 +90,7 @@ class Reader:
         return reading.retitled({target: lead.page.name for target, lead in leads if lead and lead.is_renamed})
 
     def spelled(self, body: Body, source: Source) -> str:
-        """With the text's own line ends, unless something in it must be put otherwise."""
+        """Return a body's text as this seat may read it. It keeps its own line ends, unless something is rewritten."""
         plain = body.read_by(is_gm=self.seat.is_gm).text
         spelled = self.guide.spell(plain, source)
         if not self.seat.is_gm:
@@ -103,7 +108,10 @@ class Reader:
         return self.renderer(Source(END, trusted_links=())).page(parted(marks_escaped(text)))
 
     def looking_back(self, state: State, at: int) -> "Reader":
-        """A page that is hidden now, or has taken back what it said then, is closed to players in the past too."""
+        """Return a reader of the pages in an earlier state.
+
+        A page that is hidden now, or has taken back what it said then, is closed to players in the past too.
+        """
         pages = state[Page]
         if not self.seat.is_gm:
             still = {page.id for page in self.pages if page.sealed_at <= at}
@@ -149,13 +157,19 @@ class Reader:
         return read
 
     def _named_readers(self, page: Page) -> tuple[str, ...]:
-        """A player isn't told of the others, and is told of themselves only if no table of theirs has the page."""
+        """List the seats that a page was revealed to by name.
+
+        A player isn't told of the others, and is told of themselves only if no table of theirs has the page.
+        """
         if self.seat.is_gm:
             return seats_among(page.readers)
         return () if page.is_read_by(viewer(self.seat.standpoint)) else (self.seat.id,)
 
     def _hidden_names(self, body: Body, source: Source) -> Iterator[HiddenName]:
-        """Whoever can't follow a link still reads its words, which are a title unless others are given."""
+        """Yield the links whose words give away the title of a page that not all may read.
+
+        Whoever can't follow a link still reads its words, which are the title unless others are given.
+        """
         found = set[tuple[str, int | None]]()
         for link in self.guide.links_in(body.parts.text):
             lead = (
@@ -170,6 +184,7 @@ class Reader:
                     yield HiddenName(*named)
 
     def subject(self, page: Page) -> str | None:
+        """Return the id of the character whom a page is about, if the seat may know of them."""
         character = page.writing.heading.character
         return character if character and is_subject_seen(self.log, self.seat, self.cast, character) else None
 
@@ -208,7 +223,7 @@ class Reader:
         return Source.of(page.revision_for(self.seat), page.writing)
 
     def tags(self, page: Page) -> tuple[str, ...]:
-        """Those in front matter and in secret passages are the game master's."""
+        """Return a page's tags. Those in front matter and in secret passages are only for the game master."""
         tags, body = page.writing.heading.tags, self.bodies[page.writing.digest]
         return (*tags, *body.open_tags, *body.tags, *body.secret_tags) if self.seat.is_gm else (*tags, *body.open_tags)
 
@@ -223,17 +238,20 @@ class Reader:
 
 
 def cast_of(state: State, seat: Seat) -> dict[str, bool]:
-    """A game master's is the whole world's."""
+    """Map each character to whether the table sees them: the party's, or for a game master the whole world's."""
     return {id: not each.hidden for id, each in (state.everyone() if seat.is_gm else state.characters).items()}
 
 
 def goals_of(state: State, seat: Seat) -> set[str] | None:
-    """A page can be known beyond the party whose goal it belongs to."""
+    """Return the goals that a seat may know a page to belong to, or None for any.
+
+    A page can be known beyond the party whose goal it belongs to.
+    """
     return set(state[Goal]) if state.is_split and not seat.is_gm else None
 
 
 def is_subject_seen(log: Log, seat: Seat, cast: Mapping[str, bool], character: str) -> bool:
-    """A player knows of one who has retired, or who is with another party, only if their log does."""
+    """Whether a seat knows of a character. A player knows of one who is retired or elsewhere only if their log does."""
     if seat.is_gm or character in cast:
         return seat.is_gm or cast[character]
     has_moved = seat.standpoint.stays != Standpoint().stays

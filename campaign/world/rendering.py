@@ -22,7 +22,7 @@ _END_OF_A_LINE = re.compile(r"[ \t]*+$", re.MULTILINE)
 _WIDEST_MARGIN = 100
 _EMBEDS_AT_MOST = 20
 _HTML_FOR_LINKS = 16 * limits.PAGE_CHARACTERS
-"""Room for a page of nothing but links. Past it, as with long ids and titles, a link is only its words."""
+"""The budget for links' HTML: enough for a page of only links. Past it, as with long titles, a link is plain words."""
 
 
 class Renderer:
@@ -35,7 +35,7 @@ class Renderer:
         self._embeds = self._embedded_characters = self._slot_characters = 0
 
     def page(self, parts: Parted) -> str:
-        """A game master's has each secret passage marked and numbered."""
+        """Render a page. For a game master, each secret passage is marked and numbered."""
         if not self._guide.seat.is_gm:
             return self.text(parts.table)
         pieces, at = [], 0
@@ -48,7 +48,7 @@ class Renderer:
         return self._render(_plain(text), anchor=anchor)
 
     def blocks(self, blocks: Iterable[str]) -> str:
-        """Of which none reaches into the next. Those with no markup in their words are spared the parser."""
+        """Render blocks of Markdown, none of which reaches into the next. Those with no markup skip the parser."""
         runs = groupby(((block, plain_html(block)) for block in blocks), lambda each: each[1] is None)
         return "".join(
             self.text("\n\n".join(block for block, _ in run)) if is_marked else "".join(html or "" for _, html in run)
@@ -108,7 +108,7 @@ class Renderer:
         if lead:
             return self._slot(self.anchor(lead.page, words, heading))
         if not (guide.seat.is_gm or link.words is None):
-            # As in the text that they are given, nothing shows that it was a link.
+            # As in the Markdown that a player is given, nothing shows that this was a link.
             return self._slot(words)
         return self._slot(
             f'<span class="unwritten" data-title="{escape(link.name[: limits.NAME_CHARACTERS])}">{words}</span>'
@@ -120,7 +120,7 @@ class Renderer:
         return f'<a{look} data-page="{escape(page.id)}"{at}>{words}</a>'
 
     def picture(self, link: Link) -> str:
-        """Of a file that the campaign doesn't hold there is only the name, which is the game master's."""
+        """Render an embedded picture. For a file that the campaign lacks, only the game master sees the name."""
         if file := self._guide.picture(link, self._source):
             id, words = file.partition(".")[0], self._guide.caption(link)
             size = _PICTURE_SIZE.fullmatch(words)
@@ -136,7 +136,7 @@ class Renderer:
         return has_room and self._may_embed
 
     def _embedded(self, page: Page, link: Link, text: str) -> str:
-        """Only a line of its own has room for another page, and that page's own embeds stay links."""
+        """Render an embedded page, or only a link if it has no line to itself. That page's own embeds stay links."""
         title = self.anchor(page, escape(_with_its_heading(page.name, link.heading)), link.heading)
         margin = _MARGIN.search(text, max(0, link.start - _WIDEST_MARGIN), link.start)
         if not (margin and _END_OF_A_LINE.match(text, link.end)):
@@ -152,7 +152,7 @@ class Renderer:
         inner = type(self)(self._guide, Source.of(page.revision_for(self._guide.seat), page.writing))
         html = inner.text(words)
         embed = self._slot(f'<section class="embed"><header>{title}</header>{html}</section>', is_block=True)
-        # It stays in the quote or the list item that it is in.
+        # Keep the embed inside the quote or the list item that it is in.
         return embed.replace("\n\n", "\n" + re.sub(r"[^>\t]", " ", margin[0]))
 
 
@@ -161,6 +161,6 @@ def _plain(text: str) -> str:
 
 
 def _with_its_heading(name: str, heading: str) -> str:
-    """A block's id is not for reading."""
+    """Join a page's name and a heading for display, leaving out any block's id."""
     names = (name, *map(str.strip, heading.split("#")))
     return " › ".join(each for each in names if each and not each.startswith("^"))

@@ -26,7 +26,7 @@ _MARKUP = re.compile(r"%%|==|\[![\w-]+\][-+]?|\[\^\w+\]:?|[*_`~]+|^[ \t]*(?:[>#-
 
 
 def list_pages(reader: Reader, query: PagesQuery) -> Pages:
-    """By title. In a search, those whose titles match come first."""
+    """List the pages that match a query, by title. In a search, those whose titles match come first."""
     search = Search.of(query.search)
     words = search.words
     if query.search and query.search.strip() and not words:
@@ -53,7 +53,7 @@ def _found(reader: Reader, search: Search) -> list[Page]:
 
 
 def _gists(reader: Reader) -> list[Gist]:
-    """A page that links to one that was renamed has other words today than its text has."""
+    """Return each page's gist, made afresh if it links to a renamed page, since it then shows the new title."""
     gists, pages = reader.gists(), reader.pages
     if formers := reader.guide.atlas.former_names:
         numbers = [number for number, gist in enumerate(gists) if not formers.isdisjoint(gist.targets.split("\n"))]
@@ -109,13 +109,14 @@ def excerpt(prose: str, search: Search) -> str:
 
 
 def _first_hit(pieces: Sequence[str], search: Search, span: int) -> int:
-    """The first that has a word of the search. With a phrase, it is the first to hold that with the next few."""
+    """Return the index of the first piece with a word of the search. With the next few, it must hold any phrases."""
     hits = (number for number, piece in enumerate(pieces) if any(map(searchable(piece).__contains__, search.words)))
     spans = ((number, searchable(" ".join(pieces[number : number + span]))) for number in hits)
     return next((number for number, text in spans if search.has_its_phrases_in(text)), 0)
 
 
 def in_the_log(log: Log, seat: Seat, search: str, at: int | None) -> list[NoteFound]:
+    """Search the notes in the log, the latest first."""
     notes = read_page(
         log, seat, LogQuery(before=END if at is None else at + 1, limit=_NOTES, kind="note", search=search)
     ).entries
@@ -127,6 +128,7 @@ def in_the_log(log: Log, seat: Seat, search: str, at: int | None) -> list[NoteFo
 
 
 def in_gm_notes(state: State, typed: str) -> list[NoteFound]:
+    """Search the game master's notes on characters and items."""
     search = Search.of(typed)
 
     def found() -> Iterator[NoteFound]:

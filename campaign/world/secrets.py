@@ -21,11 +21,11 @@ _CODE = rf"^[ \t>]*+{_FENCE}(?s:.*?)(?:{_CLOSING_FENCE}|\Z)|{_TICKS}"
 _CONTAINED_CODE = (
     rf"^(?=(?P<margin>[ \t>]?))[ \t>]*+{_FENCE}(?s:.*?)(?:{_CLOSING_FENCE}|^(?!(?P=margin)|\n(?!>))|\Z)|{_TICKS}"
 )
-"""A fence that is left open ends with the quote or the list item that it is in."""
+"""Like `_CODE`, but a fence that is left open ends with the quote or the list item that it is in."""
 
 _FRONT_MATTER = re.compile(
     r"\s*+(?:---[ \t]*\n(?s:.*?)^(?:---|\.\.\.)[ \t]*$|\+\+\+[ \t]*\n(?s:.*?)^\+\+\+[ \t]*$"
-    # Never closed.
+    # Front matter that is never closed runs to the end.
     r"|---[ \t]*\n(?=[^\n]*:)(?s:.*))",
     re.MULTILINE,
 )
@@ -82,11 +82,13 @@ Form = Literal["front matter", "marks", "callout", "fence", "bookkeeping", "foot
 
 
 class Passage(NamedTuple):
+    """One secret range of a text, and the syntax that makes it secret."""
+
     start: int
     end: int
     form: Form
     within: int | None = None
-    """A footnote is revealed with the passage that begins here."""
+    """For a footnote, the start of the passage that it is revealed with."""
 
     @property
     def may_be_revealed(self) -> bool:
@@ -94,8 +96,10 @@ class Passage(NamedTuple):
 
 
 class Parted(NamedTuple):
+    """A text split into the table's version and the secret passages."""
+
     text: str
-    """All of it, with plain line ends."""
+    """The whole text, with plain line ends."""
     table: str
     passages: list[Passage]
     cuts: list[tuple[int, int]]
@@ -105,7 +109,7 @@ class Parted(NamedTuple):
         return self.text[passage.start : passage.end]
 
     def words(self, passage: Passage) -> str:
-        """A passage without what makes it secret."""
+        """Return a passage's text without the markup that makes it secret."""
         source = self.source(passage)
         if passage.form == "callout" and (opening := _CALLOUT.match(source)):
             quotes = re.compile(rf"^(?:[ \t]*>){{0,{opening['quoted'].count('>')}}} ?", re.MULTILINE)
@@ -131,6 +135,7 @@ class Parted(NamedTuple):
 
 
 def parted(text: str, *, has_front_matter: bool = True) -> Parted:
+    """Split a text into what the table may read and its secret passages."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     front = _FRONT_MATTER.match(text) if has_front_matter else None
     found = [Passage(0, front.end(), "front matter")] if front else []
@@ -161,12 +166,15 @@ def has_a_secret_block(text: str) -> bool:
 
 
 def marks_escaped(text: str) -> str:
-    """A player's text as it is stored. It has no secret passages, so a backslash breaks up whatever would open one."""
+    """Escape a player's text for storing.
+
+    It has no secret passages, so a backslash breaks up whatever would open one.
+    """
     return _MARK_TO_ESCAPE.sub(r"\g<0>\\", text)
 
 
 def marks_unescaped(text: str) -> str:
-    """A text as it was typed. Call this only once it has been parted."""
+    """Undo `marks_escaped`, giving the text as it was typed. Call this only once the text has been parted."""
     return _ESCAPED_MARK.sub(r"\1", text) if "\\" in text else text
 
 
@@ -202,8 +210,9 @@ def _marked(marks: re.Pattern[str], text: str, start: int) -> Iterator[Passage]:
 
 
 def _callouts(text: str, start: int) -> Iterator[Passage]:
-    """One runs to a blank line, since Markdown lets a quote go on without its `>`, or to what is plainly no part of it.
+    """Yield the secret callouts.
 
+    Each runs to a blank line, since Markdown lets a quote go on without its `>`, or to what is plainly no part of it.
     Pages rely on `[!secret]` going all the way to the blank line, so ending it sooner would give their secrets away.
     """
     margins, read = set[str](), start
@@ -221,7 +230,7 @@ def _callouts(text: str, start: int) -> Iterator[Passage]:
 
 
 def _is_outside(line: re.Match[str], quoted: str, margins_of_items: set[str]) -> bool:
-    """Whether it is a heading, or a further item of a list that the callout is in."""
+    """Whether a line ends a callout, as a heading or a further item of the list that the callout is in."""
     if _HEADING.match(line[2]):
         return len(line[1].rpartition(">")[2].expandtabs(4)) < 4
     is_further_out = len(line[1].expandtabs(4)) + 1 < len(quoted[:_WIDEST_MARGIN].rpartition(">")[0].expandtabs(4))
@@ -229,7 +238,7 @@ def _is_outside(line: re.Match[str], quoted: str, margins_of_items: set[str]) ->
 
 
 def _bangs(text: str, start: int) -> Iterator[Passage]:
-    """One that is neither indented nor closed runs to the end."""
+    """Yield the secret admonitions that open with `!!!` or `???`. One neither indented nor closed runs to the end."""
     if not _SECRET_BANGS.search(text, start):
         return
     ends, unclosed = dict[int, int](), list[int]()
@@ -244,7 +253,7 @@ def _bangs(text: str, start: int) -> Iterator[Passage]:
 
 
 def _end_of_indented(text: str, opening: re.Match[str]) -> int | None:
-    """A line that isn't indented goes on with the paragraph before it."""
+    """Find where an admonition's indented lines end. An unindented line right after one continues its paragraph."""
     indent, at, end = len(opening["quoted"].expandtabs(4)), opening.end(), None
     while line := _NEXT_LINE.match(text, at):
         if line[2]:
@@ -272,7 +281,7 @@ def _fences(text: str, start: int, opener: re.Pattern[str]) -> Iterator[Passage]
 
 
 def _end_of_fence(text: str, opening: re.Match[str]) -> tuple[int, int]:
-    """Where its words end, and where it does. People nest fences of one length, so those are counted."""
+    """Return where a fence's words end, and where the fence does. People nest fences of one length, so those count."""
     depth, indent = opening["quoted"].count(">"), max(3, len(opening["quoted"].expandtabs(4)))
     at, unclosed = opening.end(), 1
     while (line := _NEXT_LINE.match(text, at)) and (line[2] or line[1].count(">") >= depth):
@@ -295,7 +304,7 @@ def _inside_a_fence(source: str, opening: re.Match[str]) -> str:
 
 
 def _with_what_follows(text: str, passages: list[Passage]) -> list[Passage]:
-    """The name of a secret block and the footnotes of a secret would each show that there is one."""
+    """Add the block ids and footnotes of secret passages as secrets, since each would show that there is one."""
     ids = [
         Passage(*found.span(1), "bookkeeping")
         for start, end, form, _ in (passages if "^" in text else ())
@@ -319,7 +328,7 @@ def _masked(text: str, passages: Iterable[Passage], mask: str = "x") -> str:
 
 
 def _merged(*readings: Iterable[Passage]) -> list[Passage]:
-    """Each reading is in order."""
+    """Merge lists of passages, each in order, joining the passages that overlap."""
     merged: list[Passage] = []
     for passage in merge(*readings, key=_outer_first):
         if merged and passage.start < merged[-1].end:
@@ -345,7 +354,10 @@ def _without(text: str, found: Iterable[Passage]) -> Parted:
 
 
 def _runs(text: str, passages: list[Passage]) -> Iterator[tuple[int, int]]:
-    """Passages with only space between go as one, but for a blank line that alone parts the words around them."""
+    """Yield the ranges to cut.
+
+    Passages with only space between go as one, but for a blank line that alone parts the words around them.
+    """
     first, blank, floor = 0, None, 0
     for number, (passage, following) in enumerate(zip_longest(passages, passages[1:])):
         gap = text[passage.end : following.start if following else None]
@@ -362,7 +374,7 @@ def _runs(text: str, passages: list[Passage]) -> Iterator[tuple[int, int]]:
 
 
 def _with_its_space(text: str, floor: int, start: int, end: int) -> tuple[int, int]:
-    """Of the space before it and the space after, the lesser goes with it."""
+    """Widen a cut by the space before it or the space after it, whichever is less."""
     first = floor + len(text[floor:start].rstrip())
     last = space.end() if (space := _SPACE.match(text, end)) else end
     before, after = text[first:start], text[end:last]

@@ -9,11 +9,11 @@ from campaign.world.secrets import code_spans
 
 _LETTER = r"[\w/\u0300-\u036f\u0900-\u0963\u0e31-\u0e4e-]"
 TAG = re.compile(rf"#(?<!\S#)(?=[\d/_-]*+[^\W\d])({_LETTER}{{1,{limits.NAME_CHARACTERS}}}+)(?!{_LETTER})")
-"""One follows a space, and is more than a number. Some scripts' vowels and accents are no letters to `re`."""
+"""A tag follows a space, and is more than a number. `_LETTER` adds the vowels and accents that `re` doesn't count."""
 
 
 def tags_in(text: str) -> Iterator[str]:
-    """Those that are not in code or in a link. No parser is asked, since a list of tags takes every page's."""
+    """Yield the tags that are not in code or in a link. It uses no parser, since listing tags reads every page."""
     if not TAG.search(text):
         return
     text = replaced(text, ((link, "[]") for link in candidates_in(text)))

@@ -36,7 +36,7 @@ _CALLOUTS = {
     "quote": "quote cite readaloud read-aloud",
 }
 _LOOK_OF = {type: look for look, types in _CALLOUTS.items() for type in types.split()}
-"""Any other type looks like a note, as in Obsidian."""
+"""The style of each type of callout. Any other type looks like a note, as in Obsidian."""
 _TASK = re.compile(r"\[([ xX])\] ")
 _PLAIN = r"(?!\d++[.)])\w[\w ,.:;!?'’“”()×+-]*+(?<! )"
 _PLAIN_BLOCK = re.compile(rf"(?:(?P<level>##?#?) )?(?P<words>{_PLAIN})|(?P<item>- ){_PLAIN}(?:\n- {_PLAIN})*+")
@@ -46,11 +46,12 @@ _ROOM_FOR_A_CHARACTER, _SPARE_ROOM = 20, 2_000
 
 
 def slot(number: int, *, is_block: bool) -> str:
+    """Make a placeholder that passes through the parser, and is then replaced with the HTML of that number."""
     return f"\n\n{_OPEN_BLOCK}{number}{_CLOSE}\n\n" if is_block else f"{_OPEN}{number}{_CLOSE}"
 
 
 def as_html(text: str, slots: list[str], is_inline: bool, unfolds: bool, anchor: str) -> str:
-    """With an `anchor`, each heading and named block has an id that begins with it."""
+    """Render Markdown and fill its slots. With an `anchor`, each heading and named block has an id with that prefix."""
     render = _markdown.renderInline if is_inline else _markdown.render
     room = _ROOM_FOR_A_CHARACTER * len(text) + _SPARE_ROOM
     env = {"slots": slots, "room": room, "unfolds": unfolds, "anchor": anchor}
@@ -78,7 +79,7 @@ def _name_parts(state: StateCore) -> None:
 
 
 def _shape_blocks(state: StateCore) -> None:
-    """Callouts, tasks, and slots that hold blocks, before the words in them are parsed."""
+    """Rewrite the tokens of callouts, tasks, and slots that hold blocks, before the words in them are parsed."""
     tokens, shaped, quotes = state.tokens, list[Token](), list[Token]()
     for index, token in enumerate(tokens):
         if token.type == "inline" and index > 0 and tokens[index - 1].type == "paragraph_open":
@@ -103,7 +104,7 @@ def _shape_blocks(state: StateCore) -> None:
 
 
 def _open_a_callout(quote: Token, callout: re.Match[str], *, unfolds: bool) -> Iterator[Token]:
-    """Makes one of the quote, and gives its title."""
+    """Turn a quote into a callout, and yield the tokens of its title."""
     quote.attrSet("class", f"callout callout-{_LOOK_OF.get(callout['type'].lower(), 'note')}")
     if folds := "" if unfolds else callout["folds"]:
         quote.tag = "details"
@@ -116,7 +117,7 @@ def _open_a_callout(quote: Token, callout: re.Match[str], *, unfolds: bool) -> I
 
 
 def _keep_every_footnote(state: StateCore) -> None:
-    """Players have one in their text though nothing refers to it, so a game master must see it too."""
+    """Keep footnotes that nothing refers to. Players have them in their text, so a game master must see them too."""
     footnotes = state.env.get("footnotes", {"refs": {}})
     for label, number in footnotes["refs"].items():
         if number < 0:
@@ -125,7 +126,10 @@ def _keep_every_footnote(state: StateCore) -> None:
 
 class _Addresses(LinkifyIt):
     def match(self, text: str) -> list[Match]:
-        """One ends at a slot. `Crypt.md` could be a host, so one without a scheme must begin with `www.`."""
+        """Find URLs, ending each at a slot.
+
+        `Crypt.md` could be a host, so one with no scheme must begin with `www.`.
+        """
         found = super().match(RESERVED.sub("<", text)) or ()
         return [each for each in found if each.schema or each.raw.lower().startswith("www.")]
 
@@ -136,7 +140,7 @@ class _Addresses(LinkifyIt):
 
 
 def _filling(rule: str) -> Callable[..., str]:
-    """Slots are filled where text goes, and never in an attribute."""
+    """Wrap a render rule so that it fills slots, which happens only where text goes, and never in an attribute."""
 
     def render(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
         tokens[index].info = ""
@@ -155,7 +159,7 @@ def _link_out(renderer: RendererHTML, tokens: Sequence[Token], index: int, optio
 
 
 def _picture_elsewhere(renderer: RendererHTML, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-    """It becomes a link, since loading it would tell its host who is reading."""
+    """Render a picture from another site as a link, since loading it would tell its host who is reading."""
     token = tokens[index]
     token.attrs["href"] = token.attrs["src"]
     opening = _link_out(renderer, tokens, index, options, env)

@@ -1,4 +1,4 @@
-"""A vault is a folder of Markdown notes. Here is which page each note is, coming in and going out."""
+"""Matching the notes of a vault, a folder of Markdown files, to pages on import, and naming them on export."""
 
 import posixpath
 import re
@@ -32,7 +32,7 @@ _LONGEST_NAME_BYTES = 240
 
 @frozen
 class Arrival:
-    """A note on its way in."""
+    """A note that is being imported."""
 
     path: str
     digest: str
@@ -41,7 +41,10 @@ class Arrival:
 
 
 def heading_of(path: str, body: Body) -> Heading:
-    """Players see a page's kind, so nothing but one of the usual kinds is taken from the game master's labels."""
+    """Work out an imported note's title, kind, folder and aliases.
+
+    Players see a page's kind, so nothing but one of the usual kinds is taken from the game master's labels.
+    """
     folder, name = posixpath.split(unicodedata.normalize("NFC", path))
     labels = (*body.listed("kind", "type"), *reversed(folder.split("/")), *body.tags)
     kind = next(
@@ -56,10 +59,11 @@ class Plan(NamedTuple):
     updated: list[tuple[Arrival, Page]]
     unchanged: list[Arrival]
     kept: list[Arrival]
-    """They differ from pages that have been edited here."""
+    """The notes that are not imported, since they differ from pages that have been edited here."""
 
 
 def plan(arrivals: Sequence[Arrival], pages: Mapping[str, Page]) -> Plan:
+    """Sort a vault's notes by what importing them would do to the pages."""
     made, matches = Plan([], [], [], []), _matches(arrivals, pages)
     for note in arrivals:
         if (page := matches.get(note.path)) is None:
@@ -82,7 +86,7 @@ def _is_unedited(page: Page) -> bool:
 
 
 def _matches(arrivals: Sequence[Arrival], pages: Mapping[str, Page]) -> dict[str, Page]:
-    """By the path that it came from, then the path that it would be exported at, then as a note that has moved."""
+    """Match notes to pages: by the path that a page came from, then by its export path, then as a moved note."""
     matches: dict[str, Page] = {}
     origins = {page.id: page.origin.path for page in pages.values() if page.origin}
     exported = {page.id: path for page, path in paths(in_order(pages.values()), is_gm=True)}
@@ -119,7 +123,7 @@ def _move(old: str, new: str) -> tuple[str, str]:
 
 
 def paths(pages: Sequence[Page], *, is_gm: bool) -> Iterator[tuple[Page, str]]:
-    """Folders and the names of the files that pages came from are the game master's."""
+    """Yield each page with its path in an export. Only a game master's has folders and the original files' names."""
     taken: set[str] = set()
     numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
     at_home = {page.id: page.origin.path for page in pages if is_gm and page.origin and _is_where_it_was(page)}

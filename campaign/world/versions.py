@@ -46,6 +46,7 @@ def page_history(reader: Reader, id: str, query: HistoryQuery) -> PageHistory:
 
 
 def first_author(reader: Reader, page: Page) -> str:
+    """Return the name of whoever wrote a page's first version."""
     written = _written(reader, page.id, page.revision)
     while written.writing.previous:
         written = _written(reader, page.id, written.writing.previous)
@@ -53,7 +54,10 @@ def first_author(reader: Reader, page: Page) -> str:
 
 
 def _readable(reader: Reader, page: Page) -> Iterator[_Written]:
-    """Newest first. A player could read a version if they could read the page as it began, or as it ended."""
+    """Yield the versions that the seat may read, newest first.
+
+    A player may read one if they could read the page when that version began, or when it ended.
+    """
     seat, position, was_read = reader.seat, page.revision, True
     while True:
         written = _written(reader, page.id, position)

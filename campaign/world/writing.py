@@ -9,11 +9,14 @@ from projections.world import Page
 
 _NEARBY, _WORDS_IN_A_PHRASE = 100, 3
 _CHARACTERS_SEARCHED = 10**9
-"""Each phrase is sought in the whole of the old text. Past so much of that, in doubt, the old versions are closed."""
+"""The budget for seeking each phrase in the whole old text. Past it, the old versions are closed to be safe."""
 
 
 def succeeding(page: Page, old: Body, writing: Writing, new: Body, guide: Guide | None = None) -> Writing:
-    """A game master's version. With their guide, links that only followed a rename into the editor count as alike."""
+    """Complete a game master's new version: link it to the last, and note if it is quiet or seals the old ones.
+
+    Given their `guide`, links that only followed a rename into the editor count as unchanged.
+    """
     tables = [
         old.parts.table,
         *([guide.spell(old.parts.table, Source.of(page.revision, page.writing))] if guide else []),
@@ -30,7 +33,7 @@ def succeeding(page: Page, old: Body, writing: Writing, new: Body, guide: Guide 
 
 
 def _as_shown(heading: Heading) -> Heading:
-    """Whom a page is about may be a secret too."""
+    """Strip a heading of what players may not see: its folder, its aliases, and whom the page is about."""
     return evolve(heading, folder="", aliases=(), character=None)
 
 

@@ -1,4 +1,4 @@
-"""The whole campaign, as the table knows it, as one HTML file that needs nothing else."""
+"""The book: the whole campaign, as the table knows it, in one self-contained HTML file."""
 
 import base64
 import re
@@ -43,7 +43,7 @@ from projections.world import Page
 
 _SECTIONS = {"person": "People", "place": "Places", "faction": "Factions", "quest": "Quests", "lore": "Lore"}
 _SECTIONS |= {WRITE_UP: "Other write-ups"}
-# Text is escaped, so only a tag of ours holds this.
+# A placeholder for a picture. Users' text is escaped, so only our own `img` tags can match.
 _PICTURE = re.compile(r'src="picture:(\w+):(thumbnail|small)"')
 _PAGE_NUMBERS = files(__name__).joinpath("page-numbers.js").read_text("utf-8")
 
@@ -53,7 +53,7 @@ _templates = Environment(
 
 
 Scope = Literal["seat", "party", "world"]
-"""What the table was there for, all that its party and those merged into it did, or all that any party did."""
+"""A book's extent: what the table was there for, all that its party and those merged into it did, or everything."""
 
 
 class Article(NamedTuple):
@@ -95,7 +95,7 @@ class _InOneFile(Renderer):
 
 
 def write_book(log: Log, table: Seat, file: Path, zone: tzinfo | None, scope: Scope) -> None:
-    """A job for a worker. Whoever asks, it is read as their `table`, so that it can be handed to anyone there."""
+    """Write the book to a file, as a worker's job. It is read as the asker's `table`, so anyone there may have it."""
     picture = lru_cache(maxsize=32)(lambda found: _source(log, *found))
     book = _Book(log, table, zone, scope)
     with file.open("w", encoding="utf-8") as target:
@@ -167,14 +167,17 @@ class _Book:
         return Article(_anchor(page), page.name, Markup(html), sitter.get("portrait"), self._author(page))
 
     def _author(self, page: Page) -> str | None:
-        """A fork or an import has none of the seats, but the entry that began the page has the name."""
+        """Return the name of a player who wrote a write-up.
+
+        A fork or an import has none of the seats, but the entry that began the page has the name.
+        """
         if page.author is None or page.writing.heading.kind != WRITE_UP:
             return None
         seat = seats.of_campaign(self._log.connection, self._log.campaign).get(page.author)
         return seat.name if seat else first_author(self._reader, page)
 
     def _chapters(self, write_ups: dict[int, list[Article]]) -> list[Chapter]:
-        """One with nothing to tell is left out."""
+        """Build a chapter for each game session, leaving out any that has nothing to tell."""
         sessions = game_sessions(self._log, self._head, self._table)
         known = {session.number: session for session in sessions}
         chapters = {
@@ -217,7 +220,7 @@ class _Book:
 
 def _between(sessions: list[GameSession], table: Seat, head: int) -> Iterator[GameSession]:
     """The parts of the log that the table was there for, and that no game session of its party covers."""
-    # It may have been with several at once.
+    # The table may have been with several parties at once.
     parties = dict.fromkeys(stay.party for stay in table.standpoint.stays)
     for stay in (stay for party in parties for stay in at_the_table(table, party).standpoint.path(1, head)):
         party, first = stay.party or table.party, stay.since + 1
