@@ -27,7 +27,7 @@ def in_row(problem: Problem, number: int) -> Problem:
     return type(problem)(f"Row {number}, {detail}", **problem.extra, row=number)
 
 
-def dependents(scene: Scene, rows: list[Json]) -> Iterator[Problem]:
+def unknown_references(scene: Scene, rows: list[Json]) -> Iterator[Problem]:
     """Yield a problem for each cell that can be read, but names something that this campaign doesn't have."""
     for field, column in fields(scene.rules).items():
         for row in rows:

@@ -320,7 +320,7 @@ class _Outfitter:
             effect = None if at is None else things[at][1].effect
             return worked_out(getattr(effect, table).get("AC", 0), values) if effect else 0
 
-        def dependent(outfit: tuple[int | None, int | None]) -> tuple[bool, int]:
+        def mismatch(outfit: tuple[int | None, int | None]) -> tuple[bool, int]:
             suit, shield = outfit
             total = (worth(suit, "set") or values["ac"]) + worth(suit, "add") + worth(shield, "add")
             return total > shown, abs(total - shown)
@@ -330,7 +330,7 @@ class _Outfitter:
             figure = shown - max((worth(at, "add") for at in shields), default=0) - values["dex_mod"]
             things[odd] = gear, entries.with_the_files_armor(entry, replace(gear, armor="light", armor_class=figure))
             suits = [odd]
-        outfit = min(product([*suits, None], [*shields, None]), key=dependent)
+        outfit = min(product([*suits, None], [*shields, None]), key=mismatch)
         return [
             (replace(gear, worn=at in outfit) if at in (*suits, *shields) else gear, entry)
             for at, (gear, entry) in enumerate(things)

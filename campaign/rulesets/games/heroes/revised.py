@@ -23,7 +23,7 @@ _ALIKE = RETOLD | _keys(
     "Uncanny Dodge, Sneak Attack, Cunning Action, Reliable Talent, Elusive, Action Surge, Improved Critical, "
     "Superior Critical, Archery, Defense, Dueling, Two-Weapon Fighting, Cutting Words, Disciple of Life, "
     "Blessed Healer, Supreme Healing, Distant Spell, Empowered Spell, Quickened Spell, Subtle Spell, Agonizing Blast, "
-    "Armor of Shadows, Ascendant Step, Mask of Many Faces, Master of Myriad Renditions, Misty Visions, "
+    "Armor of Shadows, Ascendant Step, Mask of Many Faces, Master of Myriad Forms, Misty Visions, "
     "Visions of Distant Realms, Whispers of the Grave, Mystic Arcanum, Arcane Recovery, Sculpt Spells, "
     "Empowered Evocation, Aura of Protection, Aura of Courage, Aura of Devotion, Colossus Slayer, "
     "Unarmored Movement, Slow Fall"
