@@ -25,7 +25,7 @@ LEVELS = 100
 ASKS = 50
 CHAIN = 8
 """The longest chain of actions that one action may lead to, each from the one before."""
-SHELVED = 2_000
+RECORDS_OF_A_KIND = 2_000
 """The most goals, complications, coming events, prepared encounters, tracks and playlists, each."""
 PAGES = 20_000
 PAGE_CHARACTERS = 500_000

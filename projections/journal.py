@@ -138,9 +138,9 @@ class Journaled:
                     state[kind][id] = record
                 else:
                     state[kind].pop(id, None)
-        self.turn_the_page()
+        self.clear_journals()
 
-    def turn_the_page(self) -> None:
+    def clear_journals(self) -> None:
         """Empty the open journals, and keep them open."""
         for journal in self.journals.values():
             journal.clear()

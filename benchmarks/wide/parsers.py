@@ -29,7 +29,7 @@ from campaign.rulesets.games.undeclared import undeclared_in
 _MOST_GROWTH = 20
 """At ten times the size, a linear parser takes about 10 times as long, and a quadratic one 100."""
 _ROUNDS, _ROUND_SECONDS = 5, 0.02
-_CACHES = (notation.parse, notation._understand, formulas.roll_in, formulas.number_in, formulas.dice_in)
+_CACHES = (notation.parse, notation._understand, formulas.parse_formula, formulas.number_in, formulas.dice_in)
 
 
 @frozen

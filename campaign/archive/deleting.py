@@ -11,7 +11,7 @@ from campaign.archive.backups.retention import DELETED
 from campaign.archive.backups.writing import back_up
 from campaign.archive.jobs import erase
 from campaign.archive.transfer.exports import write_export
-from campaign.archive.transfer.validation import vet
+from campaign.archive.transfer.validation import validate_export
 from campaign.files import make_private_folder, plain_name
 from campaign.problems import Invalid, Refused, TooLarge
 from campaign.runtime.loaded import no_such_campaign
@@ -79,7 +79,7 @@ def _copy(database: Database, settings: Settings, id: str, progress: Progress) -
         file = _export(Log(connection, id), listing, Path(note.export), progress)
     if file:
         with suppress(Invalid, Refused, TooLarge):
-            vet(file, progress)
+            validate_export(file, progress)
             return Note(str(file), is_copied=True)
     backup = back_up(database, settings, "deletion", progress=progress)
     return Note(str(file) if file else None, str(backup.file), is_copied=True)

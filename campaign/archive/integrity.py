@@ -21,12 +21,12 @@ from campaign.worker_pool import Workers
 from events import codec
 from events.codec import DamagedLog
 from events.entry import Entry
-from events.store import bulk, campaigns, media, postings, search, snapshots
+from events.store import bulk, campaigns, media, postings, queries, snapshots
 from events.store.bulk import Step
 from events.store.campaigns import Listing
 from events.store.database import Database, in_turns, make_way
 from events.store.log import MISSING, Fact, Log
-from events.store.media import Audio
+from events.store.media import StoredFile
 from events.store.postings import SEGMENT
 from events.store.snapshots import Snapshot
 from events.story import CampaignCreated, CampaignRenamed
@@ -46,7 +46,7 @@ _REPAIR = "The facts themselves are damaged, which no rebuild mends. Run `campai
 
 def timeline_at(log: Log, until: int) -> Struck:
     """Return the entries that were undone when the log ended at a position."""
-    return timeline_of(search.revisions(log, 0, until))
+    return timeline_of(queries.revisions(log, 0, until))
 
 
 def timeline_of(facts: Iterable[Fact]) -> Struck:
@@ -66,7 +66,7 @@ def _told_in_another_history(log: Log, head: int) -> bytearray:
     Only those entries' sentences can need new names.
     """
     turned_at, struck = defaultdict[int, list[int]](list), Struck()
-    for position, events in search.revisions(log, 0, head):
+    for position, events in queries.revisions(log, 0, head):
         named = {each for event in events if isinstance(event, Undone | Redone) for each in event.positions}
         was_struck = named & struck.keys()
         revise(struck, position, events)
@@ -158,11 +158,14 @@ class Verdict(Struct, omit_defaults=True):
 
 
 def verify(
-    connection: Connection, listing: Listing, progress: Progress, is_whole: Callable[[str, Audio], bool] | None = None
+    connection: Connection,
+    listing: Listing,
+    progress: Progress,
+    is_whole: Callable[[str, StoredFile], bool] | None = None,
 ) -> Verdict:
     """Check a campaign's log, derived data and files. `is_whole` checks a file that is kept outside this database."""
 
-    def is_stored_whole(campaign: str, file: Audio) -> bool:
+    def is_stored_whole(campaign: str, file: StoredFile) -> bool:
         return is_intact(file, stored_parts(connection, campaign, file))
 
     log = Log(connection, listing.id)
@@ -220,13 +223,13 @@ def _walk(log: Log, listing: Listing, struck: Struck, replay: Replay, progress: 
 def _stale_results(log: Log, listing: Listing, progress: Progress) -> Iterator[str]:
     replay, struck = Replay(), timeline_at(log, listing.head)
     state = replay.state
-    saved, wrong = set(search.snapshot_positions(log, VERSION)), []
+    saved, wrong = set(queries.snapshot_positions(log, VERSION)), []
     for position in _walk(log, listing, struck, replay, progress):
         if position in saved and (snapshot := snapshots.latest(log, VERSION, position)) and unpack(snapshot) != state:
             wrong.append(position)
     if wrong := wrong + sorted(position for position in saved if position > listing.head):
         yield f"The log disagrees with {counted(len(wrong), 'snapshot')}, first at position {wrong[0]}. {_REBUILD}"
-    if struck != search.struck_out(log) or replay.renamed != log.renamed():
+    if struck != queries.struck_out(log) or replay.renamed != log.renamed():
         yield f"The log disagrees with the list of what is undone. {_REBUILD}"
     if not postings.is_sound(log):
         yield f"The search index is damaged. {_REBUILD}"
@@ -235,7 +238,7 @@ def _stale_results(log: Log, listing: Listing, progress: Progress) -> Iterator[s
 
 
 def _damaged_audio(
-    log: Log, listing: Listing, progress: Progress, is_whole: Callable[[str, Audio], bool]
+    log: Log, listing: Listing, progress: Progress, is_whole: Callable[[str, StoredFile], bool]
 ) -> Iterator[str]:
     files = media.every(log.connection, listing.id)
     for done, file in enumerate(files):
@@ -246,7 +249,7 @@ def _damaged_audio(
 
 
 def _missing_bundles(log: Log, listing: Listing) -> Iterator[str]:
-    events = (event for _, events in search.holding(log, [VaultImported], listing.head) for event in events)
+    events = (event for _, events in queries.holding(log, [VaultImported], listing.head) for event in events)
     named = {id for event in events if isinstance(event, VaultImported) for id in event.files}
     return (_lost_pages(id) for id in sorted(named) if media.find(log.connection, listing.id, id) is None)
 
@@ -292,7 +295,7 @@ def _work_out(log: Log) -> _Fresh:
     head = log.head()
     struck = timeline_at(log, head)
     replay = replay_afresh(log, head, struck)
-    misstruck = struck != search.struck_out(log)
+    misstruck = struck != queries.struck_out(log)
     try:
         changed = misstruck or state_at(log, head) != replay.state
     except FOLD_ERRORS:

@@ -11,10 +11,10 @@ from sqlalchemy import Connection
 from campaign import clock
 from campaign.problems import Invalid
 from events.catalog import catalog
-from events.store import media, search
+from events.store import media, queries
 from events.store.bulk import Step
 from events.store.log import Log
-from events.store.media import PART_BYTES, Audio
+from events.store.media import PART_BYTES, StoredFile
 
 # The first bytes of every type that is ever served. A browser runs none of these as a page.
 _BEGINNINGS = {
@@ -40,7 +40,7 @@ def parts_of(file: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(file.read, PART_BYTES), b"")
 
 
-def identify(parts: Iterable[bytes], media_type: str | None = None) -> Audio:
+def identify(parts: Iterable[bytes], media_type: str | None = None) -> StoredFile:
     """Return a file's id, which is its content's hash, with its size and media type."""
     digest, size = hashlib.sha256(), 0
     for part in parts:
@@ -49,7 +49,7 @@ def identify(parts: Iterable[bytes], media_type: str | None = None) -> Audio:
         size += len(part)
     if media_type is None:
         raise Invalid("This file is empty. Send the audio file itself as the body.")
-    return Audio(digest.hexdigest()[:32], media_type, size)
+    return StoredFile(digest.hexdigest()[:32], media_type, size)
 
 
 def _media_type(beginning: bytes) -> str:
@@ -63,7 +63,7 @@ def not_audio() -> Invalid:
     return Invalid("This is not audio that browsers play. Save it as MP3, M4A, AAC, Ogg, Opus, FLAC, WAV or WebM.")
 
 
-def storing(campaign: str, file: Audio, parts: Iterable[bytes]) -> Iterator[Step]:
+def storing(campaign: str, file: StoredFile, parts: Iterable[bytes]) -> Iterator[Step]:
     """Yield the steps that write a file to the store, part by part."""
     yield partial(media.begin, campaign=campaign, file=file, now=clock.now())
     for number, part in enumerate(parts):
@@ -71,33 +71,33 @@ def storing(campaign: str, file: Audio, parts: Iterable[bytes]) -> Iterator[Step
     yield partial(media.finish, campaign=campaign, id=file.id)
 
 
-def stored_parts(connection: Connection, campaign: str, file: Audio) -> Iterator[bytes]:
+def stored_parts(connection: Connection, campaign: str, file: StoredFile) -> Iterator[bytes]:
     return (media.read_part(connection, campaign, file.id, number) or b"" for number in file.parts)
 
 
-def is_intact(file: Audio, parts: Iterable[bytes]) -> bool:
+def is_intact(file: StoredFile, parts: Iterable[bytes]) -> bool:
     try:
         return identify(parts, BUNDLE if file.media_type == BUNDLE else None) == file
     except Invalid:
         return False
 
 
-def own_name(file: Audio) -> str:
+def own_name(file: StoredFile) -> str:
     """Return a file's id with an extension, which lets a person open it."""
     subtype = file.media_type.partition("/")[2]
     return f"{file.id}.{_ENDINGS.get(subtype, subtype)}"
 
 
-def file_name(file: Audio) -> str:
+def file_name(file: StoredFile) -> str:
     """Return a file's path inside an export or a backup."""
     return f"{'pictures' if file.is_picture else 'audio'}/{own_name(file)}"
 
 
-def in_use(log: Log, until: int) -> list[Audio]:
+def in_use(log: Log, until: int) -> list[StoredFile]:
     """The files that an event names in its field `audio` or its `files`, even an event that is undone."""
     if not (stored := media.every(log.connection, log.campaign)):
         return []
     kinds = [kind for kind in catalog().values() if hasattr(kind, "audio") or hasattr(kind, "files")]
-    events = (event for _, events in search.holding(log, kinds, until) for event in events)
+    events = (event for _, events in queries.holding(log, kinds, until) for event in events)
     named = {id for event in events for id in getattr(event, "files", (getattr(event, "audio", None),))}
     return [file for file in stored if file.id in named]

@@ -24,7 +24,7 @@ from campaign.world.vaults import Arrival, departures, heading_of
 from events.pictures import Filing
 from events.store import media
 from events.store.bulk import Step
-from events.store.media import Audio
+from events.store.media import StoredFile
 from events.world import PICTURE_FILE
 
 _NOTE = re.compile(r"\.(md|markdown)\Z", re.IGNORECASE)
@@ -42,8 +42,8 @@ class Vault(Struct):
 
     folder: Path
     arrivals: list[Arrival] = []
-    bundles: list[Audio] = []
-    pictures: list[Audio] = []
+    bundles: list[StoredFile] = []
+    pictures: list[StoredFile] = []
     filings: list[Filing] = []
     left_out: list[LeftOut] = []
 
@@ -54,7 +54,7 @@ class Vault(Struct):
                 yield from storing(campaign, file, parts_of(content))
 
 
-def read_vault(file: Path, name: str | None, held: Container[Audio] = (), *, is_preview: bool = False) -> Vault:
+def read_vault(file: Path, name: str | None, held: Container[StoredFile] = (), *, is_preview: bool = False) -> Vault:
     """Read a zipped vault, or one note if `name` ends in .md. It runs in a worker, and writes beside the file.
 
     A picture that the campaign has already `held` is clean, and would lose a little if it were written out again.
@@ -106,7 +106,7 @@ def _notes_in(files: Unpacking, vault: Vault, pictured: dict[str, ZipInfo]) -> I
             yield path, content.read(_LONGEST_NOTE_BYTES + 1)
 
 
-def _take_picture(vault: Vault, path: str, content: bytes, held: Container[Audio], *, is_preview: bool) -> None:
+def _take_picture(vault: Vault, path: str, content: bytes, held: Container[StoredFile], *, is_preview: bool) -> None:
     try:
         if len(content) > limits.PICTURE_BYTES:
             raise TooLarge(f"A picture may be {byte_size(limits.PICTURE_BYTES)} at most. Save a smaller one.")
@@ -125,7 +125,7 @@ def _take_picture(vault: Vault, path: str, content: bytes, held: Container[Audio
         (vault.folder / file.id).write_bytes(content)
 
 
-def _is_held(content: bytes, held: Container[Audio]) -> bool:
+def _is_held(content: bytes, held: Container[StoredFile]) -> bool:
     with suppress(Invalid):
         return (file := identify([content])).is_picture and file in held
     return False

@@ -44,7 +44,7 @@ def one_line(name: str | None) -> str:
     return line if len(line) <= limits.NAME_CHARACTERS else line[: limits.NAME_CHARACTERS - 1] + "…"
 
 
-def beyond_us(cause: str) -> Invalid:
+def unsupported(cause: str) -> Invalid:
     """Return the refusal for a feature of the file that our calendars can't represent."""
     return Invalid(
         f"{cause}, which a calendar here can't follow, so its dates would be wrong. Change that and export it again."
@@ -53,15 +53,15 @@ def beyond_us(cause: str) -> Invalid:
 
 def calendar_of(months: list[Month], weekdays: tuple[str, ...], leaps: list[Leap]) -> Calendar:
     if len(months) > limits.NAMED_VALUES:
-        raise beyond_us(f"It has more than {limits.NAMED_VALUES} months and feasts")
+        raise unsupported(f"It has more than {limits.NAMED_VALUES} months and feasts")
     if len(leaps) > limits.LEAP_RULES:
-        raise beyond_us(f"It needs more than {limits.LEAP_RULES} leap rules")
+        raise unsupported(f"It needs more than {limits.LEAP_RULES} leap rules")
     if any(
         abs(years or 0) > limits.NUMBER
         for each in leaps
         for years in (each.every, each.except_every, each.unless_every, each.offset)
     ):
-        raise beyond_us(f"A leap rule spans more than {limits.NUMBER:,} years")
+        raise unsupported(f"A leap rule spans more than {limits.NUMBER:,} years")
     calendar = Calendar(
         months=tuple(months), weekdays=weekdays, leap=leaps[0] if leaps else None, more_leaps=tuple(leaps[1:])
     )
@@ -111,8 +111,8 @@ class Draft:
             self.leave(title, "Its day is not in the calendar.")
         elif when < self.today:
             self.leave(title, f"It is past: {self.calendar.in_words(when)}.")
-        elif len(self.events) == limits.SHELVED:
-            self.leave(title, f"There can be {limits.SHELVED:,} coming events at most.")
+        elif len(self.events) == limits.RECORDS_OF_A_KIND:
+            self.leave(title, f"There can be {limits.RECORDS_OF_A_KIND:,} coming events at most.")
         else:
             self.events.append(Occasion(title, when, yearly, secret))
             if lacks:

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from campaign.calendars.draft import Draft, Few, Length, Real, Whole, beyond_us, calendar_of, one_line, parsed
+from campaign.calendars.draft import Draft, Few, Length, Real, Whole, calendar_of, one_line, parsed, unsupported
 from campaign.calendars.leap_years import rules_for
 from campaign.problems import Invalid
 from events.calendar import Leap, Month, Moon, Phase
@@ -166,16 +166,16 @@ class _Months:
     def _add_timespan(self, timespan: _Timespan, leap_days: list[_LeapDay]) -> None:
         is_feast = timespan.type == "intercalary"
         if timespan.week and not is_feast and _week(timespan.week) != self.weekdays:
-            raise beyond_us(f"{timespan.title} has a week of its own")
+            raise unsupported(f"{timespan.title} has a week of its own")
         for each in leap_days:
             if each.adds_week_day or each.removes_day:
-                raise beyond_us(f"{each.title} {'adds a weekday' if each.adds_week_day else 'removes a day'}")
+                raise unsupported(f"{each.title} {'adds a weekday' if each.adds_week_day else 'removes a day'}")
         apart = [] if is_feast else [each for each in leap_days if each.intercalary and each.not_numbered]
         within, done = [each for each in leap_days if each not in apart], 0
         if apart and any(each.intercalary for each in within):
-            raise beyond_us(f"{timespan.title} has both feasts that are numbered and feasts that are not")
+            raise unsupported(f"{timespan.title} has both feasts that are numbered and feasts that are not")
         if within and any((each.day or 0) >= timespan.length for each in apart):
-            raise beyond_us(f"{timespan.title} has an unnumbered feast between its last day and a leap day")
+            raise unsupported(f"{timespan.title} has an unnumbered feast between its last day and a leap day")
         for each in sorted(apart, key=lambda each: each.day or 0):
             if (after := min(each.day or 0, timespan.length)) > done:
                 self._add_days(timespan, done, after)
@@ -250,9 +250,9 @@ def read(raw: dict[str, Any]) -> Draft:
     static, now = export.static_data, export.dynamic_data
     for era in static.eras:
         if era.settings.get("ends_year") and not era.settings.get("starting_era"):
-            raise beyond_us(f"The era {era.title} ends a year early")
+            raise unsupported(f"The era {era.title} ends a year early")
     if now.year < 1 and not static.settings.year_zero_exists:
-        raise beyond_us("Its date is before year 1, and it has no year 0")
+        raise unsupported("Its date is before year 1, and it has no year 0")
     months = _Months(static)
     calendar = calendar_of(months.months, months.weekdays, months.leaps)
     if not calendar.has(today := months.day(calendar, now.year, now.timespan, max(now.day, 1))):

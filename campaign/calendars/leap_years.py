@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from campaign.calendars.draft import beyond_us
+from campaign.calendars.draft import unsupported
 from campaign.problems import Invalid
 from events.calendar import Leap
 
@@ -52,7 +52,7 @@ def rules_for(name: str, intervals: str, offset: int, *, is_cyclic: bool) -> lis
             continue
         widest = [each for each in taken if not any(other != each and other.covers(each) for other in taken)]
         if len(widest) > 1:
-            raise beyond_us(f"{name} comes by intervals that overlap in several ways ({intervals})")
+            raise unsupported(f"{name} comes by intervals that overlap in several ways ({intervals})")
         rule = (
             Leap(1, every, widest[0].every, offset=widest[0].offset) if widest else Leap(1, every, offset=years.offset)
         )

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from campaign.calendars.draft import Draft, Few, Length, Real, Whole, beyond_us, calendar_of, one_line, parsed
+from campaign.calendars.draft import Draft, Few, Length, Real, Whole, calendar_of, one_line, parsed, unsupported
 from campaign.problems import Invalid
 from campaign.wire.validation import one_of
 from events.calendar import Leap, Month, Moon, Phase
@@ -211,11 +211,11 @@ def _is_outside(month: _Month) -> bool:
 def _month(month: _Month, weekdays: tuple[str, ...]) -> Month:
     name, starts_on, skipped = one_line(month.name), None, month.numeric_representation_offset or 0
     if skipped < 0:
-        raise beyond_us(f"The days of {name} are numbered from {skipped + 1}")
+        raise unsupported(f"The days of {name} are numbered from {skipped + 1}")
     if weekdays and month.starting_weekday is not None and not _is_outside(month):
         starts_on = weekdays[index := (month.starting_weekday - 1) % len(weekdays)]
         if weekdays.index(starts_on) != index:
-            raise beyond_us(f"{name} starts on the second weekday that is called {starts_on}")
+            raise unsupported(f"{name} starts on the second weekday that is called {starts_on}")
     return Month(name, month.number_of_days, _is_outside(month), starts_on, skipped + 1)
 
 

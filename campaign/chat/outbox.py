@@ -14,7 +14,7 @@ from campaign.wire.history import GameSession
 from campaign.worker_pool import Workers
 from events.roll import DiceRolled, RollRevealed
 from events.seat import table_of
-from events.store.log import Log, Narrowing
+from events.store.log import EntryFilter, Log
 from events.store.webhooks import Chat, Posted, Webhook, is_of_undone_party
 from projections.timeline import may_revise
 from projections.views.entry import seen_by
@@ -98,7 +98,7 @@ def _recap(log: Log, session: GameSession) -> str:
 
 
 def _rolls(log: Log, party: str, after: int, until: int) -> Iterator[_Text]:
-    for entry in log.entries(after, until, narrowing=Narrowing(in_force=True, shown_to_table=True), page=100):
+    for entry in log.entries(after, until, entry_filter=EntryFilter(in_force=True, shown_to_table=True), page=100):
         seen = seen_by(entry, table_of(party)) if any(type in entry.types for type in _ROLLS) else None
         if seen and any(event["type"] in _ROLLS for event in seen.events):
             yield _Text(entry.position, False, escape(seen.text))

@@ -138,7 +138,7 @@ class Connector(NamedTuple):
             if server:
                 yield Link(server.url, None, server.token)
                 return
-            from campaign.server.temporary import passing_server
+            from campaign.server.temporary import temporary_server
 
-            with passing_server(self.settings) as link:
+            with temporary_server(self.settings) as link:
                 yield link

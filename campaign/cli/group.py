@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from campaign.cli.output import harmless, print_json
+from campaign.cli.output import print_json, strip_controls
 from campaign.problems import Problem
 
 WANTS_JSON = "campaign.json"
@@ -50,13 +50,13 @@ class _Verbs(click.Group):
         except Problem as problem:
             if ctx.meta.get(WANTS_JSON):
                 print_json(problem.to_json())
-            raise click.ClickException(harmless(problem.detail)) from None
+            raise click.ClickException(strip_controls(problem.detail)) from None
         except BrokenPipeError:
             raise
         except OSError as error:
             from campaign.files import as_disk_full
 
-            raise click.ClickException(harmless(str(as_disk_full(error) or error))) from None
+            raise click.ClickException(strip_controls(str(as_disk_full(error) or error))) from None
 
 
 @click.group(cls=_Verbs, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

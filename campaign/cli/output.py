@@ -1,4 +1,4 @@
-"""Writing to a terminal. Users' text passes through `harmless`, so that it can't steer one."""
+"""Writing to a terminal. Users' text passes through `strip_controls`, so that it can't steer one."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
 _STEERING = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
-def harmless(text: str) -> str:
+def strip_controls(text: str) -> str:
     """Replace the control and text-direction characters with which a text could steer a terminal."""
     return _STEERING.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def say(text: str = "") -> None:
-    """Print a line, with its control characters made `harmless`."""
-    click.echo(harmless(text))
+    """Print a line, with its control characters made `strip_controls`."""
+    click.echo(strip_controls(text))
 
 
 def print_json(value: object) -> None:
@@ -42,8 +42,8 @@ def print_entry(entry: SeenEntry, *, as_json: bool = False, elsewhere: str = "")
         return
     marks = "".join(f"[{mark}] " for mark in (elsewhere, entry.undone * "undone", entry.secret * "secret") if mark)
     # Further lines are indented, so that a note can't pass for an entry of its own.
-    text = harmless(marks + entry.text).replace("\n", "\n" + " " * 8)
-    stamp = click.style(f"({harmless(entry.by)}, {local_time(entry.at)})", dim=True)
+    text = strip_controls(marks + entry.text).replace("\n", "\n" + " " * 8)
+    stamp = click.style(f"({strip_controls(entry.by)}, {local_time(entry.at)})", dim=True)
     click.echo(f"{entry.position:>6}  {click.style(text, strikethrough=entry.undone or None)}  {stamp}")
 
 
@@ -51,7 +51,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     """Print rows in aligned columns, leaving out any column that is empty in every row."""
     from rich.cells import cell_len
 
-    cells = [[harmless(str(cell)) for cell in row] for row in rows]
+    cells = [[strip_controls(str(cell)) for cell in row] for row in rows]
     used = [index for index in range(len(headings)) if any(row[index] for row in cells)]
     widths = {index: max(cell_len(row[index]) for row in (headings, *cells)) for index in used}
     for row in (headings, *cells) if cells else ():
@@ -72,7 +72,7 @@ def showing_progress(doing: str) -> "Iterator[Progress]":
         progress.TimeElapsedColumn(),
     )
     with progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task(harmless(doing), total=None)
+        task = bar.add_task(strip_controls(doing), total=None)
         yield lambda doing, done, total: bar.update(
-            task, description=harmless(doing), completed=done, total=total or None
+            task, description=strip_controls(doing), completed=done, total=total or None
         )

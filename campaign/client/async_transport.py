@@ -20,7 +20,7 @@ from campaign.client.transport import (
 T = TypeVar("T")
 
 
-class OnALoop:
+class AsyncTransport:
     """The `Transport` that runs on an event loop, over httpx."""
 
     def __init__(self, address: str) -> None:

@@ -49,16 +49,16 @@ class Http:
 
     @cached_property
     def transport(self) -> Transport:
-        from campaign.client.async_transport import OnALoop
+        from campaign.client.async_transport import AsyncTransport
 
-        return OnALoop(self.link.address)
+        return AsyncTransport(self.link.address)
 
     def block_if_possible(self) -> bool:
         """Switch to the blocking transport, which needs no event loop, and return whether that was possible."""
         if is_possible := self.link.address.startswith("http://") and is_local(self.link.address):
-            from campaign.client.local_transport import Direct
+            from campaign.client.local_transport import LocalTransport
 
-            self.transport = Direct(self.link.address)
+            self.transport = LocalTransport(self.link.address)
         return is_possible
 
     async def call(

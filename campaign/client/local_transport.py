@@ -20,7 +20,7 @@ T = TypeVar("T")
 _IDLE_SECONDS = 2.0
 
 
-class Direct:
+class LocalTransport:
     """The blocking `Transport`, over `http.client`, with a pool of idle connections."""
 
     def __init__(self, address: str) -> None:

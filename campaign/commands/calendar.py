@@ -278,7 +278,7 @@ class ScheduleEvent(Command):
                 event=id, title=self.title, year=year, month=month, day=day, yearly=self.yearly, secret=self.secret
             )
         )
-        require_room(len(scene.state[ComingEvent]), "coming events", limits.SHELVED)
+        require_room(len(scene.state[ComingEvent]), "coming events", limits.RECORDS_OF_A_KIND)
         return lambda to: Told(_foretold(self.title, calendar, when), {"id": id})
 
     def _when(self, calendar: Calendar, today: Day) -> Day:

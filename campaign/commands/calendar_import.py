@@ -43,7 +43,7 @@ class ImportCalendar(Command):
                         secret=each.secret,
                     )
                 )
-        require_room(len(scene.state[ComingEvent]), "coming events", limits.SHELVED)
+        require_room(len(scene.state[ComingEvent]), "coming events", limits.RECORDS_OF_A_KIND)
         kept = len(self.events) - added
         counts = self.events and f"Added {counted(added, 'coming event')}" + (
             f", and {kept:,} already there" * bool(kept)

@@ -28,7 +28,7 @@ from events.parties import Entered
 from events.roll import Contested, ResultOverruled
 from events.rulesets import is_played, rule_set_of
 from events.sheet import ResourcesRefilled
-from events.store import search
+from events.store import queries
 from events.timeline import Undone
 from events.wording import called
 from projections.views.audience import Audience
@@ -126,7 +126,7 @@ def _require_no_recovery(past: Past, position: int, characters: Container[str | 
 
     A correction applies now, so it would wound or charge them again for what the rest has made good.
     """
-    rests = past.log.entries_at(search.positions_holding(past.log, [Rested], position, past.head))
+    rests = past.log.entries_at(queries.positions_holding(past.log, [Rested], position, past.head))
     for rest in rests:
         for event in rest.events() if rest.undone_by is None else ():
             restores = isinstance(event, ResourcesRefilled) or (isinstance(event, Rested) and event.heals)

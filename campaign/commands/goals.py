@@ -108,7 +108,7 @@ class AddGoal(Command):
     def decide(self, scene: Scene) -> Telling:
         id = scene.fresh_id(self.id, Goal)
         scene.record(GoalAdded(goal=id, title=self.title))
-        require_room(len(scene.state[Goal]), "goals", limits.SHELVED)
+        require_room(len(scene.state[Goal]), "goals", limits.RECORDS_OF_A_KIND)
         reward = self.reward and self.reward.as_recorded()
         promise = reward and _set_reward(scene, scene.state[Goal][id], reward)
         news = f"The party has a new goal: {self.title}"
@@ -180,7 +180,7 @@ class PlanComplication(Command):
             find(scene.state[Goal], self.goal, "goal")
         id = scene.fresh_id(self.id, Complication)
         scene.record(ComplicationPlanned(complication=id, text=self.text, goal=self.goal))
-        require_room(len(scene.state[Complication]), "complications", limits.SHELVED)
+        require_room(len(scene.state[Complication]), "complications", limits.RECORDS_OF_A_KIND)
         return lambda to: Told(sentence(f"A complication is planned: {self.text}"), {"id": id})
 
 

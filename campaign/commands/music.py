@@ -59,7 +59,7 @@ class AddTrack(Command):
                 scene=self.scene,
             )
         )
-        require_room(len(scene.state[Track]), "tracks", limits.SHELVED)
+        require_room(len(scene.state[Track]), "tracks", limits.RECORDS_OF_A_KIND)
         return lambda to: Told(f"The track “{self.name}” joins {group}.", {"id": id})
 
 
@@ -121,7 +121,7 @@ class SavePlaylist(Command):
             find(scene.state[Track], track, "track")
         id = scene.fresh_id(self.id)
         scene.record(PlaylistSaved(playlist=id, name=self.name, tracks=self.tracks))
-        require_room(len(scene.state[Playlist]), "playlists", limits.SHELVED)
+        require_room(len(scene.state[Playlist]), "playlists", limits.RECORDS_OF_A_KIND)
         return lambda to: Told(f"The playlist “{self.name}” has {counted(len(self.tracks), 'track')}.", {"id": id})
 
 

@@ -66,7 +66,7 @@ class PrepareEncounter(Command):
             find(scene.state[Playlist], self.playlist, "playlist")
         id, plan = scene.fresh_id(self.id), msgspec.convert(self, Plan, from_attributes=True)
         scene.record(EncounterPrepared(encounter=id, position=scene.past.head + 1, plan=plan))
-        require_room(len(scene.state[PreparedEncounter]), "prepared encounters", limits.SHELVED)
+        require_room(len(scene.state[PreparedEncounter]), "prepared encounters", limits.RECORDS_OF_A_KIND)
         return lambda to: Told(sentences(f"An encounter is prepared: {self.name}"), {"id": id})
 
 

@@ -21,7 +21,7 @@ from campaign.prose import counted, listed, sentences
 from campaign.rosters import cells
 from campaign.rosters.cast import Cast, Member, cast_of, name_key
 from campaign.rosters.columns import fields
-from campaign.rosters.faults import all_at_once, in_row
+from campaign.rosters.faults import combine_faults, in_row
 from campaign.rosters.matching import is_renamed, match
 from campaign.wire.fields import Name, Positive
 from campaign.wire.validation import as_known
@@ -98,7 +98,7 @@ class ImportRoster(Command):
             except Problem as problem:
                 faults[problem] = in_row(problem, row["row"])
         if faults:
-            raise all_at_once(list(faults.values()))
+            raise combine_faults(list(faults.values()))
         if self.party is None and any("party" not in row for index, row in enumerate(rows) if index not in meant):
             raise Invalid(
                 "This roster doesn't say who is in the party. Add a Party column, or give `party`: with yes the new "

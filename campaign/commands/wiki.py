@@ -24,7 +24,7 @@ from campaign.wire.fields import (
     Several,
 )
 from campaign.wire.tokens import new_id
-from campaign.world.atlas import Atlas, Guide, Source, no_such_page
+from campaign.world.atlas import Atlas, LinkResolver, Source, no_such_page
 from campaign.world.bodies import Body, Note, digest_of, fetch_one, fetcher
 from campaign.world.player_edits import weave
 from campaign.world.reader import cast_of, goals_of, is_subject_seen
@@ -118,7 +118,7 @@ class WritePage(Command):
             _hide(scene, page)
             page = scene.state[Page][page.id]
         old, text, trusted_links = fetch_one(scene.past.log, page.revision, page.writing), self.text, None
-        guide = Guide(Atlas.of(scene.state), by, scene.past.workers, fetcher(scene.past.log))
+        guide = LinkResolver(Atlas.of(scene.state), by, scene.past.workers, fetcher(scene.past.log))
         if not by.is_gm:
             text, trusted_links = weave(old.parts, text, guide, Source.of(page.shown_revision, page.writing))
         new = Body(Note(text))
@@ -309,7 +309,7 @@ class RemovePage(Command):
 
 
 def _page(scene: Scene, id: str) -> Page:
-    return Guide(Atlas.of(scene.state), scene.actor).page(id)
+    return LinkResolver(Atlas.of(scene.state), scene.actor).page(id)
 
 
 def _is_known_here(scene: Scene, page: Page) -> bool:

@@ -10,8 +10,8 @@ from lark import Token, Tree
 from campaign.dice import dialects
 from campaign.dice.labels import ADVANTAGE, DIE
 from campaign.dice.limits import MOST_DICE, MOST_REPEATS, TOO_MANY_DICE, within_limit
+from campaign.dice.modifier_parsing import Modifying, whole_number
 from campaign.dice.modifiers import Keep, Sift, kept_ranks
-from campaign.dice.modifying import Modifying, whole_number
 from campaign.dice.operators import ROUNDING
 from campaign.dice.syntax import Syntax, blaming, tokens_of
 from campaign.dice.tree import Brackets, Call, Chain, Dice, Group, Name, Node, Number, Tagged

@@ -193,7 +193,7 @@ class Scene:
             self._append(Entered(party=self._recording_in))
         self._append(event)
 
-    def sign_off(self, *, is_an_action: bool) -> None:
+    def record_party(self, *, is_an_action: bool) -> None:
         """End the entry with an `Entered` event that names its party, if it needs one.
 
         An entry that only changes the world doesn't rest on that party, and so outlasts it.

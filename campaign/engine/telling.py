@@ -32,7 +32,7 @@ class _Heard(Struct):
 
 def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
     """Build the entry from a scene's events and telling. Call this while the state's journal still holds the entry."""
-    scene.sign_off(is_an_action=kind not in NOT_ACTIONS)
+    scene.record_party(is_an_action=kind not in NOT_ACTIONS)
     teller = _Teller(scene, telling, kind)
     renditions, gm, table = teller.renditions(), teller.gm, teller.table
     shown = _named_to_players(renditions)

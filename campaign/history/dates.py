@@ -10,7 +10,7 @@ from campaign.wire.history import GameSession, WorldDay
 from events.calendar import CLOCK, CalendarSet, DateCarried, RestTimed, TimePassed
 from events.parties import PARTIES, Entered, PartyFormed
 from events.seat import Seat
-from events.store import search
+from events.store import queries
 from events.store.log import END, Log
 from projections.calendar import Calendar, Date
 from projections.evolve import by_party, evolve
@@ -31,7 +31,7 @@ class Dates:
     def __init__(self, log: Log, after: int = 0, until: int = END) -> None:
         self._days = defaultdict[str, list[Day]](list)
         world = state_at(log, after)
-        moves = (fact for fact in search.landmarks(log, CLOCK, PARTIES) if after < fact[0] <= until)
+        moves = (fact for fact in queries.landmarks(log, CLOCK, PARTIES) if after < fact[0] <= until)
         for position, events in chain([(after, ())], moves):
             evolve(world, [each for each in events if isinstance(each, _OF_THE_CLOCK)])
             if calendar := world.find(Calendar):

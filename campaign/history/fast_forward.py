@@ -17,7 +17,7 @@ from events.character import CharacterRetired, CharacterReturned
 from events.parties import PARTIES, Entered
 from events.roll import DiceRolled
 from events.seat import MAIN
-from events.store import search
+from events.store import queries
 from events.store.log import Fact, Log
 from projections.evolve import VERSION, may_change_state
 from projections.fold import FITS, FOLDS, LOOSE_FITS, PREMISES, Fit, Fold
@@ -79,11 +79,11 @@ class FastForward:
 
     @cached_property
     def _snapshots(self) -> list[int]:
-        return sorted(search.snapshot_positions(self._log, VERSION))
+        return sorted(queries.snapshot_positions(self._log, VERSION))
 
     @cached_property
     def _moves(self) -> set[int]:
-        return {position for position, _ in search.landmarks(self._log, PARTIES)}
+        return {position for position, _ in queries.landmarks(self._log, PARTIES)}
 
     def _first_dependent(self, state: State, facts: Iterable[Fact]) -> int | None:
         main, moves, fold_if_it_fits = state.of(MAIN), self._moves, self._fold_if_it_fits

@@ -10,7 +10,7 @@ from events.character import CharacterRetired, CharacterReturned
 from events.entry import Entry, Renditions
 from events.parties import Entered
 from events.roll import ResultRevealed, RollRevealed
-from events.store import search
+from events.store import queries
 from events.store.log import END, Log
 from events.timeline import Redone, Undone
 from projections.evolve import evolve, evolve_while_fitting
@@ -68,7 +68,7 @@ class FormerHistory:
         self._log, self._replay = log, Replay()
         self._counted: dict[int, bool] = {}
         """Whether each entry that has been undone or redone since was in force then."""
-        for _, events in search.revisions(log, undo - 1, END) if undo else ():
+        for _, events in queries.revisions(log, undo - 1, END) if undo else ():
             for event in events:
                 if isinstance(event, Undone | Redone):
                     self._counted = dict.fromkeys(event.positions, isinstance(event, Undone)) | self._counted
@@ -112,7 +112,7 @@ def entries_holding(log: Log, kind: type[Event], after: int, until: int) -> Iter
     sent = Condition(LABELS, [exactly(label("kind", command)) for command in _RECORDED_BY[kind]])
     kinds: list[type[Event]] = [kind, ResultRevealed] if kind is RollRevealed else [kind]
     for start, end, positions in candidates_for(log, [sent], after, until, is_gm=True, newest_first=True):
-        found = positions or search.positions_holding(log, kinds, start, end)
+        found = positions or queries.positions_holding(log, kinds, start, end)
         yield from log.entries_at(found[::-1])
 
 

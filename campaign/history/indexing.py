@@ -160,7 +160,7 @@ def _changes(log: Log, replay: Replay) -> _Terms:
                     terms.add(position, *(changed_paths(view.shown) for view in views[party]))
                 elif journal:
                     terms.add(position, *(changed_paths(view.update(journal)) for view in views[party]))
-            state.turn_the_page()
+            state.clear_journals()
             replay.reach(position)
     replay.reach(until)
     return terms

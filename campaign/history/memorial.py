@@ -16,7 +16,7 @@ from events.health import CharacterDied, CharacterResurrected, FuneralHeld
 from events.parties import PARTIES
 from events.pictures import PORTRAIT, PortraitSet
 from events.seat import Seat
-from events.store import search
+from events.store import queries
 from events.store.log import END, Log
 from projections.pictures import Portrait
 from projections.views.entry import SeenEntry, seen_by
@@ -64,7 +64,7 @@ def _of_the_honored(log: Log, seat: Seat) -> list[int]:
     and they are about nobody else.
     """
     honored, about, lone_deaths = set[str](), defaultdict[str, list[int]](list), set[int]()
-    for position, events in search.landmarks(log, *_LANDMARKS):
+    for position, events in queries.landmarks(log, *_LANDMARKS):
         fates = [event for event in events if isinstance(event, _OF_FATE)]
         for event in fates:
             if isinstance(event, FuneralHeld):

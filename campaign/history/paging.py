@@ -13,7 +13,7 @@ from campaign.history.terms import BY_PLAYER, EVERYONE, WHISPERED, Search, label
 from campaign.wire.history import GameSession, LogPage, LogQuery
 from events.entry import Entry, searchable, split_ids
 from events.seat import MAIN, Seat, Stay
-from events.store.log import END, Log, Narrowing
+from events.store.log import END, EntryFilter, Log
 from projections.views.entry import SeenEntry, rendition_for, renditions_of, seen_by
 
 T = TypeVar("T")
@@ -112,14 +112,14 @@ def _is_part_of(session: GameSession, entry: Entry) -> bool:
 def _candidates(
     log: Log, seat: Seat, conditions: list[Condition], after: int, until: int, backwards: bool, page: int
 ) -> Iterator[Entry]:
-    narrowing = Narrowing(shown_to_table=not seat.is_gm)
+    entry_filter = EntryFilter(shown_to_table=not seat.is_gm)
     found: Iterable[Candidates] = [Candidates(after, until)]
     if conditions:
         found = candidates_for(log, conditions, after, min(until, log.head()), is_gm=seat.is_gm, newest_first=backwards)
     for candidates in found:
         if candidates.positions is None:
             yield from log.entries(
-                candidates.after, candidates.until, newest_first=backwards, narrowing=narrowing, page=page
+                candidates.after, candidates.until, newest_first=backwards, entry_filter=entry_filter, page=page
             )
         else:
             yield from log.entries_at(candidates.positions[:: -1 if backwards else 1])

@@ -15,8 +15,8 @@ from campaign.worker_pool import Workers
 from events.catalog import Event
 from events.entry import Entry
 from events.seat import MAIN, Seat, owner_seat
-from events.store import search
-from events.store.log import Log, Narrowing
+from events.store import queries
+from events.store.log import EntryFilter, Log
 from events.timeline import Redone, Undone
 from events.world import PageRevealed, PageWritten
 from projections.state import Parties, State
@@ -38,12 +38,14 @@ class Past:
         return is_of(self.party, entry)
 
     def latest_first(self, *, in_force: bool = False) -> Iterator[Entry]:
-        narrowing = Narrowing(in_force=in_force)
-        return filter(self.is_here, self.log.entries(0, self.head, newest_first=True, narrowing=narrowing, page=4))
+        entry_filter = EntryFilter(in_force=in_force)
+        return filter(
+            self.is_here, self.log.entries(0, self.head, newest_first=True, entry_filter=entry_filter, page=4)
+        )
 
     def since(self, position: int) -> Iterator[Entry]:
         """Yield this party's entries in force after a position, oldest first."""
-        return filter(self.is_here, self.log.entries(position, self.head, narrowing=Narrowing(in_force=True)))
+        return filter(self.is_here, self.log.entries(position, self.head, entry_filter=EntryFilter(in_force=True)))
 
     def has_gone_on_from(self, seen: int) -> bool:
         """Whether this party has any entry after the position `seen`."""
@@ -136,8 +138,8 @@ class Past:
         if (parties := redo.replay.state.find(Parties)) is None or parties.first_split not in redo.chosen:
             return []
         until = today.first_split if (today := self.state_at(self.head).find(Parties)) else self.head
-        narrowing = Narrowing(in_force=True, shown_to_table=True)
-        later = filter(is_action, self.log.entries(parties.first_split, until, narrowing=narrowing))
+        entry_filter = EntryFilter(in_force=True, shown_to_table=True)
+        later = filter(is_action, self.log.entries(parties.first_split, until, entry_filter=entry_filter))
         return [
             entry.position
             for entry in later
@@ -160,7 +162,7 @@ class Past:
         swapped = [position for event in events if isinstance(event, Redone) for position in event.positions]
         if moved_on := [each.position for each in log.entries_at(swapped) if each.undone_by is not None]:
             raise Refused(f"Entry {moved_on[0]} has since been undone or settled again. React to it anew.")
-        replacing = {*search.positions_holding(log, [Undone], positions[0] - 1, positions[-1])} & {*positions}
+        replacing = {*queries.positions_holding(log, [Undone], positions[0] - 1, positions[-1])} & {*positions}
         for each in log.entries_at(sorted(replacing)):
             if (former := replaces(each)) and former not in swapped and not self._has_replaced(each, former):
                 raise Refused(

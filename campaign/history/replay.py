@@ -7,7 +7,7 @@ from attrs import Factory, define, field
 
 from campaign.problems import Unavailable
 from events.entry import Renditions
-from events.store import search, snapshots
+from events.store import queries, snapshots
 from events.store.log import END, Fact, Log
 from events.store.snapshots import Snapshot
 from projections.bestiary import Creature
@@ -122,10 +122,10 @@ def check_struck(log: Log, after: int) -> list[Fact]:
 
     Call this before building on a replay from there. Only later entries undo an entry, so no earlier one is read.
     """
-    revisions, struck = list(search.revisions(log, after, END)), Struck()
+    revisions, struck = list(queries.revisions(log, after, END)), Struck()
     for position, events in revisions:
         revise(struck, position, events)
-    listed = search.struck_out(log, after)
+    listed = queries.struck_out(log, after)
     if wrong := [at for at in {*struck, *listed} if at > after and struck.get(at) != listed.get(at)]:
         raise Unavailable(
             "This campaign's list of what is undone disagrees with its log. Nothing is lost: "

@@ -19,7 +19,7 @@ from events.codec import DamagedLog
 from events.entry import Entry, Renditions, split_ids
 from events.roll import RollRevealed
 from events.seat import MAIN
-from events.store import postings, search, snapshots
+from events.store import postings, queries, snapshots
 from events.store.log import END, MISSING, Log
 from events.store.postings import SEGMENT, segment_of
 from events.store.snapshots import Snapshot
@@ -159,7 +159,7 @@ def undo(log: Log, first: int, last: int, head: int, party: str | None, dependen
     Each reaction that goes restores the try before it.
     """
     choice = _actions_in(first, last, party)
-    in_range = log.entries_at(search.positions_holding(log, [Resettled], first - 1, last))
+    in_range = log.entries_at(queries.positions_holding(log, [Resettled], first - 1, last))
     reactions = {*dependents, *(each.position for each in filter(choice.is_chosen, in_range))}
     unfit: set[int] = set()
     while True:
@@ -169,7 +169,7 @@ def undo(log: Log, first: int, last: int, head: int, party: str | None, dependen
         swapped = frozenset(filter(None, tries))
         revision = _refold(log, choice._replace(swapped=swapped, dependents=frozenset(reactions)), head)
         more = (
-            {*revision.dependents} & {*search.positions_holding(log, [Resettled], first, head)}
+            {*revision.dependents} & {*queries.positions_holding(log, [Resettled], first, head)}
             if revision.dependents
             else set()
         )
@@ -275,7 +275,7 @@ class _Refolding:
         copies = entries_holding(self._log, RollRevealed, position, self._head) if secrets else ()
         is_revealed = any(entry.undone_by is None and original_of(entry) in secrets for entry in copies)
         # What is relied on is from the same turn.
-        relying = search.positions_holding(self._log, [ReliedOn], position, min(self._head, position + _A_TURN))
+        relying = queries.positions_holding(self._log, [ReliedOn], position, min(self._head, position + _A_TURN))
         is_relied_on = any(not revised.isdisjoint(_relied_on_by(each)) for each in self._log.entries_at(relying))
         return is_revealed or is_relied_on or self._departures.has_a_return_after(position)
 
@@ -307,7 +307,7 @@ class _Refolding:
         It is to blame if it takes away the entry that made a loose fit good.
         """
         if loose := {each for each in flaws if each[0] == LOOSE}:
-            later = search.positions_holding(self._log, [CarriedOver], entry.position, self._head)
+            later = queries.positions_holding(self._log, [CarriedOver], entry.position, self._head)
             carriers = [each for each in self._log.entries_at(later) if entry.position in carried_over(each)]
             counting = list(filter(self._choice.will_count, carriers))
             if entry.position in self._choice.carried or any(each.undone_by is not None for each in counting):

@@ -14,7 +14,7 @@ from campaign.history.names import Names, names_in
 from events.entry import Entry
 from events.roll import DiceRolled, RollRevealed
 from events.seat import Seat, owner_seat, table_of
-from events.store import postings, search
+from events.store import postings, queries
 from events.store.log import Log
 from events.store.postings import SEGMENT, Postings, segment_of
 from projections.views.entry import SeenEntry, renditions_of, seen_by
@@ -77,8 +77,8 @@ def _ready(log: Log, segment: int, head: int) -> list[_Lines]:
     """Return a `_Lines` for each entry with dice in a segment, left empty where the index has nothing current."""
     after, until = segment * SEGMENT, min(head, (segment + 1) * SEGMENT)
     if not (row := postings.read(log, facet(ROLLS, "both"), segment, segment).get(segment)):
-        return list(map(_Lines, search.positions_holding(log, [DiceRolled, RollRevealed], after, until)))
-    struck, renamed = search.struck_out(log, after, until), log.renamed(after + 1, until)
+        return list(map(_Lines, queries.positions_holding(log, [DiceRolled, RollRevealed], after, until)))
+    struck, renamed = queries.struck_out(log, after, until), log.renamed(after + 1, until)
     return [
         each if each.is_undone == (at in struck) and each.renamed == renamed.get(at) else _Lines(at)
         for each in _segments.decode(row.unpacked()[1])

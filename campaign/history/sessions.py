@@ -8,7 +8,7 @@ from campaign.wire.history import GameSession
 from events.entry import Entry
 from events.parties import PARTIES
 from events.seat import Seat, Stay
-from events.store import search
+from events.store import queries
 from events.store.log import END, Fact, Log
 from events.story import SessionBranched, SessionDated, SessionEnded, SessionStarted
 from projections.evolve import by_party
@@ -25,7 +25,7 @@ def game_sessions(log: Log, head: int, seat: Seat) -> list[GameSession]:
 
 def session_bounds(log: Log, head: int, seat: Seat) -> list[GameSession]:
     """List a seat's game sessions as `game_sessions` does, but without the times, which take most of the reading."""
-    return _bounds(search.landmarks(log, *_LANDMARKS), head, seat)
+    return _bounds(queries.landmarks(log, *_LANDMARKS), head, seat)
 
 
 def _bounds(facts: Iterable[Fact], head: int, seat: Seat) -> list[GameSession]:

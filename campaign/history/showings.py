@@ -9,7 +9,7 @@ from campaign.history.sessions import session_bounds
 from campaign.wire.history import LogQuery
 from events.pictures import PageShown
 from events.seat import Seat
-from events.store import search
+from events.store import queries
 from events.store.log import END, Log
 from events.world import PageHidden, PageRemoved
 from projections.views.entry import SeenEntry
@@ -65,7 +65,7 @@ def _is_up(log: Log, entry: SeenEntry) -> bool:
 def _is_withdrawn(log: Log, showing: SeenEntry) -> bool:
     """Whether a showing's page has since been hidden or removed. Revealing it again doesn't put it back up."""
     pages = {event["page"] for event in showing.events if event["type"] == PageShown.type}
-    later = search.positions_holding(log, (PageHidden, PageRemoved), showing.position, END) if pages else ()
+    later = queries.positions_holding(log, (PageHidden, PageRemoved), showing.position, END) if pages else ()
     return any(
         isinstance(event, PageHidden | PageRemoved) and event.page in pages
         for entry in log.entries_at(later)

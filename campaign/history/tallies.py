@@ -20,7 +20,7 @@ from events.entry import Entry
 from events.parties import PARTIES
 from events.roll import DiceRolled
 from events.seat import END, Seat, Standpoint, table_of, viewer, witnesses_among
-from events.store import postings, search
+from events.store import postings, queries
 from events.store.log import Log
 from events.store.postings import SEGMENT, Terms, positions_in, segment_of
 from projections.views.entry import SeenEntry, renditions_of, seen_by
@@ -91,7 +91,7 @@ def thrown(log: Log, standpoint: Standpoint, after: int, until: int, workers: Wo
     for segment in range(first, last + 1):
         start, end = max(after, segment * SEGMENT), min(until, (segment + 1) * SEGMENT)
         if segment not in rows:
-            left += search.positions_holding(log, [DiceRolled], start, end)
+            left += queries.positions_holding(log, [DiceRolled], start, end)
             continue
         for term, places in rows[segment].listed():
             tally = _tallies.decode(term)

@@ -168,7 +168,7 @@ def _watched(log: Log, value: _Value, run: _Run) -> list[_Before]:
             if is_stale and (new := value.seen_in(watcher.show_part)) != now:
                 befores.append((position, now))
                 now = new
-            world.turn_the_page()
+            world.clear_journals()
     return befores
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from attrs import Factory, define
 
 from campaign.history.past import Past
-from campaign.rosters.sheets import visible
+from campaign.rosters.spreadsheets import visible
 from events.character import CharacterCreated, CharacterRenamed, CharacterRetired, CharacterReturned, RosterImported
-from events.store import search
+from events.store import queries
 from projections.namesakes import split_name
 from projections.state import Character, State
 from projections.views.entry import renditions_of
@@ -87,8 +87,8 @@ class Cast:
 def cast_of(past: Past, state: State) -> Cast:
     """Fold the log into the cast of the current party and the retired. A row never means anyone in another party."""
     characters, elsewhere = state.characters, state.everyone().keys() - state.characters.keys()
-    cast, present, struck = Cast(), dict[str, Member](), search.struck_out(past.log)
-    for position, events in search.holding(past.log, _CAST_EVENTS, past.head):
+    cast, present, struck = Cast(), dict[str, Member](), queries.struck_out(past.log)
+    for position, events in queries.holding(past.log, _CAST_EVENTS, past.head):
         if position in struck:
             continue
         is_import = False

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from campaign import limits
 from campaign.csv_files import unguarded
-from campaign.rosters.sheets import visible
+from campaign.rosters.spreadsheets import visible
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from projections.views.state import Json
 _TOLD_AT_MOST = 100
 
 
-def all_at_once(faults: Iterable[Problem]) -> Problem:
+def combine_faults(faults: Iterable[Problem]) -> Problem:
     """Combine faults into one problem that lists them by row."""
     ordered = sorted(faults, key=lambda fault: fault.extra["row"])
     told = [{"detail": fault.detail, **fault.extra} for fault in ordered[:_TOLD_AT_MOST]]

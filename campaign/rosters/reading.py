@@ -12,7 +12,7 @@ from campaign.problems import Invalid, Problem, TooLarge
 from campaign.rosters import cells
 from campaign.rosters.columns import ID, NAME, fields
 from campaign.rosters.headings import Meaning, columns_under, needed_among
-from campaign.rosters.sheets import Row, Sheet, csv_sheets, is_workbook, workbook_sheets
+from campaign.rosters.spreadsheets import Row, Sheet, csv_sheets, is_workbook, workbook_sheets
 from events.rulesets import DEFAULT_RULES
 from projections.views.state import Json
 

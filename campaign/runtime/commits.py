@@ -10,10 +10,10 @@ from typing import NamedTuple, Protocol
 
 from campaign import clock
 from campaign.problems import Problem, Unavailable
+from campaign.runtime.batching import BatchingThread
 from campaign.runtime.following import LeftOut, keep_up
-from campaign.runtime.lanes import Lane
 from campaign.runtime.loaded import LoadedCampaign
-from campaign.runtime.order import Order
+from campaign.runtime.queued_commands import QueuedCommand
 from events.entry import Entry
 from events.store.database import PATIENCE_SECONDS, Database, PendingWrites
 
@@ -32,7 +32,7 @@ class Batch(NamedTuple):
     """One campaign's commands that are decided and committed together."""
 
     loaded: LoadedCampaign
-    orders: Sequence[Order]
+    orders: Sequence[QueuedCommand]
     seconds: float | None = None
     """How long deciding may take. The orders that don't make it get no result."""
 
@@ -51,7 +51,7 @@ def commit(database: Database, batches: Sequence[Batch]) -> list[Results]:
 
 def commit_the_ready(database: Database, batches: Sequence[Batch]) -> list[Results | LeftOut | Exception]:
     """Like `commit`, for a shared database. It leaves out any campaign that would keep the others waiting."""
-    with database.locking_the_free([batch.loaded.id for batch in batches]) as (writes, held):
+    with database.try_locking([batch.loaded.id for batch in batches]) as (writes, held):
         outcomes: dict[str, Results | LeftOut | Exception] = dict.fromkeys(held, LeftOut.HELD)
         outcomes |= keep_up(writes.connection, [batch.loaded for batch in batches if batch.loaded.id not in held])
         ready = {batch.loaded.id: batch for batch in batches if batch.loaded.id not in outcomes}
@@ -71,7 +71,7 @@ class Queue(Protocol):
     def take_quick_batch(self) -> Batch | None:
         """Take a batch to commit on the event loop, if only a few plain commands wait and the campaign is free."""
 
-    def settle(self, orders: Sequence[Order], outcome: Results | Exception, seconds: float) -> None: ...
+    def settle(self, orders: Sequence[QueuedCommand], outcome: Results | Exception, seconds: float) -> None: ...
 
     def carry_on(self) -> None:
         """Send the commands that still wait through `Commits.commit`."""
@@ -82,7 +82,7 @@ class Commits:
 
     def __init__(self, database: Database, patient_threads: ThreadPoolExecutor) -> None:
         self._database, self._patient_threads = database, patient_threads
-        self._lane = Lane[Batch, Results | LeftOut]("commits", self._commit_together)
+        self._lane = BatchingThread[Batch, Results | LeftOut]("commits", self._commit_together)
         self._queues: list[Queue] = []
         self._was_quick = False
 

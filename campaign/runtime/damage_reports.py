@@ -6,7 +6,7 @@ from campaign.files import make_private_folder
 from campaign.settings import Settings
 
 
-class Findings:
+class DamageReports:
     """A file for each damaged campaign, in the backup folder: any process finds it, even if the database is hurt."""
 
     def __init__(self, settings: Settings) -> None:

@@ -37,6 +37,6 @@ def keep_up(connection: Connection, campaigns: Sequence[LoadedCampaign]) -> dict
 
 def follow(database: Database, campaigns: Sequence[LoadedCampaign]) -> list[LeftOut | Exception | None]:
     """Run `keep_up` on a connection of its own, and return each campaign's outcome: None if it is up to date."""
-    with database.glancing() as connection:
+    with database.quick_read() as connection:
         behind = keep_up(connection, campaigns)
     return [behind.get(loaded.id) for loaded in campaigns]

@@ -10,12 +10,12 @@ from sqlalchemy import Connection
 from campaign.engine.rulesets import installed
 from campaign.problems import Problem, Unauthorized
 from campaign.runtime.access import OwnerTokens
-from campaign.runtime.damage_reports import Findings
+from campaign.runtime.damage_reports import DamageReports
 from campaign.runtime.jobs import Jobs
 from campaign.runtime.live import LiveCampaign, Observer
 from campaign.runtime.loaded import no_such_campaign
 from campaign.runtime.peers import Peers
-from campaign.runtime.quotas import Shares
+from campaign.runtime.quotas import Quotas
 from campaign.runtime.storage import Storage, as_problem
 from campaign.settings import Settings
 from campaign.wire.tokens import hash_token
@@ -34,8 +34,8 @@ class Host:
 
     def __init__(self, config: Settings, database: Database) -> None:
         self.settings = config
-        self.storage = Storage(database, Findings(config))
-        self.pace = Shares(config.rate_limit)
+        self.storage = Storage(database, DamageReports(config))
+        self.pace = Quotas(config.rate_limit)
         self.jobs = Jobs()
         self.observers: list[Observer] = []
         """Callbacks that get the results of every batch, on the event loop."""
@@ -154,7 +154,7 @@ class Host:
         wanted = {hook(live.loaded.state) for live in self.campaigns.values() if live.loaded for hook in hooks}
         for load in filter(None, wanted - self._warmed):
             self._warmed.add(load)
-            await self.storage.at_length(load)
+            await self.storage.in_job_thread(load)
 
     async def wind_down(self) -> None:
         """Take no more commands, answer those already taken, and tell the connections to come back later."""

@@ -14,13 +14,13 @@ from campaign.runtime.commits import Batch, Results
 from campaign.runtime.connections import Connections
 from campaign.runtime.delivery import ClientConnection
 from campaign.runtime.loaded import LoadedCampaign, no_such_campaign, require_its_party
-from campaign.runtime.order import Order, order_for
-from campaign.runtime.quotas import Shares
+from campaign.runtime.queued_commands import QueuedCommand, queued_command
+from campaign.runtime.quotas import Quotas
 from campaign.runtime.storage import Storage, as_problem
 from events.codec import DamagedLog
 from events.entry import Entry
 from events.seat import Seat, Standpoint
-from events.store import search
+from events.store import queries
 from events.store.database import PendingWrites
 from events.store.log import Log
 from projections.standpoints import placed
@@ -41,7 +41,7 @@ class LiveCampaign:
     """A campaign's command queue, lock and connections, around a `LoadedCampaign` that is loaded on demand."""
 
     def __init__(
-        self, id: str, storage: Storage, shares: Shares, observers: list[Observer], *, is_closed: bool = False
+        self, id: str, storage: Storage, shares: Quotas, observers: list[Observer], *, is_closed: bool = False
     ) -> None:
         self.id, self._storage, self._shares, self._observers = id, storage, shares, observers
         self.connections = Connections(id, storage)
@@ -49,7 +49,7 @@ class LiveCampaign:
         self.used_at = time.monotonic()
         self._is_closed = is_closed
         self._lock = asyncio.Lock()
-        self._waiting: deque[Order] = deque()
+        self._waiting: deque[QueuedCommand] = deque()
         self._is_busy = False
         self._draining: asyncio.Task[None] | None = None
         self._refreshed_at = 0.0
@@ -59,7 +59,7 @@ class LiveCampaign:
     def waiting(self) -> int:
         return len(self._waiting)
 
-    def submit(self, order: Order) -> None:
+    def submit(self, order: QueuedCommand) -> None:
         """Queue a command. It is answered once it is on disk, even if its sender has gone."""
         if self._is_closed:
             raise stopping()
@@ -73,8 +73,8 @@ class LiveCampaign:
         """Submit a command, and return its entry or raise its refusal. A large command is validated in a thread."""
         answered: asyncio.Future[Entry | Problem] = asyncio.get_running_loop().create_future()
 
-        def order() -> Order:
-            made = order_for(
+        def order() -> QueuedCommand:
+            made = queued_command(
                 seat, command, key, lambda result: None if answered.done() else answered.set_result(result)
             )
             made.insists_on_its_party = True
@@ -111,14 +111,14 @@ class LiveCampaign:
                 self.settle(orders, outcome, time.perf_counter() - began)
         self.carry_on()
 
-    def _take_orders(self) -> list[Order]:
+    def _take_orders(self) -> list[QueuedCommand]:
         orders = [self._waiting.popleft()]
         if not orders[0].runs_alone:
             while self._waiting and len(orders) < _BATCH_LIMIT and not self._waiting[0].runs_alone:
                 orders.append(self._waiting.popleft())
         return orders
 
-    def settle(self, orders: Sequence[Order], outcome: Results | Exception, seconds: float) -> None:
+    def settle(self, orders: Sequence[QueuedCommand], outcome: Results | Exception, seconds: float) -> None:
         """Publish what was committed, and answer the senders. Any order that was left undone waits again."""
         if isinstance(outcome, Exception):
             outcome = [self._failed(outcome)] * len(orders)
@@ -179,7 +179,7 @@ class LiveCampaign:
         loaded, storage = self.loaded, self._storage
         if loaded and not (loaded.is_stale or self._lock.locked() or storage.database.is_shared):
             seat = placed(loaded.state, seat, loaded.position)
-        elif head := await storage.read(lambda connection: search.head_if_never_split(Log(connection, self.id))):
+        elif head := await storage.read(lambda connection: queries.head_if_never_split(Log(connection, self.id))):
             seat = replace(seat, standpoint=Standpoint(chosen=seat.standpoint.chosen, head=head))
         else:
             seat = await self.read(lambda loaded: placed(loaded.state, seat, loaded.position))

@@ -18,7 +18,7 @@ from campaign.history.replay import Replay, check_struck
 from campaign.history.revision import Revision
 from campaign.problems import Invalid, NotFound, Problem, Refused, Unauthorized, Unavailable
 from campaign.runtime.broadcasts import Broadcast, Changes, Views
-from campaign.runtime.order import Order
+from campaign.runtime.queued_commands import QueuedCommand
 from campaign.worker_pool import NEAR, Workers
 from events.catalog import Event
 from events.entry import Entry
@@ -119,7 +119,7 @@ class LoadedCampaign:
     def play(
         self,
         writes: PendingWrites,
-        orders: Sequence[Order],
+        orders: Sequence[QueuedCommand],
         now: str,
         answered: dict[bytes, Entry],
         seconds: float | None = None,
@@ -144,7 +144,7 @@ class LoadedCampaign:
             writes.also(lambda connection: campaigns.change(connection, self.id, name=new_name))
         return results
 
-    def _play(self, writes: PendingWrites, order: Order, now: str, answered: dict[bytes, Entry]) -> Entry:
+    def _play(self, writes: PendingWrites, order: QueuedCommand, now: str, answered: dict[bytes, Entry]) -> Entry:
         seat = self.current(order.seat)
         if seat is None:
             raise revoked()
@@ -164,7 +164,7 @@ class LoadedCampaign:
         self._checksum = row.checksum
         return entry
 
-    def _decide(self, writes: PendingWrites, order: Order, seat: Seat, now: str) -> Entry:
+    def _decide(self, writes: PendingWrites, order: QueuedCommand, seat: Seat, now: str) -> Entry:
         command = order.command
         scene = self._scene_of_placed(seat, writes.log(self.id) if command.reads_the_past else None, now)
         if order.is_pinned:

@@ -18,7 +18,7 @@ from campaign.runtime.storage import Storage, as_problem
 from campaign.wire.frames import PlaybackFrame
 from campaign.wire.history import GameSession
 from events.seat import Seat, table_of
-from events.store.log import Log, Narrowing
+from events.store.log import EntryFilter, Log
 from projections.timeline import is_action
 from projections.views.entry import is_of, seen_by
 from projections.views.sight import Sight
@@ -54,7 +54,7 @@ def with_plan(stored: bytes | None, party: str, plan: Plan | None) -> bytes | No
 
 def plan(log: Log, session: GameSession, seconds_per_entry: float) -> Plan:
     """Plan a game session's playback. Game masters get the table's version too, as their screen may be on the wall."""
-    entries = log.entries(session.first - 1, session.last, narrowing=Narrowing(in_force=True, shown_to_table=True))
+    entries = log.entries(session.first - 1, session.last, entry_filter=EntryFilter(in_force=True, shown_to_table=True))
     table, own = table_of(session.party), filter(partial(is_of, session.party), entries)
     positions = [entry.position for entry in own if is_action(entry) and seen_by(entry, table)]
     return Plan(session.number, session.party, positions, time.time(), seconds_per_entry)

@@ -46,7 +46,7 @@ class _Buckets:
                 del self._full_at[seat]
 
 
-class Shares:
+class Quotas:
     """A node's rate limits and concurrency limits.
 
     With a command rate of 0 nothing is refused, though reads still take turns. The owner is never refused.

@@ -13,10 +13,10 @@ from sqlalchemy.exc import TimeoutError as NoFreeConnection
 
 from campaign.files import as_disk_full
 from campaign.problems import Problem, Unavailable
+from campaign.runtime.batching import BatchingThread
 from campaign.runtime.commits import Commits, Counters
-from campaign.runtime.damage_reports import Findings
+from campaign.runtime.damage_reports import DamageReports
 from campaign.runtime.following import LeftOut, follow
-from campaign.runtime.lanes import Lane
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.worker_pool import Workers
 from events.codec import DamagedLog
@@ -32,7 +32,7 @@ logger = logging.getLogger("campaign.runtime")
 class Storage:
     """A node's database, thread pools and worker pool, behind async methods."""
 
-    def __init__(self, database: Database, findings: Findings) -> None:
+    def __init__(self, database: Database, findings: DamageReports) -> None:
         self.database, self.findings = database, findings
         self.node = database.node
         self.counters = Counters()
@@ -43,7 +43,7 @@ class Storage:
         # So do undos, which no number of reads may keep waiting.
         self._undoing_threads = ThreadPoolExecutor(16, "undos")
         self.commits = Commits(database, self._undoing_threads)
-        self._following = Lane[LoadedCampaign, LeftOut | None]("following", partial(follow, database))
+        self._following = BatchingThread[LoadedCampaign, LeftOut | None]("following", partial(follow, database))
 
     async def catch_up(self, loaded: LoadedCampaign) -> None:
         if not self.database.is_shared or await self._following.run(loaded) is LeftOut.MUST_CATCH_UP:
@@ -52,7 +52,7 @@ class Storage:
     async def in_thread(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await asyncio.get_running_loop().run_in_executor(self._threads, partial(work, *args, **kwargs))
 
-    async def at_length(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    async def in_job_thread(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Run work that may take seconds in a thread. It should spend them waiting, on the disk or on `workers`."""
         return await asyncio.get_running_loop().run_in_executor(self._patient_threads, partial(work, *args, **kwargs))
 
@@ -79,7 +79,7 @@ class Storage:
             with self.database.reading() as connection:
                 return work(Log(connection, campaign), *args, **kwargs)
 
-        return await self.at_length(reading)
+        return await self.in_job_thread(reading)
 
     def problem_of(self, error: Exception, campaign: str | None) -> Problem:
         """Convert an error as `as_problem` does, and note any damage to the log for the owner."""

@@ -7,11 +7,11 @@ import msgspec
 
 from campaign.commands.bestiary import creature_in
 from campaign.files import decode_text, encoding_named
-from campaign.rosters.faults import all_at_once
+from campaign.rosters.faults import combine_faults
 from campaign.rosters.monsters.draft import Rules, letters
 from campaign.rosters.monsters.files import Imported, creatures_from, in_vault, listed_in, written_in
 from campaign.rosters.reading import read_roster
-from campaign.rosters.sheets import is_workbook
+from campaign.rosters.spreadsheets import is_workbook
 from campaign.rulesets.games.compendium.library import shipped_of_a_kind
 from campaign.rulesets.games.plans import in_full
 from campaign.runtime.loaded import LoadedCampaign
@@ -40,7 +40,7 @@ def read_creatures(
         return creatures_from(listed, game, bases), []
     roster = read_roster(content, encoding, rules, of_creatures=True)
     if roster.faults:
-        raise all_at_once(roster.faults)
+        raise combine_faults(roster.faults)
     return Imported(list(map(creature_in, roster.rows)), []), roster.unused_columns
 
 

@@ -66,10 +66,10 @@ class Deletions:
         try:
             with host.jobs.running(owner, "deletion") as progress:
                 async with nullcontext() if is_small else host.pace.copying(owner):
-                    note = await storage.at_length(
+                    note = await storage.in_job_thread(
                         deleting.leave_copy, storage.database, host.settings, id, workers, progress
                     )
-                    await storage.at_length(deleting.erase_copied, storage.database, id, progress)
+                    await storage.in_job_thread(deleting.erase_copied, storage.database, id, progress)
             storage.findings.record(id, None)
         except Exception as error:
             problem = as_problem(error, id)

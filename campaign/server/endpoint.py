@@ -224,7 +224,9 @@ class Endpoint:
             return Response(status_code=self.status)
         body, headers = msgspec.json.encode(answer), _PRIVATE
         if len(body) >= WORTH_COMPRESSING and accepts_gzip(request):
-            body = gzipped(body) if len(body) < _GZIP_IN_A_THREAD_FROM else await host.storage.at_length(gzipped, body)
+            body = (
+                gzipped(body) if len(body) < _GZIP_IN_A_THREAD_FROM else await host.storage.in_job_thread(gzipped, body)
+            )
             headers = headers | {"Content-Encoding": "gzip"}
         return Response(body, self.status, headers, "application/json")
 

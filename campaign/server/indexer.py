@@ -17,8 +17,8 @@ _PAUSE_SECONDS = 1.0
 
 
 @asynccontextmanager
-async def indexing(host: Host, *, is_passing: bool) -> AsyncIterator[None]:
-    """Fill index gaps in the background. A temporary server (`is_passing`) fills only those it made, as it ends."""
+async def indexing(host: Host, *, is_temporary: bool) -> AsyncIterator[None]:
+    """Fill index gaps in the background. A temporary server (`is_temporary`) fills only those it made, as it ends."""
 
     def observe(campaign: str, results: Results) -> None:
         entries = (each for each in results if isinstance(each, Entry))
@@ -26,13 +26,13 @@ async def indexing(host: Host, *, is_passing: bool) -> AsyncIterator[None]:
             host.unindexed.add(campaign)
 
     host.observers.append(observe)
-    working = None if is_passing else asyncio.create_task(_keep_filling(host))
+    working = None if is_temporary else asyncio.create_task(_keep_filling(host))
     try:
         yield
     finally:
         if working:
             working.cancel()
-    while is_passing and host.unindexed:
+    while is_temporary and host.unindexed:
         await _take_a_turn(host)
 
 
@@ -50,7 +50,7 @@ async def _take_a_turn(host: Host) -> None:
     for id in list(host.unindexed):
         host.unindexed.discard(id)
         try:
-            if await storage.at_length(fill_some, storage.database, id, storage.workers):
+            if await storage.in_job_thread(fill_some, storage.database, id, storage.workers):
                 host.unindexed.add(id)
         except Exception as error:
             as_problem(error, id)

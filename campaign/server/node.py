@@ -40,8 +40,8 @@ async def running(settings: Settings, listener: socket.socket, address: str | No
     database = await asyncio.to_thread(open_migrated, settings)
     async with (
         hosting(settings, database) as host,
-        _maintaining(host, is_passing=address is None) as deletions,
-        indexing(host, is_passing=address is None),
+        _maintaining(host, is_temporary=address is None) as deletions,
+        indexing(host, is_temporary=address is None),
         nullcontext() if address is None else _posting(host),
         carrying(create_app(host, deletions, await _remember(host, address)), listener),
     ):
@@ -62,20 +62,20 @@ async def _remember(host: Host, address: str | None) -> str:
 
 
 @asynccontextmanager
-async def _maintaining(host: Host, *, is_passing: bool) -> AsyncIterator[Deletions]:
+async def _maintaining(host: Host, *, is_temporary: bool) -> AsyncIterator[Deletions]:
     """Run maintenance in the background: deletions, cleanup and automatic backups.
 
-    A temporary server (`is_passing`) makes one round, as it ends. On a shared database it does so only if it played.
+    A temporary server (`is_temporary`) makes one round, as it ends. On a shared database it does so only if it played.
     """
     maintenance = _Maintenance(host)
     host.observers.append(maintenance.observe)
-    rounds = None if is_passing else asyncio.create_task(maintenance.keep_making_rounds())
+    rounds = None if is_temporary else asyncio.create_task(maintenance.keep_making_rounds())
     try:
         yield maintenance.deletions
     finally:
         if rounds:
             rounds.cancel()
-        if not is_passing:
+        if not is_temporary:
             await maintenance.make_round("server_stops")
         elif maintenance.has_played or not host.storage.database.is_shared:
             await maintenance.make_round("command_ends")
@@ -116,7 +116,7 @@ class _Maintenance:
             finishing = await self.deletions.resume() if occasion != "server_stops" else []
             if occasion == "command_ends":
                 await asyncio.gather(*finishing)
-            process = await self._storage.at_length(self._round, occasion)
+            process = await self._storage.in_job_thread(self._round, occasion)
         except Exception as error:
             cause = as_disk_full(error) or error
             self._host.backup_failure = str(cause) if isinstance(cause, OSError) else as_problem(cause).detail

@@ -12,7 +12,7 @@ from campaign.wire.tokens import Link
 
 
 @contextmanager
-def passing_server(settings: Settings) -> Iterator[Link]:
+def temporary_server(settings: Settings) -> Iterator[Link]:
     """Serve from another thread, and yield the owner's link. On SQLite the caller holds the data folder."""
     token, stop = Future[str](), Future[None]()
 

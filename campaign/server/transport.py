@@ -16,7 +16,7 @@ from starlette.applications import Starlette
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from uvicorn.server import ServerState
 
-from campaign.server.socket import LiveSocket
+from campaign.server.live_socket import LiveSocket
 from campaign.server.stalls import Watched
 
 SWEEP_SECONDS = 5.0

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from io import BytesIO
 from typing import TypeVar, cast
 
-from campaign.rosters.sheets import is_workbook
+from campaign.rosters.spreadsheets import is_workbook
 from campaign.server.endpoint import Call
 
 T = TypeVar("T")
@@ -21,9 +21,9 @@ async def read_upload(call: Call, read: Callable[[bytes, str | None, str], T], f
     async with call.turn():
         # A small workbook can unpack to a large one.
         if is_workbook(file) or len(file) > _IN_A_THREAD_BYTES:
-            pickled = await storage.at_length(storage.workers.run, _pickled, read, file, encoding, rules)
-            return cast(T, await storage.at_length(pickle.load, _InPieces(pickled)))
-        return await storage.at_length(read, file, encoding, rules)
+            pickled = await storage.in_job_thread(storage.workers.run, _pickled, read, file, encoding, rules)
+            return cast(T, await storage.in_job_thread(pickle.load, _InPieces(pickled)))
+        return await storage.in_job_thread(read, file, encoding, rules)
 
 
 def _pickled(read: Callable[..., object], *args: object) -> bytes:

@@ -26,8 +26,8 @@ def among(*traits: Trait) -> Meta:
     In a rule set's command a player may name only their own characters, unless the field says `ally`, `other` or `any`.
     The other traits are for `decide` to refuse.
     """
-    narrowing = [trait for trait in traits if trait != "any"]
-    return Meta(extra={"among": list(traits)}, extra_json_schema={"x-among": narrowing} if narrowing else None)
+    entry_filter = [trait for trait in traits if trait != "any"]
+    return Meta(extra={"among": list(traits)}, extra_json_schema={"x-among": entry_filter} if entry_filter else None)
 
 
 Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS, extra=_LINE)]

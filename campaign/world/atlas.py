@@ -99,7 +99,7 @@ class Destination(NamedTuple):
     is_renamed: bool = False
 
 
-class Guide:
+class LinkResolver:
     """Resolves links in an atlas for one seat, among only the pages that it may read."""
 
     def __init__(

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from campaign.world.atlas import Guide, Source
+from campaign.world.atlas import LinkResolver, Source
 from campaign.world.differences import Run, unchanged
 from campaign.world.footnotes import defined_in, labels_in, relabeled
 from campaign.world.links import candidates_in
@@ -16,7 +16,7 @@ class Woven(NamedTuple):
     trusted_links: tuple[str, ...]
 
 
-def weave(old: Parted, typed: str, guide: Guide, source: Source) -> Woven:
+def weave(old: Parted, typed: str, guide: LinkResolver, source: Source) -> Woven:
     """Put a page's secrets and hidden links back into a player's edit.
 
     Whatever was typed, the table's version of the result holds nothing else.
@@ -38,7 +38,7 @@ def _marked(words: str) -> str:
     return f"%% {words.replace('%%', '% %')} %%"
 
 
-def _with_links_back(table: str, seen: str, typed: str, guide: Guide, source: Source) -> Woven:
+def _with_links_back(table: str, seen: str, typed: str, guide: LinkResolver, source: Source) -> Woven:
     """Restore each link that the player saw only in part, unless they changed its words."""
     runs, pieces, at, shift = unchanged(seen, typed), [], 0, 0
     in_view: set[str] = set()

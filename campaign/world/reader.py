@@ -11,7 +11,7 @@ from attrs import define, evolve
 from campaign.history.paging import matches
 from campaign.wire.history import LogQuery
 from campaign.wire.world import Contents, HiddenName, PageRead, PageTitle
-from campaign.world.atlas import Atlas, Guide, Source, names_of
+from campaign.world.atlas import Atlas, LinkResolver, Source, names_of
 from campaign.world.bodies import Body, Reading, require_text
 from campaign.world.gists import BLANK, Gist
 from campaign.world.library import Library
@@ -34,7 +34,7 @@ class Reader:
 
     log: Log
     library: Library
-    guide: Guide
+    guide: LinkResolver
     cast: Mapping[str, bool]
     """Whether the table can see each character."""
     goals: Container[str] | None
@@ -118,7 +118,7 @@ class Reader:
             pages = {id: page for id, page in pages.items() if id in still}
         return evolve(
             self,
-            guide=Guide(Atlas(pages, state[Attachment]), self.seat, self.guide.workers),
+            guide=LinkResolver(Atlas(pages, state[Attachment]), self.seat, self.guide.workers),
             cast=cast_of(state, self.seat),
             goals=goals_of(state, self.seat),
         )

@@ -6,7 +6,7 @@ from html import escape
 from itertools import groupby
 
 from campaign import limits
-from campaign.world.atlas import Guide, Source
+from campaign.world.atlas import LinkResolver, Source
 from campaign.world.footnotes import MARK
 from campaign.world.links import Link, replaced, words_of
 from campaign.world.outline import cut_out
@@ -29,7 +29,7 @@ class Renderer:
     unfolds = False
     """Whether callouts that fold are always open, as on paper."""
 
-    def __init__(self, guide: Guide, source: Source, *, embeds: bool = False) -> None:
+    def __init__(self, guide: LinkResolver, source: Source, *, embeds: bool = False) -> None:
         self._guide, self._source, self._may_embed = guide, source, embeds
         self._slots: list[str] = []
         self._embeds = self._embedded_characters = self._slot_characters = 0

@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from campaign.world.atlas import Guide, Source
+from campaign.world.atlas import LinkResolver, Source
 from campaign.world.bodies import Body
 from events.world import Heading, Writing
 from projections.world import Page
@@ -12,7 +12,7 @@ _CHARACTERS_SEARCHED = 10**9
 """The budget for seeking each phrase in the whole old text. Past it, the old versions are closed to be safe."""
 
 
-def succeeding(page: Page, old: Body, writing: Writing, new: Body, guide: Guide | None = None) -> Writing:
+def succeeding(page: Page, old: Body, writing: Writing, new: Body, guide: LinkResolver | None = None) -> Writing:
     """Complete a game master's new version: link it to the last, and note if it is quiet or seals the old ones.
 
     Given their `guide`, links that only followed a rename into the editor count as unchanged.

@@ -101,7 +101,7 @@ class Database(ABC):
     def reading(self) -> AbstractContextManager[Connection]:
         """A read transaction, which sees one consistent moment."""
 
-    def glancing(self) -> AbstractContextManager[Connection]:
+    def quick_read(self) -> AbstractContextManager[Connection]:
         """A connection for one quick read, which needs no transaction around it."""
         return self.reading()
 
@@ -114,7 +114,7 @@ class Database(ABC):
         """Lock campaigns against other writers while the block reads and decides, then commit its pending writes."""
 
     @contextmanager
-    def locking_the_free(self, campaigns: Collection[str]) -> Iterator[tuple[PendingWrites, Collection[str]]]:
+    def try_locking(self, campaigns: Collection[str]) -> Iterator[tuple[PendingWrites, Collection[str]]]:
         """Like `locking`, without waiting. It also yields the campaigns that it skipped because others hold them."""
         with self.locking(campaigns) as writes:
             yield writes, ()

@@ -80,14 +80,14 @@ Fact = tuple[int, Sequence[Event]]
 
 
 @frozen(kw_only=True)
-class Narrowing:
+class EntryFilter:
     """A filter for `Log.entries`: only entries that aren't undone, or only those that the table sees."""
 
     in_force: bool = False
     shown_to_table: bool = False
 
 
-EVERYTHING = Narrowing()
+EVERYTHING = EntryFilter()
 
 
 @frozen
@@ -163,14 +163,14 @@ class Log:
         until: int = END,
         *,
         newest_first: bool = False,
-        narrowing: Narrowing = EVERYTHING,
+        entry_filter: EntryFilter = EVERYTHING,
         page: int = _PARTITION,
     ) -> Iterator[Entry]:
         """Whole entries, undone ones too, fetched a page at a time for as long as the caller reads."""
         for row, undone_by, names in self._chain(max(after, 0), until, newest_first, page):
-            if undone_by is None or not narrowing.in_force:
+            if undone_by is None or not entry_filter.in_force:
                 entry = row.entry(undone_by, names)
-                if entry.shown is not None or not narrowing.shown_to_table:
+                if entry.shown is not None or not entry_filter.shown_to_table:
                     yield entry
 
     def checked_rows(self, after: int, until: int) -> list[Row]:

@@ -11,7 +11,7 @@ PART_BYTES = 512 * 1024
 """The size of each part but the last. The stored format depends on it."""
 
 
-class Audio(Struct, frozen=True):
+class StoredFile(Struct, frozen=True):
     """A stored file of any kind: audio, a picture or a bundle of pages."""
 
     id: str
@@ -35,13 +35,15 @@ class Audio(Struct, frozen=True):
 _READY = select(audio.c.id, audio.c.media_type, audio.c.size).where(audio.c.ready)
 
 
-def find(connection: Connection, campaign: str, id: str) -> Audio | None:
+def find(connection: Connection, campaign: str, id: str) -> StoredFile | None:
     row = connection.execute(_READY.where(audio.c.campaign == campaign, audio.c.id == id)).first()
-    return None if row is None else Audio(*row)
+    return None if row is None else StoredFile(*row)
 
 
-def every(connection: Connection, campaign: str) -> list[Audio]:
-    return list(starmap(Audio, connection.execute(_READY.where(audio.c.campaign == campaign).order_by(audio.c.id))))
+def every(connection: Connection, campaign: str) -> list[StoredFile]:
+    return list(
+        starmap(StoredFile, connection.execute(_READY.where(audio.c.campaign == campaign).order_by(audio.c.id)))
+    )
 
 
 def total_size(connection: Connection) -> int:
@@ -61,7 +63,7 @@ def picture(connection: Connection, campaign: str, id: str) -> bytes | None:
     return b"".join(read_part(connection, campaign, id, number) or b"" for number in file.parts)
 
 
-def begin(connection: Connection, campaign: str, file: Audio, now: str) -> None:
+def begin(connection: Connection, campaign: str, file: StoredFile, now: str) -> None:
     """Start storing a file, which counts as absent until `finish`. Two uploads may overlap: they write the same."""
     row = upsert(connection, audio).values(campaign=campaign, created_at=now, ready=False, **structs.asdict(file))
     connection.execute(row.on_conflict_do_update(index_elements=audio.primary_key, set_={"created_at": now}))

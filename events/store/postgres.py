@@ -41,7 +41,7 @@ _SET_UP_TRANSACTION = Prepared(text(SETTINGS_OF_A_TRANSACTION))
 # A notice holds less than 8,000 bytes.
 _IDS_IN_A_NOTICE = 200
 
-# The main pool's size. Shared commits, `glancing`, the listener, the watchdog and each worker have one more connection.
+# The main pool's size. Shared commits, `quick_read`, the listener, the watchdog and each worker have one more connection.
 # All fit PgBouncer's pool of 20.
 _POOL = 8
 
@@ -89,7 +89,7 @@ class PostgreSQL(Database):
     def reading(self) -> AbstractContextManager[Connection]:
         return self._readers.begin()
 
-    def glancing(self) -> AbstractContextManager[Connection]:
+    def quick_read(self) -> AbstractContextManager[Connection]:
         return self._glancing.begin()
 
     def writing(self) -> AbstractContextManager[Connection]:
@@ -104,7 +104,7 @@ class PostgreSQL(Database):
             self._write(connection, writes, locked)
 
     @contextmanager
-    def locking_the_free(self, campaigns: Collection[str]) -> Iterator[tuple[PendingWrites, Collection[str]]]:
+    def try_locking(self, campaigns: Collection[str]) -> Iterator[tuple[PendingWrites, Collection[str]]]:
         with self._sharing.begin() as connection:
             locked = self._lock(connection, _LOCK_THE_FREE, campaigns)
             if others := list(set(campaigns).difference(locked)):

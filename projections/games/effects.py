@@ -36,7 +36,7 @@ _REMINDER = Effect()
 MAGIC.update(("effect", "actions"))
 
 
-def once_for_each(work_out: Callable[[T], R]) -> Callable[[T], R]:
+def cache_by_identity(work_out: Callable[[T], R]) -> Callable[[T], R]:
     """Cache a function of a game, an action or an effect by identity, since those never change and can't be hashed."""
     known: dict[int, tuple[T, R]] = {}
 
@@ -112,7 +112,7 @@ class Borne(Struct, frozen=True):
     more: BaseEffect | None = None
 
 
-@once_for_each
+@cache_by_identity
 def conditions_of(game: Game) -> dict[str, Effect]:
     """A game's conditions by their names in lower case, which is how sheets hold them."""
     return {
@@ -196,7 +196,7 @@ def _bearer(source: State | Sight, character: Character, held: Effects) -> _Bear
     return _Bearer(character.party, character.party or not character.hidden, tuple(conditions), tuple(gear))
 
 
-@once_for_each
+@cache_by_identity
 def _gear_in(held: Effects) -> list[str]:
     return [id for kind, id in held.gained if kind == "gear"]
 
@@ -215,9 +215,9 @@ def effects_on(
     return _working(game, held, bearer, also, ignored) if also or ignored else _cached_under(game)(held)(bearer)
 
 
-@once_for_each
+@cache_by_identity
 def _cached_under(game: Game) -> Callable[[Effects], Callable[[_Bearer], Sequence[Borne]]]:
-    return once_for_each(lambda held: lru_cache(_MOST_BEARERS)(partial(_working, game, held)))
+    return cache_by_identity(lambda held: lru_cache(_MOST_BEARERS)(partial(_working, game, held)))
 
 
 def _working(

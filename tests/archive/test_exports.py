@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from campaign.archive.jobs import unwatched
 from campaign.archive.restore.backup_file import check_database
 from campaign.archive.transfer.exports import Line, write_export
-from campaign.archive.transfer.validation import vet
+from campaign.archive.transfer.validation import validate_export
 from campaign.problems import Forbidden, Invalid, NotFound, TooLarge, Unauthorized
 from campaign.worker_pool import Workers
 from events.store import campaigns
@@ -207,7 +207,7 @@ def test_a_long_export_that_is_refused_late_leaves_no_row(home, long_log, tmp_pa
     }
     for cause, content in spoiled.items():
         (tmp_path / "long.zip").write_bytes(content)
-        for way in (home.bring_in, vet):
+        for way in (home.bring_in, validate_export):
             with pytest.raises(Invalid, match=cause):
                 way(tmp_path / "long.zip")
         assert (home.read(campaigns.hidden), len(home.read(campaigns.every))) == ([], 1)
@@ -249,7 +249,7 @@ def test_a_changed_byte_is_either_refused_or_of_no_account(laptop, tmp_path):
         (folder := tmp_path / str(at)).mkdir()
         (folder / "road.zip").write_bytes(content[:at] + bytes([content[at] ^ 0x81]) + content[at + 1 :])
         try:
-            assert vet(folder / "road.zip").campaign.name == "The Orc Road"
+            assert validate_export(folder / "road.zip").campaign.name == "The Orc Road"
         except (Invalid, TooLarge):
             refused += 1
     assert refused > 80
@@ -267,7 +267,7 @@ def test_any_changed_digit_of_the_log_is_refused(laptop, tmp_path):
         (folder / "road.zip").write_bytes(zipped(files | {"log.jsonl": changed}))
         position = log.count(b"\n", 0, at) + 1
         with pytest.raises(Invalid, match=f"at position {position} "):
-            vet(folder / "road.zip")
+            validate_export(folder / "road.zip")
 
 
 def test_damaged_audio_does_not_cost_an_export_its_history(laptop, tmp_path):
@@ -276,7 +276,7 @@ def test_damaged_audio_does_not_cost_an_export_its_history(laptop, tmp_path):
     table.do("add_track", name="Rain", audio=sound.id, seconds=1)
     laptop.run("DELETE FROM audio_parts")
     assert table.read(write_export, tmp_path / "road.zip").damaged_audio == [sound.id]
-    assert vet(tmp_path / "road.zip").audio == []
+    assert validate_export(tmp_path / "road.zip").audio == []
 
 
 def test_a_deletion_on_one_node_sends_away_the_tables_of_another(nodes):

@@ -10,11 +10,11 @@ from campaign.archive.backups import retention
 from campaign.archive.jobs import unwatched
 from campaign.archive.opening import connect
 from campaign.archive.restore.backup_file import check_database
-from campaign.archive.transfer.validation import vet
+from campaign.archive.transfer.validation import validate_export
 from campaign.files import make_private_folder
 from campaign.problems import Invalid
 from campaign.runtime.commits import Batch, commit
-from campaign.runtime.order import order_for
+from campaign.runtime.queued_commands import queued_command
 from events.codec import DamagedLog
 from events.seat import Seat
 from events.store import campaigns, migrate, seats, webhooks
@@ -49,7 +49,7 @@ def check_every_seat(home):
         assert [[query, [entry.position for entry in chair.log(**query)]] for query, _ in then["found"]] == then[
             "found"
         ]
-        if retries := [order_for(chair.seat, sent["command"], sent["key"], print) for sent in then["sent"]]:
+        if retries := [queued_command(chair.seat, sent["command"], sent["key"], print) for sent in then["sent"]]:
             [answers] = commit(home.database, [Batch(table.book, retries)])
             assert [answer.position for answer in answers] == [sent["position"] for sent in then["sent"]]
     assert table.position == listing.head
@@ -86,7 +86,7 @@ def test_an_export_whose_copies_of_an_event_disagree_is_refused(tmp_path):
     wound["payloads"][0]["amount"] += 20
     (tmp_path / "old.zip").write_bytes(zipped(files | {"log.jsonl": "\n".join(map(json.dumps, lines))}))
     with pytest.raises(Invalid, match=f"position {wound['position']} can't be read: its two copies"):
-        vet(tmp_path / "old.zip")
+        validate_export(tmp_path / "old.zip")
 
 
 def test_an_entry_that_was_already_damaged_stays_so_and_holds_up_no_other_campaign(home):

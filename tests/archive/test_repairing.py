@@ -9,7 +9,7 @@ from campaign.archive.jobs import unwatched
 from campaign.archive.repair.procedure import mend, strike_out
 from campaign.archive.restore.backup_file import check_database
 from campaign.archive.transfer.exports import write_export
-from campaign.archive.transfer.validation import vet
+from campaign.archive.transfer.validation import validate_export
 from campaign.history.replay import state_at
 from events.store import campaigns
 from events.store.log import Log, append
@@ -46,7 +46,7 @@ def struck(home, tmp_path):
     strike_out(home.settings, [repair], unwatched, for_real=True)
     assert check_database(home.settings, None, unwatched)[0].faults == []
     home.read(lambda connection: write_export(Log(connection, repair.id), tmp_path / "road.zip"))
-    vet(tmp_path / "road.zip")
+    validate_export(tmp_path / "road.zip")
     head = home.read(campaigns.find, repair.id).head
     return repair.losses, home.read(lambda connection: state_at(Log(connection, repair.id), head))
 

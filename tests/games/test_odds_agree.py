@@ -9,7 +9,7 @@ from campaign.engine.command import parse_command
 from campaign.engine.scene import Scene
 from campaign.engine.throws import Throws
 from campaign.rulesets.games.calculating import Calculation, Reading
-from campaign.rulesets.games.cast import Cast
+from campaign.rulesets.games.participants import Cast
 from campaign.rulesets.games.throwing import Cup
 from tests.games import generating
 from tests.games.shipped.playing import AT_THE_OGRE, odds, playing

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from campaign.engine.command import commands
-from campaign.server import socket
+from campaign.server import live_socket
 from campaign.server.app import create_app
 from tests.games.test_editions import released
 from tests.server.watching import is_turned_away
@@ -367,7 +367,7 @@ def test_every_route_and_command_is_listed():
         for route in create_app(None, None, "").routes
         for method in route.methods - {"HEAD"}
     }
-    assert served | {f"SOCKET {socket.PATH.replace(C, 'C')}"} == set(ROUTES)
+    assert served | {f"SOCKET {live_socket.PATH.replace(C, 'C')}"} == set(ROUTES)
     assert set(commands()) == set(COMMANDS)
 
 

@@ -13,7 +13,7 @@ from benchmarks.wide.awkward_pages import TEXTS, parse_in_every_way
 from campaign.archive.transfer.exports import write_export
 from campaign.archive.transfer.forks import fork
 from campaign.archive.transfer.imports import import_export
-from campaign.archive.transfer.validation import vet
+from campaign.archive.transfer.validation import validate_export
 from campaign.history.paging import read_page
 from campaign.history.past import Past
 from campaign.history.recap import recap
@@ -24,7 +24,7 @@ from campaign.problems import Problem
 from campaign.rosters.reading import read_roster
 from campaign.runtime.broadcasts import Views, missed_frames, watcher_of
 from campaign.runtime.commits import Batch, commit
-from campaign.runtime.order import order_for
+from campaign.runtime.queued_commands import queued_command
 from campaign.wire.campaigns import NewFork
 from campaign.wire.history import LogQuery, WhyQuery
 from tests.support.cast import arrow, enchanted, hero, moved, note, wounded
@@ -60,7 +60,7 @@ def cost_of(work):
 
 def play(table, *commands):
     """As the server does, with none of the checks that a `Table` adds."""
-    orders = [order_for(table.seat, as_json(command), None, print) for command in commands]
+    orders = [queued_command(table.seat, as_json(command), None, print) for command in commands]
     [results] = commit(table.database, [Batch(table.book, orders)])
     assert [result for result in results if isinstance(result, Problem)] == []
     table.book.take_broadcasts()
@@ -86,7 +86,7 @@ def export_and_import(table):
     folder = Path(mkdtemp(dir=table.database.location.parent))
     table.read(write_export, folder / "export.zip")
     # An import does this in other threads, whose lines are not counted.
-    vet(folder / "export.zip")
+    validate_export(folder / "export.zip")
     import_export(table.database, InProcess(table.database.location), folder / "export.zip", folder)
 
 

@@ -8,7 +8,7 @@ import pytest
 from campaign.runtime import quotas
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server import endpoint, transport
-from campaign.server import socket as live
+from campaign.server import live_socket as live
 from tests.guards.conftest import InProcess
 from tests.server.watching import is_turned_away
 from tests.support.cast import hero, note

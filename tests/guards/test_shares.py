@@ -9,7 +9,7 @@ import pytest
 
 from campaign.problems import RateLimited
 from campaign.runtime import quotas
-from campaign.runtime.quotas import Shares
+from campaign.runtime.quotas import Quotas
 from events.seat import Seat, owner_seat
 from tests.faults.evening import whole_log
 from tests.guards.conftest import InProcess
@@ -59,7 +59,7 @@ async def who_gets_to_read(pace, seats):
 
 def test_a_crowd_of_reads_leaves_turns_for_other_seats_the_game_master_and_other_campaigns():
     askers = [seat("display")] * 60 + [seat("anna"), seat("ben")] + [seat("gm", "gm")] * 2 + [seat("far", campaign="x")]
-    running, refusals = asyncio.run(who_gets_to_read(Shares(50), askers))
+    running, refusals = asyncio.run(who_gets_to_read(Quotas(50), askers))
     assert running == ["display", "display", "anna", "gm", "far"]
     assert len(refusals) == 10
     assert "50 reads unanswered" in refusals[0]
@@ -67,11 +67,11 @@ def test_a_crowd_of_reads_leaves_turns_for_other_seats_the_game_master_and_other
 
 @pytest.mark.parametrize(("rate", "asker"), [(0, seat("display")), (50, owner_seat("road"))], ids=["no limit", "owner"])
 def test_reads_that_are_never_refused_still_take_turns(rate, asker):
-    assert asyncio.run(who_gets_to_read(Shares(rate), [asker] * 60)) == ([asker.id] * 2, [])
+    assert asyncio.run(who_gets_to_read(Quotas(rate), [asker] * 60)) == ([asker.id] * 2, [])
 
 
 def test_a_read_costs_the_time_that_it_takes(clock):
-    pace = Shares(50)
+    pace = Quotas(50)
 
     async def reads_until_refused(seconds):
         done = 0
@@ -87,7 +87,7 @@ def test_a_read_costs_the_time_that_it_takes(clock):
 
 
 def test_a_campaign_copies_one_thing_at_a_time_and_leaves_a_turn_for_another():
-    pace = Shares(50)
+    pace = Quotas(50)
 
     async def copy():
         async with AsyncExitStack() as turns:
@@ -138,7 +138,7 @@ def test_a_player_may_add_4_mib_an_hour_and_a_retry_is_still_answered(server, gm
 
 
 def test_without_a_rate_limit_no_bytes_are_counted():
-    pace = Shares(0)
+    pace = Quotas(0)
     assert [pace.spend_bytes(seat("anna"), 10**9) for _ in range(2)] == [None, None]
 
 

@@ -14,10 +14,10 @@ from campaign.history.past import Past
 from campaign.history.retired import retired
 from campaign.history.why import value_history
 from campaign.runtime.commits import Batch, commit
-from campaign.runtime.order import order_for
+from campaign.runtime.queued_commands import queued_command
 from campaign.wire.history import WhyQuery
 from events.entry import Entry
-from events.store import campaigns, search
+from events.store import campaigns, queries
 from events.store.log import Log
 from events.store.schema import postings
 from projections.evolve import VERSION
@@ -42,7 +42,7 @@ PATHS = ["characters.mira.hp.current", "characters.mira", "characters.pip.name",
 
 def play(table, *commands):
     """Many at once, with none of the checks that a `Table` adds."""
-    orders = [order_for(table.seat, as_json(command), None, print) for command in commands]
+    orders = [queued_command(table.seat, as_json(command), None, print) for command in commands]
     [results] = commit(table.database, [Batch(table.book, orders)])
     assert all(isinstance(result, Entry) for result in results)
     table.book.take_broadcasts()
@@ -154,7 +154,7 @@ def test_an_undo_goes_no_further_than_its_effect(table):
 
 
 def saved_at(table):
-    return sorted(table.read(search.snapshot_positions, VERSION))
+    return sorted(table.read(queries.snapshot_positions, VERSION))
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from campaign.problems import Problem
-from campaign.runtime.order import order_for
+from campaign.runtime.queued_commands import queued_command
 from projections.world import Page
 from tests.properties import reachable
 from tests.properties.whereabouts import Deed, Whereabouts
@@ -31,7 +31,9 @@ class Play:
         return Whereabouts({position: deed for position, deed in self.deeds.items() if position not in self.struck})
 
     def attempt(self, command, deed, party="main", seat=None):
-        entry = self.table.play(order_for(seat or self.table.stored.choosing(party), command, None, lambda _: None))
+        entry = self.table.play(
+            queued_command(seat or self.table.stored.choosing(party), command, None, lambda _: None)
+        )
         if isinstance(entry, Problem):
             assert entry.code != "unavailable", entry.__cause__
             return

@@ -21,7 +21,7 @@ from campaign.history import indexing
 from campaign.problems import Invalid, Problem
 from campaign.runtime.commits import Batch, commit
 from campaign.runtime.founding import new_seat
-from campaign.runtime.order import order_for
+from campaign.runtime.queued_commands import queued_command
 from campaign.wire.campaigns import NewSeat
 from campaign.worker_pool import Workers
 from events.store import seats
@@ -110,7 +110,9 @@ class World:
         self.table.rng.seed(seed)
         IDS.seed(seed)
         try:
-            result = self.table.play(order_for(self.table.stored.choosing(party), command, None, lambda result: None))
+            result = self.table.play(
+                queued_command(self.table.stored.choosing(party), command, None, lambda result: None)
+            )
         except Invalid as problem:
             return problem
         assert getattr(result, "code", None) != "unavailable", result.__cause__
@@ -146,7 +148,7 @@ class World:
 
     def fill_the_index(self):
         table = self.table
-        padding = [order_for(table.stored, NOTHING | {"secret": True}, None, print)] * (SEGMENT - table.position)
+        padding = [queued_command(table.stored, NOTHING | {"secret": True}, None, print)] * (SEGMENT - table.position)
         table.book.views = None
         commit(table.database, [Batch(table.book, padding)])
         while indexing.fill_some(table.database, table.campaign):

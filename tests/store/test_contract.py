@@ -9,7 +9,7 @@ from events.entry import Entry, id_lines
 from events.seat import Seat
 from events.store import campaigns, log, seats, settings, snapshots
 from events.store.campaigns import Listing
-from events.store.log import Log, Narrowing
+from events.store.log import EntryFilter, Log
 from events.store.rows import Row
 from events.store.snapshots import Snapshot
 from events.timeline import Undone
@@ -142,12 +142,12 @@ def test_struck_entries_leave_the_facts_and_stay_in_the_log(database, road):
     assert [at for at, _ in road.facts(0, 7)] == [1, 5, 6, 7]
     assert [each.undone_by for each in road.entries()] == [None, 5, 5, 6, None, None, None]
     assert (road.struck_by(5), road.latest_undo(), road.latest_undo(before=6)) == ([2, 3], 6, 5)
-    assert positions(road.entries(narrowing=Narrowing(in_force=True))) == [1, 5, 6, 7]
+    assert positions(road.entries(entry_filter=EntryFilter(in_force=True))) == [1, 5, 6, 7]
 
 
 def test_entries_are_found_by_landmark_and_by_whether_the_table_sees_them(database, road):
     append(database, entry(1, shown=id_lines([]), landmark="death"), entry(2))
-    assert positions(road.entries(narrowing=Narrowing(shown_to_table=True))) == [1]
+    assert positions(road.entries(entry_filter=EntryFilter(shown_to_table=True))) == [1]
     assert positions(road.landmarks("death")) == [1]
 
 

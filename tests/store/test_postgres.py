@@ -41,9 +41,9 @@ def test_a_lock_keeps_other_nodes_out_of_that_campaign_alone(pair, postgres_clus
 
 def test_a_shared_transaction_locks_the_free_campaigns_and_names_the_held(pair):
     near, far = pair
-    with near.locking(["road"]), far.locking_the_free(["road", "sea", "deleted"]) as (_, held):
+    with near.locking(["road"]), far.try_locking(["road", "sea", "deleted"]) as (_, held):
         assert set(held) == {"road"}
-        with near.locking_the_free(["sea"]) as (_, held):
+        with near.try_locking(["sea"]) as (_, held):
             assert set(held) == {"sea"}
 
 

@@ -16,7 +16,7 @@ from campaign.runtime.broadcasts import watcher_of
 from campaign.runtime.commits import Batch, commit
 from campaign.runtime.founding import found, new_seat
 from campaign.runtime.loaded import LoadedCampaign
-from campaign.runtime.order import order_for
+from campaign.runtime.queued_commands import queued_command
 from campaign.wire.campaigns import NewCampaign, NewSeat
 from campaign.wire.history import LogQuery
 from campaign.worker_pool import Workers
@@ -50,7 +50,7 @@ class Chair:
         return self.table.sit(self.stored.choosing(party))
 
     def send(self, command, key=None):
-        result = self.table.play(order_for(self.seat, as_json(command), key, lambda result: None))
+        result = self.table.play(queued_command(self.seat, as_json(command), key, lambda result: None))
         if isinstance(result, Problem):
             self.heard.append(result.to_json())
             raise result

@@ -7,10 +7,10 @@ from zipfile import ZipFile
 
 from campaign.archive.vaults import read_vault
 from campaign.commands.vaults import ImportVault
-from campaign.runtime.order import order_for
+from campaign.runtime.queued_commands import queued_command
 from campaign.wire.world import HistoryQuery, PagesQuery
 from campaign.world.appearances import appearances
-from campaign.world.atlas import Guide
+from campaign.world.atlas import LinkResolver
 from campaign.world.library import Library
 from campaign.world.notes import rendered_notes
 from campaign.world.pictures import embedded
@@ -36,13 +36,13 @@ def import_notes(table, notes):
         vault = read_vault(file, None)
         in_turns(table.database, vault.storing(table.campaign))
     return table.play(
-        order_for(table.seat, ImportVault(tuple(vault.arrivals), tuple(vault.filings)), None, lambda result: None)
+        queued_command(table.seat, ImportVault(tuple(vault.arrivals), tuple(vault.filings)), None, lambda result: None)
     )
 
 
 def reading(chair, work, *args):
     library, state = Library(), chair.table.book.state_for(chair.seat)
-    guide = Guide(library.atlas(state), chair.seat)
+    guide = LinkResolver(library.atlas(state), chair.seat)
     known = cast_of(state, chair.seat), goals_of(state, chair.seat)
     return chair.table.read(lambda log: work(Reader(log, library, guide, *known), *args))
 

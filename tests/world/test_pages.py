@@ -25,8 +25,8 @@ def refusal(call, *args, **fields):
     return raised.value.code
 
 
-def titles(seat, search=None, **narrowing):
-    return [each.title for each in seat.pages(search, **narrowing)]
+def titles(seat, search=None, **entry_filter):
+    return [each.title for each in seat.pages(search, **entry_filter)]
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from PIL import Image, ImageCms, PngImagePlugin
 
 from campaign import limits, pictures
 from campaign.problems import Invalid, NotFound, TooLarge
-from campaign.runtime.quotas import Shares
+from campaign.runtime.quotas import Quotas
 from campaign.world.pictures import embedded
 from tests.archive.conftest import home, laptop  # noqa: F401
 from tests.support.cast import hero, lurker
@@ -187,7 +187,7 @@ def test_a_file_that_names_only_its_container_is_read(format):
 
 
 def test_one_campaigns_pictures_leave_turns_for_anothers():
-    shares, begun = Shares(0), []
+    shares, begun = Quotas(0), []
 
     async def decode(campaign):
         async with shares.decoding(campaign):

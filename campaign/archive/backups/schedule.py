@@ -18,7 +18,7 @@ from campaign.archive.backups.writing import back_up, fingerprints
 from campaign.files import make_private_folder
 from campaign.settings import Settings
 from campaign.worker_pool import NEAR
-from events.store import campaigns, media, search
+from events.store import campaigns, media, queries
 from events.store.database import Database
 from events.store.log import Log
 
@@ -48,7 +48,7 @@ def due(connection: Connection, settings: Settings, unsaved_for: timedelta = DAY
     for listing in listings:
         held, since = latest.get((listing.id, listing.epoch)) or (None, datetime.fromisoformat(listing.created_at))
         if held is None or held.fingerprint != marks[listing.id]:
-            if search.has_ended_session(Log(connection, listing.id), held.position if held else 0):
+            if queries.has_ended_session(Log(connection, listing.id), held.position if held else 0):
                 return "session"
             if now - since >= DAY:
                 reason = "daily"

@@ -22,13 +22,13 @@ from campaign.archive.media import file_name, is_intact, parts_of, stored_parts
 from campaign.archive.scratch_space import SPARE_BYTES, scratch_folder
 from campaign.files import replacing
 from campaign.problems import NotFound, Unavailable
-from campaign.runtime.damage_reports import Findings
+from campaign.runtime.damage_reports import DamageReports
 from campaign.settings import Settings
 from events.store import bulk, campaigns, deletions, media, migrate
 from events.store.backends import open_database
 from events.store.campaigns import Listing
 from events.store.database import Database
-from events.store.media import PART_BYTES, Audio
+from events.store.media import PART_BYTES, StoredFile
 from events.store.prepared import insert_rows
 from events.store.schema import audio_parts, presence, webhooks
 
@@ -42,7 +42,7 @@ def back_up(
 
     def write(file: Path) -> Backup:
         with scratch_folder(settings, file.parent) as scratch:
-            return _Writing(reason, file, scratch, Findings(settings), progress).write(database)
+            return _Writing(reason, file, scratch, DamageReports(settings), progress).write(database)
 
     if file:
         return write(file)
@@ -64,7 +64,7 @@ class _Writing:
     reason: Reason
     file: Path
     scratch: Path
-    findings: Findings
+    findings: DamageReports
     progress: Progress
 
     def write(self, database: Database) -> Backup:
@@ -124,7 +124,7 @@ class _Writing:
 
     def _add_audio(self, source: Connection, archive: ZipFile, manifest: Manifest) -> None:
         files = [(held, file) for held in manifest.campaigns for file in media.every(source, held.id)]
-        saved: set[Audio] = set()
+        saved: set[StoredFile] = set()
         for done, (held, file) in enumerate(files):
             self.progress("Copying audio and pictures", done, len(files))
             if file in saved:

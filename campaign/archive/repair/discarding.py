@@ -21,7 +21,7 @@ from events.catalog import Event
 from events.entry import Entry, Rendition, Renditions, id_lines, landmark_of
 from events.parties import Entered
 from events.seat import owner_seat
-from events.store import bulk, campaigns, salvage, search, snapshots
+from events.store import bulk, campaigns, queries, salvage, snapshots
 from events.store.campaigns import Listing
 from events.store.log import END, Log, append, checked_fact
 from events.store.rows import Row
@@ -83,8 +83,8 @@ def _recover(log: Log, listing: Listing, lost: dict[int, Row | None]) -> tuple[d
     events = {position: _events_in(row) for position, row in lost.items()}
     if 1 in lost:
         events[1] = events[1] or [CampaignCreated(name=listing.name, rules=listing.rules)]
-    known = dict(search.revisions(log, 0, END)) | events
-    today, struck = search.struck_out(log), Struck()
+    known = dict(queries.revisions(log, 0, END)) | events
+    today, struck = queries.struck_out(log), Struck()
     redone_at = {
         each: at for at in sorted(known) for event in known[at] if isinstance(event, Redone) for each in event.positions
     }

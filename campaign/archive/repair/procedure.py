@@ -18,7 +18,7 @@ from campaign.archive.restore.backup_file import Choose, chosen, require_current
 from campaign.engine.rulesets import rule_set_named
 from campaign.files import naming_a_full_disk
 from campaign.problems import Invalid, Unavailable
-from campaign.runtime.damage_reports import Findings
+from campaign.runtime.damage_reports import DamageReports
 from campaign.settings import Settings
 from events.store import campaigns
 from events.store.campaigns import Listing
@@ -67,7 +67,7 @@ def mend(settings: Settings, file: Path | None, choose: Choose | None, progress:
             with database.reading() as connection:
                 damage = damage_to(connection, campaigns.find(connection, listing.id) or listing, progress)
             repair.fault = None if repair.damaged else damage
-            Findings(settings).record(listing.id, damage)
+            DamageReports(settings).record(listing.id, damage)
     return list(repairs.values())
 
 
@@ -119,4 +119,4 @@ def strike_out(settings: Settings, repairs: list[Repair], progress: Progress, *,
                     attempt.rollback()
             if for_real:
                 repair.damaged, repair.kept = [], kept
-                Findings(settings).record(repair.id, None)
+                DamageReports(settings).record(repair.id, None)

@@ -20,12 +20,12 @@ from campaign.archive.transfer import exports
 from campaign.archive.zips import Unpacking, unpacking
 from campaign.files import as_disk_full
 from campaign.problems import Invalid, Refused, Unavailable
-from campaign.runtime.damage_reports import Findings
+from campaign.runtime.damage_reports import DamageReports
 from campaign.settings import Settings
 from events.store import campaigns, migrate
 from events.store.backends import open_database
 from events.store.campaigns import Listing
-from events.store.media import Audio
+from events.store.media import StoredFile
 
 Choose = Callable[[list[Listing]], Listing]
 """A function that picks one campaign from a list."""
@@ -41,10 +41,10 @@ class Unpacked:
     _files: Unpacking
     _folders: tuple[Path, ...]
 
-    def has_audio(self, campaign: str, file: Audio) -> bool:
+    def has_audio(self, campaign: str, file: StoredFile) -> bool:
         return self.sound_audio(campaign, file) is not None
 
-    def sound_audio(self, campaign: str, file: Audio) -> Iterator[bytes] | None:
+    def sound_audio(self, campaign: str, file: StoredFile) -> Iterator[bytes] | None:
         """Return the parts of a file's first intact copy: in the database, in the zip, or in a folder beside it."""
         places = (partial(stored_parts, self.connection, campaign, file), partial(self._inside, file_name(file)))
         beside = (partial(_parts_at, folder / file_name(file)) for folder in self._folders)
@@ -104,7 +104,7 @@ def check_database(settings: Settings, choose: Choose | None, progress: Progress
             )
         verdicts = [verify(connection, listing, progress) for listing in chosen(connection, choose)]
     for verdict in verdicts:
-        Findings(settings).record(verdict.id, verdict.damage)
+        DamageReports(settings).record(verdict.id, verdict.damage)
     return verdicts
 
 

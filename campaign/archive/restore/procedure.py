@@ -22,7 +22,7 @@ from campaign.archive.transfer.between_databases import carry, carry_settings
 from campaign.files import as_disk_full, sync_folder
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted
-from campaign.runtime.damage_reports import Findings
+from campaign.runtime.damage_reports import DamageReports
 from campaign.settings import Settings
 from campaign.wire.tokens import new_id
 from events.store import bulk, campaigns, deletions, media, migrate, seats, webhooks
@@ -60,7 +60,7 @@ def restore(
         if not job.write_unless_damaged():
             job.replace_the_file()
     for listing in job.chosen:
-        Findings(settings).record(listing.id, job.damage[listing.id])
+        DamageReports(settings).record(listing.id, job.damage[listing.id])
     return job.done
 
 

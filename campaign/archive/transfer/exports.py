@@ -20,7 +20,7 @@ from events.entry import split_ids
 from events.store import campaigns
 from events.store.campaigns import Listing
 from events.store.log import Log
-from events.store.media import Audio
+from events.store.media import StoredFile
 
 FORMAT = 3
 MANIFEST = "campaign.json"
@@ -34,7 +34,7 @@ class Manifest(Struct):
     name: str
     exported_at: str
     entries: int
-    audio: list[Audio]
+    audio: list[StoredFile]
     damaged_audio: list[str] = []
     """The ids of damaged files, which are left out since an import would refuse the whole history over them."""
 

@@ -24,12 +24,12 @@ from campaign.wire.tokens import new_id
 from campaign.worker_pool import Workers
 from events.entry import Entry
 from events.seat import Seat
-from events.store import bulk, campaigns, search
+from events.store import bulk, campaigns, queries
 from events.store.bulk import Step
 from events.store.campaigns import Listing
 from events.store.database import Database
 from events.store.log import Log, append
-from events.store.media import Audio
+from events.store.media import StoredFile
 from events.store.rows import Row
 from events.story import CampaignRenamed
 from events.timeline import Redone, Undone
@@ -50,7 +50,7 @@ def fork(
         struck = timeline_of(fact for fact in check_struck(log, 0) if fact[0] <= at)
         # Not in a worker, whose transaction would see a later log. The snapshots keep this replay short.
         state = state_at(log, at)
-        parting = _parting(by, new.name, at, state, then=struck, now=search.struck_out(log, until=at))
+        parting = _parting(by, new.name, at, state, then=struck, now=queries.struck_out(log, until=at))
         revise(struck, parting.position, parting.events())
         id = new_id()
         # An undo can change these, so they are read now. The entries and the audio never change.
@@ -83,7 +83,7 @@ def _parting(by: Seat, name: str, at: int, state: State, *, then: Struck, now: S
         return settle(scene, tell, "fork", at + 1)
 
 
-def _copying(database: Database, original: Listing, id: str, at: int, files: list[Audio]) -> Iterator[Step]:
+def _copying(database: Database, original: Listing, id: str, at: int, files: list[StoredFile]) -> Iterator[Step]:
     """Yield the steps that give a fork its entries and files.
 
     No long read stays open meanwhile: SQLite can't empty its journal during one, and catching up stalls play.

@@ -17,7 +17,7 @@ from msgspec import msgpack
 from campaign.archive.jobs import Progress, add_campaign, unwatched
 from campaign.archive.media import file_name, parts_of, storing
 from campaign.archive.transfer import validation
-from campaign.archive.transfer.validation import Sound
+from campaign.archive.transfer.validation import ValidExport
 from campaign.archive.zips import unpacking
 from campaign.wire.tokens import new_id
 from campaign.worker_pool import Workers
@@ -107,7 +107,12 @@ def _read_and_pack(export: Path, id: str, to_replay: _Spool[list[Entry]], to_wri
 
 
 def _steps(
-    export: Path, id: str, pages: _Spool[_Page], reading: Future[None], replaying: Future[Sound], progress: Progress
+    export: Path,
+    id: str,
+    pages: _Spool[_Page],
+    reading: Future[None],
+    replaying: Future[ValidExport],
+    progress: Progress,
 ) -> Iterator[Step]:
     written = 0
     for rows in pages:

@@ -32,7 +32,7 @@ from events.codec import DamagedLog
 from events.entry import Entry, id_lines, landmark_of
 from events.store import format_1
 from events.store.log import MISSING, Fact
-from events.store.media import Audio
+from events.store.media import StoredFile
 from events.store.rows import CHANGED
 from events.store.snapshots import Snapshot
 from events.story import CampaignCreated
@@ -60,7 +60,7 @@ class _Words(Struct):
 _lines, _words = msgspec.json.Decoder(Line), msgspec.json.Decoder(_Words)
 
 
-class Sound(Struct):
+class ValidExport(Struct):
     """What a replay of a sound export gives."""
 
     campaign: Campaign
@@ -68,10 +68,10 @@ class Sound(Struct):
     struck: Struck
     renamed: dict[int, bytes]
     taken: list[Snapshot]
-    audio: list[Audio]
+    audio: list[StoredFile]
 
 
-def vet(export: Path, progress: Progress = unwatched) -> Sound:
+def validate_export(export: Path, progress: Progress = unwatched) -> ValidExport:
     """Validate an export by running `read` and `replay` in one process. An import gives each its own."""
     pages = read(export)
     try:
@@ -90,7 +90,7 @@ def read(export: Path) -> Iterator[list[Entry]]:
             _check_audio(files, each)
 
 
-def replay(export: Path, pages: Iterable[list[Entry]], progress: Progress) -> Sound:
+def replay(export: Path, pages: Iterable[list[Entry]], progress: Progress) -> ValidExport:
     """Replay the pages from `read`: scan the export for what is undone, and then check that each entry fits."""
     with _opened(export) as (files, manifest), files.open(LOG) as content:
         played, struck = Replay(), timeline_of(_revisions(content))
@@ -102,7 +102,7 @@ def replay(export: Path, pages: Iterable[list[Entry]], progress: Progress) -> So
         if not played.position:
             raise DamagedLog(1, MISSING)
     validate({"name": played.state.campaign.name}, NewCampaign)
-    return Sound(played.state.campaign, played.position, struck, played.renamed, played.taken, manifest.audio)
+    return ValidExport(played.state.campaign, played.position, struck, played.renamed, played.taken, manifest.audio)
 
 
 @contextmanager
@@ -223,7 +223,7 @@ def _entry(line: Line) -> tuple[Entry, Sequence[Event]]:
     return Entry(position, line.at, seat, line.kind, types, payloads, renditions, about, shown, landmark), events
 
 
-def _check_audio(files: Unpacking, listed: Audio) -> None:
+def _check_audio(files: Unpacking, listed: StoredFile) -> None:
     name = file_name(listed)
     with files.open(name) as content:
         if listed.size > limits.AUDIO_BYTES or not is_intact(listed, parts_of(content)):

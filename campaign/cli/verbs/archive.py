@@ -11,7 +11,7 @@ import click
 from campaign.cli.connector import Connector, with_campaign, with_json, with_server
 from campaign.cli.group import cli
 from campaign.cli.names import pick
-from campaign.cli.output import harmless, print_json, say, showing_progress
+from campaign.cli.output import print_json, say, showing_progress, strip_controls
 from campaign.files import plain_name
 from campaign.problems import Problem, Refused
 from campaign.prose import counted
@@ -111,7 +111,7 @@ def delete(connector: Connector, name: str, yes: bool, as_json: bool) -> None:
     chosen = campaigns[pick(name, {id: each.name for id, each in campaigns.items()}, "campaign")]
     if not yes:
         question = f"Delete {chosen.name}, with its {counted(chosen.position, 'entry', 'entries')} and all its seats?"
-        click.confirm(harmless(question), abort=True, err=True)
+        click.confirm(strip_controls(question), abort=True, err=True)
     with connector.owner() as owner, _following(owner.jobs, "deletion", "Deleting"):
         left = owner.delete(chosen.id)
     if as_json:

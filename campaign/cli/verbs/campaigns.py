@@ -6,7 +6,7 @@ import click
 
 from campaign.cli.connector import Connector, with_campaign, with_json, with_server
 from campaign.cli.group import cli
-from campaign.cli.output import harmless, local_time, print_entry, print_json, print_table, say
+from campaign.cli.output import local_time, print_entry, print_json, print_table, say, strip_controls
 from events.rulesets import DEFAULT_RULES
 
 
@@ -38,7 +38,7 @@ def game(connector: Connector, file: BinaryIO | None, as_json: bool) -> None:
         if file:
             print_entry(entry := client.set_game(file.read()), as_json=as_json)
             for warning in () if as_json else entry.outcome.get("warnings", ()):
-                click.echo(harmless(warning["text"]), err=True)
+                click.echo(strip_controls(warning["text"]), err=True)
         else:
             click.echo(client.game_file(), nl=False)
 

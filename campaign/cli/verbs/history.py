@@ -13,7 +13,7 @@ from campaign.cli.names import Names
 from campaign.cli.output import local_time, print_entry, print_json, print_table, say
 from campaign.cli.parties import PartyNames
 from campaign.cli.verbs.archive import NEW_FILE, new_file
-from campaign.cli.verbs.look import forwards
+from campaign.cli.verbs.state_and_log import forwards
 from campaign.files import plain_name
 from campaign.problems import NotFound
 from campaign.prose import listed

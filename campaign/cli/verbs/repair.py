@@ -8,7 +8,7 @@ import click
 
 from campaign.cli.connector import with_json, with_settings
 from campaign.cli.group import cli
-from campaign.cli.output import harmless, print_json, showing_progress
+from campaign.cli.output import print_json, showing_progress, strip_controls
 from campaign.cli.verbs.backups import backup_file, named, one_campaign
 from campaign.problems import Refused
 from campaign.prose import counted, listed
@@ -32,7 +32,7 @@ def repair(settings: Settings, file: Path | None, strike: bool, yes: bool, campa
     from campaign.archive.repair.procedure import mend, strike_out
 
     def tell(text: str) -> None:
-        click.echo(harmless(text), err=as_json)
+        click.echo(strip_controls(text), err=as_json)
 
     with showing_progress("Repairing") as progress:
         choose = partial(named, campaign) if campaign else None

@@ -9,7 +9,7 @@ import msgspec
 from campaign.cli.connector import Connector, with_campaign, with_json
 from campaign.cli.group import cli
 from campaign.cli.names import Names
-from campaign.cli.output import harmless, local_time, print_entry, print_json, print_table, say
+from campaign.cli.output import local_time, print_entry, print_json, print_table, say, strip_controls
 from campaign.cli.verbs.archive import NEW_FILE, new_file
 from campaign.files import plain_name
 from campaign.prose import counted, listed
@@ -75,10 +75,10 @@ def page(connector: Connector, title: str, at: int | None, history: bool, appear
 def _print_history(history: PageHistory) -> None:
     for version in history.versions:
         heading = f"{version.revision}  {version.title}  ({version.by}, {local_time(version.at)})"
-        click.secho(harmless(heading), bold=True)
+        click.secho(strip_controls(heading), bold=True)
         for part in version.differences:
             before, after, colour = _CHANGES.get(part.change, ("", "", None))
-            click.secho(harmless(before + part.text + after), fg=colour, nl=False)
+            click.secho(strip_controls(before + part.text + after), fg=colour, nl=False)
         say("\n")
 
 

@@ -27,7 +27,7 @@ _MOST_OUTCOMES_TO_PEEK_AT = 20_000
 _allowance = ContextVar[float]("allowance", default=MOST_SECONDS)
 
 
-class TooDear(Invalid):
+class TooExpensive(Invalid):
     """The odds would take longer to compute than is allowed."""
 
     pass
@@ -43,8 +43,8 @@ def allowing(seconds: float) -> Iterator[None]:
         _allowance.reset(token)
 
 
-def too_dear() -> TooDear:
-    return TooDear(
+def too_dear() -> TooExpensive:
+    return TooExpensive(
         f"These odds would take more than the limit of about {MOST_SECONDS} seconds to work out exactly. "
         "Use fewer dice, fewer sides or fewer modifiers."
     )
@@ -69,14 +69,14 @@ class Step:
 
 
 class Plan:
-    """A queue of deferred steps and their estimated cost. Adding a step past the time limit raises `TooDear`."""
+    """A queue of deferred steps and their estimated cost. Adding a step past the time limit raises `TooExpensive`."""
 
     def __init__(self) -> None:
         self._price = 0.0
         self._pending: deque[tuple[Step, Callable[[], Weights]]] = deque()
 
     def charge(self, operations: float, price_each: float) -> None:
-        """Add work to the estimated cost, and raise `TooDear` if that passes the limit."""
+        """Add work to the estimated cost, and raise `TooExpensive` if that passes the limit."""
         # Dividing, because a count of operations can be too large for a float.
         if operations > (_allowance.get() * 1e6 - self._price) / price_each:
             raise too_dear()

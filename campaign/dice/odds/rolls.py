@@ -23,7 +23,7 @@ _MEAN_TOLERANCE = 1e-7
 
 
 def of_roll(notation: Notation, values: Mapping[str, int] = NO_VALUES) -> Distribution:
-    """The exact distribution of a roll's total. It raises `TooDear` if that would take too long."""
+    """The exact distribution of a roll's total. It raises `TooExpensive` if that would take too long."""
     tail = _LONGEST_TAIL
     while True:
         planner = _Planner(values, tail)

@@ -12,13 +12,20 @@ from campaign.rulesets.games import answering, counters
 from campaign.rulesets.games.answering import Answer
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.calculating import Calculation, Check, Reading, Settlement
-from campaign.rulesets.games.cast import Cast, follow_ups_of, granted_in, granting, require_allowed, require_prepared
 from campaign.rulesets.games.forecast import forecast
-from campaign.rulesets.games.formulas import Scope, dice_in, roll_in, worked_out
+from campaign.rulesets.games.formula_limits import require_no_spying
+from campaign.rulesets.games.formulas import Scope, dice_in, evaluate, parse_formula
 from campaign.rulesets.games.judging import as_it_applies, plainest, succeeds
 from campaign.rulesets.games.labels import to_take
+from campaign.rulesets.games.participants import (
+    Cast,
+    follow_ups_of,
+    granted_in,
+    granting,
+    require_allowed,
+    require_prepared,
+)
 from campaign.rulesets.games.plans import Plan, action_named, level_of, only_begun, planner, with_a_difficulty
-from campaign.rulesets.games.prying import require_no_spying
 from campaign.rulesets.games.recording import Recording
 from campaign.rulesets.games.telling import Teller, names_of_effects
 from campaign.rulesets.games.throwing import Cup, dice_kept_in
@@ -383,8 +390,8 @@ class Act(Contest):
     def _modifiers(self, actor: Participant, action: Action) -> tuple[int, list[Notation]]:
         """Split `modifiers` into the sum of the numbers and a list of the dice."""
         with about_field("modifiers"):
-            thrown = [roll_in(each) for each in self.modifiers if dice_in(each)]
-            number = sum(worked_out(each, actor.values) for each in self.modifiers if not dice_in(each))
+            thrown = [parse_formula(each) for each in self.modifiers if dice_in(each)]
+            number = sum(evaluate(each, actor.values) for each in self.modifiers if not dice_in(each))
         if action.roll is None and (number or thrown or self.advantage != self.disadvantage):
             raise Invalid("This action has no roll to modify. Leave advantage and `modifiers` out.")
         return number, thrown
@@ -449,7 +456,7 @@ def _require_targets(attempt: Attempt, ids: Sequence[str]) -> None:
         raise Invalid("`targets` names someone twice. Name each once.", field="targets")
     if plan.action.most_targets is not None:
         with discreetly(name, actor):
-            most = worked_out(plan.action.most_targets, attempt.values())
+            most = evaluate(plan.action.most_targets, attempt.values())
         if len(ids) > most:
             raise Invalid(f"{name} takes {counted(most, 'target')} at most. Name fewer in `targets`.", field="targets")
 

@@ -10,10 +10,10 @@ from msgspec import structs
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.calculating import Calculation, Outcome, Settlement
-from campaign.rulesets.games.cast import REACTION, Cast, follow_ups_of, forbidding, granting, require_prepared
 from campaign.rulesets.games.changes import applies_to, guards, has_any
-from campaign.rulesets.games.formulas import comparison_in, worked_out
+from campaign.rulesets.games.formulas import comparison_in, evaluate
 from campaign.rulesets.games.labels import to_take
+from campaign.rulesets.games.participants import REACTION, Cast, follow_ups_of, forbidding, granting, require_prepared
 from campaign.rulesets.games.plans import Plan, action_named, actions_of, level_of, planner
 from campaign.rulesets.games.recording import Recording, Report, numbers_for
 from campaign.rulesets.games.telling import Teller
@@ -24,7 +24,7 @@ from campaign.rulesets.kit.effects import ConditionBegan
 from events.games.game import Action, BaseEffect, Effect, Game, Result, RollChange
 from events.games.play import Handful
 from events.games.reactions import Reacted, ReactionsLapsed, ReactionsOffered
-from projections.games.effects import AT_LEVEL, Borne, definition_of, once_for_each
+from projections.games.effects import AT_LEVEL, Borne, cache_by_identity, definition_of
 from projections.games.reactions import offers_in, outlasting
 from projections.games.sheet import game_in
 
@@ -216,7 +216,7 @@ def _thrown_again_in(step: Step, attempt: Attempt, kept: Mapping[str, Handful]) 
         low_first = (user == step.roller) == (answered.plan.direction > 0)
     faces.sort(key=lambda each: each[0], reverse=not low_first)
     holes: defaultdict[str, set[int]] = defaultdict(set)
-    for _, key, at in faces if reroll.most is None else faces[: max(0, worked_out(reroll.most, values))]:
+    for _, key, at in faces if reroll.most is None else faces[: max(0, evaluate(reroll.most, values))]:
         holes[key].add(at)
     return holes
 
@@ -291,7 +291,7 @@ def comes_after(reaction: Attempt, settlement: Settlement) -> bool:
     return any(step.comes_before(reaction.plan.action) for step in _steps_for(reaction, settlement))
 
 
-@once_for_each
+@cache_by_identity
 def _reactions_in(game: Game) -> list[str]:
     """Return the names of the game's reactions that every sheet has."""
     return [name for name, it in game.actions.items() if not it.template and planner(game)(it).action.reaction]

@@ -12,9 +12,9 @@ from campaign.rulesets.games import counters
 from campaign.rulesets.games.act import Act, ActionDice, Ignored, Try, as_an_act
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
 from campaign.rulesets.games.calculating import Calculation, Reading
-from campaign.rulesets.games.cast import Cast
 from campaign.rulesets.games.labels import label_of
 from campaign.rulesets.games.matchup import Matchup
+from campaign.rulesets.games.participants import Cast
 from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.games.recording import Recording
 from campaign.rulesets.games.telling import Teller

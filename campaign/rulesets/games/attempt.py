@@ -5,19 +5,19 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from campaign.rulesets.games import walking
+from campaign.rulesets.games import traversal
 from campaign.rulesets.games.formulas import (
     ACTOR,
     TARGET,
     Scope,
     Values,
-    roll_in,
-    worked_out,
+    evaluate,
+    parse_formula,
 )
 from campaign.rulesets.games.plans import COVERED, Plan, Plans, against
 from campaign.rulesets.kit import Character, Invalid, Refused, dice
 from campaign.rulesets.kit.dice import Sheet, look_up
-from projections.games.effects import Borne, once_for_each
+from projections.games.effects import Borne, cache_by_identity
 
 
 class Participant(Struct, frozen=True):
@@ -62,7 +62,7 @@ class Attempt(Struct, frozen=True):
         if self.plan.action.pool:
             values.setdefault(COVERED, 0)
         for name, formula in self.plan.action.values.items():
-            values[name.casefold()] = worked_out(formula, values)
+            values[name.casefold()] = evaluate(formula, values)
         return values
 
     def require_readable(self) -> None:
@@ -73,11 +73,11 @@ class Attempt(Struct, frozen=True):
                 look_up(name.removeprefix(ACTOR), values)
 
 
-@once_for_each
+@cache_by_identity
 def names_in_amounts(plan: Plan) -> frozenset[str]:
     """Return the names that an action's damage and healing read."""
-    heals = roll_in(plan.action.heals).names if plan.action.heals is not None else frozenset()
-    return walking.names_of(walking.damage_of(plan.action)) | heals
+    heals = parse_formula(plan.action.heals).names if plan.action.heals is not None else frozenset()
+    return traversal.names_of(traversal.damage_of(plan.action)) | heals
 
 
 @contextmanager

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from campaign.rulesets.games import walking
+from campaign.rulesets.games import traversal
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
-from campaign.rulesets.games.formulas import Scope, Values, reads_the_target, roll_in
+from campaign.rulesets.games.formulas import Scope, Values, parse_formula, reads_the_target
 from campaign.rulesets.games.judging import NO_RESULT, Facts, facts_of, scaled, together
 from campaign.rulesets.games.matchup import Addend, Matchup, Terms
 from campaign.rulesets.games.plans import COVERED, led_to
@@ -160,7 +160,7 @@ class Calculation:
             if action.heals is not None:
                 place, real = (self._path, "heals", 0, ""), self._real("heals", actor.id)
                 values, is_lenient = outcomes[0].check.tested, self._is_a_sequel
-                healing = self._cup.roll(place, roll_in(action.heals), values, real, is_lenient=is_lenient)
+                healing = self._cup.roll(place, parse_formula(action.heals), values, real, is_lenient=is_lenient)
         for index, outcome in enumerate(outcomes):
             self._add_up(outcome)
             if outcome.result.then:
@@ -180,7 +180,7 @@ class Calculation:
             return None
         real = self._real("roll", attempt.actor.character.id)
         place = (self._path, "pool", 0, "")
-        return self._cup.roll(place, roll_in(pool), attempt.values(), real, is_lenient=self._is_a_sequel)
+        return self._cup.roll(place, parse_formula(pool), attempt.values(), real, is_lenient=self._is_a_sequel)
 
     def _real(self, name: str, thrower: str, part: Addend | None = None) -> str | None:
         """Return the name of the real faces that these dice may use, or None.
@@ -209,7 +209,7 @@ class Calculation:
                 check = self._check(matchup, matchup.terms(), index, by_hand=False)
             values, path = Scope(check.facts, check.rolled_with), self._path
             amounts = {
-                each: self._cup.roll((path, "effect", index, str(each)), roll_in(each), values)
+                each: self._cup.roll((path, "effect", index, str(each)), parse_formula(each), values)
                 for each in attempt.plan.amounts
             }
         return Outcome(matchup, check, apparent, self._ruled(check) if self._ruled else check.result, amounts)
@@ -250,7 +250,12 @@ class Calculation:
         for what in ("roll", "second roll") if way == "twice" else ("roll",):
             named = {
                 name: cup.roll(
-                    (path, what, index, name.casefold()), roll_in(it), values, real, label=name, is_lenient=lenient
+                    (path, what, index, name.casefold()),
+                    parse_formula(it),
+                    values,
+                    real,
+                    label=name,
+                    is_lenient=lenient,
                 )
                 for name, it in matchup.action.dice.items()
             }
@@ -389,5 +394,5 @@ def _doubles_in_plain_sight(outcome: Outcome) -> bool:
     if plan.is_rolled_by_target or terms.turns or terms.deals or outcome.matchup.attempt.reads_a_foe:
         return False
     last = max(index for index, result in enumerate(plan.action.results) if result.deals == "double")
-    tests = (test for result in plan.action.results[: last + 1] for test in walking.tests_of(result))
-    return not reads_the_target(walking.names_of(tests) | plan.rolled)
+    tests = (test for result in plan.action.results[: last + 1] for test in traversal.tests_of(result))
+    return not reads_the_target(traversal.names_of(tests) | plan.rolled)

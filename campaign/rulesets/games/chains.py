@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from campaign.rulesets.games import walking
+from campaign.rulesets.games import traversal
 from campaign.rulesets.games.plans import in_full, led_to
 from campaign.rulesets.kit import Invalid, limits, plain
 from events.games.game import Action, Effect, Game
-from projections.games.effects import once_for_each
+from projections.games.effects import cache_by_identity
 
 
 class Chains:
@@ -70,7 +70,7 @@ class Chains:
     @cached_property
     def set_off(self) -> frozenset[str]:
         """The actions that the game triggers, grants or leads to, and so gives more to read than a sheet's values."""
-        effects = (level for _, effect in effects_in(self._game) for _, level in walking.levels_of(effect))
+        effects = (level for _, effect in effects_in(self._game) for _, level in traversal.levels_of(effect))
         named = [name for each in effects for name in (*each.on.values(), *each.grants)]
         return frozenset().union(*map(self.reached_from, {*named, *led_to(self._actions.values())}))
 
@@ -80,7 +80,7 @@ class Chains:
         return frozenset(name for name in self._actions if _deals_damage(self.whole(name)))
 
 
-chains_in = once_for_each(Chains)
+chains_in = cache_by_identity(Chains)
 
 
 def _deals_damage(action: Action) -> bool:

@@ -5,7 +5,7 @@ from random import Random
 
 from msgspec import Struct
 
-from campaign.rulesets.games import walking
+from campaign.rulesets.games import traversal
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.formulas import (
     ACTOR,
@@ -13,15 +13,15 @@ from campaign.rulesets.games.formulas import (
     Scope,
     Values,
     dice_in,
+    evaluate,
     first_die_in,
-    roll_in,
-    worked_out,
+    parse_formula,
 )
 from campaign.rulesets.games.judging import Guard
 from campaign.rulesets.games.values import DOWN
 from campaign.rulesets.kit import Character, Invalid, dice, is_sheet_seen
 from events.games.game import BaseEffect, RollChange
-from projections.games.effects import ACTION_DIE, ACTION_LEVEL, AT_LEVEL, Borne, once_for_each
+from projections.games.effects import ACTION_DIE, ACTION_LEVEL, AT_LEVEL, Borne, cache_by_identity
 
 _DRY_RUN = Random(0)
 _IN_PLAIN_SIGHT = {DOWN, ACTOR + DOWN, TARGET + DOWN}
@@ -53,11 +53,11 @@ def guards(change: RollChange | BaseEffect) -> bool:
     return bool(change.damage_taken or change.weakness or change.resistance)
 
 
-@once_for_each
+@cache_by_identity
 def _formulas_in(change: RollChange | BaseEffect) -> tuple[list[str | int], frozenset[str]]:
     """Return a change's formulas that read a value, and all the names that they read."""
-    reading = [each for each in walking.in_change(change) if each.names]
-    return [each.text for each in reading], walking.names_of(iter(reading))
+    reading = [each for each in traversal.in_change(change) if each.names]
+    return [each.text for each in reading], traversal.names_of(iter(reading))
 
 
 def counted(
@@ -83,13 +83,13 @@ def counted(
             numbers = {**numbers, ACTION_DIE: first_die_in(attempt.plan.action.damage.values(), attempt.values())}
         values = Scope(numbers, bearer.values, actor.values if actor else {}, target.values if target else {})
     try:
-        if isinstance(change, RollChange) and change.when and not worked_out(change.when, values):
+        if isinstance(change, RollChange) and change.when and not evaluate(change.when, values):
             return None
         for formula in formulas:
             if dice_in(formula):
-                dice.roll(roll_in(formula), values=values, rng=_DRY_RUN)
+                dice.roll(parse_formula(formula), values=values, rng=_DRY_RUN)
             else:
-                worked_out(formula, values)
+                evaluate(formula, values)
     except Invalid:
         return None
     for name in names - borne.numbers.keys():
@@ -106,7 +106,7 @@ def guard_of(damage_taken: Mapping[str, float], effects: Sequence[Counted]) -> G
         guard.multiply(each.change.damage_taken)
         for amounts, formulas in ((guard.weakness, each.change.weakness), (guard.resistance, each.change.resistance)):
             for kind, formula in formulas.items():
-                amounts[kind.lower()] = max(amounts.get(kind.lower(), 0), worked_out(formula, each.values))
+                amounts[kind.lower()] = max(amounts.get(kind.lower(), 0), evaluate(formula, each.values))
     return guard
 
 

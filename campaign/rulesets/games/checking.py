@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from campaign.rulesets.games import flaws, walking
+from campaign.rulesets.games import flaws, traversal
 from campaign.rulesets.games.chains import Chains, chains_in, effects_in
 from campaign.rulesets.games.flaws import Flaw
-from campaign.rulesets.games.formulas import comparison_in, new_roll_in, number_in, reads_the_target, roll_in
+from campaign.rulesets.games.formulas import comparison_in, new_roll_in, number_in, parse_formula, reads_the_target
 from campaign.rulesets.games.labels import VALUE
 from campaign.rulesets.games.plans import in_full
+from campaign.rulesets.games.traversal import Written
 from campaign.rulesets.games.undeclared import on_every_sheet, sheet_names
 from campaign.rulesets.games.values import HIT_POINTS, require_no_circle
-from campaign.rulesets.games.walking import Written
 from campaign.rulesets.kit import Invalid, about_field, as_known, one_of, suggestion
 from events.games.game import Action, BaseEffect, Game, Kinds
 
@@ -20,7 +20,7 @@ def check_actions(actions: Mapping[str, Action], game: Game, others: Mapping[str
     chains = Chains(game, {**others, **actions})
     for name, action in actions.items():
         at = place and f"{place}{name}."
-        _read(walking.in_action(action, at))
+        _read(traversal.in_action(action, at))
         _check_whole(action, game, chains, at, is_complete=True)
         _refuse(flaws.in_chain(name, chains, at))
 
@@ -42,7 +42,7 @@ def check_game(game: Game) -> None:
             raise _fault(key, "names an action that is itself like another. Name that other one.")
     # Parse every action's formulas first, since `in_full` reads the tests of the action that `like` names.
     for name, action in game.actions.items():
-        _read(walking.in_action(action, f"game.actions.{name}."))
+        _read(traversal.in_action(action, f"game.actions.{name}."))
     chains = chains_in(game)
     taken = chains.set_off.union(*(chains.reached_from(rest.then) for rest in game.rests.values() if rest.then))
     for name, action in game.actions.items():
@@ -66,7 +66,7 @@ def _read(formulas: Iterable[Written]) -> None:
 def _check_whole(action: Action, game: Game, chains: Chains, place: str, *, is_complete: bool) -> None:
     whole = in_full(action, game, f"{place}like")
     shared = (Written(f"{place}damage.{kind}", formula, "roll") for kind, formula in whole.damage.items())
-    for each in (*walking.settings_of(action, place), *(() if whole.for_each_target else shared)):
+    for each in (*traversal.settings_of(action, place), *(() if whole.for_each_target else shared)):
         if reads_the_target(each.names):
             raise _fault(
                 each.key, "is the same for every target, so it can't read one. Use a test, or a result's `damage`."
@@ -93,7 +93,7 @@ def _check_whole(action: Action, game: Game, chains: Chains, place: str, *, is_c
 
 
 def _check_effect(effect: BaseEffect, game: Game, chains: Chains, place: str) -> None:
-    _read(walking.in_effect(effect, place))
+    _read(traversal.in_effect(effect, place))
     _refuse(flaws.in_effect(effect, game, chains, place))
 
 
@@ -104,7 +104,7 @@ def _check_sheets(game: Game) -> None:
         with about_field(key):
             if unknown := sorted(number_in(formula).names.difference(known)):
                 raise Invalid(f"@{unknown[0]} is not among `values`. {suggestion(unknown[0], known)}")
-        _refuse(flaws.reading_shared(key, roll_in(formula).names, game))
+        _refuse(flaws.reading_shared(key, parse_formula(formula).names, game))
     require_no_circle(game)
     _read(on_every_sheet(game))
     for name, supply in game.resources.items():

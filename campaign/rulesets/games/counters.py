@@ -5,9 +5,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from campaign.rulesets.games.attempt import Attempt, Participant
-from campaign.rulesets.games.cast import shared_in
-from campaign.rulesets.games.formulas import worked_out
+from campaign.rulesets.games.formulas import evaluate
 from campaign.rulesets.games.labels import to_take
+from campaign.rulesets.games.participants import shared_in
 from campaign.rulesets.games.values import as_it_begins, provided, supplies_by, when_full
 from campaign.rulesets.kit import Character, Invalid, Refused, Scene, State, amount_of, as_known, limits, require_room
 from campaign.rulesets.kit.common import (
@@ -25,7 +25,7 @@ from campaign.rulesets.kit.common import (
     room_in,
 )
 from events.games.game import Action, Counter, Game, Refills, Supply
-from projections.games.effects import AT_LEVEL, effects_on, once_for_each
+from projections.games.effects import AT_LEVEL, cache_by_identity, effects_on
 from projections.games.sheet import game_in
 
 LEVEL = "{level}"
@@ -44,7 +44,7 @@ class Unmet(Refused):
     """The refusal when an action's `requires` doesn't hold."""
 
 
-@once_for_each
+@cache_by_identity
 def _with_rules_in(game: Game) -> dict[str, Counter]:
     counters = (*game.resources.items(), *game.tracks.items())
     return {name: each for name, each in counters if each.refills or each.rests or getattr(each, "pays_for", None)}
@@ -70,7 +70,7 @@ def _stand_ins(state: State, payer: Participant, cost: str) -> Iterator[tuple[st
     for name, each in counters_of(state, payer.character).items():
         if isinstance(each, Supply) and each.pays_for == cost and each.level is not None:
             with suppress(Invalid):
-                yield name, worked_out(each.level, payer.values)
+                yield name, evaluate(each.level, payer.values)
 
 
 def _has(state: State, character: Character, name: str) -> bool:
@@ -107,7 +107,7 @@ def _holder_of(scene: Scene, character: Character, name: str) -> tuple[Holder, s
 def require_met(attempt: Attempt) -> None:
     """Refuse an action whose `requires` doesn't hold."""
     for need, test in attempt.plan.action.requires.items():
-        if not worked_out(test, attempt.values()):
+        if not evaluate(test, attempt.values()):
             deed = to_take(attempt.name, attempt.plan.action)
             raise Unmet(f"{attempt.actor.character.name} can't {deed}, which requires {need}.")
 
@@ -116,7 +116,7 @@ def costs_of(state: State, attempt: Attempt) -> list[tuple[str, int]]:
     """Return the resources and amounts that an action would cost, whether or not the actor can pay now."""
     action, values = attempt.plan.action, attempt.values()
     costs = (
-        (_paid_with(state, attempt, name), worked_out(it, values)) for name, it in (action.cost | action.marks).items()
+        (_paid_with(state, attempt, name), evaluate(it, values)) for name, it in (action.cost | action.marks).items()
     )
     return [(name, amount) for name, amount in costs if amount > 0]
 
@@ -129,7 +129,7 @@ def prices_of(scene: Scene, attempt: Attempt) -> Iterator[Price]:
     for is_marked, table in ((False, action.cost), (True, action.marks)):
         for typed, formula in table.items():
             holder, name = _holder_of(scene, payer, _paid_with(scene.state, attempt, typed))
-            if (amount := worked_out(formula, values)) > 0 and _counts_now(scene, payer, name):
+            if (amount := evaluate(formula, values)) > 0 and _counts_now(scene, payer, name):
                 yield Price(holder, as_known(name, resources_of(scene.state, holder)), amount, is_marked)
 
 

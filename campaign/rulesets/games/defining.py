@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, structs
 
 from campaign.rulesets.games.checking import check_actions, check_effect
-from campaign.rulesets.games.prying import require_no_prying, require_no_prying_effect
+from campaign.rulesets.games.formula_limits import require_no_prying, require_no_prying_effect
 from campaign.rulesets.games.sheet import give_actions
 from campaign.rulesets.kit import (
     Added,

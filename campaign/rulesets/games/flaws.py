@@ -4,16 +4,16 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from campaign.rulesets.games import walking
-from campaign.rulesets.games.cast import shared_in
+from campaign.rulesets.games import traversal
 from campaign.rulesets.games.chains import Chains
 from campaign.rulesets.games.changes import guards
 from campaign.rulesets.games.counters import LEVEL
-from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, dice_in, names_in, roll_in, worked_out
+from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, dice_in, evaluate, names_in, parse_formula
+from campaign.rulesets.games.participants import shared_in
 from campaign.rulesets.games.plans import COVERED, is_a_fact
+from campaign.rulesets.games.traversal import Written
 from campaign.rulesets.games.undeclared import GIVEN, sheet_names
 from campaign.rulesets.games.values import MAX_HP, hit_point_names
-from campaign.rulesets.games.walking import Written
 from campaign.rulesets.kit import limits
 from events.games.game import Action, BaseEffect, Effect, Game, Result
 from projections.games.effects import conditions_of
@@ -27,7 +27,7 @@ class Flaw(NamedTuple):
 
 def constant(formula: str | int | None) -> int | None:
     """Return a formula's value, or None if it reads a name or rolls dice."""
-    return None if formula is None or roll_in(formula).names or dice_in(formula) else worked_out(formula, {})
+    return None if formula is None or parse_formula(formula).names or dice_in(formula) else evaluate(formula, {})
 
 
 def in_action(own: Action, whole: Action, game: Game, place: str) -> Iterator[Flaw]:
@@ -62,7 +62,9 @@ def lacking_in(own: Action, whole: Action, game: Game, place: str) -> Iterator[F
         return
     if whole.dice:
         yield Flaw(f"{place}dice", "are thrown only for a roll. Add a `roll` that reads them.")
-    formulas = chain(walking.in_action(own, place), walking.in_effect(own.effect or BaseEffect(), f"{place}effect."))
+    formulas = chain(
+        traversal.in_action(own, place), traversal.in_effect(own.effect or BaseEffect(), f"{place}effect.")
+    )
     for key, name in _facts_in(formulas, whole, game):
         yield Flaw(key, f"reads @{name} from the dice, and the action has no `roll`. Add one.")
 
@@ -86,9 +88,9 @@ def _facts_in(formulas: Iterator[Written], whole: Action, game: Game) -> Iterato
 
 def _read_too_soon(own: Action, whole: Action, game: Game, place: str) -> Iterator[Flaw]:
     fix = "Read it in a result, or in `damage`."
-    for key, name in _facts_in(walking.settings_of(own, place), whole, game):
+    for key, name in _facts_in(traversal.settings_of(own, place), whole, game):
         yield Flaw(key, f"is worked out apart from the dice, so it can't read @{name}. {fix}")
-    for key, name in _facts_in(walking.rolls_of(own, place), whole, game):
+    for key, name in _facts_in(traversal.rolls_of(own, place), whole, game):
         if name == "total" or not whole.dice or key.startswith(f"{place}dice."):
             yield Flaw(key, f"reads @{name} before those dice have fallen. {fix}")
 
@@ -126,7 +128,7 @@ def in_chain(name: str, chains: Chains, place: str) -> Iterator[Flaw]:
 def in_effect(effect: BaseEffect, game: Game, chains: Chains, place: str) -> Iterator[Flaw]:
     if isinstance(effect, Effect) and effect.max_level and effect.max_level < len(effect.levels):
         yield Flaw(f"{place}max_level", "is below the last of its `levels`, which is never reached. Leave it out.")
-    for at, level in walking.levels_of(effect, place):
+    for at, level in traversal.levels_of(effect, place):
         for table in ("set", "add", "at_least"):
             yield from _in_values(getattr(level, table), game, f"{at}{table}.")
         yield from _in_changes(level, at)
@@ -143,9 +145,9 @@ def _in_values(formulas: Mapping[str, str | int], game: Game, place: str) -> Ite
                 place + name,
                 "is of hit points, and an effect can change only `max_hp`. Use a result's `heals` or `temp_hp`.",
             )
-        if others := sorted(each for each in roll_in(formula).names if each.startswith((ACTOR, TARGET))):
+        if others := sorted(each for each in parse_formula(formula).names if each.startswith((ACTOR, TARGET))):
             yield Flaw(place + name, f"is worked out with no action at hand, so it can't read @{others[0]}.")
-        yield from reading_shared(place + name, roll_in(formula).names, game)
+        yield from reading_shared(place + name, parse_formula(formula).names, game)
 
 
 def reading_shared(key: str, names: Collection[str], game: Game) -> Iterator[Flaw]:
@@ -181,7 +183,7 @@ def in_counters(game: Game) -> Iterator[Flaw]:
         if supply.refills and supply.max is None:
             yield Flaw(f"{place}refills", "has nothing to fill it up to. Add a `max`.")
         for key in ("max", "start") if supply.shared else ():
-            if names := sorted(roll_in(getattr(supply, key) or 0).names):
+            if names := sorted(parse_formula(getattr(supply, key) or 0).names):
                 yield Flaw(place + key, f"reads @{names[0]}, but a `shared` resource is on no sheet. Give a number.")
         for key in ("refills", "foes_too") if supply.shared else ():
             if getattr(supply, key):

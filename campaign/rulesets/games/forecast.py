@@ -6,15 +6,15 @@ from functools import partial
 from msgspec import structs
 
 from campaign.rulesets.games.attempt import Attempt, Participant, discreetly
-from campaign.rulesets.games.cast import detached
 from campaign.rulesets.games.changes import Counted
-from campaign.rulesets.games.formulas import SOURCE, dice_in, names_in, reads_the_target, roll_in, worked_out
+from campaign.rulesets.games.formulas import SOURCE, dice_in, evaluate, names_in, parse_formula, reads_the_target
 from campaign.rulesets.games.matchup import Matchup
 from campaign.rulesets.games.odds import Unknown, odds_of
+from campaign.rulesets.games.participants import detached
 from campaign.rulesets.games.plans import Plan
 from campaign.rulesets.games.telling import changing_values
+from campaign.rulesets.games.traversal import damage_of, names_of
 from campaign.rulesets.games.values import DOWN
-from campaign.rulesets.games.walking import damage_of, names_of
 from campaign.rulesets.kit import Character, Scene, listed
 from campaign.rulesets.kit.common import damage_that_drops, pain_threshold
 from campaign.rulesets.kit.dice import Sheet
@@ -124,7 +124,7 @@ def _on_the_roll(change: RollChange, counted: Counted) -> Iterator[str]:
         change.disadvantage and "disadvantage",
         change.no_advantage and "no advantage",
         change.negates and "no effect",
-        change.total is not None and f"counts as {worked_out(change.total, counted.values)}",
+        change.total is not None and f"counts as {evaluate(change.total, counted.values)}",
         change.result and f"always {change.result}",
         *(f"{name} becomes {to}" for name, to in change.turns.items()),
         *(f"{to} damage in place of {deals}" for deals, to in change.deals.items()),
@@ -136,11 +136,11 @@ def _on_damage_taken(counted: Counted) -> Iterator[str]:
     change = counted.change
     yield from (f"{kind} damage ×{by:g}" for kind, by in change.damage_taken.items())
     for sign, amounts in (("+", change.weakness), ("-", change.resistance)):
-        yield from (f"{kind} damage {sign}{worked_out(formula, counted.values)}" for kind, formula in amounts.items())
+        yield from (f"{kind} damage {sign}{evaluate(formula, counted.values)}" for kind, formula in amounts.items())
 
 
 def _signed(formula: str | int, counted: Counted) -> str:
     if not dice_in(formula):
-        return f"{worked_out(formula, counted.values):+}"
-    text = "dice" if roll_in(formula).names else str(formula).strip()
+        return f"{evaluate(formula, counted.values):+}"
+    text = "dice" if parse_formula(formula).names else str(formula).strip()
     return text if text.startswith(("+", "-")) else f"+{text}"

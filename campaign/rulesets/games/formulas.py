@@ -40,7 +40,7 @@ class Scope(Sheet):
 
 
 @lru_cache(maxsize=4096)
-def roll_in(formula: str | int) -> dice.Notation:
+def parse_formula(formula: str | int) -> dice.Notation:
     """Parse a formula. No house dialect applies, so a game means the same at every table."""
     try:
         notation = dice.parse(str(formula))
@@ -56,7 +56,7 @@ def roll_in(formula: str | int) -> dice.Notation:
 def new_roll_in(formula: str | int) -> dice.Notation:
     """Parse a formula that is being defined. Unlike a stored one, it may be refused for a likely slip."""
     dice.parse(str(formula))
-    return roll_in(formula)
+    return parse_formula(formula)
 
 
 @lru_cache(maxsize=4096)
@@ -64,19 +64,19 @@ def number_in(formula: str | int) -> dice.Notation:
     """Parse a formula, and refuse it if it has dice."""
     if dice_in(formula):
         raise Invalid("This is worked out, and never rolled. Leave the dice out.")
-    return roll_in(formula)
+    return parse_formula(formula)
 
 
 @lru_cache(maxsize=4096)
 def dice_in(formula: str | int) -> dice.Notation | None:
     """Return the dice of a formula alone, or None if it has none."""
-    return dice_alone(roll_in(formula))
+    return dice_alone(parse_formula(formula))
 
 
 @lru_cache(maxsize=4096)
 def thrown_again_in(formula: str | int) -> dice.Notation | None:
     """Return the dice of a formula that a critical throws a second time, if any."""
-    return added_dice(roll_in(formula))
+    return added_dice(parse_formula(formula))
 
 
 class _Sizes(Throws):
@@ -100,7 +100,7 @@ def first_die_in(formulas: Iterable[str | int], values: Values) -> int:
     return next(iter(source.sizes), 0)
 
 
-def worked_out(formula: str | int, values: Values) -> int:
+def evaluate(formula: str | int, values: Values) -> int:
     """Evaluate a formula that has no dice."""
     if isinstance(formula, int):
         return formula
@@ -123,7 +123,7 @@ class Test(NamedTuple):
     formula: str
 
     def given(self, values: Values) -> Target:
-        return Target(self.comparison, worked_out(self.formula, values))
+        return Target(self.comparison, evaluate(self.formula, values))
 
 
 @lru_cache(maxsize=4096)
@@ -140,4 +140,4 @@ def reads_the_target(names: Iterable[str]) -> bool:
 
 
 def names_in(formulas: Iterable[str | int | None]) -> frozenset[str]:
-    return frozenset().union(*(roll_in(formula).names for formula in formulas if isinstance(formula, str)))
+    return frozenset().union(*(parse_formula(formula).names for formula in formulas if isinstance(formula, str)))

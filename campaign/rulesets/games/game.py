@@ -5,11 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta, json
 
-from campaign.rulesets.games.cast import Cast
 from campaign.rulesets.games.changes import applies_to, counted
 from campaign.rulesets.games.checking import check_game
 from campaign.rulesets.games.files import by_line, read_game
-from campaign.rulesets.games.formulas import roll_in
+from campaign.rulesets.games.formulas import parse_formula
+from campaign.rulesets.games.participants import Cast
 from campaign.rulesets.games.undeclared import Findings, undeclared_in
 from campaign.rulesets.kit import (
     Audience,
@@ -87,7 +87,7 @@ def initiative(scene: Scene, character: Character) -> str:
     if edge := any(each.advantage for each in changes) - any(each.disadvantage for each in changes):
         # Only a roll of one die can be thrown twice in this way.
         with suppress(Invalid):
-            roll_in(twice := f"{roll} {'adv' if edge > 0 else 'dis'}")
+            parse_formula(twice := f"{roll} {'adv' if edge > 0 else 'dis'}")
             return twice
     return roll
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from campaign.rulesets.games.formulas import Scope, Values, comparison_in, roll_in, worked_out
+from campaign.rulesets.games.formulas import Scope, Values, comparison_in, evaluate, parse_formula
 from campaign.rulesets.kit.dice import COMPARISONS, Roll
 from events.games.game import Action, Deals, Result
 
@@ -69,8 +69,8 @@ class Judge:
         return bool(COMPARISONS[comparison](number, self._number(formula, facts)))
 
     def _number(self, formula: str, facts: Facts) -> int:
-        if (key := (formula, *map(facts.get, roll_in(formula).names))) not in self._numbers:
-            self._numbers[key] = worked_out(formula, Scope(facts, self._tested))
+        if (key := (formula, *map(facts.get, parse_formula(formula).names))) not in self._numbers:
+            self._numbers[key] = evaluate(formula, Scope(facts, self._tested))
         return self._numbers[key]
 
 
@@ -101,7 +101,7 @@ def plainest(action: Action, success: bool) -> Result:
 def as_it_applies(action: Action, result: Result, values: Values) -> Result:
     """Among a ruled result and its namesakes, return the one whose `when` holds, such as for the action's level."""
     alike = [it for it in action.results if it.name == result.name and succeeds(action, it) == succeeds(action, result)]
-    return next((each for each in alike if each.when and worked_out(each.when, values)), None) or (
+    return next((each for each in alike if each.when and evaluate(each.when, values)), None) or (
         next((each for each in alike if not each.when), result) if result.when else result
     )
 

@@ -5,7 +5,7 @@ import re
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET
 from campaign.rulesets.kit import labelled
 from events.games.game import Action, Game
-from projections.games.effects import once_for_each
+from projections.games.effects import cache_by_identity
 
 VALUE, TARGETS = "{value}", "{target}"
 """The placeholders in a group's `beside` and an action's `told`."""
@@ -16,7 +16,7 @@ _NEGATIVE_TERM = re.compile(r"([+-]) -(?=\d+ \([^()]+\)(?: [+=-] | by hand|,|$))
 _THIRD_PERSON = re.compile(r"^(\w+?)(?:(?<=[^aeiou])(?<=\w\w)(ies)|(?<=ch|sh|ss|go|do)es|(?<=x)es|s)\b")
 
 
-@once_for_each
+@cache_by_identity
 def _labels_in(game: Game) -> dict[str, str]:
     return {name.casefold(): label for name, label in game.labels.items()}
 

@@ -13,10 +13,10 @@ from campaign.rulesets.games.formulas import (
     Scope,
     Values,
     dice_in,
+    evaluate,
+    parse_formula,
     reads_the_target,
-    roll_in,
     thrown_again_in,
-    worked_out,
 )
 from campaign.rulesets.games.judging import (
     NO_RESULT,
@@ -178,11 +178,11 @@ class Matchup:
 
     def _add_to(self, terms: Terms, change: RollChange, each: Counted) -> None:
         if change.add is not None and dice_in(change.add):
-            terms.dice.append(Addend(each.key, roll_in(change.add), each.values, each))
-        elif change.add is not None and (amount := worked_out(change.add, each.values)):
+            terms.dice.append(Addend(each.key, parse_formula(change.add), each.values, each))
+        elif change.add is not None and (amount := evaluate(change.add, each.values)):
             terms.numbers.append((amount, each))
         if change.total is not None:
-            terms.total = worked_out(change.total, each.values), each
+            terms.total = evaluate(change.total, each.values), each
         if change.negates:
             terms.settled = NO_RESULT, each
         if change.result and not terms.settled and (settled := self._settled(change.result)):
@@ -216,7 +216,7 @@ class Matchup:
                 sheet = Scope({}, target)
                 for name, formula in self.action.assumes.items():
                     if name.casefold() not in target:
-                        sheet[name.casefold()] = worked_out(formula, sheet)
+                        sheet[name.casefold()] = evaluate(formula, sheet)
                 rolled_with = Scope(dict(own), sheet, own, target)
             self._scopes[modifier] = rolled_with, tested
         return self._scopes[modifier]
@@ -250,7 +250,7 @@ class Matchup:
             for kind, formula in change.damage.items():
                 again = thrown_again_in(formula)
                 kind = parts[0].kind if kind.lower() == SAME else kind
-                parts.append(Addend(f"{each.key}/{kind}", roll_in(formula), each.values, each, kind, again))
+                parts.append(Addend(f"{each.key}/{kind}", parse_formula(formula), each.values, each, kind, again))
         return parts
 
     def damage_of(self, result: Result, tested: Values, facts: Facts) -> list[Addend]:
@@ -258,7 +258,8 @@ class Matchup:
         parts = _parts(f"{result.name}/", result.damage, Scope(facts, tested)) if result.damage else []
         for change, each in self.adding_to(result):
             parts += [
-                Addend(f"{each.key}/{kind}", roll_in(it), each.values, each, kind) for kind, it in change.damage.items()
+                Addend(f"{each.key}/{kind}", parse_formula(it), each.values, each, kind)
+                for kind, it in change.damage.items()
             ]
         own = next(iter(self.action.damage), SAME)
         return [part._replace(kind=own) if part.kind.lower() == SAME else part for part in parts]
@@ -269,16 +270,14 @@ class Matchup:
 
     def times(self) -> int:
         """Return how often the actor can take such an action in a turn."""
-        return max((worked_out(change.times or 1, each.values) for change, each in self.repeats), default=1)
+        return max((evaluate(change.times or 1, each.values) for change, each in self.repeats), default=1)
 
     @property
     def negations(self) -> list[tuple[RollChange, Counted]]:
         return [each for each in self.on_roll if each[0].negates]
 
     def more_healing(self) -> list[tuple[int, Counted]]:
-        return [
-            (more, each) for change, each in self.on_healing if (more := worked_out(change.heals or 0, each.values))
-        ]
+        return [(more, each) for change, each in self.on_healing if (more := evaluate(change.heals or 0, each.values))]
 
     def guard(self) -> Guard:
         return guard_of(self.subject.damage_taken if self.target else {}, self.guards)
@@ -309,7 +308,7 @@ class Matchup:
             for name in self.plan.rolled - self.plan.facts:
                 look_up(name, rolled_with)
             facts = self.judged(Terms(), {}, 0)[1]
-            for name in {name for each in self.plan.amounts for name in roll_in(each).names} - facts.keys():
+            for name in {name for each in self.plan.amounts for name in parse_formula(each).names} - facts.keys():
                 look_up(name, rolled_with)
         for name in names_in_amounts(self.plan) - self.plan.facts:
             look_up(name, tested)
@@ -330,15 +329,17 @@ def _parts(place: str, damage: Mapping[str, str | int], values: Values) -> list[
     parts, thrown = [], 0
     for kind, formula in damage.items():
         has_dice, again = bool(dice_in(formula)), thrown_again_in(formula)
-        parts.append(Addend(f"{place}{thrown if has_dice else kind}", roll_in(formula), values, None, kind, again))
+        parts.append(
+            Addend(f"{place}{thrown if has_dice else kind}", parse_formula(formula), values, None, kind, again)
+        )
         thrown += has_dice
     return parts
 
 
 @lru_cache(maxsize=4096)
 def _plus(text: str, modifier: int) -> dice.Notation:
-    notation = roll_in(text)
+    notation = parse_formula(text)
     if not modifier:
         return notation
     is_comparison = isinstance(notation.tree, Chain) and notation.tree.rest[0][0] in COMPARISONS
-    return roll_in(f"({text}){modifier:+}" if is_comparison else f"{text}{modifier:+}")
+    return parse_formula(f"({text}){modifier:+}" if is_comparison else f"{text}{modifier:+}")

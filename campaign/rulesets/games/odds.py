@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from campaign.rulesets.games.calculating import highest
-from campaign.rulesets.games.formulas import Scope, Values, names_in, roll_in, worked_out
+from campaign.rulesets.games.formulas import Scope, Values, evaluate, names_in, parse_formula
 from campaign.rulesets.games.judging import NATURAL, Facts, facts_of, plainest, scaled, succeeds, together
 from campaign.rulesets.games.matchup import Addend, Matchup
 from campaign.rulesets.kit import dice
@@ -65,10 +65,10 @@ def odds_of(matchup: Matchup, drops: int | None, unknown: Unknown, effects: list
     elif action.roll and not working.terms.settled:
         odds.distribution = working.totals(cases)
     elif action.heals is not None:
-        healed = working.of_roll(roll_in(action.heals), matchup.scopes(working.terms, 0)[1])
+        healed = working.of_roll(parse_formula(action.heals), matchup.scopes(working.terms, 0)[1])
         if any(change.heals_most for change, each in matchup.on_healing if each.is_seen):
             healed = {max(healed): 1.0}
-        more = sum(worked_out(change.heals or 0, each.values) for change, each in matchup.on_healing if each.is_seen)
+        more = sum(evaluate(change.heals or 0, each.values) for change, each in matchup.on_healing if each.is_seen)
         amounts = ((max(0, amount + more) if amount > 0 else 0, chance) for amount, chance in healed.items())
         odds.distribution = working.distribution(_summed(amounts))
     return odds
@@ -169,7 +169,7 @@ class _Working:
         notation = self.matchup.ways(0).notations[0] if way == "pair" else notations[0]
         named: dict[_Frozen, float] = {(): 1.0}
         for name, formula in self.matchup.action.dice.items():
-            named = self._joined(named, self._facts(roll_in(formula), values, name.casefold()))
+            named = self._joined(named, self._facts(parse_formula(formula), values, name.casefold()))
         found: defaultdict[tuple[_Frozen, ...], float] = defaultdict(float)
         deciding, rolls = self.matchup.plan.deciding_facts, dict[_Frozen, Mapping[_Frozen, float]]()
         for facts, chance in named.items():

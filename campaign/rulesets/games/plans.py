@@ -7,14 +7,14 @@ from itertools import chain
 
 from msgspec import Struct, structs
 
-from campaign.rulesets.games import walking
+from campaign.rulesets.games import traversal
 from campaign.rulesets.games.formulas import ACTOR, TARGET, comparison_in, names_in, reads_the_target
 from campaign.rulesets.games.judging import NATURAL, NO_RESULT, succeeds_for_the_roller
-from campaign.rulesets.games.walking import names_of
+from campaign.rulesets.games.traversal import names_of
 from campaign.rulesets.kit import Character, Invalid, NotFound, Refused, State, as_known, limits, one_of, suggestion
 from events.games.game import Action, Game, Result
 from projections.games.asks import DIFFICULTY
-from projections.games.effects import AT_LEVEL, lent_actions, once_for_each
+from projections.games.effects import AT_LEVEL, cache_by_identity, lent_actions
 from projections.games.sheet import game_in, sheet_of
 
 _SHOWS = re.compile(r"(?:(.+) )?shows -?\d+")
@@ -158,13 +158,13 @@ def against(threats: Iterable[str]) -> set[str]:
 
 def _plan(game: Game, own: Action) -> Plan:
     action = in_full(own, game)
-    names, rolled = names_of(walking.in_action(action)), names_of(walking.rolls_of(action))
-    tested = names_of(chain.from_iterable(map(walking.tests_of, action.results)))
-    damage = names_of(walking.damage_of(action))
+    names, rolled = names_of(traversal.in_action(action)), names_of(traversal.rolls_of(action))
+    tested = names_of(chain.from_iterable(map(traversal.tests_of, action.results)))
+    damage = names_of(traversal.damage_of(action))
     on_the_dice = {f"shows {int(face)}" for each in action.results for face in each.shows}
     on_the_dice |= {NATURAL for each in action.results if each.natural}
     facts = on_the_dice | {name for name in names if is_a_fact(name, action)}
-    amounts = tuple(dict.fromkeys(it.text for result in action.results for it in walking.amounts_of(result)))
+    amounts = tuple(dict.fromkeys(it.text for result in action.results for it in traversal.amounts_of(result)))
     moved = {"modifier"}
     for name, formula in action.values.items():
         moved |= {name.casefold()} if moved & names_in([formula]) else set()
@@ -187,20 +187,20 @@ def _plan(game: Game, own: Action) -> Plan:
     )
 
 
-@once_for_each
+@cache_by_identity
 def planner(game: Game) -> Callable[[Action], Plan]:
     """Return a cached function that makes the plan of an action in this game."""
-    return once_for_each(partial(_plan, game))
+    return cache_by_identity(partial(_plan, game))
 
 
-@once_for_each
+@cache_by_identity
 def only_begun(action: Action) -> Action:
     """Reduce a sustained action that has no target yet to its price and its effect on the actor."""
     kept = ("tags", "values", "level", "requires", "cost", "marks", "sustained_by", "minutes", "effect")
     return Action(**{key: getattr(action, key) for key in kept})
 
 
-@once_for_each
+@cache_by_identity
 def with_a_difficulty(action: Action) -> Action:
     """Give a roll that has no results of its own a success and a failure against `@difficulty`."""
     return action if action.results else structs.replace(action, results=AGAINST_A_DIFFICULTY)

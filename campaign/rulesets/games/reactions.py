@@ -12,7 +12,7 @@ from campaign.rulesets.games import answering, counters
 from campaign.rulesets.games.act import Act, ActionDice, Try
 from campaign.rulesets.games.answering import has_answered
 from campaign.rulesets.games.asks import as_answered
-from campaign.rulesets.games.cast import Cast, follow_ups_of
+from campaign.rulesets.games.participants import Cast, follow_ups_of
 from campaign.rulesets.games.plans import Plan, action_named, level_of
 from campaign.rulesets.kit import (
     Audience,

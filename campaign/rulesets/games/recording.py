@@ -8,13 +8,13 @@ from msgspec import Struct
 from campaign.rulesets.games import counters
 from campaign.rulesets.games.attempt import Attempt
 from campaign.rulesets.games.calculating import Check, Outcome, Settlement, highest
-from campaign.rulesets.games.cast import actions_behind, read_from_its_source
 from campaign.rulesets.games.changes import Counted
-from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Scope, Values, reads_the_target, worked_out
+from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, Scope, Values, evaluate, reads_the_target
 from campaign.rulesets.games.judging import scaled, succeeds
 from campaign.rulesets.games.matchup import Addend
+from campaign.rulesets.games.participants import actions_behind, read_from_its_source
 from campaign.rulesets.games.plans import Plan
-from campaign.rulesets.games.walking import amounts_of
+from campaign.rulesets.games.traversal import amounts_of
 from campaign.rulesets.kit import (
     Character,
     Event,
@@ -183,7 +183,7 @@ class Recording:
     def _sustain(self, attempt: Attempt, name: str) -> None:
         """Give the actor the condition that sustains the action. An action that it grants doesn't restart it."""
         actor, action, values = self._now(attempt.actor.character), attempt.plan.action, attempt.values()
-        minutes = None if action.minutes is None else min(worked_out(action.minutes, values), limits.NUMBER)
+        minutes = None if action.minutes is None else min(evaluate(action.minutes, values), limits.NUMBER)
         if minutes is not None and minutes <= 0:
             return
         if attempt.condition != name:

@@ -7,11 +7,11 @@ from contextlib import suppress
 from msgspec import Struct, structs
 
 from campaign.rulesets.games.attempt import Attempt, Participant
-from campaign.rulesets.games.cast import Cast, detached, granting
 from campaign.rulesets.games.counters import costs_of, usual_level
-from campaign.rulesets.games.formulas import Values, comparison_in, roll_in, worked_out
+from campaign.rulesets.games.formulas import Values, comparison_in, evaluate, parse_formula
 from campaign.rulesets.games.labels import label_of
 from campaign.rulesets.games.matchup import Addend, Matchup
+from campaign.rulesets.games.participants import Cast, detached, granting
 from campaign.rulesets.games.plans import level_of, planner
 from campaign.rulesets.kit import CharacterId, Forbidden, Invalid, Scene, amount_of, is_sheet_seen
 from campaign.rulesets.kit.dice import in_figures
@@ -86,10 +86,10 @@ def _summary(game: Game, attempt: Attempt, cost: list[str]) -> Summary:
         with suppress(Invalid):
             summary.damage = _damage(matchup, values)
             if summary.damage and action.for_each_target and action.most_targets is not None:
-                summary.times = worked_out(action.most_targets, values)
+                summary.times = evaluate(action.most_targets, values)
         if action.heals is not None:
             summary.heals = _sum(
-                [Addend("", roll_in(action.heals), values)], sum(more for more, _ in matchup.more_healing())
+                [Addend("", parse_formula(action.heals), values)], sum(more for more, _ in matchup.more_healing())
             )
     return summary
 
@@ -98,7 +98,7 @@ def _roll(matchup: Matchup) -> str | None:
     terms, text = matchup.terms(only_seen=True), matchup.action.roll or ""
     for name, thrown in matchup.action.dice.items():
         text = text.replace(f"@{name}", f"({thrown})")
-    own = Addend("", roll_in(text), matchup.scopes(terms, 0)[0])
+    own = Addend("", parse_formula(text), matchup.scopes(terms, 0)[0])
     if matchup.plan.reads_modifier:
         return _sum([own])
     return _sum([own, *terms.dice], sum(amount for amount, _ in terms.numbers))

@@ -6,9 +6,9 @@ from contextvars import ContextVar
 from functools import partial
 
 from campaign.rulesets.games import answering, asks, counters
-from campaign.rulesets.games.cast import Cast
 from campaign.rulesets.games.changes import guard_against_all, has_any
-from campaign.rulesets.games.formulas import Values, roll_in
+from campaign.rulesets.games.formulas import Values, parse_formula
+from campaign.rulesets.games.participants import Cast
 from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.games.reactions import MOVES_ON
 from campaign.rulesets.games.recording import end, ids_on
@@ -360,7 +360,7 @@ def _refill(scene: Scene, character: Character, moment: Refills) -> None:
             refilled.append(name)
             continue
         with suppress(Invalid):
-            rolled = Throws(scene, {}).roll(name, roll_in(counter.refill_roll), values_on(scene, character))
+            rolled = Throws(scene, {}).roll(name, parse_formula(counter.refill_roll), values_on(scene, character))
             Throws(scene, {}).record(rolled, character, is_shown=is_sheet_seen(character))
             refilled += [name] if rolled.total else []
             scene.sequels.append(partial(_recharged, character, name, rolled))

@@ -8,21 +8,21 @@ from typing import NamedTuple
 
 from msgspec import structs, to_builtins
 
-from campaign.rulesets.games import walking
-from campaign.rulesets.games.cast import IN_ENCOUNTER, REACTION
+from campaign.rulesets.games import traversal
 from campaign.rulesets.games.chains import chains_in, effects_in
 from campaign.rulesets.games.counters import LEVEL
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET
 from campaign.rulesets.games.judging import NO_RESULT
 from campaign.rulesets.games.lines import Lines
+from campaign.rulesets.games.participants import IN_ENCOUNTER, REACTION
 from campaign.rulesets.games.plans import COVERED, against, is_a_fact, led_to, threats_of
 from campaign.rulesets.games.recording import THIS_CONDITION
+from campaign.rulesets.games.traversal import Written
 from campaign.rulesets.games.values import MAX_HP, hit_point_names
-from campaign.rulesets.games.walking import Written
 from campaign.rulesets.kit import Json, listed, plain
 from campaign.rulesets.kit.files import GameWarning, NameKind
 from events.games.game import Action, BaseEffect, Game, Results, Tagging
-from projections.games.effects import ACTION_DIE, ACTION_LEVEL, AT_LEVEL, once_for_each
+from projections.games.effects import ACTION_DIE, ACTION_LEVEL, AT_LEVEL, cache_by_identity
 
 _GIVEN_TO_ALL = ("value", "modifier")
 GIVEN = (*_GIVEN_TO_ALL, AT_LEVEL, "damage", "excess", "doubled", "previous", "hp_lost")
@@ -85,7 +85,7 @@ def _warning(use: _Use, key: str, line: int | None) -> GameWarning:
     return GameWarning(key, line, use.kind, name, likely, text)
 
 
-@once_for_each
+@cache_by_identity
 def sheet_names(game: Game) -> dict[str, str]:
     """Return every name that a formula can read on any sheet, from its lower case to its own spelling."""
     names = (*hit_point_names(game), IN_ENCOUNTER, *game.resources, *game.tracks, *game.derived, *game.values)
@@ -170,7 +170,7 @@ class _Search:
                 yield from self._read([written], given, has_a_source=is_set_off)
             given = given | _folded([value])
         given |= _folded((*whole.assumes, *whole.dice, "total", *[COVERED] * bool(whole.pool)))
-        rest = (each for each in walking.in_action(own, place) if not each.key.startswith(f"{place}values."))
+        rest = (each for each in traversal.in_action(own, place) if not each.key.startswith(f"{place}values."))
         yield from self._read(rest, given, whole, has_a_source=is_set_off)
         if own.like and (own.dice or own.assumes):
             # Its `dice` and `assumes` replace the base action's, which inherited formulas may still read.
@@ -201,8 +201,8 @@ class _Search:
         self, effect: BaseEffect, place: str, given: Mapping[str, str], *, has_a_source: bool
     ) -> Iterator[_Use]:
         given = {**given, ACTION_LEVEL: ACTION_LEVEL, ACTION_DIE: ACTION_DIE}
-        yield from self._read(walking.in_effect(effect, place), given, has_a_source=has_a_source)
-        for at, level in walking.levels_of(effect, place):
+        yield from self._read(traversal.in_effect(effect, place), given, has_a_source=has_a_source)
+        for at, level in traversal.levels_of(effect, place):
             for table in ("set", "add", "at_least"):
                 for name in getattr(level, table):
                     if name.casefold() not in (*self._values, MAX_HP):
@@ -270,14 +270,16 @@ class _Search:
 
 def _inherited(own: Action, whole: Action) -> frozenset[str]:
     """Return the names that an action reads in the formulas that it inherits through `like`."""
-    written = set(walking.in_action(own))
-    names = walking.names_of(it for it in walking.in_action(structs.replace(whole, results=())) if it not in written)
+    written = set(traversal.in_action(own))
+    names = traversal.names_of(
+        it for it in traversal.in_action(structs.replace(whole, results=())) if it not in written
+    )
     return names if own.results else names | _read_by(whole.results)
 
 
-@once_for_each
+@cache_by_identity
 def _read_by(results: Results) -> frozenset[str]:
-    return walking.names_of(walking.in_action(Action(results=results)))
+    return traversal.names_of(traversal.in_action(Action(results=results)))
 
 
 def _without(name: str, *prefixes: str) -> str:

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeVar
 
 from msgspec import structs
 
-from campaign.rulesets.games.formulas import Values, names_in, number_in, worked_out
+from campaign.rulesets.games.formulas import Values, evaluate, names_in, number_in
 from campaign.rulesets.kit import (
     Character,
     Invalid,
@@ -30,7 +30,7 @@ from campaign.rulesets.kit.dice import by_lower_case
 from campaign.rulesets.kit.files import check_deadline
 from events.games.effects import HitPointsFollowed
 from events.games.game import Game, Supply, Track
-from projections.games.effects import Borne, effects_on, once_for_each
+from projections.games.effects import Borne, cache_by_identity, effects_on
 from projections.games.sheet import NO_GAME, game_in
 
 T = TypeVar("T")
@@ -153,7 +153,7 @@ class _Workings:
                         values[key] = now.current if (now := counted(written.get(id), provision)) else 0
                     continue
                 if formula is not None:
-                    derived[name] = values[key] = own[key] if key in own else worked_out(formula, values)
+                    derived[name] = values[key] = own[key] if key in own else evaluate(formula, values)
                 if changes and (made := _changed(key, changes, values)).parts:
                     name = name if formula is not None else as_known(name, attributes)
                     makeup[key] = made
@@ -164,10 +164,10 @@ class _Workings:
 
 
 def _provision(counter: Supply | Track, formula: str | int | None, values: Values) -> Provision:
-    most = None if formula is None else min(max(0, worked_out(formula, values)), limits.NUMBER)
+    most = None if formula is None else min(max(0, evaluate(formula, values)), limits.NUMBER)
     if isinstance(counter, Track):
         return Provision(most, track=True, foes_too=counter.foes_too)
-    start = None if counter.start is None else max(counter.min, worked_out(counter.start, values))
+    start = None if counter.start is None else max(counter.min, evaluate(counter.start, values))
     start = start if start is None or most is None else min(start, most)
     return Provision(most, min=counter.min, start=start, foes_too=counter.foes_too)
 
@@ -183,7 +183,7 @@ def _changed(key: str, changes: Sequence[Change], values: dict[str, int]) -> Mak
     def amounts(how: str, so_far: dict[str, int]) -> Iterator[tuple[Change, int]]:
         for change in (each for each in changes if each.how == how):
             with suppress(Invalid):
-                yield change, worked_out(change.formula, ChainMap(dict(change.numbers), so_far, values))
+                yield change, evaluate(change.formula, ChainMap(dict(change.numbers), so_far, values))
 
     highest = max(amounts("set", {}), key=itemgetter(1), default=None)
     made = Makeup(values.get(key), [*filter(None, [highest]), *amounts("add", {})])
@@ -224,11 +224,11 @@ def _hit_points(game: Game, character: Character) -> dict[str, int]:
     return dict(zip(hit_point_names(game), amounts, strict=False))
 
 
-@once_for_each
+@cache_by_identity
 def _workings_of(game: Game) -> Callable[[Sequence[Borne]], Callable[[bool], _Workings]]:
     """Return a cache of workings, by effects and then by `only_maximums`. Effects with the same changes share one."""
     shared = lru_cache(maxsize=256)(partial(_Workings, game))
-    return once_for_each(lambda effects: cache(partial(shared, changes_by(effects), supplies_by(effects))))
+    return cache_by_identity(lambda effects: cache(partial(shared, changes_by(effects), supplies_by(effects))))
 
 
 def changes_by(effects: Sequence[Borne]) -> tuple[Change, ...]:
@@ -255,7 +255,7 @@ def worked_sheet(game: Game, character: Character, effects: Sequence[Borne]) -> 
     return _workings_of(game)(effects)(False).sheet(character)
 
 
-@once_for_each
+@cache_by_identity
 def _provides_for_foes(game: Game) -> bool:
     return any(each.foes_too for counters in (game.resources, game.tracks) for each in counters.values())
 
@@ -296,7 +296,7 @@ def changed_values(game: Game, character: Character, effects: Sequence[Borne]) -
     return values_under(game, character, effects) if is_changed else {}
 
 
-@once_for_each
+@cache_by_identity
 def sources_under(game: Game) -> Callable[[frozenset[str]], frozenset[str]]:
     """Return a function that extends a set of names with all the values that they are derived from."""
     every = [_Step(name, formula) for name, formula in game.derived.items()]
@@ -368,7 +368,7 @@ def can_advance(game: Game, character: Character) -> bool:
         level = values.get((rule.level or "").casefold(), 0)
         return level <= len(rule.needs) and held >= rule.needs[max(level, 1) - 1]
     with suppress(Invalid):
-        return held >= worked_out(rule.needs, values)
+        return held >= evaluate(rule.needs, values)
     return False
 
 

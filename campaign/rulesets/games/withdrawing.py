@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from campaign.rulesets.games import answering
-from campaign.rulesets.games.cast import Cast
+from campaign.rulesets.games.participants import Cast
 from campaign.rulesets.games.plans import action_named
 from campaign.rulesets.kit import Character, Event, Problem, Scene, State, is_seen, is_sheet_seen
 from campaign.rulesets.kit.common import (

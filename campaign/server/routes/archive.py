@@ -25,7 +25,7 @@ async def fork_campaign(call: Call, body: NewFork) -> Invitation:
     """Make a new campaign with this one's history up to a position, and a seat for its game master."""
     storage = call.host.storage
     async with call.job("fork") as progress:
-        seat, token = await storage.at_length(fork, storage.database, storage.workers, call.seat, body, progress)
+        seat, token = await storage.in_job_thread(fork, storage.database, storage.workers, call.seat, body, progress)
     call.host.unindexed.add(seat.campaign)
     return Invitation(seat.campaign, token, call.link(seat.campaign, token))
 
@@ -51,7 +51,7 @@ async def import_campaign(call: Call) -> Invitation:
     """Make a new campaign from an export, with a seat for its game master."""
     storage = call.host.storage
     async with uploaded(call, limits.IMPORT_BYTES, "An export") as file, call.job("import") as progress:
-        seat, token = await storage.at_length(
+        seat, token = await storage.in_job_thread(
             import_export, storage.database, storage.workers, file, file.parent, progress
         )
     call.host.unindexed.add(seat.campaign)
@@ -77,7 +77,7 @@ async def rebuild_campaign(call: Call) -> Rebuilt:
     """Discard the campaign's snapshots, and make them again from its log."""
     storage = call.host.storage
     async with call.job("rebuild"):
-        rebuilt = await storage.at_length(rebuild, storage.database, storage.workers, call.seat.campaign)
+        rebuilt = await storage.in_job_thread(rebuild, storage.database, storage.workers, call.seat.campaign)
     call.host.unindexed.add(call.seat.campaign)
     await call.campaign.refresh()
     return rebuilt

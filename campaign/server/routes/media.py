@@ -26,7 +26,7 @@ from campaign.world.pictures import is_in_view
 from events.seat import Seat, owner_seat
 from events.store import media, seats
 from events.store.database import in_turns
-from events.store.media import PART_BYTES, Audio
+from events.store.media import PART_BYTES, StoredFile
 from projections.music import is_audible
 from projections.pictures import is_a_portrait_in_sight
 from projections.standpoints import placed
@@ -49,7 +49,7 @@ async def upload_audio(call: Call) -> StoredAudio:
         return StoredAudio(file.id, file.media_type, file.size)
 
     async with uploaded(call, limits.AUDIO_BYTES, "An audio file") as path:
-        return await call.host.storage.at_length(take_in, path)
+        return await call.host.storage.in_job_thread(take_in, path)
 
 
 @endpoint("POST", C + "/pictures", "seat", status=201, accepts="image/*")
@@ -73,7 +73,7 @@ async def store_picture(call: Call, read: Callable[[], bytes]) -> StoredPicture:
         return StoredPicture(file.id, file.media_type, file.size, f"![[{own_name(file)}]]")
 
     async with call.turn(), call.host.pace.decoding(call.seat.campaign):
-        return await storage.at_length(take_in)
+        return await storage.in_job_thread(take_in)
 
 
 async def picture_within(call: Call, id: str, most_bytes: int) -> bytes | None:
@@ -134,7 +134,7 @@ async def _seat_of_cookie(request: Request) -> Seat:
     raise Unauthorized("This cookie opens nothing here. Open the seat's link again, or ask for a new one.")
 
 
-async def _file_in_view(call: Call, id: str, *, is_picture: bool) -> Audio:
+async def _file_in_view(call: Call, id: str, *, is_picture: bool) -> StoredFile:
     """Find a stored file, by the one rule of access: a seat gets it only if it may see something that uses it."""
     file = await call.host.storage.read(media.find, call.seat.campaign, id) if id.isalnum() else None
 
@@ -180,7 +180,7 @@ async def _reduced(call: Call, id: str, side: int) -> tuple[bytes, str]:
     async def reduce() -> tuple[bytes, str]:
         async with call.host.pace.decoding(campaign):
             content = await storage.read_log(campaign, lambda log: media.picture(log.connection, campaign, id))
-            return await storage.at_length(pictures.reduced, content or b"", side)
+            return await storage.in_job_thread(pictures.reduced, content or b"", side)
 
     latest, wanted = _reductions.setdefault(call.request.app, {}), (campaign, id, side)
     work = latest[wanted] = latest.pop(wanted) if wanted in latest else asyncio.create_task(reduce())
@@ -201,7 +201,7 @@ def _caching(tag: str) -> dict[str, str]:
     return {"ETag": f'"{tag}"', "Cache-Control": "private, no-cache"}
 
 
-def _send(call: Call, file: Audio) -> Response:
+def _send(call: Call, file: StoredFile) -> Response:
     headers = {"Accept-Ranges": "bytes"} | _caching(file.id)
     if call.request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 import msgspec
 
-from campaign.dice.odds.plan import TooDear, allowing
+from campaign.dice.odds.plan import TooExpensive, allowing
 from campaign.engine.command import parse_command
 from campaign.engine.deciding import where_it_happens
 from campaign.engine.odds import OddsQuery
@@ -111,11 +111,11 @@ async def _work_out(call: Call, question: Callable[[], T]) -> T:
         try:
             with allowing(_IN_A_THREAD_SECONDS):
                 return _encoded(question)
-        except TooDear:
+        except TooExpensive:
             return storage.workers.run(_encoded, question)
 
     # A million totals are encoded where they were worked out, and pass through here as they are.
-    return cast(T, msgspec.Raw(await storage.at_length(answer)))
+    return cast(T, msgspec.Raw(await storage.in_job_thread(answer)))
 
 
 def _encoded(question: Callable[[], object]) -> bytes:

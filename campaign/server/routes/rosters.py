@@ -14,7 +14,7 @@ from campaign.history.rolls import write_rolls
 from campaign.problems import NotFound, Problem, TooLarge
 from campaign.prose import byte_size
 from campaign.rosters.columns import PARTY
-from campaign.rosters.faults import all_at_once, unknown_references
+from campaign.rosters.faults import combine_faults, unknown_references
 from campaign.rosters.kinds import is_a_character
 from campaign.rosters.reading import Roster, read_roster
 from campaign.rosters.writing import roster_csv
@@ -66,7 +66,7 @@ async def import_roster(call: Call, query: RosterQuery, key: str | None) -> Seen
 
 def _refusal(book: LoadedCampaign, gm: Seat, roster: Roster) -> Problem:
     scene = book.scene_for(gm)
-    return all_at_once([*roster.faults, *unknown_references(scene, roster.rows)])
+    return combine_faults([*roster.faults, *unknown_references(scene, roster.rows)])
 
 
 async def _import_character(

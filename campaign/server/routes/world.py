@@ -43,7 +43,7 @@ from campaign.wire.world import (
 )
 from campaign.world import search
 from campaign.world.appearances import appearances
-from campaign.world.atlas import Guide
+from campaign.world.atlas import LinkResolver
 from campaign.world.knowledge import known_by, untold
 from campaign.world.library import Library
 from campaign.world.merging import merge
@@ -76,7 +76,7 @@ async def reading(
     def look(loaded: LoadedCampaign) -> Callable[[Log], Reader]:
         library = _libraries.setdefault(loaded, Library())
         reader = placed(loaded.state, seat, loaded.position)
-        guide = Guide(library.atlas(loaded.state), reader, call.host.storage.workers)
+        guide = LinkResolver(library.atlas(loaded.state), reader, call.host.storage.workers)
         state = loaded.state.of(reader.party)
         cast, goals = cast_of(state, reader), goals_of(state, reader)
         table = chronicler(state, reader) if reader.is_gm else None
@@ -89,7 +89,7 @@ async def reading(
     reader, answer = await storage.read_log(seat.campaign, read)
     if (gists := reader.library.gists).are_worth_saving:
         with _costing_only_speed(call):
-            await storage.at_length(gists.save, storage.database, seat.campaign, reader.guide.atlas.pages.values())
+            await storage.in_job_thread(gists.save, storage.database, seat.campaign, reader.guide.atlas.pages.values())
     return answer
 
 
@@ -169,7 +169,7 @@ async def merge_edits(call: Call) -> Merged:
     storage, content = call.host.storage, await call.content(3 * limits.PAGE_COMMAND_BYTES, "Three versions of a page")
     async with call.turn():
         edits = await storage.in_thread(lambda: validate(read_json(content), Edits))
-        return Merged(await storage.at_length(merge, edits.base, edits.mine, edits.theirs, call.seat.is_gm))
+        return Merged(await storage.in_job_thread(merge, edits.base, edits.mine, edits.theirs, call.seat.is_gm))
 
 
 @endpoint("GET", C + "/notes", "seat")
@@ -199,11 +199,11 @@ async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEn
     async with uploaded(call, limits.VAULT_BYTES, "A vault") as file, call.host.pace.copying(call.seat):
         call.host.pace.spend(call.seat)
         held = set(await storage.read(media.every, campaign))
-        vault = await storage.at_length(
+        vault = await storage.in_job_thread(
             storage.workers.run, partial(read_vault, file, query.name, held, is_preview=query.preview)
         )
         pages = await call.campaign.read(lambda loaded: dict(loaded.state[Page]))
-        added, updated, unchanged, kept = await storage.at_length(plan, vault.arrivals, pages)
+        added, updated, unchanged, kept = await storage.in_job_thread(plan, vault.arrivals, pages)
         require_room(len(pages) + len(added), "pages", limits.PAGES)
         report = VaultReport(
             added=[note.path for note in added],
@@ -215,7 +215,7 @@ async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEn
         )
         if query.preview:
             return report
-        await storage.at_length(in_turns, storage.database, vault.storing(campaign))
+        await storage.in_job_thread(in_turns, storage.database, vault.storing(campaign))
         command = ImportVault(tuple(vault.arrivals), tuple(vault.filings))
         entry = await call.do(command, key)
         with _costing_only_speed(call):

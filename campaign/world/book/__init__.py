@@ -25,7 +25,7 @@ from campaign.history.sessions import game_sessions
 from campaign.problems import Invalid, TooLarge
 from campaign.wire.campaigns import PICTURE_SIDES
 from campaign.wire.history import GameSession, MemorialQuery
-from campaign.world.atlas import Guide, Source
+from campaign.world.atlas import LinkResolver, Source
 from campaign.world.library import Library
 from campaign.world.reader import Reader, cast_of
 from campaign.world.rendering import Renderer
@@ -126,7 +126,7 @@ class _Book:
         self._characters = {id: each for view in views for id, each in view["characters"].items()}
         self._members = [id for view in views for id in view["party"]["members"]]
         self._goals = {id: each for view in views for id, each in view["goals"].items()}
-        self._today, self._dates, guide = state, Dates(log), Guide(library.atlas(state), table)
+        self._today, self._dates, guide = state, Dates(log), LinkResolver(library.atlas(state), table)
         cast = {id: is_seen for each in parties for id, is_seen in cast_of(each, table).items()}
         self._reader = Reader(log, library, guide, cast, self._goals if state.is_split else None)
         self._replay = Replay()

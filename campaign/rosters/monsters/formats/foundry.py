@@ -126,8 +126,8 @@ def _put_armor(block: StatBlock, actor: Actor) -> None:
         "unarmoredBarb": 10 + dexterity + actor.modifier("con"),
     }
     by_calc |= {"custom": actor.number(ac.get("formula"))}
-    worked_out = by_calc.get(calc)
-    block.put("AC", worked_out + shield if worked_out else ac.get("flat") or ac.get("value"))
+    evaluate = by_calc.get(calc)
+    block.put("AC", evaluate + shield if evaluate else ac.get("flat") or ac.get("value"))
     block.say("Armor", ", ".join(names) or (calc == "natural" and "natural armor"))
 
 

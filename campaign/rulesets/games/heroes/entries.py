@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from campaign.rulesets.games.compendium.library import Library, Listed
-from campaign.rulesets.games.formulas import worked_out
+from campaign.rulesets.games.formulas import evaluate
 from campaign.rulesets.games.heroes.hero import DICE, IN_FULL, Attack, Class, Feature, Gear, Spell
 from campaign.rulesets.kit import Invalid, searchable
 from events.games.compendium import Entry, EntryKind
@@ -125,7 +125,7 @@ def with_the_files_dice(entry: Entry, spell: Spell) -> Entry:
     ours = action.heals if spell.heals else action.damage.get(spell.dice.kind)
     found = DICE.search(str(ours or ""))
     try:
-        dice = found and f"{worked_out(found[1] or 1, {'level': 1, 'at_level': spell.level})}d{found[2]}"
+        dice = found and f"{evaluate(found[1] or 1, {'level': 1, 'at_level': spell.level})}d{found[2]}"
     except Invalid:
         return entry
     if not found or dice == spell.dice.dice.partition("+")[0]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from campaign.rulesets.games.formulas import worked_out
+from campaign.rulesets.games.formulas import evaluate
 from campaign.rulesets.kit import Amount, ByName, Name, Number, Positive, Reach, Text, limits
 
 ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
@@ -170,5 +170,5 @@ def proficiency_at(level: int) -> int:
 
 def dice_and_rest(formula: str, values: dict[str, int]) -> tuple[str, int]:
     """Split a formula into its dice and the value of the rest, such as ("2d6", 3)."""
-    dice = (f"{worked_out(count or 1, values)}d{faces}" for count, faces in DICE.findall(formula))
-    return "+".join(dice), worked_out(DICE.sub("0", formula), values)
+    dice = (f"{evaluate(count or 1, values)}d{faces}" for count, faces in DICE.findall(formula))
+    return "+".join(dice), evaluate(DICE.sub("0", formula), values)

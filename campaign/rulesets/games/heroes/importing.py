@@ -19,7 +19,7 @@ from campaign.rulesets.kit import (
 )
 from campaign.rulesets.kit.common import Portrait
 from campaign.rulesets.kit.files import cast_of, match, read_json, validate
-from campaign.rulesets.kit.past import Past, search
+from campaign.rulesets.kit.past import Past, queries
 from events.games.imports import Brought, CharacterImported
 
 
@@ -66,7 +66,7 @@ def _read(scene: Scene, text: str) -> tuple[SheetFile, Report]:
 
 
 def _last_brought(past: Past, character: str) -> Brought | None:
-    struck = search.struck_out(past.log)
-    entries = (events for at, events in search.holding(past.log, (CharacterImported,), past.head) if at not in struck)
+    struck = queries.struck_out(past.log)
+    entries = (events for at, events in queries.holding(past.log, (CharacterImported,), past.head) if at not in struck)
     imports = [it for events in entries for it in events if isinstance(it, CharacterImported)]
     return next((it.brought for it in reversed(imports) if it.character == character), None)

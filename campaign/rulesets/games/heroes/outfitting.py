@@ -9,7 +9,7 @@ from msgspec import convert, json
 from msgspec.structs import replace
 
 from campaign.rulesets.games.compendium.building import is_an_option
-from campaign.rulesets.games.formulas import worked_out
+from campaign.rulesets.games.formulas import evaluate
 from campaign.rulesets.games.heroes import entries
 from campaign.rulesets.games.heroes.entries import Finder, key_of, without_remarks
 from campaign.rulesets.games.heroes.hero import ABILITIES, Attack, Class, Gear, Hero, Spell
@@ -318,7 +318,7 @@ class _Outfitter:
 
         def worth(at: int | None, table: str) -> int:
             effect = None if at is None else things[at][1].effect
-            return worked_out(getattr(effect, table).get("AC", 0), values) if effect else 0
+            return evaluate(getattr(effect, table).get("AC", 0), values) if effect else 0
 
         def mismatch(outfit: tuple[int | None, int | None]) -> tuple[bool, int]:
             suit, shield = outfit

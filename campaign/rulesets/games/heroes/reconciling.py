@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from campaign.rulesets.games.formulas import worked_out
+from campaign.rulesets.games.formulas import evaluate
 from campaign.rulesets.games.heroes.hero import ABILITIES, SAVES, SKILLS, Attack, dice_and_rest
 from campaign.rulesets.games.plans import in_full
 from campaign.rulesets.games.values import Makeup, values_under, worked_sheet
@@ -76,7 +76,7 @@ class Reconciler:
         for change in changes if tags else ():
             if (not change.tags or {*change.tags} & {*tags}) and not {*change.unless} & {*tags}:
                 with suppress(Invalid):
-                    if worked_out(change.when or 1, values):
+                    if evaluate(change.when or 1, values):
                         to_roll += dice_and_rest(str(change.add or 0), values)[1]
                         to_damage += dice_and_rest(str(change.damage.get("same", 0)), values)[1]
         return to_roll, to_damage
@@ -95,7 +95,7 @@ class Reconciler:
         to_hit = to_damage = 0
         with suppress(Invalid):
             for name, formula in main.values.items():
-                values[name.casefold()] = worked_out(formula, values)
+                values[name.casefold()] = evaluate(formula, values)
             more_to_hit, more_damage = self._added(main.tags, values)
             if attack.to_hit is not None:
                 to_hit = _beyond(attack.to_hit - dice_and_rest(main.roll or "0", values)[1], more_to_hit)

@@ -8,7 +8,7 @@ from campaign.rulesets.games.heroes.hero import Hero
 from campaign.rulesets.games.heroes.readers.beyond import is_beyond, read_beyond
 from campaign.rulesets.games.heroes.readers.foundry import is_foundry, read_foundry
 from campaign.rulesets.games.heroes.readers.loose import at
-from campaign.rulesets.games.heroes.readers.paper import read_paper
+from campaign.rulesets.games.heroes.readers.pdf_sheet import read_paper
 from campaign.rulesets.games.heroes.sheet_file import FORMAT
 from campaign.rulesets.kit import Invalid
 from campaign.rulesets.kit.files import decode_text, fields_of, is_pdf, read_json_file, without_remarks

@@ -12,7 +12,7 @@ _TURNS_BETWEEN = 6
 """Enough turns of the event loop to send a batch's answers, and to bring the commands waiting in sockets here."""
 
 
-class Lane(Generic[J, R]):
+class BatchingThread(Generic[J, R]):
     """A thread that runs jobs in batches, and lets the event loop catch up between them.
 
     The batches are then fewer, and compete with the loop less for the interpreter.

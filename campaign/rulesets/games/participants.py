@@ -9,14 +9,14 @@ from campaign.rulesets.games.attempt import Participant
 from campaign.rulesets.games.changes import has_any
 from campaign.rulesets.games.formulas import SOURCE
 from campaign.rulesets.games.plans import Plan, Plans, action_named, follow_ups
+from campaign.rulesets.games.traversal import in_effect, levels_of, names_of
 from campaign.rulesets.games.values import as_it_begins, changed_values
-from campaign.rulesets.games.walking import in_effect, levels_of, names_of
 from campaign.rulesets.kit import Character, Invalid, Problem, Refused, Scene, State, as_known, suggestion
 from campaign.rulesets.kit.common import Encounter, Party
 from campaign.rulesets.kit.effects import unchanged_values
 from events.games.game import BaseEffect, Game
 from projections.games.compendium import unprepared_spell
-from projections.games.effects import Borne, conditions_of, effects_on, once_for_each
+from projections.games.effects import Borne, cache_by_identity, conditions_of, effects_on
 from projections.games.sheet import game_in, sheet_of
 
 REACTION = "reaction"
@@ -87,7 +87,7 @@ def detached(participant: Participant) -> Participant:
     )
 
 
-@once_for_each
+@cache_by_identity
 def shared_in(game: Game) -> list[str]:
     """Return the names of the resources that the party has in common."""
     return [name for name, each in game.resources.items() if each.shared]
@@ -122,7 +122,7 @@ def granting(actor: Participant, name: str) -> Borne | None:
     )
 
 
-@once_for_each
+@cache_by_identity
 def granted_in(game: Game) -> list[str]:
     """Return the names of the game's actions that only an effect gives."""
     effects = (*conditions_of(game).values(), *game.features.values())

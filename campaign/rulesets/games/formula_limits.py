@@ -6,12 +6,12 @@ A player's formula may test a roll against those numbers, and no more.
 import re
 from collections.abc import Mapping, Sequence
 
-from campaign.rulesets.games import walking
+from campaign.rulesets.games import traversal
 from campaign.rulesets.games.attempt import Attempt, Participant
 from campaign.rulesets.games.formulas import ACTOR, SOURCE, TARGET, comparison_in, reads_the_target
 from campaign.rulesets.games.plans import in_full, is_a_fact, led_to
+from campaign.rulesets.games.traversal import Written, names_of
 from campaign.rulesets.games.values import DOWN
-from campaign.rulesets.games.walking import Written, names_of
 from campaign.rulesets.kit import Forbidden, Scene, as_known
 from events.games.game import Action, BaseEffect, Game
 from projections.games.effects import AT_LEVEL, effects_record
@@ -28,7 +28,7 @@ def require_no_prying(name: str, action: Action, game: Game, others: Mapping[str
     if action.effect:
         require_no_prying_effect(action.effect)
     for effect in filter(None, (result.effect for result in action.results)):
-        if not all(name.startswith(SOURCE) or name == AT_LEVEL for name in names_of(walking.in_effect(effect))):
+        if not all(name.startswith(SOURCE) or name == AT_LEVEL for name in names_of(traversal.in_effect(effect))):
             raise Forbidden(
                 "Only the game master may write a result whose `effect` reads the sheet of whoever bears it. "
                 "Ask them, or read your own values as in @source.level."
@@ -41,22 +41,22 @@ def require_no_prying(name: str, action: Action, game: Game, others: Mapping[str
 
 
 def _pries(own: Action, whole: Action) -> bool:
-    tests = [test for result in own.results for test in walking.tests_of(result)]
-    rest = [each.names - {TARGET + DOWN} for each in walking.in_action(own) if each not in _with_places(own)]
+    tests = [test for result in own.results for test in traversal.tests_of(result)]
+    rest = [each.names - {TARGET + DOWN} for each in traversal.in_action(own) if each not in _with_places(own)]
     of_the_target = [test for test in tests if reads_the_target(test.names)]
-    if {"previous", "hp_lost"} & names_of(walking.in_action(own)) or any(map(reads_the_target, rest)) or own.pool:
+    if {"previous", "hp_lost"} & names_of(traversal.in_action(own)) or any(map(reads_the_target, rest)) or own.pool:
         return True
-    if whole.rolled_by != "target" and not reads_the_target(names_of(walking.rolls_of(whole))):
+    if whole.rolled_by != "target" and not reads_the_target(names_of(traversal.rolls_of(whole))):
         return len(of_the_target) > _MOST_TESTS or not all(map(_is_one_name, of_the_target))
     # The roll itself now holds the target's numbers, so its total may decide a result and be read by nothing else.
-    rolls = list(walking.rolls_of(whole if own.rolled_by else own))
-    amounts = names_of(each for result in own.results for each in walking.amounts_of(result))
+    rolls = list(traversal.rolls_of(whole if own.rolled_by else own))
+    amounts = names_of(each for result in own.results for each in traversal.amounts_of(result))
     return (
         not all(_PLAIN_SAVE.fullmatch("".join(str(each.text).split())) for each in rolls)
         or bool(own.dice or own.assumes or of_the_target)
         or sum(not test.key.startswith("natural") for test in tests) > _MOST_TESTS
         or any(test.sort == "number" for test in tests)
-        or any(is_a_fact(name, whole) for name in names_of(walking.in_action(own)))
+        or any(is_a_fact(name, whole) for name in names_of(traversal.in_action(own)))
         or (whole.rolled_by == "target" and any(not name.startswith(ACTOR) and name != AT_LEVEL for name in amounts))
         or (bool(own.rolled_by) and not own.results and bool(whole.results))
     )
@@ -64,7 +64,7 @@ def _pries(own: Action, whole: Action) -> bool:
 
 def _with_places(action: Action) -> list[Written]:
     """Return the action's tests, with the keys that `in_action` gives them."""
-    return [test for at, result in enumerate(action.results) for test in walking.tests_of(result, f"results[{at}].")]
+    return [test for at, result in enumerate(action.results) for test in traversal.tests_of(result, f"results[{at}].")]
 
 
 def _is_one_name(test: Written) -> bool:
@@ -81,7 +81,7 @@ def _chains(name: str, action: Action, others: Mapping[str, Action]) -> bool:
 
 def require_no_prying_effect(effect: BaseEffect) -> None:
     """Refuse an effect of a player's that reads another character's sheet."""
-    if any(name.startswith((TARGET, ACTOR)) for name in names_of(walking.in_effect(effect))):
+    if any(name.startswith((TARGET, ACTOR)) for name in names_of(traversal.in_effect(effect))):
         raise Forbidden("Only the game master may write an effect that reads another's sheet. Ask them.")
 
 
@@ -92,7 +92,7 @@ def require_no_spying(scene: Scene, attempt: Attempt, targets: Sequence[Particip
         return
     for plan in (attempt.plan, *(plan for _, plan in attempt.follow_ups.values())):
         for name in {result.condition.lower() for result in plan.action.results if result.condition} & own.keys():
-            read = names_of(walking.in_effect(own[name].effect)) - {AT_LEVEL}
+            read = names_of(traversal.in_effect(own[name].effect)) - {AT_LEVEL}
             if own[name].by_player and not all(each.startswith(SOURCE) for each in read):
                 raise Forbidden(
                     f"{name} reads the sheet of whoever bears it, so only the game master may put it on a foe. "

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from campaign.engine.command import Command, parse_command
 from campaign.problems import Forbidden, Problem
-from campaign.runtime.quotas import Shares
+from campaign.runtime.quotas import Quotas
 from events.entry import DIGEST_BYTES, KEY_BYTES, Entry
 from events.seat import Seat
 
@@ -18,7 +18,7 @@ Answer = Callable[[Entry | Problem], None]
 _canonical = msgspec.json.Encoder(order="sorted")
 
 
-class Order(Struct):
+class QueuedCommand(Struct):
     """A queued command, with its sender's seat, its idempotency key and the callback for its answer."""
 
     seat: Seat
@@ -28,7 +28,7 @@ class Order(Struct):
     """The idempotency key, hashed with its campaign and seat so that one short index holds them all."""
     digest: bytes | None = None
     """A hash of the command, which tells a retry from another command under the same key."""
-    shares: Shares | None = None
+    shares: Quotas | None = None
     """The quotas that its events' bytes are charged to, once they are known."""
     insists_on_its_party: bool = False
     """Whether to refuse it if its seat can't look at the chosen party.
@@ -45,7 +45,7 @@ class Order(Struct):
         return self.ran_long or self.command.reads_the_past
 
 
-def order_for(seat: Seat, raw: object, key: str | None, answer: Answer) -> Order:
+def queued_command(seat: Seat, raw: object, key: str | None, answer: Answer) -> QueuedCommand:
     """Parse a command, check that the seat's role may send it, and wrap it as an order."""
     if seat.role == "viewer":
         raise Forbidden("A viewer only watches. Ask the game master for a player's link.")
@@ -53,9 +53,11 @@ def order_for(seat: Seat, raw: object, key: str | None, answer: Answer) -> Order
     if command.sent_by == "gm" and not seat.is_gm:
         raise Forbidden(f"Only the game master may send `{command.type}`. Ask them.")
     if key is None:
-        return Order(seat, command, answer)
+        return QueuedCommand(seat, command, answer)
     scoped_key = f"{seat.campaign}\n{seat.id}\n{key}".encode()
-    return Order(seat, command, answer, _hash(scoped_key)[:KEY_BYTES], _hash(_canonical.encode(raw))[:DIGEST_BYTES])
+    return QueuedCommand(
+        seat, command, answer, _hash(scoped_key)[:KEY_BYTES], _hash(_canonical.encode(raw))[:DIGEST_BYTES]
+    )
 
 
 def _hash(content: bytes) -> bytes:

@@ -18,7 +18,7 @@ from campaign.runtime.delivery import ClientConnection
 from campaign.runtime.host import Host
 from campaign.runtime.live import LiveCampaign
 from campaign.runtime.loaded import revoked
-from campaign.runtime.order import order_for
+from campaign.runtime.queued_commands import queued_command
 from campaign.runtime.storage import as_problem
 from campaign.server.endpoint import C
 from campaign.server.websocket import WebSocket
@@ -153,7 +153,7 @@ class LiveSocket(WebSocket):
             frame = validate(raw, CommandFrame)
             self._host.pace.spend(connection.seat)
             answer = partial(self._answer, connection, frame.id)
-            order = order_for(connection.seat, frame.command, frame.id, answer)
+            order = queued_command(connection.seat, frame.command, frame.id, answer)
             if frame.in_party:
                 order.seat, order.is_pinned = order.seat.choosing(frame.in_party), True
             self._campaign.submit(order)

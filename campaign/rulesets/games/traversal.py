@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from campaign.rulesets.games.formulas import comparison_in, roll_in
+from campaign.rulesets.games.formulas import comparison_in, parse_formula
 from events.games.game import Action, BaseEffect, Effect, Result, RollChange
 
 Sort = Literal["roll", "number", "test"]
@@ -19,7 +19,7 @@ class Written(NamedTuple):
 
     @property
     def names(self) -> frozenset[str]:
-        return roll_in(comparison_in(str(self.text)).formula if self.sort == "test" else self.text).names
+        return parse_formula(comparison_in(str(self.text)).formula if self.sort == "test" else self.text).names
 
 
 def names_of(formulas: Iterator[Written]) -> frozenset[str]:
