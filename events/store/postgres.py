@@ -41,7 +41,7 @@ _SET_UP_TRANSACTION = Prepared(text(SETTINGS_OF_A_TRANSACTION))
 # A notice holds less than 8,000 bytes.
 _IDS_IN_A_NOTICE = 200
 
-# The main pool's size. Shared commits, `quick_read`, the listener, the watchdog and each worker have one more connection.
+# The main pool's size. Shared commits, `quick_read`, the listener, the watchdog and each worker have one more.
 # All fit PgBouncer's pool of 20.
 _POOL = 8
 

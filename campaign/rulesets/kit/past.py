@@ -8,6 +8,7 @@ from campaign.wire.fields import Position
 from events.codec import DamagedLog
 from events.entry import Entry
 from events.seat import at_the_table
+from events.store import queries
 from events.store.log import EntryFilter, Log
 from events.timeline import CarriedOver, ReliedOn, Resettled
 from projections.evolve import by_party, fold_if_it_fits
