@@ -6,7 +6,10 @@ from importlib.metadata import version
 import pytest
 from click.testing import CliRunner
 
+from campaign.cli.arguments import read_command
 from campaign.cli.group import cli
+from campaign.problems import Invalid
+from campaign.wire.validation import read_json
 from events.catalog import import_features
 from tests.games.test_editions import released
 from tests.support.cast import hero, lurker
@@ -161,3 +164,14 @@ def test_on_windows_a_star_in_a_roll_is_no_pattern_of_files(tmp_path):
     script = f"{as_on_windows}; from campaign.cli import main; main()"
     printed = subprocess.check_output([sys.executable, "-c", script, "roll", "--json", "1d1*3"], cwd=tmp_path)
     assert json.loads(printed)["total"] == 3
+
+
+@pytest.mark.parametrize("words", [["a=1", "a=2"], ["a=1", "a.b=2"], ["a=1", "a.b.c=2"]])
+def test_a_field_that_is_given_twice_is_refused(words):
+    with pytest.raises(Invalid, match="is given twice"):
+        read_command("note", words, {})
+
+
+def test_words_that_are_not_utf_8_are_refused_as_json():
+    with pytest.raises(Invalid, match="not valid JSON in UTF-8"):
+        read_json(b'{"text": "caf\xe9"}'.decode(errors="surrogateescape"))

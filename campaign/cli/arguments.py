@@ -53,7 +53,7 @@ def _field(schema: Schema, path: Sequence[str]) -> Schema:
 
 def _put(command: dict[str, Any], path: Sequence[str], value: Any) -> None:
     for name in path[:-1]:
-        command = command.setdefault(name, {})
+        command = command.setdefault(name, {}) if isinstance(command, dict) else command
     if not isinstance(command, dict) or path[-1] in command:
         raise Invalid(f"`{'.'.join(path)}` is given twice. Give it once, with commas between the items of a list.")
     command[path[-1]] = value

@@ -22,6 +22,7 @@ from starlette.routing import BaseRoute, Route
 from campaign.engine.rulesets import RuleSet, installed
 from campaign.engine.schemas import command_schemas
 from campaign.server.bundle import bundled, data_module, without_comments
+from campaign.server.compression import accepts_gzip
 
 ENTRIES = ("main.js", "public.js")
 """What starts the page, and what it exports to rule sets."""
@@ -146,7 +147,7 @@ _compressed = cache(partial(gzip.compress, compresslevel=6))
 
 def _send(request: Request, content: bytes, media_type: str, caching: str) -> Response:
     headers = _HEADERS | {"Content-Security-Policy": _site().policy, "Cache-Control": caching}
-    if "gzip" in request.headers.get("accept-encoding", ""):
+    if accepts_gzip(request):
         return Response(_compressed(content), 200, headers | {"Content-Encoding": "gzip"}, media_type)
     return Response(content, 200, headers, media_type)
 

@@ -55,7 +55,7 @@ def read_json(content: bytes | str) -> Any:
     try:
         return _json.decode(content)
     except (ValueError, RecursionError) as error:
-        if _HALF_A_PAIR.search(content.encode() if isinstance(content, str) else content):
+        if _HALF_A_PAIR.search(content.encode(errors="replace") if isinstance(content, str) else content):
             raise Invalid("Some text here holds half of a character, as when an emoji is cut. Remove it.") from None
         raise Invalid(f"This is not valid JSON in UTF-8 ({error}). Send one JSON object.") from None
 
