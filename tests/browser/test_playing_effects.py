@@ -141,7 +141,7 @@ def test_effects_are_listed_by_target_and_can_be_left_out(table):
 
 def test_levels_repeated_targets_named_dice_and_what_is_offered(table):
     gm, phone = table
-    actions = phone.locator(".part", has_text="Actions").locator(".chips > button")
+    actions = phone.locator(".part", has_text="Actions").locator("button.deed strong")
     expect(actions).to_have_text(["Pray", "Scry", "Dare", "Sword", "Darts"])
     gm.do("add_condition", character="sela", condition="winged")
     expect(actions.first).to_have_text("Swoop")
