@@ -48,6 +48,10 @@ class Journaled:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Journaled) and self.contents() == other.contents()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It travels to and from a worker as a snapshot does. Pickled records would spell out their defaults."""
+        return _unpickled, (type(self), self.to_bytes(), self.party)
+
     def of(self, party: str) -> Self:
         """The same world, from another party. If a journal is open here, one is there too."""
         state: Self = self if party == self.party else self._parties.get(party) or type(self)(party, self)
@@ -185,6 +189,10 @@ class Journaled:
                     records = list(map(partial(_shared, kind), map(bytes, records))) if is_frozen(kind) else records
                     own[kind].update(zip(map(_id_of, records), records, strict=True))
         return state
+
+
+def _unpickled(kind: type[Journaled], packed: bytes, party: str) -> Journaled:
+    return kind.from_bytes(packed).of(party)
 
 
 def _is_same(one: object, other: object) -> bool:

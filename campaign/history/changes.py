@@ -71,7 +71,7 @@ class _Comparison:
         if isinstance(value, dict):
             first = next(iter(value.values()), None)
             return first if isinstance(first, str) and len(_inside(path)) == 1 else None
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             parts = [self._value(path, part) for part in value]
             return None if None in parts else ", ".join(map(str, parts)) or "none"
         inside = _inside(path)

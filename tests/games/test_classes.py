@@ -1,7 +1,10 @@
 """The d20 game's classes and ancestries, built level by level and held against the rules' tables."""
 
+import pickle
+
 import pytest
 
+from campaign.history.changes import changes_between
 from campaign.rulesets.games.compendium.building import is_an_option
 from campaign.rulesets.games.compendium.defining import check_entry
 from campaign.rulesets.games.compendium.library import shipped_entries
@@ -11,6 +14,8 @@ from campaign.rulesets.games.walking import in_action, in_effect
 from events.games.game import Effect
 from projections.games.compendium import build_of, entry_id
 from projections.games.sheet import game_in
+from projections.views.sight import Sight
+from projections.views.state import show
 from tests.support.table import Table
 
 ENTRIES = shipped_entries("d20")
@@ -193,3 +198,18 @@ def test_an_ancestry_builds_with_every_choice_made(gm, name):
 def test_heavy_armor_slows_the_weak_unless_they_are_dwarves(gm):
     sheets = (make(gm, {"Cleric": 1}, id, ancestry=id, equipment=["Plate Armor"]) for id in ("dwarf", "gnome"))
     assert [each["derived"]["speed"] for each in sheets] == [25, 15]
+
+
+def test_a_state_that_comes_back_from_a_worker_is_shown_as_it_was(gm):
+    make(gm, {"Wizard": 5}, spells=["Fireball"])
+    state = gm.table.book.state
+    assert show(Sight(pickle.loads(pickle.dumps(state)), is_gm=True)) == show(Sight(state, is_gm=True))
+
+
+def test_a_change_to_an_actions_results_can_be_put_in_words(gm):
+    make(gm, {"Fighter": 1})
+    views = []
+    for condition in ("prone", "blinded"):
+        gm.do("define_action", character="ada", name="Trip", results=[{"name": "done", "condition": condition}])
+        views.append(show(Sight(gm.table.book.state, is_gm=True)))
+    assert [each.text for each in changes_between(*views)] == ["Ada, actions Trip results: changed"]
