@@ -206,9 +206,8 @@ class _Book:
 
     def _told(self, part: GameSession) -> Markup:
         log, days = self._log, self._dates.of_session(part)
-        # Parts are told in order, and one mostly begins where the last ended.
-        replay = self._replay if self._replay.position == part.first - 1 else Replay.nearest(log, part.first - 1)
-        world = replay.advance(log, part.first - 1).state
+        # Parts are told in order, so the last one's end is often nearer than any snapshot.
+        world = self._replay.moved_to(log, part.first - 1).state
         blocks = Retelling(log, self._table, part, days, self._today, links_pages=True, world=world).blocks()
         self._replay = Replay(world, part.last)
         renderer = _InOneFile(self._reader.guide, Source(part.last, vouched=()))
