@@ -3,7 +3,7 @@
 import pytest
 
 from campaign.prose import sentences, working
-from events.entry import Form
+from events.entry import Rendition
 from events.sentence import as_read, mention, sentence_of
 from projections.views.entry import Working, taken_apart
 from tests.support.cast import HIT, hero, in_order, stranger
@@ -15,7 +15,7 @@ MIRA = mention("characters", "mira", "Mira")
 def apart(text):
     names = {}
     sentence, spans = sentence_of(text, names)
-    lead, workings = taken_apart(Form(sentence, working=spans), [name.text for name in names])
+    lead, workings = taken_apart(Rendition(sentence, working=spans), [name.text for name in names])
     return as_read(text), lead, [(each.label, each.text) for each in workings]
 
 
