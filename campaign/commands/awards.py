@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple
 from campaign.commands.resources import Gain, filled, held_by, room_in
 from campaign.engine.command import Command, Telling, command
 from campaign.engine.money import Money, names_of_a_coin
+from campaign.engine.rulesets import coins_in
 from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Refused
 from campaign.prose import agreeing, sentences
@@ -63,7 +64,7 @@ class Award(Command):
         clocks = held_by(scene, scene.state.get(Party)) if self.split else {}
         if (clock := clocks.get(as_known(name, clocks))) and is_secret(clock.id):
             raise Refused(f"{name} is counted in secret, and an award is told to the table. Use `gain`.")
-        coins = scene.coins if self.split and takers else {}
+        coins = coins_in(scene) if self.split and takers else {}
         if (coin := as_known(name, coins)) in coins:
             portions = _in_coins(Money(coins), coin, name, self.amount, len(takers))
             made = {name: 0} | {each: due * len(takers) + spare for each, (due, spare) in portions.items()}
@@ -143,13 +144,13 @@ def _spelling(scene: Scene, typed: str, takers: Sequence[Character]) -> str:
     """
     holders: list[Holder] = [*filter(is_sheet_seen, takers), scene.state.get(Party)]
     held = [name for each in holders for name in _open_resources(scene, each)]
-    usual, *_ = names_of_a_coin(scene.coins, typed)
+    usual, *_ = names_of_a_coin(coins_in(scene), typed)
     return _held_as(scene, usual, held) or usual
 
 
 def _held_as(scene: Scene, typed: str, held: Collection[str]) -> str | None:
     """The held resource that a typed name means, if any. Coins of one worth, such as gold and gp, count as one."""
-    names = (as_known(each, held) for each in (typed, *names_of_a_coin(scene.coins, typed)))
+    names = (as_known(each, held) for each in (typed, *names_of_a_coin(coins_in(scene), typed)))
     return next((name for name in names if name in held), None)
 
 

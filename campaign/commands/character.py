@@ -14,6 +14,7 @@ from campaign.commands.sheet import Overrule
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.extensions import Hooked
 from campaign.engine.naming import in_the_way, make_room, new_names, renumbering
+from campaign.engine.rulesets import rule_set_named
 from campaign.engine.scene import Scene, require_room
 from campaign.history.retired import retired, sheet_on_leaving
 from campaign.problems import Invalid, NotFound, Refused
@@ -113,7 +114,7 @@ class CreateCharacter(Command):
 
     def decide(self, scene: Scene) -> Telling:
         usual = (each.usual_hp(scene) for each in self.extensions(CreateCharacter.Hooks, scene.rules))
-        if (hp := self.hp or next(filter(None, usual), None) or scene.rule_set.usual_hp(scene)) is None:
+        if (hp := self.hp or next(filter(None, usual), None) or rule_set_named(scene.rules).usual_hp(scene)) is None:
             raise Invalid("`hp` is missing. Add it.", field="hp")
         return self.create(scene, lambda: hp)[1]
 

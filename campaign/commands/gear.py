@@ -12,7 +12,7 @@ from campaign.commands.stacks import StackCommand
 from campaign.commands.wearing import wear
 from campaign.engine.command import Command, Telling, Told, command, own_fields_first
 from campaign.engine.extensions import Added, Extensible, Hooked, choices
-from campaign.engine.rulesets import ItemKind, kept_in
+from campaign.engine.rulesets import ItemKind, kept_in, rule_set_named
 from campaign.engine.scene import Scene, living
 from campaign.problems import Forbidden, Invalid, Refused
 from campaign.prose import sentences, tallied
@@ -98,7 +98,7 @@ class Traits(Particulars, Extensible):
             raise Invalid(f"`{name}` doesn't apply to the kind `{kind}`. Leave it out.", field=name)
         if self.damage:
             with about_field("damage"):
-                scene.rule_set.read_damage(scene, self.damage)
+                rule_set_named(scene.rules).read_damage(scene, self.damage)
         for extension in extensions:
             extension.check_traits(scene, kind)
         if given.keys() & MAGIC:

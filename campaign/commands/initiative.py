@@ -12,6 +12,7 @@ from campaign import limits
 from campaign.commands.roll import named_values, throw
 from campaign.commands.turns import begin_the_turns, pass_the_turn, under_way
 from campaign.engine.command import Command, Telling, command
+from campaign.engine.rulesets import rule_set_named
 from campaign.engine.scene import Scene, living
 from campaign.problems import Invalid, Refused
 from campaign.prose import agreeing, counted, listed, sentences, working
@@ -64,7 +65,7 @@ def _roll(scene: Scene, character: Character, typed: str, dice: Faces | None, ti
 
 def _usual(scene: Scene, character: Character) -> str:
     chosen = scene.house.initiative
-    return scene.rule_set.initiative(scene, character) if chosen == "usual" else chosen
+    return rule_set_named(scene.rules).initiative(scene, character) if chosen == "usual" else chosen
 
 
 def _placed(to: Audience, character: Character, rolls: Iterable[Rolled]) -> str:

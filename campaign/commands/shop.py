@@ -13,6 +13,7 @@ from campaign.commands.stacks import StackCommand
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.extensions import Hooked
 from campaign.engine.money import Coin, Money, exact
+from campaign.engine.rulesets import coins_in
 from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import counted, listed, sentence
@@ -44,7 +45,7 @@ class OpenShop(Command):
     currency: Name | None = None
 
     def decide(self, scene: Scene) -> Telling:
-        currency = self.currency or (None if scene.coins else _USUAL_CURRENCY)
+        currency = self.currency or (None if coins_in(scene) else _USUAL_CURRENCY)
         scene.record(ShopOpened(name=self.name, pays=self.pays, currency=currency))
         return lambda to: sentence(f"A shop is open: {self.name}")
 
@@ -229,7 +230,7 @@ class _Till:
 
     def __init__(self, scene: Scene, shop: Shop, character: str | None) -> None:
         self._scene, self._character = scene, character
-        coins = {shop.currency: Coin(Fraction(1))} if shop.currency else scene.coins
+        coins = {shop.currency: Coin(Fraction(1))} if shop.currency else coins_in(scene)
         self._money = Money(coins or {_USUAL_CURRENCY: Coin(Fraction(1))})
         held = {
             id: each

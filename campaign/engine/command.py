@@ -4,12 +4,15 @@ import inspect
 from collections.abc import Callable
 from functools import cache
 from keyword import iskeyword
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar, dataclass_transform
 
 import attrs
 
 from campaign import limits
 from campaign.engine.extensions import Extensible, as_fields, composed
+from campaign.engine.rulesets import rule_set_named
+from campaign.engine.scene import Scene
+from campaign.history.revision import Revision
 from campaign.problems import Invalid, Refused, TooLarge
 from campaign.prose import byte_size, listed
 from campaign.wire.odds import Odds
@@ -21,10 +24,6 @@ from events.wording import in_words
 from projections.parties import name_of
 from projections.records import RECORDS
 from projections.views.audience import Audience
-
-if TYPE_CHECKING:
-    from campaign.engine.scene import Scene
-    from campaign.history.revision import Revision
 
 
 class Told(NamedTuple):
@@ -77,7 +76,7 @@ class Command(Extensible):
         """Whether it must run alone. Override this if a command reads the past only when given certain fields."""
         return self.runs_alone
 
-    def party_for(self, scene: "Scene") -> str:
+    def party_for(self, scene: Scene) -> str:
         """Return the party in which a game master's command takes place: the one that holds whatever it names."""
         named = (
             (RECORDS.get(collection), id) for sort, collection in _OF_A_PARTY.items() for id, _ in named_in(self, sort)
@@ -88,26 +87,25 @@ class Command(Extensible):
             raise Refused(f"That names those of different parties: {names}. Send it to each, or bring them together.")
         return next(iter(parties), scene.party)
 
-    def revise(self, scene: "Scene") -> "Revision | None":
+    def revise(self, scene: Scene) -> Revision | None:
         """Return the revised history, if this command undoes or redoes entries. `decide` then runs in its state."""
         return None
 
-    def decide(self, scene: "Scene") -> Telling:
+    def decide(self, scene: Scene) -> Telling:
         """Refuse by raising a `Problem`, or record events in the scene and say how to tell them."""
         raise TypeError(f"{self.type} decides nothing.")
 
-    def question(self, scene: "Scene") -> Question:
+    def question(self, scene: Scene) -> Question:
         """Set up this command's odds as `decide` sets up its dice, but from no more than the asker may know."""
         raise Invalid(f"`{self.type}` has no odds. Ask about a roll, a check or an attack.", field="type")
 
-    def require_played(self, scene: "Scene") -> None:
+    def require_played(self, scene: Scene) -> None:
         """Refuse a rule set's command if the campaign doesn't play that, or the seat may not use its characters."""
         if rule_set_of(self) is None:
             return
         if not is_played(self, scene.rules):
-            raise Refused(
-                f"`{self.type}` belongs to a rule set that this campaign doesn't use. It plays {scene.rule_set.title}."
-            )
+            title = rule_set_named(scene.rules).title
+            raise Refused(f"`{self.type}` belongs to a rule set that this campaign doesn't use. It plays {title}.")
         for id, traits in () if scene.actor.is_gm else named_in(self, "character"):
             if "own" in traits or traits.isdisjoint(("ally", "other", "any")):
                 scene.own_character(id)

@@ -3,21 +3,19 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from attrs import Factory, frozen
 
+from campaign.engine.columns import Column
 from campaign.engine.money import Coin
+from campaign.engine.scene import Scene
 from campaign.problems import Refused
 from events.catalog import import_features
 from events.rulesets import load_rule_sets
 from events.turns import ConditionBegan, Until
 from projections.fold import require_fits
 from projections.state import Character, State
-
-if TYPE_CHECKING:
-    from campaign.engine.columns import Column
-    from campaign.engine.scene import Scene
 
 
 class ItemKind(NamedTuple):
@@ -42,23 +40,23 @@ class EffectHooks:
     What is set off is recorded at once, in the same entry, and told through `scene.sequels`.
     """
 
-    def changed_values(self, scene: "Scene", character: Character) -> Mapping[str, int]:
+    def changed_values(self, scene: Scene, character: Character) -> Mapping[str, int]:
         """Return the character's values that effects have changed, which win over the sheet's own."""
         return {}
 
-    def damage_felt(self, scene: "Scene", character: Character, amount: int, damage_type: str | None) -> int:
+    def damage_felt(self, scene: Scene, character: Character, amount: int, damage_type: str | None) -> int:
         """Return how much damage the character takes from a wound that is dealt by hand."""
         return amount
 
-    def level_of(self, scene: "Scene", character: Character, condition: str, level: int | None) -> int | None:
+    def level_of(self, scene: Scene, character: Character, condition: str, level: int | None) -> int | None:
         """Return the level at which a condition is added by hand. Refuse one that the character can't have."""
         return level
 
-    def on_condition(self, scene: "Scene", began: ConditionBegan) -> None: ...
+    def on_condition(self, scene: Scene, began: ConditionBegan) -> None: ...
 
     def on_damage(
         self,
-        scene: "Scene",
+        scene: Scene,
         character: Character,
         amount: int,
         hp_before: int,
@@ -67,12 +65,12 @@ class EffectHooks:
     ) -> None:
         """React to damage. `hp_before` is 0 for someone who was down, and else includes temporary hit points."""
 
-    def on_turn(self, scene: "Scene", character: Character, moment: Until) -> None: ...
+    def on_turn(self, scene: Scene, character: Character, moment: Until) -> None: ...
 
-    def on_round(self, scene: "Scene") -> None:
+    def on_round(self, scene: Scene) -> None:
         """React to the start of any round after the first."""
 
-    def after_command(self, scene: "Scene") -> None: ...
+    def after_command(self, scene: Scene) -> None: ...
 
 
 @frozen(kw_only=True)
@@ -94,23 +92,23 @@ class RuleSet:
     """Other rule sets' commands and fields that the pages offer in its campaigns."""
 
     item_kinds: Sequence[ItemKind] = ()
-    columns: Sequence["Column"] = ()
+    columns: Sequence[Column] = ()
     """The columns that it adds to a roster."""
-    usual_hp: Callable[["Scene"], int | None] = lambda scene: None
+    usual_hp: Callable[[Scene], int | None] = lambda scene: None
     """Gives the hit points of a new character who is given none."""
-    coins: Callable[["Scene"], Mapping[str, Coin]] = lambda scene: {}
+    coins: Callable[[Scene], Mapping[str, Coin]] = lambda scene: {}
     """The resources that change into each other, for a shop and a split."""
-    initiative: Callable[["Scene", Character], str] = lambda scene, character: "1d20"
-    named_values: Callable[["Scene", Character], Mapping[str, int]] = lambda scene, character: {}
+    initiative: Callable[[Scene, Character], str] = lambda scene, character: "1d20"
+    named_values: Callable[[Scene, Character], Mapping[str, int]] = lambda scene, character: {}
     """Gives the values that a roll can read as `@name` from this rule set's part of a sheet."""
-    prepare_sheet: Callable[["Scene", Character], object] = lambda scene, character: None
+    prepare_sheet: Callable[[Scene, Character], object] = lambda scene, character: None
     """Works out and caches whatever is slow to show of a sheet that a command has changed."""
     warm_up: Callable[[State], Callable[[], object] | None] | None = None
     """Returns a function for any slow loading that a campaign will need. A node calls each once, in the background."""
     effects: EffectHooks | None = None
-    read_damage: Callable[["Scene", str], object] = lambda scene, damage: scene.parse(damage)
+    read_damage: Callable[[Scene, str], object] = lambda scene, damage: scene.parse(damage)
     """Refuses a weapon's `damage` if its attacks couldn't throw that."""
-    questions: Mapping[str, Callable[["Scene", Any], Callable[[], Any]]] = Factory(dict)
+    questions: Mapping[str, Callable[[Scene, Any], Callable[[], Any]]] = Factory(dict)
     """Odds endpoints, each a GET under a campaign's path. Each turns its query into a calculation to run elsewhere."""
     games: Callable[[], Mapping[str, Shipped]] = dict
     """Gives the games that it ships, by the name that a new campaign's `game` takes."""
@@ -157,6 +155,11 @@ def shipped_games() -> dict[str, tuple[str, Shipped]]:
 def kept_in(rules: str | None) -> Sequence[RuleSet]:
     """The rule sets whose values a campaign keeps, or with None, all of them."""
     return [each for each in installed().values() if rules is None or each.is_kept_in(rules)]
+
+
+def coins_in(scene: Scene) -> dict[str, Coin]:
+    """Return the coins of every rule set that the campaign keeps, so that a game's coins count under any rules."""
+    return {name: coin for each in kept_in(scene.rules) for name, coin in each.coins(scene).items()}
 
 
 @cache

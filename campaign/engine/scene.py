@@ -8,8 +8,6 @@ from typing import TypeVar
 from attrs import Factory, define, evolve, field
 
 from campaign import clock, dice, limits
-from campaign.engine.money import Coin
-from campaign.engine.rulesets import RuleSet, kept_in, rule_set_named
 from campaign.history.past import Past
 from campaign.history.revision import Revision
 from campaign.problems import Forbidden, Invalid, NotFound, Refused
@@ -152,15 +150,6 @@ class Scene:
     @property
     def rules(self) -> str:
         return self.state.campaign.rules
-
-    @property
-    def rule_set(self) -> RuleSet:
-        return rule_set_named(self.rules)
-
-    @property
-    def coins(self) -> dict[str, Coin]:
-        """The coins of every rule set that the campaign keeps, so a game's coins count under any rules."""
-        return {name: coin for each in kept_in(self.rules) for name, coin in each.coins(self).items()}
 
     @property
     def house(self) -> CommonSettings:
