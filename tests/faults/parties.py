@@ -129,8 +129,10 @@ class SplitEvening(Evening):
                 continue
             heard, (ever, always) = [position for position, *_ in table.heard], witnessed(log, character)
             assert heard == sorted(set(heard)) and set(table.heard) <= set(marks), table.name
-            taken_back = {entry.position for entry in log if not ever.isdisjoint(_revised_by(entry))}
-            assert set(heard) - ((ever | taken_back) & public) == set(), f"{table.name} overheard"
+            # Whoever saw an action hears of its undo, as a whisper if their party of then has since merged or parted.
+            seen = ever & public
+            taken_back = {entry.position for entry in log if not seen.isdisjoint(_revised_by(entry))}
+            assert set(heard) - seen - taken_back == set(), f"{table.name} overheard"
             assert {position for position in always & plain if position > table.joined_at} - set(heard) == set()
 
 
