@@ -1,7 +1,7 @@
 /** The copy that this device keeps of what one link may see, for when the server is off. The token is never in it. */
 
 import { campaignId } from "./api.js";
-import { ifAllowed, kept, keptByLink, linkMark } from "./kept.js";
+import { ifAllowed, kept, keptByLink, linkMark, overwrite } from "./kept.js";
 import { release } from "./release.js";
 
 /** @typedef {{at: number, epoch: string, position: number, state: State, recent: Entry[], you: Seat, seats: Seat[], archived: boolean, answers: Json}} Table */
@@ -36,17 +36,12 @@ export const answers = new Map();
 const reading = kept(READING, /** @type {Reading} */ ({ pages: [], wanted: [] }));
 export const keptReading = reading.get;
 
-/** The old one goes first, so that it can't outlast one for which there is no room. @param {Reading} next */
-export function keepReading(next) {
-  ifAllowed(() => localStorage.removeItem(READING));
-  reading.set(next);
-}
+export const keepReading = reading.set;
 
 /** @param {Table} table */
 export function keepTable(table) {
   const text = JSON.stringify({ ...table, release: release.id });
-  ifAllowed(() => localStorage.removeItem(TABLE));
-  let room = ALL_AT_MOST - Math.min(text.length, TABLE_AT_MOST) - sizeOf(OWN);
+  let room = ALL_AT_MOST - Math.min(text.length, TABLE_AT_MOST) - sizeOfItem(READING);
   /** A seat has one link, so any other of its own has been revoked, as has that of a seat that is gone. */
   const isRevoked = (/** @type {string} */ link, /** @type {string} */ seat) =>
     link.startsWith(`${campaignId}:`) &&
@@ -56,12 +51,13 @@ export function keepTable(table) {
     else room -= sizeOf(link);
   }
   copies.set([[OWN, table.you.id], ...copies.get().filter(([link]) => link !== OWN)]);
-  if (text.length <= TABLE_AT_MOST) ifAllowed(() => localStorage.setItem(TABLE, text));
+  ifAllowed(() =>
+    text.length <= TABLE_AT_MOST ? overwrite(localStorage, TABLE, text) : localStorage.removeItem(TABLE),
+  );
 }
 
-/** @param {string} link */
-const sizeOf = (link) =>
-  namesOf(link).reduce((sum, name) => sum + (ifAllowed(() => localStorage.getItem(name)?.length) ?? 0), 0);
+const sizeOfItem = (/** @type {string} */ name) => ifAllowed(() => localStorage.getItem(name)?.length) ?? 0;
+const sizeOf = (/** @type {string} */ link) => namesOf(link).reduce((sum, name) => sum + sizeOfItem(name), 0);
 
 export function dropCopy(link = OWN) {
   for (const name of namesOf(link)) ifAllowed(() => localStorage.removeItem(name));

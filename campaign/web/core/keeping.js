@@ -32,6 +32,8 @@ export function keepACopy() {
   });
   watch(() => {
     if (live.link === "closed") return dropCopy();
+    // The page may be closed next, and a browser needn't let it finish saving then.
+    if (saving && live.link === "reconnecting") save();
     if (!isCurrent() || !isKeeping()) return;
     keepSoon();
     // A seat reads what its characters were there for.

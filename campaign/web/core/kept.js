@@ -26,13 +26,26 @@ export function kept(name, initial, storage = () => localStorage) {
     set(next) {
       value = next;
       try {
-        storage().setItem(name, JSON.stringify(next ?? null));
+        overwrite(storage(), name, JSON.stringify(next ?? null));
         lastRead = storage().getItem(name);
       } catch {
         // It is still remembered above.
       }
     },
   };
+}
+
+/**
+ * Replaces an item in one step, since a page that is closing can be stopped between two.
+ * If there is no room for the new text, the old is removed, so that nothing stale is read later.
+ * @param {Storage} storage @param {string} name @param {string} text
+ */
+export function overwrite(storage, name, text) {
+  try {
+    storage.setItem(name, text);
+  } catch {
+    storage.removeItem(name);
+  }
 }
 
 /** Tells links apart, and is too short to give one away. It is FNV-1a, since plain HTTP is offered no digest. */
