@@ -22,9 +22,9 @@ from campaign.rosters.monsters.draft import Rules
 from campaign.rosters.monsters.files import creatures_from
 from campaign.rosters.reading import read_roster
 from campaign.rulesets.games import formulas
-from campaign.rulesets.games.checking import check_game
 from campaign.rulesets.games.files import by_line, read_game
-from campaign.rulesets.games.undeclared import undeclared_in
+from campaign.rulesets.games.validation.checks import check_game
+from campaign.rulesets.games.validation.warnings import undeclared_in
 
 _MOST_GROWTH = 20
 """At ten times the size, a linear parser takes about 10 times as long, and a quadratic one 100."""

@@ -12,8 +12,8 @@ from campaign.rosters.monsters.draft import Rules, letters
 from campaign.rosters.monsters.files import Imported, creatures_from, in_vault, listed_in, written_in
 from campaign.rosters.reading import read_roster
 from campaign.rosters.spreadsheets import is_workbook
+from campaign.rulesets.games.actions.plans import in_full
 from campaign.rulesets.games.compendium.library import shipped_of_a_kind
-from campaign.rulesets.games.plans import in_full
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.wire.validation import read_json_file, without_remarks
 from projections.games.compendium import OwnEntry

@@ -6,12 +6,12 @@ import pytest
 from msgspec.structs import replace
 
 from campaign.engine.scene import Scene
-from campaign.rulesets.games.attempt import Attempt
+from campaign.rulesets.games.actions.attempt import Attempt
+from campaign.rulesets.games.actions.matchup import Matchup
+from campaign.rulesets.games.actions.odds import Unknown, odds_of
+from campaign.rulesets.games.actions.participants import Cast, follow_ups_of
+from campaign.rulesets.games.actions.plans import planner
 from campaign.rulesets.games.files import read_game, shipped, shipped_file
-from campaign.rulesets.games.matchup import Matchup
-from campaign.rulesets.games.odds import Unknown, odds_of
-from campaign.rulesets.games.participants import Cast, follow_ups_of
-from campaign.rulesets.games.plans import planner
 from tests.games import generating
 from tests.games.shipped.playing import AT_THE_OGRE, odds, playing
 

@@ -5,12 +5,12 @@ import pickle
 import pytest
 
 from campaign.history.changes import changes_between
-from campaign.rulesets.games.compendium.building import is_an_option
-from campaign.rulesets.games.compendium.defining import check_entry
+from campaign.rulesets.games.actions.traversal import in_action, in_effect
+from campaign.rulesets.games.compendium.builder import is_an_option
+from campaign.rulesets.games.compendium.definitions import check_entry
 from campaign.rulesets.games.compendium.library import shipped_entries
 from campaign.rulesets.games.files import shipped_file
 from campaign.rulesets.games.formulas import names_in
-from campaign.rulesets.games.traversal import in_action, in_effect
 from events.games.game import Effect
 from projections.games.compendium import build_of, entry_id
 from projections.games.sheet import game_in

@@ -5,9 +5,8 @@ from pathlib import Path
 import pytest
 
 from campaign.problems import Problem
-from campaign.rulesets.games.editions import EDITIONS, digest_of
+from campaign.rulesets.games.editions import EDITIONS, Update, digest_of
 from campaign.rulesets.games.files import shipped, shipped_file
-from campaign.rulesets.games.updating import Update
 from tests.support.table import Table
 
 RELEASED = ("d20", "percentile", "2d6", "pool")

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.rulesets.games.makeup import EffectOnValue, ValueQuery, value_made_up
+from campaign.rulesets.games.sheets.breakdown import EffectOnValue, ValueQuery, value_made_up
 from tests.games.embers import EMBERS, act, embers, fight, give, grit, hp, odds, scene_of
 from tests.support.table import Table
 

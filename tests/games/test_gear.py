@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.rulesets.games.compendium.defining import check_entry
+from campaign.rulesets.games.compendium.definitions import check_entry
 from campaign.rulesets.games.compendium.library import shipped_entries
 from campaign.rulesets.games.files import shipped_file
 from projections.games.sheet import game_in

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from campaign import limits
 from campaign.problems import Invalid, NotFound, Refused
-from campaign.rulesets.games.compendium.importing.arms import armor_from
-from campaign.rulesets.games.compendium.importing.casting import action_in
+from campaign.rulesets.games.compendium.importing.spell_actions import action_in
+from campaign.rulesets.games.compendium.importing.weapons_and_armor import armor_from
 from campaign.rulesets.games.compendium.library import shipped_of_a_kind
 from campaign.rulesets.games.files import shipped_file
 from events.games.game import Effect

@@ -2,8 +2,7 @@ import tomllib
 
 import pytest
 
-from campaign.rulesets.games.files import shipped, shipped_file
-from campaign.rulesets.games.lines import Lines
+from campaign.rulesets.games.files import Lines, shipped, shipped_file
 
 AWKWARD = '''about = """
 [actions.jab]

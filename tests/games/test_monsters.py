@@ -10,8 +10,8 @@ import pytest
 from campaign.problems import Refused
 from campaign.rosters.monsters.draft import Rules, letters
 from campaign.rosters.monsters.files import creatures_from
+from campaign.rulesets.games.actions.plans import in_full
 from campaign.rulesets.games.compendium.library import shipped_entries
-from campaign.rulesets.games.plans import in_full
 from projections.games.sheet import game_in
 from tests.games.embers import act, fight, hp
 from tests.support.table import Table

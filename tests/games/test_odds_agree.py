@@ -8,9 +8,9 @@ import pytest
 from campaign.engine.command import parse_command
 from campaign.engine.scene import Scene
 from campaign.engine.throws import Throws
-from campaign.rulesets.games.calculating import Calculation, Reading
-from campaign.rulesets.games.participants import Cast
-from campaign.rulesets.games.throwing import Cup
+from campaign.rulesets.games.actions.dice import Cup
+from campaign.rulesets.games.actions.participants import Cast
+from campaign.rulesets.games.actions.resolution import Calculation, Reading
 from tests.games import generating
 from tests.games.shipped.playing import AT_THE_OGRE, odds, playing
 

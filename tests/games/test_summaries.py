@@ -6,7 +6,7 @@ from campaign import dice
 from campaign.dice.terms import in_figures
 from campaign.problems import Forbidden, Invalid
 from campaign.rulesets.games.files import shipped_file
-from campaign.rulesets.games.summaries import ActionsQuery, Summary, actions_in_figures
+from campaign.rulesets.games.sheets.summaries import ActionsQuery, Summary, actions_in_figures
 from tests.games.embers import act, give
 from tests.games.test_class_features import hero
 from tests.support.table import Table

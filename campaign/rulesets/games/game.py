@@ -5,12 +5,12 @@ from typing import Annotated
 
 from msgspec import Meta, json
 
-from campaign.rulesets.games.changes import applies_to, counted
-from campaign.rulesets.games.checking import check_game
+from campaign.rulesets.games.actions.effects import applies_to, counted
+from campaign.rulesets.games.actions.participants import Cast
 from campaign.rulesets.games.files import by_line, read_game
 from campaign.rulesets.games.formulas import parse_formula
-from campaign.rulesets.games.participants import Cast
-from campaign.rulesets.games.undeclared import Findings, undeclared_in
+from campaign.rulesets.games.validation.checks import check_game
+from campaign.rulesets.games.validation.warnings import Findings, undeclared_in
 from campaign.rulesets.kit import (
     Audience,
     Character,

@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from campaign.rulesets.games import columns, files, game, makeup, summaries, values
+from campaign.rulesets.games import files, game, values
 from campaign.rulesets.games.compendium import library
-from campaign.rulesets.games.triggers import Triggers
+from campaign.rulesets.games.play.triggers import Triggers
+from campaign.rulesets.games.sheets import breakdown, columns, summaries
 from campaign.rulesets.kit import ItemKind, RuleSet
 
 GAMES = RuleSet(
@@ -14,6 +15,9 @@ GAMES = RuleSet(
     packages=(
         "events.games",
         "projections.games",
+        "campaign.rulesets.games.play",
+        # Hooks run in the order of their import, and a new sheet gets its own features before the compendium's.
+        "campaign.rulesets.games.sheets",
         "campaign.rulesets.games",
         "campaign.rulesets.games.compendium",
     ),
@@ -29,5 +33,5 @@ GAMES = RuleSet(
     warm_up=library.warm_up,
     effects=Triggers(),
     item_kinds=(ItemKind("gear", ("effect", "actions", "slot")), ItemKind("weapon", ("effect", "actions", "slot"))),
-    questions={"value": makeup.value_made_up, "actions": summaries.actions_in_figures},
+    questions={"value": breakdown.value_made_up, "actions": summaries.actions_in_figures},
 )

@@ -12,8 +12,8 @@ from campaign import limits
 from campaign.history.terms import Search
 from campaign.problems import NotFound, Refused
 from campaign.prose import listed
-from campaign.rulesets.games.compendium.building import is_an_option
-from campaign.rulesets.games.compendium.defining import DefineEntries
+from campaign.rulesets.games.compendium.builder import is_an_option
+from campaign.rulesets.games.compendium.definitions import DefineEntries
 from campaign.rulesets.games.compendium.library import KINDS, Library
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.server.uploads import read_upload
@@ -93,7 +93,7 @@ async def export_entries(call: Call) -> list[Entry]:
 async def import_entries(call: Call, query: CompendiumFileQuery, key: str | None) -> SeenEntry | ImportReport:
     """Import a JSON file of spells or items, or of our own entries, as one entry. A `preview` changes nothing."""
     from campaign.rulesets.games.compendium.importing.files import read_entries
-    from campaign.rulesets.games.compendium.importing.merging import merged
+    from campaign.rulesets.games.compendium.importing.merge import merged
 
     content = await call.content(limits.ROSTER_BYTES, "A compendium")
     call.host.pace.spend(call.seat)

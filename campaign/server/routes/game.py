@@ -7,9 +7,9 @@ from campaign import limits
 from campaign.engine.rulesets import shipped_games
 from campaign.files import decode_text
 from campaign.problems import Invalid, NotFound
+from campaign.rulesets.games.editions import Update
 from campaign.rulesets.games.files import file_of, shipped_file
 from campaign.rulesets.games.game import SetGame
-from campaign.rulesets.games.updating import Update
 from campaign.server.endpoint import C, Call, endpoint
 from campaign.wire.campaigns import GameCheck, GameQuery, ShippedGame
 from campaign.wire.games import GameUpdate

@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from campaign.rulesets.games.compendium.defining import check_entry
+from campaign.rulesets.games.actions.plans import action_named
+from campaign.rulesets.games.compendium.definitions import check_entry
 from campaign.rulesets.games.compendium.spells import castings
-from campaign.rulesets.games.plans import action_named
 from projections.games.asks import asks_of
 from projections.games.effects import effects_on
 from projections.games.sheet import game_in

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from attrs import Factory
 from msgspec import Meta
 
-from campaign.rulesets.games.compendium.building import Builder, Innate, library_of, traits_of, usual_hit_points
+from campaign.rulesets.games.compendium.builder import Builder, Innate, library_of, traits_of, usual_hit_points
 from campaign.rulesets.games.compendium.library import ON_A_SHEET
 from campaign.rulesets.games.values import follow_hit_points
 from campaign.rulesets.kit import (

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import structs
 
-from campaign.rulesets.games.plans import in_full
+from campaign.rulesets.games.actions.plans import in_full
 from events.games.compendium import Entry
 from events.games.game import Action, Game, Spellcasting
 

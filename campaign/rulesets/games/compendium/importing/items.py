@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import msgspec
 
-from campaign.rulesets.games.compendium.importing.arms import armor_from, weapon_from
 from campaign.rulesets.games.compendium.importing.records import Json, given, named, paragraphs, texts
+from campaign.rulesets.games.compendium.importing.weapons_and_armor import armor_from, weapon_from
 from campaign.rulesets.games.compendium.library import shipped_entry
 from campaign.rulesets.games.compendium.variants import made_from
 

@@ -2,8 +2,8 @@
 
 import re
 
-from campaign.rulesets.games.compendium.importing.casting import action_in
 from campaign.rulesets.games.compendium.importing.records import Json, given, is_yes, named, paragraphs, texts
+from campaign.rulesets.games.compendium.importing.spell_actions import action_in
 
 _MINUTES = {"minute": 1, "hour": 60, "day": 24 * 60}
 

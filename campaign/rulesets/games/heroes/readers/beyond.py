@@ -23,7 +23,7 @@ from campaign.rulesets.games.heroes.hero import (
     modifier,
     proficiency_at,
 )
-from campaign.rulesets.games.heroes.readers.loose import (
+from campaign.rulesets.games.heroes.readers.lenient import (
     amount,
     at,
     caster_level,

@@ -29,7 +29,7 @@ from campaign.rulesets.games.heroes.readers.foundry_effects import (
     rolled,
     system_of,
 )
-from campaign.rulesets.games.heroes.readers.loose import (
+from campaign.rulesets.games.heroes.readers.lenient import (
     amount,
     at,
     caster_level,

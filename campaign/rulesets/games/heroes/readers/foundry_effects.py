@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from campaign.rulesets.games.heroes.hero import dice_and_rest
-from campaign.rulesets.games.heroes.readers.loose import at, each, number
+from campaign.rulesets.games.heroes.readers.lenient import at, each, number
 from campaign.rulesets.kit import Problem
 
 _MODES = {1: "multiply", 2: "add", 3: "downgrade", 4: "upgrade", 5: "override"}

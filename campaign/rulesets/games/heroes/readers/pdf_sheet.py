@@ -20,7 +20,7 @@ from campaign.rulesets.games.heroes.hero import (
     modifier,
     proficiency_at,
 )
-from campaign.rulesets.games.heroes.readers.loose import line, number, prose, whole, written
+from campaign.rulesets.games.heroes.readers.lenient import line, number, prose, whole, written
 from campaign.rulesets.kit import Invalid
 from campaign.rulesets.kit.files import Field
 

@@ -1,0 +1,1 @@
+"""Validating a game, an action or an effect before it is stored. `checks` is the way in."""
