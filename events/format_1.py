@@ -7,8 +7,9 @@ from typing import Any, Literal
 
 from events import character, format_2, gear, health, house, roll, sheet, story, turns
 from events.catalog import Event, carried_over, catalog, event
+from events.combat.settings import EraSettings
 from events.era.qort import QortRecovered
-from events.era.sheet import EraSettings, EraSheetBegun, EraSheetEdited, EraValuesOverruled
+from events.era.sheet import EraSheetBegun, EraSheetEdited, EraValuesOverruled
 from events.levels.ladder import LevelsBegun, LevelsSet, LevelsSettings
 from events.marks import Gear, Named, OnSheet, Public, SheetOf, Subject
 

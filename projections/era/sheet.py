@@ -1,38 +1,17 @@
 """What Era adds to a sheet beside Q'ort, and what its attacks rest on."""
 
-from events.era.sheet import (
-    ArmorDefined,
-    EffortSpent,
-    EraSheetBegun,
-    EraSheetEdited,
-    EraValuesOverruled,
-    Fatigued,
-    StanceReliedOn,
-)
+from events.era.sheet import ArmorDefined, EffortSpent, EraSheetBegun, EraSheetEdited, EraValuesOverruled, Fatigued
 from events.health import Rested
-from events.marks import Internal, OnSheet, Secret
+from events.marks import Internal
 from events.roll import Contested
+from projections.combat.sheet import Armory, EraSheet
 from projections.encounter import Encounter
 from projections.fold import character_exists, character_lives, fit, fold, premise, rests_on_nothing
 from projections.gear import MAGIC
-from projections.house import House
 from projections.records import Record, record
-from projections.state import Character, State
+from projections.state import State
 
 MAGIC.update(("str_bonus", "aim_bonus", "range_bonus", "acts_as_draw", "acts_as_grains"))
-
-
-@record("era_sheets", of=Character, always=True, phrases={"armor": {"full_plate": "full plate"}})
-class EraSheet(Record, kw_only=True):
-    fatigue: OnSheet[int] = 0
-    magic_user: OnSheet[bool] = False
-    armor: OnSheet[str] = "none"
-
-
-@record("armory", of=House, always=True, words={"armors.*": "soak of {}"})
-class Armory(Record, kw_only=True):
-    armors: Secret[dict[str, str]] = {}
-    """The soak dice of each armor that the game master has defined."""
 
 
 @record("efforts", of=Encounter, always=True)
@@ -99,14 +78,6 @@ rests_on_nothing(ArmorDefined)
 @fold(ArmorDefined)
 def define_armor(state: State, event: ArmorDefined) -> None:
     state.change(Armory).armors[event.name] = event.soak
-
-
-@fit(StanceReliedOn)
-def has_stance(state: State, event: StanceReliedOn) -> bool:
-    if event.character not in state.characters:
-        return False
-    conditions = state.characters[event.character].conditions.keys()
-    return not (event.any_of and conditions.isdisjoint(event.any_of)) and conditions.isdisjoint(event.none_of)
 
 
 @premise(Contested)

@@ -8,8 +8,9 @@ import pytest
 from campaign.cli.histogram import print_histogram
 from campaign.dice import Pool, odds, parse, roll
 from campaign.problems import Invalid
-from campaign.rulesets.era import chances
+from campaign.rulesets.combat.odds import mean_damage, of_attack, of_damage
 from campaign.rulesets.era import rules as era
+from campaign.rulesets.era.odds import of_check, of_dog_throw
 from campaign.rulesets.era.rules import ARMORS
 from campaign.rulesets.levels import rules as levels
 from campaign.wire.odds import Distribution
@@ -125,13 +126,13 @@ def test_a_roll_that_could_be_refused_has_no_odds(text):
     ],
 )
 def test_mean_damage_against_each_armor(damage, means):
-    found = [chances.of_damage(Pool.parse(damage), armor).mean for armor in ARMORS.values()]
+    found = [of_damage(Pool.parse(damage), armor).mean for armor in ARMORS.values()]
     assert found == pytest.approx(means, abs=1e-4)
 
 
 def test_the_designers_figures_for_arrows_at_thirty_yards():
     def mean(grains, armor):
-        return chances.of_damage(
+        return of_damage(
             era.plan_shot(draw=120, strength=20, open_sky_feet=30, grains=grains, yards=30).damage, ARMORS[armor]
         ).mean
 
@@ -144,30 +145,30 @@ def test_damage_odds_match_every_throw_put_to_soak():
     damage, armor = Pool(4, 4, -1), Pool(2, 3)
     throws = product(product(damage.faces, repeat=4), product(armor.faces, repeat=2))
     seen = Counter(era.soak(damage.values(blows), guards).damage for blows, guards in throws)
-    assert chances.of_damage(damage, armor) == Distribution.of(seen)
+    assert of_damage(damage, armor) == Distribution.of(seen)
 
 
 @pytest.mark.parametrize("damage", ["1d6", "2d12", "2d8+1", "2d6-3", "4d4-1"])
 @pytest.mark.parametrize("armor", [*ARMORS.values(), Pool(1, 6, 2), Pool(5, 4, -2)], ids=str)
 def test_the_mean_of_damage_is_that_of_its_distribution(damage, armor):
     pool = Pool.parse(damage)
-    assert chances.mean_damage(pool, armor) == pytest.approx(chances.of_damage(pool, armor).mean)
+    assert mean_damage(pool, armor) == pytest.approx(of_damage(pool, armor).mean)
 
 
 def test_too_many_dice_to_pair_are_refused():
     with pytest.raises(Invalid, match="2 seconds"):
-        chances.of_damage(Pool(1000, 200), Pool(1000, 200))
+        of_damage(Pool(1000, 200), Pool(1000, 200))
 
 
 def test_the_chance_of_each_kind_of_check():
-    assert chances.of_check(era.opposed()) == (1 - 0.067) / 2
-    assert chances.of_dog_throw(skill=14, rating=15, swing=Pool.fudge(4)) == 15 / 81
+    assert of_check(era.opposed()) == (1 - 0.067) / 2
+    assert of_dog_throw(skill=14, rating=15, swing=Pool.fudge(4)) == 15 / 81
     assert levels.chance_of_check(3, 4) == 1 / 3
     assert levels.chance_of_check(1, levels.die_of(2)) == 1 / 8
 
 
 def test_an_attack_must_hit_to_drop_its_target():
-    attack = chances.of_attack(chances.of_check(era.opposed()), Pool(1, 4), era.NO_SOAK, drops=4)
+    attack = of_attack(of_check(era.opposed()), Pool(1, 4), era.NO_SOAK, drops=4)
     assert (attack.on_hit.mean, attack.damage.min) == (2.5, 0)
     assert (attack.drop, attack.damage.mean) == pytest.approx((attack.hit / 4, attack.hit * 2.5))
     assert attack.damage.at_least(1) == pytest.approx(attack.hit)

@@ -6,16 +6,18 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from campaign.rulesets.era import chances
+from campaign.rulesets.combat.armor import armor_of, armors, soak_of
+from campaign.rulesets.combat.odds import mean_damage, of_damage
+from campaign.rulesets.combat.opposition import Opposition, on_their_footing, opposed
+from campaign.rulesets.combat.weapons import carried, wielded
 from campaign.rulesets.era import rules as era
-from campaign.rulesets.era.gear import carried, plan_shot, sorts_of, traits_known, wielded
-from campaign.rulesets.era.opposition import Opposition, on_their_footing, opposed
-from campaign.rulesets.era.sheet import armor_of, armors, soak_of
+from campaign.rulesets.era.gear import plan_shot, sorts_of_arrows, traits_known
+from campaign.rulesets.era.odds import of_check
 from campaign.rulesets.era.wire import ArrowOdds, BestArrowQuery, BestArrows, DamageByRange, RangeQuery
 from campaign.rulesets.kit import Expression, Invalid, Name, Pool, Refused, Scene, extends, one_of
 from campaign.rulesets.kit.common import Party
 from campaign.rulesets.kit.odds import Distribution, OddsQuery
-from projections.era.sheet import EraSheet
+from projections.combat.sheet import EraSheet
 
 
 def known_armors(scene: Scene) -> dict[str, Pool]:
@@ -39,7 +41,7 @@ def best_arrow(scene: Scene, query: BestArrowQuery) -> Callable[[], BestArrows]:
         soak = known[armor := one_of(query.armor or "none", known, "armor")]
     mine, theirs = on_their_footing(scene, archer, target)
     shots: list[tuple[ArrowOdds, Pool | None]] = []
-    for sort in sorts_of(scene, carried(scene, archer, "arrow")):
+    for sort in sorts_of_arrows(scene, carried(scene, archer, "arrow")):
         row, traits = ArrowOdds(sort[0].id, sort[0].name, len(sort)), traits_known(scene, bow, sort[0])
         try:
             shot, to_hit = plan_shot(scene, archer, traits, query.yards, query.ceiling_feet)
@@ -49,7 +51,7 @@ def best_arrow(scene: Scene, query: BestArrowQuery) -> Callable[[], BestArrows]:
         else:
             row.weight = shot.weight
             check = Opposition(archer, target, opposed(scene, [*to_hit, *mine], theirs), {})
-            row.chance = chances.of_check(check.as_known(scene.sight))
+            row.chance = of_check(check.as_known(scene.sight))
             shots.append((row, shot.damage))
     return partial(_ranked, shots, armor, soak)
 
@@ -57,7 +59,7 @@ def best_arrow(scene: Scene, query: BestArrowQuery) -> Callable[[], BestArrows]:
 def _ranked(shots: list[tuple[ArrowOdds, Pool | None]], armor: str, soak: Pool) -> BestArrows:
     for row, damage in shots:
         if damage and row.chance is not None:
-            row.mean = row.chance * chances.of_damage(damage, soak).mean
+            row.mean = row.chance * of_damage(damage, soak).mean
     rows = sorted((row for row, _ in shots), key=lambda row: (row.mean is None, -(row.mean or 0)))
     return BestArrows(rows, armor)
 
@@ -74,9 +76,7 @@ def damage_by_range(scene: Scene, query: RangeQuery) -> Callable[[], DamageByRan
 
 def _by_range(arrow: era.Arrow, soaks: dict[str, Pool]) -> DamageByRange:
     pools = [era.damage_at(arrow, yards) if column < arrow.columns else None for column, yards in enumerate(era.YARDS)]
-    means = {
-        name: [chances.mean_damage(pool, soak) if pool else None for pool in pools] for name, soak in soaks.items()
-    }
+    means = {name: [mean_damage(pool, soak) if pool else None for pool in pools] for name, soak in soaks.items()}
     return DamageByRange(list(era.YARDS), means)
 
 
@@ -90,4 +90,4 @@ class DamageQuestion(OddsQuery.Hooks):
         if self.damage is None or (self.armor and self.soak):
             raise Invalid("Give `damage`, with an optional `armor` or `soak`.", field="damage")
         soak = Pool.parse(self.soak) if self.soak else era.ARMORS[one_of(self.armor or "none", era.ARMORS, "armor")]
-        return partial(chances.of_damage, Pool.parse(self.damage), soak)
+        return partial(of_damage, Pool.parse(self.damage), soak)

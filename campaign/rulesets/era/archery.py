@@ -2,12 +2,13 @@
 
 from typing import Annotated
 
-from campaign.rulesets.era import chances
-from campaign.rulesets.era.blow import AttackDice, Blow
-from campaign.rulesets.era.footing import free_to_shoot, rely_on_being_free, round_taken
-from campaign.rulesets.era.gear import carried, gear_of, in_hand, plan_shot, the_only, traits_known, wielded
-from campaign.rulesets.era.opposition import OpposedContest
-from campaign.rulesets.era.sheet import house
+from campaign.rulesets.combat.blow import AttackDice, Blow
+from campaign.rulesets.combat.footing import free_to_shoot, rely_on_being_free, round_taken
+from campaign.rulesets.combat.house import house
+from campaign.rulesets.combat.weapons import carried, gear_of, in_hand, the_only, wielded
+from campaign.rulesets.era import odds
+from campaign.rulesets.era.contest import OpposedContest
+from campaign.rulesets.era.gear import plan_shot, sorts_of_arrows, traits_known
 from campaign.rulesets.kit import (
     Amount,
     Audience,
@@ -86,7 +87,7 @@ class Shoot(OpposedContest, StackCommand):
         archer, target, bow, arrow = self._cast(scene)
         shot, to_hit = plan_shot(scene, archer, traits_known(scene, bow, arrow), self.yards, self.ceiling_feet)
         check = self.opposition(scene, archer, target, to_hit).as_known(scene.sight)
-        return Blow(archer, target, shot.damage).question(scene, chances.of_check(check))
+        return Blow(archer, target, shot.damage).question(scene, odds.of_check(check))
 
     def _cast(self, scene: Scene) -> tuple[Character, Character, Item, Item]:
         archer = free_to_shoot(scene, standing(scene.own_character(self.character), "shoot"))
@@ -94,7 +95,7 @@ class Shoot(OpposedContest, StackCommand):
         if self.arrow:
             return archer, target, bow, in_hand(scene, archer, self.meant(scene, self.arrow), "arrow")
         quiver = (each for each in carried(scene, archer, "arrow") if self.grains in (None, each.traits["grains"]))
-        return archer, target, bow, the_only(scene, archer, quiver, "arrow")
+        return archer, target, bow, the_only(archer, sorts_of_arrows(scene, quiver), "arrow")
 
 
 def _effort(scene: Scene, archer: Character, dyne: int) -> EffortSpent | None:

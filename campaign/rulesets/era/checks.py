@@ -6,11 +6,12 @@ from typing import Annotated, Literal
 from attrs import frozen
 from msgspec import Meta
 
-from campaign.rulesets.era import chances
+from campaign.rulesets.combat.footing import fatigue_of, typed_by_a_player
+from campaign.rulesets.combat.house import house
+from campaign.rulesets.combat.opposition import CheckDice, Opposition
+from campaign.rulesets.era import odds
 from campaign.rulesets.era import rules as era
-from campaign.rulesets.era.footing import fatigue_of, from_the_sheet, typed_by_a_player
-from campaign.rulesets.era.opposition import CheckDice, OpposedContest, Opposition
-from campaign.rulesets.era.sheet import house
+from campaign.rulesets.era.contest import OpposedContest, from_the_sheet
 from campaign.rulesets.kit import (
     Audience,
     Character,
@@ -67,7 +68,7 @@ class Check(OpposedContest):
         return tell
 
     def question(self, scene: Scene) -> Question:
-        return partial(Odds, chances.of_check(self._set_up(scene).as_known(scene.sight)))
+        return partial(Odds, odds.of_check(self._set_up(scene).as_known(scene.sight)))
 
     def _set_up(self, scene: Scene) -> Opposition:
         actor = living(scene.own_character(self.character), "make a check")
@@ -119,7 +120,7 @@ class DogThrow(Contest):
         actor = living(scene.own_character(self.character), "try that")
         skill, _ = self._skill(scene, actor)
         skill += fatigue_of(scene, actor).amount if scene.sight.sees_sheet(actor.id) else 0
-        return partial(Odds, chances.of_dog_throw(skill, self._rating, Pool.fudge(house(scene).swing_dice)))
+        return partial(Odds, odds.of_dog_throw(skill, self._rating, Pool.fudge(house(scene).swing_dice)))
 
     def _skill(self, scene: Scene, actor: Character) -> tuple[int, str]:
         """Return the skill's value, and the words that say where it is from."""

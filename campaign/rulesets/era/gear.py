@@ -1,12 +1,13 @@
-"""Era's bows, arrows and weapons, choosing among those that someone carries, and setting up a shot."""
+"""Era's bows, arrows and weapons, and setting up a shot."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
 
 from msgspec import Meta
 
+from campaign.rulesets.combat.house import house
+from campaign.rulesets.combat.weapons import sorts_of
 from campaign.rulesets.era import rules as era
-from campaign.rulesets.era.sheet import house
 from campaign.rulesets.kit import (
     Amount,
     ByName,
@@ -15,7 +16,6 @@ from campaign.rulesets.kit import (
     ItemKind,
     Number,
     Positive,
-    Refused,
     Scene,
     Traits,
     about_field,
@@ -23,7 +23,7 @@ from campaign.rulesets.kit import (
     called,
     extends,
 )
-from campaign.rulesets.kit.common import Place, held_by, known_traits
+from campaign.rulesets.kit.common import known_traits
 from projections.era.qort import Enchantment
 
 Grains = Annotated[Positive, Meta(examples=list(era.ARROWS))]
@@ -71,53 +71,14 @@ def thresholds_met(scene: Scene, wielder: Character, thresholds: Mapping[str, in
     return era.thresholds_met(thresholds, attributes, bonus=house(scene).threshold_bonus)
 
 
-def in_hand(scene: Scene, bearer: Character, id: str, kind: str) -> Item:
-    """Return the item, or refuse unless it is of this kind and the bearer owns and carries it."""
-    item = scene.item(id)
-    if item.owner != bearer.id:
-        raise Refused(f"{item.name} belongs to {scene.owner(item).name}. Hand it to {bearer.name} first.")
-    if item.kind != kind:
-        raise Refused(f"{item.name} is of the kind `{item.kind}`. Name {bearer.name}'s {kind}.")
-    if item.place != "carried":
-        raise Refused(f"{item.name} is {item.place}, and not at hand. Get it back, or use another.")
-    return item
+def sorts_of_arrows(scene: Scene, arrows: Iterable[Item]) -> list[list[Item]]:
+    """Group arrows into sorts, which also differ by any spell that the sender knows of."""
 
+    def spell_on(arrow: Item) -> object:
+        enchantment = scene.state[Enchantment].get(arrow.id)
+        return enchantment.spell if enchantment and scene.sight.knows("spell", arrow.id) else None
 
-def wielded(scene: Scene, bearer: Character, id: str | None, kind: str) -> Item:
-    """Return the item that is named, or else the only sort of this kind that the bearer carries."""
-    return in_hand(scene, bearer, id, kind) if id else the_only(scene, bearer, carried(scene, bearer, kind), kind)
-
-
-def gear_of(scene: Scene, owner: Character, kind: str, place: Place) -> list[Item]:
-    items = (scene.state.items[id] for id in held_by(scene.state, owner.id) if scene.sight.sees_item(id))
-    return [item for item in items if item.kind == kind and item.place == place]
-
-
-def carried(scene: Scene, bearer: Character, kind: str) -> list[Item]:
-    """Return the items that a command may choose from if it names none. A hidden item is used only by name."""
-    return [item for item in gear_of(scene, bearer, kind, "carried") if not item.hidden]
-
-
-def sorts_of(scene: Scene, items: Iterable[Item]) -> list[list[Item]]:
-    """Group items into sorts, within which the sender can't tell them apart."""
-    sorts: dict[str, list[Item]] = {}
-    for item in items:
-        enchantment = scene.state[Enchantment].get(item.id)
-        spell = enchantment.spell if enchantment and scene.sight.knows("spell", item.id) else None
-        true_name = item.true_name if scene.actor.is_gm else None
-        sorts.setdefault(repr((item.name, true_name, known_traits(scene.sight, item), spell)), []).append(item)
-    return list(sorts.values())
-
-
-def the_only(scene: Scene, bearer: Character, items: Iterable[Item], kind: str) -> Item:
-    """Return the first of the items, or refuse unless they are of exactly one sort."""
-    sorts = sorts_of(scene, items)
-    if not sorts:
-        raise Refused(f"{bearer.name} carries no such {kind}. Add one, or get one back.")
-    if len(sorts) > 1:
-        choices = ", ".join(f"{sort[0].name} ({sort[0].id})" for sort in sorts[:10])
-        raise Refused(f"{bearer.name} carries more than one sort of {kind}. Name one in `{kind}`: {choices}.")
-    return sorts[0][0]
+    return sorts_of(scene, arrows, spell_on)
 
 
 def traits_known(scene: Scene, *items: Item) -> dict[str, Any]:

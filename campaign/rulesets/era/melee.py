@@ -5,12 +5,15 @@ from typing import Annotated
 
 from attrs import frozen
 
-from campaign.rulesets.era import chances
+from campaign.rulesets.combat.armor import soak_of
+from campaign.rulesets.combat.blow import AttackDice, Blow
+from campaign.rulesets.combat.house import house
+from campaign.rulesets.combat.opposition import Opposition
+from campaign.rulesets.combat.weapons import in_hand
+from campaign.rulesets.era import odds
 from campaign.rulesets.era import rules as era
-from campaign.rulesets.era.blow import AttackDice, Blow
-from campaign.rulesets.era.gear import in_hand, thresholds_met
-from campaign.rulesets.era.opposition import OpposedContest, Opposition
-from campaign.rulesets.era.sheet import house, soak_of
+from campaign.rulesets.era.contest import OpposedContest
+from campaign.rulesets.era.gear import thresholds_met
 from campaign.rulesets.kit import (
     Amount,
     Audience,
@@ -34,7 +37,7 @@ from campaign.rulesets.kit import (
 )
 from campaign.rulesets.kit.common import ConditionsEnded, Winded
 from campaign.rulesets.kit.odds import Odds, Question
-from events.era.sheet import StanceReliedOn
+from events.combat.stance import StanceReliedOn
 
 _ATTEMPTS: dict[era.Move, tuple[str, str]] = {
     "push": ("pushes {} back", "fails to push {}"),
@@ -103,7 +106,7 @@ class Strike(OpposedContest):
         if not scene.sight.sees_sheet(scene.own_character(self.character).id):
             raise Refused("The odds would give away numbers that this seat doesn't see. Ask the game master.")
         swing = self._set_up(scene)
-        chance = chances.of_check(swing.opposition.as_known(scene.sight))
+        chance = odds.of_check(swing.opposition.as_known(scene.sight))
         return swing.blow.question(scene, chance, stamina_spent=house(scene).roll_with_cost * self.rolls_with)
 
     def _set_up(self, scene: Scene) -> _Swing:
@@ -176,7 +179,7 @@ class Maneuver(OpposedContest):
 
     def question(self, scene: Scene) -> Question:
         maneuver, opposition = self._set_up(scene)
-        chance = chances.of_check(opposition.as_known(scene.sight)) if maneuver.needs_check else 1.0
+        chance = odds.of_check(opposition.as_known(scene.sight)) if maneuver.needs_check else 1.0
         choke = _choke(scene, maneuver, opposition)
         return choke.question(scene, chance) if choke else partial(Odds, chance)
 

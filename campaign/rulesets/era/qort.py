@@ -7,7 +7,7 @@ from typing import Annotated
 from attrs import frozen
 from msgspec import Meta
 
-from campaign.rulesets.era.sheet import house
+from campaign.rulesets.combat.house import house
 from campaign.rulesets.kit import (
     Amount,
     AnyLiving,
@@ -55,8 +55,8 @@ from events.era.qort import (
     QortTrained,
     SpellDefined,
 )
+from projections.combat.sheet import EraSheet
 from projections.era.qort import Enchantment, Qort, Spellbook, is_felt
-from projections.era.sheet import EraSheet
 
 PHRASE = "revertetur ad me nunc"
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from campaign.rulesets.combat import house
 from campaign.rulesets.era import advice, gear, rules, sheet
 from campaign.rulesets.kit import Pool, RuleSet
 
@@ -9,12 +10,12 @@ ERA = RuleSet(
     name="era",
     title="Era",
     about="Q'ort, bows, opposed checks and soak.",
-    packages=("events.era", "projections.era", "campaign.rulesets.era"),
+    packages=("events.combat", "events.era", "projections.combat", "projections.era", "campaign.rulesets.era"),
     plays_in=sheet.ALSO_PLAYED_IN,
     kept_in=("other",),
     item_kinds=gear.ITEM_KINDS,
     columns=sheet.COLUMNS,
-    usual_hp=lambda scene: sheet.house(scene).peasant_hp,
+    usual_hp=lambda scene: house.house(scene).peasant_hp,
     initiative=lambda scene, character: rules.CHECK_DICE.notation,
     read_damage=lambda scene, damage: Pool.parse(damage),
     questions={"best-arrow": advice.best_arrow, "damage-by-range": advice.damage_by_range},

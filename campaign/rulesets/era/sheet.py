@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from campaign.rulesets.combat.armor import armors
+from campaign.rulesets.combat.house import house
 from campaign.rulesets.era import rules as era
 from campaign.rulesets.kit import (
     Amount,
@@ -38,9 +40,8 @@ from campaign.rulesets.kit import (
     require_at_most,
     require_room,
 )
-from events.era.sheet import ArmorDefined, EraSettings, EraSheetBegun, EraSheetEdited, EraValuesOverruled
+from events.era.sheet import ArmorDefined, EraSheetBegun, EraSheetEdited, EraValuesOverruled
 from projections.era.qort import Qort
-from projections.era.sheet import Armory, EraSheet
 
 ALSO_PLAYED_IN = ("levels",)
 _PLAYED_IN = ("era", *ALSO_PLAYED_IN)
@@ -48,34 +49,10 @@ _MOST_SOAK_DICE = 20
 Armor = Annotated[Name, Meta(examples=list(era.ARMORS))]
 
 
-def house(scene: Scene) -> EraSettings:
-    """Return the campaign's house rules for Era."""
-    return scene.settings(EraSettings)
-
-
-def armors(scene: Scene) -> dict[str, Pool]:
-    """Return each armor's soak dice: the rule book's armors, and those that the game master has defined."""
-    return era.ARMORS | {name: Pool.parse(soak) for name, soak in scene.state.get(Armory).armors.items()}
-
-
-def armor_of(scene: Scene, character: Character) -> str:
-    return scene.state.get(EraSheet, character.id).armor
-
-
 def armor_named(scene: Scene, typed: str) -> str:
     """Resolve a typed armor name. An unknown one is refused, except in other games, where armor is only a word."""
     known = armors(scene)
     return one_of(typed, known, "armor") if scene.rules in _PLAYED_IN else as_known(typed, known)
-
-
-def soak_of(scene: Scene, character: Character) -> Pool:
-    if (soak := armors(scene).get(armor_of(scene, character))) is not None:
-        return soak
-    if scene.sight.sees_sheet(character.id):
-        raise Refused(
-            f"{character.name} wears {armor_of(scene, character)}, which has no soak dice. Use `define_armor` first."
-        )
-    raise Refused("This attack can't be worked out yet. Ask the game master.")
 
 
 @extends(CreateCharacter)

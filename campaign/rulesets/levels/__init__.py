@@ -1,1 +1,1 @@
-"""The Levels rule set: a die for each level of skill, and burst fire. Its damage and armor are Era's."""
+"""The Levels rule set: a die for each level of skill, and burst fire. It shares `combat` with Era."""

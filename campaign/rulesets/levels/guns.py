@@ -7,11 +7,11 @@ from typing import Annotated
 from attrs import frozen
 from msgspec import Meta
 
-from campaign.rulesets.era.blow import AttackDice, Blow, Harm
-from campaign.rulesets.era.footing import free_to_shoot, rely_on_being_free, round_taken
-from campaign.rulesets.era.gear import in_hand, wielded
-from campaign.rulesets.era.rules import NO_SOAK
-from campaign.rulesets.era.sheet import soak_of
+from campaign.rulesets.combat.armor import soak_of
+from campaign.rulesets.combat.blow import AttackDice, Blow, Harm
+from campaign.rulesets.combat.footing import free_to_shoot, rely_on_being_free, round_taken
+from campaign.rulesets.combat.rules import NO_SOAK
+from campaign.rulesets.combat.weapons import in_hand, wielded
 from campaign.rulesets.kit import (
     Amount,
     AnyLiving,
@@ -51,7 +51,7 @@ from campaign.rulesets.kit import (
 )
 from campaign.rulesets.kit.common import pain_threshold
 from campaign.rulesets.kit.odds import Question
-from campaign.rulesets.levels import chances
+from campaign.rulesets.levels import odds
 from campaign.rulesets.levels import rules as levels
 from campaign.rulesets.levels.ladder import Duel, level_as_known, level_in, level_named
 from campaign.rulesets.levels.sheet import house
@@ -175,7 +175,7 @@ class Burst(Command):
     def question(self, scene: Scene) -> Question:
         sweep = self._set_up(scene)
         marks = {aimed.character: _as_known(scene, sweep, aimed) for aimed in self.targets}
-        return partial(chances.of_burst, marks, sweep.volleys, sweep.damage)
+        return partial(odds.of_burst, marks, sweep.volleys, sweep.damage)
 
     def _set_up(self, scene: Scene) -> _Sweep:
         if len({aimed.character for aimed in self.targets}) < len(self.targets):
@@ -211,13 +211,13 @@ def _face_it(scene: Scene, sweep: _Sweep, aimed: BurstTarget) -> _UnderFire:
     return _UnderFire(target, throws, faced, lost, dodge, [face for [face] in faces])
 
 
-def _as_known(scene: Scene, sweep: _Sweep, aimed: BurstTarget) -> chances.Target:
+def _as_known(scene: Scene, sweep: _Sweep, aimed: BurstTarget) -> odds.Target:
     target, faced, _ = _fire_on(scene, sweep, aimed)
     dodge = level_as_known(scene, target, level_in(scene, target, "dodge"))
     if not scene.sight.sees_sheet(target.id):
-        return chances.Target(faced, dodge, NO_SOAK, None, 0)
+        return odds.Target(faced, dodge, NO_SOAK, None, 0)
     soak, health = soak_of(scene, target) if sweep.damage else NO_SOAK, (target.temp_hp, target.stamina, target.hp)
-    return chances.Target(faced, dodge, soak, health, pain_threshold(scene, target))
+    return odds.Target(faced, dodge, soak, health, pain_threshold(scene, target))
 
 
 @command("fire", sent_by="player")

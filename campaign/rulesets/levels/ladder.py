@@ -6,9 +6,9 @@ from typing import Annotated, Self
 from attrs import frozen
 from msgspec import Meta
 
-from campaign.rulesets.era.footing import typed_by_a_player
-from campaign.rulesets.era.opposition import CheckDice, Opposition, as_a_bonus, on_their_footing, opposed
-from campaign.rulesets.era.rules import Side
+from campaign.rulesets.combat.footing import typed_by_a_player
+from campaign.rulesets.combat.opposition import CheckDice, Opposition, as_a_bonus, on_their_footing, opposed
+from campaign.rulesets.combat.rules import Side
 from campaign.rulesets.kit import (
     Amount,
     AnyLiving,

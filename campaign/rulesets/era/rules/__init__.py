@@ -1,5 +1,21 @@
 """The arithmetic of Era. Each house number is a parameter, because a campaign may change it."""
 
+from campaign.rulesets.combat.rules import (
+    ARMORS,
+    CHECK_DICE,
+    HELD,
+    NO_SOAK,
+    Modifier,
+    Opposed,
+    Pair,
+    Side,
+    Soaked,
+    fatigue,
+    opposed,
+    position,
+    soak,
+    soak_allowed,
+)
 from campaign.rulesets.era.rules.bows import (
     ARROWS,
     YARDS,
@@ -13,31 +29,8 @@ from campaign.rulesets.era.rules.bows import (
     power,
     strength_needed,
 )
-from campaign.rulesets.era.rules.checks import (
-    CHECK_DICE,
-    DIFFICULTIES,
-    DogThrow,
-    Modifier,
-    Opposed,
-    Side,
-    dog_throw,
-    fatigue,
-    opposed,
-    thresholds_met,
-)
-from campaign.rulesets.era.rules.damage import ARMORS, NO_SOAK, Pair, Soaked, soak
-from campaign.rulesets.era.rules.melee import (
-    HELD,
-    Maneuver,
-    Move,
-    fist,
-    impact_of,
-    is_metal,
-    plan_maneuver,
-    position,
-    soak_allowed,
-    stamina_lost,
-)
+from campaign.rulesets.era.rules.checks import DIFFICULTIES, DogThrow, dog_throw, thresholds_met
+from campaign.rulesets.era.rules.melee import Maneuver, Move, fist, impact_of, is_metal, plan_maneuver, stamina_lost
 
 __all__ = [
     "ARMORS",

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from campaign.rulesets.era.rules.checks import Modifier
+from campaign.rulesets.combat.rules import Modifier
 from campaign.rulesets.kit import Invalid, Pool, Refused
 
 STRENGTH_FOR_DRAW = {30: 9, 40: 13, 50: 14, 70: 15, 80: 16, 90: 17, 100: 18, 110: 19, 120: 20}

@@ -1,16 +1,14 @@
-"""Hand to hand: fists, impact, gaps in armor and maneuvers."""
+"""Hand to hand: fists, impact and maneuvers."""
 
 from collections.abc import Collection
 from typing import Literal
 
 from attrs import frozen
 
-from campaign.rulesets.era.rules.checks import Modifier
-from campaign.rulesets.era.rules.damage import ARMORS, NO_SOAK, Soaked
+from campaign.rulesets.combat.rules import ARMORS, HELD, Soaked
 from campaign.rulesets.kit import Pool, Refused, listed
 
 Move = Literal["push", "pull", "grapple", "knock_down", "pin", "lock_weapon", "choke", "break_free", "stand"]
-HELD = ("grappled", "pinned")
 
 
 def is_metal(armor: Pool) -> bool:
@@ -34,16 +32,6 @@ def impact_of(weapon_impact: int, armor: Pool, *, charging: bool, charge_impact:
 def stamina_lost(soaked: Soaked, impact: int) -> int:
     """Return the stamina that a blow's impact costs: momentum passes through armor, for each die that it stops."""
     return soaked.stopped * impact
-
-
-def soak_allowed(armor: Pool, target_conditions: Collection[str], *, finds_gaps: bool) -> Pool:
-    return NO_SOAK if finds_gaps and "pinned" in target_conditions else armor
-
-
-def position(conditions: Collection[str], penalty: int) -> Modifier:
-    """Return the penalty for being pinned, grappled or prone. It counts once, under the name of the worst."""
-    worst = next((name for name in ("pinned", "grappled", "prone") if name in conditions), "")
-    return Modifier(-penalty if worst else 0, worst, is_plain_to_see=True)
 
 
 @frozen(kw_only=True)

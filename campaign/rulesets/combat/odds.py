@@ -1,14 +1,13 @@
-"""The exact odds of checks and attacks, found by applying the rule itself to every possible throw."""
+"""The exact odds of damage against soak, found by applying the rule itself to every possible throw."""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
 
 from attrs import frozen
 
-from campaign.rulesets.era import rules as era
+from campaign.rulesets.combat import rules
 from campaign.rulesets.kit import Pool
 from campaign.rulesets.kit.odds import MOST_RANKED_OUTCOMES, Distribution, Plan, Weights, too_dear, weights
 
@@ -22,16 +21,7 @@ class Attack:
 
 
 @lru_cache(maxsize=256)
-def of_check(check: era.Opposed) -> float:
-    return _chance(check.succeeds, era.CHECK_DICE, era.CHECK_DICE)
-
-
-def of_dog_throw(skill: int, rating: int, swing: Pool) -> float:
-    return _chance(lambda faces: era.dog_throw(skill, rating, faces).success, swing)
-
-
-@lru_cache(maxsize=256)
-def of_damage(damage: Pool, armor: Pool = era.NO_SOAK) -> Distribution:
+def of_damage(damage: Pool, armor: Pool = rules.NO_SOAK) -> Distribution:
     """Return the distribution of the damage that gets past the armor, given a hit."""
     plan = Plan()
     if not armor.count:
@@ -43,13 +33,13 @@ def of_damage(damage: Pool, armor: Pool = era.NO_SOAK) -> Distribution:
     # Only the highest dice meet the armor, so hands that share those are put to the rule together.
     unpaired: defaultdict[tuple[int, ...], Counter[int]] = defaultdict(Counter)
     for hand, weight in weights.hands(damage.count, _die(damage)).items():
-        unpaired[hand[len(hand) - paired :]][era.soak(hand[: len(hand) - paired], ()).damage] += weight
+        unpaired[hand[len(hand) - paired :]][rules.soak(hand[: len(hand) - paired], ()).damage] += weight
     guards = weights.hands(armor.count, _die(armor))
     result: Counter[int] = Counter()
     for blows, rest in unpaired.items():
         through: Counter[int] = Counter()
         for guard, weight in guards.items():
-            through[era.soak(blows, guard).damage] += weight
+            through[rules.soak(blows, guard).damage] += weight
         result.update(weights.combined(through, "+", rest))
     return Distribution.of(result)
 
@@ -61,7 +51,7 @@ def mean_damage(damage: Pool, armor: Pool) -> float:
     for rank in range(damage.count):
         guards = _ranked(armor, rank) if rank < armor.count else {(): 1.0}
         for (blow, chance), (guard, meeting) in product(_ranked(damage, rank).items(), guards.items()):
-            mean += chance * meeting * era.soak(blow, guard).damage
+            mean += chance * meeting * rules.soak(blow, guard).damage
     return mean
 
 
@@ -90,12 +80,6 @@ def of_attack(hit: float, damage: Pool, armor: Pool, drops: int | None = None) -
 
 def _die(pool: Pool) -> Weights:
     return Counter(pool.values(pool.faces))
-
-
-def _chance(succeeds: Callable[..., bool], *pools: Pool) -> float:
-    Plan().charge(math.prod(pool.sides**pool.count for pool in pools), 3)
-    throws = [list(product(pool.faces, repeat=pool.count)) for pool in pools]
-    return sum(succeeds(*faces) for faces in product(*throws)) / math.prod(map(len, throws))
 
 
 def _charge_for_soak(plan: Plan, damage: Pool, armor: Pool, paired: int) -> None:

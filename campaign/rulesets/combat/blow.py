@@ -5,10 +5,9 @@ from functools import partial
 
 from attrs import frozen
 
-from campaign.rulesets.era import chances
-from campaign.rulesets.era import rules as era
-from campaign.rulesets.era.opposition import CheckDice
-from campaign.rulesets.era.sheet import soak_of
+from campaign.rulesets.combat import odds, rules
+from campaign.rulesets.combat.armor import soak_of
+from campaign.rulesets.combat.opposition import CheckDice
 from campaign.rulesets.kit import Audience, Character, Faces, Item, Pool, Scene, Throws, inflict, is_sheet_seen, working
 from campaign.rulesets.kit.common import damage_that_drops, pain_threshold
 from campaign.rulesets.kit.odds import Odds, Question
@@ -33,7 +32,7 @@ class Blow:
     finds_gaps: bool = False
 
     def soak(self, scene: Scene) -> Pool:
-        return era.soak_allowed(soak_of(scene, self.target), self.target.conditions, finds_gaps=self.finds_gaps)
+        return rules.soak_allowed(soak_of(scene, self.target), self.target.conditions, finds_gaps=self.finds_gaps)
 
     def land(self, throws: Throws, hits: int, forced: int | None = None) -> "Harm":
         """Throw damage and soak for each hit, and inflict each as a wound of its own. A miss throws no dice."""
@@ -41,7 +40,7 @@ class Blow:
         soak = self.soak(throws.scene)
         blows = throws.throw_several("damage", self.damage, self.attacker, hits)
         guards = throws.throw_several("soak", soak, self.target, hits)
-        soaked = [era.soak(self.damage.values(a), soak.values(b)) for a, b in zip(blows, guards, strict=True)]
+        soaked = [rules.soak(self.damage.values(a), soak.values(b)) for a, b in zip(blows, guards, strict=True)]
         amounts = [each.damage if forced is None else forced for each in soaked]
         if any(item.hidden for item in self.gear):
             throws.conceal("damage")
@@ -51,7 +50,7 @@ class Blow:
             inflict(throws.scene, self.target, amount)
         return Harm(self, throws, soak, blows, guards, soaked, sum(amounts))
 
-    def _contradicts(self, forced: int, blow: Sequence[int], soaked: era.Soaked) -> bool:
+    def _contradicts(self, forced: int, blow: Sequence[int], soaked: rules.Soaked) -> bool:
         """Whether the table could tell that the dice it sees don't give the forced damage.
 
         A foe's soak must make no difference to the answer.
@@ -63,13 +62,13 @@ class Blow:
     def question(self, scene: Scene, chance: float, *, stamina_spent: int = 0) -> Question:
         """Return the deferred calculation of this blow's odds, given the `chance` to hit."""
         if not scene.sight.sees_sheet(self.target.id):
-            return partial(_odds, chance, self.damage, era.NO_SOAK, None)
+            return partial(_odds, chance, self.damage, rules.NO_SOAK, None)
         drops = damage_that_drops(self.target, pain_threshold(scene, self.target), stamina_spent)
         return partial(_odds, chance, self.damage, self.soak(scene), drops)
 
 
 def _odds(chance: float, damage: Pool, soak: Pool, drops: int | None) -> Odds:
-    attack = chances.of_attack(chance, damage, soak, drops)
+    attack = odds.of_attack(chance, damage, soak, drops)
     assumes = None if drops is not None else "The target's numbers are unknown, so this takes it to have no armor."
     return Odds(chance, attack.damage, attack.on_hit, attack.drop, assumes)
 
@@ -83,7 +82,7 @@ class Harm:
     soak: Pool
     blows: Sequence[Sequence[int]]
     guards: Sequence[Sequence[int]]
-    soaked: Sequence[era.Soaked]
+    soaked: Sequence[rules.Soaked]
     damage: int
 
     def outcome(self, to: Audience) -> dict[str, int]:

@@ -1,31 +1,21 @@
-"""Era's opposed check between two characters, and how much of it each audience is shown."""
+"""An opposed check between two characters, and how much of it each audience is shown."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated, ClassVar
+from typing import ClassVar
 
 from attrs import frozen
 
-from campaign.rulesets.era import rules as era
-from campaign.rulesets.era.footing import fatigue_of, from_the_sheet, position_of, typed_by_a_player
-from campaign.rulesets.era.sheet import house
+from campaign.rulesets.combat import rules
+from campaign.rulesets.combat.footing import fatigue_of, position_of
+from campaign.rulesets.combat.house import house
 from campaign.rulesets.kit import (
     Audience,
     Character,
-    Contest,
-    Extension,
     Faces,
-    Invalid,
-    Item,
-    Modifiers,
-    OverruleResult,
     RealDice,
-    Retarget,
     Scene,
     Sight,
     Throws,
-    as_known,
-    called,
-    extends,
     is_sheet_seen,
     working,
 )
@@ -45,17 +35,17 @@ class Opposition:
 
     attacker: Character
     defender: Character | None
-    check: era.Opposed
-    from_gear: Mapping[era.Modifier, tuple[str, str]]
+    check: rules.Opposed
+    from_gear: Mapping[rules.Modifier, tuple[str, str]]
     """For each of the attacker's modifiers that gear gives, the clearance and the item that explain it."""
     typed: str = ""
 
-    def as_known(self, sight: Sight) -> era.Opposed:
+    def as_known(self, sight: Sight) -> rules.Opposed:
         """The check without the modifiers that an audience may not know."""
         if sight.is_gm:
             return self.check
         modifiers = _known(sight, self.attacker, self.check.attacker)
-        return era.opposed(
+        return rules.opposed(
             [each for each in modifiers if each not in self.from_gear or sight.knows(*self.from_gear[each])],
             _known(sight, self.defender, self.check.defender),
             attacker_wins_ties=self.check.attacker_wins_ties,
@@ -65,23 +55,23 @@ class Opposition:
         return sight.is_gm or (self.defender is not None and sight.sees_sheet(self.defender.id))
 
     def throw(self, throws: Throws) -> "Clash":
-        attack = throws.throw("attack", era.CHECK_DICE, self.attacker)
-        return Clash(self, throws, attack, throws.throw("defense", era.CHECK_DICE, self.defender))
+        attack = throws.throw("attack", rules.CHECK_DICE, self.attacker)
+        return Clash(self, throws, attack, throws.throw("defense", rules.CHECK_DICE, self.defender))
 
 
-def _known(sight: Sight, character: Character | None, side: era.Side) -> Sequence[era.Modifier]:
+def _known(sight: Sight, character: Character | None, side: rules.Side) -> Sequence[rules.Modifier]:
     if character and sight.sees_sheet(character.id):
         return side.modifiers
     return [each for each in side.modifiers if each.is_plain_to_see and character and sight.sees(character.id)]
 
 
-def opposed(scene: Scene, mine: Sequence[era.Modifier], theirs: Sequence[era.Modifier] = ()) -> era.Opposed:
-    return era.opposed(mine, theirs, attacker_wins_ties=house(scene).ties_succeed)
+def opposed(scene: Scene, mine: Sequence[rules.Modifier], theirs: Sequence[rules.Modifier] = ()) -> rules.Opposed:
+    return rules.opposed(mine, theirs, attacker_wins_ties=house(scene).ties_succeed)
 
 
 def on_their_footing(
     scene: Scene, attacker: Character, defender: Character | None, *, is_an_attack: bool = True
-) -> tuple[list[era.Modifier], list[era.Modifier]]:
+) -> tuple[list[rules.Modifier], list[rules.Modifier]]:
     """Return the attacker's and the defender's modifiers for fatigue and position."""
     tired = fatigue_of(scene, attacker)
     if not is_an_attack:
@@ -89,7 +79,7 @@ def on_their_footing(
     return [tired, position_of(scene, attacker)], [position_of(scene, defender)] if defender else []
 
 
-def as_a_bonus(foe: era.Side) -> str:
+def as_a_bonus(foe: rules.Side) -> str:
     """Word a foe's known modifiers as the opposite modifiers for the attacker, since its dice are out of sight."""
     return "".join(f", {-each.amount:+} as the target is {each.source}" for each in foe.modifiers)
 
@@ -132,50 +122,3 @@ class Clash:
             case False, True:
                 return working(f"Defended with {defense}")
         return None
-
-
-@frozen(kw_only=True)
-class OpposedContest(Contest):
-    the_targets_own = ("against_modifiers", "rolls_with")
-    is_an_attack: ClassVar[bool] = True
-
-    modifiers: Modifiers = ()
-    against_modifiers: Annotated[Modifiers, called("Opponent's modifiers")] = ()
-
-    def opposition(
-        self,
-        scene: Scene,
-        attacker: Character,
-        defender: Character | None,
-        from_gear: Sequence[era.Modifier] = (),
-        gear: Item | None = None,
-    ) -> Opposition:
-        if self.against_modifiers:
-            scene.require_gm("give an opponent's modifiers")
-        mine, theirs = on_their_footing(scene, attacker, defender, is_an_attack=self.is_an_attack)
-        mine = [*from_gear, *_given(scene, attacker, self.modifiers, "modifiers"), *mine]
-        theirs = [*_given(scene, defender, self.against_modifiers, "against_modifiers"), *theirs]
-        typed = [f"{each:+}" for each in self.modifiers if isinstance(each, int) and each]
-        explained = {each: ("item", gear.id) for each in from_gear if gear}
-        if gear and (aim := era.aim(gear.true_traits.get("aim_bonus", 0))).amount:
-            explained[aim] = ("magic", gear.id)
-        return Opposition(attacker, defender, opposed(scene, mine, theirs), explained, typed_by_a_player(scene, typed))
-
-
-def _given(scene: Scene, character: Character | None, written: Sequence[int | str], field: str) -> list[era.Modifier]:
-    read = [from_the_sheet(scene, character, each, field) for each in written if isinstance(each, str)]
-    names = [name for name, _ in read]
-    if any(as_known(name, names[:at]) in names[:at] for at, name in enumerate(names)):
-        raise Invalid(f"`{field}` names a value twice. Name each once.", field=field)
-    numbers = (era.Modifier(each, "given") for each in written if isinstance(each, int))
-    return [*(era.Modifier(value, f"from {name}") for name, value in read), *numbers]
-
-
-@extends(Retarget)
-class NewDefense(Extension):
-    against_modifiers: Annotated[Modifiers | None, called("Opponent's modifiers")] = None
-
-
-@extends(OverruleResult)
-class NewModifiers(Extension):
-    against_modifiers: Annotated[Modifiers | None, called("Opponent's modifiers")] = None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from operator import add
 from typing import NamedTuple, TypeVar
 
-from campaign.rulesets.era.chances import of_damage
+from campaign.rulesets.combat.odds import of_damage
 from campaign.rulesets.kit import Pool
 from campaign.rulesets.kit.common import shares
 from campaign.rulesets.kit.odds import Distribution, Odds, Plan

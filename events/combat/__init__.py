@@ -1,0 +1,1 @@
+"""The house rules and events that Era and Levels share."""

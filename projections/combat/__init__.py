@@ -1,0 +1,1 @@
+"""The records that Era and Levels share."""
