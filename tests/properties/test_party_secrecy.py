@@ -337,7 +337,7 @@ def stage(migrated_file, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(clock, "now", lambda: "2030-01-01T20:00:00.000Z")
         patch.setattr(Workers, "run", InProcess.run)
-        for module in ("engine.scene", "commands.pages", "commands.parties", "runtime.founding"):
+        for module in ("engine.scene", "commands.wiki", "commands.parties", "runtime.founding"):
             patch.setattr(f"campaign.{module}.new_id", lambda: IDS.randbytes(6).hex())
         IDS.seed("stage")
         table = parted(staged(migrated_file, tmp_path_factory.mktemp("stage")))

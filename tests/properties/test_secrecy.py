@@ -211,7 +211,7 @@ def at_the_duke(rng, plain, scheming, done):
 
 def test_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory, monkeypatch):
     monkeypatch.setattr(clock, "now", lambda: "2030-01-01T20:00:00.000Z")
-    for module in ("engine.scene", "commands.pages", "commands.parties", "runtime.founding"):
+    for module in ("engine.scene", "commands.wiki", "commands.parties", "runtime.founding"):
         monkeypatch.setattr(f"campaign.{module}.new_id", lambda: IDS.randbytes(6).hex())
     done = Counter()
 
