@@ -1,4 +1,5 @@
 import asyncio
+import pydoc
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ import pytest
 
 from campaign.client import AsyncClient, AsyncOwner, Client, Owner
 from campaign.problems import HasDependents, Invalid, Unauthorized, Unavailable
+from campaign.wire.history import RetiredQuery
 from tests.support.cast import hero, lurker
 from tests.support.sound import noise
 
@@ -16,6 +18,19 @@ from tests.support.sound import noise
 @pytest.mark.parametrize(("blocking", "twin"), [(Client, AsyncClient), (Owner, AsyncOwner)])
 def test_the_blocking_client_has_all_that_the_async_one_has(blocking, twin):
     assert {name for name in dir(blocking) if name[0] != "_"} == {name for name in dir(twin) if name[0] != "_"}
+
+
+@pytest.mark.parametrize("client", [Client, AsyncClient])
+def test_help_shows_a_querys_fields_its_answer_and_its_description(client):
+    shown = pydoc.plain(pydoc.render_doc(client))
+    assert "sessions(self, /, here: bool = False) -> list[campaign.wire.history.GameSession]" in shown
+    assert "The game sessions, with their dates, titles and bounds." in shown
+
+
+def test_a_query_with_no_method_of_its_own_can_be_asked(gm):
+    gm.send(hero())
+    gm.do("retire", characters=["mira"])
+    assert [each.name for each in gm.ask(RetiredQuery()).characters] == ["Mira"]
 
 
 def test_a_refusal_is_raised_with_all_its_fields(gm):

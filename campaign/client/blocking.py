@@ -4,7 +4,7 @@ import threading
 import weakref
 from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
 from contextlib import ExitStack, suppress
-from functools import partial, wraps
+from functools import wraps
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
 from campaign.client.http import PATIENCE_SECONDS, Http
@@ -108,16 +108,6 @@ class Blocking(Generic[A]):
         self.close()
 
 
-def blocking(method: Callable[Concatenate[A, P], Coroutine[Any, Any, T]]) -> Callable[Concatenate[Blocking[A], P], T]:
-    """Wrap an async client's method as a blocking one with the same signature."""
-
-    @wraps(method)
-    def call(self: Blocking[A], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self._wait_for(partial(method, self._async_client, *args, **kwargs))
-
-    return call
-
-
 def blocking_iterator(
     method: Callable[Concatenate[A, P], AsyncGenerator[T, None]],
 ) -> Callable[Concatenate[Blocking[A], P], Iterator[T]]:
@@ -140,13 +130,3 @@ def blocking_iterator(
                 self._loop.wait_for(items.aclose)
 
     return iterate
-
-
-class AsyncTopic(AsyncBase):
-    """The base of the mixins that make up `AsyncClient`, one for each topic. Each has a blocking wrapper."""
-
-    _base: str
-    """The path of the seat's campaign."""
-
-
-Topic = Blocking[Any]

@@ -1,19 +1,21 @@
 """Requests, with refusals raised as problems, and retries where a retry can't act twice."""
 
+import re
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import asynccontextmanager
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
-from urllib.parse import urlencode
+from typing import Any, TypeVar, cast
+from urllib.parse import quote, urlencode
 
 import msgspec
 
 from campaign.client.transport import CHUNK_BYTES, Content, Reply, Transport, is_local
 from campaign.files import replacing
 from campaign.problems import Invalid, Problem, RateLimited, Unavailable
+from campaign.wire.query import Query, answer_type
 from campaign.wire.tokens import Link
 
 T = TypeVar("T")
@@ -73,9 +75,20 @@ class Http:
         )
         return msgspec.json.decode(reply or b"null", type=answer)
 
-    async def read(self, path: str, *, query: object = None) -> bytes:
-        """GET a response as raw bytes."""
-        return await self._persist("GET", path, True, query=query)
+    async def ask(self, query: Query[T]) -> T:
+        path, fields = self.locate(query)
+        reply = await self._persist("GET", path, True, query=fields)
+        return cast(T, reply if query.gives else msgspec.json.decode(reply, type=answer_type(type(query))))
+
+    def locate(self, query: Query[object]) -> tuple[str, dict[str, Any]]:
+        """Return a query's path, and the fields that are left for its query string. The link gives `{campaign}`."""
+        fields = msgspec.to_builtins(query)
+
+        def fill(parameter: re.Match[str]) -> str:
+            # An id such as `..` would otherwise be read as a step up the path.
+            return quote(str(fields.pop(parameter[1], self.link.campaign)), safe="").replace(".", "%2E")
+
+        return re.sub(r"{(\w+)[^}]*}", fill, query.url), fields
 
     async def _persist(self, method: str, path: str, is_repeatable: bool, **request: Any) -> bytes:
         async def attempt() -> bytes:
@@ -170,12 +183,13 @@ async def send_file(
     return await http.retrying(attempt, lambda problem: is_repeatable or sent < size)
 
 
-async def fetch_file(http: Http, path: str, file: File, *, query: object = None) -> None:
+async def fetch_file(http: Http, query: Query[bytes], file: File) -> None:
     """Download to a file, which is put in place only once it is whole."""
+    path, fields = http.locate(query)
 
     async def attempt() -> None:
         with replacing(Path(file)) as draft, draft.open("wb") as target:
-            async with http.open("GET", path, query=query) as response:
+            async with http.open("GET", path, query=fields) as response:
                 async for chunk in response.chunks:
                     await http.transport.run(partial(target.write, chunk))
 

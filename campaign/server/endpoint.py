@@ -1,4 +1,4 @@
-"""The `@endpoint` decorator, which gives a handler authorization, validation, JSON and a place in the reference."""
+"""`@endpoint` and `@answers`, which give a handler authorization, validation, JSON and a place in the reference."""
 
 import asyncio
 import re
@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_type_hints
+from typing import Any, ParamSpec, TypeVar, get_type_hints
 
 import anyio
 import msgspec
@@ -25,6 +25,7 @@ from campaign.runtime.host import Host
 from campaign.runtime.live import LiveCampaign
 from campaign.server.compression import WORTH_COMPRESSING, accepts_gzip, gzipped
 from campaign.wire.campaigns import JobKind
+from campaign.wire.query import Query, Who
 from campaign.wire.tokens import Link
 from campaign.wire.validation import read_json, validate
 from campaign.worker_pool import Progress
@@ -33,14 +34,8 @@ from events.seat import Seat
 from events.store import seats
 from projections.views.entry import SeenEntry, answer_for
 
-C = "/api/campaigns/{campaign}"
-
-Who = Literal["anyone", "token", "seat", "gm", "owner"]
-"""Who may call an endpoint.
-
-`token` is any valid token. `seat` and `gm` mean the campaign in the path, where the owner counts as a game master.
-"""
-
+P = ParamSpec("P")
+T = TypeVar("T")
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[Any]])
 ByCookie = Callable[[Request], Awaitable[Seat]]
 
@@ -172,6 +167,8 @@ class Endpoint:
     """Whether an owner's endpoint takes `in_party` too. Its seat is not placed, so the handler checks the party."""
     handler: Callable[..., Awaitable[Any]]
     hints: dict[str, Any]
+    about: str
+    """Its description in OpenAPI."""
 
     @property
     def parameters(self) -> list[str]:
@@ -252,7 +249,9 @@ class Endpoint:
     async def _arguments(self, call: Call, query: dict[str, str]) -> dict[str, Any]:
         arguments = {name: value for name, value in call.request.path_params.items() if name in self.hints}
         if "query" in self.hints:
-            arguments["query"] = validate(query, self.hints["query"], from_text=True)
+            in_path = {name: value for name, value in call.request.path_params.items() if name != "campaign"}
+            given = query | in_path if issubclass(self.hints["query"], Query) else query
+            arguments["query"] = validate(given, self.hints["query"], from_text=True)
         if "key" in self.hints:
             arguments["key"] = _idempotency_key(call.request)
         if "body" in self.hints:
@@ -274,8 +273,9 @@ def endpoint(
     by_cookie: ByCookie | None = None,
     takes_turn: bool | None = None,
     is_per_party: bool = False,
+    about: str | None = None,
 ) -> Callable[[Handler], Handler]:
-    """Declare an HTTP endpoint. `Endpoint` describes the options, and the handler's docstring goes into OpenAPI."""
+    """Declare an HTTP endpoint. `Endpoint` describes the options, and `about` is by default the handler's docstring."""
 
     def declare(handler: Handler) -> Handler:
         hints = {name: with_extensions(hint) for name, hint in get_type_hints(handler, include_extras=True).items()}
@@ -292,11 +292,19 @@ def endpoint(
                 is_per_party=is_per_party,
                 handler=handler,
                 hints=hints,
+                about=about or handler.__doc__ or "",
             )
         )
         return handler
 
     return declare
+
+
+def answers(
+    query: type[Query[T]], **options: Any
+) -> Callable[[Callable[P, Awaitable[T | Response]]], Callable[P, Awaitable[T | Response]]]:
+    """Declare the endpoint for a `Query`, with any of `endpoint`'s other options. Its handler may take the `query`."""
+    return endpoint("GET", query.url, query.who, gives=query.gives, about=query.__doc__, **options)
 
 
 @cache

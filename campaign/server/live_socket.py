@@ -20,9 +20,9 @@ from campaign.runtime.live import LiveCampaign
 from campaign.runtime.loaded import revoked
 from campaign.runtime.queued_commands import queued_command
 from campaign.runtime.storage import as_problem
-from campaign.server.endpoint import C
 from campaign.server.websocket import WebSocket
 from campaign.wire.frames import CommandFrame, DoneFrame, HelloFrame, RefusedFrame
+from campaign.wire.query import C
 from campaign.wire.validation import read_json, validate
 from events.entry import Entry
 from events.seat import Seat

@@ -103,7 +103,7 @@ def _answers_json(endpoint: Endpoint) -> bool:
 
 
 def _operation(endpoint: Endpoint, references: dict[Any, Json]) -> Json:
-    summary, _, more = inspect.cleandoc(endpoint.handler.__doc__ or "").partition("\n\n")
+    summary, _, more = inspect.cleandoc(endpoint.about).partition("\n\n")
     operation = {
         "operationId": endpoint.handler.__name__,
         "tags": [endpoint.handler.__module__.rpartition(".")[2]],
@@ -139,6 +139,8 @@ def _parameters(endpoint: Endpoint) -> Iterator[Json]:
     if "query" in endpoint.hints:
         [query] = msgspec.json.schema_components([endpoint.hints["query"]])[1].values()
         for name, schema in query["properties"].items():
+            if name in (*endpoint.parameters, "in_party"):
+                continue
             # A query string has no null.
             [given] = [option for option in schema.get("anyOf", [schema]) if option.get("type") != "null"]
             about = {"description": schema["description"]} if "description" in schema else {}

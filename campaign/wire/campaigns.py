@@ -1,10 +1,11 @@
 """Requests and answers about campaigns, game files, seats, background jobs and uploads."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from campaign.wire.fields import CharacterId, Distinct, Name, PartyId, Position
+from campaign.wire.query import C, Query
 from events.seat import Role
 
 
@@ -73,9 +74,22 @@ class CampaignInfo(Struct, omit_defaults=True):
     chat_problem: Annotated[str, Meta(description="Why its chat gets nothing. Only the owner is told.")] | None = None
 
 
+class CampaignQuery(Query[CampaignInfo]):
+    """The campaign's name and rules, and whether it is archived."""
+
+    url = C
+
+
 class Campaigns(Struct, omit_defaults=True):
     campaigns: list[CampaignInfo]
     backup_failure: Annotated[str, Meta(description="Why this node's latest automatic backup failed.")] | None = None
+
+
+class CampaignsQuery(Query[Campaigns]):
+    """Every campaign, archived ones too, oldest first."""
+
+    url = "/api/campaigns"
+    who = "owner"
 
 
 class CampaignChange(Struct):
@@ -118,6 +132,12 @@ class SeatInfo(Struct, omit_defaults=True):
 class Seats(Struct):
     you: SeatInfo
     seats: list[SeatInfo]
+
+
+class SeatsQuery(Query[Seats]):
+    """Who sits at this table, and which seat is yours."""
+
+    url = C + "/seats"
 
 
 class OwnerLink(Struct):
@@ -164,6 +184,13 @@ class RunningJobs(Struct):
     jobs: list[Job]
 
 
+class JobsQuery(Query[RunningJobs]):
+    """How far this node has come with this seat's forks and exports. The owner sees all, and deletions that failed."""
+
+    url = "/api/jobs"
+    who = "token"
+
+
 class Rebuilt(Struct):
     """`changed` says that the old snapshots gave another state."""
 
@@ -191,7 +218,37 @@ PictureSize = Literal["thumbnail", "small", "full"]
 PICTURE_SIDES: dict[PictureSize, int] = {"thumbnail": 320, "small": 1280}
 
 
-class PictureQuery(Struct):
-    """A `thumbnail` has 320 pixels on its longer side at most, and a `small` one 1,280."""
+class ExportQuery(Query[bytes]):
+    """The whole history, secrets and undone entries included, with its audio. It holds no token."""
 
+    url = C + "/export"
+    who = "gm"
+    gives = "application/zip"
+
+
+class AudioQuery(Query[bytes]):
+    """An audio file, or the `Range` of it that is asked for. Only game masters get what isn't being played."""
+
+    url = C + "/audio/{id}"
+    gives = "audio/*"
+    id: str
+
+
+class PictureQuery(Query[bytes]):
+    """A picture that this seat was shown, or that is a portrait or in a page that it may see.
+
+    A `thumbnail` has 320 pixels on its longer side at most, and a `small` one 1,280.
+    """
+
+    url = C + "/pictures/{id}"
+    gives = "image/*"
+    id: str
     size: PictureSize = "full"
+
+
+class CommandsQuery(Query[dict[str, dict[str, Any]]]):
+    """The JSON Schema of each command, or of one `type`. Forms and the command line are built from these."""
+
+    url = "/api/commands"
+    who = "anyone"
+    type: str | None = None

@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from campaign.wire.query import C, Query
+
 _Rolls = Annotated[bool, Meta(description="Post the table's rolls too, and not only recaps.")]
 
 
@@ -29,6 +31,12 @@ class MentionStatus(Struct):
     whispers: bool = False
 
 
+class MentionQuery(Query[MentionStatus]):
+    """Whom the chat mentions for this seat."""
+
+    url = C + "/mention"
+
+
 class ChatStatus(Struct):
     """`problem` says why messages aren't arriving. A chat that has `stopped` gets no more until it has an address."""
 
@@ -36,3 +44,12 @@ class ChatStatus(Struct):
     rolls: bool = False
     problem: str | None = None
     stopped: bool = False
+
+
+class WebhookQuery(Query[ChatStatus]):
+    """Whether a party posts to a chat, and how that is going."""
+
+    url = C + "/webhook"
+    who = "owner"
+    campaign: str
+    in_party: str | None = None

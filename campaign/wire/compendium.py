@@ -1,10 +1,11 @@
-"""The query and the report for importing compendium entries."""
+"""Requests and answers for importing and exporting compendium entries."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from campaign.wire.fields import Name
+from campaign.wire.query import C, Query
 
 
 class CompendiumFileQuery(Struct, omit_defaults=True):
@@ -21,3 +22,10 @@ class ImportReport(Struct):
     whole: Annotated[list[str], Meta(description="They are in our own format, and replace any namesake.")] = []
     unchanged: Annotated[list[str], Meta(description="They were there, and the file has no wording for them.")] = []
     left_out: Annotated[list[str], Meta(description="They are neither spells nor gear.")] = []
+
+
+class EntriesExportQuery(Query[list[Any]]):
+    """A game master's own entries, whole, as a list that another campaign can import."""
+
+    url = C + "/compendium.json"
+    who = "gm"

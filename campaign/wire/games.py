@@ -1,6 +1,8 @@
-"""The preview of a game's newer edition."""
+"""Requests and answers about a campaign's game file."""
 
 from msgspec import Struct
+
+from campaign.wire.query import C, Query
 
 
 class SheetChanges(Struct):
@@ -16,3 +18,17 @@ class GameUpdate(Struct):
     news: list[str]
     details: list[str]
     sheets: list[SheetChanges]
+
+
+class GameUpdateQuery(Query[GameUpdate]):
+    """What the command `update_game` would change. It is refused if the game has no newer edition."""
+
+    url = C + "/game/update"
+    who = "gm"
+
+
+class GameFileQuery(Query[bytes]):
+    """The campaign's game file, as it was written."""
+
+    url = C + "/game"
+    gives = "application/toml"

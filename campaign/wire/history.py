@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from campaign import limits
-from campaign.wire.fields import CharacterId, Name, PartyId, Position, Positive, SeatId
+from campaign.wire.fields import CharacterId, InParty, Name, PartyId, Position, Positive, SeatId
+from campaign.wire.query import C, Query
 from events.seat import MAIN
 from projections.views.entry import SeenEntry
 
@@ -14,16 +15,32 @@ AsSeat = Annotated[SeatId, Meta(description="Answer as this seat would be answer
 Limit = Annotated[int, Meta(ge=1, le=limits.LOG_PAGE)]
 
 
-class StateQuery(Struct):
-    at: Position | None = None
-
-
 class StateAt(Struct):
     position: int
     state: dict[str, Any]
 
 
-class LogQuery(Struct, omit_defaults=True):
+class StateQuery(Query[StateAt]):
+    """The state as this seat sees it: now, or `at` a position of the story as it now stands."""
+
+    url = C + "/state"
+    at: Position | None = None
+    of_party: Annotated[PartyId, Meta(description="For a game master: any that there was `at` it.")] | None = None
+    in_party: InParty | None = None
+    """Any campaign read takes this, so the server has used it before the handler is called."""
+
+
+class LogPage(Struct, omit_defaults=True):
+    """One that is `cut_short` has fewer entries than were asked for, because they are large."""
+
+    entries: list[SeenEntry]
+    cut_short: bool = False
+
+
+class LogQuery(Query[LogPage]):
+    """A page of the log, oldest first: the one that starts `after` a position, or ends `before` one."""
+
+    url = C + "/log"
     after: Annotated[int, Meta(ge=0, le=2**31 - 1)] | None = None
     before: Position | None = None
     limit: Limit = 100
@@ -33,13 +50,6 @@ class LogQuery(Struct, omit_defaults=True):
     search: Name | None = None
     by_players: Annotated[bool, Meta(description="Leave out what the game masters did.")] = False
     here: Annotated[bool, Meta(description="For a game master: leave out what other parties did meanwhile.")] = False
-
-
-class LogPage(Struct, omit_defaults=True):
-    """One that is `cut_short` has fewer entries than were asked for, because they are large."""
-
-    entries: list[SeenEntry]
-    cut_short: bool = False
 
 
 class GameSession(Struct, omit_defaults=True):
@@ -77,8 +87,21 @@ class WorldDays(Struct):
     days: list[WorldDay]
 
 
+class DatesQuery(Query[WorldDays]):
+    """Where in the log each day in the world begins, as the story now stands."""
+
+    url = C + "/dates"
+
+
 class GameSessions(Struct):
     sessions: list[GameSession]
+
+
+class SessionsQuery(Query[GameSessions]):
+    """The game sessions, with their dates, titles and bounds."""
+
+    url = C + "/sessions"
+    here: Annotated[bool, Meta(description="For a game master: only those that lead up to the party at hand.")] = False
 
 
 class NewPlayback(Struct):
@@ -92,14 +115,25 @@ class Showings(Struct):
     entries: list[SeenEntry]
 
 
-class RedoableQuery(Struct):
-    position: Position | None = None
+class ShowingsQuery(Query[Showings]):
+    """The `show` entry that is up on this seat's screen, now or `at` a position. A game master gets every seat's."""
+
+    url = C + "/showings"
+    at: Position | None = None
 
 
 class Redoable(Struct):
     """Each is a `position` for a redo."""
 
     undos: list[int]
+
+
+class RedoableQuery(Query[Redoable]):
+    """Which of the entry at `position` and the undo that struck it out can be redone. By default, the latest undo."""
+
+    url = C + "/redoable"
+    who = "gm"
+    position: Position | None = None
 
 
 class Change(Struct):
@@ -143,13 +177,6 @@ class UndoPreview(Struct):
     records: list[RecordsAffected] = []
 
 
-class WhyQuery(Struct):
-    path: Annotated[Name, Meta(examples=["characters.mira.hp.current"])]
-    before: Position | None = None
-    limit: Limit = 50
-    after: Annotated[int, Meta(ge=0, description="Look no further back than this position.")] = 0
-
-
 class ValueChange(Struct, omit_defaults=True):
     """There is no `entry` if the change was made behind the screen."""
 
@@ -166,12 +193,14 @@ class ValueHistory(Struct):
     more: bool
 
 
-class MemorialQuery(Struct):
-    """The memorial holds the party's dead and all who had a funeral, or with `everyone`, every foe as well."""
+class WhyQuery(Query[ValueHistory]):
+    """The entries that changed the value at a dotted `path` of the state, with what it was before and after each."""
 
-    everyone: bool = False
+    url = C + "/why"
+    path: Annotated[Name, Meta(examples=["characters.mira.hp.current"])]
     before: Position | None = None
-    limit: Limit = 1000
+    limit: Limit = 50
+    after: Annotated[int, Meta(ge=0, description="Look no further back than this position.")] = 0
 
 
 class Fallen(Struct, omit_defaults=True):
@@ -195,10 +224,16 @@ class Memorial(Struct):
     fallen: list[Fallen]
 
 
-class LuckQuery(Struct):
-    """Without a game `session`, it covers all time."""
+class MemorialQuery(Query[Memorial]):
+    """The fallen, in the order of their deaths, with each one's cause, game session, rites and eulogy.
 
-    session: Positive | None = None
+    It holds the party's dead and all who had a funeral, or with `everyone`, every foe as well.
+    """
+
+    url = C + "/memorial"
+    everyone: bool = False
+    before: Position | None = None
+    limit: Limit = 1000
 
 
 class DieLuck(Struct):
@@ -227,26 +262,20 @@ class Luck(Struct):
     unread: int
 
 
+class LuckQuery(Query[Luck]):
+    """For each player and die, the faces that the table saw fall, against what fair dice would give.
+
+    Without a game `session`, it covers all time.
+    """
+
+    url = C + "/luck"
+    session: Positive | None = None
+
+
 Zone = Annotated[Name, Meta(description="The time zone for dates, such as Europe/Lisbon. It defaults to the server's.")]
 RecapFormat = Annotated[
     Literal["markdown", "text", "html", "write-up"], Meta(description="A `write-up` is the table's story, for a page.")
 ]
-
-
-class BookQuery(Struct):
-    """A game master's is of the party at hand and all that have merged into it, or with `world` of every party."""
-
-    zone: Zone | None = None
-    world: bool = False
-
-
-class RecapQuery(Struct):
-    """A recap is for sharing. Only a game master who asks for `secrets` gets them, each marked as such."""
-
-    session: Positive | None = None
-    secrets: bool = False
-    format: RecapFormat = "markdown"
-    zone: Zone | None = None
 
 
 class Retired(Struct):
@@ -257,6 +286,12 @@ class Retired(Struct):
 
 class RetiredCharacters(Struct):
     characters: list[Retired]
+
+
+class RetiredQuery(Query[RetiredCharacters]):
+    """The latest 1,000 characters whom this seat saw retire, for `bring_back` and for filtering the log."""
+
+    url = C + "/retired"
 
 
 class PartySummary(Struct, omit_defaults=True):
@@ -294,15 +329,11 @@ class WorldOverview(Struct):
     """Of every party that there has been, by id."""
 
 
-class SessionsQuery(Struct, omit_defaults=True):
-    here: Annotated[bool, Meta(description="For a game master: only those that lead up to the party at hand.")] = False
+class OverviewQuery(Query[WorldOverview]):
+    """Each party with its members, date, open game session and last doings, and a timeline of all game sessions."""
 
-
-class PastStateQuery(StateQuery, omit_defaults=True):
-    of_party: Annotated[PartyId, Meta(description="For a game master: any that there was `at` it.")] | None = None
-
-
-class OverviewQuery(Struct, omit_defaults=True):
+    url = C + "/parties"
+    who = "gm"
     timeline: Annotated[bool, Meta(description="Without it, the answer is quick however long the log is.")] = True
 
 
@@ -324,3 +355,29 @@ class MovePreview(Struct):
     dates: list[DateMove]
     interrupted: list[str] = []
     """The names of those who would lose the rest of their turn."""
+
+
+class RecapQuery(Query[bytes]):
+    """A game session for the group's chat. Without `session`, it is the latest.
+
+    A recap is for sharing. Only a game master who asks for `secrets` gets them, each marked as such.
+    """
+
+    url = C + "/recap"
+    gives = "text/markdown, text/plain, text/html"
+    session: Positive | None = None
+    secrets: bool = False
+    format: RecapFormat = "markdown"
+    zone: Zone | None = None
+
+
+class BookQuery(Query[bytes]):
+    """The whole campaign as the table knows it, whoever asks: one HTML file that works offline and prints well.
+
+    A game master's is of the party at hand and all that have merged into it, or with `world` of every party.
+    """
+
+    url = C + "/book"
+    gives = "text/html"
+    zone: Zone | None = None
+    world: bool = False

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from campaign.wire.fields import Expression
 from campaign.wire.history import AsSeat
+from campaign.wire.query import C, Query
 
 Chance = Annotated[float, Meta(description="From 0 to 1.")]
 
@@ -20,10 +21,6 @@ class Commands(Struct):
     commands: Annotated[list[dict[str, Any]], Meta(max_length=50)]
 
 
-class ReadingQuery(Struct):
-    roll: Expression
-
-
 class Reading(Struct):
     """A roll in words, and what is around it. `names` are the values that it reads from a sheet."""
 
@@ -32,6 +29,13 @@ class Reading(Struct):
     secret: bool
     blind: bool
     names: list[str]
+
+
+class ReadingQuery(Query[Reading]):
+    """How this campaign would understand a `roll`, or why it would refuse it. Nothing is rolled."""
+
+    url = C + "/reading"
+    roll: Expression
 
 
 class Distribution(Struct):

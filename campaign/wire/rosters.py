@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from campaign.wire.history import Change
+from campaign.wire.query import C, Query
 
 
 class RosterQuery(Struct):
@@ -39,5 +40,23 @@ class RosterPreview(Struct):
     adjusted: list[str] = []
 
 
-class CharacterFileQuery(Struct):
+class CharacterFileQuery(Query[bytes]):
+    """All of a sheet that this seat sees, which `POST roster` takes in any campaign of the same game."""
+
+    url = C + "/character.json"
+    gives = "application/json"
     character: str
+
+
+class RosterCsvQuery(Query[bytes]):
+    """The sheets that this seat sees, in a form that can be imported again."""
+
+    url = C + "/roster.csv"
+    gives = "text/csv"
+
+
+class RollsCsvQuery(Query[bytes]):
+    """Every throw of dice in this seat's log."""
+
+    url = C + "/rolls.csv"
+    gives = "text/csv"

@@ -6,11 +6,8 @@ from msgspec import Meta, Struct
 
 from campaign.wire.fields import Name, PageId, Position
 from campaign.wire.history import GameSession, Zone
+from campaign.wire.query import C, Query
 from campaign.wire.world import PageRead, PageTitle
-
-
-class NewsQuery(Struct):
-    after: Annotated[Position, Meta(description="How far the log had come at the last visit.")]
 
 
 class Whisper(Struct, omit_defaults=True):
@@ -32,6 +29,13 @@ class News(Struct, kw_only=True):
     changed: list[PageTitle]
     more_pages: int
     recaps: list[GameSession]
+
+
+class NewsQuery(Query[News]):
+    """What this seat has missed `after` a position: the story, whispers, pages and recaps, as the log now stands."""
+
+    url = C + "/news"
+    after: Annotated[Position, Meta(description="How far the log had come at the last visit.")]
 
 
 class CopyRequest(Struct):

@@ -2,25 +2,12 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from campaign import limits
 from campaign.wire.fields import Amount, CharacterId, GoalId, Name, PageText, Position, Positive
 from campaign.wire.history import Limit
-
-
-class PagesQuery(Struct, omit_defaults=True):
-    search: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] | None = None
-    kind: Name | None = None
-    tag: Name | None = None
-    folder: Annotated[str, Meta(max_length=1000, description="With the folders inside it.")] | None = None
-    character: CharacterId | None = None
-    goal: GoalId | None = None
-    session: Positive | None = None
-    offset: Amount = 0
-    limit: Limit = limits.LOG_PAGE
-    at: Position | None = None
-    own: Annotated[bool, Meta(description="Only those that this player began, or that any game master did.")] = False
+from campaign.wire.query import C, Query
 
 
 class PageTitle(Struct, omit_defaults=True):
@@ -65,13 +52,33 @@ class Pages(Struct):
     total: int
 
 
-class NotesQuery(Struct):
-    search: Name
+class PagesQuery(Query[Pages]):
+    """The pages that this seat may read, by title. A `search` needs every word, and puts matching titles first."""
+
+    url = C + "/pages"
+    search: Annotated[str, Meta(max_length=limits.NAME_CHARACTERS)] | None = None
+    kind: Name | None = None
+    tag: Name | None = None
+    folder: Annotated[str, Meta(max_length=1000, description="With the folders inside it.")] | None = None
+    character: CharacterId | None = None
+    goal: GoalId | None = None
+    session: Positive | None = None
+    offset: Amount = 0
+    limit: Limit = limits.LOG_PAGE
     at: Position | None = None
+    own: Annotated[bool, Meta(description="Only those that this player began, or that any game master did.")] = False
 
 
 class NotesFound(Struct):
     notes: list[NoteFound]
+
+
+class NotesQuery(Query[NotesFound]):
+    """The latest notes in the log that hold every word, and for a game master, their notes on characters and gear."""
+
+    url = C + "/notes"
+    search: Name
+    at: Position | None = None
 
 
 class Contents(Struct):
@@ -83,7 +90,10 @@ class Contents(Struct):
     folders: dict[str, int]
 
 
-class PageQuery(Struct):
+class ContentsQuery(Query[Contents]):
+    """The kinds, tags and folders of the pages that this seat may read."""
+
+    url = C + "/contents"
     at: Position | None = None
 
 
@@ -127,6 +137,14 @@ class PageRead(Struct, omit_defaults=True, kw_only=True):
     session: int | None = None
 
 
+class PageQuery(Query[PageRead]):
+    """A page as this seat may read it: now, or `at` a position. A player must be able to read it then and now."""
+
+    url = C + "/pages/{page:path}"
+    id: str = field(name="page")
+    at: Position | None = None
+
+
 class Difference(Struct, array_like=True):
     change: Literal["same", "added", "removed", "skipped"]
     text: str
@@ -142,17 +160,21 @@ class Version(Struct, kw_only=True):
     differences: list[Difference]
 
 
-class HistoryQuery(Struct):
-    before: Position | None = None
-    limit: Annotated[int, Meta(ge=1, le=100)] = 20
-    at: Position | None = None
-
-
 class PageHistory(Struct):
     """Newest first."""
 
     versions: list[Version]
     has_more: bool
+
+
+class VersionsQuery(Query[PageHistory]):
+    """The versions of a page that this seat may read, each with what it changed."""
+
+    url = C + "/versions/{page:path}"
+    id: str = field(name="page")
+    before: Position | None = None
+    limit: Annotated[int, Meta(ge=1, le=100)] = 20
+    at: Position | None = None
 
 
 class Appearance(Struct, omit_defaults=True):
@@ -172,16 +194,20 @@ class SessionAppearances(Struct, kw_only=True):
     mentions: list[Appearance]
 
 
-class AppearancesQuery(Struct):
-    before: Position | None = None
-    at: Position | None = None
-
-
 class Appearances(Struct):
     """Newest first. If there are more, ask again with `before`."""
 
     sessions: list[SessionAppearances]
     before: int | None
+
+
+class AppearancesQuery(Query[Appearances]):
+    """Where a page's subject is in this seat's log, by game session, with meetings apart from mentions."""
+
+    url = C + "/appearances/{page:path}"
+    id: str = field(name="page")
+    before: Position | None = None
+    at: Position | None = None
 
 
 class Draft(Struct):
@@ -211,14 +237,17 @@ class Rendered(Struct):
     html: str
 
 
-class PositionsQuery(Struct):
-    positions: Annotated[str, Meta(pattern=r"^[0-9]{1,9}(,[0-9]{1,9}){0,99}$", description="With commas between.")]
-
-
 class RenderedNotes(Struct):
     """By position."""
 
     html: dict[int, str]
+
+
+class RenderedNotesQuery(Query[RenderedNotes]):
+    """Those of these entries that are notes in this seat's log, as HTML with links to pages."""
+
+    url = C + "/notes/html"
+    positions: Annotated[str, Meta(pattern=r"^[0-9]{1,9}(,[0-9]{1,9}){0,99}$", description="With commas between.")]
 
 
 class VaultQuery(Struct):
@@ -240,3 +269,10 @@ class VaultReport(Struct):
     kept: list[str]
     left_out: list[LeftOut]
     pictures: int = 0
+
+
+class VaultExportQuery(Query[bytes]):
+    """The pages that this seat may read, as a zip of Markdown. A game master gets each unedited note as it came."""
+
+    url = C + "/vault"
+    gives = "application/zip"

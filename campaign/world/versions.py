@@ -6,7 +6,7 @@ from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 from campaign.history.paging import within_bytes
-from campaign.wire.world import Difference, HistoryQuery, PageHistory, Version
+from campaign.wire.world import Difference, PageHistory, Version, VersionsQuery
 from campaign.world.atlas import Source
 from campaign.world.bodies import fetch_one
 from campaign.world.differences import unchanged
@@ -25,8 +25,9 @@ class _Written(NamedTuple):
     writing: Writing
 
 
-def page_history(reader: Reader, id: str, query: HistoryQuery) -> PageHistory:
-    older = (each for each in _readable(reader, reader.guide.page(id)) if each.entry.position < (query.before or 2**31))
+def page_history(reader: Reader, query: VersionsQuery) -> PageHistory:
+    page = reader.guide.page(query.id)
+    older = (each for each in _readable(reader, page) if each.entry.position < (query.before or 2**31))
     versions = list(islice(older, query.limit + 1))
     texts = (
         reader.spelled(fetch_one(reader.log, entry.position, writing), Source.of(entry.position, writing))

@@ -10,8 +10,9 @@ from campaign.history.preview import preview
 from campaign.history.showings import showings
 from campaign.history.why import value_history
 from campaign.problems import NotFound
-from campaign.server.endpoint import C, endpoints
+from campaign.server.endpoint import endpoints
 from campaign.wire.history import MemorialQuery, WhyQuery
+from campaign.wire.query import C
 from campaign.wire.world import PagesQuery
 from campaign.world.knowledge import known_by
 from campaign.world.search import list_pages

@@ -10,8 +10,9 @@ from campaign.runtime import playback
 from campaign.runtime.host import hosting
 from campaign.server.app import create_app
 from campaign.server.deletions import Deletions
-from campaign.server.endpoint import C, endpoints
+from campaign.server.endpoint import endpoints
 from campaign.settings import Settings
+from campaign.wire.query import C
 from events.store.backends import open_database
 
 OF_THE_RULES = {"/game", "/compendium", "/compendium/{kind}/{name}", "/reading", "/best-arrow", "/damage-by-range"}

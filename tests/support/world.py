@@ -8,7 +8,7 @@ from zipfile import ZipFile
 from campaign.archive.vaults import read_vault
 from campaign.commands.vaults import ImportVault
 from campaign.runtime.queued_commands import queued_command
-from campaign.wire.world import HistoryQuery, PagesQuery
+from campaign.wire.world import PagesQuery, VersionsQuery
 from campaign.world.appearances import appearances
 from campaign.world.atlas import LinkResolver
 from campaign.world.library import Library
@@ -60,7 +60,7 @@ def all_of_the_world(chair, searches=()):
             "lists": [list_pages(reader, PagesQuery(search)) for search in (None, *searches)],
             "contents": reader.contents(),
             "pages": [reader.read(id) for id in ids],
-            "versions": [page_history(reader, id, HistoryQuery(limit=100)) for id in ids],
+            "versions": [page_history(reader, VersionsQuery(id, limit=100)) for id in ids],
             "appearances": [appearances(reader, id, None) for id in ids],
             "notes": rendered_notes(reader, range(1, chair.table.position + 1)),
             "pictures": sorted(embedded(reader)),

@@ -14,25 +14,25 @@ from campaign.archive.transfer.imports import import_export
 from campaign.files import plain_name
 from campaign.server.deletions import Deletions
 from campaign.server.downloads import ZIP, Download
-from campaign.server.endpoint import C, Call, endpoint, uploaded
-from campaign.wire.campaigns import Deletion, DeletionQuery, Invitation, NewFork, Rebuilt, RunningJobs
+from campaign.server.endpoint import Call, answers, endpoint, uploaded
+from campaign.wire import campaigns as wire
+from campaign.wire.query import C
 from campaign.worker_pool import Progress
 from events.store.log import Log
 
 
 @endpoint("POST", C + "/forks", "gm", status=201)
-async def fork_campaign(call: Call, body: NewFork) -> Invitation:
+async def fork_campaign(call: Call, body: wire.NewFork) -> wire.Invitation:
     """Make a new campaign with this one's history up to a position, and a seat for its game master."""
     storage = call.host.storage
     async with call.job("fork") as progress:
         seat, token = await storage.in_job_thread(fork, storage.database, storage.workers, call.seat, body, progress)
     call.host.unindexed.add(seat.campaign)
-    return Invitation(seat.campaign, token, call.link(seat.campaign, token))
+    return wire.Invitation(seat.campaign, token, call.link(seat.campaign, token))
 
 
-@endpoint("GET", C + "/export", "gm", gives=ZIP, takes_turn=False)
+@answers(wire.ExportQuery, takes_turn=False)
 async def export_campaign(call: Call) -> Response:
-    """The whole history, secrets and undone entries included, with its audio. It holds no token."""
     storage = call.host.storage
 
     def write(log: Log, file: Path, progress: Progress) -> Manifest:
@@ -47,7 +47,7 @@ async def export_campaign(call: Call) -> Response:
 
 
 @endpoint("POST", "/api/imports", "owner", status=201, accepts=ZIP)
-async def import_campaign(call: Call) -> Invitation:
+async def import_campaign(call: Call) -> wire.Invitation:
     """Make a new campaign from an export, with a seat for its game master."""
     storage = call.host.storage
     async with uploaded(call, limits.IMPORT_BYTES, "An export") as file, call.job("import") as progress:
@@ -55,25 +55,26 @@ async def import_campaign(call: Call) -> Invitation:
             import_export, storage.database, storage.workers, file, file.parent, progress
         )
     call.host.unindexed.add(seat.campaign)
-    return Invitation(seat.campaign, token, call.link(seat.campaign, token))
+    return wire.Invitation(seat.campaign, token, call.link(seat.campaign, token))
 
 
 @endpoint("DELETE", C, "owner")
-async def delete_campaign(call: Call, query: DeletionQuery) -> Deletion:
+async def delete_campaign(call: Call, query: wire.DeletionQuery) -> wire.Deletion:
     """Delete the campaign and its seats at once. Its export is left in the server's folder of backups."""
     deletions: Deletions = call.request.app.state.deletions
     return await deletions.delete(call.seat.campaign, wait=query.wait)
 
 
-@endpoint("GET", "/api/jobs", "token", takes_turn=False)
-async def list_jobs(call: Call) -> RunningJobs:
-    """How far this node has come with this seat's forks and exports. The owner sees all, and deletions that failed."""
+@answers(wire.JobsQuery, takes_turn=False)
+async def list_jobs(call: Call) -> wire.RunningJobs:
     deletions: Deletions = call.request.app.state.deletions
-    return RunningJobs([*call.host.jobs.seen_by(call.seat), *(deletions.failed.values() if call.seat.is_owner else ())])
+    return wire.RunningJobs(
+        [*call.host.jobs.seen_by(call.seat), *(deletions.failed.values() if call.seat.is_owner else ())]
+    )
 
 
 @endpoint("POST", C + "/rebuild", "owner")
-async def rebuild_campaign(call: Call) -> Rebuilt:
+async def rebuild_campaign(call: Call) -> wire.Rebuilt:
     """Discard the campaign's snapshots, and make them again from its log."""
     storage = call.host.storage
     async with call.job("rebuild"):

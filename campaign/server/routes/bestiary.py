@@ -13,9 +13,10 @@ from campaign.history.terms import Search
 from campaign.problems import Invalid, NotFound
 from campaign.rosters.cast import name_key
 from campaign.runtime.loaded import LoadedCampaign
-from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.endpoint import Call, answers, endpoint
 from campaign.server.uploads import read_upload
-from campaign.wire.bestiary import BestiaryFileQuery, BestiaryQuery, Creatures, ListedCreature, PreparedEncounters
+from campaign.wire import bestiary as wire
+from campaign.wire.query import C
 from events.bestiary import Template
 from events.entry import searchable
 from events.store.log import Log
@@ -24,11 +25,12 @@ from projections.views.entry import SeenEntry
 from projections.views.state import Json
 
 
-@endpoint("GET", C + "/bestiary", "gm")
-async def list_creatures(call: Call, query: BestiaryQuery) -> Creatures:
-    """The creatures that match a `search`, by name."""
+@answers(wire.BestiaryQuery)
+async def list_creatures(call: Call, query: wire.BestiaryQuery) -> wire.Creatures:
     found = await _matching(call, query.search)
-    return Creatures([ListedCreature(each.id, each.name, each.about) for each in found[: query.limit]], len(found))
+    return wire.Creatures(
+        [wire.ListedCreature(each.id, each.name, each.about) for each in found[: query.limit]], len(found)
+    )
 
 
 async def _matching(call: Call, search: str) -> list[Creature]:
@@ -42,15 +44,13 @@ async def _matching(call: Call, search: str) -> list[Creature]:
     return await call.host.storage.in_thread(narrowed)
 
 
-@endpoint("GET", C + "/bestiary.json", "gm")
-async def export_creatures(call: Call, query: BestiaryQuery) -> list[dict[str, Any]]:
-    """The creatures that match, whole, as a list that another campaign can import."""
+@answers(wire.BestiaryExportQuery)
+async def export_creatures(call: Call, query: wire.BestiaryExportQuery) -> list[dict[str, Any]]:
     return await _whole(call, await _matching(call, query.search))
 
 
-@endpoint("GET", C + "/bestiary/{creature:path}", "gm")
+@answers(wire.CreatureQuery)
 async def read_creature(call: Call, creature: str) -> dict[str, Any]:
-    """One creature, as the fields of `define_creature`."""
     if not (found := await call.campaign.read(lambda loaded: loaded.state.find(Creature, creature))):
         raise NotFound("There is no such creature. Choose one from the bestiary.")
     return (await _whole(call, [found]))[0]
@@ -69,7 +69,7 @@ def _as_defined(template: Template) -> Json:
 
 
 @endpoint("POST", C + "/bestiary", "gm", accepts="application/octet-stream")
-async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None) -> SeenEntry:
+async def import_creatures(call: Call, query: wire.BestiaryFileQuery, key: str | None) -> SeenEntry:
     """Import a spreadsheet, a JSON list of creatures, or another tool's monsters, as one entry."""
     from campaign.rosters.monsters.files import called
     from campaign.server.bestiary_files import read_creatures, rules_of
@@ -98,9 +98,8 @@ async def import_creatures(call: Call, query: BestiaryFileQuery, key: str | None
     return entry
 
 
-@endpoint("GET", C + "/encounters", "gm")
-async def list_prepared_encounters(call: Call) -> PreparedEncounters:
-    """The encounters that are prepared, oldest first."""
+@answers(wire.EncountersQuery)
+async def list_prepared_encounters(call: Call) -> wire.PreparedEncounters:
 
     def present(loaded: LoadedCampaign) -> list[tuple[PreparedEncounter, Json]]:
         known = loaded.state[Creature]
@@ -113,6 +112,6 @@ async def list_prepared_encounters(call: Call) -> PreparedEncounters:
             {"id": each.id, "creatures": names} | msgspec.to_builtins(plan_of(log, each)) for each, names in prepared
         ]
 
-    return PreparedEncounters(
+    return wire.PreparedEncounters(
         await call.host.storage.read_log(call.seat.campaign, whole, await call.campaign.read(present))
     )

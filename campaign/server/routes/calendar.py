@@ -8,9 +8,10 @@ from campaign import limits
 from campaign.calendars.draft import Draft
 from campaign.calendars.reading import read_calendar
 from campaign.commands.calendar_import import ImportCalendar
-from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.endpoint import Call, endpoint
 from campaign.server.uploads import read_upload
 from campaign.wire.calendar import CalendarFileQuery, CalendarReport
+from campaign.wire.query import C
 from projections.views.entry import SeenEntry
 
 

@@ -7,8 +7,9 @@ from campaign.problems import Refused
 from campaign.prose import byte_size
 from campaign.runtime.founding import found
 from campaign.runtime.loaded import LoadedCampaign, no_such_campaign
-from campaign.server.endpoint import C, Call, endpoint
-from campaign.wire.campaigns import CampaignChange, CampaignInfo, Campaigns, Invitation, NewCampaign, OwnerLink
+from campaign.server.endpoint import Call, answers, endpoint
+from campaign.wire import campaigns as wire
+from campaign.wire.query import C
 from campaign.wire.validation import read_json
 from events.store import campaigns
 from events.store.campaigns import Listing
@@ -17,55 +18,59 @@ from projections.views.entry import SeenEntry
 
 
 @endpoint("POST", "/api/campaigns", "owner", status=201)
-async def create_campaign(call: Call, body: NewCampaign) -> Invitation:
+async def create_campaign(call: Call, body: wire.NewCampaign) -> wire.Invitation:
     """Create a campaign, with a seat for its game master."""
     seat, token = await call.host.storage.write(found, body)
-    return Invitation(seat.campaign, token, call.link(seat.campaign, token))
+    return wire.Invitation(seat.campaign, token, call.link(seat.campaign, token))
 
 
-@endpoint("GET", "/api/campaigns", "owner")
-async def list_campaigns(call: Call) -> Campaigns:
-    """Every campaign, archived ones too, oldest first."""
-    return Campaigns(await _described(call, await call.host.storage.read(campaigns.every)), call.host.backup_failure)
+@answers(wire.CampaignsQuery)
+async def list_campaigns(call: Call) -> wire.Campaigns:
+    return wire.Campaigns(
+        await _described(call, await call.host.storage.read(campaigns.every)), call.host.backup_failure
+    )
 
 
-@endpoint("GET", C, "seat")
-async def describe_campaign(call: Call) -> CampaignInfo:
-    """The campaign's name and rules, and whether it is archived."""
+@answers(wire.CampaignQuery)
+async def describe_campaign(call: Call) -> wire.CampaignInfo:
+    return await _own(call)
+
+
+async def _own(call: Call) -> wire.CampaignInfo:
     if listing := await call.host.storage.read(campaigns.find, call.seat.campaign):
         return (await _described(call, [listing]))[0]
     raise no_such_campaign()
 
 
 @endpoint("PATCH", C, "gm")
-async def archive_campaign(call: Call, body: CampaignChange) -> CampaignInfo:
+async def archive_campaign(call: Call, body: wire.CampaignChange) -> wire.CampaignInfo:
     """Archive the campaign, or bring it back. To rename it, send the command `rename_campaign`."""
 
     def archive(loaded: LoadedCampaign, writes: PendingWrites) -> None:
         writes.also(lambda connection: campaigns.change(connection, loaded.id, archived=body.archived))
 
     await call.campaign.change(archive)
-    return await describe_campaign(call)
+    return await _own(call)
 
 
 @endpoint("POST", "/api/owner-link", "owner")
-async def reissue_owner_link(call: Call) -> OwnerLink:
+async def reissue_owner_link(call: Call) -> wire.OwnerLink:
     """Give the owner a new link. The old one stops working."""
     if call.host.settings.owner_token:
         raise Refused("The owner's token is set by CAMPAIGN_OWNER_TOKEN. Change it there, and restart the server.")
     token = await call.host.reissue_owner_token()
-    return OwnerLink(token, call.link(None, token))
+    return wire.OwnerLink(token, call.link(None, token))
 
 
-async def _described(call: Call, listings: list[Listing]) -> list[CampaignInfo]:
+async def _described(call: Call, listings: list[Listing]) -> list[wire.CampaignInfo]:
     copies = await call.host.storage.read(campaigns.copies, [listing.id for listing in listings])
     chats = await call.host.storage.read(problems) if call.seat.is_owner else {}
     return [_info(call, listing, listing.id in copies, chats.get(listing.id)) for listing in listings]
 
 
-def _info(call: Call, listing: Listing, is_copy: bool, chat_problem: str | None) -> CampaignInfo:
+def _info(call: Call, listing: Listing, is_copy: bool, chat_problem: str | None) -> wire.CampaignInfo:
     damage = call.host.storage.findings.of(listing.id) if call.seat.is_gm else None
-    return CampaignInfo(
+    return wire.CampaignInfo(
         listing.id,
         listing.name,
         listing.rules,

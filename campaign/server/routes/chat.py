@@ -5,8 +5,9 @@ from sqlalchemy import Connection
 from campaign.chat.status import statuses
 from campaign.clock import now
 from campaign.problems import NotFound, Refused
-from campaign.server.endpoint import C, Call, endpoint
-from campaign.wire.chat import ChatStatus, MentionStatus, NewMention, NewWebhook, WebhookChange
+from campaign.server.endpoint import Call, answers, endpoint
+from campaign.wire import chat as wire
+from campaign.wire.query import C
 from events.seat import END, MAIN
 from events.store import mentions, webhooks
 from events.store.log import Log
@@ -16,7 +17,7 @@ from projections.state import Formed, Parties, State
 
 
 @endpoint("PUT", C + "/webhook", "owner", status=204, is_per_party=True)
-async def set_webhook(call: Call, body: NewWebhook) -> None:
+async def set_webhook(call: Call, body: wire.NewWebhook) -> None:
     """Post a party's recaps to a webhook in Discord's format, from now on. Those still owed go there too."""
     from campaign.chat.discord import checked_address
 
@@ -38,7 +39,7 @@ async def set_webhook(call: Call, body: NewWebhook) -> None:
 
 
 @endpoint("PATCH", C + "/webhook", "owner", status=204, is_per_party=True)
-async def change_webhook(call: Call, body: WebhookChange) -> None:
+async def change_webhook(call: Call, body: wire.WebhookChange) -> None:
     """Start or stop posting rolls."""
     chat, formed = await _chat_of(call)
 
@@ -50,11 +51,10 @@ async def change_webhook(call: Call, body: WebhookChange) -> None:
     await call.host.storage.write(save)
 
 
-@endpoint("GET", C + "/webhook", "owner", is_per_party=True)
-async def describe_webhook(call: Call) -> ChatStatus:
-    """Whether a party posts to a chat, and how that is going."""
+@answers(wire.WebhookQuery, is_per_party=True)
+async def describe_webhook(call: Call) -> wire.ChatStatus:
     chat, _ = await _chat_of(call)
-    return (await call.host.storage.read(statuses, chat.campaign)).get(chat, ChatStatus(False))
+    return (await call.host.storage.read(statuses, chat.campaign)).get(chat, wire.ChatStatus(False))
 
 
 @endpoint("DELETE", C + "/webhook", "owner", status=204, is_per_party=True)
@@ -65,20 +65,19 @@ async def remove_webhook(call: Call) -> None:
 
 
 @endpoint("PUT", C + "/mention", "seat", status=204, takes_turn=True)
-async def set_mention(call: Call, body: NewMention) -> None:
+async def set_mention(call: Call, body: wire.NewMention) -> None:
     """Have its party's chat mention a user when this seat's turn comes, it owes a roll, or it is whispered to."""
     from campaign.chat.discord import checked_user
 
     await _save_mention(call, Mention(checked_user(body.user), now() if body.whispers else None))
 
 
-@endpoint("GET", C + "/mention", "seat")
-async def describe_mention(call: Call) -> MentionStatus:
-    """Whom the chat mentions for this seat."""
+@answers(wire.MentionQuery)
+async def describe_mention(call: Call) -> wire.MentionStatus:
     storage, seat = call.host.storage, call.seat
     chat = (await storage.read(statuses, seat.campaign)).get(Chat(seat.campaign, seat.party))
     mention = (await storage.read(mentions.of_campaign, seat.campaign)).get(seat.id, Mention())
-    return MentionStatus(bool(chat and not chat.stopped), mention.user, mention.whispers_since is not None)
+    return wire.MentionStatus(bool(chat and not chat.stopped), mention.user, mention.whispers_since is not None)
 
 
 @endpoint("DELETE", C + "/mention", "seat", status=204, takes_turn=True)

@@ -13,7 +13,7 @@ from campaign.history.recap import recap, write_up
 from campaign.history.sessions import game_session
 from campaign.problems import Forbidden, Invalid
 from campaign.server.downloads import download_from_the_log
-from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.endpoint import Call, answers
 from campaign.server.routes.world import reading
 from campaign.wire.history import BookQuery, RecapQuery
 from campaign.world.notes import rendered_long_recap, rendered_recap, write_ups_of
@@ -29,9 +29,8 @@ def _zone(name: str | None) -> ZoneInfo | None:
     return ZoneInfo(name) if name else None
 
 
-@endpoint("GET", C + "/recap", "seat", gives="text/markdown, text/plain, text/html")
+@answers(RecapQuery)
 async def read_recap(call: Call, query: RecapQuery) -> Response:
-    """A game session for the group's chat. Without `session`, it is the latest."""
     media_type = {"html": "text/html", "text": "text/plain"}.get(query.format, "text/markdown")
     return Response(await recap_as(call, query), media_type=media_type)
 
@@ -66,9 +65,8 @@ async def as_html(call: Call, told: str) -> str:
     )
 
 
-@endpoint("GET", C + "/book", "seat", gives="text/html", takes_turn=False)
+@answers(BookQuery, takes_turn=False)
 async def export_book(call: Call, query: BookQuery) -> Response:
-    """The whole campaign as the table knows it, whoever asks: one HTML file that works offline and prints well."""
     table, zone = (await call.as_the_table()).seat, _zone(query.zone)
     if query.world and not call.seat.is_gm:
         raise Forbidden("Only a game master may have the book of the whole world. Leave `world` out.")

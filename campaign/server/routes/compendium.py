@@ -15,10 +15,11 @@ from campaign.prose import listed
 from campaign.rulesets.games.compendium.builder import is_an_option
 from campaign.rulesets.games.compendium.definitions import DefineEntries
 from campaign.rulesets.games.compendium.library import KINDS, Library
-from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.endpoint import Call, answers, endpoint
 from campaign.server.uploads import read_upload
-from campaign.wire.compendium import CompendiumFileQuery, ImportReport
+from campaign.wire.compendium import CompendiumFileQuery, EntriesExportQuery, ImportReport
 from campaign.wire.fields import Name
+from campaign.wire.query import C
 from events.entry import searchable
 from events.games.compendium import Choice, Entry, EntryKind, Level
 from events.games.game import Game
@@ -83,9 +84,8 @@ async def search_compendium(call: Call, query: CompendiumQuery) -> Entries:
     return await _reading(call, search)
 
 
-@endpoint("GET", C + "/compendium.json", "gm")
+@answers(EntriesExportQuery)
 async def export_entries(call: Call) -> list[Entry]:
-    """A game master's own entries, whole, as a list that another campaign can import."""
     return await _reading(call, lambda library, game: library.own_entries())
 
 

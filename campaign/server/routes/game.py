@@ -10,9 +10,10 @@ from campaign.problems import Invalid, NotFound
 from campaign.rulesets.games.editions import Update
 from campaign.rulesets.games.files import file_of, shipped_file
 from campaign.rulesets.games.game import SetGame
-from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.endpoint import Call, answers, endpoint
 from campaign.wire.campaigns import GameCheck, GameQuery, ShippedGame
-from campaign.wire.games import GameUpdate
+from campaign.wire.games import GameFileQuery, GameUpdate, GameUpdateQuery
+from campaign.wire.query import C
 from campaign.wire.validation import validate
 from projections.games.sheet import GameInPlay
 from projections.views.entry import SeenEntry
@@ -37,18 +38,16 @@ async def set_game(call: Call, query: GameQuery, key: str | None) -> SeenEntry |
     return await call.do({"type": SetGame.type, "source": source}, key)
 
 
-@endpoint("GET", C + "/game", "seat", gives="application/toml")
+@answers(GameFileQuery)
 async def download_game(call: Call) -> Response:
-    """The campaign's game file, as it was written."""
     held = await call.campaign.read(lambda book: book.state.find(GameInPlay))
     if held is None:
         raise NotFound("This campaign has no game file. A game master can give it one.")
     return _download(await call.host.storage.in_thread(file_of, held))
 
 
-@endpoint("GET", C + "/game/update", "gm")
+@answers(GameUpdateQuery)
 async def preview_game_update(call: Call) -> GameUpdate:
-    """What the command `update_game` would change. It is refused if the game has no newer edition."""
     call.host.pace.spend(call.seat)
     return await call.campaign.read(lambda book: Update(book.state).preview())
 

@@ -23,33 +23,9 @@ from campaign.problems import Invalid
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.runtime.moves import preview_move
 from campaign.runtime.playback import Plan, plan, with_plan
-from campaign.server.endpoint import C, Call, endpoint
-from campaign.wire.history import (
-    GameSessions,
-    LogPage,
-    LogQuery,
-    Luck,
-    LuckQuery,
-    Memorial,
-    MemorialQuery,
-    MovePreview,
-    NewPlayback,
-    OverviewQuery,
-    PartySummary,
-    PastStateQuery,
-    Redoable,
-    RedoableQuery,
-    RetiredCharacters,
-    SessionsQuery,
-    Showings,
-    StateAt,
-    StateQuery,
-    UndoPreview,
-    ValueHistory,
-    WhyQuery,
-    WorldDays,
-    WorldOverview,
-)
+from campaign.server.endpoint import Call, answers, endpoint
+from campaign.wire import history as wire
+from campaign.wire.query import C
 from events.seat import MAIN, at_the_table
 from events.store import campaigns
 from events.store.database import PendingWrites
@@ -61,60 +37,55 @@ from projections.views.state import show
 T = TypeVar("T")
 
 
-@endpoint("GET", C + "/state", "seat")
-async def read_state(call: Call, query: PastStateQuery) -> StateAt:
-    """The state as this seat sees it: now, or `at` a position of the story as it now stands."""
+@answers(wire.StateQuery)
+async def read_state(call: Call, query: wire.StateQuery) -> wire.StateAt:
     if (at := query.at) is None:
-        return await call.campaign.read(lambda loaded: StateAt(loaded.position, show(loaded.sight_of(call.seat))))
+        return await call.campaign.read(lambda loaded: wire.StateAt(loaded.position, show(loaded.sight_of(call.seat))))
 
-    def past_state(past: Past) -> StateAt:
+    def past_state(past: Past) -> wire.StateAt:
         past.require_reached(at)
         state = past.state_for(call.seat, at)
         if call.seat.is_gm and query.of_party and query.of_party in state.parties:
             state = state.of(query.of_party)
-        return StateAt(at, show(Sight(state, is_gm=call.seat.is_gm)))
+        return wire.StateAt(at, show(Sight(state, is_gm=call.seat.is_gm)))
 
     return await _look_back(call, past_state)
 
 
-@endpoint("GET", C + "/log", "seat")
-async def read_log(call: Call, query: LogQuery) -> LogPage:
-    """A page of the log, oldest first: the one that starts `after` a position, or ends `before` one."""
+@answers(wire.LogQuery)
+async def read_log(call: Call, query: wire.LogQuery) -> wire.LogPage:
     return await call.host.storage.read_log(call.seat.campaign, read_page, call.seat, query)
 
 
-@endpoint("GET", C + "/sessions", "seat")
-async def list_sessions(call: Call, query: SessionsQuery) -> GameSessions:
-    """The game sessions, with their dates, titles and bounds."""
+@answers(wire.SessionsQuery)
+async def list_sessions(call: Call, query: wire.SessionsQuery) -> wire.GameSessions:
     sessions = await _look_back(call, lambda past: game_sessions(past.log, past.head, call.seat))
-    return GameSessions([each for each in sessions if not query.here or stays_during(each, call.seat)])
+    return wire.GameSessions([each for each in sessions if not query.here or stays_during(each, call.seat)])
 
 
-@endpoint("GET", C + "/dates", "seat")
-async def list_dates(call: Call) -> WorldDays:
-    """Where in the log each day in the world begins, as the story now stands."""
-    return WorldDays(await call.host.storage.read_log(call.seat.campaign, world_days, call.seat))
+@answers(wire.DatesQuery)
+async def list_dates(call: Call) -> wire.WorldDays:
+    return wire.WorldDays(await call.host.storage.read_log(call.seat.campaign, world_days, call.seat))
 
 
-@endpoint("GET", C + "/parties", "gm")
-async def survey_world(call: Call, query: OverviewQuery) -> WorldOverview:
-    """Each party with its members, date, open game session and last doings, and a timeline of all game sessions."""
+@answers(wire.OverviewQuery)
+async def survey_world(call: Call, query: wire.OverviewQuery) -> wire.WorldOverview:
 
-    def look(loaded: LoadedCampaign) -> tuple[list[PartySummary], dict[str, str]]:
+    def look(loaded: LoadedCampaign) -> tuple[list[wire.PartySummary], dict[str, str]]:
         ever = known.ever if (known := loaded.state.find(Parties)) else (MAIN,)
         return list(map(summary, loaded.state.everywhere())), {id: name_of(loaded.state, id) for id in ever}
 
-    def survey(past: Past) -> WorldOverview:
+    def survey(past: Past) -> wire.WorldOverview:
         for party in parties:
             party.last = last_doings(past.log, call.seat, party.id)
-        return WorldOverview(parties, timeline(past.log, call.seat, names) if query.timeline else [], names)
+        return wire.WorldOverview(parties, timeline(past.log, call.seat, names) if query.timeline else [], names)
 
     parties, names = await call.campaign.read(look)
     return await _look_back(call, survey)
 
 
 @endpoint("POST", C + "/move-preview", "gm", accepts="application/json", takes_turn=True)
-async def preview_a_move(call: Call) -> MovePreview:
+async def preview_a_move(call: Call) -> wire.MovePreview:
     """The conditions that `form_party`, `join_party` or `merge_party` would end, and the dates that it would move."""
     if not isinstance(move := parse_command(await call.json()), Move | MergeParty):
         raise Invalid("Only `form_party`, `join_party` and `merge_party` have this preview.", field="type")
@@ -122,49 +93,44 @@ async def preview_a_move(call: Call) -> MovePreview:
 
 
 @endpoint("POST", C + "/undo-preview", "gm", takes_turn=True)
-async def preview_undo(call: Call, body: Undo) -> UndoPreview:
+async def preview_undo(call: Call, body: Undo) -> wire.UndoPreview:
     """What an undo with these fields would do. It changes nothing."""
     return await _look_back(call, lambda past: preview(past, body.plan(past), call.seat))
 
 
 @endpoint("POST", C + "/redo-preview", "gm", takes_turn=True)
-async def preview_redo(call: Call, body: Redo) -> UndoPreview:
+async def preview_redo(call: Call, body: Redo) -> wire.UndoPreview:
     """What a redo with these fields would bring back. It changes nothing."""
     return await _look_back(call, lambda past: preview(past, body.plan(past), call.seat))
 
 
-@endpoint("GET", C + "/redoable", "gm")
-async def list_redoable(call: Call, query: RedoableQuery) -> Redoable:
-    """Which of the entry at `position` and the undo that struck it out can be redone. By default, the latest undo."""
-    return Redoable(await _look_back(call, lambda past: redoable(past, query.position)))
+@answers(wire.RedoableQuery)
+async def list_redoable(call: Call, query: wire.RedoableQuery) -> wire.Redoable:
+    return wire.Redoable(await _look_back(call, lambda past: redoable(past, query.position)))
 
 
-@endpoint("GET", C + "/showings", "seat")
-async def list_showings(call: Call, query: StateQuery) -> Showings:
-    """The `show` entry that is up on this seat's screen, now or `at` a position. A game master gets every seat's."""
+@answers(wire.ShowingsQuery)
+async def list_showings(call: Call, query: wire.ShowingsQuery) -> wire.Showings:
     screens = await call.campaign.read(lambda loaded: {id for id, seat in loaded.seats.items() if not seat.is_gm})
-    return Showings(
+    return wire.Showings(
         await _look_back(call, lambda past: list(showings(past.log, call.seat, screens, query.at or past.head)))
     )
 
 
-@endpoint("GET", C + "/why", "seat")
-async def explain_value(call: Call, query: WhyQuery) -> ValueHistory:
-    """The entries that changed the value at a dotted `path` of the state, with what it was before and after each."""
+@answers(wire.WhyQuery)
+async def explain_value(call: Call, query: wire.WhyQuery) -> wire.ValueHistory:
     return await _look_back(call, lambda past: value_history(past, call.seat, query))
 
 
-@endpoint("GET", C + "/memorial", "seat")
-async def read_memorial(call: Call, query: MemorialQuery) -> Memorial:
-    """The fallen, in the order of their deaths, with each one's cause, game session, rites and eulogy."""
-    return Memorial(await call.host.storage.read_log(call.seat.campaign, memorial, call.seat, query))
+@answers(wire.MemorialQuery)
+async def read_memorial(call: Call, query: wire.MemorialQuery) -> wire.Memorial:
+    return wire.Memorial(await call.host.storage.read_log(call.seat.campaign, memorial, call.seat, query))
 
 
-@endpoint("GET", C + "/luck", "seat")
-async def read_luck(call: Call, query: LuckQuery) -> Luck:
-    """For each player and die, the faces that the table saw fall, against what fair dice would give."""
+@answers(wire.LuckQuery)
+async def read_luck(call: Call, query: wire.LuckQuery) -> wire.Luck:
 
-    def count(past: Past) -> Luck:
+    def count(past: Past) -> wire.Luck:
         session = game_session(past.log, past.head, call.seat, query.session) if query.session else None
         after, until = (session.first - 1, session.last) if session else (0, past.head)
         return luck(past.log, at_the_table(call.seat, session.party if session else None), after, until, past.workers)
@@ -172,9 +138,8 @@ async def read_luck(call: Call, query: LuckQuery) -> Luck:
     return await _look_back(call, count)
 
 
-@endpoint("GET", C + "/retired", "seat")
-async def list_retired(call: Call) -> RetiredCharacters:
-    """The latest 1,000 characters whom this seat saw retire, for `bring_back` and for filtering the log."""
+@answers(wire.RetiredQuery)
+async def list_retired(call: Call) -> wire.RetiredCharacters:
 
     def in_sight(loaded: LoadedCampaign) -> set[str]:
         if call.seat.is_gm:
@@ -182,13 +147,13 @@ async def list_retired(call: Call) -> RetiredCharacters:
         return set(filter(loaded.sight_of(call.seat).sees, loaded.state_for(call.seat).characters))
 
     present = await call.campaign.read(in_sight)
-    return RetiredCharacters(
+    return wire.RetiredCharacters(
         await _look_back(call, lambda past: list(islice(retired(past.log, present, call.seat), 1000)))
     )
 
 
 @endpoint("POST", C + "/playback", "gm", status=204, takes_turn=True)
-async def start_playback(call: Call, body: NewPlayback) -> None:
+async def start_playback(call: Call, body: wire.NewPlayback) -> None:
     """Play a game session back to the party at hand, in `playback` frames. The log is not touched."""
 
     def planned(past: Past) -> Plan:

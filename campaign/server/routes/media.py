@@ -18,9 +18,10 @@ from campaign.archive.media import identify, not_audio, own_name, parts_of, stor
 from campaign.problems import Forbidden, NotFound, Unauthorized
 from campaign.runtime.host import Host
 from campaign.runtime.loaded import LoadedCampaign
-from campaign.server.endpoint import C, Call, endpoint, uploaded
+from campaign.server.endpoint import Call, answers, endpoint, uploaded
 from campaign.server.routes.world import reading
-from campaign.wire.campaigns import PICTURE_SIDES, PictureQuery, StoredAudio, StoredPicture
+from campaign.wire.campaigns import PICTURE_SIDES, AudioQuery, PictureQuery, StoredAudio, StoredPicture
+from campaign.wire.query import C
 from campaign.wire.tokens import hash_token
 from campaign.world.pictures import is_in_view
 from events.seat import Seat, owner_seat
@@ -151,22 +152,20 @@ async def _file_in_view(call: Call, id: str, *, is_picture: bool) -> StoredFile:
 
 
 # These two take no turn: a browser never asks again after a refusal, and a whole audience may share one seat.
-@endpoint("GET", C + "/audio/{id}", "seat", gives="audio/*", by_cookie=_seat_of_cookie, takes_turn=False)
+@answers(AudioQuery, by_cookie=_seat_of_cookie, takes_turn=False)
 async def read_audio(call: Call, id: str) -> Response:
-    """An audio file, or the `Range` of it that is asked for. Only game masters get what isn't being played."""
     return _send(call, await _file_in_view(call, id, is_picture=False))
 
 
-@endpoint("GET", C + "/pictures/{id}", "seat", gives="image/*", by_cookie=_seat_of_cookie, takes_turn=False)
-async def read_picture(call: Call, id: str, query: PictureQuery) -> Response:
-    """A picture that this seat was shown, or that is a portrait or in a page that it may see."""
-    file = await _file_in_view(call, id, is_picture=True)
+@answers(PictureQuery, by_cookie=_seat_of_cookie, takes_turn=False)
+async def read_picture(call: Call, query: PictureQuery) -> Response:
+    file = await _file_in_view(call, query.id, is_picture=True)
     if query.size == "full":
         return _send(call, file)
-    headers = _caching(f"{id}-{query.size}")
+    headers = _caching(f"{query.id}-{query.size}")
     if call.request.headers.get("if-none-match") == headers["ETag"]:
         return Response(status_code=304, headers=headers)
-    content, media_type = await _reduced(call, id, PICTURE_SIDES[query.size])
+    content, media_type = await _reduced(call, query.id, PICTURE_SIDES[query.size])
     return Response(content, headers=headers, media_type=media_type)
 
 

@@ -12,17 +12,9 @@ from campaign.engine.odds import OddsQuery
 from campaign.engine.rulesets import installed
 from campaign.engine.scene import Scene
 from campaign.problems import Problem, RateLimited, TooLarge, Unavailable
-from campaign.server.endpoint import C, Call, endpoint
-from campaign.wire.odds import (
-    CommandOddsQuery,
-    Commands,
-    Distribution,
-    Odds,
-    OddsOfEach,
-    OddsOrProblem,
-    Reading,
-    ReadingQuery,
-)
+from campaign.server.endpoint import Call, answers, endpoint
+from campaign.wire import odds as wire
+from campaign.wire.query import C
 
 T = TypeVar("T")
 
@@ -31,19 +23,19 @@ _MOST_BYTES_OF_SEVERAL = 4 * 1024**2
 
 
 @endpoint("GET", "/api/odds", "token")
-async def odds_of_dice(call: Call, query: OddsQuery) -> Distribution:
+async def odds_of_dice(call: Call, query: OddsQuery) -> wire.Distribution:
     """The exact distribution of a `roll`, or of dice as a rule set reads them. Write a plus sign as %2B."""
     return await _work_out(call, await call.host.storage.in_thread(query.question))
 
 
 @endpoint("POST", C + "/odds", "seat", accepts="application/json")
-async def odds_of_command(call: Call, query: CommandOddsQuery) -> Odds:
+async def odds_of_command(call: Call, query: wire.CommandOddsQuery) -> wire.Odds:
     """The odds of a roll, a check or an attack, given as its command. It goes by what this seat may know."""
     return await _odds(call, await call.json(), query.as_seat)
 
 
 @endpoint("POST", C + "/odds/each", "seat")
-async def odds_of_each(call: Call, query: CommandOddsQuery, body: Commands) -> OddsOfEach:
+async def odds_of_each(call: Call, query: wire.CommandOddsQuery, body: wire.Commands) -> wire.OddsOfEach:
     """The odds of several commands, such as one attack on each foe. One that is refused has its problem instead."""
     answers, size = [], 0
     for command in body.commands:
@@ -52,19 +44,19 @@ async def odds_of_each(call: Call, query: CommandOddsQuery, body: Commands) -> O
         except (RateLimited, Unavailable):
             raise
         except Problem as problem:
-            answers.append(OddsOrProblem(problem=problem.to_json()))
+            answers.append(wire.OddsOrProblem(problem=problem.to_json()))
             continue
         if (size := size + len(cast(msgspec.Raw, odds))) > _MOST_BYTES_OF_SEVERAL and answers:
             raise TooLarge("These odds are too long to send together. Ask for fewer at once.")
-        answers.append(OddsOrProblem(odds))
-    return OddsOfEach(answers)
+        answers.append(wire.OddsOrProblem(odds))
+    return wire.OddsOfEach(answers)
 
 
-async def _odds(call: Call, raw: object, as_seat: str | None) -> Odds:
+async def _odds(call: Call, raw: object, as_seat: str | None) -> wire.Odds:
     """Return one command's odds. Each takes its own turn, so asking for many gets a seat no more than its share."""
     command = parse_command(raw)
 
-    def set_up(scene: Scene) -> Callable[[], Odds]:
+    def set_up(scene: Scene) -> Callable[[], wire.Odds]:
         command.require_played(scene := where_it_happens(command, scene))
         return command.question(scene)
 
@@ -72,11 +64,10 @@ async def _odds(call: Call, raw: object, as_seat: str | None) -> Odds:
         return await _ask(call if as_seat is None else await call.as_seat(as_seat), set_up)
 
 
-@endpoint("GET", C + "/reading", "seat")
-async def read_roll(call: Call, query: ReadingQuery) -> Reading:
-    """How this campaign would understand a `roll`, or why it would refuse it. Nothing is rolled."""
+@answers(wire.ReadingQuery)
+async def read_roll(call: Call, query: wire.ReadingQuery) -> wire.Reading:
     roll = await call.campaign.read(lambda book: book.scene_for(call.seat).parse(query.roll))
-    return Reading(roll.reading, roll.label, roll.secret, roll.blind, sorted(roll.names))
+    return wire.Reading(roll.reading, roll.label, roll.secret, roll.blind, sorted(roll.names))
 
 
 def _serve(path: str, set_up: Callable[[Scene, Any], Callable[[], Any]]) -> None:

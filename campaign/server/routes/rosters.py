@@ -21,10 +21,11 @@ from campaign.rosters.writing import roster_csv
 from campaign.rulesets.games.heroes.sheet_file import file_of
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.downloads import download_from_the_log
-from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.endpoint import Call, answers, endpoint
 from campaign.server.routes.media import picture_within, store_picture
 from campaign.server.uploads import read_upload
-from campaign.wire.rosters import CharacterFileQuery, RosterPreview, RosterQuery
+from campaign.wire.query import C
+from campaign.wire.rosters import CharacterFileQuery, RollsCsvQuery, RosterCsvQuery, RosterPreview, RosterQuery
 from events.seat import Seat
 from events.store.log import Log
 from projections.pictures import Portrait
@@ -118,9 +119,8 @@ def _tried(call: Call, book: LoadedCampaign, command: Mapping[str, object]) -> R
     )
 
 
-@endpoint("GET", C + "/character.json", "seat", gives="application/json")
+@answers(CharacterFileQuery)
 async def export_character(call: Call, query: CharacterFileQuery) -> Response:
-    """All of a sheet that this seat sees, which `POST roster` takes in any campaign of the same game."""
 
     def write(book: LoadedCampaign) -> tuple[bytes, str | None]:
         is_gm, state = call.seat.is_gm, book.state_for(call.seat)
@@ -138,16 +138,14 @@ async def export_character(call: Call, query: CharacterFileQuery) -> Response:
     return _download(json.format(content), "character.json", "application/json")
 
 
-@endpoint("GET", C + "/roster.csv", "seat", gives="text/csv")
+@answers(RosterCsvQuery)
 async def export_roster(call: Call) -> Response:
-    """The sheets that this seat sees, in a form that can be imported again."""
     content = await call.campaign.read(lambda book: roster_csv(show(book.sight_of(call.seat))))
     return _download(content, "roster.csv")
 
 
-@endpoint("GET", C + "/rolls.csv", "seat", gives="text/csv", takes_turn=False)
+@answers(RollsCsvQuery, takes_turn=False)
 async def export_rolls(call: Call) -> Response:
-    """Every throw of dice in this seat's log."""
 
     def write(log: Log, file: Path) -> None:
         call.host.storage.workers.over(head := log.head(), log, write_rolls, call.seat, head, file)

@@ -8,8 +8,9 @@ from campaign import limits
 from campaign.problems import NotFound, Refused
 from campaign.runtime.founding import new_seat
 from campaign.runtime.loaded import LoadedCampaign
-from campaign.server.endpoint import C, Call, endpoint
-from campaign.wire.campaigns import Invitation, NewSeat, SeatChange, SeatInfo, Seats
+from campaign.server.endpoint import Call, answers, endpoint
+from campaign.wire.campaigns import Invitation, NewSeat, SeatChange, SeatInfo, Seats, SeatsQuery
+from campaign.wire.query import C
 from campaign.wire.tokens import hash_token, new_token
 from events.seat import Seat
 from events.store import seats
@@ -20,9 +21,8 @@ from projections.state import Character
 from projections.views.sight import Sight
 
 
-@endpoint("GET", C + "/seats", "seat")
+@answers(SeatsQuery)
 async def list_seats(call: Call) -> Seats:
-    """Who sits at this table, and which seat is yours."""
     connected = await call.host.connected_seats(call.campaign) if call.seat.is_gm else None
 
     def look(loaded: LoadedCampaign) -> Seats:

@@ -10,7 +10,8 @@ from campaign.clock import now
 from campaign.engine.rulesets import installed
 from campaign.engine.schemas import command_schemas
 from campaign.runtime.live import stopping
-from campaign.server.endpoint import Call, endpoint
+from campaign.server.endpoint import Call, answers, endpoint
+from campaign.wire.campaigns import CommandsQuery
 from events.rulesets import DEFAULT_RULES
 
 
@@ -45,15 +46,8 @@ async def describe_api(call: Call) -> dict[str, Any]:
     return await call.host.storage.in_thread(openapi)
 
 
-class CommandsQuery(Struct):
-    """With a `type`, the answer holds only that command, if there is one."""
-
-    type: str | None = None
-
-
-@endpoint("GET", "/api/commands", "anyone")
+@answers(CommandsQuery)
 async def describe_commands(call: Call, query: CommandsQuery) -> dict[str, dict[str, Any]]:
-    """The JSON Schema of each command, by its type. Forms and the command line are built from these."""
     return command_schemas(query.type)
 
 

@@ -11,7 +11,8 @@ from campaign.problems import Invalid
 from campaign.rulesets.games.compendium.proposals import ProposeCharacter, make
 from campaign.rulesets.games.compendium.sheets import Advance, Choose
 from campaign.runtime.loaded import LoadedCampaign
-from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.endpoint import Call, endpoint
+from campaign.wire.query import C
 from events.character import CharacterCreated
 from events.games.compendium import Choice, ChoiceOpened
 from events.store.log import Log

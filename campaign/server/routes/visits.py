@@ -8,10 +8,11 @@ from msgspec import json
 from campaign import limits
 from campaign.history.news import missed_play
 from campaign.problems import NotFound, Problem
-from campaign.server.endpoint import C, Call, endpoint
+from campaign.server.endpoint import Call, answers, endpoint
 from campaign.server.routes.chronicle import as_html, recap_as
 from campaign.server.routes.world import reading
 from campaign.wire.history import RecapQuery
+from campaign.wire.query import C
 from campaign.wire.visits import Copy, CopyRequest, News, NewsQuery
 from campaign.wire.world import PageRead
 from campaign.world.news import news
@@ -19,9 +20,8 @@ from campaign.world.reader import Reader
 from events.store.log import Log
 
 
-@endpoint("GET", C + "/news", "seat")
+@answers(NewsQuery)
 async def read_news(call: Call, query: NewsQuery) -> News:
-    """What this seat has missed `after` a position: the story, whispers, pages and recaps, as the log now stands."""
     storage, seat = call.host.storage, call.seat
     head = min(seat.standpoint.head, await storage.read_log(seat.campaign, Log.head))
     after = min(query.after, head)

@@ -18,29 +18,10 @@ from campaign.files import plain_name
 from campaign.history.past import Past
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.downloads import ZIP, Download
-from campaign.server.endpoint import C, Call, endpoint, uploaded
+from campaign.server.endpoint import Call, answers, endpoint, uploaded
+from campaign.wire import world as wire
+from campaign.wire.query import C
 from campaign.wire.validation import read_json, validate
-from campaign.wire.world import (
-    Appearances,
-    AppearancesQuery,
-    Contents,
-    Draft,
-    Edits,
-    HistoryQuery,
-    Merged,
-    NotesFound,
-    NotesQuery,
-    PageHistory,
-    PageQuery,
-    PageRead,
-    Pages,
-    PagesQuery,
-    PositionsQuery,
-    Rendered,
-    RenderedNotes,
-    VaultQuery,
-    VaultReport,
-)
 from campaign.world import search
 from campaign.world.appearances import appearances
 from campaign.world.atlas import LinkResolver
@@ -119,62 +100,56 @@ def _state_at(log: Log, call: Call, at: int) -> State:
     return past.state_at(at).of(call.seat.standpoint.party_at(at) or NOWHERE)
 
 
-@endpoint("GET", C + "/pages", "seat")
-async def list_pages(call: Call, query: PagesQuery) -> Pages:
-    """The pages that this seat may read, by title. A `search` needs every word, and puts matching titles first."""
+@answers(wire.PagesQuery)
+async def list_pages(call: Call, query: wire.PagesQuery) -> wire.Pages:
     return await reading_at(call, call.seat, query.at, search.list_pages, query)
 
 
-@endpoint("GET", C + "/contents", "seat")
-async def count_pages(call: Call, query: PageQuery) -> Contents:
-    """The kinds, tags and folders of the pages that this seat may read."""
+@answers(wire.ContentsQuery)
+async def count_pages(call: Call, query: wire.ContentsQuery) -> wire.Contents:
     return await reading_at(call, call.seat, query.at, Reader.contents)
 
 
-@endpoint("GET", C + "/pages/{page:path}", "seat")
-async def read_page(call: Call, page: str, query: PageQuery) -> PageRead:
-    """A page as this seat may read it: now, or `at` a position. A player must be able to read it then and now."""
-    read = await reading_at(call, call.seat, query.at, Reader.read, page)
+@answers(wire.PageQuery)
+async def read_page(call: Call, query: wire.PageQuery) -> wire.PageRead:
+    read = await reading_at(call, call.seat, query.at, Reader.read, query.id)
     if call.seat.is_gm and query.at is None:
-        read.known_by = await call.campaign.read(lambda loaded: known_by(loaded.state, page, loaded.seats))
+        read.known_by = await call.campaign.read(lambda loaded: known_by(loaded.state, query.id, loaded.seats))
     if query.at is None:
-        read.untold = await call.campaign.read(lambda loaded: untold(loaded.state_for(call.seat), page))
+        read.untold = await call.campaign.read(lambda loaded: untold(loaded.state_for(call.seat), query.id))
     return read
 
 
-@endpoint("GET", C + "/versions/{page:path}", "seat")
-async def read_versions(call: Call, page: str, query: HistoryQuery) -> PageHistory:
-    """The versions of a page that this seat may read, each with what it changed."""
-    return await reading_at(call, call.seat, query.at, page_history, page, query)
+@answers(wire.VersionsQuery)
+async def read_versions(call: Call, query: wire.VersionsQuery) -> wire.PageHistory:
+    return await reading_at(call, call.seat, query.at, page_history, query)
 
 
-@endpoint("GET", C + "/appearances/{page:path}", "seat")
-async def read_appearances(call: Call, page: str, query: AppearancesQuery) -> Appearances:
-    """Where a page's subject is in this seat's log, by game session, with meetings apart from mentions."""
+@answers(wire.AppearancesQuery)
+async def read_appearances(call: Call, query: wire.AppearancesQuery) -> wire.Appearances:
     before = query.before or (query.at and query.at + 1)
-    return await reading_at(call, call.seat, query.at, appearances, page, before)
+    return await reading_at(call, call.seat, query.at, appearances, query.id, before)
 
 
 @endpoint("POST", C + "/page-preview", "seat", accepts="application/json")
-async def preview_page(call: Call) -> Rendered:
+async def preview_page(call: Call) -> wire.Rendered:
     """`{text}` as it would look on a page of this seat's. It changes nothing."""
-    draft = validate(read_json(await call.content(limits.PAGE_COMMAND_BYTES, "A page")), Draft)
+    draft = validate(read_json(await call.content(limits.PAGE_COMMAND_BYTES, "A page")), wire.Draft)
     async with call.turn():
-        return Rendered(await reading(call, call.seat, Reader.preview, draft.text))
+        return wire.Rendered(await reading(call, call.seat, Reader.preview, draft.text))
 
 
 @endpoint("POST", C + "/page-merge", "seat", accepts="application/json")
-async def merge_edits(call: Call) -> Merged:
+async def merge_edits(call: Call) -> wire.Merged:
     """`{base, mine, theirs}` merged, for when `write_page` is refused for its `revision`. It saves nothing."""
     storage, content = call.host.storage, await call.content(3 * limits.PAGE_COMMAND_BYTES, "Three versions of a page")
     async with call.turn():
-        edits = await storage.in_thread(lambda: validate(read_json(content), Edits))
-        return Merged(await storage.in_job_thread(merge, edits.base, edits.mine, edits.theirs, call.seat.is_gm))
+        edits = await storage.in_thread(lambda: validate(read_json(content), wire.Edits))
+        return wire.Merged(await storage.in_job_thread(merge, edits.base, edits.mine, edits.theirs, call.seat.is_gm))
 
 
-@endpoint("GET", C + "/notes", "seat")
-async def search_notes(call: Call, query: NotesQuery) -> NotesFound:
-    """The latest notes in the log that hold every word, and for a game master, their notes on characters and gear."""
+@answers(wire.NotesQuery)
+async def search_notes(call: Call, query: wire.NotesQuery) -> wire.NotesFound:
     storage, at, own = call.host.storage, query.at, []
     if call.seat.is_gm and at is None:
         own = await call.campaign.read(lambda loaded: search.in_gm_notes(loaded.state, query.search))
@@ -182,18 +157,19 @@ async def search_notes(call: Call, query: NotesQuery) -> NotesFound:
         own = await storage.read_log(
             call.seat.campaign, lambda log: search.in_gm_notes(_state_at(log, call, at), query.search)
         )
-    return NotesFound(own + await storage.read_log(call.seat.campaign, search.in_the_log, call.seat, query.search, at))
+    return wire.NotesFound(
+        own + await storage.read_log(call.seat.campaign, search.in_the_log, call.seat, query.search, at)
+    )
 
 
-@endpoint("GET", C + "/notes/html", "seat")
-async def render_notes(call: Call, query: PositionsQuery) -> RenderedNotes:
-    """Those of these entries that are notes in this seat's log, as HTML with links to pages."""
+@answers(wire.RenderedNotesQuery)
+async def render_notes(call: Call, query: wire.RenderedNotesQuery) -> wire.RenderedNotes:
     positions = set(map(int, query.positions.split(",")))
-    return RenderedNotes(await reading(call, call.seat, rendered_notes, positions))
+    return wire.RenderedNotes(await reading(call, call.seat, rendered_notes, positions))
 
 
 @endpoint("POST", C + "/vault", "gm", accepts=ZIP)
-async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEntry | VaultReport:
+async def import_vault(call: Call, query: wire.VaultQuery, key: str | None) -> SeenEntry | wire.VaultReport:
     """Import a zip of Markdown as one entry, whose outcome's `report` is what a `preview` gives."""
     storage, campaign = call.host.storage, call.seat.campaign
     async with uploaded(call, limits.VAULT_BYTES, "A vault") as file, call.host.pace.copying(call.seat):
@@ -205,7 +181,7 @@ async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEn
         pages = await call.campaign.read(lambda loaded: dict(loaded.state[Page]))
         added, updated, unchanged, kept = await storage.in_job_thread(plan, vault.arrivals, pages)
         require_room(len(pages) + len(added), "pages", limits.PAGES)
-        report = VaultReport(
+        report = wire.VaultReport(
             added=[note.path for note in added],
             updated=[note.path for note, _ in updated],
             unchanged=len(unchanged),
@@ -224,9 +200,8 @@ async def import_vault(call: Call, query: VaultQuery, key: str | None) -> SeenEn
     return entry
 
 
-@endpoint("GET", C + "/vault", "seat", gives=ZIP, takes_turn=False)
+@answers(wire.VaultExportQuery, takes_turn=False)
 async def export_vault(call: Call) -> Response:
-    """The pages that this seat may read, as a zip of Markdown. A game master gets each unedited note as it came."""
     name = await call.campaign.read(lambda loaded: loaded.state.campaign.name)
     with ExitStack() as scratch:
         file = scratch.enter_context(scratch_folder(call.host.settings)) / "vault.zip"
