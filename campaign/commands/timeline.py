@@ -25,7 +25,8 @@ class Undo(Command):
     """Strike out the latest action, the one at a `position`, a game `session`, or everything `after` a position.
 
     With `cascade`, later entries that rest on it go too. With `seen`, the last position that you saw, it is
-    refused if it would touch anything newer. A player may undo only their own latest action, if it rolled no dice.
+    refused if it would touch anything newer. A player may undo only their own latest action, if it rolled no dice
+    and was no reaction.
     """
 
     position: Annotated[Position | None, called("Entry")] = None
