@@ -8,6 +8,7 @@ from tests.games.shipped.playing import left
 from tests.support.table import Table
 
 RIDER = [{"name": "critical", "natural": ">=20", "deals": "double"}, {"name": "hit", "deals": "full"}]
+SAVE = {"like": "constitution save for half"}
 ACTIONS = {
     "bite": {"like": "melee attack", "damage": {"piercing": 12}, "results": [it | {"then": "venom"} for it in RIDER]},
     "venom": {"template": True, "damage": {"poison": 10}},
@@ -34,6 +35,15 @@ def test_they_call_for_one_save_to_concentrate(gm):
     give(gm, "ada", "concentrating")
     act(gm, "snake", "bite", "ada", roll=[10])
     assert [each["damage"] for each in gm.character("ada")["asks"]] == [22]
+
+
+@pytest.mark.parametrize(("rider", "taken"), [({}, 6 + 5), (SAVE | {"values": {"spell_dc": 100}}, 6 + 10)])
+def test_uncanny_dodge_halves_a_rider_unless_it_waits_on_a_save(gm, rider, taken):
+    gm.do("define_action", character="snake", name="venom", replace=True, **ACTIONS["venom"], **rider)
+    gm.do("create_character", id="ada", name="Ada", hp=30, party=True, classes={"Rogue": 5})
+    act(gm, "snake", "bite", "ada", roll=[19])
+    gm.do("react", character="ada", action="Uncanny Dodge")
+    assert hp(gm, "ada") == 30 - taken
 
 
 def test_a_healing_says_what_there_was_room_for(gm):

@@ -54,7 +54,7 @@ EDITIONS = {
     "d20": (
         Edition("984f9bc1d296c231"),
         Edition(
-            "f51ab6286d58ed1a",
+            "fc61279b9d479e88",
             (
                 "Conditions change rolls, speed and what someone can do. Exhaustion comes in levels.",
                 "Spells can be cast with higher slots. A blessing lasts a minute, and takes concentration.",
