@@ -26,7 +26,7 @@ from events.sheet import (
     ResourceUncapped,
 )
 from projections.character import Party
-from projections.fold import fit, fold, premise, rests_on_nothing
+from projections.fold import fit, fold, loose_fit, premise, rests_on_nothing
 from projections.records import shown
 from projections.state import Character, Resource, State
 from projections.views.marked import Json
@@ -273,11 +273,25 @@ def uncap(state: State, event: ResourceUncapped) -> None:
     _write(state, event, replace(held, basis="kept") if event.to_the_games else uncapped)
 
 
-@premise(ResourceChanged)
-def adds_up(state: State, event: ResourceChanged) -> bool:
+def _adds_up(state: State, event: ResourceChanged) -> bool:
     held = _held(state, event)
     left = held.current + event.by
     return event.is_counted or (left >= held.min and (held.max is None or left <= held.max))
+
+
+def _is_a_foes(state: State, event: ResourceChanged) -> bool:
+    return event.character is not None and not state.characters[event.character].party
+
+
+@premise(ResourceChanged)
+def adds_up(state: State, event: ResourceChanged) -> bool:
+    return _adds_up(state, event) or _is_a_foes(state, event)
+
+
+@loose_fit(ResourceChanged)
+def adds_up_for_a_foe(state: State, event: ResourceChanged) -> bool:
+    """A reaction may carry a foe's change over, since refusing it would tell the table of that change."""
+    return _adds_up(state, event) or not _is_a_foes(state, event)
 
 
 @fold(ResourceChanged)

@@ -307,12 +307,34 @@ def test_an_offer_goes_once_what_the_action_spent_is_regained(gm, is_set):
         gm.anna.is_refused("refused", "react", character="sela", action="parry", position=braced.position)
 
 
-def test_a_foes_resources_take_no_offer_from_the_party(gm):
+@pytest.mark.parametrize("giving", [{"type": "gain", "amount": 1}, {"type": "set_resource", "current": 2}])
+def test_giving_a_foe_back_what_it_spent_takes_no_reaction_from_the_party(gm, giving):
     blow(gm, 19)
     react(gm, "orc", "luck", dice={"roll": [19]})
     before = offers(gm.anna)
-    gm.do("gain", character="orc", resource="grit", amount=1)
+    given = gm.send(giving | {"character": "orc", "resource": "grit"})
     assert offers(gm.anna) == before != {}
+    braced = react(gm.anna, "sela", "brace")
+    assert (grit(gm, "orc"), grit(gm, "sela")) == (2, 2)
+    assert not {"carried_over", "relied_on"} & {each["type"] for each in braced.events}
+    assert [each["character"] for each in braced.events if each["type"] == "resource_changed"] == ["sela"]
+    react(gm.anna, "sela", "parry")
+    assert (grit(gm, "orc"), grit(gm, "sela")) == (2, 1)
+    gm.is_refused("has_dependents", "undo", position=given.position)
+    for command, left in (("undo", 2), ("undo", 3), ("redo", 2), ("undo", 3)):
+        gm.do(command)
+        assert (grit(gm, "orc"), grit(gm, "sela")) == (2, left)
+    gm.do("undo", position=given.position)
+    assert grit(gm, "orc") == 1
+
+
+def test_what_a_foe_was_given_back_still_rests_on_its_action(gm):
+    first = blow(gm, 19)
+    react(gm, "orc", "luck", dice={"roll": [19]})
+    given = gm.do("gain", character="orc", resource="grit", amount=1)
+    braced = react(gm.anna, "sela", "brace")
+    undo = gm.do("undo", position=first.position, cascade=True)
+    assert {given.position, braced.position} <= set(undo.outcome["undone"]) and grit(gm, "orc") == 2
 
 
 def test_a_condition_that_its_user_had_already_is_not_worth_a_reaction(gm):

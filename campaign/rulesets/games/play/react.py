@@ -16,6 +16,7 @@ from campaign.rulesets.games.play.asks import as_answered
 from campaign.rulesets.games.play.tries import ActionDice, Try
 from campaign.rulesets.games.reactions import eligibility, resolution
 from campaign.rulesets.games.reactions.eligibility import has_answered
+from campaign.rulesets.games.reactions.later_play import carry_health_on, carry_resources_on, changes_to_resources
 from campaign.rulesets.kit import (
     Audience,
     CharacterId,
@@ -28,12 +29,9 @@ from campaign.rulesets.kit import (
     Refused,
     Rested,
     Scene,
-    SheetEdited,
-    State,
     Telling,
     Throws,
     Told,
-    ValuesOverruled,
     among,
     called,
     command,
@@ -48,13 +46,10 @@ from campaign.rulesets.kit.common import (
     Contested,
     EncounterEnded,
     EncounterStarted,
-    Healed,
     SessionEnded,
     SessionStarted,
-    TempHpGranted,
     TimePassed,
     TurnPassed,
-    Winded,
     Wounded,
 )
 from campaign.rulesets.kit.past import (
@@ -67,7 +62,6 @@ from campaign.rulesets.kit.past import (
     at_the_table,
     by_party,
     earlier_tries,
-    fold_if_it_fits,
     later_tries,
     replaces,
     request_of,
@@ -77,13 +71,11 @@ from campaign.rulesets.kit.past import (
 from events.games.effects import AskClosed, RollAsked
 from events.games.game import Action
 from events.games.play import Acted, ActionDiceKept
-from events.games.reactions import HealthCarriedOn, Reacted
-from projections.games.reactions import health_of
+from events.games.reactions import Reacted
 
 MOVES_ON = (TurnPassed, EncounterStarted, EncounterEnded, Rested, TimePassed, SessionStarted, SessionEnded)
 """The events after which no earlier action can be answered."""
 _MOVES_ON = {kind.type for kind in MOVES_ON}
-_OF_HEALTH = (Wounded, Healed, TempHpGranted, Winded, ValuesOverruled, SheetEdited)
 _ANSWERED = {"acting": "their own actions", "targeted": "what is aimed at them", "rolling": "their own rolls"}
 _TOO_LATE = "A turn, time or a game session has passed since, so it is too late to react."
 _BUILT_ON = "Later play rests on how that turned out, so it is too late to react."
@@ -121,7 +113,7 @@ class React(Command):
         rollers, actor = {each.character for _, each in made}, request_of(entry)["character"]
         if not (scene.actor.is_gm or eligibility.spares_the_others(plan.action, self.character, actor, rollers)):
             raise Refused(_BUILT_ON)
-        revision = scene.past.without(entry.position, entry.position, (position for position, _ in made))
+        revision = scene.past.without(entry.position, entry.position, _carried_over(scene, entry, made))
         if revision.dependents:
             raise Refused(_BUILT_ON)
         return revision
@@ -206,8 +198,9 @@ class React(Command):
         eligibility.require_some_use(Cast(then)[self.character], name, plan.action, answered.tags)
         scene.record(Resettled(position=entry.position))
         made = _rolls_made(scene, entry)
-        if positions := tuple(dict.fromkeys(position for position, _ in made)):
+        if positions := _carried_over(scene, entry, made):
             scene.record(CarriedOver(positions=positions))
+        if positions := tuple(dict.fromkeys(position for position, _ in made)):
             scene.record(ReliedOn(positions=positions))
         asked = [each for _, each in made]
         reacted = Reacted(character=self.character, action=name, level=self.level)
@@ -225,7 +218,8 @@ class React(Command):
             telling = act.settle(scene, Throws.holding(scene, self.dice), this)
         if any(_wounds(entry.events(), each.character) != _wounds(scene.events, each.character) for each in asked):
             raise Refused(_BUILT_ON)
-        _carry_health_on(scene, then.state, first.position, entry.position)
+        carry_health_on(scene, then.state, first.position, entry.position)
+        carry_resources_on(scene, then.state, first.position, entry.position)
 
         def tell(to: Audience) -> Told:
             text, outcome = Told.of(telling(to))
@@ -282,6 +276,12 @@ def _rolls_made(scene: Scene, entry: Entry) -> list[tuple[int, RollAsked]]:
         for event in each.events()
         if isinstance(event, AskClosed) and (event.character, event.ask) in asked
     ]
+
+
+def _carried_over(scene: Scene, entry: Entry, made: Sequence[tuple[int, RollAsked]]) -> tuple[int, ...]:
+    """Return the later entries that rest on a try, and will rest on the next: rolls, and changes to foes' resources."""
+    changes = changes_to_resources(scene, entry.events(), _first_try(scene, entry).position, entry.position)
+    return tuple(sorted({*(position for position, _ in made), *changes}))
 
 
 def _wounds(events: Sequence[Event], character: str) -> list[int]:
@@ -352,27 +352,3 @@ def _is_an_action(scene: Scene, entry: Entry) -> bool:
     if f"{Act.type}_requested." not in entry.types or not (seen := seen_by(entry, scene.actor)):
         return False
     return "results" in seen.outcome or any(event["type"] == Contested.type for event in seen.events)
-
-
-def _carry_health_on(scene: Scene, then: State, first: int, struck: int) -> None:
-    """Fold the changes to health since the first try again, after the new try, and record any difference.
-
-    Healing in between may have been cut short by a maximum, or a wound by there being no hit points left.
-    """
-    concerned = {event.character for event in scene.events if isinstance(event, _OF_HEALTH)}
-
-    def of_their_health(events: Sequence[Event]) -> list[Event]:
-        return [event for event in events if isinstance(event, _OF_HEALTH) and event.character in concerned]
-
-    later = scene.past.since(first)
-    between = {
-        it.position: events for it in later if it.position != struck and (events := of_their_health(it.events()))
-    }
-    if not between:
-        return
-    for event in chain(of_their_health(scene.events), *between.values()):
-        fold_if_it_fits(then, event)
-    healths = ((id, health_of(scene.state.characters[id]), health_of(then.characters[id])) for id in sorted(concerned))
-    if carried := [HealthCarriedOn(character=id, was=was, now=now) for id, was, now in healths if was != now]:
-        for event in (*carried, ReliedOn(positions=tuple(between))):
-            scene.record(event)
