@@ -65,3 +65,23 @@ def test_a_field_can_say_that_others_may_be_meant(ana):
     ana.do("drill", friend="bran", onlooker="miller")
     with pytest.raises(Forbidden):
         ana.do("drill", friend="miller")
+
+
+def test_a_game_masters_field_is_refused_from_a_player_at_any_depth(gm, ana):
+    ana.do("drill", in_the_rain=False, recruits=[{"character": "mira", "extra_laps": None}])
+    with pytest.raises(Forbidden, match="Only the game master may choose the weather"):
+        ana.do("drill", in_the_rain=True)
+    recruits = [{"character": "mira"}, {"character": "mira", "extra_laps": 0}]
+    with pytest.raises(Forbidden, match="Only the game master may add laps"):
+        ana.do("drill", recruits=recruits)
+    gm.do("drill", in_the_rain=True, recruits=recruits)
+
+
+def test_the_schema_says_all_that_a_player_is_held_to(gm):
+    schemas = gm.commands()
+    steel, drill = (schemas[name]["properties"] for name in ("steel", "drill"))
+    assert steel["character"]["x-among"] == ["own"]
+    assert drill["recruits"]["items"]["properties"]["character"]["x-among"] == ["own", "living"]
+    assert drill["friend"]["anyOf"][0]["x-among"] == ["ally"]
+    assert "x-among" not in str(drill["onlooker"])
+    assert drill["in_the_rain"]["x-sent-by"] == "gm"

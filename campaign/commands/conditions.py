@@ -9,7 +9,7 @@ from campaign.engine.rulesets import effects_in
 from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted, listed, sentences
-from campaign.wire.fields import CharacterId, LivingAlly, Name, Positive, among
+from campaign.wire.fields import CharacterId, LivingAlly, Name, Positive, among, gm_only
 from campaign.wire.validation import as_known
 from events.catalog import Event
 from events.ids import is_secret, name_in
@@ -137,11 +137,9 @@ class AddCondition(Command):
     minutes: Positive | None = None
     hours: Positive | None = None
     level: Positive | None = None
-    secret: bool = False
+    secret: Annotated[bool, gm_only("keep a condition secret")] = False
 
     def decide(self, scene: Scene) -> Telling:
-        if self.secret:
-            scene.require_gm("keep a condition secret")
         duration = Duration.of(self.rounds, self.until, self.minutes, self.hours)
         if duration.count(None) < 2:
             field = "until" if self.until else "rounds"

@@ -12,6 +12,7 @@ from campaign.commands.stacks import StackCommand
 from campaign.commands.wearing import wear
 from campaign.engine.command import Command, Telling, Told, command, own_fields_first
 from campaign.engine.extensions import Added, Extensible, Hooked, choices
+from campaign.engine.permissions import STASH, holds
 from campaign.engine.rulesets import ItemKind, kept_in, rule_set_named
 from campaign.engine.scene import Scene, living
 from campaign.problems import Forbidden, Invalid, Refused
@@ -26,6 +27,8 @@ from campaign.wire.fields import (
     NewId,
     Reach,
     Text,
+    among,
+    gm_only,
 )
 from campaign.wire.validation import about_field
 from events.gear import (
@@ -58,6 +61,9 @@ def _declarations(kind: str, rules: str) -> list[ItemKind]:
     if not (found := [each for each in every if each.name == kind]):
         raise Invalid(f"`kind`: this campaign's rules have no `{kind}`. Add it as `gear`.", field="kind")
     return found
+
+
+_SECRETS = gm_only("give an item secrets")
 
 
 @frozen(kw_only=True)
@@ -121,9 +127,9 @@ class NewItem(Traits):
     count: Annotated[Count, called("How many")] = 1
     place: Place = "carried"
     worn: bool = False
-    hidden: bool = False
-    true_name: Name | None = None
-    gm_notes: Annotated[Text | None, called("Game master's notes")] = None
+    hidden: Annotated[bool, _SECRETS] = False
+    true_name: Annotated[Name | None, _SECRETS] = None
+    gm_notes: Annotated[Text | None, called("Game master's notes"), _SECRETS] = None
 
     class Hooks(Hooked):
         __slots__ = ()
@@ -143,8 +149,6 @@ class NewItem(Traits):
         holder, traits = owner.id if owner else None, self.traits(scene, self.kind)
         for needed in {each.needs for each in _declarations(self.kind, scene.rules) if each.needs} - traits.keys():
             raise Invalid(f"The kind `{self.kind}` needs `{needed}`. Add it.", field=needed)
-        if self.hidden or self.true_name or self.gm_notes:
-            scene.require_gm("give an item secrets")
         scene.require_room_for_items(holder, self.count)
         numbers = [f"-{number}" for number in range(1, self.count + 1)] if self.count > 1 else [""]
         ids = tuple(self._add(scene, holder, self.id and self.id + suffix + number, traits) for number in numbers)
@@ -183,11 +187,11 @@ class AddItem(NewItem, Command):
     The table doesn't see a `hidden` item. One with a `true_name` is unidentified: it sees neither that nor its magic.
     """
 
-    owner: CharacterId
+    owner: Annotated[CharacterId, among("gear")]
 
     def decide(self, scene: Scene) -> Telling:
         owner = scene.own_character(self.owner)
-        if not scene.actor.is_gm:
+        if not scene.has_trait(owner.id, "gear"):
             living(owner, "take up gear")
         items = self.give(scene, owner)
         outcome = {"id": items[0].id, "ids": [item.id for item in items]}
@@ -207,8 +211,7 @@ class AddLoot(NewItem, Command):
 
 def require_a_hand_in_the_stash(scene: Scene) -> None:
     """Refuse unless the sender may use the stash: a game master, or a seat that plays a living party member."""
-    own = (id for id in scene.actor.characters if scene.sight.sees_sheet(id))
-    if not (scene.actor.is_gm or any(map(scene.state.is_living, own))):
+    if not holds(STASH, scene.actor, scene.state):
         raise Forbidden("The stash is for the party's living members, and this seat plays none. Ask the game master.")
 
 
@@ -217,7 +220,7 @@ def stack_of(scene: Scene, id: str, count: int, doing: str | None = None) -> lis
     item, sight = scene.item(id), scene.sight
     if item.owner is None:
         require_a_hand_in_the_stash(scene)
-    elif scene.own_item(id) and doing and not scene.actor.is_gm:
+    elif scene.own_item(id) and doing and not scene.has_trait(item.owner, "gear"):
         living(scene.owner(item), doing)
     if count == 1:
         return [item]
@@ -246,9 +249,9 @@ class EditItem(Traits, StackCommand):
     item: ItemId
     count: Annotated[Stack, called("How many")] = 1
     name: Name | None = None
-    true_name: Name | None = None
-    hidden: Literal[True] | None = None
-    gm_notes: Annotated[Text | None, called("Game master's notes")] = None
+    true_name: Annotated[Name | None, _SECRETS] = None
+    hidden: Annotated[Literal[True] | None, _SECRETS] = None
+    gm_notes: Annotated[Text | None, called("Game master's notes"), _SECRETS] = None
     clear: Annotated[Distinct[Literal["gm_notes", Particular]], called("Leave empty")] = ()
 
     def decide(self, scene: Scene) -> Telling:

@@ -166,13 +166,13 @@ class DeclareDeath(Command):
 class Resurrect(Command):
     """Bring one of the dead back to life. After their funeral it is too late, unless a house rule allows it."""
 
-    character: CharacterId
+    character: Annotated[CharacterId, among("raisable")]
 
     def decide(self, scene: Scene) -> Telling:
         risen, is_allowed = scene.character(self.character), scene.house.resurrection_after_funeral
         if risen.fate != "at_rest":
             _awaiting_funeral(risen)
-        elif not is_allowed:
+        elif not scene.has_trait(risen.id, "raisable"):
             raise Refused(f"{risen.name} has had their funeral. Undo it, or allow this in the house rules.")
         scene.record(CharacterResurrected(character=risen.id, hp=scene.house.resurrection_hp, after_funeral=is_allowed))
         return lambda to: f"{to.who(risen)} returns from the dead."

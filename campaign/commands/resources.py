@@ -9,7 +9,7 @@ from campaign.engine.extensions import Hooked
 from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import amount_of, sentence, sentences
-from campaign.wire.fields import Amount, Distinct, Name, Number, OwnSheet, Positive
+from campaign.wire.fields import Amount, Distinct, Name, Number, OwnSheet, Positive, gm_only
 from campaign.wire.validation import as_known, suggestion
 from events.ids import id_for, is_secret, name_in
 from events.sheet import (
@@ -135,11 +135,9 @@ class SetResource(AboutAResource):
     max: Annotated[Amount | None, called("Maximum")] = None
     clear: Annotated[Distinct[Literal["max"]], called("Leave empty")] = ()
     track: bool | None = None
-    secret: bool | None = None
+    secret: Annotated[bool | None, gm_only("keep a resource secret")] = None
 
     def decide(self, scene: Scene) -> Telling:
-        if self.secret is not None:
-            scene.require_gm("keep a resource secret")
         if self.secret and self.character:
             raise Invalid("Only the party's resources can be `secret`. Leave `character` out.", field="secret")
         known = held_by(scene, self.holder(scene))

@@ -14,7 +14,7 @@ from campaign.engine.rulesets import effects_in, kept_in
 from campaign.engine.scene import Scene, living
 from campaign.problems import Invalid
 from campaign.prose import labelled
-from campaign.wire.fields import Distinct, Expression, Faces, OwnLiving, SeatId
+from campaign.wire.fields import Distinct, Expression, Faces, OwnLiving, SeatId, gm_only
 from events.roll import DiceRolled
 from events.wording import called
 from projections.resources import resources_of
@@ -109,7 +109,7 @@ class Roll(Command):
     character: OwnLiving | None = None
     secret: bool = False
     blind: bool = False
-    open: bool = False
+    open: Annotated[bool, gm_only("roll in the open")] = False
     to: Annotated[Distinct[SeatId] | None, called("Whisper to")] = None
     dice: Annotated[Faces | None, called("Real dice")] = None
 

@@ -17,7 +17,7 @@ from campaign.engine.rulesets import coins_in
 from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import counted, listed, sentence
-from campaign.wire.fields import Amount, CharacterId, Count, Distinct, ItemId, Name, Reach, Share, Text, among
+from campaign.wire.fields import Amount, CharacterId, Count, Distinct, ItemId, Name, Reach, Share, Text, among, gm_only
 from campaign.wire.validation import as_known, suggestion
 from events.gear import ItemAdded, ItemDestroyed
 from events.ids import is_secret
@@ -191,7 +191,7 @@ class Sell(StackCommand):
 
     item: ItemId
     count: Annotated[Stack, called("How many")] = 1
-    price: Reach | None = None
+    price: Annotated[Reach | None, gm_only("name a price")] = None
 
     def decide(self, scene: Scene) -> Telling:
         shop = _open(scene)
@@ -199,9 +199,7 @@ class Sell(StackCommand):
         seller = scene.state.characters.get(item.owner or "")
         if item.place != "carried":
             raise Refused(f"{item.name} is {item.place}. Have it carried again first.")
-        if self.price is not None:
-            scene.require_gm("name a price")
-        elif not item.traits.get("value"):
+        if self.price is None and not item.traits.get("value"):
             raise Refused(f"{item.name} has no value to go by. Ask the game master to name a price.")
         each = exact(item.traits["value"]) * exact(shop.pays) if self.price is None else exact(self.price)
         scene.record(ItemsSold(items=tuple(each.id for each in stack)))

@@ -11,7 +11,7 @@ from campaign.engine.rulesets import effects_in
 from campaign.engine.scene import Scene, living
 from campaign.problems import Forbidden, Invalid, Refused
 from campaign.prose import counted, sentences
-from campaign.wire.fields import CharacterId, Positive
+from campaign.wire.fields import CharacterId, Positive, gm_only
 from events.ids import is_secret
 from events.turns import (
     EncounterLeft,
@@ -42,13 +42,11 @@ class NextTurn(Command):
     ending: CharacterId | None = None
     round: Positive | None = None
     nth: Annotated[Nth | None, called("Which of their turns")] = None
-    whole_line: Annotated[bool, called("All on the same roll")] = False
+    whole_line: Annotated[bool, called("All on the same roll"), gm_only("end a whole line's turns")] = False
 
     def decide(self, scene: Scene) -> Telling:
         encounter = under_way(scene, self.round)
         _require_the_turn(scene, encounter, self.ending, self.nth)
-        if self.whole_line:
-            scene.require_gm("end a whole line's turns")
         if not any(coming(scene.state, encounter)):
             fix = "Roll initiative first." if encounter.awaited else "End the encounter."
             raise Refused(f"Nobody is left to take a turn. {fix}")

@@ -15,8 +15,9 @@ from campaign.engine.scene import Scene
 from campaign.history.revision import Revision
 from campaign.problems import Invalid, Refused, TooLarge
 from campaign.prose import byte_size, listed
+from campaign.wire.fields import implies_own
 from campaign.wire.odds import Odds
-from campaign.wire.references import named_in
+from campaign.wire.references import gm_only_in, named_in
 from campaign.wire.validation import suggestion, validate
 from events.catalog import import_features
 from events.rulesets import is_played, load_rule_sets, rule_set_of
@@ -100,14 +101,16 @@ class Command(Extensible):
         raise Invalid(f"`{self.type}` has no odds. Ask about a roll, a check or an attack.", field="type")
 
     def require_played(self, scene: Scene) -> None:
-        """Refuse a rule set's command if the campaign doesn't play that, or the seat may not use its characters."""
+        """Refuse a player's `gm_only` field, and a rule set's command that the campaign or the seat may not use."""
+        if not scene.actor.is_gm and (to_do := gm_only_in(self)):
+            scene.require_gm(to_do)
         if rule_set_of(self) is None:
             return
         if not is_played(self, scene.rules):
             title = rule_set_named(scene.rules).title
             raise Refused(f"`{self.type}` belongs to a rule set that this campaign doesn't use. It plays {title}.")
         for id, traits in () if scene.actor.is_gm else named_in(self, "character"):
-            if "own" in traits or traits.isdisjoint(("ally", "other", "any")):
+            if implies_own(traits):
                 scene.own_character(id)
             elif "ally" in traits:
                 scene.own_or_ally(id)

@@ -11,7 +11,7 @@ from campaign.engine.scene import Scene, living
 from campaign.engine.throws import RealDice, Throws
 from campaign.problems import Refused
 from campaign.prose import sentences
-from campaign.wire.fields import Name, Number
+from campaign.wire.fields import Amount, Name, Number, gm_only
 from events.catalog import part_holding, some_of
 from events.entry import Entry
 from events.roll import Contested, DiceRolled, ResultOverruled
@@ -24,6 +24,8 @@ _NOT_REPEATED = {"dice", "force", "force_damage", "reason"}
 Modifiers = Annotated[
     tuple[Number | Name, ...], Meta(max_length=50, description="Numbers, or values on the sheet, such as `@climb`.")
 ]
+Forced = Annotated[Literal["success", "failure"] | None, called("Force the result"), gm_only("overrule a result")]
+ForcedDamage = Annotated[Amount | None, called("Force the damage"), gm_only("overrule a result")]
 HANDFULS: dict[str, list[type]] = {}
 """The name of each handful of real dice, with the contests that take it."""
 
@@ -39,8 +41,8 @@ class Contest(Command):
     """The version of its stored fields. To change them, raise this, and declare the old part with an `upcast`."""
     _requested: ClassVar[Any]
 
-    force: Annotated[Literal["success", "failure"] | None, called("Force the result")] = None
-    reason: Name | None = None
+    force: Forced = None
+    reason: Annotated[Name | None, gm_only("overrule a result")] = None
 
     @classmethod
     def declared(cls) -> None:
@@ -65,13 +67,10 @@ class Contest(Command):
         return None
 
     def decide(self, scene: Scene) -> Telling:
-        self.require_say(scene)
-        return self.resolve(scene, Throws.holding(scene, self.dice))
-
-    def require_say(self, scene: Scene) -> None:
-        """Refuse a forced result, or a reason for one, from anyone but the game master."""
-        if self.is_overruled or self.reason:
+        # A rule set from before `gm_only` has a `force_damage` without it.
+        if self.is_overruled:
             scene.require_gm("overrule a result")
+        return self.resolve(scene, Throws.holding(scene, self.dice))
 
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
         """Throw the dice, record the events and return the telling. Each contest implements this."""

@@ -8,10 +8,12 @@ from typing import TypeVar
 from attrs import Factory, define, evolve, field
 
 from campaign import clock, dice, limits
+from campaign.engine.permissions import TRAITS, holds
 from campaign.history.past import Past
 from campaign.history.revision import Revision
 from campaign.problems import Forbidden, Invalid, NotFound, Refused
 from campaign.prose import byte_size
+from campaign.wire.fields import Trait
 from campaign.wire.tokens import new_id
 from events import codec
 from events.catalog import Event
@@ -248,8 +250,12 @@ class Scene:
         if not self.actor.real_dice:
             raise Forbidden("The game master has turned real dice off for this seat. Leave `dice` out.")
 
+    def has_trait(self, character: str, trait: Trait) -> bool:
+        """Return whether a character has one of the traits of `among`, for this sender."""
+        return holds(TRAITS[trait], self.actor, self.state, character)
+
     def controls(self, character: str) -> bool:
-        return self.actor.is_gm or character in self.actor.characters
+        return self.has_trait(character, "own")
 
     def character(self, id: str) -> Character:
         """Look up a character whom the sender can see, or raise `NotFound`."""
@@ -266,13 +272,13 @@ class Scene:
 
     def own_or_ally(self, id: str) -> Character:
         """Look up a character whom the sender controls, or any of the party if the sender plays one of its members."""
-        has_a_member = any(map(self.sight.sees_sheet, self.actor.characters)) and self.actor.role == "player"
-        return self.character(id) if has_a_member and self.sight.sees_sheet(id) else self.own_character(id)
+        character = self.character(id)
+        return character if self.has_trait(id, "ally") else self.own_character(id)
 
     def own_sheet(self, id: str) -> Character:
         """Look up a character whom the sender controls, and whose sheet the sender may see."""
         character = self.own_character(id)
-        if not self.sight.sees_sheet(id):
+        if not self.has_trait(id, "sheet"):
             raise Forbidden(f"{character.name} is outside the party, so only the game master keeps their numbers.")
         return character
 

@@ -10,6 +10,7 @@ import msgspec
 from campaign.engine.command import Command, declared_commands, keywords_of
 from campaign.engine.extensions import composed
 from campaign.engine.rulesets import installed
+from campaign.wire.fields import implies_own
 from events.catalog import latest_events
 from events.rulesets import rule_set_of
 from events.wording import in_words
@@ -52,11 +53,26 @@ def _command_schema(kind: Any) -> dict[str, Any]:
     owner = rule_set_of(kind)
     schema, words = tagged_schema(kind, kind.type), {field: word for word, field in keywords_of(kind).items()}
     schema["properties"] = {words.get(name, name): field for name, field in schema["properties"].items()}
-    schema |= _labelled(schema)
+    schema |= _labelled(_with_traits(schema, is_own_implied=bool(owner) and kind.sent_by == "player"))
     schema |= {"x-label": kind.menu_label, "x-sent-by": kind.sent_by, "x-offered": list(kind.offered)}
     schema |= {"x-feature": owner.name if owner else _topic_of(kind)}
     schema |= {"x-has-odds": kind.question is not Command.question}
     return schema | {"x-ruleset": owner.name} if owner else schema
+
+
+def _with_traits(part: Any, *, is_own_implied: bool) -> Any:
+    """Give each field that names characters all the traits that it is held to, with the `own` that may be implied."""
+    if isinstance(part, list):
+        return [_with_traits(each, is_own_implied=is_own_implied) for each in part]
+    if not isinstance(part, dict):
+        return part
+    if "x-among" not in part and part.get("x-ref") != "character":
+        return {key: _with_traits(each, is_own_implied=is_own_implied) for key, each in part.items()}
+    rest = dict(part)
+    declared = rest.pop("x-among", [])
+    implied = ["own"] if is_own_implied and implies_own(declared) else []
+    traits = [trait for trait in dict.fromkeys(implied + declared) if trait != "any"]
+    return rest | {"x-among": traits} if traits else rest
 
 
 def _labelled(part: Any) -> Any:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import ClassVar
 
 from msgspec import Struct, to_builtins
 
@@ -26,9 +25,6 @@ class RealDice:
     """The base of attrs classes that hold faces thrown by hand, with a field for each handful of an action."""
 
     __slots__ = ()
-
-    opponents: ClassVar[tuple[str, ...]] = ()
-    """The handfuls that only the game master may give."""
 
 
 class _Named(Source):
@@ -83,8 +79,6 @@ class Throws(Struct, frozen=True):
         real = {name: faces for name, faces in to_builtins(dice).items() if faces is not None} if dice else {}
         if real:
             scene.require_real_dice()
-        if dice and real.keys() & dice.opponents:
-            scene.require_gm("throw an opponent's dice")
         return cls(scene, real, list(kept), is_secret)
 
     def throw(self, name: str, pool: Pool, thrower: Character | None) -> tuple[int, ...]:

@@ -19,6 +19,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
 
+from campaign.engine.permissions import STASH, TRAITS
 from campaign.engine.rulesets import RuleSet, installed
 from campaign.engine.schemas import command_schemas
 from campaign.server.bundle import bundled, data_module, without_comments
@@ -103,8 +104,11 @@ def _read(folder: Path, prefix: str) -> dict[str, bytes]:
 
 
 def own_files() -> dict[str, bytes]:
-    """Return the core's files, with the commands' schemas so that every form opens while the server is away."""
-    return _read(_WEB, "") | {"forms/schemas.js": data_module("schemas", command_schemas())}
+    """Return the core's files, with the schemas and permissions that forms need while the server is away."""
+    return _read(_WEB, "") | {
+        "forms/schemas.js": data_module("schemas", command_schemas()),
+        "forms/traits.js": f"export const traits = {json.dumps({**TRAITS, 'stash': STASH})};".encode(),
+    }
 
 
 def _rule_set_files(name: str, folder: Path) -> dict[str, bytes]:

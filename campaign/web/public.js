@@ -2,7 +2,7 @@
 
 export { send } from "./core/actions.js";
 export { C, call, download, get, request } from "./core/api.js";
-export { controls, everyone, gearOf, grouped, holderOf, isDead, living, named, nameOf } from "./core/cast.js";
+export { everyone, gearOf, grouped, holderOf, isDead, living, named, nameOf } from "./core/cast.js";
 export { keptBySeat, keptRecords } from "./core/kept.js";
 export { keptAnswer } from "./core/kept-answers.js";
 export { lens, shown } from "./core/lens.js";
@@ -19,6 +19,7 @@ export { atHand, castChoices, gearChoices, itemName } from "./forms/choices.js";
 export { openCommand } from "./forms/command.js";
 export { filledIn, picked } from "./forms/draft.js";
 export { moreFields, schemaFields } from "./forms/fields.js";
+export { controls } from "./forms/permissions.js";
 export { schemas } from "./forms/schemas.js";
 export { explained, plain } from "./forms/wording.js";
 export { everyParty } from "./parties/worldwide.js";

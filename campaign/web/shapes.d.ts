@@ -256,6 +256,7 @@ type FieldAdvice = {
   isDependent?: boolean;
   /** For a map, they are for its names. */
   suggestions?(draft: Json): string[];
+  /** Only hides it from players. `gm_only` on the field does that, and refuses it too. */
   isForGm?: boolean;
   /** This seat must fill it in, though the schema lets some leave it out. */
   isRequired?(): boolean;

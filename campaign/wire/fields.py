@@ -1,5 +1,6 @@
 """Kinds of field that commands and requests share. Each carries its limits, for validation and for the schema."""
 
+from collections.abc import Collection
 from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta
@@ -17,7 +18,9 @@ def _reference(to: str) -> Meta:
     return Meta(min_length=1, max_length=limits.NAME_CHARACTERS, extra=_LINE, extra_json_schema={"x-ref": to})
 
 
-Trait = Literal["living", "standing", "dead", "own", "ally", "sheet", "other", "any", "hidden", "seen"]
+Trait = Literal[
+    "living", "standing", "dead", "raisable", "own", "ally", "sheet", "gear", "other", "any", "hidden", "seen"
+]
 
 
 def among(*traits: Trait) -> Meta:
@@ -26,8 +29,20 @@ def among(*traits: Trait) -> Meta:
     In a rule set's command a player may name only their own characters, unless the field says `ally`, `other` or `any`.
     The other traits are for `decide` to refuse.
     """
-    entry_filter = [trait for trait in traits if trait != "any"]
-    return Meta(extra={"among": list(traits)}, extra_json_schema={"x-among": entry_filter} if entry_filter else None)
+    return Meta(extra={"among": list(traits)}, extra_json_schema={"x-among": list(traits)})
+
+
+def implies_own(traits: Collection[str]) -> bool:
+    """Return whether a field of a rule set's command takes only a player's own characters."""
+    return "own" in traits or {"ally", "other", "any"}.isdisjoint(traits)
+
+
+def gm_only(to_do: str) -> Meta:
+    """Declare that only a game master may give a field. Players' forms leave it out.
+
+    A player who gives it is told "Only the game master may", followed by `to_do`.
+    """
+    return Meta(extra={"gm_only": to_do}, extra_json_schema={"x-sent-by": "gm"})
 
 
 Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS, extra=_LINE)]

@@ -9,6 +9,7 @@ from campaign.server.static_files import ENTRIES, own_files
 
 INSIDES = b"""
 export { offeredCommands } from "./forms/catalog.js";
+export { eligible, handlesGear } from "./forms/permissions.js";
 export { openUndo } from "./history/undo.js";
 export { closeDialogs } from "./parts/dialogs.js";
 """

@@ -71,6 +71,7 @@ class Steel(Command):
 @frozen(kw_only=True)
 class Recruit:
     character: Annotated[CharacterId, among("living")]
+    extra_laps: Annotated[int | None, kit.gm_only("add laps")] = None
 
 
 @command("drill", sent_by="player")
@@ -83,6 +84,7 @@ class Drill(Command):
     pair: tuple[int, CharacterId] | None = None
     friend: Annotated[CharacterId, among("ally")] | None = None
     onlooker: Annotated[CharacterId | None, among("any")] = None
+    in_the_rain: Annotated[bool, kit.gm_only("choose the weather")] = False
 
     def decide(self, scene):
         scene.record(GritGained(character="mira", grit=1))

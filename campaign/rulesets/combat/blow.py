@@ -2,23 +2,34 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Annotated
 
 from attrs import frozen
 
 from campaign.rulesets.combat import odds, rules
 from campaign.rulesets.combat.armor import soak_of
 from campaign.rulesets.combat.opposition import CheckDice
-from campaign.rulesets.kit import Audience, Character, Faces, Item, Pool, Scene, Throws, inflict, is_sheet_seen, working
+from campaign.rulesets.kit import (
+    Audience,
+    Character,
+    Faces,
+    Item,
+    Pool,
+    Scene,
+    Throws,
+    gm_only,
+    inflict,
+    is_sheet_seen,
+    working,
+)
 from campaign.rulesets.kit.common import damage_that_drops, pain_threshold
 from campaign.rulesets.kit.odds import Odds, Question
 
 
 @frozen(kw_only=True)
 class AttackDice(CheckDice):
-    opponents = ("defense", "soak")
-
     damage: Faces | None = None
-    soak: Faces | None = None
+    soak: Annotated[Faces | None, gm_only("throw an opponent's dice")] = None
 
 
 @frozen

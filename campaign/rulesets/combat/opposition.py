@@ -1,7 +1,7 @@
 """An opposed check between two characters, and how much of it each audience is shown."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import Annotated
 
 from attrs import frozen
 
@@ -16,6 +16,7 @@ from campaign.rulesets.kit import (
     Scene,
     Sight,
     Throws,
+    gm_only,
     is_sheet_seen,
     working,
 )
@@ -23,10 +24,8 @@ from campaign.rulesets.kit import (
 
 @frozen(kw_only=True)
 class CheckDice(RealDice):
-    opponents: ClassVar[tuple[str, ...]] = ("defense",)
-
     attack: Faces | None = None
-    defense: Faces | None = None
+    defense: Annotated[Faces | None, gm_only("throw an opponent's dice")] = None
 
 
 @frozen

@@ -10,11 +10,11 @@ from campaign.rulesets.era import odds
 from campaign.rulesets.era.contest import OpposedContest
 from campaign.rulesets.era.gear import plan_shot, sorts_of_arrows, traits_known
 from campaign.rulesets.kit import (
-    Amount,
     Audience,
     Character,
     Command,
     Distinct,
+    ForcedDamage,
     Item,
     ItemId,
     Opponent,
@@ -58,7 +58,7 @@ class Shoot(OpposedContest, StackCommand):
     grains: Positive | None = None
     ceiling_feet: Annotated[Reach | None, called("Ceiling (feet)")] = None
     dice: Annotated[AttackDice | None, called("Real dice")] = None
-    force_damage: Annotated[Amount | None, called("Force the damage")] = None
+    force_damage: ForcedDamage = None
 
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
         archer, target, bow, arrow = self._cast(scene)

@@ -21,6 +21,7 @@ from campaign.rulesets.kit import (
     as_known,
     called,
     extends,
+    gm_only,
     named_values,
     suggestion,
 )
@@ -32,7 +33,9 @@ class OpposedContest(Contest):
     is_an_attack: ClassVar[bool] = True
 
     modifiers: Modifiers = ()
-    against_modifiers: Annotated[Modifiers, called("Opponent's modifiers")] = ()
+    against_modifiers: Annotated[
+        Modifiers, called("Opponent's modifiers"), gm_only("give an opponent's modifiers")
+    ] = ()
 
     def opposition(
         self,
@@ -42,8 +45,6 @@ class OpposedContest(Contest):
         from_gear: Sequence[era.Modifier] = (),
         gear: Item | None = None,
     ) -> Opposition:
-        if self.against_modifiers:
-            scene.require_gm("give an opponent's modifiers")
         mine, theirs = on_their_footing(scene, attacker, defender, is_an_attack=self.is_an_attack)
         mine = [*from_gear, *_given(scene, attacker, self.modifiers, "modifiers"), *mine]
         theirs = [*_given(scene, defender, self.against_modifiers, "against_modifiers"), *theirs]

@@ -15,9 +15,9 @@ from campaign.rulesets.era import rules as era
 from campaign.rulesets.era.contest import OpposedContest
 from campaign.rulesets.era.gear import thresholds_met
 from campaign.rulesets.kit import (
-    Amount,
     Audience,
     Character,
+    ForcedDamage,
     Invalid,
     Item,
     ItemId,
@@ -32,6 +32,7 @@ from campaign.rulesets.kit import (
     afflict,
     called,
     command,
+    gm_only,
     opponent,
     standing,
 )
@@ -73,9 +74,11 @@ class Strike(OpposedContest):
     weapon: ItemId | None = None
     shield: bool = False
     charge: bool = False
-    rolls_with: Annotated[bool, called("The target rolls with it")] = False
+    rolls_with: Annotated[
+        bool, called("The target rolls with it"), gm_only("say that a defender rolls with a blow")
+    ] = False
     dice: Annotated[AttackDice | None, called("Real dice")] = None
-    force_damage: Annotated[Amount | None, called("Force the damage")] = None
+    force_damage: ForcedDamage = None
 
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
         swing = self._set_up(scene)
@@ -143,9 +146,11 @@ class Maneuver(OpposedContest):
     character: OwnStanding
     move: era.Move
     target: Opponent | None = None
-    rolls_with: Annotated[bool, called("The target rolls with it")] = False
+    rolls_with: Annotated[
+        bool, called("The target rolls with it"), gm_only("say that a defender rolls with a blow")
+    ] = False
     dice: Annotated[AttackDice | None, called("Real dice")] = None
-    force_damage: Annotated[Amount | None, called("Force the damage")] = None
+    force_damage: ForcedDamage = None
 
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
         maneuver, opposition = self._set_up(scene)
@@ -205,7 +210,6 @@ def _choke(scene: Scene, maneuver: era.Maneuver, opposition: Opposition) -> Blow
 
 
 def _require_stamina_to_roll(scene: Scene, target: Character) -> None:
-    scene.require_gm("say that a defender rolls with a blow")
     if standing(target, "roll with a blow").stamina < (cost := house(scene).roll_with_cost):
         raise Refused(f"Rolling with a blow costs {cost} stamina, and {target.name} has {target.stamina}.")
 

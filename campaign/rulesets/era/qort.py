@@ -36,6 +36,7 @@ from campaign.rulesets.kit import (
     command,
     counted,
     extends,
+    gm_only,
     listed,
     living,
     name_to_define,
@@ -267,11 +268,10 @@ class OldEnchantment:
 
 @extends(NewItem)
 class AlreadyEnchanted(NewItem.Hooks):
-    enchantment: OldEnchantment | None = None
+    enchantment: Annotated[OldEnchantment | None, gm_only("give an item an enchantment")] = None
 
     def after_add(self, scene: Scene, items: Sequence[Item]) -> None:
         if spell := self.enchantment:
-            scene.require_gm("give an item an enchantment")
             ids = tuple(item.id for item in items)
             Enchant(items=ids, spell=spell.spell, source=spell.source, phrase=spell.phrase).decide(scene)
 

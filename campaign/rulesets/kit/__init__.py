@@ -20,7 +20,7 @@ from campaign.commands.wounds import inflict
 from campaign.dice import Pool
 from campaign.engine.columns import Column, Family, edits, sets
 from campaign.engine.command import Command, Telling, Told, command, parse_command
-from campaign.engine.contest import Contest, Modifiers, opponent
+from campaign.engine.contest import Contest, Forced, ForcedDamage, Modifiers, opponent
 from campaign.engine.definitions import FormerName, Replace, name_to_define
 from campaign.engine.extensions import Added, Changes, Extension, extends
 from campaign.engine.rulesets import ItemKind, RuleSet, Shipped
@@ -52,6 +52,7 @@ from campaign.wire.fields import (
     Share,
     Text,
     among,
+    gm_only,
 )
 from campaign.wire.validation import about_field, as_known, one_of, plain, suggestion
 from events.catalog import Event, event
@@ -89,7 +90,7 @@ __all__ = [  # noqa: RUF022
     "CharacterId", "OwnLiving", "OwnStanding", "OwnSheet", "Opponent", "AnyLiving", "among", "ItemId",
     # Other fields
     "Name", "Text", "Number", "Amount", "Positive", "Reach", "Share", "Expression", "Faces", "Several", "Distinct",
-    "ByName", "Modifiers", "called", "NewId", "PictureId", "ProposalId", "Added",
+    "ByName", "Modifiers", "called", "gm_only", "Forced", "ForcedDamage", "NewId", "PictureId", "ProposalId", "Added",
     # Refusing
     "Problem", "Invalid", "Forbidden", "NotFound", "Refused", "living", "standing", "require_room", "opponent",
     "require_at_most", "about_field", "find",

@@ -13,7 +13,6 @@ from campaign.rulesets.combat.footing import free_to_shoot, rely_on_being_free, 
 from campaign.rulesets.combat.rules import NO_SOAK
 from campaign.rulesets.combat.weapons import in_hand, wielded
 from campaign.rulesets.kit import (
-    Amount,
     AnyLiving,
     Audience,
     Character,
@@ -21,6 +20,7 @@ from campaign.rulesets.kit import (
     Contest,
     Expression,
     Faces,
+    ForcedDamage,
     Invalid,
     Item,
     ItemId,
@@ -43,6 +43,7 @@ from campaign.rulesets.kit import (
     command,
     counted,
     extends,
+    gm_only,
     limits,
     opponent,
     sentences,
@@ -74,11 +75,9 @@ class GunTraits(Traits.Hooks):
 class BurstDice(RealDice):
     """One `defense` face for each volley, and the `damage` and `soak` faces of each hit in turn."""
 
-    opponents = ("defense", "soak")
-
-    defense: Faces | None = None
+    defense: Annotated[Faces | None, gm_only("throw an opponent's dice")] = None
     damage: Faces | None = None
-    soak: Faces | None = None
+    soak: Annotated[Faces | None, gm_only("throw an opponent's dice")] = None
 
 
 @frozen(kw_only=True)
@@ -229,7 +228,7 @@ class Fire(Contest):
     gun: ItemId | None = None
     skill: Name = "guns"
     dice: Annotated[AttackDice | None, called("Real dice")] = None
-    force_damage: Annotated[Amount | None, called("Force the damage")] = None
+    force_damage: ForcedDamage = None
 
     def resolve(self, scene: Scene, throws: Throws) -> Telling:
         duel, blow, gun = self._set_up(scene)

@@ -22,6 +22,7 @@ from campaign.rulesets.kit import (
     as_known,
     cells,
     extends,
+    gm_only,
     require_room,
     sets,
 )
@@ -81,10 +82,12 @@ class NewLevels(CreateCharacter.Hooks):
 
 @extends(SetValues)
 class ChangedLevels(SetValues.Hooks):
-    levels: Annotated[ByName[Level], Meta(description="Only the game master may change these.")] = Factory(dict)
+    levels: Annotated[
+        ByName[Level], Meta(description="Only the game master may change these."), gm_only("change levels")
+    ] = Factory(dict)
 
     def before_set(self, scene: Scene, character: Character, removed: tuple[str, ...]) -> None:
-        if self.levels or skills_of(scene, character).keys() & removed:
+        if skills_of(scene, character).keys() & removed:
             scene.require_gm("change levels")
 
     def on_set(self, scene: Scene, character: Character) -> Changes:

@@ -25,29 +25,11 @@ export function grouped(things, keyOf) {
   return groups;
 }
 
-/** Without an id, whether the seat has a hand in the stash. @param {string} [id] */
-export const controls = (id) =>
-  shown.isGm ||
-  (shown.seat.role === "player" &&
-    (id ? [id] : shown.state.party.members).some((each) => shown.seat.characters.includes(each)));
-
 /** @param {Item} item */
 export const holderOf = ({ owner }) => (owner ? nameOf(owner) : "the stash");
 
 /** @param {Character} character */
 export const isDead = ({ status }) => status === "dead" || status === "at_rest";
-
-/** The gear of the dead is the game master's to hand on, and the stash is for the living. @param {string} [owner] */
-export const handles = (owner) =>
-  shown.isGm ||
-  (owner ? [owner] : shown.state.party.members).some((id) => controls(id) && !isDead(shown.state.characters[id]));
-
-/** Whoever plays one of the party may heal or bless the rest of it. @param {string} id */
-export function helps(id) {
-  const { members, fallen } = shown.state.party;
-  const isOfTheParty = (/** @type {string} */ own) => members.includes(own) || fallen.includes(own);
-  return shown.seat.role === "player" && members.includes(id) && shown.seat.characters.some(isOfTheParty);
-}
 
 export const ownCharacters = () => shown.seat.characters.filter((id) => shown.state.characters[id]);
 

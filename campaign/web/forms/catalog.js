@@ -3,6 +3,7 @@
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { titled } from "../core/words.js";
+import { maySend } from "./permissions.js";
 import { schemas } from "./schemas.js";
 import { reworded } from "./wounds.js";
 
@@ -30,7 +31,7 @@ const offered = () => Object.entries(schemas).filter(([, schema]) => isOffered(s
 /** Those that this seat may send. */
 export const offeredCommands = () =>
   offered()
-    .filter(([, schema]) => shown.isGm || schema["x-sent-by"] === "player")
+    .filter(([, schema]) => maySend(schema))
     .map(([type, { description, "x-offered": places = [] }]) => ({
       type,
       label: commandLabel(type),

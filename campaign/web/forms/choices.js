@@ -1,7 +1,7 @@
 /** What a field may hold, by name and never by id. */
 
 import { creatureChoices, encounterChoices } from "../core/bestiary.js";
-import { controls, everyone, handles, holderOf, named } from "../core/cast.js";
+import { everyone, holderOf, named } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { isAction, mayReveal } from "../core/moment.js";
@@ -11,7 +11,7 @@ import { numbered } from "../history/entries.js";
 import { retired } from "../history/retired.js";
 import { parties } from "../parties/overview.js";
 import { isInPlay, solid } from "./catalog.js";
-import { eligible } from "./eligible.js";
+import { controls, eligible, handlesGear } from "./permissions.js";
 
 import { phraseFor } from "./wording.js";
 
@@ -47,7 +47,7 @@ export const itemName = (item) =>
 /** @param {(item: Item) => unknown} fits @returns {Choice[]} */
 export const gearChoices = (fits) =>
   Object.entries(shown.state.items)
-    .filter(([, item]) => handles(item.owner) && fits(item))
+    .filter(([, item]) => handlesGear(item.owner) && fits(item))
     .map(([id, item]) => [id, `${itemName(item)} (${holderOf(item)})`]);
 
 /** @param {(character: Character, id: string) => unknown} fits */
@@ -83,10 +83,6 @@ export const atHand =
     gearChoices((item) => item.kind === kind && item.owner === character && item.place === "carried");
 
 const inEncounter = (/** @type {Character} */ _, /** @type {string} */ id) => shown.state.encounter?.order.includes(id);
-
-/** @param {Character} character */
-export const mayRise = ({ status }) =>
-  status === "dead" || (status === "at_rest" && Boolean(shown.state.house.resurrection_after_funeral));
 
 /** Choices that follow from another field of the same form. @type {Record<string, (draft: Json) => Choice[]>} */
 const DEPENDENT = {
@@ -131,7 +127,6 @@ const SHORTLISTS = {
   alongside: () => castChoices((character, id) => !character.party && inEncounter(character, id)),
   "delay_turn.after": () => named([...new Set(shown.state.encounter?.waiting)]),
   "roll_initiative.character": () => named(Object.keys(shown.state.encounter?.awaited ?? {}).filter(controls)),
-  "resurrect.character": () => castChoices(mayRise),
   "retire.characters": () => castChoices((character, id) => !inEncounter(character, id)),
   "leave_encounter.character": () =>
     castChoices((character, id) => inEncounter(character, id) || shown.state.encounter?.awaited?.[id]),
@@ -139,7 +134,6 @@ const SHORTLISTS = {
     named(eligible(["ally"]).filter((id) => Object.keys(shown.state.characters[id].conditions).length)),
   "move_item.owner": ({ item, like }) =>
     castChoices((_, id) => id !== (like?.[0].looks ?? shown.state.items[item])?.owner),
-  "add_item.owner": () => named(eligible(shown.isGm ? [] : ["own", "living"])),
   "identify.characters": () => castChoices(({ true_name }) => true_name),
   "reveal_item.item": () => gearChoices(({ hidden }) => hidden),
   "identify_item.item": () => gearChoices(({ true_name }) => true_name),

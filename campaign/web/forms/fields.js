@@ -10,6 +10,7 @@ import { picker } from "../parts/picker.js";
 import { isOffered, solid } from "./catalog.js";
 import { adviceOn, choicesFor, dropStaleChoices, suggestionsFor } from "./choices.js";
 import { Rows } from "./draft.js";
+import { maySend } from "./permissions.js";
 import { plain } from "./wording.js";
 import { gameWounds, reworded } from "./wounds.js";
 
@@ -17,33 +18,16 @@ const LONGEST_LINE = 1000;
 /** Seldom used, and so large that they would bury the fields around them. */
 const FOLDED = ["dice", "rerolls"];
 const FOR_PROGRAMS = ["type", "id", "replace", "former_name"];
-const FOR_GAME_MASTERS = [
-  "gm_notes",
-  "hidden",
-  "true_name",
-  "force",
-  "force_damage",
-  "reason",
-  "against_modifiers",
-  "set_resource.secret",
-  "add_condition.secret",
-  "roll.open",
-  "sell.price",
-];
 
 /** The fields that this seat has a use for. @param {Schema} schema */
 export function offeredFields({ properties }) {
-  /** @param {string} name */
-  const isForGm = (name) =>
-    FOR_GAME_MASTERS.includes(name) ||
-    FOR_GAME_MASTERS.includes(`${properties.type?.const}.${name}`) ||
-    adviceOn(name, properties.type?.const).isForGm;
   return Object.keys(properties).filter(
     (name) =>
       !FOR_PROGRAMS.includes(name) &&
       !isMomentField(name, properties.type?.const) &&
       isOffered(solid(properties[name])) &&
-      (shown.isGm || !isForGm(name)),
+      maySend(solid(properties[name])) &&
+      (shown.isGm || !adviceOn(name, properties.type?.const).isForGm),
   );
 }
 

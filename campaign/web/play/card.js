@@ -1,8 +1,9 @@
 /** Characters at a glance. A wound is a tap on the drop, a number, and one more tap. */
 
-import { controls, isDead } from "../core/cast.js";
+import { isDead } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { h, memo } from "../core/view.js";
+import { controls } from "../forms/permissions.js";
 import { action, iconAction } from "../parts/acting.js";
 import { portrait } from "../parts/picture.js";
 import { openWound } from "./amount.js";

@@ -1,11 +1,12 @@
 /** A condition as a tag, which a tap explains. */
 
 import { send } from "../core/actions.js";
-import { controls, helps, nameOf } from "../core/cast.js";
+import { nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { capital, counted, spoken } from "../core/words.js";
+import { maySendFor } from "../forms/permissions.js";
 import { action } from "../parts/acting.js";
 import { openDialog } from "../parts/dialogs.js";
 import { empty, refusal, secretTag, tag } from "../parts/layout.js";
@@ -72,13 +73,14 @@ function openCondition(character, name) {
     const { level = 1, secret } = held;
     /** @param {string} label @param {string} type @param {Json} [fields] */
     const deed = (label, type, fields) =>
+      maySendFor(type, character) &&
       action(label, () => dialog.attempt(() => send({ type, character, condition: name, ...fields })));
     return [
       h("p", h("strong", conditionText(name, held))),
       text && h("p.meaning", text),
       isDormant(bearer, name) && h("p", secretTag(DORMANT)),
       refusal(dialog.problem),
-      (controls(character) || helps(character)) &&
+      maySendFor("remove_condition", character) &&
         h(
           "div.buttons",
           level > 1 && deed(`Down to ${level - 1}`, "add_condition", { secret, level: level - 1 }),

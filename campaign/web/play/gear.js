@@ -1,6 +1,6 @@
 /** What a character carries, and what can be done with each thing. */
 
-import { gearOf, handles, living, nameOf, ownCharacters } from "../core/cast.js";
+import { gearOf, living, nameOf, ownCharacters } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { likeness, stacked, withLooks } from "../core/stacks.js";
@@ -8,6 +8,7 @@ import { h, memo } from "../core/view.js";
 import { titled } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
 import { menuItems } from "../forms/offered.js";
+import { handlesGear } from "../forms/permissions.js";
 import { act, action, iconAction } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";
 import { part, secretTag, section, tag } from "../parts/layout.js";
@@ -28,7 +29,7 @@ export function gearList(owner) {
   const inputs = [items, characters[owner], house, game, shown.seat, shown.canAct];
   const rows = gear.length > 0 && memo(owner, inputs, () => h("ul.rows.tight", stacked(gear).map(row)));
   const add =
-    handles(owner) &&
+    handlesGear(owner) &&
     h(
       "div.tools",
       action("Add gear", () => openNewItem(owner), { look: "small quiet", icon: "plus" }),
@@ -41,14 +42,14 @@ const whileWorn = (item) => ruleSets.map((each) => each.whileWorn?.(item)).find(
 
 /** @param {Item} item */
 function whyWear(item) {
-  const actions = (!item.worn && handles(item.owner) && whileWorn(item)) || [];
+  const actions = (!item.worn && handlesGear(item.owner) && whileWorn(item)) || [];
   return actions.length > 0 && h("p.hint", `Wear it to add to the sheet's actions: ${actions.join(", ")}.`);
 }
 
 /** Plain things are put on from their menu. @param {Stack} stack */
 function wearing({ item, ids: [id] }) {
   const { name, owner, worn, effect } = item;
-  if (!handles(owner)) return worn && tag("Worn", "warm");
+  if (!handlesGear(owner)) return worn && tag("Worn", "warm");
   return (
     Boolean(worn || effect || whileWorn(item)) &&
     action(
@@ -67,7 +68,7 @@ function wearing({ item, ids: [id] }) {
 /** What the party holds in common. */
 export function stash() {
   const rows = stacked(gearOf()).map((stack) => itemRow(stack, undefined));
-  const add = handles() && action("Add loot", openNewLoot, { look: "small", icon: "plus" });
+  const add = handlesGear() && action("Add loot", openNewLoot, { look: "small", icon: "plus" });
   return (rows.length > 0 || add) && section("The stash", add, rows.length > 0 && h("ul.rows.tight", rows), inAll());
 }
 
@@ -98,7 +99,7 @@ export function itemRow({ item, ids }, below, beside) {
       secrets.map(secretTag),
     ),
     beside,
-    handles(item.owner) && iconAction("more", `More for ${item.name}`, () => openItemMenu(item, ids)),
+    handlesGear(item.owner) && iconAction("more", `More for ${item.name}`, () => openItemMenu(item, ids)),
   );
 }
 
@@ -133,7 +134,7 @@ function openItemMenu(item, ids) {
       only: alike > 1 ? [...only, "count"] : only,
     });
   const takers =
-    item.owner || isGm ? [] : ownCharacters().filter((each) => state.party.members.includes(each) && handles(each));
+    item.owner || isGm ? [] : ownCharacters().filter((each) => state.party.members.includes(each) && handlesGear(each));
   const offered = item.owner ? menuItems("item", id, item) : [];
   const all = { item: id, count: alike };
   openMenu(

@@ -1,11 +1,12 @@
 /** Starting an encounter: who is in it, and what each of them rolls. */
 
 import { send } from "../core/actions.js";
-import { controls, living, nameOf } from "../core/cast.js";
+import { living, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
 import { filledIn } from "../forms/draft.js";
+import { controls } from "../forms/permissions.js";
 import { action, iconAction } from "../parts/acting.js";
 import { button, checkbox, field, numberInput, select, textInput } from "../parts/controls.js";
 import { dialogForm, openDialog } from "../parts/dialogs.js";

@@ -1,11 +1,11 @@
 /** Whatever a table counts: spell slots, gold, sanity. Without a character, it is the party's. */
 
 import { send } from "../core/actions.js";
-import { controls } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { h } from "../core/view.js";
 import { openCommand, openEdit } from "../forms/command.js";
+import { controls } from "../forms/permissions.js";
 import { traced } from "../history/why.js";
 import { act, iconAction } from "../parts/acting.js";
 import { openMenu } from "../parts/dialogs.js";

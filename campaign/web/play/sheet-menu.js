@@ -1,14 +1,15 @@
 /** The rarer things that can be done to a character. */
 
 import { C, withQuery } from "../core/api.js";
-import { controls, isDead } from "../core/cast.js";
+import { isDead } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { isRecord } from "../core/merge.js";
 import { solid } from "../forms/catalog.js";
-import { adviceOn, mayRise } from "../forms/choices.js";
+import { adviceOn } from "../forms/choices.js";
 import { openCommand, openEdit } from "../forms/command.js";
 import { offeredFields } from "../forms/fields.js";
 import { menuItems } from "../forms/offered.js";
+import { controls, maySendFor } from "../forms/permissions.js";
 import { schemas } from "../forms/schemas.js";
 import { reworded } from "../forms/wounds.js";
 import { saveFile } from "../owner/copies.js";
@@ -81,7 +82,7 @@ export function openSheetMenu(character) {
       run: () => saveFile(withQuery(`${C}/character.json`, { character }), `${name}.json`),
     },
     runs && lives && form("Declare dead", "flame", "declare_death", ["cause"]),
-    runs && mayRise(record) && deed("Resurrect", "undo", "resurrect"),
+    runs && maySendFor("resurrect", character) && deed("Resurrect", "undo", "resurrect"),
     runs &&
       status === "dead" &&
       form("Hold a funeral", "flame", "hold_funeral", undefined, { characters: [character] }),

@@ -1,11 +1,12 @@
 /** A character's sheet: a player's own page, and a dialog for everyone else. */
 
-import { controls, helps, isDead, nameOf } from "../core/cast.js";
+import { isDead, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
 import { isWide } from "../core/screen.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
+import { controls, maySendFor } from "../forms/permissions.js";
 import { reworded } from "../forms/wounds.js";
 import { traced } from "../history/why.js";
 import { action } from "../parts/acting.js";
@@ -94,7 +95,8 @@ function head(id, trace, acts, isOwn) {
     h(
       "div.chips",
       stateTags(character),
-      (acts || helps(id)) && action("Condition", () => openConditions(id), { icon: "plus", look: "small quiet" }),
+      maySendFor("add_condition", id) &&
+        action("Condition", () => openConditions(id), { icon: "plus", look: "small quiet" }),
     ),
     supplies.length > 0 && h("div.supplies", supplies),
     character.hp && deeds(id, acts),
@@ -121,6 +123,7 @@ function jumps(parts) {
 function deeds(id, acts) {
   /** @param {string} label @param {string} type @param {IconName} icon */
   const help = (label, type, icon) =>
+    maySendFor(type, id) &&
     action(label, () => openCommand(type, { character: id }, { only: ["amount"], title: `${label}: ${nameOf(id)}` }), {
       icon,
     });
@@ -130,8 +133,7 @@ function deeds(id, acts) {
       action("Wound", () => openWound(id), { icon: "drop", "aria-label": "Wound or heal" }),
       deedsOf(id).map(({ label, icon, run }) => action(label, run, { icon })),
     ],
-    !acts &&
-      helps(id) && [help("Heal", "heal", "drop"), help(reworded("Temporary hit points"), "grant_temp_hp", "shield")],
+    !acts && [help("Heal", "heal", "drop"), help(reworded("Temporary hit points"), "grant_temp_hp", "shield")],
     iconButton("more", `More for ${nameOf(id)}`, () => openSheetMenu(id), { look: "square" }),
   );
 }

@@ -1,6 +1,6 @@
 /** The shop that the party is in: its wares, and the ways to buy, sell and stock it. */
 
-import { handles, living, ownCharacters } from "../core/cast.js";
+import { living, ownCharacters } from "../core/cast.js";
 import { perSeat } from "../core/eyes.js";
 import { shown } from "../core/lens.js";
 import { goTo } from "../core/place.js";
@@ -9,6 +9,7 @@ import { withLooks } from "../core/stacks.js";
 import { h } from "../core/view.js";
 import { matcher } from "../core/words.js";
 import { openCommand } from "../forms/command.js";
+import { handlesGear } from "../forms/permissions.js";
 import { action, iconAction } from "../parts/acting.js";
 import { button, textInput } from "../parts/controls.js";
 import { empty, section, tag } from "../parts/layout.js";
@@ -36,7 +37,7 @@ export function shopSection() {
         action("Close the shop", { type: "close_shop" }, { look: "small quiet" }),
       ],
     ],
-    handles() && h("p", [...buyers(), undefined].map(funds).join(" ")),
+    handlesGear() && h("p", [...buyers(), undefined].map(funds).join(" ")),
     listed.length
       ? h("ul.rows.tight", listed.map(wareRow))
       : empty(names.length ? "It has nothing of that name." : "Its shelves are empty."),
@@ -57,7 +58,7 @@ function wareRow(name) {
       description && h("p.hint", description),
     ),
     h("span", priced(price)),
-    handles() && stock !== 0 && action("Buy", () => openBuying(name), { ...SMALL, "aria-label": `Buy ${name}` }),
+    handlesGear() && stock !== 0 && action("Buy", () => openBuying(name), { ...SMALL, "aria-label": `Buy ${name}` }),
     shown.isGm && iconAction("close", `Withdraw ${name}`, { type: "stock_shop", withdraw: [name] }),
   );
 }

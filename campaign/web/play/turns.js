@@ -1,12 +1,13 @@
 /** Initiative: whose turn it is, and who comes next. */
 
-import { controls, isDead, living, named, nameOf } from "../core/cast.js";
+import { isDead, living, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { momentOf } from "../core/moment.js";
 import { ruleSets } from "../core/rulesets.js";
 import { takesTurns } from "../core/turn-taking.js";
 import { h } from "../core/view.js";
 import { openCommand } from "../forms/command.js";
+import { controls } from "../forms/permissions.js";
 import { act, action, iconAction } from "../parts/acting.js";
 import { button } from "../parts/controls.js";
 import { openMenu } from "../parts/dialogs.js";

@@ -1,7 +1,7 @@
 /** One line that reaches everything from the keyboard: "2d6+3", "mira 5", "rest", "history". */
 
 import { Problem } from "../core/api.js";
-import { controls, everyone, handles, living, named, nameOf } from "../core/cast.js";
+import { everyone, living, named, nameOf } from "../core/cast.js";
 import { shown } from "../core/lens.js";
 import { cutTo, live } from "../core/live.js";
 import { isSplit } from "../core/party.js";
@@ -12,8 +12,8 @@ import { matcher } from "../core/words.js";
 import { offeredCommands } from "../forms/catalog.js";
 import { hasChoices } from "../forms/choices.js";
 import { openCommand } from "../forms/command.js";
-import { eligible } from "../forms/eligible.js";
 import { isPossible } from "../forms/offered.js";
+import { controls, eligible, handlesGear } from "../forms/permissions.js";
 import { schemas } from "../forms/schemas.js";
 import { plain } from "../forms/wording.js";
 import { MAY_CORRECT, openCorrection } from "../history/correction.js";
@@ -101,7 +101,7 @@ const NEEDS = {
   share_page: () => isSplit() && !shown.isGm,
   undo: mayUndo,
   redo: latestUndo,
-  add_loot: () => handles(),
+  add_loot: () => handlesGear(),
   set_portrait: () => everyone().some(controls),
   retarget: () => correctable("retarget"),
   overrule_result: () => correctable("overrule_result"),

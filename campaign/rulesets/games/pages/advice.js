@@ -19,7 +19,6 @@ import {
   valueNames,
 } from "./vocabulary.js";
 
-const FOR_GM = { isForGm: true };
 const MAGIC = { magic: ["effect"] };
 
 /** @param {Choice[]} choices */
@@ -82,9 +81,6 @@ export const effectFields = {
   Effect: { control: effectEditor },
   BaseEffect: { control: effectEditor },
   "create_character.features": { isRare: true },
-  "add_item.effect": FOR_GM,
-  "add_loot.effect": FOR_GM,
-  "edit_item.effect": FOR_GM,
   damage_type: { suggestions: () => words(damageTypes()) },
   condition: { suggestions: ({ character }) => words(conditionNames(character)) },
   ignore: { suggestions: borne },
@@ -140,8 +136,6 @@ export const effectFields = {
       (actionCalled(character, owed?.action ?? "").results ?? []).map((/** @type {Json} */ { name }) => name),
     );
   }),
-  "answer.dismiss": FOR_GM,
-  "answer.open": FOR_GM,
   "answer_all.characters": { choices: debtors },
 };
 

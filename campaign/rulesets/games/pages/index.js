@@ -131,8 +131,6 @@ export default {
       choices: ({ character, action = "" }) => named(possibleTargets(character, actionCalled(character, action))),
     },
     "act.force_result": { choices: ({ character, action = "" }) => resultsOf(actionCalled(character, action)) },
-    force_result: { isForGm: true },
-    "act.open": { isForGm: true },
   },
   offers: {
     ...effectOffers,

@@ -30,13 +30,13 @@ from campaign.rulesets.games.reactions import eligibility, offers, rerolls, reso
 from campaign.rulesets.games.reactions.resolution import Answer
 from campaign.rulesets.games.validation.formula_limits import require_no_spying
 from campaign.rulesets.kit import (
-    Amount,
     AnyLiving,
     Audience,
     Character,
     CharacterId,
     Contest,
     Extension,
+    ForcedDamage,
     Invalid,
     Modifiers,
     Name,
@@ -54,6 +54,7 @@ from campaign.rulesets.kit import (
     called,
     command,
     extends,
+    gm_only,
     is_seen,
     limits,
     listed,
@@ -108,10 +109,10 @@ class Act(Contest):
     modifiers: Modifiers = ()
     ignore: Ignored = ()
     secret: bool = False
-    open: bool = False
+    open: Annotated[bool, gm_only("roll in the open")] = False
     dice: Annotated[ActionDice | None, called("Real dice")] = None
-    force_result: Annotated[Name | None, called("Name the result")] = None
-    force_damage: Annotated[Amount | None, called("Force the damage")] = None
+    force_result: Annotated[Name | None, called("Name the result"), gm_only("overrule a result")] = None
+    force_damage: ForcedDamage = None
 
     @property
     def is_overruled(self) -> bool:
@@ -174,7 +175,7 @@ class Act(Contest):
             # The ask may have closed since then, when its condition ended.
             self.ask_in(scene, this.ask)
         else:
-            self._require_sayable(scene)
+            self._require_secret_alone()
         settled = self._calculate(scene, throws, this, ask)
         settlement, is_unseen = settled.settlement, bool(ask and ask.is_unseen)
         actor, *targets = (scene.state.characters[id] for id in (self.character, *self.targets))
@@ -222,9 +223,7 @@ class Act(Contest):
             raise Refused("That roll is no longer asked for. Undo it, or leave it.")
         return ask
 
-    def _require_sayable(self, scene: Scene) -> None:
-        if self.open:
-            scene.require_gm("roll in the open")
+    def _require_secret_alone(self) -> None:
         if self.secret and (set(self.targets) - {self.character} or self.open):
             raise Invalid("A `secret` action has no `targets`, and isn't `open`. Leave one out.", field="secret")
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from attrs import evolve
 from msgspec import structs
@@ -27,6 +27,7 @@ from campaign.rulesets.kit import (
     CharacterId,
     Command,
     Distinct,
+    Forced,
     Invalid,
     Modifiers,
     Name,
@@ -40,6 +41,7 @@ from campaign.rulesets.kit import (
     among,
     called,
     command,
+    gm_only,
     labelled,
     limits,
     listed,
@@ -161,29 +163,27 @@ class Answer(Command):
 
     character: Annotated[CharacterId, among("own", "sheet", "living")]
     ask: Name | None = None
-    dismiss: bool = False
+    dismiss: Annotated[bool, gm_only("dismiss a roll")] = False
     advantage: bool = False
     disadvantage: bool = False
     modifiers: Modifiers = ()
     ignore: Ignored = ()
     secret: bool = False
-    open: bool = False
+    open: Annotated[bool, gm_only("roll in the open")] = False
     dice: Annotated[ActionDice | None, called("Real dice")] = None
-    force: Annotated[Literal["success", "failure"] | None, called("Force the result")] = None
-    force_result: Annotated[Name | None, called("Name the result")] = None
-    reason: Name | None = None
+    force: Forced = None
+    force_result: Annotated[Name | None, called("Name the result"), gm_only("overrule a result")] = None
+    reason: Annotated[Name | None, gm_only("overrule a result")] = None
 
     def decide(self, scene: Scene) -> Telling:
         character, ask = self._owed(scene)
         if self.dismiss:
-            scene.require_gm("dismiss a roll")
             scene.record(AskClosed(character=character.id, ask=ask.id))
             if ask.is_unseen:
                 scene.whisper()
             roll = labelled(ask.action, ask.value and label_of(game_in(scene.state), ask.value))
             return lambda to: f"{to.who(character)} need not roll {roll}."
         act = self._act(scene, character, ask)
-        act.require_say(scene)
         return act.settle(scene, Throws.holding(scene, self.dice), Try(scene.actor.is_gm, ask.id))
 
     def question(self, scene: Scene) -> Question:

@@ -28,6 +28,7 @@ from campaign.rulesets.kit import (
     called,
     command,
     extends,
+    gm_only,
     name_to_define,
     require_room,
 )
@@ -191,7 +192,7 @@ class Features(CreateCharacter.Hooks):
 
 @extends(Traits)
 class MagicGear(Traits.Hooks):
-    effect: Annotated[Effect | None, called("Effect while worn")] = None
+    effect: Annotated[Effect | None, called("Effect while worn"), gm_only("add magic gear")] = None
     actions: Annotated[Few[Action] | None, called("Actions while worn")] = None
     slot: Annotated[Name, Meta(description="Gear from a compendium arrives worn unless its slot is taken.")] | None = (
         None

@@ -51,13 +51,11 @@ export default {
   rollsDamage: true,
 
   fields: {
-    levels: { isForGm: true, isRare: true },
+    levels: { isRare: true },
     skill: { suggestions: ({ character }) => Object.keys(shown.state.characters[character]?.levels ?? {}) },
     armor: { suggestions: () => armors().map(([name]) => name) },
     gun: { choices: atHand("gun"), isDependent: true },
     "reload.item": { choices: () => gearChoices(mayReload) },
-    defense: { isForGm: true },
-    soak: { isForGm: true },
   },
   offers: {
     reload: { icon: "loop", when: mayReload },
