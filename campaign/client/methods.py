@@ -27,6 +27,8 @@ class async_or_blocking(Generic[P, T]):
             return client._wait_for(partial(method, client._async_client, *args, **kwargs))
 
         self._async, self._blocking = method, wait
+        self.signature: Callable[[], Signature] | None = None
+        """Gives the signature for `help`, if it isn't the method's own. That is too slow to work out on import."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self._async.__name__ = self._blocking.__name__ = name
@@ -39,6 +41,8 @@ class async_or_blocking(Generic[P, T]):
     def __get__(self, client: "Methods", owner: type) -> Callable[P, Coroutine[Any, Any, T]]: ...
     def __get__(self, client: object, owner: type) -> Any:
         function: Any = self._blocking if issubclass(owner, Blocking) else self._async
+        if self.signature and not hasattr(function, "__signature__"):
+            function.__signature__ = self.signature()
         return function.__get__(client, owner)
 
 
@@ -66,12 +70,13 @@ def asks(query: Any, part: Callable[[Any], Any] | None = None) -> Any:
         answer = await self._http.ask(query(*args, **kwargs))
         return part(answer) if part else answer
 
-    method.__doc__, vars(method)["__signature__"] = query.__doc__, _signature(query, part)
-    return async_or_blocking(method)
+    method.__doc__ = query.__doc__
+    made = async_or_blocking(method)
+    made.signature = partial(_signature, query, part)
+    return made
 
 
 def _signature(query: Any, part: Callable[[Any], Any] | None) -> Signature:
-    """Build the signature that `help` shows."""
     types, answer = get_type_hints(query), answer_type(query)
     fields = (each.replace(annotation=types[name]) for name, each in signature(query).parameters.items())
     # Given the types of the answer's fields in place of their values, `part` picks its own type.

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from datetime import date
 from pathlib import Path
 from threading import Event, Thread
+from typing import TYPE_CHECKING
 
 import click
 
@@ -15,7 +16,9 @@ from campaign.cli.output import print_json, say, showing_progress, strip_control
 from campaign.files import plain_name
 from campaign.problems import Problem, Refused
 from campaign.prose import counted
-from campaign.wire.campaigns import Invitation, Job, JobKind
+
+if TYPE_CHECKING:
+    from campaign.wire.campaigns import Invitation, Job, JobKind
 
 OLD_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 NEW_FILE = click.Path(path_type=Path)
@@ -34,7 +37,7 @@ def new_file(given: Path | None, usual_name: str) -> Path:
 
 
 @contextmanager
-def _following(jobs: Callable[[], list[Job]], kind: JobKind, title: str) -> Iterator[None]:
+def _following(jobs: Callable[[], "list[Job]"], kind: "JobKind", title: str) -> Iterator[None]:
     """Show a progress bar for the server job that the `with` block starts."""
     finished = Event()
 
@@ -92,7 +95,7 @@ def import_campaign(connector: Connector, file: Path, as_json: bool) -> None:
     _announce(made, f"Imported {file.name}.", as_json)
 
 
-def _announce(made: Invitation, what: str, as_json: bool) -> None:
+def _announce(made: "Invitation", what: str, as_json: bool) -> None:
     if as_json:
         print_json(made)
     else:

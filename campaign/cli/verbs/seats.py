@@ -9,11 +9,11 @@ from campaign.cli.group import cli
 from campaign.cli.names import Names
 from campaign.cli.output import print_json, print_table, say
 from campaign.cli.parties import PartyNames
-from campaign.wire.campaigns import SeatInfo
 from events.seat import Role
 
 if TYPE_CHECKING:
     from campaign.client import Client
+    from campaign.wire.campaigns import SeatInfo
 
 _characters = click.option("--character", "characters", multiple=True, metavar="NAME", help="Repeat it for several.")
 
@@ -120,7 +120,7 @@ def reissue_owner_link(connector: Connector, as_json: bool) -> None:
         say(f"Any older owner's link has stopped working. The new one:\n{made.link}")
 
 
-def _print_seats(client: "Client", seats: list[SeatInfo], as_json: bool) -> None:
+def _print_seats(client: "Client", seats: "list[SeatInfo]", as_json: bool) -> None:
     if as_json:
         print_json(seats)
         return
