@@ -10,6 +10,7 @@ import pytest
 
 from campaign.client import AsyncClient, AsyncOwner, Client, Owner
 from campaign.problems import HasDependents, Invalid, Unauthorized, Unavailable
+from campaign.rulesets.era.wire import RangeQuery
 from campaign.wire.history import RetiredQuery
 from tests.support.cast import hero, lurker
 from tests.support.sound import noise
@@ -31,6 +32,16 @@ def test_a_query_with_no_method_of_its_own_can_be_asked(gm):
     gm.send(hero())
     gm.do("retire", characters=["mira"])
     assert [each.name for each in gm.ask(RetiredQuery()).characters] == ["Mira"]
+
+
+def test_a_rule_sets_read_is_a_method_of_both_clients(gm):
+    async def ask():
+        async with AsyncClient(str(gm.link)) as client:
+            return await client.damage_by_range(grains=500)
+
+    answer = gm.ask(RangeQuery(grains=500))
+    assert answer.yards and gm.damage_by_range(grains=500) == asyncio.run(ask()) == answer
+    assert not hasattr(gm, "worst_arrow")
 
 
 def test_a_refusal_is_raised_with_all_its_fields(gm):

@@ -87,9 +87,17 @@ def test_a_player_resists_only_for_their_own_and_a_foe_in_secret(server, gm):
     assert resisted.working and not ana.log(after=resisted.position - 1)
 
 
+def test_it_brings_a_route_of_its_own(server, gm):
+    gm.do("take_stress", character="mira", amount=3)
+    gm.do("take_stress", character="miller", amount=1)
+    assert server.ask(gm, "GET", "/strained?least=2").json() == ["mira"]
+    assert server.ask(gm, "GET", "/strained?least=many").json()["field"] == "least"
+    assert server.ask(server.invite(gm, "Ana"), "GET", "/strained").status_code == 403
+
+
 def test_the_manual_shows_the_example_as_it_is():
     root = Path(__file__).parents[1]
-    source = (root / "examples/stress/campaign_stress/__init__.py").read_text("utf-8")
+    source = "".join(file.read_text("utf-8") for file in (root / "examples/stress/campaign_stress").rglob("*.py"))
     blocks = re.findall(r"```python\n(.*?)```", (root / "docs/rule-sets.md").read_text("utf-8"), re.DOTALL)
     lines = [line for block in blocks for line in block.splitlines()]
     assert lines and [line for line in lines if line not in source.splitlines()] == []

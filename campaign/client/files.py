@@ -15,8 +15,7 @@ from campaign.wire.bestiary import (
 )
 from campaign.wire.calendar import CalendarFileQuery, CalendarReport
 from campaign.wire.campaigns import AudioQuery, ExportQuery, PictureQuery, StoredAudio, StoredPicture
-from campaign.wire.compendium import CompendiumFileQuery, EntriesExportQuery, ImportReport
-from campaign.wire.games import GameFileQuery, GameUpdateQuery
+from campaign.wire.games import CompendiumFileQuery, EntriesExportQuery, GameFileQuery, GameUpdateQuery, ImportReport
 from campaign.wire.rosters import CharacterFileQuery, RollsCsvQuery, RosterCsvQuery, RosterPreview, RosterQuery
 from projections.views.entry import SeenEntry
 

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from types import NoneType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from campaign.client.blocking import AsyncBase, Blocking, blocking_iterator
@@ -14,7 +14,6 @@ from campaign.client.http import PATIENCE_SECONDS
 from campaign.client.methods import asks, async_or_blocking
 from campaign.client.world import WorldMethods
 from campaign.problems import Invalid
-from campaign.rulesets.era import wire as era
 from campaign.wire import campaigns as wire
 from campaign.wire.odds import Odds
 from events.seat import Role
@@ -42,20 +41,6 @@ class SeatMethods(FileMethods, HistoryMethods, WorldMethods):
     async def odds(self, type: str, /, **fields: Any) -> Odds:
         """The odds of a roll, a check or an attack, given as you would give it to `do`. Nothing is rolled."""
         return await self._http.call("POST", f"{self._base}/odds", Odds, body={"type": type, **fields})
-
-    @async_or_blocking
-    async def best_arrow(
-        self,
-        character: str,
-        yards: float,
-        *,
-        bow: str | None = None,
-        target: str | None = None,
-        armor: str | None = None,
-    ) -> era.BestArrows:
-        """Each sort of arrow that a character carries, the best first."""
-        query = era.BestArrowQuery(character, yards, bow, target, armor)
-        return await self._http.call("GET", f"{self._base}/best-arrow", era.BestArrows, query=query)
 
     @async_or_blocking
     async def archive(self, archived: bool = True) -> wire.CampaignInfo:
@@ -105,6 +90,20 @@ class SeatMethods(FileMethods, HistoryMethods, WorldMethods):
 
     def _seat(self, seat: str) -> str:
         return f"{self._base}/seats/{quote(seat, safe='')}"
+
+    # A type checker that saw this would accept any misspelt method. It knows these reads through `ask`.
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """Find an installed rule set's `Query` by the name of the function that answers it."""
+            if not name.startswith("_"):
+                from campaign.engine.rulesets import installed
+
+                for rule_set in installed().values():
+                    for query, answer in rule_set.questions.items():
+                        if answer.__name__ == name and not isinstance(query, str):
+                            return asks(query).__get__(self, type(self))
+            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}", name=name, obj=self)
 
 
 class AsyncClient(AsyncBase, SeatMethods):

@@ -11,6 +11,7 @@ from campaign.engine.columns import Column
 from campaign.engine.money import Coin
 from campaign.engine.scene import Scene
 from campaign.problems import Refused
+from campaign.wire.query import Query
 from events.catalog import import_features
 from events.rulesets import load_rule_sets
 from events.turns import ConditionBegan, Until
@@ -32,6 +33,15 @@ class Shipped(NamedTuple):
     title: str
     about: str
     command: Mapping[str, object]
+
+
+class CharacterFiles(NamedTuple):
+    """How a rule set reads and writes the file of one character, which a roster's import also takes."""
+
+    read: Callable[[bytes, str | None, str], tuple[Mapping[str, object], bytes | None]]
+    """Turns a file, its encoding and the campaign's rules into a command and a portrait. It may run in a worker."""
+    write: Callable[[State, Character, bool], object]
+    """Gives a sheet's file as JSON: the game master's if the last argument is true, and else the table's."""
 
 
 class EffectHooks:
@@ -108,8 +118,13 @@ class RuleSet:
     effects: EffectHooks | None = None
     read_damage: Callable[[Scene, str], object] = lambda scene, damage: scene.parse(damage)
     """Refuses a weapon's `damage` if its attacks couldn't throw that."""
-    questions: Mapping[str, Callable[[Scene, Any], Callable[[], Any]]] = Factory(dict)
-    """Odds endpoints, each a GET under a campaign's path. Each turns its query into a calculation to run elsewhere."""
+    questions: Mapping[str | type[Query[Any]], Callable[[Scene, Any], Callable[[], Any]]] = Factory(dict)
+    """Reads, by `Query` or by path under the campaign's. Each turns its query into a calculation to run elsewhere."""
+    routes: str | None = None
+    """A package of other HTTP endpoints, which only the server imports."""
+    character_files: CharacterFiles | None = None
+    for_creatures: Callable[[State], tuple[Mapping[str, Any], Sequence[str]]] = lambda state: ({}, ())
+    """Gives the actions, as JSON by name, and the names of the spells that imported creatures are matched against."""
     games: Callable[[], Mapping[str, Shipped]] = dict
     """Gives the games that it ships, by the name that a new campaign's `game` takes."""
     pages: Path | None = None

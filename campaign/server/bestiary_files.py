@@ -3,32 +3,25 @@
 import re
 from typing import Any
 
-import msgspec
-
 from campaign.commands.bestiary import creature_in
+from campaign.engine.rulesets import kept_in
 from campaign.files import decode_text, encoding_named
 from campaign.rosters.faults import combine_faults
 from campaign.rosters.monsters.draft import Rules, letters
 from campaign.rosters.monsters.files import Imported, creatures_from, in_vault, listed_in, written_in
 from campaign.rosters.reading import read_roster
 from campaign.rosters.spreadsheets import is_workbook
-from campaign.rulesets.games.actions.plans import in_full
-from campaign.rulesets.games.compendium.library import shipped_of_a_kind
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.wire.validation import read_json_file, without_remarks
-from projections.games.compendium import OwnEntry
-from projections.games.sheet import game_in
 from projections.views.state import Json
 
 
 def rules_of(loaded: LoadedCampaign) -> Rules:
     """Return the campaign's actions and spell names, which imported creatures are matched against."""
-    game = game_in(loaded.state)
-    shipped = (each.name for each in shipped_of_a_kind(game.compendium, "spell").values())
-    own = (each.name for each in loaded.state[OwnEntry].values() if each.kind == "spell")
+    offered = [each.for_creatures(loaded.state) for each in kept_in(loaded.state.campaign.rules)]
     return Rules(
-        {name: msgspec.to_builtins(in_full(each, game)) for name, each in game.actions.items()},
-        {letters(name): name for name in (*shipped, *own)},
+        {name: action for actions, _ in offered for name, action in actions.items()},
+        {letters(name): name for _, spells in offered for name in spells},
     )
 
 

@@ -19,6 +19,7 @@ from starlette.routing import Route
 from campaign import limits
 from campaign.archive.scratch_space import scratch_folder
 from campaign.engine.extensions import with_extensions
+from campaign.engine.rulesets import installed
 from campaign.problems import Forbidden, Invalid, NotFound, Problem, TooLarge, Unauthorized, Unavailable
 from campaign.prose import byte_size
 from campaign.runtime.host import Host
@@ -309,7 +310,9 @@ def answers(
 
 @cache
 def endpoints() -> list[Endpoint]:
-    import_features("campaign.server.routes")
+    """Return the server's own endpoints, and then those of the installed rule sets."""
+    for package in ("campaign.server.routes", *(each.routes for each in installed().values() if each.routes)):
+        import_features(package)
     return _declared
 
 

@@ -1,4 +1,4 @@
-"""Requests and answers about campaigns, game files, seats, background jobs and uploads."""
+"""Requests and answers about campaigns, seats, background jobs and uploads."""
 
 from typing import Annotated, Any, Literal
 
@@ -15,41 +15,6 @@ class NewCampaign(Struct, omit_defaults=True):
     name: Name
     rules: Name | None = None
     game: Name | None = None
-
-
-class ShippedGame(Struct):
-    name: str
-    title: str
-    about: str
-    rules: str
-
-
-class GameQuery(Struct):
-    preview: bool = False
-
-
-NameKind = Literal["value", "resource", "condition", "tag", "result", "action", "die"]
-
-
-class GameWarning(Struct):
-    """The game uses a `name` that it doesn't declare. `likely` is the declared one that comes closest, if any does."""
-
-    key: str
-    line: int | None
-    kind: NameKind
-    name: str
-    likely: str | None
-    text: str
-
-
-class GameCheck(Struct):
-    """A file that can be played. Its actions read the `undefined` values, which sheets must bring themselves."""
-
-    name: str
-    values: int
-    actions: int
-    undefined: list[str]
-    warnings: list[GameWarning]
 
 
 class Invitation(Struct):

@@ -30,7 +30,6 @@ def known_armors(scene: Scene) -> dict[str, Pool]:
 
 
 def best_arrow(scene: Scene, query: BestArrowQuery) -> Callable[[], BestArrows]:
-    """Each sort of arrow that a character carries, by the mean damage of one shot at this range."""
     archer = scene.own_character(query.character)
     bow = wielded(scene, archer, query.bow, "bow")
     target = scene.character(query.target) if query.target else None
@@ -65,7 +64,6 @@ def _ranked(shots: list[tuple[ArrowOdds, Pool | None]], armor: str, soak: Pool) 
 
 
 def damage_by_range(scene: Scene, query: RangeQuery) -> Callable[[], DamageByRange]:
-    """The mean damage of an arrow's hit, at each range and against each armor."""
     if (query.arrow is None) == (query.grains is None):
         raise Invalid("Give either an `arrow` or its `grains`.", field="arrow")
     traits = traits_known(scene, scene.item(query.arrow)) if query.arrow else {"grains": query.grains or 0}

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from campaign.rulesets.combat import house
-from campaign.rulesets.era import advice, gear, rules, sheet
+from campaign.rulesets.era import advice, gear, rules, sheet, wire
 from campaign.rulesets.kit import Pool, RuleSet
 
 ERA = RuleSet(
@@ -18,6 +18,6 @@ ERA = RuleSet(
     usual_hp=lambda scene: house.house(scene).peasant_hp,
     initiative=lambda scene, character: rules.CHECK_DICE.notation,
     read_damage=lambda scene, damage: Pool.parse(damage),
-    questions={"best-arrow": advice.best_arrow, "damage-by-range": advice.damage_by_range},
+    questions={wire.BestArrowQuery: advice.best_arrow, wire.RangeQuery: advice.damage_by_range},
     pages=Path(__file__).parent / "pages",
 )

@@ -4,17 +4,7 @@ from msgspec import Struct
 
 from campaign.wire.fields import CharacterId, ItemId, Name, Positive, Reach
 from campaign.wire.odds import Chance
-
-
-class BestArrowQuery(Struct, omit_defaults=True):
-    """`armor` is the one to reckon with if there is no `target`, or if the target's armor is unknown."""
-
-    character: CharacterId
-    yards: Reach
-    bow: ItemId | None = None
-    target: CharacterId | None = None
-    armor: Name | None = None
-    ceiling_feet: Reach | None = None
+from campaign.wire.query import C, Query
 
 
 class ArrowOdds(Struct, omit_defaults=True):
@@ -36,11 +26,19 @@ class BestArrows(Struct):
     armor: str
 
 
-class RangeQuery(Struct, omit_defaults=True):
-    """Give an `arrow`, or a weight in `grains`."""
+class BestArrowQuery(Query[BestArrows]):
+    """Each sort of arrow that a character carries, by the mean damage of one shot at this range.
 
-    arrow: ItemId | None = None
-    grains: Positive | None = None
+    `armor` is the one to reckon with if there is no `target`, or if the target's armor is unknown.
+    """
+
+    url = C + "/best-arrow"
+    character: CharacterId
+    yards: Reach
+    bow: ItemId | None = None
+    target: CharacterId | None = None
+    armor: Name | None = None
+    ceiling_feet: Reach | None = None
 
 
 class DamageByRange(Struct):
@@ -48,3 +46,11 @@ class DamageByRange(Struct):
 
     yards: list[int]
     armors: dict[str, list[float | None]]
+
+
+class RangeQuery(Query[DamageByRange]):
+    """The mean damage of a hit, at each range and against each armor. Give an `arrow`, or a weight in `grains`."""
+
+    url = C + "/damage-by-range"
+    arrow: ItemId | None = None
+    grains: Positive | None = None

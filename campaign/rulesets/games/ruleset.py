@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from campaign.rulesets.games import files, game, values
+from campaign.rulesets.games import file_hooks, files, game, values
 from campaign.rulesets.games.compendium import library
 from campaign.rulesets.games.play.triggers import Triggers
 from campaign.rulesets.games.sheets import breakdown, columns, summaries
-from campaign.rulesets.kit import ItemKind, RuleSet
+from campaign.rulesets.kit import CharacterFiles, ItemKind, RuleSet
 
 GAMES = RuleSet(
     name="other",
@@ -34,4 +34,7 @@ GAMES = RuleSet(
     effects=Triggers(),
     item_kinds=(ItemKind("gear", ("effect", "actions", "slot")), ItemKind("weapon", ("effect", "actions", "slot"))),
     questions={"value": breakdown.value_made_up, "actions": summaries.actions_in_figures},
+    routes="campaign.rulesets.games.routes",
+    character_files=CharacterFiles(file_hooks.read_character, file_hooks.write_character),
+    for_creatures=file_hooks.actions_and_spells,
 )

@@ -23,7 +23,7 @@ from campaign.engine.command import Command, Telling, Told, command, parse_comma
 from campaign.engine.contest import Contest, Forced, ForcedDamage, Modifiers, opponent
 from campaign.engine.definitions import FormerName, Replace, name_to_define
 from campaign.engine.extensions import Added, Changes, Extension, extends
-from campaign.engine.rulesets import ItemKind, RuleSet, Shipped
+from campaign.engine.rulesets import CharacterFiles, ItemKind, RuleSet, Shipped
 from campaign.engine.scene import Scene, find, living, require_room, standing
 from campaign.engine.throws import RealDice, Throws
 from campaign.problems import Forbidden, Invalid, NotFound, Problem, Refused
@@ -54,6 +54,7 @@ from campaign.wire.fields import (
     among,
     gm_only,
 )
+from campaign.wire.query import C, Query
 from campaign.wire.validation import about_field, as_known, one_of, plain, suggestion
 from events.catalog import Event, event
 from events.character import CharacterCreated
@@ -76,7 +77,7 @@ AnyLiving = Living
 
 __all__ = [  # noqa: RUF022
     # The rule set and its settings
-    "RuleSet", "ItemKind", "Shipped", "Settings", "settings", "number", "limits",
+    "RuleSet", "ItemKind", "Shipped", "CharacterFiles", "Settings", "settings", "number", "limits",
     # Events, and the marks that say who sees a field
     "Event", "event", "Subject", "SheetOf", "Gear", "Public", "OnSheet", "Named", "Secret", "Internal",
     # Records and folds
@@ -105,6 +106,8 @@ __all__ = [  # noqa: RUF022
     "extends", "Extension", "Changes", "CreateCharacter", "Retire", "CharacterCreated", "EditCharacter", "SetValues",
     "Overrule", "SheetEdited", "ValuesSet", "ValuesOverruled", "Rest", "Rested", "Gain", "Award", "NewItem", "Traits",
     "SetHouseRules", "OverruleResult", "Retarget",
+    # Reads
+    "Query", "C",
     # Columns of a roster
     "Column", "Family", "edits", "sets", "cells",
 ]  # fmt: skip

@@ -9,8 +9,7 @@ from campaign.rosters.kinds import is_pdf
 from campaign.rosters.matching import match
 from campaign.rosters.pdf_form import Field, fields_of
 from campaign.rosters.spreadsheets import is_workbook
-from campaign.wire.campaigns import GameWarning, NameKind
-from campaign.wire.compendium import ImportReport
+from campaign.wire.games import GameWarning, ImportReport, NameKind
 from campaign.wire.validation import read_json, read_json_file, validate, without_remarks
 
 __all__ = [  # noqa: RUF022

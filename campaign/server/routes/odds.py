@@ -14,7 +14,7 @@ from campaign.engine.scene import Scene
 from campaign.problems import Problem, RateLimited, TooLarge, Unavailable
 from campaign.server.endpoint import Call, answers, endpoint
 from campaign.wire import odds as wire
-from campaign.wire.query import C
+from campaign.wire.query import C, Query
 
 T = TypeVar("T")
 
@@ -70,7 +70,7 @@ async def read_roll(call: Call, query: wire.ReadingQuery) -> wire.Reading:
     return wire.Reading(roll.reading, roll.label, roll.secret, roll.blind, sorted(roll.names))
 
 
-def _serve(path: str, set_up: Callable[[Scene, Any], Callable[[], Any]]) -> None:
+def _serve(asked: str | type[Query[Any]], set_up: Callable[[Scene, Any], Callable[[], Any]]) -> None:
     """Make an endpoint of one of a rule set's `questions`, with the types and the description that it has."""
 
     async def answer(call: Call, query: Any) -> Any:
@@ -79,7 +79,10 @@ def _serve(path: str, set_up: Callable[[Scene, Any], Callable[[], Any]]) -> None
     hints = get_type_hints(set_up)
     answer.__name__, answer.__doc__ = set_up.__name__, set_up.__doc__
     answer.__annotations__ |= {"query": hints["query"], "return": get_args(hints["return"])[-1]}
-    endpoint("GET", f"{C}/{path}", "seat")(answer)
+    if isinstance(asked, str):
+        endpoint("GET", f"{C}/{asked}", "seat")(answer)
+    else:
+        answers(asked)(answer)
 
 
 for rule_set in installed().values():

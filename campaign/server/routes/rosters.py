@@ -8,17 +8,17 @@ from starlette.responses import Response
 
 from campaign import limits
 from campaign.engine.command import Told, parse_command
+from campaign.engine.rulesets import CharacterFiles, kept_in
 from campaign.files import ENCODINGS
 from campaign.history.changes import changes_between
 from campaign.history.rolls import write_rolls
-from campaign.problems import NotFound, Problem, TooLarge
+from campaign.problems import NotFound, Problem, Refused, TooLarge
 from campaign.prose import byte_size
 from campaign.rosters.columns import PARTY
 from campaign.rosters.faults import combine_faults, unknown_references
 from campaign.rosters.kinds import is_a_character
 from campaign.rosters.reading import Roster, read_roster
 from campaign.rosters.writing import roster_csv
-from campaign.rulesets.games.heroes.sheet_file import file_of
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.downloads import download_from_the_log
 from campaign.server.endpoint import Call, answers, endpoint
@@ -70,13 +70,21 @@ def _refusal(book: LoadedCampaign, gm: Seat, roster: Roster) -> Problem:
     return combine_faults([*roster.faults, *unknown_references(scene, roster.rows)])
 
 
+def _character_files(loaded: LoadedCampaign) -> CharacterFiles:
+    """Return the format of the campaign's own rule set, or else that of another which it keeps."""
+    rules = loaded.state.campaign.rules
+    for each in sorted(kept_in(rules), key=lambda each: each.name != rules):
+        if each.character_files:
+            return each.character_files
+    raise Refused("This campaign's rules have no file for one character. Use a roster.")
+
+
 async def _import_character(
     call: Call, content: bytes, query: RosterQuery, party: bool | None, key: str | None
 ) -> SeenEntry | RosterPreview:
-    from campaign.rulesets.games.heroes.readers.files import read_with_portrait
-
-    file, portrait = await read_upload(call, read_with_portrait, content, query.encoding)
-    command = {"type": "import_character", "file": file, "party": party}
+    files = await call.campaign.read(_character_files)
+    read, portrait = await read_upload(call, files.read, content, query.encoding)
+    command = {**read, "party": party}
     if query.preview:
         async with call.turn():
             return await call.campaign.read(lambda book: _tried(call, book, command))
@@ -128,7 +136,9 @@ async def export_character(call: Call, query: CharacterFileQuery) -> Response:
         character = state.characters.get(query.character)
         if character is None or not Sight(state, is_gm=is_gm).sees_sheet(character.id):
             raise NotFound("This seat sees no such sheet. Choose one of the party's.", field="character")
-        return json.encode(file_of(state, character, is_gm=is_gm)), state.get(Portrait, character.id).portrait
+        return json.encode(_character_files(book).write(state, character, is_gm)), state.get(
+            Portrait, character.id
+        ).portrait
 
     content, portrait = await call.campaign.read(write)
     if portrait:

@@ -1,4 +1,4 @@
-"""Requests that concern no campaign: health, the reference, the clock and QR codes."""
+"""Requests that concern no campaign: health, the reference, what is installed, the clock and QR codes."""
 
 from typing import Annotated, Any
 
@@ -7,7 +7,7 @@ from sqlalchemy import literal, select
 from starlette.responses import Response
 
 from campaign.clock import now
-from campaign.engine.rulesets import installed
+from campaign.engine.rulesets import installed, shipped_games
 from campaign.engine.schemas import command_schemas
 from campaign.runtime.live import stopping
 from campaign.server.endpoint import Call, answers, endpoint
@@ -69,6 +69,24 @@ async def list_rule_sets(call: Call) -> RuleSets:
     """The rule sets that are installed. A new campaign's `rules` is the name of one."""
     found = [RuleSetInfo(each.name, each.title, each.about) for each in installed().values()]
     return RuleSets(found, DEFAULT_RULES)
+
+
+class ShippedGame(Struct):
+    name: str
+    title: str
+    about: str
+    rules: str
+
+
+class ShippedGames(Struct):
+    games: list[ShippedGame]
+
+
+@endpoint("GET", "/api/games", "token")
+async def list_games(call: Call) -> ShippedGames:
+    """The games that come with the server. A new campaign's `game` is the name of one."""
+    games = shipped_games().items()
+    return ShippedGames([ShippedGame(name, each.title, each.about, rules) for name, (rules, each) in games])
 
 
 class ServerTime(Struct):

@@ -164,5 +164,6 @@ STRESS = RuleSet(
     about="Stress that tips into trauma.",
     packages=[__name__],
     named_values=lambda scene, character: {"stress": scene.state.get(Nerves, character.id).stress},
+    routes=f"{__name__}.routes",
     pages=Path(__file__).parent / "pages",
 )

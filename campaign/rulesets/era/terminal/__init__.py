@@ -26,10 +26,12 @@ def arrows(
     as_json: bool,
 ) -> None:
     """Rank an archer's arrows for a shot at a range."""
+    from campaign.rulesets.era.wire import BestArrowQuery
+
     with connector.client() as client:
         names = Names(client)
         archer, target = (names.resolve(name, {"x-ref": "character"}) for name in (archer, target))
-        best = client.best_arrow(archer, yards, bow=names.resolve(bow, {"x-ref": "item"}), target=target, armor=armor)
+        best = client.ask(BestArrowQuery(archer, yards, names.resolve(bow, {"x-ref": "item"}), target, armor))
     if as_json:
         print_json(best)
         return

@@ -4,21 +4,27 @@ from typing import Any
 
 from msgspec import Struct
 
-from campaign.engine.command import parse_command
-from campaign.engine.deciding import where_it_happens
-from campaign.engine.scene import Scene
-from campaign.problems import Invalid
 from campaign.rulesets.games.compendium.proposals import ProposeCharacter, make
 from campaign.rulesets.games.compendium.sheets import Advance, Choose
-from campaign.runtime.loaded import LoadedCampaign
-from campaign.server.endpoint import Call, endpoint
-from campaign.wire.query import C
-from events.character import CharacterCreated
+from campaign.rulesets.kit import (
+    C,
+    Character,
+    CharacterCreated,
+    Invalid,
+    Item,
+    Scene,
+    parse_command,
+    show_part,
+)
+from campaign.rulesets.kit.common import held_by
+from campaign.rulesets.kit.past import Log
+from campaign.rulesets.kit.routes import (
+    Call,
+    LoadedCampaign,
+    endpoint,
+    where_it_happens,
+)
 from events.games.compendium import Choice, ChoiceOpened
-from events.store.log import Log
-from projections.gear import held_by
-from projections.state import Character, Item
-from projections.views.state import show_part
 
 
 class SheetPreview(Struct):

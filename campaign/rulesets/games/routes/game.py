@@ -1,26 +1,13 @@
 """A campaign's game, as a TOML file."""
 
-from msgspec import Struct
-from starlette.responses import Response
-
-from campaign import limits
-from campaign.engine.rulesets import shipped_games
-from campaign.files import decode_text
-from campaign.problems import Invalid, NotFound
 from campaign.rulesets.games.editions import Update
-from campaign.rulesets.games.files import file_of, shipped_file
+from campaign.rulesets.games.files import file_of, shipped, shipped_file
 from campaign.rulesets.games.game import SetGame
-from campaign.server.endpoint import Call, answers, endpoint
-from campaign.wire.campaigns import GameCheck, GameQuery, ShippedGame
-from campaign.wire.games import GameFileQuery, GameUpdate, GameUpdateQuery
-from campaign.wire.query import C
-from campaign.wire.validation import validate
+from campaign.rulesets.kit import C, Invalid, NotFound, limits
+from campaign.rulesets.kit.files import decode_text, validate
+from campaign.rulesets.kit.routes import Call, Response, SeenEntry, answers, endpoint
+from campaign.wire.games import GameCheck, GameFileQuery, GameQuery, GameUpdate, GameUpdateQuery
 from projections.games.sheet import GameInPlay
-from projections.views.entry import SeenEntry
-
-
-class ShippedGames(Struct):
-    games: list[ShippedGame]
 
 
 @endpoint("POST", C + "/game", "gm", accepts="application/toml")
@@ -52,17 +39,10 @@ async def preview_game_update(call: Call) -> GameUpdate:
     return await call.campaign.read(lambda book: Update(book.state).preview())
 
 
-@endpoint("GET", "/api/games", "token")
-async def list_games(call: Call) -> ShippedGames:
-    """The games that come with the server. A new campaign's `game` is the name of one."""
-    games = shipped_games().items()
-    return ShippedGames([ShippedGame(name, each.title, each.about, rules) for name, (rules, each) in games])
-
-
 @endpoint("GET", "/api/games/{name}", "token", gives="application/toml")
 async def download_shipped_game(call: Call, name: str) -> Response:
-    """One of their files, to start from."""
-    if name not in shipped_games():
+    """The file of a game that comes with the server, to start from."""
+    if name not in shipped():
         raise NotFound("No game of that name comes with the server. /api/games lists them.")
     return _download(shipped_file(name))
 

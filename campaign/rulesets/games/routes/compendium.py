@@ -8,24 +8,31 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from campaign import limits
-from campaign.history.terms import Search
-from campaign.problems import NotFound, Refused
-from campaign.prose import listed
 from campaign.rulesets.games.compendium.builder import is_an_option
 from campaign.rulesets.games.compendium.definitions import DefineEntries
 from campaign.rulesets.games.compendium.library import KINDS, Library
-from campaign.server.endpoint import Call, answers, endpoint
-from campaign.server.uploads import read_upload
-from campaign.wire.compendium import CompendiumFileQuery, EntriesExportQuery, ImportReport
-from campaign.wire.fields import Name
-from campaign.wire.query import C
-from events.entry import searchable
+from campaign.rulesets.kit import (
+    C,
+    Name,
+    NotFound,
+    Refused,
+    limits,
+    listed,
+    searchable,
+)
+from campaign.rulesets.kit.routes import (
+    Call,
+    Search,
+    SeenEntry,
+    answers,
+    endpoint,
+    read_upload,
+)
+from campaign.wire.games import CompendiumFileQuery, EntriesExportQuery, ImportReport
 from events.games.compendium import Choice, Entry, EntryKind, Level
 from events.games.game import Game
 from projections.games.compendium import OwnEntry
 from projections.games.sheet import game_in
-from projections.views.entry import SeenEntry
 
 T = TypeVar("T")
 

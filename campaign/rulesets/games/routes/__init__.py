@@ -1,0 +1,1 @@
+"""The HTTP endpoints that this rule set brings. Only the server imports them."""
