@@ -7,6 +7,7 @@ import zipfile
 import pytest
 
 from campaign.problems import Invalid
+from campaign.rosters.monsters.files import in_vault
 from tests.games.test_monsters import shipped_d20
 
 CLAW = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit: 7 (1d8 + 3) slashing damage."
@@ -147,6 +148,11 @@ FILES = {
     "text of 2014": PASTED.replace("\n", "\r\n"),
     "text of 2024": PASTED_2024,
 }
+
+
+def test_a_damaged_vault_is_refused():
+    with pytest.raises(Invalid, match="This file is damaged"):
+        in_vault(vault(Hulk=NOTE).replace(b"statblock", b"statbloch"))
 
 
 def as_bytes(file):

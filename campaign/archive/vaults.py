@@ -12,7 +12,6 @@ from msgspec import Struct
 
 from campaign import limits, pictures
 from campaign.archive.media import BUNDLE, identify, own_name, parts_of, storing
-from campaign.archive.zips import Unpacking, add_audio, new_zip, unpacking
 from campaign.files import decode_text
 from campaign.problems import Invalid, TooLarge
 from campaign.prose import byte_size
@@ -21,6 +20,7 @@ from campaign.world.bodies import Body, Note, digest_of
 from campaign.world.pictures import embedded
 from campaign.world.reader import Reader
 from campaign.world.vaults import Arrival, departures, heading_of
+from campaign.zips import Unpacking, add_audio, new_zip, unpacking
 from events.pictures import Filing
 from events.store import media
 from events.store.bulk import Step

@@ -12,9 +12,9 @@ from typing import Literal, NamedTuple
 from filelock import BaseFileLock, FileLock, Timeout
 from msgspec import Struct
 
-from campaign.archive.zips import Unpacking, unpacking
 from campaign.files import make_private_folder
 from campaign.problems import Invalid
+from campaign.zips import Unpacking, unpacking
 
 FORMAT = 3
 MANIFEST = "backup.json"

@@ -12,8 +12,7 @@ from zipfile import ZipFile
 from attrs import frozen
 from sqlalchemy import Connection, MetaData, func, select
 
-from campaign import clock
-from campaign.archive import zips
+from campaign import clock, zips
 from campaign.archive.backups import retention
 from campaign.archive.backups.retention import Backup, Manifest, Reason, SavedCampaign
 from campaign.archive.integrity import damage_to

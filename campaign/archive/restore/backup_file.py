@@ -17,11 +17,11 @@ from campaign.archive.media import file_name, is_intact, parts_of, stored_parts
 from campaign.archive.opening import existing
 from campaign.archive.scratch_space import scratch_folder
 from campaign.archive.transfer import exports
-from campaign.archive.zips import Unpacking, unpacking
 from campaign.files import as_disk_full
 from campaign.problems import Invalid, Refused, Unavailable
 from campaign.runtime.damage_reports import DamageReports
 from campaign.settings import Settings
+from campaign.zips import Unpacking, unpacking
 from events.store import campaigns, migrate
 from events.store.backends import open_database
 from events.store.campaigns import Listing

@@ -8,8 +8,7 @@ import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType, structs
 from xxhash import xxh3_64_hexdigest
 
-from campaign import clock
-from campaign.archive import zips
+from campaign import clock, zips
 from campaign.archive.jobs import Progress, counting, unwatched
 from campaign.archive.media import file_name, in_use, is_intact, stored_parts
 from campaign.engine.rulesets import installed

@@ -18,9 +18,9 @@ from campaign.archive.jobs import Progress, add_campaign, unwatched
 from campaign.archive.media import file_name, parts_of, storing
 from campaign.archive.transfer import validation
 from campaign.archive.transfer.validation import ValidExport
-from campaign.archive.zips import unpacking
 from campaign.wire.tokens import new_id
 from campaign.worker_pool import Workers
+from campaign.zips import unpacking
 from events.entry import Entry
 from events.seat import Seat
 from events.store import bulk, campaigns

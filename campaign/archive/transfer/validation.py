@@ -19,13 +19,13 @@ from campaign.archive.integrity import take_in, timeline_of
 from campaign.archive.jobs import Progress, unwatched
 from campaign.archive.media import file_name, is_intact, parts_of
 from campaign.archive.transfer.exports import FORMAT, LOG, MANIFEST, Line, Manifest
-from campaign.archive.zips import Unpacking, unpacking
 from campaign.engine.rulesets import rule_set_named
 from campaign.history.replay import Replay
 from campaign.history.throwers import former_seat
 from campaign.problems import Invalid, TooLarge
 from campaign.wire.campaigns import NewCampaign
 from campaign.wire.validation import validate
+from campaign.zips import Unpacking, unpacking
 from events import codec
 from events.catalog import Event
 from events.codec import DamagedLog

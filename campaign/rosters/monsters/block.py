@@ -9,13 +9,8 @@ from typing import Any, Literal
 from attrs import Factory, define, evolve, field, frozen
 
 from campaign import limits
+from campaign.rosters.fifth_edition import ABILITY_NAMES, SKILL_NAMES
 
-ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-SKILLS = (
-    "acrobatics", "animal_handling", "arcana", "athletics", "deception", "history", "insight", "intimidation",
-    "investigation", "medicine", "nature", "perception", "performance", "persuasion", "religion",
-    "sleight_of_hand", "stealth", "survival",
-)  # fmt: skip
 DEFENSES = ("Damage vulnerabilities", "Damage resistances", "Damage immunities", "Condition immunities")
 MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
 """The exceptions that a format's reader raises for data that isn't in its shape."""
@@ -97,9 +92,9 @@ class StatBlock:
     def put_bonus(self, name: str, value: object) -> None:
         """Set the bonus of a skill, or of a save if `name` is an ability."""
         key = re.sub(r"[ -]", "_", name.strip().lower())
-        if key in SKILLS:
+        if key in SKILL_NAMES:
             self.put(key, value)
-        elif any(key in (each, each[:3]) for each in ABILITIES):
+        elif any(key in (each, each[:3]) for each in ABILITY_NAMES):
             self.put(f"{key[:3]}_save", value)
 
     def put_bonuses(self, words: str) -> None:
@@ -175,7 +170,3 @@ def in_pairs(values: dict[str, Any], unit: str = "") -> str:
         name if value is True else f"{name} {value}{unit if isinstance(value, int | float) else ''}"
         for name, value in said
     )
-
-
-def proficiency_at(challenge: Fraction | None) -> int:
-    return 2 + max(0, int(challenge or 0) - 1) // 4

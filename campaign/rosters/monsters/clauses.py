@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Literal
 
-from campaign.rosters.monsters.block import SKILLS
+from campaign.rosters.fifth_edition import SKILL_NAMES, SKILLS_BY_ABILITY
 from campaign.rosters.monsters.moves import Affliction, Move, Outcome, Save, Unread
 from campaign.rosters.monsters.phrases import (
     ABILITY,
@@ -44,14 +44,6 @@ _HAS_A_RULE = pattern(
     r"|succe\w*|drops?|affected|becomes?|suffers?|suffocat\w*|asleep)\b"
 )
 _SIZE = r"(?:medium|large|huge|gargantuan) or smaller"
-_ROLLS_BY_ABILITY = {
-    "strength": ("athletics",),
-    "dexterity": ("acrobatics", "sleight_of_hand", "stealth"),
-    "constitution": (),
-    "intelligence": ("arcana", "history", "investigation", "nature", "religion"),
-    "wisdom": ("animal_handling", "insight", "medicine", "perception", "survival"),
-    "charisma": ("deception", "intimidation", "performance", "persuasion"),
-}
 
 
 class Reader:
@@ -341,7 +333,7 @@ def _escape(reader: Reader, found: Found) -> None:
 )
 def _break_free(reader: Reader, found: Found) -> None:
     skill = (found[3] or "").lower().replace(" ", "_")
-    reader.lasting().escape = int(found[1]), f"@{skill}" if skill in SKILLS else f"@{found[2][:3].lower()}_mod"
+    reader.lasting().escape = int(found[1]), f"@{skill}" if skill in SKILL_NAMES else f"@{found[2][:3].lower()}_mod"
 
 
 def _change(reader: Reader, key: str, value: list[object] | dict[str, object]) -> None:
@@ -413,7 +405,7 @@ def _disadvantage(reader: Reader, found: Found) -> None:
         if not ability:
             tags += ["save" if kind == "sav" else kind for kind in kinds]
             continue
-        skills = _ROLLS_BY_ABILITY[ability_of(ability)]
+        skills = SKILLS_BY_ABILITY[ability[:3]]
         read = {"attack": [f"{ability[:3]}_mod"], "check": [ability[:3], *skills], "sav": [f"{ability[:3]}_save"]}
         tags += [f"@{name}" for kind in kinds for name in read[kind]]
     _change(reader, "rolls", [{"tags": tags, "disadvantage": True}])

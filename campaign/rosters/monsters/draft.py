@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from attrs import Factory, define, frozen
 
-from campaign.rosters.monsters.block import ABILITIES, Feature, StatBlock
+from campaign.rosters.fifth_edition import ABILITY_NAMES
+from campaign.rosters.monsters.block import Feature, StatBlock
 from projections.views.state import Json
 
 ATTACK = "melee attack"
@@ -15,7 +16,7 @@ TEMPLATES = (
     ENDING,
     "ranged attack",
     "spell attack",
-    *(f"{ability} save {kind}" for ability in ABILITIES for kind in ("for half", "ends")),
+    *(f"{ability} save {kind}" for ability in ABILITY_NAMES for kind in ("for half", "ends")),
 )
 
 

@@ -3,13 +3,9 @@
 import re
 from functools import lru_cache
 
-from campaign.rosters.monsters.block import ABILITIES
+from campaign.rosters.fifth_edition import ABILITY_NAMES, DAMAGE_TYPES
 from campaign.rosters.monsters.moves import Damage, Unread
 
-DAMAGE_TYPES = (
-    "acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic", "piercing", "poison", "psychic",
-    "radiant", "slashing", "thunder",
-)  # fmt: skip
 CONDITIONS = (
     "blinded", "charmed", "deafened", "frightened", "grappled", "incapacitated", "invisible", "paralyzed",
     "petrified", "poisoned", "prone", "restrained", "stunned", "unconscious",
@@ -17,7 +13,7 @@ CONDITIONS = (
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 COUNT = rf"(?:[1-9]\d{{0,2}}|{'|'.join(_NUMBERS)}|an?)\b"
-ABILITY = f"(?:{'|'.join(f'{each[:3]}(?:{each[3:]})?' for each in ABILITIES)})"
+ABILITY = f"(?:{'|'.join(f'{each[:3]}(?:{each[3:]})?' for each in ABILITY_NAMES)})"
 CONDITION = f"(?:{'|'.join(CONDITIONS)}|cursed|diseased|swallowed|engulfed)"
 TYPE = f"(?:{'|'.join(DAMAGE_TYPES)})"
 _DIE = r"[1-9]\d?d[1-9]\d{0,2}"
@@ -47,7 +43,7 @@ def count_of(word: str) -> int:
 
 
 def ability_of(word: str) -> str:
-    return next(each for each in ABILITIES if each.startswith(word.lower()))
+    return next(each for each in ABILITY_NAMES if each.startswith(word.lower()))
 
 
 def damage_in(words: str) -> Damage:

@@ -5,18 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import cast, get_args
 
-from campaign.rosters.monsters.block import (
-    ABILITIES,
-    DEFENSES,
-    SKILLS,
-    Feature,
-    Section,
-    StatBlock,
-    Unusable,
-    dice_in,
-    joined,
-    rating_in,
-)
+from campaign.rosters.fifth_edition import ABILITY_NAMES, SKILL_NAMES
+from campaign.rosters.monsters.block import DEFENSES, Feature, Section, StatBlock, Unusable, dice_in, joined, rating_in
 from campaign.rosters.monsters.creatures import creature_from
 from campaign.rosters.monsters.draft import TEMPLATES, Remark, Rules
 from campaign.rosters.monsters.phrases import PRINTS_A_ROLL
@@ -24,8 +14,8 @@ from campaign.rosters.monsters.uses import LEGENDARY
 from projections.views.state import Json
 
 _LINES = ("Type", "Alignment", "Armor", "Other armor classes", "Speed", "Senses", "Languages", "Gear", "Experience")
-_VALUES = {"AC", "initiative", "proficiency", "passive_perception", *SKILLS}
-_VALUES |= {name for each in ABILITIES for name in (each[:3].upper(), f"{each[:3]}_save")}
+_VALUES = {"AC", "initiative", "proficiency", "passive_perception", *SKILL_NAMES}
+_VALUES |= {name for each in ABILITY_NAMES for name in (each[:3].upper(), f"{each[:3]}_save")}
 _OF_THE_GAME = ("actions", "features", "own_conditions", "spells", "innate", "text")
 _SECTION = "|".join(filter(None, get_args(Section)))
 _ABOUT = re.compile(

@@ -3,7 +3,7 @@
 import re
 
 from campaign import limits
-from campaign.rosters.monsters.block import proficiency_at
+from campaign.rosters.fifth_edition import modifier, proficiency_at
 from campaign.rosters.monsters.draft import Draft, letters
 from campaign.rosters.monsters.phrases import ABILITY, pattern
 from campaign.rosters.monsters.uses import Use, a_day
@@ -82,10 +82,10 @@ def _give_one(draft: Draft, use: Use) -> bool:
 def _values(draft: Draft, words: str) -> Json:
     """Parse a spell list's DC and bonuses. The first list's go on the sheet. Return those that differ from it."""
     sheet, values = draft.values, dict[str, int]()
-    proficiency = sheet.get("proficiency", proficiency_at(draft.block.challenge))
+    proficiency = sheet.get("proficiency", proficiency_at(int(draft.block.challenge or 0)))
     dc = re.search(r"DC ?(\d\d?)", words)
     if ability := _ABILITY.search(words):
-        values["spell_mod"] = (sheet.get((ability[1] or ability[2])[:3].upper(), 10) - 10) // 2
+        values["spell_mod"] = modifier(sheet.get((ability[1] or ability[2])[:3].upper(), 10))
     elif dc:
         values["spell_mod"] = int(dc[1]) - 8 - proficiency
     if "spell_mod" in values:

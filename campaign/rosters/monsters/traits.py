@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from campaign.rosters.monsters.block import SKILLS
+from campaign.rosters.fifth_edition import SKILL_NAMES
 from campaign.rosters.monsters.draft import Draft
 from campaign.rosters.monsters.phrases import TYPE, in_one_line, pattern, sentences_in
 from campaign.rosters.monsters.uses import Use
@@ -124,6 +124,6 @@ def _parry(draft: Draft, use: Use, found: re.Match[str]) -> None:
     _report_the_rest(draft, use, found)
 
 
-@_trait(rf"{_WHO} makes an? \w+ \(({'|'.join(SKILLS)})\) check\.?$")
+@_trait(rf"{_WHO} makes an? \w+ \(({'|'.join(SKILL_NAMES)})\) check\.?$")
 def _a_check(draft: Draft, use: Use, found: re.Match[str]) -> None:
     draft.add(use.name, {"tags": ["check"], "roll": f"1d20+@{found[1].lower()}", "text": use.words} | use.cost(draft))

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from campaign.rosters.fifth_edition import ABILITY_NAMES
 from campaign.rosters.monsters.block import (
-    ABILITIES,
     DEFENSES,
     Feature,
     Section,
@@ -35,7 +35,7 @@ def fits(monster: Json) -> bool:
 def block_of(monster: Json) -> StatBlock:
     block = StatBlock(monster["name"], None, dice_in(monster.get("hit_points_roll")), monster.get("index"))
     block.hp, block.challenge = int(monster["hit_points"]), rating_in(monster.get("challenge_rating"))
-    for ability in ABILITIES:
+    for ability in ABILITY_NAMES:
         block.put(ability[:3].upper(), monster.get(ability))
     armor = monster.get("armor_class")
     worn = armor if isinstance(armor, list) else [{"value": armor}]

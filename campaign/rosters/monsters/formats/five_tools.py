@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from campaign.rosters.fifth_edition import ABILITY_NAMES
 from campaign.rosters.monsters.block import (
-    ABILITIES,
     DEFENSES,
     Feature,
     Section,
@@ -50,7 +50,7 @@ def block_of(monster: Json) -> StatBlock:
     special = str(hp.get("special", ""))
     block = StatBlock(_said(monster["name"]), number_in(hp.get("average", special if special.isdecimal() else None)))
     block.hp_roll, block.challenge = dice_in(hp.get("formula")), rating_in(_inner(monster.get("cr"), "cr"))
-    for ability in ABILITIES:
+    for ability in ABILITY_NAMES:
         block.put(ability[:3].upper(), monster.get(ability[:3]))
     for name, value in (monster.get("save", {}) | monster.get("skill", {})).items():
         if re.fullmatch(r"[+-]?\d+", str(value)):
@@ -151,7 +151,7 @@ def _tag(name: str, parts: list[str]) -> str:
             return f"DC {first}"
         case "recharge":
             return bracketed(f"Recharge {first or 6}")
-        case "actSave" if first[:3] in (each[:3] for each in ABILITIES):
+        case "actSave" if first[:3] in (each[:3] for each in ABILITY_NAMES):
             return f"{ability_of(first[:3]).title()} Saving Throw:"
         case "actSaveFail":
             return {"1": "First ", "2": "Second "}.get(first, "") + "Failure:"

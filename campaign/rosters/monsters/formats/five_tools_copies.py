@@ -5,7 +5,8 @@ from typing import Any
 
 from attrs import evolve
 
-from campaign.rosters.monsters.block import DEFENSES, SKILLS, Feature, StatBlock, Unusable, joined, plain
+from campaign.rosters.fifth_edition import SKILL_NAMES
+from campaign.rosters.monsters.block import DEFENSES, Feature, StatBlock, Unusable, joined, plain
 from campaign.rosters.monsters.formats.five_tools import SECTIONS, as_a_list, block_of
 from projections.views.state import Json
 
@@ -26,7 +27,7 @@ def changed(base: StatBlock, monster: Json) -> StatBlock:
     given = {field: value for field, value in monster.items() if value is not None}
     own = block_of(given)
     block = base.under(own)
-    for field, names in ("save", [name for name in base.values if name.endswith("_save")]), ("skill", SKILLS):
+    for field, names in ("save", [name for name in base.values if name.endswith("_save")]), ("skill", SKILL_NAMES):
         for name in names if field in monster else ():
             if name not in own.values:
                 block.values.pop(name, None)

@@ -2,10 +2,9 @@
 
 import re
 
+from campaign.rosters.fifth_edition import ABILITY_NAMES, SKILL_NAMES
 from campaign.rosters.monsters.block import (
-    ABILITIES,
     DEFENSES,
-    SKILLS,
     Feature,
     Section,
     StatBlock,
@@ -42,7 +41,7 @@ _SKILLS = dict(
             "ste",
             "sur",
         ],
-        SKILLS,
+        SKILL_NAMES,
         strict=True,
     )
 )
@@ -71,7 +70,7 @@ def block_of(monster: Json) -> StatBlock:
     hp = attributes["hp"]
     block = StatBlock(monster["name"], number_in(hp.get("max") or hp.get("value")), dice_in(hp.get("formula")))
     block.challenge = rating_in(system.get("details", {}).get("cr"))
-    for ability in (each[:3] for each in ABILITIES):
+    for ability in (each[:3] for each in ABILITY_NAMES):
         block.put(ability.upper(), system["abilities"][ability]["value"])
         if system["abilities"][ability].get("proficient") not in (None, 0, "0", ""):
             block.put_bonus(ability, actor.modifier(ability) + actor.proficiency)

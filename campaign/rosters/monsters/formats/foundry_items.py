@@ -3,9 +3,10 @@
 import re
 from typing import Any
 
-from campaign.rosters.monsters.block import ABILITIES, number_in, proficiency_at, rating_in, without_markup
+from campaign.rosters.fifth_edition import ABILITY_NAMES, DAMAGE_TYPES, modifier, proficiency_at
+from campaign.rosters.monsters.block import number_in, rating_in, without_markup
 from campaign.rosters.monsters.formats.figures import attack_in_words, damage_in_words, save_in_words
-from campaign.rosters.monsters.phrases import DAMAGE_TYPES, ability_of
+from campaign.rosters.monsters.phrases import ability_of
 from projections.views.state import Json
 
 _COMMAND = re.compile(r"\[\[(/?\w+) ?([^\[\]]{0,300})\]\](?:\{([^{}]{0,200})\})?")
@@ -23,14 +24,14 @@ def system_of(document: Json) -> Json:
 class Actor:
     def __init__(self, document: Json) -> None:
         self.name, self.system, self.items = document["name"], system_of(document), document.get("items") or []
-        self.proficiency = proficiency_at(rating_in(self.system.get("details", {}).get("cr")))
+        self.proficiency = proficiency_at(int(rating_in(self.system.get("details", {}).get("cr")) or 0))
         self.casts_with = self.system["attributes"].get("spellcasting") or "int"
         self.is_from_a_book = isinstance(source := self.system.get("source"), dict) and bool(source.get("license"))
         self.names = {each.get("_id"): each["name"] for each in self.items}
 
     def modifier(self, ability: str) -> int:
         key = self.casts_with if ability in ("spell", "spellcasting") else ability
-        return (int(self.system["abilities"].get(key, {}).get("value", 10)) - 10) // 2
+        return modifier(int(self.system["abilities"].get(key, {}).get("value", 10)))
 
     def filled(self, formula: object, ability: str = "") -> str:
         """Return a formula with the actor's modifiers and proficiency in place of its @ references."""
@@ -143,7 +144,7 @@ class Item:
         return f"Hit: {said} damage" if "extended" in words else said
 
     def _test(self, name: str, given: str, words: list[str]) -> str:
-        ability = next((each for each in ABILITIES if {each, each[:3]} & set(words)), None)
+        ability = next((each for each in ABILITY_NAMES if {each, each[:3]} & set(words)), None)
         dc = next((int(each) for each in words if each.isdecimal()), None)
         if name == "/save" and not ability and (save := self._activity("save", given=given)):
             ability, dc = ability_of(_first(save["save"]["ability"])), self._dc(save)

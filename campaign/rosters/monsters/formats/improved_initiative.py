@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from campaign.rosters.fifth_edition import modifier
 from campaign.rosters.monsters.block import (
     DEFENSES,
     Feature,
@@ -48,7 +49,7 @@ def block_of(monster: Json) -> StatBlock:
     for each in (*(monster.get("Saves") or ()), *(monster.get("Skills") or ())):
         block.put_bonus(each["Name"], each["Modifier"])
     if extra := number_in(monster.get("InitiativeModifier")):
-        block.put("initiative", extra + (block.values.get("DEX", 10) - 10) // 2)
+        block.put("initiative", extra + modifier(block.values.get("DEX", 10)))
     block.say("Type", monster.get("Type"))
     block.say("Armor", (armor.get("Notes") or "").strip("() "))
     for label in ("Speed", "Senses", "Languages", *DEFENSES):

@@ -2,16 +2,15 @@
 
 import io
 import re
-import zlib
 from collections.abc import Iterator
 from typing import Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import is_zipfile
 
 from campaign import limits
 from campaign.files import decode_text
 from campaign.problems import Invalid
+from campaign.rosters.fifth_edition import ABILITY_NAMES
 from campaign.rosters.monsters.block import (
-    ABILITIES,
     DEFENSES,
     Feature,
     Section,
@@ -25,6 +24,7 @@ from campaign.rosters.monsters.block import (
     rating_in,
 )
 from campaign.world.front_matter import read_yaml
+from campaign.zips import unpacking
 from projections.views.state import Json
 
 _SECTIONS: dict[str, Section] = {
@@ -47,20 +47,16 @@ def notes_in_vault(content: bytes) -> list[tuple[str, str]] | None:
 
     Return None for a file that is no zip of notes, such as a workbook.
     """
-    try:
-        vault = ZipFile(io.BytesIO(content))
-    except (BadZipFile, ValueError, NotImplementedError):
+    if not is_zipfile(file := io.BytesIO(content)):
         return None
-    shown = (each for each in vault.infolist() if not re.search(r"(?:^|/)(?:\.\w|__MACOSX)", each.filename))
-    if not (notes := [each for each in shown if each.filename.lower().endswith(".md")]):
-        return None
-    if sum(each.file_size for each in notes) > _MOST_UNPACKED:
-        raise Invalid("This vault's notes are too large to read at once. Zip only the folder with its creatures.")
-    try:
-        held = ((each.filename.rpartition("/")[2][:-3], vault.read(each)) for each in notes)
+    with unpacking(file, "file") as vault:
+        shown = (each for each in vault.archive.infolist() if not re.search(r"(?:^|/)(?:\.\w|__MACOSX)", each.filename))
+        if not (notes := [each for each in shown if each.filename.lower().endswith(".md")]):
+            return None
+        if sum(each.file_size for each in notes) > _MOST_UNPACKED:
+            raise Invalid("This vault's notes are too large to read at once. Zip only the folder with its creatures.")
+        held = ((each.filename.rpartition("/")[2][:-3], vault.read(each).read(each.file_size)) for each in notes)
         return [(name, decode_text(text, None)) for name, text in held if b"statblock" in text]
-    except (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError, ValueError):
-        raise Invalid("This zip is damaged, or has a password. Zip the vault again without one.") from None
 
 
 def in_note(text: str, title: str = "") -> Iterator[Json]:
@@ -134,7 +130,7 @@ def _as_far_as_given(monster: Json) -> StatBlock:
     block = StatBlock(monster["name"], number_in(_text(monster.get("hp"))), dice_in(_text(monster.get("hit_dice"))))
     block.challenge = rating_in(_text(monster.get("cr")))
     block.put("AC", _text(monster.get("ac")))
-    for ability, score in zip(ABILITIES, monster.get("stats") or (), strict=False):
+    for ability, score in zip(ABILITY_NAMES, monster.get("stats") or (), strict=False):
         block.put(ability[:3].upper(), _text(score))
     for field in ("saves", "skillsaves"):
         for name, value in _pairs(monster.get(field)):

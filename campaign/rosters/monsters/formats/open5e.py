@@ -4,10 +4,9 @@ import json
 from collections import defaultdict
 from typing import Any
 
+from campaign.rosters.fifth_edition import ABILITY_NAMES, SKILL_NAMES
 from campaign.rosters.monsters.block import (
-    ABILITIES,
     DEFENSES,
-    SKILLS,
     Feature,
     Section,
     StatBlock,
@@ -66,11 +65,11 @@ def block_of(monster: Json) -> StatBlock:
     block = StatBlock(monster["name"], number_in(monster["hit_points"]), id=monster.get("slug") or monster.get("key"))
     block.hp_roll = dice_in(monster.get("hit_dice"))
     block.challenge = rating_in(monster.get("challenge_rating", monster.get("challenge_rating_decimal")))
-    for ability in ABILITIES:
+    for ability in ABILITY_NAMES:
         score = monster.get(ability, monster.get(f"ability_score_{ability}"))
         block.put(ability[:3].upper(), (monster.get("ability_scores") or {}).get(ability, score))
         block.put_bonus(ability, monster.get(f"{ability}_save", monster.get(f"saving_throw_{ability}")))
-    for skill in SKILLS:
+    for skill in SKILL_NAMES:
         block.put(skill, monster.get(f"skill_bonus_{skill}"))
     for field in ("saving_throws", "skills", "skill_bonuses"):
         for name, value in (monster.get(field) or {}).items():

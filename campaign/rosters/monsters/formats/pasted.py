@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from campaign.rosters.fifth_edition import ABILITY_NAMES
 from campaign.rosters.monsters.block import (
-    ABILITIES,
     COLOR_CODES,
     DEFENSES,
     Feature,
@@ -111,8 +111,8 @@ def _put_scores(block: StatBlock, said: str) -> None:
         block.put(ability[:3].upper(), score)
         block.put_bonus(ability, save)
     scores = re.findall(r"(?<![\d+-])\d+", re.sub(r"\([^()]*\)", "", said))
-    if "STR" not in block.values and len(scores) == len(ABILITIES):
-        for ability, score in zip(ABILITIES, scores, strict=True):
+    if "STR" not in block.values and len(scores) == len(ABILITY_NAMES):
+        for ability, score in zip(ABILITY_NAMES, scores, strict=True):
             block.put(ability[:3].upper(), score)
 
 

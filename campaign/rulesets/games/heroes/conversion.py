@@ -13,7 +13,7 @@ from campaign.rulesets.games.formulas import evaluate
 from campaign.rulesets.games.heroes import entries
 from campaign.rulesets.games.heroes.edition_2024 import RETOLD, EditionBuilder
 from campaign.rulesets.games.heroes.entries import Finder, key_of, without_remarks
-from campaign.rulesets.games.heroes.hero import ABILITIES, Attack, Class, Gear, Hero, Spell
+from campaign.rulesets.games.heroes.hero import Attack, Class, Gear, Hero, Spell
 from campaign.rulesets.games.heroes.item_spells import charges_of, with_spells
 from campaign.rulesets.games.heroes.sheet_file import SheetFile, file_of
 from campaign.rulesets.games.heroes.totals import Reconciler
@@ -21,6 +21,7 @@ from campaign.rulesets.games.sheets.extensions import give_actions
 from campaign.rulesets.games.values import follow_hit_points
 from campaign.rulesets.kit import CharacterCreated, Refused, Scene, State, ValuesSet, as_known, limits, listed
 from campaign.rulesets.kit.common import begin, resources_of
+from campaign.rulesets.kit.fifth_edition import ABILITIES
 from events.games.compendium import Choice, Entry, SpellsPrepared
 from events.games.game import Action, Effect
 from projections.games.compendium import OpenChoice, OwnEntry, build_of

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from campaign.rulesets.games.compendium.library import Library, Listed
 from campaign.rulesets.games.formulas import evaluate
-from campaign.rulesets.games.heroes.hero import DICE, IN_FULL, Attack, Class, Feature, Gear, Spell
+from campaign.rulesets.games.heroes.hero import DICE, Attack, Class, Feature, Gear, Spell
 from campaign.rulesets.kit import Invalid, searchable
+from campaign.rulesets.kit.fifth_edition import IN_FULL
 from events.games.compendium import Entry, EntryKind
 from events.games.game import Action, Effect, Formula, Result, Supply
 

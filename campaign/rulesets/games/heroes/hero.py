@@ -8,27 +8,7 @@ from msgspec import Meta, Struct
 from campaign.rulesets.games.formulas import evaluate
 from campaign.rulesets.kit import Amount, ByName, Name, Number, Positive, Reach, Text, limits
 
-ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
-IN_FULL = dict(
-    zip(ABILITIES, ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"), strict=True)
-)
-SKILLS = {
-    skill: ability
-    for ability, skills in {
-        "str": "athletics",
-        "dex": "acrobatics sleight_of_hand stealth",
-        "int": "arcana history investigation nature religion",
-        "wis": "animal_handling insight medicine perception survival",
-        "cha": "deception intimidation performance persuasion",
-    }.items()
-    for skill in skills.split()
-}
-SAVES = {f"{ability}_save": ability for ability in ABILITIES}
 COINS = ("pp", "gp", "ep", "sp", "cp")
-HARMS = (
-    *("acid", "bludgeoning", "cold", "fire", "force", "lightning", "necrotic"),
-    *("piercing", "poison", "psychic", "radiant", "slashing", "thunder"),
-)
 DICE = re.compile(r"(?<![\w@)])(\d*|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))d(\d+)")
 """Matches dice. Its groups are the count, which may be a formula in parentheses, and the faces."""
 
@@ -158,14 +138,6 @@ class Hero(Struct, kw_only=True, omit_defaults=True, tag_field="format", tag="he
     spells: Annotated[list[Spell], _Most] = []
     gear: Annotated[list[Gear], _Most] = []
     attacks: Annotated[list[Attack], _Most] = []
-
-
-def modifier(score: int) -> int:
-    return (score - 10) // 2
-
-
-def proficiency_at(level: int) -> int:
-    return 2 + (max(level, 1) - 1) // 4
 
 
 def dice_and_rest(formula: str, values: dict[str, int]) -> tuple[str, int]:

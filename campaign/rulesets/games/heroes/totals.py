@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from campaign.rulesets.games.actions.plans import in_full
 from campaign.rulesets.games.formulas import evaluate
-from campaign.rulesets.games.heroes.hero import ABILITIES, SAVES, SKILLS, Attack, dice_and_rest
+from campaign.rulesets.games.heroes.hero import Attack, dice_and_rest
 from campaign.rulesets.games.values import Makeup, values_under, worked_sheet
 from campaign.rulesets.kit import Character, Invalid, Scene
+from campaign.rulesets.kit.fifth_edition import ABILITIES, SAVES, SKILLS
 from events.games.effects import EffectDefined
 from events.games.game import Action, Effect, Formula
 from projections.games.effects import effects_on

@@ -5,24 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal
 
 from campaign.rulesets.games.heroes.entries import key_of
-from campaign.rulesets.games.heroes.hero import (
-    ABILITIES,
-    COINS,
-    HARMS,
-    IN_FULL,
-    SAVES,
-    SKILLS,
-    Attack,
-    Casting,
-    Class,
-    Damage,
-    Feature,
-    Gear,
-    Hero,
-    Spell,
-    modifier,
-    proficiency_at,
-)
+from campaign.rulesets.games.heroes.hero import COINS, Attack, Casting, Class, Damage, Feature, Gear, Hero, Spell
 from campaign.rulesets.games.heroes.readers.lenient import (
     amount,
     at,
@@ -35,6 +18,15 @@ from campaign.rulesets.games.heroes.readers.lenient import (
     prose,
     whole,
     written,
+)
+from campaign.rulesets.kit.fifth_edition import (
+    ABILITIES,
+    DAMAGE_TYPES,
+    IN_FULL,
+    SAVES,
+    SKILLS,
+    modifier,
+    proficiency_at,
 )
 
 _STATS = dict(enumerate(ABILITIES, 1))
@@ -90,7 +82,7 @@ def _of(modifiers: list[Any], kind: str, *subtypes: str) -> list[Any]:
 
 
 def _damage_taken(modifiers: list[Any]) -> dict[str, float]:
-    return {it["subType"]: by for kind, by in _TAKEN.items() for it in _of(modifiers, kind, *HARMS)}
+    return {it["subType"]: by for kind, by in _TAKEN.items() for it in _of(modifiers, kind, *DAMAGE_TYPES)}
 
 
 def _dice(die: Any) -> str:
@@ -438,7 +430,7 @@ class _Sheet:
         plus += number(self._customized(_DAMAGE_BONUS, id))
         extra = (
             Damage(kind=it["subType"], dice=_dice(it.get("dice") or it.get("die")), plus=number(it.get("value")))
-            for it in _of(granted, "damage", *HARMS)
+            for it in _of(granted, "damage", *DAMAGE_TYPES)
         )
         return Attack(
             name=name,
@@ -485,7 +477,7 @@ def _spell(held: Any, of_class: str | None, *, is_free: bool) -> Iterator[Spell]
     if not (name := line(at(spell := held.get("definition"), "name"))):
         return
     rolled = [it for it in each(spell.get("modifiers")) if _dice(it.get("die"))]
-    harms, heals = _of(rolled, "damage", *HARMS), _of(rolled, "bonus", "hit-points")
+    harms, heals = _of(rolled, "damage", *DAMAGE_TYPES), _of(rolled, "bonus", "hit-points")
     first, text = next(iter(harms + heals), None), from_html(spell.get("description"))
     higher = each(at(first, "atHigherLevels.higherLevelDefinitions"))
     is_by_slot = spell.get("scaleType") == "spellscale" and higher and higher[0].get("level") == 1

@@ -4,23 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
-from campaign.rulesets.games.heroes.hero import (
-    ABILITIES,
-    COINS,
-    HARMS,
-    SAVES,
-    SKILLS,
-    Attack,
-    Casting,
-    Class,
-    Damage,
-    Feature,
-    Gear,
-    Hero,
-    Spell,
-    modifier,
-    proficiency_at,
-)
+from campaign.rulesets.games.heroes.hero import COINS, Attack, Casting, Class, Damage, Feature, Gear, Hero, Spell
 from campaign.rulesets.games.heroes.readers.foundry_effects import (
     apply,
     changes_in,
@@ -42,6 +26,7 @@ from campaign.rulesets.games.heroes.readers.lenient import (
     whole,
     written,
 )
+from campaign.rulesets.kit.fifth_edition import ABILITIES, DAMAGE_TYPES, SAVES, SKILLS, modifier, proficiency_at
 
 _SKILL_KEYS = {skill: skill[:3] for skill in SKILLS} | {
     "intimidation": "itm",
@@ -226,7 +211,7 @@ class _Actor:
 
     def _damage_taken(self) -> dict[str, float]:
         lists = ((each(at(self.system, f"traits.{key}.value")), by) for key, by in _TAKEN.items())
-        return {harm: by for harms, by in lists for harm in harms if harm in HARMS}
+        return {harm: by for harms, by in lists for harm in harms if harm in DAMAGE_TYPES}
 
     def hero(self) -> Hero:
         system, (training, shown), hp = self.system, self._rolls(), self._hit_points()
@@ -406,7 +391,7 @@ class _Actor:
                 gear.add |= dict.fromkeys(_ADDED_BY_GEAR.get(path, ()), worth)
             elif mode_of(change) in ("upgrade", "override") and path.startswith("abilities."):
                 gear.at_least |= dict.fromkeys(_ADDED_BY_GEAR.get(path, ()), worth)
-            if change.get("value") in HARMS and (key := path.removeprefix("traits.")[:2]) in _TAKEN:
+            if change.get("value") in DAMAGE_TYPES and (key := path.removeprefix("traits.")[:2]) in _TAKEN:
                 gear.damage_taken[change["value"]] = _TAKEN[key]
         return gear
 
@@ -488,7 +473,7 @@ class _Actor:
             attack=None if reach is None else "melee" if reach == "melee" else "ranged",
             save=save if save in ABILITIES else None,
             is_halved=at(activity, "damage.onSave") == "half" if activity else "half as much" in (text or ""),
-            dice=Damage(kind=harm, dice=dice, plus=plus) if dice and harm in (*HARMS, "healing") else None,
+            dice=Damage(kind=harm, dice=dice, plus=plus) if dice and harm in (*DAMAGE_TYPES, "healing") else None,
             heals=harm == "healing",
             adds_ability="@mod" in formula,
             more=max(0, number(more)),

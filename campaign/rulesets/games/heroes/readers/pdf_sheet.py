@@ -3,25 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from campaign.rulesets.games.heroes.hero import (
+from campaign.rulesets.games.heroes.hero import COINS, Attack, Class, Damage, Feature, Gear, Hero, Spell
+from campaign.rulesets.games.heroes.readers.lenient import line, number, prose, whole, written
+from campaign.rulesets.kit import Invalid
+from campaign.rulesets.kit.fifth_edition import (
     ABILITIES,
-    COINS,
-    HARMS,
+    DAMAGE_TYPES,
     IN_FULL,
     SAVES,
     SKILLS,
-    Attack,
-    Class,
-    Damage,
-    Feature,
-    Gear,
-    Hero,
-    Spell,
     modifier,
     proficiency_at,
 )
-from campaign.rulesets.games.heroes.readers.lenient import line, number, prose, whole, written
-from campaign.rulesets.kit import Invalid
 from campaign.rulesets.kit.files import Field
 
 _BOXES = dict(zip((*SAVES, *sorted(SKILLS)), (11, *range(18, 41)), strict=True))
@@ -155,7 +148,7 @@ class _Form:
     def _defenses(self) -> dict[str, float]:
         taken, rows = dict[str, float](), self._text("defenses").lower().splitlines()
         for start, by in ("vulnerab", 2.0), ("resist", 0.5), ("immun", 0.0):
-            taken |= {harm: by for row in rows if row.startswith(start) for harm in HARMS if harm in _words(row)}
+            taken |= {harm: by for row in rows if row.startswith(start) for harm in DAMAGE_TYPES if harm in _words(row)}
         return taken
 
     def _attacks(self) -> Iterator[Attack]:
@@ -225,7 +218,7 @@ def _damage(text: str) -> Iterator[Damage]:
     """Parse damage such as "1d8+3 slashing + 1d6 fire", "1d6 + 2 P" or "4 Bludgeoning"."""
     parts = re.findall(r"(\d{0,2}d\d{1,3})? ?((?:[-+] ?)?\d{1,3}\b(?!d))?[ /]*([a-z]+\b)?", line(text).lower())
     for at, (dice, plus, word) in enumerate(part for part in parts if part[0] or part[1]):
-        kinds = ("bludgeoning", "piercing", "slashing", *HARMS)
+        kinds = ("bludgeoning", "piercing", "slashing", *DAMAGE_TYPES)
         kind = next((it for it in kinds if word and it.startswith(word)), "untyped")
         if not at or (dice and kind != "untyped" and "+" in text and not re.search(r"[(/]|\bor\b", text)):
             yield Damage(kind=kind, dice=f"1{dice}" if dice.startswith("d") else dice, plus=number(plus))

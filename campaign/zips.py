@@ -1,4 +1,4 @@
-"""Writing and reading the zips of exports and backups, which people may have repacked or copied only in part."""
+"""Writing and reading zips of exports, backups and vaults, which people may have repacked or copied only in part."""
 
 import time
 import zlib
@@ -6,6 +6,7 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 from typing import IO, TypeVar
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -107,12 +108,12 @@ def _last_part(name: str) -> str:
 
 
 @contextmanager
-def unpacking(file: Path, what: str) -> Iterator[Unpacking]:
+def unpacking(file: Path | BytesIO, what: str) -> Iterator[Unpacking]:
     """Open a zip. Damage that shows anywhere in the block becomes a refusal, which calls the file `what`."""
     try:
         archive = ZipFile(file)
     except (BadZipFile, ValueError, NotImplementedError):
-        with file.open("rb") as content:
+        with file.open("rb") if isinstance(file, Path) else BytesIO(file.getvalue()) as content:
             if content.read(2) == b"PK":
                 raise Invalid(f"This {what} was cut short, or its end is damaged. Copy it again.") from None
         raise Invalid(
