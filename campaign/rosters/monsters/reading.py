@@ -4,7 +4,7 @@ import re
 
 from attrs import evolve
 
-from campaign.rosters.monsters.clauses import Reader
+from campaign.rosters.monsters.clauses import reader_of
 from campaign.rosters.monsters.moves import Attack, Damage, Move, Unread
 from campaign.rosters.monsters.phrases import (
     ABILITY,
@@ -113,7 +113,7 @@ def _with_clauses(attacks: list[Attack], sentences: list[str]) -> tuple[Move, li
     ):
         count = next((at for at, each in enumerate(sentences[:count]) if "point maximum" in each), count)
     while True:
-        reader, at = Reader(Move(attacks)), 0
+        reader, at = reader_of(Move(attacks)), 0
         try:
             for at in range(count):
                 reader.read(sentences[at])

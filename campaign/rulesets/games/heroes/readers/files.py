@@ -5,8 +5,8 @@ from typing import Any
 import msgspec
 
 from campaign.rulesets.games.heroes.hero import Hero
-from campaign.rulesets.games.heroes.readers.beyond import is_beyond, read_beyond
-from campaign.rulesets.games.heroes.readers.foundry import is_foundry, read_foundry
+from campaign.rulesets.games.heroes.readers.beyond.reader import is_beyond, read_beyond
+from campaign.rulesets.games.heroes.readers.foundry.reader import is_foundry, read_foundry
 from campaign.rulesets.games.heroes.readers.lenient import at
 from campaign.rulesets.games.heroes.readers.pdf_sheet import read_paper
 from campaign.rulesets.games.heroes.sheet_file import FORMAT

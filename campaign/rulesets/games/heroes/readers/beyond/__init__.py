@@ -1,0 +1,1 @@
+"""Reading D&D Beyond's JSON."""
