@@ -1,6 +1,7 @@
 """Conditions, and how turns, rounds and time wear them off."""
 
 from collections.abc import Callable, Container, Iterable
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -25,6 +26,7 @@ from projections.views.marked import Json
 from projections.views.sight import Sight, clearance
 
 ROUNDS_A_MINUTE = 10
+_conditions_of = attrgetter("conditions")
 
 Borne = tuple[Character, str, Condition]
 """A condition, with its bearer and its id."""
@@ -282,4 +284,5 @@ def timed_conditions(state: State, encounter: Encounter) -> list[Borne]:
 def timed_among(state: State, ids: Iterable[str] | None) -> list[Borne]:
     """The conditions that count rounds or turns, on whichever of these characters exist, or with None on everyone."""
     bearers = state.characters.values() if ids is None else filter(None, map(state.characters.get, ids))
-    return [(each, id, it) for each in bearers for id, it in each.conditions.items() if it.rounds or it.until]
+    afflicted = filter(_conditions_of, bearers)
+    return [(each, id, it) for each in afflicted for id, it in each.conditions.items() if it.rounds or it.until]

@@ -89,7 +89,8 @@ def pass_turn(state: State, event: TurnPassed) -> None:
     if any_waits and encounter.turn:
         mark_turn(state, encounter.turn, "turn_end")
     if event.round + event.ends_round > encounter.round:
-        count_down(state, encounter, None)
+        if timed:
+            count_down(state, encounter, None)
         _begin_round(encounter)
     reached = dict.fromkeys(filter(None, (*event.passed_over, event.to)))
     for slot in filter(encounter.initiative.__contains__, reached) if any_waits else ():
@@ -98,7 +99,7 @@ def pass_turn(state: State, event: TurnPassed) -> None:
             mark_turn(state, slot, "turn_end")
     encounter.turn, encounter.is_gathering = event.to, False
     encounter.had_turn |= reached
-    if any(condition.place in reached for _, _, condition in timed):
+    if timed and any(condition.place in reached for _, _, condition in timed):
         count_down(state, encounter, reached)
 
 

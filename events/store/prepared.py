@@ -52,16 +52,21 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[An
         cursor = connection.connection.cursor()
         if is_sqlite or len(rows) <= 1:
             # Many rows to a statement, since the driver releases the GIL for each and then waits to have it back.
-            marks = f"({', '.join(['?' if is_sqlite else '%s'] * len(table.c))})"
-            for start in range(0, len(rows), size := _MOST_PARAMETERS // len(table.c)):
+            for start in range(0, len(rows), size := _MOST_PARAMETERS // len(rows[0]) if rows else 1):
                 some = rows[start : start + size]
-                cursor.execute(f"INSERT INTO {target} VALUES {', '.join([marks] * len(some))}", [*chain(*some)])
+                cursor.execute(_insert(table, "?" if is_sqlite else "%s", len(some)), [*chain(*some)])
         else:
             with cursor.copy(f"COPY {target} FROM STDIN") as stream:
                 for row in rows:
                     stream.write_row(row)
     except connection.dialect.loaded_dbapi.Error as error:
         raise _wrapped(connection, f"INSERT INTO {target}", error) from error
+
+
+@lru_cache
+def _insert(table: Table, mark: str, rows: int) -> str:
+    marks = f"({', '.join([mark] * len(table.c))})"
+    return f"INSERT INTO {_target(table)} VALUES {', '.join([marks] * rows)}"
 
 
 @lru_cache

@@ -288,11 +288,10 @@ def names_of_effects(to: Audience, effects: Iterable[tuple[Character, Borne]]) -
 
 def _guards_in_vain(counted: Counted, outcome: Outcome) -> bool:
     """Whether an effect guards only against types of damage that didn't land."""
+    if not any(counted is each for each in outcome.matchup.guards):
+        return False
     change, landed = counted.change, {"all", *(blow.part.kind.lower() for blow in outcome.landed)}
-    is_a_guard = any(counted is each for each in outcome.matchup.guards)
-    return is_a_guard and landed.isdisjoint(
-        map(str.lower, (*change.damage_taken, *change.weakness, *change.resistance))
-    )
+    return landed.isdisjoint(map(str.lower, (*change.damage_taken, *change.weakness, *change.resistance)))
 
 
 def _subject(applied: Applied) -> Character:

@@ -81,7 +81,7 @@ class Outcome(Struct):
     @property
     def landed(self) -> list[Blow]:
         """The blows that count: all of them, or only the result's own if it deals none of the action's damage."""
-        return [blow for blow in self.blows if blow.is_the_results or self.deals != "none"]
+        return [blow for blow in self.blows if blow.is_the_results] if self.deals == "none" else self.blows
 
 
 class Settlement(Struct):

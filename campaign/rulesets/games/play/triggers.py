@@ -59,7 +59,8 @@ from projections.games.reactions import offers_in
 from projections.games.sheet import GameInPlay, game_in, sheet_of
 
 _MAY_END_A_CONDITION = (ConditionsEnded, CharacterDied, CharacterRetired, CharactersLeft, CharactersArrived, *MOVES_ON)
-_LEAVE_EFFECTS_ALONE = (DiceRolled, Wounded, Healed, Noted)
+_SET_NOTHING_OFF = frozenset((DiceRolled, Wounded, Noted))
+_LEAVE_EFFECTS_ALONE = (*_SET_NOTHING_OFF, Healed)
 _is_passing_on = ContextVar("is_passing_on", default=False)
 _is_answering_damage = ContextVar("is_answering_damage", default=False)
 
@@ -135,6 +136,8 @@ class Triggers(EffectHooks):
             _refill(scene, character, "round")
 
     def after_command(self, scene: Scene) -> None:
+        if _SET_NOTHING_OFF.issuperset(map(type, scene.events)) and not offers_in(scene.state):
+            return
         for id in dict.fromkeys(
             each.character for each in scene.events_here if isinstance(each, Healed) and each.amount
         ):
