@@ -274,9 +274,11 @@ def uncap(state: State, event: ResourceUncapped) -> None:
 
 
 def _adds_up(state: State, event: ResourceChanged) -> bool:
+    if event.is_counted:
+        return True
     held = _held(state, event)
     left = held.current + event.by
-    return event.is_counted or (left >= held.min and (held.max is None or left <= held.max))
+    return left >= held.min and (held.max is None or left <= held.max)
 
 
 def _is_a_foes(state: State, event: ResourceChanged) -> bool:
@@ -285,13 +287,13 @@ def _is_a_foes(state: State, event: ResourceChanged) -> bool:
 
 @premise(ResourceChanged)
 def adds_up(state: State, event: ResourceChanged) -> bool:
-    return _adds_up(state, event) or _is_a_foes(state, event)
+    return _is_a_foes(state, event) or _adds_up(state, event)
 
 
 @loose_fit(ResourceChanged)
 def adds_up_for_a_foe(state: State, event: ResourceChanged) -> bool:
     """A reaction may carry a foe's change over, since refusing it would tell the table of that change."""
-    return _adds_up(state, event) or not _is_a_foes(state, event)
+    return not _is_a_foes(state, event) or _adds_up(state, event)
 
 
 @fold(ResourceChanged)

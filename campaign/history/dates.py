@@ -19,10 +19,20 @@ _OF_THE_CLOCK = CalendarSet, DateCarried, TimePassed, RestTimed, PartyFormed, En
 
 
 class Day(NamedTuple):
+    """A day in the world. It is put in words only when it is shown, which is most of what it costs."""
+
     first: int
     """The position at which the day began."""
-    words: str
-    number: int
+    calendar: Calendar
+    date: tuple[int, int, int]
+
+    @property
+    def words(self) -> str:
+        return self.calendar.in_words(self.date)
+
+    @property
+    def number(self) -> int:
+        return self.calendar.number(self.date)
 
 
 class Dates:
@@ -31,7 +41,7 @@ class Dates:
     def __init__(self, log: Log, after: int = 0, until: int = END) -> None:
         self._days = defaultdict[str, list[Day]](list)
         world = state_at(log, after)
-        moves = (fact for fact in queries.landmarks(log, CLOCK, PARTIES) if after < fact[0] <= until)
+        moves = queries.landmarks(log, CLOCK, PARTIES, after=after, until=until)
         for position, events in chain([(after, ())], moves):
             evolve(world, [each for each in events if isinstance(each, _OF_THE_CLOCK)])
             if calendar := world.find(Calendar):
@@ -39,12 +49,12 @@ class Dates:
                 is_for_all = not events or CalendarSet in map(type, events)
                 for party in world.parties if is_for_all else {party for party, _ in by_party(events)}:
                     if date := world.of(party).find(Date):
-                        self._note(self._days[party], position, calendar, date)
+                        self._note(party, Day(position, calendar, date.today))
 
-    @staticmethod
-    def _note(days: list[Day], position: int, calendar: Calendar, date: Date) -> None:
-        if (words := calendar.in_words(date.today)) != (days[-1].words if days else None):
-            days.append(Day(position, words, calendar.number(date.today)))
+    def _note(self, party: str, day: Day) -> None:
+        days = self._days[party]
+        if not days or (days[-1].date, days[-1].calendar) != (day.date, day.calendar):
+            days.append(day)
 
     def of_party(self, party: str, after: int, until: int) -> list[Day]:
         """List a party's days between two positions.
@@ -59,11 +69,12 @@ class Dates:
         return [WorldDay(day.first, day.words) for day in self.of_party(session.party, session.first, session.last)]
 
 
-def world_days(log: Log, seat: Seat) -> list[WorldDay]:
-    """List the in-world days along the log, following whichever party the seat was with."""
-    dates, days = Dates(log), list[WorldDay]()
-    for stay in seat.standpoint.path(0, min(log.head(), seat.standpoint.head)):
+def world_days(log: Log, seat: Seat, after: int = 0) -> list[WorldDay]:
+    """List the in-world days from a position on, following whichever party the seat was with."""
+    head = min(log.head(), seat.standpoint.head)
+    dates, days = Dates(log, after := min(after, head), head), list[WorldDay]()
+    for stay in seat.standpoint.path(after, head):
         for day in dates.of_party(stay.party or seat.party, stay.since, stay.until - 1):
-            if not days or days[-1].date != day.words:
-                days.append(WorldDay(day.first, day.words))
+            if (words := day.words) != (days[-1].date if days else None):
+                days.append(WorldDay(day.first, words))
     return days

@@ -39,13 +39,16 @@ class FastForward:
         self._today = self._today.moved_to(self._log, position)
         return self._today.state
 
-    def reach(self, stride: int, limit: int) -> int:
-        """Return the position up to which no entry mentions anything that differs between the two histories.
+    def differing(self) -> set[str]:
+        """Return the ids of the things whose outlines differ between the two histories, where the replay stands."""
+        return differences(self.today(self._replay.position), self._replay.state)
+
+    def reach(self, differing: set[str], stride: int, limit: int) -> int:
+        """Return the position up to which no entry mentions anything `differing`.
 
         It is about `stride` entries on at most, and never past `limit`.
         """
         after = self._replay.position
-        differing = differences(self.today(after), self._replay.state)
         if EVERYTHING in differing or len(differing) > _MOST_DIFFERENCES:
             return after
         # Today's state is cheapest to get at a snapshot.
@@ -61,13 +64,13 @@ class FastForward:
                     return entry.position - 1
         return until
 
-    def fold_until(self, until: int) -> bool:
+    def fold_until(self, until: int, differing: set[str]) -> bool:
         """Fold on to a position, and return whether it was reached.
 
         The replay stops before a dependent, and doesn't move at all if the outlines drift further apart.
         """
         replay, before = self._replay, self._replay.state.to_bytes()
-        differing, state = differences(self.today(replay.position), replay.state), State.from_bytes(before)
+        state = State.from_bytes(before)
         if dependent := self._first_dependent(state, self._log.facts(replay.position, until, _has_steps)):
             until = dependent - 1
             state = Replay(State.from_bytes(before), replay.position).advance(self._log, until).state
@@ -98,6 +101,7 @@ class FastForward:
         return None
 
     def _fold_if_it_fits(self, main: State, events: Sequence[Event]) -> bool:
+        # This is `by_party` written out, as in `evolve_all`: a generator for each entry costs as much as its folds.
         here = main.of(last.party) if type(last := events[-1]) is Entered else main
         for event in events:
             if type(event) is Entered:

@@ -225,10 +225,10 @@ def _catches_up(refolding: "_Refolding", forward: FastForward, revision: Revisio
     is_self_contained = cache(lambda: not refolding.is_copied_after(replay.position))
     while not forward.today(replay.position).is_same_as(replay.state):
         # The last segment isn't indexed, and so must get its snapshots now.
-        until = forward.reach(stride, head - head % SEGMENT)
+        until = forward.reach(differing := forward.differing(), stride, head - head % SEGMENT)
         if until <= replay.position or refolding.has_displaced or not is_self_contained():
             return False
-        if not forward.fold_until(until):
+        if not forward.fold_until(until, differing):
             return False
         if _may_take_a_snapshot(revision, until, head):
             replay.reach(until)

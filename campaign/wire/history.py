@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from campaign import limits
-from campaign.wire.fields import CharacterId, InParty, Name, PartyId, Position, Positive, SeatId
+from campaign.wire.fields import Amount, CharacterId, InParty, Name, PartyId, Position, Positive, SeatId
 from campaign.wire.query import C, Query
 from events.seat import MAIN
 from projections.views.entry import SeenEntry
@@ -88,9 +88,13 @@ class WorldDays(Struct):
 
 
 class DatesQuery(Query[WorldDays]):
-    """Where in the log each day in the world begins, as the story now stands."""
+    """Where in the log each day in the world begins, as the story now stands.
+
+    With `after`, the list starts there, with the day that was then under way.
+    """
 
     url = C + "/dates"
+    after: Amount = 0
 
 
 class GameSessions(Struct):

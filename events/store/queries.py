@@ -20,9 +20,7 @@ S = TypeVar("S", bound=Select[Any])
 
 _is_struck = exists().where(struck.c.campaign == entries.c.campaign, struck.c.position == entries.c.position)
 _FACTS = select(entries.c.position, entries.c.types, entries.c.payloads, entries.c.events_checksum)
-_LANDMARKS = Prepared(
-    _FACTS.where(entries.c.campaign == bindparam("campaign"), entries.c.landmark == bindparam("landmark"), ~_is_struck)
-)
+_LANDMARKS = Prepared(_FACTS.where(IN_RANGE, entries.c.landmark == bindparam("landmark"), ~_is_struck))
 _is_here = entries.c.campaign == bindparam("campaign")
 _HEAD_AND_MOVE = Prepared(
     select(
@@ -33,9 +31,9 @@ _HEAD_AND_MOVE = Prepared(
 _STRUCK = Prepared(select(struck.c.position, struck.c.undone_by).where(STRUCK_IN_RANGE))
 
 
-def landmarks(log: Log, *names: str) -> list[Fact]:
+def landmarks(log: Log, *names: str, after: int = 0, until: int = END) -> list[Fact]:
     """The position and events of entries in force with these landmarks, oldest first. `Log.landmarks` is far slower."""
-    asked = ({"campaign": log.campaign, "landmark": name.encode()} for name in names)
+    asked = (log.bounds(after, until) | {"landmark": name.encode()} for name in names)
     rows = (row for each in asked for row in _LANDMARKS.rows(log.connection, each))
     return sorted(starmap(checked_fact, rows), key=itemgetter(0))
 

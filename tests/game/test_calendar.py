@@ -28,6 +28,10 @@ def test_travel_and_rests_move_the_clock_and_an_undo_moves_every_later_date(tabl
     assert travel.text == "1 day and 20 hours pass on the road."
     assert table.display.state()["date"] == {"year": 413, "month": 1, "day": 1, "hour": 4}
     assert dates(table) == ["19 Frost 412", "20 Frost 412", "1 Thaw 413"]
+    assert [(day.first, day.date) for day in table.read(world_days, table.seat, travel.position)] == [
+        (travel.position, "20 Frost 412"),
+        (travel.position + 1, "1 Thaw 413"),
+    ]
     table.do("pass_time", days=1)
     table.do("undo", position=travel.position)
     assert table.state()["date"] == {"year": 412, "month": 2, "day": 20, "hour": 8}

@@ -1,7 +1,7 @@
 """Reading the state and the log."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import groupby
@@ -69,11 +69,13 @@ def log(
     with connector.client() as client:
         character = Names(client).resolve(character, {"x-ref": "character"})
         page = partial(client.log, character=character, kind=kind, session=session, search=search, here=here)
+        entries: Iterable[SeenEntry]
         if everything or after is not None:
             entries = forwards(page, after or 0, before, None if everything else limit)
         else:
-            entries = _backwards(page, before or client.info().position + 1, limit)
-        days = [] if as_json else client.dates()
+            entries = latest = _backwards(page, before or client.info().position + 1, limit)
+            after = latest[0].position if latest else None
+        days = [] if as_json else client.dates(after=after or 0)
         parties = PartyNames(client)
         for date, of_one_day in groupby(entries, lambda entry: date_at(days, entry.position)):
             if date:
@@ -89,11 +91,11 @@ def forwards(page: Page, after: int, before: int | None = None, count: int | Non
         after, count = entries[-1].position, count and count - len(entries)
 
 
-def _backwards(page: Page, before: int, count: int) -> Iterator[SeenEntry]:
+def _backwards(page: Page, before: int, count: int) -> list[SeenEntry]:
     found: list[SeenEntry] = []
     while len(found) < count and (entries := page(before=before, limit=min(count - len(found), limits.LOG_PAGE))):
         found[:0], before = entries, entries[0].position
-    return iter(found)
+    return found
 
 
 @cli.command()

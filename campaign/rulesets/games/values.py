@@ -8,7 +8,7 @@ from graphlib import CycleError, TopologicalSorter
 from operator import itemgetter
 from typing import Literal, NamedTuple, TypeVar
 
-from msgspec import structs
+from msgspec import msgpack, structs
 
 from campaign.rulesets.games.formulas import Values, evaluate, names_in, number_in
 from campaign.rulesets.kit import (
@@ -113,7 +113,7 @@ class _Workings:
         every = [*resources, *values.values()]
         self._steps = _after_what_they_read(resources if only_maximums else [*values.values(), *resources], every)
         self._read = frozenset().union(*(step.reads for step in self._steps))
-        self._read |= {MAX_HP} & values.keys()
+        self._read |= {MAX_HP} & {step.name.casefold() for step in self._steps}
         self._reads_hit_points = not self._read.isdisjoint(hit_point_names(game))
         self._worked_out = lru_cache(maxsize=2 * limits.AT_ONCE)(self._work_out)
 
@@ -123,18 +123,19 @@ class _Workings:
         hit_points: Pairs[int] = ()
         if self._reads_hit_points:
             unchanged = _hit_points(self._game, character) | {MAX_HP: character.max_hp - character.max_hp_from_effects}
-            hit_points = tuple(each for each in unchanged.items() if each[0] in read)
+            hit_points = tuple([each for each in unchanged.items() if each[0] in read])
         resources = tuple([(id, written[id] if id.casefold() in read else None) for id in written]) if written else ()
-        return self._worked_out(tuple(character.attributes.items()), hit_points, resources, character.party)
+        # Encoded, sixty values are one key to hash and compare, where pairs would be sixty.
+        return self._worked_out(msgpack.encode(character.attributes), hit_points, resources, character.party)
 
     def _work_out(
-        self, given: Pairs[int], hit_points: Pairs[int], resources: Pairs[Resource | None], is_a_member: bool
+        self, encoded: bytes, hit_points: Pairs[int], resources: Pairs[Resource | None], is_a_member: bool
     ) -> WorkedSheet:
         """Compute a sheet. `resources` are all that the sheet stores, with None for one that no formula reads.
 
         A sheet's own value wins over a formula. A formula that fails, as by dividing by 0, is left out.
         """
-        given = given if is_a_member else (*self._game.foe_values.items(), *given)
+        given = (*(() if is_a_member else self._game.foe_values.items()), *msgpack.decode(encoded).items())
         attributes = self._game.values | {self._spelled.get(name.casefold(), name): value for name, value in given}
         own, written = by_lower_case(attributes), dict(resources)
         hidden_by = {name.casefold() for name in (*attributes, *self._game.derived, *HIT_POINTS)}
