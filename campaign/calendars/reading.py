@@ -4,7 +4,8 @@ from campaign.calendars import fantasy_calendar, simple_calendar
 from campaign.calendars.draft import Draft
 from campaign.files import decode_text
 from campaign.problems import Invalid
-from campaign.wire.validation import one_of, read_json_file, without_remarks
+from campaign.wire.names import one_of
+from campaign.wire.validation import read_json_file, without_remarks
 
 
 def read_calendar(content: bytes, name: str | None = None, *, secret: bool = True) -> Draft:

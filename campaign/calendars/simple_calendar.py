@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, field
 
 from campaign.calendars.draft import Draft, Few, Length, Real, Whole, calendar_of, one_line, parsed, unsupported
 from campaign.problems import Invalid
-from campaign.wire.validation import one_of
+from campaign.wire.names import one_of
 from events.calendar import Leap, Month, Moon, Phase
 from projections.calendar import Calendar, Day
 from projections.moons import usual_phases

@@ -10,7 +10,7 @@ import msgspec
 from campaign.cli.names import Schema, options_of
 from campaign.cli.output import print_table, say
 from campaign.problems import Invalid
-from campaign.wire.validation import suggestion
+from campaign.wire.names import suggestion
 
 _NAMED = re.compile(r"(?:--)?([a-z][\w.-]*)=(.*)|--([a-z][\w.-]*)", re.DOTALL)
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}

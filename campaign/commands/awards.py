@@ -12,7 +12,7 @@ from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Refused
 from campaign.prose import agreeing, sentences
 from campaign.wire.fields import Living, Name, Positive, Several
-from campaign.wire.validation import as_known
+from campaign.wire.names import as_known
 from events.ids import is_secret
 from events.sheet import CoinsChanged, ResourceAwarded
 from events.wording import called

@@ -16,7 +16,7 @@ from campaign.engine.scene import Scene, find, require_room
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted, listed, sentence, sentences
 from campaign.wire.fields import ComingEventId, Name, NewId
-from campaign.wire.validation import as_known, one_of
+from campaign.wire.names import as_known, one_of
 from events.calendar import (
     CalendarReshaped,
     CalendarSet,

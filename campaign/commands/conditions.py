@@ -10,7 +10,7 @@ from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted, listed, sentences
 from campaign.wire.fields import CharacterId, LivingAlly, Name, Positive, among, gm_only
-from campaign.wire.validation import as_known
+from campaign.wire.names import as_known
 from events.catalog import Event
 from events.ids import is_secret, name_in
 from events.turns import ConditionBegan, ConditionsEnded, Until, UntilWhose

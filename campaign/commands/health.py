@@ -22,7 +22,7 @@ from campaign.wire.fields import (
     Text,
     among,
 )
-from campaign.wire.validation import as_known, one_of
+from campaign.wire.names import as_known, one_of
 from events.gear import ItemDestroyed
 from events.health import CharacterDied, CharacterResurrected, FuneralHeld, Healed, Rested, TempHpGranted
 from events.ids import is_secret, name_in

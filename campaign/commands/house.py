@@ -10,7 +10,7 @@ from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid
 from campaign.prose import counted, listed
 from campaign.wire.fields import Distinct, Name, Positive
-from campaign.wire.validation import one_of
+from campaign.wire.names import one_of
 from events.house import SETTINGS, HouseRulesChanged, RestClaimed, RestDefined, RestRemoved
 from events.rulesets import is_kept, rule_set_of
 from projections.house import House

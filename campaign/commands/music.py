@@ -11,7 +11,7 @@ from campaign.engine.scene import Scene, find, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import counted
 from campaign.wire.fields import Distinct, Name, NewId, PlaylistId, Text, TrackId
-from campaign.wire.validation import as_known
+from campaign.wire.names import as_known
 from events.music import (
     Clip,
     EffectPlayed,

@@ -17,8 +17,8 @@ from campaign.engine.scene import Meeting, Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import agreeing, listed, sentence, sentences, tallies
 from campaign.wire.fields import ByName, CharacterId, Distinct, ItemId, Name, NewId, PartyId, Positive, Several
+from campaign.wire.names import as_known
 from campaign.wire.tokens import new_id
-from campaign.wire.validation import as_known
 from events.calendar import DateCarried, TimePassed
 from events.character import CharacterRenamed
 from events.ids import is_secret

@@ -10,7 +10,7 @@ from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import amount_of, sentence, sentences
 from campaign.wire.fields import Amount, Distinct, Name, Number, OwnSheet, Positive, gm_only
-from campaign.wire.validation import as_known, suggestion
+from campaign.wire.names import as_known, suggestion
 from events.ids import id_for, is_secret, name_in
 from events.sheet import (
     ResourceCapped,

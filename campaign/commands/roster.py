@@ -24,7 +24,7 @@ from campaign.rosters.columns import fields
 from campaign.rosters.faults import combine_faults, in_row
 from campaign.rosters.matching import is_renamed, match
 from campaign.wire.fields import Name, Positive
-from campaign.wire.validation import as_known
+from campaign.wire.names import as_known
 from events.character import RosterImported
 from events.wording import called
 from projections.state import Character

@@ -13,7 +13,7 @@ from campaign.engine.scene import Scene, require_room
 from campaign.problems import Invalid, Refused
 from campaign.prose import sentences
 from campaign.wire.fields import Amount, ByName, CharacterId, Distinct, Name, Number, OwnSheet, Positive, Text
-from campaign.wire.validation import as_known, one_of
+from campaign.wire.names import as_known, one_of
 from events.character import CharacterAnnotated, CharacterRenamed, SideChanged
 from events.sheet import SheetEdited, ValuesOverruled, ValuesSet
 from events.wording import called

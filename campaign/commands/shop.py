@@ -18,7 +18,7 @@ from campaign.engine.scene import Scene, living, require_room
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import counted, listed, sentence
 from campaign.wire.fields import Amount, CharacterId, Count, Distinct, ItemId, Name, Reach, Share, Text, among, gm_only
-from campaign.wire.validation import as_known, suggestion
+from campaign.wire.names import as_known, suggestion
 from events.gear import ItemAdded, ItemDestroyed
 from events.ids import is_secret
 from events.sheet import ResourceAwarded, ResourceChanged

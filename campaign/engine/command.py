@@ -16,9 +16,10 @@ from campaign.history.revision import Revision
 from campaign.problems import Invalid, Refused, TooLarge
 from campaign.prose import byte_size, listed
 from campaign.wire.fields import implies_own
+from campaign.wire.names import suggestion
 from campaign.wire.odds import Odds
 from campaign.wire.references import gm_only_in, named_in
-from campaign.wire.validation import suggestion, validate
+from campaign.wire.validation import validate
 from events.catalog import import_features
 from events.rulesets import is_played, load_rule_sets, rule_set_of
 from events.wording import in_words

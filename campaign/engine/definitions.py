@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from campaign.problems import Refused
 from campaign.wire.fields import Name
-from campaign.wire.validation import as_known, one_of
+from campaign.wire.names import as_known, one_of
 from events.wording import called
 
 Replace = Annotated[bool, Meta(description="Without this, a name that is taken is refused."), called("Replace it")]

@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from campaign.prose import listed
-from campaign.wire.validation import as_known
+from campaign.wire.names import as_known
 
 
 class Coin(NamedTuple):

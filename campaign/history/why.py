@@ -13,7 +13,7 @@ from campaign.history.past import Past
 from campaign.history.replay import Replay, state_at
 from campaign.problems import Invalid
 from campaign.wire.history import ValueChange, ValueHistory, WhyQuery
-from campaign.wire.validation import suggestion
+from campaign.wire.names import suggestion
 from events.seat import Seat
 from events.store.log import Log
 from projections.evolve import evolve

@@ -14,7 +14,7 @@ from campaign.engine.rulesets import kept_in
 from campaign.rosters import cells
 from campaign.rosters.cells import optional
 from campaign.wire.fields import Amount, ByName, Distinct, Name, Number, Positive, Text
-from campaign.wire.validation import as_known
+from campaign.wire.names import as_known
 from projections.views.state import Json
 
 NAME = Column(

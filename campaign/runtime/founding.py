@@ -11,8 +11,8 @@ from campaign.engine.scene import Scene
 from campaign.engine.telling import settle
 from campaign.prose import sentence
 from campaign.wire.campaigns import NewCampaign, NewSeat
+from campaign.wire.names import one_of
 from campaign.wire.tokens import hash_token, new_id, new_token
-from campaign.wire.validation import one_of
 from events.rulesets import DEFAULT_RULES
 from events.seat import MAIN, Seat, owner_seat
 from events.store import campaigns, log, seats

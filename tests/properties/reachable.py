@@ -7,7 +7,7 @@ from typing import get_type_hints
 from campaign import dice
 from campaign.history.fitting import try_folding
 from campaign.problems import Invalid
-from campaign.wire.validation import as_known
+from campaign.wire.names import as_known
 from events.calendar import RestTimed, TimePassed
 from events.ids import bearer_and_condition
 from events.marks import mark_of

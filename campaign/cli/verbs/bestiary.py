@@ -8,7 +8,7 @@ import msgspec
 from campaign.cli.connector import Connector, with_campaign, with_json
 from campaign.cli.group import cli
 from campaign.cli.output import print_entry, print_json, say
-from campaign.cli.verbs.rosters import read_spreadsheet
+from campaign.cli.verbs.rosters import read_upload
 from campaign.problems import Invalid, NotFound
 from campaign.prose import listed
 
@@ -43,7 +43,7 @@ def import_bestiary(connector: Connector, file: BinaryIO, encoding: str | None, 
 
     One with a known id or name is replaced. It is one entry, so `campaign undo` takes it back.
     """
-    content = read_spreadsheet(file, "A bestiary", "Import it in parts.")
+    content = read_upload(file, "A bestiary", "Import it in parts.")
     with connector.client() as client:
         entry = client.import_creatures(content, encoding=encoding)
     print_entry(entry, as_json=as_json)

@@ -9,7 +9,7 @@ from campaign import limits
 from campaign.cli.connector import Connector, with_campaign, with_json
 from campaign.cli.group import cli
 from campaign.cli.output import print_entry, print_json, print_table, say
-from campaign.cli.verbs.rosters import read_spreadsheet
+from campaign.cli.verbs.rosters import read_upload
 from campaign.problems import NotFound
 from campaign.prose import counted, listed
 from campaign.wire.calendar import CalendarReport
@@ -44,7 +44,7 @@ def import_calendar(
 
     It replaces the calendar that there is. It is one entry, so `campaign undo` takes it back.
     """
-    content = read_spreadsheet(file, "A calendar", "Export it without its notes.", limits.CALENDAR_FILE_BYTES)
+    content = read_upload(file, "A calendar", "Export it without its notes.", limits.CALENDAR_FILE_BYTES)
     with connector.client() as client:
         if preview:
             report = client.preview_calendar(content, calendar=name, secret=not is_open)

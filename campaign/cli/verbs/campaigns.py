@@ -1,4 +1,4 @@
-"""Creating, listing and naming campaigns."""
+"""Creating, listing and naming campaigns, and setting or updating their game."""
 
 from typing import BinaryIO
 
@@ -94,3 +94,22 @@ def archive(connector: Connector, undo: bool, as_json: bool) -> None:
         print_json(info)
     else:
         say(f"{info.name} is {'archived' if info.archived else 'back in play'}.")
+
+
+@cli.command("update-game")
+@click.option("--preview", is_flag=True, help="Only say what would change.")
+@with_json
+@with_campaign
+def update_game(connector: Connector, preview: bool, as_json: bool) -> None:
+    """Play by the newer edition of the campaign's game."""
+    with connector.client() as client:
+        if not preview:
+            print_entry(client.do("update_game"), as_json=as_json)
+            return
+        update = client.game_update()
+    if as_json:
+        print_json(update)
+        return
+    parts = [(update.name, update.news + update.details), *((each.name, each.changes) for each in update.sheets)]
+    for heading, lines in parts:
+        say("\n  ".join((heading, *lines)))

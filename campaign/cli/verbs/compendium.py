@@ -8,7 +8,7 @@ import msgspec
 from campaign.cli.connector import Connector, with_campaign, with_json
 from campaign.cli.group import cli
 from campaign.cli.output import print_entry, print_json, say
-from campaign.cli.verbs.rosters import read_spreadsheet
+from campaign.cli.verbs.rosters import read_upload
 
 _FATES = {
     "worded": "With their wording added",
@@ -32,7 +32,7 @@ def import_compendium(connector: Connector, file: BinaryIO, preview: bool, encod
 
     It is one entry, so `campaign undo` takes it back. With --json every name is listed.
     """
-    content = read_spreadsheet(file, "A compendium", "Import it in parts.")
+    content = read_upload(file, "A compendium", "Import it in parts.")
     with connector.client() as client:
         if preview:
             report = msgspec.to_builtins(client.preview_entries(content, encoding=encoding))

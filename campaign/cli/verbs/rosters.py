@@ -23,7 +23,7 @@ _WHO_JOINS = "The file doesn't say who is in the party."
 _WHO_JOINS_FIX = f"{_WHO_JOINS} Add `--party yes` if the new characters join it, or `--party no` for hidden foes."
 
 
-def read_spreadsheet(file: BinaryIO, what: str, advice: str, most: int = limits.ROSTER_BYTES) -> bytes:
+def read_upload(file: BinaryIO, what: str, advice: str, most: int = limits.ROSTER_BYTES) -> bytes:
     """Read a file to upload, of any format, refusing more than `most` bytes. It may be a pipe without end."""
     if len(content := file.read(most + 1)) > most:
         raise TooLarge(f"{what} may be {byte_size(most)} at most. {advice}")
@@ -48,7 +48,7 @@ def roster(
     actor, a form-fillable PDF or a file from `campaign export-character`. Importing again updates them, and keeps
     wounds. It is one entry, so `campaign undo` takes it back.
     """
-    content = read_spreadsheet(
+    content = read_upload(
         file, "A character's file or a roster", "Save the characters alone.", limits.CHARACTER_FILE_BYTES
     )
     with connector.client() as client:

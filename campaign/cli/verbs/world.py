@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 import msgspec
@@ -13,7 +14,9 @@ from campaign.cli.output import local_time, print_entry, print_json, print_table
 from campaign.cli.verbs.archive import NEW_FILE, new_file
 from campaign.files import plain_name
 from campaign.prose import counted, listed
-from campaign.wire.world import Appearances, PageHistory, PageRead, VaultReport
+
+if TYPE_CHECKING:
+    from campaign.wire.world import Appearances, PageHistory, VaultReport
 
 _LISTED_AT_MOST = 20
 _CHANGES = {"added": ("{+", "+}", "green"), "removed": ("[-", "-]", "red")}
@@ -56,6 +59,8 @@ def pages(
 @with_campaign
 def page(connector: Connector, title: str, at: int | None, history: bool, appearances: bool, as_json: bool) -> None:
     """Print a page, by its title or id. `campaign do write_page` writes one."""
+    from campaign.wire.world import Appearances, PageHistory, PageRead
+
     with connector.client() as client:
         id = Names(client).id_or_as_typed(title, "page")
         read = client.page_history(id) if history else client.appearances(id) if appearances else client.page(id, at=at)
@@ -72,7 +77,7 @@ def page(connector: Connector, title: str, at: int | None, history: bool, appear
                 say(f"\nLinked from {listed(read.titles[id].title for id in read.backlinks)}.")
 
 
-def _print_history(history: PageHistory) -> None:
+def _print_history(history: "PageHistory") -> None:
     for version in history.versions:
         heading = f"{version.revision}  {version.title}  ({version.by}, {local_time(version.at)})"
         click.secho(strip_controls(heading), bold=True)
@@ -82,7 +87,7 @@ def _print_history(history: PageHistory) -> None:
         say("\n")
 
 
-def _print_appearances(appearances: Appearances) -> None:
+def _print_appearances(appearances: "Appearances") -> None:
     for session in appearances.sessions:
         name = f"Game session {session.session}" if session.session else "Between game sessions"
         click.secho(f"{name}, {session.date or local_time(session.at, '%Y-%m-%d')}", bold=True)
@@ -104,6 +109,8 @@ def import_vault(connector: Connector, source: Path, preview: bool, as_json: boo
     Importing again updates them, and keeps any page that was edited here. It is one entry, so `campaign undo` takes
     it back.
     """
+    from campaign.wire.world import VaultReport
+
     with connector.client() as client:
         done = client.preview_vault(source) if preview else client.import_vault(source)
     if as_json:
@@ -118,7 +125,7 @@ def import_vault(connector: Connector, source: Path, preview: bool, as_json: boo
         _print_exceptions(msgspec.convert(done.outcome["report"], VaultReport))
 
 
-def _print_exceptions(report: VaultReport) -> None:
+def _print_exceptions(report: "VaultReport") -> None:
     _print_paths("Edited here, and so kept", report.kept)
     _print_paths("Left out", [f"{each.path}: {each.reason}" for each in report.left_out])
 

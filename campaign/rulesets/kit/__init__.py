@@ -54,8 +54,9 @@ from campaign.wire.fields import (
     among,
     gm_only,
 )
+from campaign.wire.names import as_known, one_of, plain, suggestion
 from campaign.wire.query import C, Query
-from campaign.wire.validation import about_field, as_known, one_of, plain, suggestion
+from campaign.wire.validation import about_field
 from events.catalog import Event, event
 from events.character import CharacterCreated
 from events.entry import searchable

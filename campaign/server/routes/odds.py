@@ -66,7 +66,7 @@ async def _odds(call: Call, raw: object, as_seat: str | None) -> wire.Odds:
 
 @answers(wire.ReadingQuery)
 async def read_roll(call: Call, query: wire.ReadingQuery) -> wire.Reading:
-    roll = await call.campaign.read(lambda book: book.scene_for(call.seat).parse(query.roll))
+    roll = await call.campaign.read(lambda loaded: loaded.scene_for(call.seat).parse(query.roll))
     return wire.Reading(roll.reading, roll.label, roll.secret, roll.blind, sorted(roll.names))
 
 
@@ -91,7 +91,7 @@ for rule_set in installed().values():
 
 
 async def _ask(call: Call, set_up: Callable[[Scene], Callable[[], T]]) -> T:
-    return await _work_out(call, await call.campaign.read(lambda book: set_up(book.scene_for(call.seat))))
+    return await _work_out(call, await call.campaign.read(lambda loaded: set_up(loaded.scene_for(call.seat))))
 
 
 async def _work_out(call: Call, question: Callable[[], T]) -> T:

@@ -52,9 +52,9 @@ async def import_roster(call: Call, query: RosterQuery, key: str | None) -> Seen
     roster = await read_upload(call, read_roster, content, query.encoding)
     async with call.turn():
         if roster.faults:
-            raise await call.campaign.read(lambda book: _refusal(book, call.seat, roster))
+            raise await call.campaign.read(lambda loaded: _refusal(loaded, call.seat, roster))
         if query.preview:
-            return await call.campaign.read(lambda book: _preview(call, book, roster, party))
+            return await call.campaign.read(lambda loaded: _preview(call, loaded, roster, party))
     command = {"type": "import_roster", "rows": roster.rows, "party": party}
     entry = await call.do(command, key, is_large=True)
     entry.outcome |= {
@@ -65,8 +65,8 @@ async def import_roster(call: Call, query: RosterQuery, key: str | None) -> Seen
     return entry
 
 
-def _refusal(book: LoadedCampaign, gm: Seat, roster: Roster) -> Problem:
-    scene = book.scene_for(gm)
+def _refusal(loaded: LoadedCampaign, gm: Seat, roster: Roster) -> Problem:
+    scene = loaded.scene_for(gm)
     return combine_faults([*roster.faults, *unknown_references(scene, roster.rows)])
 
 
@@ -87,7 +87,7 @@ async def _import_character(
     command = {**read, "party": party}
     if query.preview:
         async with call.turn():
-            return await call.campaign.read(lambda book: _tried(call, book, command))
+            return await call.campaign.read(lambda loaded: _tried(call, loaded, command))
     if portrait:
         command["portrait"] = (await store_picture(call, lambda: portrait)).id
     entry = await call.do(command, key, is_large=True)
@@ -95,8 +95,8 @@ async def _import_character(
     return entry
 
 
-def _preview(call: Call, book: LoadedCampaign, roster: Roster, party: bool | None) -> RosterPreview:
-    would = _tried(call, book, {"type": "import_roster", "rows": roster.rows, "party": bool(party)})
+def _preview(call: Call, loaded: LoadedCampaign, roster: Roster, party: bool | None) -> RosterPreview:
+    would = _tried(call, loaded, {"type": "import_roster", "rows": roster.rows, "party": bool(party)})
     return structs.replace(
         would,
         unused_columns=roster.unused_columns,
@@ -106,11 +106,11 @@ def _preview(call: Call, book: LoadedCampaign, roster: Roster, party: bool | Non
     )
 
 
-def _tried(call: Call, book: LoadedCampaign, command: Mapping[str, object]) -> RosterPreview:
-    state, sight = book.state_for(call.seat), book.sight_of(call.seat)
+def _tried(call: Call, loaded: LoadedCampaign, command: Mapping[str, object]) -> RosterPreview:
+    state, sight = loaded.state_for(call.seat), loaded.sight_of(call.seat)
     before = show(sight)
     with call.host.storage.database.reading() as connection, state.journaling():
-        telling = parse_command(command).decide(book.scene_for(call.seat, Log(connection, book.id)))
+        telling = parse_command(command).decide(loaded.scene_for(call.seat, Log(connection, loaded.id)))
         outcome, after = Told.of(telling(Audience(state, is_gm=True))).outcome, show(sight)
         state.roll_back()
     owners = {None, *before["characters"]}
@@ -130,13 +130,13 @@ def _tried(call: Call, book: LoadedCampaign, command: Mapping[str, object]) -> R
 @answers(CharacterFileQuery)
 async def export_character(call: Call, query: CharacterFileQuery) -> Response:
 
-    def write(book: LoadedCampaign) -> tuple[bytes, str | None]:
-        is_gm, state = call.seat.is_gm, book.state_for(call.seat)
+    def write(loaded: LoadedCampaign) -> tuple[bytes, str | None]:
+        is_gm, state = call.seat.is_gm, loaded.state_for(call.seat)
         state = (is_gm and state.holding(Character, query.character)) or state
         character = state.characters.get(query.character)
         if character is None or not Sight(state, is_gm=is_gm).sees_sheet(character.id):
             raise NotFound("This seat sees no such sheet. Choose one of the party's.", field="character")
-        return json.encode(_character_files(book).write(state, character, is_gm)), state.get(
+        return json.encode(_character_files(loaded).write(state, character, is_gm)), state.get(
             Portrait, character.id
         ).portrait
 
@@ -150,7 +150,7 @@ async def export_character(call: Call, query: CharacterFileQuery) -> Response:
 
 @answers(RosterCsvQuery)
 async def export_roster(call: Call) -> Response:
-    content = await call.campaign.read(lambda book: roster_csv(show(book.sight_of(call.seat))))
+    content = await call.campaign.read(lambda loaded: roster_csv(show(loaded.sight_of(call.seat))))
     return _download(content, "roster.csv")
 
 

@@ -27,7 +27,7 @@ async def set_game(call: Call, query: GameQuery, key: str | None) -> SeenEntry |
 
 @answers(GameFileQuery)
 async def download_game(call: Call) -> Response:
-    held = await call.campaign.read(lambda book: book.state.find(GameInPlay))
+    held = await call.campaign.read(lambda loaded: loaded.state.find(GameInPlay))
     if held is None:
         raise NotFound("This campaign has no game file. A game master can give it one.")
     return _download(await call.host.storage.in_thread(file_of, held))
@@ -36,7 +36,7 @@ async def download_game(call: Call) -> Response:
 @answers(GameUpdateQuery)
 async def preview_game_update(call: Call) -> GameUpdate:
     call.host.pace.spend(call.seat)
-    return await call.campaign.read(lambda book: Update(book.state).preview())
+    return await call.campaign.read(lambda loaded: Update(loaded.state).preview())
 
 
 @endpoint("GET", "/api/games/{name}", "token", gives="application/toml")

@@ -50,9 +50,9 @@ async def preview_sheet(call: Call) -> SheetPreview:
         command.decide(scene)
         return command.character
 
-    def preview(book: LoadedCampaign) -> SheetPreview:
-        with call.host.storage.database.reading() as connection, book.state.journaling():
-            id = tried(scene := where_it_happens(command, book.scene_for(call.seat, Log(connection, book.id))))
+    def preview(loaded: LoadedCampaign) -> SheetPreview:
+        with call.host.storage.database.reading() as connection, loaded.state.journaling():
+            id = tried(scene := where_it_happens(command, loaded.scene_for(call.seat, Log(connection, loaded.id))))
             answer = SheetPreview(
                 show_part(scene.sight, (Character.collection, id)),
                 [
@@ -62,7 +62,7 @@ async def preview_sheet(call: Call) -> SheetPreview:
                 ],
                 {each.id: each.choice for each in scene.events if isinstance(each, ChoiceOpened)},
             )
-            book.state.roll_back()
+            loaded.state.roll_back()
         return answer
 
     return await call.campaign.read(preview)
