@@ -130,6 +130,8 @@ class Server:
     def open_socket(self, campaign, query="", **options):
         url = f"ws://127.0.0.1:{self.port}/api/campaigns/{campaign}/live{query}"
         options = {"proxy": None, "max_size": None, "max_queue": None, "close_timeout": 1} | options
+        # Many stay open to the end of the run. Pings draw from `random`, which Hypothesis would blame on a strategy.
+        options.setdefault("ping_interval", None)
         return Socket(self.resources.enter_context(connect(url, **options)))
 
     def knock(self, seat, **hello):
