@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
 
 from events.store import migrate
 from events.store.backends import open_database
@@ -16,8 +15,7 @@ from tests.support.postgres import Cluster  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 from tests.support.table import Table  # noqa: E402
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
-settings.load_profile("seeded")
+pytest_plugins = ["pytester", "tests.support.selection"]
 
 
 def pytest_addoption(parser):

@@ -5,11 +5,14 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from tests.support.server import CAMPAIGN, clean_environment
 
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.mark.slow
 def test_three_new_files_make_a_command_with_undo(tmp_path):
     for package in ("campaign", "events", "projections"):
         shutil.copytree(ROOT / package, tmp_path / package)

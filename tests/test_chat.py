@@ -74,6 +74,7 @@ def test_a_channels_link_is_told_from_its_webhook():
         checked_address("https://discord.com/channels/1/2")
 
 
+@pytest.mark.core
 def test_the_tables_recap_is_posted_whole_and_rings_nobody(server, gm, chat):
     play_evening(gm, "Before")
     server.owner().set_webhook(gm.link.campaign, f"{chat.url}?thread_id=7")

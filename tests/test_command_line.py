@@ -85,6 +85,7 @@ def test_a_short_verb_imports_only_what_it_needs(own_server):
         assert not imported_by(line, own_server.data) & (NEEDED_FOR_DICE | SELDOM_NEEDED), line
 
 
+@pytest.mark.core
 def test_a_players_link_does_what_the_player_may_and_no_more(server, gm):
     gm.send(hero())
     gm.send(lurker())

@@ -1,8 +1,11 @@
 import re
 
+import pytest
+
 from tests.support.server import Server
 
 
+@pytest.mark.core
 def test_the_demo_prints_its_links_and_is_played_once(tmp_path):
     with Server(tmp_path, "--demo") as server:
         server.stop()

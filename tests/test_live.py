@@ -1,4 +1,8 @@
+import pytest
+
 from tests.support.cast import arrow, enchanted, hero, moved
+
+pytestmark = pytest.mark.core
 
 
 def test_a_wound_a_recall_and_a_funeral_arrive_at_every_table(server, gm):

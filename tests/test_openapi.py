@@ -38,6 +38,7 @@ def validator(document, name):
     return Draft202012Validator({"$ref": f"#/components/schemas/{name}", "components": document["components"]})
 
 
+@pytest.mark.core
 def test_every_endpoint_command_and_event_is_described(document):
     schemas = document["components"]["schemas"]
     assert document["openapi"] == "3.1.0"

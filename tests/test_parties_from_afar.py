@@ -11,6 +11,8 @@ from tests.support.cast import hero
 from tests.support.discord import Discord
 from tests.test_command_line import run
 
+pytestmark = pytest.mark.core
+
 
 @pytest.fixture
 def gm(gm):

@@ -11,6 +11,8 @@ from campaign import limits
 from campaign.client import AsyncClient, Client
 from campaign.problems import TooLarge, Unavailable
 
+pytestmark = pytest.mark.core
+
 
 def blocking(link, method, *arguments, **options):
     with Client(link, patience=0) as client:

@@ -14,6 +14,8 @@ from events.store.schema import entries
 from tests.support.cast import hero
 from tests.support.table import Table
 
+pytestmark = pytest.mark.core
+
 
 def hit_points(seat):
     return seat.state().state["characters"]["mira"]["hp"]["current"]

@@ -17,6 +17,8 @@ from tests.archive.home import unzipped
 from tests.support.sound import noise
 from tests.support.table import Table
 
+pytestmark = pytest.mark.core
+
 PIN = "Run `python -m tests.archive.freeze`."
 each_folder = pytest.mark.parametrize("folder", freeze.folders(), ids=lambda folder: folder.name)
 

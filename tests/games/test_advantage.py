@@ -34,6 +34,7 @@ WINDOWS = (
 
 
 @pytest.mark.parametrize("name", shipped())
+@pytest.mark.slow
 def test_in_every_action_of_a_shipped_game(database, name):
     gm, moved = playing(database, name, {"hp": 4}, {"hp": 4}), 0
     for each, attempt, target in every_roll(gm, name):

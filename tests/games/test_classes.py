@@ -94,6 +94,7 @@ def test_every_formula_reads_something_that_exists(gm):
 
 
 @pytest.mark.parametrize(("name", "die"), HIT_DICE.items())
+@pytest.mark.slow
 def test_a_class_goes_to_level_20_with_every_choice_made(gm, name, die):
     make(gm, {name: 1}, attributes={"CON": 14})
     for level in range(1, 21):

@@ -104,6 +104,7 @@ def test_answers_are_the_same_with_an_index_with_gaps_and_with_damage(table):
 
 
 @pytest.mark.parametrize("asked", [{}, {"limit": 2}, {"after": 2500}, {"after": 2400, "before": 3000}, {"before": 1}])
+@pytest.mark.slow
 def test_a_value_is_seen_to_go_with_what_holds_it_however_long_after_it_was_set(table, asked):
     def ring(**fields):
         return {"type": "add_item", "id": "ring", "name": "Ring", "kind": "gear", "owner": "mira", **fields}
@@ -137,6 +138,7 @@ def test_the_index_leads_a_player_to_no_secret(table):
 
 
 @pytest.mark.parametrize("position", [3, 5, 6], ids=["a character", "a wound", "a rename"])
+@pytest.mark.slow
 def test_answers_follow_an_undo_and_a_redo(table, position):
     fill(table)
     for command in ({"type": "undo", "position": position, "cascade": True}, {"type": "redo"}):

@@ -7,6 +7,7 @@ from campaign.history.markdown import escape
 from campaign.history.passages import as_text, contained
 from campaign.problems import NotFound
 from tests.support.cast import arrow, enchanted, hero, lurker, stranger, wounded
+from tests.support.effort import scaled
 from tests.support.table import Table
 
 
@@ -62,7 +63,7 @@ def test_over_http_too_the_secrets_must_be_asked_for(server, gm, phone, query, h
     assert server.ask(phone, "GET", f"/recap{query}").text == gm.recap()
 
 
-@settings(max_examples=1000)
+@settings(max_examples=scaled(1000))
 @given(st.text("ab1 .)\n\t\\`*_[]()<>#|~&;!-+=:/@", min_size=1).filter(str.strip))
 def test_any_text_renders_as_itself(text):
     tokens = MarkdownIt("commonmark").enable(["strikethrough", "table"]).parse(f"- {escape(text)}")

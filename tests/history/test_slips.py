@@ -47,6 +47,7 @@ def all_that_is_left(table):
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("slip", SLIPS)
+@pytest.mark.slow
 def test_an_undone_slip_leaves_no_trace_in_later_play(migrated_file, tmp_path, slip, seed):
     rng, table, (setting, command) = Random(f"{slip} {seed}"), staged(migrated_file, tmp_path), SLIPS[slip]
     slipped = table.given({"type": "start_session"}, *setting, command)[-1]

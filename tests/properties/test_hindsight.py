@@ -23,9 +23,10 @@ from projections.world import Page
 from tests.properties import reachable
 from tests.properties.improviser import Improviser, references, related_commands
 from tests.properties.stage import AUDIO, staged
+from tests.support.effort import scaled
 from tests.support.table import as_json
 
-SEEDS = 3
+SEEDS = scaled(3)
 NAMES = ("name", "title", "true_name", "resource", "condition")
 FOR_THE_PARTY = {"split": True, "amount": 1, "characters": None}
 REVISIONS = ("undo", "redo", "retarget", "overrule_result")
@@ -127,7 +128,7 @@ def evening(migrated_file, folder, seed, opening):
     return played
 
 
-@pytest.mark.parametrize("opening", CAN_KEEP_A_SECRET)
+@pytest.mark.parametrize("opening", CAN_KEEP_A_SECRET[: scaled(len(CAN_KEEP_A_SECRET))])
 def test_an_undo_leaves_no_name_that_the_table_has_no_way_of_knowing(migrated_file, tmp_path_factory, opening):
     evenings = [evening(migrated_file, tmp_path_factory.mktemp("evening"), seed, opening) for seed in range(SEEDS)]
     assert sum(each.played.total() for each in evenings) > 5

@@ -25,6 +25,7 @@ from tests.games.test_editions import released
 from tests.properties import reachable
 from tests.properties.improviser import Improviser, references, related_commands
 from tests.properties.stage import AUDIO, parted, staged
+from tests.support.effort import scaled
 from tests.support.table import InProcess, Table, as_json
 
 seeds = st.integers(0, 2**32)
@@ -150,7 +151,7 @@ def test_every_way_to_the_state_agrees(migrated_file, tmp_path_factory, monkeypa
         monkeypatch.setattr("campaign.engine.scene.new_id", lambda: ids.randbytes(6).hex())
         return Campaign(migrated_file, tmp_path_factory.mktemp("machine"), played, next(is_parted))
 
-    run_state_machine_as_test(start, settings=settings(max_examples=12, stateful_step_count=30))
+    run_state_machine_as_test(start, settings=settings(max_examples=scaled(12), stateful_step_count=30))
     # A command that needs much to be in place, such as a correction, may not have come up by chance.
     for seed in range(100):
         if not (missing := sorted(set(commands()) - set(+played))):

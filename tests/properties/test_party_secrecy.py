@@ -38,10 +38,11 @@ from tests.properties import ways_out
 from tests.properties.improviser import Improviser, references
 from tests.properties.stage import AUDIO, parted, staged
 from tests.support.cast import hero, in_order, note, stranger
+from tests.support.effort import is_full_run, scaled
 from tests.support.pictures import PICTURE, painted
 from tests.support.table import InProcess, Table, as_json
 
-SEEDS = range(*map(int, os.environ.get("PARTY_SEEDS", "0:4").split(":")))
+SEEDS = range(*map(int, os.environ.get("PARTY_SEEDS", f"0:{scaled(4)}").split(":")))
 STEPS = 70
 IDS = Random()
 NOTHING = note("Nothing.")
@@ -370,4 +371,6 @@ def test_what_another_party_did_makes_no_difference(stage, tmp_path_factory):
     for seed in SEEDS:
         compared(stage, tmp_path_factory, seed, done)
     assert min(done["far"], done["both"]) > 10 * len(SEEDS) and min(done["player"], done["undo"]) > len(SEEDS), done
-    assert all(done[each] for each in ("form_party", "join_party", "merge_party", "came to where they differ")), done
+    if is_full_run():
+        reached = ("form_party", "join_party", "merge_party", "came to where they differ")
+        assert all(done[each] for each in reached), done

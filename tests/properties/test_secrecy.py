@@ -18,10 +18,11 @@ from campaign.wire.history import MemorialQuery
 from tests.properties.improviser import Improviser, references
 from tests.properties.stage import AUDIO, equipped, staged
 from tests.support.cast import lurker, stranger
+from tests.support.effort import is_full_run, scaled
 from tests.support.rolls import rolls_listed
 from tests.support.table import as_json
 
-HISTORIES = 15
+HISTORIES = scaled(15)
 IDS = Random()
 NOTHING = {"type": "note", "text": "Nothing.", "secret": True}
 CONTESTS = ("check", "shoot", "strike", "maneuver", "level_check", "fire")
@@ -240,5 +241,6 @@ def test_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory,
 
     for seed in range(HISTORIES):
         compare(seed)
-    assert done["compared"] >= 10 and min(done["secret"], done["open"]) > 300 and done["duke"] > 50, done
-    assert done["secret revisions"] > 50, done
+    if is_full_run():
+        assert done["compared"] >= 10 and min(done["secret"], done["open"]) > 300 and done["duke"] > 50, done
+        assert done["secret revisions"] > 50, done

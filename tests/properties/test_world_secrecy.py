@@ -10,6 +10,7 @@ from campaign.problems import Problem
 from events.store.backends import open_database
 from projections.world import Page
 from tests.support.cast import lurker
+from tests.support.effort import scaled
 from tests.support.pictures import painted
 from tests.support.table import Table, as_json
 from tests.support.world import all_of_the_world, import_notes, page
@@ -118,7 +119,7 @@ def test_a_worlds_secrets_make_no_difference_to_a_player(migrated_file, tmp_path
     monkeypatch.setattr(clock, "now", lambda: "2030-01-01T20:00:00.000Z")
     monkeypatch.setattr("campaign.commands.wiki.new_id", lambda: "fresh")
     done = Counter()
-    for seed in range(8):
+    for seed in range(scaled(8)):
         worlds = [World(migrated_file, tmp_path_factory.mktemp("world"), is_scheming) for is_scheming in (False, True)]
         for step in range(30):
             for world in worlds:
@@ -128,4 +129,4 @@ def test_a_worlds_secrets_make_no_difference_to_a_player(migrated_file, tmp_path
                 world.look()
         for one, other in zip(*(world.as_ana_knows_it() for world in worlds), strict=True):
             assert one == other
-    assert min(done["write_page", "Ana"], done["write_page", "Game master"]) > 30, done
+    assert min(done["write_page", "Ana"], done["write_page", "Game master"]) > scaled(30), done

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from campaign.dice import Pool, odds, parse, roll
 from campaign.problems import Invalid
+from tests.support.effort import scaled
 
 SHEET = {"STR": 3}
 TERMS = ["2d6", "d4", "3dF", "0d6", "1d1", "(1d3)d2", "{d4,d6}", "{2d4}", "@STR", "2", "ceil(d6/2)", "(d4-2)"]
@@ -25,7 +26,7 @@ near_misses = st.lists(st.sampled_from(TERMS + MODIFIERS + STRAYS), max_size=6).
 dialects = st.sampled_from([None, "roll20", "foundry", "avrae"])
 
 
-@settings(derandomize=True, deadline=None, max_examples=1000)
+@settings(max_examples=scaled(1000))
 @given(st.text() | near_misses | plausible, dialects)
 def test_any_text_is_refused_or_rolls_and_replays(text, dialect):
     with suppress(Invalid):
@@ -39,7 +40,7 @@ def test_any_text_is_refused_or_rolls_and_replays(text, dialect):
         assert roll(notation, values=SHEET, faces=first.faces, rng=Random(2)) == first
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(max_examples=scaled(300))
 @given(
     st.sampled_from(["1d20", "d20+5", "1d4+1d20"]),
     st.sampled_from([" ", ", ", ": ", "; ", " (", " [", " at ", " w/ ", " with ", " to hide ", " hide, with "]),
@@ -56,7 +57,7 @@ FLAGS = ["-d 2", "-d 1d6", '-d "1d6[fire]"', "-b 1d4", "-rr 2", "-t orc", "-h", 
 MACROS = ["&{tracker}", "&{tracker:+}", "&{template:x}", "{{a=b}}", "%{Mira|axe}", "^{key}", "$[[0]]", "?{Bonus}"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=400)
+@settings(max_examples=scaled(400))
 @given(
     st.sampled_from(["1d20", "d20+5", "4d6kh3", "(1d8+2)", "2d6[fire]", "1d20+@STR", "1d20 adv"]),
     st.sampled_from([" ", "  ", "\u00a0", " to hit ", ": ", ", attack "]),
@@ -69,7 +70,7 @@ def test_another_tools_flag_or_macro_is_always_refused(dice, before, foreign, af
         parse(dice + before + foreign + after, dialect)
 
 
-@settings(derandomize=True, deadline=None, max_examples=200)
+@settings(max_examples=scaled(200))
 @given(plausible, dialects)
 def test_odds_are_refused_or_allow_what_is_rolled(text, dialect):
     try:

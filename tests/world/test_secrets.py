@@ -14,6 +14,7 @@ from campaign.world.player_edits import weave
 from campaign.world.rendering import Renderer
 from campaign.world.secrets import marks_unescaped, parted, with_revealed
 from events.seat import Seat
+from tests.support.effort import scaled
 
 PLAYER, GM = (LinkResolver(Atlas({}, {}), Seat("", "", "", role)) for role in ("player", "gm"))
 SOURCE = Source(1)
@@ -196,7 +197,7 @@ SECRETS += ["\n\n!!! ad-secret\n    zzyx{}\n\n", "\n\n- six\n  > [!gm] zzyx{}\n-
 pieces = st.lists(st.sampled_from([*SECRETS, " One two.", "\n\nThree.", "\n- four "]), max_size=6)
 
 
-@settings(max_examples=1000)
+@settings(max_examples=scaled(1000))
 @given(st.booleans(), pieces, st.lists(st.tuples(st.floats(0, 1), st.integers(0, 6), scribbles), max_size=3))
 def test_no_edit_by_a_player_shows_a_secret_or_loses_one(has_front_matter, pieces, edits):
     old = "---\nzzyx9: x\n---\n" * has_front_matter + "".join(each.format(at) for at, each in enumerate(pieces))
@@ -220,7 +221,7 @@ class Tags(HTMLParser):
             assert name != "href" or value.startswith("https://")
 
 
-@settings(max_examples=500)
+@settings(max_examples=scaled(500))
 @given(st.lists(scribbles, max_size=3).map("".join))
 def test_any_text_renders_as_harmless_html(text):
     for guide in (PLAYER, GM):

@@ -71,6 +71,7 @@ def test_there_are_as_many_of_each_level_as_the_reference_document_has():
 
 
 @pytest.mark.parametrize("level", range(10))
+@pytest.mark.slow
 def test_each_spell_plays_and_can_be_undone(database, level):
     table = casting(database)
     table.do("create_character", id="imp", name="Imp", hp=500, hidden=False, spells=["Shocking Grasp"])
