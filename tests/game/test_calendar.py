@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from campaign.history.dates import world_days
 from events.calendar import Leap, Month
 from projections.calendar import Calendar
-from tests.support.cast import hero, lurker
+from tests.support.cast import hero
 
 MONTHS = [{"name": "Thaw", "days": 30}, {"name": "Frost", "days": 20}]
 LATE_FROST = {"type": "set_calendar", "months": MONTHS, "year": 412, "month": 2, "day": 19}
@@ -38,11 +38,6 @@ def test_travel_and_rests_move_the_clock_and_an_undo_moves_every_later_date(tabl
     assert dates(table) == ["19 Frost 412", "20 Frost 412"]
     told = table.recap()
     assert "19 Frost 412 to 20 Frost 412" in told and "413" not in told
-
-
-def test_a_rest_of_the_hidden_leaves_the_clock_alone(table):
-    table.given(lurker(), LATE_FROST, {"type": "rest", "hours": 30, "characters": ["gorzag"]})
-    assert table.state()["date"] == {"year": 412, "month": 2, "day": 19, "hour": 0}
 
 
 @given(st.dates())

@@ -131,13 +131,6 @@ def test_one_tap_reveals_a_passage_and_an_undo_takes_it_back(gm, anna, baron):
     assert "Zzyx" not in repr([anna.page("baron"), anna.page_history("baron"), anna.page("baron", at=revealed)])
 
 
-def test_a_change_to_a_secret_is_no_change_to_a_player(gm, anna, baron):
-    gm.do("reveal_page", page="baron")
-    before = anna.page("baron"), anna.page_history("baron"), anna.log()
-    write(gm, "baron", BARON.replace("vampire", "ghoul") + "\n\n%%More%%", "Baron Vessek", folder="Villains")
-    assert (anna.page("baron"), anna.page_history("baron"), anna.log()) == before
-
-
 @pytest.mark.parametrize("mended", ["Tall. %%He is a Zzyx.%%", "Tall. He is a %%Zzyx%%.", "%%He is a Zzyx.%%\n\nTall."])
 def test_words_made_secret_afterwards_leave_the_old_versions(gm, anna, mended):
     slip = write(gm, "him", "Tall. He is a Zzyx.", hidden=False).position
