@@ -318,3 +318,9 @@ def test_the_terminal_gives_portraits_and_shows_and_a_backup_carries_the_picture
     laptop.campaign("verify")
     laptop.campaign("book", tmp_path / "book.html")
     assert 'src="data:image/jpeg' in (tmp_path / "book.html").read_text("utf-8")
+
+
+def test_each_reduced_picture_has_an_etag_of_its_own(server, gm):
+    red, blue = (f"/pictures/{upload(gm, painted(color)).id}?size=thumbnail" for color in ("red", "blue"))
+    held = {"If-None-Match": server.ask(gm, "GET", red).headers["ETag"]}
+    assert [server.ask(gm, "GET", path, headers=held).status_code for path in (red, blue)] == [304, 200]
