@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from campaign.archive import scratch_space
 from campaign.archive.backups.writing import back_up
-from campaign.archive.integrity import FOLD_ERRORS
+from campaign.archive.full_replay import FOLD_ERRORS
 from campaign.archive.jobs import Progress
 from campaign.files import DiskFull, naming_a_full_disk
 from campaign.folder import claim

@@ -1,9 +1,9 @@
 """Rebuilding the state at any position, from the nearest snapshot and the entries after it."""
 
-import zlib
 from operator import itemgetter
 
 from attrs import Factory, define, field
+from zlib_ng import zlib_ng
 
 from campaign.problems import Unavailable
 from events.entry import Renditions
@@ -27,7 +27,7 @@ def pack(state: State, position: int) -> bytes:
 
     zlib's checksum detects damage. The position is zlib's dictionary, whose checksum detects a misplaced snapshot.
     """
-    packer = zlib.compressobj(1, zdict=_place(position))
+    packer = zlib_ng.compressobj(2, zdict=_place(position))
     return packer.compress(state.to_bytes()) + packer.flush()
 
 
@@ -38,10 +38,10 @@ def _place(position: int) -> bytes:
 def unpack(snapshot: Snapshot) -> State | None:
     """Return a snapshot's state, or None if it is damaged or misplaced."""
     try:
-        unpacker = zlib.decompressobj(zdict=_place(snapshot.position))
+        unpacker = zlib_ng.decompressobj(zdict=_place(snapshot.position))
         content = unpacker.decompress(snapshot.state)
         return State.from_bytes(content) if unpacker.eof else None
-    except (zlib.error, ValueError, TypeError):
+    except (zlib_ng.error, ValueError, TypeError):
         return None
 
 
@@ -82,9 +82,12 @@ class Replay:
 
     def advance_with_snapshots(self, log: Log, until: int) -> "Replay":
         while self.position < until:
-            due = max(self.position + 1, self.last_snapshot + self._spacing())
-            self.advance(log, min(due, until)).reach(self.position)
+            self.advance(log, min(self.next_snapshot(), until)).reach(self.position)
         return self
+
+    def next_snapshot(self) -> int:
+        """Return the position at which the next snapshot will be due, if the state stays as large as it is."""
+        return max(self.position + 1, self.last_snapshot + self._spacing())
 
     def follow_names(self, position: int, renditions: Renditions) -> None:
         """Note an entry's new names in `renamed`, if it has any.

@@ -1,8 +1,8 @@
 """Appending to a campaign's log, which is its event stream, and reading it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import chain, compress, zip_longest
+from itertools import chain, compress, pairwise, zip_longest
 from operator import add, attrgetter
 from typing import Any
 
@@ -103,19 +103,24 @@ class Log:
     def head(self) -> int:
         return _HEAD.rows(self.connection, {"campaign": self.campaign})[0][0] or 0
 
-    def facts(self, after: int, until: int, matters: Callable[[bytes], bool] = bool) -> Iterator[Fact]:
+    def facts(
+        self, after: int, until: int, matters: Callable[[bytes], bool] = bool, struck: Container[int] | None = None
+    ) -> Iterator[Fact]:
         """The position and events of each entry in force, that is, not undone. This is what a replay reads.
 
-        Every entry is checked, but one may be left out if `matters` is false for its line of event names.
+        Every entry is checked, but one may be left out if `matters` is false for its line of event names. `struck`
+        takes the place of the stored list of what is undone.
         """
-        starts = range(after, until, _FACTS_AT_ONCE)
-        return chain.from_iterable(self._facts(start, min(start + _FACTS_AT_ONCE, until), matters) for start in starts)
+        bounds = pairwise((*range(after, until, _FACTS_AT_ONCE), until))
+        return chain.from_iterable(self._facts(start, end, matters, struck) for start, end in bounds)
 
-    def _facts(self, after: int, until: int, matters: Callable[[bytes], bool]) -> Iterable[Fact]:
+    def _facts(
+        self, after: int, until: int, matters: Callable[[bytes], bool], struck: Container[int] | None
+    ) -> Iterable[Fact]:
         """Read one batch column by column, so that the loops run in C. The checksums also prove the order."""
         positions = range(after + 1, until + 1)
         [(*joined, total, undone)] = _FACTS.rows(self.connection, self.bounds(after, until))
-        left_out = set(map(int, (undone or "").split()))
+        left_out = set(map(int, (undone or "").split()) if struck is None else filter(struck.__contains__, positions))
         types, payloads = ((column or b"").split(b"\n") for column in joined)
         checksums = map(xxh32_intdigest, map(add, types, payloads), positions)
         if len(types) == len(payloads) == len(positions) and total == sum(checksums):

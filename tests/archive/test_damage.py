@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import delete, update
 
 from campaign.archive.backups.writing import back_up
-from campaign.archive.integrity import rebuild
 from campaign.archive.jobs import unwatched
+from campaign.archive.rebuild import rebuild
 from campaign.archive.restore.backup_file import check_database
 from campaign.archive.transfer.exports import write_export
 from campaign.history.replay import Replay

@@ -4,9 +4,9 @@ from random import Random
 import pytest
 from sqlalchemy import delete
 
-from campaign.archive.integrity import verify
 from campaign.archive.jobs import unwatched
 from campaign.archive.transfer.forks import fork
+from campaign.archive.verification import verify
 from campaign.problems import Forbidden, NotFound, Problem, Refused
 from campaign.wire.campaigns import NewFork
 from events.store import bulk, campaigns

@@ -2,8 +2,8 @@
 
 import pytest
 
-from campaign.archive.integrity import rebuild
 from campaign.archive.jobs import unwatched
+from campaign.archive.rebuild import rebuild
 from campaign.archive.restore.backup_file import check_database
 from campaign.archive.transfer.exports import write_export
 from campaign.archive.transfer.forks import fork

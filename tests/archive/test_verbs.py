@@ -2,9 +2,8 @@ import json
 
 import pytest
 
-from campaign.archive import integrity
-from campaign.archive.integrity import rebuild
 from campaign.archive.jobs import unwatched
+from campaign.archive.rebuild import rebuild
 from campaign.archive.restore.backup_file import check_database
 from campaign.history.replay import pack, state_at
 from campaign.problems import Refused
@@ -48,9 +47,9 @@ def test_a_rebuild_that_is_stopped_part_of_the_way_is_finished_by_the_next(home,
     for position in (100, 200, 300, 400):
         wrong = pack(state, position)
         home.run("UPDATE snapshots SET state = :state WHERE position = :at", state=wrong, at=position)
-    monkeypatch.setattr(integrity, "_SNAPSHOTS_A_STEP", 1)
+    monkeypatch.setattr("campaign.archive.rebuild._SNAPSHOTS_A_STEP", 1)
     with monkeypatch.context() as meanwhile:
-        meanwhile.setattr(integrity, "make_way", lambda: long_table.do("rename_campaign", name="Another"))
+        meanwhile.setattr("campaign.archive.rebuild.make_way", lambda: long_table.do("rename_campaign", name="Another"))
         with pytest.raises(Refused, match="changed this campaign's history meanwhile"):
             rebuild(home.database, long_table.workers, long_table.campaign)
     assert "3 snapshots, first at position 200" in faults(home)

@@ -5,8 +5,8 @@ from itertools import pairwise
 import pytest
 from sqlalchemy import delete, update
 
-from campaign.archive.integrity import verify
 from campaign.archive.jobs import unwatched
+from campaign.archive.verification import verify
 from campaign.history import indexing, revision
 from campaign.history.index import WORDS, Condition, candidates_for
 from campaign.history.indexing import fill_some, gaps_in

@@ -15,10 +15,10 @@ from sqlalchemy import Connection, MetaData, func, select
 from campaign import clock, zips
 from campaign.archive.backups import retention
 from campaign.archive.backups.retention import Backup, Manifest, Reason, SavedCampaign
-from campaign.archive.integrity import damage_to
 from campaign.archive.jobs import Progress, scratch_database, unwatched
 from campaign.archive.media import file_name, is_intact, parts_of, stored_parts
 from campaign.archive.scratch_space import SPARE_BYTES, scratch_folder
+from campaign.archive.verification import damage_to
 from campaign.files import replacing
 from campaign.problems import NotFound, Unavailable
 from campaign.runtime.damage_reports import DamageReports

@@ -7,7 +7,7 @@ from random import SystemRandom
 from msgspec import Struct, json
 
 from campaign import clock
-from campaign.archive.integrity import rebuild_within
+from campaign.archive.rebuild import rebuild_within
 from campaign.archive.repair.from_backups import Survey
 from campaign.engine.command import Told
 from campaign.engine.scene import Scene

@@ -9,12 +9,12 @@ from sqlalchemy.exc import DBAPIError
 
 from campaign.archive.backups import retention
 from campaign.archive.backups.writing import back_up
-from campaign.archive.integrity import damage_to, damage_to_file
 from campaign.archive.jobs import Progress
 from campaign.archive.opening import exclusive_access, existing
 from campaign.archive.repair.discarding import Losses, strike
 from campaign.archive.repair.from_backups import Survey
 from campaign.archive.restore.backup_file import Choose, chosen, require_current, unpacked
+from campaign.archive.verification import damage_to, damage_to_file
 from campaign.engine.rulesets import rule_set_named
 from campaign.files import naming_a_full_disk
 from campaign.problems import Invalid, Unavailable

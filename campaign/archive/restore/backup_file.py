@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -11,12 +12,12 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from campaign.archive.backups import retention
-from campaign.archive.integrity import Verdict, damage_to_file, verify
 from campaign.archive.jobs import Progress
 from campaign.archive.media import file_name, is_intact, parts_of, stored_parts
 from campaign.archive.opening import existing
 from campaign.archive.scratch_space import scratch_folder
 from campaign.archive.transfer import exports
+from campaign.archive.verification import Verdict, damage_to_file, verify
 from campaign.files import as_disk_full
 from campaign.problems import Invalid, Refused, Unavailable
 from campaign.runtime.damage_reports import DamageReports
@@ -25,6 +26,7 @@ from campaign.zips import Unpacking, unpacking
 from events.store import campaigns, migrate
 from events.store.backends import open_database
 from events.store.campaigns import Listing
+from events.store.database import Database
 from events.store.media import StoredFile
 
 Choose = Callable[[list[Listing]], Listing]
@@ -96,16 +98,25 @@ def chosen(connection: Connection, choose: Choose | None) -> list[Listing]:
 
 def check_database(settings: Settings, choose: Choose | None, progress: Progress) -> list[Verdict]:
     """Verify the database's campaigns in one read transaction, so that play goes on."""
-    with existing(settings) as database, database.reading() as connection:
+    with existing(settings) as database, database.reading() as connection, ThreadPoolExecutor(1) as thread:
         require_current(connection)
+        # SQLite checks its file without the GIL. What it finds comes first, as that would explain any other failure.
+        checking = thread.submit(_require_a_sound_file, database)
+        try:
+            verdicts = [verify(connection, listing, progress) for listing in chosen(connection, choose)]
+        finally:
+            checking.result()
+    for verdict in verdicts:
+        DamageReports(settings).record(verdict.id, verdict.damage)
+    return verdicts
+
+
+def _require_a_sound_file(database: Database) -> None:
+    with database.reading() as connection:
         if damage := damage_to_file(connection):
             raise Unavailable(
                 f"The database is damaged ({damage}). Run `campaign repair`, and if that fails, `campaign restore`."
             )
-        verdicts = [verify(connection, listing, progress) for listing in chosen(connection, choose)]
-    for verdict in verdicts:
-        DamageReports(settings).record(verdict.id, verdict.damage)
-    return verdicts
 
 
 def require_current(connection: Connection) -> None:

@@ -11,7 +11,6 @@ from sqlalchemy.exc import DBAPIError
 
 from campaign.archive.backups import retention
 from campaign.archive.backups.writing import back_up
-from campaign.archive.integrity import damage_to, damage_to_file
 from campaign.archive.jobs import Progress, unwatched
 from campaign.archive.media import storing
 from campaign.archive.opening import connect, damage_behind, exclusive_access, plain_refusals, prepare
@@ -19,6 +18,7 @@ from campaign.archive.restore.backup_file import Choose, Unpacked, chosen, unpac
 from campaign.archive.restore.seat_tokens import Seating
 from campaign.archive.scratch_space import scratch_in
 from campaign.archive.transfer.between_databases import carry, carry_settings
+from campaign.archive.verification import damage_to, damage_to_file
 from campaign.files import as_disk_full, sync_folder
 from campaign.problems import Invalid, Refused
 from campaign.prose import counted

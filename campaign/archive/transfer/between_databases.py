@@ -7,9 +7,9 @@ from itertools import chain
 
 from sqlalchemy import Connection
 
-from campaign.archive.integrity import verify
 from campaign.archive.jobs import Progress
 from campaign.archive.opening import connect, exclusive_access, existing, prepare
+from campaign.archive.verification import verify
 from campaign.problems import Refused
 from campaign.prose import listed
 from campaign.settings import Settings

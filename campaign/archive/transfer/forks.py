@@ -9,7 +9,7 @@ from random import SystemRandom
 from sqlalchemy import Connection
 
 from campaign import clock
-from campaign.archive.integrity import timeline_of
+from campaign.archive.full_replay import timeline_of
 from campaign.archive.jobs import Progress, add_campaign, counting, unwatched
 from campaign.archive.media import in_use
 from campaign.engine.scene import Scene

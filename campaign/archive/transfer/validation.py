@@ -15,7 +15,7 @@ from msgspec import Meta, Raw, Struct
 
 from campaign import limits
 from campaign.archive.backups import retention
-from campaign.archive.integrity import take_in, timeline_of
+from campaign.archive.full_replay import take_in, timeline_of
 from campaign.archive.jobs import Progress, unwatched
 from campaign.archive.media import file_name, is_intact, parts_of
 from campaign.archive.transfer.exports import FORMAT, LOG, MANIFEST, Line, Manifest

@@ -6,7 +6,7 @@ from pathlib import Path
 from starlette.responses import Response
 
 from campaign import limits
-from campaign.archive.integrity import rebuild
+from campaign.archive.rebuild import rebuild
 from campaign.archive.scratch_space import scratch_folder
 from campaign.archive.transfer.exports import Manifest, write_export
 from campaign.archive.transfer.forks import fork
