@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from campaign.calendars.files import read_calendar
 from campaign.calendars.leap_years import rules_for
-from campaign.calendars.reading import read_calendar
 from campaign.cli.verbs.calendar import print_date
 from campaign.problems import Invalid
 from tests.support.calendars import (

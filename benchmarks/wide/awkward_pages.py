@@ -14,10 +14,10 @@ from benchmarks.wide.timings import Timings
 from benchmarks.workload import Workload
 from campaign import limits
 from campaign.history.passages import as_text, contained
-from campaign.world.atlas import Atlas, LinkResolver, Source
-from campaign.world.bodies import Body, Note
+from campaign.world.page_index import LinkResolver, PageIndex, Source
 from campaign.world.player_edits import weave
 from campaign.world.rendering import Renderer
+from campaign.world.texts import Body, Note
 from events.seat import Seat
 
 _LONGEST_WAIT_MILLISECONDS = 200
@@ -56,7 +56,7 @@ TEXTS: dict[str, Callable[[int], str]] = {
 
 def parse_in_every_way(text: str) -> None:
     """As a page that is indexed, shown and rewritten by a player, and as a note in a recap."""
-    gm, player = (LinkResolver(Atlas({}, {}), Seat("", "", "", role)) for role in ("gm", "player"))
+    gm, player = (LinkResolver(PageIndex({}, {}), Seat("", "", "", role)) for role in ("gm", "player"))
     body, source = Body(Note(text)), Source(1)
     _ = body.properties, body.table.words, body.table.targets, body.open_tags, body.secret_tags
     body.table.outline(None)

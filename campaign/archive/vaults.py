@@ -16,9 +16,9 @@ from campaign.files import decode_text
 from campaign.problems import Invalid, TooLarge
 from campaign.prose import byte_size
 from campaign.wire.world import LeftOut
-from campaign.world.bodies import Body, Note, digest_of
 from campaign.world.pictures import embedded
 from campaign.world.reader import Reader
+from campaign.world.texts import Body, Note, digest_of
 from campaign.world.vaults import Arrival, departures, heading_of
 from campaign.zips import Unpacking, add_audio, new_zip, unpacking
 from events.pictures import Filing
@@ -199,7 +199,7 @@ def _departing_pictures(reader: Reader) -> dict[str, str]:
     """Return the pictures to export, by path. A player's are named by id, since file names are the game master's."""
     if not reader.seat.is_gm:
         return {name: name for name in embedded(reader)}
-    atlas = reader.guide.atlas
+    page_index = reader.guide.page_index
     names = (link.name for _, reading in reader.readings() for link in reading.files)
-    uploaded = {name: name for name in names if PICTURE_FILE.fullmatch(name) and name not in atlas.attached}
-    return uploaded | {path: attachment.file for path, attachment in atlas.attachments.items()}
+    uploaded = {name: name for name in names if PICTURE_FILE.fullmatch(name) and name not in page_index.attached}
+    return uploaded | {path: attachment.file for path, attachment in page_index.attachments.items()}

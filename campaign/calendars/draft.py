@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta
 
 from campaign import limits
-from campaign.calendars.checks import require_sound
+from campaign.calendars.validation import require_sound
 from campaign.problems import Invalid
 from campaign.prose import counted, listed
 from campaign.wire.calendar import CalendarReport, ImportedEvent, NotCarried

@@ -22,8 +22,8 @@ from campaign.engine.scene import Scene, require_room
 from campaign.history.bestiary import templates
 from campaign.problems import Invalid, NotFound, Problem, Refused
 from campaign.prose import counted, listed, sentences
-from campaign.rosters.cast import name_key
 from campaign.rosters.columns import fields
+from campaign.rosters.past_characters import name_key
 from campaign.wire.fields import CharacterId, Count, CreatureId, Expression, Name, NewId, Positive
 from campaign.wire.validation import about_field
 from events.bestiary import CreatureRemoved, CreaturesDefined, Template

@@ -9,7 +9,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from campaign import limits
-from campaign.calendars.checks import require_sound
+from campaign.calendars.validation import require_sound
 from campaign.commands.conditions import worn_off
 from campaign.engine.command import Command, Telling, Told, command
 from campaign.engine.scene import Scene, find, require_room

@@ -9,7 +9,7 @@ import attrs
 from attrs import frozen
 from msgspec import Meta
 
-from campaign.commands.timeline import refuse_dependents
+from campaign.commands.undo import refuse_dependents
 from campaign.engine.command import Command, Telling, Told, command, commands, parse_command
 from campaign.engine.contest import HANDFULS, Contest, Modifiers
 from campaign.engine.extensions import Added

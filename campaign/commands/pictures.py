@@ -9,7 +9,7 @@ from campaign.engine.scene import Scene
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.prose import sentence
 from campaign.wire.fields import CharacterId, Name, PageId, SeatId, Several
-from campaign.world.atlas import Atlas, LinkResolver
+from campaign.world.page_index import LinkResolver, PageIndex
 from events.pictures import PageShown, PictureShown, PortraitSet, ShowEnded
 from events.store import media
 from events.wording import called
@@ -69,7 +69,7 @@ class Show(Command):
         return lambda to: sentence("A picture is shown" + (f": {self.caption}" if self.caption else ""))
 
     def _show_page(self, scene: Scene, id: str) -> Telling:
-        page = LinkResolver(Atlas.of(scene.state), scene.actor).page(id)
+        page = LinkResolver(PageIndex.of(scene.state), scene.actor).page(id)
         readers = None if scene.listeners is None else tuple(scene.listeners)
         if not may_be_told(scene.state, page, readers):
             scene.record(PageRevealed(page=page.id, to=readers or scene.table))

@@ -19,10 +19,10 @@ from campaign.engine.scene import Scene
 from campaign.problems import Invalid, Problem
 from campaign.prose import counted, listed, sentences
 from campaign.rosters import cells
-from campaign.rosters.cast import Cast, Member, cast_of, name_key
 from campaign.rosters.columns import fields
-from campaign.rosters.faults import combine_faults, in_row
+from campaign.rosters.errors import combine_faults, in_row
 from campaign.rosters.matching import is_renamed, match
+from campaign.rosters.past_characters import Cast, Member, cast_of, name_key
 from campaign.wire.fields import Name, Positive
 from campaign.wire.names import as_known
 from events.character import RosterImported

@@ -9,8 +9,8 @@ from campaign.engine.scene import Scene
 from campaign.problems import Refused
 from campaign.prose import sentence
 from campaign.wire.fields import Distinct, Name, Positive, SeatId, Text
-from campaign.world.bodies import LOST, fetcher
 from campaign.world.notes import for_the_table, has_markup, titles_in
+from campaign.world.texts import LOST, fetcher
 from events.seat import Standpoint, viewer
 from events.story import (
     CampaignRenamed,

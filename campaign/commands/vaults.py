@@ -7,9 +7,9 @@ from campaign.engine.command import Command, Telling, Told
 from campaign.engine.scene import Scene, require_room
 from campaign.prose import counted, listed
 from campaign.wire.tokens import new_id
-from campaign.world.bodies import fetch
+from campaign.world.new_version import succeeding
+from campaign.world.texts import fetch
 from campaign.world.vaults import Arrival, plan
-from campaign.world.writing import succeeding
 from events.pictures import Filing, PicturesFiled
 from events.world import Origin, VaultImported, Writing
 from projections.pictures import Attachment

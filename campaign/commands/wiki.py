@@ -24,12 +24,12 @@ from campaign.wire.fields import (
     Several,
 )
 from campaign.wire.tokens import new_id
-from campaign.world.atlas import Atlas, LinkResolver, Source, no_such_page
-from campaign.world.bodies import Body, Note, digest_of, fetch_one, fetcher
+from campaign.world.new_version import succeeding
+from campaign.world.page_index import LinkResolver, PageIndex, Source, no_such_page
 from campaign.world.player_edits import weave
 from campaign.world.reader import cast_of, goals_of, is_subject_seen
 from campaign.world.secrets import marks_escaped, with_revealed
-from campaign.world.writing import succeeding
+from campaign.world.texts import Body, Note, digest_of, fetch_one, fetcher
 from events.catalog import Event
 from events.seat import viewer, witnesses_among
 from events.wording import called
@@ -118,7 +118,7 @@ class WritePage(Command):
             _hide(scene, page)
             page = scene.state[Page][page.id]
         old, text, trusted_links = fetch_one(scene.past.log, page.revision, page.writing), self.text, None
-        guide = LinkResolver(Atlas.of(scene.state), by, scene.past.workers, fetcher(scene.past.log))
+        guide = LinkResolver(PageIndex.of(scene.state), by, scene.past.workers, fetcher(scene.past.log))
         if not by.is_gm:
             text, trusted_links = weave(old.parts, text, guide, Source.of(page.shown_revision, page.writing))
         new = Body(Note(text))
@@ -309,7 +309,7 @@ class RemovePage(Command):
 
 
 def _page(scene: Scene, id: str) -> Page:
-    return LinkResolver(Atlas.of(scene.state), scene.actor).page(id)
+    return LinkResolver(PageIndex.of(scene.state), scene.actor).page(id)
 
 
 def _is_known_here(scene: Scene, page: Page) -> bool:

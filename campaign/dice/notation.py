@@ -6,9 +6,9 @@ from attrs import frozen
 
 from campaign.clock import check_deadline
 from campaign.dice.dialects import Dialect
+from campaign.dice.explanation import in_words
 from campaign.dice.labels import plain_signs, pointing_at, refuse_slips, split
 from campaign.dice.limits import MOST_CHARACTERS
-from campaign.dice.reading import in_words
 from campaign.dice.tree import Node
 from campaign.problems import Invalid
 
@@ -50,8 +50,8 @@ def parse(text: str, dialect: Dialect | None = None, *, is_stored: bool = False)
 @lru_cache(maxsize=1024)
 def _understand(expression: str, dialect: Dialect | None, is_stored: bool) -> tuple[Node, int, frozenset[str]]:
     # Importing lark and building its tables would slow every start of the command line.
-    from campaign.dice.building import TreeBuilder
     from campaign.dice.syntax import syntax_of
+    from campaign.dice.tree_builder import TreeBuilder
 
     check_deadline()
     builder = TreeBuilder(syntax_of(plain_signs(expression), dialect), dialect, is_stored=is_stored)

@@ -10,7 +10,7 @@ from attrs import frozen
 from campaign.dice.limits import MOST_DICE, TOO_MANY_DICE
 from campaign.dice.modifiers import FUDGE_FACES, die_name, faces_of
 from campaign.dice.notation import parse
-from campaign.dice.throws import Throws
+from campaign.dice.sources import Throws
 from campaign.dice.tree import Chain, Dice, Number
 from campaign.problems import Invalid
 

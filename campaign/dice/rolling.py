@@ -12,7 +12,7 @@ from campaign.dice.limits import within_limit
 from campaign.dice.modifiers import FUDGE_FACES, Explode, Reroll, Sift, faces_of, kept_ranks, look_up
 from campaign.dice.notation import Notation
 from campaign.dice.operators import FUNCTIONS, Value, calculate
-from campaign.dice.throws import Throws
+from campaign.dice.sources import Throws
 from campaign.dice.tree import Brackets, Call, Chain, Dice, Group, Name, Node, Number, Tagged
 
 NO_VALUES: Mapping[str, int] = MappingProxyType({})

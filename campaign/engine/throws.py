@@ -8,9 +8,9 @@ from msgspec import Struct, to_builtins
 from campaign.dice import Notation, Pool, Roll
 from campaign.dice.modifiers import die_name
 from campaign.dice.rolling import roll_from
+from campaign.dice.sources import Again
+from campaign.dice.sources import Throws as Source
 from campaign.dice.terms import dice_alone
-from campaign.dice.throws import Again
-from campaign.dice.throws import Throws as Source
 from campaign.engine.scene import Scene
 from campaign.problems import Invalid
 from campaign.prose import counted

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import chain
 
 from campaign.problems import Invalid, Problem
-from campaign.rosters.cast import Cast, Member, name_key, stem_key
+from campaign.rosters.past_characters import Cast, Member, name_key, stem_key
 from projections.views.state import Json
 
 Groups = Mapping[str, list[Member]]

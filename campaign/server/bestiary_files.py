@@ -6,7 +6,7 @@ from typing import Any
 from campaign.commands.bestiary import creature_in
 from campaign.engine.rulesets import kept_in
 from campaign.files import decode_text, encoding_named
-from campaign.rosters.faults import combine_faults
+from campaign.rosters.errors import combine_faults
 from campaign.rosters.monsters.draft import Rules, letters
 from campaign.rosters.monsters.files import Imported, creatures_from, in_vault, listed_in, written_in
 from campaign.rosters.reading import read_roster

@@ -15,8 +15,8 @@ from campaign.history.recap import heading_of
 from campaign.history.sessions import game_sessions, session_of
 from campaign.wire.history import GameSession, LogQuery
 from campaign.wire.world import Appearance, Appearances, SessionAppearances
-from campaign.world.atlas import Source
 from campaign.world.links import as_prose
+from campaign.world.page_index import Source
 from campaign.world.reader import Reader
 from events.entry import searchable
 from events.health import Healed, Wounded

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from campaign.history.replay import state_at
-from campaign.world.atlas import Atlas, LinkResolver, Source
-from campaign.world.bodies import Body
 from campaign.world.links import candidates_in
+from campaign.world.page_index import LinkResolver, PageIndex, Source
 from campaign.world.reader import Reader
 from campaign.world.secrets import has_a_secret_block, parted
+from campaign.world.texts import Body
 from events.entry import Entry
 from events.seat import Seat
 from events.store.log import END, Log
@@ -37,13 +37,13 @@ def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat, body_of: C
     if not (is_plain or has_a_secret_block(text) or any(page.is_read_by(reader) for page in pages.values())):
         return text
     parts = parted(text, has_front_matter=False)
-    table = LinkResolver(Atlas(pages, {}), reader, body_of=body_of).spell(parts.table, Source(END))
+    table = LinkResolver(PageIndex(pages, {}), reader, body_of=body_of).spell(parts.table, Source(END))
     return text if table == parts.text else table
 
 
 def titles_in(heard: str, pages: Mapping[str, Page], reader: Seat, body_of: Callable[[Page], Body]) -> dict[str, str]:
     """Return the titles, by id, of the pages that the table's version of a note links to."""
-    guide = LinkResolver(Atlas(pages, {}), reader, body_of=body_of)
+    guide = LinkResolver(PageIndex(pages, {}), reader, body_of=body_of)
     linked = guide.linked(heard, Source(END, trusted_links=())) if "[" in heard else ()
     return {page.id: page.name for page in linked}
 
@@ -63,7 +63,7 @@ def rendered_recap(guide: LinkResolver, markdown: str) -> str:
 
 def rendered_long_recap(log: Log, seat: Seat, markdown: str) -> str:
     """Render a recap as a worker's job: it can be of any length, and a regex pass over it blocks other threads."""
-    return rendered_recap(LinkResolver(Atlas.of(state_at(log, log.head())), seat), markdown)
+    return rendered_recap(LinkResolver(PageIndex.of(state_at(log, log.head())), seat), markdown)
 
 
 def rendered_notes(reader: Reader, positions: Iterable[int]) -> dict[int, str]:

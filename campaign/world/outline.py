@@ -45,7 +45,7 @@ def heading_key(heading: str) -> str:
 
 
 def outline_of(text: str) -> Outline:
-    from campaign.world.dialect import named_blocks
+    from campaign.world.obsidian_syntax import named_blocks
 
     tokens = _parser().parse(text)
     lines = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
@@ -79,7 +79,7 @@ def cut_out(text: str, part: Part) -> str:
 
 @cache
 def _parser() -> "MarkdownIt":
-    from campaign.world.dialect import page_parser
+    from campaign.world.obsidian_syntax import page_parser
 
     parser = page_parser()
     parser.core.ruler.enableOnly(["block"])

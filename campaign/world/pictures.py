@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from campaign.history.memorial import memorial
 from campaign.wire.history import MemorialQuery
-from campaign.world.atlas import Source
+from campaign.world.page_index import Source
 from campaign.world.reader import Reader
 from events.pictures import PORTRAIT, SHOWING
 from events.store.log import END, Log

@@ -4,10 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from campaign.world.atlas import LinkResolver, Source
-from campaign.world.differences import Run, unchanged
+from campaign.world.diff import Run, unchanged
 from campaign.world.footnotes import defined_in, labels_in, relabeled
 from campaign.world.links import candidates_in
+from campaign.world.page_index import LinkResolver, Source
 from campaign.world.secrets import Parted, marks_escaped, parted
 
 

@@ -11,12 +11,12 @@ from attrs import define, evolve
 from campaign.history.paging import matches
 from campaign.wire.history import LogQuery
 from campaign.wire.world import Contents, HiddenName, PageRead, PageTitle
-from campaign.world.atlas import Atlas, LinkResolver, Source, names_of
-from campaign.world.bodies import Body, Reading, require_text
-from campaign.world.gists import BLANK, Gist
-from campaign.world.library import Library
+from campaign.world.cache import PageCache
 from campaign.world.links import Link, as_prose, key, title_key
+from campaign.world.page_index import LinkResolver, PageIndex, Source, names_of
+from campaign.world.search_index import BLANK, Gist
 from campaign.world.secrets import marks_escaped, marks_unescaped, parted
+from campaign.world.texts import Body, Reading, require_text
 from events.seat import Seat, Standpoint, seats_among, table_of, viewer
 from events.store.log import END, Log
 from projections.pictures import Attachment
@@ -33,7 +33,7 @@ class Reader:
     """Reads pages for one seat, leaving out all that it may not know."""
 
     log: Log
-    library: Library
+    page_cache: PageCache
     guide: LinkResolver
     cast: Mapping[str, bool]
     """Whether the table can see each character."""
@@ -43,7 +43,7 @@ class Reader:
     """For a game master: a seat that knows all that is known to the current party, and to those merged into it."""
 
     def __attrs_post_init__(self) -> None:
-        self.guide.body_of = partial(self.library.body, self.log)
+        self.guide.body_of = partial(self.page_cache.body, self.log)
 
     @property
     def seat(self) -> Seat:
@@ -55,15 +55,15 @@ class Reader:
 
     @cached_property
     def bodies(self) -> Mapping[str, Body]:
-        return self.library.bodies(self.log, self.pages)
+        return self.page_cache.bodies(self.log, self.pages)
 
     def gists(self) -> list[Gist]:
         """Return the gist of each of `pages`, in the same order."""
-        gists = self.library.gists.of(self.log, self.pages, self.guide.workers)
+        gists = self.page_cache.gists.of(self.log, self.pages, self.guide.workers)
         return [gists.get(page.writing.digest, BLANK) for page in self.pages]
 
     def body(self, page: Page) -> Body:
-        return self.library.body(self.log, page)
+        return self.page_cache.body(self.log, page)
 
     def readings(self) -> Iterable[tuple[Page, Reading]]:
         bodies = self.bodies
@@ -79,15 +79,21 @@ class Reader:
 
         A save puts those into the text, and that change must not give away a secret edit.
         """
-        formers = self.guide.atlas.former_names
+        formers = self.guide.page_index.former_names
         if not formers or reading.targets.keys().isdisjoint(formers):
             return reading
         targets, source = (
             (to for name in reading.targets.keys() & formers for to in reading.targets[name]),
             self.source(page),
         )
-        leads = ((target, self.guide.follow(Link(0, 0, target), source)) for target in targets)
-        return reading.retitled({target: lead.page.name for target, lead in leads if lead and lead.is_renamed})
+        destinations = ((target, self.guide.follow(Link(0, 0, target), source)) for target in targets)
+        return reading.retitled(
+            {
+                target: destination.page.name
+                for target, destination in destinations
+                if destination and destination.is_renamed
+            }
+        )
 
     def spelled(self, body: Body, source: Source) -> str:
         """Return a body's text as this seat may read it. It keeps its own line ends, unless something is rewritten."""
@@ -118,7 +124,7 @@ class Reader:
             pages = {id: page for id, page in pages.items() if id in still}
         return evolve(
             self,
-            guide=LinkResolver(Atlas(pages, state[Attachment]), self.seat, self.guide.workers),
+            guide=LinkResolver(PageIndex(pages, state[Attachment]), self.seat, self.guide.workers),
             cast=cast_of(state, self.seat),
             goals=goals_of(state, self.seat),
         )
@@ -172,13 +178,13 @@ class Reader:
         """
         found = set[tuple[str, int | None]]()
         for link in self.guide.links_in(body.parts.text):
-            lead = (
+            destination = (
                 self.guide.follow(link, source) if link.is_live and not (link.is_embed or link.is_definition) else None
             )
-            if lead is None or lead.page.readers is None or lead.page.id == source.page:
+            if destination is None or destination.page.readers is None or destination.page.id == source.page:
                 continue
-            if link.words is None or title_key(lead.page.name) in title_key(as_prose(link.words)[:1000]):
-                named = lead.page.id, body.parts.revealed_by(link.start)
+            if link.words is None or title_key(destination.page.name) in title_key(as_prose(link.words)[:1000]):
+                named = destination.page.id, body.parts.revealed_by(link.start)
                 if named not in found:
                     found.add(named)
                     yield HiddenName(*named)

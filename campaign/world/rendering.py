@@ -6,13 +6,13 @@ from html import escape
 from itertools import groupby
 
 from campaign import limits
-from campaign.world.atlas import LinkResolver, Source
 from campaign.world.footnotes import MARK
+from campaign.world.link_parser import parse_with
 from campaign.world.links import Link, replaced, words_of
+from campaign.world.markdown_html import RESERVED, as_html, plain_html, slot
 from campaign.world.outline import cut_out
-from campaign.world.parsing import parse_with
+from campaign.world.page_index import LinkResolver, Source
 from campaign.world.secrets import Parted, Passage, marks_unescaped
-from campaign.world.typesetting import RESERVED, as_html, plain_html, slot
 from projections.world import Page
 
 _PICTURE_SIZE = re.compile(r"([0-9]{1,4})(?:x[0-9]+)?")
@@ -92,21 +92,21 @@ class Renderer:
             return self._slot(escape(words_of(link)))
         if link.is_embed and link.is_file:
             return self._slot(self.picture(link))
-        lead = guide.follow(link, self._source)
-        if lead and link.is_embed and self._has_room_to_embed():
-            return self._embedded(lead.page, link, text)
-        heading = guide.heading(link, lead, self._source)
-        if link.is_embed and not (lead or guide.seat.is_gm):
+        destination = guide.follow(link, self._source)
+        if destination and link.is_embed and self._has_room_to_embed():
+            return self._embedded(destination.page, link, text)
+        heading = guide.heading(link, destination, self._source)
+        if link.is_embed and not (destination or guide.seat.is_gm):
             return ""
-        if not (lead or guide.seat.is_gm) and self._source.trusts(link) and link.words_without_its_file == "":
+        if not (destination or guide.seat.is_gm) and self._source.trusts(link) and link.words_without_its_file == "":
             return ""
         if link.words:
             words = self._render(link.words, is_inline=True)
         else:
-            name = lead.page.name if lead and lead.is_renamed else link.name
-            words = escape(_with_its_heading(name, heading) or (lead.page.name if lead else heading))
-        if lead:
-            return self._slot(self.anchor(lead.page, words, heading))
+            name = destination.page.name if destination and destination.is_renamed else link.name
+            words = escape(_with_its_heading(name, heading) or (destination.page.name if destination else heading))
+        if destination:
+            return self._slot(self.anchor(destination.page, words, heading))
         if not (guide.seat.is_gm or link.words is None):
             # As in the Markdown that a player is given, nothing shows that this was a link.
             return self._slot(words)

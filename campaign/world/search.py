@@ -9,10 +9,10 @@ from campaign.history.paging import read_page
 from campaign.history.terms import Search
 from campaign.wire.history import LogQuery
 from campaign.wire.world import NoteFound, Pages, PagesQuery
-from campaign.world.bodies import Reading
-from campaign.world.gists import Gist
 from campaign.world.links import as_prose, key
 from campaign.world.reader import Reader
+from campaign.world.search_index import Gist
+from campaign.world.texts import Reading
 from events.entry import searchable
 from events.seat import Seat
 from events.store.log import END, Log
@@ -55,7 +55,7 @@ def _found(reader: Reader, search: Search) -> list[Page]:
 def _gists(reader: Reader) -> list[Gist]:
     """Return each page's gist, made afresh if it links to a renamed page, since it then shows the new title."""
     gists, pages = reader.gists(), reader.pages
-    if formers := reader.guide.atlas.former_names:
+    if formers := reader.guide.page_index.former_names:
         numbers = [number for number, gist in enumerate(gists) if not formers.isdisjoint(gist.targets.split("\n"))]
         for number, reading in zip(numbers, _readings(reader, [pages[each] for each in numbers]), strict=True):
             gists[number] = Gist(reading.words, open_tags=gists[number].open_tags)
@@ -63,7 +63,7 @@ def _gists(reader: Reader) -> list[Gist]:
 
 
 def _readings(reader: Reader, pages: list[Page]) -> list[Reading]:
-    bodies, is_gm = reader.library.bodies(reader.log, pages), reader.seat.is_gm
+    bodies, is_gm = reader.page_cache.bodies(reader.log, pages), reader.seat.is_gm
     return [reader.retitled(page, bodies[page.writing.digest].read_by(is_gm=is_gm)) for page in pages]
 
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from attrs import frozen
 
 from campaign import limits
-from campaign.world.atlas import in_order
-from campaign.world.bodies import Body, require_text
 from campaign.world.links import key, linkable
+from campaign.world.page_index import in_order
 from campaign.world.reader import Reader
+from campaign.world.texts import Body, require_text
 from events.world import Heading
 from projections.world import Page
 

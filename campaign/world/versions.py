@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from campaign.history.paging import within_bytes
 from campaign.wire.world import Difference, PageHistory, Version, VersionsQuery
-from campaign.world.atlas import Source
-from campaign.world.bodies import fetch_one
-from campaign.world.differences import unchanged
+from campaign.world.diff import unchanged
+from campaign.world.page_index import Source
 from campaign.world.reader import Reader
+from campaign.world.texts import fetch_one
 from events.codec import DamagedLog
 from events.entry import Entry
 from events.world import PageWritten, VaultImported, Writing

@@ -6,7 +6,7 @@ import pytest
 
 from campaign import limits
 from campaign.problems import Invalid, NotFound, Refused, TooLarge
-from campaign.rosters.kinds import is_a_character
+from campaign.rosters.file_types import is_a_character
 from campaign.rulesets.games.files import shipped_file
 from campaign.rulesets.games.heroes.readers.files import read_character
 from tests.games.embers import act

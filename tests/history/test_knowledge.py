@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.commands.timeline import Undo
+from campaign.commands.undo import Undo
 from campaign.history import indexing
 from campaign.history.dates import world_days
 from campaign.history.memorial import memorial

@@ -10,9 +10,9 @@ from campaign.commands.vaults import ImportVault
 from campaign.runtime.queued_commands import queued_command
 from campaign.wire.world import PagesQuery, VersionsQuery
 from campaign.world.appearances import appearances
-from campaign.world.atlas import LinkResolver
-from campaign.world.library import Library
+from campaign.world.cache import PageCache
 from campaign.world.notes import rendered_notes
+from campaign.world.page_index import LinkResolver
 from campaign.world.pictures import embedded
 from campaign.world.reader import Reader, cast_of, goals_of
 from campaign.world.search import list_pages
@@ -41,10 +41,10 @@ def import_notes(table, notes):
 
 
 def reading(chair, work, *args):
-    library, state = Library(), chair.table.book.state_for(chair.seat)
-    guide = LinkResolver(library.atlas(state), chair.seat)
+    page_cache, state = PageCache(), chair.table.book.state_for(chair.seat)
+    guide = LinkResolver(page_cache.page_index(state), chair.seat)
     known = cast_of(state, chair.seat), goals_of(state, chair.seat)
-    return chair.table.read(lambda log: work(Reader(log, library, guide, *known), *args))
+    return chair.table.read(lambda log: work(Reader(log, page_cache, guide, *known), *args))
 
 
 def page(chair, id):

@@ -8,13 +8,13 @@ import pytest
 
 from campaign.history.markdown import escape
 from campaign.problems import Problem
-from campaign.world.atlas import Atlas, LinkResolver, Source
+from campaign.world.markdown_html import plain_html
+from campaign.world.page_index import LinkResolver, PageIndex, Source
 from campaign.world.rendering import Renderer
 from campaign.world.secrets import parted
-from campaign.world.typesetting import plain_html
 from events.seat import Seat
 
-PLAYER, GM = (LinkResolver(Atlas({}, {}), Seat("", "", "", role)) for role in ("player", "gm"))
+PLAYER, GM = (LinkResolver(PageIndex({}, {}), Seat("", "", "", role)) for role in ("player", "gm"))
 
 
 def html_of(text, guide=PLAYER):

@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.world.atlas import Atlas, LinkResolver, Source
 from campaign.world.front_matter import properties_of
-from campaign.world.parsing import links_in
+from campaign.world.link_parser import links_in
+from campaign.world.page_index import LinkResolver, PageIndex, Source
 from campaign.world.player_edits import weave
 from campaign.world.rendering import Renderer
 from campaign.world.secrets import marks_unescaped, parted, with_revealed
 from events.seat import Seat
 from tests.support.effort import scaled
 
-PLAYER, GM = (LinkResolver(Atlas({}, {}), Seat("", "", "", role)) for role in ("player", "gm"))
+PLAYER, GM = (LinkResolver(PageIndex({}, {}), Seat("", "", "", role)) for role in ("player", "gm"))
 SOURCE = Source(1)
 
 FOR_THE_TABLE = {

@@ -9,7 +9,7 @@ from random import Random
 from campaign.dice.notation import Notation
 from campaign.dice.odds.plan import Plan
 from campaign.dice.rolling import Roll, roll_from
-from campaign.dice.throws import Throws
+from campaign.dice.sources import Throws
 
 _NEGLIGIBLE = 1e-13
 """Exploding dice go on for ever, so a run of throws is followed only while it is likelier than this."""

@@ -5,11 +5,11 @@ from typing import Any
 
 from attrs import evolve
 
-from campaign.rosters.cast import name_key
-from campaign.rosters.monsters.block import StatBlock, Unusable
 from campaign.rosters.monsters.draft import Rules
 from campaign.rosters.monsters.formats import five_tools_copies, notes
-from campaign.rosters.monsters.reprinting import base_from
+from campaign.rosters.monsters.stat_block import StatBlock, Unusable
+from campaign.rosters.monsters.to_stat_block import base_from
+from campaign.rosters.past_characters import name_key
 from projections.views.state import Json
 
 _LONGEST_CHAIN = 10

@@ -7,15 +7,15 @@ from attrs import evolve
 
 from campaign import limits
 from campaign.rosters.monsters.actions import Writer, without_a_game
-from campaign.rosters.monsters.block import Feature, StatBlock, Unusable, joined
 from campaign.rosters.monsters.defenses import defend
 from campaign.rosters.monsters.draft import Draft, Remark, Rules, letters
-from campaign.rosters.monsters.moves import Unread
+from campaign.rosters.monsters.move_parser import read_move
+from campaign.rosters.monsters.moves import Unparsed
 from campaign.rosters.monsters.multiattack import routines_in
 from campaign.rosters.monsters.options import CHARGE, charge_in, options_in
 from campaign.rosters.monsters.phrases import PRINTS_A_ROLL
-from campaign.rosters.monsters.reading import read_move
 from campaign.rosters.monsters.spellcasting import give_spells
+from campaign.rosters.monsters.stat_block import Feature, StatBlock, Unusable, joined
 from campaign.rosters.monsters.traits import play_trait
 from campaign.rosters.monsters.uses import Use, use_of
 from projections.views.state import Json
@@ -24,7 +24,7 @@ _MOST_FEATURES = 80
 _IN_AN_EFFECT = 20
 _LONGEST_REMARK = 300
 _WAYS = ("(charge)", "(grapple)")
-_UNREAD = "Its words can't be read in full."
+_UNPARSED = "Its words can't be read in full."
 
 
 def creature_from(block: StatBlock, rules: Rules) -> tuple[Json, list[Remark]]:
@@ -117,8 +117,8 @@ def _play_a_roll(draft: Draft, feature: Feature, use: Use, name: str, words: str
     is_printed = bool(PRINTS_A_ROLL.search(words))
     try:
         move = read_move(words if is_printed or not feature.stand_in or name != use.name else feature.stand_in)
-    except Unread as unread:
-        draft.remark(name, str(unread) or _UNREAD, plays=False)
+    except Unparsed as unparsed:
+        draft.remark(name, str(unparsed) or _UNPARSED, plays=False)
         return None
     if words and not is_printed:
         move.by_hand.append("All but the roll and its damage, which are the file's figures")
@@ -151,7 +151,7 @@ def _play_another(draft: Draft, feature: Feature, use: Use, named: dict[str, str
         _play_a_roll(draft, evolve(feature, section="Action"), use, *charge)
         return False
     if CHARGE.match(use.words):
-        draft.remark(use.name, _UNREAD, plays=False)
+        draft.remark(use.name, _UNPARSED, plays=False)
     if play_trait(draft, use):
         return True
     if give_spells(draft, use):
@@ -161,12 +161,12 @@ def _play_another(draft: Draft, feature: Feature, use: Use, named: dict[str, str
         try:
             _play_a_routine(draft, feature, use, name, named)
             return True
-        except Unread:
+        except Unparsed:
             pass
     if not (feature.section or use.supply):
         return False
     is_counted = bool(use.supply or use.legendary_cost)
-    why = _UNREAD if name.startswith("Multiattack") else "It prints no attack or save."
+    why = _UNPARSED if name.startswith("Multiattack") else "It prints no attack or save."
     draft.remark(name, f"{why} Its uses are counted." if is_counted else why, plays=False)
     if is_counted:
         tags = list(dict.fromkeys(("action", feature.section.lower()))) if feature.section else ["trait"]

@@ -2,9 +2,9 @@
 
 import re
 
-from campaign.rosters.monsters.block import DEFENSES
 from campaign.rosters.monsters.draft import Draft
 from campaign.rosters.monsters.phrases import CONDITIONS, pattern
+from campaign.rosters.monsters.stat_block import DEFENSES
 from projections.views.state import Json
 
 _PHYSICAL = ("bludgeoning", "piercing", "slashing")
@@ -72,5 +72,5 @@ def _immunities(draft: Draft) -> None:
     names = [each for part in re.split(r"[,;]| and ", draft.text.get(label, "").lower()) if (each := part.strip(" ."))]
     if immune := [_CONDITIONS.get(name, name) for name in names if name.isalpha()]:
         draft.features[label] = {"immune": immune[:200]}
-    if unread := [name for name in names if not name.isalpha()]:
-        draft.remark(label, f"{', '.join(unread)}.", plays=False)
+    if unparsed := [name for name in names if not name.isalpha()]:
+        draft.remark(label, f"{', '.join(unparsed)}.", plays=False)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import Factory, define, frozen
 
 from campaign.rosters.fifth_edition import ABILITY_NAMES
-from campaign.rosters.monsters.block import Feature, StatBlock
+from campaign.rosters.monsters.stat_block import Feature, StatBlock
 from projections.views.state import Json
 
 ATTACK = "melee attack"

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from campaign import limits
 from campaign.problems import Invalid
-from campaign.rosters.cast import name_key
-from campaign.rosters.monsters.block import MISSHAPEN, StatBlock, Unusable
 from campaign.rosters.monsters.copies import Bases
 from campaign.rosters.monsters.creatures import creature_from
 from campaign.rosters.monsters.draft import Remark, Rules
 from campaign.rosters.monsters.formats import database, five_tools, foundry, improved_initiative, notes, open5e, pasted
-from campaign.rosters.monsters.reprinting import needs_the_game, plain_copy
+from campaign.rosters.monsters.stat_block import MISSHAPEN, StatBlock, Unusable
+from campaign.rosters.monsters.to_stat_block import needs_the_game, plain_copy
+from campaign.rosters.past_characters import name_key
 from projections.views.state import Json
 
 _FORMATS = (pasted, notes, foundry, improved_initiative, five_tools, open5e, database)

@@ -10,7 +10,7 @@ Damage = list[tuple[str, str]]
 """The damage type and the formula of each part."""
 
 
-class Unread(Exception):
+class Unparsed(Exception):
     """Raised for words that can't be parsed for certain. Its argument, if it has one, says why."""
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from campaign.rosters.monsters.moves import Unread
+from campaign.rosters.monsters.moves import Unparsed
 from campaign.rosters.monsters.phrases import COUNT, count_of, in_one_line, pattern, sentences_in
 
 Routine = Counter[str]
@@ -53,13 +53,13 @@ def routines_in(words: str, actions: Mapping[str, Sequence[str]]) -> tuple[list[
     names, routines, lead = list(actions), list[Routine](), Routine()
     sentences = sentences_in(in_one_line(words))
     if len(words) > _LONGEST:
-        raise Unread
+        raise Unparsed
     for at, sentence in enumerate(sentences):
         sentence, *proviso = _PROVISO.split(sentence, 1)
         sentences[at + 1 : at + 1] = proviso
         try:
             found = _alternatives(_marked(sentence, names), names, actions)
-        except Unread:
+        except Unparsed:
             if not routines:
                 raise
             return _few(routines), sentences[at:]
@@ -78,7 +78,7 @@ def routines_in(words: str, actions: Mapping[str, Sequence[str]]) -> tuple[list[
 def _few(routines: list[Routine]) -> list[Routine]:
     distinct = list({tuple(each.items()): each for each in routines}.values())
     if not 0 < len(distinct) <= _MOST_ROUTINES or any(len(each) > 20 for each in distinct):
-        raise Unread
+        raise Unparsed
     return distinct
 
 
@@ -103,11 +103,11 @@ def _alternatives(sentence: str, names: list[str], actions: Mapping[str, Sequenc
         # In "one bite and two claws or two swords", nothing says what the swords take the place of.
         is_clear = re.match(r"(?:it |he |she )?(?:can )?makes? ", parts[min(at + 1, len(parts) - 1)])
         if at < len(parts) - 1 and len(slots) > 1 and not is_clear and not _TOTAL.match(parts[at + 1]):
-            raise Unread
+            raise Unparsed
         if at and len(_slots(parts[0], names, actions)) > 1 and not re.search("attack|uses", part):
-            raise Unread
+            raise Unparsed
         if sum(len(choices) > 1 for _, choices in slots) > 2:
-            raise Unread
+            raise Unparsed
         for picks in product(*(choices for _, choices in slots)):
             routines.append(sum((Routine({name: slots[at][0]}) for at, name in enumerate(picks)), Routine()))
     return routines
@@ -126,7 +126,7 @@ def _slots(text: str, names: list[str], actions: Mapping[str, Sequence[str]]) ->
         elif not total and (found := _TOTAL.match(text, at)):
             total, before = found, len(slots)
         elif not (found := _GLUE.match(text, at)):
-            raise Unread
+            raise Unparsed
         at = found.end()
     if total:
         count, listed = _times(total["count"] or total["times"]), slots[before:]
@@ -135,7 +135,7 @@ def _slots(text: str, names: list[str], actions: Mapping[str, Sequence[str]]) ->
             fitting = [name for name, tags in actions.items() if {"attack", total["sort"] or "attack"} <= set(tags)]
             slots.append((count, fitting))
         elif count not in (attacks, sum(times for times, _ in listed)):
-            raise Unread
+            raise Unparsed
     if not slots or not all(choices for _, choices in slots):
-        raise Unread
+        raise Unparsed
     return slots

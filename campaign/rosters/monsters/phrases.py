@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from campaign.rosters.fifth_edition import ABILITY_NAMES, DAMAGE_TYPES
-from campaign.rosters.monsters.moves import Damage, Unread
+from campaign.rosters.monsters.moves import Damage, Unparsed
 
 CONDITIONS = (
     "blinded", "charmed", "deafened", "frightened", "grappled", "incapacitated", "invisible", "paralyzed",
@@ -53,11 +53,11 @@ def damage_in(words: str) -> Damage:
 def formula_of(amount: str) -> str:
     """Return the dice of an amount such as "7 (2d6)".
 
-    Raise Unread if the dice and their average disagree: one is a misprint, and nothing says which.
+    Raise Unparsed if the dice and their average disagree: one is a misprint, and nothing says which.
     """
     printed, _, dice = amount.lower().replace(" ", "").rstrip(")").rpartition("(")
     if printed and abs(int(printed) - max(_average(dice), min(1, int(printed)))) >= 1:
-        raise Unread(f"It prints {printed} for {dice}, whose average is {int(_average(dice))}.")
+        raise Unparsed(f"It prints {printed} for {dice}, whose average is {int(_average(dice))}.")
     return dice
 
 

@@ -4,9 +4,9 @@ import re
 
 from attrs import frozen
 
-from campaign.rosters.monsters.block import Feature
 from campaign.rosters.monsters.draft import Draft
 from campaign.rosters.monsters.phrases import MONSTER, pattern
+from campaign.rosters.monsters.stat_block import Feature
 from projections.views.state import Json
 
 LEGENDARY = "legendary actions"

@@ -6,8 +6,8 @@ from campaign.dice.modifiers import Sheet, Target, look_up
 from campaign.dice.operators import COMPARISONS
 from campaign.dice.pool import MODIFIER_CAP
 from campaign.dice.rolling import roll_from
+from campaign.dice.sources import Throws
 from campaign.dice.terms import added_dice, dice_alone, dice_terms, in_figures, split_sum
-from campaign.dice.throws import Throws
 from campaign.dice.tree import Chain
 from campaign.engine.throws import Rolled
 

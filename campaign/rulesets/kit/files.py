@@ -3,10 +3,10 @@
 from campaign.clock import check_deadline
 from campaign.files import decode_text, encoding_named
 from campaign.prose import byte_size
-from campaign.rosters.cast import cast_of
 from campaign.rosters.columns import fields
-from campaign.rosters.kinds import is_pdf
+from campaign.rosters.file_types import is_pdf
 from campaign.rosters.matching import match
+from campaign.rosters.past_characters import cast_of
 from campaign.rosters.pdf_form import Field, fields_of
 from campaign.rosters.spreadsheets import is_workbook
 from campaign.wire.games import GameWarning, ImportReport, NameKind

@@ -11,7 +11,7 @@ from campaign.commands.bestiary import ImportCreatures, sheet_of
 from campaign.history.bestiary import plan_of, templates
 from campaign.history.terms import Search
 from campaign.problems import Invalid, NotFound
-from campaign.rosters.cast import name_key
+from campaign.rosters.past_characters import name_key
 from campaign.runtime.loaded import LoadedCampaign
 from campaign.server.endpoint import Call, answers, endpoint
 from campaign.server.uploads import read_upload

@@ -6,7 +6,7 @@ import msgspec
 
 from campaign import limits
 from campaign.calendars.draft import Draft
-from campaign.calendars.reading import read_calendar
+from campaign.calendars.files import read_calendar
 from campaign.commands.calendar_import import ImportCalendar
 from campaign.server.endpoint import Call, endpoint
 from campaign.server.uploads import read_upload

@@ -16,8 +16,8 @@ from campaign.server.downloads import download_from_the_log
 from campaign.server.endpoint import Call, answers
 from campaign.server.routes.world import reading
 from campaign.wire.history import BookQuery, RecapQuery
+from campaign.world.link_parser import parse_with
 from campaign.world.notes import rendered_long_recap, rendered_recap, write_ups_of
-from campaign.world.parsing import parse_with
 from events.store.log import END, Log
 
 _zones = cache(available_timezones)

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TypeVar
 
 from campaign.commands.parties import MergeParty, Move
-from campaign.commands.timeline import Redo, Undo
+from campaign.commands.undo import Redo, Undo
 from campaign.engine.command import parse_command
 from campaign.history.dates import world_days
 from campaign.history.luck import luck

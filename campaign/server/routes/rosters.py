@@ -15,8 +15,8 @@ from campaign.history.rolls import write_rolls
 from campaign.problems import NotFound, Problem, Refused, TooLarge
 from campaign.prose import byte_size
 from campaign.rosters.columns import PARTY
-from campaign.rosters.faults import combine_faults, unknown_references
-from campaign.rosters.kinds import is_a_character
+from campaign.rosters.errors import combine_faults, unknown_references
+from campaign.rosters.file_types import is_a_character
 from campaign.rosters.reading import Roster, read_roster
 from campaign.rosters.writing import roster_csv
 from campaign.runtime.loaded import LoadedCampaign

@@ -24,11 +24,11 @@ from campaign.wire.query import C
 from campaign.wire.validation import read_json, validate
 from campaign.world import search
 from campaign.world.appearances import appearances
-from campaign.world.atlas import LinkResolver
+from campaign.world.cache import PageCache
 from campaign.world.knowledge import known_by, untold
-from campaign.world.library import Library
-from campaign.world.merging import merge
+from campaign.world.merge import merge
 from campaign.world.notes import rendered_notes
+from campaign.world.page_index import LinkResolver
 from campaign.world.reader import Reader, cast_of, goals_of
 from campaign.world.vaults import plan
 from campaign.world.versions import page_history
@@ -45,7 +45,7 @@ from projections.world import Page
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_libraries = WeakKeyDictionary[LoadedCampaign, Library]()
+_page_caches = WeakKeyDictionary[LoadedCampaign, PageCache]()
 """Each campaign's cache of parsed pages, which lasts for as long as the campaign is in memory."""
 
 
@@ -55,22 +55,24 @@ async def reading(
     """Call `work` with a seat's `Reader` of the world as it is now, without holding up the campaign's commands."""
 
     def look(loaded: LoadedCampaign) -> Callable[[Log], Reader]:
-        library = _libraries.setdefault(loaded, Library())
+        page_cache = _page_caches.setdefault(loaded, PageCache())
         reader = placed(loaded.state, seat, loaded.position)
-        guide = LinkResolver(library.atlas(loaded.state), reader, call.host.storage.workers)
+        guide = LinkResolver(page_cache.page_index(loaded.state), reader, call.host.storage.workers)
         state = loaded.state.of(reader.party)
         cast, goals = cast_of(state, reader), goals_of(state, reader)
         table = chronicler(state, reader) if reader.is_gm else None
-        return lambda log: Reader(log, library, guide, cast, goals, table)
+        return lambda log: Reader(log, page_cache, guide, cast, goals, table)
 
     def read(log: Log) -> tuple[Reader, T]:
         return (reader := reader_of(log)), work(reader, *args, **kwargs)
 
     storage, reader_of = call.host.storage, await call.campaign.read(look)
     reader, answer = await storage.read_log(seat.campaign, read)
-    if (gists := reader.library.gists).are_worth_saving:
+    if (gists := reader.page_cache.gists).are_worth_saving:
         with _costing_only_speed(call):
-            await storage.in_job_thread(gists.save, storage.database, seat.campaign, reader.guide.atlas.pages.values())
+            await storage.in_job_thread(
+                gists.save, storage.database, seat.campaign, reader.guide.page_index.pages.values()
+            )
     return answer
 
 

@@ -25,8 +25,8 @@ from campaign.history.sessions import game_sessions
 from campaign.problems import Invalid, TooLarge
 from campaign.wire.campaigns import PICTURE_SIDES
 from campaign.wire.history import GameSession, MemorialQuery
-from campaign.world.atlas import LinkResolver, Source
-from campaign.world.library import Library
+from campaign.world.cache import PageCache
+from campaign.world.page_index import LinkResolver, Source
 from campaign.world.reader import Reader, cast_of
 from campaign.world.rendering import Renderer
 from campaign.world.versions import first_author
@@ -117,7 +117,7 @@ def _source(log: Log, id: str, size: str) -> str:
 class _Book:
     def __init__(self, log: Log, table: Seat, zone: tzinfo | None, scope: Scope) -> None:
         self._log, self._zone, self._head = log, zone, table.standpoint.head
-        state, library = state_at(log, self._head).of(table.party), Library()
+        state, page_cache = state_at(log, self._head).of(table.party), PageCache()
         self._table = table = table if scope == "seat" else chronicler(state, table, of_the_world=scope == "world")
         # A player may not know what a party has been called since they left it.
         self._names_parties = scope != "seat" and len({stay.party for stay in table.standpoint.stays}) > 1
@@ -126,9 +126,9 @@ class _Book:
         self._characters = {id: each for view in views for id, each in view["characters"].items()}
         self._members = [id for view in views for id in view["party"]["members"]]
         self._goals = {id: each for view in views for id, each in view["goals"].items()}
-        self._today, self._dates, guide = state, Dates(log), LinkResolver(library.atlas(state), table)
+        self._today, self._dates, guide = state, Dates(log), LinkResolver(page_cache.page_index(state), table)
         cast = {id: is_seen for each in parties for id, is_seen in cast_of(each, table).items()}
-        self._reader = Reader(log, library, guide, cast, self._goals if state.is_split else None)
+        self._reader = Reader(log, page_cache, guide, cast, self._goals if state.is_split else None)
         self._replay = Replay()
 
     def cover(self) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """Clauses that say how long an affliction lasts, and what ends it."""
 
 from campaign.rosters.monsters.clauses.reader import Clauses, Found, Reader
-from campaign.rosters.monsters.moves import Affliction, Unread
+from campaign.rosters.monsters.moves import Affliction, Unparsed
 from campaign.rosters.monsters.phrases import (
     COUNT,
     ITS,
@@ -15,7 +15,7 @@ clause = Clauses()
 
 def lasts(reader: Reader, **duration: int | str) -> None:
     if (affliction := reader.lasting()).duration or reader.outcome is None:
-        raise Unread
+        raise Unparsed
     affliction.duration = duration
 
 
@@ -32,7 +32,7 @@ def _for_a_time(reader: Reader, found: Found) -> None:
 @clause(r"(?:this|the) reduction lasts until removed by [\w ]+$")
 def _until_restored(reader: Reader, found: Found) -> None:
     if not (drain := reader.lasting()).saps:
-        raise Unread
+        raise Unparsed
     drain.names = ["withered"]
 
 
@@ -72,7 +72,7 @@ def _repeated_save(reader: Reader, found: Found) -> None:
     save = reader.save
     for reader.outcome in (save.failure, *(save.worse[1:] if save.worse else ())):
         if (affliction := reader.lasting()).ongoing and affliction.ongoing[0] == "turn_end":
-            raise Unread
+            raise Unparsed
         affliction.repeats = True
     if found.groupdict().get("once"):
         reader.awaits = "second failure"
@@ -86,7 +86,7 @@ def _repeated_save(reader: Reader, found: Found) -> None:
 )
 def _save_when_harmed(reader: Reader, found: Found) -> None:
     if not reader.save or reader.lasting().ends_on_damage:
-        raise Unread
+        raise Unparsed
     reader.lasting().repeats_when.add("damaged" if found["damaged"] else "asked")
 
 
@@ -95,7 +95,7 @@ def _save_when_harmed(reader: Reader, found: Found) -> None:
 )
 def _save_when_harmed_or_far_away(reader: Reader, found: Found) -> None:
     if not reader.save or reader.lasting().ends_on_damage:
-        raise Unread
+        raise Unparsed
     reader.lasting().repeats_when |= {"damaged", "asked"}
 
 
@@ -112,11 +112,11 @@ _SHAKEN = (
 def _wakes(reader: Reader, found: Found) -> None:
     affliction = reader.lasting()
     if sum(each.names[:1] == affliction.names[:1] for each in reader.suffered.afflictions) > 1:
-        raise Unread
+        raise Unparsed
     if affliction.names[1:] == ["unconscious"] and not affliction.repeats:
         # They wake, and stay poisoned.
         affliction = Affliction([affliction.names.pop()], affliction.duration)
         reader.suffered.afflictions.append(affliction)
     if len(affliction.names) != 1:
-        raise Unread
+        raise Unparsed
     affliction.ends_on_damage = True

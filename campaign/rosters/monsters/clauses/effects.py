@@ -5,7 +5,7 @@ import re
 from campaign.rosters.fifth_edition import SKILL_NAMES, SKILLS_BY_ABILITY
 from campaign.rosters.monsters.clauses.durations import lasts
 from campaign.rosters.monsters.clauses.reader import BOUND, IS_BOUND, Clauses, Found, Reader
-from campaign.rosters.monsters.moves import Affliction, Outcome, Unread
+from campaign.rosters.monsters.moves import Affliction, Outcome, Unparsed
 from campaign.rosters.monsters.phrases import (
     ABILITY,
     CONDITION,
@@ -38,7 +38,7 @@ def _no_healing(reader: Reader, found: Found) -> None:
 )
 def _ongoing_damage(reader: Reader, found: Found) -> None:
     if (affliction := reader.lasting()).ongoing or (reader.outcome is None and "grappled by" not in found[0]):
-        raise Unread
+        raise Unparsed
     affliction.ongoing = f"{'source_' if found['own'] else ''}turn_{found['when'].lower()}", damage_in(found["damage"])
 
 
@@ -46,9 +46,9 @@ def _ongoing_damage(reader: Reader, found: Found) -> None:
 def _damage(reader: Reader, found: Found) -> None:
     # Damage in a sentence about a state, or about a later save, isn't dealt now.
     if not reader.move.save or reader.suffered is not reader.save.failure or IS_BOUND.match(found.string):
-        raise Unread
+        raise Unparsed
     if reader.save.is_halved or reader.suffered.damage:
-        raise Unread
+        raise Unparsed
     reader.suffered.damage += damage_in(found[1])
 
 
@@ -80,7 +80,7 @@ def _instead(reader: Reader, found: Found) -> None:
     """Accept "instead of" after a second failure, whose condition always replaces that of the first anyway."""
     afflictions = reader.save.failure.afflictions
     if not any(each.worsens is reader.suffered and each.names == [found[1].lower()] for each in afflictions):
-        raise Unread
+        raise Unparsed
 
 
 @clause(r"(?:the grapple|the grappled condition) ends|(?:is )?no longer grappled")
@@ -105,7 +105,7 @@ def _burning(reader: Reader, found: Found) -> None:
 @clause(r"\(escape DC ?(\d\d?)\)(?: from [\w' ]{1,40}?(?=,|$| and))?")
 def _escape(reader: Reader, found: Found) -> None:
     if "grappled" not in (held := reader.lasting()).names:
-        raise Unread
+        raise Unparsed
     held.escape = int(found[1]), "max(@athletics,@acrobatics)"
 
 
@@ -181,7 +181,7 @@ def _disadvantage(reader: Reader, found: Found) -> None:
     tags, listed = list[str](), re.findall(_ROLLS, found[0].lower())
     if listed[0][0] and not all(ability for ability, _ in listed) and " all " not in found[0]:
         # The ability of the first kind of roll may be meant for them all.
-        raise Unread
+        raise Unparsed
     for ability, rolls in listed:
         kinds = [kind for kind in ("attack", "check", "sav") if kind in rolls or "d20" in rolls]
         if not ability:
@@ -220,6 +220,6 @@ def _drained(reader: Reader, found: Found) -> None:
     if save and save.is_halved and not found.start():
         outcome = save.always
     if (found[2] and (save or outcome.afflictions)) or (save and save.worse) or reader.move.when_down:
-        raise Unread
+        raise Unparsed
     outcome.afflictions.append(Affliction(["drained"], saps=(found[1] or "all").lower()))
     reader.move.drains = bool(found[2])

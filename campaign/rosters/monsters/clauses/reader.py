@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from campaign.rosters.monsters.moves import Affliction, Move, Outcome, Save, Unread
+from campaign.rosters.monsters.moves import Affliction, Move, Outcome, Save, Unparsed
 from campaign.rosters.monsters.phrases import (
     CONDITION,
     MONSTER,
@@ -47,7 +47,7 @@ class Reader:
         """The affliction that the current sentence began, if any."""
 
     def read(self, sentence: str) -> None:
-        """Parse one sentence into the move, or raise Unread. The move may have been changed by then."""
+        """Parse one sentence into the move, or raise Unparsed. The move may have been changed by then."""
         self.is_bound, self.opened, at = bool(IS_BOUND.search(sentence)), None, 0
         clauses, last_break = list[tuple[Rule, Found]](), (0, 0)
         while at < len(sentence):
@@ -68,20 +68,20 @@ class Reader:
                 self.move.by_hand.append(sentence[last_break[1] :].strip(" ,").removeprefix("and "))
                 break
             else:
-                raise Unread
+                raise Unparsed
         for rule, found in clauses:
             rule(self, found)
 
     @property
     def save(self) -> Save:
         if self.move.save is None:
-            raise Unread
+            raise Unparsed
         return self.move.save
 
     @property
     def suffered(self) -> Outcome:
         if self.outcome is None or self.awaits:
-            raise Unread
+            raise Unparsed
         return self.outcome
 
     def lasting(self) -> Affliction:
@@ -89,7 +89,7 @@ class Reader:
         outcome = self.outcome or self.save.failure
         found = next((each for each in reversed(outcome.afflictions) if each.names != ["prone"]), None)
         if found is None:
-            raise Unread
+            raise Unparsed
         return found
 
     def affliction(self) -> Affliction:

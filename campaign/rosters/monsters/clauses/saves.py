@@ -3,7 +3,7 @@
 from copy import deepcopy
 
 from campaign.rosters.monsters.clauses.reader import HAS_A_RULE, Clauses, Found, Reader
-from campaign.rosters.monsters.moves import Outcome, Save, Unread
+from campaign.rosters.monsters.moves import Outcome, Save, Unparsed
 from campaign.rosters.monsters.phrases import (
     ABILITY,
     CONDITION,
@@ -25,7 +25,7 @@ clause = Clauses()
 )
 def _save(reader: Reader, found: Found) -> None:
     if reader.move.save:
-        raise Unread
+        raise Unparsed
     reader.move.save = Save(ability_of(found["ability"]), int(found["dc"]))
     if other := found.groupdict().get("other"):
         reader.save.or_ability = ability_of(other)
@@ -40,14 +40,14 @@ def _save(reader: Reader, found: Found) -> None:
 )
 def _damage_on_a_failure(reader: Reader, found: Found) -> None:
     if reader.awaits != "failure":
-        raise Unread
+        raise Unparsed
     reader.awaits, reader.save.failure.damage, reader.save.is_halved = None, damage_in(found[1]), bool(found[2])
 
 
 @clause(r"failure or success(?!: (?:being underwater|[\w -]{1,40} gains the target's memories))")
 def _either_way(reader: Reader, found: Found) -> None:
     if HAS_A_RULE.search(found.string, found.end()):
-        raise Unread
+        raise Unparsed
 
 
 @clause(
@@ -58,7 +58,7 @@ def _either_way(reader: Reader, found: Found) -> None:
 def _bad_failure(reader: Reader, found: Found) -> None:
     save, by = reader.save, found["by"] or found["by2"] or found["by3"]
     if save.worse or reader.awaits:
-        raise Unread
+        raise Unparsed
     reader.outcome = deepcopy(save.failure)
     save.worse = save.dc - int(by) if by else int(found["total"]), reader.outcome
 
@@ -70,10 +70,10 @@ def _bad_failure(reader: Reader, found: Found) -> None:
 def _failure(reader: Reader, found: Found) -> None:
     if reader.awaits == "second failure" or found[0].lower().startswith("second"):
         if not (first := reader.lasting()).repeats:
-            raise Unread
+            raise Unparsed
         reader.outcome = first.worsens = Outcome()
     elif any(each.repeats for each in reader.save.failure.afflictions):
-        raise Unread
+        raise Unparsed
     else:
         reader.outcome = reader.save.failure
     reader.awaits = None
@@ -84,7 +84,7 @@ def _failure(reader: Reader, found: Found) -> None:
 )
 def _a_repeat_ends_it(reader: Reader, found: Found) -> None:
     if not (reader.lasting().repeats or reader.lasting().repeats_when):
-        raise Unread
+        raise Unparsed
 
 
 @clause(
@@ -104,7 +104,7 @@ def _immunity(reader: Reader, found: Found) -> None:
 )
 def _success(reader: Reader, found: Found) -> None:
     if reader.awaits or not reader.save:
-        raise Unread
+        raise Unparsed
     reader.outcome = None
 
 
@@ -112,14 +112,14 @@ def _success(reader: Reader, found: Found) -> None:
 def _half(reader: Reader, found: Found) -> None:
     kinds = {kind for kind, _ in reader.save.failure.damage}
     if reader.outcome is not None or not kinds or (found[1] and kinds != {found[1].lower()}):
-        raise Unread
+        raise Unparsed
     reader.save.is_halved = True
 
 
 @clause(rf"(?:but )?(?:isn't|is not|aren't) (?:(?:knocked |flung away|pushed|pulled|{CONDITION})(?: or )?)+")
 def _spared(reader: Reader, found: Found) -> None:
     if reader.outcome is not None:
-        raise Unread
+        raise Unparsed
 
 
 @clause(rf"if {TARGET} (?:is a creature that )?has (\d+) hit points or fewer(?=, it must succeed)")

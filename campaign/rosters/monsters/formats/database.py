@@ -3,7 +3,8 @@
 from typing import Any
 
 from campaign.rosters.fifth_edition import ABILITY_NAMES
-from campaign.rosters.monsters.block import (
+from campaign.rosters.monsters.formats.figures import attack_in_words, damage_in_words, save_in_words
+from campaign.rosters.monsters.stat_block import (
     DEFENSES,
     Feature,
     Section,
@@ -14,7 +15,6 @@ from campaign.rosters.monsters.block import (
     joined,
     rating_in,
 )
-from campaign.rosters.monsters.formats.figures import attack_in_words, damage_in_words, save_in_words
 from projections.views.state import Json
 
 SECTIONS: dict[str, Section] = {

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from campaign.rosters.fifth_edition import ABILITY_NAMES
-from campaign.rosters.monsters.block import (
+from campaign.rosters.monsters.phrases import ability_of
+from campaign.rosters.monsters.stat_block import (
     DEFENSES,
     Feature,
     Section,
@@ -17,7 +18,6 @@ from campaign.rosters.monsters.block import (
     number_in,
     rating_in,
 )
-from campaign.rosters.monsters.phrases import ability_of
 from projections.views.state import Json
 
 SECTIONS: dict[str, Section] = {

@@ -6,8 +6,8 @@ from typing import Any
 from attrs import evolve
 
 from campaign.rosters.fifth_edition import SKILL_NAMES
-from campaign.rosters.monsters.block import DEFENSES, Feature, StatBlock, Unusable, joined, plain
 from campaign.rosters.monsters.formats.five_tools import SECTIONS, as_a_list, block_of
+from campaign.rosters.monsters.stat_block import DEFENSES, Feature, StatBlock, Unusable, joined, plain
 from projections.views.state import Json
 
 _LINES = dict(zip(("vulnerable", "resist", "immune", "conditionImmune"), DEFENSES, strict=True))

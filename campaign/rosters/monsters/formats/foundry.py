@@ -3,7 +3,8 @@
 import re
 
 from campaign.rosters.fifth_edition import ABILITY_NAMES, SKILL_NAMES
-from campaign.rosters.monsters.block import (
+from campaign.rosters.monsters.formats.foundry_items import Actor, Item, system_of
+from campaign.rosters.monsters.stat_block import (
     DEFENSES,
     Feature,
     Section,
@@ -16,7 +17,6 @@ from campaign.rosters.monsters.block import (
     number_in,
     rating_in,
 )
-from campaign.rosters.monsters.formats.foundry_items import Actor, Item, system_of
 from projections.views.state import Json
 
 _SKILLS = dict(

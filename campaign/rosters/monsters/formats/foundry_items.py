@@ -4,9 +4,9 @@ import re
 from typing import Any
 
 from campaign.rosters.fifth_edition import ABILITY_NAMES, DAMAGE_TYPES, modifier, proficiency_at
-from campaign.rosters.monsters.block import number_in, rating_in, without_markup
 from campaign.rosters.monsters.formats.figures import attack_in_words, damage_in_words, save_in_words
 from campaign.rosters.monsters.phrases import ability_of
+from campaign.rosters.monsters.stat_block import number_in, rating_in, without_markup
 from projections.views.state import Json
 
 _COMMAND = re.compile(r"\[\[(/?\w+) ?([^\[\]]{0,300})\]\](?:\{([^{}]{0,200})\})?")

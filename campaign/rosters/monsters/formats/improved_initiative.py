@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from campaign.rosters.fifth_edition import modifier
-from campaign.rosters.monsters.block import (
+from campaign.rosters.monsters.stat_block import (
     DEFENSES,
     Feature,
     Section,

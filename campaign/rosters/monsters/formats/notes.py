@@ -10,7 +10,7 @@ from campaign import limits
 from campaign.files import decode_text
 from campaign.problems import Invalid
 from campaign.rosters.fifth_edition import ABILITY_NAMES
-from campaign.rosters.monsters.block import (
+from campaign.rosters.monsters.stat_block import (
     DEFENSES,
     Feature,
     Section,

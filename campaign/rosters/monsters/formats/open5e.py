@@ -5,7 +5,8 @@ from collections import defaultdict
 from typing import Any
 
 from campaign.rosters.fifth_edition import ABILITY_NAMES, SKILL_NAMES
-from campaign.rosters.monsters.block import (
+from campaign.rosters.monsters.formats.database import SECTIONS
+from campaign.rosters.monsters.stat_block import (
     DEFENSES,
     Feature,
     Section,
@@ -17,7 +18,6 @@ from campaign.rosters.monsters.block import (
     number_in,
     rating_in,
 )
-from campaign.rosters.monsters.formats.database import SECTIONS
 from projections.views.state import Json
 
 _KINDS: dict[str, Section] = {

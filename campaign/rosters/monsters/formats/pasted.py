@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from campaign.rosters.fifth_edition import ABILITY_NAMES
-from campaign.rosters.monsters.block import (
+from campaign.rosters.monsters.phrases import ABILITY, CONDITIONS, pattern
+from campaign.rosters.monsters.stat_block import (
     COLOR_CODES,
     DEFENSES,
     Feature,
@@ -15,7 +16,6 @@ from campaign.rosters.monsters.block import (
     rating_in,
     without_markup,
 )
-from campaign.rosters.monsters.phrases import ABILITY, CONDITIONS, pattern
 from projections.views.state import Json
 
 _SECTIONS: dict[str, Section] = {

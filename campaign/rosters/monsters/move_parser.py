@@ -5,7 +5,7 @@ import re
 from attrs import evolve
 
 from campaign.rosters.monsters.clauses import reader_of
-from campaign.rosters.monsters.moves import Attack, Damage, Move, Unread
+from campaign.rosters.monsters.moves import Attack, Damage, Move, Unparsed
 from campaign.rosters.monsters.phrases import (
     ABILITY,
     AMOUNT,
@@ -67,14 +67,14 @@ _MOST_WAYS = 6
 
 
 def read_move(words: str) -> Move:
-    """Parse an attack or a save. Raise Unread unless the roll, and the damage that it decides, are certain."""
+    """Parse an attack or a save. Raise Unparsed unless the roll, and the damage that it decides, are certain."""
     text = in_one_line(words)
     if (head := _ATTACK.match(text)) and (head["sort"] is not None or "to hit" in head[0]):
         return _attack(head, text)
     if not (found := _SAVE.search(text)) or re.search(r"\d to hit|attack roll: ", text, re.I):
-        raise Unread
+        raise Unparsed
     if _RULE_BEFORE_A_SAVE.search(text, 0, found.start()):
-        raise Unread
+        raise Unparsed
     move, left = _with_clauses([], sentences_in(_AFTER_THE_DAMAGE.sub(r"\1. ", text[found.start() :])))
     if move.save and move.save.failure.damage and (halves := list(filter(_HALF_ON_A_SUCCESS.fullmatch, left))):
         move.save.is_halved = True
@@ -84,10 +84,10 @@ def read_move(words: str) -> Move:
         head = re.match(r".*?(?:saving throw|save)\b(?:: DC ?\d+)?", text[found.start() :], re.I)
         rest = text[found.start() + (head.end() if head else 0) :]
         if not head or not re.match(r",? (?:or|against)\b", rest):
-            raise Unread
+            raise Unparsed
         move = _with_clauses([], [head[0], "Failure:"])[0]
     if move.save is None or _is_in_doubt(move, left):
-        raise Unread
+        raise Unparsed
     move.by_hand += left
     move.is_magical = bool(re.search(r"(?<!non)(?<!or other )\bmagic(?:al|ally)?\b", text[: found.end() + 60], re.I))
     return move
@@ -117,8 +117,8 @@ def _with_clauses(attacks: list[Attack], sentences: list[str]) -> tuple[Move, li
         try:
             for at in range(count):
                 reader.read(sentences[at])
-        except Unread as unread:
-            if unread.args:
+        except Unparsed as unparsed:
+            if unparsed.args:
                 raise
             count = at
             continue
@@ -131,17 +131,17 @@ def _with_clauses(attacks: list[Attack], sentences: list[str]) -> tuple[Move, li
 def _attack(head: re.Match[str], text: str) -> Move:
     sort, aim = (head["sort"] or "").lower(), _ADVANTAGE.sub("", head["aim"]).lower()
     if re.search(r"advantage|[+-]\d|\bDC\b|\dd\d", aim):
-        raise Unread
+        raise Unparsed
     is_ranged = "ranged" in sort or ("melee" not in sort and "range" in aim)
     is_melee = "melee" in sort or not is_ranged
     usual = Attack(int(head["bonus"].replace(" ", "")), "melee" if is_melee else "ranged", "spell" in sort, [])
     ways, at = _ways_to_harm(usual, text, head.end())
     rest = text[at:]
     if usual.damage and not re.match(r"$|[.;]|,? and (?!\d)", rest):
-        raise Unread
+        raise Unparsed
     if head["other"]:
         if not (meant := [each for each in ways if each.label == head["when"].lower()]):
-            raise Unread
+            raise Unparsed
         meant[0].bonus = int(head["other"])
     if is_melee and is_ranged and all(each.reach == "melee" for each in ways):
         ways.append(evolve(usual, reach="ranged", label="ranged"))
@@ -155,13 +155,13 @@ def _attack(head: re.Match[str], text: str) -> Move:
         first = next(at for at, each in enumerate(sentences) if _SAVE.search(each) or at == len(sentences) - 1)
         move, left = _with_clauses(ways, sentences[:first])[0], sentences[first:]
     # Whatever follows a save is about that save.
-    unread = _SAVE.split(". ".join(left))[0] if not move.save else ""
+    unparsed = _SAVE.split(". ".join(left))[0] if not move.save else ""
     if (
-        _CHANGES_A_HIT.search(unread)
-        or _HARM_AT_ONCE.search(unread)
-        or (not usual.damage and _MAY_BE_DAMAGE.search(unread[:80]))
+        _CHANGES_A_HIT.search(unparsed)
+        or _HARM_AT_ONCE.search(unparsed)
+        or (not usual.damage and _MAY_BE_DAMAGE.search(unparsed[:80]))
     ):
-        raise Unread
+        raise Unparsed
     move.by_hand += [*_ADVANTAGE.findall(head["aim"]), *(each.removeprefix("and ") for each in left)]
     return move
 
@@ -176,12 +176,12 @@ def _ways_to_harm(usual: Attack, text: str, at: int) -> tuple[list[Attack], int]
         if found := _EITHER_TYPE.match(text, at):
             first, second = ([(kind.lower(), formula_of(found[1]))] for kind in found.group(2, 3))
             if len(ways) > 1:
-                raise Unread
+                raise Unparsed
             ways.append(evolve(usual, damage=usual.damage + second, label=found[3].lower()))
             usual.damage = usual.damage + first
         elif found := _MORE_DAMAGE.match(text, at):
             if found[2] and len(ways) > 1:
-                raise Unread
+                raise Unparsed
             if found[2]:
                 ways.append(_another_way(usual, usual.damage + damage_in(found[1]), found[2]))
             for each in () if found[2] else ways:
@@ -190,7 +190,7 @@ def _ways_to_harm(usual: Attack, text: str, at: int) -> tuple[list[Attack], int]
             other = damage_in(found[1])
             if len(other) < len(usual.damage):
                 # It could take the place of all of it, or of any one part.
-                raise Unread
+                raise Unparsed
             if _BLOODIED.match(found[2]):
                 usual.damage = _less_when_bloodied(usual.damage, other)
             else:
@@ -199,13 +199,13 @@ def _ways_to_harm(usual: Attack, text: str, at: int) -> tuple[list[Attack], int]
             break
         at = found.end()
     if len({each.label for each in ways}) < len(ways):
-        raise Unread
+        raise Unparsed
     return ways, at
 
 
 def _another_way(usual: Attack, damage: Damage, when: str) -> Attack:
     if re.search(r"\bDC\b|\dd\d|at the (?:start|end)", when):
-        raise Unread
+        raise Unparsed
     if re.search(r"(?:two|both) hands|two-handed", when, re.I):
         return evolve(usual, damage=damage, label="two handed")
     if when.lower() == "at range":
@@ -218,14 +218,14 @@ def _another_way(usual: Attack, damage: Damage, when: str) -> Attack:
 def _less_when_bloodied(whole: Damage, less: Damage) -> Damage:
     """Combine a swarm's full and bloodied damage into formulas that read its hit points."""
     if [kind for kind, _ in whole] != [kind for kind, _ in less]:
-        raise Unread
+        raise Unparsed
     return [(kind, _by_hit_points(more, fewer)) for (kind, more), (_, fewer) in zip(whole, less, strict=True)]
 
 
 def _by_hit_points(more: str, fewer: str) -> str:
     first, second = (re.fullmatch(r"(\d+)d(\d+)([+-]\d+)?", each) for each in (more, fewer))
     if not (first and second):
-        raise Unread
+        raise Unparsed
 
     def either(high: int, low: int) -> str:
         return str(high) if high == low else f"({high}{low - high:+}*((2*@hp)<=@max_hp))"

@@ -17,6 +17,8 @@ from projections.parties import merged_into
 from projections.timeline import is_action
 from projections.views.audience import Audience
 
+TOPIC = "timeline"
+
 _NAMED_AT_MOST = 8
 
 

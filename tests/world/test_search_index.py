@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import update
 
 from campaign.wire.world import PagesQuery
-from campaign.world import bodies
+from campaign.world import texts
 from campaign.world.search import list_pages
 from events.store.schema import postings
 from tests.history.test_index import run
@@ -29,7 +29,7 @@ def id_of(table, title):
 
 def save(reader, database):
     reader.gists()
-    reader.library.gists.save(database, reader.log.campaign, reader.pages)
+    reader.page_cache.gists.save(database, reader.log.campaign, reader.pages)
 
 
 @pytest.fixture
@@ -56,8 +56,8 @@ def test_they_follow_a_write_a_rename_and_an_undo(world):
 
 
 def test_only_what_is_quoted_is_parsed(world, monkeypatch):
-    parsed, parted = [], bodies.parted
-    monkeypatch.setattr(bodies, "parted", lambda text: parsed.append(text) or parted(text))
+    parsed, parted = [], texts.parted
+    monkeypatch.setattr(texts, "parted", lambda text: parsed.append(text) or parted(text))
     assert (found(world, "tall"), parsed) == (["Tower"], ["Tall."])
 
 

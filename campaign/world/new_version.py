@@ -2,8 +2,8 @@
 
 from attrs import evolve
 
-from campaign.world.atlas import LinkResolver, Source
-from campaign.world.bodies import Body
+from campaign.world.page_index import LinkResolver, Source
+from campaign.world.texts import Body
 from events.world import Heading, Writing
 from projections.world import Page
 

@@ -11,9 +11,9 @@ from msgspec import Struct
 from campaign.problems import Unavailable
 from campaign.worker_pool import Workers
 from campaign.world.front_matter import properties_of
+from campaign.world.link_parser import links_in, parse_with
 from campaign.world.links import Link, as_prose, candidates_in, linkable, replaced, title_key
 from campaign.world.outline import Outline, outline_of
-from campaign.world.parsing import links_in, parse_with
 from campaign.world.secrets import marks_unescaped, parted
 from campaign.world.tags import tags_in
 from events.entry import searchable

@@ -29,6 +29,8 @@ from projections.encounter import Encounter
 from projections.music import Playlist, Track
 from projections.views.audience import Audience
 
+TOPIC = "prepared"
+
 _MOST_FOES = 500
 
 

@@ -1,14 +1,14 @@
 """A node's cache of a campaign's pages between reads.
 
-Nothing here can go stale: bodies and gists are kept by digest, and an atlas only while its pages are today's.
+Nothing here can go stale: bodies and gists are kept by digest, and a page index only while its pages are today's.
 """
 
 import threading
 from collections.abc import Collection, Mapping
 
-from campaign.world.atlas import Atlas
-from campaign.world.bodies import LOST, Body, fetch
-from campaign.world.gists import Gists
+from campaign.world.page_index import PageIndex
+from campaign.world.search_index import Gists
+from campaign.world.texts import LOST, Body, fetch
 from events.store.log import Log
 from projections.pictures import Attachment
 from projections.state import State
@@ -17,22 +17,22 @@ from projections.world import Page
 _SPARE_BODIES = 200
 
 
-class Library:
+class PageCache:
     def __init__(self) -> None:
-        self._atlas = Atlas({}, {})
+        self._page_index = PageIndex({}, {})
         self._bodies: dict[str, Body] = {}
         self._fetching = threading.Lock()
         self.gists = Gists()
 
-    def atlas(self, state: State) -> Atlas:
-        """Return an atlas of a copy of the state's pages.
+    def page_index(self, state: State) -> PageIndex:
+        """Return a page index of a copy of the state's pages.
 
         Call it while nothing changes them, and read it at leisure.
         """
         pages, attachments = state[Page], state[Attachment]
-        if (pages, attachments) != (self._atlas.pages, self._atlas.attachments):
-            self._atlas = Atlas(dict(pages), dict(attachments))
-        return self._atlas
+        if (pages, attachments) != (self._page_index.pages, self._page_index.attachments):
+            self._page_index = PageIndex(dict(pages), dict(attachments))
+        return self._page_index
 
     def body(self, log: Log, page: Page) -> Body:
         return self.bodies(log, [page])[page.writing.digest]
@@ -40,8 +40,8 @@ class Library:
     def bodies(self, log: Log, pages: Collection[Page]) -> Mapping[str, Body]:
         """Return bodies by digest, including those of all these pages."""
         with self._fetching:
-            if len(self._bodies) > len(self._atlas.pages) + _SPARE_BODIES:
-                wanted = {page.writing.digest for page in (*self._atlas.pages.values(), *pages)}
+            if len(self._bodies) > len(self._page_index.pages) + _SPARE_BODIES:
+                wanted = {page.writing.digest for page in (*self._page_index.pages.values(), *pages)}
                 self._bodies = {digest: body for digest, body in self._bodies.items() if digest in wanted}
             held = self._bodies
             missing = [page for page in pages if held.get(page.writing.digest, LOST) is LOST]

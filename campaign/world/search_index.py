@@ -9,7 +9,7 @@ from msgspec import Struct, msgpack
 from sqlalchemy import Connection
 
 from campaign.worker_pool import Workers
-from campaign.world.bodies import LOST, Body, fetch
+from campaign.world.texts import LOST, Body, fetch
 from events.store import campaigns, postings
 from events.store.database import Database
 from events.store.log import END, Log

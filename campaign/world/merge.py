@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from merge3 import Merge3
 
 from campaign.wire.world import Clash
-from campaign.world.differences import LINES, WORDS, Run, shared, tokens_of
+from campaign.world.diff import LINES, WORDS, Run, shared, tokens_of
 from campaign.world.secrets import parted
 
 

@@ -20,6 +20,8 @@ from projections.state import Character
 from projections.views.audience import UNSEEN, Audience
 from projections.views.entry import renditions_of, seen_by
 
+TOPIC = "revealing"
+
 _PREFACE = "A secret roll is revealed."
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from campaign.wire.world import Clash
-from campaign.world.merging import merge
+from campaign.world.merge import merge
 
 
 @pytest.mark.parametrize(

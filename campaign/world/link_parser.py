@@ -75,7 +75,7 @@ def _page_link(state: "StateInline", silent: bool) -> bool:
 
 @cache
 def _parser() -> "MarkdownIt":
-    from campaign.world.dialect import page_parser
+    from campaign.world.obsidian_syntax import page_parser
 
     parser = page_parser().disable("reference")
     parser.inline.ruler.after("text", "page_link", _page_link)

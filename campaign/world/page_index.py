@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from campaign.problems import NotFound
 from campaign.worker_pool import Workers
-from campaign.world.bodies import LOST, Body
+from campaign.world.link_parser import links_in
 from campaign.world.links import Link, as_prose, key, linkable, replaced, title_key
 from campaign.world.namesakes import Claim, FilesOfAName, PagesOfAName
 from campaign.world.outline import Part
-from campaign.world.parsing import links_in
+from campaign.world.texts import LOST, Body
 from events.seat import Seat
 from events.store.log import END
 from events.world import PICTURE_FILE, Writing
@@ -28,14 +28,14 @@ def no_such_page() -> NotFound:
     return NotFound("There is no such page. It may have been removed or undone. Look in the list of pages.")
 
 
-class Atlas:
+class PageIndex:
     """The pages and attachments at one moment, indexed by name."""
 
     def __init__(self, pages: Mapping[str, Page], attachments: Mapping[str, Attachment]) -> None:
         self.pages, self.attachments = pages, attachments
 
     @classmethod
-    def of(cls, state: State) -> "Atlas":
+    def of(cls, state: State) -> "PageIndex":
         return cls(state[Page], state[Attachment])
 
     @cached_property
@@ -100,16 +100,20 @@ class Destination(NamedTuple):
 
 
 class LinkResolver:
-    """Resolves links in an atlas for one seat, among only the pages that it may read."""
+    """Resolves links in a page index for one seat, among only the pages that it may read."""
 
     def __init__(
-        self, atlas: Atlas, seat: Seat, workers: Workers | None = None, body_of: Callable[[Page], Body] = lambda _: LOST
+        self,
+        page_index: PageIndex,
+        seat: Seat,
+        workers: Workers | None = None,
+        body_of: Callable[[Page], Body] = lambda _: LOST,
     ) -> None:
         """A server passes `workers`, to parse the texts that are thick with markup.
 
         Without `body_of`, no page is known to have a heading.
         """
-        self.atlas, self.seat, self.workers, self.body_of = atlas, seat, workers, body_of
+        self.page_index, self.seat, self.workers, self.body_of = page_index, seat, workers, body_of
         self._pages_named: dict[tuple[str, bool], PagesOfAName] = {}
         self._files_named: dict[str, FilesOfAName] = {}
         self._destinations: dict[tuple[str, str, int, bool], Destination | None] = {}
@@ -117,11 +121,11 @@ class LinkResolver:
 
     def pages(self) -> list[Page]:
         """List the pages that the seat may read, by title."""
-        every, seat = self.atlas.in_order, self.seat
+        every, seat = self.page_index.in_order, self.seat
         return list(every) if seat.is_gm else [it for it in every if it.readers is None or seat.is_among(it.readers)]
 
     def page(self, id: str) -> Page:
-        if (page := self.atlas.pages.get(id)) is None or not page.is_read_by(self.seat):
+        if (page := self.page_index.pages.get(id)) is None or not page.is_read_by(self.seat):
             raise no_such_page()
         return page
 
@@ -136,11 +140,11 @@ class LinkResolver:
         return self._parsed[1]
 
     def leads_to(self, page: Page, target: str, source: Source) -> bool:
-        named = self.atlas.by_name.get(name := title_key(target), ())
+        named = self.page_index.by_name.get(name := title_key(target), ())
         if len(named) == 1 and named[0] is page and title_key(page.name) == name:
             return True
-        lead = self.follow(Link(0, 0, target), source)
-        return lead is not None and lead.page is page
+        destination = self.follow(Link(0, 0, target), source)
+        return destination is not None and destination.page is page
 
     def table_of(self, page: Page) -> str:
         """Return the table's version of a page's text."""
@@ -150,24 +154,28 @@ class LinkResolver:
         """Find a heading or a block in the table's version of a page, where a secret one is simply missing."""
         return self.body_of(page).table.outline(self.workers).find(heading)
 
-    def heading(self, link: Link, lead: Destination | None, source: Source) -> str:
+    def heading(self, link: Link, destination: Destination | None, source: Source) -> str:
         """Return the heading that a link names, or an empty string if this seat may not know of it."""
         if self.seat.is_gm or not link.heading:
             return link.heading
-        return link.heading if lead and (not source.trusts(link) or self.part(lead.page, link.heading)) else ""
+        return (
+            link.heading
+            if destination and (not source.trusts(link) or self.part(destination.page, link.heading))
+            else ""
+        )
 
     def follow(self, link: Link, source: Source) -> Destination | None:
         """Return where a link leads for this seat.
 
         For a player, an embed of a part that they can't read leads nowhere.
         """
-        lead = self._follow(link, source)
+        destination = self._follow(link, source)
         is_of_a_part = link.is_embed and link.heading and not self.seat.is_gm
-        return None if lead and is_of_a_part and not self.part(lead.page, link.heading) else lead
+        return None if destination and is_of_a_part and not self.part(destination.page, link.heading) else destination
 
     def _follow(self, link: Link, source: Source) -> Destination | None:
         if not link.target:
-            own = self.atlas.pages.get(source.page or "")
+            own = self.page_index.pages.get(source.page or "")
             return Destination(own) if own and own.is_read_by(self.seat) else None
         # A player who could try aliases, folders and old titles would learn which are right.
         is_trusted = self.seat.is_gm or source.trusts(link)
@@ -176,7 +184,7 @@ class LinkResolver:
         return self._destinations[asked]
 
     def _destination(self, link: Link, source: Source, is_trusted: bool) -> Destination | None:
-        for name in filter(self.atlas.by_name.__contains__, map(title_key, (link.target, link.name))):
+        for name in filter(self.page_index.by_name.__contains__, map(title_key, (link.target, link.name))):
             if (name, is_trusted) not in self._pages_named:
                 self._pages_named[name, is_trusted] = PagesOfAName(self._claims(name, is_trusted), by_folder=is_trusted)
             if claim := self._pages_named[name, is_trusted].meant(link.target, source.folder, source.revision):
@@ -184,7 +192,7 @@ class LinkResolver:
         return None
 
     def _claims(self, name: str, is_trusted: bool) -> Iterator[Claim]:
-        for page in self.atlas.by_name[name]:
+        for page in self.page_index.by_name[name]:
             if not page.is_read_by(self.seat):
                 continue
             if title_key(page.name) == name:
@@ -201,9 +209,9 @@ class LinkResolver:
         """The file that an embed shows. Nobody can guess an id, but a player could guess the name in a vault."""
         if not (link.is_embed and link.is_file and link.is_live and (source.page or source.revision == END)):
             return None
-        if source.trusts(link) and (name := key(link.name)) in self.atlas.attached:
+        if source.trusts(link) and (name := key(link.name)) in self.page_index.attached:
             if name not in self._files_named:
-                self._files_named[name] = FilesOfAName(self.atlas.attached[name])
+                self._files_named[name] = FilesOfAName(self.page_index.attached[name])
             return self._files_named[name].meant(link.target, source.folder).file
         return link.name if PICTURE_FILE.fullmatch(link.name) else None
 
@@ -215,8 +223,8 @@ class LinkResolver:
         )
 
     def linked(self, text: str, source: Source) -> list[Page]:
-        leads = (self.follow(link, source) for link in self.links_in(text) if link.target and link.is_live)
-        return list({lead.page.id: lead.page for lead in leads if lead}.values())
+        destinations = (self.follow(link, source) for link in self.links_in(text) if link.target and link.is_live)
+        return list({destination.page.id: destination.page for destination in destinations if destination}.values())
 
     def spell(self, text: str, source: Source) -> str:
         """The text with its links as this seat may read them."""
@@ -235,12 +243,12 @@ class LinkResolver:
 
     def respelled(self, link: Link, source: Source, text: str, *, follows: bool = True) -> str | None:
         """Return a link's text as this seat may read it, or None if it stands as it was written."""
-        lead = self.follow(link, source) if follows and link.is_live and not link.is_definition else None
+        destination = self.follow(link, source) if follows and link.is_live and not link.is_definition else None
         bar = "\\|" if "\\|" in text[link.start : link.end] else "|"
         if self.seat.is_gm:
-            if not (lead and lead.is_renamed and self._may_spell_out(lead.page, source)):
+            if not (destination and destination.is_renamed and self._may_spell_out(destination.page, source)):
                 return None
-            place = linkable(lead.page.name) + (f"#{link.heading}" if link.heading else "")
+            place = linkable(destination.page.name) + (f"#{link.heading}" if link.heading else "")
             return _wiki(place, link.words, bar, is_embed=link.is_embed)
         if link.in_code and not _names_a_page(text[link.start : link.end]):
             return None
@@ -248,7 +256,7 @@ class LinkResolver:
             embed = _wiki(file, " ".join(re.sub(r"[\[\]]", "", self.caption(link)).split()), bar, is_embed=True)
             return None if embed == text[link.start : link.end] else embed
         words = self.spell(link.words, source) if link.words and "[" in link.words else link.words
-        if lead is None:
+        if destination is None:
             if not source.trusts(link) and words == link.words:
                 return None
             if link.is_embed or link.is_definition:
@@ -257,21 +265,21 @@ class LinkResolver:
                 return ""
             return f"[[{link.name}]]" if words is None and link.name else words or ""
         # A heading may be in a secret passage, and an alias is in the front matter.
-        heading = self.heading(link, lead, source)
-        is_plain = key(link.target) == key(lead.page.name) or (heading and not link.target)
+        heading = self.heading(link, destination, source)
+        is_plain = key(link.target) == key(destination.page.name) or (heading and not link.target)
         if link.is_wiki and is_plain and heading == link.heading and words == link.words:
             return None
-        is_by_title = title_key(lead.page.name) in (title_key(link.name), title_key(link.target))
-        if words is None and link.target and not (is_by_title or lead.is_renamed):
+        is_by_title = title_key(destination.page.name) in (title_key(link.name), title_key(link.target))
+        if words is None and link.target and not (is_by_title or destination.is_renamed):
             words = link.name
-        names = [lead.page.name, *filter(None, heading.split("#"))]
+        names = [destination.page.name, *filter(None, heading.split("#"))]
         return _wiki("#".join(map(linkable, names)), words, bar, is_embed=link.is_embed)
 
     def _may_spell_out(self, renamed: Page, source: Source) -> bool:
         """Whether a page's new title may go into a text that could be saved again: it must be unique and no secret."""
-        own = self.atlas.pages.get(source.page or "")
+        own = self.page_index.pages.get(source.page or "")
         is_safe = renamed.readers is None or (own is not None and own.readers == ())
-        return is_safe and len(self.atlas.by_name[title_key(renamed.name)]) == 1
+        return is_safe and len(self.page_index.by_name[title_key(renamed.name)]) == 1
 
 
 def _names_a_page(code: str) -> bool:

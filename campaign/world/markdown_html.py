@@ -13,8 +13,8 @@ from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
 from campaign import limits
-from campaign.world.dialect import named_blocks, page_parser
 from campaign.world.links import ELSEWHERE
+from campaign.world.obsidian_syntax import named_blocks, page_parser
 
 # Links and secret passages go through the parser as slots, written in characters that Unicode keeps for such use.
 _OPEN, _OPEN_BLOCK, _CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"

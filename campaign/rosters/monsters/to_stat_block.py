@@ -6,10 +6,19 @@ from collections.abc import Iterator
 from typing import cast, get_args
 
 from campaign.rosters.fifth_edition import ABILITY_NAMES, SKILL_NAMES
-from campaign.rosters.monsters.block import DEFENSES, Feature, Section, StatBlock, Unusable, dice_in, joined, rating_in
 from campaign.rosters.monsters.creatures import creature_from
 from campaign.rosters.monsters.draft import TEMPLATES, Remark, Rules
 from campaign.rosters.monsters.phrases import PRINTS_A_ROLL
+from campaign.rosters.monsters.stat_block import (
+    DEFENSES,
+    Feature,
+    Section,
+    StatBlock,
+    Unusable,
+    dice_in,
+    joined,
+    rating_in,
+)
 from campaign.rosters.monsters.uses import LEGENDARY
 from projections.views.state import Json
 
