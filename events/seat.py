@@ -69,9 +69,10 @@ class Standpoint(Struct, frozen=True):
     """The log's last position when this was worked out. A move may follow, so nothing later is known to be readable."""
 
     def was_at(self, party: str, position: int) -> bool:
-        return position <= self.head and any(
-            stay.since <= position <= stay.until and stay.party in (party, None) for stay in self.stays
-        )
+        for stay in self.stays:
+            if stay.since <= position <= stay.until and stay.party in (party, None):
+                return position <= self.head
+        return False
 
     def arrived(self, party: str, position: int) -> bool:
         return any(stay.since == position and stay.party == party for stay in self.stays)

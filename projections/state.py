@@ -185,7 +185,7 @@ class State(Journaled):
 
     @property
     def campaign(self) -> Campaign:
-        return self.get(Campaign)
+        return self._collections[Campaign].get("") or Campaign(id="")
 
     def is_living(self, character: str) -> bool:
         return character in self.characters and self.characters[character].fate is None

@@ -1,9 +1,9 @@
 """Deciding a command: turning it into an entry and a changed state. Nothing here writes to the store."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from attrs import evolve
+from msgspec import Struct
 
 from campaign.engine.command import Command, Telling, Told
 from campaign.engine.rulesets import effects_in, kept_in
@@ -19,7 +19,7 @@ from projections.state import Character
 from projections.views.audience import Audience
 
 
-class Decision(NamedTuple):
+class Decision(Struct):
     entry: Entry
     touched: dict[str, Journal]
     """The journal of the records that the entry changed, by party."""

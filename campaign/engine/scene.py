@@ -84,10 +84,13 @@ class Scene:
     meeting: Meeting | None = None
     is_from_storage: bool = False
     """Whether the sheets that the command makes were stored earlier, and so are exempt from newer checks."""
-    party: str = field(init=False, default=Factory(lambda scene: scene.state.party, takes_self=True))
+    party: str = field(init=False)
     """The party in which the command takes place. `state` is that party's, unless it is `visiting` another."""
     _sequels: dict[str, list[Callable[[Audience], str]]] = field(init=False, factory=dict)
-    _recording_in: str = field(init=False, default=Factory(lambda scene: scene.party, takes_self=True))
+    _recording_in: str = field(init=False)
+
+    def __attrs_post_init__(self) -> None:
+        self.party = self._recording_in = self.state.party
 
     def at(self, party: str) -> "Scene":
         """Return a copy of this scene in another party. Call it before anything is recorded."""

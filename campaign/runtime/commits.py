@@ -6,7 +6,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, Protocol
+from typing import Protocol
+
+from msgspec import Struct
 
 from campaign import clock
 from campaign.problems import Problem, Unavailable
@@ -28,7 +30,7 @@ _QUEUES_AT_ONCE = 64
 _FIRST_PAUSE_SECONDS, _LONGEST_PAUSE_SECONDS = 0.001, 0.02
 
 
-class Batch(NamedTuple):
+class Batch(Struct):
     """One campaign's commands that are decided and committed together."""
 
     loaded: LoadedCampaign

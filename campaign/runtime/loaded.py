@@ -111,10 +111,10 @@ class LoadedCampaign:
         return self._scene_of_placed(placed(self.state, seat), log, now)
 
     def _scene_of_placed(self, seat: Seat, log: Log | None, now: str | None) -> Scene:
-        past = Past(log, self.position, self._workers, seat.party) if log else None
-        scene = Scene(self.state.of(seat.party), seat, self.seats, self._rng, now or clock.now(), past)
-        scene.position = self.position + 1
-        return scene
+        replay, party = self._replay, seat.party
+        past = Past(log, replay.position, self._workers, party) if log else None
+        position, now = replay.position + 1, now or clock.now()
+        return Scene(replay.state.of(party), seat, self.seats, self._rng, now, past, position=position)
 
     def play(
         self,
@@ -173,7 +173,7 @@ class LoadedCampaign:
         # Only deciding can be rolled back, so the deadline applies to nothing else.
         clock.deadline.set(self._deadline)
         try:
-            entry, touched, revision = decide(command, scene, self.position + 1, charge)
+            decision = decide(command, scene, scene.position, charge)
         except Exception as error:
             if isinstance(error, Problem | clock.PastDeadline) or command.reads_the_past:
                 raise
@@ -182,6 +182,7 @@ class LoadedCampaign:
             raise Unavailable("The server could not carry this out, and changed nothing.") from error
         finally:
             clock.deadline.set(None)
+        entry, revision = decision.entry, decision.revision
         if revision:
             self._adopt(writes, revision, entry.position)
         for id, character in scene.handed_over:
@@ -190,7 +191,7 @@ class LoadedCampaign:
             if revision:
                 changes = views.replace(self.state, self.seats, _revised_by(scene.past.log, [entry]))
             else:
-                changes = views.update(touched, self.seats)
+                changes = views.update(decision.touched, self.seats)
             self.broadcasts.append(views.broadcast(entry, changes))
         self._replay.reach(entry.position)
         return entry
