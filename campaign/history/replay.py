@@ -41,7 +41,7 @@ def unpack(snapshot: Snapshot) -> State | None:
         unpacker = zlib_ng.decompressobj(zdict=_place(snapshot.position))
         content = unpacker.decompress(snapshot.state)
         return State.from_bytes(content) if unpacker.eof else None
-    except (zlib_ng.error, ValueError, TypeError):
+    except (zlib_ng.error, ValueError, TypeError):  # type: ignore[misc]  # Its stub calls the class an instance.
         return None
 
 

@@ -29,8 +29,8 @@ def test_skipping_sentences_changes_no_undo(migrated_file, tmp_path, monkeypatch
     positions = range(2, played.table.position)
     read_in_full = [played.table.read(outcome, position) for position in positions]
 
-    def counted(forward, until):
-        skipped[has_arrived := fold_until(forward, until)] += 1
+    def counted(*arguments):
+        skipped[has_arrived := fold_until(*arguments)] += 1
         return has_arrived
 
     monkeypatch.setattr(FastForward, "fold_until", counted)
