@@ -27,10 +27,10 @@ class Shop(Record, kw_only=True):
 
 @shown(Shop)
 def wares(sight: Sight, shop: Shop) -> Public[dict[str, Json]]:
-    return {name: _on_the_shelf(ware) for name, ware in shop.stocked.items()}
+    return {name: _show_ware(ware) for name, ware in shop.stocked.items()}
 
 
-def _on_the_shelf(ware: Ware) -> Json:
+def _show_ware(ware: Ware) -> Json:
     facts = {"price": ware.price, "stock": ware.stock, "description": ware.traits.get("description")}
     return {name: value for name, value in facts.items() if value is not None}
 

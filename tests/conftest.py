@@ -50,7 +50,7 @@ def table(database):
     """A new Era campaign. Whatever a test does to it, the log alone must give the same state."""
     table = Table(database)
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
     table.workers.close()
 
 

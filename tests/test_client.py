@@ -16,9 +16,9 @@ from tests.support.cast import hero, lurker
 from tests.support.sound import noise
 
 
-@pytest.mark.parametrize(("blocking", "twin"), [(Client, AsyncClient), (Owner, AsyncOwner)])
-def test_the_blocking_client_has_all_that_the_async_one_has(blocking, twin):
-    assert {name for name in dir(blocking) if name[0] != "_"} == {name for name in dir(twin) if name[0] != "_"}
+@pytest.mark.parametrize(("blocking", "awaited"), [(Client, AsyncClient), (Owner, AsyncOwner)])
+def test_the_blocking_client_has_all_that_the_async_one_has(blocking, awaited):
+    assert {name for name in dir(blocking) if name[0] != "_"} == {name for name in dir(awaited) if name[0] != "_"}
 
 
 @pytest.mark.parametrize("client", [Client, AsyncClient])

@@ -1,4 +1,4 @@
-"""Importing a roster again makes no twin and revives nobody, and an export always imports with no change."""
+"""Importing a roster again makes no duplicate and revives nobody, and an export always imports with no change."""
 
 from contextlib import suppress
 from random import Random

@@ -34,9 +34,9 @@ class Batch(Struct):
     """One campaign's commands that are decided and committed together."""
 
     loaded: LoadedCampaign
-    orders: Sequence[QueuedCommand]
+    commands: Sequence[QueuedCommand]
     seconds: float | None = None
-    """How long deciding may take. The orders that don't make it get no result."""
+    """How long deciding may take. The commands that don't make it get no result."""
 
 
 def commit(database: Database, batches: Sequence[Batch]) -> list[Results]:
@@ -62,9 +62,9 @@ def commit_the_ready(database: Database, batches: Sequence[Batch]) -> list[Resul
 
 
 def _play(writes: PendingWrites, batches: Collection[Batch]) -> list[Results]:
-    answered = writes.find_keys([order.key for batch in batches for order in batch.orders if order.key])
+    answered = writes.find_keys([each.key for batch in batches for each in batch.commands if each.key])
     now = clock.now()
-    return [batch.loaded.play(writes, batch.orders, now, answered, batch.seconds) for batch in batches]
+    return [batch.loaded.play(writes, batch.commands, now, answered, batch.seconds) for batch in batches]
 
 
 class Queue(Protocol):
@@ -73,7 +73,7 @@ class Queue(Protocol):
     def take_quick_batch(self) -> Batch | None:
         """Take a batch to commit on the event loop, if only a few plain commands wait and the campaign is free."""
 
-    def settle(self, orders: Sequence[QueuedCommand], outcome: Results | Exception, seconds: float) -> None: ...
+    def settle(self, commands: Sequence[QueuedCommand], outcome: Results | Exception, seconds: float) -> None: ...
 
     def carry_on(self) -> None:
         """Send the commands that still wait through `Commits.commit`."""
@@ -116,10 +116,10 @@ class Commits:
             outcomes = [error] * len(batches)
         seconds = time.perf_counter() - began
         for index, (queue, batch) in enumerate(batches.items()):
-            queue.settle(batch.orders, outcomes[index], seconds)
+            queue.settle(batch.commands, outcomes[index], seconds)
 
     async def commit(self, batch: Batch) -> Results:
-        return await (self._commit_alone if batch.orders[0].runs_alone else self._share_a_commit)(batch)
+        return await (self._commit_alone if batch.commands[0].runs_alone else self._share_a_commit)(batch)
 
     async def _commit_alone(self, batch: Batch) -> Results:
         loop = asyncio.get_running_loop()

@@ -41,9 +41,9 @@ class LiveCampaign:
     """A campaign's command queue, lock and connections, around a `LoadedCampaign` that is loaded on demand."""
 
     def __init__(
-        self, id: str, storage: Storage, shares: Quotas, observers: list[Observer], *, is_closed: bool = False
+        self, id: str, storage: Storage, quotas: Quotas, observers: list[Observer], *, is_closed: bool = False
     ) -> None:
-        self.id, self._storage, self._shares, self._observers = id, storage, shares, observers
+        self.id, self._storage, self._quotas, self._observers = id, storage, quotas, observers
         self.connections = Connections(id, storage)
         self.loaded: LoadedCampaign | None = None
         self.used_at = time.monotonic()
@@ -59,12 +59,12 @@ class LiveCampaign:
     def waiting(self) -> int:
         return len(self._waiting)
 
-    def submit(self, order: QueuedCommand) -> None:
+    def submit(self, queued: QueuedCommand) -> None:
         """Queue a command. It is answered once it is on disk, even if its sender has gone."""
         if self._is_closed:
             raise stopping()
-        order.shares = self._shares
-        self._waiting.append(order)
+        queued.quotas = self._quotas
+        self._waiting.append(queued)
         if not self._is_busy:
             self._is_busy = True
             self._storage.commits.call_at(self)
@@ -73,14 +73,14 @@ class LiveCampaign:
         """Submit a command, and return its entry or raise its refusal. A large command is validated in a thread."""
         answered: asyncio.Future[Entry | Problem] = asyncio.get_running_loop().create_future()
 
-        def order() -> QueuedCommand:
+        def parse() -> QueuedCommand:
             made = queued_command(
                 seat, command, key, lambda result: None if answered.done() else answered.set_result(result)
             )
             made.insists_on_its_party = True
             return made
 
-        self.submit(await self._storage.in_thread(order) if is_large else order())
+        self.submit(await self._storage.in_thread(parse) if is_large else parse())
         result = await answered
         if isinstance(result, Problem):
             raise result
@@ -90,7 +90,7 @@ class LiveCampaign:
         """Take a batch to commit on the event loop. It is settled before the loop turns again, so it needs no lock."""
         if self.loaded is None or self.loaded.is_stale or self._lock.locked() or len(self._waiting) > _FEW_ORDERS:
             return None
-        return None if self._waiting[0].runs_alone else Batch(self.loaded, self._take_orders(), _SHARED_SECONDS)
+        return None if self._waiting[0].runs_alone else Batch(self.loaded, self._take_commands(), _SHARED_SECONDS)
 
     def carry_on(self) -> None:
         """Start a task to commit the commands that still wait, or mark the campaign idle."""
@@ -100,34 +100,34 @@ class LiveCampaign:
     async def _drain(self) -> None:
         while self._waiting:
             async with self._lock:
-                orders, began = self._take_orders(), time.perf_counter()
+                commands, began = self._take_commands(), time.perf_counter()
                 outcome: Results | Exception
                 try:
                     loaded = self.loaded if self.loaded and not self.loaded.is_stale else await self._refresh()
-                    batch = Batch(loaded, orders, None if orders[0].runs_alone else _SHARED_SECONDS)
+                    batch = Batch(loaded, commands, None if commands[0].runs_alone else _SHARED_SECONDS)
                     outcome = await self._storage.commits.commit(batch)
                 except Exception as error:
                     outcome = error
-                self.settle(orders, outcome, time.perf_counter() - began)
+                self.settle(commands, outcome, time.perf_counter() - began)
         self.carry_on()
 
-    def _take_orders(self) -> list[QueuedCommand]:
-        orders = [self._waiting.popleft()]
-        if not orders[0].runs_alone:
-            while self._waiting and len(orders) < _BATCH_LIMIT and not self._waiting[0].runs_alone:
-                orders.append(self._waiting.popleft())
-        return orders
+    def _take_commands(self) -> list[QueuedCommand]:
+        commands = [self._waiting.popleft()]
+        if not commands[0].runs_alone:
+            while self._waiting and len(commands) < _BATCH_LIMIT and not self._waiting[0].runs_alone:
+                commands.append(self._waiting.popleft())
+        return commands
 
-    def settle(self, orders: Sequence[QueuedCommand], outcome: Results | Exception, seconds: float) -> None:
-        """Publish what was committed, and answer the senders. Any order that was left undone waits again."""
+    def settle(self, commands: Sequence[QueuedCommand], outcome: Results | Exception, seconds: float) -> None:
+        """Publish what was committed, and answer the senders. Any command that was left undone waits again."""
         if isinstance(outcome, Exception):
-            outcome = [self._failed(outcome)] * len(orders)
+            outcome = [self._failed(outcome)] * len(commands)
         elif self.loaded:
             self.connections.publish(self.loaded)
         self._storage.counters.count_batch(outcome, seconds)
-        self._waiting.extendleft(reversed(orders[len(outcome) :]))
-        for order, result in zip(orders, outcome, strict=False):
-            order.answer(result)
+        self._waiting.extendleft(reversed(commands[len(outcome) :]))
+        for queued, result in zip(commands, outcome, strict=False):
+            queued.answer(result)
         try:
             for observe in self._observers:
                 observe(self.id, outcome)

@@ -119,24 +119,24 @@ class LoadedCampaign:
     def play(
         self,
         writes: PendingWrites,
-        orders: Sequence[QueuedCommand],
+        commands: Sequence[QueuedCommand],
         now: str,
         answered: dict[bytes, Entry],
         seconds: float | None = None,
     ) -> list[Entry | Problem]:
-        """Decide each order and gather its writes. `answered` holds the entries of idempotency keys already used.
+        """Decide each command and gather its writes. `answered` holds the entries of idempotency keys already used.
 
-        An order that is still being decided after `seconds` is marked to run alone, and ends the batch.
+        A command that is still being decided after `seconds` is marked to run alone, and ends the batch.
         """
         name, self._deadline = self.state.campaign.name, seconds and time.perf_counter() + seconds
         results: list[Entry | Problem] = []
-        for order in orders:
+        for queued in commands:
             try:
-                results.append(self._play(writes, order, now, answered))
+                results.append(self._play(writes, queued, now, answered))
             except Problem as problem:
                 results.append(problem)
             except clock.PastDeadline:
-                order.ran_long = True
+                queued.ran_long = True
                 break
         if self._replay.taken:
             self._save_snapshots(writes, self._replay.taken[0].position)
@@ -144,32 +144,32 @@ class LoadedCampaign:
             writes.also(lambda connection: campaigns.change(connection, self.id, name=new_name))
         return results
 
-    def _play(self, writes: PendingWrites, order: QueuedCommand, now: str, answered: dict[bytes, Entry]) -> Entry:
-        seat = self.current(order.seat)
+    def _play(self, writes: PendingWrites, queued: QueuedCommand, now: str, answered: dict[bytes, Entry]) -> Entry:
+        seat = self.current(queued.seat)
         if seat is None:
             raise revoked()
-        if order.key in answered:
-            if answered[order.key].digest != order.digest:
+        if queued.key in answered:
+            if answered[queued.key].digest != queued.digest:
                 raise Invalid("This idempotency key was used for another command. Give each command its own key.")
-            return answered[order.key]
-        if order.insists_on_its_party:
+            return answered[queued.key]
+        if queued.insists_on_its_party:
             require_its_party(seat)
         if self.listing.archived:
             raise Refused("This campaign is archived. Bring it back from the archive to play on.")
-        entry = self._decide(writes, order, seat, now)
-        if order.key:
-            entry.key, entry.digest = order.key, order.digest
-            answered[order.key] = entry
+        entry = self._decide(writes, queued, seat, now)
+        if queued.key:
+            entry.key, entry.digest = queued.key, queued.digest
+            answered[queued.key] = entry
         writes.append(row := Row.of(self.id, entry, self._checksum))
         self._checksum = row.checksum
         return entry
 
-    def _decide(self, writes: PendingWrites, order: QueuedCommand, seat: Seat, now: str) -> Entry:
-        command = order.command
+    def _decide(self, writes: PendingWrites, queued: QueuedCommand, seat: Seat, now: str) -> Entry:
+        command = queued.command
         scene = self._scene_of_placed(seat, writes.log(self.id) if command.reads_the_past else None, now)
-        if order.is_pinned:
+        if queued.is_pinned:
             require_no_detour(command, scene)
-        charge = partial(order.shares.spend_bytes, seat) if order.shares else None
+        charge = partial(queued.quotas.spend_bytes, seat) if queued.quotas else None
         # Only deciding can be rolled back, so the deadline applies to nothing else.
         clock.deadline.set(self._deadline)
         try:

@@ -13,7 +13,7 @@ from events.entry import DIGEST_BYTES, KEY_BYTES, Entry
 from events.seat import Seat
 
 Answer = Callable[[Entry | Problem], None]
-"""The callback that gets an order's result, once, on the event loop. If it raised, the queue would stop."""
+"""The callback that gets a command's result, once, on the event loop. If it raised, the queue would stop."""
 
 _canonical = msgspec.json.Encoder(order="sorted")
 
@@ -28,7 +28,7 @@ class QueuedCommand(Struct):
     """The idempotency key, hashed with its campaign and seat so that one short index holds them all."""
     digest: bytes | None = None
     """A hash of the command, which tells a retry from another command under the same key."""
-    shares: Quotas | None = None
+    quotas: Quotas | None = None
     """The quotas that its events' bytes are charged to, once they are known."""
     insists_on_its_party: bool = False
     """Whether to refuse it if its seat can't look at the chosen party.
@@ -46,7 +46,7 @@ class QueuedCommand(Struct):
 
 
 def queued_command(seat: Seat, raw: object, key: str | None, answer: Answer) -> QueuedCommand:
-    """Parse a command, check that the seat's role may send it, and wrap it as an order."""
+    """Parse a command, check that the seat's role may send it, and wrap it for the queue."""
     if seat.role == "viewer":
         raise Forbidden("A viewer only watches. Ask the game master for a player's link.")
     command = raw if isinstance(raw, Command) else parse_command(raw)

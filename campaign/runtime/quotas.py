@@ -108,7 +108,7 @@ class Quotas:
         """Wait for the seat's turn to read, and charge it for as long as the block takes."""
         self._reading.admit(seat)
         async with self._unanswered_read(seat), AsyncExitStack() as turn:
-            # The seat's own lane is first, so that only a few of its reads stand in the queues that it shares.
+            # The seat's own queue comes first, so that only a few of its reads stand in the queues that it shares.
             await turn.enter_async_context(self._lane(limits.READS_OF_A_SEAT, seat.campaign, "seat", seat.id))
             if not seat.is_gm:
                 await turn.enter_async_context(self._lane(limits.READS_OF_THE_TABLE, seat.campaign, "table"))

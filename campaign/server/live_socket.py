@@ -153,10 +153,10 @@ class LiveSocket(WebSocket):
             frame = validate(raw, CommandFrame)
             self._host.pace.spend(connection.seat)
             answer = partial(self._answer, connection, frame.id)
-            order = queued_command(connection.seat, frame.command, frame.id, answer)
+            queued = queued_command(connection.seat, frame.command, frame.id, answer)
             if frame.in_party:
-                order.seat, order.is_pinned = order.seat.choosing(frame.in_party), True
-            self._campaign.submit(order)
+                queued.seat, queued.is_pinned = queued.seat.choosing(frame.in_party), True
+            self._campaign.submit(queued)
         except Exception as error:
             self._answer(connection, _id_in(content), as_problem(error))
 

@@ -271,7 +271,7 @@ def test_what_a_crash_left_half_written_is_unseen_and_then_swept_away(home):
 
     with home.database.reading() as source, pytest.raises(KeyboardInterrupt):
         steps = [*bulk.copy_log(source, table.campaign, "half"), crash]
-        add_campaign(home.database, "half", table.book.state.campaign, steps)
+        add_campaign(home.database, "half", table.loaded.state.campaign, steps)
     sound = home.upload(table, noise())
     home.run("UPDATE audio SET ready = false")
     assert len(home.read(campaigns.every)) == 1

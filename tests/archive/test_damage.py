@@ -130,7 +130,7 @@ def test_nothing_is_built_on_a_wrong_list_of_what_is_undone(home, table, fault):
 
 
 def test_an_undo_checks_that_list_as_far_back_as_it_reaches(home, table):
-    wound = table.book.position
+    wound = table.loaded.position
     table.given({"type": "undo"}, *[{"type": "note", "text": "And on."}] * 120)
     home.run("DELETE FROM struck")
     home.campaign("do", "heal", "Mira", "1")

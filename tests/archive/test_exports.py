@@ -191,7 +191,7 @@ def long_log(home, tmp_path):
 def test_a_long_export_is_imported_whole(home, long_log, tmp_path):
     table, _ = long_log
     copy = Table(home.database, campaign=home.bring_in(tmp_path / "long.zip", Workers).campaign)
-    assert (copy.book.state, copy.log()) == (table.book.state, table.log())
+    assert (copy.loaded.state, copy.log()) == (table.loaded.state, table.log())
     verdicts = check_database(home.settings, None, unwatched)
     assert [(each.name, each.faults) for each in verdicts] == [("The Orc Road", [])] * 2
 

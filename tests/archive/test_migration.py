@@ -50,7 +50,7 @@ def check_every_seat(home):
             "found"
         ]
         if retries := [queued_command(chair.seat, sent["command"], sent["key"], print) for sent in then["sent"]]:
-            [answers] = commit(home.database, [Batch(table.book, retries)])
+            [answers] = commit(home.database, [Batch(table.loaded, retries)])
             assert [answer.position for answer in answers] == [sent["position"] for sent in then["sent"]]
     assert table.position == listing.head
     assert table.do("note", text="And on it goes.").position == listing.head + 1

@@ -68,7 +68,7 @@ def test_an_export_holds_the_world_and_who_knows_what(laptop, home, tmp_path):
     original = reopened(laptop, played(laptop).campaign)
     original.read(write_export, tmp_path / "road.zip")
     copy = reopened(home, home.bring_in(tmp_path / "road.zip").campaign)
-    assert (copy.book.state, known(copy), faults(home)) == (original.book.state, known(original), [])
+    assert (copy.loaded.state, known(copy), faults(home)) == (original.loaded.state, known(original), [])
     assert [chair.knows("Lich") for chair in copy.players.values()] == [True, True, False, False, True]
 
 
@@ -92,7 +92,7 @@ def test_seats_of_an_older_backup_sit_with_the_first_party_and_todays_stay_where
     for file, party in ((backup, "main"), (later, "n")):
         laptop.restore(file)
         table = Table(laptop.database, campaign=listing.id)
-        seat = table.book.current(table.book.seats[screen.id])
+        seat = table.loaded.current(table.loaded.seats[screen.id])
         assert (seat.in_party, seat.party) == ("n", party)
 
 
@@ -108,7 +108,7 @@ def test_a_fork_holds_the_world_as_it_stood(laptop, moment):
             assert player.state() == original.players[id].state(at) | {"name": "What if"}, id
             assert before == original.players[id].log(before=at + 1), id
             assert parting.text == "The story parts from The Orc Road, and goes on as What if."
-    assert len(copy.book.state.parties) == {"before": 1, "merge": 2}.get(moment, 3)
+    assert len(copy.loaded.state.parties) == {"before": 1, "merge": 2}.get(moment, 3)
     assert faults(laptop) == []
 
 
@@ -123,10 +123,11 @@ def test_a_fork_from_before_another_partys_undo_tells_nobody_of_it(laptop):
 def test_a_snapshot_that_is_wrong_about_another_party_is_found_and_rebuilt(laptop):
     table = played(laptop)
     expected = known(reopened(laptop, table.campaign))
-    table.book.state.of("n").characters["lich"].hp = 1
+    table.loaded.state.of("n").characters["lich"].hp = 1
     with laptop.database.writing() as connection:
         snapshots.add(
-            Log(connection, table.campaign), [Snapshot(VERSION, table.position, pack(table.book.state, table.position))]
+            Log(connection, table.campaign),
+            [Snapshot(VERSION, table.position, pack(table.loaded.state, table.position))],
         )
     assert "campaign rebuild" in faults(laptop)[0]
     assert rebuild(laptop.database, InProcess(laptop.database.location), table.campaign).changed
@@ -176,7 +177,7 @@ def test_an_entry_whose_events_are_intact_stays_in_its_party(laptop, tmp_path, w
     was = table.log()[(position := table.at[which]) - 1]
     change(laptop, position, details=b"ruin")
     losses, state = struck(laptop, tmp_path)
-    assert (losses.retold, losses.dependents, state) == ([position], [], table.book.state)
+    assert (losses.retold, losses.dependents, state) == ([position], [], table.loaded.state)
     after = reopened(laptop, table.campaign)
     marker = after.log()[position - 1]
     assert (marker.party, marker.other_parties) == (was.party, was.other_parties)

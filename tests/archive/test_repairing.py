@@ -152,7 +152,7 @@ def test_any_entry_can_be_struck_out(laptop, tmp_path, position):
 def test_an_entry_whose_events_are_intact_loses_only_its_words(home, table, tmp_path):
     change(home, 5, details=b"ruin")
     losses, state = struck(home, tmp_path)
-    assert (losses.struck, losses.retold, state) == ([], [5], table.book.state)
+    assert (losses.struck, losses.retold, state) == ([], [5], table.loaded.state)
 
 
 def test_a_backup_with_a_damaged_entry_still_brings_back_the_rest(home, table, laptop):

@@ -24,13 +24,13 @@ def long_table(home):
 
 
 def test_verify_finds_all_that_the_log_disagrees_with_and_rebuild_mends_it(home, long_table):
-    expected, epoch = home.contents(), long_table.book.listing.epoch
+    expected, epoch = home.contents(), long_table.loaded.listing.epoch
     assert faults(home) == ""
     assert not rebuild(home.database, long_table.workers, long_table.campaign).changed
     assert home.read(campaigns.find, long_table.campaign).epoch == epoch
 
-    long_table.book.state.characters["mira"].hp = 1
-    home.run("UPDATE snapshots SET state = :state", state=pack(long_table.book.state, 100))
+    long_table.loaded.state.characters["mira"].hp = 1
+    home.run("UPDATE snapshots SET state = :state", state=pack(long_table.loaded.state, 100))
     home.run("DELETE FROM struck")
     home.run("UPDATE campaigns SET name = 'Another'")
     for fault in ("1 snapshot, first at position 100", "what is undone", "the name"):

@@ -65,7 +65,7 @@ READ = """async (parts) => {
 
 
 class Screen:
-    """A seat's page that stays open, and a twin that gets the same taps and is loaded afresh for each comparison."""
+    """A seat's page that stays open, and a copy that gets the same taps and is loaded afresh for each comparison."""
 
     def __init__(self, sit, link, device, rng):
         self.rng = rng

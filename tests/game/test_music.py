@@ -26,10 +26,10 @@ def test_the_table_hears_the_audio_and_never_its_name(table, audio):
     table.do("play_music", track="dragon", loop=True)
     table.do("play_effect", track="thunder")
     assert (queue(table.display), table.display.state()["effect"]["audio"]) == ([audio["dragon"]], audio["thunder"])
-    assert [is_audible(table.book.state, id) for id in audio.values()] == [True, False, True]
+    assert [is_audible(table.loaded.state, id) for id in audio.values()] == [True, False, True]
     assert not any(map(table.display.knows, ("dragon", "egg", "lair", audio["drums"])))
     table.do("stop_music")
-    assert not any(is_audible(table.book.state, id) for id in audio.values())
+    assert not any(is_audible(table.loaded.state, id) for id in audio.values())
 
 
 def test_playlists_and_scenes_play_several(table, audio):
@@ -58,7 +58,7 @@ def test_a_removed_track_stops_and_the_rest_plays_on(table, audio, monkeypatch, 
     table.do("remove_track", track=removed)
     state = table.display.state()
     assert (state["music"]["started_at"][11:19], "effect" in state) == (started_at, False)
-    assert not is_audible(table.book.state, audio[removed])
+    assert not is_audible(table.loaded.state, audio[removed])
     for track in audio.keys() - {removed}:
         table.do("remove_track", track=track)
     assert "music" not in table.display.state()

@@ -52,7 +52,7 @@ def d20(database):
     table.do("open_shop", name="The Anvil")
     table.ana = table.invite("Ana", characters=["mira"])
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
 
 
 def test_gear_from_the_compendium_is_bought_with_change_and_plays(d20):

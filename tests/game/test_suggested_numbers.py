@@ -39,7 +39,7 @@ def afflict(table, character, condition):
 
 
 def odds(chair, type, **fields):
-    scene = Scene(chair.table.book.state, chair.seat, {}, chair.table.rng, "")
+    scene = Scene(chair.table.loaded.state, chair.seat, {}, chair.table.rng, "")
     return parse_command({"type": type, **fields}).question(scene)()
 
 

@@ -124,8 +124,8 @@ def grit(gm, id):
 
 
 def scene_of(chair):
-    book = chair.table.book
-    return Scene(book.state, chair.seat, book.seats, Random(), "")
+    loaded = chair.table.loaded
+    return Scene(loaded.state, chair.seat, loaded.seats, Random(), "")
 
 
 def odds(chair, character, action, *targets, **more):

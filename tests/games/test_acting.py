@@ -20,8 +20,10 @@ def faces(entry):
 
 
 def odds(chair, **fields):
-    book = chair.table.book
-    return parse_command({"type": "act", **fields}).question(Scene(book.state, chair.seat, book.seats, Random(), ""))()
+    loaded = chair.table.loaded
+    return parse_command({"type": "act", **fields}).question(
+        Scene(loaded.state, chair.seat, loaded.seats, Random(), "")
+    )()
 
 
 def test_an_action_is_rolled_judged_and_applied(gm):
@@ -194,4 +196,4 @@ def test_editing_the_game_leaves_the_past_alone(gm):
     gm.do("act", **SHOT, dice={"roll": [11], "damage": [4]})
     gm.do("set_game", game={"name": "Bare", "actions": {"shortbow": {"roll": "1d4", "results": ATTACK}}})
     gm.restart()
-    assert hp(gm, "t-1") == [37] and gm.replayed() == gm.book.state
+    assert hp(gm, "t-1") == [37] and gm.replayed() == gm.loaded.state

@@ -49,7 +49,7 @@ def test_in_every_action_of_a_shipped_game(database, name):
 
 def every_roll(gm, name):
     """Templates and reactions too, so with a number for whatever an effect or an earlier action would hand them."""
-    scene, game = Scene(gm.book.state, gm.seat, gm.book.seats, Random(), ""), read_game(shipped_file(name))
+    scene, game = Scene(gm.loaded.state, gm.seat, gm.loaded.seats, Random(), ""), read_game(shipped_file(name))
     actor, target = (Cast(scene)[id] for id in ("ada", "ogre"))
     for each, action in game.actions.items():
         plan = planner(game)(action)

@@ -8,7 +8,7 @@ from tests.games.embers import act, embers, fight, give, hp, scene_of
 def gm(database):
     table = embers(database)
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
 
 
 def owed(chair, id):

@@ -52,7 +52,7 @@ def slots(sheet):
 
 def choose_the_first(gm):
     """Every choice must have options enough, and so must those that it opens."""
-    while choices := (build := build_of(gm.book.state, "ada")).choices:
+    while choices := (build := build_of(gm.loaded.state, "ada")).choices:
         id, choice = next((id, each.choice) for id, each in choices.items())
         own = gm.character("ada")["attributes"]
         if choice.kind:
@@ -69,7 +69,7 @@ def choose_the_first(gm):
 
 
 def test_every_entry_is_sound_and_gives_only_what_there_is(gm):
-    game = game_in(gm.book.state)
+    game = game_in(gm.loaded.state)
     for entry in OURS:
         check_entry(entry, game, f"{entry.name}.")
         for step in filter(None, (entry.gives, entry.first, entry.later, *entry.levels.values())):
@@ -79,7 +79,7 @@ def test_every_entry_is_sound_and_gives_only_what_there_is(gm):
 
 def test_every_formula_reads_something_that_exists(gm):
     """An effect's formula that can't be worked out counts for nothing, so play would never show a slip."""
-    game, read = game_in(gm.book.state), set()
+    game, read = game_in(gm.loaded.state), set()
     known = {*game.values, *game.derived, *game.resources, *(f"{name}_level" for name in HIT_DICE)}
     known |= {"hp", "max_hp", "down", "excess", "total", "value", "at_level", "action_level", "in_encounter"}
     known |= {"ability", "raging", "action_die"}
@@ -203,7 +203,7 @@ def test_heavy_armor_slows_the_weak_unless_they_are_dwarves(gm):
 
 def test_a_state_that_comes_back_from_a_worker_is_shown_as_it_was(gm):
     make(gm, {"Wizard": 5}, spells=["Fireball"])
-    state = gm.table.book.state
+    state = gm.table.loaded.state
     assert show(Sight(pickle.loads(pickle.dumps(state)), is_gm=True)) == show(Sight(state, is_gm=True))
 
 
@@ -212,5 +212,5 @@ def test_a_change_to_an_actions_results_can_be_put_in_words(gm):
     views = []
     for condition in ("prone", "blinded"):
         gm.do("define_action", character="ada", name="Trip", results=[{"name": "done", "condition": condition}])
-        views.append(show(Sight(gm.table.book.state, is_gm=True)))
+        views.append(show(Sight(gm.table.loaded.state, is_gm=True)))
     assert [each.text for each in changes_between(*views)] == ["Ada, actions Trip results: changed"]

@@ -76,7 +76,7 @@ def gm(database):
     table.do("create_character", id="orc", name="Orc", hp=50, hidden=False)
     table.anna = table.invite("Anna", characters=["ilse"])
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
 
 
 def test_a_class_gives_its_levels_and_leaves_its_choices_open(gm):

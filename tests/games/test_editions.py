@@ -29,7 +29,7 @@ def is_offered(chair):
 
 
 def on_the_sheets(gm):
-    return {each.name: each.changes for each in Update(gm.book.state).preview().sheets}
+    return {each.name: each.changes for each in Update(gm.loaded.state).preview().sheets}
 
 
 @pytest.mark.parametrize("name", shipped())
@@ -46,7 +46,7 @@ def test_a_released_game_is_updated_in_one_entry_that_can_be_undone(database, na
     gm = playing(database, released(name).replace("\n", line_end))
     before, position = gm.state(), gm.position
     assert is_offered(gm) and not is_offered(gm.anna)
-    assert Update(gm.book.state).preview().details and gm.state() == before
+    assert Update(gm.loaded.state).preview().details and gm.state() == before
     gm.anna.is_refused("forbidden", "update_game")
     assert gm.do("update_game").position == position + 1
     fresh = playing(database, shipped_file(name))
@@ -93,7 +93,7 @@ def test_stress_stays_marked_and_a_rest_stays_as_the_game_master_had_it(database
     for _ in range(2):
         gm.anna.do("act", character="ada", action="push yourself")
     gm.do("define_rest", name="downtime", hours=168, heals=True)
-    assert "The downtime rest stays as you have it." in Update(gm.book.state).preview().news
+    assert "The downtime rest stays as you have it." in Update(gm.loaded.state).preview().news
     gm.do("update_game")
     assert gm.character("ada")["resources"]["stress"]["current"] == 4
     assert gm.state()["house"]["rests"]["downtime"]["hours"] == 168

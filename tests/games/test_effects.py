@@ -11,7 +11,7 @@ SWORD = {"character": "sela", "action": "sword", "targets": ["orc"]}
 def gm(database):
     table = embers(database)
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
 
 
 def feature(chair, character, name, **effect):

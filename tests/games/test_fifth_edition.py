@@ -28,7 +28,7 @@ def gm(database):
     table.do("create_character", id="thug", name="Thug", hp=200, hidden=False, **thug)
     table.anna = table.invite("Anna", characters=["ilse", "orrin"])
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
 
 
 def test_a_blessing_counts_for_the_save_that_keeps_it_up(gm):

@@ -16,7 +16,7 @@ def gm(database):
     table.do("set_game", source=shipped_file("d20"))
     table.do("create_character", id="orc", name="Orc", hp=500, hidden=False, attributes={"AC": 10})
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
 
 
 def hero(gm, *equipment, id="ada", **values):
@@ -37,7 +37,7 @@ def all_gear():
 def test_all_of_it_can_be_played(gm):
     gear = all_gear()
     for entry in gear:
-        check_entry(entry, game_in(gm.book.state), f"{entry.name}.")
+        check_entry(entry, game_in(gm.loaded.state), f"{entry.name}.")
     assert sum("Simple Weapon" in each.lists for each in gear) == 14
     assert sum("Martial Weapon" in each.lists for each in gear) == 23
 

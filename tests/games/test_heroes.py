@@ -22,7 +22,7 @@ def gm(database):
     table.do("set_game", source=shipped_file("d20"))
     table.do("create_character", id="orc", name="Orc", hp=500, hidden=False, attributes={"AC": 10})
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
 
 
 def encoded(file):

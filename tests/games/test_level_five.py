@@ -28,7 +28,7 @@ def gm(database):
     table.do("create_character", id="ogre", name="Ogre", hp=200, hidden=False, actions=actions)
     table.do("create_character", id="bo", name="Bo", hp=60, current_hp=10, party=True)
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
 
 
 def turns_that_it_lasts(gm, id):

@@ -64,8 +64,8 @@ class Evening:
         return self.clearly(type, lambda: chair.do(type, **fields))
 
     def odds(self, chair, type, **fields):
-        book, command = self.gm.book, parse_command({"type": type, **fields})
-        scene = Scene(book.state, chair.seat, book.seats, Random(0), clock.now())
+        loaded, command = self.gm.loaded, parse_command({"type": type, **fields})
+        scene = Scene(loaded.state, chair.seat, loaded.seats, Random(0), clock.now())
         self.clearly("odds", lambda: as_json(command.question(scene)()))
 
     def chair_of(self, character):
@@ -135,7 +135,7 @@ class Evening:
         gm.do("end_encounter")
         gm.do("rest", kind="night")
         self.react_and_answer()
-        assert gm.replayed() == gm.book.state
+        assert gm.replayed() == gm.loaded.state
         gm.workers.close()
 
 

@@ -38,7 +38,7 @@ def spawn(gm, id="it", *, traits=(), legendary=(), reactions=(), fields=(), **ac
     sections = {"actions": actions, "special_abilities": traits, "legendary_actions": legendary, "reactions": reactions}
     monster = {"index": id, "name": id, "hit_points": 40, "armor_class": 12} | dict(fields)
     monster |= {key: [{"name": name, "desc": it} for name, it in dict(each).items()] for key, each in sections.items()}
-    game = game_in(gm.book.state)
+    game = game_in(gm.loaded.state)
     rules = Rules(
         {name: msgspec.to_builtins(in_full(each, game)) for name, each in game.actions.items()},
         {letters(each.name): each.name for each in shipped_entries("d20").values() if each.kind == "spell"},

@@ -11,8 +11,8 @@ from campaign.problems import Problem
 
 
 def odds(chair, **fields):
-    book = chair.table.book
-    scene = Scene(book.state, chair.seat, book.seats, Random(0), clock.now())
+    loaded = chair.table.loaded
+    scene = Scene(loaded.state, chair.seat, loaded.seats, Random(0), clock.now())
     return parse_command({"type": "act", "character": "sela", **fields}).question(scene)()
 
 

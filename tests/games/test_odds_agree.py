@@ -39,7 +39,7 @@ class Odometer(Random):
 
 def frequencies(gm, request):
     """Of results and of damage, or None if there are too many throws to try."""
-    scene = Scene(gm.book.state, gm.seat, gm.book.seats, dice := Odometer(), "")
+    scene = Scene(gm.loaded.state, gm.seat, gm.loaded.seats, dice := Odometer(), "")
     attempt, targets = parse_command({"type": "act", **request}).set_up(scene, Cast(scene), None)
     results, damage = Counter(), Counter()
     for _ in range(MOST_THROWS):

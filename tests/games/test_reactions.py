@@ -11,7 +11,7 @@ from tests.support.table import InProcess, Table
 def gm(database, tmp_path):
     table = embers(database)
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
     table.read(write_export, tmp_path / "export.zip")
     seat, _ = import_export(database, InProcess(database.location), tmp_path / "export.zip", tmp_path)
     assert Table(database, campaign=seat.campaign).log() == table.log()

@@ -25,7 +25,7 @@ def gm(database):
 
 
 def summaries(seat, character="ada"):
-    return actions_in_figures(seat.table.book.scene_for(seat.seat), ActionsQuery(character))().actions
+    return actions_in_figures(seat.table.loaded.scene_for(seat.seat), ActionsQuery(character))().actions
 
 
 @pytest.mark.parametrize(

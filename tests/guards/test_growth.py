@@ -60,10 +60,10 @@ def cost_of(work):
 
 def play(table, *commands):
     """As the server does, with none of the checks that a `Table` adds."""
-    orders = [queued_command(table.seat, as_json(command), None, print) for command in commands]
-    [results] = commit(table.database, [Batch(table.book, orders)])
+    queued = [queued_command(table.seat, as_json(command), None, print) for command in commands]
+    [results] = commit(table.database, [Batch(table.loaded, queued)])
     assert [result for result in results if isinstance(result, Problem)] == []
-    table.book.take_broadcasts()
+    table.loaded.take_broadcasts()
 
 
 def campaign_of(database, size):
@@ -163,7 +163,7 @@ def test_ten_times_the_campaign(database, name):
 
 
 def joined(table):
-    views = Views(table.book.state, "")
+    views = Views(table.loaded.state, "")
     views.admit(table.seat, table.display.seat)
     return views.state_frame(1, watcher_of(table.seat))
 

@@ -42,10 +42,10 @@ PATHS = ["characters.mira.hp.current", "characters.mira", "characters.pip.name",
 
 def play(table, *commands):
     """Many at once, with none of the checks that a `Table` adds."""
-    orders = [queued_command(table.seat, as_json(command), None, print) for command in commands]
-    [results] = commit(table.database, [Batch(table.book, orders)])
+    queued = [queued_command(table.seat, as_json(command), None, print) for command in commands]
+    [results] = commit(table.database, [Batch(table.loaded, queued)])
     assert all(isinstance(result, Entry) for result in results)
-    table.book.take_broadcasts()
+    table.loaded.take_broadcasts()
     for chair in table.chairs:
         chair.patched = chair.state()
 
@@ -109,7 +109,7 @@ def test_a_value_is_seen_to_go_with_what_holds_it_however_long_after_it_was_set(
     def ring(**fields):
         return {"type": "add_item", "id": "ring", "name": "Ring", "kind": "gear", "owner": "mira", **fields}
 
-    gone, start = {"type": "destroy_item", "item": "ring"}, table.book.position
+    gone, start = {"type": "destroy_item", "item": "ring"}, table.loaded.position
     play(table, ring(gm_notes="Cursed."), *chatter(400), gone, ring(), gone, *chatter(200), ring(gm_notes="Warm."))
     play(table, gone, ring(gm_notes="Cold."), *chatter(1400), gone, ring(), gone, *chatter(900))
 
@@ -152,7 +152,7 @@ def test_answers_follow_an_undo_and_a_redo(table, position):
 
 def test_an_undo_goes_no_further_than_its_effect(table):
     revised = table.read(lambda log: Past(log, log.head(), table.workers).without(5, 5))
-    assert (610 < revised.end < 1200, revised.replay.state) == (True, table.book.state)
+    assert (610 < revised.end < 1200, revised.replay.state) == (True, table.loaded.state)
 
 
 def saved_at(table):

@@ -33,7 +33,7 @@ def notes(chair, **query):
 
 
 def pages(chair):
-    return {id for id, page in chair.table.book.state[Page].items() if page.is_read_by(chair.seat)}
+    return {id for id, page in chair.table.loaded.state[Page].items() if page.is_read_by(chair.seat)}
 
 
 def why(chair, path):
@@ -157,7 +157,7 @@ def test_knowledge_of_a_page_travels_with_a_character_until_they_share_it(table)
     shared = table.ben.do("share_page", page="tomb")
     table.ben.is_refused("refused", "share_page", page="tomb")
     assert (pages(table.cleo), pages(table.dev)) == ({"tomb"}, set())
-    assert [(each.party, each.names) for each in known_by(table.book.state, "tomb", {})] == [
+    assert [(each.party, each.names) for each in known_by(table.loaded.state, "tomb", {})] == [
         ("North", ["Nia", "Ned"]),
         ("South", ["Sol", "Ned"]),
     ]

@@ -16,7 +16,7 @@ def listings(state):
 
 
 def joining(table, chair):
-    return json.loads(table.book.views.state_frame(table.position, (chair.id, None)))["state"]
+    return json.loads(table.loaded.views.state_frame(table.position, (chair.id, None)))["state"]
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def improvise(gm, rng, steps):
     def rename():
         with gm.database.writing() as connection:
             seats.save(connection, replace(gm.bo.stored, name=rng.choice(["Anna", "Bob"])))
-            gm.book.catch_up(connection)
+            gm.loaded.catch_up(connection)
         gm.hand_out(None)
 
     def blow(then, **fields):

@@ -39,7 +39,7 @@ AT_ANY_DISTANCE = (Enchantment, Qort)
 
 
 def check(table):
-    world = table.book.state
+    world = table.loaded.state
     entries = [entry for entry in table.read(lambda log: list(log.entries())) if entry.undone_by is None]
     assert replayed_without_a_flaw(entries) == world
     durations_have_run_out(each for entry in entries for each in by_party(entry.events()))

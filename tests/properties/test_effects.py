@@ -55,7 +55,7 @@ def any_play(rng, table):
 
 
 def any_move(rng, table):
-    movers, parties = rng.sample(CAST, rng.choice((1, 2, 3))), table.book.state.parties
+    movers, parties = rng.sample(CAST, rng.choice((1, 2, 3))), table.loaded.state.parties
     return rng.choice(
         [
             *3 * [{"type": "join_party", "characters": movers, "to": "main"}],
@@ -97,7 +97,7 @@ def no_try_stands_beside_another(log):
 
 
 def everywhere(table):
-    return {state.party: as_json(show(Sight(state, is_gm=True))) for state in table.book.state.everywhere()}
+    return {state.party: as_json(show(Sight(state, is_gm=True))) for state in table.loaded.state.everywhere()}
 
 
 @pytest.mark.parametrize("seed", range(9))
@@ -167,7 +167,7 @@ SECRETS = (
 
 def as_a_player_knows_it(table, asked):
     known = [table.anna.heard, asked, table.anna.log(), table.anna.patched]
-    return json.loads(re.sub(f"{table.anna.id}|{table.book.listing.epoch}", "", json.dumps(as_json(known))))
+    return json.loads(re.sub(f"{table.anna.id}|{table.loaded.listing.epoch}", "", json.dumps(as_json(known))))
 
 
 @pytest.mark.parametrize("secret", range(len(SECRETS)))

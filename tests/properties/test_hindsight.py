@@ -50,7 +50,7 @@ class Evening:
         return marks_in([show(Sight(state, is_gm=False)), titles])
 
     def improvise(self, type, *, in_secret=False):
-        state, pages = self.table.state(), self.table.book.state[Page]
+        state, pages = self.table.state(), self.table.loaded.state[Page]
         sheets = {None: state["party"], **state["characters"]}
         holders = {
             field: {name: id for id, sheet in sheets.items() for name in sheet.get(f"{field}s", ()) if marks_in(name)}
@@ -75,11 +75,11 @@ class Evening:
         return command | flags | ({"id": self.rng.choice("abcdefgh")} if "id" in fields else {})
 
     def play(self, type, **how):
-        before = self.in_sight(self.table.book.state)
+        before = self.in_sight(self.table.loaded.state)
         for _ in range(12):
             with suppress(Problem):
                 command = self.improvise(type, **how)
-                entry, after = self.table.send(command), self.in_sight(self.table.book.state)
+                entry, after = self.table.send(command), self.in_sight(self.table.loaded.state)
                 told = marks_in(self.viewer.log(after=entry.position - 1))
                 # A thing can be revealed where the table doesn't see it yet.
                 told |= marks_in(entry) if type.startswith("reveal") else set()

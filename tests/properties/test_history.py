@@ -65,11 +65,11 @@ class Campaign(RuleBasedStateMachine):
 
     def attempt(self, seat, type, rng):
         last = self.table.position
-        known = references(as_json(show(Sight(self.table.book.state_for(seat.seat), is_gm=True)))) | {
+        known = references(as_json(show(Sight(self.table.loaded.state_for(seat.seat), is_gm=True)))) | {
             "seat": [phone.id for phone in self.phones],
             "position": range(max(1, last - 12), last + 1),
         }
-        known["character"] += rng.sample(everyone := sorted(self.table.book.state.everyone()), min(1, len(everyone)))
+        known["character"] += rng.sample(everyone := sorted(self.table.loaded.state.everyone()), min(1, len(everyone)))
         for _ in range(ATTEMPTS):
             try:
                 seat.send(Improviser(rng, known, audio=AUDIO.id).command(type))
@@ -108,20 +108,20 @@ class Campaign(RuleBasedStateMachine):
 
     @rule(back=st.integers(0, 40))
     def undo_and_redo_changes_nothing(self, back):
-        before = deepcopy(self.table.book.state.contents())
+        before = deepcopy(self.table.loaded.state.contents())
         try:
             undo = self.table.do("undo", position=max(1, self.table.position - back), cascade=True)
         except Problem as problem:
             assert problem.code == "refused"
         else:
             self.table.do("redo", position=undo.position)
-        assert self.table.book.state.contents() == before
+        assert self.table.loaded.state.contents() == before
 
     @rule()
     def restart(self):
-        live = self.table.book.state
+        live = self.table.loaded.state
         self.table.restart()
-        assert self.table.book.state == live
+        assert self.table.loaded.state == live
 
     @invariant()
     def the_log_alone_gives_the_live_state_and_play_could_reach_it(self):
@@ -129,7 +129,7 @@ class Campaign(RuleBasedStateMachine):
 
     @invariant()
     def a_snapshot_and_its_tail_give_it_too(self):
-        assert self.table.read(replay.state_at, self.table.position) == self.table.book.state
+        assert self.table.read(replay.state_at, self.table.position) == self.table.loaded.state
 
     def teardown(self):
         table = self.table
@@ -138,7 +138,11 @@ class Campaign(RuleBasedStateMachine):
             table.database, InProcess(table.database.location), self.folder / "export.zip", self.folder
         )
         copy = Table(table.database, campaign=seat.campaign)
-        assert (copy.book.state, copy.log(), copy.display.log()) == (table.book.state, table.log(), table.display.log())
+        assert (copy.loaded.state, copy.log(), copy.display.log()) == (
+            table.loaded.state,
+            table.log(),
+            table.display.log(),
+        )
         table.database.close()
 
 

@@ -53,7 +53,7 @@ class Play:
         revealing, player = Deed(here, is_everyones=everyone, reveals=page), rng.choice(self.players)
         theirs = model.party_for(player.stored.characters, "main")
         write = {"type": "write_page", "id": page, "title": page, "text": f"Version {head}."}
-        is_new, is_open = page not in self.table.book.state[Page], rng.random() < 0.6
+        is_new, is_open = page not in self.table.loaded.state[Page], rng.random() < 0.6
         writing = (
             Deed(here, reveals=page, is_secret=not is_open) if is_new else Deed(here, follows=model.reveals_of(page))
         )
@@ -88,7 +88,7 @@ class Play:
         self.attempt(*rng.choice(choices))
 
     def check(self):
-        model, pages = self.model, self.table.book.state[Page]
+        model, pages = self.model, self.table.loaded.state[Page]
         for chair in self.table.chairs:
             seat = chair.stored
             read, known = model.reading(seat.characters, seat.in_party)

@@ -96,13 +96,13 @@ class World:
             seat, self.tokens[new.name] = new_seat(campaign, new)
             with table.database.writing() as connection:
                 seats.save(connection, seat)
-                table.book.catch_up(connection)
+                table.loaded.catch_up(connection)
             table.sit(seat)
         self.ana = table.chairs[0]
 
     @property
     def state(self):
-        return self.table.book.state
+        return self.table.loaded.state
 
     def known_in(self, party):
         return references(as_json(show(Sight(self.state.of(party), is_gm=True))))
@@ -123,7 +123,9 @@ class World:
         self.table.rng.seed(seed)
         IDS.seed(seed)
         try:
-            self.ana.heard.append(as_json(parse_command(command).question(self.table.book.scene_for(self.ana.seat))()))
+            self.ana.heard.append(
+                as_json(parse_command(command).question(self.table.loaded.scene_for(self.ana.seat))())
+            )
         except Problem as problem:
             self.ana.heard.append(problem.to_json())
         try:
@@ -137,7 +139,7 @@ class World:
         IDS.seed(seed)
 
         def on_trial(log):
-            scene = self.table.book.scene_for(self.table.stored.choosing(party), log)
+            scene = self.table.loaded.scene_for(self.table.stored.choosing(party), log)
             scene = evolve(scene, state=type(self.state).from_bytes(self.state.to_bytes()).of(party))
             revision = decide(parse_command(deepcopy(command)), scene, self.table.position + 1).revision
             return (revision.replay.state, revision.positions) if revision else (scene.state, ())
@@ -150,13 +152,13 @@ class World:
     def fill_the_index(self):
         table = self.table
         padding = [queued_command(table.stored, NOTHING | {"secret": True}, None, print)] * (SEGMENT - table.position)
-        table.book.views = None
-        commit(table.database, [Batch(table.book, padding)])
+        table.loaded.views = None
+        commit(table.database, [Batch(table.loaded, padding)])
         while indexing.fill_some(table.database, table.campaign):
             pass
 
 
-class Twins:
+class TwoWorlds:
     def __init__(self, plain, busy, rng, done):
         self.worlds, self.plain, self.busy, self.rng, self.done = (plain, busy), plain, busy, rng, done
         self.differing = set()
@@ -350,19 +352,19 @@ def stage(migrated_file, tmp_path_factory):
 
 
 def compared(stage, tmp_path_factory, seed, done):
-    twins = Twins(*(World(stage, tmp_path_factory.mktemp("world"), seed) for _ in range(2)), Random(seed), done)
+    pair = TwoWorlds(*(World(stage, tmp_path_factory.mktemp("world"), seed) for _ in range(2)), Random(seed), done)
     for _ in range(STEPS):
-        twins.step()
-    head = twins.plain.table.position
-    answers = twins.compare(head)
-    for chair in twins.watchers:
-        one, other = (ways_out.played_back(world.table, chair.seat) for world in twins.worlds)
+        pair.step()
+    head = pair.plain.table.position
+    answers = pair.compare(head)
+    for chair in pair.watchers:
+        one, other = (ways_out.played_back(world.table, chair.seat) for world in pair.worlds)
         assert one == other
     if seed % 6 == 0:
-        for world in twins.worlds:
+        for world in pair.worlds:
             world.fill_the_index()
-        assert twins.compare(head, ("/log", "/why", "/notes", "/appearances")).items() <= answers.items()
-    for world in twins.worlds:
+        assert pair.compare(head, ("/log", "/why", "/notes", "/appearances")).items() <= answers.items()
+    for world in pair.worlds:
         world.table.database.close()
 
 

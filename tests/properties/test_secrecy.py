@@ -105,7 +105,7 @@ class World:
             return None
 
     def ask_the_odds(self, command):
-        scene = self.table.book.scene_for(self.phone.seat)
+        scene = self.table.loaded.scene_for(self.phone.seat)
         try:
             self.asked.append(as_json(parse_command(command).question(scene)()))
         except Problem as problem:
@@ -125,7 +125,7 @@ class World:
             "luck": [table.read(luck, table.display.seat, 0, table.position)],
             "rolls": rolls_listed(table, phone.seat),
         }
-        return json.loads(re.sub(f"{phone.id}|{table.book.listing.epoch}", "", json.dumps(as_json(known))))
+        return json.loads(re.sub(f"{phone.id}|{table.loaded.listing.epoch}", "", json.dumps(as_json(known))))
 
 
 def behind_the_screen(rng, plain, scheming, done):

@@ -87,7 +87,7 @@ class World:
         """It always leaves two entries."""
         table, start = self.table, self.table.position
         crypt = {"type": "write_page", "id": "crypt", "title": rng.choice(("Crypt", "Leech", "Reed Ford"))}
-        readable = [each for each in table.book.state[Page].values() if each.id in OPEN and each.readers is None]
+        readable = [each for each in table.loaded.state[Page].values() if each.id in OPEN and each.readers is None]
         match rng.randrange(5) if self.is_scheming else None:
             case 0:
                 table.send(crypt | {"text": "The vampire of [[Reed Ford]].", "tags": ["undead"], "kind": "lair"})
@@ -112,7 +112,7 @@ class World:
     def as_ana_knows_it(self):
         known = json.dumps([*self.seen, *self.ana.heard, *as_json(self.ana.log())])
         known = known.replace(self.table.campaign, "")
-        return json.loads(known.replace(self.ana.id, "").replace(self.table.book.listing.epoch, ""))
+        return json.loads(known.replace(self.ana.id, "").replace(self.table.loaded.listing.epoch, ""))
 
 
 def test_a_worlds_secrets_make_no_difference_to_a_player(migrated_file, tmp_path_factory, monkeypatch):

@@ -43,7 +43,7 @@ class Chair:
     @property
     def seat(self):
         """With its standpoint as it now is."""
-        return self.table.book.current(self.stored) or self.stored
+        return self.table.loaded.current(self.stored) or self.stored
 
     def at(self, party):
         """Another socket of this seat's, which looks at a party of its choice."""
@@ -75,7 +75,7 @@ class Chair:
 
     def state(self, at=None):
         if at is None:
-            return as_json(show(self.table.book.sight_of(self.seat)))
+            return as_json(show(self.table.loaded.sight_of(self.seat)))
         return as_json(show(Sight(self.look_back(Past.state_for, self.seat, at), is_gm=self.seat.is_gm)))
 
     def look_back(self, job, *args):
@@ -141,34 +141,34 @@ class Table(Chair):
 
     @property
     def position(self):
-        return self.book.position
+        return self.loaded.position
 
     def restart(self):
         with self.database.reading() as connection:
-            self.book = LoadedCampaign(connection, self.campaign, self.workers, self.rng)
+            self.loaded = LoadedCampaign(connection, self.campaign, self.workers, self.rng)
         for chair in self.chairs:
-            self.book.watched_by(self.book.current(chair.stored) or chair.stored)
+            self.loaded.watched_by(self.loaded.current(chair.stored) or chair.stored)
 
     def invite(self, name, role="player", characters=(), real_dice=True, in_party=None):
         seat, _ = new_seat(self.campaign, NewSeat(name, role, tuple(characters), real_dice, in_party))
         with self.database.writing() as connection:
             seats.save(connection, seat)
-            self.book.catch_up(connection)
+            self.loaded.catch_up(connection)
         self.hand_out(None)
         return self.sit(seat)
 
     def sit(self, seat):
-        self.book.watched_by(seat)
+        self.loaded.watched_by(seat)
         self.chairs.append(Chair(self, seat))
         return self.chairs[-1]
 
     def hand_out(self, entry):
-        for news in self.book.take_broadcasts():
+        for news in self.loaded.take_broadcasts():
             for chair in self.chairs:
                 chair.hear(news, entry)
 
-    def play(self, order):
-        [[result]] = commit(self.database, [Batch(self.book, [order])])
+    def play(self, queued):
+        [[result]] = commit(self.database, [Batch(self.loaded, [queued])])
         if not isinstance(result, Problem):
             # What is sent must be what is read back.
             result = self.read(Log.entry, result.position)

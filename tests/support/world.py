@@ -41,7 +41,7 @@ def import_notes(table, notes):
 
 
 def reading(chair, work, *args):
-    page_cache, state = PageCache(), chair.table.book.state_for(chair.seat)
+    page_cache, state = PageCache(), chair.table.loaded.state_for(chair.seat)
     guide = LinkResolver(page_cache.page_index(state), chair.seat)
     known = cast_of(state, chair.seat), goals_of(state, chair.seat)
     return chair.table.read(lambda log: work(Reader(log, page_cache, guide, *known), *args))

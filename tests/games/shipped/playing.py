@@ -24,8 +24,10 @@ def playing(database, game, ada, ogre):
 
 
 def odds(chair, **fields):
-    book = chair.table.book
-    return parse_command({"type": "act", **fields}).question(Scene(book.state, chair.seat, book.seats, Random(), ""))()
+    loaded = chair.table.loaded
+    return parse_command({"type": "act", **fields}).question(
+        Scene(loaded.state, chair.seat, loaded.seats, Random(), "")
+    )()
 
 
 def shares(outcomes):

@@ -16,7 +16,7 @@ from tests.games.shipped.spellcasting import SPELLS, casting
 
 
 def action_of(table, id, name):
-    state = table.book.state
+    state = table.loaded.state
     return action_named(state, state.characters[id], name)[1].action
 
 
@@ -36,7 +36,7 @@ def take(table, id, name, target, **more):
 
 
 def granted(table, id):
-    state = table.book.state
+    state = table.loaded.state
     return [name for each in effects_on(state, state.characters[id]) for name in each.changes.grants]
 
 
@@ -46,7 +46,7 @@ def follow_up(table, target):
     while left := [(id, name) for id in (target, "ada") for name in granted(table, id) if name not in taken]:
         taken.add(left[0][1])
         take(table, *left[0], target)
-    state = table.book.state
+    state = table.loaded.state
     if any(
         each.changes.on
         for id in (target, "ada")
@@ -57,7 +57,7 @@ def follow_up(table, target):
         table.do("wound", character=target, amount=1)
         for _ in range(2):
             table.do("next_turn")
-        if any(asks_of(table.book.state, id) for id in (target, "ada")):
+        if any(asks_of(table.loaded.state, id) for id in (target, "ada")):
             table.do("answer_all")
 
 
@@ -78,7 +78,7 @@ def test_each_spell_plays_and_can_be_undone(database, level):
     # Following every seat's patches would take most of the time, and other tests do it.
     table.chairs.clear()
     for spell in (each for each in SPELLS.values() if each.level == level):
-        check_entry(spell, game_in(table.book.state), f"{spell.name}.")
+        check_entry(spell, game_in(table.loaded.state), f"{spell.name}.")
         table.player.do("add_to_sheet", character="ada", entries=[spell.name], kind="spell")
         before = table.state()
         tries = [(spell.name, "bo", level or None), *((name, "ogre", 9 if level else None) for name in castings(spell))]

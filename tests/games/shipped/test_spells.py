@@ -14,7 +14,7 @@ def gm(database):
     table.do("define_action", character="bo", name="club", like="melee attack", damage={"bludgeoning": "1d4"})
     table.do("define_action", character="ogre", name="club", like="melee attack", damage={"bludgeoning": "1d4"})
     yield table
-    assert table.replayed() == table.book.state
+    assert table.replayed() == table.loaded.state
 
 
 def learn(gm, spell):

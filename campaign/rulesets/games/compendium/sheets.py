@@ -109,7 +109,7 @@ def _still_to_choose(scene: Scene, character: Character) -> str | None:
 
 
 @extends(StockShop)
-class FromItsShelves(StockShop.Hooks):
+class StockFromCompendium(StockShop.Hooks):
     lists: Annotated[
         Names, Meta(description="All gear on these lists that has a value."), called("From the compendium")
     ] = ()
