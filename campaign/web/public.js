@@ -1,6 +1,6 @@
 /** All that a rule set's page modules may use. They import it as "campaign". */
 
-export { send } from "./core/actions.js";
+export { send, waitingCommands } from "./core/actions.js";
 export { C, call, download, get, request } from "./core/api.js";
 export { everyone, gearOf, grouped, holderOf, isDead, living, named, nameOf } from "./core/cast.js";
 export { keptBySeat, keptRecords } from "./core/kept.js";
@@ -19,7 +19,7 @@ export { atHand, castChoices, gearChoices, itemName } from "./forms/choices.js";
 export { openCommand } from "./forms/command.js";
 export { filledIn, picked } from "./forms/draft.js";
 export { moreFields, schemaFields } from "./forms/fields.js";
-export { controls } from "./forms/permissions.js";
+export { controls, maySend } from "./forms/permissions.js";
 export { schemas } from "./forms/schemas.js";
 export { explained, plain } from "./forms/wording.js";
 export { everyParty } from "./parties/worldwide.js";

@@ -153,6 +153,17 @@ def test_a_game_master_asks_for_a_copy_and_it_holds_nothing_read_as_another(gm, 
     assert not any(word in page.evaluate(STORED) for word in ("Gorzag", "SECRET"))
 
 
+def test_a_copy_that_is_asked_for_has_the_pages_that_were_just_read(gm, ann, sit):
+    page = sit(gm.link)
+    read(page, "The mill", "Dusty sacks.")
+    go_to(page, "Table")
+    press(page, "Menu")
+    press(page, "This device")
+    for is_kept in (True, False, True):
+        tick(page, "Keep a copy here", is_kept)
+        keeps(page, "Dusty sacks.", is_kept)
+
+
 def test_a_copy_goes_with_its_link(gm, ann, sit):
     phone = sit(ann.link, PHONE)
     read(phone, "The inn", "Warm beer.")

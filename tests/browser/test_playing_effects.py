@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
 from tests.browser.gestures import button, choose, dialog, fill, go_to, press, settle, submit, tick, within_reach
+from tests.browser.test_offline import come_back
+from tests.browser.test_taps import go_offline
 
 GAME = """
 name = "Embers"
@@ -367,3 +369,51 @@ def test_a_prompt_is_whole_over_a_dialog_and_nobody_is_offered_to_react_too_late
     entry_menu(laptop, "uses sword")
     expect(button(laptop, "Wrong target")).to_be_visible()
     expect(button(laptop, "React")).to_have_count(0)
+
+
+def name_the_result(page, result):
+    dialog(page).get_by_text("Overrule", exact=True).click()
+    choose(page, "Name the result", result)
+
+
+def test_a_game_master_names_the_result_of_an_action_and_of_an_asked_roll(sit, table):
+    gm, phone = table
+    results = [{"name": "held", "total": ">=50"}, {"name": "fell"}]
+    gm.do("define_action", character="rat1", name="cling", roll="1d20", results=results)
+    gm.do("set_values", character="tam", attributes={"AC": 50})
+    gm.do("ask", characters=["rat1"], action="cling")
+    laptop = sit(gm.link)
+    press(laptop, "Each roll that is owed")
+    press(laptop, "More for cling for Rat 1")
+    name_the_result(laptop, "Held")
+    assert table.tapped(laptop, lambda: press(laptop, "Roll")).outcome["result"] == "held"
+    expect(laptop.get_by_role("dialog")).to_have_count(0)
+
+    press(laptop, "Rat 2")
+    press(laptop, "Sword")
+    name_the_result(laptop, "Hit")
+    assert table.tapped(laptop, target(laptop, "Tam").click).outcome["result"] == "hit"
+
+    press(phone, "Sword")
+    expect(target(phone, "Rat 1")).to_be_visible()
+    expect(dialog(phone).get_by_text("Overrule")).to_have_count(0)
+
+
+def test_an_ask_and_a_reaction_that_are_tapped_offline_leave_their_cards(sit, table):
+    gm, phone = table
+    for value in ("DEX", "WIS"):
+        gm.do("ask", characters=["sela", "rat2"], action="check", value=value)
+    hit = table.hit("rat1", "sela").position
+    expect(button(phone, "Parry")).to_be_visible()
+    go_offline(phone)
+    for name in ("Parry", "Roll DEX check"):
+        button(phone, name).press("Enter")
+        expect(button(phone, name)).to_have_count(0)
+    expect(button(phone, "Roll WIS check")).to_be_visible()
+    come_back(phone)
+    assert [entry.kind for entry in gm.log(after=hit)] == ["react", "answer"]
+
+    laptop = sit(gm.link)
+    go_offline(laptop)
+    press(laptop, "Roll for the foes")
+    expect(prompt(laptop).locator(".said")).to_have_text("Yet to roll WIS check: Sela")

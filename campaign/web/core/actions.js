@@ -11,6 +11,10 @@ import { withLooks } from "./stacks.js";
 /** What became of the latest command. */
 export const latest = { wasRefused: false };
 
+/** The commands that wait for the server to come back, oldest first, unless the page is only looking. */
+export const waitingCommands = () =>
+  (shown.isPresent && live.outbox?.lateIn(partyIn(shown.state)).map(({ command }) => command)) || [];
+
 /** @param {Command} command @returns {Promise<Entry>} */
 export async function send(command) {
   if (!shown.canAct || !live.outbox) {

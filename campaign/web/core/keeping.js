@@ -53,6 +53,7 @@ export function keepACopy() {
 export function setKeeping(isWanted) {
   wish.set(isWanted);
   if (!isWanted) return dropCopy();
+  want(readHere);
   save();
   fallDue();
 }
@@ -107,15 +108,24 @@ async function refresh() {
   if (isDue) fallDue();
 }
 
-let lastRead = "";
+/** The ids of the pages read since this one loaded, the latest first, for a copy that is asked for later. @type {string[]} */
+let readHere = [];
 
 /** A page that is open joins the copy, unless it is read in the past or through another's eyes. @param {string} id */
 export function keepPage(id) {
-  if (id === lastRead || !shown.isPresent || !isKeeping()) return;
-  lastRead = id;
+  if (id === readHere[0] || !shown.isPresent) return;
+  readHere = latestFirst([id], readHere);
+  if (isKeeping() && want([id])) fallDue();
+}
+
+/** @param {string[]} latest @param {string[]} earlier */
+const latestFirst = (latest, earlier) => [...new Set([...latest, ...earlier])].slice(0, PAGES);
+
+/** Put pages first among those that the copy is to have, and say whether any is new to it. @param {string[]} ids */
+function want(ids) {
   const before = keptReading();
-  keepReading({ ...before, wanted: [...new Set([id, ...before.wanted])].slice(0, PAGES) });
-  if (!before.wanted.includes(id)) fallDue();
+  keepReading({ ...before, wanted: latestFirst(ids, before.wanted) });
+  return ids.some((id) => !before.wanted.includes(id));
 }
 
 /** What there is to read without the server. */

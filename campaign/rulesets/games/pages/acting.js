@@ -24,6 +24,7 @@ import {
   levelChoice,
   price,
   realDice,
+  resultChoice,
   rollControls,
   usualLevel,
 } from "./adjusting.js";
@@ -109,10 +110,12 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
       const roll = (targets) => {
         habits.set(character, whole.name);
         const ignore = ignored(effectsOn(targets), draft.leftOut);
-        const manner = { dice: real?.faces(), open: draft.open, secret: draft.secret && !isAimed };
+        const { open, force_result } = draft;
+        const manner = { dice: real?.faces(), open, secret: draft.secret && !isAimed, force_result };
         const once = () => send({ ...command, targets, ...(ignore.length > 0 && { ignore }), ...manner });
-        // The next part has dice of its own.
-        return walk ? walk.take(once).then((next) => Object.assign(draft, { dice: {}, named: {} }) && next) : once();
+        // The next part has dice and a result of its own.
+        const afresh = { dice: {}, named: {}, force_result: undefined };
+        return walk ? walk.take(once).then((next) => Object.assign(draft, afresh) && next) : once();
       };
       /** @param {string} id */
       const target = (id) => {
@@ -154,6 +157,7 @@ export function openAction(character, { name, value, edge = "", above } = {}) {
           assumptions(all),
         ),
         lastingEffects(draft, effectsOn(ids), character),
+        resultChoice(draft, "act", action),
         !name && outOfReach(character),
       ];
       const most = typeof action.most_targets === "number" ? ` of ${action.most_targets}` : "";
@@ -179,6 +183,7 @@ function setUp(draft, character, { name, action }) {
   const several = action.most_targets === undefined ? action.rolled_by === "target" : action.most_targets !== 1;
   const targets = [...new Set(draft.targets)];
   Object.assign(draft, { setUpFor: name, several, targets, level: usualLevel(character, action), leftOut: [] });
+  draft.force_result = undefined;
 }
 
 /** The last odds stay in view while new ones are on their way, so that no target moves from under a finger. */

@@ -1,6 +1,20 @@
 /** What an action, a reaction and an asked roll can be given: a level, advantage, modifiers and real dice. */
 
-import { button, capital, facesInput, field, filledIn, h, segments, shown, stepper, textInput } from "campaign";
+import {
+  button,
+  capital,
+  facesInput,
+  field,
+  filledIn,
+  h,
+  maySend,
+  schemas,
+  segments,
+  select,
+  shown,
+  stepper,
+  textInput,
+} from "campaign";
 import { atLevel, chainOf, dealsDamage, levelsFrom, resourceOf, supplyAt } from "./game.js";
 
 export const LABELS = {
@@ -31,6 +45,18 @@ export const rollControls = (draft, { roll }, ...ticks) => [
     h("div.chips", ticks),
   ),
 ];
+
+/** The names of an action's results, each once. @param {{results?: Json[]}} action @returns {Choice[]} */
+export const resultsOf = ({ results = [] }) =>
+  [...new Set(results.map(({ name }) => name))].map((name) => [name, capital(name)]);
+
+/** Lets a game master say how a roll comes out. @param {Json} draft @param {"act" | "answer"} type @param {Json} action */
+export function resultChoice(draft, type, action) {
+  const [schema, results] = [schemas[type].properties.force_result, resultsOf(action)];
+  if (!maySend(schema) || results.length < 2) return undefined;
+  const choice = select(draft, "force_result", results, { blank: "As the dice fall" });
+  return h("details", h("summary", "Overrule"), field(schema["x-label"], choice));
+}
 
 /** What changes the odds. @param {Json} draft @param {Json} action */
 export function adjustments({ edge, modifier, added }, { roll }) {

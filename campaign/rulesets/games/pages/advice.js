@@ -2,6 +2,7 @@
 
 import { capital, castChoices, controls, isDead, likeness, shown } from "campaign";
 import { actionLayout, openDefinition, templates } from "./action-form.js";
+import { resultsOf } from "./adjusting.js";
 import { chooserField, wordsField } from "./choosers.js";
 import { effectEditor } from "./effect-editor.js";
 import { inWords } from "./effect-words.js";
@@ -132,9 +133,7 @@ export const effectFields = {
   ),
   "answer.force_result": dependent(({ character, ask }) => {
     const owed = owedBy(character).find(({ id }) => !ask || id === ask);
-    return asChoices(
-      (actionCalled(character, owed?.action ?? "").results ?? []).map((/** @type {Json} */ { name }) => name),
-    );
+    return resultsOf(actionCalled(character, owed?.action ?? ""));
   }),
   "answer_all.characters": { choices: debtors },
 };

@@ -24,8 +24,9 @@ import {
   send,
   shown,
   tick,
+  waitingCommands,
 } from "campaign";
-import { adjustments, handfulsOf, LABELS, realDice, rollControls } from "./adjusting.js";
+import { adjustments, handfulsOf, LABELS, realDice, resultChoice, rollControls } from "./adjusting.js";
 import { countedEffects, ignored, oddsWithout } from "./counted.js";
 import { actionCalled, game, inFull, nameKey, needsTarget, readsValue } from "./game.js";
 import { labelOf } from "./labels.js";
@@ -38,7 +39,17 @@ const STEM = 3;
 const NAMED_AT_MOST = 6;
 
 /** What this seat could roll, oldest first for each character. @returns {Owed[]} */
-const owed = () =>
+const owed = () => waitingCommands().reduce(leftAfter, openAsks());
+
+/** The asks that a command which waits to be sent will leave open. @param {Owed[]} asks @param {Command} command */
+function leftAfter(asks, { type, character, ask, characters = [] }) {
+  if (type === "answer_all") return asks.filter((each) => characters.length && !characters.includes(each.character));
+  const answered = type === "answer" && asks.find((each) => each.character === character && (!ask || each.id === ask));
+  return asks.filter((each) => each !== answered);
+}
+
+/** @returns {Owed[]} */
+const openAsks = () =>
   living()
     .filter((id) => controls(id))
     .flatMap((character) =>
@@ -182,6 +193,7 @@ function openAnswer(ask) {
         inDetail(odds),
         odds && assumptions([odds]),
       ),
+      resultChoice(draft, "answer", asked),
     ];
     const roll = () =>
       send({
@@ -190,6 +202,7 @@ function openAnswer(ask) {
         dice: real?.faces(),
         secret: draft.secret,
         open: draft.open,
+        force_result: draft.force_result,
       });
     return dialogForm(dialog, fields, "Roll", roll, { above: real?.view, labels: LABELS });
   };

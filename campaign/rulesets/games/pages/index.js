@@ -3,6 +3,7 @@
 import { action, capital, castChoices, controls, h, isDead, living, named, shown, tag } from "campaign";
 import { openAction } from "./acting.js";
 import { keptSummaries } from "./action-rows.js";
+import { resultsOf } from "./adjusting.js";
 import { buildPanel, calling, hasAClass, openAdding, openAdvance } from "./advancing.js";
 import { effectFields, effectOffers, effectPages } from "./advice.js";
 import { askPrompts, mayAsk, openAsking } from "./asks.js";
@@ -44,10 +45,6 @@ function whileWorn({ actions = {}, slot }) {
   const isAtHand = all.some(([, { uses_up }]) => uses_up);
   return names.length > 0 && !isAtHand ? names : slot ? [] : undefined;
 }
-
-/** @param {{results?: Json[]}} action @returns {Choice[]} */
-const resultsOf = ({ results = [] }) =>
-  [...new Set(results.map(({ name }) => name))].map((name) => [name, capital(name)]);
 
 /** @param {Character} character @returns {[string, Child][]} */
 const printedBuild = (character) =>

@@ -20,6 +20,7 @@ import {
   send,
   shown,
   superseding,
+  waitingCommands,
 } from "campaign";
 import { handfulsOf, LABELS, levelChoice, price, realDice, spentByLevel, usualLevel } from "./adjusting.js";
 import { actionCalled, chainOf, reactionsOf } from "./game.js";
@@ -78,6 +79,12 @@ const hasActedInSecret = ({ position, character }) =>
       later.events.some((event) => event.type === "contested" && event.character === character),
   );
 
+/** Whether it was tapped while the server was away, and is yet to be sent. @param {Way} way */
+const isWaiting = ({ position, character, name }) =>
+  waitingCommands().some(
+    (it) => it.type === "react" && it.position === position && it.character === character && it.action === name,
+  );
+
 /** All that this seat could answer, the latest first. @returns {Way[]} */
 function offered() {
   /** @type {[string, Json][]} */
@@ -92,7 +99,7 @@ function offered() {
     .flatMap(([character, { position, actions }]) =>
       actions.map((/** @type {string} */ name) => ({ position, character, name })),
     )
-    .filter((way) => shown.isGm || !hasActedInSecret(way))
+    .filter((way) => !isWaiting(way) && (shown.isGm || !hasActedInSecret(way)))
     .sort((a, b) => b.position - a.position);
 }
 
@@ -186,7 +193,8 @@ export function reactionItems({ position, undone, events }) {
       const isTheirs = sides[reaction.reaction].includes(character);
       const isSame = (/** @type {Json} */ it) => it.character === character && (it.name ?? it.action) === name;
       const isUsed = events.some((event) => event.type === "reacted" && isSame(event));
-      if (isTheirs && !isUsed && !ways.some(isSame)) ways.push({ position, character, name });
+      const way = { position, character, name };
+      if (isTheirs && !isUsed && !isWaiting(way) && !ways.some(isSame)) ways.push(way);
     }
   }
   return ways.length
