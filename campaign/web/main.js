@@ -1,22 +1,24 @@
+/** Starts a seat's page or the owner's, by the address. */
+
+import { noticePage } from "./components/layout.js";
+import { applyTheme } from "./components/theme.js";
+import { complain } from "./components/toasts.js";
 import { campaignId, token } from "./core/api.js";
-import { allNames } from "./core/cast.js";
+import { allNames } from "./core/characters.js";
+import { ignoreSecondTaps } from "./core/double-taps.js";
 import { firstView } from "./core/first-view.js";
-import { keepACopy } from "./core/keeping.js";
-import { follow, sitDown } from "./core/live.js";
+import { connect, follow } from "./core/live.js";
+import { startOfflineSync } from "./core/offline-sync.js";
+import { show } from "./core/redraw.js";
 import { checkRelease, watchForTouches } from "./core/release.js";
 import { prepareRuleSets } from "./core/rulesets.js";
-import { show } from "./core/screen.js";
-import { ignoreSecondTaps } from "./core/taps.js";
-import { h } from "./core/view.js";
+import { h } from "./core/vdom.js";
 import { noteVisits } from "./history/news.js";
-import { startListening } from "./music/speakers.js";
-import { ownerPage } from "./owner/page.js";
-import { noticePage } from "./parts/layout.js";
-import { applyTheme } from "./parts/theme.js";
-import { complain } from "./parts/toasts.js";
+import { startListening } from "./music/audio.js";
+import { ownerPage } from "./owner/owner-page.js";
 import { startAlerting } from "./shell/alerts.js";
 import { listenForShortcuts } from "./shell/keyboard.js";
-import { seatPage } from "./shell/page.js";
+import { seatPage } from "./shell/seat-page.js";
 import { showOwnNewLink } from "./views/seats.js";
 
 applyTheme();
@@ -29,9 +31,9 @@ if (!token) {
     : "Open the link that the server printed when it started, or the one that your game master gave you.";
   show(() => noticePage("This table needs a link", h("p", advice)));
 } else if (campaignId) {
-  sitDown(complain);
+  connect(complain);
   prepareRuleSets();
-  keepACopy();
+  startOfflineSync();
   noteVisits();
   startAlerting();
   watchForTouches();

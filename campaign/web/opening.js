@@ -1,5 +1,6 @@
 /**
- * It stands in the page itself, and asks for what the first view needs while the page's script is still on its way.
+ * This script is inlined in the page, and asks for what the first view needs while the page's script is still on its
+ * way.
  * Any of it may fail, and is then asked for again in the usual way.
  */
 {

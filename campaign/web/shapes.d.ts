@@ -124,7 +124,7 @@ type Distribution = {
   open_below?: boolean;
 };
 
-type IconName = import("./parts/icons.js").IconName;
+type IconName = import("./components/icons.js").IconName;
 /** Makes a value open its own history, given its path on the sheet. */
 type Trace = (path: string, title: string, value: Child) => Child;
 
@@ -203,7 +203,7 @@ type RuleSetPages = {
   /** What waits for a tap from this seat. It is shown in every view, and over any dialog whose look isn't `prompted`. */
   prompts?(): View[];
   /** More for an entry's menu. */
-  entryItems?(entry: Entry): import("./parts/dialogs.js").MenuItem[];
+  entryItems?(entry: Entry): import("./components/dialogs.js").MenuItem[];
   /** Its commands whose entries settle an earlier one again, and take its place. */
   resettling?: string[];
   /** Whether Wrong target would make no sense for an entry, though it names one. */

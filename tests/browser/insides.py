@@ -11,7 +11,7 @@ INSIDES = b"""
 export { offeredCommands } from "./forms/catalog.js";
 export { eligible, handlesGear } from "./forms/permissions.js";
 export { openUndo } from "./history/undo.js";
-export { closeDialogs } from "./parts/dialogs.js";
+export { closeDialogs } from "./components/dialogs.js";
 """
 
 

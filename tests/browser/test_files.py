@@ -71,14 +71,14 @@ def test_the_owner_exports_archives_imports_and_opens_a_campaign(server, sit):
     expect(page.locator(".archived", has_text="Salt Marsh")).to_be_visible()
     page.get_by_label("Import").set_input_files(export)
     press(page, "Close")
-    page.locator(".spine:not(.archived)").get_by_role("link", name="Salt Marsh").click()
+    page.locator(".campaign-row:not(.archived)").get_by_role("link", name="Salt Marsh").click()
     expect(button(page, "Wound or heal Mira")).to_be_enabled()
 
 
 def test_the_owner_is_asked_before_a_deletion_and_can_import_the_export_that_it_names(server, sit):
     table = sit(server.new_campaign("False Start").link)
     page = sit(server.owner_link)
-    listed = page.locator(".spine", has_text="False Start")
+    listed = page.locator(".campaign-row", has_text="False Start")
     for step in ("More for False Start", "Delete", "Close"):
         press(page, step)
     expect(connection(table)).to_have_text("Live · saved")
@@ -121,7 +121,7 @@ def test_the_owner_sees_that_backups_fail(own_server, sit):
 def test_the_owner_sees_damage_as_it_is_found_and_a_deletion_as_it_goes_on(own_server, sit):
     large, hurt = large_campaign(own_server), own_server.new_campaign("The Hurt One")
     page = sit(own_server.owner_link)
-    expect(page.locator(".spine")).to_have_count(2)
+    expect(page.locator(".campaign-row")).to_have_count(2)
     with tampering(own_server) as run:
         run("UPDATE entries SET at = at + 1 WHERE campaign = :id", id=hurt.link.campaign)
     assert own_server.ask(hurt, "GET", "/log").status_code == 503

@@ -6,11 +6,11 @@ import { Outbox } from "../../campaign/web/core/outbox.js";
 const SPEND = { type: "spend", resource: "torches" };
 const WOUND = { type: "wound", character: "mira", amount: 2 };
 
-/** A page that has loaded, on a device that may hold an earlier page's letters. */
+/** A page that has loaded, on a device that may hold an earlier page's commands. */
 function load(disk = new Map()) {
   const store = {
     all: () => [...disk.values()].map((text) => JSON.parse(text)).reverse(),
-    put: (letter) => disk.set(letter.id, JSON.stringify(letter)),
+    put: (envelope) => disk.set(envelope.id, JSON.stringify(envelope)),
     remove: (id) => disk.delete(id),
   };
   const [sent, reported] = [[], []];
@@ -70,7 +70,7 @@ test("the next page sends what the last one left, in order and with the same key
   answer();
   assert.deepEqual(
     sent.map(({ id, command }) => [id, command]),
-    last.outbox.waiting.map(({ letter }) => [letter.id, letter.command]),
+    last.outbox.waiting.map(({ envelope }) => [envelope.id, envelope.command]),
   );
 });
 
@@ -84,7 +84,7 @@ test("what was left last week waits to be asked for, and holds nothing else up",
   outbox.send(SPEND);
   answer();
   assert.deepEqual(commands(), [SPEND]);
-  outbox.release(outbox.waiting[0].letter.id);
+  outbox.release(outbox.waiting[0].envelope.id);
   assert.deepEqual(commands(), [SPEND, WOUND]);
 });
 
@@ -92,7 +92,7 @@ test("a cancelled command is never sent, by this page or the next", async () => 
   const { outbox, disk, commands, connect } = load();
   const wound = outbox.send(WOUND);
   outbox.send(SPEND);
-  outbox.cancel(outbox.waiting[0].letter.id);
+  outbox.cancel(outbox.waiting[0].envelope.id);
   await assert.rejects(wound, { code: "cancelled", message: "Cancelled." });
   connect();
   assert.deepEqual(commands(), [SPEND]);
@@ -117,7 +117,7 @@ test("a refusal stays listed only if its command had to wait", async () => {
   answer({ problem: { code: "refused", detail: "Mira is dead." } });
   await Promise.all([assert.rejects(late, /torches/), assert.rejects(prompt, /dead/)]);
   assert.deepEqual(
-    outbox.refused.map(({ letter }) => letter.command),
+    outbox.refused.map(({ envelope }) => envelope.command),
     [SPEND],
   );
   outbox.dismiss(outbox.refused[0].problem);
@@ -146,7 +146,7 @@ test("what one tab sends of an old page's is no longer listed in another", (t) =
   t.mock.timers.tick(2 * 3_600_000);
   const [first, second] = [load(last.disk), load(last.disk)];
   first.connect();
-  first.outbox.release(first.outbox.waiting[0].letter.id);
+  first.outbox.release(first.outbox.waiting[0].envelope.id);
   first.answer();
   second.outbox.keepUp();
   assert.deepEqual(second.outbox.waiting, []);

@@ -1,6 +1,6 @@
 /** Requests to the server. The token stays in this tab's fragment, and leaves it only in a header or a frame. */
 
-import { eyes } from "./eyes.js";
+import { viewpoint } from "./viewpoint.js";
 
 export const token = location.hash.slice(1);
 export const campaignId = location.pathname.match(/^\/c\/(\w+)/)?.[1] ?? "";
@@ -23,22 +23,24 @@ export const isCancellation = (problem) => problem instanceof Problem && problem
 
 const TRIES = 5;
 
-/** The address at which to read something for the seat whose screen this is. @param {string} path */
-export const throughEyes = (path) =>
-  eyes.seat ? inCampaign(path, { as_seat: eyes.seat, in_party: eyes.isElsewhere ? undefined : eyes.party }) : path;
+/** Add the viewpoint's seat and party to the address of a read. @param {string} path */
+export const forViewpoint = (path) =>
+  viewpoint.seat
+    ? inCampaign(path, { as_seat: viewpoint.seat, in_party: viewpoint.isElsewhere ? undefined : viewpoint.party })
+    : path;
 
 /** @param {string} path */
-const inParty = (path) => inCampaign(path, { in_party: eyes.party });
+const inParty = (path) => inCampaign(path, { in_party: viewpoint.party });
 
 /** @param {string} path @param {Json} query It is added only to this campaign's addresses. */
 const inCampaign = (path, query) => (path.startsWith(`${C}/`) ? withQuery(path, query) : path);
 
 /** @param {string} method @param {string} path @param {Json | Blob} [body] */
 export const request = (method, path, body) =>
-  patiently(method, method === "GET" && eyes.seat ? throughEyes(path) : inParty(path), body);
+  patiently(method, method === "GET" && viewpoint.seat ? forViewpoint(path) : inParty(path), body);
 
 /**
- * A request past the seat's share has done nothing, so it waits as long as it is told to, and goes again.
+ * Send a request. One that is rate limited has done nothing, so it waits as long as it is told to, and goes again.
  * @param {string} method @param {string} path @param {Json | Blob} [body]
  */
 async function patiently(method, path, body) {
@@ -85,7 +87,7 @@ export function withQuery(path, query) {
 /** @param {string} path @param {Json} [query] */
 export const get = (path, query = {}) => call("GET", withQuery(path, query));
 
-/** For what the page keeps of its own seat, whoever it is looking as. @param {string} path @param {Json} [query] */
+/** Read as the page's own seat, even under View as. @param {string} path @param {Json} [query] */
 export const getOwn = async (path, query = {}) => (await patiently("GET", inParty(withQuery(path, query)))).json();
 
 /** @param {string} path @param {string} name */

@@ -1,17 +1,17 @@
 /** The campaign as it is now, kept current from the socket. */
 
 import { C, campaignId, getOwn, Problem } from "./api.js";
-import { answers, isKeptFor, keptTable } from "./copy.js";
-import { eyes } from "./eyes.js";
-import { keptRecords } from "./kept.js";
-import { adopted, merge } from "./merge.js";
+import { merge, withoutPrototypes } from "./merge-patch.js";
+import { answers, storedTable, wantsCopy } from "./offline-store.js";
 import { Outbox } from "./outbox.js";
 import { chosenParty, isOf, isSplit, leftParties, nearby, partyIn } from "./party.js";
+import { redraw, redrawSoon } from "./redraw.js";
 import { forgetAnswers, refreshAnswers } from "./remote.js";
-import { redraw, redrawSoon } from "./screen.js";
 import { keepConnected } from "./socket.js";
+import { storedRecords } from "./storage.js";
+import { viewpoint } from "./viewpoint.js";
 
-/** @import { Letter } from "./outbox.js" */
+/** @import { Envelope } from "./outbox.js" */
 
 const RECENT = 60;
 const RETRY_MS = 2000;
@@ -29,7 +29,7 @@ export const live = {
   position: 0,
   state: /** @type {State | undefined} */ (undefined),
   /** Whether another party has been asked for, and its state is still to come. */
-  isCutting: false,
+  isSwitchingParty: false,
   /** The latest entries, oldest first. A game master's leave out what other parties did meanwhile. */
   recent: /** @type {Entry[]} */ ([]),
   you: /** @type {Seat | undefined} */ (undefined),
@@ -57,7 +57,7 @@ function tellWatchers() {
 
 export const isCurrent = () => live.link === "live" && !live.asOf && live.you !== undefined;
 
-/** The parts that are still the copy's. @type {Set<string>} */
+/** The parts of `live` that still come from the device's copy. @type {Set<string>} */
 const copied = new Set();
 
 /** @param {string} part */
@@ -65,13 +65,13 @@ function renewed(part) {
   if (copied.delete(part) && !copied.size) live.asOf = undefined;
 }
 
-/** There is something to show at once, and to tap on. */
+/** Fill `live` from the device's copy, so that there is something to show and tap before the server answers. */
 function openCopy() {
-  const copy = keptTable();
+  const copy = storedTable();
   const party = chosenParty.get();
-  if (!copy || !isKeptFor(copy.you) || (party && party !== partyIn(copy.state))) return;
+  if (!copy || !wantsCopy(copy.you) || (party && party !== partyIn(copy.state))) return;
   const { at, epoch, position, recent, you, seats, archived } = copy;
-  const state = adopted(copy.state);
+  const state = withoutPrototypes(copy.state);
   Object.assign(live, { asOf: at, state, epoch, position, recent, you, seats, archived });
   for (const [address, value] of Object.entries(copy.answers)) answers.set(address, { state, value });
   for (const part of ["seats", "recent"]) copied.add(part);
@@ -85,7 +85,7 @@ let transmit;
 let report;
 
 /** @param {(problem: Problem) => void} reporter */
-export function sitDown(reporter) {
+export function connect(reporter) {
   report = reporter;
   openCopy();
   transmit = keepConnected({ hear, lost, isOwedAnswer: () => Boolean(live.outbox?.isOwedAnswer) });
@@ -97,16 +97,16 @@ export function sitDown(reporter) {
 }
 
 /** Look at another party. The page shows the one that it leaves, and taps count there, until the state comes. @param {string} party */
-export function cutTo(party) {
-  if (party === partyIn(live.state) && !live.isCutting) return;
+export function switchParty(party) {
+  if (party === partyIn(live.state) && !live.isSwitchingParty) return;
   leftParties.set({ ...leftParties.get(), [partyIn(live.state)]: { position: live.position, at: Date.now() } });
-  greetAgain(party);
+  reconnectTo(party);
 }
 
 /** @param {string | undefined} party */
-function greetAgain(party) {
+function reconnectTo(party) {
   chosenParty.set(party);
-  live.isCutting = true;
+  live.isSwitchingParty = true;
   live.outbox?.close();
   transmit.renew();
 }
@@ -114,7 +114,7 @@ function greetAgain(party) {
 /** @param {boolean} isFinal */
 function lost(isFinal) {
   live.link = isFinal ? "closed" : "reconnecting";
-  live.isCutting = false;
+  live.isSwitchingParty = false;
   // A game master's screen may be the one on the wall, and must not fall back to their own view unasked.
   if (live.you?.role !== "gm") live.playback = undefined;
   live.outbox?.close();
@@ -135,9 +135,12 @@ function hear(frame) {
   redrawSoon();
 }
 
-/** A party that has gone, or that is no longer this seat's, gives way to the seat's own. @param {Json} problem */
+/**
+ * Handle a refused hello. If the chosen party is gone or no longer this seat's, fall back to the seat's own.
+ * @param {Json} problem
+ */
 function takeRefusal({ field, detail }) {
-  if (field === "in_party" && chosenParty.get()) greetAgain(undefined);
+  if (field === "in_party" && chosenParty.get()) reconnectTo(undefined);
   else live.closedBecause = detail;
 }
 
@@ -152,12 +155,12 @@ function takeNotice(changed) {
 function takeState({ state, position, epoch }) {
   // A playback that is still under way follows a new socket's state at once.
   const isAnother = epoch !== live.epoch || partyIn(state) !== partyIn(live.state);
-  if (live.link !== "live" || live.isCutting || isAnother) live.playback = undefined;
+  if (live.link !== "live" || live.isSwitchingParty || isAnother) live.playback = undefined;
   if (isAnother) {
     live.recent = [];
     forgetAnswers();
   }
-  Object.assign(live, { state: adopted(state), position, epoch, link: "live", isCutting: false });
+  Object.assign(live, { state: withoutPrototypes(state), position, epoch, link: "live", isSwitchingParty: false });
   followTheParty();
   live.outbox?.open(epoch, transmit);
   refreshAnswers();
@@ -165,10 +168,10 @@ function takeState({ state, position, epoch }) {
   for (const follower of followers) follower();
 }
 
-/** A choice goes along with the merges that the socket follows. */
+/** Take the party from the state, so that this tab's choice follows a merge. */
 function followTheParty() {
-  eyes.party = live.state?.party.id;
-  if (chosenParty.get() && chosenParty.get() !== eyes.party) chosenParty.set(eyes.party);
+  viewpoint.party = live.state?.party.id;
+  if (chosenParty.get() && chosenParty.get() !== viewpoint.party) chosenParty.set(viewpoint.party);
 }
 
 /** @param {Entry} entry @param {Json} [patch] */
@@ -192,7 +195,7 @@ function takeEntry(entry, patch = {}) {
 }
 
 /**
- * Only the newest request counts, and one that fails is repeated for as long as the socket is up.
+ * Make a loader. Only its newest request counts, and one that fails is repeated while the socket is up.
  * @template T @param {() => Promise<T>} ask @param {(answer: T) => void} take
  */
 function loader(ask, take) {
@@ -213,7 +216,7 @@ function loader(ask, take) {
 
 /** @param {string} seat */
 function outboxOf(seat) {
-  const store = keptRecords(`outbox:${campaignId}:${seat}`, (/** @type {Letter | undefined} */ removed) => {
+  const store = storedRecords(`outbox:${campaignId}:${seat}`, (/** @type {Envelope | undefined} */ removed) => {
     // One that another tab removed unsent was cancelled there.
     if (removed && !removed.wasSent) live.outbox?.cancel(removed.id);
     live.outbox?.keepUp();
@@ -227,7 +230,7 @@ function takeSeats({ you, seats }) {
   Object.assign(live, { you, seats });
   renewed("seats");
   live.outbox ??= outboxOf(you.id);
-  if (live.link === "live" && !live.isCutting) live.outbox.open(live.epoch, transmit);
+  if (live.link === "live" && !live.isSwitchingParty) live.outbox.open(live.epoch, transmit);
 }
 
 const loadSeats = loader(() => getOwn(`${C}/seats`), takeSeats);

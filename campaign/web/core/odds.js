@@ -13,7 +13,7 @@ export function oddsOf(command) {
   return new Promise((resolve, reject) => wanted.push({ command, resolve, reject }));
 }
 
-/** Ask now for those that are wanted, so that they come while the dialog is being drawn. */
+/** Send the batch of wanted odds now, so that they come while the dialog is being drawn. */
 export function askForOdds() {
   while (wanted.length) ask(wanted.splice(0, AT_ONCE));
 }

@@ -4,14 +4,14 @@
  */
 
 import { Problem } from "./api.js";
-import { isMomentField } from "./moment.js";
+import { isPrecondition } from "./preconditions.js";
 
-/** @typedef {{id: string, command: Command, party?: string, epoch: string, at: number, wasSent: boolean}} Letter */
-/** @typedef {{all(): Letter[], put(letter: Letter): void, remove(id: string): void}} Store Outlasts the tab. */
+/** @typedef {{id: string, command: Command, party?: string, epoch: string, at: number, wasSent: boolean}} Envelope */
+/** @typedef {{all(): Envelope[], put(letter: Envelope): void, remove(id: string): void}} Store Outlasts the tab. */
 /**
  * @typedef {object} Waiting
- * @property {Letter} letter
- * @property {boolean} isLate It has waited through an outage, so whoever tapped has moved on.
+ * @property {Envelope} envelope
+ * @property {boolean} isLate Whether it has waited through an outage, so that whoever tapped has moved on.
  * @property {Promise<true>} late Settles when it becomes late.
  * @property {() => void} delay
  * @property {boolean} isHeld It was left so long ago that it goes only if it is asked for again.
@@ -27,10 +27,13 @@ const HELD_AFTER_MS = 3_600_000;
 const RESTORED = "The campaign was restored from a backup, so an action that was waiting has been dropped.";
 const MAY_HAVE_ARRIVED = "It won't be sent again, but it may have arrived already. The log will show.";
 
-/** What a command asks for, apart from the moment and the very item. @param {Command} command */
-function gistOf(command) {
+/**
+ * A key for what a command asks, without its preconditions and item ids, by which a retry is recognized.
+ * @param {Command} command
+ */
+function intentOf(command) {
   const items = (command.like ?? []).flatMap((/** @type {Json} */ { items }) => items);
-  const fields = Object.entries(command).filter(([name]) => !isMomentField(name, command.type));
+  const fields = Object.entries(command).filter(([name]) => !isPrecondition(name, command.type));
   const names = command.like?.map((/** @type {Json} */ { looks }) => looks.name);
   return JSON.stringify([fields.sort(), names], (_, value) => (items.includes(value) ? null : value));
 }
@@ -38,7 +41,10 @@ function gistOf(command) {
 export class Outbox {
   /** Oldest first. @type {Waiting[]} */
   waiting = [];
-  /** Late ones that were refused. They stay until they have been read. @type {{letter: Letter, problem: Problem}[]} */
+  /**
+   * Commands that were refused after an outage. They stay listed until they are dismissed.
+   * @type {{envelope: Envelope, problem: Problem}[]}
+   */
   refused = [];
   /** @type {((frame: Json) => void) | undefined} */
   #transmit;
@@ -60,22 +66,22 @@ export class Outbox {
 
   /** Take in what other tabs have left, and let go of what they have since settled. */
   keepUp() {
-    const stored = new Map(this.#store.all().map((letter) => [letter.id, letter]));
+    const stored = new Map(this.#store.all().map((envelope) => [envelope.id, envelope]));
     for (const waiting of this.waiting) {
-      const letter = stored.get(waiting.letter.id);
-      stored.delete(waiting.letter.id);
-      if (letter) waiting.letter.wasSent ||= letter.wasSent;
+      const envelope = stored.get(waiting.envelope.id);
+      stored.delete(waiting.envelope.id);
+      if (envelope) waiting.envelope.wasSent ||= envelope.wasSent;
       else if (!waiting.isOwn) this.#remove(waiting);
     }
-    for (const letter of stored.values()) this.#hold(letter, false).catch(this.#report);
-    this.waiting.sort((a, b) => a.letter.at - b.letter.at);
+    for (const envelope of stored.values()) this.#hold(envelope, false).catch(this.#report);
+    this.waiting.sort((a, b) => a.envelope.at - b.envelope.at);
     this.#postNext();
   }
 
-  /** Those tapped in a party that have waited through an outage, and will still go. @param {string} party */
+  /** A party's commands that have waited through an outage, and will still be sent. @param {string} party */
   lateIn(party) {
     const late = this.waiting.filter(({ isLate, isHeld }) => isLate && !isHeld);
-    return late.map(({ letter }) => letter).filter((letter) => (letter.party ?? party) === party);
+    return late.map(({ envelope }) => envelope).filter((envelope) => (envelope.party ?? party) === party);
   }
 
   get isOwedAnswer() {
@@ -86,12 +92,19 @@ export class Outbox {
   send(command, party) {
     // `crypto.randomUUID` is withheld over plain HTTP.
     const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const at = Math.max(Date.now(), (this.waiting.at(-1)?.letter.at ?? 0) + 1);
-    const letter = { id, command: JSON.parse(JSON.stringify(command)), party, epoch: this.#epoch, at, wasSent: false };
-    this.#store.put(letter);
-    const again = this.refused.find((each) => gistOf(each.letter.command) === gistOf(letter.command));
+    const at = Math.max(Date.now(), (this.waiting.at(-1)?.envelope.at ?? 0) + 1);
+    const envelope = {
+      id,
+      command: JSON.parse(JSON.stringify(command)),
+      party,
+      epoch: this.#epoch,
+      at,
+      wasSent: false,
+    };
+    this.#store.put(envelope);
+    const again = this.refused.find((each) => intentOf(each.envelope.command) === intentOf(envelope.command));
     if (again) this.dismiss(again.problem);
-    const answer = this.#hold(letter, true);
+    const answer = this.#hold(envelope, true);
     this.#postNext();
     return answer;
   }
@@ -102,19 +115,19 @@ export class Outbox {
     if (!waiting) return;
     this.#remove(waiting);
     waiting.reject(
-      new Problem({ code: "cancelled", detail: waiting.letter.wasSent ? MAY_HAVE_ARRIVED : "Cancelled." }),
+      new Problem({ code: "cancelled", detail: waiting.envelope.wasSent ? MAY_HAVE_ARRIVED : "Cancelled." }),
     );
     this.#postNext();
   }
 
-  /** Send one that was held. @param {string} id */
+  /** Send a command that was held back for its age. @param {string} id */
   release(id) {
     const waiting = this.#find(id);
     if (waiting) Object.assign(waiting, { isHeld: false, mayGo: true });
     this.#postNext();
   }
 
-  /** It has been read, or its command is being sent again. @param {unknown} problem */
+  /** Take a refusal off the list, once it has been read or its command is sent again. @param {unknown} problem */
   dismiss(problem) {
     this.refused = this.refused.filter((each) => each.problem !== problem);
   }
@@ -151,14 +164,22 @@ export class Outbox {
 
   /** @param {string} id */
   #find(id) {
-    return this.waiting.find(({ letter }) => letter.id === id);
+    return this.waiting.find(({ envelope }) => envelope.id === id);
   }
 
-  /** @param {Letter} letter @param {boolean} isOwn @returns {Promise<Entry>} */
-  #hold(letter, isOwn) {
-    const isHeld = Date.now() - letter.at > HELD_AFTER_MS;
+  /** @param {Envelope} envelope @param {boolean} isOwn @returns {Promise<Entry>} */
+  #hold(envelope, isOwn) {
+    const isHeld = Date.now() - envelope.at > HELD_AFTER_MS;
     return new Promise((resolve, reject) => {
-      const waiting = /** @type {Waiting} */ ({ letter, isLate: false, isHeld, isOwn, mayGo: isOwn, resolve, reject });
+      const waiting = /** @type {Waiting} */ ({
+        envelope,
+        isLate: false,
+        isHeld,
+        isOwn,
+        mayGo: isOwn,
+        resolve,
+        reject,
+      });
       waiting.late = new Promise((tell) => {
         waiting.delay = () => {
           waiting.isLate = true;
@@ -173,21 +194,21 @@ export class Outbox {
   /** @param {Waiting} waiting */
   #remove(waiting) {
     this.waiting = this.waiting.filter((each) => each !== waiting);
-    this.#store.remove(waiting.letter.id);
+    this.#store.remove(waiting.envelope.id);
     if (this.#inFlight === waiting) this.#inFlight = undefined;
   }
 
   /** @param {Waiting} waiting @param {{code: string, detail: string}} body */
   #refuse(waiting, body) {
-    const problem = new Problem(body, waiting.letter.command.type);
+    const problem = new Problem(body, waiting.envelope.command.type);
     this.#remove(waiting);
-    if (waiting.isLate) this.refused.push({ letter: waiting.letter, problem });
+    if (waiting.isLate) this.refused.push({ envelope: waiting.envelope, problem });
     waiting.reject(problem);
   }
 
   #postNext() {
     if (this.#inFlight || !this.#transmit) return;
-    for (const waiting of this.waiting.filter(({ letter }) => letter.epoch !== this.#epoch)) {
+    for (const waiting of this.waiting.filter(({ envelope }) => envelope.epoch !== this.#epoch)) {
       this.#refuse(waiting, { code: "refused", detail: RESTORED });
     }
     const next = this.waiting.find(({ isHeld }) => !isHeld);
@@ -197,7 +218,7 @@ export class Outbox {
     else if (next) this.#chance = setTimeout(() => this.#takeOver(), OTHER_TABS_CHANCE_MS);
   }
 
-  /** Their tab has been closed, or put to sleep. */
+  /** Send the commands of another tab, which must have been closed or put to sleep. */
   #takeOver() {
     for (const waiting of this.waiting.filter(({ mayGo }) => !mayGo)) {
       waiting.mayGo = true;
@@ -207,9 +228,9 @@ export class Outbox {
   }
 
   /** @param {Waiting} waiting */
-  #post({ letter }) {
-    letter.wasSent = true;
-    this.#store.put(letter);
-    this.#transmit?.({ type: "command", id: letter.id, command: letter.command, in_party: letter.party });
+  #post({ envelope }) {
+    envelope.wasSent = true;
+    this.#store.put(envelope);
+    this.#transmit?.({ type: "command", id: envelope.id, command: envelope.command, in_party: envelope.party });
   }
 }

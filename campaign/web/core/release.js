@@ -1,11 +1,11 @@
 /** A browser keeps a seat's page, so that it opens while the server is off. So the page itself looks for a new release. */
 
-import { keptByTab } from "./kept.js";
-import { redraw } from "./screen.js";
+import { redraw } from "./redraw.js";
+import { storedByTab } from "./storage.js";
 
 export const release = { id: new URL(import.meta.url).pathname.split("/")[2], isOld: false };
 
-const reloadedFor = keptByTab("reloaded-for", "");
+const reloadedFor = storedByTab("reloaded-for", "");
 let isTouched = false;
 let isConfirmed = false;
 
@@ -13,7 +13,7 @@ export function watchForTouches() {
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (isTouched = true), { once: true });
 }
 
-/** A page that is in use may hold something half typed, so that one only offers to reload. */
+/** Look for a new release, and reload. A page that is in use may hold something half typed, so it only offers to. */
 export async function checkRelease() {
   const latest = await fetch("/release", { cache: "no-store" })
     .then((response) => (response.status < 500 ? response.text() : undefined))
@@ -29,7 +29,7 @@ export async function checkRelease() {
   redraw();
 }
 
-/** Browsers allow one only over HTTPS, and on the server's own machine. */
+/** The service worker, which browsers allow only over HTTPS and on the server's own machine. */
 async function startWorker() {
   const rules = { createScriptURL: () => "/worker.js" };
   const policy = /** @type {Json} */ (globalThis).trustedTypes?.createPolicy("worker", rules) ?? rules;
@@ -48,7 +48,7 @@ export function worker() {
   return started;
 }
 
-/** A reload always goes to the server. With these the worker can answer one when that is off. */
+/** Cache the page's files, so that the service worker can answer a reload while the server is off. */
 export async function keepFiles() {
   if (!isConfirmed || !(started || location.protocol === "https:")) return;
   try {

@@ -1,6 +1,6 @@
 /** Answers from the server, for views that ask each time they are drawn. */
 
-import { redraw, redrawSoon } from "./screen.js";
+import { redraw, redrawSoon } from "./redraw.js";
 
 const FIRST_RETRY_MS = 2000;
 const KEYS_AT_ONCE = 100;
@@ -8,12 +8,12 @@ const KEYS_AT_ONCE = 100;
 let generation = 0;
 let attempt = 0;
 
-/** Nothing fetched so far may be shown again: the history, or the seat that looks at it, is another one. */
+/** Drop all fetched answers, because the history or the seat that looks at it has changed. */
 export function forgetAnswers() {
   generation += 1;
 }
 
-/** Any answer may be out of date, as after an undo or a spell out of touch. */
+/** Mark all answers as stale, as after an undo or a lost connection. */
 export function refreshAnswers() {
   attempt += 1;
 }
@@ -22,7 +22,7 @@ export function refreshAnswers() {
 const isPassing = (problem) => problem?.code === "unavailable" || problem?.code === "rate_limited";
 
 /** @param {{isDue?: boolean}} answer */
-function fallDue(answer) {
+function refreshWhenAble(answer) {
   answer.isDue = true;
   redraw();
 }
@@ -51,7 +51,7 @@ export function remote(ask) {
         .then((result) => {
           latest = { ...asked, ...result };
           failures = isPassing(latest.problem) ? failures + 1 : 0;
-          if (failures) setTimeout(fallDue, FIRST_RETRY_MS * 2 ** (failures - 1), latest);
+          if (failures) setTimeout(refreshWhenAble, FIRST_RETRY_MS * 2 ** (failures - 1), latest);
           isAsking = false;
           redrawSoon();
         });

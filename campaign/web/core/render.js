@@ -1,7 +1,7 @@
 /** Brings the document in line with a view, and leaves focus, typing and scrolling alone. */
 
-import { hasRightToLeft, pieces } from "./direction.js";
-import { h } from "./view.js";
+import { hasRightToLeft, pieces } from "./bidi.js";
+import { h } from "./vdom.js";
 
 /** @typedef {{key: string, node: Element | Text, view: View | string, classes?: string, inputs?: unknown[], children: Mount[]}} Mount */
 

@@ -1,12 +1,12 @@
 /** The rule sets whose page modules are active in this campaign. `RuleSetPages`, in shapes.d.ts, lists what each may add. */
 
-import { onceForEach } from "./view.js";
+import { onceForEach } from "./vdom.js";
 
 /** @type {(RuleSetPages & {name: string})[]} */
 export const ruleSets = [];
 
 /**
- * The first thing that a rule set has under a name, in one of its tables.
+ * Look a name up in one table of each active rule set, and return the first hit.
  * @template T @param {(pages: RuleSetPages) => Record<string, T> | undefined} tableOf @param {string} name
  */
 export const declared = (tableOf, name) =>
@@ -28,7 +28,7 @@ export async function loadRuleSets(rules) {
   return wanted.filter((_, index) => results[index].status === "rejected").map(({ title }) => title);
 }
 
-/** Those that every campaign has needn't wait for the state. A failure is told when they are wanted. */
+/** Start loading the rule sets that every campaign uses, before the state is here. A failure is reported later. */
 export function prepareRuleSets() {
   for (const template of document.querySelectorAll("template"))
     if ("anywhere" in template.dataset) loaded(template).catch(() => undefined);

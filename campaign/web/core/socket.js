@@ -58,7 +58,11 @@ export function keepConnected(listener) {
     socket.onclose = ({ code }) => inTurn(() => closed(code));
   }
 
-  /** What it has heard is told once the caller is ready, which is still before it can hear more. @param {{socket: WebSocket, events: any[]}} line */
+  /**
+   * Take over the socket that `opening.js` opened. Its frames are passed on once the caller is ready, before any new
+   * one.
+   * @param {{socket: WebSocket, events: any[]}} line
+   */
   function takeOver({ socket: begun, events }) {
     connect(begun);
     queueMicrotask(() => {
@@ -124,7 +128,7 @@ export function keepConnected(listener) {
     retry = setTimeout(knock, SHORTEST_PATIENCE_MS);
   }
 
-  /** For a hello that says something else. Nothing is wrong, so the listener hears of no loss. */
+  /** Reconnect, to send a different hello. Nothing is wrong, so the listener hears of no loss. */
   function renew() {
     drop(true);
     connect();

@@ -11,10 +11,13 @@ export function topic(changedBy) {
     if (entry?.events.some(({ type }) => changedBy.test(type))) changes += 1;
   });
 
-  /** It differs whenever an entry has changed the topic. */
+  /** A value that changes whenever an entry changes the topic. */
   const edition = () => changes;
 
-  /** One for each place that asks. @returns {(path: string, query?: Json, ...alsoOn: unknown[]) => Answer<any>} */
+  /**
+   * Make a `remote` for the topic. Each place that asks needs its own.
+   * @returns {(path: string, query?: Json, ...alsoOn: unknown[]) => Answer<any>}
+   */
   function asking() {
     const ask = remote((/** @type {string} */ path, /** @type {Json} */ query, /** @type {unknown} */ _on) =>
       get(C + path, query).then((value) => ({ path, value })),

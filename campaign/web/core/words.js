@@ -65,7 +65,7 @@ export const dayAndTime = (at) => `${day(at)}, ${clock().format(new Date(at))}`;
 
 const withoutYear = dates({ month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
 
-/** With the year only if it is another. @param {number} at */
+/** A date, with the year only if it isn't this one. @param {number} at */
 export const moment = (at) =>
   new Date(at).getFullYear() === new Date().getFullYear() ? withoutYear().format(at) : dayAndTime(at);
 

@@ -1,11 +1,11 @@
 /** The commands that the server takes, from their schemas. */
 
-import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
+import { shown } from "../core/shown.js";
 import { titled } from "../core/words.js";
 import { maySend } from "./permissions.js";
 import { schemas } from "./schemas.js";
-import { reworded } from "./wounds.js";
+import { reworded } from "./wound-wording.js";
 
 /** An optional field's schema without its null. @param {Schema} schema @returns {Schema} */
 export function solid({ anyOf, ...rest }) {
@@ -28,7 +28,7 @@ export const commandLabel = (type) => reworded(schemas[type]?.["x-label"] ?? tit
 
 const offered = () => Object.entries(schemas).filter(([, schema]) => isOffered(schema));
 
-/** Those that this seat may send. */
+/** The commands that this seat may send. */
 export const offeredCommands = () =>
   offered()
     .filter(([, schema]) => maySend(schema))

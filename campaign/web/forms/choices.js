@@ -1,14 +1,14 @@
 /** What a field may hold, by name and never by id. */
 
 import { creatureChoices, encounterChoices } from "../core/bestiary.js";
-import { everyone, holderOf, named } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { everyone, holderOf, named } from "../core/characters.js";
+import { isAction, mayReveal } from "../core/entry-kinds.js";
 import { live } from "../core/live.js";
-import { isAction, mayReveal } from "../core/moment.js";
 import { declared, ruleSets } from "../core/rulesets.js";
+import { shown } from "../core/shown.js";
 import { titled } from "../core/words.js";
 import { numbered } from "../history/entries.js";
-import { retired } from "../history/retired.js";
+import { retired } from "../history/retired-characters.js";
 import { parties } from "../parties/overview.js";
 import { isInPlay, solid } from "./catalog.js";
 import { controls, eligible, handlesGear } from "./permissions.js";
@@ -32,7 +32,7 @@ export const adviceOn = (name, command) => ({
 const among = (collection, label) => () =>
   Object.entries(shown.state[collection] ?? {}).map(([id, record]) => [id, label(record)]);
 
-/** With what sets it apart from others of its name. @param {Item} item */
+/** An item's name, with what sets it apart from others of that name. @param {Item} item */
 export const itemName = (item) =>
   [
     item.name,
@@ -193,7 +193,10 @@ const SUGGESTIONS = {
     ),
 };
 
-/** For a field that also takes other words. @param {Json} draft @param {string} name @param {Schema} [schema] @returns {string[]} */
+/**
+ * Words to suggest, for a field that also takes others.
+ * @param {Json} draft @param {string} name @param {Schema} [schema] @returns {string[]}
+ */
 export function suggestionsFor(draft, name, { examples = [], words = [], command } = {}) {
   const suggest = adviceOn(name, command).suggestions ?? SUGGESTIONS[name];
   const known = [...(examples.length > 1 ? examples : []), ...words, ...(suggest?.(draft) ?? [])];

@@ -1,4 +1,4 @@
-import { isRecord } from "../core/merge.js";
+import { isRecord } from "../core/merge-patch.js";
 
 /** A map that is being edited. It is kept as rows, because names change while they are typed. */
 export class Rows {

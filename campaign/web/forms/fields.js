@@ -1,21 +1,21 @@
 /** A field for any JSON Schema that a command may have. */
 
-import { shown } from "../core/lens.js";
-import { isMomentField } from "../core/moment.js";
-import { h } from "../core/view.js";
+import { button, field, iconButton, numberInput, select, suggesting, textInput, tick } from "../components/controls.js";
+import { picker } from "../components/picker.js";
+import { facesInput } from "../components/real-dice.js";
+import { isPrecondition } from "../core/preconditions.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { titled } from "../core/words.js";
-import { button, field, iconButton, numberInput, select, suggesting, textInput, tick } from "../parts/controls.js";
-import { facesInput } from "../parts/faces.js";
-import { picker } from "../parts/picker.js";
 import { isOffered, solid } from "./catalog.js";
 import { adviceOn, choicesFor, dropStaleChoices, suggestionsFor } from "./choices.js";
 import { Rows } from "./draft.js";
 import { maySend } from "./permissions.js";
 import { plain } from "./wording.js";
-import { gameWounds, reworded } from "./wounds.js";
+import { gameWounds, reworded } from "./wound-wording.js";
 
 const LONGEST_LINE = 1000;
-/** Seldom used, and so large that they would bury the fields around them. */
+/** Fields that start folded: seldom used, and so large that they would bury those around them. */
 const FOLDED = ["dice", "rerolls"];
 const FOR_PROGRAMS = ["type", "id", "replace", "former_name"];
 
@@ -24,14 +24,14 @@ export function offeredFields({ properties }) {
   return Object.keys(properties).filter(
     (name) =>
       !FOR_PROGRAMS.includes(name) &&
-      !isMomentField(name, properties.type?.const) &&
+      !isPrecondition(name, properties.type?.const) &&
       isOffered(solid(properties[name])) &&
       maySend(solid(properties[name])) &&
       (shown.isGm || !adviceOn(name, properties.type?.const).isForGm),
   );
 }
 
-/** Those of them that rule sets have added to a command of every game. @param {Schema} schema */
+/** The offered fields that rule sets have added to a common command. @param {Schema} schema */
 export const addedFields = (schema) =>
   offeredFields(schema).filter((name) => solid(schema.properties[name])["x-ruleset"]);
 

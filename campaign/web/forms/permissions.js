@@ -1,7 +1,7 @@
 /** What the seat may send, and about whom. The rules are the server's: this applies them to the state that is shown. */
 
-import { everyone } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { everyone } from "../core/characters.js";
+import { shown } from "../core/shown.js";
 import { schemas } from "./schemas.js";
 import { traits } from "./traits.js";
 

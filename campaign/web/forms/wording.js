@@ -3,7 +3,7 @@
 import { spoken, titled } from "../core/words.js";
 import { commandLabel, solid } from "./catalog.js";
 import { schemas } from "./schemas.js";
-import { reworded } from "./wounds.js";
+import { reworded } from "./wound-wording.js";
 
 const CODE = /`([^`]+)`/g;
 const PATH = /^[a-z_]+(?:[.[].*)?$/;
@@ -18,7 +18,10 @@ function held(field) {
   return schema.items ? held(schema.items) : schema;
 }
 
-/** Outside its own command, a name means what it means in the first that has it. @param {string} name @param {string} [command] @returns {Schema | undefined} */
+/**
+ * Find a field's schema by name: in its own command, or else in the first that has it.
+ * @param {string} name @param {string} [command] @returns {Schema | undefined}
+ */
 function fieldOf(name, command = "") {
   const owners = isCommand(name) ? [schemas[command]] : [schemas[command], ...Object.values(schemas)];
   return owners.find((each) => each && Object.hasOwn(each.properties, name))?.properties[name];

@@ -1,10 +1,13 @@
 /** Wrong target and Overrule the result. Each undoes an entry, so each shows what would go with it. */
 
-import { send } from "../core/actions.js";
+import { field, select } from "../components/controls.js";
+import { dialogForm, openDialog } from "../components/dialogs.js";
+import { answered } from "../components/layout.js";
 import { C, call } from "../core/api.js";
-import { named } from "../core/cast.js";
+import { named } from "../core/characters.js";
 import { ruleSets } from "../core/rulesets.js";
-import { h } from "../core/view.js";
+import { send } from "../core/send.js";
+import { h } from "../core/vdom.js";
 import { commandLabel, isOffered } from "../forms/catalog.js";
 import { adviceOn } from "../forms/choices.js";
 import { filledIn, picked } from "../forms/draft.js";
@@ -12,9 +15,6 @@ import { addedFields, schemaFields } from "../forms/fields.js";
 import { eligible } from "../forms/permissions.js";
 import { schemas } from "../forms/schemas.js";
 import { labelFor } from "../forms/wording.js";
-import { field, select } from "../parts/controls.js";
-import { dialogForm, openDialog } from "../parts/dialogs.js";
-import { answered } from "../parts/layout.js";
 import { resettles } from "./tries.js";
 import { dependentList, previewing } from "./undo.js";
 

@@ -4,7 +4,7 @@ import { C, get } from "../core/api.js";
 import { live } from "../core/live.js";
 import { nearby, partyIn, partyOf } from "../core/party.js";
 import { remote } from "../core/remote.js";
-import { h } from "../core/view.js";
+import { h } from "../core/vdom.js";
 import { entryList } from "./entries.js";
 import { openEntryMenu } from "./entry-menu.js";
 import { gameSessions } from "./sessions.js";

@@ -1,22 +1,22 @@
 /** Entries of the log, newest first, wherever they are listed. */
 
-import { shown } from "../core/lens.js";
+import { iconButton } from "../components/controls.js";
+import { secretTag, tag } from "../components/layout.js";
 import { live } from "../core/live.js";
 import { isAtTable, partyIn, partyOf } from "../core/party.js";
 import { ruleSets } from "../core/rulesets.js";
-import { h, memo } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h, memo } from "../core/vdom.js";
 import { capital, when } from "../core/words.js";
+import { showsTheWorld } from "../parties/log-scope.js";
 import { foreignName, partyName } from "../parties/overview.js";
-import { showsTheWorld } from "../parties/scope.js";
-import { iconButton } from "../parts/controls.js";
-import { secretTag, tag } from "../parts/layout.js";
-import { exhibitButton } from "../pictures/exhibit.js";
+import { attachmentButton } from "../pictures/attachment.js";
 import { noteHtml, wordsOf } from "../world/notes.js";
-import { prose } from "../world/prose.js";
-import { worldDates } from "./dates.js";
+import { prose } from "../world/safe-html.js";
+import { firstRevisedBy, restoredBy, revisedBy } from "./revised-entries.js";
 import { isReplaced } from "./tries.js";
-import { firstRevisedBy, restoredBy, revisedBy } from "./undone.js";
 import { verdict } from "./verdict.js";
+import { worldDates } from "./world-dates.js";
 
 /** @param {Entry[]} entries Oldest first. @param {(entry: Entry) => void} [openMenu] */
 export function entryList(entries, openMenu) {
@@ -42,19 +42,22 @@ export function entryList(entries, openMenu) {
   return h("ol.entries", rows);
 }
 
-/** Its party, where the log holds those of several. @param {Entry} entry */
+/** The name of an entry's party, where the log holds those of several. @param {Entry} entry */
 function whose(entry) {
   if (showsTheWorld()) return partyName(partyOf(entry));
   return isAtTable(entry, partyIn(shown.state), shown.isGm) ? undefined : foreignName(partyOf(entry));
 }
 
-/** Only game masters are shown positions, since their gaps count what is hidden. @param {number} position */
+/**
+ * An entry's position as a suffix, for game masters alone, since the gaps would count what is hidden.
+ * @param {number} position
+ */
 export const numbered = (position) => (shown.isGm ? ` · #${position}` : "");
 
 /** @param {Entry} entry */
 export const entryName = ({ position }) => (shown.isGm ? `Entry ${position}` : "This entry");
 
-/** What happened comes first, and its working is folded away. @param {Entry} entry @param {boolean} [isUnfolded] */
+/** An entry's sentence, with its working folded away. @param {Entry} entry @param {boolean} [isUnfolded] */
 export function entryText(entry, isUnfolded = false) {
   const html = noteHtml(entry);
   if (html) return h("div.entry-text.prose", prose(html));
@@ -109,7 +112,7 @@ function entryRow(entry, replaced, openMenu) {
         h("span", `${entry.by} · `, h("time", { datetime: entry.at }, when(entry.at)), numbered(entry.position)),
       ),
     ),
-    exhibitButton(entry),
+    attachmentButton(entry),
     total !== undefined && h("span.total", { "aria-hidden": true }, total),
     openMenu && iconButton("more", entryName(entry), () => openMenu(entry)),
   );

@@ -1,16 +1,16 @@
 /** What can be done with one entry of the log. */
 
+import { act } from "../components/command-buttons.js";
+import { openMenu } from "../components/dialogs.js";
 import { C } from "../core/api.js";
-import { lens, shown } from "../core/lens.js";
-import { cutTo } from "../core/live.js";
-import { isAction, latestAction, mayReveal } from "../core/moment.js";
+import { isAction, latestAction, mayReveal } from "../core/entry-kinds.js";
+import { switchParty } from "../core/live.js";
 import { isAtTable, partyIn, partyOf } from "../core/party.js";
 import { ruleSets } from "../core/rulesets.js";
-import { h } from "../core/view.js";
-import { openFork } from "../owner/copies.js";
+import { lens, shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { openFork } from "../owner/fork-and-export.js";
 import { otherParties } from "../parties/overview.js";
-import { act } from "../parts/acting.js";
-import { openMenu } from "../parts/dialogs.js";
 import { MAY_CORRECT, openCorrection } from "./correction.js";
 import { entryName } from "./entries.js";
 import { travelTo } from "./timeline.js";
@@ -42,7 +42,7 @@ export async function openEntryMenu(entry) {
           icon: "eye",
           run: () => act({ type: "reveal_roll", position }),
         },
-      there && { label: `Go to ${there[1]}`, icon: "next", run: () => cutTo(there[0]) },
+      there && { label: `Go to ${there[1]}`, icon: "next", run: () => switchParty(there[0]) },
       ...(shown.canAct && isHere ? ruleSets.flatMap((each) => each.entryItems?.(entry) ?? []) : []),
       correction("retarget", "Wrong target", "pointer"),
       correction("overrule_result", "Overrule the result", "book"),

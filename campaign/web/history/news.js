@@ -1,18 +1,18 @@
 /** What is new since a player last had this page before them, on this device. */
 
+import { button, iconButton } from "../components/controls.js";
+import { closeDialogs, openDialog } from "../components/dialogs.js";
+import { icon } from "../components/icons.js";
+import { answered, banner, empty, part } from "../components/layout.js";
 import { C, get } from "../core/api.js";
-import { keptByLink } from "../core/kept.js";
-import { shown } from "../core/lens.js";
 import { follow, isCurrent, live } from "../core/live.js";
 import { remote } from "../core/remote.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { storedByLink } from "../core/storage.js";
+import { h } from "../core/vdom.js";
 import { counted, listed, moment, when } from "../core/words.js";
-import { button, iconButton } from "../parts/controls.js";
-import { closeDialogs, openDialog } from "../parts/dialogs.js";
-import { icon } from "../parts/icons.js";
-import { answered, banner, empty, part } from "../parts/layout.js";
-import { kindOf } from "../world/pages.js";
-import { pageLink, prose } from "../world/prose.js";
+import { kindOf } from "../world/browsing.js";
+import { pageLink, prose } from "../world/safe-html.js";
 import { openRecap } from "./recap.js";
 import { sessionName } from "./sessions.js";
 
@@ -21,7 +21,7 @@ const AWAY_MS = 30 * 60_000;
 
 /** @typedef {{position: number, at: number}} Moment */
 /** `unread` is the end of the last visit, until its news has been opened or waved away. */
-const visit = keptByLink("visit", /** @type {{epoch?: string, seen?: Moment, unread?: Moment}} */ ({}));
+const visit = storedByLink("visit", /** @type {{epoch?: string, seen?: Moment, unread?: Moment}} */ ({}));
 
 let returns = 0;
 /** The news stays in the menu once it has been read. @type {(Moment & {epoch: string}) | undefined} */

@@ -1,9 +1,9 @@
 /** Entering an evening that was played before the campaign moved here. */
 
-import { send } from "../core/actions.js";
-import { h } from "../core/view.js";
-import { field, numberInput, textInput } from "../parts/controls.js";
-import { openForm } from "../parts/dialogs.js";
+import { field, numberInput, textInput } from "../components/controls.js";
+import { openForm } from "../components/dialogs.js";
+import { send } from "../core/send.js";
+import { h } from "../core/vdom.js";
 import { sessionName } from "./sessions.js";
 
 export function openPastSession() {

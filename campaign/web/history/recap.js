@@ -1,19 +1,19 @@
 /** A game session's recap: to read here, to paste into the group's chat, or to edit into a write-up. */
 
+import { action } from "../components/command-buttons.js";
+import { button, checkbox, segments } from "../components/controls.js";
+import { closeDialogs, openDialog } from "../components/dialogs.js";
+import { copyField } from "../components/invitation.js";
+import { answered } from "../components/layout.js";
+import { complain } from "../components/toasts.js";
 import { C, get, request, withQuery } from "../core/api.js";
-import { shown } from "../core/lens.js";
 import { remote } from "../core/remote.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { timeZone } from "../core/words.js";
-import { action } from "../parts/acting.js";
-import { button, checkbox, segments } from "../parts/controls.js";
-import { closeDialogs, openDialog } from "../parts/dialogs.js";
-import { copyField } from "../parts/invitation.js";
-import { answered } from "../parts/layout.js";
-import { complain } from "../parts/toasts.js";
+import { openPage } from "../world/browsing.js";
 import { edit } from "../world/editor.js";
-import { openPage } from "../world/pages.js";
-import { prose } from "../world/prose.js";
+import { prose } from "../world/safe-html.js";
 import { sessionName } from "./sessions.js";
 
 /** @param {Json} query */

@@ -1,3 +1,5 @@
+/** Fetching the game sessions, and naming them. */
+
 import { C, get } from "../core/api.js";
 import { live } from "../core/live.js";
 import { isSplit, nearby, partyOf } from "../core/party.js";
@@ -22,7 +24,10 @@ export function gameSessions(ofEveryParty = false) {
 /** @param {{number: number, title?: string}} session */
 export const sessionName = ({ number, title }) => `Session ${number}${title ? `: ${title}` : ""}`;
 
-/** For a list, where two halves of one evening have the same title. @param {GameSession} session @returns {Choice} */
+/**
+ * A game session as a choice, with its party, since two halves of one evening have the same title.
+ * @param {GameSession} session @returns {Choice}
+ */
 export function sessionChoice(session) {
   const party = foreignName(partyOf(session));
   return [session.number, sessionName(session) + (party ? ` (${party})` : "")];

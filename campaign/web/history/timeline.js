@@ -1,17 +1,17 @@
 /** The bar that scrubs the whole page into the past. */
 
+import { button, iconButton, select } from "../components/controls.js";
+import { complain } from "../components/toasts.js";
 import { C, get } from "../core/api.js";
-import { lens, lookAt, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
+import { goTo, openTab } from "../core/navigation.js";
 import { nearby, partyOf } from "../core/party.js";
-import { goTo, openTab } from "../core/place.js";
+import { redraw } from "../core/redraw.js";
 import { remote } from "../core/remote.js";
-import { redraw } from "../core/screen.js";
-import { h } from "../core/view.js";
+import { lens, lookAt, shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { day } from "../core/words.js";
-import { openFork } from "../owner/copies.js";
-import { button, iconButton, select } from "../parts/controls.js";
-import { complain } from "../parts/toasts.js";
+import { openFork } from "../owner/fork-and-export.js";
 import { numbered } from "./entries.js";
 import { gameSessions, sessionChoice } from "./sessions.js";
 
@@ -42,7 +42,10 @@ export function backToNow() {
   lookAt(undefined);
 }
 
-/** Steps are entries that this seat can see, so none seems to do nothing. @param {1 | -1} direction */
+/**
+ * Step through the past, by entries that this seat can see, so that no step seems to do nothing.
+ * @param {1 | -1} direction
+ */
 async function step(direction) {
   const from = here();
   const within = lens.party ? { session: bar.session } : nearby();

@@ -1,8 +1,8 @@
 /** The tries of one action. A reaction settles it again, so the try before reads as replaced, and not as a mistake. */
 
-import { shown } from "../core/lens.js";
-import { isAction } from "../core/moment.js";
+import { isAction } from "../core/entry-kinds.js";
 import { ruleSets } from "../core/rulesets.js";
+import { shown } from "../core/shown.js";
 
 /** @param {Entry} entry */
 export const resettles = ({ kind }) => ruleSets.some(({ resettling }) => resettling?.includes(kind));
@@ -14,7 +14,10 @@ const known = new WeakMap();
 export const isReplaced = ({ position, undone }, among = []) =>
   undone && [shown.log, among].some((entries) => replacedIn(entries).has(position));
 
-/** Back from each try that stands, or that a correction took up. @param {Entry[]} entries */
+/**
+ * Find the replaced tries, by going back from each that stands or that a correction took up.
+ * @param {Entry[]} entries
+ */
 function replacedIn(entries) {
   const replaced = known.get(entries) ?? new Set();
   if (known.has(entries)) return replaced;
@@ -34,5 +37,5 @@ function replacedIn(entries) {
   return replaced;
 }
 
-/** For a glance at the latest play, where an earlier try would read as a second roll. */
+/** The entries without replaced tries, which would read as second rolls at a glance. */
 export const latestTries = () => shown.entries.filter((entry) => !isReplaced(entry));

@@ -1,21 +1,21 @@
 /** Undo and redo, after a look at what they would do. */
 
-import { send } from "../core/actions.js";
+import { act } from "../components/command-buttons.js";
+import { checkbox } from "../components/controls.js";
+import { dialogForm, openDialog } from "../components/dialogs.js";
+import { answered, part } from "../components/layout.js";
+import { complain, toast } from "../components/toasts.js";
 import { C, call, get } from "../core/api.js";
-import { shown } from "../core/lens.js";
+import { latestAction } from "../core/entry-kinds.js";
 import { live } from "../core/live.js";
-import { latestAction } from "../core/moment.js";
 import { partyIn } from "../core/party.js";
 import { remote } from "../core/remote.js";
-import { h } from "../core/view.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { counted } from "../core/words.js";
 import { commandLabel } from "../forms/catalog.js";
-import { act } from "../parts/acting.js";
-import { checkbox } from "../parts/controls.js";
-import { dialogForm, openDialog } from "../parts/dialogs.js";
-import { answered, part } from "../parts/layout.js";
-import { complain, toast } from "../parts/toasts.js";
-import { changeList } from "./changes.js";
+import { changeList } from "./change-list.js";
 import { entryList } from "./entries.js";
 import { resettles } from "./tries.js";
 
@@ -34,7 +34,7 @@ export function mayUndo() {
   return Boolean(isOwn) && !latest?.events.some(({ type }) => type === "dice_rolled");
 }
 
-/** A player's own latest action needs no preview. */
+/** Undo the latest action. A game master gets a preview, and a player's own needs none. */
 export function undoLatest() {
   if (shown.isGm) return openUndo();
   const unsaved = latestUnsaved();

@@ -6,7 +6,7 @@ const SOUNDINGS = 3;
 
 let ahead = 0;
 
-/** The quickest of a few round trips is the most exact. */
+/** Measure the server's clock by the quickest of a few round trips, which is the most exact. */
 export async function setClock() {
   let quickest = Infinity;
   for (let count = 0; count < SOUNDINGS; count++) {

@@ -1,15 +1,15 @@
 /** Adding audio files to the jukebox. */
 
-import { send } from "../core/actions.js";
+import { field, suggesting, textInput } from "../components/controls.js";
+import { openForm } from "../components/dialogs.js";
 import { C, call } from "../core/api.js";
-import { redraw } from "../core/screen.js";
-import { h } from "../core/view.js";
+import { redraw } from "../core/redraw.js";
+import { send } from "../core/send.js";
+import { h } from "../core/vdom.js";
 import { counted } from "../core/words.js";
 import { suggestionsFor } from "../forms/choices.js";
-import { field, suggesting, textInput } from "../parts/controls.js";
-import { openForm } from "../parts/dialogs.js";
 
-/** By their endings, since iOS greys out every file under `audio/*`. */
+/** The files to accept, by their endings, since iOS greys out every file under `audio/*`. */
 export const AUDIO_FILES = ".mp3,.m4a,.m4b,.mp4,.aac,.wav,.flac,.ogg,.oga,.opus,.webm,.weba";
 
 /** @param {File[]} chosen */
@@ -50,7 +50,10 @@ export function openUpload(chosen) {
   });
 }
 
-/** Measuring it here also shows that a browser can play it. @param {File} file @returns {Promise<number>} */
+/**
+ * A file's length. Measuring it here also shows that a browser can play it.
+ * @param {File} file @returns {Promise<number>}
+ */
 function lengthOf(file) {
   const audio = new Audio(URL.createObjectURL(file));
   return new Promise((resolve, reject) => {

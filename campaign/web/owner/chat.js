@@ -1,10 +1,10 @@
 /** The group's chat. The server never shows a webhook's address again, so the form can only replace it. */
 
+import { button, checkbox, field, textInput } from "../components/controls.js";
+import { dialogForm, openDialog, openMenu } from "../components/dialogs.js";
+import { complain, toast } from "../components/toasts.js";
 import { call, get, withQuery } from "../core/api.js";
-import { h } from "../core/view.js";
-import { button, checkbox, field, textInput } from "../parts/controls.js";
-import { dialogForm, openDialog, openMenu } from "../parts/dialogs.js";
-import { complain, toast } from "../parts/toasts.js";
+import { h } from "../core/vdom.js";
 
 const WHAT = "When a game session ends, its recap is posted to the chat. It holds only what the table has seen.";
 const WHERE = "In Discord, open the channel's settings, then Integrations and Webhooks, and use Copy Webhook URL.";

@@ -1,11 +1,11 @@
 /** Deleting a campaign, which asks first and then says where its last copy is. */
 
+import { openDialog, openForm } from "../components/dialogs.js";
+import { refusal } from "../components/layout.js";
 import { call } from "../core/api.js";
+import { redraw } from "../core/redraw.js";
 import { remote } from "../core/remote.js";
-import { redraw } from "../core/screen.js";
-import { h } from "../core/view.js";
-import { openDialog, openForm } from "../parts/dialogs.js";
-import { refusal } from "../parts/layout.js";
+import { h } from "../core/vdom.js";
 import { LOOK_MILLISECONDS, progressBar, runningJobs } from "./progress.js";
 
 const jobs = remote((/** @type {number} */ _looks) => runningJobs());

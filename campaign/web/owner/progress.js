@@ -1,8 +1,8 @@
 /** How far the server has come with a fork, an export, an import or a deletion. */
 
 import { get } from "../core/api.js";
-import { redraw } from "../core/screen.js";
-import { h } from "../core/view.js";
+import { redraw } from "../core/redraw.js";
+import { h } from "../core/vdom.js";
 
 /** @typedef {{kind: string, campaign?: string, doing: string, done: number, total: number, problem?: string}} Job */
 
@@ -43,7 +43,7 @@ export class Watch {
   }
 }
 
-/** A bar with no value pulses. @param {string} title @param {Job} [job] */
+/** A job's progress. A bar with no value pulses. @param {string} title @param {Job} [job] */
 export function progressBar(title, job) {
   const share = job?.total ? { max: job.total, value: job.done } : {};
   return h(

@@ -1,10 +1,10 @@
-/** The bar that cuts between parties, and tells a game master which of them is waiting. */
+/** The bar that switches between parties, and tells a game master which of them is waiting. */
 
-import { eyes } from "../core/eyes.js";
-import { cutTo, live } from "../core/live.js";
+import { live, switchParty } from "../core/live.js";
 import { leftParties, partyIn } from "../core/party.js";
-import { redraw } from "../core/screen.js";
-import { h } from "../core/view.js";
+import { redraw } from "../core/redraw.js";
+import { h } from "../core/vdom.js";
+import { viewpoint } from "../core/viewpoint.js";
 import { counted } from "../core/words.js";
 import { secondsSince } from "../music/clock.js";
 import { otherSummaries, parties } from "./overview.js";
@@ -15,7 +15,7 @@ let tick = 0;
 
 export function partyBar() {
   const all = parties();
-  if (all.length < 2 || eyes.seat) return undefined;
+  if (all.length < 2 || viewpoint.seat) return undefined;
   const waits = new Map(otherSummaries().map((party) => [party.id, waitOf(party)]));
   clearTimeout(tick);
   if ([...waits.values()].some(Boolean)) tick = setTimeout(redraw, TICK_MS);
@@ -28,7 +28,7 @@ export function partyBar() {
         type: "button",
         "aria-pressed": id === partyIn(live.state),
         disabled: live.link !== "live",
-        onclick: () => cutTo(id),
+        onclick: () => switchParty(id),
       },
       h("strong", name),
       waits.get(id) && [" ", h("small.wait", waits.get(id))],

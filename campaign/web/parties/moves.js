@@ -1,28 +1,31 @@
 /** Splitting the party, sending some to another, and coming together. Each says first what it would cost. */
 
-import { send } from "../core/actions.js";
+import { act } from "../components/command-buttons.js";
+import { button, checkbox, field, numberInput, select, textInput } from "../components/controls.js";
+import { closeDialogs, dialogForm, openDialog } from "../components/dialogs.js";
+import { empty } from "../components/layout.js";
+import { picker } from "../components/picker.js";
 import { C, call } from "../core/api.js";
-import { gearOf, named, nameOf, others } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { gearOf, named, nameOf, others } from "../core/characters.js";
+import { likeness, stacked } from "../core/item-stacks.js";
 import { live } from "../core/live.js";
 import { MAIN, partyIn } from "../core/party.js";
 import { remote } from "../core/remote.js";
-import { likeness, stacked } from "../core/stacks.js";
-import { choice, h } from "../core/view.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { choice, h } from "../core/vdom.js";
 import { listed, spoken, titled } from "../core/words.js";
 import { itemName } from "../forms/choices.js";
-import { openCommand, openEdit } from "../forms/command.js";
+import { openCommand, openEdit } from "../forms/command-form.js";
 import { filledIn } from "../forms/draft.js";
-import { act } from "../parts/acting.js";
-import { button, checkbox, field, numberInput, select, textInput } from "../parts/controls.js";
-import { closeDialogs, dialogForm, openDialog } from "../parts/dialogs.js";
-import { empty } from "../parts/layout.js";
-import { picker } from "../parts/picker.js";
 import { otherParties, parties, partyName } from "./overview.js";
 
 const LONGEST_NAME = 80;
 
-/** One for each dialog. @returns {(move: Command, dialog: {isBusy: boolean}) => Child} */
+/**
+ * Makes a preview of a move. Each dialog needs its own.
+ * @returns {(move: Command, dialog: {isBusy: boolean}) => Child}
+ */
 function forecasting() {
   const ask = remote((/** @type {Command} */ move, /** @type {number} */ _position) =>
     call("POST", `${C}/move-preview`, move),

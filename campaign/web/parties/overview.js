@@ -1,11 +1,11 @@
 /** What a game master is told of the parties that aren't at hand, since the state holds only one. */
 
 import { C, get } from "../core/api.js";
-import { shown } from "../core/lens.js";
 import { follow, live } from "../core/live.js";
 import { isOf, isSplit, partyIn } from "../core/party.js";
+import { redraw } from "../core/redraw.js";
 import { remote } from "../core/remote.js";
-import { redraw } from "../core/screen.js";
+import { shown } from "../core/shown.js";
 
 const PAUSE_MS = 1000;
 
@@ -41,7 +41,7 @@ const inBrief = () =>
 
 export const wholeWorld = () => askInFull(true, anywhere.count, live.state?.parties);
 
-/** Those that the page's own seat can look at. @returns {[id: string, name: string][]} */
+/** The parties that the page's own seat can look at. @returns {[id: string, name: string][]} */
 export function parties() {
   const { you, state } = live;
   if (you?.role !== "gm") return Object.entries(you?.parties ?? {});
@@ -50,14 +50,17 @@ export function parties() {
 
 export const otherParties = () => parties().filter(([id]) => id !== partyIn(live.state));
 
-/** A player isn't told how many there are. */
+/** Whether there are other parties. A player only knows that the campaign has split. */
 export const hasOtherParties = () => (shown.isGm ? parties().length > 1 : isSplit());
 
 /** @returns {PartySummary[]} */
 export const otherSummaries = () =>
   inBrief()?.parties.filter(({ id }) => otherParties().some(([other]) => other === id)) ?? [];
 
-/** A game master is also told of those that have been merged. @param {string} id @returns {string | undefined} */
+/**
+ * A party's name. A game master also knows those of parties that have been merged.
+ * @param {string} id @returns {string | undefined}
+ */
 export function partyName(id) {
   if (shown.seat !== live.you) return undefined;
   return parties().find(([each]) => each === id)?.[1] ?? inBrief()?.names[id];

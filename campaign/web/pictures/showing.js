@@ -1,19 +1,19 @@
 /** Holding a picture or a page up for the table. */
 
-import { send } from "../core/actions.js";
-import { lens, shown } from "../core/lens.js";
+import { action } from "../components/command-buttons.js";
+import { button, checkbox, field, textInput } from "../components/controls.js";
+import { openDialog, openForm } from "../components/dialogs.js";
+import { icon } from "../components/icons.js";
+import { picker } from "../components/picker.js";
+import { choosePicture, picture } from "../components/picture.js";
+import { complain } from "../components/toasts.js";
 import { live } from "../core/live.js";
+import { send } from "../core/send.js";
+import { lens, shown } from "../core/shown.js";
 import { topic } from "../core/topic.js";
-import { h } from "../core/view.js";
+import { h } from "../core/vdom.js";
 import { secrecy } from "../history/entries.js";
-import { action } from "../parts/acting.js";
-import { button, checkbox, field, textInput } from "../parts/controls.js";
-import { openDialog, openForm } from "../parts/dialogs.js";
-import { icon } from "../parts/icons.js";
-import { picker } from "../parts/picker.js";
-import { choosePicture, picture } from "../parts/picture.js";
-import { complain } from "../parts/toasts.js";
-import { exhibitView } from "./exhibit.js";
+import { attachmentView } from "./attachment.js";
 
 const SMALL = { look: "small" };
 
@@ -74,9 +74,9 @@ export function showOnThePhone() {
 
 /** It closes when the showing is over. @param {Entry} entry */
 function openShowing(entry) {
-  /** @param {import("../parts/dialogs.js").Dialog} dialog */
+  /** @param {import("../components/dialogs.js").Dialog} dialog */
   const body = (dialog) => {
-    const exhibit = showings()[0]?.position === entry.position && exhibitView(entry, "small");
+    const exhibit = showings()[0]?.position === entry.position && attachmentView(entry, "small");
     if (!exhibit) queueMicrotask(dialog.close);
     return exhibit;
   };

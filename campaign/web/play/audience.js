@@ -1,8 +1,8 @@
 /** Who a roll or a note is for: everyone, the game masters alone, or one seat in a whisper. */
 
-import { shown } from "../core/lens.js";
+import { select } from "../components/controls.js";
 import { live } from "../core/live.js";
-import { select } from "../parts/controls.js";
+import { shown } from "../core/shown.js";
 
 /** @typedef {{audience: string}} Addressed `all`, `secret`, `blind` or a seat's id. */
 

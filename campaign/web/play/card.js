@@ -1,12 +1,12 @@
 /** Characters at a glance. A wound is a tap on the drop, a number, and one more tap. */
 
-import { isDead } from "../core/cast.js";
-import { shown } from "../core/lens.js";
-import { h, memo } from "../core/view.js";
+import { action, iconAction } from "../components/command-buttons.js";
+import { portrait } from "../components/picture.js";
+import { isDead } from "../core/characters.js";
+import { shown } from "../core/shown.js";
+import { h, memo } from "../core/vdom.js";
 import { controls } from "../forms/permissions.js";
-import { action, iconAction } from "../parts/acting.js";
-import { portrait } from "../parts/picture.js";
-import { openWound } from "./amount.js";
+import { openWound } from "./amount-dialog.js";
 import { figuresOf, figureTag, ruleSetMeters, stateTags, vitals } from "./meters.js";
 import { atAGlance, resourceTag } from "./resources.js";
 import { namedDeeds, openSheet, tracer } from "./sheet.js";
@@ -14,7 +14,10 @@ import { namedDeeds, openSheet, tracer } from "./sheet.js";
 const ROOMY_UP_TO = 6;
 const MOST_RESOURCES = 3;
 
-/** In a fight they are all dense, to be in view together. @param {string[]} ids @param {number} [crowd] How many there are before any search. */
+/**
+ * A card for each character. In a fight they are dense, to be in view together.
+ * @param {string[]} ids @param {number} [crowd] How many there are before any search.
+ */
 export function cards(ids, crowd = ids.length) {
   const { characters, encounter, house, game } = shown.state;
   const isDense = crowd > ROOMY_UP_TO || Boolean(encounter);

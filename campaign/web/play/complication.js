@@ -1,11 +1,11 @@
 /** Springing a complication. It can't be unsent, so the form shows what the table will read, and sends just that. */
 
-import { send } from "../core/actions.js";
-import { shown } from "../core/lens.js";
-import { h } from "../core/view.js";
-import { field, textInput } from "../parts/controls.js";
-import { dialogForm, openDialog } from "../parts/dialogs.js";
-import { refusal } from "../parts/layout.js";
+import { field, textInput } from "../components/controls.js";
+import { dialogForm, openDialog } from "../components/dialogs.js";
+import { refusal } from "../components/layout.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 
 const WORDING = "What the table will read";
 const UNWORDED = "Write what the table will read. To discard the plan unseen, drop the complication instead.";

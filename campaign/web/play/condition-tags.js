@@ -1,15 +1,15 @@
 /** A condition as a tag, which a tap explains. */
 
-import { send } from "../core/actions.js";
-import { nameOf } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { action } from "../components/command-buttons.js";
+import { openDialog } from "../components/dialogs.js";
+import { empty, refusal, secretTag, tag } from "../components/layout.js";
+import { nameOf } from "../core/characters.js";
 import { ruleSets } from "../core/rulesets.js";
-import { h } from "../core/view.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { capital, counted, spoken } from "../core/words.js";
 import { maySendFor } from "../forms/permissions.js";
-import { action } from "../parts/acting.js";
-import { openDialog } from "../parts/dialogs.js";
-import { empty, refusal, secretTag, tag } from "../parts/layout.js";
 
 /** @type {Record<string, string>} */
 export const UNTIL = { turn_start: "until their turn starts", turn_end: "until their turn ends" };
@@ -64,7 +64,7 @@ const isDormant = ({ dormant }, name) => dormant?.conditions?.includes(name);
 
 /** @param {string} character @param {string} name */
 function openCondition(character, name) {
-  /** @param {import("../parts/dialogs.js").Dialog} dialog */
+  /** @param {import("../components/dialogs.js").Dialog} dialog */
   const body = (dialog) => {
     const bearer = shown.state.characters[character];
     const held = bearer?.conditions[name];

@@ -1,12 +1,12 @@
 /** A character's conditions: tap one to add it, or to end it. In an encounter, it first asks for how long. */
 
-import { send } from "../core/actions.js";
-import { nameOf } from "../core/cast.js";
-import { shown } from "../core/lens.js";
-import { h } from "../core/view.js";
+import { button, checkbox, field, numberInput, select, textInput } from "../components/controls.js";
+import { dialogForm, openDialog } from "../components/dialogs.js";
+import { nameOf } from "../core/characters.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { capital } from "../core/words.js";
-import { button, checkbox, field, numberInput, select, textInput } from "../parts/controls.js";
-import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { conditionText, meaningsFor, UNTIL } from "./condition-tags.js";
 
 const COMMON = ["prone", "stunned", "poisoned", "blinded", "frightened", "grappled"];

@@ -1,10 +1,10 @@
 /** The odds of an attack or a check, as the server reckons them from what this seat may know. */
 
 import { C, call } from "../core/api.js";
-import { nameOf } from "../core/cast.js";
+import { nameOf } from "../core/characters.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
-import { h } from "../core/view.js";
+import { h } from "../core/vdom.js";
 import { percent } from "../core/words.js";
 import { explained, labelFor } from "../forms/wording.js";
 

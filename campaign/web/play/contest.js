@@ -1,16 +1,16 @@
 /** Attacks and checks, with the odds shown before the dice fall. */
 
-import { send } from "../core/actions.js";
-import { gearOf, living, named, nameOf } from "../core/cast.js";
-import { shown } from "../core/lens.js";
-import { h } from "../core/view.js";
+import { checkbox, field, segments, select, stepper } from "../components/controls.js";
+import { dialogForm, openDialog } from "../components/dialogs.js";
+import { gearOf, living, named, nameOf } from "../core/characters.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { solid } from "../forms/catalog.js";
 import { itemName } from "../forms/choices.js";
 import { filledIn, picked } from "../forms/draft.js";
 import { moreFields, offeredFields, schemaFields } from "../forms/fields.js";
 import { schemas } from "../forms/schemas.js";
-import { checkbox, field, segments, select, stepper } from "../parts/controls.js";
-import { dialogForm, openDialog } from "../parts/dialogs.js";
 import { oddsPanel } from "./contest-odds.js";
 
 const LAID_OUT_HERE = ["character", "target", "against", "modifiers", "against_modifiers", "dice"];
@@ -132,7 +132,7 @@ function commandOf(draft, offered) {
   return { type: draft.type, ...filledIn(picked(listed, offered)) };
 }
 
-/** The other side comes first, and those who are still standing. @param {string} character */
+/** The possible targets, with the other side first, and those who are still standing. @param {string} character */
 function opponents(character) {
   const { characters, encounter } = shown.state;
   const side = characters[character]?.party;

@@ -1,15 +1,15 @@
 /** What a new campaign's game master does first. It goes away with the first game session. */
 
-import { shown } from "../core/lens.js";
+import { action } from "../components/command-buttons.js";
+import { icon } from "../components/icons.js";
 import { live } from "../core/live.js";
-import { h } from "../core/view.js";
-import { openCommand } from "../forms/command.js";
-import { offeredIn } from "../forms/offered.js";
-import { gameWounds } from "../forms/wounds.js";
-import { action } from "../parts/acting.js";
-import { icon } from "../parts/icons.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { openCommand } from "../forms/command-form.js";
+import { offeredIn } from "../forms/menu-items.js";
+import { gameWounds } from "../forms/wound-wording.js";
 import { openInvite } from "../views/seats.js";
-import { openRosterImport } from "./roster.js";
+import { openRosterImport } from "./roster-import.js";
 
 export function firstSteps() {
   const { session, party } = shown.state;

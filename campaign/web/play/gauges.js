@@ -1,6 +1,6 @@
 /** How much there is of something, drawn: pips for a few, boxes for a track, and a dial for a clock. */
 
-import { h } from "../core/view.js";
+import { h } from "../core/vdom.js";
 import { signed, titled } from "../core/words.js";
 
 export const MOST_BOXES = 12;
@@ -10,7 +10,7 @@ const DIAL = 11;
 
 /** @typedef {{current: number, max?: number, min?: number, track?: boolean, secret?: boolean, by_player?: boolean}} Resource */
 
-/** Coins keep their small letters. @param {string} name */
+/** A resource's name as a label. Coins keep their small letters. @param {string} name */
 export const resourceLabel = (name) => (/^[^x]p$/.test(name) ? name : titled(name));
 
 /** @param {Resource} pool */
@@ -31,7 +31,10 @@ export function pips(pool) {
 /** A figure stands in a box of its own, so that it can't run into a name that ends in a number. @param {Resource} pool */
 export const gauge = (pool) => pips(pool) ?? h("b.tally", spelledOut(pool));
 
-/** One that can go below 0 fills outwards from there, a step for each point. @param {Resource} pool */
+/**
+ * A gauge for a resource that can go below 0. It fills outwards from there, a step for each point.
+ * @param {Resource} pool
+ */
 export function scale({ min = 0, current, max }) {
   if (min >= 0) return undefined;
   if (max === undefined || max - min > MOST_STEPS) return h("small.hint", `down to ${signed(min)}`);
@@ -45,11 +48,11 @@ export function scale({ min = 0, current, max }) {
 const onTheRim = (share) =>
   [Math.sin(2 * Math.PI * share), -Math.cos(2 * Math.PI * share)].map((it) => (DIAL * it).toFixed(2)).join(" ");
 
-/** In halves, since an arc can't end where it began. @param {number} from @param {number} to */
+/** A wedge is drawn in halves, since an arc can't end where it began. @param {number} from @param {number} to */
 const wedge = (from, to) =>
   `M0 0L${onTheRim(from)}${[(from + to) / 2, to].map((end) => `A${DIAL} ${DIAL} 0 0 1 ${onTheRim(end)}`).join("")}z`;
 
-/** Too many segments to tell apart are left undrawn. @param {Resource} pool */
+/** A clock's dial. Segments that are too many to tell apart are left undrawn. @param {Resource} pool */
 export function dial(pool) {
   const { current, max = 0 } = pool;
   const spokes = Array.from(
@@ -65,5 +68,5 @@ export function dial(pool) {
   );
 }
 
-/** A party's track with an end. @param {Resource} pool */
+/** Whether a party's resource is a clock: a track with a maximum. @param {Resource} pool */
 export const isAClock = ({ track, max }) => Boolean(track && max);

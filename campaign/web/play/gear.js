@@ -1,20 +1,20 @@
 /** What a character carries, and what can be done with each thing. */
 
-import { gearOf, living, nameOf, ownCharacters } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { act, action, iconAction } from "../components/command-buttons.js";
+import { openMenu } from "../components/dialogs.js";
+import { part, secretTag, section, tag } from "../components/layout.js";
+import { gearOf, living, nameOf, ownCharacters } from "../core/characters.js";
+import { likeness, stacked, withLooks } from "../core/item-stacks.js";
 import { ruleSets } from "../core/rulesets.js";
-import { likeness, stacked, withLooks } from "../core/stacks.js";
-import { h, memo } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h, memo } from "../core/vdom.js";
 import { titled } from "../core/words.js";
-import { openCommand } from "../forms/command.js";
-import { menuItems } from "../forms/offered.js";
+import { openCommand } from "../forms/command-form.js";
+import { menuItems } from "../forms/menu-items.js";
 import { handlesGear } from "../forms/permissions.js";
-import { act, action, iconAction } from "../parts/acting.js";
-import { openMenu } from "../parts/dialogs.js";
-import { part, secretTag, section, tag } from "../parts/layout.js";
 import { DORMANT } from "./condition-tags.js";
+import { itemFacts, kindOf, totals } from "./item-facts.js";
 import { openItemEdit, openNewItem, openNewLoot } from "./item-form.js";
-import { itemFacts, kindOf, totals } from "./items.js";
 import { shopItems } from "./shop.js";
 
 /** @param {string} owner */
@@ -103,7 +103,10 @@ export function itemRow({ item, ids }, below, beside) {
   );
 }
 
-/** Of a stack, it asks how many, or else acts on one. @param {Item} item @param {string[]} ids */
+/**
+ * An item's menu. For a stack, each choice asks how many, or else acts on one.
+ * @param {Item} item @param {string[]} ids
+ */
 function openItemMenu(item, ids) {
   const { isGm, state } = shown;
   const [id] = ids;

@@ -1,17 +1,17 @@
 /** Starting an encounter: who is in it, and what each of them rolls. */
 
-import { send } from "../core/actions.js";
-import { living, nameOf } from "../core/cast.js";
-import { shown } from "../core/lens.js";
-import { h } from "../core/view.js";
-import { openCommand } from "../forms/command.js";
+import { action, iconAction } from "../components/command-buttons.js";
+import { button, checkbox, field, numberInput, select, textInput } from "../components/controls.js";
+import { dialogForm, openDialog } from "../components/dialogs.js";
+import { secretTag } from "../components/layout.js";
+import { facesInput } from "../components/real-dice.js";
+import { living, nameOf } from "../core/characters.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { openCommand } from "../forms/command-form.js";
 import { filledIn } from "../forms/draft.js";
 import { controls } from "../forms/permissions.js";
-import { action, iconAction } from "../parts/acting.js";
-import { button, checkbox, field, numberInput, select, textInput } from "../parts/controls.js";
-import { dialogForm, openDialog } from "../parts/dialogs.js";
-import { facesInput } from "../parts/faces.js";
-import { secretTag } from "../parts/layout.js";
 
 /** @typedef {{id: string, name: string, isHidden?: boolean, isSpawned?: boolean, isInParty?: boolean}} Taker */
 

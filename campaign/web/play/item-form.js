@@ -1,15 +1,15 @@
 /** Adding and editing gear. Each kind has its own few fields. */
 
-import { nameOf } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { nameOf } from "../core/characters.js";
+import { withLooks } from "../core/item-stacks.js";
 import { ruleSets } from "../core/rulesets.js";
-import { withLooks } from "../core/stacks.js";
+import { shown } from "../core/shown.js";
 import { solid } from "../forms/catalog.js";
-import { openCommand, openEdit } from "../forms/command.js";
+import { openCommand, openEdit } from "../forms/command-form.js";
 import { picked } from "../forms/draft.js";
 import { addedFields } from "../forms/fields.js";
 import { schemas } from "../forms/schemas.js";
-import { kindOf } from "./items.js";
+import { kindOf } from "./item-facts.js";
 
 const PARTICULARS = ["value", "weight", "description"];
 const SECRETS = ["hidden", "true_name", "gm_notes"];

@@ -1,11 +1,11 @@
 /** A character's numbers as bars and named values, and their state as tags. */
 
+import { icon } from "../components/icons.js";
+import { secretTag, tag } from "../components/layout.js";
 import { ruleSets } from "../core/rulesets.js";
-import { h } from "../core/view.js";
+import { h } from "../core/vdom.js";
 import { capital } from "../core/words.js";
-import { gameWounds } from "../forms/wounds.js";
-import { icon } from "../parts/icons.js";
-import { secretTag, tag } from "../parts/layout.js";
+import { gameWounds } from "../forms/wound-wording.js";
 import { conditionTags } from "./condition-tags.js";
 import { MOST_BOXES } from "./gauges.js";
 
@@ -39,7 +39,10 @@ export function vitals({ hp, stamina, temp_hp, health }, trace = untraced) {
 /** @param {Pool} hp @returns {Pool} */
 export const marked = ({ current, max }) => ({ current: max - current, max });
 
-/** It fills as they are hurt, a box at a time. @param {string} name @param {Pool} hp @param {Child} spare @param {Trace} trace */
+/**
+ * A track of wounds, which fills a box at a time.
+ * @param {string} name @param {Pool} hp @param {Child} spare @param {Trace} trace
+ */
 function woundsMeter(name, hp, spare, trace) {
   const { current, max } = marked(hp);
   const figure = trace("hp.current", "Unmarked boxes", [h("b", current), ` / ${max}`, spare]);

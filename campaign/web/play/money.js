@@ -1,15 +1,15 @@
 /** Prices, and what there is to pay them with. */
 
-import { shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
+import { shown } from "../core/shown.js";
 import { numeral } from "../core/words.js";
 
 const USUAL_CURRENCY = "gold";
 
-/** Undefined in a game that has none. @param {number} amount */
+/** An amount in the game's coins, or undefined if it has none. @param {number} amount */
 export const inCoins = (amount) => ruleSets.map((each) => each.priced?.(amount)).find(Boolean);
 
-/** In the open shop's money. @param {number} price */
+/** An amount in the open shop's money. @param {number} price */
 export function priced(price) {
   const { currency } = shown.state.shop;
   return (!currency && inCoins(price)) || `${numeral(price)} ${currency ?? USUAL_CURRENCY}`;

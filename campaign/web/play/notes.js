@@ -1,10 +1,12 @@
-import { shown } from "../core/lens.js";
+/** The field in which a note is written. */
+
+import { act } from "../components/command-buttons.js";
+import { submitting, textInput } from "../components/controls.js";
 import { live } from "../core/live.js";
-import { redraw } from "../core/screen.js";
-import { h } from "../core/view.js";
-import { act } from "../parts/acting.js";
-import { submitting, textInput } from "../parts/controls.js";
-import { linkCompletion } from "../world/completion.js";
+import { redraw } from "../core/redraw.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { linkCompletion } from "../world/link-completion.js";
 import { addressed, audienceChoice } from "./audience.js";
 
 /** A game master's note starts as a secret, each time: one that slips out can't be unsent. */

@@ -1,19 +1,19 @@
 /** A player's latest roll, in full and with its dice, until play has moved on. */
 
-import { keptBySeat } from "../core/kept.js";
-import { lens, shown } from "../core/lens.js";
-import { h } from "../core/view.js";
+import { iconButton } from "../components/controls.js";
+import { lens, shown } from "../core/shown.js";
+import { storedBySeat } from "../core/storage.js";
+import { h } from "../core/vdom.js";
 import { capital } from "../core/words.js";
 import { latestTries } from "../history/tries.js";
 import { verdict } from "../history/verdict.js";
-import { iconButton } from "../parts/controls.js";
 
 const STAYS_FOR_ENTRIES = 3;
 const STAYS_FOR_MS = 10 * 60_000;
 const HANDFUL = /\[(-?\d[^[\]]*)\]/;
 
-/** Each seat's last one that was put away. */
-const dismissed = keptBySeat("result-dismissed", () => 0);
+/** The last result that each seat dismissed. */
+const dismissed = storedBySeat("result-dismissed", () => 0);
 
 /** @param {Entry} entry */
 const hasDice = ({ events }) => events.some(({ type }) => type === "dice_rolled");

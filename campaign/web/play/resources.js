@@ -1,21 +1,24 @@
 /** Whatever a table counts: spell slots, gold, sanity. Without a character, it is the party's. */
 
-import { send } from "../core/actions.js";
-import { shown } from "../core/lens.js";
+import { act, iconAction } from "../components/command-buttons.js";
+import { openMenu } from "../components/dialogs.js";
+import { secretTag } from "../components/layout.js";
 import { ruleSets } from "../core/rulesets.js";
-import { h } from "../core/view.js";
-import { openCommand, openEdit } from "../forms/command.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { openCommand, openEdit } from "../forms/command-form.js";
 import { controls } from "../forms/permissions.js";
-import { traced } from "../history/why.js";
-import { act, iconAction } from "../parts/acting.js";
-import { openMenu } from "../parts/dialogs.js";
-import { secretTag } from "../parts/layout.js";
-import { openAmount } from "./amount.js";
+import { traced } from "../history/value-history.js";
+import { openAmount } from "./amount-dialog.js";
 import { dial, gauge, isAClock, pips, poolText, resourceLabel, scale } from "./gauges.js";
 
 /** @import { Resource } from "./gauges.js" */
 
-/** What they have to spend, or have marked. @param {Character} character @returns {[string, Resource][]} */
+/**
+ * The resources that a card shows: what a character has to spend, or has marked.
+ * @param {Character} character @returns {[string, Resource][]}
+ */
 export const atAGlance = (character) =>
   Object.entries(character.resources ?? {}).filter(
     ([name, { current, max }]) => (max || current) && !ruleSets.some((each) => each.isBackstage?.(character, name)),

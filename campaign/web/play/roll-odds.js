@@ -1,13 +1,13 @@
 /** What a roll is likely to come to. */
 
+import { distributionChart } from "../components/charts.js";
+import { field, textInput } from "../components/controls.js";
+import { openDialog } from "../components/dialogs.js";
+import { answered } from "../components/layout.js";
 import { C, call, withQuery } from "../core/api.js";
-import { lens } from "../core/lens.js";
 import { remote } from "../core/remote.js";
-import { h } from "../core/view.js";
-import { distributionChart } from "../parts/charts.js";
-import { field, textInput } from "../parts/controls.js";
-import { openDialog } from "../parts/dialogs.js";
-import { answered } from "../parts/layout.js";
+import { lens } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 
 /** A field for a roll, and the chart that follows it. @param {string} expression @param {string} [character] */
 export function rollOdds(expression, character) {

@@ -1,15 +1,15 @@
 /** Saved rolls. A character's are on their sheet, and those of a seat without one are in this browser. */
 
-import { send } from "../core/actions.js";
-import { ownCharacters } from "../core/cast.js";
-import { keptBySeat } from "../core/kept.js";
-import { shown } from "../core/lens.js";
+import { act } from "../components/command-buttons.js";
+import { ownCharacters } from "../core/characters.js";
 import { ruleSets } from "../core/rulesets.js";
-import { act } from "../parts/acting.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { storedBySeat } from "../core/storage.js";
 
 const suggested = () => ruleSets.flatMap((each) => each.savedRolls ?? []);
-const shelves = keptBySeat("rolls", suggested);
-const shelf = () => shelves(shown.seat.id);
+const stores = storedBySeat("rolls", suggested);
+const store = () => stores(shown.seat.id);
 let hasMoved = false;
 
 /** A seat can't write on a sheet outside the party. @param {string} [character] */
@@ -25,12 +25,12 @@ export function savedRolls(character) {
     hasMoved = true;
     setTimeout(moveToSheets);
   }
-  return [...new Set([...shelf().get(), ...(sheet?.saved_rolls ?? [])])];
+  return [...new Set([...store().get(), ...(sheet?.saved_rolls ?? [])])];
 }
 
 /** What was starred in this browser goes to the seat's characters. If that fails, it stays here until next time. */
 async function moveToSheets() {
-  const rolls = shelf()
+  const rolls = store()
     .get()
     .filter((roll) => !suggested().includes(roll));
   const characters = ownCharacters().filter(sheetOf);
@@ -41,8 +41,8 @@ async function moveToSheets() {
 
 /** @param {string[]} rolls */
 const forget = (rolls) =>
-  shelf().set(
-    shelf()
+  store().set(
+    store()
       .get()
       .filter((roll) => !rolls.includes(roll)),
   );
@@ -51,7 +51,7 @@ const forget = (rolls) =>
 export async function saveRoll(roll, character) {
   if (savedRolls(character).includes(roll)) return;
   if (sheetOf(character)) await send({ type: "save_rolls", character, rolls: [roll] });
-  else shelf().set([...shelf().get(), roll]);
+  else store().set([...store().get(), roll]);
 }
 
 /** @param {string} roll @param {string} [character] */

@@ -1,26 +1,26 @@
 /** The rarer things that can be done to a character. */
 
+import { act } from "../components/command-buttons.js";
+import { openMenu } from "../components/dialogs.js";
+import { choosePicture } from "../components/picture.js";
+import { complain } from "../components/toasts.js";
 import { C, withQuery } from "../core/api.js";
-import { isDead } from "../core/cast.js";
-import { shown } from "../core/lens.js";
-import { isRecord } from "../core/merge.js";
+import { isDead } from "../core/characters.js";
+import { isRecord } from "../core/merge-patch.js";
+import { shown } from "../core/shown.js";
 import { solid } from "../forms/catalog.js";
 import { adviceOn } from "../forms/choices.js";
-import { openCommand, openEdit } from "../forms/command.js";
+import { openCommand, openEdit } from "../forms/command-form.js";
 import { offeredFields } from "../forms/fields.js";
-import { menuItems } from "../forms/offered.js";
+import { menuItems } from "../forms/menu-items.js";
 import { controls, maySendFor } from "../forms/permissions.js";
 import { schemas } from "../forms/schemas.js";
-import { reworded } from "../forms/wounds.js";
-import { saveFile } from "../owner/copies.js";
+import { reworded } from "../forms/wound-wording.js";
+import { saveFile } from "../owner/fork-and-export.js";
 import { hide, openJoin } from "../parties/moves.js";
 import { hasOtherParties } from "../parties/overview.js";
-import { act } from "../parts/acting.js";
-import { openMenu } from "../parts/dialogs.js";
-import { choosePicture } from "../parts/picture.js";
-import { complain } from "../parts/toasts.js";
-import { openPageOf } from "../world/subjects.js";
-import { printSheet } from "./paper.js";
+import { openPageOf } from "../world/subject-pages.js";
+import { printSheet } from "./printed-sheet.js";
 
 const FILLED_IN_HERE = ["character", "clear", "remove"];
 

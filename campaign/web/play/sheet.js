@@ -1,20 +1,20 @@
 /** A character's sheet: a player's own page, and a dialog for everyone else. */
 
-import { isDead, nameOf } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { action } from "../components/command-buttons.js";
+import { iconButton } from "../components/controls.js";
+import { openDialog } from "../components/dialogs.js";
+import { empty, part, secretTag } from "../components/layout.js";
+import { portrait } from "../components/picture.js";
+import { isDead, nameOf } from "../core/characters.js";
+import { isWide } from "../core/redraw.js";
 import { ruleSets } from "../core/rulesets.js";
-import { isWide } from "../core/screen.js";
-import { h } from "../core/view.js";
-import { openCommand } from "../forms/command.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { openCommand } from "../forms/command-form.js";
 import { controls, maySendFor } from "../forms/permissions.js";
-import { reworded } from "../forms/wounds.js";
-import { traced } from "../history/why.js";
-import { action } from "../parts/acting.js";
-import { iconButton } from "../parts/controls.js";
-import { openDialog } from "../parts/dialogs.js";
-import { empty, part, secretTag } from "../parts/layout.js";
-import { portrait } from "../parts/picture.js";
-import { openWound } from "./amount.js";
+import { reworded } from "../forms/wound-wording.js";
+import { traced } from "../history/value-history.js";
+import { openWound } from "./amount-dialog.js";
 import { openConditions } from "./conditions.js";
 import { gearList } from "./gear.js";
 import { figuresOf, ruleSetMeters, sheetFacts, stateTags, vitals } from "./meters.js";
@@ -28,10 +28,10 @@ export const tracer = (id) => (path, title, value) =>
 /** @param {string} id */
 const deedsOf = (id) => ruleSets.flatMap((each) => each.deeds?.(id) ?? []);
 
-/** Those that are also offered away from the sheet. @param {string} id */
+/** A character's buttons that are also offered away from the sheet. @param {string} id */
 export const quickDeeds = (id) => deedsOf(id).filter(({ isQuick }) => isQuick);
 
-/** The same, for where it isn't plain whose they are. @param {string} id */
+/** Those buttons with the character's name in their labels. @param {string} id */
 export const namedDeeds = (id) =>
   quickDeeds(id).map((deed) => ({ ...deed, label: `${deed.label} with ${nameOf(id)}` }));
 
@@ -74,7 +74,10 @@ export function sheet(id, { isOwn, dice } = {}) {
   );
 }
 
-/** All that a player looks at between turns. @param {string} id @param {Trace} trace @param {boolean} acts @param {boolean} [isOwn] */
+/**
+ * The head of a sheet, with all that a player looks at between turns.
+ * @param {string} id @param {Trace} trace @param {boolean} acts @param {boolean} [isOwn]
+ */
 function head(id, trace, acts, isOwn) {
   const character = shown.state.characters[id];
   const calling = ruleSets.map((each) => each.calling?.(character)).find(Boolean);

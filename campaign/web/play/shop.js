@@ -1,18 +1,18 @@
 /** The shop that the party is in: its wares, and the ways to buy, sell and stock it. */
 
-import { living, ownCharacters } from "../core/cast.js";
-import { perSeat } from "../core/eyes.js";
-import { shown } from "../core/lens.js";
-import { goTo } from "../core/place.js";
+import { action, iconAction } from "../components/command-buttons.js";
+import { button, textInput } from "../components/controls.js";
+import { empty, section, tag } from "../components/layout.js";
+import { living, ownCharacters } from "../core/characters.js";
+import { withLooks } from "../core/item-stacks.js";
+import { goTo } from "../core/navigation.js";
 import { ruleSets } from "../core/rulesets.js";
-import { withLooks } from "../core/stacks.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { perSeat } from "../core/viewpoint.js";
 import { matcher } from "../core/words.js";
-import { openCommand } from "../forms/command.js";
+import { openCommand } from "../forms/command-form.js";
 import { handlesGear } from "../forms/permissions.js";
-import { action, iconAction } from "../parts/acting.js";
-import { button, textInput } from "../parts/controls.js";
-import { empty, section, tag } from "../parts/layout.js";
 import { funds, priced } from "./money.js";
 
 const SHOWN_AT_FIRST = 12;
@@ -95,7 +95,7 @@ export const shopNotice = () =>
     button("Browse", () => goTo("table"), SMALL),
   );
 
-/** @param {Item} item @param {string} id @param {number} alike @returns {(import("../parts/dialogs.js").MenuItem | false)[]} */
+/** @param {Item} item @param {string} id @param {number} alike @returns {(import("../components/dialogs.js").MenuItem | false)[]} */
 export function shopItems(item, id, alike) {
   const { shop, items } = shown.state;
   if (!shop || item.place !== "carried") return [];

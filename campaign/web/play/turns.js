@@ -1,18 +1,18 @@
 /** Initiative: whose turn it is, and who comes next. */
 
-import { isDead, living, named, nameOf } from "../core/cast.js";
-import { shown } from "../core/lens.js";
-import { momentOf } from "../core/moment.js";
+import { act, action, iconAction } from "../components/command-buttons.js";
+import { button } from "../components/controls.js";
+import { openMenu } from "../components/dialogs.js";
+import { icon } from "../components/icons.js";
+import { secretTag } from "../components/layout.js";
+import { isDead, living, named, nameOf } from "../core/characters.js";
+import { preconditionsOf } from "../core/preconditions.js";
 import { ruleSets } from "../core/rulesets.js";
+import { shown } from "../core/shown.js";
 import { takesTurns } from "../core/turn-taking.js";
-import { h } from "../core/view.js";
-import { openCommand } from "../forms/command.js";
+import { h } from "../core/vdom.js";
+import { openCommand } from "../forms/command-form.js";
 import { controls } from "../forms/permissions.js";
-import { act, action, iconAction } from "../parts/acting.js";
-import { button } from "../parts/controls.js";
-import { openMenu } from "../parts/dialogs.js";
-import { icon } from "../parts/icons.js";
-import { secretTag } from "../parts/layout.js";
 import { rollsAwaited } from "./initiative.js";
 import { figuresOf, figureTag, stateTags, vitals } from "./meters.js";
 import { atAGlance, resourceTag } from "./resources.js";
@@ -88,7 +88,7 @@ export function combatant() {
 function openDelay() {
   const { encounter, characters } = shown.state;
   // The turn may move on while the menu is open.
-  const delay = { type: "delay_turn", ...momentOf("delay_turn", shown) };
+  const delay = { type: "delay_turn", ...preconditionsOf("delay_turn", shown) };
   const later = [...new Set(encounter?.waiting)].map((after) => ({
     label: `After ${nameOf(after)}${characters[after].hidden ? " (hidden)" : ""}`,
     run: () => act({ ...delay, after }),
@@ -156,7 +156,7 @@ export function turnOrder() {
   return h("ol.order", { "aria-label": "Turn order" }, lines(encounter).map(place));
 }
 
-/** Sideways only, so that the page itself never moves. @param {HTMLElement} mark */
+/** Scroll the current turn into view, sideways only, so that the page itself never moves. @param {HTMLElement} mark */
 function slideIntoView(mark) {
   const place = /** @type {HTMLElement} */ (mark.parentElement);
   place.parentElement?.scrollTo({ left: place.offsetLeft - place.offsetWidth / 2 });

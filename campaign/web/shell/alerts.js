@@ -1,18 +1,18 @@
 /** A player's turn, a roll that they owe, or a whisper: in the tab's title, and if they ask, with a buzz. */
 
 import { campaignId } from "../core/api.js";
-import { kept, keptByLink } from "../core/kept.js";
 import { isCurrent, live, watch } from "../core/live.js";
 import { worker } from "../core/release.js";
+import { stored, storedByLink } from "../core/storage.js";
 
 const WHISPERS = ["note", "roll", "show", "reveal_page"];
 const BUZZ = [200, 100, 200];
 
-export const buzzing = kept(`buzz:${campaignId}`, false);
-export const notifying = kept(`notify:${campaignId}`, false);
+export const buzzing = stored(`buzz:${campaignId}`, false);
+export const notifying = stored(`notify:${campaignId}`, false);
 
 /** How far the log had come when the player last had this page before them. */
-const noticed = keptByLink("visit:noticed", { epoch: "", position: 0 });
+const noticed = storedByLink("visit:noticed", { epoch: "", position: 0 });
 
 let name = "";
 /** Unknown until the page has first caught up. @type {Set<string> | undefined} */
@@ -84,7 +84,10 @@ export function startAlerting() {
 
 export const buzz = () => navigator.vibrate?.(BUZZ);
 
-/** It may show on a locked screen, so it holds only those words and the campaign's name. @param {string} words */
+/**
+ * Show a notification. It may be on a locked screen, so it holds only these words and the campaign's name.
+ * @param {string} words
+ */
 function alertTo(words) {
   if (buzzing.get()) buzz();
   if (!notifying.get() || globalThis.Notification?.permission !== "granted" || document.hasFocus()) return;

@@ -1,12 +1,12 @@
 /** The latest entries: always in view on a phone, and read out by a screen reader as they come. */
 
-import { eyes } from "../core/eyes.js";
+import { icon } from "../components/icons.js";
 import { follow, live } from "../core/live.js";
 import { isAtTable, partyIn } from "../core/party.js";
-import { h } from "../core/view.js";
+import { h } from "../core/vdom.js";
+import { viewpoint } from "../core/viewpoint.js";
 import { latestTries } from "../history/tries.js";
 import { verdict } from "../history/verdict.js";
-import { icon } from "../parts/icons.js";
 import { wordsOf } from "../world/notes.js";
 
 /** @type {Entry | undefined} */
@@ -16,7 +16,7 @@ follow((entry) => {
 });
 
 export function announcer() {
-  const entry = eyes.seat ? live.playback?.entry : newest;
+  const entry = viewpoint.seat ? live.playback?.entry : newest;
   return h("div.unseen", { "aria-live": "polite" }, entry && h("p", { key: entry.position }, wordsOf(entry)));
 }
 

@@ -1,18 +1,18 @@
 /** Whenever the page isn't simply the present as this seat sees it, a banner says so. */
 
+import { button } from "../components/controls.js";
+import { banner } from "../components/layout.js";
+import { complain } from "../components/toasts.js";
 import { C, call } from "../core/api.js";
-import { lens, lookAs, shown } from "../core/lens.js";
 import { live } from "../core/live.js";
 import { release } from "../core/release.js";
-import { h } from "../core/view.js";
+import { lens, lookAs, shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { newsBanner } from "../history/news.js";
-import { damaged, REPAIR } from "../owner/damage.js";
-import { button } from "../parts/controls.js";
-import { banner } from "../parts/layout.js";
-import { complain } from "../parts/toasts.js";
-import { copyBanner } from "./copy.js";
+import { damaged, REPAIR } from "../owner/warnings.js";
+import { copyBanner } from "./offline-banner.js";
 
-/** This screen leaves it at once, even while the server is away. */
+/** End a playback. This screen leaves it at once, even while the server is away. */
 function stopPlayback() {
   live.playback = undefined;
   call("DELETE", `${C}/playback`).catch(complain);

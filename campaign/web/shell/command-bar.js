@@ -1,18 +1,21 @@
 /** One line that reaches everything from the keyboard: "2d6+3", "mira 5", "rest", "history". */
 
+import { act } from "../components/command-buttons.js";
+import { textInput } from "../components/controls.js";
+import { openDialog } from "../components/dialogs.js";
 import { Problem } from "../core/api.js";
-import { everyone, living, named, nameOf } from "../core/cast.js";
-import { shown } from "../core/lens.js";
-import { cutTo, live } from "../core/live.js";
+import { everyone, living, named, nameOf } from "../core/characters.js";
+import { live, switchParty } from "../core/live.js";
+import { goTo } from "../core/navigation.js";
 import { isSplit } from "../core/party.js";
-import { goTo } from "../core/place.js";
 import { declared } from "../core/rulesets.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { matcher } from "../core/words.js";
 import { offeredCommands } from "../forms/catalog.js";
 import { hasChoices } from "../forms/choices.js";
-import { openCommand } from "../forms/command.js";
-import { isPossible } from "../forms/offered.js";
+import { openCommand } from "../forms/command-form.js";
+import { isPossible } from "../forms/menu-items.js";
 import { controls, eligible, handlesGear } from "../forms/permissions.js";
 import { schemas } from "../forms/schemas.js";
 import { plain } from "../forms/wording.js";
@@ -20,19 +23,16 @@ import { MAY_CORRECT, openCorrection } from "../history/correction.js";
 import { latestUndo, mayUndo, undoLatest } from "../history/undo.js";
 import { openHide, openJoin, openMerge, openRename, openSplit } from "../parties/moves.js";
 import { hasOtherParties, otherParties } from "../parties/overview.js";
-import { act } from "../parts/acting.js";
-import { textInput } from "../parts/controls.js";
-import { openDialog } from "../parts/dialogs.js";
+import { rollReader } from "../play/dice-tray.js";
 import { openInitiative } from "../play/initiative.js";
 import { openNewItem, openNewLoot } from "../play/item-form.js";
-import { openRosterImport } from "../play/roster.js";
+import { openRosterImport } from "../play/roster-import.js";
 import { namedDeeds, openSheet } from "../play/sheet.js";
-import { rollReader } from "../play/tray.js";
 import { openEnding } from "../play/turns.js";
 import { searchTheLog } from "../views/history.js";
 import { findPages } from "../views/world.js";
 import { edit } from "../world/editor.js";
-import { campaignChores } from "./chores.js";
+import { campaignMenuItems } from "./campaign-menu.js";
 import { tabs } from "./tabs.js";
 
 /** @typedef {{label: string, hint?: string, run(): unknown}} Match */
@@ -85,7 +85,10 @@ function correctLatest(type) {
 const inEncounter = () => shown.state.encounter;
 const hasTheTurn = () => inEncounter()?.turn && controls(inEncounter()?.turn);
 
-/** What a command needs beside something to choose for each field. @type {Record<string, () => unknown>} */
+/**
+ * When the bar offers a command, beyond there being something to choose for each of its fields.
+ * @type {Record<string, () => unknown>}
+ */
 const NEEDS = {
   start_session: () => !shown.state.session?.open,
   end_session: () => shown.state.session?.open,
@@ -163,16 +166,16 @@ export function openCommandBar() {
 function offers(text) {
   const matches = matcher(text);
   const startsSo = (/** @type {Match} */ { label }) => Number(label.toLowerCase().startsWith(text.toLowerCase()));
-  const chores = campaignChores().filter((chore) => chore !== false);
+  const items = campaignMenuItems().filter((item) => item !== false);
   const all = [
     ...tabs().map((tab) => ({ label: tab.label, hint: "Go to", run: () => goTo(tab.id) })),
     ...(shown.seat === live.you && live.link === "live" ? otherParties() : []).map(([id, name]) => ({
       label: name,
       hint: "Cut to this party",
-      run: () => cutTo(id),
+      run: () => switchParty(id),
     })),
-    ...chores,
-    ...(shown.canAct ? commands() : []).filter(({ label }) => !chores.some((chore) => chore.label === label)),
+    ...items,
+    ...(shown.canAct ? commands() : []).filter(({ label }) => !items.some((item) => item.label === label)),
     ...everyone().map((id) => ({ label: nameOf(id), hint: "Open the sheet", run: () => openSheet(id) })),
     ...(shown.canAct ? living().filter(controls) : []).flatMap(namedDeeds),
   ];

@@ -1,21 +1,21 @@
 /** Whether the page is connected and what was done here is on the server's disk, with a list of what is not. */
 
-import { latest } from "../core/actions.js";
-import { nameOf } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { button } from "../components/controls.js";
+import { openDialog } from "../components/dialogs.js";
+import { empty, part, tag } from "../components/layout.js";
+import { nameOf } from "../core/characters.js";
 import { live } from "../core/live.js";
 import { MAIN } from "../core/party.js";
-import { h } from "../core/view.js";
+import { latest } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { when } from "../core/words.js";
 import { commandLabel } from "../forms/catalog.js";
 import { explained } from "../forms/wording.js";
 import { foreignName } from "../parties/overview.js";
-import { button } from "../parts/controls.js";
-import { openDialog } from "../parts/dialogs.js";
-import { empty, part, tag } from "../parts/layout.js";
-import { showsCopyBanner } from "./copy.js";
+import { showsCopyBanner } from "./offline-banner.js";
 
-/** @import { Letter, Outbox } from "../core/outbox.js" */
+/** @import { Envelope, Outbox } from "../core/outbox.js" */
 
 const SUMMARY_AT_MOST = 120;
 
@@ -46,19 +46,21 @@ function standing() {
 /** @param {Outbox} outbox */
 function openUnsaved(outbox) {
   openDialog("Not saved", () => {
-    const waiting = outbox.waiting.map(({ letter, isHeld }) =>
+    const waiting = outbox.waiting.map(({ envelope, isHeld }) =>
       row(
-        letter,
-        isHeld ? `Left here on ${new Date(letter.at).toLocaleString()}` : letter.wasSent && "Sent, with no answer yet",
+        envelope,
+        isHeld
+          ? `Left here on ${new Date(envelope.at).toLocaleString()}`
+          : envelope.wasSent && "Sent, with no answer yet",
         [
-          isHeld && button("Send", () => outbox.release(letter.id), { look: "small" }),
-          button("Cancel", () => outbox.cancel(letter.id), { look: "small danger" }),
+          isHeld && button("Send", () => outbox.release(envelope.id), { look: "small" }),
+          button("Cancel", () => outbox.cancel(envelope.id), { look: "small danger" }),
         ],
       ),
     );
-    const refused = outbox.refused.map(({ letter, problem }) =>
+    const refused = outbox.refused.map(({ envelope, problem }) =>
       row(
-        letter,
+        envelope,
         explained(problem),
         button("Dismiss", () => outbox.dismiss(problem), { look: "small" }),
       ),
@@ -71,7 +73,7 @@ function openUnsaved(outbox) {
   });
 }
 
-/** @param {Letter} letter @param {Child} hint @param {Child} tools */
+/** @param {Envelope} envelope @param {Child} hint @param {Child} tools */
 const row = ({ id, command, party = MAIN }, hint, tools) =>
   h(
     "li",
@@ -85,7 +87,7 @@ const row = ({ id, command, party = MAIN }, hint, tools) =>
     tools,
   );
 
-/** Enough to tell one from another, such as "Spend: Mira, 1, torches". @param {Command} command */
+/** A short label for a waiting command, such as "Spend: Mira, 1, torches". @param {Command} command */
 function summary({ type, character, characters = [], ending, target, item, items = [], ...rest }) {
   const details = [
     ...[character, ...characters, ending, target].map((id) => id && nameOf(id)),

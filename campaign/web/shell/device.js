@@ -1,15 +1,15 @@
 /** What a seat asks of this device, and of the group's chat. */
 
+import { button, checkbox, field, textInput, tick } from "../components/controls.js";
+import { dialogForm, openDialog } from "../components/dialogs.js";
+import { part } from "../components/layout.js";
+import { complain, toast } from "../components/toasts.js";
 import { C, call, get } from "../core/api.js";
-import { isKeptFor } from "../core/copy.js";
-import { setKeeping } from "../core/keeping.js";
+import { wantsCopy } from "../core/offline-store.js";
+import { setWantsCopy } from "../core/offline-sync.js";
+import { redraw } from "../core/redraw.js";
 import { worker } from "../core/release.js";
-import { redraw } from "../core/screen.js";
-import { h } from "../core/view.js";
-import { button, checkbox, field, textInput, tick } from "../parts/controls.js";
-import { dialogForm, openDialog } from "../parts/dialogs.js";
-import { part } from "../parts/layout.js";
-import { complain, toast } from "../parts/toasts.js";
+import { h } from "../core/vdom.js";
 import { buzz, buzzing, notifying } from "./alerts.js";
 
 const WHERE =
@@ -26,7 +26,7 @@ export function openDevice(seat) {
       : "Your sheet, the latest recap and the pages that you have read then open while the server is off.";
   openDialog("This device", () => [
     seat.role === "player" && part("For your turn, a roll or a whisper", vibration(), notifications()),
-    part("Without the server", option(tick("Keep a copy here", isKeptFor(seat), setKeeping), holds)),
+    part("Without the server", option(tick("Keep a copy here", wantsCopy(seat), setWantsCopy), holds)),
   ]);
 }
 

@@ -1,15 +1,17 @@
-import { shown } from "../core/lens.js";
+/** The bar at the top of a seat's page. */
+
+import { action, iconAction } from "../components/command-buttons.js";
+import { button, iconButton } from "../components/controls.js";
+import { icon } from "../components/icons.js";
 import { live } from "../core/live.js";
 import { partyIn } from "../core/party.js";
-import { isWide } from "../core/screen.js";
-import { h } from "../core/view.js";
-import { openCommand } from "../forms/command.js";
+import { isWide } from "../core/redraw.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { openCommand } from "../forms/command-form.js";
 import { sessionName } from "../history/sessions.js";
 import { latestUndo, mayUndo, openUndo } from "../history/undo.js";
-import { listenerButton } from "../music/listener.js";
-import { action, iconAction } from "../parts/acting.js";
-import { button, iconButton } from "../parts/controls.js";
-import { icon } from "../parts/icons.js";
+import { listenerButton } from "../music/volume.js";
 import { worldTime } from "../views/calendar.js";
 import { openCommandBar } from "./command-bar.js";
 import { connection } from "./connection.js";

@@ -1,7 +1,9 @@
-import { shown } from "../core/lens.js";
+/** Keyboard shortcuts. */
+
+import { hasDialog } from "../components/dialogs.js";
 import { live } from "../core/live.js";
+import { shown } from "../core/shown.js";
 import { redoLatest, undoLatest } from "../history/undo.js";
-import { hasDialog } from "../parts/dialogs.js";
 import { openCommandBar } from "./command-bar.js";
 
 export function listenForShortcuts() {

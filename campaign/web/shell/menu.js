@@ -1,14 +1,16 @@
-import { standIn } from "../core/keeping.js";
-import { shown } from "../core/lens.js";
+/** The main menu. */
+
+import { openMenu } from "../components/dialogs.js";
+import { themeSwitch } from "../components/theme.js";
 import { live } from "../core/live.js";
-import { h } from "../core/view.js";
+import { offlineReading } from "../core/offline-sync.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { hasNews, openNews } from "../history/news.js";
-import { openMenu } from "../parts/dialogs.js";
-import { themeSwitch } from "../parts/theme.js";
-import { campaignChores } from "./chores.js";
+import { campaignMenuItems } from "./campaign-menu.js";
 import { openCommandBar } from "./command-bar.js";
-import { openKeptRecap } from "./copy.js";
 import { openDevice, openMention } from "./device.js";
+import { openCopiedRecap } from "./offline-banner.js";
 
 export function openMainMenu() {
   const { seat } = shown;
@@ -25,8 +27,8 @@ export function openMainMenu() {
           run: () => document.documentElement.requestFullscreen(),
         },
       isOwn && hasNews() && { label: "Since your last visit", icon: "star", run: openNews },
-      Boolean(standIn()?.recap) && { label: "Latest recap", icon: "book", run: openKeptRecap },
-      ...campaignChores(),
+      Boolean(offlineReading()?.recap) && { label: "Latest recap", icon: "book", run: openCopiedRecap },
+      ...campaignMenuItems(),
       isOwn && seat.role === "player" && { label: "Mention me in the chat", icon: "people", run: openMention },
       isOwn && { label: "This device", icon: "screen", run: () => openDevice(seat) },
     ],

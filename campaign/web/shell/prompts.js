@@ -1,8 +1,8 @@
 /** What waits for a tap from this seat, such as a roll that was asked for. It follows them into every view and dialog. */
 
-import { lens, shown } from "../core/lens.js";
 import { ruleSets } from "../core/rulesets.js";
-import { h } from "../core/view.js";
+import { lens, shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 
 export function prompts() {
   if (shown.seat.role === "viewer" || lens.at) return undefined;

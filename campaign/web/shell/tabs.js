@@ -1,13 +1,13 @@
 /** The views that each seat has, and the bar that switches between them. */
 
-import { shown } from "../core/lens.js";
-import { goTo, openTab } from "../core/place.js";
+import { openMenu } from "../components/dialogs.js";
+import { icon } from "../components/icons.js";
+import { goTo, openTab } from "../core/navigation.js";
+import { isWide } from "../core/redraw.js";
 import { ruleSets } from "../core/rulesets.js";
-import { isWide } from "../core/screen.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { hasOtherParties } from "../parties/overview.js";
-import { openMenu } from "../parts/dialogs.js";
-import { icon } from "../parts/icons.js";
 import { bestiaryView } from "../views/bestiary.js";
 import { chartsView } from "../views/charts.js";
 import { historyView } from "../views/history.js";
@@ -22,7 +22,7 @@ import { storyView } from "../views/story.js";
 import { tableView } from "../views/table.js";
 import { worldView } from "../views/world.js";
 
-/** @typedef {{id: string, label: string, icon: import("../parts/icons.js").IconName, view(): Child}} Tab */
+/** @typedef {{id: string, label: string, icon: import("../components/icons.js").IconName, view(): Child}} Tab */
 
 const ON_A_PHONE = 4;
 

@@ -1,20 +1,20 @@
 /** What the game master has ready: fights that are prepared, and the creatures to make them of. */
 
+import { act, action, iconAction } from "../components/command-buttons.js";
+import { button, field, fileButton, select, textInput } from "../components/controls.js";
+import { dialogForm, openDialog, openForm, openMenu } from "../components/dialogs.js";
+import { answered, empty, part, section } from "../components/layout.js";
+import { complain, toast } from "../components/toasts.js";
 import { C, call, campaignId, download, get, request, withQuery } from "../core/api.js";
 import { askingTheBestiary, preparedEncounters } from "../core/bestiary.js";
-import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
-import { goTo } from "../core/place.js";
+import { goTo } from "../core/navigation.js";
 import { remote } from "../core/remote.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { counted, titled } from "../core/words.js";
-import { openCommand } from "../forms/command.js";
+import { openCommand } from "../forms/command-form.js";
 import { picked } from "../forms/draft.js";
-import { act, action, iconAction } from "../parts/acting.js";
-import { button, field, fileButton, select, textInput } from "../parts/controls.js";
-import { dialogForm, openDialog, openForm, openMenu } from "../parts/dialogs.js";
-import { answered, empty, part, section } from "../parts/layout.js";
-import { complain, toast } from "../parts/toasts.js";
 import { openInitiative } from "../play/initiative.js";
 
 const LISTED_AT_MOST = 100;

@@ -1,19 +1,19 @@
 /** The date in the world, and the events that are coming. */
 
-import { send } from "../core/actions.js";
-import { shown } from "../core/lens.js";
-import { h } from "../core/view.js";
+import { act, action, iconAction } from "../components/command-buttons.js";
+import { checkbox, field, numberInput, select, textInput } from "../components/controls.js";
+import { openForm, openMenu } from "../components/dialogs.js";
+import { icon } from "../components/icons.js";
+import { empty, secretTag, section, tag } from "../components/layout.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { counted } from "../core/words.js";
-import { openCommand } from "../forms/command.js";
+import { openCommand } from "../forms/command-form.js";
 import { hasOtherParties } from "../parties/overview.js";
-import { everyParty, everyPartySees } from "../parties/worldwide.js";
-import { act, action, iconAction } from "../parts/acting.js";
-import { checkbox, field, numberInput, select, textInput } from "../parts/controls.js";
-import { openForm, openMenu } from "../parts/dialogs.js";
-import { icon } from "../parts/icons.js";
-import { empty, secretTag, section, tag } from "../parts/layout.js";
+import { everyParty, everyPartySees } from "../parties/world-notice.js";
 import { openCalendarImport } from "../world/calendar-import.js";
-import { sky } from "../world/sky.js";
+import { moonPhases } from "../world/moons.js";
 
 const SMALL = { look: "small" };
 const REMINDERS_AT_MOST = 3;
@@ -56,7 +56,7 @@ export function calendarSection() {
       iconAction("more", "More for the calendar", more),
     ],
     h("p.today", worldTime()),
-    sky(state.calendar.sky),
+    moonPhases(state.calendar.sky),
     events.length > 0 && h("ul.rows", events.map(eventRow)),
   );
 }
@@ -116,7 +116,7 @@ function eventRow([event, { title, date, days_away, yearly, secret }]) {
   );
 }
 
-/** @returns {import("../parts/dialogs.js").MenuItem[]} */
+/** @returns {import("../components/dialogs.js").MenuItem[]} */
 function calendarChoices() {
   const { calendar, date } = shown.state;
   const ours = () =>
@@ -143,7 +143,7 @@ function calendarChoices() {
   ];
 }
 
-/** As a command gives them, if there are any. */
+/** The calendar's values as a command gives them, if there are any. */
 function moons() {
   /** @type {Json[]} */
   const all = shown.state.calendar?.moons ?? [];

@@ -1,17 +1,17 @@
 /** Charts of the odds and of the story. */
 
-import { everyone, named, ownCharacters } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { lineChart, picture } from "../components/charts.js";
+import { button, select } from "../components/controls.js";
+import { answered, empty } from "../components/layout.js";
+import { everyone, named, ownCharacters } from "../core/characters.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
 import { ruleSets } from "../core/rulesets.js";
-import { choice, h } from "../core/view.js";
-import { gameWounds } from "../forms/wounds.js";
+import { shown } from "../core/shown.js";
+import { choice, h } from "../core/vdom.js";
+import { gameWounds } from "../forms/wound-wording.js";
 import { gameSessions } from "../history/sessions.js";
-import { valueHistory } from "../history/why.js";
-import { lineChart, picture } from "../parts/charts.js";
-import { button, select } from "../parts/controls.js";
-import { answered, empty } from "../parts/layout.js";
+import { valueHistory } from "../history/value-history.js";
 import { rollOdds } from "../play/roll-odds.js";
 import { luckPicture } from "./luck.js";
 

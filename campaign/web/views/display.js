@@ -1,15 +1,15 @@
 /** The screen that everyone can see. Nobody scrolls it, so the cast shrinks to fit, and older entries fall off. */
 
-import { grouped, isDead, nameOf, others } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { portrait } from "../components/picture.js";
+import { grouped, isDead, nameOf, others } from "../core/characters.js";
 import { live } from "../core/live.js";
+import { shown } from "../core/shown.js";
 import { takesTurns } from "../core/turn-taking.js";
-import { h } from "../core/view.js";
+import { h } from "../core/vdom.js";
 import { entryList, entryText } from "../history/entries.js";
 import { latestTries } from "../history/tries.js";
 import { verdict } from "../history/verdict.js";
-import { portrait } from "../parts/picture.js";
-import { exhibitView } from "../pictures/exhibit.js";
+import { attachmentView } from "../pictures/attachment.js";
 import { showings } from "../pictures/showing.js";
 import { ruleSetMeters, stateTags, vitals } from "../play/meters.js";
 import { clocks } from "../play/resources.js";
@@ -25,7 +25,7 @@ const ENTRIES_AT_MOST = 6;
 
 export function displayView() {
   const [showing] = showings();
-  const exhibit = showing && exhibitView(showing, "full");
+  const exhibit = showing && attachmentView(showing, "full");
   if (exhibit) return h("main.stage.showing", { tabindex: 0 }, exhibit);
   const featured = live.playback?.entry ?? shown.entries.findLast(isRoll);
   const rest = latestTries()

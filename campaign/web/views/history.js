@@ -1,31 +1,31 @@
 /** The game sessions, and a search through the whole log. */
 
+import { action, iconAction } from "../components/command-buttons.js";
+import { button, field, numberInput, select, textInput } from "../components/controls.js";
+import { openForm, openMenu } from "../components/dialogs.js";
+import { answered, empty, section, tag } from "../components/layout.js";
 import { C, call, get } from "../core/api.js";
-import { everyone, named } from "../core/cast.js";
-import { perSeat } from "../core/eyes.js";
-import { shown } from "../core/lens.js";
+import { everyone, named } from "../core/characters.js";
+import { goTo } from "../core/navigation.js";
 import { isSplit, partyOf } from "../core/party.js";
-import { goTo } from "../core/place.js";
+import { isWide } from "../core/redraw.js";
 import { remote } from "../core/remote.js";
-import { isWide } from "../core/screen.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { perSeat } from "../core/viewpoint.js";
 import { counted, day } from "../core/words.js";
 import { commandChoices } from "../forms/catalog.js";
 import { entryList } from "../history/entries.js";
 import { openEntryMenu } from "../history/entry-menu.js";
 import { openPastSession } from "../history/past-session.js";
 import { openRecap } from "../history/recap.js";
-import { retired } from "../history/retired.js";
+import { retired } from "../history/retired-characters.js";
 import { gameSessions, sessionChoice, sessionName } from "../history/sessions.js";
 import { travelTo } from "../history/timeline.js";
 import { openUndo } from "../history/undo.js";
-import { openFork } from "../owner/copies.js";
+import { openFork } from "../owner/fork-and-export.js";
+import { inScope, scopeSwitch, showsTheWorld } from "../parties/log-scope.js";
 import { foreignName, hasOtherParties } from "../parties/overview.js";
-import { inScope, scopeSwitch, showsTheWorld } from "../parties/scope.js";
-import { action, iconAction } from "../parts/acting.js";
-import { button, field, numberInput, select, textInput } from "../parts/controls.js";
-import { openForm, openMenu } from "../parts/dialogs.js";
-import { answered, empty, section, tag } from "../parts/layout.js";
 
 const PAGE = 50;
 const FIRST_SESSIONS = 5;

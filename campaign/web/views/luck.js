@@ -1,14 +1,14 @@
 /** How each player's dice have fallen, against how fair dice would. */
 
+import { picture } from "../components/charts.js";
+import { select } from "../components/controls.js";
+import { answered, empty, part } from "../components/layout.js";
 import { C, get } from "../core/api.js";
 import { live } from "../core/live.js";
 import { remote } from "../core/remote.js";
-import { choice, h } from "../core/view.js";
+import { choice, h } from "../core/vdom.js";
 import { counted } from "../core/words.js";
 import { gameSessions, sessionChoice } from "../history/sessions.js";
-import { picture } from "../parts/charts.js";
-import { select } from "../parts/controls.js";
-import { answered, empty, part } from "../parts/layout.js";
 
 const LABELS_AT_MOST = 10;
 const ALL_TIME = 0;

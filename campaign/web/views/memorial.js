@@ -1,16 +1,18 @@
+/** The memorial to the characters who have died. */
+
+import { action } from "../components/command-buttons.js";
+import { button, checkbox } from "../components/controls.js";
+import { icon } from "../components/icons.js";
+import { answered, empty, section } from "../components/layout.js";
+import { portrait } from "../components/picture.js";
 import { C, get } from "../core/api.js";
-import { shown } from "../core/lens.js";
 import { MAIN } from "../core/party.js";
 import { remote } from "../core/remote.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { capital, day } from "../core/words.js";
-import { openCommand } from "../forms/command.js";
+import { openCommand } from "../forms/command-form.js";
 import { foreignName } from "../parties/overview.js";
-import { action } from "../parts/acting.js";
-import { button, checkbox } from "../parts/controls.js";
-import { icon } from "../parts/icons.js";
-import { answered, empty, section } from "../parts/layout.js";
-import { portrait } from "../parts/picture.js";
 
 const PAGE = 60;
 

@@ -1,17 +1,17 @@
 /** The game master's jukebox. */
 
-import { grouped } from "../core/cast.js";
-import { lens, shown } from "../core/lens.js";
-import { h } from "../core/view.js";
+import { act, action, iconAction } from "../components/command-buttons.js";
+import { fileButton, select, textInput } from "../components/controls.js";
+import { openMenu } from "../components/dialogs.js";
+import { empty, part, section, tag } from "../components/layout.js";
+import { grouped } from "../core/characters.js";
+import { lens, shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { capital, matcher, whenNeeded } from "../core/words.js";
-import { openCommand, openEdit } from "../forms/command.js";
+import { openCommand, openEdit } from "../forms/command-form.js";
 import { effectCue, musicCue, secondsLeft } from "../music/cue.js";
-import { volumeControls } from "../music/listener.js";
 import { AUDIO_FILES, openUpload } from "../music/upload.js";
-import { act, action, iconAction } from "../parts/acting.js";
-import { fileButton, select, textInput } from "../parts/controls.js";
-import { openMenu } from "../parts/dialogs.js";
-import { empty, part, section, tag } from "../parts/layout.js";
+import { volumeControls } from "../music/volume.js";
 
 const byName = whenNeeded(() => new Intl.Collator(undefined, { numeric: true }));
 const SEARCHED_FROM = 10;

@@ -1,17 +1,17 @@
 /** The world at a glance: every party as it stands, and all their game sessions by the date in the world. */
 
-import { cutTo, live } from "../core/live.js";
+import { action } from "../components/command-buttons.js";
+import { button } from "../components/controls.js";
+import { answered, empty, secretTag, section, tag } from "../components/layout.js";
+import { live, switchParty } from "../core/live.js";
+import { goTo } from "../core/navigation.js";
 import { partyIn, partyOf } from "../core/party.js";
-import { goTo } from "../core/place.js";
-import { h } from "../core/view.js";
+import { h } from "../core/vdom.js";
 import { day, listed, when } from "../core/words.js";
 import { openRecap } from "../history/recap.js";
 import { sessionName } from "../history/sessions.js";
 import { openMerge, openSplit } from "../parties/moves.js";
 import { wholeWorld } from "../parties/overview.js";
-import { action } from "../parts/acting.js";
-import { button } from "../parts/controls.js";
-import { answered, empty, secretTag, section, tag } from "../parts/layout.js";
 import { wordsOf } from "../world/notes.js";
 
 const SMALL = { look: "small" };
@@ -41,7 +41,7 @@ export const partiesView = () =>
 function partyPanel({ id, name, members, date, session, round, turn, due = [], last = [] }) {
   const heroes = Object.values(members);
   const go = () => {
-    cutTo(id);
+    switchParty(id);
     goTo(undefined);
   };
   const way =

@@ -1,14 +1,14 @@
 /** A player's own page: whose turn it is, the sheet, and the dice. */
 
-import { named, ownCharacters } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { segments, select } from "../components/controls.js";
+import { empty, part } from "../components/layout.js";
+import { named, ownCharacters } from "../core/characters.js";
 import { ruleSets } from "../core/rulesets.js";
-import { choice } from "../core/view.js";
-import { segments, select } from "../parts/controls.js";
-import { empty, part } from "../parts/layout.js";
+import { shown } from "../core/shown.js";
+import { choice } from "../core/vdom.js";
+import { diceTray } from "../play/dice-tray.js";
 import { sheet } from "../play/sheet.js";
 import { shopNotice } from "../play/shop.js";
-import { diceTray } from "../play/tray.js";
 import { turnBar } from "../play/turns.js";
 
 const SIDE_BY_SIDE = 3;

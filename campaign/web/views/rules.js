@@ -1,18 +1,18 @@
 /** The house rules: the numbers that the published rules leave open. */
 
-import { shown } from "../core/lens.js";
+import { action, iconAction } from "../components/command-buttons.js";
+import { empty, section } from "../components/layout.js";
 import { ruleSets } from "../core/rulesets.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { counted, titled } from "../core/words.js";
 import { solid } from "../forms/catalog.js";
-import { openCommand, openEdit } from "../forms/command.js";
+import { openCommand, openEdit } from "../forms/command-form.js";
 import { offeredFields } from "../forms/fields.js";
-import { offeredIn } from "../forms/offered.js";
+import { offeredIn } from "../forms/menu-items.js";
 import { schemas } from "../forms/schemas.js";
 import { labelFor, phraseFor, plain } from "../forms/wording.js";
-import { everyParty } from "../parties/worldwide.js";
-import { action, iconAction } from "../parts/acting.js";
-import { empty, section } from "../parts/layout.js";
+import { everyParty } from "../parties/world-notice.js";
 
 const QUIET = { look: "small quiet" };
 

@@ -1,18 +1,18 @@
 /** Who sits at the table, who is here now, and what each of them sees. */
 
+import { button, checkbox, field, iconButton, segments, select, textInput } from "../components/controls.js";
+import { openForm, openMenu } from "../components/dialogs.js";
+import { showInvitation } from "../components/invitation.js";
+import { section, tag } from "../components/layout.js";
+import { picker } from "../components/picker.js";
 import { C, call } from "../core/api.js";
-import { everyone, named, nameOf } from "../core/cast.js";
-import { lookAs, shown } from "../core/lens.js";
-import { cutTo, live } from "../core/live.js";
+import { everyone, named, nameOf } from "../core/characters.js";
+import { live, switchParty } from "../core/live.js";
+import { goTo } from "../core/navigation.js";
 import { partyOf } from "../core/party.js";
-import { goTo } from "../core/place.js";
-import { h } from "../core/view.js";
+import { lookAs, shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { hasOtherParties, otherSummaries, parties, partyName } from "../parties/overview.js";
-import { button, checkbox, field, iconButton, segments, select, textInput } from "../parts/controls.js";
-import { openForm, openMenu } from "../parts/dialogs.js";
-import { showInvitation } from "../parts/invitation.js";
-import { section, tag } from "../parts/layout.js";
-import { picker } from "../parts/picker.js";
 
 const ROLES = { player: "Player", viewer: "Shared display", gm: "Game master" };
 const ADVICE = {
@@ -163,7 +163,7 @@ function openMove(seat) {
   const draft = { in_party: others()[0]?.[0] };
   const move = async () => {
     await call("PATCH", `${C}/seats/${seat.id}`, draft);
-    if (seat.id === live.you?.id) cutTo(draft.in_party);
+    if (seat.id === live.you?.id) switchParty(draft.in_party);
   };
   openForm(`Move ${seat.name}`, () => field("To", select(draft, "in_party", others())), "Move", move);
 }

@@ -1,15 +1,15 @@
 /** The party's goals, and the complications that the game master plans against them. */
 
-import { shown } from "../core/lens.js";
-import { h } from "../core/view.js";
+import { act, action, iconAction } from "../components/command-buttons.js";
+import { iconButton } from "../components/controls.js";
+import { openMenu } from "../components/dialogs.js";
+import { empty, secretTag, section, tag } from "../components/layout.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { titled } from "../core/words.js";
-import { openCommand, openEdit } from "../forms/command.js";
-import { act, action, iconAction } from "../parts/acting.js";
-import { iconButton } from "../parts/controls.js";
-import { openMenu } from "../parts/dialogs.js";
-import { empty, secretTag, section, tag } from "../parts/layout.js";
+import { openCommand, openEdit } from "../forms/command-form.js";
 import { openSpring } from "../play/complication.js";
-import { openPageOf } from "../world/subjects.js";
+import { openPageOf } from "../world/subject-pages.js";
 import { calendarSection } from "./calendar.js";
 
 /** @type {Record<string, string>} */
@@ -41,7 +41,7 @@ export function storyView() {
 
 /** @param {[string, Json]} entry */
 function goalRow([goal, { title, status, reward, reward_in_words: promised, rewarded, paid_in_words: paid }]) {
-  /** @param {string} to @param {string} label @param {import("../parts/icons.js").IconName} icon */
+  /** @param {string} to @param {string} label @param {import("../components/icons.js").IconName} icon */
   const settle = (to, label, icon) =>
     status !== to && { label, icon, run: () => act({ type: "settle_goal", goal, status: to }) };
   const more = () =>

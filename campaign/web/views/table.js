@@ -1,28 +1,28 @@
 /** The party and everyone else at a glance, under the turn order. */
 
-import { isDead, living, nameOf, others } from "../core/cast.js";
-import { perSeat } from "../core/eyes.js";
-import { shown } from "../core/lens.js";
+import { action, iconAction } from "../components/command-buttons.js";
+import { textInput } from "../components/controls.js";
+import { openMenu } from "../components/dialogs.js";
+import { empty, section } from "../components/layout.js";
+import { isDead, living, nameOf, others } from "../core/characters.js";
 import { isSplit } from "../core/party.js";
+import { isWide } from "../core/redraw.js";
 import { ruleSets } from "../core/rulesets.js";
-import { isWide } from "../core/screen.js";
-import { h } from "../core/view.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { perSeat } from "../core/viewpoint.js";
 import { matcher } from "../core/words.js";
-import { openCommand } from "../forms/command.js";
-import { menuItems, offeredIn } from "../forms/offered.js";
+import { openCommand } from "../forms/command-form.js";
+import { menuItems, offeredIn } from "../forms/menu-items.js";
 import { downtimeChanges } from "../history/downtime.js";
 import { openJoin, openMerge, openRename, openSplit } from "../parties/moves.js";
 import { hasOtherParties } from "../parties/overview.js";
-import { action, iconAction } from "../parts/acting.js";
-import { textInput } from "../parts/controls.js";
-import { openMenu } from "../parts/dialogs.js";
-import { empty, section } from "../parts/layout.js";
 import { cards } from "../play/card.js";
 import { firstSteps } from "../play/first-steps.js";
 import { stash } from "../play/gear.js";
 import { openInitiative } from "../play/initiative.js";
 import { clocks, resourceRows } from "../play/resources.js";
-import { openRosterImport } from "../play/roster.js";
+import { openRosterImport } from "../play/roster-import.js";
 import { shopSection } from "../play/shop.js";
 import { combatant, turnBar, turnOrder } from "../play/turns.js";
 

@@ -1,25 +1,25 @@
 /** The world: its pages listed and searched, or one of them open. */
 
+import { action } from "../components/command-buttons.js";
+import { button, iconButton, select, textInput } from "../components/controls.js";
+import { icon } from "../components/icons.js";
+import { answered, copyNote, empty, part, section, tag } from "../components/layout.js";
+import { complain } from "../components/toasts.js";
 import { C, download } from "../core/api.js";
-import { perSeat } from "../core/eyes.js";
-import { orKept } from "../core/keeping.js";
-import { lens, lookAt, shown } from "../core/lens.js";
-import { goTo } from "../core/place.js";
-import { h } from "../core/view.js";
+import { goTo } from "../core/navigation.js";
+import { orFromCopy } from "../core/offline-sync.js";
+import { lens, lookAt, shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
+import { perSeat } from "../core/viewpoint.js";
 import { capital, counted, matcher } from "../core/words.js";
-import { action } from "../parts/acting.js";
-import { button, iconButton, select, textInput } from "../parts/controls.js";
-import { icon } from "../parts/icons.js";
-import { answered, empty, keptNote, part, section, tag } from "../parts/layout.js";
-import { complain } from "../parts/toasts.js";
 import { openSheet } from "../play/sheet.js";
+import { asking, KINDS, kindOf, openPage, visit, worldLocation } from "../world/browsing.js";
 import { unsavedDrafts } from "../world/drafts.js";
 import { edit, editorView, goOnWith } from "../world/editor.js";
-import { pageView, readership } from "../world/page.js";
-import { asking, KINDS, kindOf, openPage, spot, visit } from "../world/pages.js";
-import { openVaultImport } from "../world/vault.js";
+import { pageView, readership } from "../world/page-view.js";
+import { openVaultImport } from "../world/vault-import.js";
 
-/** @import { IconName } from "../parts/icons.js" */
+/** @import { IconName } from "../components/icons.js" */
 
 const AT_ONCE = 100;
 
@@ -38,7 +38,7 @@ export function findPages(narrowing) {
 }
 
 export function worldView() {
-  const { page, draft } = spot();
+  const { page, draft } = worldLocation();
   if (draft) return editorView(draft);
   if (page) return pageView(page);
   const counts = contents("/contents", { at: lens.at }).value;
@@ -125,7 +125,7 @@ function pages() {
   const asked = JSON.stringify(filter);
   if (paging.of !== asked + lens.at) Object.assign(paging, { of: asked + lens.at, offset: 0 });
   const { offset } = paging;
-  const answer = orKept(listing("/pages", { ...filter, offset, limit: AT_ONCE, at: lens.at }), keptListing);
+  const answer = orFromCopy(listing("/pages", { ...filter, offset, limit: AT_ONCE, at: lens.at }), keptListing);
   return answered(answer, ({ pages, total }) => {
     if (!total) return empty(asked === "{}" ? nothingYet() : "No page matches.");
     const rows = pages.map((/** @type {Json} */ page) =>
@@ -139,7 +139,7 @@ function pages() {
       ),
     );
     return [
-      keptNote(answer.asOf),
+      copyNote(answer.asOf),
       h("ul.rows.page-rows", rows),
       total > AT_ONCE &&
         h(
@@ -152,10 +152,10 @@ function pages() {
   });
 }
 
-/** Of the device's copy, by title alone. @param {Json[]} kept */
-function keptListing(kept) {
+/** Of the device's copy, by title alone. @param {Json[]} stored */
+function keptListing(stored) {
   const isSought = matcher(filter.search ?? "");
-  const pages = kept.filter(({ title, kind }) => isSought(title) && kind === (filter.kind ?? kind));
+  const pages = stored.filter(({ title, kind }) => isSought(title) && kind === (filter.kind ?? kind));
   return { pages: pages.sort((a, b) => a.title.localeCompare(b.title)), total: pages.length };
 }
 

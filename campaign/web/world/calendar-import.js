@@ -1,15 +1,15 @@
 /** Bringing in another tool's calendar, with a look at what would happen first. */
 
+import { field, fileButton, select, tick } from "../components/controls.js";
+import { dialogForm, openDialog } from "../components/dialogs.js";
+import { foldedLines, refusal } from "../components/layout.js";
+import { toast } from "../components/toasts.js";
 import { C, call, withQuery } from "../core/api.js";
-import { shown } from "../core/lens.js";
-import { redraw } from "../core/screen.js";
-import { h } from "../core/view.js";
+import { redraw } from "../core/redraw.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { counted } from "../core/words.js";
-import { field, fileButton, select, tick } from "../parts/controls.js";
-import { dialogForm, openDialog } from "../parts/dialogs.js";
-import { foldedLines, refusal } from "../parts/layout.js";
-import { toast } from "../parts/toasts.js";
-import { sky } from "./sky.js";
+import { moonPhases } from "./moons.js";
 
 export function openCalendarImport() {
   /** @type {{calendar?: string, secret: boolean}} */
@@ -73,7 +73,7 @@ function summary({ source, name, today, months, weekdays, sky: moons, events, le
     "div.panel",
     h("p.hint", `${name}, from ${source}`),
     h("p.today", today),
-    sky(moons),
+    moonPhases(moons),
     foldedLines(counted(months.length, "month"), months),
     foldedLines(counted(weekdays.length, "weekday"), weekdays),
     foldedLines(counted(coming.length, "coming event"), coming),

@@ -1,10 +1,10 @@
 /** Pages that are being written. Each is kept by itself in this browser, and no tab writes over another's typing. */
 
 import { campaignId } from "../core/api.js";
-import { keptBySeat, keptRecords } from "../core/kept.js";
-import { shown } from "../core/lens.js";
 import { live } from "../core/live.js";
-import { redraw } from "../core/screen.js";
+import { redraw } from "../core/redraw.js";
+import { shown } from "../core/shown.js";
+import { storedBySeat, storedRecords } from "../core/storage.js";
 
 /**
  * `fields` are those of `write_page`, and `base` has them as they were read. Each keeping gives a new `stamp`.
@@ -13,9 +13,9 @@ import { redraw } from "../core/screen.js";
 
 /** This tab's own copies, which also stand in where storage is blocked. @type {Map<string, Draft>} */
 const opened = new Map();
-/** @type {Map<string, ReturnType<typeof keptRecords<Draft>>>} */
+/** @type {Map<string, ReturnType<typeof storedRecords<Draft>>>} */
 const stores = new Map();
-const earlierReleases = keptBySeat("drafts", () => /** @type {Record<string, Json>} */ ({}));
+const earlierReleases = storedBySeat("drafts", () => /** @type {Record<string, Json>} */ ({}));
 
 export const newId = () => Array.from(crypto.getRandomValues(new Uint32Array(2)), (bits) => bits.toString(36)).join("");
 
@@ -23,15 +23,14 @@ function store() {
   const seat = live.you?.id ?? "";
   let records = stores.get(seat);
   if (!records) {
-    records = keptRecords(`draft:${campaignId}:${seat}`, (/** @type {Draft | undefined} */ gone) => {
+    records = storedRecords(`draft:${campaignId}:${seat}`, (/** @type {Draft | undefined} */ gone) => {
       if (gone?.isTouched && opened.get(gone.id)?.stamp === gone.stamp) opened.delete(gone.id);
       redraw();
     });
     stores.set(seat, records);
-    const shelf = earlierReleases(seat);
-    for (const { isTouched, ...fields } of Object.values(shelf.get()))
-      records.put({ id: fields.id, isTouched, fields });
-    if (Object.keys(shelf.get()).length) shelf.set({});
+    const old = earlierReleases(seat);
+    for (const { isTouched, ...fields } of Object.values(old.get())) records.put({ id: fields.id, isTouched, fields });
+    if (Object.keys(old.get()).length) old.set({});
   }
   return records;
 }
@@ -42,7 +41,7 @@ const stored = (id) =>
     .all()
     .find((draft) => draft.id === id);
 
-/** Those that have been typed in. What a game master is typing is no part of another seat's view. */
+/** The drafts that have been typed in. What a game master is typing is no part of another seat's view. */
 export function unsavedDrafts() {
   if (shown.seat !== live.you) return [];
   const every = [...opened.values(), ...store().all()].filter(({ isTouched }) => isTouched);
@@ -63,7 +62,10 @@ function hasParted(draft) {
   return other?.isTouched && other.stamp !== draft.stamp;
 }
 
-/** If another tab has typed in it meanwhile, it becomes a draft of its own, with another `id`. @param {Draft} draft */
+/**
+ * Store a draft. If another tab has typed in it meanwhile, it becomes a draft of its own, with another `id`.
+ * @param {Draft} draft
+ */
 export function keep(draft) {
   if (hasParted(draft)) {
     opened.delete(draft.id);

@@ -1,29 +1,29 @@
 /** Writing a page. What is typed is kept in this browser until the server has it. */
 
-import { send } from "../core/actions.js";
+import { action } from "../components/command-buttons.js";
+import { button, checkbox, field, segments, select, submitting, textInput } from "../components/controls.js";
+import { openForm } from "../components/dialogs.js";
+import { answered, empty, refusal } from "../components/layout.js";
+import { choosePicture } from "../components/picture.js";
+import { complain, superseding } from "../components/toasts.js";
 import { C, call, Problem } from "../core/api.js";
-import { everyone, named } from "../core/cast.js";
-import { shown } from "../core/lens.js";
+import { everyone, named } from "../core/characters.js";
+import { redraw } from "../core/redraw.js";
 import { remote } from "../core/remote.js";
-import { redraw } from "../core/screen.js";
-import { h } from "../core/view.js";
+import { send } from "../core/send.js";
+import { shown } from "../core/shown.js";
+import { h } from "../core/vdom.js";
 import { capital } from "../core/words.js";
 import { gameSessions, sessionChoice } from "../history/sessions.js";
 import { hasOtherParties } from "../parties/overview.js";
-import { action } from "../parts/acting.js";
-import { button, checkbox, field, segments, select, submitting, textInput } from "../parts/controls.js";
-import { openForm } from "../parts/dialogs.js";
-import { answered, empty, refusal } from "../parts/layout.js";
-import { choosePicture } from "../parts/picture.js";
-import { complain, superseding } from "../parts/toasts.js";
-import { clashesView, fieldsOf, mergedFields, mergeWithTheirs } from "./clashes.js";
-import { linkCompletion, type } from "./completion.js";
+import { about, asking, KINDS, visit, worldLocation } from "./browsing.js";
+import { conflictsView, fieldsOf, mergedFields, mergeWithTheirs } from "./conflicts.js";
 import { forget, keep, newId, openDraft, unsavedDrafts } from "./drafts.js";
-import { whoWillRead } from "./knowledge.js";
-import { about, asking, KINDS, spot, visit } from "./pages.js";
-import { prose } from "./prose.js";
+import { linkCompletion, type } from "./link-completion.js";
+import { whoWillRead } from "./readers.js";
+import { prose } from "./safe-html.js";
 
-/** @import { Merge } from "./clashes.js" */
+/** @import { Merge } from "./conflicts.js" */
 /** @import { Draft } from "./drafts.js" */
 
 /** A frame of the socket has room for so many of any letters. */
@@ -55,14 +55,14 @@ export function goOnWith({ id, fields }) {
   editing.mode = "write";
   clearNotices();
   const page = fields.revision && fields.id;
-  visit({ page, draft: id }, { replace: Boolean(page) && spot().page === page });
+  visit({ page, draft: id }, { replace: Boolean(page) && worldLocation().page === page });
 }
 
 /** @param {Draft} draft */
 function remember(draft) {
-  const isOpen = spot().draft === draft.id;
+  const isOpen = worldLocation().draft === draft.id;
   keep(Object.assign(draft, { isTouched: true }));
-  if (isOpen && spot().draft !== draft.id) history.replaceState({ ...spot(), draft: draft.id }, "");
+  if (isOpen && worldLocation().draft !== draft.id) history.replaceState({ ...worldLocation(), draft: draft.id }, "");
 }
 
 /** @param {Draft} draft */
@@ -73,7 +73,7 @@ async function save(draft) {
     remember(draft);
     const id = await write(draft);
     if (id) forget(draft);
-    if (id && spot().draft === draft.id) visit({ page: id }, { replace: true });
+    if (id && worldLocation().draft === draft.id) visit({ page: id }, { replace: true });
   } catch (problem) {
     editing.problem = /** @type {Error} */ (problem);
   }
@@ -245,7 +245,7 @@ function whyNotSaved(draft) {
   const { problem, merge, isMerged } = editing;
   const { fields } = draft;
   if (merge && merge.fields.id === fields.id) {
-    return clashesView(merge, () => {
+    return conflictsView(merge, () => {
       adopt(draft, merge);
       Object.assign(editing, { merge: undefined, isMerged: true });
     });

@@ -2,8 +2,8 @@
 
 import { C, get } from "../core/api.js";
 import { remoteEach } from "../core/remote.js";
-import { edition } from "./pages.js";
-import { unescaped } from "./prose.js";
+import { edition } from "./browsing.js";
+import { unescaped } from "./safe-html.js";
 
 const HAS_MARKUP = /[*_`[~|]|%%|<https?:|^\s*([-+>#]|\d+[.)]\s)/m;
 

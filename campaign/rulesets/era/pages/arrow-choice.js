@@ -56,7 +56,7 @@ export function arrowChoice(draft) {
       draft.arrowSort ??= usable.find(({ item }) => !item.hidden && (!item.enchantment || hasOneSort))?.key;
     const { ids = [] } = usable.find(({ key }) => key === draft.arrowSort) ?? {};
     // Those of one sort may differ in other ways, such as their engraving, and then can't stand in for each other.
-    const spokenFor = live.outbox?.waiting.map(({ letter }) => letter.command.arrow);
+    const spokenFor = live.outbox?.waiting.map(({ envelope }) => envelope.command.arrow);
     draft.arrow = ids.find((id) => !spokenFor?.includes(id)) ?? ids[0];
     if (!sorts.length) return empty("The quiver is empty.");
     const hasRunOut = draft.arrowSort && !sorts.some(({ key }) => key === draft.arrowSort);

@@ -1,15 +1,15 @@
 /** The game file that is being typed. It is kept in this browser until it is saved or discarded. */
 
-import { C, keptRecords, live } from "campaign";
+import { C, live, storedRecords } from "campaign";
 
 /** @typedef {{id?: string, source?: string, start?: string, game?: string}} Draft `start` is what was typed over, and `game` the file in play then. */
 
 /** This tab's own copy. @type {Draft} */
 export const draft = {};
 
-/** @type {ReturnType<typeof keptRecords<Draft & {id: string}>> | undefined} */
+/** @type {ReturnType<typeof storedRecords<Draft & {id: string}>> | undefined} */
 let records;
-const store = () => (records ??= keptRecords(`game-draft:${C}:${live.you?.id}`, () => {}));
+const store = () => (records ??= storedRecords(`game-draft:${C}:${live.you?.id}`, () => {}));
 
 export const isTyped = () => Boolean(draft.source) && draft.source !== draft.start;
 

@@ -13,12 +13,12 @@ import {
   h,
   iconAction,
   isDead,
-  keptBySeat,
   nameOf,
   openDialog,
   redraw,
   send,
   shown,
+  storedBySeat,
   superseding,
   waitingCommands,
 } from "campaign";
@@ -35,7 +35,7 @@ export const MOVES_ON = /^(turn_passed|(encounter|session)_(started|ended)|reste
 const movesOn = (events) => events.some(({ type }) => MOVES_ON.test(type));
 
 /** Each with its entry's position and time, since a restored campaign uses positions again. */
-const waved = keptBySeat("waved", () => /** @type {string[]} */ ([]));
+const waved = storedBySeat("waved", () => /** @type {string[]} */ ([]));
 
 /** @param {number} position */
 const entryAt = (position) => shown.entries.find((entry) => entry.position === position);
@@ -53,8 +53,8 @@ function isWaved(way) {
 
 /** @param {Way[]} ways */
 function wave(ways) {
-  const shelf = waved(shown.seat.id);
-  shelf.set([...shelf.get(), ...ways.map(markOf)].slice(-WAVED_KEPT));
+  const store = waved(shown.seat.id);
+  store.set([...store.get(), ...ways.map(markOf)].slice(-WAVED_KEPT));
   redraw();
 }
 

@@ -1,11 +1,11 @@
 /** The offer to take an action again, where an effect allows it several `times` a turn. It holds up no reaction. */
 
-import { action, capital, controls, h, iconAction, keptBySeat, nameOf, shown } from "campaign";
+import { action, capital, controls, h, iconAction, nameOf, shown, storedBySeat } from "campaign";
 import { openAction } from "./acting.js";
 import { MOVES_ON } from "./reactions.js";
 
 /** The action after which it was last waved away, by its time. */
-const waved = keptBySeat("repeat", () => "");
+const waved = storedBySeat("repeat", () => "");
 
 /** Those of this turn that the taker of the turn chose, oldest first. @returns {{at: string, action?: string, times?: number}[]} */
 function takenBy(/** @type {string} */ character) {

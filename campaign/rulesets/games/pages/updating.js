@@ -8,17 +8,17 @@ import {
   dialogForm,
   get,
   h,
-  keptBySeat,
   openDialog,
   part,
   redraw,
   remote,
   send,
   shown,
+  storedBySeat,
 } from "campaign";
 
 /** The edition that this seat has put off. Rules still offers it. */
-const putOff = keptBySeat("edition", () => "");
+const putOff = storedBySeat("edition", () => "");
 
 export const hasUpdate = () => Boolean(shown.isGm && shown.canAct && shown.state.game?.newer_edition);
 
