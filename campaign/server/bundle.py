@@ -16,6 +16,8 @@ _DECLARED = re.compile(r"^export (?=(?:const|class|function|async function) ([\w
 _DEFAULT = re.compile(r"^export default ", re.MULTILINE)
 _ANY_OTHER = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 _COMMENT = re.compile(r"^ *(?://.*|/\*\*(?s:(?!\*/).)*\*/)\n|/\*\* @[^\n]*?\*/ ?", re.MULTILINE)
+_COMPILE_AHEAD = "//# allFunctionsCalledOnLoad"
+"""Has V8 compile every function on another thread while the script arrives, and not on the page's at each first call."""
 _SHORT = 40
 _SHARED = "$shared"
 
@@ -82,7 +84,7 @@ def bundled(files: Mapping[str, bytes], *entries: str) -> dict[str, bytes]:
     for entry in entries:
         script.add_entry(entry)
     together = {name: content for name, content in files.items() if not name.endswith((".js", ".css"))}
-    together[entries[0]] = "\n".join(script.parts).encode()
+    together[entries[0]] = "\n".join([_COMPILE_AHEAD, *script.parts]).encode()
     if styles := [content for name, content in files.items() if name.endswith(".css")]:
         together[entries[0].removesuffix(".js") + ".css"] = b"\n".join(styles)
     return together

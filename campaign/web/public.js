@@ -33,7 +33,7 @@ export { lens, shown } from "./core/shown.js";
 export { storedBySeat, storedRecords } from "./core/storage.js";
 export { topic } from "./core/topic.js";
 export { choice, h, memo, onceForEach, versionOf } from "./core/vdom.js";
-export { capital, counted, percent, signed, spoken, titled } from "./core/words.js";
+export { capital, counted, listed, numeral, percent, signed, spoken, titled } from "./core/words.js";
 export { solid } from "./forms/catalog.js";
 export { atHand, castChoices, gearChoices, itemName } from "./forms/choices.js";
 export { openCommand } from "./forms/command-form.js";

@@ -35,10 +35,13 @@ export const numeral = (number) =>
 /** @param {number} count @param {string} one @param {string} [many] */
 export const counted = (count, one, many = `${one}s`) => `${numeral(count)} ${count === 1 ? one : many}`;
 
-const list = whenNeeded(() => new Intl.ListFormat("en-GB"));
+const LISTS = {
+  and: whenNeeded(() => new Intl.ListFormat("en-GB")),
+  or: whenNeeded(() => new Intl.ListFormat("en-GB", { type: "disjunction" })),
+};
 
-/** @param {string[]} names */
-export const listed = (names) => list().format(names);
+/** @param {string[]} names @param {keyof LISTS} [word] */
+export const listed = (names, word = "and") => (names.length < 3 ? names.join(` ${word} `) : LISTS[word]().format(names));
 
 /** @param {number} chance */
 export function percent(chance) {

@@ -1,6 +1,6 @@
 /** What an effect does, in words. */
 
-import { capital } from "campaign";
+import { capital, listed } from "campaign";
 import { isVague } from "./formula-words.js";
 import { isHidden, formulaInWords as read, stepsOf, wordsFor } from "./labels.js";
 
@@ -26,9 +26,6 @@ export const SHARES = {
   twice: "twice the damage",
   most: "the most damage",
 };
-
-/** @param {string[]} words @param {"conjunction" | "disjunction"} [type] */
-const listed = (words, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(words);
 
 /** @param {string | number} formula */
 function signed(formula) {
@@ -63,7 +60,7 @@ const damageOf = (type) => (["all", "same"].includes(type) ? "damage" : `${type}
 const anyOf = (tags) =>
   listed(
     tags.map((tag) => wordsFor(tag.replace(/^@/, ""))),
-    "disjunction",
+    "or",
   );
 
 /** @param {Json} change */
@@ -120,7 +117,7 @@ const changes = (effect) =>
     ...toDamage(effect),
     effect.wounds_source && "whoever gave it takes as much damage",
     effect.includes?.length && `also ${listed(effect.includes)}`,
-    effect.immune?.length && `can't be ${listed(effect.immune, "disjunction")}`,
+    effect.immune?.length && `can't be ${listed(effect.immune, "or")}`,
     effect.ends?.length && `ends ${listed(effect.ends)}`,
     effect.forbids?.length && `can't take ${anyOf(effect.forbids)} actions`,
     effect.grants?.length && `can use ${listed(effect.grants)}`,

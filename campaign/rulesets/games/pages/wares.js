@@ -1,6 +1,6 @@
 /** What a game gives a shop: gear from its compendium, and coins. */
 
-import { action, button, field, h, numberInput, openDialog, refusal, send, shown } from "campaign";
+import { action, button, field, h, numberInput, numeral, openDialog, refusal, send, shown } from "campaign";
 import { game } from "./game.js";
 import { finder, pickable, tally } from "./library.js";
 
@@ -14,7 +14,7 @@ export function priced(price) {
     const exact = Number((left / worth).toFixed(6));
     const count = index === coins.length - 1 ? exact : Math.floor(exact);
     left -= count * worth;
-    return count > 0 && `${count.toLocaleString()} ${name}`;
+    return count > 0 && `${numeral(count)} ${name}`;
   });
   return parts.filter(Boolean).join(" ") || (coins[0] && `0 ${coins[0][0]}`);
 }
