@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from campaign import dice
 from campaign.dice.modifiers import Sheet
@@ -14,7 +14,7 @@ from campaign.engine.rulesets import effects_in, kept_in
 from campaign.engine.scene import Scene, living
 from campaign.problems import Invalid
 from campaign.prose import labelled
-from campaign.wire.fields import Distinct, Expression, Faces, OwnLiving, SeatId, gm_only
+from campaign.wire.fields import Distinct, Expression, Faces, OwnLiving, SeatId
 from events.roll import DiceRolled
 from events.wording import called
 from projections.resources import resources_of
@@ -109,7 +109,8 @@ class Roll(Command):
     character: OwnLiving | None = None
     secret: bool = False
     blind: bool = False
-    open: Annotated[bool, gm_only("roll in the open")] = False
+    # Only a game master's form offers it. A player who has been given a foe to play may still send it.
+    open: Annotated[bool, Meta(extra_json_schema={"x-sent-by": "gm"})] = False
     to: Annotated[Distinct[SeatId] | None, called("Whisper to")] = None
     dice: Annotated[Faces | None, called("Real dice")] = None
 

@@ -17,7 +17,7 @@ _DEFAULT = re.compile(r"^export default ", re.MULTILINE)
 _ANY_OTHER = re.compile(r"^(?:import|export)\b.*", re.MULTILINE)
 _COMMENT = re.compile(r"^ *(?://.*|/\*\*(?s:(?!\*/).)*\*/)\n|/\*\* @[^\n]*?\*/ ?", re.MULTILINE)
 _COMPILE_AHEAD = "//# allFunctionsCalledOnLoad"
-"""Has V8 compile every function on another thread while the script arrives, and not on the page's at each first call."""
+"""Has V8 compile all functions on another thread as the script arrives, and not on the page's at their first call."""
 _SHORT = 40
 _SHARED = "$shared"
 

@@ -92,3 +92,8 @@ def test_a_revealed_check_keeps_its_result_and_hides_a_ruling(table):
         ("A secret roll is revealed. Mira fails a dog throw.", 1),
         ("A secret roll is revealed. Mira passes a dog throw.", 1),
     ]
+
+
+def test_a_player_may_say_that_their_roll_is_open(table, phone):
+    phone.do("roll", character="mira", expression="1d1+6", open=True)
+    assert table.display.log()[-1].outcome["total"] == 7

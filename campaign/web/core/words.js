@@ -41,7 +41,8 @@ const LISTS = {
 };
 
 /** @param {string[]} names @param {keyof LISTS} [word] */
-export const listed = (names, word = "and") => (names.length < 3 ? names.join(` ${word} `) : LISTS[word]().format(names));
+export const listed = (names, word = "and") =>
+  names.length < 3 ? names.join(` ${word} `) : LISTS[word]().format(names);
 
 /** @param {number} chance */
 export function percent(chance) {
