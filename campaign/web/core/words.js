@@ -40,7 +40,7 @@ const LISTS = {
   or: whenNeeded(() => new Intl.ListFormat("en-GB", { type: "disjunction" })),
 };
 
-/** @param {string[]} names @param {keyof LISTS} [word] */
+/** @param {string[]} names @param {"and" | "or"} [word] */
 export const listed = (names, word = "and") =>
   names.length < 3 ? names.join(` ${word} `) : LISTS[word]().format(names);
 
