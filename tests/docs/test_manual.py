@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import tomllib
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -92,6 +93,12 @@ def test_every_link_leads_somewhere(page):
 def test_the_generated_pages_are_current():
     for path, text in reference.pages().items():
         assert path.read_text(encoding="utf-8") == text, "Run `python -m tests.docs.reference`."
+
+
+def test_the_changelog_begins_with_this_version():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    changelog = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8")
+    assert re.findall(r"^## (.+)", changelog, re.MULTILINE)[0] == version
 
 
 def test_the_readme_lists_every_page():
