@@ -13,7 +13,7 @@ from projections.views.sight import Sight
 _Ever = dict[str, Formed]
 
 
-def placed(state: State, seat: Seat, head: int = END) -> Seat:
+def with_standpoint(state: State, seat: Seat, head: int = END) -> Seat:
     """The seat with its standpoint in this world. Its choice of a party that it may not look at is ignored."""
     chosen = seat.standpoint.chosen
     if (parties := state.find(Parties)) is None:

@@ -22,7 +22,7 @@ from events.world import (
 )
 from projections.fold import fit, fold
 from projections.records import Record, record
-from projections.standpoints import newest_at_the_table, placed
+from projections.standpoints import newest_at_the_table, with_standpoint
 from projections.state import Parties, State
 from projections.views.sight import Sight, clearance
 
@@ -162,7 +162,7 @@ def has_its_witnesses(state: State, event: PageRevealed) -> bool:
 @fit(PagePassedOn)
 def could_tell(state: State, event: PagePassedOn) -> bool:
     """Whether the teller was there and could read the page. A page that this entry writes is the teller's own."""
-    teller = placed(state, Seat(event.seat, "", "", "player", event.characters, in_party=event.in_party))
+    teller = with_standpoint(state, Seat(event.seat, "", "", "player", event.characters, in_party=event.in_party))
     page = state.before(Page, event.page)
     is_there = not event.is_in_person or state.party in teller.standpoint.present
     return is_there and (page is None or page.is_read_by(teller))

@@ -12,11 +12,11 @@ from campaign.history.whispers import whispers_to
 from events.seat import Seat
 from events.store import mentions, seats
 from events.store.log import Log
-from events.store.webhooks import Chat, Posted, Webhook, is_of_undone_party
+from events.store.webhooks import Chat, Checkpoint, Webhook, is_of_undone_party
 from events.turns import holder_of
 from projections.encounter import Encounter
 from projections.games.asks import asks_of
-from projections.standpoints import placed
+from projections.standpoints import with_standpoint
 from projections.state import State
 from projections.views.sight import Sight
 
@@ -27,7 +27,7 @@ _USERS_AT_ONCE = 50
 class Summons(NamedTuple):
     """A message that mentions the players who are awaited.
 
-    With no `users` it is not sent, and only updates `Posted`.
+    With no `users` it is not sent, and only updates `Checkpoint`.
     """
 
     users: tuple[str, ...]
@@ -38,7 +38,7 @@ class Summons(NamedTuple):
     def content(self) -> str:
         return " ".join([*(f"<@{user}>" for user in self.users), _WORDS]) if self.users else ""
 
-    def note_in(self, posted: Posted) -> None:
+    def note_in(self, posted: Checkpoint) -> None:
         """Record this summons as posted."""
         posted.awaited = {seat: keys for seat, keys in (posted.awaited | self.awaited).items() if keys}
         posted.whispered |= self.whispered
@@ -53,7 +53,7 @@ def next_summons(log: Log, party: str, webhook: Webhook, settled: int = 0) -> Su
     world = state_at(log, head)
     users, awaited, whispered = list[str](), dict[str, list[str]](), dict[str, int]()
     for id in filter(sitting.__contains__, wanted):
-        seat, mention, before = placed(world, sitting[id], head), wanted[id], posted.awaited.get(id, [])
+        seat, mention, before = with_standpoint(world, sitting[id], head), wanted[id], posted.awaited.get(id, [])
         if (now := sorted(_awaited(world.of(party), seat)) if party in world.parties else []) != before:
             awaited[id] = now
         after = max(posted.since, posted.whispered.get(id, 0), settled)

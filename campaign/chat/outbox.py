@@ -15,7 +15,7 @@ from campaign.worker_pool import Workers
 from events.roll import DiceRolled, RollRevealed
 from events.seat import table_of
 from events.store.log import EntryFilter, Log
-from events.store.webhooks import Chat, Posted, Webhook, is_of_undone_party
+from events.store.webhooks import Chat, Checkpoint, Webhook, is_of_undone_party
 from projections.timeline import may_revise
 from projections.views.entry import seen_by
 
@@ -34,11 +34,11 @@ class Message(NamedTuple):
     content: str
     finishes: list[_Text]
     lines: list[str]
-    """The value of `Posted.lines` once this is sent: digests of the posted lines of a text that isn't finished."""
+    """The value of `Checkpoint.lines` once this is sent: digests of the posted lines of a text that isn't finished."""
     users: tuple[str, ...] = ()
     """The users whom the message notifies."""
 
-    def note_in(self, posted: Posted) -> None:
+    def note_in(self, posted: Checkpoint) -> None:
         """Record this message as posted."""
         posted.lines = self.lines
         for text in self.finishes:

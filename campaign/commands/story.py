@@ -21,7 +21,7 @@ from events.story import (
     SessionStarted,
 )
 from events.wording import called
-from projections.standpoints import newest_at_the_table, placed
+from projections.standpoints import newest_at_the_table, with_standpoint
 from projections.story import SessionNumbers, open_session
 from projections.world import Page
 
@@ -110,7 +110,9 @@ class Note(Command):
         seats, pages, reader = scene.listeners, scene.state[Page], newest_at_the_table(scene.state)
         if seats:
             # Several listeners may be in different parties, so only what every party knows is linked.
-            reader = placed(scene.state, scene.seats[seats[0]]) if len(seats) == 1 else viewer(Standpoint(stays=()))
+            reader = (
+                with_standpoint(scene.state, scene.seats[seats[0]]) if len(seats) == 1 else viewer(Standpoint(stays=()))
+            )
         body_of = fetcher(scene.past.log) if self.reads_the_past else lambda _: LOST
         text = for_the_table(self.text, pages, reader, body_of) if scene.actor.is_gm else self.text
         scene.record(note := Noted(text=text))

@@ -8,7 +8,7 @@ from msgspec import Struct
 from campaign.engine.command import Command, Telling, Told
 from campaign.engine.rulesets import effects_in, kept_in
 from campaign.engine.scene import Scene
-from campaign.engine.telling import settle
+from campaign.engine.telling import build_entry
 from campaign.history.revision import Revision
 from campaign.problems import Refused
 from campaign.prose import sentences
@@ -48,7 +48,9 @@ def decide(command: Command, scene: Scene, position: int, charge: Callable[[int]
         for effects in effects_in(scene.rules):
             for _ in scene.wherever_it_happened():
                 effects.after_command(scene)
-        entry = settle(scene, _with_sequels(scene, telling) if scene.has_sequels else telling, command.type, position)
+        entry = build_entry(
+            scene, _with_sequels(scene, telling) if scene.has_sequels else telling, command.type, position
+        )
         _work_out_sheets(scene, journal)
         if charge:
             charge(scene.weight)

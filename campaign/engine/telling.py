@@ -30,7 +30,7 @@ class _Heard(Struct):
     events: list[Json]
 
 
-def settle(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
+def build_entry(scene: Scene, telling: Telling, kind: str, position: int) -> Entry:
     """Build the entry from a scene's events and telling. Call this while the state's journal still holds the entry."""
     scene.record_party(is_an_action=kind not in NOT_ACTIONS)
     teller = _Teller(scene, telling, kind)

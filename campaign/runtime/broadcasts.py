@@ -13,7 +13,7 @@ from events.seat import Seat
 from events.store.log import Log
 from projections.journal import Journal, of_the_world
 from projections.parties import Itinerary
-from projections.standpoints import placed
+from projections.standpoints import with_standpoint
 from projections.state import Character, Parties, State
 from projections.views.entry import FreshEntry, SeenEntry, as_told, rendition_for, renditions_of, seen_by
 from projections.views.state import Json
@@ -98,7 +98,7 @@ class Views:
         self._state_frames: dict[_ViewOf, tuple[int, str]] = {}
 
     def admit(self, *seats: Seat) -> None:
-        self._seat({**self.watchers, **{watcher_of(seat): placed(self._state, seat) for seat in seats}})
+        self._seat({**self.watchers, **{watcher_of(seat): with_standpoint(self._state, seat) for seat in seats}})
 
     def keep_only(self, watchers: Collection[Watcher]) -> None:
         self._seat({watcher: seat for watcher, seat in self.watchers.items() if watcher in watchers})
@@ -122,7 +122,7 @@ class Views:
         """
         before = self.watchers
         now = {(id, chosen): seats.get(id, seat).choosing(chosen) for (id, chosen), seat in before.items()}
-        if (after := {watcher: placed(self._state, seat) for watcher, seat in now.items()}) != before:
+        if (after := {watcher: with_standpoint(self._state, seat) for watcher, seat in now.items()}) != before:
             self._seat(after)
         return [watcher for watcher, seat in after.items() if _has_moved(before[watcher], seat)]
 

@@ -99,7 +99,7 @@ class Commits:
         queues, self._queues = self._queues[:_QUEUES_AT_ONCE], self._queues[_QUEUES_AT_ONCE:]
         if self._queues:
             asyncio.get_running_loop().call_soon(self._go_round)
-        if self._was_quick and (turn := self._database.local_turn) and turn.acquire(timeout=0):
+        if self._was_quick and (turn := self._database.write_lock) and turn.acquire(timeout=0):
             try:
                 self._commit_here({queue: batch for queue in queues if (batch := queue.take_quick_batch())})
             finally:

@@ -8,7 +8,7 @@ from campaign import clock
 from campaign.engine.command import parse_command
 from campaign.engine.rulesets import installed, shipped_games
 from campaign.engine.scene import Scene
-from campaign.engine.telling import settle
+from campaign.engine.telling import build_entry
 from campaign.prose import sentence
 from campaign.wire.campaigns import NewCampaign, NewSeat
 from campaign.wire.names import one_of
@@ -33,7 +33,7 @@ def found(connection: Connection, new: NewCampaign) -> tuple[Seat, str]:
     scene.record(CampaignCreated(name=new.name, rules=rules))
     if game:
         parse_command(dict(game.command)).decide(scene)
-    entry = settle(scene, lambda to: sentence(f"The campaign begins: {new.name}"), "create_campaign", 1)
+    entry = build_entry(scene, lambda to: sentence(f"The campaign begins: {new.name}"), "create_campaign", 1)
     campaigns.add(connection, Listing(id, new.name, rules, epoch=new_id(), created_at=now))
     log.append(connection, [Row.of(id, entry, ORIGIN)])
     seat, token = new_seat(id, FIRST_SEAT)

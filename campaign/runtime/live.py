@@ -23,7 +23,7 @@ from events.seat import Seat, Standpoint
 from events.store import queries
 from events.store.database import PendingWrites
 from events.store.log import Log
-from projections.standpoints import placed
+from projections.standpoints import with_standpoint
 
 T = TypeVar("T")
 Observer = Callable[[str, Results], None]
@@ -178,11 +178,11 @@ class LiveCampaign:
         """Return a seat with its standpoint, for reading the log. A campaign that never split isn't loaded for this."""
         loaded, storage = self.loaded, self._storage
         if loaded and not (loaded.is_stale or self._lock.locked() or storage.database.is_shared):
-            seat = placed(loaded.state, seat, loaded.position)
+            seat = with_standpoint(loaded.state, seat, loaded.position)
         elif head := await storage.read(lambda connection: queries.head_if_never_split(Log(connection, self.id))):
             seat = replace(seat, standpoint=Standpoint(chosen=seat.standpoint.chosen, head=head))
         else:
-            seat = await self.read(lambda loaded: placed(loaded.state, seat, loaded.position))
+            seat = await self.read(lambda loaded: with_standpoint(loaded.state, seat, loaded.position))
         require_its_party(seat)
         return seat
 

@@ -31,7 +31,7 @@ from events.store.log import Log
 from events.store.rows import Row
 from events.timeline import Redone, Undone
 from projections.evolve import evolve
-from projections.standpoints import placed
+from projections.standpoints import with_standpoint
 from projections.state import State
 from projections.timeline import revises
 from projections.views.sight import Sight
@@ -97,18 +97,18 @@ class LoadedCampaign:
         now = seat if seat.is_owner else self.seats.get(seat.id)
         if now is None or now.token_hash != seat.token_hash:
             return None
-        return placed(self.state, now.choosing(chosen) if (chosen := seat.standpoint.chosen) else now)
+        return with_standpoint(self.state, now.choosing(chosen) if (chosen := seat.standpoint.chosen) else now)
 
     def sight_of(self, seat: Seat) -> Sight:
         """Return a seat's sight of the party that it looks at now."""
         return Sight(self.state_for(seat), is_gm=seat.is_gm)
 
     def state_for(self, seat: Seat) -> State:
-        return self.state.of(placed(self.state, seat).party)
+        return self.state.of(with_standpoint(self.state, seat).party)
 
     def scene_for(self, seat: Seat, log: Log | None = None, now: str | None = None) -> Scene:
         """Return a scene in which a seat's command can be decided. With the `log`, the scene can read the past."""
-        return self._scene_of_placed(placed(self.state, seat), log, now)
+        return self._scene_of_placed(with_standpoint(self.state, seat), log, now)
 
     def _scene_of_placed(self, seat: Seat, log: Log | None, now: str | None) -> Scene:
         replay, party = self._replay, seat.party

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from subprocess import Popen
 
 from campaign import clock
-from campaign.archive.backups.schedule import DAY, Occasion, attend, report_failure
+from campaign.archive.backups.schedule import DAY, Occasion, report_failure, start_due_backup
 from campaign.archive.cleanup import sweep
 from campaign.archive.opening import open_migrated
 from campaign.archive.scratch_space import keep_reserve
@@ -133,4 +133,4 @@ class _Maintenance:
             abandoned_before = clock.stamp(datetime.now(UTC) - DAY) if database.is_shared else self._started_at
             sweep(database, self._settings, abandoned_before)
             keep_reserve(self._settings)
-            return attend(database, self._settings, occasion) if occasion else None
+            return start_due_backup(database, self._settings, occasion) if occasion else None

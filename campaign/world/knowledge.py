@@ -6,7 +6,7 @@ from typing import Literal
 from campaign.wire.world import Knower
 from events.seat import Seat, witnesses_among
 from projections.parties import name_of
-from projections.standpoints import placed
+from projections.standpoints import with_standpoint
 from projections.state import State
 from projections.world import Page, may_be_told
 
@@ -25,7 +25,7 @@ def known_by(state: State, page: str, seats: Mapping[str, Seat]) -> list[Knower]
     """
     readers = held.readers if (held := state.find(Page, page)) and state.is_split else None
     heroes = [
-        (each.name, placed(state, Seat("", "", "", "player", (id,))))
+        (each.name, with_standpoint(state, Seat("", "", "", "player", (id,))))
         for id, each in (state.everyone().items() if readers else ())
         if each.party
     ]

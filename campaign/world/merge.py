@@ -9,7 +9,7 @@ from merge3 import Merge3
 
 from campaign.wire.world import Clash
 from campaign.world.diff import LINES, WORDS, Run, shared, tokens_of
-from campaign.world.secrets import parted
+from campaign.world.secrets import split_secrets
 
 
 class _Piece(NamedTuple):
@@ -77,7 +77,7 @@ def _exposes_a_secret(parts: list[str | Clash], mine: str, theirs: str) -> bool:
     """Whether a merge shows words that both edits kept secret, as when one adds to a passage that the other reveals."""
 
     def open_words(text: str) -> set[str]:
-        return {word for word in tokens_of(parted(text).table, WORDS) if word.isalnum()}
+        return {word for word in tokens_of(split_secrets(text).table, WORDS) if word.isalnum()}
 
     known = open_words(mine) | open_words(theirs)
     sides = [(part.mine, part.theirs) if isinstance(part, Clash) else (part, part) for part in parts]

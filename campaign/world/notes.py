@@ -7,7 +7,7 @@ from campaign.history.replay import state_at
 from campaign.world.links import candidates_in
 from campaign.world.page_index import LinkResolver, PageIndex, Source
 from campaign.world.reader import Reader
-from campaign.world.secrets import has_a_secret_block, parted
+from campaign.world.secrets import has_a_secret_block, split_secrets
 from campaign.world.texts import Body
 from events.entry import Entry
 from events.seat import Seat
@@ -36,7 +36,7 @@ def for_the_table(text: str, pages: Mapping[str, Page], reader: Seat, body_of: C
     is_plain = text.count("%%") > 1 or _PLAINLY_MEANT.search(text) or any(link.is_file for link in candidates_in(text))
     if not (is_plain or has_a_secret_block(text) or any(page.is_read_by(reader) for page in pages.values())):
         return text
-    parts = parted(text, has_front_matter=False)
+    parts = split_secrets(text, has_front_matter=False)
     table = LinkResolver(PageIndex(pages, {}), reader, body_of=body_of).spell(parts.table, Source(END))
     return text if table == parts.text else table
 
@@ -76,4 +76,4 @@ def _rendered(reader: Reader, note: Entry, seen: SeenEntry) -> str:
     # Whoever wrote it, the table's version links by titles alone.
     renderer = reader.renderer(Source(note.position, trusted_links=()), embeds=False)
     has_secrets = reader.seat.is_gm and any(event.get("text") != seen.text for event in seen.events)
-    return renderer.page(parted(seen.text, has_front_matter=False)) if has_secrets else renderer.text(seen.text)
+    return renderer.page(split_secrets(seen.text, has_front_matter=False)) if has_secrets else renderer.text(seen.text)

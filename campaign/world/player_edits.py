@@ -8,7 +8,7 @@ from campaign.world.diff import Run, unchanged
 from campaign.world.footnotes import defined_in, labels_in, relabeled
 from campaign.world.links import candidates_in
 from campaign.world.page_index import LinkResolver, Source
-from campaign.world.secrets import Parted, marks_escaped, parted
+from campaign.world.secrets import Parted, marks_escaped, split_secrets
 
 
 class Woven(NamedTuple):
@@ -22,11 +22,11 @@ def weave(old: Parted, typed: str, guide: LinkResolver, source: Source) -> Woven
     Whatever was typed, the table's version of the result holds nothing else.
     """
     seen = guide.spell(old.table, source)
-    table, trusted_links = _with_links_back(old.table, seen, parted(marks_escaped(typed)).text, guide, source)
+    table, trusted_links = _with_links_back(old.table, seen, split_secrets(marks_escaped(typed)).text, guide, source)
     # A footnote that they typed would be secret if it had the label of a secret one, so the secret one gives way.
     theirs, taken = labels_in(table) & defined_in(f"{old.text}\n{table}"), labels_in(f"{old.text}\n{table}")
     text = _with_secrets_back(old, relabeled((old.text[start:end] for start, end in old.cuts), theirs, taken), table)
-    if parted(text).table != table:
+    if split_secrets(text).table != table:
         # What was typed around the passages would change their meaning, so they go first, where nothing can.
         kept = [old.words(passage) for passage in old.passages if passage.form != "front matter"]
         first = relabeled([old.front_matter, *map(_marked, kept)], theirs, taken)

@@ -15,7 +15,7 @@ from campaign.world.cache import PageCache
 from campaign.world.links import Link, as_prose, key, title_key
 from campaign.world.page_index import LinkResolver, PageIndex, Source, names_of
 from campaign.world.search_index import BLANK, Gist
-from campaign.world.secrets import marks_escaped, marks_unescaped, parted
+from campaign.world.secrets import marks_escaped, marks_unescaped, split_secrets
 from campaign.world.texts import Body, Reading, require_text
 from events.seat import Seat, Standpoint, seats_among, table_of, viewer
 from events.store.log import END, Log
@@ -110,8 +110,8 @@ class Reader:
 
     def preview(self, text: str) -> str:
         if self.seat.is_gm:
-            return self.renderer(Source(END)).page(parted(text))
-        return self.renderer(Source(END, trusted_links=())).page(parted(marks_escaped(text)))
+            return self.renderer(Source(END)).page(split_secrets(text))
+        return self.renderer(Source(END, trusted_links=())).page(split_secrets(marks_escaped(text)))
 
     def looking_back(self, state: State, at: int) -> "Reader":
         """Return a reader of the pages in an earlier state.

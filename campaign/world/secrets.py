@@ -134,7 +134,7 @@ class Parted(NamedTuple):
         return next((self.source(each) for each in self.passages[:1] if each.form == "front matter"), "")
 
 
-def parted(text: str, *, has_front_matter: bool = True) -> Parted:
+def split_secrets(text: str, *, has_front_matter: bool = True) -> Parted:
     """Split a text into what the table may read and its secret passages."""
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     front = _FRONT_MATTER.match(text) if has_front_matter else None

@@ -14,7 +14,7 @@ from campaign.world.front_matter import properties_of
 from campaign.world.link_parser import links_in, parse_with
 from campaign.world.links import Link, as_prose, candidates_in, linkable, replaced, title_key
 from campaign.world.outline import Outline, outline_of
-from campaign.world.secrets import marks_unescaped, parted
+from campaign.world.secrets import marks_unescaped, split_secrets
 from campaign.world.tags import tags_in
 from events.entry import searchable
 from events.store import media
@@ -112,7 +112,7 @@ class Body:
     """A page's parsed text: the `whole` of it, the `table`'s version, and its front matter."""
 
     def __init__(self, note: Note) -> None:
-        self.note, self.parts = note, parted(note.text)
+        self.note, self.parts = note, split_secrets(note.text)
         self.whole = Reading(self.parts.text)
         self.table = Reading(self.parts.table) if self.parts.passages else self.whole
 

@@ -17,7 +17,7 @@ from events.store.log import Log
 from events.store.rows import Row
 
 if TYPE_CHECKING:
-    from events.store.write_lock import Turn
+    from events.store.write_lock import WriteLock
 
 PATIENCE_SECONDS = 5
 """How long a write waits for a campaign that another node holds."""
@@ -89,7 +89,7 @@ class Database(ABC):
     location: Location
     is_shared: bool
     """Whether other nodes write to it too. If none does, what this process holds in memory is never stale."""
-    local_turn: "Turn | None" = None
+    write_lock: "WriteLock | None" = None
     """SQLite's write lock, or None. The writes of a thread that holds it wait for nothing but the local disk."""
 
     @cached_property

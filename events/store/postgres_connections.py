@@ -72,7 +72,7 @@ def open_session(*, pool_mode: str = "session", **options: Any) -> Session:
     return session
 
 
-def line_of(session: Session) -> socket.socket:
+def socket_of(session: Session) -> socket.socket:
     """A duplicate of a connection's socket. The driver may close its own at any time, and the descriptor is reused."""
     return socket.socket(fileno=socket.dup(session.fileno()))
 
@@ -91,7 +91,7 @@ def _deadline(session: Session, seconds: float) -> Iterator[None]:
         is_late.set()
         cut(line)
 
-    with line_of(session) as line:
+    with socket_of(session) as line:
         timer = threading.Timer(seconds, give_up)
         timer.daemon = True
         timer.start()

@@ -10,7 +10,7 @@ from sqlalchemy.exc import DBAPIError
 
 from events.store.database import Database, PendingWrites, in_turns
 from events.store.prepared import Prepared
-from events.store.write_lock import Turn
+from events.store.write_lock import WriteLock
 
 _PATIENCE_SECONDS = 30
 _PRAGMAS = ("synchronous = FULL", "fullfsync = ON", "foreign_keys = ON", "journal_size_limit = 67108864")
@@ -34,15 +34,15 @@ class _Writer:
     def __init__(self, file: Path) -> None:
         self._engine = _engine(file, _FOR_THE_WRITER, pool_size=1, max_overflow=0)
         self._connection: Connection | None = None
-        self.turn = Turn(file.with_suffix(".turn"))
+        self.write_lock = WriteLock(file.with_suffix(".turn"))
 
     def __enter__(self) -> Connection:
-        if not self.turn.acquire(_PATIENCE_SECONDS):
+        if not self.write_lock.acquire(_PATIENCE_SECONDS):
             raise TimeoutError("The writer stayed busy.")
         try:
             self._connection = self._connection or self._engine.connect()
         except BaseException:
-            self.turn.release()
+            self.write_lock.release()
             raise
         return self._connection
 
@@ -51,7 +51,7 @@ class _Writer:
             if raised:
                 self._give_back()
         finally:
-            self.turn.release()
+            self.write_lock.release()
 
     def _give_back(self) -> None:
         """Return the connection to its pool, which rolls back whatever was left open."""
@@ -60,7 +60,7 @@ class _Writer:
             connection.close()
 
     def close(self) -> None:
-        self.turn.close(self._give_back)
+        self.write_lock.close(self._give_back)
         self._engine.dispose()
 
 
@@ -74,7 +74,7 @@ class SQLite(Database):
             file.touch(mode=0o600)
         self._readers = _engine(file, _FOR_READERS, pool_size=4, max_overflow=-1)
         self._writer = _Writer(file)
-        self.local_turn = self._writer.turn
+        self.write_lock = self._writer.write_lock
 
     def reading(self) -> AbstractContextManager[Connection]:
         return _transaction(self._readers.connect(), _BEGIN)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import psycopg
 from sqlalchemy import Engine, QueuePool, event
 
-from events.store.postgres_connections import Session, cut, line_of
+from events.store.postgres_connections import Session, cut, socket_of
 
 logger = logging.getLogger("campaign.store")
 
@@ -47,7 +47,7 @@ class Watchdog:
             raise psycopg.errors.ConnectionTimeout("The database is not answering.")
 
     def _remember(self, session: Session, _record: object) -> None:
-        self._lines[session] = _Address(session.info.host, session.info.hostaddr, session.info.port), line_of(session)
+        self._lines[session] = _Address(session.info.host, session.info.hostaddr, session.info.port), socket_of(session)
 
     def _forget(self, session: Session, _record: object) -> None:
         if known := self._lines.pop(session, None):

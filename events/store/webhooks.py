@@ -17,7 +17,7 @@ class Chat(NamedTuple):
     party: str
 
 
-class Posted(Struct):
+class Checkpoint(Struct):
     """A webhook's checkpoint. It holds no message: what is owed is worked out from the log, so an undo cancels it."""
 
     since: int
@@ -38,7 +38,7 @@ class Posted(Struct):
 class Webhook(Struct):
     url: str
     rolls: bool
-    posted: Posted
+    posted: Checkpoint
     failures: int = 0
     problem: str | None = None
     node: str | None = None
@@ -75,7 +75,7 @@ def every(connection: Connection, campaign: str | None = None) -> dict[Chat, Web
 
 
 def _webhook(row: Row[Any]) -> Webhook:
-    return Webhook(row.url, row.rolls, json.decode(row.posted, type=Posted), *row[5:])
+    return Webhook(row.url, row.rolls, json.decode(row.posted, type=Checkpoint), *row[5:])
 
 
 def is_of_undone_party(connection: Connection, chat: Chat, webhook: Webhook) -> bool:
@@ -100,7 +100,7 @@ def save(connection: Connection, chat: Chat, webhook: Webhook) -> None:
 
 def start(connection: Connection, chat: Chat, url: str, rolls: bool, head: int, formed: int) -> None:
     """Save a new webhook, which is owed nothing up to the position `head`."""
-    save(connection, chat, Webhook(url, rolls, Posted(head, head, formed=formed)))
+    save(connection, chat, Webhook(url, rolls, Checkpoint(head, head, formed=formed)))
 
 
 def remove(connection: Connection, chat: Chat) -> bool:

@@ -17,7 +17,7 @@ from filelock import lock_descriptor, unlock_descriptor
 _POLL_SECONDS = 0.001
 
 
-class Turn:
+class WriteLock:
     """A reentrant lock across threads and processes. Its file stays open: reopening it adds a third to a command."""
 
     def __init__(self, file: Path) -> None:

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from campaign import clock
 from campaign.archive.backups import retention, schedule
-from campaign.archive.backups.schedule import attend, back_up_if_due
+from campaign.archive.backups.schedule import back_up_if_due, start_due_backup
 from campaign.archive.cleanup import sweep
 from campaign.archive.jobs import add_campaign, erase
 from campaign.archive.opening import prepare
@@ -124,11 +124,11 @@ def test_a_large_one_follows_every_server_and_one_serves_a_run_of_commands(lapto
     table = laptop.table()
     back_up_on(laptop, 0.1)
     table.do("note", text="Hours later")
-    assert attend(laptop.database, laptop.settings, "command_ends").wait() == 0
+    assert start_due_backup(laptop.database, laptop.settings, "command_ends").wait() == 0
     table.do("note", text="A moment later")
-    waiting = attend(laptop.database, laptop.settings, "command_ends")
+    waiting = start_due_backup(laptop.database, laptop.settings, "command_ends")
     eventually(lambda: is_held(laptop.settings.data / "backup-wanted.lock"))
-    assert attend(laptop.database, laptop.settings, "command_ends") is None
+    assert start_due_backup(laptop.database, laptop.settings, "command_ends") is None
     table.do("note", text="The last of the evening")
     assert reasons(laptop.backup_folder) == ["stop", "daily"]
     os.utime(laptop.settings.data / "backup-wanted", (0, 0))
@@ -136,7 +136,7 @@ def test_a_large_one_follows_every_server_and_one_serves_a_run_of_commands(lapto
     assert retention.backups_in(laptop.backup_folder)[0].manifest.campaigns[0].position == table.position
     table.do("note", text="With a server")
     with retention.lock(laptop.backup_folder), ThreadPoolExecutor() as another:
-        waiting = another.submit(attend, laptop.database, laptop.settings, "server_stops").result()
+        waiting = another.submit(start_due_backup, laptop.database, laptop.settings, "server_stops").result()
     assert waiting.wait() == 0
     assert reasons(laptop.backup_folder) == ["stop", "stop", "stop", "daily"]
 
@@ -160,7 +160,7 @@ def test_backups_that_would_crowd_the_disk_are_thinned_evenly(laptop, monkeypatc
 def test_a_large_one_is_left_to_a_process_of_its_own(home, monkeypatch):
     monkeypatch.setattr(schedule, "NEAR", 0)
     home.table().given({"type": "start_session"}, {"type": "end_session"})
-    assert attend(home.database, home.settings).wait() == 0
+    assert start_due_backup(home.database, home.settings).wait() == 0
     assert reasons(home.backup_folder) == ["session"]
 
 

@@ -19,7 +19,7 @@ from events.codec import DamagedLog
 from events.seat import Seat
 from events.store import campaigns, migrate, seats, webhooks
 from events.store.log import Log
-from events.store.webhooks import Chat, Posted, Webhook
+from events.store.webhooks import Chat, Checkpoint, Webhook
 from tests.archive import format_1
 from tests.archive.home import unzipped, zipped
 from tests.archive.test_frozen import cut_to
@@ -116,5 +116,5 @@ def test_a_chat_of_format_2_becomes_the_first_partys(home):
             """'{"since": 3, "rolls_until": 4, "recaps": [9]}', 2, 'Gone', NULL, NULL FROM campaigns"""
         )
     [listing] = home.read(campaigns.every)
-    kept = Webhook("http://127.0.0.1/a", True, Posted(3, 4, [9]), 2, "Gone", None, None)
+    kept = Webhook("http://127.0.0.1/a", True, Checkpoint(3, 4, [9]), 2, "Gone", None, None)
     assert home.read(webhooks.every) == {Chat(listing.id, "main"): kept}

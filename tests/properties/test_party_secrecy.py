@@ -29,7 +29,7 @@ from events.store.backends import open_database
 from events.store.database import in_turns
 from events.store.postings import SEGMENT
 from projections.era.qort import Enchantment
-from projections.standpoints import placed
+from projections.standpoints import with_standpoint
 from projections.views.entry import renditions_of
 from projections.views.sight import Sight
 from projections.views.state import show
@@ -165,7 +165,11 @@ class TwoWorlds:
         """The party and the position of each entry in which they differ."""
 
     def present(self, state):
-        return {party for chair in self.plain.table.chairs for party in placed(state, chair.stored).standpoint.present}
+        return {
+            party
+            for chair in self.plain.table.chairs
+            for party in with_standpoint(state, chair.stored).standpoint.present
+        }
 
     def far_parties(self):
         near = self.present(self.plain.state)
@@ -226,7 +230,7 @@ class TwoWorlds:
         # A table is told of an undo for all that it saw, whoever has joined it since.
         at_the_table = {position for party, position in self.differing if party in present}
         standpoints = [
-            placed(each, chair.stored).standpoint for each in (state, other_state) for chair in self.watchers
+            with_standpoint(each, chair.stored).standpoint for each in (state, other_state) for chair in self.watchers
         ]
 
         def view(world, party):

@@ -12,7 +12,7 @@ from sqlalchemy.exc import OperationalError
 from campaign.archive.jobs import erase
 from events.store import migrate, settings
 from events.store.backends import open_database
-from events.store.write_lock import Turn
+from events.store.write_lock import WriteLock
 from tests.support.cast import hero
 from tests.support.table import Table
 
@@ -40,7 +40,7 @@ def test_no_statement_writes_or_checkpoints_outside_the_turn(file):
     in_the_turn, outside = set(), set()
 
     def trace(connection, _record):
-        connection.set_trace_callback(lambda sql: (outside if is_free(rival.local_turn) else in_the_turn).add(sql))
+        connection.set_trace_callback(lambda sql: (outside if is_free(rival.write_lock) else in_the_turn).add(sql))
 
     with closing(open_database(file)) as database, closing(open_database(file)) as rival:
         event.listen(Pool, "connect", trace)
@@ -71,14 +71,14 @@ def test_another_process_has_the_turn_until_it_is_killed(file):
         subprocess.Popen(holding, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other,
     ):
         other.stdout.readline()
-        assert not is_free(database.local_turn)
+        assert not is_free(database.write_lock)
         other.kill()
         other.wait()
-        assert is_free(database.local_turn)
+        assert is_free(database.write_lock)
 
 
 def test_a_thread_keeps_the_turn_until_it_has_let_go_as_often_as_it_took_it(file):
-    turn, rival = Turn(file), Turn(file)
+    turn, rival = WriteLock(file), WriteLock(file)
     with ThreadPoolExecutor(1) as thread:
         assert turn.acquire(0) and turn.acquire(0)
         for is_over in (False, True):

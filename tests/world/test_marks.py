@@ -11,14 +11,14 @@ from campaign.problems import Problem
 from campaign.world.markdown_html import plain_html
 from campaign.world.page_index import LinkResolver, PageIndex, Source
 from campaign.world.rendering import Renderer
-from campaign.world.secrets import parted
+from campaign.world.secrets import split_secrets
 from events.seat import Seat
 
 PLAYER, GM = (LinkResolver(PageIndex({}, {}), Seat("", "", "", role)) for role in ("player", "gm"))
 
 
 def html_of(text, guide=PLAYER):
-    html = Renderer(guide, Source(1)).page(parted(text))
+    html = Renderer(guide, Source(1)).page(split_secrets(text))
     return re.sub(r'\n| target="_blank" rel="noopener noreferrer"', "", html)
 
 

@@ -56,8 +56,8 @@ def test_they_follow_a_write_a_rename_and_an_undo(world):
 
 
 def test_only_what_is_quoted_is_parsed(world, monkeypatch):
-    parsed, parted = [], texts.parted
-    monkeypatch.setattr(texts, "parted", lambda text: parsed.append(text) or parted(text))
+    parsed, split_secrets = [], texts.split_secrets
+    monkeypatch.setattr(texts, "split_secrets", lambda text: parsed.append(text) or split_secrets(text))
     assert (found(world, "tall"), parsed) == (["Tower"], ["Tall."])
 
 

@@ -12,7 +12,7 @@ from campaign.world.link_parser import links_in
 from campaign.world.page_index import LinkResolver, PageIndex, Source
 from campaign.world.player_edits import weave
 from campaign.world.rendering import Renderer
-from campaign.world.secrets import marks_unescaped, parted, with_revealed
+from campaign.world.secrets import marks_unescaped, split_secrets, with_revealed
 from events.seat import Seat
 from tests.support.effort import scaled
 
@@ -81,13 +81,13 @@ FOR_THE_TABLE = {
 
 
 def as_read(text, source=SOURCE):
-    return PLAYER.spell(parted(text).table, source)
+    return PLAYER.spell(split_secrets(text).table, source)
 
 
 @pytest.mark.parametrize("text", FOR_THE_TABLE)
 def test_the_tables_version(text):
     assert as_read(text) == FOR_THE_TABLE[text]
-    assert "zzyx" not in Renderer(PLAYER, SOURCE).page(parted(text)).lower()
+    assert "zzyx" not in Renderer(PLAYER, SOURCE).page(split_secrets(text)).lower()
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_the_tables_version(text):
     ],
 )
 def test_revealing_a_passage_reveals_no_other(text, revealed):
-    parts = parted(text)
+    parts = split_secrets(text)
     assert with_revealed(parts, parts.passages[0]) == revealed
 
 
@@ -123,7 +123,7 @@ def test_revealing_a_passage_reveals_no_other(text, revealed):
 )
 def test_a_link_is_what_the_parser_takes_for_one(text, live):
     assert "".join(link.target for link in links_in(text) if link.is_live) == live
-    assert "".join(re.findall(r'data-title="(\w)"', Renderer(GM, SOURCE).page(parted(text)))) == live
+    assert "".join(re.findall(r'data-title="(\w)"', Renderer(GM, SOURCE).page(split_secrets(text)))) == live
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_a_link_is_what_the_parser_takes_for_one(text, live):
     ids=["addresses", "short rows", "targets", "nested words"],
 )
 def test_html_stays_in_proportion_to_its_text(text):
-    assert len(Renderer(GM, SOURCE).page(parted(text))) < 50 * len(text)
+    assert len(Renderer(GM, SOURCE).page(split_secrets(text))) < 50 * len(text)
 
 
 @pytest.mark.parametrize("nesting", ["[", "{a: ", "- ", "? "])
@@ -167,7 +167,7 @@ def test_what_a_template_left_in_front_matter_costs_no_other_field(leftover):
 def test_a_players_edit_leaves_each_secret_where_it_was():
     old = "One %%a%% two.\n\n> [!secret]\n> b\n\nThree [[C|four]].\n\n%%d%%"
     typed = as_read(old).replace("two.", "two and more.").replace("Three", "Five")
-    assert weave(parted(old), typed, PLAYER, SOURCE).text == old.replace("two.", "two and more.").replace(
+    assert weave(split_secrets(old), typed, PLAYER, SOURCE).text == old.replace("two.", "two and more.").replace(
         "Three", "Five"
     )
 
@@ -205,9 +205,11 @@ def test_no_edit_by_a_player_shows_a_secret_or_loses_one(has_front_matter, piece
     for share, length, scribble in edits:
         at = int(share * len(typed))
         typed = typed[:at] + scribble + typed[at + length :]
-    woven = weave(parted(old), typed, PLAYER, SOURCE)
+    woven = weave(split_secrets(old), typed, PLAYER, SOURCE)
     source = SOURCE._replace(trusted_links=woven.trusted_links)
-    assert "zzyx" not in (as_read(woven.text, source) + Renderer(PLAYER, source).page(parted(woven.text))).lower()
+    assert (
+        "zzyx" not in (as_read(woven.text, source) + Renderer(PLAYER, source).page(split_secrets(woven.text))).lower()
+    )
     assert set(re.findall(r"zzyx\d", old)) <= set(re.findall(r"zzyx\d", woven.text))
     as_typed = PLAYER.spell(typed, source._replace(trusted_links=()))
     assert marks_unescaped(as_read(woven.text, source)).strip() == as_typed.strip(), (old, typed, woven)
@@ -225,4 +227,4 @@ class Tags(HTMLParser):
 @given(st.lists(scribbles, max_size=3).map("".join))
 def test_any_text_renders_as_harmless_html(text):
     for guide in (PLAYER, GM):
-        Tags().feed(Renderer(guide, SOURCE).page(parted(text)))
+        Tags().feed(Renderer(guide, SOURCE).page(split_secrets(text)))

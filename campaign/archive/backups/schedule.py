@@ -72,7 +72,9 @@ def back_up_if_due(database: Database, settings: Settings, unsaved_for: timedelt
     return backup
 
 
-def attend(database: Database, settings: Settings, occasion: Occasion = "serving") -> subprocess.Popen[bytes] | None:
+def start_due_backup(
+    database: Database, settings: Settings, occasion: Occasion = "serving"
+) -> subprocess.Popen[bytes] | None:
     """Make a backup that is due, if it is small.
 
     Otherwise start and return a process for it, which outlives this one.

@@ -11,7 +11,7 @@ from campaign.archive.rebuild import rebuild_within
 from campaign.archive.repair.from_backups import Survey
 from campaign.engine.command import Told
 from campaign.engine.scene import Scene
-from campaign.engine.telling import settle
+from campaign.engine.telling import build_entry
 from campaign.history.fitting import try_folding
 from campaign.history.replay import Replay
 from campaign.history.revision import Revision
@@ -171,6 +171,6 @@ def _undo(log: Log, revision: Revision) -> None:
 
     with state.journaling():
         scene.record(Undone(positions=revision.positions))
-        entry = settle(scene, tell, "undo", head + 1)
+        entry = build_entry(scene, tell, "undo", head + 1)
     append(log.connection, [Row.of(log.campaign, entry, log.checksum_at(head))])
     log.strike(dict.fromkeys(revision.positions, head + 1))

@@ -17,7 +17,7 @@ from campaign.archive.opening import connect, damage_behind, exclusive_access, p
 from campaign.archive.restore.backup_file import Choose, Unpacked, chosen, unpacked
 from campaign.archive.restore.seat_tokens import Seating
 from campaign.archive.scratch_space import scratch_in
-from campaign.archive.transfer.between_databases import carry, carry_settings
+from campaign.archive.transfer.between_databases import copy_campaign, copy_settings
 from campaign.archive.verification import damage_to, damage_to_file
 from campaign.files import as_disk_full, sync_folder
 from campaign.problems import Invalid, Refused
@@ -139,7 +139,7 @@ class _Restoring:
         """Carry over the owner's token, and the campaigns that are not being restored, as far as they can be read."""
         listings = []
         with suppress(DBAPIError), damaged.reading() as source:
-            carry_settings(source, target)
+            copy_settings(source, target)
         try:
             with damaged.reading() as source:
                 listings = campaigns.every(source)
@@ -149,7 +149,9 @@ class _Restoring:
             if all(listing.id != each.id for each in self.chosen):
                 try:
                     with damaged.reading() as source, target.begin_nested():
-                        carry(source, target, listing, seats.of_campaign(source, listing.id).values(), self.progress)
+                        copy_campaign(
+                            source, target, listing, seats.of_campaign(source, listing.id).values(), self.progress
+                        )
                 except DBAPIError as error:
                     if as_disk_full(error):
                         raise
@@ -163,7 +165,7 @@ class _Restoring:
         heard = [listing.id for listing in self.chosen if seating.knows(listing.id) or self._trusts_seats_of(listing)]
         seating.hear(self.backup, heard)
         if self.is_whole:
-            carry_settings(source, target)
+            copy_settings(source, target)
         seating.save_tokens(target)
         for listing in self.chosen:
             seats.forget_set_aside(target, listing.id)
@@ -172,7 +174,7 @@ class _Restoring:
             for step in bulk.erase(target, listing.id):
                 step(target)
             restored = structs.replace(listing, epoch=new_id(), playback=None)
-            carry(source, target, restored, seating.of(listing.id), self.progress)
+            copy_campaign(source, target, restored, seating.of(listing.id), self.progress)
             for chat, webhook in chats.items():
                 if (formed := webhook.posted.formed) <= listing.head:
                     webhooks.start(target, chat, webhook.url, webhook.rolls, listing.head, formed)
@@ -199,7 +201,7 @@ class _Restoring:
             if epochs - heard or not all(map(seating.knows, seating.ids)):
                 with suppress(Invalid, DBAPIError), unpacked(later.file, self.settings, self.progress) as backup:
                     if seating.hear(backup, seating.ids) and self.is_whole:
-                        carry_settings(backup.connection, target)
+                        copy_settings(backup.connection, target)
                     heard |= epochs
 
     def _trusts_seats_of(self, listing: Listing) -> bool:

@@ -19,7 +19,7 @@ from events.store import settings as stored
 from events.store.campaigns import Listing
 
 
-def carry(
+def copy_campaign(
     source: Connection, target: Connection, listing: Listing, sitting: Iterable[Seat], progress: Progress
 ) -> None:
     """Copy one campaign to another database: its listing, webhooks, log and files, with the seats in `sitting`."""
@@ -39,7 +39,7 @@ def carry(
         progress(f"Writing {listing.name}", min(done * bulk.ENTRIES_A_STEP, listing.head), listing.head)
 
 
-def carry_settings(source: Connection, target: Connection) -> None:
+def copy_settings(source: Connection, target: Connection) -> None:
     """Copy the stored settings, such as the owner's token, except those that the target already has."""
     for name, value in stored.every(source).items():
         stored.add(target, name, value)
@@ -56,8 +56,8 @@ def move_to_postgresql(settings: Settings, progress: Progress) -> list[Listing]:
             if taken := [listing.name for listing in listings if campaigns.find(target, listing.id)]:
                 raise Refused(f"That database already holds {listed(taken)}, so nothing was moved. Use an empty one.")
             for listing in listings:
-                carry(source, target, listing, seats.of_campaign(source, listing.id).values(), progress)
+                copy_campaign(source, target, listing, seats.of_campaign(source, listing.id).values(), progress)
                 if faults := verify(target, listing, progress).faults:
                     raise Refused(f"Nothing was moved, because {listing.name} is not sound. {faults[0]}")
-            carry_settings(source, target)
+            copy_settings(source, target)
     return listings

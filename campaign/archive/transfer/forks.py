@@ -13,7 +13,7 @@ from campaign.archive.full_replay import timeline_of
 from campaign.archive.jobs import Progress, add_campaign, counting, unwatched
 from campaign.archive.media import in_use
 from campaign.engine.scene import Scene
-from campaign.engine.telling import settle
+from campaign.engine.telling import build_entry
 from campaign.history.past import Past
 from campaign.history.replay import check_struck, state_at
 from campaign.problems import Refused
@@ -80,7 +80,7 @@ def _parting(by: Seat, name: str, at: int, state: State, *, then: Struck, now: S
         if undone := [position for position, undo in now.items() if undo > at]:
             scene.record(Undone(positions=tuple(sorted(undone))))
         scene.record(CampaignRenamed(name=name))
-        return settle(scene, tell, "fork", at + 1)
+        return build_entry(scene, tell, "fork", at + 1)
 
 
 def _copying(database: Database, original: Listing, id: str, at: int, files: list[StoredFile]) -> Iterator[Step]:

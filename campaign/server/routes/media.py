@@ -30,7 +30,7 @@ from events.store.database import in_turns
 from events.store.media import PART_BYTES, StoredFile
 from projections.music import is_audible
 from projections.pictures import is_a_portrait_in_sight
-from projections.standpoints import placed
+from projections.standpoints import with_standpoint
 
 _ONE_RANGE = re.compile(r"bytes=(?:(?P<first>[0-9]{1,20})-(?P<last>[0-9]{1,20})?|-(?P<tail>[0-9]{1,20}))")
 _REDUCTIONS_KEPT = 200
@@ -140,7 +140,7 @@ async def _file_in_view(call: Call, id: str, *, is_picture: bool) -> StoredFile:
     file = await call.host.storage.read(media.find, call.seat.campaign, id) if id.isalnum() else None
 
     def is_at_the_table(loaded: LoadedCampaign) -> bool:
-        tables = map(loaded.state.of, placed(loaded.state, call.seat).standpoint.present)
+        tables = map(loaded.state.of, with_standpoint(loaded.state, call.seat).standpoint.present)
         return any(is_audible(state, id) or is_a_portrait_in_sight(state, id) for state in tables)
 
     if file and file.is_picture == is_picture:

@@ -16,7 +16,7 @@ from events.seat import Seat
 from events.store import seats
 from events.store.database import PendingWrites
 from projections.parties import name_of
-from projections.standpoints import placed
+from projections.standpoints import with_standpoint
 from projections.state import Character
 from projections.views.sight import Sight
 
@@ -114,7 +114,7 @@ def _require_party(loaded: LoadedCampaign, id: str | None) -> None:
 
 def _info(loaded: LoadedCampaign, asker: Seat, seat: Seat, connected: set[str] | None) -> SeatInfo:
     """Describe a seat to `asker`. A player learns nothing of where other seats are, beyond the characters in sight."""
-    state, asker = loaded.state, placed(loaded.state, asker)
+    state, asker = loaded.state, with_standpoint(loaded.state, asker)
     in_sight = state.parties if asker.is_gm else [id for id in state.parties if id in asker.standpoint.present]
     holders = ((id, state.holding(Character, id)) for id in seat.characters)
     characters = [id for id, at in holders if at and at.party in in_sight and Sight(at, is_gm=asker.is_gm).sees(id)]
@@ -123,5 +123,5 @@ def _info(loaded: LoadedCampaign, asker: Seat, seat: Seat, connected: set[str] |
     if state.is_split and seat.id == asker.id:
         info.party, info.parties = asker.party, {id: name_of(state, id) for id in in_sight}
     elif state.is_split and asker.is_gm:
-        info.party = placed(state, seat).party
+        info.party = with_standpoint(state, seat).party
     return info

@@ -36,7 +36,7 @@ from events.seat import Seat
 from events.store import media
 from events.store.database import in_turns
 from events.store.log import Log
-from projections.standpoints import chronicler, placed
+from projections.standpoints import chronicler, with_standpoint
 from projections.state import State
 from projections.views.audience import NOWHERE
 from projections.views.entry import SeenEntry
@@ -56,7 +56,7 @@ async def reading(
 
     def look(loaded: LoadedCampaign) -> Callable[[Log], Reader]:
         page_cache = _page_caches.setdefault(loaded, PageCache())
-        reader = placed(loaded.state, seat, loaded.position)
+        reader = with_standpoint(loaded.state, seat, loaded.position)
         guide = LinkResolver(page_cache.page_index(loaded.state), reader, call.host.storage.workers)
         state = loaded.state.of(reader.party)
         cast, goals = cast_of(state, reader), goals_of(state, reader)
