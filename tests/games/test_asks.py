@@ -17,7 +17,7 @@ def owed(chair, id):
 
 def test_a_game_master_asks_and_each_answers_when_they_like(gm):
     ask = gm.do("ask", characters=["sela", "odo", "orc"], action="CHECK", value="STR")
-    assert gm.anna.log()[-1].text == "Game master asks Sela and Odo for check (STR)."
+    assert gm.anna.log()[-1].text == "Game master asks Sela and Odo to roll check (STR)."
     assert gm.anna.character("sela")["asks"] == [{"id": f"{ask.position}.0", "action": "check", "value": "STR"}]
     assert "asks" not in gm.anna.character("orc")
     give(gm, "sela", "guided")
@@ -80,7 +80,7 @@ def test_foes_can_roll_by_themselves(gm):
     entry = act(gm.anna, "sela", "sword", "orc", roll=[15], damage=[1])
     assert entry.lead == "Sela uses sword on Orc: hit, 1 damage. Orc rolls keep focus: kept."
     assert gm.do("ask", characters=["orc", "odo"], action="check", value="AC").lead == (
-        "Game master asks Odo for check (AC). Orc rolls check (AC)."
+        "Game master asks Odo to roll check (AC). Orc rolls check (AC)."
     )
     assert (owed(gm, "orc"), owed(gm, "odo")) == ([], ["check"])
 

@@ -148,7 +148,7 @@ class AskForARoll(Command):
             names = [
                 to.who(each) for each, told in zip(asked, rolled, strict=True) if not told and to.sees_sheet(each.id)
             ]
-            asks = names and f"{scene.actor.name} asks {listed(names)} for {roll}"
+            asks = names and f"{scene.actor.name} asks {listed(names)} to roll {roll}"
             return sentences(asks, *(told(to) for told in rolled if told))
 
         return tell
