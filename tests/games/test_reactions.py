@@ -328,6 +328,28 @@ def test_giving_a_foe_back_what_it_spent_takes_no_reaction_from_the_party(gm, gi
     assert grit(gm, "orc") == 1
 
 
+def test_a_foe_who_has_spent_what_it_was_given_back_takes_no_reaction_from_the_party(gm):
+    blow(gm, 19)
+    react(gm, "orc", "luck", dice={"roll": [19]})
+    gm.do("gain", character="orc", resource="grit", amount=1)
+    spent = gm.do("spend", character="orc", resource="grit", amount=2)
+    braced = react(gm.anna, "sela", "brace")
+    assert (grit(gm, "orc"), grit(gm, "sela")) == (0, 2)
+    assert [each["character"] for each in braced.events if each["type"] == "resource_changed"] == ["sela"]
+    react(gm.anna, "sela", "parry")
+    assert (grit(gm, "orc"), grit(gm, "sela")) == (0, 1)
+    gm.is_refused("has_dependents", "undo", position=spent.position)
+    gm.do("undo", position=spent.position, cascade=True)
+    assert (grit(gm, "orc"), grit(gm, "sela")) == (2, 3)
+
+
+def test_players_read_no_formula_in_the_dice_of_an_undone_action(gm):
+    shot = gm.anna.do("act", character="sela", action="sword", targets=["orc"], dice={"roll": [18], "damage": [3]})
+    gm.do("undo", position=shot.position)
+    [struck] = [each for each in gm.anna.log() if each.undone]
+    assert "@" in struck.events[0]["expression"] and "@" not in struck.text and "roll: [18]" in struck.text
+
+
 def test_what_a_foe_was_given_back_still_rests_on_its_action(gm):
     first = blow(gm, 19)
     react(gm, "orc", "luck", dice={"roll": [19]})

@@ -16,7 +16,7 @@ from campaign.rulesets.games.play.asks import as_answered
 from campaign.rulesets.games.play.tries import ActionDice, Try
 from campaign.rulesets.games.reactions import eligibility, resolution
 from campaign.rulesets.games.reactions.eligibility import has_answered
-from campaign.rulesets.games.reactions.later_play import carry_health_on, carry_resources_on, changes_to_resources
+from campaign.rulesets.games.reactions.later_play import carry_health_on, changes_to_resources, paying_as_then
 from campaign.rulesets.kit import (
     Audience,
     CharacterId,
@@ -214,12 +214,11 @@ class React(Command):
         costs.require_affordable(
             scene, resolution.attempt_of(scene.state, Cast(then)[self.character], name, self.level)
         )
-        with self._discreetly(scene, act), as_answered(asked):
+        with paying_as_then(scene, then.state, first.position, entry), self._discreetly(scene, act), as_answered(asked):
             telling = act.settle(scene, Throws.holding(scene, self.dice), this)
         if any(_wounds(entry.events(), each.character) != _wounds(scene.events, each.character) for each in asked):
             raise Refused(_BUILT_ON)
         carry_health_on(scene, then.state, first.position, entry.position)
-        carry_resources_on(scene, then.state, first.position, entry.position)
 
         def tell(to: Audience) -> Told:
             text, outcome = Told.of(telling(to))

@@ -1,6 +1,8 @@
 """Putting what has happened since an action back on top of its new try, so that a reaction comes in its own time."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 
 from campaign.rulesets.kit import (
@@ -19,8 +21,10 @@ from campaign.rulesets.kit.common import (
     Winded,
     Wounded,
     resources_of,
+    room_in,
 )
 from campaign.rulesets.kit.past import (
+    Entry,
     ReliedOn,
     fold_if_it_fits,
 )
@@ -71,20 +75,42 @@ def changes_to_resources(scene: Scene, a_try: Sequence[Event], first: int, struc
     return {it.position: events for it in later if (events := _of_their_resources(it.events(), foes))}
 
 
-def carry_resources_on(scene: Scene, then: State, first: int, struck: int) -> None:
-    """Fold the changes to foes' resources since the first try again, after the new try, and record any difference.
+def _lacking(scene: Scene, then: State, a_try: Sequence[Event]) -> Iterator[ResourceChanged]:
+    """Yield the changes that put back as it was each of a foe's resources that could no longer pay for a try."""
+    prices, foes = Counter[tuple[str, str, bool]](), _foes_paying(scene.state, a_try) & then.characters.keys()
+    for event in a_try:
+        if isinstance(event, ResourceChanged) and event.character and event.character in foes:
+            prices[event.character, event.resource, event.by > 0] += event.by
+    for (id, name, _), by in prices.items():
+        was, now = (resources_of(state, state.characters[id]).get(name) for state in (then, scene.state))
+        if was and now and (now.current + by < now.min or room_in(now, by) < by) and was.current != now.current:
+            yield ResourceChanged(character=id, resource=name, by=was.current - now.current)
 
-    The new try pays the action's price again, which the game master may have given back in between.
+
+@contextmanager
+def paying_as_then(scene: Scene, then: State, first: int, struck: Entry) -> Iterator[None]:
+    """Let foes pay for a new try as they did for the first, and then fold the later changes to their resources again.
+
+    The game master may have given an action's price back in between, and the foe may have spent that anew.
     """
-    if not (between := changes_to_resources(scene, scene.events, first, struck)):
+    lent: list[Event] = list(dict.fromkeys(_lacking(scene, then, struck.events())))
+    for event in lent:
+        scene.record(event)
+    start = len(scene.events)
+    yield
+    new_try = scene.events[start:]
+    foes, between = (
+        _foes_paying(scene.state, scene.events),
+        changes_to_resources(scene, scene.events, first, struck.position),
+    )
+    if not (between or lent):
         return
-    foes = _foes_paying(scene.state, scene.events)
-    for event in chain(_of_their_resources(scene.events, foes), *between.values()):
+    for event in chain(_of_their_resources(new_try, foes), *between.values()):
         fold_if_it_fits(then, event)
     carried: list[Event] = []
     for id in sorted(foes & then.characters.keys()):
         due, held = resources_of(then, then.characters[id]), resources_of(scene.state, scene.state.characters[id])
         differences = ((name, due[name].current - now.current) for name, now in held.items() if name in due)
         carried += [ResourceChanged(character=id, resource=name, by=by) for name, by in differences if by]
-    for event in (*carried, ReliedOn(positions=tuple(between))) if carried else ():
+    for event in (*carried, ReliedOn(positions=tuple(between))) if carried or lent else ():
         scene.record(event)
