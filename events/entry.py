@@ -66,6 +66,8 @@ class Renditions(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
     """What everyone else is told."""
     arrivals: dict[str, Rendition] = {}
     """By party, what those who arrive in this entry are told, if it differs from what that party's table is told."""
+    both_sides: dict[str, Rendition] = {}
+    """By party, what a player is told who has one character arriving and one there, if it differs from `arrivals`."""
 
     @property
     def is_public(self) -> bool:
@@ -80,7 +82,7 @@ class Renditions(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
     def by_party(self) -> list[tuple[str | None, Rendition]]:
         """Each rendition for players, with the party in whose sight it was told. That is None for `world`."""
         here = [(self.party, rendition) for rendition in (self.table, *self.whispers)]
-        elsewhere = (*self.others.items(), *self.arrivals.items(), (None, self.world))
+        elsewhere = (*self.others.items(), *self.arrivals.items(), *self.both_sides.items(), (None, self.world))
         return [(party, rendition) for party, rendition in (*here, *elsewhere) if rendition]
 
 

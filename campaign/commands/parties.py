@@ -400,7 +400,7 @@ class _Journey:
         goods = tallies(to.what_all(self._goods))
         taken = [*self._coins, *goods] if is_concerned else []
         kept = self._meeting.kept_from(to)
-        interrupted = to.who_all(self._interrupted) if to.is_gm or to.has_just_come else []
+        interrupted = to.who_all(self._interrupted) if to.is_gm or to.side != "hosts" else []
         return sentences(
             moved,
             taken and f"{'Brought' if is_there and not to.is_gm else 'Taken'} along: {listed(taken)}",

@@ -49,7 +49,8 @@ class Meeting:
     def kept_from(self, to: Audience) -> set[str]:
         if to.is_gm or to.party != self.party:
             return set()
-        return self.kept_from_arrivals if to.has_just_come else self.kept_from_hosts
+        hosts, arrivals = self.kept_from_hosts, self.kept_from_arrivals
+        return {"hosts": hosts, "arrivals": arrivals, "both": hosts & arrivals}[to.side]
 
 
 @define

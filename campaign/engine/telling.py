@@ -19,7 +19,7 @@ from events.timeline import Undone
 from projections.evolve import by_party
 from projections.state import Character
 from projections.timeline import NOT_ACTIONS
-from projections.views.audience import NOWHERE, UNSEEN, Audience
+from projections.views.audience import NOWHERE, UNSEEN, Audience, Side
 from projections.views.entry import FreshEntry, SeenEntry, taken_apart
 from projections.views.marked import Json, has_secrets, show_events
 
@@ -122,8 +122,12 @@ class _Teller:
 
     def _tell_the_arrivals(self, renditions: Renditions, party: str) -> None:
         hosts = renditions.table if party == renditions.party else renditions.others.get(party)
-        if hosts and (rendition := self._rendition(self._tell_players(party, has_just_come=True))) != hosts:
-            renditions.arrivals[party] = rendition
+        if not hosts:
+            return
+        if (arrivals := self._rendition(self._tell_players(party, side="arrivals"))) != hosts:
+            renditions.arrivals[party] = arrivals
+        if (both := self._rendition(self._tell_players(party, side="both"))) != arrivals:
+            renditions.both_sides[party] = both
 
     def _whispers(self, listeners: list[str]) -> list[Rendition]:
         scene, revision, revised = self._scene, self._scene.revision, self._whispers_revised()
@@ -161,7 +165,7 @@ class _Teller:
         whispered: Iterable[int] = (),
         also_withheld: Iterable[int] = (),
         *,
-        has_just_come: bool = False,
+        side: Side = "hosts",
     ) -> _Heard:
         scene, state = self._scene, self._scene.state
         entries = scene.revision.seen_in(party, state).union(whispered) if scene.revision else ()
@@ -172,7 +176,7 @@ class _Teller:
             listeners=scene.listeners,
             entries=entries,
             withheld=withheld,
-            has_just_come=has_just_come,
+            side=side,
         )
         if scene.meeting:
             audience.withheld.update(self._set_off_apart(scene.meeting, audience))

@@ -1,6 +1,6 @@
 """The differences between two views of the state, as people would name them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from campaign.wire.history import Change
@@ -15,16 +15,17 @@ Json = dict[str, Any]
 Path = tuple[str, ...]
 
 
-def changes_between(before: Json, after: Json) -> list[Change]:
+def changes_between(before: Json, after: Json, elsewhere: Iterable[Json] = ()) -> list[Change]:
+    """List the changes from one view to another. Other parties' views, `elsewhere`, name those who have moved."""
     # The command line compares states that it has only been sent, so their words may not be loaded yet.
     import_features("projections")
     load_rule_sets()
-    return list(_Comparison(before, after).changes((), before, after))
+    return list(_Comparison(after, before, *elsewhere).changes((), before, after))
 
 
 class _Comparison:
-    def __init__(self, before: Json, after: Json) -> None:
-        self._states = (after, before)
+    def __init__(self, *states: Json) -> None:
+        self._states = states
 
     def changes(self, path: Path, old: Any, new: Any) -> Iterator[Change]:
         words = self._words(path) if path else ""

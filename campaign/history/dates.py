@@ -2,14 +2,15 @@
 
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from campaign.history.replay import state_at
-from campaign.wire.history import GameSession, WorldDay
+from campaign.wire.history import GameSession, WorldDay, WorldDays
 from events.calendar import CLOCK, CalendarSet, DateCarried, RestTimed, TimePassed
 from events.parties import PARTIES, Entered, PartyFormed
-from events.seat import Seat
+from events.seat import Seat, Standpoint, Stay
 from events.store import queries
 from events.store.log import END, Log
 from projections.calendar import Calendar, Date
@@ -51,6 +52,10 @@ class Dates:
                     if date := world.of(party).find(Date):
                         self._note(party, Day(position, calendar, date.today))
 
+    @property
+    def parties(self) -> list[str]:
+        return list(self._days)
+
     def _note(self, party: str, day: Day) -> None:
         days = self._days[party]
         if not days or (days[-1].date, days[-1].calendar) != (day.date, day.calendar):
@@ -69,12 +74,25 @@ class Dates:
         return [WorldDay(day.first, day.words) for day in self.of_party(session.party, session.first, session.last)]
 
 
-def world_days(log: Log, seat: Seat, after: int = 0) -> list[WorldDay]:
-    """List the in-world days from a position on, following whichever party the seat was with."""
+def world_days(log: Log, seat: Seat, after: int = 0) -> WorldDays:
+    """List the in-world days from a position on: along the seat's way, and in each party whose entries it reads."""
     head = min(log.head(), seat.standpoint.head)
-    dates, days = Dates(log, after := min(after, head), head), list[WorldDay]()
-    for stay in seat.standpoint.path(after, head):
-        for day in dates.of_party(stay.party or seat.party, stay.since, stay.until - 1):
-            if (words := day.words) != (days[-1].date if days else None):
-                days.append(WorldDay(day.first, words))
-    return days
+    dates = Dates(log, after := min(after, head), head)
+
+    def in_words(spans: Iterable[Stay], *, has_gaps: bool = False) -> list[WorldDay]:
+        days = list[WorldDay]()
+        for span in spans:
+            for day in dates.of_party(span.party or seat.party, span.since, span.until - 1):
+                if (words := day.words) != (days[-1].date if days else None):
+                    days.append(WorldDay(day.first, words))
+            if has_gaps and days and span.until <= head:
+                days.append(WorldDay(span.until, ""))
+        return days
+
+    def spans_with(party: str) -> Iterator[Stay]:
+        stays = [Stay(party)] if seat.is_gm else [each for each in seat.standpoint.stays if each.party == party]
+        return Standpoint(party, tuple(stays)).path(after, head)
+
+    parties = dates.parties if seat.is_gm else sorted({each.party for each in seat.standpoint.stays if each.party})
+    by_party = {party: in_words(spans_with(party), has_gaps=True) for party in parties} if len(parties) > 1 else {}
+    return WorldDays(in_words(seat.standpoint.path(after, head)), by_party)

@@ -31,7 +31,7 @@ def changes_in_the_world(today: State, then: State) -> list[Change]:
     changes += (moves := list(_moves(before, after, names)))
     listed = set[str]()
     for party in parties:
-        for change in changes_between(before[party], after[party]):
+        for change in changes_between(before[party], after[party], after.values()):
             kind = RECORDS.get(change.path.partition(".")[0])
             is_its_own = kind is not None and not kind.worldwide
             if _goes_without_saying(change, party in lasting, has_moves=bool(moves)):

@@ -83,8 +83,17 @@ def date_at(days: list[WorldDay], position: int) -> str | None:
     return days[begun - 1].date if begun else None
 
 
-class WorldDays(Struct):
+class WorldDays(Struct, omit_defaults=True):
+    """`days` follow the seat from party to party. If it reads entries of several, `by_party` has the days of each.
+
+    There, an empty date marks where the seat left that party.
+    """
+
     days: list[WorldDay]
+    by_party: dict[str, list[WorldDay]] = {}
+
+    def of_entry(self, position: int, party: str) -> str | None:
+        return date_at(self.by_party.get(party, []), position) or date_at(self.days, position)
 
 
 class DatesQuery(Query[WorldDays]):

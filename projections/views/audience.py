@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from events.catalog import Event
 from events.ids import borne_by, name_in
@@ -21,6 +21,9 @@ NOWHERE = ""
 CONDITIONS = "conditions"
 """The `Name.collection` of a condition, which has no record of its own."""
 
+Side = Literal["hosts", "arrivals", "both"]
+"""Whose players an audience is, as characters come to a party: those who were there, those who come, or one of each."""
+
 
 class Audience(Sight):
     """A sight of a state whose journal holds one entry. It also sees what that entry has just taken away.
@@ -37,14 +40,13 @@ class Audience(Sight):
         listeners: Collection[str] | None = None,
         entries: Container[int] = (),
         withheld: Iterable[int] = (),
-        has_just_come: bool = False,
+        side: Side = "hosts",
     ):
         self._state, self._is_gm, self.listeners = state, is_gm, listeners
         self.was_told_apart = False
         """Whether anything has read `is_gm`. Until then, the game master and the table would be told the same."""
         self.entries, self.withheld = entries, set(withheld)
-        self.has_just_come = has_just_come
-        """Whether the audience is those who come to the party in this entry, and not those who were there."""
+        self.side = side
         self.cleared: defaultdict[str, dict[Any, None]] = defaultdict(dict)
 
     @property

@@ -107,9 +107,13 @@ def rendition_for(entry: Entry, renditions: Renditions, seat: Seat) -> tuple[Ren
     tables = {renditions.party: renditions.table} | renditions.others
     heard = [(rendition, party) for party, rendition in tables.items() if rendition and _was_there(entry, party, seat)]
     # Whoever moves hears it with their new companions.
-    came_to = (each for each in heard if seat.standpoint.arrived(each[1], entry.position))
-    arrivals = [(renditions.arrivals.get(party, rendition), party) for rendition, party in came_to]
-    return next(iter(arrivals or heard), (renditions.world, MAIN) if renditions.world else None)
+    for rendition, party in heard:
+        if seat.standpoint.arrived(party, entry.position):
+            is_a_host_too = seat.standpoint.was_at(party, entry.position - 1)
+            return (is_a_host_too and renditions.both_sides.get(party)) or renditions.arrivals.get(
+                party, rendition
+            ), party
+    return next(iter(heard), (renditions.world, MAIN) if renditions.world else None)
 
 
 def _was_there(entry: Entry, party: str, seat: Seat) -> bool:
@@ -128,7 +132,7 @@ def as_told(entry: Entry, renditions: Renditions, rendition: Rendition, party: s
         events = [{name: event[name] for name in _DICE_FIELDS} for event in throws]
         if not events:
             return None
-        told = Rendition([_struck_through(events)])
+        told = Rendition([_struck_through(events, were_typed=entry.kind == "roll")])
     text = spoken(told.text or [], names)
     seen = SeenEntry(entry.position, entry.at, renditions.by, entry.kind, text, events, told.outcome, undone)
     if told.working:
@@ -182,8 +186,11 @@ def _events(entry: Entry, renditions: Renditions, rendition: Rendition, names: l
     )
 
 
-def _struck_through(rolls: list[Json]) -> str:
-    throws = (
-        f"{roll['expression']} {roll['label']}".strip() + f": {list(roll['faces'])} = {roll['total']}" for roll in rolls
-    )
-    return f"{'; '.join(throws)}."
+def _struck_through(rolls: list[Json], *, were_typed: bool) -> str:
+    def thrown(roll: Json) -> str:
+        # A game's formula, such as 1d20+@to_hit, is not for players to read.
+        expression = roll["expression"] if were_typed or "@" not in roll["expression"] else ""
+        name = f"{expression} {roll['label']}".strip() or "Roll"
+        return f"{name}: {list(roll['faces'])} = {roll['total']}"
+
+    return f"{'; '.join(map(thrown, rolls))}."

@@ -18,7 +18,7 @@ OURS = Calendar(
 
 
 def dates(table):
-    return [day.date for day in table.read(world_days, table.seat)]
+    return [day.date for day in table.read(world_days, table.seat).days]
 
 
 def test_travel_and_rests_move_the_clock_and_an_undo_moves_every_later_date(table):
@@ -28,7 +28,7 @@ def test_travel_and_rests_move_the_clock_and_an_undo_moves_every_later_date(tabl
     assert travel.text == "1 day and 20 hours pass on the road."
     assert table.display.state()["date"] == {"year": 413, "month": 1, "day": 1, "hour": 4}
     assert dates(table) == ["19 Frost 412", "20 Frost 412", "1 Thaw 413"]
-    assert [(day.first, day.date) for day in table.read(world_days, table.seat, travel.position)] == [
+    assert [(day.first, day.date) for day in table.read(world_days, table.seat, travel.position).days] == [
         (travel.position, "20 Frost 412"),
         (travel.position + 1, "1 Thaw 413"),
     ]

@@ -366,6 +366,15 @@ def test_arrivals_dont_learn_what_wore_off_those_who_waited_for_them(burning, mo
     assert (player.log(search="hasted"), "hasted" in player.recap()) == ([], False)
 
 
+def test_a_player_with_a_hero_on_each_side_of_a_meeting_hears_both(burning):
+    burning.north.send(hero("nia"))
+    player = burning.invite("Both", characters=["nia", "odo"])
+    give(burning, "odo", "hasted", minutes=5)
+    fight(burning.north, nia=20)
+    burning.do("join_party", characters=["nia"], to="main")
+    assert "Odo is no longer hasted" in texts(player)[-1]
+
+
 def test_whoever_loses_their_turn_to_another_fight_is_told(world):
     fight(world, tam=10)
     fight(world.north, nia=20, ned=5)

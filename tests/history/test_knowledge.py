@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.commands.undo import Undo
+from campaign.commands.undo import Redo, Undo
 from campaign.history import indexing
 from campaign.history.dates import world_days
 from campaign.history.memorial import memorial
@@ -142,8 +142,33 @@ def test_game_sessions_deaths_and_dates_are_their_partys(table):
         table.cleo.recap(1)
     fallen = [table.read(memorial, each.seat, MemorialQuery()) for each in (table.ben, table.cleo)]
     assert [[(it.name, it.session) for it in each] for each in fallen] == [[("Nia", 1)], []]
-    assert [day.date for day in table.read(world_days, table.anna.seat)] == ["1 Thaw 1"]
-    assert [day.date for day in table.read(world_days, table.ben.seat)] == ["1 Thaw 1", "3 Thaw 1"]
+    assert [day.date for day in table.read(world_days, table.anna.seat).days] == ["1 Thaw 1"]
+    assert [day.date for day in table.read(world_days, table.ben.seat).days] == ["1 Thaw 1", "3 Thaw 1"]
+
+
+def test_each_entry_has_its_own_partys_date(table):
+    table.north.do("pass_time", days=6)
+    far, near = table.north.send(note("In the snow.")), table.send(note("In town."))
+    table.do("merge_party", party="n", into="main")
+    table.south.do("pass_time", days=1)
+    for_all = table.do("rename_campaign", name="Thaw")
+    gms = table.read(world_days, table.seat)
+    assert [gms.of_entry(each.position, each.party) for each in (far, near)] == ["7 Thaw 1", "1 Thaw 1"]
+    southern = table.read(world_days, table.cleo.seat)
+    assert southern.of_entry(for_all.position, table.cleo.log()[-1].party) == "2 Thaw 1"
+    assert "7 Thaw" not in repr(southern)
+
+
+def test_a_preview_names_whoever_would_move_out_of_a_fight(table):
+    rolls = [{"character": id, "initiative": total} for id, total in (("nia", "9"), ("ned", "5"))]
+    table.north.do("start_encounter", participants=rolls)
+    move = table.do("join_party", characters=["ned"], to="s")
+    undo = Undo(position=move.position)
+    shown = table.look_back(lambda past: preview(past, undo.plan(past), table.seat))
+    assert "North: Encounter, Ned's initiative: none → 5" in [each.text for each in shown.changes]
+    redo = Redo(position=table.do("undo", position=move.position).position)
+    shown = table.look_back(lambda past: preview(past, redo.plan(past), table.seat))
+    assert "North: Encounter, Ned's initiative: 5 → none" in [each.text for each in shown.changes]
 
 
 def test_knowledge_of_a_page_travels_with_a_character_until_they_share_it(table):

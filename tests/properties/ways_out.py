@@ -31,6 +31,7 @@ def targets(*, head, parties, characters, pages, sessions, words, paths, picture
         "/showings": ["", *(f"?at={at}" for at in moments[1:4])],
         "/recap": ["", "?format=html", "?format=write-up", *numbered],
         "/news": [f"?after={at}" for at in (1, *moments[1:3])],
+        "/dates": ["", *(f"?after={at}" for at in moments[1:4])],
         "/luck": ["", *numbered[:2]],
         "/memorial": ["", "?everyone=true"],
         "/pages": ["", f"?at={head - 15}", *(f"?search={word}" for word in words)],

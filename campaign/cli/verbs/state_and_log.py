@@ -17,7 +17,7 @@ from campaign.cli.output import print_entry, print_json, say
 from campaign.cli.parties import PartyNames, concerns
 from campaign.cli.sheets import print_state
 from campaign.problems import Unauthorized, Unavailable
-from campaign.wire.history import date_at
+from campaign.wire.history import DatesQuery, WorldDays
 from projections.views.entry import SeenEntry
 
 if TYPE_CHECKING:
@@ -75,9 +75,9 @@ def log(
         else:
             entries = latest = _backwards(page, before or client.info().position + 1, limit)
             after = latest[0].position if latest else None
-        days = [] if as_json else client.dates(after=after or 0)
+        days = WorldDays([]) if as_json else client.ask(DatesQuery(after=after or 0))
         parties = PartyNames(client)
-        for date, of_one_day in groupby(entries, lambda entry: date_at(days, entry.position)):
+        for date, of_one_day in groupby(entries, lambda entry: days.of_entry(entry.position, entry.party)):
             if date:
                 say(date)
             for entry in of_one_day:

@@ -65,7 +65,7 @@ async def list_sessions(call: Call, query: wire.SessionsQuery) -> wire.GameSessi
 
 @answers(wire.DatesQuery)
 async def list_dates(call: Call, query: wire.DatesQuery) -> wire.WorldDays:
-    return wire.WorldDays(await call.host.storage.read_log(call.seat.campaign, world_days, call.seat, query.after))
+    return await call.host.storage.read_log(call.seat.campaign, world_days, call.seat, query.after)
 
 
 @answers(wire.OverviewQuery)

@@ -23,8 +23,8 @@ export function entryList(entries, openMenu) {
   // Each party has a date of its own.
   const dateAt = showsTheWorld() ? () => undefined : worldDates();
   const rows = entries.toReversed().flatMap((entry, index, all) => {
-    const date = dateAt(entry.position);
-    const isAnotherDay = date && (index === 0 || date !== dateAt(all[index - 1].position));
+    const date = dateAt(entry);
+    const isAnotherDay = date && (index === 0 || date !== dateAt(all[index - 1]));
     const replaced = isReplaced(entry, entries);
     const inputs = [
       entry,
