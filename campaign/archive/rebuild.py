@@ -75,7 +75,7 @@ def _work_out(log: Log, head: int) -> _Fresh:
     replay, struck = full.replay, full.struck
     while replay.position < head:
         full.advance(min(replay.next_snapshot(), head))
-        replay.reach(replay.position)
+        replay.snapshot_if_due(replay.position)
     misstruck = struck != queries.struck_out(log)
     try:
         changed = misstruck or state_at(log, head) != replay.state

@@ -43,7 +43,7 @@ class FastForward:
         """Return the ids of the things whose outlines differ between the two histories, where the replay stands."""
         return differences(self.today(self._replay.position), self._replay.state)
 
-    def reach(self, differing: set[str], stride: int, limit: int) -> int:
+    def last_unaffected(self, differing: set[str], stride: int, limit: int) -> int:
         """Return the position up to which no entry mentions anything `differing`.
 
         It is about `stride` entries on at most, and never past `limit`.

@@ -161,8 +161,8 @@ def _changes(log: Log, replay: Replay) -> _Terms:
                 elif journal:
                     terms.add(position, *(changed_paths(view.update(journal)) for view in views[party]))
             state.clear_journals()
-            replay.reach(position)
-    replay.reach(until)
+            replay.snapshot_if_due(position)
+    replay.snapshot_if_due(until)
     return terms
 
 

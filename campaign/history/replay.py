@@ -82,7 +82,7 @@ class Replay:
 
     def advance_with_snapshots(self, log: Log, until: int) -> "Replay":
         while self.position < until:
-            self.advance(log, min(self.next_snapshot(), until)).reach(self.position)
+            self.advance(log, min(self.next_snapshot(), until)).snapshot_if_due(self.position)
         return self
 
     def next_snapshot(self) -> int:
@@ -97,7 +97,7 @@ class Replay:
         if names := new_names(self.state, renditions):
             self.renamed[position] = names
 
-    def reach(self, position: int) -> None:
+    def snapshot_if_due(self, position: int) -> None:
         """Note that the entry at a position has been folded, and take a snapshot if one is due."""
         self.position = position
         if (since := position - self.last_snapshot) >= self._last_spacing and since >= self._spacing():

@@ -225,13 +225,13 @@ def _catches_up(refolding: "_Refolding", forward: FastForward, revision: Revisio
     is_self_contained = cache(lambda: not refolding.is_copied_after(replay.position))
     while not forward.today(replay.position).is_same_as(replay.state):
         # The last segment isn't indexed, and so must get its snapshots now.
-        until = forward.reach(differing := forward.differing(), stride, head - head % SEGMENT)
+        until = forward.last_unaffected(differing := forward.differing(), stride, head - head % SEGMENT)
         if until <= replay.position or refolding.has_displaced or not is_self_contained():
             return False
         if not forward.fold_until(until, differing):
             return False
         if _may_take_a_snapshot(revision, until, head):
-            replay.reach(until)
+            replay.snapshot_if_due(until)
         stride = min(2 * stride, _LONGEST_STRIDE)
     return is_self_contained()
 
@@ -263,7 +263,7 @@ class _Refolding:
                 revision.note(entry)
                 self._note_displaced(entry)
             if _may_take_a_snapshot(revision, entry.position, self._head):
-                replay.reach(entry.position)
+                replay.snapshot_if_due(entry.position)
             replay.position = entry.position
         if replay.position != until:
             raise DamagedLog(replay.position + 1, MISSING)
@@ -302,9 +302,10 @@ class _Refolding:
         return all((each.undone_by is None) != (each.position in revised) for each in relied)
 
     def _is_excused(self, entry: Entry, renditions: Renditions, flaws: Flaws) -> bool:
-        """Whether an entry had these flaws before the revision, which is then not to blame.
+        """Whether an entry may stay despite its flaws, since it had them before this revision too.
 
-        It is to blame if it takes away the entry that made a loose fit good.
+        A failed `loose_fit` is excused while a correction carries the entry over. If this revision removes that
+        correction, the entry becomes a dependent.
         """
         if loose := {each for each in flaws if each[0] == LOOSE}:
             later = queries.positions_holding(self._log, [CarriedOver], entry.position, self._head)

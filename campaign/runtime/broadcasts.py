@@ -27,7 +27,7 @@ _ViewOf = tuple[str, bool]
 """A party, and whether it is the game master's view of it."""
 
 
-class _Bench(NamedTuple):
+class _FrameKey(NamedTuple):
     """A key shared by the watchers who get the same frame for an ordinary entry."""
 
     view: _ViewOf
@@ -35,9 +35,9 @@ class _Bench(NamedTuple):
 
 
 class _Table(NamedTuple):
-    """The benches and watchers who hear what one party does in the open. `watchers` is None if everyone does."""
+    """The frame keys and watchers who hear what one party does in the open. `watchers` is None if everyone does."""
 
-    benches: set[_Bench]
+    frame_keys: set[_FrameKey]
     watchers: frozenset[Watcher] | None
 
 
@@ -50,15 +50,15 @@ def encode(frame: Frame) -> str:
 
 
 class Broadcast(Struct):
-    """The encoded frames of one publication, keyed by watcher, or by bench if `benches` is given."""
+    """The encoded frames of one publication, by watcher, or by frame key if `frame_keys` is given."""
 
     frames: Mapping[Hashable, tuple[str, ...]]
-    benches: Mapping[Watcher, _Bench] | None = None
+    frame_keys: Mapping[Watcher, _FrameKey] | None = None
     audience: frozenset[Watcher] | None = None
     """The only watchers who have a frame, if that is known. Those at other tables then cost next to nothing."""
 
     def frames_for(self, watcher: Watcher) -> tuple[str, ...]:
-        return self.frames.get(self.benches.get(watcher) if self.benches else watcher, ())
+        return self.frames.get(self.frame_keys.get(watcher) if self.frame_keys else watcher, ())
 
 
 def audience_of(broadcasts: Iterable[Broadcast]) -> frozenset[Watcher] | None:
@@ -92,7 +92,7 @@ class Views:
         self.watchers: Mapping[Watcher, Seat] = {}
         """Each watcher's seat, with its standpoint. It is replaced and never changed, so the event loop may keep it."""
         self._views: dict[_ViewOf, View] = {}
-        self._benches: dict[Watcher, _Bench] = {}
+        self._frame_keys: dict[Watcher, _FrameKey] = {}
         self._tables: dict[str, _Table] = {}
         self._pages = dict(state[Page])
         self._state_frames: dict[_ViewOf, tuple[int, str]] = {}
@@ -105,14 +105,14 @@ class Views:
 
     def _seat(self, watchers: Mapping[Watcher, Seat]) -> None:
         self.watchers = watchers
-        self._benches = {
-            watcher: _Bench(_view_of(seat), frozenset(() if seat.is_gm else seat.standpoint.present))
+        self._frame_keys = {
+            watcher: _FrameKey(_view_of(seat), frozenset(() if seat.is_gm else seat.standpoint.present))
             for watcher, seat in watchers.items()
         }
         self._tables = {}
         self._views = {
             (party, is_gm): self._views.get((party, is_gm)) or View(self._state.of(party), is_gm=is_gm)
-            for party, is_gm in {bench.view for bench in self._benches.values()}
+            for party, is_gm in {key.view for key in self._frame_keys.values()}
         }
 
     def reseat(self, seats: Mapping[str, Seat]) -> list[Watcher]:
@@ -175,7 +175,7 @@ class Views:
 
     def state_frame(self, position: int, watcher: Watcher) -> str:
         """Return a watcher's encoded state. It is cached until the next entry, so a crowd that joins shares it."""
-        of = self._benches[watcher].view
+        of = self._frame_keys[watcher].view
         if self._state_frames.get(of, (0, ""))[0] != position:
             self._state_frames[of] = position, encode(StateFrame(position, self.epoch, self._views[of].shown))
         return self._state_frames[of][1]
@@ -191,27 +191,27 @@ class Views:
                 if patch and of != party:
                     break
             else:
-                return self._by_bench(entry, self._tables.get(party) or self._table_of(party), changes.patches)
+                return self._by_frame_key(entry, self._tables.get(party) or self._table_of(party), changes.patches)
         return self._by_watcher(entry, changes)
 
     def _table_of(self, party: str) -> _Table:
-        there = {each: bench for each, bench in self._benches.items() if bench.view[1] or party in bench.present}
-        self._tables[party] = _Table(set(there.values()), frozenset(there) if there != self._benches else None)
+        there = {each: key for each, key in self._frame_keys.items() if key.view[1] or party in key.present}
+        self._tables[party] = _Table(set(there.values()), frozenset(there) if there != self._frame_keys else None)
         return self._tables[party]
 
-    def _by_bench(self, entry: FreshEntry, table: _Table, patches: Mapping[_ViewOf, Json]) -> Broadcast:
+    def _by_frame_key(self, entry: FreshEntry, table: _Table, patches: Mapping[_ViewOf, Json]) -> Broadcast:
         frames: dict[Hashable, tuple[str, ...]] = {}
         encoded: list[tuple[SeenEntry, Json, tuple[str]]] = []
-        for bench in table.benches:
-            seen, patch = entry.for_gm if bench.view[1] else entry.for_table, patches.get(bench.view, {})
+        for key in table.frame_keys:
+            seen, patch = entry.for_gm if key.view[1] else entry.for_table, patches.get(key.view, {})
             for its, theirs, frame in encoded:
                 if its is seen and theirs == patch:
-                    frames[bench] = frame
+                    frames[key] = frame
                     break
             else:
-                frames[bench] = frame = (encode(EntryFrame(seen, patch)),)
+                frames[key] = frame = (encode(EntryFrame(seen, patch)),)
                 encoded.append((seen, patch, frame))
-        return Broadcast(frames, self._benches, table.watchers)
+        return Broadcast(frames, self._frame_keys, table.watchers)
 
     def _by_watcher(self, entry: Entry, changes: Changes) -> Broadcast:
         renditions, frames = renditions_of(entry), dict[Hashable, tuple[str, ...]]()

@@ -62,9 +62,9 @@ def commit_the_ready(database: Database, batches: Sequence[Batch]) -> list[Resul
 
 
 def _play(writes: PendingWrites, batches: Collection[Batch]) -> list[Results]:
-    answered = writes.find_keys([each.key for batch in batches for each in batch.commands if each.key])
+    entries_by_key = writes.find_keys([each.key for batch in batches for each in batch.commands if each.key])
     now = clock.now()
-    return [batch.loaded.play(writes, batch.commands, now, answered, batch.seconds) for batch in batches]
+    return [batch.loaded.play(writes, batch.commands, now, entries_by_key, batch.seconds) for batch in batches]
 
 
 class Queue(Protocol):
@@ -88,7 +88,7 @@ class Commits:
         self._queues: list[Queue] = []
         self._was_quick = False
 
-    def call_at(self, queue: Queue) -> None:
+    def schedule(self, queue: Queue) -> None:
         """Visit a queue on the event loop's next turn, so that commands which came together share a commit."""
         if not self._queues:
             asyncio.get_running_loop().call_soon(self._go_round)

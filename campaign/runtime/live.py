@@ -28,7 +28,7 @@ from projections.standpoints import with_standpoint
 T = TypeVar("T")
 Observer = Callable[[str, Results], None]
 
-_BATCH_LIMIT, _FEW_ORDERS = 128, 4
+_BATCH_LIMIT, _FEW_COMMANDS = 128, 4
 _SHARED_SECONDS = 0.03
 """How long one campaign may keep the others that share its commit waiting."""
 
@@ -67,7 +67,7 @@ class LiveCampaign:
         self._waiting.append(queued)
         if not self._is_busy:
             self._is_busy = True
-            self._storage.commits.call_at(self)
+            self._storage.commits.schedule(self)
 
     async def do(self, seat: Seat, command: object, key: str | None = None, *, is_large: bool = False) -> Entry:
         """Submit a command, and return its entry or raise its refusal. A large command is validated in a thread."""
@@ -88,7 +88,7 @@ class LiveCampaign:
 
     def take_quick_batch(self) -> Batch | None:
         """Take a batch to commit on the event loop. It is settled before the loop turns again, so it needs no lock."""
-        if self.loaded is None or self.loaded.is_stale or self._lock.locked() or len(self._waiting) > _FEW_ORDERS:
+        if self.loaded is None or self.loaded.is_stale or self._lock.locked() or len(self._waiting) > _FEW_COMMANDS:
             return None
         return None if self._waiting[0].runs_alone else Batch(self.loaded, self._take_commands(), _SHARED_SECONDS)
 

@@ -121,10 +121,10 @@ class LoadedCampaign:
         writes: PendingWrites,
         commands: Sequence[QueuedCommand],
         now: str,
-        answered: dict[bytes, Entry],
+        entries_by_key: dict[bytes, Entry],
         seconds: float | None = None,
     ) -> list[Entry | Problem]:
-        """Decide each command and gather its writes. `answered` holds the entries of idempotency keys already used.
+        """Decide each command and gather its writes. `entries_by_key` has the idempotency keys already used.
 
         A command that is still being decided after `seconds` is marked to run alone, and ends the batch.
         """
@@ -132,7 +132,7 @@ class LoadedCampaign:
         results: list[Entry | Problem] = []
         for queued in commands:
             try:
-                results.append(self._play(writes, queued, now, answered))
+                results.append(self._play(writes, queued, now, entries_by_key))
             except Problem as problem:
                 results.append(problem)
             except clock.PastDeadline:
@@ -144,14 +144,16 @@ class LoadedCampaign:
             writes.also(lambda connection: campaigns.change(connection, self.id, name=new_name))
         return results
 
-    def _play(self, writes: PendingWrites, queued: QueuedCommand, now: str, answered: dict[bytes, Entry]) -> Entry:
+    def _play(
+        self, writes: PendingWrites, queued: QueuedCommand, now: str, entries_by_key: dict[bytes, Entry]
+    ) -> Entry:
         seat = self.current(queued.seat)
         if seat is None:
             raise revoked()
-        if queued.key in answered:
-            if answered[queued.key].digest != queued.digest:
+        if queued.key in entries_by_key:
+            if entries_by_key[queued.key].digest != queued.digest:
                 raise Invalid("This idempotency key was used for another command. Give each command its own key.")
-            return answered[queued.key]
+            return entries_by_key[queued.key]
         if queued.insists_on_its_party:
             require_its_party(seat)
         if self.listing.archived:
@@ -159,7 +161,7 @@ class LoadedCampaign:
         entry = self._decide(writes, queued, seat, now)
         if queued.key:
             entry.key, entry.digest = queued.key, queued.digest
-            answered[queued.key] = entry
+            entries_by_key[queued.key] = entry
         writes.append(row := Row.of(self.id, entry, self._checksum))
         self._checksum = row.checksum
         return entry
@@ -193,7 +195,7 @@ class LoadedCampaign:
             else:
                 changes = views.update(decision.touched, self.seats)
             self.broadcasts.append(views.broadcast(entry, changes))
-        self._replay.reach(entry.position)
+        self._replay.snapshot_if_due(entry.position)
         return entry
 
     def _hand_over(self, writes: PendingWrites, seat: Seat, character: str) -> None:

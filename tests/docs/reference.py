@@ -7,6 +7,7 @@ from typing import get_type_hints
 
 from campaign.cli.arguments import takes
 from campaign.cli.names import options_of
+from campaign.engine.rulesets import installed
 from campaign.engine.schemas import command_schemas, event_schemas
 from events.catalog import latest_events
 from events.marks import mark_of
@@ -33,6 +34,11 @@ def field_rows(schema, prefix=""):
             yield from field_rows(inner, f"{prefix}{name}{'[]' if 'items' in shape else ''}.")
 
 
+def _topic(feature):
+    """A rule set goes by its title, since the name of the one that plays games from a file is `other`."""
+    return installed()[feature].title if feature in installed() else feature.capitalize()
+
+
 def commands_page():
     # They are registered in the order in which their modules happen to be imported.
     schemas = sorted(command_schemas().items(), key=lambda each: (each[1]["x-feature"], each[0]))
@@ -42,7 +48,7 @@ def commands_page():
     yield from ("A player may send those marked so, for their own characters and gear.", "")
     yield from ("| Topic | Commands |", "|---|---|")
     for feature, group in features.items():
-        yield f"| {feature.capitalize()} | {', '.join(f'[{name}](#{name})' for name, _ in group)} |"
+        yield f"| {_topic(feature)} | {', '.join(f'[{name}](#{name})' for name, _ in group)} |"
     for name, schema in (each for group in features.values() for each in group):
         who = "Game masters and players." if schema["x-sent-by"] == "player" else "Game masters only."
         yield from ("", f"## {name}", "", schema["description"], "", who)

@@ -367,8 +367,9 @@ def test_every_route_and_command_is_listed():
         for route in create_app(None, None, "").routes
         for method in route.methods - {"HEAD"}
     }
-    assert served | {f"SOCKET {live_socket.PATH.replace(C, 'C')}"} == set(ROUTES)
-    assert set(commands()) == set(COMMANDS)
+    served.add(f"SOCKET {live_socket.PATH.replace(C, 'C')}")
+    differing = {"ROUTES": served ^ set(ROUTES), "COMMANDS": set(commands()) ^ set(COMMANDS)}
+    assert not any(differing.values()), f"Add these to their tables in this file, or take them out: {differing}"
 
 
 @pytest.mark.parametrize("route", [route for route in ROUTES if not route.startswith("SOCKET")])

@@ -98,7 +98,7 @@ def replay(export: Path, pages: Iterable[list[Entry]], progress: Progress) -> Va
             progress("Reading the log", min(played.position, manifest.entries), manifest.entries)
             for entry in page:
                 take_in(entry, played, in_force=entry.position not in struck, must_fit=True)
-                played.reach(entry.position)
+                played.snapshot_if_due(entry.position)
         if not played.position:
             raise DamagedLog(1, MISSING)
     validate({"name": played.state.campaign.name}, NewCampaign)

@@ -20,7 +20,7 @@ from campaign.rulesets.games.reactions.eligibility import (
     require_some_use,
     side_of,
 )
-from campaign.rulesets.games.reactions.rerolls import thrown_again_in
+from campaign.rulesets.games.reactions.rerolls import faces_to_reroll
 from campaign.rulesets.games.reactions.resolution import attempt_of
 from campaign.rulesets.kit import (
     Character,
@@ -164,7 +164,7 @@ def _lacks_its_face(state: State, step: Step, user: Participant, name: str, kept
     if not (reroll and reroll.showing and {*reroll.dice} <= {"roll", "damage"}):
         return False
     throwers = {actor if each == "damage" else step.roller for each in reroll.dice or ("roll",)}
-    return throwers == {user.character.id} and not thrown_again_in(step, attempt, kept)
+    return throwers == {user.character.id} and not faces_to_reroll(step, attempt, kept)
 
 
 def _bears_on(reaction: Action, settlement: Settlement) -> bool:

@@ -26,10 +26,10 @@ def is_a_reroll(scene: Scene, reacted: Reacted) -> bool:
 def thrown_again(attempt: Attempt, settlement: Settlement, kept: Mapping[str, Handful]) -> dict[str, set[int]]:
     """Return the indexes of the faces that a reaction rerolls, by handful key. All belong to one step's dice."""
     steps = sorted(steps_for(attempt, settlement), key=lambda step: not step.comes_before(attempt.plan.action))
-    return next(filter(None, (thrown_again_in(step, attempt, kept) for step in steps)), {})
+    return next(filter(None, (faces_to_reroll(step, attempt, kept) for step in steps)), {})
 
 
-def thrown_again_in(step: Step, attempt: Attempt, kept: Mapping[str, Handful]) -> dict[str, set[int]]:
+def faces_to_reroll(step: Step, attempt: Attempt, kept: Mapping[str, Handful]) -> dict[str, set[int]]:
     """Choose the faces of one step to reroll. If the reaction can't reroll all that match, it takes the worst."""
     user, answered = attempt.actor.character.id, step.settlement.attempt
     reroll, values = attempt.plan.action.rerolls, attempt.values()
