@@ -129,7 +129,7 @@ def references(state):
 
 def related_commands(rng, type):
     """Some that deal with the same sort of thing as this one does, so that play with them builds on itself."""
-    subjects = {name: _subjects(name) for name in command_schemas()}
+    subjects = {name: _subjects(name) for name in sorted(command_schemas())}
     takers = {subject: [name for name in subjects if subject in subjects[name]] for subject in sorted(subjects[type])}
     narrowest = min((names for names in takers.values() if len(names) > 1), key=len, default=[type])
     alike = takers[noun] if len(takers.get(noun := type.rpartition("_")[2], ())) > 1 else narrowest

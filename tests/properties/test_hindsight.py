@@ -75,7 +75,7 @@ class Evening:
         return command | flags | ({"id": self.rng.choice("abcdefgh")} if "id" in fields else {})
 
     def play(self, type, **how):
-        before = self.in_sight(self.table.loaded.state)
+        before, in_use = self.in_sight(self.table.loaded.state), marks_in(self.table.state())
         for _ in range(12):
             with suppress(Problem):
                 command = self.improvise(type, **how)
@@ -87,6 +87,9 @@ class Evening:
                 if command.get("secret") or command.get("hidden"):
                     self.kept_secret |= marks_in(command) - before - after - told
                     assert not how or marks_in(command) <= self.kept_secret, entry
+                if type.startswith("identify"):
+                    # The cover name that this drops was meant for the table, which reads it if this is undone.
+                    self.kept_secret -= in_use - marks_in(self.table.state())
                 self.played[type] += 1
                 return
 

@@ -227,11 +227,13 @@ class TwoWorlds:
     def would_bring_a_difference(self, one, other):
         (state, struck), (other_state, also_struck) = one, other
         present, own = self.present(state), {position for _, position in self.differing}
-        # A table is told of an undo for all that it saw, whoever has joined it since.
-        at_the_table = {position for party, position in self.differing if party in present}
         standpoints = [
             with_standpoint(each, chair.stored).standpoint for each in (state, other_state) for chair in self.watchers
         ]
+        # A table is told of an undo for all that it saw, whoever has joined it since. And what is redone in a party is
+        # there in the past states of those who came to it later.
+        stays = [stay for each in standpoints for stay in each.stays]
+        at_the_table = {at for party, at in self.differing if any(it.party == party and at <= it.until for it in stays)}
 
         def view(world, party):
             return as_json(show(Sight(world.of(party), is_gm=True))) | {"parties": None}
@@ -298,7 +300,7 @@ class TwoWorlds:
             known[kind] = [*known[kind], *ids[-2:]]
         known["character"] += 3 * list(self.plain.ana.stored.characters)
         known["page"] = [*known["page"], "xa", "x1"]
-        types = [type for type, kind in commands().items() if kind.sent_by == "player"]
+        types = sorted(type for type, kind in commands().items() if kind.sent_by == "player")
         for type in rng.sample([*types, "undo", "undo", "react", "share_page", "write_page"], 5):
             command, seed = Improviser(rng, known).command(type), rng.random()
             entries = [world.send_as_ana(command, seed) for world in self.worlds]

@@ -175,7 +175,7 @@ def in_the_open(rng, plain, scheming, done):
     told = (entry for entry in plain.phone.log(after=plain.start) if "Duke" not in entry.text)
     known["position"] = [entry.position for entry in told][-8:] or [1]
     known["goal"] = [id for id in known["goal"] if id != "quest"]
-    type = rng.choice([*commands(), *6 * ["undo"], *4 * ["redo"]])
+    type = rng.choice([*sorted(commands()), *6 * ["undo"], *4 * ["redo"]])
     if type == "redo":
         known["position"] = [entry.position for entry in plain.table.log(kind="undo")] or [1]
     by_player = commands()[type].sent_by == "player" and type not in ("undo", "reveal_roll") and rng.random() < 0.6
