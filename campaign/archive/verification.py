@@ -10,7 +10,7 @@ from campaign.archive.full_replay import FullReplay, check_log
 from campaign.archive.jobs import Progress
 from campaign.archive.media import BUNDLE, is_intact, stored_parts
 from campaign.engine.rulesets import installed
-from campaign.history.replay import unpack
+from campaign.history.replay import is_snapshot_of
 from campaign.prose import counted
 from events.codec import DamagedLog
 from events.store import media, postings, queries, snapshots
@@ -97,7 +97,8 @@ def _replay(log: Log, listing: Listing, progress: Progress, saved: Iterable[int]
     def fold_until(until: int) -> None:
         while unchecked and unchecked[-1] <= until:
             full.advance(position := unchecked.pop())
-            if (snapshot := snapshots.latest(log, VERSION, position)) and unpack(snapshot) != full.replay.state:
+            snapshot = snapshots.latest(log, VERSION, position)
+            if snapshot and not is_snapshot_of(full.replay.state, snapshot):
                 wrong.append(position)
         full.advance(until)
         progress(f"Replaying {listing.name}", until, listing.head)

@@ -38,11 +38,24 @@ def _place(position: int) -> bytes:
 def unpack(snapshot: Snapshot) -> State | None:
     """Return a snapshot's state, or None if it is damaged or misplaced."""
     try:
-        unpacker = zlib_ng.decompressobj(zdict=_place(snapshot.position))
-        content = unpacker.decompress(snapshot.state)
-        return State.from_bytes(content) if unpacker.eof else None
-    except (zlib_ng.error, ValueError, TypeError):  # type: ignore[misc]  # Its stub calls the class an instance.
+        return State.from_bytes(_content(snapshot))
+    except (ValueError, TypeError):
         return None
+
+
+def is_snapshot_of(state: State, snapshot: Snapshot) -> bool:
+    """Whether a snapshot holds a state. The same bytes show that soonest, but equal states can be encoded apart."""
+    return _content(snapshot) == state.to_bytes() or unpack(snapshot) == state
+
+
+def _content(snapshot: Snapshot) -> bytes:
+    """Return a snapshot's encoded state, or no bytes if its checksums fail."""
+    unpacker = zlib_ng.decompressobj(zdict=_place(snapshot.position))
+    try:
+        content = unpacker.decompress(snapshot.state)
+    except (zlib_ng.error, TypeError):  # type: ignore[misc]  # Its stub calls the class an instance.
+        return b""
+    return content if unpacker.eof else b""
 
 
 @define

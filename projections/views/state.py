@@ -39,12 +39,18 @@ def layout(rules: str, is_gm: bool) -> dict[type[Record], list[Shown]]:
 
 
 @cache
-def _unpacked(kind: type[Record], rules: str, is_gm: bool) -> list[_Field]:
-    """A record's layout as plain tuples, which a loop takes apart several times as fast as named ones."""
-    return [
-        (each.name, None if is_gm else each.mark.about_subject, each.mark.clearance, each.read, each.is_computed)
-        for each in layout(rules, is_gm)[kind]
-    ]
+def _unpacked(kind: type[Record], rules: str, is_gm: bool) -> tuple[list[str], list[_Field]]:
+    """A record's layout, split for speed: the stored fields that this audience always sees whole, and the others.
+
+    Those are plain tuples, which a loop takes apart several times as fast as named ones.
+    """
+    plain, others = list[str](), list[_Field]()
+    for name, mark, _, read, is_computed in layout(rules, is_gm)[kind]:
+        if name and not is_computed and (is_gm or not (mark.about_subject or mark.clearance)):
+            plain.append(name)
+        else:
+            others.append((name, None if is_gm else mark.about_subject, mark.clearance, read, is_computed))
+    return plain, others
 
 
 @cache
@@ -66,8 +72,13 @@ def show_record(sight: Sight, kind: type[Record], id: str) -> Json | None:
     if kind in ABSENT_IF and ABSENT_IF[kind](sight, record):
         return None
     shown: Json = {}
+    plain, others = _unpacked(kind, sight.rules, sight.is_gm)
+    for field in plain:
+        if (value := getattr(record, field)) is not None:
+            # A view is kept, and must not change when the record does.
+            shown[field] = value if type(value) in _SCALARS else msgspec.to_builtins(value)
     asked, is_cleared = None, True
-    for name, about_subject, clearance, read, is_computed in _unpacked(kind, sight.rules, sight.is_gm):
+    for name, about_subject, clearance, read, is_computed in others:
         if about_subject:
             if about_subject != asked:
                 asked, is_cleared = about_subject, sight.knows(about_subject, id)
@@ -79,7 +90,6 @@ def show_record(sight: Sight, kind: type[Record], id: str) -> Json | None:
             if (value := known_of(value, clearance, sight.knows)) is None:
                 continue
         elif not (is_computed or type(value) in _SCALARS):
-            # A view is kept, and must not change when the record does.
             value = msgspec.to_builtins(value)
         if name is None:
             shown |= value

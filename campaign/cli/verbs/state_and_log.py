@@ -74,7 +74,9 @@ def log(
             entries = forwards(page, after or 0, before, None if everything else limit)
         else:
             entries = latest = _backwards(page, before or client.info().position + 1, limit)
-            after = latest[0].position if latest else None
+            if not latest:
+                return
+            after = latest[0].position
         days = WorldDays([]) if as_json else client.ask(DatesQuery(after=after or 0))
         parties = PartyNames(client)
         for date, of_one_day in groupby(entries, lambda entry: days.of_entry(entry.position, entry.party)):
