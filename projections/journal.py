@@ -164,10 +164,16 @@ class Journaled:
 
     def changes_from(self, other: "Journaled") -> list[tuple[type[Record], str]] | None:
         """The party's and the world's records that differ in another history, or None if the ids aren't the same."""
-        if any(list(self[kind]) != list(other[kind]) for kind in RECORDS.values()):
-            return None
-        pairs = (pair for kind in RECORDS.values() for pair in zip(self[kind].values(), other[kind].values()))  # noqa: B905
-        return [(type(ours), ours.id) for ours, theirs in pairs if not _is_same(ours, theirs)]
+        changed: list[tuple[type[Record], str]] = []
+        for kind in RECORDS.values():
+            ours, theirs = self[kind], other[kind]
+            # Most collections are the same, which one encoding shows sooner. Frozen records are large, and shared.
+            if not is_frozen(kind) and msgpack.encode(ours) == msgpack.encode(theirs):
+                continue
+            if list(ours) != list(theirs):
+                return None
+            changed += [(kind, id) for id, record in ours.items() if not _is_same(record, theirs[id])]
+        return changed
 
     def is_same_as(self, other: "Journaled") -> bool:
         """Whether the whole world is equal, and holds everything in the same order too, which a fold can tell."""
