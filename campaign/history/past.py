@@ -1,6 +1,6 @@
 """The queries that commands and readers make of a campaign's log: old entries, old states, and revisions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import takewhile
 
 from attrs import evolve, frozen
@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from campaign.history import revision, sessions
 from campaign.history.replay import Replay
 from campaign.history.revision import Revision
-from campaign.history.tries import later_tries, next_try, replaces, resettles
+from campaign.history.tries import later_tries, next_try, replaced_tries, resettles
 from campaign.problems import Invalid, NotFound, Refused
 from campaign.wire.history import GameSession
 from campaign.worker_pool import Workers
@@ -164,15 +164,19 @@ class Past:
             raise Refused(f"Entry {moved_on[0]} has since been undone or settled again. React to it anew.")
         replacing = {*queries.positions_holding(log, [Undone], positions[0] - 1, positions[-1])} & {*positions}
         for each in log.entries_at(sorted(replacing)):
-            if (former := replaces(each)) and former not in swapped and not self._has_replaced(each, former):
+            if not self._still_replaces(each, swapped):
                 raise Refused(
                     f"Entry {each.position} corrected a try that has since been brought back. Correct it anew."
                 )
         return positions, swapped
 
-    def _has_replaced(self, entry: Entry, former: int) -> bool:
-        later = next_try(self.log, self.entry(former))
-        return later is not None and later.position == entry.position
+    def _still_replaces(self, entry: Entry, swapped: Container[int]) -> bool:
+        """Whether each try before an entry is still replaced by the next, back to one that is about to be `swapped`."""
+        for former in takewhile(lambda each: each.position not in swapped, replaced_tries(self.log, entry)):
+            if (later := next_try(self.log, former)) is None or later.position != entry.position:
+                return False
+            entry = former
+        return True
 
 
 def _is_the_worlds(event: Event) -> bool:

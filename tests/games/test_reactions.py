@@ -438,3 +438,11 @@ def test_a_roll_that_was_carried_over_still_rests_on_its_action(gm, blast):
     gm.do("redo")
     assert gm.state() == settled
     assert gm.do("undo", position=blast.position - 2).outcome["undone"] == [blast.position - 2]
+
+
+@pytest.mark.parametrize("brought_back", [0, 1])
+def test_no_redo_makes_two_tries_of_one_action_stand(gm, brought_back):
+    tries = [blow(gm, 15), react(gm, "sela", "brace"), react(gm, "sela", "shield")]
+    undo = gm.do("undo", position=tries[0].position, cascade=True)
+    gm.do("redo", position=tries[brought_back + 1].position)
+    assert "brought back" in gm.is_refused("refused", "redo", position=undo.position).detail
