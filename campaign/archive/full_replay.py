@@ -25,14 +25,17 @@ def timeline_of(facts: Iterable[Fact]) -> Struck:
     """Fold undos and redos into a map from each undone entry to the undo that struck it out."""
     struck: Struck = {}
     for position, events in facts:
-        named = (each for event in events if isinstance(event, Undone | Redone) for each in event.positions)
-        if not all(1 < each < position for each in named):
+        if not all(1 < each < position for each in _revised_by(events)):
             raise DamagedLog(position, "it undoes or redoes an entry that it can't have")
         revise(struck, position, events)
     return struck
 
 
-def check_log(log: Log, head: int, reached: Callable[[int], object] = int) -> None:
+def _revised_by(events: Sequence[Event]) -> set[int]:
+    return {each for event in events if isinstance(event, Undone | Redone) for each in event.positions}
+
+
+def check_log(log: Log, head: int, reached: Callable[[int], object] = lambda position: None) -> None:
     """Check all of a log's entries, and call `reached` with the position at the end of each segment."""
     if not head:
         raise DamagedLog(1, MISSING)
@@ -88,7 +91,7 @@ def _told_in_another_history(revisions: Iterable[Fact], head: int) -> bytearray:
     """
     turned_at, struck = defaultdict[int, list[int]](list), Struck()
     for position, events in revisions:
-        named = {each for event in events if isinstance(event, Undone | Redone) for each in event.positions}
+        named = _revised_by(events)
         was_struck = named & struck.keys()
         revise(struck, position, events)
         for each in was_struck ^ (named & struck.keys()):

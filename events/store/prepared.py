@@ -47,20 +47,20 @@ class Prepared:
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Sequence[Any]]) -> None:
     """Insert rows in bulk. Each row has all of the table's columns, in order."""
-    target, is_sqlite = _target(table), connection.dialect.name == "sqlite"
+    is_sqlite = connection.dialect.name == "sqlite"
     try:
         cursor = connection.connection.cursor()
         if is_sqlite or len(rows) <= 1:
             # Many rows to a statement, since the driver releases the GIL for each and then waits to have it back.
-            for start in range(0, len(rows), size := _MOST_PARAMETERS // len(rows[0]) if rows else 1):
+            for start in range(0, len(rows), size := _MOST_PARAMETERS // len(table.c)):
                 some = rows[start : start + size]
                 cursor.execute(_insert(table, "?" if is_sqlite else "%s", len(some)), [*chain(*some)])
         else:
-            with cursor.copy(f"COPY {target} FROM STDIN") as stream:
+            with cursor.copy(f"COPY {_target(table)} FROM STDIN") as stream:
                 for row in rows:
                     stream.write_row(row)
     except connection.dialect.loaded_dbapi.Error as error:
-        raise _wrapped(connection, f"INSERT INTO {target}", error) from error
+        raise _wrapped(connection, f"INSERT INTO {_target(table)}", error) from error
 
 
 @lru_cache

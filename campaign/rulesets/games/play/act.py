@@ -73,6 +73,8 @@ from projections.games.asks import DIFFICULTY, Ask, asks_of
 from projections.games.effects import AT_LEVEL
 from projections.games.sheet import game_in
 
+InTheOpen = Annotated[bool, gm_only("roll in the open")]
+NamedResult = Annotated[Name | None, called("Name the result"), gm_only("overrule a result")]
 Targets = Annotated[tuple[AnyLiving, ...], Meta(max_length=limits.AT_ONCE)]
 Ignored = Annotated[
     tuple[Name, ...], Meta(max_length=limits.NAMED_VALUES, description="Effects to leave out."), called("Leave out")
@@ -109,9 +111,9 @@ class Act(Contest):
     modifiers: Modifiers = ()
     ignore: Ignored = ()
     secret: bool = False
-    open: Annotated[bool, gm_only("roll in the open")] = False
+    open: InTheOpen = False
     dice: Annotated[ActionDice | None, called("Real dice")] = None
-    force_result: Annotated[Name | None, called("Name the result"), gm_only("overrule a result")] = None
+    force_result: NamedResult = None
     force_damage: ForcedDamage = None
 
     @property

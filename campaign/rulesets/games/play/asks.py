@@ -18,7 +18,7 @@ from campaign.rulesets.games.actions.participants import Cast
 from campaign.rulesets.games.actions.plans import action_named
 from campaign.rulesets.games.actions.resolution import Calculation, Reading
 from campaign.rulesets.games.labels import label_of
-from campaign.rulesets.games.play.act import Act, Ignored, as_an_act
+from campaign.rulesets.games.play.act import Act, Ignored, InTheOpen, NamedResult, as_an_act
 from campaign.rulesets.games.play.tries import ActionDice, Try
 from campaign.rulesets.kit import (
     AnyLiving,
@@ -169,10 +169,10 @@ class Answer(Command):
     modifiers: Modifiers = ()
     ignore: Ignored = ()
     secret: bool = False
-    open: Annotated[bool, gm_only("roll in the open")] = False
+    open: InTheOpen = False
     dice: Annotated[ActionDice | None, called("Real dice")] = None
     force: Forced = None
-    force_result: Annotated[Name | None, called("Name the result"), gm_only("overrule a result")] = None
+    force_result: NamedResult = None
     reason: Annotated[Name | None, gm_only("overrule a result")] = None
 
     def decide(self, scene: Scene) -> Telling:
